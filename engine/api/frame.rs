@@ -1,0 +1,147 @@
+//! What there is to draw. Lengths are in metres, with x to the east and y to the north.
+
+use super::{Moment, Simulation};
+use crate::base::Point;
+use crate::logic::Facts;
+use crate::model::{AffordanceId, EntityId, Value};
+use crate::narrate::Narrator;
+
+/// The parts of a town that never move.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Map {
+    /// The two ends of each street's middle line.
+    pub streets: Vec<[[f32; 2]; 2]>,
+    /// The districts, buildings and rooms.
+    pub plots: Vec<Plot>,
+    /// Each door or other way, as a point on either side. In a wall, the two are the same.
+    pub openings: Vec<[[f32; 2]; 2]>,
+}
+
+/// How a [`Plot`] is built.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum PlotKind {
+    /// The ground around the places that are `in` it.
+    District,
+    /// A place with a roof.
+    Building,
+    /// A part of a building.
+    Room,
+    /// A place with no roof.
+    Open,
+}
+
+/// The ground that one place covers.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Plot {
+    /// The scene's name for the place.
+    pub id: String,
+    /// What the story calls it.
+    pub name: String,
+    /// How it is built.
+    pub kind: PlotKind,
+    /// What it offers, at any hour.
+    pub affords: Vec<String>,
+    /// Its south-west corner.
+    pub min: [f32; 2],
+    /// Its north-east corner.
+    pub max: [f32; 2],
+}
+
+/// Where everyone is at one instant.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Frame {
+    /// The instant.
+    pub time: Moment,
+    /// Every agent that is somewhere.
+    pub figures: Vec<Figure>,
+}
+
+/// One agent in a [`Frame`].
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Figure {
+    /// The scene's name for the agent.
+    pub id: String,
+    /// What the story calls it.
+    pub name: String,
+    /// On its route if it walks, and otherwise in the middle of its place.
+    pub position: [f32; 2],
+    /// Whether it is on its way somewhere.
+    pub is_walking: bool,
+    /// The KB's name for the action that it is taking or waiting to take.
+    pub action: Option<String>,
+}
+
+fn metres(point: Point) -> [f32; 2] {
+    [point.x, point.y].map(|millimetres| millimetres as f32 / 1000.0)
+}
+
+impl Simulation {
+    /// The streets and places.
+    pub fn map(&self) -> Map {
+        let (world, narrator) = (&self.town.world, Narrator::new(&self.town.scenario));
+        let (model, ground) = (&world.model, &world.ground);
+        let plot = |site: &crate::sim::Site| {
+            let (place, area) = (site.place, site.area?);
+            let affordances = model
+                .affordances
+                .iter()
+                .enumerate()
+                .filter(|&(index, _)| world.offers(place, AffordanceId::new(index)));
+            let kind = match site.role {
+                crate::sim::Role::District => PlotKind::District,
+                _ if world.value(place, model.core.roofed, self.town.now) != Value::YES => {
+                    PlotKind::Open
+                }
+                crate::sim::Role::Room => PlotKind::Room,
+                crate::sim::Role::Building => PlotKind::Building,
+            };
+            let affords = affordances.map(|(_, name)| name.clone()).collect();
+            Some(Plot {
+                id: narrator.id(place),
+                name: narrator.noun(place),
+                kind,
+                affords,
+                min: metres(area.min),
+                max: metres(area.max),
+            })
+        };
+        Map {
+            streets: ground.streets.iter().map(|ends| ends.map(metres)).collect(),
+            plots: ground.sites().filter_map(plot).collect(),
+            openings: ground.openings.iter().map(|ends| ends.map(metres)).collect(),
+        }
+    }
+
+    /// Where everyone is now. Asking changes nothing.
+    pub fn frame(&self) -> Frame {
+        let (town, narrator) = (&self.town, Narrator::new(&self.town.scenario));
+        let truth = town.world.evaluator(town.now);
+        let figure = |agent: EntityId| {
+            let on_the_street = || {
+                Some(
+                    town.world
+                        .ground
+                        .node(town.world.ground.site(truth.place_of(agent)?)?.node)
+                        .point,
+                )
+            };
+            let task = town.doing(agent).map(|step| step.work.task());
+            Some(Figure {
+                id: narrator.id(agent),
+                name: narrator.noun(agent),
+                position: metres(truth.position(agent).or_else(on_the_street)?),
+                is_walking: task == Some(crate::model::Task::Action(town.model.core.go)),
+                action: task.map(|task| town.model.signature(task).name.clone()),
+            })
+        };
+        Frame {
+            time: self.now(),
+            figures: town.world.entities(town.model.core.agent).filter_map(figure).collect(),
+        }
+    }
+}

@@ -1,0 +1,148 @@
+//! The chronicle's entries, as a host sees them.
+
+use std::fmt;
+use std::time::Duration;
+
+use crate::base::{Millis, Time, WEEKDAYS};
+use crate::model::SceneChange;
+use crate::narrate::Narrator;
+use crate::sim::{Record, Scenario, What};
+
+/// An instant of simulated time. It displays as the clock shows it: `18:05`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Moment(pub(super) Time);
+
+impl Moment {
+    /// Milliseconds since Monday 00:00 of the week in which the scene starts.
+    pub fn millis(self) -> i64 {
+        self.0.0
+    }
+
+    /// From `monday` to `sunday`.
+    pub fn weekday(self) -> &'static str {
+        WEEKDAYS[self.0.weekday()]
+    }
+}
+
+impl std::ops::Add<Duration> for Moment {
+    type Output = Moment;
+
+    /// What is left over after whole milliseconds is dropped.
+    fn add(self, duration: Duration) -> Moment {
+        Moment(self.0 + Millis::try_from(duration.as_millis()).unwrap_or(Millis::MAX))
+    }
+}
+
+impl fmt::Display for Moment {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.fmt(f)
+    }
+}
+
+/// What sort of thing has happened.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum HappeningKind {
+    /// An agent takes up a goal, with a plan for it.
+    Goal,
+    /// An agent returns to a goal that another had pushed aside.
+    Resumed,
+    /// A goal is met.
+    Achieved,
+    /// An agent lets go of a goal that it had begun on.
+    Dropped,
+    /// An agent finds no plan for a goal.
+    Stuck,
+    /// An event begins.
+    Event,
+    /// An action begins.
+    Action,
+    /// An action ends, and its effects take place.
+    Done,
+    /// An action is broken off, with no effect.
+    Interrupted,
+    /// A step of a plan turns out not to be possible.
+    Setback,
+    /// A line of the scene's timeline takes effect.
+    Timeline,
+}
+
+impl HappeningKind {
+    /// The `type` that JSON gives it.
+    pub fn as_str(self) -> &'static str {
+        match self {
+            Self::Goal => "goal",
+            Self::Resumed => "resumed",
+            Self::Achieved => "achieved",
+            Self::Dropped => "dropped",
+            Self::Stuck => "stuck",
+            Self::Event => "event",
+            Self::Action => "action",
+            Self::Done => "done",
+            Self::Interrupted => "interrupted",
+            Self::Setback => "setback",
+            Self::Timeline => "timeline",
+        }
+    }
+}
+
+/// One entry of the chronicle. Things are given by the names that the scene uses.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Happening {
+    /// Counts up from 1 through a run.
+    pub id: u64,
+    /// When it happened.
+    pub time: Moment,
+    /// What sort of happening it is.
+    pub kind: HappeningKind,
+    /// The KB's name for the goal, event or action, or the text of a timeline's change.
+    pub name: String,
+    /// Whose it is.
+    pub agent: Option<String>,
+    /// The rule's arguments in order, the agent first. A goal's venue comes last.
+    pub args: Vec<String>,
+    /// Where the agent was.
+    pub place: Option<String>,
+    /// The ids of the earlier happenings that led to it.
+    pub causes: Vec<u64>,
+    /// Its sentence, unless the story passes over it.
+    pub text: Option<String>,
+}
+
+impl Happening {
+    pub(super) fn new(record: &Record, scenario: &Scenario) -> Self {
+        let (narrator, model) = (Narrator::new(scenario), &scenario.world.model);
+        let mut name = record.what.signature(model).map(|signature| &signature.name);
+        let kind = match record.what {
+            What::Goal(_) => HappeningKind::Goal,
+            What::Resumed(_) => HappeningKind::Resumed,
+            What::Achieved(_) => HappeningKind::Achieved,
+            What::Dropped(_) => HappeningKind::Dropped,
+            What::Stuck(..) => HappeningKind::Stuck,
+            What::Event(_) => HappeningKind::Event,
+            What::Action(_) => HappeningKind::Action,
+            What::Done(_) => HappeningKind::Done,
+            What::Interrupted(_) => HappeningKind::Interrupted,
+            What::Setback(..) => HappeningKind::Setback,
+            What::Cue(index) => {
+                name = Some(match scenario.cues[index].change {
+                    SceneChange::Pursue(goal, _) => &model[goal].signature.name,
+                    SceneChange::Effect(_) => &scenario.cues[index].text,
+                });
+                HappeningKind::Timeline
+            }
+        };
+        Self {
+            id: record.id,
+            time: Moment(record.time),
+            kind,
+            name: name.cloned().unwrap_or_default(),
+            agent: record.agent.map(|agent| narrator.id(agent)),
+            args: narrator.ids(&record.args),
+            place: record.place.map(|place| narrator.id(place)),
+            causes: record.causes.to_vec(),
+            text: narrator.sentence(record),
+        }
+    }
+}

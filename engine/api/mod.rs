@@ -1,0 +1,31 @@
+//! The public surface. No type of another crate, and none of an inner layer, appears in it.
+
+mod frame;
+mod happening;
+mod plan;
+mod project;
+mod simulation;
+
+pub use frame::{Figure, Frame, Map, Plot, PlotKind};
+pub use happening::{Happening, HappeningKind, Moment};
+pub use plan::{Decision, PlannedStep, Verdict};
+pub use project::{Diagnostics, Project};
+pub use simulation::{Answer, Simulation};
+
+pub use crate::base::{Diagnostic, Severity};
+pub use crate::sim::Counts;
+
+fn refusal(message: String, hint: &str) -> Diagnostic {
+    crate::base::Problem::unplaced(message, hint).resolve(&Default::default())
+}
+
+/// A name that a caller gave, and that matches none of `known`.
+fn unknown<'k>(
+    what: &str,
+    name: &str,
+    known: impl IntoIterator<Item = &'k str>,
+    advice: &str,
+) -> Diagnostic {
+    let problem = crate::base::Problem::unknown(Default::default(), "", name, known, advice);
+    refusal(format!("there is no {what} called `{name}`"), &problem.hint)
+}

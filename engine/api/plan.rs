@@ -1,0 +1,211 @@
+//! Looking at a resident's plan.
+
+use std::fmt;
+
+use super::{Diagnostic, Moment, Simulation, refusal, unknown};
+use crate::base::{DAY, Millis};
+use crate::logic::{Bindings, Facts, STOP, Unbound};
+use crate::model::{EntityId, SceneChange, SceneNames, Values};
+use crate::narrate::Narrator;
+use crate::planner::{self, Work};
+use crate::sim::Deliberation;
+
+/// How long a run goes on in wait for a resident's next decision.
+const LONGEST_WAIT: Millis = 7 * DAY;
+
+/// How a search for a plan ended.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Verdict {
+    /// There is a plan.
+    Found,
+    /// By what the agent believes, nothing that it may do gets there.
+    Impossible,
+    /// The search stopped at a limit, so there may be a plan.
+    OutOfBudget,
+}
+
+/// One action of a plan.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct PlannedStep {
+    /// The KB's name for the action.
+    pub name: String,
+    /// Its arguments, the agent first. One that an earlier step will create reads `new Kind`.
+    pub args: Vec<String>,
+}
+
+/// A resident's plan for a goal, or why it has none. It displays as a tree.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Decision {
+    /// When it was made.
+    pub time: Moment,
+    /// Who made it.
+    pub agent: String,
+    /// The KB's name for the goal.
+    pub goal: String,
+    /// Whether there is a plan.
+    pub verdict: Verdict,
+    /// The plan's actions, in order.
+    pub steps: Vec<PlannedStep>,
+    /// If there is no plan, the need at the end of each line of search.
+    pub unmet: Vec<String>,
+    /// How many nodes the search took.
+    pub nodes: usize,
+    tree: String,
+}
+
+impl fmt::Display for Decision {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.tree)
+    }
+}
+
+impl Simulation {
+    /// Runs on until an agent next plans, and gives that decision. What happens on the way is not
+    /// told. With no agent, it is the one to whom the timeline next gives a goal at this instant,
+    /// or else the scene's first.
+    ///
+    /// # Errors
+    ///
+    /// If there is no such agent, or it plans nothing for a week.
+    pub fn next_decision(&mut self, agent: Option<&str>) -> Result<Decision, Diagnostic> {
+        let (agent, end) = (self.agent(agent)?, self.town.now + LONGEST_WAIT);
+        self.town.observed = Some((agent, None));
+        while matches!(self.town.observed, Some((_, None))) && self.town.step(end) {
+            self.town.records.clear();
+        }
+        self.untold.clear();
+        let deliberation = self.town.observed.take().and_then(|observed| observed.1);
+        deliberation.map(|deliberation| self.decision(&deliberation)).ok_or_else(|| {
+            let who = Narrator::new(&self.town.scenario).id(agent);
+            refusal(
+                format!("no goal arises for {who}"),
+                "give a goal a `when`, put one in the timeline, or name one",
+            )
+        })
+    }
+
+    /// What an agent would plan for a goal now, whether or not the goal has arisen. The goal's
+    /// other parameters are the first things for which its `when` holds.
+    ///
+    /// # Errors
+    ///
+    /// If there is no such agent or goal, or the goal is not one for that agent.
+    pub fn suppose(&mut self, agent: Option<&str>, goal: &str) -> Result<Decision, Diagnostic> {
+        let (agent, model) = (self.agent(agent)?, self.town.model.clone());
+        let id = model
+            .names
+            .goals
+            .get(goal)
+            .ok_or_else(|| unknown("goal", goal, model.names.goals.names(), "declare it"))?;
+        let parameters = &model[id].signature.parameters;
+        self.town.take_due_cues();
+        self.untold.extend(self.town.records.drain(..));
+
+        let open: Vec<Unbound> = parameters
+            .iter()
+            .enumerate()
+            .skip(1)
+            .map(|(slot, parameter)| (slot, parameter.kind))
+            .collect();
+        let when: Vec<_> = model[id]
+            .when
+            .iter()
+            .flat_map(|when| when.conjuncts())
+            .filter(|part| part.free > 1)
+            .collect();
+        let mut args = None;
+        let truth = self.town.world.evaluator(self.town.now).seen_by(agent);
+        let _ = truth.each_match(
+            &when,
+            &open,
+            &mut Bindings::from_slice(&[agent.into()]),
+            &mut { usize::MAX },
+            &mut |bindings| {
+                args = Some(Values::from_slice(&bindings[..parameters.len()]));
+                STOP
+            },
+        );
+        let args = args.filter(|_| model.is_a(agent.kind(), parameters[0].kind));
+        let deliberation = args.and_then(|args| self.town.suppose(id, args)).ok_or_else(|| {
+            let who = Narrator::new(&self.town.scenario).id(agent);
+            let kinds: Vec<String> =
+                parameters.iter().map(|p| format!("{}: {}", p.name, model[p.kind].name)).collect();
+            refusal(
+                format!("{who} cannot have the goal `{goal}` now"),
+                &format!("it is `{goal}({})`", kinds.join(", ")),
+            )
+        })?;
+        Ok(self.decision(&deliberation))
+    }
+
+    /// Checks a name that a user gave for an agent.
+    pub(crate) fn agent_id(&self, name: &str) -> Result<String, Diagnostic> {
+        Ok(Narrator::new(&self.town.scenario).id(self.agent(Some(name))?))
+    }
+
+    fn agent(&self, name: Option<&str>) -> Result<EntityId, Diagnostic> {
+        let (town, scenario) = (&self.town, &self.town.scenario);
+        let is_agent = |&thing: &EntityId| town.model.is_agent(thing) && town.world.exists(thing);
+        let agents: Vec<EntityId> = scenario.roster.firsts().into_iter().filter(is_agent).collect();
+        let Some(name) = name else {
+            let asked =
+                scenario.cues.iter().filter(|cue| cue.time == town.now).find_map(|cue| match &cue
+                    .change
+                {
+                    SceneChange::Pursue(_, args) => {
+                        town.world.evaluator(town.now).entity(&args[0], &mut Bindings::new())
+                    }
+                    SceneChange::Effect(_) => None,
+                });
+            return asked.or(agents.first().copied()).ok_or_else(|| {
+                refusal("this scene has no agents".to_owned(), "add one under `things`")
+            });
+        };
+        scenario.roster.find(&crate::base::composed(name)).filter(is_agent).ok_or_else(|| {
+            let known: Vec<String> =
+                agents.iter().map(|&agent| Narrator::new(scenario).id(agent)).collect();
+            unknown(
+                "agent",
+                name,
+                known.iter().map(String::as_str),
+                "use a name from the scene's `things` or `crowds`",
+            )
+        })
+    }
+
+    fn decision(&self, deliberation: &Deliberation) -> Decision {
+        let (narrator, model) = (Narrator::new(&self.town.scenario), &self.town.model);
+        let (verdict, nodes, steps) = match &deliberation.outcome {
+            Some(Ok(plan)) => (Verdict::Found, plan.nodes, &plan.steps[..]),
+            Some(Err(failure)) if failure.verdict == planner::Verdict::OutOfBudget => {
+                (Verdict::OutOfBudget, failure.nodes, &[][..])
+            }
+            Some(Err(failure)) => (Verdict::Impossible, failure.nodes, &[][..]),
+            None => (Verdict::Impossible, 0, &[][..]),
+        };
+        let action = |step: &planner::Step| match step.work {
+            Work::Action(id) => Some(PlannedStep {
+                name: model[id].signature.name.clone(),
+                args: narrator.ids(&step.args),
+            }),
+            Work::Method(..) => None,
+        };
+        Decision {
+            time: Moment(deliberation.time),
+            agent: narrator.ids(&deliberation.given[..1]).concat(),
+            goal: model[deliberation.goal].signature.name.clone(),
+            verdict,
+            steps: steps.iter().filter_map(action).collect(),
+            unmet: deliberation
+                .reasons
+                .iter()
+                .filter_map(|chain| Some(narrator.shortfall(chain.last()?)))
+                .collect(),
+            nodes,
+            tree: narrator.deliberation(deliberation, &self.project.0.sources),
+        }
+    }
+}

@@ -1,0 +1,125 @@
+//! Loading and checking.
+
+use std::fmt;
+use std::path::Path;
+use std::sync::Arc;
+use std::time::Duration;
+
+use super::{Diagnostic, Moment, Severity, Simulation, refusal};
+use crate::base::Problems;
+use crate::project::{self, Loaded};
+use crate::scene;
+
+/// A scene with its knowledge base and scripts, checked and ready to run any number of times.
+#[derive(Clone)]
+pub struct Project(pub(super) Arc<Loaded>);
+
+impl Project {
+    /// Loads the scene at a path, or the one of that name in the current folder, in its `scenes`
+    /// folder, or among those that are built in.
+    ///
+    /// # Errors
+    ///
+    /// Gives every error in the scene and in the files that it uses.
+    pub fn load(scene: impl AsRef<Path>) -> Result<Project, Diagnostics> {
+        Self::load_for(scene.as_ref(), None)
+    }
+
+    /// Spares building the town twice when the seed is known from the start.
+    pub(crate) fn load_for(scene: &Path, seed: Option<u64>) -> Result<Project, Diagnostics> {
+        project::load(scene, seed)
+            .map(|loaded| Project(Arc::new(loaded)))
+            .map_err(|list| Diagnostics { list, files: 0 })
+    }
+
+    /// Checks `.kb`, `.yaml` and `.rhai` files, and all such files in folders.
+    pub fn check(paths: &[impl AsRef<Path>]) -> Diagnostics {
+        let (list, files) = project::check(&paths.iter().map(AsRef::as_ref).collect::<Vec<_>>());
+        Diagnostics { list, files }
+    }
+
+    /// What is doubtful in the files, though they run.
+    pub fn warnings(&self) -> &[Diagnostic] {
+        &self.0.warnings
+    }
+
+    /// The scene's `title`.
+    pub fn title(&self) -> Option<&str> {
+        self.0.blueprint.title.as_deref()
+    }
+
+    /// The scene's `seed`.
+    pub fn seed(&self) -> u64 {
+        self.0.blueprint.seed
+    }
+
+    /// How long the scene says that it runs `for`.
+    pub fn duration(&self) -> Duration {
+        Duration::from_millis(self.0.blueprint.duration as u64)
+    }
+
+    /// Reads a moment as a timeline would: `18:00`, `tuesday 09:00` or `day 2 09:00`.
+    ///
+    /// # Errors
+    ///
+    /// If the text is none of those.
+    pub fn moment(&self, text: &str) -> Result<Moment, Diagnostic> {
+        let hint = "write `18:00`, `tuesday 09:00` or `day 2 09:00`";
+        let time = scene::parse_moment(text, self.0.blueprint.start);
+        time.map(Moment)
+            .ok_or_else(|| refusal(format!("`{text}` is not a moment of this scene"), hint))
+    }
+
+    /// Starts a run. The same seed always gives the same chronicle.
+    pub fn start(&self, seed: u64) -> Simulation {
+        let (checked, mut problems) = (&self.0.scenario, Problems::default());
+        let build = || {
+            Arc::new(scene::build(
+                &self.0.blueprint,
+                checked.world.model.clone(),
+                checked.catalog.clone(),
+                seed,
+                &mut problems,
+            ))
+        };
+        let scenario =
+            Some(checked.clone()).filter(|checked| checked.seed == seed).unwrap_or_else(build);
+        Simulation::new(self.clone(), scenario, problems.resolve(&self.0.sources))
+    }
+}
+
+impl fmt::Debug for Project {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Project").field("title", &self.title()).finish_non_exhaustive()
+    }
+}
+
+/// Errors and warnings, in the order of their files and lines. It displays them all.
+#[derive(Clone, Debug)]
+pub struct Diagnostics {
+    list: Vec<Diagnostic>,
+    pub(crate) files: usize,
+}
+
+impl Diagnostics {
+    /// Whether any is an error, and not only a warning.
+    pub fn has_errors(&self) -> bool {
+        self.list.iter().any(|diagnostic| diagnostic.severity() == Severity::Error)
+    }
+}
+
+impl std::ops::Deref for Diagnostics {
+    type Target = [Diagnostic];
+
+    fn deref(&self) -> &[Diagnostic] {
+        &self.list
+    }
+}
+
+impl fmt::Display for Diagnostics {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.list.iter().try_for_each(|diagnostic| writeln!(f, "{diagnostic}\n"))
+    }
+}
+
+impl std::error::Error for Diagnostics {}

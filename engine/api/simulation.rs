@@ -1,0 +1,136 @@
+//! A run.
+
+use std::collections::VecDeque;
+use std::fmt;
+use std::sync::Arc;
+
+use super::{Counts, Diagnostic, Happening, Moment, Project};
+use crate::base::{Problems, Sources, Span};
+use crate::logic::Bindings;
+use crate::model::{Type, Value, compile_question};
+use crate::narrate::Narrator;
+use crate::script::Scripts;
+use crate::sim::{Record, Scenario, Town};
+
+/// One run of a [`Project`]. How it is stepped makes no difference to what happens.
+pub struct Simulation {
+    pub(super) project: Project,
+    pub(super) town: Town,
+    /// What has happened and has not been handed out.
+    pub(super) untold: VecDeque<Record>,
+    diagnostics: Vec<Diagnostic>,
+}
+
+/// The value of an expression.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Answer {
+    /// Durations are in seconds, distances in metres, and times of day in seconds after midnight.
+    Number(f64),
+    /// `yes` or `no`.
+    Truth(bool),
+    /// A thing, or one of the words of a choice.
+    Name(String),
+    /// No thing, or what cannot be worked out.
+    Nothing,
+}
+
+impl Simulation {
+    pub(super) fn new(
+        project: Project,
+        scenario: Arc<Scenario>,
+        diagnostics: Vec<Diagnostic>,
+    ) -> Self {
+        let scripts =
+            Scripts::new(&scenario.world.model, &project.0.scripts, project.0.sources.clone());
+        Self {
+            town: Town::new(scenario, Box::new(scripts)),
+            project,
+            untold: VecDeque::new(),
+            diagnostics,
+        }
+    }
+
+    /// The time that the run has reached.
+    pub fn now(&self) -> Moment {
+        Moment(self.town.now)
+    }
+
+    /// Runs on, and gives what happens before `end` as it happens. When the iterator is spent,
+    /// the clock stands at `end`. If it is dropped sooner, the next call picks up from there.
+    pub fn run_until(&mut self, end: Moment) -> impl Iterator<Item = Happening> {
+        std::iter::from_fn(move || {
+            while self.untold.is_empty() && self.town.step(end.0) {
+                self.untold.extend(self.town.records.drain(..));
+            }
+            self.untold.pop_front().map(|record| Happening::new(&record, &self.town.scenario))
+        })
+    }
+
+    /// Runs on to `end` without putting anything into words, which is faster.
+    pub fn skip_to(&mut self, end: Moment) {
+        self.untold.clear();
+        while self.town.step(end.0) {
+            self.town.records.clear();
+        }
+    }
+
+    /// Works out an expression of the KB language against the truth, such as `mina.money` or
+    /// `count p: Person where p at bakery`.
+    ///
+    /// # Errors
+    ///
+    /// If the expression has one.
+    pub fn ask(&self, expression: &str) -> Result<Answer, Diagnostic> {
+        let (mut sources, mut problems) = (Sources::default(), Problems::default());
+        let span = Span::new(
+            sources.add("question".to_owned(), expression.to_owned()),
+            0,
+            expression.len(),
+        );
+        let Some(expr) = compile_question(
+            &self.town.model,
+            &self.town.scenario.roster,
+            expression,
+            span,
+            &mut problems,
+        ) else {
+            let first = problems.resolve(&sources).into_iter().next();
+            return Err(first.unwrap_or_else(|| {
+                super::refusal(format!("`{expression}` cannot be read"), "write it as in a KB")
+            }));
+        };
+        let value = self.town.world.evaluator(self.town.now).value(&expr, &mut Bindings::new());
+        Ok(match expr.ty {
+            Type::Truth => Answer::Truth(value == Value::YES),
+            _ if value == Value::NOTHING => Answer::Nothing,
+            ty if ty.is_quantity() => Answer::Number(crate::base::Number(value.0).to_f64()),
+            ty => Answer::Name(Narrator::new(&self.town.scenario).value(value, ty, Narrator::id)),
+        })
+    }
+
+    /// What has gone wrong since this was last called: a script that failed, an effect that could
+    /// not take place, or a loop in which no time passes.
+    pub fn take_diagnostics(&mut self) -> Vec<Diagnostic> {
+        let problems = self.town.take_problems();
+        self.diagnostics
+            .extend(problems.iter().map(|problem| problem.resolve(&self.project.0.sources)));
+        std::mem::take(&mut self.diagnostics)
+    }
+
+    /// Whether the clock has stopped for good. A diagnostic says why.
+    pub fn is_halted(&self) -> bool {
+        self.town.halted
+    }
+
+    /// How much work the run has taken so far.
+    pub fn counts(&self) -> Counts {
+        self.town.counts()
+    }
+}
+
+impl fmt::Debug for Simulation {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Simulation").field("now", &self.now()).finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,187 @@
+//! What is wrong with a user's files: collected as [`Problem`]s, shown as [`Diagnostic`]s.
+
+use std::fmt;
+use std::ops::Range;
+
+use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
+
+use super::{Sources, Span, closest, listed};
+
+/// Whether a [`Diagnostic`] stops a project from running.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[non_exhaustive]
+pub enum Severity {
+    /// The files cannot be used as they are.
+    Error,
+    /// The files work, but probably not as their author meant.
+    Warning,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Problem {
+    pub span: Option<Span>,
+    pub severity: Severity,
+    pub message: String,
+    pub hint: String,
+}
+
+impl Problem {
+    pub fn new(span: Span, message: impl Into<String>, hint: impl Into<String>) -> Self {
+        Self { span: Some(span), ..Self::unplaced(message, hint) }
+    }
+
+    pub fn unplaced(message: impl Into<String>, hint: impl Into<String>) -> Self {
+        let (message, hint) = (message.into(), hint.into());
+        Self { span: None, severity: Severity::Error, message, hint }
+    }
+
+    /// A name that matches none of `known`. The hint is the likeliest match, or else the choices.
+    pub fn unknown<'a>(
+        span: Span,
+        message: impl Into<String>,
+        name: &str,
+        known: impl IntoIterator<Item = &'a str>,
+        advice: &str,
+    ) -> Self {
+        let mut known: Vec<&str> = known.into_iter().collect();
+        known.sort_unstable();
+        known.dedup();
+        let hint = match closest(name, known.iter().copied()) {
+            Some(near) if near.to_lowercase() == name.to_lowercase() => {
+                format!("did you mean `{near}`? Capital letters count")
+            }
+            Some(near) => format!("did you mean `{near}`?"),
+            None if advice.is_empty() => format!("expected {}", listed(&known)),
+            None if known.is_empty() || known.len() > 8 => advice.to_owned(),
+            None => format!("use {}, or {advice}", listed(&known)),
+        };
+        Self::new(span, message, hint)
+    }
+
+    pub fn into_warning(self) -> Self {
+        Self { severity: Severity::Warning, ..self }
+    }
+
+    pub fn resolve(&self, sources: &Sources) -> Diagnostic {
+        let place = self.span.map(|span| {
+            let (line, column, line_start) = sources.locate(span);
+            let rest = &sources.text(span.file)[line_start..];
+            let text = rest.split(['\n', '\r']).next().unwrap_or_default();
+            let clamp =
+                |at: u32| text.floor_char_boundary((at as usize).saturating_sub(line_start));
+            Place {
+                path: sources.path(span.file).to_owned(),
+                line,
+                column,
+                marked: clamp(span.start)..clamp(span.end.max(span.start)),
+                text: text.to_owned(),
+            }
+        });
+        let (message, hint) = (self.message.clone(), self.hint.clone());
+        Diagnostic { severity: self.severity, message, hint, place: place.map(Box::new) }
+    }
+}
+
+#[derive(Debug, Default)]
+pub struct Problems(Vec<Problem>);
+
+impl Problems {
+    pub fn push(&mut self, problem: Problem) {
+        self.0.push(problem);
+    }
+
+    pub fn error(&mut self, span: Span, message: impl Into<String>, hint: impl Into<String>) {
+        self.push(Problem::new(span, message, hint));
+    }
+
+    /// Records an error and gives `None`, for code that has nothing to return after one.
+    pub fn fail<T>(
+        &mut self,
+        span: Span,
+        message: impl Into<String>,
+        hint: impl Into<String>,
+    ) -> Option<T> {
+        self.error(span, message, hint);
+        None
+    }
+
+    pub fn has_errors(&self) -> bool {
+        self.0.iter().any(|problem| problem.severity == Severity::Error)
+    }
+
+    /// In the order of the files, each once.
+    pub fn resolve(mut self, sources: &Sources) -> Vec<Diagnostic> {
+        self.0.sort();
+        self.0.dedup();
+        self.0.iter().map(|problem| problem.resolve(sources)).collect()
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+struct Place {
+    path: String,
+    line: usize,
+    column: usize,
+    text: String,
+    marked: Range<usize>,
+}
+
+/// An error or warning about a user's file. It displays with its source line, a caret and a hint.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Diagnostic {
+    severity: Severity,
+    message: String,
+    hint: String,
+    place: Option<Box<Place>>,
+}
+
+impl Diagnostic {
+    /// Whether this is an error or a warning.
+    pub fn severity(&self) -> Severity {
+        self.severity
+    }
+
+    /// What is wrong.
+    pub fn message(&self) -> &str {
+        &self.message
+    }
+
+    /// What to do about it.
+    pub fn hint(&self) -> &str {
+        &self.hint
+    }
+
+    /// The path, line and column, when the fault lies inside a file. Both count from 1.
+    pub fn location(&self) -> Option<(&str, usize, usize)> {
+        self.place.as_ref().map(|place| (place.path.as_str(), place.line, place.column))
+    }
+
+    pub(crate) fn render(&self, colour: bool) -> String {
+        let level = match self.severity {
+            Severity::Error => Level::ERROR,
+            Severity::Warning => Level::WARNING,
+        };
+        // Unlike a secondary title, a primary one has its control characters made harmless.
+        let group = Group::with_title(level.primary_title(&self.message));
+        let hint: String = self.hint.chars().filter(|c| !c.is_control()).collect();
+        let group = match &self.place {
+            Some(place) => group.element(
+                Snippet::source(&place.text)
+                    .line_start(place.line)
+                    .path(&place.path)
+                    .annotation(AnnotationKind::Primary.span(place.marked.clone()).label(&hint)),
+            ),
+            None => group.element(Level::HELP.message(&hint)),
+        };
+        let renderer = if colour { Renderer::styled() } else { Renderer::plain() };
+        renderer.render(&[group])
+    }
+}
+
+impl fmt::Display for Diagnostic {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.render(false))
+    }
+}
+
+impl std::error::Error for Diagnostic {}

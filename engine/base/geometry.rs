@@ -1,0 +1,69 @@
+//! Points and rectangles on the ground, in whole millimetres.
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Point {
+    pub x: i32,
+    pub y: i32,
+}
+
+impl Point {
+    pub const fn new(x: i32, y: i32) -> Self {
+        Self { x, y }
+    }
+
+    pub fn distance(self, other: Point) -> i64 {
+        let dx = f64::from(self.x) - f64::from(other.x);
+        let dy = f64::from(self.y) - f64::from(other.y);
+        // Unlike `hypot`, a square root is rounded the same way on every machine.
+        (dx * dx + dy * dy).sqrt().round() as i64
+    }
+
+    /// The point `part / whole` of the way to `other`.
+    pub fn towards(self, other: Point, part: i64, whole: i64) -> Point {
+        let mix = |from: i32, to: i32| {
+            let step = (i128::from(to) - i128::from(from)) * i128::from(part);
+            (i128::from(from) + step / i128::from(whole.max(1))) as i32
+        };
+        Point::new(mix(self.x, other.x), mix(self.y, other.y))
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Rect {
+    pub min: Point,
+    pub max: Point,
+}
+
+impl Rect {
+    pub fn around(centre: Point, width: i32, depth: i32) -> Self {
+        let min = Point::new(centre.x - width / 2, centre.y - depth / 2);
+        Self { min, max: Point::new(min.x + width, min.y + depth) }
+    }
+
+    pub fn centre(self) -> Point {
+        self.min.towards(self.max, 1, 2)
+    }
+
+    pub fn width(self) -> i32 {
+        self.max.x - self.min.x
+    }
+
+    pub fn union(self, other: Rect) -> Rect {
+        Rect {
+            min: Point::new(self.min.x.min(other.min.x), self.min.y.min(other.min.y)),
+            max: Point::new(self.max.x.max(other.max.x), self.max.y.max(other.max.y)),
+        }
+    }
+
+    pub fn overlaps(self, other: Rect) -> bool {
+        self.min.x < other.max.x
+            && other.min.x < self.max.x
+            && self.min.y < other.max.y
+            && other.min.y < self.max.y
+    }
+
+    /// The point of this rectangle that is nearest to `point`.
+    pub fn nearest(self, point: Point) -> Point {
+        Point::new(point.x.clamp(self.min.x, self.max.x), point.y.clamp(self.min.y, self.max.y))
+    }
+}

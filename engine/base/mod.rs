@@ -1,0 +1,39 @@
+//! Spans, diagnostics, numbers, time, geometry and randomness. Uses no other layer.
+
+mod diagnostic;
+mod geometry;
+mod number;
+mod random;
+mod source;
+mod suggest;
+mod time;
+
+pub use diagnostic::{Diagnostic, Problem, Problems, Severity};
+pub use geometry::{Point, Rect};
+pub use number::Number;
+pub use random::{Dice, stable_hash};
+pub use source::{FileId, Sources, Span, composed};
+pub use suggest::{closest, listed};
+pub use time::{DAY, HOUR, Hours, MINUTE, Millis, SECOND, Time, WEEKDAYS};
+pub use time::{describe_duration, duration_unit, parse_clock, parse_duration};
+
+/// Declares an index into one of a model's or a map's tables.
+macro_rules! index_type {
+    ($(#[$meta:meta])* $name:ident($raw:ty)) => {
+        $(#[$meta])*
+        #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+        pub struct $name(pub $raw);
+
+        #[allow(dead_code)]
+        impl $name {
+            pub fn new(index: usize) -> Self {
+                Self(index as $raw)
+            }
+
+            pub fn index(self) -> usize {
+                self.0 as usize
+            }
+        }
+    };
+}
+pub(crate) use index_type;

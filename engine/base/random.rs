@@ -1,0 +1,66 @@
+//! Randomness keyed by who draws and what for, so that one change does not reshuffle everyone.
+
+use rand::rngs::Xoshiro256PlusPlus;
+use rand::{Rng, SeedableRng};
+
+use super::Number;
+
+/// FNV-1a. The standard library's hashers may change between releases, and this must not.
+pub fn stable_hash(text: &str) -> u64 {
+    let step = |hash: u64, byte: u8| (hash ^ u64::from(byte)).wrapping_mul(0x0100_0000_01b3);
+    text.bytes().fold(0xcbf2_9ce4_8422_2325, step)
+}
+
+pub struct Dice(Xoshiro256PlusPlus);
+
+impl Dice {
+    /// The same keys always give the same draws.
+    pub fn new(keys: &[u64]) -> Self {
+        let stir =
+            |state: u64, &key: &u64| Xoshiro256PlusPlus::seed_from_u64(state ^ key).next_u64();
+        Self(Xoshiro256PlusPlus::seed_from_u64(keys.iter().fold(0, stir)))
+    }
+
+    /// From 0 up to but not including `bound`.
+    pub fn below(&mut self, bound: u64) -> u64 {
+        ((u128::from(self.0.next_u64()) * u128::from(bound)) >> 64) as u64
+    }
+
+    /// From `low` to `high`, both included, in whole multiples of `step` above `low`.
+    pub fn stepped(&mut self, low: i64, high: i64, step: i64) -> i64 {
+        let steps = high.max(low).abs_diff(low) / step as u64;
+        low.saturating_add_unsigned(self.below(steps.saturating_add(1)) * step as u64)
+    }
+
+    /// From 0 up to but not including 1.
+    pub fn fraction(&mut self) -> Number {
+        Number(self.below(Number::SCALE as u64) as i64)
+    }
+
+    pub fn shuffle<T>(&mut self, items: &mut [T]) {
+        for last in (1..items.len()).rev() {
+            items.swap(last, self.below(last as u64 + 1) as usize);
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn draws_are_pinned_so_that_a_seed_keeps_its_story() {
+        let mut dice = Dice::new(&[1, stable_hash("mina")]);
+        let draws: Vec<u64> = (0..4).map(|_| dice.below(1000)).collect();
+        assert_eq!(draws, [65, 286, 934, 853]);
+    }
+
+    #[test]
+    fn stepped_draws_reach_both_ends_and_nothing_else() {
+        let mut dice = Dice::new(&[7]);
+        let mut seen: Vec<i64> = (0..200).map(|_| dice.stepped(-10, 10, 10)).collect();
+        seen.sort_unstable();
+        seen.dedup();
+        assert_eq!(seen, [-10, 0, 10]);
+    }
+}

@@ -1,0 +1,72 @@
+//! The `folkways` command. Results go to stdout; diagnostics and progress go to stderr.
+
+mod check;
+mod output;
+mod plan;
+mod run;
+mod view;
+
+use std::path::PathBuf;
+use std::process::ExitCode;
+use std::time::Duration;
+
+use clap::{Args, Parser, Subcommand};
+
+use crate::api::Project;
+use output::Stop;
+
+#[derive(Parser)]
+#[command(name = "folkways", version, about = "Runs living towns from plain text")]
+#[command(after_help = "Try: folkways run bakery")]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Report every error in knowledge bases, scenes and scripts
+    Check(check::Options),
+    /// Run a scene and tell its story
+    Run(run::Options),
+    /// Show a resident's plan as a tree, or the need that cannot be met
+    Plan(plan::Options),
+    /// Watch a scene in a window
+    View(view::Options),
+}
+
+#[derive(Args)]
+struct SceneOptions {
+    #[arg(help = format!("A scene's path, or the name of a shipped one: {}", crate::project::shipped_scenes().join(", ")))]
+    scene: PathBuf,
+    /// Another seed gives another day [default: the scene's own]
+    #[arg(long, value_name = "N")]
+    seed: Option<u64>,
+}
+
+impl SceneOptions {
+    /// Gives the project and the seed to run it with.
+    fn load(&self) -> Result<(Project, u64), Stop> {
+        let project =
+            Project::load_for(&self.scene, self.seed).map_err(|errors| output::fail(&errors))?;
+        output::report(project.warnings());
+        let seed = self.seed.unwrap_or(project.seed());
+        Ok((project, seed))
+    }
+}
+
+fn duration(text: &str) -> Result<Duration, &'static str> {
+    let millis = crate::base::parse_duration(text).ok_or("write it like 90m, 2h or 1d")?;
+    Ok(Duration::from_millis(millis as u64))
+}
+
+/// Exits with 0 for success, 1 for errors in the user's files or no plan, and 2 for wrong usage.
+pub fn main() -> ExitCode {
+    let outcome = match Cli::parse().command {
+        Command::Check(options) => check::run(&options),
+        Command::Run(options) => run::run(&options),
+        Command::Plan(options) => plan::run(&options),
+        Command::View(options) => view::run(&options),
+    };
+    outcome.map_or_else(Stop::exit_code, |()| ExitCode::SUCCESS)
+}

@@ -1,0 +1,59 @@
+//! Writing to the terminal, and the ways in which a command stops short.
+
+use std::io::{self, IsTerminal, Write};
+use std::process::ExitCode;
+
+use crate::api::Diagnostic;
+
+pub enum Stop {
+    /// What went wrong has been said.
+    Failed,
+    WrongUsage,
+    Io(io::Error),
+}
+
+impl From<io::Error> for Stop {
+    fn from(error: io::Error) -> Self {
+        Stop::Io(error)
+    }
+}
+
+impl Stop {
+    pub fn exit_code(self) -> ExitCode {
+        match self {
+            // Whoever closed the pipe, such as `head`, has read all that they want.
+            Stop::Io(error) if error.kind() == io::ErrorKind::BrokenPipe => ExitCode::SUCCESS,
+            Stop::Io(error) => {
+                note(&format!("error: the output cannot be written: {error}"));
+                ExitCode::FAILURE
+            }
+            Stop::Failed => ExitCode::FAILURE,
+            Stop::WrongUsage => ExitCode::from(2),
+        }
+    }
+}
+
+/// Unlike `eprintln!`, this does not panic if stderr is closed.
+pub fn note(text: &str) {
+    let _ = writeln!(io::stderr(), "{text}");
+}
+
+pub fn report(diagnostics: &[Diagnostic]) {
+    let colour = io::stderr().is_terminal() && std::env::var_os("NO_COLOR").is_none();
+    diagnostics.iter().for_each(|diagnostic| note(&format!("{}\n", diagnostic.render(colour))));
+}
+
+pub fn fail(diagnostics: &[Diagnostic]) -> Stop {
+    report(diagnostics);
+    Stop::Failed
+}
+
+pub fn wrong_usage(diagnostic: Diagnostic) -> Stop {
+    report(&[diagnostic]);
+    Stop::WrongUsage
+}
+
+/// "1 error" or "3 errors"
+pub fn counted(count: u64, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}

@@ -1,0 +1,41 @@
+//! Folkways runs living towns from plain text. A knowledge base says what exists and what can be
+//! done, scripts shape what residents choose, and a scene says who is where. Nobody writes the
+//! plot: residents plan from what they believe, and their plans meet in one world.
+//!
+//! ```
+//! use std::time::Duration;
+//!
+//! let project = folkways::Project::load("bakery")?;
+//! let mut town = project.start(1);
+//! let end = town.now() + Duration::from_secs(3600);
+//! for happening in town.run_until(end) {
+//!     if let Some(text) = &happening.text {
+//!         println!("{}  {text}", happening.time);
+//!     }
+//! }
+//! assert_eq!(town.now(), end);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+#![warn(missing_docs)]
+
+mod api;
+mod base;
+mod cli;
+mod logic;
+mod model;
+mod narrate;
+mod planner;
+mod project;
+mod scene;
+mod script;
+mod sim;
+mod syntax;
+#[cfg(feature = "view")]
+mod view;
+
+pub use api::*;
+
+/// The `folkways` binary's entry point. It is no part of the API.
+#[doc(hidden)]
+pub use cli::main as command_line;

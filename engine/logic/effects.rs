@@ -1,0 +1,284 @@
+//! Effects are first resolved against the state as it is, and then committed all at once.
+
+use smallvec::SmallVec;
+
+use super::{Bindings, Evaluator, Facts, GO_ON, STOP, Tuple, Unbound};
+use crate::base::{Dice, Number, Span, Time};
+use crate::model::*;
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Update {
+    Set { entity: EntityId, attribute: AttributeId, value: Value },
+    Add { entity: EntityId, attribute: AttributeId, amount: Number },
+    Relate { relation: RelationId, args: Tuple, holds: bool },
+    Afford { entity: EntityId, affordance: AffordanceId, holds: bool },
+    Create { kind: KindId, count: u32, settings: Vec<(AttributeId, Value)> },
+    Remove(EntityId),
+}
+
+pub type Updates = SmallVec<[Update; 4]>;
+
+/// An effect that cannot take place in the state at hand.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Fault {
+    pub span: Span,
+    pub why: &'static str,
+}
+
+/// A state that effects can change. It stores what it is given; [`commit`] holds the rules.
+pub trait Store: Facts {
+    /// A thing whose attributes are all nothing.
+    fn add(&mut self, kind: KindId) -> EntityId;
+    fn set(&mut self, entity: EntityId, attribute: AttributeId, value: Value, now: Time);
+    fn set_drift(&mut self, entity: EntityId, attribute: AttributeId, per_day: Number, now: Time);
+    fn relate(&mut self, relation: RelationId, args: &[Value], holds: bool);
+    fn afford(&mut self, entity: EntityId, affordance: AffordanceId, holds: bool);
+    /// Also clears every reference to it and every relation that it is in.
+    fn remove(&mut self, entity: EntityId, now: Time);
+}
+
+const NO_SUBJECT: &str = "the thing that it changes is nothing, or is gone";
+const NO_VALUE: &str =
+    "its value cannot be worked out: it reads nothing, divides by zero or overflows";
+const FIXED: &str = "it would move or remove a place or a way";
+
+impl Evaluator<'_> {
+    pub fn resolve(&self, effects: &[Effect], bindings: &mut Bindings) -> Result<Updates, Fault> {
+        let mut updates = Updates::new();
+        for effect in effects {
+            let mut fault = None;
+            let mut add = |bindings: &mut Bindings| match self.update(&effect.change, bindings) {
+                Ok(update) => {
+                    updates.push(update);
+                    GO_ON
+                }
+                Err(why) => {
+                    fault = Some(Fault { span: effect.span, why });
+                    STOP
+                }
+            };
+            let _ = if effect.condition.is_none() && effect.for_every.is_empty() {
+                add(bindings)
+            } else {
+                let parts: SmallVec<[&Expr; 4]> =
+                    effect.condition.iter().flat_map(Expr::conjuncts).collect();
+                let open: SmallVec<[Unbound; 2]> =
+                    effect.for_every.iter().map(|v| (v.slot, v.kind)).collect();
+                self.each_match(&parts, &open, bindings, &mut { usize::MAX }, &mut add)
+            };
+            fault.map_or(Ok(()), Err)?;
+        }
+        Ok(updates)
+    }
+
+    fn subject(
+        &self,
+        expr: &Expr,
+        kind: KindId,
+        b: &mut Bindings,
+    ) -> Result<EntityId, &'static str> {
+        let fits =
+            |&entity: &EntityId| self.model.is_a(entity.kind(), kind) && self.facts.exists(entity);
+        self.entity(expr, b).filter(fits).ok_or(NO_SUBJECT)
+    }
+
+    fn setting(
+        &self,
+        attribute: AttributeId,
+        expr: &Expr,
+        b: &mut Bindings,
+    ) -> Result<Value, &'static str> {
+        let value = self.value(expr, b);
+        match self.model[attribute].ty {
+            Type::Thing(kind) if value != Value::NOTHING => {
+                self.subject(expr, kind, b).map(Value::from)
+            }
+            _ if value == Value::NOTHING && !self.model[attribute].optional => Err(NO_VALUE),
+            _ => Ok(value),
+        }
+    }
+
+    fn update(&self, change: &Change, b: &mut Bindings) -> Result<Update, &'static str> {
+        let (model, core) = (self.model, self.model.core);
+        Ok(match *change {
+            Change::Set { ref subject, attribute, ref value } => {
+                let entity = self.subject(subject, model[attribute].owner, b)?;
+                let value = self.setting(attribute, value, b)?;
+                if attribute == core.holder {
+                    if model.is_fixed(entity.kind()) {
+                        return Err(FIXED);
+                    }
+                    if value
+                        .entity()
+                        .is_some_and(|holder| self.outwards(holder).any(|e| e == entity))
+                    {
+                        return Err("it would put a thing inside itself");
+                    }
+                }
+                Update::Set { entity, attribute, value }
+            }
+            Change::Add { ref subject, attribute, ref amount, rises } => {
+                let entity = self.subject(subject, model[attribute].owner, b)?;
+                let amount = self.number(amount, b).ok_or(NO_VALUE)?;
+                let amount = if rises { amount } else { Number(-amount.0) };
+                self.attribute(entity, attribute)
+                    .number()
+                    .and_then(|old| old.plus(amount))
+                    .ok_or(NO_VALUE)?;
+                Update::Add { entity, attribute, amount }
+            }
+            Change::Relate { relation, ref args, holds } => {
+                let parameters = &model[relation].signature.parameters;
+                let args = args
+                    .iter()
+                    .zip(parameters)
+                    .map(|(arg, p)| self.subject(arg, p.kind, b).map(Value::from));
+                Update::Relate { relation, args: args.collect::<Result<_, _>>()?, holds }
+            }
+            Change::Afford { ref subject, affordance, holds } => {
+                Update::Afford { entity: self.subject(subject, core.thing, b)?, affordance, holds }
+            }
+            Change::Create { kind, count, ref settings } => {
+                let settings =
+                    settings.iter().map(|(id, value)| Ok((*id, self.setting(*id, value, b)?)));
+                Update::Create { kind, count, settings: settings.collect::<Result<_, &str>>()? }
+            }
+            Change::Remove(ref subject) => match self.subject(subject, core.thing, b)? {
+                entity if model.is_fixed(entity.kind()) => return Err(FIXED),
+                entity => Update::Remove(entity),
+            },
+        })
+    }
+}
+
+impl Update {
+    /// Of two updates to one fact, that of the later phase wins, whatever the order of the lines.
+    fn phase(&self) -> u8 {
+        match self {
+            Update::Relate { holds: false, .. } | Update::Afford { holds: false, .. } => 0,
+            Update::Add { .. } => 2,
+            Update::Remove(_) => 3,
+            _ => 1,
+        }
+    }
+}
+
+/// Applies updates as one change, and gives the things that they created.
+pub fn commit(
+    model: &Model,
+    store: &mut impl Store,
+    updates: &[Update],
+    now: Time,
+    mut dice: Option<&mut Dice>,
+) -> Vec<EntityId> {
+    let mut created = Vec::new();
+    let phases = updates.iter().fold(0u8, |phases, update| phases | 1 << update.phase());
+    for phase in (0..4).filter(|phase| phases & 1 << phase != 0) {
+        for (index, update) in
+            updates.iter().enumerate().filter(|(_, update)| update.phase() == phase)
+        {
+            match *update {
+                Update::Set { entity, attribute, value } => {
+                    assign(model, store, entity, attribute, value, now)
+                }
+                Update::Add { entity, attribute, .. } => {
+                    // Rises and falls are summed first, so that a limit clips only their net.
+                    let amount = |other: &Update| match *other {
+                        Update::Add { entity: e, attribute: a, amount }
+                            if (e, a) == (entity, attribute) =>
+                        {
+                            Some(amount.0)
+                        }
+                        _ => None,
+                    };
+                    if updates[..index].iter().rev().find_map(amount).is_none() {
+                        let old = store.value(entity, attribute, now).0;
+                        let new = updates[index..]
+                            .iter()
+                            .filter_map(amount)
+                            .fold(old, i64::saturating_add);
+                        assign(model, store, entity, attribute, Value(new.max(Number::MIN.0)), now);
+                    }
+                }
+                Update::Relate { relation, ref args, holds } => {
+                    store.relate(relation, args, holds);
+                    if model[relation].mutual {
+                        store.relate(relation, &[args[1], args[0]], holds);
+                    }
+                }
+                Update::Afford { entity, affordance, holds } => {
+                    store.afford(entity, affordance, holds)
+                }
+                Update::Create { kind, count, ref settings } => {
+                    for _ in 0..count {
+                        let entity = store.add(kind);
+                        create(model, store, entity, settings, now, dice.as_deref_mut());
+                        created.push(entity);
+                    }
+                }
+                Update::Remove(entity) if store.exists(entity) => remove(model, store, entity, now),
+                Update::Remove(_) => {}
+            }
+        }
+    }
+    created
+}
+
+/// Gives a new thing its settings, its kind's starting values for the rest, and its drifts.
+pub fn create(
+    model: &Model,
+    store: &mut impl Store,
+    entity: EntityId,
+    settings: &[(AttributeId, Value)],
+    now: Time,
+    mut dice: Option<&mut Dice>,
+) {
+    for &(attribute, value) in settings {
+        store.set(entity, attribute, model[attribute].clamp(value), now);
+    }
+    let bindings = &mut Bindings::from_slice(&[entity.into()]);
+    for Start { attribute, value } in &model[entity.kind()].starts {
+        if settings.iter().all(|setting| setting.0 != *attribute) {
+            let value =
+                Evaluator::new(model, store, now).draw(value, bindings, dice.as_deref_mut());
+            store.set(entity, *attribute, model[*attribute].clamp(value), now);
+        }
+    }
+    steer(model, store, entity, now);
+}
+
+fn assign(
+    model: &Model,
+    store: &mut impl Store,
+    entity: EntityId,
+    attribute: AttributeId,
+    value: Value,
+    now: Time,
+) {
+    store.set(entity, attribute, model[attribute].clamp(value), now);
+    if model[attribute].steers_drift {
+        steer(model, store, entity, now);
+    }
+}
+
+fn steer(model: &Model, store: &mut impl Store, entity: EntityId, now: Time) {
+    let bindings = &mut Bindings::from_slice(&[entity.into()]);
+    for (attribute, rate) in &model[entity.kind()].drifts {
+        let rate = Evaluator::new(model, store, now).number(rate, bindings).unwrap_or_default();
+        store.set_drift(entity, *attribute, rate, now);
+    }
+}
+
+/// What a removed thing held stays where that thing was.
+fn remove(model: &Model, store: &mut impl Store, entity: EntityId, now: Time) {
+    let holder = model.core.holder;
+    let mut held: SmallVec<[EntityId; 4]> = SmallVec::new();
+    let _ = store.each_referrer(holder, entity, model.family(model.core.thing), &mut |inner| {
+        held.push(inner);
+        GO_ON
+    });
+    for inner in held {
+        store.set(inner, holder, store.value(entity, holder, now), now);
+    }
+    store.remove(entity, now);
+}

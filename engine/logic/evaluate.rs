@@ -1,0 +1,224 @@
+//! Works out the value of an expression.
+
+use smallvec::SmallVec;
+
+use super::{Facts, GO_ON, STOP, Source};
+use crate::base::{Dice, Number, Point, Time};
+use crate::model::*;
+
+/// The values of a rule's variables, by slot.
+pub type Bindings = SmallVec<[Value; 8]>;
+
+/// Beliefs may put two things inside each other, so a climb through holders must stop.
+pub(super) const MAX_NESTING: usize = 32;
+
+#[derive(Clone, Copy)]
+pub struct Evaluator<'a> {
+    pub model: &'a Model,
+    pub facts: &'a dyn Facts,
+    pub now: Time,
+    /// Venues are tried in order of their distance from this thing.
+    pub viewer: Option<EntityId>,
+}
+
+impl<'a> Evaluator<'a> {
+    pub fn new(model: &'a Model, facts: &'a dyn Facts, now: Time) -> Self {
+        Self { model, facts, now, viewer: None }
+    }
+
+    pub fn seen_by(self, viewer: EntityId) -> Self {
+        Self { viewer: Some(viewer), ..self }
+    }
+
+    pub fn holds(&self, condition: &Expr, bindings: &mut Bindings) -> bool {
+        self.value(condition, bindings) == Value::YES
+    }
+
+    pub fn entity(&self, expr: &Expr, bindings: &mut Bindings) -> Option<EntityId> {
+        self.value(expr, bindings).entity()
+    }
+
+    pub fn number(&self, expr: &Expr, bindings: &mut Bindings) -> Option<Number> {
+        self.value(expr, bindings).number()
+    }
+
+    pub fn values(&self, exprs: &[Expr], bindings: &mut Bindings) -> Values {
+        exprs.iter().map(|expr| self.value(expr, bindings)).collect()
+    }
+
+    #[inline]
+    pub fn value(&self, expr: &Expr, bindings: &mut Bindings) -> Value {
+        match expr.op {
+            Op::Constant(value) => value,
+            Op::Variable(slot) => bindings[slot],
+            _ => self.compute(expr, bindings).unwrap_or(match expr.ty {
+                Type::Truth => Value::NO,
+                _ => Value::NOTHING,
+            }),
+        }
+    }
+
+    fn compute(&self, expr: &Expr, b: &mut Bindings) -> Option<Value> {
+        let args = &expr.args[..];
+        Some(match &expr.op {
+            Op::Constant(_) | Op::Variable(_) => self.value(expr, b),
+            Op::Attribute(attribute) => {
+                let value = self.attribute(self.entity(&args[0], b)?, *attribute);
+                (value != Value::NOTHING).then_some(value)?
+            }
+            Op::PlaceOf => self.place_of(self.entity(&args[0], b)?).into(),
+            Op::Clock => Number::from_thousandths(self.now.of_day()).into(),
+            Op::Weekday => WordId::new(self.now.weekday()).into(),
+            Op::Distance => {
+                self.distance(self.entity(&args[0], b)?, self.entity(&args[1], b)?).into()
+            }
+            Op::Arithmetic(operator) => {
+                operator.apply(self.number(&args[0], b)?, self.number(&args[1], b)?, expr.ty).into()
+            }
+            Op::Compare(Comparison::Is) => {
+                (self.value(&args[0], b) == self.value(&args[1], b)).into()
+            }
+            Op::Compare(comparison) => {
+                let (left, right) = (self.number(&args[0], b)?, self.number(&args[1], b)?);
+                Value::from(match comparison {
+                    Comparison::Less => left < right,
+                    Comparison::AtMost => left <= right,
+                    Comparison::Greater => left > right,
+                    _ => left >= right,
+                })
+            }
+            Op::Between => {
+                let time = self.number(&args[0], b)?;
+                let (from, to) = (self.number(&args[1], b)?, self.number(&args[2], b)?);
+                Value::from(if from <= to {
+                    from <= time && time < to
+                } else {
+                    from <= time || time < to
+                })
+            }
+            Op::IsKind(kind) => self.model.is_a(self.entity(&args[0], b)?.kind(), *kind).into(),
+            Op::At => self.is_at(self.entity(&args[0], b)?, self.entity(&args[1], b)?).into(),
+            Op::Affords(affordance) => self.affords(self.entity(&args[0], b)?, *affordance).into(),
+            Op::Related(relation) => self.facts.related(*relation, &self.values(args, b)).into(),
+            Op::Not => (!self.holds(&args[0], b)).into(),
+            Op::All => args.iter().all(|part| self.holds(part, b)).into(),
+            Op::Any => args.iter().any(|part| self.holds(part, b)).into(),
+            Op::If => {
+                let branch = if self.holds(&args[0], b) { 1 } else { 2 };
+                self.value(&args[branch], b)
+            }
+            Op::Gather(gather, binder) => self.gather(*gather, binder, args, b),
+        })
+    }
+
+    fn gather(&self, gather: Gather, binder: &Binder, args: &[Expr], b: &mut Bindings) -> Value {
+        let mut sum = Some(Number::ZERO);
+        let mut best: Option<(i64, EntityId)> = None;
+        let found = self.each_satisfying(binder, &args[0], b, &mut |entity, b| {
+            match gather {
+                Gather::Some => return STOP,
+                Gather::Count => sum = sum.and_then(|sum| sum.plus(Number::ONE)),
+                Gather::Total => {
+                    sum = sum.and_then(|sum| sum.plus(self.number(&args[1], b).unwrap_or_default()))
+                }
+                Gather::Most | Gather::Least => {
+                    let sign = if gather == Gather::Most { -1 } else { 1 };
+                    let rank = self.number(&args[1], b).map(|measure| (measure.0 * sign, entity));
+                    best = best.into_iter().chain(rank).min();
+                }
+            }
+            GO_ON
+        });
+        match gather {
+            Gather::Some => found.is_break().into(),
+            Gather::Count | Gather::Total => sum.into(),
+            Gather::Most | Gather::Least => best.map(|(_, entity)| entity).into(),
+        }
+    }
+
+    /// Visits each thing that a quantifier's variable can be while its filter holds.
+    pub fn each_satisfying(
+        &self,
+        binder: &Binder,
+        filter: &Expr,
+        bindings: &mut Bindings,
+        visit: &mut dyn FnMut(EntityId, &mut Bindings) -> super::Flow,
+    ) -> super::Flow {
+        let source = Source::best(filter.conjuncts(), binder.slot, 1 << binder.slot);
+        self.each_candidate(source, binder.slot, binder.kind, bindings, &mut |entity, bindings| {
+            if self.holds(filter, bindings) { visit(entity, bindings) } else { GO_ON }
+        })
+    }
+
+    /// Without dice, a range gives its middle.
+    pub fn draw(&self, spread: &Spread, bindings: &mut Bindings, dice: Option<&mut Dice>) -> Value {
+        let first = self.value(&spread.low, bindings);
+        let Some(high) = &spread.high else { return first };
+        let (Some(low), Some(high)) = (first.number(), self.number(high, bindings)) else {
+            return Value::NOTHING;
+        };
+        spread.low.ty.draw(low, high, dice).into()
+    }
+
+    pub fn attribute(&self, entity: EntityId, attribute: AttributeId) -> Value {
+        if self.model.is_a(entity.kind(), self.model[attribute].owner) {
+            self.facts.value(entity, attribute, self.now)
+        } else {
+            Value::NOTHING
+        }
+    }
+
+    pub fn affords(&self, entity: EntityId, affordance: AffordanceId) -> bool {
+        self.facts.offers(entity, affordance)
+            && self.facts.hours(entity, affordance).contain(self.now)
+    }
+
+    /// A thing, its holder, that thing's holder, and so on.
+    pub fn outwards(&self, entity: EntityId) -> impl Iterator<Item = EntityId> + use<'a> {
+        let Self { model, facts, now, .. } = *self;
+        let mut last: Option<EntityId> = None;
+        // Unlike `successors`, this reads a holder only when it is asked for.
+        let next = move || {
+            last = Some(last.map_or(Some(entity), |inner| {
+                facts.value(inner, model.core.holder, now).entity()
+            })?);
+            last
+        };
+        std::iter::from_fn(next).take(MAX_NESTING)
+    }
+
+    pub fn place_of(&self, entity: EntityId) -> Option<EntityId> {
+        self.outwards(entity).skip(1).find(|&holder| self.model.is_place(holder))
+    }
+
+    pub fn position(&self, entity: EntityId) -> Option<Point> {
+        self.outwards(entity).find_map(|holder| self.facts.position(holder, self.now))
+    }
+
+    pub fn distance(&self, a: EntityId, b: EntityId) -> Option<Number> {
+        Some(Number::from_thousandths(self.position(a)?.distance(self.position(b)?)))
+    }
+
+    /// The places to be in so as to be at `target`: itself, a way's two sides, or a thing's place.
+    pub fn places_at(&self, target: EntityId) -> SmallVec<[EntityId; 2]> {
+        if self.model.is_place(target) {
+            SmallVec::from_slice(&[target])
+        } else if self.model.is_way(target) {
+            let sides = self.model.core.sides.iter();
+            sides.filter_map(|&side| self.attribute(target, side).entity()).collect()
+        } else {
+            // The open street has no position: two things on it may be a mile apart.
+            let is_a_spot = |&place: &EntityId| self.facts.position(place, self.now).is_some();
+            self.place_of(target).filter(is_a_spot).into_iter().collect()
+        }
+    }
+
+    pub fn is_at(&self, thing: EntityId, target: EntityId) -> bool {
+        let places = self.places_at(target);
+        if self.model.is_way(target) {
+            return self.place_of(thing).is_some_and(|place| places.contains(&place));
+        }
+        self.outwards(thing).any(|holder| holder == target || places.contains(&holder))
+            || (!self.model.is_place(target) && self.outwards(target).any(|holder| holder == thing))
+    }
+}

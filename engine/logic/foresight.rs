@@ -1,0 +1,129 @@
+//! Works out ahead of time when a condition can next change, so that nothing has to poll.
+
+use super::{Bindings, Evaluator, GO_ON, Source};
+use crate::base::{DAY, Millis, Number, Time};
+use crate::model::*;
+
+/// Nobody looks further ahead. Whoever waits that long wakes and looks again.
+const HORIZON: Millis = 400 * DAY;
+/// How many changes that turn out not to matter are looked past.
+const PATIENCE: usize = 16;
+
+impl Evaluator<'_> {
+    fn at(&self, now: Time) -> Self {
+        Self { now, ..*self }
+    }
+
+    /// The first later millisecond at which a false condition holds, if only time passes.
+    /// It may be an earlier one, at which to ask again, but never a later one.
+    pub fn next_true(&self, condition: &Expr, bindings: &mut Bindings) -> Time {
+        let mut time = self.now;
+        for _ in 0..PATIENCE {
+            time = self.at(time).next_change(condition, bindings);
+            if time == Time::NEVER || self.at(time).holds(condition, bindings) {
+                break;
+            }
+        }
+        time
+    }
+
+    /// Until this instant, a condition keeps its value and an amount keeps to one straight line.
+    pub fn next_change(&self, expr: &Expr, b: &mut Bindings) -> Time {
+        if !expr.timed {
+            return Time::NEVER;
+        }
+        let args = &expr.args[..];
+        if let Op::Gather(_, binder) = &expr.op {
+            let steady =
+                args[0].conjuncts().iter().filter(|part| !part.timed || is_plain_offer(part));
+            let source = Source::best(steady, binder.slot, 1 << binder.slot);
+            let mut first = Time::NEVER;
+            let _ = self.each_candidate(source, binder.slot, binder.kind, b, &mut |_, b| {
+                first = args.iter().fold(first, |first, arg| first.min(self.next_change(arg, b)));
+                GO_ON
+            });
+            return first;
+        }
+        if expr.op == Op::All && args.iter().any(|part| !part.timed && !self.holds(part, b)) {
+            return Time::NEVER;
+        }
+        let inner = args.iter().fold(Time::NEVER, |first, arg| first.min(self.next_change(arg, b)));
+        let own = match expr.op {
+            Op::Clock | Op::Weekday => Some(self.now.next(0)),
+            Op::Arithmetic(_) if expr.ty == Type::Clock => {
+                self.number(expr, b).map(|clock| self.now + (DAY - clock.thousandths()))
+            }
+            Op::Attribute(attribute) if self.model[attribute].drifts => {
+                self.entity(&args[0], b).and_then(|entity| self.reaches_limit(entity, attribute))
+            }
+            Op::Affords(affordance) => {
+                let entity = self.entity(&args[0], b).filter(|&e| self.facts.offers(e, affordance));
+                entity.map(|entity| self.facts.hours(entity, affordance).next_change(self.now))
+            }
+            Op::Compare(_) if args[0].ty.is_quantity() => {
+                self.crossing(&args[0], &args[1], inner, b)
+            }
+            Op::Between => [(0, 1), (0, 2), (1, 2)]
+                .into_iter()
+                .filter_map(|(x, y)| self.crossing(&args[x], &args[y], inner, b))
+                .min(),
+            _ => None,
+        };
+        own.map_or(inner, |own| own.min(inner))
+    }
+
+    fn reaches_limit(&self, entity: EntityId, id: AttributeId) -> Option<Time> {
+        let value = self.attribute(entity, id).number()?;
+        let rate = self.facts.drift(entity, id);
+        let limit =
+            if rate > Number::ZERO { self.model[id].greatest } else { self.model[id].least };
+        if rate == Number::ZERO || value == limit {
+            return None;
+        }
+        let millis =
+            (i128::from(limit.0) - i128::from(value.0)) * i128::from(DAY) / i128::from(rate.0);
+        Some(self.now + (millis.min(HORIZON.into()) as Millis + 1))
+    }
+
+    /// The first instant before `until` at which two straight lines change their order.
+    fn crossing(&self, left: &Expr, right: &Expr, until: Time, b: &mut Bindings) -> Option<Time> {
+        let last = Time(until.min(self.now + HORIZON).0 - 1);
+        if !(left.timed || right.timed) || last <= self.now {
+            return None;
+        }
+        let mut gap = |time: Time| {
+            let then = self.at(time);
+            Some(i128::from(then.number(left, b)?.0) - i128::from(then.number(right, b)?.0))
+        };
+        let (first_gap, last_gap) = (gap(self.now)?, gap(last)?);
+        if first_gap.signum() == last_gap.signum() {
+            return None;
+        }
+        // The line gives a close guess. Rounding may move the true instant, so it is then boxed in.
+        let (mut before, mut after) = (self.now, last);
+        let mut guess =
+            self.now + (i128::from(last - self.now) * first_gap / (first_gap - last_gap)) as Millis;
+        let mut stride = 1;
+        while after - before > 1 {
+            if guess <= before || guess >= after {
+                guess = if stride == 1 {
+                    guess.clamp(before + 1, after + -1)
+                } else {
+                    before + (after - before) / 2
+                };
+            }
+            if gap(guess)?.signum() == first_gap.signum() {
+                (before, guess) = (guess, guess + stride);
+            } else {
+                (after, guess) = (guess, guess + -stride);
+            }
+            stride = stride.saturating_mul(2);
+        }
+        Some(after)
+    }
+}
+
+/// The index of venues lists them at all hours, so it serves for the future too.
+fn is_plain_offer(condition: &Expr) -> bool {
+    matches!(condition.op, Op::Affords(_)) && !condition.args[0].timed
+}

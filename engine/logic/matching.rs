@@ -1,0 +1,242 @@
+//! Finds values for variables through indexes, so that what is irrelevant is never looked at.
+
+use rustc_hash::FxHashSet;
+use smallvec::SmallVec;
+
+use super::evaluate::MAX_NESTING;
+use super::{Bindings, Evaluator, Flow, GO_ON, Kinds, STOP, Visit};
+use crate::model::*;
+
+/// A variable that has no value yet, and the kind that its value must be.
+pub type Unbound = (Slot, KindId);
+
+/// Where a variable's values can be found, given one condition on it. It may give more than
+/// the condition allows, so the condition is still tested.
+#[derive(Clone, Copy, Debug)]
+pub enum Source<'e> {
+    /// `v is e`
+    Equal(&'e Expr),
+    /// `v.attribute is e`
+    Referrers(AttributeId, &'e Expr),
+    /// `relation(.., v, .., e, ..)`
+    Tuples { relation: RelationId, position: usize, key: Option<(usize, &'e Expr)> },
+    /// `e at v`
+    Around(&'e Expr),
+    /// `v at e`
+    Within(&'e Expr),
+    /// `v affords a`
+    Venues(AffordanceId),
+    /// Every thing of the variable's kind.
+    Kind,
+}
+
+impl<'e> Source<'e> {
+    /// What `condition` offers for the variable in `slot`, while those in `unbound` have no value.
+    pub fn of(condition: &'e Expr, slot: Slot, unbound: Slots) -> Self {
+        let args = &condition.args[..];
+        let is_it = |expr: &Expr| expr.slot() == Some(slot);
+        let known = |expr: &Expr| expr.free & unbound == 0;
+        match &condition.op {
+            _ if !condition.mentions(slot) => Source::Kind,
+            Op::Compare(Comparison::Is) => {
+                let (open, other) =
+                    if known(&args[0]) { (&args[1], &args[0]) } else { (&args[0], &args[1]) };
+                match open.op {
+                    _ if !known(other) || other.ty.kind().is_none() => Source::Kind,
+                    Op::Variable(_) => Source::Equal(other),
+                    Op::Attribute(attribute) if is_it(&open.args[0]) => {
+                        Source::Referrers(attribute, other)
+                    }
+                    Op::PlaceOf if is_it(&open.args[0]) => Source::Within(other),
+                    _ => Source::Kind,
+                }
+            }
+            &Op::Related(relation) => {
+                args.iter().position(is_it).map_or(Source::Kind, |position| Source::Tuples {
+                    relation,
+                    position,
+                    key: args.iter().enumerate().find(|arg| known(arg.1)),
+                })
+            }
+            Op::At if is_it(&args[0]) && known(&args[1]) => Source::Within(&args[1]),
+            Op::At if is_it(&args[1]) && known(&args[0]) => Source::Around(&args[0]),
+            &Op::Affords(affordance) if is_it(&args[0]) => Source::Venues(affordance),
+            _ => Source::Kind,
+        }
+    }
+
+    pub fn best(
+        conditions: impl IntoIterator<Item = &'e Expr>,
+        slot: Slot,
+        unbound: Slots,
+    ) -> Self {
+        let sources = conditions.into_iter().map(|condition| Source::of(condition, slot, unbound));
+        sources.min_by_key(Source::breadth).unwrap_or(Source::Kind)
+    }
+
+    /// Lower for sources that tend to give fewer values.
+    pub fn breadth(&self) -> u8 {
+        match self {
+            Source::Equal(_) => 0,
+            Source::Referrers(..) | Source::Tuples { key: Some(_), .. } => 1,
+            Source::Around(_) | Source::Within(_) => 2,
+            Source::Venues(_) => 3,
+            Source::Tuples { key: None, .. } => 4,
+            Source::Kind => 5,
+        }
+    }
+}
+
+impl Evaluator<'_> {
+    /// Puts each value of a source into `slot` in turn. The slot gets its old value back.
+    pub fn each_candidate(
+        &self,
+        source: Source,
+        slot: Slot,
+        kind: KindId,
+        bindings: &mut Bindings,
+        visit: &mut dyn FnMut(EntityId, &mut Bindings) -> Flow,
+    ) -> Flow {
+        if bindings.len() <= slot {
+            bindings.resize(slot + 1, Value::NOTHING);
+        }
+        let anchor = match source {
+            Source::Equal(expr)
+            | Source::Referrers(_, expr)
+            | Source::Around(expr)
+            | Source::Within(expr)
+            | Source::Tuples { key: Some((_, expr)), .. } => self.entity(expr, bindings),
+            _ => None,
+        };
+        let (kinds, saved) = (self.model.family(kind), bindings[slot]);
+        let flow = self.each_from(source, anchor, kinds, &mut |entity| {
+            if !kinds.contains(entity.kind()) {
+                return GO_ON;
+            }
+            bindings[slot] = entity.into();
+            visit(entity, bindings)
+        });
+        bindings[slot] = saved;
+        flow
+    }
+
+    fn each_from(
+        &self,
+        source: Source,
+        anchor: Option<EntityId>,
+        kinds: KindRange,
+        visit: Visit,
+    ) -> Flow {
+        let (model, facts) = (self.model, self.facts);
+        match (source, anchor) {
+            (Source::Equal(_), Some(entity)) => visit(entity),
+            (Source::Referrers(attribute, _), Some(target)) => {
+                facts.each_referrer(attribute, target, kinds, visit)
+            }
+            (Source::Tuples { relation, position, key }, _) => {
+                let mut seen = FxHashSet::default();
+                let key = key.map(|(at, _)| (at, anchor.into()));
+                facts.each_tuple(relation, key, &mut |tuple| match tuple[position].entity() {
+                    // A pair with one end fixed cannot repeat its other end.
+                    Some(entity) if (tuple.len() <= 2 && key.is_some()) || seen.insert(entity) => {
+                        visit(entity)
+                    }
+                    _ => GO_ON,
+                })
+            }
+            (Source::Around(_), Some(thing)) => self.each_around(thing, kinds, visit),
+            (Source::Within(_), Some(target)) => {
+                let mut roots = self.places_at(target);
+                if roots.is_empty() {
+                    roots.extend(self.outwards(target).take_while(|&e| !model.is_place(e)).last());
+                }
+                let holders = facts.holder_kinds();
+                roots.into_iter().try_for_each(|root| {
+                    visit(root)?;
+                    self.each_inside(root, kinds, &holders, 0, visit)
+                })
+            }
+            (Source::Venues(affordance), _) => {
+                let near = self.viewer.and_then(|viewer| self.position(viewer));
+                facts.each_venue(affordance, near.unwrap_or_default(), visit)
+            }
+            // No index lists the things that refer to nothing, or are in no place.
+            (Source::Kind | Source::Referrers(..), _) => facts.each_of_kind(kinds, visit),
+            (Source::Equal(_) | Source::Around(_) | Source::Within(_), None) => GO_ON,
+        }
+    }
+
+    fn each_inside(
+        &self,
+        holder: EntityId,
+        kinds: KindRange,
+        holders: &Kinds,
+        depth: usize,
+        visit: Visit,
+    ) -> Flow {
+        let attribute = self.model.core.holder;
+        self.facts.each_referrer(attribute, holder, kinds, visit)?;
+        holders.iter().filter(|_| depth < MAX_NESTING).try_for_each(|&kind| {
+            self.facts.each_referrer(attribute, holder, KindRange::exactly(kind), &mut |inner| {
+                self.each_inside(inner, kinds, holders, depth + 1, visit)
+            })
+        })
+    }
+
+    /// Everything that `thing` could be at: what is around it, the things there, and the ways out.
+    fn each_around(&self, thing: EntityId, kinds: KindRange, visit: Visit) -> Flow {
+        let model = self.model;
+        if model.is_a(kinds.first, model.core.place) {
+            return self.outwards(thing).try_for_each(visit);
+        }
+        let mut seen = FxHashSet::default();
+        let mut once = |entity| if seen.insert(entity) { visit(entity) } else { GO_ON };
+        let holders = self.facts.holder_kinds();
+        for around in self.outwards(thing) {
+            once(around)?;
+            if around == thing || self.facts.position(around, self.now).is_some() {
+                self.each_inside(around, kinds, &holders, 0, &mut once)?;
+            }
+            for side in model.core.sides.into_iter().filter(|_| model.is_place(around)) {
+                self.facts.each_referrer(side, around, kinds, &mut once)?;
+            }
+        }
+        GO_ON
+    }
+
+    /// Visits each way of giving the `open` variables values under which all `conditions` hold.
+    /// `work` is spent on each value tried; the visit stops when none is left.
+    pub fn each_match(
+        &self,
+        conditions: &[&Expr],
+        open: &[Unbound],
+        bindings: &mut Bindings,
+        work: &mut usize,
+        visit: &mut dyn FnMut(&mut Bindings) -> Flow,
+    ) -> Flow {
+        let unbound = open.iter().fold(0, |slots: Slots, (slot, _)| slots | 1 << slot);
+        let mut later: SmallVec<[&Expr; 8]> = SmallVec::new();
+        for &condition in conditions {
+            if condition.free & unbound != 0 {
+                later.push(condition);
+            } else if !self.holds(condition, bindings) {
+                return GO_ON;
+            }
+        }
+        let sources =
+            open.iter().map(|&(slot, _)| Source::best(later.iter().copied(), slot, unbound));
+        let Some((index, source)) = sources.enumerate().min_by_key(|(_, source)| source.breadth())
+        else {
+            return visit(bindings);
+        };
+        let mut rest: SmallVec<[Unbound; 8]> = SmallVec::from_slice(open);
+        let (slot, kind) = rest.remove(index);
+        self.each_candidate(source, slot, kind, bindings, &mut |_, bindings| {
+            if *work == 0 {
+                return STOP;
+            }
+            *work -= 1;
+            self.each_match(&later, &rest, bindings, work, visit)
+        })
+    }
+}

@@ -1,0 +1,13 @@
+//! The one evaluator of conditions and effects. It runs over anything that is [`Facts`]: the
+//! truth, an agent's beliefs, or a state that a planner imagines.
+
+mod effects;
+mod evaluate;
+mod facts;
+mod foresight;
+mod matching;
+
+pub use effects::{Fault, Store, Update, commit, create};
+pub use evaluate::{Bindings, Evaluator};
+pub use facts::{Fact, Facts, Flow, GO_ON, Kinds, STOP, Tuple, Visit, VisitTuple};
+pub use matching::{Source, Unbound};

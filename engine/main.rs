@@ -1,0 +1,5 @@
+//! The `folkways` command.
+
+fn main() -> std::process::ExitCode {
+    folkways::command_line()
+}

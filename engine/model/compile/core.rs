@@ -1,0 +1,59 @@
+//! Finds the declarations of `std/core` that the engine relies on.
+
+use super::Compiler;
+use crate::base::Problem;
+use crate::model::{AttributeId, KindId, Task, Type};
+
+impl Compiler<'_> {
+    pub(super) fn missing_from_core<T>(&mut self, declaration: &str) -> Option<T> {
+        let message = format!("`std/core` does not declare `{declaration}`");
+        let hint = "the engine relies on it: restore it in kb/std/core.kb, or delete that file";
+        self.problems.push(Problem::unplaced(message, hint));
+        None
+    }
+
+    fn core_kind(&mut self, name: &str) -> Option<KindId> {
+        let found = self.model.names.kinds.get(name);
+        let found = found.filter(|&kind| self.model[kind].parent.is_none_or(|up| up.index() == 0));
+        found.or_else(|| self.missing_from_core(&format!("kind {name}")))
+    }
+
+    fn core_attribute(&mut self, kind: KindId, name: &str, ty: Type) -> Option<AttributeId> {
+        let found = self.model.attribute(kind, name).filter(|&id| self.model[id].ty == ty);
+        found.or_else(|| self.missing_from_core(&format!("{}.{name}", self.model[kind].name)))
+    }
+
+    pub(super) fn find_core_kinds(&mut self) -> Option<()> {
+        let (thing, place) = (self.core_kind("Thing")?, self.core_kind("Place")?);
+        let (agent, way) = (self.core_kind("Agent")?, self.core_kind("Way")?);
+        self.model.core = crate::model::Core {
+            thing,
+            place,
+            agent,
+            way,
+            holder: self.core_attribute(thing, "holder", Type::Thing(thing))?,
+            home: self.core_attribute(agent, "home", Type::Thing(place))?,
+            speed: self.core_attribute(agent, "speed", Type::Number)?,
+            roofed: self.core_attribute(place, "roofed", Type::Truth)?,
+            sides: [
+                self.core_attribute(way, "first_side", Type::Thing(place))?,
+                self.core_attribute(way, "second_side", Type::Thing(place))?,
+            ],
+            ..self.model.core
+        };
+        Some(())
+    }
+
+    pub(super) fn find_core_actions(&mut self) -> Option<()> {
+        let kinds = [self.model.core.agent, self.model.core.place];
+        match self.model.names.tasks.get("go") {
+            Some(Task::Action(go))
+                if self.model[go].signature.parameters.iter().map(|p| p.kind).eq(kinds) =>
+            {
+                self.model.core.go = go;
+                Some(())
+            }
+            _ => self.missing_from_core("action go(who: Agent, place: Place)"),
+        }
+    }
+}

@@ -1,0 +1,274 @@
+//! Checks expressions.
+
+use super::checker::Checker;
+use super::types::{arithmetic, can_match, covering, literal};
+use crate::base::{Number, Problem, Span, duration_unit};
+use crate::model::*;
+use crate::syntax::tree::{self, Name, Node, Quantifier};
+
+const UNITS: [&str; 7] = ["seconds", "minutes", "hours", "days", "weeks", "metres", "kilometres"];
+
+impl Checker<'_> {
+    pub fn expression(&mut self, expr: &tree::Expr) -> Option<Expr> {
+        self.expecting(expr, None)
+    }
+
+    /// `wanted` only guides the look-up of names. The caller checks the result.
+    pub fn expecting(&mut self, expr: &tree::Expr, wanted: Option<Type>) -> Option<Expr> {
+        Some(match &expr.node {
+            Node::Quantity(amount, unit) => self.quantity(*amount, unit.as_ref())?,
+            Node::Clock(millis) => Expr::constant(Number::from_thousandths(*millis), Type::Clock),
+            Node::Truth(truth) => Expr::constant(*truth, Type::Truth),
+            Node::Nothing => Expr::constant(Value::NOTHING, Type::Nothing),
+            Node::Name(name) => self.name(name, wanted)?,
+            Node::Call(call) => self.call(call)?,
+            Node::Attribute(subject, name) => {
+                let checked = self.expression(subject)?;
+                self.attribute(checked, name, subject.span)?
+            }
+            Node::Negate(inner) => {
+                let inner = self.expression(inner)?;
+                let zero = Expr::constant(Number::ZERO, inner.ty);
+                self.arithmetic(Operator::Subtract, zero, inner, expr.span)?
+            }
+            Node::Arithmetic(operator, a, b) => {
+                let (a, b) = (self.expression(a), self.expression(b));
+                self.arithmetic(*operator, a?, b?, expr.span)?
+            }
+            Node::Compare(comparison, a, b) => self.compare(*comparison, a, b, expr.span)?,
+            Node::Between(value, from, to) => self.between(value, from, to)?,
+            Node::IsKind(subject, kind) => {
+                let (checked, kind) = (
+                    self.thing(subject, "what has a kind"),
+                    self.model.names.kind(kind, self.problems),
+                );
+                let (checked, kind) = (checked?, kind?);
+                self.comparable(checked.ty, Type::Thing(kind), expr.span)?;
+                Expr::test(Op::IsKind(kind), vec![checked])
+            }
+            Node::At(a, b) => {
+                let (a, b) =
+                    (self.thing(a, "each side of `at`"), self.thing(b, "each side of `at`"));
+                Expr::test(Op::At, vec![a?, b?])
+            }
+            Node::Affords(subject, name) => {
+                let subject = self.thing(subject, "what affords something");
+                let affordance = self.model.names.affordance(name, self.problems);
+                Expr::test(Op::Affords(affordance?), vec![subject?])
+            }
+            Node::Not(inner) => self.condition(inner)?.denied(),
+            Node::All(parts) => Expr::all(self.conditions(parts)?),
+            Node::Any(parts) => Expr::test(Op::Any, self.conditions(parts)?),
+            Node::If(test, a, b) => {
+                let test = self.condition(test);
+                let (a, b) = (self.expecting(a, wanted), self.expecting(b, wanted));
+                let (test, a, b) = (test?, a?, b?);
+                let Some(ty) = covering(self.model, a.ty, b.ty) else {
+                    let hint = self.contrast(a.ty, b.ty);
+                    return self.problems.fail(expr.span, "`then` and `else` must be alike", hint);
+                };
+                Expr::new(Op::If, vec![test, a, b], ty)
+            }
+            Node::Quantified(quantified) => {
+                let depth = self.variables.len();
+                let checked = self.quantified(quantified);
+                self.variables.truncate(depth);
+                checked?
+            }
+        })
+    }
+
+    fn conditions(&mut self, parts: &[tree::Expr]) -> Option<Vec<Expr>> {
+        let checked: Vec<_> = parts.iter().map(|part| self.condition(part)).collect();
+        checked.into_iter().collect()
+    }
+
+    fn contrast(&self, a: Type, b: Type) -> String {
+        format!("one is {} and the other is {}", self.model.describe(a), self.model.describe(b))
+    }
+
+    pub fn quantity(&mut self, amount: Number, unit: Option<&Name>) -> Option<Expr> {
+        let Some(unit) = unit else { return Some(Expr::constant(amount, Type::Number)) };
+        let (thousandths, ty) = match (duration_unit(&unit.text), unit.text.as_str()) {
+            (Some(millis), _) => (millis, Type::Duration),
+            (_, "metre" | "metres" | "meter" | "meters") => (1000, Type::Distance),
+            (_, "km" | "kilometre" | "kilometres" | "kilometer" | "kilometers") => {
+                (1_000_000, Type::Distance)
+            }
+            (_, "m") => {
+                return self.problems.fail(
+                    unit.span,
+                    "`m` could mean two things",
+                    "write `minutes` or `metres`",
+                );
+            }
+            (_, text) => {
+                let message = format!("`{text}` is not a unit");
+                self.problems.push(Problem::unknown(unit.span, message, text, UNITS, ""));
+                return None;
+            }
+        };
+        match amount.times(Number::from_thousandths(thousandths)) {
+            Some(scaled) => Some(Expr::constant(scaled, ty)),
+            None => self.problems.fail(unit.span, "this amount is too large", "use a smaller one"),
+        }
+    }
+
+    fn arithmetic(&mut self, operator: Operator, a: Expr, b: Expr, span: Span) -> Option<Expr> {
+        let Some(ty) = arithmetic(operator, a.ty, b.ty) else {
+            let hint = self.contrast(a.ty, b.ty);
+            return self.problems.fail(span, "these cannot be combined in this way", hint);
+        };
+        let number = |expr: &Expr| literal(expr)?.number();
+        if operator == Operator::Divide && number(&b) == Some(Number::ZERO) {
+            return self.problems.fail(span, "this divides by zero", "divide by something else");
+        }
+        let (Some(x), Some(y)) = (number(&a), number(&b)) else {
+            return Some(Expr::new(Op::Arithmetic(operator), vec![a, b], ty));
+        };
+        match operator.apply(x, y, ty) {
+            Some(result) => Some(Expr::constant(result, ty)),
+            None => self.problems.fail(span, "the result is too large", "use smaller numbers"),
+        }
+    }
+
+    fn comparable(&mut self, a: Type, b: Type, span: Span) -> Option<()> {
+        can_match(self.model, a, b).then_some(()).or_else(|| {
+            let hint = self.contrast(a, b);
+            self.problems.fail(span, "these two can never be the same", hint)
+        })
+    }
+
+    fn compare(
+        &mut self,
+        comparison: Comparison,
+        a: &tree::Expr,
+        b: &tree::Expr,
+        span: Span,
+    ) -> Option<Expr> {
+        let Some(left) = self.expression(a) else {
+            // A bare name on the right may be a word that only the left would explain.
+            return (!matches!(b.node, Node::Name(_))).then(|| self.expression(b)).and(None);
+        };
+        if comparison != Comparison::Is {
+            if !left.ty.is_quantity() {
+                let hint =
+                    format!("this is {}; compare it with `is`", self.model.describe(left.ty));
+                return self.problems.fail(a.span, "only amounts are greater or less", hint);
+            }
+            let right = self.certainly(b, left.ty, "the other side")?;
+            return Some(Expr::test(Op::Compare(comparison), vec![left, right]));
+        }
+        let right = self.expecting(b, Some(left.ty))?;
+        self.comparable(left.ty, right.ty, span)?;
+        Some(match literal(&right).filter(|_| left.ty == Type::Truth) {
+            Some(Value::YES) => left,
+            Some(_) => left.denied(),
+            None => Expr::same(left, right),
+        })
+    }
+
+    fn between(&mut self, value: &tree::Expr, from: &tree::Expr, to: &tree::Expr) -> Option<Expr> {
+        let checked = self.expression(value)?;
+        if !checked.ty.is_quantity() {
+            let hint = format!("this is {}", self.model.describe(checked.ty));
+            return self.problems.fail(value.span, "only amounts and times lie in a range", hint);
+        }
+        let (from, to) = self.ends(from, to, checked.ty, "an end of this range")?;
+        if checked.ty == Type::Clock {
+            return Some(Expr::test(Op::Between, vec![checked, from, to]));
+        }
+        let bound =
+            |comparison, end| Expr::test(Op::Compare(comparison), vec![checked.clone(), end]);
+        Some(Expr::all([bound(Comparison::AtLeast, from), bound(Comparison::AtMost, to)]))
+    }
+
+    /// The two ends of `a to b`. In `15 to 30 seconds` the unit serves both.
+    fn ends(
+        &mut self,
+        low: &tree::Expr,
+        high: &tree::Expr,
+        ty: Type,
+        role: &str,
+    ) -> Option<(Expr, Expr)> {
+        let upper = self.certainly(high, ty, role);
+        let lower = match (&low.node, &high.node) {
+            (Node::Quantity(amount, None), Node::Quantity(_, unit)) => {
+                upper.as_ref().and_then(|_| self.quantity(*amount, unit.as_ref()))
+            }
+            _ => self.certainly(low, ty, role),
+        };
+        let (lower, upper) = (lower?, upper?);
+        if ty != Type::Clock && literal(&lower).zip(literal(&upper)).is_some_and(|(a, b)| a > b) {
+            let span = low.span.to(high.span);
+            return self.problems.fail(
+                span,
+                "this range runs backwards",
+                "put the smaller end first",
+            );
+        }
+        Some((lower, upper))
+    }
+
+    pub fn spread(&mut self, spread: &tree::Spread, ty: Type, role: &str) -> Option<Spread> {
+        let Some(high) = &spread.high else {
+            return Some(Spread { low: self.certainly(&spread.low, ty, role)?, high: None });
+        };
+        if !ty.is_quantity() {
+            return self.problems.fail(
+                high.span,
+                "only amounts and times have ranges",
+                "give one value",
+            );
+        }
+        let (low, high) = self.ends(&spread.low, high, ty, role)?;
+        Some(Spread { low, high: Some(high) })
+    }
+
+    fn quantified(&mut self, quantified: &tree::Quantified) -> Option<Expr> {
+        let kind = self.model.names.kind(&quantified.kind, self.problems)?;
+        let binder = self.bind(&quantified.variable, kind)?;
+        let filter = quantified.filter.as_ref().map_or(Some(Expr::all([])), |f| self.condition(f));
+        let gather = |gather, args, ty| Expr::new(Op::Gather(gather, binder), args, ty);
+        let Some(body) = &quantified.body else {
+            return Some(match quantified.quantifier {
+                Quantifier::Count => gather(Gather::Count, vec![filter?], Type::Number),
+                Quantifier::No => gather(Gather::Some, vec![filter?], Type::Truth).denied(),
+                _ => gather(Gather::Some, vec![filter?], Type::Truth),
+            });
+        };
+        if quantified.quantifier == Quantifier::Every {
+            let exception = self.condition(body)?.denied();
+            return Some(
+                gather(Gather::Some, vec![Expr::all([filter?, exception])], Type::Truth).denied(),
+            );
+        }
+        let measure = self.expression(body)?;
+        if !measure.ty.is_quantity() {
+            let hint = format!("this is {}", self.model.describe(measure.ty));
+            return self.problems.fail(body.span, "this must be an amount", hint);
+        }
+        let (how, ty) = match quantified.quantifier {
+            Quantifier::Total => (Gather::Total, measure.ty),
+            Quantifier::Most => (Gather::Most, Type::Thing(kind)),
+            _ => (Gather::Least, Type::Thing(kind)),
+        };
+        Some(gather(how, vec![filter?, measure], ty))
+    }
+
+    pub fn wording(&mut self, wording: &tree::Wording, says: &mut Says) {
+        let mut piece = |piece: &tree::Piece| match piece {
+            tree::Piece::Text(text) => Some(Piece::Text(text.clone())),
+            tree::Piece::Blank(blank) => {
+                let blank = self.expression(blank)?;
+                let known = says.blanks.iter().position(|other| *other == blank);
+                Some(Piece::Blank(known.unwrap_or_else(|| {
+                    says.blanks.push(blank);
+                    says.blanks.len() - 1
+                })))
+            }
+        };
+        let pieces = wording.pieces.iter().filter_map(&mut piece).collect();
+        says.lines.push(Line { language: wording.language.text.clone(), pieces });
+    }
+}

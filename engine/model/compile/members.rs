@@ -1,0 +1,299 @@
+//! Compiles what a kind says besides the types of its attributes, on top of what it inherits.
+
+use super::Compiler;
+use super::checker::Checker;
+use super::types::literal;
+use crate::base::{DAY, Number, Problem, Span, duration_unit};
+use crate::model::*;
+use crate::syntax::tree::{self, Member, Name};
+
+impl Compiler<'_> {
+    pub(super) fn compile_members(&mut self, declared: &[&tree::Kind]) {
+        for (index, declaration) in declared.iter().enumerate() {
+            let own = &self.model.kinds[index];
+            let mut kind = Kind {
+                name: own.name.clone(),
+                span: own.span,
+                parent: own.parent,
+                end: own.end,
+                attributes: own.attributes.clone(),
+                called: Says::default(),
+                ..own.parent.map(|parent| self.model[parent].clone()).unwrap_or_default()
+            };
+            let mut checker = Checker::new(&self.model, self.problems);
+            checker.own_kind = Some(KindId::new(index));
+            checker.variables.push((String::new(), Type::Thing(KindId::new(index))));
+            let mut damaged = Vec::new();
+            for (position, member) in declaration.members.iter().enumerate() {
+                let outcome = checker.member(member, &declaration.members[..position], &mut kind);
+                if let (None, Member::Attribute { name, .. }) = (outcome, member) {
+                    damaged.push(name.text.clone());
+                }
+            }
+            checker.order_starts(&mut kind);
+            self.model.names.damaged.extend(damaged);
+            for read in kind.drifts.iter().flat_map(|drift| attributes_read(&drift.1)) {
+                self.model.attributes[read.index()].steers_drift = true;
+            }
+            self.model.kinds[index] = kind;
+        }
+        self.check_holdings(declared);
+    }
+
+    /// Needs every kind's starting values, so it follows the others.
+    fn check_holdings(&mut self, declared: &[&tree::Kind]) {
+        let model = &self.model;
+        for (index, declaration) in declared.iter().enumerate() {
+            for member in &declaration.members {
+                let Member::Holds { kind: name, .. } = member else { continue };
+                let Some(held) = model.names.kinds.get(&name.text) else { continue };
+                if let Some(problem) = model.cannot_be_held(held, name.span) {
+                    self.problems.push(problem);
+                }
+                let (mut inside, mut next) = (vec![held], 0);
+                while let Some(&kind) = inside.get(next) {
+                    let more: Vec<_> = model[kind]
+                        .holds
+                        .iter()
+                        .map(|h| h.0)
+                        .filter(|k| !inside.contains(k))
+                        .collect();
+                    inside.extend(more);
+                    next += 1;
+                }
+                if inside.iter().any(|&kind| model.is_a(kind, KindId::new(index))) {
+                    let message =
+                        format!("each `{}` would hold another, without end", declaration.name.text);
+                    self.problems.error(name.span, message, "put these in the scene instead");
+                }
+            }
+        }
+    }
+}
+
+impl Model {
+    /// Why `holds` cannot make things of this kind, if it cannot.
+    pub fn cannot_be_held(&self, kind: KindId, span: Span) -> Option<Problem> {
+        let message = format!("`holds` cannot make {}", self.describe(Type::Thing(kind)));
+        if self.is_fixed(kind) {
+            return Some(Problem::new(span, message, "list places and ways in the scene"));
+        }
+        let missing = &self[self.required_attributes(kind).next()?].name;
+        Some(Problem::new(span, message, format!("its `{missing}` has no starting value")))
+    }
+}
+
+fn attributes_read(expr: &Expr) -> Vec<AttributeId> {
+    let mut read = Vec::new();
+    expr.visit(&mut |part| {
+        if let (Op::Attribute(id), Some(0)) = (&part.op, part.args.first().and_then(Expr::slot)) {
+            read.push(*id);
+        }
+    });
+    read
+}
+
+/// Puts an entry in place of the inherited one with the same key.
+fn replace<T, K: PartialEq>(entries: &mut Vec<T>, entry: T, key: impl Fn(&T) -> K) {
+    match entries.iter().position(|other| key(other) == key(&entry)) {
+        Some(index) => entries[index] = entry,
+        None => entries.push(entry),
+    }
+}
+
+/// The name that a member is about, with what it says of it. A kind says each such thing once.
+fn topic(member: &Member) -> Option<(&'static str, &Name)> {
+    match member {
+        Member::Attribute { name, ty: None, .. }
+        | Member::Attribute { name, start: Some(_), .. } => Some(("starts", name)),
+        Member::Affords(offer) => Some(("affords", &offer.affordance)),
+        Member::Holds { kind, .. } => Some(("holds", kind)),
+        Member::Forget { attribute, .. } => Some(("forget", attribute)),
+        _ => None,
+    }
+}
+
+impl Checker<'_> {
+    fn member(&mut self, member: &Member, earlier: &[Member], kind: &mut Kind) -> Option<()> {
+        let (model, id) = (self.model, self.own_kind?);
+        if let Some((what, name)) = topic(member)
+            && earlier
+                .iter()
+                .filter_map(topic)
+                .any(|other| other.0 == what && other.1.text == name.text)
+            && !model.names.is_damaged(&name.text)
+        {
+            return self.problems.fail(
+                name.span,
+                format!("`{}` is given twice", name.text),
+                "remove one",
+            );
+        }
+        match member {
+            Member::Attribute { name, ty, start, drift } => {
+                if ty.is_some()
+                    && model.attribute(id, &name.text).is_none_or(|a| model[a].span != name.span)
+                {
+                    return None;
+                }
+                let attribute = self.find_attribute(id, name)?;
+                let rate = drift.as_ref().map(|drift| self.drift(attribute, drift));
+                if let Some(start) = start {
+                    let value =
+                        self.spread(start, model[attribute].ty, &format!("`{}`", name.text))?;
+                    let mut ends = std::iter::once(&value.low).chain(&value.high);
+                    ends.try_for_each(|end| self.in_range(attribute, end, start.low.span))?;
+                    replace(&mut kind.starts, Start { attribute, value }, |start| start.attribute);
+                }
+                if let Some(rate) = rate {
+                    replace(&mut kind.drifts, (attribute, rate?), |drift| drift.0);
+                }
+            }
+            Member::Affords(offer) => {
+                let affordance = model.names.affordance(&offer.affordance, self.problems)?;
+                replace(&mut kind.offers, Offer { affordance, hours: offer.hours }, |offer| {
+                    offer.affordance
+                });
+            }
+            Member::Holds { count, kind: held } => {
+                let entry = (model.names.kind(held, self.problems)?, self.count(*count)?);
+                replace(&mut kind.holds, entry, |entry| entry.0);
+            }
+            Member::Secret(name) => kind.secrets.push(self.known_attribute(id, name)?),
+            Member::Forget { attribute, after } => {
+                let attribute = match attribute.text.as_str() {
+                    "contents" => None,
+                    _ => Some(self.known_attribute(id, attribute)?),
+                };
+                let lasts =
+                    literal(&self.certainly(after, Type::Duration, "how long a belief lasts")?);
+                let Some(lasts) =
+                    lasts.and_then(Value::number).filter(|lasts| lasts.thousandths() > 0)
+                else {
+                    return self.problems.fail(
+                        after.span,
+                        "this must be a fixed duration",
+                        "write it like `2 hours`",
+                    );
+                };
+                match attribute {
+                    Some(attribute) => {
+                        replace(&mut kind.forgets, (attribute, lasts.thousandths()), |entry| {
+                            entry.0
+                        })
+                    }
+                    None => kind.forgets_contents = Some(lasts.thousandths()),
+                }
+            }
+            Member::CrossedBy(name) => kind.crossed_by = Some(self.crossing(id, name)?),
+            Member::Called(wording) => {
+                if let Some(tree::Piece::Blank(blank)) =
+                    wording.pieces.iter().find(|p| matches!(p, tree::Piece::Blank(_)))
+                {
+                    return self.problems.fail(
+                        blank.span,
+                        "a kind's name has no blanks",
+                        "write plain words",
+                    );
+                }
+                self.wording(wording, &mut kind.called);
+            }
+        }
+        Some(())
+    }
+
+    /// To know a thing's place is to know its holder.
+    fn known_attribute(&mut self, kind: KindId, name: &Name) -> Option<AttributeId> {
+        if name.text == "place" {
+            Some(self.model.core.holder)
+        } else {
+            self.find_attribute(kind, name)
+        }
+    }
+
+    fn drift(&mut self, attribute: AttributeId, drift: &tree::Drift) -> Option<Expr> {
+        if !self.model[attribute].drifts {
+            let message = format!("`{}` is not declared as drifting", self.model[attribute].name);
+            return self.problems.fail(
+                drift.rate.span,
+                message,
+                "add `, drifts 0 per hour` where it is declared",
+            );
+        }
+        let rate = self.certainly(&drift.rate, Type::Number, "a rate")?;
+        let reaches_out = rate.contains(&mut |part| match part.op {
+            Op::Attribute(_) => part.args[0].slot() != Some(0),
+            Op::PlaceOf | Op::Distance | Op::At | Op::Related(_) | Op::Gather(..) => true,
+            _ => false,
+        });
+        if rate.timed || reaches_out {
+            let hint = "a rate may read only this thing's own attributes that do not drift";
+            return self.problems.fail(drift.rate.span, "this rate could change unnoticed", hint);
+        }
+        let Some(unit) = duration_unit(&drift.per.text) else {
+            let (text, units) = (&drift.per.text, ["second", "minute", "hour", "day", "week"]);
+            let message = format!("`{text}` is not a unit of time");
+            self.problems.push(Problem::unknown(drift.per.span, message, text, units, ""));
+            return None;
+        };
+        let (operator, factor) = if unit <= DAY {
+            (Operator::Multiply, DAY / unit)
+        } else {
+            (Operator::Divide, unit / DAY)
+        };
+        let factor = Expr::constant(Number::whole(factor), Type::Number);
+        Some(Expr::new(Op::Arithmetic(operator), vec![rate, factor], Type::Number))
+    }
+
+    fn crossing(&mut self, kind: KindId, name: &Name) -> Option<ActionId> {
+        let model = self.model;
+        if !model.is_a(kind, model.core.way) {
+            let hint = format!("declare it as `kind {} is Way`", model[kind].name);
+            return self.problems.fail(name.span, "only a way is crossed", hint);
+        }
+        let task = model.names.task(name, self.problems)?;
+        let takes_way =
+            |way: &Parameter| model.is_a(kind, way.kind) && model.is_a(way.kind, model.core.way);
+        match task {
+            Task::Action(action)
+                if model[action].signature.parameters.get(1).is_some_and(takes_way) =>
+            {
+                Some(action)
+            }
+            _ => {
+                let hint = format!(
+                    "it must start `action {}(who: Agent, way: {}`",
+                    name.text, model[kind].name
+                );
+                self.problems.fail(
+                    name.span,
+                    format!("`{}` cannot cross this way", name.text),
+                    hint,
+                )
+            }
+        }
+    }
+
+    fn order_starts(&mut self, kind: &mut Kind) {
+        let mut waiting = std::mem::take(&mut kind.starts);
+        while !waiting.is_empty() {
+            let is_ready = |start: &Start| {
+                let ends = std::iter::once(&start.value.low).chain(&start.value.high);
+                ends.flat_map(attributes_read)
+                    .all(|read| waiting.iter().all(|other| other.attribute != read))
+            };
+            let ready = waiting.iter().position(is_ready).unwrap_or_else(|| {
+                let attribute = &self.model[waiting[0].attribute];
+                let message =
+                    format!("the starting value of `{}` depends on itself", attribute.name);
+                self.problems.error(
+                    attribute.span,
+                    message,
+                    "give one of the attributes in the circle a plain value",
+                );
+                0
+            });
+            kind.starts.push(waiting.remove(ready));
+        }
+    }
+}

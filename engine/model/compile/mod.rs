@@ -1,0 +1,52 @@
+//! The compiler: a list of passes, each in a file of its own.
+
+mod attributes;
+mod blocks;
+mod checker;
+mod core;
+mod definitions;
+mod effects;
+mod expressions;
+mod hierarchy;
+mod members;
+mod scene;
+mod signatures;
+mod types;
+mod waking;
+
+pub use scene::{SceneChange, SceneNames, compile_offer, compile_question, compile_scene_change};
+
+use super::Model;
+use crate::base::{Problems, Sources};
+use crate::syntax::tree::File;
+
+struct Compiler<'a> {
+    files: &'a [File],
+    sources: &'a Sources,
+    problems: &'a mut Problems,
+    model: Model,
+}
+
+/// Builds as much of a model as the files allow, so that scenes and scripts can be checked
+/// against it even when it has errors. `None` only if the core is unusable. `incomplete` says
+/// that some file could not be read.
+pub fn compile(
+    files: &[File],
+    incomplete: bool,
+    sources: &Sources,
+    problems: &mut Problems,
+) -> Option<Model> {
+    let mut compiler = Compiler { files, sources, problems, model: Model::default() };
+    compiler.model.names.incomplete = incomplete;
+    compiler.model.names.damaged.extend(files.iter().flat_map(|file| file.damaged.clone()));
+
+    let kinds = compiler.order_kinds()?;
+    compiler.declare_attributes(&kinds);
+    compiler.find_core_kinds()?;
+    let declared = compiler.declare_signatures();
+    compiler.find_core_actions()?;
+    compiler.compile_definitions(&declared.definitions);
+    compiler.compile_members(&kinds);
+    compiler.compile_blocks(&declared);
+    Some(compiler.model)
+}

@@ -1,0 +1,69 @@
+//! Compiles the lines of a scene that are written in the KB language.
+
+use super::checker::Checker;
+use crate::base::{Problems, Span};
+use crate::model::{Effect, EntityId, Expr, GoalId, Model, Offer};
+use crate::syntax::{self, tree};
+
+/// The things that a scene has named.
+pub trait SceneNames {
+    fn find(&self, name: &str) -> Option<EntityId>;
+    fn names(&self) -> Vec<&str>;
+    /// Whether a thing of this name was left out because of an error.
+    fn is_damaged(&self, name: &str) -> bool;
+}
+
+#[derive(Clone, Debug)]
+pub enum SceneChange {
+    Effect(Box<Effect>),
+    Pursue(GoalId, Vec<Expr>),
+}
+
+pub fn compile_scene_change(
+    model: &Model,
+    scene: &dyn SceneNames,
+    text: &str,
+    span: Span,
+    problems: &mut Problems,
+) -> Option<SceneChange> {
+    let effect = syntax::parse_change(text, span, problems)?;
+    let mut checker = Checker { scene: Some(scene), ..Checker::new(model, problems) };
+    if let tree::Change::Fact(tree::Expr { node: tree::Node::Call(call), .. }, true) =
+        &effect.change
+        && let Some(goal) = model.names.goals.get(&call.name.text)
+    {
+        if model.names.predicates.get(&call.name.text).is_some() {
+            let message = format!("`{}` could be the goal or the relation", call.name.text);
+            return checker.problems.fail(call.name.span, message, "rename one of them");
+        }
+        return Some(SceneChange::Pursue(
+            goal,
+            checker.arguments_of(call, &model[goal].signature, false)?,
+        ));
+    }
+    Some(SceneChange::Effect(Box::new(checker.effect(&effect)?)))
+}
+
+pub fn compile_question(
+    model: &Model,
+    scene: &dyn SceneNames,
+    text: &str,
+    span: Span,
+    problems: &mut Problems,
+) -> Option<Expr> {
+    let question = syntax::parse_question(text, span, problems)?;
+    Checker { scene: Some(scene), ..Checker::new(model, problems) }.expression(&question)
+}
+
+pub fn compile_offer(
+    model: &Model,
+    text: &str,
+    span: Span,
+    problems: &mut Problems,
+) -> Option<Offer> {
+    let offer = syntax::parse_offer(text, span, problems)?;
+    Some(Offer {
+        affordance: model.names.affordance(&offer.affordance, problems)?,
+        hours: offer.hours,
+    })
+}

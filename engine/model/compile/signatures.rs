@@ -1,0 +1,189 @@
+//! Declares the name and parameters of every rule, so that bodies may refer to any of them.
+
+use super::Compiler;
+use crate::base::Problems;
+use crate::model::*;
+use crate::syntax::tree::{self, Name};
+
+pub const MAX_PARAMETERS: usize = 24;
+const MAX_RELATION_PARAMETERS: usize = 12;
+
+/// The declarations that got an id, in the order of those ids.
+#[derive(Default)]
+pub struct Declared<'a> {
+    pub definitions: Vec<&'a tree::Definition>,
+    pub actions: Vec<&'a tree::Block>,
+    pub events: Vec<&'a tree::Block>,
+    pub goals: Vec<&'a tree::Block>,
+}
+
+/// False, with errors, if a name is given twice or there are more than `limit`.
+fn distinct(parameters: &[tree::Parameter], limit: usize, problems: &mut Problems) -> bool {
+    if let Some(extra) = parameters.get(limit) {
+        problems.error(
+            extra.name.span,
+            "there are too many parameters",
+            format!("the limit is {limit}"),
+        );
+        return false;
+    }
+    let mut fine = true;
+    for (index, tree::Parameter { name, .. }) in parameters.iter().enumerate() {
+        if parameters[..index].iter().any(|earlier| earlier.name.text == name.text) {
+            problems.error(
+                name.span,
+                format!("two parameters are called `{}`", name.text),
+                "rename one",
+            );
+            fine = false;
+        }
+    }
+    fine
+}
+
+pub fn parameters(
+    model: &Model,
+    given: &[tree::Parameter],
+    limit: usize,
+    problems: &mut Problems,
+) -> Option<Vec<Parameter>> {
+    let mut resolve = |parameter: &tree::Parameter| {
+        if ["number", "duration", "distance", "time"].contains(&parameter.kind.text.as_str()) {
+            let hint = "keep the amount in an attribute of one of the things involved";
+            return problems.fail(parameter.kind.span, "this parameter must be a thing", hint);
+        }
+        let kind = model.names.kind(&parameter.kind, problems)?;
+        Some(Parameter { name: parameter.name.text.clone(), kind })
+    };
+    let resolved: Vec<_> = given.iter().map(&mut resolve).collect();
+    distinct(given, limit, problems).then(|| resolved.into_iter().collect())?
+}
+
+impl<'a> Compiler<'a> {
+    pub(super) fn declare_signatures(&mut self) -> Declared<'a> {
+        let mut declared = Declared::default();
+        for file in self.files {
+            for name in &file.affordances {
+                let id = AffordanceId::new(self.model.affordances.len());
+                if self.model.names.affordances.declare(name, id, self.sources, self.problems) {
+                    self.model.affordances.push(name.text.clone());
+                }
+            }
+            for relation in &file.relations {
+                let outcome = self.declare_relation(relation);
+                self.keep(outcome, &relation.name, relation, &mut Vec::new());
+            }
+            for definition in &file.definitions {
+                let outcome = self.declare_definition(definition);
+                self.keep(outcome, &definition.name, definition, &mut declared.definitions);
+            }
+            for action in &file.actions {
+                let outcome =
+                    self.declare_task(action, Task::Action(ActionId::new(declared.actions.len())));
+                self.keep(outcome, &action.name, action, &mut declared.actions);
+            }
+            for event in &file.events {
+                let outcome =
+                    self.declare_task(event, Task::Event(EventId::new(declared.events.len())));
+                self.keep(outcome, &event.name, event, &mut declared.events);
+            }
+            for goal in &file.goals {
+                let outcome = self.declare_goal(goal);
+                self.keep(outcome, &goal.name, goal, &mut declared.goals);
+            }
+        }
+        declared
+    }
+
+    fn keep<T>(&mut self, outcome: Option<()>, name: &Name, declaration: T, kept: &mut Vec<T>) {
+        match outcome {
+            Some(()) => kept.push(declaration),
+            None => drop(self.model.names.damaged.insert(name.text.clone())),
+        }
+    }
+
+    fn declare_predicate(&mut self, name: &Name, id: Predicate) -> Option<()> {
+        if ["time", "day", "distance"].contains(&name.text.as_str()) {
+            let message = format!("`{}` is built in", name.text);
+            return self.problems.fail(name.span, message, "choose another name");
+        }
+        self.model.names.predicates.declare(name, id, self.sources, self.problems).then_some(())
+    }
+
+    fn declare_relation(&mut self, relation: &tree::Relation) -> Option<()> {
+        let parameters =
+            parameters(&self.model, &relation.parameters, MAX_RELATION_PARAMETERS, self.problems)?;
+        if let Some(span) = relation.mutual
+            && !matches!(&parameters[..], [a, b] if a.kind == b.kind)
+        {
+            let hint = "only a relation between two things of one kind can go both ways";
+            return self.problems.fail(span, "this relation cannot be mutual", hint);
+        }
+        let name = &relation.name;
+        self.declare_predicate(
+            name,
+            Predicate::Relation(RelationId::new(self.model.relations.len())),
+        )?;
+        let signature = Signature { name: name.text.clone(), span: name.span, parameters };
+        self.model.relations.push(Relation { signature, mutual: relation.mutual.is_some() });
+        Some(())
+    }
+
+    fn declare_definition(&mut self, definition: &tree::Definition) -> Option<()> {
+        let typed = |p: &tree::Parameter| Some((p.name.text.clone(), self.named_type(&p.kind)?));
+        let parameters: Vec<_> = definition.parameters.iter().map(typed).collect();
+        distinct(&definition.parameters, MAX_PARAMETERS, self.problems).then_some(())?;
+        let parameters = parameters.into_iter().collect::<Option<_>>()?;
+        let id = DefinitionId::new(self.model.definitions.len());
+        self.declare_predicate(&definition.name, Predicate::Definition(id))?;
+        self.model.definitions.push(Definition {
+            name: definition.name.text.clone(),
+            parameters,
+            body: None,
+        });
+        Some(())
+    }
+
+    fn agent_signature(&mut self, block: &tree::Block) -> Option<Signature> {
+        let parameters = parameters(&self.model, &block.parameters, MAX_PARAMETERS, self.problems)?;
+        if !parameters
+            .first()
+            .is_some_and(|first| self.model.is_a(first.kind, self.model.core.agent))
+        {
+            let span = block.parameters.first().map_or(block.name.span, |first| first.kind.span);
+            let message = format!("the first parameter of `{}` must be an agent", block.name.text);
+            return self.problems.fail(
+                span,
+                message,
+                "put whoever does it first, as in `(me: Agent, ...)`",
+            );
+        }
+        Some(Signature { name: block.name.text.clone(), span: block.name.span, parameters })
+    }
+
+    fn declare_task(&mut self, block: &tree::Block, id: Task) -> Option<()> {
+        let signature = self.agent_signature(block)?;
+        self.model
+            .names
+            .tasks
+            .declare(&block.name, id, self.sources, self.problems)
+            .then_some(())?;
+        match id {
+            Task::Action(_) => self.model.actions.push(Action { signature, ..Action::default() }),
+            Task::Event(_) => self.model.events.push(Event { signature, ..Event::default() }),
+        }
+        Some(())
+    }
+
+    fn declare_goal(&mut self, block: &tree::Block) -> Option<()> {
+        let signature = self.agent_signature(block)?;
+        let id = GoalId::new(self.model.goals.len());
+        self.model
+            .names
+            .goals
+            .declare(&block.name, id, self.sources, self.problems)
+            .then_some(())?;
+        self.model.goals.push(Goal { signature, ..Goal::default() });
+        Some(())
+    }
+}

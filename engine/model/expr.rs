@@ -1,0 +1,213 @@
+//! Checked expressions. Conditions and values share one tree.
+
+use std::sync::Arc;
+
+use super::{AffordanceId, AttributeId, Comparison, KindId, Operator, RelationId, Type, Value};
+use crate::base::{DAY, Number};
+
+/// A variable's position among the bindings of its rule.
+pub type Slot = usize;
+/// A set of slots, one bit each.
+pub type Slots = u64;
+/// The most variables that a rule may have in scope. The planner adds a few of its own.
+pub const MAX_SLOTS: usize = 48;
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Expr {
+    pub op: Op,
+    pub args: Vec<Expr>,
+    pub ty: Type,
+    /// The variables that it reads and does not bind itself.
+    pub free: Slots,
+    /// Whether its value can change with nothing but time passing.
+    pub timed: bool,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Op {
+    Constant(Value),
+    Variable(Slot),
+    Attribute(AttributeId),
+    /// The nearest place around a thing.
+    PlaceOf,
+    Clock,
+    Weekday,
+    Distance,
+    Arithmetic(Operator),
+    Compare(Comparison),
+    /// A time of day, and the two ends of a stretch that may run past midnight.
+    Between,
+    IsKind(KindId),
+    At,
+    Affords(AffordanceId),
+    Related(RelationId),
+    Not,
+    All,
+    Any,
+    If,
+    /// Its arguments are a filter and, for `total`, `most` and `least`, a measure.
+    Gather(Gather, Binder),
+}
+
+/// `no` and `every` are both written with `Some`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Gather {
+    Some,
+    Count,
+    Total,
+    Most,
+    Least,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Binder {
+    pub name: Arc<str>,
+    pub slot: Slot,
+    pub kind: KindId,
+}
+
+impl Expr {
+    pub fn new(op: Op, args: Vec<Expr>, ty: Type) -> Self {
+        let bit = |slot: Slot| 1u64.checked_shl(slot as u32).unwrap_or(0);
+        let inner = args.iter().fold(0, |free, arg| free | arg.free);
+        let free = match &op {
+            Op::Variable(slot) => bit(*slot),
+            Op::Gather(_, binder) => inner & !bit(binder.slot),
+            _ => inner,
+        };
+        let timed = matches!(op, Op::Clock | Op::Weekday | Op::Affords(_))
+            || args.iter().any(|arg| arg.timed);
+        Self { op, args, ty, free, timed }
+    }
+
+    pub fn constant(value: impl Into<Value>, ty: Type) -> Self {
+        Self::new(Op::Constant(value.into()), Vec::new(), ty)
+    }
+
+    pub fn variable(slot: Slot, ty: Type) -> Self {
+        Self::new(Op::Variable(slot), Vec::new(), ty)
+    }
+
+    pub fn test(op: Op, args: Vec<Expr>) -> Self {
+        Self::new(op, args, Type::Truth)
+    }
+
+    pub fn same(a: Expr, b: Expr) -> Self {
+        Self::test(Op::Compare(Comparison::Is), vec![a, b])
+    }
+
+    pub fn all(parts: impl IntoIterator<Item = Expr>) -> Self {
+        let mut parts: Vec<Expr> = parts.into_iter().flat_map(Expr::into_conjuncts).collect();
+        if parts.len() == 1 { parts.remove(0) } else { Self::test(Op::All, parts) }
+    }
+
+    /// The opposite condition, with `not` pushed inside `and` and `or`.
+    pub fn denied(mut self) -> Self {
+        match self.op {
+            Op::Not => self.args.remove(0),
+            Op::Any => Self::all(self.args.into_iter().map(Expr::denied)),
+            Op::All => Self::test(Op::Any, self.args.into_iter().map(Expr::denied).collect()),
+            _ => Self::test(Op::Not, vec![self]),
+        }
+    }
+
+    pub fn conjuncts(&self) -> &[Expr] {
+        if self.op == Op::All { &self.args } else { std::slice::from_ref(self) }
+    }
+
+    pub fn into_conjuncts(self) -> Vec<Expr> {
+        if self.op == Op::All { self.args } else { vec![self] }
+    }
+
+    /// The condition inside any `not`, and whether it is wanted true.
+    pub fn literal(&self) -> (&Expr, bool) {
+        if self.op == Op::Not { (&self.args[0], false) } else { (self, true) }
+    }
+
+    pub fn slot(&self) -> Option<Slot> {
+        match self.op {
+            Op::Variable(slot) => Some(slot),
+            _ => None,
+        }
+    }
+
+    pub fn mentions(&self, slot: Slot) -> bool {
+        self.free & 1 << slot != 0
+    }
+
+    /// Whether `test` holds for this expression or any inside it.
+    pub fn contains(&self, test: &mut impl FnMut(&Expr) -> bool) -> bool {
+        test(self) || self.args.iter().any(|arg| arg.contains(test))
+    }
+
+    pub fn visit<'e>(&'e self, visitor: &mut impl FnMut(&'e Expr)) {
+        visitor(self);
+        self.args.iter().for_each(|arg| arg.visit(visitor));
+    }
+
+    pub fn size(&self) -> usize {
+        1 + self.args.iter().map(Expr::size).sum::<usize>()
+    }
+
+    pub fn height(&self) -> usize {
+        1 + self.args.iter().map(Expr::height).max().unwrap_or(0)
+    }
+
+    pub fn fits_slots(&self) -> bool {
+        !self.contains(&mut |part| matches!(&part.op, Op::Gather(_, b) if b.slot >= MAX_SLOTS))
+    }
+
+    /// The same operation on other arguments.
+    pub fn with_args(&self, args: Vec<Expr>) -> Expr {
+        let mut copy = match self.op {
+            Op::All => return Expr::all(args),
+            Op::Not => return Expr::all(args).denied(),
+            _ => Expr::new(self.op.clone(), args, self.ty),
+        };
+        copy.timed |= self.timed;
+        copy
+    }
+
+    /// Moves this expression into another rule: variable `n` becomes `values[n]`, and the
+    /// variables of its quantifiers take the slots from `unused` up.
+    pub fn substitute(&self, values: &[Expr], unused: Slot) -> Expr {
+        self.substitute_inside(values, unused, &mut Vec::new())
+    }
+
+    fn substitute_inside(&self, values: &[Expr], unused: Slot, bound: &mut Vec<Slot>) -> Expr {
+        if let Op::Variable(slot) = self.op {
+            return match bound.iter().rposition(|&own| own == slot) {
+                Some(depth) => Expr::variable(unused + depth, self.ty),
+                None => values[slot].clone(),
+            };
+        }
+        let depth = bound.len();
+        if let Op::Gather(_, binder) = &self.op {
+            bound.push(binder.slot);
+        }
+        let args =
+            self.args.iter().map(|arg| arg.substitute_inside(values, unused, bound)).collect();
+        bound.truncate(depth);
+        match &self.op {
+            Op::Gather(gather, binder) => {
+                let binder = Binder { slot: unused + depth, ..binder.clone() };
+                Expr::new(Op::Gather(*gather, binder), args, self.ty)
+            }
+            _ => self.with_args(args),
+        }
+    }
+}
+
+impl Operator {
+    /// `None` on overflow or division by zero. A time of day wraps round midnight.
+    pub fn apply(self, a: Number, b: Number, result: Type) -> Option<Number> {
+        let number = match self {
+            Operator::Add => a.plus(b),
+            Operator::Subtract => a.minus(b),
+            Operator::Multiply => a.times(b),
+            Operator::Divide => a.over(b),
+        }?;
+        let day = Number::from_thousandths(DAY);
+        Some(if result == Type::Clock { Number(number.0.rem_euclid(day.0)) } else { number })
+    }
+}

@@ -1,0 +1,186 @@
+//! Looks up names, checks types and builds the immutable [`Model`] that every later layer reads.
+
+mod compile;
+mod expr;
+mod kinds;
+mod names;
+mod rules;
+mod value;
+
+pub use compile::{
+    SceneChange, SceneNames, compile, compile_offer, compile_question, compile_scene_change,
+};
+pub use expr::{Binder, Expr, Gather, MAX_SLOTS, Op, Slot, Slots};
+pub use kinds::{Attribute, Kind, KindRange, Offer, Start};
+pub use names::Names;
+pub use rules::*;
+pub use value::{EntityId, Type, Value, Values};
+
+pub use crate::syntax::tree::{Comparison, Operator};
+
+use crate::base::index_type;
+
+index_type!(
+    /// Kinds are numbered depth first, so that a kind and its descendants form one range.
+    KindId(u16)
+);
+index_type!(AttributeId(u32));
+index_type!(AffordanceId(u32));
+index_type!(RelationId(u32));
+index_type!(DefinitionId(u32));
+index_type!(ActionId(u32));
+index_type!(EventId(u32));
+index_type!(GoalId(u32));
+index_type!(
+    /// One of the words that a `one of { ... }` attribute may hold.
+    WordId(u32)
+);
+index_type!(ChoiceId(u32));
+
+/// What `std/core` declares and the engine itself relies on.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Core {
+    pub thing: KindId,
+    pub place: KindId,
+    pub agent: KindId,
+    pub way: KindId,
+    pub holder: AttributeId,
+    pub home: AttributeId,
+    pub speed: AttributeId,
+    pub roofed: AttributeId,
+    pub sides: [AttributeId; 2],
+    pub go: ActionId,
+}
+
+#[derive(Debug, Default)]
+pub struct Model {
+    pub core: Core,
+    pub kinds: Vec<Kind>,
+    pub attributes: Vec<Attribute>,
+    pub affordances: Vec<String>,
+    pub words: Vec<String>,
+    pub choices: Vec<Vec<WordId>>,
+    pub relations: Vec<Relation>,
+    pub definitions: Vec<Definition>,
+    pub actions: Vec<Action>,
+    pub events: Vec<Event>,
+    pub goals: Vec<Goal>,
+    pub names: Names,
+}
+
+macro_rules! indexed_by {
+    ($($id:ty => $table:ident: $item:ty),*) => {$(
+        impl std::ops::Index<$id> for Model {
+            type Output = $item;
+            fn index(&self, id: $id) -> &$item {
+                &self.$table[id.index()]
+            }
+        }
+    )*};
+}
+indexed_by!(
+    KindId => kinds: Kind, AttributeId => attributes: Attribute, AffordanceId => affordances: String,
+    WordId => words: String, ChoiceId => choices: Vec<WordId>, RelationId => relations: Relation,
+    DefinitionId => definitions: Definition, ActionId => actions: Action, EventId => events: Event,
+    GoalId => goals: Goal
+);
+
+impl Model {
+    /// The days of the week are always the first choice, and its words the first seven.
+    pub const WEEKDAYS: ChoiceId = ChoiceId(0);
+
+    pub fn is_a(&self, kind: KindId, ancestor: KindId) -> bool {
+        ancestor <= kind && kind < self[ancestor].end
+    }
+
+    /// The narrower of two kinds, if one thing can be both.
+    pub fn narrower(&self, a: KindId, b: KindId) -> Option<KindId> {
+        (self.is_a(a, b) || self.is_a(b, a)).then(|| a.max(b))
+    }
+
+    pub fn overlap(&self, a: KindId, b: KindId) -> bool {
+        self.narrower(a, b).is_some()
+    }
+
+    /// A kind and everything that descends from it.
+    pub fn family(&self, kind: KindId) -> KindRange {
+        KindRange { first: kind, end: self[kind].end }
+    }
+
+    pub fn is_place(&self, entity: EntityId) -> bool {
+        self.is_a(entity.kind(), self.core.place)
+    }
+
+    pub fn is_agent(&self, entity: EntityId) -> bool {
+        self.is_a(entity.kind(), self.core.agent)
+    }
+
+    pub fn is_way(&self, entity: EntityId) -> bool {
+        self.is_a(entity.kind(), self.core.way)
+    }
+
+    /// Places and ways make up the map, which no effect may alter.
+    pub fn is_fixed(&self, kind: KindId) -> bool {
+        self.is_a(kind, self.core.place) || self.is_a(kind, self.core.way)
+    }
+
+    pub fn attribute(&self, kind: KindId, name: &str) -> Option<AttributeId> {
+        self[kind].attributes.iter().copied().find(|&id| self[id].name == name)
+    }
+
+    pub fn attribute_names(&self, kind: KindId) -> impl Iterator<Item = &str> {
+        self[kind].attributes.iter().map(|&id| self[id].name.as_str())
+    }
+
+    /// The attributes that whoever makes a thing of this kind must give.
+    pub fn required_attributes(&self, kind: KindId) -> impl Iterator<Item = AttributeId> {
+        self[kind].attributes.iter().copied().filter(move |&id| {
+            !self[id].optional
+                && !self[kind].has_start(id)
+                && !self.names.is_damaged(&self[id].name)
+        })
+    }
+
+    pub fn signature(&self, task: Task) -> &Signature {
+        match task {
+            Task::Action(action) => &self[action].signature,
+            Task::Event(event) => &self[event].signature,
+        }
+    }
+
+    pub fn access(&self, task: Task) -> &Access {
+        match task {
+            Task::Action(action) => &self[action].access,
+            Task::Event(event) => &self[event].access,
+        }
+    }
+
+    /// Whether an agent of this kind is able and allowed to perform a task.
+    pub fn may_perform(&self, kind: KindId, task: Task) -> bool {
+        let only_for = &self.access(task).only_for;
+        self.is_a(kind, self.signature(task).parameters[0].kind)
+            && (only_for.is_empty() || only_for.iter().any(|&allowed| self.is_a(kind, allowed)))
+    }
+
+    /// A type as an error message names it.
+    pub fn describe(&self, ty: Type) -> String {
+        match ty {
+            Type::Number => "a number".to_owned(),
+            Type::Duration => "a duration".to_owned(),
+            Type::Distance => "a distance".to_owned(),
+            Type::Clock => "a time of day".to_owned(),
+            Type::Truth => "`yes` or `no`".to_owned(),
+            Type::Choice(choice) => {
+                let words: Vec<&str> = self[choice].iter().map(|&word| &*self[word]).collect();
+                crate::base::listed(&words)
+            }
+            Type::Word(word) => format!("the word `{}`", self[word]),
+            Type::Thing(kind) => format!("{} `{}`", article(&self[kind].name), self[kind].name),
+            Type::Nothing => "`nothing`".to_owned(),
+        }
+    }
+}
+
+pub fn article(noun: &str) -> &'static str {
+    if noun.starts_with(|c| "AEIOUaeiou".contains(c)) { "an" } else { "a" }
+}

@@ -1,0 +1,105 @@
+//! The model's namespaces.
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::{AffordanceId, GoalId, KindId, Predicate, Task, WordId};
+use crate::base::{Problem, Problems, Sources, Span};
+use crate::syntax::tree::Name;
+
+#[derive(Debug, Default)]
+pub struct Names {
+    pub kinds: Namespace<KindId>,
+    pub affordances: Namespace<AffordanceId>,
+    pub predicates: Namespace<Predicate>,
+    pub tasks: Namespace<Task>,
+    pub goals: Namespace<GoalId>,
+    pub words: FxHashMap<String, WordId>,
+    /// Names whose declarations have errors. Their uses are not errors of their own.
+    pub damaged: FxHashSet<String>,
+    /// A file is missing, so any name at all may have been declared there.
+    pub incomplete: bool,
+}
+
+impl Names {
+    pub fn is_damaged(&self, name: &str) -> bool {
+        self.incomplete || self.damaged.contains(name)
+    }
+
+    /// Reports a name that was not found, unless that follows from an earlier error.
+    pub fn report<T>(
+        &self,
+        name: &str,
+        problems: &mut Problems,
+        why: impl FnOnce() -> Problem,
+    ) -> Option<T> {
+        if !self.is_damaged(name) {
+            problems.push(why());
+        }
+        None
+    }
+
+    fn find<Id: Copy>(
+        &self,
+        space: &Namespace<Id>,
+        what: &str,
+        name: &Name,
+        problems: &mut Problems,
+    ) -> Option<Id> {
+        space.get(&name.text).or_else(|| {
+            self.report(&name.text, problems, || {
+                let message = format!("there is no {what} called `{}`", name.text);
+                let advice = "declare it, or `use` the file that does";
+                Problem::unknown(name.span, message, &name.text, space.names(), advice)
+            })
+        })
+    }
+
+    pub fn kind(&self, name: &Name, problems: &mut Problems) -> Option<KindId> {
+        self.find(&self.kinds, "kind", name, problems)
+    }
+
+    pub fn affordance(&self, name: &Name, problems: &mut Problems) -> Option<AffordanceId> {
+        self.find(&self.affordances, "affordance", name, problems)
+    }
+
+    pub fn task(&self, name: &Name, problems: &mut Problems) -> Option<Task> {
+        self.find(&self.tasks, "action or event", name, problems)
+    }
+}
+
+#[derive(Debug)]
+pub struct Namespace<Id>(FxHashMap<String, (Id, Span)>);
+
+impl<Id> Default for Namespace<Id> {
+    fn default() -> Self {
+        Self(FxHashMap::default())
+    }
+}
+
+impl<Id: Copy> Namespace<Id> {
+    pub fn get(&self, name: &str) -> Option<Id> {
+        self.0.get(name).map(|entry| entry.0)
+    }
+
+    /// In no particular order.
+    pub fn names(&self) -> impl Iterator<Item = &str> {
+        self.0.keys().map(String::as_str)
+    }
+
+    /// False, with an error, if the name is taken.
+    pub fn declare(
+        &mut self,
+        name: &Name,
+        id: Id,
+        sources: &Sources,
+        problems: &mut Problems,
+    ) -> bool {
+        if let Some(&(_, first)) = self.0.get(&name.text) {
+            let hint = format!("rename one; the other is at {}", sources.position(first));
+            problems.error(name.span, format!("`{}` is declared twice", name.text), hint);
+            return false;
+        }
+        self.0.insert(name.text.clone(), (id, name.span));
+        true
+    }
+}

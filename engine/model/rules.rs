@@ -1,0 +1,191 @@
+//! Relations, definitions, actions, events and goals.
+
+use super::{ActionId, AffordanceId, AttributeId, Binder, DefinitionId, EventId, Expr, KindId};
+use super::{RelationId, Type};
+use crate::base::Span;
+
+#[derive(Clone, Debug)]
+pub struct Parameter {
+    pub name: String,
+    pub kind: KindId,
+}
+
+/// The parameters are a rule's first variables. In a task or a goal, the first is the agent.
+#[derive(Clone, Debug, Default)]
+pub struct Signature {
+    pub name: String,
+    pub span: Span,
+    pub parameters: Vec<Parameter>,
+}
+
+impl Signature {
+    pub fn position(&self, name: &str) -> Option<usize> {
+        self.parameters.iter().position(|parameter| parameter.name == name)
+    }
+}
+
+#[derive(Debug)]
+pub struct Relation {
+    pub signature: Signature,
+    pub mutual: bool,
+}
+
+/// Copied into each expression that uses it, so no later layer sees definitions.
+#[derive(Debug)]
+pub struct Definition {
+    pub name: String,
+    pub parameters: Vec<(String, Type)>,
+    /// Missing until it is compiled, and for good if it has an error.
+    pub body: Option<Expr>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Predicate {
+    Relation(RelationId),
+    Definition(DefinitionId),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Task {
+    Action(ActionId),
+    Event(EventId),
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Access {
+    /// Empty means anyone.
+    pub only_for: Vec<KindId>,
+    /// Empty means that a planner may use it on its own.
+    pub only_within: Vec<EventId>,
+}
+
+/// One part of a condition. It never has `and` outermost.
+#[derive(Clone, Debug)]
+pub struct Need {
+    pub condition: Expr,
+    pub span: Span,
+    /// The author's words for it not being met.
+    pub otherwise: Says,
+}
+
+impl Need {
+    pub fn new(condition: Expr, span: Span) -> Self {
+        Self { condition, span, otherwise: Says::default() }
+    }
+
+    pub fn split(condition: Expr, span: Span) -> impl Iterator<Item = Need> {
+        condition.into_conjuncts().into_iter().map(move |part| Need::new(part, span))
+    }
+}
+
+/// One value, or a draw from `low` to `high`.
+#[derive(Clone, Debug)]
+pub struct Spread {
+    pub low: Expr,
+    pub high: Option<Expr>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Effect {
+    pub change: Change,
+    pub for_every: Vec<Binder>,
+    pub condition: Option<Expr>,
+    pub span: Span,
+}
+
+#[derive(Clone, Debug)]
+pub enum Change {
+    Set { subject: Expr, attribute: AttributeId, value: Expr },
+    Add { subject: Expr, attribute: AttributeId, amount: Expr, rises: bool },
+    Relate { relation: RelationId, args: Vec<Expr>, holds: bool },
+    Afford { subject: Expr, affordance: AffordanceId, holds: bool },
+    Create { kind: KindId, count: u32, settings: Vec<(AttributeId, Expr)> },
+    Remove(Expr),
+}
+
+#[derive(Debug, Default)]
+pub struct Action {
+    pub signature: Signature,
+    pub access: Access,
+    pub needs: Vec<Need>,
+    pub effects: Vec<Effect>,
+    pub occupies: Vec<Expr>,
+    pub takes: Option<Spread>,
+    pub costs: Option<Expr>,
+    pub says: Says,
+    pub says_afterwards: Says,
+    /// It takes its performer through the way that is its second parameter. The need to be at
+    /// that way and the move are its last need and last effect.
+    pub crosses: bool,
+}
+
+#[derive(Clone, Debug)]
+pub struct Call {
+    pub task: Task,
+    pub args: Vec<Expr>,
+}
+
+#[derive(Debug, Default)]
+pub struct Event {
+    pub signature: Signature,
+    pub access: Access,
+    pub methods: Vec<Method>,
+}
+
+#[derive(Debug)]
+pub struct Method {
+    /// Empty for the one method of an event that lists its steps directly.
+    pub name: String,
+    /// The event's parameters, the method's own, and one for each `_` in its steps.
+    pub variables: Vec<Parameter>,
+    /// The event's needs and its own.
+    pub needs: Vec<Need>,
+    pub steps: Vec<Call>,
+    pub costs: Option<Expr>,
+}
+
+#[derive(Debug, Default)]
+pub struct Goal {
+    pub signature: Signature,
+    /// Its parameters, its venue if it seeks one, and one for each `_` in its steps.
+    pub variables: Vec<Parameter>,
+    /// Without it, only a script or a timeline raises the goal.
+    pub when: Option<Expr>,
+    pub seeks: Option<AffordanceId>,
+    pub steps: Vec<Call>,
+    pub wants: Vec<Need>,
+    pub priority: Option<Expr>,
+    pub again_after: Option<Expr>,
+    /// How long it may wait for its turn.
+    pub lapses_after: Option<Expr>,
+    pub says: Says,
+    pub says_afterwards: Says,
+    pub says_if_stuck: Says,
+}
+
+impl Goal {
+    /// The variables that are given before planning: the parameters and the venue.
+    pub fn given(&self) -> &[Parameter] {
+        &self.variables[..self.signature.parameters.len() + usize::from(self.seeks.is_some())]
+    }
+}
+
+/// Words for one thing, in any number of languages and variants.
+#[derive(Clone, Debug, Default)]
+pub struct Says {
+    /// Shared by all lines, so that a happening keeps their values once.
+    pub blanks: Vec<Expr>,
+    pub lines: Vec<Line>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Line {
+    pub language: String,
+    pub pieces: Vec<Piece>,
+}
+
+#[derive(Clone, Debug)]
+pub enum Piece {
+    Text(String),
+    Blank(usize),
+}

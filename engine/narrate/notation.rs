@@ -1,0 +1,132 @@
+//! Writes conditions back in the KB's own notation, with things in place of variables.
+
+use super::Narrator;
+use crate::model::*;
+use crate::sim::Reason;
+
+/// How tightly an operation binds. A part that binds more loosely than its whole gets brackets.
+fn tightness(expr: &Expr) -> u8 {
+    match expr.op {
+        Op::If | Op::Gather(..) => 0,
+        Op::Not if matches!(expr.args[0].op, Op::Gather(..)) => 0,
+        Op::Any => 1,
+        Op::All => 2,
+        Op::Not => 3,
+        Op::Compare(_) | Op::Between | Op::IsKind(_) | Op::At | Op::Affords(_) => 4,
+        Op::Arithmetic(Operator::Add | Operator::Subtract) => 5,
+        Op::Arithmetic(_) => 6,
+        _ => 7,
+    }
+}
+
+impl Narrator<'_> {
+    /// `buy(mina, loaf, bakery)`
+    pub fn call(&self, signature: &Signature, args: &[Value]) -> String {
+        format!(
+            "{}({})",
+            signature.name,
+            self.ids(&args[..signature.parameters.len().min(args.len())]).join(", ")
+        )
+    }
+
+    pub fn ids(&self, things: &[Value]) -> Vec<String> {
+        things.iter().map(|&thing| self.value(thing, Type::Nothing, Self::id)).collect()
+    }
+
+    pub fn condition(&self, condition: &Expr, bindings: &[Value]) -> String {
+        self.notation(condition, &mut self.ids(bindings))
+    }
+
+    /// A need, and the amounts that fell short if it is about amounts.
+    pub fn shortfall(&self, reason: &Reason) -> String {
+        let (condition, text) =
+            (&reason.need.condition, self.condition(&reason.need.condition, &reason.bindings));
+        let Some(amounts) = reason.amounts.filter(|amounts| !amounts.contains(&Value::NOTHING))
+        else {
+            return text;
+        };
+        let [left, right] =
+            amounts.map(|amount| self.value(amount, condition.literal().0.args[0].ty, Self::id));
+        format!("{text} ({left} against {right})")
+    }
+
+    fn notation(&self, expr: &Expr, names: &mut Vec<String>) -> String {
+        let model = self.model;
+        let mut part = |index: usize, least: u8| {
+            let text = self.notation(&expr.args[index], names);
+            if tightness(&expr.args[index]) < least { format!("({text})") } else { text }
+        };
+        let own = tightness(expr);
+        let mut joined = |glue: &str, least| {
+            (0..expr.args.len()).map(|index| part(index, least)).collect::<Vec<_>>().join(glue)
+        };
+        match &expr.op {
+            Op::Constant(value) => self.value(*value, expr.ty, Self::id),
+            Op::Variable(slot) => names.get(*slot).cloned().unwrap_or_default(),
+            Op::Attribute(id) => format!("{}.{}", part(0, own), model[*id].name),
+            Op::PlaceOf => format!("{}.place", part(0, own)),
+            Op::Clock => "time".to_owned(),
+            Op::Weekday => "day".to_owned(),
+            Op::Distance => format!("distance({})", joined(", ", 0)),
+            Op::Related(id) => format!("{}({})", model[*id].signature.name, joined(", ", 0)),
+            Op::Arithmetic(operator) => {
+                let sign = match operator {
+                    Operator::Add => "+",
+                    Operator::Subtract => "-",
+                    Operator::Multiply => "*",
+                    Operator::Divide => "/",
+                };
+                format!("{} {sign} {}", part(0, own), part(1, own + 1))
+            }
+            Op::Compare(comparison) => joined(
+                match comparison {
+                    Comparison::Is => " is ",
+                    Comparison::Less => " < ",
+                    Comparison::AtMost => " <= ",
+                    Comparison::Greater => " > ",
+                    Comparison::AtLeast => " >= ",
+                },
+                own + 1,
+            ),
+            Op::Between => format!("{} from {} to {}", part(0, 5), part(1, 5), part(2, 5)),
+            Op::IsKind(kind) => {
+                format!("{} is {} {}", part(0, 5), article(&model[*kind].name), model[*kind].name)
+            }
+            Op::At => joined(" at ", 5),
+            Op::Affords(id) => format!("{} affords {}", part(0, 5), model[*id]),
+            Op::Not if own == 0 => part(0, 0).replacen("some", "no", 1),
+            Op::Not => format!("not {}", part(0, own)),
+            Op::All if expr.args.is_empty() => "yes".to_owned(),
+            Op::All => joined(" and ", own),
+            Op::Any => joined(" or ", own),
+            Op::If => format!("if {} then {} else {}", part(0, 1), part(1, 1), part(2, 0)),
+            Op::Gather(gather, binder) => self.quantifier(*gather, binder, &expr.args, names),
+        }
+    }
+
+    fn quantifier(
+        &self,
+        gather: Gather,
+        binder: &Binder,
+        args: &[Expr],
+        names: &[String],
+    ) -> String {
+        let mut names = names.to_vec();
+        names.resize(names.len().max(binder.slot + 1), String::new());
+        names[binder.slot] = binder.name.to_string();
+        let (word, glue) = match gather {
+            Gather::Some => ("some", ""),
+            Gather::Count => ("count", ""),
+            Gather::Total => ("total", " of "),
+            Gather::Most => ("most", " by "),
+            Gather::Least => ("least", " by "),
+        };
+        let mut text = format!("{word} {}: {}", binder.name, self.model[binder.kind].name);
+        if !args[0].conjuncts().is_empty() {
+            text += &format!(" where {}", self.notation(&args[0], &mut names));
+        }
+        args.get(1).map_or(text.clone(), |measure| {
+            format!("{text}{glue}{}", self.notation(measure, &mut names))
+        })
+    }
+}

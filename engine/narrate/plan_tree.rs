@@ -1,0 +1,206 @@
+//! Draws a plan as a tree of what serves what, or a failure as a tree of unmet needs.
+
+use std::fmt::Write;
+
+use super::{Narrator, capitalised};
+use crate::base::{Sources, WEEKDAYS, describe_duration};
+use crate::model::Need;
+use crate::planner::{Failure, Plan, Verdict, Work};
+use crate::sim::Deliberation;
+
+/// Entry 0 is the root.
+struct Tree(Vec<(String, Vec<usize>)>);
+
+impl Tree {
+    fn add(&mut self, parent: usize, label: String) -> usize {
+        let next = self.0.len();
+        self.0.push((label, Vec::new()));
+        self.0[parent].1.push(next);
+        next
+    }
+
+    /// The child with this label, made if there is none.
+    fn branch(&mut self, parent: usize, label: String) -> usize {
+        let known = self.0[parent].1.iter().copied().find(|&child| self.0[child].0 == label);
+        known.unwrap_or_else(|| self.add(parent, label))
+    }
+
+    fn draw(&self) -> String {
+        let mut text = String::new();
+        let mut pending = vec![(0, String::new(), String::new())];
+        while let Some((node, stem, indent)) = pending.pop() {
+            let (label, children) = &self.0[node];
+            let _ = writeln!(text, "{stem}{label}");
+            for (from_last, &child) in children.iter().rev().enumerate() {
+                let (stem, bar) =
+                    if from_last == 0 { ("└─ ", "   ") } else { ("├─ ", "│  ") };
+                pending.push((child, format!("{indent}{stem}"), format!("{indent}{bar}")));
+            }
+        }
+        text
+    }
+}
+
+/// What a step is in the plan for: a need of a later step, or with no step, a want of the goal.
+#[derive(Clone, Copy)]
+struct Purpose {
+    step: Option<usize>,
+    need: usize,
+}
+
+impl Narrator<'_> {
+    pub fn deliberation(&self, deliberation: &Deliberation, sources: &Sources) -> String {
+        let Deliberation { time, given, .. } = deliberation;
+        let goal = &self.model[deliberation.goal];
+        let who = given[0].entity().map(|agent| self.noun(agent)).unwrap_or_default();
+        let mut text = format!("{} {time}. ", capitalised(WEEKDAYS[time.weekday()]));
+        let mut tree = Tree(vec![(
+            format!("{}({})", goal.signature.name, self.ids(given).join(", ")),
+            Vec::new(),
+        )]);
+        let _ = match &deliberation.outcome {
+            Some(Ok(plan)) => {
+                let count = self.draw_plan(plan, deliberation, &mut tree);
+                let (steps, cost) =
+                    (if count == 1 { "step" } else { "steps" }, describe_duration(plan.cost));
+                write!(
+                    text,
+                    "{who} has a plan of {count} {steps}, which costs about {cost}. It took {} nodes.",
+                    plan.nodes
+                )
+            }
+            Some(Err(failure)) => {
+                self.draw_failure(failure, deliberation, sources, &mut tree);
+                match failure.verdict {
+                    Verdict::Impossible => {
+                        write!(text, "{who} has no plan, and by what {who} believes there is none.")
+                    }
+                    Verdict::OutOfBudget => write!(
+                        text,
+                        "{who} has no plan after {} nodes, though there may be one.",
+                        failure.nodes
+                    ),
+                }
+            }
+            None => {
+                let sought = goal.seeks.map_or("", |affordance| &self.model[affordance]);
+                write!(text, "{who} has no plan, because nothing affords {sought} at this time.")
+            }
+        };
+        if deliberation.beyond_everyday {
+            text +=
+                "\nThis search went further than a resident's. In a run, this goal would be stuck.";
+        }
+        format!("{text}\n\n{}", tree.draw()).replace(|c: char| c.is_control() && c != '\n', " ")
+    }
+
+    /// Gives the number of actions.
+    fn draw_plan(&self, plan: &Plan, deliberation: &Deliberation, tree: &mut Tree) -> usize {
+        let (model, steps) = (self.model, &plan.steps);
+        let mut count = 0;
+        for step in steps {
+            let call = self.call(model.signature(step.work.task()), &step.args);
+            count += usize::from(matches!(step.work, Work::Action(_)));
+            let label = match step.work {
+                Work::Action(_) => format!("{count}. {call}"),
+                Work::Method(event, method) => {
+                    match model[event].methods[method as usize].name.as_str() {
+                        "" => call,
+                        name => format!("{call}, by {name}"),
+                    }
+                }
+            };
+            tree.0.push((label, Vec::new()));
+        }
+        for (index, purpose) in self.purposes(plan).into_iter().enumerate() {
+            let parent = match (steps[index].within, purpose) {
+                (Some(method), _) => method as usize + 1,
+                (_, Some(Purpose { step: Some(step), need })) => {
+                    match steps[step].work.needs(model).get(need) {
+                        Some(Need { condition, .. }) => tree.branch(
+                            step + 1,
+                            format!("needs {}", self.condition(condition, &steps[step].args)),
+                        ),
+                        None => step + 1,
+                    }
+                }
+                (_, Some(Purpose { step: None, need })) => {
+                    let want = &model[deliberation.goal].wants[need].condition;
+                    tree.branch(0, format!("wants {}", self.condition(want, &deliberation.given)))
+                }
+                (None, None) => 0,
+            };
+            tree.0[parent].1.push(index + 1);
+        }
+        count
+    }
+
+    /// For each step that the goal does not name, the first need after it that it or its own steps meet.
+    fn purposes(&self, plan: &Plan) -> Vec<Option<Purpose>> {
+        let steps = &plan.steps;
+        let (mut roots, mut ends): (Vec<usize>, Vec<usize>) =
+            (Vec::new(), (0..steps.len()).collect());
+        for (index, step) in steps.iter().enumerate() {
+            roots.push(step.within.map_or(index, |method| roots[method as usize]));
+            ends[roots[index]] = index;
+        }
+        let is_walk = |index: usize| steps[index].work == Work::Action(self.model.core.go);
+        let of_steps = |walks: bool| {
+            let takers =
+                steps.iter().enumerate().filter(move |&(index, _)| is_walk(index) == walks);
+            takers.flat_map(|(index, step)| step.links.iter().map(move |link| (Some(index), link)))
+        };
+        let mut purposes = vec![None; steps.len()];
+        // That a walk starts where a step ended is the least telling of purposes.
+        for (step, link) in
+            of_steps(false).chain(plan.links.iter().map(|link| (None, link))).chain(of_steps(true))
+        {
+            let root = roots[link.giver as usize];
+            if !steps[root].required && step.is_none_or(|step| step > ends[root]) {
+                purposes[root].get_or_insert(Purpose { step, need: link.need.into() });
+            }
+        }
+        purposes
+    }
+
+    fn draw_failure(
+        &self,
+        failure: &Failure,
+        deliberation: &Deliberation,
+        sources: &Sources,
+        tree: &mut Tree,
+    ) {
+        for (obstacle, reasons) in failure.obstacles.iter().zip(&deliberation.reasons) {
+            let mut node = 0;
+            for (unmet, reason) in obstacle.chain.iter().zip(reasons) {
+                let asker = unmet.of.map_or("wants".to_owned(), |work| {
+                    format!("{} needs", self.model.signature(work.task()).name)
+                });
+                node = tree.branch(node, format!("{asker} {}", self.shortfall(reason)));
+            }
+            let last = reasons.last();
+            let (verdict, span) = match obstacle.fault {
+                Some(fault) => {
+                    (format!("an effect cannot take place: {}", fault.why), Some(fault.span))
+                }
+                None if obstacle.circular => (
+                    "this only leads round in a circle".to_owned(),
+                    last.map(|last| last.need.span),
+                ),
+                None => {
+                    let said = last.and_then(|last| self.authors_reason(last));
+                    (
+                        said.unwrap_or(
+                            "nothing that this agent may do brings this about".to_owned(),
+                        ),
+                        last.map(|last| last.need.span),
+                    )
+                }
+            };
+            let place = span
+                .filter(|span| span.end > 0)
+                .map(|span| format!(" ({})", sources.position(span)));
+            tree.branch(node, format!("✗ {verdict}{}", place.unwrap_or_default()));
+        }
+    }
+}

@@ -1,0 +1,234 @@
+//! Chooses values for open variables.
+
+use smallvec::{SmallVec, smallvec};
+
+use super::{Choice, Frame, Job, Meeting, Move, Search, Want};
+use crate::logic::{Bindings, Facts, GO_ON, STOP, Unbound};
+use crate::model::*;
+use crate::planner::hypothesis::fingerprint;
+use crate::planner::outcome::{Direction, Topic};
+
+/// For each value that makes the shortlist, this many may be looked at.
+const LOOKS_PER_PLACE: usize = 64;
+
+struct Candidate {
+    values: Values,
+    /// The other needs that it leaves unmet, and how far off it seems.
+    rank: (usize, i64),
+}
+
+impl<'a> Search<'a> {
+    /// Works on a need that has open variables: things that meet it as they are, and then
+    /// anything that would make something meet it.
+    pub(super) fn bind(&mut self, want: Want<'a>, meeting: Meeting<'a>) -> Option<()> {
+        if want.condition.op == Op::Any {
+            return self.achieve(want);
+        }
+        let (model, catalog) = (self.situation.model, self.situation.catalog);
+        let (mut bindings, slots) = self.variables.load(want.frame);
+        let open = self.variables.unbound(want.frame, want.condition.free & slots);
+        let first = self.choices.len();
+        let refused = self.offer_matches(Some(want.condition), Some(meeting), want.frame, &open);
+
+        let plain = want.condition.op != Op::Not && self.offer_plain(want, &mut bindings, slots);
+        if !plain && catalog.can_achieve(model, want.condition, true) {
+            let what =
+                Move::Enumerate { frame: want.frame, variable: open[0], cause: Some(want.cause) };
+            self.choices.push(Choice { what, last_resort: true });
+        } else if !matches!(
+            crate::logic::Source::of(want.condition, open[0].0, slots),
+            crate::logic::Source::Equal(_)
+        ) {
+            let settled = want.condition.args.iter().find_map(|arg| match arg.op {
+                Op::Attribute(attribute) if plain => Some(attribute),
+                _ => None,
+            });
+            for &(slot, _) in &open {
+                self.offer_creators(want.frame.cell(slot), settled, Some(want.cause));
+            }
+        }
+        match (self.choices.len() == first, refused) {
+            (true, false) => self.dead_end(want.cause),
+            _ => self.fork(first),
+        }
+    }
+
+    pub(super) fn enumerate(
+        &mut self,
+        frame: Frame,
+        variable: Unbound,
+        cause: Option<u32>,
+    ) -> Option<()> {
+        let first = self.choices.len();
+        self.offer_matches(None, None, frame, &[variable]);
+        self.offer_creators(frame.cell(variable.0), None, cause);
+        match cause {
+            Some(cause) if self.choices.len() == first => self.dead_end(cause),
+            _ => self.fork(first),
+        }
+    }
+
+    /// Offers a shortlist of values under which `condition` holds. True if some were refused
+    /// because another of the meeting's needs could never hold of them.
+    fn offer_matches(
+        &mut self,
+        condition: Option<&'a Expr>,
+        meeting: Option<Meeting<'a>>,
+        frame: Frame,
+        open: &[Unbound],
+    ) -> bool {
+        let (model, catalog, agent) =
+            (self.situation.model, self.situation.catalog, self.situation.agent);
+        let (mut bindings, all_open) = self.variables.load(frame);
+        let bound_here = open.iter().fold(0, |slots: Slots, (slot, _)| slots | 1 << slot);
+        let is_decided =
+            |other: &Expr| other.free & bound_here != 0 && other.free & all_open & !bound_here == 0;
+        let is_venue = condition.is_some_and(|condition| matches!(condition.op, Op::Affords(_)));
+
+        let mut shortlist: SmallVec<[Candidate; 8]> = SmallVec::new();
+        let mut refusal: Option<(usize, Bindings)> = None;
+        let (mut places, mut looks) = (self.budget.breadth, self.budget.breadth * LOOKS_PER_PLACE);
+        let (flow, depends_on_plan) = self.state.depends_on_plan(|evaluator| {
+            evaluator.each_match(
+                condition.as_slice(),
+                open,
+                &mut bindings,
+                &mut looks,
+                &mut |bindings| {
+                    let values: Values = open.iter().map(|&(slot, _)| bindings[slot]).collect();
+                    if open.iter().any(|&(slot, _)| {
+                        self.variables.is_excluded(frame.cell(slot), bindings[slot])
+                    }) {
+                        return GO_ON;
+                    }
+                    let mut unmet = 0;
+                    for (index, other) in
+                        meeting.iter().flat_map(|meeting| meeting.needs.conditions()).enumerate()
+                    {
+                        if is_decided(other) && !evaluator.holds(other, bindings) {
+                            if !catalog.can_achieve(model, other, true) {
+                                refusal.get_or_insert_with(|| (index, bindings.clone()));
+                                return GO_ON;
+                            }
+                            unmet += 1;
+                        }
+                    }
+                    if places == 0 {
+                        return STOP;
+                    }
+                    places -= 1;
+                    if shortlist.iter().all(|other| !self.are_alike(&other.values, &values)) {
+                        let seeming = |thing| {
+                            Some(
+                                evaluator.distance(agent, thing)?.thousandths()
+                                    * (self.situation.taste)(thing),
+                            )
+                        };
+                        let distance = values[0].entity().and_then(seeming);
+                        shortlist.push(Candidate { values, rank: (unmet, distance.unwrap_or(0)) });
+                    }
+                    GO_ON
+                },
+            )
+        });
+        self.narrowed |= flow.is_break();
+        self.doubtful |= depends_on_plan;
+
+        shortlist.sort_by_key(|candidate| candidate.rank);
+        for (index, Candidate { values, .. }) in shortlist.into_iter().enumerate() {
+            // Among venues, taste has the last word: a second one is only for when the first fails.
+            let what = Move::Bind { frame, open: SmallVec::from_slice(open), values };
+            self.choices.push(Choice { what, last_resort: is_venue && index > 0 });
+        }
+        let Some(((index, values), meeting)) = refusal.zip(meeting) else { return false };
+        let cause = self.cause_for(meeting, index);
+        self.blame_with(cause, values);
+        true
+    }
+
+    /// Whether a plan that fails with one set of things must fail with the other too.
+    fn are_alike(&self, a: &[Value], b: &[Value]) -> bool {
+        let (model, now) = (self.situation.model, self.situation.now);
+        let alike = |x: EntityId, y: EntityId| {
+            x.kind() == y.kind()
+                && self.situation.catalog.is_interchangeable(x.kind())
+                && model[x.kind()]
+                    .attributes
+                    .iter()
+                    .all(|&id| self.state.value(x, id, now) == self.state.value(y, id, now))
+                && (0..model.affordances.len())
+                    .map(AffordanceId::new)
+                    .all(|id| self.state.offers(x, id) == self.state.offers(y, id))
+                && !self.variables.is_in_use(x.into())
+                && !self.variables.is_in_use(y.into())
+                && !self.state.holder_kinds().contains(&x.kind())
+        };
+        let mut differing = a.iter().zip(b).filter(|(x, y)| x != y);
+        let only = differing.next().filter(|_| differing.next().is_none());
+        only.is_some_and(|(x, y)| x.entity().zip(y.entity()).is_some_and(|(x, y)| alike(x, y)))
+    }
+
+    /// Offers what would create a thing for an open cell. Whatever gives `settled` a value as it
+    /// creates has been offered for that attribute already.
+    pub(super) fn offer_creators(
+        &mut self,
+        cell: u32,
+        settled: Option<AttributeId>,
+        cause: Option<u32>,
+    ) {
+        let (model, catalog) = (self.situation.model, self.situation.catalog);
+        let Some(kind) = self.variables.open_kind(cell) else { return };
+        let settlers =
+            settled.map_or(&[][..], |attribute| catalog.achievers(Topic::Attribute(attribute)));
+        for achiever in catalog.achievers(Topic::Existence) {
+            let new = &achiever.outcome.terms[0];
+            if achiever.outcome.direction == Direction::Up
+                && new.kind().is_some_and(|new| model.is_a(new, kind))
+                && achiever.work.is_open_to(model, self.situation.agent.kind())
+                && !settlers
+                    .iter()
+                    .any(|other| other.work == achiever.work && other.outcome.terms[0] == *new)
+            {
+                let parent = cause.unwrap_or_else(|| self.add_cause(super::Cause::default()));
+                match self.pursue(parent, fingerprint((Topic::Existence, kind))) {
+                    Some(cause) => self.choices.push(
+                        Move::Use {
+                            achiever,
+                            terms: smallvec![Some(cell)],
+                            then: None,
+                            cause: Some(cause),
+                        }
+                        .into(),
+                    ),
+                    None => self.doubtful = true,
+                }
+            }
+        }
+    }
+
+    pub(super) fn adopt(&mut self, cell: u32, first: u32) -> Option<()> {
+        let model = self.situation.model;
+        let kind = self.variables.open_kind(cell);
+        let made = self
+            .state
+            .imagined_since(first)
+            .filter(|new| kind.is_some_and(|kind| model.is_a(new.kind(), kind)))
+            .last();
+        let bound = made.and_then(|made| self.variables.bind(model, cell, made.into()));
+        self.doubtful |= bound.is_none();
+        bound
+    }
+
+    /// Comes back to `job` once the first open variable among `slots` has a value.
+    pub(super) fn settle_first(
+        &mut self,
+        job: Job<'a>,
+        frame: Frame,
+        slots: Slots,
+        cause: Option<u32>,
+    ) -> Option<()> {
+        let variable = *self.variables.unbound(frame, slots).first()?;
+        self.push(job);
+        self.enumerate(frame, variable, cause)
+    }
+}

@@ -1,0 +1,389 @@
+//! Lists the ways to make one condition come out as wanted.
+
+use smallvec::{SmallVec, smallvec};
+
+use super::{Cause, Choice, Job, Meeting, Move, Needs, Search, Want};
+use crate::logic::{Bindings, Fact, GO_ON, STOP};
+use crate::model::*;
+use crate::planner::hypothesis::fingerprint;
+use crate::planner::outcome::{Direction, Term, Topic, is_never_negative};
+
+type Cells = SmallVec<[Option<u32>; 4]>;
+
+impl<'a> Search<'a> {
+    /// The want is not met, and has no open variables unless it is a choice of alternatives.
+    pub(super) fn achieve(&mut self, want: Want<'a>) -> Option<()> {
+        let first = self.choices.len();
+        self.list_ways(want)?;
+        if self.choices.len() == first { self.dead_end(want.cause) } else { self.fork(first) }
+    }
+
+    fn list_ways(&mut self, want: Want<'a>) -> Option<()> {
+        let (atom, positive) = want.condition.literal();
+        let want = Want { condition: atom, wanted: want.wanted == positive, ..want };
+        let (bindings, open) = &mut self.variables.load(want.frame);
+        let part = |condition: &'a Expr| Want { condition, ..want };
+        match (&atom.op, want.wanted) {
+            (Op::All, true) => self.offer(Job::Meet(Meeting::new(
+                Needs::Parts(&atom.args),
+                want.frame,
+                Some(want.cause),
+            ))),
+            (Op::Any, true) => {
+                for alternative in &atom.args {
+                    self.offer(Job::Meet(Meeting::new(
+                        Needs::Parts(alternative.conjuncts()),
+                        want.frame,
+                        Some(want.cause),
+                    )));
+                }
+            }
+            (Op::All, false) => {
+                atom.args.iter().for_each(|any| self.offer(Job::Achieve(part(any))))
+            }
+            (Op::Any, false) => {
+                let culprit =
+                    atom.args.iter().find(|arg| self.state.evaluator().holds(arg, bindings))?;
+                self.offer(Job::Achieve(part(culprit)));
+            }
+            (Op::Gather(Gather::Some, binder), true) => {
+                self.offer_one_more(want, binder, &atom.args[0], bindings)
+            }
+            (Op::Gather(Gather::Some, binder), false) => {
+                self.offer_one_fewer(want, binder, &atom.args[0], bindings)
+            }
+            (Op::At, _) => self.offer_whereabouts(want, bindings),
+            (Op::Compare(comparison), _) if atom.args[0].ty.is_quantity() => {
+                let (left, right) = (&atom.args[0], &atom.args[1]);
+                let evaluator = self.state.evaluator();
+                let direction = match (comparison, want.wanted) {
+                    (Comparison::Is, true) => Direction::towards(
+                        evaluator.value(left, bindings) < evaluator.value(right, bindings),
+                    ),
+                    (Comparison::Is, false) => Direction::Either,
+                    (Comparison::Greater | Comparison::AtLeast, wanted) => {
+                        Direction::towards(wanted)
+                    }
+                    (_, wanted) => Direction::towards(!wanted),
+                };
+                // The way to an exact amount may well lead away from it first.
+                self.doubtful |= *comparison == Comparison::Is;
+                self.offer_shift(want, left, direction, bindings);
+                self.offer_shift(want, right, direction.opposite(), bindings);
+            }
+            _ => {
+                if !self.offer_plain(want, bindings, *open)
+                    && !self.offer_stand_here(want, bindings)
+                {
+                    self.doubt_if_changeable(atom);
+                }
+            }
+        }
+        Some(())
+    }
+
+    pub(super) fn offer(&mut self, job: Job<'a>) {
+        self.choices.push(Move::Do(job).into());
+    }
+
+    pub(super) fn doubt_if_changeable(&mut self, expr: &Expr) {
+        self.doubtful =
+            self.doubtful || self.situation.catalog.can_change(self.situation.model, expr);
+    }
+
+    /// Offers what would give a relation, an offer or an attribute its wanted value. False if
+    /// the condition is none of those, or an open variable lies deeper than its arguments.
+    pub(super) fn offer_plain(
+        &mut self,
+        want: Want<'a>,
+        bindings: &mut Bindings,
+        open: Slots,
+    ) -> bool {
+        let (atom, direction) = (want.condition, Direction::towards(want.wanted));
+        let is_term = |expr: &Expr| expr.slot().is_some() || expr.free & open == 0;
+        match atom.op {
+            Op::Related(_) | Op::Affords(_) if atom.args.iter().all(is_term) => {
+                let topic = match atom.op {
+                    Op::Related(relation) => Topic::Relation(relation),
+                    Op::Affords(affordance) => Topic::Affordance(affordance),
+                    _ => return false,
+                };
+                let cells =
+                    atom.args.iter().map(|arg| Some(self.term(arg, want, bindings))).collect();
+                self.offer_achievers(want, topic, direction, cells, None);
+            }
+            Op::Attribute(attribute) if is_term(&atom.args[0]) => {
+                let cells = smallvec![
+                    Some(self.term(&atom.args[0], want, bindings)),
+                    Some(self.variables.constant(want.wanted.into()))
+                ];
+                self.offer_achievers(
+                    want,
+                    Topic::Attribute(attribute),
+                    Direction::Either,
+                    cells,
+                    None,
+                );
+            }
+            Op::Compare(Comparison::Is) if !atom.args[0].ty.is_quantity() => {
+                let mut offered = false;
+                for (read, other) in
+                    [(&atom.args[0], &atom.args[1]), (&atom.args[1], &atom.args[0])]
+                {
+                    if let Op::Attribute(attribute) = read.op
+                        && is_term(&read.args[0])
+                        && is_term(other)
+                    {
+                        let value = self.term(other, want, bindings);
+                        let cells = smallvec![
+                            Some(self.term(&read.args[0], want, bindings)),
+                            want.wanted.then_some(value)
+                        ];
+                        self.offer_achievers(
+                            want,
+                            Topic::Attribute(attribute),
+                            Direction::Either,
+                            cells,
+                            None,
+                        );
+                        self.doubtful |= other.ty == Type::Nothing
+                            && !self.situation.catalog.achievers(Topic::Existence).is_empty();
+                        offered = true;
+                    }
+                }
+                self.offer_stand_here(want, bindings);
+                if !offered {
+                    return false;
+                }
+            }
+            _ => return false,
+        }
+        if !want.wanted {
+            let mut things: SmallVec<[&Expr; 4]> = SmallVec::new();
+            atom.visit(&mut |part| things.extend(part.ty.kind().map(|_| part)));
+            for thing in things {
+                self.offer_removal(want, self.state.evaluator().value(thing, bindings));
+            }
+        }
+        true
+    }
+
+    /// The cell for an argument. If its value could change, this is only one way to go about it.
+    fn term(&mut self, expr: &Expr, want: Want, bindings: &mut Bindings) -> u32 {
+        match expr.slot() {
+            Some(slot) => want.frame.cell(slot),
+            None => {
+                self.doubt_if_changeable(expr);
+                self.variables.constant(self.state.evaluator().value(expr, bindings))
+            }
+        }
+    }
+
+    fn offer_removal(&mut self, want: Want<'a>, thing: Value) {
+        if !self.situation.catalog.achievers(Topic::Existence).is_empty() {
+            let cells = smallvec![Some(self.variables.constant(thing))];
+            self.offer_achievers(want, Topic::Existence, Direction::Down, cells, None);
+        }
+    }
+
+    /// Offers what would move an amount in a direction.
+    fn offer_shift(
+        &mut self,
+        want: Want<'a>,
+        amount: &'a Expr,
+        direction: Direction,
+        bindings: &mut Bindings,
+    ) {
+        let (model, args) = (self.situation.model, &amount.args[..]);
+        match &amount.op {
+            &Op::Attribute(attribute) => {
+                let cells = smallvec![Some(self.term(&args[0], want, bindings)), None];
+                let gap = self.gap(want, bindings);
+                self.offer_achievers(want, Topic::Attribute(attribute), direction, cells, gap);
+            }
+            &Op::Arithmetic(operator) => {
+                for (index, arg) in args.iter().enumerate() {
+                    let scales = matches!(operator, Operator::Multiply | Operator::Divide);
+                    let direction = match operator {
+                        _ if scales && !is_never_negative(model, &args[1 - index]) => {
+                            Direction::Either
+                        }
+                        Operator::Subtract | Operator::Divide if index == 1 => direction.opposite(),
+                        _ => direction,
+                    };
+                    self.doubtful |= scales && args.iter().all(|arg| arg.free != 0);
+                    self.offer_shift(want, arg, direction, bindings);
+                }
+            }
+            Op::If => {
+                self.doubt_if_changeable(amount);
+                args[1..]
+                    .iter()
+                    .for_each(|branch| self.offer_shift(want, branch, direction, bindings));
+            }
+            Op::Gather(Gather::Count | Gather::Total, binder) => {
+                self.doubt_if_changeable(amount);
+                if direction != Direction::Down {
+                    self.offer_one_more(want, binder, &args[0], bindings);
+                }
+                if direction != Direction::Up {
+                    self.offer_one_fewer(want, binder, &args[0], bindings);
+                }
+            }
+            _ => self.doubt_if_changeable(amount),
+        }
+    }
+
+    /// Offers to make a filter hold of a thing that it does not hold of yet.
+    fn offer_one_more(
+        &mut self,
+        want: Want<'a>,
+        binder: &Binder,
+        filter: &'a Expr,
+        bindings: &mut Bindings,
+    ) {
+        let frame = self.variables.extend(want.frame, binder.slot, binder.kind);
+        let _ =
+            self.state.evaluator().each_satisfying(binder, filter, bindings, &mut |entity, _| {
+                self.variables.exclude(frame.cell(binder.slot), entity.into());
+                GO_ON
+            });
+        if filter.mentions(binder.slot) {
+            self.offer(Job::Meet(Meeting::new(
+                Needs::Parts(filter.conjuncts()),
+                frame,
+                Some(want.cause),
+            )));
+        } else if self.state.evaluator().holds(filter, bindings) {
+            self.offer_creators(frame.cell(binder.slot), None, Some(want.cause));
+        } else {
+            self.offer(Job::Achieve(Want { condition: filter, wanted: true, ..want }));
+        }
+    }
+
+    /// Offers to make a filter fail for one of the things that it holds of.
+    fn offer_one_fewer(
+        &mut self,
+        want: Want<'a>,
+        binder: &Binder,
+        filter: &'a Expr,
+        bindings: &mut Bindings,
+    ) {
+        let mut witness = None;
+        let _ =
+            self.state.evaluator().each_satisfying(binder, filter, bindings, &mut |entity, _| {
+                witness = Some(entity);
+                STOP
+            });
+        let Some(witness) = witness else { return };
+        let frame = self.variables.extend(want.frame, binder.slot, binder.kind);
+        self.variables.assign(frame.cell(binder.slot), witness.into());
+        let cause = self.add_cause(Cause { parent: Some(want.cause), ..Cause::default() });
+        self.offer(Job::Achieve(Want { condition: filter, wanted: false, frame, cause }));
+        let first = self.choices.len();
+        self.offer_removal(want, witness.into());
+        // The thing is only one of those that must go, so the want may well stay unmet.
+        for choice in &mut self.choices[first..] {
+            if let Move::Use { then, .. } = &mut choice.what {
+                *then = None;
+            }
+        }
+    }
+
+    pub(super) fn offer_achievers(
+        &mut self,
+        want: Want<'a>,
+        topic: Topic,
+        direction: Direction,
+        cells: Cells,
+        gap: Option<i128>,
+    ) {
+        let model = self.situation.model;
+        let values: SmallVec<[Option<Value>; 4]> =
+            cells.iter().map(|cell| cell.and_then(|cell| self.variables.value(cell))).collect();
+        let kinds: SmallVec<[Option<KindId>; 4]> =
+            cells.iter().map(|cell| cell.and_then(|cell| self.variables.open_kind(cell))).collect();
+        let has_open = kinds.iter().any(Option::is_some);
+        self.doubtful |= if has_open {
+            self.is_changing(topic)
+        } else {
+            fact(topic, &values).is_some_and(|f| self.state.has_changed(&f))
+        };
+
+        let Some(cause) = self.pursue(want.cause, fingerprint((topic, direction, &values, &kinds)))
+        else {
+            self.doubtful |= has_open;
+            return;
+        };
+        let then = Some(Job::Confirm { want, gap });
+        for achiever in self.situation.catalog.achievers(topic) {
+            let fits = |((term, value), kind): ((&Term, &Option<Value>), &Option<KindId>)| match (
+                term, value,
+            ) {
+                (Term::New(new), _) => kind.is_some_and(|kind| model.is_a(*new, kind)),
+                (Term::Known(Expr { op: Op::Constant(own), .. }), Some(value)) => own == value,
+                (_, Some(value)) => term
+                    .kind()
+                    .is_none_or(|own| value.entity().is_none_or(|e| model.is_a(e.kind(), own))),
+                (_, None) => {
+                    term.kind().zip(*kind).is_none_or(|(own, kind)| model.overlap(own, kind))
+                }
+            };
+            if achiever.outcome.direction.agrees(direction)
+                && achiever.outcome.terms.iter().zip(&values).zip(&kinds).all(fits)
+                && achiever.work.is_open_to(model, self.situation.agent.kind())
+            {
+                self.choices.push(Choice::from(Move::Use {
+                    achiever,
+                    terms: cells.clone(),
+                    then,
+                    cause: Some(cause),
+                }));
+            }
+        }
+    }
+
+    /// Whether the plan so far has changed any fact of a topic, other than by walking.
+    fn is_changing(&self, topic: Topic) -> bool {
+        self.state.changes().any(|(fact, _)| match *fact {
+            Fact::Attribute(entity, id) => {
+                topic == Topic::Attribute(id)
+                    && (entity, id) != (self.situation.agent, self.situation.model.core.holder)
+            }
+            Fact::Related(relation, _) => topic == Topic::Relation(relation),
+            Fact::Offers(_, affordance) => topic == Topic::Affordance(affordance),
+            Fact::Exists(_) => true,
+        })
+    }
+
+    /// How far apart the two sides of a comparison are.
+    fn gap(&self, want: Want, bindings: &mut Bindings) -> Option<i128> {
+        let mut side = |index: usize| {
+            Some(i128::from(
+                self.state.evaluator().number(&want.condition.args[index], bindings)?.0,
+            ))
+        };
+        Some((side(0)? - side(1)?).abs())
+    }
+
+    pub(super) fn confirm(&mut self, want: Want<'a>, gap: Option<i128>) -> Option<()> {
+        let (bindings, open) = &mut self.variables.load(want.frame);
+        let fine = want.condition.free & *open != 0
+            || self.state.evaluator().holds(want.condition, bindings) == want.wanted
+            || gap.is_some_and(|before| self.gap(want, bindings).is_some_and(|now| now < before));
+        self.doubtful |= !fine;
+        if fine { Some(()) } else { self.dead_end(want.cause) }
+    }
+}
+
+fn fact(topic: Topic, values: &[Option<Value>]) -> Option<Fact> {
+    let subject = || values.first().copied()??.entity();
+    Some(match topic {
+        Topic::Attribute(attribute) => Fact::Attribute(subject()?, attribute),
+        Topic::Relation(relation) => {
+            Fact::Related(relation, values.iter().copied().collect::<Option<_>>()?)
+        }
+        Topic::Affordance(affordance) => Fact::Offers(subject()?, affordance),
+        Topic::Existence => Fact::Exists(subject()?),
+    })
+}

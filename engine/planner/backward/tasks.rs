@@ -1,0 +1,221 @@
+//! Turns a chosen action or event into jobs, and imagines the steps that are ready.
+
+use super::{Frame, Job, Meeting, Move, Needs, Position, Search};
+use crate::model::*;
+use crate::planner::Work;
+use crate::planner::catalog::Achiever;
+use crate::planner::outcome::Term;
+
+impl<'a> Search<'a> {
+    /// A frame for some work, with the agent as its performer.
+    pub(super) fn frame_for(&mut self, kinds: impl IntoIterator<Item = Option<KindId>>) -> Frame {
+        let frame = self.variables.frame(kinds);
+        self.variables.assign(frame.cell(0), self.situation.agent.into());
+        frame
+    }
+
+    /// Uses an achiever so that its outcome's terms are the wanted cells.
+    pub(super) fn employ(
+        &mut self,
+        achiever: &'a Achiever,
+        wanted: &[Option<u32>],
+        then: Option<Job<'a>>,
+        cause: Option<u32>,
+    ) -> Option<()> {
+        let model = self.situation.model;
+        let frame = self.frame_for(achiever.variables.iter().copied());
+        then.into_iter().for_each(|job| self.push(job));
+        let mut needs = &achiever.needs[..];
+        for (term, &cell) in achiever.outcome.terms.iter().zip(wanted) {
+            match (term, cell) {
+                (Term::Known(Expr { op: Op::Variable(slot), ty, .. }), None)
+                    if ty.kind().is_none() =>
+                {
+                    // Any value will do, so the need that ties the value down has no part to play.
+                    needs = &needs[..needs.len()
+                        - usize::from(needs.last().is_some_and(|n| n.condition.mentions(*slot)))];
+                }
+                (Term::Known(Expr { op: Op::Variable(slot), .. }), Some(cell)) => {
+                    self.variables.unify(model, frame.cell(*slot), cell)?
+                }
+                (Term::Known(Expr { op: Op::Constant(value), .. }), Some(cell)) => {
+                    self.variables.bind(model, cell, *value)?
+                }
+                (Term::New(kind), Some(cell)) => {
+                    self.variables.narrow(model, cell, *kind)?;
+                    self.push(Job::Adopt { cell, first: self.state.next_imagined() });
+                }
+                _ => {}
+            }
+        }
+        self.begin(achiever.work, needs, frame, Position::default(), cause)
+    }
+
+    pub(super) fn begin(
+        &mut self,
+        work: Work,
+        needs: &'a [Need],
+        frame: Frame,
+        position: Position,
+        cause: Option<u32>,
+    ) -> Option<()> {
+        let (model, catalog) = (self.situation.model, self.situation.catalog);
+        if let Work::Method(event, method) = work {
+            self.doubtful |= catalog.summary(event, method).may_ask_too_early;
+        }
+        self.push(Job::Take { work, frame, position, cause });
+        self.push(Job::Meet(Meeting::new(Needs::Listed(needs, Some(work)), frame, cause)));
+        self.spend(catalog.least_cost(model, work))
+    }
+
+    pub(super) fn take(
+        &mut self,
+        work: Work,
+        frame: Frame,
+        position: Position,
+        cause: Option<u32>,
+    ) -> Option<()> {
+        let (model, catalog) = (self.situation.model, self.situation.catalog);
+        let (bindings, open) = self.variables.load(frame);
+        let count = work.variables(model).len();
+        let required = match work {
+            Work::Action(_) => (1 << count) - 1,
+            Work::Method(event, method) => {
+                model[event].methods[method as usize].costs.as_ref().map_or(0, |costs| costs.free)
+            }
+        };
+        if open & required != 0 {
+            return self.settle_first(
+                Job::Take { work, frame, position, cause },
+                frame,
+                open & required,
+                cause,
+            );
+        }
+        self.add_step(
+            self.state.step(work, Values::from_slice(&bindings[..count])),
+            frame,
+            position,
+            cause,
+        )?;
+        self.cost -= catalog.least_cost(model, work);
+        if let Work::Method(event, method) = work {
+            let position = Position { within: Some(self.steps.len() as u32 - 1), ..position };
+            self.push(Job::Perform {
+                calls: &model[event].methods[method as usize].steps,
+                frame,
+                position,
+                cause,
+            });
+        }
+        self.spend(0)
+    }
+
+    pub(super) fn add_step(
+        &mut self,
+        mut step: crate::planner::Step,
+        frame: Frame,
+        position: Position,
+        cause: Option<u32>,
+    ) -> Option<()> {
+        (step.within, step.required) = (position.within, position.required);
+        match self.state.take(&step) {
+            Ok(cost) => self.cost += cost,
+            Err(fault) => {
+                self.doubtful = true;
+                return self.faulty(cause, fault);
+            }
+        }
+        self.steps.push((step, frame));
+        Some(())
+    }
+
+    /// Starts on the first of some steps that an event or the aim lists.
+    pub(super) fn perform(
+        &mut self,
+        calls: &'a [Call],
+        frame: Frame,
+        position: Position,
+        cause: Option<u32>,
+    ) -> Option<()> {
+        let Some((call, rest)) = calls.split_first() else { return Some(()) };
+        let model = self.situation.model;
+        let (mut bindings, open) = self.variables.load(frame);
+        let walks = call.task == Task::Action(model.core.go);
+        let must_be_known = call.args.iter().filter(|arg| walks || arg.slot().is_none());
+        let blocking = must_be_known.fold(0, |slots, arg| slots | arg.free & open);
+        if blocking != 0 {
+            return self.settle_first(
+                Job::Perform { calls, frame, position, cause },
+                frame,
+                blocking,
+                cause,
+            );
+        }
+        if !rest.is_empty() {
+            self.push(Job::Perform { calls: rest, frame, position, cause });
+        }
+        model.may_perform(self.situation.agent.kind(), call.task).then_some(())?;
+
+        let parameters = &model.signature(call.task).parameters;
+        let arguments =
+            self.variables.frame(parameters.iter().map(|parameter| Some(parameter.kind)));
+        for (slot, arg) in call.args.iter().enumerate() {
+            match arg.slot() {
+                Some(own) => self.variables.unify(model, arguments.cell(slot), frame.cell(own))?,
+                None => {
+                    self.doubt_if_changeable(arg);
+                    let value = self.state.evaluator().value(arg, &mut bindings);
+                    self.variables.bind(model, arguments.cell(slot), value)?;
+                }
+            }
+        }
+        match call.task {
+            _ if walks => {
+                self.arrive(self.variables.value(arguments.cell(1))?.entity()?, position, cause)
+            }
+            Task::Action(action) => {
+                self.begin(Work::Action(action), &model[action].needs, arguments, position, cause)
+            }
+            Task::Event(event) => {
+                // An event that comes round to itself with nothing changed would never end.
+                let key = (event, self.variables.load(arguments).0, self.state.fingerprint());
+                let parent = cause.unwrap_or_else(|| self.add_cause(super::Cause::default()));
+                let cause = self.pursue(parent, crate::planner::hypothesis::fingerprint(key));
+                self.doubtful |= cause.is_none();
+                let (cause, first) = (Some(cause?), self.choices.len());
+                let kind = self.situation.agent.kind();
+                for work in
+                    Work::all_of(model, call.task).filter(|work| work.is_open_to(model, kind))
+                {
+                    self.choices.push(Move::Decompose { work, arguments, position, cause }.into());
+                }
+                self.fork(first)
+            }
+        }
+    }
+
+    pub(super) fn decompose(
+        &mut self,
+        work: Work,
+        arguments: Frame,
+        position: Position,
+        cause: Option<u32>,
+    ) -> Option<()> {
+        let (model, Work::Method(event, method)) = (self.situation.model, work) else {
+            return None;
+        };
+        let frame =
+            self.variables.frame(work.variables(model).iter().map(|variable| Some(variable.kind)));
+        (0..arguments.len as usize).try_for_each(|slot| {
+            self.variables.unify(model, frame.cell(slot), arguments.cell(slot))
+        })?;
+        self.begin(
+            work,
+            &self.situation.catalog.summary(event, method).needs,
+            frame,
+            position,
+            cause,
+        )
+    }
+}

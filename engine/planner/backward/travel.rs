@@ -1,0 +1,152 @@
+//! Gets the agent somewhere: on foot within a zone, and through gates between zones.
+
+use smallvec::smallvec;
+
+use super::{Cause, Frame, Job, Move, Position, Search, Want};
+use crate::logic::{Bindings, Fact};
+use crate::model::*;
+use crate::planner::Gate;
+use crate::planner::catalog::Achiever;
+use crate::planner::hypothesis::fingerprint;
+use crate::planner::outcome::{Direction, Topic};
+
+impl<'a> Search<'a> {
+    /// Offers the ways to change whether one thing is at another.
+    pub(super) fn offer_whereabouts(&mut self, want: Want<'a>, bindings: &mut Bindings) {
+        let (model, agent, args) =
+            (self.situation.model, self.situation.agent, &want.condition.args);
+        args.iter().for_each(|arg| self.doubt_if_changeable(arg));
+        let evaluator = self.state.evaluator();
+        let Some((thing, target)) =
+            evaluator.entity(&args[0], bindings).zip(evaluator.entity(&args[1], bindings))
+        else {
+            return;
+        };
+        let comes_along = |entity| evaluator.outwards(entity).any(|holder| holder == agent);
+        let destination = match (comes_along(thing), comes_along(target)) {
+            (true, false) => Some(target),
+            (false, true) => Some(thing),
+            _ => None,
+        };
+        let places = destination
+            .filter(|_| want.wanted)
+            .map(|there| evaluator.places_at(there))
+            .unwrap_or_default();
+        let own_place = evaluator.places_at(target).first().copied();
+        for &place in &places {
+            self.offer(Job::Arrive {
+                place,
+                position: Position::default(),
+                cause: Some(want.cause),
+            });
+        }
+        // Anything but the agent's own walk is guesswork, which the exhaustive search backs up.
+        let movers = self.situation.catalog.achievers(Topic::Attribute(model.core.holder));
+        let can_be_moved = |entity: EntityId| {
+            movers.iter().any(|m| {
+                !m.outcome.creates()
+                    && m.outcome.terms[0].kind().is_some_and(|kind| model.is_a(entity.kind(), kind))
+            })
+        };
+        self.doubtful |= !want.wanted || can_be_moved(thing) || can_be_moved(target);
+        if can_be_moved(thing) {
+            let place = own_place
+                .filter(|_| want.wanted)
+                .map(|place| self.variables.constant(place.into()));
+            let cells = smallvec![Some(self.variables.constant(thing.into())), place];
+            self.offer_achievers(
+                want,
+                Topic::Attribute(model.core.holder),
+                Direction::Either,
+                cells,
+                None,
+            );
+        }
+    }
+
+    /// Offers a walk for `me.place is somewhere`, or the same said with `holder`.
+    pub(super) fn offer_stand_here(&mut self, want: Want<'a>, bindings: &mut Bindings) -> bool {
+        let (model, atom) = (self.situation.model, want.condition);
+        if atom.op != Op::Compare(Comparison::Is)
+            || atom.free & self.variables.load(want.frame).1 != 0
+        {
+            return false;
+        }
+        for (read, other) in [(&atom.args[0], &atom.args[1]), (&atom.args[1], &atom.args[0])] {
+            let evaluator = self.state.evaluator();
+            if (read.op == Op::PlaceOf || read.op == Op::Attribute(model.core.holder))
+                && evaluator.entity(&read.args[0], bindings) == Some(self.situation.agent)
+            {
+                self.doubtful = true;
+                let place = evaluator
+                    .entity(other, bindings)
+                    .filter(|&place| want.wanted && model.is_place(place));
+                let Some(place) = place else { continue };
+                self.offer(Job::Arrive {
+                    place,
+                    position: Position::default(),
+                    cause: Some(want.cause),
+                });
+                return true;
+            }
+        }
+        false
+    }
+
+    pub(super) fn arrive(
+        &mut self,
+        place: EntityId,
+        position: Position,
+        cause: Option<u32>,
+    ) -> Option<()> {
+        let (model, terrain, agent) =
+            (self.situation.model, self.situation.terrain, self.situation.agent);
+        let here = self.state.evaluator().place_of(agent);
+        if here == Some(terrain.arrival(place))
+            || (position.within.is_some() && self.state.evaluator().is_at(agent, place))
+        {
+            return Some(());
+        }
+        let cause =
+            self.add_cause(Cause { destination: Some(place), parent: cause, ..Cause::default() });
+        if self.state.can_walk_to(place) {
+            self.add_step(self.state.walk_to(place), Frame::default(), position, Some(cause))?;
+            return self.spend(0);
+        }
+        let zones =
+            here.and_then(|here| terrain.zone(here)).zip(terrain.zone(terrain.arrival(place)));
+        let Some((from, to)) = zones else { return self.dead_end(cause) };
+        // A gate already crossed may not lead back.
+        self.doubtful |= self.state.has_changed(&Fact::Attribute(agent, model.core.holder))
+            && self.steps.iter().any(|(step, _)| matches!(step.work, crate::planner::Work::Action(id) if model[id].crosses));
+        let entering = self.pursue(cause, fingerprint(to))?;
+        self.push(Job::Arrive { place, position, cause: Some(cause) });
+
+        let mut gates = terrain.gates_into(to, from);
+        gates.sort_by_key(|gate| terrain.zone(gate.near) != Some(from));
+        let first = self.choices.len();
+        for gate in gates {
+            let action = model[gate.way.kind()]
+                .crossed_by
+                .filter(|&id| model.may_perform(agent.kind(), Task::Action(id)));
+            if let Some(achiever) =
+                action.and_then(|action| self.situation.catalog.crossing(action))
+            {
+                self.choices.push(Move::Cross { achiever, gate, cause: Some(entering) }.into());
+            }
+        }
+        if self.choices.len() == first { self.dead_end(cause) } else { self.fork(first) }
+    }
+
+    pub(super) fn cross(
+        &mut self,
+        achiever: &'a Achiever,
+        gate: Gate,
+        cause: Option<u32>,
+    ) -> Option<()> {
+        let frame = self.frame_for(achiever.variables.iter().copied());
+        self.variables.assign(frame.cell(1), gate.way.into());
+        self.variables.assign(frame.cell(frame.len as usize - 1), gate.near.into());
+        self.begin(achiever.work, &achiever.needs, frame, Position::default(), cause)
+    }
+}

@@ -1,0 +1,185 @@
+//! Variables that stay open until something decides them, so that an agent can plan to eat
+//! "some food" and let the buying settle which.
+
+use smallvec::SmallVec;
+
+use crate::logic::{Bindings, Unbound};
+use crate::model::{EntityId, KindId, Model, Slot, Slots, Value};
+
+#[derive(Clone, Copy)]
+enum Cell {
+    /// `None` is not a thing.
+    Open(Option<KindId>),
+    SameAs(u32),
+    Bound(Value),
+}
+
+/// The cells of one use of a rule.
+#[derive(Clone, Copy, Default)]
+pub struct Frame {
+    base: u32,
+    pub len: u32,
+}
+
+impl Frame {
+    pub fn cell(self, slot: Slot) -> u32 {
+        self.base + slot as u32
+    }
+}
+
+#[derive(Clone, Copy)]
+pub struct Mark {
+    cells: usize,
+    trail: usize,
+    excluded: usize,
+}
+
+#[derive(Default)]
+pub struct Variables {
+    cells: Vec<Cell>,
+    /// What each change overwrote.
+    trail: Vec<(u32, Cell)>,
+    /// Values that a cell may not take.
+    excluded: Vec<(u32, Value)>,
+}
+
+impl Variables {
+    pub fn mark(&self) -> Mark {
+        Mark { cells: self.cells.len(), trail: self.trail.len(), excluded: self.excluded.len() }
+    }
+
+    pub fn undo(&mut self, mark: Mark) {
+        for (index, cell) in self.trail.drain(mark.trail..).rev() {
+            self.cells[index as usize] = cell;
+        }
+        self.cells.truncate(mark.cells);
+        self.excluded.truncate(mark.excluded);
+    }
+
+    pub fn frame(&mut self, kinds: impl IntoIterator<Item = Option<KindId>>) -> Frame {
+        let base = self.cells.len();
+        self.cells.extend(kinds.into_iter().map(Cell::Open));
+        Frame { base: base as u32, len: (self.cells.len() - base) as u32 }
+    }
+
+    /// A frame that shares the cells of `outer`, but has a new variable in `slot`.
+    pub fn extend(&mut self, outer: Frame, slot: Slot, kind: KindId) -> Frame {
+        let frame = Frame { base: self.cells.len() as u32, len: outer.len.max(slot as u32 + 1) };
+        self.cells.extend((0..frame.len as usize).map(|index| match index {
+            _ if index == slot => Cell::Open(Some(kind)),
+            _ if index < outer.len as usize => Cell::SameAs(outer.cell(index)),
+            _ => Cell::Bound(Value::NOTHING),
+        }));
+        frame
+    }
+
+    pub fn constant(&mut self, value: Value) -> u32 {
+        self.cells.push(Cell::Bound(value));
+        self.cells.len() as u32 - 1
+    }
+
+    fn root(&self, mut index: u32) -> (u32, Cell) {
+        loop {
+            match self.cells[index as usize] {
+                Cell::SameAs(other) => index = other,
+                cell => return (index, cell),
+            }
+        }
+    }
+
+    fn write(&mut self, index: u32, cell: Cell) {
+        self.trail.push((index, std::mem::replace(&mut self.cells[index as usize], cell)));
+    }
+
+    pub fn value(&self, cell: u32) -> Option<Value> {
+        match self.root(cell).1 {
+            Cell::Bound(value) => Some(value),
+            _ => None,
+        }
+    }
+
+    /// The kind that an open cell's thing must be.
+    pub fn open_kind(&self, cell: u32) -> Option<KindId> {
+        match self.root(cell).1 {
+            Cell::Open(kind) => kind,
+            _ => None,
+        }
+    }
+
+    /// A frame's values, and which of its slots are open. An open slot holds an imagined thing
+    /// of its kind, which no state knows of.
+    pub fn load(&self, frame: Frame) -> (Bindings, Slots) {
+        let mut open = 0;
+        let value = |slot: Slot| match self.root(frame.cell(slot)).1 {
+            Cell::Bound(value) => value,
+            Cell::Open(Some(kind)) => {
+                open |= 1 << slot;
+                EntityId::new(kind, u32::MAX, EntityId::IMAGINED).into()
+            }
+            _ => Value::NOTHING,
+        };
+        ((0..frame.len as usize).map(value).collect(), open)
+    }
+
+    pub fn unbound(&self, frame: Frame, slots: Slots) -> SmallVec<[Unbound; 2]> {
+        let wanted = (0..frame.len as usize).filter(|slot| slots & 1 << slot != 0);
+        wanted.filter_map(|slot| Some((slot, self.open_kind(frame.cell(slot))?))).collect()
+    }
+
+    pub fn is_in_use(&self, value: Value) -> bool {
+        self.cells.iter().any(|cell| matches!(cell, Cell::Bound(bound) if *bound == value))
+    }
+
+    pub fn exclude(&mut self, cell: u32, value: Value) {
+        self.excluded.push((cell, value));
+    }
+
+    pub fn is_excluded(&self, cell: u32, value: Value) -> bool {
+        self.excluded
+            .iter()
+            .any(|&(other, banned)| banned == value && self.root(other).0 == self.root(cell).0)
+    }
+
+    pub fn assign(&mut self, cell: u32, value: Value) {
+        self.write(self.root(cell).0, Cell::Bound(value));
+    }
+
+    pub fn bind(&mut self, model: &Model, cell: u32, value: Value) -> Option<()> {
+        let fits = match self.root(cell).1 {
+            Cell::Bound(bound) => return (bound == value).then_some(()),
+            Cell::Open(Some(kind)) => {
+                value.entity().is_some_and(|entity| model.is_a(entity.kind(), kind))
+            }
+            _ => true,
+        };
+        (fits && !self.is_excluded(cell, value)).then(|| self.assign(cell, value))
+    }
+
+    /// Requires a cell's thing to be of a kind.
+    pub fn narrow(&mut self, model: &Model, cell: u32, kind: KindId) -> Option<()> {
+        match self.root(cell) {
+            (root, Cell::Open(Some(own))) => {
+                self.write(root, Cell::Open(Some(model.narrower(own, kind)?)))
+            }
+            (_, Cell::Bound(value)) => model.is_a(value.entity()?.kind(), kind).then_some(())?,
+            _ => {}
+        }
+        Some(())
+    }
+
+    pub fn unify(&mut self, model: &Model, a: u32, b: u32) -> Option<()> {
+        match (self.root(a), self.root(b)) {
+            ((a, _), (b, _)) if a == b => Some(()),
+            ((_, Cell::Bound(value)), (other, _)) | ((other, _), (_, Cell::Bound(value))) => {
+                self.bind(model, other, value)
+            }
+            ((a, _), (b, _)) => {
+                if let Some(kind) = self.open_kind(a) {
+                    self.narrow(model, b, kind)?;
+                }
+                self.write(a, Cell::SameAs(b));
+                Some(())
+            }
+        }
+    }
+}

@@ -1,0 +1,233 @@
+//! What can bring about what. Built once for a model, and shared by all agents.
+
+use rustc_hash::FxHashMap;
+
+use super::Work;
+use super::outcome::{Direction, Outcome, Term, Topic};
+use super::summary::{Summariser, Summary};
+use crate::base::{MINUTE, SECOND};
+use crate::model::*;
+
+/// One way to bring about one outcome.
+#[derive(Debug)]
+pub struct Achiever {
+    pub work: Work,
+    /// Each known term is a variable or a constant.
+    pub outcome: Outcome,
+    /// The work's variables, and then any that the outcome adds. `None` is not a thing.
+    pub variables: Vec<Option<KindId>>,
+    /// The work's needs, and whatever else makes this outcome take place.
+    pub needs: Vec<Need>,
+    pub least_cost: i64,
+}
+
+#[derive(Debug, Default)]
+pub struct Catalog {
+    /// Cheapest first.
+    achievers: FxHashMap<Topic, Vec<Achiever>>,
+    /// For each crossing action: its needs, with a last variable for the side to start from.
+    crossings: FxHashMap<ActionId, Achiever>,
+    summaries: Vec<Vec<Summary>>,
+    /// By kind: whether two such things with equal attributes are alike in every way.
+    interchangeable: Vec<bool>,
+}
+
+fn least_cost(model: &Model, work: Work) -> i64 {
+    let fixed = |expr: Option<&Expr>| match expr.map(|expr| &expr.op) {
+        Some(Op::Constant(value)) => (value.0 / 1000).clamp(0, 1 << 30),
+        _ => 0,
+    };
+    match work {
+        Work::Method(event, method) => {
+            fixed(model[event].methods[method as usize].costs.as_ref()) * (MINUTE / 1000)
+        }
+        Work::Action(action) => {
+            let takes = fixed(model[action].takes.as_ref().map(|takes| &takes.low));
+            (takes + fixed(model[action].costs.as_ref()) * (MINUTE / 1000)).max(SECOND)
+        }
+    }
+}
+
+impl Achiever {
+    fn new(
+        model: &Model,
+        work: Work,
+        needs: &[Need],
+        effect: Option<&Effect>,
+        mut outcome: Outcome,
+    ) -> Self {
+        let span = model.signature(work.task()).span;
+        let mut variables: Vec<_> =
+            work.variables(model).iter().map(|variable| Some(variable.kind)).collect();
+        let mut needs = needs.to_vec();
+        if let Some(effect) = effect {
+            variables.extend(effect.for_every.iter().map(|binder| Some(binder.kind)));
+            needs.extend(effect.condition.iter().flat_map(|c| Need::split(c.clone(), effect.span)));
+        }
+        for term in &mut outcome.terms {
+            match term {
+                Term::Known(Expr { op: Op::Variable(_) | Op::Constant(_), .. }) => {}
+                // What a path will lead to at some step of an event cannot be told at its start.
+                Term::Known(expr) if effect.is_none() || expr.ty.is_quantity() => {
+                    *term = Term::Unknown(expr.ty)
+                }
+                Term::Known(expr) => {
+                    let stand_in = Expr::variable(variables.len(), expr.ty);
+                    variables.push(expr.ty.kind());
+                    let path = std::mem::replace(expr, stand_in.clone());
+                    needs.push(Need::new(
+                        Expr::same(path, stand_in),
+                        effect.map_or(span, |effect| effect.span),
+                    ));
+                }
+                _ => {}
+            }
+        }
+        Self { work, outcome, variables, needs, least_cost: least_cost(model, work) }
+    }
+
+    fn crossing(model: &Model, id: ActionId) -> Option<Self> {
+        let (action, place) = (&model[id], Type::Thing(model.core.place));
+        let outcome = Outcome::of(model, action.effects.last()?).pop()?.map(|_| None);
+        let mut achiever = Self::new(model, Work::Action(id), &action.needs, None, outcome);
+        let at_way = achiever.needs.last_mut()?;
+        let near = Expr::variable(achiever.variables.len(), place);
+        at_way.condition = Expr::test(Op::At, vec![at_way.condition.args[0].clone(), near]);
+        achiever.variables.push(place.kind());
+        Some(achiever)
+    }
+}
+
+impl Catalog {
+    pub fn new(model: &Model) -> Self {
+        let mut catalog = Catalog::default();
+        let mut all = Vec::new();
+        for (index, action) in model.actions.iter().enumerate() {
+            let id = ActionId::new(index);
+            if !action.access.only_within.is_empty() {
+                continue;
+            }
+            if action.crosses {
+                catalog
+                    .crossings
+                    .extend(Achiever::crossing(model, id).map(|achiever| (id, achiever)));
+            }
+            for effect in &action.effects[..action.effects.len() - usize::from(action.crosses)] {
+                let achiever = |outcome| {
+                    Achiever::new(model, Work::Action(id), &action.needs, Some(effect), outcome)
+                };
+                all.extend(Outcome::of(model, effect).into_iter().map(achiever));
+            }
+        }
+        let mut summariser = Summariser::new(model);
+        for (index, event) in model.events.iter().enumerate() {
+            let summaries: Vec<Summary> =
+                event.methods.iter().map(|method| summariser.method(method)).collect();
+            for (method, summary) in
+                summaries.iter().enumerate().filter(|_| event.access.only_within.is_empty())
+            {
+                let work = Work::Method(EventId::new(index), method as u32);
+                let first = all.len();
+                for outcome in &summary.outcomes {
+                    let outcome = Outcome { shift: None, certain: false, ..outcome.clone() };
+                    let achiever = Achiever::new(model, work, &summary.needs, None, outcome);
+                    if all[first..].iter().all(|other| other.outcome != achiever.outcome) {
+                        all.push(achiever);
+                    }
+                }
+            }
+            catalog.summaries.push(summaries);
+        }
+        // An event's own cost leaves out its steps, so a plain action is the better first guess.
+        all.sort_by_key(|achiever| {
+            (matches!(achiever.work, Work::Method(..)), achiever.least_cost)
+        });
+        for achiever in all {
+            catalog.achievers.entry(achiever.outcome.topic).or_default().push(achiever);
+        }
+        let kinds = (0..model.kinds.len()).map(KindId::new);
+        catalog.interchangeable = kinds.map(|kind| is_interchangeable(model, kind)).collect();
+        catalog
+    }
+
+    pub(super) fn achievers(&self, topic: Topic) -> &[Achiever] {
+        self.achievers.get(&topic).map_or(&[], Vec::as_slice)
+    }
+
+    pub(super) fn crossing(&self, action: ActionId) -> Option<&Achiever> {
+        self.crossings.get(&action)
+    }
+
+    pub(super) fn summary(&self, event: EventId, method: u32) -> &Summary {
+        &self.summaries[event.index()][method as usize]
+    }
+
+    pub(super) fn is_interchangeable(&self, kind: KindId) -> bool {
+        self.interchangeable[kind.index()]
+    }
+
+    pub(super) fn least_cost(&self, model: &Model, work: Work) -> i64 {
+        least_cost(model, work)
+    }
+
+    fn any_touches(&self, model: &Model, topic: Topic, direction: Direction, part: &Expr) -> bool {
+        let touches =
+            |a: &Achiever| a.outcome.direction.agrees(direction) && a.outcome.touches(model, part);
+        self.achievers(topic).iter().any(touches)
+    }
+
+    /// Whether a plan could change an expression's value other than by removing a variable's thing.
+    pub(super) fn can_change(&self, model: &Model, expr: &Expr) -> bool {
+        self.can_move(model, expr, Direction::Either)
+    }
+
+    fn can_move(&self, model: &Model, expr: &Expr, direction: Direction) -> bool {
+        let touched = |topic| self.any_touches(model, topic, direction, expr);
+        let walks = || super::summary::reads_whereabouts(model, expr);
+        let own = match expr.op {
+            Op::Attribute(id) => {
+                touched(Topic::Attribute(id)) || walks() || self.can_be_removed(model, expr)
+            }
+            Op::Related(relation) => touched(Topic::Relation(relation)),
+            Op::Affords(affordance) => touched(Topic::Affordance(affordance)),
+            Op::At | Op::PlaceOf | Op::Distance => {
+                walks() || touched(Topic::Attribute(model.core.holder))
+            }
+            Op::Gather(..) => touched(Topic::Existence),
+            _ => false,
+        };
+        own || expr.args.iter().any(|arg| self.can_change(model, arg))
+    }
+
+    fn can_be_removed(&self, model: &Model, thing: &Expr) -> bool {
+        thing.ty.kind().is_some()
+            && self.any_touches(model, Topic::Existence, Direction::Down, thing)
+    }
+
+    /// False only if no plan at all can make a condition come out as `wanted`.
+    pub(super) fn can_achieve(&self, model: &Model, condition: &Expr, wanted: bool) -> bool {
+        let (atom, positive) = condition.literal();
+        let wanted = wanted == positive;
+        let direction = match atom.op {
+            Op::Related(_) | Op::Affords(_) => Direction::towards(wanted),
+            _ => Direction::Either,
+        };
+        let loss_may_help =
+            !wanted || atom.contains(&mut |part| part.op == Op::Not || part.ty == Type::Nothing);
+        self.can_move(model, atom, direction)
+            || (loss_may_help && atom.contains(&mut |part| self.can_be_removed(model, part)))
+    }
+}
+
+fn is_interchangeable(model: &Model, kind: KindId) -> bool {
+    let in_relation = model
+        .relations
+        .iter()
+        .flat_map(|relation| &relation.signature.parameters)
+        .any(|p| model.is_a(kind, p.kind));
+    let referred_to = model.attributes.iter().enumerate().any(|(index, attribute)| {
+        index != model.core.holder.index()
+            && attribute.ty.kind().is_some_and(|target| model.is_a(kind, target))
+    });
+    !(in_relation || referred_to || model.is_fixed(kind) || model.is_a(kind, model.core.agent))
+}

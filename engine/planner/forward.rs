@@ -1,0 +1,313 @@
+//! The exhaustive search: best first through the states that relevant work leads to. It finds
+//! the plans in which the work for several needs must be woven together.
+
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+
+use rustc_hash::FxHashSet;
+use smallvec::SmallVec;
+
+use super::hypothesis::{Hypothesis, fingerprint};
+use super::relevance::{Relevant, must_be_at, relevant};
+use super::{Aim, Budget, Situation, Step, Verdict, Work};
+use crate::logic::{Bindings, Fact, GO_ON, STOP, Unbound};
+use crate::model::*;
+
+/// A state costs more to keep and to search the more it has changed. Counting that keeps the
+/// budget a bound on time, even where an action can create things without end.
+const FACTS_PER_NODE: usize = 8;
+
+/// The steps that the aim or a begun event has yet to take.
+#[derive(Clone)]
+struct Duty<'a> {
+    calls: &'a [Call],
+    variables: &'a [Parameter],
+    /// A variable that no step has decided yet holds nothing.
+    bindings: Bindings,
+    /// The method step, counted from the start of the plan.
+    step: Option<u32>,
+    work: Option<Work>,
+    required: bool,
+}
+
+struct Node<'a> {
+    parent: Option<usize>,
+    /// A step, and perhaps the walk before it.
+    steps: SmallVec<[Step; 1]>,
+    length: usize,
+    changes: Vec<(Fact, Value)>,
+    /// The innermost is last.
+    duties: Vec<Duty<'a>>,
+}
+
+struct Search<'a> {
+    situation: Situation<'a>,
+    aim: Aim<'a>,
+    budget: Budget,
+    state: Hypothesis<'a>,
+    nodes: Vec<Node<'a>>,
+    frontier: BinaryHeap<Reverse<(usize, usize)>>,
+    seen: FxHashSet<u64>,
+    /// The node that fulfils the aim.
+    found: Option<usize>,
+    narrowed: bool,
+    spent: usize,
+}
+
+/// Gives the steps or a verdict, and the number of nodes.
+pub fn search(
+    situation: Situation,
+    aim: Aim,
+    budget: Budget,
+) -> (Result<Vec<Step>, Verdict>, usize) {
+    let Relevant { works, roams } = relevant(situation, aim);
+    let mut search = Search {
+        situation,
+        aim,
+        budget,
+        state: Hypothesis::new(situation),
+        nodes: Vec::new(),
+        frontier: BinaryHeap::new(),
+        seen: FxHashSet::default(),
+        found: None,
+        narrowed: false,
+        spent: 0,
+    };
+    let mut bindings = Bindings::from_slice(aim.given);
+    bindings.resize(aim.variables.len(), Value::NOTHING);
+    let duty = Duty {
+        calls: aim.steps,
+        variables: aim.variables,
+        bindings,
+        step: None,
+        work: None,
+        required: true,
+    };
+    search.add(None, SmallVec::new(), vec![duty]);
+    while search.found.is_none() && search.spent < budget.nodes {
+        let Some(Reverse((_, node))) = search.frontier.pop() else { break };
+        search.expand(node, &works, roams);
+    }
+    let Some(last) = search.found else {
+        let exhausted = search.spent < budget.nodes && !search.narrowed;
+        return (
+            Err(if exhausted { Verdict::Impossible } else { Verdict::OutOfBudget }),
+            search.spent,
+        );
+    };
+    let path: Vec<usize> =
+        std::iter::successors(Some(last), |&node| search.nodes[node].parent).collect();
+    (
+        Ok(path.into_iter().rev().flat_map(|node| search.nodes[node].steps.clone()).collect()),
+        search.spent,
+    )
+}
+
+impl<'a> Search<'a> {
+    /// Keeps the present state as a node, unless it has been reached before.
+    fn add(
+        &mut self,
+        parent: Option<usize>,
+        steps: SmallVec<[Step; 1]>,
+        mut duties: Vec<Duty<'a>>,
+    ) {
+        duties.retain(|duty| !duty.calls.is_empty());
+        let owed: Vec<_> =
+            duties.iter().map(|duty| (duty.work, duty.calls.len(), &duty.bindings)).collect();
+        if self.found.is_some() || !self.seen.insert(self.state.fingerprint() ^ fingerprint(owed)) {
+            return;
+        }
+        let bindings = &mut Bindings::from_slice(self.aim.given);
+        let unmet = self
+            .aim
+            .wants
+            .iter()
+            .filter(|want| !self.state.evaluator().holds(&want.condition, bindings));
+        let left = unmet.count() + duties.iter().map(|duty| duty.calls.len()).sum::<usize>();
+        let length = parent.map_or(0, |parent| self.nodes[parent].length) + steps.len();
+        let changes: Vec<_> =
+            self.state.changes().map(|(fact, value)| (fact.clone(), value)).collect();
+        self.spent += changes.len() / FACTS_PER_NODE;
+        self.found = (left == 0).then_some(self.nodes.len());
+        self.frontier.push(Reverse((length + 2 * left, self.nodes.len())));
+        self.nodes.push(Node { parent, steps, length, changes, duties });
+    }
+
+    fn expand(&mut self, node: usize, works: &[Work], roams: bool) {
+        let (model, agent) = (self.situation.model, self.situation.agent);
+        self.state.undo(0);
+        let mut changes = std::mem::take(&mut self.nodes[node].changes);
+        // A removed thing hides its other facts, so it is removed after they are written.
+        changes.sort_by_key(|(fact, value)| matches!(fact, Fact::Exists(_)) && *value == Value::NO);
+        for (fact, value) in changes {
+            if matches!(fact, Fact::Exists(entity) if entity.is_imagined()) {
+                self.state.write(fact.clone(), Value::YES);
+            }
+            self.state.write(fact, value);
+        }
+        let duties = std::mem::take(&mut self.nodes[node].duties);
+
+        if let Some(duty) =
+            duties.last().filter(|duty| model.may_perform(agent.kind(), duty.calls[0].task))
+        {
+            let call = &duty.calls[0];
+            let given = self.state.evaluator().values(&call.args, &mut duty.bindings.clone());
+            let is_blank =
+                |(arg, value): (&Expr, &Value)| *value == Value::NOTHING && arg.slot().is_none();
+            if !call.args.iter().zip(&given).any(is_blank) {
+                Work::all_of(model, call.task)
+                    .for_each(|work| self.try_work(node, &duties, work, &given, true));
+            }
+        }
+        for &work in works {
+            if duties.iter().all(|duty| duty.work.is_none_or(|open| open.task() != work.task())) {
+                self.try_work(node, &duties, work, &[agent.into()], false);
+            }
+        }
+        if roams {
+            self.try_work(node, &duties, Work::Action(model.core.go), &[agent.into()], false);
+        }
+    }
+
+    /// Tries some work with every choice of its undecided variables. `is_duty` says that it is
+    /// the next step of the innermost duty.
+    fn try_work(
+        &mut self,
+        node: usize,
+        duties: &[Duty<'a>],
+        work: Work,
+        given: &[Value],
+        is_duty: bool,
+    ) {
+        let model = self.situation.model;
+        let (variables, needs) = (work.variables(model), work.needs(model));
+        let mut bindings = Bindings::from_slice(given);
+        bindings.resize(variables.len(), Value::NOTHING);
+        let fits = |(value, variable): (&Value, &Parameter)| {
+            value.entity().is_none_or(|e| model.is_a(e.kind(), variable.kind))
+        };
+        if !bindings.iter().zip(variables).all(fits) {
+            return;
+        }
+        let deciding = match work {
+            Work::Action(_) => Slots::MAX,
+            Work::Method(event, method) => {
+                let method = &model[event].methods[method as usize];
+                let paths = method
+                    .steps
+                    .iter()
+                    .flat_map(|call| &call.args)
+                    .filter(|arg| arg.slot().is_none());
+                let read =
+                    needs.iter().map(|need| &need.condition).chain(paths).chain(&method.costs);
+                read.fold((1 << given.len()) - 1, |slots: Slots, expr| slots | expr.free)
+            }
+        };
+        let is_open = |&slot: &Slot| bindings[slot] == Value::NOTHING && deciding & 1 << slot != 0;
+        let open: Vec<Unbound> =
+            (0..variables.len()).filter(is_open).map(|slot| (slot, variables[slot].kind)).collect();
+        let conditions = needs.iter().map(|need| &need.condition);
+        let here_or_there =
+            |condition: &&Expr| !super::summary::reads_whereabouts(model, condition);
+        let anywhere: Vec<&Expr> = conditions.filter(here_or_there).collect();
+
+        let mut choices: Vec<Values> = Vec::new();
+        let (limit, mut looks) = (self.budget.breadth * 8, self.budget.breadth * 256);
+        let flow = self.state.evaluator().each_match(
+            &anywhere,
+            &open,
+            &mut bindings,
+            &mut looks,
+            &mut |bindings| {
+                choices.push(Values::from_slice(&bindings[..variables.len()]));
+                if choices.len() > limit { STOP } else { GO_ON }
+            },
+        );
+        self.narrowed |= flow.is_break();
+        self.spent += (self.budget.breadth * 256 - looks) / FACTS_PER_NODE;
+        for args in choices {
+            let evaluator = self.state.evaluator();
+            let bindings = &mut Bindings::from_slice(&args);
+            let elsewhere = needs.iter().find_map(|need| {
+                must_be_at(&need.condition).filter(|_| !evaluator.holds(&need.condition, bindings))
+            });
+            match elsewhere.map(|target| evaluator.entity(target, bindings)) {
+                None => self.try_step(node, duties, None, work, args, is_duty),
+                Some(target) => {
+                    for place in
+                        target.map(|target| evaluator.places_at(target)).unwrap_or_default()
+                    {
+                        self.try_step(node, duties, Some(place), work, args.clone(), is_duty);
+                    }
+                }
+            }
+        }
+    }
+
+    fn try_step(
+        &mut self,
+        node: usize,
+        duties: &[Duty<'a>],
+        walk: Option<EntityId>,
+        work: Work,
+        args: Values,
+        is_duty: bool,
+    ) {
+        if self.spent >= self.budget.nodes {
+            return;
+        }
+        self.spent += 1;
+        let mark = self.state.mark();
+        if let Some((steps, duties)) = self.take(node, duties, walk, work, args, is_duty) {
+            self.add(Some(node), steps, duties);
+        }
+        self.state.undo(mark);
+    }
+
+    fn take(
+        &mut self,
+        node: usize,
+        duties: &[Duty<'a>],
+        walk: Option<EntityId>,
+        work: Work,
+        args: Values,
+        is_duty: bool,
+    ) -> Option<(SmallVec<[Step; 1]>, Vec<Duty<'a>>)> {
+        let model = self.situation.model;
+        let mut steps: SmallVec<[Step; 1]> =
+            walk.map(|place| self.state.walk_to(place)).into_iter().collect();
+        steps.iter().try_for_each(|walk| self.state.take(walk).ok().map(drop))?;
+        let mut step = self.state.step(work, args);
+        let bindings = &mut step.bindings();
+        work.needs(model)
+            .iter()
+            .all(|need| self.state.evaluator().holds(&need.condition, bindings))
+            .then_some(())?;
+        self.state.take(&step).ok()?;
+
+        let mut duties = duties.to_vec();
+        if let Some(duty) = duties.last_mut().filter(|_| is_duty) {
+            for (arg, &value) in duty.calls[0].args.iter().zip(&step.args) {
+                let Some(slot) = arg.slot() else { continue };
+                let fits =
+                    value.entity().is_some_and(|e| model.is_a(e.kind(), duty.variables[slot].kind));
+                (fits && [Value::NOTHING, value].contains(&duty.bindings[slot])).then_some(())?;
+                duty.bindings[slot] = value;
+            }
+            duty.calls = &duty.calls[1..];
+            (step.within, step.required) = (duty.step, duty.required);
+        }
+        if let Work::Method(event, method) = work {
+            duties.push(Duty {
+                calls: &model[event].methods[method as usize].steps,
+                variables: work.variables(model),
+                bindings: step.bindings(),
+                step: Some((self.nodes[node].length + steps.len()) as u32),
+                work: Some(work),
+                required: step.required,
+            });
+        }
+        steps.push(step);
+        Some((steps, duties))
+    }
+}

@@ -1,0 +1,400 @@
+//! The state that a planner imagines: the agent's beliefs, and a log of changes on top of them.
+
+use std::cell::RefCell;
+use std::hash::BuildHasher;
+
+use rustc_hash::{FxBuildHasher, FxHashMap};
+use smallvec::SmallVec;
+
+use super::{Situation, Step, Work};
+use crate::base::{Hours, MINUTE, Number, Point, SECOND, Time};
+use crate::logic::*;
+use crate::model::*;
+
+struct Entry {
+    fact: Fact,
+    value: Value,
+    /// The entry that this one hides.
+    hides: Option<u32>,
+    hidden: bool,
+    /// The state's fingerprint, filter and count of imagined things before this entry.
+    before: Totals,
+}
+
+#[derive(Clone, Copy, Default)]
+struct Totals {
+    fingerprint: u64,
+    /// One bit for each group of facts with an entry, which spares most reads a look-up.
+    filter: u64,
+    imagined: u32,
+    any_removed: bool,
+}
+
+pub struct Hypothesis<'a> {
+    situation: Situation<'a>,
+    log: Vec<Entry>,
+    latest: FxHashMap<Fact, u32>,
+    totals: Totals,
+    /// While tracing, the entries that reads have landed on.
+    trace: RefCell<Option<SmallVec<[u32; 4]>>>,
+}
+
+pub fn fingerprint(value: impl std::hash::Hash) -> u64 {
+    // Fingerprints are combined with xor, which needs better mixing than a hash table does.
+    let mut bits = FxBuildHasher.hash_one(value);
+    for factor in [0xbf58_476d_1ce4_e5b9, 0x94d0_49bb_1331_11eb] {
+        bits = (bits ^ bits >> 30).wrapping_mul(factor);
+    }
+    bits ^ bits >> 31
+}
+
+fn filter_bit(fact: &Fact) -> u64 {
+    1 << match fact {
+        Fact::Attribute(_, attribute) => attribute.0 % 40,
+        Fact::Related(relation, _) => 40 + relation.0 % 22,
+        Fact::Offers(..) => 62,
+        Fact::Exists(_) => 63,
+    }
+}
+
+impl<'a> Hypothesis<'a> {
+    pub fn new(situation: Situation<'a>) -> Self {
+        Self {
+            situation,
+            log: Vec::new(),
+            latest: FxHashMap::default(),
+            totals: Totals::default(),
+            trace: RefCell::default(),
+        }
+    }
+
+    pub fn evaluator(&self) -> Evaluator<'_> {
+        self.situation.over(self)
+    }
+
+    /// Equal states have equal fingerprints, however they were reached.
+    pub fn fingerprint(&self) -> u64 {
+        self.totals.fingerprint
+    }
+
+    pub fn mark(&self) -> usize {
+        self.log.len()
+    }
+
+    pub fn undo(&mut self, mark: usize) {
+        while self.log.len() > mark {
+            let Some(entry) = self.log.pop() else { break };
+            self.totals = entry.before;
+            match entry.hides {
+                Some(index) => {
+                    self.log[index as usize].hidden = false;
+                    self.latest.insert(entry.fact, index)
+                }
+                None => self.latest.remove(&entry.fact),
+            };
+        }
+    }
+
+    pub fn next_imagined(&self) -> u32 {
+        self.totals.imagined
+    }
+
+    pub fn has_changed(&self, fact: &Fact) -> bool {
+        self.lookup(fact).is_some()
+    }
+
+    pub fn changes(&self) -> impl Iterator<Item = (&Fact, Value)> {
+        self.log.iter().filter(|entry| !entry.hidden).map(|entry| (&entry.fact, entry.value))
+    }
+
+    /// The things imagined from row `first` on that still exist.
+    pub fn imagined_since(&self, first: u32) -> impl Iterator<Item = EntityId> {
+        self.changes().filter_map(move |(fact, value)| match *fact {
+            Fact::Exists(entity) if value == Value::YES && entity.row() >= first as usize => {
+                Some(entity)
+            }
+            _ => None,
+        })
+    }
+
+    /// Runs `read`, and gives the positions in the log of the changes that it met.
+    pub fn traced<T>(&self, read: impl FnOnce(Evaluator) -> T) -> (T, SmallVec<[u32; 4]>) {
+        self.trace.replace(Some(SmallVec::new()));
+        (read(self.evaluator()), self.trace.take().unwrap_or_default())
+    }
+
+    /// Runs `read`, and says whether it met anything that the plan has changed, walks aside.
+    pub fn depends_on_plan<T>(&self, read: impl FnOnce(Evaluator) -> T) -> (T, bool) {
+        let walks = Fact::Attribute(self.situation.agent, self.situation.model.core.holder);
+        let (result, met) = self.traced(read);
+        (result, met.iter().any(|&entry| self.log[entry as usize].fact != walks))
+    }
+
+    fn lookup(&self, fact: &Fact) -> Option<Value> {
+        if self.totals.filter & filter_bit(fact) == 0 {
+            return None;
+        }
+        let index = *self.latest.get(fact)?;
+        if let Some(trace) = &mut *self.trace.borrow_mut() {
+            trace.push(index);
+        }
+        Some(self.log[index as usize].value)
+    }
+
+    pub fn write(&mut self, fact: Fact, value: Value) {
+        let old = fact.read(self, self.situation.now);
+        if old == value {
+            return;
+        }
+        let before = self.totals;
+        self.totals.fingerprint ^= fingerprint((&fact, old)) ^ fingerprint((&fact, value));
+        self.totals.filter |= filter_bit(&fact);
+        if let Fact::Exists(entity) = fact {
+            self.totals.any_removed |= value == Value::NO;
+            if entity.is_imagined() {
+                self.totals.imagined = self.totals.imagined.max(entity.row() as u32 + 1);
+            }
+        }
+        let hides = self.latest.insert(fact.clone(), self.log.len() as u32);
+        if let Some(index) = hides {
+            self.log[index as usize].hidden = true;
+        }
+        self.log.push(Entry { fact, value, hides, hidden: false, before });
+    }
+
+    fn is_removed(&self, entity: EntityId) -> bool {
+        self.totals.any_removed && self.lookup(&Fact::Exists(entity)) == Some(Value::NO)
+    }
+
+    fn any_removed(&self, args: &[Value]) -> bool {
+        self.totals.any_removed
+            && args.iter().filter_map(|arg| arg.entity()).any(|e| self.is_removed(e))
+    }
+
+    pub fn step(&self, work: Work, args: Values) -> Step {
+        let first_imagined = self.next_imagined();
+        Step { work, args, within: None, required: false, first_imagined, links: SmallVec::new() }
+    }
+
+    pub fn walk_to(&self, place: EntityId) -> Step {
+        let Situation { model, agent, .. } = self.situation;
+        self.step(Work::Action(model.core.go), Values::from_slice(&[agent.into(), place.into()]))
+    }
+
+    /// Takes a step whose needs hold, and gives its cost. The error is the effect at fault, if any.
+    pub fn take(&mut self, step: &Step) -> Result<i64, Option<Fault>> {
+        let Situation { model, now, .. } = self.situation;
+        let (evaluator, bindings) = (self.evaluator(), &mut step.bindings());
+        let minutes = |costs: &Option<Expr>, bindings: &mut Bindings| {
+            let costs = costs.as_ref().and_then(|costs| evaluator.number(costs, bindings));
+            costs.map_or(0, |costs| costs.thousandths().clamp(0, 1 << 30) * (MINUTE / 1000))
+        };
+        let action = match step.work {
+            Work::Method(event, method) => {
+                return Ok(minutes(&model[event].methods[method as usize].costs, bindings));
+            }
+            Work::Action(action) if action == model.core.go => {
+                return self.walk(step.args[1]).ok_or(None);
+            }
+            Work::Action(action) => &model[action],
+        };
+        if !step.args.iter().all(|arg| arg.entity().is_some_and(|entity| self.exists(entity))) {
+            return Err(None);
+        }
+        let takes =
+            action.takes.as_ref().and_then(|takes| evaluator.draw(takes, bindings, None).number());
+        let cost = minutes(&action.costs, bindings)
+            + takes.map_or(0, |t| t.thousandths().clamp(0, 1 << 40));
+        let updates = evaluator.resolve(&action.effects, bindings).map_err(Some)?;
+        self.totals.imagined = self.totals.imagined.max(step.first_imagined);
+        commit(model, self, &updates, now, None);
+        // Every step costs something, so that the shorter of two free plans wins.
+        Ok(cost.max(SECOND))
+    }
+
+    pub fn can_walk_to(&self, place: EntityId) -> bool {
+        let Situation { terrain, agent, .. } = self.situation;
+        let here = self.evaluator().place_of(agent).and_then(|here| terrain.zone(here));
+        here.is_some() && here == terrain.zone(terrain.arrival(place))
+    }
+
+    fn walk(&mut self, destination: Value) -> Option<i64> {
+        let Situation { model, terrain, agent, .. } = self.situation;
+        let place = destination
+            .entity()
+            .filter(|&place| model.is_place(place) && self.can_walk_to(place))?;
+        let evaluator = self.evaluator();
+        let speed =
+            evaluator.attribute(agent, model.core.speed).number().filter(|speed| speed.0 > 0)?;
+        let metres = evaluator.distance(agent, place).unwrap_or_default();
+        // Streets make a walk about a third longer than the straight line.
+        let cost = metres.over(speed)?.thousandths().min(1 << 40) * 4 / 3;
+        self.write(Fact::Attribute(agent, model.core.holder), terrain.arrival(place).into());
+        Some(cost.max(SECOND))
+    }
+}
+
+impl Facts for Hypothesis<'_> {
+    fn exists(&self, entity: EntityId) -> bool {
+        let changed = self.lookup(&Fact::Exists(entity));
+        changed.map_or_else(|| self.situation.beliefs.exists(entity), |value| value == Value::YES)
+    }
+
+    fn value(&self, entity: EntityId, attribute: AttributeId, now: Time) -> Value {
+        if self.is_removed(entity) {
+            return Value::NOTHING;
+        }
+        let value = match self.lookup(&Fact::Attribute(entity, attribute)) {
+            Some(value) => value,
+            None if entity.is_imagined() => Value::NOTHING,
+            None => self.situation.beliefs.value(entity, attribute, now),
+        };
+        let dangles =
+            self.totals.any_removed && self.situation.model[attribute].ty.kind().is_some();
+        if dangles && self.any_removed(&[value]) { Value::NOTHING } else { value }
+    }
+
+    /// Time stands still while an agent plans.
+    fn drift(&self, _: EntityId, _: AttributeId) -> Number {
+        Number::ZERO
+    }
+
+    fn related(&self, relation: RelationId, args: &[Value]) -> bool {
+        let changed = self.lookup(&Fact::Related(relation, Tuple::from_slice(args)));
+        !self.any_removed(args)
+            && changed.map_or_else(
+                || self.situation.beliefs.related(relation, args),
+                |value| value == Value::YES,
+            )
+    }
+
+    fn offers(&self, entity: EntityId, affordance: AffordanceId) -> bool {
+        let changed = self.lookup(&Fact::Offers(entity, affordance));
+        !self.is_removed(entity)
+            && changed.map_or_else(
+                || self.situation.beliefs.offers(entity, affordance),
+                |value| value == Value::YES,
+            )
+    }
+
+    fn hours(&self, entity: EntityId, affordance: AffordanceId) -> Hours {
+        self.situation.beliefs.hours(entity, affordance)
+    }
+
+    fn position(&self, entity: EntityId, now: Time) -> Option<Point> {
+        let moved = self.has_changed(&Fact::Attribute(entity, self.situation.model.core.holder));
+        if moved { None } else { self.situation.beliefs.position(entity, now) }
+    }
+
+    fn holder_kinds(&self) -> Kinds {
+        let mut kinds = self.situation.beliefs.holder_kinds();
+        for (fact, value) in self.changes() {
+            if matches!(fact, Fact::Attribute(_, attribute) if *attribute == self.situation.model.core.holder)
+            {
+                kinds.extend(
+                    value.entity().map(EntityId::kind).filter(|kind| !kinds.contains(kind)),
+                );
+            }
+        }
+        kinds
+    }
+
+    fn each_of_kind(&self, kinds: KindRange, visit: Visit) -> Flow {
+        self.imagined_since(0)
+            .filter(|entity| kinds.contains(entity.kind()))
+            .try_for_each(&mut *visit)?;
+        self.situation.beliefs.each_of_kind(kinds, &mut |entity| {
+            if self.is_removed(entity) { GO_ON } else { visit(entity) }
+        })
+    }
+
+    fn each_referrer(
+        &self,
+        attribute: AttributeId,
+        target: EntityId,
+        kinds: KindRange,
+        visit: Visit,
+    ) -> Flow {
+        for (fact, value) in self.changes() {
+            if let Fact::Attribute(entity, changed) = *fact
+                && (changed, value) == (attribute, target.into())
+                && kinds.contains(entity.kind())
+                && !self.is_removed(entity)
+            {
+                visit(entity)?;
+            }
+        }
+        self.situation.beliefs.each_referrer(attribute, target, kinds, &mut |entity| {
+            let stale =
+                self.has_changed(&Fact::Attribute(entity, attribute)) || self.is_removed(entity);
+            if stale { GO_ON } else { visit(entity) }
+        })
+    }
+
+    fn each_tuple(
+        &self,
+        relation: RelationId,
+        key: Option<(usize, Value)>,
+        visit: VisitTuple,
+    ) -> Flow {
+        for (fact, value) in self.changes() {
+            if let Fact::Related(changed, args) = fact
+                && (*changed, value) == (relation, Value::YES)
+                && key.is_none_or(|(position, wanted)| args[position] == wanted)
+                && !self.any_removed(args)
+            {
+                visit(args)?;
+            }
+        }
+        self.situation.beliefs.each_tuple(relation, key, &mut |args| {
+            let stale = self.has_changed(&Fact::Related(relation, Tuple::from_slice(args)))
+                || self.any_removed(args);
+            if stale { GO_ON } else { visit(args) }
+        })
+    }
+
+    fn each_venue(&self, affordance: AffordanceId, near: Point, visit: Visit) -> Flow {
+        for (fact, value) in self.changes() {
+            if let Fact::Offers(entity, changed) = *fact
+                && (changed, value) == (affordance, Value::YES)
+                && !self.is_removed(entity)
+            {
+                visit(entity)?;
+            }
+        }
+        self.situation.beliefs.each_venue(affordance, near, &mut |entity| {
+            let stale =
+                self.has_changed(&Fact::Offers(entity, affordance)) || self.is_removed(entity);
+            if stale { GO_ON } else { visit(entity) }
+        })
+    }
+}
+
+impl Store for Hypothesis<'_> {
+    fn add(&mut self, kind: KindId) -> EntityId {
+        let entity = EntityId::new(kind, self.totals.imagined, EntityId::IMAGINED);
+        self.write(Fact::Exists(entity), Value::YES);
+        for offer in &self.situation.model[kind].offers {
+            self.afford(entity, offer.affordance, true);
+        }
+        entity
+    }
+
+    fn set(&mut self, entity: EntityId, attribute: AttributeId, value: Value, _: Time) {
+        self.write(Fact::Attribute(entity, attribute), value);
+    }
+
+    fn set_drift(&mut self, _: EntityId, _: AttributeId, _: Number, _: Time) {}
+
+    fn relate(&mut self, relation: RelationId, args: &[Value], holds: bool) {
+        self.write(Fact::Related(relation, Tuple::from_slice(args)), holds.into());
+    }
+
+    fn afford(&mut self, entity: EntityId, affordance: AffordanceId, holds: bool) {
+        self.write(Fact::Offers(entity, affordance), holds.into());
+    }
+
+    fn remove(&mut self, entity: EntityId, _: Time) {
+        self.write(Fact::Exists(entity), Value::NO);
+    }
+}

@@ -1,0 +1,121 @@
+//! Beliefs and a goal in; a plan, or the reasons why there is none, out. Pure.
+//!
+//! The backward search (`backward/`) finds nearly every plan. When it fails in a way that does not
+//! prove that there is none, the exhaustive search (`forward`) takes over. Whichever finds a plan,
+//! `replay` runs it forward before it is handed out.
+
+mod backward;
+mod catalog;
+mod forward;
+mod hypothesis;
+mod outcome;
+mod plan;
+mod relevance;
+mod replay;
+mod summary;
+
+pub use catalog::Catalog;
+pub use plan::{Failure, Flaw, Link, Obstacle, Plan, Step, Unmet, Verdict, Work};
+pub use replay::check;
+
+use smallvec::SmallVec;
+
+use crate::base::{Time, index_type};
+use crate::logic::{Evaluator, Facts};
+use crate::model::{Call, EntityId, Model, Need, Parameter, Value};
+
+index_type!(
+    /// Places between which one can simply walk.
+    Zone(u32)
+);
+
+/// A way that takes an action to cross, and the side from which it is crossed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Gate {
+    pub way: EntityId,
+    pub near: EntityId,
+}
+
+/// What a planner needs to know of the map.
+pub trait Terrain {
+    /// Where someone who goes to a place ends up: in a building with rooms, its first room.
+    fn arrival(&self, place: EntityId) -> EntityId;
+    fn zone(&self, place: EntityId) -> Option<Zone>;
+    /// The gates into `zone`, less any that plainly cannot be reached from `from`.
+    fn gates_into(&self, zone: Zone, from: Zone) -> SmallVec<[Gate; 4]>;
+}
+
+/// Limits are counts, not times, so that a plan never depends on the machine.
+#[derive(Clone, Copy, Debug)]
+pub struct Budget {
+    /// Nodes for each of the two searches.
+    pub nodes: usize,
+    /// Further nodes spent on a cheaper plan once there is one.
+    pub polish: usize,
+    /// How many values are considered for one variable.
+    pub breadth: usize,
+}
+
+impl Budget {
+    /// What a resident spends on one decision.
+    pub const EVERYDAY: Budget = Budget { nodes: 4_000, polish: 200, breadth: 6 };
+    /// For a person who asks for one plan and will wait for it.
+    pub const THOROUGH: Budget = Budget { nodes: 400_000, polish: 200, breadth: 2_000 };
+}
+
+/// What is to be brought about: the steps in order, and then the wants all at once.
+#[derive(Clone, Copy)]
+pub struct Aim<'a> {
+    pub variables: &'a [Parameter],
+    /// The values of the first variables. The very first is the agent.
+    pub given: &'a [Value],
+    pub steps: &'a [Call],
+    pub wants: &'a [Need],
+}
+
+/// Who plans, and from what.
+#[derive(Clone, Copy)]
+pub struct Situation<'a> {
+    pub model: &'a Model,
+    pub catalog: &'a Catalog,
+    pub terrain: &'a dyn Terrain,
+    pub beliefs: &'a dyn Facts,
+    pub agent: EntityId,
+    pub now: Time,
+    /// How far off a venue seems to this agent, in percent of its real distance.
+    pub taste: &'a dyn Fn(EntityId) -> i64,
+}
+
+impl<'a> Situation<'a> {
+    fn over<'f>(&self, facts: &'f dyn Facts) -> Evaluator<'f>
+    where
+        'a: 'f,
+    {
+        Evaluator::new(self.model, facts, self.now).seen_by(self.agent)
+    }
+}
+
+pub fn plan(situation: Situation, aim: Aim, budget: Budget) -> Result<Plan, Failure> {
+    let first = backward::search(situation, aim, budget);
+    let mut nodes = first.nodes;
+    let mut verdict = first.verdict;
+    if let Some(steps) = first.steps {
+        match replay::finish(situation, aim, steps, nodes, first.may_have_waste) {
+            Some(plan) => return Ok(plan),
+            None => verdict = None,
+        }
+    }
+    let verdict = match verdict {
+        Some(verdict) => verdict,
+        None => {
+            let (found, spent) = forward::search(situation, aim, budget);
+            nodes += spent;
+            match found.map(|steps| replay::finish(situation, aim, steps, nodes, true)) {
+                Ok(Some(plan)) => return Ok(plan),
+                Ok(None) => Verdict::OutOfBudget,
+                Err(verdict) => verdict,
+            }
+        }
+    };
+    Err(Failure { verdict, obstacles: first.obstacles, nodes })
+}

@@ -1,0 +1,234 @@
+//! Effects in the one shape in which they are matched against needs.
+
+use crate::base::Number;
+use crate::model::*;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Topic {
+    /// Its terms are the thing and the value.
+    Attribute(AttributeId),
+    Relation(RelationId),
+    Affordance(AffordanceId),
+    Existence,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Direction {
+    /// An amount rises, a relation or an offer starts, a thing is created.
+    Up,
+    Down,
+    /// An attribute is set, or an amount changes by something of unknown sign.
+    Either,
+}
+
+impl Direction {
+    pub fn towards(truth: bool) -> Self {
+        if truth { Direction::Up } else { Direction::Down }
+    }
+
+    pub fn opposite(self) -> Self {
+        match self {
+            Direction::Up => Direction::Down,
+            Direction::Down => Direction::Up,
+            Direction::Either => Direction::Either,
+        }
+    }
+
+    pub fn agrees(self, other: Direction) -> bool {
+        self == Direction::Either || self.opposite() != other
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Term {
+    Known(Expr),
+    Unknown(Type),
+    /// The thing that the effect creates.
+    New(KindId),
+}
+
+impl Term {
+    pub fn kind(&self) -> Option<KindId> {
+        match self {
+            Term::Known(Expr { ty, .. }) | Term::Unknown(ty) => ty.kind(),
+            Term::New(kind) => Some(*kind),
+        }
+    }
+
+    fn is(&self, expr: &Expr) -> bool {
+        matches!(self, Term::Known(own) if own == expr)
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Outcome {
+    pub topic: Topic,
+    pub direction: Direction,
+    pub terms: Vec<Term>,
+    /// For a rise or a fall, how the new value follows from the old.
+    pub shift: Option<(Operator, Expr)>,
+    /// It takes place whenever its task does.
+    pub certain: bool,
+}
+
+/// What a condition that must hold after an outcome asks of the state before it.
+pub enum Regression {
+    Unaffected,
+    Given,
+    Becomes(Expr),
+    Unknown,
+}
+
+pub fn is_never_negative(model: &Model, amount: &Expr) -> bool {
+    let all = |parts: &[Expr]| parts.iter().all(|part| is_never_negative(model, part));
+    match amount.op {
+        Op::Constant(value) => value.0 >= 0,
+        Op::Attribute(attribute) => model[attribute].least >= Number::ZERO,
+        Op::Arithmetic(operator) => operator != Operator::Subtract && all(&amount.args),
+        Op::If => all(&amount.args[1..]),
+        Op::Distance | Op::Gather(Gather::Count, _) => true,
+        _ => false,
+    }
+}
+
+impl Outcome {
+    pub fn of(model: &Model, effect: &Effect) -> Vec<Outcome> {
+        let certain = effect.condition.is_none() && effect.for_every.is_empty();
+        let outcome =
+            |topic, direction, terms| Outcome { topic, direction, terms, shift: None, certain };
+        let known = |expr: &Expr| Term::Known(expr.clone());
+        match &effect.change {
+            Change::Set { subject, attribute, value } => {
+                vec![outcome(
+                    Topic::Attribute(*attribute),
+                    Direction::Either,
+                    vec![known(subject), known(value)],
+                )]
+            }
+            Change::Add { subject, attribute, amount, rises } => {
+                let direction = if is_never_negative(model, amount) {
+                    Direction::towards(*rises)
+                } else {
+                    Direction::Either
+                };
+                let terms = vec![known(subject), Term::Unknown(amount.ty)];
+                let shift =
+                    Some((if *rises { Operator::Add } else { Operator::Subtract }, amount.clone()));
+                vec![Outcome { shift, ..outcome(Topic::Attribute(*attribute), direction, terms) }]
+            }
+            Change::Relate { relation, args, holds } => {
+                let with =
+                    |terms| outcome(Topic::Relation(*relation), Direction::towards(*holds), terms);
+                let mirrored =
+                    model[*relation].mutual.then(|| with(args.iter().rev().map(known).collect()));
+                std::iter::once(with(args.iter().map(known).collect())).chain(mirrored).collect()
+            }
+            Change::Afford { subject, affordance, holds } => {
+                vec![outcome(
+                    Topic::Affordance(*affordance),
+                    Direction::towards(*holds),
+                    vec![known(subject)],
+                )]
+            }
+            Change::Create { kind, settings, .. } => {
+                let settings = settings.iter().map(|(attribute, value)| {
+                    outcome(
+                        Topic::Attribute(*attribute),
+                        Direction::Either,
+                        vec![Term::New(*kind), known(value)],
+                    )
+                });
+                settings
+                    .chain([outcome(Topic::Existence, Direction::Up, vec![Term::New(*kind)])])
+                    .collect()
+            }
+            Change::Remove(subject) => {
+                vec![outcome(Topic::Existence, Direction::Down, vec![known(subject)])]
+            }
+        }
+    }
+
+    pub fn creates(&self) -> bool {
+        matches!(self.terms.first(), Some(Term::New(_)))
+    }
+
+    /// The same outcome with its expressions rewritten. What `rewrite` refuses becomes unknown.
+    pub fn map(&self, rewrite: impl Fn(&Expr) -> Option<Expr>) -> Outcome {
+        let term = |term: &Term| match term {
+            Term::Known(expr) => rewrite(expr).map_or(Term::Unknown(expr.ty), Term::Known),
+            other => other.clone(),
+        };
+        let shift =
+            self.shift.as_ref().and_then(|(operator, amount)| Some((*operator, rewrite(amount)?)));
+        Outcome { terms: self.terms.iter().map(term).collect(), shift, ..*self }
+    }
+
+    /// Whether this could change the value of one node of an expression, whatever is below it.
+    pub fn touches(&self, model: &Model, part: &Expr) -> bool {
+        let fits = |term: &Term, kind: Option<KindId>| {
+            term.kind().zip(kind).is_some_and(|(a, b)| model.overlap(a, b))
+        };
+        let on_args =
+            || self.terms.iter().zip(&part.args).all(|(term, arg)| fits(term, arg.ty.kind()));
+        match (self.topic, &part.op) {
+            (Topic::Existence, Op::Gather(_, binder)) => fits(&self.terms[0], Some(binder.kind)),
+            _ if self.creates() => false,
+            (Topic::Existence, _) => fits(&self.terms[0], part.ty.kind()),
+            (Topic::Attribute(own), Op::Attribute(read)) => own == *read && on_args(),
+            (Topic::Attribute(own), Op::PlaceOf | Op::At | Op::Distance) => {
+                own == model.core.holder
+                    && part.args.iter().any(|arg| fits(&self.terms[0], arg.ty.kind()))
+            }
+            (Topic::Relation(own), Op::Related(read)) => own == *read && on_args(),
+            (Topic::Affordance(own), Op::Affords(read)) => own == *read && on_args(),
+            _ => false,
+        }
+    }
+
+    pub fn regress(&self, model: &Model, condition: &Expr) -> Regression {
+        if !condition.contains(&mut |part| self.touches(model, part)) {
+            return Regression::Unaffected;
+        }
+        if !self.certain {
+            return Regression::Unknown;
+        }
+        if self.gives(condition) {
+            return Regression::Given;
+        }
+        self.shifted(model, condition).map_or(Regression::Unknown, Regression::Becomes)
+    }
+
+    fn gives(&self, condition: &Expr) -> bool {
+        let (atom, wanted) = condition.literal();
+        let sets = |read: &Expr, value: &Expr| {
+            matches!(read.op, Op::Attribute(id) if self.topic == Topic::Attribute(id))
+                && self.terms[0].is(&read.args[0])
+                && self.terms[1].is(value)
+        };
+        match (self.topic, &atom.op) {
+            (Topic::Relation(own), Op::Related(read)) => {
+                own == *read
+                    && self.direction == Direction::towards(wanted)
+                    && self.terms.iter().zip(&atom.args).all(|(term, arg)| term.is(arg))
+            }
+            (_, Op::Attribute(_)) => sets(atom, &Expr::constant(wanted, Type::Truth)),
+            (_, Op::Compare(Comparison::Is)) => {
+                wanted && (sets(&atom.args[0], &atom.args[1]) || sets(&atom.args[1], &atom.args[0]))
+            }
+            _ => false,
+        }
+    }
+
+    /// `money >= 3` after `money falls by 2` is `money - 2 >= 3` before it.
+    fn shifted(&self, model: &Model, expr: &Expr) -> Option<Expr> {
+        let (operator, amount) = self.shift.as_ref()?;
+        if self.touches(model, expr) {
+            let shifted =
+                Expr::new(Op::Arithmetic(*operator), vec![expr.clone(), amount.clone()], expr.ty);
+            return self.terms[0].is(&expr.args[0]).then_some(shifted);
+        }
+        Some(expr.with_args(
+            expr.args.iter().map(|arg| self.shifted(model, arg)).collect::<Option<_>>()?,
+        ))
+    }
+}

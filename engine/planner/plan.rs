@@ -1,0 +1,149 @@
+//! Plans and failures, as plain data.
+
+use smallvec::SmallVec;
+
+use crate::logic::{Bindings, Fault};
+use crate::model::*;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Work {
+    Action(ActionId),
+    /// The start of an event, by one of its methods. It has needs, and no effects of its own.
+    Method(EventId, u32),
+}
+
+impl Work {
+    /// The ways to start on a task.
+    pub fn all_of(model: &Model, task: Task) -> impl Iterator<Item = Work> {
+        let count = if let Task::Event(event) = task { model[event].methods.len() } else { 1 };
+        (0..count as u32).map(move |method| match task {
+            Task::Action(action) => Work::Action(action),
+            Task::Event(event) => Work::Method(event, method),
+        })
+    }
+
+    /// Whether an agent of this kind is able and allowed to do it, and each step that it lists.
+    pub fn is_open_to(self, model: &Model, kind: KindId) -> bool {
+        let steps = match self {
+            Work::Action(_) => &[][..],
+            Work::Method(event, method) => &model[event].methods[method as usize].steps,
+        };
+        model.may_perform(kind, self.task())
+            && steps.iter().all(|step| model.may_perform(kind, step.task))
+    }
+
+    pub fn task(self) -> Task {
+        match self {
+            Work::Action(action) => Task::Action(action),
+            Work::Method(event, _) => Task::Event(event),
+        }
+    }
+
+    pub fn needs(self, model: &Model) -> &[Need] {
+        match self {
+            Work::Action(action) => &model[action].needs,
+            Work::Method(event, method) => &model[event].methods[method as usize].needs,
+        }
+    }
+
+    pub fn variables(self, model: &Model) -> &[Parameter] {
+        match self {
+            Work::Action(action) => &model[action].signature.parameters,
+            Work::Method(event, method) => &model[event].methods[method as usize].variables,
+        }
+    }
+}
+
+/// An earlier step that helps to meet a need.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Link {
+    /// The need's position among its step's needs, or among the goal's wants.
+    pub need: u16,
+    pub giver: u32,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Step {
+    pub work: Work,
+    pub args: Values,
+    /// The method step that lists this one.
+    pub within: Option<u32>,
+    /// The goal names it, directly or through events. Other steps only serve needs.
+    pub required: bool,
+    /// The row of the first thing that it is imagined to create. Later steps use those ids.
+    pub first_imagined: u32,
+    pub links: SmallVec<[Link; 2]>,
+}
+
+impl Step {
+    pub fn bindings(&self) -> Bindings {
+        Bindings::from_slice(&self.args)
+    }
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Plan {
+    pub steps: Vec<Step>,
+    /// What meets the goal's wants.
+    pub links: SmallVec<[Link; 2]>,
+    /// In milliseconds: the time that it should take, plus its steps' `costs` as minutes.
+    pub cost: i64,
+    /// How many nodes the search took.
+    pub nodes: usize,
+}
+
+impl Plan {
+    /// Puts one thing in the place of another in every step from `first` on.
+    pub fn substitute(&mut self, first: usize, old: Value, new: Value) {
+        let args = self.steps[first..].iter_mut().flat_map(|step| &mut step.args);
+        args.filter(|arg| **arg == old).for_each(|arg| *arg = new);
+    }
+}
+
+/// Why a plan would not work.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Flaw {
+    Need {
+        step: usize,
+        need: usize,
+    },
+    /// A step cannot be taken: one of its things is gone, or there is no walking there.
+    Step(usize),
+    Effect(usize, Fault),
+    Want(usize),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Verdict {
+    /// By what the agent believes, nothing that it may do gets there.
+    Impossible,
+    /// The search stopped at a limit, so there may be a plan.
+    OutOfBudget,
+}
+
+#[derive(Clone, Debug)]
+pub struct Failure {
+    pub verdict: Verdict,
+    /// Where each line of search ended, the most telling first.
+    pub obstacles: Vec<Obstacle>,
+    pub nodes: usize,
+}
+
+/// A chain of needs from the goal down, each for something that would meet the one before.
+#[derive(Clone, Debug)]
+pub struct Obstacle {
+    pub chain: Vec<Unmet>,
+    /// The last need is one of those above it.
+    pub circular: bool,
+    /// The needs of the last step were met, but this effect of it could not take place.
+    pub fault: Option<Fault>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Unmet {
+    /// Whose need it is, unless it is the goal's own.
+    pub of: Option<Work>,
+    pub need: Need,
+    /// A variable that found no value holds an imagined thing of its kind.
+    pub bindings: Bindings,
+}

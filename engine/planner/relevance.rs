@@ -1,0 +1,156 @@
+//! Finds the actions and events that could matter to an aim, by following needs backward.
+
+use super::outcome::Outcome;
+use super::summary::{actions_within, reads_whereabouts};
+use super::{Aim, Situation, Work};
+use crate::model::*;
+
+pub struct Relevant {
+    /// What the agent may do of its own accord.
+    pub works: Vec<Work>,
+    /// Where the agent stands matters in other ways than as `needs me at ...`.
+    pub roams: bool,
+}
+
+/// The thing that the performer must be at, if that is all that a condition says.
+pub fn must_be_at(condition: &Expr) -> Option<&Expr> {
+    (condition.op == Op::At && condition.args[0].slot() == Some(0)).then(|| &condition.args[1])
+}
+
+fn change_reads(change: &Change) -> Vec<&Expr> {
+    match change {
+        Change::Set { subject, value: other, .. } | Change::Add { subject, amount: other, .. } => {
+            vec![subject, other]
+        }
+        Change::Relate { args, .. } => args.iter().collect(),
+        Change::Afford { subject, .. } | Change::Remove(subject) => vec![subject],
+        Change::Create { settings, .. } => settings.iter().map(|setting| &setting.1).collect(),
+    }
+}
+
+struct Closure<'a> {
+    model: &'a Model,
+    reads: Vec<&'a Expr>,
+    /// The kinds of the variables for which a thing might have to be made.
+    kinds: Vec<KindId>,
+    tasks: Vec<Task>,
+    travels: bool,
+    roams: bool,
+}
+
+impl<'a> Closure<'a> {
+    fn read(&mut self, expr: &'a Expr) {
+        self.roams |= reads_whereabouts(self.model, expr);
+        self.reads.push(expr);
+    }
+
+    fn need(&mut self, need: &'a Need) {
+        match must_be_at(&need.condition) {
+            Some(target) => {
+                self.travels = true;
+                self.roams |= reads_whereabouts(self.model, target);
+                self.reads.push(&need.condition);
+            }
+            None => self.read(&need.condition),
+        }
+    }
+
+    fn add(&mut self, first: Task) {
+        let (model, mut pending) = (self.model, vec![first]);
+        while let Some(task) = pending.pop() {
+            if self.tasks.contains(&task) {
+                continue;
+            }
+            self.tasks.push(task);
+            self.travels |= task == Task::Action(model.core.go);
+            self.kinds.extend(
+                model.signature(task).parameters[1..].iter().map(|parameter| parameter.kind),
+            );
+            match task {
+                Task::Action(id) => {
+                    let action = &model[id];
+                    action.needs.iter().for_each(|need| self.need(need));
+                    for effect in
+                        &action.effects[..action.effects.len() - usize::from(action.crosses)]
+                    {
+                        change_reads(&effect.change)
+                            .into_iter()
+                            .chain(&effect.condition)
+                            .for_each(|expr| self.read(expr));
+                        self.kinds.extend(effect.for_every.iter().map(|binder| binder.kind));
+                    }
+                }
+                Task::Event(event) => {
+                    for method in &model[event].methods {
+                        self.kinds
+                            .extend(method.variables[1..].iter().map(|variable| variable.kind));
+                        method.needs.iter().for_each(|need| self.need(need));
+                        method
+                            .steps
+                            .iter()
+                            .flat_map(|call| &call.args)
+                            .for_each(|arg| self.read(arg));
+                        pending.extend(method.steps.iter().map(|call| call.task));
+                    }
+                }
+            }
+        }
+    }
+
+    fn matters(&self, action: ActionId) -> bool {
+        let model = self.model;
+        let matters = |outcome: Outcome| {
+            let made =
+                outcome.terms.first().and_then(|term| term.kind()).filter(|_| outcome.creates());
+            made.is_some_and(|made| self.kinds.iter().any(|&kind| model.is_a(made, kind)))
+                || self
+                    .reads
+                    .iter()
+                    .any(|read| read.contains(&mut |part| outcome.touches(model, part)))
+        };
+        (model[action].crosses && (self.travels || self.roams))
+            || model[action]
+                .effects
+                .iter()
+                .flat_map(|effect| Outcome::of(model, effect))
+                .any(matters)
+    }
+}
+
+pub fn relevant<'a>(situation: Situation<'a>, aim: Aim<'a>) -> Relevant {
+    let model = situation.model;
+    let mut closure = Closure {
+        model,
+        reads: Vec::new(),
+        kinds: Vec::new(),
+        tasks: Vec::new(),
+        travels: false,
+        roams: false,
+    };
+    aim.wants.iter().for_each(|want| closure.read(&want.condition));
+    for call in aim.steps {
+        call.args.iter().for_each(|arg| closure.read(arg));
+        closure.add(call.task);
+    }
+    let is_free = |&task: &Task| {
+        model.access(task).only_within.is_empty() && model.may_perform(situation.agent.kind(), task)
+    };
+    let actions =
+        (0..model.actions.len()).map(ActionId::new).map(|id| (Task::Action(id), vec![id]));
+    // An event made of free-standing actions offers nothing that they do not offer themselves.
+    let events = (0..model.events.len()).map(EventId::new).filter_map(|id| {
+        let (actions, any_reserved) = actions_within(model, id);
+        any_reserved.then_some((Task::Event(id), actions))
+    });
+    let mut waiting: Vec<(Task, Vec<ActionId>)> =
+        actions.chain(events).filter(|entry| is_free(&entry.0)).collect();
+    let mut works = Vec::new();
+    while let Some(index) =
+        waiting.iter().position(|(_, actions)| actions.iter().any(|&id| closure.matters(id)))
+    {
+        let task = waiting.remove(index).0;
+        closure.add(task);
+        works.extend(Work::all_of(model, task));
+    }
+    Relevant { works, roams: closure.roams }
+}

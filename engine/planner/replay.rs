@@ -1,0 +1,123 @@
+//! Runs a plan forward over beliefs, to validate it, link it and drop what it does not need.
+
+use smallvec::SmallVec;
+
+use super::hypothesis::Hypothesis;
+use super::{Aim, Flaw, Link, Plan, Situation, Step, Work};
+use crate::logic::Bindings;
+use crate::model::Need;
+
+/// Dropping steps replays the plan once for each of them.
+const LONGEST_TO_TRIM: usize = 200;
+
+type Links = SmallVec<[Link; 2]>;
+
+/// Whether `steps` can still be taken, and would still meet the aim's wants.
+pub fn check(situation: Situation, aim: Aim, steps: &[Step]) -> Result<(), Flaw> {
+    run(situation, aim, steps, None).map(drop)
+}
+
+/// Gives the cost. With `links`, also gathers those of each step, and last those of the wants.
+fn run(
+    situation: Situation,
+    aim: Aim,
+    steps: &[Step],
+    mut links: Option<&mut Vec<Links>>,
+) -> Result<i64, Flaw> {
+    let mut state = Hypothesis::new(situation);
+    // For each step taken, the length of the log after it.
+    let mut ends: SmallVec<[usize; 16]> = SmallVec::new();
+    let mut cost = 0;
+    let mut meet = |state: &Hypothesis,
+                    ends: &[usize],
+                    needs: &[Need],
+                    bindings: &mut Bindings,
+                    walks: bool| {
+        let Some(all) = &mut links else {
+            return needs
+                .iter()
+                .position(|need| !state.evaluator().holds(&need.condition, bindings));
+        };
+        let mut found = Links::new();
+        let mut link = |need: usize, reads: SmallVec<[u32; 4]>| {
+            for entry in reads {
+                let link = Link {
+                    need: need as u16,
+                    giver: ends.partition_point(|&end| end <= entry as usize) as u32,
+                };
+                if !found.contains(&link) {
+                    found.push(link);
+                }
+            }
+        };
+        for (index, need) in needs.iter().enumerate() {
+            match state.traced(|evaluator| evaluator.holds(&need.condition, bindings)) {
+                (true, reads) => link(index, reads),
+                (false, _) => return Some(index),
+            }
+        }
+        if walks {
+            // A walk has no needs, but it starts where an earlier step left the agent.
+            link(0, state.traced(|evaluator| evaluator.place_of(situation.agent)).1);
+        }
+        all.push(found);
+        None
+    };
+    for (index, step) in steps.iter().enumerate() {
+        let walks = step.work == Work::Action(situation.model.core.go);
+        if let Some(need) =
+            meet(&state, &ends, step.work.needs(situation.model), &mut step.bindings(), walks)
+        {
+            return Err(Flaw::Need { step: index, need });
+        }
+        cost += state
+            .take(step)
+            .map_err(|fault| fault.map_or(Flaw::Step(index), |f| Flaw::Effect(index, f)))?;
+        ends.push(state.mark());
+    }
+    meet(&state, &ends, aim.wants, &mut Bindings::from_slice(aim.given), false)
+        .map_or(Ok(cost), |want| Err(Flaw::Want(want)))
+}
+
+/// Turns a search's steps into a plan, or `None` if they do not stand up.
+pub fn finish(
+    situation: Situation,
+    aim: Aim,
+    mut steps: Vec<Step>,
+    nodes: usize,
+    trim: bool,
+) -> Option<Plan> {
+    if trim && steps.len() <= LONGEST_TO_TRIM {
+        drop_waste(situation, aim, &mut steps);
+    }
+    let mut links = Vec::with_capacity(steps.len() + 1);
+    let cost = run(situation, aim, &steps, Some(&mut links)).ok()?;
+    let wants = links.pop()?;
+    steps.iter_mut().zip(links).for_each(|(step, links)| step.links = links);
+    Some(Plan { steps, links: wants, cost, nodes })
+}
+
+/// Tries the plan without each free-standing action, and without what then becomes impossible.
+fn drop_waste(situation: Situation, aim: Aim, steps: &mut Vec<Step>) {
+    let is_free = |step: &Step| {
+        !step.required && step.within.is_none() && matches!(step.work, Work::Action(_))
+    };
+    let mut first = 0;
+    while first < steps.len() {
+        let mut shorter = steps.clone();
+        let mut doomed = Some(first);
+        while let Some(index) = doomed.filter(|&index| is_free(&shorter[index])) {
+            shorter.remove(index);
+            let parents = shorter.iter_mut().filter_map(|step| step.within.as_mut());
+            parents.filter(|parent| **parent as usize > index).for_each(|parent| *parent -= 1);
+            doomed = match check(situation, aim, &shorter) {
+                Ok(()) => None,
+                Err(Flaw::Need { step, .. } | Flaw::Step(step) | Flaw::Effect(step, _)) => {
+                    Some(step)
+                }
+                Err(Flaw::Want(_)) => break,
+            };
+        }
+        if doomed.is_none() { *steps = shorter } else { first += 1 }
+    }
+}

@@ -1,0 +1,198 @@
+//! Derives what an event needs and what it brings about from its steps.
+//!
+//! The steps are folded in order: a step's need is the event's need unless an earlier step gives
+//! it. So `unlock` (needs the key, opens) then `take_spare` (needs it open, gives a key) needs
+//! the key, where a plain difference of sets would say that it needs nothing.
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::outcome::{Outcome, Regression, Topic};
+use crate::model::*;
+
+/// Past these, and in recursion, an event is summed up by what it might touch.
+const MAX_DEPTH: usize = 24;
+const MAX_OUTCOMES: usize = 256;
+const MAX_NEED_SIZE: usize = 400;
+
+#[derive(Clone, Debug, Default)]
+pub struct Summary {
+    /// What must hold before the first step. Where the agent must be is left to each step.
+    pub needs: Vec<Need>,
+    pub outcomes: Vec<Outcome>,
+    /// Some need here may be within reach only once a step that is `only within` has been taken.
+    pub may_ask_too_early: bool,
+}
+
+pub struct Summariser<'a> {
+    model: &'a Model,
+    events: FxHashMap<EventId, Summary>,
+    open: Vec<EventId>,
+}
+
+/// Whether a condition depends on where some agent is, which changes with every walk.
+pub fn reads_whereabouts(model: &Model, condition: &Expr) -> bool {
+    let is_agent =
+        |arg: &Expr| arg.ty.kind().is_some_and(|kind| model.overlap(kind, model.core.agent));
+    condition.contains(&mut |part| match part.op {
+        Op::At | Op::PlaceOf | Op::Distance => part.args.iter().any(is_agent),
+        Op::Attribute(attribute) => attribute == model.core.holder && is_agent(&part.args[0]),
+        _ => false,
+    })
+}
+
+/// The actions that an event's methods lead to, at any depth.
+pub fn actions_within(model: &Model, event: EventId) -> (Vec<ActionId>, bool) {
+    let (mut seen, mut pending, mut actions) = (FxHashSet::default(), vec![event], Vec::new());
+    let mut any_reserved = false;
+    while let Some(event) = pending.pop() {
+        for call in model[event].methods.iter().flat_map(|method| &method.steps) {
+            any_reserved |= !model.access(call.task).only_within.is_empty();
+            match call.task {
+                _ if !seen.insert(call.task) => {}
+                Task::Action(action) => actions.push(action),
+                Task::Event(inner) => pending.push(inner),
+            }
+        }
+    }
+    (actions, any_reserved)
+}
+
+fn only_reads(expr: &Expr, slots: usize) -> bool {
+    expr.free >> slots == 0
+}
+
+fn add_new(outcomes: &mut Vec<Outcome>, more: impl IntoIterator<Item = Outcome>) {
+    for outcome in more {
+        if !outcomes.contains(&outcome) {
+            outcomes.push(outcome);
+        }
+    }
+}
+
+impl<'a> Summariser<'a> {
+    pub fn new(model: &'a Model) -> Self {
+        Self { model, events: FxHashMap::default(), open: Vec::new() }
+    }
+
+    pub fn method(&mut self, method: &Method) -> Summary {
+        let model = self.model;
+        let mut summary = Summary { needs: method.needs.clone(), ..Summary::default() };
+        let mut after_reserved = false;
+        for call in &method.steps {
+            let step = self.task(call.task);
+            let lift = |expr: &Expr| {
+                let lifted = only_reads(expr, call.args.len())
+                    .then(|| expr.substitute(&call.args, method.variables.len()));
+                lifted.filter(|lifted| lifted.fits_slots() && lifted.size() <= MAX_NEED_SIZE)
+            };
+            for need in step.needs.iter().filter(|need| !reads_whereabouts(model, &need.condition))
+            {
+                let condition =
+                    lift(&need.condition).and_then(|after| before(model, after, &summary.outcomes));
+                let blanks: Option<Vec<Expr>> = need.otherwise.blanks.iter().map(lift).collect();
+                if let Some(condition) =
+                    condition.filter(|c| summary.needs.iter().all(|own| own.condition != *c))
+                {
+                    let otherwise =
+                        blanks.map(|blanks| Says { blanks, lines: need.otherwise.lines.clone() });
+                    summary.needs.push(Need {
+                        condition,
+                        span: need.span,
+                        otherwise: otherwise.unwrap_or_default(),
+                    });
+                    summary.may_ask_too_early |= after_reserved || step.may_ask_too_early;
+                }
+            }
+            summary.outcomes.extend(step.outcomes.iter().map(|outcome| outcome.map(lift)));
+            after_reserved |= !model.access(call.task).only_within.is_empty()
+                || matches!(call.task, Task::Event(inner) if actions_within(model, inner).1);
+        }
+        summary
+    }
+
+    fn task(&mut self, task: Task) -> Summary {
+        let model = self.model;
+        let event = match task {
+            Task::Event(event) => event,
+            Task::Action(action) => {
+                let outcomes =
+                    model[action].effects.iter().flat_map(|effect| Outcome::of(model, effect));
+                return Summary {
+                    needs: model[action].needs.clone(),
+                    outcomes: outcomes.collect(),
+                    may_ask_too_early: false,
+                };
+            }
+        };
+        if let Some(known) = self.events.get(&event) {
+            return known.clone();
+        }
+        if self.open.contains(&event) || self.open.len() >= MAX_DEPTH {
+            return Summary { outcomes: self.vague_outcomes(event), ..Summary::default() };
+        }
+        self.open.push(event);
+        let methods: Vec<Summary> =
+            model[event].methods.iter().map(|method| self.method(method)).collect();
+        self.open.pop();
+
+        let mut summary = methods.first().cloned().unwrap_or_default();
+        if methods.len() > 1 {
+            let asked_by = |need: &Need, method: &Summary| {
+                method.needs.iter().any(|own| own.condition == need.condition)
+            };
+            summary.needs.retain(|need| methods.iter().all(|method| asked_by(need, method)));
+            summary.may_ask_too_early = methods.iter().any(|method| method.may_ask_too_early);
+            summary.outcomes.clear();
+            let possible = methods.into_iter().flat_map(|method| method.outcomes);
+            add_new(
+                &mut summary.outcomes,
+                possible.map(|outcome| Outcome { certain: false, ..outcome }),
+            );
+        }
+        if summary.outcomes.len() > MAX_OUTCOMES {
+            summary.outcomes = self.vague_outcomes(event);
+        }
+        self.events.insert(event, summary.clone());
+        summary
+    }
+
+    fn vague_outcomes(&self, event: EventId) -> Vec<Outcome> {
+        let model = self.model;
+        let effects =
+            actions_within(model, event).0.into_iter().flat_map(|action| &model[action].effects);
+        let vague = |outcome: Outcome| Outcome {
+            certain: false,
+            ..outcome.map(|expr| (expr.free == 0).then(|| expr.clone()))
+        };
+        let mut outcomes = Vec::new();
+        add_new(&mut outcomes, effects.flat_map(|effect| Outcome::of(model, effect)).map(vague));
+        outcomes
+    }
+}
+
+/// What must hold before `outcomes` for `condition` to hold after them, if anything is known to.
+fn before(model: &Model, mut condition: Expr, outcomes: &[Outcome]) -> Option<Expr> {
+    for outcome in outcomes.iter().rev() {
+        // A variable may stand for a thing that an earlier step has yet to make.
+        let may_be_new = |part: &Expr| {
+            part.slot().is_some()
+                && part
+                    .ty
+                    .kind()
+                    .zip(outcome.terms[0].kind())
+                    .is_some_and(|(a, b)| model.overlap(a, b))
+        };
+        if outcome.topic == Topic::Existence
+            && outcome.creates()
+            && condition.contains(&mut |part| may_be_new(part))
+        {
+            return None;
+        }
+        match outcome.regress(model, &condition) {
+            Regression::Unaffected => {}
+            Regression::Becomes(earlier) if earlier.size() <= MAX_NEED_SIZE => condition = earlier,
+            _ => return None,
+        }
+    }
+    Some(condition)
+}

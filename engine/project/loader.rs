@@ -1,0 +1,214 @@
+//! Reads a scene and all that it uses, and takes them through every check.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use super::files::{self, Origin, Sort};
+use super::text;
+use crate::base::{Diagnostic, FileId, Problem, Problems, Sources};
+use crate::model::{self, Model};
+use crate::planner::Catalog;
+use crate::scene::{self, Blueprint, Document};
+use crate::script::Script;
+use crate::sim::Scenario;
+use crate::syntax::{self, tree};
+
+/// A scene with no errors.
+pub struct Loaded {
+    pub sources: Arc<Sources>,
+    pub blueprint: Blueprint,
+    pub scripts: Vec<Script>,
+    /// Checking a scene means building it, so the result is kept.
+    pub scenario: Arc<Scenario>,
+    pub warnings: Vec<Diagnostic>,
+}
+
+pub struct Loader {
+    root: PathBuf,
+    sources: Sources,
+    problems: Problems,
+    /// The identity of each file that has been read.
+    pub read: Vec<Origin>,
+    /// A KB file is missing, so unknown names are no news.
+    incomplete: bool,
+}
+
+/// Loads the scene at a path, or of a name. Without a seed, it is built for its own.
+pub fn load(scene: &Path, seed: Option<u64>) -> Result<Loaded, Vec<Diagnostic>> {
+    let here = Path::new("");
+    let name = scene.to_string_lossy();
+    let direct = scene.is_file().then(|| Origin::Disk(scene.to_owned()));
+    let inside = || {
+        Some(Origin::Disk(scene.join("scene.yaml"))).filter(|_| scene.join("scene.yaml").is_file())
+    };
+    let problem = match direct
+        .or_else(|| files::find(Sort::Scene, &name, None, here))
+        .or_else(inside)
+    {
+        Some(_) if matches!(Sort::of(scene), Some(Sort::Kb | Sort::Script)) => Problem::unplaced(
+            format!("`{name}` is not a scene"),
+            "name the `.yaml` file that uses it",
+        ),
+        Some(origin) => {
+            return Loader::new(&origin).scene(&origin, seed, false).0.unwrap_or(Err(Vec::new()));
+        }
+        None => {
+            let known = files::names(Sort::Scene, None, here);
+            let message = format!("there is no scene called `{name}`");
+            let stem = scene.file_stem().unwrap_or_default().to_string_lossy();
+            Problem {
+                span: None,
+                ..Problem::unknown(
+                    Default::default(),
+                    message,
+                    &stem,
+                    known.iter().map(String::as_str),
+                    "give the path of a `.yaml` file",
+                )
+            }
+        }
+    };
+    Err(vec![problem.resolve(&Sources::default())])
+}
+
+impl Loader {
+    pub fn new(first: &Origin) -> Self {
+        Self {
+            root: first.root(),
+            sources: Sources::default(),
+            problems: Problems::default(),
+            read: Vec::new(),
+            incomplete: false,
+        }
+    }
+
+    fn open(&mut self, origin: &Origin) -> Option<FileId> {
+        self.read.push(origin.identity());
+        let unreadable = |error| {
+            Problem::unplaced(
+                format!("`{}` cannot be read: {error}", origin.label()),
+                "check the file and its permissions",
+            )
+        };
+        let added = origin
+            .read()
+            .map_err(unreadable)
+            .and_then(|bytes| text::add(&mut self.sources, origin.label(), &bytes));
+        added.map_err(|problem| self.problems.push(problem)).ok()
+    }
+
+    fn find(&mut self, sort: Sort, name: &tree::Name, beside: &Origin) -> Option<Origin> {
+        files::find(sort, &name.text, Some(beside), &self.root).or_else(|| {
+            let (known, extension) =
+                (files::names(sort, Some(beside), &self.root), sort.extensions()[0]);
+            let stem = name.text.trim_end_matches(&format!(".{extension}"));
+            let advice =
+                format!("put it beside this file or in the project's `{}` folder", sort.folder());
+            let message = format!("there is no file called `{stem}.{extension}`");
+            self.problems.push(Problem::unknown(
+                name.span,
+                message,
+                stem,
+                known.iter().map(String::as_str),
+                &advice,
+            ));
+            None
+        })
+    }
+
+    /// Compiles the core, some files, and all that those use. Each file is read once, so files
+    /// may use each other.
+    fn model(&mut self, first: Vec<Origin>) -> Option<Arc<Model>> {
+        let core = files::find(Sort::Kb, "std/core", None, &self.root);
+        let mut pending: Vec<Origin> = first.into_iter().rev().chain(core).collect();
+        let mut parsed = Vec::new();
+        while let Some(origin) = pending.pop() {
+            if self.read.contains(&origin.identity()) {
+                continue;
+            }
+            let Some(file) = self.open(&origin) else {
+                self.incomplete = true;
+                continue;
+            };
+            let tree = syntax::parse_file(file, self.sources.text(file), &mut self.problems);
+            pending.extend(self.find_all(&tree.imports, &origin).into_iter().rev());
+            parsed.push(tree);
+        }
+        model::compile(&parsed, self.incomplete, &self.sources, &mut self.problems).map(Arc::new)
+    }
+
+    fn find_all(&mut self, names: &[tree::Name], beside: &Origin) -> Vec<Origin> {
+        let found: Vec<Origin> =
+            names.iter().filter_map(|name| self.find(Sort::Kb, name, beside)).collect();
+        self.incomplete |= found.len() < names.len();
+        found
+    }
+
+    /// With `if_it_is_one`, gives `None` for YAML that is not a scene. Also gives the files read.
+    pub fn scene(
+        mut self,
+        origin: &Origin,
+        seed: Option<u64>,
+        if_it_is_one: bool,
+    ) -> (Option<Result<Loaded, Vec<Diagnostic>>>, Vec<Origin>) {
+        let document = self
+            .open(origin)
+            .and_then(|file| Document::parse(file, self.sources.text(file), &mut self.problems));
+        if if_it_is_one && document.as_ref().is_some_and(|document| !document.is_a_scene()) {
+            return (None, Vec::new());
+        }
+        let built = document.and_then(|document| self.build(&document, origin, seed));
+        let has_errors = self.problems.has_errors();
+        let diagnostics = self.problems.resolve(&self.sources);
+        let outcome = match built.filter(|_| !has_errors) {
+            Some((blueprint, scripts, scenario)) => Ok(Loaded {
+                sources: Arc::new(self.sources),
+                blueprint,
+                scripts,
+                scenario: Arc::new(scenario),
+                warnings: diagnostics,
+            }),
+            None => Err(diagnostics),
+        };
+        (Some(outcome), self.read)
+    }
+
+    fn build(
+        &mut self,
+        document: &Document,
+        origin: &Origin,
+        seed: Option<u64>,
+    ) -> Option<(Blueprint, Vec<Script>, Scenario)> {
+        let uses = self.find_all(&document.uses, origin);
+        let model = self.model(uses)?;
+        // The planner's tables assume a model that is whole.
+        let catalog =
+            if self.problems.has_errors() { Catalog::default() } else { Catalog::new(&model) };
+        let mut scripts = Vec::new();
+        for name in &document.scripts {
+            let file = self.find(Sort::Script, name, origin).and_then(|script| self.open(&script));
+            scripts.extend(file.map(|file| {
+                Script::compile(file, Some(&model), &self.sources, &mut self.problems)
+            }));
+        }
+        let blueprint = Blueprint::read(document, &model, &mut self.problems);
+        let scenario = scene::build(
+            &blueprint,
+            model,
+            Arc::new(catalog),
+            seed.unwrap_or(blueprint.seed),
+            &mut self.problems,
+        );
+        Some((blueprint, scripts, scenario))
+    }
+
+    /// Checks a KB file or a script that no scene uses. Also gives the files read.
+    pub fn alone(mut self, origin: &Origin, sort: Sort) -> (Vec<Diagnostic>, Vec<Origin>) {
+        if sort == Sort::Kb {
+            self.model(vec![origin.clone()]);
+        } else if let Some(file) = self.open(origin) {
+            Script::compile(file, None, &self.sources, &mut self.problems);
+        }
+        (self.problems.resolve(&self.sources), self.read)
+    }
+}

@@ -1,0 +1,42 @@
+//! Turns a file's bytes into text, however its editor saved it.
+
+use crate::base::{Problem, Sources, Span};
+
+/// Spans are 32 bits, and no hand-made file comes near this.
+pub const MAX_BYTES: u64 = 256 << 20;
+
+/// The text, with Unix line ends. If it is not Unicode, also where it first is not.
+pub fn decode(bytes: &[u8]) -> (String, Option<usize>) {
+    let wide = |rest: &[u8], unit: fn([u8; 2]) -> u16| {
+        let units: Vec<u16> = rest
+            .chunks(2)
+            .map(|pair| unit([pair[0], pair.get(1).copied().unwrap_or(0xD8)]))
+            .collect();
+        (String::from_utf16_lossy(&units), String::from_utf16(&units).is_ok())
+    };
+    let (text, is_valid) = match bytes {
+        [0xFF, 0xFE, rest @ ..] => wide(rest, u16::from_le_bytes),
+        [0xFE, 0xFF, rest @ ..] => wide(rest, u16::from_be_bytes),
+        [0xEF, 0xBB, 0xBF, rest @ ..] | rest => {
+            (String::from_utf8_lossy(rest).into_owned(), str::from_utf8(rest).is_ok())
+        }
+    };
+    let text =
+        if text.contains('\r') { text.replace("\r\n", "\n").replace('\r', "\n") } else { text };
+    let flaw = text.find(|c| c == '\0' || (!is_valid && c == char::REPLACEMENT_CHARACTER));
+    (text, flaw)
+}
+
+/// Adds a file to the sources. The error points at what is not Unicode.
+pub fn add(
+    sources: &mut Sources,
+    path: String,
+    bytes: &[u8],
+) -> Result<crate::base::FileId, Problem> {
+    let (text, flaw) = decode(bytes);
+    let file = sources.add(path, text);
+    flaw.map_or(Ok(file), |at| {
+        let hint = "it may be Windows-1252 or another old encoding; save it as UTF-8";
+        Err(Problem::new(Span::new(file, at, at + 1), "this file is not UTF-8", hint))
+    })
+}

@@ -1,0 +1,141 @@
+//! A scene, checked against a model but not yet built.
+
+use super::entries::{Entry, Reader, Section};
+use super::timeline::{Line, read_timeline};
+use super::values::{length, pair, parse_start, read, whole};
+use super::yaml::{self, Node, unknown_key};
+use crate::base::{DAY, FileId, HOUR, Millis, Problems, Span, Time, parse_duration};
+use crate::model::Model;
+use crate::syntax::tree::Name;
+
+const KEYS: [&str; 13] = [
+    "title", "use", "scripts", "start", "for", "seed", "map", "places", "ways", "things", "crowds",
+    "facts", "timeline",
+];
+const MAX_BLOCKS: u32 = 2_000;
+
+/// A scene's YAML, and the files that it asks for.
+pub struct Document {
+    root: Node,
+    pub uses: Vec<Name>,
+    pub scripts: Vec<Name>,
+}
+
+impl Document {
+    pub fn parse(file: FileId, text: &str, problems: &mut Problems) -> Option<Self> {
+        let root = yaml::parse(file, text, problems)?;
+        let mut listed = |key: &str| {
+            // A slip in the key is reported later. Reading it now spares an error for every name.
+            let slipped = || {
+                root.entries("a scene", problems).iter().find(|(own, _)| {
+                    crate::base::closest(&own.text, KEYS) == Some(key)
+                        || own.text == format!("{key}s")
+                })
+            };
+            let node = root.get(key).or_else(|| { slipped }().map(|entry| &entry.1));
+            node.map(|node| node.texts(problems)).unwrap_or_default()
+        };
+        let (uses, scripts) = (listed("use"), listed("scripts"));
+        Some(Self { root, uses, scripts })
+    }
+
+    /// False for YAML that has nothing to do with a town, such as some tool's settings.
+    pub fn is_a_scene(&self) -> bool {
+        ["use", "places", "things", "crowds", "timeline"]
+            .iter()
+            .any(|key| self.root.get(key).is_some())
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct MapSpec {
+    /// Without it, the grid is made big enough.
+    pub grid: Option<[u32; 2]>,
+    pub block: i32,
+    pub span: Span,
+}
+
+pub struct Blueprint {
+    pub title: Option<String>,
+    pub start: Time,
+    pub duration: Millis,
+    pub seed: u64,
+    pub(super) map: MapSpec,
+    /// Places first, then ways, things and crowds.
+    pub(super) entries: Vec<Entry>,
+    /// The names of entries that were left out because of an error.
+    pub(super) damaged: Vec<String>,
+    pub(super) facts: Vec<Name>,
+    pub(super) timeline: Vec<Line>,
+}
+
+impl Blueprint {
+    pub fn read(document: &Document, model: &Model, problems: &mut Problems) -> Self {
+        let root = &document.root;
+        let mut reader = Reader { model, problems, entries: Vec::new(), damaged: Vec::new() };
+        for (key, node) in root.entries("a scene", reader.problems) {
+            if !KEYS.contains(&key.text.as_str()) {
+                reader.problems.push(unknown_key(key, "a scene", KEYS, ""));
+                reader.write_off_all(node);
+            }
+        }
+        for (key, section) in [
+            ("places", Section::Place),
+            ("ways", Section::Way),
+            ("things", Section::Thing),
+            ("crowds", Section::Crowd),
+        ] {
+            root.get(key).into_iter().for_each(|node| reader.section(node, key, section));
+        }
+        let Reader { entries, damaged, .. } = reader;
+
+        let start = root.get("start").and_then(|node| {
+            read(
+                node,
+                "a start",
+                "write it like `saturday 17:50` or `06:00`",
+                problems,
+                parse_start,
+            )
+        });
+        let start = start.unwrap_or(Time(6 * HOUR));
+        let duration = root.get("for").and_then(|node| {
+            read(node, "a duration", "write it like `90m`, `2h` or `1d`", problems, parse_duration)
+        });
+        let seed = root.get("seed").and_then(|node| {
+            read(node, "a seed", "give a whole number", problems, |text| text.parse().ok())
+        });
+        Self {
+            title: root.get("title").and_then(|node| node.text(problems)).map(|title| title.text),
+            start,
+            duration: duration.unwrap_or(DAY),
+            seed: seed.unwrap_or(1),
+            map: read_map(root, problems),
+            entries,
+            damaged,
+            facts: root.get("facts").map(|node| node.texts(problems)).unwrap_or_default(),
+            timeline: root
+                .get("timeline")
+                .map(|node| read_timeline(node, start, problems))
+                .unwrap_or_default(),
+        }
+    }
+}
+
+fn read_map(root: &Node, problems: &mut Problems) -> MapSpec {
+    let mut map =
+        MapSpec { grid: None, block: 80_000, span: Span { end: root.span.start, ..root.span } };
+    for (key, node) in root.get("map").map_or(&[][..], |node| node.entries("the map", problems)) {
+        map.span = root.get("map").map_or(map.span, |node| node.span);
+        match key.text.as_str() {
+            "grid" => {
+                map.grid = pair(node, "[6, 5]", problems, |count, problems| {
+                    whole(count, 1..=MAX_BLOCKS, problems)
+                })
+            }
+            "block" => map.block = length(node, 40_000, problems).unwrap_or(map.block),
+            _ => problems.push(unknown_key(key, "the map", ["grid", "block"], "")),
+        }
+    }
+    map
+}

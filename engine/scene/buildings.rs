@@ -1,0 +1,336 @@
+//! Lays places out as buildings, rooms and districts, and joins them with doors and ways.
+
+use rustc_hash::FxHashMap;
+
+use super::blueprint::MapSpec;
+use super::cast::Cast;
+use super::entries::{Door, Section};
+use super::lots::{ALLEY, Claim, Grid, USUAL_SIZE};
+use crate::base::{Point, Problems, Rect, Time};
+use crate::logic::{Store, create};
+use crate::model::{AttributeId, EntityId, Value};
+use crate::sim::{GroundBuilder, Label, NodeId, Role, Site, Stem, World};
+
+/// The attribute values that the layout decides: what lies in what, and the sides of each way.
+pub type Placements = FxHashMap<EntityId, Vec<(AttributeId, Value)>>;
+
+struct Layout<'a> {
+    cast: &'a mut Cast,
+    world: &'a mut World,
+    problems: &'a mut Problems,
+    ground: GroundBuilder,
+    grid: Grid,
+    placements: Placements,
+    /// For each building and room, the building's footprint and the kerb in front of it.
+    fronts: FxHashMap<EntityId, (Rect, NodeId)>,
+}
+
+pub fn lay_out(
+    map: MapSpec,
+    cast: &mut Cast,
+    world: &mut World,
+    problems: &mut Problems,
+) -> (GroundBuilder, Placements) {
+    let parents = parents(cast, world, problems);
+    let is_building = |&index: &usize| {
+        cast.parts[index].entry.section == Section::Place && !parents.contains(&Some(index))
+    };
+    let buildings: Vec<(usize, usize)> = (0..cast.parts.len())
+        .filter(is_building)
+        .flat_map(|index| (0..cast.parts[index].things.len()).map(move |n| (index, n)))
+        .collect();
+    let claim = |&(index, _): &(usize, usize)| {
+        let entry = &cast.parts[index].entry;
+        Claim {
+            size: entry.size.unwrap_or(USUAL_SIZE),
+            position: entry.position,
+            district: parents[index],
+            span: entry.id.span,
+        }
+    };
+    let claims: Vec<Claim> = buildings.iter().map(claim).collect();
+    let mut grid = Grid::new(map, &claims, problems);
+    let footprints = grid.allot(&claims, problems);
+
+    let mut layout = Layout {
+        cast,
+        world,
+        problems,
+        ground: GroundBuilder::default(),
+        grid,
+        placements: Placements::default(),
+        fronts: FxHashMap::default(),
+    };
+    let outdoors = layout.cast.outdoors;
+    let middle = Point::new(layout.grid.columns / 2 * map.block, layout.grid.rows / 2 * map.block);
+    let node = layout.grid.kerb(middle, &mut layout.ground, outdoors);
+    layout.ground.add_site(Site { place: outdoors, role: Role::District, node, area: None });
+    for (&(index, number), footprint) in buildings.iter().zip(footprints) {
+        let kerb = layout.building(index, number, footprint);
+        layout.enclose(layout.cast.parts[index].things[number], index, &parents, footprint, kerb);
+    }
+    (0..layout.cast.parts.len()).for_each(|index| _ = layout.listed_way(index));
+    let Layout { mut ground, grid, placements, .. } = layout;
+    grid.pave(&mut ground, outdoors);
+    (ground, placements)
+}
+
+/// For each part, the part that it is `in`.
+fn parents(cast: &Cast, world: &World, problems: &mut Problems) -> Vec<Option<usize>> {
+    let model = &world.model;
+    let mut parents = vec![None; cast.parts.len()];
+    for (index, part) in cast.parts.iter().enumerate() {
+        let Some(name) = &part.entry.inside else { continue };
+        let Some(place) =
+            cast.resolve(model, name, model.core.place, "what a place is in", problems)
+        else {
+            continue;
+        };
+        let parent =
+            cast.parts.iter().position(|other| other.things == [place]).filter(|&parent| {
+                let entry = &cast.parts[parent].entry;
+                entry.section == Section::Place
+                    && entry.rooms.is_empty()
+                    && entry.size.or(entry.position).is_none()
+                    && matches!(entry.door, Door::Plain)
+            });
+        if parent.is_none() {
+            let hint = "a district has no `size`, `position`, `door` or `rooms`; list a building's parts under `rooms`";
+            problems.error(name.span, format!("`{}` cannot have places in it", name.text), hint);
+        } else if std::iter::successors(parent, |&up| parents[up]).any(|up| up == index) {
+            problems.error(
+                name.span,
+                format!("`{}` would lie inside itself", part.entry.id.text),
+                "remove one `in`",
+            );
+        } else {
+            parents[index] = parent;
+        }
+    }
+    parents
+}
+
+impl Layout<'_> {
+    fn put(&mut self, thing: EntityId, attribute: AttributeId, value: EntityId) {
+        self.placements.entry(thing).or_default().push((attribute, value.into()));
+    }
+
+    fn add_place(&mut self, place: EntityId, area: Rect) -> NodeId {
+        let node = self.ground.node(area.centre(), place);
+        self.ground.add_site(Site { place, role: Role::Room, node, area: Some(area) });
+        node
+    }
+
+    /// The first room runs along the front, and the others lie behind it. Gives the kerb.
+    fn building(&mut self, index: usize, number: usize, footprint: Rect) -> NodeId {
+        let (place, rooms) =
+            (self.cast.parts[index].things[number], self.cast.parts[index].rooms.clone());
+        let (centre, holder) = (footprint.centre(), self.world.model.core.holder);
+        let kerb = self.grid.kerb(centre, &mut self.ground, self.cast.outdoors);
+        let (front, back) = if self.ground.point(kerb).y < centre.y {
+            (footprint.min.y, footprint.max.y)
+        } else {
+            (footprint.max.y, footprint.min.y)
+        };
+        let wall = if rooms.len() > 1 { front + (back - front) * 2 / 5 } else { back };
+        let strip = |left: i32, right: i32, a: i32, b: i32| Rect {
+            min: Point::new(left, a.min(b)),
+            max: Point::new(right, a.max(b)),
+        };
+
+        let hall = rooms.first().map_or(place, |&room| self.cast.parts[room].things[number]);
+        let entrance = self.add_place(hall, strip(footprint.min.x, footprint.max.x, front, wall));
+        self.ground.add_site(Site {
+            place,
+            role: Role::Building,
+            node: entrance,
+            area: Some(footprint),
+        });
+        self.fronts.insert(place, (footprint, kerb));
+        // The first room's door is the front door, if the building does not name its own.
+        let has_own = |index: usize| !matches!(self.cast.parts[index].entry.door, Door::Plain);
+        let front_door = rooms.first().copied().filter(|_| !has_own(index)).unwrap_or(index);
+        self.door(front_door, number, [kerb, entrance], Point::new(centre.x, front));
+
+        for (position, &room) in rooms.iter().enumerate() {
+            let thing = self.cast.parts[room].things[number];
+            self.put(thing, holder, place);
+            self.fronts.insert(thing, (footprint, kerb));
+            if let Some(behind) = position.checked_sub(1) {
+                let edge = |n: usize| {
+                    footprint.min.x
+                        + (i64::from(footprint.width()) * n as i64 / (rooms.len() as i64 - 1))
+                            as i32
+                };
+                let area = strip(edge(behind), edge(position), wall, back);
+                let node = self.add_place(thing, area);
+                self.door(room, number, [entrance, node], Point::new(area.centre().x, wall));
+            }
+        }
+        kerb
+    }
+
+    fn door(&mut self, index: usize, number: usize, ends: [NodeId; 2], at: Point) {
+        let part = &self.cast.parts[index];
+        if !matches!(part.entry.door, Door::Missing) {
+            let way = part.door.map(|door| self.cast.parts[door].things[number]);
+            self.connect(way, ends, [at, at], None);
+        }
+    }
+
+    /// Joins two nodes through an opening that has a point on each side.
+    fn connect(
+        &mut self,
+        way: Option<EntityId>,
+        mut ends: [NodeId; 2],
+        points: [Point; 2],
+        length: Option<i64>,
+    ) {
+        if let Some(way) = way {
+            for side in 0..2 {
+                if self.place_of(ends[side]) == self.cast.outdoors {
+                    ends[side] = self.doorstep(way, ends[side], points[side]);
+                }
+                self.put(way, self.world.model.core.sides[side], self.place_of(ends[side]));
+            }
+        }
+        let sills = [0, 1].map(|side| {
+            let sill = self.ground.node(points[side], self.place_of(ends[side]));
+            self.ground.join(ends[side], sill, None);
+            sill
+        });
+        match way.filter(|way| self.world.model[way.kind()].crossed_by.is_some()) {
+            Some(way) => self.ground.gate(way, sills),
+            None => self.ground.join(sills[0], sills[1], length),
+        }
+        self.ground.openings.push(points);
+    }
+
+    fn place_of(&self, node: NodeId) -> EntityId {
+        self.ground.nodes[node.index()].place
+    }
+
+    /// A small place just outside a way, since the street as a whole is too large to be "at" it.
+    fn doorstep(&mut self, way: EntityId, street: NodeId, opening: Point) -> NodeId {
+        let (model, outdoors) = (self.world.model.clone(), self.cast.outdoors);
+        let (place, id) = (self.world.add(model.core.place), self.cast.roster.id(&model, way));
+        let name = self.cast.roster.entry(way).and_then(|(stem, _)| stem.names.first().cloned());
+        let names = vec![name.unwrap_or_else(|| format!("the {}", id.replace('_', " ")))];
+        let stem = self.cast.roster.add_stem(Stem { id: format!("outside_{id}"), names });
+        self.cast.roster.label(place, Label { stem, number: 0 });
+        create(
+            &model,
+            self.world,
+            place,
+            &[(model.core.holder, outdoors.into()), (model.core.roofed, Value::NO)],
+            Time::default(),
+            None,
+        );
+        let from = self.ground.point(street);
+        let node = self.add_place(
+            place,
+            Rect::around(opening.towards(from, 800, opening.distance(from).max(800)), 1400, 1400),
+        );
+        self.ground.join(street, node, None);
+        node
+    }
+
+    /// Puts a building into its district, and that into its own, each grown to cover it.
+    fn enclose(
+        &mut self,
+        mut inner: EntityId,
+        mut index: usize,
+        parents: &[Option<usize>],
+        footprint: Rect,
+        kerb: NodeId,
+    ) {
+        while let Some(parent) = parents[index] {
+            let place = self.cast.parts[parent].things[0];
+            self.put(inner, self.world.model.core.holder, place);
+            let site = self.ground.site(place).unwrap_or_else(|| {
+                let node = self.ground.node(self.ground.point(kerb), place);
+                self.ground.join(kerb, node, None);
+                Site { place, role: Role::District, node, area: Some(footprint) }
+            });
+            self.ground
+                .add_site(Site { area: site.area.map(|area| area.union(footprint)), ..site });
+            (inner, index) = (place, parent);
+        }
+    }
+
+    fn listed_way(&mut self, index: usize) -> Option<()> {
+        let (model, part) = (self.world.model.clone(), &self.cast.parts[index]);
+        let (names, way, length) =
+            (part.entry.between.clone()?, part.things[0], part.entry.length.map(i64::from));
+        let [a, b] = names.each_ref().map(|name| {
+            self.cast.resolve(&model, name, model.core.place, "each end of a way", self.problems)
+        });
+        let places = [a?, b?];
+        for (place, name) in places.iter().zip(&names) {
+            if *place != self.cast.outdoors && !self.fronts.contains_key(place) {
+                return self.problems.fail(
+                    name.span,
+                    "a way cannot end in a whole district",
+                    "name a place in it, or `outdoors`",
+                );
+            }
+        }
+        let [a, b] = places.map(|place| self.ground.site(place));
+        let sites = [a?, b?];
+        if sites[0].node == sites[1].node {
+            return self.problems.fail(
+                names[1].span,
+                "this way leads back to where it starts",
+                "name two different places",
+            );
+        }
+        let areas = sites.map(|site| {
+            self.ground.site(self.place_of(site.node)).and_then(|arrival| arrival.area)
+        });
+        match areas {
+            [Some(a), Some(b)] => {
+                let near = a.nearest(b.centre());
+                self.connect(
+                    Some(way),
+                    sites.map(|site| site.node),
+                    [near, b.nearest(near)],
+                    length,
+                );
+            }
+            [inside, other] => {
+                let side = usize::from(inside.is_none());
+                let (outside, opening) = self.way_round(places[side], inside.or(other)?)?;
+                let mut ends = [outside; 2];
+                ends[side] = sites[side].node;
+                self.connect(Some(way), ends, [opening; 2], length);
+            }
+        }
+        Some(())
+    }
+
+    /// A path from the street to a room's outer wall: its last node, and the point in the wall.
+    fn way_round(&mut self, place: EntityId, room: Rect) -> Option<(NodeId, Point)> {
+        let &(building, kerb) = self.fronts.get(&place)?;
+        let (street, alley) = (self.ground.point(kerb).y, building.min.x - ALLEY);
+        let (back, beyond) = if street < building.min.y {
+            (building.max.y, ALLEY)
+        } else {
+            (building.min.y, -ALLEY)
+        };
+        let (corners, opening) = if room.min.x == building.min.x {
+            (vec![Point::new(alley, room.centre().y)], Point::new(room.min.x, room.centre().y))
+        } else {
+            (
+                vec![Point::new(alley, back + beyond), Point::new(room.centre().x, back + beyond)],
+                Point::new(room.centre().x, back),
+            )
+        };
+        let start = self.grid.kerb(Point::new(alley, street), &mut self.ground, self.cast.outdoors);
+        let last = corners.into_iter().fold(start, |last, corner| {
+            let node = self.ground.node(corner, self.cast.outdoors);
+            self.ground.join(last, node, None);
+            node
+        });
+        Some((last, opening))
+    }
+}

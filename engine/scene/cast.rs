@@ -1,0 +1,247 @@
+//! Creates a scene's things, with nothing in them yet, and gives them their names.
+
+use rustc_hash::FxHashMap;
+
+use super::Blueprint;
+use super::entries::{Door, Entry, MAX_COUNT, Section};
+use super::values::Given;
+use crate::base::{Dice, Problem, Problems, Span, stable_hash};
+use crate::logic::Store;
+use crate::model::{EntityId, KindId, Model, SceneNames};
+use crate::sim::{Label, Roster, Stem, World};
+use crate::syntax::tree::Name;
+
+/// One entry and the things made from it.
+pub struct Part {
+    pub entry: Entry,
+    pub things: Vec<EntityId>,
+    /// The parts of its rooms and of its door, which have as many things as it has.
+    pub rooms: Vec<usize>,
+    pub door: Option<usize>,
+    /// For each thing, the number of its household.
+    pub households: Vec<u32>,
+    /// The part of the homes that were made for those households.
+    pub homes: Option<usize>,
+}
+
+pub struct Cast {
+    pub parts: Vec<Part>,
+    pub roster: Roster,
+    pub outdoors: EntityId,
+    by_id: FxHashMap<String, usize>,
+    /// Room names that several buildings use, and the longer name of one such room.
+    shared: FxHashMap<String, String>,
+    damaged: Vec<String>,
+    total: u64,
+}
+
+impl Cast {
+    pub fn new(blueprint: &Blueprint, world: &mut World, problems: &mut Problems) -> Self {
+        let mut cast = Cast {
+            parts: Vec::new(),
+            roster: Roster::default(),
+            outdoors: world.add(world.model.core.place),
+            by_id: FxHashMap::default(),
+            shared: FxHashMap::default(),
+            damaged: blueprint.damaged.clone(),
+            total: 0,
+        };
+        let stem = cast
+            .roster
+            .add_stem(Stem { id: "outdoors".to_owned(), names: vec!["the street".to_owned()] });
+        cast.roster.label(cast.outdoors, Label { stem, number: 0 });
+
+        let mut uses: FxHashMap<&str, u32> = FxHashMap::default();
+        for entry in blueprint.entries.iter().flat_map(|entry| entry.rooms.iter().chain([entry])) {
+            *uses.entry(&entry.id.text).or_default() += 1;
+        }
+        for entry in &blueprint.entries {
+            let index = cast.add(entry.clone(), world, problems);
+            for room in &entry.rooms {
+                let mut room = Entry { count: entry.count, ..room.clone() };
+                if uses[&*room.id.text] > 1 {
+                    cast.qualify(&mut room, &entry.id.text);
+                }
+                let room = cast.add(room, world, problems);
+                cast.parts[index].rooms.push(room);
+            }
+        }
+        for (id, &index) in &cast.by_id {
+            if cast.numbered(id).is_some() {
+                let message = format!("`{id}` is also the name of one of a numbered group");
+                problems.error(cast.parts[index].entry.id.span, message, "rename one");
+            }
+        }
+        cast
+    }
+
+    /// Turns `kitchen` into `stone_house_kitchen`.
+    fn qualify(&mut self, room: &mut Entry, building: &str) {
+        let long = format!("{building}_{}", room.id.text);
+        if room.names.is_empty() {
+            room.names.push(format!("the {}", room.id.text.replace('_', " ")));
+        }
+        if let Door::Way(door) = &mut room.door {
+            door.id.text = format!("{long}_door");
+        }
+        self.shared.entry(std::mem::replace(&mut room.id.text, long.clone())).or_insert(long);
+    }
+
+    pub fn add(&mut self, entry: Entry, world: &mut World, problems: &mut Problems) -> usize {
+        let index = self.parts.len();
+        if entry.id.text == "outdoors" || self.by_id.insert(entry.id.text.clone(), index).is_some()
+        {
+            problems.error(
+                entry.id.span,
+                format!("two things are called `{}`", entry.id.text),
+                "rename one",
+            );
+        }
+        let count = entry.count.unwrap_or(1);
+        let count = if self.afford(count.into(), entry.id.span, problems) { count } else { 1 };
+        let stem =
+            self.roster.add_stem(Stem { id: entry.id.text.clone(), names: entry.names.clone() });
+        let things: Vec<EntityId> = (0..count).map(|_| world.add(entry.kind)).collect();
+        for (position, &thing) in things.iter().enumerate() {
+            self.roster.label(
+                thing,
+                Label { stem, number: entry.count.map_or(0, |_| position as u32 + 1) },
+            );
+        }
+        // The town is the same for every seed; only its residents' day differs.
+        let mut dice = Dice::new(&[stable_hash(&entry.id.text)]);
+        let mut size =
+            || dice.stepped(entry.household.0.into(), entry.household.1.into(), 1) as usize;
+        let households: Vec<u32> = (0..)
+            .flat_map(|number| std::iter::repeat_n(number, size()))
+            .take(things.len())
+            .collect();
+
+        let door = match &entry.door {
+            Door::Way(door) => Some(Entry { count: entry.count, ..(**door).clone() }),
+            _ => None,
+        };
+        let homes = entry.settings.iter().find_map(|(_, given, span)| {
+            let Given::New(kind) = *given else { return None };
+            let id = Name { text: format!("{}_home", entry.id.text), span: *span };
+            let count = entry.count.map(|_| households.last().map_or(0, |last| last + 1));
+            Some(Entry { count, ..Entry::new(id, kind, Section::Place) })
+        });
+        self.parts.push(Part {
+            entry,
+            things,
+            rooms: Vec::new(),
+            door: None,
+            households,
+            homes: None,
+        });
+        self.parts[index].door = door.map(|door| self.add(door, world, problems));
+        self.parts[index].homes = homes.map(|homes| self.add(homes, world, problems));
+        index
+    }
+
+    /// Counts things against the limit for a whole scene. False, with an error, past it.
+    pub fn afford(&mut self, count: u64, span: Span, problems: &mut Problems) -> bool {
+        let limit = 2 * u64::from(MAX_COUNT);
+        let was_within = self.total <= limit;
+        self.total += count;
+        if was_within && self.total > limit {
+            problems.error(span, "this makes too many things", format!("a scene may have {limit}"));
+        }
+        self.total <= limit
+    }
+
+    pub fn has_damage(&self) -> bool {
+        !self.damaged.is_empty()
+    }
+
+    fn numbered(&self, name: &str) -> Option<EntityId> {
+        let (stem, number) = name.rsplit_once('_')?;
+        let part = &self.parts[*self.by_id.get(stem)?];
+        part.entry
+            .count
+            .and(part.things.get(number.parse::<usize>().ok()?.checked_sub(1)?))
+            .copied()
+    }
+
+    pub fn all_of(&self, model: &Model, kind: KindId) -> Vec<EntityId> {
+        self.parts
+            .iter()
+            .filter(|part| model.is_a(part.entry.kind, kind))
+            .flat_map(|part| part.things.clone())
+            .collect()
+    }
+
+    /// Finds a thing that must be of some kind. `role` names what it is for.
+    pub fn resolve(
+        &self,
+        model: &Model,
+        name: &Name,
+        kind: KindId,
+        role: &str,
+        problems: &mut Problems,
+    ) -> Option<EntityId> {
+        let Name { text, span } = name;
+        let describe = |kind| model.describe(crate::model::Type::Thing(kind));
+        match self.find(text) {
+            Some(thing) if model.is_a(thing.kind(), kind) => Some(thing),
+            Some(thing) => problems.fail(
+                *span,
+                format!("{role} must be {}", describe(kind)),
+                format!("`{text}` is {}", describe(thing.kind())),
+            ),
+            None if self.is_damaged(text) => None,
+            None if self.by_id.contains_key(text) => problems.fail(
+                *span,
+                format!("`{text}` is a numbered group"),
+                format!("name one, as in `{text}_1`, or write `any` and a kind"),
+            ),
+            None if self.shared.contains_key(text) => problems.fail(
+                *span,
+                format!("several rooms are called `{text}`"),
+                format!("put the building first, as in `{}`", self.shared[text]),
+            ),
+            None if model.names.kinds.get(text).is_some() => problems.fail(
+                *span,
+                format!("`{text}` is a kind, not one thing"),
+                format!("name one, or write `any {text}`"),
+            ),
+            None => {
+                let fitting = self
+                    .names()
+                    .into_iter()
+                    .filter(|id| self.find(id).is_some_and(|thing| model.is_a(thing.kind(), kind)));
+                problems.push(Problem::unknown(
+                    *span,
+                    format!("nothing in this scene is called `{text}`"),
+                    text,
+                    fitting,
+                    "add it to the scene",
+                ));
+                None
+            }
+        }
+    }
+}
+
+impl SceneNames for Cast {
+    fn find(&self, name: &str) -> Option<EntityId> {
+        let part = self
+            .by_id
+            .get(name)
+            .map(|&index| &self.parts[index])
+            .filter(|part| part.entry.count.is_none());
+        part.map(|part| part.things[0])
+            .or_else(|| self.numbered(name))
+            .or((name == "outdoors").then_some(self.outdoors))
+    }
+
+    fn names(&self) -> Vec<&str> {
+        self.by_id.keys().map(String::as_str).chain(["outdoors"]).collect()
+    }
+
+    fn is_damaged(&self, name: &str) -> bool {
+        let stem = name.rsplit_once('_').map_or(name, |(stem, _)| stem);
+        self.damaged.iter().any(|damaged| damaged == name || damaged == stem)
+    }
+}

@@ -1,0 +1,238 @@
+//! Gives a scene's things their attributes, offers and contents.
+
+use rstar::RTree;
+use rstar::primitives::GeomWithData;
+use rustc_hash::FxHashSet;
+
+use super::buildings::Placements;
+use super::cast::Cast;
+use super::values::Given;
+use crate::base::{Dice, Hours, Point, Problems, Span, Time, stable_hash};
+use crate::logic::{Store, create};
+use crate::model::*;
+use crate::sim::{GroundBuilder, World};
+
+pub struct Populator<'a> {
+    pub cast: &'a mut Cast,
+    pub world: &'a mut World,
+    pub ground: &'a GroundBuilder,
+    pub problems: &'a mut Problems,
+    pub start: Time,
+    pub seed: u64,
+    pub known_to: FxHashSet<(EntityId, EntityId)>,
+}
+
+/// One setting of one entry, ready to give each of its things a value.
+enum Supply {
+    /// By the thing's position in its entry, or for a home, by its household.
+    Dealt(Vec<EntityId>),
+    Nearest(RTree<GeomWithData<[f64; 2], EntityId>>),
+    Drawn(Given),
+}
+
+fn coordinates(point: Point) -> [f64; 2] {
+    [point.x.into(), point.y.into()]
+}
+
+impl Populator<'_> {
+    pub fn populate(&mut self, placements: &Placements) {
+        let model = self.world.model.clone();
+        create(
+            &model,
+            self.world,
+            self.cast.outdoors,
+            &[(model.core.roofed, Value::NO)],
+            self.start,
+            None,
+        );
+        // Places come first, since where a thing stands decides what is nearest to it.
+        let mut order: Vec<usize> = (0..self.cast.parts.len()).collect();
+        order.sort_by_key(|&index| !model.is_fixed(self.cast.parts[index].entry.kind));
+        order.into_iter().for_each(|index| self.part(&model, index, placements));
+    }
+
+    fn part(&mut self, model: &Model, index: usize, placements: &Placements) {
+        let (entry, core) = (self.cast.parts[index].entry.clone(), model.core);
+        let mut supplies: Vec<(AttributeId, Supply)> = entry
+            .settings
+            .iter()
+            .filter_map(|(id, given, span)| Some((*id, self.supply(index, *id, given, *span)?)))
+            .collect();
+        supplies.sort_by_key(|(id, supply)| {
+            (matches!(supply, Supply::Nearest(_)), *id != core.holder && *id != core.home)
+        });
+        let knowers = entry.known_to.iter().filter_map(|name| {
+            self.cast.resolve(model, name, core.agent, "whoever knows a secret", self.problems)
+        });
+        let knowers: Vec<EntityId> = knowers.collect();
+
+        for position in 0..self.cast.parts[index].things.len() {
+            let (thing, household) = (
+                self.cast.parts[index].things[position],
+                self.cast.parts[index].households[position] as usize,
+            );
+            let key = self.cast.roster.key(model, thing);
+            let mut settings = placements.get(&thing).cloned().unwrap_or_default();
+            let given = |settings: &[(AttributeId, Value)], id| {
+                settings.iter().find(|own| own.0 == id).and_then(|own| own.1.entity())
+            };
+            for (id, supply) in &supplies {
+                let dice = &mut Dice::new(&[self.seed, key, stable_hash(&model[*id].name)]);
+                let value = match supply {
+                    Supply::Dealt(things) => things
+                        [if *id == core.home { household } else { position } % things.len()]
+                    .into(),
+                    Supply::Nearest(tree) => {
+                        let anchor = given(&settings, core.holder)
+                            .or(given(&settings, core.home))
+                            .unwrap_or(thing);
+                        let nearest = tree
+                            .nearest_neighbor_iter(coordinates(self.position(anchor)))
+                            .find(|pin| pin.data != thing);
+                        nearest.map(|pin| pin.data).into()
+                    }
+                    Supply::Drawn(Given::Range(low, high)) => {
+                        model[*id].ty.draw(*low, *high, Some(dice)).into()
+                    }
+                    Supply::Drawn(Given::Among(values)) => {
+                        values[dice.below(values.len() as u64) as usize]
+                    }
+                    Supply::Drawn(_) => Value::NOTHING,
+                };
+                settings.push((*id, value));
+            }
+            let holder = given(&settings, core.holder);
+            if holder.is_some_and(|holder| {
+                self.world.evaluator(self.start).outwards(holder).any(|outer| outer == thing)
+            }) {
+                self.problems.error(
+                    entry.id.span,
+                    format!("`{}` would be inside itself", entry.id.text),
+                    "change one `at`",
+                );
+                settings.retain(|own| own.0 != core.holder);
+            } else if model.is_agent(thing) {
+                let place = holder.or(given(&settings, core.home)).unwrap_or(self.cast.outdoors);
+                settings.retain(|own| own.0 != core.holder);
+                settings.push((core.holder, self.arrival(place).into()));
+            }
+            let dice = &mut Dice::new(&[self.seed, key]);
+            create(model, self.world, thing, &settings, self.start, Some(dice));
+            self.fill(
+                model,
+                thing,
+                entry.holds.as_deref().unwrap_or(&model[entry.kind].holds),
+                dice,
+                entry.id.span,
+            );
+            if let Some(offers) = &entry.affords {
+                model[entry.kind].offers.iter().for_each(|offer| {
+                    self.world.set_offer(thing, offer.affordance, offer.hours, false)
+                });
+                offers.iter().for_each(|offer| self.offer(model, thing, *offer));
+            }
+            self.known_to.extend(knowers.iter().map(|&knower| (knower, thing)));
+        }
+    }
+
+    /// An offer that names no hours keeps those of its kind.
+    fn offer(&mut self, model: &Model, thing: EntityId, offer: Offer) {
+        let usual = model[thing.kind()]
+            .offers
+            .iter()
+            .find(|own| own.affordance == offer.affordance && offer.hours == Hours::ALWAYS);
+        self.world.set_offer(thing, offer.affordance, usual.unwrap_or(&offer).hours, true);
+    }
+
+    fn arrival(&self, place: EntityId) -> EntityId {
+        self.ground
+            .site(place)
+            .filter(|site| site.place == place)
+            .map_or(place, |site| self.ground.nodes[site.node.index()].place)
+    }
+
+    fn position(&self, thing: EntityId) -> Point {
+        let site = self
+            .world
+            .evaluator(self.start)
+            .outwards(thing)
+            .find_map(|outer| self.ground.site(outer));
+        site.map(|site| self.ground.point(site.node)).unwrap_or_default()
+    }
+
+    fn supply(
+        &mut self,
+        index: usize,
+        id: AttributeId,
+        given: &Given,
+        span: Span,
+    ) -> Option<Supply> {
+        let (model, part) = (&*self.world.model, &self.cast.parts[index]);
+        Some(match *given {
+            Given::Named(ref name) => {
+                let role = format!("`{}`", model[id].name);
+                Supply::Dealt(vec![self.cast.resolve(
+                    model,
+                    name,
+                    model[id].ty.kind()?,
+                    &role,
+                    self.problems,
+                )?])
+            }
+            Given::New(_) => Supply::Dealt(self.cast.parts[part.homes?].things.clone()),
+            Given::Any(kind) | Given::Nearest(kind) => {
+                let mut things = self.cast.all_of(model, kind);
+                if things.is_empty() {
+                    let message = format!("this scene has no `{}`", model[kind].name);
+                    return (!self.cast.has_damage())
+                        .then(|| self.problems.fail(span, message, "add one to it"))?;
+                }
+                if let Given::Nearest(_) = given {
+                    let pins = things
+                        .into_iter()
+                        .map(|thing| GeomWithData::new(coordinates(self.position(thing)), thing));
+                    return Some(Supply::Nearest(RTree::bulk_load(pins.collect())));
+                }
+                Dice::new(&[stable_hash(&part.entry.id.text), stable_hash(&model[id].name)])
+                    .shuffle(&mut things);
+                Supply::Dealt(things)
+            }
+            _ => Supply::Drawn(given.clone()),
+        })
+    }
+
+    /// Makes what a thing holds, and what those things hold.
+    fn fill(
+        &mut self,
+        model: &Model,
+        thing: EntityId,
+        holds: &[(KindId, u32)],
+        dice: &mut Dice,
+        span: Span,
+    ) {
+        let mut pending = vec![(thing, holds, 0)];
+        while let Some((holder, holds, depth)) = pending.pop() {
+            // The model has reported any kind that holds itself.
+            for &(kind, count) in holds.iter().filter(|_| depth < 8) {
+                for _ in
+                    0..if self.cast.afford(count.into(), span, self.problems) { count } else { 0 }
+                {
+                    let held = self.world.add(kind);
+                    let holder = if model.is_agent(held) { self.arrival(holder) } else { holder };
+                    create(
+                        model,
+                        self.world,
+                        held,
+                        &[(model.core.holder, holder.into())],
+                        self.start,
+                        Some(dice),
+                    );
+                    pending.extend(
+                        (!model[kind].holds.is_empty())
+                            .then(|| (held, &model[kind].holds[..], depth + 1)),
+                    );
+                }
+            }
+        }
+    }
+}

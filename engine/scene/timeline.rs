@@ -1,0 +1,44 @@
+//! Reads the timeline: what the scene itself does, and when.
+
+use super::values::parse_moment;
+use super::yaml::{Node, Shape, unknown_key};
+use crate::base::{Problems, Time};
+use crate::syntax::tree::Name;
+
+pub struct Line {
+    pub time: Time,
+    pub change: Name,
+    pub says: Option<String>,
+}
+
+pub fn read_timeline(node: &Node, start: Time, problems: &mut Problems) -> Vec<Line> {
+    let mut lines = Vec::new();
+    for (key, changes) in node.entries("the timeline", problems) {
+        let time = parse_moment(&key.text, start).unwrap_or_else(|| {
+            let hint = "write `start`, `18:00`, `tuesday 09:00` or `day 2 09:00`";
+            problems.error(key.span, format!("`{}` is not a moment of this scene", key.text), hint);
+            start
+        });
+        lines.extend(changes.items().iter().filter_map(|item| read_line(item, time, problems)));
+    }
+    lines.sort_by_key(|line| line.time);
+    lines
+}
+
+fn read_line(node: &Node, time: Time, problems: &mut Problems) -> Option<Line> {
+    let Shape::Map(pairs) = &node.shape else {
+        return Some(Line { time, change: node.text(problems)?, says: None });
+    };
+    let strange: Vec<_> =
+        pairs.iter().filter(|(key, _)| !matches!(key.text.as_str(), "do" | "says")).collect();
+    strange.iter().for_each(|(key, _)| {
+        problems.push(unknown_key(key, "a line of the timeline", ["do", "says"], ""))
+    });
+    let Some(change) = node.get("do") else {
+        return strange
+            .is_empty()
+            .then(|| problems.fail(node.span, "this line does nothing", "add `do: ...`"))?;
+    };
+    let says = node.get("says").and_then(|says| says.text(problems)).map(|says| says.text);
+    Some(Line { time, change: change.text(problems)?, says })
+}

@@ -1,0 +1,252 @@
+//! Reads a scene's scalars as the types that their places call for.
+
+use super::yaml::{Node, Shape};
+use crate::base::*;
+use crate::model::{Attribute, KindId, Model, Type, Value};
+use crate::syntax::tree::Name;
+
+/// No map is wider than this, so that a coordinate fits in 32 bits of millimetres.
+pub const MAX_LENGTH: i64 = 1_000_000_000;
+
+/// What a scene says an attribute starts as.
+#[derive(Clone, Debug)]
+pub enum Given {
+    Range(Number, Number),
+    /// One of these, by chance.
+    Among(Vec<Value>),
+    Named(Name),
+    /// The things of a kind are dealt out evenly.
+    Any(KindId),
+    Nearest(KindId),
+    /// A place made for the purpose.
+    New(KindId),
+}
+
+pub fn parse_distance(text: &str) -> Option<Number> {
+    let (amount, unit) =
+        text.split_at(text.find(|c: char| c.is_alphabetic()).unwrap_or(text.len()));
+    let factor = match unit {
+        "" | "m" | "metre" | "metres" | "meter" | "meters" => 1,
+        "km" | "kilometre" | "kilometres" | "kilometer" | "kilometers" => 1000,
+        _ => return None,
+    };
+    Number::parse(amount.trim())?.times(Number::whole(factor))
+}
+
+fn parse_weekday(text: &str) -> Option<Millis> {
+    WEEKDAYS.iter().position(|day| day.eq_ignore_ascii_case(text)).map(|day| day as Millis)
+}
+
+/// Reads `saturday 17:50`, or a time alone, which is on a Monday.
+pub fn parse_start(text: &str) -> Option<Time> {
+    match text.split_whitespace().collect::<Vec<_>>()[..] {
+        [clock] => Some(Time(parse_clock(clock)?)),
+        [day, clock] => Some(Time(parse_weekday(day)? * DAY + parse_clock(clock)?)),
+        _ => None,
+    }
+}
+
+/// Reads `start`, `day 2 09:00`, or the first `18:00` or `tuesday 09:00` from `start` on.
+pub fn parse_moment(text: &str, start: Time) -> Option<Time> {
+    let first_after = |time: Time, period: Millis| start + (time - start).rem_euclid(period);
+    match text.split_whitespace().collect::<Vec<_>>()[..] {
+        ["start"] => Some(start),
+        [_] => Some(first_after(parse_start(text)?, DAY)),
+        ["day", number, clock] => {
+            let days = Millis::from(number.parse::<u16>().ok()?.checked_sub(1)?);
+            Some(start + (days * DAY + parse_clock(clock)? - start.of_day()))
+                .filter(|&time| time >= start)
+        }
+        _ => Some(first_after(parse_start(text)?, 7 * DAY)),
+    }
+}
+
+/// Reads a scalar with `parse`, or says that it is not `what`.
+pub fn read<T>(
+    node: &Node,
+    what: &str,
+    hint: &str,
+    problems: &mut Problems,
+    parse: impl FnOnce(&str) -> Option<T>,
+) -> Option<T> {
+    let Name { text, span } = node.text(problems)?;
+    let has_comma = text.contains(',') && text.starts_with(|c: char| c.is_ascii_digit());
+    let hint = if has_comma {
+        "write decimals with a point, as in `2.5`, and thousands with no comma"
+    } else {
+        hint
+    };
+    parse(&text).or_else(|| problems.fail(span, format!("`{text}` is not {what}"), hint))
+}
+
+pub fn whole(
+    node: &Node,
+    range: std::ops::RangeInclusive<u32>,
+    problems: &mut Problems,
+) -> Option<u32> {
+    let hint = format!("give one from {} to {}", range.start(), range.end());
+    read(node, "a whole number that fits here", &hint, problems, |text| {
+        text.parse().ok().filter(|n| range.contains(n))
+    })
+}
+
+/// In millimetres.
+pub fn length(node: &Node, least: i64, problems: &mut Problems) -> Option<i32> {
+    let hint =
+        format!("write it like `80m`, from {} m to {} km", least / 1000, MAX_LENGTH / 1_000_000);
+    let fits = |millimetres: &i64| (least..=MAX_LENGTH).contains(millimetres);
+    read(node, "a length that fits here", &hint, problems, |text| {
+        Some(Some(parse_distance(text)?.thousandths()).filter(fits)? as i32)
+    })
+}
+
+pub fn pair<T>(
+    node: &Node,
+    example: &str,
+    problems: &mut Problems,
+    mut one: impl FnMut(&Node, &mut Problems) -> Option<T>,
+) -> Option<[T; 2]> {
+    let [a, b] = node.items() else {
+        return problems.fail(
+            node.span,
+            "this must be a list of two",
+            format!("write it like `{example}`"),
+        );
+    };
+    let (a, b) = (one(a, problems), one(b, problems));
+    Some([a?, b?])
+}
+
+fn amount(text: &str, ty: Type) -> Option<Number> {
+    match ty {
+        Type::Duration => parse_duration(text).map(Number::from_thousandths),
+        Type::Clock => parse_clock(text).map(Number::from_thousandths),
+        Type::Distance => parse_distance(text),
+        _ => Number::parse(text),
+    }
+}
+
+/// Reads `a..b`. In `5..10 minutes` the unit serves both ends.
+pub fn range(text: &str, ty: Type) -> Option<(Number, Number)> {
+    let Some((low, high)) = text.split_once("..") else {
+        return amount(text, ty).map(|only| (only, only));
+    };
+    let (low, high) = (low.trim(), high.trim());
+    let unit = high.trim_start_matches(|c: char| !c.is_alphabetic());
+    let low = if Number::parse(low).is_some() {
+        amount(&format!("{low}{unit}"), ty)
+    } else {
+        amount(low, ty)
+    };
+    Some((low?, amount(high, ty)?)).filter(|(low, high)| low <= high || ty == Type::Clock)
+}
+
+fn quantity(
+    attribute: &Attribute,
+    node: &Node,
+    problems: &mut Problems,
+) -> Option<(Number, Number)> {
+    let (what, example) = match attribute.ty {
+        Type::Duration => ("a duration", "`90 minutes` or `1..2 hours`"),
+        Type::Clock => ("a time of day", "`07:00` or `06:00..07:30`"),
+        Type::Distance => ("a distance", "`20m` or `10..30m`"),
+        _ => ("a number", "`12`, `0.5` or, smaller end first, `10..20`"),
+    };
+    let (low, high) = read(node, what, &format!("write it like {example}"), problems, |text| {
+        range(text, attribute.ty)
+    })?;
+    if low < attribute.least || high > attribute.greatest {
+        let message = format!("this is outside the range of `{}`", attribute.name);
+        return problems.fail(node.span, message, format!("its range is {}", attribute.range()));
+    }
+    Some((low, high))
+}
+
+pub fn truth(text: &str) -> Option<bool> {
+    match text.to_lowercase().as_str() {
+        "yes" | "true" => Some(true),
+        "no" | "false" => Some(false),
+        _ => None,
+    }
+}
+
+fn plain(
+    model: &Model,
+    attribute: &Attribute,
+    node: &Node,
+    problems: &mut Problems,
+) -> Option<Value> {
+    match attribute.ty {
+        Type::Truth => {
+            read(node, "`yes` or `no`", "write one of those two", problems, truth).map(Value::from)
+        }
+        Type::Choice(choice) => {
+            let Name { text, span } = node.text(problems)?;
+            let word = model[choice].iter().find(|&&word| model[word] == text);
+            word.map(|&word| word.into()).or_else(|| {
+                let message = format!("`{}` cannot be `{text}`", attribute.name);
+                let words = model[choice].iter().map(|&word| &*model[word]);
+                model
+                    .names
+                    .report(&text, problems, || Problem::unknown(span, message, &text, words, ""))
+            })
+        }
+        _ => match quantity(attribute, node, problems)? {
+            (low, high) if low == high => Some(low.into()),
+            _ => problems.fail(
+                node.span,
+                "a list cannot hold a range",
+                "give either a list of values or one range",
+            ),
+        },
+    }
+}
+
+/// `name`'s text from byte `start` on, with its own span.
+pub fn tail(name: &Name, start: usize) -> Name {
+    let text = name.text[start..].trim_start();
+    let skipped = (name.text.len() - text.len()) as u32;
+    Name {
+        text: text.to_owned(),
+        span: Span { start: (name.span.start + skipped).min(name.span.end), ..name.span },
+    }
+}
+
+pub fn given(
+    model: &Model,
+    attribute: &Attribute,
+    node: &Node,
+    problems: &mut Problems,
+) -> Option<Given> {
+    let Type::Thing(wanted) = attribute.ty else {
+        if attribute.ty.is_quantity() && matches!(node.shape, Shape::Text(_)) {
+            return quantity(attribute, node, problems).map(|(low, high)| Given::Range(low, high));
+        }
+        let listed =
+            if node.items().is_empty() { std::slice::from_ref(node) } else { node.items() };
+        let values: Vec<_> =
+            listed.iter().map(|item| plain(model, attribute, item, problems)).collect();
+        return values.into_iter().collect::<Option<_>>().map(Given::Among);
+    };
+    let name = node.text(problems)?;
+    let (rule, word): (fn(KindId) -> Given, _) = match name.text.split_once(' ') {
+        Some((word @ "any", _)) => (Given::Any, word),
+        Some((word @ "nearest", _)) => (Given::Nearest, word),
+        Some((word @ "new", _)) => (Given::New, word),
+        _ if name.text == "nothing" && attribute.optional => {
+            return Some(Given::Among(vec![Value::NOTHING]));
+        }
+        _ => return Some(Given::Named(name)),
+    };
+    let kind_name = tail(&name, word.len());
+    let kind = model.names.kind(&kind_name, problems)?;
+    if !model.is_a(kind, wanted) {
+        let message = format!("`{}` must be {}", attribute.name, model.describe(attribute.ty));
+        return problems.fail(
+            kind_name.span,
+            message,
+            format!("this is {}", model.describe(Type::Thing(kind))),
+        );
+    }
+    Some(rule(kind))
+}

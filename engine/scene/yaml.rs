@@ -1,0 +1,262 @@
+//! Reads YAML into a tree of text with spans. Scalars stay as they were written, because only
+//! the KB knows whether `no` is a place and `7:00` a time.
+
+use granit_parser::{Event, Parser, ScalarStyle};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use crate::base::{FileId, Problem, Problems, Span, composed};
+use crate::syntax::tree::Name;
+
+/// Aliases of aliases can make a few lines stand for billions of nodes.
+const MAX_ALIASED_NODES: usize = 1_000_000;
+const MAX_DEPTH: usize = 64;
+
+#[derive(Clone, Debug)]
+pub struct Node {
+    pub shape: Shape,
+    pub span: Span,
+}
+
+#[derive(Clone, Debug)]
+pub enum Shape {
+    Empty,
+    Text(String),
+    List(Vec<Node>),
+    Map(Vec<(Name, Node)>),
+}
+
+struct Open {
+    is_map: bool,
+    anchor: usize,
+    span: Span,
+    items: Vec<Node>,
+}
+
+pub fn parse(file: FileId, text: &str, problems: &mut Problems) -> Option<Node> {
+    let mut open: Vec<Open> = Vec::new();
+    let mut anchors: FxHashMap<usize, Node> = FxHashMap::default();
+    let (mut root, mut aliased) = (None, 0);
+    for event in Parser::new_from_str(text) {
+        let (event, place) =
+            event.map_err(|error| problems.push(syntax_error(file, text, &error))).ok()?;
+        let bytes = place.byte_range().unwrap_or(0..0);
+        let span = Span::new(file, bytes.start, bytes.end);
+        let (node, anchor) = match event {
+            Event::Scalar { tag: Some(_), .. }
+            | Event::SequenceStart { tag: Some(_), .. }
+            | Event::MappingStart { tag: Some(_), .. } => {
+                return problems.fail(
+                    span,
+                    "a scene has no use for YAML tags",
+                    "remove the `!`, or put the text in quotes",
+                );
+            }
+            Event::Scalar { value, style, anchor_id, .. } => {
+                (scalar(&value, style, span), anchor_id)
+            }
+            Event::SequenceStart { .. } | Event::MappingStart { .. } if open.len() == MAX_DEPTH => {
+                return problems.fail(
+                    span,
+                    "this is nested too deeply",
+                    "a scene needs only a few levels",
+                );
+            }
+            Event::SequenceStart { anchor_id, .. } | Event::MappingStart { anchor_id, .. } => {
+                let is_map = matches!(event, Event::MappingStart { .. });
+                open.push(Open { is_map, anchor: anchor_id, span, items: Vec::new() });
+                continue;
+            }
+            Event::SequenceEnd { .. } | Event::MappingEnd { .. } => {
+                let Open { is_map, anchor, span: start, items } = open.pop()?;
+                let shape =
+                    if is_map { Shape::Map(pairs(items, problems)) } else { Shape::List(items) };
+                (Node { shape, span: start.to(span) }, anchor)
+            }
+            Event::Alias { anchor_id, .. } => {
+                let node = anchors.get(&anchor_id);
+                aliased += node.map_or(MAX_ALIASED_NODES, Node::size);
+                match node.filter(|node| {
+                    aliased < MAX_ALIASED_NODES && node.depth() + open.len() <= MAX_DEPTH
+                }) {
+                    Some(node) => (node.clone(), 0),
+                    None => {
+                        return problems.fail(
+                            span,
+                            "this alias stands for too much",
+                            "use `count` to repeat things",
+                        );
+                    }
+                }
+            }
+            _ => continue,
+        };
+        if anchor != 0 {
+            anchors.insert(anchor, node.clone());
+        }
+        match open.last_mut() {
+            Some(parent) => parent.items.push(node),
+            None if root.is_none() => root = Some(node),
+            None if matches!(node.shape, Shape::Empty) => {}
+            None => {
+                problems.error(node.span, "a scene is one YAML document", "remove the `---` above")
+            }
+        }
+    }
+    root.or(Some(Node { shape: Shape::Empty, span: Span::new(file, 0, 0) }))
+}
+
+fn scalar(text: &str, style: ScalarStyle, mut span: Span) -> Node {
+    if matches!(style, ScalarStyle::SingleQuoted { .. } | ScalarStyle::DoubleQuoted { .. })
+        && span.end >= span.start + 2
+    {
+        (span.start, span.end) = (span.start + 1, span.end - 1);
+    }
+    let is_empty = matches!(style, ScalarStyle::Plain { .. }) && matches!(text, "" | "~" | "null");
+    Node { shape: if is_empty { Shape::Empty } else { Shape::Text(composed(text.trim())) }, span }
+}
+
+/// A map's keys and values. What `<<` merges in gives way to the map's own keys.
+fn pairs(items: Vec<Node>, problems: &mut Problems) -> Vec<(Name, Node)> {
+    let (mut own, mut merged, mut seen) = (Vec::new(), Vec::new(), FxHashSet::default());
+    let mut items = items.into_iter();
+    while let (Some(key), Some(mut value)) = (items.next(), items.next()) {
+        let Shape::Text(text) = key.shape else {
+            problems.error(key.span, "a key must be plain text", "write `key: value`");
+            continue;
+        };
+        if matches!(value.shape, Shape::Empty) {
+            value.span = key.span;
+        }
+        if text == "<<" {
+            merged.extend(
+                value
+                    .items()
+                    .iter()
+                    .flat_map(|source| source.entries("what is merged", problems))
+                    .cloned(),
+            );
+        } else if seen.insert(text.clone()) {
+            own.push((Name { text, span: key.span }, value));
+        } else {
+            problems.error(
+                key.span,
+                format!("`{text}` is given twice"),
+                "remove one, or put both values in one list",
+            );
+        }
+    }
+    own.extend(merged.into_iter().filter(|(key, _): &(Name, Node)| seen.insert(key.text.clone())));
+    own
+}
+
+fn syntax_error(file: FileId, text: &str, error: &granit_parser::ScanError) -> Problem {
+    let at = text.floor_char_boundary(error.marker().byte_offset().unwrap_or(0));
+    let line =
+        text[text[..at].rfind('\n').map_or(0, |end| end + 1)..].lines().next().unwrap_or_default();
+    let hint = if line.trim_start_matches(' ').starts_with('\t') {
+        "indent with spaces, not tabs"
+    } else if line.contains(['“', '”']) {
+        "use straight quotes: \"like this\""
+    } else {
+        "check the indentation and brackets here and on the line above; text with `: ` needs quotes"
+    };
+    Problem::new(
+        Span::new(file, at, at + 1),
+        format!("this is not valid YAML: {}", error.info()),
+        hint,
+    )
+}
+
+impl Node {
+    fn children(&self) -> impl Iterator<Item = &Node> {
+        let (items, pairs) = match &self.shape {
+            Shape::List(items) => (&items[..], &[][..]),
+            Shape::Map(pairs) => (&[][..], &pairs[..]),
+            _ => (&[][..], &[][..]),
+        };
+        items.iter().chain(pairs.iter().map(|pair| &pair.1))
+    }
+
+    fn size(&self) -> usize {
+        1 + self.children().map(Node::size).sum::<usize>()
+    }
+
+    fn depth(&self) -> usize {
+        1 + self.children().map(Node::depth).max().unwrap_or(0)
+    }
+
+    /// A list's items. One value on its own counts as a list of one.
+    pub fn items(&self) -> &[Node] {
+        match &self.shape {
+            Shape::Empty => &[],
+            Shape::List(items) => items,
+            _ => std::slice::from_ref(self),
+        }
+    }
+
+    pub fn entries(&self, what: &str, problems: &mut Problems) -> &[(Name, Node)] {
+        match &self.shape {
+            Shape::Map(pairs) => return pairs,
+            Shape::Empty => {}
+            Shape::List(_) => problems.error(
+                self.span,
+                format!("{what} cannot be a list"),
+                "write `key: value` lines, with no `-`",
+            ),
+            Shape::Text(_) => problems.error(
+                self.span,
+                format!("{what} must have keys and values"),
+                "write `key: value`, with a space after the colon",
+            ),
+        }
+        &[]
+    }
+
+    pub fn get(&self, key: &str) -> Option<&Node> {
+        let Shape::Map(pairs) = &self.shape else { return None };
+        pairs.iter().find(|pair| pair.0.text == key).map(|pair| &pair.1)
+    }
+
+    pub fn text(&self, problems: &mut Problems) -> Option<Name> {
+        match &self.shape {
+            Shape::Text(text) => Some(Name { text: text.clone(), span: self.span }),
+            Shape::Empty => {
+                problems.fail(self.span, "this has no value", "give one, or remove the key")
+            }
+            Shape::List(_) => problems.fail(
+                self.span,
+                "this must be one value, not a list",
+                "remove the brackets",
+            ),
+            Shape::Map(_) => problems.fail(
+                self.span,
+                "this must be one value",
+                "if it is text with `: ` in it, put it in quotes",
+            ),
+        }
+    }
+
+    pub fn texts(&self, problems: &mut Problems) -> Vec<Name> {
+        self.items().iter().filter_map(|item| item.text(problems)).collect()
+    }
+}
+
+pub fn unknown_key<'k>(
+    key: &Name,
+    owner: &str,
+    known: impl IntoIterator<Item = &'k str>,
+    advice: &str,
+) -> Problem {
+    let message = format!("{owner} has no `{}`", key.text);
+    if key.text.starts_with(|c: char| c.is_ascii_digit()) {
+        return Problem::new(
+            key.span,
+            message,
+            "a comma ends a value: write decimals with a point, as in `2.5`",
+        );
+    }
+    if key.text.contains(':') {
+        return Problem::new(key.span, message, "put a space after the colon");
+    }
+    Problem::unknown(key.span, message, &key.text, known, advice)
+}

@@ -1,0 +1,166 @@
+//! Compiles a script, and words what Rhai has to say about one.
+
+use std::sync::Arc;
+
+use rhai::{AST, Engine, EvalAltResult, ParseError, ParseErrorType, Position};
+
+use super::engine::MAX_OPERATIONS;
+use crate::base::{FileId, Problem, Problems, Sources, Span, Time};
+use crate::model::Model;
+
+#[derive(Clone)]
+pub struct Script {
+    pub(super) file: FileId,
+    pub(super) ast: Arc<AST>,
+}
+
+fn words(text: &str) -> impl Iterator<Item = &str> {
+    text.split(|c: char| !c.is_alphanumeric() && c != '_').filter(|word| !word.is_empty())
+}
+
+impl Script {
+    /// Without a model, only what does not depend on the KB is checked.
+    pub fn compile(
+        file: FileId,
+        model: Option<&Arc<Model>>,
+        sources: &Sources,
+        problems: &mut Problems,
+    ) -> Script {
+        let (engine, text) = (super::engine::new(model), sources.text(file));
+        let mut broken = Vec::new();
+        let ast = engine.compile(text).unwrap_or_else(|whole| {
+            let (ast, errors) = compile_in_pieces(&engine, text, &mut broken);
+            let errors = if errors.is_empty() { vec![(whole, text)] } else { errors };
+            errors.iter().for_each(|(error, piece)| {
+                problems.push(syntax_error(file, error, piece, sources))
+            });
+            ast
+        });
+        let script = Script { file, ast: Arc::new(ast) };
+        super::lint::lint(
+            &script,
+            &engine,
+            model.map(|model| &**model),
+            &broken,
+            sources,
+            problems,
+        );
+        script
+    }
+
+    pub(super) fn defines(&self, function: &str) -> bool {
+        self.ast.iter_functions().any(|own| own.name == function)
+    }
+
+    /// The span of a function's name where it is defined.
+    pub(super) fn definition(&self, function: &str, sources: &Sources) -> Span {
+        let text = sources.text(self.file);
+        let is_it = |&(at, _): &(usize, &str)| {
+            text[..at].trim_end().ends_with("fn")
+                && text[at + function.len()..].trim_start().starts_with('(')
+        };
+        let start = text.match_indices(function).find(is_it).map_or(0, |(at, _)| at);
+        Span::new(self.file, start, start + function.len())
+    }
+
+    pub(super) fn failure(
+        &self,
+        hook: &str,
+        error: &EvalAltResult,
+        now: Time,
+        sources: &Sources,
+    ) -> Problem {
+        let inner = error.unwrap_inner();
+        let span = span(self.file, inner.position(), sources)
+            .unwrap_or_else(|| self.definition(hook, sources));
+        let hint = match inner {
+            EvalAltResult::ErrorRuntime(thrown, _) => thrown.to_string(),
+            EvalAltResult::ErrorTooManyOperations(_) => {
+                format!("it took over {MAX_OPERATIONS} steps; does a loop never end?")
+            }
+            EvalAltResult::ErrorStackOverflow(_) => {
+                "its functions call each other too deeply".to_owned()
+            }
+            other => {
+                let text = other.to_string();
+                let text = text.rsplit_once(" (line ").map_or(&*text, |(before, _)| before);
+                let aside = if text.contains("()") {
+                    "; `()` is nothing, so test for it with `!= ()`"
+                } else {
+                    ""
+                };
+                format!("{text}{aside}")
+            }
+        };
+        Problem::new(
+            span,
+            format!("`{hook}` failed at {now}, and the run goes on without it"),
+            hint,
+        )
+    }
+}
+
+/// The word, or else the sign, at a position.
+pub fn span(file: FileId, position: Position, sources: &Sources) -> Option<Span> {
+    let first = sources.span_at(file, position.line()?, position.position().unwrap_or(1), 1);
+    let rest = &sources.text(file)[first.start as usize..];
+    let length = match rest.strip_prefix('"') {
+        Some(inside) => inside.find('"').map_or(0, |end| end + 2),
+        None => rest.find(|c: char| !c.is_alphanumeric() && c != '_').unwrap_or(rest.len()),
+    };
+    Some(Span { end: first.end.max(first.start + length as u32), ..first })
+}
+
+/// Rhai stops at its first error, so each function that starts a line is compiled on its own.
+/// The names of those that fail are added to `broken`.
+fn compile_in_pieces<'t>(
+    engine: &Engine,
+    text: &'t str,
+    broken: &mut Vec<&'t str>,
+) -> (AST, Vec<(ParseError, &'t str)>) {
+    let starts: Vec<usize> = std::iter::once(0)
+        .chain(text.match_indices("\nfn ").map(|(at, _)| at + 1))
+        .chain([text.len()])
+        .collect();
+    let (mut ast, mut errors) = (AST::empty(), Vec::new());
+    for piece in starts.windows(2) {
+        let (before, own) = (&text[..piece[0]], &text[piece[0]..piece[1]]);
+        match engine.compile("\n".repeat(before.matches('\n').count()) + own.trim_end()) {
+            Ok(compiled) => drop(ast.combine(compiled)),
+            Err(error) => {
+                broken.extend(words(own));
+                errors.push((error, own));
+            }
+        }
+    }
+    (ast, errors)
+}
+
+fn syntax_error(file: FileId, error: &ParseError, piece: &str, sources: &Sources) -> Problem {
+    let end = sources.text(file).trim_end().len();
+    let span = span(file, error.position(), sources).unwrap_or(Span::new(file, end, end));
+    let said = error.err_type().to_string();
+    let (first, rest) = said.split_at(said.chars().next().map_or(0, char::len_utf8));
+    let message = first.to_lowercase() + rest;
+    match error.err_type() {
+        ParseErrorType::VariableUndefined(name) => {
+            let message = format!("there is no variable called `{name}`");
+            let known = words(piece)
+                .filter(|word| word != name && crate::base::closest(name, [*word]).is_some());
+            Problem::unknown(
+                span,
+                message,
+                name,
+                known,
+                "declare it with `let`, inside this function",
+            )
+        }
+        ParseErrorType::MissingToken(token, _) => {
+            Problem::new(span, message, format!("add `{token}` before this"))
+        }
+        ParseErrorType::Reserved(word) => {
+            Problem::new(span, message, format!("scripts cannot use `{word}`"))
+        }
+        _ => Problem::new(span, message, "check this line and the one above against Rhai's syntax"),
+    }
+}

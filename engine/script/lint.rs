@@ -1,0 +1,283 @@
+//! Finds the names in a script that match nothing. Rhai itself would only fail on reaching them.
+
+use rhai::{ASTNode, Engine, Expr, FnCallExpr, Position, Stmt};
+use rustc_hash::FxHashSet;
+
+use super::compile::span;
+use super::{GOAL_VALUE, REACTION_PREFIX, Script};
+use crate::base::{Problem, Problems, Sources, Span, closest};
+use crate::model::{Model, Task};
+
+/// Rhai handles these itself, so they are not among its registered functions.
+const BUILT_IN: [&str; 11] = [
+    "print",
+    "debug",
+    "type_of",
+    "Fn",
+    "call",
+    "curry",
+    "is_shared",
+    "is_def_var",
+    "is_def_fn",
+    "contains",
+    "sort",
+];
+
+struct Linter<'a> {
+    script: &'a Script,
+    model: Option<&'a Model>,
+    sources: &'a Sources,
+    problems: &'a mut Problems,
+    functions: FxHashSet<String>,
+    properties: FxHashSet<String>,
+    called: FxHashSet<String>,
+}
+
+/// `broken` holds the words of functions that did not compile.
+pub fn lint(
+    script: &Script,
+    engine: &Engine,
+    model: Option<&Model>,
+    broken: &[&str],
+    sources: &Sources,
+    problems: &mut Problems,
+) {
+    let registered =
+        engine.collect_fn_metadata(None, |info| Some(info.metadata.name.to_string()), true);
+    let properties =
+        registered.iter().filter_map(|name| name.strip_prefix("get$")).map(str::to_owned).collect();
+    let own = script.ast.iter_functions().map(|function| function.name);
+    let functions = own
+        .chain(BUILT_IN)
+        .chain(broken.iter().copied())
+        .map(str::to_owned)
+        .chain(registered)
+        .collect();
+    let called = broken.iter().map(|&word| word.to_owned()).collect();
+    let mut linter = Linter { script, model, sources, problems, functions, properties, called };
+
+    script.ast.walk(&mut |path: &[ASTNode]| {
+        if let Some(ASTNode::Expr(Expr::Map(map, _))) = path.last() {
+            linter.properties.extend(map.0.iter().map(|(key, _)| key.name.to_string()));
+        }
+        true
+    });
+    script.ast.walk(&mut |path: &[ASTNode]| {
+        match path.last() {
+            Some(
+                ASTNode::Expr(Expr::FnCall(call, at) | Expr::MethodCall(call, at))
+                | ASTNode::Stmt(Stmt::FnCall(call, at)),
+            ) => linter.call(call, *at),
+            Some(ASTNode::Expr(Expr::Property(property, at))) => linter.property(&property.2, *at),
+            Some(ASTNode::Expr(Expr::StringConstant(text, _))) => {
+                _ = linter.called.insert(text.to_string())
+            }
+            Some(ASTNode::Expr(Expr::Variable(variable, ..))) => {
+                _ = linter.called.insert(variable.1.to_string())
+            }
+            _ => {}
+        }
+        true
+    });
+    for function in script.ast.iter_functions().filter(|function| !function.name.contains('$')) {
+        linter.definition(function.name, function.params.len());
+    }
+    if let Some(statement) = script.ast.statements().iter().find(|statement| !statement.is_noop()) {
+        let hint = "only functions are run; for a constant, write `fn limit() { 40 }`";
+        linter.problems.error(
+            linter.span(statement.position()),
+            "this stands outside any function",
+            hint,
+        );
+    }
+}
+
+impl Linter<'_> {
+    fn span(&self, at: Position) -> Span {
+        span(self.script.file, at, self.sources).unwrap_or(Span::new(self.script.file, 0, 0))
+    }
+
+    fn unknown<'k>(
+        &mut self,
+        span: Span,
+        what: &str,
+        name: &str,
+        known: impl IntoIterator<Item = &'k str>,
+        advice: &str,
+    ) {
+        let known: Vec<&str> = known.into_iter().collect();
+        if !known.contains(&name) && !self.model.is_some_and(|model| model.names.is_damaged(name)) {
+            self.problems.push(Problem::unknown(
+                span,
+                format!("there is no {what} called `{name}`"),
+                name,
+                known,
+                advice,
+            ));
+        }
+    }
+
+    fn call(&mut self, call: &FnCallExpr, at: Position) {
+        let name = call.name.as_str();
+        self.called.insert(name.to_owned());
+        if name == "sleep" {
+            return self.problems.error(
+                self.span(at),
+                "a script cannot sleep",
+                "a hook answers at once; time passes in actions",
+            );
+        }
+        if call.op_token.is_none()
+            && name.starts_with(|c: char| c.is_alphabetic() || c == '_')
+            && !self.functions.contains(name)
+        {
+            let message = format!("there is no function called `{name}`");
+            let known = self.functions.iter().map(String::as_str);
+            self.problems.push(Problem::unknown(
+                self.span(at),
+                message,
+                name,
+                known,
+                "define it with `fn`",
+            ));
+        }
+        if name == "==" || name == "!=" {
+            return self.comparison(&call.args);
+        }
+        let literal = call.args.iter().take(2).find_map(|arg| {
+            if let Expr::StringConstant(text, at) = arg {
+                Some((text.as_str(), self.span(*at)))
+            } else {
+                None
+            }
+        });
+        let Some((model, (text, span))) =
+            self.model.zip(literal).filter(|_| !self.script.defines(name))
+        else {
+            return;
+        };
+        let (names, advice) = (&model.names, "declare it in the KB");
+        match name {
+            "pursue" | "drop" => self.unknown(span, "goal", text, names.goals.names(), advice),
+            "is_a" => self.unknown(span, "kind", text, names.kinds.names(), advice),
+            "affords" => self.unknown(span, "affordance", text, names.affordances.names(), advice),
+            "believes" => {
+                self.unknown(span, "relation or definition", text, names.predicates.names(), advice)
+            }
+            _ => {}
+        }
+        let listed = match call.args.last() {
+            Some(Expr::Array(items, _)) => items.len(),
+            Some(Expr::StringConstant(..)) => 0,
+            _ => return,
+        };
+        if let Some(goal) = names.goals.get(text).filter(|_| name == "pursue") {
+            let others: Vec<&str> = model[goal].signature.parameters[1..]
+                .iter()
+                .map(|parameter| &*parameter.name)
+                .collect();
+            if listed != others.len() {
+                let hint = format!("write `me.pursue(\"{text}\", [{}])`", others.join(", "));
+                self.problems.error(
+                    span,
+                    format!("`{text}` is given the wrong number of things"),
+                    hint,
+                );
+            }
+        }
+    }
+
+    /// `goal.name == "eta"` would be false for ever, with no error.
+    fn comparison(&mut self, sides: &[Expr]) {
+        let (
+            Some(model),
+            [Expr::Dot(read, ..), Expr::StringConstant(text, at)]
+            | [Expr::StringConstant(text, at), Expr::Dot(read, ..)],
+        ) = (self.model, sides)
+        else {
+            return;
+        };
+        let Expr::Property(property, _) = &read.rhs else { return };
+        let choices = model
+            .attributes
+            .iter()
+            .filter(|attribute| attribute.name == property.2.as_str())
+            .filter_map(|attribute| match attribute.ty {
+                crate::model::Type::Choice(choice) => {
+                    Some(model[choice].iter().map(|&word| &*model[word]))
+                }
+                _ => None,
+            });
+        let words: Vec<&str> = choices.flatten().collect();
+        if property.2 == "name"
+            && matches!(&read.lhs, Expr::Variable(variable, ..) if variable.1 == "goal")
+        {
+            self.unknown(
+                self.span(*at),
+                "goal",
+                text,
+                model.names.goals.names(),
+                "declare it in the KB",
+            );
+        } else if !words.is_empty() {
+            self.unknown(self.span(*at), &format!("`{}`", property.2), text, words, "");
+        }
+    }
+
+    fn property(&mut self, name: &str, at: Position) {
+        if self.model.is_some() && !self.properties.contains(name) {
+            let known = std::mem::take(&mut self.properties);
+            let advice = if self.functions.contains(name) {
+                format!("it is a function: write `{name}()`")
+            } else {
+                "declare it in the KB".to_owned()
+            };
+            self.unknown(
+                self.span(at),
+                "attribute or parameter",
+                name,
+                known.iter().map(String::as_str),
+                &advice,
+            );
+            self.properties = known;
+        }
+    }
+
+    fn definition(&mut self, name: &str, parameters: usize) {
+        let span = self.script.definition(name, self.sources);
+        let (wanted, list) = match name.strip_prefix(REACTION_PREFIX) {
+            Some(action) => {
+                if let Some(model) = self.model {
+                    let actions = model.names.tasks.names().filter(|task| {
+                        matches!(model.names.tasks.get(task), Some(Task::Action(_)))
+                    });
+                    let span = Span { start: span.start + REACTION_PREFIX.len() as u32, ..span };
+                    self.unknown(span, "action", action, actions, "declare it in the KB");
+                }
+                (2, "me, seen")
+            }
+            None if name == GOAL_VALUE => (3, "me, goal, venue"),
+            None if self.called.contains(name) => return,
+            None => {
+                let problem = Problem::new(
+                    span,
+                    format!("nothing calls `{name}`"),
+                    "the hooks are `goal_value` and `on_` with an action's name",
+                );
+                let is_slip = closest(name, [GOAL_VALUE]).is_some();
+                return self.problems.push(if is_slip {
+                    Problem { hint: format!("did you mean `{GOAL_VALUE}`?"), ..problem }
+                } else {
+                    problem.into_warning()
+                });
+            }
+        };
+        if parameters != wanted {
+            self.problems.error(
+                span,
+                format!("`{name}` takes {wanted} parameters"),
+                format!("write `fn {name}({list})`"),
+            );
+        }
+    }
+}

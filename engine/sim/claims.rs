@@ -1,0 +1,94 @@
+//! What running actions have set aside, so that two buyers cannot both be buying the last loaf.
+
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
+
+use crate::base::Number;
+use crate::logic::Update;
+use crate::model::{AttributeId, EntityId};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Claim {
+    /// The thing is occupied, or about to be removed.
+    Whole,
+    /// The attribute is about to be set.
+    Attribute(AttributeId),
+    /// This much of an amount is about to be spent. Others may spend the rest.
+    Funds(AttributeId, Number),
+}
+
+impl Claim {
+    fn conflicts_with(self, other: Claim) -> bool {
+        match (self, other) {
+            (Claim::Funds(..), Claim::Funds(..)) => false,
+            (Claim::Whole, _) | (_, Claim::Whole) => true,
+            (
+                Claim::Attribute(a) | Claim::Funds(a, _),
+                Claim::Attribute(b) | Claim::Funds(b, _),
+            ) => a == b,
+        }
+    }
+
+    pub fn of(update: &Update) -> Option<(EntityId, Claim)> {
+        match *update {
+            Update::Set { entity, attribute, .. } => Some((entity, Claim::Attribute(attribute))),
+            Update::Add { entity, attribute, amount } if amount.0 < 0 => {
+                Some((entity, Claim::Funds(attribute, Number(-amount.0))))
+            }
+            Update::Remove(entity) => Some((entity, Claim::Whole)),
+            _ => None,
+        }
+    }
+}
+
+pub type Claimed = SmallVec<[(EntityId, Claim); 2]>;
+
+/// By thing: each claim on it, and whose it is.
+#[derive(Default)]
+pub struct Claims(FxHashMap<EntityId, SmallVec<[(EntityId, Claim); 1]>>);
+
+impl Claims {
+    fn on(&self, thing: EntityId) -> impl Iterator<Item = Claim> {
+        self.0.get(&thing).into_iter().flatten().map(|entry| entry.1)
+    }
+
+    /// The first of the wanted things that someone else has claimed.
+    pub fn conflict(&self, wanted: &[(EntityId, Claim)]) -> Option<EntityId> {
+        wanted
+            .iter()
+            .find(|&&(thing, claim)| self.on(thing).any(|other| claim.conflicts_with(other)))
+            .map(|entry| entry.0)
+    }
+
+    pub fn is_claimed(&self, thing: EntityId) -> bool {
+        self.0.contains_key(&thing)
+    }
+
+    pub fn reserved(&self, thing: EntityId, attribute: AttributeId) -> i64 {
+        let amount = |claim| {
+            if let Claim::Funds(own, amount) = claim
+                && own == attribute
+            {
+                amount.0
+            } else {
+                0
+            }
+        };
+        self.on(thing).map(amount).fold(0, i64::saturating_add)
+    }
+
+    pub fn take(&mut self, owner: EntityId, claimed: &[(EntityId, Claim)]) {
+        claimed
+            .iter()
+            .for_each(|&(thing, claim)| self.0.entry(thing).or_default().push((owner, claim)));
+    }
+
+    pub fn release(&mut self, owner: EntityId, thing: EntityId) {
+        if let Some(claims) = self.0.get_mut(&thing) {
+            claims.retain(|entry| entry.0 != owner);
+            if claims.is_empty() {
+                self.0.remove(&thing);
+            }
+        }
+    }
+}

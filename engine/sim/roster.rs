@@ -1,0 +1,98 @@
+//! What things are called. A crowd shares one entry, so a million names take no strings.
+
+use super::per_thing::PerThing;
+use crate::base::{Dice, Number, stable_hash};
+use crate::model::{EntityId, Model, SceneNames};
+
+/// One entry of a scene.
+#[derive(Clone, Debug, Default)]
+pub struct Stem {
+    pub id: String,
+    /// What a story calls its things, in turn. If empty, the narrator makes something up.
+    pub names: Vec<String>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Label {
+    pub stem: u32,
+    /// From 1 where the entry makes several things, and otherwise 0.
+    pub number: u32,
+}
+
+#[derive(Debug, Default)]
+pub struct Roster {
+    stems: Vec<Stem>,
+    labels: PerThing<(EntityId, Label)>,
+}
+
+impl Roster {
+    pub fn add_stem(&mut self, stem: Stem) -> u32 {
+        self.stems.push(stem);
+        self.stems.len() as u32 - 1
+    }
+
+    pub fn label(&mut self, entity: EntityId, label: Label) {
+        self.labels.put(entity, (entity, label));
+    }
+
+    /// The scene's entry for a thing, and the thing's number within it.
+    pub fn entry(&self, entity: EntityId) -> Option<(&Stem, u32)> {
+        let (_, label) = self.labels.get(entity).filter(|entry| entry.0 == entity)?;
+        Some((&self.stems[label.stem as usize], label.number))
+    }
+
+    /// The name that scenes, scripts and JSON use. No two things ever share one.
+    pub fn id(&self, model: &Model, entity: EntityId) -> String {
+        let (kind, row) = (&model[entity.kind()].name, entity.row() + 1);
+        match (self.entry(entity), entity.generation()) {
+            (Some((stem, 0)), _) => stem.id.clone(),
+            (Some((stem, number)), _) => format!("{}_{number}", stem.id),
+            (None, 0) => format!("{kind}#{row}"),
+            (None, generation) => format!("{kind}#{row}.{generation}"),
+        }
+    }
+
+    /// Keys a thing's dice. It comes from the name, so adding one thing reshuffles no other.
+    pub fn key(&self, model: &Model, entity: EntityId) -> u64 {
+        match self.entry(entity) {
+            Some((stem, number)) => stable_hash(&stem.id).wrapping_add(number.into()),
+            None => {
+                stable_hash(&model[entity.kind()].name)
+                    ^ (entity.row() as u64) << 16
+                    ^ u64::from(entity.generation())
+            }
+        }
+    }
+
+    /// How well one thing likes another, from 0 up to 1. It is the same for a whole run.
+    pub fn taste(&self, model: &Model, seed: u64, taster: EntityId, thing: EntityId) -> Number {
+        Dice::new(&[seed, self.key(model, taster), self.key(model, thing)]).fraction()
+    }
+
+    /// The first thing of each entry, in the scene's order.
+    pub fn firsts(&self) -> Vec<EntityId> {
+        let mut firsts: Vec<_> = self.labels.values().filter(|entry| entry.1.number <= 1).collect();
+        firsts.sort_by_key(|entry| entry.1.stem);
+        firsts.into_iter().map(|entry| entry.0).collect()
+    }
+}
+
+impl SceneNames for Roster {
+    fn find(&self, id: &str) -> Option<EntityId> {
+        let numbered =
+            id.rsplit_once('_').and_then(|(stem, number)| Some((stem, number.parse().ok()?)));
+        let is_it = |label: &Label| {
+            let stem = self.stems[label.stem as usize].id.as_str();
+            if label.number == 0 { stem == id } else { numbered == Some((stem, label.number)) }
+        };
+        self.labels.values().find(|entry| is_it(&entry.1)).map(|entry| entry.0)
+    }
+
+    fn names(&self) -> Vec<&str> {
+        self.stems.iter().map(|stem| stem.id.as_str()).collect()
+    }
+
+    fn is_damaged(&self, _: &str) -> bool {
+        false
+    }
+}

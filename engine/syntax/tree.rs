@@ -1,0 +1,249 @@
+//! A `.kb` file as it was written, with no name looked up yet.
+
+use crate::base::{Hours, Number, Span};
+
+#[derive(Clone, Debug)]
+pub struct Name {
+    pub text: String,
+    pub span: Span,
+}
+
+#[derive(Debug, Default)]
+pub struct File {
+    pub imports: Vec<Name>,
+    pub affordances: Vec<Name>,
+    pub kinds: Vec<Kind>,
+    pub relations: Vec<Relation>,
+    pub definitions: Vec<Definition>,
+    pub goals: Vec<Block>,
+    pub actions: Vec<Block>,
+    pub events: Vec<Block>,
+    /// Names that broken lines probably declare. Uses of them are not reported again.
+    pub damaged: Vec<String>,
+}
+
+#[derive(Debug)]
+pub struct Parameter {
+    pub name: Name,
+    pub kind: Name,
+}
+
+#[derive(Debug)]
+pub struct Kind {
+    pub name: Name,
+    pub parent: Option<Name>,
+    pub members: Vec<Member>,
+}
+
+#[derive(Debug)]
+pub enum Member {
+    /// With a type it declares an attribute; without, it changes an inherited one's start.
+    Attribute {
+        name: Name,
+        ty: Option<ValueType>,
+        start: Option<Box<Spread>>,
+        drift: Option<Box<Drift>>,
+    },
+    Affords(Offer),
+    Holds {
+        count: Option<(Number, Span)>,
+        kind: Name,
+    },
+    Secret(Name),
+    Forget {
+        attribute: Name,
+        after: Expr,
+    },
+    CrossedBy(Name),
+    Called(Wording),
+}
+
+#[derive(Debug)]
+pub enum ValueType {
+    Named(Name),
+    Optional(Name),
+    Range(Number, Option<Number>, Span),
+    YesNo,
+    Choice(Vec<Name>),
+}
+
+#[derive(Debug)]
+pub struct Drift {
+    pub rate: Expr,
+    pub per: Name,
+}
+
+#[derive(Debug)]
+pub struct Offer {
+    pub affordance: Name,
+    pub hours: Hours,
+}
+
+/// One value, or any from `low` to `high`.
+#[derive(Debug)]
+pub struct Spread {
+    pub low: Expr,
+    pub high: Option<Expr>,
+}
+
+#[derive(Debug)]
+pub struct Relation {
+    pub name: Name,
+    pub parameters: Vec<Parameter>,
+    pub mutual: Option<Span>,
+}
+
+#[derive(Debug)]
+pub struct Definition {
+    pub name: Name,
+    pub parameters: Vec<Parameter>,
+    pub body: Expr,
+}
+
+/// A goal, an action, an event or a method. The grammar decides which clauses each may have.
+#[derive(Debug)]
+pub struct Block {
+    pub name: Name,
+    pub parameters: Vec<Parameter>,
+    pub clauses: Vec<(Clause, Span)>,
+    /// The text of what did not parse. A clause that seems to be missing may be there.
+    pub lost: Vec<String>,
+}
+
+#[derive(Debug)]
+pub enum Clause {
+    When(Expr),
+    Seeks { affordance: Name, venue: Name, kind: Option<Name> },
+    Wants(Expr),
+    WantsDone(Call),
+    Priority(Expr),
+    Again(Expr),
+    Lapses(Expr),
+    OnlyFor(Vec<Name>),
+    OnlyWithin(Vec<Name>),
+    Needs(Expr),
+    Otherwise(Wording),
+    Effect(Effect),
+    Occupies(Expr),
+    Takes(Spread),
+    Costs(Expr),
+    Steps(Vec<Call>),
+    Says(Moment, Wording),
+    Method(Block),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Moment {
+    Start,
+    Afterwards,
+    Stuck,
+}
+
+#[derive(Clone, Debug)]
+pub struct Call {
+    pub name: Name,
+    pub arguments: Vec<Expr>,
+    pub span: Span,
+}
+
+#[derive(Debug)]
+pub struct Effect {
+    pub change: Change,
+    pub for_every: Vec<Parameter>,
+    pub condition: Option<Expr>,
+    pub span: Span,
+}
+
+#[derive(Debug)]
+pub enum Change {
+    Becomes(Expr, Expr),
+    Rises(Expr, Expr),
+    Falls(Expr, Expr),
+    /// A relation, or the start of something that is not a change at all.
+    Fact(Expr, bool),
+    Affords(Expr, Name, bool),
+    Creates {
+        count: Option<(Number, Span)>,
+        kind: Name,
+        settings: Vec<(Name, Expr)>,
+    },
+    Removes(Expr),
+}
+
+#[derive(Debug)]
+pub struct Wording {
+    pub language: Name,
+    pub pieces: Vec<Piece>,
+}
+
+#[derive(Debug)]
+pub enum Piece {
+    Text(String),
+    Blank(Expr),
+}
+
+#[derive(Clone, Debug)]
+pub struct Expr {
+    pub node: Node,
+    pub span: Span,
+}
+
+#[derive(Clone, Debug)]
+pub enum Node {
+    Quantity(Number, Option<Name>),
+    Clock(i64),
+    Truth(bool),
+    Nothing,
+    Name(Name),
+    Call(Call),
+    Attribute(Box<Expr>, Name),
+    Negate(Box<Expr>),
+    Arithmetic(Operator, Box<Expr>, Box<Expr>),
+    Compare(Comparison, Box<Expr>, Box<Expr>),
+    Between(Box<Expr>, Box<Expr>, Box<Expr>),
+    IsKind(Box<Expr>, Name),
+    At(Box<Expr>, Box<Expr>),
+    Affords(Box<Expr>, Name),
+    Not(Box<Expr>),
+    All(Vec<Expr>),
+    Any(Vec<Expr>),
+    If(Box<Expr>, Box<Expr>, Box<Expr>),
+    Quantified(Box<Quantified>),
+}
+
+#[derive(Clone, Debug)]
+pub struct Quantified {
+    pub quantifier: Quantifier,
+    pub variable: Name,
+    pub kind: Name,
+    pub filter: Option<Expr>,
+    pub body: Option<Expr>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Quantifier {
+    Some,
+    No,
+    Every,
+    Count,
+    Total,
+    Most,
+    Least,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Operator {
+    Add,
+    Subtract,
+    Multiply,
+    Divide,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Comparison {
+    Is,
+    Less,
+    AtMost,
+    Greater,
+    AtLeast,
+}

@@ -1,0 +1,47 @@
+//! The examples in the docs are real.
+
+use folkways::Project;
+
+use crate::support::*;
+
+fn blocks(page: &str, language: &str) -> String {
+    read(page)
+        .split(&format!("```{language}\n"))
+        .skip(1)
+        .map(|rest| rest.split("```").next().unwrap())
+        .collect()
+}
+
+#[test]
+fn the_manuals_examples_together_make_a_town_that_runs() {
+    let (kb, scene, script) = (
+        blocks("docs/language.md", "kb"),
+        blocks("docs/scenes.md", "yaml"),
+        blocks("docs/scripts.md", "rhai"),
+    );
+    let project = load(&[("harbour.kb", &kb), ("scene.yaml", &scene), ("harbour.rhai", &script)]);
+    let mut town = project.start(1);
+    let day = run(&mut town, 12 * 60);
+    assert_eq!((project.warnings(), &town.take_diagnostics()[..]), (&[][..], &[][..]));
+    for action in ["draw_pay", "buy", "drink", "open", "wave"] {
+        assert!(
+            !all(&day, folkways::HappeningKind::Done, action).is_empty(),
+            "nobody does `{action}`"
+        );
+    }
+}
+
+#[test]
+fn the_readme_shows_what_the_bakery_prints() {
+    let project = Project::load("bakery").unwrap();
+    let story = run(&mut project.start(1), 60)
+        .into_iter()
+        .filter_map(|h| Some(format!("{}  {}\n", h.time, h.text?)));
+    let printed =
+        story.collect::<String>() + &*project.start(1).next_decision(None).unwrap().to_string();
+    let shown = blocks("README.md", "text");
+    assert!(shown.lines().count() > 10);
+    shown
+        .lines()
+        .for_each(|line| assert!(printed.contains(line), "the bakery does not print: {line}"));
+}

@@ -1,0 +1,90 @@
+//! Small towns made from text, and ways to question them.
+
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use folkways::{Answer, Decision, Happening, HappeningKind, Project, Simulation};
+use tempfile::TempDir;
+
+pub fn repository(path: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join(path)
+}
+
+pub fn read(path: &str) -> String {
+    std::fs::read_to_string(repository(path)).unwrap()
+}
+
+pub fn files_in(folder: &Path) -> Vec<PathBuf> {
+    let mut paths: Vec<_> =
+        std::fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()).collect();
+    paths.sort();
+    paths
+        .into_iter()
+        .flat_map(|path| if path.is_dir() { files_in(&path) } else { vec![path] })
+        .collect()
+}
+
+pub fn folder(files: &[(&str, &str)]) -> TempDir {
+    let folder = TempDir::new().unwrap();
+    for (name, text) in files {
+        let path = folder.path().join(name);
+        std::fs::create_dir_all(path.parent().unwrap()).unwrap();
+        std::fs::write(path, text).unwrap();
+    }
+    folder
+}
+
+/// Loads `scene.yaml` from among some files.
+pub fn load(files: &[(&str, &str)]) -> Project {
+    Project::load(folder(files).path().join("scene.yaml"))
+        .unwrap_or_else(|errors| panic!("{errors}"))
+}
+
+pub fn town(kb: &str, scene: &str) -> Simulation {
+    load(&[("rules.kb", kb), ("scene.yaml", &format!("use: rules\n{scene}"))]).start(1)
+}
+
+/// The shipped bakery, with one piece of its scene replaced.
+pub fn bakery_with(old: &str, new: &str) -> Project {
+    let scene = read("scenes/bakery.yaml");
+    assert!(scene.contains(old), "the scene has no `{old}`");
+    load(&[("scene.yaml", &scene.replace(old, new))])
+}
+
+pub fn decide(kb: &str, scene: &str) -> Decision {
+    town(kb, scene).next_decision(None).unwrap()
+}
+
+/// Each step as `name arg arg`, without its performer.
+pub fn steps(decision: &Decision) -> Vec<String> {
+    decision
+        .steps
+        .iter()
+        .map(|step| [std::slice::from_ref(&step.name), &step.args[1..]].concat().join(" "))
+        .collect()
+}
+
+pub fn run(town: &mut Simulation, minutes: u64) -> Vec<Happening> {
+    let end = town.now() + Duration::from_secs(60 * minutes);
+    town.run_until(end).collect()
+}
+
+pub fn all<'h>(chronicle: &'h [Happening], kind: HappeningKind, name: &str) -> Vec<&'h Happening> {
+    chronicle.iter().filter(|happening| happening.kind == kind && happening.name == name).collect()
+}
+
+pub fn number(town: &Simulation, expression: &str) -> f64 {
+    match town.ask(expression) {
+        Ok(Answer::Number(number)) => number,
+        other => panic!("`{expression}` is {other:?}"),
+    }
+}
+
+pub fn holds(town: &Simulation, condition: &str) -> bool {
+    town.ask(condition).unwrap_or_else(|error| panic!("{error}")) == Answer::Truth(true)
+}
+
+/// Milliseconds since Monday 00:00.
+pub fn clock(hours: i64, minutes: i64) -> i64 {
+    (hours * 60 + minutes) * 60_000
+}
