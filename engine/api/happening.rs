@@ -128,7 +128,7 @@ impl Happening {
             What::Cue(index) => {
                 name = Some(match scenario.cues[index].change {
                     SceneChange::Pursue(goal, _) => &model[goal].signature.name,
-                    SceneChange::Effect(_) => &scenario.cues[index].text,
+                    _ => &scenario.cues[index].text,
                 });
                 HappeningKind::Timeline
             }

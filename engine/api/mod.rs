@@ -15,6 +15,8 @@ pub use simulation::{Answer, Simulation};
 pub use crate::base::{Diagnostic, Severity};
 pub use crate::sim::Counts;
 
+use crate::base::{Problems, Sources, Span};
+
 fn refusal(message: String, hint: &str) -> Diagnostic {
     crate::base::Problem::unplaced(message, hint).resolve(&Default::default())
 }
@@ -28,4 +30,17 @@ fn unknown<'k>(
 ) -> Diagnostic {
     let problem = crate::base::Problem::unknown(Default::default(), "", name, known, advice);
     refusal(format!("there is no {what} called `{name}`"), &problem.hint)
+}
+
+/// Compiles one line that a caller gave, and gives its first error if it has any.
+fn compile_line<T>(
+    text: &str,
+    compile: impl FnOnce(Span, &mut Problems) -> Option<T>,
+) -> Result<T, Diagnostic> {
+    let (mut sources, mut problems) = (Sources::default(), Problems::default());
+    let span = Span::new(sources.add("question".to_owned(), text.to_owned()), 0, text.len());
+    compile(span, &mut problems).ok_or_else(|| {
+        let first = problems.resolve(&sources).into_iter().next();
+        first.unwrap_or_else(|| refusal(format!("`{text}` cannot be read"), "write it as in a KB"))
+    })
 }

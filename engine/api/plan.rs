@@ -4,8 +4,8 @@ use std::fmt;
 
 use super::{Diagnostic, Moment, Simulation, refusal, unknown};
 use crate::base::{DAY, Millis};
-use crate::logic::{Bindings, Facts, STOP, Unbound};
-use crate::model::{EntityId, SceneChange, SceneNames, Values};
+use crate::logic::{Bindings, Facts, GO_ON, STOP, Unbound};
+use crate::model::{EntityId, SceneChange, SceneNames, Values, compile_scene_change};
 use crate::narrate::Narrator;
 use crate::planner::{self, Work};
 use crate::sim::Deliberation;
@@ -53,6 +53,8 @@ pub struct Decision {
     pub unmet: Vec<String>,
     /// How many nodes the search took.
     pub nodes: usize,
+    /// The search went further than a resident's does, so in a run the goal would be stuck.
+    pub is_beyond_resident: bool,
     tree: String,
 }
 
@@ -88,21 +90,25 @@ impl Simulation {
     }
 
     /// What an agent would plan for a goal now, whether or not the goal has arisen. The goal's
-    /// other parameters are the first things for which its `when` holds.
+    /// other parameters are the first distinct things that its `when` allows, unless they are
+    /// written out, as in `lend(ann, atlas, ben)`.
     ///
     /// # Errors
     ///
     /// If there is no such agent or goal, or the goal is not one for that agent.
     pub fn suppose(&mut self, agent: Option<&str>, goal: &str) -> Result<Decision, Diagnostic> {
         let (agent, model) = (self.agent(agent)?, self.town.model.clone());
+        self.town.take_due_cues();
+        self.untold.extend(self.town.records.drain(..));
+        if goal.contains('(') {
+            return self.suppose_call(goal);
+        }
         let id = model
             .names
             .goals
             .get(goal)
             .ok_or_else(|| unknown("goal", goal, model.names.goals.names(), "declare it"))?;
         let parameters = &model[id].signature.parameters;
-        self.town.take_due_cues();
-        self.untold.extend(self.town.records.drain(..));
 
         let open: Vec<Unbound> = parameters
             .iter()
@@ -124,7 +130,11 @@ impl Simulation {
             &mut Bindings::from_slice(&[agent.into()]),
             &mut { usize::MAX },
             &mut |bindings| {
-                args = Some(Values::from_slice(&bindings[..parameters.len()]));
+                let found = &bindings[..parameters.len()];
+                if (1..found.len()).any(|index| found[..index].contains(&found[index])) {
+                    return GO_ON;
+                }
+                args = Some(Values::from_slice(found));
                 STOP
             },
         );
@@ -136,6 +146,26 @@ impl Simulation {
             refusal(
                 format!("{who} cannot have the goal `{goal}` now"),
                 &format!("it is `{goal}({})`", kinds.join(", ")),
+            )
+        })?;
+        Ok(self.decision(&deliberation))
+    }
+
+    fn suppose_call(&mut self, call: &str) -> Result<Decision, Diagnostic> {
+        let town = &self.town;
+        let change = super::compile_line(call, |span, problems| {
+            compile_scene_change(&town.model, &town.scenario.roster, call, span, problems)
+        })?;
+        let deliberation = match change {
+            SceneChange::Pursue(goal, args) => {
+                town.arguments(goal, &args).and_then(|args| self.town.suppose(goal, args))
+            }
+            _ => None,
+        };
+        let deliberation = deliberation.ok_or_else(|| {
+            refusal(
+                format!("nobody can have the goal `{call}` now"),
+                "name a goal, and things that are still there",
             )
         })?;
         Ok(self.decision(&deliberation))
@@ -158,7 +188,7 @@ impl Simulation {
                     SceneChange::Pursue(_, args) => {
                         town.world.evaluator(town.now).entity(&args[0], &mut Bindings::new())
                     }
-                    SceneChange::Effect(_) => None,
+                    _ => None,
                 });
             return asked.or(agents.first().copied()).ok_or_else(|| {
                 refusal("this scene has no agents".to_owned(), "add one under `things`")
@@ -205,6 +235,7 @@ impl Simulation {
                 .filter_map(|chain| Some(narrator.shortfall(chain.last()?)))
                 .collect(),
             nodes,
+            is_beyond_resident: deliberation.beyond_everyday,
             tree: narrator.deliberation(deliberation, &self.project.0.sources),
         }
     }

@@ -5,7 +5,6 @@ use std::fmt;
 use std::sync::Arc;
 
 use super::{Counts, Diagnostic, Happening, Moment, Project};
-use crate::base::{Problems, Sources, Span};
 use crate::logic::Bindings;
 use crate::model::{Type, Value, compile_question};
 use crate::narrate::Narrator;
@@ -82,24 +81,15 @@ impl Simulation {
     ///
     /// If the expression has one.
     pub fn ask(&self, expression: &str) -> Result<Answer, Diagnostic> {
-        let (mut sources, mut problems) = (Sources::default(), Problems::default());
-        let span = Span::new(
-            sources.add("question".to_owned(), expression.to_owned()),
-            0,
-            expression.len(),
-        );
-        let Some(expr) = compile_question(
-            &self.town.model,
-            &self.town.scenario.roster,
-            expression,
-            span,
-            &mut problems,
-        ) else {
-            let first = problems.resolve(&sources).into_iter().next();
-            return Err(first.unwrap_or_else(|| {
-                super::refusal(format!("`{expression}` cannot be read"), "write it as in a KB")
-            }));
-        };
+        let expr = super::compile_line(expression, |span, problems| {
+            compile_question(
+                &self.town.model,
+                &self.town.scenario.roster,
+                expression,
+                span,
+                problems,
+            )
+        })?;
         let value = self.town.world.evaluator(self.town.now).value(&expr, &mut Bindings::new());
         Ok(match expr.ty {
             Type::Truth => Answer::Truth(value == Value::YES),

@@ -12,7 +12,7 @@ use std::time::Duration;
 
 use clap::{Args, Parser, Subcommand};
 
-use crate::api::Project;
+use crate::api::{Project, Simulation};
 use output::Stop;
 
 #[derive(Parser)]
@@ -53,6 +53,11 @@ impl SceneOptions {
         let seed = self.seed.unwrap_or(project.seed());
         Ok((project, seed))
     }
+}
+
+/// Checks the name of an agent, if one was given.
+fn agent(simulation: &Simulation, name: Option<&str>) -> Result<Option<String>, Stop> {
+    name.map(|name| simulation.agent_id(name)).transpose().map_err(output::wrong_usage)
 }
 
 fn duration(text: &str) -> Result<Duration, &'static str> {

@@ -14,7 +14,7 @@ pub struct Options {
     scene: SceneOptions,
     /// Whose plan to show [default: the scene's first resident]
     agent: Option<String>,
-    /// Plan for this goal, whether or not it has arisen [default: the next one that does]
+    /// Plan for this goal, such as eat or "lend(ann, atlas, ben)", whether or not it has arisen [default: the next one that does]
     #[arg(long)]
     goal: Option<String>,
     /// Run the scene to this moment first, such as 18:00 or "tuesday 09:00"
@@ -29,7 +29,7 @@ pub fn run(options: &Options) -> Result<(), Stop> {
     let (project, seed) = options.scene.load()?;
     let mut simulation = project.start(seed);
     let agent = options.agent.as_deref();
-    agent.map(|name| simulation.agent_id(name)).transpose().map_err(output::wrong_usage)?;
+    super::agent(&simulation, agent)?;
     if let Some(at) = &options.at {
         simulation.skip_to(project.moment(at).map_err(output::wrong_usage)?);
     }
@@ -65,5 +65,6 @@ fn as_json(decision: &Decision) -> serde_json::Value {
         "steps": steps,
         "unmet": decision.unmet,
         "nodes": decision.nodes,
+        "beyond_resident": decision.is_beyond_resident,
     })
 }

@@ -35,12 +35,7 @@ pub struct Options {
 pub fn run(options: &Options) -> Result<(), Stop> {
     let (project, seed) = options.scene.load()?;
     let mut simulation = project.start(seed);
-    let follow = options
-        .follow
-        .as_deref()
-        .map(|name| simulation.agent_id(name))
-        .transpose()
-        .map_err(output::wrong_usage)?;
+    let follow = super::agent(&simulation, options.follow.as_deref())?;
     let (start, duration) = (simulation.now(), options.duration.unwrap_or(project.duration()));
     let end = start + duration;
 

@@ -38,12 +38,7 @@ pub fn run(options: &Options) -> Result<(), Stop> {
 pub fn run(options: &Options) -> Result<(), Stop> {
     let (project, seed) = options.scene.load()?;
     let simulation = project.start(seed);
-    let follow = options
-        .follow
-        .as_deref()
-        .map(|name| simulation.agent_id(name))
-        .transpose()
-        .map_err(output::wrong_usage)?;
+    let follow = super::agent(&simulation, options.follow.as_deref())?;
     let at = options
         .at
         .as_deref()

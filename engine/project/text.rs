@@ -36,7 +36,11 @@ pub fn add(
     let (text, flaw) = decode(bytes);
     let file = sources.add(path, text);
     flaw.map_or(Ok(file), |at| {
-        let hint = "it may be Windows-1252 or another old encoding; save it as UTF-8";
+        let hint = if sources.text(file)[at..].starts_with('\0') {
+            "it has a NUL character here; remove it, or save the file as UTF-8"
+        } else {
+            "it may be Windows-1252 or another old encoding; save it as UTF-8"
+        };
         Err(Problem::new(Span::new(file, at, at + 1), "this file is not UTF-8", hint))
     })
 }

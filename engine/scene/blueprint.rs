@@ -72,6 +72,13 @@ pub struct Blueprint {
 impl Blueprint {
     pub fn read(document: &Document, model: &Model, problems: &mut Problems) -> Self {
         let root = &document.root;
+        if matches!(root.shape, yaml::Shape::Empty) {
+            problems.error(
+                root.span,
+                "this scene is empty",
+                "start with `use: [std/town]` and some `things`",
+            );
+        }
         let mut reader = Reader { model, problems, entries: Vec::new(), damaged: Vec::new() };
         for (key, node) in root.entries("a scene", reader.problems) {
             if !KEYS.contains(&key.text.as_str()) {
@@ -102,13 +109,14 @@ impl Blueprint {
         let duration = root.get("for").and_then(|node| {
             read(node, "a duration", "write it like `90m`, `2h` or `1d`", problems, parse_duration)
         });
+        let duration = duration.unwrap_or(DAY);
         let seed = root.get("seed").and_then(|node| {
             read(node, "a seed", "give a whole number", problems, |text| text.parse().ok())
         });
         Self {
             title: root.get("title").and_then(|node| node.text(problems)).map(|title| title.text),
             start,
-            duration: duration.unwrap_or(DAY),
+            duration,
             seed: seed.unwrap_or(1),
             map: read_map(root, problems),
             entries,
@@ -116,7 +124,7 @@ impl Blueprint {
             facts: root.get("facts").map(|node| node.texts(problems)).unwrap_or_default(),
             timeline: root
                 .get("timeline")
-                .map(|node| read_timeline(node, start, problems))
+                .map(|node| read_timeline(node, start, start + duration, problems))
                 .unwrap_or_default(),
         }
     }

@@ -55,7 +55,7 @@ pub fn build(
                 "a goal is not a fact",
                 "put it in the `timeline`, under `start`",
             ),
-            None => {}
+            Some(SceneChange::Remark) | None => {}
         }
     }
     let cues = blueprint.timeline.iter().filter_map(|line| {

@@ -226,6 +226,7 @@ impl Reader<'_> {
                     _ => format!("add it to `kind {}`", model[entry.kind].name),
                 };
                 let owner = model.describe(Type::Thing(entry.kind));
+                let known = known.filter(|_| !matches!(name, "in" | "at"));
                 return model
                     .names
                     .report(name, problems, || unknown_key(key, &owner, known, &advice));

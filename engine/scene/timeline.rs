@@ -2,7 +2,7 @@
 
 use super::values::parse_moment;
 use super::yaml::{Node, Shape, unknown_key};
-use crate::base::{Problems, Time};
+use crate::base::{Problem, Problems, Time};
 use crate::syntax::tree::Name;
 
 pub struct Line {
@@ -11,7 +11,7 @@ pub struct Line {
     pub says: Option<String>,
 }
 
-pub fn read_timeline(node: &Node, start: Time, problems: &mut Problems) -> Vec<Line> {
+pub fn read_timeline(node: &Node, start: Time, end: Time, problems: &mut Problems) -> Vec<Line> {
     let mut lines = Vec::new();
     for (key, changes) in node.entries("the timeline", problems) {
         let time = parse_moment(&key.text, start).unwrap_or_else(|| {
@@ -19,6 +19,15 @@ pub fn read_timeline(node: &Node, start: Time, problems: &mut Problems) -> Vec<L
             problems.error(key.span, format!("`{}` is not a moment of this scene", key.text), hint);
             start
         });
+        if time >= end && time > start {
+            let hint = format!(
+                "that is {} after the start; times run from 00:00 to 24:00",
+                crate::base::describe_duration(time - start)
+            );
+            problems.push(
+                Problem::new(key.span, "the scene ends before this moment", hint).into_warning(),
+            );
+        }
         lines.extend(changes.items().iter().filter_map(|item| read_line(item, time, problems)));
     }
     lines.sort_by_key(|line| line.time);
@@ -34,11 +43,19 @@ fn read_line(node: &Node, time: Time, problems: &mut Problems) -> Option<Line> {
     strange.iter().for_each(|(key, _)| {
         problems.push(unknown_key(key, "a line of the timeline", ["do", "says"], ""))
     });
-    let Some(change) = node.get("do") else {
-        return strange
-            .is_empty()
-            .then(|| problems.fail(node.span, "this line does nothing", "add `do: ...`"))?;
+    let says = node.get("says").and_then(|says| says.text(problems));
+    if let Some(says) = says.as_ref().filter(|says| says.text.contains('{')) {
+        problems.push(
+            Problem::new(says.span, "a timeline's `says` has no blanks", "write the words out")
+                .into_warning(),
+        );
+    }
+    let change = match node.get("do") {
+        Some(change) => change.text(problems)?,
+        None if pairs.is_empty() => {
+            return problems.fail(node.span, "this line is empty", "add `do` or `says`");
+        }
+        None => Name { text: String::new(), span: node.span },
     };
-    let says = node.get("says").and_then(|says| says.text(problems)).map(|says| says.text);
-    Some(Line { time, change: change.text(problems)?, says })
+    Some(Line { time, change, says: says.map(|says| says.text) })
 }

@@ -68,8 +68,11 @@ pub fn parse(file: FileId, text: &str, problems: &mut Problems) -> Option<Node> 
             }
             Event::SequenceEnd { .. } | Event::MappingEnd { .. } => {
                 let Open { is_map, anchor, span: start, items } = open.pop()?;
-                let shape =
-                    if is_map { Shape::Map(pairs(items, problems)) } else { Shape::List(items) };
+                let shape = if is_map {
+                    Shape::Map(pairs(items, problems))
+                } else {
+                    Shape::List(rejoined(items))
+                };
                 (Node { shape, span: start.to(span) }, anchor)
             }
             Event::Alias { anchor_id, .. } => {
@@ -115,6 +118,25 @@ fn scalar(text: &str, style: ScalarStyle, mut span: Span) -> Node {
     Node { shape: if is_empty { Shape::Empty } else { Shape::Text(composed(text.trim())) }, span }
 }
 
+/// In `[a(x, y), b]`, YAML cuts the call at its comma. The open bracket shows what was meant.
+fn rejoined(items: Vec<Node>) -> Vec<Node> {
+    let mut joined: Vec<Node> = Vec::new();
+    for item in items {
+        match (joined.last_mut(), &item.shape) {
+            (Some(Node { shape: Shape::Text(open), span }), Shape::Text(rest))
+                if open.matches('(').count() > open.matches(')').count()
+                    && span.end < item.span.start
+                    && item.span.start - span.end <= 2 =>
+            {
+                open.extend([", ", rest]);
+                *span = span.to(item.span);
+            }
+            _ => joined.push(item),
+        }
+    }
+    joined
+}
+
 /// A map's keys and values. What `<<` merges in gives way to the map's own keys.
 fn pairs(items: Vec<Node>, problems: &mut Problems) -> Vec<(Name, Node)> {
     let (mut own, mut merged, mut seen) = (Vec::new(), Vec::new(), FxHashSet::default());
@@ -155,6 +177,10 @@ fn syntax_error(file: FileId, text: &str, error: &granit_parser::ScanError) -> P
         text[text[..at].rfind('\n').map_or(0, |end| end + 1)..].lines().next().unwrap_or_default();
     let hint = if line.trim_start_matches(' ').starts_with('\t') {
         "indent with spaces, not tabs"
+    } else if line.starts_with("```") {
+        "remove the lines of backticks, which only mark code in a document"
+    } else if text.contains(":\u{a0}") || line.starts_with('\u{a0}') {
+        "this file has a non-breaking space after a colon or as indentation; type a plain one"
     } else if line.contains(['“', '”']) {
         "use straight quotes: \"like this\""
     } else {

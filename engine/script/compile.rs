@@ -155,6 +155,13 @@ fn syntax_error(file: FileId, error: &ParseError, piece: &str, sources: &Sources
                 "declare it with `let`, inside this function",
             )
         }
+        _ if matches!(
+            &sources.text(file)[span.start as usize..span.end as usize],
+            "and" | "or" | "not"
+        ) =>
+        {
+            Problem::new(span, message, "a script writes `&&`, `||` and `!`")
+        }
         ParseErrorType::MissingToken(token, _) => {
             Problem::new(span, message, format!("add `{token}` before this"))
         }

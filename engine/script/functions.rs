@@ -239,6 +239,14 @@ fn register_things(engine: &mut Engine) {
     for name in ["id", "to_string", "to_debug"] {
         engine.register_fn(name, |subject: Thing| CALL.with(|call| call.id(subject.0)));
     }
+    for sign in ["==", "!="] {
+        let refuse = || -> Outcome<bool> {
+            Err("a thing is never equal to text; compare its `.id()`".into())
+        };
+        engine
+            .register_fn(sign, move |_: Thing, _: &str| refuse())
+            .register_fn(sign, move |_: &str, _: Thing| refuse());
+    }
     engine
         .register_fn("==", |a: Thing, b: Thing| a == b)
         .register_fn("!=", |a: Thing, b: Thing| a != b)

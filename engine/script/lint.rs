@@ -5,7 +5,7 @@ use rustc_hash::FxHashSet;
 
 use super::compile::span;
 use super::{GOAL_VALUE, REACTION_PREFIX, Script};
-use crate::base::{Problem, Problems, Sources, Span, closest};
+use crate::base::{Problem, Problems, Sources, Span, WEEKDAYS, closest};
 use crate::model::{Model, Task};
 
 /// Rhai handles these itself, so they are not among its registered functions.
@@ -68,6 +68,9 @@ pub fn lint(
                 ASTNode::Expr(Expr::FnCall(call, at) | Expr::MethodCall(call, at))
                 | ASTNode::Stmt(Stmt::FnCall(call, at)),
             ) => linter.call(call, *at),
+            Some(ASTNode::Stmt(Stmt::Assignment(assignment))) => {
+                linter.assignment(&assignment.1.lhs)
+            }
             Some(ASTNode::Expr(Expr::Property(property, at))) => linter.property(&property.2, *at),
             Some(ASTNode::Expr(Expr::StringConstant(text, _))) => {
                 _ = linter.called.insert(text.to_string())
@@ -189,6 +192,11 @@ impl Linter<'_> {
 
     /// `goal.name == "eta"` would be false for ever, with no error.
     fn comparison(&mut self, sides: &[Expr]) {
+        if let [Expr::FnCall(call, _), Expr::StringConstant(text, at)] = sides
+            && call.name == "day"
+        {
+            self.unknown(self.span(*at), "day", text, WEEKDAYS, "");
+        }
         let (
             Some(model),
             [Expr::Dot(read, ..), Expr::StringConstant(text, at)]
@@ -221,6 +229,19 @@ impl Linter<'_> {
             );
         } else if !words.is_empty() {
             self.unknown(self.span(*at), &format!("`{}`", property.2), text, words, "");
+        }
+    }
+
+    fn assignment(&mut self, target: &Expr) {
+        if let Expr::Dot(read, ..) = target
+            && let (Expr::Variable(variable, ..), Expr::Property(_, at)) = (&read.lhs, &read.rhs)
+            && variable.1 == "me"
+        {
+            self.problems.error(
+                self.span(*at),
+                "a script cannot change attributes",
+                "pursue a goal whose action causes the change",
+            );
         }
     }
 

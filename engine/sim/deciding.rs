@@ -48,30 +48,30 @@ fn is_met(goal: &Goal, beliefs: Evaluator, bindings: &mut Bindings) -> bool {
 }
 
 impl Town {
-    /// Gives the time of the agent's next turn.
-    pub(super) fn take_turn(&mut self, mind: &mut Mind) -> Time {
+    pub(super) fn take_turn(&mut self, mind: &mut Mind) {
+        let was_busy = mind.activity.is_some();
         self.attend_to_activity(mind);
         self.react(mind);
-        loop {
-            if !self.world.exists(mind.agent) || !self.count_round(mind) {
-                return Time::NEVER;
-            }
+        let is_free = match mind.activity {
+            Some(Activity::Waiting { deadline }) => deadline <= self.now,
+            Some(_) => false,
+            None => was_busy,
+        };
+        if !is_free && self.now < mind.thinks {
+            return;
+        }
+        while self.world.exists(mind.agent) && self.count_round(mind) {
             self.conclude(mind);
             let next_goal = self.review_goals(mind);
             self.choose(mind);
-            if mind.current.is_some()
-                && matches!(mind.activity, None | Some(Activity::Waiting { .. }))
-                && !self.proceed(mind)
-            {
-                continue;
+            let is_ready = matches!(mind.activity, None | Some(Activity::Waiting { .. }));
+            if mind.current.is_none() || !is_ready || self.proceed(mind) {
+                let pauses =
+                    mind.queue.iter().map(|own| own.not_before).filter(|&time| time > self.now);
+                // Waking daily keeps superseded entries from piling up in the schedule.
+                mind.thinks = pauses.fold(next_goal, Time::min).min(self.now + DAY);
+                return;
             }
-            let pauses =
-                mind.queue.iter().map(|own| own.not_before).filter(|&time| time > self.now);
-            let due = pauses
-                .chain(mind.activity.iter().map(Activity::due))
-                .chain(mind.inbox.iter().map(|entry| entry.0));
-            // Waking daily keeps superseded entries from piling up in the schedule.
-            return due.fold(next_goal, Time::min).min(self.now + DAY);
         }
     }
 
@@ -182,9 +182,17 @@ impl Town {
     fn choose(&mut self, mind: &mut Mind) {
         let mut ranked: SmallVec<[(Number, Weighed, usize); 4]> = SmallVec::new();
         for index in 0..mind.queue.len() {
-            if mind.queue[index].not_before > self.now {
+            let own = &mut mind.queue[index];
+            // Once outranked, a goal with a fixed priority waits for the running one to end.
+            let is_fixed = self.model[own.goal]
+                .priority
+                .as_ref()
+                .is_none_or(|priority| priority.free == 0 && !priority.timed);
+            if own.not_before > self.now || (own.is_outranked && is_fixed && mind.current.is_some())
+            {
                 continue;
             }
+            own.is_outranked = false;
             match self.weigh(mind, &mind.queue[index]) {
                 Err(opens) => self.lack_venue(mind, index, opens),
                 Ok(weighed) if weighed.value <= Number::ZERO => {
@@ -207,11 +215,17 @@ impl Town {
             let bar = self
                 .value_of(mind, current, &[venue])
                 .map_or(course.value, |now| now.value.max(course.value));
+            ranked.iter().for_each(|entry| mind.queue[entry.2].is_outranked = entry.1.value <= bar);
             ranked.retain(|entry| entry.1.value > bar);
         }
         ranked.sort_by_key(|&(aged, _, index)| (std::cmp::Reverse(aged), index));
         for (aged, weighed, index) in ranked {
             if self.take_up(mind, index, Weighed { value: aged, ..weighed }) {
+                // The winner has just been found to be worth more than each of them.
+                mind.queue
+                    .iter_mut()
+                    .filter(|own| own.not_before <= self.now)
+                    .for_each(|own| own.is_outranked = true);
                 return;
             }
         }

@@ -48,7 +48,7 @@ impl Town {
             if let Some(mind) = self.minds.get_mut(witness) {
                 mind.inbox.push((self.now + REACTION_TIME, seen.clone()));
             }
-            self.wake(witness, self.now + REACTION_TIME);
+            self.nudge(witness, self.now + REACTION_TIME);
         }
     }
 
@@ -61,6 +61,7 @@ impl Town {
             let glimpses = outlook.into_glimpses();
             self.learn(mind, &glimpses, false);
             for intent in intents {
+                mind.thinks = self.now;
                 match intent {
                     Intent::Pursue(goal, args) => mind.ask(goal, args, seen.id, self.now),
                     Intent::Drop(goal) => {

@@ -137,11 +137,12 @@ impl Town {
         {
             self.now = time;
             self.counts.wake_ups += 1;
-            let wakes = self.take_turn(&mut mind);
+            self.take_turn(&mut mind);
+            let wakes = mind.next_wake();
             mind.wakes = Time::NEVER;
             if self.world.exists(agent) {
                 self.minds.put(agent, mind);
-                self.wake(agent, wakes);
+                self.nudge(agent, wakes);
             } else {
                 self.release(&mut mind);
                 self.spread_news();
@@ -172,16 +173,11 @@ impl Town {
                     Err(fault) => self.report(fault),
                 }
             }
+            SceneChange::Remark => _ = self.record(What::Cue(index), &[], []),
             SceneChange::Pursue(goal, args) => {
-                let args = evaluator.values(args, bindings);
-                let fits = |(arg, p): (&Value, &Parameter)| {
-                    arg.entity()
-                        .is_some_and(|e| self.model.is_a(e.kind(), p.kind) && self.world.exists(e))
-                };
-                let agent = args[0]
-                    .entity()
-                    .filter(|_| args.iter().zip(&self.model[*goal].signature.parameters).all(fits));
-                let Some(agent) = agent else {
+                let Some((agent, args)) =
+                    self.arguments(*goal, args).and_then(|args| Some((args[0].entity()?, args)))
+                else {
                     return self.report(Fault {
                         span: cue.span,
                         why: "one of its things is gone, or of the wrong kind",
@@ -191,19 +187,36 @@ impl Town {
                 if let Some(mind) = self.minds.get_mut(agent) {
                     mind.ask(*goal, args, cause, self.now);
                 }
-                self.wake(agent, self.now);
+                self.wake(agent);
             }
         }
+    }
+
+    /// The things that a scene names for a goal, if all are still there and of the right kinds.
+    pub fn arguments(&self, goal: GoalId, args: &[Expr]) -> Option<Values> {
+        let args = self.world.evaluator(self.now).values(args, &mut Bindings::new());
+        let fits = |(arg, p): (&Value, &Parameter)| {
+            arg.entity().is_some_and(|e| self.model.is_a(e.kind(), p.kind) && self.world.exists(e))
+        };
+        args.iter().zip(&self.model[goal].signature.parameters).all(fits).then_some(args)
     }
 
     fn enlist(&mut self, agent: EntityId) {
         self.minds
             .put(agent, Box::new(Mind::new(agent, self.scenario.roster.key(&self.model, agent))));
-        self.wake(agent, self.now);
+        self.wake(agent);
     }
 
-    /// Has no effect on an agent in the middle of its own turn.
-    pub(super) fn wake(&mut self, agent: EntityId, time: Time) {
+    /// Has an agent think at once. It has no effect on one in the middle of its own turn.
+    fn wake(&mut self, agent: EntityId) {
+        if let Some(mind) = self.minds.get_mut(agent).filter(|mind| mind.agent == agent) {
+            mind.thinks = self.now;
+        }
+        self.nudge(agent, self.now);
+    }
+
+    /// Gives an agent a turn, in which it thinks only if it finds a reason to.
+    pub(super) fn nudge(&mut self, agent: EntityId, time: Time) {
         if let Some(mind) =
             self.minds.get_mut(agent).filter(|mind| mind.agent == agent && time < mind.wakes)
         {
@@ -247,7 +260,7 @@ impl Town {
                 if let Some(mind) = self.minds.get_mut(agent).filter(|_| may_free_a_goal) {
                     mind.retry_stuck_goals(self.now);
                 }
-                self.wake(agent, self.now);
+                self.wake(agent);
             }
         }
         self.world.journal = Some(journal);

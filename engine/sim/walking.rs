@@ -5,7 +5,7 @@ use super::trip::{Spot, Trip, Underway};
 use super::{Town, What};
 use crate::logic::Store;
 use crate::model::EntityId;
-use crate::planner::Step;
+use crate::planner::{Step, Terrain};
 
 impl Town {
     /// `None` if there is no walking there.
@@ -54,6 +54,12 @@ impl Town {
         });
         self.world.set(mind.agent, self.model.core.holder, place.into(), self.now);
         self.spread_news();
+        // There is nothing to see on the street, and the last room is looked at on arrival.
+        if place != self.scenario.outdoors
+            && step.args[1].entity().is_none_or(|end| place != self.world.ground.arrival(end))
+        {
+            mind.thinks = self.now;
+        }
         if has_arrived {
             self.world.underway.take(mind.agent);
             let go = self.model.core.go;

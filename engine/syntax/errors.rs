@@ -222,6 +222,14 @@ fn slip(before: &str, found: &str, after: &str, expected: &[Rule]) -> Option<&'s
             Some("write decimals with a point, as in `2.5`, and thousands with no comma")
         }
         "=" | "is" if expects(Rule::kw_becomes) => Some("a change is written with `becomes`"),
+        "." if before.ends_with(|c: char| digit(c) || c == '.') => {
+            Some("a range of values is written like `30 to 50`")
+        }
+        _ if before.trim_end().ends_with(" drifts") && !expects(Rule::expression)
+            || found == "drifts" =>
+        {
+            Some("put a comma before `drifts`")
+        }
         "=" if expects(Rule::kw_is) => Some("a comparison is written with `is`"),
         "\"" if expects(Rule::wording) || expects(Rule::language) => {
             Some("name the language first, as in `en \"...\"`")

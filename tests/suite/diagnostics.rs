@@ -7,9 +7,14 @@ use crate::support::*;
 
 #[test]
 fn every_error_is_found_in_one_pass_at_its_line_and_with_no_cascade() {
-    let diagnostics = Project::check(&[repository("tests/errors")]);
-    let mut complaints = Vec::new();
+    // They are stored as `.txt`, so that `folkways check` passes in the repository itself.
+    let project = folder(&[]);
     for path in files_in(&repository("tests/errors")) {
+        std::fs::copy(&path, project.path().join(path.file_stem().unwrap())).unwrap();
+    }
+    let diagnostics = Project::check(&[project.path()]);
+    let mut complaints = Vec::new();
+    for path in files_in(project.path()) {
         for (index, line) in std::fs::read_to_string(&path).unwrap().lines().enumerate() {
             let is_here = |d: &&folkways::Diagnostic| {
                 d.location().is_some_and(|at| path.ends_with(at.0) && at.1 == index + 1)
@@ -50,6 +55,19 @@ error: `Café` has no attribute `mony`
 2 | define rich(café: Café) = café.mony > 9
   |                                ^^^^ did you mean `money`?";
     assert_eq!(shown.replace('\\', "/"), expected);
+}
+
+#[test]
+fn a_scene_that_was_saved_badly_is_refused_with_the_cause() {
+    for (text, cause) in [
+        ("", "empty"),
+        ("```yaml\nuse: std/town\n```", "backticks"),
+        ("use:\u{a0}std/town\nseed: 1", "non-breaking"),
+        ("seed: 1\0", "NUL"),
+    ] {
+        let errors = Project::load(folder(&[("scene.yaml", text)]).path()).unwrap_err().to_string();
+        assert!(errors.contains(cause), "{errors}");
+    }
 }
 
 #[test]

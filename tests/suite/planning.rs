@@ -176,3 +176,31 @@ fn a_search_that_can_create_things_without_end_stops_at_its_budget() {
     assert_eq!(all(&run(&mut town, 1), folkways::HappeningKind::Stuck, "aim").len(), 1);
     assert!(town.counts().plan_nodes < 10_000, "{:?}", town.counts());
 }
+
+#[test]
+fn a_locked_shelf_of_like_things_does_not_hide_the_one_within_reach() {
+    let kb = format!("{LOCKED_HOUSE}goal collect(me: Agent) {{ wants done pick_up(me, _) }}");
+    let scene = "
+places: {vault: {door: Door, holds: 60 Key}, shed: Place}
+things: {me: Agent, spare: {is: Key, at: shed}}";
+    for goal in ["collect", "collect(me)"] {
+        let decision = town(&kb, scene).suppose(None, goal).unwrap();
+        assert_eq!(
+            (steps(&decision), decision.is_beyond_resident),
+            (vec!["go shed".into(), "pick_up spare".into()], false)
+        );
+    }
+}
+
+#[test]
+fn an_alternative_that_fails_is_not_blamed_when_another_holds() {
+    let kb = "
+        kind Cup\nkind Jug\nrelation thirsty()
+        action sip(me: Agent, from: Thing) {\n needs from is a Jug or from is a Cup\n needs some t: Thing where t is from and thirsty\n}
+        goal aim(me: Agent) { wants done sip(me, _) }";
+    let decision = decide(kb, &ONE_AGENT.replace("me: Agent", "me: Agent, cup: Cup"));
+    assert!(
+        decision.unmet.iter().all(|need| need.contains("thirsty")) && !decision.unmet.is_empty(),
+        "{decision}"
+    );
+}

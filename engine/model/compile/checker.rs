@@ -127,7 +127,11 @@ impl<'a> Checker<'a> {
                 text,
                 wider.chain(model.words.iter().map(String::as_str)),
             ));
-            let advice = if self.scene.is_some() { "add it to the scene" } else { "declare it" };
+            let advice = if self.scene.is_some() {
+                "add it to the scene"
+            } else {
+                "make it a parameter: a KB cannot name a scene's things"
+            };
             Problem::unknown(name.span, message, text, known, advice)
         };
         model.names.report(text, self.problems, || problem)
@@ -235,7 +239,10 @@ impl<'a> Checker<'a> {
             None => model.names.report(text, self.problems, || {
                 let message = format!("there is no relation or definition called `{text}`");
                 if model.names.tasks.get(text).is_some() {
-                    let hint = "actions and events go after `wants done` or `steps`";
+                    let hint = match self.scene {
+                        Some(_) => "a scene gives goals; write one that `wants done` this",
+                        None => "actions and events go after `wants done` or `steps`",
+                    };
                     return Problem::new(call.name.span, message, hint);
                 }
                 let goals = model.names.goals.names().filter(|_| self.scene.is_some());

@@ -17,6 +17,8 @@ pub trait SceneNames {
 pub enum SceneChange {
     Effect(Box<Effect>),
     Pursue(GoalId, Vec<Expr>),
+    /// A line of the story that changes nothing.
+    Remark,
 }
 
 pub fn compile_scene_change(
@@ -26,6 +28,9 @@ pub fn compile_scene_change(
     span: Span,
     problems: &mut Problems,
 ) -> Option<SceneChange> {
+    if text.is_empty() {
+        return Some(SceneChange::Remark);
+    }
     let effect = syntax::parse_change(text, span, problems)?;
     let mut checker = Checker { scene: Some(scene), ..Checker::new(model, problems) };
     if let tree::Change::Fact(tree::Expr { node: tree::Node::Call(call), .. }, true) =

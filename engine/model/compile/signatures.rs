@@ -155,7 +155,7 @@ impl<'a> Compiler<'a> {
             return self.problems.fail(
                 span,
                 message,
-                "put whoever does it first, as in `(me: Agent, ...)`",
+                "put whoever does it first, and declare that kind with `is Agent`",
             );
         }
         Some(Signature { name: block.name.text.clone(), span: block.name.span, parameters })

@@ -116,8 +116,11 @@ impl<'a> Search<'a> {
                     if places == 0 {
                         return STOP;
                     }
-                    places -= 1;
-                    if shortlist.iter().all(|other| !self.are_alike(&other.values, &values)) {
+                    let is_new =
+                        shortlist.iter().all(|other| !self.are_alike(&other.values, &values));
+                    // In a whole kind, one shelf of like things must not hide everything beyond it.
+                    places -= usize::from(is_new || condition.is_some());
+                    if is_new {
                         let seeming = |thing| {
                             Some(
                                 evaluator.distance(agent, thing)?.thousandths()

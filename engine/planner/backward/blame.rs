@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 
 use super::{Frame, Search, need_to_be_at};
+use crate::base::Span;
 use crate::logic::{Bindings, Fault};
 use crate::model::{EntityId, Need};
 use crate::planner::{Obstacle, Unmet, Work};
@@ -30,12 +31,27 @@ struct DeadEnd<'a> {
 }
 
 #[derive(Default)]
-pub struct Blame<'a>(Vec<DeadEnd<'a>>);
+pub struct Blame<'a> {
+    ends: Vec<DeadEnd<'a>>,
+    /// Needs that one alternative has met, so that another's failing is no reason.
+    excused: Vec<Span>,
+}
 
 impl Blame<'_> {
+    pub fn excuse(&mut self, need: Span) {
+        if !self.excused.contains(&need) {
+            self.excused.push(need);
+        }
+    }
+
     /// Those that got furthest come first, and those that only went in a circle last.
     pub fn into_obstacles(mut self) -> Vec<Obstacle> {
-        self.0.sort_by_key(|end| (end.circular, std::cmp::Reverse(end.chain.len())));
+        let is_excused =
+            |end: &DeadEnd| end.chain.iter().any(|link| self.excused.contains(&link.0.span));
+        if !self.ends.iter().all(is_excused) {
+            self.ends.retain(|end| !is_excused(end));
+        }
+        self.ends.sort_by_key(|end| (end.circular, std::cmp::Reverse(end.chain.len())));
         let unmet = |(need, of, bindings): (Cow<Need>, _, _)| Unmet {
             of,
             need: need.into_owned(),
@@ -46,7 +62,7 @@ impl Blame<'_> {
             circular,
             fault,
         };
-        self.0.into_iter().map(obstacle).collect()
+        self.ends.into_iter().map(obstacle).collect()
     }
 }
 
@@ -97,7 +113,7 @@ impl<'a> Search<'a> {
         fault: Option<Fault>,
         mut values: Option<Bindings>,
     ) -> Option<()> {
-        if self.best.is_some() || self.blame.0.len() >= MAX_OBSTACLES {
+        if self.best.is_some() || self.blame.ends.len() >= MAX_OBSTACLES {
             return None;
         }
         let mut chain = Vec::new();
@@ -123,14 +139,14 @@ impl<'a> Search<'a> {
                     && end.chain.first().map(|own| (own.0.span, own.1))
                         == chain.first().map(|new| (new.0.span, new.1))
             };
-            if chain.len() == 1 && self.blame.0.iter().any(same) {
+            if chain.len() == 1 && self.blame.ends.iter().any(same) {
                 return None;
             }
             if chain.len() == MAX_CHAIN {
                 break;
             }
         }
-        self.blame.0.push(DeadEnd { chain, circular, fault });
+        self.blame.ends.push(DeadEnd { chain, circular, fault });
         None
     }
 }

@@ -75,6 +75,9 @@ impl<'a> Search<'a> {
             let is_ground = condition.free & open == 0;
             if is_ground && self.state.evaluator().holds(condition, &mut bindings) {
                 meeting.have_held |= 1 << (index % 64);
+                if let (Op::Any, Needs::Listed(needs, _)) = (&condition.op, meeting.needs) {
+                    self.blame.excuse(needs[index].span);
+                }
                 continue;
             }
             let achievable = catalog.can_achieve(model, condition, true);

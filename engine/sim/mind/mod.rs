@@ -24,6 +24,8 @@ pub struct Mind {
     pub agent: EntityId,
     pub key: u64,
     pub wakes: Time,
+    /// When it must next go over its goals. It may wake sooner, only to walk on or to react.
+    pub thinks: Time,
     /// The goal being acted on. Those that wait their turn are in `queue`, oldest first.
     pub current: Option<Intention>,
     pub queue: Vec<Intention>,
@@ -47,6 +49,8 @@ pub struct Intention {
     /// The happening that its next one follows from.
     pub cause: Option<u64>,
     pub not_before: Time,
+    /// It has been found not to outrank the goal that is running.
+    pub is_outranked: bool,
     pub failures: u8,
     /// It waits only because no plan was found, so any news is worth another try.
     pub is_stuck: bool,
@@ -104,6 +108,7 @@ impl Mind {
             agent,
             key,
             wakes: Time::NEVER,
+            thinks: Time::NEVER,
             current: None,
             queue: Vec::new(),
             activity: None,
@@ -112,6 +117,12 @@ impl Mind {
             memory: Memory::default(),
             burst: (Time::NEVER, 0),
         }
+    }
+
+    pub fn next_wake(&self) -> Time {
+        let due =
+            self.activity.iter().map(Activity::due).chain(self.inbox.first().map(|entry| entry.0));
+        due.fold(self.thinks, Time::min)
     }
 
     pub fn intentions(&self) -> impl Iterator<Item = &Intention> {
@@ -155,6 +166,7 @@ impl Intention {
             asked: false,
             cause: None,
             not_before: now,
+            is_outranked: false,
             failures: 0,
             is_stuck: false,
             complaint: None,
