@@ -38,5 +38,5 @@ crowds:
 facts:
   - friends(mina, ines)
   - friends(edith, otto)
-  - friends(tomas, bashir)
-  - friends(edith, lodgers_2)
+  - friends(tomas, greta)
+  - friends(otto, lodgers_2)

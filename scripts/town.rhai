@@ -12,8 +12,8 @@ fn goal_value(me, goal, venue) {
 }
 
 // `on_` and an action's name: called for each resident who sees someone finish that action.
-fn on_go(me, seen) {
-    if me.is_a("Person") && seen.who.is_a("Person") && me.believes("friends", [me, seen.who]) {
-        me.pursue("say_hello", [seen.who]);
+fn on_buy(me, seen) {
+    if me.believes("friends", [me, seen.buyer]) && me.hunger < 60 {
+        me.pursue("say_hello", [seen.buyer]);
     }
 }

@@ -66,6 +66,10 @@ impl Number {
     }
 
     pub fn times(self, other: Self) -> Option<Self> {
+        // Dividing 128 bits is slow, and seldom needed.
+        if let Some(product) = self.0.checked_mul(other.0) {
+            return Some(Self(product / Self::SCALE));
+        }
         Self::fit(i128::from(self.0) * i128::from(other.0) / i128::from(Self::SCALE))
     }
 

@@ -14,13 +14,13 @@ impl Evaluator<'_> {
         Self { now, ..*self }
     }
 
-    /// The first later millisecond at which a false condition holds, if only time passes.
-    /// It may be an earlier one, at which to ask again, but never a later one.
-    pub fn next_true(&self, condition: &Expr, bindings: &mut Bindings) -> Time {
+    /// The first later millisecond at which a false condition holds, if only time passes, or else
+    /// `until`. It may be an earlier one, at which to ask again, but never a later one.
+    pub fn next_true(&self, condition: &Expr, bindings: &mut Bindings, until: Time) -> Time {
         let mut time = self.now;
         for _ in 0..PATIENCE {
-            time = self.at(time).next_change(condition, bindings);
-            if time == Time::NEVER || self.at(time).holds(condition, bindings) {
+            time = self.at(time).change_before(until, condition, bindings);
+            if time >= until || self.at(time).holds(condition, bindings) {
                 break;
             }
         }
@@ -28,26 +28,31 @@ impl Evaluator<'_> {
     }
 
     /// Until this instant, a condition keeps its value and an amount keeps to one straight line.
-    pub fn next_change(&self, expr: &Expr, b: &mut Bindings) -> Time {
+    pub fn next_change(&self, expr: &Expr, bindings: &mut Bindings) -> Time {
+        self.change_before(Time::NEVER, expr, bindings)
+    }
+
+    fn change_before(&self, until: Time, expr: &Expr, b: &mut Bindings) -> Time {
         if !expr.timed {
-            return Time::NEVER;
+            return until;
         }
         let args = &expr.args[..];
         if let Op::Gather(_, binder) = &expr.op {
             let steady =
                 args[0].conjuncts().iter().filter(|part| !part.timed || is_plain_offer(part));
             let source = Source::best(steady, binder.slot, 1 << binder.slot);
-            let mut first = Time::NEVER;
+            let mut first = until;
             let _ = self.each_candidate(source, binder.slot, binder.kind, b, &mut |_, b| {
-                first = args.iter().fold(first, |first, arg| first.min(self.next_change(arg, b)));
+                first = args.iter().fold(first, |first, arg| self.change_before(first, arg, b));
                 GO_ON
             });
             return first;
         }
-        if expr.op == Op::All && args.iter().any(|part| !part.timed && !self.holds(part, b)) {
-            return Time::NEVER;
+        // While one part is false, the others make no difference.
+        if let Some(part) = args.iter().find(|part| expr.op == Op::All && !self.holds(part, b)) {
+            return self.change_before(until, part, b);
         }
-        let inner = args.iter().fold(Time::NEVER, |first, arg| first.min(self.next_change(arg, b)));
+        let inner = args.iter().fold(until, |first, arg| self.change_before(first, arg, b));
         let own = match expr.op {
             Op::Clock | Op::Weekday => Some(self.now.next(0)),
             Op::Arithmetic(_) if expr.ty == Type::Clock => {

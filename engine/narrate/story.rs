@@ -9,28 +9,30 @@ use crate::sim::{Reason, Record, What};
 impl Narrator<'_> {
     /// `None` for a happening that the story passes over.
     pub fn sentence(&self, record: &Record) -> Option<String> {
-        let who = record.agent.map(|agent| self.noun(agent)).unwrap_or_default();
+        let who = || record.agent.map(|agent| self.noun(agent)).unwrap_or_default();
         let key = record.time.0 as u64
             ^ record.agent.map_or(0, |agent| self.scenario.roster.key(self.model, agent));
         let said =
             record.what.says(self.model).and_then(|says| self.fill(says, &record.blanks, key));
         let signature = record.what.signature(self.model);
-        let rule = signature.map(|signature| spaced(&signature.name)).unwrap_or_default();
+        let rule = || signature.map(|signature| spaced(&signature.name)).unwrap_or_default();
         let sentence = match &record.what {
             What::Goal(_) | What::Achieved(_) | What::Done(_) => said?,
             What::Event(_) | What::Resumed(_) | What::Dropped(_) => return None,
             // It is only news if something was to come of it.
             What::Interrupted(action) if self.model[*action].effects.is_empty() => return None,
             What::Action(_) => said.or_else(|| {
-                Some(format!("{who}: {rule}{}.", self.objects(signature?, &record.args)))
+                Some(format!("{}: {}{}.", who(), rule(), self.objects(signature?, &record.args)))
             })?,
-            What::Interrupted(_) => format!("{who} breaks off, and does not {rule} after all."),
-            What::Setback(_, None) => format!("{who} cannot {rule} after all."),
+            What::Interrupted(_) => {
+                format!("{} breaks off, and does not {} after all.", who(), rule())
+            }
+            What::Setback(_, None) => format!("{} cannot {} after all.", who(), rule()),
             What::Setback(_, Some(reason)) => {
-                format!("{who} cannot {rule} after all: {}.", self.because(reason))
+                format!("{} cannot {} after all: {}.", who(), rule(), self.because(reason))
             }
             What::Stuck(_, reason) => {
-                let stuck = said.unwrap_or_else(|| format!("{who} sees no way to {rule}."));
+                let stuck = said.unwrap_or_else(|| format!("{} sees no way to {}.", who(), rule()));
                 match reason {
                     Some(reason) => {
                         format!("{}: {}.", stuck.trim_end_matches('.'), self.because(reason))

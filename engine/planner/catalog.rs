@@ -128,7 +128,7 @@ impl Catalog {
             {
                 let work = Work::Method(EventId::new(index), method as u32);
                 let first = all.len();
-                for outcome in &summary.outcomes {
+                for outcome in summary.outcomes.iter().filter(|outcome| !outcome.is_undone) {
                     let outcome = Outcome { shift: None, certain: false, ..outcome.clone() };
                     let achiever = Achiever::new(model, work, &summary.needs, None, outcome);
                     if all[first..].iter().all(|other| other.outcome != achiever.outcome) {

@@ -25,7 +25,7 @@ struct Entry {
 struct Totals {
     fingerprint: u64,
     /// One bit for each group of facts with an entry, which spares most reads a look-up.
-    filter: u64,
+    filter: u128,
     imagined: u32,
     any_removed: bool,
 }
@@ -48,21 +48,24 @@ pub fn fingerprint(value: impl std::hash::Hash) -> u64 {
     bits ^ bits >> 31
 }
 
-fn filter_bit(fact: &Fact) -> u64 {
-    1 << match fact {
-        Fact::Attribute(_, attribute) => attribute.0 % 40,
-        Fact::Related(relation, _) => 40 + relation.0 % 22,
-        Fact::Offers(..) => 62,
-        Fact::Exists(_) => 63,
-    }
+fn filter_bit(fact: &Fact) -> u128 {
+    let (thing, group) = match *fact {
+        Fact::Attribute(entity, attribute) => (entity.into(), attribute.0 + 2),
+        Fact::Related(relation, ref args) => {
+            (args.first().copied().unwrap_or(Value::NO), relation.0)
+        }
+        Fact::Offers(entity, _) => (entity.into(), 1),
+        Fact::Exists(entity) => (entity.into(), 0),
+    };
+    1 << ((thing.0 as u64 ^ u64::from(group) << 8).wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 57)
 }
 
 impl<'a> Hypothesis<'a> {
     pub fn new(situation: Situation<'a>) -> Self {
         Self {
             situation,
-            log: Vec::new(),
-            latest: FxHashMap::default(),
+            log: Vec::with_capacity(12),
+            latest: FxHashMap::with_capacity_and_hasher(14, FxBuildHasher),
             totals: Totals::default(),
             trace: RefCell::default(),
         }
@@ -130,6 +133,7 @@ impl<'a> Hypothesis<'a> {
         (result, met.iter().any(|&entry| self.log[entry as usize].fact != walks))
     }
 
+    #[inline]
     fn lookup(&self, fact: &Fact) -> Option<Value> {
         if self.totals.filter & filter_bit(fact) == 0 {
             return None;

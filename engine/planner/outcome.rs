@@ -69,6 +69,10 @@ pub struct Outcome {
     pub shift: Option<(Operator, Expr)>,
     /// It takes place whenever its task does.
     pub certain: bool,
+    /// It is about one thing, and not a batch.
+    pub is_single: bool,
+    /// It creates a thing that a later step of the same event uses up.
+    pub is_undone: bool,
 }
 
 /// What a condition that must hold after an outcome asks of the state before it.
@@ -94,8 +98,16 @@ pub fn is_never_negative(model: &Model, amount: &Expr) -> bool {
 impl Outcome {
     pub fn of(model: &Model, effect: &Effect) -> Vec<Outcome> {
         let certain = effect.condition.is_none() && effect.for_every.is_empty();
-        let outcome =
-            |topic, direction, terms| Outcome { topic, direction, terms, shift: None, certain };
+        let is_single = certain && !matches!(effect.change, Change::Create { count: 2.., .. });
+        let outcome = |topic, direction, terms| Outcome {
+            topic,
+            direction,
+            terms,
+            shift: None,
+            certain,
+            is_single,
+            is_undone: false,
+        };
         let known = |expr: &Expr| Term::Known(expr.clone());
         match &effect.change {
             Change::Set { subject, attribute, value } => {

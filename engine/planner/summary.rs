@@ -6,7 +6,7 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::outcome::{Outcome, Regression, Topic};
+use super::outcome::{Direction, Outcome, Regression, Term, Topic};
 use crate::model::*;
 
 /// Past these, and in recursion, an event is summed up by what it might touch.
@@ -103,7 +103,10 @@ impl<'a> Summariser<'a> {
                     summary.may_ask_too_early |= after_reserved || step.may_ask_too_early;
                 }
             }
-            summary.outcomes.extend(step.outcomes.iter().map(|outcome| outcome.map(lift)));
+            for outcome in step.outcomes.iter().map(|outcome| outcome.map(lift)) {
+                cancel_creation(&mut summary.outcomes, &outcome);
+                summary.outcomes.push(outcome);
+            }
             after_reserved |= !model.access(call.task).only_within.is_empty()
                 || matches!(call.task, Task::Event(inner) if actions_within(model, inner).1);
         }
@@ -167,6 +170,25 @@ impl<'a> Summariser<'a> {
         let mut outcomes = Vec::new();
         add_new(&mut outcomes, effects.flat_map(|effect| Outcome::of(model, effect)).map(vague));
         outcomes
+    }
+}
+
+/// Later effects win: an event that cooks one meal and then eats one is no way to get a meal.
+fn cancel_creation(earlier: &mut [Outcome], later: &Outcome) {
+    let is_removal =
+        later.certain && (later.topic, later.direction) == (Topic::Existence, Direction::Down);
+    let Some(new) = later.terms.first().and_then(Term::kind).filter(|_| is_removal).map(Term::New)
+    else {
+        return;
+    };
+    let is_creation =
+        |outcome: &&Outcome| outcome.topic == Topic::Existence && outcome.terms[0] == new;
+    if matches!(earlier.iter().filter(is_creation).collect::<Vec<_>>()[..], [only] if only.is_single)
+    {
+        earlier
+            .iter_mut()
+            .filter(|outcome| outcome.terms.first() == Some(&new))
+            .for_each(|outcome| outcome.is_undone = true);
     }
 }
 

@@ -141,8 +141,11 @@ impl Call<'_> {
         }
         match model.names.predicates.get(name) {
             Some(Predicate::Relation(id)) => {
-                let args =
-                    self.things(name, args.into_iter(), &typed(&model[id].signature.parameters))?;
+                // As in the KB, a relation is simply false of things of another kind.
+                let parameters = model[id].signature.parameters.iter();
+                let wanted: Vec<_> =
+                    parameters.map(|p| (p.name.as_str(), Type::Thing(model.core.thing))).collect();
+                let args = self.things(name, args.into_iter(), &wanted)?;
                 Ok(beliefs.facts.related(id, &args).into())
             }
             Some(Predicate::Definition(id)) => {

@@ -16,7 +16,7 @@ use crate::planner::{self, Flaw, Step, Work};
 /// How long an agent waits for something that another has claimed.
 const PATIENCE: Millis = 30 * MINUTE;
 /// How often a plan is mended before its goal is left alone for a while.
-const MOST_SETBACKS: u8 = 4;
+const MOST_SETBACKS: u8 = 2;
 
 /// Why a step cannot start.
 enum Hitch {
@@ -27,7 +27,8 @@ enum Hitch {
 impl Town {
     /// Moves the current plan on. False if the agent is free to think again at once.
     pub(super) fn proceed(&mut self, mind: &mut Mind) -> bool {
-        let flaw = self.recheck(mind);
+        let is_fresh = mind.course_mut().is_some_and(|course| std::mem::take(&mut course.is_fresh));
+        let flaw = if is_fresh { None } else { self.recheck(mind) };
         if let Some(flaw) = flaw.filter(|_| !self.find_stand_ins(mind)) {
             self.mend(mind, flaw);
             return false;
@@ -121,6 +122,7 @@ impl Town {
             match self.make_plan(mind, own.goal, &course.given, Some(&course)) {
                 Ok(plan) => {
                     (course.plan, course.next, course.outcomes) = (plan, 0, Vec::new());
+                    course.is_fresh = true;
                     own.course = Some(course);
                     mind.current = Some(own);
                     return;
@@ -189,6 +191,7 @@ impl Town {
                     causes,
                 );
                 self.advance(mind, begun);
+                mind.course_mut().into_iter().for_each(|course| course.is_fresh = true);
                 return Ok(());
             }
         };
@@ -234,6 +237,12 @@ impl Town {
     }
 
     pub(super) fn attend_to_activity(&mut self, mind: &mut Mind) {
+        let is_walking = matches!(mind.activity, Some(Activity::Walking { .. }));
+        if !mind.activity.as_ref().is_some_and(|activity| {
+            activity.due() <= self.now || (is_walking && mind.thinks <= self.now)
+        }) {
+            return;
+        }
         match (&mind.activity, self.next_step(mind)) {
             (Some(Activity::Walking { .. }), Some(step)) => self.walk_on(mind, &step),
             (&Some(Activity::Acting { ends, started, .. }), Some(step)) if ends <= self.now => {

@@ -3,6 +3,7 @@
 use smallvec::SmallVec;
 
 use super::mind::{Activity, Intention, Mind, Outlook};
+use super::trip::Underway;
 use super::{Prospect, Town, Viewpoint, What};
 use crate::base::{DAY, MINUTE, Millis, Number, Problem, Time};
 use crate::logic::{Bindings, Evaluator, Facts, GO_ON, STOP, Source, Unbound};
@@ -62,7 +63,7 @@ impl Town {
         }
         while self.world.exists(mind.agent) && self.count_round(mind) {
             self.conclude(mind);
-            let next_goal = self.review_goals(mind);
+            let (next_goal, dormant) = self.review_goals(mind);
             self.choose(mind);
             let is_ready = matches!(mind.activity, None | Some(Activity::Waiting { .. }));
             if mind.current.is_none() || !is_ready || self.proceed(mind) {
@@ -70,9 +71,28 @@ impl Town {
                     mind.queue.iter().map(|own| own.not_before).filter(|&time| time > self.now);
                 // Waking daily keeps superseded entries from piling up in the schedule.
                 mind.thinks = pauses.fold(next_goal, Time::min).min(self.now + DAY);
+                self.foresee(mind, &dormant);
                 return;
             }
         }
+    }
+
+    /// Brings the next thought forward to when one of some goals arises.
+    fn foresee(&mut self, mind: &mut Mind, dormant: &[GoalId]) {
+        // The agent thinks anyway when its activity ends, so it need look no further.
+        let free = match (&mind.activity, self.world.underway.get(mind.agent).map(|own| &**own)) {
+            (Some(Activity::Walking { .. }), Some(Underway::Walking(trip))) => trip.arrives(),
+            (activity, _) => activity.as_ref().map_or(Time::NEVER, Activity::due),
+        };
+        let outlook = self.outlook(mind);
+        let bindings = &mut Bindings::from_slice(&[mind.agent.into()]);
+        let triggers = dormant.iter().filter_map(|goal| self.triggers[goal.index()].as_ref());
+        let thinks = triggers.fold(mind.thinks.min(free), |until, trigger| {
+            outlook.evaluator().next_true(trigger, bindings, until)
+        });
+        let glimpses = outlook.into_glimpses();
+        mind.thinks = thinks;
+        self.watch(mind.agent, &glimpses, false);
     }
 
     fn count_round(&mut self, mind: &mut Mind) -> bool {
@@ -102,8 +122,8 @@ impl Town {
     }
 
     /// Drops the goals that have lapsed and adds those that have arisen. Gives the time at which
-    /// one may next do so.
-    fn review_goals(&mut self, mind: &mut Mind) -> Time {
+    /// to look again, and the goals whose `when` does not hold.
+    fn review_goals(&mut self, mind: &mut Mind) -> (Time, SmallVec<[GoalId; 16]>) {
         let (model, now) = (&*self.model, self.now);
         mind.resting.retain(|entry| entry.1 > now);
         let outlook = self.outlook(mind);
@@ -120,7 +140,7 @@ impl Town {
         let lapsed: SmallVec<[usize; 2]> =
             (0..mind.queue.len()).filter(|&index| has_lapsed(&mind.queue[index])).collect();
 
-        let mut next = Time::NEVER;
+        let (mut next, mut dormant) = (Time::NEVER, SmallVec::new());
         let mut arisen: SmallVec<[(GoalId, Values); 2]> = SmallVec::new();
         for (index, (goal, trigger)) in model.goals.iter().zip(&self.triggers).enumerate() {
             let (id, parameters) = (GoalId::new(index), &goal.signature.parameters);
@@ -137,7 +157,7 @@ impl Town {
             }
             let bindings = &mut Bindings::from_slice(&[mind.agent.into()]);
             if !beliefs.holds(trigger, bindings) {
-                next = next.min(beliefs.next_true(trigger, bindings));
+                dormant.push(id);
                 continue;
             }
             let open: SmallVec<[Unbound; 2]> =
@@ -169,7 +189,7 @@ impl Town {
             self.give_up(own);
         }
         mind.queue.extend(arisen.into_iter().map(|(goal, args)| Intention::new(goal, args, now)));
-        next
+        (next, dormant)
     }
 
     pub(super) fn give_up(&mut self, intention: Intention) {
@@ -212,9 +232,9 @@ impl Town {
             mind.current.as_ref().zip(mind.course()).filter(|_| !ranked.is_empty())
         {
             let venue = course.given.get(current.args.len()).and_then(|venue| venue.entity());
-            let bar = self
-                .value_of(mind, current, &[venue])
-                .map_or(course.value, |now| now.value.max(course.value));
+            let is_challenged = ranked.iter().any(|entry| entry.1.value > course.value);
+            let now = is_challenged.then(|| self.value_of(mind, current, &[venue])).flatten();
+            let bar = now.map_or(course.value, |now| now.value.max(course.value));
             ranked.iter().for_each(|entry| mind.queue[entry.2].is_outranked = entry.1.value <= bar);
             ranked.retain(|entry| entry.1.value > bar);
         }

@@ -238,6 +238,7 @@ impl Town {
             outcomes: Vec::new(),
             has_progress,
             setbacks: 0,
+            is_fresh: true,
         }));
         mind.current = Some(Intention { cause: Some(cause), is_stuck: false, ..own });
         true

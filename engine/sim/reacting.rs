@@ -9,7 +9,7 @@ use crate::logic::{Facts, GO_ON, STOP};
 use crate::model::{ActionId, EntityId};
 
 /// Without a cap, a crowd in one square would cost the square of its size.
-const MOST_WITNESSES: usize = 24;
+const MOST_WITNESSES: usize = 16;
 /// Because it is positive, reactions to reactions cannot stop the clock.
 const REACTION_TIME: Millis = SECOND;
 

@@ -64,8 +64,7 @@ impl Trip {
     }
 
     fn travelled(&self, now: Time) -> i64 {
-        (i128::from(now - self.departs) * i128::from(self.speed.0) / i128::from(Number::SCALE))
-            .min(i64::MAX.into()) as i64
+        (now - self.departs).saturating_mul(self.speed.0) / Number::SCALE
     }
 
     fn reaches(&self, distance: i64) -> Time {

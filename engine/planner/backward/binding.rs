@@ -11,6 +11,9 @@ use crate::planner::outcome::{Direction, Topic};
 /// For each value that makes the shortlist, this many may be looked at.
 const LOOKS_PER_PLACE: usize = 64;
 
+/// How many places on a shortlist are used up by a thing just like one that is on it.
+const REPEAT: usize = 5;
+
 struct Candidate {
     values: Values,
     /// The other needs that it leaves unmet, and how far off it seems.
@@ -118,8 +121,15 @@ impl<'a> Search<'a> {
                     }
                     let is_new =
                         shortlist.iter().all(|other| !self.are_alike(&other.values, &values));
-                    // In a whole kind, one shelf of like things must not hide everything beyond it.
-                    places -= usize::from(is_new || condition.is_some());
+                    // A shelf of like things soon has nothing more to offer, but among all the things of a
+                    // kind, it must not hide those beyond it.
+                    places = places.saturating_sub(if is_new {
+                        1
+                    } else if condition.is_some() {
+                        REPEAT
+                    } else {
+                        0
+                    });
                     if is_new {
                         let seeming = |thing| {
                             Some(

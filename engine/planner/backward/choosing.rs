@@ -6,7 +6,7 @@ use super::{Cause, Choice, Job, Meeting, Move, Needs, Search, Want};
 use crate::logic::{Bindings, Fact, GO_ON, STOP};
 use crate::model::*;
 use crate::planner::hypothesis::fingerprint;
-use crate::planner::outcome::{Direction, Term, Topic, is_never_negative};
+use crate::planner::outcome::{Direction, Outcome, Term, Topic, is_never_negative};
 
 type Cells = SmallVec<[Option<u32>; 4]>;
 
@@ -316,6 +316,16 @@ impl<'a> Search<'a> {
             return;
         };
         let then = Some(Job::Confirm { want, gap });
+        // Setting an amount to a fixed value helps only if that lies the wanted way from here.
+        let amount = fact(topic, &values)
+            .filter(|_| gap.is_some())
+            .map(|fact| fact.read(&self.state, self.situation.now));
+        let helps = |outcome: &Outcome| match (outcome.terms.last(), amount) {
+            (Some(Term::Known(Expr { op: Op::Constant(set), .. })), Some(now)) => {
+                *set != now && direction.agrees(Direction::towards(*set > now))
+            }
+            _ => true,
+        };
         for achiever in self.situation.catalog.achievers(topic) {
             let fits = |((term, value), kind): ((&Term, &Option<Value>), &Option<KindId>)| match (
                 term, value,
@@ -330,6 +340,7 @@ impl<'a> Search<'a> {
                 }
             };
             if achiever.outcome.direction.agrees(direction)
+                && helps(&achiever.outcome)
                 && achiever.outcome.terms.iter().zip(&values).zip(&kinds).all(fits)
                 && achiever.work.is_open_to(model, self.situation.agent.kind())
             {

@@ -74,6 +74,8 @@ pub struct Course {
     /// Some step that the goal itself names has been taken, and must not be taken twice.
     pub has_progress: bool,
     pub setbacks: u8,
+    /// Nothing has happened since the plan was made or checked.
+    pub is_fresh: bool,
 }
 
 pub enum Activity {

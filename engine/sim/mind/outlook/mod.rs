@@ -186,21 +186,24 @@ impl<'a> Outlook<'a> {
                 visit(entity)?;
             }
         }
-        let is_surveyed = |kind| {
-            attribute == self.model.core.holder
-                && self.memory.surveyed(target, kind, self.now).is_some()
-        };
-        if kinds.iter().all(is_surveyed) {
-            return GO_ON;
-        }
-        self.scenario.world.each_referrer(attribute, target, kinds, &mut |entity| {
-            let is_remembered =
-                self.memory.recall(&Fact::Attribute(entity, attribute), self.now).is_some();
-            if !is_remembered && self.recalled(entity, attribute) == target.into() {
-                visit(entity)
-            } else {
-                GO_ON
-            }
+        let is_holder = attribute == self.model.core.holder;
+        let is_surveyed =
+            |kind| is_holder && self.memory.surveyed(target, kind, self.now).is_some();
+        kinds.iter().filter(|&kind| !is_surveyed(kind)).try_for_each(|kind| {
+            self.scenario.world.each_referrer(
+                attribute,
+                target,
+                KindRange::exactly(kind),
+                &mut |entity| {
+                    let is_remembered =
+                        self.memory.recall(&Fact::Attribute(entity, attribute), self.now).is_some();
+                    if is_remembered || self.is_secret(entity, attribute) {
+                        GO_ON
+                    } else {
+                        visit(entity)
+                    }
+                },
+            )
         })
     }
 }
