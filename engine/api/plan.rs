@@ -194,7 +194,13 @@ impl Simulation {
                 refusal("this scene has no agents".to_owned(), "add one under `things`")
             });
         };
-        scenario.roster.find(&crate::base::composed(name)).filter(is_agent).ok_or_else(|| {
+        let wanted = crate::base::composed(name);
+        // The story calls `lodgers_1` Pavel, so that is what a reader will type.
+        let is_called_so = |&agent: &EntityId| {
+            Narrator::new(scenario).noun(agent).to_lowercase() == wanted.to_lowercase()
+        };
+        let by_story_name = || town.world.entities(town.model.core.agent).find(is_called_so);
+        scenario.roster.find(&wanted).filter(is_agent).or_else(by_story_name).ok_or_else(|| {
             let known: Vec<String> =
                 agents.iter().map(|&agent| Narrator::new(scenario).id(agent)).collect();
             unknown(

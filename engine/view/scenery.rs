@@ -67,6 +67,8 @@ impl Builder<'_, '_, '_> {
                     .flat_map(|at| [at[axis] - DOOR_WIDTH / 2.0, at[axis] + DOOR_WIDTH / 2.0]),
             );
             ends.sort_by(f32::total_cmp);
+            // A door in a wall is given twice, once for each side.
+            ends.dedup();
             for pair in ends.chunks_exact(2) {
                 let corner = |along: f32| {
                     if axis == 0 { Vec2::new(along, level) } else { Vec2::new(level, along) }

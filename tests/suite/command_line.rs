@@ -58,6 +58,7 @@ fn exit_codes_tell_success_from_bad_files_from_wrong_usage() {
         ("run bakery --quiet", 1, "`on_buy` failed"),
         ("run bakery --for soon", 2, "90m"),
         ("plan bakery", 0, ""),
+        ("plan bakery Pavel", 0, ""),
         ("plan bakery mnia", 2, "did you mean `mina`?"),
         ("plan bakery edith --goal get_some_air --at 23:00", 1, ""),
     ] {
