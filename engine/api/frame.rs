@@ -58,6 +58,18 @@ pub struct Frame {
     pub time: Moment,
     /// Every agent that is somewhere.
     pub figures: Vec<Figure>,
+    /// Everything that is in the air.
+    pub missiles: Vec<Missile>,
+}
+
+/// A thrown thing in a [`Frame`].
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Missile {
+    /// The scene's name for the thing.
+    pub id: String,
+    /// The point on the ground below it.
+    pub position: [f32; 2],
 }
 
 /// One agent in a [`Frame`].
@@ -68,11 +80,11 @@ pub struct Figure {
     pub id: String,
     /// What the story calls it.
     pub name: String,
-    /// On its route if it walks, and otherwise in the middle of its place.
+    /// On its route if it walks, and otherwise at its own spot in its place.
     pub position: [f32; 2],
     /// Whether it is on its way somewhere.
     pub is_walking: bool,
-    /// The KB's name for the action that it is taking or waiting to take.
+    /// The KB's name for the action that it is taking or waiting to take; of several, the first in its queue.
     pub action: Option<String>,
 }
 
@@ -120,28 +132,24 @@ impl Simulation {
     /// Where everyone is now. Asking changes nothing.
     pub fn frame(&self) -> Frame {
         let (town, narrator) = (&self.town, Narrator::new(&self.town.scenario));
-        let truth = town.world.evaluator(town.now);
         let figure = |agent: EntityId| {
-            let on_the_street = || {
-                Some(
-                    town.world
-                        .ground
-                        .node(town.world.ground.site(truth.place_of(agent)?)?.node)
-                        .point,
-                )
-            };
-            let task = town.doing(agent).map(|step| step.work.task());
+            let action = town.doing(agent);
             Some(Figure {
                 id: narrator.id(agent),
                 name: narrator.noun(agent),
-                position: metres(truth.position(agent).or_else(on_the_street)?),
-                is_walking: task == Some(crate::model::Task::Action(town.model.core.go)),
-                action: task.map(|task| town.model.signature(task).name.clone()),
+                position: metres(town.world.stance(agent, town.now)?),
+                is_walking: town
+                    .world
+                    .underway(town.world.carrier(agent))
+                    .is_some_and(|own| own.motion().is_some()),
+                action: action.map(|action| town.model[action].signature.name.clone()),
             })
         };
+        let missile = |(thing, point)| Missile { id: narrator.id(thing), position: metres(point) };
         Frame {
             time: self.now(),
             figures: town.world.entities(town.model.core.agent).filter_map(figure).collect(),
+            missiles: town.in_the_air().map(missile).collect(),
         }
     }
 }

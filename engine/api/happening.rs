@@ -61,6 +61,18 @@ pub enum HappeningKind {
     Done,
     /// An action is broken off, with no effect.
     Interrupted,
+    /// An action goes on from where it was broken off.
+    Continued,
+    /// An agent asks another to take an action, or to join in one.
+    Asked,
+    /// The one who was asked agrees, and puts the action in its queue.
+    Agreed,
+    /// The one who was asked will not, or cannot.
+    Refused,
+    /// Something happens that nobody meant: a mishap, or a chance outcome of an action.
+    Mishap,
+    /// An agent is told a fact.
+    Told,
     /// A step of a plan turns out not to be possible.
     Setback,
     /// A line of the scene's timeline takes effect.
@@ -80,6 +92,12 @@ impl HappeningKind {
             Self::Action => "action",
             Self::Done => "done",
             Self::Interrupted => "interrupted",
+            Self::Continued => "continued",
+            Self::Asked => "asked",
+            Self::Agreed => "agreed",
+            Self::Refused => "refused",
+            Self::Mishap => "mishap",
+            Self::Told => "told",
             Self::Setback => "setback",
             Self::Timeline => "timeline",
         }
@@ -96,13 +114,17 @@ pub struct Happening {
     pub time: Moment,
     /// What sort of happening it is.
     pub kind: HappeningKind,
-    /// The KB's name for the goal, event or action, or the text of a timeline's change.
+    /// The KB's name for the rule or for the fact that is told, or the text of a timeline's change.
     pub name: String,
     /// Whose it is.
     pub agent: Option<String>,
-    /// The rule's arguments in order, the agent first. A goal's venue comes last.
+    /// Whom the agent asks, answers or tells.
+    pub to: Option<String>,
+    /// The rule's arguments in order, and last a goal's venue. For a fact, its things and its value.
     pub args: Vec<String>,
-    /// Where the agent was.
+    /// The parts of its performer's body that an action cannot do without, when it starts.
+    pub parts: Vec<String>,
+    /// Where it happened.
     pub place: Option<String>,
     /// The ids of the earlier happenings that led to it.
     pub causes: Vec<u64>,
@@ -113,7 +135,8 @@ pub struct Happening {
 impl Happening {
     pub(super) fn new(record: &Record, scenario: &Scenario) -> Self {
         let (narrator, model) = (Narrator::new(scenario), &scenario.world.model);
-        let mut name = record.what.signature(model).map(|signature| &signature.name);
+        let mut name = record.what.signature(model).map(|signature| signature.name.as_str());
+        let mut args = narrator.ids(&record.args);
         let kind = match record.what {
             What::Goal(_) => HappeningKind::Goal,
             What::Resumed(_) => HappeningKind::Resumed,
@@ -125,9 +148,20 @@ impl Happening {
             What::Done(_) => HappeningKind::Done,
             What::Interrupted(_) => HappeningKind::Interrupted,
             What::Setback(..) => HappeningKind::Setback,
+            What::Continued(_) => HappeningKind::Continued,
+            What::Asked(_) => HappeningKind::Asked,
+            What::Agreed(_) => HappeningKind::Agreed,
+            What::Refused(..) => HappeningKind::Refused,
+            What::Mishap(_) => HappeningKind::Mishap,
+            What::Told(ref fact, value, _) => {
+                name = Some(fact.name(model));
+                args.push(narrator.value(value, fact.ty(model), Narrator::id));
+                HappeningKind::Told
+            }
             What::Cue(index) => {
                 name = Some(match scenario.cues[index].change {
                     SceneChange::Pursue(goal, _) => &model[goal].signature.name,
+                    SceneChange::Mishap(mishap, _) => &model[mishap].signature.name,
                     _ => &scenario.cues[index].text,
                 });
                 HappeningKind::Timeline
@@ -137,9 +171,11 @@ impl Happening {
             id: record.id,
             time: Moment(record.time),
             kind,
-            name: name.cloned().unwrap_or_default(),
+            name: name.unwrap_or_default().to_owned(),
             agent: record.agent.map(|agent| narrator.id(agent)),
-            args: narrator.ids(&record.args),
+            to: record.to.map(|other| narrator.id(other)),
+            args,
+            parts: model.part_names(record.parts),
             place: record.place.map(|place| narrator.id(place)),
             causes: record.causes.to_vec(),
             text: narrator.sentence(record),

@@ -1,19 +1,23 @@
 //! The public surface. No type of another crate, and none of an inner layer, appears in it.
 
+mod explore;
 mod frame;
 mod happening;
+mod mind;
 mod plan;
 mod project;
 mod simulation;
 
-pub use frame::{Figure, Frame, Map, Plot, PlotKind};
+pub use explore::{Exploration, KeyStep, Storyline};
+pub use frame::{Figure, Frame, Map, Missile, Plot, PlotKind};
 pub use happening::{Happening, HappeningKind, Moment};
+pub use mind::{Belief, Entry, Motion, Source};
 pub use plan::{Decision, PlannedStep, Verdict};
 pub use project::{Diagnostics, Project};
 pub use simulation::{Answer, Simulation};
 
 pub use crate::base::{Diagnostic, Severity};
-pub use crate::sim::Counts;
+pub use crate::sim::{Counts, EntryState};
 
 use crate::base::{Problems, Sources, Span};
 

@@ -157,9 +157,9 @@ impl Simulation {
             compile_scene_change(&town.model, &town.scenario.roster, call, span, problems)
         })?;
         let deliberation = match change {
-            SceneChange::Pursue(goal, args) => {
-                town.arguments(goal, &args).and_then(|args| self.town.suppose(goal, args))
-            }
+            SceneChange::Pursue(goal, args) => town
+                .arguments(&town.model[goal].signature, &args)
+                .and_then(|args| self.town.suppose(goal, args)),
             _ => None,
         };
         let deliberation = deliberation.ok_or_else(|| {
@@ -176,7 +176,7 @@ impl Simulation {
         Ok(Narrator::new(&self.town.scenario).id(self.agent(Some(name))?))
     }
 
-    fn agent(&self, name: Option<&str>) -> Result<EntityId, Diagnostic> {
+    pub(super) fn agent(&self, name: Option<&str>) -> Result<EntityId, Diagnostic> {
         let (town, scenario) = (&self.town, &self.town.scenario);
         let is_agent = |&thing: &EntityId| town.model.is_agent(thing) && town.world.exists(thing);
         let agents: Vec<EntityId> = scenario.roster.firsts().into_iter().filter(is_agent).collect();

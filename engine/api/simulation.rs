@@ -75,7 +75,7 @@ impl Simulation {
     }
 
     /// Works out an expression of the KB language against the truth, such as `mina.money` or
-    /// `count p: Person where p at bakery`.
+    /// `count p: Person where p at bakery` or `mina believes bread.holder is bakery`.
     ///
     /// # Errors
     ///
@@ -90,7 +90,7 @@ impl Simulation {
                 problems,
             )
         })?;
-        let value = self.town.world.evaluator(self.town.now).value(&expr, &mut Bindings::new());
+        let value = self.town.with_truth(|truth| truth.value(&expr, &mut Bindings::new()));
         Ok(match expr.ty {
             Type::Truth => Answer::Truth(value == Value::YES),
             _ if value == Value::NOTHING => Answer::Nothing,
@@ -111,6 +111,12 @@ impl Simulation {
     /// Whether the clock has stopped for good. A diagnostic says why.
     pub fn is_halted(&self) -> bool {
         self.town.halted
+    }
+
+    /// What is wrong with the engine's own state, for its tests. It is no part of the API.
+    #[doc(hidden)]
+    pub fn broken_invariants(&self) -> Vec<String> {
+        self.town.audit()
     }
 
     /// How much work the run has taken so far.

@@ -40,6 +40,17 @@ impl Rect {
         Self { min, max: Point::new(min.x + width, min.y + depth) }
     }
 
+    pub fn spanning(a: Point, b: Point) -> Self {
+        Self { min: a, max: a }.union(Self { min: b, max: b })
+    }
+
+    pub fn grown(self, margin: i64) -> Self {
+        let shift =
+            |at: i32, by: i64| (i64::from(at) + by).clamp(i32::MIN.into(), i32::MAX.into()) as i32;
+        let corner = |point: Point, by: i64| Point::new(shift(point.x, by), shift(point.y, by));
+        Self { min: corner(self.min, -margin), max: corner(self.max, margin) }
+    }
+
     pub fn centre(self) -> Point {
         self.min.towards(self.max, 1, 2)
     }

@@ -37,6 +37,23 @@ impl Dice {
         Number(self.below(Number::SCALE as u64) as i64)
     }
 
+    /// The time to the next of some chance events that come `mean` apart. This is von Neumann's
+    /// method, which needs no logarithm and so gives the same on every machine.
+    pub fn interval(&mut self, mean: i64) -> i64 {
+        for whole in 0.. {
+            let first = self.0.next_u64();
+            let (mut last, mut is_odd) = (first, true);
+            while let Some(next) = Some(self.0.next_u64()).filter(|&next| next < last) {
+                (last, is_odd) = (next, !is_odd);
+            }
+            if is_odd {
+                let part = ((u128::from(first) * mean as u128) >> 64) as i64;
+                return mean.saturating_mul(whole).saturating_add(part);
+            }
+        }
+        i64::MAX
+    }
+
     pub fn shuffle<T>(&mut self, items: &mut [T]) {
         for last in (1..items.len()).rev() {
             items.swap(last, self.below(last as u64 + 1) as usize);
@@ -53,6 +70,15 @@ mod tests {
         let mut dice = Dice::new(&[1, stable_hash("mina")]);
         let draws: Vec<u64> = (0..4).map(|_| dice.below(1000)).collect();
         assert_eq!(draws, [65, 286, 934, 853]);
+    }
+
+    #[test]
+    fn intervals_are_exponential() {
+        let mut dice = Dice::new(&[3]);
+        let draws: Vec<i64> = (0..20_000).map(|_| dice.interval(1000)).collect();
+        let beyond = |limit| draws.iter().filter(|&&draw| draw > limit).count() as f64 / 20_000.0;
+        assert!((draws.iter().sum::<i64>() / 20_000 - 1000).abs() < 25);
+        assert!((beyond(500) - 0.607).abs() < 0.015 && (beyond(2000) - 0.135).abs() < 0.015);
     }
 
     #[test]

@@ -1,6 +1,8 @@
 //! The `folkways` command. Results go to stdout; diagnostics and progress go to stderr.
 
 mod check;
+mod explore;
+mod mind;
 mod output;
 mod plan;
 mod run;
@@ -31,6 +33,8 @@ enum Command {
     Run(run::Options),
     /// Show a resident's plan as a tree, or the need that cannot be met
     Plan(plan::Options),
+    /// Run many seeds, and list the storylines that they tell
+    Explore(explore::Options),
     /// Watch a scene in a window
     View(view::Options),
 }
@@ -71,6 +75,7 @@ pub fn main() -> ExitCode {
         Command::Check(options) => check::run(&options),
         Command::Run(options) => run::run(&options),
         Command::Plan(options) => plan::run(&options),
+        Command::Explore(options) => explore::run(&options),
         Command::View(options) => view::run(&options),
     };
     outcome.map_or_else(Stop::exit_code, |()| ExitCode::SUCCESS)

@@ -3,6 +3,8 @@
 use std::io::{self, IsTerminal, Write};
 use std::process::ExitCode;
 
+use indicatif::{ProgressBar, ProgressStyle};
+
 use crate::api::Diagnostic;
 
 pub enum Stop {
@@ -51,6 +53,13 @@ pub fn fail(diagnostics: &[Diagnostic]) -> Stop {
 pub fn wrong_usage(diagnostic: Diagnostic) -> Stop {
     report(&[diagnostic]);
     Stop::WrongUsage
+}
+
+/// It shows on stderr, and only if that is a terminal.
+pub fn progress_bar(length: u64, is_wanted: bool) -> ProgressBar {
+    let bar = if is_wanted { ProgressBar::new(length) } else { ProgressBar::hidden() };
+    let style = ProgressStyle::with_template("{wide_bar} {percent}%, {eta} left");
+    bar.with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()))
 }
 
 /// "1 error" or "3 errors"

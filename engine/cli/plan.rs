@@ -4,9 +4,9 @@ use std::io::Write;
 
 use serde_json::json;
 
-use super::SceneOptions;
 use super::output::{self, Stop};
-use crate::api::{Decision, Verdict};
+use super::{SceneOptions, mind};
+use crate::api::{Decision, Diagnostic, Simulation, Verdict};
 
 #[derive(clap::Args)]
 pub struct Options {
@@ -20,7 +20,13 @@ pub struct Options {
     /// Run the scene to this moment first, such as 18:00 or "tuesday 09:00"
     #[arg(long, value_name = "TIME")]
     at: Option<String>,
-    /// Print the plan as JSON
+    /// Show the resident's whole queue at that moment instead
+    #[arg(long, requires = "agent", conflicts_with_all = ["goal", "beliefs"])]
+    queue: bool,
+    /// Show what the resident remembers at that moment instead
+    #[arg(long, requires = "agent", conflicts_with = "goal")]
+    beliefs: bool,
+    /// Print it as JSON
     #[arg(long)]
     json: bool,
 }
@@ -32,6 +38,15 @@ pub fn run(options: &Options) -> Result<(), Stop> {
     super::agent(&simulation, agent)?;
     if let Some(at) = &options.at {
         simulation.skip_to(project.moment(at).map_err(output::wrong_usage)?);
+    }
+    if let Some(agent) = agent.filter(|_| options.queue || options.beliefs) {
+        // What happens in the very first millisecond is part of that moment.
+        simulation.skip_to(simulation.now() + std::time::Duration::from_millis(1));
+        let text =
+            describe_mind(&simulation, agent, options).map_err(|error| output::fail(&[error]))?;
+        std::io::stdout().write_all(text.as_bytes())?;
+        let diagnostics = simulation.take_diagnostics();
+        return if diagnostics.is_empty() { Ok(()) } else { Err(output::fail(&diagnostics)) };
     }
     let decision = match &options.goal {
         Some(goal) => simulation.suppose(agent, goal).map_err(output::wrong_usage),
@@ -48,6 +63,24 @@ pub fn run(options: &Options) -> Result<(), Stop> {
     } else {
         Err(Stop::Failed)
     }
+}
+
+fn describe_mind(
+    simulation: &Simulation,
+    agent: &str,
+    options: &Options,
+) -> Result<String, Diagnostic> {
+    Ok(match (options.queue, options.json) {
+        (true, true) => {
+            format!("{}\n", json!({ "queue": mind::queue_as_json(&simulation.queue(agent)?) }))
+        }
+        (true, false) => mind::queue_as_text(&simulation.queue(agent)?),
+        (false, true) => format!(
+            "{}\n",
+            json!({ "beliefs": mind::beliefs_as_json(&simulation.beliefs(agent)?) })
+        ),
+        (false, false) => mind::beliefs_as_text(&simulation.beliefs(agent)?),
+    })
 }
 
 fn as_json(decision: &Decision) -> serde_json::Value {

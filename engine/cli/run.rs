@@ -3,7 +3,6 @@
 use std::io::{self, BufWriter, IsTerminal, Write};
 use std::time::Duration;
 
-use indicatif::{ProgressBar, ProgressStyle};
 use serde_json::json;
 
 use super::SceneOptions;
@@ -40,7 +39,11 @@ pub fn run(options: &Options) -> Result<(), Stop> {
     let end = start + duration;
 
     let mut out = BufWriter::new(io::stdout().lock());
-    let progress = progress_bar(duration, options.quiet || !io::stdout().is_terminal());
+    // A story on the terminal is its own sign of progress.
+    let progress = output::progress_bar(
+        duration.as_millis() as u64,
+        options.quiet || !io::stdout().is_terminal(),
+    );
     let (mut day, mut failed) = (None, false);
     while simulation.now() < end && !simulation.is_halted() {
         let stop = end.min(simulation.now() + STRIDE);
@@ -70,19 +73,6 @@ pub fn run(options: &Options) -> Result<(), Stop> {
     if failed { Err(Stop::Failed) } else { Ok(()) }
 }
 
-/// A story on the terminal is its own sign of progress.
-fn progress_bar(duration: Duration, is_wanted: bool) -> ProgressBar {
-    let bar = if is_wanted {
-        ProgressBar::new(duration.as_millis() as u64)
-    } else {
-        ProgressBar::hidden()
-    };
-    bar.with_style(
-        ProgressStyle::with_template("{wide_bar} {percent}%, {eta} left")
-            .unwrap_or_else(|_| ProgressStyle::default_bar()),
-    )
-}
-
 fn tell(happening: &Happening, last_day: &mut Option<i64>, out: &mut impl Write) -> io::Result<()> {
     let Some(text) = &happening.text else { return Ok(()) };
     let day = Some(happening.time.millis() / crate::base::DAY);
@@ -105,7 +95,9 @@ fn as_json(happening: &Happening) -> serde_json::Value {
         "type": happening.kind.as_str(),
         "name": happening.name,
         "agent": happening.agent,
+        "to": happening.to,
         "args": happening.args,
+        "parts": happening.parts,
         "place": happening.place,
         "causes": happening.causes,
         "text": happening.text,

@@ -12,6 +12,12 @@ pub type Bindings = SmallVec<[Value; 8]>;
 /// Beliefs may put two things inside each other, so a climb through holders must stop.
 pub(super) const MAX_NESTING: usize = 32;
 
+/// On the street, things this many millimetres apart are `at` each other.
+pub const REACH: i64 = 3_000;
+
+/// Judges a condition by an agent's beliefs.
+pub type MindReader<'a> = &'a dyn Fn(EntityId, &Expr, &mut Bindings) -> bool;
+
 #[derive(Clone, Copy)]
 pub struct Evaluator<'a> {
     pub model: &'a Model,
@@ -19,19 +25,35 @@ pub struct Evaluator<'a> {
     pub now: Time,
     /// Venues are tried in order of their distance from this thing.
     pub viewer: Option<EntityId>,
+    /// Without it, everyone is taken to believe these very facts.
+    pub minds: Option<MindReader<'a>>,
 }
 
 impl<'a> Evaluator<'a> {
     pub fn new(model: &'a Model, facts: &'a dyn Facts, now: Time) -> Self {
-        Self { model, facts, now, viewer: None }
+        Self { model, facts, now, viewer: None, minds: None }
     }
 
     pub fn seen_by(self, viewer: EntityId) -> Self {
         Self { viewer: Some(viewer), ..self }
     }
 
+    pub fn reading(self, minds: MindReader<'a>) -> Self {
+        Self { minds: Some(minds), ..self }
+    }
+
     pub fn holds(&self, condition: &Expr, bindings: &mut Bindings) -> bool {
         self.value(condition, bindings) == Value::YES
+    }
+
+    /// Whether a need holds. One about belief is judged in the mind of its rule's first parameter.
+    pub fn meets(&self, need: &Need, bindings: &mut Bindings) -> bool {
+        match self.minds.filter(|_| need.is_belief) {
+            Some(minds) => bindings[0]
+                .entity()
+                .is_some_and(|believer| minds(believer, &need.condition, bindings)),
+            None => self.holds(&need.condition, bindings),
+        }
     }
 
     pub fn entity(&self, expr: &Expr, bindings: &mut Bindings) -> Option<EntityId> {
@@ -98,6 +120,14 @@ impl<'a> Evaluator<'a> {
             }
             Op::IsKind(kind) => self.model.is_a(self.entity(&args[0], b)?.kind(), *kind).into(),
             Op::At => self.is_at(self.entity(&args[0], b)?, self.entity(&args[1], b)?).into(),
+            Op::Sees => self
+                .facts
+                .sees(self.entity(&args[0], b)?, self.entity(&args[1], b)?, self.now)
+                .into(),
+            Op::Believes => match self.minds {
+                Some(minds) => minds(self.entity(&args[0], b)?, &args[1], b).into(),
+                None => self.holds(&args[1], b).into(),
+            },
             Op::Affords(affordance) => self.affords(self.entity(&args[0], b)?, *affordance).into(),
             Op::Related(relation) => self.facts.related(*relation, &self.values(args, b)).into(),
             Op::Not => (!self.holds(&args[0], b)).into(),
@@ -220,5 +250,11 @@ impl<'a> Evaluator<'a> {
         }
         self.outwards(thing).any(|holder| holder == target || places.contains(&holder))
             || (!self.model.is_place(target) && self.outwards(target).any(|holder| holder == thing))
+            || (places.is_empty() && self.is_within_reach(thing, target))
+    }
+
+    fn is_within_reach(&self, a: EntityId, b: EntityId) -> bool {
+        self.place_of(b).is_some_and(|street| self.place_of(a) == Some(street))
+            && self.distance(a, b).is_some_and(|apart| apart.thousandths() <= REACH)
     }
 }

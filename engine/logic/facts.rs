@@ -5,7 +5,7 @@ use std::ops::ControlFlow;
 use smallvec::SmallVec;
 
 use crate::base::{Hours, Number, Point, Time};
-use crate::model::{AffordanceId, AttributeId, EntityId, KindId, KindRange, RelationId, Value};
+use crate::model::*;
 
 pub type Flow = ControlFlow<()>;
 pub const GO_ON: Flow = ControlFlow::Continue(());
@@ -23,6 +23,8 @@ pub enum Fact {
     Related(RelationId, Tuple),
     Offers(EntityId, AffordanceId),
     Exists(EntityId),
+    /// Where on the street a thing is.
+    Position(EntityId),
 }
 
 impl Fact {
@@ -32,6 +34,40 @@ impl Fact {
             Fact::Related(relation, args) => facts.related(*relation, args).into(),
             Fact::Offers(entity, affordance) => facts.offers(*entity, *affordance).into(),
             Fact::Exists(entity) => facts.exists(*entity).into(),
+            Fact::Position(entity) => facts.position(*entity, now).into(),
+        }
+    }
+
+    /// The KB's name for its attribute, relation or affordance.
+    pub fn name<'m>(&self, model: &'m Model) -> &'m str {
+        match *self {
+            Fact::Attribute(_, attribute) => &model[attribute].name,
+            Fact::Related(relation, _) => &model[relation].signature.name,
+            Fact::Offers(_, affordance) => &model[affordance],
+            Fact::Exists(_) => "exists",
+            Fact::Position(_) => "position",
+        }
+    }
+
+    pub fn things(&self) -> Tuple {
+        match self {
+            Fact::Related(_, args) => args.clone(),
+            _ => Tuple::from_slice(&[self.subject().into()]),
+        }
+    }
+
+    pub fn ty(&self, model: &Model) -> Type {
+        if let Fact::Attribute(_, attribute) = *self { model[attribute].ty } else { Type::Truth }
+    }
+
+    /// The thing that it is chiefly about.
+    pub fn subject(&self) -> Option<EntityId> {
+        match *self {
+            Fact::Attribute(entity, _)
+            | Fact::Offers(entity, _)
+            | Fact::Exists(entity)
+            | Fact::Position(entity) => Some(entity),
+            Fact::Related(_, ref args) => args.first()?.entity(),
         }
     }
 }
@@ -56,6 +92,11 @@ pub trait Facts {
 
     /// Only for what has a position of its own. Anything else is where its holder is.
     fn position(&self, entity: EntityId, now: Time) -> Option<Point>;
+
+    fn sees(&self, viewer: EntityId, thing: EntityId, now: Time) -> bool;
+
+    /// At least the things that `viewer` sees.
+    fn each_in_sight(&self, viewer: EntityId, kinds: KindRange, now: Time, visit: Visit) -> Flow;
 
     /// At least those kinds of which some thing holds another.
     fn holder_kinds(&self) -> Kinds;

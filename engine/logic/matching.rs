@@ -24,6 +24,8 @@ pub enum Source<'e> {
     Around(&'e Expr),
     /// `v at e`
     Within(&'e Expr),
+    /// `e sees v`
+    InSight(&'e Expr),
     /// `v affords a`
     Venues(AffordanceId),
     /// Every thing of the variable's kind.
@@ -60,6 +62,7 @@ impl<'e> Source<'e> {
             }
             Op::At if is_it(&args[0]) && known(&args[1]) => Source::Within(&args[1]),
             Op::At if is_it(&args[1]) && known(&args[0]) => Source::Around(&args[0]),
+            Op::Sees if is_it(&args[1]) && known(&args[0]) => Source::InSight(&args[0]),
             &Op::Affords(affordance) if is_it(&args[0]) => Source::Venues(affordance),
             _ => Source::Kind,
         }
@@ -79,7 +82,7 @@ impl<'e> Source<'e> {
         match self {
             Source::Equal(_) => 0,
             Source::Referrers(..) | Source::Tuples { key: Some(_), .. } => 1,
-            Source::Around(_) | Source::Within(_) => 2,
+            Source::Around(_) | Source::Within(_) | Source::InSight(_) => 2,
             Source::Venues(_) => 3,
             Source::Tuples { key: None, .. } => 4,
             Source::Kind => 5,
@@ -105,6 +108,7 @@ impl Evaluator<'_> {
             | Source::Referrers(_, expr)
             | Source::Around(expr)
             | Source::Within(expr)
+            | Source::InSight(expr)
             | Source::Tuples { key: Some((_, expr)), .. } => self.entity(expr, bindings),
             _ => None,
         };
@@ -147,14 +151,26 @@ impl Evaluator<'_> {
             (Source::Around(_), Some(thing)) => self.each_around(thing, kinds, visit),
             (Source::Within(_), Some(target)) => {
                 let mut roots = self.places_at(target);
-                if roots.is_empty() {
+                let is_on_street = roots.is_empty();
+                if is_on_street {
                     roots.extend(self.outwards(target).take_while(|&e| !model.is_place(e)).last());
                 }
                 let holders = facts.holder_kinds();
-                roots.into_iter().try_for_each(|root| {
+                roots.iter().try_for_each(|&root| {
                     visit(root)?;
                     self.each_inside(root, kinds, &holders, 0, visit)
+                })?;
+                let Some(&root) = roots.first().filter(|_| is_on_street) else { return GO_ON };
+                facts.each_in_sight(root, kinds, self.now, &mut |other| {
+                    if self.outwards(other).any(|holder| holder == root) {
+                        GO_ON
+                    } else {
+                        visit(other)
+                    }
                 })
+            }
+            (Source::InSight(_), Some(viewer)) => {
+                facts.each_in_sight(viewer, kinds, self.now, visit)
             }
             (Source::Venues(affordance), _) => {
                 let near = self.viewer.and_then(|viewer| self.position(viewer));
@@ -162,7 +178,10 @@ impl Evaluator<'_> {
             }
             // No index lists the things that refer to nothing, or are in no place.
             (Source::Kind | Source::Referrers(..), _) => facts.each_of_kind(kinds, visit),
-            (Source::Equal(_) | Source::Around(_) | Source::Within(_), None) => GO_ON,
+            (
+                Source::Equal(_) | Source::Around(_) | Source::Within(_) | Source::InSight(_),
+                None,
+            ) => GO_ON,
         }
     }
 
@@ -200,6 +219,9 @@ impl Evaluator<'_> {
             for side in model.core.sides.into_iter().filter(|_| model.is_place(around)) {
                 self.facts.each_referrer(side, around, kinds, &mut once)?;
             }
+        }
+        if self.places_at(thing).is_empty() {
+            self.facts.each_in_sight(thing, kinds, self.now, &mut once)?;
         }
         GO_ON
     }

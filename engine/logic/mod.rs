@@ -7,7 +7,7 @@ mod facts;
 mod foresight;
 mod matching;
 
-pub use effects::{Fault, Store, Update, commit, create};
-pub use evaluate::{Bindings, Evaluator};
+pub use effects::{Fault, Store, Update, Updates, commit, create};
+pub use evaluate::{Bindings, Evaluator, REACH};
 pub use facts::{Fact, Facts, Flow, GO_ON, Kinds, STOP, Tuple, Visit, VisitTuple};
 pub use matching::{Source, Unbound};

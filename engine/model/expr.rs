@@ -39,6 +39,9 @@ pub enum Op {
     Between,
     IsKind(KindId),
     At,
+    Sees,
+    /// An agent, and a condition that is judged by its beliefs.
+    Believes,
     Affords(AffordanceId),
     Related(RelationId),
     Not,
@@ -143,6 +146,14 @@ impl Expr {
     pub fn visit<'e>(&'e self, visitor: &mut impl FnMut(&'e Expr)) {
         visitor(self);
         self.args.iter().for_each(|arg| arg.visit(visitor));
+    }
+
+    /// The same condition for one who judges everything by its own beliefs anyway.
+    pub fn without_believes(&self) -> Expr {
+        match self.op {
+            Op::Believes => self.args[1].without_believes(),
+            _ => self.with_args(self.args.iter().map(Expr::without_believes).collect()),
+        }
     }
 
     pub fn size(&self) -> usize {

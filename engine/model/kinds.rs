@@ -1,6 +1,6 @@
 //! Kinds and their attributes, with everything inherited already copied in.
 
-use super::{ActionId, AffordanceId, AttributeId, Expr, KindId, Says, Spread, Type, Value};
+use super::{ActionId, AffordanceId, AttributeId, BodyId, Expr, KindId, Says, Spread, Type, Value};
 use crate::base::{Hours, Millis, Number, Span};
 
 #[derive(Clone, Debug, Default)]
@@ -20,6 +20,9 @@ pub struct Kind {
     /// What a scene puts inside each thing of this kind.
     pub holds: Vec<(KindId, u32)>,
     pub secrets: Vec<AttributeId>,
+    /// The attributes that are passed on in gossip.
+    pub news: Vec<AttributeId>,
+    pub body: Option<BodyId>,
     /// How long a belief about an attribute lasts before the old expectation returns.
     pub forgets: Vec<(AttributeId, Millis)>,
     /// The same for a belief about what such a thing holds.
@@ -40,6 +43,8 @@ pub struct Attribute {
     pub drifts: bool,
     /// Some drift's rate reads it.
     pub steers_drift: bool,
+    /// Some action tells of it, or it is news of some kind of thing.
+    pub is_told: bool,
 }
 
 impl Attribute {

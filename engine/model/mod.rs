@@ -1,5 +1,7 @@
 //! Looks up names, checks types and builds the immutable [`Model`] that every later layer reads.
 
+mod action;
+mod body;
 mod compile;
 mod expr;
 mod kinds;
@@ -7,6 +9,8 @@ mod names;
 mod rules;
 mod value;
 
+pub use action::*;
+pub use body::{Body, Parts, Usage};
 pub use compile::{
     SceneChange, SceneNames, compile, compile_offer, compile_question, compile_scene_change,
 };
@@ -16,7 +20,7 @@ pub use names::Names;
 pub use rules::*;
 pub use value::{EntityId, Type, Value, Values};
 
-pub use crate::syntax::tree::{Comparison, Operator};
+pub use crate::syntax::tree::{Comparison, Moment, Operator};
 
 use crate::base::index_type;
 
@@ -31,6 +35,7 @@ index_type!(DefinitionId(u32));
 index_type!(ActionId(u32));
 index_type!(EventId(u32));
 index_type!(GoalId(u32));
+index_type!(BodyId(u32));
 index_type!(
     /// One of the words that a `one of { ... }` attribute may hold.
     WordId(u32)
@@ -47,9 +52,22 @@ pub struct Core {
     pub holder: AttributeId,
     pub home: AttributeId,
     pub speed: AttributeId,
+    pub sight: AttributeId,
+    pub memory: AttributeId,
     pub roofed: AttributeId,
+    pub see_through: AttributeId,
     pub sides: [AttributeId; 2],
     pub go: ActionId,
+    pub approach: ActionId,
+    pub incoming: ActionId,
+    pub hit: ActionId,
+}
+
+impl Core {
+    /// The street, which is the first thing that any scene makes.
+    pub fn outdoors(self) -> EntityId {
+        EntityId::new(self.place, 0, 0)
+    }
 }
 
 #[derive(Debug, Default)]
@@ -57,6 +75,9 @@ pub struct Model {
     pub core: Core,
     pub kinds: Vec<Kind>,
     pub attributes: Vec<Attribute>,
+    pub bodies: Vec<Body>,
+    /// By bit of a [`Parts`].
+    pub parts: Vec<String>,
     pub affordances: Vec<String>,
     pub words: Vec<String>,
     pub choices: Vec<Vec<WordId>>,
@@ -82,7 +103,7 @@ indexed_by!(
     KindId => kinds: Kind, AttributeId => attributes: Attribute, AffordanceId => affordances: String,
     WordId => words: String, ChoiceId => choices: Vec<WordId>, RelationId => relations: Relation,
     DefinitionId => definitions: Definition, ActionId => actions: Action, EventId => events: Event,
-    GoalId => goals: Goal
+    GoalId => goals: Goal, BodyId => bodies: Body
 );
 
 impl Model {
@@ -158,8 +179,41 @@ impl Model {
     /// Whether an agent of this kind is able and allowed to perform a task.
     pub fn may_perform(&self, kind: KindId, task: Task) -> bool {
         let only_for = &self.access(task).only_for;
-        self.is_a(kind, self.signature(task).parameters[0].kind)
+        let is_able = match task {
+            Task::Action(action) => {
+                self[action].roles.first().is_some_and(|role| self.can_play(kind, role))
+            }
+            Task::Event(_) => true,
+        };
+        is_able
+            && self.is_a(kind, self.signature(task).parameters[0].kind)
             && (only_for.is_empty() || only_for.iter().any(|&allowed| self.is_a(kind, allowed)))
+    }
+
+    pub fn body(&self, kind: KindId) -> Parts {
+        self[kind].body.map_or(Parts::NONE, |body| self[body].parts)
+    }
+
+    /// Whether an agent of this kind has the parts that a role takes.
+    pub fn can_play(&self, kind: KindId, role: &Role) -> bool {
+        role.usage.fit(self.body(kind), Parts::NONE, Parts::NONE).is_some()
+    }
+
+    pub fn part_names(&self, parts: Parts) -> Vec<String> {
+        parts.bits().filter_map(|bit| self.parts.get(bit).cloned()).collect()
+    }
+
+    /// Whether a partner in this role goes along with a performer who travels.
+    pub fn comes_along(&self, kind: KindId, role: &Role) -> bool {
+        let parts = |usage: &Usage| {
+            usage.fit(self.body(kind), Parts::NONE, Parts::NONE).unwrap_or_default()
+        };
+        parts(&role.usage).overlaps(parts(&self[self.core.go].roles[0].usage))
+    }
+
+    /// A walk that planners add wherever it is needed, and that is never an end in itself.
+    pub fn is_errand(&self, action: ActionId) -> bool {
+        action == self.core.go || action == self.core.approach
     }
 
     /// A type as an error message names it.

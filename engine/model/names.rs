@@ -2,7 +2,7 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{AffordanceId, GoalId, KindId, Predicate, Task, WordId};
+use super::{AffordanceId, BodyId, GoalId, KindId, Parts, Predicate, Task, WordId};
 use crate::base::{Problem, Problems, Sources, Span};
 use crate::syntax::tree::Name;
 
@@ -13,6 +13,9 @@ pub struct Names {
     pub predicates: Namespace<Predicate>,
     pub tasks: Namespace<Task>,
     pub goals: Namespace<GoalId>,
+    pub bodies: Namespace<BodyId>,
+    /// A part, or a name for several, in any body.
+    pub parts: FxHashMap<String, Parts>,
     pub words: FxHashMap<String, WordId>,
     /// Names whose declarations have errors. Their uses are not errors of their own.
     pub damaged: FxHashSet<String>,
@@ -60,6 +63,20 @@ impl Names {
 
     pub fn affordance(&self, name: &Name, problems: &mut Problems) -> Option<AffordanceId> {
         self.find(&self.affordances, "affordance", name, problems)
+    }
+
+    pub fn body(&self, name: &Name, problems: &mut Problems) -> Option<BodyId> {
+        self.find(&self.bodies, "body", name, problems)
+    }
+
+    pub fn part(&self, name: &Name, problems: &mut Problems) -> Option<Parts> {
+        self.parts.get(&name.text).copied().or_else(|| {
+            self.report(&name.text, problems, || {
+                let message = format!("no body has a part called `{}`", name.text);
+                let known = self.parts.keys().map(String::as_str);
+                Problem::unknown(name.span, message, &name.text, known, "add it to a `body`")
+            })
+        })
     }
 
     pub fn task(&self, name: &Name, problems: &mut Problems) -> Option<Task> {

@@ -1,8 +1,8 @@
-//! Relations, definitions, actions, events and goals.
+//! Relations, definitions, needs, effects, events and goals.
 
 use super::{ActionId, AffordanceId, AttributeId, Binder, DefinitionId, EventId, Expr, KindId};
-use super::{RelationId, Type};
-use crate::base::Span;
+use super::{Op, RelationId, Type, Upon};
+use crate::base::{Millis, Span};
 
 #[derive(Clone, Debug)]
 pub struct Parameter {
@@ -28,6 +28,13 @@ impl Signature {
 pub struct Relation {
     pub signature: Signature,
     pub mutual: bool,
+    /// Looking does not reveal it. Only its first argument knows it unaided.
+    pub is_secret: bool,
+    /// It is passed on in gossip.
+    pub is_news: bool,
+    /// Some action tells of it.
+    pub is_told: bool,
+    pub forgotten_after: Option<Millis>,
 }
 
 /// Copied into each expression that uses it, so no later layer sees definitions.
@@ -66,15 +73,21 @@ pub struct Need {
     pub span: Span,
     /// The author's words for it not being met.
     pub otherwise: Says,
+    /// It need only be believed by the performer, and is not checked against the truth.
+    pub is_belief: bool,
 }
 
 impl Need {
     pub fn new(condition: Expr, span: Span) -> Self {
-        Self { condition, span, otherwise: Says::default() }
+        Self { condition, span, otherwise: Says::default(), is_belief: false }
     }
 
     pub fn split(condition: Expr, span: Span) -> impl Iterator<Item = Need> {
-        condition.into_conjuncts().into_iter().map(move |part| Need::new(part, span))
+        condition.into_conjuncts().into_iter().flat_map(move |mut part| {
+            let is_belief = part.op == Op::Believes;
+            let parts = if is_belief { part.args.remove(1).into_conjuncts() } else { vec![part] };
+            parts.into_iter().map(move |part| Need { is_belief, ..Need::new(part, span) })
+        })
     }
 }
 
@@ -93,6 +106,29 @@ pub struct Effect {
     pub span: Span,
 }
 
+impl Effect {
+    /// Moves this effect into a rule that has `unused` variables, as [`Expr::substitute`] does.
+    pub fn substitute(&self, args: &[Expr], unused: usize) -> Effect {
+        let moved = |(index, own): (usize, &Binder)| Binder { slot: unused + index, ..own.clone() };
+        let for_every: Vec<Binder> = self.for_every.iter().enumerate().map(moved).collect();
+        let own = for_every.iter().map(|own| Expr::variable(own.slot, Type::Thing(own.kind)));
+        let values: Vec<Expr> = args.iter().cloned().chain(own).collect();
+        let lift = |expr: &mut Expr| *expr = expr.substitute(&values, unused + for_every.len());
+        let (mut change, mut condition) = (self.change.clone(), self.condition.clone());
+        condition.iter_mut().for_each(lift);
+        match &mut change {
+            Change::Set { subject, value: other, .. }
+            | Change::Add { subject, amount: other, .. } => {
+                [subject, other].into_iter().for_each(lift)
+            }
+            Change::Relate { args, .. } => args.iter_mut().for_each(lift),
+            Change::Afford { subject, .. } | Change::Remove(subject) => lift(subject),
+            Change::Create { settings, .. } => settings.iter_mut().for_each(|own| lift(&mut own.1)),
+        }
+        Effect { change, for_every, condition, span: self.span }
+    }
+}
+
 #[derive(Clone, Debug)]
 pub enum Change {
     Set { subject: Expr, attribute: AttributeId, value: Expr },
@@ -101,22 +137,6 @@ pub enum Change {
     Afford { subject: Expr, affordance: AffordanceId, holds: bool },
     Create { kind: KindId, count: u32, settings: Vec<(AttributeId, Expr)> },
     Remove(Expr),
-}
-
-#[derive(Debug, Default)]
-pub struct Action {
-    pub signature: Signature,
-    pub access: Access,
-    pub needs: Vec<Need>,
-    pub effects: Vec<Effect>,
-    pub occupies: Vec<Expr>,
-    pub takes: Option<Spread>,
-    pub costs: Option<Expr>,
-    pub says: Says,
-    pub says_afterwards: Says,
-    /// It takes its performer through the way that is its second parameter. The need to be at
-    /// that way and the move are its last need and last effect.
-    pub crosses: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -149,8 +169,12 @@ pub struct Goal {
     pub signature: Signature,
     /// Its parameters, its venue if it seeks one, and one for each `_` in its steps.
     pub variables: Vec<Parameter>,
-    /// Without it, only a script or a timeline raises the goal.
+    /// With `upon`, it is only a further condition.
     pub when: Option<Expr>,
+    pub upon: Vec<Upon>,
+    /// What its walks are made with, in place of `go`.
+    pub goes_by: Option<ActionId>,
+    pub is_notable: bool,
     pub seeks: Option<AffordanceId>,
     pub steps: Vec<Call>,
     pub wants: Vec<Need>,

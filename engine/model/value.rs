@@ -3,7 +3,7 @@
 use smallvec::SmallVec;
 
 use super::{ChoiceId, KindId, WordId};
-use crate::base::{DAY, Dice, Number};
+use crate::base::{DAY, Dice, Number, Point};
 
 /// A thing's kind, its row in that kind's table, and how often that row has been reused.
 /// The kind can thus be read even after the thing is gone.
@@ -55,6 +55,10 @@ impl Value {
         (self.0 >= 0).then_some(EntityId(self.0 as u64))
     }
 
+    pub fn point(self) -> Option<Point> {
+        (self != Self::NOTHING).then_some(Point::new((self.0 >> 32) as i32, self.0 as i32))
+    }
+
     pub fn word(self) -> Option<WordId> {
         u32::try_from(self.0).ok().map(WordId)
     }
@@ -69,6 +73,12 @@ impl From<Number> for Value {
 impl From<EntityId> for Value {
     fn from(entity: EntityId) -> Self {
         Self(entity.0 as i64)
+    }
+}
+
+impl From<Point> for Value {
+    fn from(point: Point) -> Self {
+        Self(i64::from(point.x) << 32 | i64::from(point.y as u32))
     }
 }
 

@@ -1,18 +1,19 @@
 //! Writes conditions back in the KB's own notation, with things in place of variables.
 
 use super::Narrator;
+use crate::logic::Fact;
 use crate::model::*;
 use crate::sim::Reason;
 
 /// How tightly an operation binds. A part that binds more loosely than its whole gets brackets.
 fn tightness(expr: &Expr) -> u8 {
     match expr.op {
-        Op::If | Op::Gather(..) => 0,
+        Op::If | Op::Gather(..) | Op::Believes => 0,
         Op::Not if matches!(expr.args[0].op, Op::Gather(..)) => 0,
         Op::Any => 1,
         Op::All => 2,
         Op::Not => 3,
-        Op::Compare(_) | Op::Between | Op::IsKind(_) | Op::At | Op::Affords(_) => 4,
+        Op::Compare(_) | Op::Between | Op::IsKind(_) | Op::At | Op::Sees | Op::Affords(_) => 4,
         Op::Arithmetic(Operator::Add | Operator::Subtract) => 5,
         Op::Arithmetic(_) => 6,
         _ => 7,
@@ -27,6 +28,25 @@ impl Narrator<'_> {
             signature.name,
             self.ids(&args[..signature.parameters.len().min(args.len())]).join(", ")
         )
+    }
+
+    /// A fact with its value, as a condition.
+    pub fn fact(&self, fact: &Fact, value: Value) -> String {
+        let (name, things) = (fact.name(self.model), self.ids(&fact.things()).join(", "));
+        let not = if value == Value::YES { "" } else { "not " };
+        match fact {
+            Fact::Attribute(..) => {
+                format!("{things}.{name} is {}", self.value(value, fact.ty(self.model), Self::id))
+            }
+            Fact::Related(..) => format!("{not}{name}({things})"),
+            Fact::Offers(..) => format!("{not}{things} affords {name}"),
+            Fact::Exists(_) => format!("{not}{things} exists"),
+            Fact::Position(_) => {
+                let [x, y] =
+                    value.point().map_or([0; 2], |point| [point.x, point.y].map(|own| own / 1000));
+                format!("{things} is {x} m east and {y} m north")
+            }
+        }
     }
 
     pub fn ids(&self, things: &[Value]) -> Vec<String> {
@@ -93,6 +113,8 @@ impl Narrator<'_> {
                 format!("{} is {} {}", part(0, 5), article(&model[*kind].name), model[*kind].name)
             }
             Op::At => joined(" at ", 5),
+            Op::Sees => joined(" sees ", 5),
+            Op::Believes => joined(" believes ", 0),
             Op::Affords(id) => format!("{} affords {}", part(0, 5), model[*id]),
             Op::Not if own == 0 => part(0, 0).replacen("some", "no", 1),
             Op::Not => format!("not {}", part(0, own)),

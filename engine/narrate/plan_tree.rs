@@ -87,6 +87,13 @@ impl Narrator<'_> {
                 write!(text, "{who} has no plan, because nothing affords {sought} at this time.")
             }
         };
+        for &(action, other, until) in &deliberation.rebuffs {
+            let (name, other) = (&self.model[action].signature.name, self.noun(other));
+            let _ = write!(
+                text,
+                "\n`{name}` with {other} has come to nothing, so {who} leaves it out until {until}."
+            );
+        }
         if deliberation.beyond_everyday {
             text +=
                 "\nThis search went further than a resident's. In a run, this goal would be stuck.";
@@ -144,7 +151,9 @@ impl Narrator<'_> {
             roots.push(step.within.map_or(index, |method| roots[method as usize]));
             ends[roots[index]] = index;
         }
-        let is_walk = |index: usize| steps[index].work == Work::Action(self.model.core.go);
+        let is_walk = |index: usize| {
+            steps[index].action().is_some_and(|own| self.model[own].travel.is_some())
+        };
         let of_steps = |walks: bool| {
             let takers =
                 steps.iter().enumerate().filter(move |&(index, _)| is_walk(index) == walks);

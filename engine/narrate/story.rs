@@ -3,13 +3,21 @@
 use super::nouns::spaced;
 use super::{LANGUAGE, Narrator, capitalised};
 use crate::base::Dice;
-use crate::model::{Piece, Says, Signature, Value};
-use crate::sim::{Reason, Record, What};
+use crate::model::{Piece, Says, SceneChange, Value};
+use crate::sim::{Reason, Record, What, Why};
+
+fn explained(sentence: String, reason: Option<String>) -> String {
+    reason
+        .filter(|_| !sentence.is_empty())
+        .map_or(sentence.clone(), |reason| format!("{}: {reason}.", sentence.trim_end_matches('.')))
+}
 
 impl Narrator<'_> {
     /// `None` for a happening that the story passes over.
     pub fn sentence(&self, record: &Record) -> Option<String> {
         let who = || record.agent.map(|agent| self.noun(agent)).unwrap_or_default();
+        let performer = || record.args[0].entity().map(|own| self.noun(own)).unwrap_or_default();
+        let to = || record.to.map(|other| self.noun(other)).unwrap_or_default();
         let key = record.time.0 as u64
             ^ record.agent.map_or(0, |agent| self.scenario.roster.key(self.model, agent));
         let said =
@@ -17,48 +25,80 @@ impl Narrator<'_> {
         let signature = record.what.signature(self.model);
         let rule = || signature.map(|signature| spaced(&signature.name)).unwrap_or_default();
         let sentence = match &record.what {
-            What::Goal(_) | What::Achieved(_) | What::Done(_) => said?,
-            What::Event(_) | What::Resumed(_) | What::Dropped(_) => return None,
-            // It is only news if something was to come of it.
-            What::Interrupted(action) if self.model[*action].effects.is_empty() => return None,
+            What::Goal(_) | What::Achieved(_) | What::Done(_) | What::Asked(_) => said?,
+            What::Event(_) | What::Resumed(_) | What::Dropped(_) | What::Agreed(_) => return None,
+            What::Told(_, _, false) | What::Setback(_, Why::Unlucky | Why::Withdrawn) => {
+                return None;
+            }
+            What::Told(fact, value, true) => {
+                format!("{} tells {} that `{}`.", who(), to(), self.fact(fact, *value))
+            }
             What::Action(_) => said.or_else(|| {
-                Some(format!("{}: {}{}.", who(), rule(), self.objects(signature?, &record.args)))
+                Some(format!("{}: {}{}.", performer(), rule(), self.objects(&record.args[1..])))
             })?,
-            What::Interrupted(_) => {
-                format!("{} breaks off, and does not {} after all.", who(), rule())
+            What::Mishap(_) => {
+                said.unwrap_or_else(|| format!("{}{}.", rule(), self.objects(&record.args)))
             }
-            What::Setback(_, None) => format!("{} cannot {} after all.", who(), rule()),
-            What::Setback(_, Some(reason)) => {
-                format!("{} cannot {} after all: {}.", who(), rule(), self.because(reason))
+            What::Interrupted(action) => said.or_else(|| match &self.model[*action] {
+                action if action.resumes => Some(format!("{} breaks off for now.", who())),
+                // It is only news if something was to come of it.
+                action if action.effects.is_empty() || action.travel.is_some() => None,
+                _ => Some(format!("{} breaks off.", who())),
+            })?,
+            What::Continued(_) => {
+                said.unwrap_or_else(|| format!("{} goes on to {}.", who(), rule()))
             }
+            What::Refused(_, reason) => {
+                let refusal = said.unwrap_or_else(|| format!("{} turns {} down.", who(), to()));
+                explained(refusal, reason.as_ref().map(|reason| self.because(reason)))
+            }
+            What::Setback(_, Why::Lost(quarry)) => {
+                said.unwrap_or_else(|| format!("{} loses sight of {}.", who(), self.noun(*quarry)))
+            }
+            What::Setback(_, Why::Outrun(quarry)) => said.unwrap_or_else(|| {
+                format!("{} cannot catch up with {}.", who(), self.noun(*quarry))
+            }),
+            What::Setback(_, Why::Unanswered(other)) => said.unwrap_or_else(|| {
+                format!("{} gives up waiting for {}.", who(), self.noun(*other))
+            }),
+            What::Setback(_, why) => explained(
+                said.unwrap_or_else(|| format!("{} cannot {} after all.", performer(), rule())),
+                self.why(why),
+            ),
             What::Stuck(_, reason) => {
                 let stuck = said.unwrap_or_else(|| format!("{} sees no way to {}.", who(), rule()));
-                match reason {
-                    Some(reason) => {
-                        format!("{}: {}.", stuck.trim_end_matches('.'), self.because(reason))
-                    }
-                    None => stuck,
-                }
+                explained(stuck, reason.as_ref().map(|reason| self.because(reason)))
             }
             What::Cue(index) => {
                 let cue = &self.scenario.cues[*index];
-                cue.says
-                    .clone()
-                    .or_else(|| record.agent.is_none().then(|| format!("({})", cue.text)))?
+                cue.says.clone().or_else(|| {
+                    matches!(cue.change, SceneChange::Effect(_)).then(|| format!("({})", cue.text))
+                })?
             }
         };
-        Some(capitalised(&sentence).replace(char::is_control, " "))
+        // An author keeps a happening out of the story with `says en ""`.
+        (!sentence.is_empty()).then(|| capitalised(&sentence).replace(char::is_control, " "))
     }
 
     /// " (a loaf, the bakery)"
-    fn objects(&self, signature: &Signature, args: &[Value]) -> String {
-        let things = args[1..signature.parameters.len()].iter().filter_map(|arg| arg.entity());
+    fn objects(&self, args: &[Value]) -> String {
+        let things = args.iter().filter_map(|arg| arg.entity());
         let nouns: Vec<String> = things.map(|thing| self.noun(thing)).collect();
         if nouns.is_empty() { String::new() } else { format!(" ({})", nouns.join(", ")) }
     }
 
     pub(super) fn authors_reason(&self, reason: &Reason) -> Option<String> {
         Some(self.fill(&reason.need.otherwise, &reason.blanks, 0)?.trim_end_matches('.').to_owned())
+    }
+
+    fn why(&self, why: &Why) -> Option<String> {
+        Some(match why {
+            Why::Unmet(reason) => self.because(reason),
+            Why::Gone(thing) => format!("{} is gone", self.noun(*thing)),
+            Why::Busy(thing) => format!("{} is still in use", self.noun(*thing)),
+
+            _ => return None,
+        })
     }
 
     fn because(&self, reason: &Reason) -> String {

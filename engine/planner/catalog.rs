@@ -104,7 +104,7 @@ impl Catalog {
         let mut all = Vec::new();
         for (index, action) in model.actions.iter().enumerate() {
             let id = ActionId::new(index);
-            if !action.access.only_within.is_empty() {
+            if !action.access.only_within.is_empty() || action.is_mishap() {
                 continue;
             }
             if action.crosses {
@@ -162,7 +162,7 @@ impl Catalog {
         &self.summaries[event.index()][method as usize]
     }
 
-    pub(super) fn is_interchangeable(&self, kind: KindId) -> bool {
+    pub fn is_interchangeable(&self, kind: KindId) -> bool {
         self.interchangeable[kind.index()]
     }
 
@@ -190,7 +190,7 @@ impl Catalog {
             }
             Op::Related(relation) => touched(Topic::Relation(relation)),
             Op::Affords(affordance) => touched(Topic::Affordance(affordance)),
-            Op::At | Op::PlaceOf | Op::Distance => {
+            Op::At | Op::Sees | Op::PlaceOf | Op::Distance => {
                 walks() || touched(Topic::Attribute(model.core.holder))
             }
             Op::Gather(..) => touched(Topic::Existence),

@@ -8,7 +8,7 @@ use rustc_hash::FxHashSet;
 use smallvec::SmallVec;
 
 use super::hypothesis::{Hypothesis, fingerprint};
-use super::relevance::{Relevant, must_be_at, relevant};
+use super::relevance::{Relevant, relevant};
 use super::{Aim, Budget, Situation, Step, Verdict, Work};
 use crate::logic::{Bindings, Fact, GO_ON, STOP, Unbound};
 use crate::model::*;
@@ -147,9 +147,7 @@ impl<'a> Search<'a> {
         }
         let duties = std::mem::take(&mut self.nodes[node].duties);
 
-        if let Some(duty) =
-            duties.last().filter(|duty| model.may_perform(agent.kind(), duty.calls[0].task))
-        {
+        if let Some(duty) = duties.last() {
             let call = &duty.calls[0];
             let given = self.state.evaluator().values(&call.args, &mut duty.bindings.clone());
             let is_blank =
@@ -207,8 +205,10 @@ impl<'a> Search<'a> {
         let open: Vec<Unbound> =
             (0..variables.len()).filter(is_open).map(|slot| (slot, variables[slot].kind)).collect();
         let conditions = needs.iter().map(|need| &need.condition);
-        let here_or_there =
-            |condition: &&Expr| !super::summary::reads_whereabouts(model, condition);
+        let here_or_there = |condition: &&Expr| {
+            !super::summary::reads_whereabouts(model, condition)
+                && !self.situation.leaves_to_others(work, condition, &bindings)
+        };
         let anywhere: Vec<&Expr> = conditions.filter(here_or_there).collect();
 
         let mut choices: Vec<Values> = Vec::new();
@@ -228,14 +228,18 @@ impl<'a> Search<'a> {
         for args in choices {
             let evaluator = self.state.evaluator();
             let bindings = &mut Bindings::from_slice(&args);
-            let elsewhere = needs.iter().find_map(|need| {
-                must_be_at(&need.condition).filter(|_| !evaluator.holds(&need.condition, bindings))
+            let elsewhere = needs.iter().find_map(|Need { condition, .. }| {
+                let is_own = condition.op == Op::At
+                    && condition.args[0]
+                        .slot()
+                        .is_some_and(|slot| args[slot] == self.situation.agent.into());
+                (is_own && !evaluator.holds(condition, bindings)).then(|| &condition.args[1])
             });
             match elsewhere.map(|target| evaluator.entity(target, bindings)) {
                 None => self.try_step(node, duties, None, work, args, is_duty),
                 Some(target) => {
                     for place in
-                        target.map(|target| evaluator.places_at(target)).unwrap_or_default()
+                        target.map(|target| self.state.destinations(target)).unwrap_or_default()
                     {
                         self.try_step(node, duties, Some(place), work, args.clone(), is_duty);
                     }
@@ -281,7 +285,10 @@ impl<'a> Search<'a> {
         let bindings = &mut step.bindings();
         work.needs(model)
             .iter()
-            .all(|need| self.state.evaluator().holds(&need.condition, bindings))
+            .all(|need| {
+                self.state.evaluator().holds(&need.condition, bindings)
+                    || self.situation.leaves_to_others(work, &need.condition, &step.args)
+            })
             .then_some(())?;
         self.state.take(&step).ok()?;
 
@@ -296,6 +303,7 @@ impl<'a> Search<'a> {
             }
             duty.calls = &duty.calls[1..];
             (step.within, step.required) = (duty.step, duty.required);
+            step.listed = Some(duty.calls.len() as u16);
         }
         if let Work::Method(event, method) = work {
             duties.push(Duty {

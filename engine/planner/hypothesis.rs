@@ -6,8 +6,8 @@ use std::hash::BuildHasher;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 use smallvec::SmallVec;
 
-use super::{Situation, Step, Work};
-use crate::base::{Hours, MINUTE, Number, Point, SECOND, Time};
+use super::Situation;
+use crate::base::{Hours, Number, Point, Time};
 use crate::logic::*;
 use crate::model::*;
 
@@ -31,7 +31,7 @@ struct Totals {
 }
 
 pub struct Hypothesis<'a> {
-    situation: Situation<'a>,
+    pub situation: Situation<'a>,
     log: Vec<Entry>,
     latest: FxHashMap<Fact, u32>,
     totals: Totals,
@@ -55,7 +55,7 @@ fn filter_bit(fact: &Fact) -> u128 {
             (args.first().copied().unwrap_or(Value::NO), relation.0)
         }
         Fact::Offers(entity, _) => (entity.into(), 1),
-        Fact::Exists(entity) => (entity.into(), 0),
+        Fact::Exists(entity) | Fact::Position(entity) => (entity.into(), 0),
     };
     1 << ((thing.0 as u64 ^ u64::from(group) << 8).wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 57)
 }
@@ -166,6 +166,11 @@ impl<'a> Hypothesis<'a> {
         self.log.push(Entry { fact, value, hides, hidden: false, before });
     }
 
+    fn has_moved(&self, entity: EntityId) -> bool {
+        self.has_changed(&Fact::Attribute(entity, self.situation.model.core.holder))
+            || self.has_changed(&Fact::Position(entity))
+    }
+
     fn is_removed(&self, entity: EntityId) -> bool {
         self.totals.any_removed && self.lookup(&Fact::Exists(entity)) == Some(Value::NO)
     }
@@ -175,66 +180,9 @@ impl<'a> Hypothesis<'a> {
             && args.iter().filter_map(|arg| arg.entity()).any(|e| self.is_removed(e))
     }
 
-    pub fn step(&self, work: Work, args: Values) -> Step {
-        let first_imagined = self.next_imagined();
-        Step { work, args, within: None, required: false, first_imagined, links: SmallVec::new() }
-    }
-
-    pub fn walk_to(&self, place: EntityId) -> Step {
-        let Situation { model, agent, .. } = self.situation;
-        self.step(Work::Action(model.core.go), Values::from_slice(&[agent.into(), place.into()]))
-    }
-
-    /// Takes a step whose needs hold, and gives its cost. The error is the effect at fault, if any.
-    pub fn take(&mut self, step: &Step) -> Result<i64, Option<Fault>> {
-        let Situation { model, now, .. } = self.situation;
-        let (evaluator, bindings) = (self.evaluator(), &mut step.bindings());
-        let minutes = |costs: &Option<Expr>, bindings: &mut Bindings| {
-            let costs = costs.as_ref().and_then(|costs| evaluator.number(costs, bindings));
-            costs.map_or(0, |costs| costs.thousandths().clamp(0, 1 << 30) * (MINUTE / 1000))
-        };
-        let action = match step.work {
-            Work::Method(event, method) => {
-                return Ok(minutes(&model[event].methods[method as usize].costs, bindings));
-            }
-            Work::Action(action) if action == model.core.go => {
-                return self.walk(step.args[1]).ok_or(None);
-            }
-            Work::Action(action) => &model[action],
-        };
-        if !step.args.iter().all(|arg| arg.entity().is_some_and(|entity| self.exists(entity))) {
-            return Err(None);
-        }
-        let takes =
-            action.takes.as_ref().and_then(|takes| evaluator.draw(takes, bindings, None).number());
-        let cost = minutes(&action.costs, bindings)
-            + takes.map_or(0, |t| t.thousandths().clamp(0, 1 << 40));
-        let updates = evaluator.resolve(&action.effects, bindings).map_err(Some)?;
-        self.totals.imagined = self.totals.imagined.max(step.first_imagined);
-        commit(model, self, &updates, now, None);
-        // Every step costs something, so that the shorter of two free plans wins.
-        Ok(cost.max(SECOND))
-    }
-
-    pub fn can_walk_to(&self, place: EntityId) -> bool {
-        let Situation { terrain, agent, .. } = self.situation;
-        let here = self.evaluator().place_of(agent).and_then(|here| terrain.zone(here));
-        here.is_some() && here == terrain.zone(terrain.arrival(place))
-    }
-
-    fn walk(&mut self, destination: Value) -> Option<i64> {
-        let Situation { model, terrain, agent, .. } = self.situation;
-        let place = destination
-            .entity()
-            .filter(|&place| model.is_place(place) && self.can_walk_to(place))?;
-        let evaluator = self.evaluator();
-        let speed =
-            evaluator.attribute(agent, model.core.speed).number().filter(|speed| speed.0 > 0)?;
-        let metres = evaluator.distance(agent, place).unwrap_or_default();
-        // Streets make a walk about a third longer than the straight line.
-        let cost = metres.over(speed)?.thousandths().min(1 << 40) * 4 / 3;
-        self.write(Fact::Attribute(agent, model.core.holder), terrain.arrival(place).into());
-        Some(cost.max(SECOND))
+    /// Makes sure that the next thing imagined has at least this row.
+    pub fn reserve_imagined(&mut self, rows: u32) {
+        self.totals.imagined = self.totals.imagined.max(rows);
     }
 }
 
@@ -286,8 +234,29 @@ impl Facts for Hypothesis<'_> {
     }
 
     fn position(&self, entity: EntityId, now: Time) -> Option<Point> {
-        let moved = self.has_changed(&Fact::Attribute(entity, self.situation.model.core.holder));
-        if moved { None } else { self.situation.beliefs.position(entity, now) }
+        match self.lookup(&Fact::Position(entity)) {
+            Some(value) => value.point(),
+            None if self.has_moved(entity) => None,
+            None => self.situation.beliefs.position(entity, now),
+        }
+    }
+
+    /// A planner cannot tell what will be in view elsewhere, beyond what will be at hand.
+    fn sees(&self, viewer: EntityId, thing: EntityId, now: Time) -> bool {
+        if self.has_moved(viewer) || self.has_moved(thing) {
+            self.evaluator().is_at(viewer, thing)
+        } else {
+            !self.is_removed(thing) && self.situation.beliefs.sees(viewer, thing, now)
+        }
+    }
+
+    fn each_in_sight(&self, viewer: EntityId, kinds: KindRange, now: Time, visit: Visit) -> Flow {
+        match self.evaluator().places_at(viewer).first().filter(|_| self.has_moved(viewer)) {
+            Some(&place) => {
+                self.each_referrer(self.situation.model.core.holder, place, kinds, visit)
+            }
+            None => self.situation.beliefs.each_in_sight(viewer, kinds, now, visit),
+        }
     }
 
     fn holder_kinds(&self) -> Kinds {

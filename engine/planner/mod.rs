@@ -13,16 +13,18 @@ mod plan;
 mod relevance;
 mod replay;
 mod summary;
+mod taking;
 
 pub use catalog::Catalog;
 pub use plan::{Failure, Flaw, Link, Obstacle, Plan, Step, Unmet, Verdict, Work};
-pub use replay::check;
+pub use relevance::actions_for;
+pub use replay::{check, relink};
 
 use smallvec::SmallVec;
 
 use crate::base::{Time, index_type};
 use crate::logic::{Evaluator, Facts};
-use crate::model::{Call, EntityId, Model, Need, Parameter, Value};
+use crate::model::{ActionId, Call, EntityId, Expr, Goal, Model, Need, Op, Parameter, Slot, Value};
 
 index_type!(
     /// Places between which one can simply walk.
@@ -67,10 +69,16 @@ impl Budget {
 #[derive(Clone, Copy)]
 pub struct Aim<'a> {
     pub variables: &'a [Parameter],
-    /// The values of the first variables. The very first is the agent.
+    /// The values of the first variables.
     pub given: &'a [Value],
     pub steps: &'a [Call],
     pub wants: &'a [Need],
+}
+
+impl<'a> Aim<'a> {
+    pub fn of(goal: &'a Goal, given: &'a [Value]) -> Self {
+        Self { variables: &goal.variables, given, steps: &goal.steps, wants: &goal.wants }
+    }
 }
 
 /// Who plans, and from what.
@@ -84,6 +92,9 @@ pub struct Situation<'a> {
     pub now: Time,
     /// How far off a venue seems to this agent, in percent of its real distance.
     pub taste: &'a dyn Fn(EntityId) -> i64,
+    /// Whether an action with these arguments has lately come to nothing for a reason that no
+    /// belief shows, such as a refusal.
+    pub is_futile: &'a dyn Fn(ActionId, &[Value]) -> bool,
 }
 
 impl<'a> Situation<'a> {
@@ -92,6 +103,24 @@ impl<'a> Situation<'a> {
         'a: 'f,
     {
         Evaluator::new(self.model, facts, self.now).seen_by(self.agent)
+    }
+
+    /// Whether a need is for someone whom the agent asks to see to: where that other is, and
+    /// whatever else a performer could put right unaided.
+    pub fn leaves_to_others(&self, work: Work, need: &Expr, args: &[Value]) -> bool {
+        let me = Value::from(self.agent);
+        let is_other = |slot: Slot| match work {
+            _ if args[slot] == me => false,
+            Work::Action(id) => self.model[id].roles.iter().any(|role| role.slot == slot),
+            Work::Method(..) => slot == 0,
+        };
+        if need.op == Op::At && need.args[0].slot().is_some_and(is_other) {
+            return true;
+        }
+        args[0] != me
+            && need.mentions(0)
+            && (0..args.len()).all(|slot| args[slot] != me || !need.mentions(slot))
+            && self.catalog.can_achieve(self.model, need, true)
     }
 }
 

@@ -187,7 +187,7 @@ impl Outcome {
             _ if self.creates() => false,
             (Topic::Existence, _) => fits(&self.terms[0], part.ty.kind()),
             (Topic::Attribute(own), Op::Attribute(read)) => own == *read && on_args(),
-            (Topic::Attribute(own), Op::PlaceOf | Op::At | Op::Distance) => {
+            (Topic::Attribute(own), Op::PlaceOf | Op::At | Op::Sees | Op::Distance) => {
                 own == model.core.holder
                     && part.args.iter().any(|arg| fits(&self.terms[0], arg.ty.kind()))
             }

@@ -22,14 +22,16 @@ impl Work {
         })
     }
 
-    /// Whether an agent of this kind is able and allowed to do it, and each step that it lists.
+    /// Whether an agent of this kind is able and allowed to do it, and each step of its own in it.
     pub fn is_open_to(self, model: &Model, kind: KindId) -> bool {
         let steps = match self {
             Work::Action(_) => &[][..],
             Work::Method(event, method) => &model[event].methods[method as usize].steps,
         };
         model.may_perform(kind, self.task())
-            && steps.iter().all(|step| model.may_perform(kind, step.task))
+            && steps
+                .iter()
+                .all(|step| step.args[0].slot() != Some(0) || model.may_perform(kind, step.task))
     }
 
     pub fn task(self) -> Task {
@@ -44,6 +46,14 @@ impl Work {
             Work::Action(action) => &model[action].needs,
             Work::Method(event, method) => &model[event].methods[method as usize].needs,
         }
+    }
+
+    /// An action that began in time may end after hours, and one that travels ends elsewhere.
+    pub fn needs_only_at_start(self, model: &Model, need: &Need) -> bool {
+        let travels = matches!(self, Work::Action(action) if model[action].travel.is_some());
+        need.condition.timed
+            || need.is_belief
+            || (travels && super::summary::reads_whereabouts(model, &need.condition))
     }
 
     pub fn variables(self, model: &Model) -> &[Parameter] {
@@ -68,6 +78,8 @@ pub struct Step {
     pub args: Values,
     /// The method step that lists this one.
     pub within: Option<u32>,
+    /// If a method or the aim lists it, how many steps come after it in that list.
+    pub listed: Option<u16>,
     /// The goal names it, directly or through events. Other steps only serve needs.
     pub required: bool,
     /// The row of the first thing that it is imagined to create. Later steps use those ids.
@@ -78,6 +90,18 @@ pub struct Step {
 impl Step {
     pub fn bindings(&self) -> Bindings {
         Bindings::from_slice(&self.args)
+    }
+
+    pub fn action(&self) -> Option<ActionId> {
+        match self.work {
+            Work::Action(action) => Some(action),
+            Work::Method(..) => None,
+        }
+    }
+
+    /// Whether it is an action, and more than getting somewhere.
+    pub fn is_substantial(&self, model: &Model) -> bool {
+        self.action().is_some_and(|action| !model.is_errand(action))
     }
 }
 
@@ -111,6 +135,15 @@ pub enum Flaw {
     Step(usize),
     Effect(usize, Fault),
     Want(usize),
+}
+
+impl Flaw {
+    pub fn step(self) -> Option<usize> {
+        match self {
+            Flaw::Need { step, .. } | Flaw::Step(step) | Flaw::Effect(step, _) => Some(step),
+            Flaw::Want(_) => None,
+        }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

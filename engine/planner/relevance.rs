@@ -13,7 +13,7 @@ pub struct Relevant {
 }
 
 /// The thing that the performer must be at, if that is all that a condition says.
-pub fn must_be_at(condition: &Expr) -> Option<&Expr> {
+fn must_be_at(condition: &Expr) -> Option<&Expr> {
     (condition.op == Op::At && condition.args[0].slot() == Some(0)).then(|| &condition.args[1])
 }
 
@@ -62,7 +62,7 @@ impl<'a> Closure<'a> {
                 continue;
             }
             self.tasks.push(task);
-            self.travels |= task == Task::Action(model.core.go);
+            self.travels |= matches!(task, Task::Action(id) if model[id].travel.is_some());
             self.kinds.extend(
                 model.signature(task).parameters[1..].iter().map(|parameter| parameter.kind),
             );
@@ -118,7 +118,31 @@ impl<'a> Closure<'a> {
 }
 
 pub fn relevant<'a>(situation: Situation<'a>, aim: Aim<'a>) -> Relevant {
-    let model = situation.model;
+    let (closure, works) = close(situation.model, situation.agent.kind(), aim.wants, aim.steps);
+    Relevant { works, roams: closure.roams }
+}
+
+/// Every action that an agent of some kind might take for a goal, walks aside.
+pub fn actions_for(model: &Model, goal: &Goal) -> Vec<ActionId> {
+    let mut actions = Vec::new();
+    for kind in model.family(goal.signature.parameters[0].kind).iter() {
+        for task in close(model, kind, &goal.wants, &goal.steps).0.tasks {
+            if let Task::Action(action) = task
+                && !actions.contains(&action)
+            {
+                actions.push(action);
+            }
+        }
+    }
+    actions
+}
+
+fn close<'a>(
+    model: &'a Model,
+    kind: KindId,
+    wants: &'a [Need],
+    steps: &'a [Call],
+) -> (Closure<'a>, Vec<Work>) {
     let mut closure = Closure {
         model,
         reads: Vec::new(),
@@ -127,14 +151,13 @@ pub fn relevant<'a>(situation: Situation<'a>, aim: Aim<'a>) -> Relevant {
         travels: false,
         roams: false,
     };
-    aim.wants.iter().for_each(|want| closure.read(&want.condition));
-    for call in aim.steps {
+    wants.iter().for_each(|want| closure.read(&want.condition));
+    for call in steps {
         call.args.iter().for_each(|arg| closure.read(arg));
         closure.add(call.task);
     }
-    let is_free = |&task: &Task| {
-        model.access(task).only_within.is_empty() && model.may_perform(situation.agent.kind(), task)
-    };
+    let is_free =
+        |&task: &Task| model.access(task).only_within.is_empty() && model.may_perform(kind, task);
     let actions =
         (0..model.actions.len()).map(ActionId::new).map(|id| (Task::Action(id), vec![id]));
     // An event made of free-standing actions offers nothing that they do not offer themselves.
@@ -152,5 +175,5 @@ pub fn relevant<'a>(situation: Situation<'a>, aim: Aim<'a>) -> Relevant {
         closure.add(task);
         works.extend(Work::all_of(model, task));
     }
-    Relevant { works, roams: closure.roams }
+    (closure, works)
 }

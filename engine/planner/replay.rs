@@ -12,9 +12,23 @@ const LONGEST_TO_TRIM: usize = 200;
 
 type Links = SmallVec<[Link; 2]>;
 
-/// Whether `steps` can still be taken, and would still meet the aim's wants.
-pub fn check(situation: Situation, aim: Aim, steps: &[Step]) -> Result<(), Flaw> {
-    run(situation, aim, steps, None).map(drop)
+/// Whether `steps` can still be taken, and would still meet the aim's wants. `has_begun` says that
+/// the first is under way.
+pub fn check(situation: Situation, aim: Aim, steps: &[Step], has_begun: bool) -> Result<(), Flaw> {
+    run(situation, aim, steps, has_begun, None).map(drop)
+}
+
+/// Puts a new plan in the place of an old one's steps from `next` on.
+pub fn relink(old: &mut Plan, next: usize, mut new: Plan) {
+    let shift = |links: &mut Links| links.iter_mut().for_each(|link| link.giver += next as u32);
+    for step in &mut new.steps {
+        step.within = step.within.map(|parent| parent + next as u32);
+        shift(&mut step.links);
+    }
+    shift(&mut new.links);
+    old.steps.truncate(next);
+    old.steps.append(&mut new.steps);
+    (old.links, old.cost, old.nodes) = (new.links, new.cost, new.nodes);
 }
 
 /// Gives the cost. With `links`, also gathers those of each step, and last those of the wants.
@@ -22,6 +36,7 @@ fn run(
     situation: Situation,
     aim: Aim,
     steps: &[Step],
+    has_begun: bool,
     mut links: Option<&mut Vec<Links>>,
 ) -> Result<i64, Flaw> {
     let mut state = Hypothesis::new(situation);
@@ -32,11 +47,18 @@ fn run(
                     ends: &[usize],
                     needs: &[Need],
                     bindings: &mut Bindings,
-                    walks: bool| {
+                    step: Option<&Step>| {
+        let is_excused = |need: &Need| {
+            step.is_some_and(|step| {
+                situation.leaves_to_others(step.work, &need.condition, &step.args)
+            }) || (has_begun
+                && ends.is_empty()
+                && step.is_some_and(|step| step.work.needs_only_at_start(situation.model, need)))
+        };
         let Some(all) = &mut links else {
-            return needs
-                .iter()
-                .position(|need| !state.evaluator().holds(&need.condition, bindings));
+            return needs.iter().position(|need| {
+                !state.evaluator().holds(&need.condition, bindings) && !is_excused(need)
+            });
         };
         let mut found = Links::new();
         let mut link = |need: usize, reads: SmallVec<[u32; 4]>| {
@@ -53,10 +75,14 @@ fn run(
         for (index, need) in needs.iter().enumerate() {
             match state.traced(|evaluator| evaluator.holds(&need.condition, bindings)) {
                 (true, reads) => link(index, reads),
+                (false, _) if is_excused(need) => {}
                 (false, _) => return Some(index),
             }
         }
-        if walks {
+        if step
+            .and_then(Step::action)
+            .is_some_and(|action| situation.model[action].travel.is_some())
+        {
             // A walk has no needs, but it starts where an earlier step left the agent.
             link(0, state.traced(|evaluator| evaluator.place_of(situation.agent)).1);
         }
@@ -64,9 +90,8 @@ fn run(
         None
     };
     for (index, step) in steps.iter().enumerate() {
-        let walks = step.work == Work::Action(situation.model.core.go);
         if let Some(need) =
-            meet(&state, &ends, step.work.needs(situation.model), &mut step.bindings(), walks)
+            meet(&state, &ends, step.work.needs(situation.model), &mut step.bindings(), Some(step))
         {
             return Err(Flaw::Need { step: index, need });
         }
@@ -75,7 +100,7 @@ fn run(
             .map_err(|fault| fault.map_or(Flaw::Step(index), |f| Flaw::Effect(index, f)))?;
         ends.push(state.mark());
     }
-    meet(&state, &ends, aim.wants, &mut Bindings::from_slice(aim.given), false)
+    meet(&state, &ends, aim.wants, &mut Bindings::from_slice(aim.given), None)
         .map_or(Ok(cost), |want| Err(Flaw::Want(want)))
 }
 
@@ -91,7 +116,7 @@ pub fn finish(
         drop_waste(situation, aim, &mut steps);
     }
     let mut links = Vec::with_capacity(steps.len() + 1);
-    let cost = run(situation, aim, &steps, Some(&mut links)).ok()?;
+    let cost = run(situation, aim, &steps, false, Some(&mut links)).ok()?;
     let wants = links.pop()?;
     steps.iter_mut().zip(links).for_each(|(step, links)| step.links = links);
     Some(Plan { steps, links: wants, cost, nodes })
@@ -110,7 +135,7 @@ fn drop_waste(situation: Situation, aim: Aim, steps: &mut Vec<Step>) {
             shorter.remove(index);
             let parents = shorter.iter_mut().filter_map(|step| step.within.as_mut());
             parents.filter(|parent| **parent as usize > index).for_each(|parent| *parent -= 1);
-            doomed = match check(situation, aim, &shorter) {
+            doomed = match check(situation, aim, &shorter, false) {
                 Ok(()) => None,
                 Err(Flaw::Need { step, .. } | Flaw::Step(step) | Flaw::Effect(step, _)) => {
                     Some(step)

@@ -34,7 +34,7 @@ pub fn reads_whereabouts(model: &Model, condition: &Expr) -> bool {
     let is_agent =
         |arg: &Expr| arg.ty.kind().is_some_and(|kind| model.overlap(kind, model.core.agent));
     condition.contains(&mut |part| match part.op {
-        Op::At | Op::PlaceOf | Op::Distance => part.args.iter().any(is_agent),
+        Op::At | Op::Sees | Op::PlaceOf | Op::Distance => part.args.iter().any(is_agent),
         Op::Attribute(attribute) => attribute == model.core.holder && is_agent(&part.args[0]),
         _ => false,
     })
@@ -85,7 +85,12 @@ impl<'a> Summariser<'a> {
                     .then(|| expr.substitute(&call.args, method.variables.len()));
                 lifted.filter(|lifted| lifted.fits_slots() && lifted.size() <= MAX_NEED_SIZE)
             };
-            for need in step.needs.iter().filter(|need| !reads_whereabouts(model, &need.condition))
+            // What another's step needs is met when its turn comes, and mostly by that other.
+            let is_own = call.args[0].slot() == Some(0);
+            for need in step
+                .needs
+                .iter()
+                .filter(|need| is_own && !reads_whereabouts(model, &need.condition))
             {
                 let condition =
                     lift(&need.condition).and_then(|after| before(model, after, &summary.outcomes));
@@ -98,6 +103,7 @@ impl<'a> Summariser<'a> {
                     summary.needs.push(Need {
                         condition,
                         span: need.span,
+                        is_belief: need.is_belief,
                         otherwise: otherwise.unwrap_or_default(),
                     });
                     summary.may_ask_too_early |= after_reserved || step.may_ask_too_early;

@@ -34,7 +34,7 @@ pub fn build(
     };
     populator.populate(&placements);
     let known_to = populator.known_to;
-    world.settle(ground.finish());
+    world.settle(ground);
 
     for fact in &blueprint.facts {
         match compile_scene_change(&model, &cast, &fact.text, fact.span, problems) {
@@ -49,6 +49,9 @@ pub fn build(
                     )),
                     Err(fault) => problems.error(fault.span, "this cannot be made true", fault.why),
                 }
+            }
+            Some(SceneChange::Mishap(..)) => {
+                problems.error(fact.span, "a mishap is not a fact", "put it in the `timeline`")
             }
             Some(SceneChange::Pursue(..)) => problems.error(
                 fact.span,

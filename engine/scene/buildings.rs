@@ -64,7 +64,7 @@ pub fn lay_out(
     let outdoors = layout.cast.outdoors;
     let middle = Point::new(layout.grid.columns / 2 * map.block, layout.grid.rows / 2 * map.block);
     let node = layout.grid.kerb(middle, &mut layout.ground, outdoors);
-    layout.ground.add_site(Site { place: outdoors, role: Role::District, node, area: None });
+    layout.ground.add_site(Site::new(outdoors, Role::District, node, None));
     for (&(index, number), footprint) in buildings.iter().zip(footprints) {
         let kerb = layout.building(index, number, footprint);
         layout.enclose(layout.cast.parts[index].things[number], index, &parents, footprint, kerb);
@@ -117,7 +117,7 @@ impl Layout<'_> {
 
     fn add_place(&mut self, place: EntityId, area: Rect) -> NodeId {
         let node = self.ground.node(area.centre(), place);
-        self.ground.add_site(Site { place, role: Role::Room, node, area: Some(area) });
+        self.ground.add_site(Site::new(place, Role::Room, node, Some(area)));
         node
     }
 
@@ -140,12 +140,7 @@ impl Layout<'_> {
 
         let hall = rooms.first().map_or(place, |&room| self.cast.parts[room].things[number]);
         let entrance = self.add_place(hall, strip(footprint.min.x, footprint.max.x, front, wall));
-        self.ground.add_site(Site {
-            place,
-            role: Role::Building,
-            node: entrance,
-            area: Some(footprint),
-        });
+        self.ground.add_site(Site::new(place, Role::Building, entrance, Some(footprint)));
         self.fronts.insert(place, (footprint, kerb));
         // The first room's door is the front door, if the building does not name its own.
         let has_own = |index: usize| !matches!(self.cast.parts[index].entry.door, Door::Plain);
@@ -250,7 +245,7 @@ impl Layout<'_> {
             let site = self.ground.site(place).unwrap_or_else(|| {
                 let node = self.ground.node(self.ground.point(kerb), place);
                 self.ground.join(kerb, node, None);
-                Site { place, role: Role::District, node, area: Some(footprint) }
+                Site::new(place, Role::District, node, Some(footprint))
             });
             self.ground
                 .add_site(Site { area: site.area.map(|area| area.union(footprint)), ..site });

@@ -234,6 +234,7 @@ impl SceneNames for Cast {
         part.map(|part| part.things[0])
             .or_else(|| self.numbered(name))
             .or((name == "outdoors").then_some(self.outdoors))
+            .or_else(|| name.starts_with("outside_").then(|| self.roster.find(name))?)
     }
 
     fn names(&self) -> Vec<&str> {

@@ -169,15 +169,16 @@ impl Populator<'_> {
     ) -> Option<Supply> {
         let (model, part) = (&*self.world.model, &self.cast.parts[index]);
         Some(match *given {
-            Given::Named(ref name) => {
-                let role = format!("`{}`", model[id].name);
-                Supply::Dealt(vec![self.cast.resolve(
-                    model,
-                    name,
-                    model[id].ty.kind()?,
-                    &role,
-                    self.problems,
-                )?])
+            Given::Named(ref names) => {
+                let (role, kind) = (format!("`{}`", model[id].name), model[id].ty.kind()?);
+                let resolve = |name| self.cast.resolve(model, name, kind, &role, self.problems);
+                let things: Vec<_> = names.iter().map(resolve).collect();
+                match things.into_iter().collect::<Option<Vec<_>>>()? {
+                    only if only.len() == 1 => Supply::Dealt(only),
+                    things => {
+                        Supply::Drawn(Given::Among(things.into_iter().map(Value::from).collect()))
+                    }
+                }
             }
             Given::New(_) => Supply::Dealt(self.cast.parts[part.homes?].things.clone()),
             Given::Any(kind) | Given::Nearest(kind) => {

@@ -14,7 +14,8 @@ pub enum Given {
     Range(Number, Number),
     /// One of these, by chance.
     Among(Vec<Value>),
-    Named(Name),
+    /// One of these things, by chance if there are several.
+    Named(Vec<Name>),
     /// The things of a kind are dealt out evenly.
     Any(KindId),
     Nearest(KindId),
@@ -228,6 +229,10 @@ pub fn given(
             listed.iter().map(|item| plain(model, attribute, item, problems)).collect();
         return values.into_iter().collect::<Option<_>>().map(Given::Among);
     };
+    if !matches!(node.shape, Shape::Text(_)) && !node.items().is_empty() {
+        let names: Vec<_> = node.items().iter().map(|item| item.text(problems)).collect();
+        return names.into_iter().collect::<Option<_>>().map(Given::Named);
+    }
     let name = node.text(problems)?;
     let (rule, word): (fn(KindId) -> Given, _) = match name.text.split_once(' ') {
         Some((word @ "any", _)) => (Given::Any, word),
@@ -236,7 +241,7 @@ pub fn given(
         _ if name.text == "nothing" && attribute.optional => {
             return Some(Given::Among(vec![Value::NOTHING]));
         }
-        _ => return Some(Given::Named(name)),
+        _ => return Some(Given::Named(vec![name])),
     };
     let kind_name = tail(&name, word.len());
     let kind = model.names.kind(&kind_name, problems)?;

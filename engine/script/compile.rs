@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use rhai::{AST, Engine, EvalAltResult, ParseError, ParseErrorType, Position};
+use rhai::{AST, ASTNode, Engine, EvalAltResult, Expr, ParseError, ParseErrorType, Position, Stmt};
 
 use super::engine::MAX_OPERATIONS;
 use crate::base::{FileId, Problem, Problems, Sources, Span, Time};
@@ -50,6 +50,16 @@ impl Script {
 
     pub(super) fn defines(&self, function: &str) -> bool {
         self.ast.iter_functions().any(|own| own.name == function)
+    }
+
+    pub(super) fn calls(&self, function: &str) -> bool {
+        !self.ast.walk(&mut |path: &[ASTNode]| match path.last() {
+            Some(
+                ASTNode::Expr(Expr::FnCall(call, _) | Expr::MethodCall(call, _))
+                | ASTNode::Stmt(Stmt::FnCall(call, _)),
+            ) => call.name != function,
+            _ => true,
+        })
     }
 
     /// The span of a function's name where it is defined.

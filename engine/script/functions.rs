@@ -1,18 +1,17 @@
-//! What scripts can call. A script holds only ids; the beliefs behind them are lent for one call.
+//! What scripts can read of things and happenings. A script holds only ids; the beliefs behind them are lent for one call.
 
 use std::cell::RefCell;
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use rhai::{Array, Dynamic, Engine, EvalAltResult};
+use rhai::{Dynamic, Engine, EvalAltResult};
 use scoped_tls_hkt::scoped_thread_local;
 
-use crate::base::{Dice, HOUR, Number, WEEKDAYS, stable_hash};
-use crate::logic::Bindings;
+use crate::base::{Dice, HOUR, Number, WEEKDAYS};
 use crate::model::*;
 use crate::sim::{Intent, Viewpoint};
 
-type Outcome<T> = Result<T, Box<EvalAltResult>>;
+pub type Outcome<T> = Result<T, Box<EvalAltResult>>;
 
 #[derive(Clone, Copy, PartialEq)]
 pub struct Thing(pub EntityId);
@@ -28,6 +27,11 @@ pub struct GoalView {
 pub struct Seen {
     pub action: ActionId,
     pub args: Values,
+    pub place: Option<EntityId>,
+    /// If not, it was only heard, and its things are unknown.
+    pub is_seen: bool,
+    /// If it is only proposed: who asks, and its priority.
+    pub request: Option<(EntityId, Number)>,
 }
 
 /// One call of a hook.
@@ -39,22 +43,22 @@ pub struct Call<'a> {
     pub dice: RefCell<Option<Dice>>,
 }
 
-scoped_thread_local!(static CALL: for<'a> &'a Call<'a>);
+scoped_thread_local!(pub static CALL: for<'a> &'a Call<'a>);
 
 impl Call<'_> {
     pub fn lend<T>(&self, run: impl FnOnce() -> T) -> T {
         CALL.set(self, run)
     }
 
-    fn model(&self) -> &Model {
+    pub fn model(&self) -> &Model {
         self.viewpoint.beliefs.model
     }
 
-    fn id(&self, thing: EntityId) -> String {
+    pub fn id(&self, thing: EntityId) -> String {
         self.viewpoint.roster.id(self.model(), thing)
     }
 
-    fn expose(&self, value: Value, ty: Type) -> Dynamic {
+    pub fn expose(&self, value: Value, ty: Type) -> Dynamic {
         match ty {
             Type::Truth => (value == Value::YES).into(),
             _ if value == Value::NOTHING => Dynamic::UNIT,
@@ -67,7 +71,7 @@ impl Call<'_> {
         }
     }
 
-    fn things(
+    pub fn things(
         &self,
         what: &str,
         given: impl ExactSizeIterator<Item = Dynamic>,
@@ -97,68 +101,26 @@ impl Call<'_> {
         given.zip(wanted).map(read).collect()
     }
 
-    fn goal(&self, me: Thing, name: &str) -> Outcome<GoalId> {
-        if !self.may_intend {
-            return Err(format!(
-                "`{}` may only weigh; goals are pursued and dropped in reactions",
-                self.hook
-            )
-            .into());
-        }
-        if me.0 != self.viewpoint.agent {
-            return Err("a script decides only for `me`".into());
-        }
-        Ok(self
-            .model()
-            .names
-            .goals
-            .get(name)
-            .ok_or_else(|| format!("there is no goal called `{name}`"))?)
-    }
-
-    fn pursue(&self, me: Thing, name: &str, args: Array) -> Outcome<()> {
-        let goal = self.goal(me, name)?;
-        let parameters = &self.model()[goal].signature.parameters;
-        let others = self.things(name, args.into_iter(), &typed(&parameters[1..]))?;
-        if !self.model().is_a(me.0.kind(), parameters[0].kind) {
-            let kind = &self.model()[parameters[0].kind].name;
-            return Err(format!(
-                "{} cannot have the goal `{name}`; ask `me.is_a(\"{kind}\")` first",
-                self.id(me.0)
-            )
-            .into());
-        }
-        self.intents
-            .borrow_mut()
-            .push(Intent::Pursue(goal, std::iter::once(me.0.into()).chain(others).collect()));
-        Ok(())
-    }
-
-    fn believes(&self, me: Thing, name: &str, args: Array) -> Outcome<Dynamic> {
-        let (model, beliefs) = (self.model(), self.viewpoint.beliefs);
-        if me.0 != self.viewpoint.agent {
-            return Err("a script knows only what `me` believes".into());
-        }
-        match model.names.predicates.get(name) {
-            Some(Predicate::Relation(id)) => {
-                // As in the KB, a relation is simply false of things of another kind.
-                let parameters = model[id].signature.parameters.iter();
-                let wanted: Vec<_> =
-                    parameters.map(|p| (p.name.as_str(), Type::Thing(model.core.thing))).collect();
-                let args = self.things(name, args.into_iter(), &wanted)?;
-                Ok(beliefs.facts.related(id, &args).into())
-            }
-            Some(Predicate::Definition(id)) => {
-                let wanted: Vec<_> =
-                    model[id].parameters.iter().map(|(name, ty)| (name.as_str(), *ty)).collect();
-                let bindings =
-                    &mut Bindings::from_slice(&self.things(name, args.into_iter(), &wanted)?);
-                Ok(model[id].body.as_ref().map_or(Dynamic::UNIT, |body| {
-                    self.expose(beliefs.value(body, bindings), body.ty)
-                }))
-            }
-            None => Err(format!("there is no relation or definition called `{name}`").into()),
-        }
+    /// A parameter wins over a built-in property of the same name.
+    fn about(&self, seen: &Seen, name: &str) -> Outcome<Dynamic> {
+        let (model, signature) = (self.model(), &self.model()[seen.action].signature);
+        let is_own = signature.position(name).is_none();
+        Ok(match (name, seen.request) {
+            ("name", _) if is_own => signature.name.clone().into(),
+            ("heard", _) if is_own => (!seen.is_seen).into(),
+            ("location", _) if is_own => thing(seen.place),
+            ("asker", Some((asker, _))) if is_own => thing(Some(asker)),
+            ("priority", Some((_, priority))) if is_own => priority.to_f64().into(),
+            ("agent", _) if is_own => thing(
+                seen.args
+                    .first()
+                    .and_then(|first| first.entity())
+                    .filter(|&own| seen.is_seen && model.is_agent(own)),
+            ),
+            _ => Some(self.argument(signature, &seen.args, name)?)
+                .filter(|_| seen.is_seen)
+                .unwrap_or_default(),
+        })
     }
 
     fn argument(&self, signature: &Signature, args: &[Value], name: &str) -> Outcome<Dynamic> {
@@ -169,7 +131,7 @@ impl Call<'_> {
     }
 }
 
-fn typed(parameters: &[Parameter]) -> Vec<(&str, Type)> {
+pub fn typed(parameters: &[Parameter]) -> Vec<(&str, Type)> {
     parameters
         .iter()
         .map(|parameter| (parameter.name.as_str(), Type::Thing(parameter.kind)))
@@ -187,13 +149,12 @@ pub fn register(engine: &mut Engine, model: Option<&Arc<Model>>) {
         .register_type_with_name::<Seen>("happening");
     model.into_iter().for_each(|model| register_kb_names(engine, model));
     register_things(engine);
-    register_minds(engine);
+    super::minds::register(engine);
     engine
         .register_get("name", |goal: &mut GoalView| {
             CALL.with(|call| call.model()[goal.goal].signature.name.clone())
         })
         .register_get("priority", |goal: &mut GoalView| goal.priority.to_f64())
-        .register_get("agent", |seen: &mut Seen| thing(seen.args[0].entity()))
         .register_fn("hour", || {
             CALL.with(|call| call.viewpoint.beliefs.now.of_day() as f64 / HOUR as f64)
         })
@@ -226,9 +187,12 @@ fn register_kb_names(engine: &mut Engine, model: &Arc<Model>) {
             .map(|parameter| parameter.name.clone())
             .collect()
     };
-    for name in names(&mut model.actions.iter().map(|action| &action.signature)) {
+    let own = ["name", "agent", "heard", "location", "asker", "priority"].map(str::to_owned);
+    for name in
+        names(&mut model.actions.iter().map(|action| &action.signature)).into_iter().chain(own)
+    {
         engine.register_get(name.clone(), move |seen: &mut Seen| {
-            CALL.with(|call| call.argument(&call.model()[seen.action].signature, &seen.args, &name))
+            CALL.with(|call| call.about(seen, &name))
         });
     }
     for name in names(&mut model.goals.iter().map(|goal| &goal.signature)) {
@@ -260,6 +224,11 @@ fn register_things(engine: &mut Engine) {
         .register_get("place", |subject: &mut Thing| {
             CALL.with(|call| thing(call.viewpoint.beliefs.place_of(subject.0)))
         })
+        .register_fn("sees", |a: Thing, b: Thing| {
+            CALL.with(|call| {
+                call.viewpoint.beliefs.facts.sees(a.0, b.0, call.viewpoint.beliefs.now)
+            })
+        })
         .register_fn("is_at", |a: Thing, b: Thing| {
             CALL.with(|call| call.viewpoint.beliefs.is_at(a.0, b.0))
         })
@@ -288,43 +257,6 @@ fn register_things(engine: &mut Engine) {
                     .get(name)
                     .ok_or_else(|| format!("there is no affordance called `{name}`"))?;
                 Ok(call.viewpoint.beliefs.affords(subject.0, affordance))
-            })
-        });
-}
-
-fn register_minds(engine: &mut Engine) {
-    engine
-        .register_fn("pursue", |me: Thing, goal: &str| {
-            CALL.with(|call| call.pursue(me, goal, Array::new()))
-        })
-        .register_fn("pursue", |me: Thing, goal: &str, args: Array| {
-            CALL.with(|call| call.pursue(me, goal, args))
-        })
-        .register_fn("drop", |me: Thing, goal: &str| {
-            CALL.with(|call| {
-                call.goal(me, goal).map(|goal| call.intents.borrow_mut().push(Intent::Drop(goal)))
-            })
-        })
-        .register_fn("believes", |me: Thing, name: &str| {
-            CALL.with(|call| call.believes(me, name, Array::new()))
-        })
-        .register_fn("believes", |me: Thing, name: &str, args: Array| {
-            CALL.with(|call| call.believes(me, name, args))
-        })
-        .register_fn("random", || {
-            CALL.with(|call| {
-                let Viewpoint { keys: [seed, key], beliefs, .. } = call.viewpoint;
-                let fresh =
-                    || Dice::new(&[*seed, *key, stable_hash(call.hook), beliefs.now.0 as u64]);
-                call.dice.borrow_mut().get_or_insert_with(fresh).fraction().to_f64()
-            })
-        })
-        .register_fn("taste", |me: Thing, other: Thing| {
-            CALL.with(|call| {
-                call.viewpoint
-                    .roster
-                    .taste(call.model(), call.viewpoint.keys[0], me.0, other.0)
-                    .to_f64()
             })
         });
 }

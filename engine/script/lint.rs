@@ -4,9 +4,9 @@ use rhai::{ASTNode, Engine, Expr, FnCallExpr, Position, Stmt};
 use rustc_hash::FxHashSet;
 
 use super::compile::span;
-use super::{GOAL_VALUE, REACTION_PREFIX, Script};
+use super::{Script, hooks};
 use crate::base::{Problem, Problems, Sources, Span, WEEKDAYS, closest};
-use crate::model::{Model, Task};
+use crate::model::Model;
 
 /// Rhai handles these itself, so they are not among its registered functions.
 const BUILT_IN: [&str; 11] = [
@@ -95,6 +95,10 @@ pub fn lint(
     }
 }
 
+fn actions(model: &Model) -> impl Iterator<Item = &str> {
+    model.actions.iter().map(|action| action.signature.name.as_str())
+}
+
 impl Linter<'_> {
     fn span(&self, at: Position) -> Span {
         span(self.script.file, at, self.sources).unwrap_or(Span::new(self.script.file, 0, 0))
@@ -161,7 +165,24 @@ impl Linter<'_> {
         };
         let (names, advice) = (&model.names, "declare it in the KB");
         match name {
-            "pursue" | "drop" => self.unknown(span, "goal", text, names.goals.names(), advice),
+            "pursue" | "drop" | "intends" => {
+                self.unknown(span, "goal", text, names.goals.names(), advice)
+            }
+            "reflex" | "is_doing" => self.unknown(span, "action", text, actions(model), advice),
+            "belief" if matches!(call.args.last(), Some(Expr::Array(..))) => self.unknown(
+                span,
+                "relation",
+                text,
+                model.relations.iter().map(|own| &*own.signature.name),
+                advice,
+            ),
+            "belief" => self.unknown(
+                span,
+                "attribute",
+                text,
+                model.attributes.iter().map(|own| &*own.name).chain(["place"]),
+                advice,
+            ),
             "is_a" => self.unknown(span, "kind", text, names.kinds.names(), advice),
             "affords" => self.unknown(span, "affordance", text, names.affordances.names(), advice),
             "believes" => {
@@ -172,15 +193,22 @@ impl Linter<'_> {
         let listed = match call.args.last() {
             Some(Expr::Array(items, _)) => items.len(),
             Some(Expr::StringConstant(..)) => 0,
+            // No property is a list, so this is one thing without its brackets.
+            Some(Expr::Dot(read, ..)) if matches!(&read.rhs, Expr::Property(own, _) if own.2 != "things") => {
+                usize::MAX
+            }
             _ => return,
         };
-        if let Some(goal) = names.goals.get(text).filter(|_| name == "pursue") {
-            let others: Vec<&str> = model[goal].signature.parameters[1..]
-                .iter()
-                .map(|parameter| &*parameter.name)
-                .collect();
+        let rule = match (name, names.tasks.get(text)) {
+            ("pursue", _) => names.goals.get(text).map(|goal| &model[goal].signature),
+            ("reflex", Some(task)) => Some(model.signature(task)),
+            _ => None,
+        };
+        if let Some(rule) = rule {
+            let others: Vec<&str> =
+                rule.parameters.iter().skip(1).map(|parameter| &*parameter.name).collect();
             if listed != others.len() {
-                let hint = format!("write `me.pursue(\"{text}\", [{}])`", others.join(", "));
+                let hint = format!("write `me.{name}(\"{text}\", [{}])`", others.join(", "));
                 self.problems.error(
                     span,
                     format!("`{text}` is given the wrong number of things"),
@@ -205,7 +233,17 @@ impl Linter<'_> {
         else {
             return;
         };
-        let Expr::Property(property, _) = &read.rhs else { return };
+        let mut last = &read.rhs;
+        while let Expr::Dot(further, ..) = last {
+            last = &further.rhs;
+        }
+        let Expr::Property(property, _) = last else { return };
+        let mut namesakes =
+            model.attributes.iter().filter(|own| own.name == property.2.as_str()).peekable();
+        if namesakes.peek().is_some() && namesakes.all(|own| own.ty == crate::model::Type::Truth) {
+            let message = format!("`{}` is `true` or `false`, and never equal to text", property.2);
+            return self.problems.error(self.span(*at), message, "test it on its own, or with `!`");
+        }
         let choices = model
             .attributes
             .iter()
@@ -218,6 +256,7 @@ impl Linter<'_> {
             });
         let words: Vec<&str> = choices.flatten().collect();
         if property.2 == "name"
+            && matches!(&read.rhs, Expr::Property(..))
             && matches!(&read.lhs, Expr::Variable(variable, ..) if variable.1 == "goal")
         {
             self.unknown(
@@ -227,6 +266,11 @@ impl Linter<'_> {
                 model.names.goals.names(),
                 "declare it in the KB",
             );
+        } else if property.2 == "name"
+            && matches!(&read.rhs, Expr::Property(..))
+            && matches!(&read.lhs, Expr::Variable(variable, ..) if variable.1 == "seen" || variable.1 == "request")
+        {
+            self.unknown(self.span(*at), "action", text, actions(model), "declare it in the KB");
         } else if !words.is_empty() {
             self.unknown(self.span(*at), &format!("`{}`", property.2), text, words, "");
         }
@@ -266,33 +310,44 @@ impl Linter<'_> {
 
     fn definition(&mut self, name: &str, parameters: usize) {
         let span = self.script.definition(name, self.sources);
-        let (wanted, list) = match name.strip_prefix(REACTION_PREFIX) {
-            Some(action) => {
+        let prefixed = hooks::PREFIXES.iter().find_map(|prefix| name.strip_prefix(prefix));
+        let list = match (prefixed, hooks::FIXED.iter().find(|hook| hook.0 == name)) {
+            (Some(action), _) => {
                 if let Some(model) = self.model {
-                    let actions = model.names.tasks.names().filter(|task| {
-                        matches!(model.names.tasks.get(task), Some(Task::Action(_)))
-                    });
-                    let span = Span { start: span.start + REACTION_PREFIX.len() as u32, ..span };
-                    self.unknown(span, "action", action, actions, "declare it in the KB");
+                    let span =
+                        Span { start: span.start + (name.len() - action.len()) as u32, ..span };
+                    self.unknown(span, "action", action, actions(model), "declare it in the KB");
+                    if !name.starts_with(hooks::PREFIXES[0])
+                        && model
+                            .actions
+                            .iter()
+                            .any(|own| own.signature.name == action && own.is_mishap())
+                    {
+                        self.problems.error(
+                            span,
+                            format!("`{action}` is over in an instant"),
+                            format!("write `on_{action}`"),
+                        );
+                    }
                 }
-                (2, "me, seen")
+                "me, seen"
             }
-            None if name == GOAL_VALUE => (3, "me, goal, venue"),
-            None if self.called.contains(name) => return,
-            None => {
-                let problem = Problem::new(
-                    span,
-                    format!("nothing calls `{name}`"),
-                    "the hooks are `goal_value` and `on_` with an action's name",
+            (_, Some(hook)) => hook.1,
+            _ if self.called.contains(name) => return,
+            _ => {
+                let fixed = hooks::FIXED.map(|hook| hook.0);
+                let hint = format!(
+                    "a hook is `on_` or `during_` with an action's name, or {}",
+                    crate::base::listed(&fixed)
                 );
-                let is_slip = closest(name, [GOAL_VALUE]).is_some();
-                return self.problems.push(if is_slip {
-                    Problem { hint: format!("did you mean `{GOAL_VALUE}`?"), ..problem }
-                } else {
-                    problem.into_warning()
+                let problem = Problem::new(span, format!("nothing calls `{name}`"), hint);
+                return self.problems.push(match closest(name, fixed) {
+                    Some(hook) => Problem { hint: format!("did you mean `{hook}`?"), ..problem },
+                    None => problem.into_warning(),
                 });
             }
         };
+        let wanted = list.split(',').count();
         if parameters != wanted {
             self.problems.error(
                 span,

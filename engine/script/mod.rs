@@ -3,7 +3,9 @@
 mod compile;
 mod engine;
 mod functions;
+mod hooks;
 mod lint;
+mod minds;
 
 pub use compile::Script;
 
@@ -14,19 +16,26 @@ use rhai::{CallFnOptions, Dynamic, Engine, EvalAltResult, Scope};
 
 use crate::base::{Number, Problem, Sources};
 use crate::model::{ActionId, Model};
-use crate::sim::{Intent, Policy, Prospect, Record, Viewpoint, What};
+use crate::sim::{Intent, Percept, Policy, Proposal, Prospect, Viewpoint, What};
 use functions::{Call, GoalView, Seen, Thing};
+use hooks::*;
+use minds::BeliefView;
 
-const GOAL_VALUE: &str = "goal_value";
-const REACTION_PREFIX: &str = "on_";
+/// A hook's name, and the scripts that have it.
+type Hook = Arc<(String, Vec<usize>)>;
 
 /// A scene's scripts, for one run.
 pub struct Scripts {
     engine: Engine,
     sources: Arc<Sources>,
     scripts: Vec<Running>,
-    /// By action: the name of its hook, and the scripts that have it.
-    reactions: Vec<(String, Vec<usize>)>,
+    /// By action: the hooks for its end and its start.
+    reactions: Vec<[Hook; 2]>,
+    request_value: Hook,
+    perceives: Hook,
+    meets: Hook,
+    learns: Hook,
+    handles_beliefs: bool,
     problems: Vec<Problem>,
     calls: u64,
 }
@@ -40,11 +49,12 @@ struct Running {
 
 impl Scripts {
     pub fn new(model: &Arc<Model>, scripts: &[Script], sources: Arc<Sources>) -> Self {
+        let hook = |name: &str| {
+            let having = (0..scripts.len()).filter(|&index| scripts[index].defines(name)).collect();
+            Arc::new((name.to_owned(), having))
+        };
         let reaction = |action: &crate::model::Action| {
-            let hook = format!("{REACTION_PREFIX}{}", action.signature.name);
-            let having =
-                (0..scripts.len()).filter(|&index| scripts[index].defines(&hook)).collect();
-            (hook, having)
+            PREFIXES.map(|prefix| hook(&format!("{prefix}{}", action.signature.name)))
         };
         let running = |script: &Script| Running {
             script: script.clone(),
@@ -57,9 +67,29 @@ impl Scripts {
             sources,
             scripts: scripts.iter().map(running).collect(),
             reactions: model.actions.iter().map(reaction).collect(),
+            request_value: hook(REQUEST_VALUE),
+            perceives: hook(PERCEIVES),
+            meets: hook(MEETS),
+            learns: hook(LEARNS),
+            handles_beliefs: scripts
+                .iter()
+                .any(|script| script.calls("belief") || script.defines(LEARNS)),
             problems: Vec::new(),
             calls: 0,
         }
+    }
+
+    fn run_reaction(
+        &mut self,
+        hook: Hook,
+        viewpoint: &Viewpoint,
+        about: impl Clone + Send + Sync + 'static,
+    ) -> Vec<Intent> {
+        let react = |&index: &usize| {
+            let args = (Thing(viewpoint.agent), about.clone());
+            self.call(index, &hook.0, viewpoint, args, |_| Ok(())).map(|result| result.1)
+        };
+        hook.1.iter().filter_map(react).flatten().collect()
     }
 
     /// Runs a hook. If it fails, its intents are dropped and it is switched off.
@@ -79,7 +109,7 @@ impl Scripts {
         let call = Call {
             viewpoint,
             hook,
-            may_intend: hook != GOAL_VALUE,
+            may_intend: hook != GOAL_VALUE && hook != REQUEST_VALUE,
             intents: RefCell::default(),
             dice: RefCell::default(),
         };
@@ -136,18 +166,74 @@ impl Policy for Scripts {
         priority
     }
 
-    fn notices(&self, action: ActionId) -> bool {
-        !self.reactions[action.index()].1.is_empty()
+    fn request_value(&mut self, viewpoint: &Viewpoint, proposal: &Proposal) -> Number {
+        let &Proposal { action, args, asker, priority } = proposal;
+        self.request_value.clone().1.iter().fold(priority, |priority, &index| {
+            let request = Seen {
+                action,
+                args: args.into(),
+                place: None,
+                is_seen: true,
+                request: Some((asker, priority)),
+            };
+            let result = self.call(
+                index,
+                REQUEST_VALUE,
+                viewpoint,
+                (Thing(viewpoint.agent), request),
+                as_number,
+            );
+            result.map_or(priority, |result| result.0)
+        })
     }
 
-    fn react(&mut self, viewpoint: &Viewpoint, seen: &Record) -> Vec<Intent> {
-        let What::Done(action) = seen.what else { return Vec::new() };
-        let (hook, having) = self.reactions[action.index()].clone();
-        let react = |index| {
-            let args = (Thing(viewpoint.agent), Seen { action, args: seen.args.clone() });
-            self.call(index, &hook, viewpoint, args, |_| Ok(())).map(|result| result.1)
+    fn notices(&self, action: ActionId, is_start: bool) -> bool {
+        !self.reactions[action.index()][usize::from(is_start)].1.is_empty()
+            || (!is_start && !self.perceives.1.is_empty())
+    }
+
+    fn notices_meetings(&self) -> bool {
+        !self.meets.1.is_empty()
+    }
+
+    fn notices_news(&self) -> bool {
+        !self.learns.1.is_empty()
+    }
+
+    fn handles_beliefs(&self) -> bool {
+        self.handles_beliefs
+    }
+
+    fn react(&mut self, viewpoint: &Viewpoint, percept: &Percept) -> Vec<Intent> {
+        let (record, is_seen) = match percept {
+            Percept::Meeting(other) => {
+                return self.run_reaction(self.meets.clone(), viewpoint, Thing(*other));
+            }
+            Percept::News(fact, known) => {
+                return self.run_reaction(
+                    self.learns.clone(),
+                    viewpoint,
+                    BeliefView(fact.clone(), *known),
+                );
+            }
+            Percept::Happening { record, is_seen, .. } => (record, *is_seen),
         };
-        having.into_iter().filter_map(react).flatten().collect()
+        let (action, is_start) = match record.what {
+            What::Done(action) | What::Mishap(action) => (action, false),
+            What::Action(action) | What::Continued(action) => (action, true),
+            _ => return Vec::new(),
+        };
+        let seen =
+            Seen { action, args: record.args.clone(), place: record.place, is_seen, request: None };
+        let mut intents = self.run_reaction(
+            self.reactions[action.index()][usize::from(is_start)].clone(),
+            viewpoint,
+            seen.clone(),
+        );
+        if !is_start {
+            intents.extend(self.run_reaction(self.perceives.clone(), viewpoint, seen));
+        }
+        intents
     }
 
     fn take_problems(&mut self) -> Vec<Problem> {

@@ -3,7 +3,7 @@
 use smallvec::SmallVec;
 
 use crate::base::Time;
-use crate::logic::{Bindings, Evaluator};
+use crate::logic::{Bindings, Evaluator, Fact};
 use crate::model::*;
 
 #[derive(Clone, Debug)]
@@ -12,7 +12,11 @@ pub struct Record {
     pub time: Time,
     pub what: What,
     pub agent: Option<EntityId>,
-    /// The values of the rule's parameters, the agent first.
+    /// Whom the agent asks, answers or tells.
+    pub to: Option<EntityId>,
+    /// The parts of the agent's body that an action takes.
+    pub parts: Parts,
+    /// The values of the rule's parameters.
     pub args: Values,
     pub place: Option<EntityId>,
     pub causes: SmallVec<[u64; 2]>,
@@ -34,10 +38,38 @@ pub enum What {
     Action(ActionId),
     Done(ActionId),
     Interrupted(ActionId),
+    /// An action goes on from where it was interrupted.
+    Continued(ActionId),
+    Asked(ActionId),
+    Agreed(ActionId),
+    Refused(ActionId, Option<Box<Reason>>),
+    Mishap(ActionId),
+    /// A fact and its value, and whether a script told it, outside any action.
+    Told(Fact, Value, bool),
     /// A step of a plan turns out not to be possible.
-    Setback(Task, Option<Box<Reason>>),
+    Setback(Task, Why),
     /// A line of the scene's timeline, by its position.
     Cue(usize),
+}
+
+/// Why a step fell through.
+#[derive(Clone, Debug)]
+pub enum Why {
+    Unmet(Box<Reason>),
+    /// One of its things was removed.
+    Gone(EntityId),
+    /// This thing was in use for too long.
+    Busy(EntityId),
+    /// This agent was not ready in time.
+    Unanswered(EntityId),
+    /// The agent lost sight of what it was following.
+    Lost(EntityId),
+    Outrun(EntityId),
+    /// A chance outcome has just come instead.
+    Unlucky,
+    /// It has just been refused, or the asker itself was busy for too long.
+    Withdrawn,
+    Unknown,
 }
 
 impl What {
@@ -46,8 +78,13 @@ impl What {
             What::Goal(goal) => Some(&model[goal].says),
             What::Achieved(goal) => Some(&model[goal].says_afterwards),
             What::Stuck(goal, _) => Some(&model[goal].says_if_stuck),
-            What::Action(action) => Some(&model[action].says),
-            What::Done(action) => Some(&model[action].says_afterwards),
+            What::Action(action) | What::Mishap(action) => model[action].says(Moment::Start),
+            What::Done(action) => model[action].says(Moment::Afterwards),
+            What::Asked(action) => model[action].says(Moment::Asked),
+            What::Refused(action, _) => model[action].says(Moment::Refused),
+            What::Interrupted(action) => model[action].says(Moment::Interrupted),
+            What::Continued(action) => model[action].says(Moment::Resumed),
+            What::Setback(Task::Action(action), _) => model[action].says(Moment::Failed),
             _ => None,
         }
     }
@@ -60,10 +97,17 @@ impl What {
             | What::Achieved(id)
             | What::Dropped(id)
             | What::Stuck(id, _) => &model[id].signature,
-            What::Action(id) | What::Done(id) | What::Interrupted(id) => &model[id].signature,
+            What::Action(id)
+            | What::Done(id)
+            | What::Interrupted(id)
+            | What::Continued(id)
+            | What::Asked(id)
+            | What::Agreed(id)
+            | What::Refused(id, _)
+            | What::Mishap(id) => &model[id].signature,
             What::Event(id) => &model[id].signature,
             What::Setback(task, _) => model.signature(task),
-            What::Cue(_) => return None,
+            What::Cue(_) | What::Told(..) => return None,
         })
     }
 }

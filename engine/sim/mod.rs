@@ -1,27 +1,32 @@
 //! The running town: the world, its ground, its residents' minds, the clock and the chronicle.
+//!
+//! `town` is the loop. An agent's turn goes through `sensing`, `thinking` and `acting`, which are
+//! all methods of [`Town`] over the plain data in `mind`, `world` and `space`.
 
 mod acting;
+mod audit;
 mod chronicle;
-mod claims;
-mod deciding;
-mod ground;
+mod cues;
+mod digest;
+mod inspecting;
 mod mind;
 mod per_thing;
 mod policy;
-mod pursuing;
-mod reacting;
 mod roster;
 mod schedule;
-mod stand_ins;
+mod sensing;
+mod space;
+mod thinking;
 mod town;
-mod trip;
-mod walking;
 mod world;
 
-pub use chronicle::{Reason, Record, What};
-pub use ground::{GroundBuilder, NodeId, Role, Site};
-pub use policy::{Intent, Policy, Prospect, Viewpoint};
-pub use pursuing::Deliberation;
+pub use chronicle::{Reason, Record, What, Why};
+pub use cues::Cue;
+pub use inspecting::{EntryState, EntryView};
+pub use mind::{Knowledge, Origin, Percept};
+pub use policy::{Intent, Policy, Proposal, Prospect, Viewpoint};
 pub use roster::{Label, Roster, Stem};
-pub use town::{Counts, Cue, Scenario, Town};
+pub use space::{GroundBuilder, NodeId, Role, Site};
+pub use thinking::Deliberation;
+pub use town::{Counts, Scenario, Town};
 pub use world::World;

@@ -36,6 +36,10 @@ impl<T> PerThing<T> {
         self.0[kind][row] = Some(value);
     }
 
+    pub fn values_mut(&mut self) -> impl Iterator<Item = &mut T> {
+        self.0.iter_mut().flatten().flatten()
+    }
+
     pub fn values(&self) -> impl Iterator<Item = &T> {
         self.0.iter().flatten().flatten()
     }

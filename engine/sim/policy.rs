@@ -1,9 +1,10 @@
 //! The door through which scripts shape what residents choose. They read beliefs, and write
 //! nothing but intents.
 
-use super::{Record, Roster};
+use super::mind::{Mind, Outlook};
+use super::{Knowledge, Percept, Roster, Scenario};
 use crate::base::{Number, Problem};
-use crate::logic::Evaluator;
+use crate::logic::{Evaluator, Fact};
 use crate::model::{ActionId, EntityId, GoalId, Value, Values};
 
 /// The town as one agent believes it to be.
@@ -13,6 +14,45 @@ pub struct Viewpoint<'a> {
     pub agent: EntityId,
     /// The run's seed and the agent's key.
     pub keys: [u64; 2],
+    knowledge: &'a dyn Knows,
+    mind: &'a Mind,
+}
+
+/// Hides the lifetime that an outlook has of its own.
+trait Knows {
+    fn knowledge(&self, fact: &Fact) -> Knowledge;
+}
+
+impl Knows for Outlook<'_> {
+    fn knowledge(&self, fact: &Fact) -> Knowledge {
+        Outlook::knowledge(self, fact)
+    }
+}
+
+impl<'a> Viewpoint<'a> {
+    pub(super) fn new(scenario: &'a Scenario, outlook: &'a Outlook, mind: &'a Mind) -> Self {
+        let (beliefs, keys) = (outlook.evaluator(), [scenario.seed, mind.key]);
+        Self {
+            beliefs,
+            roster: &scenario.roster,
+            agent: mind.agent,
+            keys,
+            knowledge: outlook,
+            mind,
+        }
+    }
+
+    pub fn knowledge(&self, fact: &Fact) -> Knowledge {
+        self.knowledge.knowledge(fact)
+    }
+
+    pub fn intends(&self, goal: GoalId) -> bool {
+        self.mind.queue.iter().any(|own| own.goal() == Some(goal))
+    }
+
+    pub fn is_doing(&self, action: ActionId) -> bool {
+        self.mind.activities().any(|own| own.action == action && own.is_running())
+    }
 }
 
 /// A goal that an agent could take up now.
@@ -23,20 +63,41 @@ pub struct Prospect<'a> {
     pub priority: Number,
 }
 
+/// An action that another agent asks this one to take, or to join.
+pub struct Proposal<'a> {
+    pub action: ActionId,
+    pub args: &'a [Value],
+    pub asker: EntityId,
+    pub priority: Number,
+}
+
 #[derive(Clone, Debug)]
 pub enum Intent {
     Pursue(GoalId, Values),
     Drop(GoalId),
+    Reflex(ActionId, Values),
+    /// Pass on what the agent believes of a fact.
+    Tell(EntityId, Fact),
 }
 
 pub trait Policy: Send + Sync {
     /// What a goal is worth to an agent. At zero or less, it is left for now.
     fn goal_value(&mut self, viewpoint: &Viewpoint, prospect: &Prospect) -> Number;
 
-    /// Whether anyone could react to this action, so that witnesses are worth finding.
-    fn notices(&self, action: ActionId) -> bool;
+    /// What a request is worth. At zero or less, it is refused.
+    fn request_value(&mut self, viewpoint: &Viewpoint, proposal: &Proposal) -> Number;
 
-    fn react(&mut self, viewpoint: &Viewpoint, seen: &Record) -> Vec<Intent>;
+    /// Whether anyone could react to this action's start or end, so that witnesses are worth finding.
+    fn notices(&self, action: ActionId, is_start: bool) -> bool;
+
+    fn notices_meetings(&self) -> bool;
+
+    fn notices_news(&self) -> bool;
+
+    /// Whether it tells facts or asks how old they are, so that every sighting is worth keeping.
+    fn handles_beliefs(&self) -> bool;
+
+    fn react(&mut self, viewpoint: &Viewpoint, percept: &Percept) -> Vec<Intent>;
 
     /// What has gone wrong since this was last asked.
     fn take_problems(&mut self) -> Vec<Problem>;

@@ -5,8 +5,9 @@ use std::collections::BinaryHeap;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::space::Cell;
 use crate::base::Time;
-use crate::model::{AffordanceId, AttributeId, EntityId, KindId, RelationId};
+use crate::model::{ActionId, AffordanceId, AttributeId, EntityId, KindId, RelationId};
 
 /// Something that can change, and be waited for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -19,6 +20,18 @@ pub enum Topic {
     Kind(KindId),
     /// A claim on this thing is released.
     Claim(EntityId),
+    /// This thing sets off, stops or turns.
+    Moves(EntityId),
+    /// A thing of this kind sets off on a way through this cell.
+    Passes(KindId, Cell),
+}
+
+/// Something that falls due and is no agent's turn.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Due {
+    Mishap(ActionId, Option<EntityId>),
+    /// A request's time is up, unless it has been given more.
+    Deadline(u64),
 }
 
 impl Topic {
@@ -27,7 +40,7 @@ impl Topic {
         match self {
             Topic::Attribute(entity, _) | Topic::Referrers(_, entity, _) => Some(entity),
             Topic::Relation(_, entity) => entity,
-            Topic::Affordance(_) | Topic::Kind(_) | Topic::Claim(_) => None,
+            _ => None,
         }
     }
 }
@@ -36,6 +49,7 @@ impl Topic {
 pub struct Schedule {
     /// Ties go to the lower id. An entry is stale unless its agent's mind names the same time.
     wakes: BinaryHeap<Reverse<(Time, EntityId)>>,
+    agenda: BinaryHeap<Reverse<(Time, Due)>>,
     /// With each agent, whether the change might free a goal that is stuck.
     watchers: FxHashMap<Topic, FxHashSet<(EntityId, bool)>>,
 }
@@ -51,6 +65,18 @@ impl Schedule {
 
     pub fn pop(&mut self) -> Option<(Time, EntityId)> {
         self.wakes.pop().map(|next| next.0)
+    }
+
+    pub fn put_on_agenda(&mut self, time: Time, due: Due) {
+        self.agenda.push(Reverse((time, due)));
+    }
+
+    pub fn next_due(&self) -> Time {
+        self.agenda.peek().map_or(Time::NEVER, |next| next.0.0)
+    }
+
+    pub fn pop_due(&mut self) -> Option<Due> {
+        self.agenda.pop().map(|next| next.0.1)
     }
 
     pub fn watch(&mut self, topic: Topic, agent: EntityId, is_stuck: bool) {

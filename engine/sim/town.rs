@@ -3,27 +3,18 @@
 use std::sync::Arc;
 
 use fast_paths::PathCalculator;
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::claims::Claims;
-use super::mind::{Glimpse, Mind, Outlook};
+use super::acting::{Claims, Missile, Request};
+use super::digest::Digest;
+use super::mind::{Course, Intention, Job, Mind};
 use super::per_thing::PerThing;
-use super::schedule::Schedule;
-use super::{Deliberation, Policy, Record, Roster, What, World};
+use super::schedule::{Due, Schedule, Topic};
+use super::{Cue, Deliberation, Policy, Record, Roster, What, World};
 use crate::base::{Dice, Problem, Span, Time, stable_hash};
-use crate::logic::{Bindings, Facts, Fault, Update, commit};
+use crate::logic::{Bindings, Fault};
 use crate::model::*;
-use crate::planner::{Catalog, Step};
-
-/// A line of a scene's timeline.
-#[derive(Clone, Debug)]
-pub struct Cue {
-    pub time: Time,
-    pub change: SceneChange,
-    pub text: String,
-    pub says: Option<String>,
-    pub span: Span,
-}
+use crate::planner::Catalog;
 
 /// A scene, built for one seed. It never changes, and is what every agent expects of the town.
 pub struct Scenario {
@@ -66,18 +57,25 @@ pub struct Town {
     pub observed: Option<(EntityId, Option<Deliberation>)>,
     /// The town cannot go on. A problem says why.
     pub halted: bool,
-    /// A mind is taken out of here for the length of its turn.
     pub(super) minds: PerThing<Box<Mind>>,
+    /// Whose turn it is. That agent needs no waking.
+    pub(super) in_turn: Option<EntityId>,
     pub(super) schedule: Schedule,
     pub(super) claims: Claims,
+    pub(super) requests: FxHashMap<u64, Request>,
+    pub(super) last_request: u64,
+    pub(super) missiles: Vec<Missile>,
+    /// The mishaps that have set each other off in this instant, outermost first.
+    pub(super) cascade: Vec<ActionId>,
+    /// Agents from whom something of theirs has just been removed, out of their sight.
+    pub(super) unaware: Vec<EntityId>,
     pub(super) policy: Box<dyn Policy>,
     pub(super) calculator: PathCalculator,
     pub(super) counts: Counts,
-    /// By goal: its `when`, for any values of its other parameters.
-    pub(super) triggers: Vec<Option<Expr>>,
+    pub(super) digest: Digest,
+    pub(super) next_cue: usize,
     problems: Vec<Problem>,
     reported: FxHashSet<Span>,
-    next_cue: usize,
     last_id: u64,
 }
 
@@ -88,7 +86,7 @@ impl Town {
         let model = world.model.clone();
         let mut town = Self {
             calculator: world.ground.calculator(),
-            triggers: model.goals.iter().map(super::deciding::trigger).collect(),
+            digest: Digest::new(&model),
             now: scenario.start,
             scenario,
             model,
@@ -97,8 +95,14 @@ impl Town {
             observed: None,
             halted: false,
             minds: PerThing::default(),
+            in_turn: None,
             schedule: Schedule::default(),
             claims: Claims::default(),
+            requests: FxHashMap::default(),
+            last_request: 0,
+            missiles: Vec::new(),
+            cascade: Vec::new(),
+            unaware: Vec::new(),
             policy,
             counts: Counts::default(),
             problems: Vec::new(),
@@ -108,6 +112,7 @@ impl Town {
         };
         let agents: Vec<EntityId> = town.world.entities(town.model.core.agent).collect();
         agents.into_iter().for_each(|agent| town.enlist(agent));
+        town.schedule_first_mishaps();
         town
     }
 
@@ -120,199 +125,176 @@ impl Town {
         std::mem::take(&mut self.problems)
     }
 
-    /// Takes the next cue or turn that falls before `end`. If there is none, moves the clock to
-    /// `end` and gives false.
+    /// Takes whatever next falls due before `end`. If nothing does, moves the clock to `end` and
+    /// gives false. Within one millisecond, cues come first, then contacts, turns and the agenda.
     pub fn step(&mut self, end: Time) -> bool {
-        let cue_time = self.scenario.cues.get(self.next_cue).map_or(Time::NEVER, |cue| cue.time);
-        let time = cue_time.min(self.schedule.next_time());
+        let (cue, contact, due) =
+            (self.next_cue_time(), self.next_contact(), self.schedule.next_due());
+        let time = cue.min(contact).min(due).min(self.schedule.next_time());
         if self.halted || time >= end {
             self.now = if self.halted { self.now } else { self.now.max(end) };
             return false;
         }
-        if time == cue_time {
+        self.now = time;
+        if time == cue {
             self.take_cue();
+        } else if time == contact {
+            self.make_contact();
+        } else if time < self.schedule.next_time() {
+            match self.schedule.pop_due() {
+                Some(Due::Mishap(mishap, thing)) => self.chance_mishap(mishap, thing),
+                Some(Due::Deadline(request)) => _ = self.expire(request),
+                None => {}
+            }
         } else if let Some((_, agent)) = self.schedule.pop()
-            && self.minds.get(agent).is_some_and(|mind| (mind.agent, mind.wakes) == (agent, time))
-            && let Some(mut mind) = self.minds.take(agent)
+            && self.mind(agent).is_some_and(|mind| mind.wakes == time)
         {
-            self.now = time;
             self.counts.wake_ups += 1;
-            self.take_turn(&mut mind);
-            let wakes = mind.next_wake();
-            mind.wakes = Time::NEVER;
-            if self.world.exists(agent) {
-                self.minds.put(agent, mind);
+            self.in_turn = Some(agent);
+            self.take_turn(agent);
+            self.spread_news();
+            self.in_turn = None;
+            if let Some(mind) = self.mind_mut(agent) {
+                mind.wakes = Time::NEVER;
+                let wakes = mind.next_wake();
                 self.nudge(agent, wakes);
-            } else {
-                self.release(&mut mind);
-                self.spread_news();
             }
         }
+        self.spread_news();
+        self.track_missiles();
         true
     }
 
-    /// Takes the cues that fall at this very instant, ahead of anyone's turn.
-    pub fn take_due_cues(&mut self) {
-        while self.scenario.cues.get(self.next_cue).is_some_and(|cue| cue.time <= self.now) {
-            self.take_cue();
-        }
-    }
-
-    fn take_cue(&mut self) {
-        let (scenario, index) = (self.scenario.clone(), self.next_cue);
-        let cue = &scenario.cues[index];
-        (self.now, self.next_cue) = (cue.time, index + 1);
-        let (evaluator, bindings) = (self.world.evaluator(self.now), &mut Bindings::new());
-        match &cue.change {
-            SceneChange::Effect(effect) => {
-                match evaluator.resolve(std::slice::from_ref(effect), bindings) {
-                    Ok(updates) => {
-                        self.record(What::Cue(index), &[], []);
-                        self.apply(&updates, Dice::new(&[scenario.seed, stable_hash(&cue.text)]));
-                    }
-                    Err(fault) => self.report(fault),
-                }
-            }
-            SceneChange::Remark => _ = self.record(What::Cue(index), &[], []),
-            SceneChange::Pursue(goal, args) => {
-                let Some((agent, args)) =
-                    self.arguments(*goal, args).and_then(|args| Some((args[0].entity()?, args)))
-                else {
-                    return self.report(Fault {
-                        span: cue.span,
-                        why: "one of its things is gone, or of the wrong kind",
-                    });
-                };
-                let cause = self.record(What::Cue(index), &args, []);
-                if let Some(mind) = self.minds.get_mut(agent) {
-                    mind.ask(*goal, args, cause, self.now);
-                }
-                self.wake(agent);
-            }
-        }
-    }
-
-    /// The things that a scene names for a goal, if all are still there and of the right kinds.
-    pub fn arguments(&self, goal: GoalId, args: &[Expr]) -> Option<Values> {
-        let args = self.world.evaluator(self.now).values(args, &mut Bindings::new());
-        let fits = |(arg, p): (&Value, &Parameter)| {
-            arg.entity().is_some_and(|e| self.model.is_a(e.kind(), p.kind) && self.world.exists(e))
-        };
-        args.iter().zip(&self.model[goal].signature.parameters).all(fits).then_some(args)
-    }
-
-    fn enlist(&mut self, agent: EntityId) {
+    pub(super) fn enlist(&mut self, agent: EntityId) {
         self.minds
             .put(agent, Box::new(Mind::new(agent, self.scenario.roster.key(&self.model, agent))));
         self.wake(agent);
     }
 
-    /// Has an agent think at once. It has no effect on one in the middle of its own turn.
-    fn wake(&mut self, agent: EntityId) {
-        if let Some(mind) = self.minds.get_mut(agent).filter(|mind| mind.agent == agent) {
-            mind.thinks = self.now;
+    pub(super) fn mind(&self, agent: EntityId) -> Option<&Mind> {
+        self.minds.get(agent).map(|mind| &**mind).filter(|mind| mind.agent == agent)
+    }
+
+    pub(super) fn mind_mut(&mut self, agent: EntityId) -> Option<&mut Mind> {
+        self.minds.get_mut(agent).map(|mind| &mut **mind).filter(|mind| mind.agent == agent)
+    }
+
+    pub(super) fn entry(&self, job: Job) -> Option<&Intention> {
+        self.mind(job.agent)?.queue.iter().find(|own| own.job.serial == job.serial)
+    }
+
+    pub(super) fn entry_mut(&mut self, job: Job) -> Option<&mut Intention> {
+        self.mind_mut(job.agent)?.queue.iter_mut().find(|own| own.job.serial == job.serial)
+    }
+
+    pub(super) fn course(&self, job: Job) -> Option<&Course> {
+        self.entry(job)?.course.as_deref()
+    }
+
+    pub(super) fn course_mut(&mut self, job: Job) -> Option<&mut Course> {
+        self.entry_mut(job)?.course.as_deref_mut()
+    }
+
+    /// Has an agent think at once.
+    pub(super) fn wake(&mut self, agent: EntityId) {
+        self.wake_at(agent, self.now);
+    }
+
+    pub(super) fn wake_at(&mut self, agent: EntityId, time: Time) {
+        if let Some(mind) = self.mind_mut(agent) {
+            mind.thinks = mind.thinks.min(time);
         }
-        self.nudge(agent, self.now);
+        self.nudge(agent, time);
     }
 
     /// Gives an agent a turn, in which it thinks only if it finds a reason to.
     pub(super) fn nudge(&mut self, agent: EntityId, time: Time) {
-        if let Some(mind) =
-            self.minds.get_mut(agent).filter(|mind| mind.agent == agent && time < mind.wakes)
-        {
+        if let Some(mind) = self.mind_mut(agent).filter(|mind| time < mind.wakes) {
             mind.wakes = time;
             self.schedule.add(time, agent);
         }
     }
 
-    /// Commits updates, and gives what they created.
-    pub(super) fn apply(&mut self, updates: &[Update], mut dice: Dice) -> Vec<EntityId> {
-        let created = commit(&self.model, &mut self.world, updates, self.now, Some(&mut dice));
-        for update in updates {
-            match *update {
-                Update::Set { entity, attribute, .. } if attribute == self.model.core.holder => {
-                    drop(self.world.underway.take(entity))
-                }
-                Update::Remove(entity) => {
-                    self.minds.take(entity).into_iter().for_each(|mut mind| self.release(&mut mind))
-                }
-                _ => {}
-            }
-        }
-        for &entity in &created {
-            if self.model.is_agent(entity) {
-                self.enlist(entity);
-            }
-        }
-        self.spread_news();
-        created
-    }
-
     /// Wakes whoever has been changed, or has been watching something that changed.
     pub(super) fn spread_news(&mut self) {
-        let mut journal = self.world.journal.take().unwrap_or_default();
+        let Some(mut journal) = self.world.journal.take_if(|journal| !journal.is_empty()) else {
+            return;
+        };
+        let (now, in_turn) = (self.now, self.in_turn);
         for topic in journal.drain(..) {
             let concerned = topic
                 .subject()
                 .filter(|&subject| self.model.is_agent(subject))
-                .map(|agent| (agent, true));
-            for (agent, may_free_a_goal) in self.schedule.take_watchers(topic).chain(concerned) {
-                if let Some(mind) = self.minds.get_mut(agent).filter(|_| may_free_a_goal) {
-                    mind.retry_stuck_goals(self.now);
+                .map(|agent| ((agent, !self.unaware.contains(&agent)), false));
+            let watchers = self.schedule.take_watchers(topic).map(|own| (own, true));
+            for ((agent, may_free_a_goal), watched) in watchers.chain(concerned) {
+                if in_turn == Some(agent) {
+                    // It knows what it has done itself, and is still watching for what others do.
+                    watched.then(|| self.schedule.watch(topic, agent, may_free_a_goal));
+                    continue;
                 }
+                let Some(mind) = self.mind_mut(agent) else { continue };
+                if let Topic::Affordance(sign) = topic {
+                    mind.signs.retain(|own| own.0 != sign);
+                }
+                if may_free_a_goal {
+                    mind.retry_stuck_goals(now);
+                }
+                mind.has_news = true;
                 self.wake(agent);
             }
         }
+        self.unaware.clear();
         self.world.journal = Some(journal);
     }
 
-    pub(super) fn outlook<'a>(&'a self, mind: &'a Mind) -> Outlook<'a> {
-        Outlook::new(&self.scenario, &self.world, &mind.memory, mind.agent, self.now)
+    /// Dice for one thing's one purpose at this instant.
+    pub(super) fn dice(&self, thing: Option<EntityId>, purpose: &str) -> Dice {
+        let key = |thing| {
+            self.mind(thing)
+                .map_or_else(|| self.scenario.roster.key(&self.model, thing), |mind| mind.key)
+        };
+        Dice::new(&[
+            self.scenario.seed,
+            thing.map_or(0, key),
+            stable_hash(purpose),
+            self.now.0 as u64,
+        ])
     }
 
-    /// Stores what was news among the things that an agent has just looked at.
-    pub(super) fn learn(&self, mind: &mut Mind, glimpses: &[Glimpse], from_the_truth: bool) {
-        if glimpses.iter().all(|glimpse| matches!(glimpse, Glimpse::Venues(_))) {
-            return;
-        }
-        let outlook = self.outlook(mind);
-        let (learnt, dropped) =
-            if from_the_truth { outlook.of_the_truth(None) } else { outlook }.lessons(glimpses);
-        dropped.iter().for_each(|about| mind.memory.forget(about));
-        learnt.into_iter().for_each(|belief| mind.memory.store(belief));
-    }
-
-    pub(super) fn watch(&mut self, agent: EntityId, glimpses: &[Glimpse], is_stuck: bool) {
-        glimpses
-            .iter()
-            .flat_map(Glimpse::topics)
-            .for_each(|topic| self.schedule.watch(topic, agent, is_stuck));
-    }
-
-    pub(super) fn dice(&self, mind: &Mind, purpose: &str) -> Dice {
-        Dice::new(&[self.scenario.seed, mind.key, stable_hash(purpose), self.now.0 as u64])
-    }
-
-    /// Adds to the chronicle. `args` begin with the agent, if there is one.
+    /// Adds to the chronicle. The first of `args`, if it is an agent, is whose happening it is.
     pub(super) fn record(
         &mut self,
         what: What,
         args: &[Value],
         causes: impl IntoIterator<Item = u64>,
     ) -> u64 {
-        let evaluator = self.world.evaluator(self.now);
-        let agent = args.first().and_then(|agent| agent.entity());
+        self.record_by(args.first().and_then(|first| first.entity()), None, what, args, causes)
+    }
+
+    pub(super) fn record_by(
+        &mut self,
+        source: Option<EntityId>,
+        to: Option<EntityId>,
+        what: What,
+        args: &[Value],
+        causes: impl IntoIterator<Item = u64>,
+    ) -> u64 {
+        let (model, evaluator) = (&self.model, self.world.evaluator(self.now));
         let blanks = what
-            .says(&self.model)
+            .says(model)
             .map(|says| evaluator.values(&says.blanks, &mut Bindings::from_slice(args)));
         self.last_id += 1;
         self.records.push(Record {
             id: self.last_id,
             time: self.now,
             what,
-            agent,
+            agent: source.filter(|&own| model.is_agent(own)),
+            to,
+            parts: Parts::NONE,
             args: Values::from_slice(args),
-            place: agent.and_then(|agent| evaluator.place_of(agent)),
+            place: source
+                .and_then(|own| evaluator.outwards(own).find(|&outer| model.is_place(outer))),
             causes: causes.into_iter().collect(),
             blanks: blanks.unwrap_or_default(),
         });
@@ -333,10 +315,5 @@ impl Town {
     pub(super) fn halt(&mut self, problem: Problem) {
         self.problems.push(problem);
         self.halted = true;
-    }
-
-    /// The step that an agent is taking, or waiting to take.
-    pub fn doing(&self, agent: EntityId) -> Option<Step> {
-        self.next_step(self.minds.get(agent)?)
     }
 }

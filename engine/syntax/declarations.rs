@@ -1,4 +1,4 @@
-//! Builds the tree of declarations and clauses.
+//! Builds the tree of a file, and of its kinds, bodies, relations and definitions.
 
 use super::Rule;
 use super::reader::{Pair, Reader, child, children, has};
@@ -17,6 +17,8 @@ impl Reader<'_, '_> {
                 Rule::kind => file.kinds.extend(self.kind(pair)),
                 Rule::goal => file.goals.extend(self.block(pair)),
                 Rule::action => file.actions.extend(self.block(pair)),
+                Rule::body => file.bodies.extend(self.body(&pair)),
+                Rule::mishap => file.mishaps.extend(self.block(pair)),
                 Rule::event => file.events.extend(self.block(pair)),
                 Rule::bad_declaration => self.bad_declaration(&pair),
                 _ => {}
@@ -31,9 +33,39 @@ impl Reader<'_, '_> {
         Some(Name { text: name.text.trim_matches('"').to_owned(), ..name })
     }
 
-    fn relation(&self, pair: &Pair) -> Option<Relation> {
+    fn relation(&mut self, pair: &Pair) -> Option<Relation> {
         let mutual = child(pair, Rule::kw_mutual).map(|word| self.span(&word));
-        Some(Relation { name: self.first_name(pair)?, parameters: self.parameters(pair), mutual })
+        Some(Relation {
+            name: self.first_name(pair)?,
+            parameters: self.parameters(pair),
+            mutual,
+            is_secret: has(pair, Rule::kw_secret),
+            is_news: has(pair, Rule::kw_news),
+            forget_after: self.first_expression(pair),
+        })
+    }
+
+    fn body(&mut self, pair: &Pair) -> Option<Body> {
+        self.report_damage(pair, Rule::body_head, Rule::body_clause);
+        let name = self.first_name(&child(pair, Rule::body_head)?)?;
+        let mut body = Body {
+            name,
+            parts: Vec::new(),
+            groups: Vec::new(),
+            is_damaged: has(pair, Rule::bad_clause),
+        };
+        let broken =
+            children(pair, Rule::bad_clause).flat_map(|own| super::errors::words(own.as_str()));
+        self.damaged.extend(broken.map(crate::base::composed));
+        for clause in children(pair, Rule::body_clause) {
+            let mut names = self.names(&clause);
+            if has(&clause, Rule::equals) {
+                body.groups.push((names.remove(0), names));
+            } else {
+                body.parts.extend(names);
+            }
+        }
+        Some(body)
     }
 
     fn definition(&mut self, pair: &Pair) -> Option<Definition> {
@@ -45,7 +77,7 @@ impl Reader<'_, '_> {
         Some(Definition { name, parameters: self.parameters(pair), body })
     }
 
-    fn parameters(&self, owner: &Pair) -> Vec<Parameter> {
+    pub fn parameters(&self, owner: &Pair) -> Vec<Parameter> {
         let list = child(owner, Rule::parameters).unwrap_or_else(|| owner.clone());
         children(&list, Rule::parameter).filter_map(|pair| self.parameter(&pair)).collect()
     }
@@ -94,6 +126,8 @@ impl Reader<'_, '_> {
             Rule::offer => Member::Affords(self.offer(pair.clone())?),
             Rule::holds => Member::Holds { count: self.count(pair), kind: name? },
             Rule::secret => Member::Secret(name?),
+            Rule::news => Member::News(name?),
+            Rule::has_body => Member::Body(name?),
             Rule::forget => {
                 Member::Forget { attribute: name?, after: self.first_expression(pair)? }
             }
@@ -116,7 +150,7 @@ impl Reader<'_, '_> {
         })
     }
 
-    fn count(&mut self, owner: &Pair) -> Option<(Number, Span)> {
+    pub fn count(&mut self, owner: &Pair) -> Option<(Number, Span)> {
         let pair = child(owner, Rule::number)?;
         Some((self.number(&pair)?, self.span(&pair)))
     }
@@ -134,135 +168,8 @@ impl Reader<'_, '_> {
         Some(Offer { affordance: self.first_name(&pair)?, hours })
     }
 
-    fn spread(&mut self, pair: &Pair) -> Option<Spread> {
+    pub fn spread(&mut self, pair: &Pair) -> Option<Spread> {
         let mut ends = self.expressions(pair)?.into_iter();
         Some(Spread { low: ends.next()?, high: ends.next() })
-    }
-
-    fn block(&mut self, pair: Pair) -> Option<Block> {
-        let (head_rule, clause_rule) = match pair.as_rule() {
-            Rule::goal => (Rule::head, Rule::goal_clause),
-            Rule::action => (Rule::head, Rule::action_clause),
-            Rule::event => (Rule::head, Rule::event_clause),
-            _ => (Rule::method_head, Rule::method_clause),
-        };
-        self.report_damage(&pair, head_rule, clause_rule);
-        let mut lost = Vec::new();
-        let mut clauses = Vec::new();
-        for inner in pair.clone().into_inner() {
-            let (span, text) = (self.span(&inner), inner.as_str());
-            let clause = match inner.as_rule() {
-                Rule::method => self.block(inner).map(Clause::Method),
-                rule if rule == clause_rule => self.clause(inner.into_inner().next()?),
-                Rule::bad_clause | Rule::unclosed => None,
-                _ => continue,
-            };
-            match clause {
-                Some(clause) => clauses.push((clause, span)),
-                None => lost.push(text.to_owned()),
-            }
-        }
-        let head = child(&pair, head_rule)?;
-        let (name, parameters) = (self.first_name(&head)?, self.parameters(&head));
-        Some(Block { name, parameters, clauses, lost })
-    }
-
-    fn clause(&mut self, pair: Pair) -> Option<Clause> {
-        Some(match pair.as_rule() {
-            Rule::when => Clause::When(self.first_expression(&pair)?),
-            Rule::wants => Clause::Wants(self.first_expression(&pair)?),
-            Rule::priority => Clause::Priority(self.first_expression(&pair)?),
-            Rule::again => Clause::Again(self.first_expression(&pair)?),
-            Rule::lapses => Clause::Lapses(self.first_expression(&pair)?),
-            Rule::needs => Clause::Needs(self.first_expression(&pair)?),
-            Rule::occupies => Clause::Occupies(self.first_expression(&pair)?),
-            Rule::costs => Clause::Costs(self.first_expression(&pair)?),
-            Rule::seeks => {
-                let mut names = self.names(&pair).into_iter();
-                Clause::Seeks {
-                    affordance: names.next()?,
-                    venue: names.next()?,
-                    kind: names.next(),
-                }
-            }
-            Rule::wants_done => Clause::WantsDone(self.call(&child(&pair, Rule::call)?)?),
-            Rule::only_for => Clause::OnlyFor(self.names(&pair)),
-            Rule::only_within => Clause::OnlyWithin(self.names(&pair)),
-            Rule::otherwise => Clause::Otherwise(self.wording(&pair)?),
-            Rule::takes => Clause::Takes(self.spread(&child(&pair, Rule::spread)?)?),
-            Rule::steps => {
-                let steps = children(&pair, Rule::call).map(|step| self.call(&step));
-                Clause::Steps(steps.collect::<Option<_>>()?)
-            }
-            Rule::says => {
-                let moment = match (has(&pair, Rule::kw_afterwards), has(&pair, Rule::kw_stuck)) {
-                    (true, _) => Moment::Afterwards,
-                    (_, true) => Moment::Stuck,
-                    _ => Moment::Start,
-                };
-                Clause::Says(moment, self.wording(&pair)?)
-            }
-            _ => Clause::Effect(self.effect(pair)?),
-        })
-    }
-
-    pub fn effect(&mut self, pair: Pair) -> Option<Effect> {
-        let change = if let Some(creates) = child(&pair, Rule::creates) {
-            let settings = children(&creates, Rule::setting)
-                .map(|setting| Some((self.first_name(&setting)?, self.first_expression(&setting)?)))
-                .collect::<Option<_>>()?;
-            Change::Creates {
-                count: self.count(&creates),
-                kind: self.first_name(&creates)?,
-                settings,
-            }
-        } else if let Some(removes) = child(&pair, Rule::removes) {
-            Change::Removes(self.expression(child(&removes, Rule::operand)?)?)
-        } else {
-            self.change(&child(&pair, Rule::change)?)?
-        };
-        let every = child(&pair, Rule::for_every);
-        let for_every = every.as_ref().map(|every| self.parameters(every)).unwrap_or_default();
-        let filter = every.and_then(|every| child(&every, Rule::filter));
-        let condition = match filter.or_else(|| child(&pair, Rule::effect_if)) {
-            Some(owner) => Some(self.first_expression(&owner)?),
-            None => None,
-        };
-        Some(Effect { change, for_every, condition, span: self.span(&pair) })
-    }
-
-    fn change(&mut self, pair: &Pair) -> Option<Change> {
-        let subject = self.expression(child(pair, Rule::operand)?)?;
-        let denial = child(pair, Rule::kw_not);
-        if let Some(affords) = child(pair, Rule::affords) {
-            return Some(Change::Affords(subject, self.first_name(&affords)?, denial.is_none()));
-        }
-        let Some(value) = child(pair, Rule::expression) else {
-            return Some(Change::Fact(subject, denial.is_none()));
-        };
-        if let Some(denial) = denial {
-            let hint = "`not` goes with a relation or `affords`; here, give the new value";
-            return self.problems.fail(self.span(&denial), "a change cannot be denied", hint);
-        }
-        let value = self.expression(value)?;
-        Some(match (has(pair, Rule::kw_rises), has(pair, Rule::kw_falls)) {
-            (true, _) => Change::Rises(subject, value),
-            (_, true) => Change::Falls(subject, value),
-            _ => Change::Becomes(subject, value),
-        })
-    }
-
-    fn wording(&mut self, owner: &Pair) -> Option<Wording> {
-        let pair = child(owner, Rule::wording)?;
-        let mut pieces = Vec::new();
-        for piece in child(&pair, Rule::text)?.into_inner() {
-            match piece.as_rule() {
-                Rule::letters => pieces.push(Piece::Text(self.name(&piece).text)),
-                Rule::escape => pieces.push(Piece::Text(piece.as_str()[1..].to_owned())),
-                Rule::blank => pieces.push(Piece::Blank(self.first_expression(&piece)?)),
-                _ => {}
-            }
-        }
-        Some(Wording { language: self.name(&child(&pair, Rule::language)?), pieces })
     }
 }

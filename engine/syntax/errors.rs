@@ -7,45 +7,48 @@ use super::reader::{Pair, Reader, child, children, has};
 use super::{Grammar, Rule};
 use crate::base::{Problem, closest, composed};
 
-const DECLARATIONS: &[&str] =
-    &["use", "kind", "affordance", "relation", "define", "goal", "action", "event"];
+const DECLARATIONS: &[&str] = &[
+    "use",
+    "kind",
+    "body",
+    "affordance",
+    "relation",
+    "define",
+    "goal",
+    "action",
+    "mishap",
+    "event",
+];
 
 /// The words that may open a clause, and what the block is called in a message.
-fn openers(clause: Rule) -> (&'static [&'static str], &'static str) {
-    match clause {
-        Rule::kind_clause => {
-            (&["affords", "holds", "secret", "forget", "crossed", "called"], "a kind")
-        }
+fn openers(clause: Rule) -> (Vec<&'static str>, &'static str) {
+    let consequences =
+        "needs causes creates removes stops throws speed tells heard seen says notable";
+    let (own, shared, block) = match clause {
+        Rule::kind_clause => ("affords holds secret news forget body crossed called", "", "a kind"),
+        Rule::body_clause => ("part", "", "a body"),
         Rule::goal_clause => {
-            (&["when", "seeks", "wants", "priority", "again", "lapses", "says"], "a goal")
+            ("when upon seeks wants priority again lapses goes says notable", "", "a goal")
         }
         Rule::action_clause => (
-            &[
-                "needs",
-                "otherwise",
-                "causes",
-                "creates",
-                "removes",
-                "occupies",
-                "takes",
-                "costs",
-                "says",
-                "only",
-            ],
+            "otherwise occupies takes costs only sometimes upon uses prefers together if follows \
+             dodges asks with refused asked waits priority",
+            consequences,
             "an action",
         ),
-        Rule::event_clause => {
-            (&["method", "needs", "otherwise", "steps", "costs", "only"], "an event")
-        }
-        _ => (&["needs", "otherwise", "steps", "costs"], "a method"),
-    }
+        Rule::mishap_clause => ("about upon sometimes", consequences, "a mishap"),
+        Rule::outcome_clause => ("", consequences, "a `sometimes`"),
+        Rule::event_clause => ("method needs otherwise steps costs only", "", "an event"),
+        _ => ("needs otherwise steps costs", "", "a method"),
+    };
+    (words(shared).chain(words(own)).collect(), block)
 }
 
 fn is_word_char(c: char) -> bool {
     c.is_alphanumeric() || c == '_'
 }
 
-fn words(text: &str) -> impl Iterator<Item = &str> {
+pub fn words(text: &str) -> impl Iterator<Item = &str> {
     text.split(|c| !is_word_char(c)).filter(|word| !word.is_empty())
 }
 
@@ -130,12 +133,12 @@ impl Reader<'_, '_> {
             None if matches!(first, "and" | "or") => {
                 Problem::new(span, message, format!("to go on, end the line above with `{first}`"))
             }
-            None if in_kind && closest(first, known.to_vec()).is_none() => Problem::new(
+            None if in_kind && closest(first, known.clone()).is_none() => Problem::new(
                 span,
                 message,
                 format!("an attribute is written `{first}: number = 0`"),
             ),
-            None => Problem::unknown(span, message, first, known.to_vec(), ""),
+            None => Problem::unknown(span, message, first, known.clone(), ""),
         });
     }
 
@@ -221,6 +224,9 @@ fn slip(before: &str, found: &str, after: &str, expected: &[Rule]) -> Option<&'s
         {
             Some("write decimals with a point, as in `2.5`, and thousands with no comma")
         }
+        "{" if expects(Rule::percent) => {
+            Some("put `%` after the chance, as in `sometimes 5% slip`")
+        }
         "=" | "is" if expects(Rule::kw_becomes) => Some("a change is written with `becomes`"),
         "." if before.ends_with(|c: char| digit(c) || c == '.') => {
             Some("a range of values is written like `30 to 50`")
@@ -258,7 +264,11 @@ fn describe(rule: Rule) -> &'static str {
     use Rule::*;
     match rule {
         line_end | clause_end | EOI => "the end of the line",
-        name | head | kind_head | method_head | reference => "a name",
+        name | head | kind_head | body_head | method_head | reference => "a name",
+        outcome_head => "a chance and a name, as in `5% slip`",
+        percent => "`%`",
+        part_choice => "a part of the body",
+        uses => "`uses`",
         parameter => "a name and its kind, as in `buyer: Person`",
         parameters | arguments | open_paren => "`(`",
         close_paren => "`)`",
@@ -284,7 +294,8 @@ fn describe(rule: Rule) -> &'static str {
 
 fn alternatives(mut expected: Vec<String>) -> String {
     // Words that could merely carry an expression on would bury the one that is missing.
-    let optional = ["`and`", "`or`", "`is`", "`at`", "`affords`", "`from`", "`not`"];
+    let optional =
+        ["`and`", "`or`", "`is`", "`at`", "`affords`", "`from`", "`not`", "`sees`", "`believes`"];
     if expected.iter().any(|e| !optional.contains(&e.as_str())) {
         expected.retain(|e| !optional.contains(&e.as_str()));
     }

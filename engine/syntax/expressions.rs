@@ -16,7 +16,7 @@ impl Reader<'_, '_> {
         self.parts(owner, Rule::expression)
     }
 
-    fn parts(&mut self, owner: &Pair, rule: Rule) -> Option<Vec<Expr>> {
+    pub fn parts(&mut self, owner: &Pair, rule: Rule) -> Option<Vec<Expr>> {
         children(owner, rule).map(|part| self.expression(part)).collect()
     }
 
@@ -97,6 +97,8 @@ impl Reader<'_, '_> {
             Rule::is_kind => Node::IsKind(left, self.first_name(&tail)?),
             Rule::is_same => Node::Compare(Comparison::Is, left, self.boxed(&tail, Rule::sum)?),
             Rule::at => Node::At(left, self.boxed(&tail, Rule::sum)?),
+            Rule::sees => Node::Sees(left, self.boxed(&tail, Rule::sum)?),
+            Rule::believes => Node::Believes(left, self.boxed(&tail, Rule::expression)?),
             Rule::affords => Node::Affords(left, self.first_name(&tail)?),
             _ => {
                 let [from, to] = self.parts(&tail, Rule::sum)?.try_into().ok()?;

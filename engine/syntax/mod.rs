@@ -1,5 +1,6 @@
 //! Turns `.kb` text into a tree. Always gives both a tree and the errors, never one or the other.
 
+mod clauses;
 mod declarations;
 mod errors;
 mod expressions;

@@ -13,10 +13,12 @@ pub struct File {
     pub imports: Vec<Name>,
     pub affordances: Vec<Name>,
     pub kinds: Vec<Kind>,
+    pub bodies: Vec<Body>,
     pub relations: Vec<Relation>,
     pub definitions: Vec<Definition>,
     pub goals: Vec<Block>,
     pub actions: Vec<Block>,
+    pub mishaps: Vec<Block>,
     pub events: Vec<Block>,
     /// Names that broken lines probably declare. Uses of them are not reported again.
     pub damaged: Vec<String>,
@@ -50,6 +52,8 @@ pub enum Member {
         kind: Name,
     },
     Secret(Name),
+    News(Name),
+    Body(Name),
     Forget {
         attribute: Name,
         after: Expr,
@@ -91,6 +95,18 @@ pub struct Relation {
     pub name: Name,
     pub parameters: Vec<Parameter>,
     pub mutual: Option<Span>,
+    pub is_secret: bool,
+    pub is_news: bool,
+    pub forget_after: Option<Expr>,
+}
+
+#[derive(Debug)]
+pub struct Body {
+    pub name: Name,
+    pub parts: Vec<Name>,
+    /// Names for several parts at once.
+    pub groups: Vec<(Name, Vec<Name>)>,
+    pub is_damaged: bool,
 }
 
 #[derive(Debug)]
@@ -100,7 +116,7 @@ pub struct Definition {
     pub body: Expr,
 }
 
-/// A goal, an action, an event or a method. The grammar decides which clauses each may have.
+/// A goal, action, mishap, outcome, event or method. The grammar decides which clauses each may have.
 #[derive(Debug)]
 pub struct Block {
     pub name: Name,
@@ -113,7 +129,11 @@ pub struct Block {
 #[derive(Debug)]
 pub enum Clause {
     When(Expr),
-    Seeks { affordance: Name, venue: Name, kind: Option<Name> },
+    Seeks {
+        affordance: Name,
+        venue: Name,
+        kind: Option<Name>,
+    },
     Wants(Expr),
     WantsDone(Call),
     Priority(Expr),
@@ -130,6 +150,47 @@ pub enum Clause {
     Steps(Vec<Call>),
     Says(Moment, Wording),
     Method(Block),
+    Sometimes {
+        percent: Expr,
+        instead: bool,
+        outcome: Block,
+    },
+    Upon(Call),
+    GoesBy(Name),
+    Notable,
+    Uses(PartChoices),
+    Prefers(Vec<Name>),
+    Together(Vec<Call>),
+    Resumes(bool),
+    With(Name, Option<PartChoices>),
+    RefusedIf(Expr),
+    FromAfar,
+    Waits(Expr),
+    Follows(Expr, Spread),
+    Speed(Expr),
+    Stops(Expr),
+    Throws {
+        thing: Expr,
+        target: Expr,
+        scatter: Option<Expr>,
+    },
+    Dodges(Expr),
+    AboutEvery(Expr),
+    Heard(Expr),
+    Seen(Expr),
+    /// With no listener, it is anyone who sees or hears.
+    Tells(Option<Expr>, Message),
+    Asks(Expr, Message),
+}
+
+/// One part from each list.
+pub type PartChoices = Vec<Vec<Name>>;
+
+#[derive(Debug)]
+pub enum Message {
+    That(Expr),
+    About(Expr),
+    News,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -137,6 +198,11 @@ pub enum Moment {
     Start,
     Afterwards,
     Stuck,
+    Asked,
+    Refused,
+    Interrupted,
+    Resumed,
+    Failed,
 }
 
 #[derive(Clone, Debug)]
@@ -203,6 +269,8 @@ pub enum Node {
     Between(Box<Expr>, Box<Expr>, Box<Expr>),
     IsKind(Box<Expr>, Name),
     At(Box<Expr>, Box<Expr>),
+    Sees(Box<Expr>, Box<Expr>),
+    Believes(Box<Expr>, Box<Expr>),
     Affords(Box<Expr>, Name),
     Not(Box<Expr>),
     All(Vec<Expr>),

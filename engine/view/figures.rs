@@ -111,9 +111,9 @@ fn spawn(commands: &mut Commands, wardrobe: &Wardrobe, shown: &crate::api::Figur
         });
 }
 
-/// The run has everyone in a place at its very middle, so they are spread out in a spiral.
+/// Those who walk together are at one point, so they are spread out in a spiral.
 fn elbow_room(number: usize) -> Vec3 {
-    Quat::from_rotation_y(number as f32 * 2.4) * Vec3::X * 1.5 * (number as f32).sqrt()
+    Quat::from_rotation_y(number as f32 * 2.4) * Vec3::X * 0.8 * (number as f32).sqrt()
 }
 
 fn follow_frame(

@@ -2,6 +2,7 @@
 
 mod camera;
 mod figures;
+mod missiles;
 mod panels;
 mod playback;
 mod scenery;
@@ -73,6 +74,7 @@ fn app(simulation: Simulation, show: Show) -> App {
             playback::plugin,
             scenery::plugin,
             figures::plugin,
+            missiles::plugin,
             camera::plugin,
             panels::plugin,
         ));

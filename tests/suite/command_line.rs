@@ -78,3 +78,55 @@ fn view_says_what_to_do_without_the_feature_or_a_display() {
     };
     assert!(code != 0 && stderr.contains(advice), "{stderr}");
 }
+
+#[test]
+fn explore_prints_the_same_storylines_on_any_number_of_threads() {
+    let explore = |threads: &str| {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_folkways"));
+        command
+            .args(["explore", "burglary", "--seeds", "30", "--seed", "5", "--json"])
+            .env("RAYON_NUM_THREADS", threads);
+        command.output().unwrap().stdout
+    };
+    let printed = explore("1");
+    assert_eq!(printed, explore("3"));
+    let found: serde_json::Value = serde_json::from_slice(&printed).unwrap();
+    let storylines = found["storylines"].as_array().unwrap();
+    assert_eq!(storylines.iter().map(|own| own["count"].as_u64().unwrap()).sum::<u64>(), 30);
+    assert!(storylines.iter().all(|own| (5..35).contains(&own["seed"].as_u64().unwrap())
+        && own["steps"][0]["roles"].is_array()));
+}
+
+#[test]
+fn explore_filters_by_a_step_and_names_the_seed_of_a_run_that_goes_wrong() {
+    let empty = folder(&[]);
+    let (code, listed, _) = folkways(empty.path(), "explore burglary --seeds 20 --with arrest");
+    assert!(
+        code == 0
+            && listed
+                .trim()
+                .split("\n\n")
+                .all(|storyline| storyline.contains("arrest(Constable, Burglar"))
+    );
+    let (code, _, error) = folkways(empty.path(), "explore burglary --with arest");
+    assert!(code == 2 && error.contains("did you mean `arrest`?"));
+    let kb = "kind Die { n: number = 0 to 3 }\nmishap roll(die: Die) {\n about every 1 hour\n causes die.n becomes die.n / die.n\n}";
+    let broken = folder(&[("rules.kb", kb), ("scene.yaml", "use: rules\nthings: {die: Die}")]);
+    let (code, _, error) = folkways(broken.path(), "explore . --seeds 40");
+    assert!(code == 1 && error.matches("With --seed").count() == 1 && error.contains("rules.kb:4"));
+}
+
+#[test]
+fn plan_shows_a_queue_in_its_layers_and_a_memory_with_its_sources() {
+    let empty = folder(&[]);
+    let queue = folkways(empty.path(), "plan clinic noor --at 15:01 --queue").1;
+    assert!(
+        queue.contains("events   see_doctor") && queue.contains("motions  munch: mouth left_hand"),
+        "{queue}"
+    );
+    let beliefs = folkways(empty.path(), "plan burglary okafor --at 20:00 --beliefs --json").1;
+    assert!(
+        beliefs.contains(r#""fact":"crime(study)""#) && beliefs.contains(r#""teller":"lind""#),
+        "{beliefs}"
+    );
+}

@@ -15,7 +15,9 @@ fn blocks(page: &str, language: &str) -> String {
 #[test]
 fn the_manuals_examples_together_make_a_town_that_runs() {
     let (kb, scene, script) = (
-        blocks("docs/language.md", "kb"),
+        ["language", "acting", "beliefs"]
+            .map(|page| blocks(&format!("docs/{page}.md"), "kb"))
+            .concat(),
         blocks("docs/scenes.md", "yaml"),
         blocks("docs/scripts.md", "rhai"),
     );
@@ -23,7 +25,7 @@ fn the_manuals_examples_together_make_a_town_that_runs() {
     let mut town = project.start(1);
     let day = run(&mut town, 12 * 60);
     assert_eq!((project.warnings(), &town.take_diagnostics()[..]), (&[][..], &[][..]));
-    for action in ["draw_pay", "buy", "drink", "open", "wave"] {
+    for action in ["draw_pay", "buy", "drink", "open", "wave", "whistle", "toast"] {
         assert!(
             !all(&day, folkways::HappeningKind::Done, action).is_empty(),
             "nobody does `{action}`"
@@ -44,4 +46,18 @@ fn the_readme_shows_what_the_bakery_prints() {
     shown
         .lines()
         .for_each(|line| assert!(printed.contains(line), "the bakery does not print: {line}"));
+}
+
+#[test]
+fn the_readme_shows_a_storyline_of_the_burglary() {
+    let project = Project::load("burglary").unwrap();
+    let steps = project.explore(7..8, project.duration(), || {}).storylines.remove(0).steps;
+    let shown = blocks("README.md", "storyline");
+    assert_eq!(shown.lines().count(), steps.len());
+    assert!(
+        shown
+            .lines()
+            .zip(steps)
+            .all(|(line, step)| line.contains(&step.name) && line.ends_with(&step.text.unwrap()))
+    );
 }

@@ -86,3 +86,81 @@ fn a_policy_that_returns_no_number_gives_way_to_the_kbs_priorities() {
     assert_eq!(actions(&chronicle), ["ann sing", "ann dance"]);
     assert!(town.take_diagnostics()[0].hint().contains("must return a number"));
 }
+
+const SQUARE: &str = "
+kind Ball
+relation lucky(who: Agent) secret
+action sing(me: Agent) {\n uses mouth\n takes 5 minutes\n heard within 500 metres\n}
+action duet(me: Agent, other: Agent) {\n with other\n takes 1 minute\n}
+action pitch(me: Agent, ball: Ball, other: Agent) { throws ball at other }
+action duck(me: Agent, ball: Ball) {\n dodges ball\n uses torso\n takes 2 seconds\n}
+action clap(me: Agent) { uses hands }
+action frown(me: Agent) { uses torso }
+goal song(me: Agent) { wants done sing(me) }
+goal join(me: Agent, other: Agent) { wants done duet(me, other) }
+goal throw(me: Agent, ball: Ball, other: Agent) { wants done pitch(me, ball, other) }
+goal visit(me: Agent, place: Place) { wants me at place }
+";
+
+fn square(script: &str, timeline: &str) -> (Vec<Happening>, Simulation) {
+    let scene = format!(
+        "use: rules\nscripts: own\nplaces: {{hall: , yard: {{roofed: no, size: [12, 12]}}, lawn: {{roofed: no, size: [12, 12]}}}}
+things: {{ann: {{is: Agent, at: yard}}, bob: {{is: Agent, at: yard}}, cy: {{is: Agent, at: hall}}, ball: {{is: Ball, at: ann}}}}
+timeline: {{{timeline}}}"
+    );
+    let mut town =
+        load(&[("rules.kb", SQUARE), ("scene.yaml", &scene), ("own.rhai", script)]).start(1);
+    let chronicle = run(&mut town, 30);
+    assert_eq!(town.take_diagnostics(), []);
+    (chronicle, town)
+}
+
+#[test]
+fn hooks_tell_a_start_from_an_end_and_a_sound_from_a_sight() {
+    let script = r#"
+        fn during_sing(me, seen) { if !seen.heard && seen.agent.id() == "ann" { me.reflex("frown") } }
+        fn perceives(me, seen) {
+            if seen.name == "sing" && seen.heard && seen.agent == () && seen.location.id() == "yard" { me.reflex("clap") }
+        }"#;
+    let done = log(&square(script, "start: song(ann)").0, &[folkways::HappeningKind::Done]);
+    assert_eq!(
+        done,
+        ["06:00:01 done frown bob", "06:05:00 done sing ann", "06:05:01 done clap cy"]
+    );
+}
+
+#[test]
+fn a_script_weighs_requests_and_may_refuse_them() {
+    let script = r#"fn request_value(me, request) { if request.asker.id() == "ann" && request.name == "duet" { 0 } else { request.priority } }"#;
+    let (chronicle, _) = square(script, "start: 'join(ann, bob)', '06:10': 'join(bob, ann)'");
+    let answers =
+        log(&chronicle, &[folkways::HappeningKind::Refused, folkways::HappeningKind::Done]);
+    assert_eq!(answers, ["06:00:01 refused duet ann bob", "06:11:01 done duet bob ann"]);
+}
+
+#[test]
+fn a_script_dodges_by_reflex_without_breaking_off_a_song() {
+    let script = r#"fn on_incoming(me, seen) { if seen.target == me && me.is_doing("sing") && me.intends("song") { me.reflex("duck", [seen.thing]) } }"#;
+    let timeline = "start: ['visit(ann, lawn)', song(bob)], '06:02': 'throw(ann, ball, bob)'";
+    assert!(story(&square("", timeline).0).contains(&"The ball hits Bob."));
+    let (chronicle, _) = square(script, timeline);
+    assert!(
+        deeds(&chronicle) == ["pitch", "duck", "sing"]
+            && !story(&chronicle).contains(&"The ball hits Bob.")
+    );
+}
+
+#[test]
+fn a_script_passes_on_news_when_it_meets_someone_and_reads_where_it_came_from() {
+    let script = r#"
+        fn meets(me, other) {
+            if me.id() == "cy" && other.id() == "ann" { me.tell(other, me.belief("lucky", [me])) }
+        }
+        fn learns(me, news) {
+            if news.name == "lucky" && news.value && news.source == "told" && news.teller == news.things[0] && news.age < 2.0 { me.reflex("clap") }
+        }"#;
+    let (chronicle, town) = square(script, "start: lucky(cy), '06:05': 'visit(cy, yard)'");
+    assert!(story(&chronicle).contains(&"Cy tells Ann that `lucky(cy)`."));
+    assert_eq!(deeds(&chronicle), ["clap"]);
+    assert!(holds(&town, "(ann believes lucky(cy)) and not bob believes lucky(cy)"));
+}

@@ -65,8 +65,51 @@ pub fn steps(decision: &Decision) -> Vec<String> {
 }
 
 pub fn run(town: &mut Simulation, minutes: u64) -> Vec<Happening> {
-    let end = town.now() + Duration::from_secs(60 * minutes);
-    town.run_until(end).collect()
+    run_for(town, Duration::from_secs(60 * minutes))
+}
+
+/// Checks the engine's invariants after every happening.
+pub fn run_for(town: &mut Simulation, duration: Duration) -> Vec<Happening> {
+    let (end, mut chronicle) = (town.now() + duration, Vec::new());
+    while let Some(happening) = { town.run_until(end).next() } {
+        let broken = town.broken_invariants();
+        assert!(broken.is_empty() || town.is_halted(), "{broken:?} at {happening:?}");
+        chronicle.push(happening);
+    }
+    chronicle
+}
+
+/// Runs a small town that must have nothing to report.
+pub fn play(kb: &str, scene: &str, minutes: u64) -> (Vec<Happening>, Simulation) {
+    let mut town = town(kb, scene);
+    let chronicle = run(&mut town, minutes);
+    assert_eq!(town.take_diagnostics(), []);
+    (chronicle, town)
+}
+
+/// The happenings of some kinds, each as `06:05:00 done name args`.
+pub fn log(chronicle: &[Happening], kinds: &[HappeningKind]) -> Vec<String> {
+    let line = |own: &Happening| {
+        let second = own.time.millis() / 1000 % 60;
+        format!(
+            "{}:{second:02} {} {} {}",
+            own.time,
+            own.kind.as_str(),
+            own.name,
+            own.args.join(" ")
+        )
+    };
+    chronicle.iter().filter(|own| kinds.contains(&own.kind)).map(line).collect()
+}
+
+/// The names of the actions that were seen through, walks aside.
+pub fn deeds(chronicle: &[Happening]) -> Vec<&str> {
+    let done = chronicle.iter().filter(|own| own.kind == HappeningKind::Done);
+    done.map(|own| &*own.name).filter(|&name| name != "go" && name != "approach").collect()
+}
+
+pub fn story(chronicle: &[Happening]) -> Vec<&str> {
+    chronicle.iter().filter_map(|own| own.text.as_deref()).collect()
 }
 
 pub fn all<'h>(chronicle: &'h [Happening], kind: HappeningKind, name: &str) -> Vec<&'h Happening> {

@@ -111,6 +111,7 @@ impl Compiler<'_> {
             greatest,
             drifts,
             steers_drift: false,
+            is_told: false,
         });
         Some(())
     }

@@ -1,13 +1,12 @@
-//! Compiles the bodies of actions, events and goals.
+//! Compiles every block in turn: the clauses that several sorts share, and events.
 
 use super::Compiler;
 use super::checker::Checker;
 use super::signatures::{Declared, MAX_PARAMETERS, parameters};
 use super::types::literal;
-use super::waking::is_foreseeable;
 use crate::base::Span;
 use crate::model::*;
-use crate::syntax::tree::{self, Block, Clause, Moment};
+use crate::syntax::tree::{self, Block, Clause};
 
 impl Compiler<'_> {
     pub(super) fn compile_blocks(&mut self, declared: &Declared) {
@@ -22,11 +21,23 @@ impl Compiler<'_> {
         }
         let crossings: Vec<ActionId> =
             self.model.kinds.iter().filter_map(|kind| kind.crossed_by).collect();
-        for (index, block) in declared.actions.iter().enumerate() {
+        // A composite is made of actions that are compiled by then.
+        let is_composite =
+            |block: &Block| block.clauses.iter().any(|own| matches!(own.0, Clause::Together(_)));
+        let mut actions: Vec<(usize, &Block)> =
+            declared.actions.iter().copied().enumerate().collect();
+        actions.sort_by_key(|entry| is_composite(entry.1));
+        let composites: Vec<ActionId> = actions
+            .iter()
+            .filter(|entry| is_composite(entry.1))
+            .map(|entry| ActionId::new(entry.0))
+            .collect();
+        for (index, block) in actions {
             let id = ActionId::new(index);
             let mut checker =
                 Checker::with(&self.model, self.problems, &self.model[id].signature.parameters);
-            self.model.actions[index] = checker.action(id, block, crossings.contains(&id));
+            self.model.actions[index] =
+                checker.action(id, block, crossings.contains(&id), &composites);
         }
         for (index, block) in declared.events.iter().enumerate() {
             let id = EventId::new(index);
@@ -79,31 +90,41 @@ impl Checker<'_> {
     }
 
     /// Fills a clause that a block may have only once.
-    fn once<T>(&mut self, place: &mut Option<T>, value: Option<T>, keyword: &str, span: Span) {
+    pub fn once<T>(&mut self, place: &mut Option<T>, value: Option<T>, keyword: &str, span: Span) {
         if place.is_some() {
             self.problems.error(span, format!("`{keyword}` is given twice"), "remove one");
         }
         *place = value;
     }
 
-    fn needs(&mut self, block: &Block) -> Vec<Need> {
+    pub fn needs(&mut self, block: &Block) -> Vec<Need> {
+        self.conditions_with_reasons(block, false)
+    }
+
+    /// The `needs` lines, or else the `refused if` lines, each with the `otherwise` below it.
+    pub fn conditions_with_reasons(&mut self, block: &Block, of_consent: bool) -> Vec<Need> {
         let mut needs: Vec<Need> = Vec::new();
         // Where the parts of the `needs` line just above begin, if that is what stands above.
         let mut above = None;
         for (clause, span) in &block.clauses {
             match (clause, above) {
-                (Clause::Needs(condition), _) => {
-                    above = Some(needs.len());
-                    let checked = self.condition(condition);
+                (Clause::Needs(_), _) if of_consent => above = Some(None),
+                (Clause::RefusedIf(_), _) if !of_consent => above = Some(None),
+                (Clause::Otherwise(_), Some(None)) => {}
+                (Clause::Needs(condition) | Clause::RefusedIf(condition), _) => {
+                    above = Some(Some(needs.len()));
+                    let checked = self
+                        .condition(condition)
+                        .map(|own| if of_consent { own.denied() } else { own });
                     needs.extend(checked.into_iter().flat_map(|c| Need::split(c, condition.span)));
                 }
-                (Clause::Otherwise(wording), Some(first)) => {
+                (Clause::Otherwise(wording), Some(Some(first))) => {
                     let mut says =
                         needs.get(first).map(|need| need.otherwise.clone()).unwrap_or_default();
                     self.wording(wording, &mut says);
                     needs[first..].iter_mut().for_each(|need| need.otherwise = says.clone());
                 }
-                (Clause::Otherwise(_), None) if block.lost.is_empty() => {
+                (Clause::Otherwise(_), None) if block.lost.is_empty() && !of_consent => {
                     self.problems.error(
                         *span,
                         "`otherwise` follows no need",
@@ -116,7 +137,7 @@ impl Checker<'_> {
         needs
     }
 
-    fn costs(&mut self, block: &Block) -> Option<Expr> {
+    pub fn costs(&mut self, block: &Block) -> Option<Expr> {
         let mut costs = None;
         for (clause, span) in &block.clauses {
             if let Clause::Costs(amount) = clause {
@@ -128,78 +149,54 @@ impl Checker<'_> {
         costs
     }
 
-    fn not_negative(&mut self, amount: Option<&Expr>, what: &str, span: Span) {
+    pub fn not_negative(&mut self, amount: Option<&Expr>, what: &str, span: Span) {
         if amount.and_then(literal).is_some_and(|value| value.0 < 0) {
             self.problems.error(span, format!("{what} cannot be negative"), "give 0 or more");
         }
     }
 
-    fn action(&mut self, id: ActionId, block: &Block, crosses: bool) -> Action {
-        let declared = &self.model[id];
-        let mut action = Action {
-            signature: declared.signature.clone(),
-            access: declared.access.clone(),
-            needs: self.needs(block),
-            costs: self.costs(block),
-            crosses,
-            ..Action::default()
+    /// With `must_bind`, the happening has to name every parameter but the first.
+    pub fn upon(&mut self, call: &tree::Call, must_bind: bool) -> Option<Upon> {
+        let (model, count) = (self.model, self.variables.len());
+        let Task::Action(action) = model.names.task(&call.name, self.problems)? else {
+            return self.problems.fail(
+                call.name.span,
+                "an event cannot be perceived",
+                "name one of its actions",
+            );
         };
-        for (clause, span) in &block.clauses {
-            match clause {
-                _ if id == self.model.core.go && !matches!(clause, Clause::Says(..)) => {
-                    let hint = "the engine moves agents; put conditions on a way with `crossed by`";
-                    self.problems.error(*span, "`go` may only have `says`", hint);
-                }
-                Clause::Effect(effect) => action.effects.extend(self.effect(effect)),
-                Clause::Occupies(thing) => {
-                    action.occupies.extend(self.thing(thing, "what is occupied"))
-                }
-                Clause::Takes(spread) => {
-                    let takes = self.spread(spread, Type::Duration, "how long it takes");
-                    self.not_negative(
-                        takes.as_ref().map(|takes| &takes.low),
-                        "a duration",
-                        spread.low.span,
-                    );
-                    self.once(&mut action.takes, takes, "takes", *span);
-                }
-                Clause::Says(Moment::Start, wording) => self.wording(wording, &mut action.says),
-                Clause::Says(Moment::Afterwards, wording) => {
-                    self.wording(wording, &mut action.says_afterwards)
-                }
-                Clause::Says(Moment::Stuck, _) => {
-                    self.problems.error(
-                        *span,
-                        "only a goal can be stuck",
-                        "use `otherwise` below a need",
-                    );
-                }
-                _ => {}
+        let args = self.arguments_of(call, &model[action].signature, true);
+        self.variables.truncate(count);
+        let slot = |(arg, written): (Expr, &tree::Expr)| match arg.slot() {
+            Some(slot) => Some((slot < count).then_some(slot)),
+            None => self.problems.fail(
+                written.span,
+                "this must be a parameter or `_`",
+                "put further conditions on a line of their own",
+            ),
+        };
+        let slots: Vec<_> =
+            args?.into_iter().zip(&call.arguments).map(slot).collect::<Option<_>>()?;
+        match (1..count).find(|&slot| must_bind && !slots.contains(&Some(slot))) {
+            Some(slot) => {
+                let message = format!("this does not say what `{}` is", self.variables[slot].0);
+                self.problems.fail(call.span, message, "make it one of the arguments")
             }
+            None => Some(Upon { action, slots }),
         }
-        if crosses {
-            self.add_crossing(&mut action);
-        }
-        action
     }
 
-    /// Writes out what crossing a way means, so that later layers treat it as any other action.
-    fn add_crossing(&self, action: &mut Action) {
-        let (core, span) = (self.model.core, action.signature.span);
-        let [who, way] = [0, 1].map(|slot| Expr::variable(slot, self.variables[slot].1));
-        let place = Type::Thing(core.place);
-        let [first, second] =
-            core.sides.map(|side| Expr::new(Op::Attribute(side), vec![way.clone()], place));
-        let here = Expr::new(Op::PlaceOf, vec![who.clone()], place);
-        let value = Expr::new(Op::If, vec![Expr::same(here, first.clone()), second, first], place);
-        action.needs.push(Need::new(Expr::test(Op::At, vec![who.clone(), way]), span));
-        let change = Change::Set { subject: who, attribute: core.holder, value };
-        action.effects.push(Effect { change, for_every: Vec::new(), condition: None, span });
-    }
-
-    fn step(&mut self, call: &tree::Call, within: Option<EventId>) -> Option<Call> {
+    pub fn step(&mut self, call: &tree::Call, within: Option<EventId>) -> Option<Call> {
         let model = self.model;
         let task = model.names.task(&call.name, self.problems)?;
+        if matches!(task, Task::Action(action) if model[action].is_mishap()) {
+            let hint = "nobody performs a mishap, so it cannot be a step";
+            return self.problems.fail(
+                call.name.span,
+                format!("`{}` is a mishap", call.name.text),
+                hint,
+            );
+        }
         let args = self.arguments_of(call, model.signature(task), true)?;
         let only_within = &model.access(task).only_within;
         if !only_within.is_empty() && within.is_none_or(|event| !only_within.contains(&event)) {
@@ -210,15 +207,6 @@ impl Checker<'_> {
                 call.name.span,
                 message,
                 format!("it is only within {}", crate::base::listed(&events)),
-            );
-        }
-        if args[0].slot() != Some(0) {
-            let hint =
-                format!("`{}` performs every step here, so put it first", self.variables[0].0);
-            return self.problems.fail(
-                call.arguments[0].span,
-                "this step belongs to someone else",
-                hint,
             );
         }
         Some(Call { task, args })
@@ -280,88 +268,5 @@ impl Checker<'_> {
             );
         }
         Method { name: text, variables: self.parameters(), needs, steps, costs }
-    }
-
-    fn goal(&mut self, signature: Signature, block: &Block) -> Goal {
-        let mut goal = Goal { signature, ..Goal::default() };
-        // These are asked before any venue is chosen, so they come before it is in scope.
-        for (clause, span) in &block.clauses {
-            match clause {
-                Clause::When(condition) => {
-                    let checked = self.condition(condition);
-                    if checked.as_ref().is_some_and(|checked| !is_foreseeable(checked)) {
-                        let hint =
-                            "do not multiply two drifting amounts, divide by one, or rank by one";
-                        self.problems.error(
-                            condition.span,
-                            "nobody can tell when this comes true",
-                            hint,
-                        );
-                    }
-                    goal.when = Some(Expr::all(goal.when.take().into_iter().chain(checked)));
-                }
-                Clause::Again(duration) | Clause::Lapses(duration) => {
-                    let checked = self.certainly(duration, Type::Duration, "what follows `after`");
-                    self.not_negative(checked.as_ref(), "a duration", duration.span);
-                    match clause {
-                        Clause::Again(_) => {
-                            self.once(&mut goal.again_after, checked, "again after", *span)
-                        }
-                        _ => self.once(&mut goal.lapses_after, checked, "lapses after", *span),
-                    }
-                }
-                Clause::Says(Moment::Stuck, wording) => {
-                    self.wording(wording, &mut goal.says_if_stuck)
-                }
-                _ => {}
-            }
-        }
-        let mut whole = !block.lost.iter().any(|line| line.contains(" at "));
-        for (clause, span) in &block.clauses {
-            if let Clause::Seeks { affordance, venue, kind } = clause {
-                let names = &self.model.names;
-                let kind = kind
-                    .as_ref()
-                    .map_or(Some(self.model.core.place), |kind| names.kind(kind, self.problems));
-                let affordance = names.affordance(affordance, self.problems);
-                whole &= kind.and_then(|kind| self.bind(venue, kind)).and(affordance).is_some();
-                self.once(&mut goal.seeks, affordance, "seeks", *span);
-            }
-        }
-        // After a broken `seeks`, each use of the venue would be an error of its own.
-        if whole {
-            self.goal_body(&mut goal, block);
-        }
-        goal.seeks = goal.seeks.filter(|_| whole);
-        goal.variables = self.parameters();
-        goal
-    }
-
-    fn goal_body(&mut self, goal: &mut Goal, block: &Block) {
-        let mut wants_something = !block.lost.is_empty();
-        for (clause, span) in &block.clauses {
-            wants_something |= matches!(clause, Clause::Wants(_) | Clause::WantsDone(_));
-            match clause {
-                Clause::Wants(condition) => {
-                    let checked = self.condition(condition);
-                    goal.wants
-                        .extend(checked.into_iter().flat_map(|c| Need::split(c, condition.span)));
-                }
-                Clause::WantsDone(call) => goal.steps.extend(self.step(call, None)),
-                Clause::Priority(amount) => {
-                    let checked = self.certainly(amount, Type::Number, "a priority");
-                    self.once(&mut goal.priority, checked, "priority", *span);
-                }
-                Clause::Says(Moment::Start, wording) => self.wording(wording, &mut goal.says),
-                Clause::Says(Moment::Afterwards, wording) => {
-                    self.wording(wording, &mut goal.says_afterwards)
-                }
-                _ => {}
-            }
-        }
-        if !wants_something {
-            let message = format!("`{}` wants nothing", block.name.text);
-            self.problems.error(block.name.span, message, "add `wants ...` or `wants done ...`");
-        }
     }
 }

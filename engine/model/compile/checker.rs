@@ -85,6 +85,9 @@ impl<'a> Checker<'a> {
         }
         match text {
             "time" => Some(Expr::new(Op::Clock, Vec::new(), Type::Clock)),
+            "outdoors" => {
+                Some(Expr::constant(model.core.outdoors(), Type::Thing(model.core.place)))
+            }
             "day" => Some(Expr::new(Op::Weekday, Vec::new(), Type::Choice(Model::WEEKDAYS))),
             _ if model.names.predicates.get(text).is_some() => self.call(&tree::Call {
                 name: name.clone(),
@@ -122,7 +125,8 @@ impl<'a> Checker<'a> {
             known.retain(|name| !matches!(*name, "" | "_"));
             known.extend(self.own_kind.into_iter().flat_map(|kind| model.attribute_names(kind)));
             known.extend(self.scene.into_iter().flat_map(|scene| scene.names()));
-            let wider = model.names.predicates.names().chain(["time", "day", "yes", "nothing"]);
+            let wider =
+                model.names.predicates.names().chain(["time", "day", "outdoors", "yes", "nothing"]);
             known.extend(crate::base::closest(
                 text,
                 wider.chain(model.words.iter().map(String::as_str)),

@@ -2,7 +2,7 @@
 
 use super::Compiler;
 use crate::base::Problem;
-use crate::model::{AttributeId, KindId, Task, Type};
+use crate::model::{ActionId, AttributeId, KindId, Task, Type};
 
 impl Compiler<'_> {
     pub(super) fn missing_from_core<T>(&mut self, declaration: &str) -> Option<T> {
@@ -34,6 +34,9 @@ impl Compiler<'_> {
             holder: self.core_attribute(thing, "holder", Type::Thing(thing))?,
             home: self.core_attribute(agent, "home", Type::Thing(place))?,
             speed: self.core_attribute(agent, "speed", Type::Number)?,
+            sight: self.core_attribute(agent, "sight", Type::Distance)?,
+            memory: self.core_attribute(agent, "memory", Type::Number)?,
+            see_through: self.core_attribute(way, "see_through", Type::Truth)?,
             roofed: self.core_attribute(place, "roofed", Type::Truth)?,
             sides: [
                 self.core_attribute(way, "first_side", Type::Thing(place))?,
@@ -44,16 +47,38 @@ impl Compiler<'_> {
         Some(())
     }
 
-    pub(super) fn find_core_actions(&mut self) -> Option<()> {
-        let kinds = [self.model.core.agent, self.model.core.place];
-        match self.model.names.tasks.get("go") {
-            Some(Task::Action(go))
-                if self.model[go].signature.parameters.iter().map(|p| p.kind).eq(kinds) =>
+    fn core_action(&mut self, name: &str, kinds: [KindId; 2], head: &str) -> Option<ActionId> {
+        match self.model.names.tasks.get(name) {
+            Some(Task::Action(id))
+                if self.model[id].signature.parameters.iter().map(|p| p.kind).eq(kinds) =>
             {
-                self.model.core.go = go;
-                Some(())
+                Some(id)
             }
-            _ => self.missing_from_core("action go(who: Agent, place: Place)"),
+            _ => self.missing_from_core(head),
         }
+    }
+
+    pub(super) fn find_core_actions(&mut self) -> Option<()> {
+        let core @ crate::model::Core { thing, place, agent, .. } = self.model.core;
+        self.model.core = crate::model::Core {
+            go: self.core_action("go", [agent, place], "action go(who: Agent, place: Place)")?,
+            approach: self.core_action(
+                "approach",
+                [agent, thing],
+                "action approach(who: Agent, thing: Thing)",
+            )?,
+            incoming: self.core_action(
+                "incoming",
+                [thing, agent],
+                "mishap incoming(thing: Thing, target: Agent)",
+            )?,
+            hit: self.core_action(
+                "hit",
+                [thing, agent],
+                "mishap hit(thing: Thing, target: Agent)",
+            )?,
+            ..core
+        };
+        Some(())
     }
 }

@@ -51,6 +51,20 @@ impl Checker<'_> {
                     (self.thing(a, "each side of `at`"), self.thing(b, "each side of `at`"));
                 Expr::test(Op::At, vec![a?, b?])
             }
+            Node::Sees(a, b) => {
+                let (a, b) = (self.agent(a, "whoever sees"), self.thing(b, "what is seen"));
+                Expr::test(Op::Sees, vec![a?, b?])
+            }
+            Node::Believes(believer, condition) => {
+                let (checked, condition) =
+                    (self.agent(believer, "whoever believes"), self.condition(condition));
+                let checked = checked?;
+                if checked.slot() != Some(0) && self.scene.is_none() {
+                    let hint = "a rule knows only the beliefs of its first parameter; to use another's, give them a step of their own";
+                    return self.problems.fail(believer.span, "nobody can read this mind", hint);
+                }
+                Expr::test(Op::Believes, vec![checked, condition?])
+            }
             Node::Affords(subject, name) => {
                 let subject = self.thing(subject, "what affords something");
                 let affordance = self.model.names.affordance(name, self.problems);

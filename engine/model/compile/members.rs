@@ -3,7 +3,7 @@
 use super::Compiler;
 use super::checker::Checker;
 use super::types::literal;
-use crate::base::{DAY, Number, Problem, Span, duration_unit};
+use crate::base::{DAY, Millis, Number, Problem, Span, duration_unit};
 use crate::model::*;
 use crate::syntax::tree::{self, Member, Name};
 
@@ -160,29 +160,23 @@ impl Checker<'_> {
                 replace(&mut kind.holds, entry, |entry| entry.0);
             }
             Member::Secret(name) => kind.secrets.push(self.known_attribute(id, name)?),
+            Member::News(name) => kind.news.push(self.known_attribute(id, name)?),
+            Member::Body(name) if !model.is_a(id, model.core.agent) => {
+                let hint = format!("declare it as `kind {} is Agent`", model[id].name);
+                return self.problems.fail(name.span, "only an agent has a body", hint);
+            }
+            Member::Body(name) => kind.body = Some(model.names.body(name, self.problems)?),
             Member::Forget { attribute, after } => {
                 let attribute = match attribute.text.as_str() {
                     "contents" => None,
                     _ => Some(self.known_attribute(id, attribute)?),
                 };
-                let lasts =
-                    literal(&self.certainly(after, Type::Duration, "how long a belief lasts")?);
-                let Some(lasts) =
-                    lasts.and_then(Value::number).filter(|lasts| lasts.thousandths() > 0)
-                else {
-                    return self.problems.fail(
-                        after.span,
-                        "this must be a fixed duration",
-                        "write it like `2 hours`",
-                    );
-                };
+                let lasts = self.belief_span(after)?;
                 match attribute {
                     Some(attribute) => {
-                        replace(&mut kind.forgets, (attribute, lasts.thousandths()), |entry| {
-                            entry.0
-                        })
+                        replace(&mut kind.forgets, (attribute, lasts), |entry| entry.0)
                     }
-                    None => kind.forgets_contents = Some(lasts.thousandths()),
+                    None => kind.forgets_contents = Some(lasts),
                 }
             }
             Member::CrossedBy(name) => kind.crossed_by = Some(self.crossing(id, name)?),
@@ -200,6 +194,19 @@ impl Checker<'_> {
             }
         }
         Some(())
+    }
+
+    pub fn belief_span(&mut self, after: &tree::Expr) -> Option<Millis> {
+        let lasts = literal(&self.certainly(after, Type::Duration, "how long a belief lasts")?);
+        let lasts =
+            lasts.and_then(Value::number).map(Number::thousandths).filter(|&lasts| lasts > 0);
+        lasts.or_else(|| {
+            self.problems.fail(
+                after.span,
+                "this must be a fixed duration",
+                "write it like `2 hours`",
+            )
+        })
     }
 
     /// To know a thing's place is to know its holder.
@@ -223,7 +230,8 @@ impl Checker<'_> {
         let rate = self.certainly(&drift.rate, Type::Number, "a rate")?;
         let reaches_out = rate.contains(&mut |part| match part.op {
             Op::Attribute(_) => part.args[0].slot() != Some(0),
-            Op::PlaceOf | Op::Distance | Op::At | Op::Related(_) | Op::Gather(..) => true,
+            Op::PlaceOf | Op::Distance | Op::At | Op::Sees | Op::Believes => true,
+            Op::Related(_) | Op::Gather(..) => true,
             _ => false,
         });
         if rate.timed || reaches_out {

@@ -1,16 +1,22 @@
 //! The compiler: a list of passes, each in a file of its own.
 
+mod actions;
+mod asking;
 mod attributes;
 mod blocks;
+mod bodies;
 mod checker;
+mod composites;
 mod core;
 mod definitions;
 mod effects;
 mod expressions;
+mod goals;
 mod hierarchy;
 mod members;
 mod scene;
 mod signatures;
+mod tellings;
 mod types;
 mod waking;
 
@@ -43,10 +49,14 @@ pub fn compile(
     let kinds = compiler.order_kinds()?;
     compiler.declare_attributes(&kinds);
     compiler.find_core_kinds()?;
+    compiler.declare_bodies();
     let declared = compiler.declare_signatures();
     compiler.find_core_actions()?;
     compiler.compile_definitions(&declared.definitions);
     compiler.compile_members(&kinds);
+    compiler.compile_forgetting(&declared.relations);
     compiler.compile_blocks(&declared);
+    compiler.check_terms(&declared.actions);
+    compiler.mark_what_is_told();
     Some(compiler.model)
 }

@@ -2,7 +2,7 @@
 
 use super::checker::Checker;
 use crate::base::{Problems, Span};
-use crate::model::{Effect, EntityId, Expr, GoalId, Model, Offer};
+use crate::model::{ActionId, Effect, EntityId, Expr, GoalId, Model, Offer, Task};
 use crate::syntax::{self, tree};
 
 /// The things that a scene has named.
@@ -17,6 +17,7 @@ pub trait SceneNames {
 pub enum SceneChange {
     Effect(Box<Effect>),
     Pursue(GoalId, Vec<Expr>),
+    Mishap(ActionId, Vec<Expr>),
     /// A line of the story that changes nothing.
     Remark,
 }
@@ -44,6 +45,17 @@ pub fn compile_scene_change(
         return Some(SceneChange::Pursue(
             goal,
             checker.arguments_of(call, &model[goal].signature, false)?,
+        ));
+    }
+    if let tree::Change::Fact(tree::Expr { node: tree::Node::Call(call), .. }, true) =
+        &effect.change
+        && let Some(Task::Action(mishap)) = model.names.tasks.get(&call.name.text)
+        && model[mishap].is_mishap()
+        && model.names.predicates.get(&call.name.text).is_none()
+    {
+        return Some(SceneChange::Mishap(
+            mishap,
+            checker.arguments_of(call, &model[mishap].signature, false)?,
         ));
     }
     Some(SceneChange::Effect(Box::new(checker.effect(&effect)?)))

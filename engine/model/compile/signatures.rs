@@ -12,6 +12,8 @@ const MAX_RELATION_PARAMETERS: usize = 12;
 #[derive(Default)]
 pub struct Declared<'a> {
     pub definitions: Vec<&'a tree::Definition>,
+    pub relations: Vec<&'a tree::Relation>,
+    /// Actions, mishaps and the outcomes of both.
     pub actions: Vec<&'a tree::Block>,
     pub events: Vec<&'a tree::Block>,
     pub goals: Vec<&'a tree::Block>,
@@ -71,7 +73,7 @@ impl<'a> Compiler<'a> {
             }
             for relation in &file.relations {
                 let outcome = self.declare_relation(relation);
-                self.keep(outcome, &relation.name, relation, &mut Vec::new());
+                self.keep(outcome, &relation.name, relation, &mut declared.relations);
             }
             for definition in &file.definitions {
                 let outcome = self.declare_definition(definition);
@@ -81,6 +83,14 @@ impl<'a> Compiler<'a> {
                 let outcome =
                     self.declare_task(action, Task::Action(ActionId::new(declared.actions.len())));
                 self.keep(outcome, &action.name, action, &mut declared.actions);
+                self.declare_outcomes(action, outcome.is_some(), &mut declared);
+            }
+            for mishap in &file.mishaps {
+                let parameters =
+                    parameters(&self.model, &mishap.parameters, MAX_PARAMETERS, self.problems);
+                let outcome = parameters.and_then(|own| self.declare_mishap(&mishap.name, own));
+                self.keep(outcome, &mishap.name, mishap, &mut declared.actions);
+                self.declare_outcomes(mishap, outcome.is_some(), &mut declared);
             }
             for event in &file.events {
                 let outcome =
@@ -95,6 +105,32 @@ impl<'a> Compiler<'a> {
         declared
     }
 
+    /// Each `sometimes` of the action just declared is a mishap with that action's parameters.
+    fn declare_outcomes(
+        &mut self,
+        block: &'a tree::Block,
+        is_declared: bool,
+        declared: &mut Declared<'a>,
+    ) {
+        let owner = self.model.actions.last().filter(|_| is_declared);
+        let parameters = owner.map(|owner| owner.signature.parameters.clone());
+        for (clause, _) in &block.clauses {
+            if let tree::Clause::Sometimes { outcome, .. } = clause {
+                let result =
+                    parameters.clone().and_then(|own| self.declare_mishap(&outcome.name, own));
+                self.keep(result, &outcome.name, outcome, &mut declared.actions);
+            }
+        }
+    }
+
+    fn declare_mishap(&mut self, name: &Name, parameters: Vec<Parameter>) -> Option<()> {
+        let id = Task::Action(ActionId::new(self.model.actions.len()));
+        self.model.names.tasks.declare(name, id, self.sources, self.problems).then_some(())?;
+        let signature = Signature { name: name.text.clone(), span: name.span, parameters };
+        self.model.actions.push(Action { signature, ..Action::default() });
+        Some(())
+    }
+
     fn keep<T>(&mut self, outcome: Option<()>, name: &Name, declaration: T, kept: &mut Vec<T>) {
         match outcome {
             Some(()) => kept.push(declaration),
@@ -103,7 +139,7 @@ impl<'a> Compiler<'a> {
     }
 
     fn declare_predicate(&mut self, name: &Name, id: Predicate) -> Option<()> {
-        if ["time", "day", "distance"].contains(&name.text.as_str()) {
+        if ["time", "day", "outdoors", "distance"].contains(&name.text.as_str()) {
             let message = format!("`{}` is built in", name.text);
             return self.problems.fail(name.span, message, "choose another name");
         }
@@ -125,7 +161,14 @@ impl<'a> Compiler<'a> {
             Predicate::Relation(RelationId::new(self.model.relations.len())),
         )?;
         let signature = Signature { name: name.text.clone(), span: name.span, parameters };
-        self.model.relations.push(Relation { signature, mutual: relation.mutual.is_some() });
+        self.model.relations.push(Relation {
+            signature,
+            mutual: relation.mutual.is_some(),
+            is_secret: relation.is_secret,
+            is_news: relation.is_news,
+            is_told: relation.is_news,
+            forgotten_after: None,
+        });
         Some(())
     }
 
@@ -169,7 +212,11 @@ impl<'a> Compiler<'a> {
             .declare(&block.name, id, self.sources, self.problems)
             .then_some(())?;
         match id {
-            Task::Action(_) => self.model.actions.push(Action { signature, ..Action::default() }),
+            Task::Action(_) => self.model.actions.push(Action {
+                signature,
+                roles: vec![Role::default()],
+                ..Action::default()
+            }),
             Task::Event(_) => self.model.events.push(Event { signature, ..Event::default() }),
         }
         Some(())

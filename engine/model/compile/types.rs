@@ -6,7 +6,7 @@ use crate::model::{Expr, Model, Op, Operator, Type, Value};
 use crate::syntax::tree;
 
 /// Whether every value of `found` is one of `wanted`.
-fn always_fits(model: &Model, found: Type, wanted: Type) -> bool {
+pub fn always_fits(model: &Model, found: Type, wanted: Type) -> bool {
     match (found, wanted) {
         (Type::Thing(a), Type::Thing(b)) => model.is_a(a, b),
         (Type::Nothing, Type::Thing(_)) => true,
@@ -73,6 +73,10 @@ impl Checker<'_> {
         let checked = self.expression(expr)?;
         let fits = checked.ty.kind().is_some();
         self.require(fits, checked, Type::Thing(self.model.core.thing), role, expr.span)
+    }
+
+    pub fn agent(&mut self, expr: &tree::Expr, role: &str) -> Option<Expr> {
+        self.possibly(expr, Type::Thing(self.model.core.agent), role)
     }
 
     fn require(

@@ -52,7 +52,7 @@ impl<'a> Search<'a> {
             (Op::Gather(Gather::Some, binder), false) => {
                 self.offer_one_fewer(want, binder, &atom.args[0], bindings)
             }
-            (Op::At, _) => self.offer_whereabouts(want, bindings),
+            (Op::At | Op::Sees, _) => self.offer_whereabouts(want, bindings),
             (Op::Compare(comparison), _) if atom.args[0].ty.is_quantity() => {
                 let (left, right) = (&atom.args[0], &atom.args[1]);
                 let evaluator = self.state.evaluator();
@@ -364,6 +364,7 @@ impl<'a> Search<'a> {
             Fact::Related(relation, _) => topic == Topic::Relation(relation),
             Fact::Offers(_, affordance) => topic == Topic::Affordance(affordance),
             Fact::Exists(_) => true,
+            Fact::Position(_) => false,
         })
     }
 

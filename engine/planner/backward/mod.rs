@@ -37,6 +37,7 @@ pub struct Outcome {
 #[derive(Clone, Copy, Default)]
 struct Position {
     within: Option<u32>,
+    listed: Option<u16>,
     required: bool,
 }
 
@@ -197,7 +198,7 @@ pub fn search(situation: Situation, aim: Aim, budget: Budget) -> Outcome {
     search.push(Job::Perform {
         calls: aim.steps,
         frame,
-        position: Position { within: None, required: true },
+        position: Position { required: true, ..Position::default() },
         cause: None,
     });
 

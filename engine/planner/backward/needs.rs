@@ -80,6 +80,11 @@ impl<'a> Search<'a> {
                 }
                 continue;
             }
+            if let (true, Needs::Listed(_, Some(work))) = (is_ground, meeting.needs)
+                && self.situation.leaves_to_others(work, condition, &bindings)
+            {
+                continue;
+            }
             let achievable = catalog.can_achieve(model, condition, true);
             if is_ground && !achievable {
                 // If an earlier step has spoilt it for good, another order might not have.
@@ -152,7 +157,7 @@ impl<'a> Search<'a> {
         let is_agent = |thing: &Expr| {
             thing.slot().is_some_and(|slot| bindings[slot] == self.situation.agent.into())
         };
-        if condition.op == Op::At && is_agent(&condition.args[0]) {
+        if matches!(condition.op, Op::At | Op::Sees) && is_agent(&condition.args[0]) {
             return Urgency::Whereabouts;
         }
         if condition.op == Op::Any {

@@ -81,7 +81,10 @@ impl<'a> Search<'a> {
         let required = match work {
             Work::Action(_) => (1 << count) - 1,
             Work::Method(event, method) => {
-                model[event].methods[method as usize].costs.as_ref().map_or(0, |costs| costs.free)
+                1 | model[event].methods[method as usize]
+                    .costs
+                    .as_ref()
+                    .map_or(0, |costs| costs.free)
             }
         };
         if open & required != 0 {
@@ -91,6 +94,11 @@ impl<'a> Search<'a> {
                 open & required,
                 cause,
             );
+        }
+        if let Some(place) = self.state.beyond_gates(work, &mut bindings.clone()) {
+            // No single walk gets there, so the step is taken once the last gate is behind.
+            self.push(Job::Take { work, frame, position, cause });
+            return self.arrive(place, Position::default(), cause);
         }
         self.add_step(
             self.state.step(work, Values::from_slice(&bindings[..count])),
@@ -118,7 +126,8 @@ impl<'a> Search<'a> {
         position: Position,
         cause: Option<u32>,
     ) -> Option<()> {
-        (step.within, step.required) = (position.within, position.required);
+        (step.within, step.listed, step.required) =
+            (position.within, position.listed, position.required);
         match self.state.take(&step) {
             Ok(cost) => self.cost += cost,
             Err(fault) => {
@@ -155,7 +164,7 @@ impl<'a> Search<'a> {
         if !rest.is_empty() {
             self.push(Job::Perform { calls: rest, frame, position, cause });
         }
-        model.may_perform(self.situation.agent.kind(), call.task).then_some(())?;
+        let position = Position { listed: Some(rest.len() as u16), ..position };
 
         let parameters = &model.signature(call.task).parameters;
         let arguments =
@@ -170,8 +179,10 @@ impl<'a> Search<'a> {
                 }
             }
         }
+        let performer = self.variables.value(arguments.cell(0)).and_then(Value::entity);
+        performer.is_none_or(|own| model.may_perform(own.kind(), call.task)).then_some(())?;
         match call.task {
-            _ if walks => {
+            _ if walks && performer == Some(self.situation.agent) => {
                 self.arrive(self.variables.value(arguments.cell(1))?.entity()?, position, cause)
             }
             Task::Action(action) => {
@@ -184,10 +195,9 @@ impl<'a> Search<'a> {
                 let cause = self.pursue(parent, crate::planner::hypothesis::fingerprint(key));
                 self.doubtful |= cause.is_none();
                 let (cause, first) = (Some(cause?), self.choices.len());
-                let kind = self.situation.agent.kind();
-                for work in
-                    Work::all_of(model, call.task).filter(|work| work.is_open_to(model, kind))
-                {
+                let is_open =
+                    |work: &Work| performer.is_none_or(|own| work.is_open_to(model, own.kind()));
+                for work in Work::all_of(model, call.task).filter(is_open) {
                     self.choices.push(Move::Decompose { work, arguments, position, cause }.into());
                 }
                 self.fork(first)

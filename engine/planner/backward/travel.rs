@@ -30,7 +30,7 @@ impl<'a> Search<'a> {
         };
         let places = destination
             .filter(|_| want.wanted)
-            .map(|there| evaluator.places_at(there))
+            .map(|there| self.state.destinations(there))
             .unwrap_or_default();
         let own_place = evaluator.places_at(target).first().copied();
         for &place in &places {
@@ -101,20 +101,22 @@ impl<'a> Search<'a> {
     ) -> Option<()> {
         let (model, terrain, agent) =
             (self.situation.model, self.situation.terrain, self.situation.agent);
-        let here = self.state.evaluator().place_of(agent);
-        if here == Some(terrain.arrival(place))
+        let (here, there) = (self.state.evaluator().place_of(agent), self.state.arrival(place)?);
+        if (here == Some(there) && model.is_place(place))
             || (position.within.is_some() && self.state.evaluator().is_at(agent, place))
         {
             return Some(());
         }
         let cause =
             self.add_cause(Cause { destination: Some(place), parent: cause, ..Cause::default() });
-        if self.state.can_walk_to(place) {
+        if self.state.can_walk_to(there) {
             self.add_step(self.state.walk_to(place), Frame::default(), position, Some(cause))?;
             return self.spend(0);
         }
-        let zones =
-            here.and_then(|here| terrain.zone(here)).zip(terrain.zone(terrain.arrival(place)));
+        let zones = here
+            .and_then(|here| terrain.zone(here))
+            .zip(terrain.zone(there))
+            .filter(|(from, to)| from != to);
         let Some((from, to)) = zones else { return self.dead_end(cause) };
         // A gate already crossed may not lead back.
         self.doubtful |= self.state.has_changed(&Fact::Attribute(agent, model.core.holder))

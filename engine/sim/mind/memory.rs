@@ -4,9 +4,6 @@ use crate::base::Time;
 use crate::logic::Fact;
 use crate::model::{EntityId, KindId, KindRange, Value};
 
-/// When memory is full, the oldest belief goes.
-const CAPACITY: usize = 48;
-
 #[derive(Clone, Debug, PartialEq)]
 pub enum About {
     Fact(Fact),
@@ -14,11 +11,51 @@ pub enum About {
     Contents(EntityId, KindRange),
 }
 
+impl About {
+    fn subject(&self) -> Option<EntityId> {
+        match self {
+            About::Fact(fact) => fact.subject(),
+            About::Contents(holder, _) => Some(*holder),
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Origin {
+    /// It was so when the scene began.
+    Expected,
+    Seen,
+    /// From a sound, with nobody to tell it.
+    Heard,
+    Told(EntityId),
+}
+
+impl Origin {
+    pub fn as_str(self) -> &'static str {
+        match self {
+            Origin::Expected => "expected",
+            Origin::Seen => "seen",
+            Origin::Heard => "heard",
+            Origin::Told(_) => "told",
+        }
+    }
+}
+
+/// What an agent believes of one fact, and on what grounds.
+#[derive(Clone, Copy, Debug)]
+pub struct Knowledge {
+    pub value: Value,
+    /// When the first in the chain of tellers found it so.
+    pub observed: Time,
+    pub origin: Origin,
+    /// The happening in which this agent learnt it.
+    pub cause: Option<u64>,
+}
+
 #[derive(Clone, Debug)]
 pub struct Belief {
     pub about: About,
-    pub value: Value,
-    pub observed: Time,
+    pub known: Knowledge,
     pub expires: Time,
 }
 
@@ -34,50 +71,49 @@ fn bit(thing: Option<EntityId>) -> u128 {
     1 << thing.map_or(0, |thing| (thing.row() + 37 * thing.kind().index()) % 128)
 }
 
-fn subject(fact: &Fact) -> Option<EntityId> {
-    match *fact {
-        Fact::Attribute(entity, _) | Fact::Offers(entity, _) | Fact::Exists(entity) => Some(entity),
-        Fact::Related(_, ref args) => args.first()?.entity(),
-    }
-}
-
 impl Memory {
     fn about(&self, subjects: u128, now: Time) -> impl DoubleEndedIterator<Item = &Belief> {
         let beliefs = if self.subjects & subjects == 0 { &[][..] } else { &self.beliefs };
         beliefs.iter().filter(move |belief| now < belief.expires)
     }
 
-    pub fn facts(&self, now: Time) -> impl Iterator<Item = (&Fact, Value)> {
+    pub fn facts(&self, now: Time) -> impl DoubleEndedIterator<Item = (&Fact, Value)> {
         self.about(u128::MAX, now).filter_map(|belief| match &belief.about {
-            About::Fact(fact) => Some((fact, belief.value)),
+            About::Fact(fact) => Some((fact, belief.known.value)),
             About::Contents(..) => None,
         })
     }
 
-    pub fn recall(&self, fact: &Fact, now: Time) -> Option<&Belief> {
-        self.about(bit(subject(fact)), now)
+    pub fn recall(&self, fact: &Fact, now: Time) -> Option<&Knowledge> {
+        self.about(bit(fact.subject()), now)
             .find(|belief| matches!(&belief.about, About::Fact(own) if own == fact))
+            .map(|belief| &belief.known)
     }
 
     /// When the agent last took stock of a holder's things of one kind.
     pub fn surveyed(&self, holder: EntityId, kind: KindId, now: Time) -> Option<Time> {
         let covers = |belief: &&Belief| matches!(belief.about, About::Contents(own, kinds) if own == holder && kinds.contains(kind));
-        self.about(bit(Some(holder)), now).rfind(covers).map(|belief| belief.observed)
+        self.about(bit(Some(holder)), now).rfind(covers).map(|belief| belief.known.observed)
     }
 
     pub fn forget(&mut self, about: &About) {
         self.beliefs.retain(|belief| belief.about != *about);
     }
 
-    pub fn store(&mut self, belief: Belief) {
-        self.beliefs.retain(|old| old.about != belief.about && belief.observed < old.expires);
-        if self.beliefs.len() == CAPACITY {
-            self.beliefs.remove(0);
+    /// When memory is full, the belief that was stored first and is not pinned goes.
+    pub fn store(&mut self, belief: Belief, capacity: usize, is_pinned: impl Fn(EntityId) -> bool) {
+        let now = belief.known.observed;
+        self.beliefs.retain(|old| old.about != belief.about && now < old.expires);
+        while self.beliefs.len() >= capacity.max(1) {
+            let is_loose = |old: &Belief| !old.about.subject().is_some_and(&is_pinned);
+            match self.beliefs.iter().position(is_loose) {
+                Some(oldest) => drop(self.beliefs.remove(oldest)),
+                None if is_loose(&belief) => return,
+                None => drop(self.beliefs.remove(0)),
+            }
         }
         self.beliefs.push(belief);
-        self.subjects = self.beliefs.iter().fold(0, |subjects, belief| match &belief.about {
-            About::Fact(fact) => subjects | bit(subject(fact)),
-            About::Contents(holder, _) => subjects | bit(Some(*holder)),
-        });
+        self.subjects =
+            self.beliefs.iter().fold(0, |subjects, own| subjects | bit(own.about.subject()));
     }
 }

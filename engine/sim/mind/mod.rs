@@ -1,107 +1,73 @@
 //! What one agent wants, is doing and remembers. All of it is plain data.
 
+mod intention;
 mod memory;
 mod outlook;
 
+use std::collections::VecDeque;
 use std::sync::Arc;
 
 use smallvec::SmallVec;
 
-pub use memory::Memory;
+pub use intention::*;
+pub use memory::{About, Belief, Knowledge, Memory, Origin};
 pub use outlook::{Glimpse, Outlook};
 
 use super::Record;
-use super::claims::Claimed;
-use crate::base::{MINUTE, Millis, Number, Span, Time};
-use crate::model::{EntityId, GoalId, Value, Values};
-use crate::planner::Plan;
+use crate::base::Time;
+use crate::logic::Fact;
+use crate::model::{ActionId, AffordanceId, EntityId, GoalId, Value, Values};
 
-/// After a failure an agent leaves a goal alone for this long, doubling up to the limit.
-const FIRST_PAUSE: Millis = 15 * MINUTE;
-const MOST_DOUBLINGS: u8 = 3;
+/// How many of its reactions an agent keeps in mind, so as not to repeat them.
+const REACTIONS_KEPT: usize = 32;
 
 pub struct Mind {
     pub agent: EntityId,
     pub key: u64,
     pub wakes: Time,
-    /// When it must next go over its goals. It may wake sooner, only to walk on or to react.
+    /// When it must next go over its queue. It may wake sooner, only to walk on or to react.
     pub thinks: Time,
-    /// The goal being acted on. Those that wait their turn are in `queue`, oldest first.
-    pub current: Option<Intention>,
+    /// Its beliefs have changed since it last checked its running plans.
+    pub has_news: bool,
+    /// Everything that it means to do, oldest first.
     pub queue: Vec<Intention>,
-    pub activity: Option<Activity>,
     /// Goals that may not arise again yet.
     pub resting: SmallVec<[(GoalId, Time); 2]>,
-    /// What it has seen and will react to, and when.
-    pub inbox: Vec<(Time, Arc<Record>)>,
+    /// What it has perceived and will react to, soonest first.
+    pub inbox: Vec<(Time, Percept)>,
+    /// What it has done about each chain of reactions, which the chain's first happening names.
+    reactions: VecDeque<(u64, Response)>,
     pub memory: Memory,
+    /// Actions that it will not try with some agent or thing again yet.
+    pub rebuffs: Vec<(ActionId, EntityId, Time)>,
+    /// What it is keeping an eye out for.
+    pub lookout: Vec<Glimpse>,
+    /// The topics about signs that it is watching already, and whether for a stuck goal.
+    pub signs: SmallVec<[(AffordanceId, bool); 4]>,
+    /// The agents that it last had in sight, if some script cares.
+    pub company: Vec<EntityId>,
     /// The instant at which it last thought, and how many turns it has taken in it.
     pub burst: (Time, u32),
+    last_serial: u32,
 }
 
-pub struct Intention {
-    pub goal: GoalId,
-    /// The goal's parameters, the agent first.
-    pub args: Values,
-    pub since: Time,
-    /// A script or the timeline raised it, so it does not lapse with its `when`.
-    pub asked: bool,
-    /// The happening that its next one follows from.
-    pub cause: Option<u64>,
-    pub not_before: Time,
-    /// It has been found not to outrank the goal that is running.
-    pub is_outranked: bool,
-    pub failures: u8,
-    /// It waits only because no plan was found, so any news is worth another try.
-    pub is_stuck: bool,
-    /// The need that it last gave as its reason, so as not to give the same one all day.
-    pub complaint: Option<Span>,
-    /// Venues that let it down, and until when.
-    pub shunned: Vec<(EntityId, Time)>,
-    pub course: Option<Box<Course>>,
-}
-
-/// A plan under way.
-pub struct Course {
-    pub plan: Plan,
-    pub next: usize,
-    /// The goal's parameters and its venue.
-    pub given: Values,
-    /// The value with which the goal won its turn.
-    pub value: Number,
-    /// For each step taken, the happening that it ended with.
-    pub outcomes: Vec<Option<u64>>,
-    /// Some step that the goal itself names has been taken, and must not be taken twice.
-    pub has_progress: bool,
-    pub setbacks: u8,
-    /// Nothing has happened since the plan was made or checked.
-    pub is_fresh: bool,
-}
-
-pub enum Activity {
-    Acting {
-        ends: Time,
-        claimed: Claimed,
-        started: u64,
+#[derive(Clone, Debug)]
+pub enum Percept {
+    /// `root` is the happening that began the chain of reactions that this one is part of.
+    Happening {
+        record: Arc<Record>,
+        is_seen: bool,
+        root: u64,
     },
-    Walking {
-        next_threshold: Time,
-        started: u64,
-    },
-    /// For something that another agent has claimed.
-    Waiting {
-        deadline: Time,
-    },
+    /// Someone has come into sight.
+    Meeting(EntityId),
+    News(Fact, Knowledge),
 }
 
-impl Activity {
-    pub fn due(&self) -> Time {
-        match *self {
-            Activity::Acting { ends: due, .. }
-            | Activity::Walking { next_threshold: due, .. }
-            | Activity::Waiting { deadline: due } => due,
-        }
-    }
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Response {
+    Goal(GoalId),
+    Action(ActionId),
 }
 
 impl Mind {
@@ -111,74 +77,98 @@ impl Mind {
             key,
             wakes: Time::NEVER,
             thinks: Time::NEVER,
-            current: None,
+            has_news: false,
             queue: Vec::new(),
-            activity: None,
             resting: SmallVec::new(),
             inbox: Vec::new(),
+            reactions: VecDeque::new(),
             memory: Memory::default(),
+            rebuffs: Vec::new(),
+            lookout: Vec::new(),
+            signs: SmallVec::new(),
+            company: Vec::new(),
             burst: (Time::NEVER, 0),
+            last_serial: 0,
         }
     }
 
     pub fn next_wake(&self) -> Time {
         let due =
-            self.activity.iter().map(Activity::due).chain(self.inbox.first().map(|entry| entry.0));
+            self.activities().map(Activity::due).chain(self.inbox.first().map(|entry| entry.0));
         due.fold(self.thinks, Time::min)
     }
 
-    pub fn intentions(&self) -> impl Iterator<Item = &Intention> {
-        self.current.iter().chain(&self.queue)
+    pub fn activities(&self) -> impl Iterator<Item = &Activity> {
+        self.queue.iter().filter_map(|own| own.activity.as_deref())
+    }
+
+    pub fn next_serial(&mut self) -> u32 {
+        self.last_serial += 1;
+        self.last_serial
+    }
+
+    pub fn add(&mut self, purpose: Purpose, args: Values, now: Time) -> &mut Intention {
+        let job = Job { agent: self.agent, serial: self.next_serial() };
+        self.queue.push_mut(Intention::new(job, purpose, args, now))
     }
 
     pub fn intends(&self, goal: GoalId, args: &[Value]) -> bool {
-        self.intentions().any(|own| own.goal == goal && own.args[..] == *args)
+        self.queue.iter().any(|own| own.goal() == Some(goal) && own.args[..] == *args)
     }
 
-    pub fn course(&self) -> Option<&Course> {
-        self.current.as_ref()?.course.as_deref()
+    /// Of the entries that have their turn, the one that comes first.
+    pub fn leader(&self) -> Option<&Intention> {
+        self.queue.iter().filter(|own| own.turn.is_some()).max_by_key(|own| own.turn)
     }
 
-    pub fn course_mut(&mut self) -> Option<&mut Course> {
-        self.current.as_mut()?.course.as_deref_mut()
+    pub fn jobs(&self, wanted: impl Fn(&Intention) -> bool) -> SmallVec<[Job; 4]> {
+        // This runs several times a turn and nearly always finds nothing, where `collect` is slow.
+        let mut jobs = SmallVec::new();
+        self.queue.iter().filter(|own| wanted(own)).for_each(|own| jobs.push(own.job));
+        jobs
     }
 
-    /// Takes on a goal that a script or the timeline asks for.
-    pub fn ask(&mut self, goal: GoalId, args: Values, cause: u64, now: Time) {
+    /// Takes on a goal that a reaction or the timeline asks for.
+    pub fn ask(
+        &mut self,
+        goal: GoalId,
+        args: Values,
+        cause: Option<u64>,
+        root: Option<u64>,
+        now: Time,
+    ) {
         if !self.intends(goal, &args) {
-            self.queue.push(Intention {
-                asked: true,
-                cause: Some(cause),
-                ..Intention::new(goal, args, now)
-            });
+            let own = self.add(Purpose::Goal(goal), args, now);
+            (own.asked, own.cause, own.root) = (true, cause, root);
         }
+    }
+
+    pub fn has_responded(&self, root: u64, response: Response) -> bool {
+        self.reactions.contains(&(root, response))
+    }
+
+    /// False if the agent has already responded so to this chain of reactions.
+    pub fn responds(&mut self, root: u64, response: Response) -> bool {
+        if self.has_responded(root, response) {
+            return false;
+        }
+        if self.reactions.len() == REACTIONS_KEPT {
+            self.reactions.pop_front();
+        }
+        self.reactions.push_back((root, response));
+        true
     }
 
     pub fn retry_stuck_goals(&mut self, now: Time) {
-        self.queue.iter_mut().filter(|own| own.is_stuck).for_each(|own| own.not_before = now);
-    }
-}
-
-impl Intention {
-    pub fn new(goal: GoalId, args: Values, now: Time) -> Self {
-        Self {
-            goal,
-            args,
-            since: now,
-            asked: false,
-            cause: None,
-            not_before: now,
-            is_outranked: false,
-            failures: 0,
-            is_stuck: false,
-            complaint: None,
-            shunned: Vec::new(),
-            course: None,
+        for own in &mut self.queue {
+            own.not_before = if own.is_stuck { now } else { own.not_before };
+            own.forget_sketch();
         }
     }
 
-    pub fn back_off(&mut self, now: Time) {
-        self.not_before = now + (FIRST_PAUSE << self.failures.min(MOST_DOUBLINGS));
-        self.failures = self.failures.saturating_add(1);
+    /// A belief about a thing that some entry still has in view is never the one to go.
+    pub fn remember(&mut self, belief: Belief, capacity: usize) {
+        let is_pinned = |thing: EntityId| self.queue.iter().any(|own| own.involves(thing));
+        self.memory.store(belief, capacity, is_pinned);
     }
 }

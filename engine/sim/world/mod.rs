@@ -1,17 +1,20 @@
 //! The truth: every thing, attribute, relation and offer, with the indexes that find them.
 
+mod eye;
+mod moving;
 mod relations;
 mod table;
 mod venues;
 
-use std::sync::Arc;
+pub use eye::{Eye, LONGEST_SIGHT};
+
+use std::sync::{Arc, OnceLock};
 
 use rustc_hash::FxHashMap;
 
-use super::ground::{Ground, GroundBuilder};
 use super::per_thing::PerThing;
 use super::schedule::Topic;
-use super::trip::Underway;
+use super::space::{Ground, GroundBuilder, Spot, Traffic, Underway};
 use crate::base::{DAY, Hours, Number, Point, Time};
 use crate::logic::*;
 use crate::model::*;
@@ -30,7 +33,11 @@ pub struct World {
     offers: FxHashMap<(EntityId, AffordanceId), (Hours, bool)>,
     /// By affordance. Empty until the world has its ground.
     venues: Vec<Venues>,
-    pub(super) underway: PerThing<Box<Underway>>,
+    underway: PerThing<Box<(EntityId, Underway)>>,
+    /// Made when someone first looks about, so that a town in which nobody does is spared it.
+    traffic: OnceLock<Traffic>,
+    /// Where on the street anything that is now put there comes to lie.
+    pub(super) dropping_at: Option<Spot>,
     /// What has changed since the town last looked. `None` while a scene is being built.
     pub(super) journal: Option<Vec<Topic>>,
 }
@@ -51,11 +58,13 @@ impl World {
                 .map(|r| Tuples::new(r.signature.parameters.len()))
                 .collect(),
             layout: Arc::new(layout),
-            ground: Arc::new(GroundBuilder::default().finish()),
+            ground: Arc::new(GroundBuilder::default().finish(|_| false)),
             model,
             offers: FxHashMap::default(),
             venues: Vec::new(),
             underway: PerThing::default(),
+            traffic: OnceLock::new(),
+            dropping_at: None,
             journal: None,
         }
     }
@@ -75,8 +84,16 @@ impl World {
     }
 
     /// Lays the world on its ground, once all its things are there.
-    pub fn settle(&mut self, ground: Ground) {
-        self.ground = Arc::new(ground);
+    pub fn settle(&mut self, ground: GroundBuilder) {
+        let has_roof =
+            |place| self.value(place, self.model.core.roofed, Time::default()) == Value::YES;
+        self.ground = Arc::new(ground.finish(has_roof));
+        let street = self.ground.street.map(|street| street.place);
+        let outside: Vec<EntityId> = self
+            .entities(self.model.core.thing)
+            .filter(|&thing| self.holder(thing) == street)
+            .collect();
+        outside.into_iter().for_each(|thing| self.come_to_rest(thing, None));
         let mut venues = vec![Vec::new(); self.model.affordances.len()];
         let mut own: Vec<_> = self.offers.keys().copied().collect();
         own.sort_unstable();
@@ -135,6 +152,28 @@ impl World {
                 self.note(Topic::Affordance(affordance));
             }
         }
+    }
+
+    fn write(&mut self, entity: EntityId, attribute: AttributeId, value: Value, now: Time) {
+        if !self.exists(entity) {
+            return;
+        }
+        let cells = &mut self.tables[entity.kind().index()].row_mut(entity.row())
+            [self.layout.offsets[attribute.index()]..];
+        let old = Value(std::mem::replace(&mut cells[0], value.0));
+        if self.model[attribute].drifts {
+            cells[1] = now.0;
+        } else if old == value {
+            return;
+        }
+        if self.model[attribute].ty.kind().is_some() {
+            old.entity().into_iter().for_each(|target| self.unlink(entity, attribute, target));
+            value.entity().into_iter().for_each(|target| self.link(entity, attribute, target));
+        }
+        if attribute == self.model.core.holder {
+            self.index_offers(entity);
+        }
+        self.note(Topic::Attribute(entity, attribute));
     }
 
     fn link(&mut self, entity: EntityId, attribute: AttributeId, target: EntityId) {
@@ -223,10 +262,16 @@ impl Facts for World {
     }
 
     fn position(&self, entity: EntityId, now: Time) -> Option<Point> {
-        let underway = self.underway.get(entity).filter(|_| self.exists(entity));
-        underway
-            .map(|underway| underway.spot(now).point(&self.ground))
-            .or_else(|| self.ground.position(entity))
+        let own = self.underway(entity).map(|underway| underway.point(&self.ground, now));
+        own.or_else(|| self.ground.position(entity))
+    }
+
+    fn sees(&self, viewer: EntityId, thing: EntityId, now: Time) -> bool {
+        Eye::new(self, viewer, now).sees(thing)
+    }
+
+    fn each_in_sight(&self, viewer: EntityId, kinds: KindRange, now: Time, visit: Visit) -> Flow {
+        Eye::new(self, viewer, now).each(kinds, visit)
     }
 
     fn holder_kinds(&self) -> Kinds {
@@ -285,25 +330,12 @@ impl Store for World {
     }
 
     fn set(&mut self, entity: EntityId, attribute: AttributeId, value: Value, now: Time) {
-        if !self.exists(entity) {
-            return;
+        let has_moved =
+            attribute == self.model.core.holder && self.value(entity, attribute, now) != value;
+        self.write(entity, attribute, value, now);
+        if has_moved {
+            self.come_to_rest(entity, self.dropping_at);
         }
-        let cells = &mut self.tables[entity.kind().index()].row_mut(entity.row())
-            [self.layout.offsets[attribute.index()]..];
-        let old = Value(std::mem::replace(&mut cells[0], value.0));
-        if self.model[attribute].drifts {
-            cells[1] = now.0;
-        } else if old == value {
-            return;
-        }
-        if self.model[attribute].ty.kind().is_some() {
-            old.entity().into_iter().for_each(|target| self.unlink(entity, attribute, target));
-            value.entity().into_iter().for_each(|target| self.link(entity, attribute, target));
-        }
-        if attribute == self.model.core.holder {
-            self.index_offers(entity);
-        }
-        self.note(Topic::Attribute(entity, attribute));
     }
 
     fn set_drift(&mut self, entity: EntityId, attribute: AttributeId, per_day: Number, now: Time) {
@@ -357,7 +389,7 @@ impl Store for World {
             tuples.into_iter().for_each(|tuple| self.relate(RelationId::new(index), &tuple, false));
         }
         self.tables[kind.index()].remove(entity);
-        self.underway.take(entity);
+        self.set_underway(entity, None);
         self.index_offers(entity);
         if !self.offers.is_empty() {
             (0..model.affordances.len())

@@ -8,12 +8,9 @@ use smallvec::SmallVec;
 use crate::base::Point;
 use crate::logic::{Flow, GO_ON, Visit};
 use crate::model::EntityId;
+use crate::sim::space::coordinates;
 
 type Pin = GeomWithData<[f64; 2], EntityId>;
-
-fn coordinates(point: Point) -> [f64; 2] {
-    [point.x.into(), point.y.into()]
-}
 
 #[derive(Clone, Debug, Default)]
 pub struct Venues {

@@ -6,7 +6,7 @@ use super::Outlook;
 use crate::base::Time;
 use crate::logic::{Fact, Facts, GO_ON, STOP};
 use crate::model::*;
-use crate::sim::mind::memory::{About, Belief};
+use crate::sim::mind::{About, Belief, Knowledge, Origin};
 use crate::sim::schedule::Topic;
 
 /// Up to this many things of a kind in one place are remembered one by one.
@@ -20,9 +20,26 @@ pub enum Glimpse {
     Tuples(RelationId, Option<EntityId>),
     Venues(AffordanceId),
     Kinds(KindRange),
+    /// Whether this thing is in sight.
+    Sight(EntityId),
+    /// Which things of these kinds are.
+    Looking(KindRange),
 }
 
 impl Glimpse {
+    /// Whether it can change through nothing but someone walking, which no topic announces.
+    pub fn needs_lookout(&self) -> bool {
+        matches!(self, Glimpse::Sight(_) | Glimpse::Looking(_) | Glimpse::Fact(Fact::Position(_)))
+    }
+
+    /// The one thing that it looks out for, if it is that sort of glimpse.
+    pub fn thing(&self) -> Option<EntityId> {
+        match *self {
+            Glimpse::Sight(thing) | Glimpse::Fact(Fact::Position(thing)) => Some(thing),
+            _ => None,
+        }
+    }
+
     /// What would have to change for a second look to differ.
     pub fn topics(&self) -> SmallVec<[Topic; 4]> {
         let only = match *self {
@@ -42,6 +59,9 @@ impl Glimpse {
             Glimpse::Fact(Fact::Offers(_, affordance)) | Glimpse::Venues(affordance) => {
                 Topic::Affordance(affordance)
             }
+            Glimpse::Sight(_) | Glimpse::Looking(_) | Glimpse::Fact(Fact::Position(_)) => {
+                return SmallVec::new();
+            }
             Glimpse::Fact(Fact::Exists(entity)) => Topic::Kind(entity.kind()),
             Glimpse::Tuples(relation, about) => Topic::Relation(relation, about),
         };
@@ -50,8 +70,9 @@ impl Glimpse {
 }
 
 impl Outlook<'_> {
-    /// The beliefs to store, and those to drop, after some glimpses.
-    pub fn lessons(&self, glimpses: &[Glimpse]) -> (Vec<Belief>, Vec<About>) {
+    /// The beliefs to store, and those to drop, after some glimpses. A sighting that is no surprise
+    /// is kept only if gossip could contradict it, which with `all_is_told` any can.
+    pub fn lessons(&self, glimpses: &[Glimpse], all_is_told: bool) -> (Vec<Belief>, Vec<About>) {
         let (mut learnt, mut dropped) = (Vec::new(), Vec::new());
         for glimpse in glimpses {
             match *glimpse {
@@ -59,8 +80,23 @@ impl Outlook<'_> {
                 Glimpse::Fact(ref fact) => {
                     let value = fact.read(self, self.now);
                     let is_own = matches!(fact, Fact::Attribute(entity, _) if self.truth.holder(*entity) == Some(self.agent));
-                    if value != self.recalled_fact(fact) && !is_own {
-                        learnt.push(self.belief(fact.clone(), value));
+                    let is_told = match *fact {
+                        Fact::Attribute(_, attribute) => {
+                            all_is_told || self.model[attribute].is_told
+                        }
+                        Fact::Related(relation, _) => all_is_told || self.model[relation].is_told,
+                        _ => false,
+                    };
+                    if (is_told || value != self.recalled_fact(fact)) && !is_own {
+                        // To see again what one already believes does not change how one came by it.
+                        let cause = self
+                            .memory
+                            .recall(fact, self.now)
+                            .filter(|old| old.value == value)
+                            .and_then(|old| old.cause);
+                        learnt.push(
+                            self.belief(fact.clone(), Knowledge { cause, ..self.sighting(value) }),
+                        );
                     }
                 }
                 Glimpse::Referrers(attribute, holder, kinds)
@@ -109,36 +145,40 @@ impl Outlook<'_> {
             let expires = lasts.map_or(Time::NEVER, |lasts| self.now + lasts);
             learnt.push(Belief {
                 about: About::Contents(holder, kinds),
-                value: Value::NOTHING,
-                observed: self.now,
+                known: self.sighting(Value::NOTHING),
                 expires,
             });
             let seen =
-                present.into_iter().filter(|&entity| entity != self.agent && self.sees(entity));
-            learnt.extend(
-                seen.map(|entity| self.belief(Fact::Attribute(entity, attribute), holder.into())),
-            );
+                present.into_iter().filter(|&entity| entity != self.agent && self.in_view(entity));
+            learnt.extend(seen.map(|entity| {
+                self.belief(Fact::Attribute(entity, attribute), self.sighting(holder.into()))
+            }));
         }
     }
 
-    fn belief(&self, fact: Fact, value: Value) -> Belief {
+    fn sighting(&self, value: Value) -> Knowledge {
+        Knowledge { value, observed: self.now, origin: Origin::Seen, cause: None }
+    }
+
+    pub fn belief(&self, fact: Fact, known: Knowledge) -> Belief {
         let lasts = match fact {
             Fact::Attribute(entity, attribute) => {
                 self.model[entity.kind()].forgets_after(attribute).or_else(|| {
-                    let holder = value
+                    let holder = known
+                        .value
                         .entity()
                         .or(self.scenario.world.holder(entity))
                         .filter(|_| attribute == self.model.core.holder)?;
                     self.model[holder.kind()].forgets_contents
                 })
             }
+            Fact::Related(relation, _) => self.model[relation].forgotten_after,
             _ => None,
         };
         Belief {
             about: About::Fact(fact),
-            value,
-            observed: self.now,
-            expires: lasts.map_or(Time::NEVER, |lasts| self.now + lasts),
+            known,
+            expires: lasts.map_or(Time::NEVER, |lasts| known.observed + lasts),
         }
     }
 }

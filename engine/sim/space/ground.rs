@@ -1,13 +1,19 @@
 //! The map: where places lie, and the graph along which agents walk between them.
 
+use std::sync::OnceLock;
+
 use fast_paths::{FastGraph, InputGraph, PathCalculator};
+use rstar::RTree;
+use rstar::primitives::{GeomWithData, Line};
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
-use super::per_thing::PerThing;
+use super::Spot;
+use super::cover::{Cover, coordinates};
 use crate::base::{Point, Rect, index_type};
 use crate::model::EntityId;
 use crate::planner::{Gate, Terrain, Zone};
+use crate::sim::per_thing::PerThing;
 
 /// A zone with more gates than this is searched from the outside.
 const FEW_GATES: usize = 16;
@@ -36,6 +42,13 @@ pub struct Site {
     pub node: NodeId,
     /// The open street has none.
     pub area: Option<Rect>,
+    pub is_roofed: bool,
+}
+
+impl Site {
+    pub fn new(place: EntityId, role: Role, node: NodeId, area: Option<Rect>) -> Self {
+        Self { place, role, node, area, is_roofed: false }
+    }
 }
 
 #[derive(Default)]
@@ -82,7 +95,10 @@ impl GroundBuilder {
         self.sites.get(place).copied()
     }
 
-    pub fn finish(self) -> Ground {
+    pub fn finish(mut self, has_roof: impl Fn(EntityId) -> bool) -> Ground {
+        self.sites
+            .values_mut()
+            .for_each(|site| site.is_roofed = site.role != Role::District && has_roof(site.place));
         let mut lengths: FxHashMap<(NodeId, NodeId), i64> = FxHashMap::default();
         let mut leaders: Vec<usize> = (0..self.nodes.len()).collect();
         let leader = |leaders: &mut Vec<usize>, mut node: usize| {
@@ -121,8 +137,12 @@ impl GroundBuilder {
             }
         }
         let Self { nodes, sites, streets, openings, .. } = self;
+        let street = sites.values().find(|site| site.area.is_none()).copied();
         Ground {
             graph: fast_paths::prepare(&input),
+            street,
+            cover: OnceLock::new(),
+            kerbs: OnceLock::new(),
             nodes,
             lengths,
             zones,
@@ -134,6 +154,8 @@ impl GroundBuilder {
     }
 }
 
+type Edge = GeomWithData<Line<[f64; 2]>, [NodeId; 2]>;
+
 /// A gate into some zone.
 struct Passage {
     gate: Gate,
@@ -143,6 +165,11 @@ struct Passage {
 
 pub struct Ground {
     graph: FastGraph,
+    /// The open street, which has no area.
+    pub street: Option<Site>,
+    cover: OnceLock<Cover>,
+    /// The edges that run along the street.
+    kerbs: OnceLock<RTree<Edge>>,
     nodes: Vec<Node>,
     lengths: FxHashMap<(NodeId, NodeId), i64>,
     zones: Vec<Zone>,
@@ -170,6 +197,44 @@ impl Ground {
         self.site(place)?.area.map(Rect::centre)
     }
 
+    pub fn is_street(&self, place: EntityId) -> bool {
+        self.street.is_some_and(|street| street.place == place)
+    }
+
+    pub fn is_open(&self, place: EntityId) -> bool {
+        self.site(place).is_some_and(|site| !site.is_roofed)
+    }
+
+    pub fn cover(&self) -> &Cover {
+        let is_innermost =
+            |site: &&Site| self.node(site.node).place == site.place && site.role != Role::District;
+        self.cover.get_or_init(|| Cover::new(self.sites().filter(is_innermost).copied()))
+    }
+
+    /// The spot on the street that is nearest to a point.
+    pub fn snap(&self, point: Point) -> Option<Spot> {
+        let kerbs = self.kerbs.get_or_init(|| {
+            let mut edges: Vec<[NodeId; 2]> =
+                self.lengths.keys().map(|&ends| ends.into()).collect();
+            edges.retain(|ends| ends.iter().all(|&end| self.is_street(self.node(end).place)));
+            let line = |ends: [NodeId; 2]| {
+                let [from, to] = ends.map(|end| coordinates(self.node(end).point));
+                GeomWithData::new(Line::new(from, to), ends)
+            };
+            RTree::bulk_load(edges.into_iter().map(line).collect())
+        });
+        let mut nearest =
+            kerbs.nearest_neighbor_iter_with_distance_2(coordinates(point)).peekable();
+        let least = nearest.peek()?.1;
+        let edge = nearest
+            .take_while(|entry| entry.1 == least)
+            .map(|entry| entry.0)
+            .min_by_key(|edge| edge.data)?;
+        let ([from, to], [x, y]) = (edge.data, edge.geom().nearest_point(&coordinates(point)));
+        let along = self.node(from).point.distance(Point::new(x as i32, y as i32));
+        Some(if along < self.length(from, to) { Spot { from, to, along } } else { Spot::at(to) })
+    }
+
     pub fn length(&self, a: NodeId, b: NodeId) -> i64 {
         self.lengths.get(&(a.min(b), a.max(b))).copied().unwrap_or(0)
     }
@@ -178,26 +243,23 @@ impl Ground {
         fast_paths::create_calculator(&self.graph)
     }
 
-    /// The shortest walk from any of `starts`, each of which is some way off already.
+    /// The nodes of the shortest walk between two spots.
     pub fn route(
         &self,
         calculator: &mut PathCalculator,
-        starts: &[(NodeId, i64)],
-        end: NodeId,
+        start: Spot,
+        end: Spot,
     ) -> Option<Vec<NodeId>> {
-        let first = starts.first()?.0;
-        if self.zones[first.index()] != self.zones[end.index()] {
+        if self.zones[start.from.index()] != self.zones[end.from.index()] {
             return None;
         }
-        if starts.len() == 1 && first == end {
-            return Some(vec![end]);
+        if start.along == 0 && end.along == 0 && start.from == end.from {
+            return Some(vec![end.from]);
         }
-        let starts = starts.iter().map(|&(node, length)| (node.index(), length as usize)).collect();
-        let path = calculator.calc_path_multiple_sources_and_targets(
-            &self.graph,
-            starts,
-            vec![(end.index(), 0)],
-        )?;
+        let [starts, ends] = [start, end].map(|spot| {
+            spot.exits(self).map(|(node, length)| (node.index(), length as usize)).collect()
+        });
+        let path = calculator.calc_path_multiple_sources_and_targets(&self.graph, starts, ends)?;
         Some(path.get_nodes().iter().map(|&node| NodeId::new(node)).collect())
     }
 

@@ -6,6 +6,7 @@ use smallvec::SmallVec;
 use crate::base::Number;
 use crate::logic::Update;
 use crate::model::{AttributeId, EntityId};
+use crate::sim::mind::Job;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Claim {
@@ -15,12 +16,16 @@ pub enum Claim {
     Attribute(AttributeId),
     /// This much of an amount is about to be spent. Others may spend the rest.
     Funds(AttributeId, Number),
+    /// The action only needs the thing to go on existing.
+    Involved,
 }
 
 impl Claim {
-    fn conflicts_with(self, other: Claim) -> bool {
+    pub fn conflicts_with(self, other: Claim) -> bool {
         match (self, other) {
-            (Claim::Funds(..), Claim::Funds(..)) => false,
+            (Claim::Funds(..), Claim::Funds(..)) | (Claim::Involved, _) | (_, Claim::Involved) => {
+                false
+            }
             (Claim::Whole, _) | (_, Claim::Whole) => true,
             (
                 Claim::Attribute(a) | Claim::Funds(a, _),
@@ -45,7 +50,7 @@ pub type Claimed = SmallVec<[(EntityId, Claim); 2]>;
 
 /// By thing: each claim on it, and whose it is.
 #[derive(Default)]
-pub struct Claims(FxHashMap<EntityId, SmallVec<[(EntityId, Claim); 1]>>);
+pub struct Claims(FxHashMap<EntityId, SmallVec<[(Job, Claim); 1]>>);
 
 impl Claims {
     fn on(&self, thing: EntityId) -> impl Iterator<Item = Claim> {
@@ -61,7 +66,16 @@ impl Claims {
     }
 
     pub fn is_claimed(&self, thing: EntityId) -> bool {
-        self.0.contains_key(&thing)
+        self.on(thing).any(|claim| claim != Claim::Involved)
+    }
+
+    pub fn owners(&self, thing: EntityId) -> impl Iterator<Item = (Job, Claim)> {
+        self.0.get(&thing).into_iter().flatten().copied()
+    }
+
+    /// In no promised order.
+    pub fn things(&self) -> impl Iterator<Item = EntityId> {
+        self.0.keys().copied()
     }
 
     pub fn reserved(&self, thing: EntityId, attribute: AttributeId) -> i64 {
@@ -77,13 +91,13 @@ impl Claims {
         self.on(thing).map(amount).fold(0, i64::saturating_add)
     }
 
-    pub fn take(&mut self, owner: EntityId, claimed: &[(EntityId, Claim)]) {
+    pub fn take(&mut self, owner: Job, claimed: &[(EntityId, Claim)]) {
         claimed
             .iter()
             .for_each(|&(thing, claim)| self.0.entry(thing).or_default().push((owner, claim)));
     }
 
-    pub fn release(&mut self, owner: EntityId, thing: EntityId) {
+    pub fn release(&mut self, owner: Job, thing: EntityId) {
         if let Some(claims) = self.0.get_mut(&thing) {
             claims.retain(|entry| entry.0 != owner);
             if claims.is_empty() {

@@ -1,0 +1,188 @@
+//! Runs many seeds, and groups the runs by the story that they tell.
+
+use std::ops::Range;
+use std::time::Duration;
+
+use rayon::prelude::*;
+use rustc_hash::FxHashMap;
+
+use super::{Diagnostic, Happening, HappeningKind, Project};
+use crate::model::{EntityId, Model};
+use crate::sim::{Record, What, Why};
+
+const BATCH: usize = 512;
+
+/// What [`Project::explore`] found.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Exploration {
+    /// The most common first, and of two that are as common, the one with the lower seed.
+    pub storylines: Vec<Storyline>,
+    /// What went wrong in any run, once for each line at fault, with the lowest seed that shows it.
+    pub diagnostics: Vec<(u64, Diagnostic)>,
+}
+
+/// The runs in which the same key happenings came in the same order, with the same roles.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Storyline {
+    /// How many runs told it.
+    pub count: u64,
+    /// The lowest seed that does.
+    pub seed: u64,
+    /// Its key happenings.
+    pub steps: Vec<KeyStep>,
+}
+
+/// One key happening of a [`Storyline`].
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct KeyStep {
+    /// What sort of happening it is.
+    pub kind: HappeningKind,
+    /// The KB's name for the rule.
+    pub name: String,
+    /// The agents among its arguments, each as its kind and, after the first of that kind to
+    /// appear in the story, a number: `Burglar`, `Burglar 2`.
+    pub roles: Vec<String>,
+    /// Its sentence in the run with the storyline's seed.
+    pub text: Option<String>,
+}
+
+fn has_notables(model: &Model) -> bool {
+    model.goals.iter().any(|own| own.is_notable) || model.actions.iter().any(|own| own.is_notable)
+}
+
+/// Which happenings count. A KB that calls nothing notable has all its goals count.
+fn is_key(model: &Model, any_is_notable: bool, what: &What) -> bool {
+    match *what {
+        What::Goal(goal) | What::Stuck(goal, _) => model[goal].is_notable || !any_is_notable,
+        What::Setback(_, Why::Unlucky | Why::Withdrawn) => false,
+        What::Done(action)
+        | What::Mishap(action)
+        | What::Refused(action, _)
+        | What::Setback(crate::model::Task::Action(action), _) => model[action].is_notable,
+        _ => false,
+    }
+}
+
+impl Project {
+    /// Runs each seed for `duration` on all cores, and calls `progress` after each run. A key
+    /// happening is the first time that a `notable` rule happens or fails with the same agents.
+    pub fn explore(
+        &self,
+        seeds: Range<u64>,
+        duration: Duration,
+        progress: impl Fn() + Sync,
+    ) -> Exploration {
+        let mut found: FxHashMap<Vec<(HappeningKind, String, Vec<String>)>, Storyline> =
+            FxHashMap::default();
+        let mut diagnostics: Vec<(u64, Diagnostic)> = Vec::new();
+        // Batches keep memory bounded by the number of storylines, not of seeds.
+        for first in seeds.clone().step_by(BATCH) {
+            let batch = (first..seeds.end.min(first.saturating_add(BATCH as u64))).into_par_iter();
+            let runs: Vec<_> = batch
+                .map(|seed| (seed, self.outline(seed, duration)))
+                .inspect(|_| progress())
+                .collect();
+            for (seed, (steps, problems)) in runs {
+                let key = steps
+                    .iter()
+                    .map(|step| (step.kind, step.name.clone(), step.roles.clone()))
+                    .collect();
+                found.entry(key).or_insert(Storyline { count: 0, seed, steps }).count += 1;
+                for problem in problems {
+                    if diagnostics.iter().all(|known| known.1.location() != problem.location()) {
+                        diagnostics.push((seed, problem));
+                    }
+                }
+            }
+        }
+        let mut storylines: Vec<Storyline> = found.into_values().collect();
+        storylines.sort_by_key(|storyline| (std::cmp::Reverse(storyline.count), storyline.seed));
+        Exploration { storylines, diagnostics }
+    }
+
+    /// Checks that a name which a user gave could be that of a key happening.
+    pub(crate) fn check_key_name(&self, name: &str) -> Result<(), Diagnostic> {
+        let model = &self.0.scenario.world.model;
+        let goals = model
+            .goals
+            .iter()
+            .filter(|own| own.is_notable || !has_notables(model))
+            .map(|own| &*own.signature.name);
+        let names: Vec<&str> = model
+            .actions
+            .iter()
+            .filter(|own| own.is_notable)
+            .map(|own| &*own.signature.name)
+            .chain(goals)
+            .collect();
+        names.contains(&name).then_some(()).ok_or_else(|| {
+            super::unknown("notable rule", name, names, "add `notable` to it in the KB")
+        })
+    }
+
+    fn outline(&self, seed: u64, duration: Duration) -> (Vec<KeyStep>, Vec<Diagnostic>) {
+        let mut run = self.start(seed);
+        let (end, model) = (run.now() + duration, run.town.model.clone());
+        let any_is_notable = has_notables(&model);
+        let (mut outline, mut records) = (Outline::default(), Vec::new());
+        while run.town.step(end.0) {
+            records.append(&mut run.town.records);
+            for record in records.drain(..) {
+                if is_key(&model, any_is_notable, &record.what) {
+                    outline.add(&record, Happening::new(&record, &run.town.scenario), &model);
+                } else if matches!(record.what, What::Action(action) if model[action].is_notable) {
+                    let Happening { name, args, text, .. } =
+                        Happening::new(&record, &run.town.scenario);
+                    outline.openings.insert((name, args), text);
+                }
+            }
+        }
+        (outline.steps, run.take_diagnostics())
+    }
+}
+
+#[derive(Default)]
+struct Outline {
+    steps: Vec<KeyStep>,
+    /// In order of appearance.
+    cast: Vec<EntityId>,
+    /// What was said at the start of each notable action, by its name and arguments.
+    openings: FxHashMap<(String, Vec<String>), Option<String>>,
+}
+
+impl Outline {
+    fn role(&mut self, agent: EntityId, model: &Model) -> String {
+        if !self.cast.contains(&agent) {
+            self.cast.push(agent);
+        }
+        let earlier = self
+            .cast
+            .iter()
+            .take_while(|&&other| other != agent)
+            .filter(|other| other.kind() == agent.kind());
+        match (earlier.count(), &model[agent.kind()].name) {
+            (0, kind) => kind.clone(),
+            (earlier, kind) => format!("{kind} {}", earlier + 1),
+        }
+    }
+
+    fn add(&mut self, record: &Record, happening: Happening, model: &Model) {
+        let agents =
+            record.args.iter().filter_map(|arg| arg.entity()).filter(|&own| model.is_agent(own));
+        let roles: Vec<String> = agents.map(|agent| self.role(agent, model)).collect();
+        let Happening { kind, name, text, args, .. } = happening;
+        let opening =
+            self.openings.remove(&(name.clone(), args)).filter(|_| kind == HappeningKind::Done);
+        let text = text.or(opening.flatten());
+        if !self
+            .steps
+            .iter()
+            .any(|step| (step.kind, &step.name, &step.roles) == (kind, &name, &roles))
+        {
+            self.steps.push(KeyStep { kind, name, roles, text });
+        }
+    }
+}

@@ -1,0 +1,103 @@
+//! `folkways explore`
+
+use std::io::{self, BufWriter, Write};
+use std::time::Duration;
+
+use serde_json::json;
+
+use super::SceneOptions;
+use super::output::{self, Stop, counted};
+use crate::api::{KeyStep, Storyline};
+
+#[derive(clap::Args)]
+pub struct Options {
+    #[command(flatten)]
+    scene: SceneOptions,
+    /// How many seeds to run, counting up from --seed
+    #[arg(long, value_name = "N", default_value_t = 100, value_parser = clap::value_parser!(u64).range(1..))]
+    seeds: u64,
+    /// How long each run is, such as 90m, 2h or 1d [default: the scene's own]
+    #[arg(long = "for", value_name = "DURATION", value_parser = super::duration)]
+    duration: Option<Duration>,
+    /// List only the storylines in which this goal, action or mishap is a step; may be repeated
+    #[arg(long = "with", value_name = "NAME")]
+    wanted: Vec<String>,
+    /// Print one JSON object
+    #[arg(long)]
+    json: bool,
+}
+
+pub fn run(options: &Options) -> Result<(), Stop> {
+    let (project, first) = options.scene.load()?;
+    options
+        .wanted
+        .iter()
+        .try_for_each(|name| project.check_key_name(name))
+        .map_err(output::wrong_usage)?;
+    let seeds = first..first.saturating_add(options.seeds);
+    let runs = seeds.end - first;
+    let progress = output::progress_bar(runs, true);
+    let found =
+        project.explore(seeds, options.duration.unwrap_or(project.duration()), || progress.inc(1));
+    progress.finish_and_clear();
+
+    let has_all = |own: &&Storyline| {
+        options.wanted.iter().all(|name| own.steps.iter().any(|step| step.name == *name))
+    };
+    let listed: Vec<&Storyline> = found.storylines.iter().filter(has_all).collect();
+    let mut out = BufWriter::new(io::stdout().lock());
+    if options.json {
+        let storylines: Vec<_> = listed.iter().copied().map(as_json).collect();
+        writeln!(out, "{}", json!({ "runs": runs, "storylines": storylines }))?;
+    } else {
+        listed
+            .iter()
+            .enumerate()
+            .try_for_each(|(index, own)| tell(index + 1, own, runs, &mut out))?;
+    }
+    out.flush()?;
+    for (seed, diagnostic) in &found.diagnostics {
+        output::note(&format!("With --seed {seed}:"));
+        output::report(std::slice::from_ref(diagnostic));
+    }
+    let shown = if options.wanted.is_empty() {
+        String::new()
+    } else {
+        format!(", {} of them listed", listed.len())
+    };
+    output::note(&format!(
+        "{} in {}{shown}. To replay one: folkways run {} --seed N",
+        counted(found.storylines.len() as u64, "storyline"),
+        counted(runs, "run"),
+        options.scene.scene.display()
+    ));
+    if found.diagnostics.is_empty() { Ok(()) } else { Err(Stop::Failed) }
+}
+
+fn tell(number: usize, storyline: &Storyline, runs: u64, out: &mut impl Write) -> io::Result<()> {
+    let Storyline { count, seed, steps } = storyline;
+    writeln!(
+        out,
+        "{number}. {} ({:.1}%), such as seed {seed}",
+        counted(*count, "run"),
+        *count as f64 * 100.0 / runs as f64
+    )?;
+    let label = |KeyStep { kind, name, roles, .. }: &KeyStep| {
+        format!("{:<8}{name}({})", kind.as_str(), roles.join(", "))
+    };
+    let width = steps.iter().map(|step| label(step).chars().count()).max().unwrap_or(0);
+    for step in steps {
+        writeln!(
+            out,
+            "{}",
+            format!("   {:<width$}  {}", label(step), step.text.as_deref().unwrap_or_default())
+                .trim_end()
+        )?;
+    }
+    writeln!(out, "{}", if steps.is_empty() { "   Nothing notable happens.\n" } else { "" })
+}
+
+fn as_json(storyline: &Storyline) -> serde_json::Value {
+    let step = |own: &KeyStep| json!({ "type": own.kind.as_str(), "name": own.name, "roles": own.roles, "text": own.text });
+    json!({ "count": storyline.count, "seed": storyline.seed, "steps": storyline.steps.iter().map(step).collect::<Vec<_>>() })
+}

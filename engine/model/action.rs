@@ -1,0 +1,133 @@
+//! Actions, and mishaps, which are actions that nobody performs.
+
+use super::{Access, ActionId, AttributeId, Effect, Expr, Need, RelationId, Says, Signature};
+use super::{EntityId, Moment, Slot, Spread, Usage, Value};
+
+#[derive(Clone, Debug, Default)]
+pub struct Action {
+    pub signature: Signature,
+    pub access: Access,
+    /// The performer's, and then each partner's. A mishap has none.
+    pub roles: Vec<Role>,
+    pub needs: Vec<Need>,
+    pub effects: Vec<Effect>,
+    pub occupies: Vec<Expr>,
+    pub takes: Option<Spread>,
+    pub costs: Option<Expr>,
+    pub says: Vec<(Moment, Says)>,
+    /// It takes its performer through the way that is its second parameter. The need to be at
+    /// that way and the move are its last need and last effect.
+    pub crosses: bool,
+    /// After an interruption it goes on from where it was, and does not start again.
+    pub resumes: bool,
+    /// The actions that it is made of, if it is composite.
+    pub components: Vec<ActionId>,
+    pub travel: Option<Travel>,
+    /// Of its travel or its throw, in metres a second.
+    pub speed: Option<Expr>,
+    pub terms: Terms,
+    pub heard_within: Option<Expr>,
+    pub seen_within: Option<Expr>,
+    pub tells: Vec<Telling>,
+    pub stops: Vec<Expr>,
+    pub chances: Vec<Chance>,
+    /// Its last effect then says where the thing should end up.
+    pub throws: Option<Throw>,
+    pub dodges: Option<Expr>,
+    /// An action is taken by reflex on perceiving one of these. A mishap simply follows them.
+    pub upon: Vec<Upon>,
+    /// The mean time between two of this mishap, for each thing that can be its first parameter.
+    pub about_every: Option<Expr>,
+    pub is_notable: bool,
+}
+
+impl Action {
+    pub fn says(&self, moment: Moment) -> Option<&Says> {
+        self.says.iter().find(|entry| entry.0 == moment).map(|entry| &entry.1)
+    }
+
+    /// The part that an agent plays, if it plays one.
+    pub fn role_of(&self, agent: EntityId, args: &[Value]) -> Option<&Role> {
+        self.roles.iter().find(|role| args[role.slot] == agent.into())
+    }
+
+    pub fn is_mishap(&self) -> bool {
+        self.roles.is_empty()
+    }
+}
+
+/// One agent's share in an action.
+#[derive(Clone, Debug, Default)]
+pub struct Role {
+    pub slot: Slot,
+    pub usage: Usage,
+    /// Some need is about where this agent is, so it cannot be walking meanwhile.
+    pub stays: bool,
+    /// Or it need only be `at` these parameters, which is no hindrance if it carries them.
+    pub stays_by: Vec<Slot>,
+}
+
+/// How others are asked to take part.
+#[derive(Clone, Debug, Default)]
+pub struct Terms {
+    /// Whoever is asked refuses unless it believes all of these.
+    pub consent: Vec<Need>,
+    pub priority: Option<Expr>,
+    /// The request arrives wherever they are.
+    pub is_remote: bool,
+    pub patience: Option<Expr>,
+}
+
+#[derive(Clone, Debug)]
+pub enum Travel {
+    To(Expr),
+    /// After a thing that may move, for no longer than this.
+    After(Expr, Spread),
+}
+
+#[derive(Clone, Debug)]
+pub struct Chance {
+    pub percent: Expr,
+    /// A mishap with the same parameters.
+    pub outcome: ActionId,
+    /// It takes the place of the action's own effects, and the action fails.
+    pub instead: bool,
+}
+
+#[derive(Clone, Debug)]
+pub struct Throw {
+    pub thing: Expr,
+    pub target: Expr,
+    pub scatter: Option<Expr>,
+}
+
+/// A happening to wait for, and for each of its arguments, the parameter that takes it.
+#[derive(Clone, Debug)]
+pub struct Upon {
+    pub action: ActionId,
+    pub slots: Vec<Option<Slot>>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Telling {
+    /// `None` is the performer, or nobody in a mishap.
+    pub teller: Option<Expr>,
+    /// `None` is everyone who sees or hears.
+    pub listener: Option<Expr>,
+    pub message: Message,
+}
+
+#[derive(Clone, Debug)]
+pub enum Message {
+    /// True or not.
+    That(Subject, Expr),
+    /// Whatever the teller believes.
+    About(Subject),
+    News,
+}
+
+#[derive(Clone, Debug)]
+pub enum Subject {
+    Attribute(Expr, AttributeId),
+    Related(RelationId, Vec<Expr>),
+}

@@ -1,0 +1,119 @@
+//! Writes out a composite action, such as carrying, which is walking and holding at once.
+
+use super::checker::Checker;
+use crate::model::*;
+use crate::syntax::tree;
+
+fn longer(a: Expr, b: Expr) -> Expr {
+    let test = Expr::test(Op::Compare(Comparison::Greater), vec![a.clone(), b.clone()]);
+    Expr::new(Op::If, vec![test, a, b], Type::Duration)
+}
+
+/// Why an action cannot be part of another, if it cannot.
+fn unfit(component: &Action) -> Option<&'static str> {
+    let does_more = component.crosses
+        || component.throws.is_some()
+        || component.dodges.is_some()
+        || component.heard_within.is_some()
+        || !(component.tells.is_empty()
+            && component.stops.is_empty()
+            && component.chances.is_empty());
+    match &component.roles[..] {
+        [role] if role.usage.essential.is_none() => {
+            Some("it takes the whole body; give it a `uses` line")
+        }
+        [_] if does_more => Some(
+            "a part cannot cross a way, or have `sometimes`, `tells`, `heard`, `stops`, `throws` or `dodges`; move that line here",
+        ),
+        [_] => None,
+        _ => Some("it must have one performer and no partner"),
+    }
+}
+
+impl Checker<'_> {
+    pub fn combine(&mut self, action: &mut Action, calls: &[tree::Call], composites: &[ActionId]) {
+        let has_own_duration = action.takes.is_some();
+        for call in calls {
+            if let Some((id, args)) = self.component(action, call, composites) {
+                self.absorb(action, id, &args, has_own_duration);
+            }
+        }
+        if action.travel.is_some() && !has_own_duration {
+            action.takes = None;
+        }
+    }
+
+    fn component(
+        &mut self,
+        whole: &Action,
+        call: &tree::Call,
+        composites: &[ActionId],
+    ) -> Option<(ActionId, Vec<Expr>)> {
+        let model = self.model;
+        let task = model.names.task(&call.name, self.problems)?;
+        let args = self.arguments_of(call, model.signature(task), false)?;
+        let hint = match task {
+            Task::Event(_) => "it is an event, whose steps come one after another",
+            Task::Action(id) if composites.contains(&id) => {
+                "it is composite itself; list its parts"
+            }
+            Task::Action(id) => match unfit(&model[id]) {
+                Some(hint) => hint,
+                None if args[0].slot() != Some(0) => {
+                    "one performer does all the parts; for a partner, write `with`"
+                }
+                None if model[id].travel.is_some() && whole.travel.is_some() => {
+                    "only one part can travel"
+                }
+                None => return Some((id, args)),
+            },
+        };
+        self.problems.fail(
+            call.name.span,
+            format!("`{}` cannot be a part of this action", call.name.text),
+            hint,
+        )
+    }
+
+    fn absorb(&self, whole: &mut Action, id: ActionId, args: &[Expr], has_own_duration: bool) {
+        let (part, unused) = (&self.model[id], self.variables.len());
+        let lift = |expr: &Expr| expr.substitute(args, unused);
+        let lift_spread =
+            |own: &Spread| Spread { low: lift(&own.low), high: own.high.as_ref().map(lift) };
+        for (arg, parameter) in args.iter().zip(&part.signature.parameters) {
+            if !arg.ty.kind().is_some_and(|kind| self.model.is_a(kind, parameter.kind)) {
+                let fits = Expr::test(Op::IsKind(parameter.kind), vec![arg.clone()]);
+                whole.needs.push(Need::new(fits, part.signature.span));
+            }
+        }
+        whole.needs.extend(part.needs.iter().map(|need| Need {
+            condition: lift(&need.condition),
+            otherwise: Says {
+                blanks: need.otherwise.blanks.iter().map(lift).collect(),
+                lines: need.otherwise.lines.clone(),
+            },
+            ..*need
+        }));
+        whole.effects.extend(part.effects.iter().map(|effect| effect.substitute(args, unused)));
+        whole.occupies.extend(part.occupies.iter().map(lift));
+        whole.speed = whole.speed.take().or(part.speed.as_ref().map(lift));
+        whole.travel = whole.travel.take().or(part.travel.as_ref().map(|travel| match travel {
+            Travel::To(place) => Travel::To(lift(place)),
+            Travel::After(quarry, limit) => Travel::After(lift(quarry), lift_spread(limit)),
+        }));
+        if let Some(own) = part.takes.as_ref().filter(|_| !has_own_duration).map(lift_spread) {
+            let top = |spread: &Spread| spread.high.clone().unwrap_or_else(|| spread.low.clone());
+            whole.takes = Some(match whole.takes.take() {
+                Some(other) => Spread {
+                    high: Some(longer(top(&own), top(&other))),
+                    low: longer(own.low, other.low),
+                },
+                None => own,
+            });
+        }
+        let (usage, own) = (&mut whole.roles[0].usage, &part.roles[0].usage);
+        usage.essential.get_or_insert_default().extend(own.essential.iter().flatten().cloned());
+        usage.optional |= own.optional;
+        whole.components.push(id);
+    }
+}

@@ -1,0 +1,112 @@
+//! Compiles what actions tell, and how long relations are remembered.
+
+use super::Compiler;
+use super::checker::Checker;
+use crate::base::Span;
+use crate::model::*;
+use crate::syntax::tree::{self, Clause};
+
+impl Compiler<'_> {
+    pub(super) fn compile_forgetting(&mut self, relations: &[&tree::Relation]) {
+        for (index, relation) in relations.iter().enumerate() {
+            let mut checker = Checker::new(&self.model, self.problems);
+            let lasts = relation.forget_after.as_ref().and_then(|after| checker.belief_span(after));
+            self.model.relations[index].forgotten_after = lasts;
+        }
+    }
+
+    /// A sighting of such a fact is remembered even if it is no surprise, to outweigh older gossip.
+    pub(super) fn mark_what_is_told(&mut self) {
+        let Model { actions, attributes, relations, kinds, .. } = &mut self.model;
+        for telling in actions.iter().flat_map(|action| &action.tells) {
+            match &telling.message {
+                Message::That(Subject::Attribute(_, id), _)
+                | Message::About(Subject::Attribute(_, id)) => {
+                    attributes[id.index()].is_told = true
+                }
+                Message::That(Subject::Related(id, _), _)
+                | Message::About(Subject::Related(id, _)) => relations[id.index()].is_told = true,
+                Message::News => {}
+            }
+        }
+        kinds
+            .iter()
+            .flat_map(|kind| &kind.news)
+            .for_each(|id| attributes[id.index()].is_told = true);
+    }
+}
+
+impl Checker<'_> {
+    pub fn telling(&mut self, action: &Action, clause: &Clause, span: Span) -> Option<Telling> {
+        let (teller, listener, message) = match clause {
+            Clause::Tells(None, message) => (None, None, message),
+            Clause::Tells(Some(listener), message) => {
+                (None, Some(self.agent(listener, "a listener")?), message)
+            }
+            Clause::Asks(other, message) => {
+                let teller = self.agent(other, "whoever is asked")?;
+                if action.roles[1..].iter().all(|role| Some(role.slot) != teller.slot()) {
+                    let hint = "add a `with` line for them, so that they can refuse";
+                    return self.problems.fail(other.span, "only a partner can be asked", hint);
+                }
+                (Some(teller), Some(Expr::variable(0, self.variables[0].1)), message)
+            }
+            _ => return None,
+        };
+        let message = match message {
+            tree::Message::That(statement) => self.statement(statement)?,
+            _ if action.is_mishap() => {
+                return self.problems.fail(
+                    span,
+                    "there is nobody here whose beliefs these could be",
+                    "write `tells ... that ...`",
+                );
+            }
+            tree::Message::News => Message::News,
+            tree::Message::About(topic) => {
+                let checked = self.expression(topic)?;
+                Message::About(self.subject(&checked).or_else(|| {
+                    let hint =
+                        "name an attribute or a relation, as in `key.place` or `friends(a, b)`";
+                    self.problems.fail(topic.span, "this is not one fact", hint)
+                })?)
+            }
+        };
+        Some(Telling { teller, listener, message })
+    }
+
+    fn subject(&self, read: &Expr) -> Option<Subject> {
+        Some(match read.op {
+            Op::Attribute(attribute) => Subject::Attribute(read.args[0].clone(), attribute),
+            Op::PlaceOf => Subject::Attribute(read.args[0].clone(), self.model.core.holder),
+            Op::Related(relation) => Subject::Related(relation, read.args.clone()),
+            _ => return None,
+        })
+    }
+
+    fn statement(&mut self, statement: &tree::Expr) -> Option<Message> {
+        let checked = self.condition(statement)?;
+        let (atom, holds) = checked.literal();
+        let fits =
+            |read: &Expr, value: &Expr| super::types::always_fits(self.model, value.ty, read.ty);
+        let stated = match (&atom.op, &atom.args[..]) {
+            (Op::Compare(Comparison::Is), [read, value]) if holds && fits(read, value) => {
+                self.subject(read).map(|subject| (subject, value.clone()))
+            }
+            (Op::At, [thing, place])
+                if holds
+                    && place
+                        .ty
+                        .kind()
+                        .is_some_and(|kind| self.model.is_a(kind, self.model.core.place)) =>
+            {
+                Some((Subject::Attribute(thing.clone(), self.model.core.holder), place.clone()))
+            }
+            _ => self.subject(atom).map(|subject| (subject, Expr::constant(holds, Type::Truth))),
+        };
+        stated.map(|(subject, value)| Message::That(subject, value)).or_else(|| {
+            let hint = "write a relation, `not` and a relation, `thing.attribute is value` or `thing at place`";
+            self.problems.fail(statement.span, "this is not one fact", hint)
+        })
+    }
+}

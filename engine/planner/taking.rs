@@ -1,0 +1,186 @@
+//! Imagines one step being taken.
+
+use smallvec::SmallVec;
+
+use super::hypothesis::Hypothesis;
+use super::{Situation, Step, Work};
+use crate::base::{MINUTE, SECOND};
+use crate::logic::{Bindings, Fact, Facts, Fault, commit};
+use crate::model::*;
+
+impl Hypothesis<'_> {
+    pub fn step(&self, work: Work, args: Values) -> Step {
+        let first_imagined = self.next_imagined();
+        Step {
+            work,
+            args,
+            within: None,
+            listed: None,
+            required: false,
+            first_imagined,
+            links: SmallVec::new(),
+        }
+    }
+
+    /// Where to head for so as to be at a thing: a place, or on the street, the thing itself.
+    pub fn destinations(&self, target: EntityId) -> SmallVec<[EntityId; 2]> {
+        let evaluator = self.evaluator();
+        let mut places = evaluator.places_at(target);
+        if places.is_empty() && evaluator.position(target).is_some() {
+            places.push(target);
+        }
+        places
+    }
+
+    /// The place in which a walk to one of those destinations ends.
+    pub fn arrival(&self, destination: EntityId) -> Option<EntityId> {
+        match self.situation.model.is_place(destination) {
+            true => Some(self.situation.terrain.arrival(destination)),
+            false => self.evaluator().place_of(destination),
+        }
+    }
+
+    pub fn walk_to(&self, destination: EntityId) -> Step {
+        let Situation { model, agent, .. } = self.situation;
+        let action = if model.is_place(destination) { model.core.go } else { model.core.approach };
+        self.step(Work::Action(action), Values::from_slice(&[agent.into(), destination.into()]))
+    }
+
+    pub fn can_walk_to(&self, place: EntityId) -> bool {
+        let Situation { model, terrain, agent, .. } = self.situation;
+        let evaluator = self.evaluator();
+        let here = evaluator.outwards(agent).skip(1).take_while(|&holder| !model.is_agent(holder));
+        let here =
+            { here }.find(|&holder| model.is_place(holder)).and_then(|here| terrain.zone(here));
+        here.is_some() && here == terrain.zone(place)
+    }
+
+    /// The place to which some work of the agent's travels, if a gate lies in between.
+    pub fn beyond_gates(&self, work: Work, bindings: &mut Bindings) -> Option<EntityId> {
+        let (Situation { model, agent, .. }, Work::Action(action)) = (self.situation, work) else {
+            return None;
+        };
+        let travel = model[action].travel.as_ref().filter(|_| bindings[0] == agent.into())?;
+        let destination = self.destination(travel, bindings)?;
+        (!self.can_walk_to(self.arrival(destination)?)).then_some(destination)
+    }
+
+    fn destination(&self, travel: &Travel, bindings: &mut Bindings) -> Option<EntityId> {
+        match travel {
+            Travel::To(place) => self
+                .evaluator()
+                .entity(place, bindings)
+                .filter(|&own| self.situation.model.is_place(own)),
+            Travel::After(quarry, _) => {
+                self.destinations(self.evaluator().entity(quarry, bindings)?).first().copied()
+            }
+        }
+    }
+
+    /// Takes a step whose needs hold, and gives its cost. The error is the effect at fault, if any.
+    pub fn take(&mut self, step: &Step) -> Result<i64, Option<Fault>> {
+        let Situation { model, now, agent, .. } = self.situation;
+        let bindings = &mut step.bindings();
+        let minutes = |state: &Self, costs: &Option<Expr>, bindings: &mut Bindings| {
+            let costs = costs.as_ref().and_then(|costs| state.evaluator().number(costs, bindings));
+            costs.map_or(0, |costs| costs.thousandths().clamp(0, 1 << 30) * (MINUTE / 1000))
+        };
+        let performer = step.args[0]
+            .entity()
+            .filter(|own| own.is_imagined() || model.may_perform(own.kind(), step.work.task()));
+        let (id, action) = match step.work {
+            Work::Method(event, method) => {
+                performer.ok_or(None)?;
+                return Ok(minutes(self, &model[event].methods[method as usize].costs, bindings));
+            }
+            Work::Action(id) => (id, &model[id]),
+        };
+        let performer = performer.ok_or(None)?;
+        let can_play = |role: &Role| {
+            step.args[role.slot].entity().is_some_and(|own| model.can_play(own.kind(), role))
+        };
+        if !step.args.iter().all(|arg| arg.entity().is_some_and(|entity| self.exists(entity)))
+            || !action.roles[1..].iter().all(can_play)
+            || (self.situation.is_futile)(id, &step.args)
+        {
+            return Err(None);
+        }
+        if performer != agent || action.roles.len() > 1 {
+            self.gather(step, bindings);
+        }
+        let takes = action
+            .takes
+            .as_ref()
+            .and_then(|takes| self.evaluator().draw(takes, bindings, None).number());
+        let mut cost = minutes(self, &action.costs, bindings)
+            + takes.map_or(0, |t| t.thousandths().clamp(0, 1 << 40));
+        if let Some(travel) = &action.travel {
+            cost += self.travel(performer, action, travel, bindings).ok_or(None)?;
+        }
+        if !action.effects.is_empty() {
+            let updates = self.evaluator().resolve(&action.effects, bindings).map_err(Some)?;
+            self.reserve_imagined(step.first_imagined);
+            commit(model, self, &updates, now, None);
+        }
+        // Every step costs something, so that the shorter of two free plans wins.
+        Ok(cost.max(SECOND))
+    }
+
+    /// Brings those who are asked to where the step needs them.
+    fn gather(&mut self, step: &Step, bindings: &mut Bindings) {
+        for Need { condition, .. } in step.work.needs(self.situation.model) {
+            let evaluator = self.evaluator();
+            if condition.op == Op::At
+                && self.situation.leaves_to_others(step.work, condition, &step.args)
+                && !evaluator.holds(condition, bindings)
+                && let Some(who) = evaluator.entity(&condition.args[0], bindings)
+                && let Some(target) = evaluator.entity(&condition.args[1], bindings)
+                && let Some(&destination) = self.destinations(target).first()
+                && self.situation.model.is_agent(who)
+            {
+                self.put_at(who, destination);
+            }
+        }
+    }
+
+    fn travel(
+        &mut self,
+        who: EntityId,
+        action: &Action,
+        travel: &Travel,
+        bindings: &mut Bindings,
+    ) -> Option<i64> {
+        let (model, evaluator) = (self.situation.model, self.evaluator());
+        let destination = self.destination(travel, bindings)?;
+        if who == self.situation.agent && !self.can_walk_to(self.arrival(destination)?) {
+            return None;
+        }
+        let speed = match &action.speed {
+            Some(speed) => evaluator.number(speed, bindings),
+            None => evaluator.attribute(who, model.core.speed).number(),
+        };
+        let metres = evaluator.distance(who, destination).unwrap_or_default();
+        // Streets make a walk about a third longer than the straight line.
+        let cost =
+            metres.over(speed.filter(|speed| speed.0 > 0)?)?.thousandths().min(1 << 40) * 4 / 3;
+        let partners =
+            action.roles[1..].iter().filter_map(|role| Some((bindings[role.slot].entity()?, role)));
+        let along: SmallVec<[EntityId; 2]> = partners
+            .filter(|&(own, role)| model.comes_along(own.kind(), role) && evaluator.is_at(own, who))
+            .map(|(own, _)| own)
+            .collect();
+        along.into_iter().chain([who]).for_each(|own| self.put_at(own, destination));
+        Some(cost)
+    }
+
+    fn put_at(&mut self, who: EntityId, destination: EntityId) {
+        let model = self.situation.model;
+        let point = (!model.is_place(destination))
+            .then(|| self.evaluator().position(destination))
+            .flatten();
+        self.write(Fact::Attribute(who, model.core.holder), self.arrival(destination).into());
+        if point.is_some() || self.has_changed(&Fact::Position(who)) {
+            self.write(Fact::Position(who), point.into());
+        }
+    }
+}

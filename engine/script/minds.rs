@@ -1,0 +1,230 @@
+//! What a script can ask of its own agent's mind, and have that agent do.
+
+use rhai::{Array, Dynamic, Engine};
+
+use super::functions::{CALL, Call, Outcome, Thing, thing, typed};
+use crate::base::{Dice, stable_hash};
+use crate::logic::{Bindings, Fact};
+use crate::model::*;
+use crate::sim::{Intent, Knowledge, Origin, Viewpoint};
+
+const NEEDS_LIST: &str = "the things go in a list: put `[` and `]` round them";
+
+#[derive(Clone)]
+pub struct BeliefView(pub Fact, pub Knowledge);
+
+impl Call<'_> {
+    fn own(&self, me: Thing) -> Outcome<()> {
+        Ok((me.0 == self.viewpoint.agent)
+            .then_some(())
+            .ok_or("a script knows and decides only for `me`")?)
+    }
+
+    fn intend(&self, me: Thing, intent: Intent) -> Outcome<()> {
+        self.own(me)?;
+        if !self.may_intend {
+            return Err(format!(
+                "`{}` may only weigh; pursuing, dropping, telling and reflexes are for reactions",
+                self.hook
+            )
+            .into());
+        }
+        self.intents.borrow_mut().push(intent);
+        Ok(())
+    }
+
+    fn goal(&self, name: &str) -> Outcome<GoalId> {
+        Ok(self
+            .model()
+            .names
+            .goals
+            .get(name)
+            .ok_or_else(|| format!("there is no goal called `{name}`"))?)
+    }
+
+    fn action(&self, name: &str) -> Outcome<ActionId> {
+        match self.model().names.tasks.get(name) {
+            Some(Task::Action(action)) if !self.model()[action].is_mishap() => Ok(action),
+            _ => Err(format!("there is no action called `{name}`").into()),
+        }
+    }
+
+    /// A rule's arguments: `me`, and then the others.
+    fn arguments(&self, me: Thing, rule: &Signature, others: Array) -> Outcome<Values> {
+        let others = self.things(&rule.name, others.into_iter(), &typed(&rule.parameters[1..]))?;
+        if !self.model().is_a(me.0.kind(), rule.parameters[0].kind) {
+            let (who, kind) = (self.id(me.0), &self.model()[rule.parameters[0].kind].name);
+            return Err(format!(
+                "`{}` is not for {who}; ask `me.is_a(\"{kind}\")` first",
+                rule.name
+            )
+            .into());
+        }
+        Ok(std::iter::once(me.0.into()).chain(others).collect())
+    }
+
+    fn pursue(&self, me: Thing, name: &str, others: Array) -> Outcome<()> {
+        let goal = self.goal(name)?;
+        self.intend(
+            me,
+            Intent::Pursue(goal, self.arguments(me, &self.model()[goal].signature, others)?),
+        )
+    }
+
+    fn reflex(&self, me: Thing, name: &str, others: Array) -> Outcome<()> {
+        let id = self.action(name)?;
+        let action = &self.model()[id];
+        if action.roles.len() > 1 || action.travel.is_some() || action.crosses {
+            return Err(format!("a reflex is taken alone and on the spot, and `{name}` is not; pursue a goal that wants it done").into());
+        }
+        self.intend(me, Intent::Reflex(id, self.arguments(me, &action.signature, others)?))
+    }
+
+    fn belief(&self, me: Thing, fact: Fact) -> Outcome<BeliefView> {
+        let known = self.own(me).map(|()| self.viewpoint.knowledge(&fact))?;
+        Ok(BeliefView(fact, known))
+    }
+
+    fn belief_of_attribute(&self, me: Thing, subject: Thing, name: &str) -> Outcome<BeliefView> {
+        let attribute =
+            self.model().attribute(subject.0.kind(), if name == "place" { "holder" } else { name });
+        self.belief(
+            me,
+            Fact::Attribute(
+                subject.0,
+                attribute.ok_or_else(|| format!("{} has no `{name}`", self.id(subject.0)))?,
+            ),
+        )
+    }
+
+    fn belief_of_relation(&self, me: Thing, name: &str, args: Array) -> Outcome<BeliefView> {
+        let Some(Predicate::Relation(id)) = self.model().names.predicates.get(name) else {
+            return Err(format!("there is no relation called `{name}`").into());
+        };
+        let args =
+            self.things(name, args.into_iter(), &typed(&self.model()[id].signature.parameters))?;
+        self.belief(me, Fact::Related(id, args[..].into()))
+    }
+
+    fn believes(&self, me: Thing, name: &str, args: Array) -> Outcome<Dynamic> {
+        let (model, beliefs) = (self.model(), self.viewpoint.beliefs);
+        self.own(me)?;
+        match model.names.predicates.get(name) {
+            Some(Predicate::Relation(id)) => {
+                // As in the KB, a relation is simply false of things of another kind.
+                let parameters = model[id].signature.parameters.iter();
+                let wanted: Vec<_> =
+                    parameters.map(|p| (p.name.as_str(), Type::Thing(model.core.thing))).collect();
+                let args = self.things(name, args.into_iter(), &wanted)?;
+                Ok(beliefs.facts.related(id, &args).into())
+            }
+            Some(Predicate::Definition(id)) => {
+                let wanted: Vec<_> =
+                    model[id].parameters.iter().map(|(name, ty)| (name.as_str(), *ty)).collect();
+                let bindings =
+                    &mut Bindings::from_slice(&self.things(name, args.into_iter(), &wanted)?);
+                Ok(model[id].body.as_ref().map_or(Dynamic::UNIT, |body| {
+                    self.expose(beliefs.value(body, bindings), body.ty)
+                }))
+            }
+            None => Err(format!("there is no relation or definition called `{name}`").into()),
+        }
+    }
+}
+
+fn register_beliefs(engine: &mut Engine) {
+    engine
+        .register_type_with_name::<BeliefView>("belief")
+        .register_fn("belief", |me: Thing, subject: Thing, name: &str| {
+            CALL.with(|call| call.belief_of_attribute(me, subject, name))
+        })
+        .register_fn("belief", |me: Thing, name: &str, args: Array| {
+            CALL.with(|call| call.belief_of_relation(me, name, args))
+        })
+        .register_fn("tell", |me: Thing, listener: Thing, belief: BeliefView| {
+            CALL.with(|call| match call.model().is_agent(listener.0) {
+                true => call.intend(me, Intent::Tell(listener.0, belief.0)),
+                false => {
+                    Err(format!("{} is no agent, and cannot be told anything", call.id(listener.0))
+                        .into())
+                }
+            })
+        })
+        .register_get("name", |own: &mut BeliefView| {
+            CALL.with(|call| own.0.name(call.model()).to_owned())
+        })
+        .register_get("things", |own: &mut BeliefView| -> Array {
+            own.0.things().iter().map(|arg| thing(arg.entity())).collect()
+        })
+        .register_get("value", |own: &mut BeliefView| {
+            CALL.with(|call| call.expose(own.1.value, own.0.ty(call.model())))
+        })
+        .register_get("age", |own: &mut BeliefView| {
+            CALL.with(|call| (call.viewpoint.beliefs.now - own.1.observed) as f64 / 1000.0)
+        })
+        .register_get("source", |own: &mut BeliefView| own.1.origin.as_str())
+        .register_get("teller", |own: &mut BeliefView| {
+            thing(if let Origin::Told(teller) = own.1.origin { Some(teller) } else { None })
+        });
+}
+
+pub fn register(engine: &mut Engine) {
+    register_beliefs(engine);
+    engine
+        .register_fn("pursue", |me: Thing, goal: &str| {
+            CALL.with(|call| call.pursue(me, goal, Array::new()))
+        })
+        .register_fn("pursue", |me: Thing, goal: &str, args: Array| {
+            CALL.with(|call| call.pursue(me, goal, args))
+        })
+        .register_fn("pursue", |_: Thing, _: &str, _: Thing| -> Outcome<()> {
+            Err(NEEDS_LIST.into())
+        })
+        .register_fn("reflex", |_: Thing, _: &str, _: Thing| -> Outcome<()> {
+            Err(NEEDS_LIST.into())
+        })
+        .register_fn("believes", |_: Thing, _: &str, _: Thing| -> Outcome<()> {
+            Err(NEEDS_LIST.into())
+        })
+        .register_fn("drop", |me: Thing, goal: &str| {
+            CALL.with(|call| call.intend(me, Intent::Drop(call.goal(goal)?)))
+        })
+        .register_fn("reflex", |me: Thing, action: &str| {
+            CALL.with(|call| call.reflex(me, action, Array::new()))
+        })
+        .register_fn("reflex", |me: Thing, action: &str, args: Array| {
+            CALL.with(|call| call.reflex(me, action, args))
+        })
+        .register_fn("intends", |me: Thing, goal: &str| {
+            CALL.with(|call| {
+                call.own(me).and(call.goal(goal)).map(|goal| call.viewpoint.intends(goal))
+            })
+        })
+        .register_fn("is_doing", |me: Thing, action: &str| {
+            CALL.with(|call| {
+                call.own(me).and(call.action(action)).map(|action| call.viewpoint.is_doing(action))
+            })
+        })
+        .register_fn("believes", |me: Thing, name: &str| {
+            CALL.with(|call| call.believes(me, name, Array::new()))
+        })
+        .register_fn("believes", |me: Thing, name: &str, args: Array| {
+            CALL.with(|call| call.believes(me, name, args))
+        })
+        .register_fn("random", || {
+            CALL.with(|call| {
+                let Viewpoint { keys: [seed, key], beliefs, .. } = call.viewpoint;
+                let fresh =
+                    || Dice::new(&[*seed, *key, stable_hash(call.hook), beliefs.now.0 as u64]);
+                call.dice.borrow_mut().get_or_insert_with(fresh).fraction().to_f64()
+            })
+        })
+        .register_fn("taste", |me: Thing, other: Thing| {
+            CALL.with(|call| {
+                call.viewpoint
+                    .roster
+                    .taste(call.model(), call.viewpoint.keys[0], me.0, other.0)
+                    .to_f64()
+            })
+        });
+}

@@ -1,0 +1,200 @@
+//! What comes of an action or a mishap: its effects, its chances, and all that others make of it.
+
+use crate::base::{Dice, Number};
+use crate::logic::{Bindings, Evaluator, Fact, Update, Updates, commit};
+use crate::model::*;
+use crate::sim::mind::{About, Glimpse, Job};
+use crate::sim::{Town, What, Why};
+
+pub struct Consequence {
+    pub record: u64,
+    pub updates: Updates,
+    pub created: Vec<EntityId>,
+}
+
+impl Town {
+    /// Runs `read` over the truth, in which `believes` looks into real minds.
+    pub fn with_truth<T>(&self, read: impl FnOnce(Evaluator) -> T) -> T {
+        let minds = |agent: EntityId, condition: &Expr, bindings: &mut Bindings| {
+            self.mind(agent)
+                .is_some_and(|mind| self.outlook(mind).evaluator().holds(condition, bindings))
+        };
+        read(self.world.evaluator(self.now).reading(&minds))
+    }
+
+    /// `None`, with a report, if some effect cannot take place.
+    pub(super) fn resolve(&mut self, id: ActionId, args: &[Value]) -> Option<Updates> {
+        let resolved = self.with_truth(|truth| {
+            truth.resolve(&self.model[id].effects, &mut Bindings::from_slice(args))
+        });
+        resolved.map_err(|fault| self.report(fault)).ok()
+    }
+
+    fn is_lucky(&self, chance: &Chance, args: &[Value]) -> bool {
+        let percent =
+            self.with_truth(|truth| truth.number(&chance.percent, &mut Bindings::from_slice(args)));
+        let source = args.first().and_then(|first| first.entity());
+        let drawn = self
+            .dice(source, &self.model[chance.outcome].signature.name)
+            .fraction()
+            .times(Number::whole(100));
+        percent.is_some() && drawn < percent && self.can_occur(chance.outcome, args)
+    }
+
+    /// `owner` is the entry whose step it is. The error comes with the happening that caused it.
+    pub(super) fn come_about(
+        &mut self,
+        id: ActionId,
+        args: &[Value],
+        cause: Option<u64>,
+        owner: Option<Job>,
+    ) -> Result<Consequence, (Why, u64)> {
+        let (model, source) = (self.model.clone(), args.first().and_then(|first| first.entity()));
+        let (action, failure) = (&model[id], |why| (why, cause.unwrap_or_default()));
+        if let Some(chance) =
+            action.chances.iter().find(|chance| chance.instead && self.is_lucky(chance, args))
+        {
+            return Err(self
+                .occur(chance.outcome, args, cause)
+                .map_or(failure(Why::Unknown), |record| (Why::Unlucky, record)));
+        }
+        let mut updates = self.resolve(id, args).ok_or(failure(Why::Unknown))?;
+        if action.throws.is_some() {
+            updates.pop();
+        }
+        let is_watched = self.digest.draws_eyes[id.index()] || self.policy.notices(id, false);
+        let mut witnesses = if is_watched { self.witnesses(id, args) } else { Vec::new() };
+        let (stopped, bindings) = (&action.stops, &mut Bindings::from_slice(args));
+        let stopped = self.world.evaluator(self.now).values(stopped, bindings);
+
+        // A mishap is told as things were, and the end of an action as they have become.
+        let early = action.is_mishap().then(|| self.record(What::Mishap(id), args, cause));
+        let created = match updates.is_empty() {
+            true => Vec::new(),
+            false => self.commit(&updates, self.dice(source, "create"), source),
+        };
+        let record = early.unwrap_or_else(|| self.record(What::Done(id), args, cause));
+        if is_watched && action.crosses {
+            for beyond in self.witnesses(id, args) {
+                match witnesses.iter_mut().find(|own| own.agent == beyond.agent) {
+                    Some(own) => own.sees |= beyond.sees,
+                    None => witnesses.push(beyond),
+                }
+            }
+        }
+        self.show(&witnesses, record, owner);
+        self.impress(&witnesses, id, source, &updates, record);
+        self.pass_on(id, args, &witnesses, record);
+        self.follow_up(&updates, &created, record);
+        stopped
+            .iter()
+            .filter_map(|agent| agent.entity())
+            .for_each(|agent| _ = self.stop(agent, record));
+        self.throw(id, args, record);
+        for chance in action.chances.iter().filter(|chance| !chance.instead) {
+            if self.is_lucky(chance, args) {
+                self.occur(chance.outcome, args, Some(record));
+            }
+        }
+        self.set_off_mishaps(id, args, record);
+        Ok(Consequence { record, updates, created })
+    }
+
+    /// Breaks off all that an agent is doing.
+    fn stop(&mut self, agent: EntityId, cause: u64) -> Option<()> {
+        self.mind(agent)?
+            .jobs(|own| own.running().is_some())
+            .into_iter()
+            .for_each(|job| _ = self.suspend(job, Some(cause)));
+        Some(())
+    }
+
+    pub(in crate::sim) fn apply(
+        &mut self,
+        updates: &[Update],
+        dice: Dice,
+        source: Option<EntityId>,
+        cause: u64,
+    ) {
+        let created = self.commit(updates, dice, source);
+        self.follow_up(updates, &created, cause);
+    }
+
+    /// Gives what was created. What ends up on the street lies where `source` is.
+    fn commit(
+        &mut self,
+        updates: &[Update],
+        mut dice: Dice,
+        source: Option<EntityId>,
+    ) -> Vec<EntityId> {
+        let removed = || {
+            updates
+                .iter()
+                .find_map(|own| if let Update::Remove(thing) = own { Some(*thing) } else { None })
+        };
+        self.world.dropping_at =
+            source.or_else(removed).and_then(|source| self.world.spot(source, self.now));
+        for update in updates {
+            match *update {
+                Update::Remove(thing) => self.keep_in_ignorance(thing),
+                Update::Set { entity, attribute, .. } => {
+                    let own = About::Fact(Fact::Attribute(entity, attribute));
+                    self.mind_mut(entity).into_iter().for_each(|mind| mind.memory.forget(&own));
+                }
+                _ => {}
+            }
+        }
+        commit(&self.model, &mut self.world, updates, self.now, Some(&mut dice))
+    }
+
+    /// Sees to the minds and actions that committed updates have touched.
+    fn follow_up(&mut self, updates: &[Update], created: &[EntityId], cause: u64) {
+        for update in updates {
+            match *update {
+                Update::Set { entity, attribute, .. } if attribute == self.model.core.holder => {
+                    let walks = self
+                        .mind(entity)
+                        .map(|mind| mind.jobs(|own| own.running().is_some_and(|own| own.moves)));
+                    walks.into_iter().flatten().for_each(|job| _ = self.suspend(job, Some(cause)));
+                }
+                Update::Remove(entity) => self.see_off(entity, cause),
+                _ => {}
+            }
+        }
+        for &entity in created {
+            if self.model.is_agent(entity) {
+                self.enlist(entity);
+            }
+            self.schedule_mishaps_of(entity);
+        }
+    }
+
+    /// Ends every action in which a removed thing had a part, and all that it was doing itself.
+    fn see_off(&mut self, thing: EntityId, cause: u64) {
+        let own = self.mind(thing).map(|mind| mind.jobs(|_| true)).unwrap_or_default();
+        let shared = own.iter().copied().filter(|&job| {
+            self.entry(job).and_then(|own| own.running()).is_some_and(|own| own.request.is_some())
+        });
+        let spoilt: Vec<Job> =
+            self.claims.owners(thing).map(|claim| claim.0).chain(shared).collect();
+        for job in spoilt {
+            let Some(request) =
+                self.entry(job).and_then(|own| own.running()).map(|own| own.request)
+            else {
+                continue;
+            };
+            let asker = request
+                .and_then(|id| self.requests.get(&id))
+                .map_or(job, |request| request.asker)
+                .agent;
+            if asker != thing {
+                self.find_out(asker, &[Glimpse::Fact(Fact::Exists(thing))], Some(cause));
+                self.fall_through(job, request, Why::Gone(thing), Some(cause));
+            }
+        }
+        own.into_iter().for_each(|job| _ = self.give_up(job, Some(cause)));
+        if self.mind(thing).is_some() {
+            self.minds.take(thing);
+        }
+    }
+}

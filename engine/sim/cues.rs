@@ -1,0 +1,86 @@
+//! The scene's timeline, as it falls due.
+
+use super::{Town, What};
+use crate::base::{Dice, Span, Time, stable_hash};
+use crate::logic::{Bindings, Facts, Fault};
+use crate::model::*;
+
+/// A line of a scene's timeline.
+#[derive(Clone, Debug)]
+pub struct Cue {
+    pub time: Time,
+    pub change: SceneChange,
+    pub text: String,
+    pub says: Option<String>,
+    pub span: Span,
+}
+
+impl Town {
+    pub(super) fn next_cue_time(&self) -> Time {
+        self.scenario.cues.get(self.next_cue).map_or(Time::NEVER, |cue| cue.time)
+    }
+
+    /// Takes the cues that fall at this very instant, ahead of anyone's turn.
+    pub fn take_due_cues(&mut self) {
+        while self.next_cue_time() <= self.now {
+            self.take_cue();
+        }
+    }
+
+    pub(super) fn take_cue(&mut self) {
+        let (scenario, index) = (self.scenario.clone(), self.next_cue);
+        self.next_cue += 1;
+        if let Err(fault) = self.carry_out(&scenario.cues[index], What::Cue(index)) {
+            self.report(fault);
+        }
+    }
+
+    fn carry_out(&mut self, cue: &Cue, what: What) -> Result<(), Fault> {
+        let gone = Fault { span: cue.span, why: "one of its things is gone, or of the wrong kind" };
+        match &cue.change {
+            SceneChange::Effect(effect) => {
+                let effects = std::slice::from_ref(&**effect);
+                let updates =
+                    self.with_truth(|truth| truth.resolve(effects, &mut Bindings::new()))?;
+                let cause = self.record(what, &[], []);
+                self.apply(
+                    &updates,
+                    Dice::new(&[self.scenario.seed, stable_hash(&cue.text)]),
+                    None,
+                    cause,
+                );
+            }
+            SceneChange::Remark => _ = self.record(what, &[], []),
+            SceneChange::Pursue(goal, args) => {
+                let args = self.arguments(&self.model[*goal].signature, args).ok_or(gone)?;
+                let (agent, now) = (args[0].entity().ok_or(gone)?, self.now);
+                let cause = self.record(what, &args, []);
+                self.mind_mut(agent).ok_or(gone)?.ask(*goal, args, Some(cause), None, now);
+                self.wake(agent);
+            }
+            SceneChange::Mishap(mishap, args) => {
+                let args = self.arguments(&self.model[*mishap].signature, args).ok_or(gone)?;
+                if !self.can_occur(*mishap, &args) {
+                    return Err(Fault { span: cue.span, why: "the mishap's needs do not hold" });
+                }
+                let cause = self.record(what, &args, []);
+                self.occur(*mishap, &args, Some(cause));
+            }
+        }
+        Ok(())
+    }
+
+    /// The things that a scene names for a rule, if all are still there and of the right kinds.
+    pub fn arguments(&self, rule: &Signature, args: &[Expr]) -> Option<Values> {
+        let args = self.world.evaluator(self.now).values(args, &mut Bindings::new());
+        self.fits(rule, &args).then_some(args)
+    }
+
+    pub(super) fn fits(&self, rule: &Signature, args: &[Value]) -> bool {
+        args.iter().zip(&rule.parameters).all(|(arg, parameter)| {
+            arg.entity().is_some_and(|own| {
+                self.model.is_a(own.kind(), parameter.kind) && self.world.exists(own)
+            })
+        })
+    }
+}

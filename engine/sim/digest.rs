@@ -1,0 +1,125 @@
+//! What a town works out once from its model, so as not to in every turn.
+
+use crate::model::*;
+use crate::planner::actions_for;
+
+/// A rule that waits for some action or mishap.
+#[derive(Clone, Copy)]
+pub enum Follower {
+    Goal(GoalId),
+    /// A reflex or a mishap.
+    Action(ActionId),
+}
+
+pub struct Digest {
+    /// By goal: its `when`, for any values of its other parameters.
+    pub triggers: Vec<Option<Expr>>,
+    /// By goal: if its priority changes with time, that it is above the variable in this slot.
+    pub overtakes: Vec<Option<(Expr, Slot)>>,
+    /// By goal: those of its possible actions that leave some of the body free.
+    pub light_actions: Vec<Vec<ActionId>>,
+    /// By action: each rule that is `upon` it, and that rule's pattern.
+    pub followers: Vec<Vec<(Follower, Upon)>>,
+    /// By action: whether the KB gives its witnesses anything to learn or do.
+    pub draws_eyes: Vec<bool>,
+    /// The kinds of things about which there can be news to see.
+    pub newsworthy: Vec<KindId>,
+}
+
+fn trigger(goal: &Goal) -> Option<Expr> {
+    let others = goal.signature.parameters.iter().enumerate().skip(1).rev();
+    let when = goal.when.clone().filter(|_| goal.upon.is_empty())?;
+    Some(others.fold(when, |inner, (slot, Parameter { name, kind })| {
+        Expr::test(
+            Op::Gather(Gather::Some, Binder { name: name.as_str().into(), slot, kind: *kind }),
+            vec![inner],
+        )
+    }))
+}
+
+fn overtakes(goal: &Goal) -> Option<(Expr, Slot)> {
+    let priority = goal.priority.clone().filter(|priority| priority.timed)?;
+    let mut slot = goal.variables.len();
+    priority.visit(&mut |part| {
+        if let Op::Gather(_, binder) = &part.op {
+            slot = slot.max(binder.slot + 1);
+        }
+    });
+    let sides = vec![priority, Expr::variable(slot, Type::Number)];
+    Some((Expr::test(Op::Compare(Comparison::Greater), sides), slot))
+}
+
+/// Whether a witness would remember this change, even one who was not looking for it.
+pub fn is_memorable_attribute(model: &Model, kind: KindId, attribute: AttributeId) -> bool {
+    let is_secret = model[kind].secrets.contains(&attribute);
+    if attribute == model.core.holder {
+        is_secret || model[kind].news.contains(&attribute)
+    } else {
+        model[attribute].is_told && !is_secret
+    }
+}
+
+fn draws_eyes(model: &Model, action: &Action) -> bool {
+    let is_memorable = |effect: &Effect| match effect.change {
+        Change::Set { ref subject, attribute, .. } | Change::Add { ref subject, attribute, .. } => {
+            let mut kinds =
+                subject.ty.kind().into_iter().flat_map(|kind| model.family(kind).iter());
+            kinds.any(|kind| is_memorable_attribute(model, kind, attribute))
+        }
+        Change::Relate { relation, .. } => model[relation].is_secret || model[relation].is_told,
+        _ => false,
+    };
+    action.tells.iter().any(|telling| telling.listener.is_none())
+        || action.effects.iter().any(is_memorable)
+}
+
+impl Digest {
+    pub fn new(model: &Model) -> Self {
+        let mut followers = vec![Vec::new(); model.actions.len()];
+        let of_goals = model
+            .goals
+            .iter()
+            .enumerate()
+            .map(|(id, own)| (Follower::Goal(GoalId::new(id)), &own.upon));
+        let of_actions = model
+            .actions
+            .iter()
+            .enumerate()
+            .map(|(id, own)| (Follower::Action(ActionId::new(id)), &own.upon));
+        for (follower, patterns) in of_goals.chain(of_actions) {
+            patterns
+                .iter()
+                .for_each(|upon| followers[upon.action.index()].push((follower, upon.clone())));
+        }
+        let is_light = |&id: &ActionId| {
+            !model.is_errand(id)
+                && model[id].roles.iter().any(|role| role.usage.essential.is_some())
+        };
+        let any_is_light = (0..model.actions.len()).map(ActionId::new).any(|id| is_light(&id));
+        let light_actions = |goal: &Goal| match any_is_light {
+            true => actions_for(model, goal).into_iter().filter(is_light).collect(),
+            false => Vec::new(),
+        };
+        let is_perceiver = |own: &(Follower, Upon)| !matches!(own.0, Follower::Action(id) if model[id].is_mishap());
+        let is_newsworthy = |&kind: &KindId| {
+            let is_about = |own: &Relation| {
+                own.signature.parameters.first().is_some_and(|first| model.is_a(kind, first.kind))
+            };
+            !model[kind].news.is_empty()
+                || model.relations.iter().any(|own| own.is_news && !own.is_secret && is_about(own))
+        };
+        Self {
+            triggers: model.goals.iter().map(trigger).collect(),
+            overtakes: model.goals.iter().map(overtakes).collect(),
+            light_actions: model.goals.iter().map(light_actions).collect(),
+            draws_eyes: model
+                .actions
+                .iter()
+                .zip(&followers)
+                .map(|(action, own)| draws_eyes(model, action) || own.iter().any(is_perceiver))
+                .collect(),
+            followers,
+            newsworthy: (0..model.kinds.len()).map(KindId::new).filter(is_newsworthy).collect(),
+        }
+    }
+}

@@ -1,0 +1,42 @@
+//! Finds what is on the street or on the move near a point, without looking at all of it.
+
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
+
+use crate::base::Rect;
+use crate::model::EntityId;
+
+/// The side of a cell, in millimetres.
+const CELL: i32 = 64_000;
+
+pub type Cell = [i32; 2];
+
+pub fn cells_in(area: Rect) -> impl Iterator<Item = Cell> {
+    let span = |low: i32, high: i32| low.div_euclid(CELL)..=high.div_euclid(CELL);
+    span(area.min.x, area.max.x)
+        .flat_map(move |x| span(area.min.y, area.max.y).map(move |y| [x, y]))
+}
+
+/// A thing is listed in every cell on its way, so the list changes only when its way does.
+#[derive(Clone, Debug, Default)]
+pub struct Traffic {
+    by_cell: FxHashMap<Cell, Vec<EntityId>>,
+    by_thing: FxHashMap<EntityId, SmallVec<[Cell; 4]>>,
+}
+
+impl Traffic {
+    pub fn place(&mut self, thing: EntityId, cells: SmallVec<[Cell; 4]>) {
+        for cell in self.by_thing.remove(&thing).unwrap_or_default() {
+            self.by_cell.entry(cell).or_default().retain(|&other| other != thing);
+        }
+        cells.iter().for_each(|&cell| self.by_cell.entry(cell).or_default().push(thing));
+        if !cells.is_empty() {
+            self.by_thing.insert(thing, cells);
+        }
+    }
+
+    /// In no promised order, and some more than once.
+    pub fn passing(&self, area: Rect) -> impl Iterator<Item = EntityId> {
+        cells_in(area).filter_map(|cell| self.by_cell.get(&cell)).flatten().copied()
+    }
+}

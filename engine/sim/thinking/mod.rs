@@ -1,0 +1,15 @@
+//! What an agent wants, which entries of its queue get their turn, and their plans.
+
+mod arising;
+mod choosing;
+mod pursuing;
+mod remainder;
+mod repairing;
+mod room;
+mod stand_ins;
+mod turn;
+mod weighing;
+
+pub use pursuing::Deliberation;
+pub use room::moves;
+pub use weighing::{DEFAULT_PRIORITY, SECOND_THOUGHTS};

@@ -1,0 +1,269 @@
+//! Plans for an entry, and what becomes of it when there is no plan.
+
+use super::remainder::Remainder;
+use crate::base::{HOUR, Span, Time};
+use crate::logic::Bindings;
+use crate::model::*;
+use crate::planner::{self, Aim, Budget, Failure, Obstacle, Plan, Situation, Verdict};
+use crate::sim::mind::{Course, Glimpse, Job, Mind, Outlook, Purpose};
+use crate::sim::{Reason, Town, What};
+
+/// One decision, kept for someone who asked to see it.
+pub struct Deliberation {
+    pub time: Time,
+    pub goal: GoalId,
+    pub given: Values,
+    /// `None` if the goal seeks a venue and none is open.
+    pub outcome: Option<Result<Plan, Failure>>,
+    /// For each obstacle, each link of its chain.
+    pub reasons: Vec<Vec<Reason>>,
+    /// The resident itself gave up sooner than the search that this comes from.
+    pub beyond_everyday: bool,
+    /// What the agent will not try with whom, and until when.
+    pub rebuffs: Vec<(ActionId, EntityId, Time)>,
+}
+
+/// A search that came to nothing.
+pub struct Impasse {
+    reason: Option<Box<Reason>>,
+    /// When time alone may clear one of its obstacles.
+    clears: Time,
+    glimpses: Vec<Glimpse>,
+}
+
+/// The need to give as the reason: the deepest that the author has words for, or else the deepest.
+fn most_telling(obstacles: &[Obstacle]) -> Option<&planner::Unmet> {
+    let worded = obstacles.iter().filter(|obstacle| !obstacle.circular).find_map(|obstacle| {
+        obstacle.chain.iter().rev().find(|unmet| !unmet.need.otherwise.lines.is_empty())
+    });
+    worded.or_else(|| obstacles.first()?.chain.last())
+}
+
+impl Town {
+    pub(in crate::sim) fn with_situation<T>(
+        &self,
+        mind: &Mind,
+        outlook: &Outlook,
+        run: impl FnOnce(Situation) -> T,
+    ) -> T {
+        let is_futile = |action, args: &[Value]| {
+            mind.rebuffs.iter().any(|&(own, other, until)| {
+                own == action && self.now < until && args.contains(&other.into())
+            })
+        };
+        run(Situation {
+            model: &self.model,
+            catalog: &self.scenario.catalog,
+            terrain: &*self.world.ground,
+            beliefs: outlook,
+            agent: mind.agent,
+            now: self.now,
+            taste: &|venue| self.taste(mind.agent, venue),
+            is_futile: &is_futile,
+        })
+    }
+
+    /// Gives an entry a plan, keeping as much of its old one as can be kept. `failed` is the step
+    /// of that one which fell through.
+    pub(super) fn plan_for(
+        &mut self,
+        job: Job,
+        venue: Option<EntityId>,
+        failed: Option<usize>,
+        is_sketch: bool,
+    ) -> Option<Result<(), Impasse>> {
+        self.withdraw(job);
+        let (mind, own) = (self.mind(job.agent)?, self.entry(job)?);
+        let given: Values = own.args.iter().copied().chain(venue.map(Value::from)).collect();
+        let (aim, outlook) = (own.aim(&self.model, &given), self.outlook(mind));
+        let search = |aim: Aim| {
+            self.with_situation(mind, &outlook, |situation| {
+                planner::plan(situation, aim, Budget::EVERYDAY)
+            })
+        };
+        let earlier = own.course.as_deref().filter(|course| course.given == given);
+        let remainders = earlier
+            .map(|course| Remainder::all(&self.model, aim, course, failed))
+            .unwrap_or_default();
+        let mended =
+            remainders.iter().find_map(|rest| Some((Some(rest), Ok(search(rest.aim(aim)).ok()?))));
+        let (rest, outcome) = mended.unwrap_or_else(|| (None, search(aim)));
+        let nodes = outcome.as_ref().map_or_else(|failure| failure.nodes, |plan| plan.nodes);
+
+        let is_observed =
+            !is_sketch && matches!(self.observed, Some((agent, None)) if agent == job.agent);
+        let seen = own
+            .goal()
+            .filter(|_| is_observed)
+            .map(|goal| self.deliberation(mind, goal, &given, Some(outcome.clone())));
+        let outcome = outcome
+            .map_err(|failure| (Self::impasse(&outlook, &failure.obstacles), failure.obstacles));
+        let glimpses = outlook.into_glimpses();
+        self.learn(job.agent, &glimpses);
+        self.counts.plans += 1;
+        self.counts.plan_nodes += nodes as u64;
+        if let Some(seen) = seen {
+            self.observed = Some((job.agent, Some(seen)));
+        }
+        let plan = match outcome {
+            Ok(plan) => plan,
+            Err((impasse, obstacles)) => {
+                obstacles
+                    .iter()
+                    .find_map(|obstacle| obstacle.fault)
+                    .into_iter()
+                    .for_each(|fault| self.report(fault));
+                return Some(Err(Impasse { glimpses, ..impasse }));
+            }
+        };
+        let own = self.entry_mut(job)?;
+        match (rest, &mut own.course) {
+            (Some(rest), Some(course)) => {
+                rest.graft(course, plan);
+                course.is_fresh = true;
+            }
+            (_, course) => *course = Some(Course::new(plan, given)),
+        }
+        self.watch_plan(job, &glimpses).map(Ok)
+    }
+
+    fn impasse(outlook: &Outlook, obstacles: &[Obstacle]) -> Impasse {
+        let beliefs = outlook.evaluator();
+        let reason = most_telling(obstacles)
+            .map(|unmet| Box::new(Reason::new(beliefs, &unmet.need, unmet.bindings.clone())));
+        let ends = obstacles.iter().filter_map(|obstacle| obstacle.chain.last());
+        let changes = ends
+            .map(|unmet| beliefs.next_change(&unmet.need.condition, &mut unmet.bindings.clone()));
+
+        let clears = changes.min().unwrap_or(Time::NEVER);
+        Impasse { reason, clears: clears.min(outlook.next_opening()), glimpses: Vec::new() }
+    }
+
+    fn deliberation(
+        &self,
+        mind: &Mind,
+        goal: GoalId,
+        given: &[Value],
+        mut outcome: Option<Result<Plan, Failure>>,
+    ) -> Deliberation {
+        let outlook = self.outlook(mind);
+        let beyond_everyday =
+            matches!(outcome, Some(Err(Failure { verdict: Verdict::OutOfBudget, .. })));
+        if beyond_everyday {
+            let search = |situation: Situation| {
+                planner::plan(situation, Aim::of(&self.model[goal], given), Budget::THOROUGH)
+            };
+            outcome = Some(self.with_situation(mind, &outlook, search));
+        }
+        let obstacles = outcome
+            .iter()
+            .filter_map(|outcome| outcome.as_ref().err())
+            .flat_map(|failure| &failure.obstacles);
+        let reason = |unmet: &planner::Unmet| {
+            Reason::new(outlook.evaluator(), &unmet.need, unmet.bindings.clone())
+        };
+        let reasons =
+            obstacles.map(|obstacle| obstacle.chain.iter().map(reason).collect()).collect();
+        Deliberation {
+            time: self.now,
+            goal,
+            given: Values::from_slice(given),
+            outcome,
+            reasons,
+            rebuffs: mind.rebuffs.iter().copied().filter(|rebuff| rebuff.2 > self.now).collect(),
+            beyond_everyday,
+        }
+    }
+
+    /// What an agent would plan for a goal now, whether or not the goal has arisen.
+    pub fn suppose(&mut self, goal: GoalId, args: Values) -> Option<Deliberation> {
+        let (agent, now) = (args.first()?.entity()?, self.now);
+        let job = self.mind_mut(agent)?.add(Purpose::Goal(goal), args.clone(), now).job;
+        let weighed = self.weigh(job).ok();
+        self.remove_entry(job);
+        let given: Values = args
+            .into_iter()
+            .chain(weighed.and_then(|weighed| weighed.venue).map(Value::from))
+            .collect();
+        let search = |situation: Situation| {
+            planner::plan(situation, Aim::of(&self.model[goal], &given), Budget::EVERYDAY)
+        };
+        let mind = self.mind(agent)?;
+        let outcome = weighed.map(|_| self.with_situation(mind, &self.outlook(mind), search));
+        Some(self.deliberation(mind, goal, &given, outcome))
+    }
+
+    /// Disables an entry until something changes. `told` is a need that the chronicle has just
+    /// given as a reason, and need not give again.
+    pub(super) fn get_stuck(
+        &mut self,
+        job: Job,
+        venue: Option<EntityId>,
+        impasse: Impasse,
+        told: Option<Span>,
+    ) -> Option<()> {
+        let Some(goal) = self.entry(job)?.goal() else { return self.refuse(job, impasse.reason) };
+        self.watch(job.agent, &impasse.glimpses, true);
+        self.await_sights(job, &impasse.glimpses);
+        let now = self.now;
+        let own = self.entry_mut(job)?;
+        own.back_off(now);
+        (own.is_stuck, own.paused) = (true, None);
+        if let Some(venue) = venue {
+            // It is this venue that has failed. Another may do, and is tried at once.
+            own.shunned.retain(|entry| entry.1 > now);
+            own.shunned.push((venue, own.not_before.max(now + HOUR).min(impasse.clears)));
+            if own.shunned.len() < 3 {
+                own.not_before = now + 1;
+            }
+        }
+        own.not_before = own.not_before.min(impasse.clears);
+        let complaint =
+            Some(impasse.reason.as_ref().map_or(Span::default(), |reason| reason.need.span));
+        if std::mem::replace(&mut own.complaint, complaint) != complaint {
+            self.complain(job, goal, impasse.reason.filter(|_| complaint != told));
+        }
+        Some(())
+    }
+
+    pub(super) fn complain(
+        &mut self,
+        job: Job,
+        goal: GoalId,
+        reason: Option<Box<Reason>>,
+    ) -> Option<()> {
+        let (args, cause) = self.entry(job).map(|own| (own.args.clone(), own.cause))?;
+        self.entry_mut(job)?.cause = Some(self.record(What::Stuck(goal, reason), &args, cause));
+        Some(())
+    }
+
+    /// A goal whose venues are all shut waits for one to open. That is only news if someone
+    /// asked for the goal, or none will ever open.
+    pub(super) fn lack_venue(&mut self, job: Job, opens: Time) -> Option<()> {
+        let (own, model) = (self.entry(job)?, self.model.clone());
+        let id = own.goal()?;
+        if matches!(self.observed, Some((agent, None)) if agent == job.agent && own.asked) {
+            self.observed = Some((
+                job.agent,
+                Some(self.deliberation(self.mind(job.agent)?, id, &own.args, None)),
+            ));
+        }
+        let (affordance, venue, span) =
+            (model[id].seeks?, model[id].given().last()?, model[id].signature.span);
+        self.watch(job.agent, &[Glimpse::Venues(affordance)], true);
+        let own = self.entry_mut(job)?;
+        (own.not_before, own.is_stuck) = (opens, true);
+        ((own.asked || opens == Time::NEVER) && own.complaint.replace(span).is_none())
+            .then_some(())?;
+        let any = Expr::constant(
+            EntityId::new(venue.kind, 0, EntityId::IMAGINED),
+            Type::Thing(venue.kind),
+        );
+        let need = Need::new(Expr::test(Op::Affords(affordance), vec![any]), span);
+        self.complain(
+            job,
+            id,
+            Some(Box::new(Reason::new(self.world.evaluator(self.now), &need, Bindings::new()))),
+        )
+    }
+}

@@ -1,0 +1,213 @@
+//! What is left to do of a plan, as an aim of its own, so that a repair changes only what it must.
+
+use crate::model::*;
+use crate::planner::{Aim, Plan, Work, relink};
+use crate::sim::mind::Course;
+
+/// Where a call came from, which the step that is made for it inherits.
+#[derive(Clone, Copy)]
+struct Origin {
+    within: Option<u32>,
+    listed: Option<u16>,
+    required: bool,
+    /// Its place in the old plan.
+    index: usize,
+}
+
+pub struct Remainder {
+    variables: Vec<Parameter>,
+    calls: Vec<Call>,
+    origins: Vec<Origin>,
+    /// The events that were under way and are given up.
+    abandoned: Vec<usize>,
+}
+
+/// The steps that fall with a failed one: those that serve it, those that it serves, and theirs.
+fn entangled(model: &Model, course: &Course, failed: usize) -> Vec<bool> {
+    let steps = &course.plan.steps;
+    let givers = |step: usize| {
+        let all = steps[step].links.iter().map(|link| link.giver as usize);
+        all.filter(|&giver| steps[giver].is_substantial(model))
+    };
+    let (mut takes, mut gives) = (vec![false; steps.len()], vec![false; steps.len()]);
+    (takes[failed], gives[failed]) = (true, true);
+    for step in failed + 1..steps.len() {
+        takes[step] = steps[step].is_substantial(model) && givers(step).any(|giver| takes[giver]);
+    }
+    for step in (0..=failed).rev() {
+        if gives[step] {
+            givers(step).for_each(|giver| gives[giver] = true);
+        }
+    }
+    let mut falls: Vec<bool> =
+        takes.into_iter().zip(gives).map(|(takes, gives)| takes || gives).collect();
+    for step in (0..steps.len()).rev() {
+        if let Some(event) = steps[step].within.filter(|_| falls[step]) {
+            falls[event as usize] = true;
+        }
+    }
+    falls
+}
+
+impl Remainder {
+    /// The smallest change comes first: only the failed step and what it is tangled with. Then
+    /// goes every step that no event lists, and then one event after another, from the inside out.
+    pub fn all(model: &Model, aim: Aim, course: &Course, failed: Option<usize>) -> Vec<Remainder> {
+        let open = course.open_events();
+        let first = open.iter().take_while(|&&event| !course.has_progress_in(event, model)).count();
+        let level = |abandoned: usize, spared: &[usize]| {
+            Self::new(model, aim, course, &open, abandoned, spared)
+        };
+        let mut spared = Vec::new();
+        if let Some(falls) = failed.map(|failed| entangled(model, course, failed)) {
+            let is_spared = |&index: &usize| {
+                let step = &course.plan.steps[index];
+                !falls[index]
+                    && step.listed.is_none()
+                    && step.action().is_none_or(|own| !model.is_errand(own) && !model[own].crosses)
+            };
+            spared.extend((course.next..falls.len()).filter(is_spared));
+        }
+        let narrowest = (!spared.is_empty()).then(|| level(first, &spared));
+        let wider = (first..=open.len())
+            .filter(|_| course.has_progress(model))
+            .map(|abandoned| level(abandoned, &[]));
+        narrowest.into_iter().chain(wider).flatten().collect()
+    }
+
+    fn new(
+        model: &Model,
+        aim: Aim,
+        course: &Course,
+        open: &[usize],
+        abandoned: usize,
+        spared: &[usize],
+    ) -> Option<Self> {
+        let (abandoned, kept) = open.split_at(abandoned);
+        let mut rest = Self {
+            variables: aim.variables.to_vec(),
+            calls: Vec::new(),
+            origins: Vec::new(),
+            abandoned: abandoned.to_vec(),
+        };
+        // For each call, the values of the variables of the rule that lists it.
+        let mut calls: Vec<(Call, Vec<Expr>, Origin)> = Vec::new();
+        let mut imagined = Vec::new();
+        let steps = &course.plan.steps;
+        for event in kept.iter().copied().map(Some).chain([None]) {
+            let (listed, values) = match event.map(|event| (steps[event].work, &steps[event].args))
+            {
+                Some((Work::Method(id, method), args)) => {
+                    let method = &model[id].methods[method as usize];
+                    (&method.steps[..], rest.values(args, &method.variables, &mut imagined))
+                }
+                _ => (
+                    aim.steps,
+                    aim.variables
+                        .iter()
+                        .enumerate()
+                        .map(|(slot, own)| Expr::variable(slot, Type::Thing(own.kind)))
+                        .collect(),
+                ),
+            };
+            let within = event.map(|event| event as u32);
+            let children = (0..steps.len())
+                .filter(|&own| steps[own].within == within && !abandoned.contains(&own));
+            let children: Vec<(usize, u16)> =
+                children.filter_map(|own| Some((own, steps[own].listed?))).collect();
+            let left = children
+                .iter()
+                .filter(|own| own.0 < course.next)
+                .map(|own| usize::from(own.1))
+                .min();
+            for (offset, call) in
+                listed.iter().rev().take(left.unwrap_or(listed.len())).enumerate().rev()
+            {
+                let old = children.iter().find(|own| usize::from(own.1) == offset).map(|own| own.0);
+                let index =
+                    old.into_iter().chain(calls.last().map(|last| last.2.index)).max().unwrap_or(0);
+                let required = event.is_none_or(|event| steps[event].required);
+                calls.push((
+                    call.clone(),
+                    values.clone(),
+                    Origin { within, listed: Some(offset as u16), required, index },
+                ));
+            }
+        }
+        for &index in spared {
+            let (task, parameters) =
+                (steps[index].work.task(), &model.signature(steps[index].work.task()).parameters);
+            let args = parameters
+                .iter()
+                .enumerate()
+                .map(|(slot, own)| Expr::variable(slot, Type::Thing(own.kind)))
+                .collect();
+            let values = rest.values(&steps[index].args, parameters, &mut imagined);
+            calls.push((
+                Call { task, args },
+                values,
+                Origin { within: None, listed: None, required: false, index },
+            ));
+        }
+        calls.sort_by_key(|call| call.2.index);
+        for (call, values, origin) in calls {
+            let args =
+                call.args.iter().map(|arg| arg.substitute(&values, rest.variables.len())).collect();
+            rest.calls.push(Call { task: call.task, args });
+            rest.origins.push(origin);
+        }
+        let fits = rest.variables.len() < MAX_SLOTS
+            && rest.calls.iter().flat_map(|call| &call.args).all(Expr::fits_slots);
+        fits.then_some(rest)
+    }
+
+    /// What was only imagined, or was left to the planner with `_`, is open again.
+    fn values(
+        &mut self,
+        args: &[Value],
+        variables: &[Parameter],
+        imagined: &mut Vec<(Value, Slot)>,
+    ) -> Vec<Expr> {
+        let value = |(&arg, variable): (&Value, &Parameter)| {
+            let ty = Type::Thing(variable.kind);
+            let is_imagined = arg.entity().is_some_and(EntityId::is_imagined);
+            if arg != Value::NOTHING && !is_imagined && variable.name != "_" {
+                return Expr::constant(arg, ty);
+            }
+            let known = imagined.iter().find(|own| own.0 == arg).map(|own| own.1);
+            let slot = known.unwrap_or_else(|| {
+                imagined.extend(is_imagined.then_some((arg, self.variables.len())));
+                self.variables.push(variable.clone());
+                self.variables.len() - 1
+            });
+            Expr::variable(slot, ty)
+        };
+        args.iter().zip(variables).map(value).collect()
+    }
+
+    pub fn aim<'a>(&'a self, whole: Aim<'a>) -> Aim<'a> {
+        Aim { variables: &self.variables, steps: &self.calls, ..whole }
+    }
+
+    /// Joins a plan for this remainder to the steps already taken.
+    pub fn graft(&self, course: &mut Course, mut plan: Plan) {
+        let mut origins: Vec<Option<Origin>> = Vec::new();
+        for index in 0..plan.steps.len() {
+            let step = &plan.steps[index];
+            let origin = step
+                .listed
+                .filter(|_| step.within.is_none())
+                .map(|after| self.origins[self.origins.len() - 1 - usize::from(after)]);
+            let inherited = step.within.is_some_and(|event| plan.steps[event as usize].required);
+            plan.steps[index].required = origin.map_or(inherited, |origin| origin.required);
+            origins.push(origin);
+        }
+        self.abandoned.iter().for_each(|&event| course.plan.steps[event].listed = None);
+        relink(&mut course.plan, course.next, plan);
+        for (step, origin) in course.plan.steps[course.next..].iter_mut().zip(origins) {
+            if let Some(origin) = origin {
+                (step.within, step.listed) = (origin.within, origin.listed);
+            }
+        }
+    }
+}
