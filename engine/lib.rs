@@ -27,6 +27,7 @@ mod model;
 mod narrate;
 mod planner;
 mod project;
+mod report;
 mod scene;
 mod script;
 mod sim;

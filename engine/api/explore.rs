@@ -50,7 +50,9 @@ pub struct KeyStep {
 }
 
 fn has_notables(model: &Model) -> bool {
-    model.goals.iter().any(|own| own.is_notable) || model.actions.iter().any(|own| own.is_notable)
+    model.goals.iter().any(|own| own.is_notable)
+        || model.actions.iter().any(|own| own.is_notable)
+        || model.norms.iter().any(|own| own.is_notable)
 }
 
 /// Which happenings count. A KB that calls nothing notable has all its goals count.
@@ -58,7 +60,9 @@ fn is_key(model: &Model, any_is_notable: bool, what: &What) -> bool {
     match *what {
         What::Goal(goal) | What::Stuck(goal, _) => model[goal].is_notable || !any_is_notable,
         What::Setback(_, Why::Unlucky | Why::Withdrawn) => false,
-        What::Done(action)
+        What::Breach(norm) => model[norm].is_notable,
+        What::Occasion(action)
+        | What::Done(action)
         | What::Mishap(action)
         | What::Refused(action, _)
         | What::Setback(crate::model::Task::Action(action), _) => model[action].is_notable,
@@ -117,6 +121,7 @@ impl Project {
             .filter(|own| own.is_notable)
             .map(|own| &*own.signature.name)
             .chain(goals)
+            .chain(model.norms.iter().filter(|own| own.is_notable).map(|own| &*own.signature.name))
             .collect();
         names.contains(&name).then_some(()).ok_or_else(|| {
             super::unknown("notable rule", name, names, "add `notable` to it in the KB")

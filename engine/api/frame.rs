@@ -88,7 +88,7 @@ pub struct Figure {
     pub action: Option<String>,
 }
 
-fn metres(point: Point) -> [f32; 2] {
+pub(super) fn metres(point: Point) -> [f32; 2] {
     [point.x, point.y].map(|millimetres| millimetres as f32 / 1000.0)
 }
 

@@ -75,6 +75,16 @@ pub enum HappeningKind {
     Told,
     /// A step of a plan turns out not to be possible.
     Setback,
+    /// An occasion begins.
+    Occasion,
+    /// An occasion ends.
+    Over,
+    /// An agent breaks a norm.
+    Breach,
+    /// A keeper of that norm sees it, and takes offence.
+    Offended,
+    /// A layer is switched on or off.
+    Layer,
     /// A line of the scene's timeline takes effect.
     Timeline,
 }
@@ -99,6 +109,11 @@ impl HappeningKind {
             Self::Mishap => "mishap",
             Self::Told => "told",
             Self::Setback => "setback",
+            Self::Occasion => "occasion",
+            Self::Over => "over",
+            Self::Breach => "breach",
+            Self::Offended => "offended",
+            Self::Layer => "layer",
             Self::Timeline => "timeline",
         }
     }
@@ -152,6 +167,15 @@ impl Happening {
             What::Asked(_) => HappeningKind::Asked,
             What::Agreed(_) => HappeningKind::Agreed,
             What::Refused(..) => HappeningKind::Refused,
+            What::Occasion(_) => HappeningKind::Occasion,
+            What::Over(_) => HappeningKind::Over,
+            What::Breach(_) => HappeningKind::Breach,
+            What::Offended(_) => HappeningKind::Offended,
+            What::Switched(layer, is_on) => {
+                name = Some(&model[layer].name);
+                args.push(if is_on { "on" } else { "off" }.to_owned());
+                HappeningKind::Layer
+            }
             What::Mishap(_) => HappeningKind::Mishap,
             What::Told(ref fact, value, _) => {
                 name = Some(fact.name(model));

@@ -1,13 +1,16 @@
 //! The public surface. No type of another crate, and none of an inner layer, appears in it.
 
+mod culture;
 mod explore;
 mod frame;
 mod happening;
 mod mind;
+mod ontology;
 mod plan;
 mod project;
 mod simulation;
 
+pub(crate) use culture::{Ground, Layer, Term, colour};
 pub use explore::{Exploration, KeyStep, Storyline};
 pub use frame::{Figure, Frame, Map, Missile, Plot, PlotKind};
 pub use happening::{Happening, HappeningKind, Moment};

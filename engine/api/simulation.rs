@@ -5,7 +5,7 @@ use std::fmt;
 use std::sync::Arc;
 
 use super::{Counts, Diagnostic, Happening, Moment, Project};
-use crate::logic::Bindings;
+use crate::logic::{Bindings, Evaluator};
 use crate::model::{Type, Value, compile_question};
 use crate::narrate::Narrator;
 use crate::script::Scripts;
@@ -90,13 +90,30 @@ impl Simulation {
                 problems,
             )
         })?;
-        let value = self.town.with_truth(|truth| truth.value(&expr, &mut Bindings::new()));
+        let value = self.town.with_truth(|truth| {
+            Evaluator { reads_all_layers: true, ..truth }.value(&expr, &mut Bindings::new())
+        });
         Ok(match expr.ty {
             Type::Truth => Answer::Truth(value == Value::YES),
             _ if value == Value::NOTHING => Answer::Nothing,
             ty if ty.is_quantity() => Answer::Number(crate::base::Number(value.0).to_f64()),
             ty => Answer::Name(Narrator::new(&self.town.scenario).value(value, ty, Narrator::id)),
         })
+    }
+
+    /// Takes a layer out of everyone's decisions from now on, or puts it back. The chronicle logs it.
+    ///
+    /// # Errors
+    ///
+    /// If there is no such layer.
+    pub fn switch_layer(&mut self, name: &str, is_on: bool) -> Result<(), Diagnostic> {
+        let model = self.town.model.clone();
+        let layer = model.layer_named(name).ok_or_else(|| {
+            super::unknown("layer", name, model.layer_names(), "declare it in the KB")
+        })?;
+        self.town.switch(layer.attribute, is_on, None);
+        self.untold.extend(self.town.records.drain(..));
+        Ok(())
     }
 
     /// What has gone wrong since this was last called: a script that failed, an effect that could

@@ -6,6 +6,7 @@ mod mind;
 mod output;
 mod plan;
 mod run;
+mod story;
 mod view;
 
 use std::path::PathBuf;
@@ -49,6 +50,10 @@ struct SceneOptions {
 }
 
 impl SceneOptions {
+    fn title(&self, project: &Project) -> String {
+        project.title().map_or_else(|| self.scene.display().to_string(), str::to_owned)
+    }
+
     /// Gives the project and the seed to run it with.
     fn load(&self) -> Result<(Project, u64), Stop> {
         let project =

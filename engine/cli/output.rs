@@ -55,6 +55,11 @@ pub fn wrong_usage(diagnostic: Diagnostic) -> Stop {
     Stop::WrongUsage
 }
 
+pub fn misuse(message: &str) -> Stop {
+    note(&format!("error: {message}"));
+    Stop::WrongUsage
+}
+
 /// It shows on stderr, and only if that is a terminal.
 pub fn progress_bar(length: u64, is_wanted: bool) -> ProgressBar {
     let bar = if is_wanted { ProgressBar::new(length) } else { ProgressBar::hidden() };

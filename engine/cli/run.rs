@@ -1,17 +1,17 @@
 //! `folkways run`
 
 use std::io::{self, BufWriter, IsTerminal, Write};
+use std::path::PathBuf;
 use std::time::Duration;
 
 use serde_json::json;
 
 use super::SceneOptions;
 use super::output::{self, Stop, counted};
-use crate::api::{Counts, Happening};
-use crate::narrate::capitalised;
-
-/// How much simulated time passes between looks at the progress bar and the diagnostics.
-const STRIDE: Duration = Duration::from_secs(600);
+use super::story::Story;
+use crate::api::{Counts, Happening, HappeningKind};
+use crate::project::Destination;
+use crate::report::{self, Survey};
 
 #[derive(clap::Args)]
 pub struct Options {
@@ -29,6 +29,18 @@ pub struct Options {
     /// Print only this resident's happenings
     #[arg(long, value_name = "AGENT")]
     follow: Option<String>,
+    /// Take a layer out of everyone's decisions; may be given more than once
+    #[arg(long, value_name = "LAYER")]
+    layer_off: Vec<String>,
+    /// Write a page of maps and figures for each group
+    #[arg(long, value_name = "FILE.html")]
+    report: Option<PathBuf>,
+    /// Write those figures as a table
+    #[arg(long, value_name = "FILE.csv")]
+    stats: Option<PathBuf>,
+    /// Let --report and --stats replace a file that exists
+    #[arg(long)]
+    overwrite: bool,
 }
 
 pub fn run(options: &Options) -> Result<(), Stop> {
@@ -37,6 +49,23 @@ pub fn run(options: &Options) -> Result<(), Stop> {
     let follow = super::agent(&simulation, options.follow.as_deref())?;
     let (start, duration) = (simulation.now(), options.duration.unwrap_or(project.duration()));
     let end = start + duration;
+    options
+        .layer_off
+        .iter()
+        .try_for_each(|layer| simulation.switch_layer(layer, false))
+        .map_err(output::wrong_usage)?;
+    if options.report.is_some() && options.report == options.stats {
+        return Err(output::misuse("`--report` and `--stats` need a file each"));
+    }
+    let destination = |path: &Option<PathBuf>| {
+        path.as_ref()
+            .map(|path| Destination::new(path, options.overwrite))
+            .transpose()
+            .map_err(output::wrong_usage)
+    };
+    let (page, table) = (destination(&options.report)?, destination(&options.stats)?);
+    let mut survey = (page.is_some() || table.is_some())
+        .then(|| Survey::new(&simulation, options.scene.title(&project), seed));
 
     let mut out = BufWriter::new(io::stdout().lock());
     // A story on the terminal is its own sign of progress.
@@ -44,22 +73,25 @@ pub fn run(options: &Options) -> Result<(), Stop> {
         duration.as_millis() as u64,
         options.quiet || !io::stdout().is_terminal(),
     );
-    let (mut day, mut failed) = (None, false);
+    let (mut story, mut failed) = (Story::default(), false);
     while simulation.now() < end && !simulation.is_halted() {
-        let stop = end.min(simulation.now() + STRIDE);
-        if options.quiet {
-            simulation.skip_to(stop);
+        let stop = end.min(simulation.now() + Survey::STRIDE);
+        match &mut survey {
+            Some(survey) => survey.count(&simulation, stop),
+            None if options.quiet => simulation.skip_to(stop),
+            None => {}
         }
-        for happening in simulation
-            .run_until(stop)
-            .filter(|happening| follow.is_none() || happening.agent == follow)
-        {
-            if options.json {
-                writeln!(out, "{}", as_json(&happening))?;
-            } else {
-                tell(&happening, &mut day, &mut out)?;
+        for happening in simulation.run_until(stop) {
+            survey.iter_mut().for_each(|survey| survey.note(&happening));
+            let is_offender = happening.kind == HappeningKind::Offended && happening.to == follow;
+            match options.json {
+                _ if options.quiet
+                    || (follow.is_some() && happening.agent != follow && !is_offender) => {}
+                true => writeln!(out, "{}", as_json(&happening))?,
+                false => story.tell(&happening, &mut out)?,
             }
         }
+        story.pause(&mut out)?;
         out.flush()?;
         let diagnostics = simulation.take_diagnostics();
         failed |= !diagnostics.is_empty();
@@ -69,23 +101,17 @@ pub fn run(options: &Options) -> Result<(), Stop> {
         progress.set_position((stop.millis() - start.millis()) as u64);
     }
     progress.finish_and_clear();
+    if let Some(survey) = &survey {
+        let page =
+            page.map(|file| file.write(report::html(survey, &simulation.layers()).as_bytes()));
+        let table = table.map(|file| file.write(report::csv(survey).as_bytes()));
+        let errors: Vec<_> =
+            [page, table].into_iter().filter_map(|written| written?.err()).collect();
+        output::report(&errors);
+        failed |= !errors.is_empty();
+    }
     output::note(&summary(simulation.counts(), seed));
     if failed { Err(Stop::Failed) } else { Ok(()) }
-}
-
-fn tell(happening: &Happening, last_day: &mut Option<i64>, out: &mut impl Write) -> io::Result<()> {
-    let Some(text) = &happening.text else { return Ok(()) };
-    let day = Some(happening.time.millis() / crate::base::DAY);
-    if day != *last_day {
-        writeln!(
-            out,
-            "{}{}",
-            if last_day.is_some() { "\n" } else { "" },
-            capitalised(happening.time.weekday())
-        )?;
-        *last_day = day;
-    }
-    writeln!(out, "{}  {text}", happening.time)
 }
 
 fn as_json(happening: &Happening) -> serde_json::Value {

@@ -55,8 +55,7 @@ pub fn run(options: &Options) -> Result<(), Stop> {
         ));
         return Err(Stop::WrongUsage);
     }
-    let title =
-        project.title().map_or_else(|| options.scene.scene.display().to_string(), str::to_owned);
+    let title = options.scene.title(&project);
     let show = crate::view::Show { title, at, follow, screenshot: options.screenshot.clone() };
     crate::view::open(simulation, show).map_err(|trouble| {
         output::note(&format!("error: {trouble}"));

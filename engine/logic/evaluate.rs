@@ -27,18 +27,20 @@ pub struct Evaluator<'a> {
     pub viewer: Option<EntityId>,
     /// Without it, everyone is taken to believe these very facts.
     pub minds: Option<MindReader<'a>>,
+    /// For an onlooker, to whom a layer that is switched off is still there.
+    pub reads_all_layers: bool,
 }
 
 impl<'a> Evaluator<'a> {
     pub fn new(model: &'a Model, facts: &'a dyn Facts, now: Time) -> Self {
-        Self { model, facts, now, viewer: None, minds: None }
+        Self { model, facts, now, viewer: None, minds: None, reads_all_layers: false }
     }
 
     pub fn seen_by(self, viewer: EntityId) -> Self {
         Self { viewer: Some(viewer), ..self }
     }
 
-    pub fn reading(self, minds: MindReader<'a>) -> Self {
+    pub fn with_minds(self, minds: MindReader<'a>) -> Self {
         Self { minds: Some(minds), ..self }
     }
 
@@ -87,6 +89,14 @@ impl<'a> Evaluator<'a> {
             Op::Attribute(attribute) => {
                 let value = self.attribute(self.entity(&args[0], b)?, *attribute);
                 (value != Value::NOTHING).then_some(value)?
+            }
+            Op::Layer(layer) => self.annotation(self.entity(&args[0], b)?, *layer),
+            Op::Within(layer, wider) => {
+                self.model.layer(*layer)?.is_within(self.value(&args[0], b).word()?, *wider).into()
+            }
+            Op::Readings(wanted) => {
+                let readings = self.readings(self.entity(&args[0], b)?, self.entity(&args[1], b)?);
+                Number::whole(readings.filter(|own| own == wanted).count() as i64).into()
             }
             Op::PlaceOf => self.place_of(self.entity(&args[0], b)?).into(),
             Op::Clock => Number::from_thousandths(self.now.of_day()).into(),

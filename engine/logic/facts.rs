@@ -98,6 +98,11 @@ pub trait Facts {
     /// At least the things that `viewer` sees.
     fn each_in_sight(&self, viewer: EntityId, kinds: KindRange, now: Time, visit: Visit) -> Flow;
 
+    /// What the topmost region at a point that has a value in a layer says.
+    fn painted(&self, layer: AttributeId, point: Point) -> Value;
+
+    fn is_switched_on(&self, layer: AttributeId) -> bool;
+
     /// At least those kinds of which some thing holds another.
     fn holder_kinds(&self) -> Kinds;
 

@@ -1,6 +1,7 @@
 //! The one evaluator of conditions and effects. It runs over anything that is [`Facts`]: the
 //! truth, an agent's beliefs, or a state that a planner imagines.
 
+mod culture;
 mod effects;
 mod evaluate;
 mod facts;

@@ -1,7 +1,7 @@
 //! Actions, and mishaps, which are actions that nobody performs.
 
 use super::{Access, ActionId, AttributeId, Effect, Expr, Need, RelationId, Says, Signature};
-use super::{EntityId, Moment, Slot, Spread, Usage, Value};
+use super::{EntityId, Moment, Occasion, Slot, Spread, Usage, Value, Values};
 
 #[derive(Clone, Debug, Default)]
 pub struct Action {
@@ -39,6 +39,7 @@ pub struct Action {
     /// The mean time between two of this mishap, for each thing that can be its first parameter.
     pub about_every: Option<Expr>,
     pub is_notable: bool,
+    pub occasion: Option<Occasion>,
 }
 
 impl Action {
@@ -106,6 +107,17 @@ pub struct Throw {
 pub struct Upon {
     pub action: ActionId,
     pub slots: Vec<Option<Slot>>,
+}
+
+impl Upon {
+    /// A rule's arguments, as far as a happening gives them. `None` if the two do not agree.
+    pub fn bind(&self, happened: &[Value], mut args: Values) -> Option<Values> {
+        for (slot, &value) in self.slots.iter().zip(happened) {
+            let Some(slot) = *slot else { continue };
+            [Value::NOTHING, value].contains(&args[slot]).then(|| args[slot] = value)?;
+        }
+        Some(args)
+    }
 }
 
 #[derive(Clone, Debug)]

@@ -2,7 +2,10 @@
 
 use std::sync::Arc;
 
-use super::{AffordanceId, AttributeId, Comparison, KindId, Operator, RelationId, Type, Value};
+use super::{
+    AffordanceId, AttributeId, Comparison, KindId, Operator, Reading, RelationId, Type, Value,
+    WordId,
+};
 use crate::base::{DAY, Number};
 
 /// A variable's position among the bindings of its rule.
@@ -28,6 +31,12 @@ pub enum Op {
     Constant(Value),
     Variable(Slot),
     Attribute(AttributeId),
+    /// A thing's value in a layer, its own or inherited.
+    Layer(AttributeId),
+    /// A layer's value, and whether it is this one or lies below it.
+    Within(AttributeId, WordId),
+    /// In how many layers the second thing seems so to the first.
+    Readings(Reading),
     /// The nearest place around a thing.
     PlaceOf,
     Clock,

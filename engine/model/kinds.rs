@@ -45,6 +45,7 @@ pub struct Attribute {
     pub steers_drift: bool,
     /// Some action tells of it, or it is news of some kind of thing.
     pub is_told: bool,
+    pub is_layer: bool,
 }
 
 impl Attribute {

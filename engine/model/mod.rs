@@ -3,6 +3,7 @@
 mod action;
 mod body;
 mod compile;
+mod culture;
 mod expr;
 mod kinds;
 mod names;
@@ -14,13 +15,14 @@ pub use body::{Body, Parts, Usage};
 pub use compile::{
     SceneChange, SceneNames, compile, compile_offer, compile_question, compile_scene_change,
 };
+pub use culture::*;
 pub use expr::{Binder, Expr, Gather, MAX_SLOTS, Op, Slot, Slots};
 pub use kinds::{Attribute, Kind, KindRange, Offer, Start};
 pub use names::Names;
 pub use rules::*;
 pub use value::{EntityId, Type, Value, Values};
 
-pub use crate::syntax::tree::{Comparison, Moment, Operator};
+pub use crate::syntax::tree::{Comparison, Moment, Operator, Timing};
 
 use crate::base::index_type;
 
@@ -36,6 +38,7 @@ index_type!(ActionId(u32));
 index_type!(EventId(u32));
 index_type!(GoalId(u32));
 index_type!(BodyId(u32));
+index_type!(NormId(u32));
 index_type!(
     /// One of the words that a `one of { ... }` attribute may hold.
     WordId(u32)
@@ -49,6 +52,7 @@ pub struct Core {
     pub place: KindId,
     pub agent: KindId,
     pub way: KindId,
+    pub region: KindId,
     pub holder: AttributeId,
     pub home: AttributeId,
     pub speed: AttributeId,
@@ -86,6 +90,10 @@ pub struct Model {
     pub actions: Vec<Action>,
     pub events: Vec<Event>,
     pub goals: Vec<Goal>,
+    pub layers: Vec<Layer>,
+    pub dimensions: Vec<Dimension>,
+    pub groups: Vec<Group>,
+    pub norms: Vec<Norm>,
     pub names: Names,
 }
 
@@ -103,7 +111,7 @@ indexed_by!(
     KindId => kinds: Kind, AttributeId => attributes: Attribute, AffordanceId => affordances: String,
     WordId => words: String, ChoiceId => choices: Vec<WordId>, RelationId => relations: Relation,
     DefinitionId => definitions: Definition, ActionId => actions: Action, EventId => events: Event,
-    GoalId => goals: Goal, BodyId => bodies: Body
+    GoalId => goals: Goal, BodyId => bodies: Body, NormId => norms: Norm
 );
 
 impl Model {

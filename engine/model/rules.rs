@@ -34,6 +34,8 @@ pub struct Relation {
     pub is_news: bool,
     /// Some action tells of it.
     pub is_told: bool,
+    /// It says that an occasion is on, which everyone knows.
+    pub is_public: bool,
     pub forgotten_after: Option<Millis>,
 }
 
@@ -44,6 +46,7 @@ pub struct Definition {
     pub parameters: Vec<(String, Type)>,
     /// Missing until it is compiled, and for good if it has an error.
     pub body: Option<Expr>,
+    pub is_group: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -175,6 +178,12 @@ pub struct Goal {
     /// What its walks are made with, in place of `go`.
     pub goes_by: Option<ActionId>,
     pub is_notable: bool,
+    /// A condition on variable 0, if the goal is reserved to some groups or kinds.
+    pub only_for: Option<Expr>,
+    /// How many venues are weighed, if not the usual number.
+    pub considers: Option<usize>,
+    /// How many agents may pursue it at one venue.
+    pub claimed_by: Option<usize>,
     pub seeks: Option<AffordanceId>,
     pub steps: Vec<Call>,
     pub wants: Vec<Need>,

@@ -5,6 +5,8 @@ mod nouns;
 mod plan_tree;
 mod story;
 
+pub use nouns::spaced;
+
 use crate::model::Model;
 use crate::sim::Scenario;
 

@@ -13,7 +13,13 @@ fn tightness(expr: &Expr) -> u8 {
         Op::Any => 1,
         Op::All => 2,
         Op::Not => 3,
-        Op::Compare(_) | Op::Between | Op::IsKind(_) | Op::At | Op::Sees | Op::Affords(_) => 4,
+        Op::Compare(_)
+        | Op::Within(..)
+        | Op::Between
+        | Op::IsKind(_)
+        | Op::At
+        | Op::Sees
+        | Op::Affords(_) => 4,
         Op::Arithmetic(Operator::Add | Operator::Subtract) => 5,
         Op::Arithmetic(_) => 6,
         _ => 7,
@@ -83,7 +89,9 @@ impl Narrator<'_> {
         match &expr.op {
             Op::Constant(value) => self.value(*value, expr.ty, Self::id),
             Op::Variable(slot) => names.get(*slot).cloned().unwrap_or_default(),
-            Op::Attribute(id) => format!("{}.{}", part(0, own), model[*id].name),
+            Op::Within(_, word) => format!("{} is {}", part(0, 5), model[*word]),
+            Op::Readings(reading) => format!("{}_layers({})", reading.as_str(), joined(", ", 0)),
+            Op::Attribute(id) | Op::Layer(id) => format!("{}.{}", part(0, own), model[*id].name),
             Op::PlaceOf => format!("{}.place", part(0, own)),
             Op::Clock => "time".to_owned(),
             Op::Weekday => "day".to_owned(),

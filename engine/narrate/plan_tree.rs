@@ -109,7 +109,12 @@ impl Narrator<'_> {
             let call = self.call(model.signature(step.work.task()), &step.args);
             count += usize::from(matches!(step.work, Work::Action(_)));
             let label = match step.work {
-                Work::Action(_) => format!("{count}. {call}"),
+                Work::Action(_) => match step.custom {
+                    Some(norm) => {
+                        format!("{count}. {call}, for the norm {}", model[norm].signature.name)
+                    }
+                    None => format!("{count}. {call}"),
+                },
                 Work::Method(event, method) => {
                     match model[event].methods[method as usize].name.as_str() {
                         "" => call,
@@ -138,6 +143,9 @@ impl Narrator<'_> {
                 (None, None) => 0,
             };
             tree.0[parent].1.push(index + 1);
+        }
+        for (norm, args) in &plan.breaches {
+            tree.add(0, format!("breaks {}", self.call(&model[*norm].signature, args)));
         }
         count
     }

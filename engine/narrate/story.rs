@@ -36,7 +36,19 @@ impl Narrator<'_> {
             What::Action(_) => said.or_else(|| {
                 Some(format!("{}: {}{}.", performer(), rule(), self.objects(&record.args[1..])))
             })?,
-            What::Mishap(_) => {
+            What::Over(_) => said?,
+            What::Switched(layer, is_on) => format!(
+                "(The layer `{}` is switched {}.)",
+                self.model[*layer].name,
+                if *is_on { "on" } else { "off" }
+            ),
+            What::Breach(_) => {
+                said.unwrap_or_else(|| format!("{} breaks the norm \"{}\".", who(), rule()))
+            }
+            What::Offended(_) => {
+                said.unwrap_or_else(|| format!("{} takes offence at {}.", who(), to()))
+            }
+            What::Mishap(_) | What::Occasion(_) => {
                 said.unwrap_or_else(|| format!("{}{}.", rule(), self.objects(&record.args)))
             }
             What::Interrupted(action) => said.or_else(|| match &self.model[*action] {
@@ -108,7 +120,7 @@ impl Narrator<'_> {
 
     /// One of the author's lines, chosen by `key`, with its blanks filled. If none is in the
     /// story's language, another language is better than silence.
-    pub(super) fn fill(&self, says: &Says, blanks: &[Value], key: u64) -> Option<String> {
+    pub fn fill(&self, says: &Says, blanks: &[Value], key: u64) -> Option<String> {
         let language =
             says.lines.iter().find(|line| line.language == LANGUAGE).or(says.lines.first())?;
         let variants: Vec<_> =

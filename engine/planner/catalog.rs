@@ -188,6 +188,10 @@ impl Catalog {
             Op::Attribute(id) => {
                 touched(Topic::Attribute(id)) || walks() || self.can_be_removed(model, expr)
             }
+            Op::Layer(id) => touched(Topic::Attribute(id)),
+            Op::Readings(_) => {
+                model.layers.iter().any(|own| touched(Topic::Attribute(own.attribute)))
+            }
             Op::Related(relation) => touched(Topic::Relation(relation)),
             Op::Affords(affordance) => touched(Topic::Affordance(affordance)),
             Op::At | Op::Sees | Op::PlaceOf | Op::Distance => {

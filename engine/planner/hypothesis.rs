@@ -259,6 +259,14 @@ impl Facts for Hypothesis<'_> {
         }
     }
 
+    fn painted(&self, layer: AttributeId, point: Point) -> Value {
+        self.situation.beliefs.painted(layer, point)
+    }
+
+    fn is_switched_on(&self, layer: AttributeId) -> bool {
+        self.situation.beliefs.is_switched_on(layer)
+    }
+
     fn holder_kinds(&self) -> Kinds {
         let mut kinds = self.situation.beliefs.holder_kinds();
         for (fact, value) in self.changes() {

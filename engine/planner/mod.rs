@@ -6,6 +6,7 @@
 
 mod backward;
 mod catalog;
+mod customs;
 mod forward;
 mod hypothesis;
 mod outcome;
@@ -24,7 +25,9 @@ use smallvec::SmallVec;
 
 use crate::base::{Time, index_type};
 use crate::logic::{Evaluator, Facts};
-use crate::model::{ActionId, Call, EntityId, Expr, Goal, Model, Need, Op, Parameter, Slot, Value};
+use crate::model::{
+    ActionId, Call, EntityId, Expr, Goal, Model, Need, NormId, Op, Parameter, Slot, Value, Values,
+};
 
 index_type!(
     /// Places between which one can simply walk.
@@ -95,6 +98,10 @@ pub struct Situation<'a> {
     /// Whether an action with these arguments has lately come to nothing for a reason that no
     /// belief shows, such as a refusal.
     pub is_futile: &'a dyn Fn(ActionId, &[Value]) -> bool,
+    /// What norms still require of the agent for things that it has done.
+    pub owed: &'a [(NormId, Values)],
+    /// Whether the agent has just done what a norm requires before some action.
+    pub has_prepared: &'a dyn Fn(NormId, &[Value]) -> bool,
 }
 
 impl<'a> Situation<'a> {
@@ -125,6 +132,10 @@ impl<'a> Situation<'a> {
 }
 
 pub fn plan(situation: Situation, aim: Aim, budget: Budget) -> Result<Plan, Failure> {
+    search(situation, aim, budget).map(|plan| customs::observe(situation, aim, plan, budget))
+}
+
+fn search(situation: Situation, aim: Aim, budget: Budget) -> Result<Plan, Failure> {
     let first = backward::search(situation, aim, budget);
     let mut nodes = first.nodes;
     let mut verdict = first.verdict;

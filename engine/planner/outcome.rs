@@ -191,6 +191,8 @@ impl Outcome {
                 own == model.core.holder
                     && part.args.iter().any(|arg| fits(&self.terms[0], arg.ty.kind()))
             }
+            (Topic::Attribute(own), Op::Layer(read)) => own == *read,
+            (Topic::Attribute(own), Op::Readings(_)) => model[own].is_layer,
             (Topic::Relation(own), Op::Related(read)) => own == *read && on_args(),
             (Topic::Affordance(own), Op::Affords(read)) => own == *read && on_args(),
             _ => false,

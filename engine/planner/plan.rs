@@ -82,6 +82,8 @@ pub struct Step {
     pub listed: Option<u16>,
     /// The goal names it, directly or through events. Other steps only serve needs.
     pub required: bool,
+    /// The norm that has put it in the plan.
+    pub custom: Option<NormId>,
     /// The row of the first thing that it is imagined to create. Later steps use those ids.
     pub first_imagined: u32,
     pub links: SmallVec<[Link; 2]>,
@@ -114,6 +116,8 @@ pub struct Plan {
     pub cost: i64,
     /// How many nodes the search took.
     pub nodes: usize,
+    /// The agent's own norms that it breaks, with their arguments.
+    pub breaches: Vec<(NormId, Values)>,
 }
 
 impl Plan {

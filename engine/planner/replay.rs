@@ -29,6 +29,7 @@ pub fn relink(old: &mut Plan, next: usize, mut new: Plan) {
     old.steps.truncate(next);
     old.steps.append(&mut new.steps);
     (old.links, old.cost, old.nodes) = (new.links, new.cost, new.nodes);
+    old.breaches = new.breaches;
 }
 
 /// Gives the cost. With `links`, also gathers those of each step, and last those of the wants.
@@ -119,7 +120,7 @@ pub fn finish(
     let cost = run(situation, aim, &steps, false, Some(&mut links)).ok()?;
     let wants = links.pop()?;
     steps.iter_mut().zip(links).for_each(|(step, links)| step.links = links);
-    Some(Plan { steps, links: wants, cost, nodes })
+    Some(Plan { steps, links: wants, cost, nodes, breaches: Vec::new() })
 }
 
 /// Tries the plan without each free-standing action, and without what then becomes impossible.

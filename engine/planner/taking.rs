@@ -17,6 +17,7 @@ impl Hypothesis<'_> {
             within: None,
             listed: None,
             required: false,
+            custom: None,
             first_imagined,
             links: SmallVec::new(),
         }
@@ -114,6 +115,14 @@ impl Hypothesis<'_> {
             .and_then(|takes| self.evaluator().draw(takes, bindings, None).number());
         let mut cost = minutes(self, &action.costs, bindings)
             + takes.map_or(0, |t| t.thousandths().clamp(0, 1 << 40));
+        for (norm, _) in self.evaluator().own_norms_on(agent, id, &step.args) {
+            // A point of offence weighs as much as a minute. What a norm requires is added afterwards.
+            cost += if model[norm].timing == Timing::Never {
+                model[norm].offence.thousandths().min(1 << 30) * (MINUTE / 1000)
+            } else {
+                0
+            };
+        }
         if let Some(travel) = &action.travel {
             cost += self.travel(performer, action, travel, bindings).ok_or(None)?;
         }

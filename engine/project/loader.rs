@@ -9,7 +9,7 @@ use crate::base::{Diagnostic, FileId, Problem, Problems, Sources};
 use crate::model::{self, Model};
 use crate::planner::Catalog;
 use crate::scene::{self, Blueprint, Document};
-use crate::script::Script;
+use crate::script::{Library, Script};
 use crate::sim::Scenario;
 use crate::syntax::{self, tree};
 
@@ -17,7 +17,7 @@ use crate::syntax::{self, tree};
 pub struct Loaded {
     pub sources: Arc<Sources>,
     pub blueprint: Blueprint,
-    pub scripts: Vec<Script>,
+    pub scripts: Library,
     /// Checking a scene means building it, so the result is kept.
     pub scenario: Arc<Scenario>,
     pub warnings: Vec<Diagnostic>,
@@ -29,6 +29,8 @@ pub struct Loader {
     problems: Problems,
     /// The identity of each file that has been read.
     pub read: Vec<Origin>,
+    /// Where each KB file came from, so that the scripts that it names are looked for beside it.
+    origins: Vec<(FileId, Origin)>,
     /// A KB file is missing, so unknown names are no news.
     incomplete: bool,
 }
@@ -71,6 +73,17 @@ pub fn load(scene: &Path, seed: Option<u64>) -> Result<Loaded, Vec<Diagnostic>> 
     Err(vec![problem.resolve(&Sources::default())])
 }
 
+/// The model of a scene, or of a KB file with all that it uses.
+pub fn model_of(path: &Path) -> Result<Arc<Model>, Vec<Diagnostic>> {
+    if Sort::of(path) != Some(Sort::Kb) {
+        return load(path, None).map(|loaded| loaded.scenario.world.model.clone());
+    }
+    let origin = Origin::Disk(path.to_owned());
+    let mut loader = Loader::new(&origin);
+    let model = loader.model(vec![origin]).filter(|_| !loader.problems.has_errors());
+    model.ok_or_else(|| loader.problems.resolve(&loader.sources))
+}
+
 impl Loader {
     pub fn new(first: &Origin) -> Self {
         Self {
@@ -78,6 +91,7 @@ impl Loader {
             sources: Sources::default(),
             problems: Problems::default(),
             read: Vec::new(),
+            origins: Vec::new(),
             incomplete: false,
         }
     }
@@ -133,8 +147,10 @@ impl Loader {
             let tree = syntax::parse_file(file, self.sources.text(file), &mut self.problems);
             pending.extend(self.find_all(&tree.imports, &origin).into_iter().rev());
             parsed.push(tree);
+            self.origins.push((file, origin));
         }
-        model::compile(&parsed, self.incomplete, &self.sources, &mut self.problems).map(Arc::new)
+        model::compile(&mut parsed, self.incomplete, &self.sources, &mut self.problems)
+            .map(Arc::new)
     }
 
     fn find_all(&mut self, names: &[tree::Name], beside: &Origin) -> Vec<Origin> {
@@ -178,19 +194,13 @@ impl Loader {
         document: &Document,
         origin: &Origin,
         seed: Option<u64>,
-    ) -> Option<(Blueprint, Vec<Script>, Scenario)> {
+    ) -> Option<(Blueprint, Library, Scenario)> {
         let uses = self.find_all(&document.uses, origin);
         let model = self.model(uses)?;
         // The planner's tables assume a model that is whole.
         let catalog =
             if self.problems.has_errors() { Catalog::default() } else { Catalog::new(&model) };
-        let mut scripts = Vec::new();
-        for name in &document.scripts {
-            let file = self.find(Sort::Script, name, origin).and_then(|script| self.open(&script));
-            scripts.extend(file.map(|file| {
-                Script::compile(file, Some(&model), &self.sources, &mut self.problems)
-            }));
-        }
+        let scripts = self.scripts(&document.scripts, origin, &model);
         let blueprint = Blueprint::read(document, &model, &mut self.problems);
         let scenario = scene::build(
             &blueprint,
@@ -202,12 +212,44 @@ impl Loader {
         Some((blueprint, scripts, scenario))
     }
 
+    /// A scene's scripts, and those of its groups. Groups that name one file share it.
+    fn scripts(&mut self, names: &[tree::Name], scene: &Origin, model: &Arc<Model>) -> Library {
+        let mut library = Library::default();
+        for name in names {
+            let file = self.find(Sort::Script, name, scene).and_then(|script| self.open(&script));
+            library.common.extend(file.map(|file| {
+                Script::compile(file, Some(model), &[], &self.sources, &mut self.problems)
+            }));
+        }
+        let mut known: Vec<Origin> = Vec::new();
+        for group in &model.groups {
+            let index = group.policy.as_ref().and_then(|name| {
+                let beside = self.origins.iter().find(|own| own.0 == name.span.file)?.1.clone();
+                let origin = self.find(Sort::Script, name, &beside)?;
+                known.iter().position(|own| *own == origin.identity()).or_else(|| {
+                    let file = self.open(&origin)?;
+                    library.policies.push(Script::compile(
+                        file,
+                        Some(model),
+                        &library.common,
+                        &self.sources,
+                        &mut self.problems,
+                    ));
+                    known.push(origin.identity());
+                    Some(known.len() - 1)
+                })
+            });
+            library.by_group.push(index);
+        }
+        library
+    }
+
     /// Checks a KB file or a script that no scene uses. Also gives the files read.
     pub fn alone(mut self, origin: &Origin, sort: Sort) -> (Vec<Diagnostic>, Vec<Origin>) {
         if sort == Sort::Kb {
             self.model(vec![origin.clone()]);
         } else if let Some(file) = self.open(origin) {
-            Script::compile(file, None, &self.sources, &mut self.problems);
+            Script::compile(file, None, &[], &self.sources, &mut self.problems);
         }
         (self.problems.resolve(&self.sources), self.read)
     }

@@ -4,7 +4,9 @@ mod checking;
 mod files;
 mod loader;
 mod text;
+mod writing;
 
 pub use checking::check;
 pub use files::shipped_scenes;
-pub use loader::{Loaded, load};
+pub use loader::{Loaded, load, model_of};
+pub use writing::Destination;

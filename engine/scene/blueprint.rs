@@ -8,9 +8,9 @@ use crate::base::{DAY, FileId, HOUR, Millis, Problems, Span, Time, parse_duratio
 use crate::model::Model;
 use crate::syntax::tree::Name;
 
-const KEYS: [&str; 13] = [
-    "title", "use", "scripts", "start", "for", "seed", "map", "places", "ways", "things", "crowds",
-    "facts", "timeline",
+const KEYS: [&str; 14] = [
+    "title", "use", "scripts", "start", "for", "seed", "map", "regions", "places", "ways",
+    "things", "crowds", "facts", "timeline",
 ];
 const MAX_BLOCKS: u32 = 2_000;
 
@@ -87,6 +87,7 @@ impl Blueprint {
             }
         }
         for (key, section) in [
+            ("regions", Section::Region),
             ("places", Section::Place),
             ("ways", Section::Way),
             ("things", Section::Thing),

@@ -50,6 +50,11 @@ pub fn build(
                     Err(fault) => problems.error(fault.span, "this cannot be made true", fault.why),
                 }
             }
+            Some(SceneChange::Switch(..)) => problems.error(
+                fact.span,
+                "a switch is not a fact",
+                "put it in the `timeline`, under `start`",
+            ),
             Some(SceneChange::Mishap(..)) => {
                 problems.error(fact.span, "a mishap is not a fact", "put it in the `timeline`")
             }

@@ -2,7 +2,7 @@
 
 use super::values::{self, Given, length, pair, read, tail, whole};
 use super::yaml::{Node, Shape, unknown_key};
-use crate::base::{Problems, Span};
+use crate::base::{Point, Problems, Span};
 use crate::model::*;
 use crate::syntax::{is_name, tree::Name};
 
@@ -10,6 +10,7 @@ pub const MAX_COUNT: u32 = 10_000_000;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Section {
+    Region,
     Place,
     Room,
     Door,
@@ -22,12 +23,13 @@ impl Section {
     /// The keys that its entries take besides attributes.
     fn keys(self) -> Vec<&'static str> {
         let own: &[&str] = match self {
+            Section::Region => &["rect", "polygon"],
             Section::Place => &["count", "names", "in", "position", "size", "rooms", "door"],
             Section::Room => &["door"],
             Section::Door => &[],
             Section::Way => &["between", "length"],
             Section::Thing => &["count", "names", "at"],
-            Section::Crowd => &["count", "names", "at", "household"],
+            Section::Crowd => &["count", "names", "at", "household", "related_by"],
         };
         [&["is", "name", "affords", "holds", "known_to"], own].concat()
     }
@@ -61,6 +63,9 @@ pub struct Entry {
     pub door: Door,
     pub between: Option<[Name; 2]>,
     pub length: Option<i32>,
+    pub outline: Vec<Point>,
+    /// The relation that holds between any two of one household.
+    pub related_by: Option<RelationId>,
 }
 
 impl Entry {
@@ -83,6 +88,8 @@ impl Entry {
             door: Door::Plain,
             between: None,
             length: None,
+            outline: Vec::new(),
+            related_by: None,
         }
     }
 }
@@ -159,6 +166,7 @@ impl Reader<'_> {
         let (ancestor, home) = match section {
             Section::Place | Section::Room => (core.place, "places"),
             Section::Door | Section::Way => (core.way, "ways"),
+            Section::Region => (core.region, "regions"),
             Section::Thing => (core.thing, "things"),
             Section::Crowd => (core.agent, "crowds"),
         };
@@ -175,7 +183,9 @@ impl Reader<'_> {
         };
         let name = match given {
             Some(node) => node.text(self.problems)?,
-            None if model.is_fixed(ancestor) => return Some(ancestor),
+            None if model.is_fixed(ancestor) || section == Section::Region => {
+                return Some(ancestor);
+            }
             None => {
                 return self.problems.fail(
                     id.span,
@@ -286,6 +296,29 @@ impl Reader<'_> {
                 let id = Name { text: format!("{}_door", entry.id.text), span: key.span };
                 entry.door = Door::Way(Box::new(self.entry(&id, node, Section::Door)?));
             }
+            "rect" | "polygon" => {
+                entry.outline = values::outline(node, key.text == "rect", problems)?
+            }
+            "related_by" => {
+                let name = node.text(problems)?;
+                let fits = |id: &RelationId| matches!(&model[*id].signature.parameters[..], [a, b] if model.is_a(entry.kind, a.kind) && model.is_a(entry.kind, b.kind));
+                let relations = (0..model.relations.len()).map(RelationId::new).filter(fits);
+                let known = relations.clone().map(|own| &*model[own].signature.name);
+                let unknown = || {
+                    crate::base::Problem::unknown(
+                        name.span,
+                        format!("`{}` is no relation between two of this crowd", name.text),
+                        &name.text,
+                        known,
+                        "declare one",
+                    )
+                };
+                entry.related_by = Some(
+                    { relations }
+                        .find(|&own| model[own].signature.name == name.text)
+                        .or_else(|| model.names.report(&name.text, problems, unknown))?,
+                );
+            }
             "rooms" => entry.rooms = self.rooms(node),
             _ => {}
         }
@@ -388,6 +421,11 @@ impl Reader<'_> {
                 id.span,
                 format!("`{}` leads nowhere", id.text),
                 "add `between: [one_place, another]`",
+            ),
+            Section::Region if entry.outline.is_empty() => self.problems.error(
+                id.span,
+                "this region has no shape",
+                "add `rect: [west, south, east, north]` or a `polygon`",
             ),
             Section::Crowd if entry.count.is_none() => {
                 self.problems.error(id.span, "this crowd has no size", "add `count: ...`")

@@ -47,7 +47,10 @@ impl Populator<'_> {
         );
         // Places come first, since where a thing stands decides what is nearest to it.
         let mut order: Vec<usize> = (0..self.cast.parts.len()).collect();
-        order.sort_by_key(|&index| !model.is_fixed(self.cast.parts[index].entry.kind));
+        order.sort_by_key(|&index| {
+            let entry = &self.cast.parts[index].entry;
+            !model.is_fixed(entry.kind) && entry.outline.is_empty()
+        });
         order.into_iter().for_each(|index| self.part(&model, index, placements));
     }
 
@@ -115,6 +118,28 @@ impl Populator<'_> {
                 let place = holder.or(given(&settings, core.home)).unwrap_or(self.cast.outdoors);
                 settings.retain(|own| own.0 != core.holder);
                 settings.push((core.holder, self.arrival(place).into()));
+                let home = given(&settings, core.home);
+                for layer in model.layers.iter().map(|layer| layer.attribute) {
+                    let inherited = home.filter(|_| {
+                        settings.iter().all(|own| own.0 != layer)
+                            && !model[entry.kind].has_start(layer)
+                    });
+                    settings.extend(inherited.map(|home| (layer, self.annotation(home, layer))));
+                }
+            }
+            if !entry.outline.is_empty() {
+                self.world.add_region(thing, entry.outline.clone());
+            }
+            let part = &self.cast.parts[index];
+            let housemates = (0..position)
+                .rev()
+                .take_while(|&other| part.households[other] as usize == household);
+            for (other, relation) in
+                housemates.filter_map(|other| Some((part.things[other], entry.related_by?)))
+            {
+                [[thing, other], [other, thing]]
+                    .into_iter()
+                    .for_each(|pair| self.world.relate(relation, &pair.map(Value::from), true));
             }
             let dice = &mut Dice::new(&[self.seed, key]);
             create(model, self.world, thing, &settings, self.start, Some(dice));
@@ -142,6 +167,17 @@ impl Populator<'_> {
             .iter()
             .find(|own| own.affordance == offer.affordance && offer.hours == Hours::ALWAYS);
         self.world.set_offer(thing, offer.affordance, usual.unwrap_or(&offer).hours, true);
+    }
+
+    /// As the evaluator has it, but before the world has its ground.
+    fn annotation(&self, place: EntityId, layer: AttributeId) -> Value {
+        let truth = self.world.evaluator(self.start);
+        let tag = truth
+            .outwards(place)
+            .map(|own| truth.attribute(own, layer))
+            .find(|&tag| tag != Value::NOTHING);
+        let middle = self.ground.site(place).and_then(|site| site.area).map(|area| area.centre());
+        tag.or(middle.map(|point| truth.facts.painted(layer, point))).into()
     }
 
     fn arrival(&self, place: EntityId) -> EntityId {

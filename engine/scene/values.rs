@@ -118,6 +118,37 @@ pub fn pair<T>(
     Some([a?, b?])
 }
 
+/// The corners of a `rect` or a `polygon`.
+pub fn outline(node: &Node, is_rect: bool, problems: &mut Problems) -> Option<Vec<Point>> {
+    if !is_rect {
+        let corner = |own: &Node| {
+            pair(own, "[120, 80]", problems, |own, problems| length(own, 0, problems))
+                .map(|[x, y]| Point::new(x, y))
+        };
+        let corners: Vec<Point> = node.items().iter().map(corner).collect::<Option<_>>()?;
+        return Some(corners).filter(|own| own.len() > 2).or_else(|| {
+            problems.fail(
+                node.span,
+                "a polygon has three corners or more",
+                "write it like `[[0, 0], [80, 0], [0, 80]]`",
+            )
+        });
+    }
+    match node.items().iter().map(|own| length(own, 0, problems)).collect::<Option<Vec<i32>>>()?[..]
+    {
+        [west, south, east, north] if west < east && south < north => Some(
+            [(west, south), (east, south), (east, north), (west, north)]
+                .map(|(x, y)| Point::new(x, y))
+                .into(),
+        ),
+        _ => problems.fail(
+            node.span,
+            "this is not a rectangle",
+            "give its edges in metres: `[west, south, east, north]`",
+        ),
+    }
+}
+
 fn amount(text: &str, ty: Type) -> Option<Number> {
     match ty {
         Type::Duration => parse_duration(text).map(Number::from_thousandths),
@@ -184,7 +215,8 @@ fn plain(
         Type::Choice(choice) => {
             let Name { text, span } = node.text(problems)?;
             let word = model[choice].iter().find(|&&word| model[word] == text);
-            word.map(|&word| word.into()).or_else(|| {
+            let none = (attribute.optional && text == "nothing").then_some(Value::NOTHING);
+            word.map(|&word| word.into()).or(none).or_else(|| {
                 let message = format!("`{}` cannot be `{text}`", attribute.name);
                 let words = model[choice].iter().map(|&word| &*model[word]);
                 model

@@ -2,10 +2,9 @@
 
 use std::sync::Arc;
 
-use rhai::{AST, ASTNode, Engine, EvalAltResult, Expr, ParseError, ParseErrorType, Position, Stmt};
+use rhai::{AST, ASTNode, Engine, Expr, ParseError, ParseErrorType, Position, Stmt};
 
-use super::engine::MAX_OPERATIONS;
-use crate::base::{FileId, Problem, Problems, Sources, Span, Time};
+use crate::base::{FileId, Problem, Problems, Sources, Span};
 use crate::model::Model;
 
 #[derive(Clone)]
@@ -19,10 +18,12 @@ fn words(text: &str) -> impl Iterator<Item = &str> {
 }
 
 impl Script {
-    /// Without a model, only what does not depend on the KB is checked.
+    /// Without a model, only what does not depend on the KB is checked. A group's script may call
+    /// and replace the functions of the scripts `beneath` it.
     pub fn compile(
         file: FileId,
         model: Option<&Arc<Model>>,
+        beneath: &[Script],
         sources: &Sources,
         problems: &mut Problems,
     ) -> Script {
@@ -41,6 +42,7 @@ impl Script {
             &script,
             &engine,
             model.map(|model| &**model),
+            beneath,
             &broken,
             sources,
             problems,
@@ -71,42 +73,6 @@ impl Script {
         };
         let start = text.match_indices(function).find(is_it).map_or(0, |(at, _)| at);
         Span::new(self.file, start, start + function.len())
-    }
-
-    pub(super) fn failure(
-        &self,
-        hook: &str,
-        error: &EvalAltResult,
-        now: Time,
-        sources: &Sources,
-    ) -> Problem {
-        let inner = error.unwrap_inner();
-        let span = span(self.file, inner.position(), sources)
-            .unwrap_or_else(|| self.definition(hook, sources));
-        let hint = match inner {
-            EvalAltResult::ErrorRuntime(thrown, _) => thrown.to_string(),
-            EvalAltResult::ErrorTooManyOperations(_) => {
-                format!("it took over {MAX_OPERATIONS} steps; does a loop never end?")
-            }
-            EvalAltResult::ErrorStackOverflow(_) => {
-                "its functions call each other too deeply".to_owned()
-            }
-            other => {
-                let text = other.to_string();
-                let text = text.rsplit_once(" (line ").map_or(&*text, |(before, _)| before);
-                let aside = if text.contains("()") {
-                    "; `()` is nothing, so test for it with `!= ()`"
-                } else {
-                    ""
-                };
-                format!("{text}{aside}")
-            }
-        };
-        Problem::new(
-            span,
-            format!("`{hook}` failed at {now}, and the run goes on without it"),
-            hint,
-        )
     }
 }
 

@@ -1,6 +1,6 @@
 //! What scripts can read of things and happenings. A script holds only ids; the beliefs behind them are lent for one call.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
@@ -9,7 +9,7 @@ use scoped_tls_hkt::scoped_thread_local;
 
 use crate::base::{Dice, HOUR, Number, WEEKDAYS};
 use crate::model::*;
-use crate::sim::{Intent, Viewpoint};
+use crate::sim::{Intent, Prospect, Viewpoint};
 
 pub type Outcome<T> = Result<T, Box<EvalAltResult>>;
 
@@ -21,6 +21,8 @@ pub struct GoalView {
     pub goal: GoalId,
     pub args: Values,
     pub priority: Number,
+    pub weight: Number,
+    pub is_asked: bool,
 }
 
 #[derive(Clone)]
@@ -38,9 +40,12 @@ pub struct Seen {
 pub struct Call<'a> {
     pub viewpoint: &'a Viewpoint<'a>,
     pub hook: &'a str,
+    pub prospect: Option<&'a Prospect<'a>>,
     pub may_intend: bool,
     pub intents: RefCell<Vec<Intent>>,
     pub dice: RefCell<Option<Dice>>,
+    pub solved: &'a super::rewards::Solved,
+    pub is_solving: Cell<bool>,
 }
 
 scoped_thread_local!(pub static CALL: for<'a> &'a Call<'a>);
@@ -48,6 +53,13 @@ scoped_thread_local!(pub static CALL: for<'a> &'a Call<'a>);
 impl Call<'_> {
     pub fn lend<T>(&self, run: impl FnOnce() -> T) -> T {
         CALL.set(self, run)
+    }
+
+    /// What `value_iteration` works out is kept, so it may not depend on the moment.
+    pub fn is_live(&self, function: &str) -> Outcome<()> {
+        Ok((!self.is_solving.get()).then_some(()).ok_or_else(|| {
+            format!("rewards may depend only on the state, and not on `{function}`")
+        })?)
     }
 
     pub fn model(&self) -> &Model {
@@ -147,7 +159,12 @@ pub fn register(engine: &mut Engine, model: Option<&Arc<Model>>) {
         .register_type_with_name::<Thing>("thing")
         .register_type_with_name::<GoalView>("goal")
         .register_type_with_name::<Seen>("happening");
+    // A goal's own parameters win over these.
+    engine
+        .register_get("weight", |goal: &mut GoalView| goal.weight.to_f64())
+        .register_get("asked", |goal: &mut GoalView| goal.is_asked);
     model.into_iter().for_each(|model| register_kb_names(engine, model));
+    super::rewards::register(engine);
     register_things(engine);
     super::minds::register(engine);
     engine
@@ -156,9 +173,16 @@ pub fn register(engine: &mut Engine, model: Option<&Arc<Model>>) {
         })
         .register_get("priority", |goal: &mut GoalView| goal.priority.to_f64())
         .register_fn("hour", || {
-            CALL.with(|call| call.viewpoint.beliefs.now.of_day() as f64 / HOUR as f64)
+            CALL.with(|call| {
+                call.is_live("hour")
+                    .map(|()| call.viewpoint.beliefs.now.of_day() as f64 / HOUR as f64)
+            })
         })
-        .register_fn("day", || CALL.with(|call| WEEKDAYS[call.viewpoint.beliefs.now.weekday()]));
+        .register_fn("day", || {
+            CALL.with(|call| {
+                call.is_live("day").map(|()| WEEKDAYS[call.viewpoint.beliefs.now.weekday()])
+            })
+        });
 }
 
 /// Each attribute and each parameter becomes a property.
@@ -177,7 +201,13 @@ fn register_kb_names(engine: &mut Engine, model: &Arc<Model>) {
                     )
                 };
                 let id = model.attribute(kind, &name).ok_or_else(missing)?;
-                Ok(call.expose(call.viewpoint.beliefs.attribute(subject.0, id), model[id].ty))
+                let beliefs = call.viewpoint.beliefs;
+                let value = if model[id].is_layer {
+                    beliefs.annotation(subject.0, id)
+                } else {
+                    beliefs.attribute(subject.0, id)
+                };
+                Ok(call.expose(value, model[id].ty))
             })
         });
     }

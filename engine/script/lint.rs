@@ -6,7 +6,7 @@ use rustc_hash::FxHashSet;
 use super::compile::span;
 use super::{Script, hooks};
 use crate::base::{Problem, Problems, Sources, Span, WEEKDAYS, closest};
-use crate::model::Model;
+use crate::model::{Model, Reading};
 
 /// Rhai handles these itself, so they are not among its registered functions.
 const BUILT_IN: [&str; 11] = [
@@ -25,6 +25,7 @@ const BUILT_IN: [&str; 11] = [
 
 struct Linter<'a> {
     script: &'a Script,
+    beneath: &'a [Script],
     model: Option<&'a Model>,
     sources: &'a Sources,
     problems: &'a mut Problems,
@@ -38,6 +39,7 @@ pub fn lint(
     script: &Script,
     engine: &Engine,
     model: Option<&Model>,
+    beneath: &[Script],
     broken: &[&str],
     sources: &Sources,
     problems: &mut Problems,
@@ -46,7 +48,8 @@ pub fn lint(
         engine.collect_fn_metadata(None, |info| Some(info.metadata.name.to_string()), true);
     let properties =
         registered.iter().filter_map(|name| name.strip_prefix("get$")).map(str::to_owned).collect();
-    let own = script.ast.iter_functions().map(|function| function.name);
+    let all = || beneath.iter().chain([script]);
+    let own = all().flat_map(|own| own.ast.iter_functions()).map(|function| function.name);
     let functions = own
         .chain(BUILT_IN)
         .chain(broken.iter().copied())
@@ -54,14 +57,17 @@ pub fn lint(
         .chain(registered)
         .collect();
     let called = broken.iter().map(|&word| word.to_owned()).collect();
-    let mut linter = Linter { script, model, sources, problems, functions, properties, called };
+    let mut linter =
+        Linter { script, beneath, model, sources, problems, functions, properties, called };
 
-    script.ast.walk(&mut |path: &[ASTNode]| {
-        if let Some(ASTNode::Expr(Expr::Map(map, _))) = path.last() {
-            linter.properties.extend(map.0.iter().map(|(key, _)| key.name.to_string()));
-        }
-        true
-    });
+    for own in all() {
+        own.ast.walk(&mut |path: &[ASTNode]| {
+            if let Some(ASTNode::Expr(Expr::Map(map, _))) = path.last() {
+                linter.properties.extend(map.0.iter().map(|(key, _)| key.name.to_string()));
+            }
+            true
+        });
+    }
     script.ast.walk(&mut |path: &[ASTNode]| {
         match path.last() {
             Some(
@@ -254,7 +260,15 @@ impl Linter<'_> {
                 }
                 _ => None,
             });
-        let words: Vec<&str> = choices.flatten().collect();
+        let mut words: Vec<&str> = choices.flatten().collect();
+        // It may be a map of readings, and not a thing.
+        if model.layer_named(&property.2).is_some()
+            && !matches!(&read.lhs, Expr::Variable(variable, ..) if variable.1 == "me" || variable.1 == "venue")
+        {
+            words.extend(
+                [Reading::Unknown, Reading::Friendly, Reading::Hostile].map(Reading::as_str),
+            );
+        }
         if property.2 == "name"
             && matches!(&read.rhs, Expr::Property(..))
             && matches!(&read.lhs, Expr::Variable(variable, ..) if variable.1 == "goal")
@@ -311,6 +325,8 @@ impl Linter<'_> {
     fn definition(&mut self, name: &str, parameters: usize) {
         let span = self.script.definition(name, self.sources);
         let prefixed = hooks::PREFIXES.iter().find_map(|prefix| name.strip_prefix(prefix));
+        let replaceable = || self.beneath.iter().flat_map(|own| own.ast.iter_functions());
+        let replaced = replaceable().find(|own| own.name == name).map(|own| own.params.join(", "));
         let list = match (prefixed, hooks::FIXED.iter().find(|hook| hook.0 == name)) {
             (Some(action), _) => {
                 if let Some(model) = self.model {
@@ -333,6 +349,7 @@ impl Linter<'_> {
                 "me, seen"
             }
             (_, Some(hook)) => hook.1,
+            _ if let Some(list) = &replaced => list,
             _ if self.called.contains(name) => return,
             _ => {
                 let fixed = hooks::FIXED.map(|hook| hook.0);
@@ -341,13 +358,18 @@ impl Linter<'_> {
                     crate::base::listed(&fixed)
                 );
                 let problem = Problem::new(span, format!("nothing calls `{name}`"), hint);
-                return self.problems.push(match closest(name, fixed) {
-                    Some(hook) => Problem { hint: format!("did you mean `{hook}`?"), ..problem },
-                    None => problem.into_warning(),
-                });
+                return self.problems.push(
+                    match closest(name, fixed.into_iter().chain(replaceable().map(|own| own.name)))
+                    {
+                        Some(hook) => {
+                            Problem { hint: format!("did you mean `{hook}`?"), ..problem }
+                        }
+                        None => problem.into_warning(),
+                    },
+                );
             }
         };
-        let wanted = list.split(',').count();
+        let wanted = list.split_terminator(',').count();
         if parameters != wanted {
             self.problems.error(
                 span,

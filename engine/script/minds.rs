@@ -1,6 +1,6 @@
 //! What a script can ask of its own agent's mind, and have that agent do.
 
-use rhai::{Array, Dynamic, Engine};
+use rhai::{Array, Dynamic, Engine, Map};
 
 use super::functions::{CALL, Call, Outcome, Thing, thing, typed};
 use crate::base::{Dice, stable_hash};
@@ -24,7 +24,7 @@ impl Call<'_> {
         self.own(me)?;
         if !self.may_intend {
             return Err(format!(
-                "`{}` may only weigh; pursuing, dropping, telling and reflexes are for reactions",
+                "`{}` may only weigh; pursuing, dropping, telling and reflexes are for `decide` and reactions",
                 self.hook
             )
             .into());
@@ -104,6 +104,26 @@ impl Call<'_> {
         let args =
             self.things(name, args.into_iter(), &typed(&self.model()[id].signature.parameters))?;
         self.belief(me, Fact::Related(id, args[..].into()))
+    }
+
+    /// How each layer of a thing seems to the agent. A layer that is switched off is `unknown`.
+    fn readings(&self, me: Thing, subject: Thing) -> Outcome<Map> {
+        self.own(me)?;
+        let readings = self.viewpoint.beliefs.readings(me.0, subject.0);
+        Ok(self
+            .model()
+            .layer_names()
+            .zip(readings)
+            .map(|(layer, own)| (layer.into(), own.as_str().into()))
+            .collect())
+    }
+
+    /// Keeps the goals and venues that are weighed in one instant from sharing their dice.
+    fn topic(&self) -> u64 {
+        self.prospect.map_or(0, |own| {
+            let venue = own.venue.map_or(0, |venue| self.viewpoint.roster.key(self.model(), venue));
+            stable_hash(&self.model()[own.goal].signature.name).wrapping_add(venue)
+        })
     }
 
     fn believes(&self, me: Thing, name: &str, args: Array) -> Outcome<Dynamic> {
@@ -214,10 +234,20 @@ pub fn register(engine: &mut Engine) {
         .register_fn("random", || {
             CALL.with(|call| {
                 let Viewpoint { keys: [seed, key], beliefs, .. } = call.viewpoint;
-                let fresh =
-                    || Dice::new(&[*seed, *key, stable_hash(call.hook), beliefs.now.0 as u64]);
-                call.dice.borrow_mut().get_or_insert_with(fresh).fraction().to_f64()
+                let fresh = || {
+                    Dice::new(&[
+                        *seed,
+                        *key,
+                        stable_hash(call.hook) ^ call.topic(),
+                        beliefs.now.0 as u64,
+                    ])
+                };
+                call.is_live("random")
+                    .map(|()| call.dice.borrow_mut().get_or_insert_with(fresh).fraction().to_f64())
             })
+        })
+        .register_fn("readings", |me: Thing, subject: Thing| {
+            CALL.with(|call| call.readings(me, subject))
         })
         .register_fn("taste", |me: Thing, other: Thing| {
             CALL.with(|call| {

@@ -48,6 +48,14 @@ pub enum What {
     Told(Fact, Value, bool),
     /// A step of a plan turns out not to be possible.
     Setback(Task, Why),
+    /// An occasion begins, and ends.
+    Occasion(ActionId),
+    Over(ActionId),
+    Breach(NormId),
+    /// A witness takes offence. Its arguments are the norm's, and then the witness.
+    Offended(NormId),
+    /// A layer is switched on or off.
+    Switched(AttributeId, bool),
     /// A line of the scene's timeline, by its position.
     Cue(usize),
 }
@@ -78,8 +86,12 @@ impl What {
             What::Goal(goal) => Some(&model[goal].says),
             What::Achieved(goal) => Some(&model[goal].says_afterwards),
             What::Stuck(goal, _) => Some(&model[goal].says_if_stuck),
-            What::Action(action) | What::Mishap(action) => model[action].says(Moment::Start),
-            What::Done(action) => model[action].says(Moment::Afterwards),
+            What::Breach(norm) => Some(&model[norm].says),
+            What::Offended(norm) => Some(&model[norm].says_if_offended),
+            What::Action(action) | What::Mishap(action) | What::Occasion(action) => {
+                model[action].says(Moment::Start)
+            }
+            What::Done(action) | What::Over(action) => model[action].says(Moment::Afterwards),
             What::Asked(action) => model[action].says(Moment::Asked),
             What::Refused(action, _) => model[action].says(Moment::Refused),
             What::Interrupted(action) => model[action].says(Moment::Interrupted),
@@ -104,10 +116,13 @@ impl What {
             | What::Asked(id)
             | What::Agreed(id)
             | What::Refused(id, _)
-            | What::Mishap(id) => &model[id].signature,
+            | What::Mishap(id)
+            | What::Occasion(id)
+            | What::Over(id) => &model[id].signature,
             What::Event(id) => &model[id].signature,
             What::Setback(task, _) => model.signature(task),
-            What::Cue(_) | What::Told(..) => return None,
+            What::Breach(id) | What::Offended(id) => &model[id].signature,
+            What::Cue(_) | What::Told(..) | What::Switched(..) => return None,
         })
     }
 }

@@ -50,6 +50,10 @@ impl Town {
                     cause,
                 );
             }
+            SceneChange::Switch(layer, is_on) => {
+                let cause = self.record(what, &[], []);
+                self.switch(*layer, *is_on, Some(cause));
+            }
             SceneChange::Remark => _ = self.record(what, &[], []),
             SceneChange::Pursue(goal, args) => {
                 let args = self.arguments(&self.model[*goal].signature, args).ok_or(gone)?;

@@ -103,9 +103,11 @@ impl Town {
             let mut bindings: crate::logic::Bindings = own.args[..].into();
             bindings.push(Value::NOTHING);
             let given = model[own.goal()?].priority.as_ref();
-            given.map_or(Some(super::thinking::DEFAULT_PRIORITY), |given| {
-                beliefs.evaluator().number(given, &mut bindings)
-            })
+            given
+                .map_or(Some(super::thinking::DEFAULT_PRIORITY), |given| {
+                    beliefs.evaluator().number(given, &mut bindings)
+                })?
+                .times(beliefs.evaluator().weight(own.job.agent, own.goal()?))
         };
         EntryView {
             signature: own.signature(model),

@@ -7,6 +7,7 @@ mod acting;
 mod audit;
 mod chronicle;
 mod cues;
+mod culture;
 mod digest;
 mod inspecting;
 mod mind;

@@ -3,7 +3,7 @@
 
 use super::mind::{Mind, Outlook};
 use super::{Knowledge, Percept, Roster, Scenario};
-use crate::base::{Number, Problem};
+use crate::base::{Millis, Number, Problem};
 use crate::logic::{Evaluator, Fact};
 use crate::model::{ActionId, EntityId, GoalId, Value, Values};
 
@@ -61,6 +61,10 @@ pub struct Prospect<'a> {
     pub args: &'a [Value],
     pub venue: Option<EntityId>,
     pub priority: Number,
+    /// The factor from the agent's groups, which the priority includes.
+    pub weight: Number,
+    /// A reaction, an occasion or the timeline raised it.
+    pub is_asked: bool,
 }
 
 /// An action that another agent asks this one to take, or to join.
@@ -83,6 +87,11 @@ pub enum Intent {
 pub trait Policy: Send + Sync {
     /// What a goal is worth to an agent. At zero or less, it is left for now.
     fn goal_value(&mut self, viewpoint: &Viewpoint, prospect: &Prospect) -> Number;
+
+    fn decides(&self) -> bool;
+
+    /// For how long to put off the goal that is about to be taken up, and what else to do.
+    fn decide(&mut self, viewpoint: &Viewpoint, prospect: &Prospect) -> (Millis, Vec<Intent>);
 
     /// What a request is worth. At zero or less, it is refused.
     fn request_value(&mut self, viewpoint: &Viewpoint, proposal: &Proposal) -> Number;

@@ -32,6 +32,12 @@ pub enum Due {
     Mishap(ActionId, Option<EntityId>),
     /// A request's time is up, unless it has been given more.
     Deadline(u64),
+    /// An occasion is due by this line of its calendar.
+    Calendar(ActionId, usize),
+    /// The occasion that began with this happening is over.
+    Close(u64),
+    /// The time is up for something that this agent may owe.
+    Obligation(EntityId),
 }
 
 impl Topic {

@@ -64,6 +64,10 @@ pub struct Town {
     pub(super) claims: Claims,
     pub(super) requests: FxHashMap<u64, Request>,
     pub(super) last_request: u64,
+    /// By the happening that began each: the occasions that are on, and the entries of their roles.
+    pub(super) occasions: FxHashMap<u64, (ActionId, Values, Vec<Job>)>,
+    /// For goals that only so many may pursue at one venue: who has, though some may have stopped.
+    pub(super) takers: FxHashMap<(GoalId, Value), Vec<Job>>,
     pub(super) missiles: Vec<Missile>,
     /// The mishaps that have set each other off in this instant, outermost first.
     pub(super) cascade: Vec<ActionId>,
@@ -100,6 +104,8 @@ impl Town {
             claims: Claims::default(),
             requests: FxHashMap::default(),
             last_request: 0,
+            occasions: FxHashMap::default(),
+            takers: FxHashMap::default(),
             missiles: Vec::new(),
             cascade: Vec::new(),
             unaware: Vec::new(),
@@ -113,6 +119,7 @@ impl Town {
         let agents: Vec<EntityId> = town.world.entities(town.model.core.agent).collect();
         agents.into_iter().for_each(|agent| town.enlist(agent));
         town.schedule_first_mishaps();
+        town.open_calendar();
         town
     }
 
@@ -144,6 +151,9 @@ impl Town {
             match self.schedule.pop_due() {
                 Some(Due::Mishap(mishap, thing)) => self.chance_mishap(mishap, thing),
                 Some(Due::Deadline(request)) => _ = self.expire(request),
+                Some(Due::Calendar(occasion, line)) => self.keep_calendar(occasion, line),
+                Some(Due::Close(start)) => _ = self.close_occasion(start),
+                Some(Due::Obligation(agent)) => _ = self.call_in_debts(agent),
                 None => {}
             }
         } else if let Some((_, agent)) = self.schedule.pop()

@@ -9,6 +9,9 @@ impl Reader<'_, '_> {
         let (head_rule, clause_rule) = match pair.as_rule() {
             Rule::goal => (Rule::head, Rule::goal_clause),
             Rule::action => (Rule::head, Rule::action_clause),
+            Rule::group => (Rule::group_head, Rule::group_clause),
+            Rule::norm => (Rule::head, Rule::norm_clause),
+            Rule::occasion => (Rule::head, Rule::occasion_clause),
             Rule::mishap => (Rule::head, Rule::mishap_clause),
             Rule::outcome => (Rule::outcome_head, Rule::outcome_clause),
             Rule::event => (Rule::head, Rule::event_clause),
@@ -130,13 +133,15 @@ impl Reader<'_, '_> {
                         Rule::kw_interrupted => Moment::Interrupted,
                         Rule::kw_resumed => Moment::Resumed,
                         Rule::kw_failed => Moment::Failed,
+                        Rule::kw_offended => Moment::Offended,
                         _ => return None,
                     })
                 };
                 let moment = pair.clone().into_inner().find_map(moment).unwrap_or(Moment::Start);
                 Clause::Says(moment, self.wording(&pair)?)
             }
-            _ => Clause::Effect(self.effect(pair)?),
+            Rule::effect => Clause::Effect(self.effect(pair)?),
+            _ => self.cultural_clause(&pair)?,
         })
     }
 

@@ -14,11 +14,19 @@ impl Reader<'_, '_> {
                 Rule::affordance => file.affordances.extend(self.names(&pair)),
                 Rule::relation => file.relations.extend(self.relation(&pair)),
                 Rule::definition => file.definitions.extend(self.definition(&pair)),
-                Rule::kind => file.kinds.extend(self.kind(pair)),
+                Rule::kind => file.kinds.extend(self.kind(pair, Rule::kind_head)),
+                Rule::extension => file.extensions.extend(self.kind(pair, Rule::body_head)),
                 Rule::goal => file.goals.extend(self.block(pair)),
                 Rule::action => file.actions.extend(self.block(pair)),
                 Rule::body => file.bodies.extend(self.body(&pair)),
                 Rule::mishap => file.mishaps.extend(self.block(pair)),
+                Rule::norm => file.norms.extend(self.block(pair)),
+                Rule::group => _ = self.group(pair, &mut file),
+                Rule::occasion => _ = self.occasion(pair, &mut file),
+                Rule::layer => file.layers.extend(
+                    child(&pair, Rule::descriptor).and_then(|own| self.descriptor(&own, 0)),
+                ),
+                Rule::dimension => file.dimensions.extend(self.dimension(&pair)),
                 Rule::event => file.events.extend(self.block(pair)),
                 Rule::bad_declaration => self.bad_declaration(&pair),
                 _ => {}
@@ -74,7 +82,7 @@ impl Reader<'_, '_> {
             self.damaged.push(name.text);
             return None;
         };
-        Some(Definition { name, parameters: self.parameters(pair), body })
+        Some(Definition { name, parameters: self.parameters(pair), body, is_group: false })
     }
 
     pub fn parameters(&self, owner: &Pair) -> Vec<Parameter> {
@@ -87,8 +95,8 @@ impl Reader<'_, '_> {
         Some(Parameter { name, kind })
     }
 
-    fn kind(&mut self, pair: Pair) -> Option<Kind> {
-        self.report_damage(&pair, Rule::kind_head, Rule::kind_clause);
+    fn kind(&mut self, pair: Pair, heading: Rule) -> Option<Kind> {
+        self.report_damage(&pair, heading, Rule::kind_clause);
         let clauses = children(&pair, Rule::kind_clause).filter_map(|c| c.into_inner().next());
         let mut members = Vec::new();
         for clause in clauses {
@@ -97,7 +105,7 @@ impl Reader<'_, '_> {
                 None => self.damaged.extend(self.first_name(&clause).map(|name| name.text)),
             }
         }
-        let mut names = self.names(&child(&pair, Rule::kind_head)?).into_iter();
+        let mut names = self.names(&child(&pair, heading)?).into_iter();
         Some(Kind { name: names.next()?, parent: names.next(), members })
     }
 
@@ -136,7 +144,7 @@ impl Reader<'_, '_> {
         })
     }
 
-    fn value_type(&mut self, pair: &Pair) -> Option<ValueType> {
+    pub fn value_type(&mut self, pair: &Pair) -> Option<ValueType> {
         Some(match pair.as_rule() {
             Rule::range_type => {
                 let ends = children(pair, Rule::signed_number).map(|end| self.number(&end));

@@ -18,6 +18,12 @@ const DECLARATIONS: &[&str] = &[
     "action",
     "mishap",
     "event",
+    "extend",
+    "layer",
+    "dimension",
+    "group",
+    "norm",
+    "occasion",
 ];
 
 /// The words that may open a clause, and what the block is called in a message.
@@ -27,9 +33,11 @@ fn openers(clause: Rule) -> (Vec<&'static str>, &'static str) {
     let (own, shared, block) = match clause {
         Rule::kind_clause => ("affords holds secret news forget body crossed called", "", "a kind"),
         Rule::body_clause => ("part", "", "a body"),
-        Rule::goal_clause => {
-            ("when upon seeks wants priority again lapses goes says notable", "", "a goal")
-        }
+        Rule::goal_clause => (
+            "when upon only seeks considers claimed wants priority again lapses goes says notable",
+            "",
+            "a goal",
+        ),
         Rule::action_clause => (
             "otherwise occupies takes costs only sometimes upon uses prefers together if follows \
              dodges asks with refused asked waits priority",
@@ -38,6 +46,15 @@ fn openers(clause: Rule) -> (Vec<&'static str>, &'static str) {
         ),
         Rule::mishap_clause => ("about upon sometimes", consequences, "a mishap"),
         Rule::outcome_clause => ("", consequences, "a `sometimes`"),
+        Rule::group_clause => {
+            ("members weighs friendly wary avoids policy called means", "", "a group")
+        }
+        Rule::norm_clause => (
+            "among judges when during forbids before after instead requires offence causes says explain source notable",
+            "",
+            "a norm",
+        ),
+        Rule::occasion_clause => ("every lasts role upon", consequences, "an occasion"),
         Rule::event_clause => ("method needs otherwise steps costs only", "", "an event"),
         _ => ("needs otherwise steps costs", "", "a method"),
     };
@@ -116,6 +133,17 @@ impl Reader<'_, '_> {
         let first = token(text);
         let (known, block) = openers(clause);
         let after = text[first.len()..].trim_start();
+        if clause == Rule::group_clause
+            && !known.contains(&first)
+            && after.starts_with(|c: char| c.is_ascii_digit())
+        {
+            let hint = format!("to give a dimension its value, write `{first} = {}`", token(after));
+            return self.problems.error(
+                self.span_between(start, start + first.len()),
+                "this line lacks its `=`",
+                hint,
+            );
+        }
         let in_kind = clause == Rule::kind_clause;
         if in_kind {
             self.damaged.push(composed(first));
@@ -123,7 +151,10 @@ impl Reader<'_, '_> {
         if let Some((_, choices)) = text.split_once('{').filter(|_| in_kind) {
             self.damaged.extend(words(choices).map(composed));
         }
-        if known.contains(&first) || (in_kind && after.starts_with([':', '='])) {
+        if known.contains(&first)
+            || (matches!(clause, Rule::kind_clause | Rule::group_clause)
+                && after.starts_with([':', '=']))
+        {
             return self.parse_again(clause, start, pair.as_span().end());
         }
         let span = self.span_between(start, start + first.len());
@@ -264,7 +295,9 @@ fn describe(rule: Rule) -> &'static str {
     use Rule::*;
     match rule {
         line_end | clause_end | EOI => "the end of the line",
-        name | head | kind_head | body_head | method_head | reference => "a name",
+        name | head | kind_head | group_head | descriptor | body_head | method_head | reference => {
+            "a name"
+        }
         outcome_head => "a chance and a name, as in `5% slip`",
         percent => "`%`",
         part_choice => "a part of the body",

@@ -1,6 +1,7 @@
 //! Turns `.kb` text into a tree. Always gives both a tree and the errors, never one or the other.
 
 mod clauses;
+mod culture;
 mod declarations;
 mod errors;
 mod expressions;

@@ -13,12 +13,19 @@ pub struct File {
     pub imports: Vec<Name>,
     pub affordances: Vec<Name>,
     pub kinds: Vec<Kind>,
+    /// More members for kinds that are declared elsewhere.
+    pub extensions: Vec<Kind>,
     pub bodies: Vec<Body>,
     pub relations: Vec<Relation>,
     pub definitions: Vec<Definition>,
     pub goals: Vec<Block>,
     pub actions: Vec<Block>,
     pub mishaps: Vec<Block>,
+    pub occasions: Vec<Block>,
+    pub layers: Vec<Descriptor>,
+    pub dimensions: Vec<Dimension>,
+    pub groups: Vec<Block>,
+    pub norms: Vec<Block>,
     pub events: Vec<Block>,
     /// Names that broken lines probably declare. Uses of them are not reported again.
     pub damaged: Vec<String>,
@@ -114,9 +121,42 @@ pub struct Definition {
     pub name: Name,
     pub parameters: Vec<Parameter>,
     pub body: Expr,
+    /// It is a group's `members` line, in which a bare name may be an attribute of the member.
+    pub is_group: bool,
 }
 
-/// A goal, action, mishap, outcome, event or method. The grammar decides which clauses each may have.
+/// A layer, or one of its values.
+#[derive(Debug)]
+pub struct Descriptor {
+    pub name: Name,
+    pub glosses: Vec<Gloss>,
+    pub values: Vec<Descriptor>,
+}
+
+#[derive(Debug)]
+pub struct Dimension {
+    pub name: Name,
+    pub range: ValueType,
+    pub usual: Spread,
+    pub glosses: Vec<Gloss>,
+}
+
+#[derive(Debug)]
+pub enum Gloss {
+    Called(Wording),
+    Means(Wording),
+}
+
+/// How a norm's demand stands to the action that it is about.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Timing {
+    Never,
+    Before,
+    After,
+    Instead,
+}
+
+/// Any declaration that is a list of clauses, other than a kind or a body. The grammar decides which clauses each may have.
 #[derive(Debug)]
 pub struct Block {
     pub name: Name,
@@ -181,6 +221,27 @@ pub enum Clause {
     /// With no listener, it is anyone who sees or hears.
     Tells(Option<Expr>, Message),
     Asks(Expr, Message),
+    Considers(Number),
+    ClaimedBy(Number),
+    Members(Expr),
+    Weighs(Vec<(Name, Number)>),
+    /// Whether it is friendly, the layer, and its values.
+    Stance(bool, Name, Vec<Name>),
+    Avoids,
+    Policy(Name),
+    Gloss(Gloss),
+    Tendency(Name, Spread),
+    Among(Vec<Name>),
+    JudgesAnyone,
+    Trigger(Timing, Call),
+    Requires(Call, Option<Expr>),
+    Offence(Expr),
+    Explain(Wording),
+    Source(String),
+    /// A weekday, `day` or a duration, and a time of day.
+    Calendar(Expr, i64),
+    Lasts(Expr),
+    Role(Parameter, Option<Expr>, Call),
 }
 
 /// One part from each list.
@@ -203,6 +264,7 @@ pub enum Moment {
     Interrupted,
     Resumed,
     Failed,
+    Offended,
 }
 
 #[derive(Clone, Debug)]

@@ -1,21 +1,8 @@
 //! The binary: its exit codes, streams and formats.
 
-use std::path::Path;
 use std::process::Command;
 
 use crate::support::*;
-
-/// The exit code, stdout and stderr.
-fn folkways(folder: &Path, line: &str) -> (i32, String, String) {
-    let mut command = Command::new(env!("CARGO_BIN_EXE_folkways"));
-    let output =
-        command.args(line.split(' ')).current_dir(folder).env_remove("DISPLAY").output().unwrap();
-    (
-        output.status.code().unwrap(),
-        String::from_utf8(output.stdout).unwrap(),
-        String::from_utf8(output.stderr).unwrap(),
-    )
-}
 
 #[test]
 fn the_same_seed_gives_the_same_bytes_and_another_seed_another_day() {

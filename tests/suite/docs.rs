@@ -15,7 +15,7 @@ fn blocks(page: &str, language: &str) -> String {
 #[test]
 fn the_manuals_examples_together_make_a_town_that_runs() {
     let (kb, scene, script) = (
-        ["language", "acting", "beliefs"]
+        ["language", "acting", "beliefs", "culture"]
             .map(|page| blocks(&format!("docs/{page}.md"), "kb"))
             .concat(),
         blocks("docs/scenes.md", "yaml"),
@@ -25,7 +25,7 @@ fn the_manuals_examples_together_make_a_town_that_runs() {
     let mut town = project.start(1);
     let day = run(&mut town, 12 * 60);
     assert_eq!((project.warnings(), &town.take_diagnostics()[..]), (&[][..], &[][..]));
-    for action in ["draw_pay", "buy", "drink", "open", "wave", "whistle", "toast"] {
+    for action in ["draw_pay", "buy", "drink", "open", "wave", "whistle", "toast", "knock_twice"] {
         assert!(
             !all(&day, folkways::HappeningKind::Done, action).is_empty(),
             "nobody does `{action}`"

@@ -3,7 +3,7 @@
 use crate::support::{files_in, repository};
 
 /// Each layer, and those that it may use. It may also use whatever they may.
-const ARROWS: [(&str, &[&str]); 13] = [
+const ARROWS: [(&str, &[&str]); 14] = [
     ("base", &[]),
     ("syntax", &["base"]),
     ("model", &["syntax"]),
@@ -16,7 +16,8 @@ const ARROWS: [(&str, &[&str]); 13] = [
     ("project", &["scene", "script"]),
     ("api", &["project", "narrate"]),
     ("view", &["api"]),
-    ("cli", &["view"]),
+    ("report", &["api"]),
+    ("cli", &["view", "report"]),
 ];
 
 /// What only some layers may name.

@@ -1,18 +1,24 @@
 //! The integration tests, as one binary so that they are linked once.
 
 mod bakery;
+mod behaviours;
 mod beliefs;
 mod chance;
 mod command_line;
 mod diagnostics;
 mod docs;
+mod ground;
 mod language;
 mod layers;
+mod norms;
+mod occasions;
 mod planning;
+mod policies;
 mod queue;
 mod random_domains;
 mod random_scenes;
 mod repair;
+mod reports;
 mod requests;
 mod scenes;
 mod scripts;
@@ -20,3 +26,4 @@ mod simulation;
 mod stories;
 mod streets;
 mod support;
+mod towns;

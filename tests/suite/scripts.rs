@@ -61,13 +61,12 @@ fn only_those_who_saw_it_react_and_a_second_later() {
 
 #[test]
 fn a_hook_that_fails_is_reported_once_at_its_line_and_its_intents_are_dropped() {
-    // Rhai gives no line for a limit, so the hook's own stands in.
     for (body, line, hint) in [
-        ("loop { }", 1, "does a loop never end?"),
+        ("loop { }", 3, "does a loop never end?"),
         ("throw \"oops\";", 3, "oops"),
         ("seen.agent.home.roofed;", 3, "is nothing"),
         ("seen.agent.pursue(\"jig\");", 3, "only for `me`"),
-        ("let s = \"x\"; loop { s += s; }", 1, "too large"),
+        ("let s = \"x\"; loop { s += s; }", 3, "too large"),
     ] {
         let (chronicle, mut town) =
             party(&format!("fn on_sing(me, seen) {{\n me.pursue(\"jig\");\n {body}\n}}"));

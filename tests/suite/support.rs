@@ -131,3 +131,15 @@ pub fn holds(town: &Simulation, condition: &str) -> bool {
 pub fn clock(hours: i64, minutes: i64) -> i64 {
     (hours * 60 + minutes) * 60_000
 }
+
+/// The exit code, stdout and stderr.
+pub fn folkways(folder: &Path, line: &str) -> (i32, String, String) {
+    let mut command = std::process::Command::new(env!("CARGO_BIN_EXE_folkways"));
+    let output =
+        command.args(line.split(' ')).current_dir(folder).env_remove("DISPLAY").output().unwrap();
+    (
+        output.status.code().unwrap(),
+        String::from_utf8(output.stdout).unwrap(),
+        String::from_utf8(output.stderr).unwrap(),
+    )
+}

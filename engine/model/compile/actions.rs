@@ -211,21 +211,32 @@ impl Checker<'_> {
                 "only a goal can be stuck",
                 "use `otherwise` below a need, or `says if failed`",
             ),
+            Clause::Says(Moment::Offended, _) => {
+                self.problems.error(span, "this is said of a norm", "write a plain `says`")
+            }
+            Clause::Says(Moment::Afterwards, wording)
+                if action.is_mishap()
+                    && self.model.names.predicates.get(&action.signature.name).is_some() =>
+            {
+                self.say(action, Moment::Afterwards, wording)
+            }
             Clause::Says(moment, _) if action.is_mishap() && *moment != Moment::Start => {
                 self.problems.error(span, "this is over in an instant", "write a plain `says`")
             }
-            Clause::Says(moment, wording) => {
-                if action.says(*moment).is_none() {
-                    action.says.push((*moment, Says::default()));
-                }
-                action
-                    .says
-                    .iter_mut()
-                    .filter(|own| own.0 == *moment)
-                    .for_each(|own| self.wording(wording, &mut own.1));
-            }
+            Clause::Says(moment, wording) => self.say(action, *moment, wording),
             _ => {}
         }
+    }
+
+    fn say(&mut self, action: &mut Action, moment: Moment, wording: &tree::Wording) {
+        if action.says(moment).is_none() {
+            action.says.push((moment, Says::default()));
+        }
+        action
+            .says
+            .iter_mut()
+            .filter(|own| own.0 == moment)
+            .for_each(|own| self.wording(wording, &mut own.1));
     }
 
     fn partner(

@@ -13,7 +13,7 @@ const TYPE_NAMES: [(&str, Type); 4] = [
 ];
 
 /// A scene describes a thing with these keys beside its attributes, and the last two are worked out.
-const TAKEN: [&str; 16] = [
+const TAKEN: [&str; 19] = [
     "at",
     "in",
     "name",
@@ -28,6 +28,9 @@ const TAKEN: [&str; 16] = [
     "known_to",
     "between",
     "household",
+    "related_by",
+    "rect",
+    "polygon",
     "place",
     "contents",
 ];
@@ -38,6 +41,11 @@ impl Compiler<'_> {
         for (index, kind) in kinds.iter().enumerate() {
             if let Some(parent) = self.model.kinds[index].parent {
                 self.model.kinds[index].attributes = self.model[parent].attributes.clone();
+            }
+            match kind.name.text.as_str() {
+                "Thing" => self.declare_layers(KindId::new(index)),
+                "Agent" => self.declare_dimensions(KindId::new(index)),
+                _ => {}
             }
             for member in &kind.members {
                 if let Member::Attribute { name, ty: Some(ty), drift, .. } = member
@@ -51,7 +59,7 @@ impl Compiler<'_> {
         }
     }
 
-    fn declare_attribute(
+    pub(super) fn declare_attribute(
         &mut self,
         owner: KindId,
         name: &Name,
@@ -112,6 +120,7 @@ impl Compiler<'_> {
             drifts,
             steers_drift: false,
             is_told: false,
+            is_layer: false,
         });
         Some(())
     }

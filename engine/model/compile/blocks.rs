@@ -39,6 +39,7 @@ impl Compiler<'_> {
             self.model.actions[index] =
                 checker.action(id, block, crossings.contains(&id), &composites);
         }
+        self.compile_occasions();
         for (index, block) in declared.events.iter().enumerate() {
             let id = EventId::new(index);
             let mut checker =

@@ -39,7 +39,10 @@ impl<'a> Checker<'a> {
     }
 
     pub fn enter_definition(&mut self, index: usize) -> &mut Self {
-        self.variables = self.model.definitions[index].parameters.clone();
+        let definition = &self.model.definitions[index];
+        self.variables = definition.parameters.clone();
+        self.own_kind =
+            self.variables.first().and_then(|first| first.1.kind()).filter(|_| definition.is_group);
         self
     }
 
@@ -181,7 +184,8 @@ impl<'a> Checker<'a> {
             return Some(Expr::new(Op::PlaceOf, vec![subject], Type::Thing(self.model.core.place)));
         }
         let id = self.find_attribute(kind, name)?;
-        let mut read = Expr::new(Op::Attribute(id), vec![subject], self.model[id].ty);
+        let op = if self.model[id].is_layer { Op::Layer(id) } else { Op::Attribute(id) };
+        let mut read = Expr::new(op, vec![subject], self.model[id].ty);
         read.timed |= self.model[id].drifts;
         Some(read)
     }
@@ -235,6 +239,13 @@ impl<'a> Checker<'a> {
                 Some(Expr::test(Op::Related(id), args))
             }
             Some(Predicate::Definition(id)) => self.expand(id, call),
+            None if text == "friendly_layers" || text == "hostile_layers" => {
+                let [agent, thing] = [model.core.agent, model.core.thing].map(Type::Thing);
+                let args = self.arguments(call, &[("who", agent), ("thing", thing)], false)?;
+                let reading =
+                    if text == "friendly_layers" { Reading::Friendly } else { Reading::Hostile };
+                Some(Expr::new(Op::Readings(reading), args, Type::Number))
+            }
             None if text == "distance" => {
                 let thing = Type::Thing(model.core.thing);
                 let args = self.arguments(call, &[("a", thing), ("b", thing)], false)?;
@@ -250,7 +261,12 @@ impl<'a> Checker<'a> {
                     return Problem::new(call.name.span, message, hint);
                 }
                 let goals = model.names.goals.names().filter(|_| self.scene.is_some());
-                let known = model.names.predicates.names().chain(["distance"]).chain(goals);
+                let known = model
+                    .names
+                    .predicates
+                    .names()
+                    .chain(["distance", "friendly_layers", "hostile_layers"])
+                    .chain(goals);
                 Problem::unknown(
                     call.name.span,
                     message,

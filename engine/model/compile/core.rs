@@ -31,6 +31,7 @@ impl Compiler<'_> {
             place,
             agent,
             way,
+            region: self.core_kind("Region")?,
             holder: self.core_attribute(thing, "holder", Type::Thing(thing))?,
             home: self.core_attribute(agent, "home", Type::Thing(place))?,
             speed: self.core_attribute(agent, "speed", Type::Number)?,

@@ -175,6 +175,9 @@ impl Checker<'_> {
         }
         let right = self.expecting(b, Some(left.ty))?;
         self.comparable(left.ty, right.ty, span)?;
+        if let (Op::Layer(layer), Type::Word(word)) = (&left.op, right.ty) {
+            return Some(Expr::test(Op::Within(*layer, word), vec![left]));
+        }
         Some(match literal(&right).filter(|_| left.ty == Type::Truth) {
             Some(Value::YES) => left,
             Some(_) => left.denied(),

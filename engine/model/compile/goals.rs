@@ -67,13 +67,33 @@ impl Checker<'_> {
                     | Moment::Refused
                     | Moment::Interrupted
                     | Moment::Resumed
-                    | Moment::Failed,
+                    | Moment::Failed
+                    | Moment::Offended,
                     _,
                 ) => self.problems.error(
                     *span,
-                    "this is said of an action",
+                    "this is said of an action or a norm",
                     "a goal has `says`, `says afterwards` and `says if stuck`",
                 ),
+                Clause::OnlyFor(names) => goal.only_for = Some(self.membership(names)),
+                Clause::Considers(count) | Clause::ClaimedBy(count) => {
+                    if !block.clauses.iter().any(|own| matches!(own.0, Clause::Seeks { .. }))
+                        && block.lost.is_empty()
+                    {
+                        self.problems.error(
+                            *span,
+                            "this is about venues, and the goal has none",
+                            "add a `seeks` line",
+                        );
+                    }
+                    let count =
+                        self.count(Some((*count, *span))).map(|count| count.max(1) as usize);
+                    *(if let Clause::Considers(_) = clause {
+                        &mut goal.considers
+                    } else {
+                        &mut goal.claimed_by
+                    }) = count;
+                }
                 Clause::Notable => goal.is_notable = true,
                 Clause::Says(Moment::Stuck, wording) => {
                     self.wording(wording, &mut goal.says_if_stuck)

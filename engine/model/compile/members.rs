@@ -23,6 +23,9 @@ impl Compiler<'_> {
             let mut checker = Checker::new(&self.model, self.problems);
             checker.own_kind = Some(KindId::new(index));
             checker.variables.push((String::new(), Type::Thing(KindId::new(index))));
+            if KindId::new(index) == self.model.core.agent {
+                checker.start_dimensions(self.files, &mut kind);
+            }
             let mut damaged = Vec::new();
             for (position, member) in declaration.members.iter().enumerate() {
                 let outcome = checker.member(member, &declaration.members[..position], &mut kind);
@@ -197,7 +200,7 @@ impl Checker<'_> {
     }
 
     pub fn belief_span(&mut self, after: &tree::Expr) -> Option<Millis> {
-        let lasts = literal(&self.certainly(after, Type::Duration, "how long a belief lasts")?);
+        let lasts = literal(&self.certainly(after, Type::Duration, "this length of time")?);
         let lasts =
             lasts.and_then(Value::number).map(Number::thousandths).filter(|&lasts| lasts > 0);
         lasts.or_else(|| {
@@ -231,7 +234,7 @@ impl Checker<'_> {
         let reaches_out = rate.contains(&mut |part| match part.op {
             Op::Attribute(_) => part.args[0].slot() != Some(0),
             Op::PlaceOf | Op::Distance | Op::At | Op::Sees | Op::Believes => true,
-            Op::Related(_) | Op::Gather(..) => true,
+            Op::Related(_) | Op::Gather(..) | Op::Layer(_) | Op::Readings(_) => true,
             _ => false,
         });
         if rate.timed || reaches_out {

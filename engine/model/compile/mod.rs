@@ -11,9 +11,14 @@ mod core;
 mod definitions;
 mod effects;
 mod expressions;
+mod extensions;
 mod goals;
+mod groups;
 mod hierarchy;
+mod layers;
 mod members;
+mod norms;
+mod occasions;
 mod scene;
 mod signatures;
 mod tellings;
@@ -37,11 +42,13 @@ struct Compiler<'a> {
 /// against it even when it has errors. `None` only if the core is unusable. `incomplete` says
 /// that some file could not be read.
 pub fn compile(
-    files: &[File],
+    files: &mut [File],
     incomplete: bool,
     sources: &Sources,
     problems: &mut Problems,
 ) -> Option<Model> {
+    extensions::fold_extensions(files, incomplete, problems);
+    let files = &*files;
     let mut compiler = Compiler { files, sources, problems, model: Model::default() };
     compiler.model.names.incomplete = incomplete;
     compiler.model.names.damaged.extend(files.iter().flat_map(|file| file.damaged.clone()));
@@ -53,9 +60,11 @@ pub fn compile(
     let declared = compiler.declare_signatures();
     compiler.find_core_actions()?;
     compiler.compile_definitions(&declared.definitions);
+    compiler.compile_groups();
     compiler.compile_members(&kinds);
     compiler.compile_forgetting(&declared.relations);
     compiler.compile_blocks(&declared);
+    compiler.compile_norms();
     compiler.check_terms(&declared.actions);
     compiler.mark_what_is_told();
     Some(compiler.model)

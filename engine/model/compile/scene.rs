@@ -1,8 +1,8 @@
 //! Compiles the lines of a scene that are written in the KB language.
 
 use super::checker::Checker;
-use crate::base::{Problems, Span};
-use crate::model::{ActionId, Effect, EntityId, Expr, GoalId, Model, Offer, Task};
+use crate::base::{Problem, Problems, Span};
+use crate::model::{ActionId, AttributeId, Effect, EntityId, Expr, GoalId, Model, Offer, Task};
 use crate::syntax::{self, tree};
 
 /// The things that a scene has named.
@@ -18,6 +18,8 @@ pub enum SceneChange {
     Effect(Box<Effect>),
     Pursue(GoalId, Vec<Expr>),
     Mishap(ActionId, Vec<Expr>),
+    /// A layer is switched on or off.
+    Switch(AttributeId, bool),
     /// A line of the story that changes nothing.
     Remark,
 }
@@ -31,6 +33,22 @@ pub fn compile_scene_change(
 ) -> Option<SceneChange> {
     if text.is_empty() {
         return Some(SceneChange::Remark);
+    }
+    if let ["switch", name, state @ ("on" | "off")] =
+        text.split_whitespace().collect::<Vec<_>>()[..]
+    {
+        let unknown = || {
+            Problem::unknown(
+                span,
+                format!("there is no layer called `{name}`"),
+                name,
+                model.layer_names(),
+                "declare it",
+            )
+        };
+        let layer =
+            model.layer_named(name).or_else(|| model.names.report(name, problems, unknown))?;
+        return Some(SceneChange::Switch(layer.attribute, state == "on"));
     }
     let effect = syntax::parse_change(text, span, problems)?;
     let mut checker = Checker { scene: Some(scene), ..Checker::new(model, problems) };
@@ -51,7 +69,8 @@ pub fn compile_scene_change(
         &effect.change
         && let Some(Task::Action(mishap)) = model.names.tasks.get(&call.name.text)
         && model[mishap].is_mishap()
-        && model.names.predicates.get(&call.name.text).is_none()
+        && (model[mishap].occasion.is_some()
+            || model.names.predicates.get(&call.name.text).is_none())
     {
         return Some(SceneChange::Mishap(
             mishap,

@@ -85,7 +85,7 @@ impl<'a> Compiler<'a> {
                 self.keep(outcome, &action.name, action, &mut declared.actions);
                 self.declare_outcomes(action, outcome.is_some(), &mut declared);
             }
-            for mishap in &file.mishaps {
+            for mishap in file.mishaps.iter().chain(&file.occasions) {
                 let parameters =
                     parameters(&self.model, &mishap.parameters, MAX_PARAMETERS, self.problems);
                 let outcome = parameters.and_then(|own| self.declare_mishap(&mishap.name, own));
@@ -139,7 +139,9 @@ impl<'a> Compiler<'a> {
     }
 
     fn declare_predicate(&mut self, name: &Name, id: Predicate) -> Option<()> {
-        if ["time", "day", "outdoors", "distance"].contains(&name.text.as_str()) {
+        if ["time", "day", "outdoors", "distance", "friendly_layers", "hostile_layers"]
+            .contains(&name.text.as_str())
+        {
             let message = format!("`{}` is built in", name.text);
             return self.problems.fail(name.span, message, "choose another name");
         }
@@ -167,6 +169,7 @@ impl<'a> Compiler<'a> {
             is_secret: relation.is_secret,
             is_news: relation.is_news,
             is_told: relation.is_news,
+            is_public: false,
             forgotten_after: None,
         });
         Some(())
@@ -183,11 +186,12 @@ impl<'a> Compiler<'a> {
             name: definition.name.text.clone(),
             parameters,
             body: None,
+            is_group: definition.is_group,
         });
         Some(())
     }
 
-    fn agent_signature(&mut self, block: &tree::Block) -> Option<Signature> {
+    pub(super) fn agent_signature(&mut self, block: &tree::Block) -> Option<Signature> {
         let parameters = parameters(&self.model, &block.parameters, MAX_PARAMETERS, self.problems)?;
         if !parameters
             .first()

@@ -10,6 +10,9 @@ pub fn always_fits(model: &Model, found: Type, wanted: Type) -> bool {
     match (found, wanted) {
         (Type::Thing(a), Type::Thing(b)) => model.is_a(a, b),
         (Type::Nothing, Type::Thing(_)) => true,
+        (Type::Nothing, Type::Choice(_)) => {
+            model.layers.iter().any(|layer| model[layer.attribute].ty == wanted)
+        }
         (Type::Word(word), Type::Choice(choice)) => model[choice].contains(&word),
         (Type::Choice(a), Type::Choice(b)) => model[a].iter().all(|word| model[b].contains(word)),
         _ => found == wanted,

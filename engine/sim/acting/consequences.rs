@@ -19,7 +19,7 @@ impl Town {
             self.mind(agent)
                 .is_some_and(|mind| self.outlook(mind).evaluator().holds(condition, bindings))
         };
-        read(self.world.evaluator(self.now).reading(&minds))
+        read(self.world.evaluator(self.now).with_minds(&minds))
     }
 
     /// `None`, with a report, if some effect cannot take place.
@@ -68,7 +68,13 @@ impl Town {
         let stopped = self.world.evaluator(self.now).values(stopped, bindings);
 
         // A mishap is told as things were, and the end of an action as they have become.
-        let early = action.is_mishap().then(|| self.record(What::Mishap(id), args, cause));
+        let early = match action.occasion {
+            Some(_) => Some(self.record_by(None, None, What::Occasion(id), args, cause)),
+            None => action.is_mishap().then(|| self.record(What::Mishap(id), args, cause)),
+        };
+        if let Some(started) = cause.filter(|_| !model.norms.is_empty() && !action.is_mishap()) {
+            self.judge_end(id, args, started);
+        }
         let created = match updates.is_empty() {
             true => Vec::new(),
             false => self.commit(&updates, self.dice(source, "create"), source),
@@ -91,6 +97,7 @@ impl Town {
             .filter_map(|agent| agent.entity())
             .for_each(|agent| _ = self.stop(agent, record));
         self.throw(id, args, record);
+        self.open_occasion(id, args, record);
         for chance in action.chances.iter().filter(|chance| !chance.instead) {
             if self.is_lucky(chance, args) {
                 self.occur(chance.outcome, args, Some(record));
@@ -157,12 +164,16 @@ impl Town {
                         .map(|mind| mind.jobs(|own| own.running().is_some_and(|own| own.moves)));
                     walks.into_iter().flatten().for_each(|job| _ = self.suspend(job, Some(cause)));
                 }
+                Update::Set { attribute, .. } if self.model[attribute].is_layer => {
+                    self.reconsider_all()
+                }
                 Update::Remove(entity) => self.see_off(entity, cause),
                 _ => {}
             }
         }
         for &entity in created {
             if self.model.is_agent(entity) {
+                self.raise_at_home(entity);
                 self.enlist(entity);
             }
             self.schedule_mishaps_of(entity);

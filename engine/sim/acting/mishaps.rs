@@ -13,15 +13,6 @@ const DEEPEST_CASCADE: usize = 64;
 const CHOICES: usize = 64;
 const LOOKS: usize = 4_096;
 
-/// A rule's arguments, as far as a happening gives them. `None` if the two do not agree.
-pub fn bind(upon: &Upon, happened: &[Value], mut args: Values) -> Option<Values> {
-    for (slot, &value) in upon.slots.iter().zip(happened) {
-        let Some(slot) = *slot else { continue };
-        [Value::NOTHING, value].contains(&args[slot]).then(|| args[slot] = value)?;
-    }
-    Some(args)
-}
-
 impl Town {
     fn chance_mishaps(&self) -> Vec<(ActionId, Option<KindId>)> {
         let all = self.model.actions.iter().enumerate().filter(|own| own.1.about_every.is_some());
@@ -71,8 +62,7 @@ impl Town {
         for index in 0..self.digest.followers[action.index()].len() {
             if let (Follower::Action(id), upon) = &self.digest.followers[action.index()][index]
                 && self.model[*id].is_mishap()
-                && let Some(args) = bind(
-                    upon,
+                && let Some(args) = upon.bind(
                     happened,
                     smallvec::smallvec![Value::NOTHING; self.model[*id].signature.parameters.len()],
                 )
@@ -83,7 +73,12 @@ impl Town {
     }
 
     /// Draws the arguments that are still nothing from among those that meet the mishap's needs.
-    fn befall(&mut self, id: ActionId, args: Values, cause: Option<u64>) -> Option<u64> {
+    pub(in crate::sim) fn befall(
+        &mut self,
+        id: ActionId,
+        args: Values,
+        cause: Option<u64>,
+    ) -> Option<u64> {
         let mishap = &self.model[id];
         let parameters = mishap.signature.parameters.iter().enumerate();
         let open: Vec<Unbound> = parameters

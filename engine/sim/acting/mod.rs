@@ -12,6 +12,5 @@ mod steps;
 mod walking;
 
 pub use claims::{Claim, Claimed, Claims};
-pub use mishaps::bind;
 pub use missiles::Missile;
 pub use requests::Request;

@@ -204,8 +204,11 @@ impl Town {
         let proposal = Proposal { action, args: &args, asker, priority };
         let value = reason.is_none().then(|| self.policy.request_value(&viewpoint, &proposal));
         drop(outlook);
-        if value.is_none_or(|value| value <= Number::ZERO) {
-            return self.refuse(job, reason);
+        let scruple = value.and_then(|value| {
+            self.objection(job.agent, action, &args, |norm| self.model[norm].offence < value)
+        });
+        if scruple.is_some() || value.is_none_or(|value| value <= Number::ZERO) {
+            return self.refuse(job, reason.or(scruple));
         }
         let agreed =
             self.record_by(Some(job.agent), Some(asker), What::Agreed(action), &args, cause);

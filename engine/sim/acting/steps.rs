@@ -47,7 +47,18 @@ impl Town {
         if let Some(step @ Step { work: Work::Method(event, _), .. }) = &step {
             return self.begin_event(job, *event, step).and(None);
         }
-        own.deeds().next()?;
+        let (action, args) = own.deeds().next()?;
+        // Things may have changed since the plan was made, so that a step is now forbidden.
+        let is_meant = |norm| {
+            own.course
+                .as_ref()
+                .is_some_and(|course| course.plan.breaches.iter().any(|own| own.0 == norm))
+        };
+        if let Some(reason) =
+            step.as_ref().and_then(|_| self.objection(job.agent, action, args, is_meant))
+        {
+            return self.fail_step(job, Why::Unmet(reason), None).and(None);
+        }
         let is_shared = own.deeds().next().is_some_and(|(id, args)| {
             self.model[id].roles.len() > 1 || args[0] != job.agent.into()
         });
@@ -320,6 +331,9 @@ impl Town {
             if self.in_turn != Some(own.agent) {
                 self.wake(own.agent);
             }
+        }
+        if unfinished.is_none() {
+            self.judge_start(id, args, started);
         }
         if self.policy.notices(id, true) {
             let witnesses = self.witnesses(id, args);

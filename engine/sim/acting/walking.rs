@@ -46,7 +46,9 @@ impl Town {
 
     pub(super) fn head_for(&mut self, agent: EntityId, end: Spot, speed: Number) -> Option<()> {
         let (ground, start) = (&self.world.ground, self.world.spot(agent, self.now)?);
-        let route = ground.route(&mut self.calculator, start, end)?;
+        let route = self
+            .wary_route(agent, start, end)
+            .or_else(|| ground.route(&mut self.calculator, start, end))?;
         let trip = Trip::new(ground, [start, end], &route, self.now, speed);
         self.world.set_underway(agent, Some(Underway::Walking(trip)));
         Some(())

@@ -61,6 +61,8 @@ pub struct Intention {
     pub not_before: Time,
     /// The turn that it has been found not to outrank.
     pub outranked_by: Option<Turn>,
+    /// What it was worth when it was last weighed.
+    pub worth: Number,
     pub failures: u8,
     /// It waits only because no plan was found, so any news is worth another try.
     pub is_stuck: bool,
@@ -240,6 +242,7 @@ impl Intention {
             paused: None,
             not_before: now,
             outranked_by: None,
+            worth: Number::MAX,
             failures: 0,
             is_stuck: false,
             cannot_fill: false,

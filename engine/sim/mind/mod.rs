@@ -16,7 +16,7 @@ pub use outlook::{Glimpse, Outlook};
 use super::Record;
 use crate::base::Time;
 use crate::logic::Fact;
-use crate::model::{ActionId, AffordanceId, EntityId, GoalId, Value, Values};
+use crate::model::{ActionId, AffordanceId, EntityId, GoalId, NormId, Value, Values};
 
 /// How many of its reactions an agent keeps in mind, so as not to repeat them.
 const REACTIONS_KEPT: usize = 32;
@@ -40,6 +40,11 @@ pub struct Mind {
     pub memory: Memory,
     /// Actions that it will not try with some agent or thing again yet.
     pub rebuffs: Vec<(ActionId, EntityId, Time)>,
+    /// What norms still require of it, and for each, by when and because of which happening.
+    pub owed: Vec<(NormId, Values)>,
+    pub deadlines: Vec<(Time, u64)>,
+    /// The actions that it has lately taken, of those that some norm requires beforehand.
+    pub preparations: Vec<(ActionId, Values, Time)>,
     /// What it is keeping an eye out for.
     pub lookout: Vec<Glimpse>,
     /// The topics about signs that it is watching already, and whether for a stuck goal.
@@ -84,6 +89,9 @@ impl Mind {
             reactions: VecDeque::new(),
             memory: Memory::default(),
             rebuffs: Vec::new(),
+            owed: Vec::new(),
+            deadlines: Vec::new(),
+            preparations: Vec::new(),
             lookout: Vec::new(),
             signs: SmallVec::new(),
             company: Vec::new(),

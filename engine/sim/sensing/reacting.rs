@@ -2,7 +2,6 @@
 
 use crate::logic::Bindings;
 use crate::model::*;
-use crate::sim::acting::bind;
 use crate::sim::digest::Follower;
 use crate::sim::mind::{Outlook, Response};
 use crate::sim::thinking::SECOND_THOUGHTS;
@@ -40,7 +39,10 @@ impl Town {
         percept: &Percept,
     ) -> Option<Vec<Intent>> {
         let Percept::Happening { record, is_seen, .. } = percept else { return None };
-        let (What::Done(action) | What::Mishap(action)) = record.what else { return None };
+        let (What::Done(action) | What::Mishap(action) | What::Occasion(action)) = record.what
+        else {
+            return None;
+        };
         let model = &self.model;
         let reaction = |(follower, upon): &(Follower, Upon)| {
             let signature = match *follower {
@@ -52,7 +54,8 @@ impl Town {
             let mut args: Values = smallvec::smallvec![Value::NOTHING; signature.parameters.len()];
             args[0] = agent.into();
             // A sound does not say who made it.
-            let args = bind(upon, &record.args, args)
+            let args = upon
+                .bind(&record.args, args)
                 .filter(|args| (*is_seen || args.len() == 1) && self.fits(signature, args))?;
             match *follower {
                 Follower::Goal(goal) => {
@@ -72,7 +75,7 @@ impl Town {
         Some(self.digest.followers[action.index()].iter().filter_map(reaction).collect())
     }
 
-    fn act_on(
+    pub(in crate::sim) fn act_on(
         &mut self,
         agent: EntityId,
         intent: Intent,

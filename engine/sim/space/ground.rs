@@ -1,5 +1,7 @@
 //! The map: where places lie, and the graph along which agents walk between them.
 
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
 use std::sync::OnceLock;
 
 use fast_paths::{FastGraph, InputGraph, PathCalculator};
@@ -142,6 +144,7 @@ impl GroundBuilder {
             graph: fast_paths::prepare(&input),
             street,
             cover: OnceLock::new(),
+            neighbours: OnceLock::new(),
             kerbs: OnceLock::new(),
             nodes,
             lengths,
@@ -168,6 +171,7 @@ pub struct Ground {
     /// The open street, which has no area.
     pub street: Option<Site>,
     cover: OnceLock<Cover>,
+    neighbours: OnceLock<Vec<Vec<(NodeId, i64)>>>,
     /// The edges that run along the street.
     kerbs: OnceLock<RTree<Edge>>,
     nodes: Vec<Node>,
@@ -261,6 +265,48 @@ impl Ground {
         });
         let path = calculator.calc_path_multiple_sources_and_targets(&self.graph, starts, ends)?;
         Some(path.get_nodes().iter().map(|&node| NodeId::new(node)).collect())
+    }
+
+    /// The same, where each edge counts as its length times a factor for its middle. The
+    /// contraction hierarchy holds for one set of weights only, so this searches the plain graph.
+    pub fn weighted_route(
+        &self,
+        start: Spot,
+        end: Spot,
+        factor: impl Fn(Point) -> i64,
+    ) -> Option<Vec<NodeId>> {
+        let neighbours = self.neighbours.get_or_init(|| {
+            let mut all = vec![Vec::new(); self.nodes.len()];
+            self.lengths
+                .iter()
+                .flat_map(|(&(a, b), &length)| [(a, b, length), (b, a, length)])
+                .for_each(|own| all[own.0.index()].push((own.1, own.2)));
+            all
+        });
+        let goal = self.node(end.from).point;
+        // The heap's order is total, so the order of a node's neighbours makes no difference.
+        let mut open: BinaryHeap<_> =
+            start.exits(self).map(|(node, cost)| Reverse((cost, cost, node, node))).collect();
+        let mut came_from: FxHashMap<NodeId, NodeId> = FxHashMap::default();
+        while let Some(Reverse((_, cost, node, parent))) = open.pop() {
+            if *came_from.entry(node).or_insert(parent) != parent {
+                continue;
+            }
+            if end.exits(self).any(|exit| exit.0 == node) {
+                let back = std::iter::successors(Some(node), |own| {
+                    Some(came_from[own]).filter(|parent| parent != own)
+                });
+                return Some(back.collect::<Vec<_>>().into_iter().rev().collect());
+            }
+            for &(next, length) in
+                neighbours[node.index()].iter().filter(|own| !came_from.contains_key(&own.0))
+            {
+                let point = self.node(next).point;
+                let cost = cost + length * factor(point.towards(self.node(node).point, 1, 2));
+                open.push(Reverse((cost + point.distance(goal), cost, next, node)));
+            }
+        }
+        None
     }
 
     fn passages(&self, zone: Zone) -> &[Passage] {

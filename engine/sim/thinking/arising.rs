@@ -52,7 +52,9 @@ impl Town {
             let (id, parameters) = (GoalId::new(index), &goal.signature.parameters);
             let Some((when, trigger)) = goal.when.as_ref().zip(trigger.as_ref()) else { continue };
             let mut held = mind.queue.iter().filter(|own| own.goal() == Some(id)).count();
-            if !model.is_a(agent.kind(), parameters[0].kind) || (held > 0 && parameters.len() == 1)
+            if !model.is_a(agent.kind(), parameters[0].kind)
+                || (held > 0 && parameters.len() == 1)
+                || !beliefs.may_have(agent, id)
             {
                 continue;
             }

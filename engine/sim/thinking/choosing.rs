@@ -68,6 +68,7 @@ impl Town {
                     (own.not_before, own.since, own.is_stuck) = (now + SECOND_THOUGHTS, now, false);
                 }
                 Ok(weighed) => {
+                    own.worth = weighed.value;
                     let age = Number::whole(((now - own.since) / AGEING).min(MOST_AGEING));
                     ranked.push((weighed.value.plus(age).unwrap_or(Number::MAX), weighed, job));
                 }
@@ -84,7 +85,8 @@ impl Town {
         let mut bindings: crate::logic::Bindings =
             self.entry(job)?.args.iter().copied().chain(weighed.venue.map(Value::from)).collect();
         bindings.resize(*slot, Value::NOTHING);
-        bindings.push(bar.minus(weighed.value.minus(weighed.priority)?)?.into());
+        bindings
+            .push(bar.minus(weighed.value.minus(weighed.priority)?)?.over(weighed.weight)?.into());
         let time = self.outlook(self.mind(job.agent)?).evaluator().next_true(
             condition,
             &mut bindings,
@@ -95,6 +97,9 @@ impl Town {
     }
 
     fn take_up(&mut self, job: Job, weighed: Weighed, value: Number) -> bool {
+        if self.is_decided_on(job, weighed) == Some(false) {
+            return false;
+        }
         self.entry_mut(job).into_iter().for_each(Intention::forget_sketch);
         let was_begun = self.course(job).is_some();
         let is_in_line = self.course(job).is_some_and(|course| course.asking.is_some());
@@ -120,6 +125,12 @@ impl Town {
                 course.given.clone(),
             );
             self.entry_mut(job)?.cause = Some(self.record(what, &given, cause));
+            if let Some(&venue) = given.last().filter(|_| self.model[goal].claimed_by.is_some()) {
+                let mut takers = self.takers.remove(&(goal, venue)).unwrap_or_default();
+                takers.retain(|&own| own != job && self.is_at_work(own, venue));
+                takers.push(job);
+                self.takers.insert((goal, venue), takers);
+            }
         }
         Some(())
     }
@@ -152,7 +163,9 @@ impl Town {
                 own.course.iter_mut().for_each(|course| course.is_sketch = !was_begun);
             }
             let turn = beneath(weighed.value);
-            if self.entry(job).is_some_and(|own| !own.cannot_fill) && self.fit(job, turn).is_some()
+            if self.entry(job).is_some_and(|own| !own.cannot_fill)
+                && self.fit(job, turn).is_some()
+                && self.is_decided_on(job, weighed) != Some(false)
             {
                 return self.engage(job, turn.value, was_begun).map(|()| true);
             }

@@ -51,6 +51,18 @@ impl Town {
                 own == action && self.now < until && args.contains(&other.into())
             })
         };
+        let is_kept = |own: &&(NormId, Values)| outlook.evaluator().keeps(mind.agent, own.0);
+        // A debt goes into one plan only.
+        let is_planned = |norm| {
+            mind.queue
+                .iter()
+                .filter(|own| own.turn.is_some() && own.running().is_some())
+                .flat_map(|own| &own.course)
+                .flat_map(|own| own.to_come())
+                .any(|step| step.custom == Some(norm))
+        };
+        let owed: Vec<_> =
+            mind.owed.iter().filter(is_kept).filter(|own| !is_planned(own.0)).cloned().collect();
         run(Situation {
             model: &self.model,
             catalog: &self.scenario.catalog,
@@ -60,6 +72,8 @@ impl Town {
             now: self.now,
             taste: &|venue| self.taste(mind.agent, venue),
             is_futile: &is_futile,
+            owed: &owed,
+            has_prepared: &|norm, bound| self.has_prepared(mind, norm, bound),
         })
     }
 
@@ -98,6 +112,27 @@ impl Town {
             .map(|goal| self.deliberation(mind, goal, &given, Some(outcome.clone())));
         let outcome = outcome
             .map_err(|failure| (Self::impasse(&outlook, &failure.obstacles), failure.obstacles));
+        // Nobody breaks their own norms for something that is worth less to them.
+        let outcome = outcome.and_then(|plan| {
+            let offence = plan
+                .breaches
+                .iter()
+                .map(|own| self.model[own.0].offence.0)
+                .fold(0, i64::saturating_add);
+            let Some((norm, bound)) = plan
+                .breaches
+                .iter()
+                .max_by_key(|own| self.model[own.0].offence)
+                .filter(|_| offence >= own.worth.0)
+            else {
+                return Ok(plan);
+            };
+            let reason = Some(Self::scruple(outlook.evaluator(), *norm, bound));
+            let clears = outlook
+                .evaluator()
+                .next_change(&self.model[*norm].when, &mut Bindings::from_slice(bound));
+            Err((Impasse { reason, clears, glimpses: Vec::new() }, Vec::new()))
+        });
         let glimpses = outlook.into_glimpses();
         self.learn(job.agent, &glimpses);
         self.counts.plans += 1;

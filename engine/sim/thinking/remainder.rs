@@ -64,6 +64,7 @@ impl Remainder {
                 let step = &course.plan.steps[index];
                 !falls[index]
                     && step.listed.is_none()
+                    && step.custom.is_none()
                     && step.action().is_none_or(|own| !model.is_errand(own) && !model[own].crosses)
             };
             spared.extend((course.next..falls.len()).filter(is_spared));

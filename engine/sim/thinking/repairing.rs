@@ -64,7 +64,9 @@ impl Town {
         let (goal, course) = (&self.model[self.entry(job)?.goal()?], self.course(job)?);
         let outlook = self.outlook(self.mind(job.agent)?);
         // To be in a building is not yet to have arrived.
-        let is_last = course.to_come().iter().all(|step| !step.is_substantial(&self.model));
+        let mut to_come = course.to_come().iter();
+        let is_last = to_come.clone().all(|step| !step.is_substantial(&self.model))
+            || to_come.any(|step| step.custom.is_some());
         Some(
             !is_last
                 && is_met(goal, outlook.evaluator(), &mut Bindings::from_slice(&course.given))
@@ -76,7 +78,8 @@ impl Town {
     pub(in crate::sim) fn skip_if_done(&mut self, job: Job) -> Option<()> {
         let (mind, own, course) = (self.mind(job.agent)?, self.entry(job)?, self.course(job)?);
         let (step, rest) = course.to_come().split_first()?;
-        (step.listed.is_none() && step.is_substantial(&self.model)).then_some(())?;
+        (step.listed.is_none() && step.custom.is_none() && step.is_substantial(&self.model))
+            .then_some(())?;
         let (aim, outlook) = (own.aim(&self.model, &course.given), self.outlook(mind));
         let of_steps =
             rest.iter().map(|later| (&later.links, later.work.needs(&self.model), &later.args[..]));

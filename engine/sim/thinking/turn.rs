@@ -35,7 +35,12 @@ impl Town {
             self.conclude(agent);
             self.consider_requests(agent);
             let (next_goal, dormant) = self.review_goals(agent)?;
+            let entries = self.mind(agent)?.queue.len();
             let overtaken = self.choose(agent)?;
+            // The policy may have put something else forward, which has yet to be weighed.
+            if self.mind(agent)?.queue.len() > entries {
+                continue;
+            }
             if self.drive(agent)? && !self.fill(agent)? {
                 return self.foresee(agent, next_goal.min(overtaken), &dormant);
             }

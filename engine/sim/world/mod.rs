@@ -2,6 +2,7 @@
 
 mod eye;
 mod moving;
+mod regions;
 mod relations;
 mod table;
 mod venues;
@@ -36,6 +37,8 @@ pub struct World {
     underway: PerThing<Box<(EntityId, Underway)>>,
     /// Made when someone first looks about, so that a town in which nobody does is spared it.
     traffic: OnceLock<Traffic>,
+    regions: Arc<Vec<(EntityId, Vec<Point>)>>,
+    pub(super) layers_off: Vec<AttributeId>,
     /// Where on the street anything that is now put there comes to lie.
     pub(super) dropping_at: Option<Spot>,
     /// What has changed since the town last looked. `None` while a scene is being built.
@@ -64,6 +67,8 @@ impl World {
             venues: Vec::new(),
             underway: PerThing::default(),
             traffic: OnceLock::new(),
+            regions: Arc::default(),
+            layers_off: Vec::new(),
             dropping_at: None,
             journal: None,
         }
@@ -272,6 +277,14 @@ impl Facts for World {
 
     fn each_in_sight(&self, viewer: EntityId, kinds: KindRange, now: Time, visit: Visit) -> Flow {
         Eye::new(self, viewer, now).each(kinds, visit)
+    }
+
+    fn painted(&self, layer: AttributeId, point: Point) -> Value {
+        self.paint_at(layer, point)
+    }
+
+    fn is_switched_on(&self, layer: AttributeId) -> bool {
+        !self.layers_off.contains(&layer)
     }
 
     fn holder_kinds(&self) -> Kinds {

@@ -16,7 +16,9 @@ impl Facts for Outlook<'_> {
 
     fn value(&self, entity: EntityId, attribute: AttributeId, now: Time) -> Value {
         let is_holder = attribute == self.model.core.holder;
-        let is_known = entity == self.agent || (is_holder && self.model.is_place(entity));
+        let is_known = entity == self.agent
+            || (is_holder && self.model.is_place(entity))
+            || self.model[attribute].is_layer;
         if is_known || self.perceives(entity, attribute) {
             if !is_known {
                 self.glimpse(Glimpse::Fact(Fact::Attribute(entity, attribute)));
@@ -119,6 +121,14 @@ impl Facts for Outlook<'_> {
         }
         self.glimpse(Glimpse::Looking(kinds));
         self.eye.each(kinds, visit)
+    }
+
+    fn painted(&self, layer: AttributeId, point: Point) -> Value {
+        self.truth.painted(layer, point)
+    }
+
+    fn is_switched_on(&self, layer: AttributeId) -> bool {
+        self.truth.is_switched_on(layer)
     }
 
     fn holder_kinds(&self) -> Kinds {

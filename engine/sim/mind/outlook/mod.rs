@@ -144,6 +144,9 @@ impl<'a> Outlook<'a> {
     }
 
     fn perceives_tuple(&self, relation: RelationId, args: &[Value]) -> bool {
+        if self.model[relation].is_public {
+            return true;
+        }
         if args.iter().any(|&arg| self.is_ghost(arg)) {
             return false;
         }

@@ -1,0 +1,177 @@
+//! The layers as they lie on the ground, and who is in which group. An onlooker sees every layer,
+//! also one that is switched off.
+
+use super::Simulation;
+use super::frame::metres;
+use crate::logic::Evaluator;
+use crate::model::{self, EntityId, Gloss, Reading, Value};
+use crate::narrate::{Narrator, capitalised, spaced};
+
+/// How the layers of some ground, taken together, seem to an agent.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Ground {
+    /// In every layer that has a value there.
+    Friendly,
+    PartlyFriendly,
+    Unknown,
+    /// In any layer.
+    Hostile,
+}
+
+impl Ground {
+    pub const ALL: [Ground; 4] =
+        [Ground::Friendly, Ground::PartlyFriendly, Ground::Unknown, Ground::Hostile];
+
+    pub fn as_str(self) -> &'static str {
+        ["friendly", "partly_friendly", "unknown", "hostile"][self as usize]
+    }
+
+    fn of(readings: &[Reading]) -> Self {
+        match [Reading::Hostile, Reading::Friendly, Reading::Unknown]
+            .map(|own| readings.contains(&own))
+        {
+            [true, ..] => Ground::Hostile,
+            [_, true, false] => Ground::Friendly,
+            [_, true, true] => Ground::PartlyFriendly,
+            _ => Ground::Unknown,
+        }
+    }
+}
+
+/// A name from the KB, and what to call it.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Term {
+    pub name: String,
+    pub label: String,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Layer {
+    pub term: Term,
+    pub is_on: bool,
+    pub values: Vec<Term>,
+    /// Outlines, each with one of `values`. A later one lies on top. Tagged places come last.
+    pub patches: Vec<(Vec<[f32; 2]>, usize)>,
+}
+
+/// Okabe and Ito's colours, which stay apart for every common kind of colour blindness.
+pub(crate) const PALETTE: [[u8; 3]; 7] = [
+    [0x56, 0xb4, 0xe9],
+    [0xe6, 0x9f, 0x00],
+    [0x00, 0x9e, 0x73],
+    [0xcc, 0x79, 0xa7],
+    [0xf0, 0xe4, 0x42],
+    [0x00, 0x72, 0xb2],
+    [0xd5, 0x5e, 0x00],
+];
+
+/// Past the end of the palette, the same colours come again, darker each time.
+pub(crate) fn colour(index: usize) -> [u8; 3] {
+    PALETTE[index % PALETTE.len()]
+        .map(|own| (usize::from(own) * 2 / (2 + index / PALETTE.len())) as u8)
+}
+
+impl Layer {
+    /// The values that lie on the ground somewhere.
+    pub fn painted(&self) -> impl Iterator<Item = usize> {
+        (0..self.values.len()).filter(|&value| self.patches.iter().any(|patch| patch.1 == value))
+    }
+}
+
+/// One agent, in a census.
+pub(crate) struct Resident {
+    pub id: String,
+    /// Positions in [`Simulation::groups`].
+    pub groups: Vec<usize>,
+    pub position: [f32; 2],
+    /// The building or the open place that it is in, unless that is the street.
+    pub place: Option<String>,
+    pub is_home: bool,
+    pub ground: Ground,
+}
+
+impl Simulation {
+    pub(super) fn onlooker(&self) -> Evaluator<'_> {
+        Evaluator { reads_all_layers: true, ..self.town.world.evaluator(self.town.now) }
+    }
+
+    fn term(&self, name: &str, gloss: &Gloss) -> Term {
+        let label = Narrator::new(&self.town.scenario).fill(&gloss.called, &[], 0);
+        Term { name: name.to_owned(), label: label.unwrap_or_else(|| capitalised(&spaced(name))) }
+    }
+
+    /// In the order in which they win.
+    pub(crate) fn groups(&self) -> Vec<Term> {
+        self.town.model.groups.iter().map(|group| self.term(&group.name, &group.gloss)).collect()
+    }
+
+    pub(super) fn groups_of(&self, agent: EntityId) -> Vec<usize> {
+        let (groups, truth) = (&self.town.model.groups, self.onlooker());
+        (0..groups.len()).filter(|&index| truth.is_in(agent, &groups[index])).collect()
+    }
+
+    pub(crate) fn layers(&self) -> Vec<Layer> {
+        let (model, world, truth) = (&self.town.model, &self.town.world, self.onlooker());
+        let describe = |layer: &model::Layer| {
+            let tag = |thing| {
+                layer.values.iter().position(|own| {
+                    Some(own.word) == truth.attribute(thing, layer.attribute).word()
+                })
+            };
+            let regions = world.regions().iter().filter_map(|(region, outline)| {
+                Some((outline.iter().copied().map(metres).collect(), tag(*region)?))
+            });
+            let places = world.ground.sites().filter_map(|site| {
+                let [[west, south], [east, north]] =
+                    site.area.map(|area| [area.min, area.max].map(metres))?;
+                Some((
+                    vec![[west, south], [east, south], [east, north], [west, north]],
+                    tag(site.place)?,
+                ))
+            });
+            Layer {
+                term: self.term(&model[layer.attribute].name, &layer.gloss),
+                is_on: truth.facts.is_switched_on(layer.attribute),
+                values: layer
+                    .values
+                    .iter()
+                    .map(|own| self.term(&model[own.word], &own.gloss))
+                    .collect(),
+                patches: regions.chain(places).collect(),
+            }
+        };
+        model.layers.iter().map(describe).collect()
+    }
+
+    pub(crate) fn census(&self) -> impl Iterator<Item = Resident> {
+        let (town, truth, narrator) =
+            (&self.town, self.onlooker(), Narrator::new(&self.town.scenario));
+        town.world.entities(town.model.core.agent).filter_map(move |agent| {
+            let values = truth
+                .annotations(agent, truth.place_of(agent)?)
+                .filter(|own| own.1 != Value::NOTHING);
+            let readings: Vec<Reading> =
+                values.map(|(layer, value)| truth.reading(agent, layer, value)).collect();
+            let is_building = |&own: &EntityId| {
+                town.world.ground.site(own).is_some_and(|site| {
+                    site.role == crate::sim::Role::Building && site.area.is_some()
+                })
+            };
+            Some(Resident {
+                id: narrator.id(agent),
+                groups: self.groups_of(agent),
+                position: metres(truth.position(agent)?),
+                place: truth
+                    .outwards(agent)
+                    .skip(1)
+                    .find(is_building)
+                    .map(|place| narrator.id(place)),
+                is_home: truth
+                    .attribute(agent, town.model.core.home)
+                    .entity()
+                    .is_some_and(|home| truth.is_at(agent, home)),
+                ground: Ground::of(&readings),
+            })
+        })
+    }
+}

@@ -1,0 +1,146 @@
+//! Compiles groups. Who is in one has been compiled already, as a definition.
+
+use super::Compiler;
+use super::checker::Checker;
+use crate::base::Problem;
+use crate::model::*;
+use crate::syntax::tree::{Block, Clause, Name};
+
+impl Compiler<'_> {
+    pub(super) fn compile_groups(&mut self) {
+        let mut checker = Checker::new(&self.model, self.problems);
+        let mut groups: Vec<Group> = self
+            .files
+            .iter()
+            .flat_map(|file| &file.groups)
+            .filter_map(|block| checker.group(block))
+            .collect();
+        // The one rule for overlap: the group that asks more of its members wins, and then the earlier.
+        groups.sort_by_key(|group| std::cmp::Reverse(group.members.conjuncts().len()));
+        self.model.groups = groups;
+    }
+}
+
+impl Checker<'_> {
+    fn members_of(&self, name: &str) -> Option<Option<Expr>> {
+        match self.model.names.predicates.get(name)? {
+            Predicate::Definition(id) if self.model[id].is_group => {
+                Some(self.model[id].body.clone())
+            }
+            _ => None,
+        }
+    }
+
+    /// That variable 0 is in one of some groups, or of one of some kinds.
+    pub fn membership(&mut self, names: &[Name]) -> Expr {
+        let (model, me) = (self.model, Expr::variable(0, Type::Thing(self.model.core.agent)));
+        let test =
+            |name: &Name| match (self.members_of(&name.text), model.names.kinds.get(&name.text)) {
+                (Some(members), _) => Some(
+                    members?.substitute(std::slice::from_ref(&me), self.variables.len().max(1)),
+                ),
+                (_, Some(kind)) => Some(Expr::test(Op::IsKind(kind), vec![me.clone()])),
+                _ => model.names.report(&name.text, self.problems, || {
+                    let groups =
+                        model.definitions.iter().filter(|own| own.is_group).map(|own| &*own.name);
+                    let message = format!("there is no group or kind called `{}`", name.text);
+                    Problem::unknown(
+                        name.span,
+                        message,
+                        &name.text,
+                        groups.chain(model.names.kinds.names()),
+                        "declare it with `group`",
+                    )
+                }),
+            };
+        Expr::test(Op::Any, names.iter().filter_map(test).collect())
+    }
+
+    pub fn unknown<'k, T>(
+        &mut self,
+        what: &str,
+        name: &Name,
+        known: impl IntoIterator<Item = &'k str>,
+    ) -> Option<T> {
+        let problem = || {
+            Problem::unknown(
+                name.span,
+                format!("there is no {what} called `{}`", name.text),
+                &name.text,
+                known,
+                "declare it, or `use` the file that does",
+            )
+        };
+        self.model.names.report(&name.text, self.problems, problem)
+    }
+
+    pub fn goal_named(&mut self, name: &Name) -> Option<GoalId> {
+        let goals = &self.model.names.goals;
+        goals.get(&name.text).or_else(|| self.unknown("goal", name, goals.names()))
+    }
+
+    fn group(&mut self, block: &Block) -> Option<Group> {
+        let (model, members) = (self.model, self.members_of(&block.name.text).flatten());
+        let gloss = self.gloss(
+            block
+                .clauses
+                .iter()
+                .filter_map(|own| if let Clause::Gloss(own) = &own.0 { Some(own) } else { None }),
+        );
+        let (mut tendencies, mut weights, mut stances, mut policy) =
+            (Vec::new(), Vec::new(), Vec::new(), None);
+        for (clause, _) in &block.clauses {
+            match clause {
+                Clause::Tendency(name, given) => {
+                    let mut all = model.dimensions.iter().map(|own| own.attribute);
+                    let known = all.clone().map(|own| &*model[own].name);
+                    let found = all
+                        .find(|&own| model[own].name == name.text)
+                        .or_else(|| self.unknown("dimension", name, known));
+                    tendencies
+                        .extend(found.and_then(|own| Some((own, self.tendency(own, given)?))));
+                }
+                Clause::Weighs(given) => weights.extend(
+                    given
+                        .iter()
+                        .filter_map(|(goal, weight)| Some((self.goal_named(goal)?, *weight))),
+                ),
+                Clause::Stance(is_friendly, layer, values) => {
+                    let Some(layer) = model
+                        .layer_named(&layer.text)
+                        .or_else(|| self.unknown("layer", layer, model.layer_names()))
+                    else {
+                        continue;
+                    };
+                    let (words, reading) = (
+                        layer.values.iter().map(|own| own.word),
+                        if *is_friendly { Reading::Friendly } else { Reading::Hostile },
+                    );
+                    for value in values {
+                        let what = format!("`{}`", model[layer.attribute].name);
+                        let word =
+                            words.clone().find(|&own| model[own] == value.text).or_else(|| {
+                                self.unknown(&what, value, words.clone().map(|own| &*model[own]))
+                            });
+                        stances.extend(word.map(|word| (layer.attribute, word, reading)));
+                    }
+                }
+                Clause::Policy(file) => {
+                    self.once(&mut policy, Some(file.clone()), "policy", file.span)
+                }
+                _ => {}
+            }
+        }
+        let avoids_hostile_ground = block.clauses.iter().any(|own| matches!(own.0, Clause::Avoids));
+        Some(Group {
+            name: block.name.text.clone(),
+            gloss,
+            members: members?,
+            tendencies,
+            weights,
+            stances,
+            avoids_hostile_ground,
+            policy,
+        })
+    }
+}

@@ -1,0 +1,142 @@
+//! Declares layers, which every thing has, and dimensions, which every agent has.
+
+use super::Compiler;
+use super::checker::Checker;
+use crate::model::*;
+use crate::syntax::tree::{self, Name, ValueType};
+
+/// Each value of a layer, after its parent, with that parent.
+fn flatten<'t>(
+    above: &'t tree::Descriptor,
+    parent: Option<&'t Name>,
+    all: &mut Vec<(&'t tree::Descriptor, Option<&'t Name>)>,
+) {
+    for value in &above.values {
+        all.push((value, parent));
+        flatten(value, Some(&value.name), all);
+    }
+}
+
+impl Compiler<'_> {
+    pub(super) fn declare_layers(&mut self, thing: KindId) {
+        for layer in self.files.iter().flat_map(|file| &file.layers) {
+            let mut values = Vec::new();
+            flatten(layer, None, &mut values);
+            if values.is_empty() {
+                self.problems.error(
+                    layer.name.span,
+                    format!("`{}` has no values", layer.name.text),
+                    "list them in braces: `{ hill, river }`",
+                );
+            }
+            for (index, (value, _)) in values.iter().enumerate().filter(|(index, own)| {
+                values[..*index].iter().any(|other| other.0.name.text == own.0.name.text)
+            }) {
+                self.problems.error(
+                    values[index].0.name.span,
+                    format!("`{}` is in this layer twice", value.name.text),
+                    "rename one",
+                );
+            }
+            let words = ValueType::Choice(values.iter().map(|own| own.0.name.clone()).collect());
+            if self.declare_attribute(thing, &layer.name, &words, false).is_none() {
+                self.model.names.damaged.extend(
+                    values
+                        .iter()
+                        .map(|own| own.0.name.text.clone())
+                        .chain([layer.name.text.clone()]),
+                );
+                continue;
+            }
+            let attribute = AttributeId::new(self.model.attributes.len() - 1);
+            let own = &mut self.model.attributes[attribute.index()];
+            (own.optional, own.is_layer) = (true, true);
+            let (mut checker, words) =
+                (Checker::new(&self.model, self.problems), &self.model.names.words);
+            let value = |(own, parent): (&tree::Descriptor, Option<&Name>)| Descriptor {
+                word: words[&own.name.text],
+                parent: parent.map(|parent| words[&parent.text]),
+                gloss: checker.gloss(&own.glosses),
+            };
+            let values = values.into_iter().map(value).collect();
+            let gloss = checker.gloss(&layer.glosses);
+            self.model.layers.push(Layer { attribute, gloss, values });
+        }
+    }
+
+    pub(super) fn declare_dimensions(&mut self, agent: KindId) {
+        for dimension in self.files.iter().flat_map(|file| &file.dimensions) {
+            match self.declare_attribute(agent, &dimension.name, &dimension.range, false) {
+                Some(()) => {
+                    let gloss = Checker::new(&self.model, self.problems).gloss(&dimension.glosses);
+                    self.model.dimensions.push(Dimension {
+                        attribute: AttributeId::new(self.model.attributes.len() - 1),
+                        gloss,
+                    });
+                }
+                None => drop(self.model.names.damaged.insert(dimension.name.text.clone())),
+            }
+        }
+    }
+}
+
+impl Checker<'_> {
+    pub fn gloss<'t>(&mut self, given: impl IntoIterator<Item = &'t tree::Gloss>) -> Gloss {
+        let mut gloss = Gloss::default();
+        for own in given {
+            let (wording, says) = match own {
+                tree::Gloss::Called(wording) => (wording, &mut gloss.called),
+                tree::Gloss::Means(wording) => (wording, &mut gloss.means),
+            };
+            match wording.pieces.iter().find_map(|own| {
+                if let tree::Piece::Blank(blank) = own { Some(blank.span) } else { None }
+            }) {
+                Some(span) => {
+                    self.problems.error(span, "a label has no blanks", "write plain words")
+                }
+                None => self.wording(wording, says),
+            }
+        }
+        gloss
+    }
+
+    /// An agent draws each dimension from the first of its groups that has a tendency in it.
+    pub fn start_dimensions(&mut self, files: &[tree::File], agent: &mut Kind) {
+        let model = self.model;
+        for declared in files.iter().flat_map(|file| &file.dimensions) {
+            let own = model
+                .dimensions
+                .iter()
+                .map(|own| own.attribute)
+                .find(|&own| model[own].span == declared.name.span);
+            let Some((attribute, usual)) =
+                own.and_then(|own| Some((own, self.tendency(own, &declared.usual)?)))
+            else {
+                continue;
+            };
+            let given = model.groups.iter().rev().filter_map(|group| {
+                Some((group, &group.tendencies.iter().find(|own| own.0 == attribute)?.1))
+            });
+            let value = given.fold(usual, |otherwise, (group, own)| {
+                let either =
+                    |a, b| Expr::new(Op::If, vec![group.members.clone(), a, b], Type::Number);
+                let top =
+                    |spread: &Spread| spread.high.clone().unwrap_or_else(|| spread.low.clone());
+                Spread {
+                    high: Some(either(top(own), top(&otherwise))),
+                    low: either(own.low.clone(), otherwise.low),
+                }
+            });
+            agent.starts.push(Start { attribute, value });
+        }
+    }
+
+    pub fn tendency(&mut self, dimension: AttributeId, given: &tree::Spread) -> Option<Spread> {
+        let value =
+            self.spread(given, Type::Number, &format!("`{}`", self.model[dimension].name))?;
+        std::iter::once(&value.low)
+            .chain(&value.high)
+            .try_for_each(|end| self.in_range(dimension, end, given.low.span))?;
+        Some(value)
+    }
+}

@@ -1,0 +1,186 @@
+//! Compiles norms.
+
+use super::Compiler;
+use super::checker::Checker;
+use super::types::literal;
+use crate::base::{MINUTE, Millis, Number};
+use crate::model::names::Namespace;
+use crate::model::*;
+use crate::syntax::tree::{self, Block, Clause, Name};
+
+const USUAL_OFFENCE: Number = Number::whole(30);
+const USUAL_LEEWAY: Millis = 10 * MINUTE;
+
+impl Compiler<'_> {
+    pub(super) fn compile_norms(&mut self) {
+        let mut names = Namespace::default();
+        for block in self.files.iter().flat_map(|file| &file.norms) {
+            if names.declare(&block.name, (), self.sources, self.problems)
+                && let Some(signature) = self.agent_signature(block)
+            {
+                let norm = Checker::with(&self.model, self.problems, &signature.parameters)
+                    .norm(signature.clone(), block);
+                self.model.norms.extend(norm);
+            }
+        }
+    }
+}
+
+impl Checker<'_> {
+    fn norm(&mut self, signature: Signature, block: &Block) -> Option<Norm> {
+        let (span, earlier, yes) = (block.name.span, self.problems.len(), Expr::all([]));
+        let mut norm = Norm {
+            variables: signature.parameters.clone(),
+            signature,
+            keepers: yes.clone(),
+            judges_anyone: false,
+            when: yes,
+            timing: Timing::Never,
+            triggers: Vec::new(),
+            requires: None,
+            within: USUAL_LEEWAY,
+            offence: USUAL_OFFENCE,
+            effects: Vec::new(),
+            says: Says::default(),
+            says_if_offended: Says::default(),
+            explanation: Says::default(),
+            source: None,
+            is_notable: false,
+            span,
+        };
+        for (clause, span) in &block.clauses {
+            self.norm_clause(&mut norm, clause, *span);
+        }
+        self.bind(&Name { text: "witness".to_owned(), span }, self.model.core.agent)?;
+        // What a witness makes of it reads that witness as the kind of agent that the norm binds.
+        self.variables.last_mut()?.1 = self.variables[0].1;
+        for (clause, _) in &block.clauses {
+            match clause {
+                Clause::Effect(effect) => norm.effects.extend(self.effect(effect)),
+                Clause::Says(Moment::Offended, wording) => {
+                    self.wording(wording, &mut norm.says_if_offended)
+                }
+                _ => {}
+            }
+        }
+        let (message, hint) =
+            match (norm.triggers.is_empty(), norm.timing == Timing::Never, norm.requires.is_some())
+            {
+                _ if !block.lost.is_empty() || self.problems.len() > earlier => return None,
+                (true, ..) => (
+                    "this norm is about no action",
+                    "add `forbids`, or `before`, `after` or `instead of` with `requires`",
+                ),
+                (_, true, true) => ("a norm either forbids or requires", "make it two norms"),
+                (_, false, false) => ("this norm requires nothing", "add a `requires` line"),
+                _ => return Some(norm),
+            };
+        self.problems.fail(span, message, hint)
+    }
+
+    fn norm_clause(
+        &mut self,
+        norm: &mut Norm,
+        clause: &Clause,
+        span: crate::base::Span,
+    ) -> Option<()> {
+        match clause {
+            Clause::Among(names) => norm.keepers = self.membership(names),
+            Clause::JudgesAnyone => norm.judges_anyone = true,
+            Clause::When(condition) => {
+                norm.when = Expr::all([norm.when.clone(), self.circumstance(condition)?])
+            }
+            Clause::Trigger(timing, call) => {
+                let upon = self.upon(call, true)?;
+                if !upon.slots.contains(&Some(0)) || self.model[upon.action].is_mishap() {
+                    let hint = format!(
+                        "name an action that has `{}` among its arguments",
+                        self.variables[0].0
+                    );
+                    return self.problems.fail(
+                        call.span,
+                        "this is not something that the norm's first parameter does",
+                        hint,
+                    );
+                }
+                if !norm.triggers.is_empty() && norm.timing != *timing {
+                    return self.problems.fail(
+                        span,
+                        "this does not go with the line above",
+                        "make it a norm of its own",
+                    );
+                }
+                norm.timing = *timing;
+                norm.triggers.push(upon);
+            }
+            Clause::Requires(call, within) => {
+                let count = self.variables.len();
+                let step = self.step(call, None);
+                norm.variables = self.parameters();
+                self.variables.truncate(count);
+                let step = Some(step?).filter(|own| {
+                    matches!(own.task, Task::Action(_)) && own.args[0].slot() == Some(0)
+                });
+                let hint = format!("name an action, with `{}` first", self.variables[0].0);
+                let step = step.or_else(|| {
+                    self.problems.fail(
+                        call.span,
+                        "a norm requires one action of whom it binds",
+                        hint,
+                    )
+                });
+                self.once(&mut norm.requires, step, "requires", span);
+                norm.within =
+                    within.as_ref().map_or(Some(norm.within), |within| self.belief_span(within))?;
+            }
+            Clause::Offence(amount) => {
+                let fixed = literal(&self.certainly(amount, Type::Number, "an offence")?)
+                    .and_then(Value::number)
+                    .filter(|own| own.0 >= 0);
+                norm.offence = fixed.or_else(|| {
+                    self.problems.fail(
+                        amount.span,
+                        "this must be a fixed number",
+                        "give 0 or more, on the scale of `priority`",
+                    )
+                })?;
+            }
+            Clause::Says(Moment::Start, wording) => self.wording(wording, &mut norm.says),
+            Clause::Says(moment, _) if *moment != Moment::Offended => self.problems.error(
+                span,
+                "this is not said of a norm",
+                "a norm has `says` and `says if offended`",
+            ),
+            Clause::Explain(wording) => self.wording(wording, &mut norm.explanation),
+            Clause::Source(source) => norm.source = Some(source.clone()),
+            Clause::Notable => norm.is_notable = true,
+            _ => {}
+        }
+        Some(())
+    }
+
+    /// A condition. Among the arguments of an occasion or a relation, `_` is anything.
+    fn circumstance(&mut self, condition: &tree::Expr) -> Option<Expr> {
+        let (tree::Node::Call(call), count) = (&condition.node, self.variables.len()) else {
+            return self.condition(condition);
+        };
+        let Some(Predicate::Relation(relation)) = self.model.names.predicates.get(&call.name.text)
+        else {
+            return self.condition(condition);
+        };
+        let args = self.arguments_of(call, &self.model[relation].signature, true);
+        let blanks = self.variables.split_off(count).into_iter().enumerate().rev();
+        { blanks }.try_fold(
+            Expr::test(Op::Related(relation), args?),
+            |inner, (offset, (name, ty))| {
+                Some(Expr::test(
+                    Op::Gather(
+                        Gather::Some,
+                        Binder { name: name.into(), slot: count + offset, kind: ty.kind()? },
+                    ),
+                    vec![inner],
+                ))
+            },
+        )
+    }
+}

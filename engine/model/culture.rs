@@ -1,0 +1,134 @@
+//! Layers, dimensions, groups, norms and occasions.
+
+use super::*;
+use crate::base::{Millis, Number, Span};
+use crate::syntax::tree::Name;
+
+/// A label and a definition, each in any number of languages.
+#[derive(Clone, Debug, Default)]
+pub struct Gloss {
+    pub called: Says,
+    pub means: Says,
+}
+
+/// A thing's own tag is an attribute that every thing has. What it inherits is worked out.
+#[derive(Debug)]
+pub struct Layer {
+    pub attribute: AttributeId,
+    pub gloss: Gloss,
+    /// Each comes after its parent.
+    pub values: Vec<Descriptor>,
+}
+
+#[derive(Debug)]
+pub struct Descriptor {
+    pub word: WordId,
+    pub parent: Option<WordId>,
+    pub gloss: Gloss,
+}
+
+impl Layer {
+    /// Whether a value is `wider`, or lies below it.
+    pub fn is_within(&self, value: WordId, wider: WordId) -> bool {
+        let parent = |&own: &WordId| self.values.iter().find(|other| other.word == own)?.parent;
+        std::iter::successors(Some(value), parent).any(|own| own == wider)
+    }
+}
+
+#[derive(Debug)]
+pub struct Dimension {
+    pub attribute: AttributeId,
+    pub gloss: Gloss,
+}
+
+/// How one layer of some ground, or of some person, seems to an agent.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Reading {
+    Unknown,
+    Friendly,
+    Hostile,
+}
+
+impl Reading {
+    pub fn as_str(self) -> &'static str {
+        match self {
+            Reading::Unknown => "unknown",
+            Reading::Friendly => "friendly",
+            Reading::Hostile => "hostile",
+        }
+    }
+}
+
+/// A model lists its groups in the order in which they win where they overlap.
+#[derive(Debug)]
+pub struct Group {
+    pub name: String,
+    pub gloss: Gloss,
+    /// A condition on variable 0.
+    pub members: Expr,
+    pub tendencies: Vec<(AttributeId, Spread)>,
+    pub weights: Vec<(GoalId, Number)>,
+    pub stances: Vec<(AttributeId, WordId, Reading)>,
+    pub avoids_hostile_ground: bool,
+    pub policy: Option<Name>,
+}
+
+/// Its first parameter is whom it binds.
+#[derive(Debug)]
+pub struct Norm {
+    pub signature: Signature,
+    /// Its parameters, and one for each `_` in what it requires.
+    pub variables: Vec<Parameter>,
+    /// A condition on variable 0.
+    pub keepers: Expr,
+    pub judges_anyone: bool,
+    pub when: Expr,
+    pub timing: Timing,
+    pub triggers: Vec<Upon>,
+    /// Always an action. Missing only if it forbids.
+    pub requires: Option<Call>,
+    /// How long before or after its trigger that may come.
+    pub within: Millis,
+    pub offence: Number,
+    /// For each offended witness, who is the variable after the parameters.
+    pub effects: Vec<Effect>,
+    pub says: Says,
+    pub says_if_offended: Says,
+    pub explanation: Says,
+    pub source: Option<String>,
+    pub is_notable: bool,
+    pub span: Span,
+}
+
+/// What makes a mishap the start of an occasion.
+#[derive(Clone, Debug)]
+pub struct Occasion {
+    /// It holds while the occasion lasts, and everyone knows it.
+    pub relation: RelationId,
+    pub lasts: Millis,
+    /// Each is a period, and how long after Monday 00:00 of the first week one of them begins.
+    pub calendar: Vec<(Millis, Millis)>,
+    pub roles: Vec<Casting>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Casting {
+    pub player: Binder,
+    pub filter: Expr,
+    pub goal: GoalId,
+    pub args: Vec<Expr>,
+}
+
+impl Model {
+    pub fn layer(&self, attribute: AttributeId) -> Option<&Layer> {
+        self.layers.iter().find(|layer| layer.attribute == attribute)
+    }
+
+    pub fn layer_named(&self, name: &str) -> Option<&Layer> {
+        self.layers.iter().find(|layer| self[layer.attribute].name == name)
+    }
+
+    pub fn layer_names(&self) -> impl Iterator<Item = &str> {
+        self.layers.iter().map(|layer| &*self[layer.attribute].name)
+    }
+}

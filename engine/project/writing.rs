@@ -1,0 +1,52 @@
+//! Files that a command writes. Each appears whole or not at all.
+
+use std::io::Write;
+use std::path::{Path, PathBuf};
+
+use tempfile::NamedTempFile;
+
+use crate::base::{Diagnostic, Problem, Sources};
+
+pub struct Destination {
+    path: PathBuf,
+    draft: NamedTempFile,
+    may_replace: bool,
+}
+
+fn refusal(path: &Path, why: impl std::fmt::Display, hint: &str) -> Diagnostic {
+    Problem::unplaced(format!("`{}` cannot be written: {why}", path.display()), hint)
+        .resolve(&Sources::default())
+}
+
+impl Destination {
+    /// Fails before any work is done if the file could not be written after it.
+    pub fn new(path: &Path, may_replace: bool) -> Result<Self, Diagnostic> {
+        if path.is_dir() {
+            return Err(refusal(path, "it is a folder", "name a file"));
+        }
+        if path.exists() && !may_replace {
+            return Err(refusal(
+                path,
+                "it exists already",
+                "choose another name, or add `--overwrite`",
+            ));
+        }
+        let folder =
+            path.parent().filter(|own| !own.as_os_str().is_empty()).unwrap_or(Path::new("."));
+        let open = |draft: &Path| std::fs::File::create_new(draft);
+        let draft = tempfile::Builder::new().make_in(folder, open).map_err(|error| {
+            refusal(path, error.kind(), "check that its folder exists, and its permissions")
+        })?;
+        Ok(Self { path: path.to_owned(), draft, may_replace })
+    }
+
+    pub fn write(self, bytes: &[u8]) -> Result<(), Diagnostic> {
+        let Self { path, mut draft, may_replace } = self;
+        let written = draft.write_all(bytes).and_then(|()| {
+            Ok(if may_replace { draft.persist(&path) } else { draft.persist_noclobber(&path) }?)
+        });
+        written
+            .map(drop)
+            .map_err(|error| refusal(&path, error, "check the disk and its permissions"))
+    }
+}

@@ -1,0 +1,98 @@
+//! Finds the line at which a running script failed, and says why it did.
+
+use std::sync::{Arc, Mutex};
+
+use rhai::debugger::{DebuggerCommand, DebuggerEvent};
+use rhai::{ASTNode, Dynamic, Engine, EvalAltResult, Position, Stmt};
+
+use super::Script;
+use super::compile::span;
+use super::engine::MAX_OPERATIONS;
+use crate::base::{Sources, Span};
+use crate::model::Model;
+
+/// A function, and a position in it.
+type Place = (String, Position);
+
+/// `again` repeats the call on another engine.
+pub fn locate(
+    error: &EvalAltResult,
+    hook: &str,
+    parts: &[Script],
+    model: &Arc<Model>,
+    sources: &Sources,
+    again: impl FnOnce(&Engine),
+) -> Span {
+    let (mut function, mut inner) = (hook, error);
+    while let EvalAltResult::ErrorInFunctionCall(name, _, cause, _) = inner {
+        (function, inner) =
+            (if parts.iter().any(|part| part.defines(name)) { name } else { function }, cause);
+    }
+    let is_endless = matches!(inner, EvalAltResult::ErrorTooManyOperations(_));
+    let traced = inner.is_system_exception().then(|| trace(model, is_endless, again)).flatten();
+    let (function, position) = traced.unwrap_or((function.to_owned(), inner.position()));
+    let script = parts.iter().rfind(|part| part.defines(&function)).unwrap_or(&parts[0]);
+    span(script.file, position, sources).unwrap_or_else(|| script.definition(&function, sources))
+}
+
+/// Rhai does not say where a limit was passed. A hook is pure, so it is run again and watched.
+fn trace(model: &Arc<Model>, is_endless: bool, again: impl FnOnce(&Engine)) -> Option<Place> {
+    let steps = Arc::new(Mutex::new(Vec::<(Place, bool)>::new()));
+    let (mut engine, log) = (super::engine::new(Some(model)), steps.clone());
+    engine.on_print(|_| {}).on_debug(|_, _, _| {});
+    #[expect(deprecated, reason = "Rhai marks this as volatile, and has nothing in its place")]
+    engine.register_debugger(
+        |_, debugger| debugger,
+        move |context, event, node, _, position| {
+            let function = context
+                .global_runtime_state()
+                .debugger()
+                .call_stack()
+                .last()
+                .map(|frame| frame.fn_name.to_string());
+            let is_step = matches!(event, DebuggerEvent::Start | DebuggerEvent::Step);
+            let is_loop =
+                matches!(node, ASTNode::Stmt(Stmt::While(..) | Stmt::Do(..) | Stmt::For(..)));
+            if let (Some(function), Ok(mut log)) =
+                (function.filter(|_| is_step && !position.is_none()), log.lock())
+            {
+                log.push(((function, position), is_loop));
+            }
+            Ok(DebuggerCommand::StepInto)
+        },
+    );
+    again(&engine);
+    let steps = steps.lock().ok()?;
+    // The loop at fault was entered early and never again. Those inside it start over to the end.
+    let (early, late) = steps.split_at(steps.len() / 2);
+    let restarted: Vec<&Place> = late.iter().filter(|own| own.1).map(|own| &own.0).collect();
+    let stuck = early.iter().rfind(|own| is_endless && own.1 && !restarted.contains(&&own.0));
+    let empty = || steps.last().filter(|own| own.1);
+    empty()
+        .filter(|_| steps.len() < MAX_OPERATIONS as usize / 100)
+        .or(stuck)
+        .or(steps.last())
+        .map(|own| own.0.clone())
+}
+
+pub fn hint(error: &EvalAltResult) -> String {
+    match error.unwrap_inner() {
+        EvalAltResult::ErrorRuntime(thrown, _) => Dynamic::to_string(thrown),
+        EvalAltResult::ErrorTooManyOperations(_) => {
+            format!("it took over {MAX_OPERATIONS} steps; does a loop never end?")
+        }
+        EvalAltResult::ErrorStackOverflow(_) => {
+            "its functions call each other too deeply".to_owned()
+        }
+        other => {
+            let text = other.to_string();
+            let text = text.rsplit_once(" (line ").map_or(&*text, |(before, _)| before);
+            let aside = if text.contains("()") {
+                "; `()` is nothing, so test for it with `!= ()`"
+            } else {
+                ""
+            };
+            format!("{text}{aside}")
+        }
+    }
+}

@@ -1,0 +1,222 @@
+//! Which scripts answer a hook for an agent, and what takes their place when one fails.
+
+use std::cell::RefCell;
+use std::sync::Arc;
+
+use rhai::{AST, CallFnOptions, Dynamic, Engine, FuncArgs, Scope};
+
+use super::functions::{Call, Outcome};
+use super::rewards::Solved;
+use super::{Script, engine, failure, hooks};
+use crate::base::{Problem, Sources, Span};
+use crate::model::{ActionId, Model};
+use crate::sim::{Intent, Prospect, Viewpoint};
+
+/// All the scripts of a scene.
+#[derive(Clone, Default)]
+pub struct Library {
+    pub common: Vec<Script>,
+    pub policies: Vec<Script>,
+    /// For each group, which of `policies` is its own.
+    pub by_group: Vec<Option<usize>>,
+}
+
+/// One of [`hooks::FIXED`], or after those, an action's end or start.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) struct Hook(usize);
+
+impl Hook {
+    pub const GOAL_VALUE: Hook = Hook(0);
+    pub const DECIDE: Hook = Hook(1);
+    pub const REQUEST_VALUE: Hook = Hook(2);
+    pub const PERCEIVES: Hook = Hook(3);
+    pub const MEETS: Hook = Hook(4);
+    pub const LEARNS: Hook = Hook(5);
+
+    pub fn reaction(action: ActionId, is_start: bool) -> Hook {
+        Hook(hooks::FIXED.len() + 2 * action.index() + usize::from(is_start))
+    }
+}
+
+/// Scripts that run as one. A later one's functions replace an earlier one's.
+struct Unit {
+    parts: Vec<Script>,
+    ast: AST,
+    solved: Solved,
+}
+
+/// For each hook, the units that answer it, in order.
+type Table = Vec<Vec<usize>>;
+
+/// A scene's scripts, for one run.
+pub struct Scripts {
+    engine: Engine,
+    model: Arc<Model>,
+    sources: Arc<Sources>,
+    names: Vec<String>,
+    units: Vec<Unit>,
+    common: Table,
+    /// For each group's script, until it fails.
+    policies: Vec<Option<Table>>,
+    by_group: Vec<Option<usize>>,
+    /// By hook: whether any script has it.
+    defined: Vec<bool>,
+    reported: Vec<Option<Span>>,
+    pub(super) handles_beliefs: bool,
+    pub(super) problems: Vec<Problem>,
+    pub(super) calls: u64,
+}
+
+impl Scripts {
+    pub fn new(model: &Arc<Model>, library: &Library, sources: Arc<Sources>) -> Self {
+        let reactions = model.actions.iter().flat_map(|action| {
+            hooks::PREFIXES.map(|prefix| format!("{prefix}{}", action.signature.name))
+        });
+        let names: Vec<String> =
+            hooks::FIXED.iter().map(|hook| hook.0.to_owned()).chain(reactions).collect();
+        let mut units = Vec::new();
+        let mut unit = |parts: Vec<Script>| {
+            let ast = parts.iter().fold(AST::empty(), |all, part| all.merge(&part.ast));
+            units.push(Unit { parts, ast, solved: Solved::default() });
+            units.len() - 1
+        };
+        let mut table = |policy: Option<&Script>| -> Table {
+            let with_policy = |common: &[Script]| common.iter().chain(policy).cloned().collect();
+            let each: Vec<_> =
+                library.common.chunks(1).map(|own| (&own[0], unit(with_policy(own)))).collect();
+            let whole = policy.map(|policy| (policy, unit(with_policy(&library.common))));
+            let answering = |name: &String| match whole {
+                Some((policy, unit)) if policy.defines(name) => vec![unit],
+                _ => each.iter().filter(|own| own.0.defines(name)).map(|own| own.1).collect(),
+            };
+            names.iter().map(answering).collect()
+        };
+        let (common, policies) =
+            (table(None), library.policies.iter().map(|own| Some(table(Some(own)))).collect());
+        let all = || library.common.iter().chain(&library.policies);
+        Self {
+            // An engine takes a moment to set up, which a scene with no scripts is spared.
+            engine: if units.is_empty() { Engine::new_raw() } else { engine::new(Some(model)) },
+            model: model.clone(),
+            sources,
+            defined: names.iter().map(|name| all().any(|script| script.defines(name))).collect(),
+            names,
+            units,
+            common,
+            policies,
+            by_group: library.by_group.clone(),
+            reported: Vec::new(),
+            handles_beliefs: all()
+                .any(|script| script.calls("belief") || script.defines(hooks::LEARNS)),
+            problems: Vec::new(),
+            calls: 0,
+        }
+    }
+
+    pub(super) fn has(&self, hook: Hook) -> bool {
+        self.defined[hook.0]
+    }
+
+    /// That of the first of the agent's groups to have one, unless it has failed.
+    fn policy_of(&self, viewpoint: &Viewpoint) -> Option<usize> {
+        let mut groups = self.model.groups.iter().zip(&self.by_group);
+        let own = groups.find_map(|(group, policy)| {
+            policy.filter(|_| viewpoint.beliefs.is_in(viewpoint.agent, group))
+        });
+        own.filter(|&own| self.policies[own].is_some())
+    }
+
+    /// Passes a value through each script that has a hook, for as long as `args` gives any.
+    pub(super) fn run<T: Copy, A: FuncArgs + Clone>(
+        &mut self,
+        hook: Hook,
+        viewpoint: &Viewpoint,
+        prospect: Option<&Prospect>,
+        first: T,
+        args: impl Fn(T) -> Option<A>,
+        read: impl Fn(Dynamic) -> Outcome<T>,
+    ) -> (T, Vec<Intent>) {
+        let mut policy = self.has(hook).then(|| self.policy_of(viewpoint)).flatten();
+        let (mut value, mut intents, mut position) = (first, Vec::new(), 0);
+        loop {
+            let table = policy.and_then(|own| self.policies[own].as_ref()).unwrap_or(&self.common);
+            let Some((unit, given)) =
+                table[hook.0].get(position).and_then(|&unit| Some((unit, args(value)?)))
+            else {
+                return (value, intents);
+            };
+            match (
+                self.call(unit, hook, (viewpoint, prospect), given, &read, policy.is_some()),
+                policy,
+            ) {
+                (Some(result), _) => {
+                    (value, position) = (result.0, position + 1);
+                    intents.extend(result.1);
+                }
+                (None, Some(failed)) => {
+                    (self.policies[failed], policy, value, intents, position) =
+                        (None, None, first, Vec::new(), 0)
+                }
+                (None, None) => _ = self.common[hook.0].remove(position),
+            }
+        }
+    }
+
+    fn call<T>(
+        &mut self,
+        unit: usize,
+        hook: Hook,
+        (viewpoint, prospect): (&Viewpoint, Option<&Prospect>),
+        args: impl FuncArgs + Clone,
+        read: impl Fn(Dynamic) -> Outcome<T>,
+        is_of_a_group: bool,
+    ) -> Option<(T, Vec<Intent>)> {
+        self.calls += 1;
+        let (Unit { parts, ast, solved }, name) = (&self.units[unit], &*self.names[hook.0]);
+        let run = |engine: &Engine| {
+            let may_intend = hook != Hook::GOAL_VALUE && hook != Hook::REQUEST_VALUE;
+            let call = Call {
+                viewpoint,
+                hook: name,
+                prospect,
+                may_intend,
+                intents: RefCell::default(),
+                dice: RefCell::default(),
+                solved,
+                is_solving: false.into(),
+            };
+            let options = CallFnOptions::new().eval_ast(false);
+            let value = call.lend(|| {
+                engine.call_fn_with_options::<Dynamic>(
+                    options,
+                    &mut Scope::new(),
+                    ast,
+                    name,
+                    args.clone(),
+                )
+            })?;
+            Ok((read(value)?, call.intents.into_inner()))
+        };
+        let error: Box<rhai::EvalAltResult> = match run(&self.engine) {
+            Ok(result) => return Some(result),
+            Err(error) => error,
+        };
+        let span =
+            Some(failure::locate(&error, name, parts, &self.model, &self.sources, |engine| {
+                drop(run(engine))
+            }));
+        // Several hooks may share the function at fault.
+        if !self.reported.contains(&span) {
+            let sequel = if is_of_a_group {
+                "the group goes on by the scene's scripts"
+            } else {
+                "the run goes on without it"
+            };
+            let message = format!("`{name}` failed at {}, and {sequel}", viewpoint.beliefs.now);
+            self.problems
+                .push(Problem { span, ..Problem::unplaced(message, failure::hint(&error)) });
+            self.reported.push(span);
+        }
+        None
+    }
+}

@@ -1,0 +1,100 @@
+//! Occasions begin by the calendar, give goals to those who have roles, and end.
+
+use crate::base::Time;
+use crate::logic::{Bindings, GO_ON, Update};
+use crate::model::*;
+use crate::sim::schedule::Due;
+use crate::sim::{Town, What};
+
+impl Town {
+    pub(in crate::sim) fn open_calendar(&mut self) {
+        for (id, action) in self.model.clone().actions.iter().enumerate() {
+            for (line, &(period, offset)) in
+                action.occasion.iter().flat_map(|own| &own.calendar).enumerate()
+            {
+                let first = self.now + (Time(offset) - self.now).rem_euclid(period);
+                self.schedule.put_on_agenda(first, Due::Calendar(ActionId::new(id), line));
+            }
+        }
+    }
+
+    /// It begins for each thing that can be its first parameter.
+    pub(in crate::sim) fn keep_calendar(&mut self, id: ActionId, line: usize) {
+        let model = self.model.clone();
+        let parameters = &model[id].signature.parameters;
+        let firsts = parameters
+            .first()
+            .map_or(vec![None], |first| self.world.entities(first.kind).map(Some).collect());
+        for first in firsts {
+            let args = first
+                .map(Value::from)
+                .into_iter()
+                .chain(std::iter::repeat(Value::NOTHING))
+                .take(parameters.len())
+                .collect();
+            self.befall(id, args, None);
+        }
+        model[id].occasion.iter().for_each(|own| {
+            self.schedule.put_on_agenda(self.now + own.calendar[line].0, Due::Calendar(id, line))
+        });
+    }
+
+    pub(in crate::sim) fn open_occasion(
+        &mut self,
+        id: ActionId,
+        args: &[Value],
+        start: u64,
+    ) -> Option<()> {
+        let (model, now) = (self.model.clone(), self.now);
+        let occasion = model[id].occasion.as_ref()?;
+        self.announce(occasion, args, true, start);
+        let mut jobs = Vec::new();
+        for Casting { player, filter, goal, args: given } in &occasion.roles {
+            let (truth, mut cast) = (self.world.evaluator(now), Vec::new());
+            let _ = truth.each_satisfying(
+                player,
+                filter,
+                &mut Bindings::from_slice(args),
+                &mut |agent, bindings| {
+                    cast.push((agent, truth.values(given, bindings)));
+                    GO_ON
+                },
+            );
+            cast.retain(|own| self.fits(&model[*goal].signature, &own.1));
+            for (agent, given) in cast {
+                let Some(mind) = self.mind_mut(agent).filter(|mind| !mind.intends(*goal, &given))
+                else {
+                    continue;
+                };
+                mind.ask(*goal, given, Some(start), None, now);
+                jobs.extend(mind.queue.last().map(|own| own.job));
+                self.wake(agent);
+            }
+        }
+        self.occasions.insert(start, (id, args.into(), jobs));
+        self.schedule.put_on_agenda(now + occasion.lasts, Due::Close(start));
+        Some(())
+    }
+
+    pub(in crate::sim) fn close_occasion(&mut self, start: u64) -> Option<()> {
+        let ((id, args, jobs), model) = (self.occasions.remove(&start)?, self.model.clone());
+        let end = self.record_by(None, None, What::Over(id), &args, [start]);
+        if !self.occasions.values().any(|own| (own.0, &own.1) == (id, &args)) {
+            self.announce(model[id].occasion.as_ref()?, &args, false, end);
+        }
+        for job in jobs {
+            self.give_up(job, Some(end));
+            self.wake(job.agent);
+        }
+        Some(())
+    }
+
+    fn announce(&mut self, occasion: &Occasion, args: &[Value], holds: bool, cause: u64) {
+        self.apply(
+            &[Update::Relate { relation: occasion.relation, args: args.into(), holds }],
+            self.dice(None, "create"),
+            None,
+            cause,
+        );
+    }
+}

@@ -1,0 +1,154 @@
+//! Builds the tree of layers, dimensions, groups, norms and occasions.
+
+use super::Rule;
+use super::reader::{Pair, Reader, child, children, has};
+use super::tree::*;
+
+/// A layer's values are read by recursion.
+const MAX_DEPTH: usize = 16;
+
+impl Reader<'_, '_> {
+    pub fn descriptor(&mut self, pair: &Pair, depth: usize) -> Option<Descriptor> {
+        let name = self.first_name(pair)?;
+        if depth > MAX_DEPTH {
+            return self.problems.fail(
+                name.span,
+                "this value is nested too deeply",
+                format!("a layer may have {MAX_DEPTH} levels"),
+            );
+        }
+        let values = children(pair, Rule::descriptor)
+            .filter_map(|own| self.descriptor(&own, depth + 1))
+            .collect();
+        Some(Descriptor { name, glosses: self.glosses(pair), values })
+    }
+
+    fn glosses(&mut self, owner: &Pair) -> Vec<Gloss> {
+        children(owner, Rule::gloss).filter_map(|own| self.gloss(&own)).collect()
+    }
+
+    fn gloss(&mut self, pair: &Pair) -> Option<Gloss> {
+        self.wording(pair).map(if has(pair, Rule::kw_called) {
+            Gloss::Called
+        } else {
+            Gloss::Means
+        })
+    }
+
+    pub fn dimension(&mut self, pair: &Pair) -> Option<Dimension> {
+        let (range, usual) = (
+            self.value_type(&child(pair, Rule::range_type)?)?,
+            self.spread(&child(pair, Rule::spread)?)?,
+        );
+        Some(Dimension { name: self.first_name(pair)?, range, usual, glosses: self.glosses(pair) })
+    }
+
+    /// A group is also a definition, so that `hillfolk(x)` asks whether `x` is in it.
+    pub fn group(&mut self, pair: Pair, file: &mut File) -> Option<()> {
+        let head = child(&pair, Rule::group_head);
+        let group = self.block(pair)?;
+        let named = |text: &str| Name { text: text.to_owned(), span: group.name.span };
+        let kind = self.names(&head?).into_iter().nth(1).unwrap_or_else(|| named("Agent"));
+        let expr = |node| Expr { node, span: group.name.span };
+        let lines = group.clauses.iter().filter_map(|own| {
+            if let Clause::Members(own) = &own.0 { Some(own.clone()) } else { None }
+        });
+        let is_of_kind = expr(Node::IsKind(Box::new(expr(Node::Name(named("me")))), kind.clone()));
+        let (body, parameters) = (
+            expr(Node::All(std::iter::once(is_of_kind).chain(lines).collect())),
+            vec![Parameter { name: named("me"), kind }],
+        );
+        file.definitions.push(Definition {
+            name: group.name.clone(),
+            parameters,
+            body,
+            is_group: true,
+        });
+        file.groups.push(group);
+        Some(())
+    }
+
+    /// An occasion is also a relation, which holds while it lasts.
+    pub fn occasion(&mut self, pair: Pair, file: &mut File) -> Option<()> {
+        let head = child(&pair, Rule::head);
+        let occasion = self.block(pair)?;
+        let (name, parameters) = (occasion.name.clone(), self.parameters(&head?));
+        file.relations.push(Relation {
+            name,
+            parameters,
+            mutual: None,
+            is_secret: false,
+            is_news: false,
+            forget_after: None,
+        });
+        file.occasions.push(occasion);
+        Some(())
+    }
+
+    pub fn cultural_clause(&mut self, pair: &Pair) -> Option<Clause> {
+        let quoted = |own: &Self| {
+            child(pair, Rule::quoted_path)
+                .map(|text| own.name(&text))
+                .map(|own| Name { text: own.text.trim_matches('"').to_owned(), ..own })
+        };
+        let call = child(pair, Rule::call).map(|call| self.call(&call));
+        Some(match pair.as_rule() {
+            Rule::considers => Clause::Considers(self.count(pair)?.0),
+            Rule::claimed_by => Clause::ClaimedBy(self.count(pair)?.0),
+            Rule::members => Clause::Members(self.first_expression(pair)?),
+            Rule::weighs => {
+                let weights: Vec<_> = children(pair, Rule::number)
+                    .map(|own| self.number(&own))
+                    .collect::<Option<_>>()?;
+                Clause::Weighs(self.names(pair).into_iter().zip(weights).collect())
+            }
+            Rule::stance => {
+                let mut names = self.names(pair);
+                Clause::Stance(has(pair, Rule::kw_friendly), names.remove(0), names)
+            }
+            Rule::avoids => Clause::Avoids,
+            Rule::policy => Clause::Policy(quoted(self)?),
+            Rule::gloss => Clause::Gloss(self.gloss(pair)?),
+            Rule::tendency => {
+                Clause::Tendency(self.first_name(pair)?, self.spread(&child(pair, Rule::spread)?)?)
+            }
+            Rule::among => Clause::Among(self.names(pair)),
+            Rule::judges => Clause::JudgesAnyone,
+            Rule::during => Clause::When(during(call??)),
+            Rule::trigger => {
+                let timing = match pair.clone().into_inner().next()?.as_rule() {
+                    Rule::kw_forbids => Timing::Never,
+                    Rule::kw_before => Timing::Before,
+                    Rule::kw_after => Timing::After,
+                    _ => Timing::Instead,
+                };
+                Clause::Trigger(timing, call??)
+            }
+            Rule::requires => Clause::Requires(call??, self.expressions(pair)?.pop()),
+            Rule::offence => Clause::Offence(self.first_expression(pair)?),
+            Rule::explain => Clause::Explain(self.wording(pair)?),
+            Rule::source => Clause::Source(quoted(self)?.text),
+            Rule::calendar => {
+                let day = self
+                    .first_name(pair)
+                    .map(|name| Expr { span: name.span, node: Node::Name(name) });
+                let period = day.or_else(|| self.expression(child(pair, Rule::quantity)?))?;
+                Clause::Calendar(period, self.clock(&child(pair, Rule::clock)?)?)
+            }
+            Rule::lasts => Clause::Lasts(self.first_expression(pair)?),
+            Rule::role => {
+                let filter = child(pair, Rule::filter).map(|filter| self.first_expression(&filter));
+                Clause::Role(
+                    self.parameter(&child(pair, Rule::parameter)?)?,
+                    filter.map_or(Some(None), |own| own.map(Some))?,
+                    call??,
+                )
+            }
+            _ => return None,
+        })
+    }
+}
+
+fn during(call: Call) -> Expr {
+    Expr { span: call.span, node: Node::Call(call) }
+}
