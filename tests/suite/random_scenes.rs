@@ -200,7 +200,7 @@ fn check_order(chronicle: &[Happening]) -> usize {
         let words: Vec<&str> = happening.name.split('_').collect();
         match (happening.kind, &words[..]) {
             (Event, ["job", event]) => {
-                drop(done.insert((happening.args[0].clone(), (*event).into()), 0))
+                done.insert((happening.args[0].clone(), (*event).into()), 0);
             }
             (Action | Continued | Done, ["step", event, step]) => {
                 let count = done.get_mut(&(happening.args[1].clone(), (*event).into())).unwrap();
