@@ -38,7 +38,7 @@ fn decide(me, goal, venue) {
         return 0;
     }
     let state = #{ goal: rating(goal), ground: me.readings(me.place ?? me) };
-    let action = draw(if uses_rewards() { derived_odds(state) } else { odds(state) });
+    let action = draw(if has_rewards(state) { derived_odds(state) } else { odds(state) });
     switch action {
         "idle" => me.pursue("stand_by"),
         "wander" => me.pursue("wander"),
@@ -81,7 +81,11 @@ fn odds(state) {
 
 fn draw(odds) {
     let total = 0.0;
-    for own in odds.values() { total += own; }
+    for action in odds.keys() {
+        if cost(action) == () { throw `'odds' names '${action}', which has no 'cost'`; }
+        if odds[action] < 0 { throw `'odds' of '${action}' are below 0`; }
+        total += odds[action];
+    }
     let left = random() * total;
     for action in odds.keys() {
         left -= odds[action];
@@ -90,17 +94,10 @@ fn draw(odds) {
     throw "no action has odds above 0";
 }
 
-// To give rewards instead of odds, make this `true`, and replace `reward`.
-fn uses_rewards() { false }
+// To give rewards instead of odds, have this return a number for each action.
+fn reward(state, action) {}
 
-fn reward(state, action) {
-    if action == "execute" {
-        return switch state.goal { "desirable" => 60.0, "neutral" => 20.0, _ => -20.0 };
-    }
-    let comfort = 0.0;
-    for reading in state.ground.values() { comfort += welcome(reading) / 2.0; }
-    switch action { "idle" => comfort, "wander" => 8.0, "gather" => 12.0 }
-}
+fn has_rewards(state) { reward(state, "execute") != () || reward(state, "idle") != () }
 
 // Where each action leads. To execute the goal ends the process.
 fn moves(state) {
@@ -112,7 +109,9 @@ fn moves(state) {
             "idle" => [[1.0, state]],
             _ => [[0.8, among_friends(state)], [0.2, state]],
         };
-        moves[action] = #{ reward: reward(state, action) - cost(action) / 4.0, next: next };
+        let reward = reward(state, action);
+        if reward == () { throw `'reward' gives nothing for '${action}'`; }
+        moves[action] = #{ reward: reward - cost(action) / 4.0, next: next };
     }
     moves
 }

@@ -1,7 +1,5 @@
-// A group's policy. It replaces two functions of culture.rhai, and keeps the rest.
+// A group's policy. It replaces one function of culture.rhai, and keeps the rest.
 // The quarry owners are given rewards instead of odds: they like to get on, and dislike a crowd.
-
-fn uses_rewards() { true }
 
 fn reward(state, action) {
     switch action {

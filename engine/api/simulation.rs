@@ -42,12 +42,8 @@ impl Simulation {
     ) -> Self {
         let scripts =
             Scripts::new(&scenario.world.model, &project.0.scripts, project.0.sources.clone());
-        Self {
-            town: Town::new(scenario, Box::new(scripts)),
-            project,
-            untold: VecDeque::new(),
-            diagnostics,
-        }
+        let mut town = Town::new(scenario, Box::new(scripts));
+        Self { untold: town.records.drain(..).collect(), town, project, diagnostics }
     }
 
     /// The time that the run has reached.

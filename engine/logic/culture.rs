@@ -87,25 +87,32 @@ impl<'a> Evaluator<'a> {
         self.model.is_a(agent.kind(), norm.variables[0].kind) && self.holds(&norm.keepers, bindings)
     }
 
+    /// The places that an action would take its performer into, innermost first. To run somewhere,
+    /// to carry something there or to climb in is also to go there, and a room is in its building.
+    fn entered(&self, action: &Action, args: &[Value]) -> Option<Values> {
+        let destination = match (&action.travel, action.effects.last().map(|own| &own.change)) {
+            (Some(Travel::To(place)), _) => place,
+            (_, Some(Change::Set { value, .. })) if action.crosses => value,
+            _ => return None,
+        };
+        let (walker, places) = (
+            args[0].entity()?,
+            self.outwards(self.entity(destination, &mut Bindings::from_slice(args))?),
+        );
+        Some(places.take_while(|&place| !self.is_at(walker, place)).map(Value::from).collect())
+    }
+
     /// The norms that bear on an action here and now, whoever keeps them, with their arguments.
     pub fn norms_on(&self, action: ActionId, args: &[Value]) -> Vec<(NormId, Values)> {
         let (model, mut found) = (self.model, Vec::new());
-        if model.norms.is_empty() {
-            return found;
-        }
-        // To run somewhere, or to carry something there, is also to go there.
-        let walk = match &model[action].travel {
-            Some(Travel::To(place)) if action != model.core.go => {
-                Some([args[0], self.value(place, &mut Bindings::from_slice(args))])
-            }
-            _ => None,
-        };
-        // A manner of walking is a walk too, but does not call for itself.
-        let is_required = |norm: &Norm| {
+        let entered =
+            std::cell::LazyCell::new(|| self.entered(&model[action], args).unwrap_or_default());
+        // A manner of walking does not call for itself, and cannot replace a door.
+        let is_exempt = |norm: &Norm| {
             norm.timing == Timing::Instead
                 && norm.requires.as_ref().is_some_and(|own| own.task == Task::Action(action))
         };
-        for (index, norm) in model.norms.iter().enumerate().filter(|own| !is_required(own.1)) {
+        for (index, norm) in model.norms.iter().enumerate().filter(|own| !is_exempt(own.1)) {
             let parameters = &norm.signature.parameters;
             let fits = |own: &Values| {
                 let kinds_fit = own.iter().zip(parameters).all(|(arg, own)| {
@@ -114,15 +121,18 @@ impl<'a> Evaluator<'a> {
                 kinds_fit && self.holds(&norm.when, &mut Bindings::from_slice(own))
             };
             for upon in &norm.triggers {
-                let happened = if upon.action == action {
-                    Some(args)
-                } else {
-                    walk.as_ref().filter(|_| upon.action == model.core.go).map(|own| &own[..])
+                let bind = |happened: &[Value]| {
+                    upon.bind(happened, smallvec::smallvec![Value::NOTHING; parameters.len()])
+                        .filter(fits)
                 };
-                let bound = happened.and_then(|own| {
-                    upon.bind(own, smallvec::smallvec![Value::NOTHING; parameters.len()])
-                });
-                found.extend(bound.filter(fits).map(|own| (NormId::new(index), own)));
+                let bound = match upon.action {
+                    _ if upon.action != model.core.go => {
+                        (upon.action == action).then(|| bind(args)).flatten()
+                    }
+                    _ if norm.timing == Timing::Instead && model[action].crosses => None,
+                    _ => entered.iter().find_map(|&place| bind(&[args[0], place])),
+                };
+                found.extend(bound.map(|own| (NormId::new(index), own)));
             }
         }
         found

@@ -52,6 +52,11 @@ impl Action {
         self.roles.iter().find(|role| args[role.slot] == agent.into())
     }
 
+    /// It ends with its performer in another place.
+    pub fn moves(&self) -> bool {
+        self.crosses || matches!(self.travel, Some(Travel::To(_)))
+    }
+
     pub fn is_mishap(&self) -> bool {
         self.roles.is_empty()
     }

@@ -65,6 +65,7 @@ pub struct Core {
     pub approach: ActionId,
     pub incoming: ActionId,
     pub hit: ActionId,
+    pub keep_custom: GoalId,
 }
 
 impl Core {

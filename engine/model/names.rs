@@ -58,6 +58,11 @@ impl Names {
     }
 
     pub fn kind(&self, name: &Name, problems: &mut Problems) -> Option<KindId> {
+        if self.kinds.get(&name.text).is_none() && self.predicates.get(&name.text).is_some() {
+            let hint =
+                format!("name a kind, and test for a group in a condition: `{}(who)`", name.text);
+            return problems.fail(name.span, format!("`{}` is not a kind", name.text), hint);
+        }
         self.find(&self.kinds, "kind", name, problems)
     }
 

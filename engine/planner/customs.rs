@@ -18,19 +18,25 @@ struct Weaver<'a> {
 pub fn observe(situation: Situation, aim: Aim, plan: Plan, budget: Budget) -> Plan {
     let model = situation.model;
     let touches = |upon: &Upon| {
-        plan.steps.iter().filter_map(Step::action).any(|own| {
-            own == upon.action || (upon.action == model.core.go && model[own].travel.is_some())
-        })
+        plan.steps
+            .iter()
+            .filter_map(Step::action)
+            .any(|own| own == upon.action || (upon.action == model.core.go && model[own].moves()))
     };
     if situation.owed.is_empty() && !model.norms.iter().flat_map(|norm| &norm.triggers).any(touches)
     {
         return plan;
     }
     // If the customs would spoil the plan, it is the plain one, with all that this breaks.
-    [true, false]
-        .into_iter()
-        .find_map(|complies| weave(situation, aim, &plan, budget, complies))
-        .unwrap_or(plan)
+    let attempt =
+        |complies: &dyn Fn(NormId) -> bool| weave(situation, aim, &plan, budget, complies);
+    let Some(woven) = attempt(&|_| true) else { return attempt(&|_| false).unwrap_or(plan) };
+    // A manner is no use if the step that it replaced has to be taken after all.
+    let is_vain = |norm: NormId| {
+        model[norm].timing == Timing::Instead && woven.breaches.iter().any(|own| own.0 == norm)
+    };
+    let has_vain_step = woven.steps.iter().filter_map(|step| step.custom).any(is_vain);
+    has_vain_step.then(|| attempt(&|norm| !is_vain(norm))).flatten().unwrap_or(woven)
 }
 
 fn weave(
@@ -38,7 +44,7 @@ fn weave(
     aim: Aim,
     plan: &Plan,
     budget: Budget,
-    complies: bool,
+    complies: &dyn Fn(NormId) -> bool,
 ) -> Option<Plan> {
     let model = situation.model;
     let mut weaver = Weaver {
@@ -52,19 +58,27 @@ fn weave(
     situation
         .owed
         .iter()
-        .filter(|_| complies)
+        .filter(|own| complies(own.0))
         .for_each(|(norm, args)| _ = weaver.comply(*norm, args));
     // Where each step of the plain plan has ended up.
     let mut places: Vec<u32> = Vec::new();
     for step in &plan.steps {
-        let norms = step
+        let mut norms = step
             .action()
             .map(|own| weaver.state.evaluator().own_norms_on(situation.agent, own, &step.args))
             .unwrap_or_default();
+        // What must be closest to the step goes next to it, and the weightiest manner wins.
+        norms.sort_by_key(|own| match &model[own.0] {
+            norm if norm.timing == Timing::Before => -norm.within,
+            norm if norm.timing == Timing::After => norm.within,
+            norm => -norm.offence.0,
+        });
         let timed = |timing| norms.iter().filter(move |own| model[own.0].timing == timing);
         let keep = |weaver: &mut Weaver, (norm, args): &(NormId, Values)| {
-            let is_kept = complies && weaver.comply(*norm, args).is_some();
-            weaver.breaches.extend((!is_kept).then(|| (*norm, args.clone())));
+            let is_kept = complies(*norm) && weaver.comply(*norm, args).is_some();
+            weaver.breaches.extend(
+                (!is_kept && model[*norm].timing != Timing::Instead).then(|| (*norm, args.clone())),
+            );
             is_kept
         };
         timed(Timing::Before)
@@ -97,12 +111,9 @@ impl Weaver<'_> {
         let norms = step
             .action()
             .map(|own| self.state.evaluator().own_norms_on(self.situation.agent, own, &step.args));
-        self.breaches.extend(
-            norms
-                .into_iter()
-                .flatten()
-                .filter(|own| self.situation.model[own.0].timing == Timing::Never),
-        );
+        self.breaches.extend(norms.into_iter().flatten().filter(|own| {
+            matches!(self.situation.model[own.0].timing, Timing::Never | Timing::Instead)
+        }));
         self.state.take(&step).ok()?;
         self.steps.push(step);
         Some(())

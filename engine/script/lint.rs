@@ -354,7 +354,7 @@ impl Linter<'_> {
             _ => {
                 let fixed = hooks::FIXED.map(|hook| hook.0);
                 let hint = format!(
-                    "a hook is `on_` or `during_` with an action's name, or {}",
+                    "a hook is `on_` or `during_` with an action's name, or {}; a group's script may also replace a function of a script in the scene's `scripts`",
                     crate::base::listed(&fixed)
                 );
                 let problem = Problem::new(span, format!("nothing calls `{name}`"), hint);

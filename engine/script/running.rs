@@ -213,8 +213,17 @@ impl Scripts {
                 "the run goes on without it"
             };
             let message = format!("`{name}` failed at {}, and {sequel}", viewpoint.beliefs.now);
-            self.problems
-                .push(Problem { span, ..Problem::unplaced(message, failure::hint(&error)) });
+            let own = parts
+                .last()
+                .filter(|own| is_of_a_group && span.is_some_and(|span| span.file != own.file));
+            let culprit = own.map(|own| {
+                format!(
+                    "; see what {} gives it",
+                    self.sources.position(own.definition(name, &self.sources))
+                )
+            });
+            let hint = failure::hint(&error) + culprit.as_deref().unwrap_or_default();
+            self.problems.push(Problem { span, ..Problem::unplaced(message, hint) });
             self.reported.push(span);
         }
         None

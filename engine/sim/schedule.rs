@@ -29,11 +29,11 @@ pub enum Topic {
 /// Something that falls due and is no agent's turn.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Due {
+    /// An occasion is due by this line of its calendar.
+    Calendar(ActionId, usize),
     Mishap(ActionId, Option<EntityId>),
     /// A request's time is up, unless it has been given more.
     Deadline(u64),
-    /// An occasion is due by this line of its calendar.
-    Calendar(ActionId, usize),
     /// The occasion that began with this happening is over.
     Close(u64),
     /// The time is up for something that this agent may owe.
@@ -79,6 +79,10 @@ impl Schedule {
 
     pub fn next_due(&self) -> Time {
         self.agenda.peek().map_or(Time::NEVER, |next| next.0.0)
+    }
+
+    pub fn is_calendar_next(&self) -> bool {
+        self.agenda.peek().is_some_and(|next| matches!(next.0.1, Due::Calendar(..)))
     }
 
     pub fn pop_due(&mut self) -> Option<Due> {

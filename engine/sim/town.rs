@@ -11,7 +11,7 @@ use super::mind::{Course, Intention, Job, Mind};
 use super::per_thing::PerThing;
 use super::schedule::{Due, Schedule, Topic};
 use super::{Cue, Deliberation, Policy, Record, Roster, What, World};
-use crate::base::{Dice, Problem, Span, Time, stable_hash};
+use crate::base::{Dice, Millis, Problem, Span, Time, stable_hash};
 use crate::logic::{Bindings, Fault};
 use crate::model::*;
 use crate::planner::Catalog;
@@ -66,6 +66,8 @@ pub struct Town {
     pub(super) last_request: u64,
     /// By the happening that began each: the occasions that are on, and the entries of their roles.
     pub(super) occasions: FxHashMap<u64, (ActionId, Values, Vec<Job>)>,
+    /// How long before the scene's start the occasion that is being opened began.
+    pub(super) lateness: Millis,
     /// For goals that only so many may pursue at one venue: who has, though some may have stopped.
     pub(super) takers: FxHashMap<(GoalId, Value), Vec<Job>>,
     pub(super) missiles: Vec<Missile>,
@@ -105,6 +107,7 @@ impl Town {
             requests: FxHashMap::default(),
             last_request: 0,
             occasions: FxHashMap::default(),
+            lateness: 0,
             takers: FxHashMap::default(),
             missiles: Vec::new(),
             cascade: Vec::new(),
@@ -120,6 +123,7 @@ impl Town {
         agents.into_iter().for_each(|agent| town.enlist(agent));
         town.schedule_first_mishaps();
         town.open_calendar();
+        town.spread_news();
         town
     }
 
@@ -133,7 +137,8 @@ impl Town {
     }
 
     /// Takes whatever next falls due before `end`. If nothing does, moves the clock to `end` and
-    /// gives false. Within one millisecond, cues come first, then contacts, turns and the agenda.
+    /// gives false. Within one millisecond, cues come first, then contacts, the calendar, turns
+    /// and the rest of the agenda.
     pub fn step(&mut self, end: Time) -> bool {
         let (cue, contact, due) =
             (self.next_cue_time(), self.next_contact(), self.schedule.next_due());
@@ -147,7 +152,9 @@ impl Town {
             self.take_cue();
         } else if time == contact {
             self.make_contact();
-        } else if time < self.schedule.next_time() {
+        } else if time < self.schedule.next_time()
+            || (time == due && self.schedule.is_calendar_next())
+        {
             match self.schedule.pop_due() {
                 Some(Due::Mishap(mishap, thing)) => self.chance_mishap(mishap, thing),
                 Some(Due::Deadline(request)) => _ = self.expire(request),

@@ -161,6 +161,9 @@ impl Reader<'_, '_> {
         let message = format!("{block} has no clause that starts with `{first}`");
         self.problems.push(match mistaken_sign(first) {
             Some(hint) => Problem::new(span, message, hint),
+            None if first == "within" && clause == Rule::norm_clause => {
+                Problem::new(span, message, "put it at the end of the `requires` line")
+            }
             None if matches!(first, "and" | "or") => {
                 Problem::new(span, message, format!("to go on, end the line above with `{first}`"))
             }
@@ -266,6 +269,13 @@ fn slip(before: &str, found: &str, after: &str, expected: &[Rule]) -> Option<&'s
             || found == "drifts" =>
         {
             Some("put a comma before `drifts`")
+        }
+        "" | "#"
+            if ["wary of ", "friendly to "].iter().any(|words| {
+                before.lines().last().is_some_and(|line| line.trim_start().starts_with(words))
+            }) =>
+        {
+            Some("name a layer and then its values, as in `wary of folk river`")
         }
         "=" if expects(Rule::kw_is) => Some("a comparison is written with `is`"),
         "\"" if expects(Rule::wording) || expects(Rule::language) => {

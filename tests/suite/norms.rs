@@ -197,3 +197,84 @@ fn a_plan_says_which_norm_added_a_step() {
     assert_eq!(steps(&decision), ["go house", "bow house", "sit house"]);
     assert!(decision.to_string().contains("bow(ann, house), for the norm bow_first"), "{decision}");
 }
+
+#[test]
+fn going_to_a_room_is_going_into_its_building_and_is_judged_by_those_who_are_there() {
+    let kb = format!("{KB}kind Lodge is Place\nkind Gate is Way {{ crossed by open }}\naction open(me: Agent, gate: Gate) {{ takes 2 seconds }}
+    norm keep_out(me: Person, lodge: Lodge) {{\n among hillfolk\n judges anyone\n forbids go(me, lodge)\n offence 90\n}}");
+    for (door, room) in [("", "sanctum"), ("door: Gate,", "porch")] {
+        let scene = format!(
+            "places: {{inn: , lodge: {{is: Lodge, {door} rooms: [porch, sanctum]}}}}
+things:
+  ann: {{is: Person, at: {room}, folk: hill}}
+  far: {{is: Person, at: inn, folk: hill}}
+  guest: {{is: Person, at: inn}}
+timeline: {{start: ['call(guest, sanctum)', 'call(far, sanctum)']}}"
+        );
+        let (chronicle, town) = play(&kb, &scene, 30);
+        assert_eq!(judgements(&chronicle), ["breach keep_out guest", "offended keep_out ann"]);
+        assert!(holds(&town, "far at inn and guest at sanctum"));
+    }
+}
+
+#[test]
+fn a_partner_keeps_its_customs_before_and_after_a_shared_action() {
+    let kb = format!(
+        "{KB}action hug(me: Person, other: Person) {{\n needs me at other\n with other\n takes 5 seconds\n}}
+        goal greet(me: Person, other: Person) {{ wants done hug(me, other) }}
+        norm first(me: Person) {{\n before hug(_, me)\n requires bow(me, _)\n}}
+        norm last(me: Person) {{\n after hug(_, me)\n requires tip(me)\n}}"
+    );
+    let scene = "places: {house: }\nthings: {ann: {is: Person, at: house}, bo: {is: Person, at: house}}\ntimeline: {start: 'greet(bo, ann)'}";
+    let (chronicle, _) = play(&kb, scene, 30);
+    assert_eq!((deeds(&chronicle), judgements(&chronicle)), (vec!["bow", "hug", "tip"], vec![]));
+}
+
+#[test]
+fn the_step_with_the_nearer_deadline_goes_next_to_its_trigger() {
+    for (timing, expected) in [("before", ["tip", "bow", "sit"]), ("after", ["sit", "bow", "tip"])]
+    {
+        let norm = |name, rest| {
+            format!(
+                "norm {name}(me: Person, house: Place) {{\n {timing} sit(me, house)\n requires {rest}\n}}\n"
+            )
+        };
+        let [soon, late] =
+            [norm("soon", "bow(me, house) within 1 minute"), norm("late", "tip(me) within 1 hour")];
+        for norms in [format!("{soon}{late}"), format!("{late}{soon}")] {
+            let (chronicle, _) = visit(&norms, "", "");
+            assert_eq!((deeds(&chronicle), judgements(&chronicle)), (expected.to_vec(), vec![]));
+        }
+    }
+}
+
+#[test]
+fn the_weightier_manner_wins_and_one_that_misses_the_goal_is_left_out() {
+    let manner = |name, step, offence| {
+        format!(
+            "norm {name}(me: Person, house: Place) {{\n instead of sit(me, house)\n requires {step}\n offence {offence}\n}}\n"
+        )
+    };
+    assert_eq!(
+        deeds(
+            &visit(
+                &(manner("slight", "tip(me)", 10) + &*manner("grave", "bow(me, house)", 40)),
+                "",
+                ""
+            )
+            .0
+        ),
+        ["bow"]
+    );
+
+    let kb = KB.replace("wants done sit(me, house)", "wants me.coins is 0")
+        + "norm thrift(me: Person) {\n instead of tip(me)\n requires bow(me, _)\n}";
+    let decision = decide(
+        &kb,
+        "places: {house: }\nthings: {ann: {is: Person, at: house}}\ntimeline: {start: 'call(ann, house)'}",
+    );
+    assert!(
+        steps(&decision) == ["tip"] && decision.to_string().contains("breaks thrift(ann)"),
+        "{decision}"
+    );
+}

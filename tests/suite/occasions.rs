@@ -81,3 +81,12 @@ timeline: {'09:05': removes officers_1}";
     let (chronicle, _) = play("use stories/petty_crime", scene, 60);
     assert_eq!(all(&chronicle, Done, "take_statements")[0].args, ["officers_2", "shop"]);
 }
+
+#[test]
+fn one_that_is_under_way_when_the_scene_starts_holds_for_the_rest_of_its_time() {
+    let (chronicle, _) = play(KB, &format!("start: '07:40'\n{SCENE}"), 60);
+    assert_eq!(
+        log(&chronicle, &[Occasion, Over]),
+        ["07:40:00 occasion choir hall", "08:00:00 over choir hall"]
+    );
+}

@@ -57,7 +57,7 @@ fn a_groups_script_replaces_one_function_for_its_members_alone() {
 fn rewards_can_take_the_place_of_odds() {
     for (index, liked) in ["idle", "wander", "gather"].into_iter().enumerate() {
         let script = format!(
-            "fn uses_rewards() {{ true }}\nfn reward(state, action) {{ if action == \"{liked}\" {{ 80 }} else {{ 0 }} }}"
+            "fn reward(state, action) {{ if action == \"{liked}\" {{ 80 }} else {{ 0 }} }}"
         );
         let (chronicle, problems) = morning(&script);
         let counts = pastimes(&chronicle, "hill");
@@ -120,7 +120,7 @@ fn a_fault_in_a_replaced_helper_is_placed_in_the_groups_file() {
 
 #[test]
 fn rewards_cannot_depend_on_the_moment() {
-    let (_, problems) = morning("fn uses_rewards() { true }\nfn reward(state, action) { hour() }");
+    let (_, problems) = morning("fn reward(state, action) { hour() }");
     assert!(problems[0].to_string().contains("may depend only on the state"), "{problems:?}");
 }
 
@@ -146,4 +146,19 @@ fn a_run_with_a_failed_policy_goes_on_and_exits_with_1() {
     let (code, story, errors) = folkways(folder.path(), "run scene.yaml --for 2h");
     assert_eq!((code, errors.matches("error").count()), (1, 1), "{errors}");
     assert!(errors.contains("hill.rhai:1:18") && story.contains("\n10:"), "{errors}");
+}
+
+#[test]
+fn a_slip_in_odds_or_rewards_is_named_with_the_groups_file() {
+    for (script, hint) in [
+        ("fn odds(state) { #{ exceute: 1 } }", "'odds' names 'exceute'"),
+        ("fn odds(state) { #{ idle: -1, wander: 2 } }", "below 0"),
+        ("fn reward(state, action) { if action == \"idle\" { 1 } }", "gives nothing for 'wander'"),
+    ] {
+        let (_, problems) = morning(script);
+        assert!(
+            problems[0].hint().contains(hint) && problems[0].hint().contains("hill.rhai"),
+            "{problems:?}"
+        );
+    }
 }

@@ -162,7 +162,7 @@ impl Checker<'_> {
         let Task::Action(action) = model.names.task(&call.name, self.problems)? else {
             return self.problems.fail(
                 call.name.span,
-                "an event cannot be perceived",
+                "this is an event, which is not one happening",
                 "name one of its actions",
             );
         };
@@ -181,7 +181,7 @@ impl Checker<'_> {
         match (1..count).find(|&slot| must_bind && !slots.contains(&Some(slot))) {
             Some(slot) => {
                 let message = format!("this does not say what `{}` is", self.variables[slot].0);
-                self.problems.fail(call.span, message, "make it one of the arguments")
+                self.problems.fail(call.span, message, "make it one of the arguments, or drop the parameter and write `_` for it elsewhere")
             }
             None => Some(Upon { action, slots }),
         }

@@ -78,6 +78,13 @@ impl Compiler<'_> {
                 [thing, agent],
                 "mishap hit(thing: Thing, target: Agent)",
             )?,
+            keep_custom: self
+                .model
+                .names
+                .goals
+                .get("keep_custom")
+                .filter(|&own| self.model[own].signature.parameters.len() == 1)
+                .or_else(|| self.missing_from_core("goal keep_custom(me: Agent)"))?,
             ..core
         };
         Some(())

@@ -122,6 +122,16 @@ impl Checker<'_> {
                             words.clone().find(|&own| model[own] == value.text).or_else(|| {
                                 self.unknown(&what, value, words.clone().map(|own| &*model[own]))
                             });
+                        if stances
+                            .iter()
+                            .any(|own: &(_, _, _)| (own.0, Some(own.1)) == (layer.attribute, word))
+                        {
+                            self.problems.error(
+                                value.span,
+                                format!("this group has a stance on `{}` already", value.text),
+                                "keep one of the two",
+                            );
+                        }
                         stances.extend(word.map(|word| (layer.attribute, word, reading)));
                     }
                 }

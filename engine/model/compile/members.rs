@@ -206,7 +206,7 @@ impl Checker<'_> {
         lasts.or_else(|| {
             self.problems.fail(
                 after.span,
-                "this must be a fixed duration",
+                "this must be a fixed duration, above zero",
                 "write it like `2 hours`",
             )
         })

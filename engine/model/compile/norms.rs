@@ -72,6 +72,15 @@ impl Checker<'_> {
                     "add `forbids`, or `before`, `after` or `instead of` with `requires`",
                 ),
                 (_, true, true) => ("a norm either forbids or requires", "make it two norms"),
+                _ if norm.triggers.iter().any(|upon| {
+                    norm.requires.as_ref().is_some_and(|own| own.task == Task::Action(upon.action))
+                }) && norm.timing != Timing::Instead =>
+                {
+                    (
+                        "this norm requires the very action that it is about",
+                        "require another action",
+                    )
+                }
                 (_, false, false) => ("this norm requires nothing", "add a `requires` line"),
                 _ => return Some(norm),
             };

@@ -80,6 +80,11 @@ impl Town {
             false => self.commit(&updates, self.dice(source, "create"), source),
         };
         let record = early.unwrap_or_else(|| self.record(What::Done(id), args, cause));
+        if let Some((walker, started)) =
+            source.zip(cause).filter(|_| !model.norms.is_empty() && action.moves())
+        {
+            self.judge_arrival(walker, started);
+        }
         if is_watched && action.crosses {
             for beyond in self.witnesses(id, args) {
                 match witnesses.iter_mut().find(|own| own.agent == beyond.agent) {

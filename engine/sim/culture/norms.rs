@@ -26,18 +26,27 @@ impl Town {
         norms.filter(|own| self.model[own.0].judges_anyone || truth.keeps(own.1, own.0)).collect()
     }
 
-    /// An action has just begun.
+    /// An action has just begun. A norm about going somewhere is judged on arrival, by those who
+    /// are there, but by how things stood on setting off.
     pub(in crate::sim) fn judge_start(&mut self, action: ActionId, args: &[Value], cause: u64) {
+        let model = self.model.clone();
         for (norm, agent, bound) in self.binding_norms(action, args) {
-            let is_broken = match self.model[norm].timing {
-                Timing::Never | Timing::Instead => true,
-                Timing::Before => {
-                    self.mind(agent).is_some_and(|mind| !self.has_prepared(mind, norm, &bound))
+            let timing = model[norm].timing;
+            if timing == Timing::Before
+                && self.mind(agent).is_none_or(|mind| self.has_prepared(mind, norm, &bound))
+            {
+                continue;
+            }
+            match self
+                .mind_mut(args[0].entity().unwrap_or(agent))
+                .filter(|_| timing != Timing::Instead && model[action].moves())
+            {
+                Some(mind) => {
+                    mind.arrivals.retain(|own| own.0 == cause);
+                    mind.arrivals.push((cause, norm, bound));
                 }
-                Timing::After => false,
-            };
-            if is_broken {
-                self.breach(norm, &bound, cause);
+                None if timing != Timing::After => self.breach(norm, &bound, cause),
+                None => {}
             }
         }
     }
@@ -50,11 +59,14 @@ impl Town {
         cause: u64,
     ) -> Option<()> {
         let (model, now, performer) = (self.model.clone(), self.now, args.first()?.entity()?);
-        let longest = model.norms.iter().filter(|norm| {
+        let prepares = |norm: &&Norm| {
             norm.timing == Timing::Before
                 && norm.requires.as_ref().is_some_and(|own| own.task == Task::Action(action))
-        });
-        let (longest, truth) = (longest.map(|norm| norm.within).max(), self.world.evaluator(now));
+        };
+        let (longest, truth) = (
+            model.norms.iter().filter(prepares).map(|norm| norm.within).max(),
+            self.world.evaluator(now),
+        );
         let settled = self
             .mind(performer)?
             .owed
@@ -66,36 +78,80 @@ impl Town {
             mind.preparations.retain(|own| own.0 != action || now - own.2 <= longest);
             mind.preparations.push((action, args.into(), now));
         }
-        for (norm, agent, bound) in self
+        let debts = self
             .binding_norms(action, args)
             .into_iter()
-            .filter(|own| model[own.0].timing == Timing::After)
-        {
-            let (deadline, mind) = (now + model[norm].within, self.mind_mut(agent)?);
-            mind.owed.push((norm, bound));
-            mind.deadlines.push((deadline, cause));
-            self.schedule.put_on_agenda(deadline, Due::Obligation(agent));
+            .filter(|own| model[own.0].timing == Timing::After && !model[action].moves());
+        debts.for_each(|(norm, _, bound)| _ = self.owe(norm, bound, cause));
+        Some(())
+    }
+
+    pub(in crate::sim) fn judge_arrival(&mut self, walker: EntityId, cause: u64) -> Option<()> {
+        let due: Vec<_> =
+            self.mind_mut(walker)?.arrivals.extract_if(.., |own| own.0 == cause).collect();
+        for (_, norm, bound) in due {
+            match self.model[norm].timing {
+                Timing::After => _ = self.owe(norm, bound, cause),
+                _ => self.breach(norm, &bound, cause),
+            }
         }
+        Some(())
+    }
+
+    fn owe(&mut self, norm: NormId, bound: Values, cause: u64) -> Option<()> {
+        let (agent, now, goal) = (bound[0].entity()?, self.now, self.model.core.keep_custom);
+        let (deadline, keeps) =
+            (now + self.model[norm].within, self.world.evaluator(now).keeps(agent, norm));
+        let mind = self.mind_mut(agent)?;
+        mind.owed.push((norm, bound));
+        mind.deadlines.push((deadline, cause));
+        // A partner in someone else's step has made no plan that allows for it.
+        let is_foreseen = mind.queue.iter().flat_map(|own| &own.course).any(|course| {
+            course.to_come().iter().any(|step| step.custom == Some(norm))
+                || course.plan.breaches.iter().any(|own| own.0 == norm)
+        });
+        if keeps && !is_foreseen {
+            mind.ask(goal, Values::from_slice(&[agent.into()]), Some(cause), None, now);
+            self.wake(agent);
+        }
+        self.schedule.put_on_agenda(deadline, Due::Obligation(agent));
         Some(())
     }
 
     pub(in crate::sim) fn call_in_debts(&mut self, agent: EntityId) -> Option<()> {
         let now = self.now;
         while let Some(index) = self.mind(agent)?.deadlines.iter().position(|own| own.0 <= now) {
-            let mind = self.mind_mut(agent)?;
-            let ((norm, bound), (_, cause)) =
-                (mind.owed.remove(index), mind.deadlines.remove(index));
-            let truth = self.world.evaluator(now);
-            // Whoever is in the middle of it has not failed to do it.
-            if !self
-                .mind(agent)?
+            let (mind, truth) = (self.mind(agent)?, self.world.evaluator(now));
+            let (norm, bound) = mind.owed[index].clone();
+            // Whoever is in the middle of it has until it should end.
+            let underway = mind
                 .activities()
-                .any(|own| own.is_running() && truth.fulfils(norm, &bound, own.action, &own.args))
-            {
+                .find(|own| own.is_running() && truth.fulfils(norm, &bound, own.action, &own.args));
+            let (grace, mind) = (underway.map(|own| own.due().max(now + 1)), self.mind_mut(agent)?);
+            if let Some(grace) = grace {
+                mind.deadlines[index].0 = grace;
+                self.schedule.put_on_agenda(grace, Due::Obligation(agent));
+            } else {
+                let (_, (_, cause)) = (mind.owed.remove(index), mind.deadlines.remove(index));
                 self.breach(norm, &bound, cause);
             }
         }
         Some(())
+    }
+
+    /// What an agent's norms require before it joins in someone else's step.
+    pub(in crate::sim) fn preliminaries(
+        &self,
+        mind: &Mind,
+        beliefs: Evaluator,
+        action: ActionId,
+        args: &[Value],
+    ) -> Vec<(NormId, Values)> {
+        let mut norms = beliefs.own_norms_on(mind.agent, action, args);
+        norms.retain(|(norm, bound)| {
+            self.model[*norm].timing == Timing::Before && !self.has_prepared(mind, *norm, bound)
+        });
+        norms
     }
 
     fn breach(&mut self, id: NormId, bound: &[Value], cause: u64) {

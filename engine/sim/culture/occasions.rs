@@ -12,8 +12,16 @@ impl Town {
             for (line, &(period, offset)) in
                 action.occasion.iter().flat_map(|own| &own.calendar).enumerate()
             {
-                let first = self.now + (Time(offset) - self.now).rem_euclid(period);
-                self.schedule.put_on_agenda(first, Due::Calendar(ActionId::new(id), line));
+                let (id, latest) =
+                    (ActionId::new(id), self.now + -(self.now - Time(offset)).rem_euclid(period));
+                // One that is under way when the scene starts holds from the first instant.
+                if action.occasion.as_ref().is_some_and(|own| self.now < latest + own.lasts) {
+                    self.lateness = self.now - latest;
+                    self.keep_calendar(id, line);
+                    self.lateness = 0;
+                } else {
+                    self.schedule.put_on_agenda(latest + period, Due::Calendar(id, line));
+                }
             }
         }
     }
@@ -35,7 +43,10 @@ impl Town {
             self.befall(id, args, None);
         }
         model[id].occasion.iter().for_each(|own| {
-            self.schedule.put_on_agenda(self.now + own.calendar[line].0, Due::Calendar(id, line))
+            self.schedule.put_on_agenda(
+                self.now + (own.calendar[line].0 - self.lateness),
+                Due::Calendar(id, line),
+            )
         });
     }
 
@@ -72,7 +83,8 @@ impl Town {
             }
         }
         self.occasions.insert(start, (id, args.into(), jobs));
-        self.schedule.put_on_agenda(now + occasion.lasts, Due::Close(start));
+        self.schedule
+            .put_on_agenda(now + (occasion.lasts - self.lateness).max(1), Due::Close(start));
         Some(())
     }
 

@@ -45,6 +45,8 @@ pub struct Mind {
     pub deadlines: Vec<(Time, u64)>,
     /// The actions that it has lately taken, of those that some norm requires beforehand.
     pub preparations: Vec<(ActionId, Values, Time)>,
+    /// The norms that will be broken or owed if the walk that began with some happening ends.
+    pub arrivals: Vec<(u64, NormId, Values)>,
     /// What it is keeping an eye out for.
     pub lookout: Vec<Glimpse>,
     /// The topics about signs that it is watching already, and whether for a stuck goal.
@@ -92,6 +94,7 @@ impl Mind {
             owed: Vec::new(),
             deadlines: Vec::new(),
             preparations: Vec::new(),
+            arrivals: Vec::new(),
             lookout: Vec::new(),
             signs: SmallVec::new(),
             company: Vec::new(),

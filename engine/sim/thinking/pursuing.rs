@@ -92,7 +92,11 @@ impl Town {
         let (aim, outlook) = (own.aim(&self.model, &given), self.outlook(mind));
         let search = |aim: Aim| {
             self.with_situation(mind, &outlook, |situation| {
-                planner::plan(situation, aim, Budget::EVERYDAY)
+                let mut owed = situation.owed.to_vec();
+                owed.extend(own.duty().into_iter().flat_map(|duty| {
+                    self.preliminaries(mind, outlook.evaluator(), duty.action, &own.args)
+                }));
+                planner::plan(Situation { owed: &owed, ..situation }, aim, Budget::EVERYDAY)
             })
         };
         let earlier = own.course.as_deref().filter(|course| course.given == given);
