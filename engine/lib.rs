@@ -24,6 +24,7 @@ mod base;
 mod cli;
 mod logic;
 mod model;
+mod motion;
 mod narrate;
 mod planner;
 mod project;
@@ -31,6 +32,7 @@ mod report;
 mod scene;
 mod script;
 mod sim;
+mod stage;
 mod syntax;
 #[cfg(feature = "view")]
 mod view;
@@ -40,3 +42,8 @@ pub use api::*;
 /// The `folkways` binary's entry point. It is no part of the API.
 #[doc(hidden)]
 pub use cli::main as command_line;
+
+/// For the viewer's benchmark. It is no part of the API.
+#[cfg(feature = "view")]
+#[doc(hidden)]
+pub use view::Headless as HeadlessViewer;

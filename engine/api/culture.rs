@@ -52,23 +52,8 @@ pub(crate) struct Layer {
     pub values: Vec<Term>,
     /// Outlines, each with one of `values`. A later one lies on top. Tagged places come last.
     pub patches: Vec<(Vec<[f32; 2]>, usize)>,
-}
-
-/// Okabe and Ito's colours, which stay apart for every common kind of colour blindness.
-pub(crate) const PALETTE: [[u8; 3]; 7] = [
-    [0x56, 0xb4, 0xe9],
-    [0xe6, 0x9f, 0x00],
-    [0x00, 0x9e, 0x73],
-    [0xcc, 0x79, 0xa7],
-    [0xf0, 0xe4, 0x42],
-    [0x00, 0x72, 0xb2],
-    [0xd5, 0x5e, 0x00],
-];
-
-/// Past the end of the palette, the same colours come again, darker each time.
-pub(crate) fn colour(index: usize) -> [u8; 3] {
-    PALETTE[index % PALETTE.len()]
-        .map(|own| (usize::from(own) * 2 / (2 + index / PALETTE.len())) as u8)
+    /// How many of them are regions.
+    pub regions: usize,
 }
 
 impl Layer {
@@ -95,7 +80,7 @@ impl Simulation {
         Evaluator { reads_all_layers: true, ..self.town.world.evaluator(self.town.now) }
     }
 
-    fn term(&self, name: &str, gloss: &Gloss) -> Term {
+    pub(super) fn term(&self, name: &str, gloss: &Gloss) -> Term {
         let label = Narrator::new(&self.town.scenario).fill(&gloss.called, &[], 0);
         Term { name: name.to_owned(), label: label.unwrap_or_else(|| capitalised(&spaced(name))) }
     }
@@ -137,6 +122,7 @@ impl Simulation {
                     .iter()
                     .map(|own| self.term(&model[own.word], &own.gloss))
                     .collect(),
+                regions: regions.clone().count(),
                 patches: regions.chain(places).collect(),
             }
         };

@@ -49,7 +49,7 @@ pub struct KeyStep {
     pub text: Option<String>,
 }
 
-fn has_notables(model: &Model) -> bool {
+pub(super) fn has_notables(model: &Model) -> bool {
     model.goals.iter().any(|own| own.is_notable)
         || model.actions.iter().any(|own| own.is_notable)
         || model.norms.iter().any(|own| own.is_notable)

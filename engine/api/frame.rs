@@ -14,8 +14,18 @@ pub struct Map {
     pub streets: Vec<[[f32; 2]; 2]>,
     /// The districts, buildings and rooms.
     pub plots: Vec<Plot>,
-    /// Each door or other way, as a point on either side. In a wall, the two are the same.
-    pub openings: Vec<[[f32; 2]; 2]>,
+    /// The doors, windows and other ways.
+    pub openings: Vec<Opening>,
+}
+
+/// A way between two places.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Opening {
+    /// A point on either side. In a wall, the two are the same.
+    pub ends: [[f32; 2]; 2],
+    /// Whether it can be seen through.
+    pub is_window: bool,
 }
 
 /// How a [`Plot`] is built.
@@ -122,10 +132,16 @@ impl Simulation {
                 max: metres(area.max),
             })
         };
+        let opening = |own: &crate::sim::Opening| Opening {
+            ends: own.ends.map(metres),
+            is_window: own.way.is_some_and(|way| {
+                world.value(way, model.core.see_through, self.town.now) == Value::YES
+            }),
+        };
         Map {
             streets: ground.streets.iter().map(|ends| ends.map(metres)).collect(),
             plots: ground.sites().filter_map(plot).collect(),
-            openings: ground.openings.iter().map(|ends| ends.map(metres)).collect(),
+            openings: ground.openings.iter().map(opening).collect(),
         }
     }
 

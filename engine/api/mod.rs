@@ -1,26 +1,40 @@
 //! The public surface. No type of another crate, and none of an inner layer, appears in it.
 
 mod culture;
+#[cfg_attr(not(feature = "view"), allow(dead_code))]
+mod dossier;
 mod explore;
 mod frame;
 mod happening;
 mod mind;
 mod ontology;
 mod plan;
+mod pose;
 mod project;
 mod simulation;
+#[cfg_attr(not(feature = "view"), allow(dead_code))]
+mod watching;
 
-pub(crate) use culture::{Ground, Layer, Term, colour};
+pub(crate) use culture::{Ground, Layer, Term};
 pub use explore::{Exploration, KeyStep, Storyline};
-pub use frame::{Figure, Frame, Map, Missile, Plot, PlotKind};
+pub use frame::{Figure, Frame, Map, Missile, Opening, Plot, PlotKind};
 pub use happening::{Happening, HappeningKind, Moment};
 pub use mind::{Belief, Entry, Motion, Source};
 pub use plan::{Decision, PlannedStep, Verdict};
+pub use pose::{Joint, Pose, Stage};
 pub use project::{Diagnostics, Project};
 pub use simulation::{Answer, Simulation};
 
 pub use crate::base::{Diagnostic, Severity};
 pub use crate::sim::{Counts, EntryState};
+pub(crate) use crate::stage::palette;
+#[cfg(feature = "view")]
+pub(crate) use {
+    crate::model::{EntityId as Id, Form},
+    crate::stage::{Interest, Solid},
+    dossier::{Dossier, Mind},
+    watching::{Beat, Doing},
+};
 
 use crate::base::{Problems, Sources, Span};
 

@@ -176,7 +176,7 @@ impl Simulation {
         Ok(Narrator::new(&self.town.scenario).id(self.agent(Some(name))?))
     }
 
-    pub(super) fn agent(&self, name: Option<&str>) -> Result<EntityId, Diagnostic> {
+    pub(crate) fn agent(&self, name: Option<&str>) -> Result<EntityId, Diagnostic> {
         let (town, scenario) = (&self.town, &self.town.scenario);
         let is_agent = |&thing: &EntityId| town.model.is_agent(thing) && town.world.exists(thing);
         let agents: Vec<EntityId> = scenario.roster.firsts().into_iter().filter(is_agent).collect();

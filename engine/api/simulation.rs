@@ -55,11 +55,15 @@ impl Simulation {
     /// the clock stands at `end`. If it is dropped sooner, the next call picks up from there.
     pub fn run_until(&mut self, end: Moment) -> impl Iterator<Item = Happening> {
         std::iter::from_fn(move || {
-            while self.untold.is_empty() && self.town.step(end.0) {
-                self.untold.extend(self.town.records.drain(..));
-            }
-            self.untold.pop_front().map(|record| Happening::new(&record, &self.town.scenario))
+            self.next_record(end).map(|record| Happening::new(&record, &self.town.scenario))
         })
+    }
+
+    pub(super) fn next_record(&mut self, end: Moment) -> Option<Record> {
+        while self.untold.is_empty() && self.town.step(end.0) {
+            self.untold.extend(self.town.records.drain(..));
+        }
+        self.untold.pop_front()
     }
 
     /// Runs on to `end` without putting anything into words, which is faster.
@@ -103,13 +107,16 @@ impl Simulation {
     ///
     /// If there is no such layer.
     pub fn switch_layer(&mut self, name: &str, is_on: bool) -> Result<(), Diagnostic> {
-        let model = self.town.model.clone();
-        let layer = model.layer_named(name).ok_or_else(|| {
-            super::unknown("layer", name, model.layer_names(), "declare it in the KB")
-        })?;
-        self.town.switch(layer.attribute, is_on, None);
+        self.town.switch(self.town.model.layers[self.layer_index(name)?].attribute, is_on, None);
         self.untold.extend(self.town.records.drain(..));
         Ok(())
+    }
+
+    pub(crate) fn layer_index(&self, name: &str) -> Result<usize, Diagnostic> {
+        let known = || self.town.model.layer_names();
+        known()
+            .position(|own| own == name)
+            .ok_or_else(|| super::unknown("layer", name, known(), "declare it in the KB"))
     }
 
     /// What has gone wrong since this was last called: a script that failed, an effect that could

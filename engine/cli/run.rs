@@ -114,7 +114,7 @@ pub fn run(options: &Options) -> Result<(), Stop> {
     if failed { Err(Stop::Failed) } else { Ok(()) }
 }
 
-fn as_json(happening: &Happening) -> serde_json::Value {
+pub fn as_json(happening: &Happening) -> serde_json::Value {
     json!({
         "id": happening.id,
         "time": happening.time.millis(),

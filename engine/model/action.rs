@@ -40,6 +40,7 @@ pub struct Action {
     pub about_every: Option<Expr>,
     pub is_notable: bool,
     pub occasion: Option<Occasion>,
+    pub shows: Vec<super::Showing>,
 }
 
 impl Action {

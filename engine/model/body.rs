@@ -2,6 +2,8 @@
 
 use std::ops::{BitAnd, BitOr, BitOrAssign, Not};
 
+use super::{Joint, MotionId, Shape};
+
 /// A set of body parts, one bit each.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Parts(u64);
@@ -54,9 +56,13 @@ impl Not for Parts {
     }
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Body {
     pub parts: Parts,
+    pub joints: Vec<Joint>,
+    pub shapes: Vec<Shape>,
+    /// Each with the speed up to which it is used, slowest first.
+    pub gaits: Vec<(f32, MotionId)>,
 }
 
 /// What an action asks of one body. A name stands for whichever of its parts that body has.

@@ -71,6 +71,8 @@ pub struct Group {
     pub stances: Vec<(AttributeId, WordId, Reading)>,
     pub avoids_hostile_ground: bool,
     pub policy: Option<Name>,
+    /// What its members wear.
+    pub shapes: Vec<Shape>,
 }
 
 /// Its first parameter is whom it binds.

@@ -29,6 +29,7 @@ pub struct Kind {
     pub forgets_contents: Option<Millis>,
     pub crossed_by: Option<ActionId>,
     pub called: Says,
+    pub shapes: Vec<super::Shape>,
 }
 
 #[derive(Clone, Debug)]

@@ -6,6 +6,7 @@ mod compile;
 mod culture;
 mod expr;
 mod kinds;
+mod motion;
 mod names;
 mod rules;
 mod value;
@@ -18,11 +19,12 @@ pub use compile::{
 pub use culture::*;
 pub use expr::{Binder, Expr, Gather, MAX_SLOTS, Op, Slot, Slots};
 pub use kinds::{Attribute, Kind, KindRange, Offer, Start};
+pub use motion::*;
 pub use names::Names;
 pub use rules::*;
 pub use value::{EntityId, Type, Value, Values};
 
-pub use crate::syntax::tree::{Comparison, Moment, Operator, Timing};
+pub use crate::syntax::tree::{Axis, Comparison, Form, Moment, Operator, Timing};
 
 use crate::base::index_type;
 
@@ -39,6 +41,8 @@ index_type!(EventId(u32));
 index_type!(GoalId(u32));
 index_type!(BodyId(u32));
 index_type!(NormId(u32));
+index_type!(JointId(u32));
+index_type!(MotionId(u32));
 index_type!(
     /// One of the words that a `one of { ... }` attribute may hold.
     WordId(u32)
@@ -58,6 +62,7 @@ pub struct Core {
     pub speed: AttributeId,
     pub sight: AttributeId,
     pub memory: AttributeId,
+    pub stature: AttributeId,
     pub roofed: AttributeId,
     pub see_through: AttributeId,
     pub sides: [AttributeId; 2],
@@ -95,6 +100,8 @@ pub struct Model {
     pub dimensions: Vec<Dimension>,
     pub groups: Vec<Group>,
     pub norms: Vec<Norm>,
+    pub joints: Vec<JointName>,
+    pub motions: Vec<Motion>,
     pub names: Names,
 }
 
@@ -112,7 +119,8 @@ indexed_by!(
     KindId => kinds: Kind, AttributeId => attributes: Attribute, AffordanceId => affordances: String,
     WordId => words: String, ChoiceId => choices: Vec<WordId>, RelationId => relations: Relation,
     DefinitionId => definitions: Definition, ActionId => actions: Action, EventId => events: Event,
-    GoalId => goals: Goal, BodyId => bodies: Body, NormId => norms: Norm
+    GoalId => goals: Goal, BodyId => bodies: Body, NormId => norms: Norm,
+    JointId => joints: JointName, MotionId => motions: Motion
 );
 
 impl Model {

@@ -2,7 +2,7 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{AffordanceId, BodyId, GoalId, KindId, Parts, Predicate, Task, WordId};
+use super::{AffordanceId, BodyId, GoalId, KindId, MotionId, Parts, Predicate, Task, WordId};
 use crate::base::{Problem, Problems, Sources, Span};
 use crate::syntax::tree::Name;
 
@@ -14,6 +14,7 @@ pub struct Names {
     pub tasks: Namespace<Task>,
     pub goals: Namespace<GoalId>,
     pub bodies: Namespace<BodyId>,
+    pub motions: Namespace<MotionId>,
     /// A part, or a name for several, in any body.
     pub parts: FxHashMap<String, Parts>,
     pub words: FxHashMap<String, WordId>,

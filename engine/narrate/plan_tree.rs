@@ -4,7 +4,7 @@ use std::fmt::Write;
 
 use super::{Narrator, capitalised};
 use crate::base::{Sources, WEEKDAYS, describe_duration};
-use crate::model::Need;
+use crate::model::{GoalId, Need, Value};
 use crate::planner::{Failure, Plan, Verdict, Work};
 use crate::sim::Deliberation;
 
@@ -60,7 +60,7 @@ impl Narrator<'_> {
         )]);
         let _ = match &deliberation.outcome {
             Some(Ok(plan)) => {
-                let count = self.draw_plan(plan, deliberation, &mut tree);
+                let count = self.draw_plan(plan, deliberation.goal, given, &mut tree);
                 let (steps, cost) =
                     (if count == 1 { "step" } else { "steps" }, describe_duration(plan.cost));
                 write!(
@@ -101,8 +101,18 @@ impl Narrator<'_> {
         format!("{text}\n\n{}", tree.draw()).replace(|c: char| c.is_control() && c != '\n', " ")
     }
 
+    /// A plan that is under way.
+    pub fn plan_tree(&self, goal: GoalId, given: &[Value], plan: &Plan) -> String {
+        let mut tree = Tree(vec![(
+            format!("{}({})", self.model[goal].signature.name, self.ids(given).join(", ")),
+            Vec::new(),
+        )]);
+        self.draw_plan(plan, goal, given, &mut tree);
+        tree.draw()
+    }
+
     /// Gives the number of actions.
-    fn draw_plan(&self, plan: &Plan, deliberation: &Deliberation, tree: &mut Tree) -> usize {
+    fn draw_plan(&self, plan: &Plan, goal: GoalId, given: &[Value], tree: &mut Tree) -> usize {
         let (model, steps) = (self.model, &plan.steps);
         let mut count = 0;
         for step in steps {
@@ -137,8 +147,8 @@ impl Narrator<'_> {
                     }
                 }
                 (_, Some(Purpose { step: None, need })) => {
-                    let want = &model[deliberation.goal].wants[need].condition;
-                    tree.branch(0, format!("wants {}", self.condition(want, &deliberation.given)))
+                    let want = &model[goal].wants[need].condition;
+                    tree.branch(0, format!("wants {}", self.condition(want, given)))
                 }
                 (None, None) => 0,
             };

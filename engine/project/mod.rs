@@ -10,3 +10,5 @@ pub use checking::check;
 pub use files::shipped_scenes;
 pub use loader::{Loaded, load, model_of};
 pub use writing::Destination;
+#[cfg(feature = "view")]
+pub use writing::new_folder;

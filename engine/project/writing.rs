@@ -50,3 +50,13 @@ impl Destination {
             .map_err(|error| refusal(&path, error, "check the disk and its permissions"))
     }
 }
+
+/// One that exists will do if it is empty.
+#[cfg(feature = "view")]
+pub fn new_folder(path: &Path) -> Result<(), Diagnostic> {
+    if path.read_dir().is_ok_and(|mut entries| entries.next().is_some()) {
+        return Err(refusal(path, "it is not empty", "name a new folder"));
+    }
+    std::fs::create_dir_all(path)
+        .map_err(|error| refusal(path, error.kind(), "check the path and its permissions"))
+}

@@ -45,7 +45,7 @@ fn framed(survey: &Survey, label: &str, below: &str, above: &str) -> String {
 
 pub fn layer(survey: &Survey, layer: &Layer) -> String {
     let colour = |value| {
-        let [red, green, blue] = crate::api::colour(value);
+        let [red, green, blue] = crate::api::palette(value);
         format!("#{red:02x}{green:02x}{blue:02x}")
     };
     let patch = |(outline, value): &(Vec<[f32; 2]>, usize)| {

@@ -9,7 +9,7 @@ use super::lots::{ALLEY, Claim, Grid, USUAL_SIZE};
 use crate::base::{Point, Problems, Rect, Time};
 use crate::logic::{Store, create};
 use crate::model::{AttributeId, EntityId, Value};
-use crate::sim::{GroundBuilder, Label, NodeId, Role, Site, Stem, World};
+use crate::sim::{GroundBuilder, Label, NodeId, Opening, Role, Site, Stem, World};
 
 /// The attribute values that the layout decides: what lies in what, and the sides of each way.
 pub type Placements = FxHashMap<EntityId, Vec<(AttributeId, Value)>>;
@@ -198,7 +198,10 @@ impl Layout<'_> {
             Some(way) => self.ground.gate(way, sills),
             None => self.ground.join(sills[0], sills[1], length),
         }
-        self.ground.openings.push(points);
+        // One side or the other is always approached straight on.
+        let approaches = [0, 1].map(|side| (self.ground.point(ends[side]), points[side]));
+        let leads_east = approaches.iter().any(|(from, to)| from.y == to.y && from.x != to.x);
+        self.ground.openings.push(Opening { ends: points, way, leads_east });
     }
 
     fn place_of(&self, node: NodeId) -> EntityId {

@@ -49,6 +49,14 @@ pub fn parse_start(text: &str) -> Option<Time> {
 
 /// Reads `start`, `day 2 09:00`, or the first `18:00` or `tuesday 09:00` from `start` on.
 pub fn parse_moment(text: &str, start: Time) -> Option<Time> {
+    if let Some((rest, seconds)) =
+        text.rsplit_once(':').filter(|own| own.0.matches(':').count() == 1)
+    {
+        let seconds = Number::parse(seconds).filter(|own| {
+            seconds.starts_with(|c: char| c.is_ascii_digit()) && *own < Number::whole(60)
+        })?;
+        return Some(parse_moment(rest, start)? + seconds.thousandths());
+    }
     let first_after = |time: Time, period: Millis| start + (time - start).rem_euclid(period);
     match text.split_whitespace().collect::<Vec<_>>()[..] {
         ["start"] => Some(start),

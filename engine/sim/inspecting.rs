@@ -5,7 +5,7 @@ use super::{Knowledge, Town};
 use crate::base::{Number, Time};
 use crate::logic::Fact;
 use crate::model::*;
-use crate::planner::Work;
+use crate::planner::{Plan, Work};
 
 /// How an entry of an agent's queue stands.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -30,6 +30,10 @@ pub struct EntryView<'a> {
     pub is_reflex: bool,
     pub state: EntryState,
     pub value: Option<Number>,
+    /// What it came to when it was last weighed, scripts and all.
+    pub worth: Option<Number>,
+    pub goal: Option<GoalId>,
+    pub plan: Option<&'a Plan>,
     pub retries: Option<Time>,
     /// Outermost first.
     pub events: Vec<EventId>,
@@ -115,6 +119,9 @@ impl Town {
             asker: own.duty().and_then(|duty| Some(self.requests.get(&duty.request)?.asker.agent)),
             is_reflex: matches!(own.purpose, Purpose::Reflex(_)),
             state: self.state(own),
+            worth: Some(own.worth).filter(|&own| own != Number::MAX),
+            goal: own.goal(),
+            plan: course.map(|course| &course.plan),
             retries: Some(own.not_before)
                 .filter(|&time| self.state(own) == EntryState::Disabled && time != Time::NEVER),
             value: own

@@ -15,6 +15,8 @@ impl Reader<'_, '_> {
             Rule::mishap => (Rule::head, Rule::mishap_clause),
             Rule::outcome => (Rule::outcome_head, Rule::outcome_clause),
             Rule::event => (Rule::head, Rule::event_clause),
+            Rule::motion => (Rule::head, Rule::motion_clause),
+            Rule::phase => (Rule::body_head, Rule::phase_clause),
             _ => (Rule::method_head, Rule::method_clause),
         };
         self.report_damage(&pair, head_rule, clause_rule);
@@ -25,6 +27,7 @@ impl Reader<'_, '_> {
             let clause = match inner.as_rule() {
                 Rule::method => self.block(inner).map(Clause::Method),
                 Rule::outcome => self.outcome(inner),
+                Rule::phase => self.block(inner).map(Clause::Phase),
                 rule if rule == clause_rule => self.clause(inner.into_inner().next()?),
                 Rule::bad_clause | Rule::unclosed => None,
                 _ => continue,
@@ -141,7 +144,7 @@ impl Reader<'_, '_> {
                 Clause::Says(moment, self.wording(&pair)?)
             }
             Rule::effect => Clause::Effect(self.effect(pair)?),
-            _ => self.cultural_clause(&pair)?,
+            _ => self.motion_clause(&pair)?,
         })
     }
 

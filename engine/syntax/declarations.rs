@@ -20,6 +20,7 @@ impl Reader<'_, '_> {
                 Rule::action => file.actions.extend(self.block(pair)),
                 Rule::body => file.bodies.extend(self.body(&pair)),
                 Rule::mishap => file.mishaps.extend(self.block(pair)),
+                Rule::motion => file.motions.extend(self.block(pair)),
                 Rule::norm => file.norms.extend(self.block(pair)),
                 Rule::group => _ = self.group(pair, &mut file),
                 Rule::occasion => _ = self.occasion(pair, &mut file),
@@ -60,17 +61,24 @@ impl Reader<'_, '_> {
             name,
             parts: Vec::new(),
             groups: Vec::new(),
+            joints: Vec::new(),
+            shapes: Vec::new(),
+            gaits: Vec::new(),
             is_damaged: has(pair, Rule::bad_clause),
         };
         let broken =
             children(pair, Rule::bad_clause).flat_map(|own| super::errors::words(own.as_str()));
         self.damaged.extend(broken.map(crate::base::composed));
-        for clause in children(pair, Rule::body_clause) {
+        for clause in children(pair, Rule::body_clause).filter_map(|own| own.into_inner().next()) {
             let mut names = self.names(&clause);
-            if has(&clause, Rule::equals) {
-                body.groups.push((names.remove(0), names));
-            } else {
-                body.parts.extend(names);
+            match clause.as_rule() {
+                Rule::joint => body.joints.extend(self.joint(&clause)),
+                Rule::shape => body.shapes.extend(self.shape(&clause)),
+                Rule::gait => {
+                    body.gaits.push((names.remove(0), self.count(&clause).map(|own| own.0)))
+                }
+                _ if has(&clause, Rule::equals) => body.groups.push((names.remove(0), names)),
+                _ => body.parts.extend(names),
             }
         }
         Some(body)
@@ -139,6 +147,7 @@ impl Reader<'_, '_> {
             Rule::forget => {
                 Member::Forget { attribute: name?, after: self.first_expression(pair)? }
             }
+            Rule::shape => Member::Shape(self.shape(pair)?),
             Rule::crossed_by => Member::CrossedBy(name?),
             _ => Member::Called(self.wording(pair)?),
         })

@@ -24,6 +24,7 @@ const DECLARATIONS: &[&str] = &[
     "group",
     "norm",
     "occasion",
+    "motion",
 ];
 
 /// The words that may open a clause, and what the block is called in a message.
@@ -31,8 +32,12 @@ fn openers(clause: Rule) -> (Vec<&'static str>, &'static str) {
     let consequences =
         "needs causes creates removes stops throws speed tells heard seen says notable";
     let (own, shared, block) = match clause {
-        Rule::kind_clause => ("affords holds secret news forget body crossed called", "", "a kind"),
-        Rule::body_clause => ("part", "", "a body"),
+        Rule::kind_clause => {
+            ("affords holds secret news forget body crossed called shape", "", "a kind")
+        }
+        Rule::body_clause => ("part joint shape gait", "", "a body"),
+        Rule::motion_clause => ("phase when repeats stride steps shape", "", "a motion"),
+        Rule::phase_clause => ("takes until faces stands holds rests", "", "a phase"),
         Rule::goal_clause => (
             "when upon only seeks considers claimed wants priority again lapses goes says notable",
             "",
@@ -40,14 +45,14 @@ fn openers(clause: Rule) -> (Vec<&'static str>, &'static str) {
         ),
         Rule::action_clause => (
             "otherwise occupies takes costs only sometimes upon uses prefers together if follows \
-             dodges asks with refused asked waits priority",
+             dodges asks with refused asked waits priority shows",
             consequences,
             "an action",
         ),
         Rule::mishap_clause => ("about upon sometimes", consequences, "a mishap"),
         Rule::outcome_clause => ("", consequences, "a `sometimes`"),
         Rule::group_clause => {
-            ("members weighs friendly wary avoids policy called means", "", "a group")
+            ("members weighs friendly wary avoids policy called means shape", "", "a group")
         }
         Rule::norm_clause => (
             "among judges when during forbids before after instead requires offence causes says explain source notable",
@@ -151,7 +156,11 @@ impl Reader<'_, '_> {
         if let Some((_, choices)) = text.split_once('{').filter(|_| in_kind) {
             self.damaged.extend(words(choices).map(composed));
         }
+        let is_named_first = (clause == Rule::phase_clause
+            && closest(first, known.clone()).is_none())
+            || (clause == Rule::action_clause && after.starts_with("shows"));
         if known.contains(&first)
+            || is_named_first
             || (matches!(clause, Rule::kind_clause | Rule::group_clause)
                 && after.starts_with([':', '=']))
         {
@@ -312,6 +321,11 @@ fn describe(rule: Rule) -> &'static str {
         percent => "`%`",
         part_choice => "a part of the body",
         uses => "`uses`",
+        triple | point => "three numbers, as in `(0.2, 1.1, 0)`",
+        on_joint => "`on`",
+        in_part => "`in`",
+        paint => "`colour`",
+        freedom | turn => "`pitch`, `yaw`, `roll` or `lift`",
         parameter => "a name and its kind, as in `buyer: Person`",
         parameters | arguments | open_paren => "`(`",
         close_paren => "`)`",

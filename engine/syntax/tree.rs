@@ -1,5 +1,6 @@
 //! A `.kb` file as it was written, with no name looked up yet.
 
+pub use super::motions::tree::*;
 use crate::base::{Hours, Number, Span};
 
 #[derive(Clone, Debug)]
@@ -27,6 +28,7 @@ pub struct File {
     pub groups: Vec<Block>,
     pub norms: Vec<Block>,
     pub events: Vec<Block>,
+    pub motions: Vec<Block>,
     /// Names that broken lines probably declare. Uses of them are not reported again.
     pub damaged: Vec<String>,
 }
@@ -67,6 +69,7 @@ pub enum Member {
     },
     CrossedBy(Name),
     Called(Wording),
+    Shape(Shape),
 }
 
 #[derive(Debug)]
@@ -113,6 +116,10 @@ pub struct Body {
     pub parts: Vec<Name>,
     /// Names for several parts at once.
     pub groups: Vec<(Name, Vec<Name>)>,
+    pub joints: Vec<Joint>,
+    pub shapes: Vec<Shape>,
+    /// Each with the speed up to which it is used.
+    pub gaits: Vec<(Name, Option<Number>)>,
     pub is_damaged: bool,
 }
 
@@ -242,6 +249,11 @@ pub enum Clause {
     Calendar(Expr, i64),
     Lasts(Expr),
     Role(Parameter, Option<Expr>, Call),
+    /// Which partner shows it, if not the performer.
+    Shows(Option<Name>, Call),
+    Shape(Shape),
+    Phase(Block),
+    Movement(Movement),
 }
 
 /// One part from each list.

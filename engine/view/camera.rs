@@ -1,87 +1,104 @@
-//! A camera that orbits a point on the ground.
+//! A camera that orbits a point.
 
-use bevy::input::mouse::{AccumulatedMouseMotion, AccumulatedMouseScroll, MouseScrollUnit};
-use bevy::prelude::*;
-use bevy_egui::input::egui_wants_any_pointer_input;
+use glam::{EulerRot, Mat4, Quat, Vec2, Vec3};
 
-use super::on_ground;
-use super::playback::Playback;
-use super::scenery::TownMap;
+pub const FIELD_OF_VIEW: f32 = 0.7;
+pub const CLOSE_UP: f32 = 14.0;
 
-const CLOSE_UP: f32 = 32.0;
-/// The story covers the window's right, so the point of interest is put left of its middle.
-const OFF_CENTRE: f32 = 0.19;
-
-#[derive(Resource)]
-pub struct Orbit {
-    focus: Vec3,
+#[derive(Clone, Copy)]
+pub struct Camera {
+    pub focus: Vec3,
     pub distance: f32,
-    yaw: f32,
-    pitch: f32,
+    pub yaw: f32,
+    pub pitch: f32,
+    /// In points: the window, and the middle of what the panels leave of it.
+    pub size: Vec2,
+    pub middle: Vec2,
 }
 
-pub fn plugin(app: &mut App) {
-    app.add_systems(Startup, spawn)
-        .add_systems(Update, (steer.run_if(not(egui_wants_any_pointer_input)), aim).chain());
-}
-
-fn spawn(mut commands: Commands, town: Res<TownMap>) {
-    let extent = town.extent();
-    let focus = on_ground([extent.x / 2.0, extent.y * 0.45]);
-    commands.insert_resource(Orbit {
-        focus,
-        distance: extent.x.max(extent.y * 1.2) * 1.2,
-        yaw: 0.0,
-        pitch: 0.95,
-    });
-    commands.spawn((
-        Camera3d::default(),
-        Projection::from(PerspectiveProjection { near: 1.0, far: 50_000.0, ..default() }),
-    ));
-}
-
-fn steer(
-    mut orbit: ResMut<Orbit>,
-    mut playback: ResMut<Playback>,
-    buttons: Res<ButtonInput<MouseButton>>,
-    motion: Res<AccumulatedMouseMotion>,
-    scroll: Res<AccumulatedMouseScroll>,
-) {
-    let notches = scroll.delta.y / if scroll.unit == MouseScrollUnit::Pixel { 40.0 } else { 1.0 };
-    orbit.distance = (orbit.distance * 0.88f32.powf(notches)).clamp(6.0, 20_000.0);
-    if buttons.pressed(MouseButton::Right) {
-        orbit.yaw -= motion.delta.x * 0.005;
-        orbit.pitch = (orbit.pitch + motion.delta.y * 0.005).clamp(0.15, 1.5);
+impl Camera {
+    /// Looks at the whole of a town.
+    pub fn over(extent: Vec2) -> Self {
+        let size = Vec2::new(1280.0, 720.0);
+        let focus = super::on_ground([extent.x / 2.0, extent.y * 0.45]);
+        Self {
+            focus,
+            distance: 1.3 * extent.x.max(extent.y * 1.2),
+            yaw: 0.0,
+            pitch: 0.95,
+            size,
+            middle: size / 2.0,
+        }
     }
-    if buttons.pressed(MouseButton::Left) && motion.delta != Vec2::ZERO {
-        let drag = Quat::from_rotation_y(orbit.yaw)
-            * Vec3::new(motion.delta.x, 0.0, motion.delta.y)
-            * orbit.distance
-            / 850.0;
-        orbit.focus -= drag;
-        playback.following = None;
+
+    pub fn rotation(&self) -> Quat {
+        Quat::from_euler(EulerRot::YXZ, self.yaw, -self.pitch, 0.0)
+    }
+
+    /// How many metres a point of the screen is, at one metre's distance.
+    fn spread(&self) -> f32 {
+        2.0 * (FIELD_OF_VIEW / 2.0).tan() / self.size.y
+    }
+
+    pub fn eye(&self) -> Vec3 {
+        let aside = (self.size / 2.0 - self.middle) * self.spread();
+        let eye = self.focus + self.rotation() * Vec3::new(aside.x, -aside.y, 1.0) * self.distance;
+        eye.with_y(eye.y.max(0.2))
+    }
+
+    pub fn near(&self) -> f32 {
+        (self.distance / 40.0).clamp(0.1, 50.0)
+    }
+
+    pub fn lens(&self) -> Lens {
+        let projection = Mat4::perspective_infinite_reverse_rh(
+            FIELD_OF_VIEW,
+            self.size.x / self.size.y,
+            self.near(),
+        );
+        Lens {
+            matrix: projection
+                * Mat4::from_rotation_translation(self.rotation(), self.eye()).inverse(),
+            size: self.size,
+        }
+    }
+
+    /// The direction from the eye through a point of the screen.
+    pub fn ray(&self, point: Vec2) -> Vec3 {
+        let aside = (point - self.size / 2.0) * self.spread();
+        self.rotation() * Vec3::new(aside.x, -aside.y, -1.0)
+    }
+
+    pub fn zoom(&mut self, factor: f32) {
+        self.distance = (self.distance * factor).clamp(2.0, 50_000.0);
+    }
+
+    pub fn turn(&mut self, by: Vec2) {
+        (self.yaw, self.pitch) =
+            (self.yaw - by.x * 0.005, (self.pitch + by.y * 0.005).clamp(0.02, 1.55));
+    }
+
+    /// Drags the ground by so many points of the screen.
+    pub fn pan(&mut self, by: Vec2) {
+        let drag = Vec3::new(by.x, 0.0, by.y / self.pitch.sin().max(0.4));
+        self.focus -= Quat::from_rotation_y(self.yaw) * drag * self.spread() * self.distance;
     }
 }
 
-fn aim(
-    mut orbit: ResMut<Orbit>,
-    playback: Res<Playback>,
-    mut camera: Single<&mut Transform, With<Camera3d>>,
-    mut was_following: Local<bool>,
-) {
-    let followed = playback
-        .frame
-        .figures
-        .iter()
-        .find(|figure| Some(&figure.id) == playback.following.as_ref());
-    if let Some(figure) = followed {
-        orbit.focus = on_ground(figure.position);
-        orbit.distance = if *was_following { orbit.distance } else { CLOSE_UP };
+pub struct Lens {
+    matrix: Mat4,
+    size: Vec2,
+}
+
+impl Lens {
+    pub fn project(&self, point: Vec3) -> Option<Vec2> {
+        let clip = self.matrix * point.extend(1.0);
+        (clip.w > 0.0).then(|| (Vec2::new(clip.x, -clip.y) / clip.w + 1.0) * self.size / 2.0)
     }
-    *was_following = followed.is_some();
-    let rotation = Quat::from_euler(EulerRot::YXZ, orbit.yaw, -orbit.pitch, 0.0);
-    **camera = Transform::from_translation(
-        orbit.focus + rotation * Vec3::new(OFF_CENTRE, 0.0, 1.0) * orbit.distance,
-    )
-    .with_rotation(rotation);
+
+    /// Whether a point is on the screen, or within a few metres of that.
+    pub fn shows(&self, point: Vec3) -> bool {
+        let clip = self.matrix * point.extend(1.0);
+        clip.x.abs().max(clip.y.abs()) < clip.w + 8.0
+    }
 }

@@ -1,27 +1,54 @@
-//! The viewer: a window that shows frames of a run. The only layer that knows Bevy.
+//! The viewer. `window` and `capture` are its shell, and the only users of Bevy's app and renderer.
+//! All else works on plain data, so a benchmark can drive it with no screen.
 
+mod buildings;
 mod camera;
-mod figures;
-mod missiles;
+mod capture;
+mod crowd;
+mod headless;
+mod mesh;
+mod overlay;
 mod panels;
 mod playback;
+mod roofs;
 mod scenery;
-mod screenshot;
+mod viewer;
+mod window;
 
 use std::path::PathBuf;
+use std::time::Duration;
 
-use bevy::log::{Level, LogPlugin};
-use bevy::prelude::*;
-use bevy_egui::EguiPlugin;
+use bevy::prelude::AppExit;
 
-use crate::api::{Moment, Simulation};
+use crate::api::{Happening, Id, Moment, Simulation};
+pub use headless::Headless;
+use viewer::Viewer;
+
+pub type Listener = Box<dyn Fn(&Happening) + Send + Sync>;
 
 /// What the user asked to see.
+#[derive(Default)]
 pub struct Show {
     pub title: String,
     pub at: Option<Moment>,
-    pub follow: Option<String>,
-    pub screenshot: Option<PathBuf>,
+    pub duration: Option<Duration>,
+    pub follow: Option<Id>,
+    pub inspect: Option<Id>,
+    pub layer: Option<usize>,
+    /// Metres away, degrees round and degrees down, as far as they are given.
+    pub camera: Vec<f32>,
+    pub speed: f32,
+    pub is_paused: bool,
+    pub is_bare: bool,
+    pub capture: Option<Capture>,
+    pub listener: Option<Listener>,
+}
+
+#[derive(Clone)]
+pub enum Capture {
+    Picture(PathBuf),
+    /// Into this folder.
+    Frames(PathBuf),
 }
 
 const NO_DISPLAY: &str = "there is no display to open a window on\n\n\
@@ -40,51 +67,35 @@ pub fn open(simulation: Simulation, show: Show) -> Result<(), String> {
     if needs_x && std::env::var_os("DISPLAY").is_none_or(|display| display.is_empty()) {
         return Err(NO_DISPLAY.to_owned());
     }
+    let capture = show.capture.clone();
+    let viewer = Viewer::new(simulation, show);
     // Bevy panics when it finds no window system or no graphics adapter.
     std::panic::set_hook(Box::new(|info| {
         eprintln!("the viewer stopped: {}", info.payload_as_str().unwrap_or("no reason given"))
     }));
-    let screenshot = show.screenshot.clone();
-    let exit =
-        std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| app(simulation, show).run()));
-    match (exit, screenshot) {
+    let exit = std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| {
+        window::app(viewer, capture.clone()).run()
+    }));
+    match (exit, capture.map(|own| own.file(0))) {
         (Err(_), _) => Err(NO_WINDOW.to_owned()),
-        (Ok(AppExit::Error(_)), _) => Err("the viewer stopped early".to_owned()),
         (_, Some(file)) if !file.exists() => {
             Err(format!("`{}` could not be written", file.display()))
         }
+        (Ok(AppExit::Error(_)), _) => Err("something failed during the run".to_owned()),
         _ => Ok(()),
     }
 }
 
-fn app(simulation: Simulation, show: Show) -> App {
-    let window = Window {
-        title: format!("Folkways: {}", show.title),
-        resolution: (1280, 720).into(),
-        ..default()
-    };
-    let plugins = DefaultPlugins
-        .set(WindowPlugin { primary_window: Some(window), ..default() })
-        .set(LogPlugin { level: Level::ERROR, filter: String::new(), ..default() });
-    let mut app = App::new();
-    app.add_plugins((plugins, EguiPlugin::default()))
-        .insert_resource(scenery::TownMap(simulation.map()))
-        .insert_resource(playback::Playback::new(simulation, &show))
-        .add_plugins((
-            playback::plugin,
-            scenery::plugin,
-            figures::plugin,
-            missiles::plugin,
-            camera::plugin,
-            panels::plugin,
-        ));
-    if let Some(file) = show.screenshot {
-        app.insert_resource(screenshot::Wanted(file)).add_plugins(screenshot::plugin);
-    }
-    app
+/// From 0 up to 1, and always the same for the same numbers.
+fn scatter(keys: [i32; 3]) -> f32 {
+    let mixed = keys.iter().fold(0x811c_9dc5_u32, |hash, &key| {
+        let hash = (hash ^ key as u32).wrapping_mul(0x9e37_79b1);
+        (hash ^ (hash >> 15)).wrapping_mul(0x85eb_ca6b)
+    });
+    (mixed >> 8) as f32 / (1 << 24) as f32
 }
 
-/// The town's east and north are Bevy's x and minus z.
-fn on_ground([east, north]: [f32; 2]) -> Vec3 {
-    Vec3::new(east, 0.0, -north)
+/// The town's east and north are the stage's x and minus z.
+fn on_ground([east, north]: [f32; 2]) -> glam::Vec3 {
+    glam::Vec3::new(east, 0.0, -north)
 }

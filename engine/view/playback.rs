@@ -1,91 +1,154 @@
-//! Moves the run along with the wall clock, and keeps what there is to show of it.
+//! Moves the run along with the wall clock, and keeps what there is to show of its past.
 
-use std::collections::VecDeque;
+use std::collections::{HashMap, VecDeque};
 use std::time::Duration;
 
-use bevy::prelude::*;
+use glam::Vec3;
 
-use super::Show;
-use crate::api::{Frame, Happening, Moment, Simulation};
+use super::Listener;
+use crate::api::{Beat, Doing, Id, Moment, Simulation};
 
 /// Simulated seconds for each real one.
-pub const SPEEDS: [u32; 5] = [1, 5, 20, 120, 900];
-const STORY_LINES: usize = 300;
-/// When starting late, the story of this last stretch is shown too.
-const RECAP: Duration = Duration::from_secs(3 * 3600);
+pub const SPEEDS: [f32; 5] = [1.0, 5.0, 20.0, 120.0, 900.0];
+const STORY_LINES: usize = 2_000;
+const SPANS_KEPT: usize = 60;
+/// How many happenings a frame looks through for a notable one, and for how long that goes on.
+const SEEKING_PACE: usize = 1_000;
+const LONGEST_SEARCH: Duration = Duration::from_secs(2 * 24 * 3600);
 
-#[derive(Resource)]
+pub struct Line {
+    pub time: Moment,
+    pub text: String,
+    pub agent: Option<Id>,
+    pub position: Option<Vec3>,
+    pub is_notable: bool,
+}
+
+/// An action, from when until when.
+pub struct Span {
+    pub doing: Doing,
+    pub from: Moment,
+    pub until: Option<Moment>,
+}
+
 pub struct Playback {
-    simulation: Simulation,
-    pub frame: Frame,
-    pub story: VecDeque<Happening>,
+    pub simulation: Simulation,
+    pub story: VecDeque<Line>,
+    pub spans: HashMap<Id, VecDeque<Span>>,
     pub trouble: Vec<String>,
-    pub title: String,
-    pub speed: u32,
+    pub speed: f32,
     pub is_paused: bool,
-    pub following: Option<String>,
+    /// Until when it hurries on in search of something notable.
+    pub seeking: Option<Moment>,
+    pub end: Option<Moment>,
+    listener: Option<Listener>,
     /// Simulated time that has not yet added up to a millisecond.
     owed: Duration,
 }
 
-pub fn plugin(app: &mut App) {
-    app.add_systems(PreUpdate, (keys, advance).chain());
-}
-
 impl Playback {
-    pub fn new(mut simulation: Simulation, show: &Show) -> Self {
-        let end = show.at.unwrap_or(simulation.now()) + Duration::from_millis(1);
-        let lead = Duration::from_millis((end.millis() - simulation.now().millis()) as u64);
-        simulation.skip_to(simulation.now() + lead.saturating_sub(RECAP));
-        let mut playback = Self {
-            frame: simulation.frame(),
+    pub fn new(simulation: Simulation, listener: Option<Listener>) -> Self {
+        Self {
             simulation,
             story: VecDeque::new(),
+            spans: HashMap::new(),
             trouble: Vec::new(),
-            title: show.title.clone(),
-            speed: SPEEDS[2],
-            is_paused: show.screenshot.is_some(),
-            following: show.follow.clone(),
+            speed: 1.0,
+            is_paused: false,
+            seeking: None,
+            end: None,
+            listener,
             owed: Duration::ZERO,
-        };
-        playback.run_until(end);
-        playback
+        }
     }
 
-    fn run_until(&mut self, end: Moment) {
-        for happening in self.simulation.run_until(end).filter(|happening| happening.text.is_some())
-        {
-            if self.story.len() == STORY_LINES {
-                self.story.pop_front();
-            }
-            self.story.push_back(happening);
+    pub fn is_over(&self) -> bool {
+        self.end.is_some_and(|end| self.simulation.now() >= end || self.simulation.is_halted())
+    }
+
+    /// Goes most of the way to a late start without putting it into words.
+    pub fn hurry(&mut self, by: Duration) {
+        if self.listener.is_none() && !by.is_zero() {
+            self.simulation.skip_to(self.simulation.now() + by);
         }
+    }
+
+    fn next_beat(&mut self, end: Moment) -> Option<(bool, Option<Id>, Option<Vec3>)> {
+        let Beat { happening, agent, position, is_notable, cast } =
+            self.simulation.next_beat(self.end.map_or(end, |last| last.min(end)))?;
+        self.listener.iter().for_each(|listen| listen(&happening));
+        let time = happening.time;
+        for (agent, doings) in cast {
+            let spans = self.spans.entry(agent).or_default();
+            // A span also ends where its action gains or loses an optional part.
+            let is_same = |span: &Span, doing: &Doing| {
+                span.until.is_none()
+                    && (span.doing.started, &span.doing.optional)
+                        == (doing.started, &doing.optional)
+            };
+            spans
+                .iter_mut()
+                .filter(|span| span.until.is_none() && !doings.iter().any(|own| is_same(span, own)))
+                .for_each(|span| span.until = Some(time));
+            for doing in doings {
+                if !spans.iter().any(|span| is_same(span, &doing)) {
+                    spans.push_back(Span { doing, from: time, until: None });
+                }
+            }
+            spans.drain(..spans.len().saturating_sub(SPANS_KEPT));
+        }
+        self.story.extend(happening.text.map(|text| Line {
+            time,
+            text,
+            agent,
+            position,
+            is_notable,
+        }));
+        self.story.drain(..self.story.len().saturating_sub(STORY_LINES));
+        Some((is_notable, agent, position))
+    }
+
+    pub fn run_until(&mut self, end: Moment) {
+        while self.next_beat(end).is_some() {}
+        self.take_trouble();
+    }
+
+    fn take_trouble(&mut self) {
         for diagnostic in self.simulation.take_diagnostics() {
             eprintln!("{diagnostic}\n");
             self.trouble.push(diagnostic.message().to_owned());
         }
-        self.frame = self.simulation.frame();
     }
-}
 
-fn advance(mut playback: ResMut<Playback>, time: Res<Time>) {
-    if !playback.is_paused {
-        let owed = playback.owed + time.delta() * playback.speed;
-        let whole = Duration::from_millis(owed.as_millis() as u64);
-        playback.owed = owed - whole;
-        let end = playback.frame.time + whole;
-        playback.run_until(end);
+    pub fn step(&mut self, by: Duration) {
+        (self.is_paused, self.seeking) = (true, None);
+        self.run_until(self.simulation.now() + by);
     }
-}
 
-fn keys(mut playback: ResMut<Playback>, keys: Res<ButtonInput<KeyCode>>) {
-    playback.is_paused ^= keys.just_pressed(KeyCode::Space);
-    let digits =
-        [KeyCode::Digit1, KeyCode::Digit2, KeyCode::Digit3, KeyCode::Digit4, KeyCode::Digit5];
-    if let Some(index) = digits.iter().position(|&digit| keys.just_pressed(digit)) {
-        playback.speed = SPEEDS[index];
+    pub fn seek(&mut self) {
+        self.seeking = Some(self.simulation.now() + LONGEST_SEARCH);
     }
-    if keys.just_pressed(KeyCode::Escape) {
-        playback.following = None;
+
+    /// Gives who and where, if a search has just found something notable.
+    pub fn advance(&mut self, real: Duration) -> Option<(Option<Id>, Option<Vec3>)> {
+        if let Some(limit) = self.seeking {
+            let found = (0..SEEKING_PACE).find_map(|_| {
+                self.next_beat(limit).map_or(Some(None), |(is_notable, agent, position)| {
+                    is_notable.then_some(Some((agent, position)))
+                })
+            });
+            self.take_trouble();
+            if found.is_some() {
+                (self.seeking, self.speed) = (None, SPEEDS[0]);
+            }
+            return found.flatten();
+        }
+        if !self.is_paused {
+            let owed = self.owed + real.mul_f32(self.speed);
+            let whole = Duration::from_millis(owed.as_millis() as u64);
+            self.owed = owed - whole;
+            self.run_until(self.simulation.now() + whole);
+        }
+        None
     }
 }

@@ -1,169 +1,284 @@
-//! The ground, streets and buildings, and the daylight. Buildings have no roofs, so that
-//! whoever is inside can be seen.
+//! All that stands still: the ground, streets, trees and buildings, in chunks that can be culled.
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use bevy::light::CascadeShadowConfigBuilder;
-use bevy::prelude::*;
+use glam::{Vec2, Vec3};
+use rstar::primitives::{GeomWithData, Line, Rectangle};
+use rstar::{AABB, RTree};
 
-use super::on_ground;
-use super::playback::Playback;
-use crate::api::{Map, Plot, PlotKind};
+use super::buildings::{Area, Building, covers};
+use super::mesh::Shapes;
+use super::{on_ground, scatter};
+use crate::api::{Form, Id, Map, Plot, PlotKind, Simulation, palette};
 
-const STREET_WIDTH: f32 = 6.0;
-const WALL: f32 = 0.35;
-const DOOR_WIDTH: f32 = 1.8;
+const CHUNK: f32 = 160.0;
+const STREET: f32 = 6.0;
+const MOST_TREES: f32 = 12_000.0;
+const MOST_LAMPS: f32 = 4_000.0;
 
-#[derive(Resource)]
-pub struct TownMap(pub Map);
+pub type ChunkKey = [i32; 2];
 
-impl TownMap {
+/// A place as the viewer labels and picks it.
+pub struct Place {
+    pub id: Id,
+    pub name: String,
+    pub area: Area,
+    pub kind: PlotKind,
+}
+
+pub struct Scenery {
     /// The corner of the map opposite the origin.
-    pub fn extent(&self) -> Vec2 {
-        self.0.streets.iter().flatten().fold(Vec2::ONE, |extent, &end| extent.max(end.into()))
+    pub extent: Vec2,
+    pub places: Vec<Place>,
+    pub buildings: Vec<Building>,
+    map: Map,
+}
+
+pub fn chunk(point: Vec3) -> ChunkKey {
+    [point.x, point.z].map(|own| (own / CHUNK).floor() as i32)
+}
+
+fn area(plot: &Plot) -> Area {
+    [on_ground([plot.min[0], plot.max[1]]), on_ground([plot.max[0], plot.min[1]])]
+}
+
+fn tree(shapes: &mut Shapes, foot: Vec3) {
+    let chance = |purpose| scatter([foot.x as i32, foot.z as i32, purpose]);
+    let (size, shade) = (0.8 + 0.6 * chance(1), (30.0 * chance(2)) as u8);
+    shapes.form(Form::Box, foot + Vec3::Y * size, Vec3::new(0.35, 2.2, 0.35) * size, [106, 78, 54]);
+    match chance(3) < 0.3 {
+        true => shapes.form(
+            Form::Cone,
+            foot + Vec3::Y * 4.0 * size,
+            Vec3::new(3.4, 5.2, 3.4) * size,
+            [52, 104 + shade, 72],
+        ),
+        false => shapes.form(
+            Form::Ball,
+            foot + Vec3::Y * 3.5 * size,
+            Vec3::new(4.2, 3.6, 4.2) * size,
+            [80 + shade, 134 + shade / 2, 62],
+        ),
     }
 }
 
-pub fn plugin(app: &mut App) {
-    app.add_systems(Startup, build).add_systems(Update, daylight);
-}
-
-/// Everything is a stretched cube, so that Bevy can draw it all in a few batches.
-struct Builder<'a, 'w, 's> {
-    commands: &'a mut Commands<'w, 's>,
-    cube: Handle<Mesh>,
-}
-
-impl Builder<'_, '_, '_> {
-    fn block(&mut self, area: Rect, top: f32, material: &Handle<StandardMaterial>) {
-        let transform =
-            Transform::from_translation(on_ground(area.center().into()).with_y((top - 1.0) / 2.0))
-                .with_scale(Vec3::new(area.width(), top + 1.0, area.height()));
-        self.commands.spawn((
-            Mesh3d(self.cube.clone()),
-            MeshMaterial3d(material.clone()),
-            transform,
-        ));
-    }
-
-    /// Four walls, each with a gap at every opening that lies in it.
-    fn walls(
-        &mut self,
-        area: Rect,
-        height: f32,
-        openings: &[Vec2],
-        material: &Handle<StandardMaterial>,
-    ) {
-        for (axis, level) in [(0, area.min.y), (0, area.max.y), (1, area.min.x), (1, area.max.x)] {
-            let is_in_wall = |at: &&Vec2| {
-                (at[1 - axis] - level).abs() < 0.05
-                    && (area.min[axis]..area.max[axis]).contains(&at[axis])
-            };
-            let mut ends = vec![area.min[axis], area.max[axis]];
-            ends.extend(
-                openings
-                    .iter()
-                    .filter(is_in_wall)
-                    .flat_map(|at| [at[axis] - DOOR_WIDTH / 2.0, at[axis] + DOOR_WIDTH / 2.0]),
-            );
-            ends.sort_by(f32::total_cmp);
-            // A door in a wall is given twice, once for each side.
-            ends.dedup();
-            for pair in ends.chunks_exact(2) {
-                let corner = |along: f32| {
-                    if axis == 0 { Vec2::new(along, level) } else { Vec2::new(level, along) }
-                };
-                self.block(
-                    Rect::from_corners(corner(pair[0]), corner(pair[1])).inflate(WALL / 2.0),
-                    height,
-                    material,
-                );
+impl Scenery {
+    pub fn new(simulation: &Simulation) -> Self {
+        let map = simulation.map();
+        let plots = || map.plots.iter().zip(simulation.plotted_places());
+        let places: Vec<Place> = plots()
+            .map(|(plot, id)| Place {
+                id,
+                name: plot.name.clone(),
+                area: area(plot),
+                kind: plot.kind,
+            })
+            .collect();
+        let offers: Vec<&String> = map
+            .plots
+            .iter()
+            .filter_map(|plot| plot.affords.first())
+            .collect::<BTreeSet<_>>()
+            .into_iter()
+            .collect();
+        let building = |(plot, id): (&Plot, Id)| {
+            let sign = plot
+                .affords
+                .first()
+                .and_then(|offer| offers.binary_search(&offer).ok())
+                .map(palette);
+            Building { id, area: area(plot), rooms: Vec::new(), openings: Vec::new(), sign }
+        };
+        let mut buildings: Vec<Building> =
+            plots().filter(|own| own.0.kind == PlotKind::Building).map(building).collect();
+        let outline = |(index, own): (usize, &Building)| {
+            GeomWithData::new(
+                Rectangle::from_corners(
+                    [own.area[0].x - 0.1, own.area[0].z - 0.1],
+                    [own.area[1].x + 0.1, own.area[1].z + 0.1],
+                ),
+                index,
+            )
+        };
+        let outlines = RTree::bulk_load(buildings.iter().enumerate().map(outline).collect());
+        let around = |point: Vec3| outlines.locate_at_point([point.x, point.z]).map(|own| own.data);
+        for room in places.iter().filter(|own| own.kind == PlotKind::Room) {
+            around(room.area[0].midpoint(room.area[1]))
+                .into_iter()
+                .for_each(|own| buildings[own].rooms.push((room.id, room.area)));
+        }
+        for opening in &map.openings {
+            for end in opening
+                .ends
+                .iter()
+                .take(1 + usize::from(opening.ends[0] != opening.ends[1]))
+                .map(|&own| on_ground(own))
+            {
+                around(end)
+                    .into_iter()
+                    .for_each(|own| buildings[own].openings.push((end, opening.is_window)));
             }
         }
+        let extent =
+            map.streets.iter().flatten().fold(Vec2::ONE, |extent, &end| extent.max(end.into()));
+        Self { extent, places, buildings, map }
     }
-}
 
-pub fn area(plot: &Plot) -> Rect {
-    Rect::from_corners(plot.min.into(), plot.max.into())
-}
-
-fn build(
-    mut commands: Commands,
-    town: Res<TownMap>,
-    mut meshes: ResMut<Assets<Mesh>>,
-    mut materials: ResMut<Assets<StandardMaterial>>,
-) {
-    let reach = town.extent().length().min(600.0);
-    let shadows = CascadeShadowConfigBuilder {
-        num_cascades: 2,
-        first_cascade_far_bound: 80.0,
-        maximum_distance: 2.0 * reach + 100.0,
-        ..default()
-    };
-    commands.spawn((DirectionalLight { shadow_maps_enabled: true, ..default() }, shadows.build()));
-
-    let mut paint = |colour: Color| {
-        materials.add(StandardMaterial {
-            base_color: colour,
-            perceptual_roughness: 1.0,
-            reflectance: 0.0,
-            ..default()
-        })
-    };
-    let [grass, lawn, paving, floor, plaster] = [
-        (0.47, 0.60, 0.38),
-        (0.33, 0.55, 0.30),
-        (0.62, 0.60, 0.57),
-        (0.80, 0.70, 0.55),
-        (0.95, 0.92, 0.85),
-    ]
-    .map(|(r, g, b)| paint(Color::srgb(r, g, b)));
-    // Places that offer the same thing share a colour.
-    let offers: BTreeSet<&String> =
-        town.0.plots.iter().filter_map(|plot| plot.affords.first()).collect();
-    let hues =
-        (0..).map(|step| paint(Color::hsl((210.0 + step as f32 * 163.0) % 360.0, 0.65, 0.58)));
-    let signs: BTreeMap<_, _> = offers.into_iter().zip(hues).collect();
-
-    let mut builder = Builder { commands: &mut commands, cube: meshes.add(Cuboid::default()) };
-    builder.block(Rect::from_corners(Vec2::ZERO, town.extent()).inflate(2000.0), -0.2, &grass);
-    for &[from, to] in &town.0.streets {
-        builder.block(
-            Rect::from_corners(from.into(), to.into()).inflate(STREET_WIDTH / 2.0),
-            -0.05,
-            &paving,
+    /// For each chunk, what is solid and what is lit at night. Lids are not among it.
+    pub fn build(&self) -> Vec<[Shapes; 2]> {
+        let (mut chunks, mut ground) =
+            (BTreeMap::<ChunkKey, [Shapes; 2]>::new(), Shapes::default());
+        let (far, margin) = (
+            on_ground(self.extent.into()),
+            Vec3::new(1.0, 0.0, -1.0) * (3000.0 + 4.0 * self.extent.max_element()),
         );
-    }
-    let openings: Vec<Vec2> = town.0.openings.iter().flatten().map(|&point| point.into()).collect();
-    for plot in &town.0.plots {
-        let area = area(plot);
-        let near: Vec<Vec2> =
-            openings.iter().copied().filter(|&at| area.inflate(0.1).contains(at)).collect();
-        match plot.kind {
-            PlotKind::Building => {
-                let sign = plot.affords.first().and_then(|offer| signs.get(offer));
-                builder.block(area, 0.0, &floor);
-                builder.walls(area, 2.4, &near, sign.unwrap_or(&plaster));
+        ground.tile((-margin).with_y(-0.09), far + margin, [128, 162, 96]);
+        self.meadows(&mut ground);
+        for [from, to] in self.map.streets.iter().map(|ends| ends.map(on_ground)) {
+            ground.strip(from.with_y(-0.05), to.with_y(-0.05), STREET + 2.0, [206, 198, 180]);
+            ground.strip(from.with_y(-0.02), to.with_y(-0.02), STREET, [164, 158, 150]);
+        }
+        let streets = RTree::bulk_load(
+            self.map.streets.iter().map(|&[from, to]| Line::new(from, to)).collect(),
+        );
+        let kerb = |point: Vec3| {
+            streets
+                .nearest_neighbor([point.x, -point.z])
+                .map_or(point, |own| on_ground(own.nearest_point(&[point.x, -point.z])))
+        };
+        let mut taken = Vec::new();
+        for place in
+            self.places.iter().filter(|own| matches!(own.kind, PlotKind::Building | PlotKind::Open))
+        {
+            let ([least, most], [shapes, _]) =
+                (place.area, chunks.entry(chunk(place.area[0])).or_default());
+            taken.push(Rectangle::from_corners([least.x, least.z], [most.x, most.z]));
+            let is_park = (most - least).x * (most - least).z > 1000.0;
+            if place.kind == PlotKind::Open {
+                shapes.tile(
+                    least.with_y(-0.04) - Vec3::new(0.4, 0.0, 0.4),
+                    most + 0.4,
+                    [190, 180, 160],
+                );
+                shapes.tile(
+                    least.with_y(-0.01),
+                    most,
+                    if is_park { [106, 158, 84] } else { [218, 200, 164] },
+                );
+                let corners = [
+                    least + 2.0,
+                    most - 2.0,
+                    (least + 2.0).with_x(most.x - 2.0),
+                    (most - 2.0).with_x(least.x + 2.0),
+                ];
+                corners
+                    .into_iter()
+                    .filter(|_| is_park)
+                    .for_each(|own| tree(shapes, own.with_y(0.0)));
             }
-            PlotKind::Room => builder.walls(area.inflate(-0.01), 1.6, &near, &plaster),
-            PlotKind::Open => builder.block(area, -0.02, &lawn),
-            _ => {}
+        }
+        for door in
+            self.map.openings.iter().filter(|own| !own.is_window).map(|own| on_ground(own.ends[0]))
+        {
+            // Paths run north or south, to the nearest street that runs the other way.
+            let level = streets
+                .nearest_neighbor_iter([door.x, -door.z])
+                .find(|own| own.from[1] == own.to[1]);
+            let end = level.map_or(kerb(door), |own| door.with_z(-own.from[1]));
+            chunks.entry(chunk(door)).or_default()[0].strip(
+                door.with_y(-0.06),
+                end.with_y(-0.06),
+                2.2,
+                [200, 190, 168],
+            );
+            taken.push(Rectangle::from_corners([door.x, door.z], [end.x, end.z]));
+        }
+        self.buildings
+            .iter()
+            .for_each(|own| own.base(&mut chunks.entry(chunk(own.middle())).or_default()[0]));
+        let taken = RTree::bulk_load(taken);
+        let is_clear = |at: Vec3, by: f32| {
+            taken
+                .locate_in_envelope_intersecting(AABB::from_corners(
+                    [at.x - by, at.z - by],
+                    [at.x + by, at.z + by],
+                ))
+                .next()
+                .is_none()
+        };
+        self.plant(&mut chunks, |spot| is_clear(spot, 8.0) && kerb(spot).distance(spot) > 9.0);
+        self.light(&mut chunks, |spot| {
+            is_clear(spot, 2.0) && kerb(spot).distance(spot) > STREET / 2.0
+        });
+        chunks.into_values().chain([[ground, Shapes::default()]]).collect()
+    }
+
+    /// Patches of other greens, so that the eye has something to judge distance by.
+    fn meadows(&self, ground: &mut Shapes) {
+        let reach = self.extent + 300.0;
+        for index in 0..(reach.element_product() / 900.0).min(MOST_TREES) as i32 {
+            let chance = |purpose| scatter([index, purpose, 7]);
+            let (middle, shade) = (
+                on_ground((Vec2::new(chance(0), chance(1)) * reach - 150.0).into()),
+                (3.0 * chance(2)) as usize,
+            );
+            let corner = |step: i32| {
+                middle.with_y(-0.086 + 0.003 * shade as f32)
+                    + glam::Quat::from_rotation_y(step as f32 * 0.9 + 6.0 * chance(3))
+                        * Vec3::X
+                        * (7.0 + 14.0 * chance(4))
+            };
+            ground.face(
+                &[0, 1, 2, 3, 4, 5, 6].map(corner),
+                [[122, 158, 92], [134, 166, 98], [139, 168, 100]][shade],
+            );
         }
     }
-}
 
-fn daylight(
-    playback: Res<Playback>,
-    sun: Single<(&mut DirectionalLight, &mut Transform)>,
-    mut ambient: ResMut<GlobalAmbientLight>,
-    mut sky: ResMut<ClearColor>,
-) {
-    let hour = playback.frame.time.millis().rem_euclid(86_400_000) as f32 / 3_600_000.0;
-    let day = ((8.5 - (hour - 13.0).abs()) / 2.0).clamp(0.0, 1.0);
-    let (mut light, mut transform) = sun.into_inner();
-    light.illuminance = 500.0 + 3000.0 * day;
-    light.color = Color::srgb(0.55, 0.65, 1.0).mix(&Color::srgb(1.0, 0.97, 0.9), day);
-    transform.look_to(Vec3::new((hour - 13.0).clamp(-6.0, 6.0) / 7.0, -1.0, -0.6), Vec3::Y);
-    ambient.brightness = 150.0 + 450.0 * day;
-    sky.0 = Color::srgb(0.04, 0.06, 0.14).mix(&Color::srgb(0.62, 0.78, 0.92), day);
+    fn plant(&self, chunks: &mut BTreeMap<ChunkKey, [Shapes; 2]>, is_free: impl Fn(Vec3) -> bool) {
+        let woods = self.extent + 80.0;
+        for index in 0..(woods.element_product() / 110.0).min(MOST_TREES) as i32 {
+            let spot = on_ground(
+                (Vec2::new(scatter([index, 1, 0]), scatter([index, 2, 0])) * woods - 40.0).into(),
+            );
+            // Trees come in copses.
+            if is_free(spot)
+                && scatter([(spot.x / 45.0) as i32, (spot.z / 45.0) as i32, 0]).powi(2) + 0.12
+                    > scatter([index, 3, 0])
+            {
+                tree(&mut chunks.entry(chunk(spot)).or_default()[0], spot);
+            }
+        }
+    }
+
+    fn light(&self, chunks: &mut BTreeMap<ChunkKey, [Shapes; 2]>, is_free: impl Fn(Vec3) -> bool) {
+        let streets = || self.map.streets.iter().map(|ends| ends.map(on_ground));
+        let spacing =
+            (streets().map(|[from, to]| from.distance(to)).sum::<f32>() / MOST_LAMPS).max(40.0);
+        for [from, to] in streets() {
+            let along = (to - from).normalize_or_zero();
+            let spots = (0..(from.distance(to) / spacing) as usize).map(|index| {
+                from + along * spacing * (index as f32 + 0.5) + along.cross(Vec3::Y) * 3.7
+            });
+            for spot in spots.filter(|&own| is_free(own)) {
+                let [shapes, glass] = chunks.entry(chunk(spot)).or_default();
+                shapes.form(
+                    Form::Box,
+                    spot + Vec3::Y * 1.7,
+                    Vec3::new(0.1, 3.5, 0.1),
+                    [56, 60, 66],
+                );
+                glass.form(Form::Box, spot + Vec3::Y * 3.6, Vec3::splat(0.36), [255; 3]);
+            }
+        }
+    }
+
+    /// The smallest place over a point of the ground.
+    pub fn place_at(&self, point: Vec3) -> Option<&Place> {
+        let size = |own: &&Place| (own.area[1] - own.area[0]).length();
+        self.places
+            .iter()
+            .filter(|own| covers(own.area, point, 0.0))
+            .min_by(|a, b| size(a).total_cmp(&size(b)))
+    }
 }

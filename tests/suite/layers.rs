@@ -3,18 +3,20 @@
 use crate::support::{files_in, repository};
 
 /// Each layer, and those that it may use. It may also use whatever they may.
-const ARROWS: [(&str, &[&str]); 14] = [
+const ARROWS: [(&str, &[&str]); 16] = [
     ("base", &[]),
     ("syntax", &["base"]),
     ("model", &["syntax"]),
     ("logic", &["model"]),
     ("planner", &["logic"]),
+    ("motion", &["model"]),
     ("sim", &["planner"]),
+    ("stage", &["sim", "motion"]),
     ("script", &["sim"]),
     ("scene", &["sim"]),
     ("narrate", &["sim"]),
     ("project", &["scene", "script"]),
-    ("api", &["project", "narrate"]),
+    ("api", &["project", "narrate", "stage"]),
     ("view", &["api"]),
     ("report", &["api"]),
     ("cli", &["view", "report"]),
@@ -49,7 +51,7 @@ fn each_layer_uses_only_those_below_it() {
         for rest in text.split("crate::").skip(1) {
             let used: String = rest.chars().take_while(char::is_ascii_lowercase).collect();
             assert!(
-                may_use(layer, &used) && (layer != "view" || used == "api"),
+                may_use(layer, &used) && (layer != "view" || used == "api" || used == layer),
                 "{} uses `{used}`",
                 path.display()
             );

@@ -3,7 +3,9 @@
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use folkways::{Answer, Decision, Happening, HappeningKind, Project, Simulation};
+use folkways::{
+    Answer, Decision, Happening, HappeningKind, Joint, Pose, Project, Simulation, Stage,
+};
 use tempfile::TempDir;
 
 pub fn repository(path: &str) -> PathBuf {
@@ -142,4 +144,30 @@ pub fn folkways(folder: &Path, line: &str) -> (i32, String, String) {
         String::from_utf8(output.stdout).unwrap(),
         String::from_utf8(output.stderr).unwrap(),
     )
+}
+
+/// One frame at 30 a second, near enough.
+pub const FRAME: Duration = Duration::from_millis(33);
+
+/// Plays some seconds on a stage, and gives each frame's poses of some agents.
+pub fn film<const N: usize>(
+    town: &mut Simulation,
+    agents: [&str; N],
+    seconds: f32,
+) -> Vec<[Pose; N]> {
+    let mut stage = Stage::new(town);
+    let frame = |_| {
+        town.skip_to(town.now() + FRAME);
+        stage.advance(town);
+        agents.map(|agent| stage.pose(town, agent).unwrap().unwrap())
+    };
+    (0..(seconds / FRAME.as_secs_f32()) as usize).map(frame).collect()
+}
+
+pub fn joint<'p>(pose: &'p Pose, name: &str) -> &'p Joint {
+    pose.joints.iter().find(|joint| joint.name == name).unwrap()
+}
+
+pub fn apart(a: [f32; 3], b: [f32; 3]) -> f32 {
+    a.iter().zip(b).map(|(a, b)| (a - b).powi(2)).sum::<f32>().sqrt()
 }

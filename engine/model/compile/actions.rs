@@ -46,6 +46,10 @@ impl Checker<'_> {
         for (clause, span) in &block.clauses {
             match clause {
                 Clause::Together(calls) => self.combine(&mut action, calls, composites),
+                Clause::Shows(who, call) => {
+                    let showing = self.showing(&action, who.as_ref(), call);
+                    action.shows.extend(showing);
+                }
                 Clause::Tells(..) | Clause::Asks(..) => {
                     let telling = self.telling(&action, clause, *span);
                     action.tells.extend(telling);

@@ -12,7 +12,8 @@ impl Compiler<'_> {
             let id = BodyId::new(self.model.bodies.len());
             if self.model.names.bodies.declare(&body.name, id, self.sources, self.problems) {
                 let parts = self.declare_parts(body);
-                self.model.bodies.push(Body { parts });
+                let (joints, shapes) = self.skeleton(body, parts);
+                self.model.bodies.push(Body { parts, joints, shapes, gaits: Vec::new() });
             }
         }
     }

@@ -95,6 +95,11 @@ impl Checker<'_> {
             ..*need
         }));
         whole.effects.extend(part.effects.iter().map(|effect| effect.substitute(args, unused)));
+        whole.shows.extend(
+            part.shows
+                .iter()
+                .map(|own| Showing { args: own.args.iter().map(lift).collect(), ..*own }),
+        );
         whole.occupies.extend(part.occupies.iter().map(lift));
         whole.speed = whole.speed.take().or(part.speed.as_ref().map(lift));
         whole.travel = whole.travel.take().or(part.travel.as_ref().map(|travel| match travel {

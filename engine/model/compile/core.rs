@@ -37,6 +37,7 @@ impl Compiler<'_> {
             speed: self.core_attribute(agent, "speed", Type::Number)?,
             sight: self.core_attribute(agent, "sight", Type::Distance)?,
             memory: self.core_attribute(agent, "memory", Type::Number)?,
+            stature: self.core_attribute(agent, "stature", Type::Number)?,
             see_through: self.core_attribute(way, "see_through", Type::Truth)?,
             roofed: self.core_attribute(place, "roofed", Type::Truth)?,
             sides: [

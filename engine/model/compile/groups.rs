@@ -141,6 +141,11 @@ impl Checker<'_> {
                 _ => {}
             }
         }
+        let worn = block
+            .clauses
+            .iter()
+            .filter_map(|own| if let Clause::Shape(own) = &own.0 { Some(own) } else { None });
+        let shapes = worn.flat_map(|own| self.shape(own, Some(true))).collect();
         let avoids_hostile_ground = block.clauses.iter().any(|own| matches!(own.0, Clause::Avoids));
         Some(Group {
             name: block.name.text.clone(),
@@ -151,6 +156,7 @@ impl Checker<'_> {
             stances,
             avoids_hostile_ground,
             policy,
+            shapes,
         })
     }
 }

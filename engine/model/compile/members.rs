@@ -182,6 +182,12 @@ impl Checker<'_> {
                     None => kind.forgets_contents = Some(lasts),
                 }
             }
+            Member::Shape(shape) => {
+                if !earlier.iter().any(|own| matches!(own, Member::Shape(_))) {
+                    kind.shapes.clear();
+                }
+                kind.shapes.extend(self.shape(shape, Some(model.is_a(id, model.core.agent))));
+            }
             Member::CrossedBy(name) => kind.crossed_by = Some(self.crossing(id, name)?),
             Member::Called(wording) => {
                 if let Some(tree::Piece::Blank(blank)) =

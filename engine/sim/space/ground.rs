@@ -53,6 +53,16 @@ impl Site {
     }
 }
 
+/// A door, a window or the two ends of a path.
+#[derive(Clone, Copy, Debug)]
+pub struct Opening {
+    /// A point on either side. In a wall, the two are the same.
+    pub ends: [Point; 2],
+    pub way: Option<EntityId>,
+    /// Whether it is passed through from east to west or back, and not north or south.
+    pub leads_east: bool,
+}
+
 #[derive(Default)]
 pub struct GroundBuilder {
     pub nodes: Vec<Node>,
@@ -61,7 +71,7 @@ pub struct GroundBuilder {
     gates: Vec<(EntityId, [NodeId; 2])>,
     /// For drawing only.
     pub streets: Vec<[Point; 2]>,
-    pub openings: Vec<[Point; 2]>,
+    pub openings: Vec<Opening>,
 }
 
 impl GroundBuilder {
@@ -181,7 +191,7 @@ pub struct Ground {
     sites: PerThing<Site>,
     pub streets: Vec<[Point; 2]>,
     /// The doors and ways, each as a point on either side.
-    pub openings: Vec<[Point; 2]>,
+    pub openings: Vec<Opening>,
 }
 
 impl Ground {

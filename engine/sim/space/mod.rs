@@ -6,6 +6,6 @@ mod traffic;
 mod trip;
 
 pub use cover::coordinates;
-pub use ground::{Ground, GroundBuilder, NodeId, Role, Site};
+pub use ground::{Ground, GroundBuilder, NodeId, Opening, Role, Site};
 pub use traffic::{Cell, Traffic, cells_in};
 pub use trip::{Flight, Spot, Trip, Underway};

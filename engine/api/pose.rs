@@ -1,0 +1,89 @@
+//! Bodies in motion. Points are in metres to the east, up and to the south, which is right-handed.
+
+use glam::Vec3;
+
+use super::{Diagnostic, Simulation};
+use crate::stage::{self, Interest};
+
+/// Animates the agents of one [`Simulation`]. It only reads the run, which goes the same without it.
+pub struct Stage(pub(super) stage::Stage);
+
+/// One agent's body at one instant.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Pose {
+    /// The point on the ground below it. It stays near its [`Figure`](super::Figure), but walks up
+    /// to what it handles and gives way to others.
+    pub position: [f32; 3],
+    /// Each after its parent.
+    pub joints: Vec<Joint>,
+}
+
+/// One joint of a [`Pose`].
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Joint {
+    /// The KB's name for it.
+    pub name: String,
+    /// Where it is.
+    pub position: [f32; 3],
+    /// How it is turned from standing at rest and facing north, as a quaternion with w last.
+    pub rotation: [f32; 4],
+    /// Its pitch, yaw and roll against its parent, in degrees.
+    pub angles: [f32; 3],
+    /// The motion that has its part, and that motion's phase.
+    pub motion: Option<(String, String)>,
+    /// Whether it is a foot that is on the ground.
+    pub is_planted: bool,
+}
+
+impl Stage {
+    /// An empty stage for a run.
+    pub fn new(simulation: &Simulation) -> Self {
+        Self(stage::Stage::new(&simulation.town))
+    }
+
+    /// Moves every body on to the run's time. Call it at least ten times in each simulated second;
+    /// over a longer gap, bodies are put in their places and their feet slide.
+    pub fn advance(&mut self, simulation: &Simulation) {
+        self.0.advance(
+            &simulation.town,
+            &Interest { focus: Vec3::ZERO, reach: f32::MAX, most: usize::MAX, shows: &|_, _| true },
+        );
+    }
+
+    /// An agent's pose, unless it has come since the stage last advanced.
+    ///
+    /// # Errors
+    ///
+    /// If there is no such agent.
+    pub fn pose(&self, simulation: &Simulation, agent: &str) -> Result<Option<Pose>, Diagnostic> {
+        let Some(actor) = self.0.actor(simulation.agent(Some(agent))?) else { return Ok(None) };
+        let (model, animator) = (&*simulation.town.model, &actor.animator);
+        let joint = |(index, own): (usize, &crate::model::Joint)| {
+            let (_, rotation, position) =
+                (animator.root * animator.frames[index]).to_scale_rotation_translation();
+            let track = animator.tracks.iter().find(|track| track.parts.overlaps(own.part));
+            Joint {
+                name: model[own.name].text.clone(),
+                position: position.into(),
+                rotation: rotation.into(),
+                angles: std::array::from_fn(|axis| animator.angles[index][axis].to_degrees()),
+                motion: track.map(|track| {
+                    (model[track.cue.motion].name.clone(), track.current(model).name.clone())
+                }),
+                is_planted: animator.is_planted(index),
+            }
+        };
+        Ok(Some(Pose {
+            position: actor.position.into(),
+            joints: model[animator.body].joints.iter().enumerate().map(joint).collect(),
+        }))
+    }
+}
+
+impl std::fmt::Debug for Stage {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Stage").finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,134 @@
+//! What the viewer needs of a run beyond the public API.
+
+use glam::Vec3;
+
+use super::{Happening, Moment, Simulation, Stage};
+use crate::model::{EntityId, Model};
+use crate::narrate::Narrator;
+use crate::sim::What;
+use crate::stage::{Actor, Extra, Interest, Solid, lifted};
+
+/// A happening, and what it takes to show it.
+pub(crate) struct Beat {
+    pub happening: Happening,
+    pub agent: Option<EntityId>,
+    pub position: Option<Vec3>,
+    /// It is the start of something notable, so there is still something to watch.
+    pub is_notable: bool,
+    /// If an action starts or stops: each agent in it, and all that it is doing now.
+    pub cast: Vec<(EntityId, Vec<Doing>)>,
+}
+
+#[derive(Clone)]
+pub(crate) struct Doing {
+    /// The happening of its start.
+    pub started: u64,
+    pub action: String,
+    pub purpose: String,
+    pub parts: Vec<String>,
+    pub optional: Vec<String>,
+}
+
+fn is_notable(model: &Model, what: &What) -> bool {
+    match *what {
+        What::Goal(goal) => model[goal].is_notable || !super::explore::has_notables(model),
+        What::Action(action) | What::Mishap(action) | What::Refused(action, _) => {
+            model[action].is_notable
+        }
+        What::Breach(norm) => model[norm].is_notable,
+        What::Occasion(_) => true,
+        _ => false,
+    }
+}
+
+impl Simulation {
+    /// As [`Self::run_until`], one at a time.
+    pub(crate) fn next_beat(&mut self, end: Moment) -> Option<Beat> {
+        let record = self.next_record(end)?;
+        let (town, things) = (&self.town, record.args.iter().filter_map(|arg| arg.entity()));
+        let is_about_a_body = matches!(
+            record.what,
+            What::Action(_)
+                | What::Continued(_)
+                | What::Done(_)
+                | What::Interrupted(_)
+                | What::Setback(..)
+        );
+        let doings = |agent| {
+            let describe = |own: crate::sim::Performance| Doing {
+                started: own.started,
+                action: town.model[own.action].signature.name.clone(),
+                purpose: own.purpose.to_owned(),
+                parts: town.model.part_names(own.essential),
+                optional: town.model.part_names(own.optional),
+            };
+            (agent, town.performances(agent).into_iter().map(describe).collect())
+        };
+        Some(Beat {
+            happening: Happening::new(&record, &town.scenario),
+            agent: record.agent,
+            position: record
+                .agent
+                .into_iter()
+                .chain(things.clone())
+                .find_map(|own| self.position(own)),
+            is_notable: is_notable(&town.model, &record.what),
+            cast: things
+                .filter(|&own| is_about_a_body && town.model.is_agent(own))
+                .map(doings)
+                .collect(),
+        })
+    }
+
+    pub(crate) fn position(&self, thing: EntityId) -> Option<Vec3> {
+        self.town.world.stance(thing, self.town.now).map(lifted)
+    }
+
+    pub(crate) fn noun(&self, thing: EntityId) -> String {
+        Narrator::new(&self.town.scenario).noun(thing)
+    }
+
+    /// The place of each of the map's plots.
+    pub(crate) fn plotted_places(&self) -> Vec<EntityId> {
+        self.town
+            .world
+            .ground
+            .sites()
+            .filter(|site| site.area.is_some())
+            .map(|site| site.place)
+            .collect()
+    }
+}
+
+impl Stage {
+    pub(crate) fn follow(&mut self, simulation: &Simulation, interest: &Interest) {
+        self.0.advance(&simulation.town, interest);
+    }
+
+    pub(crate) fn solids(&mut self, simulation: &Simulation, draw: &mut dyn FnMut(Solid)) {
+        self.0.solids(&simulation.town, draw);
+    }
+
+    pub(crate) fn actors(&self) -> &[Actor] {
+        &self.0.actors
+    }
+
+    pub(crate) fn extras(&self) -> &[Extra] {
+        &self.0.extras
+    }
+
+    pub(crate) fn props(&self) -> impl Iterator<Item = (EntityId, Vec3)> {
+        self.0.props.iter().map(|own| (own.id, own.position))
+    }
+
+    /// Where a thing is seen to be: the ground below it, and how tall it is.
+    pub(crate) fn find(&self, simulation: &Simulation, thing: EntityId) -> Option<(Vec3, f32)> {
+        match self.0.actor(thing) {
+            Some(actor) => Some((actor.position, actor.height() + 0.35 * actor.stature)),
+            None => self
+                .0
+                .locate(&simulation.town, thing)
+                .map(|middle| (middle.with_y(0.0), middle.y + 0.6)),
+        }
+    }
+}

@@ -1,0 +1,376 @@
+//! Compiles motions, the gaits of bodies, and what actions show.
+
+use super::Compiler;
+use super::checker::Checker;
+use super::skeletons::floats;
+use super::types::literal;
+use crate::base::{Number, Span};
+use crate::model::*;
+use crate::syntax::tree::{self, Block, Clause, Movement, Name};
+
+/// A joint this many metres from its goal has reached it.
+const CONTACT: f32 = 0.015;
+
+impl Compiler<'_> {
+    pub(super) fn compile_motions(&mut self) {
+        for block in self.files.iter().flat_map(|file| &file.motions) {
+            match self.motion_variables(block) {
+                Some(variables)
+                    if self.model.names.motions.declare(
+                        &block.name,
+                        MotionId::new(self.model.motions.len()),
+                        self.sources,
+                        self.problems,
+                    ) =>
+                {
+                    let motion = Checker { variables, ..Checker::new(&self.model, self.problems) }
+                        .motion(block);
+                    self.model.motions.push(motion);
+                }
+                _ => _ = self.model.names.damaged.insert(block.name.text.clone()),
+            }
+        }
+        for body in self.files.iter().flat_map(|file| &file.bodies) {
+            let mut checker = Checker::new(&self.model, self.problems);
+            let mut gaits: Vec<_> = body
+                .gaits
+                .iter()
+                .filter_map(|(name, most)| {
+                    Some((
+                        most.map_or(f32::MAX, |own| own.to_f64() as f32),
+                        checker.body_gait(name)?,
+                    ))
+                })
+                .collect();
+            gaits.sort_by(|a, b| a.0.total_cmp(&b.0));
+            self.model
+                .names
+                .bodies
+                .get(&body.name.text)
+                .into_iter()
+                .for_each(|id| self.model.bodies[id.index()].gaits = gaits.clone());
+        }
+    }
+
+    fn motion_variables(&mut self, block: &Block) -> Option<Vec<(String, Type)>> {
+        let mut variables = vec![
+            ("me".to_owned(), Type::Thing(self.model.core.agent)),
+            ("speed".to_owned(), Type::Number),
+        ];
+        for (position, tree::Parameter { name, kind }) in block.parameters.iter().enumerate() {
+            if position == 0 && name.text == "me" {
+                let own = self.model.names.kind(kind, self.problems)?;
+                if !self.model.is_a(own, self.model.core.agent) {
+                    return self.problems.fail(
+                        kind.span,
+                        "only an agent makes a motion",
+                        "name a kind of `Agent`",
+                    );
+                }
+                variables[0].1 = Type::Thing(own);
+                continue;
+            }
+            if variables.iter().any(|own| own.0 == name.text) || variables.len() > 24 {
+                return self.problems.fail(
+                    name.span,
+                    format!("`{}` cannot be a parameter", name.text),
+                    "a motion has `me` and `speed` already, and up to 23 other names",
+                );
+            }
+            variables.push((name.text.clone(), self.named_type(kind)?));
+        }
+        Some(variables)
+    }
+}
+
+impl Checker<'_> {
+    fn motion_named(&mut self, name: &Name) -> Option<MotionId> {
+        let motions = &self.model.names.motions;
+        motions.get(&name.text).or_else(|| self.unknown("motion", name, motions.names()))
+    }
+
+    fn body_gait(&mut self, name: &Name) -> Option<MotionId> {
+        let id = self.motion_named(name)?;
+        let is_gait =
+            self.model[id].stride.is_some() && self.model[id].variables.len() == Motion::GIVEN;
+        is_gait.then_some(id).or_else(|| {
+            self.problems.fail(
+                name.span,
+                format!("`{}` is no gait", name.text),
+                "a gait has a `stride`, and no parameters",
+            )
+        })
+    }
+
+    pub fn showing(
+        &mut self,
+        action: &Action,
+        who: Option<&Name>,
+        call: &tree::Call,
+    ) -> Option<Showing> {
+        let (model, slot) = (self.model, who.map_or(Some(0), |name| self.thing_variable(name))?);
+        if let Some(name) = who.filter(|_| action.roles.iter().all(|role| role.slot != slot)) {
+            return self.problems.fail(
+                name.span,
+                format!("`{}` has no part in this action", name.text),
+                format!("add `with {}`", name.text),
+            );
+        }
+        let motion = self.motion_named(&call.name)?;
+        if model[motion].stride.is_some() {
+            return self.problems.fail(
+                call.name.span,
+                "a gait follows from how fast a body moves",
+                "remove this line",
+            );
+        }
+        let wanted: Vec<_> =
+            model[motion].variables[Motion::GIVEN..].iter().map(|own| (&*own.0, own.1)).collect();
+        Some(Showing { slot, motion, args: self.arguments(call, &wanted, false)? })
+    }
+
+    fn thing_variable(&mut self, name: &Name) -> Option<Slot> {
+        let things: Vec<String> = self
+            .variables
+            .iter()
+            .filter(|own| own.1.kind().is_some())
+            .map(|own| own.0.clone())
+            .collect();
+        let found =
+            self.variables.iter().position(|own| own.0 == name.text && own.1.kind().is_some());
+        found.or_else(|| self.unknown("thing here", name, things.iter().map(String::as_str)))
+    }
+
+    fn measure(
+        &mut self,
+        motion: &mut Motion,
+        given: &tree::Expr,
+        ty: Type,
+        role: &str,
+    ) -> Option<Amount> {
+        motion.amounts.push(self.certainly(given, ty, role)?);
+        Some(motion.amounts.len() - 1)
+    }
+
+    fn motion(&mut self, block: &Block) -> Motion {
+        let (earlier, mut motion) = (
+            self.problems.len(),
+            Motion {
+                name: block.name.text.clone(),
+                variables: self.variables.clone(),
+                ..Motion::default()
+            },
+        );
+        for (clause, _) in &block.clauses {
+            let Clause::Phase(given) = clause else { continue };
+            let kept = motion.phases.last().cloned().unwrap_or_default();
+            let mut phase = Phase {
+                name: given.name.text.clone(),
+                length: Length::Usual,
+                contact: None,
+                ..kept
+            };
+            // Letting go comes first, wherever its line stands.
+            let mut movements: Vec<_> = given
+                .clauses
+                .iter()
+                .filter_map(|own| {
+                    if let Clause::Movement(movement) = &own.0 {
+                        Some((movement, own.1))
+                    } else {
+                        None
+                    }
+                })
+                .collect();
+            movements.sort_by_key(|own| {
+                (!matches!(own.0, Movement::Rests(_)), matches!(own.0, Movement::Until(_)))
+            });
+            let before = self.problems.len();
+            for (movement, span) in movements {
+                let is_whole = given.lost.is_empty() && self.problems.len() == before;
+                if matches!(movement, Movement::Until(_)) && phase.reaches.is_empty() && is_whole {
+                    self.problems.error(
+                        span,
+                        "nothing in this phase reaches",
+                        "add a line such as `right_palm to target`",
+                    );
+                }
+                self.phase_clause(&mut motion, &mut phase, movement, span);
+            }
+            motion.phases.push(phase);
+        }
+        block
+            .clauses
+            .iter()
+            .for_each(|(clause, span)| _ = self.motion_clause(&mut motion, clause, *span));
+        let is_open = |own: &(String, Type)| own.1.kind().is_none();
+        let (message, hint) = match &motion.when {
+            _ if !block.lost.is_empty() || self.problems.len() > earlier => return motion,
+            _ if motion.phases.is_empty() => {
+                ("this motion has no phases", "add one, as in `phase nod { head pitch -20 }`")
+            }
+            None if motion.stride.is_none() && !motion.footfalls.is_empty() => {
+                ("only a gait has `steps`", "add a `stride`")
+            }
+            Some(_) if motion.variables[Motion::GIVEN..].iter().any(is_open) => {
+                ("`when` can pick only things", "remove the other parameters")
+            }
+            _ => return motion,
+        };
+        self.problems.error(block.name.span, message, hint);
+        motion
+    }
+
+    fn fractions<const N: usize>(&mut self, percents: [Number; N], span: Span) -> Option<[f32; N]> {
+        let fractions = Some(percents.map(|own| own.to_f64() as f32 / 100.0))
+            .filter(|own| own.iter().all(|&own| own <= 1.0));
+        fractions
+            .or_else(|| self.problems.fail(span, "this is more than the whole", "give 0% to 100%"))
+    }
+
+    fn motion_clause(&mut self, motion: &mut Motion, clause: &Clause, span: Span) -> Option<()> {
+        match clause {
+            Clause::When(condition) => {
+                let condition = self.condition(condition);
+                self.once(&mut motion.when, condition, "when", span);
+            }
+            Clause::Shape(shape) => motion.shapes.extend(self.shape(shape, None)),
+            Clause::Movement(Movement::Repeats(from)) => {
+                let known = motion.phases.iter().map(|own| &*own.name);
+                motion.repeats_from = from.as_ref().map_or(Some(0), |name| {
+                    known
+                        .clone()
+                        .position(|own| own == name.text)
+                        .or_else(|| self.unknown("phase", name, known))
+                });
+            }
+            Clause::Movement(Movement::Stride(length)) => {
+                motion.stride = Some(0);
+                motion.stride =
+                    Some(self.measure(motion, length, Type::Number, "a stride, in metres,")?);
+            }
+            Clause::Movement(Movement::Footfall(foot, swing, lift)) => {
+                let (foot, swing) = (self.joint_named(foot)?, self.fractions(*swing, span)?);
+                let lift = self.measure(motion, lift, Type::Number, "a lift, in metres,")?;
+                motion.footfalls.push(Footfall { foot, swing, lift });
+            }
+            _ => {}
+        }
+        Some(())
+    }
+
+    fn turn(
+        &mut self,
+        motion: &mut Motion,
+        joint: JointId,
+        axis: Axis,
+        angle: &tree::Expr,
+    ) -> Option<Amount> {
+        let (model, amount) =
+            (self.model, self.measure(motion, angle, Type::Number, "an angle, in degrees,")?);
+        let unit = |own: f32| if axis == Axis::Lift { own } else { own.to_degrees() };
+        let namesakes =
+            model.bodies.iter().flat_map(|body| &body.joints).filter(|own| own.name == joint);
+        let ranges: Vec<[f32; 2]> = namesakes
+            .map(|own| own.limits[axis as usize].map(unit))
+            .filter(|own| own[0] < own[1])
+            .collect();
+        let fixed =
+            literal(&motion.amounts[amount]).and_then(Value::number).map(|own| own.to_f64() as f32);
+        let (name, word) = (&model[joint].text, format!("{axis:?}").to_lowercase());
+        match ranges.first() {
+            _ if model.names.is_damaged(name) => None,
+            None => self.problems.fail(
+                angle.span,
+                format!("`{name}` has no {word}"),
+                "give the joint limits for it, in its body",
+            ),
+            Some([least, most])
+                if fixed.is_some_and(|angle| {
+                    ranges.iter().all(|own| !(own[0] - 0.01..=own[1] + 0.01).contains(&angle))
+                }) =>
+            {
+                let [least, most] = [least, most].map(|own| (own * 100.0).round() / 100.0);
+                self.problems.fail(
+                    angle.span,
+                    format!("this is beyond the limits of `{name}`"),
+                    format!("its {word} goes from {least} to {most}"),
+                )
+            }
+            Some(_) => Some(amount),
+        }
+    }
+
+    fn phase_clause(
+        &mut self,
+        motion: &mut Motion,
+        phase: &mut Phase,
+        movement: &Movement,
+        span: Span,
+    ) -> Option<()> {
+        match movement {
+            Movement::Share(percent) => {
+                phase.length = Length::Share(self.fractions([*percent], span)?[0])
+            }
+            Movement::Lasting(time) => {
+                phase.length = Length::Seconds(self.measure(
+                    motion,
+                    time,
+                    Type::Duration,
+                    "how long it takes",
+                )?)
+            }
+            Movement::Until(within) => {
+                phase.contact = Some(within.map_or(CONTACT, |own| own.to_f64() as f32))
+            }
+            Movement::Faces(name) => phase.faces = Some(self.thing_variable(name)?),
+            Movement::Stands(gap, name) => {
+                phase.stands = Some((
+                    self.measure(motion, gap, Type::Number, "a gap, in metres,")?,
+                    self.thing_variable(name)?,
+                ))
+            }
+            Movement::Grips(thing, joint, offset) => {
+                let grip = (self.thing_variable(thing)?, self.joint_named(joint)?, floats(*offset));
+                phase.grips.retain(|own| own.0 != grip.0);
+                phase.grips.push(grip);
+            }
+            Movement::Rests(names) => {
+                let joints: Vec<JointId> =
+                    names.iter().filter_map(|name| self.joint_named(name)).collect();
+                let stays = |joint: JointId| !names.is_empty() && !joints.contains(&joint);
+                phase.turns.retain(|own| stays(own.0));
+                phase.reaches.retain(|own| stays(own.joint));
+                phase.grips.retain(|own| stays(own.1));
+            }
+            Movement::Reaches(joint, anchor, point) => {
+                let joint = self.joint_named(joint)?;
+                let is_joint = |name: &Name| {
+                    self.variables.iter().all(|own| own.0 != name.text)
+                        && self.model.joints.iter().any(|own| own.text == name.text)
+                };
+                let anchor = match anchor {
+                    Some(name) if is_joint(name) => Anchor::Joint(self.joint_named(name)?),
+                    Some(name) => Anchor::Thing(self.thing_variable(name)?),
+                    None => Anchor::Ground,
+                };
+                let offset: Vec<Amount> = point
+                    .iter()
+                    .map(|own| self.measure(motion, own, Type::Number, "a length, in metres,"))
+                    .collect::<Option<_>>()?;
+                phase.reaches.retain(|own| own.joint != joint);
+                phase.reaches.push(Reach { joint, anchor, offset: offset.try_into().ok() });
+            }
+            Movement::Turns(joint, turns) => {
+                let joint = self.joint_named(joint)?;
+                for (axis, angle) in turns {
+                    let amount = self.turn(motion, joint, *axis, angle)?;
+                    phase.turns.retain(|own| (own.0, own.1) != (joint, *axis));
+                    phase.turns.push((joint, *axis, amount));
+                }
+            }
+            _ => {}
+        }
+        Some(())
+    }
+}

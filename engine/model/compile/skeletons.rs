@@ -1,0 +1,224 @@
+//! Compiles joints and shapes.
+
+use super::Compiler;
+use super::checker::Checker;
+use crate::base::{Number, Span};
+use crate::model::*;
+use crate::syntax::tree::{self, Name, Triple};
+
+const MOST_JOINTS: usize = 128;
+/// In metres. Beyond this a figure is a slip of the pen.
+const LARGEST: f32 = 100.0;
+
+pub fn floats(triple: Triple) -> [f32; 3] {
+    triple.map(|own| own.to_f64() as f32)
+}
+
+fn twin(name: &str) -> String {
+    let swap = |from, to| name.strip_prefix(from).map(|rest| format!("{to}{rest}"));
+    swap("right_", "left_").or(swap("left_", "right_")).unwrap_or(name.to_owned())
+}
+
+fn flipped([right, up, forward]: [f32; 3]) -> [f32; 3] {
+    [-right, up, forward]
+}
+
+impl Compiler<'_> {
+    /// Also names its twin, so that any motion can be mirrored.
+    fn joint_id(&mut self, name: &str) -> JointId {
+        let (joints, other) = (&mut self.model.joints, twin(name));
+        JointId::new(joints.iter().position(|own| own.text == name).unwrap_or_else(|| {
+            let (first, is_paired) = (joints.len(), other != name);
+            joints.push(JointName {
+                text: name.to_owned(),
+                twin: JointId::new(first + usize::from(is_paired)),
+            });
+            joints.extend(is_paired.then(|| JointName { text: other, twin: JointId::new(first) }));
+            first
+        }))
+    }
+
+    pub(super) fn skeleton(&mut self, body: &tree::Body, parts: Parts) -> (Vec<Joint>, Vec<Shape>) {
+        let mut joints = Vec::new();
+        for given in &body.joints {
+            let mut sides = [1.0, -1.0].into_iter().take(1 + usize::from(given.is_mirrored));
+            let added = sides.try_for_each(|side| {
+                self.joint(given, side, parts, &joints).map(|joint| joints.push(joint))
+            });
+            if added.is_none() {
+                self.model.names.damaged.extend([given.name.text.clone(), twin(&given.name.text)]);
+            }
+        }
+        let mut checker = Checker::new(&self.model, self.problems);
+        let mut shapes = Vec::new();
+        for given in &body.shapes {
+            let known = || joints.iter().map(|own| &*checker.model[own.name].text);
+            match given.joint.as_ref().filter(|name| !known().any(|own| own == name.text)) {
+                Some(name) => _ = checker.unknown::<()>("joint of this body", name, known()),
+                None => shapes.extend(checker.shape(given, None)),
+            }
+        }
+        (joints, shapes)
+    }
+
+    fn joint(
+        &mut self,
+        given: &tree::Joint,
+        side: f32,
+        parts: Parts,
+        earlier: &[Joint],
+    ) -> Option<Joint> {
+        let sided = |name: &Name| Name {
+            text: if side < 0.0 { twin(&name.text) } else { name.text.clone() },
+            ..*name
+        };
+        let (name, span) = (self.joint_id(&sided(&given.name).text), given.name.span);
+        let (model, mut checker) = (&self.model, Checker::new(&self.model, self.problems));
+        let slip = match &given.parent {
+            _ if given.is_mirrored && model[name].twin == name => {
+                Some(("this has no mirror image", "start its name with `right_` or `left_`"))
+            }
+            _ if earlier.iter().any(|own| own.name == name) => {
+                Some(("this body has that joint already", "rename one"))
+            }
+            _ if earlier.len() == MOST_JOINTS => {
+                Some(("there are too many joints", "a body may have 128"))
+            }
+            None if !earlier.is_empty() => {
+                Some(("only the first joint hangs on no other", "add `on` and a joint from above"))
+            }
+            None if given.part.is_none() => {
+                Some(("the first joint needs a part", "add `in` and one of the body's parts"))
+            }
+            _ => None,
+        };
+        if let Some((message, hint)) = slip {
+            return checker.problems.fail(span, message, hint);
+        }
+        let known = earlier.iter().map(|own| &*model[own.name].text);
+        let parent = match given.parent.as_ref().map(sided) {
+            Some(name) => Some(
+                known
+                    .clone()
+                    .position(|own| own == name.text)
+                    .or_else(|| checker.unknown("joint above", &name, known))?,
+            ),
+            None => None,
+        };
+        let part = match given.part.as_ref().map(sided) {
+            Some(name) => {
+                let own = parts.bits().find(|&bit| model.parts[bit] == name.text);
+                Parts::single(own.or_else(|| {
+                    checker.unknown(
+                        "part of this body",
+                        &name,
+                        parts.bits().map(|bit| &*model.parts[bit]),
+                    )
+                })?)
+            }
+            None => earlier[parent?].part,
+        };
+        let mut limits = [[0.0; 2]; 4];
+        for &(axis, ends, span) in &given.freedoms {
+            let most = if axis == Axis::Lift { LARGEST as i64 } else { 360 };
+            if ends[0] > ends[1] || ends[0] < Number::whole(-most) || ends[1] > Number::whole(most)
+            {
+                return checker.problems.fail(
+                    span,
+                    "these are not limits",
+                    format!("give the least and then the most, within -{most} and {most}"),
+                );
+            }
+            limits[axis as usize] = ends
+                .map(|own| own.to_f64() as f32)
+                .map(|own| if axis == Axis::Lift { own } else { own.to_radians() });
+        }
+        let offset = checker.measures(given.offset, span)?;
+        Some(Joint {
+            name,
+            parent,
+            part,
+            offset: if side < 0.0 { flipped(offset) } else { offset },
+            limits,
+            side,
+        })
+    }
+}
+
+impl Checker<'_> {
+    fn measures(&mut self, triple: Triple, span: Span) -> Option<[f32; 3]> {
+        Some(floats(triple))
+            .filter(|own| own.iter().all(|own| own.abs() <= LARGEST))
+            .or_else(|| self.problems.fail(span, "this is too large", "give metres, up to 100"))
+    }
+
+    pub fn joint_named(&mut self, name: &Name) -> Option<JointId> {
+        let model = self.model;
+        let known = model.joints.iter().map(|own| &*own.text);
+        known
+            .clone()
+            .position(|own| own == name.text)
+            .map(JointId::new)
+            .or_else(|| self.unknown("joint", name, known))
+    }
+
+    fn colour(&mut self, quoted: &Name) -> Option<[u8; 3]> {
+        let digits = quoted
+            .text
+            .trim_matches('"')
+            .strip_prefix('#')
+            .filter(|own| own.len() == 6 && own.bytes().all(|digit| digit.is_ascii_hexdigit()));
+        let colour = digits
+            .and_then(|own| u32::from_str_radix(own, 16).ok())
+            .map(|own| [16, 8, 0].map(|shift| (own >> shift) as u8));
+        colour.or_else(|| {
+            self.problems.fail(quoted.span, "this is not a colour", "write it like `\"#c0392b\"`")
+        })
+    }
+
+    /// With its mirror image, if it has one. `is_worn` says whether it must be on a joint, or must not.
+    pub fn shape(&mut self, given: &tree::Shape, is_worn: Option<bool>) -> Vec<Shape> {
+        let Some(shape) = self.one_shape(given, is_worn) else { return Vec::new() };
+        let image = || Shape {
+            joint: shape.joint.map(|own| self.model[own].twin),
+            offset: flipped(shape.offset),
+            ..shape.clone()
+        };
+        given.is_mirrored.then(image).into_iter().chain([shape.clone()]).collect()
+    }
+
+    fn one_shape(&mut self, given: &tree::Shape, is_worn: Option<bool>) -> Option<Shape> {
+        let joint = match (&given.joint, is_worn) {
+            (None, Some(true)) => {
+                return self.problems.fail(
+                    given.span,
+                    "an agent wears a shape on a joint",
+                    "add one after the size, as in `on head`",
+                );
+            }
+            (Some(name), Some(false)) => {
+                return self.problems.fail(name.span, "only an agent has joints", "leave out `on`");
+            }
+            (Some(name), _) => Some(self.joint_named(name)?),
+            (None, _) => None,
+        };
+        if given.size.iter().any(|&own| own <= Number::ZERO) {
+            return self.problems.fail(
+                given.span,
+                "this shape has no size",
+                "give its width, height and depth, each above 0",
+            );
+        }
+        let colours: Vec<[u8; 3]> =
+            given.colours.iter().map(|own| self.colour(own)).collect::<Option<_>>()?;
+        let paint =
+            if colours.is_empty() { Paint::Group(given.rank) } else { Paint::Among(colours) };
+        Some(Shape {
+            form: given.form,
+            size: self.measures(given.size, given.span)?,
+            joint,
+            offset: self.measures(given.offset, given.span)?,
+            paint,
+        })
+    }
+}

@@ -1,0 +1,266 @@
+//! One body's pose, and how it follows what its motions ask.
+
+use glam::{Affine3A, Quat, Vec3};
+
+use super::feet::Feet;
+use super::reaching::Limb;
+use super::skeleton::{self, Angles, chain, clamped};
+use super::track::{Reaching, Wishes};
+use super::{Cue, Track};
+use crate::model::{Axis, Body, BodyId, Model, Parts};
+
+/// No joint ever turns faster than this many radians a second, or lifts faster in metres.
+const TOP_SPEED: Angles = [20.0, 20.0, 20.0, 3.0];
+/// All but stepping legs are held to this share of that.
+const UPPER_BODY: f32 = 0.45;
+/// And a part that has just changed hands to this share, for this many seconds.
+const HANDOVER: (f32, f32) = (0.25, 0.3);
+/// The rate at which a joint that nothing moves goes back to rest.
+const RELAXING: f32 = 7.0;
+
+/// Where a body is, and how it is moving.
+#[derive(Clone, Copy)]
+pub struct Footing {
+    pub position: Vec3,
+    /// Anticlockwise from north.
+    pub heading: f32,
+    pub velocity: Vec3,
+    pub stature: f32,
+}
+
+impl Footing {
+    fn root(self) -> Affine3A {
+        Affine3A::from_scale_rotation_translation(
+            Vec3::splat(self.stature),
+            Quat::from_rotation_y(self.heading),
+            self.position,
+        )
+    }
+}
+
+pub struct Animator {
+    pub body: BodyId,
+    /// From the body's space to the world.
+    pub root: Affine3A,
+    pub angles: Vec<Angles>,
+    /// Each joint, in the body's space.
+    pub frames: Vec<Affine3A>,
+    /// Highest first. The gait is last.
+    pub tracks: Vec<Track>,
+    /// Where the joints are heading. A limb's search goes on from here.
+    aims: Vec<Angles>,
+    /// For each joint: the performance that moves its part, and for how long it has.
+    owners: Vec<(Option<u64>, f32)>,
+    feet: Feet,
+    steps: u32,
+}
+
+impl Animator {
+    pub fn new(model: &Model, body: BodyId, footing: Footing) -> Self {
+        let (root, mut frames) = (footing.root(), Vec::new());
+        let angles: Vec<Angles> =
+            model[body].joints.iter().map(|joint| clamped(joint, [0.0; 4])).collect();
+        skeleton::place(&model[body], &angles, &mut frames);
+        let feet = Feet::new(model, &model[body], &frames, root);
+        Self {
+            body,
+            root,
+            aims: angles.clone(),
+            owners: vec![(None, 1.0); angles.len()],
+            angles,
+            frames,
+            tracks: Vec::new(),
+            feet,
+            steps: 0,
+        }
+    }
+
+    pub fn is_planted(&self, joint: usize) -> bool {
+        self.feet.all.iter().any(|own| own.joint == joint && own.swing.is_none())
+    }
+
+    /// Takes the feet along to somewhere that the body could not have walked to in the time.
+    pub fn carry_to(&mut self, footing: Footing) {
+        let shift = footing.root() * self.root.inverse();
+        for foot in &mut self.feet.all {
+            foot.goal = shift.transform_point3(foot.goal);
+            foot.swing.iter_mut().for_each(|own| own.0 = shift.transform_point3(own.0));
+        }
+        self.root = footing.root();
+    }
+
+    /// `cues` are highest first. The gait has whatever they leave.
+    pub fn advance(
+        &mut self,
+        model: &Model,
+        footing: Footing,
+        cues: &[Cue],
+        gait: Option<&Cue>,
+        seconds: f32,
+    ) {
+        let body = &model[self.body];
+        (self.root, self.steps) = (footing.root(), self.steps.wrapping_add(1));
+        let cadence =
+            gait.map(|gait| self.feet.keep_time(model, gait, self.root, footing.velocity, seconds));
+        let mut wishes = self.gather_wishes(
+            model,
+            cues.iter().chain(gait.filter(|_| self.feet.cycle.is_some())),
+            seconds,
+        );
+        for foot in &mut self.feet.all {
+            let is_moved = |&joint: &usize| wishes.angles[joint].iter().any(Option::is_some);
+            foot.is_taken = foot.leg.iter().any(is_moved)
+                || wishes.reaches.iter().any(|own| own.joint == foot.joint);
+            if foot.is_taken {
+                foot.goal = self.root.transform_point3(self.frames[foot.joint].translation.into());
+                foot.swing = Some((foot.goal, 0.0));
+            }
+        }
+        if let Some((gait, cadence)) = gait.zip(cadence) {
+            self.feet.step((model, body), gait, self.root, footing.velocity, cadence, seconds);
+        }
+        self.aim(body, &mut wishes, seconds);
+
+        for (index, joint) in body.joints.iter().enumerate() {
+            let is_leg = self.feet.all.iter().any(|own| {
+                !own.is_taken && (index == 0 || index == own.joint || own.leg.contains(&index))
+            });
+            let share = match is_leg {
+                true => 1.0,
+                false if self.owners[index].1 < HANDOVER.1 => HANDOVER.0,
+                false => UPPER_BODY,
+            };
+            let (from, to) = (self.angles[index], self.aims[index]);
+            let most = TOP_SPEED.map(|speed| speed * share * seconds);
+            self.angles[index] = clamped(
+                joint,
+                std::array::from_fn(|axis| {
+                    from[axis] + (to[axis] - from[axis]).clamp(-most[axis], most[axis])
+                }),
+            );
+        }
+        skeleton::place(body, &self.angles, &mut self.frames);
+        self.tracks.iter_mut().for_each(|track| track.feel(model, &self.frames));
+        self.feet.let_go(self.root, &self.frames);
+    }
+
+    fn gather_wishes<'c>(
+        &mut self,
+        model: &Model,
+        cues: impl Iterator<Item = &'c Cue>,
+        seconds: f32,
+    ) -> Wishes {
+        let (body, inverse, mut earlier) =
+            (&model[self.body], self.root.inverse(), std::mem::take(&mut self.tracks));
+        let (mut wishes, mut free) = (
+            Wishes { angles: vec![[None; 4]; body.joints.len()], ..Wishes::default() },
+            body.parts,
+        );
+        for cue in cues {
+            let known = earlier
+                .iter()
+                .position(|own| (own.cue.key, own.cue.motion) == (cue.key, cue.motion));
+            let mut track = known.map_or_else(
+                || Track::new(model, body, cue.clone()),
+                |index| earlier.swap_remove(index),
+            );
+            track.cue.clone_from(cue);
+            let progress = match self.feet.cycle.filter(|_| model[cue.motion].stride.is_some()) {
+                Some(cycle) => track.keep_step(model, cycle),
+                None => track.pass_time(model, seconds),
+            };
+            track.wish(
+                (model, body),
+                (&self.angles, &self.frames),
+                inverse,
+                progress,
+                free,
+                &mut wishes,
+            );
+            free = free & !track.parts;
+            self.tracks.push(track);
+        }
+        for (joint, owner) in body.joints.iter().zip(&mut self.owners) {
+            let key = self
+                .tracks
+                .iter()
+                .find(|own| own.parts.overlaps(joint.part))
+                .map(|own| own.cue.key);
+            *owner = (key, if key == owner.0 { owner.1 + seconds } else { 0.0 });
+        }
+        wishes
+    }
+
+    /// Turns wishes into angles: first those that are given, then those that reach or stand.
+    fn aim(&mut self, body: &Body, wishes: &mut Wishes, seconds: f32) {
+        let (inverse, kept, lift) =
+            (self.root.inverse(), (-RELAXING * seconds).exp(), Axis::Lift as usize);
+        let limbs: Vec<_> = wishes
+            .reaches
+            .iter()
+            .map(|own| chain(body, own.joint, body.joints[own.joint].part))
+            .collect();
+        for (index, joint) in body.joints.iter().enumerate() {
+            // In a limb that reaches, a given angle is only a leaning.
+            let (leans, old) = (limbs.iter().any(|own| own.contains(&index)), self.aims[index]);
+            let aim = |axis: usize| match wishes.angles[index][axis] {
+                Some(given) if leans => given + (old[axis] - given) * kept,
+                given => given.unwrap_or(old[axis] * kept),
+            };
+            self.aims[index] = clamped(joint, std::array::from_fn(aim));
+        }
+        let (dip, mut frames) = (self.feet.dip(inverse), Vec::with_capacity(body.joints.len()));
+        if let Some(root) = self.aims.first_mut().filter(|_| {
+            self.feet.all.iter().any(|own| !own.is_taken && own.swing.is_none()) || dip > 0.0
+        }) {
+            root[lift] = root[lift].min(-dip).max(body.joints[0].limits[lift][0]);
+        }
+        skeleton::place(body, &self.aims, &mut frames);
+
+        let base = |frames: &[Affine3A], chain: &[usize]| {
+            chain.first().and_then(|&own| body.joints[own].parent).map(|own| frames[own])
+        };
+        for (count, (&Reaching { joint: end, goal, anchor, parts, is_final }, own)) in
+            wishes.reaches.iter().zip(&limbs).enumerate()
+        {
+            // A leg has yet to be aimed, so a goal on one stays where it was.
+            let anchor =
+                anchor.filter(|own| self.feet.all.iter().all(|foot| !foot.leg.contains(own)));
+            let goal = anchor.map_or(goal, |own| {
+                (frames[own] * self.frames[own].inverse()).transform_point3(goal)
+            });
+            let Some(short) = base(&frames, own).map(|base| {
+                Limb { body, base, chain: own, end }.reach(
+                    &mut self.aims,
+                    goal,
+                    is_final.then_some(self.steps),
+                )
+            }) else {
+                continue;
+            };
+            // The trunk leans for the first limb alone, and only if it is not posed already.
+            let posed = body
+                .joints
+                .iter()
+                .zip(&wishes.angles)
+                .filter(|own| own.1.iter().any(Option::is_some))
+                .fold(Parts::NONE, |all, own| all | own.0.part);
+            let wider = chain(body, end, (parts & !posed) | body.joints[end].part);
+            if let Some(base) = base(&frames, &wider)
+                .filter(|_| count == 0 && short > 0.005 && wider.len() > own.len())
+            {
+                Limb { body, base, chain: &wider, end }.approach(&mut self.aims, goal);
+                skeleton::place(body, &self.aims, &mut frames);
+            }
+        }
+        for foot in self.feet.all.iter().filter(|own| !own.is_taken) {
+            let Some(base) = base(&frames, &foot.leg) else { continue };
+            Limb { body, base, chain: &foot.leg, end: foot.joint }
+                .approach(&mut self.aims, inverse.transform_point3(foot.goal));
+            // The sole stays level.
+            let tilt: f32 =
+                foot.leg.iter().chain(&[0]).map(|&own| self.aims[own][Axis::Pitch as usize]).sum();
+            self.aims[foot.joint] = clamped(&body.joints[foot.joint], [-tilt, 0.0, 0.0, 0.0]);
+        }
+    }
+}

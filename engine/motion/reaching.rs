@@ -1,0 +1,105 @@
+//! Inverse kinematics by damped least squares, within the joints' limits.
+
+use glam::{Affine3A, Mat3, Vec3};
+use smallvec::SmallVec;
+
+use super::skeleton::{Angles, hinges, local, vector};
+use crate::model::Body;
+
+const ROUNDS: usize = 16;
+/// In metres: near enough, the longest step of one round, and the damping.
+const PRECISION: f32 = 0.001;
+const LONGEST_STEP: f32 = 0.15;
+const DAMPING: f32 = 0.02;
+
+pub struct Limb<'a> {
+    pub body: &'a Body,
+    /// Where the first of `chain` hangs.
+    pub base: Affine3A,
+    pub chain: &'a [usize],
+    pub end: usize,
+}
+
+/// A joint, one of its axes, where that is, and which way it points.
+type Hinge = (usize, usize, Vec3, Vec3);
+
+impl Limb<'_> {
+    fn survey(&self, angles: &[Angles]) -> (Vec3, SmallVec<[Hinge; 12]>) {
+        let (mut frame, mut found) = (self.base, SmallVec::new());
+        for &index in self.chain {
+            let (joint, mut turned) = (&self.body.joints[index], frame.matrix3);
+            frame *= local(joint, angles[index]);
+            for (axis, direction) in hinges(joint) {
+                if joint.limits[axis][0] < joint.limits[axis][1] {
+                    found.push((index, axis, frame.translation.into(), turned.mul_vec3(direction)));
+                }
+                if angles[index][axis] != 0.0 {
+                    turned *= glam::Mat3A::from_axis_angle(direction, angles[index][axis]);
+                }
+            }
+        }
+        (frame.transform_point3(vector(self.body.joints[self.end].offset)), found)
+    }
+
+    /// Moves the chain from where it is towards a goal, and gives how far short it falls.
+    pub fn approach(&self, angles: &mut [Angles], goal: Vec3) -> f32 {
+        for _ in 0..ROUNDS {
+            let (tip, mut free) = self.survey(angles);
+            if tip.distance(goal) < PRECISION {
+                return tip.distance(goal);
+            }
+            let (error, pull) = ((goal - tip).clamp_length_max(LONGEST_STEP), |own: &Hinge| {
+                own.3.cross(tip - own.2)
+            });
+            // The damping grows with the error, which keeps a limb still when its goal is out of reach.
+            let damping = DAMPING * DAMPING + 0.2 * error.length_squared();
+            let force = |free: &[Hinge]| {
+                let outer = |column: Vec3| {
+                    Mat3::from_cols(column * column.x, column * column.y, column * column.z)
+                };
+                free.iter()
+                    .map(pull)
+                    .map(outer)
+                    .fold(Mat3::IDENTITY * damping, |sum, own| sum + own)
+                    .inverse()
+                    * error
+            };
+            // A hinge that is pressed against its limit is left out, so that the others do its work.
+            let first = force(&free);
+            free.retain(|own| {
+                let ([least, most], angle) =
+                    (self.body.joints[own.0].limits[own.1], angles[own.0][own.1]);
+                if pull(own).dot(first) < 0.0 { angle > least } else { angle < most }
+            });
+            let force = force(&free);
+            for own in &free {
+                let [least, most] = self.body.joints[own.0].limits[own.1];
+                angles[own.0][own.1] = (angles[own.0][own.1]
+                    + pull(own).dot(force).clamp(-0.5, 0.5))
+                .clamp(least, most);
+            }
+        }
+        self.survey(angles).0.distance(goal)
+    }
+
+    /// The same, but if a limit is in the way it also tries from a pose that `attempt` picks.
+    pub fn reach(&self, angles: &mut [Angles], goal: Vec3, attempt: Option<u32>) -> f32 {
+        let short = self.approach(angles, goal);
+        let Some(attempt) = attempt.filter(|_| short >= 10.0 * PRECISION) else { return short };
+        let kept: SmallVec<[Angles; 8]> = self.chain.iter().map(|&own| angles[own]).collect();
+        for (count, &index) in self.chain.iter().enumerate() {
+            for (axis, &[least, most]) in self.body.joints[index].limits[..3].iter().enumerate() {
+                // Multiples of irrational numbers fill the range evenly.
+                let fraction =
+                    ((attempt % 4096) as f32 * ((3 * count + axis) as f32 + 1.3).sqrt()).fract();
+                angles[index][axis] = least + (most - least) * fraction;
+            }
+        }
+        let other = self.approach(angles, goal);
+        if other < 10.0 * PRECISION {
+            return other;
+        }
+        self.chain.iter().zip(kept).for_each(|(&index, own)| angles[index] = own);
+        short
+    }
+}

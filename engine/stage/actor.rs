@@ -1,0 +1,303 @@
+//! A figure with a skeleton. It walks after the mark that the run gives it.
+
+use std::collections::VecDeque;
+use std::f32::consts::{PI, TAU};
+
+use glam::Vec3;
+
+use super::cueing::Cues;
+use super::set::{Set, lifted, walls};
+use crate::logic::Facts;
+use crate::model::{EntityId, Phase};
+use crate::motion::{Animator, Cue, Footing};
+use crate::sim::{Town, Underway};
+
+/// In metres and seconds.
+const LAG: f32 = 0.3;
+const ACCELERATION: f32 = 6.0;
+const TURNING: f32 = 6.0;
+const STROLL: f32 = 1.4;
+const CRUMB: f32 = 0.45;
+const FURTHEST_BEHIND: f32 = 30.0;
+/// It does not walk up to a thing that is further off than this.
+const FURTHEST_ERRAND: f32 = 25.0;
+
+pub struct Actor {
+    pub id: EntityId,
+    pub animator: Animator,
+    pub position: Vec3,
+    pub velocity: Vec3,
+    pub heading: f32,
+    pub stature: f32,
+    /// The speed that the run gives it, or else a stroll.
+    pub pace: f32,
+    /// Where it should be, and how far from there it keeps so as to leave room for others.
+    pub(super) mark: Vec3,
+    pub(super) elbow_room: Vec3,
+    pub(super) is_travelling: bool,
+    /// A motion says where it stands.
+    pub(super) is_placed: bool,
+    pub(super) walls: Option<[Vec3; 2]>,
+    /// Where the run has it, and which way it last moved there.
+    spot: Vec3,
+    course: Vec3,
+    /// The marks that it has yet to pass, which keep it to the doors.
+    trail: VecDeque<Vec3>,
+    looks_at: Option<Vec3>,
+    /// The way that it is crossing, and the direction in which it is going through.
+    pub(super) crossing: Option<(Vec3, Vec3)>,
+}
+
+fn bearing(direction: Vec3) -> f32 {
+    (-direction.x).atan2(-direction.z)
+}
+
+impl Actor {
+    pub fn new(town: &Town, id: EntityId, position: Vec3) -> Option<Self> {
+        let stature =
+            town.world.value(id, town.model.core.stature, town.now).number()?.to_f64().max(0.01)
+                as f32;
+        let (heading, velocity) = (PI, Vec3::ZERO);
+        Some(Self {
+            id,
+            animator: Animator::new(
+                &town.model,
+                town.model[id.kind()].body?,
+                Footing { position, heading, velocity, stature },
+            ),
+            position,
+            velocity,
+            heading,
+            stature,
+            pace: STROLL,
+            mark: position,
+            elbow_room: Vec3::ZERO,
+            is_travelling: false,
+            is_placed: false,
+            walls: None,
+            spot: position,
+            course: Vec3::ZERO,
+            trail: VecDeque::new(),
+            looks_at: None,
+            crossing: None,
+        })
+    }
+
+    /// How high its highest joint is.
+    pub fn height(&self) -> f32 {
+        self.animator.frames.iter().map(|own| own.translation.y).fold(0.3, f32::max) * self.stature
+    }
+
+    pub fn middle(&self) -> Vec3 {
+        self.position.with_y(0.8 * self.height())
+    }
+
+    /// The phase that a cue is in, or would start with.
+    fn phase<'m>(&self, town: &'m Town, cue: &Cue) -> &'m Phase {
+        let track = self
+            .animator
+            .tracks
+            .iter()
+            .find(|own| (own.cue.key, own.cue.motion) == (cue.key, cue.motion));
+        &town.model[cue.motion].phases[track.map_or(0, |own| own.phase)]
+    }
+
+    pub(super) fn take_mark(&mut self, town: &Town, set: &Set, cues: &Cues) -> Option<()> {
+        let (world, carrier) = (&town.world, town.world.carrier(self.id));
+        let (spot, place) = (lifted(world.stance(self.id, town.now)?), world.holder(carrier)?);
+        let trip = world
+            .underway(carrier)
+            .and_then(|own| if let Underway::Walking(trip) = own { Some(trip) } else { None });
+        let moved = spot - std::mem::replace(&mut self.spot, spot);
+        let ahead = trip.filter(|_| self.course == Vec3::ZERO).map(|own| {
+            lifted(own.spot(town.now + 200).point(&world.ground))
+                - lifted(own.spot(town.now).point(&world.ground))
+        });
+        self.course = ahead.unwrap_or(moved).try_normalize().unwrap_or(self.course);
+        self.pace = trip.map_or(STROLL * self.stature, |own| own.speed.to_f64() as f32);
+        (self.is_travelling, self.walls) = (trip.is_some(), walls(town, place));
+
+        // On the street, each keeps to a lane of its own on the right, and a prisoner beside its keeper.
+        let lane = 0.4
+            + 0.9 * (carrier.row() as f32 * 0.618 + carrier.kind().index() as f32 * 0.37).fract();
+        let openness = set
+            .nearest_doorway(spot)
+            .map_or(1.0, |own| ((own.position.distance(spot) - 2.0) / 6.0).clamp(0.0, 1.0));
+        let lane = if place == town.scenario.outdoors { lane * openness } else { 0.0 };
+        let right = self.course.cross(Vec3::Y);
+        self.mark = spot
+            + right * lane
+            + if carrier == self.id {
+                Vec3::ZERO
+            } else {
+                right * 0.5 * openness + self.course * 0.5
+            };
+        let is_in_a_doorstep = world
+            .ground
+            .site(place)
+            .and_then(|site| site.area)
+            .is_some_and(|area| area.width() < 2000);
+        self.looks_at = world
+            .position(place, town.now)
+            .map(lifted)
+            .filter(|own| trip.is_none() && !is_in_a_doorstep && own.distance(spot) > 0.5);
+
+        let crossed = town
+            .performances(carrier)
+            .iter()
+            .find(|own| town.model[own.action].crosses)
+            .and_then(|own| set.way(own.args[1].entity()?));
+        let through = crossed
+            .map(|way| (way.position, way.across * (way.position - spot).dot(way.across).signum()));
+        // A crossing ends with a leap in the run, which the figure makes by way of the opening.
+        if let Some((gate, direction)) =
+            std::mem::replace(&mut self.crossing, through).filter(|own| Some(*own) != through)
+        {
+            self.trail.extend(
+                [gate - direction * 0.5, gate + direction * 0.9]
+                    .into_iter()
+                    .filter(|&own| (own - self.position).dot(direction) > 0.0),
+            );
+        }
+        self.looks_at = self.crossing.map(|own| self.position + own.1).or(self.looks_at);
+        self.is_placed = false;
+        cues.iter().rev().for_each(|cue| _ = self.take_direction(town, cue));
+        Some(())
+    }
+
+    /// Stands and faces as a motion says, if its things are in the same place.
+    fn take_direction(&mut self, town: &Town, cue: &Cue) -> Option<()> {
+        let (phase, truth) = (self.phase(town, cue), town.world.evaluator(town.now));
+        let thing = |slot: usize| {
+            Some((cue.values[slot].entity()?, cue.targets[slot]?.with_y(0.0)))
+                .filter(|own| own.1.distance(self.position) > 0.01 || town.model.is_way(own.0))
+        };
+        let (faced, stood) = (
+            phase.faces.and_then(thing),
+            phase.stands.and_then(|(gap, slot)| Some((cue.amounts[gap], thing(slot)?))),
+        );
+        self.looks_at =
+            faced.filter(|_| self.crossing.is_none()).map(|own| own.1).or(self.looks_at);
+        let (gap, (other, there)) = stood.filter(|own| {
+            !self.is_travelling && own.1.1.distance(self.position) < FURTHEST_ERRAND
+        })?;
+        (truth.is_at(self.id, other) && town.world.carrier(other) != self.id).then_some(())?;
+        let away =
+            self.crossing.map_or((self.position - there).normalize_or(Vec3::X), |own| -own.1);
+        (self.mark, self.is_placed) = (there + away * gap * self.stature, true);
+        Some(())
+    }
+
+    fn is_indoors(&self, point: Vec3) -> bool {
+        self.walls.is_some_and(|[least, most]| {
+            point.clamp(least + 0.15, most - 0.15).with_y(0.0) == point
+        })
+    }
+
+    pub(super) fn goal(&self) -> Vec3 {
+        self.mark + self.elbow_room
+    }
+
+    /// It still has some way to go after where the run has it.
+    pub(super) fn is_behind(&self) -> bool {
+        !self.trail.is_empty()
+    }
+
+    pub(super) fn jump(&mut self) {
+        self.trail.clear();
+        self.position = self.goal();
+        self.velocity = if self.is_travelling { self.course * self.pace } else { Vec3::ZERO };
+        let facing = if self.is_travelling {
+            Some(self.course)
+        } else {
+            self.looks_at.map(|own| own - self.position)
+        };
+        self.heading = facing.filter(|own| own.length() > 0.01).map_or(self.heading, bearing);
+    }
+
+    pub(super) fn walk(&mut self, obstacles: &[(Vec3, f32)], seconds: f32) {
+        let goal = self.goal();
+        // A crush can push the goal far aside, even beyond a wall, so the trail keeps near the mark.
+        let crumb = self.mark + self.elbow_room.clamp_length_max(0.9 * CRUMB);
+        if self.is_travelling && self.trail.back().unwrap_or(&self.position).distance(crumb) > CRUMB
+        {
+            self.trail.push_back(crumb);
+        }
+        // Within one room, the straight line will do.
+        if self.is_indoors(self.position) && self.is_indoors(goal) {
+            self.trail.clear();
+        }
+        while self
+            .trail
+            .front()
+            .is_some_and(|own| own.distance(self.position) < CRUMB + 0.08 * self.velocity.length())
+        {
+            self.trail.pop_front();
+        }
+        let (_, left) = self
+            .trail
+            .iter()
+            .chain([&goal])
+            .fold((self.position, 0.0), |(from, sum), &to| (to, sum + from.distance(to)));
+        if left > FURTHEST_BEHIND {
+            self.jump();
+            return self.animator.carry_to(self.footing());
+        }
+        let direction = (*self.trail.front().unwrap_or(&goal) - self.position).normalize_or_zero();
+        let speed = (left / LAG)
+            .min(self.pace * (1.1 + (left / 20.0).min(0.3)))
+            .min((1.5 * ACCELERATION * left).sqrt());
+        let swerve = |wanted: Vec3, &(towards, most): &(Vec3, f32)| {
+            let (excess, right) = ((wanted.dot(towards) - most).max(0.0), towards.cross(Vec3::Y));
+            // What it may not spend on closing in, it spends on going round.
+            wanted + (right * 0.6_f32.copysign(wanted.dot(right) + 0.05) - towards) * excess
+        };
+        let wanted = obstacles.iter().fold(direction * speed, swerve).clamp_length_max(speed);
+        self.velocity += (wanted - self.velocity).clamp_length_max(ACCELERATION * seconds);
+        self.position += self.velocity * seconds;
+
+        let is_under_way = self.velocity.length() > 0.3
+            && self.crossing.is_none_or(|_| left > 1.5)
+            && (self.is_travelling || left > 0.5);
+        let facing = if is_under_way {
+            Some(self.velocity)
+        } else {
+            self.looks_at.map(|own| own - self.position)
+        };
+        if let Some(facing) = facing.filter(|own| own.length() > 0.05) {
+            let turn = (bearing(facing) - self.heading + PI).rem_euclid(TAU) - PI;
+            self.heading += (turn * 10.0 * seconds).clamp(-TURNING * seconds, TURNING * seconds);
+        }
+    }
+
+    fn footing(&self) -> Footing {
+        Footing {
+            position: self.position,
+            heading: self.heading,
+            velocity: self.velocity,
+            stature: self.stature,
+        }
+    }
+
+    pub(super) fn perform(
+        &mut self,
+        town: &Town,
+        mut cues: Cues,
+        gait: Option<Cue>,
+        seconds: f32,
+        has_jumped: bool,
+    ) {
+        // What is done on the spot waits until the figure has got there.
+        let is_there = self.is_travelling || self.position.distance(self.goal()) < 0.35;
+        cues.retain(|cue| {
+            is_there || self.animator.tracks.iter().any(|own| own.cue.key == cue.key)
+        });
+        if has_jumped {
+            self.animator.carry_to(Footing {
+                position: self.position - self.velocity * seconds,
+                ..self.footing()
+            });
+        }
+        self.animator.advance(&town.model, self.footing(), &cues, gait.as_ref(), seconds);
+    }
+}

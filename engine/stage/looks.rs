@@ -1,0 +1,214 @@
+//! Figures and props as plain solids, for anything to draw.
+
+use glam::{Affine3A, Mat3A, Vec3};
+use rustc_hash::FxHashMap;
+
+use super::set::{TABLE_TOP, waist};
+use super::{Actor, Stage};
+use crate::model::{EntityId, Form, JointId, Paint, Shape};
+use crate::motion::vector;
+use crate::sim::Town;
+
+/// Okabe and Ito's colours, which stay apart for every common kind of colour blindness.
+const PALETTE: [[u8; 3]; 7] = [
+    [0x56, 0xb4, 0xe9],
+    [0xe6, 0x9f, 0x00],
+    [0x00, 0x9e, 0x73],
+    [0xcc, 0x79, 0xa7],
+    [0xf0, 0xe4, 0x42],
+    [0x00, 0x72, 0xb2],
+    [0xd5, 0x5e, 0x00],
+];
+const PLAIN: [u8; 3] = [0x3c, 0x44, 0x58];
+const WOOD: [u8; 3] = [0x9a, 0x6f, 0x45];
+/// Each agent's groups are looked up again once in this many frames.
+const FRESHNESS: usize = 128;
+
+/// Past the end of the palette, the same colours come again, darker each time.
+pub fn palette(index: usize) -> [u8; 3] {
+    PALETTE[index % PALETTE.len()]
+        .map(|own| (usize::from(own) * 2 / (2 + index / PALETTE.len() % 3)) as u8)
+}
+
+/// A form that fills the cube from -0.5 to 0.5, and where that cube is put.
+#[cfg_attr(not(feature = "view"), allow(dead_code))]
+pub struct Solid {
+    pub form: Form,
+    pub placement: Affine3A,
+    pub colour: [u8; 3],
+}
+
+#[derive(Default)]
+pub struct Wardrobe {
+    groups: FxHashMap<EntityId, Vec<usize>>,
+    frame: usize,
+}
+
+impl Wardrobe {
+    pub fn air(&mut self) {
+        self.frame += 1;
+        self.groups.retain(|id, _| !(id.row() + self.frame).is_multiple_of(FRESHNESS));
+    }
+
+    fn groups(&mut self, town: &Town, id: EntityId) -> &[usize] {
+        let (groups, truth) = (&town.model.groups, town.world.evaluator(town.now));
+        self.groups.entry(id).or_insert_with(|| {
+            (0..groups.len()).filter(|&index| truth.is_in(id, &groups[index])).collect()
+        })
+    }
+
+    /// Those of its first two groups. Where a town has none, everyone dresses as they like.
+    pub fn colours(&mut self, town: &Town, id: EntityId) -> [[u8; 3]; 2] {
+        let own = if town.model.groups.is_empty() {
+            palette((id.row() + 3 * id.kind().index()) % PALETTE.len())
+        } else {
+            [0xe8; 3]
+        };
+        let groups = self.groups(town, id);
+        [
+            groups.first().map_or(own, |&group| palette(group)),
+            groups.get(1).map_or(PLAIN, |&group| palette(group).map(|own| own / 5 * 3)),
+        ]
+    }
+}
+
+fn solid(shape: &Shape, frame: Affine3A, key: u64, worn: [[u8; 3]; 2]) -> Solid {
+    let colour = match &shape.paint {
+        Paint::Group(rank) => worn[*rank],
+        // The same list gives the same choice, so that two hands match.
+        Paint::Among(colours) => {
+            colours[crate::base::Dice::new(&[key, colours[0][0].into()]).below(colours.len() as u64)
+                as usize]
+        }
+    };
+    Solid {
+        form: shape.form,
+        placement: frame
+            * Affine3A::from_scale_rotation_translation(
+                shape.size.into(),
+                glam::Quat::IDENTITY,
+                vector(shape.offset),
+            ),
+        colour,
+    }
+}
+
+fn block(middle: Vec3, size: Vec3, colour: [u8; 3]) -> Solid {
+    Solid {
+        form: Form::Box,
+        placement: Affine3A::from_translation(middle) * Affine3A::from_scale(size),
+        colour,
+    }
+}
+
+/// One whose kind has no shape is a parcel.
+fn thing(town: &Town, id: EntityId, foot: Affine3A, draw: &mut dyn FnMut(Solid)) {
+    let shapes = &town.model[id.kind()].shapes;
+    shapes.iter().for_each(|shape| draw(solid(shape, foot, id.row() as u64, [PLAIN; 2])));
+    if shapes.is_empty() {
+        draw(block(foot.transform_point3(Vec3::Y * 0.08), Vec3::splat(0.16), WOOD));
+    }
+}
+
+/// Each thing that an actor's motions hold, and where its middle is.
+fn grips<'a>(town: &'a Town, actor: &'a Actor) -> impl Iterator<Item = (EntityId, Vec3)> {
+    let (model, animator) = (&*town.model, &actor.animator);
+    let held = animator
+        .tracks
+        .iter()
+        .flat_map(move |track| track.current(model).grips.iter().map(move |grip| (track, grip)));
+    held.filter_map(move |(track, &(slot, joint, offset))| {
+        let frame =
+            animator.root * animator.frames[track.joint(model, &model[animator.body], joint)?];
+        Some((
+            track.cue.values[slot].entity().filter(|&own| !model.is_agent(own))?,
+            frame.transform_point3(track.offset(offset)),
+        ))
+    })
+}
+
+impl Stage {
+    /// The figures that have skeletons, and the props.
+    pub fn solids(&mut self, town: &Town, draw: &mut dyn FnMut(Solid)) {
+        let (model, mut held) = (&*town.model, Vec::new());
+        for actor in &self.actors {
+            let (animator, body, key) = (
+                &actor.animator,
+                &model[actor.animator.body],
+                town.scenario.roster.key(model, actor.id),
+            );
+            let (colours, groups) =
+                (self.wardrobe.colours(town, actor.id), self.wardrobe.groups(town, actor.id));
+            let mut wear = |shape: &Shape, joint: Option<JointId>, is_mirrored: bool| {
+                let frame = joint.map_or(Some(Affine3A::IDENTITY), |name| {
+                    body.joints
+                        .iter()
+                        .position(|own| own.name == name)
+                        .map(|own| animator.frames[own])
+                });
+                let image = is_mirrored.then(|| Shape {
+                    offset: [-shape.offset[0], shape.offset[1], shape.offset[2]],
+                    ..shape.clone()
+                });
+                frame.into_iter().for_each(|frame| {
+                    draw(solid(
+                        image.as_ref().unwrap_or(shape),
+                        animator.root * frame,
+                        key,
+                        colours,
+                    ))
+                });
+            };
+            let costume = model[actor.id.kind()]
+                .shapes
+                .iter()
+                .chain(groups.iter().flat_map(|&group| &model.groups[group].shapes));
+            body.shapes.iter().chain(costume).for_each(|shape| wear(shape, shape.joint, false));
+            for track in animator.tracks.iter().filter(|own| !own.parts.is_empty()) {
+                let sided = |name: JointId| if track.is_mirrored { model[name].twin } else { name };
+                model[track.cue.motion]
+                    .shapes
+                    .iter()
+                    .for_each(|shape| wear(shape, shape.joint.map(sided), track.is_mirrored));
+            }
+            if body.shapes.is_empty() {
+                draw(Solid {
+                    form: Form::Ball,
+                    ..block(actor.position.with_y(0.3), Vec3::splat(0.6), colours[0])
+                });
+            }
+            for (id, middle) in grips(town, actor) {
+                if !held.contains(&id) {
+                    let foot = middle - Vec3::Y * waist(model, id.kind());
+                    thing(
+                        town,
+                        id,
+                        Affine3A {
+                            matrix3: Mat3A::from_rotation_y(actor.heading),
+                            translation: foot.into(),
+                        },
+                        draw,
+                    );
+                    held.push(id);
+                }
+            }
+        }
+        let mut tables = Vec::new();
+        for prop in &self.props {
+            tables.extend(prop.table.filter(|own| !tables.contains(own)));
+            if !held.contains(&prop.id) {
+                thing(town, prop.id, Affine3A::from_translation(prop.position), draw);
+            }
+        }
+        for table in tables {
+            draw(block(
+                table + Vec3::new(0.13, TABLE_TOP - 0.03, 0.0),
+                Vec3::new(1.7, 0.06, 0.7),
+                WOOD,
+            ));
+            [-0.62, 0.88].into_iter().for_each(|x| {
+                draw(block(table + Vec3::new(x, 0.37, 0.0), Vec3::new(0.07, 0.74, 0.56), WOOD))
+            });
+        }
+    }
+}

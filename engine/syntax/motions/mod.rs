@@ -1,0 +1,131 @@
+//! Builds the tree of a body's skeleton, and of a motion's clauses.
+
+pub mod tree;
+
+use super::Rule;
+use super::reader::{Pair, Reader, child, children, has};
+use super::tree::*;
+use crate::base::Number;
+
+fn first_of<T: Copy>(pair: &Pair, words: [(Rule, T); 4]) -> Option<T> {
+    words.into_iter().find(|own| has(pair, own.0)).map(|own| own.1)
+}
+
+fn axis(pair: &Pair) -> Option<Axis> {
+    first_of(
+        pair,
+        [
+            (Rule::kw_pitch, Axis::Pitch),
+            (Rule::kw_yaw, Axis::Yaw),
+            (Rule::kw_roll, Axis::Roll),
+            (Rule::kw_lift, Axis::Lift),
+        ],
+    )
+}
+
+impl Reader<'_, '_> {
+    fn numbers<const N: usize>(&mut self, pair: &Pair, rule: Rule) -> Option<[Number; N]> {
+        children(pair, rule)
+            .map(|own| self.number(&own))
+            .collect::<Option<Vec<_>>>()?
+            .try_into()
+            .ok()
+    }
+
+    /// One that is left out is zero.
+    fn triple(&mut self, owner: &Pair, position: usize) -> Option<Triple> {
+        children(owner, Rule::triple)
+            .nth(position)
+            .map_or(Some([Number::ZERO; 3]), |own| self.numbers(&own, Rule::signed_number))
+    }
+
+    fn name_in(&self, owner: &Pair, rule: Rule) -> Option<Name> {
+        self.first_name(&child(owner, rule)?)
+    }
+
+    pub fn joint(&mut self, pair: &Pair) -> Option<Joint> {
+        let freedom = |own: Pair| {
+            Some((axis(&own)?, self.numbers(&own, Rule::signed_number)?, self.span(&own)))
+        };
+        Some(Joint {
+            freedoms: children(pair, Rule::freedom).map(freedom).collect::<Option<_>>()?,
+            name: self.first_name(pair)?,
+            parent: self.name_in(pair, Rule::on_joint),
+            part: self.name_in(pair, Rule::in_part),
+            offset: self.triple(pair, 0)?,
+            is_mirrored: has(pair, Rule::kw_mirrored),
+        })
+    }
+
+    pub fn shape(&mut self, pair: &Pair) -> Option<Shape> {
+        let paint = child(pair, Rule::paint)?;
+        Some(Shape {
+            form: first_of(
+                pair,
+                [
+                    (Rule::kw_box, Form::Box),
+                    (Rule::kw_ball, Form::Ball),
+                    (Rule::kw_rod, Form::Rod),
+                    (Rule::kw_cone, Form::Cone),
+                ],
+            )?,
+            size: self.triple(pair, 0)?,
+            joint: self.name_in(pair, Rule::on_joint),
+            offset: self.triple(pair, 1)?,
+            colours: children(&paint, Rule::quoted_path).map(|own| self.name(&own)).collect(),
+            rank: usize::from(has(&paint, Rule::kw_second)),
+            is_mirrored: has(pair, Rule::kw_mirrored),
+            span: self.span(pair),
+        })
+    }
+
+    pub fn motion_clause(&mut self, pair: &Pair) -> Option<Clause> {
+        let mut names = self.names(pair).into_iter();
+        Some(Clause::Movement(match pair.as_rule() {
+            Rule::shape => return self.shape(pair).map(Clause::Shape),
+            Rule::shows => {
+                let reference = child(pair, Rule::reference)?;
+                let bare = |own: &Self| {
+                    Some(Call {
+                        name: own.first_name(&reference)?,
+                        arguments: Vec::new(),
+                        span: own.span(&reference),
+                    })
+                };
+                let call = if has(&reference, Rule::arguments) {
+                    self.call(&reference)
+                } else {
+                    bare(self)
+                };
+                return Some(Clause::Shows(names.next(), call?));
+            }
+            Rule::repeats => Movement::Repeats(names.next()),
+            Rule::stride => Movement::Stride(self.first_expression(pair)?),
+            Rule::footfall => Movement::Footfall(
+                names.next()?,
+                self.numbers(pair, Rule::number)?,
+                self.first_expression(pair)?,
+            ),
+            Rule::share => Movement::Share(self.count(pair)?.0),
+            Rule::lasting => Movement::Lasting(self.first_expression(pair)?),
+            Rule::until => Movement::Until(self.count(pair).map(|own| own.0)),
+            Rule::faces => Movement::Faces(names.next()?),
+            Rule::stands => Movement::Stands(self.parts(pair, Rule::sum)?.pop()?, names.next()?),
+            Rule::grips => Movement::Grips(names.next()?, names.next()?, self.triple(pair, 0)?),
+            Rule::rests => Movement::Rests(names.collect()),
+            Rule::reaches => {
+                let point = child(pair, Rule::point)
+                    .map_or(Some(Vec::new()), |own| self.expressions(&own))?;
+                Movement::Reaches(names.next()?, names.next(), point)
+            }
+            Rule::turns => {
+                let turn = |own: Pair| Some((axis(&own)?, self.first_expression(&own)?));
+                Movement::Turns(
+                    names.next()?,
+                    children(pair, Rule::turn).map(turn).collect::<Option<_>>()?,
+                )
+            }
+            _ => return self.cultural_clause(pair),
+        }))
+    }
+}

@@ -1,0 +1,66 @@
+//! Joints, shapes and the clauses of a motion, as they were written.
+
+use crate::base::{Number, Span};
+use crate::syntax::tree::{Expr, Name};
+
+/// Right, up and forward, in metres.
+pub type Triple = [Number; 3];
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Axis {
+    Pitch,
+    Yaw,
+    Roll,
+    /// Not a turn but a shift upwards.
+    Lift,
+}
+
+#[derive(Debug)]
+pub struct Joint {
+    pub name: Name,
+    pub parent: Option<Name>,
+    pub part: Option<Name>,
+    pub offset: Triple,
+    pub freedoms: Vec<(Axis, [Number; 2], Span)>,
+    pub is_mirrored: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Form {
+    Box,
+    Ball,
+    Rod,
+    Cone,
+}
+
+#[derive(Debug)]
+pub struct Shape {
+    pub form: Form,
+    pub size: Triple,
+    pub joint: Option<Name>,
+    pub offset: Triple,
+    /// If there are none, it has the colour of the wearer's group of this rank.
+    pub colours: Vec<Name>,
+    pub rank: usize,
+    pub is_mirrored: bool,
+    pub span: Span,
+}
+
+#[derive(Debug)]
+pub enum Movement {
+    Repeats(Option<Name>),
+    Stride(Expr),
+    /// A foot, the percentages of a stride between which it is off the ground, and how high.
+    Footfall(Name, [Number; 2], Expr),
+    Share(Number),
+    Lasting(Expr),
+    /// With no distance, until reached.
+    Until(Option<Number>),
+    Faces(Name),
+    Stands(Expr, Name),
+    Grips(Name, Name, Triple),
+    Rests(Vec<Name>),
+    /// A joint, what it makes for, and a point beside that.
+    Reaches(Name, Option<Name>, Vec<Expr>),
+    Turns(Name, Vec<(Axis, Expr)>),
+}

@@ -1,0 +1,302 @@
+//! A building as it is drawn. Above the sills it is a lid, which lifts off to show the rooms.
+
+use glam::{Affine3A, Quat, Vec3};
+
+use super::mesh::{Colour, Shapes};
+use super::scatter;
+use crate::api::{Form, Id, Solid};
+
+/// All in metres.
+const SILL: f32 = 0.95;
+const LINTEL: f32 = 2.35;
+pub const EAVES: f32 = 3.0;
+const HALF_WALL: f32 = 0.1;
+const HALF_GAP: f32 = 0.65;
+const OVERHANG: f32 = 0.5;
+
+const PLASTERS: [Colour; 5] =
+    [[240, 230, 210], [236, 214, 178], [226, 200, 186], [214, 222, 214], [244, 238, 228]];
+const TILES: [Colour; 4] = [[176, 88, 62], [150, 72, 56], [96, 104, 120], [190, 116, 72]];
+const TIMBER: Colour = [104, 72, 48];
+const WHITE: Colour = [255; 3];
+
+/// The least and the greatest corner of some ground.
+pub type Area = [Vec3; 2];
+
+pub fn covers([least, most]: Area, point: Vec3, margin: f32) -> bool {
+    (least.x - margin..=most.x + margin).contains(&point.x)
+        && (least.z - margin..=most.z + margin).contains(&point.z)
+}
+
+pub struct Building {
+    pub id: Id,
+    pub area: Area,
+    pub rooms: Vec<(Id, Area)>,
+    /// Each with whether it is a window.
+    pub openings: Vec<(Vec3, bool)>,
+    /// Places that offer the same thing share the colour of their awning.
+    pub sign: Option<Colour>,
+}
+
+struct Wall {
+    from: Vec3,
+    along: Vec3,
+    length: f32,
+    /// How far along each opening is, in order, and whether it is a window.
+    gaps: Vec<(f32, bool)>,
+}
+
+impl Wall {
+    fn outward(&self) -> Vec3 {
+        self.along.cross(Vec3::Y)
+    }
+
+    fn at(&self, along: f32, up: f32, out: f32) -> Vec3 {
+        self.from + self.along * along + Vec3::Y * up + self.outward() * out
+    }
+
+    fn slab(
+        &self,
+        shapes: &mut Shapes,
+        [from, to]: [f32; 2],
+        [bottom, top]: [f32; 2],
+        half: f32,
+        colour: Colour,
+    ) {
+        shapes.block(self.at(from, bottom, -half), self.at(to, top, half), colour);
+    }
+
+    /// Between two heights, and open at some of its gaps.
+    fn course(
+        &self,
+        shapes: &mut Shapes,
+        heights: [f32; 2],
+        is_open: impl Fn(bool) -> bool,
+        colour: Colour,
+    ) {
+        let mut from = -HALF_WALL;
+        for edge in self
+            .gaps
+            .iter()
+            .filter(|own| is_open(own.1))
+            .map(|own| own.0 - HALF_GAP)
+            .chain([self.length + HALF_WALL - 0.002])
+        {
+            if from < edge {
+                self.slab(shapes, [from + 0.002, edge], heights, HALF_WALL, colour);
+            }
+            from = edge + 2.0 * HALF_GAP;
+        }
+    }
+
+    fn panel(
+        &self,
+        shapes: &mut Shapes,
+        middle: f32,
+        half: f32,
+        [bottom, top]: [f32; 2],
+        out: f32,
+        colour: Colour,
+    ) {
+        let corners = [(-half, bottom), (half, bottom), (half, top), (-half, top)];
+        shapes
+            .face(&corners.map(|(along, up)| self.at(middle + along, up, HALF_WALL + out)), colour);
+    }
+}
+
+impl Building {
+    pub fn middle(&self) -> Vec3 {
+        self.area[0].midpoint(self.area[1])
+    }
+
+    fn pick<const N: usize>(&self, colours: [Colour; N]) -> Colour {
+        colours[(scatter([self.area[0].x as i32, self.area[0].z as i32, N as i32]) * N as f32)
+            as usize]
+    }
+
+    fn walls(&self, [least, most]: Area) -> [Wall; 4] {
+        let corners = [least.with_z(most.z), most, most.with_z(least.z), least];
+        std::array::from_fn(|side| {
+            let (from, to) = (corners[side], corners[(side + 1) % 4]);
+            let (along, length) = ((to - from).normalize_or(Vec3::X), from.distance(to));
+            let gap = |&(at, is_window): &(Vec3, bool)| {
+                Some(((at - from).dot(along), is_window)).filter(|own| {
+                    (0.0..length).contains(&own.0) && at.distance(from + along * own.0) < 0.05
+                })
+            };
+            let mut gaps: Vec<_> = self.openings.iter().filter_map(gap).collect();
+            gaps.sort_by(|a, b| a.0.total_cmp(&b.0));
+            Wall { from, along, length, gaps }
+        })
+    }
+
+    /// The floor, the walls up to the sills, and the frames of the openings.
+    pub fn base(&self, shapes: &mut Shapes) {
+        let floors = [[206, 172, 128], [192, 156, 116], [216, 188, 148]];
+        shapes.tile(self.area[0].with_y(-0.004), self.area[1], floors[0]);
+        self.rooms
+            .iter()
+            .zip(floors.iter().cycle())
+            .for_each(|(room, &colour)| shapes.tile(room.1[0], room.1[1], colour));
+        self.rooms
+            .iter()
+            .map(|room| room.1)
+            .chain(self.rooms.is_empty().then_some(self.area))
+            .for_each(|room| self.furnish(shapes, room));
+        for wall in self.walls(self.area).iter().filter(|own| own.gaps.iter().any(|gap| !gap.1)) {
+            for along in [0.9, 2.1, wall.length - 2.1, wall.length - 0.9]
+                .into_iter()
+                .filter(|along| wall.gaps.iter().all(|own| (own.0 - along).abs() > 1.8))
+            {
+                shapes.form(
+                    Form::Ball,
+                    wall.at(along, 0.3, 0.7),
+                    Vec3::new(1.15, 0.9, 1.0),
+                    self.pick([[84, 134, 70], [104, 146, 66], [190, 110, 130]]),
+                );
+            }
+        }
+        let is_inner = |wall: &Wall| covers(self.area, wall.at(wall.length / 2.0, 0.0, 0.0), -0.1);
+        // Two rooms share each inner wall, which is drawn for one of them.
+        let inner = self
+            .rooms
+            .iter()
+            .flat_map(|room| self.walls(room.1))
+            .filter(|own| is_inner(own) && own.along.element_sum() > 0.0);
+        for wall in self.walls(self.area).into_iter().chain(inner) {
+            wall.course(
+                shapes,
+                [-0.05, SILL],
+                |is_window| !is_window,
+                self.pick(PLASTERS).map(|own| own - 24),
+            );
+            for &(middle, is_window) in &wall.gaps {
+                let (bottom, half) = (if is_window { SILL } else { 0.0 }, HALF_WALL + 0.03);
+                [-HALF_GAP - 0.06, HALF_GAP - 0.04].into_iter().for_each(|side| {
+                    wall.slab(
+                        shapes,
+                        [middle + side, middle + side + 0.1],
+                        [bottom, LINTEL],
+                        half,
+                        TIMBER,
+                    )
+                });
+                for height in [LINTEL].into_iter().chain(is_window.then_some(SILL)) {
+                    wall.slab(
+                        shapes,
+                        [middle - HALF_GAP - 0.1, middle + HALF_GAP + 0.1],
+                        [height - 0.06, height + 0.04],
+                        half + 0.02,
+                        TIMBER,
+                    );
+                }
+            }
+        }
+    }
+
+    /// Only what nobody could trip on: a rug, and a shelf that is flat against a wall.
+    fn furnish(&self, shapes: &mut Shapes, room: Area) {
+        let (middle, half) =
+            (room[0].midpoint(room[1]), ((room[1] - room[0]) * 0.25).min(Vec3::splat(2.6)));
+        let rug = [[150, 84, 76], [88, 112, 136], [118, 132, 92]]
+            [(3.0 * scatter([middle.x as i32, middle.z as i32, 9])) as usize];
+        shapes.tile((middle - half).with_y(0.003), middle + half, rug.map(|own| own + 50));
+        shapes.tile((middle - half * 0.88).with_y(0.006), middle + half * 0.88, rug);
+        for wall in self.walls(room).iter().step_by(2).filter(|own| own.length > 7.0) {
+            let from = wall.length * 0.3;
+            if wall.gaps.iter().all(|own| (own.0 - from).abs() > 1.8) {
+                shapes.block(
+                    wall.at(from - 0.8, 0.0, -HALF_WALL),
+                    wall.at(from + 0.8, 0.9, -0.42),
+                    TIMBER.map(|own| own + 24),
+                );
+            }
+        }
+    }
+
+    /// The upper walls and the roof. The panes go into `glass`, which is lit at night.
+    pub fn lid(&self, shapes: &mut Shapes, glass: &mut Shapes) {
+        let plaster = self.pick(PLASTERS);
+        for wall in self.walls(self.area) {
+            wall.course(shapes, [SILL, LINTEL], |_| true, plaster);
+            wall.course(shapes, [LINTEL, EAVES], |_| false, plaster);
+            let count = (wall.length / 3.2) as usize;
+            for middle in (0..count).map(|index| (index as f32 + 0.5) * wall.length / count as f32)
+            {
+                if wall.gaps.iter().all(|own| (own.0 - middle).abs() > 1.5) {
+                    wall.panel(shapes, middle, 0.58, [1.12, 2.28], 0.01, TIMBER);
+                    [-0.26, 0.26].into_iter().for_each(|side| {
+                        wall.panel(glass, middle + side, 0.22, [1.2, 2.2], 0.03, WHITE)
+                    });
+                }
+            }
+            for (&(middle, _), colour) in wall.gaps.iter().filter(|own| !own.1).zip(self.sign) {
+                let corners =
+                    [(-1.8, 2.45, 1.3), (1.8, 2.45, 1.3), (1.8, 2.95, 0.1), (-1.8, 2.95, 0.1)]
+                        .map(|(along, up, out)| wall.at(middle + along, up, out));
+                shapes.face(&corners, colour);
+                shapes.face(&[corners[3], corners[2], corners[1], corners[0]], colour);
+            }
+        }
+        self.roof(shapes, plaster);
+    }
+
+    fn roof(&self, shapes: &mut Shapes, plaster: Colour) {
+        let size = self.area[1] - self.area[0];
+        let (along, across) =
+            if size.x >= size.z { (Vec3::X, Vec3::Z) } else { (Vec3::Z, Vec3::NEG_X) };
+        let [length, width] = [along, across].map(|own| size.dot(own).abs() / 2.0 + HALF_WALL);
+        let (rise, tiles) = ((0.55 * width).min(4.5), self.pick(TILES));
+        for side in [1.0, -1.0] {
+            let at = |a: f32, up: f32, b: f32| {
+                self.middle() + (along * a + across * b) * side + Vec3::Y * (EAVES + up)
+            };
+            let (end, edge, drop) = (length + OVERHANG, width + OVERHANG, -rise * OVERHANG / width);
+            let slope = [
+                at(-end, drop, edge),
+                at(end, drop, edge),
+                at(end, rise, 0.0),
+                at(-end, rise, 0.0),
+            ];
+            shapes.face(&slope.map(|own| own + Vec3::Y * 0.05), tiles);
+            shapes.face(&[slope[3], slope[2], slope[1], slope[0]], TIMBER);
+            shapes.face(
+                &[at(length, 0.0, width), at(length, 0.0, -width), at(length, rise, 0.0)],
+                plaster,
+            );
+        }
+        shapes.form(
+            Form::Box,
+            self.middle()
+                + along * length * 0.55
+                + across * width * 0.3
+                + Vec3::Y * (EAVES + rise * 0.9),
+            Vec3::new(0.8, 1.8, 0.8),
+            [150, 130, 120],
+        );
+    }
+
+    /// Each door swings open as someone comes near it.
+    pub fn doors(&self, shapes: &mut Shapes, nearest: impl Fn(Vec3) -> f32) {
+        for wall in self.walls(self.area) {
+            for &(middle, _) in wall.gaps.iter().filter(|own| !own.1) {
+                let swing = Quat::from_rotation_y(
+                    1.65 * ((2.6 - nearest(wall.at(middle, 0.0, 0.0))) / 1.2).clamp(0.0, 1.0),
+                );
+                let turn = swing * Quat::from_rotation_y((-wall.along.z).atan2(wall.along.x));
+                let middle =
+                    wall.at(middle - HALF_GAP, LINTEL / 2.0, 0.0) + swing * wall.along * HALF_GAP;
+                let placement = Affine3A::from_scale_rotation_translation(
+                    Vec3::new(2.0 * HALF_GAP, LINTEL - 0.06, 0.06),
+                    turn,
+                    middle,
+                );
+                shapes.solid(&Solid {
+                    form: Form::Box,
+                    placement,
+                    colour: self.sign.map_or([132, 88, 52], |own| own.map(|own| own / 4 * 3)),
+                });
+            }
+        }
+    }
+}

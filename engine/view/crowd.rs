@@ -1,0 +1,80 @@
+//! All that moves, as one mesh for each frame. Figures lose their detail with distance.
+
+use std::f32::consts::TAU;
+
+use glam::{Quat, Vec3};
+
+use super::Viewer;
+use super::buildings::covers;
+use super::mesh::Shapes;
+use crate::api::Form;
+
+/// Nearer than this many metres, a figure with no skeleton is a pawn, and otherwise a marker.
+const PAWN_DISTANCE: f32 = 170.0;
+const MOST_PAWNS: usize = 500;
+const DOOR_DISTANCE: f32 = 90.0;
+
+impl Viewer {
+    pub(super) fn draw_crowd(&mut self) -> Shapes {
+        let (mut shapes, eye, simulation) =
+            (Shapes::like(self.last_size), self.camera.eye(), &self.playback.simulation);
+        self.stage.solids(simulation, &mut |solid| shapes.solid(&solid));
+        let mut pawns = 0;
+        for extra in self.stage.extras() {
+            let distance = extra.position.distance(eye);
+            if distance < PAWN_DISTANCE && pawns < MOST_PAWNS {
+                shapes.form(
+                    Form::Box,
+                    extra.position + Vec3::Y * 0.75,
+                    Vec3::new(0.46, 1.5, 0.34),
+                    extra.colour,
+                );
+                shapes.form(
+                    Form::Box,
+                    extra.position + Vec3::Y * 1.66,
+                    Vec3::splat(0.26),
+                    [190, 140, 104],
+                );
+                pawns += 1;
+            } else {
+                // From far off, one of its true size would be a speck.
+                shapes.marker(extra.position, (distance / PAWN_DISTANCE).max(1.0), extra.colour);
+            }
+        }
+        self.roofs.draw_moving(&self.scenery.buildings, &mut shapes);
+        let nearest = |door: Vec3| {
+            self.stage
+                .actors()
+                .iter()
+                .map(|own| own.position.distance(door))
+                .fold(f32::MAX, f32::min)
+        };
+        let is_near = |area| {
+            self.camera.distance < 2.0 * DOOR_DISTANCE
+                && covers(area, self.camera.focus, DOOR_DISTANCE)
+        };
+        self.scenery
+            .buildings
+            .iter()
+            .filter(|own| is_near(own.area))
+            .for_each(|own| own.doors(&mut shapes, nearest));
+        if let Some((foot, _)) = self.selected.and_then(|own| self.stage.find(simulation, own)) {
+            let at = |step: usize| {
+                foot.with_y(0.04)
+                    + Quat::from_rotation_y(step as f32 * TAU / 20.0)
+                        * Vec3::X
+                        * (self.camera.distance / 70.0).max(0.6)
+            };
+            (0..20).for_each(|step| {
+                shapes.strip(
+                    at(step),
+                    at(step + 1),
+                    (self.camera.distance / 400.0).max(0.07),
+                    [255, 232, 60],
+                )
+            });
+        }
+        self.last_size = (shapes.positions.len(), shapes.indices.len());
+        shapes
+    }
+}

@@ -1,0 +1,130 @@
+//! The clock, its buttons, the layers with their legend, and the help.
+
+use bevy_egui::egui::{self, Color32, RichText, Ui};
+
+use super::input::STEP;
+use super::key;
+use crate::api::palette;
+use crate::view::Viewer;
+use crate::view::playback::SPEEDS;
+
+const HELP: [(&str, &str); 13] = [
+    ("drag, arrow keys", "pan"),
+    ("right-drag", "turn and tilt"),
+    ("scroll", "zoom; roofs lift as you come close"),
+    ("click", "inspect a person, a thing or a place"),
+    ("double-click, F", "follow that person"),
+    ("Esc", "let go"),
+    ("Space", "pause"),
+    (".", "step a tenth of a second; with Shift, a minute"),
+    ("1 to 5", "speed"),
+    ("N", "skip to the next notable happening"),
+    ("L", "show the next layer"),
+    ("R, Tab", "lift all roofs; hide the panels"),
+    ("H", "this help"),
+];
+
+impl Viewer {
+    pub(super) fn controls(&mut self, ui: &mut Ui) {
+        let (now, playback) = (self.playback.simulation.now(), &mut self.playback);
+        let now = format!(
+            "{}{} {now}:{:02}",
+            now.weekday()[..1].to_uppercase(),
+            &now.weekday()[1..],
+            now.millis() / 1000 % 60
+        );
+        ui.add_space(6.0);
+        ui.horizontal(|ui| {
+            ui.toggle_value(&mut self.panels.shows_help, "Help");
+            ui.add(egui::Label::new(&self.title).truncate());
+        });
+        ui.label(RichText::new(now).size(24.0).color(Color32::WHITE));
+        ui.horizontal(|ui| {
+            ui.toggle_value(&mut playback.is_paused, "Pause");
+            if ui.button("Step").clicked() {
+                playback.step(STEP);
+            }
+            if ui
+                .button(if playback.seeking.is_some() { "Searching…" } else { "Next notable" })
+                .clicked()
+            {
+                playback.seek();
+            }
+            ui.toggle_value(&mut self.roofs.are_all_lifted, "Lift roofs");
+        });
+        ui.horizontal(|ui| {
+            SPEEDS.into_iter().for_each(|speed| {
+                _ = ui.selectable_value(&mut playback.speed, speed, format!("{speed}×"))
+            })
+        });
+        playback
+            .trouble
+            .iter()
+            .for_each(|message| _ = ui.colored_label(Color32::LIGHT_RED, message));
+        ui.separator();
+        if !self.layers.is_empty() || !self.groups.is_empty() {
+            egui::ScrollArea::vertical()
+                .id_salt("legend")
+                .max_height(230.0)
+                .show(ui, |ui| self.legend(ui));
+            ui.separator();
+        }
+    }
+
+    fn legend(&mut self, ui: &mut Ui) {
+        for index in 0..self.layers.len() {
+            let (mut is_on, is_shown) = (self.layers[index].is_on, self.shown_layer == Some(index));
+            ui.horizontal(|ui| {
+                if ui
+                    .checkbox(&mut is_on, &self.layers[index].term.label)
+                    .on_hover_text("Whether people heed this layer. Switching it changes the run.")
+                    .changed()
+                {
+                    self.switch_layer(index, is_on);
+                }
+                ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| {
+                    if ui
+                        .selectable_label(is_shown, "show only")
+                        .on_hover_text("Colours the ground, and changes nothing.")
+                        .clicked()
+                    {
+                        self.shown_layer = (!is_shown).then_some(index);
+                    }
+                });
+            });
+            let layer = &self.layers[index];
+            if is_shown {
+                ui.horizontal_wrapped(|ui| {
+                    layer.painted().for_each(|value| {
+                        key(ui, crate::view::overlay::tint(value), &layer.values[value].label)
+                    })
+                });
+            }
+        }
+        egui::CollapsingHeader::new("Groups").show(ui, |ui| {
+            ui.weak("A shirt shows the first, and trousers the second.");
+            ui.horizontal_wrapped(|ui| {
+                self.groups
+                    .iter()
+                    .enumerate()
+                    .for_each(|(index, group)| key(ui, palette(index), &group.label))
+            });
+        });
+    }
+
+    pub(super) fn help(&mut self, context: &egui::Context) {
+        let window = egui::Window::new("Help")
+            .open(&mut self.panels.shows_help)
+            .collapsible(false)
+            .resizable(false);
+        window.anchor(egui::Align2::CENTER_CENTER, [0.0; 2]).show(context, |ui| {
+            egui::Grid::new("keys").striped(true).show(ui, |ui| {
+                for (input, effect) in HELP {
+                    ui.strong(input);
+                    ui.label(effect);
+                    ui.end_row();
+                }
+            })
+        });
+    }
+}

@@ -1,0 +1,59 @@
+//! The story so far. A click on a line takes the camera there.
+
+use bevy_egui::egui::{self, Color32, RichText, Ui};
+
+use crate::view::Viewer;
+
+const LINES_SHOWN: usize = 120;
+
+impl Viewer {
+    pub(super) fn feed(&mut self, ui: &mut Ui) {
+        let subject =
+            self.selected.filter(|own| self.playback.spans.contains_key(own)).or(self.following);
+        if let Some(subject) = subject {
+            ui.checkbox(
+                &mut self.panels.is_filtered,
+                format!("only {}", self.playback.simulation.noun(subject)),
+            );
+        }
+        let is_theirs = |agent| subject.is_none() || agent == subject;
+        let lines: Vec<_> = self
+            .playback
+            .story
+            .iter()
+            .rev()
+            .filter(|own| !self.panels.is_filtered || is_theirs(own.agent))
+            .take(LINES_SHOWN)
+            .collect();
+        let mut chosen = None;
+        egui::ScrollArea::vertical().id_salt("feed").auto_shrink(false).stick_to_bottom(true).show(
+            ui,
+            |ui| {
+                for line in lines.into_iter().rev() {
+                    let colour = if line.is_notable {
+                        Color32::from_rgb(255, 214, 120)
+                    } else {
+                        Color32::from_gray(if is_theirs(line.agent) { 230 } else { 140 })
+                    };
+                    let text = RichText::new(format!("{}  {}", line.time, line.text))
+                        .size(13.0)
+                        .color(colour);
+                    if ui
+                        .add(egui::Label::new(text).selectable(false).sense(egui::Sense::click()))
+                        .on_hover_cursor(egui::CursorIcon::PointingHand)
+                        .clicked()
+                    {
+                        chosen = Some((line.agent, line.position));
+                    }
+                }
+            },
+        );
+        if let Some((agent, position)) = chosen {
+            // Whoever has since gone elsewhere is not followed: the camera goes where it happened.
+            let now = agent.and_then(|own| self.playback.simulation.position(own));
+            let is_still_there =
+                now.zip(position).is_some_and(|(now, then)| now.distance(then) < 30.0);
+            self.go_to(agent.filter(|_| is_still_there), position);
+        }
+    }
+}

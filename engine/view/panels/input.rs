@@ -1,0 +1,155 @@
+//! Keys, and the pointer where it is over the town.
+
+use std::time::Duration;
+
+use bevy_egui::egui::{self, Key, PointerButton, Ui};
+use glam::{Vec2, Vec3};
+
+use crate::api::Id;
+use crate::view::Viewer;
+use crate::view::buildings::EAVES;
+use crate::view::playback::SPEEDS;
+
+pub const STEP: Duration = Duration::from_millis(100);
+/// In points of the screen: how far from a figure a click may land.
+const SLOP: f32 = 10.0;
+
+fn flat(vector: egui::Vec2) -> Vec2 {
+    Vec2::new(vector.x, vector.y)
+}
+
+impl Viewer {
+    pub(super) fn take_input(&mut self, root: &mut Ui, town: egui::Rect) {
+        // It is never given the keyboard's focus, or Space would click on it.
+        let pointer = root.interact(town, "town".into(), egui::Sense::CLICK | egui::Sense::DRAG);
+        if pointer.dragged_by(PointerButton::Secondary) {
+            self.camera.turn(flat(pointer.drag_delta()));
+        } else if pointer.dragged() {
+            self.pan(flat(pointer.drag_delta()));
+        }
+        if pointer.hovered() {
+            self.camera.zoom(
+                root.input(|input| {
+                    (-input.smooth_scroll_delta.y / 300.0).exp() / input.zoom_delta()
+                }),
+            );
+        }
+        if let Some(point) = pointer.interact_pointer_pos().filter(|_| pointer.clicked()) {
+            self.selected = self.pick(flat(point.to_vec2()));
+            if pointer.double_clicked() {
+                self.follow_selected();
+            }
+        }
+        let (pressed, nudge) = root.input(|input| {
+            let press = |event: &egui::Event| {
+                if let &egui::Event::Key { key, physical_key, pressed: true, modifiers, .. } = event
+                {
+                    Some((
+                        if modifiers.shift { physical_key.unwrap_or(key) } else { key },
+                        modifiers.shift,
+                    ))
+                } else {
+                    None
+                }
+            };
+            let axis =
+                |less, more| f32::from(input.key_down(less)) - f32::from(input.key_down(more));
+            (
+                input.events.iter().filter_map(press).collect::<Vec<_>>(),
+                Vec2::new(
+                    axis(Key::ArrowLeft, Key::ArrowRight),
+                    axis(Key::ArrowUp, Key::ArrowDown),
+                ) * 600.0
+                    * input.stable_dt.min(0.1),
+            )
+        });
+        self.pan(nudge);
+        pressed.into_iter().for_each(|(key, shift)| self.press(key, shift));
+        root.memory_mut(|memory| {
+            memory.focused().into_iter().for_each(|own| memory.surrender_focus(own))
+        });
+    }
+
+    fn pan(&mut self, by: Vec2) {
+        if by != Vec2::ZERO {
+            self.camera.pan(by);
+            (self.following, self.destination) = (None, None);
+        }
+    }
+
+    pub(super) fn follow_selected(&mut self) {
+        self.go_to(self.selected, None);
+    }
+
+    fn press(&mut self, key: Key, shift: bool) {
+        match key {
+            Key::Space => self.playback.is_paused ^= true,
+            Key::Period => self.playback.step(if shift { Duration::from_secs(60) } else { STEP }),
+            Key::N => self.playback.seek(),
+            Key::F => self.follow_selected(),
+            Key::R => self.roofs.are_all_lifted ^= true,
+            Key::L => {
+                self.shown_layer = Some(self.shown_layer.map_or(0, |own| own + 1))
+                    .filter(|&own| own < self.layers.len())
+            }
+            Key::Tab => self.panels.is_bare ^= true,
+            Key::H | Key::F1 => self.panels.shows_help ^= true,
+            Key::Escape => {
+                (
+                    self.following,
+                    self.selected,
+                    self.destination,
+                    self.playback.seeking,
+                    self.panels.shows_help,
+                ) = (None, None, None, None, false)
+            }
+            _ => {
+                let speed = [Key::Num1, Key::Num2, Key::Num3, Key::Num4, Key::Num5]
+                    .iter()
+                    .position(|&own| own == key);
+                self.playback.speed = speed.map_or(self.playback.speed, |index| SPEEDS[index]);
+            }
+        }
+    }
+
+    /// The figure or thing under a point of the screen, or else the building or the place.
+    fn pick(&self, point: Vec2) -> Option<Id> {
+        let (lens, eye, ray) = (self.camera.lens(), self.camera.eye(), self.camera.ray(point));
+        let actors =
+            self.stage.actors().iter().map(|own| (own.id, own.position, own.height() + 0.3));
+        let others = self
+            .stage
+            .extras()
+            .iter()
+            .map(|own| (own.id, own.position, 1.8))
+            .chain(self.stage.props().map(|(id, foot)| (id, foot, 0.3)));
+        let miss = |(id, foot, height): (Id, Vec3, f32)| {
+            let (low, high) = (lens.project(foot)?, lens.project(foot + Vec3::Y * height)?);
+            let nearest = low.lerp(
+                high,
+                ((point - low).dot(high - low) / low.distance_squared(high).max(1.0))
+                    .clamp(0.0, 1.0),
+            );
+            Some((nearest.distance(point), id))
+                .filter(|own| own.0 < SLOP + 0.15 * low.distance(high))
+        };
+        let entry = |(index, own): (usize, &crate::view::buildings::Building)| {
+            let [a, b] =
+                [own.area[0], own.area[1].with_y(EAVES + 1.5)].map(|corner| (corner - eye) / ray);
+            let (enters, leaves) = (a.min(b).max_element(), a.max(b).min_element());
+            (!self.roofs.is_lifted(index) && 0.0 < enters && enters <= leaves)
+                .then_some((enters, own.id))
+        };
+        let first = |hits: &mut dyn Iterator<Item = (f32, Id)>| {
+            hits.min_by(|a, b| a.0.total_cmp(&b.0)).map(|own| own.1)
+        };
+        first(&mut actors.chain(others).filter_map(miss))
+            .or_else(|| first(&mut self.scenery.buildings.iter().enumerate().filter_map(entry)))
+            .or_else(|| {
+                self.scenery
+                    .place_at(eye - ray * eye.y / ray.y)
+                    .filter(|_| ray.y < 0.0)
+                    .map(|own| own.id)
+            })
+    }
+}

@@ -1,0 +1,75 @@
+//! All that is drawn over the town, and what the user does with it.
+
+mod controls;
+mod feed;
+mod input;
+mod inspector;
+mod labels;
+mod timeline;
+
+use bevy_egui::egui::{self, Color32, Ui};
+use glam::Vec2;
+
+use super::Viewer;
+
+pub struct Panels {
+    /// Only the town is shown.
+    is_bare: bool,
+    shows_help: bool,
+    /// The feed has only the lines of whoever is selected or followed.
+    is_filtered: bool,
+    /// How much of the past the timeline shows.
+    timeline_minutes: f32,
+}
+
+impl Panels {
+    pub fn new(is_bare: bool) -> Self {
+        Self { is_bare, shows_help: false, is_filtered: false, timeline_minutes: 20.0 }
+    }
+}
+
+fn ink([red, green, blue]: [u8; 3]) -> Color32 {
+    Color32::from_rgb(red, green, blue)
+}
+
+/// A swatch and its label, kept on one line.
+fn key(ui: &mut Ui, colour: [u8; 3], label: &str) {
+    let mut text = egui::text::LayoutJob::default();
+    let format = |color| egui::TextFormat::simple(egui::FontId::proportional(12.5), color);
+    text.append("■", 0.0, format(ink(colour)));
+    text.append(label, 3.0, format(ui.visuals().text_color()));
+    ui.add(egui::Label::new(text).extend());
+}
+
+impl Viewer {
+    pub(super) fn show_panels(&mut self, root: &mut Ui) {
+        let window = root.max_rect();
+        root.visuals_mut().override_text_color = Some(Color32::from_gray(215));
+        if !self.panels.is_bare {
+            egui::Panel::right("story").exact_size(310.0).resizable(false).show(root, |ui| {
+                self.controls(ui);
+                self.feed(ui);
+            });
+            let dossier = self.selected.and_then(|own| self.playback.simulation.dossier(own));
+            if let Some((id, dossier)) = self.selected.zip(dossier) {
+                if let Some(mind) = &dossier.mind {
+                    egui::Panel::bottom("timeline")
+                        .resizable(false)
+                        .show(root, |ui| self.timeline(ui, id, mind));
+                }
+                egui::Panel::left("inspector")
+                    .exact_size(300.0)
+                    .resizable(false)
+                    .show(root, |ui| self.inspector(ui, id, &dossier));
+            }
+        }
+        let town = root.available_rect_before_wrap();
+        self.labels(&root.painter_at(town));
+        self.help(root.ctx());
+        self.take_input(root, town);
+        (self.camera.size, self.camera.middle) = (
+            Vec2::new(window.width(), window.height()).max(Vec2::ONE),
+            Vec2::new(town.center().x, town.center().y),
+        );
+    }
+}

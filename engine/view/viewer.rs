@@ -1,0 +1,178 @@
+//! All that the viewer knows, and one frame of it.
+
+use std::time::Duration;
+
+use glam::Vec3;
+
+use super::camera::{CLOSE_UP, Camera};
+use super::mesh::Shapes;
+use super::panels::Panels;
+use super::playback::Playback;
+use super::roofs::Roofs;
+use super::scenery::{ChunkKey, Scenery};
+use super::{Show, overlay};
+use crate::api::{Id, Interest, Layer, Simulation, Stage, Term};
+
+/// When starting late: the story of this last stretch is shown, and this last one is acted out.
+const RECAP: Duration = Duration::from_secs(3 * 3600);
+const RUN_UP: Duration = Duration::from_secs(15);
+const RUN_UP_STEP: Duration = Duration::from_millis(33);
+/// Skeletons are for this many figures, within this many metres, until the camera is this far off.
+const MOST_SKELETONS: usize = 80;
+const SKELETON_REACH: f32 = 70.0;
+const SKELETON_DISTANCE: f32 = 140.0;
+/// The layers are read again once in this many frames, since a run can repaint them.
+const LAYER_FRESHNESS: u32 = 30;
+
+pub struct Viewer {
+    pub(super) title: String,
+    pub(super) playback: Playback,
+    pub(super) stage: Stage,
+    pub(super) scenery: Scenery,
+    pub(super) roofs: Roofs,
+    pub(super) camera: Camera,
+    pub(super) panels: Panels,
+    pub(super) layers: Vec<Layer>,
+    pub(super) groups: Vec<Term>,
+    pub(super) shown_layer: Option<usize>,
+    pub(super) following: Option<Id>,
+    pub(super) selected: Option<Id>,
+    /// Where the camera is gliding to.
+    pub(super) destination: Option<Vec3>,
+    pub(super) last_size: (usize, usize),
+    painted: Option<Layer>,
+    frames: u32,
+}
+
+/// What has to be drawn anew.
+pub(super) struct Changes {
+    pub crowd: Shapes,
+    pub lids: Vec<(ChunkKey, [Shapes; 2])>,
+    pub overlay: Option<Vec<u8>>,
+}
+
+impl Viewer {
+    pub fn new(simulation: Simulation, show: Show) -> Self {
+        let (scenery, start) = (Scenery::new(&simulation), simulation.now());
+        let mut viewer = Self {
+            title: show.title,
+            stage: Stage::new(&simulation),
+            roofs: Roofs::new(&scenery.buildings),
+            camera: Camera::over(scenery.extent),
+            panels: Panels::new(show.is_bare),
+            layers: simulation.layers(),
+            groups: simulation.groups(),
+            playback: Playback::new(simulation, show.listener),
+            scenery,
+            shown_layer: show.layer,
+            following: show.follow,
+            selected: show.inspect,
+            destination: None,
+            last_size: (0, 0),
+            painted: None,
+            frames: 0,
+        };
+        if show.follow.is_some() {
+            (viewer.camera.distance, viewer.camera.pitch) = (CLOSE_UP, 0.6);
+        }
+        let (camera, given) = (&mut viewer.camera, |index: usize| show.camera.get(index).copied());
+        camera.distance = given(0).unwrap_or(camera.distance);
+        (camera.yaw, camera.pitch) =
+            (given(1).map_or(0.0, f32::to_radians), given(2).map_or(camera.pitch, f32::to_radians));
+
+        let at = show.at.unwrap_or(start);
+        let lead = Duration::from_millis((at.millis() - start.millis()) as u64);
+        viewer.playback.hurry(lead.saturating_sub(RECAP));
+        viewer.playback.run_until(start + lead.saturating_sub(RUN_UP));
+        // A millisecond on, so that what happens at that very moment is shown.
+        let end = at + Duration::from_millis(1);
+        while viewer.playback.simulation.now() < end && !viewer.playback.simulation.is_halted() {
+            viewer.playback.run_until(end.min(viewer.playback.simulation.now() + RUN_UP_STEP));
+            viewer.stage_it(1.0);
+        }
+        (viewer.playback.speed, viewer.playback.is_paused, viewer.playback.end) =
+            (show.speed, show.is_paused, show.duration.map(|own| at + own));
+        viewer
+    }
+
+    /// Takes the camera to someone, and keeps it on them, or else to some point.
+    pub(super) fn go_to(&mut self, agent: Option<Id>, position: Option<Vec3>) {
+        (self.following, self.destination) = (agent, position);
+        self.selected = agent.filter(|_| self.selected.is_some()).or(self.selected);
+        if agent.is_some() || position.is_some() {
+            self.camera.distance = self.camera.distance.min(2.0 * CLOSE_UP);
+        }
+    }
+
+    fn stage_it(&mut self, seconds: f32) {
+        let followed = |own: &Self| {
+            own.following
+                .and_then(|id| own.stage.find(&own.playback.simulation, id))
+                .map(|(foot, height)| foot.with_y(height / 2.0))
+        };
+        let glide = 1.0 - (-12.0 * seconds).exp();
+        // The last frame's figure is a step behind, which at high speed is off the screen.
+        let ahead = self
+            .following
+            .and_then(|id| self.playback.simulation.position(id))
+            .filter(|own| self.playback.speed > 10.0 && own.distance(self.camera.focus) > 10.0);
+        self.camera.focus = ahead.unwrap_or(
+            self.camera
+                .focus
+                .lerp(followed(self).or(self.destination).unwrap_or(self.camera.focus), glide),
+        );
+        self.roofs.advance(&self.scenery.buildings, &self.camera, seconds);
+        let (lens, roofs) = (self.camera.lens(), &self.roofs);
+        let shows = |point, is_under_a_roof| {
+            if is_under_a_roof { roofs.reveal(point) } else { lens.shows(point) }
+        };
+        let reach = if self.camera.distance < SKELETON_DISTANCE { SKELETON_REACH } else { 0.0 };
+        self.stage.follow(
+            &self.playback.simulation,
+            &Interest { focus: self.camera.focus, reach, most: MOST_SKELETONS, shows: &shows },
+        );
+    }
+
+    /// Moves the run on by so much real time.
+    pub fn run(&mut self, real: Duration) {
+        if let Some((agent, position)) = self.playback.advance(real) {
+            self.go_to(agent, position);
+        }
+    }
+
+    pub(super) fn draw(&mut self, real: Duration) -> Changes {
+        self.stage_it(real.as_secs_f32());
+        self.frames += 1;
+        if self.frames.is_multiple_of(LAYER_FRESHNESS) {
+            self.layers = self.playback.simulation.layers();
+        }
+        let repainted = self.shown_layer.map(|own| &self.layers[own]).filter(|own| {
+            self.painted.as_ref().is_none_or(|painted| {
+                (&painted.term, &painted.patches) != (&own.term, &own.patches)
+            })
+        });
+        let overlay = repainted.map(|layer| overlay::paint(layer, self.scenery.extent));
+        self.painted = repainted.cloned().or(self.painted.take());
+        Changes {
+            crowd: self.draw_crowd(),
+            lids: self.roofs.rebuild(&self.scenery.buildings),
+            overlay,
+        }
+    }
+
+    /// As in the culture paper, a layer that is on is both shown and heeded.
+    pub(super) fn switch_layer(&mut self, index: usize, is_on: bool) {
+        if self.playback.simulation.switch_layer(&self.layers[index].term.name, is_on).is_ok() {
+            self.layers[index].is_on = is_on;
+            self.shown_layer =
+                if is_on { Some(index) } else { self.shown_layer.filter(|&own| own != index) };
+            self.playback.run_until(self.playback.simulation.now());
+        }
+    }
+
+    pub(super) fn window_title(&self) -> String {
+        let selected =
+            self.selected.map(|own| format!(" - {}", self.playback.simulation.noun(own)));
+        format!("Folkways: {}{}", self.title, selected.unwrap_or_default())
+    }
+}

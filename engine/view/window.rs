@@ -1,0 +1,253 @@
+//! Hands the viewer's meshes, camera and light to Bevy.
+
+use std::collections::HashMap;
+use std::time::Duration;
+
+use bevy::asset::RenderAssetUsages;
+use bevy::camera::visibility::NoFrustumCulling;
+use bevy::core_pipeline::tonemapping::Tonemapping;
+use bevy::light::{CascadeShadowConfig, CascadeShadowConfigBuilder, NotShadowCaster};
+use bevy::log::{Level, LogPlugin};
+use bevy::mesh::{Indices, PrimitiveTopology};
+use bevy::prelude::*;
+use bevy::render::render_resource::{Extent3d, TextureDimension, TextureFormat};
+use bevy_egui::{EguiContexts, EguiPlugin, EguiPrimaryContextPass};
+
+use super::camera::FIELD_OF_VIEW;
+use super::mesh::Shapes;
+use super::scenery::ChunkKey;
+use super::{Capture, Viewer, capture, on_ground, overlay};
+
+#[derive(Resource, Deref, DerefMut)]
+pub struct State(Viewer);
+
+/// How much real time this frame stands for.
+#[derive(Resource, Default)]
+pub struct Beat(pub Duration);
+
+#[derive(Resource)]
+struct Canvas {
+    /// For what is solid, and for what is lit at night.
+    materials: [Handle<StandardMaterial>; 2],
+    crowd: Handle<Mesh>,
+    lids: HashMap<ChunkKey, Vec<Entity>>,
+    overlay: Handle<StandardMaterial>,
+}
+
+#[derive(Component)]
+struct Overlay;
+
+pub fn app(viewer: Viewer, capture: Option<Capture>) -> App {
+    let window =
+        Window { title: viewer.window_title(), resolution: (1280, 720).into(), ..default() };
+    let plugins = DefaultPlugins
+        .set(WindowPlugin { primary_window: Some(window), ..default() })
+        .set(LogPlugin { level: Level::ERROR, filter: String::new(), ..default() });
+    let mut app = App::new();
+    app.add_plugins((plugins, EguiPlugin::default()))
+        .insert_resource(State(viewer))
+        .init_resource::<Beat>()
+        .add_systems(Startup, build)
+        .add_systems(Update, (redraw, aim, daylight).chain())
+        .add_systems(EguiPrimaryContextPass, panels);
+    match capture {
+        Some(capture) => capture::add_to(&mut app, capture),
+        None => _ = app.add_systems(PreUpdate, keep_time),
+    }
+    app
+}
+
+pub fn exit(viewer: &Viewer) -> AppExit {
+    if viewer.playback.trouble.is_empty() { AppExit::Success } else { AppExit::error() }
+}
+
+fn keep_time(
+    time: Res<Time>,
+    mut viewer: ResMut<State>,
+    mut beat: ResMut<Beat>,
+    mut exits: MessageWriter<AppExit>,
+) {
+    beat.0 = time.delta();
+    viewer.run(beat.0);
+    exits.write_batch(viewer.playback.is_over().then(|| exit(&viewer)));
+}
+
+pub(super) fn mesh(mut shapes: Shapes) -> Mesh {
+    // The renderer cannot take an empty one.
+    if shapes.indices.is_empty() {
+        shapes.face(&[Vec3::ZERO; 3], [0; 3]);
+    }
+    Mesh::new(PrimitiveTopology::TriangleList, RenderAssetUsages::default())
+        .with_inserted_attribute(Mesh::ATTRIBUTE_POSITION, shapes.positions)
+        .with_inserted_attribute(Mesh::ATTRIBUTE_NORMAL, shapes.normals)
+        .with_inserted_attribute(Mesh::ATTRIBUTE_COLOR, shapes.colours)
+        .with_inserted_indices(Indices::U32(shapes.indices))
+}
+
+impl Canvas {
+    fn spawn(
+        &self,
+        commands: &mut Commands,
+        meshes: &mut Assets<Mesh>,
+        chunk: [Shapes; 2],
+    ) -> Vec<Entity> {
+        let drawn = chunk.into_iter().zip(&self.materials).filter(|own| !own.0.indices.is_empty());
+        drawn
+            .map(|(shapes, material)| {
+                commands
+                    .spawn((Mesh3d(meshes.add(mesh(shapes))), MeshMaterial3d(material.clone())))
+                    .id()
+            })
+            .collect()
+    }
+}
+
+fn build(
+    mut commands: Commands,
+    viewer: Res<State>,
+    mut meshes: ResMut<Assets<Mesh>>,
+    mut materials: ResMut<Assets<StandardMaterial>>,
+) {
+    let matt = StandardMaterial { perceptual_roughness: 1.0, reflectance: 0.0, ..default() };
+    let canvas = Canvas {
+        materials: [
+            materials.add(matt.clone()),
+            materials.add(StandardMaterial { unlit: true, ..default() }),
+        ],
+        crowd: meshes.add(mesh(Shapes::default())),
+        lids: HashMap::new(),
+        overlay: materials.add(StandardMaterial { alpha_mode: AlphaMode::Blend, ..matt }),
+    };
+    viewer
+        .scenery
+        .build()
+        .into_iter()
+        .for_each(|chunk| _ = canvas.spawn(&mut commands, &mut meshes, chunk));
+    commands.spawn((
+        Mesh3d(canvas.crowd.clone()),
+        MeshMaterial3d(canvas.materials[0].clone()),
+        NoFrustumCulling,
+    ));
+    let (sheet, middle) = (
+        Plane3d::new(Vec3::Y, viewer.scenery.extent / 2.0),
+        on_ground((viewer.scenery.extent / 2.0).into()),
+    );
+    commands.spawn((
+        Overlay,
+        Mesh3d(meshes.add(sheet)),
+        MeshMaterial3d(canvas.overlay.clone()),
+        Transform::from_translation(middle.with_y(-0.07)),
+        NotShadowCaster,
+        Visibility::Hidden,
+    ));
+    commands.spawn((Camera3d::default(), Tonemapping::None));
+    commands.spawn(DirectionalLight { shadow_maps_enabled: true, ..default() });
+    commands.insert_resource(canvas);
+}
+
+fn redraw(
+    mut commands: Commands,
+    (mut viewer, beat, mut canvas): (ResMut<State>, Res<Beat>, ResMut<Canvas>),
+    (mut meshes, mut images): (ResMut<Assets<Mesh>>, ResMut<Assets<Image>>),
+    mut materials: ResMut<Assets<StandardMaterial>>,
+    mut sheet: Single<&mut Visibility, With<Overlay>>,
+) -> Result {
+    let changes = viewer.draw(beat.0);
+    meshes.insert(&canvas.crowd, mesh(changes.crowd))?;
+    for (key, chunk) in changes.lids {
+        let entities = canvas.spawn(&mut commands, &mut meshes, chunk);
+        canvas
+            .lids
+            .insert(key, entities)
+            .into_iter()
+            .flatten()
+            .for_each(|old| commands.entity(old).despawn());
+    }
+    if let Some(pixels) = changes.overlay
+        && let Some(mut material) = materials.get_mut(&canvas.overlay)
+    {
+        let size = Extent3d {
+            width: overlay::SIDE as u32,
+            height: overlay::SIDE as u32,
+            depth_or_array_layers: 1,
+        };
+        material.base_color_texture = Some(images.add(Image::new(
+            size,
+            TextureDimension::D2,
+            pixels,
+            TextureFormat::Rgba8UnormSrgb,
+            RenderAssetUsages::default(),
+        )));
+    }
+    sheet.set_if_neq(if viewer.shown_layer.is_some() {
+        Visibility::Visible
+    } else {
+        Visibility::Hidden
+    });
+    Ok(())
+}
+
+fn aim(
+    viewer: Res<State>,
+    eye: Single<(&mut Transform, &mut Projection), With<Camera3d>>,
+    mut shadows: Single<&mut CascadeShadowConfig>,
+    mut window: Single<&mut Window>,
+) {
+    let (camera, (mut transform, mut projection)) = (&viewer.camera, eye.into_inner());
+    *transform = Transform::from_translation(camera.eye()).with_rotation(camera.rotation());
+    let aspect_ratio = window.width() / window.height().max(1.0);
+    *projection = PerspectiveProjection {
+        fov: FIELD_OF_VIEW,
+        aspect_ratio,
+        near: camera.near(),
+        far: 1e6,
+        ..default()
+    }
+    .into();
+    let (near, far) = (1.6 * camera.distance + 4.0, 3.0 * camera.distance + 100.0);
+    **shadows = CascadeShadowConfigBuilder {
+        num_cascades: 2,
+        first_cascade_far_bound: near,
+        maximum_distance: far,
+        ..default()
+    }
+    .build();
+    if window.title != viewer.window_title() {
+        window.title = viewer.window_title();
+    }
+}
+
+fn daylight(
+    (viewer, canvas): (Res<State>, Res<Canvas>),
+    sun: Single<(&mut DirectionalLight, &mut Transform)>,
+    (mut ambient, mut sky): (ResMut<GlobalAmbientLight>, ResMut<ClearColor>),
+    mut materials: ResMut<Assets<StandardMaterial>>,
+) {
+    let hour =
+        viewer.playback.simulation.now().millis().rem_euclid(86_400_000) as f32 / 3_600_000.0;
+    let (day, noon) =
+        [7.8, 6.4].map(|half| ((half - (hour - 13.0).abs()) / 1.8).clamp(0.0, 1.0)).into();
+    let (mut light, mut transform) = sun.into_inner();
+    light.illuminance = 520.0 + 2100.0 * day;
+    light.color = Color::srgb(0.6, 0.7, 1.0)
+        .mix(&Color::srgb(1.0, 0.8, 0.6).mix(&Color::srgb(1.0, 0.97, 0.9), noon), day);
+    transform.look_to(Vec3::new((hour - 13.0).clamp(-6.0, 6.0) / 6.0, -1.0, -0.6), Vec3::Y);
+    (ambient.brightness, ambient.color) =
+        (230.0 + 420.0 * day, Color::srgb(0.62, 0.7, 1.0).mix(&Color::srgb(0.92, 0.95, 1.0), day));
+    sky.0 = Color::srgb(0.05, 0.07, 0.17).mix(&Color::srgb(0.66, 0.81, 0.94), day);
+    let panes = if day < 0.8 { Color::srgb(1.0, 0.85, 0.45) } else { Color::srgb(0.5, 0.64, 0.74) };
+    if materials.get(&canvas.materials[1]).is_some_and(|own| own.base_color != panes)
+        && let Some(mut glass) = materials.get_mut(&canvas.materials[1])
+    {
+        glass.base_color = panes;
+    }
+}
+
+fn panels(mut contexts: EguiContexts, mut viewer: ResMut<State>) -> Result {
+    let context = contexts.ctx_mut()?;
+    let whole = bevy_egui::egui::UiBuilder::new()
+        .layer_id(bevy_egui::egui::LayerId::background())
+        .max_rect(context.viewport_rect());
+    viewer.show_panels(&mut bevy_egui::egui::Ui::new(context.clone(), "window".into(), whole));
+    Ok(())
+}
