@@ -8,11 +8,12 @@ fn goal_value(me, goal, venue) {
     if venue == () || is_pressing(goal) {
         return goal.priority;
     }
-    let value = goal.priority - (me.distance_to(venue) ?? 0.0) / metres_per_point();
+    let value = goal.priority + explain("the walk", -(me.distance_to(venue) ?? 0.0) / metres_per_point());
     for reading in me.readings(venue).values() {
-        value += welcome(reading);
+        let points = welcome(reading);
+        if points != 0.0 { value += explain(reading + " ground", points); }
     }
-    value + liking(me, goal, venue)
+    value + explain("personal taste", liking(me, goal, venue))
 }
 
 fn metres_per_point() { 80.0 }
@@ -37,8 +38,9 @@ fn decide(me, goal, venue) {
     if goal.asked || is_pressing(goal) {
         return 0;
     }
-    let state = #{ goal: rating(goal), ground: me.readings(me.place ?? me) };
-    let action = draw(if has_rewards(state) { derived_odds(state) } else { odds(state) });
+    let state = explain("state", #{ goal: rating(goal), ground: me.readings(me.place ?? me) });
+    let odds = explain("odds", if has_rewards(state) { derived_odds(state) } else { odds(state) });
+    let action = explain("drawn", draw(odds));
     switch action {
         "idle" => me.pursue("stand_by"),
         "wander" => me.pursue("wander"),

@@ -32,9 +32,13 @@ things: {ann: {is: Agent, folk: hill}}
 const ANN: [usize; 2] = [485, 350];
 const GRASS: [usize; 2] = [900, 130];
 const INSPECTOR: [usize; 2] = [285, 18];
-const SHOW_ONLY: [usize; 2] = [1238, 120];
-const SWITCH: [usize; 2] = [986, 120];
+const SHOW_ONLY: [usize; 2] = [1238, 141];
+const SWITCH: [usize; 2] = [986, 141];
 const STEP: [usize; 2] = [1046, 70];
+const EDIT: [usize; 2] = [1037, 18];
+const HILL_BRUSH: [usize; 2] = [57, 91];
+const SAVE: [usize; 2] = [25, 43];
+const EARLIEST: [usize; 2] = [980, 111];
 
 struct Running(Child);
 
@@ -89,8 +93,31 @@ impl Screen {
         String::from_utf8(output.stdout).unwrap()
     }
 
+    /// When frames are slow, a click lands wherever the pointer is by the next one. So each click
+    /// must be seen to take effect before the pointer moves on.
     fn click(&self, [x, y]: [usize; 2]) {
         self.output("xdotool", &format!("mousemove {x} {y} sleep 2 click 1"));
+    }
+
+    /// Opens the ferry, and gives what reads all that it has printed.
+    fn view(&self, flags: &str) -> (Running, impl Fn() -> String) {
+        let file = |name| self.folder.path().join(name);
+        std::fs::write(file("rules.kb"), KB).unwrap();
+        std::fs::write(file("scene.yaml"), SCENE).unwrap();
+        let mut viewer =
+            self.command(FOLKWAYS, &format!("view scene.yaml --paused --json {flags}"));
+        let viewer =
+            Running(viewer.stdout(std::fs::File::create(file("out")).unwrap()).spawn().unwrap());
+        self.wait_for("the town", || self.is_panel([1270, 700]) && self.pixel(GRASS) != [0; 3]);
+        (viewer, move || std::fs::read_to_string(file("out")).unwrap())
+    }
+
+    fn is_panel(&self, point: [usize; 2]) -> bool {
+        matches!(self.pixel(point), [15..45, 15..45, 15..45])
+    }
+
+    fn title(&self) -> String {
+        self.output("xdotool", "search --name Folkways getwindowname").trim().to_owned()
     }
 
     /// The server keeps its picture in a file, in the XWD format.
@@ -118,33 +145,22 @@ const FOLKWAYS: &str = env!("CARGO_BIN_EXE_folkways");
 #[test]
 fn a_click_inspects_a_person_and_a_switched_layer_changes_the_run_and_the_picture() {
     let screen = Screen::new();
-    let file = |name| screen.folder.path().join(name);
-    [("rules.kb", KB), ("scene.yaml", SCENE)]
-        .into_iter()
-        .for_each(|(name, text)| std::fs::write(file(name), text).unwrap());
-    let mut viewer = screen.command(FOLKWAYS, "view scene.yaml --paused --json --follow ann");
-    let _viewer =
-        Running(viewer.stdout(std::fs::File::create(file("out")).unwrap()).spawn().unwrap());
-    let printed = || std::fs::read_to_string(file("out")).unwrap();
+    let (_viewer, printed) = screen.view("--follow ann");
     let is_grass = || matches!(screen.pixel(GRASS).map(i32::from), [red, green, blue] if green > red + 15 && green > blue + 30);
-    let is_panel = |point| matches!(screen.pixel(point), [15..45, 15..45, 15..45]);
 
-    screen.wait_for("the town", || is_grass() && is_panel([1270, 700]));
+    screen.wait_for("the grass", is_grass);
     screen.wait_for(
         "Ann in her group's sky blue",
         || matches!(screen.pixel(ANN).map(i32::from), [red, _, blue] if blue > red + 60),
     );
-    assert!(!is_panel(INSPECTOR));
+    assert!(!screen.is_panel(INSPECTOR));
     screen.click(ANN);
-    screen.wait_for("the inspector", || is_panel(INSPECTOR));
-    assert_eq!(
-        screen.output("xdotool", "search --name Folkways getwindowname"),
-        "Folkways: Ferry - Ann\n"
-    );
+    screen.wait_for("the inspector", || screen.is_panel(INSPECTOR));
+    assert_eq!(screen.title(), "Folkways: Ferry - Ann");
 
     screen.click(SHOW_ONLY);
     screen.wait_for("the river's orange", || matches!(screen.pixel(GRASS).map(i32::from), [red, green, blue] if red > green + 25 && green > blue + 50));
-    screen.click(STEP);
+    assert_eq!(printed(), "");
     screen.click(SWITCH);
     screen.wait_for("the layer go", is_grass);
     screen.click(STEP);
@@ -155,11 +171,49 @@ fn a_click_inspects_a_person_and_a_switched_layer_changes_the_run_and_the_pictur
         .iter()
         .map(|own| format!("{} {} {}", own["time"], own["type"], own["name"]))
         .collect();
-    // Showing the layer changed nothing. Switching it did, one step of the clock later.
     assert_eq!(
         outline,
-        [r#"43200101 "layer" "folk""#, r#"43200101 "goal" "relax""#, r#"43200101 "action" "yawn""#]
+        [r#"43200001 "layer" "folk""#, r#"43200001 "goal" "relax""#, r#"43200001 "action" "yawn""#]
     );
+}
+
+#[test]
+fn the_painter_an_edit_on_the_disk_and_the_time_slider_all_reach_the_run() {
+    let screen = Screen::new();
+    let (_viewer, printed) = screen.view("--at 12:30");
+    let (scene, count) =
+        (screen.folder.path().join("scene.yaml"), |text| printed().matches(text).count());
+    screen.click(EDIT);
+    screen.wait_for("the tagger", || screen.is_panel(INSPECTOR));
+    screen.click(HILL_BRUSH);
+    screen.wait_for(
+        "the river's orange",
+        || matches!(screen.pixel([560, 300]).map(i32::from), [red, _, blue] if red > blue + 100),
+    );
+    screen.output("xdotool", "mousemove 330 200 sleep 2 mousedown 1 sleep 2 mousemove 600 400 sleep 2 mousemove 900 600 sleep 2 mouseup 1");
+    screen.wait_for("an unsaved edit", || screen.title() == "Folkways: Ferry*");
+
+    std::fs::write(&scene, SCENE.replace("Ferry", "Barge  # renamed")).unwrap();
+    screen.wait_for("the new title", || screen.title() == "Folkways: Barge*");
+    screen.click(SAVE);
+    screen.wait_for("the save", || screen.title() == "Folkways: Barge");
+    let saved = std::fs::read_to_string(&scene).unwrap();
+    assert!(
+        saved.contains("Barge  # renamed") && saved.contains("folk: river}, hill_patch1: {rect: ["),
+        "{saved}"
+    );
+
+    // Ann's ground is friendly now, and still is after going back to the start.
+    assert_eq!((count("hill_patch1 added\""), count("yawn")), (1, 0));
+    screen.output(
+        "xdotool",
+        &format!("mousemove {} {} sleep 2 mousedown 1 sleep 3 mouseup 1", EARLIEST[0], EARLIEST[1]),
+    );
+    screen.wait_for("the edit again", || count("hill_patch1 added\"") == 2);
+    screen.click(STEP);
+    screen.wait_for("Ann relax", || {
+        printed().contains(r#""time":43200000,"type":"action","name":"yawn""#)
+    });
 }
 
 #[test]

@@ -85,11 +85,20 @@ pub enum HappeningKind {
     Offended,
     /// A layer is switched on or off.
     Layer,
-    /// A line of the scene's timeline takes effect.
+    /// A line of the scene's timeline, or a command, takes effect.
     Timeline,
+    /// An edit to the files takes effect. Its arguments say what has changed.
+    Reload,
 }
 
 impl HappeningKind {
+    #[rustfmt::skip]
+    pub(super) const ALL: [Self; 23] = {
+        use HappeningKind::*;
+        [Goal, Resumed, Achieved, Dropped, Stuck, Event, Action, Done, Interrupted, Continued, Asked,
+         Agreed, Refused, Mishap, Told, Setback, Occasion, Over, Breach, Offended, Layer, Timeline, Reload]
+    };
+
     /// The `type` that JSON gives it.
     pub fn as_str(self) -> &'static str {
         match self {
@@ -115,6 +124,7 @@ impl HappeningKind {
             Self::Offended => "offended",
             Self::Layer => "layer",
             Self::Timeline => "timeline",
+            Self::Reload => "reload",
         }
     }
 }
@@ -182,11 +192,15 @@ impl Happening {
                 args.push(narrator.value(value, fact.ty(model), Narrator::id));
                 HappeningKind::Told
             }
-            What::Cue(index) => {
-                name = Some(match scenario.cues[index].change {
+            What::Reload(ref differences) => {
+                args.clone_from(&differences.changes);
+                HappeningKind::Reload
+            }
+            What::Cue(ref cue) => {
+                name = Some(match cue.change {
                     SceneChange::Pursue(goal, _) => &model[goal].signature.name,
                     SceneChange::Mishap(mishap, _) => &model[mishap].signature.name,
-                    _ => &scenario.cues[index].text,
+                    _ => &cue.text,
                 });
                 HappeningKind::Timeline
             }

@@ -1,20 +1,28 @@
 //! The public surface. No type of another crate, and none of an inner layer, appears in it.
 
+mod comparing;
 mod culture;
 #[cfg_attr(not(feature = "view"), allow(dead_code))]
 mod dossier;
 mod explore;
 mod frame;
 mod happening;
+mod history;
 mod mind;
 mod ontology;
 mod plan;
 mod pose;
 mod project;
+mod reloading;
+mod saving;
 mod simulation;
+#[cfg(feature = "view")]
+mod tagging;
 #[cfg_attr(not(feature = "view"), allow(dead_code))]
 mod watching;
+mod why;
 
+pub(crate) use comparing::Comparison;
 pub(crate) use culture::{Ground, Layer, Term};
 pub use explore::{Exploration, KeyStep, Storyline};
 pub use frame::{Figure, Frame, Map, Missile, Opening, Plot, PlotKind};
@@ -23,7 +31,10 @@ pub use mind::{Belief, Entry, Motion, Source};
 pub use plan::{Decision, PlannedStep, Verdict};
 pub use pose::{Joint, Pose, Stage};
 pub use project::{Diagnostics, Project};
+pub use reloading::Changes;
+pub(crate) use reloading::LiveFiles;
 pub use simulation::{Answer, Simulation};
+pub use why::{Explanation, Reason};
 
 pub use crate::base::{Diagnostic, Severity};
 pub use crate::sim::{Counts, EntryState};
@@ -31,8 +42,11 @@ pub(crate) use crate::stage::palette;
 #[cfg(feature = "view")]
 pub(crate) use {
     crate::model::{EntityId as Id, Form},
+    crate::project::Draft,
+    crate::scene::Edit,
     crate::stage::{Interest, Solid},
     dossier::{Dossier, Mind},
+    tagging::{Directory, Tags},
     watching::{Beat, Doing},
 };
 

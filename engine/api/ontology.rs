@@ -60,7 +60,7 @@ fn classifications(model: &Model) -> Vec<Json> {
         term(&kind.name, &gloss, json!({ "type": "kind", "parent": kind.parent.map(|parent| &model[parent].name), "affords": affords }))
     });
     let groups = model.groups.iter().map(|group| {
-        let weights: Json = group.weights.iter().map(|&(goal, weight)| (model[goal].signature.name.clone(), weight.to_f64())).collect();
+        let weights: Json = group.weights.iter().map(|&(goal, weight, _)| (model[goal].signature.name.clone(), weight.to_f64())).collect();
         let stance = |&(layer, value, reading): &(AttributeId, WordId, Reading)| json!({ "layer": model[layer].name, "value": model[value], "reading": reading.as_str() });
         let dimensions: Vec<&String> = group.tendencies.iter().map(|own| &model[own.0].name).collect();
         let stances: Vec<Json> = group.stances.iter().map(stance).collect();

@@ -79,6 +79,7 @@ impl Simulation {
             self.town.records.clear();
         }
         self.untold.clear();
+        self.worded.clear();
         let deliberation = self.town.observed.take().and_then(|observed| observed.1);
         deliberation.map(|deliberation| self.decision(&deliberation)).ok_or_else(|| {
             let who = Narrator::new(&self.town.scenario).id(agent);
@@ -154,7 +155,7 @@ impl Simulation {
     fn suppose_call(&mut self, call: &str) -> Result<Decision, Diagnostic> {
         let town = &self.town;
         let change = super::compile_line(call, |span, problems| {
-            compile_scene_change(&town.model, &town.scenario.roster, call, span, problems)
+            compile_scene_change(&town.model, &*town.scenario.roster, call, span, problems)
         })?;
         let deliberation = match change {
             SceneChange::Pursue(goal, args) => town

@@ -5,10 +5,12 @@ use std::path::Path;
 use std::sync::Arc;
 use std::time::Duration;
 
-use super::{Diagnostic, Moment, Severity, Simulation, refusal};
+use super::{Changes, Diagnostic, Moment, Severity, Simulation, refusal};
 use crate::base::Problems;
 use crate::project::{self, Loaded};
 use crate::scene;
+use crate::script::Scripts;
+use crate::sim::{Scenario, Snapshot, Town};
 
 /// A scene with its knowledge base and scripts, checked and ready to run any number of times.
 #[derive(Clone)]
@@ -27,9 +29,20 @@ impl Project {
 
     /// Spares building the town twice when the seed is known from the start.
     pub(crate) fn load_for(scene: &Path, seed: Option<u64>) -> Result<Project, Diagnostics> {
-        project::load(scene, seed)
-            .map(|loaded| Project(Arc::new(loaded)))
-            .map_err(|list| Diagnostics { list, files: 0 })
+        Self::of(project::load(scene, seed))
+    }
+
+    pub(super) fn of(loaded: Result<Loaded, Vec<Diagnostic>>) -> Result<Project, Diagnostics> {
+        loaded.map(|loaded| Project(Arc::new(loaded))).map_err(Diagnostics::from)
+    }
+
+    /// Loads the same scene from its files as they are now, for [`Simulation::reload`].
+    ///
+    /// # Errors
+    ///
+    /// As for [`Project::load`].
+    pub fn reread(&self) -> Result<Project, Diagnostics> {
+        Self::of(self.0.again(&[]).0)
     }
 
     /// Checks `.kb`, `.yaml` and `.rhai` files, and all such files in folders.
@@ -72,6 +85,26 @@ impl Project {
 
     /// Starts a run. The same seed always gives the same chronicle.
     pub fn start(&self, seed: u64) -> Simulation {
+        let (scenario, diagnostics) = self.scenario(seed);
+        let mut simulation =
+            Simulation::new(self.clone(), Town::new(scenario, self.scripts()), None);
+        simulation.diagnostics = diagnostics;
+        simulation
+    }
+
+    pub(super) fn scripts(&self) -> Box<Scripts> {
+        let Loaded { scenario, scripts, sources, .. } = &*self.0;
+        Box::new(Scripts::new(&scenario.world.model, scripts, sources.clone()))
+    }
+
+    /// The town of a snapshot, as it goes on under these files.
+    pub(super) fn restore(&self, snapshot: &Snapshot) -> (Town, Changes) {
+        let (town, differences) =
+            Town::restore(snapshot, &self.scenario(snapshot.seed).0, self.scripts());
+        (town, Changes { lost: differences.losses(), changed: differences.changes })
+    }
+
+    fn scenario(&self, seed: u64) -> (Arc<Scenario>, Vec<Diagnostic>) {
         let (checked, mut problems) = (&self.0.scenario, Problems::default());
         let build = || {
             Arc::new(scene::build(
@@ -84,7 +117,7 @@ impl Project {
         };
         let scenario =
             Some(checked.clone()).filter(|checked| checked.seed == seed).unwrap_or_else(build);
-        Simulation::new(self.clone(), scenario, problems.resolve(&self.0.sources))
+        (scenario, problems.resolve(&self.0.sources))
     }
 }
 
@@ -105,6 +138,12 @@ impl Diagnostics {
     /// Whether any is an error, and not only a warning.
     pub fn has_errors(&self) -> bool {
         self.list.iter().any(|diagnostic| diagnostic.severity() == Severity::Error)
+    }
+}
+
+impl From<Vec<Diagnostic>> for Diagnostics {
+    fn from(list: Vec<Diagnostic>) -> Self {
+        Self { list, files: 0 }
     }
 }
 

@@ -4,12 +4,12 @@ use std::collections::VecDeque;
 use std::fmt;
 use std::sync::Arc;
 
+use super::history::{History, Input};
 use super::{Counts, Diagnostic, Happening, Moment, Project};
 use crate::logic::{Bindings, Evaluator};
-use crate::model::{Type, Value, compile_question};
+use crate::model::{Type, Value, compile_question, compile_scene_change};
 use crate::narrate::Narrator;
-use crate::script::Scripts;
-use crate::sim::{Record, Scenario, Town};
+use crate::sim::{Cue, Record, Snapshot, Town};
 
 /// One run of a [`Project`]. How it is stepped makes no difference to what happens.
 pub struct Simulation {
@@ -17,7 +17,10 @@ pub struct Simulation {
     pub(super) town: Town,
     /// What has happened and has not been handed out.
     pub(super) untold: VecDeque<Record>,
-    diagnostics: Vec<Diagnostic>,
+    /// The same from before a reload or a save, which had to be put into words then.
+    pub(super) worded: VecDeque<Happening>,
+    pub(super) history: History,
+    pub(super) diagnostics: Vec<Diagnostic>,
 }
 
 /// The value of an expression.
@@ -35,15 +38,16 @@ pub enum Answer {
 }
 
 impl Simulation {
-    pub(super) fn new(
-        project: Project,
-        scenario: Arc<Scenario>,
-        diagnostics: Vec<Diagnostic>,
-    ) -> Self {
-        let scripts =
-            Scripts::new(&scenario.world.model, &project.0.scripts, project.0.sources.clone());
-        let mut town = Town::new(scenario, Box::new(scripts));
-        Self { untold: town.records.drain(..).collect(), town, project, diagnostics }
+    /// `origin` is the save that it begins with.
+    pub(super) fn new(project: Project, mut town: Town, origin: Option<Arc<Snapshot>>) -> Self {
+        Self {
+            history: History::new(project.clone(), &town, origin),
+            untold: town.records.drain(..).collect(),
+            worded: VecDeque::new(),
+            diagnostics: Vec::new(),
+            town,
+            project,
+        }
     }
 
     /// The time that the run has reached.
@@ -55,7 +59,8 @@ impl Simulation {
     /// the clock stands at `end`. If it is dropped sooner, the next call picks up from there.
     pub fn run_until(&mut self, end: Moment) -> impl Iterator<Item = Happening> {
         std::iter::from_fn(move || {
-            self.next_record(end).map(|record| Happening::new(&record, &self.town.scenario))
+            let earlier = self.worded.pop_front();
+            earlier.or_else(|| Some(Happening::new(&self.next_record(end)?, &self.town.scenario)))
         })
     }
 
@@ -69,6 +74,7 @@ impl Simulation {
     /// Runs on to `end` without putting anything into words, which is faster.
     pub fn skip_to(&mut self, end: Moment) {
         self.untold.clear();
+        self.worded.clear();
         while self.town.step(end.0) {
             self.town.records.clear();
         }
@@ -84,7 +90,7 @@ impl Simulation {
         let expr = super::compile_line(expression, |span, problems| {
             compile_question(
                 &self.town.model,
-                &self.town.scenario.roster,
+                &*self.town.scenario.roster,
                 expression,
                 span,
                 problems,
@@ -107,7 +113,30 @@ impl Simulation {
     ///
     /// If there is no such layer.
     pub fn switch_layer(&mut self, name: &str, is_on: bool) -> Result<(), Diagnostic> {
-        self.town.switch(self.town.model.layers[self.layer_index(name)?].attribute, is_on, None);
+        let layer = self.town.model.layers[self.layer_index(name)?].attribute;
+        self.history.log(&self.town, Input::Switch(layer, is_on));
+        self.town.switch(layer, is_on, None);
+        self.untold.extend(self.town.records.drain(..));
+        Ok(())
+    }
+
+    /// Does now what a line of the scene's timeline could do: an effect such as `phone.works
+    /// becomes no`, a goal for an agent, a mishap or an occasion. The chronicle logs it.
+    ///
+    /// # Errors
+    ///
+    /// If the line has one, or cannot take effect. Nothing has changed then.
+    pub fn command(&mut self, line: &str) -> Result<(), Diagnostic> {
+        let Town { model, scenario, now, .. } = &self.town;
+        let change = super::compile_line(line, |span, problems| {
+            compile_scene_change(model, &*scenario.roster, line, span, problems)
+        })?;
+        let cue =
+            Arc::new(Cue { time: *now, change, text: line.to_owned(), says: None, span: None });
+        self.town
+            .command(&cue)
+            .map_err(|fault| super::refusal(format!("`{line}` cannot take effect"), fault.why))?;
+        self.history.log(&self.town, Input::Command(cue));
         self.untold.extend(self.town.records.drain(..));
         Ok(())
     }

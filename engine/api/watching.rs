@@ -44,6 +44,15 @@ fn is_notable(model: &Model, what: &What) -> bool {
 impl Simulation {
     /// As [`Self::run_until`], one at a time.
     pub(crate) fn next_beat(&mut self, end: Moment) -> Option<Beat> {
+        if let Some(happening) = self.worded.pop_front() {
+            return Some(Beat {
+                happening,
+                agent: None,
+                position: None,
+                is_notable: false,
+                cast: Vec::new(),
+            });
+        }
         let record = self.next_record(end)?;
         let (town, things) = (&self.town, record.args.iter().filter_map(|arg| arg.entity()));
         let is_about_a_body = matches!(

@@ -11,7 +11,7 @@ mod time;
 pub use diagnostic::{Diagnostic, Problem, Problems, Severity};
 pub use geometry::{Point, Rect};
 pub use number::Number;
-pub use random::{Dice, stable_hash};
+pub use random::{Dice, stable_hash, stable_mix};
 pub use source::{FileId, Sources, Span, composed};
 pub use suggest::{closest, listed};
 pub use time::{DAY, HOUR, Hours, MINUTE, Millis, SECOND, Time, WEEKDAYS};
@@ -22,6 +22,7 @@ macro_rules! index_type {
     ($(#[$meta:meta])* $name:ident($raw:ty)) => {
         $(#[$meta])*
         #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+        #[derive(serde::Serialize, serde::Deserialize)]
         pub struct $name(pub $raw);
 
         #[allow(dead_code)]

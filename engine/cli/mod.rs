@@ -1,13 +1,17 @@
 //! The `folkways` command. Results go to stdout; diagnostics and progress go to stderr.
 
 mod check;
+mod compare;
 mod explore;
 mod mind;
+mod opening;
 mod output;
 mod plan;
 mod run;
 mod story;
 mod view;
+mod watch;
+mod why;
 
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -34,6 +38,8 @@ enum Command {
     Run(run::Options),
     /// Show a resident's plan as a tree, or the need that cannot be met
     Plan(plan::Options),
+    /// Say why a resident is doing what it is, or has not done something
+    Why(why::Options),
     /// Run many seeds, and list the storylines that they tell
     Explore(explore::Options),
     /// Watch a scene in a window
@@ -42,18 +48,21 @@ enum Command {
 
 #[derive(Args)]
 struct SceneOptions {
-    #[arg(help = format!("A scene's path, or the name of a shipped one: {}", crate::project::shipped_scenes().join(", ")))]
+    #[arg(help = scene_help())]
     scene: PathBuf,
     /// Another seed gives another day [default: the scene's own]
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
 }
 
-impl SceneOptions {
-    fn title(&self, project: &Project) -> String {
-        project.title().map_or_else(|| self.scene.display().to_string(), str::to_owned)
-    }
+fn scene_help() -> String {
+    format!(
+        "A scene's path, or the name of a shipped one: {}",
+        crate::project::shipped_scenes().join(", ")
+    )
+}
 
+impl SceneOptions {
     /// Gives the project and the seed to run it with.
     fn load(&self) -> Result<(Project, u64), Stop> {
         let project =
@@ -74,12 +83,20 @@ fn duration(text: &str) -> Result<Duration, &'static str> {
     Ok(Duration::from_millis(millis as u64))
 }
 
+fn speed(text: &str) -> Result<f32, &'static str> {
+    text.parse()
+        .ok()
+        .filter(|own| (0.05..=100_000.0).contains(own))
+        .ok_or("give a number from 0.05 to 100000")
+}
+
 /// Exits with 0 for success, 1 for errors in the user's files or no plan, and 2 for wrong usage.
 pub fn main() -> ExitCode {
     let outcome = match Cli::parse().command {
         Command::Check(options) => check::run(&options),
         Command::Run(options) => run::run(&options),
         Command::Plan(options) => plan::run(&options),
+        Command::Why(options) => why::run(&options),
         Command::Explore(options) => explore::run(&options),
         Command::View(options) => view::run(&options),
     };

@@ -6,17 +6,18 @@ use std::time::Duration;
 
 use serde_json::json;
 
-use super::SceneOptions;
+use super::opening::{self, Opening};
 use super::output::{self, Stop, counted};
 use super::story::Story;
+use super::watch::Watch;
 use crate::api::{Counts, Happening, HappeningKind};
-use crate::project::Destination;
+use crate::project::{Destination, save_destination};
 use crate::report::{self, Survey};
 
 #[derive(clap::Args)]
 pub struct Options {
     #[command(flatten)]
-    scene: SceneOptions,
+    opening: Opening,
     /// How long to run, such as 90m, 2h or 1d [default: the scene's own]
     #[arg(long = "for", value_name = "DURATION", value_parser = super::duration)]
     duration: Option<Duration>,
@@ -38,25 +39,56 @@ pub struct Options {
     /// Write those figures as a table
     #[arg(long, value_name = "FILE.csv")]
     stats: Option<PathBuf>,
-    /// Let --report and --stats replace a file that exists
+    /// Save the run at its end; an earlier save of that name is replaced
+    #[arg(long, value_name = "FILE")]
+    save: Option<PathBuf>,
+    /// Run at a pace that can be followed, and take in edits to the files as they are saved
+    #[arg(long, conflicts_with_all = ["report", "stats"])]
+    watch: bool,
+    /// Simulated seconds for each real one, with --watch [default: 60]
+    #[arg(long, value_name = "N", requires = "watch", value_parser = super::speed)]
+    speed: Option<f32>,
+    /// Run twice, once with a change, and show where the two part: a line as in a timeline, such as
+    /// "phone.works becomes no" or "switch class off"; another scene; or OLD.kb=NEW.kb
+    #[arg(long, value_name = "CHANGE", conflicts_with_all = ["watch", "save", "report", "stats", "quiet"])]
+    compare: Vec<String>,
+    /// When the change of --compare is made [default: at the start]
+    #[arg(long, value_name = "TIME", requires = "compare")]
+    at: Option<String>,
+    /// Let --report, --stats and --save replace any file
     #[arg(long)]
     overwrite: bool,
 }
 
 pub fn run(options: &Options) -> Result<(), Stop> {
-    let (project, seed) = options.scene.load()?;
-    let mut simulation = project.start(seed);
+    let mut simulation = options.opening.open()?;
     let follow = super::agent(&simulation, options.follow.as_deref())?;
-    let (start, duration) = (simulation.now(), options.duration.unwrap_or(project.duration()));
-    let end = start + duration;
+    let (start, end, seed) =
+        (simulation.now(), opening::end(&simulation, options.duration), simulation.seed());
     options
         .layer_off
         .iter()
         .try_for_each(|layer| simulation.switch_layer(layer, false))
         .map_err(output::wrong_usage)?;
-    if options.report.is_some() && options.report == options.stats {
-        return Err(output::misuse("`--report` and `--stats` need a file each"));
+    if !options.compare.is_empty() {
+        let at = opening::moment(&simulation, options.at.as_deref())?.unwrap_or(start);
+        return super::compare::run(
+            simulation,
+            &options.compare,
+            [at, end],
+            follow.as_deref(),
+            options.json,
+        );
     }
+    let files: Vec<&PathBuf> =
+        [&options.report, &options.stats, &options.save].into_iter().flatten().collect();
+    if (1..files.len()).any(|index| files[..index].contains(&files[index])) {
+        return Err(output::misuse("`--report`, `--stats` and `--save` need a file each"));
+    }
+    // Only a trial, so that a run that is killed leaves no draft behind.
+    let trial = options.save.as_ref().map(|path| save_destination(path, options.overwrite));
+    drop(trial.transpose().map_err(output::wrong_usage)?);
+    let mut watch = options.watch.then(|| Watch::new(&simulation, options.speed)).transpose()?;
     let destination = |path: &Option<PathBuf>| {
         path.as_ref()
             .map(|path| Destination::new(path, options.overwrite))
@@ -65,17 +97,19 @@ pub fn run(options: &Options) -> Result<(), Stop> {
     };
     let (page, table) = (destination(&options.report)?, destination(&options.stats)?);
     let mut survey = (page.is_some() || table.is_some())
-        .then(|| Survey::new(&simulation, options.scene.title(&project), seed));
+        .then(|| Survey::new(&simulation, options.opening.title(&simulation), seed));
 
     let mut out = BufWriter::new(io::stdout().lock());
     // A story on the terminal is its own sign of progress.
     let progress = output::progress_bar(
-        duration.as_millis() as u64,
-        options.quiet || !io::stdout().is_terminal(),
+        (end.millis() - start.millis()) as u64,
+        !options.watch && (options.quiet || !io::stdout().is_terminal()),
     );
     let (mut story, mut failed) = (Story::default(), false);
-    while simulation.now() < end && !simulation.is_halted() {
-        let stop = end.min(simulation.now() + Survey::STRIDE);
+    // A town that has stopped on a loop can be set going again by an edit.
+    while simulation.now() < end && (!simulation.is_halted() || options.watch) {
+        let stride = watch.as_mut().map_or(Survey::STRIDE, |own| own.tick(&mut simulation));
+        let stop = end.min(simulation.now() + stride);
         match &mut survey {
             Some(survey) => survey.count(&simulation, stop),
             None if options.quiet => simulation.skip_to(stop),
@@ -86,7 +120,10 @@ pub fn run(options: &Options) -> Result<(), Stop> {
             let is_offender = happening.kind == HappeningKind::Offended && happening.to == follow;
             match options.json {
                 _ if options.quiet
-                    || (follow.is_some() && happening.agent != follow && !is_offender) => {}
+                    || (follow.is_some()
+                        && happening.agent != follow
+                        && !is_offender
+                        && happening.kind != HappeningKind::Reload) => {}
                 true => writeln!(out, "{}", as_json(&happening))?,
                 false => story.tell(&happening, &mut out)?,
             }
@@ -109,6 +146,12 @@ pub fn run(options: &Options) -> Result<(), Stop> {
             [page, table].into_iter().filter_map(|written| written?.err()).collect();
         output::report(&errors);
         failed |= !errors.is_empty();
+    }
+    if let Some(Err(error)) =
+        options.save.as_ref().map(|path| simulation.save_over(path, options.overwrite))
+    {
+        output::report(&[error]);
+        failed = true;
     }
     output::note(&summary(simulation.counts(), seed));
     if failed { Err(Stop::Failed) } else { Ok(()) }

@@ -3,13 +3,13 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
-use super::SceneOptions;
+use super::opening::Opening;
 use super::output::{self, Stop};
 
 #[derive(clap::Args)]
 pub struct Options {
     #[command(flatten)]
-    scene: SceneOptions,
+    opening: Opening,
     /// Start at this moment, such as 18:00, 18:00:30 or "tuesday 09:00"
     #[arg(long, value_name = "TIME")]
     at: Option<String>,
@@ -29,7 +29,7 @@ pub struct Options {
     #[arg(long, value_name = "FAR,ROUND,DOWN", value_parser = camera)]
     camera: Option<Placement>,
     /// Simulated seconds for each real one
-    #[arg(long, value_name = "N", default_value = "1", value_parser = speed)]
+    #[arg(long, value_name = "N", default_value = "1", value_parser = super::speed)]
     speed: f32,
     /// Start with the clock stopped
     #[arg(long, conflicts_with = "frames")]
@@ -66,16 +66,9 @@ fn camera(text: &str) -> Result<Placement, &'static str> {
         .ok_or("give metres from 2, then degrees round, then degrees down from 1 to 89")
 }
 
-fn speed(text: &str) -> Result<f32, &'static str> {
-    text.parse()
-        .ok()
-        .filter(|own| (0.05..=100_000.0).contains(own))
-        .ok_or("give a number from 0.05 to 100000")
-}
-
 #[cfg(not(feature = "view"))]
 pub fn run(options: &Options) -> Result<(), Stop> {
-    let scene = options.scene.scene.display();
+    let scene = options.opening.as_typed();
     output::note(&format!(
         "error: this build of folkways has no viewer\n\n\
          The viewer is left out by default, because it takes some minutes to compile.\n\
@@ -93,8 +86,7 @@ pub fn run(options: &Options) -> Result<(), Stop> {
 
     use crate::view::{Capture, Listener, Show};
 
-    let (project, seed) = options.scene.load()?;
-    let simulation = project.start(seed);
+    let simulation = options.opening.open()?;
     let agent = |name: &Option<String>| {
         name.as_deref()
             .map(|name| simulation.agent(Some(name)))
@@ -114,13 +106,8 @@ pub fn run(options: &Options) -> Result<(), Stop> {
         Box::new(|happening| _ = writeln!(std::io::stdout(), "{}", super::run::as_json(happening)))
     };
     let show = Show {
-        title: options.scene.title(&project),
-        at: options
-            .at
-            .as_deref()
-            .map(|at| project.moment(at))
-            .transpose()
-            .map_err(output::wrong_usage)?,
+        title: options.opening.title(&simulation),
+        at: super::opening::moment(&simulation, options.at.as_deref())?,
         duration: options.duration,
         follow: agent(&options.follow)?,
         inspect: agent(&options.inspect)?,

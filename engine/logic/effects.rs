@@ -261,7 +261,8 @@ fn assign(
     }
 }
 
-fn steer(model: &Model, store: &mut impl Store, entity: EntityId, now: Time) {
+/// Works out the rates of a thing's drifts again.
+pub fn steer(model: &Model, store: &mut impl Store, entity: EntityId, now: Time) {
     let bindings = &mut Bindings::from_slice(&[entity.into()]);
     for (attribute, rate) in &model[entity.kind()].drifts {
         let rate = Evaluator::new(model, store, now).number(rate, bindings).unwrap_or_default();

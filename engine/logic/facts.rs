@@ -2,6 +2,7 @@
 
 use std::ops::ControlFlow;
 
+use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
 use crate::base::{Hours, Number, Point, Time};
@@ -17,7 +18,7 @@ pub type Tuple = SmallVec<[Value; 2]>;
 pub type Kinds = SmallVec<[KindId; 16]>;
 
 /// The address of one fact, without its value.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Fact {
     Attribute(EntityId, AttributeId),
     Related(RelationId, Tuple),

@@ -8,7 +8,7 @@ mod facts;
 mod foresight;
 mod matching;
 
-pub use effects::{Fault, Store, Update, Updates, commit, create};
+pub use effects::{Fault, Store, Update, Updates, commit, create, steer};
 pub use evaluate::{Bindings, Evaluator, REACH};
 pub use facts::{Fact, Facts, Flow, GO_ON, Kinds, STOP, Tuple, Visit, VisitTuple};
 pub use matching::{Source, Unbound};

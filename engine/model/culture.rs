@@ -67,7 +67,7 @@ pub struct Group {
     /// A condition on variable 0.
     pub members: Expr,
     pub tendencies: Vec<(AttributeId, Spread)>,
-    pub weights: Vec<(GoalId, Number)>,
+    pub weights: Vec<(GoalId, Number, Span)>,
     pub stances: Vec<(AttributeId, WordId, Reading)>,
     pub avoids_hostile_ground: bool,
     pub policy: Option<Name>,

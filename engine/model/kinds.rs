@@ -1,5 +1,7 @@
 //! Kinds and their attributes, with everything inherited already copied in.
 
+use serde::{Deserialize, Serialize};
+
 use super::{ActionId, AffordanceId, AttributeId, BodyId, Expr, KindId, Says, Spread, Type, Value};
 use crate::base::{Hours, Millis, Number, Span};
 
@@ -89,7 +91,7 @@ impl Kind {
 }
 
 /// A run of kind ids: a whole family, or one kind without its descendants.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct KindRange {
     pub first: KindId,
     pub end: KindId,

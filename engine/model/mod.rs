@@ -103,6 +103,8 @@ pub struct Model {
     pub joints: Vec<JointName>,
     pub motions: Vec<Motion>,
     pub names: Names,
+    /// By declaration, such as `action buy`: a number that changes whenever its meaning does.
+    pub gists: std::collections::BTreeMap<String, u64>,
 }
 
 macro_rules! indexed_by {

@@ -37,6 +37,8 @@ pub struct Relation {
     /// It says that an occasion is on, which everyone knows.
     pub is_public: bool,
     pub forgotten_after: Option<Millis>,
+    /// How an explanation says that it holds.
+    pub means: Says,
 }
 
 /// Copied into each expression that uses it, so no later layer sees definitions.
@@ -174,6 +176,9 @@ pub struct Goal {
     pub variables: Vec<Parameter>,
     /// With `upon`, it is only a further condition.
     pub when: Option<Expr>,
+    /// For each part of `when`, where it is written.
+    pub when_spans: Vec<Span>,
+    pub priority_span: Option<Span>,
     pub upon: Vec<Upon>,
     /// What its walks are made with, in place of `go`.
     pub goes_by: Option<ActionId>,

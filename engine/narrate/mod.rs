@@ -2,10 +2,13 @@
 
 mod notation;
 mod nouns;
+mod phrasing;
 mod plan_tree;
 mod story;
+mod why;
 
 pub use nouns::spaced;
+pub use why::{Inquiry, Point};
 
 use crate::model::Model;
 use crate::sim::Scenario;

@@ -81,19 +81,19 @@ impl Narrator<'_> {
                 let stuck = said.unwrap_or_else(|| format!("{} sees no way to {}.", who(), rule()));
                 explained(stuck, reason.as_ref().map(|reason| self.because(reason)))
             }
-            What::Cue(index) => {
-                let cue = &self.scenario.cues[*index];
-                cue.says.clone().or_else(|| {
-                    matches!(cue.change, SceneChange::Effect(_)).then(|| format!("({})", cue.text))
-                })?
+            What::Reload(differences) => {
+                format!("(The files have changed: {}.)", differences.summary())
             }
+            What::Cue(cue) => cue.says.clone().or_else(|| {
+                matches!(cue.change, SceneChange::Effect(_)).then(|| format!("({})", cue.text))
+            })?,
         };
         // An author keeps a happening out of the story with `says en ""`.
         (!sentence.is_empty()).then(|| capitalised(&sentence).replace(char::is_control, " "))
     }
 
     /// " (a loaf, the bakery)"
-    fn objects(&self, args: &[Value]) -> String {
+    pub(super) fn objects(&self, args: &[Value]) -> String {
         let things = args.iter().filter_map(|arg| arg.entity());
         let nouns: Vec<String> = things.map(|thing| self.noun(thing)).collect();
         if nouns.is_empty() { String::new() } else { format!(" ({})", nouns.join(", ")) }
@@ -121,6 +121,17 @@ impl Narrator<'_> {
     /// One of the author's lines, chosen by `key`, with its blanks filled. If none is in the
     /// story's language, another language is better than silence.
     pub fn fill(&self, says: &Says, blanks: &[Value], key: u64) -> Option<String> {
+        self.fill_with(says, key, |index| {
+            self.value(blanks[index], says.blanks[index].ty, Self::noun)
+        })
+    }
+
+    pub(super) fn fill_with(
+        &self,
+        says: &Says,
+        key: u64,
+        blank: impl Fn(usize) -> String,
+    ) -> Option<String> {
         let language =
             says.lines.iter().find(|line| line.language == LANGUAGE).or(says.lines.first())?;
         let variants: Vec<_> =
@@ -129,7 +140,7 @@ impl Narrator<'_> {
             variants[Dice::new(&[self.scenario.seed, key]).below(variants.len() as u64) as usize];
         let piece = |piece: &Piece| match *piece {
             Piece::Text(ref text) => text.clone(),
-            Piece::Blank(index) => self.value(blanks[index], says.blanks[index].ty, Self::noun),
+            Piece::Blank(index) => blank(index),
         };
         Some(line.pieces.iter().map(piece).collect())
     }

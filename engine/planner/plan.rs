@@ -1,11 +1,12 @@
 //! Plans and failures, as plain data.
 
+use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
 use crate::logic::{Bindings, Fault};
 use crate::model::*;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Work {
     Action(ActionId),
     /// The start of an event, by one of its methods. It has needs, and no effects of its own.
@@ -65,14 +66,14 @@ impl Work {
 }
 
 /// An earlier step that helps to meet a need.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Link {
     /// The need's position among its step's needs, or among the goal's wants.
     pub need: u16,
     pub giver: u32,
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Step {
     pub work: Work,
     pub args: Values,
@@ -107,7 +108,7 @@ impl Step {
     }
 }
 
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Plan {
     pub steps: Vec<Step>,
     /// What meets the goal's wants.

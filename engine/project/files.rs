@@ -61,7 +61,7 @@ pub enum Origin {
 }
 
 /// Takes out `.` and what `..` undoes, without asking the disk.
-fn tidy(path: &Path) -> PathBuf {
+pub fn tidy(path: &Path) -> PathBuf {
     let mut tidy = PathBuf::new();
     for part in path.components() {
         match part {

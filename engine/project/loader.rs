@@ -21,6 +21,29 @@ pub struct Loaded {
     /// Checking a scene means building it, so the result is kept.
     pub scenario: Arc<Scenario>,
     pub warnings: Vec<Diagnostic>,
+    /// Each file that it was read from, the scene first.
+    pub files: Vec<Text>,
+}
+
+/// A file, and what is in it.
+pub type Text = (Origin, Arc<[u8]>);
+
+impl Loaded {
+    /// Loads the scene as its files are now, with `stand_ins` in place of some. Also gives the
+    /// files that were read.
+    pub fn again(&self, stand_ins: &[Text]) -> (Result<Loaded, Vec<Diagnostic>>, Vec<Origin>) {
+        // A built-in scene gives way to one of its name that has been put on the disk since.
+        let origin = match &self.files[0].0 {
+            Origin::Library(_, name) => {
+                files::find(Sort::Scene, &name.to_string_lossy(), None, Path::new(""))
+            }
+            Origin::Disk(_) => None,
+        };
+        let origin = origin.as_ref().unwrap_or(&self.files[0].0);
+        let loader = Loader { stand_ins: stand_ins.to_vec(), ..Loader::new(origin) };
+        let (outcome, read) = loader.scene(origin, Some(self.scenario.seed), false);
+        (outcome.unwrap_or(Err(Vec::new())), read)
+    }
 }
 
 pub struct Loader {
@@ -33,6 +56,9 @@ pub struct Loader {
     origins: Vec<(FileId, Origin)>,
     /// A KB file is missing, so unknown names are no news.
     incomplete: bool,
+    texts: Vec<Text>,
+    /// What to read in place of some files, by their identities.
+    stand_ins: Vec<Text>,
 }
 
 /// Loads the scene at a path, or of a name. Without a seed, it is built for its own.
@@ -93,6 +119,8 @@ impl Loader {
             read: Vec::new(),
             origins: Vec::new(),
             incomplete: false,
+            texts: Vec::new(),
+            stand_ins: Vec::new(),
         }
     }
 
@@ -104,10 +132,12 @@ impl Loader {
                 "check the file and its permissions",
             )
         };
-        let added = origin
-            .read()
-            .map_err(unreadable)
-            .and_then(|bytes| text::add(&mut self.sources, origin.label(), &bytes));
+        let stand_in = self.stand_ins.iter().find(|own| self.read.last() == Some(&own.0));
+        let bytes = stand_in.map_or_else(|| origin.read().map(Arc::from), |own| Ok(own.1.clone()));
+        let added = bytes.map_err(unreadable).and_then(|bytes| {
+            self.texts.push((origin.clone(), bytes.clone()));
+            text::add(&mut self.sources, origin.label(), &bytes)
+        });
         added.map_err(|problem| self.problems.push(problem)).ok()
     }
 
@@ -183,6 +213,7 @@ impl Loader {
                 scripts,
                 scenario: Arc::new(scenario),
                 warnings: diagnostics,
+                files: self.texts,
             }),
             None => Err(diagnostics),
         };

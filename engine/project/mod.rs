@@ -1,14 +1,22 @@
 //! Finds and reads a project's files, and the library that is built in. No layer below does I/O.
 
 mod checking;
+#[cfg(any(feature = "view", test))]
+mod drafting;
 mod files;
 mod loader;
+mod saves;
 mod text;
+mod watching;
 mod writing;
 
 pub use checking::check;
-pub use files::shipped_scenes;
-pub use loader::{Loaded, load, model_of};
+#[cfg(feature = "view")]
+pub use drafting::Draft;
+pub use files::{Origin, Sort, shipped_scenes};
+pub use loader::{Loaded, Text, load, model_of};
+pub use saves::{Provenance, read_save, refuse_save, save_destination, write_save};
+pub use watching::{Lull, Watcher};
 pub use writing::Destination;
 #[cfg(feature = "view")]
 pub use writing::new_folder;

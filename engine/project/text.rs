@@ -27,6 +27,23 @@ pub fn decode(bytes: &[u8]) -> (String, Option<usize>) {
     (text, flaw)
 }
 
+/// Text in the encoding, and with the line ends, of some earlier bytes.
+#[cfg(any(feature = "view", test))]
+pub fn encode_like(text: &str, earlier: &[u8]) -> Vec<u8> {
+    let has = |ending: &[u8]| earlier.windows(ending.len()).any(|own| own == ending);
+    let text =
+        if has(b"\r\n") || has(b"\r\0\n") { text.replace('\n', "\r\n") } else { text.to_owned() };
+    let wide = |unit: fn(u16) -> [u8; 2]| {
+        [0xFEFF].into_iter().chain(text.encode_utf16()).flat_map(unit).collect()
+    };
+    match earlier {
+        [0xFF, 0xFE, ..] => wide(u16::to_le_bytes),
+        [0xFE, 0xFF, ..] => wide(u16::to_be_bytes),
+        [0xEF, 0xBB, 0xBF, ..] => format!("\u{FEFF}{text}").into_bytes(),
+        _ => text.into_bytes(),
+    }
+}
+
 /// Adds a file to the sources. The error points at what is not Unicode.
 pub fn add(
     sources: &mut Sources,

@@ -1,6 +1,6 @@
 //! Files that a command writes. Each appears whole or not at all.
 
-use std::io::Write;
+use std::io::{ErrorKind, Write};
 use std::path::{Path, PathBuf};
 
 use tempfile::NamedTempFile;
@@ -24,6 +24,9 @@ impl Destination {
         if path.is_dir() {
             return Err(refusal(path, "it is a folder", "name a file"));
         }
+        if path.exists() && !path.is_file() {
+            return Err(refusal(path, "it is not a plain file", "name another"));
+        }
         if path.exists() && !may_replace {
             return Err(refusal(
                 path,
@@ -31,6 +34,12 @@ impl Destination {
                 "choose another name, or add `--overwrite`",
             ));
         }
+        // A link stays a link.
+        let path = &if path.is_symlink() {
+            path.canonicalize().unwrap_or(path.to_owned())
+        } else {
+            path.to_owned()
+        };
         let folder =
             path.parent().filter(|own| !own.as_os_str().is_empty()).unwrap_or(Path::new("."));
         let open = |draft: &Path| std::fs::File::create_new(draft);
@@ -42,12 +51,24 @@ impl Destination {
 
     pub fn write(self, bytes: &[u8]) -> Result<(), Diagnostic> {
         let Self { path, mut draft, may_replace } = self;
-        let written = draft.write_all(bytes).and_then(|()| {
-            Ok(if may_replace { draft.persist(&path) } else { draft.persist_noclobber(&path) }?)
-        });
-        written
-            .map(drop)
-            .map_err(|error| refusal(&path, error, "check the disk and its permissions"))
+        let written = (|| -> std::io::Result<()> {
+            draft.as_file_mut().write_all(bytes)?;
+            if let Ok(old) = path.metadata() {
+                draft.as_file().set_permissions(old.permissions())?;
+            }
+            // Or a power cut could leave the new name on a file with nothing in it yet.
+            draft.as_file().sync_all()?;
+            if may_replace { draft.persist(&path) } else { draft.persist_noclobber(&path) }?;
+            Ok(())
+        })();
+        written.map_err(|error| match error.kind() {
+            ErrorKind::StorageFull | ErrorKind::QuotaExceeded | ErrorKind::FileTooLarge => refusal(
+                &path,
+                "there is no room for it on the disk",
+                "free some space or name another disk; any earlier file of that name is as it was",
+            ),
+            _ => refusal(&path, error, "check the disk and its permissions"),
+        })
     }
 }
 

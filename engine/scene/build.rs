@@ -7,7 +7,7 @@ use super::buildings::lay_out;
 use super::cast::Cast;
 use super::populate::Populator;
 use crate::base::{Dice, Problems, stable_hash};
-use crate::logic::{Bindings, commit};
+use crate::logic::{Bindings, Update, commit};
 use crate::model::{Model, SceneChange, compile_scene_change};
 use crate::planner::Catalog;
 use crate::sim::{Cue, Scenario, World};
@@ -36,17 +36,28 @@ pub fn build(
     let known_to = populator.known_to;
     world.settle(ground);
 
+    let mut stated = Vec::new();
     for fact in &blueprint.facts {
         match compile_scene_change(&model, &cast, &fact.text, fact.span, problems) {
             Some(SceneChange::Effect(effect)) => {
                 match world.evaluator(start).resolve(&[*effect], &mut Bindings::new()) {
-                    Ok(updates) => drop(commit(
-                        &model,
-                        &mut world,
-                        &updates,
-                        start,
-                        Some(&mut Dice::new(&[seed, stable_hash(&fact.text)])),
-                    )),
+                    Ok(updates) => {
+                        let key = stable_hash(&fact.text);
+                        commit(
+                            &model,
+                            &mut world,
+                            &updates,
+                            start,
+                            Some(&mut Dice::new(&[seed, key])),
+                        );
+                        stated.extend(updates.iter().filter_map(|own| match *own {
+                            Update::Set { entity, attribute, .. }
+                            | Update::Add { entity, attribute, .. } => {
+                                Some((entity, attribute, key))
+                            }
+                            _ => None,
+                        }));
+                    }
                     Err(fault) => problems.error(fault.span, "this cannot be made true", fault.why),
                 }
             }
@@ -68,21 +79,22 @@ pub fn build(
     }
     let cues = blueprint.timeline.iter().filter_map(|line| {
         let (text, span) = (line.change.text.clone(), line.change.span);
-        Some(Cue {
+        Some(Arc::new(Cue {
             time: line.time,
             change: compile_scene_change(&model, &cast, &text, span, problems)?,
             text,
             says: line.says.clone(),
-            span,
-        })
+            span: Some(span),
+        }))
     });
     Scenario {
         cues: cues.collect(),
         world,
         catalog,
         outdoors: cast.outdoors,
-        roster: cast.roster,
+        roster: Arc::new(cast.roster),
         known_to,
+        stated,
         start,
         seed,
     }

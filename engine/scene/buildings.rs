@@ -214,7 +214,11 @@ impl Layout<'_> {
         let (place, id) = (self.world.add(model.core.place), self.cast.roster.id(&model, way));
         let name = self.cast.roster.entry(way).and_then(|(stem, _)| stem.names.first().cloned());
         let names = vec![name.unwrap_or_else(|| format!("the {}", id.replace('_', " ")))];
-        let stem = self.cast.roster.add_stem(Stem { id: format!("outside_{id}"), names });
+        let stem = self.cast.roster.add_stem(Stem {
+            id: format!("outside_{id}"),
+            names,
+            settings: Vec::new(),
+        });
         self.cast.roster.label(place, Label { stem, number: 0 });
         create(
             &model,

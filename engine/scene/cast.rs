@@ -46,9 +46,11 @@ impl Cast {
             damaged: blueprint.damaged.clone(),
             total: 0,
         };
-        let stem = cast
-            .roster
-            .add_stem(Stem { id: "outdoors".to_owned(), names: vec!["the street".to_owned()] });
+        let stem = cast.roster.add_stem(Stem {
+            id: "outdoors".to_owned(),
+            names: vec!["the street".to_owned()],
+            settings: Vec::new(),
+        });
         cast.roster.label(cast.outdoors, Label { stem, number: 0 });
 
         let mut uses: FxHashMap<&str, u32> = FxHashMap::default();
@@ -99,8 +101,10 @@ impl Cast {
         }
         let count = entry.count.unwrap_or(1);
         let count = if self.afford(count.into(), entry.id.span, problems) { count } else { 1 };
-        let stem =
-            self.roster.add_stem(Stem { id: entry.id.text.clone(), names: entry.names.clone() });
+        let settings =
+            entry.settings.iter().map(|own| (own.0, own.1.fingerprint(&world.model, own.0)));
+        let (id, names) = (entry.id.text.clone(), entry.names.clone());
+        let stem = self.roster.add_stem(Stem { id, names, settings: settings.collect() });
         let things: Vec<EntityId> = (0..count).map(|_| world.add(entry.kind)).collect();
         for (position, &thing) in things.iter().enumerate() {
             self.roster.label(

@@ -7,13 +7,19 @@ mod blueprint;
 mod build;
 mod buildings;
 mod cast;
+#[cfg(any(feature = "view", test))]
+mod editing;
 mod entries;
 mod lots;
 mod populate;
+#[cfg(any(feature = "view", test))]
+mod splicing;
 mod timeline;
 mod values;
 mod yaml;
 
 pub use blueprint::{Blueprint, Document};
 pub use build::build;
+#[cfg(any(feature = "view", test))]
+pub use editing::Edit;
 pub use values::parse_moment;

@@ -2,7 +2,7 @@
 
 use super::yaml::{Node, Shape};
 use crate::base::*;
-use crate::model::{Attribute, KindId, Model, Type, Value};
+use crate::model::{Attribute, AttributeId, KindId, Model, Type, Value};
 use crate::syntax::tree::Name;
 
 /// No map is wider than this, so that a coordinate fits in 32 bits of millimetres.
@@ -21,6 +21,24 @@ pub enum Given {
     Nearest(KindId),
     /// A place made for the purpose.
     New(KindId),
+}
+
+impl Given {
+    /// The same for the same setting, in whatever order the KB declares things.
+    pub fn fingerprint(&self, model: &Model, attribute: AttributeId) -> u64 {
+        let value = |own: &Value| match (model[attribute].ty, own.word()) {
+            (Type::Choice(_), Some(word)) => model[word].clone(),
+            _ => own.0.to_string(),
+        };
+        crate::base::stable_hash(&match self {
+            Given::Range(low, high) => format!("{low}..{high}"),
+            Given::Among(values) => values.iter().map(value).collect::<Vec<_>>().join(" "),
+            Given::Named(names) => names.iter().map(|own| &*own.text).collect::<Vec<_>>().join(" "),
+            Given::Any(kind) => format!("any {}", model[*kind].name),
+            Given::Nearest(kind) => format!("nearest {}", model[*kind].name),
+            Given::New(kind) => format!("new {}", model[*kind].name),
+        })
+    }
 }
 
 pub fn parse_distance(text: &str) -> Option<Number> {

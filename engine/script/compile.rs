@@ -11,6 +11,8 @@ use crate::model::Model;
 pub struct Script {
     pub(super) file: FileId,
     pub(super) ast: Arc<AST>,
+    /// Of its text with no comments or layout.
+    pub(super) fingerprint: u64,
 }
 
 fn words(text: &str) -> impl Iterator<Item = &str> {
@@ -37,7 +39,9 @@ impl Script {
             });
             ast
         });
-        let script = Script { file, ast: Arc::new(ast) };
+        let fingerprint =
+            crate::base::stable_hash(&engine.compact_script(text).unwrap_or_default());
+        let script = Script { file, ast: Arc::new(ast), fingerprint };
         super::lint::lint(
             &script,
             &engine,

@@ -46,6 +46,7 @@ pub struct Call<'a> {
     pub dice: RefCell<Option<Dice>>,
     pub solved: &'a super::rewards::Solved,
     pub is_solving: Cell<bool>,
+    pub remarks: Option<&'a RefCell<Vec<super::remarks::Unplaced>>>,
 }
 
 scoped_thread_local!(pub static CALL: for<'a> &'a Call<'a>);
@@ -165,6 +166,7 @@ pub fn register(engine: &mut Engine, model: Option<&Arc<Model>>) {
         .register_get("asked", |goal: &mut GoalView| goal.is_asked);
     model.into_iter().for_each(|model| register_kb_names(engine, model));
     super::rewards::register(engine);
+    super::remarks::register(engine);
     register_things(engine);
     super::minds::register(engine);
     engine

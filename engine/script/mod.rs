@@ -7,6 +7,7 @@ mod functions;
 mod hooks;
 mod lint;
 mod minds;
+mod remarks;
 mod rewards;
 mod running;
 
@@ -17,7 +18,7 @@ use rhai::Dynamic;
 
 use crate::base::{DAY, MINUTE, Millis, Number, Problem};
 use crate::model::ActionId;
-use crate::sim::{Intent, Percept, Policy, Proposal, Prospect, Viewpoint, What};
+use crate::sim::{Intent, Ledger, Percept, Policy, Proposal, Prospect, Remark, Viewpoint};
 use functions::{GoalView, Outcome, Seen, Thing};
 use minds::BeliefView;
 use running::Hook;
@@ -135,7 +136,7 @@ impl Policy for Scripts {
     }
 
     fn react(&mut self, viewpoint: &Viewpoint, percept: &Percept) -> Vec<Intent> {
-        let (record, is_seen) = match percept {
+        let (seen, is_start) = match percept {
             Percept::Meeting(other) => {
                 return self.run_reaction(Hook::MEETS, viewpoint, Thing(*other));
             }
@@ -146,17 +147,12 @@ impl Policy for Scripts {
                     BeliefView(fact.clone(), *known),
                 );
             }
-            Percept::Happening { record, is_seen, .. } => (record, *is_seen),
+            &Percept::Happening { action, is_start, ref args, place, is_seen, .. } => {
+                (Seen { action, args: args.clone(), place, is_seen, request: None }, is_start)
+            }
         };
-        let (action, is_start) = match record.what {
-            What::Done(action) | What::Mishap(action) | What::Occasion(action) => (action, false),
-            What::Action(action) | What::Continued(action) => (action, true),
-            _ => return Vec::new(),
-        };
-        let seen =
-            Seen { action, args: record.args.clone(), place: record.place, is_seen, request: None };
         let mut intents =
-            self.run_reaction(Hook::reaction(action, is_start), viewpoint, seen.clone());
+            self.run_reaction(Hook::reaction(seen.action, is_start), viewpoint, seen.clone());
         if !is_start {
             intents.extend(self.run_reaction(Hook::PERCEIVES, viewpoint, seen));
         }
@@ -168,6 +164,21 @@ impl Policy for Scripts {
     }
 
     fn calls(&self) -> u64 {
-        self.calls
+        self.ledger.calls
+    }
+
+    fn ledger(&self) -> Ledger {
+        self.ledger.clone()
+    }
+
+    fn resume(&mut self, ledger: &Ledger) {
+        self.ledger.calls = ledger.calls;
+        if self.ledger.fingerprint == ledger.fingerprint {
+            ledger.failures.iter().for_each(|own| _ = self.retire(own.0.as_deref(), own.1));
+        }
+    }
+
+    fn listen(&mut self, keeps: bool) -> Vec<Remark> {
+        std::mem::replace(&mut self.remarks, keeps.then(Vec::new)).unwrap_or_default()
     }
 }

@@ -8,9 +8,9 @@ use rhai::{AST, CallFnOptions, Dynamic, Engine, FuncArgs, Scope};
 use super::functions::{Call, Outcome};
 use super::rewards::Solved;
 use super::{Script, engine, failure, hooks};
-use crate::base::{Problem, Sources, Span};
+use crate::base::{Problem, Sources, Span, stable_mix};
 use crate::model::{ActionId, Model};
-use crate::sim::{Intent, Prospect, Viewpoint};
+use crate::sim::{Intent, Ledger, Prospect, Remark, Viewpoint};
 
 /// All the scripts of a scene.
 #[derive(Clone, Default)]
@@ -64,7 +64,8 @@ pub struct Scripts {
     reported: Vec<Option<Span>>,
     pub(super) handles_beliefs: bool,
     pub(super) problems: Vec<Problem>,
-    pub(super) calls: u64,
+    pub(super) ledger: Ledger,
+    pub(super) remarks: Option<Vec<Remark>>,
 }
 
 impl Scripts {
@@ -109,7 +110,11 @@ impl Scripts {
             handles_beliefs: all()
                 .any(|script| script.calls("belief") || script.defines(hooks::LEARNS)),
             problems: Vec::new(),
-            calls: 0,
+            ledger: Ledger {
+                fingerprint: stable_mix(all().map(|own| own.fingerprint)),
+                ..Ledger::default()
+            },
+            remarks: None,
         }
     }
 
@@ -154,12 +159,25 @@ impl Scripts {
                     intents.extend(result.1);
                 }
                 (None, Some(failed)) => {
-                    (self.policies[failed], policy, value, intents, position) =
-                        (None, None, first, Vec::new(), 0)
+                    self.retire(None, failed);
+                    (policy, value, intents, position) = (None, first, Vec::new(), 0)
                 }
-                (None, None) => _ = self.common[hook.0].remove(position),
+                (None, None) => _ = self.retire(Some(&self.names[hook.0].clone()), position),
             }
         }
+    }
+
+    /// Leaves out one script's hook, or with no hook, a group's script.
+    pub(super) fn retire(&mut self, hook: Option<&str>, position: usize) -> Option<()> {
+        match hook {
+            Some(hook) => {
+                let units = &mut self.common[self.names.iter().position(|own| own == hook)?];
+                (position < units.len()).then(|| units.remove(position))?;
+            }
+            None => *self.policies.get_mut(position)? = None,
+        }
+        self.ledger.failures.push((hook.map(str::to_owned), position));
+        Some(())
     }
 
     fn call<T>(
@@ -171,7 +189,8 @@ impl Scripts {
         read: impl Fn(Dynamic) -> Outcome<T>,
         is_of_a_group: bool,
     ) -> Option<(T, Vec<Intent>)> {
-        self.calls += 1;
+        self.ledger.calls += 1;
+        let remarks = self.remarks.is_some().then(RefCell::default);
         let (Unit { parts, ast, solved }, name) = (&self.units[unit], &*self.names[hook.0]);
         let run = |engine: &Engine| {
             let may_intend = hook != Hook::GOAL_VALUE && hook != Hook::REQUEST_VALUE;
@@ -184,6 +203,7 @@ impl Scripts {
                 dice: RefCell::default(),
                 solved,
                 is_solving: false.into(),
+                remarks: remarks.as_ref(),
             };
             let options = CallFnOptions::new().eval_ast(false);
             let value = call.lend(|| {
@@ -197,7 +217,11 @@ impl Scripts {
             })?;
             Ok((read(value)?, call.intents.into_inner()))
         };
-        let error: Box<rhai::EvalAltResult> = match run(&self.engine) {
+        let outcome = run(&self.engine);
+        if let Some((kept, made)) = self.remarks.as_mut().zip(remarks.as_ref()) {
+            kept.extend(made.take().into_iter().map(|own| own.place(parts, &self.sources)));
+        }
+        let error: Box<rhai::EvalAltResult> = match outcome {
             Ok(result) => return Some(result),
             Err(error) => error,
         };

@@ -1,7 +1,10 @@
 //! What has happened, and why. It streams out; the town keeps none of it.
 
+use std::sync::Arc;
+
 use smallvec::SmallVec;
 
+use super::{Cue, Differences};
 use crate::base::Time;
 use crate::logic::{Bindings, Evaluator, Fact};
 use crate::model::*;
@@ -56,8 +59,10 @@ pub enum What {
     Offended(NormId),
     /// A layer is switched on or off.
     Switched(AttributeId, bool),
-    /// A line of the scene's timeline, by its position.
-    Cue(usize),
+    /// A line of the scene's timeline, or a command that reads like one.
+    Cue(Arc<Cue>),
+    /// The files have been edited: what is different, and what could not be carried over.
+    Reload(Box<Differences>),
 }
 
 /// Why a step fell through.
@@ -122,7 +127,7 @@ impl What {
             What::Event(id) => &model[id].signature,
             What::Setback(task, _) => model.signature(task),
             What::Breach(id) | What::Offended(id) => &model[id].signature,
-            What::Cue(_) | What::Told(..) | What::Switched(..) => return None,
+            What::Cue(_) | What::Told(..) | What::Switched(..) | What::Reload(_) => return None,
         })
     }
 }

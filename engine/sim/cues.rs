@@ -1,5 +1,7 @@
 //! The scene's timeline, as it falls due.
 
+use std::sync::Arc;
+
 use super::{Town, What};
 use crate::base::{Dice, Span, Time, stable_hash};
 use crate::logic::{Bindings, Facts, Fault};
@@ -12,7 +14,8 @@ pub struct Cue {
     pub change: SceneChange,
     pub text: String,
     pub says: Option<String>,
-    pub span: Span,
+    /// A command is in no file.
+    pub span: Option<Span>,
 }
 
 impl Town {
@@ -23,20 +26,33 @@ impl Town {
     /// Takes the cues that fall at this very instant, ahead of anyone's turn.
     pub fn take_due_cues(&mut self) {
         while self.next_cue_time() <= self.now {
+            self.steps += 1;
             self.take_cue();
         }
     }
 
     pub(super) fn take_cue(&mut self) {
-        let (scenario, index) = (self.scenario.clone(), self.next_cue);
+        let cue = self.scenario.cues[self.next_cue].clone();
         self.next_cue += 1;
-        if let Err(fault) = self.carry_out(&scenario.cues[index], What::Cue(index)) {
+        if let Err(fault) = self.carry_out(&cue) {
             self.report(fault);
         }
     }
 
-    fn carry_out(&mut self, cue: &Cue, what: What) -> Result<(), Fault> {
-        let gone = Fault { span: cue.span, why: "one of its things is gone, or of the wrong kind" };
+    /// Takes a line that is in no timeline. If it fails, it has changed nothing.
+    pub fn command(&mut self, cue: &Arc<Cue>) -> Result<(), Fault> {
+        self.carry_out(cue)?;
+        self.spread_news();
+        self.track_missiles();
+        Ok(())
+    }
+
+    fn carry_out(&mut self, cue: &Arc<Cue>) -> Result<(), Fault> {
+        let what = What::Cue(cue.clone());
+        let gone = Fault {
+            span: cue.span.unwrap_or_default(),
+            why: "one of its things is gone, or of the wrong kind",
+        };
         match &cue.change {
             SceneChange::Effect(effect) => {
                 let effects = std::slice::from_ref(&**effect);
@@ -65,7 +81,10 @@ impl Town {
             SceneChange::Mishap(mishap, args) => {
                 let args = self.arguments(&self.model[*mishap].signature, args).ok_or(gone)?;
                 if !self.can_occur(*mishap, &args) {
-                    return Err(Fault { span: cue.span, why: "the mishap's needs do not hold" });
+                    return Err(Fault {
+                        span: cue.span.unwrap_or_default(),
+                        why: "the mishap's needs do not hold",
+                    });
                 }
                 let cause = self.record(what, &args, []);
                 self.occur(*mishap, &args, Some(cause));

@@ -24,6 +24,12 @@ pub enum EntryState {
 }
 
 pub struct EntryView<'a> {
+    pub serial: u32,
+    /// The happening that it last followed from, and the start of its running action.
+    pub cause: Option<u64>,
+    pub started: Option<u64>,
+    /// How many steps of its plan have been taken.
+    pub taken: usize,
     pub signature: &'a Signature,
     pub args: &'a [Value],
     pub asker: Option<EntityId>,
@@ -114,6 +120,10 @@ impl Town {
                 .times(beliefs.evaluator().weight(own.job.agent, own.goal()?))
         };
         EntryView {
+            serial: own.job.serial,
+            cause: own.cause,
+            started: own.running().map(|own| own.started),
+            taken: course.map_or(0, |own| own.next),
             signature: own.signature(model),
             args: course.map_or(&own.args, |course| &course.given),
             asker: own.duty().and_then(|duty| Some(self.requests.get(&duty.request)?.asker.agent)),

@@ -5,6 +5,7 @@
 
 mod acting;
 mod audit;
+mod carrying;
 mod chronicle;
 mod cues;
 mod culture;
@@ -20,16 +21,19 @@ mod sensing;
 mod space;
 mod thinking;
 mod town;
+pub mod tracing;
 mod world;
 
+pub use carrying::{Differences, Snapshot};
 pub use chronicle::{Reason, Record, What, Why};
 pub use cues::Cue;
 pub use inspecting::{EntryState, EntryView};
 pub use mind::{Knowledge, Origin, Percept};
 pub use performing::Performance;
-pub use policy::{Intent, Policy, Proposal, Prospect, Viewpoint};
+pub use policy::{Intent, Ledger, Policy, Proposal, Prospect, Remark, Viewpoint};
 pub use roster::{Label, Roster, Stem};
 pub use space::{GroundBuilder, NodeId, Opening, Role, Site, Underway};
 pub use thinking::Deliberation;
 pub use town::{Counts, Scenario, Town};
+pub use tracing::Trace;
 pub use world::World;

@@ -1,9 +1,11 @@
 //! The door through which scripts shape what residents choose. They read beliefs, and write
 //! nothing but intents.
 
+use serde::{Deserialize, Serialize};
+
 use super::mind::{Mind, Outlook};
 use super::{Knowledge, Percept, Roster, Scenario};
-use crate::base::{Millis, Number, Problem};
+use crate::base::{Millis, Number, Problem, Span};
 use crate::logic::{Evaluator, Fact};
 use crate::model::{ActionId, EntityId, GoalId, Value, Values};
 
@@ -84,6 +86,24 @@ pub enum Intent {
     Tell(EntityId, Fact),
 }
 
+/// What a policy has to remember across a save.
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub struct Ledger {
+    /// It changes whenever the scripts do, comments and layout aside.
+    pub fingerprint: u64,
+    pub calls: u64,
+    /// In order, each hook that has failed with its script's position, or with no hook, a group's script.
+    pub failures: Vec<(Option<String>, usize)>,
+}
+
+/// Something that a script has to say of how it decided.
+#[derive(Clone, Debug)]
+pub struct Remark {
+    pub label: String,
+    pub value: String,
+    pub span: Option<Span>,
+}
+
 pub trait Policy: Send + Sync {
     /// What a goal is worth to an agent. At zero or less, it is left for now.
     fn goal_value(&mut self, viewpoint: &Viewpoint, prospect: &Prospect) -> Number;
@@ -112,4 +132,12 @@ pub trait Policy: Send + Sync {
     fn take_problems(&mut self) -> Vec<Problem>;
 
     fn calls(&self) -> u64;
+
+    fn ledger(&self) -> Ledger;
+
+    /// Scripts that have failed stay out, unless they have been edited since.
+    fn resume(&mut self, ledger: &Ledger);
+
+    /// Starts or stops keeping remarks, and gives those that have been kept.
+    fn listen(&mut self, keeps: bool) -> Vec<Remark>;
 }

@@ -1,25 +1,30 @@
 //! What things are called. A crowd shares one entry, so a million names take no strings.
 
+use serde::{Deserialize, Serialize};
+
 use super::per_thing::PerThing;
 use crate::base::{Dice, Number, stable_hash};
-use crate::model::{EntityId, Model, SceneNames};
+use crate::model::{AttributeId, EntityId, Model, SceneNames};
 
 /// One entry of a scene.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Stem {
     pub id: String,
     /// What a story calls its things, in turn. If empty, the narrator makes something up.
+    #[serde(skip)]
     pub names: Vec<String>,
+    /// For each attribute that it sets, a number that changes whenever the setting does.
+    pub settings: Vec<(AttributeId, u64)>,
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct Label {
     pub stem: u32,
     /// From 1 where the entry makes several things, and otherwise 0.
     pub number: u32,
 }
 
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Roster {
     stems: Vec<Stem>,
     labels: PerThing<(EntityId, Label)>,
@@ -33,6 +38,14 @@ impl Roster {
 
     pub fn label(&mut self, entity: EntityId, label: Label) {
         self.labels.put(entity, (entity, label));
+    }
+
+    pub fn stems(&self) -> &[Stem] {
+        &self.stems
+    }
+
+    pub fn labels(&self) -> impl Iterator<Item = (EntityId, Label)> {
+        self.labels.values().copied()
     }
 
     /// The scene's entry for a thing, and the thing's number within it.

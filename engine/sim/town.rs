@@ -1,31 +1,35 @@
 //! The discrete-event loop, and the services that agents' turns draw on.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use fast_paths::PathCalculator;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::acting::{Claims, Missile, Request};
+use super::carrying::Baseline;
 use super::digest::Digest;
 use super::mind::{Course, Intention, Job, Mind};
 use super::per_thing::PerThing;
 use super::schedule::{Due, Schedule, Topic};
-use super::{Cue, Deliberation, Policy, Record, Roster, What, World};
+use super::{Cue, Deliberation, Policy, Record, Roster, Trace, What, World};
 use crate::base::{Dice, Millis, Problem, Span, Time, stable_hash};
 use crate::logic::{Bindings, Fault};
 use crate::model::*;
 use crate::planner::Catalog;
 
 /// A scene, built for one seed. It never changes, and is what every agent expects of the town.
+#[derive(Clone)]
 pub struct Scenario {
     pub world: World,
     pub catalog: Arc<Catalog>,
-    pub roster: Roster,
+    pub roster: Arc<Roster>,
     pub outdoors: EntityId,
     /// Each agent with a thing whose secrets it knows.
     pub known_to: FxHashSet<(EntityId, EntityId)>,
+    /// Each attribute that one of the scene's facts sets, and a hash of that fact.
+    pub stated: Vec<(EntityId, AttributeId, u64)>,
     /// In order of time.
-    pub cues: Vec<Cue>,
+    pub cues: Vec<Arc<Cue>>,
     pub start: Time,
     pub seed: u64,
 }
@@ -57,6 +61,12 @@ pub struct Town {
     pub observed: Option<(EntityId, Option<Deliberation>)>,
     /// The town cannot go on. A problem says why.
     pub halted: bool,
+    /// How many steps it has taken, which places an input exactly in a replay.
+    pub steps: u64,
+    /// Kept only while a run is replayed to explain it.
+    pub trace: Option<Box<Trace>>,
+    /// Worked out when the first snapshot is taken.
+    pub(super) baseline: OnceLock<Arc<Baseline>>,
     pub(super) minds: PerThing<Box<Mind>>,
     /// Whose turn it is. That agent needs no waking.
     pub(super) in_turn: Option<EntityId>,
@@ -82,15 +92,29 @@ pub struct Town {
     pub(super) next_cue: usize,
     problems: Vec<Problem>,
     reported: FxHashSet<Span>,
-    last_id: u64,
+    pub(super) last_id: u64,
 }
 
 impl Town {
     pub fn new(scenario: Arc<Scenario>, policy: Box<dyn Policy>) -> Self {
-        let mut world = scenario.world.clone();
+        let mut town = Self::deserted(scenario.world.clone(), scenario, policy);
+        let agents: Vec<EntityId> = town.world.entities(town.model.core.agent).collect();
+        agents.into_iter().for_each(|agent| town.enlist(agent));
+        town.schedule_first_mishaps(|_| true);
+        town.open_calendar(|_| true);
+        town.spread_news();
+        town
+    }
+
+    /// A town in which nobody has a mind yet, and nothing is due.
+    pub(super) fn deserted(
+        mut world: World,
+        scenario: Arc<Scenario>,
+        policy: Box<dyn Policy>,
+    ) -> Self {
         world.journal = Some(Vec::new());
         let model = world.model.clone();
-        let mut town = Self {
+        Self {
             calculator: world.ground.calculator(),
             digest: Digest::new(&model),
             now: scenario.start,
@@ -118,13 +142,10 @@ impl Town {
             reported: FxHashSet::default(),
             next_cue: 0,
             last_id: 0,
-        };
-        let agents: Vec<EntityId> = town.world.entities(town.model.core.agent).collect();
-        agents.into_iter().for_each(|agent| town.enlist(agent));
-        town.schedule_first_mishaps();
-        town.open_calendar();
-        town.spread_news();
-        town
+            steps: 0,
+            trace: None,
+            baseline: OnceLock::new(),
+        }
     }
 
     pub fn counts(&self) -> Counts {
@@ -147,7 +168,7 @@ impl Town {
             self.now = if self.halted { self.now } else { self.now.max(end) };
             return false;
         }
-        self.now = time;
+        (self.now, self.steps) = (time, self.steps + 1);
         if time == cue {
             self.take_cue();
         } else if time == contact {

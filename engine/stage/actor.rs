@@ -115,6 +115,9 @@ impl Actor {
         });
         self.course = ahead.unwrap_or(moved).try_normalize().unwrap_or(self.course);
         self.pace = trip.map_or(STROLL * self.stature, |own| own.speed.to_f64() as f32);
+        // Whoever is seized from a few metres off has to come alongside.
+        let is_apart = carrier != self.id && self.position.distance(spot) > 1.5;
+        self.pace *= if is_apart { 1.6 } else { 1.0 };
         (self.is_travelling, self.walls) = (trip.is_some(), walls(town, place));
 
         // On the street, each keeps to a lane of its own on the right, and a prisoner beside its keeper.

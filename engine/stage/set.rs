@@ -123,9 +123,12 @@ pub fn prop(town: &Town, id: EntityId) -> Option<Prop> {
         [0.0, 1.0, -1.0][slot / 6] * 0.2,
     );
     let Some([least, most]) = world.holder(thing).and_then(|place| walls(town, place)) else {
+        // In an open place, each kind has a heap of its own around the middle.
+        let heap = glam::Quat::from_rotation_y(thing.kind().index() as f32 * 2.4) * Vec3::X;
+        let heap = if world.underway(thing).is_some() { Vec3::ZERO } else { heap };
         return Some(Prop {
             id,
-            position: lifted(world.stance(thing, town.now)?) + shift,
+            position: lifted(world.stance(thing, town.now)?) + heap + shift,
             table: None,
         });
     };

@@ -80,6 +80,7 @@ impl Reader<'_, '_> {
             is_secret: false,
             is_news: false,
             forget_after: None,
+            means: Vec::new(),
         });
         file.occasions.push(occasion);
         Some(())

@@ -9,6 +9,7 @@ impl Reader<'_, '_> {
     pub fn file(&mut self, root: Pair) -> File {
         let mut file = File::default();
         for pair in root.into_inner() {
+            file.gists.extend(super::gists::Gist::of(&pair));
             match pair.as_rule() {
                 Rule::import => file.imports.extend(self.import(&pair)),
                 Rule::affordance => file.affordances.extend(self.names(&pair)),
@@ -51,6 +52,7 @@ impl Reader<'_, '_> {
             is_secret: has(pair, Rule::kw_secret),
             is_news: has(pair, Rule::kw_news),
             forget_after: self.first_expression(pair),
+            means: children(pair, Rule::meaning).filter_map(|own| self.wording(&own)).collect(),
         })
     }
 

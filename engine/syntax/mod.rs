@@ -5,6 +5,7 @@ mod culture;
 mod declarations;
 mod errors;
 mod expressions;
+mod gists;
 mod motions;
 mod reader;
 pub mod tree;

@@ -11,6 +11,7 @@ pub struct Name {
 
 #[derive(Debug, Default)]
 pub struct File {
+    pub gists: Vec<super::gists::Gist>,
     pub imports: Vec<Name>,
     pub affordances: Vec<Name>,
     pub kinds: Vec<Kind>,
@@ -108,6 +109,7 @@ pub struct Relation {
     pub is_secret: bool,
     pub is_news: bool,
     pub forget_after: Option<Expr>,
+    pub means: Vec<Wording>,
 }
 
 #[derive(Debug)]

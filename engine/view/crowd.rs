@@ -58,7 +58,14 @@ impl Viewer {
             .iter()
             .filter(|own| is_near(own.area))
             .for_each(|own| own.doors(&mut shapes, nearest));
-        if let Some((foot, _)) = self.selected.and_then(|own| self.stage.find(simulation, own)) {
+        if let Some([a, b]) = self.editor.dragged {
+            let corners = [a, a.with_x(b.x), b, b.with_x(a.x), a].map(|own| own.with_y(0.3));
+            let width = (self.camera.distance / 300.0).max(0.07);
+            corners.windows(2).for_each(|own| shapes.strip(own[0], own[1], width, [255, 232, 60]));
+        }
+        let ringed =
+            if self.editor.is_open { &self.editor.marked } else { self.selected.as_slice() };
+        for (foot, _) in ringed.iter().filter_map(|&own| self.stage.find(simulation, own)) {
             let at = |step: usize| {
                 foot.with_y(0.04)
                     + Quat::from_rotation_y(step as f32 * TAU / 20.0)

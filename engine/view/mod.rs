@@ -5,6 +5,7 @@ mod buildings;
 mod camera;
 mod capture;
 mod crowd;
+mod editing;
 mod headless;
 mod mesh;
 mod overlay;
@@ -68,7 +69,10 @@ pub fn open(simulation: Simulation, show: Show) -> Result<(), String> {
         return Err(NO_DISPLAY.to_owned());
     }
     let capture = show.capture.clone();
-    let viewer = Viewer::new(simulation, show);
+    let mut viewer = Viewer::new(simulation, show);
+    if capture.is_none() {
+        viewer.watch_files();
+    }
     // Bevy panics when it finds no window system or no graphics adapter.
     std::panic::set_hook(Box::new(|info| {
         eprintln!("the viewer stopped: {}", info.payload_as_str().unwrap_or("no reason given"))

@@ -6,7 +6,7 @@ use std::time::Duration;
 use glam::Vec3;
 
 use super::Listener;
-use crate::api::{Beat, Doing, Id, Moment, Simulation};
+use crate::api::{Beat, Directory, Doing, Id, Moment, Simulation};
 
 /// Simulated seconds for each real one.
 pub const SPEEDS: [f32; 5] = [1.0, 5.0, 20.0, 120.0, 900.0];
@@ -15,7 +15,9 @@ const SPANS_KEPT: usize = 60;
 /// How many happenings a frame looks through for a notable one, and for how long that goes on.
 const SEEKING_PACE: usize = 1_000;
 const LONGEST_SEARCH: Duration = Duration::from_secs(2 * 24 * 3600);
+const CHECKPOINT_GAP: Duration = Duration::from_secs(20 * 60);
 
+#[derive(Clone)]
 pub struct Line {
     pub time: Moment,
     pub text: String,
@@ -25,6 +27,7 @@ pub struct Line {
 }
 
 /// An action, from when until when.
+#[derive(Clone)]
 pub struct Span {
     pub doing: Doing,
     pub from: Moment,
@@ -44,11 +47,16 @@ pub struct Playback {
     listener: Option<Listener>,
     /// Simulated time that has not yet added up to a millisecond.
     owed: Duration,
+    next_checkpoint: Moment,
+    /// The run as it was before going back, with its story, until this one goes on from that time.
+    future: Option<(Simulation, VecDeque<Line>, Moment)>,
 }
 
 impl Playback {
     pub fn new(simulation: Simulation, listener: Option<Listener>) -> Self {
         Self {
+            next_checkpoint: simulation.now() + CHECKPOINT_GAP,
+            future: None,
             simulation,
             story: VecDeque::new(),
             spans: HashMap::new(),
@@ -110,10 +118,47 @@ impl Playback {
 
     pub fn run_until(&mut self, end: Moment) {
         while self.next_beat(end).is_some() {}
-        self.take_trouble();
+        self.take_stock();
     }
 
-    fn take_trouble(&mut self) {
+    /// The furthest that the run has been.
+    pub fn horizon(&self) -> Moment {
+        self.future.as_ref().map_or(self.simulation.now(), |own| own.0.now())
+    }
+
+    /// Goes to another moment, and stops there. Gives the names that ids had before.
+    pub fn travel(&mut self, to: Moment) -> Directory {
+        let (directory, files) = (self.simulation.directory(), self.simulation.project().clone());
+        let past = self.future.as_ref().map_or(&self.simulation, |own| &own.0).rewound(to);
+        let left = std::mem::replace(&mut self.simulation, past);
+        let (run, story, _) = self.future.take().unwrap_or((left, self.story.clone(), to));
+        self.simulation.catch_up(&files);
+        let now = self.simulation.now();
+        self.story = story.iter().filter(|own| own.time < now).cloned().collect();
+        for spans in self.spans.values_mut() {
+            spans.retain(|own| own.from < now);
+            spans.iter_mut().for_each(|own| own.until = own.until.filter(|&own| own < now));
+        }
+        (self.future, self.next_checkpoint) = (Some((run, story, now)), now + CHECKPOINT_GAP);
+        (self.is_paused, self.seeking) = (true, None);
+        self.trouble.clear();
+        directory
+    }
+
+    pub fn rename(&mut self, heir: impl Fn(Id) -> Option<Id>) {
+        let later = self.future.iter_mut().flat_map(|own| &mut own.1);
+        self.story.iter_mut().chain(later).for_each(|own| own.agent = own.agent.and_then(&heir));
+        self.spans =
+            self.spans.drain().filter_map(|(agent, spans)| Some((heir(agent)?, spans))).collect();
+    }
+
+    fn take_stock(&mut self) {
+        let now = self.simulation.now();
+        self.future.take_if(|own| own.2 != now);
+        if now >= self.next_checkpoint {
+            self.simulation.checkpoint();
+            self.next_checkpoint = now + CHECKPOINT_GAP;
+        }
         for diagnostic in self.simulation.take_diagnostics() {
             eprintln!("{diagnostic}\n");
             self.trouble.push(diagnostic.message().to_owned());
@@ -137,7 +182,7 @@ impl Playback {
                     is_notable.then_some(Some((agent, position)))
                 })
             });
-            self.take_trouble();
+            self.take_stock();
             if found.is_some() {
                 (self.seeking, self.speed) = (None, SPEEDS[0]);
             }

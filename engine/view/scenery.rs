@@ -31,7 +31,7 @@ pub struct Scenery {
     pub extent: Vec2,
     pub places: Vec<Place>,
     pub buildings: Vec<Building>,
-    map: Map,
+    pub map: Map,
 }
 
 pub fn chunk(point: Vec3) -> ChunkKey {

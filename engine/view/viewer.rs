@@ -5,6 +5,7 @@ use std::time::Duration;
 use glam::Vec3;
 
 use super::camera::{CLOSE_UP, Camera};
+use super::editing::Editor;
 use super::mesh::Shapes;
 use super::panels::Panels;
 use super::playback::Playback;
@@ -40,12 +41,17 @@ pub struct Viewer {
     /// Where the camera is gliding to.
     pub(super) destination: Option<Vec3>,
     pub(super) last_size: (usize, usize),
-    painted: Option<Layer>,
+    pub(super) editor: Editor,
+    pub(super) painted: Option<Layer>,
+    /// The scenery has yet to be drawn.
+    pub(super) is_map_new: bool,
     frames: u32,
 }
 
 /// What has to be drawn anew.
 pub(super) struct Changes {
+    /// All that never moves, in place of what there was, lids included.
+    pub scenery: Option<Vec<[Shapes; 2]>>,
     pub crowd: Shapes,
     pub lids: Vec<(ChunkKey, [Shapes; 2])>,
     pub overlay: Option<Vec<u8>>,
@@ -69,6 +75,8 @@ impl Viewer {
             selected: show.inspect,
             destination: None,
             last_size: (0, 0),
+            editor: Editor::default(),
+            is_map_new: true,
             painted: None,
             frames: 0,
         };
@@ -135,6 +143,7 @@ impl Viewer {
 
     /// Moves the run on by so much real time.
     pub fn run(&mut self, real: Duration) {
+        self.follow_files();
         if let Some((agent, position)) = self.playback.advance(real) {
             self.go_to(agent, position);
         }
@@ -154,6 +163,8 @@ impl Viewer {
         let overlay = repainted.map(|layer| overlay::paint(layer, self.scenery.extent));
         self.painted = repainted.cloned().or(self.painted.take());
         Changes {
+            scenery: std::mem::take(&mut self.is_map_new)
+                .then(|| self.scenery.build().into_iter().collect()),
             crowd: self.draw_crowd(),
             lids: self.roofs.rebuild(&self.scenery.buildings),
             overlay,
@@ -173,6 +184,7 @@ impl Viewer {
     pub(super) fn window_title(&self) -> String {
         let selected =
             self.selected.map(|own| format!(" - {}", self.playback.simulation.noun(own)));
-        format!("Folkways: {}{}", self.title, selected.unwrap_or_default())
+        let unsaved = if self.editor.draft.len() > 0 { "*" } else { "" };
+        format!("Folkways: {}{unsaved}{}", self.title, selected.unwrap_or_default())
     }
 }

@@ -11,6 +11,7 @@ use bevy::log::{Level, LogPlugin};
 use bevy::mesh::{Indices, PrimitiveTopology};
 use bevy::prelude::*;
 use bevy::render::render_resource::{Extent3d, TextureDimension, TextureFormat};
+use bevy::window::WindowCloseRequested;
 use bevy_egui::{EguiContexts, EguiPlugin, EguiPrimaryContextPass};
 
 use super::camera::FIELD_OF_VIEW;
@@ -30,6 +31,7 @@ struct Canvas {
     /// For what is solid, and for what is lit at night.
     materials: [Handle<StandardMaterial>; 2],
     crowd: Handle<Mesh>,
+    scenery: Vec<Entity>,
     lids: HashMap<ChunkKey, Vec<Entity>>,
     overlay: Handle<StandardMaterial>,
 }
@@ -41,14 +43,18 @@ pub fn app(viewer: Viewer, capture: Option<Capture>) -> App {
     let window =
         Window { title: viewer.window_title(), resolution: (1280, 720).into(), ..default() };
     let plugins = DefaultPlugins
-        .set(WindowPlugin { primary_window: Some(window), ..default() })
+        .set(WindowPlugin {
+            primary_window: Some(window),
+            close_when_requested: false,
+            ..default()
+        })
         .set(LogPlugin { level: Level::ERROR, filter: String::new(), ..default() });
     let mut app = App::new();
     app.add_plugins((plugins, EguiPlugin::default()))
         .insert_resource(State(viewer))
         .init_resource::<Beat>()
         .add_systems(Startup, build)
-        .add_systems(Update, (redraw, aim, daylight).chain())
+        .add_systems(Update, (redraw, aim, daylight, close).chain())
         .add_systems(EguiPrimaryContextPass, panels);
     match capture {
         Some(capture) => capture::add_to(&mut app, capture),
@@ -59,6 +65,16 @@ pub fn app(viewer: Viewer, capture: Option<Capture>) -> App {
 
 pub fn exit(viewer: &Viewer) -> AppExit {
     if viewer.playback.trouble.is_empty() { AppExit::Success } else { AppExit::error() }
+}
+
+fn close(
+    mut requests: MessageReader<WindowCloseRequested>,
+    mut viewer: ResMut<State>,
+    mut exits: MessageWriter<AppExit>,
+) {
+    if requests.read().count() > 0 && viewer.may_close() {
+        exits.write(AppExit::Success);
+    }
 }
 
 fn keep_time(
@@ -104,7 +120,6 @@ impl Canvas {
 
 fn build(
     mut commands: Commands,
-    viewer: Res<State>,
     mut meshes: ResMut<Assets<Mesh>>,
     mut materials: ResMut<Assets<StandardMaterial>>,
 ) {
@@ -115,28 +130,19 @@ fn build(
             materials.add(StandardMaterial { unlit: true, ..default() }),
         ],
         crowd: meshes.add(mesh(Shapes::default())),
+        scenery: Vec::new(),
         lids: HashMap::new(),
         overlay: materials.add(StandardMaterial { alpha_mode: AlphaMode::Blend, ..matt }),
     };
-    viewer
-        .scenery
-        .build()
-        .into_iter()
-        .for_each(|chunk| _ = canvas.spawn(&mut commands, &mut meshes, chunk));
     commands.spawn((
         Mesh3d(canvas.crowd.clone()),
         MeshMaterial3d(canvas.materials[0].clone()),
         NoFrustumCulling,
     ));
-    let (sheet, middle) = (
-        Plane3d::new(Vec3::Y, viewer.scenery.extent / 2.0),
-        on_ground((viewer.scenery.extent / 2.0).into()),
-    );
     commands.spawn((
         Overlay,
-        Mesh3d(meshes.add(sheet)),
+        Mesh3d(meshes.add(Plane3d::new(Vec3::Y, Vec2::ONE))),
         MeshMaterial3d(canvas.overlay.clone()),
-        Transform::from_translation(middle.with_y(-0.07)),
         NotShadowCaster,
         Visibility::Hidden,
     ));
@@ -150,9 +156,22 @@ fn redraw(
     (mut viewer, beat, mut canvas): (ResMut<State>, Res<Beat>, ResMut<Canvas>),
     (mut meshes, mut images): (ResMut<Assets<Mesh>>, ResMut<Assets<Image>>),
     mut materials: ResMut<Assets<StandardMaterial>>,
-    mut sheet: Single<&mut Visibility, With<Overlay>>,
+    sheet: Single<(&mut Visibility, &mut Transform), With<Overlay>>,
 ) -> Result {
-    let changes = viewer.draw(beat.0);
+    let (changes, (mut sheet, mut placement)) = (viewer.draw(beat.0), sheet.into_inner());
+    if let Some(scenery) = changes.scenery {
+        let new = scenery
+            .into_iter()
+            .flat_map(|own| canvas.spawn(&mut commands, &mut meshes, own))
+            .collect();
+        let old = std::mem::replace(&mut canvas.scenery, new);
+        old.into_iter()
+            .chain(canvas.lids.drain().flat_map(|own| own.1))
+            .for_each(|own| commands.entity(own).despawn());
+        let half = viewer.scenery.extent / 2.0;
+        *placement = Transform::from_translation(on_ground(half.into()).with_y(-0.07))
+            .with_scale(Vec3::new(half.x, 1.0, half.y));
+    }
     meshes.insert(&canvas.crowd, mesh(changes.crowd))?;
     for (key, chunk) in changes.lids {
         let entities = canvas.spawn(&mut commands, &mut meshes, chunk);

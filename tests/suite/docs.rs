@@ -61,3 +61,14 @@ fn the_readme_shows_a_storyline_of_the_burglary() {
             .all(|(line, step)| line.contains(&step.name) && line.ends_with(&step.text.unwrap()))
     );
 }
+
+#[test]
+fn the_manual_shows_what_why_prints() {
+    let (_, printed, _) =
+        folkways(&repository(""), "why burglary mina --seed 7 --not report --at 19:25");
+    let shown = blocks("docs/why.md", "why");
+    assert!(
+        shown.lines().count() > 5 && shown.lines().all(|line| printed.contains(line)),
+        "{printed}"
+    );
+}

@@ -171,3 +171,41 @@ pub fn joint<'p>(pose: &'p Pose, name: &str) -> &'p Joint {
 pub fn apart(a: [f32; 3], b: [f32; 3]) -> f32 {
     a.iter().zip(b).map(|(a, b)| (a - b).powi(2)).sum::<f32>().sqrt()
 }
+
+pub const SHIPPED: [&str; 6] = ["bakery", "burglary", "clinic", "harbour", "motions", "town"];
+
+/// A copy of the shipped files, to edit.
+pub fn workshop() -> TempDir {
+    let copy = TempDir::new().unwrap();
+    for path in ["kb", "scenes", "scripts"].into_iter().flat_map(|own| files_in(&repository(own))) {
+        let target = copy.path().join(path.strip_prefix(repository("")).unwrap());
+        std::fs::create_dir_all(target.parent().unwrap()).unwrap();
+        std::fs::copy(path, target).unwrap();
+    }
+    copy
+}
+
+pub fn edit(folder: &TempDir, file: &str, old: &str, new: &str) {
+    let text = std::fs::read_to_string(folder.path().join(file)).unwrap();
+    assert!(text.contains(old), "{file} has no `{old}`");
+    std::fs::write(folder.path().join(file), text.replacen(old, new, 1)).unwrap();
+}
+
+/// Numbers below a bound, always the same ones for a seed.
+pub fn dice(seed: u64) -> impl FnMut(usize) -> usize {
+    let mut state = seed;
+    move |bound| {
+        state =
+            state.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1_442_695_040_888_963_407);
+        (state >> 33) as usize % bound
+    }
+}
+
+/// Names the first happening that differs, where `assert_eq` would print them all.
+pub fn assert_same(actual: &[Happening], wanted: &[Happening], context: &str) {
+    let differs =
+        (0..actual.len().max(wanted.len())).find(|&own| actual.get(own) != wanted.get(own));
+    differs
+        .into_iter()
+        .for_each(|own| panic!("{context}: {:?}\nis not {:?}", actual.get(own), wanted.get(own)));
+}

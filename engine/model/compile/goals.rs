@@ -45,7 +45,9 @@ impl Checker<'_> {
                             hint,
                         );
                     }
-                    goal.when = Some(Expr::all(goal.when.take().into_iter().chain(checked)));
+                    let when = Expr::all(goal.when.take().into_iter().chain(checked));
+                    goal.when_spans.resize(when.conjuncts().len(), condition.span);
+                    goal.when = Some(when);
                 }
                 Clause::Again(duration) | Clause::Lapses(duration) => {
                     let checked = self.certainly(duration, Type::Duration, "what follows `after`");
@@ -136,6 +138,7 @@ impl Checker<'_> {
                 Clause::Priority(amount) => {
                     let checked = self.certainly(amount, Type::Number, "a priority");
                     self.once(&mut goal.priority, checked, "priority", *span);
+                    goal.priority_span = Some(*span);
                 }
                 Clause::Says(Moment::Start, wording) => self.wording(wording, &mut goal.says),
                 Clause::Says(Moment::Afterwards, wording) => {

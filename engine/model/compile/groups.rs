@@ -100,11 +100,11 @@ impl Checker<'_> {
                     tendencies
                         .extend(found.and_then(|own| Some((own, self.tendency(own, given)?))));
                 }
-                Clause::Weighs(given) => weights.extend(
-                    given
-                        .iter()
-                        .filter_map(|(goal, weight)| Some((self.goal_named(goal)?, *weight))),
-                ),
+                Clause::Weighs(given) => {
+                    weights.extend(given.iter().filter_map(|(goal, weight)| {
+                        Some((self.goal_named(goal)?, *weight, goal.span))
+                    }))
+                }
                 Clause::Stance(is_friendly, layer, values) => {
                     let Some(layer) = model
                         .layer_named(&layer.text)

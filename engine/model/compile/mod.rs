@@ -12,6 +12,7 @@ mod definitions;
 mod effects;
 mod expressions;
 mod extensions;
+mod gists;
 mod goals;
 mod groups;
 mod hierarchy;
@@ -64,11 +65,12 @@ pub fn compile(
     compiler.compile_definitions(&declared.definitions);
     compiler.compile_groups();
     compiler.compile_members(&kinds);
-    compiler.compile_forgetting(&declared.relations);
+    compiler.compile_relations(&declared.relations);
     compiler.compile_motions();
     compiler.compile_blocks(&declared);
     compiler.compile_norms();
     compiler.check_terms(&declared.actions);
     compiler.mark_what_is_told();
+    compiler.take_gists();
     Some(compiler.model)
 }

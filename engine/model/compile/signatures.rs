@@ -171,6 +171,7 @@ impl<'a> Compiler<'a> {
             is_told: relation.is_news,
             is_public: false,
             forgotten_after: None,
+            means: Says::default(),
         });
         Some(())
     }

@@ -7,11 +7,16 @@ use crate::model::*;
 use crate::syntax::tree::{self, Clause};
 
 impl Compiler<'_> {
-    pub(super) fn compile_forgetting(&mut self, relations: &[&tree::Relation]) {
+    pub(super) fn compile_relations(&mut self, relations: &[&tree::Relation]) {
         for (index, relation) in relations.iter().enumerate() {
             let mut checker = Checker::new(&self.model, self.problems);
             let lasts = relation.forget_after.as_ref().and_then(|after| checker.belief_span(after));
-            self.model.relations[index].forgotten_after = lasts;
+            let parameters = &self.model.relations[index].signature.parameters;
+            let (mut checker, mut means) =
+                (Checker::with(&self.model, self.problems, parameters), Says::default());
+            relation.means.iter().for_each(|wording| checker.wording(wording, &mut means));
+            let own = &mut self.model.relations[index];
+            (own.forgotten_after, own.means) = (lasts, means);
         }
     }
 

@@ -1,6 +1,7 @@
 //! What running actions have set aside, so that two buyers cannot both be buying the last loaf.
 
 use rustc_hash::FxHashMap;
+use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
 use crate::base::Number;
@@ -8,7 +9,7 @@ use crate::logic::Update;
 use crate::model::{AttributeId, EntityId};
 use crate::sim::mind::Job;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Claim {
     /// The thing is occupied, or about to be removed.
     Whole,

@@ -93,6 +93,9 @@ impl Town {
                 }
             }
         }
+        if !updates.is_empty() || !action.tells.is_empty() || is_watched {
+            self.note_onlookers(id, args, is_watched.then_some(&witnesses), record);
+        }
         self.show(&witnesses, record, owner);
         self.impress(&witnesses, id, source, &updates, record);
         self.pass_on(id, args, &witnesses, record);
@@ -161,6 +164,7 @@ impl Town {
 
     /// Sees to the minds and actions that committed updates have touched.
     fn follow_up(&mut self, updates: &[Update], created: &[EntityId], cause: u64) {
+        self.note_changes(updates, cause);
         for update in updates {
             match *update {
                 Update::Set { entity, attribute, .. } if attribute == self.model.core.holder => {
@@ -181,7 +185,7 @@ impl Town {
                 self.raise_at_home(entity);
                 self.enlist(entity);
             }
-            self.schedule_mishaps_of(entity);
+            self.schedule_mishaps_of(entity, |_| true);
         }
     }
 

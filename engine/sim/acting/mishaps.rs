@@ -22,16 +22,20 @@ impl Town {
         .collect()
     }
 
-    pub(in crate::sim) fn schedule_first_mishaps(&mut self) {
-        for (mishap, kind) in self.chance_mishaps() {
+    pub(in crate::sim) fn schedule_first_mishaps(&mut self, is_new: impl Fn(ActionId) -> bool) {
+        for (mishap, kind) in self.chance_mishaps().into_iter().filter(|own| is_new(own.0)) {
             let things =
                 kind.map_or(vec![None], |kind| self.world.entities(kind).map(Some).collect());
             things.into_iter().for_each(|thing| _ = self.schedule_mishap(mishap, thing));
         }
     }
 
-    pub(super) fn schedule_mishaps_of(&mut self, thing: EntityId) {
-        for (mishap, kind) in self.chance_mishaps() {
+    pub(in crate::sim) fn schedule_mishaps_of(
+        &mut self,
+        thing: EntityId,
+        is_wanted: impl Fn(ActionId) -> bool,
+    ) {
+        for (mishap, kind) in self.chance_mishaps().into_iter().filter(|own| is_wanted(own.0)) {
             if kind.is_some_and(|kind| self.model.is_a(thing.kind(), kind)) {
                 self.schedule_mishap(mishap, Some(thing));
             }

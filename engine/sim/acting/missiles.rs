@@ -1,6 +1,7 @@
 //! Thrown things. One flies in a straight line until it meets a wall, the ground, or whoever is
 //! in its path at that instant.
 
+use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
 use crate::base::{Millis, Number, Point, Rect, Time};
@@ -19,14 +20,15 @@ const WARNING: Millis = 1_200;
 /// A flight is traced in steps of this many millimetres.
 const STRIDE: i64 = 100;
 
+#[derive(Clone, Serialize, Deserialize)]
 pub struct Missile {
-    thing: EntityId,
-    cause: u64,
+    pub thing: EntityId,
+    pub cause: u64,
     /// The thrower, and those who have dodged.
-    spared: SmallVec<[EntityId; 2]>,
-    warned: SmallVec<[EntityId; 2]>,
+    pub spared: SmallVec<[EntityId; 2]>,
+    pub warned: SmallVec<[EntityId; 2]>,
     /// When something next happens to it, and whom it would hit as things stand.
-    next: (Time, Option<EntityId>),
+    pub next: (Time, Option<EntityId>),
 }
 
 impl Town {

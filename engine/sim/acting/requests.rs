@@ -1,6 +1,7 @@
 //! A step that needs others is a request in their queues. They may refuse it, it waits its turn
 //! like any entry, and it has a deadline. Nobody holds a part or a claim while waiting.
 
+use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
 use super::steps::Stage;
@@ -19,6 +20,7 @@ const TIME_TO_ANSWER: Millis = SECOND;
 /// How long an agent does not try again what someone has refused, ignored or run from.
 const REBUFF: Millis = 30 * MINUTE;
 
+#[derive(Clone, Serialize, Deserialize)]
 pub struct Request {
     pub action: ActionId,
     pub args: Values,
@@ -117,8 +119,7 @@ impl Town {
                 &args,
                 self.causes_of(asker),
             );
-            let duty =
-                Duty { request: id, action, wants: self.share_of_needs(id, party)?, value: None };
+            let duty = Duty::new(&self.model, id, action, self.share_of_needs(id, party)?);
             let root = self.entry(asker)?.root;
             let own =
                 self.mind_mut(party)?.add(Purpose::Request(Box::new(duty)), args.clone(), now);
@@ -132,7 +133,7 @@ impl Town {
     }
 
     /// What a party must see to: where it is, and for a performer, all that the asker leaves to it.
-    fn share_of_needs(&self, id: u64, party: EntityId) -> Option<Vec<Need>> {
+    fn share_of_needs(&self, id: u64, party: EntityId) -> Option<Vec<usize>> {
         let Request { action, args, asker, .. } = self.requests.get(&id)?;
         let (mind, work) = (self.mind(asker.agent)?, crate::planner::Work::Action(*action));
         let is = |expr: &Expr, agent: EntityId| {
@@ -141,7 +142,7 @@ impl Town {
         let is_player = |expr: &Expr| {
             self.model[*action].roles.iter().any(|role| Some(role.slot) == expr.slot())
         };
-        let is_theirs = |Need { condition, .. }: &&Need| match &condition.args[..] {
+        let is_theirs = |Need { condition, .. }: &Need| match &condition.args[..] {
             [who, target] if condition.op == Op::At && is_player(who) => {
                 is(who, party) || (is(who, asker.agent) && is(target, party))
             }
@@ -152,21 +153,8 @@ impl Town {
                     })
             }
         };
-        let mut wants: Vec<Need> =
-            self.model[*action].needs.iter().filter(is_theirs).cloned().collect();
-        if *action == self.model.core.go {
-            let sides = [0, 1].map(|slot| {
-                Expr::variable(
-                    slot,
-                    Type::Thing(self.model[*action].signature.parameters[slot].kind),
-                )
-            });
-            wants.push(Need::new(
-                Expr::test(Op::At, sides.into()),
-                self.model[*action].signature.span,
-            ));
-        }
-        Some(wants)
+        let needs = &self.model[*action].needs;
+        Some((0..needs.len()).filter(|&own| is_theirs(&needs[own])).collect())
     }
 
     /// Whether someone has just been asked, and is about to say yes or no.

@@ -11,6 +11,7 @@ use crate::planner::{Step, Work};
 use crate::sim::mind::{Activity, Intention, Job, Purpose, Response, State};
 use crate::sim::schedule::Topic;
 use crate::sim::thinking::moves;
+use crate::sim::tracing::Thought;
 use crate::sim::{Reason, Town, What, Why};
 
 /// How long an agent waits for a thing or a person, unless the action says otherwise.
@@ -33,6 +34,9 @@ pub enum Stage {
 impl Town {
     /// Moves an entry on to its next step. False if the agent must think again at once.
     pub(in crate::sim) fn proceed(&mut self, job: Job) -> Option<bool> {
+        if std::mem::take(&mut self.course_mut(job)?.is_outdated) {
+            return self.remake(job).and(None);
+        }
         let is_fresh = std::mem::take(&mut self.course_mut(job)?.is_fresh);
         if !is_fresh && self.skip_if_done(job).is_some() {
             return None;
@@ -70,7 +74,12 @@ impl Town {
             (None, _) if is_leader => {
                 self.entry_mut(job)?.activity.take().map_or(Some(true), |_| None)
             }
-            (None, _) => self.suspend(job, None).map(|()| true),
+            (None, _) => {
+                self.note(job, |town| {
+                    town.rival(town.mind(job.agent)?.leader()?.job).map(Thought::GaveWay)
+                });
+                self.suspend(job, None).map(|()| true)
+            }
             (Some(_), None) => self.stand_by(job, self.entry(job)?.duty()?.request),
             (Some(_), Some(step)) if is_shared => self.ask(job, &step),
             (Some(parts), Some(step)) => self.attempt(job, &step, parts),
@@ -153,7 +162,10 @@ impl Town {
 
     pub(super) fn make_way(&mut self, job: Job, rivals: &[Job]) {
         let cause = self.entry(job).and_then(|own| own.cause);
-        rivals.iter().for_each(|&rival| _ = self.suspend(rival, cause));
+        for &rival in rivals {
+            self.note(rival, |town| town.rival(job).map(Thought::GaveWay));
+            self.suspend(rival, cause);
+        }
     }
 
     pub(super) fn patience(&self, agent: EntityId, action: ActionId, args: &[Value]) -> Millis {

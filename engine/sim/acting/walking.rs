@@ -122,7 +122,7 @@ impl Town {
         Some(has_arrived)
     }
 
-    pub(super) fn stop_walking(&mut self, agent: EntityId) {
+    pub(in crate::sim) fn stop_walking(&mut self, agent: EntityId) {
         if let Some(Underway::Walking(trip)) = self.world.underway(agent) {
             self.world.set_underway(agent, Some(Underway::Halted(trip.spot(self.now))));
         }

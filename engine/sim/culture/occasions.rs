@@ -7,15 +7,21 @@ use crate::sim::schedule::Due;
 use crate::sim::{Town, What};
 
 impl Town {
-    pub(in crate::sim) fn open_calendar(&mut self) {
-        for (id, action) in self.model.clone().actions.iter().enumerate() {
+    pub(in crate::sim) fn open_calendar(&mut self, is_new: impl Fn(ActionId) -> bool) {
+        let model = self.model.clone();
+        for (id, action) in
+            model.actions.iter().enumerate().filter(|own| is_new(ActionId::new(own.0)))
+        {
+            let is_on = self.occasions.values().any(|own| own.0.index() == id);
             for (line, &(period, offset)) in
                 action.occasion.iter().flat_map(|own| &own.calendar).enumerate()
             {
                 let (id, latest) =
                     (ActionId::new(id), self.now + -(self.now - Time(offset)).rem_euclid(period));
                 // One that is under way when the scene starts holds from the first instant.
-                if action.occasion.as_ref().is_some_and(|own| self.now < latest + own.lasts) {
+                if !is_on
+                    && action.occasion.as_ref().is_some_and(|own| self.now < latest + own.lasts)
+                {
                     self.lateness = self.now - latest;
                     self.keep_calendar(id, line);
                     self.lateness = 0;

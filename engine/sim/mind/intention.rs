@@ -2,6 +2,8 @@
 
 use std::cmp::Reverse;
 
+use serde::{Deserialize, Serialize};
+
 use super::Glimpse;
 use crate::base::{MINUTE, Millis, Number, Span, Time};
 use crate::model::*;
@@ -14,12 +16,13 @@ const FIRST_PAUSE: Millis = 15 * MINUTE;
 const MOST_DOUBLINGS: u8 = 3;
 
 /// Names an entry. Like an id it may be stale, since others' turns can end an entry.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Job {
     pub agent: EntityId,
     pub serial: u32,
 }
 
+#[derive(Clone, Serialize, Deserialize)]
 pub enum Purpose {
     Goal(GoalId),
     Request(Box<Duty>),
@@ -27,22 +30,27 @@ pub enum Purpose {
 }
 
 /// An agent's share in what another has asked for.
+#[derive(Clone, Serialize, Deserialize)]
 pub struct Duty {
     pub request: u64,
     pub action: ActionId,
-    /// The action's needs that this agent must see to first.
+    /// The positions of the action's needs that this agent must see to first.
+    pub share: Vec<usize>,
+    /// Those needs.
+    #[serde(skip)]
     pub wants: Vec<Need>,
     /// What it is worth, once the agent has agreed to it.
     pub value: Option<Number>,
 }
 
 /// The value with which an entry won its turn. Of two equal ones, the earlier comes first.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct Turn {
     pub value: Number,
     pub seniority: Reverse<u32>,
 }
 
+#[derive(Clone, Serialize, Deserialize)]
 pub struct Intention {
     pub job: Job,
     pub purpose: Purpose,
@@ -81,6 +89,7 @@ pub struct Intention {
 }
 
 /// A plan, with the steps already taken.
+#[derive(Clone, Serialize, Deserialize)]
 pub struct Course {
     pub plan: Plan,
     pub next: usize,
@@ -93,10 +102,13 @@ pub struct Course {
     pub is_fresh: bool,
     /// It was only made to see whether it would fill a gap.
     pub is_sketch: bool,
+    /// An edit has touched a step to come, so it is made again before the next one.
+    pub is_outdated: bool,
     /// The request that the next step has made.
     pub asking: Option<u64>,
 }
 
+#[derive(Clone, Serialize, Deserialize)]
 pub struct Activity {
     pub action: ActionId,
     pub args: Values,
@@ -111,7 +123,7 @@ pub struct Activity {
     pub moves: bool,
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Serialize, Deserialize)]
 pub enum State {
     Acting {
         ends: Time,
@@ -130,13 +142,37 @@ pub enum State {
     },
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Serialize, Deserialize)]
 pub struct Chase {
     pub quarry: EntityId,
     pub until: Time,
     /// Where the quarry was heading when last seen.
     pub heading: Option<Spot>,
     pub target: Option<Spot>,
+}
+
+impl Purpose {
+    pub fn signature<'m>(&self, model: &'m Model) -> &'m Signature {
+        match self {
+            Purpose::Goal(goal) => &model[*goal].signature,
+            Purpose::Request(duty) => &model[duty.action].signature,
+            Purpose::Reflex(action) => &model[*action].signature,
+        }
+    }
+}
+
+impl Duty {
+    pub fn new(model: &Model, request: u64, action: ActionId, share: Vec<usize>) -> Self {
+        let Action { needs, signature, .. } = &model[action];
+        let mut wants: Vec<Need> =
+            share.iter().filter_map(|&own| needs.get(own)).cloned().collect();
+        if action == model.core.go {
+            let side =
+                |slot: Slot| Expr::variable(slot, Type::Thing(signature.parameters[slot].kind));
+            wants.push(Need::new(Expr::test(Op::At, vec![side(0), side(1)]), signature.span));
+        }
+        Self { request, action, share, wants, value: None }
+    }
 }
 
 impl Activity {
@@ -185,6 +221,7 @@ impl Course {
             setbacks: 0,
             is_fresh: true,
             is_sketch: false,
+            is_outdated: false,
             asking: None,
         })
     }
@@ -270,11 +307,7 @@ impl Intention {
     }
 
     pub fn signature<'m>(&self, model: &'m Model) -> &'m Signature {
-        match &self.purpose {
-            Purpose::Goal(goal) => &model[*goal].signature,
-            Purpose::Request(duty) => &model[duty.action].signature,
-            Purpose::Reflex(action) => &model[*action].signature,
-        }
+        self.purpose.signature(model)
     }
 
     pub fn aim<'a>(&'a self, model: &'a Model, given: &'a [Value]) -> Aim<'a> {

@@ -1,10 +1,12 @@
 //! What an agent has found to differ from what it would expect. Only that is stored.
 
+use serde::{Deserialize, Serialize};
+
 use crate::base::Time;
 use crate::logic::Fact;
 use crate::model::{EntityId, KindId, KindRange, Value};
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum About {
     Fact(Fact),
     /// The agent looked, and this holder had no things of these kinds but those it remembers.
@@ -20,7 +22,7 @@ impl About {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Origin {
     /// It was so when the scene began.
     Expected,
@@ -42,7 +44,7 @@ impl Origin {
 }
 
 /// What an agent believes of one fact, and on what grounds.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct Knowledge {
     pub value: Value,
     /// When the first in the chain of tellers found it so.
@@ -52,18 +54,19 @@ pub struct Knowledge {
     pub cause: Option<u64>,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Belief {
     pub about: About,
     pub known: Knowledge,
     pub expires: Time,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Memory {
     /// Oldest first.
     beliefs: Vec<Belief>,
     /// One bit for the subject of each belief, which spares most questions a search.
+    #[serde(skip)]
     subjects: u128,
 }
 
@@ -113,6 +116,16 @@ impl Memory {
             }
         }
         self.beliefs.push(belief);
+        self.index();
+    }
+
+    /// Lets each belief be changed, and keeps those for which that gives true.
+    pub fn revise(&mut self, revise: impl FnMut(&mut Belief) -> bool) {
+        self.beliefs.retain_mut(revise);
+        self.index();
+    }
+
+    fn index(&mut self) {
         self.subjects =
             self.beliefs.iter().fold(0, |subjects, own| subjects | bit(own.about.subject()));
     }

@@ -5,15 +5,14 @@ mod memory;
 mod outlook;
 
 use std::collections::VecDeque;
-use std::sync::Arc;
 
+use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
 pub use intention::*;
 pub use memory::{About, Belief, Knowledge, Memory, Origin};
 pub use outlook::{Glimpse, Outlook};
 
-use super::Record;
 use crate::base::Time;
 use crate::logic::Fact;
 use crate::model::{ActionId, AffordanceId, EntityId, GoalId, NormId, Value, Values};
@@ -21,6 +20,7 @@ use crate::model::{ActionId, AffordanceId, EntityId, GoalId, NormId, Value, Valu
 /// How many of its reactions an agent keeps in mind, so as not to repeat them.
 const REACTIONS_KEPT: usize = 32;
 
+#[derive(Clone, Serialize, Deserialize)]
 pub struct Mind {
     pub agent: EntityId,
     pub key: u64,
@@ -36,7 +36,7 @@ pub struct Mind {
     /// What it has perceived and will react to, soonest first.
     pub inbox: Vec<(Time, Percept)>,
     /// What it has done about each chain of reactions, which the chain's first happening names.
-    reactions: VecDeque<(u64, Response)>,
+    pub reactions: VecDeque<(u64, Response)>,
     pub memory: Memory,
     /// Actions that it will not try with some agent or thing again yet.
     pub rebuffs: Vec<(ActionId, EntityId, Time)>,
@@ -58,11 +58,15 @@ pub struct Mind {
     last_serial: u32,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub enum Percept {
     /// `root` is the happening that began the chain of reactions that this one is part of.
     Happening {
-        record: Arc<Record>,
+        id: u64,
+        action: ActionId,
+        is_start: bool,
+        args: Values,
+        place: Option<EntityId>,
         is_seen: bool,
         root: u64,
     },
@@ -71,7 +75,7 @@ pub enum Percept {
     News(Fact, Knowledge),
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Response {
     Goal(GoalId),
     Action(ActionId),

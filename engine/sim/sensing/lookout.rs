@@ -1,13 +1,10 @@
 //! Wakes an agent when what it is looking out for comes into view or leaves it. The moment is
 //! worked out ahead from the two routes, and again whenever either changes.
 
-use std::hash::BuildHasher;
-
-use rustc_hash::FxBuildHasher;
 use smallvec::SmallVec;
 
 use super::witnessing::REACTION_TIME;
-use crate::base::{Millis, Point, Rect, SECOND, Time};
+use crate::base::{Millis, Point, Rect, SECOND, Time, stable_mix};
 use crate::logic::{Fact, Facts, GO_ON, REACH, STOP};
 use crate::model::*;
 use crate::sim::mind::{Glimpse, Job};
@@ -56,7 +53,9 @@ impl Town {
             };
             view.extend(things.into_iter().map(|thing| (thing, truth.is_at(agent, thing))));
         }
-        FxBuildHasher.hash_one(view)
+        let code =
+            |(thing, is_near): (EntityId, bool)| [Value::from(thing).0 as u64, is_near.into()];
+        stable_mix(view.into_iter().flat_map(code))
     }
 
     pub(in crate::sim) fn await_sights(&mut self, job: Job, glimpses: &[Glimpse]) -> Option<()> {

@@ -5,7 +5,7 @@ use crate::model::*;
 use crate::sim::digest::Follower;
 use crate::sim::mind::{Outlook, Response};
 use crate::sim::thinking::SECOND_THOUGHTS;
-use crate::sim::{Intent, Origin, Percept, Town, Viewpoint, What};
+use crate::sim::{Intent, Origin, Percept, Town, Viewpoint};
 
 impl Town {
     pub(in crate::sim) fn react(&mut self, agent: EntityId) -> Option<()> {
@@ -21,7 +21,7 @@ impl Town {
             let glimpses = outlook.into_glimpses();
             self.learn(agent, &glimpses);
             let (cause, root) = match &percept {
-                Percept::Happening { record, root, .. } => (Some(record.id), Some(*root)),
+                Percept::Happening { id, root, .. } => (Some(*id), Some(*root)),
                 Percept::News(_, known) => (known.cause, known.cause),
                 Percept::Meeting(other) => {
                     self.note_whereabouts(agent, *other).map(|()| (None, None))?
@@ -38,8 +38,7 @@ impl Town {
         agent: EntityId,
         percept: &Percept,
     ) -> Option<Vec<Intent>> {
-        let Percept::Happening { record, is_seen, .. } = percept else { return None };
-        let (What::Done(action) | What::Mishap(action) | What::Occasion(action)) = record.what
+        let Percept::Happening { action, is_start: false, args: happened, is_seen, .. } = percept
         else {
             return None;
         };
@@ -55,7 +54,7 @@ impl Town {
             args[0] = agent.into();
             // A sound does not say who made it.
             let args = upon
-                .bind(&record.args, args)
+                .bind(happened, args)
                 .filter(|args| (*is_seen || args.len() == 1) && self.fits(signature, args))?;
             match *follower {
                 Follower::Goal(goal) => {

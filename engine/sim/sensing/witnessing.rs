@@ -1,7 +1,5 @@
 //! Finds who sees or hears a happening, and brings it to them.
 
-use std::sync::Arc;
-
 use crate::base::{Millis, Number, Rect, SECOND};
 use crate::logic::{Bindings, Fact, Facts, GO_ON, STOP, Update};
 use crate::model::*;
@@ -110,15 +108,21 @@ impl Town {
             .rev()
             .find(|record| record.id == id)
             .filter(|_| !witnesses.is_empty())?;
-        let is_sudden = matches!(record.what, What::Mishap(own) if own == self.model.core.incoming);
-        let (record, entry) = (Arc::new(record.clone()), owner.and_then(|job| self.entry(job)));
-        let root = entry.and_then(|own| own.root).unwrap_or(id);
+        let (action, is_start) = match record.what {
+            What::Done(action) | What::Mishap(action) | What::Occasion(action) => (action, false),
+            What::Action(action) | What::Continued(action) => (action, true),
+            _ => return None,
+        };
+        let (args, place, is_sudden) =
+            (record.args.clone(), record.place, action == self.model.core.incoming);
+        let root = owner.and_then(|job| self.entry(job)?.root).unwrap_or(id);
         // Whoever began with a greeting does not take the answer as a reason to greet again.
-        if let (Some(job), What::Done(action)) = (owner, &record.what) {
-            self.mind_mut(job.agent)?.responds(root, Response::Action(*action));
+        if let Some(job) = owner.filter(|_| matches!(record.what, What::Done(_))) {
+            self.mind_mut(job.agent)?.responds(root, Response::Action(action));
         }
-        for &Witness { agent, sees } in witnesses {
-            let percept = Percept::Happening { record: record.clone(), is_seen: sees, root };
+        for &Witness { agent, sees: is_seen } in witnesses {
+            let args = args.clone();
+            let percept = Percept::Happening { id, action, is_start, args, place, is_seen, root };
             self.perceive(agent, percept, if is_sudden { REFLEX_TIME } else { REACTION_TIME });
         }
         Some(())

@@ -12,8 +12,8 @@ use smallvec::SmallVec;
 
 use super::Spot;
 use super::cover::{Cover, coordinates};
-use crate::base::{Point, Rect, index_type};
-use crate::model::EntityId;
+use crate::base::{Point, Rect, index_type, stable_mix};
+use crate::model::{EntityId, Value};
 use crate::planner::{Gate, Terrain, Zone};
 use crate::sim::per_thing::PerThing;
 
@@ -197,6 +197,23 @@ pub struct Ground {
 impl Ground {
     pub fn node(&self, node: NodeId) -> Node {
         self.nodes[node.index()]
+    }
+
+    pub fn nodes(&self) -> &[Node] {
+        &self.nodes
+    }
+
+    /// A number that changes whenever anything on the map is moved.
+    pub fn fingerprint(&self) -> u64 {
+        let point = |own: Point| Value::from(own).0 as u64;
+        let edges = self.lengths.iter().map(|(&(a, b), &length)| {
+            stable_mix([point(self.node(a).point), point(self.node(b).point), length as u64])
+        });
+        let areas = self.sites().filter_map(|site| {
+            Some(stable_mix([point(site.area?.min), point(site.area?.max), site.is_roofed.into()]))
+        });
+        let openings = self.openings.iter().map(|own| stable_mix(own.ends.map(point)));
+        edges.chain(areas).chain(openings).fold(0, u64::wrapping_add)
     }
 
     pub fn site(&self, place: EntityId) -> Option<&Site> {

@@ -1,12 +1,13 @@
 //! Walks and flights, as exact functions of time.
 
+use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
 use super::{Cell, Ground, NodeId, cells_in};
 use crate::base::{Number, Point, Rect, Time};
 
 /// A point on the ground's graph: `along` millimetres from one node towards another.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Spot {
     pub from: NodeId,
     pub to: NodeId,
@@ -48,11 +49,11 @@ impl Spot {
     }
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Trip {
     /// Each node, and the millimetres from the start to it. The start may lie past the first,
     /// and the end short of the last.
-    stops: Vec<(NodeId, i64)>,
+    pub stops: Vec<(NodeId, i64)>,
     length: i64,
     departs: Time,
     /// In metres a second, which is also millimetres a millisecond.
@@ -142,7 +143,7 @@ impl Trip {
 }
 
 /// A straight line through the air, at a steady speed.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct Flight {
     pub from: Point,
     pub to: Point,
@@ -157,7 +158,7 @@ impl Flight {
 }
 
 /// Where a thing is that does not simply rest in a place. Everything on the street has one.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub enum Underway {
     Walking(Trip),
     Halted(Spot),

@@ -6,6 +6,7 @@ use crate::base::Time;
 use crate::logic::{Bindings, Evaluator, GO_ON, STOP, Unbound};
 use crate::model::*;
 use crate::sim::mind::{Intention, Job, Purpose};
+use crate::sim::tracing::Thought;
 use crate::sim::{Town, What};
 
 /// How many of one goal, for different things, an agent takes on at a time.
@@ -94,10 +95,17 @@ impl Town {
         self.watch(agent, &glimpses, false);
         // One that lapses for having waited may be due again, with a fresh start.
         next = if lapsed.is_empty() { next } else { next.min(now + super::SECOND_THOUGHTS) };
-        lapsed.into_iter().for_each(|job| _ = self.give_up(job, None));
-        for (goal, args, cause) in arisen {
-            self.mind_mut(agent)?.add(Purpose::Goal(goal), args, now).cause = cause;
+        for job in lapsed {
+            self.note(job, |_| Some(Thought::Lapsed));
+            self.give_up(job, None);
         }
+        for (goal, args, cause) in arisen {
+            let own = self.mind_mut(agent)?.add(Purpose::Goal(goal), args, now);
+            own.cause = cause;
+            let job = own.job;
+            self.note_arising(job);
+        }
+        self.note_dormant_goals(agent);
         Some((next, dormant))
     }
 

@@ -9,6 +9,7 @@ use super::weighing::Weighed;
 use crate::base::{DAY, MINUTE, Millis, Number, Time};
 use crate::model::*;
 use crate::sim::mind::{Intention, Job, Turn};
+use crate::sim::tracing::{Rival, Thought};
 use crate::sim::{Town, What};
 
 /// A waiting entry gains a point in this time, up to a limit. That decides between waiting
@@ -49,6 +50,10 @@ impl Town {
         for &(_, weighed, job) in &ranked {
             if let Some(own) = self.entry_mut(job).filter(|own| own.is_eligible(now)) {
                 own.outranked_by = turn;
+                self.note(job, |town| {
+                    let by = Rival { value: Some(bar), ..town.rival(leader)? };
+                    Some(Thought::Outranked { value: weighed.value, by })
+                });
                 overtaken =
                     overtaken.min(self.overtakes(job, weighed, bar, leader).unwrap_or(Time::NEVER));
             }
@@ -124,7 +129,9 @@ impl Town {
                 if was_begun && !was_stuck { What::Resumed(goal) } else { What::Goal(goal) },
                 course.given.clone(),
             );
-            self.entry_mut(job)?.cause = Some(self.record(what, &given, cause));
+            let record = self.record(what, &given, cause);
+            self.note_taking_up(job, record);
+            self.entry_mut(job)?.cause = Some(record);
             if let Some(&venue) = given.last().filter(|_| self.model[goal].claimed_by.is_some()) {
                 let mut takers = self.takers.remove(&(goal, venue)).unwrap_or_default();
                 takers.retain(|&own| own != job && self.is_at_work(own, venue));

@@ -6,6 +6,7 @@ use crate::logic::Bindings;
 use crate::model::*;
 use crate::planner::{self, Aim, Budget, Failure, Obstacle, Plan, Situation, Verdict};
 use crate::sim::mind::{Course, Glimpse, Job, Mind, Outlook, Purpose};
+use crate::sim::tracing::Thought;
 use crate::sim::{Reason, Town, What};
 
 /// One decision, kept for someone who asked to see it.
@@ -114,8 +115,8 @@ impl Town {
             .goal()
             .filter(|_| is_observed)
             .map(|goal| self.deliberation(mind, goal, &given, Some(outcome.clone())));
-        let outcome = outcome
-            .map_err(|failure| (Self::impasse(&outlook, &failure.obstacles), failure.obstacles));
+        let outcome =
+            outcome.map_err(|failure| (Self::impasse(&outlook, &failure.obstacles), Some(failure)));
         // Nobody breaks their own norms for something that is worth less to them.
         let outcome = outcome.and_then(|plan| {
             let offence = plan
@@ -135,7 +136,7 @@ impl Town {
             let clears = outlook
                 .evaluator()
                 .next_change(&self.model[*norm].when, &mut Bindings::from_slice(bound));
-            Err((Impasse { reason, clears, glimpses: Vec::new() }, Vec::new()))
+            Err((Impasse { reason, clears, glimpses: Vec::new() }, None))
         });
         let glimpses = outlook.into_glimpses();
         self.learn(job.agent, &glimpses);
@@ -146,9 +147,15 @@ impl Town {
         }
         let plan = match outcome {
             Ok(plan) => plan,
-            Err((impasse, obstacles)) => {
-                obstacles
+            Err((impasse, failure)) => {
+                if !is_sketch {
+                    self.note(job, |town| {
+                        town.no_plan(job.agent, failure.as_ref(), impasse.reason.as_deref())
+                    });
+                }
+                failure
                     .iter()
+                    .flat_map(|failure| &failure.obstacles)
                     .find_map(|obstacle| obstacle.fault)
                     .into_iter()
                     .for_each(|fault| self.report(fault));
@@ -159,7 +166,7 @@ impl Town {
         match (rest, &mut own.course) {
             (Some(rest), Some(course)) => {
                 rest.graft(course, plan);
-                course.is_fresh = true;
+                (course.is_fresh, course.is_outdated) = (true, false);
             }
             (_, course) => *course = Some(Course::new(plan, given)),
         }
@@ -290,6 +297,7 @@ impl Town {
         let (affordance, venue, span) =
             (model[id].seeks?, model[id].given().last()?, model[id].signature.span);
         self.watch(job.agent, &[Glimpse::Venues(affordance)], true);
+        self.note(job, |_| Some(Thought::NoVenue(affordance, opens)));
         let own = self.entry_mut(job)?;
         (own.not_before, own.is_stuck) = (opens, true);
         ((own.asked || opens == Time::NEVER) && own.complaint.replace(span).is_none())

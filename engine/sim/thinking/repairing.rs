@@ -131,6 +131,13 @@ impl Town {
         self.set_back(job, spoiled, cause)
     }
 
+    /// Plans again for what is left, though nothing has gone wrong.
+    pub(in crate::sim) fn remake(&mut self, job: Job) -> Option<()> {
+        let setbacks = std::mem::take(&mut self.course_mut(job)?.setbacks);
+        self.set_back(job, None, None);
+        self.course_mut(job).map(|course| course.setbacks = setbacks)
+    }
+
     /// The entry's next step has fallen through.
     pub(in crate::sim) fn fail_step(
         &mut self,

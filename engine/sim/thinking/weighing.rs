@@ -6,7 +6,8 @@ use crate::base::{MINUTE, Millis, Number, Time};
 use crate::logic::{Bindings, GO_ON, STOP, Source};
 use crate::model::*;
 use crate::sim::mind::{Job, Outlook};
-use crate::sim::{Prospect, Town, Viewpoint};
+use crate::sim::tracing::Thought;
+use crate::sim::{Intent, Prospect, Town, Viewpoint};
 
 pub const DEFAULT_PRIORITY: Number = Number::whole(50);
 /// A goal that a policy finds worthless, or drops, is weighed again after this long.
@@ -107,6 +108,7 @@ impl Town {
     /// is put off, and the policy may have something else in mind.
     pub(super) fn is_decided_on(&mut self, job: Job, weighed: Weighed) -> Option<bool> {
         let mind = self.minds.get(job.agent).filter(|_| self.policy.decides())?;
+        let is_traced = self.is_traced(job.agent);
         let own = mind
             .queue
             .iter()
@@ -115,6 +117,7 @@ impl Town {
         let outlook = Outlook::new(&self.scenario, &self.world, &mind.memory, mind.agent, self.now);
         let (goal, viewpoint) = (own.goal()?, Viewpoint::new(&self.scenario, &outlook, mind));
         let (priority, weight) = (weighed.value, viewpoint.beliefs.weight(job.agent, goal));
+        is_traced.then(|| self.policy.listen(true));
         let (delay, intents) = self.policy.decide(
             &viewpoint,
             &Prospect {
@@ -128,6 +131,13 @@ impl Town {
         );
         let (cause, until) = (own.cause, self.now + delay);
         drop(outlook);
+        if is_traced {
+            let goal =
+                |own: &Intent| if let Intent::Pursue(goal, _) = own { Some(*goal) } else { None };
+            let (instead, remarks) =
+                (intents.iter().filter_map(goal).collect(), self.policy.listen(false));
+            self.note(job, |_| Some(Thought::Decided { delay, instead, remarks }));
+        }
         self.entry_mut(job)?.not_before = until;
         intents.into_iter().for_each(|intent| _ = self.act_on(job.agent, intent, cause, None));
         Some(delay == 0 && self.entry(job).is_some())
@@ -149,7 +159,9 @@ impl Town {
         let viewpoint = Viewpoint::new(&self.scenario, &outlook, mind);
         let (mut best, weight): (Option<Weighed>, _) =
             (None, viewpoint.beliefs.weight(job.agent, goal));
+        let (is_traced, mut scores) = (self.is_traced(job.agent), Vec::new());
         for &venue in venues {
+            is_traced.then(|| self.policy.listen(true));
             let bindings =
                 &mut intention.args.iter().copied().chain(venue.map(Value::from)).collect();
             let priority = self.model[goal].priority.as_ref().map_or(DEFAULT_PRIORITY, |given| {
@@ -167,6 +179,17 @@ impl Town {
                     is_asked: intention.asked,
                 },
             );
+            if is_traced {
+                let remarks = self.policy.listen(false);
+                scores.push(Self::score(
+                    viewpoint.beliefs,
+                    job.agent,
+                    goal,
+                    venue,
+                    [priority, value],
+                    remarks,
+                ));
+            }
             if best.is_none_or(|best| value > best.value) {
                 best = Some(Weighed {
                     venue,
@@ -176,6 +199,8 @@ impl Town {
                 });
             }
         }
+        drop(outlook);
+        self.note(job, |_| best.map(|_| Thought::Weighed(scores)));
         best
     }
 

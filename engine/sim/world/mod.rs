@@ -4,10 +4,12 @@ mod eye;
 mod moving;
 mod regions;
 mod relations;
+mod sheet;
 mod table;
 mod venues;
 
 pub use eye::{Eye, LONGEST_SIGHT};
+pub use sheet::{Drift, Sheet};
 
 use std::sync::{Arc, OnceLock};
 
@@ -39,6 +41,9 @@ pub struct World {
     traffic: OnceLock<Traffic>,
     regions: Arc<Vec<(EntityId, Vec<Point>)>>,
     pub(super) layers_off: Vec<AttributeId>,
+    /// Where an agent stands in a place is drawn from their ids. These have had others before a
+    /// reload, and go on standing where they did.
+    pub(super) former_ids: FxHashMap<EntityId, EntityId>,
     /// Where on the street anything that is now put there comes to lie.
     pub(super) dropping_at: Option<Spot>,
     /// What has changed since the town last looked. `None` while a scene is being built.
@@ -69,6 +74,7 @@ impl World {
             traffic: OnceLock::new(),
             regions: Arc::default(),
             layers_off: Vec::new(),
+            former_ids: FxHashMap::default(),
             dropping_at: None,
             journal: None,
         }
@@ -99,6 +105,10 @@ impl World {
             .filter(|&thing| self.holder(thing) == street)
             .collect();
         outside.into_iter().for_each(|thing| self.come_to_rest(thing, None));
+        self.index_venues();
+    }
+
+    pub fn index_venues(&mut self) {
         let mut venues = vec![Vec::new(); self.model.affordances.len()];
         let mut own: Vec<_> = self.offers.keys().copied().collect();
         own.sort_unstable();
@@ -128,6 +138,11 @@ impl World {
         if let Some(journal) = &mut self.journal {
             journal.push(topic);
         }
+    }
+
+    /// Its offer as the scene or the run has made it, if that is not simply its kind's.
+    pub fn own_offer(&self, entity: EntityId, affordance: AffordanceId) -> Option<(Hours, bool)> {
+        self.offers.get(&(entity, affordance)).copied()
     }
 
     fn offer(&self, entity: EntityId, affordance: AffordanceId) -> Option<(Hours, bool)> {

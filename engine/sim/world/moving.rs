@@ -77,8 +77,8 @@ impl World {
         else {
             return Some(point);
         };
-        let mut dice =
-            Dice::new(&[carrier, place].map(|own| (own.kind().index() << 32 | own.row()) as u64));
+        let ids = [carrier, place].map(|own| self.former_ids.get(&own).copied().unwrap_or(own));
+        let mut dice = Dice::new(&ids.map(|own| (own.kind().index() << 32 | own.row()) as u64));
         let sides = [area.width(), area.max.y - area.min.y].map(i64::from);
         // The shift fades towards the walls, so that nobody jumps on setting off.
         let radius = (sides[0].min(sides[1]) / 2).max(1);

@@ -52,7 +52,7 @@ pub struct Table {
     /// By row, sorted by attribute and kind.
     pub referrers: Vec<SmallVec<[Referrers; 1]>>,
     /// Oldest first, so that each row's generation rises slowly.
-    free: VecDeque<u32>,
+    pub free: VecDeque<u32>,
     /// How many things are held by things of this kind.
     pub holdings: usize,
 }
@@ -79,6 +79,13 @@ impl Table {
         cells[0] |= ALIVE;
         cells[1..].fill(Value::NOTHING.0);
         self.id(row)
+    }
+
+    /// Adds a row in a given state, with no values yet.
+    pub fn push_row(&mut self, generation: u16, is_alive: bool) {
+        self.referrers.push(SmallVec::new());
+        self.cells.push(i64::from(generation) | if is_alive { ALIVE } else { 0 });
+        self.cells.resize(self.cells.len() + self.stride - 1, Value::NOTHING.0);
     }
 
     pub fn remove(&mut self, entity: EntityId) {

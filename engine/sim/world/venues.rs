@@ -35,6 +35,10 @@ impl Venues {
         }
     }
 
+    pub fn points(&self) -> impl Iterator<Item = (EntityId, Point)> {
+        self.points.iter().map(|(&venue, &point)| (venue, point))
+    }
+
     pub fn each(&self, near: Point, visit: Visit) -> Flow {
         let mut nearest =
             self.tree.nearest_neighbor_iter_with_distance_2(coordinates(near)).peekable();

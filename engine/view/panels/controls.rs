@@ -1,5 +1,7 @@
 //! The clock, its buttons, the layers with their legend, and the help.
 
+use std::time::Duration;
+
 use bevy_egui::egui::{self, Color32, RichText, Ui};
 
 use super::input::STEP;
@@ -8,7 +10,7 @@ use crate::api::palette;
 use crate::view::Viewer;
 use crate::view::playback::SPEEDS;
 
-const HELP: [(&str, &str); 13] = [
+const HELP: [(&str, &str); 16] = [
     ("drag, arrow keys", "pan"),
     ("right-drag", "turn and tilt"),
     ("scroll", "zoom; roofs lift as you come close"),
@@ -21,6 +23,9 @@ const HELP: [(&str, &str); 13] = [
     ("N", "skip to the next notable happening"),
     ("L", "show the next layer"),
     ("R, Tab", "lift all roofs; hide the panels"),
+    ("W", "ask why the selected person is doing that"),
+    ("E", "edit the scene: tag things and paint layers"),
+    ("Ctrl-Z, Ctrl-S", "undo an edit; save the scene"),
     ("H", "this help"),
 ];
 
@@ -36,6 +41,7 @@ impl Viewer {
         ui.add_space(6.0);
         ui.horizontal(|ui| {
             ui.toggle_value(&mut self.panels.shows_help, "Help");
+            ui.toggle_value(&mut self.editor.is_open, "Edit");
             ui.add(egui::Label::new(&self.title).truncate());
         });
         ui.label(RichText::new(now).size(24.0).color(Color32::WHITE));
@@ -57,10 +63,11 @@ impl Viewer {
                 _ = ui.selectable_value(&mut playback.speed, speed, format!("{speed}×"))
             })
         });
-        playback
-            .trouble
-            .iter()
-            .for_each(|message| _ = ui.colored_label(Color32::LIGHT_RED, message));
+        self.time_slider(ui);
+        let messages = self.playback.trouble.iter().map(|own| (Color32::LIGHT_RED, own));
+        let notices =
+            self.editor.notices.iter().take(4).map(|own| (Color32::from_rgb(255, 214, 120), own));
+        messages.chain(notices).for_each(|(colour, text)| _ = ui.colored_label(colour, text));
         ui.separator();
         if !self.layers.is_empty() || !self.groups.is_empty() {
             egui::ScrollArea::vertical()
@@ -69,6 +76,29 @@ impl Viewer {
                 .show(ui, |ui| self.legend(ui));
             ui.separator();
         }
+    }
+
+    /// The run goes to where the handle is let go.
+    fn time_slider(&mut self, ui: &mut Ui) {
+        let began = self.playback.simulation.began();
+        let [now, last] = [self.playback.simulation.now(), self.playback.horizon()]
+            .map(|own| (own.millis() - began.millis()) as f64 / 1000.0);
+        let (mut seconds, moment) =
+            (self.panels.scrubbed.unwrap_or(now), |own| began + Duration::from_secs_f64(own));
+        ui.horizontal(|ui| {
+            ui.spacing_mut().slider_width = 245.0;
+            let slider = ui.add(
+                egui::Slider::new(&mut seconds, 0.0..=last.max(0.001))
+                    .show_value(false)
+                    .trailing_fill(true),
+            );
+            ui.label(moment(seconds).to_string());
+            self.panels.scrubbed = slider.is_pointer_button_down_on().then_some(seconds);
+            let slider = slider.on_hover_text("Go back, and on from there.");
+            if slider.drag_stopped() || (slider.changed() && self.panels.scrubbed.is_none()) {
+                self.travel(moment(seconds));
+            }
+        });
     }
 
     fn legend(&mut self, ui: &mut Ui) {

@@ -25,7 +25,19 @@ impl Viewer {
         if pointer.dragged_by(PointerButton::Secondary) {
             self.camera.turn(flat(pointer.drag_delta()));
         } else if pointer.dragged() {
-            self.pan(flat(pointer.drag_delta()));
+            let (shift, origin) =
+                root.input(|input| (input.modifiers.shift, input.pointer.press_origin()));
+            let is_editing = self.editor.is_open
+                && pointer.dragged_by(PointerButton::Primary)
+                && (shift || self.editor.brush.is_some());
+            let [from, to] = [origin, pointer.interact_pointer_pos()]
+                .map(|own| self.ground_at(flat(own?.to_vec2())));
+            match is_editing {
+                true => self.editor.dragged = from.zip(to).map(Into::into).or(self.editor.dragged),
+                false => self.pan(flat(pointer.drag_delta())),
+            }
+        } else if let Some(corners) = self.editor.dragged.take() {
+            self.finish_drag(corners);
         }
         if pointer.hovered() {
             self.camera.zoom(
@@ -36,6 +48,7 @@ impl Viewer {
         }
         if let Some(point) = pointer.interact_pointer_pos().filter(|_| pointer.clicked()) {
             self.selected = self.pick(flat(point.to_vec2()));
+            self.mark(self.selected, root.input(|input| input.modifiers.shift));
             if pointer.double_clicked() {
                 self.follow_selected();
             }
@@ -46,7 +59,7 @@ impl Viewer {
                 {
                     Some((
                         if modifiers.shift { physical_key.unwrap_or(key) } else { key },
-                        modifiers.shift,
+                        modifiers,
                     ))
                 } else {
                     None
@@ -64,7 +77,7 @@ impl Viewer {
             )
         });
         self.pan(nudge);
-        pressed.into_iter().for_each(|(key, shift)| self.press(key, shift));
+        pressed.into_iter().for_each(|(key, modifiers)| self.press(key, modifiers));
         root.memory_mut(|memory| {
             memory.focused().into_iter().for_each(|own| memory.surrender_focus(own))
         });
@@ -81,8 +94,12 @@ impl Viewer {
         self.go_to(self.selected, None);
     }
 
-    fn press(&mut self, key: Key, shift: bool) {
+    fn press(&mut self, key: Key, egui::Modifiers { shift, command, .. }: egui::Modifiers) {
         match key {
+            Key::Z if command => self.undo(),
+            Key::S if command => self.save_scene(),
+            Key::E => self.editor.is_open ^= true,
+            Key::W => self.selected.into_iter().for_each(|own| self.ask_why(own, None)),
             Key::Space => self.playback.is_paused ^= true,
             Key::Period => self.playback.step(if shift { Duration::from_secs(60) } else { STEP }),
             Key::N => self.playback.seek(),
@@ -95,6 +112,7 @@ impl Viewer {
             Key::Tab => self.panels.is_bare ^= true,
             Key::H | Key::F1 => self.panels.shows_help ^= true,
             Key::Escape => {
+                (self.editor.brush, self.editor.marked, self.panels.answer) = Default::default();
                 (
                     self.following,
                     self.selected,
@@ -145,11 +163,11 @@ impl Viewer {
         };
         first(&mut actors.chain(others).filter_map(miss))
             .or_else(|| first(&mut self.scenery.buildings.iter().enumerate().filter_map(entry)))
-            .or_else(|| {
-                self.scenery
-                    .place_at(eye - ray * eye.y / ray.y)
-                    .filter(|_| ray.y < 0.0)
-                    .map(|own| own.id)
-            })
+            .or_else(|| Some(self.scenery.place_at(self.ground_at(point)?)?.id))
+    }
+
+    fn ground_at(&self, point: Vec2) -> Option<Vec3> {
+        let (eye, ray) = (self.camera.eye(), self.camera.ray(point));
+        (ray.y < 0.0).then(|| (eye - ray * eye.y / ray.y).with_y(0.0))
     }
 }

@@ -6,7 +6,7 @@ use super::key;
 use crate::api::{Dossier, EntryState, Id, Mind, palette};
 use crate::view::Viewer;
 
-const WRONG: Color32 = Color32::from_rgb(255, 150, 90);
+pub const WRONG: Color32 = Color32::from_rgb(255, 150, 90);
 
 fn section<T>(ui: &mut Ui, title: &str, is_open: bool, rows: &[T], row: impl Fn(&mut Ui, &T)) {
     if !rows.is_empty() {
@@ -92,6 +92,9 @@ impl Viewer {
                 self.selected = None;
             }
         });
+        if dossier.mind.is_some() {
+            ui.horizontal(|ui| self.questions(ui, id));
+        }
         let groups = dossier.mind.iter().flat_map(|mind| &mind.groups);
         ui.horizontal_wrapped(|ui| {
             groups.for_each(|&group| key(ui, palette(group), &self.groups[group].label))

@@ -1,10 +1,12 @@
 //! All that is drawn over the town, and what the user does with it.
 
+mod answers;
 mod controls;
 mod feed;
 mod input;
 mod inspector;
 mod labels;
+mod tagger;
 mod timeline;
 
 use bevy_egui::egui::{self, Color32, Ui};
@@ -20,11 +22,21 @@ pub struct Panels {
     is_filtered: bool,
     /// How much of the past the timeline shows.
     timeline_minutes: f32,
+    answer: Option<crate::api::Explanation>,
+    /// Where the time slider is being held, in seconds from the run's beginning.
+    scrubbed: Option<f64>,
 }
 
 impl Panels {
     pub fn new(is_bare: bool) -> Self {
-        Self { is_bare, shows_help: false, is_filtered: false, timeline_minutes: 20.0 }
+        Self {
+            is_bare,
+            shows_help: false,
+            is_filtered: false,
+            timeline_minutes: 20.0,
+            answer: None,
+            scrubbed: None,
+        }
     }
 }
 
@@ -51,7 +63,12 @@ impl Viewer {
                 self.feed(ui);
             });
             let dossier = self.selected.and_then(|own| self.playback.simulation.dossier(own));
-            if let Some((id, dossier)) = self.selected.zip(dossier) {
+            if self.editor.is_open {
+                egui::Panel::left("tagger")
+                    .exact_size(300.0)
+                    .resizable(false)
+                    .show(root, |ui| self.tagger(ui));
+            } else if let Some((id, dossier)) = self.selected.zip(dossier) {
                 if let Some(mind) = &dossier.mind {
                     egui::Panel::bottom("timeline")
                         .resizable(false)
@@ -66,6 +83,7 @@ impl Viewer {
         let town = root.available_rect_before_wrap();
         self.labels(&root.painter_at(town));
         self.help(root.ctx());
+        self.answers(root.ctx(), town);
         self.take_input(root, town);
         (self.camera.size, self.camera.middle) = (
             Vec2::new(window.width(), window.height()).max(Vec2::ONE),

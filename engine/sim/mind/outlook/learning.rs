@@ -1,5 +1,6 @@
 //! Turns what an agent has looked at into beliefs to store and changes to watch for.
 
+use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
 use super::Outlook;
@@ -13,7 +14,7 @@ use crate::sim::schedule::Topic;
 const HANDFUL: usize = 4;
 
 /// Something that an agent has paid attention to.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Glimpse {
     Fact(Fact),
     Referrers(AttributeId, EntityId, KindRange),

@@ -1,0 +1,110 @@
+//! Saves.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+use super::{
+    Changes, Diagnostic, Diagnostics, Happening, HappeningKind, Moment, Project, Simulation,
+};
+use crate::base::Time;
+use crate::project::{self, Provenance};
+use crate::sim::Snapshot;
+
+#[derive(Serialize, Deserialize)]
+struct Save {
+    scene: Provenance,
+    /// What had happened and had not been handed out.
+    untold: Vec<Untold>,
+    town: Arc<Snapshot>,
+}
+
+/// A [`Happening`], which as a public type has no traits of another crate.
+#[derive(Serialize, Deserialize)]
+struct Untold(u64, Time, String, String, [Option<String>; 4], [Vec<String>; 2], Vec<u64>);
+
+impl Untold {
+    fn new(own: Happening) -> Self {
+        let (kind, words) =
+            (own.kind.as_str().to_owned(), [own.agent, own.to, own.place, own.text]);
+        Self(own.id, own.time.0, kind, own.name, words, [own.args, own.parts], own.causes)
+    }
+
+    fn happening(self) -> Option<Happening> {
+        let Self(id, time, kind, name, [agent, to, place, text], [args, parts], causes) = self;
+        let kind = HappeningKind::ALL.into_iter().find(|own| own.as_str() == kind)?;
+        Some(Happening {
+            id,
+            time: Moment(time),
+            kind,
+            name,
+            agent,
+            to,
+            args,
+            parts,
+            place,
+            causes,
+            text,
+        })
+    }
+}
+
+impl Simulation {
+    /// Writes the run as it stands, in the middle of whatever is going on. The file appears whole
+    /// or not at all, and may replace an earlier save.
+    ///
+    /// # Errors
+    ///
+    /// If it cannot be written, or would replace a file that is not a save.
+    pub fn save(&self, path: impl AsRef<Path>) -> Result<(), Diagnostic> {
+        self.save_over(path.as_ref(), false)
+    }
+
+    pub(crate) fn save_over(&self, path: &Path, may_replace: bool) -> Result<(), Diagnostic> {
+        let untold = self.untold.iter().map(|own| Happening::new(own, &self.town.scenario));
+        let untold = self.worded.iter().cloned().chain(untold).map(Untold::new).collect();
+        let (scene, town) = (Provenance::of(&self.project.0, path), Arc::new(self.town.snapshot()));
+        project::write_save(path, may_replace, &Save { scene, untold, town })
+    }
+
+    /// Goes on from a save, under its scene's files as they are now. If those are gone, it uses
+    /// the save's own copies of them.
+    ///
+    /// # Errors
+    ///
+    /// If the save is damaged or from a later release, or the files have errors.
+    pub fn resume(path: impl AsRef<Path>) -> Result<(Simulation, Changes), Diagnostics> {
+        let (path, save): (_, Save) =
+            (path.as_ref(), project::read_save(path.as_ref()).map_err(|own| vec![own])?);
+        let project = Project::of(save.scene.load(path, save.town.seed))?;
+        Ok(save.open(&project, path).map_err(|own| vec![own])?)
+    }
+}
+
+impl Project {
+    /// Goes on from a save under these files, whichever it was made with.
+    ///
+    /// # Errors
+    ///
+    /// If the save is damaged or from a later release.
+    pub fn resume(&self, path: impl AsRef<Path>) -> Result<(Simulation, Changes), Diagnostic> {
+        project::read_save::<Save>(path.as_ref())?.open(self, path.as_ref())
+    }
+}
+
+impl Save {
+    fn open(self, project: &Project, path: &Path) -> Result<(Simulation, Changes), Diagnostic> {
+        let (town, changes) = project.restore(&self.town);
+        if let Some(fault) = town.audit().first().filter(|_| !town.halted) {
+            return Err(project::refuse_save(
+                path,
+                &format!("is damaged: {fault}"),
+                "use an earlier save",
+            ));
+        }
+        let mut simulation = Simulation::new(project.clone(), town, Some(self.town));
+        simulation.worded = self.untold.into_iter().filter_map(Untold::happening).collect();
+        Ok((simulation, changes))
+    }
+}

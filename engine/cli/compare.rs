@@ -1,0 +1,114 @@
+//! `folkways run --compare`
+
+use std::io::{self, BufWriter, Write};
+
+use serde_json::json;
+
+use super::output::{self, Stop, counted};
+use crate::api::{Comparison, Explanation, Happening, Moment, Simulation};
+
+const SIDES: [&str; 2] = ["As it is", "With the change"];
+/// How many lines of what follows are shown for each run.
+const MOST_LINES: usize = 25;
+
+pub fn run(
+    mut plain: Simulation,
+    changes: &[String],
+    [at, end]: [Moment; 2],
+    follow: Option<&str>,
+    is_json: bool,
+) -> Result<(), Stop> {
+    if at < plain.now() || at >= end {
+        return Err(output::misuse("the moment of the change is outside this run"));
+    }
+    plain.skip_to(at);
+    let mut altered = plain.rewound(at);
+    plain = plain.rewound(at);
+    altered.alter(changes, at).map_err(|errors| output::fail(&errors))?;
+    let mut runs = [plain, altered];
+    let is_followed =
+        |own: &Happening| follow.is_none_or(|agent| own.agent.as_deref() == Some(agent));
+    let chronicles = runs.each_mut().map(|run| run.run_until(end).filter(is_followed).collect());
+    let comparison = Comparison::new(&chronicles);
+    let first = comparison.parting.iter().flatten().flatten().min_by_key(|own| own.time);
+    let reasons = [0, 1].map(|side| {
+        let decision = comparison.parting.as_ref()?[side].as_ref().or(first)?;
+        runs[side].why(decision.agent.as_ref()?, decision.time).ok()
+    });
+
+    let mut out = BufWriter::new(io::stdout().lock());
+    match is_json {
+        true => writeln!(out, "{}", as_json(&comparison, &reasons))?,
+        false => tell(&comparison, &reasons, &mut out)?,
+    }
+    out.flush()?;
+    let diagnostics: Vec<_> = runs.iter_mut().flat_map(Simulation::take_diagnostics).collect();
+    if diagnostics.is_empty() { Ok(()) } else { Err(output::fail(&diagnostics)) }
+}
+
+fn line(own: &Happening) -> String {
+    let plain = || format!("({} {}({}))", own.kind.as_str(), own.name, own.args.join(", "));
+    format!("{}  {}", own.time, own.text.clone().unwrap_or_else(plain))
+}
+
+fn tell(
+    comparison: &Comparison,
+    reasons: &[Option<Explanation>; 2],
+    out: &mut impl Write,
+) -> io::Result<()> {
+    match &comparison.parting {
+        None => writeln!(out, "Nobody decides anything differently.")?,
+        Some(pair) => {
+            writeln!(out, "The first decision that differs:")?;
+            for ((side, own), reason) in SIDES.iter().zip(pair).zip(reasons) {
+                writeln!(
+                    out,
+                    "\n{side}: {}",
+                    own.as_ref().map_or("no further decision".to_owned(), line)
+                )?;
+                // What led up to it is the same in both.
+                let brief = reason.clone().map(|mut own| {
+                    own.reasons.retain(|own| own.topic != "cause");
+                    own.to_string()
+                });
+                brief
+                    .iter()
+                    .flat_map(|own| own.lines())
+                    .try_for_each(|own| writeln!(out, "  {own}"))?;
+            }
+        }
+    }
+    for (side, only) in SIDES.iter().zip(&comparison.only) {
+        let told: Vec<&Happening> = only.iter().filter(|own| own.text.is_some()).collect();
+        if !told.is_empty() {
+            writeln!(out, "\nOnly {}:", side.to_lowercase())?;
+            told.iter().take(MOST_LINES).try_for_each(|own| writeln!(out, "  {}", line(own)))?;
+        }
+        if told.len() > MOST_LINES {
+            writeln!(
+                out,
+                "  ... and {} more; narrow them with --follow, or see all with --json",
+                told.len() - MOST_LINES
+            )?;
+        }
+    }
+    if comparison.shifted > 0 {
+        writeln!(
+            out,
+            "\nIn both, at other times: {}.",
+            counted(comparison.shifted as u64, "line")
+        )?;
+    }
+    Ok(())
+}
+
+fn as_json(comparison: &Comparison, reasons: &[Option<Explanation>; 2]) -> serde_json::Value {
+    let side = |side: usize| {
+        json!({
+            "decision": comparison.parting.as_ref().and_then(|own| own[side].as_ref()).map(super::run::as_json),
+            "why": reasons[side].as_ref().map(super::why::as_json),
+            "only": comparison.only[side].iter().map(super::run::as_json).collect::<Vec<_>>(),
+        })
+    };
+    json!({ "before": side(0), "after": side(1), "shifted": comparison.shifted })
+}

@@ -1,0 +1,71 @@
+//! The run that a command is about: a scene from its start, or a save.
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use super::output::{self, Stop};
+use crate::api::{Changes, Moment, Project, Simulation};
+
+#[derive(clap::Args)]
+pub struct Opening {
+    #[arg(required_unless_present = "resume", help = super::scene_help())]
+    scene: Option<PathBuf>,
+    /// Another seed gives another day [default: the scene's own]
+    #[arg(long, value_name = "N", conflicts_with = "resume")]
+    seed: Option<u64>,
+    /// Go on from a save, under its scene's files as they are now, or under SCENE
+    #[arg(long, value_name = "FILE")]
+    resume: Option<PathBuf>,
+}
+
+pub fn report_losses(changes: &Changes) {
+    changes.lost.iter().for_each(|own| {
+        output::note(&format!("warning: not carried over: {}", own.escape_debug()))
+    });
+}
+
+impl Opening {
+    pub fn open(&self) -> Result<Simulation, Stop> {
+        let project = self.scene.as_ref().map(|scene| Project::load_for(scene, self.seed));
+        let project = project.transpose().map_err(|errors| output::fail(&errors))?;
+        let (simulation, changes) = match (project, &self.resume) {
+            (Some(project), None) => {
+                (project.start(self.seed.unwrap_or(project.seed())), Changes::default())
+            }
+            (Some(project), Some(save)) => {
+                project.resume(save).map_err(|error| output::fail(&[error]))?
+            }
+            (None, save) => Simulation::resume(save.clone().unwrap_or_default())
+                .map_err(|errors| output::fail(&errors))?,
+        };
+        output::report(simulation.project().warnings());
+        report_losses(&changes);
+        Ok(simulation)
+    }
+
+    pub fn as_typed(&self) -> String {
+        let save = self.resume.iter().map(|own| format!("--resume {}", own.display()));
+        self.scene
+            .iter()
+            .map(|own| own.display().to_string())
+            .chain(save)
+            .collect::<Vec<_>>()
+            .join(" ")
+    }
+
+    pub fn title(&self, simulation: &Simulation) -> String {
+        simulation.project().title().map_or_else(|| self.as_typed(), str::to_owned)
+    }
+}
+
+/// With no duration, the scene's own end, or if that has come, as long again.
+pub fn end(simulation: &Simulation, duration: Option<Duration>) -> Moment {
+    let (now, whole) = (simulation.now(), simulation.project().duration());
+    let usual =
+        Some(simulation.scene_start() + whole).filter(|&end| end > now).unwrap_or(now + whole);
+    duration.map_or(usual, |own| now + own)
+}
+
+pub fn moment(simulation: &Simulation, text: Option<&str>) -> Result<Option<Moment>, Stop> {
+    text.map(|own| simulation.project().moment(own)).transpose().map_err(output::wrong_usage)
+}

@@ -1,0 +1,58 @@
+//! `folkways why`
+
+use std::io::{self, Write};
+
+use serde_json::json;
+
+use super::opening::{self, Opening};
+use super::output::{self, Stop};
+use crate::api::Explanation;
+
+#[derive(clap::Args)]
+#[command(allow_missing_positional = true)]
+pub struct Options {
+    #[command(flatten)]
+    opening: Opening,
+    /// Whom to ask about
+    agent: String,
+    /// The moment to ask about, such as 19:40 [default: the agent's last notable deed, or with --not, the end]
+    #[arg(long, value_name = "TIME")]
+    at: Option<String>,
+    /// Ask why the agent has not taken up this goal, or taken this action
+    #[arg(long, value_name = "GOAL_OR_ACTION")]
+    not: Option<String>,
+    /// Print the answer as JSON
+    #[arg(long)]
+    json: bool,
+}
+
+pub fn run(options: &Options) -> Result<(), Stop> {
+    let simulation = options.opening.open()?;
+    let (agent, end) = (&options.agent, opening::end(&simulation, None));
+    let at = opening::moment(&simulation, options.at.as_deref())?;
+    let explanation = match &options.not {
+        Some(rule) => simulation.why_not(agent, rule, at.unwrap_or(end)),
+        None => {
+            simulation.why(agent, at.or_else(|| simulation.last_deed(agent, end)).unwrap_or(end))
+        }
+    };
+    let explanation = explanation.map_err(output::wrong_usage)?;
+    match options.json {
+        true => writeln!(io::stdout(), "{}", as_json(&explanation))?,
+        false => write!(io::stdout(), "{explanation}")?,
+    }
+    Ok(())
+}
+
+pub fn as_json(explanation: &Explanation) -> serde_json::Value {
+    let reasons = explanation.reasons.iter().map(|own| {
+        let time = own.time.map(|own| own.millis());
+        json!({ "depth": own.depth, "topic": own.topic, "time": time, "text": own.text, "position": own.position })
+    });
+    json!({
+        "time": explanation.time.millis(),
+        "agent": explanation.agent,
+        "summary": explanation.summary,
+        "reasons": reasons.collect::<Vec<_>>(),
+    })
+}

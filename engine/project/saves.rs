@@ -1,0 +1,182 @@
+//! The file of a save: a line that vouches for the rest, and then compressed JSON.
+
+use std::io::{Read, Write};
+use std::path::{Component, Path, PathBuf};
+
+use flate2::{Compression, Crc};
+use serde::{Deserialize, Serialize, de::DeserializeOwned};
+
+use super::files::{Origin, Sort};
+use super::loader::{Loaded, Loader};
+use super::{Destination, text};
+use crate::base::{Diagnostic, Problem, Sources};
+
+const MAGIC: &str = "folkways-save";
+const VERSION: u32 = 1;
+
+fn header(body: &[u8]) -> String {
+    let mut checksum = Crc::new();
+    checksum.update(body);
+    format!("{MAGIC} {VERSION} {} {:08x}\n", body.len(), checksum.sum())
+}
+
+pub fn refuse_save(path: &Path, why: &str, hint: &str) -> Diagnostic {
+    Problem::unplaced(format!("`{}` {why}", path.display()), hint).resolve(&Sources::default())
+}
+
+/// A save may replace an earlier one unasked, but no other file.
+pub fn save_destination(path: &Path, may_replace: bool) -> Result<Destination, Diagnostic> {
+    let mut start = [0; MAGIC.len()];
+    let is_a_save = path.is_file()
+        && std::fs::File::open(path).and_then(|mut own| own.read_exact(&mut start)).is_ok()
+        && start == MAGIC.as_bytes();
+    Destination::new(path, may_replace || is_a_save)
+}
+
+pub fn write_save(
+    path: &Path,
+    may_replace: bool,
+    content: &impl Serialize,
+) -> Result<(), Diagnostic> {
+    let compress = || {
+        let mut packer = flate2::write::GzEncoder::new(Vec::new(), Compression::fast());
+        packer.write_all(&serde_json::to_vec(content)?)?;
+        packer.finish()
+    };
+    let body = compress().map_err(|error| {
+        refuse_save(path, &format!("cannot be made: {error}"), "free some memory")
+    })?;
+    save_destination(path, may_replace)?.write(&[header(&body).as_bytes(), &body].concat())
+}
+
+pub fn read_save<T: DeserializeOwned>(path: &Path) -> Result<T, Diagnostic> {
+    const RESTORE: &str = "use another copy of it, or an earlier save";
+    let refuse = |why: &str, hint| refuse_save(path, why, hint);
+    let bytes = if path.exists() && !path.is_file() { Ok(Vec::new()) } else { std::fs::read(path) };
+    let bytes = bytes.map_err(|error| {
+        refuse(&format!("cannot be read: {}", error.kind()), "check the path and its permissions")
+    })?;
+    if !bytes.starts_with(MAGIC.as_bytes()) {
+        return Err(refuse("is not a save", "name a file that `folkways run --save` has written"));
+    }
+    let (line, body) = bytes
+        .split_at(bytes.iter().position(|&own| own == b'\n').map_or(bytes.len(), |end| end + 1));
+    let fields: Vec<Option<u64>> =
+        String::from_utf8_lossy(line).split_whitespace().map(|own| own.parse().ok()).collect();
+    match fields[1..] {
+        [Some(version), ..] if version > VERSION.into() => {
+            let why =
+                format!("is a save of format {version}, and this Folkways reads up to {VERSION}");
+            return Err(refuse(&why, "open it with the release that wrote it, or a later one"));
+        }
+        _ if !line.ends_with(b"\n") => return Err(refuse("has been cut short", RESTORE)),
+        [_, Some(length), ..] if length > body.len() as u64 => {
+            return Err(refuse(
+                &format!("has been cut short: {} of its {length} bytes are there", body.len()),
+                RESTORE,
+            ));
+        }
+        _ if line != header(body).as_bytes() => {
+            return Err(refuse("has been altered: its checksum does not match", RESTORE));
+        }
+        _ => {}
+    }
+    let mut json = Vec::new();
+    let read = flate2::read::GzDecoder::new(body)
+        .read_to_end(&mut json)
+        .and_then(|_| Ok(serde_json::from_slice(&json)?));
+    read.map_err(|error| {
+        refuse(&format!("is damaged: {}", error.to_string().escape_debug()), RESTORE)
+    })
+}
+
+/// How a save finds its scene again.
+#[derive(Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Provenance {
+    BuiltIn(String),
+    Disk {
+        /// From the save's folder.
+        path: String,
+        /// The project's own files, the scene first, for when they are no longer there.
+        copies: Vec<(String, String)>,
+    },
+}
+
+fn portable(path: &Path) -> String {
+    path.iter().map(|part| part.to_string_lossy()).collect::<Vec<_>>().join("/")
+}
+
+fn folder_of(path: &Path) -> PathBuf {
+    let folder = path.parent().filter(|own| !own.as_os_str().is_empty()).unwrap_or(Path::new("."));
+    folder.canonicalize().unwrap_or(folder.to_owned())
+}
+
+fn whole(path: &Path) -> PathBuf {
+    folder_of(path).join(path.file_name().unwrap_or_default())
+}
+
+impl Provenance {
+    pub fn of(loaded: &Loaded, save: &Path) -> Self {
+        let scene = match &loaded.files[0].0 {
+            Origin::Library(_, name) => return Self::BuiltIn(portable(name)),
+            Origin::Disk(path) => whole(path),
+        };
+        let own = loaded.files.iter().filter_map(|(origin, bytes)| match origin {
+            Origin::Disk(path) => Some((whole(path), text::decode(bytes).0)),
+            Origin::Library(..) => None,
+        });
+        let (own, root): (Vec<_>, _) = (own.collect(), Origin::Disk(scene.clone()).root());
+        let base = root
+            .ancestors()
+            .find(|base| own.iter().all(|own| own.0.starts_with(base)))
+            .unwrap_or(&root);
+        let copy =
+            |(path, text): (PathBuf, _)| (portable(path.strip_prefix(base).unwrap_or(&path)), text);
+        let folder = folder_of(save);
+        let path = folder.ancestors().enumerate().find_map(|(levels, shared)| {
+            Some("../".repeat(levels) + portable(scene.strip_prefix(shared).ok()?).as_str())
+        });
+        Self::Disk {
+            path: path.unwrap_or_else(|| portable(&scene)),
+            copies: own.into_iter().map(copy).collect(),
+        }
+    }
+
+    /// The scene as it is now, or if it is gone, as it was.
+    pub fn load(&self, save: &Path, seed: u64) -> Result<Loaded, Vec<Diagnostic>> {
+        let (path, copies) = match self {
+            Self::BuiltIn(name) => return super::load(Path::new(name), Some(seed)),
+            Self::Disk { path, copies } => {
+                (super::files::tidy(&save.parent().unwrap_or(save).join(path)), copies)
+            }
+        };
+        if path.is_file() && Sort::of(&path) != Some(Sort::Kb) {
+            return super::load(&path, Some(seed));
+        }
+        let unpack = || -> std::io::Result<_> {
+            let (folder, mut paths) = (tempfile::tempdir()?, Vec::new());
+            for (name, text) in copies {
+                let inside =
+                    Path::new(name).components().filter(|own| matches!(own, Component::Normal(_)));
+                let path = paths.push_mut(folder.path().join(inside.collect::<PathBuf>()));
+                std::fs::create_dir_all(path.parent().unwrap_or(folder.path()))?;
+                std::fs::write(path, text)?;
+            }
+            Ok((paths.into_iter().next().ok_or(std::io::ErrorKind::NotFound)?, folder))
+        };
+        let hint = "to resume with the files as they are now, name the scene as well";
+        let (scene, _folder) = unpack().map_err(|_| vec![refuse_save(&path, "is gone", hint)])?;
+        let origin = Origin::Disk(scene);
+        let mut loaded =
+            Loader::new(&origin).scene(&origin, Some(seed), false).0.unwrap_or(Err(Vec::new()))?;
+        let message = format!(
+            "`{}` is not there, so the save's own copies of the files are used",
+            path.display()
+        );
+        loaded
+            .warnings
+            .push(Problem::unplaced(message, hint).into_warning().resolve(&Sources::default()));
+        Ok(loaded)
+    }
+}

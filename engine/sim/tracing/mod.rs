@@ -1,0 +1,124 @@
+//! Notes on one agent's decisions, taken at the moment and in the code that makes them. A run is
+//! explained by replaying it with a [`Trace`] on, which changes nothing in it.
+
+mod grounds;
+mod noting;
+
+use rustc_hash::FxHashMap;
+
+use super::{Knowledge, Reason, Remark};
+use crate::base::{Millis, Number, Span, Time};
+use crate::logic::{Bindings, Fact};
+use crate::model::*;
+use crate::planner::{Verdict, Work};
+
+pub struct Trace {
+    pub agent: EntityId,
+    pub notes: Vec<Note>,
+    /// By happening: why anyone's goal arose, where that is the goal being taken up.
+    pub motives: Vec<(u64, Vec<Condition>)>,
+    pub scenes: Vec<(u64, Onlookers)>,
+    /// The happening that last changed each fact.
+    changes: FxHashMap<Fact, u64>,
+    /// For goals that have arisen and not been taken up, by agent and entry.
+    arisen: FxHashMap<(EntityId, u32), Vec<Condition>>,
+}
+
+impl Trace {
+    pub fn new(agent: EntityId) -> Box<Self> {
+        let (changes, arisen) = Default::default();
+        Box::new(Self {
+            agent,
+            notes: Vec::new(),
+            motives: Vec::new(),
+            scenes: Vec::new(),
+            changes,
+            arisen,
+        })
+    }
+}
+
+pub struct Note {
+    pub time: Time,
+    /// The serial number of the entry that it is about, or 0 for a goal that has not arisen.
+    pub entry: u32,
+    /// The goal, or the action that is asked for.
+    pub rule: Signature,
+    pub args: Values,
+    pub thought: Thought,
+}
+
+pub enum Thought {
+    /// This part of the goal's `when` did not hold, for each choice of things that got so far.
+    Dormant(Vec<Condition>),
+    /// It may not arise again before this time.
+    Resting(Time),
+    /// The goal's `when` came to hold.
+    Arose(Vec<Condition>),
+    Weighed(Vec<Score>),
+    /// The policy's answer for the goal that came out on top, and what it put forward instead.
+    Decided {
+        delay: Millis,
+        instead: Vec<GoalId>,
+        remarks: Vec<Remark>,
+    },
+    /// It was worth this, and had to beat that.
+    Outranked {
+        value: Number,
+        by: Rival,
+    },
+    NoVenue(AffordanceId, Time),
+    /// The chain of needs from the goal down to one that nothing meets. With no verdict, there
+    /// was a plan, and it broke a norm.
+    NoPlan(Option<Verdict>, Vec<(Option<Work>, Reason, Vec<Ground>)>),
+    GaveWay(Rival),
+    Lapsed,
+}
+
+/// Another entry of the same queue.
+pub struct Rival {
+    pub rule: Signature,
+    pub args: Values,
+    pub value: Option<Number>,
+}
+
+/// What a goal was worth at one venue.
+pub struct Score {
+    pub venue: Option<EntityId>,
+    pub priority: Number,
+    pub priority_span: Span,
+    /// The factor, and the group that gives it.
+    pub weight: Option<(Number, usize, Span)>,
+    pub value: Number,
+    /// How each layer of the venue seems.
+    pub readings: Vec<(AttributeId, Value, Reading)>,
+    pub remarks: Vec<Remark>,
+}
+
+/// A part of a `when`, with its things, and the beliefs by which it was judged.
+#[derive(Clone)]
+pub struct Condition {
+    pub expr: Expr,
+    pub span: Span,
+    pub bindings: Bindings,
+    pub grounds: Vec<Ground>,
+}
+
+#[derive(Clone)]
+pub struct Ground {
+    pub fact: Fact,
+    pub known: Knowledge,
+    pub truth: Value,
+    /// The happening that made the truth so.
+    pub since: Option<u64>,
+}
+
+/// Who could perceive a happening, and what the traced agent was about meanwhile.
+pub struct Onlookers {
+    pub saw: Vec<EntityId>,
+    pub heard: Vec<EntityId>,
+    pub earshot: Option<Number>,
+    pub place: Option<EntityId>,
+    pub distance: Option<Number>,
+    pub doing: Option<ActionId>,
+}
