@@ -44,6 +44,8 @@ pub struct Actor {
     /// The marks that it has yet to pass, which keep it to the doors.
     trail: VecDeque<Vec3>,
     looks_at: Option<Vec3>,
+    /// How far the bed or stool of its motions reaches, in metres.
+    pub(super) furniture: f32,
     /// The way that it is crossing, and the direction in which it is going through.
     pub(super) crossing: Option<(Vec3, Vec3)>,
 }
@@ -79,6 +81,7 @@ impl Actor {
             course: Vec3::ZERO,
             trail: VecDeque::new(),
             looks_at: None,
+            furniture: 0.0,
             crossing: None,
         })
     }
@@ -163,6 +166,13 @@ impl Actor {
             );
         }
         self.looks_at = self.crossing.map(|own| self.position + own.1).or(self.looks_at);
+        let shapes = cues
+            .iter()
+            .flat_map(|own| &town.model[own.motion].shapes)
+            .filter(|own| own.joint.is_none());
+        self.furniture = shapes
+            .map(|own| own.size[0].hypot(own.size[2]) / 2.0 * self.stature)
+            .fold(0.0, f32::max);
         self.is_placed = false;
         cues.iter().rev().for_each(|cue| _ = self.take_direction(town, cue));
         Some(())

@@ -6,6 +6,8 @@ use super::{Actor, Set};
 
 /// In metres, for a stature of 1: how far apart people stand, and how close they may pass.
 const COMFORT: f32 = 0.8;
+/// Nobody further off than this is in the way.
+const WIDEST: f32 = 2.4;
 const GIRTH: f32 = 0.45;
 const HALF_DOOR: f32 = 0.45;
 const CLEAR_OF_WALLS: f32 = 0.45;
@@ -36,7 +38,7 @@ impl Crowd {
     }
 
     fn cell(point: Vec3) -> [i32; 2] {
-        [point.x, point.z].map(|own| (own / (2.0 * COMFORT)).floor() as i32)
+        [point.x, point.z].map(|own| (own / WIDEST).floor() as i32)
     }
 
     fn near<'a>(
@@ -65,7 +67,9 @@ pub fn make_room(actors: &mut [Actor], playing: &[usize], set: &Set, seconds: f3
     let crowd = Crowd::new(actors, Actor::goal);
     for &index in playing {
         let (own, mut room) = (&actors[index], actors[index].elbow_room);
-        let near: Vec<&Actor> = crowd.near(actors, index, 1.3 * COMFORT * own.stature).collect();
+        let near: Vec<&Actor> = crowd
+            .near(actors, index, (1.3 * COMFORT * own.stature).max(2.0 * own.furniture))
+            .collect();
         room *= if own.is_travelling || near.is_empty() && room.length() > 2.0 {
             (-seconds).exp()
         } else {
@@ -77,6 +81,7 @@ pub fn make_room(actors: &mut [Actor], playing: &[usize], set: &Set, seconds: f3
         {
             let is_escort = own.is_travelling && other.is_travelling;
             let apart = if is_escort { 0.6 } else { COMFORT } * own.stature.max(other.stature);
+            let apart = apart.max(own.furniture + other.furniture);
             room += overlap(own.mark + room, other.goal(), apart, index) * 0.6;
         }
         let mut goal = own.mark + room;
@@ -86,7 +91,7 @@ pub fn make_room(actors: &mut [Actor], playing: &[usize], set: &Set, seconds: f3
             goal += overlap(goal, door.position, CLEAR_OF_DOORS, index);
         }
         if let Some([least, most]) = own.walls {
-            let margin = ((most - least) / 2.0).min(Vec3::splat(CLEAR_OF_WALLS));
+            let margin = ((most - least) / 2.0).min(Vec3::splat(CLEAR_OF_WALLS.max(own.furniture)));
             goal = goal.clamp((least + margin).min(own.mark), (most - margin).max(own.mark));
         }
         actors[index].elbow_room =

@@ -60,7 +60,8 @@ impl Board<'_> {
                 vec![
                     label.center_bottom() - vec2(5.0, 1.0),
                     label.center_bottom() + vec2(5.0, -1.0),
-                    spot,
+                    // A longer tail would cut through the bubble below.
+                    label.center_bottom() + vec2(0.0, if label == wanted { 10.0 } else { 4.0 }),
                 ],
                 paper,
                 Stroke::NONE,
