@@ -39,7 +39,7 @@ fn decide(me, goal, venue) {
         return 0;
     }
     let state = explain("state", #{ goal: rating(goal), ground: me.readings(me.place ?? me) });
-    let odds = explain("odds", if has_rewards(state) { derived_odds(state) } else { odds(state) });
+    let odds = explain("odds of each choice", if has_rewards(state) { derived_odds(state) } else { odds(state) });
     let action = explain("drawn", draw(odds));
     switch action {
         "idle" => me.pursue("stand_by"),

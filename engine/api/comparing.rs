@@ -82,7 +82,8 @@ impl Comparison {
 impl Simulation {
     /// Makes a change that is written as for `--compare`.
     pub(crate) fn alter(&mut self, changes: &[String], at: Moment) -> Result<(), Diagnostics> {
-        let is_file = |own: &&String| Sort::of(Path::new(own)).is_some();
+        let is_file =
+            |own: &&String| Sort::of(Path::new(own)).is_some() || !own.contains([' ', '(', '.']);
         let (files, lines): (Vec<_>, Vec<_>) = changes.iter().partition(is_file);
         let (swaps, scenes): (Vec<_>, Vec<_>) =
             files.into_iter().partition(|own| own.contains('='));

@@ -99,8 +99,16 @@ impl Project {
 
     /// The town of a snapshot, as it goes on under these files.
     pub(super) fn restore(&self, snapshot: &Snapshot) -> (Town, Changes) {
-        let (town, differences) =
-            Town::restore(snapshot, &self.scenario(snapshot.seed).0, self.scripts());
+        let mut fresh = self.scenario(snapshot.seed).0;
+        // The run keeps its own start, and the timeline's moments count from that.
+        if fresh.start != snapshot.start() {
+            let cues = &mut Arc::make_mut(&mut fresh).cues;
+            for cue in cues.iter_mut().map(Arc::make_mut) {
+                cue.time = scene::parse_moment(&cue.moment, snapshot.start()).unwrap_or(cue.time);
+            }
+            cues.sort_by_key(|own| own.time);
+        }
+        let (town, differences) = Town::restore(snapshot, &fresh, self.scripts());
         (town, Changes { lost: differences.losses(), changed: differences.changes })
     }
 

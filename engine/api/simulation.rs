@@ -131,8 +131,14 @@ impl Simulation {
         let change = super::compile_line(line, |span, problems| {
             compile_scene_change(model, &*scenario.roster, line, span, problems)
         })?;
-        let cue =
-            Arc::new(Cue { time: *now, change, text: line.to_owned(), says: None, span: None });
+        let cue = Arc::new(Cue {
+            time: *now,
+            moment: String::new(),
+            change,
+            text: line.to_owned(),
+            says: None,
+            span: None,
+        });
         self.town
             .command(&cue)
             .map_err(|fault| super::refusal(format!("`{line}` cannot take effect"), fault.why))?;

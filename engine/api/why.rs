@@ -120,7 +120,8 @@ impl Simulation {
         run.town.note_dormant_goals(agent);
         inquiry.take_in(&mut run.town, &run.project.0.sources, std::iter::empty());
         let (town, names) = (&run.town, &run.town.model.names);
-        let (summary, points) = match undone.map(crate::base::composed) {
+        let (summary, points) = match undone.map(|own| crate::base::composed(own).replace(' ', "_"))
+        {
             None => inquiry.why(town, agent),
             Some(rule) => inquiry.why_not(town, agent, &rule).ok_or_else(|| {
                 unknown(

@@ -5,7 +5,8 @@ use std::io::{self, BufWriter, Write};
 use serde_json::json;
 
 use super::output::{self, Stop, counted};
-use crate::api::{Comparison, Explanation, Happening, Moment, Simulation};
+use crate::api::{Comparison, Explanation, Happening, HappeningKind, Moment, Simulation};
+use crate::narrate::{capitalised, spaced};
 
 const SIDES: [&str; 2] = ["As it is", "With the change"];
 /// How many lines of what follows are shown for each run.
@@ -18,6 +19,9 @@ pub fn run(
     follow: Option<&str>,
     is_json: bool,
 ) -> Result<(), Stop> {
+    if changes.iter().any(|own| own.trim().is_empty()) {
+        return Err(output::misuse("`--compare` needs a change"));
+    }
     if at < plain.now() || at >= end {
         return Err(output::misuse("the moment of the change is outside this run"));
     }
@@ -47,7 +51,21 @@ pub fn run(
 }
 
 fn line(own: &Happening) -> String {
-    let plain = || format!("({} {}({}))", own.kind.as_str(), own.name, own.args.join(", "));
+    let verb = match own.kind {
+        HappeningKind::Goal | HappeningKind::Resumed => "takes up",
+        HappeningKind::Dropped => "lets go of",
+        HappeningKind::Asked => "asks for",
+        HappeningKind::Agreed => "agrees to",
+        HappeningKind::Action => "begins",
+        _ => "gets nowhere with",
+    };
+    let plain = || {
+        capitalised(&format!(
+            "{} {verb} \"{}\".",
+            spaced(own.agent.as_deref().unwrap_or_default()),
+            spaced(&own.name)
+        ))
+    };
     format!("{}  {}", own.time, own.text.clone().unwrap_or_else(plain))
 }
 
@@ -64,7 +82,7 @@ fn tell(
                 writeln!(
                     out,
                     "\n{side}: {}",
-                    own.as_ref().map_or("no further decision".to_owned(), line)
+                    own.as_ref().map_or("that agent decides nothing more".to_owned(), line)
                 )?;
                 // What led up to it is the same in both.
                 let brief = reason.clone().map(|mut own| {

@@ -6,7 +6,7 @@ use std::time::Duration;
 use super::output::{self, Stop};
 use crate::api::{Changes, Moment, Project, Simulation};
 
-#[derive(clap::Args)]
+#[derive(Clone, clap::Args)]
 pub struct Opening {
     #[arg(required_unless_present = "resume", help = super::scene_help())]
     scene: Option<PathBuf>,
@@ -41,6 +41,13 @@ impl Opening {
         output::report(simulation.project().warnings());
         report_losses(&changes);
         Ok(simulation)
+    }
+
+    /// For a command with a second argument. After `--resume`, a lone one is that second one.
+    pub fn and_then(&self, second: Option<&str>) -> (Self, Option<String>) {
+        let mut own = self.clone();
+        let lone = own.scene.take_if(|_| second.is_none() && self.resume.is_some());
+        (own, second.map(str::to_owned).or(lone.map(|own| own.display().to_string())))
     }
 
     pub fn as_typed(&self) -> String {

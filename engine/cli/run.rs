@@ -63,7 +63,7 @@ pub struct Options {
 pub fn run(options: &Options) -> Result<(), Stop> {
     let mut simulation = options.opening.open()?;
     let follow = super::agent(&simulation, options.follow.as_deref())?;
-    let (start, end, seed) =
+    let (start, mut end, seed) =
         (simulation.now(), opening::end(&simulation, options.duration), simulation.seed());
     options
         .layer_off
@@ -109,6 +109,9 @@ pub fn run(options: &Options) -> Result<(), Stop> {
     // A town that has stopped on a loop can be set going again by an edit.
     while simulation.now() < end && (!simulation.is_halted() || options.watch) {
         let stride = watch.as_mut().map_or(Survey::STRIDE, |own| own.tick(&mut simulation));
+        if options.watch && options.duration.is_none() {
+            end = end.max(simulation.scene_start() + simulation.project().duration());
+        }
         let stop = end.min(simulation.now() + stride);
         match &mut survey {
             Some(survey) => survey.count(&simulation, stop),

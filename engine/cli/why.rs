@@ -9,12 +9,14 @@ use super::output::{self, Stop};
 use crate::api::Explanation;
 
 #[derive(clap::Args)]
-#[command(allow_missing_positional = true)]
 pub struct Options {
     #[command(flatten)]
     opening: Opening,
     /// Whom to ask about
-    agent: String,
+    agent: Option<String>,
+    /// How long the run is [default: the scene's own]
+    #[arg(long = "for", value_name = "DURATION", value_parser = super::duration)]
+    duration: Option<std::time::Duration>,
     /// The moment to ask about, such as 19:40 [default: the agent's last notable deed, or with --not, the end]
     #[arg(long, value_name = "TIME")]
     at: Option<String>,
@@ -27,9 +29,19 @@ pub struct Options {
 }
 
 pub fn run(options: &Options) -> Result<(), Stop> {
-    let simulation = options.opening.open()?;
-    let (agent, end) = (&options.agent, opening::end(&simulation, None));
+    let (opening, agent) = options.opening.and_then(options.agent.as_deref());
+    let agent = &agent.ok_or_else(|| {
+        output::misuse("name a scene and then an agent, as in `folkways why burglary mina`")
+    })?;
+    let simulation = opening.open()?;
+    let end = opening::end(&simulation, options.duration);
     let at = opening::moment(&simulation, options.at.as_deref())?;
+    if let Some(at) = at.filter(|&own| own > end) {
+        let [at, end] = [at, end].map(|own| format!("{} {own}", own.weekday()));
+        return Err(output::misuse(&format!(
+            "that is {at}, and the run ends on {end}; times run from 00:00 to 24:00, and `--for` makes it longer"
+        )));
+    }
     let explanation = match &options.not {
         Some(rule) => simulation.why_not(agent, rule, at.unwrap_or(end)),
         None => {

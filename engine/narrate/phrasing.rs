@@ -103,15 +103,13 @@ impl Narrator<'_> {
             Op::Variable(slot) => cast.get(slot).map_or("something", |own| &own.0).to_owned(),
             Op::Constant(value) => self.value(value, expr.ty, Self::someone),
             Op::Attribute(id) | Op::Layer(id) => {
-                // `rises_at` is no noun.
-                let name = spaced(&self.model[id].name);
-                let is_noun = !["at", "in", "to", "for", "of", "by"]
-                    .iter()
-                    .any(|own| name.ends_with(&format!(" {own}")));
-                if is_noun {
-                    format!("{}'s {name}", part(0))
+                // A name of several words, such as `rises_at`, need not be a noun.
+                let (name, owner) = (spaced(&self.model[id].name), part(0));
+                let name = if name.contains(' ') { format!("\"{name}\"") } else { name };
+                if owner.starts_with(char::is_uppercase) {
+                    format!("{owner}'s {name}")
                 } else {
-                    format!("{}'s \"{name}\"", part(0))
+                    format!("the {name} of {owner}")
                 }
             }
             Op::PlaceOf => format!("where {} is", part(0)),
@@ -125,6 +123,37 @@ impl Narrator<'_> {
                 "`{}`",
                 self.notation(expr, &mut cast.iter().map(|own| own.0.clone()).collect())
             ),
+        }
+    }
+
+    /// "Ann sees no person who looks guilty", where the parts can be strung together so.
+    fn someone_who(&self, binder: &Binder, filter: &Expr, cast: &Cast, holds: bool) -> String {
+        let (kind, amount) =
+            (spaced(&self.model[binder.kind].name), if holds { "some" } else { "no" });
+        let say = |expr: &Expr, word: &str, holds| {
+            let mut cast = cast.clone();
+            cast.resize(cast.len().max(binder.slot + 1), (String::new(), Value::NOTHING));
+            cast[binder.slot] = (format!("{word} {kind}"), Value::NOTHING);
+            self.clause(expr, &cast, holds)
+        };
+        let [first, rest @ ..] = filter.conjuncts() else {
+            return format!("there is {amount} {kind}");
+        };
+        if rest.is_empty() {
+            return say(first, if holds { "some" } else { "any" }, holds);
+        }
+        let (lead, subject) = (say(first, amount, true), format!("that {kind} "));
+        let rest: Option<Vec<String>> = rest
+            .iter()
+            .map(|own| Some(say(own, "that", true).strip_prefix(&subject)?.to_owned()))
+            .collect();
+        match rest.filter(|_| lead.ends_with(&format!("{amount} {kind}"))) {
+            Some(rest) => format!(
+                "{lead} {} {}",
+                if self.model.is_a(binder.kind, self.model.core.agent) { "who" } else { "that" },
+                rest.join(" and ")
+            ),
+            None => format!("there is {amount} {kind} such that {}", say(filter, "that", true)),
         }
     }
 
@@ -180,6 +209,14 @@ impl Narrator<'_> {
                     _ => format!("{thing} is in {}", part(1)),
                 })
             }
+            Op::Compare(Comparison::Is)
+                if let (Op::Attribute(id), Op::Constant(Value::NOTHING)) =
+                    (&expr.args[0].op, &expr.args[1].op) =>
+            {
+                let (owner, name) =
+                    (self.term(&expr.args[0].args[0], cast), spaced(&model[*id].name));
+                format!("{owner} has {} {name}", if holds { "no" } else { article(&name) })
+            }
             Op::Compare(comparison) => {
                 let is_clock = expr.args[0].ty == Type::Clock;
                 let (yes, no) = match comparison {
@@ -209,27 +246,7 @@ impl Narrator<'_> {
                 self.clause(&expr.args[1], cast, true),
             ),
             Op::Gather(Gather::Some, binder) => {
-                let (mut cast, kind, is_short) = (
-                    cast.clone(),
-                    spaced(&model[binder.kind].name),
-                    expr.args[0].conjuncts().len() == 1,
-                );
-                cast.resize(cast.len().max(binder.slot + 1), (String::new(), Value::NOTHING));
-                let word = if !is_short {
-                    "that"
-                } else if holds {
-                    "some"
-                } else {
-                    "any"
-                };
-                cast[binder.slot] = (format!("{word} {kind}"), Value::NOTHING);
-                match (self.clause(&expr.args[0], &cast, holds || !is_short), is_short) {
-                    (clause, true) => clause,
-                    (clause, false) => format!(
-                        "there is {} {kind} such that {clause}",
-                        if holds { "some" } else { "no" }
-                    ),
-                }
+                self.someone_who(binder, &expr.args[0], cast, holds)
             }
             _ => verb("holds", "does not hold", String::new()).trim_end().to_owned(),
         }

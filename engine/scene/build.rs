@@ -81,6 +81,7 @@ pub fn build(
         let (text, span) = (line.change.text.clone(), line.change.span);
         Some(Arc::new(Cue {
             time: line.time,
+            moment: line.moment.clone(),
             change: compile_scene_change(&model, &cast, &text, span, problems)?,
             text,
             says: line.says.clone(),

@@ -7,6 +7,7 @@ use crate::syntax::tree::Name;
 
 pub struct Line {
     pub time: Time,
+    pub moment: String,
     pub change: Name,
     pub says: Option<String>,
 }
@@ -28,15 +29,18 @@ pub fn read_timeline(node: &Node, start: Time, end: Time, problems: &mut Problem
                 Problem::new(key.span, "the scene ends before this moment", hint).into_warning(),
             );
         }
-        lines.extend(changes.items().iter().filter_map(|item| read_line(item, time, problems)));
+        lines.extend(
+            changes.items().iter().filter_map(|item| read_line(item, time, &key.text, problems)),
+        );
     }
     lines.sort_by_key(|line| line.time);
     lines
 }
 
-fn read_line(node: &Node, time: Time, problems: &mut Problems) -> Option<Line> {
+fn read_line(node: &Node, time: Time, moment: &str, problems: &mut Problems) -> Option<Line> {
+    let moment = moment.to_owned();
     let Shape::Map(pairs) = &node.shape else {
-        return Some(Line { time, change: node.text(problems)?, says: None });
+        return Some(Line { time, moment, change: node.text(problems)?, says: None });
     };
     let strange: Vec<_> =
         pairs.iter().filter(|(key, _)| !matches!(key.text.as_str(), "do" | "says")).collect();
@@ -57,5 +61,5 @@ fn read_line(node: &Node, time: Time, problems: &mut Problems) -> Option<Line> {
         }
         None => Name { text: String::new(), span: node.span },
     };
-    Some(Line { time, change, says: says.map(|says| says.text) })
+    Some(Line { time, moment, change, says: says.map(|says| says.text) })
 }

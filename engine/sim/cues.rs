@@ -11,6 +11,8 @@ use crate::model::*;
 #[derive(Clone, Debug)]
 pub struct Cue {
     pub time: Time,
+    /// That time as it was written.
+    pub moment: String,
     pub change: SceneChange,
     pub text: String,
     pub says: Option<String>,

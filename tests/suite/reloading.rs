@@ -231,7 +231,7 @@ fn a_walker_goes_on_from_where_it_is_when_the_shop_moves_or_goes() {
     let changes = bench.edit("  store: {is: Shop, position: [240, 180]}\n", "");
     assert!(
         changes.lost.contains(&"`store` is gone".to_owned())
-            && changes.lost.contains(&"`Loaf` is gone (2 times)".to_owned()),
+            && changes.lost.contains(&"one of `Loaf` is gone (2 times)".to_owned()),
         "{changes:?}"
     );
     assert!(holds(&bench.2, "ann at outdoors and (count l: Loaf where l.holder is ann) is 1"));
@@ -339,4 +339,15 @@ fn no_edit_that_loads_breaks_the_running_town() {
         }
     }
     assert!(applied > 3 * rounds, "{applied}");
+}
+
+#[test]
+fn another_start_moves_no_line_of_the_timeline_and_swapped_rooms_are_news() {
+    let mut bench = Bench::after(5);
+    bench.edit("hut: {", "hut: {rooms: [hall, den], ");
+    bench.edit("things:", "timeline:\n  '06:30': bo.coins becomes 0\nthings:");
+    assert_eq!(bench.edit("map:", "start: friday 05:00\nmap:"), Changes::default());
+    assert_eq!(bench.edit("hall, den", "den, hall").changed, ["map changed"]);
+    bench.go_on(30);
+    assert!(holds(&bench.2, "bo.coins is 0"));
 }

@@ -151,7 +151,11 @@ fn scores_have_their_cultural_parts_and_the_policy_its_state_and_draw() {
     );
     says(
         with("Drawn: execute"),
-        &[("policy", "State: goal "), ("policy", "Odds: execute"), ("policy", "Drawn: execute")],
+        &[
+            ("policy", "State: goal "),
+            ("policy", "Odds of each choice: execute"),
+            ("policy", "Drawn: execute"),
+        ],
     );
     assert!(
         source(with("weighs it by"), "weighs it by").starts_with("weighs ")
@@ -192,7 +196,10 @@ fn it_names_the_norm_the_need_that_failed_and_what_preempted_what() {
         "\"bow\" is in the plan for the norm \"manners\". Ann should bow first. (Source: a guide)";
     says(
         &town.why("ann", at).unwrap(),
-        &[("norm", norm), ("queue", "It has given way to \"drink\", which is worth 60.")],
+        &[
+            ("norm", norm),
+            ("queue", "It has given way to \"drink\", which holds the lead with 60."),
+        ],
     );
     let answer = town.why_not("bo", "sip", at).unwrap();
     says(&answer, &[("need", "\"sip\" needs that Bo's coins is at least 1 (0 against 1).")]);
@@ -226,7 +233,7 @@ fn a_time_before_a_reload_is_answered_by_the_rules_of_that_time() {
     run(&mut town, 40);
     assert_eq!(town.why("ann", before).unwrap(), then);
     says(&then, &[("score", "\"drink\" is worth 60.")]);
-    says(&town.why("ann", after).unwrap(), &[("queue", "At 5, it comes after \"doze\"")]);
+    says(&town.why("ann", after).unwrap(), &[("queue", "At 5, it does not beat \"doze\"")]);
 }
 
 #[test]
@@ -291,4 +298,31 @@ fn compare_shows_the_first_decision_that_differs_and_what_followed() {
     let (code, told, _) = folkways(folder.path(), "run scene.yaml --for 30m --compare rich.yaml");
     assert!(code == 0 && told.contains("Only with the change:\n  06:10  Bo: bow."), "{told}");
     assert_eq!(folkways(folder.path(), "run scene.yaml --compare other.kb=lazy.kb").0, 1);
+}
+
+#[test]
+fn no_answer_denies_what_it_cannot_know_or_hides_a_refusal() {
+    let folder = folder(&[]);
+    let asked =
+        |line: &str| Some(folkways(folder.path(), line)).map(|own| own.1 + own.2.as_str()).unwrap();
+    asked("run burglary --seed 7 --for 30m --save half");
+    for (line, wanted) in [
+        ("why --resume half jo --not steal", "From 19:30 to 20:15, Jo has not done"),
+        ("why burglary jo --seed 2 --not glass_breaks", "It came about at 19:15."),
+        ("why burglary lind --seed 6 --not radio", "Constable Okafor has a prisoner"),
+        ("why burglary lind --seed 6 --not dispatch", "will not try it again before"),
+        (
+            "why burglary okafor --seed 7 --not arrest",
+            "Constable Okafor sees no person who looks guilty",
+        ),
+        (
+            "why burglary jo --seed 7 --not flee",
+            "when it came nearest, Jo does not see any officer",
+        ),
+        ("why burglary vic --seed 7 --not force", "towards the goal \"burgle\""),
+        ("why burglary mina --at 7:30", "the run ends on saturday 20:15"),
+        ("why burglary", "and then an agent"),
+    ] {
+        assert!(asked(line).contains(wanted), "{line}: {}", asked(line));
+    }
 }

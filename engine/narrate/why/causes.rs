@@ -44,7 +44,7 @@ impl Era {
         let phrases: Vec<String> = news
             .iter()
             .take(2)
-            .map(|own| narrator.phrase(&own.expr, &own.bindings, true))
+            .map(|own| narrator.phrase(&own.crux, &own.bindings, true))
             .collect();
         (!phrases.is_empty()).then(|| phrases.join(" and "))
     }
@@ -112,7 +112,17 @@ impl<'a> Answer<'a> {
                 .and_then(|own| Some(own.1.what.signature(&own.0.scenario.world.model)?.span)),
             what => what.signature(&era.scenario.world.model).map(|own| own.span),
         };
-        self.say(topic, record.time, self.sentence(dated), era.at(span));
+        // An end that has no words of its own is told by its start, and so at that time.
+        let is_wordless =
+            matches!(record.what, What::Done(_)) && era.narrator().sentence(record).is_none();
+        let start =
+            record.causes.first().filter(|_| is_wordless).and_then(|&own| self.inquiry.record(own));
+        self.say(
+            topic,
+            start.map_or(record.time, |own| own.1.time),
+            self.sentence(dated),
+            era.at(span),
+        );
     }
 
     /// A happening that the agent has not learnt of, with who did perceive it and where the agent was.

@@ -111,6 +111,17 @@ impl Answer<'_> {
                 _ => None,
             })?;
         let (narrator, motive) = (era.narrator(), era.motive(conditions));
+        let earlier = self.inquiry.notes.iter().rev().find(|own| {
+            own.1.entry == 0 && own.1.time < note.time && own.1.rule.name == note.rule.name
+        });
+        let is_rested = earlier.is_some_and(
+            |own| matches!(own.1.thought, Thought::Resting(until) if until == note.time),
+        );
+        let motive = if is_rested {
+            Some("its pause since the last time is over".to_owned())
+        } else {
+            motive
+        };
         let reason = motive
             .as_ref()
             .map_or(", as it always does".to_owned(), |own| format!(", because {own}"));

@@ -13,7 +13,7 @@ use super::{Narrator, capitalised};
 use crate::base::{Sources, Span, Time};
 use crate::model::EntityId;
 use crate::sim::tracing::{Condition, Note, Onlookers};
-use crate::sim::{Record, Scenario, Town};
+use crate::sim::{Record, Scenario, Town, What, Why};
 
 /// The files that were in force for a stretch of the run, by which its ids and spans are read.
 pub struct Era {
@@ -27,6 +27,8 @@ type Dated<T> = (Arc<Era>, T);
 
 #[derive(Default)]
 pub struct Inquiry {
+    /// When the replay began, unless that was the start of the scene.
+    since: Option<Time>,
     era: Option<Arc<Era>>,
     /// By id.
     records: Vec<Dated<Record>>,
@@ -77,6 +79,7 @@ impl Inquiry {
         records: impl Iterator<Item = Record>,
     ) {
         let agent = town.trace.as_ref().map(|own| own.agent);
+        self.since = self.since.or(Some(town.now).filter(|_| self.era.is_none() && town.steps > 0));
         self.era.take_if(|own| !Arc::ptr_eq(&own.scenario, &town.scenario) || own.agent != agent);
         let era = self.era.get_or_insert_with(|| {
             Arc::new(Era { scenario: town.scenario.clone(), sources: sources.clone(), agent })
@@ -110,6 +113,18 @@ impl Inquiry {
     ) -> Option<(String, Vec<Point>)> {
         let mut answer = self.answer(town, agent)?;
         Some((capitalised(&answer.undone(rule)?), answer.points))
+    }
+
+    /// The refusal or the bad luck behind a setback that has no reason of its own.
+    fn behind<'a>(&'a self, setback: &'a Dated<Record>) -> &'a Dated<Record> {
+        let is_bare = matches!(setback.1.what, What::Setback(_, Why::Withdrawn | Why::Unlucky));
+        setback
+            .1
+            .causes
+            .last()
+            .filter(|_| is_bare)
+            .and_then(|&own| self.record(own))
+            .unwrap_or(setback)
     }
 
     fn record(&self, id: u64) -> Option<&Dated<Record>> {

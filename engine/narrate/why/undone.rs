@@ -2,11 +2,12 @@
 
 use super::causes::is_mistaken;
 use super::{Answer, Dated, Era, listed};
+use crate::base::Time;
 use crate::logic::Fact;
 use crate::model::*;
 use crate::narrate::spaced;
 use crate::planner::actions_for;
-use crate::sim::tracing::{Condition, Thought};
+use crate::sim::tracing::{Condition, Note, Thought};
 use crate::sim::{EntryState, Record, What};
 
 /// How many other goals, and missed happenings, one reason goes into.
@@ -34,22 +35,44 @@ fn lists(model: &Model, calls: &[Call], task: Task, depth: usize) -> bool {
     })
 }
 
+/// Whether an effect changes what a goal's own wants read.
+fn bears_on(effect: &Effect, goal: &Goal) -> bool {
+    let mut is_read = |part: &Expr| match (&effect.change, &part.op) {
+        (Change::Set { attribute, .. } | Change::Add { attribute, .. }, Op::Attribute(read)) => {
+            attribute == read
+        }
+        (Change::Relate { relation, .. }, Op::Related(read)) => relation == read,
+        (Change::Create { .. }, Op::Gather(..)) => true,
+        _ => false,
+    };
+    goal.wants.iter().any(|own| own.condition.contains(&mut is_read))
+}
+
 impl<'a> Answer<'a> {
     /// Gives the summary. Where a goal and an action share the name, it is about the goal.
     pub(super) fn undone(&mut self, name: &str) -> Option<String> {
         let names = &self.town.model.names;
         let (standing, verb) = match names.goals.get(name) {
             Some(goal) => (self.goal(goal), "achieved"),
-            None => (self.task(names.tasks.get(name)?), "done"),
+            None => match names.tasks.get(name)? {
+                Task::Action(id) if self.town.model[id].is_mishap() => {
+                    return Some(self.mishap(id));
+                }
+                task => (self.task(task), "done"),
+            },
         };
         Some(match standing {
             Standing::Done(how) => format!("{} {how}.", self.who),
-            Standing::Undone(why) => format!(
-                "By {}, {} has not {verb} \"{}\", because {why}.",
-                self.town.now,
-                self.who,
-                spaced(name)
-            ),
+            Standing::Undone(why) => {
+                let stretch =
+                    self.inquiry.since.map_or("By".to_owned(), |own| format!("From {own} to"));
+                format!(
+                    "{stretch} {}, {} has not {verb} \"{}\", because {why}.",
+                    self.town.now,
+                    self.who,
+                    spaced(name)
+                )
+            }
         })
     }
 
@@ -105,7 +128,7 @@ impl<'a> Answer<'a> {
             .collect::<Vec<_>>()
             .into_iter()
             .rev()
-            .for_each(|own| self.tell("need", own));
+            .for_each(|own| self.tell("need", inquiry.behind(own)));
     }
 
     fn held_up(&mut self, serial: u32, name: &str, is_queued: bool) -> String {
@@ -118,7 +141,17 @@ impl<'a> Answer<'a> {
         {
             self.weighing(serial, self.town.now);
         }
-        let hindrance = self.hindrance(serial);
+        let queue = self.town.queue(self.agent);
+        let leader = queue.iter().find(|own| is_queued && own.state <= EntryState::Waiting);
+        let hindrance = self.hindrance(serial).map(|own| {
+            let aim = leader
+                .map(|own| self.era.narrator().aim(own.signature, own.args))
+                .filter(|aim| !own.contains(aim));
+            own + aim
+                .map(|aim| format!("; and now {} is busy with {aim}", self.who))
+                .unwrap_or_default()
+                .as_str()
+        });
         let lapse = self.notes_on(serial).find(|own| matches!(own.1.thought, Thought::Lapsed));
         if let Some((era, note)) = lapse {
             self.say(
@@ -141,12 +174,18 @@ impl<'a> Answer<'a> {
         let (town, era, who) = (self.town, self.era, self.who.clone());
         let (model, goal) = (&*town.model, &town.model[id]);
         let wanted = goal.signature.parameters[0].kind;
-        let noted = self
+        // The last time that it came nearest to arising says most.
+        let nearness = |own: &&Dated<Note>| match &own.1.thought {
+            Thought::Dormant(conditions) => conditions.first().map_or(0, |own| own.index),
+            _ => usize::MAX,
+        };
+        let notes = self
             .inquiry
             .notes
             .iter()
-            .rev()
-            .find(|own| own.1.entry == 0 && own.1.rule.name == goal.signature.name);
+            .filter(|own| own.1.entry == 0 && own.1.rule.name == goal.signature.name);
+        let noted = notes.max_by_key(nearness);
+        let time = noted.map(|own| own.1.time).filter(|&own| own != town.now);
         let why = if !model.is_a(self.agent.kind(), wanted) {
             let [wanted, own] =
                 [wanted, self.agent.kind()].map(|own| model.describe(Type::Thing(own)));
@@ -159,8 +198,11 @@ impl<'a> Answer<'a> {
             match noted.map(|own| (&own.0, &own.1.thought)) {
                 Some((era, Thought::Dormant(conditions))) => {
                     let reasons: Vec<String> =
-                        conditions.iter().map(|own| self.blocked(era, own)).collect();
-                    return listed(reasons);
+                        conditions.iter().map(|own| self.blocked(era, own, time)).collect();
+                    return time
+                        .map(|own| format!("at {own}, when it came nearest, "))
+                        .unwrap_or_default()
+                        + listed(reasons).as_str();
                 }
                 Some((_, Thought::Resting(until))) => {
                     format!("it cannot arise again until {until}")
@@ -218,10 +260,12 @@ impl<'a> Answer<'a> {
     fn blocked(
         &mut self,
         era: &Era,
-        Condition { expr, span, bindings, grounds }: &Condition,
+        Condition { expr, crux, span, bindings, grounds, .. }: &Condition,
+        time: Option<Time>,
     ) -> String {
         let (narrator, model) = (era.narrator(), &*era.scenario.world.model);
-        let [so, not_so] = [true, false].map(|holds| narrator.phrase(expr, bindings, holds));
+        let (so, not_so) =
+            (narrator.phrase(expr, bindings, true), narrator.phrase(crux, bindings, false));
         let hearsay = match expr.literal() {
             (Expr { op: Op::Related(id), .. }, true)
                 if model[*id].is_told && model[*id].is_secret =>
@@ -235,7 +279,7 @@ impl<'a> Answer<'a> {
             true => format!("It would arise if {} believed that {so}.", self.who),
             false => format!("It would arise only if {so}."),
         };
-        self.say("condition", None, text, era.at(*span));
+        self.say("condition", time, text, era.at(*span));
         self.beneath(|own| {
             grounds.iter().for_each(|ground| own.belief(era, ground));
             hearsay.into_iter().for_each(|name| _ = own.untold(name));
@@ -298,7 +342,20 @@ impl<'a> Answer<'a> {
         let mut goals: Vec<GoalId> =
             own().filter(|&own| lists(model, &model[own].steps, task, 4)).collect();
         if let (Task::Action(action), true) = (task, goals.is_empty()) {
-            goals.extend(own().filter(|&own| actions_for(model, &model[own]).contains(&action)));
+            // Nearly any goal could call for a walk and all that that takes, so only the likeliest is named.
+            let reach = own()
+                .map(|own| (own, actions_for(model, &model[own])))
+                .filter(|own| own.1.contains(&action));
+            let is_strange =
+                |goal: GoalId| self.deeds(&model[goal].signature.name).next().is_none();
+            let is_direct = |goal: GoalId| {
+                model[action].effects.iter().any(|effect| bears_on(effect, &model[goal]))
+            };
+            goals.extend(
+                reach
+                    .min_by_key(|own| (!is_direct(own.0), is_strange(own.0), own.1.len()))
+                    .map(|own| own.0),
+            );
         }
         // Those that the agent has had say more than those that never came up.
         goals.sort_by_key(|&own| self.deeds(&model[own].signature.name).next().is_none());
@@ -317,6 +374,24 @@ impl<'a> Answer<'a> {
         Some(self.beneath(|own| own.goal(id)))
     }
 
+    fn mishap(&mut self, id: ActionId) -> String {
+        let signature = &self.town.model[id].signature;
+        let is_it = |(era, own): &&Dated<Record>| {
+            matches!(own.what, What::Mishap(_) | What::Occasion(_))
+                && own
+                    .what
+                    .signature(&era.scenario.world.model)
+                    .is_some_and(|own| own.name == signature.name)
+        };
+        let last = self.inquiry.records.iter().rev().find(is_it);
+        last.into_iter().for_each(|own| _ = self.tell_missed(own.1.id));
+        let lead =
+            format!("\"{}\" is not something that anyone chooses to do", spaced(&signature.name));
+        last.map_or(format!("{lead}, and it has not come about."), |own| {
+            format!("{lead}. It came about at {}.", own.1.time)
+        })
+    }
+
     fn task(&mut self, task: Task) -> Standing {
         let (town, era, who) = (self.town, self.era, self.who.clone());
         let (model, signature) = (&*town.model, town.model.signature(task));
@@ -325,7 +400,8 @@ impl<'a> Answer<'a> {
         if let Some(dated @ (_, record)) = self.deeds(&signature.name).find(is_done) {
             self.tell("action", dated);
             self.chain([record.id]);
-            return Standing::Done(format!("did do \"{name}\", at {}", record.time));
+            let verb = if let Task::Event(_) = task { "begin" } else { "finish" };
+            return Standing::Done(format!("did {verb} \"{name}\", at {}", record.time));
         }
         if !model.may_perform(self.agent.kind(), task) {
             let why = format!(
@@ -346,6 +422,7 @@ impl<'a> Answer<'a> {
             matches!(own.1.what, What::Setback(..) | What::Interrupted(_) | What::Refused(..))
         };
         let failure = self.deeds(&signature.name).find(is_failure).map(|own| {
+            let own = self.inquiry.behind(own);
             self.tell("need", own);
             format!("it came to nothing: {}", self.sentence(own).trim_end_matches('.'))
         });

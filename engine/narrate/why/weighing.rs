@@ -12,7 +12,7 @@ use crate::sim::tracing::{Note, Rival, Score, Thought};
 const RUNNERS_UP: usize = 3;
 
 fn rival(era: &Era, rival: &Rival) -> String {
-    let value = rival.value.map(|own| format!(", which is worth {}", own.rounded()));
+    let value = rival.value.map(|own| format!(", which holds the lead with {}", own.rounded()));
     format!("{}{}", era.narrator().aim(&rival.rule, &rival.args), value.unwrap_or_default())
 }
 
@@ -114,6 +114,7 @@ impl Answer<'_> {
             Thought::Outranked { .. }
             | Thought::NoVenue(..)
             | Thought::NoPlan(..)
+            | Thought::Rebuffed(..)
             | Thought::GaveWay(_) => true,
             _ => false,
         };
@@ -134,11 +135,22 @@ impl Answer<'_> {
             }
             Thought::Outranked { value, by } => (
                 "queue",
-                format!("at {}, it comes after {}", value.rounded(), rival(era, by)),
+                format!("at {}, it does not beat {}", value.rounded(), rival(era, by)),
                 by.rule.span,
             ),
             Thought::GaveWay(by) => {
                 ("queue", format!("it has given way to {}", rival(era, by)), by.rule.span)
+            }
+            &Thought::Rebuffed(action, other, until) => {
+                let (rule, other) = (&model[action].signature, narrator.noun(other));
+                (
+                    "need",
+                    format!(
+                        "\"{}\" with {other} has come to nothing, and {who} will not try it again before {until}",
+                        spaced(&rule.name)
+                    ),
+                    rule.span,
+                )
             }
             Thought::NoVenue(affordance, opens) => {
                 let until = Some(opens)

@@ -99,6 +99,9 @@ impl<'a> Merger<'a> {
                 }
             }
         }
+        let one_of = |old| {
+            if by.labels.get(&old).is_some_and(|own| own.number == 0) { "" } else { "one of " }
+        };
         for old in self.sheet.things() {
             match by.thing(old).filter(|&own| !self.is_start || fresh.exists(own)) {
                 Some(new) => {
@@ -106,9 +109,11 @@ impl<'a> Merger<'a> {
                     self.origins.insert(new, old);
                 }
                 None if self.is_start => {
-                    self.differences.change(format!("{} removed", by.old_name(old)))
+                    self.differences.change(format!("{}{} removed", one_of(old), by.old_name(old)))
                 }
-                None => self.differences.lose(format!("`{}` is gone", by.old_name(old))),
+                None => {
+                    self.differences.lose(format!("{}`{}` is gone", one_of(old), by.old_name(old)))
+                }
             }
         }
         self.world = fresh.blank(&rows, free);
@@ -286,7 +291,9 @@ impl<'a> Merger<'a> {
         let lost =
             kind.attributes.iter().filter(|&&own| self.by.attribute(thing.kind(), own).is_none());
         for (name, _) in lost.filter_map(|own| self.by.old.attributes.get(own.index())) {
-            self.differences.lose(format!("`{}.{name}` is gone, or has another type", kind.name));
+            let is_recast = self.by.things.kind(old.kind()) != Some(thing.kind());
+            let owner = if is_recast { self.name(thing) } else { &kind.name };
+            self.differences.lose(format!("`{owner}.{name}` is gone, or has another type"));
         }
     }
 

@@ -43,9 +43,14 @@ impl Fingerprints {
             stable_mix(points.iter().map(|&own| Value::from(own).0 as u64).chain([key(*region)]))
         };
         let cues = scenario.cues.iter().flat_map(|own| [own.time.0 as u64, stable_hash(&own.text)]);
+        let places = world
+            .ground
+            .nodes()
+            .iter()
+            .map(|own| stable_mix([Value::from(own.point).0 as u64, key(own.place)]));
         let secrets = scenario.known_to.iter().map(|own| stable_mix([key(own.0), key(own.1)]));
         Self {
-            map: world.ground.fingerprint(),
+            map: places.fold(world.ground.fingerprint(), u64::wrapping_add),
             regions: stable_mix(world.regions().iter().map(outline)),
             timeline: stable_mix(cues),
             secrets: secrets.fold(0, u64::wrapping_add),
@@ -105,6 +110,12 @@ fn sorted<T, K: Ord>(items: impl Iterator<Item = T>, key: impl FnMut(&T) -> K) -
     let mut items: Vec<T> = items.collect();
     items.sort_by_key(key);
     items
+}
+
+impl Snapshot {
+    pub fn start(&self) -> Time {
+        self.baseline.start
+    }
 }
 
 impl Town {

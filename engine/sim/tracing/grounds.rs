@@ -68,6 +68,17 @@ fn add_facts(views: [Evaluator; 2], expr: &Expr, bindings: &mut Bindings, facts:
     found.into_iter().for_each(|own| _ = (!facts.contains(&own)).then(|| facts.push(own)));
 }
 
+/// Of an `or` that holds, the first part that does, and of an `and` that fails, the first that fails.
+fn crux(beliefs: Evaluator, expr: &Expr, bindings: &mut Bindings) -> Expr {
+    if !matches!(expr.op, Op::Any | Op::All) {
+        return expr.clone();
+    }
+    match expr.args.iter().find(|own| beliefs.holds(own, bindings) == (expr.op == Op::Any)) {
+        Some(decisive) => crux(beliefs, decisive, bindings),
+        None => expr.with_args(expr.args.iter().map(|own| crux(beliefs, own, bindings)).collect()),
+    }
+}
+
 impl Town {
     pub(super) fn grounds(&self, mind: &Mind, expr: &Expr, bindings: &Bindings) -> Vec<Ground> {
         let (outlook, mut facts) = (self.outlook(mind), Vec::new());
@@ -94,9 +105,12 @@ impl Town {
         bindings: Bindings,
     ) -> Option<Condition> {
         let expr = goal.when.as_ref()?.conjuncts().get(index)?.clone();
+        let crux = crux(self.outlook(mind).evaluator(), &expr, &mut bindings.clone());
         Some(Condition {
-            grounds: self.grounds(mind, &expr, &bindings),
+            index,
+            grounds: self.grounds(mind, &crux, &bindings),
             expr,
+            crux,
             span: goal.when_spans[index],
             bindings,
         })
@@ -167,7 +181,9 @@ impl Town {
         });
         let expr = if parts[index].free > 1 { expr } else { parts[index].clone() };
         vec![Condition {
+            index,
             grounds: self.grounds(mind, &expr, &blank),
+            crux: expr.clone(),
             expr,
             span: goal.when_spans[index],
             bindings: blank.clone(),

@@ -71,6 +71,8 @@ pub enum Thought {
     /// The chain of needs from the goal down to one that nothing meets. With no verdict, there
     /// was a plan, and it broke a norm.
     NoPlan(Option<Verdict>, Vec<(Option<Work>, Reason, Vec<Ground>)>),
+    /// It has no plan, and leaves out this action with this agent until then, having been let down.
+    Rebuffed(ActionId, EntityId, Time),
     GaveWay(Rival),
     Lapsed,
 }
@@ -98,7 +100,11 @@ pub struct Score {
 /// A part of a `when`, with its things, and the beliefs by which it was judged.
 #[derive(Clone)]
 pub struct Condition {
+    /// Its position in the `when`.
+    pub index: usize,
     pub expr: Expr,
+    /// It, with only the parts that decided it.
+    pub crux: Expr,
     pub span: Span,
     pub bindings: Bindings,
     pub grounds: Vec<Ground>,

@@ -112,6 +112,13 @@ impl Town {
         };
         let chain =
             obstacles.iter().find(is_told).or(obstacles.first()).map_or(&[][..], |own| &own.chain);
+        if let Some(&(action, other, until)) = mind
+            .rebuffs
+            .last()
+            .filter(|own| own.2 > self.now && chain.is_empty() && failure.is_some())
+        {
+            return Some(Thought::Rebuffed(action, other, until));
+        }
         let link = |own: &crate::planner::Unmet| {
             let reason =
                 Reason::new(self.outlook(mind).evaluator(), &own.need, own.bindings.clone());
