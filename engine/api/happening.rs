@@ -99,6 +99,34 @@ impl HappeningKind {
          Agreed, Refused, Mishap, Told, Setback, Occasion, Over, Breach, Offended, Layer, Timeline, Reload]
     };
 
+    pub(super) fn of(what: &What) -> Self {
+        match what {
+            What::Goal(_) => Self::Goal,
+            What::Resumed(_) => Self::Resumed,
+            What::Achieved(_) => Self::Achieved,
+            What::Dropped(_) => Self::Dropped,
+            What::Stuck(..) => Self::Stuck,
+            What::Event(_) => Self::Event,
+            What::Action(_) => Self::Action,
+            What::Done(_) => Self::Done,
+            What::Interrupted(_) => Self::Interrupted,
+            What::Setback(..) => Self::Setback,
+            What::Continued(_) => Self::Continued,
+            What::Asked(_) => Self::Asked,
+            What::Agreed(_) => Self::Agreed,
+            What::Refused(..) => Self::Refused,
+            What::Occasion(_) => Self::Occasion,
+            What::Over(_) => Self::Over,
+            What::Breach(_) => Self::Breach,
+            What::Offended(_) => Self::Offended,
+            What::Mishap(_) => Self::Mishap,
+            What::Switched(..) => Self::Layer,
+            What::Told(..) => Self::Told,
+            What::Reload(_) => Self::Reload,
+            What::Cue(_) => Self::Timeline,
+        }
+    }
+
     /// The `type` that JSON gives it.
     pub fn as_str(self) -> &'static str {
         match self {
@@ -162,53 +190,33 @@ impl Happening {
         let (narrator, model) = (Narrator::new(scenario), &scenario.world.model);
         let mut name = record.what.signature(model).map(|signature| signature.name.as_str());
         let mut args = narrator.ids(&record.args);
-        let kind = match record.what {
-            What::Goal(_) => HappeningKind::Goal,
-            What::Resumed(_) => HappeningKind::Resumed,
-            What::Achieved(_) => HappeningKind::Achieved,
-            What::Dropped(_) => HappeningKind::Dropped,
-            What::Stuck(..) => HappeningKind::Stuck,
-            What::Event(_) => HappeningKind::Event,
-            What::Action(_) => HappeningKind::Action,
-            What::Done(_) => HappeningKind::Done,
-            What::Interrupted(_) => HappeningKind::Interrupted,
-            What::Setback(..) => HappeningKind::Setback,
-            What::Continued(_) => HappeningKind::Continued,
-            What::Asked(_) => HappeningKind::Asked,
-            What::Agreed(_) => HappeningKind::Agreed,
-            What::Refused(..) => HappeningKind::Refused,
-            What::Occasion(_) => HappeningKind::Occasion,
-            What::Over(_) => HappeningKind::Over,
-            What::Breach(_) => HappeningKind::Breach,
-            What::Offended(_) => HappeningKind::Offended,
+        match record.what {
             What::Switched(layer, is_on) => {
                 name = Some(&model[layer].name);
                 args.push(if is_on { "on" } else { "off" }.to_owned());
-                HappeningKind::Layer
             }
-            What::Mishap(_) => HappeningKind::Mishap,
             What::Told(ref fact, value, _) => {
                 name = Some(fact.name(model));
                 args.push(narrator.value(value, fact.ty(model), Narrator::id));
-                HappeningKind::Told
             }
             What::Reload(ref differences) => {
                 args.clone_from(&differences.changes);
-                HappeningKind::Reload
             }
             What::Cue(ref cue) => {
                 name = Some(match cue.change {
                     SceneChange::Pursue(goal, _) => &model[goal].signature.name,
-                    SceneChange::Mishap(mishap, _) => &model[mishap].signature.name,
+                    SceneChange::Mishap(own, _) | SceneChange::Act(own, _) => {
+                        &model[own].signature.name
+                    }
                     _ => &cue.text,
                 });
-                HappeningKind::Timeline
             }
-        };
+            _ => {}
+        }
         Self {
             id: record.id,
             time: Moment(record.time),
-            kind,
+            kind: HappeningKind::of(&record.what),
             name: name.unwrap_or_default().to_owned(),
             agent: record.agent.map(|agent| narrator.id(agent)),
             to: record.to.map(|other| narrator.id(other)),

@@ -18,6 +18,7 @@ mod saving;
 mod simulation;
 #[cfg(feature = "view")]
 mod tagging;
+pub(crate) mod testing;
 #[cfg_attr(not(feature = "view"), allow(dead_code))]
 mod watching;
 mod why;

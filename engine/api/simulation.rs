@@ -121,7 +121,7 @@ impl Simulation {
     }
 
     /// Does now what a line of the scene's timeline could do: an effect such as `phone.works
-    /// becomes no`, a goal for an agent, a mishap or an occasion. The chronicle logs it.
+    /// becomes no`, a goal or an action for an agent, a mishap or an occasion. The chronicle logs it.
     ///
     /// # Errors
     ///
@@ -139,10 +139,13 @@ impl Simulation {
             says: None,
             span: None,
         });
-        self.town
-            .command(&cue)
-            .map_err(|fault| super::refusal(format!("`{line}` cannot take effect"), fault.why))?;
-        self.history.log(&self.town, Input::Command(cue));
+        self.give(&cue)
+    }
+
+    pub(super) fn give(&mut self, cue: &Arc<Cue>) -> Result<(), Diagnostic> {
+        let message = format!("at {}, `{}` cannot take effect", self.town.now, cue.text);
+        self.town.command(cue).map_err(|fault| super::refusal(message, fault.why))?;
+        self.history.log(&self.town, Input::Command(cue.clone()));
         self.untold.extend(self.town.records.drain(..));
         Ok(())
     }

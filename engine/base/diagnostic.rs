@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 
-use super::{Sources, Span, closest, listed};
+use super::{Code, Sources, Span, closest, listed};
 
 /// Whether a [`Diagnostic`] stops a project from running.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -23,6 +23,7 @@ pub struct Problem {
     pub severity: Severity,
     pub message: String,
     pub hint: String,
+    pub code: Option<Code>,
 }
 
 impl Problem {
@@ -32,7 +33,7 @@ impl Problem {
 
     pub fn unplaced(message: impl Into<String>, hint: impl Into<String>) -> Self {
         let (message, hint) = (message.into(), hint.into());
-        Self { span: None, severity: Severity::Error, message, hint }
+        Self { span: None, severity: Severity::Error, message, hint, code: None }
     }
 
     /// A name that matches none of `known`. The hint is the likeliest match, or else the choices.
@@ -62,6 +63,11 @@ impl Problem {
         Self { severity: Severity::Warning, ..self }
     }
 
+    /// A warning that can be allowed by its code.
+    pub fn into_finding(self, code: Code) -> Self {
+        Self { code: Some(code), ..self.into_warning() }
+    }
+
     pub fn resolve(&self, sources: &Sources) -> Diagnostic {
         let place = self.span.map(|span| {
             let (line, column, line_start) = sources.locate(span);
@@ -78,7 +84,13 @@ impl Problem {
             }
         });
         let (message, hint) = (self.message.clone(), self.hint.clone());
-        Diagnostic { severity: self.severity, message, hint, place: place.map(Box::new) }
+        Diagnostic {
+            severity: self.severity,
+            code: self.code,
+            message,
+            hint,
+            place: place.map(Box::new),
+        }
     }
 }
 
@@ -109,8 +121,30 @@ impl Problems {
         self.0.len()
     }
 
+    pub fn truncate(&mut self, count: usize) {
+        self.0.truncate(count);
+    }
+
     pub fn has_errors(&self) -> bool {
         self.0.iter().any(|problem| problem.severity == Severity::Error)
+    }
+
+    /// Takes out what a comment in its file allows.
+    pub fn drop_allowed(&mut self, sources: &Sources) {
+        let mut files = std::collections::BTreeMap::new();
+        self.0.retain(|own| {
+            own.span.zip(own.code).is_none_or(|(span, code)| {
+                !files
+                    .entry(span.file)
+                    .or_insert_with(|| super::Allowances::new(sources.text(span.file)))
+                    .cover(code, sources.locate(span).0)
+            })
+        });
+    }
+
+    /// Gives a code to each problem from some position on that has none.
+    pub fn label_from(&mut self, first: usize, code: Code) {
+        self.0[first..].iter_mut().for_each(|own| own.code = own.code.or(Some(code)));
     }
 
     /// In the order of the files, each once.
@@ -136,6 +170,7 @@ pub struct Diagnostic {
     severity: Severity,
     message: String,
     hint: String,
+    code: Option<Code>,
     place: Option<Box<Place>>,
 }
 
@@ -143,6 +178,16 @@ impl Diagnostic {
     /// Whether this is an error or a warning.
     pub fn severity(&self) -> Severity {
         self.severity
+    }
+
+    /// The stable name of this sort of finding, such as `unused`, by which it can be allowed.
+    pub fn code(&self) -> Option<&'static str> {
+        self.code.map(Code::name)
+    }
+
+    /// The text of its line, and the bytes of that which are at fault.
+    pub(crate) fn marked(&self) -> Option<(&str, Range<usize>)> {
+        self.place.as_ref().map(|place| (&*place.text, place.marked.clone()))
     }
 
     /// What is wrong.
@@ -166,7 +211,9 @@ impl Diagnostic {
             Severity::Warning => Level::WARNING,
         };
         // Unlike a secondary title, a primary one has its control characters made harmless.
-        let group = Group::with_title(level.primary_title(&self.message));
+        let title = level.primary_title(&self.message);
+        let group =
+            Group::with_title(self.code().into_iter().fold(title, |title, code| title.id(code)));
         let hint: String = self.hint.chars().filter(|c| !c.is_control()).collect();
         let group = match &self.place {
             Some(place) => group.element(

@@ -1,5 +1,6 @@
 //! Spans, diagnostics, numbers, time, geometry and randomness. Uses no other layer.
 
+mod codes;
 mod diagnostic;
 mod geometry;
 mod number;
@@ -8,6 +9,7 @@ mod source;
 mod suggest;
 mod time;
 
+pub use codes::{Allowances, Code};
 pub use diagnostic::{Diagnostic, Problem, Problems, Severity};
 pub use geometry::{Point, Rect};
 pub use number::Number;

@@ -46,6 +46,10 @@ impl Sources {
         FileId::new(self.files.len() - 1)
     }
 
+    pub fn len(&self) -> usize {
+        self.files.len()
+    }
+
     pub fn path(&self, file: FileId) -> &str {
         &self.files[file.index()].path
     }

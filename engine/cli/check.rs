@@ -4,7 +4,8 @@ use std::io::Write;
 use std::path::PathBuf;
 
 use super::output::{self, Stop, counted};
-use crate::api::{Project, Severity};
+use crate::api::{Diagnostic, Project, Severity};
+use crate::base::Code;
 
 #[derive(clap::Args)]
 pub struct Options {
@@ -14,6 +15,64 @@ pub struct Options {
     /// Print the layers, dimensions, groups and kinds of one scene or KB file as JSON
     #[arg(long)]
     ontology: bool,
+    /// Fail on warnings too
+    #[arg(long)]
+    deny_warnings: bool,
+    /// Leave out the warnings with this code; may be given more than once
+    #[arg(long, value_name = "CODE", value_parser = Code::NAMES)]
+    allow: Vec<String>,
+    /// How to print what is found
+    #[arg(long, value_enum, default_value = "text", conflicts_with = "ontology")]
+    format: Format,
+}
+
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
+enum Format {
+    /// With the line and a hint, on stderr
+    Text,
+    /// One object to a line
+    Json,
+    /// As annotations for GitHub Actions
+    Github,
+}
+
+fn severity(own: &Diagnostic) -> &'static str {
+    if own.severity() == Severity::Error { "error" } else { "warning" }
+}
+
+fn as_json(own: &Diagnostic) -> serde_json::Value {
+    let at = own.location();
+    serde_json::json!({
+        "severity": severity(own),
+        "code": own.code(),
+        "message": own.message(),
+        "hint": own.hint(),
+        "path": at.map(|own| own.0),
+        "line": at.map(|own| own.1),
+        "column": at.map(|own| own.2),
+    })
+}
+
+fn as_annotation(own: &Diagnostic) -> String {
+    let data = |text: &str| {
+        text.replace('%', "%25")
+            .replace('\r', "%0D")
+            .replace('\n', "%0A")
+            .replace(char::is_control, " ")
+    };
+    let place = own.location().map(|(path, line, column)| {
+        format!(
+            "file={},line={line},col={column},",
+            data(path).replace(':', "%3A").replace(',', "%2C")
+        )
+    });
+    let text = data(&format!("{}\n{}", own.message(), own.hint()));
+    format!(
+        "::{} {}title={}::{text}",
+        severity(own),
+        place.unwrap_or_default(),
+        own.code().unwrap_or("folkways")
+    )
 }
 
 fn print_ontology(paths: &[PathBuf]) -> Result<(), Stop> {
@@ -33,16 +92,35 @@ pub fn run(options: &Options) -> Result<(), Stop> {
     if options.ontology {
         return print_ontology(&options.paths);
     }
-    let diagnostics = Project::check(&options.paths);
-    output::report(&diagnostics);
-    let errors =
-        diagnostics.iter().filter(|diagnostic| diagnostic.severity() == Severity::Error).count()
-            as u64;
-    let (files, warnings) = (
-        counted(diagnostics.files as u64, "file"),
-        counted(diagnostics.len() as u64 - errors, "warning"),
+    let all = Project::check(&options.paths);
+    let is_allowed = |own: &Diagnostic| {
+        own.severity() != Severity::Error
+            && options.allow.iter().any(|code| own.code() == Some(code))
+    };
+    let (diagnostics, mut out): (Vec<_>, _) =
+        (all.iter().filter(|own| !is_allowed(own)).cloned().collect(), std::io::stdout());
+    let errors = diagnostics.iter().filter(|own| own.severity() == Severity::Error).count() as u64;
+    let warnings = diagnostics.len() as u64 - errors;
+    let summary = format!(
+        "Checked {}: {}, {}.",
+        counted(all.files as u64, "file"),
+        counted(errors, "error"),
+        counted(warnings, "warning")
     );
-    let written =
-        writeln!(std::io::stdout(), "Checked {files}: {}, {warnings}.", counted(errors, "error"));
-    if errors > 0 { Err(Stop::Failed) } else { Ok(written?) }
+    let written = match options.format {
+        Format::Text => {
+            output::report(&diagnostics);
+            writeln!(out, "{summary}")
+        }
+        Format::Json => diagnostics.iter().try_for_each(|own| writeln!(out, "{}", as_json(own))),
+        Format::Github => {
+            diagnostics.iter().try_for_each(|own| writeln!(out, "{}", as_annotation(own)))
+        }
+    };
+    (options.format != Format::Text).then(|| output::note(&summary));
+    if errors > 0 || (options.deny_warnings && warnings > 0) {
+        Err(Stop::Failed)
+    } else {
+        Ok(written?)
+    }
 }

@@ -9,6 +9,8 @@ mod output;
 mod plan;
 mod run;
 mod story;
+mod test;
+mod tidy;
 mod view;
 mod watch;
 mod why;
@@ -17,14 +19,14 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 use std::time::Duration;
 
-use clap::{Args, Parser, Subcommand};
+use clap::{Args, CommandFactory, Parser, Subcommand};
 
 use crate::api::{Project, Simulation};
 use output::Stop;
 
 #[derive(Parser)]
 #[command(name = "folkways", version, about = "Runs living towns from plain text")]
-#[command(after_help = "Try: folkways run bakery")]
+#[command(after_help = "Try: folkways run bakery, or folkways new my_town")]
 struct Cli {
     #[command(subcommand)]
     command: Command,
@@ -32,8 +34,18 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
-    /// Report every error in knowledge bases, scenes and scripts
+    /// Start a small project that runs at once
+    New {
+        /// The folder to put it in
+        #[arg(value_name = "DIR")]
+        folder: PathBuf,
+    },
+    /// Report every error and doubtful thing in knowledge bases, scenes and scripts
     Check(check::Options),
+    /// Give knowledge bases the usual layout
+    Fmt(tidy::Options),
+    /// Run the `test` blocks of knowledge bases
+    Test(test::Options),
     /// Run a scene and tell its story
     Run(run::Options),
     /// Show a resident's plan as a tree, or the need that cannot be met
@@ -44,6 +56,14 @@ enum Command {
     Explore(explore::Options),
     /// Watch a scene in a window
     View(view::Options),
+    /// Serve an editor over stdin and stdout, by the Language Server Protocol
+    Lsp {
+        /// It makes no difference; some editors pass it
+        #[arg(long, hide = true)]
+        stdio: bool,
+    },
+    /// Print a script that completes these commands in a shell
+    Completions { shell: clap_complete::Shell },
 }
 
 #[derive(Args)]
@@ -94,6 +114,17 @@ fn speed(text: &str) -> Result<f32, &'static str> {
 pub fn main() -> ExitCode {
     let outcome = match Cli::parse().command {
         Command::Check(options) => check::run(&options),
+        Command::New { folder } => tidy::new(&folder),
+        Command::Fmt(options) => tidy::format(&options),
+        Command::Test(options) => test::run(&options),
+        Command::Lsp { .. } => crate::lsp::serve()
+            .map_err(|error| output::note(&format!("error: {error}")))
+            .map_err(|()| Stop::Failed),
+        Command::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Cli::command(), "folkways", &mut script);
+            std::io::Write::write_all(&mut std::io::stdout(), &script).map_err(Stop::Io)
+        }
         Command::Run(options) => run::run(&options),
         Command::Plan(options) => plan::run(&options),
         Command::Why(options) => why::run(&options),

@@ -63,6 +63,7 @@ impl Reading {
 #[derive(Debug)]
 pub struct Group {
     pub name: String,
+    pub span: Span,
     pub gloss: Gloss,
     /// A condition on variable 0.
     pub members: Expr,

@@ -2,114 +2,192 @@
 //! since only a scene says which names are in play, and on its own if none does.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use rustc_hash::FxHashSet;
 
 use super::files::{self, Origin, Sort};
-use super::loader::Loader;
+use super::loader::{Loader, Verdict};
+use super::{Text, suites};
 use crate::base::{Diagnostic, Problem, Sources};
 
 const MAX_FOLDER_DEPTH: usize = 32;
 
-#[derive(Default)]
-struct Findings {
-    diagnostics: Vec<Diagnostic>,
-    covered: Vec<Origin>,
+fn refusal(message: String, hint: &str) -> Diagnostic {
+    Problem::unplaced(message, hint).resolve(&Sources::default())
 }
 
-impl Findings {
-    fn add(&mut self, diagnostics: Vec<Diagnostic>, read: Vec<Origin>) {
-        for diagnostic in diagnostics {
-            if !self.diagnostics.contains(&diagnostic) {
-                self.diagnostics.push(diagnostic);
-            }
-        }
-        self.covered.extend(read);
-    }
-
-    fn refuse(&mut self, message: String, hint: &str) {
-        self.diagnostics.push(Problem::unplaced(message, hint).resolve(&Sources::default()));
-    }
-}
-
-fn check_scene(origin: &Origin, if_it_is_one: bool) -> (Vec<Diagnostic>, Vec<Origin>) {
-    let (outcome, read) = Loader::new(origin).scene(origin, None, if_it_is_one);
-    (
-        outcome
-            .map(|outcome| outcome.map_or_else(|errors| errors, |loaded| loaded.warnings))
-            .unwrap_or_default(),
-        read,
-    )
-}
-
-/// Gives every diagnostic, and the number of the user's files that were read.
-pub fn check(paths: &[&Path]) -> (Vec<Diagnostic>, usize) {
-    let mut findings = Findings::default();
-    // Each with whether the user named it.
-    let mut wanted: Vec<(PathBuf, bool)> = Vec::new();
+/// The files that some paths stand for, scenes first, each with whether the user named it.
+pub fn gather(paths: &[&Path], errors: &mut Vec<Diagnostic>) -> Vec<(Origin, bool)> {
+    let mut wanted = Vec::new();
     for &path in paths {
-        let shown = path.display();
-        let hint = "`check` reads `.kb`, `.yaml` and `.rhai` files";
+        let (shown, hint) = (path.display(), "a town's files end in `.kb`, `.yaml` and `.rhai`");
         match path.is_dir().then(|| files::walk(path, MAX_FOLDER_DEPTH)) {
             Some(Ok(found)) if found.is_empty() => {
-                findings.refuse(format!("there is nothing to check in `{shown}`"), hint)
+                errors.push(refusal(format!("there is nothing to check in `{shown}`"), hint))
             }
-            Some(Ok(found)) => wanted.extend(found.into_iter().map(|path| (path, false))),
-            Some(Err(error)) => findings
-                .refuse(format!("`{shown}` cannot be read: {error}"), "check its permissions"),
+            Some(Ok(found)) => {
+                wanted.extend(found.into_iter().map(|path| (Origin::Disk(path), false)))
+            }
+            Some(Err(error)) => errors.push(refusal(
+                format!("`{shown}` cannot be read: {error}"),
+                "check its permissions",
+            )),
             None if path.exists() && Sort::of(path).is_some() => {
-                wanted.push((path.to_owned(), true))
+                wanted.push((Origin::Disk(path.to_owned()), true))
             }
             None if path.exists() => {
-                findings.refuse(format!("`{shown}` is not a file of a town"), hint)
+                errors.push(refusal(format!("`{shown}` is not a file of a town"), hint))
             }
             None => match files::find(Sort::Scene, &path.to_string_lossy(), None, Path::new("")) {
-                Some(scene) => {
-                    let (diagnostics, read) = check_scene(&scene, false);
-                    findings.add(diagnostics, read);
-                }
-                None => findings.refuse(
+                Some(scene) => wanted.push((scene, true)),
+                None => errors.push(refusal(
                     format!("there is no file or folder called `{shown}`"),
                     "check the path",
-                ),
+                )),
             },
         }
     }
-    wanted.sort_by_key(|(path, _)| Sort::of(path) != Some(Sort::Scene));
-    for (path, is_named) in wanted {
-        let origin = Origin::Disk(path.clone());
-        let (diagnostics, read) = match Sort::of(&path) {
-            _ if findings.covered.contains(&origin.identity()) => continue,
-            Some(Sort::Scene) => check_scene(&origin, !is_named),
-            Some(sort) => check_in_context(&origin)
-                .unwrap_or_else(|| Loader::new(&origin).alone(&origin, sort)),
-            None => continue,
-        };
-        findings.add(diagnostics, read);
-    }
-    let mut own: Vec<&PathBuf> = findings
-        .covered
-        .iter()
-        .filter_map(|origin| if let Origin::Disk(path) = origin { Some(path) } else { None })
-        .collect();
-    own.sort();
-    own.dedup();
-    let count = own.len();
-    (findings.diagnostics, count)
+    wanted.sort_by_key(|own| own.0.sort() != Some(Sort::Scene));
+    wanted
 }
 
-/// What the first of its project's scenes to use a file has to say about that file.
-fn check_in_context(origin: &Origin) -> Option<(Vec<Diagnostic>, Vec<Origin>)> {
-    let (root, identity) = (origin.root(), origin.identity());
-    let nearby =
-        [files::walk(&root, 0), files::walk(&root.join(Sort::Scene.folder()), MAX_FOLDER_DEPTH)];
-    let scenes =
-        nearby.into_iter().flatten().flatten().filter(|path| Sort::of(path) == Some(Sort::Scene));
-    let (mut diagnostics, _) = scenes
-        .map(|scene| check_scene(&Origin::Disk(scene), true))
-        .find(|(_, read)| read.contains(&identity))?;
-    diagnostics.retain(|diagnostic| {
-        diagnostic
-            .location()
-            .is_some_and(|(path, ..)| Origin::Disk(path.into()).identity() == identity)
-    });
-    Some((diagnostics, vec![identity]))
+/// The scenes that have been loaded so far, each once.
+#[derive(Default)]
+pub struct Survey {
+    pub stand_ins: Vec<Text>,
+    scenes: Vec<(Origin, Option<Arc<Verdict>>)>,
+    roots: Vec<PathBuf>,
+}
+
+fn is_in(diagnostic: &Diagnostic, file: &Origin) -> bool {
+    diagnostic.location().is_some_and(|at| Origin::Disk(at.0.into()).identity() == *file)
+}
+
+impl Survey {
+    pub fn new(stand_ins: Vec<Text>) -> Self {
+        Self { stand_ins, ..Self::default() }
+    }
+
+    pub fn read(&self, file: &Origin) -> std::io::Result<Arc<[u8]>> {
+        let (identity, mut stand_ins) = (file.identity(), self.stand_ins.iter());
+        stand_ins
+            .find(|own| own.0 == identity)
+            .map_or_else(|| file.read().map(Arc::from), |own| Ok(own.1.clone()))
+    }
+
+    /// With `if_it_is_one`, `None` for YAML that is not a scene.
+    pub fn scene(&mut self, origin: &Origin, if_it_is_one: bool) -> Option<Arc<Verdict>> {
+        let identity = origin.identity();
+        if let Some(known) =
+            self.scenes.iter().find(|own| own.0 == identity && (own.1.is_some() || if_it_is_one))
+        {
+            return known.1.clone();
+        }
+        let verdict = Loader::thorough(origin, &self.stand_ins)
+            .scene(origin, None, if_it_is_one)
+            .map(Arc::new);
+        self.scenes.push((identity, verdict.clone()));
+        verdict
+    }
+
+    /// The scenes of a file's project that use it.
+    pub fn users(&mut self, file: &Origin) -> Vec<Arc<Verdict>> {
+        let (root, identity) = (file.root(), file.identity());
+        if !self.roots.contains(&root) {
+            let nearby = [
+                files::walk(&root, 0),
+                files::walk(&root.join(Sort::Scene.folder()), MAX_FOLDER_DEPTH),
+            ];
+            let scenes = nearby
+                .into_iter()
+                .flatten()
+                .flatten()
+                .filter(|path| Sort::of(path) == Some(Sort::Scene));
+            scenes.for_each(|own| _ = self.scene(&Origin::Disk(own), true));
+            self.roots.push(root);
+        }
+        self.scenes
+            .iter()
+            .filter_map(|own| own.1.clone())
+            .filter(|own| own.read.contains(&identity))
+            .collect()
+    }
+
+    pub fn alone(&self, file: &Origin) -> Option<Arc<Verdict>> {
+        Some(Arc::new(Loader::thorough(file, &self.stand_ins).alone(file, file.sort()?)))
+    }
+
+    /// A file may have more in it than one scene has a use for, so a finding stands only if it
+    /// holds in every scene that uses its file.
+    fn standing(&mut self, verdict: &Verdict) -> Vec<Diagnostic> {
+        let mut findings = Vec::new();
+        for of_file in verdict
+            .findings
+            .chunk_by(|a, b| a.location().map(|at| at.0) == b.location().map(|at| at.0))
+        {
+            let Some((path, ..)) = of_file[0].location() else { continue };
+            let file = Origin::Disk(path.into());
+            let (identity, mut own) = (file.identity(), of_file.to_vec());
+            for other in
+                self.users(&file).into_iter().filter(|other| !std::ptr::eq(&**other, verdict))
+            {
+                let key = |own: &Diagnostic| own.location().map(|at| (at.1, at.2, own.code()));
+                let theirs: FxHashSet<_> =
+                    other.findings.iter().filter(|own| is_in(own, &identity)).map(key).collect();
+                own.retain(|own| theirs.contains(&key(own)));
+            }
+            findings.extend(own);
+        }
+        findings
+    }
+
+    /// Gives every diagnostic, and the number of the user's files that were read.
+    pub fn check(&mut self, paths: &[&Path]) -> (Vec<Diagnostic>, usize) {
+        let (mut all, mut covered) = (Vec::new(), Vec::new());
+        // An editor's file may never have been saved.
+        let origin = |path: &Path| Origin::Disk(path.to_owned());
+        let (unsaved, saved): (Vec<&Path>, Vec<&Path>) = paths.iter().partition(|own| {
+            !own.exists() && self.stand_ins.iter().any(|text| text.0 == origin(own))
+        });
+        let mut wanted = gather(&saved, &mut all);
+        wanted.extend(unsaved.into_iter().map(|own| (origin(own), true)));
+        for (origin, is_named) in &wanted {
+            let identity = origin.identity();
+            let (verdicts, is_whole) = match origin.sort() {
+                _ if covered.contains(&identity) => continue,
+                Some(Sort::Scene) => (self.scene(origin, !is_named).into_iter().collect(), true),
+                _ => Some(self.users(origin)).filter(|own| !own.is_empty()).map_or_else(
+                    || (self.alone(origin).into_iter().collect(), true),
+                    |own| (own, false),
+                ),
+            };
+            for verdict in verdicts {
+                let own = verdict.diagnostics.iter().cloned().chain(self.standing(&verdict));
+                all.extend(own.filter(|own| is_whole || is_in(own, &identity)));
+                covered.extend(
+                    verdict.read.iter().filter(|&own| is_whole || *own == identity).cloned(),
+                );
+            }
+        }
+        // A scene with errors has said so already.
+        let has_errors = all.iter().any(|own| own.severity() == crate::base::Severity::Error);
+        for (origin, _) in wanted.iter().filter(|own| own.0.sort() == Some(Sort::Kb)) {
+            let (_, errors) = suites::read(self, origin);
+            let identity = origin.identity();
+            all.extend(errors.into_iter().filter(|own| !has_errors || is_in(own, &identity)));
+        }
+        let mut seen = FxHashSet::default();
+        all.retain(|own| {
+            seen.insert((
+                own.location().map(|at| (files::tidy(Path::new(at.0)), at.1, at.2)),
+                own.message().to_owned(),
+            ))
+        });
+        let own: FxHashSet<&PathBuf> = covered
+            .iter()
+            .filter_map(|own| if let Origin::Disk(path) = own { Some(path) } else { None })
+            .collect();
+        (all, own.len())
+    }
 }

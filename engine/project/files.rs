@@ -9,6 +9,9 @@ use include_dir::{Dir, include_dir};
 
 use super::text::MAX_BYTES;
 
+/// What stands before the path of a file of the library.
+pub const BUILT_IN: &str = "(built in)";
+
 static KB: Dir = include_dir!("$CARGO_MANIFEST_DIR/kb");
 static SCRIPTS: Dir = include_dir!("$CARGO_MANIFEST_DIR/scripts");
 static SCENES: Dir = include_dir!("$CARGO_MANIFEST_DIR/scenes");
@@ -78,11 +81,18 @@ fn or_here(folder: &Path) -> &Path {
 }
 
 impl Origin {
+    pub fn sort(&self) -> Option<Sort> {
+        match self {
+            Origin::Disk(path) => Sort::of(path),
+            Origin::Library(sort, _) => Some(*sort),
+        }
+    }
+
     pub fn label(&self) -> String {
         match self {
             Origin::Disk(path) => path.display().to_string(),
             Origin::Library(sort, path) => {
-                format!("(built in)/{}/{}", sort.folder(), path.display())
+                format!("{BUILT_IN}/{}/{}", sort.folder(), path.display())
             }
         }
     }

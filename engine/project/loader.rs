@@ -8,10 +8,11 @@ use super::text;
 use crate::base::{Diagnostic, FileId, Problem, Problems, Sources};
 use crate::model::{self, Model};
 use crate::planner::Catalog;
+use crate::review;
 use crate::scene::{self, Blueprint, Document};
 use crate::script::{Library, Script};
 use crate::sim::Scenario;
-use crate::syntax::{self, tree};
+use crate::syntax::{self, Index, tree};
 
 /// A scene with no errors.
 pub struct Loaded {
@@ -41,8 +42,7 @@ impl Loaded {
         };
         let origin = origin.as_ref().unwrap_or(&self.files[0].0);
         let loader = Loader { stand_ins: stand_ins.to_vec(), ..Loader::new(origin) };
-        let (outcome, read) = loader.scene(origin, Some(self.scenario.seed), false);
-        (outcome.unwrap_or(Err(Vec::new())), read)
+        loader.load(origin, Some(self.scenario.seed))
     }
 }
 
@@ -59,6 +59,19 @@ pub struct Loader {
     texts: Vec<Text>,
     /// What to read in place of some files, by their identities.
     stand_ins: Vec<Text>,
+    /// Of each KB file, and whether it is on the disk. Only a thorough loader has them.
+    indexes: Option<Vec<(Index, bool)>>,
+}
+
+/// All that there is to say of a scene, or of a file that no scene uses.
+pub struct Verdict {
+    pub diagnostics: Vec<Diagnostic>,
+    /// What is doubtful in the user's files, if there are no errors.
+    pub findings: Vec<Diagnostic>,
+    /// The identity of each file that was read, and the files themselves.
+    pub read: Vec<Origin>,
+    pub files: Vec<Text>,
+    pub loaded: Option<Arc<Loaded>>,
 }
 
 /// Loads the scene at a path, or of a name. Without a seed, it is built for its own.
@@ -78,7 +91,7 @@ pub fn load(scene: &Path, seed: Option<u64>) -> Result<Loaded, Vec<Diagnostic>> 
             "name the `.yaml` file that uses it",
         ),
         Some(origin) => {
-            return Loader::new(&origin).scene(&origin, seed, false).0.unwrap_or(Err(Vec::new()));
+            return Loader::new(&origin).load(&origin, seed).0;
         }
         None => {
             let known = files::names(Sort::Scene, None, here);
@@ -121,6 +134,7 @@ impl Loader {
             incomplete: false,
             texts: Vec::new(),
             stand_ins: Vec::new(),
+            indexes: None,
         }
     }
 
@@ -174,7 +188,15 @@ impl Loader {
                 self.incomplete = true;
                 continue;
             };
-            let tree = syntax::parse_file(file, self.sources.text(file), &mut self.problems);
+            let (text, problems) = (self.sources.text(file), &mut self.problems);
+            let tree = match &mut self.indexes {
+                None => syntax::parse_file(file, text, problems),
+                Some(indexes) => {
+                    let (tree, index) = syntax::parse_and_index(file, text, problems);
+                    indexes.push((index, matches!(origin, Origin::Disk(_))));
+                    tree
+                }
+            };
             pending.extend(self.find_all(&tree.imports, &origin).into_iter().rev());
             parsed.push(tree);
             self.origins.push((file, origin));
@@ -190,34 +212,78 @@ impl Loader {
         found
     }
 
-    /// With `if_it_is_one`, gives `None` for YAML that is not a scene. Also gives the files read.
+    pub fn thorough(first: &Origin, stand_ins: &[Text]) -> Self {
+        Self { stand_ins: stand_ins.to_vec(), indexes: Some(Vec::new()), ..Self::new(first) }
+    }
+
+    /// With `if_it_is_one`, gives `None` for YAML that is not a scene.
     pub fn scene(
         mut self,
         origin: &Origin,
         seed: Option<u64>,
         if_it_is_one: bool,
-    ) -> (Option<Result<Loaded, Vec<Diagnostic>>>, Vec<Origin>) {
+    ) -> Option<Verdict> {
         let document = self
             .open(origin)
             .and_then(|file| Document::parse(file, self.sources.text(file), &mut self.problems));
         if if_it_is_one && document.as_ref().is_some_and(|document| !document.is_a_scene()) {
-            return (None, Vec::new());
+            return None;
         }
         let built = document.and_then(|document| self.build(&document, origin, seed));
-        let has_errors = self.problems.has_errors();
-        let diagnostics = self.problems.resolve(&self.sources);
-        let outcome = match built.filter(|_| !has_errors) {
-            Some((blueprint, scripts, scenario)) => Ok(Loaded {
-                sources: Arc::new(self.sources),
+        self.problems.drop_allowed(&self.sources);
+        let built = built.filter(|_| !self.problems.has_errors());
+        let findings = built.as_ref().map(|(blueprint, _, scenario)| {
+            let is_no_kb = |own: &FileId| self.origins.iter().all(|kb| kb.0 != *own);
+            let texts = (0..self.sources.len())
+                .map(FileId::new)
+                .filter(is_no_kb)
+                .map(|own| self.sources.text(own));
+            self.review(
+                &scenario.world.model,
+                Some(review::Scene { blueprint, scenario, texts: texts.collect() }),
+            )
+        });
+        let (diagnostics, files) = (self.problems.resolve(&self.sources), self.texts);
+        let loaded = built.map(|(blueprint, scripts, scenario)| {
+            let (sources, scenario) = (Arc::new(self.sources), Arc::new(scenario));
+            Arc::new(Loaded {
+                sources,
                 blueprint,
                 scripts,
-                scenario: Arc::new(scenario),
-                warnings: diagnostics,
-                files: self.texts,
-            }),
-            None => Err(diagnostics),
+                scenario,
+                warnings: diagnostics.clone(),
+                files: files.clone(),
+            })
+        });
+        Some(Verdict {
+            diagnostics,
+            findings: findings.unwrap_or_default(),
+            read: self.read,
+            files,
+            loaded,
+        })
+    }
+
+    /// For a scene that is wanted in order to run it.
+    pub fn load(
+        self,
+        origin: &Origin,
+        seed: Option<u64>,
+    ) -> (Result<Loaded, Vec<Diagnostic>>, Vec<Origin>) {
+        let Some(Verdict { loaded, diagnostics, read, .. }) = self.scene(origin, seed, false)
+        else {
+            return (Err(Vec::new()), Vec::new());
         };
-        (Some(outcome), self.read)
+        (loaded.and_then(Arc::into_inner).ok_or(diagnostics), read)
+    }
+
+    fn review(&self, model: &Model, scene: Option<review::Scene>) -> Vec<Diagnostic> {
+        let Some(indexes) = &self.indexes else { return Vec::new() };
+        let mut findings =
+            review::review(&review::Subject { model, sources: &self.sources, indexes, scene })
+                .resolve(&self.sources);
+        findings.retain(|own| own.location().is_some_and(|at| !at.0.starts_with(files::BUILT_IN)));
+        findings
     }
 
     fn build(
@@ -275,13 +341,23 @@ impl Loader {
         library
     }
 
-    /// Checks a KB file or a script that no scene uses. Also gives the files read.
-    pub fn alone(mut self, origin: &Origin, sort: Sort) -> (Vec<Diagnostic>, Vec<Origin>) {
-        if sort == Sort::Kb {
-            self.model(vec![origin.clone()]);
-        } else if let Some(file) = self.open(origin) {
+    /// Checks a KB file or a script that no scene uses.
+    pub fn alone(mut self, origin: &Origin, sort: Sort) -> Verdict {
+        let model = (sort == Sort::Kb).then(|| self.model(vec![origin.clone()])).flatten();
+        if let Some(file) = (sort != Sort::Kb).then(|| self.open(origin)).flatten() {
             Script::compile(file, None, &[], &self.sources, &mut self.problems);
         }
-        (self.problems.resolve(&self.sources), self.read)
+        self.problems.drop_allowed(&self.sources);
+        let findings = model
+            .filter(|_| !self.problems.has_errors())
+            .map(|own| self.review(&own, None))
+            .unwrap_or_default();
+        Verdict {
+            diagnostics: self.problems.resolve(&self.sources),
+            findings,
+            read: self.read,
+            files: self.texts,
+            loaded: None,
+        }
     }
 }

@@ -6,16 +6,20 @@ mod drafting;
 mod files;
 mod loader;
 mod saves;
+pub mod suites;
 mod text;
+mod tidying;
 mod watching;
 mod writing;
 
-pub use checking::check;
+pub use checking::{Survey, gather};
 #[cfg(feature = "view")]
 pub use drafting::Draft;
-pub use files::{Origin, Sort, shipped_scenes};
+pub use files::{BUILT_IN, Origin, Sort, shipped_scenes};
 pub use loader::{Loaded, Text, load, model_of};
 pub use saves::{Provenance, read_save, refuse_save, save_destination, write_save};
+pub use text::decode;
+pub use tidying::{exhibit, format_file, formatted, new_project};
 pub use watching::{Lull, Watcher};
 pub use writing::Destination;
 #[cfg(feature = "view")]

@@ -168,8 +168,7 @@ impl Provenance {
         let hint = "to resume with the files as they are now, name the scene as well";
         let (scene, _folder) = unpack().map_err(|_| vec![refuse_save(&path, "is gone", hint)])?;
         let origin = Origin::Disk(scene);
-        let mut loaded =
-            Loader::new(&origin).scene(&origin, Some(seed), false).0.unwrap_or(Err(Vec::new()))?;
+        let mut loaded = Loader::new(&origin).load(&origin, Some(seed)).0?;
         let message = format!(
             "`{}` is not there, so the save's own copies of the files are used",
             path.display()

@@ -28,7 +28,6 @@ pub fn decode(bytes: &[u8]) -> (String, Option<usize>) {
 }
 
 /// Text in the encoding, and with the line ends, of some earlier bytes.
-#[cfg(any(feature = "view", test))]
 pub fn encode_like(text: &str, earlier: &[u8]) -> Vec<u8> {
     let has = |ending: &[u8]| earlier.windows(ending.len()).any(|own| own == ending);
     let text =

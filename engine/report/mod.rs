@@ -10,7 +10,7 @@ pub use survey::Survey;
 pub use table::csv;
 
 /// Makes a user's text safe between tags and inside quotes.
-fn escaped(text: &str) -> String {
+pub fn escaped(text: &str) -> String {
     text.replace('&', "&amp;")
         .replace('<', "&lt;")
         .replace('>', "&gt;")

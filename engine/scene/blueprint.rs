@@ -1,11 +1,11 @@
 //! A scene, checked against a model but not yet built.
 
-use super::entries::{Entry, Reader, Section};
+use super::entries::{Door, Entry, Reader, Section};
 use super::timeline::{Line, read_timeline};
-use super::values::{length, pair, parse_start, read, whole};
+use super::values::{Given, length, pair, parse_start, read, whole};
 use super::yaml::{self, Node, unknown_key};
 use crate::base::{DAY, FileId, HOUR, Millis, Problems, Span, Time, parse_duration};
-use crate::model::Model;
+use crate::model::{AttributeId, Model};
 use crate::syntax::tree::Name;
 
 const KEYS: [&str; 14] = [
@@ -70,6 +70,36 @@ pub struct Blueprint {
 }
 
 impl Blueprint {
+    fn all_entries(&self) -> impl Iterator<Item = &Entry> {
+        self.entries.iter().flat_map(|own| own.rooms.iter().chain([own])).flat_map(|own| {
+            let door = if let Door::Way(door) = &own.door { Some(&**door) } else { None };
+            door.into_iter().chain([own])
+        })
+    }
+
+    /// Each attribute that some entry sets, and the range of its values where that is known.
+    pub fn settings(&self) -> impl Iterator<Item = (AttributeId, Option<[i64; 2]>)> {
+        self.all_entries().flat_map(|own| &own.settings).flat_map(|(attribute, given, _)| {
+            let ranges = match given {
+                Given::Range(low, high) => vec![Some([low.0, high.0]).filter(|_| low <= high)],
+                Given::Among(values) => values.iter().map(|own| Some([own.0; 2])).collect(),
+                _ => vec![None],
+            };
+            ranges.into_iter().map(|own| (*attribute, own))
+        })
+    }
+
+    /// Where an entry is named. A room may go by its building's name and its own.
+    pub fn span_of(&self, id: &str) -> Option<Span> {
+        let is_room = |own: &&Entry| {
+            own.section == Section::Room && id.ends_with(&format!("_{}", own.id.text))
+        };
+        self.all_entries()
+            .find(|own| own.id.text == id)
+            .or_else(|| self.all_entries().find(is_room))
+            .map(|own| own.id.span)
+    }
+
     pub fn read(document: &Document, model: &Model, problems: &mut Problems) -> Self {
         let root = &document.root;
         if matches!(root.shape, yaml::Shape::Empty) {

@@ -69,6 +69,9 @@ pub fn build(
             Some(SceneChange::Mishap(..)) => {
                 problems.error(fact.span, "a mishap is not a fact", "put it in the `timeline`")
             }
+            Some(SceneChange::Act(..)) => {
+                problems.error(fact.span, "an action is not a fact", "put it in the `timeline`")
+            }
             Some(SceneChange::Pursue(..)) => problems.error(
                 fact.span,
                 "a goal is not a fact",

@@ -11,10 +11,12 @@ mod cast;
 mod editing;
 mod entries;
 mod lots;
+mod mentions;
 mod populate;
 #[cfg(any(feature = "view", test))]
 mod splicing;
 mod timeline;
+pub mod trials;
 mod values;
 mod yaml;
 
@@ -22,4 +24,5 @@ pub use blueprint::{Blueprint, Document};
 pub use build::build;
 #[cfg(any(feature = "view", test))]
 pub use editing::Edit;
+pub use mentions::index;
 pub use values::parse_moment;

@@ -2,7 +2,7 @@
 
 use super::values::parse_moment;
 use super::yaml::{Node, Shape, unknown_key};
-use crate::base::{Problem, Problems, Time};
+use crate::base::{Code, Problem, Problems, Time};
 use crate::syntax::tree::Name;
 
 pub struct Line {
@@ -26,7 +26,8 @@ pub fn read_timeline(node: &Node, start: Time, end: Time, problems: &mut Problem
                 crate::base::describe_duration(time - start)
             );
             problems.push(
-                Problem::new(key.span, "the scene ends before this moment", hint).into_warning(),
+                Problem::new(key.span, "the scene ends before this moment", hint)
+                    .into_finding(Code::Timeline),
             );
         }
         lines.extend(
@@ -51,7 +52,7 @@ fn read_line(node: &Node, time: Time, moment: &str, problems: &mut Problems) -> 
     if let Some(says) = says.as_ref().filter(|says| says.text.contains('{')) {
         problems.push(
             Problem::new(says.span, "a timeline's `says` has no blanks", "write the words out")
-                .into_warning(),
+                .into_finding(Code::Timeline),
         );
     }
     let change = match node.get("do") {

@@ -5,7 +5,7 @@ use rustc_hash::FxHashSet;
 
 use super::compile::span;
 use super::{Script, hooks};
-use crate::base::{Problem, Problems, Sources, Span, WEEKDAYS, closest};
+use crate::base::{Code, Problem, Problems, Sources, Span, WEEKDAYS, closest};
 use crate::model::{Model, Reading};
 
 /// Rhai handles these itself, so they are not among its registered functions.
@@ -88,9 +88,11 @@ pub fn lint(
         }
         true
     });
+    let first = linter.problems.len();
     for function in script.ast.iter_functions().filter(|function| !function.name.contains('$')) {
         linter.definition(function.name, function.params.len());
     }
+    linter.problems.label_from(first, Code::ScriptHook);
     if let Some(statement) = script.ast.statements().iter().find(|statement| !statement.is_noop()) {
         let hint = "only functions are run; for a constant, write `fn limit() { 40 }`";
         linter.problems.error(
@@ -120,13 +122,14 @@ impl Linter<'_> {
     ) {
         let known: Vec<&str> = known.into_iter().collect();
         if !known.contains(&name) && !self.model.is_some_and(|model| model.names.is_damaged(name)) {
-            self.problems.push(Problem::unknown(
+            let problem = Problem::unknown(
                 span,
                 format!("there is no {what} called `{name}`"),
                 name,
                 known,
                 advice,
-            ));
+            );
+            self.problems.push(Problem { code: Some(Code::ScriptName), ..problem });
         }
     }
 
@@ -146,13 +149,9 @@ impl Linter<'_> {
         {
             let message = format!("there is no function called `{name}`");
             let known = self.functions.iter().map(String::as_str);
-            self.problems.push(Problem::unknown(
-                self.span(at),
-                message,
-                name,
-                known,
-                "define it with `fn`",
-            ));
+            let problem =
+                Problem::unknown(self.span(at), message, name, known, "define it with `fn`");
+            self.problems.push(Problem { code: Some(Code::ScriptName), ..problem });
         }
         if name == "==" || name == "!=" {
             return self.comparison(&call.args);
@@ -304,7 +303,15 @@ impl Linter<'_> {
     }
 
     fn property(&mut self, name: &str, at: Position) {
-        if self.model.is_some() && !self.properties.contains(name) {
+        // The parameters of an action that has errors are not known.
+        let hooked = |own: &str| {
+            own.split_once('_')
+                .is_some_and(|own| self.model.is_some_and(|model| model.names.is_damaged(own.1)))
+        };
+        if self.model.is_some()
+            && !self.properties.contains(name)
+            && !self.script.ast.iter_functions().any(|own| hooked(own.name))
+        {
             let known = std::mem::take(&mut self.properties);
             let advice = if self.functions.contains(name) {
                 format!("it is a function: write `{name}()`")

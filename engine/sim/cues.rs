@@ -80,6 +80,18 @@ impl Town {
                 self.mind_mut(agent).ok_or(gone)?.ask(*goal, args, Some(cause), None, now);
                 self.wake(agent);
             }
+            SceneChange::Act(action, args) => {
+                let args = self.arguments(&self.model[*action].signature, args).ok_or(gone)?;
+                let agent = args[0]
+                    .entity()
+                    .filter(|own| self.model.may_perform(own.kind(), Task::Action(*action)))
+                    .ok_or(gone)?;
+                if !self.can_occur(*action, &args) {
+                    return Err(Fault { why: "the action's needs do not hold", ..gone });
+                }
+                let cause = self.record(what, &args, []);
+                self.compel(agent, *action, args, cause);
+            }
             SceneChange::Mishap(mishap, args) => {
                 let args = self.arguments(&self.model[*mishap].signature, args).ok_or(gone)?;
                 if !self.can_occur(*mishap, &args) {
@@ -93,6 +105,32 @@ impl Town {
             }
         }
         Ok(())
+    }
+
+    /// It is taken like a reflex, but first clears the way, and gives way to nothing.
+    fn compel(
+        &mut self,
+        agent: EntityId,
+        action: ActionId,
+        args: Values,
+        cause: u64,
+    ) -> Option<()> {
+        for job in self.mind(agent)?.jobs(|own| own.activity.is_some()) {
+            self.cut_short(job, Some(cause));
+            self.suspend(job, Some(cause));
+        }
+        self.act_by_reflex(action, args, Some(cause), None);
+        self.wake(agent);
+        let own = self
+            .mind_mut(agent)?
+            .queue
+            .last_mut()
+            .filter(|own| own.cause == Some(cause) && own.running().is_some())?;
+        own.turn = Some(super::mind::Turn {
+            value: crate::base::Number::MAX,
+            seniority: std::cmp::Reverse(0),
+        });
+        Some(())
     }
 
     /// The things that a scene names for a rule, if all are still there and of the right kinds.

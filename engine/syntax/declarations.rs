@@ -22,6 +22,7 @@ impl Reader<'_, '_> {
                 Rule::body => file.bodies.extend(self.body(&pair)),
                 Rule::mishap => file.mishaps.extend(self.block(pair)),
                 Rule::motion => file.motions.extend(self.block(pair)),
+                Rule::test => file.tests.extend(self.test(&pair)),
                 Rule::norm => file.norms.extend(self.block(pair)),
                 Rule::group => _ = self.group(pair, &mut file),
                 Rule::occasion => _ = self.occasion(pair, &mut file),

@@ -7,7 +7,7 @@ use super::reader::{Pair, Reader, child, children, has};
 use super::{Grammar, Rule};
 use crate::base::{Problem, closest, composed};
 
-const DECLARATIONS: &[&str] = &[
+pub const DECLARATIONS: &[&str] = &[
     "use",
     "kind",
     "body",
@@ -25,16 +25,18 @@ const DECLARATIONS: &[&str] = &[
     "norm",
     "occasion",
     "motion",
+    "test",
 ];
 
 /// The words that may open a clause, and what the block is called in a message.
-fn openers(clause: Rule) -> (Vec<&'static str>, &'static str) {
+pub fn openers(clause: Rule) -> (Vec<&'static str>, &'static str) {
     let consequences =
         "needs causes creates removes stops throws speed tells heard seen says notable";
     let (own, shared, block) = match clause {
         Rule::kind_clause => {
             ("affords holds secret news forget body crossed called shape", "", "a kind")
         }
+        Rule::test_clause => ("scene given at run expect", "", "a test"),
         Rule::body_clause => ("part joint shape gait", "", "a body"),
         Rule::motion_clause => ("phase when repeats stride steps shape", "", "a motion"),
         Rule::phase_clause => ("takes until faces stands holds rests", "", "a phase"),
@@ -129,7 +131,23 @@ impl Reader<'_, '_> {
         }
         if let Some(brace) = child(block, Rule::open_brace).filter(|_| has(block, Rule::unclosed)) {
             let hint = "add `}` on a line of its own after the block's last clause";
-            self.problems.error(self.span(&brace), "this `{` is never closed", hint);
+            // An inner block that lacks a brace takes the outer one's, which is less far indented.
+            let depth = |at: usize| {
+                self.text[..at]
+                    .rsplit('\n')
+                    .next()
+                    .map_or(0, |line| line.len() - line.trim_start().len())
+            };
+            let is_thief = |own: &Pair| {
+                child(own, Rule::close_brace)
+                    .is_some_and(|end| depth(end.as_span().start()) < depth(own.as_span().start()))
+            };
+            let is_block =
+                |own: &Pair| matches!(own.as_rule(), Rule::method | Rule::outcome | Rule::phase);
+            let thief = block.clone().into_inner().filter(is_block).find(is_thief);
+            if let Some(brace) = thief.map_or(Some(brace), |own| child(&own, Rule::open_brace)) {
+                self.problems.error(self.span(&brace), "this `{` is never closed", hint);
+            }
         }
     }
 
@@ -319,6 +337,12 @@ fn describe(rule: Rule) -> &'static str {
         }
         outcome_head => "a chance and a name, as in `5% slip`",
         percent => "`%`",
+        title | test_head => "a title in double quotes",
+        instant => "a moment, such as `18:00` or `day 2 09:00`",
+        seeding => "`with 100 seeds`",
+        bounds => "a number, `at least` or `at most`",
+        rate => "`in at least 60% of runs`",
+        pattern | sequence | stage => "a happening, such as `buy(ann, _)`",
         part_choice => "a part of the body",
         uses => "`uses`",
         triple | point => "three numbers, as in `(0.2, 1.1, 0)`",
@@ -344,7 +368,7 @@ fn describe(rule: Rule) -> &'static str {
         setting => "an attribute and its value, as in `holder = me`",
         expression | conjunction | negation | comparison | sum | product | signed | operand
         | spread | quantity => "a value or a condition",
-        change | scene_change => "a change, such as `door.open becomes yes`",
+        change | scene_change | deed | placing => "a change, such as `door.open becomes yes`",
         _ => "",
     }
 }

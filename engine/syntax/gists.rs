@@ -36,7 +36,10 @@ fn add_tokens(text: &str, tokens: &mut Vec<String>) {
 
 impl Gist {
     pub(super) fn of(declaration: &Pair) -> Option<Self> {
-        if matches!(declaration.as_rule(), Rule::import | Rule::affordance | Rule::motion) {
+        if matches!(
+            declaration.as_rule(),
+            Rule::import | Rule::affordance | Rule::motion | Rule::test
+        ) {
             return None;
         }
         let (text, start) = (declaration.get_input(), declaration.as_span().start());

@@ -5,29 +5,70 @@ mod culture;
 mod declarations;
 mod errors;
 mod expressions;
+mod format;
 mod gists;
+mod index;
 mod motions;
 mod reader;
+pub mod testing;
 pub mod tree;
 
 use pest::Parser;
 
 use crate::base::{FileId, Problems, Span};
+pub use index::{Index, Mention, Spaces, space};
 use reader::Reader;
+pub use testing::Test;
 
 #[derive(pest_derive::Parser)]
 #[grammar = "grammar/kb.pest"]
 struct Grammar;
 
-pub fn parse_file(file: FileId, text: &str, problems: &mut Problems) -> tree::File {
+fn parse<T: Default>(
+    file: FileId,
+    text: &str,
+    problems: &mut Problems,
+    also: impl FnOnce(&reader::Pair) -> T,
+) -> (tree::File, T) {
     let mut reader = Reader::new(text, Span::new(file, 0, text.len()), problems);
-    match Grammar::parse(Rule::file, text) {
-        Ok(mut pairs) => pairs.next().map(|root| reader.file(root)).unwrap_or_default(),
-        Err(error) => {
-            reader.report(&error, 0);
-            tree::File::default()
-        }
-    }
+    let root = reader.fragment(Rule::file);
+    root.map(|root| (reader.file(root.clone()), also(&root))).unwrap_or_default()
+}
+
+pub fn parse_file(file: FileId, text: &str, problems: &mut Problems) -> tree::File {
+    parse(file, text, problems, |_| ()).0
+}
+
+pub fn parse_and_index(file: FileId, text: &str, problems: &mut Problems) -> (tree::File, Index) {
+    parse(file, text, problems, |root| Index::of(root, file))
+}
+
+/// `None` if the text has errors.
+pub fn format(file: FileId, text: &str, problems: &mut Problems) -> Option<String> {
+    Some(parse(file, text, problems, format::format).1).filter(|_| !problems.has_errors())
+}
+
+/// The words that can start a line in a block that starts with some word, or outside any.
+pub fn openers(block: Option<&str>) -> Vec<&'static str> {
+    let clause = match block {
+        None => return errors::DECLARATIONS.to_vec(),
+        Some("kind" | "extend") => Rule::kind_clause,
+        Some("body") => Rule::body_clause,
+        Some("goal") => Rule::goal_clause,
+        Some("action") => Rule::action_clause,
+        Some("mishap") => Rule::mishap_clause,
+        Some("sometimes") => Rule::outcome_clause,
+        Some("event") => Rule::event_clause,
+        Some("method") => Rule::method_clause,
+        Some("group") => Rule::group_clause,
+        Some("norm") => Rule::norm_clause,
+        Some("occasion") => Rule::occasion_clause,
+        Some("motion") => Rule::motion_clause,
+        Some("phase") => Rule::phase_clause,
+        Some("test") => Rule::test_clause,
+        Some(_) => return Vec::new(),
+    };
+    errors::openers(clause).0
 }
 
 /// Parses a change that a scene gives as text. `span` is where that text stands.

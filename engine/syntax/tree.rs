@@ -12,6 +12,7 @@ pub struct Name {
 #[derive(Debug, Default)]
 pub struct File {
     pub gists: Vec<super::gists::Gist>,
+    pub tests: Vec<super::Test>,
     pub imports: Vec<Name>,
     pub affordances: Vec<Name>,
     pub kinds: Vec<Kind>,

@@ -5,11 +5,7 @@ use folkways::Project;
 use crate::support::*;
 
 fn blocks(page: &str, language: &str) -> String {
-    read(page)
-        .split(&format!("```{language}\n"))
-        .skip(1)
-        .map(|rest| rest.split("```").next().unwrap())
-        .collect()
+    fenced(&read(page), language)
 }
 
 #[test]
@@ -71,4 +67,63 @@ fn the_manual_shows_what_why_prints() {
         shown.lines().count() > 5 && shown.lines().all(|line| printed.contains(line)),
         "{printed}"
     );
+}
+
+#[test]
+fn the_manuals_tests_pass() {
+    let folder = folder(&[("tests.kb", &blocks("docs/testing.md", "kb"))]);
+    let (exit, out, errors) = folkways(folder.path(), "test");
+    assert!(exit == 0 && out.starts_with("ok"), "{out}{errors}");
+}
+
+/// Runs each command, and looks for the lines that are shown after it.
+fn follow(session: &str, here: &mut std::path::PathBuf) {
+    for step in format!("\n{session}").split("\n$ ").skip(1) {
+        let (command, shown) = step.split_once('\n').unwrap_or((step, ""));
+        if let Some(folder) = command.strip_prefix("cd ") {
+            here.push(folder);
+            continue;
+        }
+        let (exit, out, errors) = folkways(here, command.strip_prefix("folkways ").unwrap());
+        let printed = [out, errors].concat();
+        let fails = shown.lines().any(|own| own.starts_with("error") || own.starts_with("FAILED"));
+        assert_eq!(exit != 0, fails, "{command}:\n{printed}");
+        for line in shown.lines().filter(|own| !["", "..."].contains(own)) {
+            assert!(printed.lines().any(|own| own == line), "{command} lacks `{line}`:\n{printed}");
+        }
+    }
+}
+
+#[test]
+fn the_tutorial_can_be_followed_in_an_empty_folder() {
+    let (folder, page) = (folder(&[]), read("docs/tutorial.md"));
+    let mut here = folder.path().to_owned();
+    for (head, block) in
+        page.split("```").skip(1).step_by(2).map(|own| own.split_once('\n').unwrap())
+    {
+        let text = |file: &str| std::fs::read_to_string(here.join(file)).unwrap_or_default();
+        match head.split(' ').collect::<Vec<_>>()[..] {
+            ["console"] => follow(block, &mut here),
+            [_, "add", file] => std::fs::write(here.join(file), text(file) + block).unwrap(),
+            [_, "change", file] => {
+                let side = |mark: char| {
+                    block
+                        .lines()
+                        .filter_map(|own| own.strip_prefix(mark))
+                        .map(|own| own.get(1..).unwrap_or(""))
+                        .collect::<Vec<_>>()
+                        .join("\n")
+                };
+                assert_eq!(text(file).matches(&side('-')).count(), 1, "{block}");
+                std::fs::write(here.join(file), text(file).replace(&side('-'), &side('+')))
+                    .unwrap();
+            }
+            _ => assert_eq!(head, "text"),
+        }
+    }
+    let (_, why, _) = folkways(&here, "why . clara --not bow");
+    assert!(why.contains("Clara is not among those who keep that"), "{why}");
+    for command in ["check --deny-warnings", "fmt --check", "test"] {
+        assert_eq!(folkways(&here, command).0, 0, "{command}");
+    }
 }

@@ -3,7 +3,7 @@
 use crate::support::{files_in, repository};
 
 /// Each layer, and those that it may use. It may also use whatever they may.
-const ARROWS: [(&str, &[&str]); 16] = [
+const ARROWS: [(&str, &[&str]); 18] = [
     ("base", &[]),
     ("syntax", &["base"]),
     ("model", &["syntax"]),
@@ -15,11 +15,13 @@ const ARROWS: [(&str, &[&str]); 16] = [
     ("script", &["sim"]),
     ("scene", &["sim"]),
     ("narrate", &["sim"]),
-    ("project", &["scene", "script"]),
+    ("review", &["scene"]),
+    ("project", &["review", "script"]),
     ("api", &["project", "narrate", "stage"]),
     ("view", &["api"]),
     ("report", &["api"]),
-    ("cli", &["view", "report"]),
+    ("lsp", &["api"]),
+    ("cli", &["view", "report", "lsp"]),
 ];
 
 /// What only some layers may name.

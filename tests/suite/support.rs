@@ -209,3 +209,11 @@ pub fn assert_same(actual: &[Happening], wanted: &[Happening], context: &str) {
         .into_iter()
         .for_each(|own| panic!("{context}: {:?}\nis not {:?}", actual.get(own), wanted.get(own)));
 }
+
+/// The fenced blocks of one language in some Markdown, joined.
+pub fn fenced(text: &str, language: &str) -> String {
+    text.split(&format!("```{language}\n"))
+        .skip(1)
+        .map(|rest| rest.split("```").next().unwrap())
+        .collect()
+}

@@ -54,7 +54,7 @@ impl Compiler<'_> {
                         format!("nobody is ever asked to `{}`", block.name.text),
                         hint,
                     )
-                    .into_warning(),
+                    .into_finding(crate::base::Code::NeverAsked),
                 );
             }
         }

@@ -87,7 +87,9 @@ impl Checker<'_> {
                 "each part can be used once, and its body has {}",
                 model.part_names(model.body(kind)).join(", ")
             );
+            let first = self.problems.len();
             self.problems.error(span, message, hint);
+            self.problems.label_from(first, crate::base::Code::PartClash);
         }
     }
 }

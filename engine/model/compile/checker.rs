@@ -209,6 +209,7 @@ impl<'a> Checker<'a> {
                 format!("it is `{name}({})`", names.join(", ")),
             );
         }
+        let before = self.problems.len();
         let check =
             |(argument, &(name, ty)): (&tree::Expr, &(&str, Type))| match (&argument.node, ty) {
                 (tree::Node::Name(blank), Type::Thing(kind)) if open && blank.text == "_" => {
@@ -217,6 +218,25 @@ impl<'a> Checker<'a> {
                 _ => self.possibly(argument, ty, &format!("`{name}` of `{}`", call.name.text)),
             };
         let checked: Vec<_> = call.arguments.iter().zip(parameters).map(check).collect();
+        let misfits: Vec<usize> =
+            (0..checked.len()).filter(|&own| checked[own].is_none()).collect();
+        if let [a, b] = misfits[..]
+            && self.problems.len() == before + 2
+        {
+            let fit = [(a, b), (b, a)].map(|(own, other)| {
+                self.possibly(&call.arguments[own], parameters[other].1, "").is_some()
+            });
+            self.problems.truncate(if fit == [true; 2] { before } else { before + 2 });
+            if fit == [true; 2] {
+                let names: Vec<&str> = parameters.iter().map(|own| own.0).collect();
+                let message = format!("`{}` and `{}` are the wrong way round", names[a], names[b]);
+                self.problems.error(
+                    call.span,
+                    message,
+                    format!("it is `{}({})`", call.name.text, names.join(", ")),
+                );
+            }
+        }
         checked.into_iter().collect()
     }
 
@@ -255,7 +275,7 @@ impl<'a> Checker<'a> {
                 let message = format!("there is no relation or definition called `{text}`");
                 if model.names.tasks.get(text).is_some() {
                     let hint = match self.scene {
-                        Some(_) => "a scene gives goals; write one that `wants done` this",
+                        Some(_) => "a scene gives goals and single actions; write a goal that `wants done` this",
                         None => "actions and events go after `wants done` or `steps`",
                     };
                     return Problem::new(call.name.span, message, hint);

@@ -149,6 +149,7 @@ impl Checker<'_> {
         let avoids_hostile_ground = block.clauses.iter().any(|own| matches!(own.0, Clause::Avoids));
         Some(Group {
             name: block.name.text.clone(),
+            span: block.name.span,
             gloss,
             members: members?,
             tendencies,

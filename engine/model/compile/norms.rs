@@ -48,8 +48,10 @@ impl Checker<'_> {
             is_notable: false,
             span,
         };
+        // A clause about an action that has errors fails without one of its own.
+        let mut is_whole = block.lost.is_empty();
         for (clause, span) in &block.clauses {
-            self.norm_clause(&mut norm, clause, *span);
+            is_whole &= self.norm_clause(&mut norm, clause, *span).is_some();
         }
         self.bind(&Name { text: "witness".to_owned(), span }, self.model.core.agent)?;
         // What a witness makes of it reads that witness as the kind of agent that the norm binds.
@@ -66,7 +68,7 @@ impl Checker<'_> {
         let (message, hint) =
             match (norm.triggers.is_empty(), norm.timing == Timing::Never, norm.requires.is_some())
             {
-                _ if !block.lost.is_empty() || self.problems.len() > earlier => return None,
+                _ if !is_whole || self.problems.len() > earlier => return None,
                 (true, ..) => (
                     "this norm is about no action",
                     "add `forbids`, or `before`, `after` or `instead of` with `requires`",

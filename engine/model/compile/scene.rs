@@ -18,6 +18,8 @@ pub enum SceneChange {
     Effect(Box<Effect>),
     Pursue(GoalId, Vec<Expr>),
     Mishap(ActionId, Vec<Expr>),
+    /// Its performer takes it at once, whatever else it had in mind.
+    Act(ActionId, Vec<Expr>),
     /// A layer is switched on or off.
     Switch(AttributeId, bool),
     /// A line of the story that changes nothing.
@@ -76,6 +78,23 @@ pub fn compile_scene_change(
             mishap,
             checker.arguments_of(call, &model[mishap].signature, false)?,
         ));
+    }
+    if let tree::Change::Fact(tree::Expr { node: tree::Node::Call(call), .. }, true) =
+        &effect.change
+        && let (Some(Task::Action(action)), None) =
+            (model.names.tasks.get(&call.name.text), model.names.predicates.get(&call.name.text))
+    {
+        let args = checker.arguments_of(call, &model[action].signature, false)?;
+        let hint =
+            "it needs a partner, who has to be asked; give its performer a goal that wants it done";
+        return match model[action].roles.len() {
+            1 => Some(SceneChange::Act(action, args)),
+            _ => checker.problems.fail(
+                call.name.span,
+                format!("nobody can be made to `{}`", call.name.text),
+                hint,
+            ),
+        };
     }
     Some(SceneChange::Effect(Box::new(checker.effect(&effect)?)))
 }

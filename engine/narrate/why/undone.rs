@@ -438,6 +438,24 @@ impl<'a> Answer<'a> {
                 },
             ));
         }
+        for (id, norm) in model
+            .norms
+            .iter()
+            .enumerate()
+            .filter(|own| own.1.requires.as_ref().is_some_and(|own| own.task == task))
+        {
+            let custom = spaced(&norm.signature.name);
+            let why = match town.world.evaluator(town.now).keeps(self.agent, NormId::new(id)) {
+                true => {
+                    format!("the norm \"{custom}\" asks for it, but only along with another action")
+                }
+                false => format!(
+                    "the norm \"{custom}\" asks for it, but {who} is not among those who keep that"
+                ),
+            };
+            self.say("norm", None, format!("{why}."), era.at(norm.signature.span));
+            reasons.push(why);
+        }
         Standing::Undone(failure.or(reflex).or(reasons.into_iter().next()).unwrap_or_else(|| {
             let why = match upon {
                 [] => format!("no goal that {who} can have calls for it"),

@@ -336,6 +336,32 @@ impl Ground {
         None
     }
 
+    /// The places that nobody can reach from the street, whatever ways they may cross.
+    pub fn cut_off(&self) -> FxHashSet<EntityId> {
+        let mut pending: Vec<Zone> =
+            self.street.iter().map(|own| self.zones[own.node.index()]).collect();
+        let mut reached = FxHashSet::from_iter(pending.clone());
+        while let Some(zone) = pending.pop() {
+            pending.extend(
+                self.passages(zone).iter().map(|own| own.from).filter(|&own| reached.insert(own)),
+            );
+        }
+        // A building can be entered by way of any of its rooms.
+        let open: FxHashSet<EntityId> = self
+            .nodes
+            .iter()
+            .zip(&self.zones)
+            .filter(|own| reached.contains(own.1))
+            .map(|own| own.0.place)
+            .collect();
+        self.sites()
+            .filter(|own| {
+                !reached.contains(&self.zones[own.node.index()]) && !open.contains(&own.place)
+            })
+            .map(|own| own.place)
+            .collect()
+    }
+
     fn passages(&self, zone: Zone) -> &[Passage] {
         self.gates.get(&zone).map_or(&[], Vec::as_slice)
     }

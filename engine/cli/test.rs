@@ -1,0 +1,195 @@
+//! `folkways test`
+
+use std::fmt::Write as _;
+use std::io::{self, Write};
+use std::path::PathBuf;
+
+use super::output::{self, Stop, counted};
+use super::story::Story;
+use crate::api::Severity;
+use crate::api::testing::{Coverage, Outcome, replay_trial, run_trial};
+use crate::project::{Destination, Sort, Survey, gather, suites};
+use crate::report::escaped;
+
+#[derive(clap::Args)]
+pub struct Options {
+    /// Files or folders
+    #[arg(value_name = "PATH", default_value = ".")]
+    paths: Vec<PathBuf>,
+    /// Run only the tests whose titles have this text, or the one whose title it is
+    #[arg(long, value_name = "TEXT")]
+    only: Option<String>,
+    /// Run with this one seed, and tell the story
+    #[arg(long, value_name = "N")]
+    seed: Option<u64>,
+    /// List the rules that never fired, and what most often stopped each
+    #[arg(long)]
+    coverage: bool,
+    /// Write the results as JUnit XML
+    #[arg(long, value_name = "FILE.xml")]
+    junit: Option<PathBuf>,
+    /// Let --junit replace a file that exists
+    #[arg(long, requires = "junit")]
+    overwrite: bool,
+}
+
+/// As a shell takes it.
+fn quoted(text: &str) -> String {
+    let is_plain = text.chars().all(|own| own.is_alphanumeric() || "/._-".contains(own));
+    if is_plain { text.to_owned() } else { format!("'{}'", text.replace('\'', r"'\''")) }
+}
+
+fn details(file: &str, title: &str, outcome: &Outcome) -> String {
+    let (mut text, indented) = (String::new(), |text: &str| {
+        text.lines().map(|own| format!("        {own}\n")).collect::<String>()
+    });
+    let replay = |seed| {
+        format!(
+            "      Seed {seed} shows it: folkways test {} --only={} --seed {seed}\n",
+            quoted(file),
+            quoted(title)
+        )
+    };
+    for claim in outcome.claims.iter().filter(|own| !own.has_passed || own.has_rate) {
+        let tally =
+            if claim.tally.is_empty() { String::new() } else { format!(": {}", claim.tally) };
+        let place =
+            if claim.has_passed { String::new() } else { format!("{}: FAILED ", claim.position) };
+        _ = writeln!(text, "    {place}{}{tally}", claim.text);
+        text.extend(
+            claim.witness.iter().flat_map(|(seed, account)| [replay(*seed), indented(account)]),
+        );
+    }
+    if let Some((seed, trouble)) = &outcome.trouble {
+        text.extend([
+            "    Something went wrong in a run.\n".to_owned(),
+            replay(*seed),
+            indented(&trouble.to_string()),
+        ]);
+    }
+    text.replace(|own: char| own.is_control() && own != '\n', " ")
+}
+
+fn junit(results: &[(String, String, bool, String)]) -> String {
+    let counts = |cases: &[(String, String, bool, String)]| {
+        format!(
+            "tests=\"{}\" failures=\"{}\"",
+            cases.len(),
+            cases.iter().filter(|own| !own.2).count()
+        )
+    };
+    let mut xml =
+        format!("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites {}>\n", counts(results));
+    for cases in results.chunk_by(|a, b| a.0 == b.0) {
+        _ = writeln!(xml, "  <testsuite name=\"{}\" {}>", escaped(&cases[0].0), counts(cases));
+        for (file, title, has_passed, details) in cases {
+            let (tag, [file, title]) = (
+                if *has_passed { "system-out" } else { "failure" },
+                [file, title].map(|own| escaped(own)),
+            );
+            let details: Vec<String> = details.lines().map(escaped).collect();
+            _ = writeln!(
+                xml,
+                "    <testcase classname=\"{file}\" name=\"{title}\"><{tag}>{}</{tag}></testcase>",
+                details.join("\n")
+            );
+        }
+        xml += "  </testsuite>\n";
+    }
+    xml + "</testsuites>\n"
+}
+
+fn show_coverage(coverage: &Coverage, out: &mut impl Write) -> io::Result<()> {
+    let gaps = coverage.gaps();
+    writeln!(
+        out,
+        "\n{} of {} fired.",
+        coverage.rules() - gaps.len(),
+        counted(coverage.rules() as u64, "rule")
+    )?;
+    for gap in gaps {
+        writeln!(out, "  never: {}  [{}]", gap.title, gap.position)?;
+        if let Some((position, text, count)) = gap.obstacle {
+            writeln!(
+                out,
+                "    stopped {} by `{}`  [{position}]",
+                counted(count, "time"),
+                text.replace(char::is_control, " ")
+            )?;
+        }
+    }
+    Ok(())
+}
+
+pub fn run(options: &Options) -> Result<(), Stop> {
+    let (mut survey, mut errors, mut all) = (Survey::default(), Vec::new(), Vec::new());
+    let paths: Vec<_> = options.paths.iter().map(PathBuf::as_path).collect();
+    for (file, _) in
+        gather(&paths, &mut errors).into_iter().filter(|own| own.0.sort() == Some(Sort::Kb))
+    {
+        let (suite, own) = suites::read(&mut survey, &file);
+        errors.extend(own.into_iter().filter(|own| !errors.contains(own)).collect::<Vec<_>>());
+        all.push((file.label(), suite));
+    }
+    if errors.iter().any(|own| own.severity() == Severity::Error) {
+        return Err(output::fail(&errors));
+    }
+    let mut trials: Vec<_> = all
+        .iter()
+        .flat_map(|(file, suite)| {
+            suite.trials.iter().map(move |own| (file, &suite.sources, &own.0, &own.1))
+        })
+        .collect();
+    if let Some(only) = &options.only {
+        let is_exact = trials.iter().any(|own| own.2.title == *only);
+        trials
+            .retain(|own| if is_exact { own.2.title == *only } else { own.2.title.contains(only) });
+    }
+    if trials.is_empty() {
+        output::note(
+            "error: there is no such test\n  = help: tests are `test \"title\" { ... }` blocks in `.kb` files; name those files or their folder",
+        );
+        return Err(Stop::Failed);
+    }
+    let report = options
+        .junit
+        .as_ref()
+        .map(|own| Destination::new(own, options.overwrite))
+        .transpose()
+        .map_err(output::wrong_usage)?;
+    let (mut out, mut coverage, mut results, mut runs) =
+        (io::stdout(), options.coverage.then(Coverage::default), Vec::new(), 0);
+    for (file, sources, trial, loaded) in trials {
+        if let Some(seed) = options.seed {
+            let mut story = Story::default();
+            replay_trial(trial, loaded, seed)
+                .iter()
+                .try_for_each(|own| story.tell(own, &mut out))?;
+            story.pause(&mut out)?;
+        }
+        let outcome = run_trial(trial, loaded, sources, options.seed, coverage.as_mut());
+        let (title, details) =
+            (trial.title.replace(char::is_control, " "), details(file, &trial.title, &outcome));
+        write!(
+            out,
+            "{} {title}\n{details}",
+            if outcome.has_passed() { "ok    " } else { "FAILED" }
+        )?;
+        runs += outcome.runs;
+        results.push((file.clone(), title, outcome.has_passed(), details));
+    }
+    coverage.iter().try_for_each(|own| show_coverage(own, &mut out))?;
+    let failed = results.iter().filter(|own| !own.2).count();
+    writeln!(
+        out,
+        "\n{} in {}: {} passed, {failed} failed.",
+        counted(results.len() as u64, "test"),
+        counted(runs, "run"),
+        results.len() - failed
+    )?;
+    report
+        .map(|own| own.write(junit(&results).as_bytes()))
+        .transpose()
+        .map_err(|own| output::fail(&[own]))?;
+    if failed > 0 { Err(Stop::Failed) } else { Ok(()) }
+}

@@ -1,0 +1,126 @@
+//! What could be typed next.
+
+use serde_json::{Value, json};
+
+use super::workspace::Workspace;
+use crate::project::Sort;
+use crate::syntax::{self, Mention, space};
+
+const KEYWORD: u8 = 14;
+
+fn item(own: &Mention) -> (&str, u8, &str) {
+    let kind = match own.spaces {
+        space::KIND => 7,
+        space::ATTRIBUTE => 5,
+        space::LOCAL | space::THING => 6,
+        space::WORD | space::AFFORDANCE | space::PART => 20,
+        _ => 3,
+    };
+    (&own.text, kind, own.declares.unwrap_or_default())
+}
+
+/// The first word of the innermost block that is open at the end of some text.
+fn block(text: &str) -> Option<&str> {
+    let mut open = Vec::new();
+    for line in text.lines() {
+        let code = line.split('"').step_by(2).flat_map(str::chars).take_while(|&own| own != '#');
+        for letter in code {
+            match letter {
+                '{' => open.push(line.split_whitespace().next().unwrap_or_default()),
+                '}' => _ = open.pop(),
+                _ => {}
+            }
+        }
+    }
+    open.pop()
+}
+
+impl Workspace {
+    /// The attributes of a kind and its ancestors, or all if the kind is not known.
+    fn attributes<'w>(&'w self, kind: Option<&'w str>) -> impl Iterator<Item = &'w Mention> {
+        let parent = |name: &&'w str| {
+            self.mentions()
+                .find(|own| own.declares == Some("kind") && own.text == *name)?
+                .kind
+                .as_deref()
+        };
+        let family: Vec<&str> =
+            std::iter::successors(kind, parent).take(64).chain(["Thing"]).collect();
+        self.documents.iter().flat_map(move |document| {
+            let family = family.clone();
+            document.index.mentions.chunk_by(|a, b| a.within == b.within).flat_map(move |all| {
+                let is_inherited = kind.is_none() || family.contains(&&*all[0].text);
+                all.iter().filter(move |own| {
+                    own.spaces == space::ATTRIBUTE
+                        && own.declares.is_some_and(|sort| is_inherited || sort != "attribute")
+                })
+            })
+        })
+    }
+
+    pub fn complete(&self, offset: usize) -> Value {
+        let document = &self.documents[0];
+        let is_wordy = |own: char| own.is_alphanumeric() || own == '_';
+        let before = document.text[..offset].trim_end_matches(is_wordy);
+        let line = before.rsplit('\n').next().unwrap_or_default();
+        let within =
+            document.index.declarations.iter().rposition(|own| own.start as usize <= offset);
+        let variables = || {
+            document
+                .index
+                .mentions
+                .iter()
+                .filter(|own| own.declares == Some("variable") && Some(own.within) == within)
+        };
+        let (is_kb, last) = (
+            document.origin.sort() == Some(Sort::Kb),
+            line.split_whitespace().last().unwrap_or_default().trim_start_matches(['{', '[']),
+        );
+        let (is_quoted, code) =
+            (line.matches('"').count() % 2 == 1, line.split('"').step_by(2).collect::<String>());
+        if code.contains('#')
+            || line.starts_with("use ")
+            || (is_kb && is_quoted && line.rfind('{') <= line.rfind(['}', '"']))
+        {
+            return json!([]);
+        }
+        let mut items: Vec<_> = if let Some(subject) = line.strip_suffix('.') {
+            let subject = subject.rsplit(|own| !is_wordy(own) && own != '.').next();
+            let kind = variables()
+                .find(|own| Some(&*own.text) == subject)
+                .and_then(|own| own.kind.as_deref());
+            self.attributes(kind).map(item).chain([("place", 5, "attribute")]).collect()
+        } else if is_kb && line.trim().is_empty() {
+            syntax::openers(block(before)).into_iter().map(|own| (own, KEYWORD, "")).collect()
+        } else {
+            let spaces = match last {
+                "is:" | "creates" | "holds" | "optional" | "a" | "an" => space::KIND,
+                "is" if line.starts_with("kind ") => space::KIND,
+                _ if is_kb && last.ends_with(':') => space::KIND,
+                "affords" | "seeks" | "affords:" => space::AFFORDANCE,
+                "shows" => space::MOTION,
+                "uses" | "prefers" => space::PART,
+                "done" | "steps" | "upon" | "requires" | "forbids" | "together" => space::TASK,
+                "expect" => space::TASK | space::GOAL | space::NORM,
+                _ if is_kb => space::LOCAL | (space::OUTSIDE & !space::ATTRIBUTE),
+                _ => space::OUTSIDE,
+            };
+            let is_global = |own: &&Mention| {
+                own.declares.is_some()
+                    && own.spaces != space::LOCAL
+                    && (own.spaces != space::THING || !is_kb || block(before) == Some("test"))
+            };
+            variables()
+                .chain(self.mentions().filter(is_global))
+                .filter(|own| own.spaces & spaces != 0)
+                .map(item)
+                .collect()
+        };
+        items.sort_unstable();
+        items.dedup();
+        items
+            .into_iter()
+            .map(|(label, kind, detail)| json!({ "label": label, "kind": kind, "detail": detail }))
+            .collect()
+    }
+}

@@ -1,0 +1,163 @@
+//! The files that share names with one file, and which declaration each name means.
+
+use std::path::Path;
+
+use rustc_hash::FxHashMap;
+
+use crate::base::{FileId, Problems, Span, composed};
+use crate::project::{self, Origin, Sort, Survey, suites};
+use crate::syntax::{self, Index, Mention, Spaces, space};
+
+pub struct Document {
+    pub origin: Origin,
+    pub text: String,
+    pub index: Index,
+}
+
+pub struct Workspace {
+    /// The one that was asked about comes first. A span's file is a position here.
+    pub documents: Vec<Document>,
+    /// By name: the namespaces of each of its declarations.
+    declared: FxHashMap<String, Vec<Spaces>>,
+}
+
+/// What a name means. Attributes or values of one name count as one, whichever kinds have them.
+#[derive(Clone, Copy, PartialEq)]
+pub struct Symbol<'w> {
+    pub name: &'w str,
+    pub spaces: Spaces,
+    /// For a variable, its file and declaration.
+    scope: Option<(FileId, usize)>,
+}
+
+/// A script names the KB's things in quotes, after a dot, and in the names of its hooks.
+fn script_index(file: FileId, text: &str) -> Index {
+    let mut index = Index::default();
+    let code = text.lines().map(|own| own.split("//").next().unwrap_or_default());
+    for word in code
+        .flat_map(|own| own.split(|own: char| !own.is_alphanumeric() && own != '_'))
+        .filter(|own| !own.is_empty())
+    {
+        let start = word.as_ptr() as usize - text.as_ptr() as usize;
+        let (before, after, end) =
+            (&text[..start], &text[start + word.len()..], start + word.len());
+        let hooked = ["on_", "during_"]
+            .into_iter()
+            .find_map(|own| word.strip_prefix(own))
+            .filter(|_| before.trim_end().ends_with("fn"));
+        let (name, spaces) = match hooked {
+            Some(action) => (action, space::TASK),
+            None if before.ends_with('"') && after.starts_with('"') => (word, space::OUTSIDE),
+            None if before.ends_with('.') && !after.starts_with('(') => (word, space::ATTRIBUTE),
+            None => continue,
+        };
+        let span = Span::new(file, end - name.len(), end);
+        index.mentions.push(Mention {
+            text: composed(name),
+            span,
+            spaces,
+            declares: None,
+            within: 0,
+            kind: None,
+        });
+    }
+    index
+}
+
+impl Workspace {
+    /// The file, all that is in any scene with it, and the tests of those scenes.
+    pub fn around(survey: &mut Survey, path: &Path) -> Self {
+        let file = Origin::Disk(path.to_owned());
+        let mut scenes = if file.sort() == Some(Sort::Scene) {
+            survey.scene(&file, false).into_iter().collect()
+        } else {
+            survey.users(&file)
+        };
+        let mut origins = vec![file.clone()];
+        for scene in suites::read(survey, &file).0.scenes {
+            scenes.extend(survey.scene(&scene, false));
+        }
+        scenes.extend(scenes.is_empty().then(|| survey.alone(&file)).flatten());
+        origins.extend(scenes.iter().flat_map(|own| own.files.iter().map(|own| own.0.identity())));
+        for (other, _) in project::gather(&[&file.root()], &mut Vec::new())
+            .into_iter()
+            .filter(|own| own.0.sort() == Some(Sort::Kb))
+        {
+            let is_about_these = suites::read(survey, &other)
+                .0
+                .scenes
+                .iter()
+                .any(|own| origins.contains(&own.identity()));
+            origins.extend(is_about_these.then(|| other.identity()));
+        }
+        let mut documents: Vec<Document> = Vec::new();
+        for origin in origins {
+            if documents.iter().all(|own| own.origin != origin) {
+                let (id, text) = (
+                    FileId::new(documents.len()),
+                    project::decode(&survey.read(&origin).unwrap_or_default()).0,
+                );
+                let index = match origin.sort() {
+                    Some(Sort::Kb) => {
+                        syntax::parse_and_index(id, &text, &mut Problems::default()).1
+                    }
+                    Some(Sort::Scene) => crate::scene::index(id, &text),
+                    _ => script_index(id, &text),
+                };
+                documents.push(Document { origin, text, index });
+            }
+        }
+        let mut declared: FxHashMap<String, Vec<Spaces>> = FxHashMap::default();
+        for own in documents
+            .iter()
+            .flat_map(|own| &own.index.mentions)
+            .filter(|own| own.declares.is_some() && own.spaces != space::LOCAL)
+        {
+            declared.entry(own.text.clone()).or_default().push(own.spaces);
+        }
+        Self { documents, declared }
+    }
+
+    pub fn document(&self, span: Span) -> &Document {
+        &self.documents[span.file.index()]
+    }
+
+    pub fn mentions(&self) -> impl Iterator<Item = &Mention> {
+        self.documents.iter().flat_map(|own| &own.index.mentions)
+    }
+
+    /// The name at an offset of the first file.
+    pub fn at(&self, offset: usize) -> Option<&Mention> {
+        self.documents[0]
+            .index
+            .mentions
+            .iter()
+            .find(|own| (own.span.start..=own.span.end).contains(&(offset as u32)))
+    }
+
+    pub fn symbol<'w>(&self, mention: &'w Mention) -> Option<Symbol<'w>> {
+        let is_variable = |own: &Mention| {
+            own.declares.is_some()
+                && (own.spaces, own.within, &own.text)
+                    == (space::LOCAL, mention.within, &mention.text)
+        };
+        if mention.spaces & space::LOCAL != 0
+            && self.document(mention.span).index.mentions.iter().any(is_variable)
+        {
+            return Some(Symbol {
+                name: &mention.text,
+                spaces: space::LOCAL,
+                scope: Some((mention.span.file, mention.within)),
+            });
+        }
+        let fitting =
+            self.declared.get(&mention.text)?.iter().filter(|&own| own & mention.spaces != 0);
+        let spaces = *fitting.min_by_key(|&own| (own & mention.spaces).trailing_zeros())?;
+        Some(Symbol { name: &mention.text, spaces, scope: None })
+    }
+
+    pub fn uses<'w>(&'w self, symbol: Symbol<'w>) -> impl Iterator<Item = &'w Mention> {
+        self.mentions()
+            .filter(move |own| own.text == symbol.name && self.symbol(own) == Some(symbol))
+    }
+}

@@ -1,0 +1,84 @@
+//! The tests of a KB file, each with the scene that it is about.
+
+use std::sync::Arc;
+
+use super::files::{self, Origin, Sort};
+use super::{Loaded, Survey, text};
+use crate::base::{Diagnostic, Problem, Problems, Sources};
+use crate::scene::trials::Trial;
+use crate::syntax;
+
+#[derive(Default)]
+pub struct Suite {
+    /// Of the one file.
+    pub sources: Sources,
+    pub trials: Vec<(Trial, Arc<Loaded>)>,
+    /// Those of tests with errors too.
+    pub scenes: Vec<Origin>,
+}
+
+/// Also gives the errors in the file and in the scenes that it names.
+pub fn read(survey: &mut Survey, file: &Origin) -> (Suite, Vec<Diagnostic>) {
+    let (mut suite, mut problems, mut others) = (Suite::default(), Problems::default(), Vec::new());
+    let bytes = survey.read(file).unwrap_or_default();
+    let id = match text::add(&mut suite.sources, file.label(), &bytes) {
+        Ok(id) => id,
+        Err(problem) => return (Suite::default(), vec![problem.resolve(&suite.sources)]),
+    };
+    let text = suite.sources.text(id);
+    // Most files have none, and need not be parsed again. A slip in the keyword leaves the title.
+    if !text.lines().any(|own| {
+        own.trim_start().starts_with("test")
+            || own.contains("\" {") && !own.starts_with([' ', '\t', '#'])
+    }) {
+        return (suite, others);
+    }
+    let tests = syntax::parse_file(id, text, &mut problems).tests;
+    for (index, test) in tests.iter().enumerate() {
+        if tests[..index].iter().any(|own| own.title.text == test.title.text) {
+            problems.error(test.title.span, "two tests have this title", "give each its own");
+        }
+        let (name, root) = (test.scene.as_ref().map_or("scene", |own| &own.text), file.root());
+        let scene = files::find(Sort::Scene, name, Some(file), &root)
+            .or_else(|| files::find(Sort::Scene, name, None, &root));
+        suite.scenes.extend(scene.clone());
+        if test.is_damaged {
+            continue;
+        }
+        let Some(scene) = scene else {
+            let known = files::names(Sort::Scene, None, &root);
+            problems.push(match &test.scene {
+                Some(own) => Problem::unknown(
+                    own.span,
+                    format!("there is no scene called `{name}`"),
+                    name,
+                    known.iter().map(String::as_str),
+                    "give its path from this file",
+                ),
+                None => Problem::new(
+                    test.title.span,
+                    "this test has no scene",
+                    "add a line such as `scene village`, or call the project's scene `scene.yaml`",
+                ),
+            });
+            continue;
+        };
+        match survey
+            .scene(&scene, false)
+            .map(|own| own.loaded.clone().ok_or_else(|| own.diagnostics.clone()))
+        {
+            Some(Ok(loaded)) => suite.trials.extend(
+                Trial::new(test, &loaded.blueprint, &loaded.scenario, &mut problems)
+                    .map(|own| (own, loaded)),
+            ),
+            Some(Err(errors)) if !errors.iter().any(|own| others.contains(own)) => {
+                others.extend(errors)
+            }
+            _ => {}
+        }
+    }
+    let mut errors = problems.resolve(&suite.sources);
+    others.retain(|own| !errors.contains(own));
+    errors.extend(others);
+    (suite, errors)
+}

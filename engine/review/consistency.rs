@@ -1,0 +1,198 @@
+//! Rules that are at odds with themselves or with each other.
+
+use rustc_hash::FxHashMap;
+
+use super::possibility::demand;
+use super::{Findings, Subject};
+use crate::base::{Code, Span};
+use crate::model::*;
+
+pub(super) fn check(subject: &Subject, findings: &mut Findings) {
+    let model = subject.model;
+    for action in &model.actions {
+        conditions(
+            model,
+            action.needs.iter().map(|own| (&own.condition, own.span)),
+            "needs",
+            findings,
+        );
+        effects(&action.effects, findings);
+    }
+    for method in model.events.iter().flat_map(|own| &own.methods) {
+        conditions(
+            model,
+            method.needs.iter().map(|own| (&own.condition, own.span)),
+            "needs",
+            findings,
+        );
+    }
+    for goal in &model.goals {
+        conditions(
+            model,
+            goal.wants.iter().map(|own| (&own.condition, own.span)),
+            "wants",
+            findings,
+        );
+        let when =
+            goal.when.iter().flat_map(|own| own.conjuncts()).zip(goal.when_spans.iter().copied());
+        conditions(model, when, "conditions", findings);
+    }
+    endless_events(model, findings);
+    norms(subject, findings);
+}
+
+fn conditions<'m>(
+    model: &Model,
+    all: impl Iterator<Item = (&'m Expr, Span)>,
+    what: &str,
+    findings: &mut Findings,
+) {
+    let mut earlier: Vec<&Expr> = Vec::new();
+    for (condition, span) in all {
+        let ((atom, wanted), own) = (condition.literal(), demand(condition));
+        let excludes = |other: &&Expr| {
+            let is_apart = |(a, b): ((&Expr, [i64; 2]), (&Expr, [i64; 2]))| {
+                a.0 == b.0 && a.1[0].max(b.1[0]) > a.1[1].min(b.1[1])
+            };
+            other.literal() == (atom, !wanted) || own.zip(demand(other)).is_some_and(is_apart)
+        };
+        if earlier.iter().any(excludes) {
+            findings.add(
+                Code::Contradiction,
+                span,
+                format!("these {what} can never hold together"),
+                "this rules out an earlier one; for a choice, write `one of { ... }`",
+            );
+        } else if let Some((&Expr { op: Op::Attribute(id), ty, .. }, [low, high])) = own
+            && ty.is_quantity()
+            && (high < model[id].least.0 || low > model[id].greatest.0)
+        {
+            findings.add(
+                Code::Contradiction,
+                span,
+                "this can never hold",
+                format!("`{}` stays within {}", model[id].name, model[id].range()),
+            );
+        }
+        earlier.push(condition);
+    }
+}
+
+fn effects(effects: &[Effect], findings: &mut Findings) {
+    let certain: Vec<&Effect> =
+        effects.iter().filter(|own| own.condition.is_none() && own.for_every.is_empty()).collect();
+    for (index, effect) in certain.iter().enumerate() {
+        let undoes = |other: &&Effect| match (&effect.change, &other.change) {
+            (
+                Change::Set { subject, attribute, value },
+                Change::Set { subject: same, attribute: id, value: other },
+            ) => (subject, attribute) == (same, id) && value != other,
+            (
+                Change::Relate { relation, args, holds },
+                Change::Relate { relation: id, args: same, holds: other },
+            ) => (relation, args) == (id, same) && holds != other,
+            (
+                Change::Afford { subject, affordance, holds },
+                Change::Afford { subject: same, affordance: id, holds: other },
+            ) => (subject, affordance) == (same, id) && holds != other,
+            _ => false,
+        };
+        if certain[..index].iter().any(undoes) {
+            findings.add(
+                Code::Contradiction,
+                effect.span,
+                "this effect and an earlier one cancel out",
+                "all effects take place together; keep one, or give each an `if`",
+            );
+        }
+    }
+}
+
+/// An event ends if one of its methods has only steps that end.
+fn endless_events(model: &Model, findings: &mut Findings) {
+    let (mut waiting, mut users) = (Vec::new(), vec![Vec::new(); model.events.len()]);
+    for (event, method) in model
+        .events
+        .iter()
+        .enumerate()
+        .flat_map(|(id, own)| own.methods.iter().map(move |own| (id, own)))
+    {
+        let inner = method
+            .steps
+            .iter()
+            .filter_map(|own| if let Task::Event(id) = own.task { Some(id.index()) } else { None });
+        let count = inner.inspect(|&own| users[own].push(waiting.len())).count();
+        waiting.push((event, count));
+    }
+    let (mut ends, mut ready): (_, Vec<usize>) = (
+        vec![false; users.len()],
+        waiting.iter().filter(|own| own.1 == 0).map(|own| own.0).collect(),
+    );
+    while let Some(event) = ready.pop() {
+        for &method in users[event].iter().filter(|_| !ends[event]) {
+            waiting[method].1 -= 1;
+            ready.extend((waiting[method].1 == 0).then_some(waiting[method].0));
+        }
+        ends[event] = true;
+    }
+    for (event, _) in model.events.iter().zip(ends).filter(|own| !own.1) {
+        let message = format!("`{}` can never finish", event.signature.name);
+        findings.add(Code::EndlessEvent, event.signature.span, message, "every method leads to an event that leads back; add one that does not, if need be with `steps nothing`");
+    }
+}
+
+/// One norm requires what another forbids, in all the cases in which it applies, among the same people.
+fn norms(subject: &Subject, findings: &mut Findings) {
+    let (model, mut bans) = (subject.model, FxHashMap::<ActionId, Vec<usize>>::default());
+    for (index, norm) in model.norms.iter().enumerate().filter(|own| own.1.timing == Timing::Never)
+    {
+        norm.triggers.iter().for_each(|own| bans.entry(own.action).or_default().push(index));
+    }
+    for (index, norm) in model.norms.iter().enumerate() {
+        let Some(Call { task: Task::Action(action), ref args }) = norm.requires else { continue };
+        for &other in bans.get(&action).into_iter().flatten() {
+            let ban = &model.norms[other];
+            let is_everyone = |own: &Norm| {
+                own.keepers.conjuncts().is_empty() || own.keepers.op == Op::Constant(Value::YES)
+            };
+            let has_keeper = subject.scene.as_ref().is_some_and(|scene| {
+                let truth = scene.scenario.world.evaluator(scene.scenario.start);
+                scene.scenario.world.entities(model.core.agent).any(|agent| {
+                    [index, other].into_iter().all(|own| truth.keeps(agent, NormId::new(own)))
+                })
+            });
+            let applies = ban.when.conjuncts().iter().all(|own| {
+                own.op == Op::Constant(Value::YES)
+                    || (own.free <= 1 && norm.when.conjuncts().contains(own))
+            });
+            let mut pairs = ban
+                .triggers
+                .iter()
+                .filter(|own| own.action == action)
+                .flat_map(|own| own.slots.iter().zip(args));
+            let is_covered = pairs.all(|(slot, arg)| {
+                slot.is_none_or(|slot| {
+                    arg.ty.kind().is_some_and(|own| model.is_a(own, ban.variables[slot].kind))
+                })
+            });
+            if applies
+                && is_covered
+                && (ban.keepers == norm.keepers
+                    || is_everyone(ban)
+                    || is_everyone(norm)
+                    || has_keeper)
+            {
+                let message = format!(
+                    "`{}` requires `{}`, which `{}` forbids to the same people",
+                    norm.signature.name, model[action].signature.name, ban.signature.name
+                );
+                findings.add(
+                    Code::NormConflict,
+                    norm.signature.span,
+                    message,
+                    "they will always break one; give one a `when`, or another `among`",
+                );
+            }
+        }
+    }
+}

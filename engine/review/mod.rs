@@ -1,0 +1,49 @@
+//! What is doubtful in files that have no errors. Each check errs towards silence: it reports only
+//! what no seed and no plan could make right, and takes time in proportion to the size of the KB.
+
+mod consistency;
+mod names;
+mod possibility;
+mod reach;
+
+use crate::base::{Code, Problem, Problems, Sources, Span};
+use crate::model::Model;
+use crate::scene::Blueprint;
+use crate::sim::Scenario;
+use crate::syntax::Index;
+
+pub struct Subject<'a> {
+    pub model: &'a Model,
+    pub sources: &'a Sources,
+    /// Of each KB file, with whether it is the user's own.
+    pub indexes: &'a [(Index, bool)],
+    /// A KB that no scene uses is checked only for what does not depend on one.
+    pub scene: Option<Scene<'a>>,
+}
+
+pub struct Scene<'a> {
+    pub blueprint: &'a Blueprint,
+    pub scenario: &'a Scenario,
+    /// The scene's own text, and that of its scripts.
+    pub texts: Vec<&'a str>,
+}
+
+#[derive(Default)]
+struct Findings(Problems);
+
+impl Findings {
+    fn add(&mut self, code: Code, span: Span, message: impl Into<String>, hint: impl Into<String>) {
+        self.0.push(Problem::new(span, message, hint).into_finding(code));
+    }
+}
+
+pub fn review(subject: &Subject) -> Problems {
+    let findings = &mut Findings::default();
+    consistency::check(subject, findings);
+    names::check(subject, findings);
+    if let Some(scene) = &subject.scene {
+        reach::check(subject.model, scene, findings);
+    }
+    findings.0.drop_allowed(subject.sources);
+    std::mem::take(&mut findings.0)
+}

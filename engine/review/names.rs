@@ -1,0 +1,166 @@
+//! Names that nothing uses, words that lack a language, and codes that allow nothing.
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::{Findings, Subject};
+use crate::base::{Allowances, Code, FileId, Problem, Span, listed};
+use crate::model::*;
+use crate::syntax::{Mention, Spaces, space};
+
+pub(super) fn check(subject: &Subject, findings: &mut Findings) {
+    unused(subject, findings);
+    translations(subject, findings);
+    for file in (0..subject.sources.len()).map(FileId::new) {
+        let text = subject.sources.text(file);
+        for (code, ..) in
+            Allowances::new(text).entries.into_iter().filter(|own| !Code::NAMES.contains(&own.0))
+        {
+            let start = code.as_ptr() as usize - text.as_ptr() as usize;
+            let (span, message) = (
+                Span::new(file, start, start + code.len()),
+                format!("there is no finding called `{code}`"),
+            );
+            findings.0.push(
+                Problem::unknown(span, message, code, Code::NAMES, "put a reason in brackets")
+                    .into_finding(Code::UnknownCode),
+            );
+        }
+    }
+}
+
+/// What an effect changes, or a condition reads.
+#[derive(PartialEq, Eq, Hash)]
+enum Topic {
+    Attribute(AttributeId),
+    Relation(RelationId),
+    Offer(AffordanceId),
+}
+
+/// Whether a planner could want an action for its effects.
+fn wanted_actions(model: &Model) -> Vec<bool> {
+    let mut read = FxHashSet::from_iter([Topic::Attribute(model.core.holder)]);
+    let of_events = model.events.iter().flat_map(|own| &own.methods).flat_map(|own| &own.needs);
+    let needs = model
+        .actions
+        .iter()
+        .flat_map(|own| &own.needs)
+        .chain(of_events)
+        .chain(model.goals.iter().flat_map(|own| &own.wants));
+    for need in needs {
+        need.condition.visit(&mut |own| match own.op {
+            Op::Attribute(id) | Op::Layer(id) => _ = read.insert(Topic::Attribute(id)),
+            Op::Related(id) => _ = read.insert(Topic::Relation(id)),
+            Op::Affords(id) => _ = read.insert(Topic::Offer(id)),
+            Op::Readings(_) => {
+                read.extend(model.layers.iter().map(|own| Topic::Attribute(own.attribute)))
+            }
+            _ => {}
+        });
+    }
+    let is_read = |effect: &Effect| match effect.change {
+        Change::Set { attribute, .. } | Change::Add { attribute, .. } => {
+            read.contains(&Topic::Attribute(attribute))
+        }
+        Change::Relate { relation, .. } => read.contains(&Topic::Relation(relation)),
+        Change::Afford { affordance, .. } => read.contains(&Topic::Offer(affordance)),
+        Change::Create { .. } | Change::Remove(_) => true,
+    };
+    model.actions.iter().map(|own| own.effects.iter().any(is_read)).collect()
+}
+
+fn unused(subject: &Subject, findings: &mut Findings) -> Option<()> {
+    let (model, scene) = (subject.model, subject.scene.as_ref()?);
+    let mut used: FxHashMap<&str, Spaces> = FxHashMap::default();
+    for own in
+        subject.indexes.iter().flat_map(|own| &own.0.mentions).filter(|own| own.declares.is_none())
+    {
+        *used.entry(&own.text).or_default() |= own.spaces;
+    }
+    let lines = scene
+        .texts
+        .iter()
+        .flat_map(|own| own.lines())
+        .filter(|own| !own.trim_start().starts_with(['#', '/']));
+    for word in
+        lines.flat_map(|own| own.split(|letter: char| !letter.is_alphanumeric() && letter != '_'))
+    {
+        *used.entry(word).or_default() |= space::OUTSIDE;
+    }
+    let wanted = wanted_actions(model);
+    let hint = |own: &Mention| match (own.declares?, model.names.tasks.get(&own.text)) {
+        _ if used.get(&*own.text).is_some_and(|spaces| spaces & own.spaces != 0) => None,
+        ("motion", _)
+            if model.names.motions.get(&own.text).is_some_and(|id| model[id].when.is_some()) =>
+        {
+            None
+        }
+        ("kind" | "attribute" | "relation" | "define" | "affordance" | "motion" | "body", _) => {
+            Some("remove it, or use it")
+        }
+        ("goal", _) => {
+            let goal = &model[model.names.goals.get(&own.text)?];
+            (goal.when.is_none() && goal.upon.is_empty()).then_some(
+                "give it a `when` or an `upon`, or raise it from a script or the timeline",
+            )
+        }
+        ("action", Some(Task::Action(id))) => (model[id].upon.is_empty() && !wanted[id.index()])
+            .then_some("no goal or event lists it, and nothing needs its effects"),
+        ("mishap" | "occasion", Some(Task::Action(id))) => {
+            let Action { upon, about_every, occasion, .. } = &model[id];
+            let is_due = about_every.is_some()
+                || occasion.as_ref().is_some_and(|own| !own.calendar.is_empty());
+            (upon.is_empty() && !is_due).then_some("say when it happens, or put it in the timeline")
+        }
+        ("event", Some(Task::Event(id))) => {
+            let is_idle = |own: &Call| matches!(own.task, Task::Action(id) if !wanted[id.index()]);
+            model[id]
+                .methods
+                .iter()
+                .flat_map(|own| &own.steps)
+                .all(is_idle)
+                .then_some("no goal or event lists it, and nothing needs its effects")
+        }
+        _ => None,
+    };
+    // The engine itself uses what the core declares.
+    let core = model[model.core.thing].span.file;
+    for own in subject
+        .indexes
+        .iter()
+        .filter(|own| own.1)
+        .flat_map(|own| &own.0.mentions)
+        .filter(|own| own.span.file != core)
+    {
+        hint(own).into_iter().for_each(|hint| {
+            findings.add(Code::Unused, own.span, format!("`{}` is never used", own.text), hint)
+        });
+    }
+    Some(())
+}
+
+/// A file should have all its words in each language that it has any in.
+fn translations(subject: &Subject, findings: &mut Findings) {
+    for (index, _) in subject.indexes.iter().filter(|own| own.1) {
+        let mut all: Vec<&str> =
+            index.wordings.iter().flat_map(|own| &own.1).map(String::as_str).collect();
+        all.sort_unstable();
+        all.dedup();
+        for (span, languages) in &index.wordings {
+            let missing: Vec<&str> = all
+                .iter()
+                .copied()
+                .filter(|wanted| !languages.iter().any(|own| own == wanted))
+                .collect();
+            if !missing.is_empty() {
+                let hint =
+                    "other words in this file are; add a line like this one, in that language";
+                findings.add(
+                    Code::MissingTranslation,
+                    *span,
+                    format!("this is not given in {}", listed(&missing)),
+                    hint,
+                );
+            }
+        }
+    }
+}

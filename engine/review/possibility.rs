@@ -1,0 +1,190 @@
+//! What could ever be so in a scene: what it starts with, and whatever any effect could add.
+
+use super::Scene;
+use crate::model::*;
+
+const ANY: [i64; 2] = [i64::MIN, i64::MAX];
+
+/// If a condition compares something with a constant: that something, and the least and greatest
+/// values that meet it.
+pub fn demand(condition: &Expr) -> Option<(&Expr, [i64; 2])> {
+    let (atom, wanted) = condition.literal();
+    let (comparison, subject, value) = match (&atom.op, &atom.args[..]) {
+        (Op::Attribute(_), _) => return Some((atom, [wanted.into(); 2])),
+        (Op::Compare(own), [subject, Expr { op: Op::Constant(value), .. }])
+            if *value != Value::NOTHING =>
+        {
+            (own, subject, value.0)
+        }
+        _ => return None,
+    };
+    let range = match (comparison, wanted) {
+        (Comparison::Is, false) => return None,
+        (Comparison::Is, true) => [value; 2],
+        (Comparison::Less, true) | (Comparison::AtLeast, false) => [ANY[0], value - 1],
+        (Comparison::AtMost, true) | (Comparison::Greater, false) => [ANY[0], value],
+        (Comparison::Greater, true) | (Comparison::AtMost, false) => {
+            [value.saturating_add(1), ANY[1]]
+        }
+        (Comparison::AtLeast, true) | (Comparison::Less, false) => [value, ANY[1]],
+    };
+    // What is nothing is neither greater nor less, so it meets any comparison that is denied.
+    Some((subject, range)).filter(|_| {
+        !matches!(subject.op, Op::Layer(_))
+            && (wanted || subject.args.iter().all(|own| own.slot().is_some()))
+    })
+}
+
+pub struct Possible<'m> {
+    model: &'m Model,
+    /// By kind: whether there can be a thing of just that kind, and one of its family.
+    pub kinds: Vec<bool>,
+    families: Vec<bool>,
+    /// By attribute: ranges that cover every value that it can have.
+    values: Vec<Vec<[i64; 2]>>,
+    relations: Vec<bool>,
+    pub offers: Vec<bool>,
+}
+
+/// Why a condition can never hold.
+pub enum Lack {
+    Attribute(AttributeId),
+    Relation(RelationId),
+    Offer(AffordanceId),
+    Kind(KindId),
+}
+
+fn constant(expr: &Expr) -> Option<i64> {
+    if let Op::Constant(value) = expr.op { Some(value.0) } else { None }
+}
+
+fn spread(own: &Spread) -> [i64; 2] {
+    let ends = constant(&own.low).zip(constant(own.high.as_ref().unwrap_or(&own.low)));
+    ends.filter(|own| own.0 <= own.1).map_or(ANY, Into::into)
+}
+
+impl<'m> Possible<'m> {
+    pub fn new(model: &'m Model, scene: &Scene) -> Self {
+        let (scenario, world) = (scene.scenario, &scene.scenario.world);
+        let mut all = Self {
+            model,
+            kinds: world.occupancy().iter().map(|own| !own.is_empty()).collect(),
+            families: Vec::new(),
+            values: vec![Vec::new(); model.attributes.len()],
+            relations: model
+                .relations
+                .iter()
+                .zip(0..)
+                .map(|(own, id)| {
+                    own.is_public || own.is_told || !world.tuples(RelationId(id)).is_empty()
+                })
+                .collect(),
+            offers: vec![false; model.affordances.len()],
+        };
+        let cued = scenario.cues.iter().filter_map(|own| {
+            if let SceneChange::Effect(effect) = &own.change { Some(&**effect) } else { None }
+        });
+        let ruled = model
+            .actions
+            .iter()
+            .flat_map(|own| &own.effects)
+            .chain(model.norms.iter().flat_map(|own| &own.effects));
+        let changes: Vec<&Change> = ruled.chain(cued).map(|own| &own.change).collect();
+        changes.iter().for_each(|own| all.allow(own));
+        for (attribute, range) in
+            scene.blueprint.settings().chain(scenario.stated.iter().map(|own| (own.1, None)))
+        {
+            all.values[attribute.index()].push(range.unwrap_or(ANY));
+        }
+        for (kind, _) in model.kinds.iter().zip(&all.kinds).filter(|own| *own.1) {
+            kind.starts
+                .iter()
+                .for_each(|own| all.values[own.attribute.index()].push(spread(&own.value)));
+            kind.offers.iter().for_each(|own| all.offers[own.affordance.index()] = true);
+        }
+        world.own_offers().for_each(|own| all.offers[own.1.index()] = true);
+        for change in changes {
+            if let Change::Add { attribute, amount, rises, .. } = change {
+                let is_positive = constant(amount).is_some_and(|own| own >= 0);
+                let widen = |own: &mut [i64; 2]| {
+                    *own = if is_positive && *rises {
+                        [own[0], ANY[1]]
+                    } else if is_positive {
+                        [ANY[0], own[1]]
+                    } else {
+                        ANY
+                    }
+                };
+                let ranges = &mut all.values[attribute.index()];
+                let mut whole = ranges
+                    .drain(..)
+                    .fold([ANY[1], ANY[0]], |a, b| [a[0].min(b[0]), a[1].max(b[1])]);
+                widen(&mut whole);
+                ranges.push(whole);
+            }
+        }
+        all.values.iter_mut().for_each(|own| {
+            own.sort_unstable();
+            own.dedup();
+        });
+        all.families = all.kinds.clone();
+        for (index, kind) in model.kinds.iter().enumerate().rev() {
+            kind.parent
+                .into_iter()
+                .for_each(|parent| all.families[parent.index()] |= all.families[index]);
+        }
+        all
+    }
+
+    fn allow(&mut self, change: &Change) {
+        let mut set = |id: &AttributeId, value: &Expr| {
+            self.values[id.index()].push(constant(value).map_or(ANY, |own| [own; 2]))
+        };
+        match change {
+            Change::Set { attribute, value, .. } => set(attribute, value),
+            Change::Create { kind, settings, .. } => {
+                settings.iter().for_each(|own| set(&own.0, &own.1));
+                self.kinds[kind.index()] = true;
+            }
+            Change::Relate { relation, holds, .. } => self.relations[relation.index()] |= holds,
+            Change::Afford { affordance, holds, .. } => self.offers[affordance.index()] |= holds,
+            Change::Add { .. } | Change::Remove(_) => {}
+        }
+    }
+
+    pub fn has(&self, kind: KindId) -> bool {
+        self.families[kind.index()]
+    }
+
+    pub fn lack(&self, condition: &Expr) -> Option<Lack> {
+        match condition.op {
+            Op::All => condition.args.iter().find_map(|own| self.lack(own)),
+            Op::Any => {
+                condition.args.iter().map(|own| self.lack(own)).collect::<Option<Vec<_>>>()?.pop()
+            }
+            Op::Related(id) => (!self.relations[id.index()]).then_some(Lack::Relation(id)),
+            Op::Affords(id) => (!self.offers[id.index()]).then_some(Lack::Offer(id)),
+            Op::Gather(Gather::Some, Binder { kind, .. }) if !self.has(kind) => {
+                Some(Lack::Kind(kind))
+            }
+            Op::Gather(Gather::Some, _) => self.lack(&condition.args[0]),
+            _ => {
+                let (&Expr { op: Op::Attribute(id), .. }, [low, high]) = demand(condition)? else {
+                    return None;
+                };
+                let (own, ranges) = (&self.model[id], &self.values[id.index()]);
+                let is_outside =
+                    own.ty.is_quantity() && (high < own.least.0 || low > own.greatest.0);
+                let is_open = own.drifts
+                    || own.is_told
+                    || own.is_layer
+                    || own.optional
+                    || is_outside
+                    || ranges.is_empty()
+                    || self.model[own.owner].secrets.contains(&id);
+                (!is_open && ranges.iter().all(|own| own[1] < low || own[0] > high))
+                    .then_some(Lack::Attribute(id))
+            }
+        }
+    }
+}

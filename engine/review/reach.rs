@@ -1,0 +1,204 @@
+//! Goals, rules, places and groups that a scene leaves out of reach.
+
+use rustc_hash::FxHashSet;
+
+use super::possibility::{Lack, Possible};
+use super::{Findings, Scene};
+use crate::base::Code;
+use crate::model::*;
+
+pub(super) fn check(model: &Model, scene: &Scene, findings: &mut Findings) {
+    let possible = &Possible::new(model, scene);
+    let mut review = Review { model, possible, findings, listed: FxHashSet::default() };
+    for (index, event) in model.events.iter().enumerate() {
+        review.listed.extend(
+            event
+                .methods
+                .iter()
+                .flat_map(|own| &own.steps)
+                .map(|own| (EventId::new(index), own.task)),
+        );
+    }
+    let runs: Vec<bool> =
+        model.actions.iter().zip(0..).map(|(own, id)| review.action(ActionId(id), own)).collect();
+    model.events.iter().zip(0..).for_each(|(own, id)| review.event(EventId(id), own));
+    model.goals.iter().for_each(|own| review.goal(own, &runs));
+    places(scene, findings);
+    groups(model, scene, possible, findings);
+}
+
+struct Review<'a> {
+    model: &'a Model,
+    possible: &'a Possible<'a>,
+    findings: &'a mut Findings,
+    /// Each event with each step that it has.
+    listed: FxHashSet<(EventId, Task)>,
+}
+
+impl Review<'_> {
+    /// False if some need can never be met.
+    fn needs(&mut self, needs: &[Need], code: Code, message: &str) -> bool {
+        let model = self.model;
+        let Some((need, lack)) =
+            needs.iter().find_map(|own| Some((own, self.possible.lack(&own.condition)?)))
+        else {
+            return true;
+        };
+        let (code, hint) = match lack {
+            Lack::Attribute(id) => (
+                code,
+                format!(
+                    "nothing starts with such a `{}`, and no effect gives it one",
+                    model[id].name
+                ),
+            ),
+            Lack::Relation(id) => (
+                code,
+                format!("no effect causes `{}`, and no fact states it", model[id].signature.name),
+            ),
+            Lack::Kind(id) => {
+                (code, format!("the scene has no `{}`, and nothing creates one", model[id].name))
+            }
+            Lack::Offer(id) => (Code::Unoffered, format!("nothing affords `{}`", model[id])),
+        };
+        self.findings.add(code, need.span, message, hint);
+        false
+    }
+
+    fn can_run(&mut self, task: Task, variables: &[Parameter], what: &str) -> bool {
+        let (model, signature, within) =
+            (self.model, self.model.signature(task), &self.model.access(task).only_within);
+        let is_able =
+            |kind: KindId| self.possible.kinds[kind.index()] && model.may_perform(kind, task);
+        // A clash of parts has a finding of its own.
+        let needs_agent = !matches!(task, Task::Action(id) if model[id].is_mishap() || !model[id].components.is_empty());
+        let hint = if let Some(own) = variables.iter().find(|own| !self.possible.has(own.kind)) {
+            format!("the scene has no `{}`, and nothing creates one", model[own.kind].name)
+        } else if needs_agent && !model.family(signature.parameters[0].kind).iter().any(is_able) {
+            "nobody in the scene is of a kind that it is `only for`, and has the parts that it `uses`".to_owned()
+        } else if !within.is_empty()
+            && !within.iter().any(|&own| self.listed.contains(&(own, task)))
+        {
+            "none of the events that it is `only within` has it as a step".to_owned()
+        } else {
+            return true;
+        };
+        self.findings.add(
+            Code::NeverRuns,
+            signature.span,
+            format!("{what} can never happen"),
+            hint,
+        );
+        false
+    }
+
+    fn action(&mut self, id: ActionId, action: &Action) -> bool {
+        let Signature { name, parameters, .. } = &action.signature;
+        self.can_run(Task::Action(id), parameters, &format!("`{name}`"))
+            && self.needs(&action.needs, Code::UncausedNeed, "this need can never be met")
+    }
+
+    fn event(&mut self, id: EventId, event: &Event) {
+        let Signature { name, parameters, .. } = &event.signature;
+        if self.can_run(Task::Event(id), parameters, &format!("`{name}`")) {
+            for method in &event.methods {
+                let what = if method.name.is_empty() {
+                    format!("`{name}`")
+                } else {
+                    format!("the method `{}`", method.name)
+                };
+                _ = self.can_run(Task::Event(id), &method.variables, &what)
+                    && self.needs(&method.needs, Code::UncausedNeed, "this need can never be met");
+            }
+        }
+    }
+
+    fn goal(&mut self, goal: &Goal, runs: &[bool]) {
+        let (model, Signature { name, span, parameters }) = (self.model, &goal.signature);
+        if !parameters.iter().all(|own| self.possible.has(own.kind)) {
+            return;
+        }
+        if let Some(sought) = goal.seeks.filter(|own| !self.possible.offers[own.index()]) {
+            let message = format!("`{name}` seeks `{}`, which nothing affords", model[sought]);
+            return self.findings.add(
+                Code::Unoffered,
+                *span,
+                message,
+                format!("give some kind or place `affords {}`", model[sought]),
+            );
+        }
+        let message = format!("`{name}` can never be achieved");
+        let stuck =
+            goal.steps.iter().find(|own| matches!(own.task, Task::Action(id) if !runs[id.index()]));
+        if let Some(step) = stuck {
+            let hint = format!(
+                "it wants `{}` done, which can never happen",
+                model.signature(step.task).name
+            );
+            return self.findings.add(Code::UnachievableGoal, *span, message, hint);
+        }
+        self.needs(&goal.wants, Code::UnachievableGoal, &message);
+    }
+}
+
+fn places(scene: &Scene, findings: &mut Findings) {
+    let Scene { scenario, blueprint, .. } = scene;
+    let cut_off = scenario.world.ground.cut_off();
+    // A building that is cut off needs no line for each of its rooms.
+    let outermost = cut_off
+        .iter()
+        .filter(|&&own| scenario.world.holder(own).is_none_or(|outer| !cut_off.contains(&outer)));
+    for (entry, _) in
+        outermost.filter_map(|&own| scenario.roster.entry(own)).filter(|own| own.1 <= 1)
+    {
+        if let Some(span) = blueprint.span_of(&entry.id) {
+            findings.add(
+                Code::UnreachablePlace,
+                span,
+                format!("there is no way from the street into `{}`", entry.id),
+                "give it a door, or add one of the `ways`",
+            );
+        }
+    }
+}
+
+fn groups(model: &Model, scene: &Scene, possible: &Possible, findings: &mut Findings) {
+    let (world, mut changing) = (&scene.scenario.world, FxHashSet::default());
+    let mut has_births = false;
+    for effect in model
+        .actions
+        .iter()
+        .flat_map(|own| &own.effects)
+        .chain(model.norms.iter().flat_map(|own| &own.effects))
+    {
+        match effect.change {
+            Change::Set { attribute, .. } | Change::Add { attribute, .. } => {
+                _ = changing.insert(attribute)
+            }
+            Change::Create { kind, .. } => has_births |= model.is_a(kind, model.core.agent),
+            _ => {}
+        }
+    }
+    for group in &model.groups {
+        let mut may_change = |own: &Expr| match own.op {
+            Op::Attribute(id) | Op::Layer(id) => changing.contains(&id) || model[id].drifts,
+            Op::IsKind(kind) => has_births && possible.has(kind),
+            _ => matches!(
+                own.op,
+                Op::Related(_) | Op::At | Op::Sees | Op::Clock | Op::Weekday | Op::Gather(..)
+            ),
+        };
+        let truth = world.evaluator(scene.scenario.start);
+        if !group.members.contains(&mut may_change)
+            && !world.entities(model.core.agent).any(|own| truth.is_in(own, group))
+        {
+            let hint = "check its `members`, and the tags of the scene's people and the ground under their homes";
+            findings.add(
+                Code::EmptyGroup,
+                group.span,
+                format!("nobody is in the group `{}`", group.name),
+                hint,
+            );
+        }
+    }
+}

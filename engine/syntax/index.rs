@@ -1,0 +1,222 @@
+//! Every name in a file, with what it declares or may refer to. It needs no model, so it is there
+//! even while the file has errors.
+
+use pest::Token;
+
+use super::Rule;
+use super::reader::Pair;
+use crate::base::{FileId, Span, composed};
+
+/// A set of namespaces. Where a name could be in several, the lowest bit wins.
+pub type Spaces = u16;
+
+pub mod space {
+    pub const LOCAL: u16 = 1;
+    pub const THING: u16 = 1 << 1;
+    pub const KIND: u16 = 1 << 2;
+    pub const GOAL: u16 = 1 << 3;
+    pub const TASK: u16 = 1 << 4;
+    pub const WORD: u16 = 1 << 5;
+    pub const ATTRIBUTE: u16 = 1 << 6;
+    pub const PREDICATE: u16 = 1 << 7;
+    pub const AFFORDANCE: u16 = 1 << 8;
+    pub const NORM: u16 = 1 << 9;
+    pub const MOTION: u16 = 1 << 10;
+    pub const BODY: u16 = 1 << 11;
+    pub const PART: u16 = 1 << 12;
+    /// What a scene or a script can name.
+    pub const OUTSIDE: u16 = THING | KIND | GOAL | TASK | WORD | ATTRIBUTE | PREDICATE | AFFORDANCE;
+}
+
+#[derive(Clone, Debug)]
+pub struct Mention {
+    pub text: String,
+    pub span: Span,
+    pub spaces: Spaces,
+    /// What it is declared as, such as `action` or `attribute`, unless it is only used.
+    pub declares: Option<&'static str>,
+    /// The position of its declaration in the index.
+    pub within: usize,
+    /// A variable's kind, or a kind's parent.
+    pub kind: Option<String>,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Index {
+    pub mentions: Vec<Mention>,
+    /// Each declaration as a whole.
+    pub declarations: Vec<Span>,
+    /// Each thing that is put into words, by its first line, and the languages that it has.
+    pub wordings: Vec<(Span, Vec<String>)>,
+}
+
+/// By the rules around a name, outermost last, and how many names the innermost has had before.
+fn classify(around: [Rule; 3], nth: usize, has_arguments: bool) -> (Spaces, Option<&'static str>) {
+    use Rule::*;
+    use space::*;
+    let declared = match (around, nth) {
+        ([affordance, ..], _) => (AFFORDANCE, "affordance"),
+        ([relation, ..], _) => (PREDICATE, "relation"),
+        ([definition, ..], _) => (PREDICATE, "define"),
+        ([group_head, ..], 0) => (PREDICATE, "group"),
+        ([descriptor, layer, _], _) => (ATTRIBUTE, "layer"),
+        ([dimension, ..], _) => (ATTRIBUTE, "dimension"),
+        ([attribute, ..], 0) => (ATTRIBUTE, "attribute"),
+        ([descriptor | choice_type, ..], _) => (WORD, "value"),
+        ([parameter, ..], 0) | ([seeks, ..], 1) => (LOCAL, "variable"),
+        ([method_head, ..], _) => (LOCAL, "method"),
+        ([body_head, phase, _], _) => (LOCAL, "phase"),
+        ([kind_head, ..], 0) => (KIND, "kind"),
+        ([body_head, body, _], _) => (BODY, "body"),
+        ([part, ..], _) => (PART, "part"),
+        ([head, goal, _], _) => (GOAL, "goal"),
+        ([head, action, _], _) => (TASK, "action"),
+        ([head, event, _], _) => (TASK, "event"),
+        ([head, mishap, _], _) => (TASK, "mishap"),
+        ([outcome_head, ..], _) => (TASK, "outcome"),
+        ([head, occasion, _], _) => (TASK | PREDICATE, "occasion"),
+        ([head, norm, _], _) => (NORM, "norm"),
+        ([head, motion, _], _) => (MOTION, "motion"),
+        _ => (0, ""),
+    };
+    let used = match (around, nth) {
+        _ if declared.0 != 0 => return (declared.0, Some(declared.1)),
+        ([offer | affords, ..], _) | ([seeks, ..], 0) => AFFORDANCE,
+        (
+            [
+                parameter | kind_head | body_head | attribute | optional_type | holds | creates
+                | is_kind | seeks,
+                ..,
+            ],
+            _,
+        ) => KIND,
+        (
+            [starting_value | secret | news | forget | tendency | setting | operand | deed, ..],
+            _,
+        )
+        | ([stance, ..], 0) => ATTRIBUTE,
+        ([stance, ..], _) => WORD,
+        ([has_body, ..], _) => BODY,
+        ([in_part | part_choice | prefers, ..], _) => PART,
+        ([only_for | among, ..], _) => KIND | PREDICATE,
+        ([weighs, ..], _) | ([call, role, _], _) => GOAL,
+        ([group_head, ..], _) => KIND,
+        ([call, during, _], _) => PREDICATE,
+        ([call | crossed_by | goes_by | only_within, ..], _) => TASK,
+        ([gait, ..], _) | ([reference, shows, _], _) => MOTION,
+        ([pattern, ..], _) => GOAL | TASK | NORM,
+        ([reference, ..], _) if has_arguments => PREDICATE,
+        ([reference, ..], _) => LOCAL | WORD | ATTRIBUTE | PREDICATE,
+        ([faces | stands | repeats | partner | shows, ..], _)
+        | ([grips, ..], 0)
+        | ([reaches, ..], 1) => LOCAL,
+        _ => 0,
+    };
+    (used, None)
+}
+
+struct Open {
+    rule: Rule,
+    start: usize,
+    names: usize,
+    /// The wordings directly in it so far: what each is for, and its position in the index.
+    said: Vec<(String, usize)>,
+}
+
+impl Index {
+    pub(super) fn of(root: &Pair, file: FileId) -> Self {
+        let (text, mut index, mut open) = (root.get_input(), Index::default(), Vec::<Open>::new());
+        for token in root.clone().tokens() {
+            match token {
+                Token::Start { rule, pos } => {
+                    open.push(Open { rule, start: pos.pos(), names: 0, said: Vec::new() })
+                }
+                Token::End { pos, .. } => {
+                    let Some(own) = open.pop() else { break };
+                    let span = Span::new(file, own.start, pos.pos());
+                    match own.rule {
+                        Rule::name => index.add_name(text, span, &mut open),
+                        Rule::language => index.add_wording(text, span, &mut open),
+                        _ if open.len() == 1
+                            && own.start < pos.pos()
+                            && own.rule != Rule::line_end =>
+                        {
+                            index.declarations.push(span)
+                        }
+                        _ => {}
+                    }
+                }
+            }
+        }
+        index
+    }
+
+    fn add_name(&mut self, text: &str, span: Span, open: &mut [Open]) {
+        let around =
+            [1, 2, 3].map(|up| open.len().checked_sub(up).map_or(Rule::file, |own| open[own].rule));
+        let Some(parent) = open.last_mut() else { return };
+        let nth = parent.names;
+        parent.names += 1;
+        let (name, rest) = text[span.start as usize..].split_at((span.end - span.start) as usize);
+        let (mut spaces, declares) = classify(around, nth, rest.trim_start().starts_with('('));
+        if around[0] == Rule::reference && open.get(1).is_some_and(|own| own.rule == Rule::test) {
+            spaces |= if spaces == space::PREDICATE {
+                space::GOAL | space::TASK
+            } else {
+                space::THING | space::KIND
+            };
+        }
+        if let Some(owner) = self.mentions.last_mut().filter(|_| nth > 0 && spaces == space::KIND) {
+            owner.kind = Some(composed(name));
+        }
+        if spaces != 0 && name != "_" {
+            self.mentions.push(Mention {
+                text: composed(name),
+                span,
+                spaces,
+                declares,
+                within: self.declarations.len(),
+                kind: None,
+            });
+        }
+    }
+
+    /// Lines belong together if they start alike in one block. An `otherwise` goes by its need.
+    fn add_wording(&mut self, text: &str, language: Span, open: &mut [Open]) {
+        let Some(clause) = open.len().checked_sub(2).map(|own| &open[own]) else { return };
+        let (span, is_otherwise) =
+            (Span { start: clause.start as u32, ..language }, clause.rule == Rule::otherwise);
+        let opening = text[clause.start..language.start as usize]
+            .split_whitespace()
+            .collect::<Vec<_>>()
+            .join(" ");
+        let is_direct = matches!(clause.rule, Rule::meaning)
+            || matches!(open[open.len() - 3].rule, Rule::descriptor | Rule::dimension);
+        let Some(block) =
+            open.len().checked_sub(if is_direct { 3 } else { 4 }).map(|own| &mut open[own])
+        else {
+            return;
+        };
+        let follows_another = text[..span.start as usize]
+            .lines()
+            .rev()
+            .map(str::trim)
+            .find(|own| !own.is_empty() && !own.starts_with('#'));
+        let is_new_need =
+            is_otherwise && !follows_another.is_some_and(|own| own.starts_with("otherwise"));
+        let known = block
+            .said
+            .iter()
+            .rfind(|own| own.0 == opening)
+            .map(|own| own.1)
+            .filter(|_| !is_new_need);
+        let position = known.unwrap_or_else(|| {
+            block.said.push((opening, self.wordings.len()));
+            self.wordings.push((span, Vec::new()));
+            self.wordings.len() - 1
+        });
+        self.wordings[position]
+            .1
+            .push(text[language.start as usize..language.end as usize].to_owned());
+    }
+}

@@ -1,0 +1,220 @@
+//! The tree of a `test`. Its changes and conditions stay text, since only its scene can read them.
+
+use super::Rule;
+use super::reader::{Pair, Reader, child, children, has};
+use super::tree::Name;
+use crate::base::{Number, Span};
+
+#[derive(Debug)]
+pub struct Test {
+    pub title: Name,
+    pub scene: Option<Name>,
+    /// Each line, and its moment unless that is the start.
+    pub deeds: Vec<(Option<Name>, Name)>,
+    pub duration: Option<Name>,
+    /// The first seed, and how many.
+    pub seeds: Option<(u64, u64)>,
+    pub expectations: Vec<Expectation>,
+    /// Both sides of each `THING at PLACE`, as they are written.
+    pub placed: Vec<Name>,
+    pub is_damaged: bool,
+}
+
+#[derive(Debug)]
+pub struct Expectation {
+    pub line: Name,
+    pub claim: Claim,
+    pub rate: Rate,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Rate {
+    Every,
+    Some,
+    /// In percent.
+    Between(Number, Number),
+}
+
+#[derive(Debug)]
+pub enum Claim {
+    Sequence(Vec<Pattern>),
+    Count(Pattern, Number, Number),
+    Finally(Name),
+    Always(Name),
+}
+
+#[derive(Debug)]
+pub struct Pattern {
+    pub stage: Option<Name>,
+    pub name: Name,
+    pub args: Vec<Name>,
+    /// Each with whether it says `before`.
+    pub limits: Vec<(bool, Name)>,
+}
+
+const MOST_SEEDS: u64 = 1_000_000;
+
+impl Reader<'_, '_> {
+    /// A piece as it is written, without what pest has skipped after it.
+    fn words(&self, pair: &Pair) -> Name {
+        let span = self.span(pair);
+        let length = if pair.as_rule() == Rule::instant {
+            pair.as_str().len()
+        } else {
+            (span.end - span.start) as usize
+        };
+        let span = Span { end: span.start + length as u32, ..span };
+        Name { text: pair.as_str()[..length].to_owned(), span }
+    }
+
+    fn unquoted(&self, pair: &Pair) -> Name {
+        Name { text: pair.as_str().trim_matches('"').to_owned(), span: self.span(pair) }
+    }
+
+    pub fn test(&mut self, pair: &Pair) -> Option<Test> {
+        let before = self.problems.len();
+        self.report_damage(pair, Rule::test_head, Rule::test_clause);
+        let title = self.unquoted(&child(&child(pair, Rule::test_head)?, Rule::title)?);
+        let (deeds, expectations) = (Vec::new(), Vec::new());
+        let mut test = Test {
+            title,
+            scene: None,
+            deeds,
+            duration: None,
+            seeds: None,
+            expectations,
+            placed: Vec::new(),
+            is_damaged: false,
+        };
+        let mut seen = Vec::new();
+        for clause in children(pair, Rule::test_clause).filter_map(|own| own.into_inner().next()) {
+            let (rule, last) = (clause.as_rule(), clause.clone().into_inner().next_back()?);
+            if matches!(rule, Rule::scene_name | Rule::running) && seen.contains(&rule) {
+                self.problems.error(
+                    self.span(&clause),
+                    "a test has only one such line",
+                    "remove one, or write a second test",
+                );
+            }
+            seen.push(rule);
+            match rule {
+                Rule::scene_name => test.scene = Some(self.unquoted(&last)),
+                Rule::running => {
+                    test.duration = child(&clause, Rule::quantity).map(|own| self.words(&own));
+                    test.seeds = child(&clause, Rule::seeding).and_then(|own| self.seeds(&own));
+                }
+                Rule::expectation => test.expectations.extend(self.expectation(&clause)),
+                _ => {
+                    let sides: Vec<Name> =
+                        children(&last, Rule::operand).map(|own| self.words(&own)).collect();
+                    let mut line = self.words(&last);
+                    if let [thing, place] = &sides[..] {
+                        line.text = format!("{}.holder becomes {}", thing.text, place.text);
+                        test.placed.extend(sides);
+                    }
+                    test.deeds
+                        .push((child(&clause, Rule::instant).map(|own| self.words(&own)), line));
+                }
+            }
+        }
+        if test.expectations.is_empty() && self.problems.len() == before {
+            self.problems.error(
+                test.title.span,
+                "this test expects nothing",
+                "add an `expect` line",
+            );
+        }
+        Some(Test { is_damaged: self.problems.len() > before, ..test })
+    }
+
+    fn seeds(&mut self, pair: &Pair) -> Option<(u64, u64)> {
+        let number = child(pair, Rule::number)?.as_str().parse().ok();
+        let seeds = if has(pair, Rule::kw_seed) {
+            number.filter(|&own| own < u64::MAX).map(|own| (own, 1))
+        } else {
+            number.map(|own| (1, own))
+        };
+        seeds.filter(|own| (1..=MOST_SEEDS).contains(&own.1)).or_else(|| {
+            self.problems.fail(
+                self.span(pair),
+                "these are no seeds",
+                format!("give a whole number, and from 1 to {MOST_SEEDS} of them"),
+            )
+        })
+    }
+
+    fn bounds(&mut self, pair: &Pair, is_rate: bool) -> Option<(Number, Number)> {
+        let numbers: Vec<Number> =
+            children(pair, Rule::number).map(|own| self.number(&own)).collect::<Option<_>>()?;
+        let (first, last, top) = (
+            *numbers.first()?,
+            *numbers.last()?,
+            if is_rate { Number::whole(100) } else { Number::MAX },
+        );
+        let bounds = (
+            if has(pair, Rule::kw_most) { Number::ZERO } else { first },
+            if has(pair, Rule::kw_least) { top } else { last },
+        );
+        let hint = match () {
+            () if has(pair, Rule::percent) != is_rate => {
+                ["a count has no `%`", "write it with `%`"][usize::from(is_rate)]
+            }
+            () if !is_rate && numbers.iter().any(|own| own.0 % Number::SCALE != 0) => {
+                "a count is a whole number"
+            }
+            () if bounds.0 > bounds.1 || last > top => {
+                "the first must be the lower, and a share at most 100%"
+            }
+            () if bounds == (Number::ZERO, top) => "it would hold whatever happened",
+            () => return Some(bounds),
+        };
+        self.problems.fail(self.span(pair), "these bounds make no sense", hint)
+    }
+
+    fn pattern(&self, pair: &Pair) -> Option<Pattern> {
+        let args = children(pair, Rule::arguments).flat_map(|own| children(&own, Rule::expression));
+        let inner: Vec<Pair> = pair.clone().into_inner().collect();
+        let limits = inner.windows(2).filter(|own| own[1].as_rule() == Rule::instant);
+        Some(Pattern {
+            stage: child(pair, Rule::stage).map(|own| self.name(&own)),
+            name: self.first_name(pair)?,
+            args: args.map(|own| self.words(&own)).collect(),
+            limits: limits
+                .map(|own| (own[0].as_rule() == Rule::kw_before, self.words(&own[1])))
+                .collect(),
+        })
+    }
+
+    fn expectation(&mut self, pair: &Pair) -> Option<Expectation> {
+        let own = pair.clone().into_inner().nth(1)?;
+        let mut patterns: Vec<Pattern> =
+            children(&own, Rule::pattern).filter_map(|own| self.pattern(&own)).collect();
+        let claim = match (own.as_rule(), child(&own, Rule::expression)) {
+            (_, Some(condition)) if has(&own, Rule::kw_always) => {
+                Claim::Always(self.words(&condition))
+            }
+            (_, Some(condition)) => Claim::Finally(self.words(&condition)),
+            (Rule::absence, _) => Claim::Count(patterns.pop()?, Number::ZERO, Number::ZERO),
+            (Rule::tally, _) => {
+                let (least, most) = self.bounds(&child(&own, Rule::bounds)?, false)?;
+                Claim::Count(patterns.pop()?, least, most)
+            }
+            _ => Claim::Sequence(patterns),
+        };
+        let rate = match child(pair, Rule::rate).map(|own| child(&own, Rule::bounds)) {
+            None => Rate::Every,
+            Some(None) => Rate::Some,
+            Some(Some(bounds)) => {
+                self.bounds(&bounds, true).map(|own| Rate::Between(own.0, own.1))?
+            }
+        };
+        let line = self.words(pair);
+        let text = pair
+            .as_str()
+            .lines()
+            .map(|own| own.split('#').next().unwrap_or_default().trim())
+            .collect::<Vec<_>>()
+            .join(" ");
+        Some(Expectation { line: Name { text, ..line }, claim, rate })
+    }
+}

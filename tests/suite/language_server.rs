@@ -1,0 +1,151 @@
+//! `lsp`, over real pipes.
+
+use std::io::{BufRead, BufReader, Read, Write};
+use std::process::{Child, ChildStdout, Command, Stdio};
+
+use serde_json::{Value, json};
+use tempfile::TempDir;
+
+use crate::support::*;
+
+const RULES: &str = "kind Monk is Agent { calm: 0..9 = 1 }
+action chant(me: Monk) { says en \"종 🔔 {me.calm}\" }
+goal pray(me: Monk) {
+  when me.calm < 2
+  wants done chant(me)
+}
+";
+
+struct Editor {
+    folder: TempDir,
+    server: Child,
+    replies: BufReader<ChildStdout>,
+}
+
+impl Editor {
+    fn open(text: &str) -> Self {
+        let folder =
+            folder(&[("rules.kb", RULES), ("scene.yaml", "use: rules\nthings: {ren: Monk}\n")]);
+        let mut command = Command::new(env!("CARGO_BIN_EXE_folkways"));
+        let mut server =
+            command.arg("lsp").stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+        let mut editor =
+            Self { replies: BufReader::new(server.stdout.take().unwrap()), server, folder };
+        editor.ask("initialize", json!({"capabilities": {}, "rootUri": editor.uri("")}));
+        editor.tell("initialized", json!({}));
+        editor.tell("textDocument/didOpen", json!({"textDocument": {"uri": editor.uri("rules.kb"), "languageId": "kb", "version": 1, "text": text}}));
+        editor
+    }
+
+    fn uri(&self, file: &str) -> String {
+        format!("file://{}/{file}", self.folder.path().display())
+    }
+
+    fn send(&mut self, message: Value) {
+        let text = message.to_string();
+        write!(self.server.stdin.as_mut().unwrap(), "Content-Length: {}\r\n\r\n{text}", text.len())
+            .unwrap();
+    }
+
+    fn tell(&mut self, method: &str, params: Value) {
+        self.send(json!({"jsonrpc": "2.0", "method": method, "params": params}));
+    }
+
+    fn receive(&mut self, is_wanted: impl Fn(&Value) -> bool) -> Value {
+        loop {
+            let header: Vec<String> = (&mut self.replies)
+                .lines()
+                .map(Result::unwrap)
+                .take_while(|own| !own.is_empty())
+                .collect();
+            let mut body =
+                vec![0; header[0].strip_prefix("Content-Length: ").unwrap().parse().unwrap()];
+            self.replies.read_exact(&mut body).unwrap();
+            let message = serde_json::from_slice(&body).unwrap();
+            if is_wanted(&message) {
+                return message;
+            }
+        }
+    }
+
+    fn ask(&mut self, method: &str, params: Value) -> Value {
+        self.send(json!({"jsonrpc": "2.0", "id": 1, "method": method, "params": params}));
+        self.receive(|own| own["id"] == 1)["result"].take()
+    }
+
+    fn at(&mut self, method: &str, file: &str, line: u32, character: u32) -> Value {
+        let params = json!({"textDocument": {"uri": self.uri(file)}, "position": {"line": line, "character": character}, "newName": "peace", "context": {"includeDeclaration": true}, "options": {"tabSize": 2, "insertSpaces": true}});
+        self.ask(&format!("textDocument/{method}"), params)
+    }
+}
+
+impl Drop for Editor {
+    fn drop(&mut self) {
+        _ = (self.server.kill(), self.server.wait());
+    }
+}
+
+fn starts(list: &Value) -> Vec<(u64, u64)> {
+    let all = list.as_array().cloned().unwrap_or(vec![list.clone()]);
+    let part = |own: &Value, key: &str| {
+        own["range"]["start"][key].as_u64().unwrap_or_else(|| panic!("{list}"))
+    };
+    let mut all: Vec<_> =
+        all.iter().map(|own| (part(own, "line"), part(own, "character"))).collect();
+    all.sort_unstable();
+    all
+}
+
+#[test]
+fn an_unsaved_slip_is_marked_in_utf_16_units() {
+    let mut editor = Editor::open(&RULES.replace("{me.calm}", "{me.clam}"));
+    let uri = editor.uri("rules.kb");
+    let message = editor.receive(|own| own["params"]["uri"] == uri);
+    assert_eq!(starts(&message["params"]["diagnostics"]), [(1, 43)]);
+}
+
+#[test]
+fn names_lead_to_their_declarations_and_uses() {
+    let mut editor = Editor::open(RULES);
+    assert_eq!(starts(&editor.at("definition", "rules.kb", 4, 14)), [(1, 7)]);
+    assert_eq!(starts(&editor.at("definition", "scene.yaml", 1, 15)), [(0, 5)]);
+    let uses = [(0, 21), (1, 43), (3, 10)];
+    assert_eq!(starts(&editor.at("references", "rules.kb", 1, 44)), uses);
+    assert_eq!(
+        starts(&editor.at("rename", "rules.kb", 3, 11)["changes"][editor.uri("rules.kb")]),
+        uses
+    );
+}
+
+#[test]
+fn it_explains_completes_outlines_and_tidies() {
+    let mut editor = Editor::open(&RULES.replace("  when", "when"));
+    for (method, line, character, wanted) in [
+        ("hover", 4, 14, "action chant(me: Monk)"),
+        ("completion", 3, 8, "\"calm\""),
+        ("documentSymbol", 0, 0, "\"pray\""),
+        ("formatting", 0, 0, "  when me.calm < 2"),
+    ] {
+        let reply = editor.at(method, "rules.kb", line, character).to_string();
+        assert!(reply.contains(wanted), "{method}: {reply}");
+    }
+}
+
+#[test]
+fn a_rename_waits_until_every_line_can_be_read() {
+    let mut editor = Editor::open(&RULES.replace("  when", "  wehn"));
+    assert_eq!(editor.at("rename", "rules.kb", 0, 22), Value::Null);
+}
+
+#[test]
+fn an_unfinished_test_in_an_unsaved_file_gets_errors_and_its_scenes_names() {
+    let mut editor = Editor::open(RULES);
+    let uri = editor.uri("tests.kb");
+    editor.tell(
+        "textDocument/didOpen",
+        json!({"textDocument": {"uri": uri, "text": "test \"a\" {\n  expect \n}\n"}}),
+    );
+    let message = editor.receive(|own| own["params"]["uri"] == uri);
+    assert_eq!(starts(&message["params"]["diagnostics"])[0].0, 1);
+    assert!(editor.at("completion", "tests.kb", 1, 9).to_string().contains("\"chant\""));
+}
