@@ -18,7 +18,7 @@ pub enum Code {
     ScriptHook,
     NeverAsked,
     Timeline,
-    UnknownCode,
+    UnknownAllowance,
 }
 
 impl Code {

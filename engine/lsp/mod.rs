@@ -62,16 +62,17 @@ pub fn serve() -> Result<(), Box<dyn std::error::Error>> {
             Message::Notification(own) if own.method == "exit" => break,
             Message::Notification(own) => {
                 is_stale = true;
-                server
-                    .take_in(&own)
-                    .into_iter()
-                    .try_for_each(|own| connection.sender.send(own.into()))?;
+                if let Some(reply) = server.take_in(&own) {
+                    connection.sender.send(reply.into())?;
+                }
             }
             Message::Response(_) => {}
         }
         // A fast typist is not kept waiting for a check of each keystroke.
         if connection.receiver.is_empty() && std::mem::take(&mut is_stale) {
-            server.diagnose().into_iter().try_for_each(|own| connection.sender.send(own.into()))?;
+            for own in server.diagnose() {
+                connection.sender.send(own.into())?;
+            }
         }
     }
     drop(connection);

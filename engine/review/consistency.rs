@@ -51,10 +51,10 @@ fn conditions<'m>(
     for (condition, span) in all {
         let ((atom, wanted), own) = (condition.literal(), demand(condition));
         let excludes = |other: &&Expr| {
-            let is_apart = |(a, b): ((&Expr, [i64; 2]), (&Expr, [i64; 2]))| {
-                a.0 == b.0 && a.1[0].max(b.1[0]) > a.1[1].min(b.1[1])
-            };
-            other.literal() == (atom, !wanted) || own.zip(demand(other)).is_some_and(is_apart)
+            other.literal() == (atom, !wanted)
+                || own
+                    .zip(demand(other))
+                    .is_some_and(|(a, b)| a.0 == b.0 && a.1[0].max(b.1[0]) > a.1[1].min(b.1[1]))
         };
         if earlier.iter().any(excludes) {
             findings.add(

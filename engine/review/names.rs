@@ -22,7 +22,7 @@ pub(super) fn check(subject: &Subject, findings: &mut Findings) {
             );
             findings.0.push(
                 Problem::unknown(span, message, code, Code::NAMES, "put a reason in brackets")
-                    .into_finding(Code::UnknownCode),
+                    .into_finding(Code::UnknownAllowance),
             );
         }
     }

@@ -27,7 +27,7 @@ fn each_example_gets_its_finding_which_a_comment_allows() {
     let mut faults = Vec::new();
     for (code, mut files) in examples() {
         let found = Project::check(&[project(&files).path()]);
-        let Some(own) = found.iter().filter(|own| own.code() == Some(&code)).last() else {
+        let Some(own) = found.iter().rfind(|own| own.code() == Some(&code)) else {
             faults.push(format!("no `{code}` in:\n{found}"));
             continue;
         };

@@ -205,9 +205,9 @@ pub fn dice(seed: u64) -> impl FnMut(usize) -> usize {
 pub fn assert_same(actual: &[Happening], wanted: &[Happening], context: &str) {
     let differs =
         (0..actual.len().max(wanted.len())).find(|&own| actual.get(own) != wanted.get(own));
-    differs
-        .into_iter()
-        .for_each(|own| panic!("{context}: {:?}\nis not {:?}", actual.get(own), wanted.get(own)));
+    if let Some(own) = differs {
+        panic!("{context}: {:?}\nis not {:?}", actual.get(own), wanted.get(own));
+    }
 }
 
 /// The fenced blocks of one language in some Markdown, joined.

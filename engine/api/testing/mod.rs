@@ -117,10 +117,8 @@ pub(crate) fn run_trial(
         }
     }
     let runs = seeds.end - seeds.start;
-    let judge = |(index, (own, (hits, firsts))): (
-        usize,
-        (&crate::scene::trials::Expectation, (u64, [Option<u64>; 2])),
-    )| {
+    let judge = |index: usize| {
+        let (own, (hits, firsts)) = (&trial.expectations[index], counts[index]);
         let (has_passed, tally) = match (seed, own.rate) {
             // One run is no rate. It is only said whether the claim holds in it.
             (Some(_), Rate::Some | Rate::Between(..)) => (
@@ -143,11 +141,7 @@ pub(crate) fn run_trial(
             witness,
         }
     };
-    Outcome {
-        runs,
-        claims: trial.expectations.iter().zip(counts).enumerate().map(judge).collect(),
-        trouble,
-    }
+    Outcome { runs, claims: (0..counts.len()).map(judge).collect(), trouble }
 }
 
 /// All that happens in one run of a test.
