@@ -16,6 +16,9 @@
 //! assert_eq!(town.now(), end);
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
+//!
+//! Start at [`Project`] and [`Simulation`]. A host changes a run with a [`Command`], draws it from a
+//! [`Frame`], and lets someone play in it with [`Simulation::play_until`].
 
 #![warn(missing_docs)]
 
@@ -33,6 +36,7 @@ mod report;
 mod review;
 mod scene;
 mod script;
+mod serve;
 mod sim;
 mod stage;
 mod syntax;

@@ -68,13 +68,15 @@ player:
       says: {en: Buy a quarter of a kilo of Manchego., es: Compra un cuarto de queso manchego.}
     - wants: sam.has_parsley
       says: {en: Get some parsley. Carmen gives it to customers she likes., es: Consigue perejil. Carmen se lo regala a quien le cae bien.}
+  status:
+    - {shows: sam.money, says: Euros}
   ends: sam at flats and sam.money < 15
   styles:
     polite:
       - always greet(sam)
       - always ask_who_is_last(sam)
       - always pick_up(sam)
-      - always pay(sam)
+      - always pay_up(sam)
       - always wait when has_business(sam) and (must_wait(sam) or sam.order is not nothing)
       - ask_the_price(sam, tomatoes)
       - ask_if_ripe(sam)
@@ -85,7 +87,7 @@ player:
       - go(sam, cheese_stall)
       - go(sam, flats)
     rude:
-      - always pay(sam)
+      - always pay_up(sam)
       - always wait when sam.order is not nothing
       - ask_the_price(sam, tomatoes)
       - squeeze(sam)

@@ -38,6 +38,8 @@ const STEP: [usize; 2] = [1046, 70];
 const EDIT: [usize; 2] = [1037, 18];
 const HILL_BRUSH: [usize; 2] = [57, 91];
 const SAVE: [usize; 2] = [25, 43];
+const FIRST_CHOICE: [usize; 2] = [180, 215];
+const END_THE_PLAY: [usize; 2] = [170, 18];
 const EARLIEST: [usize; 2] = [980, 111];
 
 struct Running(Child);
@@ -247,5 +249,51 @@ fn a_recording_has_twenty_different_pictures_a_second() {
     assert_eq!(
         (pictures.len(), std::fs::read_dir(screen.folder.path().join("film")).unwrap().count()),
         (5, 5)
+    );
+}
+
+#[test]
+fn a_click_makes_a_choice_in_korean_and_the_play_is_kept() {
+    let screen = Screen::new();
+    let file = |name| screen.folder.path().join(name);
+    let mut viewer = screen.command(
+        FOLKWAYS,
+        "view dinner --play --language ko --json --save visit --phrases cards.tsv",
+    );
+    viewer
+        .stdout(std::fs::File::create(file("out")).unwrap())
+        .stderr(std::fs::File::create(file("errors")).unwrap());
+    let (_viewer, printed) = (Running(viewer.spawn().unwrap()), |name| {
+        std::fs::read_to_string(file(name)).unwrap_or_default()
+    });
+    screen.wait_for("the choices", || {
+        screen.is_panel([180, 700]) && screen.pixel([660, 360]) != [0; 3]
+    });
+    screen.click(FIRST_CHOICE);
+    screen.wait_for("the shoes come off", || {
+        printed("out").contains(r#""type":"done","name":"take_off_shoes""#)
+    });
+    screen.click(END_THE_PLAY);
+    screen.wait_for("the phrases", || {
+        printed("cards.tsv").contains("알렉스가 신발을 벗는다.\tAlex takes off their shoes.")
+    });
+    assert!(!printed("out").contains("cook_stew") && !printed("errors").contains("No font"));
+    screen.wait_for("the save", || {
+        screen.output(FOLKWAYS, "play --resume visit --replay").contains("신발을 벗는다")
+    });
+}
+
+#[test]
+fn a_language_that_no_font_covers_is_named_with_what_to_install() {
+    let screen = Screen::new();
+    // Letters for private use are in no font.
+    let scene =
+        "things: {ann: {is: Agent, name: {en: Ann, qaa: \"\\U0010FFF0\"}}}\nlanguages: [qaa]";
+    std::fs::write(screen.folder.path().join("scene.yaml"), scene).unwrap();
+    let errors = screen.command(FOLKWAYS, "view scene.yaml --for 0.1s").output().unwrap().stderr;
+    let errors = String::from_utf8_lossy(&errors);
+    assert!(
+        errors.contains("letters of `qaa`, such as U+10FFF0") && errors.contains("fonts-noto"),
+        "{errors}"
     );
 }

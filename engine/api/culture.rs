@@ -81,7 +81,7 @@ impl Simulation {
     }
 
     pub(super) fn term(&self, name: &str, gloss: &Gloss) -> Term {
-        let label = Narrator::new(&self.town.scenario).fill(&gloss.called, &[], 0);
+        let label = gloss.called.get(&self.telling.language).cloned();
         Term { name: name.to_owned(), label: label.unwrap_or_else(|| capitalised(&spaced(name))) }
     }
 

@@ -6,9 +6,9 @@ use std::time::Duration;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
-use super::{Diagnostic, Happening, HappeningKind, Project};
+use super::{Autopilot, Diagnostic, Happening, HappeningKind, Project};
 use crate::model::{EntityId, Model};
-use crate::sim::{Record, What, Why};
+use crate::sim::{Habit, Record, What, Why};
 
 const BATCH: usize = 512;
 
@@ -79,6 +79,17 @@ impl Project {
         duration: Duration,
         progress: impl Fn() + Sync,
     ) -> Exploration {
+        self.explore_as(None, seeds, duration, progress)
+    }
+
+    /// With a player, and its habits.
+    pub(crate) fn explore_as(
+        &self,
+        style: Option<(EntityId, &[Habit])>,
+        seeds: Range<u64>,
+        duration: Duration,
+        progress: impl Fn() + Sync,
+    ) -> Exploration {
         let mut found: FxHashMap<Vec<(HappeningKind, String, Vec<String>)>, Storyline> =
             FxHashMap::default();
         let mut diagnostics: Vec<(u64, Diagnostic)> = Vec::new();
@@ -86,7 +97,7 @@ impl Project {
         for first in seeds.clone().step_by(BATCH) {
             let batch = (first..seeds.end.min(first.saturating_add(BATCH as u64))).into_par_iter();
             let runs: Vec<_> = batch
-                .map(|seed| (seed, self.outline(seed, duration)))
+                .map(|seed| (seed, self.outline(style, seed, duration)))
                 .inspect(|_| progress())
                 .collect();
             for (seed, (steps, problems)) in runs {
@@ -128,19 +139,23 @@ impl Project {
         })
     }
 
-    fn outline(&self, seed: u64, duration: Duration) -> (Vec<KeyStep>, Vec<Diagnostic>) {
+    fn outline(
+        &self,
+        style: Option<(EntityId, &[Habit])>,
+        seed: u64,
+        duration: Duration,
+    ) -> (Vec<KeyStep>, Vec<Diagnostic>) {
         let mut run = self.start(seed);
         let (end, model) = (run.now() + duration, run.town.model.clone());
         let any_is_notable = has_notables(&model);
-        let (mut outline, mut records) = (Outline::default(), Vec::new());
-        while run.town.step(end.0) {
-            records.append(&mut run.town.records);
-            for record in records.drain(..) {
+        let (mut outline, mut pilot) =
+            (Outline::default(), style.map(|own| Autopilot::new(&mut run, own.0, own.1)));
+        while run.step_with(&mut pilot, end.0) {
+            while let Some(record) = run.untold.pop_front() {
                 if is_key(&model, any_is_notable, &record.what) {
-                    outline.add(&record, Happening::new(&record, &run.town.scenario), &model);
+                    outline.add(&record, run.word(&record), &model);
                 } else if matches!(record.what, What::Action(action) if model[action].is_notable) {
-                    let Happening { name, args, text, .. } =
-                        Happening::new(&record, &run.town.scenario);
+                    let Happening { name, args, text, .. } = run.word(&record);
                     outline.openings.insert((name, args), text);
                 }
             }

@@ -4,7 +4,6 @@ use super::{Moment, Simulation};
 use crate::base::Point;
 use crate::logic::Facts;
 use crate::model::{AffordanceId, EntityId, Value};
-use crate::narrate::Narrator;
 
 /// The parts of a town that never move.
 #[derive(Clone, Debug, PartialEq)]
@@ -105,7 +104,7 @@ pub(super) fn metres(point: Point) -> [f32; 2] {
 impl Simulation {
     /// The streets and places.
     pub fn map(&self) -> Map {
-        let (world, narrator) = (&self.town.world, Narrator::new(&self.town.scenario));
+        let (world, narrator) = (&self.town.world, self.narrator());
         let (model, ground) = (&world.model, &world.ground);
         let plot = |site: &crate::sim::Site| {
             let (place, area) = (site.place, site.area?);
@@ -147,7 +146,7 @@ impl Simulation {
 
     /// Where everyone is now. Asking changes nothing.
     pub fn frame(&self) -> Frame {
-        let (town, narrator) = (&self.town, Narrator::new(&self.town.scenario));
+        let (town, narrator) = (&self.town, self.narrator());
         let figure = |agent: EntityId| {
             let action = town.doing(agent);
             Some(Figure {

@@ -3,6 +3,7 @@
 use std::fmt;
 use std::time::Duration;
 
+use super::{Speech, Telling};
 use crate::base::{Millis, Time, WEEKDAYS};
 use crate::model::SceneChange;
 use crate::narrate::Narrator;
@@ -13,6 +14,11 @@ use crate::sim::{Record, Scenario, What};
 pub struct Moment(pub(super) Time);
 
 impl Moment {
+    /// The inverse of [`Self::millis`].
+    pub fn from_millis(millis: i64) -> Self {
+        Self(Time(millis))
+    }
+
     /// Milliseconds since Monday 00:00 of the week in which the scene starts.
     pub fn millis(self) -> i64 {
         self.0.0
@@ -83,6 +89,10 @@ pub enum HappeningKind {
     Breach,
     /// A keeper of that norm sees it, and takes offence.
     Offended,
+    /// The player keeps a norm.
+    Kept,
+    /// The player makes a choice, or begins to play.
+    Choice,
     /// A layer is switched on or off.
     Layer,
     /// A line of the scene's timeline, or a command, takes effect.
@@ -93,10 +103,11 @@ pub enum HappeningKind {
 
 impl HappeningKind {
     #[rustfmt::skip]
-    pub(super) const ALL: [Self; 23] = {
+    pub(super) const ALL: [Self; 25] = {
         use HappeningKind::*;
         [Goal, Resumed, Achieved, Dropped, Stuck, Event, Action, Done, Interrupted, Continued, Asked,
-         Agreed, Refused, Mishap, Told, Setback, Occasion, Over, Breach, Offended, Layer, Timeline, Reload]
+         Agreed, Refused, Mishap, Told, Setback, Occasion, Over, Breach, Offended, Kept, Choice,
+         Layer, Timeline, Reload]
     };
 
     pub(super) fn of(what: &What) -> Self {
@@ -119,6 +130,8 @@ impl HappeningKind {
             What::Over(_) => Self::Over,
             What::Breach(_) => Self::Breach,
             What::Offended(_) => Self::Offended,
+            What::Kept(_) => Self::Kept,
+            What::Chose(_) => Self::Choice,
             What::Mishap(_) => Self::Mishap,
             What::Switched(..) => Self::Layer,
             What::Told(..) => Self::Told,
@@ -150,6 +163,8 @@ impl HappeningKind {
             Self::Over => "over",
             Self::Breach => "breach",
             Self::Offended => "offended",
+            Self::Kept => "kept",
+            Self::Choice => "choice",
             Self::Layer => "layer",
             Self::Timeline => "timeline",
             Self::Reload => "reload",
@@ -167,7 +182,7 @@ pub struct Happening {
     pub time: Moment,
     /// What sort of happening it is.
     pub kind: HappeningKind,
-    /// The KB's name for the rule or for the fact that is told, or the text of a timeline's change.
+    /// The KB's name for the rule or for the fact that is told, or the text of a change or a choice.
     pub name: String,
     /// Whose it is.
     pub agent: Option<String>,
@@ -183,10 +198,14 @@ pub struct Happening {
     pub causes: Vec<u64>,
     /// Its sentence, unless the story passes over it.
     pub text: Option<String>,
+    /// That sentence in the language of the gloss, if there is one.
+    pub gloss: Option<String>,
+    /// What is said aloud in it.
+    pub speech: Vec<Speech>,
 }
 
 impl Happening {
-    pub(super) fn new(record: &Record, scenario: &Scenario) -> Self {
+    pub(super) fn new(record: &Record, scenario: &Scenario, telling: &Telling) -> Self {
         let (narrator, model) = (Narrator::new(scenario), &scenario.world.model);
         let mut name = record.what.signature(model).map(|signature| signature.name.as_str());
         let mut args = narrator.ids(&record.args);
@@ -197,8 +216,9 @@ impl Happening {
             }
             What::Told(ref fact, value, _) => {
                 name = Some(fact.name(model));
-                args.push(narrator.value(value, fact.ty(model), Narrator::id));
+                args.push(narrator.literal().value(value, fact.ty(model), Narrator::id));
             }
+            What::Chose(ref choice) => name = Some(choice),
             What::Reload(ref differences) => {
                 args.clone_from(&differences.changes);
             }
@@ -213,6 +233,8 @@ impl Happening {
             }
             _ => {}
         }
+        let sentence = telling.phrase(scenario, |own| own.sentence(record));
+        let (text, gloss) = sentence.map(|own| (own.text, own.gloss)).unzip();
         Self {
             id: record.id,
             time: Moment(record.time),
@@ -224,7 +246,9 @@ impl Happening {
             parts: model.part_names(record.parts),
             place: record.place.map(|place| narrator.id(place)),
             causes: record.causes.to_vec(),
-            text: narrator.sentence(record),
+            text,
+            gloss: gloss.flatten(),
+            speech: telling.speech(record, scenario),
         }
     }
 }

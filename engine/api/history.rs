@@ -3,7 +3,8 @@
 
 use std::sync::Arc;
 
-use super::{Moment, Project, Simulation};
+use super::playing::Journal;
+use super::{Command, Moment, Project, Simulation};
 use crate::base::Time;
 use crate::model::AttributeId;
 use crate::sim::{Cue, Snapshot, Town};
@@ -16,6 +17,8 @@ pub(super) enum Input {
     Switch(AttributeId, bool),
     Command(Arc<Cue>),
     Reload(Project),
+    /// One that has been carried out once, so it cannot fail.
+    Play(Command),
 }
 
 #[derive(Clone)]
@@ -26,6 +29,7 @@ struct Checkpoint {
     snapshot: Option<Arc<Snapshot>>,
     /// How many inputs came before it.
     inputs: usize,
+    journal: Option<Journal>,
 }
 
 #[derive(Clone)]
@@ -39,9 +43,19 @@ pub(super) struct History {
 impl History {
     pub fn new(project: Project, town: &Town, snapshot: Option<Arc<Snapshot>>) -> Self {
         Self {
-            checkpoints: vec![Checkpoint { project, time: town.now, snapshot, inputs: 0 }],
+            checkpoints: vec![Checkpoint {
+                project,
+                time: town.now,
+                snapshot,
+                inputs: 0,
+                journal: None,
+            }],
             inputs: Vec::new(),
         }
+    }
+
+    pub fn begin_with(&mut self, journal: Option<Journal>) {
+        self.checkpoints[0].journal = journal;
     }
 
     pub fn log(&mut self, town: &Town, input: Input) {
@@ -74,6 +88,7 @@ impl Simulation {
             time: self.town.now,
             snapshot,
             inputs: inputs.len(),
+            journal: self.journal.clone(),
         });
         // The one goes that leaves the smallest gap for its age.
         let gap = |&own: &usize| {
@@ -115,8 +130,9 @@ impl Simulation {
             }
             None => start.project.start(self.town.scenario.seed),
         };
+        (run.telling, run.journal) = (self.telling.clone(), start.journal.clone());
         let mut look = |run: &mut Simulation| {
-            run.untold.extend(run.town.records.drain(..));
+            run.collect();
             watch(run);
         };
         look(&mut run);
@@ -127,8 +143,11 @@ impl Simulation {
             }
             run.town.now = *time;
             match input {
-                Input::Switch(layer, is_on) => run.town.switch(*layer, *is_on, None),
-                Input::Command(cue) => _ = run.town.command(cue),
+                Input::Switch(layer, is_on) => {
+                    _ = run.switch_layer(&run.town.model[*layer].name.clone(), *is_on)
+                }
+                Input::Command(cue) => _ = run.give(cue),
+                Input::Play(command) => _ = run.command(command.clone()),
                 Input::Reload(project) => _ = run.reload(project),
             }
             look(&mut run);

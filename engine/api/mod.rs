@@ -1,5 +1,6 @@
 //! The public surface. No type of another crate, and none of an inner layer, appears in it.
 
+mod commanding;
 mod comparing;
 mod culture;
 #[cfg_attr(not(feature = "view"), allow(dead_code))]
@@ -11,6 +12,7 @@ mod history;
 mod mind;
 mod ontology;
 mod plan;
+mod playing;
 mod pose;
 mod project;
 mod reloading;
@@ -18,11 +20,13 @@ mod saving;
 mod simulation;
 #[cfg(feature = "view")]
 mod tagging;
+mod telling;
 pub(crate) mod testing;
 #[cfg_attr(not(feature = "view"), allow(dead_code))]
 mod watching;
 mod why;
 
+pub use commanding::Command;
 pub(crate) use comparing::Comparison;
 pub(crate) use culture::{Ground, Layer, Term};
 pub use explore::{Exploration, KeyStep, Storyline};
@@ -30,11 +34,15 @@ pub use frame::{Figure, Frame, Map, Missile, Opening, Plot, PlotKind};
 pub use happening::{Happening, HappeningKind, Moment};
 pub use mind::{Belief, Entry, Motion, Source};
 pub use plan::{Decision, PlannedStep, Verdict};
+pub(crate) use playing::{Autopilot, Replay};
+pub use playing::{Choice, Conduct, Debrief, Objective, PhraseMet, Prompt};
 pub use pose::{Joint, Pose, Stage};
 pub use project::{Diagnostics, Project};
 pub use reloading::Changes;
 pub(crate) use reloading::LiveFiles;
 pub use simulation::{Answer, Simulation};
+pub(crate) use telling::Telling;
+pub use telling::{Phrase, Speech};
 pub use why::{Explanation, Reason};
 
 pub use crate::base::{Diagnostic, Severity};

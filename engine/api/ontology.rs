@@ -5,18 +5,11 @@ use std::path::Path;
 use serde_json::{Value as Json, json};
 
 use super::{Diagnostic, Project};
-use crate::base::Number;
+use crate::base::{Number, Translated};
 use crate::model::*;
 
-/// From each language to its first line.
-fn by_language(says: &Says) -> Json {
-    let words = |line: &Line| -> String {
-        line.pieces
-            .iter()
-            .filter_map(|own| if let Piece::Text(text) = own { Some(&**text) } else { None })
-            .collect()
-    };
-    says.lines.iter().rev().map(|line| (line.language.clone(), Json::from(words(line)))).collect()
+fn by_language(text: &Translated) -> Json {
+    text.0.iter().cloned().collect()
 }
 
 fn term(name: &str, gloss: &Gloss, rest: Json) -> Json {
@@ -56,7 +49,7 @@ fn attributes(model: &Model) -> Vec<Json> {
 fn classifications(model: &Model) -> Vec<Json> {
     let kinds = model.kinds.iter().map(|kind| {
         let affords: Vec<&String> = kind.offers.iter().map(|offer| &model.affordances[offer.affordance.index()]).collect();
-        let gloss = Gloss { called: kind.called.clone(), ..Gloss::default() };
+        let gloss = Gloss { called: Translated(kind.called.0.iter().map(|own| (own.0.clone(), own.1.text.clone())).collect()), ..Gloss::default() };
         term(&kind.name, &gloss, json!({ "type": "kind", "parent": kind.parent.map(|parent| &model[parent].name), "affords": affords }))
     });
     let groups = model.groups.iter().map(|group| {

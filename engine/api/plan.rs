@@ -76,6 +76,7 @@ impl Simulation {
         let (agent, end) = (self.agent(agent)?, self.town.now + LONGEST_WAIT);
         self.town.observed = Some((agent, None));
         while matches!(self.town.observed, Some((_, None))) && self.town.step(end) {
+            self.keep_journal();
             self.town.records.clear();
         }
         self.untold.clear();
@@ -100,7 +101,7 @@ impl Simulation {
     pub fn suppose(&mut self, agent: Option<&str>, goal: &str) -> Result<Decision, Diagnostic> {
         let (agent, model) = (self.agent(agent)?, self.town.model.clone());
         self.town.take_due_cues();
-        self.untold.extend(self.town.records.drain(..));
+        self.collect();
         if goal.contains('(') {
             return self.suppose_call(goal);
         }
@@ -198,7 +199,8 @@ impl Simulation {
         let wanted = crate::base::composed(name);
         // The story calls `lodgers_1` Pavel, so that is what a reader will type.
         let is_called_so = |&agent: &EntityId| {
-            Narrator::new(scenario).noun(agent).to_lowercase() == wanted.to_lowercase()
+            let names = [Narrator::new(scenario), self.narrator()].map(|own| own.noun(agent));
+            names.iter().any(|own| own.to_lowercase() == wanted.to_lowercase())
         };
         let by_story_name = || town.world.entities(town.model.core.agent).find(is_called_so);
         scenario.roster.find(&wanted).filter(is_agent).or_else(by_story_name).ok_or_else(|| {

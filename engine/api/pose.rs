@@ -48,7 +48,13 @@ impl Stage {
     pub fn advance(&mut self, simulation: &Simulation) {
         self.0.advance(
             &simulation.town,
-            &Interest { focus: Vec3::ZERO, reach: f32::MAX, most: usize::MAX, shows: &|_, _| true },
+            &Interest {
+                focus: Vec3::ZERO,
+                reach: f32::MAX,
+                most: usize::MAX,
+                shows: &|_, _| true,
+                witness: None,
+            },
         );
     }
 

@@ -29,14 +29,18 @@ impl Simulation {
 
     fn adopt(&mut self, project: &Project, mut town: Town) {
         self.diagnostics = self.take_diagnostics();
-        self.worded
-            .extend(self.untold.drain(..).map(|own| Happening::new(&own, &self.town.scenario)));
+        self.worded.extend(
+            self.untold
+                .drain(..)
+                .map(|own| Happening::new(&own, &self.town.scenario, &self.telling)),
+        );
         self.untold.extend(town.records.drain(..));
         self.history.log(&self.town, Input::Reload(project.clone()));
         (self.town, self.project) = (town, project.clone());
     }
 
-    pub(crate) fn project(&self) -> &Project {
+    /// The files that it is under.
+    pub fn project(&self) -> &Project {
         &self.project
     }
 }

@@ -5,8 +5,9 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
+use super::playing::Journal;
 use super::{
-    Changes, Diagnostic, Diagnostics, Happening, HappeningKind, Moment, Project, Simulation,
+    Changes, Diagnostic, Diagnostics, Happening, HappeningKind, Moment, Project, Simulation, Speech,
 };
 use crate::base::Time;
 use crate::project::{self, Provenance};
@@ -18,21 +19,58 @@ struct Save {
     /// What had happened and had not been handed out.
     untold: Vec<Untold>,
     town: Arc<Snapshot>,
+    #[serde(default)]
+    play: Option<Journal>,
 }
 
 /// A [`Happening`], which as a public type has no traits of another crate.
 #[derive(Serialize, Deserialize)]
-struct Untold(u64, Time, String, String, [Option<String>; 4], [Vec<String>; 2], Vec<u64>);
+struct Untold(
+    u64,
+    Time,
+    String,
+    String,
+    [Option<String>; 4],
+    [Vec<String>; 2],
+    Vec<u64>,
+    #[serde(default)] Option<String>,
+    #[serde(default)] Vec<Spoken>,
+);
+
+type Spoken = (String, [Option<String>; 3]);
 
 impl Untold {
     fn new(own: Happening) -> Self {
         let (kind, words) =
             (own.kind.as_str().to_owned(), [own.agent, own.to, own.place, own.text]);
-        Self(own.id, own.time.0, kind, own.name, words, [own.args, own.parts], own.causes)
+        let speech =
+            own.speech.into_iter().map(|own| (own.text, [own.speaker, own.name, own.gloss]));
+        Self(
+            own.id,
+            own.time.0,
+            kind,
+            own.name,
+            words,
+            [own.args, own.parts],
+            own.causes,
+            own.gloss,
+            speech.collect(),
+        )
     }
 
     fn happening(self) -> Option<Happening> {
-        let Self(id, time, kind, name, [agent, to, place, text], [args, parts], causes) = self;
+        let Self(
+            id,
+            time,
+            kind,
+            name,
+            [agent, to, place, text],
+            [args, parts],
+            causes,
+            gloss,
+            speech,
+        ) = self;
+        let line = |(text, [speaker, name, gloss]): Spoken| Speech { speaker, name, text, gloss };
         let kind = HappeningKind::ALL.into_iter().find(|own| own.as_str() == kind)?;
         Some(Happening {
             id,
@@ -46,6 +84,8 @@ impl Untold {
             place,
             causes,
             text,
+            gloss,
+            speech: speech.into_iter().map(line).collect(),
         })
     }
 }
@@ -62,10 +102,14 @@ impl Simulation {
     }
 
     pub(crate) fn save_over(&self, path: &Path, may_replace: bool) -> Result<(), Diagnostic> {
-        let untold = self.untold.iter().map(|own| Happening::new(own, &self.town.scenario));
+        let untold = self.untold.iter().map(|own| self.word(own));
         let untold = self.worded.iter().cloned().chain(untold).map(Untold::new).collect();
         let (scene, town) = (Provenance::of(&self.project.0, path), Arc::new(self.town.snapshot()));
-        project::write_save(path, may_replace, &Save { scene, untold, town })
+        project::write_save(
+            path,
+            may_replace,
+            &Save { scene, untold, town, play: self.journal.clone() },
+        )
     }
 
     /// Goes on from a save, under its scene's files as they are now. If those are gone, it uses
@@ -105,6 +149,11 @@ impl Save {
         }
         let mut simulation = Simulation::new(project.clone(), town, Some(self.town));
         simulation.worded = self.untold.into_iter().filter_map(Untold::happening).collect();
+        if let Some(journal) = self.play {
+            simulation.telling = journal.telling.clone();
+            simulation.journal = Some(journal);
+            simulation.history.begin_with(simulation.journal.clone());
+        }
         Ok((simulation, changes))
     }
 }

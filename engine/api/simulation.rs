@@ -4,12 +4,13 @@ use std::collections::VecDeque;
 use std::fmt;
 use std::sync::Arc;
 
-use super::history::{History, Input};
-use super::{Counts, Diagnostic, Happening, Moment, Project};
+use super::history::History;
+use super::playing::Journal;
+use super::{Counts, Diagnostic, Happening, Moment, Project, Telling};
 use crate::logic::{Bindings, Evaluator};
-use crate::model::{Type, Value, compile_question, compile_scene_change};
+use crate::model::{Type, Value, compile_question};
 use crate::narrate::Narrator;
-use crate::sim::{Cue, Record, Snapshot, Town};
+use crate::sim::{Record, Snapshot, Town};
 
 /// One run of a [`Project`]. How it is stepped makes no difference to what happens.
 pub struct Simulation {
@@ -19,6 +20,9 @@ pub struct Simulation {
     pub(super) untold: VecDeque<Record>,
     /// The same from before a reload or a save, which had to be put into words then.
     pub(super) worded: VecDeque<Happening>,
+    pub(super) telling: Telling,
+    /// Kept from when someone begins to play.
+    pub(super) journal: Option<Journal>,
     pub(super) history: History,
     pub(super) diagnostics: Vec<Diagnostic>,
 }
@@ -45,6 +49,8 @@ impl Simulation {
             untold: town.records.drain(..).collect(),
             worded: VecDeque::new(),
             diagnostics: Vec::new(),
+            telling: Telling::usual(&project),
+            journal: None,
             town,
             project,
         }
@@ -60,15 +66,21 @@ impl Simulation {
     pub fn run_until(&mut self, end: Moment) -> impl Iterator<Item = Happening> {
         std::iter::from_fn(move || {
             let earlier = self.worded.pop_front();
-            earlier.or_else(|| Some(Happening::new(&self.next_record(end)?, &self.town.scenario)))
+            earlier.or_else(|| self.next_record(end).map(|own| self.word(&own)))
         })
     }
 
     pub(super) fn next_record(&mut self, end: Moment) -> Option<Record> {
         while self.untold.is_empty() && self.town.step(end.0) {
-            self.untold.extend(self.town.records.drain(..));
+            self.collect();
         }
         self.untold.pop_front()
+    }
+
+    /// Takes what has happened from the town.
+    pub(super) fn collect(&mut self) {
+        self.keep_journal();
+        self.untold.extend(self.town.records.drain(..));
     }
 
     /// Runs on to `end` without putting anything into words, which is faster.
@@ -76,6 +88,7 @@ impl Simulation {
         self.untold.clear();
         self.worded.clear();
         while self.town.step(end.0) {
+            self.keep_journal();
             self.town.records.clear();
         }
     }
@@ -103,58 +116,12 @@ impl Simulation {
             Type::Truth => Answer::Truth(value == Value::YES),
             _ if value == Value::NOTHING => Answer::Nothing,
             ty if ty.is_quantity() => Answer::Number(crate::base::Number(value.0).to_f64()),
-            ty => Answer::Name(Narrator::new(&self.town.scenario).value(value, ty, Narrator::id)),
+            ty => Answer::Name(Narrator::new(&self.town.scenario).literal().value(
+                value,
+                ty,
+                Narrator::id,
+            )),
         })
-    }
-
-    /// Takes a layer out of everyone's decisions from now on, or puts it back. The chronicle logs it.
-    ///
-    /// # Errors
-    ///
-    /// If there is no such layer.
-    pub fn switch_layer(&mut self, name: &str, is_on: bool) -> Result<(), Diagnostic> {
-        let layer = self.town.model.layers[self.layer_index(name)?].attribute;
-        self.history.log(&self.town, Input::Switch(layer, is_on));
-        self.town.switch(layer, is_on, None);
-        self.untold.extend(self.town.records.drain(..));
-        Ok(())
-    }
-
-    /// Does now what a line of the scene's timeline could do: an effect such as `phone.works
-    /// becomes no`, a goal or an action for an agent, a mishap or an occasion. The chronicle logs it.
-    ///
-    /// # Errors
-    ///
-    /// If the line has one, or cannot take effect. Nothing has changed then.
-    pub fn command(&mut self, line: &str) -> Result<(), Diagnostic> {
-        let Town { model, scenario, now, .. } = &self.town;
-        let change = super::compile_line(line, |span, problems| {
-            compile_scene_change(model, &*scenario.roster, line, span, problems)
-        })?;
-        let cue = Arc::new(Cue {
-            time: *now,
-            moment: String::new(),
-            change,
-            text: line.to_owned(),
-            says: None,
-            span: None,
-        });
-        self.give(&cue)
-    }
-
-    pub(super) fn give(&mut self, cue: &Arc<Cue>) -> Result<(), Diagnostic> {
-        let message = format!("at {}, `{}` cannot take effect", self.town.now, cue.text);
-        self.town.command(cue).map_err(|fault| super::refusal(message, fault.why))?;
-        self.history.log(&self.town, Input::Command(cue.clone()));
-        self.untold.extend(self.town.records.drain(..));
-        Ok(())
-    }
-
-    pub(crate) fn layer_index(&self, name: &str) -> Result<usize, Diagnostic> {
-        let known = || self.town.model.layer_names();
-        known()
-            .position(|own| own == name)
-            .ok_or_else(|| super::unknown("layer", name, known(), "declare it in the KB"))
     }
 
     /// What has gone wrong since this was last called: a script that failed, an effect that could

@@ -81,10 +81,6 @@ impl Simulation {
         self.began().max(super::Moment(self.town.now + -1))
     }
 
-    pub(crate) fn id(&self, thing: EntityId) -> String {
-        self.town.scenario.roster.id(&self.town.model, thing)
-    }
-
     /// Reloads with a draft laid over the scene.
     pub(crate) fn redraft(&mut self, draft: &mut Draft) -> Result<Changes, Diagnostics> {
         let project = Project::of(self.project.0.again(&draft.stand_ins(&self.project.0)).0)?;

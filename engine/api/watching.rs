@@ -1,10 +1,12 @@
 //! What the viewer needs of a run beyond the public API.
 
+use std::collections::BTreeSet;
+
 use glam::Vec3;
 
 use super::{Happening, Moment, Simulation, Stage};
-use crate::model::{EntityId, Model};
-use crate::narrate::Narrator;
+use crate::base::choose_language;
+use crate::model::{EntityId, Inflection, Model, Piece};
 use crate::sim::What;
 use crate::stage::{Actor, Extra, Interest, Solid, lifted};
 
@@ -12,6 +14,8 @@ use crate::stage::{Actor, Extra, Interest, Solid, lifted};
 pub(crate) struct Beat {
     pub happening: Happening,
     pub agent: Option<EntityId>,
+    /// For each line of its speech.
+    pub speakers: Vec<Option<EntityId>>,
     pub position: Option<Vec3>,
     /// It is the start of something notable, so there is still something to watch.
     pub is_notable: bool,
@@ -42,10 +46,11 @@ fn is_notable(model: &Model, what: &What) -> bool {
 }
 
 impl Simulation {
-    /// As [`Self::run_until`], one at a time.
+    /// As [`Self::run_until`], or if someone is played, [`Self::play_until`], one at a time.
     pub(crate) fn next_beat(&mut self, end: Moment) -> Option<Beat> {
         if let Some(happening) = self.worded.pop_front() {
             return Some(Beat {
+                speakers: vec![None; happening.speech.len()],
                 happening,
                 agent: None,
                 position: None,
@@ -53,7 +58,9 @@ impl Simulation {
                 cast: Vec::new(),
             });
         }
-        let record = self.next_record(end)?;
+        let is_played = self.journal.is_some();
+        let record = if is_played { self.next_noticed(end) } else { self.next_record(end) }?;
+        let is_unseen = record.notice == crate::sim::Notice::Heard;
         let (town, things) = (&self.town, record.args.iter().filter_map(|arg| arg.entity()));
         let is_about_a_body = matches!(
             record.what,
@@ -74,8 +81,18 @@ impl Simulation {
             (agent, town.performances(agent).into_iter().map(describe).collect())
         };
         Some(Beat {
-            happening: Happening::new(&record, &town.scenario),
-            agent: record.agent,
+            happening: if is_played {
+                self.as_noticed(&record, &self.telling)
+            } else {
+                self.word(&record)
+            },
+            speakers: self
+                .narrator()
+                .spoken(&record)
+                .into_iter()
+                .map(|own| own.1.filter(|_| !is_unseen))
+                .collect(),
+            agent: record.agent.filter(|_| !is_unseen),
             position: record
                 .agent
                 .into_iter()
@@ -94,7 +111,58 @@ impl Simulation {
     }
 
     pub(crate) fn noun(&self, thing: EntityId) -> String {
-        Narrator::new(&self.town.scenario).noun(thing)
+        self.narrator().noun(thing)
+    }
+
+    pub(crate) fn played(&self) -> Option<EntityId> {
+        self.town.player.as_ref().map(|own| own.agent)
+    }
+
+    /// Each language that the run is told in, with every letter that it may print.
+    pub(crate) fn letters(&self) -> Vec<(String, BTreeSet<char>)> {
+        let (model, scenario) = (&*self.town.model, &self.town.scenario);
+        let of_language = |tag: &String| {
+            let own = model
+                .languages
+                .iter()
+                .filter(|own| choose_language(tag, [&*own.tag].into_iter()).is_some());
+            let stock = own.clone().flat_map(|own| &own.lines).map(|own| &own.1);
+            let lines = model.wordings().chain(stock).flat_map(|own| &own.lines);
+            let lines =
+                lines.filter(|own| choose_language(tag, [&*own.language].into_iter()).is_some());
+            let mut texts: Vec<&str> = vec![self.project.title().unwrap_or_default()];
+            for piece in lines.flat_map(|own| &own.pieces) {
+                match piece {
+                    Piece::Text(text) => texts.push(text),
+                    Piece::Blank(_, Inflection::Select(arms)) => {
+                        texts.extend(arms.iter().map(|own| &*own.1))
+                    }
+                    Piece::Blank(..) => {}
+                }
+            }
+            let names = scenario
+                .roster
+                .stems()
+                .iter()
+                .flat_map(|own| &own.names)
+                .chain(model.kinds.iter().map(|own| &own.called));
+            let nouns = names
+                .filter_map(|own| own.get(tag))
+                .chain(own.flat_map(|own| &own.words).map(|own| &own.1));
+            let part = scenario.part.iter().flat_map(|own| {
+                own.objectives.iter().chain(&own.status).map(|own| &own.1).chain([&own.briefing])
+            });
+            let prose = part
+                .chain(scenario.cues.iter().map(|own| &own.says))
+                .filter_map(|own| own.get(tag));
+            texts.extend(nouns.map(|own| &*own.text).chain(prose.map(String::as_str)));
+            texts.extend(scenario.roster.stems().iter().map(|own| &*own.id));
+            (tag.clone(), texts.into_iter().flat_map(str::chars).collect())
+        };
+        std::iter::once(&self.telling.language)
+            .chain(&self.telling.gloss)
+            .map(of_language)
+            .collect()
     }
 
     /// The place of each of the map's plots.

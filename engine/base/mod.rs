@@ -1,8 +1,9 @@
-//! Spans, diagnostics, numbers, time, geometry and randomness. Uses no other layer.
+//! Spans, diagnostics, numbers, languages, time, geometry and randomness. Uses no other layer.
 
 mod codes;
 mod diagnostic;
 mod geometry;
+mod language;
 mod number;
 mod random;
 mod source;
@@ -12,12 +13,15 @@ mod time;
 pub use codes::{Allowances, Code};
 pub use diagnostic::{Diagnostic, Problem, Problems, Severity};
 pub use geometry::{Point, Rect};
+pub use language::{
+    ENGLISH, Translated, choose_language, is_language, plural_categories, plural_category,
+};
 pub use number::Number;
 pub use random::{Dice, stable_hash, stable_mix};
 pub use source::{FileId, Sources, Span, composed};
 pub use suggest::{closest, listed};
 pub use time::{DAY, HOUR, Hours, MINUTE, Millis, SECOND, Time, WEEKDAYS};
-pub use time::{describe_duration, duration_unit, parse_clock, parse_duration};
+pub use time::{describe_duration, duration_unit, measure_duration, parse_clock, parse_duration};
 
 /// Declares an index into one of a model's or a map's tables.
 macro_rules! index_type {

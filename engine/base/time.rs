@@ -131,6 +131,12 @@ pub fn parse_duration(text: &str) -> Option<Millis> {
 
 /// "45 seconds", "12 minutes" or "7.5 hours".
 pub fn describe_duration(span: Millis) -> String {
+    let (amount, unit) = measure_duration(span);
+    format!("{amount} {unit}{}", if amount == 1.0 { "" } else { "s" })
+}
+
+/// A rounded amount of the unit that suits it.
+pub fn measure_duration(span: Millis) -> (f64, &'static str) {
     let (unit, name) = match span.saturating_abs() {
         size if size < 2 * MINUTE && size != MINUTE => (SECOND, "second"),
         size if size < 2 * HOUR && size != HOUR => (MINUTE, "minute"),
@@ -138,8 +144,7 @@ pub fn describe_duration(span: Millis) -> String {
         _ => (DAY, "day"),
     };
     let tenths = (span as f64 / unit as f64 * 10.0).round() / 10.0;
-    let amount = if unit < HOUR { tenths.round() } else { tenths };
-    format!("{amount} {name}{}", if amount == 1.0 { "" } else { "s" })
+    (if unit < HOUR { tenths.round() } else { tenths }, name)
 }
 
 #[cfg(test)]

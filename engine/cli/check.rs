@@ -40,19 +40,6 @@ fn severity(own: &Diagnostic) -> &'static str {
     if own.severity() == Severity::Error { "error" } else { "warning" }
 }
 
-fn as_json(own: &Diagnostic) -> serde_json::Value {
-    let at = own.location();
-    serde_json::json!({
-        "severity": severity(own),
-        "code": own.code(),
-        "message": own.message(),
-        "hint": own.hint(),
-        "path": at.map(|own| own.0),
-        "line": at.map(|own| own.1),
-        "column": at.map(|own| own.2),
-    })
-}
-
 fn as_annotation(own: &Diagnostic) -> String {
     let data = |text: &str| {
         text.replace('%', "%25")
@@ -112,7 +99,9 @@ pub fn run(options: &Options) -> Result<(), Stop> {
             output::report(&diagnostics);
             writeln!(out, "{summary}")
         }
-        Format::Json => diagnostics.iter().try_for_each(|own| writeln!(out, "{}", as_json(own))),
+        Format::Json => diagnostics
+            .iter()
+            .try_for_each(|own| writeln!(out, "{}", crate::serve::json::diagnostic(own))),
         Format::Github => {
             diagnostics.iter().try_for_each(|own| writeln!(out, "{}", as_annotation(own)))
         }

@@ -123,9 +123,9 @@ fn tell(
 fn as_json(comparison: &Comparison, reasons: &[Option<Explanation>; 2]) -> serde_json::Value {
     let side = |side: usize| {
         json!({
-            "decision": comparison.parting.as_ref().and_then(|own| own[side].as_ref()).map(super::run::as_json),
-            "why": reasons[side].as_ref().map(super::why::as_json),
-            "only": comparison.only[side].iter().map(super::run::as_json).collect::<Vec<_>>(),
+            "decision": comparison.parting.as_ref().and_then(|own| own[side].as_ref()).map(crate::serve::json::happening),
+            "why": reasons[side].as_ref().map(crate::serve::json::explanation),
+            "only": comparison.only[side].iter().map(crate::serve::json::happening).collect::<Vec<_>>(),
         })
     };
     json!({ "before": side(0), "after": side(1), "shifted": comparison.shifted })

@@ -22,6 +22,9 @@ pub struct Options {
     /// List only the storylines in which this goal, action or mishap is a step; may be repeated
     #[arg(long = "with", value_name = "NAME")]
     wanted: Vec<String>,
+    /// Play each run in one of the scene's styles
+    #[arg(long, value_name = "NAME")]
+    style: Option<String>,
     /// Print one JSON object
     #[arg(long)]
     json: bool,
@@ -34,11 +37,19 @@ pub fn run(options: &Options) -> Result<(), Stop> {
         .iter()
         .try_for_each(|name| project.check_key_name(name))
         .map_err(output::wrong_usage)?;
+    let style = options
+        .style
+        .as_ref()
+        .map(|own| project.style(own))
+        .transpose()
+        .map_err(output::wrong_usage)?;
     let seeds = first..first.saturating_add(options.seeds);
     let runs = seeds.end - first;
     let progress = output::progress_bar(runs, true);
     let found =
-        project.explore(seeds, options.duration.unwrap_or(project.duration()), || progress.inc(1));
+        project.explore_as(style, seeds, options.duration.unwrap_or(project.duration()), || {
+            progress.inc(1)
+        });
     progress.finish_and_clear();
 
     let has_all = |own: &&Storyline| {
@@ -66,9 +77,10 @@ pub fn run(options: &Options) -> Result<(), Stop> {
         format!(", {} of them listed", listed.len())
     };
     output::note(&format!(
-        "{} in {}{shown}. To replay one: folkways run {} --seed N",
+        "{} in {}{shown}. To replay one: folkways {} {} --seed N",
         counted(found.storylines.len() as u64, "storyline"),
         counted(runs, "run"),
+        options.style.as_ref().map_or("run".to_owned(), |own| format!("play --style {own}")),
         options.scene.scene.display()
     ));
     if found.diagnostics.is_empty() { Ok(()) } else { Err(Stop::Failed) }

@@ -2,9 +2,7 @@
 
 use std::fmt::Write;
 
-use serde_json::{Value, json};
-
-use crate::api::{Belief, Entry, PlannedStep};
+use crate::api::{Belief, Entry};
 
 fn call(name: &str, args: &[String]) -> String {
     format!("{name}({})", args.join(", "))
@@ -47,25 +45,6 @@ pub fn queue_as_text(queue: &[Entry]) -> String {
     text
 }
 
-pub fn queue_as_json(queue: &[Entry]) -> Value {
-    let step = |own: &PlannedStep| json!({ "name": own.name, "args": own.args });
-    let entry = |own: &Entry| {
-        json!({
-            "name": own.name,
-            "args": own.args,
-            "asker": own.asker,
-            "reflex": own.is_reflex,
-            "state": own.state.as_str(),
-            "retries": own.retries.map(|time| time.millis()),
-            "priority": own.priority,
-            "events": own.events,
-            "actions": own.actions.iter().map(step).collect::<Value>(),
-            "motions": own.motions.iter().map(|own| json!({ "name": own.name, "parts": own.parts })).collect::<Value>(),
-        })
-    };
-    queue.iter().map(entry).collect()
-}
-
 pub fn beliefs_as_text(beliefs: &[Belief]) -> String {
     let line = |own: &Belief| {
         format!(
@@ -81,15 +60,4 @@ pub fn beliefs_as_text(beliefs: &[Belief]) -> String {
     } else {
         beliefs.iter().map(line).collect()
     }
-}
-
-pub fn beliefs_as_json(beliefs: &[Belief]) -> Value {
-    let belief = |own: &Belief| {
-        let (source, teller) = match &own.source {
-            crate::api::Source::Told(teller) => ("told".to_owned(), Some(teller)),
-            other => (other.to_string(), None),
-        };
-        json!({ "fact": own.fact, "observed": own.observed.millis(), "source": source, "teller": teller, "true": own.is_true })
-    };
-    beliefs.iter().map(belief).collect()
 }

@@ -1,5 +1,6 @@
 //! The `folkways` command. Results go to stdout; diagnostics and progress go to stderr.
 
+mod asking;
 mod check;
 mod compare;
 mod explore;
@@ -7,6 +8,7 @@ mod mind;
 mod opening;
 mod output;
 mod plan;
+mod play;
 mod run;
 mod story;
 mod test;
@@ -54,8 +56,12 @@ enum Command {
     Why(why::Options),
     /// Run many seeds, and list the storylines that they tell
     Explore(explore::Options),
+    /// Play one resident, and see afterwards which customs you kept
+    Play(play::Options),
     /// Watch a scene in a window
     View(view::Options),
+    /// Run a town for another program, by JSON-RPC over stdin and stdout
+    Serve,
     /// Serve an editor over stdin and stdout, by the Language Server Protocol
     Lsp {
         /// It makes no difference; some editors pass it
@@ -129,6 +135,10 @@ pub fn main() -> ExitCode {
         Command::Plan(options) => plan::run(&options),
         Command::Why(options) => why::run(&options),
         Command::Explore(options) => explore::run(&options),
+        Command::Play(options) => play::run(&options),
+        Command::Serve => {
+            crate::serve::serve(std::io::stdin().lock(), std::io::stdout().lock()).map_err(Stop::Io)
+        }
         Command::View(options) => view::run(&options),
     };
     outcome.map_or_else(Stop::exit_code, |()| ExitCode::SUCCESS)

@@ -18,6 +18,34 @@ pub struct Opening {
     resume: Option<PathBuf>,
 }
 
+#[derive(Clone, clap::Args)]
+pub struct Languages {
+    /// Tell it in this language, such as ko or es [default: the scene's first]
+    #[arg(long, value_name = "CODE")]
+    language: Option<String>,
+    /// Give each line in this language too [default, if the flag has no value: en]
+    #[arg(long, value_name = "CODE", num_args = 0..=1, default_missing_value = "en")]
+    gloss: Option<String>,
+}
+
+impl Languages {
+    pub fn apply(&self, simulation: &mut Simulation) -> Result<(), Stop> {
+        simulation
+            .override_language(self.language.as_deref(), self.gloss.as_deref())
+            .map_err(output::wrong_usage)?;
+        let listed = simulation.project().languages();
+        for tag in self.language.iter().chain(&self.gloss) {
+            if crate::base::choose_language(tag, listed.iter().copied()).is_none() {
+                output::note(&format!(
+                    "warning: the scene's `languages` do not include `{tag}`, so some lines may be in {}",
+                    listed[0]
+                ));
+            }
+        }
+        Ok(())
+    }
+}
+
 pub fn report_losses(changes: &Changes) {
     changes.lost.iter().for_each(|own| {
         output::note(&format!("warning: not carried over: {}", own.escape_debug()))

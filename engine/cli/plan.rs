@@ -72,12 +72,15 @@ fn describe_mind(
 ) -> Result<String, Diagnostic> {
     Ok(match (options.queue, options.json) {
         (true, true) => {
-            format!("{}\n", json!({ "queue": mind::queue_as_json(&simulation.queue(agent)?) }))
+            format!(
+                "{}\n",
+                json!({ "queue": crate::serve::json::queue(&simulation.queue(agent)?) })
+            )
         }
         (true, false) => mind::queue_as_text(&simulation.queue(agent)?),
         (false, true) => format!(
             "{}\n",
-            json!({ "beliefs": mind::beliefs_as_json(&simulation.beliefs(agent)?) })
+            json!({ "beliefs": crate::serve::json::beliefs(&simulation.beliefs(agent)?) })
         ),
         (false, false) => mind::beliefs_as_text(&simulation.beliefs(agent)?),
     })

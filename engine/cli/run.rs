@@ -4,20 +4,21 @@ use std::io::{self, BufWriter, IsTerminal, Write};
 use std::path::PathBuf;
 use std::time::Duration;
 
-use serde_json::json;
-
 use super::opening::{self, Opening};
 use super::output::{self, Stop, counted};
 use super::story::Story;
 use super::watch::Watch;
-use crate::api::{Counts, Happening, HappeningKind};
+use crate::api::{Counts, HappeningKind};
 use crate::project::{Destination, save_destination};
 use crate::report::{self, Survey};
+use crate::serve::json;
 
 #[derive(clap::Args)]
 pub struct Options {
     #[command(flatten)]
     opening: Opening,
+    #[command(flatten)]
+    languages: opening::Languages,
     /// How long to run, such as 90m, 2h or 1d [default: the scene's own]
     #[arg(long = "for", value_name = "DURATION", value_parser = super::duration)]
     duration: Option<Duration>,
@@ -62,6 +63,7 @@ pub struct Options {
 
 pub fn run(options: &Options) -> Result<(), Stop> {
     let mut simulation = options.opening.open()?;
+    options.languages.apply(&mut simulation)?;
     let follow = super::agent(&simulation, options.follow.as_deref())?;
     let (start, mut end, seed) =
         (simulation.now(), opening::end(&simulation, options.duration), simulation.seed());
@@ -118,7 +120,7 @@ pub fn run(options: &Options) -> Result<(), Stop> {
             None if options.quiet => simulation.skip_to(stop),
             None => {}
         }
-        for happening in simulation.run_until(stop) {
+        while let Some(happening) = { simulation.run_until(stop).next() } {
             survey.iter_mut().for_each(|survey| survey.note(&happening));
             let is_offender = happening.kind == HappeningKind::Offended && happening.to == follow;
             match options.json {
@@ -127,11 +129,11 @@ pub fn run(options: &Options) -> Result<(), Stop> {
                         && happening.agent != follow
                         && !is_offender
                         && happening.kind != HappeningKind::Reload) => {}
-                true => writeln!(out, "{}", as_json(&happening))?,
-                false => story.tell(&happening, &mut out)?,
+                true => writeln!(out, "{}", json::happening(&happening))?,
+                false => story.tell(&simulation, &happening, &mut out)?,
             }
         }
-        story.pause(&mut out)?;
+        story.pause(&simulation, &mut out)?;
         out.flush()?;
         let diagnostics = simulation.take_diagnostics();
         failed |= !diagnostics.is_empty();
@@ -158,22 +160,6 @@ pub fn run(options: &Options) -> Result<(), Stop> {
     }
     output::note(&summary(simulation.counts(), seed));
     if failed { Err(Stop::Failed) } else { Ok(()) }
-}
-
-pub fn as_json(happening: &Happening) -> serde_json::Value {
-    json!({
-        "id": happening.id,
-        "time": happening.time.millis(),
-        "type": happening.kind.as_str(),
-        "name": happening.name,
-        "agent": happening.agent,
-        "to": happening.to,
-        "args": happening.args,
-        "parts": happening.parts,
-        "place": happening.place,
-        "causes": happening.causes,
-        "text": happening.text,
-    })
 }
 
 fn summary(counts: Counts, seed: u64) -> String {

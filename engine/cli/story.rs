@@ -2,8 +2,10 @@
 
 use std::io::{self, Write};
 
-use crate::api::{Happening, HappeningKind};
-use crate::narrate::capitalised;
+use crate::api::{Happening, HappeningKind, Simulation, Speech};
+
+/// As wide as a time and the space after it.
+const MARGIN: &str = "       ";
 
 #[derive(Default)]
 pub struct Story {
@@ -12,9 +14,29 @@ pub struct Story {
     offence: Option<(Happening, u64)>,
 }
 
+/// Each line of a sentence and of what is spoken with it, glosses below.
+pub fn lines(text: Option<&str>, gloss: Option<&str>, speech: &[Speech]) -> Vec<String> {
+    let glossed = |text: String, gloss: Option<&str>| {
+        std::iter::once(text).chain(gloss.map(|own| format!("  ({own})")))
+    };
+    let spoken = speech.iter().flat_map(|own| {
+        let name = own.name.as_ref().map(|own| format!("{own}: ")).unwrap_or_default();
+        glossed(format!("{name}“{}”", own.text), own.gloss.as_deref())
+    });
+    text.into_iter().flat_map(|own| glossed(own.to_owned(), gloss)).chain(spoken).collect()
+}
+
 impl Story {
-    pub fn tell(&mut self, happening: &Happening, out: &mut impl Write) -> io::Result<()> {
-        let Some(text) = &happening.text else { return Ok(()) };
+    pub fn tell(
+        &mut self,
+        run: &Simulation,
+        happening: &Happening,
+        out: &mut impl Write,
+    ) -> io::Result<()> {
+        let lines = lines(happening.text.as_deref(), happening.gloss.as_deref(), &happening.speech);
+        if lines.is_empty() {
+            return Ok(());
+        }
         let is_offence = happening.kind == HappeningKind::Offended;
         if let Some((_, more)) =
             self.offence.as_mut().filter(|own| is_offence && own.0.causes == happening.causes)
@@ -22,7 +44,7 @@ impl Story {
             *more += 1;
             return Ok(());
         }
-        self.pause(out)?;
+        self.pause(run, out)?;
         self.offence = is_offence.then(|| (happening.clone(), 0));
         let day = Some(happening.time.millis() / crate::base::DAY);
         if day != self.day {
@@ -30,19 +52,18 @@ impl Story {
                 out,
                 "{}{}",
                 if self.day.is_some() { "\n" } else { "" },
-                capitalised(happening.time.weekday())
+                run.weekday(happening.time)
             )?;
             self.day = day;
         }
-        writeln!(out, "{}  {text}", happening.time)
+        writeln!(out, "{}  {}", happening.time, lines.join(&format!("\n{MARGIN}")))
     }
 
     /// Says whatever has been held back.
-    pub fn pause(&mut self, out: &mut impl Write) -> io::Result<()> {
+    pub fn pause(&mut self, run: &Simulation, out: &mut impl Write) -> io::Result<()> {
         match self.offence.take() {
-            Some((first, 1)) => writeln!(out, "{}  (One more takes offence.)", first.time),
-            Some((first, more @ 2..)) => {
-                writeln!(out, "{}  ({more} more take offence.)", first.time)
+            Some((first, more @ 1..)) => {
+                writeln!(out, "{}  ({})", first.time, run.more_offended(more))
             }
             _ => Ok(()),
         }

@@ -162,10 +162,9 @@ pub fn run(options: &Options) -> Result<(), Stop> {
     for (file, sources, trial, loaded) in trials {
         if let Some(seed) = options.seed {
             let mut story = Story::default();
-            replay_trial(trial, loaded, seed)
-                .iter()
-                .try_for_each(|own| story.tell(own, &mut out))?;
-            story.pause(&mut out)?;
+            let (run, chronicle) = replay_trial(trial, loaded, seed);
+            chronicle.iter().try_for_each(|own| story.tell(&run, own, &mut out))?;
+            story.pause(&run, &mut out)?;
         }
         let outcome = run_trial(trial, loaded, sources, options.seed, coverage.as_mut());
         let (title, details) =

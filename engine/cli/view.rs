@@ -10,6 +10,13 @@ use super::output::{self, Stop};
 pub struct Options {
     #[command(flatten)]
     opening: Opening,
+    #[command(flatten)]
+    languages: super::opening::Languages,
+    /// Play a resident [default: the scene's player, or else its first]
+    #[arg(long, value_name = "AGENT", num_args = 0..=1, conflicts_with_all = ["follow", "inspect", "layer", "bare", "frames"])]
+    play: Option<Option<String>>,
+    #[command(flatten)]
+    keepsakes: super::play::Keepsakes,
     /// Start at this moment, such as 18:00, 18:00:30 or "tuesday 09:00"
     #[arg(long, value_name = "TIME")]
     at: Option<String>,
@@ -84,9 +91,10 @@ pub fn run(options: &Options) -> Result<(), Stop> {
 pub fn run(options: &Options) -> Result<(), Stop> {
     use std::io::Write;
 
-    use crate::view::{Capture, Listener, Show};
+    use crate::view::{Capture, Keeper, Listener, Show};
 
-    let simulation = options.opening.open()?;
+    let mut simulation = options.opening.open()?;
+    options.languages.apply(&mut simulation)?;
     let agent = |name: &Option<String>| {
         name.as_deref()
             .map(|name| simulation.agent(Some(name)))
@@ -103,9 +111,30 @@ pub fn run(options: &Options) -> Result<(), Stop> {
         )));
     }
     let print = || -> Listener {
-        Box::new(|happening| _ = writeln!(std::io::stdout(), "{}", super::run::as_json(happening)))
+        Box::new(|happening| {
+            _ = writeln!(std::io::stdout(), "{}", crate::serve::json::happening(happening))
+        })
     };
+    let (keepsakes, is_json) = (options.keepsakes.clone(), options.json);
+    let is_played = options.play.is_some() || simulation.player().is_some();
+    if !is_played && (keepsakes.save.is_some() || keepsakes.phrases.is_some()) {
+        return Err(output::misuse("`--save` and `--phrases` go with `--play`"));
+    }
+    if simulation.player().is_some() && (options.at.is_some() || options.frames.is_some()) {
+        return Err(output::misuse(
+            "this save is of a play, which goes on only as you choose; leave out `--at` and `--frames`",
+        ));
+    }
+    keepsakes.check()?;
+    let keeper: Keeper = Box::new(move |run, is_last| match (is_last, is_json) {
+        (false, _) => keepsakes.keep_play(run),
+        (_, true) => keepsakes.conclude(run, &mut std::io::sink()).is_ok(),
+        _ => keepsakes.conclude(run, &mut std::io::stdout()).is_ok(),
+    });
+    let player = is_played
+        .then(|| super::play::player(&simulation, options.play.clone().flatten().as_deref()));
     let show = Show {
+        play: player.transpose()?.map(|own| (own, keeper)),
         title: options.opening.title(&simulation),
         at: super::opening::moment(&simulation, options.at.as_deref())?,
         duration: options.duration,

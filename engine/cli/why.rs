@@ -2,11 +2,9 @@
 
 use std::io::{self, Write};
 
-use serde_json::json;
-
 use super::opening::{self, Opening};
 use super::output::{self, Stop};
-use crate::api::Explanation;
+use crate::serve::json;
 
 #[derive(clap::Args)]
 pub struct Options {
@@ -50,21 +48,8 @@ pub fn run(options: &Options) -> Result<(), Stop> {
     };
     let explanation = explanation.map_err(output::wrong_usage)?;
     match options.json {
-        true => writeln!(io::stdout(), "{}", as_json(&explanation))?,
+        true => writeln!(io::stdout(), "{}", json::explanation(&explanation))?,
         false => write!(io::stdout(), "{explanation}")?,
     }
     Ok(())
-}
-
-pub fn as_json(explanation: &Explanation) -> serde_json::Value {
-    let reasons = explanation.reasons.iter().map(|own| {
-        let time = own.time.map(|own| own.millis());
-        json!({ "depth": own.depth, "topic": own.topic, "time": time, "text": own.text, "position": own.position })
-    });
-    json!({
-        "time": explanation.time.millis(),
-        "agent": explanation.agent,
-        "summary": explanation.summary,
-        "reasons": reasons.collect::<Vec<_>>(),
-    })
 }

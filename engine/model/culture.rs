@@ -1,14 +1,14 @@
 //! Layers, dimensions, groups, norms and occasions.
 
 use super::*;
-use crate::base::{Millis, Number, Span};
+use crate::base::{Millis, Number, Span, Translated};
 use crate::syntax::tree::Name;
 
 /// A label and a definition, each in any number of languages.
 #[derive(Clone, Debug, Default)]
 pub struct Gloss {
-    pub called: Says,
-    pub means: Says,
+    pub called: Translated,
+    pub means: Translated,
 }
 
 /// A thing's own tag is an attribute that every thing has. What it inherits is worked out.

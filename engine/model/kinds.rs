@@ -2,8 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{ActionId, AffordanceId, AttributeId, BodyId, Expr, KindId, Says, Spread, Type, Value};
-use crate::base::{Hours, Millis, Number, Span};
+use super::{ActionId, AffordanceId, AttributeId, BodyId, Expr, KindId, Noun, Spread, Type, Value};
+use crate::base::{Hours, Millis, Number, Span, Translated};
 
 #[derive(Clone, Debug, Default)]
 pub struct Kind {
@@ -30,7 +30,7 @@ pub struct Kind {
     /// The same for a belief about what such a thing holds.
     pub forgets_contents: Option<Millis>,
     pub crossed_by: Option<ActionId>,
-    pub called: Says,
+    pub called: Translated<Noun>,
     pub shapes: Vec<super::Shape>,
 }
 

@@ -6,10 +6,12 @@ mod compile;
 mod culture;
 mod expr;
 mod kinds;
+mod language;
 mod motion;
 mod names;
 mod rules;
 mod value;
+mod words;
 
 pub use action::*;
 pub use body::{Body, Parts, Usage};
@@ -19,11 +21,14 @@ pub use compile::{
 pub use culture::*;
 pub use expr::{Binder, Expr, Gather, MAX_SLOTS, Op, Slot, Slots};
 pub use kinds::{Attribute, Kind, KindRange, Offer, Start};
+pub use language::*;
 pub use motion::*;
 pub use names::Names;
 pub use rules::*;
 pub use value::{EntityId, Type, Value, Values};
+pub use words::*;
 
+pub use crate::syntax::testing::Verb;
 pub use crate::syntax::tree::{Axis, Comparison, Form, Moment, Operator, Timing};
 
 use crate::base::index_type;
@@ -102,6 +107,7 @@ pub struct Model {
     pub norms: Vec<Norm>,
     pub joints: Vec<JointName>,
     pub motions: Vec<Motion>,
+    pub languages: Vec<Language>,
     pub names: Names,
     /// By declaration, such as `action buy`: a number that changes whenever its meaning does.
     pub gists: std::collections::BTreeMap<String, u64>,

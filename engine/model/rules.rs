@@ -1,7 +1,7 @@
 //! Relations, definitions, needs, effects, events and goals.
 
 use super::{ActionId, AffordanceId, AttributeId, Binder, DefinitionId, EventId, Expr, KindId};
-use super::{Op, RelationId, Type, Upon};
+use super::{Op, RelationId, Says, Type, Upon};
 use crate::base::{Millis, Span};
 
 #[derive(Clone, Debug)]
@@ -206,24 +206,4 @@ impl Goal {
     pub fn given(&self) -> &[Parameter] {
         &self.variables[..self.signature.parameters.len() + usize::from(self.seeks.is_some())]
     }
-}
-
-/// Words for one thing, in any number of languages and variants.
-#[derive(Clone, Debug, Default)]
-pub struct Says {
-    /// Shared by all lines, so that a happening keeps their values once.
-    pub blanks: Vec<Expr>,
-    pub lines: Vec<Line>,
-}
-
-#[derive(Clone, Debug)]
-pub struct Line {
-    pub language: String,
-    pub pieces: Vec<Piece>,
-}
-
-#[derive(Clone, Debug)]
-pub enum Piece {
-    Text(String),
-    Blank(usize),
 }

@@ -1,8 +1,8 @@
 //! What a story calls things and amounts.
 
 use super::{Narrator, capitalised};
-use crate::base::{Number, Time, describe_duration};
-use crate::model::{EntityId, KindId, Type, Value, article};
+use crate::base::{Number, Time, measure_duration};
+use crate::model::{EntityId, Features, Language, Noun, Type, Value, article};
 
 /// `PoliceOfficer` and `police_officer` both give "police officer".
 pub fn spaced(name: &str) -> String {
@@ -27,31 +27,88 @@ impl Narrator<'_> {
     }
 
     pub fn noun(&self, thing: EntityId) -> String {
-        let has_own_name = self.model.is_agent(thing) || self.model.is_place(thing);
-        match self.scenario.roster.entry(thing) {
-            Some((stem, number)) if !stem.names.is_empty() => {
-                let (index, count) = (number.saturating_sub(1) as usize, stem.names.len());
-                match (&stem.names[index % count], index / count) {
-                    (name, round) if round == 0 || !has_own_name => name.clone(),
-                    (name, round) => format!("{name} {}", round + 1),
-                }
-            }
-            Some((stem, 0)) if self.model.is_agent(thing) => {
+        self.name(thing).text
+    }
+
+    pub(super) fn noun_in(&self, thing: EntityId, form: &str) -> String {
+        let noun = self.name(thing);
+        self.grammar().map_or(noun.text.clone(), |own| own.inflect(&noun, form))
+    }
+
+    fn grammar(&self) -> Option<&Language> {
+        self.model.in_language(self.language, |own| Some(own).filter(|own| !own.forms.is_empty()))
+    }
+
+    pub(super) fn features(&self, thing: EntityId) -> Features {
+        let noun = self.name(thing);
+        let own = self.grammar().map_or(noun.features, |own| own.features(&noun));
+        // A person's gender need be written in only one language.
+        let names = self.scenario.roster.name(thing).filter(|_| self.model.is_agent(thing));
+        let shared = names.and_then(|own| own.0.0.iter().find_map(|own| own.1.features.gender));
+        Features { gender: own.gender.or(shared), ..own }
+    }
+
+    fn name(&self, thing: EntityId) -> Noun {
+        let (roster, is_agent) = (&self.scenario.roster, self.model.is_agent(thing));
+        let (entry, given) = (roster.entry(thing), roster.name(thing));
+        let is_numbered = is_agent || self.model.is_place(thing);
+        let numbered = |noun: Noun, number: u32| match number {
+            1.. if is_numbered => Noun { text: format!("{} {number}", noun.text), ..noun },
+            _ => noun,
+        };
+        let as_given = |(noun, round): (&Noun, u32)| {
+            numbered(noun.clone(), if round == 0 { 0 } else { round + 1 })
+        };
+        if let Some(noun) = given.and_then(|own| Some((own.0.exactly(self.language)?, own.1))) {
+            return as_given(noun);
+        }
+        if let Some(noun) = self.word("outdoors").filter(|_| thing == self.scenario.outdoors) {
+            return noun.clone();
+        }
+        // A name in the scene serves as an English one. Other languages go by the thing's kind.
+        let called =
+            &self.model[entry.and_then(|own| own.0.likeness).unwrap_or(thing.kind())].called;
+        let is_someone = is_agent && entry.is_some_and(|own| own.1 == 0 || given.is_some());
+        if let Some((noun, (_, number))) = called.exactly(self.language).zip(entry)
+            && !self.is_english()
+            && !is_someone
+            && (is_numbered || entry.is_some_and(|own| own.1 == 0))
+        {
+            let text = self.grammar().map_or(noun.text.clone(), |own| own.inflect(noun, "the"));
+            return numbered(Noun { text, ..noun.clone() }, number);
+        }
+        if let Some(noun) = given.and_then(|own| Some((own.0.get(self.language)?, own.1))) {
+            return as_given(noun);
+        }
+        Noun::from(match entry {
+            Some((stem, 0)) if is_agent => {
                 stem.id.split('_').map(capitalised).collect::<Vec<_>>().join(" ")
             }
             Some((stem, 0)) => format!("the {}", stem.id.replace('_', " ")),
-            Some((stem, number)) if has_own_name => {
+            Some((stem, number)) if is_numbered => {
                 format!("{} {number}", capitalised(&stem.id.replace('_', " ")))
             }
-            _ => self.any_of(thing.kind()),
-        }
+            _ if let Some(noun) = called.get(self.language) => return noun.clone(),
+            _ => {
+                let name = spaced(&self.model[thing.kind()].name);
+                format!("{} {name}", article(&name))
+            }
+        })
     }
 
-    fn any_of(&self, kind: KindId) -> String {
-        self.fill(&self.model[kind].called, &[], 0).unwrap_or_else(|| {
-            let name = spaced(&self.model[kind].name);
-            format!("{} {name}", article(&name))
-        })
+    fn word(&self, word: &str) -> Option<&Noun> {
+        self.model
+            .in_language(self.language, |own| own.words.iter().rfind(|own| own.0 == word))
+            .map(|own| &own.1)
+    }
+
+    /// A weekday, or another value of a choice.
+    pub fn translated(&self, word: &str) -> String {
+        self.word(word).map_or(word, |own| &own.text).to_owned()
+    }
+
+    fn measure(&self, amount: f64, unit: &str) -> String {
+        self.stock(unit, &[Number::from_f64(amount).unwrap_or_default().into()])
     }
 
     /// `name` says how things are written.
@@ -63,17 +120,23 @@ impl Narrator<'_> {
     ) -> String {
         let number = Number(value.0);
         match ty {
-            Type::Truth => if value == Value::YES { "yes" } else { "no" }.to_owned(),
-            _ if value == Value::NOTHING => "nothing".to_owned(),
+            Type::Truth => self.translated(if value == Value::YES { "yes" } else { "no" }),
+            _ if value == Value::NOTHING => self.translated("nothing"),
             Type::Thing(_) | Type::Nothing => {
                 value.entity().map(|thing| name(self, thing)).unwrap_or_default()
             }
             Type::Choice(_) | Type::Word(_) => {
-                value.word().map(|word| self.model[word].clone()).unwrap_or_default()
+                value.word().map(|word| self.translated(&self.model[word])).unwrap_or_default()
             }
-            Type::Number => number.rounded().to_string(),
-            Type::Duration => describe_duration(number.thousandths()),
-            Type::Distance => format!("{} metres", number.to_f64().round()),
+            Type::Number => {
+                let sign = self.model.in_language(self.language, |own| own.decimal_sign.as_deref());
+                number.rounded().to_string().replace('.', sign.unwrap_or("."))
+            }
+            Type::Duration => {
+                let (amount, unit) = measure_duration(number.thousandths());
+                self.measure(amount, &format!("{unit}s"))
+            }
+            Type::Distance => self.measure(number.to_f64().round(), "metres"),
             Type::Clock => Time(number.thousandths()).to_string(),
         }
     }

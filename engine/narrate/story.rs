@@ -1,147 +1,152 @@
 //! One sentence for each happening worth telling.
 
 use super::nouns::spaced;
-use super::{LANGUAGE, Narrator, capitalised};
-use crate::base::Dice;
-use crate::model::{Piece, Says, SceneChange, Value};
+use super::{Filler, Narrator, capitalised};
+use crate::model::{EntityId, SceneChange, Value, Voice};
 use crate::sim::{Reason, Record, What, Why};
 
 fn explained(sentence: String, reason: Option<String>) -> String {
     reason
-        .filter(|_| !sentence.is_empty())
+        .filter(|own| !sentence.is_empty() && !own.is_empty())
         .map_or(sentence.clone(), |reason| format!("{}: {reason}.", sentence.trim_end_matches('.')))
 }
 
+pub fn finished(sentence: &str) -> String {
+    capitalised(sentence).replace(char::is_control, " ")
+}
+
 impl Narrator<'_> {
+    /// It is the same in every language, so that a line's gloss is the variant in the same position.
+    fn variant(&self, record: &Record) -> u64 {
+        record.time.0 as u64
+            ^ record.agent.map_or(0, |agent| self.scenario.roster.key(self.model, agent))
+    }
+
+    pub fn spoken(&self, record: &Record) -> Vec<(Voice, Option<EntityId>, String)> {
+        let says = record.what.says(self.model);
+        says.map(|own| self.speech(own, &record.blanks, self.variant(record), record.agent))
+            .unwrap_or_default()
+    }
+
     /// `None` for a happening that the story passes over.
     pub fn sentence(&self, record: &Record) -> Option<String> {
-        let who = || record.agent.map(|agent| self.noun(agent)).unwrap_or_default();
-        let performer = || record.args[0].entity().map(|own| self.noun(own)).unwrap_or_default();
-        let to = || record.to.map(|other| self.noun(other)).unwrap_or_default();
-        let key = record.time.0 as u64
-            ^ record.agent.map_or(0, |agent| self.scenario.roster.key(self.model, agent));
-        let said =
-            record.what.says(self.model).and_then(|says| self.fill(says, &record.blanks, key));
+        let says = record.what.says(self.model);
+        let said = says.and_then(|says| self.fill(says, &record.blanks, self.variant(record)));
         let signature = record.what.signature(self.model);
         let rule = || signature.map(|signature| spaced(&signature.name)).unwrap_or_default();
+        let performer = record.args.first().and_then(|own| own.entity());
+        let of_rule =
+            |line, who: Option<EntityId>| self.stock(line, &[who.into(), Filler::Words(rule())]);
+        let of_two =
+            |line, other: Option<EntityId>| self.stock(line, &[record.agent.into(), other.into()]);
+        let noun = |thing: Option<EntityId>| thing.map(|own| self.noun(own)).unwrap_or_default();
         let sentence = match &record.what {
-            What::Goal(_) | What::Achieved(_) | What::Done(_) | What::Asked(_) => said?,
-            What::Event(_) | What::Resumed(_) | What::Dropped(_) | What::Agreed(_) => return None,
+            What::Goal(_) | What::Achieved(_) | What::Done(_) | What::Asked(_) | What::Over(_) => {
+                said?
+            }
+            What::Event(_)
+            | What::Resumed(_)
+            | What::Dropped(_)
+            | What::Agreed(_)
+            | What::Kept(_)
+            | What::Chose(_) => return None,
             What::Told(_, _, false) | What::Setback(_, Why::Unlucky | Why::Withdrawn) => {
                 return None;
             }
             What::Told(fact, value, true) => {
-                format!("{} tells {} that `{}`.", who(), to(), self.fact(fact, *value))
+                format!(
+                    "{} tells {} that `{}`.",
+                    noun(record.agent),
+                    noun(record.to),
+                    self.fact(fact, *value)
+                )
             }
-            What::Action(_) => said.or_else(|| {
-                Some(format!("{}: {}{}.", performer(), rule(), self.objects(&record.args[1..])))
-            })?,
-            What::Over(_) => said?,
+            // What is spoken says enough.
+            What::Action(_) | What::Mishap(_) | What::Occasion(_) if says.is_some() => said?,
+            What::Action(_) => self.outline(record),
+            What::Mishap(_) | What::Occasion(_) => {
+                format!("{}{}.", rule(), self.objects(&record.args))
+            }
             What::Switched(layer, is_on) => format!(
                 "(The layer `{}` is switched {}.)",
                 self.model[*layer].name,
                 if *is_on { "on" } else { "off" }
             ),
-            What::Breach(_) => {
-                said.unwrap_or_else(|| format!("{} breaks the norm \"{}\".", who(), rule()))
-            }
-            What::Offended(_) => {
-                said.unwrap_or_else(|| format!("{} takes offence at {}.", who(), to()))
-            }
-            What::Mishap(_) | What::Occasion(_) => {
-                said.unwrap_or_else(|| format!("{}{}.", rule(), self.objects(&record.args)))
-            }
+            What::Breach(_) => said.unwrap_or_else(|| of_rule("breach", record.agent)),
+            What::Offended(_) => said.unwrap_or_else(|| of_two("offended", record.to)),
             What::Interrupted(action) => said.or_else(|| match &self.model[*action] {
-                action if action.resumes => Some(format!("{} breaks off for now.", who())),
+                action if action.resumes => Some(of_two("paused", None)),
                 // It is only news if something was to come of it.
                 action if action.effects.is_empty() || action.travel.is_some() => None,
-                _ => Some(format!("{} breaks off.", who())),
+                _ => Some(of_two("interrupted", None)),
             })?,
-            What::Continued(_) => {
-                said.unwrap_or_else(|| format!("{} goes on to {}.", who(), rule()))
-            }
-            What::Refused(_, reason) => {
-                let refusal = said.unwrap_or_else(|| format!("{} turns {} down.", who(), to()));
-                explained(refusal, reason.as_ref().map(|reason| self.because(reason)))
-            }
-            What::Setback(_, Why::Lost(quarry)) => {
-                said.unwrap_or_else(|| format!("{} loses sight of {}.", who(), self.noun(*quarry)))
-            }
-            What::Setback(_, Why::Outrun(quarry)) => said.unwrap_or_else(|| {
-                format!("{} cannot catch up with {}.", who(), self.noun(*quarry))
-            }),
-            What::Setback(_, Why::Unanswered(other)) => said.unwrap_or_else(|| {
-                format!("{} gives up waiting for {}.", who(), self.noun(*other))
-            }),
-            What::Setback(_, why) => explained(
-                said.unwrap_or_else(|| format!("{} cannot {} after all.", performer(), rule())),
-                self.why(why),
+            What::Continued(_) => said.unwrap_or_else(|| of_rule("resumed", record.agent)),
+            What::Refused(_, reason) => explained(
+                said.unwrap_or_else(|| of_two("refused", record.to)),
+                reason.as_ref().and_then(|reason| self.because(reason)),
             ),
-            What::Stuck(_, reason) => {
-                let stuck = said.unwrap_or_else(|| format!("{} sees no way to {}.", who(), rule()));
-                explained(stuck, reason.as_ref().map(|reason| self.because(reason)))
+            What::Setback(_, Why::Lost(other)) => {
+                said.unwrap_or_else(|| of_two("lost", Some(*other)))
             }
+            What::Setback(_, Why::Outrun(other)) => {
+                said.unwrap_or_else(|| of_two("outrun", Some(*other)))
+            }
+            What::Setback(_, Why::Unanswered(other)) => {
+                said.unwrap_or_else(|| of_two("unanswered", Some(*other)))
+            }
+            What::Setback(_, why) => {
+                explained(said.unwrap_or_else(|| of_rule("failed", performer)), self.why(why))
+            }
+            What::Stuck(_, reason) => explained(
+                said.unwrap_or_else(|| of_rule("stuck", record.agent)),
+                reason.as_ref().and_then(|reason| self.because(reason)),
+            ),
             What::Reload(differences) => {
                 format!("(The files have changed: {}.)", differences.summary())
             }
-            What::Cue(cue) => cue.says.clone().or_else(|| {
+            What::Cue(cue) => cue.says.get(self.language).cloned().or_else(|| {
                 matches!(cue.change, SceneChange::Effect(_)).then(|| format!("({})", cue.text))
             })?,
         };
         // An author keeps a happening out of the story with `says en ""`.
-        (!sentence.is_empty()).then(|| capitalised(&sentence).replace(char::is_control, " "))
+        (!sentence.is_empty()).then(|| finished(&sentence))
+    }
+
+    /// An action that has no words of its own.
+    pub fn outline(&self, record: &Record) -> String {
+        let rule =
+            record.what.signature(self.model).map(|own| spaced(&own.name)).unwrap_or_default();
+        let performer = record.args[0].entity().map(|own| self.noun(own)).unwrap_or_default();
+        format!("{performer}: {rule}{}.", self.objects(&record.args[1..]))
     }
 
     /// " (a loaf, the bakery)"
-    pub(super) fn objects(&self, args: &[Value]) -> String {
+    pub fn objects(&self, args: &[Value]) -> String {
         let things = args.iter().filter_map(|arg| arg.entity());
         let nouns: Vec<String> = things.map(|thing| self.noun(thing)).collect();
         if nouns.is_empty() { String::new() } else { format!(" ({})", nouns.join(", ")) }
     }
 
     pub(super) fn authors_reason(&self, reason: &Reason) -> Option<String> {
-        Some(self.fill(&reason.need.otherwise, &reason.blanks, 0)?.trim_end_matches('.').to_owned())
+        let words =
+            self.fill(&reason.need.otherwise, &reason.blanks, 0).filter(|own| !own.is_empty())?;
+        Some(words.trim_end_matches('.').to_owned())
     }
 
     fn why(&self, why: &Why) -> Option<String> {
-        Some(match why {
+        match why {
             Why::Unmet(reason) => self.because(reason),
-            Why::Gone(thing) => format!("{} is gone", self.noun(*thing)),
-            Why::Busy(thing) => format!("{} is still in use", self.noun(*thing)),
+            Why::Gone(thing) => Some(self.stock("gone", &[Some(*thing).into()])),
+            Why::Busy(thing) => Some(self.stock("busy", &[Some(*thing).into()])),
+            _ => None,
+        }
+    }
 
-            _ => return None,
+    /// A sentence does not change language halfway.
+    fn because(&self, reason: &Reason) -> Option<String> {
+        (self.is_english() || self.has_own_words(&reason.need.otherwise)).then(|| {
+            self.authors_reason(reason)
+                .unwrap_or_else(|| format!("it needs `{}`", self.shortfall(reason)))
         })
-    }
-
-    fn because(&self, reason: &Reason) -> String {
-        self.authors_reason(reason)
-            .unwrap_or_else(|| format!("it needs `{}`", self.shortfall(reason)))
-    }
-
-    /// One of the author's lines, chosen by `key`, with its blanks filled. If none is in the
-    /// story's language, another language is better than silence.
-    pub fn fill(&self, says: &Says, blanks: &[Value], key: u64) -> Option<String> {
-        self.fill_with(says, key, |index| {
-            self.value(blanks[index], says.blanks[index].ty, Self::noun)
-        })
-    }
-
-    pub(super) fn fill_with(
-        &self,
-        says: &Says,
-        key: u64,
-        blank: impl Fn(usize) -> String,
-    ) -> Option<String> {
-        let language =
-            says.lines.iter().find(|line| line.language == LANGUAGE).or(says.lines.first())?;
-        let variants: Vec<_> =
-            says.lines.iter().filter(|line| line.language == language.language).collect();
-        let line =
-            variants[Dice::new(&[self.scenario.seed, key]).below(variants.len() as u64) as usize];
-        let piece = |piece: &Piece| match *piece {
-            Piece::Text(ref text) => text.clone(),
-            Piece::Blank(index) => blank(index),
-        };
-        Some(line.pieces.iter().map(piece).collect())
     }
 }

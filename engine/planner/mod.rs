@@ -135,7 +135,8 @@ pub fn plan(situation: Situation, aim: Aim, budget: Budget) -> Result<Plan, Fail
     search(situation, aim, budget).map(|plan| customs::observe(situation, aim, plan, budget))
 }
 
-fn search(situation: Situation, aim: Aim, budget: Budget) -> Result<Plan, Failure> {
+/// A plan with none of the steps that norms require.
+pub fn search(situation: Situation, aim: Aim, budget: Budget) -> Result<Plan, Failure> {
     let first = backward::search(situation, aim, budget);
     let mut nodes = first.nodes;
     let mut verdict = first.verdict;

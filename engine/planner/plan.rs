@@ -91,6 +91,21 @@ pub struct Step {
 }
 
 impl Step {
+    /// The only step of a plan that asks for just this action.
+    pub fn alone(action: ActionId, args: Values) -> Self {
+        let (work, links) = (Work::Action(action), SmallVec::new());
+        Self {
+            work,
+            args,
+            within: None,
+            listed: Some(0),
+            required: true,
+            custom: None,
+            first_imagined: 0,
+            links,
+        }
+    }
+
     pub fn bindings(&self) -> Bindings {
         Bindings::from_slice(&self.args)
     }

@@ -57,7 +57,7 @@ pub fn read_save<T: DeserializeOwned>(path: &Path) -> Result<T, Diagnostic> {
         refuse(&format!("cannot be read: {}", error.kind()), "check the path and its permissions")
     })?;
     if !bytes.starts_with(MAGIC.as_bytes()) {
-        return Err(refuse("is not a save", "name a file that `folkways run --save` has written"));
+        return Err(refuse("is not a save", "name a file that `--save` has written"));
     }
     let (line, body) = bytes
         .split_at(bytes.iter().position(|&own| own == b'\n').map_or(bytes.len(), |end| end + 1));

@@ -5,6 +5,7 @@ mod consistency;
 mod names;
 mod possibility;
 mod reach;
+mod translations;
 
 use crate::base::{Code, Problem, Problems, Sources, Span};
 use crate::model::Model;
@@ -41,6 +42,7 @@ pub fn review(subject: &Subject) -> Problems {
     let findings = &mut Findings::default();
     consistency::check(subject, findings);
     names::check(subject, findings);
+    translations::check(subject, findings);
     if let Some(scene) = &subject.scene {
         reach::check(subject.model, scene, findings);
     }

@@ -1,15 +1,14 @@
-//! Names that nothing uses, words that lack a language, and codes that allow nothing.
+//! Names that nothing uses, and codes that allow nothing.
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Findings, Subject};
-use crate::base::{Allowances, Code, FileId, Problem, Span, listed};
+use crate::base::{Allowances, Code, FileId, Problem, Span};
 use crate::model::*;
 use crate::syntax::{Mention, Spaces, space};
 
 pub(super) fn check(subject: &Subject, findings: &mut Findings) {
     unused(subject, findings);
-    translations(subject, findings);
     for file in (0..subject.sources.len()).map(FileId::new) {
         let text = subject.sources.text(file);
         for (code, ..) in
@@ -103,6 +102,8 @@ fn unused(subject: &Subject, findings: &mut Findings) -> Option<()> {
                 "give it a `when` or an `upon`, or raise it from a script or the timeline",
             )
         }
+        // A player may choose any action.
+        ("action", _) if scene.scenario.part.is_some() => None,
         ("action", Some(Task::Action(id))) => (model[id].upon.is_empty() && !wanted[id.index()])
             .then_some("no goal or event lists it, and nothing needs its effects"),
         ("mishap" | "occasion", Some(Task::Action(id))) => {
@@ -136,31 +137,4 @@ fn unused(subject: &Subject, findings: &mut Findings) -> Option<()> {
         });
     }
     Some(())
-}
-
-/// A file should have all its words in each language that it has any in.
-fn translations(subject: &Subject, findings: &mut Findings) {
-    for (index, _) in subject.indexes.iter().filter(|own| own.1) {
-        let mut all: Vec<&str> =
-            index.wordings.iter().flat_map(|own| &own.1).map(String::as_str).collect();
-        all.sort_unstable();
-        all.dedup();
-        for (span, languages) in &index.wordings {
-            let missing: Vec<&str> = all
-                .iter()
-                .copied()
-                .filter(|wanted| !languages.iter().any(|own| own == wanted))
-                .collect();
-            if !missing.is_empty() {
-                let hint =
-                    "other words in this file are; add a line like this one, in that language";
-                findings.add(
-                    Code::MissingTranslation,
-                    *span,
-                    format!("this is not given in {}", listed(&missing)),
-                    hint,
-                );
-            }
-        }
-    }
 }

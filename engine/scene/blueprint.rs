@@ -8,9 +8,23 @@ use crate::base::{DAY, FileId, HOUR, Millis, Problems, Span, Time, parse_duratio
 use crate::model::{AttributeId, Model};
 use crate::syntax::tree::Name;
 
-const KEYS: [&str; 14] = [
-    "title", "use", "scripts", "start", "for", "seed", "map", "regions", "places", "ways",
-    "things", "crowds", "facts", "timeline",
+const KEYS: [&str; 16] = [
+    "title",
+    "use",
+    "scripts",
+    "start",
+    "for",
+    "seed",
+    "map",
+    "regions",
+    "places",
+    "ways",
+    "things",
+    "crowds",
+    "facts",
+    "timeline",
+    "languages",
+    "player",
 ];
 const MAX_BLOCKS: u32 = 2_000;
 
@@ -57,6 +71,8 @@ pub struct MapSpec {
 
 pub struct Blueprint {
     pub title: Option<String>,
+    /// Those that it is told in, the usual one first.
+    pub languages: Vec<Name>,
     pub start: Time,
     pub duration: Millis,
     pub seed: u64,
@@ -67,6 +83,8 @@ pub struct Blueprint {
     pub(super) damaged: Vec<String>,
     pub(super) facts: Vec<Name>,
     pub(super) timeline: Vec<Line>,
+    /// It names things, so it is read once they are made.
+    pub(super) player: Option<Node>,
 }
 
 impl Blueprint {
@@ -146,12 +164,17 @@ impl Blueprint {
         });
         Self {
             title: root.get("title").and_then(|node| node.text(problems)).map(|title| title.text),
+            languages: root
+                .get("languages")
+                .map(|own| super::words::languages(own, problems))
+                .unwrap_or_default(),
             start,
             duration,
             seed: seed.unwrap_or(1),
             map: read_map(root, problems),
             entries,
             damaged,
+            player: root.get("player").cloned(),
             facts: root.get("facts").map(|node| node.texts(problems)).unwrap_or_default(),
             timeline: root
                 .get("timeline")

@@ -80,6 +80,8 @@ pub fn build(
             Some(SceneChange::Remark) | None => {}
         }
     }
+    let patterns = &mut super::Patterns { model: &model, names: &cast, problems };
+    let part = blueprint.player.as_ref().and_then(|own| super::player::read(own, patterns));
     let cues = blueprint.timeline.iter().filter_map(|line| {
         let (text, span) = (line.change.text.clone(), line.change.span);
         Some(Arc::new(Cue {
@@ -93,6 +95,7 @@ pub fn build(
     });
     Scenario {
         cues: cues.collect(),
+        part: part.map(Arc::new),
         world,
         catalog,
         outdoors: cast.outdoors,

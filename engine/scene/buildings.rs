@@ -213,10 +213,13 @@ impl Layout<'_> {
         let (model, outdoors) = (self.world.model.clone(), self.cast.outdoors);
         let (place, id) = (self.world.add(model.core.place), self.cast.roster.id(&model, way));
         let name = self.cast.roster.entry(way).and_then(|(stem, _)| stem.names.first().cloned());
-        let names = vec![name.unwrap_or_else(|| format!("the {}", id.replace('_', " ")))];
+        let names = vec![name.unwrap_or_else(|| {
+            crate::base::Translated::in_english(format!("the {}", id.replace('_', " ")).into())
+        })];
         let stem = self.cast.roster.add_stem(Stem {
             id: format!("outside_{id}"),
             names,
+            likeness: Some(way.kind()),
             settings: Vec::new(),
         });
         self.cast.roster.label(place, Label { stem, number: 0 });

@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 use super::Blueprint;
 use super::entries::{Door, Entry, MAX_COUNT, Section};
 use super::values::Given;
-use crate::base::{Dice, Problem, Problems, Span, stable_hash};
+use crate::base::{Dice, Problem, Problems, Span, Translated, stable_hash};
 use crate::logic::Store;
 use crate::model::{EntityId, KindId, Model, SceneNames};
 use crate::sim::{Label, Roster, Stem, World};
@@ -48,8 +48,8 @@ impl Cast {
         };
         let stem = cast.roster.add_stem(Stem {
             id: "outdoors".to_owned(),
-            names: vec!["the street".to_owned()],
-            settings: Vec::new(),
+            names: vec![Translated::in_english("the street".to_owned().into())],
+            ..Stem::default()
         });
         cast.roster.label(cast.outdoors, Label { stem, number: 0 });
 
@@ -81,7 +81,9 @@ impl Cast {
     fn qualify(&mut self, room: &mut Entry, building: &str) {
         let long = format!("{building}_{}", room.id.text);
         if room.names.is_empty() {
-            room.names.push(format!("the {}", room.id.text.replace('_', " ")));
+            room.names.push(Translated::in_english(
+                format!("the {}", room.id.text.replace('_', " ")).into(),
+            ));
         }
         if let Door::Way(door) = &mut room.door {
             door.id.text = format!("{long}_door");
@@ -104,7 +106,8 @@ impl Cast {
         let settings =
             entry.settings.iter().map(|own| (own.0, own.1.fingerprint(&world.model, own.0)));
         let (id, names) = (entry.id.text.clone(), entry.names.clone());
-        let stem = self.roster.add_stem(Stem { id, names, settings: settings.collect() });
+        let stem =
+            self.roster.add_stem(Stem { id, names, likeness: None, settings: settings.collect() });
         let things: Vec<EntityId> = (0..count).map(|_| world.add(entry.kind)).collect();
         for (position, &thing) in things.iter().enumerate() {
             self.roster.label(

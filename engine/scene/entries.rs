@@ -1,8 +1,9 @@
 //! Reads a scene's places, ways, things and crowds.
 
 use super::values::{self, Given, length, pair, read, tail, whole};
+use super::words;
 use super::yaml::{Node, Shape, unknown_key};
-use crate::base::{Point, Problems, Span};
+use crate::base::{Point, Problems, Span, Translated};
 use crate::model::*;
 use crate::syntax::{is_name, tree::Name};
 
@@ -50,7 +51,7 @@ pub struct Entry {
     pub section: Section,
     /// With a count, even of 1, its things are numbered.
     pub count: Option<u32>,
-    pub names: Vec<String>,
+    pub names: Vec<Translated<Noun>>,
     pub settings: Vec<(AttributeId, Given, Span)>,
     pub affords: Option<Vec<Offer>>,
     pub holds: Option<Vec<(KindId, u32)>>,
@@ -241,9 +242,13 @@ impl Reader<'_> {
                     .names
                     .report(name, problems, || unknown_key(key, &owner, known, &advice));
             }
-            "name" => entry.names = vec![node.text(problems)?.text],
+            "name" => entry.names = vec![words::name(model, node, problems)?],
             "names" => {
-                entry.names = node.texts(problems).into_iter().map(|name| name.text).collect()
+                entry.names = node
+                    .items()
+                    .iter()
+                    .filter_map(|own| words::name(model, own, problems))
+                    .collect()
             }
             "count" => entry.count = Some(whole(node, 0..=MAX_COUNT, problems)?),
             "known_to" => entry.known_to = node.texts(problems),

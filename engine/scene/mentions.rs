@@ -5,8 +5,19 @@ use crate::base::{FileId, Problems, Span, composed};
 use crate::syntax::{Index, Mention, space};
 
 /// Keys whose values are words for people, files or numbers.
-const PROSE: [&str; 9] =
-    ["title", "name", "names", "says", "use", "scripts", "start", "for", "map"];
+const PROSE: [&str; 11] = [
+    "title",
+    "name",
+    "names",
+    "says",
+    "use",
+    "scripts",
+    "start",
+    "for",
+    "map",
+    "languages",
+    "briefing",
+];
 const SECTIONS: [&str; 5] = ["regions", "places", "ways", "things", "crowds"];
 
 struct Indexer<'t> {

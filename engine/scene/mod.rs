@@ -12,12 +12,15 @@ mod editing;
 mod entries;
 mod lots;
 mod mentions;
+mod patterns;
+mod player;
 mod populate;
 #[cfg(any(feature = "view", test))]
 mod splicing;
 mod timeline;
 pub mod trials;
 mod values;
+mod words;
 mod yaml;
 
 pub use blueprint::{Blueprint, Document};
@@ -25,4 +28,5 @@ pub use build::build;
 #[cfg(any(feature = "view", test))]
 pub use editing::Edit;
 pub use mentions::index;
+pub use patterns::Patterns;
 pub use values::parse_moment;

@@ -2,14 +2,14 @@
 
 use super::values::parse_moment;
 use super::yaml::{Node, Shape, unknown_key};
-use crate::base::{Code, Problem, Problems, Time};
+use crate::base::{Code, Problem, Problems, Time, Translated};
 use crate::syntax::tree::Name;
 
 pub struct Line {
     pub time: Time,
     pub moment: String,
     pub change: Name,
-    pub says: Option<String>,
+    pub says: Translated,
 }
 
 pub fn read_timeline(node: &Node, start: Time, end: Time, problems: &mut Problems) -> Vec<Line> {
@@ -41,15 +41,21 @@ pub fn read_timeline(node: &Node, start: Time, end: Time, problems: &mut Problem
 fn read_line(node: &Node, time: Time, moment: &str, problems: &mut Problems) -> Option<Line> {
     let moment = moment.to_owned();
     let Shape::Map(pairs) = &node.shape else {
-        return Some(Line { time, moment, change: node.text(problems)?, says: None });
+        return Some(Line {
+            time,
+            moment,
+            change: node.text(problems)?,
+            says: Translated::default(),
+        });
     };
     let strange: Vec<_> =
         pairs.iter().filter(|(key, _)| !matches!(key.text.as_str(), "do" | "says")).collect();
     strange.iter().for_each(|(key, _)| {
         problems.push(unknown_key(key, "a line of the timeline", ["do", "says"], ""))
     });
-    let says = node.get("says").and_then(|says| says.text(problems));
-    if let Some(says) = says.as_ref().filter(|says| says.text.contains('{')) {
+    let says =
+        node.get("says").and_then(|own| super::words::text(own, problems)).unwrap_or_default();
+    if let Some(says) = node.get("says").filter(|_| says.0.iter().any(|own| own.1.contains('{'))) {
         problems.push(
             Problem::new(says.span, "a timeline's `says` has no blanks", "write the words out")
                 .into_finding(Code::Timeline),
@@ -62,5 +68,5 @@ fn read_line(node: &Node, time: Time, moment: &str, problems: &mut Problems) -> 
         }
         None => Name { text: String::new(), span: node.span },
     };
-    Some(Line { time, moment, change, says: says.map(|says| says.text) })
+    Some(Line { time, moment, change, says })
 }

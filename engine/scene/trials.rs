@@ -3,10 +3,11 @@
 use std::ops::Range;
 use std::sync::Arc;
 
+use super::patterns::Patterns;
 use super::{Blueprint, parse_moment};
-use crate::base::{Millis, Number, Problem, Problems, Time, composed, parse_duration};
+use crate::base::{Millis, Number, Problem, Problems, Span, Time, parse_duration};
 use crate::model::*;
-use crate::sim::{Cue, Scenario};
+use crate::sim::{Cue, Habit, Scenario};
 use crate::syntax::testing::{self as tree, Rate};
 use crate::syntax::tree::Name;
 
@@ -17,6 +18,8 @@ pub struct Trial {
     pub title: String,
     /// In order of time.
     pub cues: Vec<Arc<Cue>>,
+    /// Who is played, and how.
+    pub play: Option<(EntityId, Vec<Habit>)>,
     pub end: Time,
     pub seeds: Range<u64>,
     pub expectations: Vec<Expectation>,
@@ -84,6 +87,7 @@ impl Trial {
             test.deeds.iter().map(|own| reader.cue(own.0.as_ref(), &own.1)).collect();
         let expectations: Vec<_> =
             test.expectations.iter().map(|own| reader.expectation(own)).collect();
+        let play = test.plays.map_or(Some(None), |own| reader.play(test, own).map(Some))?;
         let mut cues: Vec<Arc<Cue>> = cues.into_iter().collect::<Option<_>>()?;
         cues.sort_by_key(|own| own.time);
         let has_rate = test.expectations.iter().any(|own| own.rate != Rate::Every);
@@ -93,6 +97,7 @@ impl Trial {
         Some(Self {
             title: test.title.text.clone(),
             cues,
+            play,
             end,
             seeds: first..first.saturating_add(count),
             expectations,
@@ -126,22 +131,46 @@ impl Reader<'_> {
             moment: String::new(),
             change,
             text: text.clone(),
-            says: None,
+            says: Default::default(),
             span: None,
         }))
     }
 
-    fn condition(&mut self, Name { text, span }: &Name) -> Option<Expr> {
-        let expr =
-            compile_question(self.model, &*self.scenario.roster, text, *span, self.problems)?;
-        if expr.ty != Type::Truth {
-            return self.problems.fail(
-                *span,
-                "this is not a condition",
-                format!("it is {}; compare it with something", self.model.describe(expr.ty)),
-            );
+    fn patterns(&mut self) -> Patterns<'_> {
+        Patterns { model: self.model, names: &*self.scenario.roster, problems: self.problems }
+    }
+
+    fn play(&mut self, test: &tree::Test, span: Span) -> Option<(EntityId, Vec<Habit>)> {
+        let part = self.scenario.part.as_deref();
+        let agent = match (&test.player, part) {
+            (Some(name), _) => self.patterns().agent(name)?,
+            (_, Some(part)) => part.agent,
+            _ => {
+                return self.problems.fail(
+                    span,
+                    "this scene has no `player`",
+                    "add a line such as `plays mina`",
+                );
+            }
+        };
+        let habits: Vec<_> = test.habits.iter().map(|own| self.patterns().habit(own)).collect();
+        let mut habits: Vec<Habit> = habits.into_iter().collect::<Option<_>>()?;
+        if let Some(name) = &test.style {
+            let styles = part.iter().flat_map(|own| &own.styles);
+            let Some(style) = styles.clone().find(|own| own.0 == name.text) else {
+                let message = format!("this scene has no style called `{}`", name.text);
+                self.problems.push(Problem::unknown(
+                    name.span,
+                    message,
+                    &name.text,
+                    styles.map(|own| &*own.0),
+                    "add it to the `styles` of its `player`",
+                ));
+                return None;
+            };
+            habits.extend(style.1.iter().cloned());
         }
-        Some(expr)
+        Some((agent, habits))
     }
 
     fn expectation(&mut self, own: &tree::Expectation) -> Option<Expectation> {
@@ -152,8 +181,10 @@ impl Reader<'_> {
             tree::Claim::Count(pattern, least, most) => {
                 Claim::Count(self.pattern(pattern)?, *least, *most)
             }
-            tree::Claim::Finally(condition) => Claim::Finally(self.condition(condition)?),
-            tree::Claim::Always(condition) => Claim::Always(self.condition(condition)?),
+            tree::Claim::Finally(condition) => {
+                Claim::Finally(self.patterns().condition(condition)?)
+            }
+            tree::Claim::Always(condition) => Claim::Always(self.patterns().condition(condition)?),
         };
         Some(Expectation { line: own.line.clone(), claim, rate: own.rate })
     }
@@ -182,7 +213,7 @@ impl Reader<'_> {
             .norms
             .iter()
             .find(|own| own.signature.name == name.text)
-            .map(|own| (&["breach", "offended"][..], own.signature.clone()));
+            .map(|own| (&["breach", "offended", "kept"][..], own.signature.clone()));
         let rules: Vec<_> = [task, goal, norm].into_iter().flatten().collect();
         let stages =
             || rules.iter().flat_map(|own| own.0.iter().map(move |&stage| (stage, &own.1)));
@@ -216,69 +247,12 @@ impl Reader<'_> {
         None
     }
 
-    fn argument(&mut self, arg: &Name, wanted: &Parameter) -> Option<(Expr, Option<EntityId>)> {
-        let (model, name, own) =
-            (self.model, composed(&arg.text), Expr::variable(0, Type::Thing(wanted.kind)));
-        let thing = self.scenario.roster.find(&name);
-        let (kind, test) = match (
-            thing,
-            model.names.kinds.get(&name),
-            model.groups.iter().find(|own| own.name == name),
-        ) {
-            _ if name == "_" => (wanted.kind, Expr::all([])),
-            (Some(thing), ..) => {
-                (thing.kind(), Expr::same(own, Expr::constant(thing, Type::Thing(thing.kind()))))
-            }
-            (_, Some(kind), _) => (kind, Expr::test(Op::IsKind(kind), vec![own])),
-            (.., Some(group)) => (model.core.agent, group.members.clone()),
-            _ => {
-                let known = self
-                    .scenario
-                    .roster
-                    .names()
-                    .into_iter()
-                    .chain(model.names.kinds.names())
-                    .chain(model.groups.iter().map(|own| &*own.name));
-                self.problems.push(Problem::unknown(
-                    arg.span,
-                    format!("`{name}` is no thing, kind or group"),
-                    &name,
-                    known,
-                    "write `_` for anything",
-                ));
-                return None;
-            }
-        };
-        if !(model.is_a(kind, wanted.kind) || (thing.is_none() && model.overlap(kind, wanted.kind)))
-        {
-            let [wanted_kind, kind] =
-                [wanted.kind, kind].map(|own| model.describe(Type::Thing(own)));
-            return self.problems.fail(
-                arg.span,
-                format!("`{}` is always {wanted_kind}", wanted.name),
-                format!("`{name}` is {kind}, so this could never match"),
-            );
-        }
-        Some((test, thing))
-    }
-
     fn pattern(&mut self, pattern: &tree::Pattern) -> Option<Pattern> {
-        let (stage, rule) = self.rule(&pattern.name, pattern.stage.as_ref())?;
-        if let Some(extra) = pattern.args.get(rule.parameters.len()) {
-            let names: Vec<&str> = rule.parameters.iter().map(|own| &*own.name).collect();
-            return self.problems.fail(
-                extra.span,
-                "this is one thing too many",
-                format!("it is `{}({})`", rule.name, names.join(", ")),
-            );
-        }
-        let args = pattern
-            .args
-            .iter()
-            .zip(&rule.parameters)
-            .map(|(arg, wanted)| self.argument(arg, wanted));
+        let (stage, mut rule) = self.rule(&pattern.name, pattern.stage.as_ref())?;
+        let witness = Parameter { name: "witness".to_owned(), kind: self.model.core.agent };
+        rule.parameters.extend((stage == "offended").then_some(witness));
         let (args, things): (Vec<_>, Vec<_>) =
-            args.collect::<Option<Vec<_>>>()?.into_iter().unzip();
+            self.patterns().arguments(&rule, &pattern.args)?.into_iter().unzip();
         let mut times = self.scenario.start..Time::NEVER;
         for (is_before, moment) in &pattern.limits {
             *(if *is_before { &mut times.end } else { &mut times.start }) =

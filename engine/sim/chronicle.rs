@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use smallvec::SmallVec;
 
-use super::{Cue, Differences};
+use super::{Cue, Differences, Notice};
 use crate::base::Time;
 use crate::logic::{Bindings, Evaluator, Fact};
 use crate::model::*;
@@ -25,6 +25,8 @@ pub struct Record {
     pub causes: SmallVec<[u64; 2]>,
     /// The values of the blanks of what it `says`, as they were at the time.
     pub blanks: Values,
+    /// By the player, if there is one.
+    pub notice: Notice,
 }
 
 #[derive(Clone, Debug)]
@@ -57,6 +59,10 @@ pub enum What {
     Breach(NormId),
     /// A witness takes offence. Its arguments are the norm's, and then the witness.
     Offended(NormId),
+    /// The player keeps a norm. If it forbids, the player is the only argument.
+    Kept(NormId),
+    /// The player makes a choice, or begins to play.
+    Chose(Box<str>),
     /// A layer is switched on or off.
     Switched(AttributeId, bool),
     /// A line of the scene's timeline, or a command that reads like one.
@@ -126,8 +132,12 @@ impl What {
             | What::Over(id) => &model[id].signature,
             What::Event(id) => &model[id].signature,
             What::Setback(task, _) => model.signature(task),
-            What::Breach(id) | What::Offended(id) => &model[id].signature,
-            What::Cue(_) | What::Told(..) | What::Switched(..) | What::Reload(_) => return None,
+            What::Breach(id) | What::Offended(id) | What::Kept(id) => &model[id].signature,
+            What::Cue(_)
+            | What::Chose(_)
+            | What::Told(..)
+            | What::Switched(..)
+            | What::Reload(_) => return None,
         })
     }
 }

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::{Town, What};
-use crate::base::{Dice, Span, Time, stable_hash};
+use crate::base::{Dice, Span, Time, Translated, stable_hash};
 use crate::logic::{Bindings, Facts, Fault};
 use crate::model::*;
 
@@ -15,7 +15,7 @@ pub struct Cue {
     pub moment: String,
     pub change: SceneChange,
     pub text: String,
-    pub says: Option<String>,
+    pub says: Translated,
     /// A command is in no file.
     pub span: Option<Span>,
 }

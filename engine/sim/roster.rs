@@ -3,8 +3,8 @@
 use serde::{Deserialize, Serialize};
 
 use super::per_thing::PerThing;
-use crate::base::{Dice, Number, stable_hash};
-use crate::model::{AttributeId, EntityId, Model, SceneNames};
+use crate::base::{Dice, Number, Translated, stable_hash};
+use crate::model::{AttributeId, EntityId, KindId, Model, Noun, SceneNames};
 
 /// One entry of a scene.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -12,7 +12,10 @@ pub struct Stem {
     pub id: String,
     /// What a story calls its things, in turn. If empty, the narrator makes something up.
     #[serde(skip)]
-    pub names: Vec<String>,
+    pub names: Vec<Translated<Noun>>,
+    /// The kind whose noun stands in for a name, if not its things' own.
+    #[serde(skip)]
+    pub likeness: Option<KindId>,
     /// For each attribute that it sets, a number that changes whenever the setting does.
     pub settings: Vec<(AttributeId, u64)>,
 }
@@ -52,6 +55,13 @@ impl Roster {
     pub fn entry(&self, entity: EntityId) -> Option<(&Stem, u32)> {
         let (_, label) = self.labels.get(entity).filter(|entry| entry.0 == entity)?;
         Some((&self.stems[label.stem as usize], label.number))
+    }
+
+    /// What the scene calls a thing, and how many earlier things of its entry are called so too.
+    pub fn name(&self, entity: EntityId) -> Option<(&Translated<Noun>, u32)> {
+        let (stem, number) = self.entry(entity).filter(|own| !own.0.names.is_empty())?;
+        let (index, count) = (number.saturating_sub(1), stem.names.len() as u32);
+        Some((&stem.names[(index % count) as usize], index / count))
     }
 
     /// The name that scenes, scripts and JSON use. No two things ever share one.

@@ -10,10 +10,11 @@ use super::carrying::Baseline;
 use super::digest::Digest;
 use super::mind::{Course, Intention, Job, Mind};
 use super::per_thing::PerThing;
+use super::playing::Player;
 use super::schedule::{Due, Schedule, Topic};
-use super::{Cue, Deliberation, Policy, Record, Roster, Trace, What, World};
+use super::{Cue, Deliberation, Notice, Part, Policy, Record, Roster, Trace, What, World};
 use crate::base::{Dice, Millis, Problem, Span, Time, stable_hash};
-use crate::logic::{Bindings, Fault};
+use crate::logic::{Bindings, Evaluator, Fault};
 use crate::model::*;
 use crate::planner::Catalog;
 
@@ -30,6 +31,7 @@ pub struct Scenario {
     pub stated: Vec<(EntityId, AttributeId, u64)>,
     /// In order of time.
     pub cues: Vec<Arc<Cue>>,
+    pub part: Option<Arc<Part>>,
     pub start: Time,
     pub seed: u64,
 }
@@ -65,6 +67,7 @@ pub struct Town {
     pub steps: u64,
     /// Kept only while a run is replayed to explain it.
     pub trace: Option<Box<Trace>>,
+    pub player: Option<Player>,
     /// Worked out when the first snapshot is taken.
     pub(super) baseline: OnceLock<Arc<Baseline>>,
     pub(super) minds: PerThing<Box<Mind>>,
@@ -92,7 +95,7 @@ pub struct Town {
     pub(super) next_cue: usize,
     problems: Vec<Problem>,
     reported: FxHashSet<Span>,
-    pub(super) last_id: u64,
+    pub last_id: u64,
 }
 
 impl Town {
@@ -144,6 +147,7 @@ impl Town {
             last_id: 0,
             steps: 0,
             trace: None,
+            player: None,
             baseline: OnceLock::new(),
         }
     }
@@ -200,6 +204,7 @@ impl Town {
         }
         self.spread_news();
         self.track_missiles();
+        self.attend_to_player();
         true
     }
 
@@ -318,13 +323,32 @@ impl Town {
         args: &[Value],
         causes: impl IntoIterator<Item = u64>,
     ) -> u64 {
-        let (model, evaluator) = (&self.model, self.world.evaluator(self.now));
+        self.last_id += 1;
+        let draft = self.draft(self.world.evaluator(self.now), source, to, what, args);
+        self.records.push(Record {
+            id: self.last_id,
+            causes: causes.into_iter().collect(),
+            ..draft
+        });
+        self.bring_to_player();
+        self.last_id
+    }
+
+    /// A happening with no place in the chronicle yet.
+    pub(super) fn draft(
+        &self,
+        evaluator: Evaluator,
+        source: Option<EntityId>,
+        to: Option<EntityId>,
+        what: What,
+        args: &[Value],
+    ) -> Record {
+        let model = &self.model;
         let blanks = what
             .says(model)
             .map(|says| evaluator.values(&says.blanks, &mut Bindings::from_slice(args)));
-        self.last_id += 1;
-        self.records.push(Record {
-            id: self.last_id,
+        Record {
+            id: 0,
             time: self.now,
             what,
             agent: source.filter(|&own| model.is_agent(own)),
@@ -333,10 +357,10 @@ impl Town {
             args: Values::from_slice(args),
             place: source
                 .and_then(|own| evaluator.outwards(own).find(|&outer| model.is_place(outer))),
-            causes: causes.into_iter().collect(),
+            causes: Default::default(),
             blanks: blanks.unwrap_or_default(),
-        });
-        self.last_id
+            notice: Notice::Missed,
+        }
     }
 
     /// Reports a line that could not take effect, the first time that it could not.

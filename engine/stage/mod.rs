@@ -38,6 +38,14 @@ pub struct Interest<'a> {
     pub most: usize,
     /// Whether a point can be seen, given whether it is under a roof.
     pub shows: &'a dyn Fn(Vec3, bool) -> bool,
+    /// Only what this agent sees is shown.
+    pub witness: Option<EntityId>,
+}
+
+impl Interest<'_> {
+    fn hides(&self, town: &Town, thing: EntityId) -> bool {
+        self.witness.is_some_and(|own| !town.world.sees(own, thing, town.now))
+    }
 }
 
 /// A figure that is too far off for a skeleton.
@@ -103,6 +111,9 @@ impl Stage {
         self.extras.clear();
         for id in world.entities(model.core.agent) {
             let Some(place) = world.holder(world.carrier(id)) else { continue };
+            if interest.hides(town, id) {
+                continue;
+            }
             // All who are under one roof are hidden together, which spares placing each.
             let is_hidden = *roofs.entry(place).or_insert_with(|| {
                 let middle =

@@ -180,5 +180,9 @@ pub fn props(town: &Town, interest: &Interest) -> Vec<Prop> {
     }
     things.sort_unstable();
     things.dedup();
-    things.into_iter().filter_map(|id| prop(town, id)).collect()
+    things
+        .into_iter()
+        .filter(|&own| !interest.hides(town, own))
+        .filter_map(|id| prop(town, id))
+        .collect()
 }

@@ -15,6 +15,7 @@ impl Reader<'_, '_> {
             Rule::mishap => (Rule::head, Rule::mishap_clause),
             Rule::outcome => (Rule::outcome_head, Rule::outcome_clause),
             Rule::event => (Rule::head, Rule::event_clause),
+            Rule::rewording => (Rule::body_head, Rule::rewording_clause),
             Rule::motion => (Rule::head, Rule::motion_clause),
             Rule::phase => (Rule::body_head, Rule::phase_clause),
             _ => (Rule::method_head, Rule::method_clause),
@@ -126,7 +127,7 @@ impl Reader<'_, '_> {
             Rule::heard => Clause::Heard(self.first_expression(&pair)?),
             Rule::seen => Clause::Seen(self.first_expression(&pair)?),
             Rule::tells | Rule::asks => self.telling(&pair)?,
-            Rule::says => {
+            Rule::says | Rule::speaks => {
                 let moment = |word: Pair| {
                     Some(match word.as_rule() {
                         Rule::kw_afterwards => Moment::Afterwards,
@@ -192,19 +193,5 @@ impl Reader<'_, '_> {
             (_, true) => Change::Falls(subject, value),
             _ => Change::Becomes(subject, value),
         })
-    }
-
-    pub fn wording(&mut self, owner: &Pair) -> Option<Wording> {
-        let pair = child(owner, Rule::wording)?;
-        let mut pieces = Vec::new();
-        for piece in child(&pair, Rule::text)?.into_inner() {
-            match piece.as_rule() {
-                Rule::letters => pieces.push(Piece::Text(self.name(&piece).text)),
-                Rule::escape => pieces.push(Piece::Text(piece.as_str()[1..].to_owned())),
-                Rule::blank => pieces.push(Piece::Blank(self.first_expression(&piece)?)),
-                _ => {}
-            }
-        }
-        Some(Wording { language: self.name(&child(&pair, Rule::language)?), pieces })
     }
 }

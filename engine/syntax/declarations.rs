@@ -17,6 +17,11 @@ impl Reader<'_, '_> {
                 Rule::definition => file.definitions.extend(self.definition(&pair)),
                 Rule::kind => file.kinds.extend(self.kind(pair, Rule::kind_head)),
                 Rule::extension => file.extensions.extend(self.kind(pair, Rule::body_head)),
+                Rule::rewording => {
+                    let sort = pair.clone().into_inner().nth(1).map(|own| own.as_str().to_owned());
+                    file.rewordings.extend(sort.zip(self.block(pair)));
+                }
+                Rule::tongue => file.languages.extend(self.language(&pair)),
                 Rule::goal => file.goals.extend(self.block(pair)),
                 Rule::action => file.actions.extend(self.block(pair)),
                 Rule::body => file.bodies.extend(self.body(&pair)),

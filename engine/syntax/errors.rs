@@ -26,22 +26,25 @@ pub const DECLARATIONS: &[&str] = &[
     "occasion",
     "motion",
     "test",
+    "language",
 ];
 
 /// The words that may open a clause, and what the block is called in a message.
 pub fn openers(clause: Rule) -> (Vec<&'static str>, &'static str) {
     let consequences =
-        "needs causes creates removes stops throws speed tells heard seen says notable";
+        "needs causes creates removes stops throws speed tells heard seen says speaks notable";
     let (own, shared, block) = match clause {
         Rule::kind_clause => {
             ("affords holds secret news forget body crossed called shape", "", "a kind")
         }
-        Rule::test_clause => ("scene given at run expect", "", "a test"),
+        Rule::test_clause => ("scene given at run expect plays chooses always", "", "a test"),
+        Rule::tongue_clause => ("article forms joins decimals word line", "", "a language"),
+        Rule::rewording_clause => ("says speaks otherwise explain", "", "an `extend` of a rule"),
         Rule::body_clause => ("part joint shape gait", "", "a body"),
         Rule::motion_clause => ("phase when repeats stride steps shape", "", "a motion"),
         Rule::phase_clause => ("takes until faces stands holds rests", "", "a phase"),
         Rule::goal_clause => (
-            "when upon only seeks considers claimed wants priority again lapses goes says notable",
+            "when upon only seeks considers claimed wants priority again lapses goes says speaks notable",
             "",
             "a goal",
         ),
@@ -57,7 +60,7 @@ pub fn openers(clause: Rule) -> (Vec<&'static str>, &'static str) {
             ("members weighs friendly wary avoids policy called means shape", "", "a group")
         }
         Rule::norm_clause => (
-            "among judges when during forbids before after instead requires offence causes says explain source notable",
+            "among judges when during forbids before after instead requires offence causes says speaks explain source notable",
             "",
             "a norm",
         ),
@@ -176,7 +179,8 @@ impl Reader<'_, '_> {
         }
         let is_named_first = (clause == Rule::phase_clause
             && closest(first, known.clone()).is_none())
-            || (clause == Rule::action_clause && after.starts_with("shows"));
+            || (clause == Rule::action_clause && after.starts_with("shows"))
+            || (known.contains(&"speaks") && after.starts_with("speaks"));
         if known.contains(&first)
             || is_named_first
             || (matches!(clause, Rule::kind_clause | Rule::group_clause)
@@ -285,6 +289,11 @@ fn slip(before: &str, found: &str, after: &str, expected: &[Rule]) -> Option<&'s
         {
             Some("write decimals with a point, as in `2.5`, and thousands with no comma")
         }
+        "{" if expects(Rule::close_brace)
+            && before.rsplit('{').next().is_some_and(|own| own.contains('=')) =>
+        {
+            Some("a blank cannot hold another; write two lines, and end one with `if`")
+        }
         "{" if expects(Rule::percent) => {
             Some("put `%` after the chance, as in `sometimes 5% slip`")
         }
@@ -359,8 +368,13 @@ fn describe(rule: Rule) -> &'static str {
         colon => "`:`",
         equals => "`=`",
         dots => "`..`",
+        inflection => "a form, as in `{item:the}`",
+        article => "a form and its article, as in `the \"el\"`",
+        feature => "a gender, or `plural`",
+        any_word => "a word",
+        pick => "a choice, such as `bow(ann, _)`, `wait` or `accept`",
         quote | text => "text in double quotes",
-        wording | language => "a language, such as `en`",
+        wording | language | tag | tongue_head => "a language, such as `en`",
         clock => "a time, such as `06:00`",
         number | signed_number | range_type => "a number",
         call => "an action or event with its arguments, as in `buy(me, item)`",

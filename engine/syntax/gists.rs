@@ -14,8 +14,10 @@ pub struct Gist {
 
 fn is_only_for_show(rule: Rule) -> bool {
     use Rule::*;
-    matches!(rule, says | otherwise | called | gloss | meaning | explain | source | kw_notable)
-        || matches!(rule, shape | shows | joint | gait)
+    matches!(
+        rule,
+        says | speaks | otherwise | called | gloss | meaning | explain | source | kw_notable
+    ) || matches!(rule, shape | shows | joint | gait)
 }
 
 fn add_tokens(text: &str, tokens: &mut Vec<String>) {
@@ -38,7 +40,12 @@ impl Gist {
     pub(super) fn of(declaration: &Pair) -> Option<Self> {
         if matches!(
             declaration.as_rule(),
-            Rule::import | Rule::affordance | Rule::motion | Rule::test
+            Rule::import
+                | Rule::affordance
+                | Rule::motion
+                | Rule::test
+                | Rule::tongue
+                | Rule::rewording
         ) {
             return None;
         }

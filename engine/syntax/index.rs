@@ -81,6 +81,7 @@ fn classify(around: [Rule; 3], nth: usize, has_arguments: bool) -> (Spaces, Opti
     };
     let used = match (around, nth) {
         _ if declared.0 != 0 => return (declared.0, Some(declared.1)),
+        ([body_head, rewording, _], _) => GOAL | TASK | NORM,
         ([offer | affords, ..], _) | ([seeks, ..], 0) => AFFORDANCE,
         (
             [
@@ -107,7 +108,7 @@ fn classify(around: [Rule; 3], nth: usize, has_arguments: bool) -> (Spaces, Opti
         ([pattern, ..], _) => GOAL | TASK | NORM,
         ([reference, ..], _) if has_arguments => PREDICATE,
         ([reference, ..], _) => LOCAL | WORD | ATTRIBUTE | PREDICATE,
-        ([faces | stands | repeats | partner | shows, ..], _)
+        ([faces | stands | repeats | partner | shows | speaks, ..], _)
         | ([grips, ..], 0)
         | ([reaches, ..], 1) => LOCAL,
         _ => 0,
@@ -186,12 +187,20 @@ impl Index {
         let Some(clause) = open.len().checked_sub(2).map(|own| &open[own]) else { return };
         let (span, is_otherwise) =
             (Span { start: clause.start as u32, ..language }, clause.rule == Rule::otherwise);
+        // Silence needs no translating, and explanations are in English.
+        // The lines that an `extend` adds are judged together with the rule's own, scene by scene.
+        let is_added = open.get(1).is_some_and(|own| own.rule == Rule::rewording);
+        if is_added
+            || clause.rule == Rule::meaning
+            || text[language.end as usize..].trim_start().starts_with("\"\"")
+        {
+            return;
+        }
         let opening = text[clause.start..language.start as usize]
             .split_whitespace()
             .collect::<Vec<_>>()
             .join(" ");
-        let is_direct = matches!(clause.rule, Rule::meaning)
-            || matches!(open[open.len() - 3].rule, Rule::descriptor | Rule::dimension);
+        let is_direct = matches!(open[open.len() - 3].rule, Rule::descriptor | Rule::dimension);
         let Some(block) =
             open.len().checked_sub(if is_direct { 3 } else { 4 }).map(|own| &mut open[own])
         else {

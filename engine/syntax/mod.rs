@@ -8,6 +8,7 @@ mod expressions;
 mod format;
 mod gists;
 mod index;
+mod languages;
 mod motions;
 mod reader;
 pub mod testing;
@@ -65,6 +66,7 @@ pub fn openers(block: Option<&str>) -> Vec<&'static str> {
         Some("occasion") => Rule::occasion_clause,
         Some("motion") => Rule::motion_clause,
         Some("phase") => Rule::phase_clause,
+        Some("language") => Rule::tongue_clause,
         Some("test") => Rule::test_clause,
         Some(_) => return Vec::new(),
     };
@@ -83,6 +85,12 @@ pub fn parse_offer(text: &str, span: Span, problems: &mut Problems) -> Option<tr
     let mut reader = Reader::new(text, span, problems);
     let root = reader.fragment(Rule::scene_offer)?;
     reader.offer(root)
+}
+
+pub fn parse_habit(text: &str, span: Span, problems: &mut Problems) -> Option<testing::Habit> {
+    let mut reader = Reader::new(text, span, problems);
+    let root = reader.fragment(Rule::scene_habit)?;
+    reader.habit(&root)
 }
 
 pub fn parse_question(text: &str, span: Span, problems: &mut Problems) -> Option<tree::Expr> {

@@ -17,7 +17,33 @@ pub struct Test {
     pub expectations: Vec<Expectation>,
     /// Both sides of each `THING at PLACE`, as they are written.
     pub placed: Vec<Name>,
+    /// Whom it plays, if it says.
+    pub player: Option<Name>,
+    /// A style of the scene's, which comes after its own habits.
+    pub style: Option<Name>,
+    pub habits: Vec<Habit>,
+    /// The first line that makes it a play.
+    pub plays: Option<Span>,
     pub is_damaged: bool,
+}
+
+/// One line of a way of playing.
+#[derive(Clone, Debug)]
+pub struct Habit {
+    pub is_repeated: bool,
+    pub verb: Verb,
+    /// An action and its first arguments.
+    pub call: Option<(Name, Vec<Name>)>,
+    pub when: Option<Name>,
+}
+
+/// What a player can do.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Verb {
+    Act,
+    Accept,
+    Decline,
+    Wait,
 }
 
 #[derive(Debug)]
@@ -84,12 +110,18 @@ impl Reader<'_, '_> {
             seeds: None,
             expectations,
             placed: Vec::new(),
+            player: None,
+            style: None,
+            habits: Vec::new(),
+            plays: None,
             is_damaged: false,
         };
         let mut seen = Vec::new();
         for clause in children(pair, Rule::test_clause).filter_map(|own| own.into_inner().next()) {
             let (rule, last) = (clause.as_rule(), clause.clone().into_inner().next_back()?);
-            if matches!(rule, Rule::scene_name | Rule::running) && seen.contains(&rule) {
+            if matches!(rule, Rule::scene_name | Rule::running | Rule::plays)
+                && seen.contains(&rule)
+            {
                 self.problems.error(
                     self.span(&clause),
                     "a test has only one such line",
@@ -102,6 +134,16 @@ impl Reader<'_, '_> {
                 Rule::running => {
                     test.duration = child(&clause, Rule::quantity).map(|own| self.words(&own));
                     test.seeds = child(&clause, Rule::seeding).and_then(|own| self.seeds(&own));
+                }
+                Rule::plays => {
+                    let mut names = self.names(&clause);
+                    test.style = names.pop_if(|_| has(&clause, Rule::kw_as));
+                    test.player = names.pop();
+                    test.plays.get_or_insert(self.span(&clause));
+                }
+                Rule::chooses => {
+                    test.habits.extend(self.habit(&clause));
+                    test.plays.get_or_insert(self.span(&clause));
                 }
                 Rule::expectation => test.expectations.extend(self.expectation(&clause)),
                 _ => {
@@ -125,6 +167,24 @@ impl Reader<'_, '_> {
             );
         }
         Some(Test { is_damaged: self.problems.len() > before, ..test })
+    }
+
+    pub fn habit(&mut self, pair: &Pair) -> Option<Habit> {
+        let pick = child(pair, Rule::pick)?;
+        let verb = match pick.clone().into_inner().next()?.as_rule() {
+            Rule::kw_accept => Verb::Accept,
+            Rule::kw_decline => Verb::Decline,
+            Rule::kw_wait => Verb::Wait,
+            _ => Verb::Act,
+        };
+        let call = child(&pick, Rule::call).and_then(|own| self.pattern(&own));
+        let when = child(pair, Rule::when).and_then(|own| child(&own, Rule::expression));
+        Some(Habit {
+            is_repeated: has(pair, Rule::kw_always),
+            verb,
+            call: call.map(|own| (own.name, own.args)),
+            when: when.map(|own| self.words(&own)),
+        })
     }
 
     fn seeds(&mut self, pair: &Pair) -> Option<(u64, u64)> {

@@ -1,5 +1,6 @@
 //! A `.kb` file as it was written, with no name looked up yet.
 
+pub use super::languages::{Grammatical, Language};
 pub use super::motions::tree::*;
 use crate::base::{Hours, Number, Span};
 
@@ -18,6 +19,9 @@ pub struct File {
     pub kinds: Vec<Kind>,
     /// More members for kinds that are declared elsewhere.
     pub extensions: Vec<Kind>,
+    /// More words for rules that are declared elsewhere, each with the keyword of its sort.
+    pub rewordings: Vec<(String, Block)>,
+    pub languages: Vec<Language>,
     pub bodies: Vec<Body>,
     pub relations: Vec<Relation>,
     pub definitions: Vec<Definition>,
@@ -317,12 +321,18 @@ pub enum Change {
 pub struct Wording {
     pub language: Name,
     pub pieces: Vec<Piece>,
+    /// The text as it is written, with its quotes.
+    pub written: Name,
+    pub condition: Option<Expr>,
+    /// It is spoken aloud: by this parameter, or else by the one whose happening it is.
+    pub speaker: Option<Option<Name>>,
 }
 
 #[derive(Debug)]
 pub enum Piece {
     Text(String),
-    Blank(Expr),
+    /// With what follows its colon.
+    Blank(Expr, Option<Name>),
 }
 
 #[derive(Clone, Debug)]

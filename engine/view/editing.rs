@@ -94,6 +94,8 @@ impl Viewer {
         (self.stage, self.scenery, self.layers, self.groups, self.painted) =
             (Stage::new(simulation), scenery, layers, groups, None);
         self.playback.rename(heir);
+        self.find_fonts();
+        self.play.iter_mut().for_each(|own| own.prompt = None);
         self.playback.run_until(self.playback.simulation.now());
     }
 
@@ -138,6 +140,7 @@ impl Viewer {
 
     /// Whether the window may close. With edits unsaved, it takes asking twice.
     pub(super) fn may_close(&mut self) -> bool {
+        self.end_play();
         self.editor.is_open = true;
         self.editor.notices = vec![
             "There are unsaved edits. Save them, or close the window again to drop them."

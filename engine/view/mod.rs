@@ -6,11 +6,13 @@ mod camera;
 mod capture;
 mod crowd;
 mod editing;
+mod fonts;
 mod headless;
 mod mesh;
 mod overlay;
 mod panels;
 mod playback;
+mod playing;
 mod roofs;
 mod scenery;
 mod viewer;
@@ -23,6 +25,7 @@ use bevy::prelude::AppExit;
 
 use crate::api::{Happening, Id, Moment, Simulation};
 pub use headless::Headless;
+pub use playing::Keeper;
 use viewer::Viewer;
 
 pub type Listener = Box<dyn Fn(&Happening) + Send + Sync>;
@@ -43,6 +46,8 @@ pub struct Show {
     pub is_bare: bool,
     pub capture: Option<Capture>,
     pub listener: Option<Listener>,
+    /// Who is played from that moment on, unless someone is already.
+    pub play: Option<(String, Keeper)>,
 }
 
 #[derive(Clone)]

@@ -20,7 +20,10 @@ const CHECKPOINT_GAP: Duration = Duration::from_secs(20 * 60);
 #[derive(Clone)]
 pub struct Line {
     pub time: Moment,
+    /// With its colon, if the line is spoken.
+    pub speaker: String,
     pub text: String,
+    pub gloss: Option<String>,
     pub agent: Option<Id>,
     pub position: Option<Vec3>,
     pub is_notable: bool,
@@ -37,6 +40,7 @@ pub struct Span {
 pub struct Playback {
     pub simulation: Simulation,
     pub story: VecDeque<Line>,
+    pub lines_told: u64,
     pub spans: HashMap<Id, VecDeque<Span>>,
     pub trouble: Vec<String>,
     pub speed: f32,
@@ -59,6 +63,7 @@ impl Playback {
             future: None,
             simulation,
             story: VecDeque::new(),
+            lines_told: 0,
             spans: HashMap::new(),
             trouble: Vec::new(),
             speed: 1.0,
@@ -82,7 +87,7 @@ impl Playback {
     }
 
     fn next_beat(&mut self, end: Moment) -> Option<(bool, Option<Id>, Option<Vec3>)> {
-        let Beat { happening, agent, position, is_notable, cast } =
+        let Beat { happening, agent, speakers, position, is_notable, cast } =
             self.simulation.next_beat(self.end.map_or(end, |last| last.min(end)))?;
         self.listener.iter().for_each(|listen| listen(&happening));
         let time = happening.time;
@@ -105,13 +110,19 @@ impl Playback {
             }
             spans.drain(..spans.len().saturating_sub(SPANS_KEPT));
         }
-        self.story.extend(happening.text.map(|text| Line {
-            time,
-            text,
-            agent,
-            position,
-            is_notable,
-        }));
+        let told = happening.text.map(|text| (String::new(), text, happening.gloss, agent));
+        let spoken = happening.speech.into_iter().zip(speakers).map(|(own, agent)| {
+            (
+                own.name.map(|own| format!("{own}: ")).unwrap_or_default(),
+                format!("“{}”", own.text),
+                own.gloss,
+                agent,
+            )
+        });
+        for (speaker, text, gloss, agent) in told.into_iter().chain(spoken) {
+            self.story.push_back(Line { time, speaker, text, gloss, agent, position, is_notable });
+            self.lines_told += 1;
+        }
         self.story.drain(..self.story.len().saturating_sub(STORY_LINES));
         Some((is_notable, agent, position))
     }

@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use bevy_egui::egui::FontDefinitions;
 use glam::Vec3;
 
 use super::camera::{CLOSE_UP, Camera};
@@ -9,10 +10,11 @@ use super::editing::Editor;
 use super::mesh::Shapes;
 use super::panels::Panels;
 use super::playback::Playback;
+use super::playing::{Keeper, Play};
 use super::roofs::Roofs;
 use super::scenery::{ChunkKey, Scenery};
 use super::{Show, overlay};
-use crate::api::{Id, Interest, Layer, Simulation, Stage, Term};
+use crate::api::{Command, Id, Interest, Layer, Simulation, Stage, Term};
 
 /// When starting late: the story of this last stretch is shown, and this last one is acted out.
 const RECAP: Duration = Duration::from_secs(3 * 3600);
@@ -45,6 +47,11 @@ pub struct Viewer {
     pub(super) painted: Option<Layer>,
     /// The scenery has yet to be drawn.
     pub(super) is_map_new: bool,
+    pub(super) play: Option<Play>,
+    /// They have yet to be handed to the panels.
+    pub(super) fonts: Option<FontDefinitions>,
+    pub(super) missing_fonts: Vec<String>,
+    letters: Vec<(String, std::collections::BTreeSet<char>)>,
     frames: u32,
 }
 
@@ -78,9 +85,14 @@ impl Viewer {
             editor: Editor::default(),
             is_map_new: true,
             painted: None,
+            play: None,
+            fonts: None,
+            missing_fonts: Vec::new(),
+            letters: Vec::new(),
             frames: 0,
         };
-        if show.follow.is_some() {
+        viewer.find_fonts();
+        if show.follow.is_some() || show.play.is_some() {
             (viewer.camera.distance, viewer.camera.pitch) = (CLOSE_UP, 0.6);
         }
         let (camera, given) = (&mut viewer.camera, |index: usize| show.camera.get(index).copied());
@@ -94,13 +106,41 @@ impl Viewer {
         viewer.playback.run_until(start + lead.saturating_sub(RUN_UP));
         // A millisecond on, so that what happens at that very moment is shown.
         let end = at + Duration::from_millis(1);
-        while viewer.playback.simulation.now() < end && !viewer.playback.simulation.is_halted() {
+        let goes_on =
+            |run: &Simulation| run.now() < end && !run.is_halted() && run.played().is_none();
+        while goes_on(&viewer.playback.simulation) {
             viewer.playback.run_until(end.min(viewer.playback.simulation.now() + RUN_UP_STEP));
             viewer.stage_it(1.0);
         }
         (viewer.playback.speed, viewer.playback.is_paused, viewer.playback.end) =
             (show.speed, show.is_paused, show.duration.map(|own| at + own));
+        show.play.into_iter().for_each(|(agent, keeper)| viewer.begin_play(agent, keeper));
         viewer
+    }
+
+    /// Runs on to the player's first turn. What happened earlier is not theirs to know.
+    fn begin_play(&mut self, agent: String, keeper: Keeper) {
+        let run = &mut self.playback.simulation;
+        if run.player().is_none() {
+            _ = run.command(Command::Play(agent));
+        }
+        let end = self.playback.end.take().unwrap_or(run.scene_start() + run.project().duration());
+        (self.following, self.play) = (run.played(), Some(Play::new(end, keeper)));
+        self.playback.story.clear();
+        for _ in 0..RUN_UP.as_millis() / RUN_UP_STEP.as_millis() {
+            self.playback.run_until(end.min(self.playback.simulation.now() + RUN_UP_STEP));
+            self.stage_it(1.0);
+        }
+        self.take_turn();
+    }
+
+    pub(super) fn find_fonts(&mut self) {
+        let letters = self.playback.simulation.letters();
+        if letters != self.letters {
+            let (fonts, missing) = super::fonts::for_letters(letters.clone());
+            missing.iter().for_each(|own| eprintln!("warning: {own}"));
+            (self.fonts, self.missing_fonts, self.letters) = (Some(fonts), missing, letters);
+        }
     }
 
     /// Takes the camera to someone, and keeps it on them, or else to some point.
@@ -137,14 +177,22 @@ impl Viewer {
         let reach = if self.camera.distance < SKELETON_DISTANCE { SKELETON_REACH } else { 0.0 };
         self.stage.follow(
             &self.playback.simulation,
-            &Interest { focus: self.camera.focus, reach, most: MOST_SKELETONS, shows: &shows },
+            &Interest {
+                focus: self.camera.focus,
+                reach,
+                most: MOST_SKELETONS,
+                shows: &shows,
+                witness: self.playback.simulation.played(),
+            },
         );
     }
 
     /// Moves the run on by so much real time.
     pub fn run(&mut self, real: Duration) {
         self.follow_files();
-        if let Some((agent, position)) = self.playback.advance(real) {
+        if self.play.is_some() {
+            self.play_on(real);
+        } else if let Some((agent, position)) = self.playback.advance(real) {
             self.go_to(agent, position);
         }
     }

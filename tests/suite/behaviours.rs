@@ -62,7 +62,8 @@ fn effect(trial: Trial, measure: impl Fn(&mut Simulation) -> f64) -> (f64, f64) 
     ]);
     let one = |seed| {
         let mut town = project.start(seed);
-        town.switch_layer("side", !trial.layer_off).unwrap();
+        town.command(folkways::Command::Switch { layer: "side".into(), is_on: !trial.layer_off })
+            .unwrap();
         let value = measure(&mut town);
         assert_eq!(town.take_diagnostics(), []);
         value

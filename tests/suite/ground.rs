@@ -133,18 +133,21 @@ fn a_layer_that_is_off_is_out_of_decisions_and_the_switch_is_logged() {
         "{KB}goal flee(me: Person) {{\n when hostile_layers(me, me.place) > 0\n wants me at me.home\n}}"
     );
     let mut town = town(&kb, &SCENE.replace("home: mill}", "home: mill, at: fort}"));
-    town.switch_layer("folk", false).unwrap();
+    town.command(folkways::Command::Switch { layer: "folk".into(), is_on: false }).unwrap();
     assert_eq!(
         log(&run(&mut town, 10), &[HappeningKind::Layer, HappeningKind::Goal]),
         ["06:00:00 layer folk off"]
     );
-    town.switch_layer("folk", true).unwrap();
+    town.command(folkways::Command::Switch { layer: "folk".into(), is_on: true }).unwrap();
     assert_eq!(
         log(&run(&mut town, 10), &[HappeningKind::Layer, HappeningKind::Goal]),
         ["06:10:00 layer folk on", "06:10:00 goal flee ann"]
     );
     assert!(
-        town.switch_layer("fokl", true).unwrap_err().to_string().contains("did you mean `folk`?")
+        town.command(folkways::Command::Switch { layer: "fokl".into(), is_on: true })
+            .unwrap_err()
+            .to_string()
+            .contains("did you mean `folk`?")
     );
 }
 

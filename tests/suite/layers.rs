@@ -3,7 +3,7 @@
 use crate::support::{files_in, repository};
 
 /// Each layer, and those that it may use. It may also use whatever they may.
-const ARROWS: [(&str, &[&str]); 18] = [
+const ARROWS: [(&str, &[&str]); 19] = [
     ("base", &[]),
     ("syntax", &["base"]),
     ("model", &["syntax"]),
@@ -21,7 +21,8 @@ const ARROWS: [(&str, &[&str]); 18] = [
     ("view", &["api"]),
     ("report", &["api"]),
     ("lsp", &["api"]),
-    ("cli", &["view", "report", "lsp"]),
+    ("serve", &["api"]),
+    ("cli", &["view", "report", "lsp", "serve"]),
 ];
 
 /// What only some layers may name.

@@ -314,6 +314,8 @@ fn no_edit_that_loads_breaks_the_running_town() {
                 std::fs::write(file, text).unwrap();
                 continue;
             };
+            // Or every twin would replay the whole run.
+            (round % 4 == 3).then(|| town.checkpoint());
             let changes = town.reload(&edited);
             applied += u64::from(!changes.changed.is_empty());
             assert_eq!(

@@ -167,7 +167,9 @@ fn a_run_goes_on_from_any_earlier_moment_as_it_did_the_first_time() {
     for round in 0..60 {
         whole.extend(run_for(&mut town, Duration::from_secs(300)));
         match round {
-            10 | 20 => town.switch_layer("origin", round == 20).unwrap(),
+            10 | 20 => town
+                .command(folkways::Command::Switch { layer: "origin".into(), is_on: round == 20 })
+                .unwrap(),
             _ => town.checkpoint(),
         }
     }

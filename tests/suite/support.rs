@@ -1,5 +1,6 @@
 //! Small towns made from text, and ways to question them.
 
+use std::io::{Seek, Write};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
@@ -136,9 +137,15 @@ pub fn clock(hours: i64, minutes: i64) -> i64 {
 
 /// The exit code, stdout and stderr.
 pub fn folkways(folder: &Path, line: &str) -> (i32, String, String) {
+    folkways_fed(folder, line, b"")
+}
+
+pub fn folkways_fed(folder: &Path, line: &str, input: &[u8]) -> (i32, String, String) {
+    let mut fed = tempfile::tempfile().unwrap();
+    fed.write_all(input).and_then(|()| fed.rewind()).unwrap();
     let mut command = std::process::Command::new(env!("CARGO_BIN_EXE_folkways"));
-    let output =
-        command.args(line.split(' ')).current_dir(folder).env_remove("DISPLAY").output().unwrap();
+    command.args(line.split(' ')).current_dir(folder).env_remove("DISPLAY");
+    let output = command.stdin(fed).output().unwrap();
     (
         output.status.code().unwrap(),
         String::from_utf8(output.stdout).unwrap(),
@@ -172,7 +179,8 @@ pub fn apart(a: [f32; 3], b: [f32; 3]) -> f32 {
     a.iter().zip(b).map(|(a, b)| (a - b).powi(2)).sum::<f32>().sqrt()
 }
 
-pub const SHIPPED: [&str; 6] = ["bakery", "burglary", "clinic", "harbour", "motions", "town"];
+pub const SHIPPED: [&str; 8] =
+    ["bakery", "burglary", "clinic", "dinner", "harbour", "market", "motions", "town"];
 
 /// A copy of the shipped files, to edit.
 pub fn workshop() -> TempDir {

@@ -1,7 +1,7 @@
 //! One run of a test, and what it shows of each claim.
 
 use super::coverage::Sighted;
-use crate::api::{Diagnostic, Happening, HappeningKind, Moment, Project, Simulation};
+use crate::api::{Autopilot, Diagnostic, HappeningKind, Moment, Project, Simulation};
 use crate::base::{Number, Time};
 use crate::logic::{Bindings, Evaluator};
 use crate::model::{EntityId, Expr, Op, Value};
@@ -23,7 +23,7 @@ struct Progress {
 
 pub(super) struct Run<'t> {
     trial: &'t Trial,
-    simulation: Simulation,
+    pub simulation: Simulation,
     progress: Vec<Progress>,
     trouble: Option<Diagnostic>,
     sighted: Option<Sighted>,
@@ -65,8 +65,10 @@ impl<'t> Run<'t> {
             .chain([(trial.end, None)])
             .collect();
         stops.sort_by_key(|own| own.0);
+        let mut pilot =
+            trial.play.as_ref().map(|own| Autopilot::new(&mut run.simulation, own.0, &own.1));
         for (time, cue) in stops {
-            while run.simulation.town.step(time) {
+            while run.simulation.step_with(&mut pilot, time) {
                 run.observe(tell);
             }
             match (cue, &mut run.sighted) {
@@ -187,8 +189,8 @@ impl<'t> Run<'t> {
 
     /// What became of one claim, in a few lines.
     pub fn account(&self, index: usize) -> String {
-        let (own, scenario) = (&self.progress[index], &self.simulation.town.scenario);
-        let last = own.last.as_ref().map(|own| Happening::new(own, scenario));
+        let own = &self.progress[index];
+        let last = own.last.as_ref().map(|own| self.simulation.word(own));
         let told = last.as_ref().map(|own| {
             format!(
                 "at {}, `{} {}({})`",

@@ -8,7 +8,7 @@ use std::sync::Arc;
 
 use rayon::prelude::*;
 
-use super::{Diagnostic, Happening, Project};
+use super::{Diagnostic, Happening, Project, Simulation};
 use crate::base::Sources;
 use crate::project::Loaded;
 use crate::scene::trials::Trial;
@@ -145,12 +145,16 @@ pub(crate) fn run_trial(
 }
 
 /// All that happens in one run of a test.
-pub(crate) fn replay_trial(trial: &Trial, loaded: &Arc<Loaded>, seed: u64) -> Vec<Happening> {
-    let mut chronicle = Vec::new();
-    Run::new(&Project(loaded.clone()), trial, seed, false, &mut |record, scenario| {
-        chronicle.push(Happening::new(record, scenario))
+pub(crate) fn replay_trial(
+    trial: &Trial,
+    loaded: &Arc<Loaded>,
+    seed: u64,
+) -> (Simulation, Vec<Happening>) {
+    let (mut chronicle, telling) = (Vec::new(), super::Telling::usual(&Project(loaded.clone())));
+    let run = Run::new(&Project(loaded.clone()), trial, seed, false, &mut |record, scenario| {
+        chronicle.push(Happening::new(record, scenario, &telling))
     });
-    chronicle
+    (run.simulation, chronicle)
 }
 
 #[cfg(test)]

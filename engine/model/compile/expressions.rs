@@ -272,20 +272,4 @@ impl Checker<'_> {
         };
         Some(gather(how, vec![filter?, measure], ty))
     }
-
-    pub fn wording(&mut self, wording: &tree::Wording, says: &mut Says) {
-        let mut piece = |piece: &tree::Piece| match piece {
-            tree::Piece::Text(text) => Some(Piece::Text(text.clone())),
-            tree::Piece::Blank(blank) => {
-                let blank = self.expression(blank)?;
-                let known = says.blanks.iter().position(|other| *other == blank);
-                Some(Piece::Blank(known.unwrap_or_else(|| {
-                    says.blanks.push(blank);
-                    says.blanks.len() - 1
-                })))
-            }
-        };
-        let pieces = wording.pieces.iter().filter_map(&mut piece).collect();
-        says.lines.push(Line { language: wording.language.text.clone(), pieces });
-    }
 }

@@ -88,14 +88,7 @@ impl Checker<'_> {
                 tree::Gloss::Called(wording) => (wording, &mut gloss.called),
                 tree::Gloss::Means(wording) => (wording, &mut gloss.means),
             };
-            match wording.pieces.iter().find_map(|own| {
-                if let tree::Piece::Blank(blank) = own { Some(blank.span) } else { None }
-            }) {
-                Some(span) => {
-                    self.problems.error(span, "a label has no blanks", "write plain words")
-                }
-                None => self.wording(wording, says),
-            }
+            says.0.extend(self.label(wording).map(|own| (wording.language.text.clone(), own)));
         }
         gloss
     }

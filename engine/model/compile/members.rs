@@ -17,7 +17,7 @@ impl Compiler<'_> {
                 parent: own.parent,
                 end: own.end,
                 attributes: own.attributes.clone(),
-                called: Says::default(),
+                called: Default::default(),
                 ..own.parent.map(|parent| self.model[parent].clone()).unwrap_or_default()
             };
             let mut checker = Checker::new(&self.model, self.problems);
@@ -190,16 +190,9 @@ impl Checker<'_> {
             }
             Member::CrossedBy(name) => kind.crossed_by = Some(self.crossing(id, name)?),
             Member::Called(wording) => {
-                if let Some(tree::Piece::Blank(blank)) =
-                    wording.pieces.iter().find(|p| matches!(p, tree::Piece::Blank(_)))
-                {
-                    return self.problems.fail(
-                        blank.span,
-                        "a kind's name has no blanks",
-                        "write plain words",
-                    );
-                }
-                self.wording(wording, &mut kind.called);
+                let (language, text) = (wording.language.text.clone(), self.label(wording)?);
+                let noun = model.noun(&language, &text, wording.written.span);
+                kind.called.0.push((language, noun.map_err(|own| self.problems.push(own)).ok()?));
             }
         }
         Some(())

@@ -16,17 +16,20 @@ mod gists;
 mod goals;
 mod groups;
 mod hierarchy;
+mod languages;
 mod layers;
 mod members;
 mod motions;
 mod norms;
 mod occasions;
+mod rewordings;
 mod scene;
 mod signatures;
 mod skeletons;
 mod tellings;
 mod types;
 mod waking;
+mod wordings;
 
 pub use scene::{SceneChange, SceneNames, compile_offer, compile_question, compile_scene_change};
 
@@ -51,6 +54,7 @@ pub fn compile(
     problems: &mut Problems,
 ) -> Option<Model> {
     extensions::fold_extensions(files, incomplete, problems);
+    rewordings::fold_rewordings(files, incomplete, problems);
     let files = &*files;
     let mut compiler = Compiler { files, sources, problems, model: Model::default() };
     compiler.model.names.incomplete = incomplete;
@@ -59,6 +63,7 @@ pub fn compile(
     let kinds = compiler.order_kinds()?;
     compiler.declare_attributes(&kinds);
     compiler.find_core_kinds()?;
+    compiler.compile_languages();
     compiler.declare_bodies();
     let declared = compiler.declare_signatures();
     compiler.find_core_actions()?;

@@ -75,7 +75,12 @@ impl Checker<'_> {
                 ),
                 (_, true, true) => ("a norm either forbids or requires", "make it two norms"),
                 _ if norm.triggers.iter().any(|upon| {
-                    norm.requires.as_ref().is_some_and(|own| own.task == Task::Action(upon.action))
+                    // To return what another has done is no such circle.
+                    upon.slots[0] == Some(0)
+                        && norm
+                            .requires
+                            .as_ref()
+                            .is_some_and(|own| own.task == Task::Action(upon.action))
                 }) && norm.timing != Timing::Instead =>
                 {
                     (

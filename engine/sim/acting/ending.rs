@@ -157,6 +157,9 @@ impl Town {
         if matches!(own.purpose, Purpose::Reflex(_)) {
             return self.remove_entry(job).map(drop);
         }
+        if own.is_chosen() {
+            return self.give_up(job, cause);
+        }
         (own.paused, own.since) = (own.turn.take(), now);
         own.course.iter_mut().for_each(|course| course.is_fresh = false);
         Some(())

@@ -167,7 +167,7 @@ impl Town {
 
     /// Agrees to or refuses each request that has just reached an agent.
     pub(in crate::sim) fn consider_requests(&mut self, agent: EntityId) -> Option<()> {
-        let jobs = self.mind(agent)?.jobs(|own| {
+        let jobs = self.mind(agent).filter(|own| !own.is_played)?.jobs(|own| {
             own.not_before <= self.now && own.duty().is_some_and(|duty| duty.value.is_none())
         });
         jobs.into_iter().for_each(|job| _ = self.consider(job));
@@ -175,7 +175,7 @@ impl Town {
     }
 
     fn consider(&mut self, job: Job) -> Option<()> {
-        let (id, cause) = self.entry(job).and_then(|own| Some((own.duty()?.request, own.cause)))?;
+        let id = self.entry(job)?.duty()?.request;
         let (Request { action, args, asker, .. }, mind) =
             (self.requests.get(&id)?, self.minds.get(job.agent)?);
         let (action, args, asker) = (*action, args.clone(), asker.agent);
@@ -198,11 +198,28 @@ impl Town {
         if scruple.is_some() || value.is_none_or(|value| value <= Number::ZERO) {
             return self.refuse(job, reason.or(scruple));
         }
-        let agreed =
-            self.record_by(Some(job.agent), Some(asker), What::Agreed(action), &args, cause);
+        self.agree(job, value, None)
+    }
+
+    pub(in crate::sim) fn agree(
+        &mut self,
+        job: Job,
+        value: Option<Number>,
+        choice: Option<u64>,
+    ) -> Option<()> {
+        let (id, cause) = self.entry(job).and_then(|own| Some((own.duty()?.request, own.cause)))?;
+        let Request { action, args, asker, .. } = self.requests.get(&id)?;
+        let (what, args, asker, now) = (What::Agreed(*action), args.clone(), asker.agent, self.now);
+        let agreed = self.record_by(
+            Some(job.agent),
+            Some(asker),
+            what,
+            &args,
+            cause.into_iter().chain(choice),
+        );
         self.wake(asker);
         let own = self.entry_mut(job)?;
-        own.cause = Some(agreed);
+        (own.cause, own.not_before) = (Some(agreed), own.not_before.min(now));
         if let Purpose::Request(duty) = &mut own.purpose {
             duty.value = value;
         }

@@ -347,6 +347,9 @@ impl Town {
         if unfinished.is_none() {
             self.judge_start(id, args, started);
         }
+        if let State::Acting { ends } = state {
+            self.hear_out(args, ends);
+        }
         if self.policy.notices(id, true) {
             let witnesses = self.witnesses(id, args);
             self.show(&witnesses, started, Some(owner));

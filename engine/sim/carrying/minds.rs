@@ -112,6 +112,7 @@ impl Translation<'_> {
                 Purpose::Request(Box::new(Duty { value: old.value, ..duty }))
             }
             Purpose::Reflex(action) => Purpose::Reflex(self.action(*action)?),
+            Purpose::Choice(action) => Purpose::Choice(self.action(*action)?),
         };
         let parameters = &purpose.signature(self.model).parameters;
         own.args = self.args(&own.args, parameters).filter(|own| own.len() == parameters.len())?;
@@ -137,7 +138,7 @@ impl Translation<'_> {
             lost.filter(|own| !own.is_sketch)
                 .into_iter()
                 .for_each(|_| differences.lose(format!("a plan for `{name}` no longer fits")));
-            (!matches!(own.purpose, Purpose::Reflex(_))).then_some(())?;
+            (!matches!(own.purpose, Purpose::Reflex(_) | Purpose::Choice(_))).then_some(())?;
         }
         Some(())
     }

@@ -216,6 +216,10 @@ impl Town {
         self.missiles.extend(snapshot.missiles.iter().filter_map(|own| by.missile(own)));
         self.unaware.extend(snapshot.unaware.iter().filter_map(|&own| by.thing(own)));
         self.last_request = snapshot.last_request;
+        self.player = snapshot.player.clone().and_then(|mut own| {
+            own.agent = by.thing(own.agent)?;
+            Some(own)
+        });
     }
 
     fn restore_schedule(&mut self, by: &Translation) {

@@ -9,6 +9,7 @@ use crate::base::{Point, Time, stable_hash, stable_mix};
 use crate::model::*;
 use crate::sim::acting::{Claim, Missile, Request};
 use crate::sim::mind::{Job, Mind};
+use crate::sim::playing::Player;
 use crate::sim::schedule::{Diary, Topic};
 use crate::sim::space::{Spot, Underway};
 use crate::sim::world::Sheet;
@@ -104,6 +105,8 @@ pub struct Snapshot {
     pub(super) counts: [u64; 4],
     pub(super) last_id: u64,
     pub(super) halted: bool,
+    #[serde(default)]
+    pub(super) player: Option<Player>,
 }
 
 fn sorted<T, K: Ord>(items: impl Iterator<Item = T>, key: impl FnMut(&T) -> K) -> Vec<T> {
@@ -163,6 +166,7 @@ impl Town {
             ],
             last_id: self.last_id,
             halted: self.halted,
+            player: self.player.clone(),
         }
     }
 }

@@ -17,7 +17,11 @@ impl Town {
     }
 
     /// The norms that bear on an action and bind someone whom their keepers judge.
-    fn binding_norms(&self, action: ActionId, args: &[Value]) -> Vec<(NormId, EntityId, Values)> {
+    pub(in crate::sim) fn binding_norms(
+        &self,
+        action: ActionId,
+        args: &[Value],
+    ) -> Vec<(NormId, EntityId, Values)> {
         let truth = self.world.evaluator(self.now);
         let norms = truth
             .norms_on(action, args)
@@ -30,11 +34,13 @@ impl Town {
     /// are there, but by how things stood on setting off.
     pub(in crate::sim) fn judge_start(&mut self, action: ActionId, args: &[Value], cause: u64) {
         let model = self.model.clone();
+        self.note_manners(action, args, cause);
         for (norm, agent, bound) in self.binding_norms(action, args) {
             let timing = model[norm].timing;
             if timing == Timing::Before
                 && self.mind(agent).is_none_or(|mind| self.has_prepared(mind, norm, &bound))
             {
+                self.note_kept(norm, &bound, cause);
                 continue;
             }
             match self
@@ -73,11 +79,13 @@ impl Town {
             .iter()
             .position(|(norm, bound)| truth.fulfils(*norm, bound, action, args));
         let mind = self.mind_mut(performer)?;
-        settled.map(|index| (mind.owed.remove(index), mind.deadlines.remove(index)));
+        let settled =
+            settled.map(|index| (mind.owed.remove(index), mind.deadlines.remove(index)).0);
         if let Some(longest) = longest {
             mind.preparations.retain(|own| own.0 != action || now - own.2 <= longest);
             mind.preparations.push((action, args.into(), now));
         }
+        settled.iter().for_each(|own| self.note_kept(own.0, &own.1, cause));
         let debts = self
             .binding_norms(action, args)
             .into_iter()
@@ -158,7 +166,7 @@ impl Town {
         let (model, breach) = (self.model.clone(), self.record(What::Breach(id), bound, [cause]));
         // Seen as any plain deed of the offender is, and known to those whom it concerns if they are there.
         for witness in self.witnesses(model.core.go, bound).into_iter().map(|own| own.agent) {
-            if !self.world.evaluator(self.now).keeps(witness, id) {
+            if !self.world.evaluator(self.now).keeps(witness, id) || self.is_played(witness) {
                 continue;
             }
             let args: Values = bound.iter().copied().chain([witness.into()]).collect();
@@ -187,8 +195,9 @@ impl Town {
     pub(in crate::sim) fn scruple(beliefs: Evaluator, id: NormId, bound: &[Value]) -> Box<Reason> {
         let norm = &beliefs.model[id];
         let plain = Line {
-            language: "en".to_owned(),
+            language: crate::base::ENGLISH.to_owned(),
             pieces: vec![Piece::Text(format!("it would break the norm `{}`", norm.signature.name))],
+            ..Line::default()
         };
         let otherwise = Some(norm.explanation.clone())
             .filter(|own| !own.lines.is_empty())
@@ -205,7 +214,9 @@ impl Town {
         args: &[Value],
         accepts: impl Fn(NormId) -> bool,
     ) -> Option<Box<Reason>> {
-        let outlook = self.outlook(self.mind(agent).filter(|_| !self.model.norms.is_empty())?);
+        let outlook = self.outlook(
+            self.mind(agent).filter(|own| !self.model.norms.is_empty() && !own.is_played)?,
+        );
         let norms = outlook.evaluator().own_norms_on(agent, action, args);
         let (norm, bound) = norms
             .into_iter()

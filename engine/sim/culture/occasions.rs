@@ -79,7 +79,9 @@ impl Town {
             );
             cast.retain(|own| self.fits(&model[*goal].signature, &own.1));
             for (agent, given) in cast {
-                let Some(mind) = self.mind_mut(agent).filter(|mind| !mind.intends(*goal, &given))
+                let Some(mind) = self
+                    .mind_mut(agent)
+                    .filter(|mind| !mind.is_played && !mind.intends(*goal, &given))
                 else {
                     continue;
                 };

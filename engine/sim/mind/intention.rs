@@ -27,6 +27,8 @@ pub enum Purpose {
     Goal(GoalId),
     Request(Box<Duty>),
     Reflex(ActionId),
+    /// The player's. It is never repaired or taken up again.
+    Choice(ActionId),
 }
 
 /// An agent's share in what another has asked for.
@@ -156,7 +158,7 @@ impl Purpose {
         match self {
             Purpose::Goal(goal) => &model[*goal].signature,
             Purpose::Request(duty) => &model[duty.action].signature,
-            Purpose::Reflex(action) => &model[*action].signature,
+            Purpose::Reflex(action) | Purpose::Choice(action) => &model[*action].signature,
         }
     }
 }
@@ -299,6 +301,10 @@ impl Intention {
         }
     }
 
+    pub fn is_chosen(&self) -> bool {
+        matches!(self.purpose, Purpose::Choice(_))
+    }
+
     pub fn duty(&self) -> Option<&Duty> {
         match &self.purpose {
             Purpose::Request(duty) => Some(duty),
@@ -325,7 +331,7 @@ impl Intention {
         let is_agreed = match &self.purpose {
             Purpose::Goal(_) => true,
             Purpose::Request(duty) => duty.value.is_some(),
-            Purpose::Reflex(_) => false,
+            Purpose::Reflex(_) | Purpose::Choice(_) => false,
         };
         self.turn.is_none() && self.not_before <= now && is_agreed
     }

@@ -55,6 +55,9 @@ pub struct Mind {
     pub company: Vec<EntityId>,
     /// The instant at which it last thought, and how many turns it has taken in it.
     pub burst: (Time, u32),
+    /// Its choices come from outside, so it takes on no goal.
+    #[serde(default)]
+    pub is_played: bool,
     last_serial: u32,
 }
 
@@ -103,6 +106,7 @@ impl Mind {
             signs: SmallVec::new(),
             company: Vec::new(),
             burst: (Time::NEVER, 0),
+            is_played: false,
             last_serial: 0,
         }
     }
@@ -152,7 +156,7 @@ impl Mind {
         root: Option<u64>,
         now: Time,
     ) {
-        if !self.intends(goal, &args) {
+        if !self.is_played && !self.intends(goal, &args) {
             let own = self.add(Purpose::Goal(goal), args, now);
             (own.asked, own.cause, own.root) = (true, cause, root);
         }

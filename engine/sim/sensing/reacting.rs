@@ -11,7 +11,7 @@ impl Town {
     pub(in crate::sim) fn react(&mut self, agent: EntityId) -> Option<()> {
         while self.mind(agent)?.inbox.first()?.0 <= self.now {
             let (_, percept) = self.mind_mut(agent)?.inbox.remove(0);
-            let mind = self.minds.get(agent)?;
+            let Some(mind) = self.minds.get(agent).filter(|own| !own.is_played) else { continue };
             let outlook = Outlook::new(&self.scenario, &self.world, &mind.memory, agent, self.now);
             let mut intents =
                 self.declared_reactions(&outlook, agent, &percept).unwrap_or_default();

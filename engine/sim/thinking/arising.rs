@@ -41,6 +41,9 @@ impl Town {
         agent: EntityId,
     ) -> Option<(Time, SmallVec<[GoalId; 16]>)> {
         let now = self.now;
+        if self.is_played(agent) {
+            return Some((Time::NEVER, SmallVec::new()));
+        }
         self.mind_mut(agent)?.resting.retain(|entry| entry.1 > now);
         let (model, mind) = (&*self.model, self.mind(agent)?);
         let outlook = self.outlook(mind);
@@ -127,7 +130,10 @@ impl Town {
     /// Ends each goal whose plan is done and has met its wants.
     pub(super) fn conclude(&mut self, agent: EntityId) -> Option<()> {
         let is_done = |own: &Intention| {
-            own.turn.is_some() && own.goal().is_some() && own.next_step().is_none()
+            own.turn.is_some()
+                && own.duty().is_none()
+                && own.course.is_some()
+                && own.next_step().is_none()
         };
         self.mind(agent)?.jobs(is_done).into_iter().for_each(|job| _ = self.achieve(job));
         Some(())
@@ -135,7 +141,7 @@ impl Town {
 
     fn achieve(&mut self, job: Job) -> Option<()> {
         let (own, course, now) = (self.entry(job)?, self.course(job)?, self.now);
-        let id = own.goal()?;
+        let Some(id) = own.goal() else { return self.remove_entry(job).map(drop) };
         let (goal, outlook) = (&self.model[id], self.outlook(self.mind(job.agent)?));
         let (beliefs, bindings) = (outlook.evaluator(), &mut Bindings::from_slice(&course.given));
         goal.wants.iter().all(|want| beliefs.holds(&want.condition, bindings)).then_some(())?;

@@ -93,6 +93,9 @@ impl Town {
         let (aim, outlook) = (own.aim(&self.model, &given), self.outlook(mind));
         let search = |aim: Aim| {
             self.with_situation(mind, &outlook, |situation| {
+                if mind.is_played {
+                    return planner::search(situation, aim, Budget::EVERYDAY);
+                }
                 let mut owed = situation.owed.to_vec();
                 owed.extend(own.duty().into_iter().flat_map(|duty| {
                     self.preliminaries(mind, outlook.evaluator(), duty.action, &own.args)

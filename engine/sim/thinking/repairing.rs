@@ -181,6 +181,9 @@ impl Town {
             self.entry_mut(job)?.cause =
                 Some(self.record_by(Some(job.agent), None, What::Setback(task, why), args, causes));
         }
+        if self.entry(job)?.is_chosen() {
+            return self.give_up(job, None);
+        }
         if setbacks > TOLERANCE {
             self.withdraw(job);
             let own = self.entry_mut(job)?;

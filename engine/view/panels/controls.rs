@@ -29,30 +29,42 @@ const HELP: [(&str, &str); 16] = [
     ("H", "this help"),
 ];
 
+const PLAY_HELP: [(&str, &str); 6] = [
+    ("click a choice, 1 to 9", "do that; the clock waits until you have chosen"),
+    ("Enter", "wait"),
+    ("drag, right-drag, scroll", "pan, turn, zoom"),
+    ("Space", "pause"),
+    ("R", "lift all roofs"),
+    ("H", "this help"),
+];
+
 impl Viewer {
     pub(super) fn controls(&mut self, ui: &mut Ui) {
         let (now, playback) = (self.playback.simulation.now(), &mut self.playback);
-        let now = format!(
-            "{}{} {now}:{:02}",
-            now.weekday()[..1].to_uppercase(),
-            &now.weekday()[1..],
-            now.millis() / 1000 % 60
-        );
+        // A player may not see or change more than their resident could.
+        let is_onlooker = self.play.is_none();
+        let now =
+            format!("{} {now}:{:02}", playback.simulation.weekday(now), now.millis() / 1000 % 60);
         ui.add_space(6.0);
         ui.horizontal(|ui| {
             ui.toggle_value(&mut self.panels.shows_help, "Help");
-            ui.toggle_value(&mut self.editor.is_open, "Edit");
+            is_onlooker.then(|| ui.toggle_value(&mut self.editor.is_open, "Edit"));
             ui.add(egui::Label::new(&self.title).truncate());
         });
         ui.label(RichText::new(now).size(24.0).color(Color32::WHITE));
         ui.horizontal(|ui| {
             ui.toggle_value(&mut playback.is_paused, "Pause");
-            if ui.button("Step").clicked() {
+            if is_onlooker && ui.button("Step").clicked() {
                 playback.step(STEP);
             }
-            if ui
-                .button(if playback.seeking.is_some() { "Searching…" } else { "Next notable" })
-                .clicked()
+            if is_onlooker
+                && ui
+                    .button(if playback.seeking.is_some() {
+                        "Searching…"
+                    } else {
+                        "Next notable"
+                    })
+                    .clicked()
             {
                 playback.seek();
             }
@@ -63,13 +75,18 @@ impl Viewer {
                 _ = ui.selectable_value(&mut playback.speed, speed, format!("{speed}×"))
             })
         });
-        self.time_slider(ui);
-        let messages = self.playback.trouble.iter().map(|own| (Color32::LIGHT_RED, own));
+        is_onlooker.then(|| self.time_slider(ui));
+        let messages = self
+            .playback
+            .trouble
+            .iter()
+            .chain(&self.missing_fonts)
+            .map(|own| (Color32::LIGHT_RED, own));
         let notices =
             self.editor.notices.iter().take(4).map(|own| (Color32::from_rgb(255, 214, 120), own));
         messages.chain(notices).for_each(|(colour, text)| _ = ui.colored_label(colour, text));
         ui.separator();
-        if !self.layers.is_empty() || !self.groups.is_empty() {
+        if is_onlooker && (!self.layers.is_empty() || !self.groups.is_empty()) {
             egui::ScrollArea::vertical()
                 .id_salt("legend")
                 .max_height(230.0)
@@ -149,7 +166,9 @@ impl Viewer {
             .resizable(false);
         window.anchor(egui::Align2::CENTER_CENTER, [0.0; 2]).show(context, |ui| {
             egui::Grid::new("keys").striped(true).show(ui, |ui| {
-                for (input, effect) in HELP {
+                for (input, effect) in
+                    if self.play.is_some() { &PLAY_HELP[..] } else { &HELP }.iter().copied()
+                {
                     ui.strong(input);
                     ui.label(effect);
                     ui.end_row();

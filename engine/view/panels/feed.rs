@@ -1,6 +1,6 @@
 //! The story so far. A click on a line takes the camera there.
 
-use bevy_egui::egui::{self, Color32, RichText, Ui};
+use bevy_egui::egui::{self, Color32, Ui};
 
 use crate::view::Viewer;
 
@@ -8,8 +8,11 @@ const LINES_SHOWN: usize = 120;
 
 impl Viewer {
     pub(super) fn feed(&mut self, ui: &mut Ui) {
-        let subject =
-            self.selected.filter(|own| self.playback.spans.contains_key(own)).or(self.following);
+        let subject = self
+            .selected
+            .filter(|own| self.playback.spans.contains_key(own))
+            .or(self.following)
+            .filter(|_| self.play.is_none());
         if let Some(subject) = subject {
             ui.checkbox(
                 &mut self.panels.is_filtered,
@@ -35,9 +38,12 @@ impl Viewer {
                     } else {
                         Color32::from_gray(if is_theirs(line.agent) { 230 } else { 140 })
                     };
-                    let text = RichText::new(format!("{}  {}", line.time, line.text))
-                        .size(13.0)
-                        .color(colour);
+                    let text = super::choices::glossed(
+                        &format!("{}  {}{}", line.time, line.speaker, line.text),
+                        line.gloss.as_deref(),
+                        13.0,
+                        colour,
+                    );
                     if ui
                         .add(egui::Label::new(text).selectable(false).sense(egui::Sense::click()))
                         .on_hover_cursor(egui::CursorIcon::PointingHand)

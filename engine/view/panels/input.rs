@@ -95,6 +95,9 @@ impl Viewer {
     }
 
     fn press(&mut self, key: Key, egui::Modifiers { shift, command, .. }: egui::Modifiers) {
+        if self.play.is_some() && self.press_in_play(key) {
+            return;
+        }
         match key {
             Key::Z if command => self.undo(),
             Key::S if command => self.save_scene(),

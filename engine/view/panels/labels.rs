@@ -112,7 +112,18 @@ impl Viewer {
                 .filter(|_| speakers.len() < MOST_BUBBLES);
             speakers.extend(
                 line.zip(head(id))
-                    .and_then(|(line, head)| board.pin(head, line.text.clone(), Style::Bubble))
+                    .and_then(|(line, head)| {
+                        board.pin(
+                            head,
+                            [&line.text]
+                                .into_iter()
+                                .chain(&line.gloss)
+                                .cloned()
+                                .collect::<Vec<_>>()
+                                .join("\n"),
+                            Style::Bubble,
+                        )
+                    })
                     .map(|()| id),
             );
         }

@@ -1,6 +1,7 @@
 //! All that is drawn over the town, and what the user does with it.
 
 mod answers;
+mod choices;
 mod controls;
 mod feed;
 mod input;
@@ -57,12 +58,19 @@ impl Viewer {
     pub(super) fn show_panels(&mut self, root: &mut Ui) {
         let window = root.max_rect();
         root.visuals_mut().override_text_color = Some(Color32::from_gray(215));
+        if let Some(fonts) = self.fonts.take() {
+            root.ctx().set_fonts(fonts);
+        }
         if !self.panels.is_bare {
             egui::Panel::right("story").exact_size(310.0).resizable(false).show(root, |ui| {
                 self.controls(ui);
                 self.feed(ui);
             });
-            let dossier = self.selected.and_then(|own| self.playback.simulation.dossier(own));
+            let dossier = self
+                .selected
+                .filter(|_| self.play.is_none())
+                .and_then(|own| self.playback.simulation.dossier(own));
+            self.choices(root);
             if self.editor.is_open {
                 egui::Panel::left("tagger")
                     .exact_size(300.0)

@@ -1,0 +1,179 @@
+//! What the player is shown when it is their turn.
+
+use crate::api::{Phrase, Simulation, Speech};
+use crate::base::Translated;
+use crate::model::{EntityId, Expr, Verb};
+use crate::narrate::{Narrator, finished};
+use crate::sim::{self, What};
+
+const MOST_LISTED: usize = 12;
+
+/// Where the player is, and what they can do.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Prompt {
+    /// The place that they are in.
+    pub place: Phrase,
+    /// The nearest of those whom they see.
+    pub company: Vec<Phrase>,
+    /// What they carry.
+    pub carried: Vec<Phrase>,
+    /// The scene's `status`, each as its label and its value.
+    pub status: Vec<Phrase>,
+    /// What their agent would be wanting, were it left to itself.
+    pub wishes: Vec<Phrase>,
+    /// All that they believe to be possible, right or wrong. The last is to wait.
+    pub choices: Vec<Choice>,
+}
+
+/// One thing that the player can do.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Choice {
+    /// For [`Command::Choose`](crate::api::Command::Choose): `bow(alex, gran)`, `accept pour(father, alex)` or `wait`.
+    pub id: String,
+    /// As the story would tell it.
+    pub text: String,
+    /// That in the language of the gloss.
+    pub gloss: Option<String>,
+    /// What the player would say aloud.
+    pub speech: Vec<Speech>,
+}
+
+impl Prompt {
+    /// All but its place and choices, a line to each.
+    pub(crate) fn lines(&self) -> impl Iterator<Item = String> {
+        let lists = [
+            ("You see: ", &self.company, ", "),
+            ("You have: ", &self.carried, ", "),
+            ("", &self.status, "; "),
+            ("On your mind: ", &self.wishes, " "),
+        ];
+        let line = |(label, all, between): (&str, &Vec<Phrase>, &str)| {
+            format!(
+                "{label}{}",
+                all.iter().map(Phrase::to_string).collect::<Vec<_>>().join(between)
+            )
+        };
+        lists.into_iter().filter(|own| !own.1.is_empty()).map(line)
+    }
+}
+
+impl Choice {
+    /// Its sentence and what is said, and on a second line, their gloss.
+    pub(crate) fn label(&self) -> String {
+        let line = |text: &str, speech: &mut dyn Iterator<Item = &String>| {
+            speech.fold(text.to_owned(), |line, own| format!("{line} “{own}”"))
+        };
+        let gloss = self.gloss.as_ref().map(|own| {
+            format!("\n({})", line(own, &mut self.speech.iter().flat_map(|own| &own.gloss)))
+        });
+        line(&self.text, &mut self.speech.iter().map(|own| &own.text))
+            + gloss.as_deref().unwrap_or_default()
+    }
+}
+
+impl Simulation {
+    /// `None` unless it is the player's turn. Asking changes nothing.
+    pub fn prompt(&self) -> Option<Prompt> {
+        let (town, core) = (&self.town, self.town.model.core);
+        let agent = town
+            .player
+            .as_ref()
+            .filter(|_| town.now >= town.players_turn() && !town.is_play_over())?
+            .agent;
+        let phrase =
+            |say: &dyn Fn(Narrator) -> Option<String>| self.telling.phrase(&town.scenario, say);
+        let name =
+            |thing: EntityId| phrase(&|own| Some(own.noun(thing).replace(char::is_control, " ")));
+        let wish = |goal| {
+            let record = town.preview(What::Goal(goal), &[agent.into()], None)?;
+            phrase(&|own| own.sentence(&record))
+        };
+        let reading = |(expr, label): &(Expr, Translated)| {
+            let value = town.with_truth(|truth| truth.value(expr, &mut Default::default()));
+            phrase(&|own| {
+                Some(finished(&format!(
+                    "{}: {}",
+                    label.get(own.language())?,
+                    own.value(value, expr.ty, Narrator::noun)
+                )))
+            })
+        };
+        let carried = town
+            .in_players_sight(core.thing)
+            .into_iter()
+            .filter(|&own| town.world.holder(own) == Some(agent));
+        let offered = town.choices(&[]);
+        let mut choices: Vec<Choice> =
+            offered.iter().map(|own| self.describe(agent, own, false)).collect();
+        let plain = choices.clone();
+        for (index, own) in plain.iter().enumerate() {
+            if plain
+                .iter()
+                .filter(|other| (&other.text, &other.speech) == (&own.text, &own.speech))
+                .count()
+                > 1
+            {
+                choices[index] = self.describe(agent, &offered[index], true);
+            }
+        }
+        Some(Prompt {
+            place: name(
+                town.world.evaluator(town.now).place_of(agent).unwrap_or(town.scenario.outdoors),
+            )?,
+            company: town
+                .in_players_sight(core.agent)
+                .into_iter()
+                .take(MOST_LISTED)
+                .filter_map(name)
+                .collect(),
+            carried: carried.take(MOST_LISTED).filter_map(name).collect(),
+            status: town.part().iter().flat_map(|own| &own.status).filter_map(reading).collect(),
+            wishes: town.players_wishes().into_iter().filter_map(wish).collect(),
+            choices,
+        })
+    }
+
+    /// `names_things` tells apart two that would read alike.
+    fn describe(&self, agent: EntityId, choice: &sim::Choice, names_things: bool) -> Choice {
+        let town = &self.town;
+        let preview = |what: fn(_) -> What| {
+            choice
+                .deed
+                .as_ref()
+                .and_then(|(action, args)| town.preview(what(*action), args, town.asker(choice)))
+        };
+        let records = match choice.verb {
+            Verb::Decline => vec![preview(|own| What::Refused(own, None))],
+            Verb::Act => vec![preview(What::Action), preview(What::Asked)],
+            _ => vec![preview(What::Action)],
+        };
+        let say = |narrator: Narrator| {
+            let stock = |line| finished(&narrator.stock(line, &[Some(agent).into()]));
+            let Some(record) = &records[0] else {
+                return Some(stock(if town.is_player_busy() { "carries_on" } else { "waits" }));
+            };
+            let sentence =
+                narrator.sentence(record).unwrap_or_else(|| finished(&narrator.outline(record)));
+            let things =
+                if names_things { narrator.objects(&record.args[1..]) } else { String::new() };
+            let consent =
+                if choice.verb == Verb::Accept { stock("agrees") + " " } else { String::new() };
+            Some(format!("{consent}{sentence}{things}"))
+        };
+        let (text, gloss) = self
+            .telling
+            .phrase(&town.scenario, say)
+            .map(|own| (own.text, own.gloss))
+            .unwrap_or_default();
+        let mut speech: Vec<Speech> = records
+            .iter()
+            .rev()
+            .flatten()
+            .flat_map(|own| self.telling.speech(own, &town.scenario))
+            .collect();
+        speech.retain(|own| own.speaker == self.player());
+        Choice { id: self.choice_id(choice), text, gloss, speech }
+    }
+}

@@ -1,0 +1,117 @@
+//! Shows the player's choices in the terminal, and reads the answer.
+
+use std::io::{self, BufRead, IsTerminal, Write};
+
+use unicode_normalization::UnicodeNormalization;
+
+use crate::api::{Command, Moment, Prompt, Simulation};
+use crate::narrate::capitalised;
+
+const HELP: &str =
+    "Type a choice's number, or press Enter to wait. The clock stands still meanwhile.
+  go PLACE     walk to any place, by a part of its name
+  look         show the choices again
+  objectives   show what you are here for
+  save FILE    save the play; `folkways play --resume FILE` goes on with it
+  quit         stop, and show the debrief";
+
+pub fn objectives(run: &Simulation, out: &mut impl Write) -> io::Result<()> {
+    let all = run.debrief().map(|own| own.objectives).unwrap_or_default();
+    all.iter().try_for_each(|own| {
+        writeln!(out, "  [{}] {}", if own.is_met { 'x' } else { ' ' }, own.says)
+    })
+}
+
+fn show(now: Moment, prompt: &Prompt, out: &mut impl Write) -> io::Result<()> {
+    writeln!(out, "\n--- {now}, {} ---", prompt.place)?;
+    prompt.lines().try_for_each(|own| writeln!(out, "{own}"))?;
+    for (index, own) in prompt.choices.iter().enumerate() {
+        writeln!(out, "{:3}. {}", index + 1, own.label().replace('\n', "\n     "))?;
+    }
+    Ok(())
+}
+
+/// Goes on until a choice is made. False if the player has left.
+pub fn ask(run: &mut Simulation, prompt: &Prompt, out: &mut impl Write) -> io::Result<bool> {
+    show(run.now(), prompt, out)?;
+    loop {
+        write!(out, "> ")?;
+        out.flush()?;
+        let mut typed = Vec::new();
+        if io::stdin().lock().read_until(b'\n', &mut typed)? == 0 {
+            return writeln!(out).map(|()| false);
+        }
+        let typed = String::from_utf8_lossy(&typed).replace(char::is_control, " ");
+        let typed = typed.trim();
+        if !io::stdin().is_terminal() {
+            writeln!(out, "{typed}")?;
+        }
+        let (word, rest) = typed.split_once(' ').map_or((typed, ""), |own| (own.0, own.1.trim()));
+        // A Korean or Japanese keyboard may give wide letters and digits.
+        let word = word.nfkc().collect::<String>().to_lowercase();
+        let numbered = word
+            .trim_end_matches('.')
+            .parse::<usize>()
+            .ok()
+            .and_then(|own| prompt.choices.get(own.checked_sub(1)?));
+        let remark = match (&*word, rest) {
+            ("quit" | "q" | "exit", "") => return Ok(false),
+            ("" | "wait", "") => choose(run, "wait"),
+            (_, "") if let Some(choice) = numbered => choose(run, &choice.id),
+            ("go", place) => walk(run, place),
+            ("help" | "?", _) => Err(HELP.to_owned()),
+            ("look", _) => show(run.now(), prompt, out).map(|()| Err(String::new()))?,
+            ("objectives", _) => objectives(run, out).map(|()| Err(String::new()))?,
+            ("save", "") => Err("Name a file, as in `save visit.save`.".to_owned()),
+            ("save", file) => Err(run.save(file.trim_matches('"')).map_or_else(
+                |own| format!("{}. Try another name.", own.message()),
+                |()| "Saved.".to_owned(),
+            )),
+            _ if typed.contains('(') || ["accept", "decline"].contains(&&*word) => {
+                choose(run, typed)
+            }
+            _ => Err(format!("Type a number from 1 to {}, or `help`.", prompt.choices.len())),
+        };
+        match remark {
+            Ok(()) => return writeln!(out).map(|()| true),
+            Err(remark) => writeln!(out, "{remark}")?,
+        }
+    }
+}
+
+/// The error is what to tell the player.
+fn choose(run: &mut Simulation, choice: &str) -> Result<(), String> {
+    run.command(Command::Choose(choice.to_owned()))
+        .map_err(|own| format!("{}: {}", capitalised(own.message()), own.hint()))
+}
+
+fn walk(run: &mut Simulation, typed: &str) -> Result<(), String> {
+    // Accents are hard to type on a keyboard of another language.
+    let plain = |text: &str| {
+        text.to_lowercase()
+            .nfd()
+            .filter(|own| !('\u{300}'..='\u{36f}').contains(own))
+            .nfc()
+            .collect::<String>()
+    };
+    let (wanted, mut places) = (plain(typed), run.map().plots);
+    places.retain(|own| own.id == typed || plain(&own.name).contains(&wanted));
+    let exact = places.iter().find(|own| own.id == typed || plain(&own.name) == wanted);
+    match (exact, &places[..]) {
+        _ if typed.is_empty() => Err("Name a place after `go`.".to_owned()),
+        (Some(place), _) | (_, [place]) => {
+            choose(run, &format!("go(_, {})", place.id)).map_err(|_| {
+                format!(
+                    "You are there already, or know no way to {}.",
+                    place.name.replace(char::is_control, " ")
+                )
+            })
+        }
+        (_, []) => Err(format!("No place is called `{typed}`.")),
+        _ => {
+            let names: Vec<String> =
+                places.iter().take(8).map(|own| own.name.replace(char::is_control, " ")).collect();
+            Err(format!("Which one? {}", names.join(", ")))
+        }
+    }
+}

@@ -1,0 +1,171 @@
+//! `folkways play`
+
+use std::io::{self, Write};
+use std::path::PathBuf;
+use std::time::Duration;
+
+use super::asking::{ask, objectives};
+use super::opening::{Languages, Opening};
+use super::output::{self, Stop};
+use super::story::{self, Story};
+use crate::api::{Autopilot, Command, Moment, Replay, Simulation};
+use crate::project::{Destination, save_destination};
+
+#[derive(clap::Args)]
+pub struct Options {
+    #[command(flatten)]
+    opening: Opening,
+    #[command(flatten)]
+    languages: Languages,
+    #[command(flatten)]
+    keepsakes: Keepsakes,
+    /// The resident to play [default: the scene's player, or else its first]
+    #[arg(long = "as", value_name = "AGENT")]
+    agent: Option<String>,
+    /// How long to play, such as 90m or 2h [default: the scene's own]
+    #[arg(long = "for", value_name = "DURATION", value_parser = super::duration)]
+    duration: Option<Duration>,
+    /// Watch one of the scene's own ways of playing
+    #[arg(long, value_name = "NAME", conflicts_with = "agent")]
+    style: Option<String>,
+    /// With --resume: tell that play again from its start, and stop
+    #[arg(long, requires = "resume", conflicts_with_all = ["agent", "style", "duration", "save"])]
+    replay: bool,
+}
+
+/// The files that a play leaves.
+#[derive(Clone, clap::Args)]
+pub struct Keepsakes {
+    /// Save the play at every choice; an earlier save of that name is replaced
+    #[arg(long, value_name = "FILE")]
+    pub save: Option<PathBuf>,
+    /// Write the phrases met as a file that Anki imports
+    #[arg(long, value_name = "FILE.tsv")]
+    pub phrases: Option<PathBuf>,
+    /// Let --save and --phrases replace any file
+    #[arg(long)]
+    pub overwrite: bool,
+}
+
+impl Keepsakes {
+    /// Nobody should find out after an hour's play that it cannot be kept.
+    pub fn check(&self) -> Result<(), Stop> {
+        if self.save.is_some() && self.save == self.phrases {
+            return Err(output::misuse("`--save` and `--phrases` need a file each"));
+        }
+        let save = self.save.iter().map(|own| save_destination(own, self.overwrite));
+        let phrases = self.phrases.iter().map(|own| Destination::new(own, self.overwrite));
+        save.chain(phrases).try_for_each(|own| own.map(drop)).map_err(output::wrong_usage)
+    }
+
+    /// True unless it has failed.
+    pub fn keep_play(&self, run: &Simulation) -> bool {
+        let saved = self.save.iter().try_for_each(|own| run.save_over(own, self.overwrite));
+        saved.map_err(|own| output::report(&[own])).is_ok()
+    }
+
+    /// Prints the debrief, and writes the files.
+    pub fn conclude(&self, run: &Simulation, out: &mut impl Write) -> Result<(), Stop> {
+        let Some(debrief) = run.debrief() else { return Ok(()) };
+        let write = |path: &PathBuf| {
+            Destination::new(path, self.overwrite)?.write(debrief.flashcards().as_bytes())
+        };
+        let is_written =
+            self.phrases.iter().try_for_each(write).map_err(|own| output::report(&[own])).is_ok();
+        let is_saved = self.keep_play(run);
+        write!(out, "\n=== Debrief ===\n\n{debrief}")?;
+        if is_written && is_saved { Ok(()) } else { Err(Stop::Failed) }
+    }
+}
+
+/// The agent that is asked for, or else the usual one.
+pub fn player(run: &Simulation, agent: Option<&str>) -> Result<String, Stop> {
+    let asked = super::agent(run, agent)?;
+    if let Some(player) = run.player() {
+        let refusal =
+            || output::misuse(&format!("in this save, `{player}` is played; leave the agent out"));
+        return asked.is_none_or(|own| own == player).then(|| player.clone()).ok_or_else(refusal);
+    }
+    let first = || run.agent(None).map(|own| run.id(own));
+    asked.or(run.project().player()).map_or_else(first, Ok).map_err(output::wrong_usage)
+}
+
+pub fn run(options: &Options) -> Result<(), Stop> {
+    let (mut run, out) = (options.opening.open()?, &mut io::stdout().lock());
+    options.languages.apply(&mut run)?;
+    options.keepsakes.check()?;
+    if options.replay {
+        return replay(&run, &options.keepsakes, out);
+    }
+    let project = run.project().clone();
+    let style = options
+        .style
+        .as_ref()
+        .map(|own| project.style(own))
+        .transpose()
+        .map_err(output::wrong_usage)?;
+    let agent = player(&run, options.agent.as_deref())?;
+    if run.player().is_none() {
+        run.command(Command::Play(agent)).map_err(output::wrong_usage)?;
+    }
+    let mut pilot = style.map(|own| Autopilot::new(&mut run, own.0, own.1));
+    introduce(&run, &options.opening.title(&run), out)?;
+    if pilot.is_none() {
+        writeln!(out, "Type `help` at any time.\n")?;
+    }
+    let end =
+        options.duration.map_or(run.scene_start() + project.duration(), |own| run.now() + own);
+    let (mut story, mut is_sound) = (Story::default(), true);
+    loop {
+        tell(&mut run, end, &mut story, out)?;
+        let diagnostics = run.take_diagnostics();
+        output::report(&diagnostics);
+        is_sound &= diagnostics.is_empty();
+        let Some(prompt) = run.prompt().filter(|_| run.now() < end) else { break };
+        if let Some(pilot) = &mut pilot {
+            pilot.choose(&mut run);
+            continue;
+        }
+        options.keepsakes.keep_play(&run);
+        if !ask(&mut run, &prompt, out)? {
+            break;
+        }
+    }
+    options.keepsakes.conclude(&run, out).and(if is_sound { Ok(()) } else { Err(Stop::Failed) })
+}
+
+fn tell(
+    run: &mut Simulation,
+    end: Moment,
+    story: &mut Story,
+    out: &mut impl Write,
+) -> io::Result<()> {
+    while let Some(happening) = { run.play_until(end).next() } {
+        story.tell(run, &happening, out)?;
+    }
+    story.pause(run, out)
+}
+
+fn replay(saved: &Simulation, keepsakes: &Keepsakes, out: &mut impl Write) -> Result<(), Stop> {
+    let (mut replay, mut story) =
+        (Replay::of(saved).map_err(output::wrong_usage)?, Story::default());
+    while let Some(happening) = replay.advance().map_err(|own| output::fail(&[own]))? {
+        story.tell(&replay.run, &happening, out)?;
+    }
+    story.pause(&replay.run, out)?;
+    keepsakes.conclude(&replay.run, out)
+}
+
+fn introduce(run: &Simulation, title: &str, out: &mut impl Write) -> io::Result<()> {
+    writeln!(
+        out,
+        "=== {} ===\n\nYou are {}.",
+        title.replace(char::is_control, " "),
+        run.players_name()
+    )?;
+    run.briefing().iter().try_for_each(|own| {
+        writeln!(out, "{}", story::lines(Some(&own.text), own.gloss.as_deref(), &[]).join("\n"))
+    })?;
+    objectives(run, out)?;
+    writeln!(out)
+}

@@ -1,0 +1,110 @@
+//! Compiles `language` blocks. Those of one language add up, and a later line wins.
+
+use super::Compiler;
+use super::checker::Checker;
+use crate::base::Problem;
+use crate::model::*;
+use crate::syntax::tree::{Grammatical, Name, Wording};
+
+/// The words that the engine prints besides those of choices.
+const OWN_WORDS: [&str; 4] = ["yes", "no", "nothing", "outdoors"];
+
+impl Compiler<'_> {
+    pub(super) fn compile_languages(&mut self) {
+        let blocks = self.files.iter().flat_map(|file| &file.languages);
+        let clauses =
+            blocks.flat_map(|own| own.clauses.iter().map(move |clause| (&own.tag.text, clause)));
+        // Words and lines may use the forms that any block declares.
+        let (words, grammar): (Vec<_>, Vec<_>) =
+            clauses.partition(|own| matches!(own.1, Grammatical::Word(..) | Grammatical::Line(..)));
+        for (tag, clause) in grammar.into_iter().chain(words) {
+            let languages = &mut self.model.languages;
+            let index = languages.iter().position(|own| own.tag == *tag).unwrap_or_else(|| {
+                languages.push(Language { tag: tag.clone(), ..Language::default() });
+                languages.len() - 1
+            });
+            self.add_to_language(index, clause)
+                .unwrap_or_else(|problem| self.problems.push(problem));
+        }
+    }
+
+    fn add_to_language(&mut self, index: usize, clause: &Grammatical) -> Result<(), Problem> {
+        let unknown = |what: &str, name: &Name, known: Vec<&str>| {
+            Problem::unknown(
+                name.span,
+                format!("`{}` is not {what}", name.text),
+                &name.text,
+                known,
+                "see docs/languages.md",
+            )
+        };
+        let language = &mut self.model.languages[index];
+        match clause {
+            Grammatical::Articles { forms, features: given, is_before_vowel } => {
+                let mut features = Features::default();
+                let forms: Vec<_> =
+                    forms.iter().map(|own| (own.0.text.clone(), own.1.text.clone())).collect();
+                language.forms.extend(forms.iter().map(|own| own.0.clone()));
+                if let Some(strange) = given.iter().find(|own| !features.add(&own.text)) {
+                    return Err(unknown("a gender or a number", strange, Features::WORDS.to_vec()));
+                }
+                language.articles.push(Articles {
+                    forms,
+                    features,
+                    is_before_vowel: *is_before_vowel,
+                });
+            }
+            Grammatical::Forms(names) => {
+                language.forms.extend(names.iter().map(|own| own.text.clone()))
+            }
+            Grammatical::Joins(apart, joined) => {
+                language.joins.push((apart.text.clone(), joined.text.clone()))
+            }
+            Grammatical::Decimals(sign) => language.decimal_sign = Some(sign.text.clone()),
+            Grammatical::Word(word, text) => {
+                let known: Vec<&str> =
+                    self.model.words.iter().map(String::as_str).chain(OWN_WORDS).collect();
+                if !known.contains(&&*word.text) && !self.model.names.is_damaged(&word.text) {
+                    return Err(unknown("a value of any choice or layer", word, known));
+                }
+                let noun =
+                    self.model.noun(&self.model.languages[index].tag, &text.text, text.span)?;
+                self.model.languages[index].words.push((word.text.clone(), noun));
+            }
+            Grammatical::Line(name, wording) => {
+                let Some(&(name, blanks)) = STOCK_LINES.iter().find(|own| own.0 == name.text)
+                else {
+                    return Err(unknown(
+                        "one of the engine's lines",
+                        name,
+                        STOCK_LINES.map(|own| own.0).to_vec(),
+                    ));
+                };
+                let says = self.stock_line(wording, blanks)?;
+                self.model.languages[index].lines.push((name, says));
+            }
+        }
+        Ok(())
+    }
+
+    fn stock_line(&mut self, wording: &Wording, blanks: &[&str]) -> Result<Says, Problem> {
+        let thing = Type::Thing(self.model.core.thing);
+        let (mut checker, mut says) = (Checker::new(&self.model, self.problems), Says::default());
+        let ty = |name: &str| match name {
+            "amount" => Type::Number,
+            "name" => Type::Nothing,
+            _ => thing,
+        };
+        checker.variables = blanks.iter().map(|&own| (own.to_owned(), ty(own))).collect();
+        checker.wording(wording, &mut says);
+        if says.blanks.iter().any(|own| own.slot().is_none()) {
+            let hint = format!("a blank here is just {}", crate::base::listed(blanks));
+            return Err(Problem::new(
+                wording.written.span,
+                "this line cannot work anything out",
+                hint,
+            ));
+        }
+        Ok(says)
+    }
+}

@@ -1,0 +1,99 @@
+//! Folds each `extend action`, `extend goal` and the like into the rule that it gives words to.
+
+use crate::base::{Problem, Problems};
+use crate::syntax::tree::{Block, Clause, File};
+
+pub fn fold_rewordings(files: &mut [File], incomplete: bool, problems: &mut Problems) {
+    let all: Vec<_> =
+        files.iter_mut().flat_map(|own| std::mem::take(&mut own.rewordings)).collect();
+    for (sort, extension) in all {
+        let name = &extension.name;
+        let is_damaged = incomplete || files.iter().any(|own| own.damaged.contains(&name.text));
+        let mut rules: Vec<&mut Block> =
+            files.iter_mut().flat_map(|own| of_sort(own, &sort)).collect();
+        let is_it = |own: &Block| own.name.text == name.text;
+        if let Some(rule) = rules.iter_mut().find(|own| is_it(own)) {
+            fold(extension, rule, &sort, problems);
+        } else if !is_damaged {
+            let (message, known) = (
+                format!("there is no {sort} called `{}`", name.text),
+                rules.iter().map(|own| &*own.name.text),
+            );
+            problems.push(Problem::unknown(
+                name.span,
+                message,
+                &name.text,
+                known,
+                "`use` the file that declares it",
+            ));
+        }
+    }
+}
+
+/// What a `sometimes` declares counts as a mishap.
+fn of_sort<'f>(file: &'f mut File, sort: &str) -> Vec<&'f mut Block> {
+    let own = match sort {
+        "action" => &mut file.actions,
+        "occasion" => &mut file.occasions,
+        "goal" => &mut file.goals,
+        "event" => &mut file.events,
+        "norm" => &mut file.norms,
+        _ => {
+            let outcomes =
+                file.actions.iter_mut().flat_map(|own| &mut own.clauses).filter_map(|own| {
+                    match &mut own.0 {
+                        Clause::Sometimes { outcome, .. } => Some(outcome),
+                        _ => None,
+                    }
+                });
+            return file.mishaps.iter_mut().chain(outcomes).collect();
+        }
+    };
+    own.iter_mut().collect()
+}
+
+/// A need has no name, so an `otherwise` that repeats one of the rule's shows where the next ones go.
+fn fold(extension: Block, rule: &mut Block, sort: &str, problems: &mut Problems) {
+    let mut anchor: Option<(String, String)> = None;
+    for (clause, span) in extension.clauses {
+        match &clause {
+            Clause::Otherwise(wording) => {
+                let key = (wording.language.text.clone(), wording.written.text.clone());
+                if place_of(rule, &key).is_some() {
+                    anchor = Some(key);
+                } else if let Some((clauses, index)) =
+                    anchor.as_ref().and_then(|own| place_of(rule, own))
+                {
+                    clauses.insert(index + 1, (clause, span));
+                } else if rule.lost.is_empty() && extension.lost.is_empty() {
+                    problems.error(
+                        span,
+                        "this does not say which need it is about",
+                        "above it, repeat that need's own `otherwise` line word for word",
+                    );
+                    return;
+                }
+            }
+            Clause::Explain(_) if sort != "norm" => {
+                problems.error(span, "only a norm has `explain`", "write `says`")
+            }
+            _ if sort == "event" => {
+                problems.error(span, "an event is told by its steps", "extend those")
+            }
+            _ => rule.clauses.push((clause, span)),
+        }
+    }
+}
+
+type Clauses = Vec<(Clause, crate::base::Span)>;
+
+fn place_of<'b>(rule: &'b mut Block, key: &(String, String)) -> Option<(&'b mut Clauses, usize)> {
+    let is_it = |own: &(Clause, _)| matches!(&own.0, Clause::Otherwise(own) if (&own.language.text, &own.written.text) == (&key.0, &key.1));
+    match rule.clauses.iter().position(is_it) {
+        Some(index) => Some((&mut rule.clauses, index)),
+        None => rule.clauses.iter_mut().find_map(|own| match &mut own.0 {
+            Clause::Method(method) => place_of(method, key),
+            _ => None,
+        }),
+    }
+}

@@ -1,0 +1,182 @@
+//! Compiles text in quotes: its blanks, how each is inflected, and when and by whom it is said.
+
+use super::checker::Checker;
+use crate::base::{Number, Problem, plural_categories};
+use crate::model::*;
+use crate::syntax::tree::{self, Name};
+
+/// The Korean particles whose two forms are unlike, the one after a consonant first. In all other
+/// pairs, that one starts with 이 or 으.
+const PARTICLES: [[&str; 2]; 5] =
+    [["이", "가"], ["을", "를"], ["은", "는"], ["과", "와"], ["아", "야"]];
+
+fn particle(text: &str) -> Option<[String; 2]> {
+    let (a, b) = text.split_once('/').map(|own| (own.0.trim(), own.1.trim()))?;
+    let is_in_order = |&[first, second]: &[&str; 2]| {
+        let starts_alike = |own: &[&str; 2]| {
+            first.strip_prefix(own[0]).is_some_and(|rest| Some(rest) == second.strip_prefix(own[1]))
+        };
+        PARTICLES.iter().any(starts_alike)
+            || (first.starts_with(['이', '으']) && !second.starts_with(['이', '으']))
+    };
+    [[a, b], [b, a]].into_iter().find(is_in_order).map(|own| own.map(str::to_owned))
+}
+
+fn keep(blank: Expr, says: &mut Says) -> usize {
+    says.blanks.iter().position(|other| *other == blank).unwrap_or_else(|| {
+        says.blanks.push(blank);
+        says.blanks.len() - 1
+    })
+}
+
+impl Checker<'_> {
+    pub fn wording(&mut self, wording: &tree::Wording, says: &mut Says) {
+        let language = wording.language.text.clone();
+        let mut piece = |piece: &tree::Piece| match piece {
+            tree::Piece::Text(text) => Some(Piece::Text(text.clone())),
+            tree::Piece::Blank(blank, inflection) => {
+                let blank = self.expression(blank)?;
+                let inflection = inflection.as_ref().map_or(Some(Inflection::Plain), |own| {
+                    self.inflection(own, blank.ty, &language)
+                })?;
+                Some(Piece::Blank(keep(blank, says), inflection))
+            }
+        };
+        let pieces = wording.pieces.iter().filter_map(&mut piece).collect();
+        let condition = wording.condition.as_ref().and_then(|own| self.condition(own));
+        let voice = match &wording.speaker {
+            None => Voice::Narrator,
+            Some(None) => Voice::Agent,
+            Some(Some(name)) => {
+                let speaker = tree::Expr { node: tree::Node::Name(name.clone()), span: name.span };
+                self.agent(&speaker, "whoever speaks")
+                    .map_or(Voice::Agent, |own| Voice::Blank(keep(own, says)))
+            }
+        };
+        let condition = condition.map(|own| keep(own, says));
+        says.lines.push(Line { language, pieces, condition, voice, span: wording.language.span });
+    }
+
+    /// The words of a label, which is the same whatever happens.
+    pub fn label(&mut self, wording: &tree::Wording) -> Option<String> {
+        let mut text = String::new();
+        for piece in &wording.pieces {
+            match piece {
+                tree::Piece::Text(own) => text += own,
+                tree::Piece::Blank(own, _) => {
+                    return self.problems.fail(
+                        own.span,
+                        "a label has no blanks",
+                        "write plain words",
+                    );
+                }
+            }
+        }
+        match &wording.condition {
+            Some(own) => {
+                self.problems.fail(own.span, "a label has no condition", "remove the `if`")
+            }
+            None => Some(text),
+        }
+    }
+
+    fn inflection(&mut self, given: &Name, ty: Type, language: &str) -> Option<Inflection> {
+        let (text, forms) = (given.text.trim(), self.model.forms_of(language));
+        let problem = if text.contains('=') {
+            return self.selection(given, ty, language).map_err(|own| self.problems.push(own)).ok();
+        } else if let Some(pair) = particle(text) {
+            return Some(Inflection::Particle(pair));
+        } else if text.contains(['/', '|']) {
+            let hint =
+                "write a Korean pair such as `이/가`, or choices such as `one=loaf | other=loaves`";
+            Problem::new(given.span, format!("`{text}` is no pair of particles"), hint)
+        } else if !forms.contains(&text) {
+            let message = format!("`{language}` has no form called `{text}`");
+            Problem::unknown(given.span, message, text, forms, "declare it in a `language` block")
+        } else if ty.kind().is_none() {
+            Problem::new(
+                given.span,
+                "only the name of a thing has forms",
+                format!("this is {}", self.model.describe(ty)),
+            )
+        } else {
+            return Some(Inflection::Form(text.to_owned()));
+        };
+        self.problems.push(problem);
+        None
+    }
+
+    fn selection(&self, given: &Name, ty: Type, language: &str) -> Result<Inflection, Problem> {
+        let mut arms: Vec<(Key, String)> = Vec::new();
+        for arm in given.text.split('|').map(str::trim) {
+            let refuse = |message, hint| Problem::new(given.span, message, hint);
+            let (written, words) = arm.split_once('=').ok_or_else(|| {
+                refuse(format!("`{arm}` lacks its `=`"), "write each choice like `one=loaf`")
+            })?;
+            let key = self.key(written.trim(), ty, language).map_err(|(word, known)| {
+                Problem::unknown(
+                    given.span,
+                    format!("in `{language}`, this blank has no case called `{word}`"),
+                    word,
+                    known.into_iter().chain(["other"]),
+                    "",
+                )
+            })?;
+            let hides = |earlier: &(Key, String)| match (&earlier.0, &key) {
+                (Key::Features(earlier), Key::Features(own)) => own.include(*earlier),
+                (earlier, own) => earlier == own || *earlier == Key::Other,
+            };
+            if arms.iter().any(hides) {
+                return Err(refuse(
+                    format!("`{}` would never be chosen", written.trim()),
+                    "the first that fits wins, so put the narrower one first",
+                ));
+            }
+            arms.push((key, words.trim().to_owned()));
+        }
+        match arms.last() {
+            Some((Key::Other, _)) => Ok(Inflection::Select(arms)),
+            _ => Err(Problem::new(
+                given.span,
+                "these choices do not cover every case",
+                "end them with `| other=...`",
+            )),
+        }
+    }
+
+    /// The error is the word at fault, and those that would do.
+    fn key<'k>(
+        &self,
+        written: &'k str,
+        ty: Type,
+        language: &str,
+    ) -> Result<Key, (&'k str, Vec<&str>)> {
+        let among = |known: Vec<(&'_ str, Key)>| {
+            known.into_iter().find(|own| own.0 == written).map(|own| own.1)
+        };
+        let model = self.model;
+        let known: Vec<(&str, Key)> = match ty {
+            _ if written == "other" => return Ok(Key::Other),
+            Type::Thing(_) => {
+                let mut features = Features::default();
+                let strange = written.split(' ').find(|own| !features.add(own));
+                return strange.map_or(Ok(Key::Features(features)), |own| {
+                    Err((own, Features::WORDS.to_vec()))
+                });
+            }
+            Type::Number if let Some(number) = Number::parse(written) => {
+                return Ok(Key::Exactly(number));
+            }
+            Type::Number => plural_categories(language)
+                .into_iter()
+                .map(|own| (own, Key::Category(own)))
+                .collect(),
+            Type::Truth => vec![("yes", Key::Value(Value::YES)), ("no", Key::Value(Value::NO))],
+            Type::Choice(id) => {
+                model[id].iter().map(|&own| (&*model[own], Key::Value(own.into()))).collect()
+            }
+            _ => Vec::new(),
+        };
+        among(known.clone()).ok_or((written, known.into_iter().map(|own| own.0).collect()))
+    }
+}

@@ -1,0 +1,154 @@
+//! What a KB says of a language: its articles, its contractions, and the engine's own few lines.
+
+use unicode_normalization::UnicodeNormalization;
+
+use super::{Features, Model, Noun, Says};
+use crate::base::{Problem, Span, choose_language, is_language};
+
+/// The form that has no article.
+pub const BARE: &str = "bare";
+
+/// Each line that the engine may need, and its blanks.
+pub const STOCK_LINES: [(&str, &[&str]); 26] = [
+    ("breach", &["who", "name"]),
+    ("offended", &["who", "other"]),
+    ("more_offended", &["amount"]),
+    ("interrupted", &["who"]),
+    ("paused", &["who"]),
+    ("resumed", &["who", "name"]),
+    ("refused", &["who", "other"]),
+    ("lost", &["who", "other"]),
+    ("outrun", &["who", "other"]),
+    ("unanswered", &["who", "other"]),
+    ("failed", &["who", "name"]),
+    ("stuck", &["who", "name"]),
+    ("gone", &["other"]),
+    ("busy", &["other"]),
+    ("leaves", &["who"]),
+    ("arrives", &["who"]),
+    ("heard", &["other"]),
+    ("invites", &["who"]),
+    ("waits", &["who"]),
+    ("carries_on", &["who"]),
+    ("agrees", &["who"]),
+    ("seconds", &["amount"]),
+    ("minutes", &["amount"]),
+    ("hours", &["amount"]),
+    ("days", &["amount"]),
+    ("metres", &["amount"]),
+];
+
+#[derive(Debug, Default)]
+pub struct Language {
+    pub tag: String,
+    pub articles: Vec<Articles>,
+    pub forms: Vec<String>,
+    pub joins: Vec<(String, String)>,
+    pub decimal_sign: Option<String>,
+    pub words: Vec<(String, Noun)>,
+    pub lines: Vec<(&'static str, Says)>,
+}
+
+/// The articles that one sort of noun takes, by form.
+#[derive(Debug)]
+pub struct Articles {
+    pub forms: Vec<(String, String)>,
+    pub features: Features,
+    pub is_before_vowel: bool,
+}
+
+fn is_elided(article: &str) -> bool {
+    article.ends_with(['\'', '’'])
+}
+
+impl Language {
+    /// The articles that a noun takes, and the noun without the one that it is written with.
+    fn analyse<'n>(&self, noun: &'n Noun) -> Option<(&Articles, &'n str)> {
+        let split = |own: &Articles| {
+            own.forms.iter().find_map(|(_, article)| {
+                let rest = noun.text.strip_prefix(article)?;
+                if is_elided(article) { Some(rest) } else { rest.strip_prefix(' ') }
+            })
+        };
+        let fitting = self.articles.iter().rev().filter_map(|own| Some((own, split(own)?)));
+        fitting.max_by_key(|(own, bare)| {
+            let has_vowel = bare.nfd().next().is_some_and(|own| "aeiouAEIOU".contains(own));
+            let is_suited = own.is_before_vowel == has_vowel;
+            (own.features.include(noun.features), is_suited, !own.is_before_vowel)
+        })
+    }
+
+    pub fn features(&self, noun: &Noun) -> Features {
+        let implied = self.analyse(noun).map(|own| own.0.features).unwrap_or_default();
+        Features {
+            gender: noun.features.gender.or(implied.gender),
+            is_plural: noun.features.is_plural || implied.is_plural,
+        }
+    }
+
+    /// A noun that is written with no article is a name, and is given none.
+    pub fn inflect(&self, noun: &Noun, form: &str) -> String {
+        let find = |forms: &[(String, String)]| {
+            forms.iter().find(|own| own.0 == form).map(|own| own.1.clone())
+        };
+        let derived = || {
+            let (articles, bare) = self.analyse(noun)?;
+            let article = if form == BARE { String::new() } else { find(&articles.forms)? };
+            let gap = if article.is_empty() || is_elided(&article) { "" } else { " " };
+            Some(format!("{article}{gap}{bare}"))
+        };
+        find(&noun.forms).or_else(derived).unwrap_or_else(|| noun.text.clone())
+    }
+}
+
+impl Model {
+    pub fn language(&self, tag: &str) -> Option<&Language> {
+        let tag = choose_language(tag, self.languages.iter().map(|own| &*own.tag))?;
+        self.languages.iter().find(|own| own.tag == tag)
+    }
+
+    /// What a `language` block gives, for this language or else for a wider one.
+    pub fn in_language<'m, T>(
+        &'m self,
+        tag: &str,
+        find: impl Fn(&'m Language) -> Option<T>,
+    ) -> Option<T> {
+        let wider = std::iter::successors(Some(tag), |own| Some(own.rsplit_once('-')?.0));
+        wider.filter_map(|own| self.language(own)).find_map(find)
+    }
+
+    pub fn forms_of(&self, tag: &str) -> Vec<&str> {
+        let declared = self.in_language(tag, |own| Some(&own.forms).filter(|own| !own.is_empty()));
+        declared.into_iter().flatten().map(String::as_str).chain([BARE]).collect()
+    }
+
+    /// Reads a name with what follows each `|`. A language that is empty stands for any.
+    pub fn noun(&self, language: &str, written: &str, span: Span) -> Result<Noun, Problem> {
+        if !language.is_empty() && !is_language(language) {
+            let hint = "write a code such as `en` or `es-MX`; if this is a name with `: ` in it, put it in quotes";
+            return Err(Problem::new(span, format!("`{language}` is not a language"), hint));
+        }
+        let mut parts = written.split('|').map(str::trim);
+        let mut noun = Noun::from(parts.next().unwrap_or_default().to_owned());
+        for part in parts {
+            if let Some((form, text)) = part.split_once('=') {
+                let (form, known) = (form.trim(), self.forms_of(language));
+                if !known.contains(&form) {
+                    let message = format!("this language has no form called `{form}`");
+                    return Err(Problem::unknown(
+                        span,
+                        message,
+                        form,
+                        known,
+                        "add it to the `forms` of a `language` block",
+                    ));
+                }
+                noun.forms.push((form.to_owned(), text.trim().to_owned()));
+            } else if let Some(word) = part.split_whitespace().find(|own| !noun.features.add(own)) {
+                let message = format!("`{word}` is not a gender or a number");
+                return Err(Problem::unknown(span, message, word, Features::WORDS, ""));
+            }
+        }
+        Ok(noun)
+    }
+}

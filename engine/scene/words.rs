@@ -1,0 +1,42 @@
+//! Reads what a scene gives in several languages: `{en: the bank, es: el banco}`.
+
+use super::yaml::{Node, Shape};
+use crate::base::{Problems, Translated, is_language};
+use crate::model::{Model, Noun};
+use crate::syntax::tree::Name;
+
+fn language(tag: &Name, problems: &mut Problems) -> Option<String> {
+    let hint = "write a code such as `en` or `es-MX`; if this is text with `: ` or `, ` in it, put it in quotes";
+    is_language(&tag.text)
+        .then(|| tag.text.clone())
+        .or_else(|| problems.fail(tag.span, format!("`{}` is not a language", tag.text), hint))
+}
+
+pub fn languages(node: &Node, problems: &mut Problems) -> Vec<Name> {
+    let mut tags = node.texts(problems);
+    tags.retain(|own| language(own, problems).is_some());
+    tags
+}
+
+/// Plain text is for every language.
+fn each(node: &Node, problems: &mut Problems) -> Option<Vec<(String, Name)>> {
+    match &node.shape {
+        Shape::Map(pairs) if !pairs.is_empty() => pairs
+            .iter()
+            .map(|(tag, text)| Some((language(tag, problems)?, text.text(problems)?)))
+            .collect(),
+        _ => Some(vec![(String::new(), node.text(problems)?)]),
+    }
+}
+
+pub fn text(node: &Node, problems: &mut Problems) -> Option<Translated> {
+    Some(Translated(each(node, problems)?.into_iter().map(|own| (own.0, own.1.text)).collect()))
+}
+
+pub fn name(model: &Model, node: &Node, problems: &mut Problems) -> Option<Translated<Noun>> {
+    let nouns = each(node, problems)?.into_iter().map(|(language, own)| {
+        let noun = model.noun(&language, &own.text, own.span).map_err(|own| problems.push(own));
+        Some((language, noun.ok()?))
+    });
+    nouns.collect::<Option<_>>().map(Translated)
+}

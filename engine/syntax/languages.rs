@@ -1,0 +1,99 @@
+//! Builds the tree of text in quotes, and of what a `language` block says of a language.
+
+use super::Rule;
+use super::reader::{Pair, Reader, child, children, has};
+use super::tree::{Name, Piece, Wording};
+
+#[derive(Debug)]
+pub struct Language {
+    pub tag: Name,
+    pub clauses: Vec<Grammatical>,
+}
+
+#[derive(Debug)]
+pub enum Grammatical {
+    /// Each form with its article.
+    Articles {
+        forms: Vec<(Name, Name)>,
+        features: Vec<Name>,
+        is_before_vowel: bool,
+    },
+    Forms(Vec<Name>),
+    Joins(Name, Name),
+    Decimals(Name),
+    Word(Name, Name),
+    Line(Name, Box<Wording>),
+}
+
+impl Reader<'_, '_> {
+    pub fn wording(&mut self, owner: &Pair) -> Option<Wording> {
+        let pair = child(owner, Rule::wording)?;
+        let condition = match child(&pair, Rule::effect_if) {
+            Some(own) => Some(self.first_expression(&own)?),
+            None => None,
+        };
+        let speaker = (owner.as_rule() == Rule::speaks).then(|| self.first_name(owner));
+        let text = self.text_in(self.name(&child(&pair, Rule::language)?), &pair)?;
+        Some(Wording { condition, speaker, ..text })
+    }
+
+    fn text_in(&mut self, language: Name, owner: &Pair) -> Option<Wording> {
+        let (text, mut pieces) = (child(owner, Rule::text)?, Vec::new());
+        for piece in text.clone().into_inner() {
+            match piece.as_rule() {
+                Rule::letters => pieces.push(Piece::Text(self.name(&piece).text)),
+                Rule::escape => pieces.push(Piece::Text(piece.as_str()[1..].to_owned())),
+                Rule::blank => {
+                    let inflection = child(&piece, Rule::inflection).map(|own| self.name(&own));
+                    pieces.push(Piece::Blank(self.first_expression(&piece)?, inflection));
+                }
+                _ => {}
+            }
+        }
+        Some(Wording {
+            language,
+            pieces,
+            written: self.name(&text),
+            condition: None,
+            speaker: None,
+        })
+    }
+
+    pub fn language(&mut self, pair: &Pair) -> Option<Language> {
+        self.report_damage(pair, Rule::tongue_head, Rule::tongue_clause);
+        let tag = self.name(&child(&child(pair, Rule::tongue_head)?, Rule::tag)?);
+        let clauses = children(pair, Rule::tongue_clause).filter_map(|own| own.into_inner().next());
+        let clauses = clauses.filter_map(|own| self.grammatical(&tag, &own)).collect();
+        Some(Language { tag, clauses })
+    }
+
+    fn quoted(&self, owner: &Pair) -> Vec<Name> {
+        let unquoted = |own: Name| Name { text: own.text.trim_matches('"').to_owned(), ..own };
+        children(owner, Rule::quoted_path).map(|own| unquoted(self.name(&own))).collect()
+    }
+
+    fn grammatical(&mut self, tag: &Name, pair: &Pair) -> Option<Grammatical> {
+        let mut quoted = self.quoted(pair).into_iter();
+        Some(match pair.as_rule() {
+            Rule::articles => Grammatical::Articles {
+                forms: children(pair, Rule::article)
+                    .filter_map(|own| self.first_name(&own).zip(self.quoted(&own).pop()))
+                    .collect(),
+                features: children(pair, Rule::feature)
+                    .filter_map(|own| self.first_name(&own))
+                    .collect(),
+                is_before_vowel: has(pair, Rule::kw_vowel),
+            },
+            Rule::forms => Grammatical::Forms(self.names(pair)),
+            Rule::joins => Grammatical::Joins(quoted.next()?, quoted.next()?),
+            Rule::decimals => Grammatical::Decimals(quoted.next()?),
+            Rule::translation => {
+                Grammatical::Word(self.name(&child(pair, Rule::any_word)?), quoted.next()?)
+            }
+            _ => Grammatical::Line(
+                self.first_name(pair)?,
+                Box::new(self.text_in(tag.clone(), pair)?),
+            ),
+        })
+    }
+}

@@ -1,0 +1,91 @@
+# Alex visits a friend's family for dinner, and knows none of their customs.
+#
+#   folkways play dinner --language ko --gloss en
+#
+# The customs and the Korean are model-written, and await a native speaker's review.
+
+title: Dinner with the Parks
+use: [cultures/korean_table]
+languages: [en, ko]
+start: saturday 18:00
+for: 90m
+map: {grid: [2, 1], block: 60m}
+
+places:
+  house:
+    name: {en: the Parks' house, ko: 준호네 집}
+    position: [30, 20]
+    size: [14, 11]
+    rooms:
+      entrance: {name: {en: the entrance, ko: 현관}}
+      living_room: {is: Room, name: {en: the living room, ko: 거실}}
+      kitchen: {is: Room, name: {en: the kitchen, ko: 부엌}}
+      bedroom: {is: Room, name: {en: Grandmother's room, ko: 할머니 방}}
+  office: {name: {en: the office, ko: 회사}, position: [100, 40]}
+
+things:
+  alex: {is: Guest, name: {en: Alex, ko: 알렉스}, age: 24, upbringing: abroad, at: entrance, table: table, host: mother}
+  gran:
+    <<: &family {upbringing: korean, home: house, table: table}
+    is: Elder
+    name: {en: Grandmother | feminine, ko: 할머니}
+    age: 82
+    speed: 0.8
+    at: living_room
+    bedroom: bedroom
+  mother: {<<: *family, is: Cook, name: {en: Mother | feminine, ko: 어머니}, age: 54, at: kitchen, kitchen: kitchen}
+  father:
+    <<: *family
+    is: Pourer
+    name: {en: Father | masculine, ko: 아버지}
+    age: 56
+    at: office
+    wears_shoes: yes
+    leaves_work_at: "18:00..18:15"
+  junho: {<<: *family, is: Youth, name: {en: Junho | masculine, ko: 준호}, age: 23, at: living_room}
+  table: {is: Table, at: living_room}
+  pears: {is: Gift, name: {en: a box of pears, ko: 배 한 상자}, at: alex}
+
+player:
+  is: alex
+  briefing:
+    en: Your friend Junho has asked you to dinner with his family. You have just stepped inside.
+    ko: 친구 준호가 가족 저녁 식사에 초대했습니다. 방금 현관에 들어섰습니다.
+  objectives:
+    - wants: greeted(alex, gran) and greeted(alex, mother) and greeted(alex, father)
+      says: {en: "Greet Junho's grandmother and parents.", ko: 준호의 할머니와 부모님께 인사하세요.}
+    - wants: pears.holder is mother
+      says: {en: "Give your gift to Junho's mother.", ko: 준호의 어머니께 선물을 드리세요.}
+    - wants: alex.drinks > 0 and alex.has_had_more
+      says: {en: Have a drink and a second helping., ko: 한 잔 마시고 밥도 한 그릇 더 드세요.}
+    - wants: alex.has_said_goodbye and alex.has_begun and mother.regard >= 55
+      says: {en: "Say goodbye, and be asked to come again.", ko: 작별 인사를 하고 또 오라는 말을 들으세요.}
+  ends: alex.has_said_goodbye
+  styles:
+    polite:
+      - take_off_shoes(alex)
+      - go(alex, living_room)
+      - always accept
+      - bow_to(alex, gran)
+      - bow_to(alex, father)
+      - bow_to(alex, mother)
+      - say_hi(alex, junho)
+      - give_with_both_hands(alex)
+      - start_eating(alex) when gran.has_begun
+      - empty_a_bowl(alex)
+      - pour_for(alex, father) when alex.has_a_drink
+      - drink(alex)
+      - demur(alex)
+      - accept_more(alex)
+      - say_goodbye(alex) when gran.has_judged and alex.drinks > 0
+    rude:
+      - go(alex, living_room)
+      - always accept
+      - always say_hi(alex)
+      - give_with_one_hand(alex)
+      - start_eating(alex)
+      - pour_own(alex)
+      - always drink(alex)
+      - empty_a_bowl(alex)
+      - accept_more(alex)
+      - say_goodbye(alex) when gran.has_judged and time > 18:40

@@ -1,0 +1,208 @@
+//! `folkways serve`, over real pipes.
+
+use std::io::{BufRead, BufReader, Write};
+use std::path::Path;
+use std::process::{Child, ChildStdout, Stdio};
+
+use folkways::Project;
+use serde_json::{Value, json};
+
+use crate::support::*;
+
+struct Client(Child, BufReader<ChildStdout>);
+
+impl Client {
+    fn new(folder: &Path) -> Self {
+        let mut command = std::process::Command::new(env!("CARGO_BIN_EXE_folkways"));
+        let mut server = command
+            .arg("serve")
+            .current_dir(folder)
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .spawn()
+            .unwrap();
+        let replies = BufReader::new(server.stdout.take().unwrap());
+        Self(server, replies)
+    }
+
+    fn send(&mut self, line: &[u8]) -> Value {
+        self.0.stdin.as_mut().unwrap().write_all(&[line, b"\n"].concat()).unwrap();
+        let mut reply = String::new();
+        self.1.read_line(&mut reply).unwrap();
+        serde_json::from_str(&reply).unwrap()
+    }
+
+    fn ask(&mut self, method: &str, params: Value) -> Value {
+        self.send(
+            json!({"jsonrpc": "2.0", "id": 7, "method": method, "params": params})
+                .to_string()
+                .as_bytes(),
+        )
+    }
+
+    fn call(&mut self, method: &str, params: Value) -> Value {
+        let mut reply = self.ask(method, params);
+        assert_eq!((&reply["id"], &reply["error"]), (&json!(7), &Value::Null));
+        reply["result"].take()
+    }
+}
+
+impl Drop for Client {
+    fn drop(&mut self) {
+        drop(self.0.stdin.take());
+        assert!(self.0.wait().unwrap().success() || std::thread::panicking());
+    }
+}
+
+#[test]
+fn serve_the_api_and_run_give_one_chronicle() {
+    for (scene, seed, language) in [("burglary", 7, "ko"), ("dinner", 3, "en"), ("market", 2, "es")]
+    {
+        let folder = folder(&[]);
+        let printed = folkways(
+            folder.path(),
+            &format!("run {scene} --seed {seed} --language {language} --gloss en --json"),
+        )
+        .1;
+        let printed: Vec<Value> =
+            printed.lines().map(|own| serde_json::from_str(own).unwrap()).collect();
+        assert!(printed.len() > 100);
+
+        // In uneven steps, with every question asked in between, and across a save.
+        let (mut client, mut served, mut dice) =
+            (Client::new(folder.path()), Vec::new(), dice(seed));
+        let loaded = client.call(
+            "load",
+            json!({"scene": scene, "seed": seed, "language": language, "gloss": "en"}),
+        );
+        let (mut time, end) = (loaded["time"].as_u64().unwrap(), loaded["end"].as_u64().unwrap());
+        while time < end {
+            time = end.min(time + dice(900_000) as u64);
+            served.extend(
+                client.call("step", json!({"until": time}))["happenings"]
+                    .as_array()
+                    .unwrap()
+                    .clone(),
+            );
+            let agent = client.call("frame", json!({}))["figures"][0]["id"].clone();
+            assert!(client.call("frame", json!({"poses": [agent]}))["poses"][agent.as_str().unwrap()]["joints"][0]["name"].is_string());
+            ["why", "queue", "beliefs"]
+                .into_iter()
+                .for_each(|own| _ = client.call(own, json!({"agent": agent})));
+            client.call("reload", json!({}));
+            client.call("save", json!({"path": "save"}));
+            client.call("load", json!({"save": "save", "language": language, "gloss": "en"}));
+        }
+        assert!(served == printed, "{scene}");
+
+        let project = Project::load(scene).unwrap();
+        let mut town = project.start(seed);
+        town.set_language(language, Some("en")).unwrap();
+        let hosted: Vec<_> = town.run_until(town.now() + project.duration()).collect();
+        assert_eq!(hosted.len(), printed.len());
+        for (own, other) in hosted.iter().zip(&printed) {
+            let fields = ["id", "time", "type", "name", "agent", "args", "causes", "text", "gloss"]
+                .map(|key| other[key].clone());
+            assert_eq!(
+                json!([
+                    own.id,
+                    own.time.millis(),
+                    own.kind.as_str(),
+                    own.name,
+                    own.agent,
+                    own.args,
+                    own.causes,
+                    own.text,
+                    own.gloss
+                ]),
+                json!(fields)
+            );
+        }
+    }
+}
+
+#[test]
+fn a_bad_request_gets_an_error_and_the_run_goes_on_unchanged() {
+    let project = workshop();
+    let mut client = Client::new(project.path());
+    assert_eq!(client.ask("step", json!({"for": 1}))["error"]["code"], 2);
+    let start = client.call("load", json!({"scene": "bakery"}))["time"].clone();
+    let deep = "[".repeat(100_000);
+    let long = format!("\"{}\"", "x".repeat(2 << 20));
+    for (line, code) in [
+        (&b"{"[..], -32700),
+        (b"\xff\xfe", -32700),
+        (deep.as_bytes(), -32700),
+        (long.as_bytes(), -32600),
+        (b"[]", -32600),
+        (b"3", -32600),
+        (br#"{"id": 1, "method": "map"}"#, -32600),
+        (br#"{"jsonrpc": "2.0", "id": {}, "method": "map"}"#, -32600),
+    ] {
+        assert_eq!(client.send(line)["error"]["code"], code);
+    }
+    for (method, params, code, words) in [
+        ("stpe", json!({}), -32601, "did you mean `step`?"),
+        ("step", json!([5]), -32602, "by its name"),
+        ("step", json!({"four": 5}), -32602, "unknown field `four`"),
+        ("step", json!({"for": -5}), -32602, "not a whole number"),
+        ("step", json!({"for": 0.016}), -32602, "not a whole number"),
+        ("step", json!({"for": u64::MAX}), -32602, "more than a year"),
+        ("step", json!({"until": 5}), 1, "already"),
+        ("step", json!({"for": 5, "as_player": true}), 1, "nobody is being played"),
+        ("load", json!({"scene": "bakry"}), 1, "did you mean `bakery`?"),
+        ("load", json!({"scene": "dinner", "language": "xx"}), 1, "no language"),
+        ("load", json!({"scene": "dinner", "protocol": 2}), 1, "protocol 1"),
+        ("load", json!({"save": "scenes/bakery.yaml"}), 1, "is not a save"),
+        ("command", json!({"change": "mina.mony becomes 3"}), 1, "did you mean `money`?"),
+        ("command", json!({"choose": "wait"}), 1, "nobody is being played"),
+        ("command", json!({"play": "mina", "choose": "wait"}), -32602, "give one of"),
+        ("query", json!({"expression": "1 +"}), 1, "ends too soon"),
+        ("why", json!({"agent": "mina", "at": 0}), 1, "later moment"),
+        ("frame", json!({"poses": ["nobody"]}), 1, "no agent"),
+        ("save", json!({"path": "scenes/bakery.yaml"}), 1, "exists already"),
+        ("debrief", json!({}), 1, "nobody is being played"),
+    ] {
+        let error = &client.ask(method, params)["error"];
+        assert!(
+            error["code"] == code && error["message"].as_str().unwrap().contains(words),
+            "{method}: {error}"
+        );
+    }
+    edit(&project, "kb/bakery.kb", "price = 4", "prise = 4");
+    let refusal = &client.ask("reload", json!({}))["error"]["data"]["diagnostics"][0];
+    assert!(refusal["path"] == "kb/bakery.kb" && refusal["line"].is_number(), "{refusal}");
+    edit(&project, "kb/bakery.kb", "prise = 4", "price = 5");
+    assert_eq!(client.call("reload", json!({}))["changed"][0], "kind Bread changed");
+    assert_eq!(client.call("step", json!({"for": 0.0}))["time"], start);
+}
+
+#[test]
+fn batches_notifications_and_a_byte_order_mark_are_understood() {
+    let mut client = Client::new(&repository(""));
+    let batch = json!([
+        {"jsonrpc": "2.0", "method": "load", "params": {"scene": "bakery"}},
+        {"jsonrpc": "2.0", "method": "command", "params": {"change": "mina.money becomes 9"}},
+        {"jsonrpc": "2.0", "id": "a", "method": "query", "params": {"expression": "mina.money"}},
+    ]);
+    assert_eq!(
+        client.send(format!("\u{feff}{batch}\r").as_bytes()),
+        json!([{"jsonrpc": "2.0", "id": "a", "result": {"value": 9.0}}])
+    );
+}
+
+#[test]
+fn the_manuals_exchange_is_real() {
+    let (mut client, page) =
+        (Client::new(&repository("")), fenced(&read("docs/embedding.md"), "exchange"));
+    let mut reply = Value::Null;
+    assert!(page.lines().count() > 5);
+    for (mark, line) in page.lines().map(|own| own.split_at(2)) {
+        match mark {
+            "> " => reply = client.send(line.as_bytes()),
+            _ => line.split('…').for_each(|own| {
+                assert!(reply.to_string().contains(own), "{own} is not in {reply}")
+            }),
+        }
+    }
+}
