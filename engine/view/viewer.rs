@@ -105,7 +105,7 @@ impl Viewer {
         viewer.playback.hurry(lead.saturating_sub(RECAP));
         viewer.playback.run_until(start + lead.saturating_sub(RUN_UP));
         // A millisecond on, so that what happens at that very moment is shown.
-        let end = at + Duration::from_millis(1);
+        let end = at + Duration::from_millis(show.play.is_none().into());
         let goes_on =
             |run: &Simulation| run.now() < end && !run.is_halted() && run.played().is_none();
         while goes_on(&viewer.playback.simulation) {
@@ -126,7 +126,7 @@ impl Viewer {
         }
         let end = self.playback.end.take().unwrap_or(run.scene_start() + run.project().duration());
         (self.following, self.play) = (run.played(), Some(Play::new(end, keeper)));
-        self.playback.story.clear();
+        (self.playback.story, self.playback.lines_told) = Default::default();
         for _ in 0..RUN_UP.as_millis() / RUN_UP_STEP.as_millis() {
             self.playback.run_until(end.min(self.playback.simulation.now() + RUN_UP_STEP));
             self.stage_it(1.0);
