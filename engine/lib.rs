@@ -25,6 +25,7 @@
 mod api;
 mod base;
 mod cli;
+mod import;
 mod logic;
 mod lsp;
 mod model;

@@ -88,7 +88,11 @@ impl Simulation {
         let (swaps, scenes): (Vec<_>, Vec<_>) =
             files.into_iter().partition(|own| own.contains('='));
         let mut project = scenes.last().map_or(Ok(self.project.clone()), |own| {
-            Project::load_for(Path::new(own), Some(self.seed()))
+            Project::load_for(
+                Path::new(own),
+                Some(self.seed()),
+                self.project.0.blueprint.population,
+            )
         })?;
         if !swaps.is_empty() {
             let stand_ins = swaps

@@ -11,6 +11,8 @@ use crate::model::{AffordanceId, EntityId, Value};
 pub struct Map {
     /// The two ends of each street's middle line.
     pub streets: Vec<[[f32; 2]; 2]>,
+    /// The same for footpaths, which are narrower.
+    pub paths: Vec<[[f32; 2]; 2]>,
     /// The districts, buildings and rooms.
     pub plots: Vec<Plot>,
     /// The doors, windows and other ways.
@@ -139,6 +141,7 @@ impl Simulation {
         };
         Map {
             streets: ground.streets.iter().map(|ends| ends.map(metres)).collect(),
+            paths: ground.paths.iter().map(|ends| ends.map(metres)).collect(),
             plots: ground.sites().filter_map(plot).collect(),
             openings: ground.openings.iter().map(opening).collect(),
         }

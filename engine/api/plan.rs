@@ -153,6 +153,16 @@ impl Simulation {
         Ok(self.decision(&deliberation))
     }
 
+    /// One whole search of the first agent's for each call, which gives the length of its plan.
+    /// It is for benchmarks, and no part of the API.
+    #[doc(hidden)]
+    pub fn bare_planner(&self, goal: &str) -> Result<impl Fn() -> usize, Diagnostic> {
+        let (args, goals) = ([self.agent(None)?.into()], &self.town.model.names.goals);
+        let id = goals.get(goal).filter(|&own| self.town.model[own].given().len() == 1);
+        let id = id.ok_or_else(|| unknown("goal", goal, goals.names(), "declare it"))?;
+        Ok(move || self.town.search(id, &args).and_then(Result::ok).map_or(0, |own| own.steps.len()))
+    }
+
     fn suppose_call(&mut self, call: &str) -> Result<Decision, Diagnostic> {
         let town = &self.town;
         let change = super::compile_line(call, |span, problems| {

@@ -24,12 +24,28 @@ impl Project {
     ///
     /// Gives every error in the scene and in the files that it uses.
     pub fn load(scene: impl AsRef<Path>) -> Result<Project, Diagnostics> {
-        Self::load_for(scene.as_ref(), None)
+        Self::load_for(scene.as_ref(), None, None)
+    }
+
+    /// The same, with its crowds resized to so many people in all.
+    ///
+    /// # Errors
+    ///
+    /// As for [`Project::load`], and if it has no crowd, or more crowds than that.
+    pub fn load_with_population(
+        scene: impl AsRef<Path>,
+        population: u32,
+    ) -> Result<Project, Diagnostics> {
+        Self::load_for(scene.as_ref(), None, Some(population))
     }
 
     /// Spares building the town twice when the seed is known from the start.
-    pub(crate) fn load_for(scene: &Path, seed: Option<u64>) -> Result<Project, Diagnostics> {
-        Self::of(project::load(scene, seed))
+    pub(crate) fn load_for(
+        scene: &Path,
+        seed: Option<u64>,
+        population: Option<u32>,
+    ) -> Result<Project, Diagnostics> {
+        Self::of(project::load(scene, seed, population))
     }
 
     pub(super) fn of(loaded: Result<Loaded, Vec<Diagnostic>>) -> Result<Project, Diagnostics> {

@@ -21,6 +21,8 @@ struct Save {
     town: Arc<Snapshot>,
     #[serde(default)]
     play: Option<Journal>,
+    #[serde(default)]
+    population: Option<u32>,
 }
 
 /// A [`Happening`], which as a public type has no traits of another crate.
@@ -108,7 +110,13 @@ impl Simulation {
         project::write_save(
             path,
             may_replace,
-            &Save { scene, untold, town, play: self.journal.clone() },
+            &Save {
+                scene,
+                untold,
+                town,
+                play: self.journal.clone(),
+                population: self.project.0.blueprint.population,
+            },
         )
     }
 
@@ -121,7 +129,7 @@ impl Simulation {
     pub fn resume(path: impl AsRef<Path>) -> Result<(Simulation, Changes), Diagnostics> {
         let (path, save): (_, Save) =
             (path.as_ref(), project::read_save(path.as_ref()).map_err(|own| vec![own])?);
-        let project = Project::of(save.scene.load(path, save.town.seed))?;
+        let project = Project::of(save.scene.load(path, save.town.seed, save.population))?;
         Ok(save.open(&project, path).map_err(|own| vec![own])?)
     }
 }
@@ -133,7 +141,17 @@ impl Project {
     ///
     /// If the save is damaged or from a later release.
     pub fn resume(&self, path: impl AsRef<Path>) -> Result<(Simulation, Changes), Diagnostic> {
-        project::read_save::<Save>(path.as_ref())?.open(self, path.as_ref())
+        let save = project::read_save::<Save>(path.as_ref())?;
+        // Otherwise most of its people would be taken to have been removed.
+        if let Some(size) = save.population.filter(|_| self.0.blueprint.population.is_none()) {
+            let why = format!("was made with a population of {size}");
+            return Err(project::refuse_save(
+                path.as_ref(),
+                &why,
+                "give a population again, or name no scene",
+            ));
+        }
+        save.open(self, path.as_ref())
     }
 }
 

@@ -144,6 +144,12 @@ impl Simulation {
         self.town.audit()
     }
 
+    /// How many calls of a hook Rhai has made itself, for the engine's tests. It is no part of the API.
+    #[doc(hidden)]
+    pub fn slow_script_calls(&self) -> u64 {
+        self.town.slow_script_calls()
+    }
+
     /// How much work the run has taken so far.
     pub fn counts(&self) -> Counts {
         self.town.counts()

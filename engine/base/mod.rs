@@ -12,7 +12,7 @@ mod time;
 
 pub use codes::{Allowances, Code};
 pub use diagnostic::{Diagnostic, Problem, Problems, Severity};
-pub use geometry::{Point, Rect};
+pub use geometry::{Point, Rect, pieces};
 pub use language::{
     ENGLISH, Translated, choose_language, is_language, plural_categories, plural_category,
 };

@@ -41,7 +41,8 @@ impl Number {
     }
 
     pub fn from_f64(value: f64) -> Option<Self> {
-        value.is_finite().then(|| Self::fit((value * Self::SCALE as f64).round() as i128))?
+        let scaled = (value * Self::SCALE as f64).round();
+        (scaled.abs() < i64::MAX as f64).then_some(Self(scaled as i64))
     }
 
     pub fn to_f64(self) -> f64 {
@@ -78,6 +79,9 @@ impl Number {
     }
 
     pub fn over(self, other: Self) -> Option<Self> {
+        if let Some(scaled) = self.0.checked_mul(Self::SCALE) {
+            return scaled.checked_div(other.0).map(Self);
+        }
         Self::fit((i128::from(self.0) * i128::from(Self::SCALE)).checked_div(other.0.into())?)
     }
 

@@ -4,6 +4,7 @@ mod asking;
 mod check;
 mod compare;
 mod explore;
+mod import;
 mod mind;
 mod opening;
 mod output;
@@ -42,6 +43,8 @@ enum Command {
         #[arg(value_name = "DIR")]
         folder: PathBuf,
     },
+    /// Turn an OpenStreetMap extract into a project
+    Import(import::Options),
     /// Report every error and doubtful thing in knowledge bases, scenes and scripts
     Check(check::Options),
     /// Give knowledge bases the usual layout
@@ -79,6 +82,9 @@ struct SceneOptions {
     /// Another seed gives another day [default: the scene's own]
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
+    /// Resize the scene's crowds to this many people in all
+    #[arg(long, value_name = "N", requires = "scene", value_parser = clap::value_parser!(u32).range(1..=10_000_000))]
+    population: Option<u32>,
 }
 
 fn scene_help() -> String {
@@ -91,8 +97,8 @@ fn scene_help() -> String {
 impl SceneOptions {
     /// Gives the project and the seed to run it with.
     fn load(&self) -> Result<(Project, u64), Stop> {
-        let project =
-            Project::load_for(&self.scene, self.seed).map_err(|errors| output::fail(&errors))?;
+        let project = Project::load_for(&self.scene, self.seed, self.population)
+            .map_err(|errors| output::fail(&errors))?;
         output::report(project.warnings());
         let seed = self.seed.unwrap_or(project.seed());
         Ok((project, seed))
@@ -121,6 +127,7 @@ pub fn main() -> ExitCode {
     let outcome = match Cli::parse().command {
         Command::Check(options) => check::run(&options),
         Command::New { folder } => tidy::new(&folder),
+        Command::Import(options) => import::run(&options),
         Command::Fmt(options) => tidy::format(&options),
         Command::Test(options) => test::run(&options),
         Command::Lsp { .. } => crate::lsp::serve()

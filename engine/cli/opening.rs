@@ -13,6 +13,9 @@ pub struct Opening {
     /// Another seed gives another day [default: the scene's own]
     #[arg(long, value_name = "N", conflicts_with = "resume")]
     seed: Option<u64>,
+    /// Resize the scene's crowds to this many people in all
+    #[arg(long, value_name = "N", requires = "scene", value_parser = clap::value_parser!(u32).range(1..=10_000_000))]
+    population: Option<u32>,
     /// Go on from a save, under its scene's files as they are now, or under SCENE
     #[arg(long, value_name = "FILE")]
     resume: Option<PathBuf>,
@@ -54,7 +57,8 @@ pub fn report_losses(changes: &Changes) {
 
 impl Opening {
     pub fn open(&self) -> Result<Simulation, Stop> {
-        let project = self.scene.as_ref().map(|scene| Project::load_for(scene, self.seed));
+        let project =
+            self.scene.as_ref().map(|scene| Project::load_for(scene, self.seed, self.population));
         let project = project.transpose().map_err(|errors| output::fail(&errors))?;
         let (simulation, changes) = match (project, &self.resume) {
             (Some(project), None) => {

@@ -22,10 +22,36 @@ impl<'a> Evaluator<'a> {
         self.reads_all_layers || self.facts.is_switched_on(layer)
     }
 
-    /// In the order in which they win.
-    pub fn groups(&self, agent: EntityId) -> impl Iterator<Item = &'a Group> + use<'a> {
-        let own = *self;
-        self.model.groups.iter().filter(move |group| own.is_in(agent, group))
+    /// The groups that an agent's kind and tags do not rule out.
+    fn likely_groups(&self, agent: EntityId) -> GroupSet {
+        let lookup = &self.model.lookup;
+        let allowed = |(layer, by_word): &(AttributeId, Vec<GroupSet>)| {
+            let word = self.annotation(agent, *layer).word();
+            by_word[word.map_or(usize::MAX, WordId::index).min(by_word.len() - 1)]
+        };
+        let by_kind = lookup.groups_by_kind[agent.kind().index()];
+        lookup.groups_by_tag.iter().fold(by_kind, |groups, own| groups & allowed(own))
+    }
+
+    fn is_among(&self, agent: EntityId, likely: GroupSet, index: usize) -> bool {
+        likely & group_bit(index) != 0
+            && (self.model.lookup.picky_groups & group_bit(index) == 0
+                || self.is_in(agent, &self.model.groups[index]))
+    }
+
+    /// What the first of an agent's groups that has anything to say of something says.
+    pub fn ruling<T>(&self, agent: EntityId, says: impl Fn(usize, &'a Group) -> Option<T>) -> Option<T> {
+        self.ruling_among(agent, self.likely_groups(agent), says)
+    }
+
+    fn ruling_among<T>(
+        &self,
+        agent: EntityId,
+        likely: GroupSet,
+        says: impl Fn(usize, &'a Group) -> Option<T>,
+    ) -> Option<T> {
+        let all = self.model.groups.iter().enumerate().filter(|own| likely & group_bit(own.0) != 0);
+        { all }.find_map(|(index, own)| says(index, own).filter(|_| self.is_among(agent, likely, index)))
     }
 
     pub fn is_in(&self, agent: EntityId, group: &Group) -> bool {
@@ -34,17 +60,23 @@ impl<'a> Evaluator<'a> {
 
     /// A stance of the agent's groups decides. Failing that, its own branch of the layer is friendly.
     pub fn reading(&self, agent: EntityId, layer: &Layer, value: Value) -> Reading {
+        self.reading_among(agent, self.likely_groups(agent), layer, value)
+    }
+
+    fn reading_among(&self, agent: EntityId, likely: GroupSet, layer: &Layer, value: Value) -> Reading {
         let Some(value) = value.word().filter(|_| self.heeds(layer.attribute)) else {
             return Reading::Unknown;
         };
         let applies = |own: &&(AttributeId, WordId, Reading)| {
             own.0 == layer.attribute && layer.is_within(value, own.1)
         };
-        let stance = self.groups(agent).find_map(|group| group.stances.iter().rfind(applies));
+        if let Some(stance) = self.ruling_among(agent, likely, |_, own| own.stances.iter().rfind(applies)) {
+            return stance.2;
+        }
         let own = self.attribute(agent, layer.attribute).word();
         let is_kin =
             own.is_some_and(|own| layer.is_within(value, own) || layer.is_within(own, value));
-        stance.map_or(if is_kin { Reading::Friendly } else { Reading::Unknown }, |stance| stance.2)
+        if is_kin { Reading::Friendly } else { Reading::Unknown }
     }
 
     /// Each layer's value on a thing. The street is read where the agent stands on it.
@@ -55,21 +87,33 @@ impl<'a> Evaluator<'a> {
     ) -> impl Iterator<Item = (&'a Layer, Value)> {
         let underfoot =
             (thing == self.model.core.outdoors()).then(|| self.position(agent)).flatten();
-        self.model.layers.iter().map(move |layer| match underfoot {
-            Some(point) => (layer, self.facts.painted(layer.attribute, point)),
-            None => (layer, self.annotation(thing, layer.attribute)),
+        // A place that stands on its own has one position for all the layers.
+        let is_alone = self.model.is_place(thing) && self.outwards(thing).nth(1).is_none();
+        let site = is_alone.then(|| self.facts.position(thing, self.now)).flatten();
+        self.model.layers.iter().map(move |layer| {
+            let id = layer.attribute;
+            let value = match (underfoot, site) {
+                (Some(point), _) => self.facts.painted(id, point),
+                (_, Some(point)) if self.heeds(id) => match self.attribute(thing, id) {
+                    Value::NOTHING => self.facts.painted(id, point),
+                    tag => tag,
+                },
+                _ => self.annotation(thing, id),
+            };
+            (layer, value)
         })
     }
 
     pub fn readings(&self, agent: EntityId, thing: EntityId) -> impl Iterator<Item = Reading> {
-        self.annotations(agent, thing).map(move |(layer, value)| self.reading(agent, layer, value))
+        let likely = self.likely_groups(agent);
+        self.annotations(agent, thing).map(move |own| self.reading_among(agent, likely, own.0, own.1))
     }
 
     /// By how much an agent's groups multiply a goal's priority.
     pub fn weight(&self, agent: EntityId, goal: GoalId) -> Number {
-        let given = |group: &Group| group.weights.iter().find(|own| own.0 == goal).map(|own| own.1);
+        let given = |_, group: &Group| group.weights.iter().find(|own| own.0 == goal).map(|own| own.1);
         if self.may_have(agent, goal) {
-            self.groups(agent).find_map(given).unwrap_or(Number::ONE)
+            self.ruling(agent, given).unwrap_or(Number::ONE)
         } else {
             Number::ZERO
         }
@@ -112,8 +156,8 @@ impl<'a> Evaluator<'a> {
             norm.timing == Timing::Instead
                 && norm.requires.as_ref().is_some_and(|own| own.task == Task::Action(action))
         };
-        for (index, norm) in model.norms.iter().enumerate().filter(|own| !is_exempt(own.1)) {
-            let parameters = &norm.signature.parameters;
+        for &id in model.lookup.norms[action.index()].iter().filter(|&&own| !is_exempt(&model[own])) {
+            let (norm, parameters) = (&model[id], &model[id].signature.parameters);
             let fits = |own: &Values| {
                 let kinds_fit = own.iter().zip(parameters).all(|(arg, own)| {
                     arg.entity().is_some_and(|arg| model.is_a(arg.kind(), own.kind))
@@ -132,7 +176,7 @@ impl<'a> Evaluator<'a> {
                     _ if norm.timing == Timing::Instead && model[action].crosses => None,
                     _ => entered.iter().find_map(|&place| bind(&[args[0], place])),
                 };
-                found.extend(bound.map(|own| (NormId::new(index), own)));
+                found.extend(bound.map(|own| (id, own)));
             }
         }
         found

@@ -31,6 +31,11 @@ pub struct Evaluator<'a> {
     pub reads_all_layers: bool,
 }
 
+/// What stands for a value that cannot be worked out.
+fn blank(ty: Type) -> Value {
+    if ty == Type::Truth { Value::NO } else { Value::NOTHING }
+}
+
 impl<'a> Evaluator<'a> {
     pub fn new(model: &'a Model, facts: &'a dyn Facts, now: Time) -> Self {
         Self { model, facts, now, viewer: None, minds: None, reads_all_layers: false }
@@ -44,8 +49,38 @@ impl<'a> Evaluator<'a> {
         Self { minds: Some(minds), ..self }
     }
 
-    pub fn holds(&self, condition: &Expr, bindings: &mut Bindings) -> bool {
-        self.value(condition, bindings) == Value::YES
+    /// The commonest tests are made here, which is a much lighter call than `compute`.
+    pub fn holds(&self, condition: &Expr, b: &mut Bindings) -> bool {
+        match (&condition.op, &condition.args[..]) {
+            (Op::All, parts) => parts.iter().all(|part| self.holds(part, b)),
+            (Op::Any, parts) => parts.iter().any(|part| self.holds(part, b)),
+            (Op::Not, [inner]) => !self.holds(inner, b),
+            (Op::Compare(Comparison::Is), [left, right]) => {
+                self.value(left, b) == self.value(right, b)
+            }
+            (&Op::Compare(comparison), [left, right]) => {
+                self.compare(comparison, left, right, b) == Some(true)
+            }
+            (Op::Between, [time, from, to]) => self.is_between([time, from, to], b) == Some(true),
+            _ => self.value(condition, b) == Value::YES,
+        }
+    }
+
+    #[inline(always)]
+    fn compare(&self, how: Comparison, left: &Expr, right: &Expr, b: &mut Bindings) -> Option<bool> {
+        let (left, right) = (self.number(left, b)?, self.number(right, b)?);
+        Some(match how {
+            Comparison::Less => left < right,
+            Comparison::AtMost => left <= right,
+            Comparison::Greater => left > right,
+            _ => left >= right,
+        })
+    }
+
+    #[inline(always)]
+    fn is_between(&self, [time, from, to]: [&Expr; 3], b: &mut Bindings) -> Option<bool> {
+        let (time, from, to) = (self.number(time, b)?, self.number(from, b)?, self.number(to, b)?);
+        Some(if from <= to { from <= time && time < to } else { from <= time || time < to })
     }
 
     /// Whether a need holds. One about belief is judged in the mind of its rule's first parameter.
@@ -62,34 +97,40 @@ impl<'a> Evaluator<'a> {
         self.value(expr, bindings).entity()
     }
 
+    #[inline(always)]
     pub fn number(&self, expr: &Expr, bindings: &mut Bindings) -> Option<Number> {
         self.value(expr, bindings).number()
     }
 
     pub fn values(&self, exprs: &[Expr], bindings: &mut Bindings) -> Values {
-        exprs.iter().map(|expr| self.value(expr, bindings)).collect()
+        let mut values = Values::new();
+        exprs.iter().for_each(|expr| values.push(self.value(expr, bindings)));
+        values
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn value(&self, expr: &Expr, bindings: &mut Bindings) -> Value {
         match expr.op {
             Op::Constant(value) => value,
             Op::Variable(slot) => bindings[slot],
-            _ => self.compute(expr, bindings).unwrap_or(match expr.ty {
-                Type::Truth => Value::NO,
-                _ => Value::NOTHING,
-            }),
+            Op::Clock => Number::from_thousandths(self.now.of_day()).into(),
+            Op::Attribute(attribute) => self.read(expr, attribute, bindings),
+            _ => self.compute(expr, bindings).unwrap_or_else(|| blank(expr.ty)),
         }
+    }
+
+    #[inline(never)]
+    fn read(&self, expr: &Expr, attribute: AttributeId, bindings: &mut Bindings) -> Value {
+        let subject = self.value(&expr.args[0], bindings).entity();
+        let value = subject.map_or(Value::NOTHING, |own| self.attribute(own, attribute));
+        if value == Value::NOTHING { blank(expr.ty) } else { value }
     }
 
     fn compute(&self, expr: &Expr, b: &mut Bindings) -> Option<Value> {
         let args = &expr.args[..];
         Some(match &expr.op {
-            Op::Constant(_) | Op::Variable(_) => self.value(expr, b),
-            Op::Attribute(attribute) => {
-                let value = self.attribute(self.entity(&args[0], b)?, *attribute);
-                (value != Value::NOTHING).then_some(value)?
-            }
+            Op::Constant(_) | Op::Variable(_) | Op::Attribute(_) | Op::Clock => self.value(expr, b),
+            Op::Compare(_) | Op::Between | Op::Not | Op::All | Op::Any => self.holds(expr, b).into(),
             Op::Layer(layer) => self.annotation(self.entity(&args[0], b)?, *layer),
             Op::Within(layer, wider) => {
                 self.model.layer(*layer)?.is_within(self.value(&args[0], b).word()?, *wider).into()
@@ -99,34 +140,12 @@ impl<'a> Evaluator<'a> {
                 Number::whole(readings.filter(|own| own == wanted).count() as i64).into()
             }
             Op::PlaceOf => self.place_of(self.entity(&args[0], b)?).into(),
-            Op::Clock => Number::from_thousandths(self.now.of_day()).into(),
             Op::Weekday => WordId::new(self.now.weekday()).into(),
             Op::Distance => {
                 self.distance(self.entity(&args[0], b)?, self.entity(&args[1], b)?).into()
             }
             Op::Arithmetic(operator) => {
                 operator.apply(self.number(&args[0], b)?, self.number(&args[1], b)?, expr.ty).into()
-            }
-            Op::Compare(Comparison::Is) => {
-                (self.value(&args[0], b) == self.value(&args[1], b)).into()
-            }
-            Op::Compare(comparison) => {
-                let (left, right) = (self.number(&args[0], b)?, self.number(&args[1], b)?);
-                Value::from(match comparison {
-                    Comparison::Less => left < right,
-                    Comparison::AtMost => left <= right,
-                    Comparison::Greater => left > right,
-                    _ => left >= right,
-                })
-            }
-            Op::Between => {
-                let time = self.number(&args[0], b)?;
-                let (from, to) = (self.number(&args[1], b)?, self.number(&args[2], b)?);
-                Value::from(if from <= to {
-                    from <= time && time < to
-                } else {
-                    from <= time || time < to
-                })
             }
             Op::IsKind(kind) => self.model.is_a(self.entity(&args[0], b)?.kind(), *kind).into(),
             Op::At => self.is_at(self.entity(&args[0], b)?, self.entity(&args[1], b)?).into(),
@@ -140,9 +159,6 @@ impl<'a> Evaluator<'a> {
             },
             Op::Affords(affordance) => self.affords(self.entity(&args[0], b)?, *affordance).into(),
             Op::Related(relation) => self.facts.related(*relation, &self.values(args, b)).into(),
-            Op::Not => (!self.holds(&args[0], b)).into(),
-            Op::All => args.iter().all(|part| self.holds(part, b)).into(),
-            Op::Any => args.iter().any(|part| self.holds(part, b)).into(),
             Op::If => {
                 let branch = if self.holds(&args[0], b) { 1 } else { 2 };
                 self.value(&args[branch], b)
@@ -185,6 +201,7 @@ impl<'a> Evaluator<'a> {
         visit: &mut dyn FnMut(EntityId, &mut Bindings) -> super::Flow,
     ) -> super::Flow {
         let source = Source::best(filter.conjuncts(), binder.slot, 1 << binder.slot);
+        let source = self.unless_shut(source, binder.kind);
         self.each_candidate(source, binder.slot, binder.kind, bindings, &mut |entity, bindings| {
             if self.holds(filter, bindings) { visit(entity, bindings) } else { GO_ON }
         })
@@ -200,6 +217,7 @@ impl<'a> Evaluator<'a> {
         spread.low.ty.draw(low, high, dice).into()
     }
 
+    #[inline]
     pub fn attribute(&self, entity: EntityId, attribute: AttributeId) -> Value {
         if self.model.is_a(entity.kind(), self.model[attribute].owner) {
             self.facts.value(entity, attribute, self.now)
@@ -254,12 +272,15 @@ impl<'a> Evaluator<'a> {
     }
 
     pub fn is_at(&self, thing: EntityId, target: EntityId) -> bool {
+        if self.model.is_place(target) {
+            return self.outwards(thing).any(|holder| holder == target);
+        }
         let places = self.places_at(target);
         if self.model.is_way(target) {
             return self.place_of(thing).is_some_and(|place| places.contains(&place));
         }
         self.outwards(thing).any(|holder| holder == target || places.contains(&holder))
-            || (!self.model.is_place(target) && self.outwards(target).any(|holder| holder == thing))
+            || self.outwards(target).any(|holder| holder == thing)
             || (places.is_empty() && self.is_within_reach(thing, target))
     }
 

@@ -15,6 +15,8 @@ pub const STOP: Flow = ControlFlow::Break(());
 pub type Visit<'v> = &'v mut dyn FnMut(EntityId) -> Flow;
 pub type VisitTuple<'v> = &'v mut dyn FnMut(&[Value]) -> Flow;
 pub type Tuple = SmallVec<[Value; 2]>;
+/// One venue to stand for all those of its kind that keep its hours.
+pub type Timetable = SmallVec<[(EntityId, Hours); 4]>;
 pub type Kinds = SmallVec<[KindId; 16]>;
 
 /// The address of one fact, without its value.
@@ -125,6 +127,9 @@ pub trait Facts {
         key: Option<(usize, Value)>,
         visit: VisitTuple,
     ) -> Flow;
+
+    /// `None` if there is no telling without going through them all.
+    fn timetable(&self, affordance: AffordanceId) -> Option<Timetable>;
 
     /// The things whose offer stands, nearest first.
     fn each_venue(&self, affordance: AffordanceId, near: Point, visit: Visit) -> Flow;

@@ -40,7 +40,12 @@ impl Evaluator<'_> {
         if let Op::Gather(_, binder) = &expr.op {
             let steady =
                 args[0].conjuncts().iter().filter(|part| !part.timed || is_plain_offer(part));
-            let source = Source::best(steady, binder.slot, 1 << binder.slot);
+            let source = match Source::best(steady, binder.slot, 1 << binder.slot) {
+                Source::Venues(sign) if args.len() == 1 && is_plain_offer(&args[0]) => {
+                    Source::Timetable(sign)
+                }
+                source => source,
+            };
             let mut first = until;
             let _ = self.each_candidate(source, binder.slot, binder.kind, b, &mut |_, b| {
                 first = args.iter().fold(first, |first, arg| self.change_before(first, arg, b));
@@ -106,8 +111,8 @@ impl Evaluator<'_> {
         }
         // The line gives a close guess. Rounding may move the true instant, so it is then boxed in.
         let (mut before, mut after) = (self.now, last);
-        let mut guess =
-            self.now + (i128::from(last - self.now) * first_gap / (first_gap - last_gap)) as Millis;
+        let share = first_gap as f64 / (first_gap - last_gap) as f64;
+        let mut guess = self.now + ((last - self.now) as f64 * share).round() as Millis;
         let mut stride = 1;
         while after - before > 1 {
             if guess <= before || guess >= after {

@@ -5,6 +5,7 @@ use smallvec::SmallVec;
 
 use super::evaluate::MAX_NESTING;
 use super::{Bindings, Evaluator, Flow, GO_ON, Kinds, STOP, Visit};
+use crate::base::Hours;
 use crate::model::*;
 
 /// A variable that has no value yet, and the kind that its value must be.
@@ -28,6 +29,8 @@ pub enum Source<'e> {
     InSight(&'e Expr),
     /// `v affords a`
     Venues(AffordanceId),
+    /// The same, where one venue can stand for all that are like it in kind and hours.
+    Timetable(AffordanceId),
     /// Every thing of the variable's kind.
     Kind,
 }
@@ -83,7 +86,7 @@ impl<'e> Source<'e> {
             Source::Equal(_) => 0,
             Source::Referrers(..) | Source::Tuples { key: Some(_), .. } => 1,
             Source::Around(_) | Source::Within(_) | Source::InSight(_) => 2,
-            Source::Venues(_) => 3,
+            Source::Venues(_) | Source::Timetable(_) => 3,
             Source::Tuples { key: None, .. } => 4,
             Source::Kind => 5,
         }
@@ -91,6 +94,17 @@ impl<'e> Source<'e> {
 }
 
 impl Evaluator<'_> {
+    /// For a search that wants an open venue: when all are shut, it need not try each to find that out.
+    pub(super) fn unless_shut<'e>(&self, source: Source<'e>, kind: KindId) -> Source<'e> {
+        let Source::Venues(affordance) = source else { return source };
+        let is_open =
+            |own: &(EntityId, Hours)| self.model.is_a(own.0.kind(), kind) && own.1.contain(self.now);
+        match self.facts.timetable(affordance) {
+            Some(all) if !all.iter().any(is_open) => Source::Timetable(affordance),
+            _ => source,
+        }
+    }
+
     /// Puts each value of a source into `slot` in turn. The slot gets its old value back.
     pub fn each_candidate(
         &self,
@@ -172,7 +186,10 @@ impl Evaluator<'_> {
             (Source::InSight(_), Some(viewer)) => {
                 facts.each_in_sight(viewer, kinds, self.now, visit)
             }
-            (Source::Venues(affordance), _) => {
+            (Source::Timetable(affordance), _) if let Some(all) = facts.timetable(affordance) => {
+                all.into_iter().try_for_each(|own| visit(own.0))
+            }
+            (Source::Venues(affordance) | Source::Timetable(affordance), _) => {
                 let near = self.viewer.and_then(|viewer| self.position(viewer));
                 facts.each_venue(affordance, near.unwrap_or_default(), visit)
             }
@@ -253,6 +270,7 @@ impl Evaluator<'_> {
         };
         let mut rest: SmallVec<[Unbound; 8]> = SmallVec::from_slice(open);
         let (slot, kind) = rest.remove(index);
+        let source = self.unless_shut(source, kind);
         self.each_candidate(source, slot, kind, bindings, &mut |_, bindings| {
             if *work == 0 {
                 return STOP;

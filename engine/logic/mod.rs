@@ -10,5 +10,5 @@ mod matching;
 
 pub use effects::{Fault, Store, Update, Updates, commit, create, steer};
 pub use evaluate::{Bindings, Evaluator, REACH};
-pub use facts::{Fact, Facts, Flow, GO_ON, Kinds, STOP, Tuple, Visit, VisitTuple};
+pub use facts::{Fact, Facts, Flow, GO_ON, Kinds, STOP, Timetable, Tuple, Visit, VisitTuple};
 pub use matching::{Source, Unbound};

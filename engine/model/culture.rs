@@ -18,6 +18,8 @@ pub struct Layer {
     pub gloss: Gloss,
     /// Each comes after its parent.
     pub values: Vec<Descriptor>,
+    /// By word.
+    parents: Vec<Option<WordId>>,
 }
 
 #[derive(Debug)]
@@ -28,9 +30,15 @@ pub struct Descriptor {
 }
 
 impl Layer {
+    pub fn new(attribute: AttributeId, gloss: Gloss, values: Vec<Descriptor>) -> Self {
+        let mut parents = vec![None; values.iter().map(|own| own.word.index() + 1).max().unwrap_or(0)];
+        values.iter().rev().for_each(|own| parents[own.word.index()] = own.parent);
+        Self { attribute, gloss, values, parents }
+    }
+
     /// Whether a value is `wider`, or lies below it.
     pub fn is_within(&self, value: WordId, wider: WordId) -> bool {
-        let parent = |&own: &WordId| self.values.iter().find(|other| other.word == own)?.parent;
+        let parent = |own: &WordId| *self.parents.get(own.index())?;
         std::iter::successors(Some(value), parent).any(|own| own == wider)
     }
 }

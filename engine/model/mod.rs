@@ -7,6 +7,7 @@ mod culture;
 mod expr;
 mod kinds;
 mod language;
+mod lookup;
 mod motion;
 mod names;
 mod rules;
@@ -22,6 +23,7 @@ pub use culture::*;
 pub use expr::{Binder, Expr, Gather, MAX_SLOTS, Op, Slot, Slots};
 pub use kinds::{Attribute, Kind, KindRange, Offer, Start};
 pub use language::*;
+pub use lookup::{GroupSet, Lookup, group_bit};
 pub use motion::*;
 pub use names::Names;
 pub use rules::*;
@@ -109,6 +111,7 @@ pub struct Model {
     pub motions: Vec<Motion>,
     pub languages: Vec<Language>,
     pub names: Names,
+    pub lookup: Lookup,
     /// By declaration, such as `action buy`: a number that changes whenever its meaning does.
     pub gists: std::collections::BTreeMap<String, u64>,
 }

@@ -11,6 +11,8 @@ use crate::base::{Hours, Number, Point, Time};
 use crate::logic::*;
 use crate::model::*;
 
+const FEW: usize = 24;
+
 struct Entry {
     fact: Fact,
     value: Value,
@@ -25,7 +27,7 @@ struct Entry {
 struct Totals {
     fingerprint: u64,
     /// One bit for each group of facts with an entry, which spares most reads a look-up.
-    filter: u128,
+    filter: [u64; 2],
     imagined: u32,
     any_removed: bool,
 }
@@ -33,6 +35,7 @@ struct Totals {
 pub struct Hypothesis<'a> {
     pub situation: Situation<'a>,
     log: Vec<Entry>,
+    /// Only for the entries after the first few, which are quicker to go through.
     latest: FxHashMap<Fact, u32>,
     totals: Totals,
     /// While tracing, the entries that reads have landed on.
@@ -48,7 +51,9 @@ pub fn fingerprint(value: impl std::hash::Hash) -> u64 {
     bits ^ bits >> 31
 }
 
-fn filter_bit(fact: &Fact) -> u128 {
+/// A word of the filter, and a bit of that.
+#[inline(always)]
+fn filter_bit(fact: &Fact) -> (usize, u64) {
     let (thing, group) = match *fact {
         Fact::Attribute(entity, attribute) => (entity.into(), attribute.0 + 2),
         Fact::Related(relation, ref args) => {
@@ -57,15 +62,16 @@ fn filter_bit(fact: &Fact) -> u128 {
         Fact::Offers(entity, _) => (entity.into(), 1),
         Fact::Exists(entity) | Fact::Position(entity) => (entity.into(), 0),
     };
-    1 << ((thing.0 as u64 ^ u64::from(group) << 8).wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 57)
+    let bit = (thing.0 as u64 ^ u64::from(group) << 8).wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 57;
+    (bit as usize / 64, 1 << (bit % 64))
 }
 
 impl<'a> Hypothesis<'a> {
     pub fn new(situation: Situation<'a>) -> Self {
         Self {
             situation,
-            log: Vec::with_capacity(12),
-            latest: FxHashMap::with_capacity_and_hasher(14, FxBuildHasher),
+            log: Vec::new(),
+            latest: FxHashMap::default(),
             totals: Totals::default(),
             trace: RefCell::default(),
         }
@@ -88,12 +94,11 @@ impl<'a> Hypothesis<'a> {
         while self.log.len() > mark {
             let Some(entry) = self.log.pop() else { break };
             self.totals = entry.before;
+            entry.hides.into_iter().for_each(|own| self.log[own as usize].hidden = false);
             match entry.hides {
-                Some(index) => {
-                    self.log[index as usize].hidden = false;
-                    self.latest.insert(entry.fact, index)
-                }
-                None => self.latest.remove(&entry.fact),
+                _ if self.log.len() < FEW => None,
+                Some(index) if index as usize >= FEW => self.latest.insert(entry.fact, index),
+                _ => self.latest.remove(&entry.fact),
             };
         }
     }
@@ -133,12 +138,19 @@ impl<'a> Hypothesis<'a> {
         (result, met.iter().any(|&entry| self.log[entry as usize].fact != walks))
     }
 
-    #[inline]
-    fn lookup(&self, fact: &Fact) -> Option<Value> {
-        if self.totals.filter & filter_bit(fact) == 0 {
+    #[inline(always)]
+    fn find(&self, fact: &Fact) -> Option<u32> {
+        let (word, bit) = filter_bit(fact);
+        if self.totals.filter[word] & bit == 0 {
             return None;
         }
-        let index = *self.latest.get(fact)?;
+        let late = (self.log.len() > FEW).then(|| self.latest.get(fact).copied()).flatten();
+        late.or_else(|| Some(self.log.iter().take(FEW).rposition(|own| own.fact == *fact)? as u32))
+    }
+
+    #[inline(always)]
+    fn lookup(&self, fact: &Fact) -> Option<Value> {
+        let index = self.find(fact)?;
         if let Some(trace) = &mut *self.trace.borrow_mut() {
             trace.push(index);
         }
@@ -146,20 +158,27 @@ impl<'a> Hypothesis<'a> {
     }
 
     pub fn write(&mut self, fact: Fact, value: Value) {
-        let old = fact.read(self, self.situation.now);
+        let old = match fact {
+            Fact::Attribute(entity, id) => self.value(entity, id, self.situation.now),
+            _ => fact.read(self, self.situation.now),
+        };
         if old == value {
             return;
         }
-        let before = self.totals;
+        let (before, hides, (word, bit)) = (self.totals, self.find(&fact), filter_bit(&fact));
         self.totals.fingerprint ^= fingerprint((&fact, old)) ^ fingerprint((&fact, value));
-        self.totals.filter |= filter_bit(&fact);
+        self.totals.filter[word] |= bit;
         if let Fact::Exists(entity) = fact {
             self.totals.any_removed |= value == Value::NO;
             if entity.is_imagined() {
                 self.totals.imagined = self.totals.imagined.max(entity.row() as u32 + 1);
             }
         }
-        let hides = self.latest.insert(fact.clone(), self.log.len() as u32);
+        match self.log.len() {
+            0 => self.log.reserve(FEW / 2),
+            next @ FEW.. => _ = self.latest.insert(fact.clone(), next as u32),
+            _ => {}
+        }
         if let Some(index) = hides {
             self.log[index as usize].hidden = true;
         }
@@ -332,6 +351,12 @@ impl Facts for Hypothesis<'_> {
                 || self.any_removed(args);
             if stale { GO_ON } else { visit(args) }
         })
+    }
+
+    fn timetable(&self, affordance: AffordanceId) -> Option<Timetable> {
+        let is_as_it_was =
+            !self.totals.any_removed && !self.changes().any(|own| matches!(own.0, Fact::Offers(..)));
+        is_as_it_was.then(|| self.situation.beliefs.timetable(affordance))?
     }
 
     fn each_venue(&self, affordance: AffordanceId, near: Point, visit: Visit) -> Flow {

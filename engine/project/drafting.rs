@@ -128,7 +128,7 @@ mod tests {
         let (scene, mut draft) = (folder.path().join("scene.yaml"), Draft::default());
         std::fs::write(folder.path().join("rules.kb"), "layer folk { hill, fen, river }").unwrap();
         std::fs::write(&scene, SCENE).unwrap();
-        let loaded = super::super::load(&scene, None).unwrap();
+        let loaded = super::super::load(&scene, None, None).unwrap();
         ["a", "b"].into_iter().for_each(|own| draft.add(&loaded, tag(own)).unwrap());
         assert_eq!(
             (draft.len(), &*draft.stand_ins(&loaded)[0].1),

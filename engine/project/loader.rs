@@ -41,7 +41,10 @@ impl Loaded {
             Origin::Disk(_) => None,
         };
         let origin = origin.as_ref().unwrap_or(&self.files[0].0);
-        let loader = Loader { stand_ins: stand_ins.to_vec(), ..Loader::new(origin) };
+        let loader = Loader {
+            stand_ins: stand_ins.to_vec(),
+            ..Loader::new(origin).sized(self.blueprint.population)
+        };
         loader.load(origin, Some(self.scenario.seed))
     }
 }
@@ -56,6 +59,7 @@ pub struct Loader {
     origins: Vec<(FileId, Origin)>,
     /// A KB file is missing, so unknown names are no news.
     incomplete: bool,
+    population: Option<u32>,
     texts: Vec<Text>,
     /// What to read in place of some files, by their identities.
     stand_ins: Vec<Text>,
@@ -75,7 +79,11 @@ pub struct Verdict {
 }
 
 /// Loads the scene at a path, or of a name. Without a seed, it is built for its own.
-pub fn load(scene: &Path, seed: Option<u64>) -> Result<Loaded, Vec<Diagnostic>> {
+pub fn load(
+    scene: &Path,
+    seed: Option<u64>,
+    population: Option<u32>,
+) -> Result<Loaded, Vec<Diagnostic>> {
     let here = Path::new("");
     let name = scene.to_string_lossy();
     let direct = scene.is_file().then(|| Origin::Disk(scene.to_owned()));
@@ -91,7 +99,7 @@ pub fn load(scene: &Path, seed: Option<u64>) -> Result<Loaded, Vec<Diagnostic>> 
             "name the `.yaml` file that uses it",
         ),
         Some(origin) => {
-            return Loader::new(&origin).load(&origin, seed).0;
+            return Loader::new(&origin).sized(population).load(&origin, seed).0;
         }
         None => {
             let known = files::names(Sort::Scene, None, here);
@@ -115,7 +123,7 @@ pub fn load(scene: &Path, seed: Option<u64>) -> Result<Loaded, Vec<Diagnostic>> 
 /// The model of a scene, or of a KB file with all that it uses.
 pub fn model_of(path: &Path) -> Result<Arc<Model>, Vec<Diagnostic>> {
     if Sort::of(path) != Some(Sort::Kb) {
-        return load(path, None).map(|loaded| loaded.scenario.world.model.clone());
+        return load(path, None, None).map(|loaded| loaded.scenario.world.model.clone());
     }
     let origin = Origin::Disk(path.to_owned());
     let mut loader = Loader::new(&origin);
@@ -132,10 +140,15 @@ impl Loader {
             read: Vec::new(),
             origins: Vec::new(),
             incomplete: false,
+            population: None,
             texts: Vec::new(),
             stand_ins: Vec::new(),
             indexes: None,
         }
+    }
+
+    pub fn sized(self, population: Option<u32>) -> Self {
+        Self { population, ..self }
     }
 
     fn open(&mut self, origin: &Origin) -> Option<FileId> {
@@ -298,7 +311,7 @@ impl Loader {
         let catalog =
             if self.problems.has_errors() { Catalog::default() } else { Catalog::new(&model) };
         let scripts = self.scripts(&document.scripts, origin, &model);
-        let blueprint = Blueprint::read(document, &model, &mut self.problems);
+        let blueprint = Blueprint::read(document, &model, self.population, &mut self.problems);
         let scenario = scene::build(
             &blueprint,
             model,

@@ -144,15 +144,20 @@ impl Provenance {
     }
 
     /// The scene as it is now, or if it is gone, as it was.
-    pub fn load(&self, save: &Path, seed: u64) -> Result<Loaded, Vec<Diagnostic>> {
+    pub fn load(
+        &self,
+        save: &Path,
+        seed: u64,
+        population: Option<u32>,
+    ) -> Result<Loaded, Vec<Diagnostic>> {
         let (path, copies) = match self {
-            Self::BuiltIn(name) => return super::load(Path::new(name), Some(seed)),
+            Self::BuiltIn(name) => return super::load(Path::new(name), Some(seed), population),
             Self::Disk { path, copies } => {
                 (super::files::tidy(&save.parent().unwrap_or(save).join(path)), copies)
             }
         };
         if path.is_file() && Sort::of(&path) != Some(Sort::Kb) {
-            return super::load(&path, Some(seed));
+            return super::load(&path, Some(seed), population);
         }
         let unpack = || -> std::io::Result<_> {
             let (folder, mut paths) = (tempfile::tempdir()?, Vec::new());
@@ -168,7 +173,7 @@ impl Provenance {
         let hint = "to resume with the files as they are now, name the scene as well";
         let (scene, _folder) = unpack().map_err(|_| vec![refuse_save(&path, "is gone", hint)])?;
         let origin = Origin::Disk(scene);
-        let mut loaded = Loader::new(&origin).load(&origin, Some(seed)).0?;
+        let mut loaded = Loader::new(&origin).sized(population).load(&origin, Some(seed)).0?;
         let message = format!(
             "`{}` is not there, so the save's own copies of the files are used",
             path.display()

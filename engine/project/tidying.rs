@@ -15,7 +15,7 @@ pub fn formatted(label: String, bytes: &[u8]) -> Result<Vec<u8>, Vec<Diagnostic>
     tidy.map(|own| text::encode_like(&own, bytes)).ok_or_else(|| problems.resolve(&sources))
 }
 
-fn refusal(path: &Path, why: impl std::fmt::Display, hint: &str) -> Diagnostic {
+pub fn refusal(path: &Path, why: impl std::fmt::Display, hint: &str) -> Diagnostic {
     Problem::unplaced(format!("`{}` {why}", path.display()), hint).resolve(&Sources::default())
 }
 
@@ -43,14 +43,23 @@ const TEMPLATE: [(&str, &str); 5] = [
 
 /// The folder may be there already, as long as none of these files is.
 pub fn new_project(folder: &Path) -> Result<Vec<&'static str>, Diagnostic> {
-    if let Some(taken) = TEMPLATE.iter().map(|own| folder.join(own.0)).find(|own| own.exists()) {
+    write_project(
+        folder,
+        &TEMPLATE.map(|own| (own.0, own.1.replace("VERSION", env!("CARGO_PKG_VERSION")))),
+    )?;
+    Ok(TEMPLATE.map(|own| own.0).into())
+}
+
+/// It replaces no file.
+pub fn write_project(folder: &Path, files: &[(&str, String)]) -> Result<(), Diagnostic> {
+    if let Some(taken) = files.iter().map(|own| folder.join(own.0)).find(|own| own.exists()) {
         return Err(refusal(
             &taken,
             "exists already, so nothing has been written",
             "name a new folder",
         ));
     }
-    for (name, text) in TEMPLATE {
+    for (name, text) in files {
         let path = folder.join(name);
         std::fs::create_dir_all(path.parent().unwrap_or(folder)).map_err(|error| {
             refusal(
@@ -59,10 +68,9 @@ pub fn new_project(folder: &Path) -> Result<Vec<&'static str>, Diagnostic> {
                 "check the path and its permissions",
             )
         })?;
-        Destination::new(&path, false)?
-            .write(text.replace("VERSION", env!("CARGO_PKG_VERSION")).as_bytes())?;
+        Destination::new(&path, false)?.write(text.as_bytes())?;
     }
-    Ok(TEMPLATE.map(|own| own.0).into())
+    Ok(())
 }
 
 /// A copy of a built-in file for an editor to open. It cannot be written to, since changing it would do nothing.

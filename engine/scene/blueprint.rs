@@ -4,7 +4,7 @@ use super::entries::{Door, Entry, Reader, Section};
 use super::timeline::{Line, read_timeline};
 use super::values::{Given, length, pair, parse_start, read, whole};
 use super::yaml::{self, Node, unknown_key};
-use crate::base::{DAY, FileId, HOUR, Millis, Problems, Span, Time, parse_duration};
+use crate::base::{DAY, FileId, HOUR, Millis, Point, Problems, Span, Time, parse_duration};
 use crate::model::{AttributeId, Model};
 use crate::syntax::tree::Name;
 
@@ -61,11 +61,13 @@ impl Document {
     }
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Debug)]
 pub struct MapSpec {
     /// Without it, the grid is made big enough.
     pub grid: Option<[u32; 2]>,
     pub block: i32,
+    /// In place of a grid: each street or path as its points, and whether it is a path.
+    pub lines: Vec<(Vec<Point>, bool, Span)>,
     pub span: Span,
 }
 
@@ -76,6 +78,7 @@ pub struct Blueprint {
     pub start: Time,
     pub duration: Millis,
     pub seed: u64,
+    pub population: Option<u32>,
     pub(super) map: MapSpec,
     /// Places first, then ways, things and crowds.
     pub(super) entries: Vec<Entry>,
@@ -118,7 +121,13 @@ impl Blueprint {
             .map(|own| own.id.span)
     }
 
-    pub fn read(document: &Document, model: &Model, problems: &mut Problems) -> Self {
+    /// With `population`, the crowds are resized to that many in all.
+    pub fn read(
+        document: &Document,
+        model: &Model,
+        population: Option<u32>,
+        problems: &mut Problems,
+    ) -> Self {
         let root = &document.root;
         if matches!(root.shape, yaml::Shape::Empty) {
             problems.error(
@@ -143,7 +152,8 @@ impl Blueprint {
         ] {
             root.get(key).into_iter().for_each(|node| reader.section(node, key, section));
         }
-        let Reader { entries, damaged, .. } = reader;
+        let Reader { mut entries, damaged, .. } = reader;
+        super::sizing::resize(&mut entries, population, problems);
 
         let start = root.get("start").and_then(|node| {
             read(
@@ -170,6 +180,7 @@ impl Blueprint {
                 .unwrap_or_default(),
             start,
             duration,
+            population,
             seed: seed.unwrap_or(1),
             map: read_map(root, problems),
             entries,
@@ -185,8 +196,12 @@ impl Blueprint {
 }
 
 fn read_map(root: &Node, problems: &mut Problems) -> MapSpec {
-    let mut map =
-        MapSpec { grid: None, block: 80_000, span: Span { end: root.span.start, ..root.span } };
+    let mut map = MapSpec {
+        grid: None,
+        block: 80_000,
+        lines: Vec::new(),
+        span: Span { end: root.span.start, ..root.span },
+    };
     for (key, node) in root.get("map").map_or(&[][..], |node| node.entries("the map", problems)) {
         map.span = root.get("map").map_or(map.span, |node| node.span);
         match key.text.as_str() {
@@ -196,8 +211,38 @@ fn read_map(root: &Node, problems: &mut Problems) -> MapSpec {
                 })
             }
             "block" => map.block = length(node, 40_000, problems).unwrap_or(map.block),
-            _ => problems.push(unknown_key(key, "the map", ["grid", "block"], "")),
+            "streets" | "paths" => {
+                for line in node.items() {
+                    let points = super::values::points(line, problems).filter(|own| {
+                        own.windows(2).any(|own| own[0] != own[1]) || {
+                            problems.error(
+                                line.span,
+                                "this goes nowhere",
+                                "give two points or more, as in `[[0, 0], [80, 0]]`",
+                            );
+                            false
+                        }
+                    });
+                    map.lines.extend(points.map(|own| (own, key.text == "paths", line.span)));
+                }
+            }
+            _ => problems.push(unknown_key(
+                key,
+                "the map",
+                ["grid", "block", "streets", "paths"],
+                "",
+            )),
         }
+    }
+    let has = |keys: [&str; 2]| {
+        root.get("map").is_some_and(|map| keys.iter().any(|own| map.get(own).is_some()))
+    };
+    if has(["grid", "block"]) && has(["streets", "paths"]) {
+        problems.error(
+            map.span,
+            "this map has both a grid and streets of its own",
+            "keep one of the two",
+        );
     }
     map
 }

@@ -22,7 +22,7 @@ pub fn build(
     let start = blueprint.start;
     let mut world = World::new(model.clone());
     let mut cast = Cast::new(blueprint, &mut world, problems);
-    let (ground, placements) = lay_out(blueprint.map, &mut cast, &mut world, problems);
+    let (ground, placements) = lay_out(&blueprint.map, &mut cast, &mut world, problems);
     let mut populator = Populator {
         cast: &mut cast,
         world: &mut world,

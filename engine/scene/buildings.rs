@@ -6,6 +6,7 @@ use super::blueprint::MapSpec;
 use super::cast::Cast;
 use super::entries::{Door, Section};
 use super::lots::{ALLEY, Claim, Grid, USUAL_SIZE};
+use super::streets::Streets;
 use crate::base::{Point, Problems, Rect, Time};
 use crate::logic::{Store, create};
 use crate::model::{AttributeId, EntityId, Value};
@@ -14,19 +15,30 @@ use crate::sim::{GroundBuilder, Label, NodeId, Opening, Role, Site, Stem, World}
 /// The attribute values that the layout decides: what lies in what, and the sides of each way.
 pub type Placements = FxHashMap<EntityId, Vec<(AttributeId, Value)>>;
 
+enum Roads {
+    Grid(Grid),
+    Drawn(Streets),
+}
+
+/// Whether a building's front faces east or west. On a grid, none does.
+fn is_sideways(footprint: Rect, kerb: Point) -> bool {
+    let wall = footprint.nearest(kerb);
+    (kerb.x - wall.x).abs() > (kerb.y - wall.y).abs()
+}
+
 struct Layout<'a> {
     cast: &'a mut Cast,
     world: &'a mut World,
     problems: &'a mut Problems,
     ground: GroundBuilder,
-    grid: Grid,
+    roads: Roads,
     placements: Placements,
     /// For each building and room, the building's footprint and the kerb in front of it.
     fronts: FxHashMap<EntityId, (Rect, NodeId)>,
 }
 
 pub fn lay_out(
-    map: MapSpec,
+    map: &MapSpec,
     cast: &mut Cast,
     world: &mut World,
     problems: &mut Problems,
@@ -49,29 +61,37 @@ pub fn lay_out(
         }
     };
     let claims: Vec<Claim> = buildings.iter().map(claim).collect();
-    let mut grid = Grid::new(map, &claims, problems);
-    let footprints = grid.allot(&claims, problems);
+    let (footprints, middle, roads) = if map.lines.is_empty() {
+        let mut grid = Grid::new(map, &claims, problems);
+        let middle = Point::new(grid.columns / 2 * map.block, grid.rows / 2 * map.block);
+        (grid.allot(&claims, problems), middle, Roads::Grid(grid))
+    } else {
+        let streets = Streets::new(&map.lines, problems);
+        (streets.allot(&claims, problems), streets.middle(), Roads::Drawn(streets))
+    };
 
     let mut layout = Layout {
         cast,
         world,
         problems,
         ground: GroundBuilder::default(),
-        grid,
+        roads,
         placements: Placements::default(),
         fronts: FxHashMap::default(),
     };
     let outdoors = layout.cast.outdoors;
-    let middle = Point::new(layout.grid.columns / 2 * map.block, layout.grid.rows / 2 * map.block);
-    let node = layout.grid.kerb(middle, &mut layout.ground, outdoors);
+    let node = layout.kerb(Rect::spanning(middle, middle));
     layout.ground.add_site(Site::new(outdoors, Role::District, node, None));
     for (&(index, number), footprint) in buildings.iter().zip(footprints) {
         let kerb = layout.building(index, number, footprint);
         layout.enclose(layout.cast.parts[index].things[number], index, &parents, footprint, kerb);
     }
     (0..layout.cast.parts.len()).for_each(|index| _ = layout.listed_way(index));
-    let Layout { mut ground, grid, placements, .. } = layout;
-    grid.pave(&mut ground, outdoors);
+    let Layout { mut ground, roads, placements, .. } = layout;
+    match roads {
+        Roads::Grid(grid) => grid.pave(&mut ground, outdoors),
+        Roads::Drawn(streets) => streets.pave(&mut ground, outdoors),
+    }
     (ground, placements)
 }
 
@@ -115,6 +135,13 @@ impl Layout<'_> {
         self.placements.entry(thing).or_default().push((attribute, value.into()));
     }
 
+    fn kerb(&mut self, near: Rect) -> NodeId {
+        match &mut self.roads {
+            Roads::Grid(grid) => grid.kerb(near.centre(), &mut self.ground, self.cast.outdoors),
+            Roads::Drawn(streets) => streets.kerb(near, &mut self.ground, self.cast.outdoors),
+        }
+    }
+
     fn add_place(&mut self, place: EntityId, area: Rect) -> NodeId {
         let node = self.ground.node(area.centre(), place);
         self.ground.add_site(Site::new(place, Role::Room, node, Some(area)));
@@ -122,35 +149,36 @@ impl Layout<'_> {
     }
 
     /// The first room runs along the front, and the others lie behind it. Gives the kerb.
-    fn building(&mut self, index: usize, number: usize, footprint: Rect) -> NodeId {
+    fn building(&mut self, index: usize, number: usize, whole: Rect) -> NodeId {
         let (place, rooms) =
             (self.cast.parts[index].things[number], self.cast.parts[index].rooms.clone());
-        let (centre, holder) = (footprint.centre(), self.world.model.core.holder);
-        let kerb = self.grid.kerb(centre, &mut self.ground, self.cast.outdoors);
-        let (front, back) = if self.ground.point(kerb).y < centre.y {
+        let (kerb, holder) = (self.kerb(whole), self.world.model.core.holder);
+        // It is worked out as if it faced north or south.
+        let turns = is_sideways(whole, self.ground.point(kerb));
+        let (footprint, centre) = (whole.flipped(turns), whole.centre().flipped(turns));
+        let (front, back) = if self.ground.point(kerb).flipped(turns).y < centre.y {
             (footprint.min.y, footprint.max.y)
         } else {
             (footprint.max.y, footprint.min.y)
         };
         let wall = if rooms.len() > 1 { front + (back - front) * 2 / 5 } else { back };
-        let strip = |left: i32, right: i32, a: i32, b: i32| Rect {
-            min: Point::new(left, a.min(b)),
-            max: Point::new(right, a.max(b)),
+        let strip = |left: i32, right: i32, a: i32, b: i32| {
+            Rect::spanning(Point::new(left, a), Point::new(right, b)).flipped(turns)
         };
 
         let hall = rooms.first().map_or(place, |&room| self.cast.parts[room].things[number]);
         let entrance = self.add_place(hall, strip(footprint.min.x, footprint.max.x, front, wall));
-        self.ground.add_site(Site::new(place, Role::Building, entrance, Some(footprint)));
-        self.fronts.insert(place, (footprint, kerb));
+        self.ground.add_site(Site::new(place, Role::Building, entrance, Some(whole)));
+        self.fronts.insert(place, (whole, kerb));
         // The first room's door is the front door, if the building does not name its own.
         let has_own = |index: usize| !matches!(self.cast.parts[index].entry.door, Door::Plain);
         let front_door = rooms.first().copied().filter(|_| !has_own(index)).unwrap_or(index);
-        self.door(front_door, number, [kerb, entrance], Point::new(centre.x, front));
+        self.door(front_door, number, [kerb, entrance], Point::new(centre.x, front).flipped(turns));
 
         for (position, &room) in rooms.iter().enumerate() {
             let thing = self.cast.parts[room].things[number];
             self.put(thing, holder, place);
-            self.fronts.insert(thing, (footprint, kerb));
+            self.fronts.insert(thing, (whole, kerb));
             if let Some(behind) = position.checked_sub(1) {
                 let edge = |n: usize| {
                     footprint.min.x
@@ -159,7 +187,12 @@ impl Layout<'_> {
                 };
                 let area = strip(edge(behind), edge(position), wall, back);
                 let node = self.add_place(thing, area);
-                self.door(room, number, [entrance, node], Point::new(area.centre().x, wall));
+                self.door(
+                    room,
+                    number,
+                    [entrance, node],
+                    Point::new(area.flipped(turns).centre().x, wall).flipped(turns),
+                );
             }
         }
         kerb
@@ -316,7 +349,9 @@ impl Layout<'_> {
     /// A path from the street to a room's outer wall: its last node, and the point in the wall.
     fn way_round(&mut self, place: EntityId, room: Rect) -> Option<(NodeId, Point)> {
         let &(building, kerb) = self.fronts.get(&place)?;
-        let (street, alley) = (self.ground.point(kerb).y, building.min.x - ALLEY);
+        let turns = is_sideways(building, self.ground.point(kerb));
+        let (building, room) = (building.flipped(turns), room.flipped(turns));
+        let (street, alley) = (self.ground.point(kerb).flipped(turns).y, building.min.x - ALLEY);
         let (back, beyond) = if street < building.min.y {
             (building.max.y, ALLEY)
         } else {
@@ -330,12 +365,13 @@ impl Layout<'_> {
                 Point::new(room.centre().x, back),
             )
         };
-        let start = self.grid.kerb(Point::new(alley, street), &mut self.ground, self.cast.outdoors);
+        let mouth = Point::new(alley, street).flipped(turns);
+        let start = self.kerb(Rect::spanning(mouth, mouth));
         let last = corners.into_iter().fold(start, |last, corner| {
-            let node = self.ground.node(corner, self.cast.outdoors);
+            let node = self.ground.node(corner.flipped(turns), self.cast.outdoors);
             self.ground.join(last, node, None);
             node
         });
-        Some((last, opening))
+        Some((last, opening.flipped(turns)))
     }
 }

@@ -25,11 +25,13 @@ impl Section {
     fn keys(self) -> Vec<&'static str> {
         let own: &[&str] = match self {
             Section::Region => &["rect", "polygon"],
-            Section::Place => &["count", "names", "in", "position", "size", "rooms", "door"],
+            Section::Place => {
+                &["count", "one_per", "names", "in", "position", "size", "rooms", "door"]
+            }
             Section::Room => &["door"],
             Section::Door => &[],
             Section::Way => &["between", "length"],
-            Section::Thing => &["count", "names", "at"],
+            Section::Thing => &["count", "one_per", "names", "at"],
             Section::Crowd => &["count", "names", "at", "household", "related_by"],
         };
         [&["is", "name", "affords", "holds", "known_to"], own].concat()
@@ -51,6 +53,8 @@ pub struct Entry {
     pub section: Section,
     /// With a count, even of 1, its things are numbered.
     pub count: Option<u32>,
+    /// Its count is one for every so many people in crowds.
+    pub one_per: Option<u32>,
     pub names: Vec<Translated<Noun>>,
     pub settings: Vec<(AttributeId, Given, Span)>,
     pub affords: Option<Vec<Offer>>,
@@ -65,6 +69,8 @@ pub struct Entry {
     pub between: Option<[Name; 2]>,
     pub length: Option<i32>,
     pub outline: Vec<Point>,
+    /// Its outline is in thousandths of a percent of the map, and not in millimetres.
+    pub is_relative: bool,
     /// The relation that holds between any two of one household.
     pub related_by: Option<RelationId>,
 }
@@ -76,6 +82,7 @@ impl Entry {
             kind,
             section,
             count: None,
+            one_per: None,
             names: Vec::new(),
             settings: Vec::new(),
             affords: None,
@@ -90,6 +97,7 @@ impl Entry {
             between: None,
             length: None,
             outline: Vec::new(),
+            is_relative: false,
             related_by: None,
         }
     }
@@ -251,6 +259,7 @@ impl Reader<'_> {
                     .collect()
             }
             "count" => entry.count = Some(whole(node, 0..=MAX_COUNT, problems)?),
+            "one_per" => entry.one_per = Some(whole(node, 1..=MAX_COUNT, problems)?),
             "known_to" => entry.known_to = node.texts(problems),
             "in" => entry.inside = Some(node.text(problems)?),
             "position" => {
@@ -302,7 +311,9 @@ impl Reader<'_> {
                 entry.door = Door::Way(Box::new(self.entry(&id, node, Section::Door)?));
             }
             "rect" | "polygon" => {
-                entry.outline = values::outline(node, key.text == "rect", problems)?
+                entry.is_relative = values::has_shares(node);
+                entry.outline =
+                    values::outline(node, key.text == "rect", entry.is_relative, problems)?
             }
             "related_by" => {
                 let name = node.text(problems)?;
@@ -422,6 +433,13 @@ impl Reader<'_> {
             self.problems.error(id.span, format!("`{}` has no `{name}`", id.text), hint);
         }
         match entry.section {
+            _ if entry.one_per.is_some() && (entry.count.is_some() || entry.position.is_some()) => {
+                self.problems.error(
+                    id.span,
+                    "`one_per` decides how many there are",
+                    "remove it, or `count` and `position`",
+                )
+            }
             Section::Way if entry.between.is_none() => self.problems.error(
                 id.span,
                 format!("`{}` leads nowhere", id.text),

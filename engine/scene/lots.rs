@@ -37,7 +37,7 @@ pub struct Grid {
 }
 
 impl Grid {
-    pub fn new(map: MapSpec, claims: &[Claim], problems: &mut Problems) -> Self {
+    pub fn new(map: &MapSpec, claims: &[Claim], problems: &mut Problems) -> Self {
         let block = map.block;
         let mut grid = Grid {
             columns: 1,

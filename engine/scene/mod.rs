@@ -15,8 +15,10 @@ mod mentions;
 mod patterns;
 mod player;
 mod populate;
+mod sizing;
 #[cfg(any(feature = "view", test))]
 mod splicing;
+mod streets;
 mod timeline;
 pub mod trials;
 mod values;

@@ -128,7 +128,17 @@ impl Populator<'_> {
                 }
             }
             if !entry.outline.is_empty() {
-                self.world.add_region(thing, entry.outline.clone());
+                let extent = self.ground.extent();
+                let scale =
+                    |share: i32, whole: i32| (i64::from(share) * i64::from(whole) / 100_000) as i32;
+                let corner = |&own: &Point| {
+                    if entry.is_relative {
+                        Point::new(scale(own.x, extent.x), scale(own.y, extent.y))
+                    } else {
+                        own
+                    }
+                };
+                self.world.add_region(thing, entry.outline.iter().map(corner).collect());
             }
             let part = &self.cast.parts[index];
             let housemates = (0..position)

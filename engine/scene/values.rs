@@ -144,14 +144,49 @@ pub fn pair<T>(
     Some([a?, b?])
 }
 
+pub fn has_shares(node: &Node) -> bool {
+    let is_share = |own: &Node| matches!(&own.shape, Shape::Text(text) if text.ends_with('%'));
+    node.items().iter().flat_map(Node::items).any(is_share)
+}
+
+/// Millimetres, or with `is_share`, thousandths of a percent.
+fn coordinate(node: &Node, is_share: bool, problems: &mut Problems) -> Option<i32> {
+    if !is_share {
+        return length(node, 0, problems);
+    }
+    read(
+        node,
+        "a share of the map",
+        "write each one of this outline from `0%` to `100%`",
+        problems,
+        |text| {
+            let share = Number::parse(text.strip_suffix('%')?.trim())?.thousandths();
+            (0..=100_000).contains(&share).then_some(share as i32)
+        },
+    )
+}
+
+fn corners(node: &Node, is_share: bool, problems: &mut Problems) -> Option<Vec<Point>> {
+    let corner = |own: &Node| {
+        pair(own, "[120, 80]", problems, |own, problems| coordinate(own, is_share, problems))
+            .map(|[x, y]| Point::new(x, y))
+    };
+    node.items().iter().map(corner).collect()
+}
+
+pub fn points(node: &Node, problems: &mut Problems) -> Option<Vec<Point>> {
+    corners(node, false, problems)
+}
+
 /// The corners of a `rect` or a `polygon`.
-pub fn outline(node: &Node, is_rect: bool, problems: &mut Problems) -> Option<Vec<Point>> {
+pub fn outline(
+    node: &Node,
+    is_rect: bool,
+    is_share: bool,
+    problems: &mut Problems,
+) -> Option<Vec<Point>> {
     if !is_rect {
-        let corner = |own: &Node| {
-            pair(own, "[120, 80]", problems, |own, problems| length(own, 0, problems))
-                .map(|[x, y]| Point::new(x, y))
-        };
-        let corners: Vec<Point> = node.items().iter().map(corner).collect::<Option<_>>()?;
+        let corners = corners(node, is_share, problems)?;
         return Some(corners).filter(|own| own.len() > 2).or_else(|| {
             problems.fail(
                 node.span,
@@ -160,7 +195,11 @@ pub fn outline(node: &Node, is_rect: bool, problems: &mut Problems) -> Option<Ve
             )
         });
     }
-    match node.items().iter().map(|own| length(own, 0, problems)).collect::<Option<Vec<i32>>>()?[..]
+    match node
+        .items()
+        .iter()
+        .map(|own| coordinate(own, is_share, problems))
+        .collect::<Option<Vec<i32>>>()?[..]
     {
         [west, south, east, north] if west < east && south < north => Some(
             [(west, south), (east, south), (east, north), (west, north)]

@@ -2,11 +2,22 @@
 
 use std::sync::Arc;
 
-use rhai::{Dynamic, Engine, EvalAltResult, OptimizationLevel};
+use rhai::{AST, CallFnOptions, Dynamic, Engine, EvalAltResult, FuncArgs, OptimizationLevel, Scope};
 
 use crate::model::Model;
 
 pub const MAX_OPERATIONS: u64 = 100_000;
+pub const MAX_CALL_LEVELS: usize = 16;
+
+pub fn call(
+    engine: &Engine,
+    ast: &AST,
+    function: &str,
+    args: impl FuncArgs,
+) -> Result<Dynamic, Box<EvalAltResult>> {
+    let options = CallFnOptions::new().eval_ast(false);
+    engine.call_fn_with_options(options, &mut Scope::new(), ast, function, args)
+}
 
 /// Without a model, it knows every function but no attribute.
 pub fn new(model: Option<&Arc<Model>>) -> Engine {
@@ -14,7 +25,7 @@ pub fn new(model: Option<&Arc<Model>>) -> Engine {
     // Rhai's own limits differ between debug and release builds, so all are set.
     engine
         .set_max_operations(MAX_OPERATIONS)
-        .set_max_call_levels(16)
+        .set_max_call_levels(MAX_CALL_LEVELS)
         .set_max_expr_depths(64, 48)
         .set_max_string_size(10_000)
         .set_max_array_size(10_000)

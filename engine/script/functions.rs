@@ -36,6 +36,26 @@ pub struct Seen {
     pub request: Option<(EntityId, Number)>,
 }
 
+/// What a hook is given after `me`.
+pub enum Given {
+    Goal(GoalView, Option<EntityId>),
+    Seen(Seen),
+    Other(EntityId),
+    News(super::minds::BeliefView),
+}
+
+impl Given {
+    pub fn after(&self, me: EntityId) -> Vec<Dynamic> {
+        let me = thing(Some(me));
+        match self {
+            Given::Goal(goal, venue) => vec![me, Dynamic::from(goal.clone()), thing(*venue)],
+            Given::Seen(seen) => vec![me, Dynamic::from(seen.clone())],
+            Given::Other(other) => vec![me, thing(Some(*other))],
+            Given::News(news) => vec![me, Dynamic::from(news.clone())],
+        }
+    }
+}
+
 /// One call of a hook.
 pub struct Call<'a> {
     pub viewpoint: &'a Viewpoint<'a>,
@@ -46,6 +66,7 @@ pub struct Call<'a> {
     pub dice: RefCell<Option<Dice>>,
     pub solved: &'a super::rewards::Solved,
     pub is_solving: Cell<bool>,
+    pub has_asked_the_moment: Cell<bool>,
     pub remarks: Option<&'a RefCell<Vec<super::remarks::Unplaced>>>,
 }
 
@@ -61,6 +82,36 @@ impl Call<'_> {
         Ok((!self.is_solving.get()).then_some(()).ok_or_else(|| {
             format!("rewards may depend only on the state, and not on `{function}`")
         })?)
+    }
+
+    /// To be called before a function gives anything that is not the same at every moment.
+    pub fn ask_the_moment(&self, function: &str) -> Outcome<()> {
+        self.has_asked_the_moment.set(true);
+        self.is_live(function)
+    }
+
+    pub fn hour(&self) -> Outcome<f64> {
+        self.ask_the_moment("hour")?;
+        Ok(self.viewpoint.beliefs.now.of_day() as f64 / HOUR as f64)
+    }
+
+    pub fn attribute(&self, subject: EntityId, name: &str) -> Outcome<Dynamic> {
+        let (model, beliefs) = (self.model(), self.viewpoint.beliefs);
+        let id = model.attribute(subject.kind(), name).ok_or_else(|| {
+            let kind = model.describe(Type::Thing(subject.kind()));
+            format!("{} is {kind}, which has no `{name}`", self.id(subject))
+        })?;
+        let value = match model[id].is_layer {
+            true => beliefs.annotation(subject, id),
+            false => beliefs.attribute(subject, id),
+        };
+        Ok(self.expose(value, model[id].ty))
+    }
+
+    pub fn is_a(&self, subject: EntityId, name: &str) -> Outcome<bool> {
+        let kind = self.model().names.kinds.get(name);
+        let kind = kind.ok_or_else(|| format!("there is no kind called `{name}`"))?;
+        Ok(self.model().is_a(subject.kind(), kind))
     }
 
     pub fn model(&self) -> &Model {
@@ -115,7 +166,7 @@ impl Call<'_> {
     }
 
     /// A parameter wins over a built-in property of the same name.
-    fn about(&self, seen: &Seen, name: &str) -> Outcome<Dynamic> {
+    pub fn about(&self, seen: &Seen, name: &str) -> Outcome<Dynamic> {
         let (model, signature) = (self.model(), &self.model()[seen.action].signature);
         let is_own = signature.position(name).is_none();
         Ok(match (name, seen.request) {
@@ -136,7 +187,7 @@ impl Call<'_> {
         })
     }
 
-    fn argument(&self, signature: &Signature, args: &[Value], name: &str) -> Outcome<Dynamic> {
+    pub fn argument(&self, signature: &Signature, args: &[Value], name: &str) -> Outcome<Dynamic> {
         let position = signature
             .position(name)
             .ok_or_else(|| format!("`{}` has no parameter `{name}`", signature.name))?;
@@ -174,15 +225,10 @@ pub fn register(engine: &mut Engine, model: Option<&Arc<Model>>) {
             CALL.with(|call| call.model()[goal.goal].signature.name.clone())
         })
         .register_get("priority", |goal: &mut GoalView| goal.priority.to_f64())
-        .register_fn("hour", || {
-            CALL.with(|call| {
-                call.is_live("hour")
-                    .map(|()| call.viewpoint.beliefs.now.of_day() as f64 / HOUR as f64)
-            })
-        })
+        .register_fn("hour", || CALL.with(|call| call.hour()))
         .register_fn("day", || {
             CALL.with(|call| {
-                call.is_live("day").map(|()| WEEKDAYS[call.viewpoint.beliefs.now.weekday()])
+                call.ask_the_moment("day").map(|()| WEEKDAYS[call.viewpoint.beliefs.now.weekday()])
             })
         });
 }
@@ -193,24 +239,7 @@ fn register_kb_names(engine: &mut Engine, model: &Arc<Model>) {
         model.attributes.iter().map(|attribute| attribute.name.clone()).collect::<BTreeSet<_>>()
     {
         engine.register_get(name.clone(), move |subject: &mut Thing| -> Outcome<Dynamic> {
-            CALL.with(|call| {
-                let (model, kind) = (call.model(), subject.0.kind());
-                let missing = || {
-                    format!(
-                        "{} is {}, which has no `{name}`",
-                        call.id(subject.0),
-                        model.describe(Type::Thing(kind))
-                    )
-                };
-                let id = model.attribute(kind, &name).ok_or_else(missing)?;
-                let beliefs = call.viewpoint.beliefs;
-                let value = if model[id].is_layer {
-                    beliefs.annotation(subject.0, id)
-                } else {
-                    beliefs.attribute(subject.0, id)
-                };
-                Ok(call.expose(value, model[id].ty))
-            })
+            CALL.with(|call| call.attribute(subject.0, &name))
         });
     }
     let names = |signatures: &mut dyn Iterator<Item = &Signature>| -> BTreeSet<String> {
@@ -269,17 +298,7 @@ fn register_things(engine: &mut Engine) {
                 call.expose(call.viewpoint.beliefs.distance(a.0, b.0).into(), Type::Distance)
             })
         })
-        .register_fn("is_a", |subject: Thing, name: &str| -> Outcome<bool> {
-            CALL.with(|call| {
-                let kind = call
-                    .model()
-                    .names
-                    .kinds
-                    .get(name)
-                    .ok_or_else(|| format!("there is no kind called `{name}`"))?;
-                Ok(call.model().is_a(subject.0.kind(), kind))
-            })
-        })
+        .register_fn("is_a", |subject: Thing, name: &str| CALL.with(|call| call.is_a(subject.0, name)))
         .register_fn("affords", |subject: Thing, name: &str| -> Outcome<bool> {
             CALL.with(|call| {
                 let affordance = call

@@ -14,7 +14,7 @@ const NEEDS_LIST: &str = "the things go in a list: put `[` and `]` round them";
 pub struct BeliefView(pub Fact, pub Knowledge);
 
 impl Call<'_> {
-    fn own(&self, me: Thing) -> Outcome<()> {
+    pub fn own(&self, me: Thing) -> Outcome<()> {
         Ok((me.0 == self.viewpoint.agent)
             .then_some(())
             .ok_or("a script knows and decides only for `me`")?)
@@ -63,7 +63,7 @@ impl Call<'_> {
         Ok(std::iter::once(me.0.into()).chain(others).collect())
     }
 
-    fn pursue(&self, me: Thing, name: &str, others: Array) -> Outcome<()> {
+    pub fn pursue(&self, me: Thing, name: &str, others: Array) -> Outcome<()> {
         let goal = self.goal(name)?;
         self.intend(
             me,
@@ -126,7 +126,19 @@ impl Call<'_> {
         })
     }
 
-    fn believes(&self, me: Thing, name: &str, args: Array) -> Outcome<Dynamic> {
+    pub fn random(&self) -> Outcome<f64> {
+        self.ask_the_moment("random")?;
+        let Viewpoint { keys: [seed, key], beliefs, .. } = *self.viewpoint;
+        let fresh =
+            || Dice::new(&[seed, key, stable_hash(self.hook) ^ self.topic(), beliefs.now.0 as u64]);
+        Ok(self.dice.borrow_mut().get_or_insert_with(fresh).fraction().to_f64())
+    }
+
+    pub fn taste(&self, taster: EntityId, thing: EntityId) -> f64 {
+        self.viewpoint.roster.taste(self.model(), self.viewpoint.keys[0], taster, thing).to_f64()
+    }
+
+    pub fn believes(&self, me: Thing, name: &str, args: Array) -> Outcome<Dynamic> {
         let (model, beliefs) = (self.model(), self.viewpoint.beliefs);
         self.own(me)?;
         match model.names.predicates.get(name) {
@@ -231,30 +243,9 @@ pub fn register(engine: &mut Engine) {
         .register_fn("believes", |me: Thing, name: &str, args: Array| {
             CALL.with(|call| call.believes(me, name, args))
         })
-        .register_fn("random", || {
-            CALL.with(|call| {
-                let Viewpoint { keys: [seed, key], beliefs, .. } = call.viewpoint;
-                let fresh = || {
-                    Dice::new(&[
-                        *seed,
-                        *key,
-                        stable_hash(call.hook) ^ call.topic(),
-                        beliefs.now.0 as u64,
-                    ])
-                };
-                call.is_live("random")
-                    .map(|()| call.dice.borrow_mut().get_or_insert_with(fresh).fraction().to_f64())
-            })
-        })
+        .register_fn("random", || CALL.with(|call| call.random()))
         .register_fn("readings", |me: Thing, subject: Thing| {
             CALL.with(|call| call.readings(me, subject))
         })
-        .register_fn("taste", |me: Thing, other: Thing| {
-            CALL.with(|call| {
-                call.viewpoint
-                    .roster
-                    .taste(call.model(), call.viewpoint.keys[0], me.0, other.0)
-                    .to_f64()
-            })
-        });
+        .register_fn("taste", |me: Thing, other: Thing| CALL.with(|call| call.taste(me.0, other.0)));
 }

@@ -7,6 +7,7 @@ mod functions;
 mod hooks;
 mod lint;
 mod minds;
+mod quick;
 mod remarks;
 mod rewards;
 mod running;
@@ -19,7 +20,7 @@ use rhai::Dynamic;
 use crate::base::{DAY, MINUTE, Millis, Number, Problem};
 use crate::model::ActionId;
 use crate::sim::{Intent, Ledger, Percept, Policy, Proposal, Prospect, Remark, Viewpoint};
-use functions::{GoalView, Outcome, Seen, Thing};
+use functions::{Given, GoalView, Outcome, Seen};
 use minds::BeliefView;
 use running::Hook;
 
@@ -45,17 +46,10 @@ fn as_delay(value: Dynamic) -> Outcome<Millis> {
     })
 }
 
-fn weighed(
-    viewpoint: &Viewpoint,
-    prospect: &Prospect,
-    priority: Number,
-) -> (Thing, GoalView, Dynamic) {
+fn weighed(prospect: &Prospect, priority: Number) -> Given {
     let &Prospect { goal, args, venue, weight, is_asked, .. } = prospect;
-    (
-        Thing(viewpoint.agent),
-        GoalView { goal, args: args.into(), priority, weight, is_asked },
-        functions::thing(venue),
-    )
+    let args = crate::model::Values::from_slice(args);
+    Given::Goal(GoalView { goal, args, priority, weight, is_asked }, venue)
 }
 
 impl Scripts {
@@ -63,17 +57,9 @@ impl Scripts {
         &mut self,
         hook: Hook,
         viewpoint: &Viewpoint,
-        about: impl Clone + Send + Sync + 'static,
+        about: impl Fn() -> Given,
     ) -> Vec<Intent> {
-        self.run(
-            hook,
-            viewpoint,
-            None,
-            (),
-            |()| Some((Thing(viewpoint.agent), about.clone())),
-            |_| Ok(()),
-        )
-        .1
+        self.run(hook, viewpoint, None, (), |()| Some(about()), |_| Ok(())).1
     }
 }
 
@@ -84,7 +70,7 @@ impl Policy for Scripts {
             viewpoint,
             Some(prospect),
             prospect.priority,
-            |priority| Some(weighed(viewpoint, prospect, priority)),
+            |priority| Some(weighed(prospect, priority)),
             as_number,
         )
         .0
@@ -95,7 +81,7 @@ impl Policy for Scripts {
     }
 
     fn decide(&mut self, viewpoint: &Viewpoint, prospect: &Prospect) -> (Millis, Vec<Intent>) {
-        let args = |delay| (delay == 0).then(|| weighed(viewpoint, prospect, prospect.priority));
+        let args = |delay| (delay == 0).then(|| weighed(prospect, prospect.priority));
         self.run(Hook::DECIDE, viewpoint, Some(prospect), 0, args, as_delay)
     }
 
@@ -113,7 +99,7 @@ impl Policy for Scripts {
             viewpoint,
             None,
             priority,
-            |priority| Some((Thing(viewpoint.agent), request(priority))),
+            |priority| Some(Given::Seen(request(priority))),
             as_number,
         )
         .0
@@ -138,23 +124,23 @@ impl Policy for Scripts {
     fn react(&mut self, viewpoint: &Viewpoint, percept: &Percept) -> Vec<Intent> {
         let (seen, is_start) = match percept {
             Percept::Meeting(other) => {
-                return self.run_reaction(Hook::MEETS, viewpoint, Thing(*other));
+                return self.run_reaction(Hook::MEETS, viewpoint, || Given::Other(*other));
             }
             Percept::News(fact, known) => {
                 return self.run_reaction(
                     Hook::LEARNS,
                     viewpoint,
-                    BeliefView(fact.clone(), *known),
+                    || Given::News(BeliefView(fact.clone(), *known)),
                 );
             }
             &Percept::Happening { action, is_start, ref args, place, is_seen, .. } => {
                 (Seen { action, args: args.clone(), place, is_seen, request: None }, is_start)
             }
         };
-        let mut intents =
-            self.run_reaction(Hook::reaction(seen.action, is_start), viewpoint, seen.clone());
+        let about = || Given::Seen(seen.clone());
+        let mut intents = self.run_reaction(Hook::reaction(seen.action, is_start), viewpoint, about);
         if !is_start {
-            intents.extend(self.run_reaction(Hook::PERCEIVES, viewpoint, seen));
+            intents.extend(self.run_reaction(Hook::PERCEIVES, viewpoint, about));
         }
         intents
     }
@@ -165,6 +151,10 @@ impl Policy for Scripts {
 
     fn calls(&self) -> u64 {
         self.ledger.calls
+    }
+
+    fn slow_calls(&self) -> u64 {
+        self.slow_calls
     }
 
     fn ledger(&self) -> Ledger {

@@ -3,9 +3,10 @@
 use std::cell::RefCell;
 use std::sync::Arc;
 
-use rhai::{AST, CallFnOptions, Dynamic, Engine, FuncArgs, Scope};
+use rhai::{AST, Dynamic, Engine};
 
-use super::functions::{Call, Outcome};
+use super::functions::{Call, Given, Outcome};
+use super::quick::Quick;
 use super::rewards::Solved;
 use super::{Script, engine, failure, hooks};
 use crate::base::{Problem, Sources, Span, stable_mix};
@@ -43,6 +44,22 @@ struct Unit {
     parts: Vec<Script>,
     ast: AST,
     solved: Solved,
+    /// With each hook's position in it. Made at the first call.
+    quick: Option<Option<(Quick, Vec<Option<usize>>)>>,
+}
+
+/// What prints would print twice if the quick way gave up, or not at all if it knew the answer.
+fn quicken(
+    parts: &[Script],
+    ast: &AST,
+    model: &Model,
+    hooks: &[String],
+) -> Option<(Quick, Vec<Option<usize>>)> {
+    (!parts.iter().any(|own| own.calls("print") || own.calls("debug"))).then_some(())?;
+    let quick = Quick::new(ast, model)?;
+    let parameters = |hook| if [Hook::GOAL_VALUE, Hook::DECIDE].contains(&Hook(hook)) { 3 } else { 2 };
+    let positions = hooks.iter().enumerate().map(|own| quick.find(own.1, parameters(own.0))).collect();
+    Some((quick, positions))
 }
 
 /// For each hook, the units that answer it, in order.
@@ -65,6 +82,7 @@ pub struct Scripts {
     pub(super) handles_beliefs: bool,
     pub(super) problems: Vec<Problem>,
     pub(super) ledger: Ledger,
+    pub(super) slow_calls: u64,
     pub(super) remarks: Option<Vec<Remark>>,
 }
 
@@ -78,7 +96,7 @@ impl Scripts {
         let mut units = Vec::new();
         let mut unit = |parts: Vec<Script>| {
             let ast = parts.iter().fold(AST::empty(), |all, part| all.merge(&part.ast));
-            units.push(Unit { parts, ast, solved: Solved::default() });
+            units.push(Unit { parts, ast, solved: Solved::default(), quick: None });
             units.len() - 1
         };
         let mut table = |policy: Option<&Script>| -> Table {
@@ -114,6 +132,7 @@ impl Scripts {
                 fingerprint: stable_mix(all().map(|own| own.fingerprint)),
                 ..Ledger::default()
             },
+            slow_calls: 0,
             remarks: None,
         }
     }
@@ -124,21 +143,19 @@ impl Scripts {
 
     /// That of the first of the agent's groups to have one, unless it has failed.
     fn policy_of(&self, viewpoint: &Viewpoint) -> Option<usize> {
-        let mut groups = self.model.groups.iter().zip(&self.by_group);
-        let own = groups.find_map(|(group, policy)| {
-            policy.filter(|_| viewpoint.beliefs.is_in(viewpoint.agent, group))
-        });
+        self.policies.first()?;
+        let own = viewpoint.beliefs.ruling(viewpoint.agent, |index, _| *self.by_group.get(index)?);
         own.filter(|&own| self.policies[own].is_some())
     }
 
     /// Passes a value through each script that has a hook, for as long as `args` gives any.
-    pub(super) fn run<T: Copy, A: FuncArgs + Clone>(
+    pub(super) fn run<T: Copy>(
         &mut self,
         hook: Hook,
         viewpoint: &Viewpoint,
         prospect: Option<&Prospect>,
         first: T,
-        args: impl Fn(T) -> Option<A>,
+        args: impl Fn(T) -> Option<Given>,
         read: impl Fn(Dynamic) -> Outcome<T>,
     ) -> (T, Vec<Intent>) {
         let mut policy = self.has(hook).then(|| self.policy_of(viewpoint)).flatten();
@@ -185,39 +202,48 @@ impl Scripts {
         unit: usize,
         hook: Hook,
         (viewpoint, prospect): (&Viewpoint, Option<&Prospect>),
-        args: impl FuncArgs + Clone,
+        given: Given,
         read: impl Fn(Dynamic) -> Outcome<T>,
         is_of_a_group: bool,
     ) -> Option<(T, Vec<Intent>)> {
         self.ledger.calls += 1;
         let remarks = self.remarks.is_some().then(RefCell::default);
-        let (Unit { parts, ast, solved }, name) = (&self.units[unit], &*self.names[hook.0]);
-        let run = |engine: &Engine| {
-            let may_intend = hook != Hook::GOAL_VALUE && hook != Hook::REQUEST_VALUE;
-            let call = Call {
-                viewpoint,
-                hook: name,
-                prospect,
-                may_intend,
-                intents: RefCell::default(),
-                dice: RefCell::default(),
-                solved,
-                is_solving: false.into(),
-                remarks: remarks.as_ref(),
-            };
-            let options = CallFnOptions::new().eval_ast(false);
-            let value = call.lend(|| {
-                engine.call_fn_with_options::<Dynamic>(
-                    options,
-                    &mut Scope::new(),
-                    ast,
-                    name,
-                    args.clone(),
-                )
-            })?;
-            Ok((read(value)?, call.intents.into_inner()))
+        let (Unit { parts, ast, solved, quick }, name) = (&mut self.units[unit], &*self.names[hook.0]);
+        let (parts, ast, solved) = (&*parts, &*ast, &*solved);
+        let fresh = || Call {
+            viewpoint,
+            hook: name,
+            prospect,
+            may_intend: hook != Hook::GOAL_VALUE && hook != Hook::REQUEST_VALUE,
+            intents: RefCell::default(),
+            dice: RefCell::default(),
+            solved,
+            is_solving: false.into(),
+            has_asked_the_moment: false.into(),
+            remarks: remarks.as_ref(),
         };
-        let outcome = run(&self.engine);
+        let interpret = |engine: &Engine| -> Outcome<_> {
+            let call = fresh();
+            let value = call.lend(|| engine::call(engine, ast, name, given.after(viewpoint.agent)))?;
+            Ok((value, call.intents.into_inner()))
+        };
+        let quick = quick.get_or_insert_with(|| quicken(parts, ast, &self.model, &self.names));
+        let answer = quick.as_mut().filter(|_| remarks.is_none()).and_then(|(quick, hooks)| {
+            let call = fresh();
+            let value = quick.run(hooks[hook.0]?, &given, &call, (&mut self.engine, ast))?;
+            Some((value, call.intents.into_inner()))
+        });
+        // So every test that has a script also compares the two ways.
+        debug_assert!(
+            answer.is_none()
+                || (self.ledger.calls > 256 && !self.ledger.calls.is_multiple_of(61))
+                || format!("{answer:?}") == format!("{:?}", interpret(&self.engine).ok()),
+            "`{name}` gave {answer:?}, and Rhai {:?}",
+            interpret(&self.engine)
+        );
+        self.slow_calls += u64::from(answer.is_none());
+        let outcome = answer.map_or_else(|| interpret(&self.engine), Ok);
+        let outcome = outcome.and_then(|(value, intents)| Ok((read(value)?, intents)));
         if let Some((kept, made)) = self.remarks.as_mut().zip(remarks.as_ref()) {
             kept.extend(made.take().into_iter().map(|own| own.place(parts, &self.sources)));
         }
@@ -227,7 +253,7 @@ impl Scripts {
         };
         let span =
             Some(failure::locate(&error, name, parts, &self.model, &self.sources, |engine| {
-                drop(run(engine))
+                drop(interpret(engine))
             }));
         // Several hooks may share the function at fault.
         if !self.reported.contains(&span) {

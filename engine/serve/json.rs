@@ -168,6 +168,7 @@ pub fn map(own: &Map) -> Value {
     let opening = |own: &Opening| json!({ "ends": own.ends.map(numbers), "window": own.is_window });
     json!({
         "streets": own.streets.iter().map(|own| json!(own.map(numbers))).collect::<Value>(),
+        "paths": own.paths.iter().map(|own| json!(own.map(numbers))).collect::<Value>(),
         "plots": own.plots.iter().map(plot).collect::<Value>(),
         "openings": own.openings.iter().map(opening).collect::<Value>(),
     })

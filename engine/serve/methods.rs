@@ -187,7 +187,7 @@ impl Server {
             (_, Some(_)) if seed.is_some() => {
                 return Err(Failure::new(BAD_PARAMS, "a save has its own `seed`"));
             }
-            (Some(scene), None) => Project::load_for(&scene, seed)
+            (Some(scene), None) => Project::load_for(&scene, seed, None)
                 .map(|own| (own.start(seed.unwrap_or(own.seed())), Changes::default()))?,
             (Some(scene), Some(save)) => Project::load(scene)?.resume(save)?,
             (None, Some(save)) => Simulation::resume(save)?,

@@ -1,5 +1,6 @@
 //! What a town works out once from its model, so as not to in every turn.
 
+use super::thinking::Openings;
 use crate::model::*;
 use crate::planner::actions_for;
 
@@ -14,6 +15,7 @@ pub enum Follower {
 pub struct Digest {
     /// By goal: its `when`, for any values of its other parameters.
     pub triggers: Vec<Option<Expr>>,
+    pub openings: Openings,
     /// By goal: if its priority changes with time, that it is above the variable in this slot.
     pub overtakes: Vec<Option<(Expr, Slot)>>,
     /// By goal: those of its possible actions that leave some of the body free.
@@ -24,6 +26,8 @@ pub struct Digest {
     pub draws_eyes: Vec<bool>,
     /// The kinds of things about which there can be news to see.
     pub newsworthy: Vec<KindId>,
+    /// The relations that are news, and can be seen.
+    pub open_news: Vec<RelationId>,
 }
 
 fn trigger(goal: &Goal) -> Option<Expr> {
@@ -108,8 +112,10 @@ impl Digest {
             !model[kind].news.is_empty()
                 || model.relations.iter().any(|own| own.is_news && !own.is_secret && is_about(own))
         };
+        let triggers: Vec<_> = model.goals.iter().map(trigger).collect();
         Self {
-            triggers: model.goals.iter().map(trigger).collect(),
+            openings: Openings::new(model, &triggers),
+            triggers,
             overtakes: model.goals.iter().map(overtakes).collect(),
             light_actions: model.goals.iter().map(light_actions).collect(),
             draws_eyes: model
@@ -119,6 +125,10 @@ impl Digest {
                 .map(|(action, own)| draws_eyes(model, action) || own.iter().any(is_perceiver))
                 .collect(),
             followers,
+            open_news: (0..model.relations.len())
+                .map(RelationId::new)
+                .filter(|&own| model[own].is_news && !model[own].is_secret)
+                .collect(),
             newsworthy: (0..model.kinds.len()).map(KindId::new).filter(is_newsworthy).collect(),
         }
     }

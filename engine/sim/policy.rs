@@ -133,6 +133,9 @@ pub trait Policy: Send + Sync {
 
     fn calls(&self) -> u64;
 
+    /// How many calls have had to take the long way since it was made.
+    fn slow_calls(&self) -> u64;
+
     fn ledger(&self) -> Ledger;
 
     /// Scripts that have failed stay out, unless they have been edited since.

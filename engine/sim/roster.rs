@@ -30,11 +30,14 @@ pub struct Label {
 #[derive(Clone, Debug, Default)]
 pub struct Roster {
     stems: Vec<Stem>,
+    /// Of their ids.
+    hashes: Vec<u64>,
     labels: PerThing<(EntityId, Label)>,
 }
 
 impl Roster {
     pub fn add_stem(&mut self, stem: Stem) -> u32 {
+        self.hashes.push(stable_hash(&stem.id));
         self.stems.push(stem);
         self.stems.len() as u32 - 1
     }
@@ -77,8 +80,8 @@ impl Roster {
 
     /// Keys a thing's dice. It comes from the name, so adding one thing reshuffles no other.
     pub fn key(&self, model: &Model, entity: EntityId) -> u64 {
-        match self.entry(entity) {
-            Some((stem, number)) => stable_hash(&stem.id).wrapping_add(number.into()),
+        match self.labels.get(entity).filter(|entry| entry.0 == entity) {
+            Some((_, own)) => self.hashes[own.stem as usize].wrapping_add(own.number.into()),
             None => {
                 stable_hash(&model[entity.kind()].name)
                     ^ (entity.row() as u64) << 16

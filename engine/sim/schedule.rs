@@ -42,6 +42,17 @@ pub enum Due {
 }
 
 impl Topic {
+    /// Nearly everyone watches the same few town-wide topics, so those lists are long and slow to
+    /// search. Each has two bits with which to note that: for any goal, and for a stuck one.
+    pub fn bits(self) -> [u128; 2] {
+        let index = match self {
+            Topic::Affordance(sign) => 2 * sign.index(),
+            Topic::Relation(relation, None) => 2 * relation.index() + 1,
+            _ => return [0; 2],
+        };
+        [0, 1].map(|stuck| 1u128.checked_shl((2 * index + stuck) as u32).unwrap_or(0))
+    }
+
     /// The thing that this is news about.
     pub fn subject(self) -> Option<EntityId> {
         match self {

@@ -11,7 +11,7 @@ use super::digest::Digest;
 use super::mind::{Course, Intention, Job, Mind};
 use super::per_thing::PerThing;
 use super::playing::Player;
-use super::schedule::{Due, Schedule, Topic};
+use super::schedule::{Due, Schedule};
 use super::{Cue, Deliberation, Notice, Part, Policy, Record, Roster, Trace, What, World};
 use crate::base::{Dice, Millis, Problem, Span, Time, stable_hash};
 use crate::logic::{Bindings, Evaluator, Fault};
@@ -156,6 +156,10 @@ impl Town {
         Counts { script_calls: self.policy.calls(), ..self.counts }
     }
 
+    pub fn slow_script_calls(&self) -> u64 {
+        self.policy.slow_calls()
+    }
+
     pub fn take_problems(&mut self) -> Vec<Problem> {
         self.problems.extend(self.policy.take_problems());
         std::mem::take(&mut self.problems)
@@ -277,9 +281,7 @@ impl Town {
                     continue;
                 }
                 let Some(mind) = self.mind_mut(agent) else { continue };
-                if let Topic::Affordance(sign) = topic {
-                    mind.signs.retain(|own| own.0 != sign);
-                }
+                mind.signs &= !(topic.bits()[0] | topic.bits()[1]);
                 if may_free_a_goal {
                     mind.retry_stuck_goals(now);
                 }

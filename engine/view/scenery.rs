@@ -119,8 +119,12 @@ impl Scenery {
                     .for_each(|own| buildings[own].openings.push((end, opening.is_window)));
             }
         }
-        let extent =
-            map.streets.iter().flatten().fold(Vec2::ONE, |extent, &end| extent.max(end.into()));
+        let extent = map
+            .streets
+            .iter()
+            .chain(&map.paths)
+            .flatten()
+            .fold(Vec2::ONE, |extent, &end| extent.max(end.into()));
         Self { extent, places, buildings, map }
     }
 
@@ -138,14 +142,24 @@ impl Scenery {
             ground.strip(from.with_y(-0.05), to.with_y(-0.05), STREET + 2.0, [206, 198, 180]);
             ground.strip(from.with_y(-0.02), to.with_y(-0.02), STREET, [164, 158, 150]);
         }
+        for [from, to] in self.map.paths.iter().map(|ends| ends.map(on_ground)) {
+            ground.strip(from.with_y(-0.055), to.with_y(-0.055), 2.2, [200, 190, 168]);
+        }
         let streets = RTree::bulk_load(
-            self.map.streets.iter().map(|&[from, to]| Line::new(from, to)).collect(),
+            self.map
+                .streets
+                .iter()
+                .chain(&self.map.paths)
+                .map(|&[from, to]| Line::new(from, to))
+                .collect(),
         );
         let kerb = |point: Vec3| {
             streets
                 .nearest_neighbor([point.x, -point.z])
                 .map_or(point, |own| on_ground(own.nearest_point(&[point.x, -point.z])))
         };
+        let is_grid = self.map.paths.is_empty()
+            && self.map.streets.iter().all(|[a, b]| a[0] == b[0] || a[1] == b[1]);
         let mut taken = Vec::new();
         for place in
             self.places.iter().filter(|own| matches!(own.kind, PlotKind::Building | PlotKind::Open))
@@ -180,10 +194,9 @@ impl Scenery {
         for door in
             self.map.openings.iter().filter(|own| !own.is_window).map(|own| on_ground(own.ends[0]))
         {
-            // Paths run north or south, to the nearest street that runs the other way.
-            let level = streets
-                .nearest_neighbor_iter([door.x, -door.z])
-                .find(|own| own.from[1] == own.to[1]);
+            // On a grid, a door's path runs north or south, to the nearest street that runs the other way.
+            let nearest = is_grid.then(|| streets.nearest_neighbor_iter([door.x, -door.z]));
+            let level = nearest.and_then(|mut all| all.find(|own| own.from[1] == own.to[1]));
             let end = level.map_or(kerb(door), |own| door.with_z(-own.from[1]));
             chunks.entry(chunk(door)).or_default()[0].strip(
                 door.with_y(-0.06),

@@ -3,7 +3,7 @@
 use crate::support::{files_in, repository};
 
 /// Each layer, and those that it may use. It may also use whatever they may.
-const ARROWS: [(&str, &[&str]); 19] = [
+const ARROWS: [(&str, &[&str]); 20] = [
     ("base", &[]),
     ("syntax", &["base"]),
     ("model", &["syntax"]),
@@ -16,7 +16,8 @@ const ARROWS: [(&str, &[&str]); 19] = [
     ("scene", &["sim"]),
     ("narrate", &["sim"]),
     ("review", &["scene"]),
-    ("project", &["review", "script"]),
+    ("import", &["base"]),
+    ("project", &["review", "script", "import"]),
     ("api", &["project", "narrate", "stage"]),
     ("view", &["api"]),
     ("report", &["api"]),
@@ -26,10 +27,11 @@ const ARROWS: [(&str, &[&str]); 19] = [
 ];
 
 /// What only some layers may name.
-const CONFINED: [(&str, &[&str]); 8] = [
+const CONFINED: [(&str, &[&str]); 9] = [
     ("pest", &["syntax"]),
     ("rhai::", &["script"]),
     ("granit_parser", &["scene"]),
+    ("quick_xml", &["import"]),
     ("bevy", &["view"]),
     ("std::fs", &["project"]),
     ("HashMap<", &["view"]),

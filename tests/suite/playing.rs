@@ -176,7 +176,7 @@ fn any_play_of_any_scene_can_be_saved_resumed_rewound_and_replayed() {
         SHIPPED.into_iter().flat_map(|scene| (1..=rounds).map(move |seed| (scene, seed)))
     {
         let (project, folder, context) =
-            (Project::load(scene).unwrap(), folder(&[]), format!("{scene}, seed {seed}"));
+            (shipped(scene), folder(&[]), format!("{scene}, seed {seed}"));
         let figures = project.start(seed).frame().figures;
         let mut town = playing(project.start(seed), &figures[dice(seed)(figures.len())].id);
         let (end, save) = (

@@ -87,7 +87,7 @@ impl Bench {
 fn comments_layout_and_a_broken_edit_leave_the_future_identical() {
     for scene in SHIPPED {
         let folder = workshop();
-        let project = Project::load(folder.path().join(format!("scenes/{scene}.yaml"))).unwrap();
+        let project = shipped(folder.path().join(format!("scenes/{scene}.yaml")));
         let (mut town, slice) =
             (project.start(3), project.duration().min(Duration::from_secs(6 * 3600)) / 3);
         let whole: Vec<_> = project.start(3).run_until(town.now() + slice * 3).collect();

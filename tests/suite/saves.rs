@@ -32,7 +32,7 @@ fn saving_after_any_happening_and_resuming_gives_the_unbroken_chronicle() {
     for (scene, seed) in
         SHIPPED.into_iter().flat_map(|scene| (1..=rounds).map(move |seed| (scene, seed)))
     {
-        let project = Project::load(scene).unwrap();
+        let project = shipped(scene);
         // The small scenes are saved after every one.
         let stops =
             if project.duration() < Duration::from_secs(12 * 3600) { usize::MAX } else { 25 };

@@ -179,8 +179,16 @@ pub fn apart(a: [f32; 3], b: [f32; 3]) -> f32 {
     a.iter().zip(b).map(|(a, b)| (a - b).powi(2)).sum::<f32>().sqrt()
 }
 
-pub const SHIPPED: [&str; 8] =
-    ["bakery", "burglary", "clinic", "dinner", "harbour", "market", "motions", "town"];
+pub const SHIPPED: [&str; 9] =
+    ["bakery", "burglary", "city", "clinic", "dinner", "harbour", "market", "motions", "town"];
+
+/// The city is cut down to a few dozen people.
+pub fn shipped(scene: impl AsRef<Path>) -> Project {
+    match scene.as_ref().file_stem().is_some_and(|own| own == "city") {
+        true => Project::load_with_population(scene, 40).unwrap(),
+        false => Project::load(scene).unwrap(),
+    }
+}
 
 /// A copy of the shipped files, to edit.
 pub fn workshop() -> TempDir {

@@ -60,7 +60,7 @@ impl Compiler<'_> {
             };
             let values = values.into_iter().map(value).collect();
             let gloss = checker.gloss(&layer.glosses);
-            self.model.layers.push(Layer { attribute, gloss, values });
+            self.model.layers.push(Layer::new(attribute, gloss, values));
         }
     }
 

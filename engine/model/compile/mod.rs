@@ -77,5 +77,6 @@ pub fn compile(
     compiler.check_terms(&declared.actions);
     compiler.mark_what_is_told();
     compiler.take_gists();
+    compiler.model.lookup = super::Lookup::new(&compiler.model);
     Some(compiler.model)
 }

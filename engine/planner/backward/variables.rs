@@ -110,7 +110,7 @@ impl Variables {
     /// of its kind, which no state knows of.
     pub fn load(&self, frame: Frame) -> (Bindings, Slots) {
         let mut open = 0;
-        let value = |slot: Slot| match self.root(frame.cell(slot)).1 {
+        let mut value = |slot: Slot| match self.root(frame.cell(slot)).1 {
             Cell::Bound(value) => value,
             Cell::Open(Some(kind)) => {
                 open |= 1 << slot;
@@ -118,7 +118,9 @@ impl Variables {
             }
             _ => Value::NOTHING,
         };
-        ((0..frame.len as usize).map(value).collect(), open)
+        let mut values = Bindings::new();
+        (0..frame.len as usize).for_each(|slot| values.push(value(slot)));
+        (values, open)
     }
 
     pub fn unbound(&self, frame: Frame, slots: Slots) -> SmallVec<[Unbound; 2]> {

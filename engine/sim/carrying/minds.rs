@@ -52,7 +52,7 @@ impl Translation<'_> {
             self.duty(own.1, &own.2).map(|duty| (own.0, duty.0, duty.1))
         });
         carry(&mut mind.lookout, |own| self.glimpse(own));
-        carry(&mut mind.signs, |own| Some((self.affordance(own.0)?, own.1)));
+        (mind.signs, mind.lulls) = Default::default();
         carry(&mut mind.company, |&own| self.thing(own));
         Some(mind)
     }

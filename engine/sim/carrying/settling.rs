@@ -44,7 +44,7 @@ impl Town {
             }
             spoilt.into_iter().for_each(|job| _ = self.suspend(job, cause));
             if let Some(mind) = self.mind_mut(agent) {
-                mind.signs.clear();
+                mind.signs = 0;
                 mind.burst.1 = 0;
                 mind.queue
                     .iter_mut()

@@ -56,7 +56,7 @@ impl Town {
         end: Spot,
     ) -> Option<Vec<NodeId>> {
         let truth = self.world.evaluator(self.now);
-        truth.groups(agent).find(|group| group.avoids_hostile_ground)?;
+        truth.ruling(agent, |_, group| group.avoids_hostile_ground.then_some(()))?;
         let hostile = |layer: &Layer| -> Vec<Value> {
             let values = layer.values.iter().map(|own| Value::from(own.word));
             values.filter(|&value| truth.reading(agent, layer, value) == Reading::Hostile).collect()

@@ -13,9 +13,10 @@ pub use intention::*;
 pub use memory::{About, Belief, Knowledge, Memory, Origin};
 pub use outlook::{Glimpse, Outlook};
 
+use super::thinking::Lulls;
 use crate::base::Time;
 use crate::logic::Fact;
-use crate::model::{ActionId, AffordanceId, EntityId, GoalId, NormId, Value, Values};
+use crate::model::{ActionId, EntityId, GoalId, NormId, Value, Values};
 
 /// How many of its reactions an agent keeps in mind, so as not to repeat them.
 const REACTIONS_KEPT: usize = 32;
@@ -49,8 +50,11 @@ pub struct Mind {
     pub arrivals: Vec<(u64, NormId, Values)>,
     /// What it is keeping an eye out for.
     pub lookout: Vec<Glimpse>,
-    /// The topics about signs that it is watching already, and whether for a stuck goal.
-    pub signs: SmallVec<[(AffordanceId, bool); 4]>,
+    /// Some of the town-wide topics that it is watching already, as `Topic::bits` has them.
+    #[serde(skip)]
+    pub signs: u128,
+    #[serde(skip)]
+    pub lulls: Lulls,
     /// The agents that it last had in sight, if some script cares.
     pub company: Vec<EntityId>,
     /// The instant at which it last thought, and how many turns it has taken in it.
@@ -103,7 +107,8 @@ impl Mind {
             preparations: Vec::new(),
             arrivals: Vec::new(),
             lookout: Vec::new(),
-            signs: SmallVec::new(),
+            signs: 0,
+            lulls: Lulls::default(),
             company: Vec::new(),
             burst: (Time::NEVER, 0),
             is_played: false,
@@ -128,6 +133,8 @@ impl Mind {
 
     pub fn add(&mut self, purpose: Purpose, args: Values, now: Time) -> &mut Intention {
         let job = Job { agent: self.agent, serial: self.next_serial() };
+        // Entries are large, and a queue seldom grows by more than one.
+        self.queue.reserve_exact(1);
         self.queue.push_mut(Intention::new(job, purpose, args, now))
     }
 

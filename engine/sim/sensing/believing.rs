@@ -122,17 +122,13 @@ impl Town {
     /// Has an agent woken when a second look would differ.
     pub(in crate::sim) fn watch(&mut self, agent: EntityId, glimpses: &[Glimpse], is_stuck: bool) {
         for glimpse in glimpses {
-            // Nearly everyone watches the same few signs, so those lists are long and slow to search.
-            if let (&Glimpse::Venues(sign), Some(mind)) = (glimpse, self.mind_mut(agent)) {
-                if mind.signs.contains(&(sign, is_stuck)) {
-                    continue;
+            glimpse.each_topic(|topic| {
+                let bit = topic.bits()[usize::from(is_stuck)];
+                if let Some(mind) = self.mind_mut(agent).filter(|own| own.signs & bit == 0) {
+                    mind.signs |= bit;
+                    self.schedule.watch(topic, agent, is_stuck);
                 }
-                mind.signs.push((sign, is_stuck));
-            }
-            glimpse
-                .topics()
-                .into_iter()
-                .for_each(|topic| self.schedule.watch(topic, agent, is_stuck));
+            });
             if glimpse.needs_lookout() {
                 self.mind_mut(agent)
                     .into_iter()
@@ -150,8 +146,7 @@ impl Town {
             Glimpse::Venues(_) => true,
             _ => false,
         };
-        let glimpses: smallvec::SmallVec<[Glimpse; 8]> =
-            glimpses.iter().filter(matters).cloned().collect();
+        let glimpses: Vec<Glimpse> = glimpses.iter().filter(matters).cloned().collect();
         self.watch(job.agent, &glimpses, false);
         self.await_sights(job, &glimpses)
     }

@@ -19,6 +19,7 @@ const BLINK: Millis = 200;
 const STRETCH: Millis = 30 * SECOND;
 /// How many things of the kinds that it looks for an agent can keep track of.
 const MOST_IN_MIND: usize = 64;
+const FEW: usize = 16;
 
 impl Town {
     pub(in crate::sim) fn is_on_lookout(&self, agent: EntityId) -> bool {
@@ -88,20 +89,31 @@ impl Town {
         self.notice_news(agent)
     }
 
+    /// News is rare, so it is quicker to look for those whom it is about than to look round.
+    fn may_see_news(&self, agent: EntityId, kind: KindId) -> bool {
+        let mut looks = 0;
+        let mut look = |args: &[Value]| {
+            looks += 1;
+            let subject = args.first().and_then(|own| own.entity()).filter(|own| own.kind() == kind);
+            let is_seen = subject.is_some_and(|own| self.world.sees(agent, own, self.now));
+            if is_seen || looks > FEW { STOP } else { GO_ON }
+        };
+        let mut relations = self.digest.open_news.iter();
+        !self.model[kind].news.is_empty()
+            || relations.any(|&own| self.world.each_tuple(own, None, &mut look).is_break())
+    }
+
     /// Anyone remembers what is news, whether or not they were looking for it.
     fn notice_news(&mut self, agent: EntityId) -> Option<()> {
+        let is_blank = |&own: &RelationId| self.world.each_tuple(own, None, &mut |_| STOP).is_continue();
+        let has_attributes = self.digest.newsworthy.iter().any(|&own| !self.model[own].news.is_empty());
+        (has_attributes || !self.digest.open_news.iter().all(is_blank)).then_some(())?;
         let (model, mut glimpses) = (&self.model, Vec::new());
-        for &kind in &self.digest.newsworthy {
+        for &kind in self.digest.newsworthy.iter().filter(|&&own| self.may_see_news(agent, own)) {
             for thing in self.in_sight(agent, KindRange::exactly(kind)) {
                 let mut facts: Vec<Fact> =
                     model[kind].news.iter().map(|&own| Fact::Attribute(thing, own)).collect();
-                for (index, _) in model
-                    .relations
-                    .iter()
-                    .enumerate()
-                    .filter(|(_, own)| own.is_news && !own.is_secret)
-                {
-                    let relation = RelationId::new(index);
+                for &relation in &self.digest.open_news {
                     let _ = self.world.each_tuple(relation, Some((0, thing.into())), &mut |args| {
                         facts.push(Fact::Related(relation, args.into()));
                         GO_ON

@@ -71,6 +71,7 @@ pub struct GroundBuilder {
     gates: Vec<(EntityId, [NodeId; 2])>,
     /// For drawing only.
     pub streets: Vec<[Point; 2]>,
+    pub paths: Vec<[Point; 2]>,
     pub openings: Vec<Opening>,
 }
 
@@ -93,6 +94,12 @@ impl GroundBuilder {
                 length.unwrap_or_else(|| self.point(a).distance(self.point(b))).max(1),
             ));
         }
+    }
+
+    /// The corner of the streets that is opposite the origin.
+    pub fn extent(&self) -> Point {
+        let ends = self.streets.iter().chain(&self.paths).flatten();
+        ends.fold(Point::default(), |far, own| Point::new(far.x.max(own.x), far.y.max(own.y)))
     }
 
     pub fn gate(&mut self, way: EntityId, ends: [NodeId; 2]) {
@@ -148,7 +155,7 @@ impl GroundBuilder {
                 gates.entry(zones[far.index()]).or_default().push(passage);
             }
         }
-        let Self { nodes, sites, streets, openings, .. } = self;
+        let Self { nodes, sites, streets, paths, openings, .. } = self;
         let street = sites.values().find(|site| site.area.is_none()).copied();
         Ground {
             graph: fast_paths::prepare(&input),
@@ -162,6 +169,7 @@ impl GroundBuilder {
             gates,
             sites,
             streets,
+            paths,
             openings,
         }
     }
@@ -190,6 +198,7 @@ pub struct Ground {
     gates: FxHashMap<Zone, Vec<Passage>>,
     sites: PerThing<Site>,
     pub streets: Vec<[Point; 2]>,
+    pub paths: Vec<[Point; 2]>,
     /// The doors and ways, each as a point on either side.
     pub openings: Vec<Opening>,
 }

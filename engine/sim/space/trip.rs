@@ -105,9 +105,8 @@ impl Trip {
     }
 
     fn reaches(&self, distance: i64) -> Time {
-        self.departs
-            + ((distance.max(0) as u128 * Number::SCALE as u128).div_ceil(self.speed.0 as u128)
-                as i64)
+        let scaled = (distance.max(0) as u64).saturating_mul(Number::SCALE as u64);
+        self.departs + scaled.div_ceil(self.speed.0 as u64).min(i64::MAX as u64) as i64
     }
 
     fn passed(&self, now: Time) -> usize {

@@ -50,25 +50,32 @@ impl Town {
         let beliefs = outlook.evaluator();
         let lapsed = mind.jobs(|own| has_lapsed(own, beliefs));
 
+        let openings = &self.digest.openings;
+        let mut lulls = openings.renew(&mind.lulls, &self.world, agent);
+        let bindings = &mut Bindings::from_slice(&[agent.into()]);
         let (mut next, mut dormant) = (Time::NEVER, SmallVec::new());
         let mut arisen: SmallVec<[(GoalId, Values, Option<u64>); 2]> = SmallVec::new();
         for (index, (goal, trigger)) in model.goals.iter().zip(&self.digest.triggers).enumerate() {
             let (id, parameters) = (GoalId::new(index), &goal.signature.parameters);
             let Some((when, trigger)) = goal.when.as_ref().zip(trigger.as_ref()) else { continue };
+            if !model.is_a(agent.kind(), parameters[0].kind) {
+                continue;
+            }
             let mut held = mind.queue.iter().filter(|own| own.goal() == Some(id)).count();
-            if !model.is_a(agent.kind(), parameters[0].kind)
-                || (held > 0 && parameters.len() == 1)
-                || !beliefs.may_have(agent, id)
-            {
+            if (held > 0 && parameters.len() == 1) || !beliefs.may_have(agent, id) {
                 continue;
             }
             if let Some(&(_, until)) = mind.resting.iter().find(|entry| entry.0 == id) {
                 next = next.min(until);
                 continue;
             }
-            let bindings = &mut Bindings::from_slice(&[agent.into()]);
+            if now < openings.end(&lulls, id) {
+                dormant.push(id);
+                continue;
+            }
             outlook.take_grounds();
             if !beliefs.holds(trigger, bindings) {
+                openings.begin(&mut lulls, id, beliefs, bindings);
                 dormant.push(id);
                 continue;
             }
@@ -94,6 +101,7 @@ impl Town {
         }
 
         let glimpses = outlook.into_glimpses();
+        self.mind_mut(agent)?.lulls = lulls;
         self.learn(agent, &glimpses);
         self.watch(agent, &glimpses, false);
         // One that lapses for having waited may be due again, with a fresh start.

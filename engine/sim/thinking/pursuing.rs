@@ -234,12 +234,15 @@ impl Town {
             .into_iter()
             .chain(weighed.and_then(|weighed| weighed.venue).map(Value::from))
             .collect();
-        let search = |situation: Situation| {
-            planner::plan(situation, Aim::of(&self.model[goal], &given), Budget::EVERYDAY)
-        };
-        let mind = self.mind(agent)?;
-        let outcome = weighed.map(|_| self.with_situation(mind, &self.outlook(mind), search));
-        Some(self.deliberation(mind, goal, &given, outcome))
+        let outcome = weighed.and_then(|_| self.search(goal, &given));
+        Some(self.deliberation(self.mind(agent)?, goal, &given, outcome))
+    }
+
+    /// An everyday search that leaves no trace.
+    pub fn search(&self, goal: GoalId, given: &[Value]) -> Option<Result<Plan, Failure>> {
+        let (mind, aim) = (self.mind(given.first()?.entity()?)?, Aim::of(&self.model[goal], given));
+        let search = |situation: Situation| planner::plan(situation, aim, Budget::EVERYDAY);
+        Some(self.with_situation(mind, &self.outlook(mind), search))
     }
 
     /// Disables an entry until something changes. `told` is a need that the chronicle has just

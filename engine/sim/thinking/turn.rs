@@ -51,8 +51,8 @@ impl Town {
     /// Moves on each entry that has its turn, highest first. False if the agent must think again.
     fn drive(&mut self, agent: EntityId) -> Option<bool> {
         let queue = &self.mind(agent)?.queue;
-        let mut engaged: SmallVec<[_; 2]> =
-            queue.iter().filter_map(|own| Some((own.turn?, own.job))).collect();
+        let mut engaged: SmallVec<[_; 2]> = SmallVec::new();
+        queue.iter().filter_map(|own| Some((own.turn?, own.job))).for_each(|own| engaged.push(own));
         engaged.sort_unstable_by_key(|entry| std::cmp::Reverse(entry.0));
         let is_settled = |&(_, job): &(_, Job)| match self.entry(job) {
             Some(own) if own.turn.is_some() && own.running().is_none() => {
@@ -81,10 +81,14 @@ impl Town {
 
         let outlook = self.outlook(mind);
         let bindings = &mut Bindings::from_slice(&[agent.into()]);
-        let triggers =
-            dormant.iter().filter_map(|goal| self.digest.triggers[goal.index()].as_ref());
-        let thinks = triggers
-            .fold(until, |until, trigger| outlook.evaluator().next_true(trigger, bindings, until));
+        let openings = &self.digest.openings;
+        let lulls = openings.renew(&mind.lulls, &self.world, agent);
+        let thinks = dormant.iter().fold(until, |until, &goal| match &self.digest.triggers[goal.index()] {
+            Some(trigger) if openings.end(&lulls, goal) < until => {
+                outlook.evaluator().next_true(trigger, bindings, until)
+            }
+            _ => until,
+        });
         let glimpses = outlook.into_glimpses();
         self.watch(agent, &glimpses, false);
         let thinks = self.keep_lookout(agent, thinks)?;

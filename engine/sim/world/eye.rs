@@ -26,9 +26,14 @@ pub struct Eye<'a> {
 
 impl<'a> Eye<'a> {
     pub fn new(world: &'a World, agent: EntityId, now: Time) -> Self {
-        let outwards = std::iter::successors(world.holder(agent), |&inner| world.holder(inner));
-        let around =
-            outwards.take(MAX_NESTING).filter(|&place| !world.ground.is_street(place)).collect();
+        let (mut around, mut inner) = (SmallVec::new(), agent);
+        for _ in 0..MAX_NESTING {
+            let Some(outer) = world.holder(inner) else { break };
+            if !world.ground.is_street(outer) {
+                around.push(outer);
+            }
+            inner = outer;
+        }
         Self { world, agent, now, around, panes: OnceCell::new(), field: OnceCell::new() }
     }
 

@@ -18,7 +18,7 @@ use rustc_hash::FxHashMap;
 use super::per_thing::PerThing;
 use super::schedule::Topic;
 use super::space::{Ground, GroundBuilder, Spot, Traffic, Underway};
-use crate::base::{DAY, Hours, Number, Point, Time};
+use crate::base::{DAY, Hours, Number, Point, Time, stable_mix};
 use crate::logic::*;
 use crate::model::*;
 use relations::Tuples;
@@ -29,7 +29,7 @@ use venues::Venues;
 pub struct World {
     pub model: Arc<Model>,
     pub ground: Arc<Ground>,
-    layout: Arc<Layout>,
+    layout: Layout,
     tables: Vec<Table>,
     relations: Vec<Tuples>,
     /// Where a thing differs from its kind: its hours, and whether the offer stands.
@@ -39,7 +39,7 @@ pub struct World {
     underway: PerThing<Box<(EntityId, Underway)>>,
     /// Made when someone first looks about, so that a town in which nobody does is spared it.
     traffic: OnceLock<Traffic>,
-    regions: Arc<Vec<(EntityId, Vec<Point>)>>,
+    regions: Arc<regions::Regions>,
     pub(super) layers_off: Vec<AttributeId>,
     /// Where an agent stands in a place is drawn from their ids. These have had others before a
     /// reload, and go on standing where they did.
@@ -65,7 +65,7 @@ impl World {
                 .iter()
                 .map(|r| Tuples::new(r.signature.parameters.len()))
                 .collect(),
-            layout: Arc::new(layout),
+            layout,
             ground: Arc::new(GroundBuilder::default().finish(|_| false)),
             model,
             offers: FxHashMap::default(),
@@ -120,8 +120,9 @@ impl World {
         for (entity, affordance) in
             inherited.filter(|key| !self.offers.contains_key(key)).chain(own)
         {
+            let point = self.venue_point(entity, affordance);
             venues[affordance.index()]
-                .extend(self.venue_point(entity, affordance).map(|point| (entity, point)));
+                .extend(point.map(|point| (entity, point, self.hours(entity, affordance))));
         }
         self.venues = venues.into_iter().map(Venues::new).collect();
     }
@@ -130,8 +131,19 @@ impl World {
         self.model.family(kind).iter().flat_map(|kind| self.tables[kind.index()].entities())
     }
 
+    #[inline]
     pub fn holder(&self, entity: EntityId) -> Option<EntityId> {
-        self.value(entity, self.model.core.holder, Time::default()).entity()
+        Value(self.tables[entity.kind().index()].live(entity)?[self.layout.holder]).entity()
+    }
+
+    /// A number that changes whenever one of these attributes is set, but not as they drift.
+    pub fn stamp(&self, entity: EntityId, attributes: &[AttributeId]) -> u64 {
+        let Some(row) = self.tables[entity.kind().index()].live(entity) else { return 0 };
+        let own = attributes.iter().filter(|&&own| self.model.is_a(entity.kind(), self.model[own].owner));
+        let cells = own.flat_map(|own| {
+            &row[self.layout.offsets[own.index()]..][..1 + 2 * usize::from(self.layout.drifts[own.index()])]
+        });
+        stable_mix(cells.map(|&own| own as u64))
     }
 
     fn note(&mut self, topic: Topic) {
@@ -168,7 +180,8 @@ impl World {
         for affordance in (0..self.venues.len()).map(AffordanceId::new) {
             if self.offer(entity, affordance).is_some() {
                 let point = self.venue_point(entity, affordance);
-                self.venues[affordance.index()].place(entity, point);
+                let hours = self.hours(entity, affordance);
+                self.venues[affordance.index()].place(entity, point, hours);
                 self.note(Topic::Affordance(affordance));
             }
         }
@@ -240,19 +253,11 @@ impl World {
     }
 }
 
-impl Facts for World {
-    fn exists(&self, entity: EntityId) -> bool {
-        self.tables[entity.kind().index()].live(entity).is_some()
+/// The value of a drifting attribute, from its three cells.
+fn drifted(attribute: &Attribute, cells: &[i64], now: Time) -> Value {
+    if cells[0] == Value::NOTHING.0 || cells[2] == Value::NOTHING.0 {
+        return Value(cells[0]);
     }
-
-    fn value(&self, entity: EntityId, id: AttributeId, now: Time) -> Value {
-        let Some(cells) = self.tables[entity.kind().index()].live(entity) else {
-            return Value::NOTHING;
-        };
-        let (attribute, cells) = (&self.model[id], &cells[self.layout.offsets[id.index()]..]);
-        if !attribute.drifts || cells[0] == Value::NOTHING.0 || cells[2] == Value::NOTHING.0 {
-            return Value(cells[0]);
-        }
         let (elapsed, rate) = (now.0 - cells[1], cells[2]);
         let wide = || {
             (i128::from(rate) * i128::from(elapsed) / i128::from(DAY))
@@ -260,6 +265,24 @@ impl Facts for World {
         };
         let change = rate.checked_mul(elapsed).map_or_else(wide, |product| product / DAY);
         Value(cells[0].saturating_add(change).clamp(attribute.least.0, attribute.greatest.0))
+    }
+
+impl Facts for World {
+    fn exists(&self, entity: EntityId) -> bool {
+        self.tables[entity.kind().index()].live(entity).is_some()
+    }
+
+    #[inline]
+    fn value(&self, entity: EntityId, id: AttributeId, now: Time) -> Value {
+        let Some(cells) = self.tables[entity.kind().index()].live(entity) else {
+            return Value::NOTHING;
+        };
+        let offset = self.layout.offsets[id.index()];
+        if self.layout.drifts[id.index()] {
+            drifted(&self.model[id], &cells[offset..], now)
+        } else {
+            Value(cells[offset])
+        }
     }
 
     fn drift(&self, entity: EntityId, attribute: AttributeId) -> Number {
@@ -303,10 +326,10 @@ impl Facts for World {
     }
 
     fn holder_kinds(&self) -> Kinds {
-        (0..self.tables.len())
-            .filter(|&kind| self.tables[kind].holdings > 0)
-            .map(KindId::new)
-            .collect()
+        let mut kinds = Kinds::new();
+        let holding = self.tables.iter().enumerate().filter(|own| own.1.holdings > 0);
+        holding.for_each(|own| kinds.push(KindId::new(own.0)));
+        kinds
     }
 
     fn each_of_kind(&self, kinds: KindRange, visit: Visit) -> Flow {
@@ -342,6 +365,10 @@ impl Facts for World {
         visit: VisitTuple,
     ) -> Flow {
         self.relations[relation.index()].each(key, visit)
+    }
+
+    fn timetable(&self, affordance: AffordanceId) -> Option<Timetable> {
+        Some(self.venues.get(affordance.index())?.timetable())
     }
 
     fn each_venue(&self, affordance: AffordanceId, near: Point, visit: Visit) -> Flow {

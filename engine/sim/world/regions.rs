@@ -1,7 +1,7 @@
 //! The painted ground.
 
 use super::World;
-use crate::base::{Point, Time};
+use crate::base::{Point, Rect, Time};
 use crate::logic::Facts;
 use crate::model::{AttributeId, EntityId, Value};
 
@@ -18,25 +18,40 @@ fn encloses(outline: &[Point], point: Point) -> bool {
     edges.filter(lies_east).count() % 2 == 1
 }
 
+#[derive(Clone, Default)]
+pub struct Regions {
+    outlines: Vec<(EntityId, Vec<Point>)>,
+    /// With each, whether that is all there is to its outline.
+    bounds: Vec<(Rect, bool)>,
+}
+
 impl World {
     /// A later region lies on top of the earlier ones.
     pub fn add_region(&mut self, region: EntityId, outline: Vec<Point>) {
-        std::sync::Arc::make_mut(&mut self.regions).push((region, outline));
+        let corners = outline.iter().map(|&own| Rect::spanning(own, own));
+        let bounds = corners.reduce(Rect::union).unwrap_or_default();
+        let edges = outline.iter().zip(outline.iter().cycle().skip(1));
+        let is_box = outline.len() == 4
+            && [0, 1].iter().all(|&own| Rect::spanning(outline[own], outline[own + 2]) == bounds)
+            && { edges }.all(|(a, b)| (a.x == b.x) != (a.y == b.y));
+        let regions = std::sync::Arc::make_mut(&mut self.regions);
+        regions.bounds.push((bounds, is_box));
+        regions.outlines.push((region, outline));
     }
 
     pub fn regions(&self) -> &[(EntityId, Vec<Point>)] {
-        &self.regions
+        &self.regions.outlines
     }
 
     pub(super) fn paint_at(&self, layer: AttributeId, point: Point) -> Value {
-        let tagged = self
-            .regions
-            .iter()
-            .rev()
-            .map(|(region, outline)| (self.value(*region, layer, Time::default()), outline));
-        { tagged }
-            .find(|(value, outline)| *value != Value::NOTHING && encloses(outline, point))
-            .map(|own| own.0)
-            .into()
+        for (&(bounds, is_box), (region, outline)) in self.regions.bounds.iter().zip(self.regions()).rev() {
+            if bounds.contains(point) {
+                let value = self.value(*region, layer, Time::default());
+                if value != Value::NOTHING && (is_box || encloses(outline, point)) {
+                    return value;
+                }
+            }
+        }
+        Value::NOTHING
     }
 }

@@ -162,7 +162,8 @@ impl World {
 
     pub fn enter_venue(&mut self, venue: EntityId, affordance: AffordanceId, point: Point) {
         let point = self.offers(venue, affordance).then_some(point);
-        self.venues[affordance.index()].place(venue, point);
+        let hours = self.hours(venue, affordance);
+        self.venues[affordance.index()].place(venue, point, hours);
     }
 
     pub fn movers(&self) -> impl Iterator<Item = &(EntityId, super::Underway)> {

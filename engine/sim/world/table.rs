@@ -12,10 +12,13 @@ const ALIVE: i64 = 1 << 16;
 /// Where each attribute starts in a row, after the cell for its generation. A kind's row begins
 /// as its parent's does. A reference has a second cell for its neighbours among the referrers;
 /// a drifting number has two more, for when it had its value and for its rate.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Layout {
     pub offsets: Vec<usize>,
     pub strides: Vec<usize>,
+    pub drifts: Vec<bool>,
+    /// The offset that is read most.
+    pub holder: usize,
 }
 
 impl Layout {
@@ -30,7 +33,8 @@ impl Layout {
                     + 2 * usize::from(model[id].drifts)
             })
         });
-        Self { strides: strides.collect(), offsets }
+        let (strides, drifts) = (strides.collect(), model.attributes.iter().map(|own| own.drifts));
+        Self { strides, drifts: drifts.collect(), holder: offsets[model.core.holder.index()], offsets }
     }
 }
 
@@ -102,11 +106,10 @@ impl Table {
     }
 
     /// A thing's cells, unless it is gone.
+    #[inline]
     pub fn live(&self, entity: EntityId) -> Option<&[i64]> {
-        let start = entity.row().checked_mul(self.stride)?;
-        self.cells
-            .get(start..start + self.stride)
-            .filter(|cells| cells[0] == ALIVE | i64::from(entity.generation()))
+        let cells = self.cells.get(entity.row().checked_mul(self.stride)?..)?.get(..self.stride)?;
+        (*cells.first()? == ALIVE | i64::from(entity.generation())).then_some(cells)
     }
 
     pub fn row(&self, row: usize) -> &[i64] {

@@ -1,13 +1,15 @@
 //! Finds the things that afford something, nearest first.
 
+use std::collections::{BTreeMap, BTreeSet};
+
 use rstar::RTree;
 use rstar::primitives::GeomWithData;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use crate::base::Point;
-use crate::logic::{Flow, GO_ON, Visit};
-use crate::model::EntityId;
+use crate::base::{Hours, Millis, Point};
+use crate::logic::{Flow, GO_ON, Timetable, Visit};
+use crate::model::{EntityId, KindId};
 use crate::sim::space::coordinates;
 
 type Pin = GeomWithData<[f64; 2], EntityId>;
@@ -15,28 +17,48 @@ type Pin = GeomWithData<[f64; 2], EntityId>;
 #[derive(Clone, Debug, Default)]
 pub struct Venues {
     tree: RTree<Pin>,
-    points: FxHashMap<EntityId, Point>,
+    points: FxHashMap<EntityId, (Point, Sort)>,
+    sorts: BTreeMap<Sort, BTreeSet<EntityId>>,
 }
 
+/// A kind, and when it opens and closes.
+type Sort = (KindId, Millis, Millis);
+
 impl Venues {
-    pub fn new(venues: Vec<(EntityId, Point)>) -> Self {
-        let pins = venues.iter().map(|&(venue, point)| Pin::new(coordinates(point), venue));
-        Self { tree: RTree::bulk_load(pins.collect()), points: venues.into_iter().collect() }
+    pub fn new(venues: Vec<(EntityId, Point, Hours)>) -> Self {
+        let pins = venues.iter().map(|&(venue, point, _)| Pin::new(coordinates(point), venue));
+        let mut all = Self { tree: RTree::bulk_load(pins.collect()), ..Self::default() };
+        venues.into_iter().for_each(|(venue, point, hours)| all.list(venue, point, hours));
+        all
+    }
+
+    fn list(&mut self, venue: EntityId, point: Point, hours: Hours) {
+        let sort = (venue.kind(), hours.opens, hours.closes);
+        self.points.insert(venue, (point, sort));
+        self.sorts.entry(sort).or_default().insert(venue);
     }
 
     /// With no point, the thing is no longer a venue.
-    pub fn place(&mut self, venue: EntityId, point: Option<Point>) {
-        if let Some(old) = self.points.remove(&venue) {
+    pub fn place(&mut self, venue: EntityId, point: Option<Point>, hours: Hours) {
+        if let Some((old, sort)) = self.points.remove(&venue) {
             self.tree.remove(&Pin::new(coordinates(old), venue));
+            self.sorts.entry(sort).or_default().remove(&venue);
         }
         if let Some(point) = point {
-            self.points.insert(venue, point);
+            self.list(venue, point, hours);
             self.tree.insert(Pin::new(coordinates(point), venue));
         }
     }
 
     pub fn points(&self) -> impl Iterator<Item = (EntityId, Point)> {
-        self.points.iter().map(|(&venue, &point)| (venue, point))
+        self.points.iter().map(|(&venue, own)| (venue, own.0))
+    }
+
+    pub fn timetable(&self) -> Timetable {
+        let first = |(&(_, opens, closes), all): (&Sort, &BTreeSet<EntityId>)| {
+            Some((*all.first()?, Hours { opens, closes }))
+        };
+        self.sorts.iter().filter_map(first).collect()
     }
 
     pub fn each(&self, near: Point, visit: Visit) -> Flow {

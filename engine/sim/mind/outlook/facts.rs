@@ -5,16 +5,9 @@ use crate::base::{Hours, Number, Point, Time};
 use crate::logic::*;
 use crate::model::*;
 
-impl Facts for Outlook<'_> {
-    fn exists(&self, entity: EntityId) -> bool {
-        if !self.all_seeing {
-            return self.recalled_fact(&Fact::Exists(entity)) == Value::YES;
-        }
-        self.glimpse(Glimpse::Fact(Fact::Exists(entity)));
-        self.truth.exists(entity)
-    }
-
-    fn value(&self, entity: EntityId, attribute: AttributeId, now: Time) -> Value {
+impl Outlook<'_> {
+    #[inline(never)]
+    fn believed(&self, entity: EntityId, attribute: AttributeId, now: Time) -> Value {
         let is_holder = attribute == self.model.core.holder;
         let is_known = entity == self.agent
             || (is_holder && self.model.is_place(entity))
@@ -61,6 +54,27 @@ impl Facts for Outlook<'_> {
             return Value::NOTHING;
         }
         believed
+    }
+}
+
+impl Facts for Outlook<'_> {
+    fn exists(&self, entity: EntityId) -> bool {
+        if !self.all_seeing {
+            return self.recalled_fact(&Fact::Exists(entity)) == Value::YES;
+        }
+        self.glimpse(Glimpse::Fact(Fact::Exists(entity)));
+        self.truth.exists(entity)
+    }
+
+    fn value(&self, entity: EntityId, attribute: AttributeId, now: Time) -> Value {
+        // Most reads are of the agent itself. Only a blank can hide something that is gone.
+        if entity == self.agent && self.claims.is_none() {
+            let value = self.truth.value(entity, attribute, now);
+            if value != Value::NOTHING {
+                return value;
+            }
+        }
+        self.believed(entity, attribute, now)
     }
 
     fn drift(&self, entity: EntityId, attribute: AttributeId) -> Number {
@@ -237,6 +251,11 @@ impl Facts for Outlook<'_> {
             }
             if is_remembered() || !self.expects_tuple(relation, args) { GO_ON } else { visit(args) }
         })
+    }
+
+    fn timetable(&self, affordance: AffordanceId) -> Option<Timetable> {
+        self.glimpse(Glimpse::Venues(affordance));
+        self.truth.timetable(affordance)
     }
 
     fn each_venue(&self, affordance: AffordanceId, near: Point, visit: Visit) -> Flow {

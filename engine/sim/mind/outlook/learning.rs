@@ -42,15 +42,12 @@ impl Glimpse {
     }
 
     /// What would have to change for a second look to differ.
-    pub fn topics(&self) -> SmallVec<[Topic; 4]> {
+    pub fn each_topic(&self, mut visit: impl FnMut(Topic)) {
         let only = match *self {
             Glimpse::Referrers(attribute, target, kinds) => {
-                return kinds
-                    .iter()
-                    .map(|kind| Topic::Referrers(attribute, target, kind))
-                    .collect();
+                return kinds.iter().for_each(|own| visit(Topic::Referrers(attribute, target, own)));
             }
-            Glimpse::Kinds(kinds) => return kinds.iter().map(Topic::Kind).collect(),
+            Glimpse::Kinds(kinds) => return kinds.iter().map(Topic::Kind).for_each(visit),
             Glimpse::Fact(Fact::Attribute(entity, attribute)) => {
                 Topic::Attribute(entity, attribute)
             }
@@ -60,13 +57,11 @@ impl Glimpse {
             Glimpse::Fact(Fact::Offers(_, affordance)) | Glimpse::Venues(affordance) => {
                 Topic::Affordance(affordance)
             }
-            Glimpse::Sight(_) | Glimpse::Looking(_) | Glimpse::Fact(Fact::Position(_)) => {
-                return SmallVec::new();
-            }
+            Glimpse::Sight(_) | Glimpse::Looking(_) | Glimpse::Fact(Fact::Position(_)) => return,
             Glimpse::Fact(Fact::Exists(entity)) => Topic::Kind(entity.kind()),
             Glimpse::Tuples(relation, about) => Topic::Relation(relation, about),
         };
-        SmallVec::from_slice(&[only])
+        visit(only)
     }
 }
 

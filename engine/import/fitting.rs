@@ -1,0 +1,142 @@
+//! A place is an upright rectangle. This finds a large one in an outline, clear of streets and of others.
+
+use rstar::primitives::{GeomWithData, Line, Rectangle};
+use rstar::{AABB, PointDistance, RTree};
+
+use crate::base::{Point, Rect};
+
+/// All in millimetres.
+const STEP: i32 = 500;
+const SMALLEST: i32 = 3_000;
+const HALF_STREET: f64 = 4_000.0;
+const HALF_PATH: f64 = 1_000.0;
+/// How many places to start from are tried along each side, and how many are grown.
+const GRID: i64 = 9;
+const TRIES: usize = 6;
+
+/// The edges of any number of rings. Inside is where a ray crosses an odd number, so holes are outside.
+#[derive(Clone)]
+pub struct Outline(pub Vec<[Point; 2]>);
+
+fn flat(point: Point) -> [f64; 2] {
+    [point.x.into(), point.y.into()]
+}
+
+impl Outline {
+    pub fn around(point: Point, size: i32) -> Self {
+        let Rect { min, max } = Rect::around(point, size, size);
+        let corners = [min, Point::new(max.x, min.y), max, Point::new(min.x, max.y), min];
+        Self(corners.windows(2).map(|own| [own[0], own[1]]).collect())
+    }
+
+    pub fn bounds(&self) -> Rect {
+        self.0
+            .iter()
+            .map(|own| Rect::spanning(own[0], own[1]))
+            .reduce(Rect::union)
+            .unwrap_or_default()
+    }
+
+    pub fn holds(&self, point: Point) -> bool {
+        let crosses = |[a, b]: &&[Point; 2]| {
+            let ([ax, ay], [bx, by], [x, y]) = (flat(*a), flat(*b), flat(point));
+            (ay > y) != (by > y) && x < ax + (y - ay) / (by - ay) * (bx - ax)
+        };
+        self.0.iter().filter(crosses).count() % 2 == 1
+    }
+
+    pub fn distance(&self, point: Point) -> f64 {
+        let squares =
+            self.0.iter().map(|own| Line::new(flat(own[0]), flat(own[1])).distance_2(&flat(point)));
+        squares.fold(f64::MAX, f64::min).sqrt()
+    }
+}
+
+pub struct Site {
+    /// Each with whether it is a path.
+    roads: RTree<GeomWithData<Line<[f64; 2]>, bool>>,
+    taken: RTree<Rectangle<[f64; 2]>>,
+}
+
+fn bounds(area: Rect) -> AABB<[f64; 2]> {
+    AABB::from_corners(flat(area.min), flat(area.max))
+}
+
+/// Points along a side, a metre apart or less.
+fn along(from: Point, to: Point) -> impl Iterator<Item = Point> + Clone {
+    let count = from.distance(to) / 1_000 + 1;
+    (0..=count).map(move |own| from.towards(to, own, count))
+}
+
+impl Site {
+    pub fn new(roads: impl Iterator<Item = ([Point; 2], bool)>) -> Self {
+        let roads = roads.map(|(ends, is_path)| {
+            GeomWithData::new(Line::new(flat(ends[0]), flat(ends[1])), is_path)
+        });
+        Self { roads: RTree::bulk_load(roads.collect()), taken: RTree::new() }
+    }
+
+    /// Whether a side can stand there. Paths may cross what is open.
+    fn admits(&self, outline: &Outline, [from, to]: [Point; 2], is_open: bool) -> bool {
+        let is_clear = |point: Point| {
+            let mut near =
+                self.roads.locate_within_distance(flat(point), HALF_STREET * HALF_STREET);
+            near.all(|own| {
+                own.data && (is_open || own.geom().distance_2(&flat(point)) > HALF_PATH * HALF_PATH)
+            })
+        };
+        from.x.min(to.x).min(from.y).min(to.y) >= 0
+            && self
+                .taken
+                .locate_in_envelope_intersecting(bounds(Rect::spanning(from, to)))
+                .next()
+                .is_none()
+            && along(from, to).all(is_clear)
+            && 5 * along(from, to).filter(|&own| outline.holds(own)).count()
+                >= 3 * along(from, to).count()
+    }
+
+    fn grow(&self, outline: &Outline, seed: Point, is_open: bool) -> Rect {
+        let (mut area, mut sides) =
+            (Rect::spanning(seed, seed), vec![[-1, 0], [1, 0], [0, -1], [0, 1]]);
+        while !sides.is_empty() {
+            sides.retain(|&[east, north]| {
+                let pick = |way: i32, min: i32, max: i32| {
+                    [[min - STEP; 2], [min, max], [max + STEP; 2]][(way + 1) as usize]
+                };
+                let (x, y) =
+                    (pick(east, area.min.x, area.max.x), pick(north, area.min.y, area.max.y));
+                let side = [0, 1].map(|own| Point::new(x[own], y[own]));
+                self.admits(outline, side, is_open)
+                    .then(|| area = area.union(Rect::spanning(side[0], side[1])))
+                    .is_some()
+            });
+        }
+        area
+    }
+
+    /// Its corners are on whole half-metres, so that it can be written down exactly.
+    pub fn claim(&mut self, outline: &Outline, is_open: bool) -> Option<Rect> {
+        let Rect { min, max } = outline.bounds();
+        let spots = (1..=GRID).flat_map(|x| {
+            (1..=GRID)
+                .map(move |y| [min.towards(max, x, GRID + 1).x, min.towards(max, y, GRID + 1).y])
+        });
+        let spots = spots.map(|[x, y]| Point::new(x / STEP * STEP, y / STEP * STEP));
+        let mut seeds: Vec<Point> =
+            spots.filter(|&own| self.admits(outline, [own; 2], is_open)).collect();
+        seeds.sort_by_cached_key(|&own| -outline.distance(own) as i64);
+        let mut grown: Vec<Rect> = Vec::new();
+        for seed in seeds {
+            if grown.len() < TRIES && grown.iter().all(|own| own.nearest(seed) != seed) {
+                grown.push(self.grow(outline, seed, is_open));
+            }
+        }
+        let sizes = |own: &Rect| [own.width(), own.flipped(true).width()].map(i64::from);
+        let roomy =
+            grown.into_iter().filter(|own| sizes(own).iter().all(|&own| own >= SMALLEST.into()));
+        let best = roomy.max_by_key(|own| sizes(own)[0] * sizes(own)[1])?;
+        self.taken.insert(Rectangle::from_aabb(bounds(best)));
+        Some(best)
+    }
+}

@@ -1,0 +1,131 @@
+//! Writes a neighbourhood as a scene that a person can read and edit.
+
+use std::fmt::Write;
+
+use super::neighbourhood::{Neighbourhood, Place};
+
+const CREDIT: &str = "© OpenStreetMap contributors";
+/// The kinds of kb/neighbourhood.kb that the crowds are written for.
+const HOME: &str = "House";
+const WORKPLACES: [&str; 4] = ["Workshop", "Store", "Kitchen", "Bank"];
+const PEOPLE_TO_A_HOME: usize = 4;
+
+fn metres(millimetres: i32) -> f64 {
+    f64::from(millimetres) / 1000.0
+}
+
+/// A `|` would start the grammar of a name.
+fn plain(text: &str) -> String {
+    text.replace(
+        |own: char| own.is_control() || matches!(own, '\u{2028}' | '\u{2029}' | '\u{feff}'),
+        " ",
+    )
+    .replace('|', "/")
+}
+
+fn quoted(text: &str) -> String {
+    format!("\"{}\"", plain(text).replace('\\', "\\\\").replace('"', "\\\""))
+}
+
+fn fields(place: &Place) -> String {
+    let name = place.name.clone().unwrap_or_else(|| format!("{} {}", place.row.kind, place.id));
+    let affords = if place.row.affords.is_empty() {
+        String::new()
+    } else {
+        format!(", affords: [{}]", place.row.affords.join(", "))
+    };
+    format!("is: {}, name: {}{affords}", place.row.kind, quoted(&name))
+}
+
+fn count(own: &Neighbourhood, kinds: &[&str]) -> usize {
+    let places = own.plots.iter().flat_map(|own| own.rooms.iter().chain([&own.place]));
+    places.filter(|own| kinds.contains(&&*own.row.kind)).count()
+}
+
+pub fn scene(own: &Neighbourhood, name: &str) -> String {
+    let mut text = format!(
+        "# Map data {CREDIT}, under the Open Database License:\n\
+         # https://www.openstreetmap.org/copyright. Keep this notice with the scene.\n\
+         # Each place has OpenStreetMap's id: w123 is way 123. report.txt says what was left out.\n\n\
+         title: {}\nuse: [neighbourhood.kb]\nscripts: [culture.rhai]\nstart: monday 06:00\nfor: 1d\n\n",
+        quoted(&format!("{name} ({CREDIT})"))
+    );
+    let people = (PEOPLE_TO_A_HOME * count(own, &[HOME])).max(10);
+    let home = if count(own, &[HOME]) > 0 {
+        format!(", home: any {HOME}, household: 1..4")
+    } else {
+        String::new()
+    };
+    let workers = if count(own, &WORKPLACES) > 0 { people / 2 } else { 0 };
+    _ = writeln!(
+        text,
+        "crowds:\n  resident: {{count: {}, is: Person{home}, age: 12..85}}",
+        people - workers
+    );
+    if workers > 0 {
+        _ = writeln!(
+            text,
+            "  worker: {{count: {workers}, is: Employee{home}, workplace: any Business, shift_starts: \"08:00..09:30\"}}"
+        );
+    }
+    text += "\nplaces:\n";
+    for plot in &own.plots {
+        let (middle, [width, depth]) =
+            (plot.area.centre(), [false, true].map(|own| metres(plot.area.flipped(own).width())));
+        let site = format!(
+            "position: [{}, {}], size: [{width}, {depth}]",
+            metres(middle.x),
+            metres(middle.y)
+        );
+        _ = write!(text, "  {}: {{{}, {site}", plot.place.id, fields(&plot.place));
+        if !plot.rooms.is_empty() {
+            let hall = plot.place.name.as_deref().unwrap_or("the hall");
+            _ = write!(text, ", rooms: {{\n    {}_hall: {{name: {}}}", plot.place.id, quoted(hall));
+            plot.rooms
+                .iter()
+                .for_each(|own| _ = write!(text, ",\n    {}: {{{}}}", own.id, fields(own)));
+            text += "}";
+        }
+        text += "}\n";
+    }
+    text += "\nmap:\n";
+    for (key, is_path) in [("streets", false), ("paths", true)] {
+        _ = writeln!(text, "  {key}:");
+        for (points, _, name) in own.roads.iter().filter(|own| own.1 == is_path) {
+            let points: Vec<String> = points
+                .iter()
+                .map(|own| format!("[{}, {}]", metres(own.x), metres(own.y)))
+                .collect();
+            let name = name.as_ref().map(|own| format!("  # {}", plain(own))).unwrap_or_default();
+            _ = writeln!(text, "    - [{}]{name}", points.join(", "));
+        }
+    }
+    text
+}
+
+pub fn report(own: &Neighbourhood) -> Vec<String> {
+    let stretches = own.roads.iter().flat_map(|own| own.0.windows(2));
+    let kilometres = stretches.map(|own| own[0].distance(own[1])).sum::<i64>() as f64 / 1e6;
+    let rooms: usize = own.plots.iter().map(|own| own.rooms.len()).sum();
+    let mut lines = vec![
+        format!("Map data {CREDIT}, under the Open Database License."),
+        format!(
+            "Made {kilometres:.1} km of streets and paths, {} places, and {rooms} shops and the like inside them.",
+            own.plots.len()
+        ),
+        format!(
+            "Each place is a rectangle, and the map is turned {:.0} degrees clockwise so that most stand upright.",
+            own.turn + 0.0
+        ),
+    ];
+    lines.extend(own.left_out.iter().map(|(what, count)| format!("Left out: {what} ({count}).")));
+    let mut unlisted: Vec<_> = own.unlisted.iter().collect();
+    unlisted.sort_by_key(|own| std::cmp::Reverse(own.1));
+    let unlisted: Vec<String> =
+        unlisted.into_iter().map(|(tag, count)| format!("{} ({count})", plain(tag))).collect();
+    lines.extend(
+        (!unlisted.is_empty())
+            .then(|| format!("Left out, with no row in the table: {}.", unlisted.join(", "))),
+    );
+    lines
+}

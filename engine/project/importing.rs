@@ -1,0 +1,90 @@
+//! Turns a map's file into a project's.
+
+use std::path::Path;
+
+use super::files::{Origin, Sort};
+use super::tidying::{refusal, write_project};
+use super::{model_of, text};
+use crate::base::{Diagnostic, FileId, Problem, Problems, Sources};
+use crate::import::{self, Table};
+use crate::model::{Model, compile_offer};
+use crate::syntax::tree::Name;
+
+const TABLE: &str = include_str!("../../template/tags.csv.txt");
+const KB: &str = "neighbourhood.kb";
+
+fn open(path: &Path, sources: &mut Sources) -> Result<FileId, Diagnostic> {
+    let bytes = Origin::Disk(path.to_owned()).read();
+    let bytes = bytes.map_err(|error| {
+        refusal(
+            path,
+            format!("cannot be read: {}", error.kind()),
+            "check the path and its permissions",
+        )
+    })?;
+    if bytes.get(..32).is_some_and(|own| own.windows(9).any(|own| own == b"OSMHeader")) {
+        return Err(refusal(
+            path,
+            "is in the PBF format",
+            "convert it to XML, as with `osmium cat map.osm.pbf -o map.osm`",
+        ));
+    }
+    text::add(sources, path.display().to_string(), &bytes).map_err(|own| own.resolve(sources))
+}
+
+/// A slip is better reported at its row than at each place that the row makes.
+fn check(table: &Table, model: &Model, problems: &mut Problems) {
+    for row in table.0.iter().filter(|own| !own.kind.is_empty()) {
+        let kind = model.names.kind(&Name { text: row.kind.clone(), span: row.span }, problems);
+        if kind.is_some_and(|own| !model.is_a(own, model.core.place)) {
+            problems.push(Problem::new(
+                row.span,
+                format!("`{}` is not a kind of place", row.kind),
+                "name one, or leave the cell empty",
+            ));
+        }
+        row.affords.iter().for_each(|own| _ = compile_offer(model, own, row.span, problems));
+    }
+}
+
+/// Gives the report. With `like`, the table and the KB are those of an earlier import.
+pub fn import_map(
+    map: &Path,
+    folder: &Path,
+    like: Option<&Path>,
+) -> Result<Vec<String>, Vec<Diagnostic>> {
+    let (mut sources, mut problems) = (Sources::default(), Problems::default());
+    let (table_file, kb) = match like {
+        Some(like) => {
+            let [table, kb] = ["tags.csv", KB]
+                .map(|own| open(&like.join(own), &mut sources).map_err(|own| vec![own]));
+            (table?, sources.text(kb?).to_owned())
+        }
+        None => {
+            let kb = Origin::Library(Sort::Kb, KB.into()).read();
+            (
+                sources.add("tags.csv".to_owned(), TABLE.to_owned()),
+                text::decode(&kb.unwrap_or_default()).0,
+            )
+        }
+    };
+    let map_file = open(map, &mut sources).map_err(|own| vec![own])?;
+    let table = Table::read(table_file, sources.text(table_file))
+        .map_err(|own| vec![own.resolve(&sources)])?;
+    if let Some(like) = like {
+        check(&table, &*model_of(&like.join(KB))?, &mut problems);
+    }
+    if problems.has_errors() {
+        return Err(problems.resolve(&sources));
+    }
+    let name = map.file_stem().unwrap_or_default().to_string_lossy();
+    let imported = import::map(map_file, sources.text(map_file), &name, &table)
+        .map_err(|own| vec![own.resolve(&sources)])?;
+    let (table, report) = (sources.text(table_file).to_owned(), imported.report.join("\n") + "\n");
+    write_project(
+        folder,
+        &[("scene.yaml", imported.scene), (KB, kb), ("tags.csv", table), ("report.txt", report)],
+    )
+    .map_err(|own| vec![own])?;
+    Ok(imported.report)
+}

@@ -1,0 +1,39 @@
+//! Fits a scene's crowds to a population, and what there is `one_per` so many of to the crowds.
+
+use super::entries::{Entry, Section};
+use crate::base::{Problem, Problems};
+
+pub fn resize(entries: &mut [Entry], population: Option<u32>, problems: &mut Problems) {
+    let size =
+        |own: &Entry| u64::from(own.count.filter(|_| own.section == Section::Crowd).unwrap_or(0));
+    let written: u64 = entries.iter().map(size).sum();
+    let wanted = population.map_or(written, u64::from);
+    let crowds = entries.iter().filter(|own| size(own) > 0).count() as u64;
+    if population.is_some() && (written == 0 || wanted < crowds) {
+        let (message, hint) = match written {
+            0 => (
+                "this scene has no crowd to resize".to_owned(),
+                "add one under `crowds`, or leave the population out",
+            ),
+            _ => (
+                format!("a population of {wanted} is too small for {crowds} crowds"),
+                "each keeps at least one member",
+            ),
+        };
+        return problems.push(Problem::unplaced(message, hint));
+    }
+    // Each takes its share of what is left, so rounding loses nobody.
+    let (mut left, mut unshared, mut later) = (wanted, written, crowds);
+    for entry in entries.iter_mut().filter(|own| size(own) > 0) {
+        later -= 1;
+        let share = ((left * size(entry) + unshared / 2) / unshared).clamp(1, left - later);
+        (left, unshared) = (left - share, unshared - size(entry));
+        entry.count = Some(share as u32);
+    }
+    for entry in entries {
+        entry.count = entry
+            .one_per
+            .map(|own| wanted.div_ceil(own.into()).clamp(1, u32::MAX.into()) as u32)
+            .or(entry.count);
+    }
+}

@@ -1,0 +1,158 @@
+//! The built-in functions and properties that scripts call most.
+
+use rhai::Array;
+use smallvec::SmallVec;
+
+use super::machine::Machine;
+use super::values::{Datum, Heap, Symbol};
+use crate::model::{Model, Reading};
+use crate::script::functions::{Given, Thing};
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Native {
+    Negate,
+    Not,
+    Index,
+    Keys,
+    Values,
+    Contains,
+    Explain,
+    Random,
+    Hour,
+    DistanceTo,
+    Readings,
+    Taste,
+    IsA,
+    Believes,
+    Pursue,
+}
+
+impl Native {
+    pub fn named(name: &str, args: usize) -> Option<Self> {
+        Some(match (name, args) {
+            ("-", 1) => Self::Negate,
+            ("!", 1) => Self::Not,
+            ("keys", 1) => Self::Keys,
+            ("values", 1) => Self::Values,
+            ("contains", 2) => Self::Contains,
+            ("explain", 2) => Self::Explain,
+            ("random", 0) => Self::Random,
+            ("hour", 0) => Self::Hour,
+            ("distance_to", 2) => Self::DistanceTo,
+            ("readings", 2) => Self::Readings,
+            ("taste", 2) => Self::Taste,
+            ("is_a", 2) => Self::IsA,
+            ("believes", 2 | 3) => Self::Believes,
+            ("pursue", 2 | 3) => Self::Pursue,
+            _ => return None,
+        })
+    }
+}
+
+/// What a name means after a goal or a thing.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Property {
+    Name,
+    Priority,
+    Weight,
+    Asked,
+    Place,
+    Other,
+}
+
+impl Property {
+    pub fn named(name: &str, model: &Model) -> Self {
+        let is_parameter = model.goals.iter().any(|own| own.signature.position(name).is_some());
+        match name {
+            "name" => Self::Name,
+            "priority" => Self::Priority,
+            "place" => Self::Place,
+            "weight" if !is_parameter => Self::Weight,
+            "asked" if !is_parameter => Self::Asked,
+            _ => Self::Other,
+        }
+    }
+}
+
+pub fn readings(heap: &mut Heap) -> Option<[Symbol; 3]> {
+    let mut symbol = |own: Reading| heap.symbol(own.as_str());
+    Some([symbol(Reading::Unknown)?, symbol(Reading::Friendly)?, symbol(Reading::Hostile)?])
+}
+
+impl Machine<'_> {
+    pub fn property(&mut self, of: Datum, name: Symbol, property: Property) -> Option<Datum> {
+        let (call, heap) = (self.call, &mut self.space.heap);
+        let found = match (of, self.given) {
+            (Datum::Map(map), _) => return heap.get(map, name),
+            (Datum::Thing(thing), _) if property == Property::Place => {
+                let place = call.viewpoint.beliefs.place_of(thing);
+                return Some(place.map_or(Datum::Unit, Datum::Thing));
+            }
+            (Datum::Thing(thing), _) => call.attribute(thing, heap.text(name)),
+            (Datum::Given, Given::Seen(seen)) => call.about(seen, heap.text(name)),
+            (Datum::Given, Given::Goal(goal, _)) => match property {
+                Property::Name => return Some(self.program.goals[goal.goal.index()]),
+                Property::Priority => return Some(Datum::Float(goal.priority.to_f64())),
+                Property::Weight => return Some(Datum::Float(goal.weight.to_f64())),
+                Property::Asked => return Some(Datum::Truth(goal.is_asked)),
+                _ => call.argument(&call.model()[goal.goal].signature, &goal.args, heap.text(name)),
+            },
+            _ => return None,
+        };
+        heap.import(&found.ok()?)
+    }
+
+    pub fn native(&mut self, native: Native, args: &[Datum]) -> Option<Datum> {
+        use Datum::{Float, List, Map, Text, Truth, Unit, Whole};
+        let (call, heap) = (self.call, &mut self.space.heap);
+        let beliefs = &call.viewpoint.beliefs;
+        Some(match (native, args) {
+            (Native::Explain, &[Text(_), value]) => value,
+            (Native::Negate, &[Float(own)]) => Float(-own),
+            (Native::Negate, &[Whole(own)]) => Whole(own.checked_neg()?),
+            (Native::Not, &[Truth(own)]) => Truth(!own),
+            (Native::Index, &[Map(map), Text(key)]) => heap.get(map, key)?,
+            (Native::Index, &[List(list), Whole(at)]) => {
+                *heap.items(list).get(usize::try_from(at).ok()?)?
+            }
+            (Native::Keys, &[Map(map)]) => List(map),
+            (Native::Values, &[Map(map)]) => List(map.values()),
+            (Native::Contains, &[List(run) | Map(run), text @ Text(_)]) => {
+                let items = heap.items(run);
+                items.iter().all(|own| matches!(own, Text(_))).then(|| Truth(items.contains(&text)))?
+            }
+            (Native::Random, []) => Float(call.random().ok()?),
+            (Native::Hour, []) => Float(call.hour().ok()?),
+            (Native::DistanceTo, &[Datum::Thing(from), Datum::Thing(to)]) => {
+                beliefs.distance(from, to).map_or(Unit, |own| Float(own.to_f64()))
+            }
+            (Native::Taste, &[Datum::Thing(me), Datum::Thing(other)]) => Float(call.taste(me, other)),
+            (Native::IsA, &[Datum::Thing(thing), Text(kind)]) => {
+                Truth(call.is_a(thing, heap.text(kind)).ok()?)
+            }
+            (Native::Readings, &[Datum::Thing(me), Datum::Thing(thing)]) => {
+                let (keys, positions) = &self.program.layers;
+                let mut values: SmallVec<[Datum; 8]> = smallvec::smallvec![Unit; keys.len()];
+                call.own(Thing(me)).ok()?;
+                for (&at, reading) in positions.iter().zip(beliefs.readings(me, thing)) {
+                    values[at] = Text(self.program.readings[reading as usize]);
+                }
+                Map(heap.run(keys, &values)?)
+            }
+            (_, &[Datum::Thing(me), Text(name), ref rest @ ..]) => {
+                let others = match *rest {
+                    [] => Array::new(),
+                    [list @ List(_)] => heap.export(list)?.into_array().ok()?,
+                    _ => return None,
+                };
+                let (me, name) = (Thing(me), heap.text(name));
+                match native {
+                    Native::Pursue => call.pursue(me, name, others).ok().map(|()| Unit)?,
+                    Native::Believes => heap.import(&call.believes(me, name, others).ok()?)?,
+                    _ => return None,
+                }
+            }
+            _ => return None,
+        })
+    }
+}

@@ -1,0 +1,320 @@
+//! Rhai's tree, with each variable a slot and each function a number.
+
+use rhai::{AST, ASTFlags, ASTNode, BinaryExpr, Expr, FnCallExpr, Stmt, SwitchCasesCollection};
+
+use super::natives::{Native, Property};
+use super::operators::Operator;
+use super::values::{Datum, Heap, Symbol};
+use crate::model::Model;
+
+/// With the limit on depth, this stays under the number of variables that Rhai allows.
+const MOST_SLOTS: usize = 60;
+
+pub struct Function {
+    pub name: String,
+    pub parameters: usize,
+    pub slots: usize,
+    pub body: Node,
+    /// In nodes.
+    pub size: usize,
+    /// Whether every part of it is known, its errors aside.
+    pub is_whole: bool,
+}
+
+pub enum Node {
+    /// Only Rhai can go on from here.
+    GiveUp,
+    Constant(Datum),
+    Variable(usize),
+    /// A variable or one key of it, and for `+=` and the like, the operator.
+    Assign { slot: usize, key: Option<Box<Node>>, operator: Option<Operator>, value: Box<Node> },
+    Block(Vec<Node>),
+    If(Box<[Node; 3]>),
+    /// The value and the default, and for each case what it matches and gives.
+    Switch(Box<[Node; 2]>, Vec<(Vec<Datum>, Node)>),
+    /// The list and the body, and the size of the body.
+    For(usize, Box<[Node; 2]>, usize),
+    Return(Box<Node>),
+    Continue,
+    Break,
+    Binary(Operator, Box<[Node; 2]>),
+    /// `&&` stops at the first `false`, and `||` at the first `true`.
+    Until(bool, Vec<Node>),
+    Coalesce(Vec<Node>),
+    List(Vec<Node>),
+    /// The keys in order, and the values as they are written, each with its key's position.
+    Map(Vec<Datum>, Vec<(usize, Node)>),
+    Property(Box<Node>, Symbol, Property),
+    Call(usize, Vec<Node>),
+    Native(Native, Vec<Node>),
+}
+
+/// Counts that only rise, so that a difference tells what some part contains.
+#[derive(Clone, Copy, Default)]
+struct Tally {
+    nodes: usize,
+    /// Assignments and jumps.
+    writes: usize,
+    /// What may draw dice or make intents.
+    acts: usize,
+}
+
+struct Lowering<'a> {
+    model: &'a Model,
+    heap: &'a mut Heap,
+    functions: &'a [(&'a str, Vec<&'a str>)],
+    scope: Vec<String>,
+    slots: usize,
+    tally: Tally,
+    is_whole: bool,
+}
+
+pub fn lower(ast: &AST, model: &Model, heap: &mut Heap) -> Vec<Function> {
+    // A typed method such as `fn int.half()` could stand in for one that is built in.
+    if ast.iter_functions().any(|own| own.this_type.is_some()) {
+        return Vec::new();
+    }
+    let functions: Vec<_> = ast.iter_functions().map(|own| (own.name, own.params)).collect();
+    let function = |(name, parameters): &(&str, Vec<&str>)| {
+        let mut statements = Vec::new();
+        let mut alone = ast.clone_functions_only();
+        alone.retain_functions(|_, _, own, count| own == *name && count == parameters.len());
+        alone.walk(&mut |path: &[ASTNode]| {
+            if let [ASTNode::Stmt(outermost)] = path {
+                statements.push(Stmt::clone(outermost));
+            }
+            true
+        });
+        let mut own = Lowering {
+            model,
+            heap,
+            functions: &functions,
+            scope: parameters.iter().map(|&own| own.to_owned()).collect(),
+            slots: parameters.len(),
+            tally: Tally::default(),
+            is_whole: true,
+        };
+        let body = own.block(&statements);
+        Function {
+            name: (*name).to_owned(),
+            parameters: parameters.len(),
+            slots: own.slots,
+            body: if own.slots <= MOST_SLOTS { body } else { Node::GiveUp },
+            size: own.tally.nodes + 1,
+            is_whole: own.is_whole,
+        }
+    };
+    functions.iter().map(function).collect()
+}
+
+impl Lowering<'_> {
+    fn or_give_up(&mut self, node: Option<Node>) -> Node {
+        self.tally.nodes += 1;
+        self.is_whole &= node.is_some();
+        node.unwrap_or(Node::GiveUp)
+    }
+
+    fn declare(&mut self, name: &str) -> usize {
+        self.scope.push(name.to_owned());
+        self.slots = self.slots.max(self.scope.len());
+        self.scope.len() - 1
+    }
+
+    fn slot(&self, expr: &Expr) -> Option<usize> {
+        let Expr::Variable(variable, ..) = expr else { return None };
+        self.scope.iter().rposition(|own| *own == *variable.1)
+    }
+
+    fn function(&self, name: &str, parameters: usize) -> Option<usize> {
+        self.functions.iter().position(|own| own.0 == name && own.1.len() == parameters)
+    }
+
+    fn block(&mut self, statements: &[Stmt]) -> Node {
+        let outer = self.scope.len();
+        let each = |own| Some(self.statement(own)).map(|node| self.or_give_up(node));
+        let mut nodes: Vec<Node> = statements.iter().filter_map(each).collect();
+        self.scope.truncate(outer);
+        if nodes.len() == 1 { nodes.remove(0) } else { Node::Block(nodes) }
+    }
+
+    fn statement(&mut self, statement: &Stmt) -> Option<Node> {
+        self.tally.writes += usize::from(matches!(
+            statement,
+            Stmt::Assignment(_) | Stmt::Return(..) | Stmt::BreakLoop(..)
+        ));
+        Some(match statement {
+            Stmt::Noop(_) => Node::Constant(Datum::Unit),
+            Stmt::Expr(expr) => self.expression(expr),
+            Stmt::FnCall(call, _) => self.call(call)?,
+            Stmt::Block(block) => self.block(block.statements()),
+            Stmt::If(flow, _) => Node::If(Box::new([
+                self.expression(&flow.expr),
+                self.block(flow.body.statements()),
+                self.block(flow.branch.statements()),
+            ])),
+            Stmt::Switch(switch, _) => self.switch(&switch.0, &switch.1)?,
+            Stmt::For(head, _) if head.1.is_none() => {
+                let (list, before) = (self.expression(&head.2.expr), self.tally.nodes);
+                let (slot, body) = (self.declare(&head.0.name), self.block(head.2.body.statements()));
+                self.scope.truncate(slot);
+                Node::For(slot, Box::new([list, body]), self.tally.nodes - before + 1)
+            }
+            Stmt::Var(variable, flags, _) => {
+                let value = Box::new(self.expression(&variable.1));
+                let slot = self.declare(&variable.0.name);
+                flags.is_empty().then_some(Node::Assign { slot, key: None, operator: None, value })?
+            }
+            Stmt::Assignment(assignment) => {
+                let operator = match assignment.0.get_op_assignment_info() {
+                    Some(info) => Some(Operator::named(info.5)?),
+                    None => None,
+                };
+                let (slot, key) = self.target(&assignment.1.lhs)?;
+                let value = Box::new(self.expression(&assignment.1.rhs));
+                Node::Assign { slot, key: key.map(Box::new), operator, value }
+            }
+            Stmt::Return(_, flags, _) if flags.contains(ASTFlags::BREAK) => Node::GiveUp,
+            Stmt::Return(value, ..) => Node::Return(Box::new(
+                value.as_ref().map_or(Node::Constant(Datum::Unit), |own| self.expression(own)),
+            )),
+            Stmt::BreakLoop(None, flags, _) if flags.contains(ASTFlags::BREAK) => Node::Break,
+            Stmt::BreakLoop(None, ..) => Node::Continue,
+            _ => return None,
+        })
+    }
+
+    fn target(&mut self, expr: &Expr) -> Option<(usize, Option<Node>)> {
+        match expr {
+            Expr::Dot(pair, flags, _) | Expr::Index(pair, flags, _)
+                if !flags.contains(ASTFlags::NEGATED) =>
+            {
+                let key = match &pair.rhs {
+                    Expr::Property(own, _) => Node::Constant(Datum::Text(self.heap.symbol(&own.2)?)),
+                    own @ (Expr::Variable(..) | Expr::StringConstant(..)) => self.expression(own),
+                    _ => return None,
+                };
+                Some((self.slot(&pair.lhs)?, Some(key)))
+            }
+            _ => Some((self.slot(expr)?, None)),
+        }
+    }
+
+    fn switch(&mut self, value: &Expr, all: &SwitchCasesCollection) -> Option<Node> {
+        let is_unguarded = |own: &BinaryExpr| matches!(own.lhs, Expr::BoolConstant(true, _));
+        (all.ranges.is_empty() && all.expressions.iter().all(is_unguarded)).then_some(())?;
+        let mut matched = vec![Vec::new(); all.expressions.len()];
+        for case in all.cases.values() {
+            let datum = self.heap.import(&case.value.clone()).filter(|own| own.is_a_case())?;
+            matched[*case.blocks.first()?].push(datum);
+        }
+        let (value, mut default) = (self.expression(value), Node::Constant(Datum::Unit));
+        let mut cases = Vec::new();
+        for (index, (values, own)) in matched.into_iter().zip(&all.expressions).enumerate() {
+            match self.expression(&own.rhs) {
+                node if all.def_case == Some(index) => default = node,
+                node => cases.push((values, node)),
+            }
+        }
+        Some(Node::Switch(Box::new([value, default]), cases))
+    }
+
+    fn expression(&mut self, expr: &Expr) -> Node {
+        let node = self.known_expression(expr);
+        self.or_give_up(node)
+    }
+
+    fn all(&mut self, exprs: &[Expr]) -> Vec<Node> {
+        exprs.iter().map(|own| self.expression(own)).collect()
+    }
+
+    /// Rhai may read a variable among these last, so none may change one.
+    fn operands(&mut self, exprs: &[Expr]) -> Option<Vec<Node>> {
+        let (before, nodes) = (self.tally, self.all(exprs));
+        (self.tally.writes == before.writes).then_some(nodes)
+    }
+
+    fn known_expression(&mut self, expr: &Expr) -> Option<Node> {
+        Some(match expr {
+            Expr::Unit(_) => Node::Constant(Datum::Unit),
+            Expr::BoolConstant(own, _) => Node::Constant(Datum::Truth(*own)),
+            Expr::IntegerConstant(own, _) => Node::Constant(Datum::Whole(*own)),
+            Expr::FloatConstant(own, _) => Node::Constant(Datum::Float(**own)),
+            Expr::StringConstant(own, _) => Node::Constant(Datum::Text(self.heap.symbol(own)?)),
+            Expr::Variable(..) => Node::Variable(self.slot(expr)?),
+            Expr::Stmt(block) => self.block(block.statements()),
+            Expr::FnCall(call, _) => self.call(call)?,
+            Expr::And(parts, _) => Node::Until(false, self.all(parts)),
+            Expr::Or(parts, _) => Node::Until(true, self.all(parts)),
+            Expr::Coalesce(parts, _) => Node::Coalesce(self.all(parts)),
+            Expr::Array(items, _) => Node::List(self.operands(items)?),
+            Expr::Map(map, _) => {
+                let (names, before) = (|| map.1.keys(), self.tally);
+                let keys = names().map(|own| self.heap.symbol(own).map(Datum::Text));
+                let keys = keys.collect::<Option<_>>()?;
+                let values = map.0.iter().map(|(key, value)| {
+                    (names().take_while(|own| **own != *key.name).count(), self.expression(value))
+                });
+                Some(Node::Map(keys, values.collect())).filter(|_| self.tally.writes == before.writes)?
+            }
+            Expr::Dot(pair, ..) | Expr::Index(pair, ..) => {
+                let (before, root) = (self.tally, self.expression(&pair.lhs));
+                let (between, chain) = (self.tally, self.chain(root, expr, &pair.rhs)?);
+                // Rhai works out a chain's arguments before its root.
+                let is_one_sided = before.acts == between.acts || between.acts == self.tally.acts;
+                (self.tally.writes == before.writes && is_one_sided).then_some(chain)?
+            }
+            _ => return None,
+        })
+    }
+
+    /// `parent` is the `.` or the `[` between the receiver and the rest.
+    fn chain(&mut self, receiver: Node, parent: &Expr, rest: &Expr) -> Option<Node> {
+        let (Expr::Dot(_, flags, _) | Expr::Index(_, flags, _)) = parent else { return None };
+        (!flags.contains(ASTFlags::NEGATED)).then_some(())?;
+        let is_index = matches!(parent, Expr::Index(..));
+        let (link, more) = match rest {
+            Expr::Dot(pair, ..) | Expr::Index(pair, ..)
+                if !(is_index && flags.contains(ASTFlags::BREAK)) =>
+            {
+                (&pair.lhs, Some(&pair.rhs))
+            }
+            _ => (rest, None),
+        };
+        self.tally.nodes += 1;
+        let node = match link {
+            _ if is_index => Node::Native(Native::Index, vec![receiver, self.expression(link)]),
+            Expr::Property(own, _) => Node::Property(
+                Box::new(receiver),
+                self.heap.symbol(&own.2)?,
+                Property::named(&own.2, self.model),
+            ),
+            Expr::MethodCall(call, _) if self.function(&call.name, call.args.len()).is_none() => {
+                let args = std::iter::once(receiver).chain(self.operands(&call.args)?).collect();
+                self.native(&call.name, args)?
+            }
+            _ => return None,
+        };
+        match more {
+            Some(more) => self.chain(node, rest, more),
+            None => Some(node),
+        }
+    }
+
+    fn call(&mut self, call: &FnCallExpr) -> Option<Node> {
+        let args = self.operands(&call.args).filter(|_| !call.capture_parent_scope)?;
+        if let Some(function) = self.function(&call.name, args.len()) {
+            self.tally.acts += 1;
+            return call.op_token.is_none().then_some(Node::Call(function, args));
+        }
+        match Operator::named(&call.name).filter(|_| args.len() == 2) {
+            Some(operator) => Some(Node::Binary(operator, args.try_into().ok()?)),
+            None => self.native(&call.name, args),
+        }
+    }
+
+    fn native(&mut self, name: &str, args: Vec<Node>) -> Option<Node> {
+        let native = Native::named(name, args.len())?;
+        self.tally.acts += usize::from(matches!(native, Native::Random | Native::Pursue));
+        Some(Node::Native(native, args))
+    }
+}
