@@ -67,9 +67,9 @@ pub fn rush() -> Outcome {
     Ok(())
 }
 
-/// From 06:00 to 10:00, unless `HOURS` says how long.
+/// From 06:00 to 09:00, unless `HOURS` says how long.
 pub fn million() -> Outcome {
-    let hours: u32 = std::env::var("HOURS").map_or(Ok(4), |own| own.parse())?;
+    let hours: u32 = std::env::var("HOURS").map_or(Ok(3), |own| own.parse())?;
     let started = Instant::now();
     let mut town = open("city", 1_000_000)?;
     println!("loading {:.0} s", started.elapsed().as_secs_f64());

@@ -26,7 +26,7 @@ pub fn dogoap(actions: &[Action]) -> impl FnMut() -> usize {
     let start = facts(actions).iter().fold(LocalState::new(), unset);
     let goal = Goal::new().with_req("fed", Compare::Equals(Datum::Bool(true)));
     let translate = |own: &Action| {
-        let causes = own.causes.iter().map(|own| (&*own.0, own.1)).collect();
+        let causes = own.causes.iter().map(|own| (&*own.0, Datum::Bool(own.1))).collect();
         let action = dogoap::simple::simple_multi_mutate_action(&own.name, causes);
         let holds = Compare::Equals(Datum::Bool(true));
         own.needs.iter().fold(action, |all, own| all.with_precondition(own, holds.clone()))

@@ -23,9 +23,9 @@ pub fn actions(irrelevant: usize) -> Vec<Action> {
     let routine = [
         ("go_bank", "", "at_bank -at_shop -at_home"),
         ("withdraw", "at_bank", "has_money"),
-        ("go_shop", "", "at_shop -at_bank -at_home"),
+        ("go_shop", "has_money", "at_shop -at_bank -at_home"),
         ("buy", "has_money at_shop", "has_food -has_money"),
-        ("go_home", "", "at_home -at_bank -at_shop"),
+        ("go_home", "has_food", "at_home -at_bank -at_shop"),
         ("light", "at_home", "is_lit"),
         ("cook", "has_food at_home is_lit", "has_meal -has_food -is_lit"),
         ("eat", "has_meal", "fed -has_meal"),
@@ -94,7 +94,10 @@ pub fn act() -> Outcome {
     let end = town.now() + Duration::from_secs((60 * STEPS * ROUNDS) as u64);
     let ours = (AGENTS * ROUNDS) as f64 / seconds(|| town.skip_to(end));
     let counts = town.counts();
-    assert_eq!([counts.plans, counts.actions], [1, STEPS].map(|own| (own * AGENTS * ROUNDS) as u64));
+    assert_eq!(
+        [counts.plans, counts.actions],
+        [1, STEPS].map(|own| (own * AGENTS * ROUNDS) as u64)
+    );
     let peer = (AGENTS * ROUNDS) as f64 / peers::bevy_bae(&actions, AGENTS, ROUNDS);
     println!("{ours:.0} plans/s carried out; bevy_bae {peer:.0}; ratio {:.2}", ours / peer);
     Ok(())

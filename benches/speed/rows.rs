@@ -7,6 +7,10 @@ mod routine;
 use std::process::Command;
 use std::time::Instant;
 
+// As the `folkways` command has it. The peers get it too.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 type Outcome<T = ()> = Result<T, Box<dyn std::error::Error>>;
 type Row = fn() -> Outcome;
 

@@ -160,7 +160,9 @@ impl Simulation {
         let (args, goals) = ([self.agent(None)?.into()], &self.town.model.names.goals);
         let id = goals.get(goal).filter(|&own| self.town.model[own].given().len() == 1);
         let id = id.ok_or_else(|| unknown("goal", goal, goals.names(), "declare it"))?;
-        Ok(move || self.town.search(id, &args).and_then(Result::ok).map_or(0, |own| own.steps.len()))
+        Ok(move || {
+            self.town.search(id, &args).and_then(Result::ok).map_or(0, |own| own.steps.len())
+        })
     }
 
     fn suppose_call(&mut self, call: &str) -> Result<Decision, Diagnostic> {

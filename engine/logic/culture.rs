@@ -40,7 +40,11 @@ impl<'a> Evaluator<'a> {
     }
 
     /// What the first of an agent's groups that has anything to say of something says.
-    pub fn ruling<T>(&self, agent: EntityId, says: impl Fn(usize, &'a Group) -> Option<T>) -> Option<T> {
+    pub fn ruling<T>(
+        &self,
+        agent: EntityId,
+        says: impl Fn(usize, &'a Group) -> Option<T>,
+    ) -> Option<T> {
         self.ruling_among(agent, self.likely_groups(agent), says)
     }
 
@@ -51,7 +55,9 @@ impl<'a> Evaluator<'a> {
         says: impl Fn(usize, &'a Group) -> Option<T>,
     ) -> Option<T> {
         let all = self.model.groups.iter().enumerate().filter(|own| likely & group_bit(own.0) != 0);
-        { all }.find_map(|(index, own)| says(index, own).filter(|_| self.is_among(agent, likely, index)))
+        { all }.find_map(|(index, own)| {
+            says(index, own).filter(|_| self.is_among(agent, likely, index))
+        })
     }
 
     pub fn is_in(&self, agent: EntityId, group: &Group) -> bool {
@@ -63,14 +69,22 @@ impl<'a> Evaluator<'a> {
         self.reading_among(agent, self.likely_groups(agent), layer, value)
     }
 
-    fn reading_among(&self, agent: EntityId, likely: GroupSet, layer: &Layer, value: Value) -> Reading {
+    fn reading_among(
+        &self,
+        agent: EntityId,
+        likely: GroupSet,
+        layer: &Layer,
+        value: Value,
+    ) -> Reading {
         let Some(value) = value.word().filter(|_| self.heeds(layer.attribute)) else {
             return Reading::Unknown;
         };
         let applies = |own: &&(AttributeId, WordId, Reading)| {
             own.0 == layer.attribute && layer.is_within(value, own.1)
         };
-        if let Some(stance) = self.ruling_among(agent, likely, |_, own| own.stances.iter().rfind(applies)) {
+        if let Some(stance) =
+            self.ruling_among(agent, likely, |_, own| own.stances.iter().rfind(applies))
+        {
             return stance.2;
         }
         let own = self.attribute(agent, layer.attribute).word();
@@ -106,12 +120,14 @@ impl<'a> Evaluator<'a> {
 
     pub fn readings(&self, agent: EntityId, thing: EntityId) -> impl Iterator<Item = Reading> {
         let likely = self.likely_groups(agent);
-        self.annotations(agent, thing).map(move |own| self.reading_among(agent, likely, own.0, own.1))
+        self.annotations(agent, thing)
+            .map(move |own| self.reading_among(agent, likely, own.0, own.1))
     }
 
     /// By how much an agent's groups multiply a goal's priority.
     pub fn weight(&self, agent: EntityId, goal: GoalId) -> Number {
-        let given = |_, group: &Group| group.weights.iter().find(|own| own.0 == goal).map(|own| own.1);
+        let given =
+            |_, group: &Group| group.weights.iter().find(|own| own.0 == goal).map(|own| own.1);
         if self.may_have(agent, goal) {
             self.ruling(agent, given).unwrap_or(Number::ONE)
         } else {
@@ -156,7 +172,8 @@ impl<'a> Evaluator<'a> {
             norm.timing == Timing::Instead
                 && norm.requires.as_ref().is_some_and(|own| own.task == Task::Action(action))
         };
-        for &id in model.lookup.norms[action.index()].iter().filter(|&&own| !is_exempt(&model[own])) {
+        for &id in model.lookup.norms[action.index()].iter().filter(|&&own| !is_exempt(&model[own]))
+        {
             let (norm, parameters) = (&model[id], &model[id].signature.parameters);
             let fits = |own: &Values| {
                 let kinds_fit = own.iter().zip(parameters).all(|(arg, own)| {
@@ -183,12 +200,16 @@ impl<'a> Evaluator<'a> {
     }
 
     /// Those of them that bind one agent, and that it keeps.
+    #[inline]
     pub fn own_norms_on(
         &self,
         agent: EntityId,
         action: ActionId,
         args: &[Value],
     ) -> Vec<(NormId, Values)> {
+        if self.model.lookup.norms[action.index()].is_empty() {
+            return Vec::new();
+        }
         let mut norms = self.norms_on(action, args);
         norms.retain(|(norm, own)| own[0] == agent.into() && self.keeps(agent, *norm));
         norms

@@ -45,7 +45,22 @@ const FIXED: &str = "it would move or remove a place or a way";
 impl Evaluator<'_> {
     pub fn resolve(&self, effects: &[Effect], bindings: &mut Bindings) -> Result<Updates, Fault> {
         let mut updates = Updates::new();
+        self.resolve_into(effects, bindings, &mut updates).map(|()| updates)
+    }
+
+    /// Spares a planner from moving them.
+    pub fn resolve_into(
+        &self,
+        effects: &[Effect],
+        bindings: &mut Bindings,
+        updates: &mut Updates,
+    ) -> Result<(), Fault> {
         for effect in effects {
+            if effect.condition.is_none() && effect.for_every.is_empty() {
+                let update = self.update(&effect.change, bindings);
+                updates.push(update.map_err(|why| Fault { span: effect.span, why })?);
+                continue;
+            }
             let mut fault = None;
             let mut add = |bindings: &mut Bindings| match self.update(&effect.change, bindings) {
                 Ok(update) => {
@@ -57,20 +72,17 @@ impl Evaluator<'_> {
                     STOP
                 }
             };
-            let _ = if effect.condition.is_none() && effect.for_every.is_empty() {
-                add(bindings)
-            } else {
-                let parts: SmallVec<[&Expr; 4]> =
-                    effect.condition.iter().flat_map(Expr::conjuncts).collect();
-                let open: SmallVec<[Unbound; 2]> =
-                    effect.for_every.iter().map(|v| (v.slot, v.kind)).collect();
-                self.each_match(&parts, &open, bindings, &mut { usize::MAX }, &mut add)
-            };
+            let parts: SmallVec<[&Expr; 4]> =
+                effect.condition.iter().flat_map(Expr::conjuncts).collect();
+            let open: SmallVec<[Unbound; 2]> =
+                effect.for_every.iter().map(|v| (v.slot, v.kind)).collect();
+            let _ = self.each_match(&parts, &open, bindings, &mut { usize::MAX }, &mut add);
             fault.map_or(Ok(()), Err)?;
         }
-        Ok(updates)
+        Ok(())
     }
 
+    #[inline(always)]
     fn subject(
         &self,
         expr: &Expr,
@@ -82,6 +94,7 @@ impl Evaluator<'_> {
         self.entity(expr, b).filter(fits).ok_or(NO_SUBJECT)
     }
 
+    #[inline(always)]
     fn setting(
         &self,
         attribute: AttributeId,
@@ -98,6 +111,7 @@ impl Evaluator<'_> {
         }
     }
 
+    #[inline(always)]
     fn update(&self, change: &Change, b: &mut Bindings) -> Result<Update, &'static str> {
         let (model, core) = (self.model, self.model.core);
         Ok(match *change {
@@ -247,6 +261,7 @@ pub fn create(
     steer(model, store, entity, now);
 }
 
+#[inline(always)]
 fn assign(
     model: &Model,
     store: &mut impl Store,

@@ -67,7 +67,13 @@ impl<'a> Evaluator<'a> {
     }
 
     #[inline(always)]
-    fn compare(&self, how: Comparison, left: &Expr, right: &Expr, b: &mut Bindings) -> Option<bool> {
+    fn compare(
+        &self,
+        how: Comparison,
+        left: &Expr,
+        right: &Expr,
+        b: &mut Bindings,
+    ) -> Option<bool> {
         let (left, right) = (self.number(left, b)?, self.number(right, b)?);
         Some(match how {
             Comparison::Less => left < right,
@@ -130,7 +136,9 @@ impl<'a> Evaluator<'a> {
         let args = &expr.args[..];
         Some(match &expr.op {
             Op::Constant(_) | Op::Variable(_) | Op::Attribute(_) | Op::Clock => self.value(expr, b),
-            Op::Compare(_) | Op::Between | Op::Not | Op::All | Op::Any => self.holds(expr, b).into(),
+            Op::Compare(_) | Op::Between | Op::Not | Op::All | Op::Any => {
+                self.holds(expr, b).into()
+            }
             Op::Layer(layer) => self.annotation(self.entity(&args[0], b)?, *layer),
             Op::Within(layer, wider) => {
                 self.model.layer(*layer)?.is_within(self.value(&args[0], b).word()?, *wider).into()

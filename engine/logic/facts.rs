@@ -109,6 +109,9 @@ pub trait Facts {
     /// At least those kinds of which some thing holds another.
     fn holder_kinds(&self) -> Kinds;
 
+    /// Whether any place or way is directly in a thing. That is part of the map, so all know it.
+    fn has_fixtures(&self, holder: EntityId) -> bool;
+
     fn each_of_kind(&self, kinds: KindRange, visit: Visit) -> Flow;
 
     /// The things whose `attribute` is `target`.

@@ -97,8 +97,9 @@ impl Evaluator<'_> {
     /// For a search that wants an open venue: when all are shut, it need not try each to find that out.
     pub(super) fn unless_shut<'e>(&self, source: Source<'e>, kind: KindId) -> Source<'e> {
         let Source::Venues(affordance) = source else { return source };
-        let is_open =
-            |own: &(EntityId, Hours)| self.model.is_a(own.0.kind(), kind) && own.1.contain(self.now);
+        let is_open = |own: &(EntityId, Hours)| {
+            self.model.is_a(own.0.kind(), kind) && own.1.contain(self.now)
+        };
         match self.facts.timetable(affordance) {
             Some(all) if !all.iter().any(is_open) => Source::Timetable(affordance),
             _ => source,
@@ -212,11 +213,18 @@ impl Evaluator<'_> {
     ) -> Flow {
         let attribute = self.model.core.holder;
         self.facts.each_referrer(attribute, holder, kinds, visit)?;
-        holders.iter().filter(|_| depth < MAX_NESTING).try_for_each(|&kind| {
-            self.facts.each_referrer(attribute, holder, KindRange::exactly(kind), &mut |inner| {
-                self.each_inside(inner, kinds, holders, depth + 1, visit)
-            })
-        })
+        let has_fixtures = self.facts.has_fixtures(holder);
+        let could_be_there = |&&kind: &&KindId| has_fixtures || !self.model.is_fixed(kind);
+        holders.iter().filter(|_| depth < MAX_NESTING).filter(could_be_there).try_for_each(
+            |&kind| {
+                self.facts.each_referrer(
+                    attribute,
+                    holder,
+                    KindRange::exactly(kind),
+                    &mut |inner| self.each_inside(inner, kinds, holders, depth + 1, visit),
+                )
+            },
+        )
     }
 
     /// Everything that `thing` could be at: what is around it, the things there, and the ways out.

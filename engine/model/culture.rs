@@ -31,7 +31,8 @@ pub struct Descriptor {
 
 impl Layer {
     pub fn new(attribute: AttributeId, gloss: Gloss, values: Vec<Descriptor>) -> Self {
-        let mut parents = vec![None; values.iter().map(|own| own.word.index() + 1).max().unwrap_or(0)];
+        let mut parents =
+            vec![None; values.iter().map(|own| own.word.index() + 1).max().unwrap_or(0)];
         values.iter().rev().for_each(|own| parents[own.word.index()] = own.parent);
         Self { attribute, gloss, values, parents }
     }

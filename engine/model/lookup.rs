@@ -1,4 +1,4 @@
-//! Tables that spare the evaluator from going through every group and norm.
+//! Tables that spare the engine from going through every group and norm.
 
 use super::*;
 
@@ -15,6 +15,8 @@ pub struct Lookup {
     pub picky_groups: GroupSet,
     /// By action: the norms that it could touch.
     pub norms: Vec<Vec<NormId>>,
+    /// By action and then by kind: whether it may perform that. Empty if that would be a large table.
+    pub performers: Vec<bool>,
 }
 
 pub fn group_bit(index: usize) -> GroupSet {
@@ -29,9 +31,24 @@ impl Lookup {
                 false => upon.action.index() == index,
             };
             let norms = model.norms.iter().enumerate();
-            norms.filter(|own| own.1.triggers.iter().any(touches)).map(|own| NormId::new(own.0)).collect()
+            norms
+                .filter(|own| own.1.triggers.iter().any(touches))
+                .map(|own| NormId::new(own.0))
+                .collect()
+        };
+        let is_small = model.actions.len() * model.kinds.len() <= 1 << 16;
+        let performers = |(action, _)| {
+            let task = Task::Action(ActionId::new(action));
+            (0..model.kinds.len()).map(move |kind| model.may_perform(KindId::new(kind), task))
         };
         let mut lookup = Self {
+            performers: model
+                .actions
+                .iter()
+                .enumerate()
+                .filter(|_| is_small)
+                .flat_map(performers)
+                .collect(),
             groups_by_kind: vec![GroupSet::MAX; model.kinds.len()],
             groups_by_tag: Vec::new(),
             picky_groups: group_bit(usize::MAX),
@@ -53,15 +70,21 @@ impl Lookup {
         match (&condition.op, &subject.op) {
             (&Op::IsKind(wanted), Op::Variable(0)) => {
                 let kinds = self.groups_by_kind.iter_mut().enumerate();
-                kinds.filter(|own| !model.is_a(KindId::new(own.0), wanted)).for_each(|own| *own.1 &= !group);
+                kinds
+                    .filter(|own| !model.is_a(KindId::new(own.0), wanted))
+                    .for_each(|own| *own.1 &= !group);
             }
-            (&Op::Within(id, wider), &Op::Layer(read)) if id == read && subject.args[0].slot() == Some(0) => {
+            (&Op::Within(id, wider), &Op::Layer(read))
+                if id == read && subject.args[0].slot() == Some(0) =>
+            {
                 let (layer, all) = (model.layer(id)?, &mut self.groups_by_tag);
                 if all.iter().all(|own| own.0 != id) {
                     all.push((id, vec![GroupSet::MAX; model.words.len() + 1]));
                 }
                 let words = all.iter_mut().find(|own| own.0 == id)?.1.iter_mut().enumerate();
-                words.filter(|own| !layer.is_within(WordId::new(own.0), wider)).for_each(|own| *own.1 &= !group);
+                words
+                    .filter(|own| !layer.is_within(WordId::new(own.0), wider))
+                    .for_each(|own| *own.1 &= !group);
             }
             _ => return None,
         }

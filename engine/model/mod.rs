@@ -205,7 +205,18 @@ impl Model {
     }
 
     /// Whether an agent of this kind is able and allowed to perform a task.
+    #[inline]
     pub fn may_perform(&self, kind: KindId, task: Task) -> bool {
+        let known = match task {
+            Task::Action(action) => {
+                self.lookup.performers.get(action.index() * self.kinds.len() + kind.index())
+            }
+            Task::Event(_) => None,
+        };
+        known.copied().unwrap_or_else(|| self.is_able_and_allowed(kind, task))
+    }
+
+    fn is_able_and_allowed(&self, kind: KindId, task: Task) -> bool {
         let only_for = &self.access(task).only_for;
         let is_able = match task {
             Task::Action(action) => {

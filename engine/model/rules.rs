@@ -144,6 +144,20 @@ pub enum Change {
     Remove(Expr),
 }
 
+impl Change {
+    pub fn reads(&self) -> Vec<&Expr> {
+        match self {
+            Change::Set { subject, value: other, .. }
+            | Change::Add { subject, amount: other, .. } => {
+                vec![subject, other]
+            }
+            Change::Relate { args, .. } => args.iter().collect(),
+            Change::Afford { subject, .. } | Change::Remove(subject) => vec![subject],
+            Change::Create { settings, .. } => settings.iter().map(|setting| &setting.1).collect(),
+        }
+    }
+}
+
 #[derive(Clone, Debug)]
 pub struct Call {
     pub task: Task,

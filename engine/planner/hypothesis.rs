@@ -144,8 +144,19 @@ impl<'a> Hypothesis<'a> {
         if self.totals.filter[word] & bit == 0 {
             return None;
         }
-        let late = (self.log.len() > FEW).then(|| self.latest.get(fact).copied()).flatten();
-        late.or_else(|| Some(self.log.iter().take(FEW).rposition(|own| own.fact == *fact)? as u32))
+        if self.log.len() > FEW
+            && let Some(&late) = self.latest.get(fact)
+        {
+            return Some(late);
+        }
+        let early = &self.log[..self.log.len().min(FEW)];
+        let position = match *fact {
+            Fact::Attribute(thing, id) => early.iter().rposition(
+                |own| matches!(own.fact, Fact::Attribute(a, b) if (a, b) == (thing, id)),
+            ),
+            _ => early.iter().rposition(|own| own.fact == *fact),
+        };
+        Some(position? as u32)
     }
 
     #[inline(always)]
@@ -157,6 +168,7 @@ impl<'a> Hypothesis<'a> {
         Some(self.log[index as usize].value)
     }
 
+    #[inline(always)]
     pub fn write(&mut self, fact: Fact, value: Value) {
         let old = match fact {
             Fact::Attribute(entity, id) => self.value(entity, id, self.situation.now),
@@ -166,7 +178,8 @@ impl<'a> Hypothesis<'a> {
             return;
         }
         let (before, hides, (word, bit)) = (self.totals, self.find(&fact), filter_bit(&fact));
-        self.totals.fingerprint ^= fingerprint((&fact, old)) ^ fingerprint((&fact, value));
+        let address = FxBuildHasher.hash_one(&fact);
+        self.totals.fingerprint ^= fingerprint((address, old)) ^ fingerprint((address, value));
         self.totals.filter[word] |= bit;
         if let Fact::Exists(entity) = fact {
             self.totals.any_removed |= value == Value::NO;
@@ -175,7 +188,7 @@ impl<'a> Hypothesis<'a> {
             }
         }
         match self.log.len() {
-            0 => self.log.reserve(FEW / 2),
+            0 => self.log.reserve(FEW),
             next @ FEW.. => _ = self.latest.insert(fact.clone(), next as u32),
             _ => {}
         }
@@ -207,10 +220,12 @@ impl<'a> Hypothesis<'a> {
 
 impl Facts for Hypothesis<'_> {
     fn exists(&self, entity: EntityId) -> bool {
-        let changed = self.lookup(&Fact::Exists(entity));
+        let may_differ = self.totals.any_removed || self.totals.imagined > 0;
+        let changed = may_differ.then(|| self.lookup(&Fact::Exists(entity))).flatten();
         changed.map_or_else(|| self.situation.beliefs.exists(entity), |value| value == Value::YES)
     }
 
+    #[inline]
     fn value(&self, entity: EntityId, attribute: AttributeId, now: Time) -> Value {
         if self.is_removed(entity) {
             return Value::NOTHING;
@@ -299,6 +314,10 @@ impl Facts for Hypothesis<'_> {
         kinds
     }
 
+    fn has_fixtures(&self, holder: EntityId) -> bool {
+        self.situation.beliefs.has_fixtures(holder)
+    }
+
     fn each_of_kind(&self, kinds: KindRange, visit: Visit) -> Flow {
         self.imagined_since(0)
             .filter(|entity| kinds.contains(entity.kind()))
@@ -354,8 +373,8 @@ impl Facts for Hypothesis<'_> {
     }
 
     fn timetable(&self, affordance: AffordanceId) -> Option<Timetable> {
-        let is_as_it_was =
-            !self.totals.any_removed && !self.changes().any(|own| matches!(own.0, Fact::Offers(..)));
+        let is_as_it_was = !self.totals.any_removed
+            && !self.changes().any(|own| matches!(own.0, Fact::Offers(..)));
         is_as_it_was.then(|| self.situation.beliefs.timetable(affordance))?
     }
 

@@ -17,17 +17,6 @@ fn must_be_at(condition: &Expr) -> Option<&Expr> {
     (condition.op == Op::At && condition.args[0].slot() == Some(0)).then(|| &condition.args[1])
 }
 
-fn change_reads(change: &Change) -> Vec<&Expr> {
-    match change {
-        Change::Set { subject, value: other, .. } | Change::Add { subject, amount: other, .. } => {
-            vec![subject, other]
-        }
-        Change::Relate { args, .. } => args.iter().collect(),
-        Change::Afford { subject, .. } | Change::Remove(subject) => vec![subject],
-        Change::Create { settings, .. } => settings.iter().map(|setting| &setting.1).collect(),
-    }
-}
-
 struct Closure<'a> {
     model: &'a Model,
     reads: Vec<&'a Expr>,
@@ -73,7 +62,9 @@ impl<'a> Closure<'a> {
                     for effect in
                         &action.effects[..action.effects.len() - usize::from(action.crosses)]
                     {
-                        change_reads(&effect.change)
+                        effect
+                            .change
+                            .reads()
                             .into_iter()
                             .chain(&effect.condition)
                             .for_each(|expr| self.read(expr));

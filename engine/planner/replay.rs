@@ -128,22 +128,41 @@ fn drop_waste(situation: Situation, aim: Aim, steps: &mut Vec<Step>) {
     let is_free = |step: &Step| {
         !step.required && step.within.is_none() && matches!(step.work, Work::Action(_))
     };
-    let mut first = 0;
+    let take = |state: &mut Hypothesis, step: &Step| {
+        let bindings = &mut step.bindings();
+        let is_met = |need: &Need| {
+            state.evaluator().holds(&need.condition, bindings)
+                || situation.leaves_to_others(step.work, &need.condition, &step.args)
+        };
+        step.work.needs(situation.model).iter().all(is_met) && state.take(step).is_ok()
+    };
+    // The state before `first`, from which each trial starts.
+    let (mut state, mut first) = (Hypothesis::new(situation), 0);
     while first < steps.len() {
-        let mut shorter = steps.clone();
-        let mut doomed = Some(first);
-        while let Some(index) = doomed.filter(|&index| is_free(&shorter[index])) {
-            shorter.remove(index);
-            let parents = shorter.iter_mut().filter_map(|step| step.within.as_mut());
-            parents.filter(|parent| **parent as usize > index).for_each(|parent| *parent -= 1);
-            doomed = match check(situation, aim, &shorter, false) {
-                Ok(()) => None,
-                Err(Flaw::Need { step, .. } | Flaw::Step(step) | Flaw::Effect(step, _)) => {
-                    Some(step)
-                }
-                Err(Flaw::Want(_)) => break,
-            };
+        let (start, mut doomed) = (state.mark(), SmallVec::<[usize; 8]>::from_slice(&[first]));
+        let mut gets_by = |index: usize| {
+            let mark = state.mark();
+            take(&mut state, &steps[index]) || {
+                state.undo(mark);
+                doomed.push(index);
+                is_free(&steps[index])
+            }
+        };
+        let bindings = &mut Bindings::from_slice(aim.given);
+        let is_waste = is_free(&steps[first])
+            && (first + 1..steps.len()).all(&mut gets_by)
+            && aim.wants.iter().all(|want| state.evaluator().holds(&want.condition, bindings));
+        state.undo(start);
+        if is_waste {
+            for &index in doomed.iter().rev() {
+                steps.remove(index);
+                let parents = steps.iter_mut().filter_map(|step| step.within.as_mut());
+                parents.filter(|parent| **parent as usize > index).for_each(|parent| *parent -= 1);
+            }
+        } else if take(&mut state, &steps[first]) {
+            first += 1;
+        } else {
+            return;
         }
-        if doomed.is_none() { *steps = shorter } else { first += 1 }
     }
 }

@@ -5,7 +5,7 @@ use smallvec::SmallVec;
 use super::hypothesis::Hypothesis;
 use super::{Situation, Step, Work};
 use crate::base::{MINUTE, SECOND};
-use crate::logic::{Bindings, Fact, Facts, Fault, commit};
+use crate::logic::{Bindings, Fact, Facts, Fault, Updates, commit};
 use crate::model::*;
 
 impl Hypothesis<'_> {
@@ -127,7 +127,8 @@ impl Hypothesis<'_> {
             cost += self.travel(performer, action, travel, bindings).ok_or(None)?;
         }
         if !action.effects.is_empty() {
-            let updates = self.evaluator().resolve(&action.effects, bindings).map_err(Some)?;
+            let mut updates = Updates::new();
+            self.evaluator().resolve_into(&action.effects, bindings, &mut updates).map_err(Some)?;
             self.reserve_imagined(step.first_imagined);
             commit(model, self, &updates, now, None);
         }

@@ -130,17 +130,14 @@ impl Grid {
         waiting.sort_by_key(|&index| {
             (claims[index].district.unwrap_or(usize::MAX), -self.lots_for(claims[index].size))
         });
-        let mut cursors = [0, 0];
+        // A lot that has been passed over will never do for a building of that width.
+        let mut cursors = BTreeMap::new();
         for index in waiting {
             let claim = &claims[index];
-            let (order, cursor) = if claim.district.is_some() {
-                (&in_order, &mut cursors[0])
-            } else {
-                (&scattered, &mut cursors[1])
-            };
-            *cursor += order[*cursor..].iter().take_while(|&&lot| self.taken[lot]).count();
-            footprints[index] =
-                self.find_lots(claim, &order[*cursor..], problems).unwrap_or(footprints[index]);
+            let order = if claim.district.is_some() { &in_order } else { &scattered };
+            let key = (claim.district.is_some(), self.lots_for(claim.size));
+            let left = cursors.entry(key).or_insert(&order[..]);
+            footprints[index] = self.find_lots(claim, left, problems).unwrap_or(footprints[index]);
         }
         footprints
     }
@@ -190,7 +187,7 @@ impl Grid {
     fn find_lots(
         &mut self,
         claim: &Claim,
-        order: &[usize],
+        left: &mut &[usize],
         problems: &mut Problems,
     ) -> Option<Rect> {
         let ([width, depth], run) = (claim.size, self.lots_for(claim.size));
@@ -201,11 +198,12 @@ impl Grid {
                 "make the map's `block` larger, or give it a `position`",
             );
         }
-        let is_free = |&&lot: &&usize| {
+        let is_free = |&lot: &usize| {
             lot as i32 % self.per_row + run <= self.per_row
                 && !self.taken[lot..lot + run as usize].contains(&true)
         };
-        let Some(&lot) = order.iter().find(is_free) else {
+        *left = &left[left.iter().position(is_free).unwrap_or(left.len())..];
+        let Some(&lot) = left.first() else {
             return problems.fail(
                 claim.span,
                 "the map has no room left for this place",

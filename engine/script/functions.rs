@@ -298,7 +298,9 @@ fn register_things(engine: &mut Engine) {
                 call.expose(call.viewpoint.beliefs.distance(a.0, b.0).into(), Type::Distance)
             })
         })
-        .register_fn("is_a", |subject: Thing, name: &str| CALL.with(|call| call.is_a(subject.0, name)))
+        .register_fn("is_a", |subject: Thing, name: &str| {
+            CALL.with(|call| call.is_a(subject.0, name))
+        })
         .register_fn("affords", |subject: Thing, name: &str| -> Outcome<bool> {
             CALL.with(|call| {
                 let affordance = call

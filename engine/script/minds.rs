@@ -247,5 +247,7 @@ pub fn register(engine: &mut Engine) {
         .register_fn("readings", |me: Thing, subject: Thing| {
             CALL.with(|call| call.readings(me, subject))
         })
-        .register_fn("taste", |me: Thing, other: Thing| CALL.with(|call| call.taste(me.0, other.0)));
+        .register_fn("taste", |me: Thing, other: Thing| {
+            CALL.with(|call| call.taste(me.0, other.0))
+        });
 }

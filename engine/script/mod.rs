@@ -127,18 +127,17 @@ impl Policy for Scripts {
                 return self.run_reaction(Hook::MEETS, viewpoint, || Given::Other(*other));
             }
             Percept::News(fact, known) => {
-                return self.run_reaction(
-                    Hook::LEARNS,
-                    viewpoint,
-                    || Given::News(BeliefView(fact.clone(), *known)),
-                );
+                return self.run_reaction(Hook::LEARNS, viewpoint, || {
+                    Given::News(BeliefView(fact.clone(), *known))
+                });
             }
             &Percept::Happening { action, is_start, ref args, place, is_seen, .. } => {
                 (Seen { action, args: args.clone(), place, is_seen, request: None }, is_start)
             }
         };
         let about = || Given::Seen(seen.clone());
-        let mut intents = self.run_reaction(Hook::reaction(seen.action, is_start), viewpoint, about);
+        let mut intents =
+            self.run_reaction(Hook::reaction(seen.action, is_start), viewpoint, about);
         if !is_start {
             intents.extend(self.run_reaction(Hook::PERCEIVES, viewpoint, about));
         }

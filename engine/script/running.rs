@@ -57,8 +57,10 @@ fn quicken(
 ) -> Option<(Quick, Vec<Option<usize>>)> {
     (!parts.iter().any(|own| own.calls("print") || own.calls("debug"))).then_some(())?;
     let quick = Quick::new(ast, model)?;
-    let parameters = |hook| if [Hook::GOAL_VALUE, Hook::DECIDE].contains(&Hook(hook)) { 3 } else { 2 };
-    let positions = hooks.iter().enumerate().map(|own| quick.find(own.1, parameters(own.0))).collect();
+    let parameters =
+        |hook| if [Hook::GOAL_VALUE, Hook::DECIDE].contains(&Hook(hook)) { 3 } else { 2 };
+    let positions =
+        hooks.iter().enumerate().map(|own| quick.find(own.1, parameters(own.0))).collect();
     Some((quick, positions))
 }
 
@@ -144,7 +146,8 @@ impl Scripts {
     /// That of the first of the agent's groups to have one, unless it has failed.
     fn policy_of(&self, viewpoint: &Viewpoint) -> Option<usize> {
         self.policies.first()?;
-        let own = viewpoint.beliefs.ruling(viewpoint.agent, |index, _| *self.by_group.get(index)?);
+        let own =
+            viewpoint.beliefs.ruling(viewpoint.agent, |index, _| *self.by_group.get(index)?);
         own.filter(|&own| self.policies[own].is_some())
     }
 
@@ -208,7 +211,8 @@ impl Scripts {
     ) -> Option<(T, Vec<Intent>)> {
         self.ledger.calls += 1;
         let remarks = self.remarks.is_some().then(RefCell::default);
-        let (Unit { parts, ast, solved, quick }, name) = (&mut self.units[unit], &*self.names[hook.0]);
+        let (Unit { parts, ast, solved, quick }, name) =
+            (&mut self.units[unit], &*self.names[hook.0]);
         let (parts, ast, solved) = (&*parts, &*ast, &*solved);
         let fresh = || Call {
             viewpoint,
@@ -224,7 +228,8 @@ impl Scripts {
         };
         let interpret = |engine: &Engine| -> Outcome<_> {
             let call = fresh();
-            let value = call.lend(|| engine::call(engine, ast, name, given.after(viewpoint.agent)))?;
+            let value =
+                call.lend(|| engine::call(engine, ast, name, given.after(viewpoint.agent)))?;
             Ok((value, call.intents.into_inner()))
         };
         let quick = quick.get_or_insert_with(|| quicken(parts, ast, &self.model, &self.names));

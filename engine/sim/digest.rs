@@ -12,10 +12,20 @@ pub enum Follower {
     Action(ActionId),
 }
 
+/// What is asked of a goal at every thought, kept together.
+pub struct Arising {
+    pub goal: GoalId,
+    /// It has no parameter but the agent, who has it once at most.
+    pub is_single: bool,
+    pub is_reserved: bool,
+}
+
 pub struct Digest {
     /// By goal: its `when`, for any values of its other parameters.
     pub triggers: Vec<Option<Expr>>,
     pub openings: Openings,
+    /// By kind: the goals that can arise for it of themselves.
+    pub arising: Vec<Vec<Arising>>,
     /// By goal: if its priority changes with time, that it is above the variable in this slot.
     pub overtakes: Vec<Option<(Expr, Slot)>>,
     /// By goal: those of its possible actions that leave some of the body free.
@@ -113,7 +123,20 @@ impl Digest {
                 || model.relations.iter().any(|own| own.is_news && !own.is_secret && is_about(own))
         };
         let triggers: Vec<_> = model.goals.iter().map(trigger).collect();
+        let arising = |kind| {
+            let goals = model.goals.iter().enumerate().filter(|(index, own)| {
+                triggers[*index].is_some()
+                    && model.is_a(KindId::new(kind), own.signature.parameters[0].kind)
+            });
+            let digest = |(index, own): (usize, &Goal)| Arising {
+                goal: GoalId::new(index),
+                is_single: own.signature.parameters.len() == 1,
+                is_reserved: own.only_for.is_some(),
+            };
+            goals.map(digest).collect()
+        };
         Self {
+            arising: (0..model.kinds.len()).map(arising).collect(),
             openings: Openings::new(model, &triggers),
             triggers,
             overtakes: model.goals.iter().map(overtakes).collect(),

@@ -23,6 +23,8 @@ mod space;
 mod thinking;
 mod town;
 pub mod tracing;
+mod wakes;
+mod warming;
 mod world;
 
 pub use carrying::{Differences, Snapshot};

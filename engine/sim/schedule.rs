@@ -7,6 +7,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use serde::{Deserialize, Serialize};
 
 use super::space::Cell;
+use super::wakes::Wakes;
 use crate::base::Time;
 use crate::model::{ActionId, AffordanceId, AttributeId, EntityId, KindId, RelationId};
 
@@ -65,8 +66,8 @@ impl Topic {
 
 #[derive(Default)]
 pub struct Schedule {
-    /// Ties go to the lower id. An entry is stale unless its agent's mind names the same time.
-    wakes: BinaryHeap<Reverse<(Time, EntityId)>>,
+    /// An entry is stale unless its agent's mind names the same time.
+    pub wakes: Wakes,
     agenda: BinaryHeap<Reverse<(Time, Due)>>,
     /// With each agent, whether the change might free a goal that is stuck.
     watchers: FxHashMap<Topic, FxHashSet<(EntityId, bool)>>,
@@ -81,16 +82,8 @@ pub struct Diary {
 }
 
 impl Schedule {
-    pub fn add(&mut self, time: Time, agent: EntityId) {
-        self.wakes.push(Reverse((time, agent)));
-    }
-
     pub fn next_time(&self) -> Time {
-        self.wakes.peek().map_or(Time::NEVER, |next| next.0.0)
-    }
-
-    pub fn pop(&mut self) -> Option<(Time, EntityId)> {
-        self.wakes.pop().map(|next| next.0)
+        self.wakes.peek().map_or(Time::NEVER, |next| next.0)
     }
 
     pub fn put_on_agenda(&mut self, time: Time, due: Due) {
@@ -123,7 +116,7 @@ impl Schedule {
         let watchers =
             self.watchers.iter().map(|(&topic, own)| (topic, sorted(own.iter().copied())));
         Diary {
-            wakes: sorted(self.wakes.iter().map(|own| own.0)),
+            wakes: sorted(self.wakes.all()),
             agenda: sorted(self.agenda.iter().map(|own| own.0)),
             watchers: sorted(watchers),
         }

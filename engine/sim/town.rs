@@ -192,7 +192,7 @@ impl Town {
                 Some(Due::Obligation(agent)) => _ = self.call_in_debts(agent),
                 None => {}
             }
-        } else if let Some((_, agent)) = self.schedule.pop()
+        } else if let Some((_, agent)) = self.next_to_wake()
             && self.mind(agent).is_some_and(|mind| mind.wakes == time)
         {
             self.counts.wake_ups += 1;
@@ -258,7 +258,7 @@ impl Town {
     pub(super) fn nudge(&mut self, agent: EntityId, time: Time) {
         if let Some(mind) = self.mind_mut(agent).filter(|mind| time < mind.wakes) {
             mind.wakes = time;
-            self.schedule.add(time, agent);
+            self.schedule.wakes.add(time, agent);
         }
     }
 

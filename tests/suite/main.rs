@@ -44,3 +44,4 @@ mod tidying;
 mod towns;
 mod watching;
 mod why;
+mod work;

@@ -53,7 +53,7 @@ fn a_save_and_a_reload_keep_the_population() {
 
 #[test]
 fn a_resident_of_the_city_has_a_full_day() {
-    let project = Project::load("city").unwrap();
+    let project = Project::load_with_population("city", 200).unwrap();
     let mut town = project.start(1);
     town.skip_to(town.now() + project.duration());
     let counts = town.counts();

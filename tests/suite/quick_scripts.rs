@@ -88,7 +88,8 @@ fn random_scripts_give_what_rhai_gives() {
 #[test]
 fn a_script_that_passes_one_of_rhais_limits_still_fails() {
     let list = "[1, 2, 3, 4, 5, 6, 7, 8, 9, 10]";
-    let loops = format!("for a in {list} {{ for b in {list} {{ for c in {list} {{ work(); }} }} }}");
+    let loops =
+        format!("for a in {list} {{ for b in {list} {{ for c in {list} {{ work(); }} }} }}");
     for (helper, body) in [
         (format!("fn work() {{ for a in {list} {{ for b in {list} {{ a + b; }} }} }}"), &*loops),
         ("fn work() { let n = 0; while n < 90 { n += 1; } }".to_owned(), &loops),
@@ -107,6 +108,10 @@ fn the_shipped_scripts_take_the_quick_way() {
         let mut town = Project::load(scene).unwrap().start(1);
         town.skip_to(town.now() + std::time::Duration::from_secs(4 * 3600));
         let calls = town.counts().script_calls;
-        assert!(calls > 20 && town.slow_script_calls() <= calls / 200, "{}", town.slow_script_calls());
+        assert!(
+            calls > 20 && town.slow_script_calls() <= calls / 200,
+            "{}",
+            town.slow_script_calls()
+        );
     }
 }

@@ -299,10 +299,11 @@ impl<'a> Search<'a> {
         gap: Option<i128>,
     ) {
         let model = self.situation.model;
-        let values: SmallVec<[Option<Value>; 4]> =
-            cells.iter().map(|cell| cell.and_then(|cell| self.variables.value(cell))).collect();
-        let kinds: SmallVec<[Option<KindId>; 4]> =
-            cells.iter().map(|cell| cell.and_then(|cell| self.variables.open_kind(cell))).collect();
+        let (mut values, mut kinds) = (SmallVec::<[_; 4]>::new(), SmallVec::<[_; 4]>::new());
+        for cell in &cells {
+            values.push(cell.and_then(|cell| self.variables.value(cell)));
+            kinds.push(cell.and_then(|cell| self.variables.open_kind(cell)));
+        }
         let has_open = kinds.iter().any(Option::is_some);
         self.doubtful |= if has_open {
             self.is_changing(topic)
@@ -317,8 +318,8 @@ impl<'a> Search<'a> {
         };
         let then = Some(Job::Confirm { want, gap });
         // Setting an amount to a fixed value helps only if that lies the wanted way from here.
-        let amount = fact(topic, &values)
-            .filter(|_| gap.is_some())
+        let amount = gap
+            .and_then(|_| fact(topic, &values))
             .map(|fact| fact.read(&self.state, self.situation.now));
         let helps = |outcome: &Outcome| match (outcome.terms.last(), amount) {
             (Some(Term::Known(Expr { op: Op::Constant(set), .. })), Some(now)) => {
@@ -346,7 +347,7 @@ impl<'a> Search<'a> {
             {
                 self.choices.push(Choice::from(Move::Use {
                     achiever,
-                    terms: cells.clone(),
+                    terms: Cells::from_slice(&cells),
                     then,
                     cause: Some(cause),
                 }));

@@ -34,7 +34,6 @@ pub struct Mark {
     excluded: usize,
 }
 
-#[derive(Default)]
 pub struct Variables {
     cells: Vec<Cell>,
     /// What each change overwrote.
@@ -44,6 +43,10 @@ pub struct Variables {
 }
 
 impl Variables {
+    pub fn new() -> Self {
+        Self { cells: Vec::with_capacity(32), trail: Vec::with_capacity(24), excluded: Vec::new() }
+    }
+
     pub fn mark(&self) -> Mark {
         Mark { cells: self.cells.len(), trail: self.trail.len(), excluded: self.excluded.len() }
     }
@@ -108,6 +111,7 @@ impl Variables {
 
     /// A frame's values, and which of its slots are open. An open slot holds an imagined thing
     /// of its kind, which no state knows of.
+    #[inline(always)]
     pub fn load(&self, frame: Frame) -> (Bindings, Slots) {
         let mut open = 0;
         let mut value = |slot: Slot| match self.root(frame.cell(slot)).1 {

@@ -2,6 +2,7 @@
 
 use rhai::{AST, Dynamic, Engine};
 
+use super::natives::Native;
 use super::tree::Node;
 use super::values::Datum;
 use super::{Program, Workspace};
@@ -73,7 +74,8 @@ impl<'a> Machine<'a> {
     /// The arguments are on the stack from `base` up.
     fn enter(&mut self, function: usize, base: usize) -> Option<Datum> {
         let function = &self.program.functions[function];
-        self.spend(OPERATIONS_PER_NODE * function.size).filter(|()| self.depth < MAX_CALL_LEVELS / 2)?;
+        self.spend(OPERATIONS_PER_NODE * function.size)
+            .filter(|()| self.depth < MAX_CALL_LEVELS / 2)?;
         self.space.stack.resize(base + function.slots, Datum::Unit);
         let outer = std::mem::replace(&mut self.base, base);
         self.depth += 1;
@@ -87,13 +89,15 @@ impl<'a> Machine<'a> {
 
     /// Has Rhai run one function, and keeps the answer. With only plain values to go on, a
     /// function can tell one moment from another only by asking, which the call notes.
+    #[inline(never)]
     fn ask_rhai(&mut self, function: usize, base: usize) -> Option<Datum> {
         self.spend(SHARE)?;
         let Workspace { heap, stack, answers, key } = &mut *self.space;
         if let Some(known) = answers.get(key) {
             return heap.import(known);
         }
-        let args: Vec<_> = stack[base..].iter().map(|&own| heap.export(own)).collect::<Option<_>>()?;
+        let args: Vec<_> =
+            stack[base..].iter().map(|&own| heap.export(own)).collect::<Option<_>>()?;
         let ((rhai, ast), name) = (&mut self.rhai, &self.program.functions[function].name);
         self.call.has_asked_the_moment.set(false);
         rhai.set_max_operations(SHARE as u64).set_max_call_levels(MAX_CALL_LEVELS / 2 - 1);
@@ -107,6 +111,7 @@ impl<'a> Machine<'a> {
         Some(value)
     }
 
+    #[inline(never)]
     fn call(&mut self, function: usize, base: usize) -> Option<Datum> {
         if !self.program.functions[function].is_whole {
             let Workspace { heap, stack, key, .. } = &mut *self.space;
@@ -147,7 +152,7 @@ impl<'a> Machine<'a> {
 
     #[inline(always)]
     fn truth(&mut self, node: &Node) -> Option<bool> {
-        if let Datum::Truth(own) = self.value(node)? { Some(own) } else { None }
+        self.value(node)?.truth()
     }
 
     #[inline(always)]
@@ -174,10 +179,10 @@ impl<'a> Machine<'a> {
             Node::Until(last, parts) => {
                 for part in parts {
                     if self.truth(part)? == *last {
-                        return Some(Datum::Truth(*last));
+                        return Some(Datum::from(*last));
                     }
                 }
-                Some(Datum::Truth(!last))
+                Some(Datum::from(!last))
             }
             Node::Coalesce(parts) => {
                 let mut values = parts.iter().map(|own| self.value(own));
@@ -221,14 +226,17 @@ impl<'a> Machine<'a> {
                 self.property(receiver, *name, *property)
             }
             Node::Call(function, args) => self.with(args, |own, base| own.call(*function, base)),
-            Node::Native(native, nodes) => {
-                let mut args = [Datum::Unit; 3];
-                for (arg, node) in args.iter_mut().zip(nodes) {
-                    *arg = self.value(node)?;
-                }
-                self.native(*native, &args[..nodes.len()])
-            }
+            Node::Native(native, nodes) => self.apply(*native, nodes),
         }
+    }
+
+    #[inline(never)]
+    fn apply(&mut self, native: Native, nodes: &[Node]) -> Option<Datum> {
+        let mut args = [Datum::Unit; 3];
+        for (arg, node) in args.iter_mut().zip(nodes) {
+            *arg = self.value(node)?;
+        }
+        self.native(native, &args[..nodes.len()])
     }
 
     #[inline(never)]

@@ -80,6 +80,7 @@ pub fn readings(heap: &mut Heap) -> Option<[Symbol; 3]> {
 }
 
 impl Machine<'_> {
+    #[inline(never)]
     pub fn property(&mut self, of: Datum, name: Symbol, property: Property) -> Option<Datum> {
         let (call, heap) = (self.call, &mut self.space.heap);
         let found = match (of, self.given) {
@@ -92,9 +93,9 @@ impl Machine<'_> {
             (Datum::Given, Given::Seen(seen)) => call.about(seen, heap.text(name)),
             (Datum::Given, Given::Goal(goal, _)) => match property {
                 Property::Name => return Some(self.program.goals[goal.goal.index()]),
-                Property::Priority => return Some(Datum::Float(goal.priority.to_f64())),
-                Property::Weight => return Some(Datum::Float(goal.weight.to_f64())),
-                Property::Asked => return Some(Datum::Truth(goal.is_asked)),
+                Property::Priority => return Some(Datum::from(goal.priority.to_f64())),
+                Property::Weight => return Some(Datum::from(goal.weight.to_f64())),
+                Property::Asked => return Some(Datum::from(goal.is_asked)),
                 _ => call.argument(&call.model()[goal.goal].signature, &goal.args, heap.text(name)),
             },
             _ => return None,
@@ -103,14 +104,14 @@ impl Machine<'_> {
     }
 
     pub fn native(&mut self, native: Native, args: &[Datum]) -> Option<Datum> {
-        use Datum::{Float, List, Map, Text, Truth, Unit, Whole};
+        use Datum::{Float, List, Map, Text, Unit, Whole};
         let (call, heap) = (self.call, &mut self.space.heap);
         let beliefs = &call.viewpoint.beliefs;
         Some(match (native, args) {
             (Native::Explain, &[Text(_), value]) => value,
-            (Native::Negate, &[Float(own)]) => Float(-own),
+            (Native::Negate, &[Float(own)]) => (-f64::from_bits(own)).into(),
             (Native::Negate, &[Whole(own)]) => Whole(own.checked_neg()?),
-            (Native::Not, &[Truth(own)]) => Truth(!own),
+            (Native::Not, &[own]) => (!own.truth()?).into(),
             (Native::Index, &[Map(map), Text(key)]) => heap.get(map, key)?,
             (Native::Index, &[List(list), Whole(at)]) => {
                 *heap.items(list).get(usize::try_from(at).ok()?)?
@@ -119,16 +120,21 @@ impl Machine<'_> {
             (Native::Values, &[Map(map)]) => List(map.values()),
             (Native::Contains, &[List(run) | Map(run), text @ Text(_)]) => {
                 let items = heap.items(run);
-                items.iter().all(|own| matches!(own, Text(_))).then(|| Truth(items.contains(&text)))?
+                items
+                    .iter()
+                    .all(|own| matches!(own, Text(_)))
+                    .then(|| Datum::from(items.contains(&text)))?
             }
-            (Native::Random, []) => Float(call.random().ok()?),
-            (Native::Hour, []) => Float(call.hour().ok()?),
+            (Native::Random, []) => Datum::from(call.random().ok()?),
+            (Native::Hour, []) => Datum::from(call.hour().ok()?),
             (Native::DistanceTo, &[Datum::Thing(from), Datum::Thing(to)]) => {
-                beliefs.distance(from, to).map_or(Unit, |own| Float(own.to_f64()))
+                beliefs.distance(from, to).map_or(Unit, |own| Datum::from(own.to_f64()))
             }
-            (Native::Taste, &[Datum::Thing(me), Datum::Thing(other)]) => Float(call.taste(me, other)),
+            (Native::Taste, &[Datum::Thing(me), Datum::Thing(other)]) => {
+                Datum::from(call.taste(me, other))
+            }
             (Native::IsA, &[Datum::Thing(thing), Text(kind)]) => {
-                Truth(call.is_a(thing, heap.text(kind)).ok()?)
+                Datum::from(call.is_a(thing, heap.text(kind)).ok()?)
             }
             (Native::Readings, &[Datum::Thing(me), Datum::Thing(thing)]) => {
                 let (keys, positions) = &self.program.layers;

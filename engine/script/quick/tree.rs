@@ -27,7 +27,12 @@ pub enum Node {
     Constant(Datum),
     Variable(usize),
     /// A variable or one key of it, and for `+=` and the like, the operator.
-    Assign { slot: usize, key: Option<Box<Node>>, operator: Option<Operator>, value: Box<Node> },
+    Assign {
+        slot: usize,
+        key: Option<Box<Node>>,
+        operator: Option<Operator>,
+        value: Box<Node>,
+    },
     Block(Vec<Node>),
     If(Box<[Node; 3]>),
     /// The value and the default, and for each case what it matches and gives.
@@ -155,14 +160,20 @@ impl Lowering<'_> {
             Stmt::Switch(switch, _) => self.switch(&switch.0, &switch.1)?,
             Stmt::For(head, _) if head.1.is_none() => {
                 let (list, before) = (self.expression(&head.2.expr), self.tally.nodes);
-                let (slot, body) = (self.declare(&head.0.name), self.block(head.2.body.statements()));
+                let (slot, body) =
+                    (self.declare(&head.0.name), self.block(head.2.body.statements()));
                 self.scope.truncate(slot);
                 Node::For(slot, Box::new([list, body]), self.tally.nodes - before + 1)
             }
             Stmt::Var(variable, flags, _) => {
                 let value = Box::new(self.expression(&variable.1));
                 let slot = self.declare(&variable.0.name);
-                flags.is_empty().then_some(Node::Assign { slot, key: None, operator: None, value })?
+                flags.is_empty().then_some(Node::Assign {
+                    slot,
+                    key: None,
+                    operator: None,
+                    value,
+                })?
             }
             Stmt::Assignment(assignment) => {
                 let operator = match assignment.0.get_op_assignment_info() {
@@ -189,7 +200,9 @@ impl Lowering<'_> {
                 if !flags.contains(ASTFlags::NEGATED) =>
             {
                 let key = match &pair.rhs {
-                    Expr::Property(own, _) => Node::Constant(Datum::Text(self.heap.symbol(&own.2)?)),
+                    Expr::Property(own, _) => {
+                        Node::Constant(Datum::Text(self.heap.symbol(&own.2)?))
+                    }
                     own @ (Expr::Variable(..) | Expr::StringConstant(..)) => self.expression(own),
                     _ => return None,
                 };
@@ -236,9 +249,9 @@ impl Lowering<'_> {
     fn known_expression(&mut self, expr: &Expr) -> Option<Node> {
         Some(match expr {
             Expr::Unit(_) => Node::Constant(Datum::Unit),
-            Expr::BoolConstant(own, _) => Node::Constant(Datum::Truth(*own)),
+            Expr::BoolConstant(own, _) => Node::Constant(Datum::from(*own)),
             Expr::IntegerConstant(own, _) => Node::Constant(Datum::Whole(*own)),
-            Expr::FloatConstant(own, _) => Node::Constant(Datum::Float(**own)),
+            Expr::FloatConstant(own, _) => Node::Constant(Datum::from(**own)),
             Expr::StringConstant(own, _) => Node::Constant(Datum::Text(self.heap.symbol(own)?)),
             Expr::Variable(..) => Node::Variable(self.slot(expr)?),
             Expr::Stmt(block) => self.block(block.statements()),
@@ -254,7 +267,8 @@ impl Lowering<'_> {
                 let values = map.0.iter().map(|(key, value)| {
                     (names().take_while(|own| **own != *key.name).count(), self.expression(value))
                 });
-                Some(Node::Map(keys, values.collect())).filter(|_| self.tally.writes == before.writes)?
+                Some(Node::Map(keys, values.collect()))
+                    .filter(|_| self.tally.writes == before.writes)?
             }
             Expr::Dot(pair, ..) | Expr::Index(pair, ..) => {
                 let (before, root) = (self.tally, self.expression(&pair.lhs));

@@ -232,7 +232,7 @@ impl Town {
             [now, now + 1].map(|end| self.scenario.cues.partition_point(|own| own.time < end));
         self.next_cue = due.min(past.saturating_add(cues_taken));
         for (time, agent) in diary.wakes.iter().filter_map(|own| Some((own.0, by.thing(own.1)?))) {
-            self.schedule.add(time.max(now), agent);
+            self.schedule.wakes.add(time.max(now), agent);
         }
         for (time, due) in diary.agenda.iter().filter_map(|own| Some((own.0, by.due(own.1)?))) {
             self.schedule.put_on_agenda(time.max(now), due);

@@ -83,6 +83,7 @@ impl Town {
             settled.map(|index| (mind.owed.remove(index), mind.deadlines.remove(index)).0);
         if let Some(longest) = longest {
             mind.preparations.retain(|own| own.0 != action || now - own.2 <= longest);
+            mind.preparations.reserve_exact(1);
             mind.preparations.push((action, args.into(), now));
         }
         settled.iter().for_each(|own| self.note_kept(own.0, &own.1, cause));
@@ -111,6 +112,7 @@ impl Town {
         let (deadline, keeps) =
             (now + self.model[norm].within, self.world.evaluator(now).keeps(agent, norm));
         let mind = self.mind_mut(agent)?;
+        mind.owed.reserve_exact(1);
         mind.owed.push((norm, bound));
         mind.deadlines.push((deadline, cause));
         // A partner in someone else's step has made no plan that allows for it.

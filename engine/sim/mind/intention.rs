@@ -213,7 +213,8 @@ impl Activity {
 }
 
 impl Course {
-    pub fn new(plan: Plan, given: Values) -> Box<Self> {
+    pub fn new(mut plan: Plan, given: Values) -> Box<Self> {
+        plan.steps.shrink_to_fit();
         let outcomes = Vec::new();
         Box::new(Self {
             plan,

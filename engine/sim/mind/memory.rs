@@ -115,6 +115,9 @@ impl Memory {
                 None => drop(self.beliefs.remove(0)),
             }
         }
+        if self.beliefs.len() == self.beliefs.capacity() {
+            self.beliefs.reserve_exact(1 + self.beliefs.len() / 4);
+        }
         self.beliefs.push(belief);
         self.index();
     }

@@ -94,7 +94,8 @@ impl Town {
         let mut looks = 0;
         let mut look = |args: &[Value]| {
             looks += 1;
-            let subject = args.first().and_then(|own| own.entity()).filter(|own| own.kind() == kind);
+            let subject =
+                args.first().and_then(|own| own.entity()).filter(|own| own.kind() == kind);
             let is_seen = subject.is_some_and(|own| self.world.sees(agent, own, self.now));
             if is_seen || looks > FEW { STOP } else { GO_ON }
         };
@@ -105,8 +106,10 @@ impl Town {
 
     /// Anyone remembers what is news, whether or not they were looking for it.
     fn notice_news(&mut self, agent: EntityId) -> Option<()> {
-        let is_blank = |&own: &RelationId| self.world.each_tuple(own, None, &mut |_| STOP).is_continue();
-        let has_attributes = self.digest.newsworthy.iter().any(|&own| !self.model[own].news.is_empty());
+        let is_blank =
+            |&own: &RelationId| self.world.each_tuple(own, None, &mut |_| STOP).is_continue();
+        let has_attributes =
+            self.digest.newsworthy.iter().any(|&own| !self.model[own].news.is_empty());
         (has_attributes || !self.digest.open_news.iter().all(is_blank)).then_some(())?;
         let (model, mut glimpses) = (&self.model, Vec::new());
         for &kind in self.digest.newsworthy.iter().filter(|&&own| self.may_see_news(agent, own)) {

@@ -12,6 +12,7 @@ use smallvec::SmallVec;
 
 use super::Spot;
 use super::cover::{Cover, coordinates};
+use super::edges::Edges;
 use crate::base::{Point, Rect, index_type, stable_mix};
 use crate::model::{EntityId, Value};
 use crate::planner::{Gate, Terrain, Zone};
@@ -118,7 +119,7 @@ impl GroundBuilder {
         self.sites
             .values_mut()
             .for_each(|site| site.is_roofed = site.role != Role::District && has_roof(site.place));
-        let mut lengths: FxHashMap<(NodeId, NodeId), i64> = FxHashMap::default();
+        let edges = Edges::new(self.nodes.len(), &self.edges);
         let mut leaders: Vec<usize> = (0..self.nodes.len()).collect();
         let leader = |leaders: &mut Vec<usize>, mut node: usize| {
             while leaders[node] != node {
@@ -129,10 +130,6 @@ impl GroundBuilder {
         };
         let mut input = InputGraph::new();
         for &(a, b, length) in &self.edges {
-            lengths
-                .entry((a.min(b), a.max(b)))
-                .and_modify(|old| *old = length.min(*old))
-                .or_insert(length);
             input.add_edge_bidir(a.index(), b.index(), length as usize);
             let (a, b) = (leader(&mut leaders, a.index()), leader(&mut leaders, b.index()));
             leaders[a.max(b)] = a.min(b);
@@ -161,10 +158,9 @@ impl GroundBuilder {
             graph: fast_paths::prepare(&input),
             street,
             cover: OnceLock::new(),
-            neighbours: OnceLock::new(),
             kerbs: OnceLock::new(),
             nodes,
-            lengths,
+            edges,
             zones,
             gates,
             sites,
@@ -189,11 +185,10 @@ pub struct Ground {
     /// The open street, which has no area.
     pub street: Option<Site>,
     cover: OnceLock<Cover>,
-    neighbours: OnceLock<Vec<Vec<(NodeId, i64)>>>,
     /// The edges that run along the street.
     kerbs: OnceLock<RTree<Edge>>,
     nodes: Vec<Node>,
-    lengths: FxHashMap<(NodeId, NodeId), i64>,
+    edges: Edges,
     zones: Vec<Zone>,
     gates: FxHashMap<Zone, Vec<Passage>>,
     sites: PerThing<Site>,
@@ -215,7 +210,7 @@ impl Ground {
     /// A number that changes whenever anything on the map is moved.
     pub fn fingerprint(&self) -> u64 {
         let point = |own: Point| Value::from(own).0 as u64;
-        let edges = self.lengths.iter().map(|(&(a, b), &length)| {
+        let edges = self.edges.all().map(|(a, b, length)| {
             stable_mix([point(self.node(a).point), point(self.node(b).point), length as u64])
         });
         let areas = self.sites().filter_map(|site| {
@@ -254,8 +249,7 @@ impl Ground {
     /// The spot on the street that is nearest to a point.
     pub fn snap(&self, point: Point) -> Option<Spot> {
         let kerbs = self.kerbs.get_or_init(|| {
-            let mut edges: Vec<[NodeId; 2]> =
-                self.lengths.keys().map(|&ends| ends.into()).collect();
+            let mut edges: Vec<[NodeId; 2]> = self.edges.all().map(|own| [own.0, own.1]).collect();
             edges.retain(|ends| ends.iter().all(|&end| self.is_street(self.node(end).place)));
             let line = |ends: [NodeId; 2]| {
                 let [from, to] = ends.map(|end| coordinates(self.node(end).point));
@@ -276,7 +270,8 @@ impl Ground {
     }
 
     pub fn length(&self, a: NodeId, b: NodeId) -> i64 {
-        self.lengths.get(&(a.min(b), a.max(b))).copied().unwrap_or(0)
+        let all = self.edges.from(a);
+        all.binary_search_by_key(&b, |own| own.0).map_or(0, |index| all[index].1)
     }
 
     pub fn calculator(&self) -> PathCalculator {
@@ -311,19 +306,12 @@ impl Ground {
         end: Spot,
         factor: impl Fn(Point) -> i64,
     ) -> Option<Vec<NodeId>> {
-        let neighbours = self.neighbours.get_or_init(|| {
-            let mut all = vec![Vec::new(); self.nodes.len()];
-            self.lengths
-                .iter()
-                .flat_map(|(&(a, b), &length)| [(a, b, length), (b, a, length)])
-                .for_each(|own| all[own.0.index()].push((own.1, own.2)));
-            all
-        });
         let goal = self.node(end.from).point;
         // The heap's order is total, so the order of a node's neighbours makes no difference.
         let mut open: BinaryHeap<_> =
             start.exits(self).map(|(node, cost)| Reverse((cost, cost, node, node))).collect();
         let mut came_from: FxHashMap<NodeId, NodeId> = FxHashMap::default();
+        came_from.reserve(100);
         while let Some(Reverse((_, cost, node, parent))) = open.pop() {
             if *came_from.entry(node).or_insert(parent) != parent {
                 continue;
@@ -335,7 +323,7 @@ impl Ground {
                 return Some(back.collect::<Vec<_>>().into_iter().rev().collect());
             }
             for &(next, length) in
-                neighbours[node.index()].iter().filter(|own| !came_from.contains_key(&own.0))
+                self.edges.from(node).iter().filter(|own| !came_from.contains_key(&own.0))
             {
                 let point = self.node(next).point;
                 let cost = cost + length * factor(point.towards(self.node(node).point, 1, 2));

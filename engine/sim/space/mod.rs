@@ -1,6 +1,7 @@
 //! Where things are: the map, walls, ways across it, and who is on the move.
 
 mod cover;
+mod edges;
 mod ground;
 mod traffic;
 mod trip;

@@ -5,6 +5,7 @@ use smallvec::SmallVec;
 use crate::base::Time;
 use crate::logic::{Bindings, Evaluator, GO_ON, STOP, Unbound};
 use crate::model::*;
+use crate::sim::digest::Arising;
 use crate::sim::mind::{Intention, Job, Purpose};
 use crate::sim::tracing::Thought;
 use crate::sim::{Town, What};
@@ -55,14 +56,11 @@ impl Town {
         let bindings = &mut Bindings::from_slice(&[agent.into()]);
         let (mut next, mut dormant) = (Time::NEVER, SmallVec::new());
         let mut arisen: SmallVec<[(GoalId, Values, Option<u64>); 2]> = SmallVec::new();
-        for (index, (goal, trigger)) in model.goals.iter().zip(&self.digest.triggers).enumerate() {
-            let (id, parameters) = (GoalId::new(index), &goal.signature.parameters);
-            let Some((when, trigger)) = goal.when.as_ref().zip(trigger.as_ref()) else { continue };
-            if !model.is_a(agent.kind(), parameters[0].kind) {
-                continue;
-            }
+        for &Arising { goal: id, is_single, is_reserved } in
+            &self.digest.arising[agent.kind().index()]
+        {
             let mut held = mind.queue.iter().filter(|own| own.goal() == Some(id)).count();
-            if (held > 0 && parameters.len() == 1) || !beliefs.may_have(agent, id) {
+            if (held > 0 && is_single) || (is_reserved && !beliefs.may_have(agent, id)) {
                 continue;
             }
             if let Some(&(_, until)) = mind.resting.iter().find(|entry| entry.0 == id) {
@@ -73,6 +71,8 @@ impl Town {
                 dormant.push(id);
                 continue;
             }
+            let (goal, trigger) = (&model[id], self.digest.triggers[id.index()].as_ref()?);
+            let (when, parameters) = (goal.when.as_ref()?, &goal.signature.parameters);
             outlook.take_grounds();
             if !beliefs.holds(trigger, bindings) {
                 openings.begin(&mut lulls, id, beliefs, bindings);
@@ -132,7 +132,9 @@ impl Town {
 
     pub(in crate::sim) fn remove_entry(&mut self, job: Job) -> Option<Intention> {
         let queue = &mut self.mind_mut(job.agent)?.queue;
-        Some(queue.remove(queue.iter().position(|own| own.job == job)?))
+        let own = queue.remove(queue.iter().position(|own| own.job == job)?);
+        queue.shrink_to(queue.len() + 1);
+        Some(own)
     }
 
     /// Ends each goal whose plan is done and has met its wants.

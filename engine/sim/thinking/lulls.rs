@@ -22,8 +22,9 @@ pub struct Lulls {
 /// The part of each goal's trigger that lulls are about.
 #[derive(Default)]
 pub struct Openings {
-    /// By goal, each with its position among the lulls.
-    conditions: Vec<Option<(usize, Expr)>>,
+    /// By goal: its position among the conditions and the lulls.
+    positions: Vec<Option<u8>>,
+    conditions: Vec<Expr>,
     reads: Vec<AttributeId>,
 }
 
@@ -43,8 +44,9 @@ impl Openings {
         let mut all = Self::default();
         for trigger in triggers {
             let parts = trigger.iter().flat_map(Expr::conjuncts);
-            let parts: Vec<Expr> = parts.take_while(|own| is_private(model, own)).cloned().collect();
-            let position = all.conditions.iter().flatten().count();
+            let parts: Vec<Expr> =
+                parts.take_while(|own| is_private(model, own)).cloned().collect();
+            let position = all.conditions.len();
             let condition = (!parts.is_empty() && position < MOST).then(|| Expr::all(parts));
             if let Some(condition) = &condition {
                 condition.visit(&mut |part| match part.op {
@@ -52,7 +54,8 @@ impl Openings {
                     _ => {}
                 });
             }
-            all.conditions.push(condition.map(|own| (position, own)));
+            all.positions.push(condition.as_ref().map(|_| position as u8));
+            all.conditions.extend(condition);
         }
         all
     }
@@ -65,17 +68,18 @@ impl Openings {
 
     /// The goal does not arise before this.
     pub fn end(&self, lulls: &Lulls, goal: GoalId) -> Time {
-        let position = self.conditions[goal.index()].as_ref().map(|own| own.0);
+        let position = self.positions[goal.index()].map(usize::from);
         Time(position.map_or(0, |own| i64::from(lulls.ends[own]) * SECOND))
     }
 
     /// For a goal whose trigger has been found false.
     pub fn begin(&self, lulls: &mut Lulls, goal: GoalId, beliefs: Evaluator, me: &mut Bindings) {
-        if let Some((position, condition)) = &self.conditions[goal.index()]
+        if let Some(position) = self.positions[goal.index()].map(usize::from)
+            && let condition = &self.conditions[position]
             && !beliefs.holds(condition, me)
         {
             let end = beliefs.next_true(condition, me, beliefs.now + 2 * DAY);
-            lulls.ends[*position] = u32::try_from(end.0 / SECOND).unwrap_or(0);
+            lulls.ends[position] = u32::try_from(end.0 / SECOND).unwrap_or(0);
         }
     }
 }

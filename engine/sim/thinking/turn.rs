@@ -83,11 +83,12 @@ impl Town {
         let bindings = &mut Bindings::from_slice(&[agent.into()]);
         let openings = &self.digest.openings;
         let lulls = openings.renew(&mind.lulls, &self.world, agent);
-        let thinks = dormant.iter().fold(until, |until, &goal| match &self.digest.triggers[goal.index()] {
-            Some(trigger) if openings.end(&lulls, goal) < until => {
-                outlook.evaluator().next_true(trigger, bindings, until)
-            }
-            _ => until,
+        let thinks = dormant.iter().fold(until, |until, &goal| {
+            let trigger = (openings.end(&lulls, goal) < until)
+                .then(|| self.digest.triggers[goal.index()].as_ref());
+            trigger
+                .flatten()
+                .map_or(until, |own| outlook.evaluator().next_true(own, bindings, until))
         });
         let glimpses = outlook.into_glimpses();
         self.watch(agent, &glimpses, false);

@@ -31,7 +31,10 @@ pub struct World {
     pub ground: Arc<Ground>,
     layout: Layout,
     tables: Vec<Table>,
-    relations: Vec<Tuples>,
+    /// Each is shared with the scene as it began, until it changes.
+    relations: Vec<Arc<Tuples>>,
+    /// The kinds of which some thing holds another, in order.
+    holder_kinds: Kinds,
     /// Where a thing differs from its kind: its hours, and whether the offer stands.
     offers: FxHashMap<(EntityId, AffordanceId), (Hours, bool)>,
     /// By affordance. Empty until the world has its ground.
@@ -63,12 +66,13 @@ impl World {
             relations: model
                 .relations
                 .iter()
-                .map(|r| Tuples::new(r.signature.parameters.len()))
+                .map(|r| Arc::new(Tuples::new(r.signature.parameters.len())))
                 .collect(),
             layout,
             ground: Arc::new(GroundBuilder::default().finish(|_| false)),
             model,
             offers: FxHashMap::default(),
+            holder_kinds: Kinds::new(),
             venues: Vec::new(),
             underway: PerThing::default(),
             traffic: OnceLock::new(),
@@ -106,6 +110,7 @@ impl World {
             .collect();
         outside.into_iter().for_each(|thing| self.come_to_rest(thing, None));
         self.index_venues();
+        self.tables.iter_mut().for_each(Table::shrink);
     }
 
     pub fn index_venues(&mut self) {
@@ -139,11 +144,22 @@ impl World {
     /// A number that changes whenever one of these attributes is set, but not as they drift.
     pub fn stamp(&self, entity: EntityId, attributes: &[AttributeId]) -> u64 {
         let Some(row) = self.tables[entity.kind().index()].live(entity) else { return 0 };
-        let own = attributes.iter().filter(|&&own| self.model.is_a(entity.kind(), self.model[own].owner));
+        let own =
+            attributes.iter().filter(|&&own| self.model.is_a(entity.kind(), self.model[own].owner));
         let cells = own.flat_map(|own| {
-            &row[self.layout.offsets[own.index()]..][..1 + 2 * usize::from(self.layout.drifts[own.index()])]
+            &row[self.layout.offsets[own.index()]..]
+                [..1 + 2 * usize::from(self.layout.drifts[own.index()])]
         });
         stable_mix(cells.map(|&own| own as u64))
+    }
+
+    /// Brings a thing's row into the cache.
+    pub fn warm(&self, entity: EntityId) {
+        let row = self.tables[entity.kind().index()].row(entity.row());
+        std::hint::black_box((
+            row.iter().step_by(8).fold(0, |all, own| all ^ own),
+            self.underway.get(entity),
+        ));
     }
 
     fn note(&mut self, topic: Topic) {
@@ -209,6 +225,18 @@ impl World {
         self.note(Topic::Attribute(entity, attribute));
     }
 
+    fn count_holding(&mut self, attribute: AttributeId, kind: KindId, change: isize) {
+        if attribute == self.model.core.holder {
+            let holdings = &mut self.tables[kind.index()].holdings;
+            *holdings = holdings.saturating_add_signed(change);
+            match (self.holder_kinds.binary_search(&kind), *holdings) {
+                (Ok(index), 0) => _ = self.holder_kinds.remove(index),
+                (Err(index), 1..) => self.holder_kinds.insert(index, kind),
+                _ => {}
+            }
+        }
+    }
+
     fn link(&mut self, entity: EntityId, attribute: AttributeId, target: EntityId) {
         let (row, kind, offset) =
             (entity.row() as u32, entity.kind(), self.layout.offsets[attribute.index()]);
@@ -225,8 +253,7 @@ impl World {
         let table = &mut self.tables[kind.index()];
         table.set_neighbours(row, offset, Some(before), Some(NO_ROW));
         table.set_neighbours(before, offset, None, Some(row));
-        self.tables[target.kind().index()].holdings +=
-            usize::from(attribute == self.model.core.holder);
+        self.count_holding(attribute, target.kind(), 1);
         self.note(Topic::Referrers(attribute, target, kind));
     }
 
@@ -247,8 +274,7 @@ impl World {
                 _ => {}
             }
         }
-        self.tables[target.kind().index()].holdings -=
-            usize::from(attribute == self.model.core.holder);
+        self.count_holding(attribute, target.kind(), -1);
         self.note(Topic::Referrers(attribute, target, kind));
     }
 }
@@ -258,14 +284,14 @@ fn drifted(attribute: &Attribute, cells: &[i64], now: Time) -> Value {
     if cells[0] == Value::NOTHING.0 || cells[2] == Value::NOTHING.0 {
         return Value(cells[0]);
     }
-        let (elapsed, rate) = (now.0 - cells[1], cells[2]);
-        let wide = || {
-            (i128::from(rate) * i128::from(elapsed) / i128::from(DAY))
-                .clamp(i64::MIN.into(), i64::MAX.into()) as i64
-        };
-        let change = rate.checked_mul(elapsed).map_or_else(wide, |product| product / DAY);
-        Value(cells[0].saturating_add(change).clamp(attribute.least.0, attribute.greatest.0))
-    }
+    let (elapsed, rate) = (now.0 - cells[1], cells[2]);
+    let wide = || {
+        (i128::from(rate) * i128::from(elapsed) / i128::from(DAY))
+            .clamp(i64::MIN.into(), i64::MAX.into()) as i64
+    };
+    let change = rate.checked_mul(elapsed).map_or_else(wide, |product| product / DAY);
+    Value(cells[0].saturating_add(change).clamp(attribute.least.0, attribute.greatest.0))
+}
 
 impl Facts for World {
     fn exists(&self, entity: EntityId) -> bool {
@@ -326,10 +352,15 @@ impl Facts for World {
     }
 
     fn holder_kinds(&self) -> Kinds {
-        let mut kinds = Kinds::new();
-        let holding = self.tables.iter().enumerate().filter(|own| own.1.holdings > 0);
-        holding.for_each(|own| kinds.push(KindId::new(own.0)));
-        kinds
+        Kinds::from_slice(&self.holder_kinds)
+    }
+
+    fn has_fixtures(&self, holder: EntityId) -> bool {
+        let is_fixture = |own: &Referrers| {
+            own.attribute == self.model.core.holder && self.model.is_fixed(own.kind)
+        };
+        self.exists(holder)
+            && self.tables[holder.kind().index()].referrers[holder.row()].iter().any(is_fixture)
     }
 
     fn each_of_kind(&self, kinds: KindRange, visit: Visit) -> Flow {
@@ -402,7 +433,7 @@ impl Store for World {
     }
 
     fn relate(&mut self, relation: RelationId, args: &[Value], holds: bool) {
-        self.relations[relation.index()].set(args, holds);
+        Arc::make_mut(&mut self.relations[relation.index()]).set(args, holds);
         for about in args.iter().map(|arg| arg.entity()).chain([None]) {
             self.note(Topic::Relation(relation, about));
         }

@@ -44,7 +44,9 @@ impl World {
     }
 
     pub(super) fn paint_at(&self, layer: AttributeId, point: Point) -> Value {
-        for (&(bounds, is_box), (region, outline)) in self.regions.bounds.iter().zip(self.regions()).rev() {
+        for (&(bounds, is_box), (region, outline)) in
+            self.regions.bounds.iter().zip(self.regions()).rev()
+        {
             if bounds.contains(point) {
                 let value = self.value(*region, layer, Time::default());
                 if value != Value::NOTHING && (is_box || encloses(outline, point)) {

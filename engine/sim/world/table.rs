@@ -34,7 +34,12 @@ impl Layout {
             })
         });
         let (strides, drifts) = (strides.collect(), model.attributes.iter().map(|own| own.drifts));
-        Self { strides, drifts: drifts.collect(), holder: offsets[model.core.holder.index()], offsets }
+        Self {
+            strides,
+            drifts: drifts.collect(),
+            holder: offsets[model.core.holder.index()],
+            offsets,
+        }
     }
 }
 
@@ -90,6 +95,11 @@ impl Table {
         self.referrers.push(SmallVec::new());
         self.cells.push(i64::from(generation) | if is_alive { ALIVE } else { 0 });
         self.cells.resize(self.cells.len() + self.stride - 1, Value::NOTHING.0);
+    }
+
+    pub fn shrink(&mut self) {
+        self.cells.shrink_to_fit();
+        self.referrers.shrink_to_fit();
     }
 
     pub fn remove(&mut self, entity: EntityId) {

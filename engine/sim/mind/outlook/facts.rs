@@ -60,7 +60,10 @@ impl Outlook<'_> {
 impl Facts for Outlook<'_> {
     fn exists(&self, entity: EntityId) -> bool {
         if !self.all_seeing {
-            return self.recalled_fact(&Fact::Exists(entity)) == Value::YES;
+            return entity == self.agent
+                || self
+                    .recall(&Fact::Exists(entity))
+                    .map_or(!entity.is_imagined(), |own| own.value == Value::YES);
         }
         self.glimpse(Glimpse::Fact(Fact::Exists(entity)));
         self.truth.exists(entity)
@@ -152,11 +155,17 @@ impl Facts for Outlook<'_> {
                 .entity()
                 .filter(|_| matches!(fact, Fact::Attribute(_, id) if *id == self.model.core.holder))
         };
-        kinds.extend(self.scenario.world.holder_kinds());
-        kinds.extend(self.memory.facts(self.now).filter_map(is_holding).map(EntityId::kind));
-        kinds.sort_unstable();
-        kinds.dedup();
+        let remembered = self.memory.facts(self.now).filter_map(is_holding).map(EntityId::kind);
+        for kind in self.scenario.world.holder_kinds().iter().copied().chain(remembered) {
+            if let Err(index) = kinds.binary_search(&kind) {
+                kinds.insert(index, kind);
+            }
+        }
         kinds
+    }
+
+    fn has_fixtures(&self, holder: EntityId) -> bool {
+        self.truth.has_fixtures(holder)
     }
 
     fn each_of_kind(&self, kinds: KindRange, visit: Visit) -> Flow {

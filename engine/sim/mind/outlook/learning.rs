@@ -45,7 +45,9 @@ impl Glimpse {
     pub fn each_topic(&self, mut visit: impl FnMut(Topic)) {
         let only = match *self {
             Glimpse::Referrers(attribute, target, kinds) => {
-                return kinds.iter().for_each(|own| visit(Topic::Referrers(attribute, target, own)));
+                return kinds
+                    .iter()
+                    .for_each(|own| visit(Topic::Referrers(attribute, target, own)));
             }
             Glimpse::Kinds(kinds) => return kinds.iter().map(Topic::Kind).for_each(visit),
             Glimpse::Fact(Fact::Attribute(entity, attribute)) => {
