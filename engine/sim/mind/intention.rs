@@ -357,6 +357,23 @@ impl Intention {
         self.args.contains(&thing.into()) || steps.any(|step| step.args.contains(&thing.into()))
     }
 
+    /// Whether its steps raise or lower an amount, and nothing in it depends on how much there is.
+    pub fn only_adds_to(&self, model: &Model, amount: AttributeId) -> bool {
+        let Some(course) = self.course.as_ref().filter(|_| model[amount].ty.is_quantity()) else {
+            return false;
+        };
+        let effects = || self.deeds().flat_map(|own| &model[own.0].effects);
+        let is_it = |own: &Effect| matches!(own.change, Change::Add { attribute, .. } if attribute == amount);
+        let needs = course.to_come().iter().flat_map(|own| own.work.needs(model));
+        let needs = needs.chain(self.aim(model, &course.given).wants).map(|own| &own.condition);
+        effects().any(is_it)
+            && !needs
+                .chain(
+                    effects().flat_map(|own| own.change.reads().into_iter().chain(&own.condition)),
+                )
+                .any(|own| own.contains(&mut |part| part.op == Op::Attribute(amount)))
+    }
+
     pub fn forget_sketch(&mut self) {
         self.cannot_fill = false;
         self.course.take_if(|course| course.is_sketch);

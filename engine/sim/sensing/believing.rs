@@ -141,6 +141,10 @@ impl Town {
     pub(in crate::sim) fn watch_plan(&mut self, job: Job, glimpses: &[Glimpse]) -> Option<()> {
         let own = self.entry(job)?;
         let matters = |glimpse: &&Glimpse| match glimpse {
+            // Otherwise each of a crowd who add to one amount would wake all the rest.
+            Glimpse::Fact(Fact::Attribute(_, amount)) if own.only_adds_to(&self.model, *amount) => {
+                false
+            }
             Glimpse::Fact(fact) => fact.subject().is_some_and(|thing| own.involves(thing)),
             Glimpse::Sight(thing) => own.involves(*thing),
             Glimpse::Venues(_) => true,
