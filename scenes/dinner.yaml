@@ -87,5 +87,5 @@ player:
       - pour_own(alex)
       - always drink(alex)
       - empty_a_bowl(alex)
-      - accept_more(alex)
+      - always accept_more(alex)
       - say_goodbye(alex) when gran.has_judged and time > 18:40
