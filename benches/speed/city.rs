@@ -4,7 +4,7 @@ use std::time::{Duration, Instant};
 
 use folkways::{HappeningKind, Project, Simulation};
 
-use crate::{Outcome, again, peers, seconds};
+use crate::{Outcome, again, memory, peers, seconds};
 
 const HOUR: Duration = Duration::from_secs(3600);
 const DAY: Duration = Duration::from_secs(24 * 3600);
@@ -17,13 +17,6 @@ fn open(scene: &str, population: u32) -> Outcome<Simulation> {
 fn run(town: &mut Simulation, length: Duration) -> Outcome<f64> {
     let taken = seconds(|| town.skip_to(town.now() + length));
     town.take_diagnostics().pop().map_or(Ok(taken), |own| Err(own.into()))
-}
-
-/// A figure in KiB, as Linux gives it.
-fn memory(field: &str) -> Outcome<f64> {
-    let status = std::fs::read_to_string("/proc/self/status")?;
-    let line = status.lines().find_map(|own| own.strip_prefix(field)).ok_or("no such figure")?;
-    Ok(line.trim_matches(|own: char| !own.is_ascii_digit()).parse()?)
 }
 
 pub fn day() -> Outcome {
@@ -81,7 +74,7 @@ pub fn million() -> Outcome {
             "hour {hour}: {:.0}x real time, and {:.0}x so far; at most {:.2} KiB each",
             3600.0 / taken,
             f64::from(hour) * 3600.0 / total,
-            memory("VmHWM")? / 1e6
+            memory::peak()? / 1e6
         );
     }
     Ok(())
@@ -89,13 +82,15 @@ pub fn million() -> Outcome {
 
 pub fn month() -> Outcome {
     const PEOPLE: u32 = 2_000;
+    memory::in_use();
     let mut town = open("city", PEOPLE)?;
     for day in 1..=30 {
         let meals = town.run_until(town.now() + DAY);
         let meals = meals.filter(|own| own.kind == HappeningKind::Done && own.name == "dine");
         let meals = meals.count() as f64 / f64::from(PEOPLE);
         if day % 3 == 0 {
-            println!("day {day}: {meals:.2} meals each; {:.1} MiB", memory("VmRSS")? / 1024.0);
+            let each = memory::in_use() / f64::from(PEOPLE);
+            println!("day {day}: {meals:.2} meals and {each:.2} KiB each");
         }
     }
     Ok(())

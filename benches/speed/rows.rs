@@ -1,15 +1,12 @@
 //! The figures of docs/performance.md. Name some rows after `--` to run only those.
 
 mod city;
+mod memory;
 mod peers;
 mod routine;
 
 use std::process::Command;
 use std::time::Instant;
-
-// As the `folkways` command has it. The peers get it too.
-#[global_allocator]
-static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 type Outcome<T = ()> = Result<T, Box<dyn std::error::Error>>;
 type Row = fn() -> Outcome;

@@ -9,6 +9,8 @@ use crate::base::{Point, Rect};
 const STEP: i32 = 500;
 const SMALLEST: i32 = 3_000;
 const HALF_STREET: f64 = 4_000.0;
+/// A building that stands askew needs some, or little would be left of it.
+const LEEWAY: f64 = 3_000.0;
 const HALF_PATH: f64 = 1_000.0;
 /// How many places to start from are tried along each side, and how many are grown.
 const GRID: i64 = 9;
@@ -92,6 +94,7 @@ impl Site {
                 .next()
                 .is_none()
             && along(from, to).all(is_clear)
+            && along(from, to).all(|own| outline.holds(own) || outline.distance(own) < LEEWAY)
             && 5 * along(from, to).filter(|&own| outline.holds(own)).count()
                 >= 3 * along(from, to).count()
     }

@@ -114,7 +114,8 @@ fn an_extract_becomes_a_scene_that_keeps_its_credit_and_says_what_it_left_out() 
         let size = |id| [0, 1].map(|axis| plot(id).max[axis] - plot(id).min[axis]);
         assert!(size("w3").iter().all(|own| (19.0..=20.5).contains(own)), "{:?}", size("w3"));
         assert!(
-            size("r1").iter().any(|&own| own < 11.0) && size("r1").iter().any(|&own| own > 38.0),
+            size("r1").iter().any(|&own| own < 10.0 + 3.5)
+                && size("r1").iter().any(|&own| own > 38.0),
             "one wing: {:?}",
             size("r1")
         );

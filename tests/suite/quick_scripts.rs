@@ -32,7 +32,10 @@ const GRAMMAR: [(char, &str); 7] = [
          (A != ()) | !B | (B && B) | (B || B) | (T in L) | (T in M) | me.is_a(\"Guest\") | \
          me.believes(\"likes\", [me, seen.me]) | seen.heard",
     ),
-    ('T', "\"a\" | \"b\" | \"friendly\" | seen.name | (T + T) | me.folk | me.readings(me).folk"),
+    (
+        'T',
+        "\"a\" | \"b\" | \"friendly\" | twin(seen.name) | (T + T) | twin(me.folk) | twin(me.readings(me).folk)",
+    ),
     ('M', "m | #{ b: N, a: N } | #{ b: N, a: random(), c: A } | me.readings(me.place) | bumped(M)"),
     ('L', "[] | [N, N, A] | [T, T] | M.keys() | M.values()"),
     ('A', "() | N | B | T | L | M | me | seen.agent | me.place | me.home"),
@@ -48,6 +51,7 @@ const GRAMMAR: [(char, &str); 7] = [
 const HELPERS: &str = "fn twice(n) { n += n; n }
 fn halved(n) { [n].map(|own| own / 2)[0] }
 fn lucky(n) { max(n, 9.0 * random()) }
+fn twin(same) { same }
 fn bumped(map) { map.b += 1; map }";
 
 fn phrase(form: &str, depth: usize, dice: &mut impl FnMut(usize) -> usize) -> String {

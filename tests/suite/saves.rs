@@ -4,6 +4,7 @@ use std::path::Path;
 use std::time::Duration;
 
 use folkways::{Happening, HappeningKind, Project, Simulation};
+use rayon::prelude::*;
 use tempfile::TempDir;
 
 use crate::support::*;
@@ -29,9 +30,8 @@ fn broken_and_whole(project: &Project, seed: u64, stops: usize) -> [Vec<Happenin
 fn saving_after_any_happening_and_resuming_gives_the_unbroken_chronicle() {
     assert_eq!(files_in(&repository("scenes")).len(), SHIPPED.len());
     let rounds: u64 = std::env::var("FOLKWAYS_SAVES").map_or(1, |own| own.parse().unwrap());
-    for (scene, seed) in
-        SHIPPED.into_iter().flat_map(|scene| (1..=rounds).map(move |seed| (scene, seed)))
-    {
+    let runs = SHIPPED.into_iter().flat_map(|scene| (1..=rounds).map(move |seed| (scene, seed)));
+    runs.par_bridge().for_each(|(scene, seed)| {
         let project = shipped(scene);
         // The small scenes are saved after every one.
         let stops =
@@ -39,7 +39,7 @@ fn saving_after_any_happening_and_resuming_gives_the_unbroken_chronicle() {
         let [pieces, whole] = broken_and_whole(&project, seed, stops);
         assert!(whole.len() > 40);
         assert_same(&pieces, &whole, &format!("{scene}, seed {seed}"));
-    }
+    });
 }
 
 #[test]
