@@ -27,7 +27,7 @@ impl Table {
                 line.split([',', ';', '\t']).map(|own| own.trim().trim_matches('"').trim());
             let tag = cells.next().unwrap_or_default();
             if tag.starts_with('#')
-                || tag == "tag"
+                || tag.eq_ignore_ascii_case("tag")
                 || (tag.is_empty() && cells.clone().all(str::is_empty))
             {
                 continue;
@@ -36,7 +36,7 @@ impl Table {
                 return Err(Problem::new(
                     span,
                     "this row is not a tag and a kind",
-                    "write it like `amenity=cafe,Kitchen`",
+                    "write them in that order, like `amenity=cafe,Kitchen`",
                 ));
             };
             let affords = cells.filter(|own| !own.is_empty()).map(str::to_owned).collect();
@@ -47,6 +47,10 @@ impl Table {
                 affords,
                 span,
             });
+        }
+        if rows.is_empty() {
+            let hint = "add some like `amenity=cafe,Kitchen`";
+            return Err(Problem::new(Span::new(file, 0, 0), "this table has no rows", hint));
         }
         Ok(Self(rows))
     }

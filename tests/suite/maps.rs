@@ -142,6 +142,10 @@ fn an_edited_table_decides_the_kinds_and_a_slip_in_it_is_placed() {
     assert_eq!(folkways(folder.path(), "import a.osm --out second --like first").0, 0);
     let map = Project::load(folder.path().join("second")).unwrap().start(1).map();
     assert_eq!(map.plots.iter().find(|own| own.id == "n19").unwrap().affords, ["gathering"]);
+
+    std::fs::write(folder.path().join("first/tags.csv"), "Tag,Kind\n").unwrap();
+    let errors = folkways(folder.path(), "import a.osm --out third --like first").2;
+    assert!(errors.contains("has no rows"), "{errors}");
 }
 
 #[test]

@@ -1,0 +1,217 @@
+//! The truth as the evaluator reads it, and as effects change it.
+
+use std::sync::Arc;
+
+use super::Eye;
+use super::World;
+use super::table::{NO_ROW, Referrers};
+use crate::base::{DAY, Hours, Number, Point, Time};
+use crate::logic::*;
+use crate::model::*;
+use crate::sim::schedule::Topic;
+
+/// The value of a drifting attribute, from its three cells.
+fn drifted(attribute: &Attribute, cells: &[i64], now: Time) -> Value {
+    if cells[0] == Value::NOTHING.0 || cells[2] == Value::NOTHING.0 {
+        return Value(cells[0]);
+    }
+    let (elapsed, rate) = (now.0 - cells[1], cells[2]);
+    let wide = || {
+        (i128::from(rate) * i128::from(elapsed) / i128::from(DAY))
+            .clamp(i64::MIN.into(), i64::MAX.into()) as i64
+    };
+    let change = rate.checked_mul(elapsed).map_or_else(wide, |product| product / DAY);
+    Value(cells[0].saturating_add(change).clamp(attribute.least.0, attribute.greatest.0))
+}
+
+impl Facts for World {
+    fn exists(&self, entity: EntityId) -> bool {
+        self.tables[entity.kind().index()].live(entity).is_some()
+    }
+
+    #[inline]
+    fn value(&self, entity: EntityId, id: AttributeId, now: Time) -> Value {
+        let Some(cells) = self.tables[entity.kind().index()].live(entity) else {
+            return Value::NOTHING;
+        };
+        let offset = self.layout.offsets[id.index()];
+        if self.layout.drifts[id.index()] {
+            drifted(&self.model[id], &cells[offset..], now)
+        } else {
+            Value(cells[offset])
+        }
+    }
+
+    fn drift(&self, entity: EntityId, attribute: AttributeId) -> Number {
+        let cells = self.tables[entity.kind().index()].live(entity);
+        cells
+            .and_then(|cells| Value(cells[self.layout.offsets[attribute.index()] + 2]).number())
+            .unwrap_or_default()
+    }
+
+    fn related(&self, relation: RelationId, args: &[Value]) -> bool {
+        self.relations[relation.index()].contains(args)
+    }
+
+    fn offers(&self, entity: EntityId, affordance: AffordanceId) -> bool {
+        self.offer(entity, affordance).is_some_and(|offer| offer.1) && self.exists(entity)
+    }
+
+    fn hours(&self, entity: EntityId, affordance: AffordanceId) -> Hours {
+        self.offer(entity, affordance).map_or(Hours::ALWAYS, |offer| offer.0)
+    }
+
+    fn position(&self, entity: EntityId, now: Time) -> Option<Point> {
+        let own = self.underway(entity).map(|underway| underway.point(&self.ground, now));
+        own.or_else(|| self.ground.position(entity))
+    }
+
+    fn sees(&self, viewer: EntityId, thing: EntityId, now: Time) -> bool {
+        Eye::new(self, viewer, now).sees(thing)
+    }
+
+    fn each_in_sight(&self, viewer: EntityId, kinds: KindRange, now: Time, visit: Visit) -> Flow {
+        Eye::new(self, viewer, now).each(kinds, visit)
+    }
+
+    fn painted(&self, layer: AttributeId, point: Point) -> Value {
+        self.paint_at(layer, point)
+    }
+
+    fn is_switched_on(&self, layer: AttributeId) -> bool {
+        !self.layers_off.contains(&layer)
+    }
+
+    fn holder_kinds(&self) -> Kinds {
+        Kinds::from_slice(&self.holder_kinds)
+    }
+
+    fn has_fixtures(&self, holder: EntityId) -> bool {
+        let is_fixture = |own: &Referrers| {
+            own.attribute == self.model.core.holder && self.model.is_fixed(own.kind)
+        };
+        self.exists(holder)
+            && self.tables[holder.kind().index()].referrers[holder.row()].iter().any(is_fixture)
+    }
+
+    fn each_of_kind(&self, kinds: KindRange, visit: Visit) -> Flow {
+        kinds.iter().flat_map(|kind| self.tables[kind.index()].entities()).try_for_each(visit)
+    }
+
+    fn each_referrer(
+        &self,
+        attribute: AttributeId,
+        target: EntityId,
+        kinds: KindRange,
+        visit: Visit,
+    ) -> Flow {
+        if !self.exists(target) {
+            return GO_ON;
+        }
+        let offset = self.layout.offsets[attribute.index()];
+        let lists = self.tables[target.kind().index()].referrers[target.row()].iter();
+        for list in lists.filter(|list| list.attribute == attribute && kinds.contains(list.kind)) {
+            let (table, mut row) = (&self.tables[list.kind.index()], list.first);
+            while row != NO_ROW {
+                visit(table.id(row as usize))?;
+                row = table.neighbours(row, offset).1;
+            }
+        }
+        GO_ON
+    }
+
+    fn each_tuple(
+        &self,
+        relation: RelationId,
+        key: Option<(usize, Value)>,
+        visit: VisitTuple,
+    ) -> Flow {
+        self.relations[relation.index()].each(key, visit)
+    }
+
+    fn timetable(&self, affordance: AffordanceId) -> Option<Timetable> {
+        Some(self.venues.get(affordance.index())?.timetable())
+    }
+
+    fn each_venue(&self, affordance: AffordanceId, near: Point, visit: Visit) -> Flow {
+        self.venues.get(affordance.index()).map_or(GO_ON, |venues| venues.each(near, visit))
+    }
+}
+
+impl Store for World {
+    fn add(&mut self, kind: KindId) -> EntityId {
+        let entity = self.tables[kind.index()].add();
+        self.index_offers(entity);
+        self.note(Topic::Kind(kind));
+        entity
+    }
+
+    fn set(&mut self, entity: EntityId, attribute: AttributeId, value: Value, now: Time) {
+        let has_moved =
+            attribute == self.model.core.holder && self.value(entity, attribute, now) != value;
+        self.write(entity, attribute, value, now);
+        if has_moved {
+            self.come_to_rest(entity, self.dropping_at);
+        }
+    }
+
+    fn set_drift(&mut self, entity: EntityId, attribute: AttributeId, per_day: Number, now: Time) {
+        if self.exists(entity) && self.drift(entity, attribute) != per_day {
+            self.set(entity, attribute, self.value(entity, attribute, now), now);
+            self.tables[entity.kind().index()].row_mut(entity.row())
+                [self.layout.offsets[attribute.index()] + 2] = per_day.0;
+        }
+    }
+
+    fn relate(&mut self, relation: RelationId, args: &[Value], holds: bool) {
+        Arc::make_mut(&mut self.relations[relation.index()]).set(args, holds);
+        for about in args.iter().map(|arg| arg.entity()).chain([None]) {
+            self.note(Topic::Relation(relation, about));
+        }
+    }
+
+    fn afford(&mut self, entity: EntityId, affordance: AffordanceId, holds: bool) {
+        self.set_offer(entity, affordance, self.hours(entity, affordance), holds);
+        self.index_offers(entity);
+    }
+
+    fn remove(&mut self, entity: EntityId, now: Time) {
+        let (model, kind) = (self.model.clone(), entity.kind());
+        while let Some(&list) = self.tables[kind.index()].referrers[entity.row()].first() {
+            self.set(
+                self.tables[list.kind.index()].id(list.first as usize),
+                list.attribute,
+                Value::NOTHING,
+                now,
+            );
+        }
+        for &attribute in model[kind].attributes.iter().filter(|&&id| model[id].ty.kind().is_some())
+        {
+            self.set(entity, attribute, Value::NOTHING, now);
+        }
+        for (index, relation) in model.relations.iter().enumerate() {
+            let mut tuples = Vec::new();
+            for (position, _) in relation
+                .signature
+                .parameters
+                .iter()
+                .enumerate()
+                .filter(|p| model.is_a(kind, p.1.kind))
+            {
+                let _ = self.relations[index].each(Some((position, entity.into())), &mut |tuple| {
+                    tuples.push(Tuple::from_slice(tuple));
+                    GO_ON
+                });
+            }
+            tuples.into_iter().for_each(|tuple| self.relate(RelationId::new(index), &tuple, false));
+        }
+        self.tables[kind.index()].remove(entity);
+        self.set_underway(entity, None);
+        self.index_offers(entity);
+        if !self.offers.is_empty() {
+            (0..model.affordances.len())
+                .for_each(|id| _ = self.offers.remove(&(entity, AffordanceId::new(id))));
+        }
+        self.note(Topic::Kind(kind));
+    }
+}
