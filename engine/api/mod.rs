@@ -9,6 +9,7 @@ mod explore;
 mod frame;
 mod happening;
 mod history;
+mod ipc;
 mod mind;
 mod ontology;
 mod plan;
@@ -61,7 +62,7 @@ pub(crate) use {
 
 use crate::base::{Problems, Sources, Span};
 
-fn refusal(message: String, hint: &str) -> Diagnostic {
+pub(crate) fn refusal(message: String, hint: &str) -> Diagnostic {
     crate::base::Problem::unplaced(message, hint).resolve(&Default::default())
 }
 

@@ -56,6 +56,7 @@ pub struct Decision {
     /// The search went further than a resident's does, so in a run the goal would be stuck.
     pub is_beyond_resident: bool,
     tree: String,
+    pub(crate) ipc: String,
 }
 
 impl fmt::Display for Decision {
@@ -185,6 +186,11 @@ impl Simulation {
         Ok(self.decision(&deliberation))
     }
 
+    /// Lets the search for a decision go on until the alarm is raised, and no longer.
+    pub(crate) fn search_until(&mut self, alarm: &'static std::sync::atomic::AtomicBool) {
+        self.town.spare_budget = planner::Budget::until(alarm);
+    }
+
     /// Checks a name that a user gave for an agent.
     pub(crate) fn agent_id(&self, name: &str) -> Result<String, Diagnostic> {
         Ok(Narrator::new(&self.town.scenario).id(self.agent(Some(name))?))
@@ -244,7 +250,13 @@ impl Simulation {
             }),
             Work::Method(..) => None,
         };
+        let writer =
+            super::ipc::Writer { model, narrator, originals: &self.project.0.blueprint.originals };
         Decision {
+            ipc: match model[deliberation.goal].steps[..] {
+                [] => writer.actions(steps),
+                _ => writer.hierarchy(steps),
+            },
             time: Moment(deliberation.time),
             agent: narrator.ids(&deliberation.given[..1]).concat(),
             goal: model[deliberation.goal].signature.name.clone(),

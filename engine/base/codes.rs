@@ -18,12 +18,13 @@ pub enum Code {
     ScriptHook,
     NeverAsked,
     Timeline,
+    Redundant,
     UnknownAllowance,
 }
 
 impl Code {
     /// In the order of the variants.
-    pub const NAMES: [&str; 17] = [
+    pub const NAMES: [&str; 18] = [
         "unachievable-goal",
         "uncaused-need",
         "never-runs",
@@ -40,6 +41,7 @@ impl Code {
         "script-hook",
         "never-asked",
         "timeline",
+        "redundant",
         "unknown-code",
     ];
 

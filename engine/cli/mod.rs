@@ -43,7 +43,7 @@ enum Command {
         #[arg(value_name = "DIR")]
         folder: PathBuf,
     },
-    /// Turn an OpenStreetMap extract into a project
+    /// Turn an OpenStreetMap extract, or a problem in PDDL or HDDL, into a project
     Import(import::Options),
     /// Report every error and doubtful thing in knowledge bases, scenes and scripts
     Check(check::Options),

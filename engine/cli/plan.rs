@@ -1,6 +1,8 @@
 //! `folkways plan`
 
 use std::io::Write;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::Duration;
 
 use serde_json::json;
 
@@ -29,11 +31,39 @@ pub struct Options {
     /// Print it as JSON
     #[arg(long)]
     json: bool,
+    /// How to print the plan
+    #[arg(long, value_enum, default_value_t, conflicts_with_all = ["json", "queue", "beliefs"])]
+    format: Format,
+    /// Search for this long at most, such as 10s or 5m [default: a fixed amount of work]
+    #[arg(long, value_name = "DURATION", value_parser = super::duration, conflicts_with_all = ["queue", "beliefs"])]
+    time_limit: Option<Duration>,
 }
 
+#[derive(Clone, Copy, Default, PartialEq, clap::ValueEnum)]
+enum Format {
+    /// What each step is for
+    #[default]
+    Tree,
+    /// The same as --json
+    Json,
+    /// As in the planning competitions, with an imported problem's own names
+    Ipc,
+}
+
+static TIME_IS_UP: AtomicBool = AtomicBool::new(false);
+
 pub fn run(options: &Options) -> Result<(), Stop> {
+    if let Some(limit) = options.time_limit {
+        std::thread::spawn(move || {
+            std::thread::sleep(limit);
+            TIME_IS_UP.store(true, Ordering::Relaxed);
+        });
+    }
     let (project, seed) = options.scene.load()?;
     let mut simulation = project.start(seed);
+    if options.time_limit.is_some() {
+        simulation.search_until(&TIME_IS_UP);
+    }
     let agent = options.agent.as_deref();
     super::agent(&simulation, agent)?;
     if let Some(at) = &options.at {
@@ -55,8 +85,16 @@ pub fn run(options: &Options) -> Result<(), Stop> {
     let diagnostics = simulation.take_diagnostics();
     output::report(&diagnostics);
     let decision = decision?;
-    let text =
-        if options.json { format!("{}\n", as_json(&decision)) } else { decision.to_string() };
+    let text = match if options.json { Format::Json } else { options.format } {
+        Format::Tree => decision.to_string(),
+        Format::Json => format!("{}\n", as_json(&decision)),
+        Format::Ipc if decision.verdict == Verdict::Found => decision.ipc,
+        Format::Ipc => {
+            // Whatever reads the output would take anything there for a plan.
+            output::note(decision.to_string().trim_end());
+            String::new()
+        }
+    };
     std::io::stdout().write_all(text.as_bytes())?;
     if decision.verdict == Verdict::Found && diagnostics.is_empty() {
         Ok(())

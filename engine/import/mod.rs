@@ -3,9 +3,11 @@
 mod fitting;
 mod neighbourhood;
 mod osm;
+mod planning;
 mod table;
 mod writing;
 
+pub use planning::planning;
 pub use table::Table;
 
 use crate::base::{FileId, Problem};

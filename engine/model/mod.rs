@@ -98,6 +98,8 @@ pub struct Model {
     pub affordances: Vec<String>,
     pub words: Vec<String>,
     pub choices: Vec<Vec<WordId>>,
+    /// The things that rules name. A scene makes them first, and in this order, so that they get these ids.
+    pub things: Vec<(crate::syntax::tree::Name, EntityId)>,
     pub relations: Vec<Relation>,
     pub definitions: Vec<Definition>,
     pub actions: Vec<Action>,

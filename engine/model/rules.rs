@@ -1,7 +1,7 @@
 //! Relations, definitions, needs, effects, events and goals.
 
 use super::{ActionId, AffordanceId, AttributeId, Binder, DefinitionId, EventId, Expr, KindId};
-use super::{Op, RelationId, Says, Type, Upon};
+use super::{GoalId, Op, RelationId, Says, Type, Upon};
 use crate::base::{Millis, Span};
 
 #[derive(Clone, Debug)]
@@ -68,7 +68,14 @@ pub struct Access {
     /// Empty means anyone.
     pub only_for: Vec<KindId>,
     /// Empty means that a planner may use it on its own.
-    pub only_within: Vec<EventId>,
+    pub only_within: Vec<Whole>,
+}
+
+/// What has steps.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Whole {
+    Event(EventId),
+    Goal(GoalId),
 }
 
 /// One part of a condition. It never has `and` outermost.

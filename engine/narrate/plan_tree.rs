@@ -8,6 +8,9 @@ use crate::model::{GoalId, Need, Value};
 use crate::planner::{Failure, Plan, Verdict, Work};
 use crate::sim::Deliberation;
 
+/// Deeper steps are drawn level with each other, or a long loop's tree would grow with its square.
+const MAX_DEPTH: usize = 40;
+
 /// Entry 0 is the root.
 struct Tree(Vec<(String, Vec<usize>)>);
 
@@ -27,14 +30,22 @@ impl Tree {
 
     fn draw(&self) -> String {
         let mut text = String::new();
-        let mut pending = vec![(0, String::new(), String::new())];
-        while let Some((node, stem, indent)) = pending.pop() {
+        let mut pending = vec![(0, 0, String::new(), String::new())];
+        while let Some((node, depth, stem, indent)) = pending.pop() {
             let (label, children) = &self.0[node];
             let _ = writeln!(text, "{stem}{label}");
             for (from_last, &child) in children.iter().rev().enumerate() {
-                let (stem, bar) =
-                    if from_last == 0 { ("└─ ", "   ") } else { ("├─ ", "│  ") };
-                pending.push((child, format!("{indent}{stem}"), format!("{indent}{bar}")));
+                let (stem, bar) = match from_last {
+                    _ if depth >= MAX_DEPTH => ("… ", ""),
+                    0 => ("└─ ", "   "),
+                    _ => ("├─ ", "│  "),
+                };
+                pending.push((
+                    child,
+                    depth + 1,
+                    format!("{indent}{stem}"),
+                    format!("{indent}{bar}"),
+                ));
             }
         }
         text

@@ -85,6 +85,9 @@ pub fn search(
     };
     search.add(None, SmallVec::new(), vec![duty]);
     while search.found.is_none() && search.spent < budget.nodes {
+        if budget.is_called_off() {
+            return (Err(Verdict::OutOfBudget), search.spent);
+        }
         let Some(Reverse((_, node))) = search.frontier.pop() else { break };
         search.expand(node, &works, roams);
     }

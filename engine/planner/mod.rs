@@ -1,8 +1,8 @@
 //! Beliefs and a goal in; a plan, or the reasons why there is none, out. Pure.
 //!
 //! The backward search (`backward/`) finds nearly every plan. When it fails in a way that does not
-//! prove that there is none, the exhaustive search (`forward`) takes over. Whichever finds a plan,
-//! `replay` runs it forward before it is handed out.
+//! prove that there is none, a complete search takes over: `puzzle/` where it can, or else `forward`.
+//! Whichever finds a plan, `replay` runs it forward before it is handed out.
 
 mod backward;
 mod catalog;
@@ -11,6 +11,7 @@ mod forward;
 mod hypothesis;
 mod outcome;
 mod plan;
+mod puzzle;
 mod relevance;
 mod replay;
 mod summary;
@@ -20,6 +21,8 @@ pub use catalog::Catalog;
 pub use plan::{Failure, Flaw, Link, Obstacle, Plan, Step, Unmet, Verdict, Work};
 pub use relevance::actions_for;
 pub use replay::{check, relink};
+
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use smallvec::SmallVec;
 
@@ -53,19 +56,34 @@ pub trait Terrain {
 /// Limits are counts, not times, so that a plan never depends on the machine.
 #[derive(Clone, Copy, Debug)]
 pub struct Budget {
-    /// Nodes for each of the two searches.
+    /// Nodes for the backward search, and again for the forward one.
     pub nodes: usize,
+    /// Facts that the search of a puzzle may look at.
+    pub effort: u64,
     /// Further nodes spent on a cheaper plan once there is one.
     pub polish: usize,
     /// How many values are considered for one variable.
     pub breadth: usize,
+    /// Whoever is waiting for the plan raises this to stop the search.
+    pub alarm: Option<&'static AtomicBool>,
 }
 
 impl Budget {
     /// What a resident spends on one decision.
-    pub const EVERYDAY: Budget = Budget { nodes: 4_000, polish: 200, breadth: 6 };
+    pub const EVERYDAY: Budget =
+        Budget { nodes: 4_000, effort: 1 << 20, polish: 200, breadth: 6, alarm: None };
     /// For a person who asks for one plan and will wait for it.
-    pub const THOROUGH: Budget = Budget { nodes: 400_000, polish: 200, breadth: 2_000 };
+    pub const THOROUGH: Budget =
+        Budget { nodes: 400_000, effort: 1 << 31, breadth: 2_000, ..Self::EVERYDAY };
+
+    /// As much as there is memory for, until the alarm.
+    pub fn until(alarm: &'static AtomicBool) -> Self {
+        Self { nodes: 8_000_000, effort: u64::MAX, alarm: Some(alarm), ..Self::THOROUGH }
+    }
+
+    fn is_called_off(&self) -> bool {
+        self.alarm.is_some_and(|own| own.load(Ordering::Relaxed))
+    }
 }
 
 /// What is to be brought about: the steps in order, and then the wants all at once.
@@ -137,26 +155,51 @@ pub fn plan(situation: Situation, aim: Aim, budget: Budget) -> Result<Plan, Fail
 
 /// A plan with none of the steps that norms require.
 pub fn search(situation: Situation, aim: Aim, budget: Budget) -> Result<Plan, Failure> {
-    let first = backward::search(situation, aim, budget);
-    let mut nodes = first.nodes;
-    let mut verdict = first.verdict;
-    if let Some(steps) = first.steps {
-        match replay::finish(situation, aim, steps, nodes, first.may_have_waste) {
-            Some(plan) => return Ok(plan),
-            None => verdict = None,
-        }
-    }
-    let verdict = match verdict {
-        Some(verdict) => verdict,
-        None => {
-            let (found, spent) = forward::search(situation, aim, budget);
-            nodes += spent;
-            match found.map(|steps| replay::finish(situation, aim, steps, nodes, true)) {
-                Ok(Some(plan)) => return Ok(plan),
-                Ok(None) => Verdict::OutOfBudget,
-                Err(verdict) => verdict,
-            }
-        }
+    let Budget { nodes: usual, breadth, .. } = Budget::EVERYDAY;
+    let mut nodes = 0;
+    let mut back = |budget| {
+        let mut own = backward::search(situation, aim, budget);
+        nodes += own.nodes;
+        let plan = own.steps.take().and_then(|steps| {
+            own.verdict = None;
+            replay::finish(situation, aim, steps, nodes, own.may_have_waste)
+        });
+        plan.ok_or(own)
     };
-    Err(Failure { verdict, obstacles: first.obstacles, nodes })
+    let mut first = match back(Budget { nodes: usual, breadth, ..budget }) {
+        Ok(plan) => return Ok(bettered(situation, aim, plan, budget)),
+        Err(outcome) => outcome,
+    };
+    let is_open = first.verdict != Some(Verdict::Impossible);
+    let solved = is_open.then(|| puzzle::search(situation, aim, budget)).flatten();
+    if is_open && solved.is_none() && budget.nodes > usual {
+        // It may never end, so it must leave time for the search that does.
+        first = match back(Budget { nodes: Budget::THOROUGH.nodes, ..budget }) {
+            Ok(plan) => return Ok(plan),
+            Err(outcome) => outcome,
+        };
+    }
+    let (found, spent) = solved.unwrap_or_else(|| match first.verdict {
+        Some(verdict) => (Err(verdict), 0),
+        None => forward::search(situation, aim, budget),
+    });
+    let nodes = nodes + spent;
+    let finish = |steps| replay::finish(situation, aim, steps, nodes, true);
+    let plan = found.and_then(|steps| finish(steps).ok_or(Verdict::OutOfBudget));
+    plan.map_err(|verdict| Failure { verdict, obstacles: first.obstacles, nodes })
+}
+
+/// The backward search meets wants one by one, so a long plan of its may go back and forth.
+fn bettered(situation: Situation, aim: Aim, plan: Plan, budget: Budget) -> Plan {
+    const LONG: usize = 12;
+    let budget = Budget { effort: Budget::EVERYDAY.effort, ..budget };
+    let is_doubtful = plan.steps.len() > LONG && aim.steps.is_empty();
+    let Some((found, spent)) =
+        is_doubtful.then(|| puzzle::search(situation, aim, budget)).flatten()
+    else {
+        return plan;
+    };
+    let nodes = plan.nodes + spent;
+    let rival = found.ok().and_then(|steps| replay::finish(situation, aim, steps, nodes, true));
+    rival.filter(|own| own.cost < plan.cost).unwrap_or(Plan { nodes, ..plan })
 }

@@ -91,19 +91,23 @@ pub struct Step {
 }
 
 impl Step {
-    /// The only step of a plan that asks for just this action.
-    pub fn alone(action: ActionId, args: Values) -> Self {
-        let (work, links) = (Work::Action(action), SmallVec::new());
+    /// A step that serves some need.
+    pub fn new(work: Work, args: Values) -> Self {
         Self {
             work,
             args,
             within: None,
-            listed: Some(0),
-            required: true,
+            listed: None,
+            required: false,
             custom: None,
             first_imagined: 0,
-            links,
+            links: SmallVec::new(),
         }
+    }
+
+    /// The only step of a plan that asks for just this action.
+    pub fn alone(action: ActionId, args: Values) -> Self {
+        Self { listed: Some(0), required: true, ..Self::new(Work::Action(action), args) }
     }
 
     pub fn bindings(&self) -> Bindings {

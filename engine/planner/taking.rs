@@ -8,19 +8,34 @@ use crate::base::{MINUTE, SECOND};
 use crate::logic::{Bindings, Fact, Facts, Fault, Updates, commit};
 use crate::model::*;
 
+impl Situation<'_> {
+    /// What `costs` says, in milliseconds.
+    fn surcharge(&self, facts: &dyn Facts, costs: &Option<Expr>, bindings: &mut Bindings) -> i64 {
+        let costs = costs.as_ref().and_then(|costs| self.over(facts).number(costs, bindings));
+        costs.map_or(0, |costs| costs.thousandths().clamp(0, 1 << 30) * (MINUTE / 1000))
+    }
+
+    /// What an action costs the agent, in milliseconds, apart from any travel.
+    pub(super) fn price(&self, facts: &dyn Facts, id: ActionId, bindings: &mut Bindings) -> i64 {
+        let (model, evaluator) = (self.model, self.over(facts));
+        let (action, count) = (&model[id], model[id].signature.parameters.len());
+        let takes =
+            action.takes.as_ref().and_then(|own| evaluator.draw(own, bindings, None).number());
+        let mut cost = self.surcharge(facts, &action.costs, bindings)
+            + takes.map_or(0, |t| t.thousandths().clamp(0, 1 << 40));
+        for (norm, _) in evaluator.own_norms_on(self.agent, id, &bindings[..count]) {
+            // A point of offence weighs as much as a minute. What a norm requires is added afterwards.
+            if model[norm].timing == Timing::Never {
+                cost += model[norm].offence.thousandths().min(1 << 30) * (MINUTE / 1000);
+            }
+        }
+        cost
+    }
+}
+
 impl Hypothesis<'_> {
     pub fn step(&self, work: Work, args: Values) -> Step {
-        let first_imagined = self.next_imagined();
-        Step {
-            work,
-            args,
-            within: None,
-            listed: None,
-            required: false,
-            custom: None,
-            first_imagined,
-            links: SmallVec::new(),
-        }
+        Step { first_imagined: self.next_imagined(), ..Step::new(work, args) }
     }
 
     /// Where to head for so as to be at a thing: a place, or on the street, the thing itself.
@@ -82,17 +97,14 @@ impl Hypothesis<'_> {
     pub fn take(&mut self, step: &Step) -> Result<i64, Option<Fault>> {
         let Situation { model, now, agent, .. } = self.situation;
         let bindings = &mut step.bindings();
-        let minutes = |state: &Self, costs: &Option<Expr>, bindings: &mut Bindings| {
-            let costs = costs.as_ref().and_then(|costs| state.evaluator().number(costs, bindings));
-            costs.map_or(0, |costs| costs.thousandths().clamp(0, 1 << 30) * (MINUTE / 1000))
-        };
         let performer = step.args[0]
             .entity()
             .filter(|own| own.is_imagined() || model.may_perform(own.kind(), step.work.task()));
         let (id, action) = match step.work {
             Work::Method(event, method) => {
                 performer.ok_or(None)?;
-                return Ok(minutes(self, &model[event].methods[method as usize].costs, bindings));
+                let costs = &model[event].methods[method as usize].costs;
+                return Ok(self.situation.surcharge(self, costs, bindings));
             }
             Work::Action(id) => (id, &model[id]),
         };
@@ -109,20 +121,7 @@ impl Hypothesis<'_> {
         if performer != agent || action.roles.len() > 1 {
             self.gather(step, bindings);
         }
-        let takes = action
-            .takes
-            .as_ref()
-            .and_then(|takes| self.evaluator().draw(takes, bindings, None).number());
-        let mut cost = minutes(self, &action.costs, bindings)
-            + takes.map_or(0, |t| t.thousandths().clamp(0, 1 << 40));
-        for (norm, _) in self.evaluator().own_norms_on(agent, id, &step.args) {
-            // A point of offence weighs as much as a minute. What a norm requires is added afterwards.
-            cost += if model[norm].timing == Timing::Never {
-                model[norm].offence.thousandths().min(1 << 30) * (MINUTE / 1000)
-            } else {
-                0
-            };
-        }
+        let mut cost = self.situation.price(self, id, bindings);
         if let Some(travel) = &action.travel {
             cost += self.travel(performer, action, travel, bindings).ok_or(None)?;
         }

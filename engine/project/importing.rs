@@ -1,4 +1,4 @@
-//! Turns a map's file into a project's.
+//! Turns the files of a map, or of a planning problem, into a project's.
 
 use std::path::Path;
 
@@ -87,4 +87,13 @@ pub fn import_map(
     )
     .map_err(|own| vec![own])?;
     Ok(imported.report)
+}
+
+/// Gives the warnings.
+pub fn import_problem(files: [&Path; 2], folder: &Path) -> Result<Vec<Diagnostic>, Diagnostic> {
+    let (mut sources, mut warnings) = (Sources::default(), Problems::default());
+    let files = [open(files[0], &mut sources)?, open(files[1], &mut sources)?];
+    let texts = import::planning(files.map(|own| (own, sources.text(own))), &mut warnings);
+    write_project(folder, &texts.map_err(|own| own.resolve(&sources))?)?;
+    Ok(warnings.resolve(&sources))
 }

@@ -17,7 +17,7 @@ pub use checking::{Survey, gather};
 #[cfg(feature = "view")]
 pub use drafting::Draft;
 pub use files::{BUILT_IN, Origin, Sort, shipped_scenes};
-pub use importing::import_map;
+pub use importing::{import_map, import_problem};
 pub use loader::{Loaded, Text, load, model_of};
 pub use saves::{Provenance, read_save, refuse_save, save_destination, write_save};
 pub use text::decode;

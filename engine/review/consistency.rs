@@ -17,6 +17,7 @@ pub(super) fn check(subject: &Subject, findings: &mut Findings) {
             findings,
         );
         effects(&action.effects, findings);
+        rival_effects(action, findings);
     }
     for method in model.events.iter().flat_map(|own| &own.methods) {
         conditions(
@@ -103,6 +104,32 @@ fn effects(effects: &[Effect], findings: &mut Findings) {
                 effect.span,
                 "this effect and an earlier one cancel out",
                 "all effects take place together; keep one, or give each an `if`",
+            );
+        }
+    }
+}
+
+/// One effect starts what another ends, if parameters that no need speaks of are the same thing.
+fn rival_effects(action: &Action, findings: &mut Findings) {
+    let tied = action.needs.iter().fold(1, |all, own| all | own.condition.free);
+    let is_loose = |a: &Expr, b: &Expr| {
+        a.ty == b.ty && [a, b].iter().all(|own| own.slot().is_some() && own.free & tied == 0)
+    };
+    let certain =
+        action.effects.iter().filter(|own| own.condition.is_none() && own.for_every.is_empty());
+    for (index, effect) in certain.clone().enumerate() {
+        let Change::Relate { relation, args, holds } = &effect.change else { continue };
+        let is_rival = |other: &Effect| {
+            matches!(&other.change, Change::Relate { relation: id, args: theirs, holds: also }
+                if id == relation && also != holds && theirs != args
+                    && args.iter().zip(theirs).all(|(a, b)| a == b || is_loose(a, b)))
+        };
+        if certain.clone().take(index).any(is_rival) {
+            findings.add(
+                Code::Contradiction,
+                effect.span,
+                "this effect and an earlier one may cancel out",
+                "two parameters can be the same thing; add a need such as `a is not b`",
             );
         }
     }

@@ -5,6 +5,7 @@ mod consistency;
 mod names;
 mod possibility;
 mod reach;
+mod redundancy;
 mod translations;
 
 use crate::base::{Code, Problem, Problems, Sources, Span};
@@ -41,6 +42,7 @@ impl Findings {
 pub fn review(subject: &Subject) -> Problems {
     let findings = &mut Findings::default();
     consistency::check(subject, findings);
+    redundancy::check(subject, findings);
     names::check(subject, findings);
     translations::check(subject, findings);
     if let Some(scene) = &subject.scene {

@@ -123,6 +123,34 @@ fn unused(subject: &Subject, findings: &mut Findings) -> Option<()> {
         }
         _ => None,
     };
+    // Only a planner picks such an action's things, and it would pick this one at random.
+    let is_unlisted = |own: &Mention| {
+        own.declares == Some("action")
+            && !used.get(&*own.text).is_some_and(|own| own & space::TASK != 0)
+    };
+    for (index, _) in subject.indexes.iter().filter(|own| own.1 && scene.scenario.part.is_none()) {
+        for rule in
+            index.mentions.chunk_by(|a, b| a.within == b.within).filter(|own| is_unlisted(&own[0]))
+        {
+            let Some(Task::Action(id)) = model.names.tasks.get(&rule[0].text) else { continue };
+            for Parameter { name, .. } in
+                model[id].signature.parameters[1..].iter().filter(|_| wanted[id.index()])
+            {
+                let all: Vec<_> = rule
+                    .iter()
+                    .filter(|own| own.text == *name && own.spaces & space::LOCAL != 0)
+                    .collect();
+                if let [only] = all[..] {
+                    findings.add(
+                        Code::Unused,
+                        only.span,
+                        format!("`{name}` is never used"),
+                        "remove it, or use it",
+                    );
+                }
+            }
+        }
+    }
     // The engine itself uses what the core declares.
     let core = model[model.core.thing].span.file;
     for own in subject

@@ -16,8 +16,11 @@ pub(super) fn check(model: &Model, scene: &Scene, findings: &mut Findings) {
                 .methods
                 .iter()
                 .flat_map(|own| &own.steps)
-                .map(|own| (EventId::new(index), own.task)),
+                .map(|own| (Whole::Event(EventId::new(index)), own.task)),
         );
+    }
+    for (goal, id) in model.goals.iter().zip(0..) {
+        review.listed.extend(goal.steps.iter().map(|own| (Whole::Goal(GoalId(id)), own.task)));
     }
     let runs: Vec<bool> =
         model.actions.iter().zip(0..).map(|(own, id)| review.action(ActionId(id), own)).collect();
@@ -31,8 +34,8 @@ struct Review<'a> {
     model: &'a Model,
     possible: &'a Possible<'a>,
     findings: &'a mut Findings,
-    /// Each event with each step that it has.
-    listed: FxHashSet<(EventId, Task)>,
+    /// Each event and goal with each step that it has.
+    listed: FxHashSet<(Whole, Task)>,
 }
 
 impl Review<'_> {
@@ -79,7 +82,7 @@ impl Review<'_> {
         } else if !within.is_empty()
             && !within.iter().any(|&own| self.listed.contains(&(own, task)))
         {
-            "none of the events that it is `only within` has it as a step".to_owned()
+            "nothing that it is `only within` has it as a step".to_owned()
         } else {
             return true;
         };

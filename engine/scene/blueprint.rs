@@ -1,6 +1,7 @@
 //! A scene, checked against a model but not yet built.
 
 use super::entries::{Door, Entry, Reader, Section};
+use super::originals::Originals;
 use super::timeline::{Line, read_timeline};
 use super::values::{Given, length, pair, parse_start, read, whole};
 use super::yaml::{self, Node, unknown_key};
@@ -8,7 +9,7 @@ use crate::base::{DAY, FileId, HOUR, Millis, Point, Problems, Span, Time, parse_
 use crate::model::{AttributeId, Model};
 use crate::syntax::tree::Name;
 
-const KEYS: [&str; 16] = [
+const KEYS: [&str; 17] = [
     "title",
     "use",
     "scripts",
@@ -25,6 +26,7 @@ const KEYS: [&str; 16] = [
     "timeline",
     "languages",
     "player",
+    "imported",
 ];
 const MAX_BLOCKS: u32 = 2_000;
 
@@ -79,6 +81,7 @@ pub struct Blueprint {
     pub duration: Millis,
     pub seed: u64,
     pub population: Option<u32>,
+    pub originals: Originals,
     pub(super) map: MapSpec,
     /// Places first, then ways, things and crowds.
     pub(super) entries: Vec<Entry>,
@@ -182,6 +185,10 @@ impl Blueprint {
             duration,
             population,
             seed: seed.unwrap_or(1),
+            originals: root
+                .get("imported")
+                .map(|own| Originals::read(own, problems))
+                .unwrap_or_default(),
             map: read_map(root, problems),
             entries,
             damaged,

@@ -7,7 +7,7 @@ use super::entries::{Door, Entry, MAX_COUNT, Section};
 use super::values::Given;
 use crate::base::{Dice, Problem, Problems, Span, Translated, stable_hash};
 use crate::logic::Store;
-use crate::model::{EntityId, KindId, Model, SceneNames};
+use crate::model::{EntityId, KindId, Model, SceneNames, article};
 use crate::sim::{Label, Roster, Stem, World};
 use crate::syntax::tree::Name;
 
@@ -32,6 +32,8 @@ pub struct Cast {
     /// Room names that several buildings use, and the longer name of one such room.
     shared: FxHashMap<String, String>,
     damaged: Vec<String>,
+    /// The things that the KB names, until their entries take them.
+    reserved: FxHashMap<String, EntityId>,
     total: u64,
 }
 
@@ -44,8 +46,10 @@ impl Cast {
             by_id: FxHashMap::default(),
             shared: FxHashMap::default(),
             damaged: blueprint.damaged.clone(),
+            reserved: FxHashMap::default(),
             total: 0,
         };
+        cast.reserve(blueprint, world, problems);
         let stem = cast.roster.add_stem(Stem {
             id: "outdoors".to_owned(),
             names: vec![Translated::in_english("the street".to_owned().into())],
@@ -75,6 +79,49 @@ impl Cast {
             }
         }
         cast
+    }
+
+    /// Makes the things that the KB names, if the scene has them all.
+    fn reserve(&mut self, blueprint: &Blueprint, world: &mut World, problems: &mut Problems) {
+        let (model, mut has_all) = (world.model.clone(), true);
+        let entries = blueprint
+            .entries
+            .iter()
+            .flat_map(|own| own.rooms.iter().chain([own]).map(move |entry| (entry, own)));
+        let mut single: FxHashMap<&str, Option<&Entry>> = FxHashMap::default();
+        for (entry, outer) in entries.filter(|_| !model.things.is_empty()) {
+            let own = single.entry(&entry.id.text).and_modify(|own| *own = None);
+            own.or_insert(outer.count.is_none().then_some(entry));
+        }
+        for (Name { text, span }, thing) in &model.things {
+            let kind = &model[thing.kind()].name;
+            match single.get(&**text) {
+                Some(Some(entry)) if entry.kind == thing.kind() => continue,
+                Some(Some(entry)) => problems.error(
+                    entry.id.span,
+                    format!("the KB says that `{text}` is {} `{kind}`", article(kind)),
+                    format!(
+                        "write `is: {kind}` here, or `thing {text}: {}` there",
+                        model[entry.kind].name
+                    ),
+                ),
+                Some(None) => problems.error(
+                    *span,
+                    format!("the scene has several things called `{text}`"),
+                    "give one a name and an entry of its own",
+                ),
+                None if self.has_damage() => {}
+                None => problems.error(
+                    *span,
+                    format!("the scene has nothing called `{text}`"),
+                    format!("add `{text}: {kind}` to it"),
+                ),
+            }
+            has_all = false;
+        }
+        for (name, thing) in model.things.iter().filter(|_| has_all) {
+            self.reserved.insert(name.text.clone(), world.add(thing.kind()));
+        }
     }
 
     /// Turns `kitchen` into `stone_house_kitchen`.
@@ -108,7 +155,10 @@ impl Cast {
         let (id, names) = (entry.id.text.clone(), entry.names.clone());
         let stem =
             self.roster.add_stem(Stem { id, names, likeness: None, settings: settings.collect() });
-        let things: Vec<EntityId> = (0..count).map(|_| world.add(entry.kind)).collect();
+        let mut reserved =
+            self.reserved.remove(&entry.id.text).filter(|own| own.kind() == entry.kind);
+        let things: Vec<EntityId> =
+            (0..count).map(|_| reserved.take().unwrap_or_else(|| world.add(entry.kind))).collect();
         for (position, &thing) in things.iter().enumerate() {
             self.roster.label(
                 thing,

@@ -12,6 +12,7 @@ mod editing;
 mod entries;
 mod lots;
 mod mentions;
+mod originals;
 mod patterns;
 mod player;
 mod populate;
@@ -30,5 +31,6 @@ pub use build::build;
 #[cfg(any(feature = "view", test))]
 pub use editing::Edit;
 pub use mentions::index;
+pub use originals::Originals;
 pub use patterns::Patterns;
 pub use values::parse_moment;

@@ -16,7 +16,7 @@ use super::{Cue, Deliberation, Notice, Part, Policy, Record, Roster, Trace, What
 use crate::base::{Dice, Millis, Problem, Span, Time, stable_hash};
 use crate::logic::{Bindings, Evaluator, Fault};
 use crate::model::*;
-use crate::planner::Catalog;
+use crate::planner::{Budget, Catalog};
 
 /// A scene, built for one seed. It never changes, and is what every agent expects of the town.
 #[derive(Clone)]
@@ -61,6 +61,8 @@ pub struct Town {
     pub records: Vec<Record>,
     /// The agent whose next decision is to be kept, and that decision.
     pub observed: Option<(EntityId, Option<Deliberation>)>,
+    /// For a decision that someone has asked to see, if the resident's own is not enough.
+    pub spare_budget: Budget,
     /// The town cannot go on. A problem says why.
     pub halted: bool,
     /// How many steps it has taken, which places an input exactly in a replay.
@@ -126,6 +128,7 @@ impl Town {
             world,
             records: Vec::new(),
             observed: None,
+            spare_budget: Budget::THOROUGH,
             halted: false,
             minds: PerThing::default(),
             in_turn: None,

@@ -13,6 +13,7 @@ impl Reader<'_, '_> {
             match pair.as_rule() {
                 Rule::import => file.imports.extend(self.import(&pair)),
                 Rule::affordance => file.affordances.extend(self.names(&pair)),
+                Rule::things => file.things.extend(self.things(&pair).into_iter().flatten()),
                 Rule::relation => file.relations.extend(self.relation(&pair)),
                 Rule::definition => file.definitions.extend(self.definition(&pair)),
                 Rule::kind => file.kinds.extend(self.kind(pair, Rule::kind_head)),
@@ -47,6 +48,12 @@ impl Reader<'_, '_> {
     fn import(&self, pair: &Pair) -> Option<Name> {
         let name = self.name(&pair.clone().into_inner().next_back()?);
         Some(Name { text: name.text.trim_matches('"').to_owned(), ..name })
+    }
+
+    fn things(&self, pair: &Pair) -> Option<Vec<Parameter>> {
+        let kind = self.first_name(&child(pair, Rule::things_kind)?)?;
+        let names = self.names(pair).into_iter();
+        Some(names.map(|name| Parameter { name, kind: kind.clone() }).collect())
     }
 
     fn relation(&mut self, pair: &Pair) -> Option<Relation> {

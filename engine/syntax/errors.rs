@@ -12,6 +12,7 @@ pub const DECLARATIONS: &[&str] = &[
     "kind",
     "body",
     "affordance",
+    "thing",
     "relation",
     "define",
     "goal",

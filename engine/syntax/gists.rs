@@ -42,6 +42,7 @@ impl Gist {
             declaration.as_rule(),
             Rule::import
                 | Rule::affordance
+                | Rule::things
                 | Rule::motion
                 | Rule::test
                 | Rule::tongue

@@ -16,6 +16,8 @@ pub struct File {
     pub tests: Vec<super::Test>,
     pub imports: Vec<Name>,
     pub affordances: Vec<Name>,
+    /// The things of a scene that rules name.
+    pub things: Vec<Parameter>,
     pub kinds: Vec<Kind>,
     /// More members for kinds that are declared elsewhere.
     pub extensions: Vec<Kind>,

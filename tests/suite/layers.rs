@@ -16,7 +16,7 @@ const ARROWS: [(&str, &[&str]); 20] = [
     ("scene", &["sim"]),
     ("narrate", &["sim"]),
     ("review", &["scene"]),
-    ("import", &["base"]),
+    ("import", &["syntax"]),
     ("project", &["review", "script", "import"]),
     ("api", &["project", "narrate", "stage"]),
     ("view", &["api"]),

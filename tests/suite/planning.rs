@@ -204,3 +204,61 @@ fn an_alternative_that_fails_is_not_blamed_when_another_holds() {
         "{decision}"
     );
 }
+
+#[test]
+fn a_rule_may_name_a_thing_that_the_kb_declares() {
+    let kb = "kind Bell { rung: yes or no = no }
+thing great_bell: Bell
+thing belfry: Place
+action ring(me: Agent, bell: Bell) {
+  needs me at belfry
+  causes bell.rung becomes yes
+}
+goal call(me: Agent) {
+  when not great_bell.rung
+  wants great_bell.rung
+}";
+    let scene =
+        "places: {yard: Place, belfry: Place}\nthings: {ann: Agent, small: Bell, great_bell: Bell}";
+    assert_eq!(steps(&decide(kb, scene)), ["go belfry", "ring great_bell"]);
+    for (old, new, words) in [
+        ("great_bell: Bell", "big: Bell", "the scene has nothing called `great_bell`"),
+        ("great_bell: Bell", "great_bell: Thing", "the KB says that `great_bell` is a `Bell`"),
+        (
+            "great_bell: Bell",
+            "great_bell: {is: Bell, count: 2}",
+            "several things called `great_bell`",
+        ),
+    ] {
+        let scene = format!("use: rules\n{}", scene.replace(old, new));
+        let found =
+            folkways::Project::check(&[folder(&[("rules.kb", kb), ("scene.yaml", &scene)]).path()]);
+        assert!(found.iter().count() == 1 && found.to_string().contains(words), "{found}");
+    }
+}
+
+#[test]
+fn a_resident_solves_a_puzzle_of_attributes_within_its_own_budget() {
+    let kb = "kind Peg
+kind Disc {
+  size: 0..
+  peg: Peg
+}
+thing last: Peg
+define is_top(disc: Disc, peg: Peg) = no other: Disc where other.peg is peg and other.size < disc.size
+action shift(me: Agent, disc: Disc, from: Peg, to: Peg) {
+  needs disc.peg is from and is_top(disc, from) and is_top(disc, to)
+  causes disc.peg becomes to
+  takes 1 second
+}
+goal restack(me: Agent) { wants every disc: Disc has disc.peg is last }";
+    let discs: String =
+        (1..=5).map(|own| format!(", d{own}: {{is: Disc, size: {own}, peg: first}}")).collect();
+    let scene = format!(
+        "things: {{ann: Agent, first: Peg, spare: Peg, last: Peg{discs}}}\ntimeline: {{start: restack(ann)}}"
+    );
+    let decision = decide(kb, &scene);
+    assert!(decision.steps.len() >= 31 && !decision.is_beyond_resident, "{decision}");
+    let (_, town) = play(kb, &scene, 10);
+    assert!(holds(&town, "every disc: Disc has disc.peg is last"));
+}

@@ -63,12 +63,17 @@ impl Checker<'_> {
             let (Clause::OnlyFor(names) | Clause::OnlyWithin(names)) = clause else { continue };
             for name in names {
                 if let Clause::OnlyWithin(_) = clause {
-                    match model.names.task(name, self.problems) {
-                        Some(Task::Event(event)) => access.only_within.push(event),
+                    let goal = model.names.goals.get(&name.text);
+                    access.only_within.extend(goal.map(Whole::Goal));
+                    let task = model.names.tasks.get(&name.text);
+                    match if goal.is_some() { task } else { model.names.task(name, self.problems) }
+                    {
+                        Some(Task::Event(event)) => access.only_within.push(Whole::Event(event)),
+                        Some(_) if goal.is_some() => {}
                         Some(_) => self.problems.error(
                             name.span,
                             "an action has no steps",
-                            "name an event",
+                            "name an event or a goal",
                         ),
                         None => {}
                     }
@@ -187,7 +192,7 @@ impl Checker<'_> {
         }
     }
 
-    pub fn step(&mut self, call: &tree::Call, within: Option<EventId>) -> Option<Call> {
+    pub fn step(&mut self, call: &tree::Call, within: Option<Whole>) -> Option<Call> {
         let model = self.model;
         let task = model.names.task(&call.name, self.problems)?;
         if matches!(task, Task::Action(action) if model[action].is_mishap()) {
@@ -201,8 +206,11 @@ impl Checker<'_> {
         let args = self.arguments_of(call, model.signature(task), true)?;
         let only_within = &model.access(task).only_within;
         if !only_within.is_empty() && within.is_none_or(|event| !only_within.contains(&event)) {
-            let events: Vec<&str> =
-                only_within.iter().map(|&event| &*model[event].signature.name).collect();
+            let name = |&own: &Whole| match own {
+                Whole::Event(event) => &*model[event].signature.name,
+                Whole::Goal(goal) => &*model[goal].signature.name,
+            };
+            let events: Vec<&str> = only_within.iter().map(name).collect();
             let message = format!("`{}` cannot be a step here", call.name.text);
             return self.problems.fail(
                 call.name.span,
@@ -257,7 +265,9 @@ impl Checker<'_> {
         for (clause, _) in &block.clauses {
             if let Clause::Steps(calls) = clause {
                 listed = true;
-                steps.extend(calls.iter().filter_map(|call| self.step(call, Some(event))));
+                steps.extend(
+                    calls.iter().filter_map(|call| self.step(call, Some(Whole::Event(event)))),
+                );
             }
         }
         let tree::Name { text, span } = block.name.clone();

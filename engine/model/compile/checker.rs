@@ -137,7 +137,7 @@ impl<'a> Checker<'a> {
             let advice = if self.scene.is_some() {
                 "add it to the scene"
             } else {
-                "make it a parameter: a KB cannot name a scene's things"
+                "make it a parameter, or if it is in the scene, declare it with `thing`"
             };
             Problem::unknown(name.span, message, text, known, advice)
         };

@@ -134,7 +134,10 @@ impl Checker<'_> {
                     goal.wants
                         .extend(checked.into_iter().flat_map(|c| Need::split(c, condition.span)));
                 }
-                Clause::WantsDone(call) => goal.steps.extend(self.step(call, None)),
+                Clause::WantsDone(call) => {
+                    let own = self.model.names.goals.get(&goal.signature.name);
+                    goal.steps.extend(self.step(call, own.map(Whole::Goal)))
+                }
                 Clause::Priority(amount) => {
                     let checked = self.certainly(amount, Type::Number, "a priority");
                     self.once(&mut goal.priority, checked, "priority", *span);

@@ -102,7 +102,32 @@ impl<'a> Compiler<'a> {
                 self.keep(outcome, &goal.name, goal, &mut declared.goals);
             }
         }
+        self.declare_things();
         declared
+    }
+
+    /// Each is a definition with a constant for its body, after all that have bodies to compile.
+    fn declare_things(&mut self) {
+        let mut rows = vec![0; self.model.kinds.len()];
+        // The street is made before them.
+        rows[self.model.core.place.index()] = 1;
+        for tree::Parameter { name, kind } in self.files.iter().flat_map(|file| &file.things) {
+            let id = Predicate::Definition(DefinitionId::new(self.model.definitions.len()));
+            let kind = self.model.names.kind(kind, self.problems);
+            let Some(kind) = kind.filter(|_| self.declare_predicate(name, id).is_some()) else {
+                self.model.names.damaged.insert(name.text.clone());
+                continue;
+            };
+            let thing = EntityId::new(kind, rows[kind.index()], 0);
+            rows[kind.index()] += 1;
+            self.model.things.push((name.clone(), thing));
+            self.model.definitions.push(Definition {
+                name: name.text.clone(),
+                parameters: Vec::new(),
+                body: Some(Expr::constant(thing, Type::Thing(kind))),
+                is_group: false,
+            });
+        }
     }
 
     /// Each `sometimes` of the action just declared is a mishap with that action's parameters.

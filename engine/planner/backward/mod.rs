@@ -217,13 +217,16 @@ impl<'a> Search<'a> {
     /// True if every choice was tried.
     fn run(&mut self) -> bool {
         let mut limit = self.budget.nodes;
-        while self.nodes < limit {
+        while self.nodes < limit && !self.budget.is_called_off() {
             self.nodes += 1;
             let progressed = match self.next {
                 Some(index) => {
                     let (job, next) = self.agenda[index as usize];
                     self.next = next;
                     self.work_on(job).is_some()
+                }
+                None if let Some((frame, variable)) = self.undecided() => {
+                    self.enumerate(frame, variable, None).is_some()
                 }
                 None => {
                     if self.best.is_none() {
@@ -328,6 +331,15 @@ impl<'a> Search<'a> {
     fn spend(&mut self, cost: i64) -> Option<()> {
         self.cost += cost;
         self.best.as_ref().is_none_or(|(best, _)| self.cost < *best).then_some(())
+    }
+
+    /// A method's variable that no step has had a use for. It must be something all the same.
+    fn undecided(&self) -> Option<(Frame, Unbound)> {
+        let mut methods = self.steps.iter().filter(|own| own.0.args.contains(&Value::NOTHING));
+        methods.find_map(|(step, frame)| {
+            let open = self.variables.load(*frame).1 & ((1 << step.args.len()) - 1);
+            Some((*frame, *self.variables.unbound(*frame, open).first()?))
+        })
     }
 
     fn keep_plan(&mut self) {

@@ -138,6 +138,19 @@ impl Mind {
         self.queue.push_mut(Intention::new(job, purpose, args, now))
     }
 
+    /// Or every mind would come to keep the room that its busiest day took.
+    pub fn shrink(&mut self) {
+        self.queue.shrink_to(self.queue.len() + 1);
+        self.inbox.shrink_to_fit();
+        self.rebuffs.shrink_to_fit();
+        self.owed.shrink_to_fit();
+        self.deadlines.shrink_to_fit();
+        self.preparations.shrink_to_fit();
+        self.arrivals.shrink_to_fit();
+        self.lookout.shrink_to_fit();
+        self.company.shrink_to_fit();
+    }
+
     pub fn intends(&self, goal: GoalId, args: &[Value]) -> bool {
         self.queue.iter().any(|own| own.goal() == Some(goal) && own.args[..] == *args)
     }

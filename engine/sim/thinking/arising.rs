@@ -131,9 +131,9 @@ impl Town {
     }
 
     pub(in crate::sim) fn remove_entry(&mut self, job: Job) -> Option<Intention> {
-        let queue = &mut self.mind_mut(job.agent)?.queue;
-        let own = queue.remove(queue.iter().position(|own| own.job == job)?);
-        queue.shrink_to(queue.len() + 1);
+        let mind = self.mind_mut(job.agent)?;
+        let own = mind.queue.remove(mind.queue.iter().position(|own| own.job == job)?);
+        mind.shrink();
         Some(own)
     }
 

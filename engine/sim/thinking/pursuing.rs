@@ -200,7 +200,7 @@ impl Town {
             matches!(outcome, Some(Err(Failure { verdict: Verdict::OutOfBudget, .. })));
         if beyond_everyday {
             let search = |situation: Situation| {
-                planner::plan(situation, Aim::of(&self.model[goal], given), Budget::THOROUGH)
+                planner::plan(situation, Aim::of(&self.model[goal], given), self.spare_budget)
             };
             outcome = Some(self.with_situation(mind, &outlook, search));
         }

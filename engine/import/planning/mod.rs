@@ -1,0 +1,26 @@
+//! PDDL and total-order HDDL to a KB and a scene.
+
+mod declarations;
+mod formulas;
+mod kinds;
+mod lists;
+mod naming;
+mod networks;
+mod phrasing;
+mod problem;
+mod tree;
+mod writing;
+
+use crate::base::{FileId, Problem, Problems};
+
+type Reading<T> = Result<T, Problem>;
+
+/// The name and text of each file. Reading stops at the first error; `warnings` are the rest.
+pub fn planning(
+    [domain, problem]: [(FileId, &str); 2],
+    warnings: &mut Problems,
+) -> Reading<[(&'static str, String); 3]> {
+    let domain = lists::read(domain.0, domain.1)?;
+    let problem = lists::read(problem.0, problem.1)?;
+    writing::files(&declarations::read(&domain, &problem, warnings)?)
+}

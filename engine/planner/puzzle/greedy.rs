@@ -1,0 +1,110 @@
+//! Searches the states that free actions lead to, nearest to the wants first. It then spends a
+//! little more on a cheaper plan.
+
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+
+use rustc_hash::FxHashMap;
+
+use super::grounding::Graph;
+use super::relaxation::Relaxation;
+use super::table::{Pool, learn};
+use super::{MAX_BYTES, Meter, Puzzle};
+use crate::planner::{Step, Work};
+
+/// The queues, which take turns: every move, those of the relaxed plan, and those from a state with
+/// some fact that no state as near has had. That last leads off a plateau.
+const EVERY: usize = 0;
+const HELPFUL: usize = 1;
+const NOVEL: usize = 2;
+/// The further turns that helpful moves get whenever a state is the nearest yet.
+const BOOST: i64 = 1000;
+
+/// A state's number and an operator's. The state that it leads to is worked out only in its turn.
+type Move = (u32, u32);
+
+/// Operators in order, and their cost.
+type Path = (Vec<u32>, u64);
+
+pub fn search(puzzle: &mut Puzzle, start: &[u64]) -> Option<Vec<Step>> {
+    let (graph, meter) = (&Graph::new(puzzle)?, &puzzle.meter);
+    let mut best = climb(graph, start, meter, None, &mut { usize::MAX })?;
+    let mut guesses = meter.budget.polish;
+    while let Some(cheaper) = climb(graph, start, meter, Some(best.1), &mut guesses) {
+        best = cheaper;
+    }
+    let operators = best.0.into_iter().map(|own| &graph.operators[own as usize]);
+    Some(operators.map(|own| Step::new(Work::Action(own.action), own.args.clone())).collect())
+}
+
+/// With a `bound`, costs count and the plan must cost less than that.
+fn climb(
+    graph: &Graph,
+    start: &[u64],
+    meter: &Meter,
+    bound: Option<u64>,
+    guesses: &mut usize,
+) -> Option<Path> {
+    let (mut relaxation, mut states) = (Relaxation::new(graph, bound.is_some()), Pool::new());
+    let mut queues: [(i64, BinaryHeap<Reverse<(u64, Move)>>); 3] = Default::default();
+    // By state: the move that led to it, and the cost so far.
+    let mut visits: Vec<(Option<Move>, u64)> = vec![(None, 0)];
+    let mut familiar: FxHashMap<u64, Vec<u64>> = FxHashMap::default();
+    let (mut number, mut nearest) = (states.number(start), u64::MAX);
+    loop {
+        let (state, spent) = (states.get(number), visits[number as usize].1);
+        if graph.holds(graph.wants, &state) {
+            let moves =
+                std::iter::successors(visits[number as usize].0, |own| visits[own.0 as usize].0);
+            let mut path: Vec<u32> = moves.map(|own| own.1).collect();
+            path.reverse();
+            let cost = path.iter().map(|&own| graph.operators[own as usize].cost).sum();
+            return bound.is_none_or(|bound| cost < bound).then_some((path, cost));
+        }
+        *guesses = guesses.checked_sub(1).filter(|_| meter.spend(relaxation.size()))?;
+        if let Some(guess) = relaxation.guess(&state) {
+            let is_novel = learn(familiar.entry(guess).or_default(), &state);
+            if guess < nearest {
+                (nearest, queues[HELPFUL].0) = (guess, queues[HELPFUL].0 - BOOST);
+            }
+            meter.spend(relaxation.possible.len() * 4);
+            for &operator in &relaxation.possible {
+                let (weight, is_helpful) =
+                    (relaxation.weight(operator), relaxation.is_helpful(operator));
+                let rank = match bound {
+                    Some(bound) if spent + weight >= bound => continue,
+                    Some(_) if is_helpful => spent + weight + 2 * guess.saturating_sub(weight),
+                    Some(_) => spent + weight + 2 * guess,
+                    None => guess,
+                };
+                let is_greedy = bound.is_none();
+                for (queue, fits) in [
+                    (EVERY, true),
+                    (HELPFUL, is_helpful && is_greedy),
+                    (NOVEL, is_novel && is_greedy),
+                ] {
+                    queues[queue].1.extend(fits.then_some(Reverse((rank, (number, operator)))));
+                }
+            }
+        }
+        if states.bytes + queues.iter().map(|own| own.1.len() * 24).sum::<usize>() > MAX_BYTES {
+            meter.give_up();
+        }
+        number = loop {
+            let (turns, queue) =
+                queues.iter_mut().filter(|own| !own.1.is_empty()).min_by_key(|own| own.0)?;
+            let Reverse((_, (from, operator))) =
+                queue.pop().filter(|_| meter.spend(32 + state.len()))?;
+            let taken = &graph.operators[operator as usize];
+            let next = states.number(&graph.after(taken, &states.get(from)));
+            let visit = (Some((from, operator)), visits[from as usize].1 + taken.cost);
+            *turns += 1;
+            match visits.get_mut(next as usize) {
+                None => visits.push(visit),
+                Some(earlier) if bound.is_some() && visit.1 < earlier.1 => *earlier = visit,
+                Some(_) => continue,
+            }
+            break next;
+        };
+    }
+}

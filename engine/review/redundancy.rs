@@ -1,0 +1,77 @@
+//! Needs and effects that make no difference.
+
+use rustc_hash::FxHashSet;
+
+use super::{Findings, Subject};
+use crate::base::Code;
+use crate::model::*;
+
+/// The relation, its arguments and whether it is to hold.
+fn related(effect: &Effect) -> Option<(RelationId, &[Expr], bool)> {
+    let Change::Relate { relation, ref args, holds } = effect.change else { return None };
+    Some((relation, args, holds))
+}
+
+pub(super) fn check(subject: &Subject, findings: &mut Findings) {
+    subject.model.actions.iter().for_each(|own| effects(own, findings));
+    settled(subject, findings);
+}
+
+fn effects(action: &Action, findings: &mut Findings) {
+    for (index, effect) in action.effects.iter().enumerate() {
+        let Some((relation, args, holds)) = related(effect) else { continue };
+        let is_needed = |need: &Need| {
+            let (atom, wanted) = need.condition.literal();
+            !need.is_belief
+                && (&atom.op, &atom.args[..], wanted) == (&Op::Related(relation), args, holds)
+        };
+        // It may be there to outweigh the opposite effect.
+        let mut others = action.effects.iter().filter_map(related);
+        let is_opposed = others.any(|own| (own.0, own.2) == (relation, !holds));
+        let mut earlier = action.effects[..index]
+            .iter()
+            .filter(|own| own.condition.is_none() && own.for_every.is_empty());
+        let hint = if action.needs.iter().any(is_needed) && !is_opposed {
+            "the action needs this to be so already"
+        } else if earlier.any(|own| related(own) == related(effect)) {
+            "an earlier effect does the same"
+        } else {
+            continue;
+        };
+        findings.add(Code::Redundant, effect.span, "this effect changes nothing", hint);
+    }
+}
+
+/// A need of named things that holds for good, and an effect that ends what never holds.
+fn settled(subject: &Subject, findings: &mut Findings) -> Option<()> {
+    let (model, scenario) = (subject.model, subject.scene.as_ref()?.scenario);
+    let cued = scenario.cues.iter().filter_map(|own| match &own.change {
+        SceneChange::Effect(effect) => Some(&**effect),
+        _ => None,
+    });
+    let ruled = model.actions.iter().flat_map(|own| &own.effects);
+    let effects = ruled.chain(model.norms.iter().flat_map(|own| &own.effects)).chain(cued);
+    let changing: FxHashSet<RelationId> = effects.filter_map(related).map(|own| own.0).collect();
+    let possible = super::possibility::Possible::new(model, subject.scene.as_ref()?);
+    for effect in model.actions.iter().flat_map(|own| &own.effects) {
+        if let Some((id, _, false)) = related(effect)
+            && possible.lack(&Expr::test(Op::Related(id), Vec::new())).is_some()
+        {
+            let hint = format!("nothing ever makes `{}` hold", model[id].signature.name);
+            findings.add(Code::Redundant, effect.span, "this effect changes nothing", hint);
+        }
+    }
+    let truth = scenario.world.evaluator(scenario.start);
+    for Need { condition, span, .. } in model.actions.iter().flat_map(|own| &own.needs) {
+        if let (Op::Related(id), [_, ..]) = (&condition.op, &condition.args[..])
+            && condition.args.iter().all(|own| matches!(own.op, Op::Constant(_)))
+            && !(changing.contains(id) || model[*id].is_public || model[*id].is_secret)
+            && truth.holds(condition, &mut Default::default())
+        {
+            let hint =
+                format!("no effect changes `{}`; is one missing?", model[*id].signature.name);
+            findings.add(Code::Redundant, *span, "this need is always met", hint);
+        }
+    }
+    Some(())
+}
