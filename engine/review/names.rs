@@ -126,7 +126,7 @@ fn unused(subject: &Subject, findings: &mut Findings) -> Option<()> {
     // Only a planner picks such an action's things, and it would pick this one at random.
     let is_unlisted = |own: &Mention| {
         own.declares == Some("action")
-            && !used.get(&*own.text).is_some_and(|own| own & space::TASK != 0)
+            && used.get(&*own.text).is_none_or(|own| own & space::TASK == 0)
     };
     for (index, _) in subject.indexes.iter().filter(|own| own.1 && scene.scenario.part.is_none()) {
         for rule in

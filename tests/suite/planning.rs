@@ -241,11 +241,11 @@ goal call(me: Agent) {
 fn a_resident_solves_a_puzzle_of_attributes_within_its_own_budget() {
     let kb = "kind Peg
 kind Disc {
-  size: 0..
+  girth: 0..
   peg: Peg
 }
 thing last: Peg
-define is_top(disc: Disc, peg: Peg) = no other: Disc where other.peg is peg and other.size < disc.size
+define is_top(disc: Disc, peg: Peg) = no other: Disc where other.peg is peg and other.girth < disc.girth
 action shift(me: Agent, disc: Disc, from: Peg, to: Peg) {
   needs disc.peg is from and is_top(disc, from) and is_top(disc, to)
   causes disc.peg becomes to
@@ -253,7 +253,7 @@ action shift(me: Agent, disc: Disc, from: Peg, to: Peg) {
 }
 goal restack(me: Agent) { wants every disc: Disc has disc.peg is last }";
     let discs: String =
-        (1..=5).map(|own| format!(", d{own}: {{is: Disc, size: {own}, peg: first}}")).collect();
+        (1..=5).map(|own| format!(", d{own}: {{is: Disc, girth: {own}, peg: first}}")).collect();
     let scene = format!(
         "things: {{ann: Agent, first: Peg, spare: Peg, last: Peg{discs}}}\ntimeline: {{start: restack(ann)}}"
     );

@@ -150,7 +150,7 @@ fn a_problems_own_variables_do_not_show_as_tasks() {
           :ordering (and (< t0 t1) (t1 < t2) (< t2 t3)) :constraints (not (= ?a plum)))";
     assert_eq!(
         solved(domain, problem),
-        "==>\n0 wash fig\n2 wash pear\n3 pick pear\n5 pick plum\nroot 0 2 3 5\n<==\n"
+        "==>\n1 wash fig\n3 wash pear\n4 pick pear\n6 pick plum\nroot 1 3 4 6\n<==\n"
     );
 }
 

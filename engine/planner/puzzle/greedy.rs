@@ -12,6 +12,8 @@ use super::table::{Pool, learn};
 use super::{MAX_BYTES, Meter, Puzzle};
 use crate::planner::{Step, Work};
 
+type Queue = BinaryHeap<Reverse<(u64, Move)>>;
+
 /// The queues, which take turns: every move, those of the relaxed plan, and those from a state with
 /// some fact that no state as near has had. That last leads off a plateau.
 const EVERY: usize = 0;
@@ -46,7 +48,7 @@ fn climb(
     guesses: &mut usize,
 ) -> Option<Path> {
     let (mut relaxation, mut states) = (Relaxation::new(graph, bound.is_some()), Pool::new());
-    let mut queues: [(i64, BinaryHeap<Reverse<(u64, Move)>>); 3] = Default::default();
+    let mut queues: [(i64, Queue); 3] = Default::default();
     // By state: the move that led to it, and the cost so far.
     let mut visits: Vec<(Option<Move>, u64)> = vec![(None, 0)];
     let mut familiar: FxHashMap<u64, Vec<u64>> = FxHashMap::default();
