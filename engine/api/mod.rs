@@ -51,6 +51,7 @@ pub use crate::sim::{Counts, EntryState};
 pub(crate) use crate::stage::palette;
 #[cfg(feature = "view")]
 pub(crate) use {
+    crate::base::note,
     crate::model::{EntityId as Id, Form},
     crate::project::Draft,
     crate::scene::Edit,

@@ -2,10 +2,20 @@
 
 use std::fmt;
 use std::ops::Range;
+use std::sync::Arc;
 
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 
-use super::{Code, Sources, Span, closest, listed};
+use super::{Code, Sources, Span, closest, harmless, listed};
+
+const MOST_ERRORS: usize = 1_000;
+/// In bytes: of a message, and of what is shown of a fault and of the line after it.
+const LONGEST_SHOWN: usize = 1_000;
+
+fn clipped(text: &str) -> String {
+    let end = text.floor_char_boundary(LONGEST_SHOWN);
+    format!("{}{}", &text[..end], if end < text.len() { "…" } else { "" })
+}
 
 /// Whether a [`Diagnostic`] stops a project from running.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -69,10 +79,17 @@ impl Problem {
     }
 
     pub fn resolve(&self, sources: &Sources) -> Diagnostic {
+        self.resolve_after(None, sources)
+    }
+
+    /// It shares its line with the one before if it can, since a whole file may be one line.
+    fn resolve_after(&self, before: Option<&Place>, sources: &Sources) -> Diagnostic {
         let place = self.span.map(|span| {
             let (line, column, line_start) = sources.locate(span);
             let rest = &sources.text(span.file)[line_start..];
-            let text = rest.split(['\n', '\r']).next().unwrap_or_default();
+            let text = before
+                .filter(|own| own.line == line && own.path == sources.path(span.file))
+                .map_or_else(|| rest.lines().next().unwrap_or_default().into(), |own| own.text.clone());
             let clamp =
                 |at: u32| text.floor_char_boundary((at as usize).saturating_sub(line_start));
             Place {
@@ -80,10 +97,10 @@ impl Problem {
                 line,
                 column,
                 marked: clamp(span.start)..clamp(span.end.max(span.start)),
-                text: text.to_owned(),
+                text,
             }
         });
-        let (message, hint) = (self.message.clone(), self.hint.clone());
+        let (message, hint) = (clipped(&self.message), clipped(&self.hint));
         Diagnostic {
             severity: self.severity,
             code: self.code,
@@ -151,7 +168,18 @@ impl Problems {
     pub fn resolve(mut self, sources: &Sources) -> Vec<Diagnostic> {
         self.0.sort();
         self.0.dedup();
-        self.0.iter().map(|problem| problem.resolve(sources)).collect()
+        let mut errors = (0..self.0.len()).filter(|&own| self.0[own].severity == Severity::Error);
+        if let Some(first_too_many) = errors.nth(MOST_ERRORS) {
+            let message = format!("there are more errors than these {MOST_ERRORS}");
+            let last = Problem::unplaced(message, "mend these first");
+            self.0.truncate(first_too_many + 1);
+            self.0[first_too_many] = Problem { span: self.0[first_too_many].span, ..last };
+        }
+        let mut all: Vec<Diagnostic> = Vec::new();
+        for problem in &self.0 {
+            all.push(problem.resolve_after(all.last().and_then(|own| own.place.as_deref()), sources));
+        }
+        all
     }
 }
 
@@ -160,8 +188,20 @@ struct Place {
     path: String,
     line: usize,
     column: usize,
-    text: String,
+    text: Arc<str>,
     marked: Range<usize>,
+}
+
+impl Place {
+    /// The line as a terminal may show it, and the bytes of that which are at fault.
+    fn shown(&self) -> (String, Range<usize>) {
+        let Range { start, end } = self.marked;
+        // One sign for each, or the column that is shown would be wrong.
+        let sign = |own: &str| own.replace(|own: char| own.is_control() && own != '\t', "\u{fffd}");
+        let [before, marked, after] =
+            [&self.text[..start], &clipped(&self.text[start..end]), &clipped(&self.text[end..])].map(sign);
+        (format!("{before}{marked}{after}"), before.len()..before.len() + marked.len())
+    }
 }
 
 /// An error or warning about a user's file. It displays with its source line, a caret and a hint.
@@ -210,18 +250,16 @@ impl Diagnostic {
             Severity::Error => Level::ERROR,
             Severity::Warning => Level::WARNING,
         };
-        // Unlike a secondary title, a primary one has its control characters made harmless.
-        let title = level.primary_title(&self.message);
+        let title = level.primary_title(harmless(&self.message));
         let group =
             Group::with_title(self.code().into_iter().fold(title, |title, code| title.id(code)));
-        let hint: String = self.hint.chars().filter(|c| !c.is_control()).collect();
+        let hint = harmless(&self.hint).replace('\n', " ");
         let group = match &self.place {
-            Some(place) => group.element(
-                Snippet::source(&place.text)
-                    .line_start(place.line)
-                    .path(&place.path)
-                    .annotation(AnnotationKind::Primary.span(place.marked.clone()).label(&hint)),
-            ),
+            Some(place) => {
+                let (text, marked) = place.shown();
+                let line = Snippet::source(text).line_start(place.line).path(harmless(&place.path));
+                group.element(line.annotation(AnnotationKind::Primary.span(marked).label(&hint)))
+            }
             None => group.element(Level::HELP.message(&hint)),
         };
         let renderer = if colour { Renderer::styled() } else { Renderer::plain() };

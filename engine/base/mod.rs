@@ -8,6 +8,7 @@ mod number;
 mod random;
 mod source;
 mod suggest;
+mod terminal;
 mod time;
 
 pub use codes::{Allowances, Code};
@@ -18,8 +19,9 @@ pub use language::{
 };
 pub use number::Number;
 pub use random::{Dice, stable_hash, stable_mix};
-pub use source::{FileId, Sources, Span, composed};
+pub use source::{FileId, Sources, Span, composed, with_plain_spaces};
 pub use suggest::{closest, listed};
+pub use terminal::{harmless, note};
 pub use time::{DAY, HOUR, Hours, MINUTE, Millis, SECOND, Time, WEEKDAYS};
 pub use time::{describe_duration, duration_unit, measure_duration, parse_clock, parse_duration};
 

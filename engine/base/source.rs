@@ -90,3 +90,13 @@ impl Sources {
 pub fn composed(text: &str) -> String {
     if text.is_ascii() { text.to_owned() } else { text.nfc().collect() }
 }
+
+/// Each character, with a plain space for any other kind that is not between double quotes.
+pub fn with_plain_spaces(text: &str) -> impl Iterator<Item = char> {
+    let (mut is_quoted, mut is_escaped) = (false, false);
+    text.chars().map(move |own| {
+        is_quoted = own != '\n' && is_quoted != (own == '"' && !is_escaped);
+        is_escaped = own == '\\' && !is_escaped;
+        if own.is_whitespace() && !own.is_control() && !is_quoted { ' ' } else { own }
+    })
+}

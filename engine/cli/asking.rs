@@ -1,6 +1,6 @@
 //! Shows the player's choices in the terminal, and reads the answer.
 
-use std::io::{self, BufRead, IsTerminal, Write};
+use std::io::{self, IsTerminal, Write};
 
 use unicode_normalization::UnicodeNormalization;
 
@@ -37,8 +37,8 @@ pub fn ask(run: &mut Simulation, prompt: &Prompt, out: &mut impl Write) -> io::R
     loop {
         write!(out, "> ")?;
         out.flush()?;
-        let mut typed = Vec::new();
-        if io::stdin().lock().read_until(b'\n', &mut typed)? == 0 {
+        let typed = super::interrupt::read_line()?;
+        if typed.is_empty() {
             return writeln!(out).map(|()| false);
         }
         let typed = String::from_utf8_lossy(&typed).replace(char::is_control, " ");

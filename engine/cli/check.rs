@@ -64,7 +64,7 @@ fn as_annotation(own: &Diagnostic) -> String {
 
 fn print_ontology(paths: &[PathBuf]) -> Result<(), Stop> {
     let path = match paths {
-        [path] if !path.is_dir() || path.join("scene.yaml").is_file() => path,
+        [path] if !path.is_dir() || crate::project::scene_in(path).is_some() => path,
         _ => {
             return Err(output::misuse(
                 "`--ontology` takes one scene or one KB file, as in `folkways check town --ontology`",
@@ -72,7 +72,7 @@ fn print_ontology(paths: &[PathBuf]) -> Result<(), Stop> {
         }
     };
     let ontology = Project::ontology(path).map_err(|errors| output::fail(&errors))?;
-    Ok(writeln!(std::io::stdout(), "{ontology:#}")?)
+    Ok(writeln!(output::Stdout, "{ontology:#}")?)
 }
 
 pub fn run(options: &Options) -> Result<(), Stop> {
@@ -85,7 +85,7 @@ pub fn run(options: &Options) -> Result<(), Stop> {
             && options.allow.iter().any(|code| own.code() == Some(code))
     };
     let (diagnostics, mut out): (Vec<_>, _) =
-        (all.iter().filter(|own| !is_allowed(own)).cloned().collect(), std::io::stdout());
+        (all.iter().filter(|own| !is_allowed(own)).cloned().collect(), output::Stdout);
     let errors = diagnostics.iter().filter(|own| own.severity() == Severity::Error).count() as u64;
     let warnings = diagnostics.len() as u64 - errors;
     let summary = format!(

@@ -40,7 +40,7 @@ pub fn run(
         runs[side].why(decision.agent.as_ref()?, decision.time).ok()
     });
 
-    let mut out = BufWriter::new(io::stdout().lock());
+    let mut out = BufWriter::new(output::Stdout);
     match is_json {
         true => writeln!(out, "{}", as_json(&comparison, &reasons))?,
         false => tell(&comparison, &reasons, &mut out)?,

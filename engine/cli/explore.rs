@@ -56,7 +56,7 @@ pub fn run(options: &Options) -> Result<(), Stop> {
         options.wanted.iter().all(|name| own.steps.iter().any(|step| step.name == *name))
     };
     let listed: Vec<&Storyline> = found.storylines.iter().filter(has_all).collect();
-    let mut out = BufWriter::new(io::stdout().lock());
+    let mut out = BufWriter::new(output::Stdout);
     if options.json {
         let storylines: Vec<_> = listed.iter().copied().map(as_json).collect();
         writeln!(out, "{}", json!({ "runs": runs, "storylines": storylines }))?;

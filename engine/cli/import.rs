@@ -43,5 +43,5 @@ pub fn run(options: &Options) -> Result<(), Stop> {
             (report.join("\n"), "run")
         }
     };
-    Ok(writeln!(io::stdout(), "{report}\nTry: folkways {command} {}", out.display())?)
+    Ok(writeln!(output::Stdout, "{report}\nTry: folkways {command} {}", out.display())?)
 }

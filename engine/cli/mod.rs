@@ -5,6 +5,7 @@ mod check;
 mod compare;
 mod explore;
 mod import;
+mod interrupt;
 mod mind;
 mod opening;
 mod output;
@@ -122,7 +123,8 @@ fn speed(text: &str) -> Result<f32, &'static str> {
         .ok_or("give a number from 0.05 to 100000")
 }
 
-/// Exits with 0 for success, 1 for errors in the user's files or no plan, and 2 for wrong usage.
+/// Exits with 0 for success, 1 for errors in the user's files or no plan, 2 for wrong usage, and
+/// 130 after Ctrl-C.
 pub fn main() -> ExitCode {
     let outcome = match Cli::parse().command {
         Command::Check(options) => check::run(&options),
@@ -136,7 +138,7 @@ pub fn main() -> ExitCode {
         Command::Completions { shell } => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Cli::command(), "folkways", &mut script);
-            std::io::Write::write_all(&mut std::io::stdout(), &script).map_err(Stop::Io)
+            std::io::Write::write_all(&mut output::Stdout, &script).map_err(Stop::Io)
         }
         Command::Run(options) => run::run(&options),
         Command::Plan(options) => plan::run(&options),
@@ -144,9 +146,10 @@ pub fn main() -> ExitCode {
         Command::Explore(options) => explore::run(&options),
         Command::Play(options) => play::run(&options),
         Command::Serve => {
-            crate::serve::serve(std::io::stdin().lock(), std::io::stdout().lock()).map_err(Stop::Io)
+            crate::serve::serve(std::io::stdin().lock(), output::Stdout).map_err(Stop::Io)
         }
         Command::View(options) => view::run(&options),
     };
-    outcome.map_or_else(Stop::exit_code, |()| ExitCode::SUCCESS)
+    let success = || if interrupt::has_come() { interrupt::EXIT_CODE } else { 0 };
+    outcome.map_or_else(Stop::exit_code, |()| success().into())
 }

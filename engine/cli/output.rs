@@ -6,6 +6,8 @@ use std::process::ExitCode;
 use indicatif::{ProgressBar, ProgressStyle};
 
 use crate::api::Diagnostic;
+use crate::base::harmless;
+pub use crate::base::note;
 
 pub enum Stop {
     /// What went wrong has been said.
@@ -35,14 +37,46 @@ impl Stop {
     }
 }
 
-/// Unlike `eprintln!`, this does not panic if stderr is closed.
-pub fn note(text: &str) {
-    let _ = writeln!(io::stderr(), "{text}");
+/// Stdout, with control characters spelt out. Each write must be whole characters.
+pub struct Stdout;
+
+impl Write for Stdout {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        io::stdout().write_all(harmless(&String::from_utf8_lossy(bytes)).as_bytes())?;
+        Ok(bytes.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        io::stdout().flush()
+    }
+}
+
+/// Stdout that, if told to, outlasts a closed pipe: that must not cost the user a file or a verdict.
+pub struct Unbroken(pub bool);
+
+impl Write for Unbroken {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.forgiven(Stdout.write_all(bytes)).map(|()| bytes.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.forgiven(Stdout.flush())
+    }
+}
+
+impl Unbroken {
+    fn forgiven(&self, outcome: io::Result<()>) -> io::Result<()> {
+        match outcome {
+            Err(error) if self.0 && error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
+            other => other,
+        }
+    }
 }
 
 pub fn report(diagnostics: &[Diagnostic]) {
     let colour = io::stderr().is_terminal() && std::env::var_os("NO_COLOR").is_none();
-    diagnostics.iter().for_each(|diagnostic| note(&format!("{}\n", diagnostic.render(colour))));
+    // Not through `note`, which would spell out the colours.
+    diagnostics.iter().for_each(|own| _ = writeln!(io::stderr(), "{}\n", own.render(colour)));
 }
 
 pub fn fail(diagnostics: &[Diagnostic]) -> Stop {

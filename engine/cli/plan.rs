@@ -74,7 +74,7 @@ pub fn run(options: &Options) -> Result<(), Stop> {
         simulation.skip_to(simulation.now() + std::time::Duration::from_millis(1));
         let text =
             describe_mind(&simulation, agent, options).map_err(|error| output::fail(&[error]))?;
-        std::io::stdout().write_all(text.as_bytes())?;
+        output::Stdout.write_all(text.as_bytes())?;
         let diagnostics = simulation.take_diagnostics();
         return if diagnostics.is_empty() { Ok(()) } else { Err(output::fail(&diagnostics)) };
     }
@@ -95,7 +95,7 @@ pub fn run(options: &Options) -> Result<(), Stop> {
             String::new()
         }
     };
-    std::io::stdout().write_all(text.as_bytes())?;
+    output::Stdout.write_all(text.as_bytes())?;
     if decision.verdict == Verdict::Found && diagnostics.is_empty() {
         Ok(())
     } else {

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use super::asking::{ask, objectives};
+use super::interrupt;
 use super::opening::{Languages, Opening};
 use super::output::{self, Stop};
 use super::story::{self, Story};
@@ -58,6 +59,10 @@ impl Keepsakes {
         save.chain(phrases).try_for_each(|own| own.map(drop)).map_err(output::wrong_usage)
     }
 
+    pub fn are_wanted(&self) -> bool {
+        self.save.is_some() || self.phrases.is_some()
+    }
+
     /// True unless it has failed.
     pub fn keep_play(&self, run: &Simulation) -> bool {
         let saved = self.save.iter().try_for_each(|own| run.save_over(own, self.overwrite));
@@ -91,7 +96,7 @@ pub fn player(run: &Simulation, agent: Option<&str>) -> Result<String, Stop> {
 }
 
 pub fn run(options: &Options) -> Result<(), Stop> {
-    let (mut run, out) = (options.opening.open()?, &mut io::stdout().lock());
+    let (mut run, out) = (options.opening.open()?, &mut output::Unbroken(options.keepsakes.are_wanted()));
     options.languages.apply(&mut run)?;
     options.keepsakes.check()?;
     if options.replay {
@@ -109,6 +114,7 @@ pub fn run(options: &Options) -> Result<(), Stop> {
         run.command(Command::Play(agent)).map_err(output::wrong_usage)?;
     }
     let mut pilot = style.map(|own| Autopilot::new(&mut run, own.0, own.1));
+    interrupt::listen();
     introduce(&run, &options.opening.title(&run), out)?;
     if pilot.is_none() {
         writeln!(out, "Type `help` at any time.\n")?;
@@ -121,7 +127,7 @@ pub fn run(options: &Options) -> Result<(), Stop> {
         let diagnostics = run.take_diagnostics();
         output::report(&diagnostics);
         is_sound &= diagnostics.is_empty();
-        let Some(prompt) = run.prompt().filter(|_| run.now() < end) else { break };
+        let Some(prompt) = run.prompt().filter(|_| run.now() < end && !interrupt::has_come()) else { break };
         if let Some(pilot) = &mut pilot {
             pilot.choose(&mut run);
             continue;
@@ -140,7 +146,7 @@ fn tell(
     story: &mut Story,
     out: &mut impl Write,
 ) -> io::Result<()> {
-    while let Some(happening) = { run.play_until(end).next() } {
+    while !interrupt::has_come() && let Some(happening) = { run.play_until(end).next() } {
         story.tell(run, &happening, out)?;
     }
     story.pause(run, out)

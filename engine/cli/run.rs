@@ -4,6 +4,7 @@ use std::io::{self, BufWriter, IsTerminal, Write};
 use std::path::PathBuf;
 use std::time::Duration;
 
+use super::interrupt;
 use super::opening::{self, Opening};
 use super::output::{self, Stop, counted};
 use super::story::Story;
@@ -87,9 +88,9 @@ pub fn run(options: &Options) -> Result<(), Stop> {
     if (1..files.len()).any(|index| files[..index].contains(&files[index])) {
         return Err(output::misuse("`--report`, `--stats` and `--save` need a file each"));
     }
-    // Only a trial, so that a run that is killed leaves no draft behind.
     let trial = options.save.as_ref().map(|path| save_destination(path, options.overwrite));
     drop(trial.transpose().map_err(output::wrong_usage)?);
+    interrupt::listen();
     let mut watch = options.watch.then(|| Watch::new(&simulation, options.speed)).transpose()?;
     let destination = |path: &Option<PathBuf>| {
         path.as_ref()
@@ -101,7 +102,7 @@ pub fn run(options: &Options) -> Result<(), Stop> {
     let mut survey = (page.is_some() || table.is_some())
         .then(|| Survey::new(&simulation, options.opening.title(&simulation), seed));
 
-    let mut out = BufWriter::new(io::stdout().lock());
+    let mut out = BufWriter::new(output::Unbroken(!files.is_empty()));
     // A story on the terminal is its own sign of progress.
     let progress = output::progress_bar(
         (end.millis() - start.millis()) as u64,
@@ -109,7 +110,7 @@ pub fn run(options: &Options) -> Result<(), Stop> {
     );
     let (mut story, mut failed) = (Story::default(), false);
     // A town that has stopped on a loop can be set going again by an edit.
-    while simulation.now() < end && (!simulation.is_halted() || options.watch) {
+    while simulation.now() < end && (!simulation.is_halted() || options.watch) && !interrupt::has_come() {
         let stride = watch.as_mut().map_or(Survey::STRIDE, |own| own.tick(&mut simulation));
         if options.watch && options.duration.is_none() {
             end = end.max(simulation.scene_start() + simulation.project().duration());
@@ -157,6 +158,10 @@ pub fn run(options: &Options) -> Result<(), Stop> {
     {
         output::report(&[error]);
         failed = true;
+    }
+    if interrupt::has_come() {
+        let now = simulation.now();
+        output::note(&format!("Stopped on {} at {now}.", now.weekday()));
     }
     output::note(&summary(simulation.counts(), seed));
     if failed { Err(Stop::Failed) } else { Ok(()) }

@@ -8,7 +8,7 @@ use super::output::{self, Stop, counted};
 use super::story::Story;
 use crate::api::Severity;
 use crate::api::testing::{Coverage, Outcome, replay_trial, run_trial};
-use crate::project::{Destination, Sort, Survey, gather, suites};
+use crate::project::{Destination, Sort, Survey, suites};
 use crate::report::escaped;
 
 #[derive(clap::Args)]
@@ -125,7 +125,7 @@ pub fn run(options: &Options) -> Result<(), Stop> {
     let (mut survey, mut errors, mut all) = (Survey::default(), Vec::new(), Vec::new());
     let paths: Vec<_> = options.paths.iter().map(PathBuf::as_path).collect();
     for (file, _) in
-        gather(&paths, &mut errors).into_iter().filter(|own| own.0.sort() == Some(Sort::Kb))
+        survey.gather(&paths, &mut errors).into_iter().filter(|own| own.0.sort() == Some(Sort::Kb))
     {
         let (suite, own) = suites::read(&mut survey, &file);
         errors.extend(own.into_iter().filter(|own| !errors.contains(own)).collect::<Vec<_>>());
@@ -158,7 +158,7 @@ pub fn run(options: &Options) -> Result<(), Stop> {
         .transpose()
         .map_err(output::wrong_usage)?;
     let (mut out, mut coverage, mut results, mut runs) =
-        (io::stdout(), options.coverage.then(Coverage::default), Vec::new(), 0);
+        (output::Unbroken(true), options.coverage.then(Coverage::default), Vec::new(), 0);
     for (file, sources, trial, loaded) in trials {
         if let Some(seed) = options.seed {
             let mut story = Story::default();

@@ -34,7 +34,7 @@ pub fn format(options: &Options) -> Result<(), Stop> {
         match format_file(path, !options.check) {
             Ok(false) => {}
             Ok(true) => {
-                writeln!(io::stdout(), "{}", path.display())?;
+                writeln!(output::Unbroken(true), "{}", path.display())?;
                 changed += 1;
             }
             Err(own) => errors.extend(own),
@@ -50,7 +50,7 @@ pub fn new(folder: &Path) -> Result<(), Stop> {
     let files = new_project(folder).map_err(output::wrong_usage)?;
     let folder = folder.display();
     Ok(writeln!(
-        io::stdout(),
+        output::Stdout,
         "Made {} in `{folder}`.\nGo into that folder, and try: folkways run .",
         files.join(", ")
     )?)

@@ -112,12 +112,12 @@ pub fn run(options: &Options) -> Result<(), Stop> {
     }
     let print = || -> Listener {
         Box::new(|happening| {
-            _ = writeln!(std::io::stdout(), "{}", crate::serve::json::happening(happening))
+            _ = writeln!(output::Stdout, "{}", crate::serve::json::happening(happening))
         })
     };
     let (keepsakes, is_json) = (options.keepsakes.clone(), options.json);
     let is_played = options.play.is_some() || simulation.player().is_some();
-    if !is_played && (keepsakes.save.is_some() || keepsakes.phrases.is_some()) {
+    if !is_played && keepsakes.are_wanted() {
         return Err(output::misuse("`--save` and `--phrases` go with `--play`"));
     }
     if simulation.player().is_some() && (options.at.is_some() || options.frames.is_some()) {
@@ -129,7 +129,7 @@ pub fn run(options: &Options) -> Result<(), Stop> {
     let keeper: Keeper = Box::new(move |run, is_last| match (is_last, is_json) {
         (false, _) => keepsakes.keep_play(run),
         (_, true) => keepsakes.conclude(run, &mut std::io::sink()).is_ok(),
-        _ => keepsakes.conclude(run, &mut std::io::stdout()).is_ok(),
+        _ => keepsakes.conclude(run, &mut output::Stdout).is_ok(),
     });
     let player = is_played
         .then(|| super::play::player(&simulation, options.play.clone().flatten().as_deref()));
@@ -163,7 +163,8 @@ pub fn run(options: &Options) -> Result<(), Stop> {
         .map(crate::project::new_folder)
         .transpose()
         .map_err(output::wrong_usage)?;
-    crate::view::open(simulation, show).map_err(|trouble| {
+    super::interrupt::listen();
+    crate::view::open(simulation, show, super::interrupt::has_come).map_err(|trouble| {
         output::note(&format!("error: {trouble}"));
         Stop::Failed
     })

@@ -48,8 +48,8 @@ pub fn run(options: &Options) -> Result<(), Stop> {
     };
     let explanation = explanation.map_err(output::wrong_usage)?;
     match options.json {
-        true => writeln!(io::stdout(), "{}", json::explanation(&explanation))?,
-        false => write!(io::stdout(), "{explanation}")?,
+        true => writeln!(output::Stdout, "{}", json::explanation(&explanation))?,
+        false => write!(output::Stdout, "{explanation}")?,
     }
     Ok(())
 }

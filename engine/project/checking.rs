@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
 
+use super::bounds::Bounds;
 use super::files::{self, Origin, Sort};
 use super::loader::{Loader, Verdict};
 use super::{Text, suites};
@@ -27,7 +28,13 @@ pub fn gather(paths: &[&Path], errors: &mut Vec<Diagnostic>) -> Vec<(Origin, boo
                 errors.push(refusal(format!("there is nothing to check in `{shown}`"), hint))
             }
             Some(Ok(found)) => {
-                wanted.extend(found.into_iter().map(|path| (Origin::Disk(path), false)))
+                let bounds = Bounds::new(path, &[]);
+                for file in found.into_iter().map(Origin::Disk) {
+                    match bounds.admit(&file) {
+                        Ok(()) => wanted.push((file, false)),
+                        Err(problem) => errors.push(problem.resolve(&Sources::default())),
+                    }
+                }
             }
             Some(Err(error)) => errors.push(refusal(
                 format!("`{shown}` cannot be read: {error}"),
@@ -58,6 +65,8 @@ pub struct Survey {
     pub stand_ins: Vec<Text>,
     scenes: Vec<(Origin, Option<Arc<Verdict>>)>,
     roots: Vec<PathBuf>,
+    /// The folders that the user has named.
+    pub(super) named: Vec<PathBuf>,
 }
 
 fn is_in(diagnostic: &Diagnostic, file: &Origin) -> bool {
@@ -67,6 +76,16 @@ fn is_in(diagnostic: &Diagnostic, file: &Origin) -> bool {
 impl Survey {
     pub fn new(stand_ins: Vec<Text>) -> Self {
         Self { stand_ins, ..Self::default() }
+    }
+
+    /// As [`gather`]. The files may then lead anywhere in those paths that are folders.
+    pub fn gather(&mut self, paths: &[&Path], errors: &mut Vec<Diagnostic>) -> Vec<(Origin, bool)> {
+        self.named.extend(paths.iter().filter(|own| own.is_dir()).map(PathBuf::from));
+        gather(paths, errors)
+    }
+
+    fn loader(&self, first: &Origin) -> Loader {
+        Loader::thorough(first, &self.stand_ins).within(&self.named)
     }
 
     pub fn read(&self, file: &Origin) -> std::io::Result<Arc<[u8]>> {
@@ -84,7 +103,7 @@ impl Survey {
         {
             return known.1.clone();
         }
-        let verdict = Loader::thorough(origin, &self.stand_ins)
+        let verdict = self.loader(origin)
             .scene(origin, None, if_it_is_one)
             .map(Arc::new);
         self.scenes.push((identity, verdict.clone()));
@@ -115,7 +134,7 @@ impl Survey {
     }
 
     pub fn alone(&self, file: &Origin) -> Option<Arc<Verdict>> {
-        Some(Arc::new(Loader::thorough(file, &self.stand_ins).alone(file, file.sort()?)))
+        Some(Arc::new(self.loader(file).alone(file, file.sort()?)))
     }
 
     /// A file may have more in it than one scene has a use for, so a finding stands only if it
@@ -150,7 +169,7 @@ impl Survey {
         let (unsaved, saved): (Vec<&Path>, Vec<&Path>) = paths.iter().partition(|own| {
             !own.exists() && self.stand_ins.iter().any(|text| text.0 == origin(own))
         });
-        let mut wanted = gather(&saved, &mut all);
+        let mut wanted = self.gather(&saved, &mut all);
         wanted.extend(unsaved.into_iter().map(|own| (origin(own), true)));
         for (origin, is_named) in &wanted {
             let identity = origin.identity();

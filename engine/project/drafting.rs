@@ -3,7 +3,7 @@
 
 use std::path::PathBuf;
 
-use super::files::Origin;
+use super::files::{Origin, unreadable};
 use super::{Destination, Loaded, Text, text};
 use crate::base::{Diagnostic, Problem, Sources};
 use crate::scene::Edit;
@@ -21,10 +21,7 @@ fn refusal(scene: &Origin, why: &str, hint: &str) -> Diagnostic {
 }
 
 fn read(scene: &Origin) -> Result<Vec<u8>, Diagnostic> {
-    let unreadable = |error: std::io::Error| {
-        refusal(scene, &format!("cannot be read: {}", error.kind()), "put it back")
-    };
-    scene.read().map(Vec::from).map_err(unreadable)
+    scene.read().map(Vec::from).map_err(|error| unreadable(scene, &error).resolve(&Sources::default()))
 }
 
 impl Draft {

@@ -2,12 +2,13 @@
 //! library that is built in. A file on disk wins.
 
 use std::borrow::Cow;
-use std::io;
+use std::io::{self, Read};
 use std::path::{Component, Path, PathBuf};
 
 use include_dir::{Dir, include_dir};
+use unicode_normalization::UnicodeNormalization;
 
-use super::text::MAX_BYTES;
+use crate::base::Problem;
 
 /// What stands before the path of a file of the library.
 pub const BUILT_IN: &str = "(built in)";
@@ -47,6 +48,16 @@ impl Sort {
         }
     }
 
+    /// Any other file is one to import.
+    fn most_mebibytes(sort: Option<Sort>) -> u64 {
+        match sort {
+            Some(Sort::Script) => 1,
+            Some(Sort::Kb) => 16,
+            Some(Sort::Scene) => 64,
+            None => 256,
+        }
+    }
+
     fn library(self) -> &'static Dir<'static> {
         match self {
             Sort::Kb => &KB,
@@ -76,8 +87,33 @@ pub fn tidy(path: &Path) -> PathBuf {
     tidy
 }
 
-fn or_here(folder: &Path) -> &Path {
+pub fn or_here(folder: &Path) -> &Path {
     if folder.as_os_str().is_empty() { Path::new(".") } else { folder }
+}
+
+fn read_at_most(path: &Path, mebibytes: u64) -> io::Result<Vec<u8>> {
+    let (file, most, mut bytes) = (std::fs::File::open(path)?, mebibytes << 20, Vec::new());
+    // A pipe or a device has no length to ask for.
+    if file.metadata()?.len() > most || file.take(most + 1).read_to_end(&mut bytes)? as u64 > most {
+        let why = format!("it is larger than {mebibytes} MiB");
+        return Err(io::Error::new(io::ErrorKind::FileTooLarge, why));
+    }
+    Ok(bytes)
+}
+
+/// A file that cannot be read, or is too large to be.
+pub fn unreadable(file: &Origin, error: &io::Error) -> Problem {
+    let (why, hint) = match error.kind() {
+        io::ErrorKind::FileTooLarge => (error.to_string(), "split it, or use a part of it"),
+        other => (other.to_string(), "check the path and its permissions"),
+    };
+    Problem::unplaced(format!("`{}` cannot be read: {why}", file.label()), hint)
+}
+
+/// The scene that a folder stands for.
+pub fn scene_in(folder: &Path) -> Option<Origin> {
+    let paths = Sort::Scene.extensions().iter().map(|own| folder.join("scene").with_extension(own));
+    { paths }.find(|own| own.is_file()).map(Origin::Disk)
 }
 
 impl Origin {
@@ -109,10 +145,7 @@ impl Origin {
 
     pub fn read(&self) -> io::Result<Cow<'static, [u8]>> {
         match self {
-            Origin::Disk(path) if path.metadata()?.len() > MAX_BYTES => {
-                Err(io::Error::other("it is larger than 256 MiB"))
-            }
-            Origin::Disk(path) => std::fs::read(path).map(Cow::Owned),
+            Origin::Disk(path) => read_at_most(path, Sort::most_mebibytes(self.sort())).map(Cow::Owned),
             Origin::Library(sort, path) => sort
                 .library()
                 .get_file(path)
@@ -140,6 +173,9 @@ pub fn find(sort: Sort, name: &str, beside: Option<&Origin>, root: &Path) -> Opt
     let mut spellings: Vec<String> =
         sort.extensions().iter().map(|extension| format!("{name}.{extension}")).collect();
     spellings.extend((Sort::of(Path::new(name)) == Some(sort)).then(|| name.to_owned()));
+    // A Mac may have taken the accents of a file's name apart.
+    let apart = spellings.iter().filter(|own| !own.is_ascii()).map(|own| own.nfd().collect());
+    spellings.extend(apart.collect::<Vec<String>>());
     let near = match beside {
         Some(Origin::Disk(path)) => path.parent().map(Path::to_owned),
         Some(Origin::Library(..)) => None,
@@ -183,7 +219,7 @@ pub fn names(sort: Sort, beside: Option<&Origin>, root: &Path) -> Vec<String> {
     names
 }
 
-/// The files of ours in a folder, in order. Hidden folders, links and build output are left out.
+/// The files of ours in a folder, in order. Hidden folders, links to folders and build output are left out.
 pub fn walk(folder: &Path, depth: usize) -> io::Result<Vec<PathBuf>> {
     let mut entries = std::fs::read_dir(or_here(folder))?.collect::<io::Result<Vec<_>>>()?;
     entries.sort_by_key(std::fs::DirEntry::file_name);

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::files::{Origin, Sort};
+use super::files::{Origin, Sort, unreadable};
 use super::tidying::{refusal, write_project};
 use super::{model_of, text};
 use crate::base::{Diagnostic, FileId, Problem, Problems, Sources};
@@ -14,14 +14,8 @@ const TABLE: &str = include_str!("../../template/tags.csv.txt");
 const KB: &str = "neighbourhood.kb";
 
 fn open(path: &Path, sources: &mut Sources) -> Result<FileId, Diagnostic> {
-    let bytes = Origin::Disk(path.to_owned()).read();
-    let bytes = bytes.map_err(|error| {
-        refusal(
-            path,
-            format!("cannot be read: {}", error.kind()),
-            "check the path and its permissions",
-        )
-    })?;
+    let file = Origin::Disk(path.to_owned());
+    let bytes = file.read().map_err(|error| unreadable(&file, &error).resolve(sources))?;
     if bytes.get(..32).is_some_and(|own| own.windows(9).any(|own| own == b"OSMHeader")) {
         return Err(refusal(
             path,

@@ -3,9 +3,10 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use super::bounds::Bounds;
 use super::files::{self, Origin, Sort};
 use super::text;
-use crate::base::{Diagnostic, FileId, Problem, Problems, Sources};
+use crate::base::{Diagnostic, FileId, Problem, Problems, Sources, Span};
 use crate::model::{self, Model};
 use crate::planner::Catalog;
 use crate::review;
@@ -51,6 +52,7 @@ impl Loaded {
 
 pub struct Loader {
     root: PathBuf,
+    bounds: Bounds,
     sources: Sources,
     problems: Problems,
     /// The identity of each file that has been read.
@@ -87,12 +89,9 @@ pub fn load(
     let here = Path::new("");
     let name = scene.to_string_lossy();
     let direct = scene.is_file().then(|| Origin::Disk(scene.to_owned()));
-    let inside = || {
-        Some(Origin::Disk(scene.join("scene.yaml"))).filter(|_| scene.join("scene.yaml").is_file())
-    };
     let problem = match direct
         .or_else(|| files::find(Sort::Scene, &name, None, here))
-        .or_else(inside)
+        .or_else(|| files::scene_in(scene))
     {
         Some(_) if matches!(Sort::of(scene), Some(Sort::Kb | Sort::Script)) => Problem::unplaced(
             format!("`{name}` is not a scene"),
@@ -131,10 +130,26 @@ pub fn model_of(path: &Path) -> Result<Arc<Model>, Vec<Diagnostic>> {
     model.ok_or_else(|| loader.problems.resolve(&loader.sources))
 }
 
+/// Files are read in order, and in a circle that order would depend on where a scene comes in.
+fn cycle(files: &[Origin], span: Span) -> Problem {
+    let name = |(Origin::Disk(path) | Origin::Library(_, path)): &Origin| {
+        format!("`{}`", path.file_name().unwrap_or_default().display())
+    };
+    if let [only] = files {
+        let hint = "remove this line; to use a built-in file of the same name, rename yours";
+        return Problem::new(span, format!("{} uses itself", name(only)), hint);
+    }
+    let rest: Vec<String> = files[1..].iter().chain(&files[..1]).map(name).collect();
+    let message = format!("this is a cycle: {} uses {}", name(&files[0]), rest.join(", which uses "));
+    Problem::new(span, message, "remove one `use`; files that are loaded together share all their names")
+}
+
 impl Loader {
     pub fn new(first: &Origin) -> Self {
+        let root = first.root();
         Self {
-            root: first.root(),
+            bounds: Bounds::new(&root, &[]),
+            root,
             sources: Sources::default(),
             problems: Problems::default(),
             read: Vec::new(),
@@ -151,17 +166,17 @@ impl Loader {
         Self { population, ..self }
     }
 
+    /// Lets it read in some folders besides the project's.
+    pub fn within(self, named: &[PathBuf]) -> Self {
+        Self { bounds: Bounds::new(&self.root, named), ..self }
+    }
+
     fn open(&mut self, origin: &Origin) -> Option<FileId> {
         self.read.push(origin.identity());
-        let unreadable = |error| {
-            Problem::unplaced(
-                format!("`{}` cannot be read: {error}", origin.label()),
-                "check the file and its permissions",
-            )
-        };
+        self.bounds.admit(origin).map_err(|problem| self.problems.push(problem)).ok()?;
         let stand_in = self.stand_ins.iter().find(|own| self.read.last() == Some(&own.0));
         let bytes = stand_in.map_or_else(|| origin.read().map(Arc::from), |own| Ok(own.1.clone()));
-        let added = bytes.map_err(unreadable).and_then(|bytes| {
+        let added = bytes.map_err(|error| files::unreadable(origin, &error)).and_then(|bytes| {
             self.texts.push((origin.clone(), bytes.clone()));
             text::add(&mut self.sources, origin.label(), &bytes)
         });
@@ -169,7 +184,8 @@ impl Loader {
     }
 
     fn find(&mut self, sort: Sort, name: &tree::Name, beside: &Origin) -> Option<Origin> {
-        files::find(sort, &name.text, Some(beside), &self.root).or_else(|| {
+        let found = self.bounds.find(sort, name, Some(beside), &self.root);
+        found.map_err(|problem| self.problems.push(problem)).ok()?.or_else(|| {
             let (known, extension) =
                 (files::names(sort, Some(beside), &self.root), sort.extensions()[0]);
             let stem = name.text.trim_end_matches(&format!(".{extension}"));
@@ -187,16 +203,23 @@ impl Loader {
         })
     }
 
-    /// Compiles the core, some files, and all that those use. Each file is read once, so files
-    /// may use each other.
+    /// Compiles the core, some files, and all that those use. Each file is read once.
     fn model(&mut self, first: Vec<Origin>) -> Option<Arc<Model>> {
         let core = files::find(Sort::Kb, "std/core", None, &self.root);
-        let mut pending: Vec<Origin> = first.into_iter().rev().chain(core).collect();
-        let mut parsed = Vec::new();
-        while let Some(origin) = pending.pop() {
-            if self.read.contains(&origin.identity()) {
+        // Each with the `use` that names it, and how many files lead to that.
+        let mut pending: Vec<_> =
+            first.into_iter().rev().chain(core).map(|own| (own, Span::default(), 0)).collect();
+        let (mut parsed, mut chain) = (Vec::new(), Vec::new());
+        while let Some((origin, span, depth)) = pending.pop() {
+            let identity = origin.identity();
+            chain.truncate(depth);
+            if let Some(start) = chain.iter().position(|own| *own == identity) {
+                self.problems.push(cycle(&chain[start..], span));
+            }
+            if self.read.contains(&identity) {
                 continue;
             }
+            chain.push(identity);
             let Some(file) = self.open(&origin) else {
                 self.incomplete = true;
                 continue;
@@ -210,7 +233,8 @@ impl Loader {
                     tree
                 }
             };
-            pending.extend(self.find_all(&tree.imports, &origin).into_iter().rev());
+            let used = self.find_all(&tree.imports, &origin);
+            pending.extend(used.into_iter().rev().map(|(own, span)| (own, span, depth + 1)));
             parsed.push(tree);
             self.origins.push((file, origin));
         }
@@ -218,9 +242,9 @@ impl Loader {
             .map(Arc::new)
     }
 
-    fn find_all(&mut self, names: &[tree::Name], beside: &Origin) -> Vec<Origin> {
-        let found: Vec<Origin> =
-            names.iter().filter_map(|name| self.find(Sort::Kb, name, beside)).collect();
+    fn find_all(&mut self, names: &[tree::Name], beside: &Origin) -> Vec<(Origin, Span)> {
+        let found: Vec<_> =
+            names.iter().filter_map(|name| Some((self.find(Sort::Kb, name, beside)?, name.span))).collect();
         self.incomplete |= found.len() < names.len();
         found
     }
@@ -306,7 +330,7 @@ impl Loader {
         seed: Option<u64>,
     ) -> Option<(Blueprint, Library, Scenario)> {
         let uses = self.find_all(&document.uses, origin);
-        let model = self.model(uses)?;
+        let model = self.model(uses.into_iter().map(|own| own.0).collect())?;
         // The planner's tables assume a model that is whole.
         let catalog =
             if self.problems.has_errors() { Catalog::default() } else { Catalog::new(&model) };

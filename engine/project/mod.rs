@@ -1,5 +1,6 @@
 //! Finds and reads a project's files, and the library that is built in. No layer below does I/O.
 
+mod bounds;
 mod checking;
 #[cfg(any(feature = "view", test))]
 mod drafting;
@@ -16,7 +17,7 @@ mod writing;
 pub use checking::{Survey, gather};
 #[cfg(feature = "view")]
 pub use drafting::Draft;
-pub use files::{BUILT_IN, Origin, Sort, shipped_scenes};
+pub use files::{BUILT_IN, Origin, Sort, scene_in, shipped_scenes};
 pub use importing::{import_map, import_problem};
 pub use loader::{Loaded, Text, load, model_of};
 pub use saves::{Provenance, read_save, refuse_save, save_destination, write_save};

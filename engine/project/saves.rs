@@ -6,13 +6,19 @@ use std::path::{Component, Path, PathBuf};
 use flate2::{Compression, Crc};
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 
-use super::files::{Origin, Sort};
+use super::files::{self, Origin, Sort};
 use super::loader::{Loaded, Loader};
 use super::{Destination, text};
 use crate::base::{Diagnostic, Problem, Sources};
 
 const MAGIC: &str = "folkways-save";
 const VERSION: u32 = 1;
+const RESTORE: &str = "use another copy of it, or an earlier save";
+
+/// How much JSON a body may unpack to. Without a bound, a small file could fill the memory.
+fn most_unpacked(body: &[u8]) -> u64 {
+    (64 << 20) + 100 * body.len() as u64
+}
 
 fn header(body: &[u8]) -> String {
     let mut checksum = Crc::new();
@@ -39,9 +45,13 @@ pub fn write_save(
     content: &impl Serialize,
 ) -> Result<(), Diagnostic> {
     let compress = || {
-        let mut packer = flate2::write::GzEncoder::new(Vec::new(), Compression::fast());
-        packer.write_all(&serde_json::to_vec(content)?)?;
-        packer.finish()
+        let json = serde_json::to_vec(content)?;
+        let pack = |level| {
+            let mut packer = flate2::write::GzEncoder::new(Vec::new(), level);
+            packer.write_all(&json).and_then(|()| packer.finish())
+        };
+        let body = pack(Compression::fast())?;
+        if json.len() as u64 > most_unpacked(&body) { pack(Compression::none()) } else { Ok(body) }
     };
     let body = compress().map_err(|error| {
         refuse_save(path, &format!("cannot be made: {error}"), "free some memory")
@@ -50,7 +60,6 @@ pub fn write_save(
 }
 
 pub fn read_save<T: DeserializeOwned>(path: &Path) -> Result<T, Diagnostic> {
-    const RESTORE: &str = "use another copy of it, or an earlier save";
     let refuse = |why: &str, hint| refuse_save(path, why, hint);
     let bytes = if path.exists() && !path.is_file() { Ok(Vec::new()) } else { std::fs::read(path) };
     let bytes = bytes.map_err(|error| {
@@ -82,9 +91,11 @@ pub fn read_save<T: DeserializeOwned>(path: &Path) -> Result<T, Diagnostic> {
         _ => {}
     }
     let mut json = Vec::new();
-    let read = flate2::read::GzDecoder::new(body)
-        .read_to_end(&mut json)
-        .and_then(|_| Ok(serde_json::from_slice(&json)?));
+    let read = flate2::read::GzDecoder::new(body).take(most_unpacked(body) + 1).read_to_end(&mut json);
+    if json.len() as u64 > most_unpacked(body) {
+        return Err(refuse("unpacks to more than a save of its size can", RESTORE));
+    }
+    let read = read.and_then(|_| Ok(serde_json::from_slice(&json)?));
     read.map_err(|error| {
         refuse(&format!("is damaged: {}", error.to_string().escape_debug()), RESTORE)
     })
@@ -108,7 +119,7 @@ fn portable(path: &Path) -> String {
 }
 
 fn folder_of(path: &Path) -> PathBuf {
-    let folder = path.parent().filter(|own| !own.as_os_str().is_empty()).unwrap_or(Path::new("."));
+    let folder = files::or_here(path.parent().unwrap_or(path));
     folder.canonicalize().unwrap_or(folder.to_owned())
 }
 
@@ -150,13 +161,19 @@ impl Provenance {
         seed: u64,
         population: Option<u32>,
     ) -> Result<Loaded, Vec<Diagnostic>> {
+        // A stranger's save must not get any other file shown in an error.
+        let is_a_scene = |path: &Path| Sort::of(path) == Some(Sort::Scene);
         let (path, copies) = match self {
-            Self::BuiltIn(name) => return super::load(Path::new(name), Some(seed), population),
+            Self::BuiltIn(name) if is_a_scene(Path::new(name)) => {
+                let name = Path::new(name).file_name().unwrap_or_default();
+                return super::load(Path::new(name), Some(seed), population);
+            }
+            Self::BuiltIn(_) => return Err(vec![refuse_save(save, "names no scene", RESTORE)]),
             Self::Disk { path, copies } => {
-                (super::files::tidy(&save.parent().unwrap_or(save).join(path)), copies)
+                (files::tidy(&save.parent().unwrap_or(save).join(path)), copies)
             }
         };
-        if path.is_file() && Sort::of(&path) != Some(Sort::Kb) {
+        if is_a_scene(&path) && path.is_file() {
             return super::load(&path, Some(seed), population);
         }
         let unpack = || -> std::io::Result<_> {
@@ -171,9 +188,10 @@ impl Provenance {
             Ok((paths.into_iter().next().ok_or(std::io::ErrorKind::NotFound)?, folder))
         };
         let hint = "to resume with the files as they are now, name the scene as well";
-        let (scene, _folder) = unpack().map_err(|_| vec![refuse_save(&path, "is gone", hint)])?;
+        let (scene, folder) = unpack().map_err(|_| vec![refuse_save(&path, "is gone", hint)])?;
         let origin = Origin::Disk(scene);
-        let mut loaded = Loader::new(&origin).sized(population).load(&origin, Some(seed)).0?;
+        let loader = Loader::new(&origin).within(&[folder.path().to_owned()]);
+        let mut loaded = loader.sized(population).load(&origin, Some(seed)).0?;
         let message = format!(
             "`{}` is not there, so the save's own copies of the files are used",
             path.display()

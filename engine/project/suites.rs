@@ -2,11 +2,12 @@
 
 use std::sync::Arc;
 
+use super::bounds::Bounds;
 use super::files::{self, Origin, Sort};
 use super::{Loaded, Survey, text};
 use crate::base::{Diagnostic, Problem, Problems, Sources};
 use crate::scene::trials::Trial;
-use crate::syntax;
+use crate::syntax::{self, tree::Name};
 
 #[derive(Default)]
 pub struct Suite {
@@ -20,8 +21,13 @@ pub struct Suite {
 /// Also gives the errors in the file and in the scenes that it names.
 pub fn read(survey: &mut Survey, file: &Origin) -> (Suite, Vec<Diagnostic>) {
     let (mut suite, mut problems, mut others) = (Suite::default(), Problems::default(), Vec::new());
-    let bytes = survey.read(file).unwrap_or_default();
-    let id = match text::add(&mut suite.sources, file.label(), &bytes) {
+    let root = file.root();
+    let bounds = Bounds::new(&root, &survey.named);
+    let added = bounds.admit(file).and_then(|()| {
+        let bytes = survey.read(file).map_err(|error| files::unreadable(file, &error))?;
+        text::add(&mut suite.sources, file.label(), &bytes)
+    });
+    let id = match added {
         Ok(id) => id,
         Err(problem) => return (Suite::default(), vec![problem.resolve(&suite.sources)]),
     };
@@ -38,9 +44,16 @@ pub fn read(survey: &mut Survey, file: &Origin) -> (Suite, Vec<Diagnostic>) {
         if tests[..index].iter().any(|own| own.title.text == test.title.text) {
             problems.error(test.title.span, "two tests have this title", "give each its own");
         }
-        let (name, root) = (test.scene.as_ref().map_or("scene", |own| &own.text), file.root());
-        let scene = files::find(Sort::Scene, name, Some(file), &root)
-            .or_else(|| files::find(Sort::Scene, name, None, &root));
+        let usual = Name { text: "scene".to_owned(), span: test.title.span };
+        let wanted = test.scene.as_ref().unwrap_or(&usual);
+        let (name, find) = (&wanted.text, |beside| bounds.find(Sort::Scene, wanted, beside, &root));
+        let scene = match find(Some(file)) {
+            Ok(scene) => scene.or_else(|| find(None).ok()?),
+            Err(problem) => {
+                problems.push(problem);
+                continue;
+            }
+        };
         suite.scenes.extend(scene.clone());
         if test.is_damaged {
             continue;

@@ -2,9 +2,6 @@
 
 use crate::base::{Problem, Sources, Span};
 
-/// Spans are 32 bits, and no hand-made file comes near this.
-pub const MAX_BYTES: u64 = 256 << 20;
-
 /// The text, with Unix line ends. If it is not Unicode, also where it first is not.
 pub fn decode(bytes: &[u8]) -> (String, Option<usize>) {
     let wide = |rest: &[u8], unit: fn([u8; 2]) -> u16| {

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::files::Origin;
+use super::files::{Origin, unreadable};
 use super::{Destination, text};
 use crate::base::{Diagnostic, Problem, Problems, Sources};
 use crate::syntax;
@@ -22,9 +22,7 @@ pub fn refusal(path: &Path, why: impl std::fmt::Display, hint: &str) -> Diagnost
 /// Gives whether the file was not yet formatted.
 pub fn format_file(path: &Path, writes: bool) -> Result<bool, Vec<Diagnostic>> {
     let origin = Origin::Disk(path.to_owned());
-    let bytes = origin.read().map_err(|error| {
-        vec![refusal(path, format!("cannot be read: {error}"), "check its permissions")]
-    })?;
+    let bytes = origin.read().map_err(|error| vec![unreadable(&origin, &error).resolve(&Sources::default())])?;
     let tidy = formatted(origin.label(), &bytes)?;
     if writes && tidy != *bytes {
         Destination::new(path, true).and_then(|own| own.write(&tidy)).map_err(|own| vec![own])?;

@@ -9,13 +9,19 @@ use crate::base::{Diagnostic, Problem, Sources};
 
 pub struct Destination {
     path: PathBuf,
-    draft: NamedTempFile,
     may_replace: bool,
 }
 
 fn refusal(path: &Path, why: impl std::fmt::Display, hint: &str) -> Diagnostic {
     Problem::unplaced(format!("`{}` cannot be written: {why}", path.display()), hint)
         .resolve(&Sources::default())
+}
+
+fn draft_for(path: &Path) -> Result<NamedTempFile, Diagnostic> {
+    let folder = super::files::or_here(path.parent().unwrap_or(path));
+    tempfile::Builder::new().make_in(folder, |own| std::fs::File::create_new(own)).map_err(|error| {
+        refusal(path, error.kind(), "check that its folder exists, and its permissions")
+    })
 }
 
 impl Destination {
@@ -40,17 +46,14 @@ impl Destination {
         } else {
             path.to_owned()
         };
-        let folder =
-            path.parent().filter(|own| !own.as_os_str().is_empty()).unwrap_or(Path::new("."));
-        let open = |draft: &Path| std::fs::File::create_new(draft);
-        let draft = tempfile::Builder::new().make_in(folder, open).map_err(|error| {
-            refusal(path, error.kind(), "check that its folder exists, and its permissions")
-        })?;
-        Ok(Self { path: path.to_owned(), draft, may_replace })
+        // Only a trial, so that a command that is killed meanwhile leaves nothing behind.
+        drop(draft_for(path)?);
+        Ok(Self { path: path.to_owned(), may_replace })
     }
 
     pub fn write(self, bytes: &[u8]) -> Result<(), Diagnostic> {
-        let Self { path, mut draft, may_replace } = self;
+        let Self { path, may_replace } = self;
+        let mut draft = draft_for(&path)?;
         let written = (|| -> std::io::Result<()> {
             draft.as_file_mut().write_all(bytes)?;
             if let Ok(old) = path.metadata() {

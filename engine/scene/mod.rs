@@ -14,6 +14,7 @@ mod lots;
 mod mentions;
 mod originals;
 mod patterns;
+mod plain;
 mod player;
 mod populate;
 mod sizing;

@@ -4,11 +4,14 @@
 use granit_parser::{Event, Parser, ScalarStyle};
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::plain::Plain;
 use crate::base::{FileId, Problem, Problems, Span, composed};
 use crate::syntax::tree::Name;
 
-/// Aliases of aliases can make a few lines stand for billions of nodes.
-const MAX_ALIASED_NODES: usize = 1_000_000;
+/// Aliases of aliases can make a few lines stand for billions of values. A long text counts as one
+/// for each so many bytes.
+const MAX_ALIASED: usize = 1_000_000;
+const BYTES_OF_A_VALUE: usize = 64;
 const MAX_DEPTH: usize = 64;
 
 #[derive(Clone, Debug)]
@@ -36,11 +39,12 @@ pub fn parse(file: FileId, text: &str, problems: &mut Problems) -> Option<Node> 
     let mut open: Vec<Open> = Vec::new();
     let mut anchors: FxHashMap<usize, Node> = FxHashMap::default();
     let (mut root, mut aliased) = (None, 0);
-    for event in Parser::new_from_str(text) {
+    let plain = Plain::new(text);
+    for event in Parser::new_from_str(&plain.text) {
         let (event, place) =
-            event.map_err(|error| problems.push(syntax_error(file, text, &error))).ok()?;
+            event.map_err(|error| problems.push(syntax_error(file, &plain, &error))).ok()?;
         let bytes = place.byte_range().unwrap_or(0..0);
-        let span = Span::new(file, bytes.start, bytes.end);
+        let span = Span::new(file, plain.original(bytes.start), plain.original(bytes.end));
         let (node, anchor) = match event {
             Event::Scalar { tag: Some(_), .. }
             | Event::SequenceStart { tag: Some(_), .. }
@@ -52,6 +56,10 @@ pub fn parse(file: FileId, text: &str, problems: &mut Problems) -> Option<Node> 
                 );
             }
             Event::Scalar { value, style, anchor_id, .. } => {
+                if matches!(style, ScalarStyle::Plain { .. }) && is_in_curly_quotes(&value) {
+                    let hint = "use straight quotes, in place of these or around them: \"like this\"";
+                    return problems.fail(span, "YAML does not read curly quotes as quotes", hint);
+                }
                 (scalar(&value, style, span), anchor_id)
             }
             Event::SequenceStart { .. } | Event::MappingStart { .. } if open.len() == MAX_DEPTH => {
@@ -77,23 +85,18 @@ pub fn parse(file: FileId, text: &str, problems: &mut Problems) -> Option<Node> 
             }
             Event::Alias { anchor_id, .. } => {
                 let node = anchors.get(&anchor_id);
-                aliased += node.map_or(MAX_ALIASED_NODES, Node::size);
-                match node.filter(|node| {
-                    aliased < MAX_ALIASED_NODES && node.depth() + open.len() <= MAX_DEPTH
-                }) {
-                    Some(node) => (node.clone(), 0),
-                    None => {
-                        return problems.fail(
-                            span,
-                            "this alias stands for too much",
-                            "use `count` to repeat things",
-                        );
-                    }
-                }
+                aliased += node.map_or(MAX_ALIASED, Node::size);
+                let fits = |own: &&Node| aliased < MAX_ALIASED && own.depth() + open.len() <= MAX_DEPTH;
+                (node.filter(fits).or_else(|| too_much(span, problems))?.clone(), 0)
             }
             _ => continue,
         };
         if anchor != 0 {
+            // Anchors inside anchors are copies too.
+            aliased += node.size();
+            if aliased >= MAX_ALIASED {
+                return too_much(node.span, problems);
+            }
             anchors.insert(anchor, node.clone());
         }
         match open.last_mut() {
@@ -106,6 +109,18 @@ pub fn parse(file: FileId, text: &str, problems: &mut Problems) -> Option<Node> 
         }
     }
     root.or(Some(Node { shape: Shape::Empty, span: Span::new(file, 0, 0) }))
+}
+
+fn too_much<T>(span: Span, problems: &mut Problems) -> Option<T> {
+    let hint = format!("they may stand for {MAX_ALIASED} values in all; use `count` to repeat things");
+    problems.fail(span, "anchors and aliases stand for too much here", hint)
+}
+
+/// A sentence that only begins with a quotation is not.
+fn is_in_curly_quotes(text: &str) -> bool {
+    const CURLY: [char; 5] = ['“', '”', '„', '‘', '’'];
+    text.strip_prefix(['“', '„', '‘'])
+        .is_some_and(|rest| !rest.trim_end_matches(CURLY).contains(['“', '”']) && (rest.ends_with(CURLY) || !rest.contains(CURLY)))
 }
 
 fn scalar(text: &str, style: ScalarStyle, mut span: Span) -> Node {
@@ -171,23 +186,22 @@ fn pairs(items: Vec<Node>, problems: &mut Problems) -> Vec<(Name, Node)> {
     own
 }
 
-fn syntax_error(file: FileId, text: &str, error: &granit_parser::ScanError) -> Problem {
+fn syntax_error(file: FileId, plain: &Plain, error: &granit_parser::ScanError) -> Problem {
+    let text = &plain.text;
     let at = text.floor_char_boundary(error.marker().byte_offset().unwrap_or(0));
     let line =
         text[text[..at].rfind('\n').map_or(0, |end| end + 1)..].lines().next().unwrap_or_default();
     let hint = if line.trim_start_matches(' ').starts_with('\t') {
-        "indent with spaces, not tabs"
+        "other lines are indented with spaces; use them here too, in place of tabs"
     } else if line.starts_with("```") {
         "remove the lines of backticks, which only mark code in a document"
-    } else if text.contains(":\u{a0}") || line.starts_with('\u{a0}') {
-        "this file has a non-breaking space after a colon or as indentation; type a plain one"
     } else if line.contains(['“', '”']) {
         "use straight quotes: \"like this\""
     } else {
         "check the indentation and brackets here and on the line above; text with `: ` needs quotes"
     };
     Problem::new(
-        Span::new(file, at, at + 1),
+        Span::new(file, plain.original(at), plain.original(at) + 1),
         format!("this is not valid YAML: {}", error.info()),
         hint,
     )
@@ -204,7 +218,12 @@ impl Node {
     }
 
     fn size(&self) -> usize {
-        1 + self.children().map(Node::size).sum::<usize>()
+        let bytes = match &self.shape {
+            Shape::Text(text) => text.len(),
+            Shape::Map(pairs) => pairs.iter().map(|pair| pair.0.text.len()).sum(),
+            _ => 0,
+        };
+        1 + bytes / BYTES_OF_A_VALUE + self.children().map(Node::size).sum::<usize>()
     }
 
     fn depth(&self) -> usize {

@@ -40,8 +40,8 @@ pub fn new(model: Option<&Arc<Model>>) -> Engine {
         .set_optimization_level(OptimizationLevel::None)
         .disable_symbol("eval")
         // The story goes to stdout, which a script must not spoil.
-        .on_print(|text| eprintln!("{}", text.escape_debug()))
-        .on_debug(|text, _, _| eprintln!("{}", text.escape_debug()));
+        .on_print(crate::base::note)
+        .on_debug(|text, _, _| crate::base::note(text));
     let refuse = || -> Result<Dynamic, Box<EvalAltResult>> { Err("a script cannot sleep".into()) };
     engine
         .register_fn("sleep", move |_: i64| refuse())

@@ -36,10 +36,14 @@ struct Canvas {
     overlay: Handle<StandardMaterial>,
 }
 
+/// Whether Ctrl-C has been pressed in the terminal, until that has been answered.
+#[derive(Resource)]
+struct Interrupt(Option<fn() -> bool>);
+
 #[derive(Component)]
 struct Overlay;
 
-pub fn app(viewer: Viewer, capture: Option<Capture>) -> App {
+pub fn app(viewer: Viewer, capture: Option<Capture>, is_interrupted: fn() -> bool) -> App {
     let window =
         Window { title: viewer.window_title(), resolution: (1280, 720).into(), ..default() };
     let plugins = DefaultPlugins
@@ -52,6 +56,7 @@ pub fn app(viewer: Viewer, capture: Option<Capture>) -> App {
     let mut app = App::new();
     app.add_plugins((plugins, EguiPlugin::default()))
         .insert_resource(State(viewer))
+        .insert_resource(Interrupt(Some(is_interrupted)))
         .init_resource::<Beat>()
         .add_systems(Startup, build)
         .add_systems(Update, (redraw, aim, daylight, close).chain())
@@ -69,10 +74,12 @@ pub fn exit(viewer: &Viewer) -> AppExit {
 
 fn close(
     mut requests: MessageReader<WindowCloseRequested>,
+    mut interrupt: ResMut<Interrupt>,
     mut viewer: ResMut<State>,
     mut exits: MessageWriter<AppExit>,
 ) {
-    if requests.read().count() > 0 && viewer.may_close() {
+    let is_interrupted = interrupt.0.take_if(|own| own()).is_some();
+    if (requests.read().count() > 0 || is_interrupted) && viewer.may_close() {
         exits.write(AppExit::Success);
     }
 }

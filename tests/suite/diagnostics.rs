@@ -62,7 +62,7 @@ fn a_scene_that_was_saved_badly_is_refused_with_the_cause() {
     for (text, cause) in [
         ("", "empty"),
         ("```yaml\nuse: std/town\n```", "backticks"),
-        ("use:\u{a0}std/town\nseed: 1", "non-breaking"),
+        ("places:\n  a:\n\tb:", "in place of tabs"),
         ("seed: 1\0", "NUL"),
     ] {
         let errors = Project::load(folder(&[("scene.yaml", text)]).path()).unwrap_err().to_string();

@@ -8,15 +8,20 @@ mod checking;
 mod command_line;
 mod diagnostics;
 mod docs;
+#[cfg(unix)]
+mod fuzzing;
 mod ground;
 mod language;
 mod language_server;
 mod languages;
 mod layers;
+#[cfg(unix)]
+mod limits;
 mod maps;
 mod motions;
 mod norms;
 mod occasions;
+mod ordinary_files;
 mod planning;
 mod playing;
 mod policies;
@@ -39,6 +44,8 @@ mod simulation;
 mod slips;
 mod staging;
 mod stories;
+#[cfg(unix)]
+mod strangers;
 mod streets;
 mod support;
 mod testing;

@@ -31,7 +31,7 @@ timeline: {start: 'visit(ann, hall)'}";
 }
 
 /// A street with a house, a café in it and a block round a courtyard, turned by some degrees.
-fn extract(turn: f64, more: &str) -> String {
+pub fn extract(turn: f64, more: &str) -> String {
     let (sine, cosine) = turn.to_radians().sin_cos();
     let mut text = "<?xml version='1.0'?>\n<osm version='0.6'>\n".to_owned();
     let square =

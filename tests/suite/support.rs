@@ -2,6 +2,7 @@
 
 use std::io::{Seek, Write};
 use std::path::{Path, PathBuf};
+use std::process::Command;
 use std::time::Duration;
 
 use folkways::{
@@ -141,16 +142,54 @@ pub fn folkways(folder: &Path, line: &str) -> (i32, String, String) {
 }
 
 pub fn folkways_fed(folder: &Path, line: &str, input: &[u8]) -> (i32, String, String) {
-    let mut fed = tempfile::tempfile().unwrap();
-    fed.write_all(input).and_then(|()| fed.rewind()).unwrap();
-    let mut command = std::process::Command::new(env!("CARGO_BIN_EXE_folkways"));
+    let (code, told, errors) = fed(command(folder, line), input);
+    (code.unwrap(), told, errors)
+}
+
+pub fn command(folder: &Path, line: &str) -> Command {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_folkways"));
     command.args(line.split(' ')).current_dir(folder).env_remove("DISPLAY");
-    let output = command.stdin(fed).output().unwrap();
-    (
-        output.status.code().unwrap(),
-        String::from_utf8(output.stdout).unwrap(),
-        String::from_utf8(output.stderr).unwrap(),
-    )
+    command
+}
+
+/// With 1 GiB of memory and 20 s of a processor. Past either it is killed, and has no exit code.
+#[cfg(unix)]
+pub fn capped(folder: &Path, line: &str, input: &[u8]) -> (Option<i32>, String, String) {
+    let mut shell = Command::new("sh");
+    shell.args(["-c", "ulimit -c 0; ulimit -d 1048576; ulimit -t 20; exec \"$0\" \"$@\""]);
+    shell.arg(env!("CARGO_BIN_EXE_folkways")).args(line.split(' ')).current_dir(folder);
+    fed(shell, input)
+}
+
+fn fed(mut command: Command, input: &[u8]) -> (Option<i32>, String, String) {
+    let mut file = tempfile::tempfile().unwrap();
+    file.write_all(input).and_then(|()| file.rewind()).unwrap();
+    let output = command.stdin(file).output().unwrap();
+    let [told, errors] = [output.stdout, output.stderr].map(|own| String::from_utf8(own).unwrap());
+    (output.status.code(), told, errors)
+}
+
+pub fn has_controls(text: &str) -> bool {
+    text.contains(|own: char| own.is_control() && own != '\n' && own != '\t')
+}
+
+/// A save's content.
+pub fn unpacked(save: &[u8]) -> serde_json::Value {
+    let body = &save[save.iter().position(|&own| own == b'\n').unwrap() + 1..];
+    serde_json::from_reader(std::io::BufReader::new(flate2::read::GzDecoder::new(body))).unwrap()
+}
+
+pub fn packed(content: &serde_json::Value) -> Vec<u8> {
+    let mut packer = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::fast());
+    packer.write_all(content.to_string().as_bytes()).unwrap();
+    sealed(&packer.finish().unwrap())
+}
+
+/// A save with this body, and a first line that vouches for it.
+pub fn sealed(body: &[u8]) -> Vec<u8> {
+    let mut checksum = flate2::Crc::new();
+    checksum.update(body);
+    [format!("folkways-save 1 {} {:08x}\n", body.len(), checksum.sum()).as_bytes(), body].concat()
 }
 
 /// One frame at 30 a second, near enough.

@@ -1,0 +1,325 @@
+//! Damages sound input at random and gives it to the binary, which may refuse it but must not
+//! panic, hang or run out of memory. `FOLKWAYS_FUZZ=FIRST..LAST` chooses the seeds.
+
+use std::path::Path;
+
+use serde_json::{Value, json};
+
+use crate::support::*;
+
+type Roll<'r> = &'r mut dyn FnMut(usize) -> usize;
+
+const SMALL: [&str; 7] = ["bakery", "burglary", "clinic", "dinner", "harbour", "market", "motions"];
+const NUMBERS: &str = "0 1 -1 2 0.000001 0.5 64 255 256 1000 65535 65536 2147483647 4294967295 4294967296 \
+    999999999999 9223372036854 9223372036854775807 -9223372036854775808 18446744073709551615 1e309 24:00";
+const ODDITIES: [&str; 30] = [
+    "", " ", "\n", "\t", "{", "}", "(", ")", "[", "]", "\"", "'", "\\", ",", ":", "..", "-", "#", "?", "%", "*a", "&a", "_",
+    "é", "e\u{301}", "한", "\u{a0}", "\u{1b}[2J", "nothing", "not ",
+];
+
+fn pick<'a, T>(all: &'a [T], roll: Roll) -> &'a T {
+    &all[roll(all.len())]
+}
+
+fn extreme(roll: Roll) -> &'static str {
+    pick(&NUMBERS.split_whitespace().collect::<Vec<_>>(), roll)
+}
+
+/// A word, a number, or any one other character.
+fn tokens(text: &str) -> Vec<&str> {
+    let mut rest = text;
+    let next = || {
+        let first = rest.chars().next()?;
+        let word = rest.find(|own: char| !own.is_alphanumeric() && own != '_').unwrap_or(rest.len());
+        let token;
+        (token, rest) = rest.split_at(word.max(first.len_utf8()));
+        Some(token)
+    };
+    std::iter::from_fn(next).collect()
+}
+
+/// Most changes keep to the grammar, so that they get past the parser to what lies behind it.
+fn damaged(text: &str, roll: Roll) -> String {
+    let mut text = text.to_owned();
+    for _ in 0..=roll(3) * roll(2) {
+        let is_code = |own: &&str| !own.trim_start().starts_with(['#', ';']) && own.trim() != "";
+        let mut lines: Vec<String> = text.lines().filter(is_code).map(str::to_owned).collect();
+        lines.push("\n".to_owned());
+        let (here, there) = (roll(lines.len()), roll(lines.len()));
+        let line = lines[here].clone();
+        let (mut own, others) = (tokens(&line), tokens(&text));
+        let class = |own: &str| own.chars().next().map(|own| (own.is_numeric(), own.is_uppercase(), own.is_alphabetic()));
+        let words: Vec<usize> = (0..own.len()).filter(|&at| own[at].starts_with(char::is_alphanumeric)).collect();
+        let (at, word) = (roll(own.len()), words.get(roll(words.len().max(1))).copied().unwrap_or(0));
+        let (number, repeated) = (own.iter().rposition(|own| own.starts_with(char::is_numeric)), own[at].repeat(1 << roll(12)));
+        match roll(16) {
+            0 => _ = own.remove(at),
+            1 => own.truncate(at),
+            2 => own[at] = pick(&ODDITIES, roll),
+            3 => own.insert(at, pick(&ODDITIES, roll)),
+            4 => own[at] = &repeated,
+            5 => own.clear(),
+            6 => own.extend(["\n", &line]),
+            7 => own.insert(at, others.get(roll(others.len().max(1))).unwrap_or(&"")),
+            8 => own.extend(["\n", &lines[there]]),
+            9 => own.swap(word, words.last().copied().unwrap_or(0)),
+            10..=13 if let Some(last) = number => {
+                let at = if own[word].starts_with(char::is_numeric) { word } else { last };
+                own[at] = extreme(roll);
+            }
+            _ => {
+                let near = if roll(2) == 0 { &own } else { &others };
+                let alike: Vec<&str> = near.iter().copied().filter(|other| class(other) == class(own[word])).collect();
+                own[word] = alike.get(roll(alike.len().max(1))).unwrap_or(&"");
+            }
+        }
+        lines[here] = own.concat();
+        text = lines.join("\n");
+    }
+    text
+}
+
+fn damage_json(value: &mut Value, roll: Roll) {
+    let goes_on = roll(12) > 0;
+    match value {
+        Value::Array(all) if goes_on && !all.is_empty() => {
+            let at = roll(all.len());
+            damage_json(&mut all[at], roll)
+        }
+        Value::Object(all) if goes_on && !all.is_empty() => {
+            // The larger a field, the more there is to go wrong in it.
+            let size = |own: &Value| own.to_string().len().isqrt();
+            let mut left = roll(all.values().map(size).sum());
+            let is_it = |own: &&mut Value| left.checked_sub(size(own)).map(|rest| left = rest).is_none();
+            damage_json(all.values_mut().find(is_it).unwrap(), roll)
+        }
+        Value::Array(all) if !all.is_empty() => match (roll(4), roll(all.len())) {
+            (0, at) => _ = all.remove(at),
+            (1, at) => all.push(all[at].clone()),
+            (2, at) => all.swap(0, at),
+            (_, at) => all.truncate(at),
+        },
+        Value::Number(own) if roll(2) == 0 => {
+            *value = json!(own.as_i64().unwrap_or(0).wrapping_add(*pick(&[-1, 1, 2, 100], roll)))
+        }
+        Value::Number(_) => *value = serde_json::from_str(extreme(roll)).unwrap_or_default(),
+        Value::String(own) if goes_on => *own = damaged(own, roll).trim().to_owned(),
+        Value::Bool(own) => *own = !*own,
+        _ => *value = pick(&[json!(null), json!(0), json!([]), json!(""), json!({})], roll).clone(),
+    }
+}
+
+/// What a command printed, if it succeeded. An error says how it has gone wrong.
+fn survives(folder: &Path, line: &str, input: &[u8]) -> Result<Option<String>, String> {
+    let (code, told, errors) = capped(folder, line, input);
+    match code {
+        _ if has_controls(&told) || has_controls(&errors) => Err(format!("`{line}` steers the terminal")),
+        Some(0) => Ok(Some(told)),
+        Some(1 | 2) if !(told + &errors).is_empty() => Ok(None),
+        _ => Err(format!("`{line}` gave {code:?}: {}", &errors[errors.find("panicked").unwrap_or(errors.ceil_char_boundary(errors.len().saturating_sub(300)))..].trim())),
+    }
+}
+
+/// A case says whether its input was accepted. The files of one that fails are kept.
+fn fuzz(rounds: u64, case: impl Fn(&Path, Roll) -> Result<bool, String>) {
+    let wanted = std::env::var("FOLKWAYS_FUZZ").unwrap_or(format!("0..{rounds}"));
+    let (first, last) = wanted.split_once("..").unwrap();
+    let (mut faults, mut counts) = (Vec::new(), [0; 2]);
+    for seed in first.parse().unwrap()..last.parse().unwrap() {
+        let (folder, mut roll) = (folder(&[]), dice(seed));
+        roll(2);
+        match case(folder.path(), &mut roll) {
+            Ok(is_accepted) => counts[usize::from(is_accepted)] += 1,
+            Err(fault) => faults.push(format!("seed {seed}, in {}: {fault}", folder.keep().display())),
+        }
+    }
+    println!("{} refused, {} accepted", counts[0], counts[1]);
+    assert!(faults.is_empty(), "{}", faults.join("\n"));
+    assert!(counts.iter().all(|&own| own > 0), "{counts:?}");
+}
+
+fn write(folder: &Path, name: &str, content: impl AsRef<[u8]>) {
+    std::fs::create_dir_all(folder.join(name).parent().unwrap()).unwrap();
+    std::fs::write(folder.join(name), content).unwrap();
+}
+
+/// The files that some text brings in, however indirectly.
+fn add_used(text: &str, found: &mut Vec<String>) {
+    let lines = text.lines().filter(|own| own.starts_with("use") || own.starts_with("  - "));
+    for word in lines.flat_map(|own| own.split([' ', ',', '[', ']'])) {
+        let file = format!("kb/{}.kb", word.trim_end_matches(".kb"));
+        if repository(&file).is_file() && !found.contains(&file) {
+            add_used(&read(found.push_mut(file)), found);
+        }
+    }
+}
+
+fn runs(folder: &Path, scene: &str, roll: Roll) -> Result<bool, String> {
+    let lines = ["run {} --for 40m", "run {} --for 40m --language ko", "plan {} --time-limit 1s", "play {} --for 5m", "check {}"];
+    let line = pick(&lines, roll).replace("{}", scene);
+    Ok(survives(folder, &line, b"1\n2\n\n3\n1\n")?.is_some())
+}
+
+#[test]
+fn a_damaged_kb() {
+    fuzz(60, |folder, roll| {
+        let (scene, mut files) = (pick(&SMALL, roll), Vec::new());
+        add_used(&format!("use std/core\n{}", read(&format!("scenes/{scene}.yaml"))), &mut files);
+        files.push(format!("kb/tests/{scene}.kb"));
+        let file = pick(&files, roll);
+        write(folder, file, damaged(&read(file), roll));
+        if file.contains("tests/") || roll(8) == 0 {
+            let is_formatted = survives(folder, "fmt", b"")?.is_some();
+            if is_formatted && survives(folder, "fmt --check", b"")?.is_none() {
+                return Err("formatting it again changes it".to_owned());
+            }
+            return Ok(survives(folder, "check", b"")?.is_some());
+        }
+        runs(folder, scene, roll)
+    });
+}
+
+#[test]
+fn a_damaged_scene() {
+    fuzz(60, |folder, roll| {
+        let text = read(&format!("scenes/{}.yaml", pick(&SMALL, roll)));
+        // A large town that is within the limits takes as long as it takes.
+        let is_large = |own: &str| own.parse().is_ok_and(|own: u64| (250..=10_000_000).contains(&own));
+        let is_slow = |own: &str| ["count", "grid", "holds"].iter().any(|key| own.contains(key)) && tokens(own).into_iter().any(is_large) && !text.contains(own);
+        let scene = std::iter::repeat_with(|| damaged(&text, roll)).find(|own| !own.lines().any(is_slow));
+        write(folder, "a.yaml", scene.unwrap());
+        runs(folder, "a.yaml", roll)
+    });
+}
+
+#[test]
+fn a_damaged_planning_problem() {
+    let page = read("docs/planning.md");
+    let courier = [
+        "(define (domain courier)\n(:requirements :adl :action-costs)\n(:types van bike - ride ride parcel stop)
+         (:constants depot - stop)
+         (:predicates (at ?r - (either ride parcel) ?s - stop) (in ?p - parcel ?r - ride) (road ?a ?b - stop) (seen ?s - stop))
+         (:functions (total-cost) - number (toll ?a ?b - stop) - number)
+         (:action load :parameters (?p - parcel ?r - ride ?s - stop)
+          :precondition (and (at ?p ?s) (at ?r ?s) (not (exists (?q - parcel) (in ?q ?r))))
+          :effect (and (in ?p ?r) (increase (total-cost) 1)))
+         (:action move :parameters (?r - ride ?a ?b - stop)
+          :precondition (and (at ?r ?a) (not (= ?a ?b)) (or (road ?a ?b) (imply (seen ?a) (= ?b depot))))
+          :effect (and (not (at ?r ?a)) (at ?r ?b) (seen ?b) (increase (total-cost) (toll ?a ?b))
+           (forall (?p - parcel) (when (in ?p ?r) (and (not (at ?p ?a)) (at ?p ?b)))))))",
+        "(define (problem round) (:domain courier)\n(:objects v - van b - bike p q - parcel mill - stop)
+         (:init (at v depot) (at b mill) (at p depot) (at q mill)\n(road depot mill) (road mill depot)
+          (= (toll depot mill) 3) (= (toll mill depot) 2) (= (total-cost) 0))
+         (:goal (and (at p mill) (forall (?s - stop) (seen ?s))))\n(:metric minimize (total-cost)))",
+    ];
+    let problems = [["domain", "problem"].map(|own| fenced(&page, own)), courier.map(str::to_owned)];
+    fuzz(60, |folder, roll| {
+        let (mut texts, which) = (pick(&problems, roll).clone(), roll(3) / 2);
+        texts[which] = damaged(&texts[which], roll);
+        ["d", "p"].iter().zip(texts).for_each(|(name, text)| write(folder, name, text));
+        if survives(folder, "import d p --out out", b"")?.is_none() {
+            return Ok(false);
+        }
+        survives(folder, "check out", b"")?.ok_or("what was imported has errors")?;
+        survives(folder, "plan out --format ipc --time-limit 1s", b"").map(|_| true)
+    });
+}
+
+#[test]
+fn a_damaged_map() {
+    let map = crate::maps::extract(20.0, "").replace("><", ">\n<");
+    fuzz(20, |folder, roll| {
+        write(folder, "a.osm", damaged(&map, roll));
+        if survives(folder, "import a.osm --out out", b"")?.is_none() {
+            return Ok(false);
+        }
+        survives(folder, "run out --for 1m --population 20", b"").map(|_| true)
+    });
+}
+
+/// The checksum is made to match, or nothing would get past it.
+#[test]
+fn a_damaged_save() {
+    let made = folder(&[]);
+    let lines = ["run burglary --for 50m", "run clinic --for 31m", "run harbour --for 3h", "run bakery --for 7m", "play dinner --style polite --for 20m"];
+    let saves = lines.map(|line| {
+        folkways(made.path(), &format!("{line} --save a"));
+        unpacked(&std::fs::read(made.path().join("a")).unwrap())
+    });
+    fuzz(60, |folder, roll| {
+        let mut save = pick(&saves, roll).clone();
+        (0..=roll(2)).for_each(|_| damage_json(&mut save, roll));
+        let mut bytes = packed(&save);
+        if roll(20) == 0 {
+            bytes[roll(40)] = roll(256) as u8;
+        }
+        write(folder, "a", bytes);
+        let line = pick(&["run --resume a --for 30m --save a", "play --resume a --for 10m"], roll);
+        Ok(survives(folder, line, b"1\n\n2\n")?.is_some())
+    });
+}
+
+#[test]
+fn damaged_requests() {
+    let calls = [
+        ("version", json!({})),
+        ("load", json!({"scene": "dinner", "seed": 2, "language": "ko", "gloss": "en", "protocol": 1})),
+        ("load", json!({"save": "a"})),
+        ("step", json!({"for": 20000})),
+        ("step", json!({"for": 90000, "as_player": true})),
+        ("command", json!({"change": "ada.thirst becomes 10 * 9 / 1"})),
+        ("command", json!({"change": "hail(bo, ada)"})),
+        ("command", json!({"change": "removes bo"})),
+        ("command", json!({"change": "creates Cider with holder = ada"})),
+        ("command", json!({"switch": "fleet", "on": false})),
+        ("command", json!({"play": "ada"})),
+        ("command", json!({"choose": "go(ada, anchor)"})),
+        ("query", json!({"expression": "count s: Sailor where s.thirst / 2 > 20 and s at quay"})),
+        ("frame", json!({"poses": ["ada", "bo"]})),
+        ("queue", json!({"agent": "crew_1"})),
+        ("beliefs", json!({"agent": "bo"})),
+        ("why", json!({"agent": "bo", "not": "hail"})),
+        ("why", json!({"agent": "ada", "at": 1000})),
+        ("save", json!({"path": "a"})),
+        ("map", json!({})),
+        ("reload", json!({})),
+        ("prompt", json!({})),
+        ("debrief", json!({})),
+    ];
+    let request = |method: &str, params: &Value| json!({"jsonrpc": "2.0", "id": 1, "method": method, "params": params});
+    fuzz(12, |folder, roll| {
+        let mut lines = vec![request("load", &json!({"scene": "harbour"})).to_string()];
+        while lines.len() < 40 {
+            let (method, params) = pick(&calls, roll);
+            // A damaged path could name any file.
+            let (mut own, may_change) = (request(method, params), *method != "save");
+            (0..roll(3)).filter(|_| may_change).for_each(|_| damage_json(&mut own["params"], roll));
+            let line = if may_change && roll(6) == 0 { damaged(&own.to_string(), roll).replace('\n', " ") } else { own.to_string() };
+            // A long step that is within the limit takes as long as it takes.
+            let is_slow = |own: &&str| own.parse().is_ok_and(|own: u64| (3_600_000..40_000_000_000).contains(&own));
+            lines.extend((!tokens(&line).iter().any(is_slow)).then_some(line));
+        }
+        lines.push(request("version", &json!({})).to_string());
+        write(folder, "requests", lines.join("\n"));
+        let replies = survives(folder, "serve", lines.join("\n").as_bytes())?.ok_or("it has failed")?;
+        let replies: Vec<Value> = replies.lines().map(serde_json::from_str).collect::<Result<_, _>>().map_err(|own| own.to_string())?;
+        replies.last().filter(|own| own["result"]["protocol"] == 1).ok_or("it has stopped early")?;
+        Ok(replies[1].get("result").is_some())
+    });
+}
+
+/// `FOLKWAYS_SEEDS=FIRST..LAST` chooses these.
+#[test]
+fn each_small_scene_keeps_the_invariants_with_any_seed() {
+    let wanted = std::env::var("FOLKWAYS_SEEDS").unwrap_or("1000..1002".to_owned());
+    let (first, last) = wanted.split_once("..").unwrap();
+    for scene in SMALL {
+        let project = shipped(scene);
+        for seed in first.parse().unwrap()..last.parse().unwrap() {
+            let mut town = project.start(seed);
+            let is_eventful = !run_for(&mut town, project.duration()).is_empty();
+            let faults = town.take_diagnostics();
+            assert!(is_eventful && faults.is_empty() && !town.is_halted(), "{scene}, seed {seed}: {faults:?}");
+        }
+    }
+}
