@@ -22,7 +22,7 @@ pub struct Entry {
     /// How it stands.
     pub state: EntryState,
     /// If it is disabled, when it is tried again at the latest.
-    pub retries: Option<Moment>,
+    pub retry_at: Option<Moment>,
     /// The value with which it won its turn, or else what the KB gives it now.
     pub priority: Option<f64>,
     /// The events that have begun and not ended, outermost first.
@@ -106,7 +106,7 @@ impl Simulation {
             asker: view.asker.map(|asker| narrator.id(asker)),
             is_reflex: view.is_reflex,
             state: view.state,
-            retries: view.retries.map(Moment),
+            retry_at: view.retries.map(Moment),
             priority: view.value.map(|value| value.to_f64()),
             events: view.events.iter().map(|&event| model[event].signature.name.clone()).collect(),
             actions: view

@@ -37,19 +37,25 @@ pub struct Reason {
     pub time: Option<Moment>,
     /// In words.
     pub text: String,
-    /// The `path:line:column` of the rule, script or scene line behind it.
-    pub position: Option<String>,
+    /// As `path:line:column`.
+    pub(crate) position: Option<String>,
+}
+
+impl Reason {
+    /// The path, line and column of the rule, script or scene line behind it. Both count from 1.
+    pub fn location(&self) -> Option<(&str, usize, usize)> {
+        let mut parts = self.position.as_ref()?.rsplitn(3, ':');
+        let (column, line) = (parts.next()?.parse().ok()?, parts.next()?.parse().ok()?);
+        Some((parts.next()?, line, column))
+    }
 }
 
 impl fmt::Display for Explanation {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         writeln!(f, "{}", self.summary)?;
-        for Reason { depth, time, text, position, .. } in &self.reasons {
+        for reason @ Reason { depth, time, text, .. } in &self.reasons {
             let time = time.map(|own| own.to_string()).unwrap_or_default();
-            let line = position
-                .as_ref()
-                .and_then(|own| own.rsplit_once(':'))
-                .map(|own| format!("  [{}]", own.0));
+            let line = reason.location().map(|(path, line, _)| format!("  [{path}:{line}]"));
             writeln!(f, "  {time:5}  {}{text}{}", "  ".repeat(*depth), line.unwrap_or_default())?;
         }
         Ok(())

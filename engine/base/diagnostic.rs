@@ -89,7 +89,10 @@ impl Problem {
             let rest = &sources.text(span.file)[line_start..];
             let text = before
                 .filter(|own| own.line == line && own.path == sources.path(span.file))
-                .map_or_else(|| rest.lines().next().unwrap_or_default().into(), |own| own.text.clone());
+                .map_or_else(
+                    || rest.lines().next().unwrap_or_default().into(),
+                    |own| own.text.clone(),
+                );
             let clamp =
                 |at: u32| text.floor_char_boundary((at as usize).saturating_sub(line_start));
             Place {
@@ -177,7 +180,9 @@ impl Problems {
         }
         let mut all: Vec<Diagnostic> = Vec::new();
         for problem in &self.0 {
-            all.push(problem.resolve_after(all.last().and_then(|own| own.place.as_deref()), sources));
+            all.push(
+                problem.resolve_after(all.last().and_then(|own| own.place.as_deref()), sources),
+            );
         }
         all
     }
@@ -199,7 +204,8 @@ impl Place {
         // One sign for each, or the column that is shown would be wrong.
         let sign = |own: &str| own.replace(|own: char| own.is_control() && own != '\t', "\u{fffd}");
         let [before, marked, after] =
-            [&self.text[..start], &clipped(&self.text[start..end]), &clipped(&self.text[end..])].map(sign);
+            [&self.text[..start], &clipped(&self.text[start..end]), &clipped(&self.text[end..])]
+                .map(sign);
         (format!("{before}{marked}{after}"), before.len()..before.len() + marked.len())
     }
 }

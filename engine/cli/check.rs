@@ -24,6 +24,9 @@ pub struct Options {
     /// How to print what is found
     #[arg(long, value_enum, default_value = "text", conflicts_with = "ontology")]
     format: Format,
+    /// The same as --format json
+    #[arg(long, conflicts_with = "format")]
+    json: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
@@ -94,7 +97,8 @@ pub fn run(options: &Options) -> Result<(), Stop> {
         counted(errors, "error"),
         counted(warnings, "warning")
     );
-    let written = match options.format {
+    let format = if options.json { Format::Json } else { options.format };
+    let written = match format {
         Format::Text => {
             output::report(&diagnostics);
             writeln!(out, "{summary}")
@@ -106,7 +110,7 @@ pub fn run(options: &Options) -> Result<(), Stop> {
             diagnostics.iter().try_for_each(|own| writeln!(out, "{}", as_annotation(own)))
         }
     };
-    (options.format != Format::Text).then(|| output::note(&summary));
+    (format != Format::Text).then(|| output::note(&summary));
     if errors > 0 || (options.deny_warnings && warnings > 0) {
         Err(Stop::Failed)
     } else {

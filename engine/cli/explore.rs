@@ -20,10 +20,10 @@ pub struct Options {
     #[arg(long = "for", value_name = "DURATION", value_parser = super::duration)]
     duration: Option<Duration>,
     /// List only the storylines in which this goal, action or mishap is a step; may be repeated
-    #[arg(long = "with", value_name = "NAME")]
+    #[arg(long = "with", value_name = "NAME", value_parser = super::name)]
     wanted: Vec<String>,
     /// Play each run in one of the scene's styles
-    #[arg(long, value_name = "NAME")]
+    #[arg(long, value_name = "NAME", value_parser = super::name)]
     style: Option<String>,
     /// Print one JSON object
     #[arg(long)]
@@ -76,12 +76,15 @@ pub fn run(options: &Options) -> Result<(), Stop> {
     } else {
         format!(", {} of them listed", listed.len())
     };
+    let population = options.scene.population.iter().map(|own| format!(" --population {own}"));
+    let duration = options.duration.iter().map(|own| format!(" --for {}s", own.as_secs_f64()));
     output::note(&format!(
-        "{} in {}{shown}. To replay one: folkways {} {} --seed N",
+        "{} in {}{shown}. To replay one: folkways {} {}{} --seed N",
         counted(found.storylines.len() as u64, "storyline"),
         counted(runs, "run"),
         options.style.as_ref().map_or("run".to_owned(), |own| format!("play --style {own}")),
-        options.scene.scene.display()
+        options.scene.scene.display(),
+        population.chain(duration).collect::<String>()
     ));
     if found.diagnostics.is_empty() { Ok(()) } else { Err(Stop::Failed) }
 }

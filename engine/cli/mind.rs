@@ -19,7 +19,7 @@ pub fn queue_as_text(queue: &[Entry]) -> String {
         let origin = match &entry.asker {
             Some(asker) => format!(", asked by {asker}"),
             None if entry.is_reflex => ", by reflex".to_owned(),
-            None => entry.retries.map(|time| format!(", until {time}")).unwrap_or_default(),
+            None => entry.retry_at.map(|time| format!(", until {time}")).unwrap_or_default(),
         };
         let _ = writeln!(
             text,

@@ -111,6 +111,10 @@ fn agent(simulation: &Simulation, name: Option<&str>) -> Result<Option<String>, 
     name.map(|name| simulation.agent_id(name)).transpose().map_err(output::wrong_usage)
 }
 
+fn name(text: &str) -> Result<String, std::convert::Infallible> {
+    Ok(crate::base::composed(text))
+}
+
 fn duration(text: &str) -> Result<Duration, &'static str> {
     let millis = crate::base::parse_duration(text).ok_or("write it like 90m, 2h or 1d")?;
     Ok(Duration::from_millis(millis as u64))

@@ -28,11 +28,11 @@ pub struct Options {
     /// Show what the resident remembers at that moment instead
     #[arg(long, requires = "agent", conflicts_with = "goal")]
     beliefs: bool,
-    /// Print it as JSON
+    /// The same as --format json
     #[arg(long)]
     json: bool,
     /// How to print the plan
-    #[arg(long, value_enum, default_value_t, conflicts_with_all = ["json", "queue", "beliefs"])]
+    #[arg(long, value_enum, default_value_t, conflicts_with = "json")]
     format: Format,
     /// Search for this long at most, such as 10s or 5m [default: a fixed amount of work]
     #[arg(long, value_name = "DURATION", value_parser = super::duration, conflicts_with_all = ["queue", "beliefs"])]
@@ -44,15 +44,24 @@ enum Format {
     /// What each step is for
     #[default]
     Tree,
-    /// The same as --json
+    /// One object
     Json,
     /// As in the planning competitions, with an imported problem's own names
     Ipc,
 }
 
+impl Options {
+    fn format(&self) -> Format {
+        if self.json { Format::Json } else { self.format }
+    }
+}
+
 static TIME_IS_UP: AtomicBool = AtomicBool::new(false);
 
 pub fn run(options: &Options) -> Result<(), Stop> {
+    if options.format == Format::Ipc && (options.queue || options.beliefs) {
+        return Err(output::misuse("only a plan can be shown with `--format ipc`"));
+    }
     if let Some(limit) = options.time_limit {
         std::thread::spawn(move || {
             std::thread::sleep(limit);
@@ -85,7 +94,7 @@ pub fn run(options: &Options) -> Result<(), Stop> {
     let diagnostics = simulation.take_diagnostics();
     output::report(&diagnostics);
     let decision = decision?;
-    let text = match if options.json { Format::Json } else { options.format } {
+    let text = match options.format() {
         Format::Tree => decision.to_string(),
         Format::Json => format!("{}\n", as_json(&decision)),
         Format::Ipc if decision.verdict == Verdict::Found => decision.ipc,
@@ -108,7 +117,7 @@ fn describe_mind(
     agent: &str,
     options: &Options,
 ) -> Result<String, Diagnostic> {
-    Ok(match (options.queue, options.json) {
+    Ok(match (options.queue, options.format() == Format::Json) {
         (true, true) => {
             format!(
                 "{}\n",

@@ -27,7 +27,7 @@ pub struct Options {
     #[arg(long = "for", value_name = "DURATION", value_parser = super::duration)]
     duration: Option<Duration>,
     /// Watch one of the scene's own ways of playing
-    #[arg(long, value_name = "NAME", conflicts_with = "agent")]
+    #[arg(long, value_name = "NAME", value_parser = super::name, conflicts_with = "agent")]
     style: Option<String>,
     /// With --resume: tell that play again from its start, and stop
     #[arg(long, requires = "resume", conflicts_with_all = ["agent", "style", "duration", "save"])]
@@ -96,7 +96,8 @@ pub fn player(run: &Simulation, agent: Option<&str>) -> Result<String, Stop> {
 }
 
 pub fn run(options: &Options) -> Result<(), Stop> {
-    let (mut run, out) = (options.opening.open()?, &mut output::Unbroken(options.keepsakes.are_wanted()));
+    let (mut run, out) =
+        (options.opening.open()?, &mut output::Unbroken(options.keepsakes.are_wanted()));
     options.languages.apply(&mut run)?;
     options.keepsakes.check()?;
     if options.replay {
@@ -127,7 +128,10 @@ pub fn run(options: &Options) -> Result<(), Stop> {
         let diagnostics = run.take_diagnostics();
         output::report(&diagnostics);
         is_sound &= diagnostics.is_empty();
-        let Some(prompt) = run.prompt().filter(|_| run.now() < end && !interrupt::has_come()) else { break };
+        let Some(prompt) = run.prompt().filter(|_| run.now() < end && !interrupt::has_come())
+        else {
+            break;
+        };
         if let Some(pilot) = &mut pilot {
             pilot.choose(&mut run);
             continue;
@@ -146,7 +150,9 @@ fn tell(
     story: &mut Story,
     out: &mut impl Write,
 ) -> io::Result<()> {
-    while !interrupt::has_come() && let Some(happening) = { run.play_until(end).next() } {
+    while !interrupt::has_come()
+        && let Some(happening) = { run.play_until(end).next() }
+    {
         story.tell(run, &happening, out)?;
     }
     story.pause(run, out)

@@ -33,7 +33,7 @@ pub struct Options {
     #[arg(long, value_name = "AGENT")]
     follow: Option<String>,
     /// Take a layer out of everyone's decisions; may be given more than once
-    #[arg(long, value_name = "LAYER")]
+    #[arg(long, value_name = "LAYER", value_parser = super::name)]
     layer_off: Vec<String>,
     /// Write a page of maps and figures for each group
     #[arg(long, value_name = "FILE.html")]
@@ -110,7 +110,10 @@ pub fn run(options: &Options) -> Result<(), Stop> {
     );
     let (mut story, mut failed) = (Story::default(), false);
     // A town that has stopped on a loop can be set going again by an edit.
-    while simulation.now() < end && (!simulation.is_halted() || options.watch) && !interrupt::has_come() {
+    while simulation.now() < end
+        && (!simulation.is_halted() || options.watch)
+        && !interrupt::has_come()
+    {
         let stride = watch.as_mut().map_or(Survey::STRIDE, |own| own.tick(&mut simulation));
         if options.watch && options.duration.is_none() {
             end = end.max(simulation.scene_start() + simulation.project().duration());

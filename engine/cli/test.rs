@@ -17,7 +17,7 @@ pub struct Options {
     #[arg(value_name = "PATH", default_value = ".")]
     paths: Vec<PathBuf>,
     /// Run only the tests whose titles have this text, or the one whose title it is
-    #[arg(long, value_name = "TEXT")]
+    #[arg(long, value_name = "TEXT", value_parser = super::name)]
     only: Option<String>,
     /// Run with this one seed, and tell the story
     #[arg(long, value_name = "N")]

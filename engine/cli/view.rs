@@ -30,7 +30,7 @@ pub struct Options {
     #[arg(long, value_name = "AGENT")]
     inspect: Option<String>,
     /// Colour the ground by this layer
-    #[arg(long, value_name = "LAYER")]
+    #[arg(long, value_name = "LAYER", value_parser = super::name)]
     layer: Option<String>,
     /// Metres away, and then degrees round from the south and degrees down, such as 6,90,15
     #[arg(long, value_name = "FAR,ROUND,DOWN", value_parser = camera)]
@@ -125,6 +125,13 @@ pub fn run(options: &Options) -> Result<(), Stop> {
             "this save is of a play, which goes on only as you choose; leave out `--at` and `--frames`",
         ));
     }
+    let (now, at) = (simulation.now(), super::opening::moment(&simulation, options.at.as_deref())?);
+    if at.is_some_and(|own| own < now) {
+        let day = now.weekday();
+        return Err(output::misuse(&format!(
+            "the save begins on {day} at {now}; `--at` cannot be earlier"
+        )));
+    }
     keepsakes.check()?;
     let keeper: Keeper = Box::new(move |run, is_last| match (is_last, is_json) {
         (false, _) => keepsakes.keep_play(run),
@@ -136,7 +143,7 @@ pub fn run(options: &Options) -> Result<(), Stop> {
     let show = Show {
         play: player.transpose()?.map(|own| (own, keeper)),
         title: options.opening.title(&simulation),
-        at: super::opening::moment(&simulation, options.at.as_deref())?,
+        at,
         duration: options.duration,
         follow: agent(&options.follow)?,
         inspect: agent(&options.inspect)?,

@@ -103,9 +103,7 @@ impl Survey {
         {
             return known.1.clone();
         }
-        let verdict = self.loader(origin)
-            .scene(origin, None, if_it_is_one)
-            .map(Arc::new);
+        let verdict = self.loader(origin).scene(origin, None, if_it_is_one).map(Arc::new);
         self.scenes.push((identity, verdict.clone()));
         verdict
     }

@@ -21,7 +21,10 @@ fn refusal(scene: &Origin, why: &str, hint: &str) -> Diagnostic {
 }
 
 fn read(scene: &Origin) -> Result<Vec<u8>, Diagnostic> {
-    scene.read().map(Vec::from).map_err(|error| unreadable(scene, &error).resolve(&Sources::default()))
+    scene
+        .read()
+        .map(Vec::from)
+        .map_err(|error| unreadable(scene, &error).resolve(&Sources::default()))
 }
 
 impl Draft {

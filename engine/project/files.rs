@@ -145,7 +145,9 @@ impl Origin {
 
     pub fn read(&self) -> io::Result<Cow<'static, [u8]>> {
         match self {
-            Origin::Disk(path) => read_at_most(path, Sort::most_mebibytes(self.sort())).map(Cow::Owned),
+            Origin::Disk(path) => {
+                read_at_most(path, Sort::most_mebibytes(self.sort())).map(Cow::Owned)
+            }
             Origin::Library(sort, path) => sort
                 .library()
                 .get_file(path)

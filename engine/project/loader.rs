@@ -89,10 +89,12 @@ pub fn load(
     let here = Path::new("");
     let name = scene.to_string_lossy();
     let direct = scene.is_file().then(|| Origin::Disk(scene.to_owned()));
-    let problem = match direct
-        .or_else(|| files::find(Sort::Scene, &name, None, here))
-        .or_else(|| files::scene_in(scene))
-    {
+    let found = direct.or_else(|| files::find(Sort::Scene, &name, None, here));
+    let found = match found {
+        Some(Origin::Disk(_)) => found,
+        built_in => files::scene_in(scene).or(built_in),
+    };
+    let problem = match found {
         Some(_) if matches!(Sort::of(scene), Some(Sort::Kb | Sort::Script)) => Problem::unplaced(
             format!("`{name}` is not a scene"),
             "name the `.yaml` file that uses it",
@@ -140,8 +142,13 @@ fn cycle(files: &[Origin], span: Span) -> Problem {
         return Problem::new(span, format!("{} uses itself", name(only)), hint);
     }
     let rest: Vec<String> = files[1..].iter().chain(&files[..1]).map(name).collect();
-    let message = format!("this is a cycle: {} uses {}", name(&files[0]), rest.join(", which uses "));
-    Problem::new(span, message, "remove one `use`; files that are loaded together share all their names")
+    let message =
+        format!("this is a cycle: {} uses {}", name(&files[0]), rest.join(", which uses "));
+    Problem::new(
+        span,
+        message,
+        "remove one `use`; files that are loaded together share all their names",
+    )
 }
 
 impl Loader {
@@ -243,8 +250,10 @@ impl Loader {
     }
 
     fn find_all(&mut self, names: &[tree::Name], beside: &Origin) -> Vec<(Origin, Span)> {
-        let found: Vec<_> =
-            names.iter().filter_map(|name| Some((self.find(Sort::Kb, name, beside)?, name.span))).collect();
+        let found: Vec<_> = names
+            .iter()
+            .filter_map(|name| Some((self.find(Sort::Kb, name, beside)?, name.span)))
+            .collect();
         self.incomplete |= found.len() < names.len();
         found
     }

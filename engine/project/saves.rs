@@ -91,7 +91,8 @@ pub fn read_save<T: DeserializeOwned>(path: &Path) -> Result<T, Diagnostic> {
         _ => {}
     }
     let mut json = Vec::new();
-    let read = flate2::read::GzDecoder::new(body).take(most_unpacked(body) + 1).read_to_end(&mut json);
+    let read =
+        flate2::read::GzDecoder::new(body).take(most_unpacked(body) + 1).read_to_end(&mut json);
     if json.len() as u64 > most_unpacked(body) {
         return Err(refuse("unpacks to more than a save of its size can", RESTORE));
     }

@@ -22,7 +22,9 @@ pub fn refusal(path: &Path, why: impl std::fmt::Display, hint: &str) -> Diagnost
 /// Gives whether the file was not yet formatted.
 pub fn format_file(path: &Path, writes: bool) -> Result<bool, Vec<Diagnostic>> {
     let origin = Origin::Disk(path.to_owned());
-    let bytes = origin.read().map_err(|error| vec![unreadable(&origin, &error).resolve(&Sources::default())])?;
+    let bytes = origin
+        .read()
+        .map_err(|error| vec![unreadable(&origin, &error).resolve(&Sources::default())])?;
     let tidy = formatted(origin.label(), &bytes)?;
     if writes && tidy != *bytes {
         Destination::new(path, true).and_then(|own| own.write(&tidy)).map_err(|own| vec![own])?;

@@ -19,9 +19,9 @@ fn refusal(path: &Path, why: impl std::fmt::Display, hint: &str) -> Diagnostic {
 
 fn draft_for(path: &Path) -> Result<NamedTempFile, Diagnostic> {
     let folder = super::files::or_here(path.parent().unwrap_or(path));
-    tempfile::Builder::new().make_in(folder, |own| std::fs::File::create_new(own)).map_err(|error| {
-        refusal(path, error.kind(), "check that its folder exists, and its permissions")
-    })
+    tempfile::Builder::new().make_in(folder, |own| std::fs::File::create_new(own)).map_err(
+        |error| refusal(path, error.kind(), "check that its folder exists, and its permissions"),
+    )
 }
 
 impl Destination {

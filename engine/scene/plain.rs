@@ -13,8 +13,9 @@ pub struct Plain {
 impl Plain {
     pub fn new(original: &str) -> Self {
         // Beside lines that start with spaces, a tab could be of any width.
-        let is_spaced =
-            |line: &str| line.starts_with(' ') && !line.trim().starts_with('#') && line.trim() != "";
+        let is_spaced = |line: &str| {
+            line.starts_with(' ') && !line.trim().starts_with('#') && line.trim() != ""
+        };
         let expands_tabs = original.contains('\t') && !original.lines().any(is_spaced);
         let (mut text, mut marks, mut is_margin) = (String::new(), vec![(0, 0)], true);
         for ((at, old), new) in original.char_indices().zip(with_plain_spaces(original)) {

@@ -57,7 +57,8 @@ pub fn parse(file: FileId, text: &str, problems: &mut Problems) -> Option<Node> 
             }
             Event::Scalar { value, style, anchor_id, .. } => {
                 if matches!(style, ScalarStyle::Plain { .. }) && is_in_curly_quotes(&value) {
-                    let hint = "use straight quotes, in place of these or around them: \"like this\"";
+                    let hint =
+                        "use straight quotes, in place of these or around them: \"like this\"";
                     return problems.fail(span, "YAML does not read curly quotes as quotes", hint);
                 }
                 (scalar(&value, style, span), anchor_id)
@@ -86,7 +87,8 @@ pub fn parse(file: FileId, text: &str, problems: &mut Problems) -> Option<Node> 
             Event::Alias { anchor_id, .. } => {
                 let node = anchors.get(&anchor_id);
                 aliased += node.map_or(MAX_ALIASED, Node::size);
-                let fits = |own: &&Node| aliased < MAX_ALIASED && own.depth() + open.len() <= MAX_DEPTH;
+                let fits =
+                    |own: &&Node| aliased < MAX_ALIASED && own.depth() + open.len() <= MAX_DEPTH;
                 (node.filter(fits).or_else(|| too_much(span, problems))?.clone(), 0)
             }
             _ => continue,
@@ -112,15 +114,18 @@ pub fn parse(file: FileId, text: &str, problems: &mut Problems) -> Option<Node> 
 }
 
 fn too_much<T>(span: Span, problems: &mut Problems) -> Option<T> {
-    let hint = format!("they may stand for {MAX_ALIASED} values in all; use `count` to repeat things");
+    let hint =
+        format!("they may stand for {MAX_ALIASED} values in all; use `count` to repeat things");
     problems.fail(span, "anchors and aliases stand for too much here", hint)
 }
 
 /// A sentence that only begins with a quotation is not.
 fn is_in_curly_quotes(text: &str) -> bool {
     const CURLY: [char; 5] = ['“', '”', '„', '‘', '’'];
-    text.strip_prefix(['“', '„', '‘'])
-        .is_some_and(|rest| !rest.trim_end_matches(CURLY).contains(['“', '”']) && (rest.ends_with(CURLY) || !rest.contains(CURLY)))
+    text.strip_prefix(['“', '„', '‘']).is_some_and(|rest| {
+        !rest.trim_end_matches(CURLY).contains(['“', '”'])
+            && (rest.ends_with(CURLY) || !rest.contains(CURLY))
+    })
 }
 
 fn scalar(text: &str, style: ScalarStyle, mut span: Span) -> Node {

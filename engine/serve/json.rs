@@ -25,7 +25,16 @@ pub fn happening(happening: &Happening) -> Value {
 pub fn explanation(explanation: &Explanation) -> Value {
     let reasons = explanation.reasons.iter().map(|own| {
         let time = own.time.map(|own| own.millis());
-        json!({ "depth": own.depth, "topic": own.topic, "time": time, "text": own.text, "position": own.position })
+        let at = own.location();
+        json!({
+            "depth": own.depth,
+            "topic": own.topic,
+            "time": time,
+            "text": own.text,
+            "path": at.map(|own| own.0),
+            "line": at.map(|own| own.1),
+            "column": at.map(|own| own.2),
+        })
     });
     json!({
         "time": explanation.time.millis(),
@@ -57,7 +66,7 @@ pub fn queue(queue: &[Entry]) -> Value {
             "asker": own.asker,
             "reflex": own.is_reflex,
             "state": own.state.as_str(),
-            "retries": own.retries.map(|time| time.millis()),
+            "retry_at": own.retry_at.map(|time| time.millis()),
             "priority": own.priority,
             "events": own.events,
             "actions": own.actions.iter().map(step).collect::<Value>(),

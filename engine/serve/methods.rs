@@ -37,6 +37,7 @@ struct Load {
     scene: Option<PathBuf>,
     save: Option<PathBuf>,
     seed: Option<Whole>,
+    population: Option<Whole>,
     language: Option<String>,
     gloss: Option<String>,
 }
@@ -183,13 +184,19 @@ impl Server {
             ));
         }
         let seed = load.seed.map(|own| own.0);
+        let population = load.population.map(|own| u32::try_from(own.0).unwrap_or(u32::MAX));
         let (mut run, changes) = match (load.scene, load.save) {
             (_, Some(_)) if seed.is_some() => {
                 return Err(Failure::new(BAD_PARAMS, "a save has its own `seed`"));
             }
-            (Some(scene), None) => Project::load_for(&scene, seed, None)
+            (None, _) if population.is_some() => {
+                return Err(Failure::new(BAD_PARAMS, "a `population` goes with a `scene`"));
+            }
+            (Some(scene), None) => Project::load_for(&scene, seed, population)
                 .map(|own| (own.start(seed.unwrap_or(own.seed())), Changes::default()))?,
-            (Some(scene), Some(save)) => Project::load(scene)?.resume(save)?,
+            (Some(scene), Some(save)) => {
+                Project::load_for(&scene, None, population)?.resume(save)?
+            }
             (None, Some(save)) => Simulation::resume(save)?,
             (None, None) => {
                 return Err(Failure::new(BAD_PARAMS, "give a `scene`, a `save`, or both"));

@@ -68,7 +68,11 @@ const NO_WINDOW: &str = "the window could not be opened\n\n\
     apt-get install mesa-vulkan-drivers libvulkan1 libxkbcommon-x11-0 libxcursor1 libxi6 libxrandr2";
 
 /// Returns when the window is closed. The error is a message for the user.
-pub fn open(simulation: Simulation, show: Show, is_interrupted: fn() -> bool) -> Result<(), String> {
+pub fn open(
+    simulation: Simulation,
+    show: Show,
+    is_interrupted: fn() -> bool,
+) -> Result<(), String> {
     let needs_x = cfg!(all(unix, not(target_os = "macos")));
     if needs_x && std::env::var_os("DISPLAY").is_none_or(|display| display.is_empty()) {
         return Err(NO_DISPLAY.to_owned());
@@ -80,7 +84,10 @@ pub fn open(simulation: Simulation, show: Show, is_interrupted: fn() -> bool) ->
     }
     // Bevy panics when it finds no window system or no graphics adapter.
     std::panic::set_hook(Box::new(|info| {
-        crate::api::note(&format!("the viewer stopped: {}", info.payload_as_str().unwrap_or("no reason given")))
+        crate::api::note(&format!(
+            "the viewer stopped: {}",
+            info.payload_as_str().unwrap_or("no reason given")
+        ))
     }));
     let exit = std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| {
         window::app(viewer, capture.clone(), is_interrupted).run()

@@ -159,7 +159,7 @@ fn an_agent_who_keeps_being_unlucky_tries_a_dozen_times_and_then_says_that_it_gi
         (all(&chronicle, Mishap, "miss").len(), story(&chronicle).pop()),
         (13, Some("Ann sulks."))
     );
-    assert_eq!(town.queue("ann").unwrap()[0].retries.unwrap().to_string(), "06:15");
+    assert_eq!(town.queue("ann").unwrap()[0].retry_at.unwrap().to_string(), "06:15");
 }
 
 #[test]

@@ -13,8 +13,36 @@ const SMALL: [&str; 7] = ["bakery", "burglary", "clinic", "dinner", "harbour", "
 const NUMBERS: &str = "0 1 -1 2 0.000001 0.5 64 255 256 1000 65535 65536 2147483647 4294967295 4294967296 \
     999999999999 9223372036854 9223372036854775807 -9223372036854775808 18446744073709551615 1e309 24:00";
 const ODDITIES: [&str; 30] = [
-    "", " ", "\n", "\t", "{", "}", "(", ")", "[", "]", "\"", "'", "\\", ",", ":", "..", "-", "#", "?", "%", "*a", "&a", "_",
-    "é", "e\u{301}", "한", "\u{a0}", "\u{1b}[2J", "nothing", "not ",
+    "",
+    " ",
+    "\n",
+    "\t",
+    "{",
+    "}",
+    "(",
+    ")",
+    "[",
+    "]",
+    "\"",
+    "'",
+    "\\",
+    ",",
+    ":",
+    "..",
+    "-",
+    "#",
+    "?",
+    "%",
+    "*a",
+    "&a",
+    "_",
+    "é",
+    "e\u{301}",
+    "한",
+    "\u{a0}",
+    "\u{1b}[2J",
+    "nothing",
+    "not ",
 ];
 
 fn pick<'a, T>(all: &'a [T], roll: Roll) -> &'a T {
@@ -30,7 +58,8 @@ fn tokens(text: &str) -> Vec<&str> {
     let mut rest = text;
     let next = || {
         let first = rest.chars().next()?;
-        let word = rest.find(|own: char| !own.is_alphanumeric() && own != '_').unwrap_or(rest.len());
+        let word =
+            rest.find(|own: char| !own.is_alphanumeric() && own != '_').unwrap_or(rest.len());
         let token;
         (token, rest) = rest.split_at(word.max(first.len_utf8()));
         Some(token)
@@ -48,10 +77,19 @@ fn damaged(text: &str, roll: Roll) -> String {
         let (here, there) = (roll(lines.len()), roll(lines.len()));
         let line = lines[here].clone();
         let (mut own, others) = (tokens(&line), tokens(&text));
-        let class = |own: &str| own.chars().next().map(|own| (own.is_numeric(), own.is_uppercase(), own.is_alphabetic()));
-        let words: Vec<usize> = (0..own.len()).filter(|&at| own[at].starts_with(char::is_alphanumeric)).collect();
-        let (at, word) = (roll(own.len()), words.get(roll(words.len().max(1))).copied().unwrap_or(0));
-        let (number, repeated) = (own.iter().rposition(|own| own.starts_with(char::is_numeric)), own[at].repeat(1 << roll(12)));
+        let class = |own: &str| {
+            own.chars()
+                .next()
+                .map(|own| (own.is_numeric(), own.is_uppercase(), own.is_alphabetic()))
+        };
+        let words: Vec<usize> =
+            (0..own.len()).filter(|&at| own[at].starts_with(char::is_alphanumeric)).collect();
+        let (at, word) =
+            (roll(own.len()), words.get(roll(words.len().max(1))).copied().unwrap_or(0));
+        let (number, repeated) = (
+            own.iter().rposition(|own| own.starts_with(char::is_numeric)),
+            own[at].repeat(1 << roll(12)),
+        );
         match roll(16) {
             0 => _ = own.remove(at),
             1 => own.truncate(at),
@@ -69,7 +107,8 @@ fn damaged(text: &str, roll: Roll) -> String {
             }
             _ => {
                 let near = if roll(2) == 0 { &own } else { &others };
-                let alike: Vec<&str> = near.iter().copied().filter(|other| class(other) == class(own[word])).collect();
+                let alike: Vec<&str> =
+                    near.iter().copied().filter(|other| class(other) == class(own[word])).collect();
                 own[word] = alike.get(roll(alike.len().max(1))).unwrap_or(&"");
             }
         }
@@ -90,7 +129,8 @@ fn damage_json(value: &mut Value, roll: Roll) {
             // The larger a field, the more there is to go wrong in it.
             let size = |own: &Value| own.to_string().len().isqrt();
             let mut left = roll(all.values().map(size).sum());
-            let is_it = |own: &&mut Value| left.checked_sub(size(own)).map(|rest| left = rest).is_none();
+            let is_it =
+                |own: &&mut Value| left.checked_sub(size(own)).map(|rest| left = rest).is_none();
             damage_json(all.values_mut().find(is_it).unwrap(), roll)
         }
         Value::Array(all) if !all.is_empty() => match (roll(4), roll(all.len())) {
@@ -113,10 +153,18 @@ fn damage_json(value: &mut Value, roll: Roll) {
 fn survives(folder: &Path, line: &str, input: &[u8]) -> Result<Option<String>, String> {
     let (code, told, errors) = capped(folder, line, input);
     match code {
-        _ if has_controls(&told) || has_controls(&errors) => Err(format!("`{line}` steers the terminal")),
+        _ if has_controls(&told) || has_controls(&errors) => {
+            Err(format!("`{line}` steers the terminal"))
+        }
         Some(0) => Ok(Some(told)),
         Some(1 | 2) if !(told + &errors).is_empty() => Ok(None),
-        _ => Err(format!("`{line}` gave {code:?}: {}", &errors[errors.find("panicked").unwrap_or(errors.ceil_char_boundary(errors.len().saturating_sub(300)))..].trim())),
+        _ => Err(format!(
+            "`{line}` gave {code:?}: {}",
+            &errors[errors
+                .find("panicked")
+                .unwrap_or(errors.ceil_char_boundary(errors.len().saturating_sub(300)))..]
+                .trim()
+        )),
     }
 }
 
@@ -130,7 +178,9 @@ fn fuzz(rounds: u64, case: impl Fn(&Path, Roll) -> Result<bool, String>) {
         roll(2);
         match case(folder.path(), &mut roll) {
             Ok(is_accepted) => counts[usize::from(is_accepted)] += 1,
-            Err(fault) => faults.push(format!("seed {seed}, in {}: {fault}", folder.keep().display())),
+            Err(fault) => {
+                faults.push(format!("seed {seed}, in {}: {fault}", folder.keep().display()))
+            }
         }
     }
     println!("{} refused, {} accepted", counts[0], counts[1]);
@@ -155,7 +205,13 @@ fn add_used(text: &str, found: &mut Vec<String>) {
 }
 
 fn runs(folder: &Path, scene: &str, roll: Roll) -> Result<bool, String> {
-    let lines = ["run {} --for 40m", "run {} --for 40m --language ko", "plan {} --time-limit 1s", "play {} --for 5m", "check {}"];
+    let lines = [
+        "run {} --for 40m",
+        "run {} --for 40m --language ko",
+        "plan {} --time-limit 1s",
+        "play {} --for 5m",
+        "check {}",
+    ];
     let line = pick(&lines, roll).replace("{}", scene);
     Ok(survives(folder, &line, b"1\n2\n\n3\n1\n")?.is_some())
 }
@@ -184,9 +240,15 @@ fn a_damaged_scene() {
     fuzz(60, |folder, roll| {
         let text = read(&format!("scenes/{}.yaml", pick(&SMALL, roll)));
         // A large town that is within the limits takes as long as it takes.
-        let is_large = |own: &str| own.parse().is_ok_and(|own: u64| (250..=10_000_000).contains(&own));
-        let is_slow = |own: &str| ["count", "grid", "holds"].iter().any(|key| own.contains(key)) && tokens(own).into_iter().any(is_large) && !text.contains(own);
-        let scene = std::iter::repeat_with(|| damaged(&text, roll)).find(|own| !own.lines().any(is_slow));
+        let is_large =
+            |own: &str| own.parse().is_ok_and(|own: u64| (250..=10_000_000).contains(&own));
+        let is_slow = |own: &str| {
+            ["count", "grid", "holds"].iter().any(|key| own.contains(key))
+                && tokens(own).into_iter().any(is_large)
+                && !text.contains(own)
+        };
+        let scene =
+            std::iter::repeat_with(|| damaged(&text, roll)).find(|own| !own.lines().any(is_slow));
         write(folder, "a.yaml", scene.unwrap());
         runs(folder, "a.yaml", roll)
     });
@@ -212,7 +274,8 @@ fn a_damaged_planning_problem() {
           (= (toll depot mill) 3) (= (toll mill depot) 2) (= (total-cost) 0))
          (:goal (and (at p mill) (forall (?s - stop) (seen ?s))))\n(:metric minimize (total-cost)))",
     ];
-    let problems = [["domain", "problem"].map(|own| fenced(&page, own)), courier.map(str::to_owned)];
+    let problems =
+        [["domain", "problem"].map(|own| fenced(&page, own)), courier.map(str::to_owned)];
     fuzz(60, |folder, roll| {
         let (mut texts, which) = (pick(&problems, roll).clone(), roll(3) / 2);
         texts[which] = damaged(&texts[which], roll);
@@ -241,7 +304,13 @@ fn a_damaged_map() {
 #[test]
 fn a_damaged_save() {
     let made = folder(&[]);
-    let lines = ["run burglary --for 50m", "run clinic --for 31m", "run harbour --for 3h", "run bakery --for 7m", "play dinner --style polite --for 20m"];
+    let lines = [
+        "run burglary --for 50m",
+        "run clinic --for 31m",
+        "run harbour --for 3h",
+        "run bakery --for 7m",
+        "play dinner --style polite --for 20m",
+    ];
     let saves = lines.map(|line| {
         folkways(made.path(), &format!("{line} --save a"));
         unpacked(&std::fs::read(made.path().join("a")).unwrap())
@@ -263,7 +332,10 @@ fn a_damaged_save() {
 fn damaged_requests() {
     let calls = [
         ("version", json!({})),
-        ("load", json!({"scene": "dinner", "seed": 2, "language": "ko", "gloss": "en", "protocol": 1})),
+        (
+            "load",
+            json!({"scene": "dinner", "seed": 2, "language": "ko", "gloss": "en", "protocol": 1}),
+        ),
         ("load", json!({"save": "a"})),
         ("step", json!({"for": 20000})),
         ("step", json!({"for": 90000, "as_player": true})),
@@ -294,16 +366,30 @@ fn damaged_requests() {
             // A damaged path could name any file.
             let (mut own, may_change) = (request(method, params), *method != "save");
             (0..roll(3)).filter(|_| may_change).for_each(|_| damage_json(&mut own["params"], roll));
-            let line = if may_change && roll(6) == 0 { damaged(&own.to_string(), roll).replace('\n', " ") } else { own.to_string() };
+            let line = if may_change && roll(6) == 0 {
+                damaged(&own.to_string(), roll).replace('\n', " ")
+            } else {
+                own.to_string()
+            };
             // A long step that is within the limit takes as long as it takes.
-            let is_slow = |own: &&str| own.parse().is_ok_and(|own: u64| (3_600_000..40_000_000_000).contains(&own));
+            let is_slow = |own: &&str| {
+                own.parse().is_ok_and(|own: u64| (3_600_000..40_000_000_000).contains(&own))
+            };
             lines.extend((!tokens(&line).iter().any(is_slow)).then_some(line));
         }
         lines.push(request("version", &json!({})).to_string());
         write(folder, "requests", lines.join("\n"));
-        let replies = survives(folder, "serve", lines.join("\n").as_bytes())?.ok_or("it has failed")?;
-        let replies: Vec<Value> = replies.lines().map(serde_json::from_str).collect::<Result<_, _>>().map_err(|own| own.to_string())?;
-        replies.last().filter(|own| own["result"]["protocol"] == 1).ok_or("it has stopped early")?;
+        let replies =
+            survives(folder, "serve", lines.join("\n").as_bytes())?.ok_or("it has failed")?;
+        let replies: Vec<Value> = replies
+            .lines()
+            .map(serde_json::from_str)
+            .collect::<Result<_, _>>()
+            .map_err(|own| own.to_string())?;
+        replies
+            .last()
+            .filter(|own| own["result"]["protocol"] == 1)
+            .ok_or("it has stopped early")?;
         Ok(replies[1].get("result").is_some())
     });
 }
@@ -319,7 +405,10 @@ fn each_small_scene_keeps_the_invariants_with_any_seed() {
             let mut town = project.start(seed);
             let is_eventful = !run_for(&mut town, project.duration()).is_empty();
             let faults = town.take_diagnostics();
-            assert!(is_eventful && faults.is_empty() && !town.is_halted(), "{scene}, seed {seed}: {faults:?}");
+            assert!(
+                is_eventful && faults.is_empty() && !town.is_halted(),
+                "{scene}, seed {seed}: {faults:?}"
+            );
         }
     }
 }

@@ -7,7 +7,10 @@ use crate::support::*;
 fn assert_refused(files: &[(&str, &str)], line: &str, said: &str) {
     let (code, _, errors) = capped(folder(files).path(), line, b"");
     let shown = &errors[..errors.floor_char_boundary(600)];
-    assert!(matches!(code, Some(1 | 2)) && errors.contains(said), "wanted `{said}`, got {code:?}: {shown}");
+    assert!(
+        matches!(code, Some(1 | 2)) && errors.contains(said),
+        "wanted `{said}`, got {code:?}: {shown}"
+    );
     assert!(errors.len() < 1 << 20, "{shown}");
 }
 
@@ -28,16 +31,24 @@ fn a_file_that_is_too_large_is_not_read() {
         ("a.pddl", 256, "import a.pddl a.pddl --out out"),
     ] {
         let project = folder(&[]);
-        std::fs::File::create(project.path().join(name)).unwrap().set_len((mebibytes << 20) + 1).unwrap();
+        std::fs::File::create(project.path().join(name))
+            .unwrap()
+            .set_len((mebibytes << 20) + 1)
+            .unwrap();
         let (code, _, errors) = capped(project.path(), line, b"");
-        assert!(code == Some(1) && errors.contains(&format!("larger than {mebibytes} MiB")), "{line}: {errors}");
+        assert!(
+            code == Some(1) && errors.contains(&format!("larger than {mebibytes} MiB")),
+            "{line}: {errors}"
+        );
     }
     assert_refused(&[], "import /dev/zero --out out", "larger than 256 MiB");
 }
 
 #[test]
 fn nesting_has_a_limit_in_every_format() {
-    let nested = |open: &str, inner: &str, close: &str| [open.repeat(30_000), inner.to_owned(), close.repeat(30_000)].concat();
+    let nested = |open: &str, inner: &str, close: &str| {
+        [open.repeat(30_000), inner.to_owned(), close.repeat(30_000)].concat()
+    };
     for kb in [
         format!("define a = {}", nested("(", "1", ")")),
         format!("define a = {}", nested("min(1, ", "1", ")")),
@@ -45,7 +56,10 @@ fn nesting_has_a_limit_in_every_format() {
         format!("define a = {}", nested("not ", "yes", "")),
         format!("define a(x: Thing) = x{}", nested(".holder", "", "")),
         format!("layer {}", nested("a { ", "b", " }")),
-        format!("action a(me: Agent) {{\n causes {}\n}}", nested("for every x: Thing where ", "yes", "")),
+        format!(
+            "action a(me: Agent) {{\n causes {}\n}}",
+            nested("for every x: Thing where ", "yes", "")
+        ),
     ] {
         assert_kb_refused(&kb, "", "rules.kb:");
     }
@@ -53,7 +67,8 @@ fn nesting_has_a_limit_in_every_format() {
     assert_kb_refused("", &format!("facts:\n{}", nested("- ", "a", "")), "nested too deeply");
     let script = format!("fn meets(me, other) {{ {} }}", nested("(", "1", ")"));
     assert_refused(&[("a.rhai", &script)], "check", "a.rhai:1");
-    let domain = format!("(define (domain d) (:action a :precondition {}))", nested("(not ", "(p)", ")"));
+    let domain =
+        format!("(define (domain d) (:action a :precondition {}))", nested("(not ", "(p)", ")"));
     assert_refused(&[("d.pddl", &domain)], "import d.pddl d.pddl --out out", "d.pddl:1");
     let (code, replies, _) = capped(folder(&[]).path(), "serve", nested("[", "", "]").as_bytes());
     assert!(code == Some(0) && replies.contains("-32700"), "{replies}");
@@ -68,7 +83,8 @@ fn aliases_cannot_stand_for_much_more_than_was_written() {
     };
     assert_kb_refused("", &laughs("ha", 30), "stand for too much");
     assert_kb_refused("", &laughs(&"ha".repeat(50_000), 7), "stand for too much");
-    let inside_each_other = format!("a: {}{}{}", "&a [".repeat(60), "1,".repeat(100_000), "]".repeat(60));
+    let inside_each_other =
+        format!("a: {}{}{}", "&a [".repeat(60), "1,".repeat(100_000), "]".repeat(60));
     assert_kb_refused("", &inside_each_other, "stand for too much");
 }
 
@@ -82,7 +98,11 @@ fn a_town_that_is_too_large_is_refused_before_it_is_built() {
         ("", format!("crowds: {{a: {}}}", crowd(", holds: [3 Thing]")), "too many things"),
         ("", "places: {a: {count: 6000000, rooms: [b, c, d]}}".to_owned(), "too many things"),
         (boxes, "things: {a: Crate}".to_owned(), "too many things"),
-        ("relation kin(a: Agent, b: Agent)", format!("crowds: [{}]", crowd(", household: 9000000, related_by: kin")), "household"),
+        (
+            "relation kin(a: Agent, b: Agent)",
+            format!("crowds: [{}]", crowd(", household: 9000000, related_by: kin")),
+            "household",
+        ),
         ("", "map: {grid: [2001, 1]}".to_owned(), "to 2000"),
         ("", "map: {grid: [2000, 2000], block: 1km}".to_owned(), "this map is too large"),
         ("", "places: {a: {position: [1000001, 0]}}".to_owned(), "1000 km"),
@@ -116,8 +136,14 @@ fn a_script_cannot_take_long_or_grow_large() {
 #[test]
 fn overflow_and_division_by_zero_are_diagnostics() {
     const HUGE: &str = "9000000000000";
-    let kind = format!("kind Ant is Agent {{\n big: number = {HUGE}\n none: number = 0\n done: yes or no = no\n}}\n");
-    for (fault, said) in [("1 / me.none", "zero"), ("me.big * me.big", "too large"), ("me.big + me.big", "too large")] {
+    let kind = format!(
+        "kind Ant is Agent {{\n big: number = {HUGE}\n none: number = 0\n done: yes or no = no\n}}\n"
+    );
+    for (fault, said) in [
+        ("1 / me.none", "zero"),
+        ("me.big * me.big", "too large"),
+        ("me.big + me.big", "too large"),
+    ] {
         let rules = |goal: &str, action: &str| {
             format!(
                 "{kind}goal toil(me: Ant) {{\n {goal}\n wants me.done\n}}
@@ -133,22 +159,32 @@ fn overflow_and_division_by_zero_are_diagnostics() {
             rules("when not me.done", &format!("takes ({fault}) * 1 second")),
             rules("when not me.done", &format!("says en \"{{{fault}}}\"")),
             format!("{kind}extend Ant {{ more: number = {} }}", fault.replace("me.", "")),
-            format!("{kind}extend Ant {{ more: number = 0, drifts {} per hour }}", fault.replace("me.", "")),
+            format!(
+                "{kind}extend Ant {{ more: number = 0, drifts {} per hour }}",
+                fault.replace("me.", "")
+            ),
         ] {
-            let project = folder(&[("rules.kb", &kb), ("scene.yaml", "use: rules\nthings: {ann: Ant}")]);
+            let project =
+                folder(&[("rules.kb", &kb), ("scene.yaml", "use: rules\nthings: {ann: Ant}")]);
             let (code, _, errors) = capped(project.path(), "run . --for 1h", b"");
-            assert!(code == Some(1) && errors.contains(said) && errors.contains("rules.kb:"), "{kb}\n{errors}");
+            assert!(
+                code == Some(1) && errors.contains(said) && errors.contains("rules.kb:"),
+                "{kb}\n{errors}"
+            );
         }
     }
     assert_kb_refused(&format!("define a = {HUGE}0"), "", "too large");
-    let adding = format!("{kind}mishap swell(me: Ant) {{\n about every 1 minute\n causes me.big rises by {HUGE}\n}}");
+    let adding = format!(
+        "{kind}mishap swell(me: Ant) {{\n about every 1 minute\n causes me.big rises by {HUGE}\n}}"
+    );
     assert_kb_refused(&adding, "things: {ann: Ant}", "too large");
 }
 
 #[test]
 fn a_flood_of_errors_is_cut_short() {
     assert_kb_refused(&"kind A is B\n".repeat(20_000), "", "more errors than these 1000");
-    let one_line = format!("things: {{{}}}", (0..20_000).map(|n| format!("a{n}: B, ")).collect::<String>());
+    let one_line =
+        format!("things: {{{}}}", (0..20_000).map(|n| format!("a{n}: B, ")).collect::<String>());
     assert_kb_refused("", &one_line, "more errors than these 1000");
     assert_refused(&[("a.rhai", &"fn (\n".repeat(100_000))], "check", "a.rhai:1");
 }

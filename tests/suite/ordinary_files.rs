@@ -54,7 +54,8 @@ fn on_déguster(me, seen) {
     print("santé");
 }
 "#;
-const FILES: [(&str, &str); 3] = [("règles.kb", KB), ("scene.yaml", SCENE), ("habits.rhai", SCRIPT)];
+const FILES: [(&str, &str); 3] =
+    [("règles.kb", KB), ("scene.yaml", SCENE), ("habits.rhai", SCRIPT)];
 
 type Form = fn(&str) -> Vec<u8>;
 
@@ -65,7 +66,8 @@ fn wide(text: &str, unit: fn(u16) -> [u8; 2]) -> Vec<u8> {
 /// Those between double quotes are a part of what is said.
 fn spaced_with(text: &str, space: &str) -> Vec<u8> {
     let parts = text.split('"').enumerate();
-    let parts = parts.map(|(index, own)| own.replace(' ', if index % 2 == 0 { space } else { " " }));
+    let parts =
+        parts.map(|(index, own)| own.replace(' ', if index % 2 == 0 { space } else { " " }));
     parts.collect::<Vec<_>>().join("\"").into()
 }
 
@@ -117,15 +119,24 @@ fn a_planning_problem_and_a_map_mean_the_same_however_they_are_saved() {
     for files in [&problem[..], &map] {
         let imported = |save: Form| {
             let project = folder(&[]);
-            files.iter().for_each(|own| std::fs::write(project.path().join(own.0), save(&own.1)).unwrap());
+            files
+                .iter()
+                .for_each(|own| std::fs::write(project.path().join(own.0), save(&own.1)).unwrap());
             let names: Vec<_> = files.iter().map(|own| own.0).collect();
-            let (code, _, errors) = folkways(project.path(), &format!("import {} --out out", names.join(" ")));
+            let (code, _, errors) =
+                folkways(project.path(), &format!("import {} --out out", names.join(" ")));
             let written = (code == 0).then(|| files_in(&project.path().join("out")));
-            written.map(|all| all.iter().map(|own| std::fs::read_to_string(own).unwrap()).collect::<Vec<_>>()).ok_or(errors)
+            written
+                .map(|all| {
+                    all.iter().map(|own| std::fs::read_to_string(own).unwrap()).collect::<Vec<_>>()
+                })
+                .ok_or(errors)
         };
         let clean = imported(|own| own.into()).unwrap();
         // XML itself says which spaces may stand in a tag.
-        for (form, save) in FORMS.iter().filter(|own| files.len() == 2 || !own.0.contains("non-breaking")) {
+        for (form, save) in
+            FORMS.iter().filter(|own| files.len() == 2 || !own.0.contains("non-breaking"))
+        {
             assert_eq!(imported(*save).as_ref(), Ok(&clean), "{} with {form}", files[0].0);
         }
     }
@@ -170,8 +181,14 @@ fn a_file_is_found_whatever_its_path_is_made_of() {
 #[test]
 fn a_name_on_the_command_line_may_have_its_accents_apart() {
     let project = folder(&FILES);
-    for line in ["run . --follow zoé", "plan . Zoé --goal goûter", "why . zoé --not goûter --at 07:01", "explore . --seeds 1 --with goûter"] {
-        let [whole, apart] = [line.to_owned(), line.nfd().collect()].map(|own| folkways(project.path(), &own));
+    for line in [
+        "run . --follow zoé",
+        "plan . Zoé --goal goûter",
+        "why . zoé --not goûter --at 07:01",
+        "explore . --seeds 1 --with goûter",
+    ] {
+        let [whole, apart] =
+            [line.to_owned(), line.nfd().collect()].map(|own| folkways(project.path(), &own));
         assert!(whole.0 == 0 && whole == apart, "{line}: {}", apart.2);
     }
 }
@@ -185,7 +202,12 @@ fn a_wrong_form_is_refused_with_its_line_its_cause_and_the_fix() {
         ("habits.rhai", "\"santé\"", "“santé”", "straight double quotes"),
         ("règles.kb", "30.5", "30,5", "decimals with a point"),
         ("scene.yaml", "55.5", "55,5", "decimals with a point"),
-        ("scene.yaml", "{is: Café,", "{size: [8, 8], position: [20,5, 30], is: Café,", "list of two"),
+        (
+            "scene.yaml",
+            "{is: Café,",
+            "{size: [8, 8], position: [20,5, 30], is: Café,",
+            "list of two",
+        ),
         ("habits.rhai", "70.0", "70,5", "decimals with a point"),
         ("scene.yaml", "count: 2", "home: farm", "`home` is given twice"),
         ("scene.yaml", "thirst: 55.5", "thrist: 55.5", "did you mean `thirst`?"),
@@ -195,13 +217,20 @@ fn a_wrong_form_is_refused_with_its_line_its_cause_and_the_fix() {
         ("règles.kb", "me.thirst >=", "me.Thirst >=", "Capital letters count"),
         ("habits.rhai", "me.thirst", "me.Thirst", "Capital letters count"),
         ("règles.kb", "affordance thé", "affordance thé\nuse règles", "`règles.kb` uses itself"),
-        ("règles.kb", "use std/people", "use std/people\nuse back", "`règles.kb` uses `back.kb`, which uses `règles.kb`"),
+        (
+            "règles.kb",
+            "use std/people",
+            "use std/people\nuse back",
+            "`règles.kb` uses `back.kb`, which uses `règles.kb`",
+        ),
     ] {
         let project = folder(&[&FILES[..], &[("back.kb", "use règles")]].concat());
         edit(&project, file, old, new);
         let (code, told, errors) = told(&project);
         assert!(
-            (code, &*told) == (1, "") && errors.contains(said) && errors.matches("-->").count() == 1,
+            (code, &*told) == (1, "")
+                && errors.contains(said)
+                && errors.matches("-->").count() == 1,
             "`{new}`: {errors}"
         );
     }
@@ -210,6 +239,9 @@ fn a_wrong_form_is_refused_with_its_line_its_cause_and_the_fix() {
         let old: Vec<u8> = text.chars().map(|own| u8::try_from(own).unwrap()).collect();
         std::fs::write(project.path().join(name), old).unwrap();
         let (code, _, errors) = told(&project);
-        assert!(code == 1 && errors.contains("Windows-1252") && errors.contains(&format!("{name}:1:")), "{errors}");
+        assert!(
+            code == 1 && errors.contains("Windows-1252") && errors.contains(&format!("{name}:1:")),
+            "{errors}"
+        );
     }
 }

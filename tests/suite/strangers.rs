@@ -31,7 +31,8 @@ fn assert_kept_out(all: &TempDir, line: &str) {
 #[test]
 fn no_name_in_a_file_leads_outside_the_project() {
     for path in ["../mine/a", "ROOT/mine/a", "link/a", "kb/../../mine/a"] {
-        let (uses, policy) = (format!("use \"{path}\""), format!("group all {{\n policy \"{path}\"\n}}"));
+        let (uses, policy) =
+            (format!("use \"{path}\""), format!("group all {{\n policy \"{path}\"\n}}"));
         let test = format!("test \"t\" {{\n scene \"{path}\"\n expect no go(_)\n}}");
         for (files, command) in [
             (&[("scene.yaml", &*format!("use: {path}"))][..], "run"),
@@ -42,7 +43,9 @@ fn no_name_in_a_file_leads_outside_the_project() {
         ] {
             let all = beside_private_files(files);
             symlink("../mine", all.path().join("theirs/link")).unwrap();
-            [command, "check"].iter().for_each(|own| assert_kept_out(&all, &format!("{own} theirs")));
+            [command, "check"]
+                .iter()
+                .for_each(|own| assert_kept_out(&all, &format!("{own} theirs")));
         }
     }
 }
@@ -131,7 +134,10 @@ fn no_text_of_a_project_reaches_the_terminal_as_a_command() {
     ] {
         let (_, told, errors) = folkways_fed(project.path(), &steer(line), input);
         let all = told + &errors;
-        assert!(!has_controls(&all) && (all.contains("2J") || all.contains("]0;x")), "{line}: {all:?}");
+        assert!(
+            !has_controls(&all) && (all.contains("2J") || all.contains("]0;x")),
+            "{line}: {all:?}"
+        );
     }
     let told = folkways_fed(project.path(), "serve", requests).1;
     let reply: serde_json::Value = serde_json::from_str(&told).unwrap();
@@ -141,7 +147,13 @@ fn no_text_of_a_project_reaches_the_terminal_as_a_command() {
 #[test]
 fn no_command_replaces_a_file_unasked() {
     let page = read("docs/planning.md");
-    let files = [("mine", PRIVATE), ("out/scene.yaml", PRIVATE), ("d", &fenced(&page, "domain")), ("p", &fenced(&page, "problem")), ("m", &crate::maps::extract(0.0, ""))];
+    let files = [
+        ("mine", PRIVATE),
+        ("out/scene.yaml", PRIVATE),
+        ("d", &fenced(&page, "domain")),
+        ("p", &fenced(&page, "problem")),
+        ("m", &crate::maps::extract(0.0, "")),
+    ];
     let project = folder(&files);
     folkways(project.path(), "new town");
     let before = files_in(project.path());
@@ -160,7 +172,11 @@ fn no_command_replaces_a_file_unasked() {
         assert!(code != 0 && errors.contains("exists already"), "{line}: {errors}");
     }
     assert_eq!(files_in(project.path()), before);
-    assert!(files.iter().all(|own| std::fs::read_to_string(project.path().join(own.0)).unwrap() == own.1));
+    assert!(
+        files
+            .iter()
+            .all(|own| std::fs::read_to_string(project.path().join(own.0)).unwrap() == own.1)
+    );
 }
 
 fn start(folder: &Path, line: &str) -> Child {
@@ -175,7 +191,14 @@ fn interrupted(folder: &Path, line: &str, cue: &str) -> (Option<i32>, String) {
     while !told.contains(cue) {
         assert!(out.read_line(&mut told).unwrap() > 0, "{told}");
     }
-    assert!(Command::new("sh").arg("-c").arg(format!("kill -INT {}", child.id())).status().unwrap().success());
+    assert!(
+        Command::new("sh")
+            .arg("-c")
+            .arg(format!("kill -INT {}", child.id()))
+            .status()
+            .unwrap()
+            .success()
+    );
     out.read_to_string(&mut told).unwrap();
     (child.wait().unwrap().code(), told)
 }
@@ -195,7 +218,8 @@ fn ctrl_c_ends_a_run_with_its_files_written_and_it_goes_on_from_there() {
 #[test]
 fn ctrl_c_ends_a_play_with_its_debrief_and_files() {
     let project = folder(&[]);
-    let (code, told) = interrupted(project.path(), "play dinner --save day --phrases a.tsv", "  1. ");
+    let (code, told) =
+        interrupted(project.path(), "play dinner --save day --phrases a.tsv", "  1. ");
     assert!(code == Some(130) && told.contains("Debrief"), "{told}");
     assert_eq!(files_in(project.path()).len(), 2);
 }
@@ -220,7 +244,11 @@ fn a_closed_pipe_is_no_panic_and_costs_no_file_and_no_verdict() {
         ("run bakry", 1),
     ] {
         let closed = || std::io::pipe().unwrap().1;
-        let status = command(project.path(), line).stdin(Stdio::null()).stdout(closed()).stderr(closed()).status();
+        let status = command(project.path(), line)
+            .stdin(Stdio::null())
+            .stdout(closed())
+            .stderr(closed())
+            .status();
         assert_eq!(status.unwrap().code(), Some(code), "{line}");
     }
 }

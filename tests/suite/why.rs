@@ -20,16 +20,9 @@ fn says(answer: &Explanation, lines: &[(&str, &str)]) {
 
 /// The line of a file that a reason points to.
 fn source(answer: &Explanation, text: &str) -> String {
-    let position = answer
-        .reasons
-        .iter()
-        .find(|own| own.text.contains(text))
-        .unwrap()
-        .position
-        .as_ref()
-        .unwrap();
-    let [path, line, _] = position.split(':').collect::<Vec<_>>()[..] else { panic!("{position}") };
-    read(path).lines().nth(line.parse::<usize>().unwrap() - 1).unwrap().trim().to_owned()
+    let reason = answer.reasons.iter().find(|own| own.text.contains(text)).unwrap();
+    let (path, line, _) = reason.location().unwrap();
+    read(path).lines().nth(line - 1).unwrap().trim().to_owned()
 }
 
 fn shipped(scene: &str, seed: u64) -> (Project, Simulation) {
@@ -116,7 +109,10 @@ fn both_questions_get_a_true_answer_in_plain_words_in_every_storyline() {
                 "{seed}: {answer}"
             );
             assert!(
-                answer.reasons.iter().all(|own| own.position.is_some() || own.text.ends_with(':')),
+                answer
+                    .reasons
+                    .iter()
+                    .all(|own| own.location().is_some() || own.text.ends_with(':')),
                 "{seed}: {answer:#?}"
             );
         }
@@ -203,13 +199,8 @@ fn it_names_the_norm_the_need_that_failed_and_what_preempted_what() {
     );
     let answer = town.why_not("bo", "sip", at).unwrap();
     says(&answer, &[("need", "\"sip\" needs that Bo's coins is at least 1 (0 against 1).")]);
-    assert!(
-        answer
-            .reasons
-            .iter()
-            .any(|own| own.topic == "need"
-                && own.position.as_ref().unwrap().ends_with("rules.kb:8:9"))
-    );
+    assert!(answer.reasons.iter().any(|own| own.topic == "need"
+        && matches!(own.location(), Some((path, 8, 9)) if path.ends_with("rules.kb"))));
     assert!(
         town.why_not("ann", "drink", town.now())
             .unwrap()
