@@ -1,6 +1,6 @@
 //! `folkways import`
 
-use std::io::{self, Write};
+use std::io::Write;
 use std::path::PathBuf;
 
 use super::output::{self, Stop};

@@ -1,6 +1,6 @@
 //! `folkways fmt` and `folkways new`
 
-use std::io::{self, Write};
+use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use super::output::{self, Stop, counted};

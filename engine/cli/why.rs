@@ -1,6 +1,6 @@
 //! `folkways why`
 
-use std::io::{self, Write};
+use std::io::Write;
 
 use super::opening::{self, Opening};
 use super::output::{self, Stop};

@@ -27,7 +27,8 @@ const ARROWS: [(&str, &[&str]); 20] = [
 ];
 
 /// What only some layers may name.
-const CONFINED: [(&str, &[&str]); 9] = [
+const CONFINED: [(&str, &[&str]); 10] = [
+    ("eprintln!(", &[]),
     ("pest", &["syntax"]),
     ("rhai::", &["script"]),
     ("granit_parser", &["scene"]),
