@@ -87,18 +87,19 @@ impl Site {
                 own.data && (is_open || own.geom().distance_2(&flat(point)) > HALF_PATH * HALF_PATH)
             })
         };
+        let (side, points) = (bounds(Rect::spanning(from, to)), along(from, to));
+        let is_mostly_inside = || {
+            5 * points.clone().filter(|&own| outline.holds(own)).count()
+                >= 3 * points.clone().count()
+        };
         from.x.min(to.x).min(from.y).min(to.y) >= 0
-            && self
-                .taken
-                .locate_in_envelope_intersecting(bounds(Rect::spanning(from, to)))
-                .next()
-                .is_none()
-            && along(from, to).all(is_clear)
-            && along(from, to).all(|own| outline.holds(own) || outline.distance(own) < LEEWAY)
-            && 5 * along(from, to).filter(|&own| outline.holds(own)).count()
-                >= 3 * along(from, to).count()
+            && self.taken.locate_in_envelope_intersecting(side).next().is_none()
+            && points.clone().all(is_clear)
+            && points.clone().all(|own| outline.holds(own) || outline.distance(own) < LEEWAY)
+            && is_mostly_inside()
     }
 
+    /// Pushes the four sides out in turn, a step at a time, until none can go further.
     fn grow(&self, outline: &Outline, seed: Point, is_open: bool) -> Rect {
         let (mut area, mut sides) =
             (Rect::spanning(seed, seed), vec![[-1, 0], [1, 0], [0, -1], [0, 1]]);
@@ -110,9 +111,11 @@ impl Site {
                 let (x, y) =
                     (pick(east, area.min.x, area.max.x), pick(north, area.min.y, area.max.y));
                 let side = [0, 1].map(|own| Point::new(x[own], y[own]));
-                self.admits(outline, side, is_open)
-                    .then(|| area = area.union(Rect::spanning(side[0], side[1])))
-                    .is_some()
+                let fits = self.admits(outline, side, is_open);
+                if fits {
+                    area = area.union(Rect::spanning(side[0], side[1]));
+                }
+                fits
             });
         }
         area

@@ -4,6 +4,7 @@ mod fitting;
 mod neighbourhood;
 mod osm;
 mod planning;
+mod projection;
 mod table;
 mod writing;
 

@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use super::neighbourhood::{Neighbourhood, Place};
+use super::neighbourhood::{Neighbourhood, Place, Road};
 
 const CREDIT: &str = "© OpenStreetMap contributors";
 /// The kinds of kb/neighbourhood.kb that the crowds are written for.
@@ -91,7 +91,7 @@ pub fn scene(own: &Neighbourhood, name: &str) -> String {
     text += "\nmap:\n";
     for (key, is_path) in [("streets", false), ("paths", true)] {
         _ = writeln!(text, "  {key}:");
-        for (points, _, name) in own.roads.iter().filter(|own| own.1 == is_path) {
+        for Road { points, name, .. } in own.roads.iter().filter(|own| own.is_path == is_path) {
             let points: Vec<String> = points
                 .iter()
                 .map(|own| format!("[{}, {}]", metres(own.x), metres(own.y)))
@@ -104,7 +104,7 @@ pub fn scene(own: &Neighbourhood, name: &str) -> String {
 }
 
 pub fn report(own: &Neighbourhood) -> Vec<String> {
-    let stretches = own.roads.iter().flat_map(|own| own.0.windows(2));
+    let stretches = own.roads.iter().flat_map(Road::stretches);
     let kilometres = stretches.map(|own| own[0].distance(own[1])).sum::<i64>() as f64 / 1e6;
     let rooms: usize = own.plots.iter().map(|own| own.rooms.len()).sum();
     let mut lines = vec![
@@ -115,6 +115,7 @@ pub fn report(own: &Neighbourhood) -> Vec<String> {
         ),
         format!(
             "Each place is a rectangle, and the map is turned {:.0} degrees clockwise so that most stand upright.",
+            // The sum makes 0 of -0.
             own.turn + 0.0
         ),
     ];

@@ -1,0 +1,127 @@
+//! Flattens the globe about the buildings, and turns most of their walls upright.
+
+use std::collections::BTreeSet;
+
+use rustc_hash::FxHashMap;
+
+use super::fitting::Outline;
+use super::osm::{Extract, Feature};
+use crate::base::{Point, Problem, Rect};
+
+/// In millimetres: of a degree of latitude, of the widest map, and of what is kept around the buildings.
+const DEGREE: f64 = 111_195_000.0;
+const WIDEST: f64 = 20_000_000.0;
+const MARGIN: f64 = 30_000.0;
+
+pub struct Projection {
+    /// By node.
+    pub points: FxHashMap<i64, Point>,
+    extent: Rect,
+    /// In degrees clockwise.
+    pub turn: f64,
+}
+
+impl Projection {
+    pub fn new(extract: &Extract) -> Result<Self, Problem> {
+        let ways = |key| {
+            extract.features.iter().filter(move |own| own.sort == 'w' && own.tag(key).is_some())
+        };
+        let key = if ways("building").next().is_some() { "building" } else { "highway" };
+        let lines: Vec<Vec<[f64; 2]>> = ways(key)
+            .map(|own| own.parts.iter().filter_map(|id| extract.nodes.get(id).copied()).collect())
+            .collect();
+        let origin = lines.iter().flatten().next().copied().unwrap_or_default();
+        let metric = |[lon, lat]: [f64; 2]| {
+            let east = (lon - origin[0] + 540.0).rem_euclid(360.0) - 180.0;
+            [east * DEGREE * origin[1].to_radians().cos(), (lat - origin[1]) * DEGREE]
+        };
+        // Four times its angle is the same for a wall and for those at right angles to it.
+        let walls =
+            lines.iter().flat_map(|own| own.windows(2)).map(|own| [metric(own[0]), metric(own[1])]);
+        let [sine, cosine] = walls.fold([0.0; 2], |[sine, cosine], [a, b]| {
+            let (length, angle) =
+                ((b[0] - a[0]).hypot(b[1] - a[1]), 4.0 * (b[1] - a[1]).atan2(b[0] - a[0]));
+            [sine + length * angle.sin(), cosine + length * angle.cos()]
+        });
+        let turn = (sine.atan2(cosine) / 4.0).to_degrees().round();
+        let (sine, cosine) = turn.to_radians().sin_cos();
+        let upright = |own| {
+            let [x, y] = metric(own);
+            [x * cosine + y * sine, y * cosine - x * sine]
+        };
+        let asked = extract
+            .bounds
+            .iter()
+            .flat_map(|&[low, high]| [low, high, [low[0], high[1]], [high[0], low[1]]]);
+        let corners = lines.iter().flatten().copied().chain(asked).map(upright);
+        let [low, high] = [f64::min, f64::max].map(|pick| {
+            corners.clone().reduce(|a, b| [pick(a[0], b[0]), pick(a[1], b[1])]).unwrap_or_default()
+        });
+        if (high[0] - low[0]).max(high[1] - low[1]) > WIDEST {
+            return Err(Problem::unplaced(
+                "this map is over 20 km across",
+                "export one neighbourhood or town",
+            ));
+        }
+        // To the nearest tenth of a metre, as the scene will have it. What is far off need only stay outside.
+        let point = |own: [f64; 2]| {
+            let [x, y] = [0, 1].map(|axis| {
+                ((own[axis] - low[axis] + MARGIN).clamp(-1e9, 1e9) / 100.0).round() as i32 * 100
+            });
+            Point::new(x, y)
+        };
+        let points = extract.nodes.iter().map(|(&id, &own)| (id, point(upright(own)))).collect();
+        Ok(Self {
+            points,
+            extent: Rect { min: Point::default(), max: point(high.map(|own| own + MARGIN)) },
+            turn,
+        })
+    }
+
+    /// Whether an outline lies on the map, and does not reach far beyond it.
+    pub fn covers(&self, outline: &Outline) -> bool {
+        let (bounds, reach) = (outline.bounds(), self.extent.grown(10 * MARGIN as i64));
+        bounds.overlaps(self.extent) && reach.union(bounds) == reach
+    }
+
+    /// The part of a line that is on the map, if either end is.
+    pub fn clip(&self, [a, b]: [Point; 2]) -> Option<[Point; 2]> {
+        let is_inside = |own: Point| self.extent.nearest(own) == own;
+        let reach = |from: Point, to: Point| {
+            let mut back = (0..=256)
+                .rev()
+                .map(|own| from.towards(to, own, 256))
+                .map(|own| Point::new(own.x / 100 * 100, own.y / 100 * 100));
+            back.find(|&own| is_inside(own)).unwrap_or(from)
+        };
+        match (is_inside(a), is_inside(b)) {
+            (true, _) => Some([a, reach(a, b)]),
+            (_, true) => Some([reach(b, a), b]),
+            _ => None,
+        }
+    }
+
+    /// `None` unless all its rings are there and closed.
+    pub fn outline(&self, feature: &Feature, ways: &FxHashMap<i64, &Feature>) -> Option<Outline> {
+        let members = feature.parts.iter().map(|own| ways.get(own).copied());
+        let members: Vec<&Feature> =
+            if feature.sort == 'w' { vec![feature] } else { members.collect::<Option<_>>()? };
+        // Where ways join into rings, every end is met an even number of times.
+        let mut loose = BTreeSet::new();
+        for end in
+            members.iter().flat_map(|own| own.parts.first().into_iter().chain(own.parts.last()))
+        {
+            if !loose.insert(end) {
+                loose.remove(end);
+            }
+        }
+        let edges = members
+            .iter()
+            .flat_map(|own| own.parts.windows(2))
+            .map(|own| Some([*self.points.get(&own[0])?, *self.points.get(&own[1])?]));
+        edges
+            .collect::<Option<Vec<_>>>()
+            .filter(|own| own.len() > 2 && loose.is_empty())
+            .map(Outline)
+    }
+}
