@@ -32,7 +32,8 @@ pub struct Catalog {
     interchangeable: Vec<bool>,
 }
 
-fn least_cost(model: &Model, work: Work) -> i64 {
+/// In milliseconds. What is not a constant counts as nothing.
+pub fn least_cost(model: &Model, work: Work) -> i64 {
     let fixed = |expr: Option<&Expr>| match expr.map(|expr| &expr.op) {
         Some(Op::Constant(value)) => (value.0 / 1000).clamp(0, 1 << 30),
         _ => 0,
@@ -164,10 +165,6 @@ impl Catalog {
 
     pub fn is_interchangeable(&self, kind: KindId) -> bool {
         self.interchangeable[kind.index()]
-    }
-
-    pub(super) fn least_cost(&self, model: &Model, work: Work) -> i64 {
-        least_cost(model, work)
     }
 
     fn any_touches(&self, model: &Model, topic: Topic, direction: Direction, part: &Expr) -> bool {

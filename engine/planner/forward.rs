@@ -40,6 +40,16 @@ struct Node<'a> {
     duties: Vec<Duty<'a>>,
 }
 
+/// Some work that is tried from a node.
+#[derive(Clone, Copy)]
+struct Attempt<'d, 'a> {
+    node: usize,
+    duties: &'d [Duty<'a>],
+    work: Work,
+    /// It is the next step of the innermost duty.
+    is_duty: bool,
+}
+
 struct Search<'a> {
     situation: Situation<'a>,
     aim: Aim<'a>,
@@ -106,6 +116,15 @@ pub fn search(
     )
 }
 
+/// The variables that must have values before some work starts. A method leaves the rest to its steps.
+fn deciding_slots(model: &Model, work: Work, given: usize) -> Slots {
+    let Work::Method(event, method) = work else { return Slots::MAX };
+    let method = &model[event].methods[method as usize];
+    let paths = method.steps.iter().flat_map(|call| &call.args).filter(|arg| arg.slot().is_none());
+    let read = method.needs.iter().map(|need| &need.condition).chain(paths).chain(&method.costs);
+    read.fold((1 << given) - 1, |slots: Slots, expr| slots | expr.free)
+}
+
 impl<'a> Search<'a> {
     /// Keeps the present state as a node, unless it has been reached before.
     fn add(
@@ -149,6 +168,7 @@ impl<'a> Search<'a> {
             self.state.write(fact, value);
         }
         let duties = std::mem::take(&mut self.nodes[node].duties);
+        let attempt = |work, is_duty| Attempt { node, duties: &duties, work, is_duty };
 
         if let Some(duty) = duties.last() {
             let call = &duty.calls[0];
@@ -157,30 +177,22 @@ impl<'a> Search<'a> {
                 |(arg, value): (&Expr, &Value)| *value == Value::NOTHING && arg.slot().is_none();
             if !call.args.iter().zip(&given).any(is_blank) {
                 Work::all_of(model, call.task)
-                    .for_each(|work| self.try_work(node, &duties, work, &given, true));
+                    .for_each(|work| self.try_work(attempt(work, true), &given));
             }
         }
         for &work in works {
             if duties.iter().all(|duty| duty.work.is_none_or(|open| open.task() != work.task())) {
-                self.try_work(node, &duties, work, &[agent.into()], false);
+                self.try_work(attempt(work, false), &[agent.into()]);
             }
         }
         if roams {
-            self.try_work(node, &duties, Work::Action(model.core.go), &[agent.into()], false);
+            self.try_work(attempt(Work::Action(model.core.go), false), &[agent.into()]);
         }
     }
 
-    /// Tries some work with every choice of its undecided variables. `is_duty` says that it is
-    /// the next step of the innermost duty.
-    fn try_work(
-        &mut self,
-        node: usize,
-        duties: &[Duty<'a>],
-        work: Work,
-        given: &[Value],
-        is_duty: bool,
-    ) {
-        let model = self.situation.model;
+    /// Tries some work with every choice of its undecided variables.
+    fn try_work(&mut self, attempt: Attempt<'_, 'a>, given: &[Value]) {
+        let (model, work) = (self.situation.model, attempt.work);
         let (variables, needs) = (work.variables(model), work.needs(model));
         let mut bindings = Bindings::from_slice(given);
         bindings.resize(variables.len(), Value::NOTHING);
@@ -190,20 +202,7 @@ impl<'a> Search<'a> {
         if !bindings.iter().zip(variables).all(fits) {
             return;
         }
-        let deciding = match work {
-            Work::Action(_) => Slots::MAX,
-            Work::Method(event, method) => {
-                let method = &model[event].methods[method as usize];
-                let paths = method
-                    .steps
-                    .iter()
-                    .flat_map(|call| &call.args)
-                    .filter(|arg| arg.slot().is_none());
-                let read =
-                    needs.iter().map(|need| &need.condition).chain(paths).chain(&method.costs);
-                read.fold((1 << given.len()) - 1, |slots: Slots, expr| slots | expr.free)
-            }
-        };
+        let deciding = deciding_slots(model, work, given.len());
         let is_open = |&slot: &Slot| bindings[slot] == Value::NOTHING && deciding & 1 << slot != 0;
         let open: Vec<Unbound> =
             (0..variables.len()).filter(is_open).map(|slot| (slot, variables[slot].kind)).collect();
@@ -239,60 +238,42 @@ impl<'a> Search<'a> {
                 (is_own && !evaluator.holds(condition, bindings)).then(|| &condition.args[1])
             });
             match elsewhere.map(|target| evaluator.entity(target, bindings)) {
-                None => self.try_step(node, duties, None, work, args, is_duty),
+                None => self.try_step(attempt, None, args),
                 Some(target) => {
                     for place in
                         target.map(|target| self.state.destinations(target)).unwrap_or_default()
                     {
-                        self.try_step(node, duties, Some(place), work, args.clone(), is_duty);
+                        self.try_step(attempt, Some(place), args.clone());
                     }
                 }
             }
         }
     }
 
-    fn try_step(
-        &mut self,
-        node: usize,
-        duties: &[Duty<'a>],
-        walk: Option<EntityId>,
-        work: Work,
-        args: Values,
-        is_duty: bool,
-    ) {
+    fn try_step(&mut self, attempt: Attempt<'_, 'a>, walk: Option<EntityId>, args: Values) {
         if self.spent >= self.budget.nodes {
             return;
         }
         self.spent += 1;
         let mark = self.state.mark();
-        if let Some((steps, duties)) = self.take(node, duties, walk, work, args, is_duty) {
-            self.add(Some(node), steps, duties);
+        if let Some((steps, duties)) = self.take(attempt, walk, args) {
+            self.add(Some(attempt.node), steps, duties);
         }
         self.state.undo(mark);
     }
 
     fn take(
         &mut self,
-        node: usize,
-        duties: &[Duty<'a>],
+        attempt: Attempt<'_, 'a>,
         walk: Option<EntityId>,
-        work: Work,
         args: Values,
-        is_duty: bool,
     ) -> Option<(SmallVec<[Step; 1]>, Vec<Duty<'a>>)> {
-        let model = self.situation.model;
+        let (model, Attempt { node, duties, work, is_duty }) = (self.situation.model, attempt);
         let mut steps: SmallVec<[Step; 1]> =
             walk.map(|place| self.state.walk_to(place)).into_iter().collect();
         steps.iter().try_for_each(|walk| self.state.take(walk).ok().map(drop))?;
         let mut step = self.state.step(work, args);
-        let bindings = &mut step.bindings();
-        work.needs(model)
-            .iter()
-            .all(|need| {
-                self.state.evaluator().holds(&need.condition, bindings)
-                    || self.situation.leaves_to_others(work, &need.condition, &step.args)
-            })
-            .then_some(())?;
+        self.state.is_ready_for(&step).then_some(())?;
         self.state.take(&step).ok()?;
 
         let mut duties = duties.to_vec();

@@ -11,6 +11,7 @@ use crate::base::{Hours, Number, Point, Time};
 use crate::logic::*;
 use crate::model::*;
 
+/// So many entries at the start of the log are gone through one by one, which beats hashing.
 const FEW: usize = 24;
 
 struct Entry {
@@ -35,7 +36,7 @@ struct Totals {
 pub struct Hypothesis<'a> {
     pub situation: Situation<'a>,
     log: Vec<Entry>,
-    /// Only for the entries after the first few, which are quicker to go through.
+    /// Only for the entries after the first `FEW`.
     latest: FxHashMap<Fact, u32>,
     totals: Totals,
     /// While tracing, the entries that reads have landed on.

@@ -4,7 +4,7 @@ use smallvec::SmallVec;
 
 use super::hypothesis::Hypothesis;
 use super::{Aim, Flaw, Link, Plan, Situation, Step, Work};
-use crate::logic::Bindings;
+use crate::logic::{Bindings, Fault};
 use crate::model::Need;
 
 /// Dropping steps replays the plan once for each of them.
@@ -32,31 +32,31 @@ pub fn relink(old: &mut Plan, next: usize, mut new: Plan) {
     old.breaches = new.breaches;
 }
 
-/// Gives the cost. With `links`, also gathers those of each step, and last those of the wants.
-fn run(
-    situation: Situation,
-    aim: Aim,
-    steps: &[Step],
+struct Replay<'a, 'l> {
+    state: Hypothesis<'a>,
+    /// For each step taken, the length of the state's log after it.
+    ends: SmallVec<[usize; 16]>,
     has_begun: bool,
-    mut links: Option<&mut Vec<Links>>,
-) -> Result<i64, Flaw> {
-    let mut state = Hypothesis::new(situation);
-    // For each step taken, the length of the log after it.
-    let mut ends: SmallVec<[usize; 16]> = SmallVec::new();
-    let mut cost = 0;
-    let mut meet = |state: &Hypothesis,
-                    ends: &[usize],
-                    needs: &[Need],
-                    bindings: &mut Bindings,
-                    step: Option<&Step>| {
+    links: Option<&'l mut Vec<Links>>,
+}
+
+impl Replay<'_, '_> {
+    /// The position of the first that fails, among the needs of a step or the wants of the aim.
+    fn first_unmet(
+        &mut self,
+        needs: &[Need],
+        bindings: &mut Bindings,
+        step: Option<&Step>,
+    ) -> Option<usize> {
+        let (state, ends) = (&self.state, &self.ends[..]);
+        let (situation, is_under_way) = (&state.situation, self.has_begun && ends.is_empty());
         let is_excused = |need: &Need| {
             step.is_some_and(|step| {
                 situation.leaves_to_others(step.work, &need.condition, &step.args)
-            }) || (has_begun
-                && ends.is_empty()
-                && step.is_some_and(|step| step.work.needs_only_at_start(situation.model, need)))
+                    || (is_under_way && step.work.needs_only_at_start(situation.model, need))
+            })
         };
-        let Some(all) = &mut links else {
+        let Some(all) = &mut self.links else {
             return needs.iter().position(|need| {
                 !state.evaluator().holds(&need.condition, bindings) && !is_excused(need)
             });
@@ -64,10 +64,8 @@ fn run(
         let mut found = Links::new();
         let mut link = |need: usize, reads: SmallVec<[u32; 4]>| {
             for entry in reads {
-                let link = Link {
-                    need: need as u16,
-                    giver: ends.partition_point(|&end| end <= entry as usize) as u32,
-                };
+                let giver = ends.partition_point(|&end| end <= entry as usize) as u32;
+                let link = Link { need: need as u16, giver };
                 if !found.contains(&link) {
                     found.push(link);
                 }
@@ -80,29 +78,38 @@ fn run(
                 (false, _) => return Some(index),
             }
         }
-        if step
-            .and_then(Step::action)
-            .is_some_and(|action| situation.model[action].travel.is_some())
-        {
+        if step.and_then(Step::action).is_some_and(|own| situation.model[own].travel.is_some()) {
             // A walk has no needs, but it starts where an earlier step left the agent.
             link(0, state.traced(|evaluator| evaluator.place_of(situation.agent)).1);
         }
         all.push(found);
         None
-    };
+    }
+}
+
+/// Gives the cost. With `links`, also gathers those of each step, and last those of the wants.
+fn run(
+    situation: Situation,
+    aim: Aim,
+    steps: &[Step],
+    has_begun: bool,
+    links: Option<&mut Vec<Links>>,
+) -> Result<i64, Flaw> {
+    let mut replay =
+        Replay { state: Hypothesis::new(situation), ends: SmallVec::new(), has_begun, links };
+    let mut cost = 0;
     for (index, step) in steps.iter().enumerate() {
-        if let Some(need) =
-            meet(&state, &ends, step.work.needs(situation.model), &mut step.bindings(), Some(step))
-        {
+        let needs = step.work.needs(situation.model);
+        if let Some(need) = replay.first_unmet(needs, &mut step.bindings(), Some(step)) {
             return Err(Flaw::Need { step: index, need });
         }
-        cost += state
-            .take(step)
-            .map_err(|fault| fault.map_or(Flaw::Step(index), |f| Flaw::Effect(index, f)))?;
-        ends.push(state.mark());
+        let flaw =
+            |fault: Option<Fault>| fault.map_or(Flaw::Step(index), |own| Flaw::Effect(index, own));
+        cost += replay.state.take(step).map_err(flaw)?;
+        replay.ends.push(replay.state.mark());
     }
-    meet(&state, &ends, aim.wants, &mut Bindings::from_slice(aim.given), None)
-        .map_or(Ok(cost), |want| Err(Flaw::Want(want)))
+    let unmet = replay.first_unmet(aim.wants, &mut Bindings::from_slice(aim.given), None);
+    unmet.map_or(Ok(cost), |want| Err(Flaw::Want(want)))
 }
 
 /// Turns a search's steps into a plan, or `None` if they do not stand up.
@@ -128,14 +135,8 @@ fn drop_waste(situation: Situation, aim: Aim, steps: &mut Vec<Step>) {
     let is_free = |step: &Step| {
         !step.required && step.within.is_none() && matches!(step.work, Work::Action(_))
     };
-    let take = |state: &mut Hypothesis, step: &Step| {
-        let bindings = &mut step.bindings();
-        let is_met = |need: &Need| {
-            state.evaluator().holds(&need.condition, bindings)
-                || situation.leaves_to_others(step.work, &need.condition, &step.args)
-        };
-        step.work.needs(situation.model).iter().all(is_met) && state.take(step).is_ok()
-    };
+    let take =
+        |state: &mut Hypothesis, step: &Step| state.is_ready_for(step) && state.take(step).is_ok();
     // The state before `first`, from which each trial starts.
     let (mut state, mut first) = (Hypothesis::new(situation), 0);
     while first < steps.len() {

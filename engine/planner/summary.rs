@@ -40,7 +40,8 @@ pub fn reads_whereabouts(model: &Model, condition: &Expr) -> bool {
     })
 }
 
-/// The actions that an event's methods lead to, at any depth.
+/// The actions that an event's methods lead to, at any depth, and whether any step on the way is
+/// `only within`.
 pub fn actions_within(model: &Model, event: EventId) -> (Vec<ActionId>, bool) {
     let (mut seen, mut pending, mut actions) = (FxHashSet::default(), vec![event], Vec::new());
     let mut any_reserved = false;

@@ -65,9 +65,9 @@ impl Hypothesis<'_> {
     pub fn can_walk_to(&self, place: EntityId) -> bool {
         let Situation { model, terrain, agent, .. } = self.situation;
         let evaluator = self.evaluator();
-        let here = evaluator.outwards(agent).skip(1).take_while(|&holder| !model.is_agent(holder));
-        let here =
-            { here }.find(|&holder| model.is_place(holder)).and_then(|here| terrain.zone(here));
+        // Someone who is being carried cannot walk.
+        let mut holders = evaluator.outwards(agent).skip(1).take_while(|&own| !model.is_agent(own));
+        let here = holders.find(|&own| model.is_place(own)).and_then(|own| terrain.zone(own));
         here.is_some() && here == terrain.zone(place)
     }
 
@@ -93,22 +93,30 @@ impl Hypothesis<'_> {
         }
     }
 
+    /// Whether each need of a step holds, or is for someone else to see to.
+    pub fn is_ready_for(&self, step: &Step) -> bool {
+        let bindings = &mut step.bindings();
+        step.work.needs(self.situation.model).iter().all(|need| {
+            self.evaluator().holds(&need.condition, bindings)
+                || self.situation.leaves_to_others(step.work, &need.condition, &step.args)
+        })
+    }
+
     /// Takes a step whose needs hold, and gives its cost. The error is the effect at fault, if any.
     pub fn take(&mut self, step: &Step) -> Result<i64, Option<Fault>> {
         let Situation { model, now, agent, .. } = self.situation;
         let bindings = &mut step.bindings();
         let performer = step.args[0]
             .entity()
-            .filter(|own| own.is_imagined() || model.may_perform(own.kind(), step.work.task()));
+            .filter(|own| own.is_imagined() || model.may_perform(own.kind(), step.work.task()))
+            .ok_or(None)?;
         let (id, action) = match step.work {
             Work::Method(event, method) => {
-                performer.ok_or(None)?;
                 let costs = &model[event].methods[method as usize].costs;
                 return Ok(self.situation.surcharge(self, costs, bindings));
             }
             Work::Action(id) => (id, &model[id]),
         };
-        let performer = performer.ok_or(None)?;
         let can_play = |role: &Role| {
             step.args[role.slot].entity().is_some_and(|own| model.can_play(own.kind(), role))
         };

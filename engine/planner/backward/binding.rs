@@ -3,7 +3,7 @@
 use smallvec::{SmallVec, smallvec};
 
 use super::{Choice, Frame, Job, Meeting, Move, Search, Want};
-use crate::logic::{Bindings, Facts, GO_ON, STOP, Unbound};
+use crate::logic::{Bindings, Facts, GO_ON, STOP, Source, Unbound};
 use crate::model::*;
 use crate::planner::hypothesis::fingerprint;
 use crate::planner::outcome::{Direction, Topic};
@@ -38,10 +38,7 @@ impl<'a> Search<'a> {
             let what =
                 Move::Enumerate { frame: want.frame, variable: open[0], cause: Some(want.cause) };
             self.choices.push(Choice { what, last_resort: true });
-        } else if !matches!(
-            crate::logic::Source::of(want.condition, open[0].0, slots),
-            crate::logic::Source::Equal(_)
-        ) {
+        } else if !matches!(Source::of(want.condition, open[0].0, slots), Source::Equal(_)) {
             let settled = want.condition.args.iter().find_map(|arg| match arg.op {
                 Op::Attribute(attribute) if plain => Some(attribute),
                 _ => None,
@@ -123,12 +120,10 @@ impl<'a> Search<'a> {
                         shortlist.iter().all(|other| !self.are_alike(&other.values, &values));
                     // A shelf of like things soon has nothing more to offer, but among all the things of a
                     // kind, it must not hide those beyond it.
-                    places = places.saturating_sub(if is_new {
-                        1
-                    } else if condition.is_some() {
-                        REPEAT
-                    } else {
-                        0
+                    places = places.saturating_sub(match (is_new, condition) {
+                        (true, _) => 1,
+                        (false, Some(_)) => REPEAT,
+                        (false, None) => 0,
                     });
                     if is_new {
                         let seeming = |thing| {

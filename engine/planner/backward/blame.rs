@@ -2,10 +2,10 @@
 
 use std::borrow::Cow;
 
-use super::{Frame, Search, need_to_be_at};
+use super::{Frame, Search};
 use crate::base::Span;
 use crate::logic::{Bindings, Fault};
-use crate::model::{EntityId, Need};
+use crate::model::{EntityId, Expr, Need, Op, Type};
 use crate::planner::{Obstacle, Unmet, Work};
 
 const MAX_OBSTACLES: usize = 8;
@@ -80,7 +80,8 @@ impl<'a> Search<'a> {
     /// Notes that something is being brought about. `None` if it already is, further up.
     pub(super) fn pursue(&mut self, parent: u32, what: u64) -> Option<u32> {
         if self.ancestry(Some(parent)).any(|cause| cause.pursuit == Some(what)) {
-            return self.circular(parent).and(None);
+            self.circular(parent);
+            return None;
         }
         Some(self.add_cause(Cause {
             pursuit: Some(what),
@@ -106,6 +107,7 @@ impl<'a> Search<'a> {
         self.record(Some(cause), false, None, Some(values));
     }
 
+    /// Always gives `None`, so that a job can fail by returning it.
     fn record(
         &mut self,
         cause: Option<u32>,
@@ -149,4 +151,10 @@ impl<'a> Search<'a> {
         self.blame.ends.push(DeadEnd { chain, circular, fault });
         None
     }
+}
+
+/// A need of the planner's own making, to name in a failure.
+fn need_to_be_at(agent: EntityId, place: EntityId) -> Need {
+    let thing = |entity: EntityId| Expr::constant(entity, Type::Thing(entity.kind()));
+    Need::new(Expr::test(Op::At, vec![thing(agent), thing(place)]), Default::default())
 }

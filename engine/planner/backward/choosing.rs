@@ -2,7 +2,7 @@
 
 use smallvec::{SmallVec, smallvec};
 
-use super::{Cause, Choice, Job, Meeting, Move, Needs, Search, Want};
+use super::{Cause, Choice, Frame, Job, Meeting, Move, Needs, Search, Want};
 use crate::logic::{Bindings, Fact, GO_ON, STOP};
 use crate::model::*;
 use crate::planner::hypothesis::fingerprint;
@@ -24,18 +24,10 @@ impl<'a> Search<'a> {
         let (bindings, open) = &mut self.variables.load(want.frame);
         let part = |condition: &'a Expr| Want { condition, ..want };
         match (&atom.op, want.wanted) {
-            (Op::All, true) => self.offer(Job::Meet(Meeting::new(
-                Needs::Parts(&atom.args),
-                want.frame,
-                Some(want.cause),
-            ))),
+            (Op::All, true) => self.offer_to_meet(&atom.args, want.frame, want.cause),
             (Op::Any, true) => {
                 for alternative in &atom.args {
-                    self.offer(Job::Meet(Meeting::new(
-                        Needs::Parts(alternative.conjuncts()),
-                        want.frame,
-                        Some(want.cause),
-                    )));
+                    self.offer_to_meet(alternative.conjuncts(), want.frame, want.cause);
                 }
             }
             (Op::All, false) => {
@@ -86,6 +78,10 @@ impl<'a> Search<'a> {
         self.choices.push(Move::Do(job).into());
     }
 
+    fn offer_to_meet(&mut self, parts: &'a [Expr], frame: Frame, cause: u32) {
+        self.offer(Job::Meet(Meeting::new(Needs::Parts(parts), frame, Some(cause))));
+    }
+
     pub(super) fn doubt_if_changeable(&mut self, expr: &Expr) {
         self.doubtful =
             self.doubtful || self.situation.catalog.can_change(self.situation.model, expr);
@@ -117,13 +113,7 @@ impl<'a> Search<'a> {
                     Some(self.term(&atom.args[0], want, bindings)),
                     Some(self.variables.constant(want.wanted.into()))
                 ];
-                self.offer_achievers(
-                    want,
-                    Topic::Attribute(attribute),
-                    Direction::Either,
-                    cells,
-                    None,
-                );
+                self.offer_setters(want, attribute, cells);
             }
             Op::Compare(Comparison::Is) if !atom.args[0].ty.is_quantity() => {
                 let mut offered = false;
@@ -139,13 +129,7 @@ impl<'a> Search<'a> {
                             Some(self.term(&read.args[0], want, bindings)),
                             want.wanted.then_some(value)
                         ];
-                        self.offer_achievers(
-                            want,
-                            Topic::Attribute(attribute),
-                            Direction::Either,
-                            cells,
-                            None,
-                        );
+                        self.offer_setters(want, attribute, cells);
                         self.doubtful |= other.ty == Type::Nothing
                             && !self.situation.catalog.achievers(Topic::Existence).is_empty();
                         offered = true;
@@ -177,6 +161,11 @@ impl<'a> Search<'a> {
                 self.variables.constant(self.state.evaluator().value(expr, bindings))
             }
         }
+    }
+
+    /// `cells` are the thing and its new value. With no value, any will do.
+    pub(super) fn offer_setters(&mut self, want: Want<'a>, attribute: AttributeId, cells: Cells) {
+        self.offer_achievers(want, Topic::Attribute(attribute), Direction::Either, cells, None);
     }
 
     fn offer_removal(&mut self, want: Want<'a>, thing: Value) {
@@ -249,11 +238,7 @@ impl<'a> Search<'a> {
                 GO_ON
             });
         if filter.mentions(binder.slot) {
-            self.offer(Job::Meet(Meeting::new(
-                Needs::Parts(filter.conjuncts()),
-                frame,
-                Some(want.cause),
-            )));
+            self.offer_to_meet(filter.conjuncts(), frame, want.cause);
         } else if self.state.evaluator().holds(filter, bindings) {
             self.offer_creators(frame.cell(binder.slot), None, Some(want.cause));
         } else {
@@ -290,7 +275,7 @@ impl<'a> Search<'a> {
         }
     }
 
-    pub(super) fn offer_achievers(
+    fn offer_achievers(
         &mut self,
         want: Want<'a>,
         topic: Topic,
@@ -328,21 +313,10 @@ impl<'a> Search<'a> {
             _ => true,
         };
         for achiever in self.situation.catalog.achievers(topic) {
-            let fits = |((term, value), kind): ((&Term, &Option<Value>), &Option<KindId>)| match (
-                term, value,
-            ) {
-                (Term::New(new), _) => kind.is_some_and(|kind| model.is_a(*new, kind)),
-                (Term::Known(Expr { op: Op::Constant(own), .. }), Some(value)) => own == value,
-                (_, Some(value)) => term
-                    .kind()
-                    .is_none_or(|own| value.entity().is_none_or(|e| model.is_a(e.kind(), own))),
-                (_, None) => {
-                    term.kind().zip(*kind).is_none_or(|(own, kind)| model.overlap(own, kind))
-                }
-            };
+            let mut terms = achiever.outcome.terms.iter().zip(&values).zip(&kinds);
             if achiever.outcome.direction.agrees(direction)
                 && helps(&achiever.outcome)
-                && achiever.outcome.terms.iter().zip(&values).zip(&kinds).all(fits)
+                && terms.all(|((term, &value), &kind)| fits(model, term, value, kind))
                 && achiever.work.is_open_to(model, self.situation.agent.kind())
             {
                 self.choices.push(Choice::from(Move::Use {
@@ -386,6 +360,18 @@ impl<'a> Search<'a> {
             || gap.is_some_and(|before| self.gap(want, bindings).is_some_and(|now| now < before));
         self.doubtful |= !fine;
         if fine { Some(()) } else { self.dead_end(want.cause) }
+    }
+}
+
+/// Whether an outcome's term could stand for a cell that has this value, or is open to this kind.
+fn fits(model: &Model, term: &Term, value: Option<Value>, kind: Option<KindId>) -> bool {
+    match (term, value) {
+        (Term::New(new), _) => kind.is_some_and(|kind| model.is_a(*new, kind)),
+        (Term::Known(Expr { op: Op::Constant(own), .. }), Some(value)) => *own == value,
+        (_, Some(value)) => {
+            term.kind().is_none_or(|own| value.entity().is_none_or(|e| model.is_a(e.kind(), own)))
+        }
+        (_, None) => term.kind().zip(kind).is_none_or(|(own, kind)| model.overlap(own, kind)),
     }
 }
 

@@ -19,7 +19,7 @@ use super::catalog::Achiever;
 use super::hypothesis::Hypothesis;
 use super::{Aim, Budget, Obstacle, Situation, Step, Verdict, Work};
 use crate::logic::Unbound;
-use crate::model::{Call, EntityId, Expr, Need, Value, Values};
+use crate::model::{Call, EntityId, Expr, Value, Values};
 use blame::{Blame, Cause};
 use needs::{Meeting, Needs};
 use variables::{Frame, Variables};
@@ -167,6 +167,7 @@ struct Search<'a> {
     doubtful: bool,
     /// Some variable had more values than the budget's breadth.
     narrowed: bool,
+    /// Some need was undone and met again, so the plan may have steps to spare.
     met_again: bool,
 }
 
@@ -354,13 +355,4 @@ impl<'a> Search<'a> {
             self.best = Some((self.cost, self.steps.iter().map(settled).collect()));
         }
     }
-}
-
-/// A need of the planner's own making, to name in a failure.
-fn need_to_be_at(agent: EntityId, place: EntityId) -> Need {
-    let thing = |entity: EntityId| Expr::constant(entity, crate::model::Type::Thing(entity.kind()));
-    Need::new(
-        Expr::test(crate::model::Op::At, vec![thing(agent), thing(place)]),
-        Default::default(),
-    )
 }

@@ -3,7 +3,7 @@
 use super::{Frame, Job, Meeting, Move, Needs, Position, Search};
 use crate::model::*;
 use crate::planner::Work;
-use crate::planner::catalog::Achiever;
+use crate::planner::catalog::{Achiever, least_cost};
 use crate::planner::outcome::Term;
 
 impl<'a> Search<'a> {
@@ -65,7 +65,7 @@ impl<'a> Search<'a> {
         }
         self.push(Job::Take { work, frame, position, cause });
         self.push(Job::Meet(Meeting::new(Needs::Listed(needs, Some(work)), frame, cause)));
-        self.spend(catalog.least_cost(model, work))
+        self.spend(least_cost(model, work))
     }
 
     pub(super) fn take(
@@ -75,7 +75,7 @@ impl<'a> Search<'a> {
         position: Position,
         cause: Option<u32>,
     ) -> Option<()> {
-        let (model, catalog) = (self.situation.model, self.situation.catalog);
+        let model = self.situation.model;
         let (bindings, open) = self.variables.load(frame);
         let count = work.variables(model).len();
         let required = match work {
@@ -106,7 +106,8 @@ impl<'a> Search<'a> {
             position,
             cause,
         )?;
-        self.cost -= catalog.least_cost(model, work);
+        // `begin` counted this ahead, and the step has now counted its real cost.
+        self.cost -= least_cost(model, work);
         if let Work::Method(event, method) = work {
             let position = Position { within: Some(self.steps.len() as u32 - 1), ..position };
             self.push(Job::Perform {

@@ -8,7 +8,7 @@ use crate::model::*;
 use crate::planner::Gate;
 use crate::planner::catalog::Achiever;
 use crate::planner::hypothesis::fingerprint;
-use crate::planner::outcome::{Direction, Topic};
+use crate::planner::outcome::Topic;
 
 impl<'a> Search<'a> {
     /// Offers the ways to change whether one thing is at another.
@@ -54,13 +54,7 @@ impl<'a> Search<'a> {
                 .filter(|_| want.wanted)
                 .map(|place| self.variables.constant(place.into()));
             let cells = smallvec![Some(self.variables.constant(thing.into())), place];
-            self.offer_achievers(
-                want,
-                Topic::Attribute(model.core.holder),
-                Direction::Either,
-                cells,
-                None,
-            );
+            self.offer_setters(want, model.core.holder, cells);
         }
     }
 
@@ -120,7 +114,7 @@ impl<'a> Search<'a> {
         let Some((from, to)) = zones else { return self.dead_end(cause) };
         // A gate already crossed may not lead back.
         self.doubtful |= self.state.has_changed(&Fact::Attribute(agent, model.core.holder))
-            && self.steps.iter().any(|(step, _)| matches!(step.work, crate::planner::Work::Action(id) if model[id].crosses));
+            && self.steps.iter().filter_map(|own| own.0.action()).any(|id| model[id].crosses);
         let entering = self.pursue(cause, fingerprint(to))?;
         self.push(Job::Arrive { place, position, cause: Some(cause) });
 
