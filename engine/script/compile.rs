@@ -92,7 +92,7 @@ pub fn span(file: FileId, position: Position, sources: &Sources) -> Option<Span>
 }
 
 /// Rhai stops at its first error, so each function that starts a line is compiled on its own.
-/// The names of those that fail are added to `broken`.
+/// Every word of those that fail is added to `broken`, since any may be a name.
 fn compile_in_pieces<'t>(
     engine: &Engine,
     text: &'t str,

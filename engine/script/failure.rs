@@ -8,7 +8,7 @@ use rhai::{ASTNode, Dynamic, Engine, EvalAltResult, Position, Stmt};
 use super::Script;
 use super::compile::span;
 use super::engine::MAX_OPERATIONS;
-use crate::base::{Sources, Span};
+use crate::base::{Problem, Sources, Span, Time};
 use crate::model::Model;
 
 /// A function, and a position in it.
@@ -37,6 +37,7 @@ pub fn locate(
 
 /// Rhai does not say where a limit was passed. A hook is pure, so it is run again and watched.
 fn trace(model: &Arc<Model>, is_endless: bool, again: impl FnOnce(&Engine)) -> Option<Place> {
+    // Each with whether a loop starts there.
     let steps = Arc::new(Mutex::new(Vec::<(Place, bool)>::new()));
     let (mut engine, log) = (super::engine::new(Some(model)), steps.clone());
     engine.on_print(|_| {}).on_debug(|_, _, _| {});
@@ -67,15 +68,33 @@ fn trace(model: &Arc<Model>, is_endless: bool, again: impl FnOnce(&Engine)) -> O
     let (early, late) = steps.split_at(steps.len() / 2);
     let restarted: Vec<&Place> = late.iter().filter(|own| own.1).map(|own| &own.0).collect();
     let stuck = early.iter().rfind(|own| is_endless && own.1 && !restarted.contains(&&own.0));
-    let empty = || steps.last().filter(|own| own.1);
-    empty()
-        .filter(|_| steps.len() < MAX_OPERATIONS as usize / 100)
-        .or(stuck)
-        .or(steps.last())
-        .map(|own| own.0.clone())
+    // So many operations in so few steps were spent by a loop with nothing in it.
+    let empty = steps.last().filter(|own| own.1 && steps.len() < MAX_OPERATIONS as usize / 100);
+    empty.or(stuck).or(steps.last()).map(|own| own.0.clone())
 }
 
-pub fn hint(error: &EvalAltResult) -> String {
+/// `policy` is the group's script, if the hook was called for one.
+pub fn problem(
+    error: &EvalAltResult,
+    span: Span,
+    hook: &str,
+    policy: Option<&Script>,
+    now: Time,
+    sources: &Sources,
+) -> Problem {
+    let sequel = match policy {
+        Some(_) => "the group goes on by the scene's scripts",
+        None => "the run goes on without it",
+    };
+    let mut hint = hint(error);
+    if let Some(policy) = policy.filter(|own| own.file != span.file) {
+        hint +=
+            &format!("; see what {} gives it", sources.position(policy.definition(hook, sources)));
+    }
+    Problem::new(span, format!("`{hook}` failed at {now}, and {sequel}"), hint)
+}
+
+fn hint(error: &EvalAltResult) -> String {
     match error.unwrap_inner() {
         EvalAltResult::ErrorRuntime(thrown, _) => Dynamic::to_string(thrown),
         EvalAltResult::ErrorTooManyOperations(_) => {

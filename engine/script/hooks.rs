@@ -1,21 +1,52 @@
-//! The names that make a script's function a hook.
+//! The names that make a script's function a hook, and the numbers by which a run knows them.
 
-pub const GOAL_VALUE: &str = "goal_value";
-pub const DECIDE: &str = "decide";
-pub const REQUEST_VALUE: &str = "request_value";
-pub const PERCEIVES: &str = "perceives";
-pub const MEETS: &str = "meets";
+use crate::model::{ActionId, Model};
+
 pub const LEARNS: &str = "learns";
 
-/// Each with its parameters.
+/// Each with its parameters, in the order of [`Hook`]'s constants.
 pub const FIXED: [(&str, &str); 6] = [
-    (GOAL_VALUE, "me, goal, venue"),
-    (DECIDE, "me, goal, venue"),
-    (REQUEST_VALUE, "me, request"),
-    (PERCEIVES, "me, seen"),
-    (MEETS, "me, other"),
+    ("goal_value", "me, goal, venue"),
+    ("decide", "me, goal, venue"),
+    ("request_value", "me, request"),
+    ("perceives", "me, seen"),
+    ("meets", "me, other"),
     (LEARNS, "me, news"),
 ];
 
 /// Before an action's name: for its end, and for its start.
 pub const PREFIXES: [&str; 2] = ["on_", "during_"];
+
+/// By hook.
+pub fn names(model: &Model) -> Vec<String> {
+    let reactions = model
+        .actions
+        .iter()
+        .flat_map(|action| PREFIXES.map(|prefix| format!("{prefix}{}", action.signature.name)));
+    FIXED.iter().map(|hook| hook.0.to_owned()).chain(reactions).collect()
+}
+
+/// One of [`FIXED`], or after those, an action's end or start.
+#[derive(Clone, Copy, PartialEq)]
+pub struct Hook(pub usize);
+
+impl Hook {
+    pub const GOAL_VALUE: Hook = Hook(0);
+    pub const DECIDE: Hook = Hook(1);
+    pub const REQUEST_VALUE: Hook = Hook(2);
+    pub const PERCEIVES: Hook = Hook(3);
+    pub const MEETS: Hook = Hook(4);
+    pub const LEARNS: Hook = Hook(5);
+
+    pub fn reaction(action: ActionId, is_start: bool) -> Hook {
+        Hook(FIXED.len() + 2 * action.index() + usize::from(is_start))
+    }
+
+    pub fn parameters(self) -> usize {
+        if self == Hook::GOAL_VALUE || self == Hook::DECIDE { 3 } else { 2 }
+    }
+
+    pub fn may_intend(self) -> bool {
+        self != Hook::GOAL_VALUE && self != Hook::REQUEST_VALUE
+    }
+}

@@ -6,7 +6,7 @@ use rustc_hash::FxHashSet;
 use super::compile::span;
 use super::{Script, hooks};
 use crate::base::{Code, Problem, Problems, Sources, Span, WEEKDAYS, closest};
-use crate::model::{Model, Reading};
+use crate::model::{Model, Reading, Type};
 
 /// Rhai handles these itself, so they are not among its registered functions.
 const BUILT_IN: [&str; 11] = [
@@ -22,6 +22,8 @@ const BUILT_IN: [&str; 11] = [
     "contains",
     "sort",
 ];
+
+const DECLARE: &str = "declare it in the KB";
 
 struct Linter<'a> {
     script: &'a Script,
@@ -107,11 +109,16 @@ fn actions(model: &Model) -> impl Iterator<Item = &str> {
     model.actions.iter().map(|action| action.signature.name.as_str())
 }
 
+fn is_variable(expr: &Expr, names: &[&str]) -> bool {
+    matches!(expr, Expr::Variable(variable, ..) if names.contains(&variable.1.as_str()))
+}
+
 impl Linter<'_> {
     fn span(&self, at: Position) -> Span {
         span(self.script.file, at, self.sources).unwrap_or(Span::new(self.script.file, 0, 0))
     }
 
+    /// Reports a name, unless it is among those `known`.
     fn unknown<'k>(
         &mut self,
         span: Span,
@@ -168,33 +175,34 @@ impl Linter<'_> {
         else {
             return;
         };
-        let (names, advice) = (&model.names, "declare it in the KB");
-        match name {
-            "pursue" | "drop" | "intends" => {
-                self.unknown(span, "goal", text, names.goals.names(), advice)
+        self.named_argument(model, call, text, span);
+        self.listed_things(model, call, text, span);
+    }
+
+    /// Checks the text by which a built-in function is given something of the KB's.
+    fn named_argument(&mut self, model: &Model, call: &FnCallExpr, text: &str, span: Span) {
+        let names = &model.names;
+        let (what, known): (_, Vec<&str>) = match call.name.as_str() {
+            "pursue" | "drop" | "intends" => ("goal", names.goals.names().collect()),
+            "reflex" | "is_doing" => ("action", actions(model).collect()),
+            "belief" if matches!(call.args.last(), Some(Expr::Array(..))) => {
+                ("relation", model.relations.iter().map(|own| &*own.signature.name).collect())
             }
-            "reflex" | "is_doing" => self.unknown(span, "action", text, actions(model), advice),
-            "belief" if matches!(call.args.last(), Some(Expr::Array(..))) => self.unknown(
-                span,
-                "relation",
-                text,
-                model.relations.iter().map(|own| &*own.signature.name),
-                advice,
-            ),
-            "belief" => self.unknown(
-                span,
+            "belief" => (
                 "attribute",
-                text,
-                model.attributes.iter().map(|own| &*own.name).chain(["place"]),
-                advice,
+                model.attributes.iter().map(|own| &*own.name).chain(["place"]).collect(),
             ),
-            "is_a" => self.unknown(span, "kind", text, names.kinds.names(), advice),
-            "affords" => self.unknown(span, "affordance", text, names.affordances.names(), advice),
-            "believes" => {
-                self.unknown(span, "relation or definition", text, names.predicates.names(), advice)
-            }
-            _ => {}
-        }
+            "is_a" => ("kind", names.kinds.names().collect()),
+            "affords" => ("affordance", names.affordances.names().collect()),
+            "believes" => ("relation or definition", names.predicates.names().collect()),
+            _ => return,
+        };
+        self.unknown(span, what, text, known, DECLARE);
+    }
+
+    /// Checks how many things `pursue` or `reflex` lists for the rule called `text`.
+    fn listed_things(&mut self, model: &Model, call: &FnCallExpr, text: &str, span: Span) {
+        let (name, names) = (call.name.as_str(), &model.names);
         let listed = match call.args.last() {
             Some(Expr::Array(items, _)) => items.len(),
             Some(Expr::StringConstant(..)) => 0,
@@ -243,56 +251,38 @@ impl Linter<'_> {
             last = &further.rhs;
         }
         let Expr::Property(property, _) = last else { return };
-        let mut namesakes =
-            model.attributes.iter().filter(|own| own.name == property.2.as_str()).peekable();
-        if namesakes.peek().is_some() && namesakes.all(|own| own.ty == crate::model::Type::Truth) {
-            let message = format!("`{}` is `true` or `false`, and never equal to text", property.2);
-            return self.problems.error(self.span(*at), message, "test it on its own, or with `!`");
+        let (name, span) = (property.2.as_str(), self.span(*at));
+        let types = || model.attributes.iter().filter(|own| own.name == name).map(|own| own.ty);
+        if types().next().is_some() && types().all(|own| own == Type::Truth) {
+            let message = format!("`{name}` is `true` or `false`, and never equal to text");
+            return self.problems.error(span, message, "test it on its own, or with `!`");
         }
-        let choices = model
-            .attributes
-            .iter()
-            .filter(|attribute| attribute.name == property.2.as_str())
-            .filter_map(|attribute| match attribute.ty {
-                crate::model::Type::Choice(choice) => {
-                    Some(model[choice].iter().map(|&word| &*model[word]))
-                }
-                _ => None,
-            });
+        let choices = types().filter_map(|ty| match ty {
+            Type::Choice(choice) => Some(model[choice].iter().map(|&word| &*model[word])),
+            _ => None,
+        });
         let mut words: Vec<&str> = choices.flatten().collect();
         // It may be a map of readings, and not a thing.
-        if model.layer_named(&property.2).is_some()
-            && !matches!(&read.lhs, Expr::Variable(variable, ..) if variable.1 == "me" || variable.1 == "venue")
-        {
+        if model.layer_named(name).is_some() && !is_variable(&read.lhs, &["me", "venue"]) {
             words.extend(
                 [Reading::Unknown, Reading::Friendly, Reading::Hostile].map(Reading::as_str),
             );
         }
-        if property.2 == "name"
-            && matches!(&read.rhs, Expr::Property(..))
-            && matches!(&read.lhs, Expr::Variable(variable, ..) if variable.1 == "goal")
-        {
-            self.unknown(
-                self.span(*at),
-                "goal",
-                text,
-                model.names.goals.names(),
-                "declare it in the KB",
-            );
-        } else if property.2 == "name"
-            && matches!(&read.rhs, Expr::Property(..))
-            && matches!(&read.lhs, Expr::Variable(variable, ..) if variable.1 == "seen" || variable.1 == "request")
-        {
-            self.unknown(self.span(*at), "action", text, actions(model), "declare it in the KB");
+        // Variables have no types, so this goes by what the hooks' parameters are usually called.
+        let is_own_name = name == "name" && matches!(&read.rhs, Expr::Property(..));
+        if is_own_name && is_variable(&read.lhs, &["goal"]) {
+            self.unknown(span, "goal", text, model.names.goals.names(), DECLARE);
+        } else if is_own_name && is_variable(&read.lhs, &["seen", "request"]) {
+            self.unknown(span, "action", text, actions(model), DECLARE);
         } else if !words.is_empty() {
-            self.unknown(self.span(*at), &format!("`{}`", property.2), text, words, "");
+            self.unknown(span, &format!("`{name}`"), text, words, "");
         }
     }
 
     fn assignment(&mut self, target: &Expr) {
         if let Expr::Dot(read, ..) = target
-            && let (Expr::Variable(variable, ..), Expr::Property(_, at)) = (&read.lhs, &read.rhs)
-            && variable.1 == "me"
+            && let Expr::Property(_, at) = &read.rhs
+            && is_variable(&read.lhs, &["me"])
         {
             self.problems.error(
                 self.span(*at),
@@ -316,7 +306,7 @@ impl Linter<'_> {
             let advice = if self.functions.contains(name) {
                 format!("it is a function: write `{name}()`")
             } else {
-                "declare it in the KB".to_owned()
+                DECLARE.to_owned()
             };
             self.unknown(
                 self.span(at),
@@ -329,6 +319,19 @@ impl Linter<'_> {
         }
     }
 
+    /// `span` is that of the hook's whole name, which ends with the action's.
+    fn reaction(&mut self, hook: &str, action: &str, span: Span) {
+        let Some(model) = self.model else { return };
+        let span = Span { start: span.start + (hook.len() - action.len()) as u32, ..span };
+        self.unknown(span, "action", action, actions(model), DECLARE);
+        let is_mishap =
+            model.actions.iter().any(|own| own.signature.name == action && own.is_mishap());
+        if is_mishap && !hook.starts_with(hooks::PREFIXES[0]) {
+            let message = format!("`{action}` is over in an instant");
+            self.problems.error(span, message, format!("write `on_{action}`"));
+        }
+    }
+
     fn definition(&mut self, name: &str, parameters: usize) {
         let span = self.script.definition(name, self.sources);
         let prefixed = hooks::PREFIXES.iter().find_map(|prefix| name.strip_prefix(prefix));
@@ -336,23 +339,7 @@ impl Linter<'_> {
         let replaced = replaceable().find(|own| own.name == name).map(|own| own.params.join(", "));
         let list = match (prefixed, hooks::FIXED.iter().find(|hook| hook.0 == name)) {
             (Some(action), _) => {
-                if let Some(model) = self.model {
-                    let span =
-                        Span { start: span.start + (name.len() - action.len()) as u32, ..span };
-                    self.unknown(span, "action", action, actions(model), "declare it in the KB");
-                    if !name.starts_with(hooks::PREFIXES[0])
-                        && model
-                            .actions
-                            .iter()
-                            .any(|own| own.signature.name == action && own.is_mishap())
-                    {
-                        self.problems.error(
-                            span,
-                            format!("`{action}` is over in an instant"),
-                            format!("write `on_{action}`"),
-                        );
-                    }
-                }
+                self.reaction(name, action, span);
                 "me, seen"
             }
             (_, Some(hook)) => hook.1,

@@ -2,7 +2,7 @@
 
 use rhai::{Array, Dynamic, Engine, Map};
 
-use super::functions::{CALL, Call, Outcome, Thing, thing, typed};
+use super::call::{CALL, Call, Outcome, Thing, thing, typed};
 use crate::base::{Dice, stable_hash};
 use crate::logic::{Bindings, Fact};
 use crate::model::*;

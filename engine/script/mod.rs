@@ -1,5 +1,6 @@
 //! Rhai scripts behind the simulation's [`Policy`]. The only layer that knows Rhai.
 
+mod call;
 mod compile;
 mod engine;
 mod failure;
@@ -20,9 +21,9 @@ use rhai::Dynamic;
 use crate::base::{DAY, MINUTE, Millis, Number, Problem};
 use crate::model::ActionId;
 use crate::sim::{Intent, Ledger, Percept, Policy, Proposal, Prospect, Remark, Viewpoint};
-use functions::{Given, GoalView, Outcome, Seen};
+use call::{Given, GoalView, Outcome, Seen};
+use hooks::Hook;
 use minds::BeliefView;
-use running::Hook;
 
 fn as_number(value: Dynamic) -> Outcome<Number> {
     let float = value.as_float().or_else(|_| value.as_int().map(|whole| whole as f64));

@@ -3,7 +3,7 @@
 use rhai::{Dynamic, Engine, ImmutableString, Map, NativeCallContext, Position};
 
 use super::Script;
-use super::functions::{CALL, Thing};
+use super::call::{CALL, Thing};
 use crate::base::{Number, Sources};
 use crate::sim::Remark;
 

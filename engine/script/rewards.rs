@@ -5,7 +5,7 @@ use std::sync::Mutex;
 use rhai::{Array, Dynamic, Engine, Map, NativeCallContext};
 use rustc_hash::FxHashMap;
 
-use super::functions::{CALL, Outcome};
+use super::call::{CALL, Outcome};
 
 /// Enough for three goal values and six layers.
 const MOST_STATES: usize = 2_187;

@@ -5,12 +5,13 @@ use std::sync::Arc;
 
 use rhai::{AST, Dynamic, Engine};
 
-use super::functions::{Call, Given, Outcome};
+use super::call::{Call, Given, Outcome};
+use super::hooks::Hook;
 use super::quick::Quick;
 use super::rewards::Solved;
 use super::{Script, engine, failure, hooks};
 use crate::base::{Problem, Sources, Span, stable_mix};
-use crate::model::{ActionId, Model};
+use crate::model::Model;
 use crate::sim::{Intent, Ledger, Prospect, Remark, Viewpoint};
 
 /// All the scripts of a scene.
@@ -22,33 +23,17 @@ pub struct Library {
     pub by_group: Vec<Option<usize>>,
 }
 
-/// One of [`hooks::FIXED`], or after those, an action's end or start.
-#[derive(Clone, Copy, PartialEq)]
-pub(super) struct Hook(usize);
-
-impl Hook {
-    pub const GOAL_VALUE: Hook = Hook(0);
-    pub const DECIDE: Hook = Hook(1);
-    pub const REQUEST_VALUE: Hook = Hook(2);
-    pub const PERCEIVES: Hook = Hook(3);
-    pub const MEETS: Hook = Hook(4);
-    pub const LEARNS: Hook = Hook(5);
-
-    pub fn reaction(action: ActionId, is_start: bool) -> Hook {
-        Hook(hooks::FIXED.len() + 2 * action.index() + usize::from(is_start))
-    }
-}
-
 /// Scripts that run as one. A later one's functions replace an earlier one's.
 struct Unit {
     parts: Vec<Script>,
     ast: AST,
     solved: Solved,
-    /// With each hook's position in it. Made at the first call.
+    /// With each hook's position in it. It is made at the first call, if it can be.
     quick: Option<Option<(Quick, Vec<Option<usize>>)>>,
 }
 
-/// What prints would print twice if the quick way gave up, or not at all if it knew the answer.
+/// Scripts that print are left to Rhai. They would print twice if the quick way gave up, or not at
+/// all if it knew the answer.
 fn quicken(
     parts: &[Script],
     ast: &AST,
@@ -57,10 +42,11 @@ fn quicken(
 ) -> Option<(Quick, Vec<Option<usize>>)> {
     (!parts.iter().any(|own| own.calls("print") || own.calls("debug"))).then_some(())?;
     let quick = Quick::new(ast, model)?;
-    let parameters =
-        |hook| if [Hook::GOAL_VALUE, Hook::DECIDE].contains(&Hook(hook)) { 3 } else { 2 };
-    let positions =
-        hooks.iter().enumerate().map(|own| quick.find(own.1, parameters(own.0))).collect();
+    let positions = hooks
+        .iter()
+        .enumerate()
+        .map(|(hook, name)| quick.find(name, Hook(hook).parameters()))
+        .collect();
     Some((quick, positions))
 }
 
@@ -72,6 +58,7 @@ pub struct Scripts {
     engine: Engine,
     model: Arc<Model>,
     sources: Arc<Sources>,
+    /// By hook.
     names: Vec<String>,
     units: Vec<Unit>,
     common: Table,
@@ -80,7 +67,7 @@ pub struct Scripts {
     by_group: Vec<Option<usize>>,
     /// By hook: whether any script has it.
     defined: Vec<bool>,
-    reported: Vec<Option<Span>>,
+    reported: Vec<Span>,
     pub(super) handles_beliefs: bool,
     pub(super) problems: Vec<Problem>,
     pub(super) ledger: Ledger,
@@ -90,11 +77,7 @@ pub struct Scripts {
 
 impl Scripts {
     pub fn new(model: &Arc<Model>, library: &Library, sources: Arc<Sources>) -> Self {
-        let reactions = model.actions.iter().flat_map(|action| {
-            hooks::PREFIXES.map(|prefix| format!("{prefix}{}", action.signature.name))
-        });
-        let names: Vec<String> =
-            hooks::FIXED.iter().map(|hook| hook.0.to_owned()).chain(reactions).collect();
+        let names = hooks::names(model);
         let mut units = Vec::new();
         let mut unit = |parts: Vec<Script>| {
             let ast = parts.iter().fold(AST::empty(), |all, part| all.merge(&part.ast));
@@ -170,10 +153,9 @@ impl Scripts {
             else {
                 return (value, intents);
             };
-            match (
-                self.call(unit, hook, (viewpoint, prospect), given, &read, policy.is_some()),
-                policy,
-            ) {
+            let answer =
+                self.call(unit, hook, (viewpoint, prospect), given, &read, policy.is_some());
+            match (answer, policy) {
                 (Some(result), _) => {
                     (value, position) = (result.0, position + 1);
                     intents.extend(result.1);
@@ -218,7 +200,7 @@ impl Scripts {
             viewpoint,
             hook: name,
             prospect,
-            may_intend: hook != Hook::GOAL_VALUE && hook != Hook::REQUEST_VALUE,
+            may_intend: hook.may_intend(),
             intents: RefCell::default(),
             dice: RefCell::default(),
             solved,
@@ -256,29 +238,13 @@ impl Scripts {
             Ok(result) => return Some(result),
             Err(error) => error,
         };
-        let span =
-            Some(failure::locate(&error, name, parts, &self.model, &self.sources, |engine| {
-                drop(interpret(engine))
-            }));
+        let again = |engine: &Engine| drop(interpret(engine));
+        let span = failure::locate(&error, name, parts, &self.model, &self.sources, again);
         // Several hooks may share the function at fault.
         if !self.reported.contains(&span) {
-            let sequel = if is_of_a_group {
-                "the group goes on by the scene's scripts"
-            } else {
-                "the run goes on without it"
-            };
-            let message = format!("`{name}` failed at {}, and {sequel}", viewpoint.beliefs.now);
-            let own = parts
-                .last()
-                .filter(|own| is_of_a_group && span.is_some_and(|span| span.file != own.file));
-            let culprit = own.map(|own| {
-                format!(
-                    "; see what {} gives it",
-                    self.sources.position(own.definition(name, &self.sources))
-                )
-            });
-            let hint = failure::hint(&error) + culprit.as_deref().unwrap_or_default();
-            self.problems.push(Problem { span, ..Problem::unplaced(message, hint) });
+            let policy = parts.last().filter(|_| is_of_a_group);
+            let now = viewpoint.beliefs.now;
+            self.problems.push(failure::problem(&error, span, name, policy, now, &self.sources));
             self.reported.push(span);
         }
         None

@@ -6,8 +6,8 @@ use super::natives::Native;
 use super::tree::Node;
 use super::values::Datum;
 use super::{Program, Workspace};
+use crate::script::call::{Call, Given};
 use crate::script::engine::{self, MAX_CALL_LEVELS, MAX_OPERATIONS};
-use crate::script::functions::{Call, Given};
 
 /// Rhai counts no more operations than this for one node.
 const OPERATIONS_PER_NODE: usize = 4;

@@ -12,7 +12,7 @@ mod values;
 use rhai::{AST, Dynamic, Engine};
 use rustc_hash::FxHashMap;
 
-use super::functions::{Call, Given};
+use super::call::{Call, Given};
 use crate::model::Model;
 use machine::Machine;
 use tree::Function;

@@ -6,7 +6,7 @@ use smallvec::SmallVec;
 use super::machine::Machine;
 use super::values::{Datum, Heap, Symbol};
 use crate::model::{Model, Reading};
-use crate::script::functions::{Given, Thing};
+use crate::script::call::{Given, Thing};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Native {

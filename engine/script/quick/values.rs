@@ -1,10 +1,11 @@
-//! Values that are copied and never freed. A list or a map is a run of cells that never change.
+//! Values that are simply copied. A list or a map is a run of cells that never change, and last
+//! until the next call. Texts last for the whole run.
 
 use rhai::{Array, Dynamic, ImmutableString, Map};
 use rustc_hash::FxHashMap;
 
 use crate::model::EntityId;
-use crate::script::functions::Thing;
+use crate::script::call::Thing;
 
 /// These two keep any value well inside the limits that Rhai has on sizes.
 const LONGEST_TEXT: usize = 250;
