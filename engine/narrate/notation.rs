@@ -65,15 +65,18 @@ impl Narrator<'_> {
 
     /// A need, and the amounts that fell short if it is about amounts.
     pub fn shortfall(&self, reason: &Reason) -> String {
-        let (condition, text) =
-            (&reason.need.condition, self.condition(&reason.need.condition, &reason.bindings));
-        let Some(amounts) = reason.amounts.filter(|amounts| !amounts.contains(&Value::NOTHING))
-        else {
-            return text;
+        let text = self.condition(&reason.need.condition, &reason.bindings);
+        format!("{text}{}", self.amounts(reason))
+    }
+
+    /// " (3 against 5)", or nothing unless the need compares two known amounts.
+    pub(super) fn amounts(&self, reason: &Reason) -> String {
+        let Some(amounts) = reason.amounts.filter(|own| !own.contains(&Value::NOTHING)) else {
+            return String::new();
         };
-        let [left, right] =
-            amounts.map(|amount| self.value(amount, condition.literal().0.args[0].ty, Self::id));
-        format!("{text} ({left} against {right})")
+        let ty = reason.need.condition.literal().0.args[0].ty;
+        let [left, right] = amounts.map(|amount| self.value(amount, ty, Self::id));
+        format!(" ({left} against {right})")
     }
 
     pub(super) fn notation(&self, expr: &Expr, names: &mut Vec<String>) -> String {

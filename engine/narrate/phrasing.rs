@@ -85,7 +85,7 @@ impl Narrator<'_> {
         if noun.starts_with("outside ") { noun } else { format!("{word} {noun}") }
     }
 
-    /// "report (the study)"
+    /// `"report" (the study)`
     pub fn aim(&self, rule: &Signature, args: &[Value]) -> String {
         format!("\"{}\"{}", spaced(&rule.name), self.objects(args.get(1..).unwrap_or_default()))
     }

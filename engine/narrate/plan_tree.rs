@@ -11,7 +11,7 @@ use crate::sim::Deliberation;
 /// Deeper steps are drawn level with each other, or a long loop's tree would grow with its square.
 const MAX_DEPTH: usize = 40;
 
-/// Entry 0 is the root.
+/// Each entry's label and children. Entry 0 is the root.
 struct Tree(Vec<(String, Vec<usize>)>);
 
 impl Tree {
@@ -65,10 +65,7 @@ impl Narrator<'_> {
         let goal = &self.model[deliberation.goal];
         let who = given[0].entity().map(|agent| self.noun(agent)).unwrap_or_default();
         let mut text = format!("{} {time}. ", capitalised(WEEKDAYS[time.weekday()]));
-        let mut tree = Tree(vec![(
-            format!("{}({})", goal.signature.name, self.ids(given).join(", ")),
-            Vec::new(),
-        )]);
+        let mut tree = self.tree_for(deliberation.goal, given);
         let _ = match &deliberation.outcome {
             Some(Ok(plan)) => {
                 let count = self.draw_plan(plan, deliberation.goal, given, &mut tree);
@@ -114,15 +111,17 @@ impl Narrator<'_> {
 
     /// A plan that is under way.
     pub fn plan_tree(&self, goal: GoalId, given: &[Value], plan: &Plan) -> String {
-        let mut tree = Tree(vec![(
-            format!("{}({})", self.model[goal].signature.name, self.ids(given).join(", ")),
-            Vec::new(),
-        )]);
+        let mut tree = self.tree_for(goal, given);
         self.draw_plan(plan, goal, given, &mut tree);
         tree.draw()
     }
 
-    /// Gives the number of actions.
+    fn tree_for(&self, goal: GoalId, given: &[Value]) -> Tree {
+        let root = format!("{}({})", self.model[goal].signature.name, self.ids(given).join(", "));
+        Tree(vec![(root, Vec::new())])
+    }
+
+    /// Gives the number of actions. The tree has only its root, so step `n` becomes entry `n + 1`.
     fn draw_plan(&self, plan: &Plan, goal: GoalId, given: &[Value], tree: &mut Tree) -> usize {
         let (model, steps) = (self.model, &plan.steps);
         let mut count = 0;

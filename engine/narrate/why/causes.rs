@@ -14,7 +14,7 @@ const LONGEST_CHAIN: usize = 14;
 const MOST_ANCESTORS: usize = 400;
 
 /// It is believed and never true, like a rumour, so it is not wrong to believe it.
-pub(super) fn is_only_believed(model: &Model, fact: &Fact) -> bool {
+fn is_only_believed(model: &Model, fact: &Fact) -> bool {
     let Fact::Related(id, _) = *fact else { return false };
     let mut effects = model.actions.iter().flat_map(|own| &own.effects);
     model[id].is_secret
@@ -53,7 +53,7 @@ impl Era {
 impl<'a> Answer<'a> {
     /// The story's sentence, or a plain one where the story has none.
     pub(super) fn sentence(&self, (era, record): &Dated<Record>) -> String {
-        let (narrator, model) = (era.narrator(), &*era.scenario.world.model);
+        let (narrator, model) = (era.narrator(), era.model());
         let [who, to] = [record.agent, record.to]
             .map(|own| own.map(|own| narrator.noun(own)).unwrap_or_default());
         let aim = record
@@ -80,7 +80,7 @@ impl<'a> Answer<'a> {
             }
             (_, Some(sentence)) => sentence,
             (What::Done(_), _) => {
-                let start = record.causes.first().and_then(|&own| self.inquiry.record(own));
+                let start = self.inquiry.first_cause(record);
                 start
                     .and_then(|own| own.0.narrator().sentence(&own.1))
                     .unwrap_or_else(|| format!("{who} finishes {aim}."))
@@ -105,18 +105,16 @@ impl<'a> Answer<'a> {
             What::Stuck(_, Some(reason))
             | What::Refused(_, Some(reason))
             | What::Setback(_, crate::sim::Why::Unmet(reason)) => Some(reason.need.span),
-            What::Told(..) => record
-                .causes
-                .first()
-                .and_then(|&own| self.inquiry.record(own))
-                .and_then(|own| Some(own.1.what.signature(&own.0.scenario.world.model)?.span)),
-            what => what.signature(&era.scenario.world.model).map(|own| own.span),
+            What::Told(..) => self
+                .inquiry
+                .first_cause(record)
+                .and_then(|(era, cause)| Some(era.rule(cause)?.span)),
+            _ => era.rule(record).map(|own| own.span),
         };
         // An end that has no words of its own is told by its start, and so at that time.
         let is_wordless =
             matches!(record.what, What::Done(_)) && era.narrator().sentence(record).is_none();
-        let start =
-            record.causes.first().filter(|_| is_wordless).and_then(|&own| self.inquiry.record(own));
+        let start = self.inquiry.first_cause(record).filter(|_| is_wordless);
         self.say(
             topic,
             start.map_or(record.time, |own| own.1.time),
@@ -130,7 +128,7 @@ impl<'a> Answer<'a> {
         let dated @ (era, record) = self.inquiry.record(id).filter(|_| !self.told.contains(&id))?;
         self.told.push(id);
         self.tell("cause", dated);
-        let (narrator, scene) = (era.narrator(), self.inquiry.scenes.get(&id)?);
+        let (narrator, scene) = (era.narrator(), self.inquiry.onlookers.get(&id)?);
         let names = |agents: &[EntityId]| {
             listed(
                 agents
@@ -154,9 +152,9 @@ impl<'a> Answer<'a> {
                 .distance
                 .filter(|_| scene.place != record.place)
                 .map(|own| format!("{} m away", own.to_f64().round())),
-            scene.doing.map(|own| {
-                format!("busy with \"{}\"", spaced(&era.scenario.world.model[own].signature.name))
-            }),
+            scene
+                .doing
+                .map(|own| format!("busy with \"{}\"", spaced(&era.model()[own].signature.name))),
         ];
         let whereabouts = format!(
             "{} is {}.",
@@ -165,15 +163,16 @@ impl<'a> Answer<'a> {
         );
         self.beneath(|own| {
             own.say("witnesses", record.time, text, position.clone());
-            (record.agent != era.agent)
-                .then(|| own.say("witnesses", record.time, whereabouts, position));
+            if record.agent != era.agent {
+                own.say("witnesses", record.time, whereabouts, position);
+            }
         });
         Some(())
     }
 
     /// A belief with its time and source, and the truth if that is otherwise.
     pub(super) fn belief(&mut self, era: &Era, ground: &Ground) {
-        let (narrator, model, who) = (era.narrator(), &*era.scenario.world.model, &self.who);
+        let (narrator, model, who) = (era.narrator(), era.model(), &self.who);
         let Ground { fact, known, truth, since } = ground;
         let position = era.at(match *fact {
             Fact::Attribute(_, id) => Some(model[id].span),
@@ -242,7 +241,7 @@ impl<'a> Answer<'a> {
             })
         };
         let is_telling = |(era, record): &&Dated<Record>| {
-            let model = &*era.scenario.world.model;
+            let model = era.model();
             let is_walk = |action: ActionId| model.is_errand(action) || model[action].moves();
             match record.what {
                 What::Action(action) | What::Continued(action) => {
@@ -274,5 +273,5 @@ impl<'a> Answer<'a> {
 /// That an agent is hungry again does not follow from its last meal.
 fn is_routine(era: &Era, record: &Record, ground: &Ground) -> bool {
     let Fact::Attribute(thing, attribute) = ground.fact else { return false };
-    Some(thing) == record.agent && era.scenario.world.model[attribute].ty.is_quantity()
+    Some(thing) == record.agent && era.model()[attribute].ty.is_quantity()
 }

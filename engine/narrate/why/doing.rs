@@ -78,7 +78,7 @@ impl Answer<'_> {
         let taken =
             self.deeds(&entry.signature.name).find(|own| matches!(own.1.what, What::Goal(_)));
         let motive = self.motive(entry.serial).or_else(|| self.put_forward(entry)).or_else(|| {
-            let cause = self.inquiry.record(*taken?.1.causes.first()?)?;
+            let cause = self.inquiry.first_cause(&taken?.1)?;
             self.tell("goal", cause);
             Some(match cause.1.what {
                 What::Cue(_) => "the timeline says so".to_owned(),
@@ -97,8 +97,9 @@ impl Answer<'_> {
     fn put_forward(&mut self, entry: &EntryView) -> Option<String> {
         let first = self.notes_on(entry.serial).last()?.1.time;
         let (era, note) = self.inquiry.notes.iter().find(|(era, own)| {
-            let is_it = |goal: &GoalId| era.scenario.world.model[*goal].signature.name == entry.signature.name;
-            own.time == first && matches!(&own.thought, Thought::Decided { instead, .. } if instead.iter().any(is_it))
+            let Thought::Decided { instead, .. } = &own.thought else { return false };
+            let is_it = |&goal: &GoalId| era.model()[goal].signature.name == entry.signature.name;
+            own.time == first && instead.iter().any(is_it)
         })?;
         Some(format!("the policy chose it over {}", era.narrator().aim(&note.rule, &note.args)))
     }

@@ -1,7 +1,10 @@
 //! Explains a traced run. It only puts into words what was noted as the decisions were made.
 
+mod arising;
 mod causes;
 mod doing;
+mod hindrances;
+mod tasks;
 mod undone;
 mod weighing;
 
@@ -11,9 +14,12 @@ use rustc_hash::FxHashMap;
 
 use super::{Narrator, capitalised};
 use crate::base::{Sources, Span, Time};
-use crate::model::EntityId;
+use crate::model::{EntityId, Model, Signature};
 use crate::sim::tracing::{Condition, Note, Onlookers};
 use crate::sim::{Record, Scenario, Town, What, Why};
+
+/// How many other goals one reason goes into.
+const MOST_GOALS: usize = 3;
 
 /// The files that were in force for a stretch of the run, by which its ids and spans are read.
 pub struct Era {
@@ -34,7 +40,7 @@ pub struct Inquiry {
     records: Vec<Dated<Record>>,
     notes: Vec<Dated<Note>>,
     motives: FxHashMap<u64, Dated<Vec<Condition>>>,
-    scenes: FxHashMap<u64, Onlookers>,
+    onlookers: FxHashMap<u64, Onlookers>,
 }
 
 pub struct Point {
@@ -65,6 +71,15 @@ impl Era {
         Narrator::new(&self.scenario)
     }
 
+    fn model(&self) -> &Model {
+        &self.scenario.world.model
+    }
+
+    /// The rule that a happening is about.
+    fn rule(&self, record: &Record) -> Option<&Signature> {
+        record.what.signature(self.model())
+    }
+
     fn at(&self, span: impl Into<Option<Span>>) -> Option<String> {
         span.into().map(|own| self.sources.position(own))
     }
@@ -88,7 +103,7 @@ impl Inquiry {
         if let Some(trace) = &mut town.trace {
             self.notes.extend(trace.notes.drain(..).map(|own| (era.clone(), own)));
             self.motives.extend(trace.motives.drain(..).map(|own| (own.0, (era.clone(), own.1))));
-            self.scenes.extend(trace.scenes.drain(..));
+            self.onlookers.extend(trace.scenes.drain(..));
         }
     }
 
@@ -125,6 +140,11 @@ impl Inquiry {
             .filter(|_| is_bare)
             .and_then(|&own| self.record(own))
             .unwrap_or(setback)
+    }
+
+    /// For an end, this is its start.
+    fn first_cause(&self, record: &Record) -> Option<&Dated<Record>> {
+        self.record(*record.causes.first()?)
     }
 
     fn record(&self, id: u64) -> Option<&Dated<Record>> {
@@ -164,7 +184,7 @@ impl<'a> Answer<'a> {
         self.inquiry.records.iter().rev().filter(move |(era, own)| {
             own.agent.is_some()
                 && own.agent == era.agent
-                && own.what.signature(&era.scenario.world.model).is_some_and(|own| own.name == rule)
+                && era.rule(own).is_some_and(|own| own.name == rule)
         })
     }
 
