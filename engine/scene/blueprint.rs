@@ -1,11 +1,13 @@
 //! A scene, checked against a model but not yet built.
 
-use super::entries::{Door, Entry, Reader, Section};
+use super::entries::{Door, Entry, Section};
+use super::map::{MapSpec, read_map};
 use super::originals::Originals;
+use super::reading::Reader;
 use super::timeline::{Line, read_timeline};
-use super::values::{Given, length, pair, parse_start, read, whole};
+use super::values::{Given, parse_start, read};
 use super::yaml::{self, Node, unknown_key};
-use crate::base::{DAY, FileId, HOUR, Millis, Point, Problems, Span, Time, parse_duration};
+use crate::base::{DAY, FileId, HOUR, Millis, Problems, Span, Time, closest, parse_duration};
 use crate::model::{AttributeId, Model};
 use crate::syntax::tree::Name;
 
@@ -28,7 +30,6 @@ const KEYS: [&str; 17] = [
     "player",
     "imported",
 ];
-const MAX_BLOCKS: u32 = 2_000;
 
 /// A scene's YAML, and the files that it asks for.
 pub struct Document {
@@ -42,13 +43,12 @@ impl Document {
         let root = yaml::parse(file, text, problems)?;
         let mut listed = |key: &str| {
             // A slip in the key is reported later. Reading it now spares an error for every name.
-            let slipped = || {
-                root.entries("a scene", problems).iter().find(|(own, _)| {
-                    crate::base::closest(&own.text, KEYS) == Some(key)
-                        || own.text == format!("{key}s")
-                })
-            };
-            let node = root.get(key).or_else(|| { slipped }().map(|entry| &entry.1));
+            let is_slip =
+                |name: &str| closest(name, KEYS) == Some(key) || name == format!("{key}s");
+            let node = root.get(key).or_else(|| {
+                let entries = root.entries("a scene", problems);
+                entries.iter().find(|(name, _)| is_slip(&name.text)).map(|(_, node)| node)
+            });
             node.map(|node| node.texts(problems)).unwrap_or_default()
         };
         let (uses, scripts) = (listed("use"), listed("scripts"));
@@ -63,16 +63,6 @@ impl Document {
     }
 }
 
-#[derive(Clone, Debug)]
-pub struct MapSpec {
-    /// Without it, the grid is made big enough.
-    pub grid: Option<[u32; 2]>,
-    pub block: i32,
-    /// In place of a grid: each street or path as its points, and whether it is a path.
-    pub lines: Vec<(Vec<Point>, bool, Span)>,
-    pub span: Span,
-}
-
 pub struct Blueprint {
     pub title: Option<String>,
     /// Those that it is told in, the usual one first.
@@ -83,7 +73,7 @@ pub struct Blueprint {
     pub population: Option<u32>,
     pub originals: Originals,
     pub(super) map: MapSpec,
-    /// Places first, then ways, things and crowds.
+    /// Regions first, then places, ways, things and crowds.
     pub(super) entries: Vec<Entry>,
     /// The names of entries that were left out because of an error.
     pub(super) damaged: Vec<String>,
@@ -200,56 +190,4 @@ impl Blueprint {
                 .unwrap_or_default(),
         }
     }
-}
-
-fn read_map(root: &Node, problems: &mut Problems) -> MapSpec {
-    let mut map = MapSpec {
-        grid: None,
-        block: 80_000,
-        lines: Vec::new(),
-        span: Span { end: root.span.start, ..root.span },
-    };
-    for (key, node) in root.get("map").map_or(&[][..], |node| node.entries("the map", problems)) {
-        map.span = root.get("map").map_or(map.span, |node| node.span);
-        match key.text.as_str() {
-            "grid" => {
-                map.grid = pair(node, "[6, 5]", problems, |count, problems| {
-                    whole(count, 1..=MAX_BLOCKS, problems)
-                })
-            }
-            "block" => map.block = length(node, 40_000, problems).unwrap_or(map.block),
-            "streets" | "paths" => {
-                for line in node.items() {
-                    let points = super::values::points(line, problems).filter(|own| {
-                        own.windows(2).any(|own| own[0] != own[1]) || {
-                            problems.error(
-                                line.span,
-                                "this goes nowhere",
-                                "give two points or more, as in `[[0, 0], [80, 0]]`",
-                            );
-                            false
-                        }
-                    });
-                    map.lines.extend(points.map(|own| (own, key.text == "paths", line.span)));
-                }
-            }
-            _ => problems.push(unknown_key(
-                key,
-                "the map",
-                ["grid", "block", "streets", "paths"],
-                "",
-            )),
-        }
-    }
-    let has = |keys: [&str; 2]| {
-        root.get("map").is_some_and(|map| keys.iter().any(|own| map.get(own).is_some()))
-    };
-    if has(["grid", "block"]) && has(["streets", "paths"]) {
-        problems.error(
-            map.span,
-            "this map has both a grid and streets of its own",
-            "keep one of the two",
-        );
-    }
-    map
 }

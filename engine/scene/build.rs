@@ -6,9 +6,9 @@ use super::Blueprint;
 use super::buildings::lay_out;
 use super::cast::Cast;
 use super::populate::Populator;
-use crate::base::{Dice, Problems, stable_hash};
+use crate::base::{Dice, Problems, Span, stable_hash};
 use crate::logic::{Bindings, Update, commit};
-use crate::model::{Model, SceneChange, compile_scene_change};
+use crate::model::{AttributeId, Effect, EntityId, Model, SceneChange, compile_scene_change};
 use crate::planner::Catalog;
 use crate::sim::{Cue, Scenario, World};
 
@@ -36,50 +36,7 @@ pub fn build(
     let known_to = populator.known_to;
     world.settle(ground);
 
-    let mut stated = Vec::new();
-    for fact in &blueprint.facts {
-        match compile_scene_change(&model, &cast, &fact.text, fact.span, problems) {
-            Some(SceneChange::Effect(effect)) => {
-                match world.evaluator(start).resolve(&[*effect], &mut Bindings::new()) {
-                    Ok(updates) => {
-                        let key = stable_hash(&fact.text);
-                        commit(
-                            &model,
-                            &mut world,
-                            &updates,
-                            start,
-                            Some(&mut Dice::new(&[seed, key])),
-                        );
-                        stated.extend(updates.iter().filter_map(|own| match *own {
-                            Update::Set { entity, attribute, .. }
-                            | Update::Add { entity, attribute, .. } => {
-                                Some((entity, attribute, key))
-                            }
-                            _ => None,
-                        }));
-                    }
-                    Err(fault) => problems.error(fault.span, "this cannot be made true", fault.why),
-                }
-            }
-            Some(SceneChange::Switch(..)) => problems.error(
-                fact.span,
-                "a switch is not a fact",
-                "put it in the `timeline`, under `start`",
-            ),
-            Some(SceneChange::Mishap(..)) => {
-                problems.error(fact.span, "a mishap is not a fact", "put it in the `timeline`")
-            }
-            Some(SceneChange::Act(..)) => {
-                problems.error(fact.span, "an action is not a fact", "put it in the `timeline`")
-            }
-            Some(SceneChange::Pursue(..)) => problems.error(
-                fact.span,
-                "a goal is not a fact",
-                "put it in the `timeline`, under `start`",
-            ),
-            Some(SceneChange::Remark) | None => {}
-        }
-    }
+    let stated = state_facts(blueprint, &cast, &mut world, seed, problems);
     let patterns = &mut super::Patterns { model: &model, names: &cast, problems };
     let part = blueprint.player.as_ref().and_then(|own| super::player::read(own, patterns));
     let cues = blueprint.timeline.iter().filter_map(|line| {
@@ -105,4 +62,50 @@ pub fn build(
         start,
         seed,
     }
+}
+
+/// Makes the scene's `facts` true. Gives each attribute that one sets, with a hash of its text.
+fn state_facts(
+    blueprint: &Blueprint,
+    cast: &Cast,
+    world: &mut World,
+    seed: u64,
+    problems: &mut Problems,
+) -> Vec<(EntityId, AttributeId, u64)> {
+    let (model, start) = (world.model.clone(), blueprint.start);
+    let mut stated = Vec::new();
+    for fact in &blueprint.facts {
+        let change = compile_scene_change(&model, cast, &fact.text, fact.span, problems);
+        let Some(effect) = change.and_then(|change| as_effect(change, fact.span, problems)) else {
+            continue;
+        };
+        let updates = match world.evaluator(start).resolve(&[effect], &mut Bindings::new()) {
+            Ok(updates) => updates,
+            Err(fault) => {
+                problems.error(fault.span, "this cannot be made true", fault.why);
+                continue;
+            }
+        };
+        let key = stable_hash(&fact.text);
+        commit(&model, world, &updates, start, Some(&mut Dice::new(&[seed, key])));
+        stated.extend(updates.iter().filter_map(|update| match *update {
+            Update::Set { entity, attribute, .. } | Update::Add { entity, attribute, .. } => {
+                Some((entity, attribute, key))
+            }
+            _ => None,
+        }));
+    }
+    stated
+}
+
+fn as_effect(change: SceneChange, span: Span, problems: &mut Problems) -> Option<Effect> {
+    let (what, hint) = match change {
+        SceneChange::Effect(effect) => return Some(*effect),
+        SceneChange::Remark => return None,
+        SceneChange::Switch(..) => ("a switch", "put it in the `timeline`, under `start`"),
+        SceneChange::Pursue(..) => ("a goal", "put it in the `timeline`, under `start`"),
+        SceneChange::Mishap(..) => ("a mishap", "put it in the `timeline`"),
+        SceneChange::Act(..) => ("an action", "put it in the `timeline`"),
+    };
+    problems.fail(span, format!("{what} is not a fact"), hint)
 }

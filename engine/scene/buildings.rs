@@ -2,10 +2,10 @@
 
 use rustc_hash::FxHashMap;
 
-use super::blueprint::MapSpec;
 use super::cast::Cast;
 use super::entries::{Door, Section};
 use super::lots::{ALLEY, Claim, Grid, USUAL_SIZE};
+use super::map::MapSpec;
 use super::streets::Streets;
 use crate::base::{Point, Problems, Rect, Time};
 use crate::logic::{Store, create};
@@ -61,12 +61,12 @@ pub fn lay_out(
         }
     };
     let claims: Vec<Claim> = buildings.iter().map(claim).collect();
-    let (footprints, middle, roads) = if map.lines.is_empty() {
+    let (footprints, middle, roads) = if map.streets.is_empty() {
         let mut grid = Grid::new(map, &claims, problems);
         let middle = Point::new(grid.columns / 2 * map.block, grid.rows / 2 * map.block);
         (grid.allot(&claims, problems), middle, Roads::Grid(grid))
     } else {
-        let streets = Streets::new(&map.lines, problems);
+        let streets = Streets::new(&map.streets, problems);
         (streets.allot(&claims, problems), streets.middle(), Roads::Drawn(streets))
     };
 

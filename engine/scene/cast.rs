@@ -149,7 +149,7 @@ impl Cast {
             );
         }
         let count = entry.count.unwrap_or(1);
-        let count = if self.afford(count.into(), entry.id.span, problems) { count } else { 1 };
+        let count = if self.admit(count.into(), entry.id.span, problems) { count } else { 1 };
         let settings =
             entry.settings.iter().map(|own| (own.0, own.1.fingerprint(&world.model, own.0)));
         let (id, names) = (entry.id.text.clone(), entry.names.clone());
@@ -198,7 +198,7 @@ impl Cast {
     }
 
     /// Counts things against the limit for a whole scene. False, with an error, past it.
-    pub fn afford(&mut self, count: u64, span: Span, problems: &mut Problems) -> bool {
+    pub fn admit(&mut self, count: u64, span: Span, problems: &mut Problems) -> bool {
         let limit = 2 * u64::from(MAX_COUNT);
         let was_within = self.total <= limit;
         self.total += count;

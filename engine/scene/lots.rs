@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::blueprint::MapSpec;
+use super::map::MapSpec;
 use super::values::MAX_LENGTH;
 use crate::base::{Dice, Point, Problems, Rect, Span};
 use crate::model::EntityId;

@@ -11,12 +11,14 @@ mod cast;
 mod editing;
 mod entries;
 mod lots;
+mod map;
 mod mentions;
 mod originals;
 mod patterns;
 mod plain;
 mod player;
 mod populate;
+mod reading;
 mod sizing;
 #[cfg(any(feature = "view", test))]
 mod splicing;

@@ -6,6 +6,8 @@ use rustc_hash::FxHashSet;
 
 use super::buildings::Placements;
 use super::cast::Cast;
+use super::entries::Entry;
+use super::streets::flat;
 use super::values::Given;
 use crate::base::{Dice, Hours, Point, Problems, Span, Time, stable_hash};
 use crate::logic::{Store, create};
@@ -22,16 +24,21 @@ pub struct Populator<'a> {
     pub known_to: FxHashSet<(EntityId, EntityId)>,
 }
 
+type Pins = RTree<GeomWithData<[f64; 2], EntityId>>;
+
 /// One setting of one entry, ready to give each of its things a value.
 enum Supply {
     /// By the thing's position in its entry, or for a home, by its household.
     Dealt(Vec<EntityId>),
-    Nearest(RTree<GeomWithData<[f64; 2], EntityId>>),
+    Nearest(Pins),
     Drawn(Given),
 }
 
-fn coordinates(point: Point) -> [f64; 2] {
-    [point.x.into(), point.y.into()]
+/// The attributes that one thing starts with.
+type Settings = Vec<(AttributeId, Value)>;
+
+fn thing_in(settings: &Settings, attribute: AttributeId) -> Option<EntityId> {
+    settings.iter().find(|(id, _)| *id == attribute).and_then(|(_, value)| value.entity())
 }
 
 impl Populator<'_> {
@@ -61,6 +68,7 @@ impl Populator<'_> {
             .iter()
             .filter_map(|(id, given, span)| Some((*id, self.supply(index, *id, given, *span)?)))
             .collect();
+        // What is nearest to a thing depends on its holder and its home, so those come first.
         supplies.sort_by_key(|(id, supply)| {
             (matches!(supply, Supply::Nearest(_)), *id != core.holder && *id != core.home)
         });
@@ -70,30 +78,18 @@ impl Populator<'_> {
         let knowers: Vec<EntityId> = knowers.collect();
 
         for position in 0..self.cast.parts[index].things.len() {
-            let (thing, household) = (
-                self.cast.parts[index].things[position],
-                self.cast.parts[index].households[position] as usize,
-            );
+            let part = &self.cast.parts[index];
+            let (thing, household) = (part.things[position], part.households[position] as usize);
             let key = self.cast.roster.key(model, thing);
             let mut settings = placements.get(&thing).cloned().unwrap_or_default();
-            let given = |settings: &[(AttributeId, Value)], id| {
-                settings.iter().find(|own| own.0 == id).and_then(|own| own.1.entity())
-            };
             for (id, supply) in &supplies {
                 let dice = &mut Dice::new(&[self.seed, key, stable_hash(&model[*id].name)]);
                 let value = match supply {
-                    Supply::Dealt(things) => things
-                        [if *id == core.home { household } else { position } % things.len()]
-                    .into(),
-                    Supply::Nearest(tree) => {
-                        let anchor = given(&settings, core.holder)
-                            .or(given(&settings, core.home))
-                            .unwrap_or(thing);
-                        let nearest = tree
-                            .nearest_neighbor_iter(coordinates(self.position(anchor)))
-                            .find(|pin| pin.data != thing);
-                        nearest.map(|pin| pin.data).into()
+                    Supply::Dealt(things) => {
+                        let turn = if *id == core.home { household } else { position };
+                        things[turn % things.len()].into()
                     }
+                    Supply::Nearest(pins) => self.nearest(pins, thing, &settings).into(),
                     Supply::Drawn(Given::Range(low, high)) => {
                         model[*id].ty.draw(*low, *high, Some(dice)).into()
                     }
@@ -104,8 +100,7 @@ impl Populator<'_> {
                 };
                 settings.push((*id, value));
             }
-            let holder = given(&settings, core.holder);
-            if holder.is_some_and(|holder| {
+            if thing_in(&settings, core.holder).is_some_and(|holder| {
                 self.world.evaluator(self.start).outwards(holder).any(|outer| outer == thing)
             }) {
                 self.problems.error(
@@ -115,41 +110,13 @@ impl Populator<'_> {
                 );
                 settings.retain(|own| own.0 != core.holder);
             } else if model.is_agent(thing) {
-                let place = holder.or(given(&settings, core.home)).unwrap_or(self.cast.outdoors);
-                settings.retain(|own| own.0 != core.holder);
-                settings.push((core.holder, self.arrival(place).into()));
-                let home = given(&settings, core.home);
-                for layer in model.layers.iter().map(|layer| layer.attribute) {
-                    let inherited = home.filter(|_| {
-                        settings.iter().all(|own| own.0 != layer)
-                            && !model[entry.kind].has_start(layer)
-                    });
-                    settings.extend(inherited.map(|home| (layer, self.annotation(home, layer))));
-                }
+                self.settle_agent(entry.kind, &mut settings);
             }
             if !entry.outline.is_empty() {
-                let extent = self.ground.extent();
-                let scale =
-                    |share: i32, whole: i32| (i64::from(share) * i64::from(whole) / 100_000) as i32;
-                let corner = |&own: &Point| {
-                    if entry.is_relative {
-                        Point::new(scale(own.x, extent.x), scale(own.y, extent.y))
-                    } else {
-                        own
-                    }
-                };
-                self.world.add_region(thing, entry.outline.iter().map(corner).collect());
+                self.world.add_region(thing, self.outline(&entry));
             }
-            let part = &self.cast.parts[index];
-            let housemates = (0..position)
-                .rev()
-                .take_while(|&other| part.households[other] as usize == household);
-            for (other, relation) in
-                housemates.filter_map(|other| Some((part.things[other], entry.related_by?)))
-            {
-                [[thing, other], [other, thing]]
-                    .into_iter()
-                    .for_each(|pair| self.world.relate(relation, &pair.map(Value::from), true));
+            if let Some(relation) = entry.related_by {
+                self.relate_housemates(index, position, relation);
             }
             let dice = &mut Dice::new(&[self.seed, key]);
             create(model, self.world, thing, &settings, self.start, Some(dice));
@@ -167,6 +134,52 @@ impl Populator<'_> {
                 offers.iter().for_each(|offer| self.offer(model, thing, *offer));
             }
             self.known_to.extend(knowers.iter().map(|&knower| (knower, thing)));
+        }
+    }
+
+    /// Measured from the thing's holder, or else from its home.
+    fn nearest(&self, pins: &Pins, thing: EntityId, settings: &Settings) -> Option<EntityId> {
+        let core = &self.world.model.core;
+        let anchor = thing_in(settings, core.holder).or(thing_in(settings, core.home));
+        pins.nearest_neighbor_iter(flat(self.position(anchor.unwrap_or(thing))))
+            .map(|pin| pin.data)
+            .find(|&other| other != thing)
+    }
+
+    /// Unless its entry or its kind says otherwise, an agent starts at home and has its home's tags.
+    fn settle_agent(&self, kind: KindId, settings: &mut Settings) {
+        let model = &*self.world.model;
+        let (holder, home) = (model.core.holder, thing_in(settings, model.core.home));
+        let place = thing_in(settings, holder).or(home).unwrap_or(self.cast.outdoors);
+        settings.retain(|(id, _)| *id != holder);
+        settings.push((holder, self.arrival(place).into()));
+        let Some(home) = home else { return };
+        for layer in model.layers.iter().map(|layer| layer.attribute) {
+            if settings.iter().all(|(id, _)| *id != layer) && !model[kind].has_start(layer) {
+                settings.push((layer, self.annotation(home, layer)));
+            }
+        }
+    }
+
+    /// In millimetres.
+    fn outline(&self, entry: &Entry) -> Vec<Point> {
+        if !entry.is_relative {
+            return entry.outline.clone();
+        }
+        let extent = self.ground.extent();
+        let scale = |share: i32, whole: i32| (i64::from(share) * i64::from(whole) / 100_000) as i32;
+        let corner = |share: &Point| Point::new(scale(share.x, extent.x), scale(share.y, extent.y));
+        entry.outline.iter().map(corner).collect()
+    }
+
+    /// Relates one of a part's things, both ways, to each of its household that comes before it.
+    fn relate_housemates(&mut self, index: usize, position: usize, relation: RelationId) {
+        let part = &self.cast.parts[index];
+        let is_housemate = |&other: &usize| part.households[other] == part.households[position];
+        for other in (0..position).rev().take_while(is_housemate) {
+            let [thing, other] = [position, other].map(|own| Value::from(part.things[own]));
+            self.world.relate(relation, &[thing, other], true);
+            self.world.relate(relation, &[other, thing], true);
         }
     }
 
@@ -190,6 +203,7 @@ impl Populator<'_> {
         tag.or(middle.map(|point| truth.facts.painted(layer, point))).into()
     }
 
+    /// Where someone who is put in a place stands: in a building with rooms, its first room.
     fn arrival(&self, place: EntityId) -> EntityId {
         self.ground
             .site(place)
@@ -230,14 +244,16 @@ impl Populator<'_> {
             Given::Any(kind) | Given::Nearest(kind) => {
                 let mut things = self.cast.all_of(model, kind);
                 if things.is_empty() {
-                    let message = format!("this scene has no `{}`", model[kind].name);
-                    return (!self.cast.has_damage())
-                        .then(|| self.problems.fail(span, message, "add one to it"))?;
+                    if !self.cast.has_damage() {
+                        let message = format!("this scene has no `{}`", model[kind].name);
+                        self.problems.error(span, message, "add one to it");
+                    }
+                    return None;
                 }
                 if let Given::Nearest(_) = given {
                     let pins = things
                         .into_iter()
-                        .map(|thing| GeomWithData::new(coordinates(self.position(thing)), thing));
+                        .map(|thing| GeomWithData::new(flat(self.position(thing)), thing));
                     return Some(Supply::Nearest(RTree::bulk_load(pins.collect())));
                 }
                 Dice::new(&[stable_hash(&part.entry.id.text), stable_hash(&model[id].name)])
@@ -261,9 +277,10 @@ impl Populator<'_> {
         while let Some((holder, holds, depth)) = pending.pop() {
             // The model has reported any kind that holds itself.
             for &(kind, count) in holds.iter().filter(|_| depth < 8) {
-                for _ in
-                    0..if self.cast.afford(count.into(), span, self.problems) { count } else { 0 }
-                {
+                if !self.cast.admit(count.into(), span, self.problems) {
+                    continue;
+                }
+                for _ in 0..count {
                     let held = self.world.add(kind);
                     let holder = if model.is_agent(held) { self.arrival(holder) } else { holder };
                     create(

@@ -6,6 +6,7 @@ use rstar::primitives::{GeomWithData, Line, Rectangle};
 use rstar::{AABB, RTree, RTreeObject};
 
 use super::lots::Claim;
+use super::map::Street;
 use crate::base::{Point, Problems, Rect, Span};
 use crate::model::EntityId;
 use crate::sim::{GroundBuilder, NodeId};
@@ -24,7 +25,8 @@ pub struct Streets {
     nodes: BTreeMap<Point, NodeId>,
 }
 
-fn flat(point: Point) -> [f64; 2] {
+/// As an R-tree takes it.
+pub fn flat(point: Point) -> [f64; 2] {
     [point.x.into(), point.y.into()]
 }
 
@@ -39,9 +41,9 @@ fn cuts([a, b]: [Point; 2], area: Rect) -> bool {
 }
 
 impl Streets {
-    pub fn new(lines: &[(Vec<Point>, bool, Span)], problems: &mut Problems) -> Self {
+    pub fn new(streets: &[Street], problems: &mut Problems) -> Self {
         let mut stretches = Vec::new();
-        for &(ref points, is_path, span) in lines {
+        for &Street { ref points, is_path, span } in streets {
             let pairs = points.windows(2).filter(|own| own[0] != own[1]);
             stretches.extend(pairs.map(|own| Stretch {
                 ends: [own[0], own[1]],
@@ -103,8 +105,10 @@ impl Streets {
                 placed.insert(inside);
                 continue;
             };
-            (last.replace(claim.span) != Some(claim.span))
-                .then(|| problems.error(claim.span, message, hint));
+            // The places of one entry share a span, and one error does for them all.
+            if last.replace(claim.span) != Some(claim.span) {
+                problems.error(claim.span, message, hint);
+            }
         }
         footprints
     }

@@ -259,7 +259,13 @@ impl Reader<'_> {
                 self.moment(moment, *is_before)?;
         }
         if times.is_empty() {
-            return self.problems.fail(pattern.limits.last()?.1.span, "there is no such time", "a moment is the first of its kind from the start on; for a later one, write `day 2 09:00`");
+            let hint = "a moment is the first of its kind from the start on; \
+                        for a later one, write `day 2 09:00`";
+            return self.problems.fail(
+                pattern.limits.last()?.1.span,
+                "there is no such time",
+                hint,
+            );
         }
         Some(Pattern { stage, subject: things.first().copied().flatten(), rule, args, times })
     }
