@@ -4,7 +4,7 @@ use glam::{Affine3A, Quat, Vec3};
 
 use super::feet::Feet;
 use super::reaching::Limb;
-use super::skeleton::{self, Angles, chain, clamped};
+use super::skeleton::{self, Angles, Chain, chain, clamped};
 use super::track::{Reaching, Wishes};
 use super::{Cue, Track};
 use crate::model::{Axis, Body, BodyId, Model, Parts};
@@ -102,7 +102,7 @@ impl Animator {
         (self.root, self.steps) = (footing.root(), self.steps.wrapping_add(1));
         let cadence =
             gait.map(|gait| self.feet.keep_time(model, gait, self.root, footing.velocity, seconds));
-        let mut wishes = self.gather_wishes(
+        let wishes = self.gather_wishes(
             model,
             cues.iter().chain(gait.filter(|_| self.feet.cycle.is_some())),
             seconds,
@@ -119,8 +119,15 @@ impl Animator {
         if let Some((gait, cadence)) = gait.zip(cadence) {
             self.feet.step((model, body), gait, self.root, footing.velocity, cadence, seconds);
         }
-        self.aim(body, &mut wishes, seconds);
+        self.aim(body, &wishes, seconds);
+        self.follow_aims(body, seconds);
+        skeleton::place(body, &self.angles, &mut self.frames);
+        self.tracks.iter_mut().for_each(|track| track.feel(model, &self.frames));
+        self.feet.let_go(self.root, &self.frames);
+    }
 
+    /// Turns each joint towards its aim, no faster than it may.
+    fn follow_aims(&mut self, body: &Body, seconds: f32) {
         for (index, joint) in body.joints.iter().enumerate() {
             let is_leg = self.feet.all.iter().any(|own| {
                 !own.is_taken && (index == 0 || index == own.joint || own.leg.contains(&index))
@@ -139,9 +146,6 @@ impl Animator {
                 }),
             );
         }
-        skeleton::place(body, &self.angles, &mut self.frames);
-        self.tracks.iter_mut().for_each(|track| track.feel(model, &self.frames));
-        self.feet.let_go(self.root, &self.frames);
     }
 
     fn gather_wishes<'c>(
@@ -157,9 +161,7 @@ impl Animator {
             body.parts,
         );
         for cue in cues {
-            let known = earlier
-                .iter()
-                .position(|own| (own.cue.key, own.cue.motion) == (cue.key, cue.motion));
+            let known = earlier.iter().position(|track| track.plays(cue));
             let mut track = known.map_or_else(
                 || Track::new(model, body, cue.clone()),
                 |index| earlier.swap_remove(index),
@@ -192,9 +194,8 @@ impl Animator {
     }
 
     /// Turns wishes into angles: first those that are given, then those that reach or stand.
-    fn aim(&mut self, body: &Body, wishes: &mut Wishes, seconds: f32) {
-        let (inverse, kept, lift) =
-            (self.root.inverse(), (-RELAXING * seconds).exp(), Axis::Lift as usize);
+    fn aim(&mut self, body: &Body, wishes: &Wishes, seconds: f32) {
+        let (inverse, kept) = (self.root.inverse(), (-RELAXING * seconds).exp());
         let limbs: Vec<_> = wishes
             .reaches
             .iter()
@@ -209,19 +210,28 @@ impl Animator {
             };
             self.aims[index] = clamped(joint, std::array::from_fn(aim));
         }
-        let (dip, mut frames) = (self.feet.dip(inverse), Vec::with_capacity(body.joints.len()));
-        if let Some(root) = self.aims.first_mut().filter(|_| {
-            self.feet.all.iter().any(|own| !own.is_taken && own.swing.is_none()) || dip > 0.0
-        }) {
+        let dip = self.feet.dip(inverse);
+        let is_standing = self.feet.all.iter().any(|own| !own.is_taken && own.swing.is_none());
+        if let Some(root) = self.aims.first_mut().filter(|_| is_standing || dip > 0.0) {
+            let lift = Axis::Lift as usize;
             root[lift] = root[lift].min(-dip).max(body.joints[0].limits[lift][0]);
         }
+        let mut frames = Vec::with_capacity(body.joints.len());
         skeleton::place(body, &self.aims, &mut frames);
+        self.aim_limbs(body, wishes, &limbs, &mut frames);
+        self.aim_legs(body, &frames, inverse);
+    }
 
-        let base = |frames: &[Affine3A], chain: &[usize]| {
-            chain.first().and_then(|&own| body.joints[own].parent).map(|own| frames[own])
-        };
-        for (count, (&Reaching { joint: end, goal, anchor, parts, is_final }, own)) in
-            wishes.reaches.iter().zip(&limbs).enumerate()
+    /// `limbs` has the chain of each reach. `frames` is the pose that is aimed at.
+    fn aim_limbs(
+        &mut self,
+        body: &Body,
+        wishes: &Wishes,
+        limbs: &[Chain],
+        frames: &mut Vec<Affine3A>,
+    ) {
+        for (count, (&Reaching { joint: end, goal, anchor, parts, is_final }, joints)) in
+            wishes.reaches.iter().zip(limbs).enumerate()
         {
             // A leg has yet to be aimed, so a goal on one stays where it was.
             let anchor =
@@ -229,15 +239,8 @@ impl Animator {
             let goal = anchor.map_or(goal, |own| {
                 (frames[own] * self.frames[own].inverse()).transform_point3(goal)
             });
-            let Some(short) = base(&frames, own).map(|base| {
-                Limb { body, base, chain: own, end }.reach(
-                    &mut self.aims,
-                    goal,
-                    is_final.then_some(self.steps),
-                )
-            }) else {
-                continue;
-            };
+            let Some(limb) = Limb::new(body, frames, joints, end) else { continue };
+            let short = limb.reach(&mut self.aims, goal, is_final.then_some(self.steps));
             // The trunk leans for the first limb alone, and only if it is not posed already.
             let posed = body
                 .joints
@@ -246,17 +249,18 @@ impl Animator {
                 .filter(|own| own.1.iter().any(Option::is_some))
                 .fold(Parts::NONE, |all, own| all | own.0.part);
             let wider = chain(body, end, (parts & !posed) | body.joints[end].part);
-            if let Some(base) = base(&frames, &wider)
-                .filter(|_| count == 0 && short > 0.005 && wider.len() > own.len())
-            {
-                Limb { body, base, chain: &wider, end }.approach(&mut self.aims, goal);
-                skeleton::place(body, &self.aims, &mut frames);
+            let must_lean = count == 0 && short > 0.005 && wider.len() > joints.len();
+            if let Some(limb) = Limb::new(body, frames, &wider, end).filter(|_| must_lean) {
+                limb.approach(&mut self.aims, goal);
+                skeleton::place(body, &self.aims, frames);
             }
         }
+    }
+
+    fn aim_legs(&mut self, body: &Body, frames: &[Affine3A], inverse: Affine3A) {
         for foot in self.feet.all.iter().filter(|own| !own.is_taken) {
-            let Some(base) = base(&frames, &foot.leg) else { continue };
-            Limb { body, base, chain: &foot.leg, end: foot.joint }
-                .approach(&mut self.aims, inverse.transform_point3(foot.goal));
+            let Some(leg) = Limb::new(body, frames, &foot.leg, foot.joint) else { continue };
+            leg.approach(&mut self.aims, inverse.transform_point3(foot.goal));
             // The sole stays level.
             let tilt: f32 =
                 foot.leg.iter().chain(&[0]).map(|&own| self.aims[own][Axis::Pitch as usize]).sum();

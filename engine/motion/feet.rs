@@ -4,7 +4,7 @@ use std::f32::consts::PI;
 
 use glam::{Affine3A, Vec3};
 
-use super::skeleton::{Chain, chain, find};
+use super::skeleton::{Chain, chain, find_joint};
 use super::{Cue, eased};
 use crate::model::{Body, Model};
 
@@ -58,7 +58,7 @@ impl Feet {
             .gaits
             .iter()
             .flat_map(|own| &model[own.1].footfalls)
-            .filter_map(|own| find(body, own.foot))
+            .filter_map(|own| find_joint(body, own.foot))
             .collect();
         joints.sort_unstable();
         joints.dedup();

@@ -9,7 +9,7 @@ mod skeleton;
 mod track;
 
 pub use animator::{Animator, Footing};
-pub use skeleton::vector;
+pub use skeleton::{find_joint, vector};
 pub use track::{Cue, Track};
 
 /// From 0 to 1, starting and ending at rest.

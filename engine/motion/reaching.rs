@@ -13,17 +13,34 @@ const LONGEST_STEP: f32 = 0.15;
 const DAMPING: f32 = 0.02;
 
 pub struct Limb<'a> {
-    pub body: &'a Body,
+    body: &'a Body,
     /// Where the first of `chain` hangs.
-    pub base: Affine3A,
-    pub chain: &'a [usize],
-    pub end: usize,
+    base: Affine3A,
+    chain: &'a [usize],
+    end: usize,
 }
 
-/// A joint, one of its axes, where that is, and which way it points.
-type Hinge = (usize, usize, Vec3, Vec3);
+/// One axis of one joint.
+struct Hinge {
+    joint: usize,
+    axis: usize,
+    position: Vec3,
+    direction: Vec3,
+}
 
-impl Limb<'_> {
+impl<'a> Limb<'a> {
+    /// As it hangs in the pose of `frames`. `None` if the chain is empty.
+    pub fn new(
+        body: &'a Body,
+        frames: &[Affine3A],
+        chain: &'a [usize],
+        end: usize,
+    ) -> Option<Self> {
+        let base = frames[body.joints[*chain.first()?].parent?];
+        Some(Self { body, base, chain, end })
+    }
+
+    /// Where the tip is, and the hinges that can turn.
     fn survey(&self, angles: &[Angles]) -> (Vec3, SmallVec<[Hinge; 12]>) {
         let (mut frame, mut found) = (self.base, SmallVec::new());
         for &index in self.chain {
@@ -31,7 +48,12 @@ impl Limb<'_> {
             frame *= local(joint, angles[index]);
             for (axis, direction) in hinges(joint) {
                 if joint.limits[axis][0] < joint.limits[axis][1] {
-                    found.push((index, axis, frame.translation.into(), turned.mul_vec3(direction)));
+                    found.push(Hinge {
+                        joint: index,
+                        axis,
+                        position: frame.translation.into(),
+                        direction: turned.mul_vec3(direction),
+                    });
                 }
                 if angles[index][axis] != 0.0 {
                     turned *= glam::Mat3A::from_axis_angle(direction, angles[index][axis]);
@@ -48,9 +70,8 @@ impl Limb<'_> {
             if tip.distance(goal) < PRECISION {
                 return tip.distance(goal);
             }
-            let (error, pull) = ((goal - tip).clamp_length_max(LONGEST_STEP), |own: &Hinge| {
-                own.3.cross(tip - own.2)
-            });
+            let error = (goal - tip).clamp_length_max(LONGEST_STEP);
+            let pull = |hinge: &Hinge| hinge.direction.cross(tip - hinge.position);
             // The damping grows with the error, which keeps a limb still when its goal is out of reach.
             let damping = DAMPING * DAMPING + 0.2 * error.length_squared();
             let force = |free: &[Hinge]| {
@@ -66,17 +87,16 @@ impl Limb<'_> {
             };
             // A hinge that is pressed against its limit is left out, so that the others do its work.
             let first = force(&free);
-            free.retain(|own| {
-                let ([least, most], angle) =
-                    (self.body.joints[own.0].limits[own.1], angles[own.0][own.1]);
-                if pull(own).dot(first) < 0.0 { angle > least } else { angle < most }
+            free.retain(|hinge| {
+                let [least, most] = self.body.joints[hinge.joint].limits[hinge.axis];
+                let angle = angles[hinge.joint][hinge.axis];
+                if pull(hinge).dot(first) < 0.0 { angle > least } else { angle < most }
             });
             let force = force(&free);
-            for own in &free {
-                let [least, most] = self.body.joints[own.0].limits[own.1];
-                angles[own.0][own.1] = (angles[own.0][own.1]
-                    + pull(own).dot(force).clamp(-0.5, 0.5))
-                .clamp(least, most);
+            for hinge in &free {
+                let [least, most] = self.body.joints[hinge.joint].limits[hinge.axis];
+                let angle = &mut angles[hinge.joint][hinge.axis];
+                *angle = (*angle + pull(hinge).dot(force).clamp(-0.5, 0.5)).clamp(least, most);
             }
         }
         self.survey(angles).0.distance(goal)

@@ -49,7 +49,7 @@ pub fn place(body: &Body, angles: &[Angles], frames: &mut Vec<Affine3A>) {
     }
 }
 
-pub fn find(body: &Body, name: JointId) -> Option<usize> {
+pub fn find_joint(body: &Body, name: JointId) -> Option<usize> {
     body.joints.iter().position(|own| own.name == name)
 }
 

@@ -4,7 +4,7 @@ use glam::{Affine3A, Vec3};
 use smallvec::SmallVec;
 
 use super::eased;
-use super::skeleton::{Angles, find, vector};
+use super::skeleton::{Angles, find_joint, vector};
 use crate::model::*;
 
 /// In seconds, for a phase that does not say.
@@ -67,8 +67,9 @@ impl Track {
         let named = model[cue.motion].phases.iter().flat_map(|phase| {
             phase.turns.iter().map(|own| own.0).chain(phase.reaches.iter().map(|own| own.joint))
         });
-        let is_granted =
-            |name| find(body, name).is_some_and(|own| body.joints[own].part.overlaps(cue.parts));
+        let is_granted = |name| {
+            find_joint(body, name).is_some_and(|own| body.joints[own].part.overlaps(cue.parts))
+        };
         let gain: i32 = named
             .map(|name| i32::from(is_granted(model[name].twin)) - i32::from(is_granted(name)))
             .sum();
@@ -87,13 +88,17 @@ impl Track {
         }
     }
 
+    pub fn plays(&self, cue: &Cue) -> bool {
+        (self.cue.key, self.cue.motion) == (cue.key, cue.motion)
+    }
+
     pub fn current<'m>(&self, model: &'m Model) -> &'m Phase {
         &model[self.cue.motion].phases[self.phase]
     }
 
     /// The joint of this body that the motion means by a name.
     pub fn joint(&self, model: &Model, body: &Body, name: JointId) -> Option<usize> {
-        find(body, if self.is_mirrored { model[name].twin } else { name })
+        find_joint(body, if self.is_mirrored { model[name].twin } else { name })
     }
 
     pub fn offset(&self, [right, up, forward]: [f32; 3]) -> Vec3 {

@@ -46,7 +46,7 @@ pub struct Actor {
     looks_at: Option<Vec3>,
     /// How far the bed or stool of its motions reaches, in metres.
     pub(super) furniture: f32,
-    /// The way that it is crossing, and the direction in which it is going through.
+    /// Where the way is that it is crossing, and the direction in which it is going through.
     pub(super) crossing: Option<(Vec3, Vec3)>,
 }
 
@@ -97,14 +97,11 @@ impl Actor {
 
     /// The phase that a cue is in, or would start with.
     fn phase<'m>(&self, town: &'m Town, cue: &Cue) -> &'m Phase {
-        let track = self
-            .animator
-            .tracks
-            .iter()
-            .find(|own| (own.cue.key, own.cue.motion) == (cue.key, cue.motion));
+        let track = self.animator.tracks.iter().find(|track| track.plays(cue));
         &town.model[cue.motion].phases[track.map_or(0, |own| own.phase)]
     }
 
+    /// Works out where it should stand and look, from the run and then from its motions.
     pub(super) fn take_mark(&mut self, town: &Town, set: &Set, cues: &Cues) -> Option<()> {
         let (world, carrier) = (&town.world, town.world.carrier(self.id));
         let (spot, place) = (lifted(world.stance(self.id, town.now)?), world.holder(carrier)?);
@@ -148,13 +145,29 @@ impl Actor {
             .map(lifted)
             .filter(|own| trip.is_none() && !is_in_a_doorstep && own.distance(spot) > 0.5);
 
+        self.follow_crossing(town, set, carrier);
+        let shapes = cues
+            .iter()
+            .flat_map(|own| &town.model[own.motion].shapes)
+            .filter(|own| own.joint.is_none());
+        self.furniture = shapes
+            .map(|own| own.size[0].hypot(own.size[2]) / 2.0 * self.stature)
+            .fold(0.0, f32::max);
+        self.is_placed = false;
+        cues.iter().rev().for_each(|cue| _ = self.take_direction(town, cue));
+        Some(())
+    }
+
+    /// Faces the way that it, or whoever carries it, is crossing.
+    fn follow_crossing(&mut self, town: &Town, set: &Set, carrier: EntityId) {
         let crossed = town
             .performances(carrier)
             .iter()
             .find(|own| town.model[own.action].crosses)
             .and_then(|own| set.way(own.args[1].entity()?));
-        let through = crossed
-            .map(|way| (way.position, way.across * (way.position - spot).dot(way.across).signum()));
+        let through = crossed.map(|way| {
+            (way.position, way.across * (way.position - self.spot).dot(way.across).signum())
+        });
         // A crossing ends with a leap in the run, which the figure makes by way of the opening.
         if let Some((gate, direction)) =
             std::mem::replace(&mut self.crossing, through).filter(|own| Some(*own) != through)
@@ -166,16 +179,6 @@ impl Actor {
             );
         }
         self.looks_at = self.crossing.map(|own| self.position + own.1).or(self.looks_at);
-        let shapes = cues
-            .iter()
-            .flat_map(|own| &town.model[own.motion].shapes)
-            .filter(|own| own.joint.is_none());
-        self.furniture = shapes
-            .map(|own| own.size[0].hypot(own.size[2]) / 2.0 * self.stature)
-            .fold(0.0, f32::max);
-        self.is_placed = false;
-        cues.iter().rev().for_each(|cue| _ = self.take_direction(town, cue));
-        Some(())
     }
 
     /// Stands and faces as a motion says, if its things are in the same place.

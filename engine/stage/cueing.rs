@@ -61,8 +61,14 @@ impl Stage {
 
     /// Those of its actions, highest first, and then those whose `when` holds.
     pub(super) fn cues(&self, town: &Town, actor: &Actor) -> Cues {
-        let (model, truth, given, mut cues) =
-            (&town.model, town.world.evaluator(town.now), given(actor), Cues::new());
+        let mut cues = Cues::new();
+        self.cue_actions(town, actor, &mut cues);
+        self.cue_habits(town, actor, &mut cues);
+        cues
+    }
+
+    fn cue_actions(&self, town: &Town, actor: &Actor, cues: &mut Cues) {
+        let (model, truth, given) = (&town.model, town.world.evaluator(town.now), given(actor));
         for own in town.performances(actor.id) {
             for showing in model[own.action]
                 .shows
@@ -86,6 +92,10 @@ impl Stage {
                 });
             }
         }
+    }
+
+    fn cue_habits(&self, town: &Town, actor: &Actor, cues: &mut Cues) {
+        let (model, truth, given) = (&town.model, town.world.evaluator(town.now), given(actor));
         for (index, motion) in model.motions.iter().enumerate() {
             let is_able =
                 motion.variables[0].1.kind().is_some_and(|kind| model.is_a(actor.id.kind(), kind));
@@ -116,7 +126,6 @@ impl Stage {
                 },
             );
         }
-        cues
     }
 
     pub(super) fn gait(&self, town: &Town, actor: &Actor) -> Option<Cue> {

@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 use super::set::{TABLE_TOP, waist};
 use super::{Actor, Stage};
 use crate::model::{EntityId, Form, JointId, Paint, Shape};
-use crate::motion::vector;
+use crate::motion::{find_joint, vector};
 use crate::sim::Town;
 
 /// Okabe and Ito's colours, which stay apart for every common kind of colour blindness.
@@ -45,6 +45,7 @@ pub struct Wardrobe {
 }
 
 impl Wardrobe {
+    /// Forgets the groups of a few agents, so that a change of group shows before long.
     pub fn air(&mut self) {
         self.frame += 1;
         self.groups.retain(|id, _| !(id.row() + self.frame).is_multiple_of(FRESHNESS));
@@ -127,68 +128,64 @@ fn grips<'a>(town: &'a Town, actor: &'a Actor) -> impl Iterator<Item = (EntityId
     })
 }
 
+/// An actor's body, the costumes of its kind and groups, and the shapes of its motions.
+fn figure(town: &Town, actor: &Actor, wardrobe: &mut Wardrobe, draw: &mut dyn FnMut(Solid)) {
+    let (model, animator) = (&*town.model, &actor.animator);
+    let (body, key) = (&model[animator.body], town.scenario.roster.key(model, actor.id));
+    let colours = wardrobe.colours(town, actor.id);
+    let mut wear = |shape: &Shape, joint: Option<JointId>| {
+        let frame = match joint {
+            Some(name) => find_joint(body, name).map(|own| animator.frames[own]),
+            None => Some(Affine3A::IDENTITY),
+        };
+        if let Some(frame) = frame {
+            draw(solid(shape, animator.root * frame, key, colours));
+        }
+    };
+    let of_groups =
+        wardrobe.groups(town, actor.id).iter().flat_map(|&own| &model.groups[own].shapes);
+    for shape in body.shapes.iter().chain(&model[actor.id.kind()].shapes).chain(of_groups) {
+        wear(shape, shape.joint);
+    }
+    for track in animator.tracks.iter().filter(|own| !own.parts.is_empty()) {
+        for shape in &model[track.cue.motion].shapes {
+            if track.is_mirrored {
+                let [right, up, forward] = shape.offset;
+                let image = Shape { offset: [-right, up, forward], ..shape.clone() };
+                wear(&image, shape.joint.map(|name| model[name].twin));
+            } else {
+                wear(shape, shape.joint);
+            }
+        }
+    }
+    if body.shapes.is_empty() {
+        draw(Solid {
+            form: Form::Ball,
+            ..block(actor.position.with_y(0.3), Vec3::splat(0.6), colours[0])
+        });
+    }
+}
+
+fn table(spot: Vec3, draw: &mut dyn FnMut(Solid)) {
+    draw(block(spot + Vec3::new(0.13, TABLE_TOP - 0.03, 0.0), Vec3::new(1.7, 0.06, 0.7), WOOD));
+    for x in [-0.62, 0.88] {
+        draw(block(spot + Vec3::new(x, 0.37, 0.0), Vec3::new(0.07, 0.74, 0.56), WOOD));
+    }
+}
+
 impl Stage {
     /// The figures that have skeletons, and the props.
     pub fn solids(&mut self, town: &Town, draw: &mut dyn FnMut(Solid)) {
-        let (model, mut held) = (&*town.model, Vec::new());
+        let mut held = Vec::new();
         for actor in &self.actors {
-            let (animator, body, key) = (
-                &actor.animator,
-                &model[actor.animator.body],
-                town.scenario.roster.key(model, actor.id),
-            );
-            let (colours, groups) =
-                (self.wardrobe.colours(town, actor.id), self.wardrobe.groups(town, actor.id));
-            let mut wear = |shape: &Shape, joint: Option<JointId>, is_mirrored: bool| {
-                let frame = joint.map_or(Some(Affine3A::IDENTITY), |name| {
-                    body.joints
-                        .iter()
-                        .position(|own| own.name == name)
-                        .map(|own| animator.frames[own])
-                });
-                let image = is_mirrored.then(|| Shape {
-                    offset: [-shape.offset[0], shape.offset[1], shape.offset[2]],
-                    ..shape.clone()
-                });
-                frame.into_iter().for_each(|frame| {
-                    draw(solid(
-                        image.as_ref().unwrap_or(shape),
-                        animator.root * frame,
-                        key,
-                        colours,
-                    ))
-                });
-            };
-            let costume = model[actor.id.kind()]
-                .shapes
-                .iter()
-                .chain(groups.iter().flat_map(|&group| &model.groups[group].shapes));
-            body.shapes.iter().chain(costume).for_each(|shape| wear(shape, shape.joint, false));
-            for track in animator.tracks.iter().filter(|own| !own.parts.is_empty()) {
-                let sided = |name: JointId| if track.is_mirrored { model[name].twin } else { name };
-                model[track.cue.motion]
-                    .shapes
-                    .iter()
-                    .for_each(|shape| wear(shape, shape.joint.map(sided), track.is_mirrored));
-            }
-            if body.shapes.is_empty() {
-                draw(Solid {
-                    form: Form::Ball,
-                    ..block(actor.position.with_y(0.3), Vec3::splat(0.6), colours[0])
-                });
-            }
+            figure(town, actor, &mut self.wardrobe, draw);
             for (id, middle) in grips(town, actor) {
                 if !held.contains(&id) {
-                    let foot = middle - Vec3::Y * waist(model, id.kind());
-                    thing(
-                        town,
-                        id,
-                        Affine3A {
-                            matrix3: Mat3A::from_rotation_y(actor.heading),
-                            translation: foot.into(),
-                        },
-                        draw,
-                    );
+                    let foot = Affine3A {
+                        matrix3: Mat3A::from_rotation_y(actor.heading),
+                        translation: (middle - Vec3::Y * waist(&town.model, id.kind())).into(),
+                    };
+                    thing(town, id, foot, draw);
                     held.push(id);
                 }
             }
@@ -200,15 +197,6 @@ impl Stage {
                 thing(town, prop.id, Affine3A::from_translation(prop.position), draw);
             }
         }
-        for table in tables {
-            draw(block(
-                table + Vec3::new(0.13, TABLE_TOP - 0.03, 0.0),
-                Vec3::new(1.7, 0.06, 0.7),
-                WOOD,
-            ));
-            [-0.62, 0.88].into_iter().for_each(|x| {
-                draw(block(table + Vec3::new(x, 0.37, 0.0), Vec3::new(0.07, 0.74, 0.56), WOOD))
-            });
-        }
+        tables.into_iter().for_each(|spot| table(spot, draw));
     }
 }

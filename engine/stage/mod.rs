@@ -56,6 +56,22 @@ pub struct Extra {
     pub colour: [u8; 3],
 }
 
+/// A figure that may get a skeleton.
+struct Candidate {
+    /// The lowest is first in line.
+    rank: f32,
+    id: EntityId,
+    position: Vec3,
+    is_shown: bool,
+}
+
+/// How figures get to their marks.
+#[derive(Clone, Copy, PartialEq)]
+enum Going {
+    Walking,
+    Jumping,
+}
+
 pub struct Stage {
     /// By id.
     pub actors: Vec<Actor>,
@@ -91,23 +107,53 @@ impl Stage {
             self.cast(town, interest, if earlier.is_none() { usize::MAX } else { MOST_ARRIVALS });
         self.props = set::props(town, interest);
         if !arrivals.is_empty() {
-            (0..SETTLING)
-                .for_each(|_| self.play(town, STEP, 0.0, |id| arrivals.binary_search(&id).is_ok()));
+            (0..SETTLING).for_each(|_| {
+                self.play(town, STEP, Going::Jumping, |id| arrivals.binary_search(&id).is_ok())
+            });
         }
         match gap {
             0.0 => {}
             0.0..=LONGEST_GAP => {
                 let steps = (gap / STEP - 0.05).ceil().max(1.0);
-                (0..steps as usize).for_each(|_| self.play(town, gap / steps, gap, |_| true));
+                (0..steps as usize)
+                    .for_each(|_| self.play(town, gap / steps, Going::Walking, |_| true));
             }
-            _ => self.play(town, STEP, gap, |_| true),
+            ..0.0 => self.play(town, STEP, Going::Walking, |_| true),
+            // When the clock is hurried, nobody could walk the distance, so they are put there.
+            _ => self.play(town, STEP, Going::Jumping, |_| true),
         }
     }
 
     /// Decides who gets a skeleton, and gives those who are new to one.
     fn cast(&mut self, town: &Town, interest: &Interest, most_arrivals: usize) -> Vec<EntityId> {
+        let candidates = self.audition(town, interest);
+        let mut earlier: FxHashMap<_, _> = self.actors.drain(..).map(|own| (own.id, own)).collect();
+        let mut arrivals = Vec::new();
+        for Candidate { id, position, is_shown, .. } in candidates {
+            let actor = if self.actors.len() >= interest.most {
+                None
+            } else if let Some(actor) = earlier.remove(&id) {
+                Some(actor)
+            } else if arrivals.len() < most_arrivals {
+                Actor::new(town, id, position).inspect(|_| arrivals.push(id))
+            } else {
+                None
+            };
+            match actor {
+                Some(actor) => self.actors.push(actor),
+                None if is_shown => self.add_extra(town, id, position),
+                None => {}
+            }
+        }
+        self.actors.sort_unstable_by_key(|own| own.id);
+        arrivals.sort_unstable();
+        arrivals
+    }
+
+    /// Gives those who are near enough for a skeleton, best first. Others in view become extras.
+    fn audition(&mut self, town: &Town, interest: &Interest) -> Vec<Candidate> {
         let (model, world) = (&town.model, &town.world);
-        let (mut near, mut roofs) = (Vec::new(), FxHashMap::default());
+        let (mut candidates, mut roofs) = (Vec::new(), FxHashMap::default());
         self.extras.clear();
         for id in world.entities(model.core.agent) {
             let Some(place) = world.holder(world.carrier(id)) else { continue };
@@ -121,60 +167,36 @@ impl Stage {
                 middle.is_some_and(|middle| !(interest.shows)(lifted(middle), true))
             });
             let has_skeleton = self.actor(id).is_some();
-            let Some(position) = (!is_hidden || has_skeleton)
-                .then(|| world.stance(id, town.now))
-                .flatten()
-                .map(lifted)
-            else {
+            if is_hidden && !has_skeleton {
                 continue;
-            };
-            let (is_shown, distance) = (
-                !is_hidden && (interest.shows)(position, false),
-                position.distance(interest.focus),
-            );
+            }
+            let Some(position) = world.stance(id, town.now).map(lifted) else { continue };
+            let is_shown = !is_hidden && (interest.shows)(position, false);
+            let distance = position.distance(interest.focus);
             if distance < interest.reach && (is_shown || has_skeleton) {
                 // Those who have one keep it a little longer, so that none flickers.
-                near.push((
-                    distance - if has_skeleton { 3.0 } else { 0.0 },
-                    id,
-                    position,
-                    is_shown,
-                ));
+                let rank = distance - if has_skeleton { 3.0 } else { 0.0 };
+                candidates.push(Candidate { rank, id, position, is_shown });
             } else if is_shown {
-                self.extras.push(Extra {
-                    id,
-                    position,
-                    colour: self.wardrobe.colours(town, id)[0],
-                });
+                self.add_extra(town, id, position);
             }
         }
-        near.sort_unstable_by(|a, b| a.0.total_cmp(&b.0).then(a.1.cmp(&b.1)));
-        let (mut earlier, mut arrivals): (FxHashMap<_, _>, _) =
-            (self.actors.drain(..).map(|own| (own.id, own)).collect(), Vec::new());
-        for (_, id, position, is_shown) in near {
-            let has_room = self.actors.len() < interest.most;
-            let new = || {
-                (arrivals.len() < most_arrivals)
-                    .then(|| Actor::new(town, id, position))
-                    .flatten()
-                    .inspect(|_| arrivals.push(id))
-            };
-            match has_room.then(|| earlier.remove(&id).or_else(new)).flatten() {
-                Some(actor) => self.actors.push(actor),
-                None => self.extras.extend(is_shown.then(|| Extra {
-                    id,
-                    position,
-                    colour: self.wardrobe.colours(town, id)[0],
-                })),
-            }
-        }
-        self.actors.sort_unstable_by_key(|own| own.id);
-        arrivals.sort_unstable();
-        arrivals
+        candidates.sort_unstable_by(|a, b| a.rank.total_cmp(&b.rank).then(a.id.cmp(&b.id)));
+        candidates
     }
 
-    /// One step, of a `gap` by which the town's clock has moved.
-    fn play(&mut self, town: &Town, seconds: f32, gap: f32, is_playing: impl Fn(EntityId) -> bool) {
+    fn add_extra(&mut self, town: &Town, id: EntityId, position: Vec3) {
+        self.extras.push(Extra { id, position, colour: self.wardrobe.colours(town, id)[0] });
+    }
+
+    /// One step of animation.
+    fn play(
+        &mut self,
+        town: &Town,
+        seconds: f32,
+        going: Going,
+        is_playing: impl Fn(EntityId) -> bool,
+    ) {
         let playing: Vec<usize> =
             (0..self.actors.len()).filter(|&index| is_playing(self.actors[index].id)).collect();
         let mut scripts = Vec::with_capacity(playing.len());
@@ -186,8 +208,7 @@ impl Stage {
         spacing::make_room(&mut self.actors, &playing, &self.set, seconds);
         let crowd = spacing::Crowd::new(&self.actors, |own| own.position);
         for &index in &playing {
-            // When the clock is hurried, nobody could walk the distance, so they are put there.
-            if gap > LONGEST_GAP || gap == 0.0 {
+            if going == Going::Jumping {
                 self.actors[index].jump()
             } else {
                 let obstacles = spacing::obstacles(&self.actors, &crowd, index);
@@ -198,7 +219,7 @@ impl Stage {
         for (&index, mut cues) in playing.iter().zip(scripts) {
             cues.iter_mut().for_each(|cue| self.retarget(town, cue));
             let gait = self.gait(town, &self.actors[index]);
-            self.actors[index].perform(town, cues, gait, seconds, gap > LONGEST_GAP || gap == 0.0);
+            self.actors[index].perform(town, cues, gait, seconds, going == Going::Jumping);
         }
     }
 }
