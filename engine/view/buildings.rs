@@ -31,7 +31,7 @@ pub fn covers([least, most]: Area, point: Vec3, margin: f32) -> bool {
 pub struct Building {
     pub id: Id,
     pub area: Area,
-    pub rooms: Vec<(Id, Area)>,
+    pub rooms: Vec<Area>,
     /// Each with whether it is a window.
     pub openings: Vec<(Vec3, bool)>,
     /// Places that offer the same thing share the colour of their awning.
@@ -55,6 +55,16 @@ impl Wall {
         self.from + self.along * along + Vec3::Y * up + self.outward() * out
     }
 
+    /// How far along each door is.
+    fn doors(&self) -> impl Iterator<Item = f32> {
+        self.gaps.iter().filter(|(_, is_window)| !is_window).map(|&(middle, _)| middle)
+    }
+
+    /// Whether the middle of every opening is further from a point than `margin`.
+    fn is_clear(&self, along: f32, margin: f32) -> bool {
+        self.gaps.iter().all(|(middle, _)| (middle - along).abs() > margin)
+    }
+
     fn slab(
         &self,
         shapes: &mut Shapes,
@@ -66,7 +76,7 @@ impl Wall {
         shapes.block(self.at(from, bottom, -half), self.at(to, top, half), colour);
     }
 
-    /// Between two heights, and open at some of its gaps.
+    /// Between two heights. `is_open` is told whether a gap is a window.
     fn course(
         &self,
         shapes: &mut Shapes,
@@ -86,6 +96,21 @@ impl Wall {
                 self.slab(shapes, [from + 0.002, edge], heights, HALF_WALL, colour);
             }
             from = edge + 2.0 * HALF_GAP;
+        }
+    }
+
+    /// The posts and lintel of each opening, and the sill of each window.
+    fn frames(&self, shapes: &mut Shapes) {
+        for &(middle, is_window) in &self.gaps {
+            let (bottom, half) = (if is_window { SILL } else { 0.0 }, HALF_WALL + 0.03);
+            for side in [-HALF_GAP - 0.06, HALF_GAP - 0.04] {
+                let post = [middle + side, middle + side + 0.1];
+                self.slab(shapes, post, [bottom, LINTEL], half, TIMBER);
+            }
+            let beam = [middle - HALF_GAP - 0.1, middle + HALF_GAP + 0.1];
+            for height in [LINTEL].into_iter().chain(is_window.then_some(SILL)) {
+                self.slab(shapes, beam, [height - 0.06, height + 0.04], half + 0.02, TIMBER);
+            }
         }
     }
 
@@ -134,34 +159,19 @@ impl Building {
     pub fn base(&self, shapes: &mut Shapes) {
         let floors = [[206, 172, 128], [192, 156, 116], [216, 188, 148]];
         shapes.tile(self.area[0].with_y(-0.004), self.area[1], floors[0]);
-        self.rooms
-            .iter()
-            .zip(floors.iter().cycle())
-            .for_each(|(room, &colour)| shapes.tile(room.1[0], room.1[1], colour));
-        self.rooms
-            .iter()
-            .map(|room| room.1)
-            .chain(self.rooms.is_empty().then_some(self.area))
-            .for_each(|room| self.furnish(shapes, room));
-        for wall in self.walls(self.area).iter().filter(|own| own.gaps.iter().any(|gap| !gap.1)) {
-            for along in [0.9, 2.1, wall.length - 2.1, wall.length - 0.9]
-                .into_iter()
-                .filter(|along| wall.gaps.iter().all(|own| (own.0 - along).abs() > 1.8))
-            {
-                shapes.form(
-                    Form::Ball,
-                    wall.at(along, 0.3, 0.7),
-                    Vec3::new(1.15, 0.9, 1.0),
-                    self.pick([[84, 134, 70], [104, 146, 66], [190, 110, 130]]),
-                );
-            }
+        for (&[least, most], &colour) in self.rooms.iter().zip(floors.iter().cycle()) {
+            shapes.tile(least, most, colour);
         }
+        for &room in self.rooms.iter().chain(self.rooms.is_empty().then_some(&self.area)) {
+            self.furnish(shapes, room);
+        }
+        self.bushes(shapes);
         let is_inner = |wall: &Wall| covers(self.area, wall.at(wall.length / 2.0, 0.0, 0.0), -0.1);
         // Two rooms share each inner wall, which is drawn for one of them.
         let inner = self
             .rooms
             .iter()
-            .flat_map(|room| self.walls(room.1))
+            .flat_map(|&room| self.walls(room))
             .filter(|own| is_inner(own) && own.along.element_sum() > 0.0);
         for wall in self.walls(self.area).into_iter().chain(inner) {
             wall.course(
@@ -170,25 +180,18 @@ impl Building {
                 |is_window| !is_window,
                 self.pick(PLASTERS).map(|own| own - 24),
             );
-            for &(middle, is_window) in &wall.gaps {
-                let (bottom, half) = (if is_window { SILL } else { 0.0 }, HALF_WALL + 0.03);
-                [-HALF_GAP - 0.06, HALF_GAP - 0.04].into_iter().for_each(|side| {
-                    wall.slab(
-                        shapes,
-                        [middle + side, middle + side + 0.1],
-                        [bottom, LINTEL],
-                        half,
-                        TIMBER,
-                    )
-                });
-                for height in [LINTEL].into_iter().chain(is_window.then_some(SILL)) {
-                    wall.slab(
-                        shapes,
-                        [middle - HALF_GAP - 0.1, middle + HALF_GAP + 0.1],
-                        [height - 0.06, height + 0.04],
-                        half + 0.02,
-                        TIMBER,
-                    );
+            wall.frames(shapes);
+        }
+    }
+
+    /// Along each outer wall that has a door.
+    fn bushes(&self, shapes: &mut Shapes) {
+        let colour = self.pick([[84, 134, 70], [104, 146, 66], [190, 110, 130]]);
+        for wall in self.walls(self.area).iter().filter(|own| own.doors().next().is_some()) {
+            for along in [0.9, 2.1, wall.length - 2.1, wall.length - 0.9] {
+                if wall.is_clear(along, 1.8) {
+                    let size = Vec3::new(1.15, 0.9, 1.0);
+                    shapes.form(Form::Ball, wall.at(along, 0.3, 0.7), size, colour);
                 }
             }
         }
@@ -204,7 +207,7 @@ impl Building {
         shapes.tile((middle - half * 0.88).with_y(0.006), middle + half * 0.88, rug);
         for wall in self.walls(room).iter().step_by(2).filter(|own| own.length > 7.0) {
             let from = wall.length * 0.3;
-            if wall.gaps.iter().all(|own| (own.0 - from).abs() > 1.8) {
+            if wall.is_clear(from, 1.8) {
                 shapes.block(
                     wall.at(from - 0.8, 0.0, -HALF_WALL),
                     wall.at(from + 0.8, 0.9, -0.42),
@@ -223,14 +226,14 @@ impl Building {
             let count = (wall.length / 3.2) as usize;
             for middle in (0..count).map(|index| (index as f32 + 0.5) * wall.length / count as f32)
             {
-                if wall.gaps.iter().all(|own| (own.0 - middle).abs() > 1.5) {
+                if wall.is_clear(middle, 1.5) {
                     wall.panel(shapes, middle, 0.58, [1.12, 2.28], 0.01, TIMBER);
                     [-0.26, 0.26].into_iter().for_each(|side| {
                         wall.panel(glass, middle + side, 0.22, [1.2, 2.2], 0.03, WHITE)
                     });
                 }
             }
-            for (&(middle, _), colour) in wall.gaps.iter().filter(|own| !own.1).zip(self.sign) {
+            for (middle, colour) in wall.doors().zip(self.sign) {
                 let corners =
                     [(-1.8, 2.45, 1.3), (1.8, 2.45, 1.3), (1.8, 2.95, 0.1), (-1.8, 2.95, 0.1)]
                         .map(|(along, up, out)| wall.at(middle + along, up, out));
@@ -279,7 +282,7 @@ impl Building {
     /// Each door swings open as someone comes near it.
     pub fn doors(&self, shapes: &mut Shapes, nearest: impl Fn(Vec3) -> f32) {
         for wall in self.walls(self.area) {
-            for &(middle, _) in wall.gaps.iter().filter(|own| !own.1) {
+            for middle in wall.doors() {
                 let swing = Quat::from_rotation_y(
                     1.65 * ((2.6 - nearest(wall.at(middle, 0.0, 0.0))) / 1.2).clamp(0.0, 1.0),
                 );

@@ -6,20 +6,29 @@ use glam::{Quat, Vec3};
 
 use super::Viewer;
 use super::buildings::covers;
-use super::mesh::Shapes;
+use super::mesh::{Colour, Shapes};
 use crate::api::Form;
 
 /// Nearer than this many metres, a figure with no skeleton is a pawn, and otherwise a marker.
 const PAWN_DISTANCE: f32 = 170.0;
 const MOST_PAWNS: usize = 500;
 const DOOR_DISTANCE: f32 = 90.0;
+const HIGHLIGHT: Colour = [255, 232, 60];
 
 impl Viewer {
     pub(super) fn draw_crowd(&mut self) -> Shapes {
-        let (mut shapes, eye, simulation) =
-            (Shapes::like(self.last_size), self.camera.eye(), &self.playback.simulation);
-        self.stage.solids(simulation, &mut |solid| shapes.solid(&solid));
-        let mut pawns = 0;
+        let mut shapes = Shapes::with_capacity(self.last_size);
+        self.stage.solids(&self.playback.simulation, &mut |solid| shapes.solid(&solid));
+        self.draw_extras(&mut shapes);
+        self.roofs.draw_moving(&self.scenery.buildings, &mut shapes);
+        self.draw_doors(&mut shapes);
+        self.draw_selection(&mut shapes);
+        self.last_size = (shapes.positions.len(), shapes.indices.len());
+        shapes
+    }
+
+    fn draw_extras(&self, shapes: &mut Shapes) {
+        let (eye, mut pawns) = (self.camera.eye(), 0);
         for extra in self.stage.extras() {
             let distance = extra.position.distance(eye);
             if distance < PAWN_DISTANCE && pawns < MOST_PAWNS {
@@ -41,7 +50,9 @@ impl Viewer {
                 shapes.marker(extra.position, (distance / PAWN_DISTANCE).max(1.0), extra.colour);
             }
         }
-        self.roofs.draw_moving(&self.scenery.buildings, &mut shapes);
+    }
+
+    fn draw_doors(&self, shapes: &mut Shapes) {
         let nearest = |door: Vec3| {
             self.stage
                 .actors()
@@ -57,11 +68,16 @@ impl Viewer {
             .buildings
             .iter()
             .filter(|own| is_near(own.area))
-            .for_each(|own| own.doors(&mut shapes, nearest));
+            .for_each(|own| own.doors(shapes, nearest));
+    }
+
+    /// The rectangle that is being dragged, and a ring round whatever is marked or selected.
+    fn draw_selection(&self, shapes: &mut Shapes) {
+        let simulation = &self.playback.simulation;
         if let Some([a, b]) = self.editor.dragged {
             let corners = [a, a.with_x(b.x), b, b.with_x(a.x), a].map(|own| own.with_y(0.3));
             let width = (self.camera.distance / 300.0).max(0.07);
-            corners.windows(2).for_each(|own| shapes.strip(own[0], own[1], width, [255, 232, 60]));
+            corners.windows(2).for_each(|own| shapes.strip(own[0], own[1], width, HIGHLIGHT));
         }
         let ringed =
             if self.editor.is_open { &self.editor.marked } else { self.selected.as_slice() };
@@ -77,11 +93,9 @@ impl Viewer {
                     at(step),
                     at(step + 1),
                     (self.camera.distance / 400.0).max(0.07),
-                    [255, 232, 60],
+                    HIGHLIGHT,
                 )
             });
         }
-        self.last_size = (shapes.positions.len(), shapes.indices.len());
-        shapes
     }
 }

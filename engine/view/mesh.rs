@@ -56,9 +56,7 @@ pub struct Shapes {
 }
 
 impl Shapes {
-    /// With room for as much as another has.
-    pub fn like(other: (usize, usize)) -> Self {
-        let (corners, indices) = other;
+    pub fn with_capacity((corners, indices): (usize, usize)) -> Self {
         Self {
             positions: Vec::with_capacity(corners),
             normals: Vec::with_capacity(corners),

@@ -37,6 +37,39 @@ pub struct Span {
     pub until: Option<Moment>,
 }
 
+/// Whose a happening was, and where.
+pub struct Sighting {
+    pub agent: Option<Id>,
+    pub position: Option<Vec3>,
+    is_notable: bool,
+}
+
+/// The run as it was before going back. It is kept until the run goes on from there.
+struct Future {
+    simulation: Simulation,
+    story: VecDeque<Line>,
+    gone_back_to: Moment,
+}
+
+/// Ends the spans of what an agent has stopped doing, and starts those of what it has begun.
+fn update_spans(spans: &mut VecDeque<Span>, doings: Vec<Doing>, time: Moment) {
+    // A span also ends where its action gains or loses an optional part.
+    let is_same = |span: &Span, doing: &Doing| {
+        span.until.is_none()
+            && (span.doing.started, &span.doing.optional) == (doing.started, &doing.optional)
+    };
+    spans
+        .iter_mut()
+        .filter(|span| span.until.is_none() && !doings.iter().any(|own| is_same(span, own)))
+        .for_each(|span| span.until = Some(time));
+    for doing in doings {
+        if !spans.iter().any(|span| is_same(span, &doing)) {
+            spans.push_back(Span { doing, from: time, until: None });
+        }
+    }
+    spans.drain(..spans.len().saturating_sub(SPANS_KEPT));
+}
+
 pub struct Playback {
     pub simulation: Simulation,
     pub story: VecDeque<Line>,
@@ -52,8 +85,7 @@ pub struct Playback {
     /// Simulated time that has not yet added up to a millisecond.
     owed: Duration,
     next_checkpoint: Moment,
-    /// The run as it was before going back, with its story, until this one goes on from that time.
-    future: Option<(Simulation, VecDeque<Line>, Moment)>,
+    future: Option<Future>,
 }
 
 impl Playback {
@@ -86,29 +118,13 @@ impl Playback {
         }
     }
 
-    fn next_beat(&mut self, end: Moment) -> Option<(bool, Option<Id>, Option<Vec3>)> {
+    fn next_beat(&mut self, end: Moment) -> Option<Sighting> {
         let Beat { happening, agent, speakers, position, is_notable, cast } =
             self.simulation.next_beat(self.end.map_or(end, |last| last.min(end)))?;
         self.listener.iter().for_each(|listen| listen(&happening));
         let time = happening.time;
         for (agent, doings) in cast {
-            let spans = self.spans.entry(agent).or_default();
-            // A span also ends where its action gains or loses an optional part.
-            let is_same = |span: &Span, doing: &Doing| {
-                span.until.is_none()
-                    && (span.doing.started, &span.doing.optional)
-                        == (doing.started, &doing.optional)
-            };
-            spans
-                .iter_mut()
-                .filter(|span| span.until.is_none() && !doings.iter().any(|own| is_same(span, own)))
-                .for_each(|span| span.until = Some(time));
-            for doing in doings {
-                if !spans.iter().any(|span| is_same(span, &doing)) {
-                    spans.push_back(Span { doing, from: time, until: None });
-                }
-            }
-            spans.drain(..spans.len().saturating_sub(SPANS_KEPT));
+            update_spans(self.spans.entry(agent).or_default(), doings, time);
         }
         let told = happening.text.map(|text| (String::new(), text, happening.gloss, agent));
         let spoken = happening.speech.into_iter().zip(speakers).map(|(own, agent)| {
@@ -124,7 +140,7 @@ impl Playback {
             self.lines_told += 1;
         }
         self.story.drain(..self.story.len().saturating_sub(STORY_LINES));
-        Some((is_notable, agent, position))
+        Some(Sighting { agent, position, is_notable })
     }
 
     pub fn run_until(&mut self, end: Moment) {
@@ -134,15 +150,18 @@ impl Playback {
 
     /// The furthest that the run has been.
     pub fn horizon(&self) -> Moment {
-        self.future.as_ref().map_or(self.simulation.now(), |own| own.0.now())
+        self.future.as_ref().map_or(self.simulation.now(), |own| own.simulation.now())
     }
 
     /// Goes to another moment, and stops there. Gives the names that ids had before.
     pub fn travel(&mut self, to: Moment) -> Directory {
         let (directory, files) = (self.simulation.directory(), self.simulation.project().clone());
-        let past = self.future.as_ref().map_or(&self.simulation, |own| &own.0).rewound(to);
+        let past = self.future.as_ref().map_or(&self.simulation, |own| &own.simulation).rewound(to);
         let left = std::mem::replace(&mut self.simulation, past);
-        let (run, story, _) = self.future.take().unwrap_or((left, self.story.clone(), to));
+        let (simulation, story) = match self.future.take() {
+            Some(future) => (future.simulation, future.story),
+            None => (left, self.story.clone()),
+        };
         self.simulation.catch_up(&files);
         let now = self.simulation.now();
         self.story = story.iter().filter(|own| own.time < now).cloned().collect();
@@ -150,14 +169,15 @@ impl Playback {
             spans.retain(|own| own.from < now);
             spans.iter_mut().for_each(|own| own.until = own.until.filter(|&own| own < now));
         }
-        (self.future, self.next_checkpoint) = (Some((run, story, now)), now + CHECKPOINT_GAP);
+        self.future = Some(Future { simulation, story, gone_back_to: now });
+        self.next_checkpoint = now + CHECKPOINT_GAP;
         (self.is_paused, self.seeking) = (true, None);
         self.trouble.clear();
         directory
     }
 
     pub fn rename(&mut self, heir: impl Fn(Id) -> Option<Id>) {
-        let later = self.future.iter_mut().flat_map(|own| &mut own.1);
+        let later = self.future.iter_mut().flat_map(|own| &mut own.story);
         self.story.iter_mut().chain(later).for_each(|own| own.agent = own.agent.and_then(&heir));
         self.spans =
             self.spans.drain().filter_map(|(agent, spans)| Some((heir(agent)?, spans))).collect();
@@ -165,7 +185,7 @@ impl Playback {
 
     fn take_stock(&mut self) {
         let now = self.simulation.now();
-        self.future.take_if(|own| own.2 != now);
+        self.future.take_if(|own| own.gone_back_to != now);
         if now >= self.next_checkpoint {
             self.simulation.checkpoint();
             self.next_checkpoint = now + CHECKPOINT_GAP;
@@ -185,19 +205,24 @@ impl Playback {
         self.seeking = Some(self.simulation.now() + LONGEST_SEARCH);
     }
 
-    /// Gives who and where, if a search has just found something notable.
-    pub fn advance(&mut self, real: Duration) -> Option<(Option<Id>, Option<Vec3>)> {
-        if let Some(limit) = self.seeking {
-            let found = (0..SEEKING_PACE).find_map(|_| {
-                self.next_beat(limit).map_or(Some(None), |(is_notable, agent, position)| {
-                    is_notable.then_some(Some((agent, position)))
-                })
-            });
-            self.take_stock();
-            if found.is_some() {
+    /// One frame's share of a search, which ends at something notable or at `limit`.
+    fn search(&mut self, limit: Moment) -> Option<Sighting> {
+        for _ in 0..SEEKING_PACE {
+            let next = self.next_beat(limit);
+            if next.as_ref().is_none_or(|own| own.is_notable) {
                 (self.seeking, self.speed) = (None, SPEEDS[0]);
+                return next;
             }
-            return found.flatten();
+        }
+        None
+    }
+
+    /// Gives who and where, if a search has just found something notable.
+    pub fn advance(&mut self, real: Duration) -> Option<Sighting> {
+        if let Some(limit) = self.seeking {
+            let found = self.search(limit);
+            self.take_stock();
+            return found;
         }
         if !self.is_paused {
             let owed = self.owed + real.mul_f32(self.speed);

@@ -9,12 +9,12 @@ use super::camera::{CLOSE_UP, Camera};
 use super::editing::Editor;
 use super::mesh::Shapes;
 use super::panels::Panels;
-use super::playback::Playback;
+use super::playback::{Playback, Sighting};
 use super::playing::{Keeper, Play};
 use super::roofs::Roofs;
 use super::scenery::{ChunkKey, Scenery};
 use super::{Show, overlay};
-use crate::api::{Command, Id, Interest, Layer, Simulation, Stage, Term};
+use crate::api::{Command, Id, Interest, Layer, Moment, Simulation, Stage, Term};
 
 /// When starting late: the story of this last stretch is shown, and this last one is acted out.
 const RECAP: Duration = Duration::from_secs(3 * 3600);
@@ -42,8 +42,10 @@ pub struct Viewer {
     pub(super) selected: Option<Id>,
     /// Where the camera is gliding to.
     pub(super) destination: Option<Vec3>,
+    /// How many corners and indices the last frame's crowd had.
     pub(super) last_size: (usize, usize),
     pub(super) editor: Editor,
+    /// The layer that the overlay was last painted from.
     pub(super) painted: Option<Layer>,
     /// The scenery has yet to be drawn.
     pub(super) is_map_new: bool,
@@ -101,21 +103,30 @@ impl Viewer {
             (given(1).map_or(0.0, f32::to_radians), given(2).map_or(camera.pitch, f32::to_radians));
 
         let at = show.at.unwrap_or(start);
-        let lead = Duration::from_millis((at.millis() - start.millis()) as u64);
-        viewer.playback.hurry(lead.saturating_sub(RECAP));
-        viewer.playback.run_until(start + lead.saturating_sub(RUN_UP));
         // A millisecond on, so that what happens at that very moment is shown.
-        let end = at + Duration::from_millis(show.play.is_none().into());
-        let goes_on =
-            |run: &Simulation| run.now() < end && !run.is_halted() && run.played().is_none();
-        while goes_on(&viewer.playback.simulation) {
-            viewer.playback.run_until(end.min(viewer.playback.simulation.now() + RUN_UP_STEP));
-            viewer.stage_it(1.0);
-        }
+        viewer.run_up(at, at + Duration::from_millis(show.play.is_none().into()));
         (viewer.playback.speed, viewer.playback.is_paused, viewer.playback.end) =
             (show.speed, show.is_paused, show.duration.map(|own| at + own));
         show.play.into_iter().for_each(|(agent, keeper)| viewer.begin_play(agent, keeper));
         viewer
+    }
+
+    /// Hurries most of the way to a late start, and acts out the last stretch until `end`.
+    fn run_up(&mut self, at: Moment, end: Moment) {
+        let start = self.playback.simulation.now();
+        let lead = Duration::from_millis((at.millis() - start.millis()) as u64);
+        self.playback.hurry(lead.saturating_sub(RECAP));
+        self.playback.run_until(start + lead.saturating_sub(RUN_UP));
+        let goes_on =
+            |run: &Simulation| run.now() < end && !run.is_halted() && run.played().is_none();
+        while goes_on(&self.playback.simulation) {
+            self.act_out_step(end);
+        }
+    }
+
+    fn act_out_step(&mut self, end: Moment) {
+        self.playback.run_until(end.min(self.playback.simulation.now() + RUN_UP_STEP));
+        self.stage_it(1.0);
     }
 
     /// Runs on to the player's first turn. What happened earlier is not theirs to know.
@@ -128,8 +139,7 @@ impl Viewer {
         (self.following, self.play) = (run.played(), Some(Play::new(end, keeper)));
         (self.playback.story, self.playback.lines_told) = Default::default();
         for _ in 0..RUN_UP.as_millis() / RUN_UP_STEP.as_millis() {
-            self.playback.run_until(end.min(self.playback.simulation.now() + RUN_UP_STEP));
-            self.stage_it(1.0);
+            self.act_out_step(end);
         }
         self.take_turn();
     }
@@ -152,23 +162,24 @@ impl Viewer {
         }
     }
 
-    fn stage_it(&mut self, seconds: f32) {
-        let followed = |own: &Self| {
-            own.following
-                .and_then(|id| own.stage.find(&own.playback.simulation, id))
-                .map(|(foot, height)| foot.with_y(height / 2.0))
-        };
-        let glide = 1.0 - (-12.0 * seconds).exp();
+    fn move_camera(&mut self, seconds: f32) {
+        let (simulation, focus) = (&self.playback.simulation, self.camera.focus);
         // The last frame's figure is a step behind, which at high speed is off the screen.
         let ahead = self
             .following
-            .and_then(|id| self.playback.simulation.position(id))
-            .filter(|own| self.playback.speed > 10.0 && own.distance(self.camera.focus) > 10.0);
-        self.camera.focus = ahead.unwrap_or(
-            self.camera
-                .focus
-                .lerp(followed(self).or(self.destination).unwrap_or(self.camera.focus), glide),
-        );
+            .and_then(|id| simulation.position(id))
+            .filter(|own| self.playback.speed > 10.0 && own.distance(focus) > 10.0);
+        let followed = self
+            .following
+            .and_then(|id| self.stage.find(simulation, id))
+            .map(|(foot, height)| foot.with_y(height / 2.0));
+        let target = followed.or(self.destination).unwrap_or(focus);
+        self.camera.focus = ahead.unwrap_or(focus.lerp(target, 1.0 - (-12.0 * seconds).exp()));
+    }
+
+    /// Brings the camera, the roofs and the figures up to the run's time.
+    fn stage_it(&mut self, seconds: f32) {
+        self.move_camera(seconds);
         self.roofs.advance(&self.scenery.buildings, &self.camera, seconds);
         let (lens, roofs) = (self.camera.lens(), &self.roofs);
         let shows = |point, is_under_a_roof| {
@@ -192,7 +203,7 @@ impl Viewer {
         self.follow_files();
         if self.play.is_some() {
             self.play_on(real);
-        } else if let Some((agent, position)) = self.playback.advance(real) {
+        } else if let Some(Sighting { agent, position, .. }) = self.playback.advance(real) {
             self.go_to(agent, position);
         }
     }
@@ -211,15 +222,14 @@ impl Viewer {
         let overlay = repainted.map(|layer| overlay::paint(layer, self.scenery.extent));
         self.painted = repainted.cloned().or(self.painted.take());
         Changes {
-            scenery: std::mem::take(&mut self.is_map_new)
-                .then(|| self.scenery.build().into_iter().collect()),
+            scenery: std::mem::take(&mut self.is_map_new).then(|| self.scenery.build()),
             crowd: self.draw_crowd(),
             lids: self.roofs.rebuild(&self.scenery.buildings),
             overlay,
         }
     }
 
-    /// As in the culture paper, a layer that is on is both shown and heeded.
+    /// A layer that is on is both shown and heeded.
     pub(super) fn switch_layer(&mut self, index: usize, is_on: bool) {
         if self.playback.simulation.switch_layer(&self.layers[index].term.name, is_on).is_ok() {
             self.layers[index].is_on = is_on;

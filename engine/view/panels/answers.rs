@@ -2,8 +2,26 @@
 
 use bevy_egui::egui::{self, Color32, RichText, Ui};
 
-use crate::api::Id;
+use super::font;
+use super::inspector::WRONG;
+use crate::api::{Id, Reason};
 use crate::view::Viewer;
+
+fn reason_row(ui: &mut Ui, reason: &Reason) {
+    ui.monospace(format!("{:5}", reason.time.map(|own| own.to_string()).unwrap_or_default()));
+    ui.add_space(14.0 * reason.depth as f32);
+    let colour = if reason.topic == "truth" { WRONG } else { Color32::from_gray(225) };
+    let position = reason.position.as_deref().unwrap_or_default();
+    let file_and_line = position
+        .rsplit(['/', '\\'])
+        .next()
+        .and_then(|own| own.rsplit_once(':'))
+        .map_or("", |own| own.0);
+    let mut text = egui::text::LayoutJob::default();
+    text.append(&reason.text, 0.0, font(13.0, colour));
+    text.append(file_and_line, 8.0, font(11.0, Color32::from_gray(140)));
+    ui.add(egui::Label::new(text).wrap()).on_hover_text(position);
+}
 
 impl Viewer {
     /// About the last millisecond, since the clock stands just before what happens at its own time.
@@ -55,31 +73,7 @@ impl Viewer {
                 ui.separator();
                 egui::ScrollArea::vertical().show(ui, |ui| {
                     for reason in &answer.reasons {
-                        ui.horizontal_top(|ui| {
-                            ui.monospace(format!(
-                                "{:5}",
-                                reason.time.map(|own| own.to_string()).unwrap_or_default()
-                            ));
-                            ui.add_space(14.0 * reason.depth as f32);
-                            let mut text = egui::text::LayoutJob::default();
-                            let format = |size, colour| {
-                                egui::TextFormat::simple(egui::FontId::proportional(size), colour)
-                            };
-                            let colour = if reason.topic == "truth" {
-                                super::inspector::WRONG
-                            } else {
-                                Color32::from_gray(225)
-                            };
-                            text.append(&reason.text, 0.0, format(13.0, colour));
-                            let place = reason.position.as_deref().unwrap_or_default();
-                            let line = place
-                                .rsplit(['/', '\\'])
-                                .next()
-                                .and_then(|own| own.rsplit_once(':'))
-                                .map_or("", |own| own.0);
-                            text.append(line, 8.0, format(11.0, Color32::from_gray(140)));
-                            ui.add(egui::Label::new(text).wrap()).on_hover_text(place);
-                        });
+                        ui.horizontal_top(|ui| reason_row(ui, reason));
                     }
                 });
             });

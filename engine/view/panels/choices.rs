@@ -2,6 +2,7 @@
 
 use bevy_egui::egui::{self, Color32, RichText, Ui, text::LayoutJob};
 
+use super::font;
 use crate::api::{Phrase, Prompt};
 use crate::view::Viewer;
 
@@ -9,13 +10,11 @@ const GLOSS: Color32 = Color32::from_rgb(150, 175, 205);
 
 /// Words, with their gloss below in a quieter colour.
 pub fn glossed(text: &str, gloss: Option<&str>, size: f32, colour: Color32) -> LayoutJob {
-    let (mut job, format) = (LayoutJob::default(), |size, colour| {
-        egui::TextFormat::simple(egui::FontId::proportional(size), colour)
-    });
-    job.append(text, 0.0, format(size, colour));
-    gloss
-        .into_iter()
-        .for_each(|own| job.append(&format!("\n{own}"), 0.0, format(size - 2.0, GLOSS)));
+    let mut job = LayoutJob::default();
+    job.append(text, 0.0, font(size, colour));
+    if let Some(gloss) = gloss {
+        job.append(&format!("\n{gloss}"), 0.0, font(size - 2.0, GLOSS));
+    }
     job
 }
 

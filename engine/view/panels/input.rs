@@ -20,6 +20,11 @@ fn flat(vector: egui::Vec2) -> Vec2 {
 
 impl Viewer {
     pub(super) fn take_input(&mut self, root: &mut Ui, town: egui::Rect) {
+        self.take_pointer(root, town);
+        self.take_keys(root);
+    }
+
+    fn take_pointer(&mut self, root: &Ui, town: egui::Rect) {
         // It is never given the keyboard's focus, or Space would click on it.
         let pointer = root.interact(town, "town".into(), egui::Sense::CLICK | egui::Sense::DRAG);
         if pointer.dragged_by(PointerButton::Secondary) {
@@ -53,6 +58,9 @@ impl Viewer {
                 self.follow_selected();
             }
         }
+    }
+
+    fn take_keys(&mut self, root: &Ui) {
         let (pressed, nudge) = root.input(|input| {
             let press = |event: &egui::Event| {
                 if let &egui::Event::Key { key, physical_key, pressed: true, modifiers, .. } = event
@@ -115,14 +123,10 @@ impl Viewer {
             Key::Tab => self.panels.is_bare ^= true,
             Key::H | Key::F1 => self.panels.shows_help ^= true,
             Key::Escape => {
-                (self.editor.brush, self.editor.marked, self.panels.answer) = Default::default();
-                (
-                    self.following,
-                    self.selected,
-                    self.destination,
-                    self.playback.seeking,
-                    self.panels.shows_help,
-                ) = (None, None, None, None, false)
+                (self.editor.brush, self.editor.marked) = (None, Vec::new());
+                (self.following, self.selected, self.destination) = (None, None, None);
+                (self.panels.answer, self.panels.shows_help) = (None, false);
+                self.playback.seeking = None;
             }
             _ => {
                 let speed = [Key::Num1, Key::Num2, Key::Num3, Key::Num4, Key::Num5]

@@ -5,6 +5,9 @@ use glam::Vec3;
 
 use crate::api::{Id, PlotKind};
 use crate::view::Viewer;
+use crate::view::buildings::covers;
+use crate::view::camera::Lens;
+use crate::view::scenery::Place;
 
 const MOST_BUBBLES: usize = 4;
 const MOST_NAMES: usize = 24;
@@ -23,7 +26,7 @@ enum Style {
 
 struct Board<'a> {
     painter: &'a Painter,
-    lens: crate::view::camera::Lens,
+    lens: Lens,
     taken: Vec<Rect>,
 }
 
@@ -75,69 +78,84 @@ impl Board<'_> {
 }
 
 impl Viewer {
+    /// What is pinned first has the first claim on the screen.
     pub(super) fn labels(&self, painter: &Painter) {
-        let (mut board, eye, simulation) = (
-            Board { painter, lens: self.camera.lens(), taken: Vec::new() },
-            self.camera.eye(),
-            &self.playback.simulation,
-        );
-        let head = |id: Id| {
-            self.stage.find(simulation, id).map(|(foot, height)| foot.with_y(height + 0.1))
-        };
-        let is_hidden = |point: Vec3| {
-            self.scenery.buildings.iter().enumerate().any(|(index, own)| {
-                !self.roofs.is_lifted(index) && crate::view::buildings::covers(own.area, point, 0.0)
-            })
-        };
+        let mut board = Board { painter, lens: self.camera.lens(), taken: Vec::new() };
+        let near = self.nearest_figures(&board);
+        let speakers = self.pin_bubbles(&mut board, &near);
+        if !self.panels.is_bare {
+            self.pin_names(&mut board, &near, &speakers);
+            self.pin_signs(&mut board);
+        }
+    }
+
+    fn head(&self, id: Id) -> Option<Vec3> {
+        let (foot, height) = self.stage.find(&self.playback.simulation, id)?;
+        Some(foot.with_y(height + 0.1))
+    }
+
+    /// Those on the screen and under no roof, the nearest to the camera's focus first.
+    fn nearest_figures(&self, board: &Board) -> Vec<(Id, Vec3)> {
+        let is_hidden =
+            |point: Vec3| {
+                self.scenery.buildings.iter().enumerate().any(|(index, own)| {
+                    !self.roofs.is_lifted(index) && covers(own.area, point, 0.0)
+                })
+            };
         let mut near: Vec<_> = self
             .stage
             .actors()
             .iter()
             .filter(|own| board.spot(own.position).is_some())
-            .map(|own| (own.position.distance(self.camera.focus), own.id, own.position))
+            .map(|own| (own.id, own.position))
             .collect();
-        near.sort_by(|a, b| a.0.total_cmp(&b.0));
+        let distance = |position: Vec3| position.distance(self.camera.focus);
+        near.sort_by(|a, b| distance(a.1).total_cmp(&distance(b.1)));
         near.truncate(MOST_NAMES);
-        near.retain(|own| !is_hidden(own.2));
+        near.retain(|&(_, position)| !is_hidden(position));
+        near
+    }
 
-        let earliest = simulation.now().millis()
+    /// Gives those who have got one.
+    fn pin_bubbles(&self, board: &mut Board, near: &[(Id, Vec3)]) -> Vec<Id> {
+        let earliest = self.playback.simulation.now().millis()
             - (1000.0 * BUBBLE_LIFE * self.playback.speed.max(1.0)) as i64;
         let recent =
             self.playback.story.iter().rev().take_while(|own| own.time.millis() >= earliest);
         let mut speakers = Vec::new();
-        for &(_, id, _) in &near {
-            let line = recent
-                .clone()
-                .find(|own| own.agent == Some(id))
-                .filter(|_| speakers.len() < MOST_BUBBLES);
-            speakers.extend(
-                line.zip(head(id))
-                    .and_then(|(line, head)| {
-                        board.pin(
-                            head,
-                            [&line.text]
-                                .into_iter()
-                                .chain(&line.gloss)
-                                .cloned()
-                                .collect::<Vec<_>>()
-                                .join("\n"),
-                            Style::Bubble,
-                        )
-                    })
-                    .map(|()| id),
-            );
+        for &(id, _) in near {
+            if speakers.len() == MOST_BUBBLES {
+                break;
+            }
+            let line = recent.clone().find(|own| own.agent == Some(id));
+            let Some((line, head)) = line.zip(self.head(id)) else { continue };
+            let text = match &line.gloss {
+                Some(gloss) => format!("{}\n{gloss}", line.text),
+                None => line.text.clone(),
+            };
+            if board.pin(head, text, Style::Bubble).is_some() {
+                speakers.push(id);
+            }
         }
-        if self.panels.is_bare {
-            return;
-        }
+        speakers
+    }
+
+    fn pin_names(&self, board: &mut Board, near: &[(Id, Vec3)], speakers: &[Id]) {
+        let eye = self.camera.eye();
         let readable = near
             .iter()
-            .filter(|own| own.2.distance(eye) < NAME_DISTANCE && Some(own.1) != self.selected)
-            .map(|own| own.1);
+            .filter(|&&(id, at)| at.distance(eye) < NAME_DISTANCE && Some(id) != self.selected)
+            .map(|&(id, _)| id);
         for id in self.selected.into_iter().chain(readable).filter(|own| !speakers.contains(own)) {
-            head(id).and_then(|head| board.pin(head, simulation.noun(id), Style::Name));
+            if let Some(head) = self.head(id) {
+                board.pin(head, self.playback.simulation.noun(id), Style::Name);
+            }
         }
-        let sign = |place: &'_ crate::view::scenery::Place| {
+    }
+
+    fn pin_signs(&self, board: &mut Board) {
+        let eye = self.camera.eye();
+        let sign = |place: &Place| {
             let (middle, size) =
                 (place.area[0].midpoint(place.area[1]), (place.area[1] - place.area[0]).x);
             let is_legible = size > 2.0

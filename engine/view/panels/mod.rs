@@ -45,12 +45,15 @@ fn ink([red, green, blue]: [u8; 3]) -> Color32 {
     Color32::from_rgb(red, green, blue)
 }
 
+fn font(size: f32, colour: Color32) -> egui::TextFormat {
+    egui::TextFormat::simple(egui::FontId::proportional(size), colour)
+}
+
 /// A swatch and its label, kept on one line.
 fn key(ui: &mut Ui, colour: [u8; 3], label: &str) {
     let mut text = egui::text::LayoutJob::default();
-    let format = |color| egui::TextFormat::simple(egui::FontId::proportional(12.5), color);
-    text.append("■", 0.0, format(ink(colour)));
-    text.append(label, 3.0, format(ui.visuals().text_color()));
+    text.append("■", 0.0, font(12.5, ink(colour)));
+    text.append(label, 3.0, font(12.5, ui.visuals().text_color()));
     ui.add(egui::Label::new(text).extend());
 }
 

@@ -1,4 +1,4 @@
-//! The culture paper's tagger and painter.
+//! The panel that edits the scene: it tags things, and paints layers on the ground.
 
 use bevy_egui::egui::{self, Color32, RichText, Ui};
 use glam::Vec3;
@@ -33,20 +33,29 @@ impl Viewer {
         egui::ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
             self.brushes(ui);
             ui.separator();
-            ui.strong("Tag");
-            let tags: Vec<Tags> = self.editor.marked.iter().filter_map(|&own| self.playback.simulation.tags(own)).collect();
-            if tags.is_empty() {
-                ui.weak("Click a place, a person or a thing that the scene names. With Shift, click or drag for more.");
-                return;
-            }
-            let mut names: Vec<String> = tags.iter().take(NAMED).map(|own| own.name.clone()).collect();
-            names.extend((tags.len() > NAMED).then(|| format!("and {} more", tags.len() - NAMED)));
-            ui.label(names.join(", "));
-            let edits = [self.annotations(ui, &tags), self.affordances(ui, &tags)].concat();
-            if !edits.is_empty() {
-                self.edit(edits);
-            }
+            self.tags(ui);
         });
+    }
+
+    fn tags(&mut self, ui: &mut Ui) {
+        ui.strong("Tag");
+        let simulation = &self.playback.simulation;
+        let tags: Vec<Tags> =
+            self.editor.marked.iter().filter_map(|&own| simulation.tags(own)).collect();
+        if tags.is_empty() {
+            ui.weak(
+                "Click a place, a person or a thing that the scene names. \
+                 With Shift, click or drag for more.",
+            );
+            return;
+        }
+        let mut names: Vec<String> = tags.iter().take(NAMED).map(|own| own.name.clone()).collect();
+        names.extend((tags.len() > NAMED).then(|| format!("and {} more", tags.len() - NAMED)));
+        ui.label(names.join(", "));
+        let edits = [self.annotations(ui, &tags), self.affordances(ui, &tags)].concat();
+        if !edits.is_empty() {
+            self.edit(edits);
+        }
     }
 
     fn brushes(&mut self, ui: &mut Ui) {
