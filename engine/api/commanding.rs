@@ -28,9 +28,15 @@ pub enum Command {
     Choose(String),
 }
 
-impl<T: AsRef<str>> From<T> for Command {
-    fn from(line: T) -> Self {
-        Command::Change(line.as_ref().to_owned())
+impl From<&str> for Command {
+    fn from(line: &str) -> Self {
+        Command::Change(line.to_owned())
+    }
+}
+
+impl From<String> for Command {
+    fn from(line: String) -> Self {
+        Command::Change(line)
     }
 }
 

@@ -107,7 +107,11 @@ impl Project {
                     .collect();
                 found.entry(key).or_insert(Storyline { count: 0, seed, steps }).count += 1;
                 for problem in problems {
-                    if diagnostics.iter().all(|known| known.1.location() != problem.location()) {
+                    let is_same = |known: &Diagnostic| match problem.location() {
+                        None => *known == problem,
+                        at => known.location() == at,
+                    };
+                    if !diagnostics.iter().any(|known| is_same(&known.1)) {
                         diagnostics.push((seed, problem));
                     }
                 }

@@ -1,4 +1,4 @@
-//! The public surface. No type of another crate, and none of an inner layer, appears in it.
+//! The public surface. No type of another crate appears in it.
 
 mod commanding;
 mod comparing;

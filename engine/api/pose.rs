@@ -1,12 +1,19 @@
 //! Bodies in motion. Points are in metres to the east, up and to the south, which is right-handed.
 
+use std::sync::Arc;
+
 use glam::Vec3;
 
-use super::{Diagnostic, Simulation};
+use super::{Diagnostic, Moment, Simulation};
+use crate::model::Model;
 use crate::stage::{self, Interest};
 
 /// Animates the agents of one [`Simulation`]. It only reads the run, which goes the same without it.
-pub struct Stage(pub(super) stage::Stage);
+pub struct Stage {
+    pub(super) stage: stage::Stage,
+    /// The model and the time that its bodies are of. A reload or a rewind puts them out of date.
+    basis: (Arc<Model>, Moment),
+}
 
 /// One agent's body at one instant.
 #[derive(Clone, Debug, PartialEq)]
@@ -31,8 +38,10 @@ pub struct Joint {
     pub rotation: [f32; 4],
     /// Its pitch, yaw and roll against its parent, in degrees.
     pub angles: [f32; 3],
-    /// The motion that has its part, and that motion's phase.
-    pub motion: Option<(String, String)>,
+    /// The motion that has its part.
+    pub motion: Option<String>,
+    /// That motion's phase.
+    pub phase: Option<String>,
     /// Whether it is a foot that is on the ground.
     pub is_planted: bool,
 }
@@ -40,13 +49,21 @@ pub struct Joint {
 impl Stage {
     /// An empty stage for a run.
     pub fn new(simulation: &Simulation) -> Self {
-        Self(stage::Stage::new(&simulation.town))
+        Self { stage: stage::Stage::new(&simulation.town), basis: (simulation.town.model.clone(), simulation.now()) }
+    }
+
+    fn suits(&self, simulation: &Simulation) -> bool {
+        Arc::ptr_eq(&self.basis.0, &simulation.town.model) && self.basis.1 <= simulation.now()
     }
 
     /// Moves every body on to the run's time. Call it at least ten times in each simulated second;
     /// over a longer gap, bodies are put in their places and their feet slide.
     pub fn advance(&mut self, simulation: &Simulation) {
-        self.0.advance(
+        if !self.suits(simulation) {
+            *self = Self::new(simulation);
+        }
+        self.basis.1 = simulation.now();
+        self.stage.advance(
             &simulation.town,
             &Interest {
                 focus: Vec3::ZERO,
@@ -58,13 +75,14 @@ impl Stage {
         );
     }
 
-    /// An agent's pose, unless it has come since the stage last advanced.
+    /// An agent's pose, unless it has come, or the files have been reloaded, since the stage last advanced.
     ///
     /// # Errors
     ///
     /// If there is no such agent.
     pub fn pose(&self, simulation: &Simulation, agent: &str) -> Result<Option<Pose>, Diagnostic> {
-        let Some(actor) = self.0.actor(simulation.agent(Some(agent))?) else { return Ok(None) };
+        let actor = self.stage.actor(simulation.agent(Some(agent))?);
+        let Some(actor) = actor.filter(|_| self.suits(simulation)) else { return Ok(None) };
         let (model, animator) = (&*simulation.town.model, &actor.animator);
         let joint = |(index, own): (usize, &crate::model::Joint)| {
             let (_, rotation, position) =
@@ -75,9 +93,8 @@ impl Stage {
                 position: position.into(),
                 rotation: rotation.into(),
                 angles: std::array::from_fn(|axis| animator.angles[index][axis].to_degrees()),
-                motion: track.map(|track| {
-                    (model[track.cue.motion].name.clone(), track.current(model).name.clone())
-                }),
+                motion: track.map(|track| model[track.cue.motion].name.clone()),
+                phase: track.map(|track| track.current(model).name.clone()),
                 is_planted: animator.is_planted(index),
             }
         };

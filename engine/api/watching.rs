@@ -179,28 +179,28 @@ impl Simulation {
 
 impl Stage {
     pub(crate) fn follow(&mut self, simulation: &Simulation, interest: &Interest) {
-        self.0.advance(&simulation.town, interest);
+        self.stage.advance(&simulation.town, interest);
     }
 
     pub(crate) fn solids(&mut self, simulation: &Simulation, draw: &mut dyn FnMut(Solid)) {
-        self.0.solids(&simulation.town, draw);
+        self.stage.solids(&simulation.town, draw);
     }
 
     pub(crate) fn actors(&self) -> &[Actor] {
-        &self.0.actors
+        &self.stage.actors
     }
 
     pub(crate) fn extras(&self) -> &[Extra] {
-        &self.0.extras
+        &self.stage.extras
     }
 
     pub(crate) fn props(&self) -> impl Iterator<Item = (EntityId, Vec3)> {
-        self.0.props.iter().map(|own| (own.id, own.position))
+        self.stage.props.iter().map(|own| (own.id, own.position))
     }
 
     /// Where a thing is seen to be: the ground below it, and how tall it is.
     pub(crate) fn find(&self, simulation: &Simulation, thing: EntityId) -> Option<(Vec3, f32)> {
-        match self.0.actor(thing) {
+        match self.stage.actor(thing) {
             Some(actor) => Some((actor.position, actor.height() + 0.35 * actor.stature)),
             None => self
                 .0

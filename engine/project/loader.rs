@@ -345,6 +345,9 @@ impl Loader {
             if self.problems.has_errors() { Catalog::default() } else { Catalog::new(&model) };
         let scripts = self.scripts(&document.scripts, origin, &model);
         let blueprint = Blueprint::read(document, &model, self.population, &mut self.problems);
+        if !blueprint.fits(&model, &mut self.problems) {
+            return None;
+        }
         let scenario = scene::build(
             &blueprint,
             model,

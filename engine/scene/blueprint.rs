@@ -114,6 +114,11 @@ impl Blueprint {
             .map(|own| own.id.span)
     }
 
+    /// False, with an error, if it is too large to be built.
+    pub fn fits(&self, model: &Model, problems: &mut Problems) -> bool {
+        super::census::fits(&self.entries, model, problems)
+    }
+
     /// With `population`, the crowds are resized to that many in all.
     pub fn read(
         document: &Document,

@@ -3,9 +3,9 @@
 use rustc_hash::FxHashMap;
 
 use super::Blueprint;
-use super::entries::{Door, Entry, MAX_COUNT, Section};
+use super::entries::{Door, Entry, Section};
 use super::values::Given;
-use crate::base::{Dice, Problem, Problems, Span, Translated, stable_hash};
+use crate::base::{Dice, Problem, Problems, Translated, stable_hash};
 use crate::logic::Store;
 use crate::model::{EntityId, KindId, Model, SceneNames, article};
 use crate::sim::{Label, Roster, Stem, World};
@@ -34,7 +34,6 @@ pub struct Cast {
     damaged: Vec<String>,
     /// The things that the KB names, until their entries take them.
     reserved: FxHashMap<String, EntityId>,
-    total: u64,
 }
 
 impl Cast {
@@ -47,7 +46,6 @@ impl Cast {
             shared: FxHashMap::default(),
             damaged: blueprint.damaged.clone(),
             reserved: FxHashMap::default(),
-            total: 0,
         };
         cast.reserve(blueprint, world, problems);
         let stem = cast.roster.add_stem(Stem {
@@ -149,7 +147,6 @@ impl Cast {
             );
         }
         let count = entry.count.unwrap_or(1);
-        let count = if self.admit(count.into(), entry.id.span, problems) { count } else { 1 };
         let settings =
             entry.settings.iter().map(|own| (own.0, own.1.fingerprint(&world.model, own.0)));
         let (id, names) = (entry.id.text.clone(), entry.names.clone());
@@ -195,17 +192,6 @@ impl Cast {
         self.parts[index].door = door.map(|door| self.add(door, world, problems));
         self.parts[index].homes = homes.map(|homes| self.add(homes, world, problems));
         index
-    }
-
-    /// Counts things against the limit for a whole scene. False, with an error, past it.
-    pub fn admit(&mut self, count: u64, span: Span, problems: &mut Problems) -> bool {
-        let limit = 2 * u64::from(MAX_COUNT);
-        let was_within = self.total <= limit;
-        self.total += count;
-        if was_within && self.total > limit {
-            problems.error(span, "this makes too many things", format!("a scene may have {limit}"));
-        }
-        self.total <= limit
     }
 
     pub fn has_damage(&self) -> bool {

@@ -7,6 +7,7 @@ mod blueprint;
 mod build;
 mod buildings;
 mod cast;
+mod census;
 #[cfg(any(feature = "view", test))]
 mod editing;
 mod entries;

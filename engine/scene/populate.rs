@@ -58,7 +58,27 @@ impl Populator<'_> {
             let entry = &self.cast.parts[index].entry;
             !model.is_fixed(entry.kind) && entry.outline.is_empty()
         });
-        order.into_iter().for_each(|index| self.part(&model, index, placements));
+        for (done, &index) in order.iter().enumerate() {
+            self.check_nearest(&model, index, &order[done..]);
+            self.part(&model, index, placements);
+        }
+    }
+
+    /// A thing that can be moved stands nowhere until its entry has had its turn.
+    fn check_nearest(&mut self, model: &Model, index: usize, to_come: &[usize]) {
+        let entry = &self.cast.parts[index].entry;
+        for (_, given, span) in &entry.settings {
+            let Given::Nearest(kind) = *given else { continue };
+            let is_unplaced = |own: &&super::cast::Part| {
+                model.is_a(own.entry.kind, kind) && !model.is_fixed(own.entry.kind) && (own.entry.id.text != entry.id.text || own.things.len() > 1)
+            };
+            let mut later = to_come.iter().filter(|_| !model.is_fixed(kind)).map(|&own| &self.cast.parts[own]);
+            if let Some(other) = later.find(is_unplaced) {
+                let message = format!("it is not yet settled where `{}` stands", other.entry.id.text);
+                let hint = "places come first, then things in order, then crowds; move it up, or write `any`";
+                self.problems.error(*span, message, hint);
+            }
+        }
     }
 
     fn part(&mut self, model: &Model, index: usize, placements: &Placements) {
@@ -125,7 +145,6 @@ impl Populator<'_> {
                 thing,
                 entry.holds.as_deref().unwrap_or(&model[entry.kind].holds),
                 dice,
-                entry.id.span,
             );
             if let Some(offers) = &entry.affords {
                 model[entry.kind].offers.iter().for_each(|offer| {
@@ -271,15 +290,11 @@ impl Populator<'_> {
         thing: EntityId,
         holds: &[(KindId, u32)],
         dice: &mut Dice,
-        span: Span,
     ) {
         let mut pending = vec![(thing, holds, 0)];
         while let Some((holder, holds, depth)) = pending.pop() {
             // The model has reported any kind that holds itself.
-            for &(kind, count) in holds.iter().filter(|_| depth < 8) {
-                if !self.cast.admit(count.into(), span, self.problems) {
-                    continue;
-                }
+            for &(kind, count) in holds.iter().filter(|_| depth < super::census::DEEPEST_HOLDING) {
                 for _ in 0..count {
                     let held = self.world.add(kind);
                     let holder = if model.is_agent(held) { self.arrival(holder) } else { holder };

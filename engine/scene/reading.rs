@@ -180,6 +180,12 @@ impl Reader<'_> {
                     .names
                     .report(name, problems, || unknown_key(key, &owner, known, &advice));
             }
+            "name" | "names" if !entry.names.is_empty() => {
+                return problems.fail(key.span, "this has both `name` and `names`", "keep one");
+            }
+            "rect" | "polygon" if !entry.outline.is_empty() => {
+                return problems.fail(key.span, "this has both a `rect` and a `polygon`", "keep one");
+            }
             "name" => entry.names = vec![words::name(model, node, problems)?],
             "names" => {
                 entry.names = node

@@ -140,18 +140,25 @@ fn scalar(text: &str, style: ScalarStyle, mut span: Span) -> Node {
 
 /// In `[a(x, y), b]`, YAML cuts the call at its comma. The open bracket shows what was meant.
 fn rejoined(items: Vec<Node>) -> Vec<Node> {
-    let mut joined: Vec<Node> = Vec::new();
+    let (mut joined, mut depth): (Vec<Node>, _) = (Vec::new(), 0);
     for item in items {
+        let opened = match &item.shape {
+            Shape::Text(own) => own.matches('(').count() as isize - own.matches(')').count() as isize,
+            _ => 0,
+        };
         match (joined.last_mut(), &item.shape) {
             (Some(Node { shape: Shape::Text(open), span }), Shape::Text(rest))
-                if open.matches('(').count() > open.matches(')').count()
+                if depth > 0
                     && span.end < item.span.start
                     && item.span.start - span.end <= 2 =>
             {
                 open.extend([", ", rest]);
-                *span = span.to(item.span);
+                (*span, depth) = (span.to(item.span), depth + opened);
             }
-            _ => joined.push(item),
+            _ => {
+                joined.push(item);
+                depth = opened;
+            }
         }
     }
     joined

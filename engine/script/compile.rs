@@ -4,8 +4,11 @@ use std::sync::Arc;
 
 use rhai::{AST, ASTNode, Engine, Expr, ParseError, ParseErrorType, Position, Stmt};
 
-use crate::base::{FileId, Problem, Problems, Sources, Span};
+use crate::base::{FileId, Problem, Problems, Sources, Span, composed, with_plain_spaces};
 use crate::model::Model;
+
+/// Each is compiled behind as many lines as it has above it, so their cost is quadratic.
+const MOST_PIECES: usize = 2_000;
 
 #[derive(Clone)]
 pub struct Script {
@@ -29,7 +32,9 @@ impl Script {
         sources: &Sources,
         problems: &mut Problems,
     ) -> Script {
-        let (engine, text) = (super::engine::new(model), sources.text(file));
+        // Rhai counts columns in characters, so only an accent that was apart can shift one.
+        let text = &*composed(&with_plain_spaces(sources.text(file)).collect::<String>());
+        let engine = super::engine::new(model);
         let mut broken = Vec::new();
         let ast = engine.compile(text).unwrap_or_else(|whole| {
             let (ast, errors) = compile_in_pieces(&engine, text, &mut broken);
@@ -103,7 +108,7 @@ fn compile_in_pieces<'t>(
         .chain([text.len()])
         .collect();
     let (mut ast, mut errors) = (AST::empty(), Vec::new());
-    for piece in starts.windows(2) {
+    for piece in starts.windows(2).take(MOST_PIECES) {
         let (before, own) = (&text[..piece[0]], &text[piece[0]..piece[1]]);
         match engine.compile("\n".repeat(before.matches('\n').count()) + own.trim_end()) {
             Ok(compiled) => drop(ast.combine(compiled)),
@@ -122,7 +127,16 @@ fn syntax_error(file: FileId, error: &ParseError, piece: &str, sources: &Sources
     let said = error.err_type().to_string();
     let (first, rest) = said.split_at(said.chars().next().map_or(0, char::len_utf8));
     let message = first.to_lowercase() + rest;
+    let (before, rest) = sources.text(file).split_at(span.start as usize);
+    let line = [before.rsplit('\n').next(), rest.lines().next()].map(Option::unwrap_or_default).concat();
+    let is_digit = |own: char| own.is_ascii_digit();
     match error.err_type() {
+        _ if line.contains(['“', '”', '„']) && !line.contains('"') => {
+            Problem::new(span, message, "text goes between straight double quotes: \"like this\"")
+        }
+        _ if before.ends_with(is_digit) && rest.strip_prefix(',').is_some_and(|own| own.starts_with(is_digit)) => {
+            Problem::new(span, message, "write decimals with a point, as in `2.5`")
+        }
         ParseErrorType::VariableUndefined(name) => {
             let message = format!("there is no variable called `{name}`");
             let known = words(piece)

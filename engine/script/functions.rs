@@ -14,10 +14,10 @@ pub fn register(engine: &mut Engine, model: Option<&Arc<Model>>) {
         .register_type_with_name::<Thing>("thing")
         .register_type_with_name::<GoalView>("goal")
         .register_type_with_name::<Seen>("happening");
-    // A goal's own parameters win over these.
+    // `register_kb_names` replaces these if some goal has a parameter of that name.
     engine
         .register_get("weight", |goal: &mut GoalView| goal.weight.to_f64())
-        .register_get("asked", |goal: &mut GoalView| goal.is_asked);
+        .register_get("given", |goal: &mut GoalView| goal.is_asked);
     model.into_iter().for_each(|model| register_kb_names(engine, model));
     super::rewards::register(engine);
     super::remarks::register(engine);
@@ -61,7 +61,14 @@ fn register_kb_names(engine: &mut Engine, model: &Arc<Model>) {
     }
     for name in names(&mut model.goals.iter().map(|goal| &goal.signature)) {
         engine.register_get(name.clone(), move |goal: &mut GoalView| {
-            CALL.with(|call| call.argument(&call.model()[goal.goal].signature, &goal.args, &name))
+            CALL.with(|call| {
+                let signature = &call.model()[goal.goal].signature;
+                match (&*name, signature.position(&name)) {
+                    ("weight", None) => Ok(goal.weight.to_f64().into()),
+                    ("given", None) => Ok(goal.is_asked.into()),
+                    _ => call.argument(signature, &goal.args, &name),
+                }
+            })
         });
     }
 }

@@ -42,9 +42,17 @@ fn float(value: &Dynamic) -> Option<f64> {
         .filter(|own| own.is_finite())
 }
 
+/// What tells one state from another. Rhai would write every thing alike.
+fn key(state: &Dynamic) -> Outcome<String> {
+    let mut is_plain = true;
+    state.clone().deep_scan(|own| is_plain &= !own.is_variant());
+    let refusal = "a state may hold only numbers, text, truths, arrays and maps; for a thing, use its `.id()`";
+    if is_plain { Ok(format!("{state:?}")) } else { Err(refusal.into()) }
+}
+
 /// The moves of every state that can be reached from the first.
 fn explore(context: &NativeCallContext, function: &str, first: Dynamic) -> Outcome<Vec<Vec<Move>>> {
-    let mut numbers = FxHashMap::from_iter([(format!("{first:?}"), 0)]);
+    let mut numbers = FxHashMap::from_iter([(key(&first)?, 0)]);
     let (mut states, mut graph) = (vec![first], Vec::new());
     let misshapen = || format!("`{function}` {SHAPE}");
     while let Some(state) = states.get(graph.len()).cloned() {
@@ -67,7 +75,7 @@ fn explore(context: &NativeCallContext, function: &str, first: Dynamic) -> Outco
                     .try_cast::<Array>()
                     .and_then(|own| <[Dynamic; 2]>::try_from(own).ok())
                     .ok_or_else(misshapen)?;
-                let number = *numbers.entry(format!("{state:?}")).or_insert_with(|| {
+                let number = *numbers.entry(key(&state)?).or_insert_with(|| {
                     states.push(state);
                     states.len() - 1
                 });
@@ -122,7 +130,7 @@ fn value_iteration(
     let discount = float(&discount)
         .filter(|own| (0.0..=MOST_DISCOUNT).contains(own))
         .ok_or_else(|| format!("the discount must be from 0 to {MOST_DISCOUNT}"))?;
-    let key = format!("{function} {discount} {state:?}");
+    let key = format!("{function} {discount} {}", key(&state)?);
     CALL.with(|call| {
         call.is_live("value_iteration")?;
         if let Some(known) = call.solved.0.lock().ok().and_then(|own| own.get(&key).cloned()) {

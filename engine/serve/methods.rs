@@ -168,7 +168,6 @@ impl Server {
                 _ => {
                     let project = run.project().reread()?;
                     let Changes { changed, lost } = run.reload(&project);
-                    self.stage = None;
                     json!({ "changed": changed, "lost": lost, "warnings": json::diagnostics(project.warnings()) })
                 }
             },

@@ -8,7 +8,7 @@ use crate::model::*;
 use crate::planner::{Plan, Work};
 
 /// How an entry of an agent's queue stands.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum EntryState {
     /// Its action is running.
@@ -21,6 +21,12 @@ pub enum EntryState {
     Pending,
     /// It has no plan, and does not contend until something changes.
     Disabled,
+}
+
+impl EntryState {
+    pub(crate) fn has_turn(self) -> bool {
+        matches!(self, Self::Active | Self::Waiting)
+    }
 }
 
 pub struct EntryView<'a> {

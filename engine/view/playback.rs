@@ -191,7 +191,7 @@ impl Playback {
             self.next_checkpoint = now + CHECKPOINT_GAP;
         }
         for diagnostic in self.simulation.take_diagnostics() {
-            eprintln!("{diagnostic}\n");
+            crate::api::note(&format!("{diagnostic}\n"));
             self.trouble.push(diagnostic.message().to_owned());
         }
     }

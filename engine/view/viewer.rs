@@ -148,7 +148,7 @@ impl Viewer {
         let letters = self.playback.simulation.letters();
         if letters != self.letters {
             let (fonts, missing) = super::fonts::for_letters(letters.clone());
-            missing.iter().for_each(|own| eprintln!("warning: {own}"));
+            missing.iter().for_each(|own| crate::api::note(&format!("warning: {own}")));
             (self.fonts, self.missing_fonts, self.letters) = (Some(fonts), missing, letters);
         }
     }

@@ -9,7 +9,7 @@ use crate::support::*;
 const AXES: [&str; 3] = ["pitch", "yaw", "roll"];
 
 fn motion_of<'p>(pose: &'p Pose, name: &str) -> &'p str {
-    joint(pose, name).motion.as_ref().map_or("", |own| &own.0)
+    joint(pose, name).motion.as_deref().unwrap_or_default()
 }
 
 /// Read from the KB's text, and not from the engine.
@@ -119,7 +119,7 @@ fn any_point_that_the_arm_can_be_posed_to_is_reached_within_two_centimetres() {
         last_poses("by_point(me)", &format!("things:\n{things}")).iter().zip(points)
     {
         assert!(apart(palm(pose), point) < 0.02, "{:?} for {point:?}", palm(pose));
-        assert_eq!(joint(pose, "right_palm").motion.as_ref().unwrap().1, "there");
+        assert_eq!(joint(pose, "right_palm").phase.as_ref().unwrap(), "there");
     }
 }
 
@@ -131,7 +131,7 @@ fn a_phase_that_waits_for_contact_does_not_end_while_its_goal_is_out_of_reach() 
     );
     let poses = film(&mut town, ["p"], 4.0);
     let [last] = &poses[poses.len() - 1];
-    assert_eq!(joint(last, "right_palm").motion.as_ref().unwrap().1, "reach");
+    assert_eq!(joint(last, "right_palm").phase.as_ref().unwrap(), "reach");
     assert!(
         palm(last)[2] > 0.55 && apart(palm(last), palm(&poses[poses.len() - 10][0])) < 0.01,
         "it points there, and holds still"
@@ -194,20 +194,18 @@ fn the_gallery_shows_every_standard_motion_within_limits() {
         .iter()
         .flatten()
         .flat_map(|pose| &pose.joints)
-        .flat_map(|own| &own.motion)
-        .map(|own| &*own.0)
+        .filter_map(|own| own.motion.as_deref())
         .collect();
     for name in "walk run talk phone grasp hand_over receive push climb carry eat sit lie bow wave dodge catch kick".split(' ') {
         assert!(shown.contains(name), "no {name}");
     }
     for (motion, last) in [("grasp", "take"), ("catch", "gather"), ("climb", "drop")] {
-        let is_last = |own: &(String, String)| own.0 == motion && own.1 == last;
+        let is_last = |own: &folkways::Joint| [&own.motion, &own.phase].map(Option::as_deref) == [motion, last].map(Some);
         assert!(
             poses
                 .iter()
                 .flatten()
                 .flat_map(|pose| &pose.joints)
-                .flat_map(|own| &own.motion)
                 .any(is_last),
             "{motion} never gets to its end"
         );
@@ -250,7 +248,7 @@ fn any_motion_can_cut_into_any_other_without_a_jump() {
         for (before, after) in pair[0][0].joints.iter().zip(&pair[1][0].joints) {
             assert!(apart(before.position, after.position) < 0.33, "{before:?} to {after:?}");
             let has_changed =
-                before.motion.as_ref().map(|own| &own.0) != after.motion.as_ref().map(|own| &own.0);
+                before.motion != after.motion;
             if has_changed && (after.name.contains("shoulder") || after.name == "spine") {
                 assert!(apart(before.angles, after.angles) < 17.0, "{before:?} to {after:?}");
                 changes += 1;

@@ -1,5 +1,7 @@
 //! Reads a problem's facts, tasks and goal.
 
+use rustc_hash::FxHashSet;
+
 use super::Reading;
 use super::declarations::{Fields, called};
 use super::formulas::{Scope, cost};
@@ -28,11 +30,12 @@ impl Model {
                     .refusal("this metric", "only `minimize (total-cost)` has a counterpart"));
             }
         }
+        let mut valued = FxHashSet::default();
         for section in called(sections, ":init") {
             let mut scope = Scope::new(self, section, None, true)?;
             scope.file = None;
             let mut facts = section.rest().iter().flat_map(Node::conjuncts);
-            facts.try_for_each(|own| scope.initial(own, warnings))?;
+            facts.try_for_each(|own| scope.initial(own, &mut valued, warnings))?;
         }
         for section in called(sections, ":htn") {
             let fields = Fields::read(section.rest(), &METHOD[2..])?;
@@ -52,12 +55,15 @@ impl Model {
 }
 
 impl Scope<'_> {
-    fn initial(&mut self, node: &Node, warnings: &mut Problems) -> Reading<()> {
+    fn initial(&mut self, node: &Node, valued: &mut FxHashSet<Atom>, warnings: &mut Problems) -> Reading<()> {
         let (head, predicates) = (node.head(), &self.model.predicates);
         match node.rest() {
             [function, _] if head == "=" && function.head() == "total-cost" => {}
             [function, value] if head == "=" => {
                 let value = (self.function(function)?, cost(value)?);
+                if !valued.insert(value.0.clone()) {
+                    return Err(function.error("this is given a value twice", "keep one"));
+                }
                 self.model.values.push(value);
             }
             // Whatever is not listed is false already.

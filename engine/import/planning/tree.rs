@@ -70,7 +70,7 @@ pub struct Variable {
     pub types: Union,
 }
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Term {
     /// A position among its rule's variables.
     Variable(usize),
@@ -78,7 +78,7 @@ pub enum Term {
 }
 
 /// A predicate, function or task, by its position, and its arguments.
-#[derive(Clone)]
+#[derive(Clone, PartialEq, Eq, Hash)]
 pub struct Atom(pub usize, pub Vec<Term>);
 
 #[derive(Clone)]

@@ -6,7 +6,7 @@ use crate::model::*;
 use crate::narrate::spaced;
 use crate::planner::Plan;
 use crate::sim::tracing::Thought;
-use crate::sim::{EntryState, EntryView, Origin, What};
+use crate::sim::{EntryView, Origin, What};
 
 /// How many of the other entries in its queue are explained.
 const MOST_OTHERS: usize = 6;
@@ -22,7 +22,7 @@ impl Answer<'_> {
             .map(|own| format!(" {}", narrator.whereabouts(own)));
         let lead = format!("At {}, {} is{}", town.now, self.who, place.unwrap_or_default());
         let (engaged, others): (Vec<_>, Vec<_>) =
-            town.queue(self.agent).into_iter().partition(|own| own.state <= EntryState::Waiting);
+            town.queue(self.agent).into_iter().partition(|own| own.state.has_turn());
         let purposes: Vec<String> = engaged.iter().map(|own| self.pursuit(own)).collect();
         for entry in others.iter().take(MOST_OTHERS) {
             let text = format!(

@@ -5,7 +5,7 @@ use super::{Answer, Dated, MOST_GOALS};
 use crate::model::*;
 use crate::narrate::spaced;
 use crate::planner::actions_for;
-use crate::sim::{EntryState, Record, What};
+use crate::sim::{Record, What};
 
 /// Whether some steps name a task, directly or through events.
 fn lists(model: &Model, calls: &[Call], task: Task, depth: usize) -> bool {
@@ -100,7 +100,7 @@ impl Answer<'_> {
         let queue = town.queue(self.agent);
         let planned =
             queue.iter().find(|own| own.actions.iter().any(|own| Task::Action(own.0) == task));
-        if let Some(entry) = planned.filter(|own| own.state <= EntryState::Waiting) {
+        if let Some(entry) = planned.filter(|own| own.state.has_turn()) {
             let purpose = self.pursuit(entry);
             return Standing::Undone(format!("it is not finished yet: {who} is {purpose}"));
         }

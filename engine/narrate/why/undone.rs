@@ -4,7 +4,7 @@ use super::{Answer, Dated};
 use crate::model::{GoalId, Task};
 use crate::narrate::spaced;
 use crate::sim::tracing::Thought;
-use crate::sim::{EntryState, Record, What};
+use crate::sim::{Record, What};
 
 const MOST_SETBACKS: usize = 3;
 /// How deep in the outline one goal may still be explained by another.
@@ -52,7 +52,7 @@ impl<'a> Answer<'a> {
         self.explained.push(name.clone());
         let queue = town.queue(self.agent);
         let entry = queue.iter().find(|own| own.goal == Some(id));
-        if let Some(entry) = entry.filter(|own| own.state <= EntryState::Waiting) {
+        if let Some(entry) = entry.filter(|own| own.state.has_turn()) {
             let purpose = self.pursuit(entry);
             return Standing::Done(format!("is {purpose}"));
         }
@@ -112,7 +112,7 @@ impl<'a> Answer<'a> {
             self.weighing(serial, self.town.now);
         }
         let queue = self.town.queue(self.agent);
-        let leader = queue.iter().find(|own| is_queued && own.state <= EntryState::Waiting);
+        let leader = queue.iter().find(|own| is_queued && own.state.has_turn());
         let hindrance = self.hindrance(serial).map(|why| {
             match leader.map(|own| self.era.narrator().aim(own.signature, own.args)) {
                 Some(aim) if !why.contains(&aim) => {

@@ -68,7 +68,7 @@ impl Property {
             "priority" => Self::Priority,
             "place" => Self::Place,
             "weight" if !is_parameter => Self::Weight,
-            "asked" if !is_parameter => Self::Asked,
+            "given" if !is_parameter => Self::Asked,
             _ => Self::Other,
         }
     }

@@ -117,6 +117,9 @@ impl Memory {
         }
         if self.beliefs.len() == self.beliefs.capacity() {
             self.beliefs.reserve_exact(1 + self.beliefs.len() / 4);
+        } else if self.beliefs.capacity() > 2 + self.beliefs.len() * 5 / 4 {
+            // Or every mind would come to keep the room that its most crowded moment took.
+            self.beliefs.shrink_to(1 + self.beliefs.len());
         }
         self.beliefs.push(belief);
         self.index();
