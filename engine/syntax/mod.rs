@@ -7,9 +7,11 @@ mod errors;
 mod expressions;
 mod format;
 mod gists;
+mod hints;
 mod index;
 mod languages;
 mod motions;
+mod openers;
 mod reader;
 pub mod testing;
 pub mod tree;
@@ -18,6 +20,7 @@ use pest::Parser;
 
 use crate::base::{FileId, Problems, Span};
 pub use index::{Index, Mention, Spaces, space};
+pub use openers::openers;
 use reader::Reader;
 pub use testing::Test;
 
@@ -47,30 +50,6 @@ pub fn parse_and_index(file: FileId, text: &str, problems: &mut Problems) -> (tr
 /// `None` if the text has errors.
 pub fn format(file: FileId, text: &str, problems: &mut Problems) -> Option<String> {
     Some(parse(file, text, problems, format::format).1).filter(|_| !problems.has_errors())
-}
-
-/// The words that can start a line in a block that starts with some word, or outside any.
-pub fn openers(block: Option<&str>) -> Vec<&'static str> {
-    let clause = match block {
-        None => return errors::DECLARATIONS.to_vec(),
-        Some("kind" | "extend") => Rule::kind_clause,
-        Some("body") => Rule::body_clause,
-        Some("goal") => Rule::goal_clause,
-        Some("action") => Rule::action_clause,
-        Some("mishap") => Rule::mishap_clause,
-        Some("sometimes") => Rule::outcome_clause,
-        Some("event") => Rule::event_clause,
-        Some("method") => Rule::method_clause,
-        Some("group") => Rule::group_clause,
-        Some("norm") => Rule::norm_clause,
-        Some("occasion") => Rule::occasion_clause,
-        Some("motion") => Rule::motion_clause,
-        Some("phase") => Rule::phase_clause,
-        Some("language") => Rule::tongue_clause,
-        Some("test") => Rule::test_clause,
-        Some(_) => return Vec::new(),
-    };
-    errors::openers(clause).0
 }
 
 /// Parses a change that a scene gives as text. `span` is where that text stands.
