@@ -92,6 +92,8 @@ impl Reader<'_, '_> {
                     kind: names.next(),
                 }
             }
+            Rule::considers => Clause::Considers(self.count(&pair)?.0),
+            Rule::claimed_by => Clause::ClaimedBy(self.count(&pair)?.0),
             Rule::wants_done => Clause::WantsDone(self.call(&child(&pair, Rule::call)?)?),
             Rule::only_for => Clause::OnlyFor(self.names(&pair)),
             Rule::only_within => Clause::OnlyWithin(self.names(&pair)),
@@ -145,7 +147,12 @@ impl Reader<'_, '_> {
                 Clause::Says(moment, self.wording(&pair)?)
             }
             Rule::effect => Clause::Effect(self.effect(pair)?),
-            _ => self.motion_clause(&pair)?,
+            Rule::shape => Clause::Shape(self.shape(&pair)?),
+            Rule::shows => self.shows(&pair)?,
+            _ => match self.movement(&pair) {
+                Some(movement) => Clause::Movement(movement),
+                None => self.cultural_clause(&pair)?,
+            },
         })
     }
 

@@ -86,6 +86,7 @@ impl Reader<'_, '_> {
         Some(())
     }
 
+    /// The clauses that only groups, norms and occasions have.
     pub fn cultural_clause(&mut self, pair: &Pair) -> Option<Clause> {
         let quoted = |own: &Self| {
             child(pair, Rule::quoted_path)
@@ -94,8 +95,6 @@ impl Reader<'_, '_> {
         };
         let call = child(pair, Rule::call).map(|call| self.call(&call));
         Some(match pair.as_rule() {
-            Rule::considers => Clause::Considers(self.count(pair)?.0),
-            Rule::claimed_by => Clause::ClaimedBy(self.count(pair)?.0),
             Rule::members => Clause::Members(self.first_expression(pair)?),
             Rule::weighs => {
                 let weights: Vec<_> = children(pair, Rule::number)

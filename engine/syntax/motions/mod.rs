@@ -79,26 +79,22 @@ impl Reader<'_, '_> {
         })
     }
 
-    pub fn motion_clause(&mut self, pair: &Pair) -> Option<Clause> {
+    /// A motion with no parameters may be named without brackets.
+    pub fn shows(&mut self, pair: &Pair) -> Option<Clause> {
+        let reference = child(pair, Rule::reference)?;
+        let call = if has(&reference, Rule::arguments) {
+            self.call(&reference)?
+        } else {
+            let (name, span) = (self.first_name(&reference)?, self.span(&reference));
+            Call { name, arguments: Vec::new(), span }
+        };
+        Some(Clause::Shows(self.first_name(pair), call))
+    }
+
+    /// `None` also for a clause that is not a motion's or a phase's.
+    pub fn movement(&mut self, pair: &Pair) -> Option<Movement> {
         let mut names = self.names(pair).into_iter();
-        Some(Clause::Movement(match pair.as_rule() {
-            Rule::shape => return self.shape(pair).map(Clause::Shape),
-            Rule::shows => {
-                let reference = child(pair, Rule::reference)?;
-                let bare = |own: &Self| {
-                    Some(Call {
-                        name: own.first_name(&reference)?,
-                        arguments: Vec::new(),
-                        span: own.span(&reference),
-                    })
-                };
-                let call = if has(&reference, Rule::arguments) {
-                    self.call(&reference)
-                } else {
-                    bare(self)
-                };
-                return Some(Clause::Shows(names.next(), call?));
-            }
+        Some(match pair.as_rule() {
             Rule::repeats => Movement::Repeats(names.next()),
             Rule::stride => Movement::Stride(self.first_expression(pair)?),
             Rule::footfall => Movement::Footfall(
@@ -125,7 +121,7 @@ impl Reader<'_, '_> {
                     children(pair, Rule::turn).map(turn).collect::<Option<_>>()?,
                 )
             }
-            _ => return self.cultural_clause(pair),
-        }))
+            _ => return None,
+        })
     }
 }
