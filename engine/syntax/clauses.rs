@@ -174,10 +174,7 @@ impl Reader<'_, '_> {
         let every = child(&pair, Rule::for_every);
         let for_every = every.as_ref().map(|every| self.parameters(every)).unwrap_or_default();
         let filter = every.and_then(|every| child(&every, Rule::filter));
-        let condition = match filter.or_else(|| child(&pair, Rule::effect_if)) {
-            Some(owner) => Some(self.first_expression(&owner)?),
-            None => None,
-        };
+        let condition = self.condition(filter.or_else(|| child(&pair, Rule::effect_if)))?;
         Some(Effect { change, for_every, condition, span: self.span(&pair) })
     }
 

@@ -88,11 +88,7 @@ impl Reader<'_, '_> {
 
     /// The clauses that only groups, norms and occasions have.
     pub fn cultural_clause(&mut self, pair: &Pair) -> Option<Clause> {
-        let quoted = |own: &Self| {
-            child(pair, Rule::quoted_path)
-                .map(|text| own.name(&text))
-                .map(|own| Name { text: own.text.trim_matches('"').to_owned(), ..own })
-        };
+        let quoted = child(pair, Rule::quoted_path).map(|own| self.unquoted(&own));
         let call = child(pair, Rule::call).map(|call| self.call(&call));
         Some(match pair.as_rule() {
             Rule::members => Clause::Members(self.first_expression(pair)?),
@@ -107,7 +103,7 @@ impl Reader<'_, '_> {
                 Clause::Stance(has(pair, Rule::kw_friendly), names.remove(0), names)
             }
             Rule::avoids => Clause::Avoids,
-            Rule::policy => Clause::Policy(quoted(self)?),
+            Rule::policy => Clause::Policy(quoted?),
             Rule::gloss => Clause::Gloss(self.gloss(pair)?),
             Rule::tendency => {
                 Clause::Tendency(self.first_name(pair)?, self.spread(&child(pair, Rule::spread)?)?)
@@ -127,7 +123,7 @@ impl Reader<'_, '_> {
             Rule::requires => Clause::Requires(call??, self.expressions(pair)?.pop()),
             Rule::offence => Clause::Offence(self.first_expression(pair)?),
             Rule::explain => Clause::Explain(self.wording(pair)?),
-            Rule::source => Clause::Source(quoted(self)?.text),
+            Rule::source => Clause::Source(quoted?.text),
             Rule::calendar => {
                 let day = self
                     .first_name(pair)
@@ -137,12 +133,8 @@ impl Reader<'_, '_> {
             }
             Rule::lasts => Clause::Lasts(self.first_expression(pair)?),
             Rule::role => {
-                let filter = child(pair, Rule::filter).map(|filter| self.first_expression(&filter));
-                Clause::Role(
-                    self.parameter(&child(pair, Rule::parameter)?)?,
-                    filter.map_or(Some(None), |own| own.map(Some))?,
-                    call??,
-                )
+                let filter = self.condition(child(pair, Rule::filter))?;
+                Clause::Role(self.parameter(&child(pair, Rule::parameter)?)?, filter, call??)
             }
             _ => return None,
         })

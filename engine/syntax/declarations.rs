@@ -46,8 +46,7 @@ impl Reader<'_, '_> {
     }
 
     fn import(&self, pair: &Pair) -> Option<Name> {
-        let name = self.name(&pair.clone().into_inner().next_back()?);
-        Some(Name { text: name.text.trim_matches('"').to_owned(), ..name })
+        Some(self.unquoted(&pair.clone().into_inner().next_back()?))
     }
 
     fn things(&self, pair: &Pair) -> Option<Vec<Parameter>> {

@@ -12,6 +12,14 @@ impl Reader<'_, '_> {
         self.expression(child(owner, Rule::expression)?)
     }
 
+    /// The expression of a `where` or an `if` that may be left out. `None` after an error.
+    pub fn condition(&mut self, owner: Option<Pair>) -> Option<Option<Expr>> {
+        match owner {
+            Some(owner) => self.first_expression(&owner).map(Some),
+            None => Some(None),
+        }
+    }
+
     pub fn expressions(&mut self, owner: &Pair) -> Option<Vec<Expr>> {
         self.parts(owner, Rule::expression)
     }
@@ -147,10 +155,7 @@ impl Reader<'_, '_> {
             _ => Quantifier::Least,
         };
         let Parameter { name: variable, kind } = self.parameter(&child(pair, Rule::parameter)?)?;
-        let filter = match child(pair, Rule::filter) {
-            Some(filter) => Some(self.first_expression(&filter)?),
-            None => None,
-        };
+        let filter = self.condition(child(pair, Rule::filter))?;
         let body = match child(pair, Rule::expression).or_else(|| child(pair, Rule::sum)) {
             Some(body) => Some(self.expression(body)?),
             None => None,

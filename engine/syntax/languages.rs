@@ -28,10 +28,7 @@ pub enum Grammatical {
 impl Reader<'_, '_> {
     pub fn wording(&mut self, owner: &Pair) -> Option<Wording> {
         let pair = child(owner, Rule::wording)?;
-        let condition = match child(&pair, Rule::effect_if) {
-            Some(own) => Some(self.first_expression(&own)?),
-            None => None,
-        };
+        let condition = self.condition(child(&pair, Rule::effect_if))?;
         let speaker = (owner.as_rule() == Rule::speaks).then(|| self.first_name(owner));
         let text = self.text_in(self.name(&child(&pair, Rule::language)?), &pair)?;
         Some(Wording { condition, speaker, ..text })
@@ -68,8 +65,7 @@ impl Reader<'_, '_> {
     }
 
     fn quoted(&self, owner: &Pair) -> Vec<Name> {
-        let unquoted = |own: Name| Name { text: own.text.trim_matches('"').to_owned(), ..own };
-        children(owner, Rule::quoted_path).map(|own| unquoted(self.name(&own))).collect()
+        children(owner, Rule::quoted_path).map(|own| self.unquoted(&own)).collect()
     }
 
     fn grammatical(&mut self, tag: &Name, pair: &Pair) -> Option<Grammatical> {

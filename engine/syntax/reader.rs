@@ -56,6 +56,10 @@ impl<'t, 'p> Reader<'t, 'p> {
         Name { text: composed(pair.as_str()), span: self.span(pair) }
     }
 
+    pub fn unquoted(&self, pair: &Pair) -> Name {
+        Name { text: composed(pair.as_str().trim_matches('"')), span: self.span(pair) }
+    }
+
     pub fn names(&self, pair: &Pair) -> Vec<Name> {
         children(pair, Rule::name).map(|name| self.name(&name)).collect()
     }

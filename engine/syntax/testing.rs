@@ -93,14 +93,15 @@ impl Reader<'_, '_> {
         Name { text: pair.as_str()[..length].to_owned(), span }
     }
 
-    fn unquoted(&self, pair: &Pair) -> Name {
+    /// Without its quotes, and otherwise as it is written.
+    fn verbatim(&self, pair: &Pair) -> Name {
         Name { text: pair.as_str().trim_matches('"').to_owned(), span: self.span(pair) }
     }
 
     pub fn test(&mut self, pair: &Pair) -> Option<Test> {
         let before = self.problems.len();
         self.report_damage(pair, Rule::test_head, Rule::test_clause);
-        let title = self.unquoted(&child(&child(pair, Rule::test_head)?, Rule::title)?);
+        let title = self.verbatim(&child(&child(pair, Rule::test_head)?, Rule::title)?);
         let (deeds, expectations) = (Vec::new(), Vec::new());
         let mut test = Test {
             title,
@@ -130,7 +131,7 @@ impl Reader<'_, '_> {
             }
             seen.push(rule);
             match rule {
-                Rule::scene_name => test.scene = Some(self.unquoted(&last)),
+                Rule::scene_name => test.scene = Some(self.verbatim(&last)),
                 Rule::running => {
                     test.duration = child(&clause, Rule::quantity).map(|own| self.words(&own));
                     test.seeds = child(&clause, Rule::seeding).and_then(|own| self.seeds(&own));
