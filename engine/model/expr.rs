@@ -143,6 +143,14 @@ impl Expr {
         }
     }
 
+    /// Arithmetic on constants has been folded by now, so `2 * 3` is one too.
+    pub fn as_constant(&self) -> Option<Value> {
+        match self.op {
+            Op::Constant(value) => Some(value),
+            _ => None,
+        }
+    }
+
     pub fn mentions(&self, slot: Slot) -> bool {
         self.free & 1 << slot != 0
     }

@@ -55,7 +55,7 @@ pub enum Lack {
 }
 
 fn constant(expr: &Expr) -> Option<i64> {
-    if let Op::Constant(value) = expr.op { Some(value.0) } else { None }
+    expr.as_constant().map(|value| value.0)
 }
 
 fn spread(own: &Spread) -> [i64; 2] {

@@ -1,7 +1,6 @@
 //! Compiles the body of an action or a mishap.
 
 use super::checker::Checker;
-use super::types::literal;
 use crate::base::{Number, Span};
 use crate::model::*;
 use crate::syntax::tree::{self, Block, Clause, Name, PartChoices};
@@ -156,7 +155,7 @@ impl Checker<'_> {
                 if action
                     .about_every
                     .as_ref()
-                    .and_then(literal)
+                    .and_then(Expr::as_constant)
                     .is_some_and(|own| (0..Number::ONE.0).contains(&own.0))
                 {
                     self.problems.error(period.span, "this is too often", "give 1 second or more");
@@ -198,7 +197,7 @@ impl Checker<'_> {
                 let checked = self.certainly(percent, Type::Number, "a chance");
                 if checked
                     .as_ref()
-                    .and_then(literal)
+                    .and_then(Expr::as_constant)
                     .is_some_and(|own| !(0..=Number::whole(100).0).contains(&own.0))
                 {
                     self.problems.error(percent.span, "this is not a chance", "give 0% to 100%");

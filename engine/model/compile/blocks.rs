@@ -3,7 +3,6 @@
 use super::Compiler;
 use super::checker::Checker;
 use super::signatures::{Declared, MAX_PARAMETERS, parameters};
-use super::types::literal;
 use crate::base::Span;
 use crate::model::*;
 use crate::syntax::tree::{self, Block, Clause};
@@ -156,7 +155,7 @@ impl Checker<'_> {
     }
 
     pub fn not_negative(&mut self, amount: Option<&Expr>, what: &str, span: Span) {
-        if amount.and_then(literal).is_some_and(|value| value.0 < 0) {
+        if amount.and_then(Expr::as_constant).is_some_and(|value| value.0 < 0) {
             self.problems.error(span, format!("{what} cannot be negative"), "give 0 or more");
         }
     }

@@ -1,7 +1,6 @@
 //! Checks effects.
 
 use super::checker::Checker;
-use super::types::literal;
 use crate::base::{Number, Span};
 use crate::model::*;
 use crate::syntax::tree::{self, Name, Node};
@@ -103,7 +102,7 @@ impl Checker<'_> {
             let message = format!("`{}` cannot be `nothing`", attribute.name);
             return self.problems.fail(span, message, "declare it as `optional` to allow that");
         }
-        if literal(value).is_some_and(|value| attribute.clamp(value) != value) {
+        if value.as_constant().is_some_and(|value| attribute.clamp(value) != value) {
             let message = format!("this is outside the range of `{}`", attribute.name);
             return self.problems.fail(
                 span,

@@ -1,7 +1,7 @@
 //! Checks expressions.
 
 use super::checker::Checker;
-use super::types::{arithmetic, can_match, covering, literal};
+use super::types::{arithmetic, can_match, covering};
 use crate::base::{Number, Problem, Span, duration_unit};
 use crate::model::*;
 use crate::syntax::tree::{self, Name, Node, Quantifier};
@@ -133,7 +133,7 @@ impl Checker<'_> {
             let hint = self.contrast(a.ty, b.ty);
             return self.problems.fail(span, "these cannot be combined in this way", hint);
         };
-        let number = |expr: &Expr| literal(expr)?.number();
+        let number = |expr: &Expr| expr.as_constant()?.number();
         if operator == Operator::Divide && number(&b) == Some(Number::ZERO) {
             return self.problems.fail(span, "this divides by zero", "divide by something else");
         }
@@ -178,7 +178,7 @@ impl Checker<'_> {
         if let (Op::Layer(layer), Type::Word(word)) = (&left.op, right.ty) {
             return Some(Expr::test(Op::Within(*layer, word), vec![left]));
         }
-        Some(match literal(&right).filter(|_| left.ty == Type::Truth) {
+        Some(match right.as_constant().filter(|_| left.ty == Type::Truth) {
             Some(Value::YES) => left,
             Some(_) => left.denied(),
             None => Expr::same(left, right),
@@ -216,7 +216,8 @@ impl Checker<'_> {
             _ => self.certainly(low, ty, role),
         };
         let (lower, upper) = (lower?, upper?);
-        if ty != Type::Clock && literal(&lower).zip(literal(&upper)).is_some_and(|(a, b)| a > b) {
+        let fixed = lower.as_constant().zip(upper.as_constant());
+        if ty != Type::Clock && fixed.is_some_and(|(a, b)| a > b) {
             let span = low.span.to(high.span);
             return self.problems.fail(
                 span,

@@ -2,7 +2,6 @@
 
 use super::Compiler;
 use super::checker::Checker;
-use super::types::literal;
 use crate::base::{DAY, Millis, Number, Problem, Span, duration_unit};
 use crate::model::*;
 use crate::syntax::tree::{self, Member, Name};
@@ -199,7 +198,7 @@ impl Checker<'_> {
     }
 
     pub fn belief_span(&mut self, after: &tree::Expr) -> Option<Millis> {
-        let lasts = literal(&self.certainly(after, Type::Duration, "this length of time")?);
+        let lasts = self.certainly(after, Type::Duration, "this length of time")?.as_constant();
         let lasts =
             lasts.and_then(Value::number).map(Number::thousandths).filter(|&lasts| lasts > 0);
         lasts.or_else(|| {

@@ -3,7 +3,6 @@
 use super::Compiler;
 use super::checker::Checker;
 use super::skeletons::floats;
-use super::types::literal;
 use crate::base::{Number, Span};
 use crate::model::*;
 use crate::syntax::tree::{self, Block, Clause, Movement, Name};
@@ -276,7 +275,7 @@ impl Checker<'_> {
             .filter(|own| own[0] < own[1])
             .collect();
         let fixed =
-            literal(&motion.amounts[amount]).and_then(Value::number).map(|own| own.to_f64() as f32);
+            motion.amounts[amount].as_constant().and_then(Value::number).map(|own| own.to_f64() as f32);
         let (name, word) = (&model[joint].text, format!("{axis:?}").to_lowercase());
         match ranges.first() {
             _ if model.names.is_damaged(name) => None,

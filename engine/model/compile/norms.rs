@@ -2,7 +2,6 @@
 
 use super::Compiler;
 use super::checker::Checker;
-use super::types::literal;
 use crate::base::{MINUTE, Millis, Number};
 use crate::model::names::Namespace;
 use crate::model::*;
@@ -150,7 +149,9 @@ impl Checker<'_> {
                     within.as_ref().map_or(Some(norm.within), |within| self.belief_span(within))?;
             }
             Clause::Offence(amount) => {
-                let fixed = literal(&self.certainly(amount, Type::Number, "an offence")?)
+                let fixed = self
+                    .certainly(amount, Type::Number, "an offence")?
+                    .as_constant()
                     .and_then(Value::number)
                     .filter(|own| own.0 >= 0);
                 norm.offence = fixed.or_else(|| {

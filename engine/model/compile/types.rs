@@ -2,7 +2,7 @@
 
 use super::checker::Checker;
 use crate::base::Span;
-use crate::model::{Expr, Model, Op, Operator, Type, Value};
+use crate::model::{Expr, Model, Operator, Type};
 use crate::syntax::tree;
 
 /// Whether every value of `found` is one of `wanted`.
@@ -106,13 +106,5 @@ impl Checker<'_> {
             message,
             format!("this is {}{advice}", self.model.describe(found.ty)),
         )
-    }
-}
-
-/// The value of a literal, or of a definition that is one.
-pub fn literal(expr: &Expr) -> Option<Value> {
-    match expr.op {
-        Op::Constant(value) => Some(value),
-        _ => None,
     }
 }
