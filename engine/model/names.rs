@@ -24,6 +24,17 @@ pub struct Names {
     pub incomplete: bool,
 }
 
+/// The error for a name that is none of the `known` ones.
+pub fn undeclared<'k>(
+    what: &str,
+    name: &Name,
+    known: impl IntoIterator<Item = &'k str>,
+) -> Problem {
+    let message = format!("there is no {what} called `{}`", name.text);
+    let advice = "declare it, or `use` the file that does";
+    Problem::unknown(name.span, message, &name.text, known, advice)
+}
+
 impl Names {
     pub fn is_damaged(&self, name: &str) -> bool {
         self.incomplete || self.damaged.contains(name)
@@ -49,13 +60,9 @@ impl Names {
         name: &Name,
         problems: &mut Problems,
     ) -> Option<Id> {
-        space.get(&name.text).or_else(|| {
-            self.report(&name.text, problems, || {
-                let message = format!("there is no {what} called `{}`", name.text);
-                let advice = "declare it, or `use` the file that does";
-                Problem::unknown(name.span, message, &name.text, space.names(), advice)
-            })
-        })
+        space
+            .get(&name.text)
+            .or_else(|| self.report(&name.text, problems, || undeclared(what, name, space.names())))
     }
 
     pub fn kind(&self, name: &Name, problems: &mut Problems) -> Option<KindId> {
@@ -73,6 +80,14 @@ impl Names {
 
     pub fn body(&self, name: &Name, problems: &mut Problems) -> Option<BodyId> {
         self.find(&self.bodies, "body", name, problems)
+    }
+
+    pub fn goal(&self, name: &Name, problems: &mut Problems) -> Option<GoalId> {
+        self.find(&self.goals, "goal", name, problems)
+    }
+
+    pub fn motion(&self, name: &Name, problems: &mut Problems) -> Option<MotionId> {
+        self.find(&self.motions, "motion", name, problems)
     }
 
     pub fn part(&self, name: &Name, problems: &mut Problems) -> Option<Parts> {

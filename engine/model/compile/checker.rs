@@ -2,6 +2,7 @@
 
 use super::SceneNames;
 use crate::base::{Problem, Problems, Span};
+use crate::model::names::undeclared;
 use crate::model::*;
 use crate::syntax::tree::{self, Name};
 
@@ -100,6 +101,16 @@ impl<'a> Checker<'a> {
             _ if self.scene.is_some_and(|scene| scene.is_damaged(text)) => None,
             _ => word.or_else(|| self.unknown_name(name, wanted)),
         }
+    }
+
+    /// Reports a name that is none of the `known` ones, unless that follows from an earlier error.
+    pub fn unknown<'k, T>(
+        &mut self,
+        what: &str,
+        name: &Name,
+        known: impl IntoIterator<Item = &'k str>,
+    ) -> Option<T> {
+        self.model.names.report(&name.text, self.problems, || undeclared(what, name, known))
     }
 
     fn unknown_name<T>(&mut self, name: &Name, wanted: Option<Type>) -> Option<T> {

@@ -1,6 +1,7 @@
 //! Folds each `extend` into the kind that it names.
 
-use crate::base::{Problem, Problems};
+use crate::base::Problems;
+use crate::model::names::undeclared;
 use crate::syntax::tree::{File, Kind, Member};
 
 pub fn fold_extensions(files: &mut [File], incomplete: bool, problems: &mut Problems) {
@@ -12,17 +13,7 @@ pub fn fold_extensions(files: &mut [File], incomplete: bool, problems: &mut Prob
         let mut kinds: Vec<&mut Kind> = files.iter_mut().flat_map(|file| &mut file.kinds).collect();
         let Some(kind) = kinds.iter_mut().find(|kind| kind.name.text == name.text) else {
             if !is_damaged {
-                let (message, known) = (
-                    format!("there is no kind called `{}`", name.text),
-                    kinds.iter().map(|kind| &*kind.name.text),
-                );
-                problems.push(Problem::unknown(
-                    name.span,
-                    message,
-                    &name.text,
-                    known,
-                    "declare it, or `use` the file that does",
-                ));
+                problems.push(undeclared("kind", &name, kinds.iter().map(|own| &*own.name.text)));
             }
             let declared = members.into_iter().filter_map(|own| {
                 if let Member::Attribute { name, ty: Some(_), .. } = own {

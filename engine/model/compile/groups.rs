@@ -56,29 +56,6 @@ impl Checker<'_> {
         Expr::test(Op::Any, names.iter().filter_map(test).collect())
     }
 
-    pub fn unknown<'k, T>(
-        &mut self,
-        what: &str,
-        name: &Name,
-        known: impl IntoIterator<Item = &'k str>,
-    ) -> Option<T> {
-        let problem = || {
-            Problem::unknown(
-                name.span,
-                format!("there is no {what} called `{}`", name.text),
-                &name.text,
-                known,
-                "declare it, or `use` the file that does",
-            )
-        };
-        self.model.names.report(&name.text, self.problems, problem)
-    }
-
-    pub fn goal_named(&mut self, name: &Name) -> Option<GoalId> {
-        let goals = &self.model.names.goals;
-        goals.get(&name.text).or_else(|| self.unknown("goal", name, goals.names()))
-    }
-
     fn group(&mut self, block: &Block) -> Option<Group> {
         let (model, members) = (self.model, self.members_of(&block.name.text).flatten());
         let gloss = self.gloss(
@@ -102,7 +79,7 @@ impl Checker<'_> {
                 }
                 Clause::Weighs(given) => {
                     weights.extend(given.iter().filter_map(|(goal, weight)| {
-                        Some((self.goal_named(goal)?, *weight, goal.span))
+                        Some((model.names.goal(goal, self.problems)?, *weight, goal.span))
                     }))
                 }
                 Clause::Stance(is_friendly, layer, values) => {

@@ -3,8 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::Compiler;
-use crate::base::Problem;
-use crate::model::names::Namespace;
+use crate::model::names::{Namespace, undeclared};
 use crate::model::{Kind, KindId};
 use crate::syntax::tree;
 
@@ -79,9 +78,7 @@ impl<'a> Compiler<'a> {
         let up = |&index: &usize| positions.get(&declared[index].parent.as_ref()?.text);
         if up(&index).is_none() {
             self.model.names.report::<()>(&parent.text, self.problems, || {
-                let message = format!("there is no kind called `{}`", parent.text);
-                let advice = "declare it, or `use` the file that does";
-                Problem::unknown(parent.span, message, &parent.text, positions.names(), advice)
+                undeclared("kind", parent, positions.names())
             });
         } else if std::iter::successors(up(&index), up).take(declared.len()).any(|at| at == index) {
             let message = format!("`{}` descends from itself", declared[index].name.text);

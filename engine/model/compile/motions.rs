@@ -83,13 +83,8 @@ impl Compiler<'_> {
 }
 
 impl Checker<'_> {
-    fn motion_named(&mut self, name: &Name) -> Option<MotionId> {
-        let motions = &self.model.names.motions;
-        motions.get(&name.text).or_else(|| self.unknown("motion", name, motions.names()))
-    }
-
     fn body_gait(&mut self, name: &Name) -> Option<MotionId> {
-        let id = self.motion_named(name)?;
+        let id = self.model.names.motion(name, self.problems)?;
         let is_gait =
             self.model[id].stride.is_some() && self.model[id].variables.len() == Motion::GIVEN;
         is_gait.then_some(id).or_else(|| {
@@ -115,7 +110,7 @@ impl Checker<'_> {
                 format!("add `with {}`", name.text),
             );
         }
-        let motion = self.motion_named(&call.name)?;
+        let motion = model.names.motion(&call.name, self.problems)?;
         if model[motion].stride.is_some() {
             return self.problems.fail(
                 call.name.span,

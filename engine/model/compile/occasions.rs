@@ -82,7 +82,7 @@ impl Checker<'_> {
         let kind = self.model.names.kind(&player.kind, self.problems)?;
         let player = self.bind(&player.name, kind)?;
         let filter = filter.map_or(Some(Expr::all([])), |filter| self.condition(filter));
-        let goal = self.goal_named(&call.name)?;
+        let goal = self.model.names.goal(&call.name, self.problems)?;
         let args = self.arguments_of(call, &self.model[goal].signature, false)?;
         if args[0].slot() != Some(player.slot) {
             return self.problems.fail(
