@@ -56,7 +56,7 @@ impl Evaluator<'_> {
         updates: &mut Updates,
     ) -> Result<(), Fault> {
         for effect in effects {
-            if effect.condition.is_none() && effect.for_every.is_empty() {
+            if effect.is_certain() {
                 let update = self.update(&effect.change, bindings);
                 updates.push(update.map_err(|why| Fault { span: effect.span, why })?);
                 continue;

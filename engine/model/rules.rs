@@ -110,6 +110,17 @@ pub struct Spread {
     pub high: Option<Expr>,
 }
 
+impl Spread {
+    pub fn ends(&self) -> impl Iterator<Item = &Expr> {
+        std::iter::once(&self.low).chain(&self.high)
+    }
+
+    /// The upper end, or the one value.
+    pub fn top(&self) -> &Expr {
+        self.high.as_ref().unwrap_or(&self.low)
+    }
+}
+
 #[derive(Clone, Debug)]
 pub struct Effect {
     pub change: Change,
@@ -119,6 +130,12 @@ pub struct Effect {
 }
 
 impl Effect {
+    /// It has no `if` and no `for every`, so it takes place exactly once.
+    #[inline]
+    pub fn is_certain(&self) -> bool {
+        self.condition.is_none() && self.for_every.is_empty()
+    }
+
     /// Moves this effect into a rule that has `unused` variables, as [`Expr::substitute`] does.
     pub fn substitute(&self, args: &[Expr], unused: usize) -> Effect {
         let moved = |(index, own): (usize, &Binder)| Binder { slot: unused + index, ..own.clone() };

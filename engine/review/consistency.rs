@@ -80,8 +80,7 @@ fn conditions<'m>(
 }
 
 fn effects(effects: &[Effect], findings: &mut Findings) {
-    let certain: Vec<&Effect> =
-        effects.iter().filter(|own| own.condition.is_none() && own.for_every.is_empty()).collect();
+    let certain: Vec<&Effect> = effects.iter().filter(|own| own.is_certain()).collect();
     for (index, effect) in certain.iter().enumerate() {
         let undoes = |other: &&Effect| match (&effect.change, &other.change) {
             (
@@ -115,8 +114,7 @@ fn rival_effects(action: &Action, findings: &mut Findings) {
     let is_loose = |a: &Expr, b: &Expr| {
         a.ty == b.ty && [a, b].iter().all(|own| own.slot().is_some() && own.free & tied == 0)
     };
-    let certain =
-        action.effects.iter().filter(|own| own.condition.is_none() && own.for_every.is_empty());
+    let certain = action.effects.iter().filter(|own| own.is_certain());
     for (index, effect) in certain.clone().enumerate() {
         let Change::Relate { relation, args, holds } = &effect.change else { continue };
         let is_rival = |other: &Effect| {

@@ -59,7 +59,7 @@ fn constant(expr: &Expr) -> Option<i64> {
 }
 
 fn spread(own: &Spread) -> [i64; 2] {
-    let ends = constant(&own.low).zip(constant(own.high.as_ref().unwrap_or(&own.low)));
+    let ends = constant(&own.low).zip(constant(own.top()));
     ends.filter(|own| own.0 <= own.1).map_or(ANY, Into::into)
 }
 

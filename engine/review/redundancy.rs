@@ -30,7 +30,7 @@ fn effects(action: &Action, findings: &mut Findings) {
         let is_opposed = others.any(|own| (own.0, own.2) == (relation, !holds));
         let mut earlier = action.effects[..index]
             .iter()
-            .filter(|own| own.condition.is_none() && own.for_every.is_empty());
+            .filter(|own| own.is_certain());
         let hint = if action.needs.iter().any(is_needed) && !is_opposed {
             "the action needs this to be so already"
         } else if earlier.any(|own| related(own) == related(effect)) {

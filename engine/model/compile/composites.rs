@@ -107,10 +107,9 @@ impl Checker<'_> {
             Travel::After(quarry, limit) => Travel::After(lift(quarry), lift_spread(limit)),
         }));
         if let Some(own) = part.takes.as_ref().filter(|_| !has_own_duration).map(lift_spread) {
-            let top = |spread: &Spread| spread.high.clone().unwrap_or_else(|| spread.low.clone());
             whole.takes = Some(match whole.takes.take() {
                 Some(other) => Spread {
-                    high: Some(longer(top(&own), top(&other))),
+                    high: Some(longer(own.top().clone(), other.top().clone())),
                     low: longer(own.low, other.low),
                 },
                 None => own,

@@ -75,7 +75,7 @@ impl Checker<'_> {
                         .find(|&own| model[own].name == name.text)
                         .or_else(|| self.unknown("dimension", name, known));
                     tendencies
-                        .extend(found.and_then(|own| Some((own, self.tendency(own, given)?))));
+                        .extend(found.and_then(|own| Some((own, self.starting_value(own, given)?))));
                 }
                 Clause::Weighs(given) => {
                     weights.extend(given.iter().filter_map(|(goal, weight)| {

@@ -103,7 +103,7 @@ impl Checker<'_> {
                 .map(|own| own.attribute)
                 .find(|&own| model[own].span == declared.name.span);
             let Some((attribute, usual)) =
-                own.and_then(|own| Some((own, self.tendency(own, &declared.usual)?)))
+                own.and_then(|own| Some((own, self.starting_value(own, &declared.usual)?)))
             else {
                 continue;
             };
@@ -113,23 +113,12 @@ impl Checker<'_> {
             let value = given.fold(usual, |otherwise, (group, own)| {
                 let either =
                     |a, b| Expr::new(Op::If, vec![group.members.clone(), a, b], Type::Number);
-                let top =
-                    |spread: &Spread| spread.high.clone().unwrap_or_else(|| spread.low.clone());
                 Spread {
-                    high: Some(either(top(own), top(&otherwise))),
+                    high: Some(either(own.top().clone(), otherwise.top().clone())),
                     low: either(own.low.clone(), otherwise.low),
                 }
             });
             agent.starts.push(Start { attribute, value });
         }
-    }
-
-    pub fn tendency(&mut self, dimension: AttributeId, given: &tree::Spread) -> Option<Spread> {
-        let value =
-            self.spread(given, Type::Number, &format!("`{}`", self.model[dimension].name))?;
-        std::iter::once(&value.low)
-            .chain(&value.high)
-            .try_for_each(|end| self.in_range(dimension, end, given.low.span))?;
-        Some(value)
     }
 }

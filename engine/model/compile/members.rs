@@ -141,10 +141,7 @@ impl Checker<'_> {
                 let attribute = self.find_attribute(id, name)?;
                 let rate = drift.as_ref().map(|drift| self.drift(attribute, drift));
                 if let Some(start) = start {
-                    let value =
-                        self.spread(start, model[attribute].ty, &format!("`{}`", name.text))?;
-                    let mut ends = std::iter::once(&value.low).chain(&value.high);
-                    ends.try_for_each(|end| self.in_range(attribute, end, start.low.span))?;
+                    let value = self.starting_value(attribute, start)?;
                     replace(&mut kind.starts, Start { attribute, value }, |start| start.attribute);
                 }
                 if let Some(rate) = rate {
@@ -195,6 +192,13 @@ impl Checker<'_> {
             }
         }
         Some(())
+    }
+
+    pub fn starting_value(&mut self, id: AttributeId, given: &tree::Spread) -> Option<Spread> {
+        let attribute = &self.model[id];
+        let value = self.spread(given, attribute.ty, &format!("`{}`", attribute.name))?;
+        value.ends().try_for_each(|end| self.in_range(id, end, given.low.span))?;
+        Some(value)
     }
 
     pub fn belief_span(&mut self, after: &tree::Expr) -> Option<Millis> {
@@ -287,8 +291,8 @@ impl Checker<'_> {
         let mut waiting = std::mem::take(&mut kind.starts);
         while !waiting.is_empty() {
             let is_ready = |start: &Start| {
-                let ends = std::iter::once(&start.value.low).chain(&start.value.high);
-                ends.flat_map(attributes_read)
+                let mut reads = start.value.ends().flat_map(attributes_read);
+                reads
                     .all(|read| waiting.iter().all(|other| other.attribute != read))
             };
             let ready = waiting.iter().position(is_ready).unwrap_or_else(|| {
