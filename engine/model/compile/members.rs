@@ -2,7 +2,7 @@
 
 use super::Compiler;
 use super::checker::Checker;
-use crate::base::{DAY, Millis, Number, Problem, Span, duration_unit};
+use crate::base::{DAY, Number, Problem, Span, duration_unit};
 use crate::model::*;
 use crate::syntax::tree::{self, Member, Name};
 
@@ -170,7 +170,7 @@ impl Checker<'_> {
                     "contents" => None,
                     _ => Some(self.known_attribute(id, attribute)?),
                 };
-                let lasts = self.belief_span(after)?;
+                let lasts = self.fixed_duration(after)?;
                 match attribute {
                     Some(attribute) => {
                         replace(&mut kind.forgets, (attribute, lasts), |entry| entry.0)
@@ -199,19 +199,6 @@ impl Checker<'_> {
         let value = self.spread(given, attribute.ty, &format!("`{}`", attribute.name))?;
         value.ends().try_for_each(|end| self.in_range(id, end, given.low.span))?;
         Some(value)
-    }
-
-    pub fn belief_span(&mut self, after: &tree::Expr) -> Option<Millis> {
-        let lasts = self.certainly(after, Type::Duration, "this length of time")?.as_constant();
-        let lasts =
-            lasts.and_then(Value::number).map(Number::thousandths).filter(|&lasts| lasts > 0);
-        lasts.or_else(|| {
-            self.problems.fail(
-                after.span,
-                "this must be a fixed duration, above zero",
-                "write it like `2 hours`",
-            )
-        })
     }
 
     /// To know a thing's place is to know its holder.
@@ -292,8 +279,7 @@ impl Checker<'_> {
         while !waiting.is_empty() {
             let is_ready = |start: &Start| {
                 let mut reads = start.value.ends().flat_map(attributes_read);
-                reads
-                    .all(|read| waiting.iter().all(|other| other.attribute != read))
+                reads.all(|read| waiting.iter().all(|other| other.attribute != read))
             };
             let ready = waiting.iter().position(is_ready).unwrap_or_else(|| {
                 let attribute = &self.model[waiting[0].attribute];

@@ -1,15 +1,18 @@
-//! The compiler: a list of passes, each in a file of its own.
+//! The compiler: a list of passes over a `Compiler`, which builds the model. Each pass checks the
+//! inside of a rule with a `Checker`, which only reads the model.
 
 mod actions;
 mod asking;
 mod attributes;
 mod blocks;
 mod bodies;
+mod calls;
 mod checker;
 mod composites;
 mod core;
 mod definitions;
 mod effects;
+mod events;
 mod expressions;
 mod extensions;
 mod gists;
@@ -22,6 +25,7 @@ mod members;
 mod motions;
 mod norms;
 mod occasions;
+mod relations;
 mod rewordings;
 mod scene;
 mod signatures;

@@ -146,7 +146,7 @@ impl Checker<'_> {
                 });
                 self.once(&mut norm.requires, step, "requires", span);
                 norm.within =
-                    within.as_ref().map_or(Some(norm.within), |within| self.belief_span(within))?;
+                    within.as_ref().map_or(Some(norm.within), |within| self.fixed_duration(within))?;
             }
             Clause::Offence(amount) => {
                 let fixed = self

@@ -33,7 +33,7 @@ impl Checker<'_> {
                     calendar.extend(self.period(period).map(|(period, day)| (period, day + clock)))
                 }
                 Clause::Lasts(duration) => {
-                    let duration = self.belief_span(duration).or(Some(1));
+                    let duration = self.fixed_duration(duration).or(Some(1));
                     self.once(&mut lasts, duration, "lasts", *span);
                 }
                 Clause::Role(player, filter, call) => {
@@ -57,7 +57,7 @@ impl Checker<'_> {
     /// A period, and how far into it the day falls.
     fn period(&mut self, given: &tree::Expr) -> Option<(Millis, Millis)> {
         let Node::Name(name) = &given.node else {
-            let whole = Some(self.belief_span(given)?).filter(|period| period % DAY == 0);
+            let whole = Some(self.fixed_duration(given)?).filter(|period| period % DAY == 0);
             return whole.map(|period| (period, 0)).or_else(|| {
                 self.problems.fail(
                     given.span,

@@ -1,4 +1,4 @@
-//! Compiles what actions tell, and how long relations are remembered.
+//! Compiles what actions tell.
 
 use super::Compiler;
 use super::checker::Checker;
@@ -7,19 +7,6 @@ use crate::model::*;
 use crate::syntax::tree::{self, Clause};
 
 impl Compiler<'_> {
-    pub(super) fn compile_relations(&mut self, relations: &[&tree::Relation]) {
-        for (index, relation) in relations.iter().enumerate() {
-            let mut checker = Checker::new(&self.model, self.problems);
-            let lasts = relation.forget_after.as_ref().and_then(|after| checker.belief_span(after));
-            let parameters = &self.model.relations[index].signature.parameters;
-            let (mut checker, mut means) =
-                (Checker::with(&self.model, self.problems, parameters), Says::default());
-            relation.means.iter().for_each(|wording| checker.wording(wording, &mut means));
-            let own = &mut self.model.relations[index];
-            (own.forgotten_after, own.means) = (lasts, means);
-        }
-    }
-
     /// A sighting of such a fact is remembered even if it is no surprise, to outweigh older gossip.
     pub(super) fn mark_what_is_told(&mut self) {
         let Model { actions, attributes, relations, kinds, .. } = &mut self.model;

@@ -1,8 +1,8 @@
 //! Which types fit where.
 
 use super::checker::Checker;
-use crate::base::Span;
-use crate::model::{Expr, Model, Operator, Type};
+use crate::base::{Millis, Number, Span};
+use crate::model::{Expr, Model, Operator, Type, Value};
 use crate::syntax::tree;
 
 /// Whether every value of `found` is one of `wanted`.
@@ -80,6 +80,19 @@ impl Checker<'_> {
 
     pub fn agent(&mut self, expr: &tree::Expr, role: &str) -> Option<Expr> {
         self.possibly(expr, Type::Thing(self.model.core.agent), role)
+    }
+
+    pub fn fixed_duration(&mut self, after: &tree::Expr) -> Option<Millis> {
+        let lasts = self.certainly(after, Type::Duration, "this length of time")?.as_constant();
+        let lasts =
+            lasts.and_then(Value::number).map(Number::thousandths).filter(|&lasts| lasts > 0);
+        lasts.or_else(|| {
+            self.problems.fail(
+                after.span,
+                "this must be a fixed duration, above zero",
+                "write it like `2 hours`",
+            )
+        })
     }
 
     fn require(

@@ -1,0 +1,142 @@
+//! Checks the arguments of a call, and writes out the definition that it names.
+
+use super::checker::Checker;
+use crate::base::Problem;
+use crate::model::*;
+use crate::syntax::tree;
+
+/// Definitions are copied in where they are used, so a short text can grow without bound.
+const MAX_SIZE: usize = 20_000;
+const MAX_HEIGHT: usize = 200;
+
+impl Checker<'_> {
+    /// Checks a call's arguments against named types. With `open`, `_` makes a new variable.
+    pub fn arguments(
+        &mut self,
+        call: &tree::Call,
+        parameters: &[(&str, Type)],
+        open: bool,
+    ) -> Option<Vec<Expr>> {
+        if call.arguments.len() != parameters.len() {
+            let (name, count) = (&call.name.text, parameters.len());
+            let plural = if count == 1 { "" } else { "s" };
+            let message =
+                format!("`{name}` takes {count} argument{plural}, not {}", call.arguments.len());
+            let names: Vec<&str> = parameters.iter().map(|parameter| parameter.0).collect();
+            return self.problems.fail(
+                call.span,
+                message,
+                format!("it is `{name}({})`", names.join(", ")),
+            );
+        }
+        let before = self.problems.len();
+        let check =
+            |(argument, &(name, ty)): (&tree::Expr, &(&str, Type))| match (&argument.node, ty) {
+                (tree::Node::Name(blank), Type::Thing(kind)) if open && blank.text == "_" => {
+                    Some(Expr::variable(self.bind(blank, kind)?.slot, ty))
+                }
+                _ => self.possibly(argument, ty, &format!("`{name}` of `{}`", call.name.text)),
+            };
+        let checked: Vec<_> = call.arguments.iter().zip(parameters).map(check).collect();
+        let misfits: Vec<usize> =
+            (0..checked.len()).filter(|&own| checked[own].is_none()).collect();
+        if let [a, b] = misfits[..]
+            && self.problems.len() == before + 2
+        {
+            let fit = [(a, b), (b, a)].map(|(own, other)| {
+                self.possibly(&call.arguments[own], parameters[other].1, "").is_some()
+            });
+            self.problems.truncate(if fit == [true; 2] { before } else { before + 2 });
+            if fit == [true; 2] {
+                let names: Vec<&str> = parameters.iter().map(|own| own.0).collect();
+                let message = format!("`{}` and `{}` are the wrong way round", names[a], names[b]);
+                self.problems.error(
+                    call.span,
+                    message,
+                    format!("it is `{}({})`", call.name.text, names.join(", ")),
+                );
+            }
+        }
+        checked.into_iter().collect()
+    }
+
+    pub fn arguments_of(
+        &mut self,
+        call: &tree::Call,
+        signature: &Signature,
+        open: bool,
+    ) -> Option<Vec<Expr>> {
+        let typed: Vec<_> =
+            signature.parameters.iter().map(|p| (&*p.name, Type::Thing(p.kind))).collect();
+        self.arguments(call, &typed, open)
+    }
+
+    pub fn call(&mut self, call: &tree::Call) -> Option<Expr> {
+        let (model, text) = (self.model, call.name.text.as_str());
+        match model.names.predicates.get(text) {
+            Some(Predicate::Relation(id)) => {
+                let args = self.arguments_of(call, &model[id].signature, false)?;
+                Some(Expr::test(Op::Related(id), args))
+            }
+            Some(Predicate::Definition(id)) => self.expand(id, call),
+            None if text == "friendly_layers" || text == "hostile_layers" => {
+                let [agent, thing] = [model.core.agent, model.core.thing].map(Type::Thing);
+                let args = self.arguments(call, &[("who", agent), ("thing", thing)], false)?;
+                let reading =
+                    if text == "friendly_layers" { Reading::Friendly } else { Reading::Hostile };
+                Some(Expr::new(Op::Readings(reading), args, Type::Number))
+            }
+            None if text == "distance" => {
+                let thing = Type::Thing(model.core.thing);
+                let args = self.arguments(call, &[("a", thing), ("b", thing)], false)?;
+                Some(Expr::new(Op::Distance, args, Type::Distance))
+            }
+            None => model.names.report(text, self.problems, || {
+                let message = format!("there is no relation or definition called `{text}`");
+                if model.names.tasks.get(text).is_some() {
+                    let hint = match self.scene {
+                        Some(_) => "a scene gives goals and single actions; write a goal that `wants done` this",
+                        None => "actions and events go after `wants done` or `steps`",
+                    };
+                    return Problem::new(call.name.span, message, hint);
+                }
+                let goals = model.names.goals.names().filter(|_| self.scene.is_some());
+                let known = model
+                    .names
+                    .predicates
+                    .names()
+                    .chain(["distance", "friendly_layers", "hostile_layers"])
+                    .chain(goals);
+                Problem::unknown(
+                    call.name.span,
+                    message,
+                    text,
+                    known,
+                    "declare it with `relation` or `define`",
+                )
+            }),
+        }
+    }
+
+    fn expand(&mut self, id: DefinitionId, call: &tree::Call) -> Option<Expr> {
+        let definition = &self.model[id];
+        let typed: Vec<_> = definition.parameters.iter().map(|(name, ty)| (&**name, *ty)).collect();
+        if definition.body.is_none() {
+            self.uncompiled.push((id, call.name.span));
+        }
+        let args = self.arguments(call, &typed, false)?;
+        let body = definition.body.as_ref()?;
+        let mut size = 0;
+        body.visit(&mut |part| {
+            size += part.slot().and_then(|slot| args.get(slot)).map_or(1, Expr::size)
+        });
+        let expanded = (size <= MAX_SIZE).then(|| body.substitute(&args, self.variables.len()));
+        expanded.filter(|expr| expr.height() <= MAX_HEIGHT && expr.fits_slots()).or_else(|| {
+            let message = format!(
+                "`{}` grows too large when its definitions are written out",
+                definition.name
+            );
+            self.problems.fail(call.span, message, "keep part of the result in an attribute")
+        })
+    }
+}
