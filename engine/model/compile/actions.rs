@@ -14,6 +14,20 @@ fn reads_whereabouts(model: &Model, condition: &Expr, slot: Slot) -> bool {
     })
 }
 
+/// Notes which needs keep a role's agent from walking meanwhile.
+fn tie_down(model: &Model, role: &mut Role, needs: &[Need]) {
+    for Need { condition, .. } in needs {
+        if let (Op::At, [who, thing]) = (&condition.op, &condition.args[..])
+            && who.slot() == Some(role.slot)
+            && let Some(thing) = thing.slot()
+        {
+            role.stays_by.push(thing);
+        } else if reads_whereabouts(model, condition, role.slot) {
+            role.stays = true;
+        }
+    }
+}
+
 impl Checker<'_> {
     pub fn action(
         &mut self,
@@ -65,22 +79,7 @@ impl Checker<'_> {
         self.add_landing(&mut action);
         self.add_contact(&mut action);
         for role in &mut action.roles {
-            for Need { condition, .. } in action
-                .needs
-                .iter()
-                .filter(|need| reads_whereabouts(model, &need.condition, role.slot))
-            {
-                match &condition.args[..] {
-                    [who, thing]
-                        if condition.op == Op::At
-                            && who.slot() == Some(role.slot)
-                            && thing.slot().is_some() =>
-                    {
-                        role.stays_by.extend(thing.slot())
-                    }
-                    _ => role.stays = true,
-                }
-            }
+            tie_down(model, role, &action.needs);
             self.check_usage(&role.usage, action.signature.parameters[role.slot].kind, span);
         }
         // After a slip in this block, a line may only seem to be out of place.

@@ -4,37 +4,29 @@ use rustc_hash::FxHashSet;
 
 use super::Compiler;
 use crate::base::Problem;
-use crate::model::{ActionId, Call, Task};
+use crate::model::{ActionId, Call, Event, Task};
 use crate::syntax::tree::{Block, Clause};
+
+fn steps_of(event: &Event) -> impl Iterator<Item = &Call> {
+    event.methods.iter().flat_map(|method| &method.steps)
+}
 
 impl Compiler<'_> {
     pub(super) fn check_terms(&mut self, actions: &[&Block]) {
         let model = &self.model;
-        let steps_of = |event: &'_ crate::model::Event| {
-            event.methods.iter().flat_map(|method| method.steps.clone()).collect::<Vec<Call>>()
-        };
-        let all = model
-            .events
-            .iter()
-            .flat_map(steps_of)
-            .chain(model.goals.iter().flat_map(|goal| goal.steps.clone()));
-        let mut pending: Vec<Task> =
-            all.filter(|call| call.args[0].slot() != Some(0)).map(|call| call.task).collect();
+        let of_goals = model.goals.iter().flat_map(|goal| &goal.steps);
+        let steps: Vec<&Call> = model.events.iter().flat_map(steps_of).chain(of_goals).collect();
+        // Whoever is asked to perform an event is asked for each of its steps too.
+        let of_others = steps.iter().filter(|call| call.args[0].slot() != Some(0));
+        let mut pending: Vec<Task> = of_others.map(|call| call.task).collect();
         let mut asked = FxHashSet::default();
         while let Some(task) = pending.pop() {
             if let (true, Task::Event(event)) = (asked.insert(task), task) {
-                pending.extend(steps_of(&model[event]).iter().map(|call| call.task));
+                pending.extend(steps_of(&model[event]).map(|call| call.task));
             }
         }
         // An action that no step lists yet may be meant for a file that is not in use.
-        let is_planned = |id: ActionId| {
-            let mut calls = model
-                .events
-                .iter()
-                .flat_map(steps_of)
-                .chain(model.goals.iter().flat_map(|goal| goal.steps.clone()));
-            calls.any(|call| call.task == Task::Action(id))
-        };
+        let is_planned = |id: ActionId| steps.iter().any(|call| call.task == Task::Action(id));
         for (id, block) in actions.iter().enumerate().map(|(id, block)| (ActionId::new(id), block))
         {
             let is_term = |clause: &Clause| {

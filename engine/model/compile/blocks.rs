@@ -5,7 +5,7 @@ use super::checker::Checker;
 use super::signatures::Declared;
 use crate::base::Span;
 use crate::model::*;
-use crate::syntax::tree::{self, Block, Clause};
+use crate::syntax::tree::{self, Block, Clause, Name};
 
 impl Compiler<'_> {
     pub(super) fn compile_blocks(&mut self, declared: &Declared) {
@@ -53,45 +53,62 @@ impl Compiler<'_> {
     }
 }
 
+/// The line that an `otherwise` would belong to.
+#[derive(Clone, Copy)]
+enum Above {
+    NoCondition,
+    /// A `refused if` while `needs` are gathered, or the other way round.
+    OtherSort,
+    /// A condition whose parts begin at this position among those gathered.
+    PartsFrom(usize),
+}
+
 impl Checker<'_> {
     fn access(&mut self, block: &Block) -> Access {
         let (model, mut access) = (self.model, Access::default());
         let performer =
             block.parameters.first().and_then(|first| model.names.kinds.get(&first.kind.text));
         for (clause, _) in &block.clauses {
-            let (Clause::OnlyFor(names) | Clause::OnlyWithin(names)) = clause else { continue };
-            for name in names {
-                if let Clause::OnlyWithin(_) = clause {
-                    let goal = model.names.goals.get(&name.text);
-                    access.only_within.extend(goal.map(Whole::Goal));
-                    let task = model.names.tasks.get(&name.text);
-                    match if goal.is_some() { task } else { model.names.task(name, self.problems) }
-                    {
-                        Some(Task::Event(event)) => access.only_within.push(Whole::Event(event)),
-                        Some(_) if goal.is_some() => {}
-                        Some(_) => self.problems.error(
-                            name.span,
-                            "an action has no steps",
-                            "name an event or a goal",
-                        ),
-                        None => {}
-                    }
-                } else if let Some((kind, performer)) =
-                    model.names.kind(name, self.problems).zip(performer)
-                {
-                    if !model.overlap(kind, performer) {
-                        let message = format!("`{}` can never perform this", name.text);
-                        let hint = format!(
-                            "its first parameter is {}",
-                            model.describe(Type::Thing(performer))
-                        );
-                        self.problems.error(name.span, message, hint);
-                    }
-                    access.only_for.push(kind);
+            match clause {
+                Clause::OnlyFor(names) => access
+                    .only_for
+                    .extend(names.iter().filter_map(|name| self.only_for(name, performer))),
+                Clause::OnlyWithin(names) => {
+                    access.only_within.extend(names.iter().flat_map(|name| self.only_within(name)))
                 }
+                _ => {}
             }
         }
         access
+    }
+
+    fn only_for(&mut self, name: &Name, performer: Option<KindId>) -> Option<KindId> {
+        let model = self.model;
+        let (kind, performer) = model.names.kind(name, self.problems).zip(performer)?;
+        if !model.overlap(kind, performer) {
+            let message = format!("`{}` can never perform this", name.text);
+            let hint = format!("its first parameter is {}", model.describe(Type::Thing(performer)));
+            self.problems.error(name.span, message, hint);
+        }
+        Some(kind)
+    }
+
+    /// A goal and an event may share a name, which then stands for both.
+    fn only_within(&mut self, name: &Name) -> Vec<Whole> {
+        let names = &self.model.names;
+        let goal = names.goals.get(&name.text).map(Whole::Goal);
+        let task = match goal {
+            Some(_) => names.tasks.get(&name.text),
+            None => names.task(name, self.problems),
+        };
+        let event = match task {
+            Some(Task::Event(event)) => Some(Whole::Event(event)),
+            Some(Task::Action(_)) if goal.is_none() => {
+                self.problems.fail(name.span, "an action has no steps", "name an event or a goal")
+            }
+            _ => None,
+        };
+        goal.into_iter().chain(event).collect()
     }
 
     /// Fills a clause that a block may have only once.
@@ -109,34 +126,35 @@ impl Checker<'_> {
     /// The `needs` lines, or else the `refused if` lines, each with the `otherwise` below it.
     pub fn conditions_with_reasons(&mut self, block: &Block, of_consent: bool) -> Vec<Need> {
         let mut needs: Vec<Need> = Vec::new();
-        // Where the parts of the `needs` line just above begin, if that is what stands above.
-        let mut above = None;
+        let mut above = Above::NoCondition;
         for (clause, span) in &block.clauses {
             match (clause, above) {
-                (Clause::Needs(_), _) if of_consent => above = Some(None),
-                (Clause::RefusedIf(_), _) if !of_consent => above = Some(None),
-                (Clause::Otherwise(_), Some(None)) => {}
+                (Clause::Needs(_), _) if of_consent => above = Above::OtherSort,
+                (Clause::RefusedIf(_), _) if !of_consent => above = Above::OtherSort,
+                (Clause::Otherwise(_), Above::OtherSort) => {}
                 (Clause::Needs(condition) | Clause::RefusedIf(condition), _) => {
-                    above = Some(Some(needs.len()));
+                    above = Above::PartsFrom(needs.len());
                     let checked = self
                         .condition(condition)
                         .map(|own| if of_consent { own.denied() } else { own });
                     needs.extend(checked.into_iter().flat_map(|c| Need::split(c, condition.span)));
                 }
-                (Clause::Otherwise(wording), Some(Some(first))) => {
+                (Clause::Otherwise(wording), Above::PartsFrom(first)) => {
                     let mut says =
                         needs.get(first).map(|need| need.otherwise.clone()).unwrap_or_default();
                     self.wording(wording, &mut says);
                     needs[first..].iter_mut().for_each(|need| need.otherwise = says.clone());
                 }
-                (Clause::Otherwise(_), None) if block.lost.is_empty() && !of_consent => {
+                (Clause::Otherwise(_), Above::NoCondition)
+                    if block.lost.is_empty() && !of_consent =>
+                {
                     self.problems.error(
                         *span,
                         "`otherwise` follows no need",
                         "put it just below a `needs` line",
                     );
                 }
-                _ => above = None,
+                _ => above = Above::NoCondition,
             }
         }
         needs

@@ -90,11 +90,10 @@ impl Checker<'_> {
                     }
                     let count =
                         self.count(Some((*count, *span))).map(|count| count.max(1) as usize);
-                    *(if let Clause::Considers(_) = clause {
-                        &mut goal.considers
-                    } else {
-                        &mut goal.claimed_by
-                    }) = count;
+                    match clause {
+                        Clause::Considers(_) => goal.considers = count,
+                        _ => goal.claimed_by = count,
+                    }
                 }
                 Clause::Notable => goal.is_notable = true,
                 Clause::Says(Moment::Stuck, wording) => {

@@ -22,6 +22,7 @@ impl Compiler<'_> {
 }
 
 impl Checker<'_> {
+    /// `None` if no group has this name, and `Some(None)` if its `members` have an error.
     fn members_of(&self, name: &str) -> Option<Option<Expr>> {
         match self.model.names.predicates.get(name)? {
             Predicate::Definition(id) if self.model[id].is_group => {
@@ -74,8 +75,9 @@ impl Checker<'_> {
                     let found = all
                         .find(|&own| model[own].name == name.text)
                         .or_else(|| self.unknown("dimension", name, known));
-                    tendencies
-                        .extend(found.and_then(|own| Some((own, self.starting_value(own, given)?))));
+                    tendencies.extend(
+                        found.and_then(|own| Some((own, self.starting_value(own, given)?))),
+                    );
                 }
                 Clause::Weighs(given) => {
                     weights.extend(given.iter().filter_map(|(goal, weight)| {

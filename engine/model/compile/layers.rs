@@ -29,14 +29,11 @@ impl Compiler<'_> {
                     "list them in braces: `{ hill, river }`",
                 );
             }
-            for (index, (value, _)) in values.iter().enumerate().filter(|(index, own)| {
-                values[..*index].iter().any(|other| other.0.name.text == own.0.name.text)
-            }) {
-                self.problems.error(
-                    values[index].0.name.span,
-                    format!("`{}` is in this layer twice", value.name.text),
-                    "rename one",
-                );
+            for (index, (tree::Descriptor { name, .. }, _)) in values.iter().enumerate() {
+                if values[..index].iter().any(|earlier| earlier.0.name.text == name.text) {
+                    let message = format!("`{}` is in this layer twice", name.text);
+                    self.problems.error(name.span, message, "rename one");
+                }
             }
             let words = ValueType::Choice(values.iter().map(|own| own.0.name.clone()).collect());
             if self.declare_attribute(thing, &layer.name, &words, false).is_none() {

@@ -155,48 +155,16 @@ impl Checker<'_> {
                 ..Motion::default()
             },
         );
+        // The phases come first, because `repeats from` names one.
         for (clause, _) in &block.clauses {
-            let Clause::Phase(given) = clause else { continue };
-            let kept = motion.phases.last().cloned().unwrap_or_default();
-            let mut phase = Phase {
-                name: given.name.text.clone(),
-                length: Length::Usual,
-                contact: None,
-                ..kept
-            };
-            // Letting go comes first, wherever its line stands.
-            let mut movements: Vec<_> = given
-                .clauses
-                .iter()
-                .filter_map(|own| {
-                    if let Clause::Movement(movement) = &own.0 {
-                        Some((movement, own.1))
-                    } else {
-                        None
-                    }
-                })
-                .collect();
-            movements.sort_by_key(|own| {
-                (!matches!(own.0, Movement::Rests(_)), matches!(own.0, Movement::Until(_)))
-            });
-            let before = self.problems.len();
-            for (movement, span) in movements {
-                let is_whole = given.lost.is_empty() && self.problems.len() == before;
-                if matches!(movement, Movement::Until(_)) && phase.reaches.is_empty() && is_whole {
-                    self.problems.error(
-                        span,
-                        "nothing in this phase reaches",
-                        "add a line such as `right_palm to target`",
-                    );
-                }
-                self.phase_clause(&mut motion, &mut phase, movement, span);
+            if let Clause::Phase(given) = clause {
+                let phase = self.phase(&mut motion, given);
+                motion.phases.push(phase);
             }
-            motion.phases.push(phase);
         }
-        block
-            .clauses
-            .iter()
-            .for_each(|(clause, span)| _ = self.motion_clause(&mut motion, clause, *span));
+        for (clause, span) in &block.clauses {
+            self.motion_clause(&mut motion, clause, *span);
+        }
         let is_open = |own: &(String, Type)| own.1.kind().is_none();
         let (message, hint) = match &motion.when {
             _ if !block.lost.is_empty() || self.problems.len() > earlier => return motion,
@@ -213,6 +181,31 @@ impl Checker<'_> {
         };
         self.problems.error(block.name.span, message, hint);
         motion
+    }
+
+    fn phase(&mut self, motion: &mut Motion, given: &Block) -> Phase {
+        let kept = motion.phases.last().cloned().unwrap_or_default();
+        let mut phase =
+            Phase { name: given.name.text.clone(), length: Length::Usual, contact: None, ..kept };
+        let movements = given.clauses.iter().filter_map(|(clause, span)| match clause {
+            Clause::Movement(movement) => Some((movement, *span)),
+            _ => None,
+        });
+        let mut movements: Vec<_> = movements.collect();
+        // Letting go comes first and `until` last, wherever their lines stand.
+        movements.sort_by_key(|own| {
+            (!matches!(own.0, Movement::Rests(_)), matches!(own.0, Movement::Until(_)))
+        });
+        let before = self.problems.len();
+        for (movement, span) in movements {
+            let is_whole = given.lost.is_empty() && self.problems.len() == before;
+            if matches!(movement, Movement::Until(_)) && phase.reaches.is_empty() && is_whole {
+                let hint = "add a line such as `right_palm to target`";
+                self.problems.error(span, "nothing in this phase reaches", hint);
+            }
+            self.phase_clause(motion, &mut phase, movement, span);
+        }
+        phase
     }
 
     fn fractions<const N: usize>(&mut self, percents: [Number; N], span: Span) -> Option<[f32; N]> {
@@ -239,6 +232,7 @@ impl Checker<'_> {
                 });
             }
             Clause::Movement(Movement::Stride(length)) => {
+                // With a broken stride it is still a gait, or its body would have an error too.
                 motion.stride = Some(0);
                 motion.stride =
                     Some(self.measure(motion, length, Type::Number, "a stride, in metres,")?);
@@ -269,8 +263,10 @@ impl Checker<'_> {
             .map(|own| own.limits[axis as usize].map(unit))
             .filter(|own| own[0] < own[1])
             .collect();
-        let fixed =
-            motion.amounts[amount].as_constant().and_then(Value::number).map(|own| own.to_f64() as f32);
+        let fixed = motion.amounts[amount]
+            .as_constant()
+            .and_then(Value::number)
+            .map(|own| own.to_f64() as f32);
         let (name, word) = (&model[joint].text, format!("{axis:?}").to_lowercase());
         match ranges.first() {
             _ if model.names.is_damaged(name) => None,

@@ -25,6 +25,28 @@ impl Compiler<'_> {
     }
 }
 
+/// A message and a hint, if a norm's lines make no sense together.
+fn incoherence(norm: &Norm) -> Option<(&'static str, &'static str)> {
+    // To return what another has done is no circle.
+    let is_circular = |required: &Call| {
+        let mut own_acts = norm.triggers.iter().filter(|upon| upon.slots[0] == Some(0));
+        own_acts.any(|upon| required.task == Task::Action(upon.action))
+    };
+    Some(match (norm.timing, &norm.requires) {
+        _ if norm.triggers.is_empty() => (
+            "this norm is about no action",
+            "add `forbids`, or `before`, `after` or `instead of` with `requires`",
+        ),
+        (Timing::Never, None) => return None,
+        (Timing::Never, Some(_)) => ("a norm either forbids or requires", "make it two norms"),
+        (_, None) => ("this norm requires nothing", "add a `requires` line"),
+        (Timing::Before | Timing::After, Some(required)) if is_circular(required) => {
+            ("this norm requires the very action that it is about", "require another action")
+        }
+        (_, Some(_)) => return None,
+    })
+}
+
 impl Checker<'_> {
     fn norm(&mut self, signature: Signature, block: &Block) -> Option<Norm> {
         let (span, earlier, yes) = (block.name.span, self.problems.len(), Expr::all([]));
@@ -64,33 +86,13 @@ impl Checker<'_> {
                 _ => {}
             }
         }
-        let (message, hint) =
-            match (norm.triggers.is_empty(), norm.timing == Timing::Never, norm.requires.is_some())
-            {
-                _ if !is_whole || self.problems.len() > earlier => return None,
-                (true, ..) => (
-                    "this norm is about no action",
-                    "add `forbids`, or `before`, `after` or `instead of` with `requires`",
-                ),
-                (_, true, true) => ("a norm either forbids or requires", "make it two norms"),
-                _ if norm.triggers.iter().any(|upon| {
-                    // To return what another has done is no such circle.
-                    upon.slots[0] == Some(0)
-                        && norm
-                            .requires
-                            .as_ref()
-                            .is_some_and(|own| own.task == Task::Action(upon.action))
-                }) && norm.timing != Timing::Instead =>
-                {
-                    (
-                        "this norm requires the very action that it is about",
-                        "require another action",
-                    )
-                }
-                (_, false, false) => ("this norm requires nothing", "add a `requires` line"),
-                _ => return Some(norm),
-            };
-        self.problems.fail(span, message, hint)
+        if !is_whole || self.problems.len() > earlier {
+            return None;
+        }
+        match incoherence(&norm) {
+            Some((message, hint)) => self.problems.fail(span, message, hint),
+            None => Some(norm),
+        }
     }
 
     fn norm_clause(
@@ -145,8 +147,9 @@ impl Checker<'_> {
                     )
                 });
                 self.once(&mut norm.requires, step, "requires", span);
-                norm.within =
-                    within.as_ref().map_or(Some(norm.within), |within| self.fixed_duration(within))?;
+                norm.within = within
+                    .as_ref()
+                    .map_or(Some(norm.within), |within| self.fixed_duration(within))?;
             }
             Clause::Offence(amount) => {
                 let fixed = self
@@ -186,18 +189,12 @@ impl Checker<'_> {
             return self.condition(condition);
         };
         let args = self.arguments_of(call, &self.model[relation].signature, true);
-        let blanks = self.variables.split_off(count).into_iter().enumerate().rev();
-        { blanks }.try_fold(
-            Expr::test(Op::Related(relation), args?),
-            |inner, (offset, (name, ty))| {
-                Some(Expr::test(
-                    Op::Gather(
-                        Gather::Some,
-                        Binder { name: name.into(), slot: count + offset, kind: ty.kind()? },
-                    ),
-                    vec![inner],
-                ))
-            },
-        )
+        let blanks = self.variables.split_off(count);
+        let mut condition = Expr::test(Op::Related(relation), args?);
+        for (offset, (name, ty)) in blanks.into_iter().enumerate().rev() {
+            let binder = Binder { name: name.into(), slot: count + offset, kind: ty.kind()? };
+            condition = Expr::test(Op::Gather(Gather::Some, binder), vec![condition]);
+        }
+        Some(condition)
     }
 }

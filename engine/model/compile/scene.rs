@@ -56,45 +56,32 @@ pub fn compile_scene_change(
     let mut checker = Checker { scene: Some(scene), ..Checker::new(model, problems) };
     if let tree::Change::Fact(tree::Expr { node: tree::Node::Call(call), .. }, true) =
         &effect.change
-        && let Some(goal) = model.names.goals.get(&call.name.text)
     {
-        if model.names.predicates.get(&call.name.text).is_some() {
-            let message = format!("`{}` could be the goal or the relation", call.name.text);
-            return checker.problems.fail(call.name.span, message, "rename one of them");
+        let (names, name) = (&model.names, &call.name.text);
+        let is_predicate = names.predicates.get(name).is_some();
+        if let Some(goal) = names.goals.get(name) {
+            if is_predicate {
+                let message = format!("`{name}` could be the goal or the relation");
+                return checker.problems.fail(call.name.span, message, "rename one of them");
+            }
+            let args = checker.arguments_of(call, &model[goal].signature, false)?;
+            return Some(SceneChange::Pursue(goal, args));
         }
-        return Some(SceneChange::Pursue(
-            goal,
-            checker.arguments_of(call, &model[goal].signature, false)?,
-        ));
-    }
-    if let tree::Change::Fact(tree::Expr { node: tree::Node::Call(call), .. }, true) =
-        &effect.change
-        && let Some(Task::Action(mishap)) = model.names.tasks.get(&call.name.text)
-        && model[mishap].is_mishap()
-        && (model[mishap].occasion.is_some()
-            || model.names.predicates.get(&call.name.text).is_none())
-    {
-        return Some(SceneChange::Mishap(
-            mishap,
-            checker.arguments_of(call, &model[mishap].signature, false)?,
-        ));
-    }
-    if let tree::Change::Fact(tree::Expr { node: tree::Node::Call(call), .. }, true) =
-        &effect.change
-        && let (Some(Task::Action(action)), None) =
-            (model.names.tasks.get(&call.name.text), model.names.predicates.get(&call.name.text))
-    {
-        let args = checker.arguments_of(call, &model[action].signature, false)?;
-        let hint =
-            "it needs a partner, who has to be asked; give its performer a goal that wants it done";
-        return match model[action].roles.len() {
-            1 => Some(SceneChange::Act(action, args)),
-            _ => checker.problems.fail(
-                call.name.span,
-                format!("nobody can be made to `{}`", call.name.text),
-                hint,
-            ),
-        };
+        // A relation wins over an action of its name, unless the two are one occasion.
+        if let Some(Task::Action(action)) = names.tasks.get(name)
+            && (!is_predicate || (model[action].is_mishap() && model[action].occasion.is_some()))
+        {
+            let args = checker.arguments_of(call, &model[action].signature, false)?;
+            let hint = "it needs a partner, who has to be asked; give its performer a goal that wants it done";
+            return match model[action].roles.len() {
+                0 => Some(SceneChange::Mishap(action, args)),
+                1 => Some(SceneChange::Act(action, args)),
+                _ => {
+                    let message = format!("nobody can be made to `{name}`");
+                    checker.problems.fail(call.name.span, message, hint)
+                }
+            };
+        }
     }
     Some(SceneChange::Effect(Box::new(checker.effect(&effect)?)))
 }

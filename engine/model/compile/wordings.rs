@@ -151,9 +151,6 @@ impl Checker<'_> {
         ty: Type,
         language: &str,
     ) -> Result<Key, (&'k str, Vec<&str>)> {
-        let among = |known: Vec<(&'_ str, Key)>| {
-            known.into_iter().find(|own| own.0 == written).map(|own| own.1)
-        };
         let model = self.model;
         let known: Vec<(&str, Key)> = match ty {
             _ if written == "other" => return Ok(Key::Other),
@@ -177,6 +174,7 @@ impl Checker<'_> {
             }
             _ => Vec::new(),
         };
-        among(known.clone()).ok_or((written, known.into_iter().map(|own| own.0).collect()))
+        let found = known.iter().find(|own| own.0 == written).map(|own| own.1.clone());
+        found.ok_or_else(|| (written, known.iter().map(|own| own.0).collect()))
     }
 }
