@@ -1,12 +1,13 @@
 //! What is doubtful in files that have no errors. Each check errs towards silence: it reports only
 //! what no seed and no plan could make right, and takes time in proportion to the size of the KB.
 
+mod allowances;
 mod consistency;
-mod names;
 mod possibility;
 mod reach;
 mod redundancy;
 mod translations;
+mod unused;
 
 use crate::base::{Code, Problem, Problems, Sources, Span};
 use crate::model::Model;
@@ -43,7 +44,8 @@ pub fn review(subject: &Subject) -> Problems {
     let findings = &mut Findings::default();
     consistency::check(subject, findings);
     redundancy::check(subject, findings);
-    names::check(subject, findings);
+    unused::check(subject, findings);
+    allowances::check(subject, findings);
     translations::check(subject, findings);
     if let Some(scene) = &subject.scene {
         reach::check(subject.model, scene, findings);

@@ -1,31 +1,23 @@
-//! Names that nothing uses, and codes that allow nothing.
+//! Names that nothing uses.
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Findings, Subject};
-use crate::base::{Allowances, Code, FileId, Problem, Span};
+use super::{Findings, Scene, Subject};
+use crate::base::Code;
 use crate::model::*;
 use crate::syntax::{Mention, Spaces, space};
 
 pub(super) fn check(subject: &Subject, findings: &mut Findings) {
-    unused(subject, findings);
-    for file in (0..subject.sources.len()).map(FileId::new) {
-        let text = subject.sources.text(file);
-        for (code, ..) in
-            Allowances::new(text).entries.into_iter().filter(|own| !Code::NAMES.contains(&own.0))
-        {
-            let start = code.as_ptr() as usize - text.as_ptr() as usize;
-            let (span, message) = (
-                Span::new(file, start, start + code.len()),
-                format!("there is no finding called `{code}`"),
-            );
-            findings.0.push(
-                Problem::unknown(span, message, code, Code::NAMES, "put a reason in brackets")
-                    .into_finding(Code::UnknownAllowance),
-            );
-        }
+    let Some(scene) = &subject.scene else { return };
+    let (used, wanted) = (uses(subject, scene), wanted_actions(subject.model));
+    if scene.scenario.part.is_none() {
+        parameters(subject, &used, &wanted, findings);
     }
+    declarations(subject, scene, &used, &wanted, findings);
 }
+
+/// By name: the namespaces in which something may refer to it.
+type Uses<'a> = FxHashMap<&'a str, Spaces>;
 
 /// What an effect changes, or a condition reads.
 #[derive(PartialEq, Eq, Hash)]
@@ -67,9 +59,8 @@ fn wanted_actions(model: &Model) -> Vec<bool> {
     model.actions.iter().map(|own| own.effects.iter().any(is_read)).collect()
 }
 
-fn unused(subject: &Subject, findings: &mut Findings) -> Option<()> {
-    let (model, scene) = (subject.model, subject.scene.as_ref()?);
-    let mut used: FxHashMap<&str, Spaces> = FxHashMap::default();
+fn uses<'a>(subject: &Subject<'a>, scene: &Scene<'a>) -> Uses<'a> {
+    let mut used = Uses::default();
     for own in
         subject.indexes.iter().flat_map(|own| &own.0.mentions).filter(|own| own.declares.is_none())
     {
@@ -85,7 +76,17 @@ fn unused(subject: &Subject, findings: &mut Findings) -> Option<()> {
     {
         *used.entry(word).or_default() |= space::OUTSIDE;
     }
-    let wanted = wanted_actions(model);
+    used
+}
+
+fn declarations(
+    subject: &Subject,
+    scene: &Scene,
+    used: &Uses,
+    wanted: &[bool],
+    findings: &mut Findings,
+) {
+    let model = subject.model;
     let hint = |own: &Mention| match (own.declares?, model.names.tasks.get(&own.text)) {
         _ if used.get(&*own.text).is_some_and(|spaces| spaces & own.spaces != 0) => None,
         ("motion", _)
@@ -123,12 +124,30 @@ fn unused(subject: &Subject, findings: &mut Findings) -> Option<()> {
         }
         _ => None,
     };
-    // Only a planner picks such an action's things, and it would pick this one at random.
+    // The engine itself uses what the core declares.
+    let core = model[model.core.thing].span.file;
+    for own in subject
+        .indexes
+        .iter()
+        .filter(|own| own.1)
+        .flat_map(|own| &own.0.mentions)
+        .filter(|own| own.span.file != core)
+    {
+        hint(own).into_iter().for_each(|hint| {
+            findings.add(Code::Unused, own.span, format!("`{}` is never used", own.text), hint)
+        });
+    }
+}
+
+/// Only a planner picks the things of an action that no step lists, and it would pick an unused one
+/// at random.
+fn parameters(subject: &Subject, used: &Uses, wanted: &[bool], findings: &mut Findings) {
+    let model = subject.model;
     let is_unlisted = |own: &Mention| {
         own.declares == Some("action")
             && used.get(&*own.text).is_none_or(|own| own & space::TASK == 0)
     };
-    for (index, _) in subject.indexes.iter().filter(|own| own.1 && scene.scenario.part.is_none()) {
+    for (index, _) in subject.indexes.iter().filter(|own| own.1) {
         for rule in
             index.mentions.chunk_by(|a, b| a.within == b.within).filter(|own| is_unlisted(&own[0]))
         {
@@ -151,18 +170,4 @@ fn unused(subject: &Subject, findings: &mut Findings) -> Option<()> {
             }
         }
     }
-    // The engine itself uses what the core declares.
-    let core = model[model.core.thing].span.file;
-    for own in subject
-        .indexes
-        .iter()
-        .filter(|own| own.1)
-        .flat_map(|own| &own.0.mentions)
-        .filter(|own| own.span.file != core)
-    {
-        hint(own).into_iter().for_each(|hint| {
-            findings.add(Code::Unused, own.span, format!("`{}` is never used", own.text), hint)
-        });
-    }
-    Some(())
 }
