@@ -1,5 +1,5 @@
 //! What is doubtful in files that have no errors. Each check errs towards silence: it reports only
-//! what no seed and no plan could make right, and takes time in proportion to the size of the KB.
+//! what no seed and no plan could make right, and none of them searches.
 
 mod allowances;
 mod consistency;
@@ -14,6 +14,7 @@ use crate::model::Model;
 use crate::scene::Blueprint;
 use crate::sim::Scenario;
 use crate::syntax::Index;
+use possibility::Possible;
 
 pub struct Subject<'a> {
     pub model: &'a Model,
@@ -43,12 +44,14 @@ impl Findings {
 pub fn review(subject: &Subject) -> Problems {
     let findings = &mut Findings::default();
     consistency::check(subject, findings);
-    redundancy::check(subject, findings);
+    redundancy::check(subject.model, findings);
     unused::check(subject, findings);
     allowances::check(subject, findings);
     translations::check(subject, findings);
     if let Some(scene) = &subject.scene {
-        reach::check(subject.model, scene, findings);
+        let possible = &Possible::new(subject.model, scene);
+        redundancy::settled(subject.model, scene, possible, findings);
+        reach::check(subject.model, scene, possible, findings);
     }
     findings.0.drop_allowed(subject.sources);
     std::mem::take(&mut findings.0)

@@ -35,6 +35,20 @@ pub fn demand(condition: &Expr) -> Option<(&Expr, [i64; 2])> {
     })
 }
 
+/// The effects of all actions, mishaps and norms.
+pub fn ruled_effects(model: &Model) -> impl Iterator<Item = &Effect> {
+    let of_actions = model.actions.iter().flat_map(|own| &own.effects);
+    of_actions.chain(model.norms.iter().flat_map(|own| &own.effects))
+}
+
+/// The effects on a scene's timeline.
+pub fn cued_effects<'s>(scene: &'s Scene) -> impl Iterator<Item = &'s Effect> {
+    scene.scenario.cues.iter().filter_map(|own| match &own.change {
+        SceneChange::Effect(effect) => Some(&**effect),
+        _ => None,
+    })
+}
+
 pub struct Possible<'m> {
     model: &'m Model,
     /// By kind: whether there can be a thing of just that kind, and one of its family.
@@ -81,15 +95,8 @@ impl<'m> Possible<'m> {
                 .collect(),
             offers: vec![false; model.affordances.len()],
         };
-        let cued = scenario.cues.iter().filter_map(|own| {
-            if let SceneChange::Effect(effect) = &own.change { Some(&**effect) } else { None }
-        });
-        let ruled = model
-            .actions
-            .iter()
-            .flat_map(|own| &own.effects)
-            .chain(model.norms.iter().flat_map(|own| &own.effects));
-        let changes: Vec<&Change> = ruled.chain(cued).map(|own| &own.change).collect();
+        let effects = ruled_effects(model).chain(cued_effects(scene));
+        let changes: Vec<&Change> = effects.map(|own| &own.change).collect();
         changes.iter().for_each(|own| all.allow(own));
         for (attribute, range) in
             scene.blueprint.settings().chain(scenario.stated.iter().map(|own| (own.1, None)))
@@ -105,22 +112,16 @@ impl<'m> Possible<'m> {
         world.own_offers().for_each(|own| all.offers[own.1.index()] = true);
         for change in changes {
             if let Change::Add { attribute, amount, rises, .. } = change {
-                let is_positive = constant(amount).is_some_and(|own| own >= 0);
-                let widen = |own: &mut [i64; 2]| {
-                    *own = if is_positive && *rises {
-                        [own[0], ANY[1]]
-                    } else if is_positive {
-                        [ANY[0], own[1]]
-                    } else {
-                        ANY
-                    }
-                };
                 let ranges = &mut all.values[attribute.index()];
-                let mut whole = ranges
+                let [low, high] = ranges
                     .drain(..)
                     .fold([ANY[1], ANY[0]], |a, b| [a[0].min(b[0]), a[1].max(b[1])]);
-                widen(&mut whole);
-                ranges.push(whole);
+                let is_positive = constant(amount).is_some_and(|own| own >= 0);
+                ranges.push(match (is_positive, *rises) {
+                    (true, true) => [low, ANY[1]],
+                    (true, false) => [ANY[0], high],
+                    (false, _) => ANY,
+                });
             }
         }
         all.values.iter_mut().for_each(|own| {

@@ -2,13 +2,12 @@
 
 use rustc_hash::FxHashSet;
 
-use super::possibility::{Lack, Possible};
+use super::possibility::{Lack, Possible, ruled_effects};
 use super::{Findings, Scene};
 use crate::base::Code;
 use crate::model::*;
 
-pub(super) fn check(model: &Model, scene: &Scene, findings: &mut Findings) {
-    let possible = &Possible::new(model, scene);
+pub(super) fn check(model: &Model, scene: &Scene, possible: &Possible, findings: &mut Findings) {
     let mut review = Review { model, possible, findings, listed: FxHashSet::default() };
     for (index, event) in model.events.iter().enumerate() {
         review.listed.extend(
@@ -168,12 +167,7 @@ fn places(scene: &Scene, findings: &mut Findings) {
 fn groups(model: &Model, scene: &Scene, possible: &Possible, findings: &mut Findings) {
     let (world, mut changing) = (&scene.scenario.world, FxHashSet::default());
     let mut has_births = false;
-    for effect in model
-        .actions
-        .iter()
-        .flat_map(|own| &own.effects)
-        .chain(model.norms.iter().flat_map(|own| &own.effects))
-    {
+    for effect in ruled_effects(model) {
         match effect.change {
             Change::Set { attribute, .. } | Change::Add { attribute, .. } => {
                 _ = changing.insert(attribute)

@@ -2,7 +2,8 @@
 
 use rustc_hash::FxHashSet;
 
-use super::{Findings, Subject};
+use super::possibility::{Possible, cued_effects, ruled_effects};
+use super::{Findings, Scene};
 use crate::base::Code;
 use crate::model::*;
 
@@ -12,9 +13,8 @@ fn related(effect: &Effect) -> Option<(RelationId, &[Expr], bool)> {
     Some((relation, args, holds))
 }
 
-pub(super) fn check(subject: &Subject, findings: &mut Findings) {
-    subject.model.actions.iter().for_each(|own| effects(own, findings));
-    settled(subject, findings);
+pub(super) fn check(model: &Model, findings: &mut Findings) {
+    model.actions.iter().for_each(|own| effects(own, findings));
 }
 
 fn effects(action: &Action, findings: &mut Findings) {
@@ -28,9 +28,7 @@ fn effects(action: &Action, findings: &mut Findings) {
         // It may be there to outweigh the opposite effect.
         let mut others = action.effects.iter().filter_map(related);
         let is_opposed = others.any(|own| (own.0, own.2) == (relation, !holds));
-        let mut earlier = action.effects[..index]
-            .iter()
-            .filter(|own| own.is_certain());
+        let mut earlier = action.effects[..index].iter().filter(|own| own.is_certain());
         let hint = if action.needs.iter().any(is_needed) && !is_opposed {
             "the action needs this to be so already"
         } else if earlier.any(|own| related(own) == related(effect)) {
@@ -43,16 +41,9 @@ fn effects(action: &Action, findings: &mut Findings) {
 }
 
 /// A need of named things that holds for good, and an effect that ends what never holds.
-fn settled(subject: &Subject, findings: &mut Findings) -> Option<()> {
-    let (model, scenario) = (subject.model, subject.scene.as_ref()?.scenario);
-    let cued = scenario.cues.iter().filter_map(|own| match &own.change {
-        SceneChange::Effect(effect) => Some(&**effect),
-        _ => None,
-    });
-    let ruled = model.actions.iter().flat_map(|own| &own.effects);
-    let effects = ruled.chain(model.norms.iter().flat_map(|own| &own.effects)).chain(cued);
+pub(super) fn settled(model: &Model, scene: &Scene, possible: &Possible, findings: &mut Findings) {
+    let effects = ruled_effects(model).chain(cued_effects(scene));
     let changing: FxHashSet<RelationId> = effects.filter_map(related).map(|own| own.0).collect();
-    let possible = super::possibility::Possible::new(model, subject.scene.as_ref()?);
     for effect in model.actions.iter().flat_map(|own| &own.effects) {
         if let Some((id, _, false)) = related(effect)
             && possible.lack(&Expr::test(Op::Related(id), Vec::new())).is_some()
@@ -61,7 +52,7 @@ fn settled(subject: &Subject, findings: &mut Findings) -> Option<()> {
             findings.add(Code::Redundant, effect.span, "this effect changes nothing", hint);
         }
     }
-    let truth = scenario.world.evaluator(scenario.start);
+    let truth = scene.scenario.world.evaluator(scene.scenario.start);
     for Need { condition, span, .. } in model.actions.iter().flat_map(|own| &own.needs) {
         if let (Op::Related(id), [_, ..]) = (&condition.op, &condition.args[..])
             && condition.args.iter().all(|own| matches!(own.op, Op::Constant(_)))
@@ -73,5 +64,4 @@ fn settled(subject: &Subject, findings: &mut Findings) -> Option<()> {
             findings.add(Code::Redundant, *span, "this need is always met", hint);
         }
     }
-    Some(())
 }
