@@ -39,7 +39,7 @@ impl<'a> Evaluator<'a> {
                 || self.is_in(agent, &self.model.groups[index]))
     }
 
-    /// What the first of an agent's groups that has anything to say of something says.
+    /// The first answer that `says` gives for one of an agent's groups, in the order in which they win.
     pub fn ruling<T>(
         &self,
         agent: EntityId,
@@ -54,8 +54,8 @@ impl<'a> Evaluator<'a> {
         likely: GroupSet,
         says: impl Fn(usize, &'a Group) -> Option<T>,
     ) -> Option<T> {
-        let all = self.model.groups.iter().enumerate().filter(|own| likely & group_bit(own.0) != 0);
-        { all }.find_map(|(index, own)| {
+        let all = self.model.groups.iter().enumerate();
+        all.filter(|own| likely & group_bit(own.0) != 0).find_map(|(index, own)| {
             says(index, own).filter(|_| self.is_among(agent, likely, index))
         })
     }

@@ -48,7 +48,7 @@ impl Evaluator<'_> {
         self.resolve_into(effects, bindings, &mut updates).map(|()| updates)
     }
 
-    /// Spares a planner from moving them.
+    /// Adds to the caller's list, which spares a planner from copying one for each action.
     pub fn resolve_into(
         &self,
         effects: &[Effect],

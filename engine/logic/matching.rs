@@ -194,7 +194,7 @@ impl Evaluator<'_> {
                 let near = self.viewer.and_then(|viewer| self.position(viewer));
                 facts.each_venue(affordance, near.unwrap_or_default(), visit)
             }
-            // No index lists the things that refer to nothing, or are in no place.
+            // No index lists the things that refer to nothing.
             (Source::Kind | Source::Referrers(..), _) => facts.each_of_kind(kinds, visit),
             (
                 Source::Equal(_) | Source::Around(_) | Source::Within(_) | Source::InSight(_),

@@ -1,4 +1,5 @@
-//! The tree of a `test`. Its changes and conditions stay text, since only its scene can read them.
+//! The tree of a `test`, and of a habit of play. Changes and conditions stay text, since only a
+//! scene can read them.
 
 use super::Rule;
 use super::reader::{Pair, Reader, child, children, has};

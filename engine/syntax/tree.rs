@@ -172,7 +172,8 @@ pub enum Timing {
     Instead,
 }
 
-/// Any declaration that is a list of clauses, other than a kind or a body. The grammar decides which clauses each may have.
+/// Any declaration that is a list of clauses, other than a kind, a body, a language or a test.
+/// The grammar decides which clauses each may have.
 #[derive(Debug)]
 pub struct Block {
     pub name: Name,

@@ -13,7 +13,7 @@ const MAX_RELATION_PARAMETERS: usize = 12;
 pub struct Declared<'a> {
     pub definitions: Vec<&'a tree::Definition>,
     pub relations: Vec<&'a tree::Relation>,
-    /// Actions, mishaps and the outcomes of both.
+    /// Actions, mishaps, occasions and the outcomes of each `sometimes`.
     pub actions: Vec<&'a tree::Block>,
     pub events: Vec<&'a tree::Block>,
     pub goals: Vec<&'a tree::Block>,
