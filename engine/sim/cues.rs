@@ -107,32 +107,6 @@ impl Town {
         Ok(())
     }
 
-    /// It is taken like a reflex, but first clears the way, and gives way to nothing.
-    fn compel(
-        &mut self,
-        agent: EntityId,
-        action: ActionId,
-        args: Values,
-        cause: u64,
-    ) -> Option<()> {
-        for job in self.mind(agent)?.jobs(|own| own.activity.is_some()) {
-            self.cut_short(job, Some(cause));
-            self.suspend(job, Some(cause));
-        }
-        self.act_by_reflex(action, args, Some(cause), None);
-        self.wake(agent);
-        let own = self
-            .mind_mut(agent)?
-            .queue
-            .last_mut()
-            .filter(|own| own.cause == Some(cause) && own.running().is_some())?;
-        own.turn = Some(super::mind::Turn {
-            value: crate::base::Number::MAX,
-            seniority: std::cmp::Reverse(0),
-        });
-        Some(())
-    }
-
     /// The things that a scene names for a rule, if all are still there and of the right kinds.
     pub fn arguments(&self, rule: &Signature, args: &[Expr]) -> Option<Values> {
         let args = self.world.evaluator(self.now).values(args, &mut Bindings::new());

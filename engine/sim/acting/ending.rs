@@ -2,7 +2,7 @@
 //! none, and either way its parts and claims are free again.
 
 use super::Claim;
-use super::steps::Stage;
+use super::checking::Stage;
 use crate::logic::{Fact, Update};
 use crate::model::*;
 use crate::planner::Work;

@@ -3,7 +3,7 @@
 use smallvec::SmallVec;
 
 use super::Request;
-use super::steps::Hitch;
+use super::checking::Hitch;
 use crate::base::{Number, SECOND};
 use crate::model::*;
 use crate::sim::Town;

@@ -4,7 +4,7 @@
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
-use super::steps::Stage;
+use super::checking::Stage;
 use crate::base::{MINUTE, Millis, Number, SECOND, Time};
 use crate::logic::{Bindings, Facts};
 use crate::model::*;
