@@ -2,6 +2,7 @@
 
 mod arising;
 mod choosing;
+mod deliberating;
 mod lulls;
 mod pursuing;
 mod remainder;
@@ -11,7 +12,7 @@ mod stand_ins;
 mod turn;
 mod weighing;
 
+pub use deliberating::Deliberation;
 pub use lulls::{Lulls, Openings};
-pub use pursuing::Deliberation;
 pub use room::moves;
 pub use weighing::{DEFAULT_PRIORITY, SECOND_THOUGHTS};
