@@ -1,22 +1,9 @@
-//! What a scene says of its player, and ways of playing that need nobody at the keys.
+//! Ways of playing that need nobody at the keys.
 
 use super::Choice;
-use crate::base::Translated;
 use crate::logic::Bindings;
 use crate::model::*;
 use crate::sim::Town;
-
-/// The part that a scene has for a player.
-#[derive(Debug)]
-pub struct Part {
-    pub agent: EntityId,
-    pub briefing: Translated,
-    pub objectives: Vec<(Expr, Translated)>,
-    /// What the player is always shown, and its label.
-    pub status: Vec<(Expr, Translated)>,
-    pub ends: Option<Expr>,
-    pub styles: Vec<(String, Vec<Habit>)>,
-}
 
 /// A choice to make as soon as it can be made.
 #[derive(Clone, Debug)]
@@ -33,23 +20,6 @@ pub struct Habit {
 pub struct Pilot(pub Vec<Habit>);
 
 impl Town {
-    /// The scene's part for a player, if that is who is being played.
-    pub fn part(&self) -> Option<&Part> {
-        self.scenario.part.as_deref().filter(|own| self.is_played(own.agent))
-    }
-
-    pub fn is_so(&self, condition: &Expr) -> bool {
-        self.with_truth(|truth| truth.holds(condition, &mut Bindings::new()))
-    }
-
-    /// It has met the scene's `ends`, or the player is gone.
-    pub fn is_play_over(&self) -> bool {
-        let is_gone = self.player.as_ref().is_none_or(|own| self.mind(own.agent).is_none());
-        is_gone
-            || self.halted
-            || self.part().and_then(|own| own.ends.as_ref()).is_some_and(|own| self.is_so(own))
-    }
-
     /// The position of the first habit that fits a choice now, and that choice.
     pub fn first_fitting(
         &self,

@@ -6,14 +6,17 @@ mod conduct;
 mod habits;
 mod noticing;
 mod options;
+mod part;
+mod prompting;
 
-pub use habits::{Habit, Part, Pilot};
+pub use habits::{Habit, Pilot};
 pub use noticing::Notice;
 pub use options::Choice;
+pub use part::Part;
 
 use serde::{Deserialize, Serialize};
 
-use super::mind::Intention;
+use super::mind::{Intention, Mind};
 use super::{Town, What};
 use crate::base::{Millis, SECOND, Time};
 use crate::model::EntityId;
@@ -56,6 +59,10 @@ impl Town {
         self.player.as_ref().is_some_and(|own| own.agent == agent)
     }
 
+    fn players_mind(&self) -> Option<&Mind> {
+        self.mind(self.player.as_ref()?.agent)
+    }
+
     /// When the player is next asked to choose. That may have passed.
     pub fn players_turn(&self) -> Time {
         self.player.as_ref().map_or(Time::NEVER, |own| own.due.max(own.listens_until))
@@ -63,8 +70,7 @@ impl Town {
 
     pub fn is_player_busy(&self) -> bool {
         let is_unanswered = |own: &Intention| own.duty().is_some_and(|duty| duty.value.is_none());
-        let mind = self.player.as_ref().and_then(|own| self.mind(own.agent));
-        mind.is_some_and(|own| !own.queue.iter().all(is_unanswered))
+        self.players_mind().is_some_and(|own| !own.queue.iter().all(is_unanswered))
     }
 
     /// After each step: a player who has nothing left to do is asked again.

@@ -5,9 +5,9 @@ use rustc_hash::FxHashSet;
 use crate::logic::{Bindings, GO_ON, STOP, Unbound};
 use crate::model::*;
 use crate::planner::{self, Aim, Budget, Plan};
+use crate::sim::Town;
 use crate::sim::mind::{Job, Mind, Outlook};
 use crate::sim::space::Role as PlaceRole;
-use crate::sim::{Record, Town, What};
 
 /// For one action: how many choices of things are listed, and how many are looked at.
 const MOST_OF_ONE_ACTION: usize = 16;
@@ -64,7 +64,7 @@ fn favours(model: &Model) -> Vec<(ActionId, Slot)> {
 impl Town {
     /// Answers, then deeds, then walks, then waiting. `named` are places to consider however far off.
     pub fn choices(&self, named: &[EntityId]) -> Vec<Choice> {
-        let Some(mind) = self.player.as_ref().and_then(|own| self.mind(own.agent)) else {
+        let Some(mind) = self.players_mind() else {
             return Vec::new();
         };
         let (model, outlook, mut choices) = (&*self.model, self.outlook(mind), Vec::new());
@@ -105,23 +105,6 @@ impl Town {
         choices.extend(walks);
         choices.push(Choice::WAIT);
         choices
-    }
-
-    /// Nearest first, without the player.
-    pub fn in_players_sight(&self, kind: KindId) -> Vec<EntityId> {
-        let Some(mind) = self.player.as_ref().and_then(|own| self.mind(own.agent)) else {
-            return Vec::new();
-        };
-        let (outlook, mut seen) = (self.outlook(mind), Vec::new());
-        let _ = outlook.eye.each(self.model.family(kind), &mut |own| {
-            seen.extend((own != mind.agent).then_some(own));
-            GO_ON
-        });
-        seen.sort_by_cached_key(|&own| {
-            (self.world.evaluator(self.now).distance(mind.agent, own), own)
-        });
-        seen.dedup();
-        seen
     }
 
     pub(super) fn building_around(&self, thing: EntityId) -> Option<EntityId> {
@@ -295,38 +278,5 @@ impl Town {
             .iter()
             .all(|step| step.action().is_some_and(|own| model[own].moves()))
             .then_some(plan)
-    }
-
-    /// A happening as the player imagines it, to be put into words.
-    pub fn preview(&self, what: What, args: &[Value], to: Option<EntityId>) -> Option<Record> {
-        let (agent, outlook) = self
-            .player
-            .as_ref()
-            .and_then(|own| Some((own.agent, self.outlook(self.mind(own.agent)?))))?;
-        let source = if let What::Action(_) = what { args[0].entity() } else { Some(agent) };
-        Some(self.draft(outlook.evaluator(), source, to, what, args))
-    }
-
-    pub fn asker(&self, choice: &Choice) -> Option<EntityId> {
-        Some(self.requests.get(&self.entry(choice.request?)?.duty()?.request)?.asker.agent)
-    }
-
-    /// The goals that the player's agent would be thinking of, were it left to itself.
-    pub fn players_wishes(&self) -> Vec<GoalId> {
-        let Some(mind) = self.player.as_ref().and_then(|own| self.mind(own.agent)) else {
-            return Vec::new();
-        };
-        let (outlook, bindings) =
-            (self.outlook(mind), &mut Bindings::from_slice(&[mind.agent.into()]));
-        let beliefs = outlook.evaluator();
-        let is_wished = |&id: &GoalId| {
-            let goal = &self.model[id];
-            matches!(goal.given(), [own] if self.model.is_a(mind.agent.kind(), own.kind))
-                && beliefs.may_have(mind.agent, id)
-                && self.digest.triggers[id.index()]
-                    .as_ref()
-                    .is_some_and(|own| beliefs.holds(own, bindings))
-        };
-        (0..self.model.goals.len()).map(GoalId::new).filter(is_wished).collect()
     }
 }
