@@ -22,11 +22,7 @@ impl Town {
         for thing in self.claims.things() {
             let claims: Vec<_> = self.claims.owners(thing).collect();
             for (index, &(job, claim)) in claims.iter().enumerate() {
-                if self
-                    .entry(job)
-                    .and_then(|own| own.running())
-                    .is_none_or(|own| !own.claimed.contains(&(thing, claim)))
-                {
+                if self.running(job).is_none_or(|own| !own.claimed.contains(&(thing, claim))) {
                     broken.push(format!("a claim on {} has outlived its action", name(thing)));
                 }
                 if claims[..index]
@@ -41,19 +37,16 @@ impl Town {
             }
         }
         for (&id, request) in &self.requests {
-            let is_running = |job| {
-                self.entry(job)
-                    .and_then(|own| own.running())
-                    .is_some_and(|own| own.request == Some(id))
-            };
-            let all_run = self.cast(id).is_some_and(|cast| cast.into_iter().all(is_running));
             if self.course(request.asker).is_none_or(|course| course.asking != Some(id)) {
                 broken.push(format!(
                     "a request of {} has outlived its step",
                     name(request.asker.agent)
                 ));
             }
-            if !request.deadline.map_or(all_run, |deadline| deadline >= self.now) {
+            if !request
+                .deadline
+                .map_or_else(|| self.is_under_way(id), |deadline| deadline >= self.now)
+            {
                 broken.push(format!(
                     "a request of {} neither runs nor has a deadline",
                     name(request.asker.agent)

@@ -8,7 +8,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::acting::{Claims, Missile, Request};
 use super::carrying::Baseline;
 use super::digest::Digest;
-use super::mind::{Course, Intention, Job, Mind};
+use super::mind::{Activity, Course, Intention, Job, Mind};
 use super::per_thing::PerThing;
 use super::playing::Player;
 use super::schedule::{Due, Schedule};
@@ -235,6 +235,11 @@ impl Town {
 
     pub(super) fn entry_mut(&mut self, job: Job) -> Option<&mut Intention> {
         self.mind_mut(job.agent)?.queue.iter_mut().find(|own| own.job.serial == job.serial)
+    }
+
+    /// An entry's action, unless it has none or is only waiting to start it.
+    pub(super) fn running(&self, job: Job) -> Option<&Activity> {
+        self.entry(job)?.running()
     }
 
     pub(super) fn course(&self, job: Job) -> Option<&Course> {

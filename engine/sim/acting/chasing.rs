@@ -62,7 +62,7 @@ impl Town {
 
     fn give_up_chase(&mut self, job: Job, quarry: EntityId, why: Why) -> Option<Time> {
         let (action, started, request) =
-            self.entry(job)?.running().map(|own| (own.action, own.started, own.request))?;
+            self.running(job).map(|own| (own.action, own.started, own.request))?;
         if let Why::Lost(_) = why {
             self.lose_track(job.agent, quarry);
         } else {

@@ -192,21 +192,17 @@ impl Town {
     /// Ends every action in which a removed thing had a part, and all that it was doing itself.
     fn see_off(&mut self, thing: EntityId, cause: u64) {
         let own = self.mind(thing).map(|mind| mind.jobs(|_| true)).unwrap_or_default();
-        let shared = own.iter().copied().filter(|&job| {
-            self.entry(job).and_then(|own| own.running()).is_some_and(|own| own.request.is_some())
-        });
+        let shared = own
+            .iter()
+            .copied()
+            .filter(|&job| self.running(job).is_some_and(|own| own.request.is_some()));
         let spoilt: Vec<Job> =
             self.claims.owners(thing).map(|claim| claim.0).chain(shared).collect();
         for job in spoilt {
-            let Some(request) =
-                self.entry(job).and_then(|own| own.running()).map(|own| own.request)
-            else {
+            let Some(request) = self.running(job).map(|own| own.request) else {
                 continue;
             };
-            let asker = request
-                .and_then(|id| self.requests.get(&id))
-                .map_or(job, |request| request.asker)
-                .agent;
+            let asker = self.owner_of(job, request).agent;
             if asker != thing {
                 self.find_out(asker, &[Glimpse::Fact(Fact::Exists(thing))], Some(cause));
                 self.fall_through(job, request, Why::Gone(thing), Some(cause));

@@ -25,7 +25,7 @@ impl Town {
 
     /// Whether an entry's action ends in this very millisecond. Nothing interrupts such a one.
     pub(in crate::sim) fn is_ending(&self, job: Job) -> bool {
-        let performer = self.performer_of(job).and_then(|own| self.entry(own)?.running());
+        let performer = self.performer_of(job).and_then(|own| self.running(own));
         performer.is_some_and(
             |activity| matches!(activity.state, State::Acting { ends } if ends <= self.now),
         )
@@ -49,9 +49,8 @@ impl Town {
     }
 
     pub(super) fn finish(&mut self, job: Job) -> Option<()> {
-        let request = self.entry(job)?.running()?.request;
-        let owner =
-            request.and_then(|request| Some(self.requests.get(&request)?.asker)).unwrap_or(job);
+        let request = self.running(job)?.request;
+        let owner = self.owner_of(job, request);
         let Activity { action, args, started, .. } = *self.release(job)?;
         // Otherwise its own effects, such as removing a partner, could break it off.
         let parties = request.map(|request| self.close(request)).unwrap_or_default();
@@ -78,8 +77,7 @@ impl Town {
         why: Why,
         cause: Option<u64>,
     ) -> Option<()> {
-        let owner =
-            request.and_then(|request| Some(self.requests.get(&request)?.asker)).unwrap_or(job);
+        let owner = self.owner_of(job, request);
         request.map(|request| self.close(request));
         self.release(owner);
         match self.entry(owner)?.purpose {
@@ -176,9 +174,7 @@ impl Town {
 
     /// Stops an entry's action. Any others in it go back to waiting for it.
     pub(in crate::sim) fn break_off(&mut self, job: Job, cause: Option<u64>) -> Option<()> {
-        let performer = self
-            .performer_of(job)
-            .filter(|_| self.entry(job).is_some_and(|own| own.running().is_some()));
+        let performer = self.performer_of(job).filter(|_| self.running(job).is_some());
         let Some(performer) = performer else { return self.release(job).map(drop) };
         let Activity { action, args, state, started, request, .. } = *self.release(performer)?;
         self.record_by(

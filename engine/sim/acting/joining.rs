@@ -23,6 +23,17 @@ impl Town {
         self.model[*action].roles.iter().map(job).collect()
     }
 
+    /// Whether everyone with a role in a request is in the middle of its action.
+    pub(in crate::sim) fn is_under_way(&self, id: u64) -> bool {
+        let is_in = |job| self.running(job).is_some_and(|own| own.request == Some(id));
+        self.cast(id).is_some_and(|cast| cast.into_iter().all(is_in))
+    }
+
+    /// The entry whose step an action is: the asker's if it was requested, and otherwise this one.
+    pub(super) fn owner_of(&self, job: Job, request: Option<u64>) -> Job {
+        request.and_then(|id| self.requests.get(&id)).map_or(job, |request| request.asker)
+    }
+
     /// The entry that keeps the time and the claims of the action in which this one has a share.
     pub(super) fn performer_of(&self, job: Job) -> Option<Job> {
         match self.entry(job)?.activity.as_ref()?.request {
@@ -50,7 +61,7 @@ impl Town {
 
     /// If an entry is in a shared action, the most that this is worth to anyone in it.
     fn worth_to_anyone(&self, job: Job) -> Option<Number> {
-        let id = self.entry(job)?.running()?.request?;
+        let id = self.running(job)?.request?;
         let all =
             self.cast(id)?.into_iter().chain(self.requests.get(&id).map(|request| request.asker));
         all.filter_map(|own| Some(self.entry(own)?.turn?.value)).max()
@@ -62,9 +73,7 @@ impl Town {
             jobs.iter().map(|&job| self.readiness(job, id)).collect::<Option<_>>()?;
         // Several queues can rank the same actions in a circle, which must not stop the clock.
         let is_new = |&rival: &Job| {
-            self.entry(rival)
-                .and_then(|own| own.running())
-                .is_some_and(|own| own.began == self.now && own.request.is_some())
+            self.running(rival).is_some_and(|own| own.began == self.now && own.request.is_some())
         };
         if ready.iter().flat_map(|own| &own.1).any(is_new) {
             jobs.iter().for_each(|job| self.wake_at(job.agent, self.now + SECOND));

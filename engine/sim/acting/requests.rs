@@ -254,7 +254,7 @@ impl Town {
             self.requests.get(&id).filter(|request| request.deadline == Some(self.now))?;
         let (action, asker) = (request.action, request.asker);
         // Nobody gives up on those who are just now on their way, unless it is for the second time.
-        let is_coming = |job: Job| self.entry(job).is_some_and(|own| own.running().is_some());
+        let is_coming = |job: Job| self.running(job).is_some();
         if !request.is_extended
             && request.parties.iter().any(|party| party.1.is_some_and(is_coming))
         {

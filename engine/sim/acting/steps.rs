@@ -106,7 +106,7 @@ impl Town {
             Ok(claimed) => {
                 self.make_way(job, &rivals);
                 self.begin(&[(job, parts)], job, action, &step.args, claimed, None);
-                return Some(self.entry(job)?.running().is_some());
+                return Some(self.running(job).is_some());
             }
             Err(Hitch::Impossible(why)) => return self.fail_step(job, why, None).and(None),
             Err(Hitch::Claimed(thing)) => thing,
@@ -126,7 +126,7 @@ impl Town {
             .find(is_lower);
         if let Some(lower) = own_claim {
             self.make_way(job, &[lower]);
-            return self.entry(lower)?.running().map(|_| true);
+            return self.running(lower).map(|_| true);
         }
         if self.find_stand_ins(job, Some(0)) {
             return None;

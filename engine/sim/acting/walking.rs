@@ -56,19 +56,15 @@ impl Town {
 
     /// The performer of a walk, and the partners who go along.
     fn walkers(&self, job: Job) -> SmallVec<[EntityId; 2]> {
-        let cast =
-            self.entry(job).and_then(|own| self.cast(own.running()?.request?)).unwrap_or_default();
-        let is_along = |own: &Job| {
-            *own != job
-                && self.entry(*own).and_then(|own| own.running()).is_some_and(|own| own.moves)
-        };
+        let cast = self.running(job).and_then(|own| self.cast(own.request?)).unwrap_or_default();
+        let is_along = |own: &Job| *own != job && self.running(*own).is_some_and(|own| own.moves);
         std::iter::once(job.agent)
             .chain(cast.into_iter().filter(is_along).map(|own| own.agent))
             .collect()
     }
 
     pub(super) fn walk_on(&mut self, job: Job) -> Option<()> {
-        let State::Moving { speed, mut chase, .. } = self.entry(job)?.running()?.state else {
+        let State::Moving { speed, mut chase, .. } = self.running(job)?.state else {
             return None;
         };
         let mut next = crate::base::Time::NEVER;

@@ -82,12 +82,6 @@ impl Town {
     fn drop_broken_requests(&mut self, by: &Translation) {
         let is_whole = |id: u64| {
             let request = &self.requests[&id];
-            let is_in = |job: Job| {
-                self.entry(job)
-                    .and_then(|own| own.running())
-                    .is_some_and(|own| own.request == Some(id))
-            };
-            let runs = || self.cast(id).is_some_and(|cast| cast.into_iter().all(is_in));
             !by.is_edited(&self.model[request.action].signature)
                 && self.course(request.asker).is_some_and(|own| own.asking == Some(id))
                 && request
@@ -95,7 +89,7 @@ impl Town {
                     .iter()
                     .filter_map(|own| own.1)
                     .all(|job| self.entry(job).is_some())
-                && (request.deadline.is_some() || runs())
+                && (request.deadline.is_some() || self.is_under_way(id))
         };
         let whole: FxHashSet<u64> =
             self.requests.keys().copied().filter(|&id| is_whole(id)).collect();
@@ -117,8 +111,7 @@ impl Town {
             (Claims::default(), self.claims.things().collect::<Vec<_>>());
         things.sort_unstable();
         for thing in things {
-            let is_held =
-                |own: &(Job, _)| self.entry(own.0).and_then(|own| own.running()).is_some();
+            let is_held = |own: &(Job, _)| self.running(own.0).is_some();
             self.claims
                 .owners(thing)
                 .filter(is_held)
