@@ -2,7 +2,7 @@
 
 use super::Town;
 use super::acting::Claim;
-use super::mind::{Mind, Purpose, State};
+use super::mind::{Mind, State};
 use super::space::Underway;
 use crate::logic::Facts;
 use crate::model::Parts;
@@ -69,10 +69,7 @@ impl Town {
             );
             let Some(activity) = &own.activity else { continue };
             check(!activity.parts.overlaps(held), "a body part is claimed twice");
-            check(
-                own.turn.is_some() || matches!(own.purpose, Purpose::Reflex(_)),
-                "it acts out of turn",
-            );
+            check(own.turn.is_some() || own.is_reflex(), "it acts out of turn");
             check(
                 activity.is_running() || (activity.parts.is_empty() && activity.claimed.is_empty()),
                 "it holds something while it waits",

@@ -40,15 +40,20 @@ pub struct Digest {
     pub open_news: Vec<RelationId>,
 }
 
-fn trigger(goal: &Goal) -> Option<Expr> {
+/// That a condition holds for some values of a goal's parameters after the first.
+pub fn for_some_things(goal: &Goal, condition: Expr) -> Expr {
     let others = goal.signature.parameters.iter().enumerate().skip(1).rev();
-    let when = goal.when.clone().filter(|_| goal.upon.is_empty())?;
-    Some(others.fold(when, |inner, (slot, Parameter { name, kind })| {
+    others.fold(condition, |inner, (slot, Parameter { name, kind })| {
         Expr::test(
             Op::Gather(Gather::Some, Binder { name: name.as_str().into(), slot, kind: *kind }),
             vec![inner],
         )
-    }))
+    })
+}
+
+fn trigger(goal: &Goal) -> Option<Expr> {
+    let when = goal.when.clone().filter(|_| goal.upon.is_empty())?;
+    Some(for_some_things(goal, when))
 }
 
 fn overtakes(goal: &Goal) -> Option<(Expr, Slot)> {

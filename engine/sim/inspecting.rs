@@ -1,6 +1,6 @@
 //! Reads an agent's queue and beliefs for someone who wants to see them. It changes nothing.
 
-use super::mind::{Intention, Purpose};
+use super::mind::Intention;
 use super::{Knowledge, Town};
 use crate::base::{Number, Time};
 use crate::logic::Fact;
@@ -60,13 +60,7 @@ impl Town {
     pub fn queue(&self, agent: EntityId) -> Vec<EntryView<'_>> {
         let Some(mind) = self.mind(agent) else { return Vec::new() };
         let mut entries: Vec<&Intention> = mind.queue.iter().collect();
-        entries.sort_by_key(|own| {
-            (
-                !matches!(own.purpose, Purpose::Reflex(_)),
-                std::cmp::Reverse(own.turn),
-                self.state(own),
-            )
-        });
+        entries.sort_by_key(|own| (!own.is_reflex(), std::cmp::Reverse(own.turn), self.state(own)));
         let mut free = self.model.body(agent.kind())
             & !mind.activities().fold(Parts::NONE, |all, own| all | own.parts);
         entries.into_iter().map(|own| self.view(own, &mut free)).collect()
@@ -133,7 +127,7 @@ impl Town {
             signature: own.signature(model),
             args: course.map_or(&own.args, |course| &course.given),
             asker: own.duty().and_then(|duty| Some(self.requests.get(&duty.request)?.asker.agent)),
-            is_reflex: matches!(own.purpose, Purpose::Reflex(_)),
+            is_reflex: own.is_reflex(),
             state: self.state(own),
             worth: Some(own.worth).filter(|&own| own != Number::MAX),
             goal: own.goal(),

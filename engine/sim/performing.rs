@@ -3,7 +3,7 @@
 use smallvec::SmallVec;
 
 use super::Town;
-use super::mind::{Intention, Purpose, State};
+use super::mind::{Intention, State};
 use crate::base::Time;
 use crate::model::{ActionId, EntityId, Parts, Value};
 
@@ -26,9 +26,7 @@ impl Town {
         let queue = self.mind(agent).map_or(&[][..], |mind| &mind.queue);
         let mut entries: SmallVec<[&Intention; 2]> =
             queue.iter().filter(|own| own.running().is_some()).collect();
-        entries.sort_by_key(|own| {
-            (!matches!(own.purpose, Purpose::Reflex(_)), std::cmp::Reverse(own.turn))
-        });
+        entries.sort_by_key(|own| (!own.is_reflex(), std::cmp::Reverse(own.turn)));
         let running = entries.iter().filter_map(|own| own.running());
         let mut free =
             running.clone().fold(self.model.body(agent.kind()), |free, own| free & !own.parts);

@@ -152,7 +152,7 @@ impl Town {
         self.break_off(job, cause);
         let now = self.now;
         let own = self.entry_mut(job)?;
-        if matches!(own.purpose, Purpose::Reflex(_)) {
+        if own.is_reflex() {
             return self.remove_entry(job).map(drop);
         }
         if own.is_chosen() {

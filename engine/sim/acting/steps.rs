@@ -10,7 +10,7 @@ use crate::model::*;
 use crate::planner::{Step, Work};
 use crate::sim::mind::{Activity, Intention, Job, State};
 use crate::sim::schedule::Topic;
-use crate::sim::thinking::moves;
+use crate::sim::thinking::{is_shared, moves};
 use crate::sim::tracing::Thought;
 use crate::sim::{Town, What, Why};
 
@@ -49,9 +49,7 @@ impl Town {
         {
             return self.fail_step(job, Why::Unmet(reason), None).and(None);
         }
-        let is_shared = own.deeds().next().is_some_and(|(id, args)| {
-            self.model[id].roles.len() > 1 || args[0] != job.agent.into()
-        });
+        let is_shared = is_shared(&self.model[action], job.agent, args);
         let is_waiting = own.activity.as_ref().is_some_and(|activity| activity.request.is_some());
         let (turn, is_leader) = (own.turn?, self.mind(job.agent)?.leader()?.job == job);
         match (self.fit(job, turn), step) {

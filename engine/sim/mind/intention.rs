@@ -302,6 +302,10 @@ impl Intention {
         }
     }
 
+    pub fn is_reflex(&self) -> bool {
+        matches!(self.purpose, Purpose::Reflex(_))
+    }
+
     pub fn is_chosen(&self) -> bool {
         matches!(self.purpose, Purpose::Choice(_))
     }
@@ -372,6 +376,14 @@ impl Intention {
                     effects().flat_map(|own| own.change.reads().into_iter().chain(&own.condition)),
                 )
                 .any(|own| own.contains(&mut |part| part.op == Op::Attribute(amount)))
+    }
+
+    /// After news: it is tried again at `time` if it is stuck, and for a gap in any case.
+    pub fn reconsider(&mut self, time: Time) {
+        if self.is_stuck {
+            self.not_before = time;
+        }
+        self.forget_sketch();
     }
 
     pub fn forget_sketch(&mut self) {

@@ -54,6 +54,13 @@ pub struct Knowledge {
     pub cause: Option<u64>,
 }
 
+impl Knowledge {
+    /// To have expected nothing, and learnt no better, is to have nothing to tell.
+    pub fn is_worth_telling(&self) -> bool {
+        self.value != Value::NOTHING || self.origin != Origin::Expected
+    }
+}
+
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Belief {
     pub about: About,

@@ -200,8 +200,7 @@ impl Mind {
 
     pub fn retry_stuck_goals(&mut self, now: Time) {
         for own in &mut self.queue {
-            own.not_before = if own.is_stuck { now } else { own.not_before };
-            own.forget_sketch();
+            own.reconsider(now);
         }
     }
 

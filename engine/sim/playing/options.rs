@@ -8,6 +8,7 @@ use crate::planner::{self, Aim, Budget, Plan};
 use crate::sim::Town;
 use crate::sim::mind::{Job, Mind, Outlook};
 use crate::sim::space::Role as PlaceRole;
+use crate::sim::thinking::as_arguments;
 
 /// For one action: how many choices of things are listed, and how many are looked at.
 const MOST_OF_ONE_ACTION: usize = 16;
@@ -263,11 +264,7 @@ impl Town {
                 ..Plan::default()
             });
         }
-        let own = variables
-            .iter()
-            .enumerate()
-            .map(|(slot, own)| Expr::variable(slot, Type::Thing(own.kind)));
-        let steps = &[Call { task: Task::Action(id), args: own.collect() }];
+        let steps = &[Call { task: Task::Action(id), args: as_arguments(variables) }];
         let aim = Aim { variables, given: args, steps, wants: &[] };
         let plan = self
             .with_situation(mind, &self.outlook(mind), |own| {

@@ -9,7 +9,7 @@ use crate::logic::{Fact, Facts, GO_ON, REACH, STOP};
 use crate::model::*;
 use crate::sim::mind::{Glimpse, Job};
 use crate::sim::schedule::Topic;
-use crate::sim::space::{Underway, cells_in};
+use crate::sim::space::cells_in;
 use crate::sim::world::Eye;
 use crate::sim::{Percept, Town};
 
@@ -74,8 +74,7 @@ impl Town {
             let view = self.view_of(agent, &self.entry(job)?.awaits.0);
             let own = self.entry_mut(job)?;
             if std::mem::replace(&mut own.awaits.1, view) != view {
-                own.not_before = if own.is_stuck { now } else { own.not_before };
-                own.forget_sketch();
+                own.reconsider(now);
                 self.mind_mut(agent)?.has_news = true;
             }
         }
@@ -160,11 +159,7 @@ impl Town {
         let mut places: Vec<EntityId> = eye.around.iter().chain(eye.panes()).copied().collect();
         let (mut topics, mut others) = (Vec::new(), Vec::new());
         let area = eye.field().map(|(point, range)| {
-            let pace = self
-                .world
-                .underway(self.world.carrier(agent))
-                .and_then(Underway::motion)
-                .map_or(0, |motion| motion.1);
+            let pace = self.world.motion(agent).map_or(0, |motion| motion.1);
             if pace > 0 && sights.iter().any(|sight| sight.thing().is_none()) {
                 until = until.min(now + STRETCH);
             }
@@ -221,8 +216,7 @@ impl Town {
         range: i64,
         until: Time,
     ) -> Option<Time> {
-        let motions = [agent, other]
-            .map(|own| self.world.underway(self.world.carrier(own)).and_then(Underway::motion));
+        let motions = [agent, other].map(|own| self.world.motion(own));
         let end = motions.iter().flatten().map(|motion| motion.0).max()?;
         let pace: i64 = motions.iter().flatten().map(|motion| motion.1).sum();
         let points = |time| {

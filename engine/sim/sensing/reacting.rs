@@ -1,11 +1,11 @@
 //! Acts on what the KB's `upon` lines and the scripts make of what an agent has perceived.
 
-use crate::logic::Bindings;
+use crate::logic::{Bindings, Facts};
 use crate::model::*;
 use crate::sim::digest::Follower;
 use crate::sim::mind::{Outlook, Response};
 use crate::sim::thinking::SECOND_THOUGHTS;
-use crate::sim::{Intent, Origin, Percept, Town, Viewpoint};
+use crate::sim::{Intent, Percept, Town, Viewpoint};
 
 impl Town {
     pub(in crate::sim) fn react(&mut self, agent: EntityId) -> Option<()> {
@@ -101,9 +101,9 @@ impl Town {
             Intent::Reflex(action, args) => self.act_by_reflex(action, args, cause, root)?,
             Intent::Tell(listener, fact) => {
                 let known = self.outlook(self.mind(agent)?).knowledge(&fact);
-                let is_known = known.value != Value::NOTHING || known.origin != Origin::Expected;
-                (is_known && crate::logic::Facts::sees(&self.world, agent, listener, now))
-                    .then_some(())?;
+                if !known.is_worth_telling() || !self.world.sees(agent, listener, now) {
+                    return None;
+                }
                 return self.tell(Some(agent), listener, fact, known, cause, true);
             }
         }

@@ -85,12 +85,7 @@ impl Town {
             Message::About(subject) => {
                 let fact = fact(subject, evaluator, bindings)?;
                 let known = outlook.as_ref()?.knowledge(&fact);
-                (
-                    fact,
-                    Some(known).filter(|own| {
-                        own.value != Value::NOTHING || own.origin != Origin::Expected
-                    })?,
-                )
+                (fact, Some(known).filter(Knowledge::is_worth_telling)?)
             }
             Message::That(subject, value) => {
                 let (fact, value) =

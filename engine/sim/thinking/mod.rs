@@ -14,5 +14,6 @@ mod weighing;
 
 pub use deliberating::Deliberation;
 pub use lulls::{Lulls, Openings};
-pub use room::moves;
+pub use remainder::as_arguments;
+pub use room::{is_shared, moves};
 pub use weighing::{DEFAULT_PRIORITY, SECOND_THOUGHTS};

@@ -22,6 +22,15 @@ pub struct Remainder {
     abandoned: Vec<usize>,
 }
 
+/// Each of a rule's variables, standing for itself.
+pub fn as_arguments(variables: &[Parameter]) -> Vec<Expr> {
+    variables
+        .iter()
+        .enumerate()
+        .map(|(slot, own)| Expr::variable(slot, Type::Thing(own.kind)))
+        .collect()
+}
+
 /// The steps that fall with a failed one: those that serve it, those that it serves, and theirs.
 fn entangled(model: &Model, course: &Course, failed: usize) -> Vec<bool> {
     let steps = &course.plan.steps;
@@ -102,14 +111,7 @@ impl Remainder {
                     let method = &model[id].methods[method as usize];
                     (&method.steps[..], rest.values(args, &method.variables, &mut imagined))
                 }
-                _ => (
-                    aim.steps,
-                    aim.variables
-                        .iter()
-                        .enumerate()
-                        .map(|(slot, own)| Expr::variable(slot, Type::Thing(own.kind)))
-                        .collect(),
-                ),
+                _ => (aim.steps, as_arguments(aim.variables)),
             };
             let within = event.map(|event| event as u32);
             let children = (0..steps.len())
@@ -138,11 +140,7 @@ impl Remainder {
         for &index in spared {
             let (task, parameters) =
                 (steps[index].work.task(), &model.signature(steps[index].work.task()).parameters);
-            let args = parameters
-                .iter()
-                .enumerate()
-                .map(|(slot, own)| Expr::variable(slot, Type::Thing(own.kind)))
-                .collect();
+            let args = as_arguments(parameters);
             let values = rest.values(&steps[index].args, parameters, &mut imagined);
             calls.push((
                 Call { task, args },

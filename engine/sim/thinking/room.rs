@@ -5,7 +5,7 @@
 
 use crate::model::*;
 use crate::planner::{self, Flaw, Step};
-use crate::sim::mind::{Intention, Job, Mind, Purpose, Turn};
+use crate::sim::mind::{Intention, Job, Mind, Turn};
 use crate::sim::{Town, World};
 
 #[derive(Clone, Copy, Default)]
@@ -29,17 +29,21 @@ pub fn moves(model: &Model, agent: EntityId, id: ActionId, args: &[Value]) -> bo
     })
 }
 
+/// Whether an agent needs another for an action, as a partner or to perform it.
+pub fn is_shared(action: &Action, agent: EntityId, args: &[Value]) -> bool {
+    action.roles.len() > 1 || args[0] != agent.into()
+}
+
 /// Whether an action keeps an agent where it is. To ask someone face to face does.
 fn stays(world: &World, agent: EntityId, id: ActionId, args: &[Value], is_running: bool) -> bool {
     let (model, action) = (&*world.model, &world.model[id]);
     let is_left_behind = |&slot: &Slot| {
         args[slot].entity().is_some_and(|own| own.is_imagined() || world.carrier(own) != agent)
     };
-    let is_shared = action.roles.len() > 1 || args[0] != agent.into();
     let is_bound = action
         .role_of(agent, args)
         .is_some_and(|role| role.stays || role.stays_by.iter().any(is_left_behind));
-    (is_bound || (is_shared && !action.terms.is_remote && !is_running))
+    (is_bound || (is_shared(action, agent, args) && !action.terms.is_remote && !is_running))
         && !moves(model, agent, id, args)
 }
 
@@ -93,9 +97,8 @@ impl Town {
     pub(in crate::sim) fn room(&self, mind: &Mind, turn: Turn, asking: Option<Job>) -> Room {
         let (mut room, lead) = (Room::default(), mind.leader().and_then(|leader| leader.turn));
         for own in mind.queue.iter().filter(|own| Some(own.job) != asking) {
-            let is_reflex = matches!(own.purpose, Purpose::Reflex(_));
             match &own.activity {
-                Some(activity) if is_reflex || own.turn > Some(turn) => {
+                Some(activity) if own.is_reflex() || own.turn > Some(turn) => {
                     room.held |= activity.parts;
                     room.is_moving |= activity.moves;
                     room.is_anchored |= is_anchored(&self.world, own, activity.is_running());

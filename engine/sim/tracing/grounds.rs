@@ -4,6 +4,7 @@ use super::{Condition, Ground};
 use crate::logic::{Bindings, Evaluator, Fact, GO_ON, STOP, Unbound};
 use crate::model::*;
 use crate::sim::Town;
+use crate::sim::digest::for_some_things;
 use crate::sim::mind::Mind;
 
 /// How many choices of things are followed up, and how many are looked at to find them.
@@ -172,13 +173,7 @@ impl Town {
                 .collect();
         }
         let open = parts[..=index].iter().filter(|own| own.free > 1).map(|&own| own.clone());
-        let others = parameters.iter().enumerate().skip(1).rev();
-        let expr = others.fold(Expr::all(open), |inner, (slot, Parameter { name, kind })| {
-            Expr::test(
-                Op::Gather(Gather::Some, Binder { name: name.as_str().into(), slot, kind: *kind }),
-                vec![inner],
-            )
-        });
+        let expr = for_some_things(goal, Expr::all(open));
         let expr = if parts[index].free > 1 { expr } else { parts[index].clone() };
         vec![Condition {
             index,

@@ -54,6 +54,11 @@ impl World {
         outwards.take_while(|&outer| !self.model.is_place(outer)).last().unwrap_or(thing)
     }
 
+    /// Until when a thing or its carrier moves, and at how many millimetres a second.
+    pub fn motion(&self, thing: EntityId) -> Option<(Time, i64)> {
+        self.underway(self.carrier(thing))?.motion()
+    }
+
     /// Where a walk from or to a thing begins or ends.
     pub fn spot(&self, thing: EntityId, now: Time) -> Option<Spot> {
         let carrier = self.carrier(thing);
