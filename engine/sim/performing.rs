@@ -27,28 +27,24 @@ impl Town {
         let mut entries: SmallVec<[&Intention; 2]> =
             queue.iter().filter(|own| own.running().is_some()).collect();
         entries.sort_by_key(|own| (!own.is_reflex(), std::cmp::Reverse(own.turn)));
-        let running = entries.iter().filter_map(|own| own.running());
-        let mut free =
-            running.clone().fold(self.model.body(agent.kind()), |free, own| free & !own.parts);
-        let describe = |own: &'_ super::mind::Activity| {
-            let optional = self.model[own.action]
-                .role_of(agent, &own.args)
-                .map_or(Parts::NONE, |role| role.usage.optional & free);
+        let running = entries.iter().filter_map(|own| Some((*own, own.running()?)));
+        let body = self.model.body(agent.kind());
+        let mut free = running.clone().fold(body, |free, (_, activity)| free & !activity.parts);
+        let mut performances = SmallVec::new();
+        for (own, activity) in running {
+            let role = self.model[activity.action].role_of(agent, &activity.args);
+            let optional = role.map_or(Parts::NONE, |role| role.usage.optional & free);
             free = free & !optional;
-            (optional, if let State::Acting { ends } = own.state { Some(ends) } else { None })
-        };
-        let purposes = entries.iter().map(|own| &*own.signature(&self.model).name);
-        let described = running.clone().map(describe).zip(running).zip(purposes);
-        described
-            .map(|(((optional, ends), own), purpose)| Performance {
-                action: own.action,
-                args: &own.args,
-                essential: own.parts,
+            performances.push(Performance {
+                action: activity.action,
+                args: &activity.args,
+                essential: activity.parts,
                 optional,
-                started: own.started,
-                purpose,
-                ends,
-            })
-            .collect()
+                started: activity.started,
+                purpose: &own.signature(&self.model).name,
+                ends: if let State::Acting { ends } = activity.state { Some(ends) } else { None },
+            });
+        }
+        performances
     }
 }

@@ -25,7 +25,9 @@ pub struct Merger<'a> {
     /// The things that the edit has put somewhere else.
     pub moved: Vec<EntityId>,
     pub differences: Differences,
-    stated: [FxHashMap<(EntityId, AttributeId), u64>; 2],
+    /// What the old scene's facts set, and what the new one's do.
+    stated_before: FxHashMap<(EntityId, AttributeId), u64>,
+    stated_now: FxHashMap<(EntityId, AttributeId), u64>,
 }
 
 fn setting(entry: Option<&Stem>, attribute: AttributeId) -> u64 {
@@ -47,7 +49,8 @@ impl<'a> Merger<'a> {
             origins: FxHashMap::default(),
             moved: Vec::new(),
             differences: Differences::default(),
-            stated: [by_fact(&baseline.stated), by_fact(&by.fresh.stated)],
+            stated_before: by_fact(&baseline.stated),
+            stated_now: by_fact(&by.fresh.stated),
         };
         merger.lay_rows();
         merger.enter_values();
@@ -73,6 +76,7 @@ impl<'a> Merger<'a> {
             rows[thing.row()] = (generation, is_alive);
         };
         if !self.is_start {
+            // Every row is emptied with a later generation, so that no stale id comes back to life.
             for (old, new) in
                 by.snapshot.baseline.world.things().filter_map(|own| Some((own, by.thing(own)?)))
             {
@@ -170,6 +174,7 @@ impl<'a> Merger<'a> {
             }
             old.into_iter().for_each(|old| self.count_lost_attributes(old, thing));
         }
+        // References go in as the old lists had them, since searches meet things in that order.
         let old_order = self.sheet.references.iter().filter_map(|&(thing, attribute)| {
             let thing = by.thing(thing)?;
             Some((thing, by.attribute(thing.kind(), attribute)?))
@@ -185,27 +190,28 @@ impl<'a> Merger<'a> {
         }
         drifts.into_iter().for_each(|(thing, drift)| self.world.enter_drift(thing, drift));
         for &thing in &things {
-            for start in model[thing.kind()]
-                .starts
-                .iter()
-                .filter(|own| unset.contains(&(thing, own.attribute)))
-            {
-                let keys = [
-                    by.snapshot.seed,
-                    by.fresh.roster.key(model, thing),
-                    stable_hash(&model[start.attribute].name),
-                ];
-                let bindings = &mut Bindings::from_slice(&[thing.into()]);
-                let value = self.world.evaluator(now).draw(
-                    &start.value,
-                    bindings,
-                    Some(&mut Dice::new(&keys)),
-                );
-                self.world.enter(thing, start.attribute, model[start.attribute].clamp(value), now);
-            }
+            self.draw_starts(thing, &unset);
             if !by.edited.is_empty() || !self.differences.is_empty() {
                 steer(model, &mut self.world, thing, now);
             }
+        }
+    }
+
+    /// What neither the run nor the scene has a value for starts as the KB says.
+    fn draw_starts(&mut self, thing: EntityId, unset: &FxHashSet<(EntityId, AttributeId)>) {
+        let (by, model, now) = (self.by, self.by.model, self.now());
+        for start in
+            model[thing.kind()].starts.iter().filter(|own| unset.contains(&(thing, own.attribute)))
+        {
+            let keys = [
+                by.snapshot.seed,
+                by.fresh.roster.key(model, thing),
+                stable_hash(&model[start.attribute].name),
+            ];
+            let bindings = &mut Bindings::from_slice(&[thing.into()]);
+            let value =
+                self.world.evaluator(now).draw(&start.value, bindings, Some(&mut Dice::new(&keys)));
+            self.world.enter(thing, start.attribute, model[start.attribute].clamp(value), now);
         }
     }
 
@@ -213,14 +219,14 @@ impl<'a> Merger<'a> {
     fn is_restated(&self, old: EntityId, thing: EntityId, attribute: AttributeId) -> bool {
         let by = self.by;
         let Some((entry, _)) = by.fresh.roster.entry(thing) else { return false };
-        let now = (setting(Some(entry), attribute), self.stated[1].get(&(thing, attribute)));
+        let now = (setting(Some(entry), attribute), self.stated_now.get(&(thing, attribute)));
         let before =
             by.old.column(old.kind(), &by.model[attribute].name).map_or((0, None), |(_, id)| {
                 let entry = by
                     .labels
                     .get(&old)
                     .and_then(|own| by.snapshot.baseline.entries.get(own.stem as usize));
-                (setting(entry, id), self.stated[0].get(&(old, id)))
+                (setting(entry, id), self.stated_before.get(&(old, id)))
             });
         now != before
     }

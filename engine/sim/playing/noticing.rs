@@ -72,15 +72,8 @@ impl Town {
     }
 
     fn notice(&self, agent: EntityId, record: &Record) -> Notice {
-        let (model, is_own) =
-            (&*self.model, record.agent == Some(agent) || record.to == Some(agent));
+        let is_own = record.agent == Some(agent) || record.to == Some(agent);
         let sees = |own: EntityId| self.world.sees(agent, own, self.now);
-        let witnessed = |id: ActionId| {
-            self.witnesses(id, &record.args)
-                .into_iter()
-                .find(|own| own.agent == agent)
-                .map(|own| own.sees)
-        };
         let is_noticed = match record.what {
             // Nobody tells a stranger that they have just broken a rule. They see only what comes of it.
             What::Breach(_) | What::Kept(_) if is_own => false,
@@ -96,45 +89,49 @@ impl Town {
             | What::Done(id)
             | What::Interrupted(id)
             | What::Mishap(id) => {
-                let is_departed = |own: &super::Player| {
-                    record.causes.iter().any(|cause| own.departures.contains(cause))
-                };
-                let is_spoken = || {
-                    record
-                        .what
-                        .says(model)
-                        .is_some_and(|own| own.lines.iter().any(|own| own.voice != Voice::Narrator))
-                };
-                // A walk is often broken off on the threshold, by what the walker sees there.
-                let has_come = matches!(record.what, What::Done(_))
-                    || (matches!(record.what, What::Interrupted(_))
-                        && record.place.is_some_and(|own| {
-                            self.world.holder(agent) == Some(own)
-                                && !self.world.ground.is_street(own)
-                        }));
-                return match (witnessed(id), &record.what) {
-                    (None, _) => Notice::Missed,
-                    (Some(false), What::Action(_) | What::Mishap(_)) => Notice::Heard,
-                    (Some(false), What::Done(_)) if is_spoken() => Notice::Heard,
-                    (Some(false), _) => Notice::Missed,
-                    (_, What::Action(_))
-                        if model[id].moves()
-                            && !self.shows_destination(agent, id, &record.args) =>
-                    {
-                        Notice::Leaving
-                    }
-                    _ if has_come
-                        && model[id].moves()
-                        && !self.player.as_ref().is_some_and(is_departed) =>
-                    {
-                        Notice::Arriving
-                    }
-                    _ => Notice::Plain,
-                };
+                return self.notice_of_deed(agent, id, record);
             }
             _ => false,
         };
         if is_noticed { Notice::Plain } else { Notice::Missed }
+    }
+
+    /// Of a stage of someone else's action, or of a mishap.
+    fn notice_of_deed(&self, agent: EntityId, id: ActionId, record: &Record) -> Notice {
+        let model = &*self.model;
+        let is_departed =
+            |own: &super::Player| record.causes.iter().any(|cause| own.departures.contains(cause));
+        let is_spoken = || {
+            record
+                .what
+                .says(model)
+                .is_some_and(|own| own.lines.iter().any(|own| own.voice != Voice::Narrator))
+        };
+        // A walk is often broken off on the threshold, by what the walker sees there.
+        let has_come = matches!(record.what, What::Done(_))
+            || (matches!(record.what, What::Interrupted(_))
+                && record.place.is_some_and(|own| {
+                    self.world.holder(agent) == Some(own) && !self.world.ground.is_street(own)
+                }));
+        let witness = self.witnesses(id, &record.args).into_iter().find(|own| own.agent == agent);
+        match (witness.map(|own| own.sees), &record.what) {
+            (None, _) => Notice::Missed,
+            (Some(false), What::Action(_) | What::Mishap(_)) => Notice::Heard,
+            (Some(false), What::Done(_)) if is_spoken() => Notice::Heard,
+            (Some(false), _) => Notice::Missed,
+            (_, What::Action(_))
+                if model[id].moves() && !self.shows_destination(agent, id, &record.args) =>
+            {
+                Notice::Leaving
+            }
+            _ if has_come
+                && model[id].moves()
+                && !self.player.as_ref().is_some_and(is_departed) =>
+            {
+                Notice::Arriving
+            }
+            _ => Notice::Plain,
+        }
     }
 
     fn shows_destination(&self, agent: EntityId, id: ActionId, args: &[Value]) -> bool {

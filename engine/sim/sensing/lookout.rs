@@ -176,7 +176,7 @@ impl Town {
             );
             area
         });
-        for (index, sight) in
+        for (_, sight) in
             sights.iter().enumerate().filter(|(index, own)| !sights[..*index].contains(own))
         {
             if let Glimpse::Looking(kinds) = **sight {
@@ -190,7 +190,7 @@ impl Town {
                 }
                 others
                     .extend(area.into_iter().flat_map(|area| self.world.near(area, kinds, false)));
-            } else if let Some(thing) = sights[index].thing() {
+            } else if let Some(thing) = sight.thing() {
                 let carrier = self.world.carrier(thing);
                 topics.extend([thing, carrier].map(|own| Topic::Attribute(own, core.holder)));
                 others.extend(area.map(|_| carrier));

@@ -1,7 +1,7 @@
 //! Finds who sees or hears a happening, and brings it to them.
 
-use crate::base::{Millis, Number, Rect, SECOND};
-use crate::logic::{Bindings, Fact, Facts, GO_ON, STOP, Update};
+use crate::base::{Millis, Number, Point, Rect, SECOND};
+use crate::logic::{Bindings, Fact, Facts, Flow, GO_ON, STOP, Update};
 use crate::model::*;
 use crate::sim::digest::is_memorable_attribute;
 use crate::sim::mind::{Glimpse, Job, Response};
@@ -11,6 +11,8 @@ use crate::sim::{Percept, Town, What};
 /// Without a cap, a crowd in one square would cost the square of its size. A sound carries to more.
 const MOST_WITNESSES: usize = 16;
 const MOST_HEARERS: usize = 64;
+/// In millimetres. Nobody is looked for further off, whatever the KB says.
+const FURTHEST_SOUND: i64 = 1 << 22;
 /// Because it is positive, reactions to reactions cannot stop the clock.
 pub const REACTION_TIME: Millis = SECOND;
 /// To something that is about to hit.
@@ -27,8 +29,7 @@ impl Town {
     /// Those who take part come first, then those in the same place, then the nearest.
     pub(in crate::sim) fn witnesses(&self, id: ActionId, args: &[Value]) -> Vec<Witness> {
         let (model, world, now) = (&*self.model, &self.world, self.now);
-        let (action, truth, agents) =
-            (&model[id], world.evaluator(now), model.family(model.core.agent));
+        let (action, truth) = (&model[id], world.evaluator(now));
         let Some(source) = args.first().and_then(|first| first.entity()) else { return Vec::new() };
         let range = |given: &Option<Expr>| {
             Some(truth.number(given.as_ref()?, &mut Bindings::from_slice(args))?.thousandths())
@@ -44,7 +45,7 @@ impl Town {
             .find(|&own| model.is_place(own))
             .or_else(|| truth.places_at(source).first().copied());
         let point = truth.position(source).or_else(|| truth.position(place?));
-        let mut consider = |agent: EntityId| {
+        let consider = |agent: EntityId| {
             if Some(agent) != performer && found.iter().all(|own| own.agent != agent) {
                 let is_here = world.holder(agent) == place
                     && place.is_some_and(|own| !world.ground.is_street(own));
@@ -66,33 +67,40 @@ impl Town {
             }
             if found.len() < limit { GO_ON } else { STOP }
         };
-        let _ = (|| {
-            args.iter()
-                .filter_map(|arg| arg.entity())
-                .filter(|&own| model.is_agent(own))
-                .try_for_each(&mut consider)?;
-            let Some(place) = place else { return GO_ON };
-            let eye = Eye::new(world, source, now);
-            let rooms = std::iter::once(&place)
-                .filter(|&&own| !world.ground.is_street(own))
-                .chain(eye.panes());
-            { rooms }.try_for_each(|&room| {
-                world.each_referrer(model.core.holder, room, agents, &mut consider)
-            })?;
-            let open = world
-                .ground
-                .is_open(place)
-                .then(|| eyeshot.unwrap_or(LONGEST_SIGHT).min(LONGEST_SIGHT));
-            let Some((point, range)) = point.zip(open.max(earshot)) else { return GO_ON };
-            let mut near = world.near(
-                Rect::spanning(point, point).grown(range.min(1 << 22)),
-                agents,
-                earshot.is_some(),
-            );
-            near.sort_by_cached_key(|&own| truth.distance(own, source).unwrap_or(Number::MAX));
-            near.into_iter().try_for_each(&mut consider)
-        })();
+        let _ = self.each_bystander(args, place, point, [earshot, eyeshot], consider);
         found
+    }
+
+    /// Whoever might perceive a happening, in the order in which they count. Some come twice.
+    fn each_bystander(
+        &self,
+        args: &[Value],
+        place: Option<EntityId>,
+        point: Option<Point>,
+        [earshot, eyeshot]: [Option<i64>; 2],
+        mut visit: impl FnMut(EntityId) -> Flow,
+    ) -> Flow {
+        let (model, world, now) = (&*self.model, &self.world, self.now);
+        let (truth, agents) = (world.evaluator(now), model.family(model.core.agent));
+        let named = args.iter().filter_map(|arg| arg.entity());
+        named.filter(|&own| model.is_agent(own)).try_for_each(&mut visit)?;
+
+        let Some((source, place)) = args[0].entity().zip(place) else { return GO_ON };
+        let eye = Eye::new(world, source, now);
+        let here = std::iter::once(&place).filter(|&&own| !world.ground.is_street(own));
+        for &room in here.chain(eye.panes()) {
+            world.each_referrer(model.core.holder, room, agents, &mut visit)?;
+        }
+
+        let open = world
+            .ground
+            .is_open(place)
+            .then(|| eyeshot.unwrap_or(LONGEST_SIGHT).min(LONGEST_SIGHT));
+        let Some((point, range)) = point.zip(open.max(earshot)) else { return GO_ON };
+        let area = Rect::spanning(point, point).grown(range.min(FURTHEST_SOUND));
+        let mut near = world.near(area, agents, earshot.is_some());
+        near.sort_by_cached_key(|&own| truth.distance(own, source).unwrap_or(Number::MAX));
+        near.into_iter().try_for_each(visit)
     }
 
     /// Passes a happening that has just been recorded to its witnesses, to react to.

@@ -1,13 +1,16 @@
 //! Plans for an entry, and what becomes of it when there is no plan.
 
 use super::remainder::Remainder;
-use crate::base::{HOUR, Span, Time};
+use crate::base::{HOUR, Number, Span, Time};
 use crate::logic::Bindings;
 use crate::model::*;
-use crate::planner::{self, Aim, Budget, Obstacle, Situation};
+use crate::planner::{self, Aim, Budget, Obstacle, Plan, Situation};
 use crate::sim::mind::{Course, Glimpse, Job, Mind, Outlook};
 use crate::sim::tracing::Thought;
 use crate::sim::{Reason, Town, What};
+
+/// An entry that this many venues have let down pauses before it tries another.
+const VENUES_TRIED_AT_ONCE: usize = 3;
 
 /// A search that came to nothing.
 pub struct Impasse {
@@ -105,26 +108,9 @@ impl Town {
             .map(|goal| self.deliberation(mind, goal, &given, Some(outcome.clone())));
         let outcome =
             outcome.map_err(|failure| (Self::impasse(&outlook, &failure.obstacles), Some(failure)));
-        // Nobody breaks their own norms for something that is worth less to them.
-        let outcome = outcome.and_then(|plan| {
-            let offence = plan
-                .breaches
-                .iter()
-                .map(|own| self.model[own.0].offence.0)
-                .fold(0, i64::saturating_add);
-            let Some((norm, bound)) = plan
-                .breaches
-                .iter()
-                .max_by_key(|own| self.model[own.0].offence)
-                .filter(|_| offence >= own.worth.0)
-            else {
-                return Ok(plan);
-            };
-            let reason = Some(Self::scruple(outlook.evaluator(), *norm, bound));
-            let clears = outlook
-                .evaluator()
-                .next_change(&self.model[*norm].when, &mut Bindings::from_slice(bound));
-            Err((Impasse { reason, clears, glimpses: Vec::new() }, None))
+        let outcome = outcome.and_then(|plan| match self.qualm(&outlook, &plan, own.worth) {
+            Some(impasse) => Err((impasse, None)),
+            None => Ok(plan),
         });
         let glimpses = outlook.into_glimpses();
         self.learn(job.agent, &glimpses);
@@ -141,12 +127,10 @@ impl Town {
                         town.no_plan(job.agent, failure.as_ref(), impasse.reason.as_deref())
                     });
                 }
-                failure
-                    .iter()
-                    .flat_map(|failure| &failure.obstacles)
-                    .find_map(|obstacle| obstacle.fault)
-                    .into_iter()
-                    .for_each(|fault| self.report(fault));
+                let mut obstacles = failure.iter().flat_map(|failure| &failure.obstacles);
+                if let Some(fault) = obstacles.find_map(|obstacle| obstacle.fault) {
+                    self.report(fault);
+                }
                 return Some(Err(Impasse { glimpses, ..impasse }));
             }
         };
@@ -159,6 +143,19 @@ impl Town {
             (_, course) => *course = Some(Course::new(plan, given)),
         }
         self.watch_plan(job, &glimpses).map(Ok)
+    }
+
+    /// Nobody breaks their own norms for something that is worth less to them.
+    fn qualm(&self, outlook: &Outlook, plan: &Plan, worth: Number) -> Option<Impasse> {
+        let offences = plan.breaches.iter().map(|own| self.model[own.0].offence.0);
+        if offences.fold(0, i64::saturating_add) < worth.0 {
+            return None;
+        }
+        let (norm, bound) = plan.breaches.iter().max_by_key(|own| self.model[own.0].offence)?;
+        let beliefs = outlook.evaluator();
+        let reason = Some(Self::scruple(beliefs, *norm, bound));
+        let clears = beliefs.next_change(&self.model[*norm].when, &mut Bindings::from_slice(bound));
+        Some(Impasse { reason, clears, glimpses: Vec::new() })
     }
 
     fn impasse(outlook: &Outlook, obstacles: &[Obstacle]) -> Impasse {
@@ -193,7 +190,7 @@ impl Town {
             // It is this venue that has failed. Another may do, and is tried at once.
             own.shunned.retain(|entry| entry.1 > now);
             own.shunned.push((venue, own.not_before.max(now + HOUR).min(impasse.clears)));
-            if own.shunned.len() < 3 {
+            if own.shunned.len() < VENUES_TRIED_AT_ONCE {
                 own.not_before = now + 1;
             }
         }
