@@ -7,6 +7,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::acting::{Claims, Missile, Request};
 use super::carrying::Baseline;
+use super::culture::Gathering;
 use super::digest::Digest;
 use super::mind::{Activity, Course, Intention, Job, Mind};
 use super::per_thing::PerThing;
@@ -79,8 +80,8 @@ pub struct Town {
     pub(super) claims: Claims,
     pub(super) requests: FxHashMap<u64, Request>,
     pub(super) last_request: u64,
-    /// By the happening that began each: the occasions that are on, and the entries of their roles.
-    pub(super) occasions: FxHashMap<u64, (ActionId, Values, Vec<Job>)>,
+    /// The occasions that are on, by the happening that began each.
+    pub(super) occasions: FxHashMap<u64, Gathering>,
     /// How long before the scene's start the occasion that is being opened began.
     pub(super) lateness: Millis,
     /// For goals that only so many may pursue at one venue: who has, though some may have stopped.

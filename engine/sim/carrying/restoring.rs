@@ -11,6 +11,7 @@ use crate::logic::{Fact, Facts};
 use crate::model::*;
 use crate::planner::Terrain;
 use crate::sim::acting::{Missile, Request};
+use crate::sim::culture::Gathering;
 use crate::sim::mind::Job;
 use crate::sim::schedule::Due;
 use crate::sim::space::Underway;
@@ -205,7 +206,8 @@ impl Town {
                 .for_each(|own| self.claims.take(own.0, &[own.1]));
         }
         let occasions = snapshot.occasions.iter().filter_map(|(start, action, args, cast)| {
-            by.call(*action, args).map(|call| (*start, (call.0, call.1, jobs(cast))))
+            let (action, args) = by.call(*action, args)?;
+            Some((*start, Gathering { action, args, jobs: jobs(cast) }))
         });
         self.occasions.extend(occasions);
         let takers = snapshot

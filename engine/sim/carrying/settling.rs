@@ -132,7 +132,7 @@ impl Town {
                 if !self
                     .occasions
                     .values()
-                    .any(|own| own.0.index() == action && own.1[..] == args[..])
+                    .any(|own| own.action.index() == action && own.args[..] == args[..])
                 {
                     self.world.relate(relation, &args, false);
                 }

@@ -131,8 +131,10 @@ impl Town {
             .claims
             .things()
             .flat_map(|thing| self.claims.owners(thing).map(move |own| (thing, own.0, own.1)));
-        let occasions =
-            self.occasions.iter().map(|(&start, own)| (start, own.0, own.1.clone(), own.2.clone()));
+        let occasions = self
+            .occasions
+            .iter()
+            .map(|(&start, own)| (start, own.action, own.args.clone(), own.jobs.clone()));
         let takers = self.takers.iter().map(|(key, jobs)| (key.0, key.1, jobs.clone()));
         let taken = &self.scenario.cues[..self.next_cue];
         Snapshot {

@@ -3,3 +3,5 @@
 mod layers;
 mod norms;
 mod occasions;
+
+pub use occasions::Gathering;

@@ -3,8 +3,17 @@
 use crate::base::Time;
 use crate::logic::{Bindings, GO_ON, Update};
 use crate::model::*;
+use crate::sim::mind::Job;
 use crate::sim::schedule::Due;
 use crate::sim::{Town, What};
+
+/// An occasion that is on.
+pub struct Gathering {
+    pub action: ActionId,
+    pub args: Values,
+    /// The entries of those who have roles in it.
+    pub jobs: Vec<Job>,
+}
 
 impl Town {
     pub(in crate::sim) fn open_calendar(&mut self, is_new: impl Fn(ActionId) -> bool) {
@@ -12,7 +21,7 @@ impl Town {
         for (id, action) in
             model.actions.iter().enumerate().filter(|own| is_new(ActionId::new(own.0)))
         {
-            let is_on = self.occasions.values().any(|own| own.0.index() == id);
+            let is_on = self.occasions.values().any(|own| own.action.index() == id);
             for (line, &(period, offset)) in
                 action.occasion.iter().flat_map(|own| &own.calendar).enumerate()
             {
@@ -90,16 +99,17 @@ impl Town {
                 self.wake(agent);
             }
         }
-        self.occasions.insert(start, (id, args.into(), jobs));
+        self.occasions.insert(start, Gathering { action: id, args: args.into(), jobs });
         self.schedule
             .put_on_agenda(now + (occasion.lasts - self.lateness).max(1), Due::Close(start));
         Some(())
     }
 
     pub(in crate::sim) fn close_occasion(&mut self, start: u64) -> Option<()> {
-        let ((id, args, jobs), model) = (self.occasions.remove(&start)?, self.model.clone());
+        let Gathering { action: id, args, jobs } = self.occasions.remove(&start)?;
+        let model = self.model.clone();
         let end = self.record_by(None, None, What::Over(id), &args, [start]);
-        if !self.occasions.values().any(|own| (own.0, &own.1) == (id, &args)) {
+        if !self.occasions.values().any(|own| own.action == id && own.args == args) {
             self.announce(model[id].occasion.as_ref()?, &args, false, end);
         }
         for job in jobs {
