@@ -286,7 +286,9 @@ impl Town {
             for ((agent, may_free_a_goal), watched) in watchers.chain(concerned) {
                 if in_turn == Some(agent) {
                     // It knows what it has done itself, and is still watching for what others do.
-                    watched.then(|| self.schedule.watch(topic, agent, may_free_a_goal));
+                    if watched {
+                        self.schedule.watch(topic, agent, may_free_a_goal);
+                    }
                     continue;
                 }
                 let Some(mind) = self.mind_mut(agent) else { continue };

@@ -54,10 +54,13 @@ impl Town {
             (None, None) => return Ok(()),
         };
         let outlook = self.outlook(mind).of_the_truth(None);
-        gone.map(|thing| outlook.exists(thing));
-        unmet
-            .filter(|need| !need.is_belief)
-            .map(|need| outlook.evaluator().holds(&need.condition, bindings));
+        // Reading it again through this outlook is what gives the glimpses to learn from.
+        if let Some(thing) = gone {
+            outlook.exists(thing);
+        }
+        if let Some(need) = unmet.filter(|need| !need.is_belief) {
+            outlook.evaluator().holds(&need.condition, bindings);
+        }
         let glimpses = outlook.into_glimpses();
         self.find_out(agent, &glimpses, None);
         Err(why)
@@ -101,7 +104,9 @@ impl Town {
             };
             contested = action.needs.iter().any(falls_short).then_some(fund);
         }
-        contested.map_or(Ok(()), |thing| Err(Hitch::Claimed(thing)))?;
+        if let Some(thing) = contested {
+            return Err(Hitch::Claimed(thing));
+        }
         for thing in args[1..].iter().filter_map(|arg| arg.entity()) {
             if !model.is_fixed(thing.kind())
                 && Some(thing) != quarry

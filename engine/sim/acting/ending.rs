@@ -78,7 +78,9 @@ impl Town {
         cause: Option<u64>,
     ) -> Option<()> {
         let owner = self.owner_of(job, request);
-        request.map(|request| self.close(request));
+        if let Some(request) = request {
+            self.close(request);
+        }
         self.release(owner);
         match self.entry(owner)?.purpose {
             Purpose::Reflex(action) => {

@@ -37,11 +37,10 @@ impl Town {
         let Throw { thing, target, scatter } = model[id].throws.as_ref()?;
         let (truth, bindings) = (self.world.evaluator(now), &mut Bindings::from_slice(args));
         let thing = truth.entity(thing, bindings).filter(|thing| !model.is_fixed(thing.kind()))?;
-        let at_hand = args
+        let thrower = args
             .iter()
             .filter_map(|arg| arg.entity())
-            .filter(|&own| model.is_agent(own) && truth.is_at(own, thing));
-        let thrower = { at_hand }.next();
+            .find(|&own| model.is_agent(own) && truth.is_at(own, thing));
         let (from, mut to) = (
             self.world.stance(thrower.unwrap_or(thing), now)?,
             self.aiming_point(truth.entity(target, bindings)?)?,
@@ -147,9 +146,9 @@ impl Town {
         let args = [thing.into(), agent.into()];
         if !self.missiles[index].warned.contains(&agent) {
             self.missiles[index].warned.push(agent);
-            self.world
-                .sees(agent, thing, now)
-                .then(|| self.occur(core.incoming, &args, Some(cause)));
+            if self.world.sees(agent, thing, now) {
+                self.occur(core.incoming, &args, Some(cause));
+            }
         } else if self.is_dodging(agent, thing) {
             self.missiles[index].spared.push(agent);
         } else {

@@ -30,8 +30,9 @@ impl Translation<'_> {
         });
         mind.memory.revise(|own| {
             let is_kept = self.belief(own).is_some();
-            (!is_kept && self.now() < own.expires)
-                .then(|| differences.lose("a belief is about something that is gone".to_owned()));
+            if !is_kept && self.now() < own.expires {
+                differences.lose("a belief is about something that is gone".to_owned());
+            }
             is_kept
         });
         let debts = old.owed.iter().zip(&old.deadlines);
@@ -135,9 +136,9 @@ impl Translation<'_> {
         if lost.is_some() || is_halted {
             (own.activity, own.turn, own.paused) = (None, None, None);
             let name = &own.signature(self.model).name;
-            lost.filter(|own| !own.is_sketch)
-                .into_iter()
-                .for_each(|_| differences.lose(format!("a plan for `{name}` no longer fits")));
+            if lost.is_some_and(|own| !own.is_sketch) {
+                differences.lose(format!("a plan for `{name}` no longer fits"));
+            }
             (!matches!(own.purpose, Purpose::Reflex(_) | Purpose::Choice(_))).then_some(())?;
         }
         Some(())

@@ -14,7 +14,6 @@ use crate::sim::acting::{Missile, Request};
 use crate::sim::culture::Gathering;
 use crate::sim::mind::Job;
 use crate::sim::schedule::Due;
-use crate::sim::space::Underway;
 use crate::sim::{Ledger, Policy, Scenario, Town};
 
 impl Translation<'_> {
@@ -137,10 +136,9 @@ impl Town {
     ) -> (Town, Differences) {
         let by = &Translation::new(snapshot, fresh);
         let (mut expected, mut truth) = (Merger::merge(by, true), Merger::merge(by, false));
-        let outdoors: Vec<_> = fresh.world.movers().cloned().collect();
-        outdoors
-            .into_iter()
-            .for_each(|own: (_, Underway)| expected.world.set_underway(own.0, Some(own.1)));
+        for (thing, underway) in fresh.world.movers() {
+            expected.world.set_underway(*thing, Some(underway.clone()));
+        }
         let upset = truth.put_underway(by);
         [&mut expected, &mut truth].into_iter().for_each(|own| own.world.index_venues());
 
@@ -189,7 +187,10 @@ impl Town {
             snapshot.layers_off.iter().filter_map(|&own| by.attribute(by.model.core.thing, own));
         world.layers_off = layers.filter(|&own| by.model[own].is_layer).collect();
         world.dropping_at = snapshot.dropping_at.and_then(|own| by.spot(own));
-        snapshot.has_traffic.then(|| world.traffic());
+        // Routes are announced only once there is an index of them.
+        if snapshot.has_traffic {
+            world.traffic();
+        }
         world.journal = Some(snapshot.journal.iter().filter_map(|&own| by.topic(own)).collect());
     }
 
@@ -200,10 +201,9 @@ impl Town {
         self.requests
             .extend(snapshot.requests.iter().filter_map(|own| Some((own.0, by.request(&own.1)?))));
         for &(thing, job, claim) in &snapshot.claims {
-            by.job(job)
-                .zip(by.claim(thing, claim))
-                .into_iter()
-                .for_each(|own| self.claims.take(own.0, &[own.1]));
+            if let Some((job, claim)) = by.job(job).zip(by.claim(thing, claim)) {
+                self.claims.take(job, &[claim]);
+            }
         }
         let occasions = snapshot.occasions.iter().filter_map(|(start, action, args, cast)| {
             let (action, args) = by.call(*action, args)?;

@@ -79,8 +79,10 @@ impl Town {
             .iter()
             .position(|(norm, bound)| truth.fulfils(*norm, bound, action, args));
         let mind = self.mind_mut(performer)?;
-        let settled =
-            settled.map(|index| (mind.owed.remove(index), mind.deadlines.remove(index)).0);
+        let settled = settled.map(|index| {
+            mind.deadlines.remove(index);
+            mind.owed.remove(index)
+        });
         if let Some(longest) = longest {
             mind.preparations.retain(|own| own.0 != action || now - own.2 <= longest);
             mind.preparations.reserve_exact(1);
@@ -142,7 +144,8 @@ impl Town {
                 mind.deadlines[index].0 = grace;
                 self.schedule.put_on_agenda(grace, Due::Obligation(agent));
             } else {
-                let (_, (_, cause)) = (mind.owed.remove(index), mind.deadlines.remove(index));
+                mind.owed.remove(index);
+                let (_, cause) = mind.deadlines.remove(index);
                 self.breach(norm, &bound, cause);
             }
         }

@@ -40,10 +40,10 @@ impl Town {
             habit.verb == choice.verb
                 && (habit.action.is_none() || choice.deed.as_ref().is_some_and(is_deed))
         };
-        let ready = habits.iter().enumerate().filter(|(_, own)| {
+        let mut ready = habits.iter().enumerate().filter(|(_, own)| {
             is_open(own.verb) && own.when.as_ref().is_none_or(|own| self.is_so(own))
         });
-        { ready }.find_map(|(index, habit)| {
+        ready.find_map(|(index, habit)| {
             Some((index, choices.iter().find(|own| fits(habit, own))?.clone()))
         })
     }

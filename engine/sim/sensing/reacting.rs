@@ -24,7 +24,8 @@ impl Town {
                 Percept::Happening { id, root, .. } => (Some(*id), Some(*root)),
                 Percept::News(_, known) => (known.cause, known.cause),
                 Percept::Meeting(other) => {
-                    self.note_whereabouts(agent, *other).map(|()| (None, None))?
+                    self.note_whereabouts(agent, *other)?;
+                    (None, None)
                 }
             };
             intents.into_iter().for_each(|intent| _ = self.act_on(agent, intent, cause, root));
@@ -85,7 +86,12 @@ impl Town {
         match intent {
             Intent::Pursue(goal, args) => {
                 let (steps, mind) = (&self.model[goal].steps, self.mind(agent)?);
-                let is_done = |call: &Call| matches!((root, call.task), (Some(root), Task::Action(action)) if mind.has_responded(root, Response::Action(action)));
+                let is_done = |call: &Call| match (root, call.task) {
+                    (Some(root), Task::Action(action)) => {
+                        mind.has_responded(root, Response::Action(action))
+                    }
+                    _ => false,
+                };
                 (steps.is_empty() || !steps.iter().all(is_done)).then_some(())?;
                 let mind = self.mind_mut(agent)?;
                 root.is_none_or(|root| mind.responds(root, Response::Goal(goal)))

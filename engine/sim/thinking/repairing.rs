@@ -84,15 +84,16 @@ impl Town {
         let of_steps =
             rest.iter().map(|later| (&later.links, later.work.needs(&self.model), &later.args[..]));
         for (links, needs, args) in of_steps.chain([(&course.plan.links, aim.wants, aim.given)]) {
-            let served = links
+            let mut served = links
                 .iter()
                 .filter(|link| link.giver as usize == course.next)
                 .filter_map(|link| needs.get(usize::from(link.need)));
-            { served }
-                .all(|need| {
-                    outlook.evaluator().holds(&need.condition, &mut Bindings::from_slice(args))
-                })
-                .then_some(())?;
+            let holds = |need: &Need| {
+                outlook.evaluator().holds(&need.condition, &mut Bindings::from_slice(args))
+            };
+            if !served.all(holds) {
+                return None;
+            }
         }
         self.with_situation(mind, &outlook, |situation| {
             planner::check(situation, aim, rest, false)

@@ -117,7 +117,9 @@ impl Town {
         let outlook = Outlook::new(&self.scenario, &self.world, &mind.memory, mind.agent, self.now);
         let (goal, viewpoint) = (own.goal()?, Viewpoint::new(&self.scenario, &outlook, mind));
         let (priority, weight) = (weighed.value, viewpoint.beliefs.weight(job.agent, goal));
-        is_traced.then(|| self.policy.listen(true));
+        if is_traced {
+            self.policy.listen(true);
+        }
         let (delay, intents) = self.policy.decide(
             &viewpoint,
             &Prospect {
@@ -161,7 +163,9 @@ impl Town {
             (None, viewpoint.beliefs.weight(job.agent, goal));
         let (is_traced, mut scores) = (self.is_traced(job.agent), Vec::new());
         for &venue in venues {
-            is_traced.then(|| self.policy.listen(true));
+            if is_traced {
+                self.policy.listen(true);
+            }
             let bindings =
                 &mut intention.args.iter().copied().chain(venue.map(Value::from)).collect();
             let priority = self.model[goal].priority.as_ref().map_or(DEFAULT_PRIORITY, |given| {

@@ -66,7 +66,11 @@ fn add_facts(views: [Evaluator; 2], expr: &Expr, bindings: &mut Bindings, facts:
         }
         _ => Vec::new(),
     };
-    found.into_iter().for_each(|own| _ = (!facts.contains(&own)).then(|| facts.push(own)));
+    for fact in found {
+        if !facts.contains(&fact) {
+            facts.push(fact);
+        }
+    }
 }
 
 /// Of an `or` that holds, the first part that does, and of an `and` that fails, the first that fails.
