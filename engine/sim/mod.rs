@@ -2,6 +2,10 @@
 //!
 //! `town` is the loop. An agent's turn goes through `sensing`, `thinking` and `acting`, which are
 //! all methods of [`Town`] over the plain data in `mind`, `world` and `space`.
+//!
+//! Almost any call can end an entry or remove an agent, so methods look them up afresh and leave
+//! by `?` if they are gone. That is all that most `Option<()>` results here mean, and callers
+//! ignore them.
 
 mod acting;
 mod audit;

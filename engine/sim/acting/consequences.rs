@@ -59,6 +59,7 @@ impl Town {
                 .map_or(failure(Why::Unknown), |record| (Why::Unlucky, record)));
         }
         let mut updates = self.resolve(id, args).ok_or(failure(Why::Unknown))?;
+        // The last effect stands for the throw in plans. Here the flight decides where it lands.
         if action.throws.is_some() {
             updates.pop();
         }

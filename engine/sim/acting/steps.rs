@@ -18,7 +18,7 @@ use crate::sim::{Town, What, Why};
 const PATIENCE: Millis = 30 * MINUTE;
 
 impl Town {
-    /// Moves an entry on to its next step. False if the agent must think again at once.
+    /// Moves an entry on to its next step. Unless this gives true, the agent thinks again at once.
     pub(in crate::sim) fn proceed(&mut self, job: Job) -> Option<bool> {
         if std::mem::take(&mut self.course_mut(job)?.is_outdated) {
             return self.remake(job).and(None);

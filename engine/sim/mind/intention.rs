@@ -71,7 +71,7 @@ pub struct Intention {
     pub not_before: Time,
     /// The turn that it has been found not to outrank.
     pub outranked_by: Option<Turn>,
-    /// What it was worth when it was last weighed.
+    /// What it was worth when it was last weighed, or `Number::MAX` if it never was.
     pub worth: Number,
     pub failures: u8,
     /// It waits only because no plan was found, so any news is worth another try.

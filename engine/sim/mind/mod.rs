@@ -41,8 +41,9 @@ pub struct Mind {
     pub memory: Memory,
     /// Actions that it will not try with some agent or thing again yet.
     pub rebuffs: Vec<(ActionId, EntityId, Time)>,
-    /// What norms still require of it, and for each, by when and because of which happening.
+    /// What norms still require of it.
     pub owed: Vec<(NormId, Values)>,
+    /// For each of those in turn: by when, and because of which happening.
     pub deadlines: Vec<(Time, u64)>,
     /// The actions that it has lately taken, of those that some norm requires beforehand.
     pub preparations: Vec<(ActionId, Values, Time)>,
@@ -57,7 +58,7 @@ pub struct Mind {
     pub lulls: Lulls,
     /// The agents that it last had in sight, if some script cares.
     pub company: Vec<EntityId>,
-    /// The instant at which it last thought, and how many turns it has taken in it.
+    /// The instant at which it last thought, and how often it has gone over its queue in it.
     pub burst: (Time, u32),
     /// Its choices come from outside, so it takes on no goal.
     #[serde(default)]

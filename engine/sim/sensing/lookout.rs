@@ -19,6 +19,7 @@ const BLINK: Millis = 200;
 const STRETCH: Millis = 30 * SECOND;
 /// How many things of the kinds that it looks for an agent can keep track of.
 const MOST_IN_MIND: usize = 64;
+/// With more facts of news than this, it is quicker to look round after all.
 const FEW: usize = 16;
 
 impl Town {

@@ -70,7 +70,7 @@ pub struct GroundBuilder {
     edges: Vec<(NodeId, NodeId, i64)>,
     sites: PerThing<Site>,
     gates: Vec<(EntityId, [NodeId; 2])>,
-    /// For drawing only.
+    /// For drawing and for the map's extent. Walks go by the edges.
     pub streets: Vec<[Point; 2]>,
     pub paths: Vec<[Point; 2]>,
     pub openings: Vec<Opening>,

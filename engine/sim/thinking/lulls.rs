@@ -15,7 +15,7 @@ const MOST: usize = 14;
 pub struct Lulls {
     /// Of the attributes from which they were worked out.
     stamp: u64,
-    /// In whole seconds, and never later than the truth.
+    /// In whole seconds, rounded down so that no goal arises late.
     ends: [u32; MOST],
 }
 

@@ -8,9 +8,9 @@ use crate::planner::{self, Flaw};
 use crate::sim::mind::{Intention, Job, State};
 use crate::sim::{Reason, Town, What, Why};
 
-/// How much may go wrong with a plan before its goal is left alone for a while. Bad luck counts
-/// for one, since trying again is all that it calls for.
+/// How much may go wrong with a plan before its goal is left alone for a while.
 const TOLERANCE: u8 = 12;
+/// What a failed step counts for. Bad luck counts for one, since it only calls for another try.
 const SETBACK: u8 = 6;
 /// How much longer than its goal a venue that keeps failing is left alone.
 const SHUNNING: Millis = 30 * MINUTE;
