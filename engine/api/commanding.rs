@@ -34,6 +34,12 @@ impl From<&str> for Command {
     }
 }
 
+impl From<&String> for Command {
+    fn from(line: &String) -> Self {
+        line.as_str().into()
+    }
+}
+
 impl From<String> for Command {
     fn from(line: String) -> Self {
         Command::Change(line)

@@ -49,7 +49,10 @@ pub struct Joint {
 impl Stage {
     /// An empty stage for a run.
     pub fn new(simulation: &Simulation) -> Self {
-        Self { stage: stage::Stage::new(&simulation.town), basis: (simulation.town.model.clone(), simulation.now()) }
+        Self {
+            stage: stage::Stage::new(&simulation.town),
+            basis: (simulation.town.model.clone(), simulation.now()),
+        }
     }
 
     fn suits(&self, simulation: &Simulation) -> bool {

@@ -203,7 +203,7 @@ impl Stage {
         match self.stage.actor(thing) {
             Some(actor) => Some((actor.position, actor.height() + 0.35 * actor.stature)),
             None => self
-                .0
+                .stage
                 .locate(&simulation.town, thing)
                 .map(|middle| (middle.with_y(0.0), middle.y + 0.6)),
         }

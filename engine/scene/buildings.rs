@@ -172,9 +172,15 @@ impl Layout<'_> {
         self.fronts.insert(place, (whole, kerb));
         // The first room's door is the front door, if the building does not name its own.
         let has_own = |index: usize| !matches!(self.cast.parts[index].entry.door, Door::Plain);
-        if let Some(&room) = rooms.first().filter(|&&own| number == 0 && has_own(index) && has_own(own)) {
+        if let Some(&room) =
+            rooms.first().filter(|&&own| number == 0 && has_own(index) && has_own(own))
+        {
             let (span, hint) = (self.cast.parts[room].entry.id.span, "give it in one of the two");
-            self.problems.error(span, "this room's `door` and its building's are the same door", hint);
+            self.problems.error(
+                span,
+                "this room's `door` and its building's are the same door",
+                hint,
+            );
         }
         let front_door = rooms.first().copied().filter(|_| !has_own(index)).unwrap_or(index);
         self.door(front_door, number, [kerb, entrance], Point::new(centre.x, front).flipped(turns));

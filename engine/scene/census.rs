@@ -27,7 +27,8 @@ fn household(entry: &Entry) -> f64 {
 
 /// What comes of each one of an entry.
 fn each(entry: &Entry, model: &Model, sizes: &[f64]) -> f64 {
-    let whole = |kind: KindId, holds: Option<&[_]>| 1.0 + held(holds.unwrap_or(&model[kind].holds), sizes);
+    let whole =
+        |kind: KindId, holds: Option<&[_]>| 1.0 + held(holds.unwrap_or(&model[kind].holds), sizes);
     let door = if let Door::Way(door) = &entry.door { Some(&**door) } else { None };
     let homes = entry.settings.iter().map(|own| match own.1 {
         Given::New(kind) => whole(kind, None) / household(entry),
@@ -47,12 +48,21 @@ pub fn fits(entries: &[Entry], model: &Model, problems: &mut Problems) -> bool {
         things += count * size;
         pairs += count * (housemates + entry.known_to.len() as f64);
         let (message, hint) = if things > MOST_THINGS {
-            ("this makes too many things", format!("a scene may have {MOST_THINGS}, with all that they hold"))
+            (
+                "this makes too many things",
+                format!("a scene may have {MOST_THINGS}, with all that they hold"),
+            )
         } else if pairs > MOST_PAIRS {
-            ("this relates too many things", format!("households and `known_to` may make {MOST_PAIRS} pairs"))
+            (
+                "this relates too many things",
+                format!("households and `known_to` may make {MOST_PAIRS} pairs"),
+            )
         // A kind that holds itself has been reported.
         } else if each(entry, model, &deeper) > size && !problems.has_errors() {
-            ("this holds things too deep inside each other", format!("they may be {DEEPEST_HOLDING} deep"))
+            (
+                "this holds things too deep inside each other",
+                format!("they may be {DEEPEST_HOLDING} deep"),
+            )
         } else {
             continue;
         };

@@ -70,11 +70,15 @@ impl Populator<'_> {
         for (_, given, span) in &entry.settings {
             let Given::Nearest(kind) = *given else { continue };
             let is_unplaced = |own: &&super::cast::Part| {
-                model.is_a(own.entry.kind, kind) && !model.is_fixed(own.entry.kind) && (own.entry.id.text != entry.id.text || own.things.len() > 1)
+                model.is_a(own.entry.kind, kind)
+                    && !model.is_fixed(own.entry.kind)
+                    && (own.entry.id.text != entry.id.text || own.things.len() > 1)
             };
-            let mut later = to_come.iter().filter(|_| !model.is_fixed(kind)).map(|&own| &self.cast.parts[own]);
+            let mut later =
+                to_come.iter().filter(|_| !model.is_fixed(kind)).map(|&own| &self.cast.parts[own]);
             if let Some(other) = later.find(is_unplaced) {
-                let message = format!("it is not yet settled where `{}` stands", other.entry.id.text);
+                let message =
+                    format!("it is not yet settled where `{}` stands", other.entry.id.text);
                 let hint = "places come first, then things in order, then crowds; move it up, or write `any`";
                 self.problems.error(*span, message, hint);
             }
@@ -284,13 +288,7 @@ impl Populator<'_> {
     }
 
     /// Makes what a thing holds, and what those things hold.
-    fn fill(
-        &mut self,
-        model: &Model,
-        thing: EntityId,
-        holds: &[(KindId, u32)],
-        dice: &mut Dice,
-    ) {
+    fn fill(&mut self, model: &Model, thing: EntityId, holds: &[(KindId, u32)], dice: &mut Dice) {
         let mut pending = vec![(thing, holds, 0)];
         while let Some((holder, holds, depth)) = pending.pop() {
             // The model has reported any kind that holds itself.

@@ -184,7 +184,11 @@ impl Reader<'_> {
                 return problems.fail(key.span, "this has both `name` and `names`", "keep one");
             }
             "rect" | "polygon" if !entry.outline.is_empty() => {
-                return problems.fail(key.span, "this has both a `rect` and a `polygon`", "keep one");
+                return problems.fail(
+                    key.span,
+                    "this has both a `rect` and a `polygon`",
+                    "keep one",
+                );
             }
             "name" => entry.names = vec![words::name(model, node, problems)?],
             "names" => {

@@ -143,14 +143,14 @@ fn rejoined(items: Vec<Node>) -> Vec<Node> {
     let (mut joined, mut depth): (Vec<Node>, _) = (Vec::new(), 0);
     for item in items {
         let opened = match &item.shape {
-            Shape::Text(own) => own.matches('(').count() as isize - own.matches(')').count() as isize,
+            Shape::Text(own) => {
+                own.matches('(').count() as isize - own.matches(')').count() as isize
+            }
             _ => 0,
         };
         match (joined.last_mut(), &item.shape) {
             (Some(Node { shape: Shape::Text(open), span }), Shape::Text(rest))
-                if depth > 0
-                    && span.end < item.span.start
-                    && item.span.start - span.end <= 2 =>
+                if depth > 0 && span.end < item.span.start && item.span.start - span.end <= 2 =>
             {
                 open.extend([", ", rest]);
                 (*span, depth) = (span.to(item.span), depth + opened);

@@ -128,13 +128,16 @@ fn syntax_error(file: FileId, error: &ParseError, piece: &str, sources: &Sources
     let (first, rest) = said.split_at(said.chars().next().map_or(0, char::len_utf8));
     let message = first.to_lowercase() + rest;
     let (before, rest) = sources.text(file).split_at(span.start as usize);
-    let line = [before.rsplit('\n').next(), rest.lines().next()].map(Option::unwrap_or_default).concat();
+    let line =
+        [before.rsplit('\n').next(), rest.lines().next()].map(Option::unwrap_or_default).concat();
     let is_digit = |own: char| own.is_ascii_digit();
     match error.err_type() {
         _ if line.contains(['“', '”', '„']) && !line.contains('"') => {
             Problem::new(span, message, "text goes between straight double quotes: \"like this\"")
         }
-        _ if before.ends_with(is_digit) && rest.strip_prefix(',').is_some_and(|own| own.starts_with(is_digit)) => {
+        _ if before.ends_with(is_digit)
+            && rest.strip_prefix(',').is_some_and(|own| own.starts_with(is_digit)) =>
+        {
             Problem::new(span, message, "write decimals with a point, as in `2.5`")
         }
         ParseErrorType::VariableUndefined(name) => {

@@ -106,7 +106,7 @@ impl What {
             What::Asked(action) => model[action].says(Moment::Asked),
             What::Refused(action, _) => model[action].says(Moment::Refused),
             What::Interrupted(action) => model[action].says(Moment::Interrupted),
-            What::Continued(action) => model[action].says(Moment::Resumed),
+            What::Continued(action) => model[action].says(Moment::Continued),
             What::Setback(Task::Action(action), _) => model[action].says(Moment::Failed),
             _ => None,
         }

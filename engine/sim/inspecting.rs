@@ -60,7 +60,9 @@ impl Town {
     pub fn queue(&self, agent: EntityId) -> Vec<EntryView<'_>> {
         let Some(mind) = self.mind(agent) else { return Vec::new() };
         let mut entries: Vec<&Intention> = mind.queue.iter().collect();
-        entries.sort_by_key(|own| (!own.is_reflex(), std::cmp::Reverse(own.turn), self.state(own)));
+        entries.sort_by_key(|own| {
+            (!own.is_reflex(), std::cmp::Reverse(own.turn), self.state(own) as u8)
+        });
         let mut free = self.model.body(agent.kind())
             & !mind.activities().fold(Parts::NONE, |all, own| all | own.parts);
         entries.into_iter().map(|own| self.view(own, &mut free)).collect()

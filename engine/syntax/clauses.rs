@@ -137,7 +137,7 @@ impl Reader<'_, '_> {
                         Rule::kw_asked => Moment::Asked,
                         Rule::kw_refused => Moment::Refused,
                         Rule::kw_interrupted => Moment::Interrupted,
-                        Rule::kw_resumed => Moment::Resumed,
+                        Rule::kw_continued => Moment::Continued,
                         Rule::kw_failed => Moment::Failed,
                         Rule::kw_offended => Moment::Offended,
                         _ => return None,

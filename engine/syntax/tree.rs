@@ -284,7 +284,7 @@ pub enum Moment {
     Asked,
     Refused,
     Interrupted,
-    Resumed,
+    Continued,
     Failed,
     Offended,
 }

@@ -200,13 +200,11 @@ fn the_gallery_shows_every_standard_motion_within_limits() {
         assert!(shown.contains(name), "no {name}");
     }
     for (motion, last) in [("grasp", "take"), ("catch", "gather"), ("climb", "drop")] {
-        let is_last = |own: &folkways::Joint| [&own.motion, &own.phase].map(Option::as_deref) == [motion, last].map(Some);
+        let is_last = |own: &folkways::Joint| {
+            [&own.motion, &own.phase].map(Option::as_deref) == [motion, last].map(Some)
+        };
         assert!(
-            poses
-                .iter()
-                .flatten()
-                .flat_map(|pose| &pose.joints)
-                .any(is_last),
+            poses.iter().flatten().flat_map(|pose| &pose.joints).any(is_last),
             "{motion} never gets to its end"
         );
     }
@@ -247,8 +245,7 @@ fn any_motion_can_cut_into_any_other_without_a_jump() {
     for pair in poses.windows(2) {
         for (before, after) in pair[0][0].joints.iter().zip(&pair[1][0].joints) {
             assert!(apart(before.position, after.position) < 0.33, "{before:?} to {after:?}");
-            let has_changed =
-                before.motion != after.motion;
+            let has_changed = before.motion != after.motion;
             if has_changed && (after.name.contains("shoulder") || after.name == "spine") {
                 assert!(apart(before.angles, after.angles) < 17.0, "{before:?} to {after:?}");
                 changes += 1;

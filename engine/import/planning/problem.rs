@@ -55,7 +55,12 @@ impl Model {
 }
 
 impl Scope<'_> {
-    fn initial(&mut self, node: &Node, valued: &mut FxHashSet<Atom>, warnings: &mut Problems) -> Reading<()> {
+    fn initial(
+        &mut self,
+        node: &Node,
+        valued: &mut FxHashSet<Atom>,
+        warnings: &mut Problems,
+    ) -> Reading<()> {
         let (head, predicates) = (node.head(), &self.model.predicates);
         match node.rest() {
             [function, _] if head == "=" && function.head() == "total-cost" => {}

@@ -13,7 +13,8 @@ const TYPE_NAMES: [(&str, Type); 4] = [
 ];
 
 /// A scene describes a thing with these keys beside its attributes, and the last two are worked out.
-const TAKEN: [&str; 19] = [
+const TAKEN: [&str; 20] = [
+    "one_per",
     "at",
     "in",
     "name",

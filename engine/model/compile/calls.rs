@@ -6,7 +6,7 @@ use crate::model::*;
 use crate::syntax::tree;
 
 /// Definitions are copied in where they are used, so a short text can grow without bound.
-const MAX_SIZE: usize = 20_000;
+pub const MAX_SIZE: usize = 20_000;
 const MAX_HEIGHT: usize = 200;
 
 impl Checker<'_> {

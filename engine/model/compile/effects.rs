@@ -120,9 +120,10 @@ impl Checker<'_> {
             _ => "",
         };
         let hint = match (self.model.names.predicates.get(name), checked.ty) {
-            (Some(Predicate::Relation(relation)), _) => {
+            (Some(Predicate::Relation(relation)), _) if checked.op == Op::Related(relation) => {
                 return Some(Change::Relate { relation, args: checked.args, holds });
             }
+            (Some(Predicate::Relation(_)), _) => "give the relation its things, in brackets",
             (Some(_), _) => "a definition is worked out, so change what it reads",
             (_, Type::Truth) => "add `becomes yes` or `becomes no`",
             _ => "add `becomes`, `rises by` or `falls by`, and a value",

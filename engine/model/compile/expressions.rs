@@ -178,6 +178,9 @@ impl Checker<'_> {
         if let (Op::Layer(layer), Type::Word(word)) = (&left.op, right.ty) {
             return Some(Expr::test(Op::Within(*layer, word), vec![left]));
         }
+        if let (Type::Word(word), Op::Layer(layer)) = (left.ty, &right.op) {
+            return Some(Expr::test(Op::Within(*layer, word), vec![right]));
+        }
         Some(match right.as_constant().filter(|_| left.ty == Type::Truth) {
             Some(Value::YES) => left,
             Some(_) => left.denied(),
@@ -194,6 +197,10 @@ impl Checker<'_> {
         let (from, to) = self.ends(from, to, checked.ty, "an end of this range")?;
         if checked.ty == Type::Clock {
             return Some(Expr::test(Op::Between, vec![checked, from, to]));
+        }
+        if checked.size() > super::calls::MAX_SIZE {
+            let hint = "it is worked out for each end; keep part of the result in an attribute";
+            return self.problems.fail(value.span, "this grows too large", hint);
         }
         let bound =
             |comparison, end| Expr::test(Op::Compare(comparison), vec![checked.clone(), end]);

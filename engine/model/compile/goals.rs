@@ -68,7 +68,7 @@ impl Checker<'_> {
                     Moment::Asked
                     | Moment::Refused
                     | Moment::Interrupted
-                    | Moment::Resumed
+                    | Moment::Continued
                     | Moment::Failed
                     | Moment::Offended,
                     _,
@@ -77,7 +77,10 @@ impl Checker<'_> {
                     "this is said of an action or a norm",
                     "a goal has `says`, `says afterwards` and `says if stuck`",
                 ),
-                Clause::OnlyFor(names) => goal.only_for = Some(self.membership(names)),
+                Clause::OnlyFor(names) => {
+                    let members = Some(self.membership(names));
+                    self.once(&mut goal.only_for, members, "only for", *span)
+                }
                 Clause::Considers(count) | Clause::ClaimedBy(count) => {
                     if !block.clauses.iter().any(|own| matches!(own.0, Clause::Seeks { .. }))
                         && block.lost.is_empty()
@@ -88,11 +91,19 @@ impl Checker<'_> {
                             "add a `seeks` line",
                         );
                     }
-                    let count =
-                        self.count(Some((*count, *span))).map(|count| count.max(1) as usize);
+                    let count = self.count(Some((*count, *span))).map(|count| count as usize);
+                    if count == Some(0) {
+                        self.problems.error(
+                            *span,
+                            "this would rule out every venue",
+                            "give 1 or more",
+                        );
+                    }
                     match clause {
-                        Clause::Considers(_) => goal.considers = count,
-                        _ => goal.claimed_by = count,
+                        Clause::Considers(_) => {
+                            self.once(&mut goal.considers, count, "considers", *span)
+                        }
+                        _ => self.once(&mut goal.claimed_by, count, "claimed by", *span),
                     }
                 }
                 Clause::Notable => goal.is_notable = true,

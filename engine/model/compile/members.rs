@@ -256,7 +256,8 @@ impl Checker<'_> {
             |way: &Parameter| model.is_a(kind, way.kind) && model.is_a(way.kind, model.core.way);
         match task {
             Task::Action(action)
-                if model[action].signature.parameters.get(1).is_some_and(takes_way) =>
+                if model[action].signature.parameters.get(1).is_some_and(takes_way)
+                    && !model[action].is_mishap() =>
             {
                 Some(action)
             }

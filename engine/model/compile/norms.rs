@@ -71,7 +71,13 @@ impl Checker<'_> {
         };
         // A clause about an action that has errors fails without one of its own.
         let mut is_whole = block.lost.is_empty();
+        let (mut among, mut offence) = (None, None);
         for (clause, span) in &block.clauses {
+            match clause {
+                Clause::Among(_) => self.once(&mut among, Some(()), "among", *span),
+                Clause::Offence(_) => self.once(&mut offence, Some(()), "offence", *span),
+                _ => {}
+            }
             is_whole &= self.norm_clause(&mut norm, clause, *span).is_some();
         }
         self.bind(&Name { text: "witness".to_owned(), span }, self.model.core.agent)?;
