@@ -1,7 +1,9 @@
 //! Effects are first resolved against the state as it is, and then committed all at once.
 
+use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
+use super::evaluate::MAX_NESTING;
 use super::{Bindings, Evaluator, Facts, GO_ON, STOP, Tuple, Unbound};
 use crate::base::{Dice, Number, Span, Time};
 use crate::model::*;
@@ -40,6 +42,7 @@ pub trait Store: Facts {
 const NO_SUBJECT: &str = "the thing that it changes is nothing, or is gone";
 const NO_VALUE: &str =
     "its value cannot be worked out: it reads nothing, divides by zero or overflows";
+const INSIDE_ITSELF: &str = "it would put a thing inside itself";
 const FIXED: &str = "it would move or remove a place or a way";
 
 impl Evaluator<'_> {
@@ -79,7 +82,35 @@ impl Evaluator<'_> {
             let _ = self.each_match(&parts, &open, bindings, &mut { usize::MAX }, &mut add);
             fault.map_or(Ok(()), Err)?;
         }
-        Ok(())
+        match effects.last().filter(|_| updates.len() > 1 && self.close_a_ring(updates)) {
+            Some(last) => Err(Fault { span: last.span, why: INSIDE_ITSELF }),
+            None => Ok(()),
+        }
+    }
+
+    /// Whether moves that are each sound would together put a thing inside itself.
+    fn close_a_ring(&self, updates: &[Update]) -> bool {
+        let holder = self.model.core.holder;
+        let moves = updates.iter().filter_map(|own| match *own {
+            Update::Set { entity, attribute, value } if attribute == holder => {
+                Some((entity, value))
+            }
+            _ => None,
+        });
+        if moves.clone().nth(1).is_none() {
+            return false;
+        }
+        let moves: FxHashMap<EntityId, Value> = moves.collect();
+        let outer = |&inner: &EntityId| {
+            moves
+                .get(&inner)
+                .copied()
+                .unwrap_or_else(|| self.facts.value(inner, holder, self.now))
+                .entity()
+        };
+        moves.keys().any(|moved| {
+            std::iter::successors(outer(moved), outer).take(MAX_NESTING).any(|own| own == *moved)
+        })
     }
 
     #[inline(always)]
@@ -126,7 +157,7 @@ impl Evaluator<'_> {
                         .entity()
                         .is_some_and(|holder| self.outwards(holder).any(|e| e == entity))
                     {
-                        return Err("it would put a thing inside itself");
+                        return Err(INSIDE_ITSELF);
                     }
                 }
                 Update::Set { entity, attribute, value }

@@ -152,8 +152,13 @@ impl<'a> Evaluator<'a> {
             Op::Distance => {
                 self.distance(self.entity(&args[0], b)?, self.entity(&args[1], b)?).into()
             }
-            Op::Arithmetic(operator) => {
-                operator.apply(self.number(&args[0], b)?, self.number(&args[1], b)?, expr.ty).into()
+            &Op::Arithmetic(operator, site) => {
+                let (left, right) = (self.number(&args[0], b)?, self.number(&args[1], b)?);
+                let result = operator.apply(left, right, expr.ty);
+                if result.is_none() {
+                    super::faults::note(operator, right, site);
+                }
+                result.into()
             }
             Op::IsKind(kind) => self.model.is_a(self.entity(&args[0], b)?.kind(), *kind).into(),
             Op::At => self.is_at(self.entity(&args[0], b)?, self.entity(&args[1], b)?).into(),

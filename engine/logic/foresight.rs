@@ -60,7 +60,7 @@ impl Evaluator<'_> {
         let inner = args.iter().fold(until, |first, arg| self.change_before(first, arg, b));
         let own = match expr.op {
             Op::Clock | Op::Weekday => Some(self.now.next(0)),
-            Op::Arithmetic(_) if expr.ty == Type::Clock => {
+            Op::Arithmetic(..) if expr.ty == Type::Clock => {
                 self.number(expr, b).map(|clock| self.now + (DAY - clock.thousandths()))
             }
             Op::Attribute(attribute) if self.model[attribute].drifts => {

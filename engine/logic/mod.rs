@@ -5,10 +5,12 @@ mod culture;
 mod effects;
 mod evaluate;
 mod facts;
+mod faults;
 mod foresight;
 mod matching;
 
 pub use effects::{Fault, Store, Update, Updates, commit, create, steer};
 pub use evaluate::{Bindings, Evaluator, REACH};
 pub use facts::{Fact, Facts, Flow, GO_ON, Kinds, STOP, Timetable, Tuple, Visit, VisitTuple};
+pub use faults::take_fault;
 pub use matching::{Source, Unbound};

@@ -15,6 +15,16 @@ pub type Slots = u64;
 /// The most variables that a rule may have in scope. The planner adds a few of its own.
 pub const MAX_SLOTS: usize = 48;
 
+/// Where a sum is written, if anywhere. Sums that differ only in that are equal.
+#[derive(Clone, Copy, Debug)]
+pub struct Site(pub Option<crate::base::Span>);
+
+impl PartialEq for Site {
+    fn eq(&self, _: &Self) -> bool {
+        true
+    }
+}
+
 #[derive(Clone, Debug, PartialEq)]
 pub struct Expr {
     pub op: Op,
@@ -42,7 +52,7 @@ pub enum Op {
     Clock,
     Weekday,
     Distance,
-    Arithmetic(Operator),
+    Arithmetic(Operator, Site),
     Compare(Comparison),
     /// A time of day, and the two ends of a stretch that may run past midnight.
     Between,

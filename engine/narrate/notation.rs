@@ -20,8 +20,8 @@ fn tightness(expr: &Expr) -> u8 {
         | Op::At
         | Op::Sees
         | Op::Affords(_) => 4,
-        Op::Arithmetic(Operator::Add | Operator::Subtract) => 5,
-        Op::Arithmetic(_) => 6,
+        Op::Arithmetic(Operator::Add | Operator::Subtract, _) => 5,
+        Op::Arithmetic(..) => 6,
         _ => 7,
     }
 }
@@ -100,7 +100,7 @@ impl Narrator<'_> {
             Op::Weekday => "day".to_owned(),
             Op::Distance => format!("distance({})", joined(", ", 0)),
             Op::Related(id) => format!("{}({})", model[*id].signature.name, joined(", ", 0)),
-            Op::Arithmetic(operator) => {
+            Op::Arithmetic(operator, _) => {
                 let sign = match operator {
                     Operator::Add => "+",
                     Operator::Subtract => "-",

@@ -88,7 +88,7 @@ pub fn is_never_negative(model: &Model, amount: &Expr) -> bool {
     match amount.op {
         Op::Constant(value) => value.0 >= 0,
         Op::Attribute(attribute) => model[attribute].least >= Number::ZERO,
-        Op::Arithmetic(operator) => operator != Operator::Subtract && all(&amount.args),
+        Op::Arithmetic(operator, _) => operator != Operator::Subtract && all(&amount.args),
         Op::If => all(&amount.args[1..]),
         Op::Distance | Op::Gather(Gather::Count, _) => true,
         _ => false,
@@ -237,8 +237,11 @@ impl Outcome {
     fn shifted(&self, model: &Model, expr: &Expr) -> Option<Expr> {
         let (operator, amount) = self.shift.as_ref()?;
         if self.touches(model, expr) {
-            let shifted =
-                Expr::new(Op::Arithmetic(*operator), vec![expr.clone(), amount.clone()], expr.ty);
+            let shifted = Expr::new(
+                Op::Arithmetic(*operator, Site(None)),
+                vec![expr.clone(), amount.clone()],
+                expr.ty,
+            );
             return self.terms[0].is(&expr.args[0]).then_some(shifted);
         }
         Some(expr.with_args(

@@ -7,7 +7,7 @@ use super::buildings::lay_out;
 use super::cast::Cast;
 use super::populate::Populator;
 use crate::base::{Dice, Problems, Span, stable_hash};
-use crate::logic::{Bindings, Update, commit};
+use crate::logic::{Bindings, Update, commit, take_fault};
 use crate::model::{AttributeId, Effect, EntityId, Model, SceneChange, compile_scene_change};
 use crate::planner::Catalog;
 use crate::sim::{Cue, Scenario, World};
@@ -32,8 +32,12 @@ pub fn build(
         seed,
         known_to: Default::default(),
     };
+    take_fault();
     populator.populate(&placements);
     let known_to = populator.known_to;
+    if let Some(fault) = take_fault() {
+        problems.error(fault.span, "this cannot be worked out at the start", fault.why);
+    }
     world.settle(ground);
 
     let stated = state_facts(blueprint, &cast, &mut world, seed, problems);

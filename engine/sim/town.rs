@@ -15,7 +15,7 @@ use super::playing::Player;
 use super::schedule::{Due, Schedule};
 use super::{Cue, Deliberation, Notice, Part, Policy, Record, Roster, Trace, What, World};
 use crate::base::{Dice, Millis, Problem, Span, Time, stable_hash};
-use crate::logic::{Bindings, Evaluator, Fault};
+use crate::logic::{Bindings, Evaluator, Fault, take_fault};
 use crate::model::*;
 use crate::planner::{Budget, Catalog};
 
@@ -106,9 +106,11 @@ impl Town {
         let mut town = Self::deserted(scenario.world.clone(), scenario, policy);
         let agents: Vec<EntityId> = town.world.entities(town.model.core.agent).collect();
         agents.into_iter().for_each(|agent| town.enlist(agent));
+        take_fault();
         town.schedule_first_mishaps(|_| true);
         town.open_calendar(|_| true);
         town.spread_news();
+        take_fault().into_iter().for_each(|own| town.report(own));
         town
     }
 
@@ -181,6 +183,7 @@ impl Town {
             return false;
         }
         (self.now, self.steps) = (time, self.steps + 1);
+        take_fault();
         if time == cue {
             self.take_cue();
         } else if time == contact {
@@ -213,6 +216,7 @@ impl Town {
         self.spread_news();
         self.track_missiles();
         self.attend_to_player();
+        take_fault().into_iter().for_each(|own| self.report(own));
         true
     }
 
@@ -378,6 +382,12 @@ impl Town {
 
     /// Reports a line that could not take effect, the first time that it could not.
     pub(super) fn report(&mut self, fault: Fault) {
+        // If a sum lies behind it, that says more.
+        let is_inside = |own: &Fault| {
+            own.span.file == fault.span.file
+                && (fault.span.start..fault.span.end).contains(&own.span.start)
+        };
+        let fault = take_fault().filter(is_inside).unwrap_or(fault);
         if self.reported.insert(fault.span) {
             self.problems.push(Problem::new(
                 fault.span,

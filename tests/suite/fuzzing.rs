@@ -50,7 +50,8 @@ fn pick<'a, T>(all: &'a [T], roll: Roll) -> &'a T {
 }
 
 fn extreme(roll: Roll) -> &'static str {
-    pick(&NUMBERS.split_whitespace().collect::<Vec<_>>(), roll)
+    let all: Vec<&str> = NUMBERS.split_whitespace().collect();
+    all[roll(all.len())]
 }
 
 /// A word, a number, or any one other character.
@@ -93,8 +94,8 @@ fn damaged(text: &str, roll: Roll) -> String {
         match roll(16) {
             0 => _ = own.remove(at),
             1 => own.truncate(at),
-            2 => own[at] = pick(&ODDITIES, roll),
-            3 => own.insert(at, pick(&ODDITIES, roll)),
+            2 => own[at] = ODDITIES[roll(ODDITIES.len())],
+            3 => own.insert(at, ODDITIES[roll(ODDITIES.len())]),
             4 => own[at] = &repeated,
             5 => own.clear(),
             6 => own.extend(["\n", &line]),
@@ -157,7 +158,7 @@ fn survives(folder: &Path, line: &str, input: &[u8]) -> Result<Option<String>, S
             Err(format!("`{line}` steers the terminal"))
         }
         Some(0) => Ok(Some(told)),
-        Some(1 | 2) if !(told + &errors).is_empty() => Ok(None),
+        Some(1 | 2) if !told.is_empty() || !errors.is_empty() => Ok(None),
         _ => Err(format!(
             "`{line}` gave {code:?}: {}",
             &errors[errors

@@ -25,7 +25,7 @@ fn beside_private_files(files: &[(&str, &str)]) -> TempDir {
 fn assert_kept_out(all: &TempDir, line: &str) {
     let (code, told, errors) = folkways(all.path(), line);
     assert!(code == 1 && errors.contains("leads outside the project"), "{line}: {errors}");
-    assert!(!(told + &errors).contains(PRIVATE), "{line}: {errors}");
+    assert!(!(told + errors.as_str()).contains(PRIVATE), "{line}: {errors}");
 }
 
 #[test]
@@ -133,7 +133,7 @@ fn no_text_of_a_project_reaches_the_terminal_as_a_command() {
         ("serve", requests),
     ] {
         let (_, told, errors) = folkways_fed(project.path(), &steer(line), input);
-        let all = told + &errors;
+        let all = told + errors.as_str();
         assert!(
             !has_controls(&all) && (all.contains("2J") || all.contains("]0;x")),
             "{line}: {all:?}"
@@ -209,7 +209,7 @@ fn ctrl_c_ends_a_run_with_its_files_written_and_it_goes_on_from_there() {
     let line = "run bakery --for 3650d --json --save day --report day.html";
     let (code, told) = interrupted(project.path(), line, "hungry");
     assert_eq!((code, files_in(project.path()).len()), (Some(130), 2));
-    let told = told + &folkways(project.path(), "run --resume day --for 1h --json").1;
+    let told = told + &*folkways(project.path(), "run --resume day --for 1h --json").1;
     let last: serde_json::Value = serde_json::from_str(told.lines().last().unwrap()).unwrap();
     let span = last["time"].as_i64().unwrap() - clock(8, 0) + 1;
     assert!(folkways(project.path(), &format!("run bakery --for {span}ms --json")).1 == told);

@@ -138,7 +138,7 @@ impl Checker<'_> {
             return self.problems.fail(span, "this divides by zero", "divide by something else");
         }
         let (Some(x), Some(y)) = (number(&a), number(&b)) else {
-            return Some(Expr::new(Op::Arithmetic(operator), vec![a, b], ty));
+            return Some(Expr::new(Op::Arithmetic(operator, Site(Some(span))), vec![a, b], ty));
         };
         match operator.apply(x, y, ty) {
             Some(result) => Some(Expr::constant(result, ty)),

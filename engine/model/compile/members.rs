@@ -242,7 +242,11 @@ impl Checker<'_> {
             (Operator::Divide, unit / DAY)
         };
         let factor = Expr::constant(Number::whole(factor), Type::Number);
-        Some(Expr::new(Op::Arithmetic(operator), vec![rate, factor], Type::Number))
+        Some(Expr::new(
+            Op::Arithmetic(operator, Site(Some(drift.rate.span))),
+            vec![rate, factor],
+            Type::Number,
+        ))
     }
 
     fn crossing(&mut self, kind: KindId, name: &Name) -> Option<ActionId> {

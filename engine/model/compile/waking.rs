@@ -6,8 +6,8 @@ use crate::model::{Expr, Gather, Op, Operator};
 pub fn is_foreseeable(condition: &Expr) -> bool {
     let moves = |expr: &Expr| expr.timed && expr.ty.is_quantity() && glides(expr);
     !condition.contains(&mut |part| match part.op {
-        Op::Arithmetic(Operator::Multiply) => part.args.iter().all(moves),
-        Op::Arithmetic(Operator::Divide) => moves(&part.args[1]),
+        Op::Arithmetic(Operator::Multiply, _) => part.args.iter().all(moves),
+        Op::Arithmetic(Operator::Divide, _) => moves(&part.args[1]),
         Op::Gather(Gather::Most | Gather::Least, _) => moves(&part.args[1]),
         _ => false,
     })

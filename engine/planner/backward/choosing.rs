@@ -190,7 +190,7 @@ impl<'a> Search<'a> {
                 let gap = self.gap(want, bindings);
                 self.offer_achievers(want, Topic::Attribute(attribute), direction, cells, gap);
             }
-            &Op::Arithmetic(operator) => {
+            &Op::Arithmetic(operator, _) => {
                 for (index, arg) in args.iter().enumerate() {
                     let scales = matches!(operator, Operator::Multiply | Operator::Divide);
                     let direction = match operator {

@@ -75,7 +75,7 @@ fn fingerprint(model: &Model, expr: &Expr) -> u64 {
         (Op::Attribute(id) | Op::Layer(id), _) => stable_hash(&model[*id].name),
         (Op::Within(_, word), _) => stable_hash(&model[*word]),
         (Op::IsKind(kind), _) => stable_hash(&model[*kind].name),
-        (Op::Arithmetic(operator), _) => *operator as u64,
+        (Op::Arithmetic(operator, _), _) => *operator as u64,
         (Op::Compare(comparison), _) => *comparison as u64,
         _ => 0,
     };

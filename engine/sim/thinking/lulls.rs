@@ -33,7 +33,7 @@ fn is_private(model: &Model, condition: &Expr) -> bool {
         // A thing that is gone may still be believed in.
         Op::Attribute(own) => part.args[0].slot() != Some(0) || model[own].ty.kind().is_some(),
         Op::Constant(_) | Op::Variable(0) | Op::Clock | Op::Weekday | Op::IsKind(_) => false,
-        Op::Arithmetic(_) | Op::Compare(_) | Op::Between => false,
+        Op::Arithmetic(..) | Op::Compare(_) | Op::Between => false,
         Op::Not | Op::All | Op::Any | Op::If => false,
         _ => true,
     })

@@ -87,6 +87,11 @@ impl<'a> Eye<'a> {
     }
 
     pub fn sees(&self, thing: EntityId) -> bool {
+        self.sees_within(thing, MAX_NESTING)
+    }
+
+    /// Nothing is seen that lies more than `depth` things deep.
+    fn sees_within(&self, thing: EntityId, depth: usize) -> bool {
         let (world, model) = (self.world, &*self.world.model);
         if thing == self.agent || self.around.contains(&thing) {
             return true;
@@ -105,18 +110,24 @@ impl<'a> Eye<'a> {
                     || self.panes().contains(&holder)
                     || self.reaches(underway.point(&world.ground, self.now))
             }
-            None => self.shows(holder, thing.kind()),
+            None => self.shows_within(holder, thing.kind(), depth),
         }
     }
 
     /// Whether the agent would see a thing of this kind if `holder` held it.
     pub fn shows(&self, holder: EntityId, kind: KindId) -> bool {
+        self.shows_within(holder, kind, MAX_NESTING)
+    }
+
+    fn shows_within(&self, holder: EntityId, kind: KindId, depth: usize) -> bool {
         let model = &*self.world.model;
         if model.is_place(holder) {
             return self.looks_into(holder);
         }
         let is_pocketed = model[kind].secrets.contains(&model.core.holder);
-        holder == self.agent || self.around.contains(&holder) || (!is_pocketed && self.sees(holder))
+        holder == self.agent
+            || self.around.contains(&holder)
+            || (!is_pocketed && depth > 0 && self.sees_within(holder, depth - 1))
     }
 
     pub fn each(&self, kinds: KindRange, visit: Visit) -> Flow {
