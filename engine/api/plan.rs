@@ -109,7 +109,7 @@ impl Simulation {
         let id = model
             .names
             .goals
-            .get(goal)
+            .get(&crate::base::composed(goal))
             .ok_or_else(|| unknown("goal", goal, model.names.goals.names(), "declare it"))?;
         let parameters = &model[id].signature.parameters;
 

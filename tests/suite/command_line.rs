@@ -117,3 +117,16 @@ fn plan_shows_a_queue_in_its_layers_and_a_memory_with_its_sources() {
         "{beliefs}"
     );
 }
+
+#[test]
+fn a_folder_wins_over_a_shipped_scene_of_its_name() {
+    let here = folder(&[]);
+    folkways(here.path(), "new town");
+    assert!(folkways(here.path(), "run town").1.contains("Grandmother drinks a pot of tea."));
+}
+
+#[test]
+fn explore_says_how_to_replay_with_the_flags_that_it_had() {
+    let hint = folkways(folder(&[]).path(), "explore city --seeds 1 --for 1m --population 20").2;
+    assert!(hint.contains("folkways run city --population 20 --for 60s --seed N"), "{hint}");
+}

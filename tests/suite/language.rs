@@ -87,3 +87,42 @@ fn removing_a_thing_clears_every_reference_to_it() {
         "ann.spouse is nothing and (count p: Person) is 3 and no p: Person where friends(ann, p)"
     ));
 }
+
+#[test]
+fn moves_that_would_together_put_a_thing_inside_itself_are_refused() {
+    let kb = "kind Box
+        mishap tangle(a: Box, b: Box) {\n causes a.holder becomes b\n causes b.holder becomes a\n}";
+    let mut town = town(kb, "things: {a: Box, b: Box}\ntimeline: {start: 'tangle(a, b)'}");
+    run(&mut town, 1);
+    assert!(town.take_diagnostics()[0].hint().contains("inside itself"));
+    assert!(holds(&town, "a.holder is not b and b.holder is not a"));
+}
+
+#[test]
+fn a_layers_value_takes_in_its_own_on_either_side() {
+    let town = town("layer folk { hill { high } }", "places: {hut: {folk: high}}");
+    assert!(holds(&town, "hut.folk is hill and hill is hut.folk"));
+}
+
+#[test]
+fn what_would_be_misread_is_an_error() {
+    let goal = |clauses: &str| {
+        format!(
+            "affordance tea\ngoal g(me: Agent) {{\n seeks tea at spot\n wants me at spot\n{clauses}\n}}"
+        )
+    };
+    let cook = "kind Stove\nkind Cook is Agent { stove: Stove }".to_owned();
+    for (kb, scene, said) in [
+        (goal("considers 2\nconsiders 3"), "", "`considers` is given twice"),
+        (goal("only for Agent\nonly for Agent"), "", "`only for` is given twice"),
+        (goal("claimed by 0"), "", "rule out every venue"),
+        ("relation pals(a: Agent, b: Agent) mutual\naction a(me: Agent, pals: Agent) { causes pals }".to_owned(), "", "give the relation its things"),
+        (cook, "things: {ann: {is: Cook, stove: nearest Stove}, range: Stove}", "not yet settled where `range` stands"),
+        (String::new(), "things: {a: {is: Agent, count: 2, name: A, names: [B, C]}}", "both `name` and `names`"),
+        (String::new(), "places: {a: {door: Way, rooms: {b: {door: Way}}}}", "the same door"),
+    ] {
+        let files = folder(&[("rules.kb", &kb), ("scene.yaml", &format!("use: rules\n{scene}"))]);
+        let errors = folkways::Project::load(files.path()).unwrap_err();
+        assert!(errors.to_string().contains(said), "{errors}");
+    }
+}

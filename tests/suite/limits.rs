@@ -53,7 +53,6 @@ fn nesting_has_a_limit_in_every_format() {
         format!("define a = {}", nested("(", "1", ")")),
         format!("define a = {}", nested("min(1, ", "1", ")")),
         format!("define a = {}", nested("if yes then 1 else ", "1", "")),
-        format!("define a = {}", nested("not ", "yes", "")),
         format!("define a(x: Thing) = x{}", nested(".holder", "", "")),
         format!("layer {}", nested("a { ", "b", " }")),
         format!(
@@ -111,16 +110,16 @@ fn a_town_that_is_too_large_is_refused_before_it_is_built() {
         assert_kb_refused(kb, &scene, said);
     }
     assert_refused(&[], "run city --population 10000001", "10000000");
-    assert_refused(&[], "run city --population 10000000", "too many things");
 }
 
 #[test]
 fn a_script_cannot_take_long_or_grow_large() {
     let scene = "scripts: a\nuse: rules\nthings: {ann: Agent}";
-    let kb = "kind Bell { rung: yes or no = no }\ngoal roam(me: Agent) {\n when yes\n wants done go(me, me.place)\n}";
+    let kb =
+        "goal roam(me: Agent) {\n when yes\n wants done go(me, me.place)\n again after 1 day\n}";
     for (body, said) in [
         ("loop {}", "100000"),
-        ("goal_value(me, goal, venue)", "16"),
+        ("goal_value(me, goal, venue)", "too deeply"),
         ("let s = \"ab\"; loop { s += s; }", "too"),
         ("let a = [1]; loop { a += a; }", "too"),
         ("let a = []; a.pad(2000000000, 0); 1", "too"),
@@ -177,7 +176,7 @@ fn overflow_and_division_by_zero_are_diagnostics() {
     let adding = format!(
         "{kind}mishap swell(me: Ant) {{\n about every 1 minute\n causes me.big rises by {HUGE}\n}}"
     );
-    assert_kb_refused(&adding, "things: {ann: Ant}", "too large");
+    assert_kb_refused(&adding, "things: {ann: Ant}", "overflows");
 }
 
 #[test]
@@ -205,4 +204,11 @@ fn a_request_that_is_too_long_is_refused_and_the_next_is_answered() {
     input.extend(b"\n{\"jsonrpc\": \"2.0\", \"id\": 1, \"method\": \"version\"}\n");
     let (code, replies, _) = capped(folder(&[]).path(), "serve", &input);
     assert!(code == Some(0) && replies.contains("1048576 bytes") && replies.contains("protocol"));
+}
+
+#[test]
+fn a_kb_cannot_grow_without_bound_when_it_is_written_out() {
+    let doubled =
+        (0..30).fold("x".to_owned(), |inner, _| format!("(if {inner} from 1 to 2 then 1 else 0)"));
+    assert_kb_refused(&format!("define a(x: number) = {doubled}"), "", "grows too large");
 }

@@ -209,7 +209,7 @@ fn a_wrong_form_is_refused_with_its_line_its_cause_and_the_fix() {
             "list of two",
         ),
         ("habits.rhai", "70.0", "70,5", "decimals with a point"),
-        ("scene.yaml", "count: 2", "home: farm", "`home` is given twice"),
+        ("scene.yaml", "count: 2", "count: 2\n    home: farm", "`home` is given twice"),
         ("scene.yaml", "thirst: 55.5", "thrist: 55.5", "did you mean `thirst`?"),
         ("scene.yaml", "timeline:", "time_line:", "did you mean `timeline`?"),
         ("scene.yaml", "farm: House", "farm: house", "Capital letters count"),

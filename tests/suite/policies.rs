@@ -69,6 +69,13 @@ fn rewards_can_take_the_place_of_odds() {
 }
 
 #[test]
+fn value_iteration_refuses_a_state_that_it_could_not_tell_from_another() {
+    let script = "fn edges(state) { #{} }
+    fn decide(me, goal, venue) { value_iteration(\"edges\", #{ who: [me] }, 0.9); 0 }";
+    assert!(morning(script).1[0].to_string().contains("use its `.id()`"));
+}
+
+#[test]
 fn value_iteration_finds_the_values_that_algebra_does() {
     // V(far) = 10, so V(near) = -1 + 0.9 (V(far) + V(near)) / 2, which is 3.5 / 0.55.
     let script = "fn edges(state) {

@@ -83,3 +83,23 @@ crowds: {{p: {{count: 12, is: Person, at: den, aim: b}}}}"
         );
     }
 }
+
+#[test]
+fn a_stage_starts_afresh_after_a_reload_that_changes_a_body() {
+    let files = workshop();
+    let mut town =
+        folkways::Project::load(files.path().join("scenes/bakery.yaml")).unwrap().start(1);
+    let mut stage = folkways::Stage::new(&town);
+    stage.advance(&town);
+    let joints = stage.pose(&town, "mina").unwrap().unwrap().joints.len();
+    edit(
+        &files,
+        "kb/std/human.kb",
+        "  joint jaw",
+        "  joint tail on hips at (0, 0, 0.1)\n  joint jaw",
+    );
+    town.reload(&town.project().reread().unwrap());
+    assert_eq!(stage.pose(&town, "mina").unwrap(), None);
+    stage.advance(&town);
+    assert_eq!(stage.pose(&town, "mina").unwrap().unwrap().joints.len(), joints + 1);
+}

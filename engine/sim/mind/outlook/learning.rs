@@ -74,7 +74,9 @@ impl Outlook<'_> {
         let (mut learnt, mut dropped) = (Vec::new(), Vec::new());
         for glimpse in glimpses {
             match *glimpse {
+                // Signs are read afresh each time. Remembered, a large town's would crowd out all else.
                 Glimpse::Fact(Fact::Offers(..)) => {}
+                Glimpse::Fact(Fact::Related(relation, _)) if self.model[relation].is_public => {}
                 Glimpse::Fact(ref fact) => {
                     let value = fact.read(self, self.now);
                     let is_own = matches!(fact, Fact::Attribute(entity, _) if self.truth.holder(*entity) == Some(self.agent));
