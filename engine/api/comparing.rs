@@ -21,7 +21,7 @@ fn is_decision(own: &Happening) -> bool {
     own.agent.is_some()
         && matches!(
             own.kind,
-            Goal | Resumed | Dropped | Stuck | Action | Asked | Agreed | Refused | Setback
+            Goal | Resumed | Dropped | Stuck | Action | Asked | Agreed | Refused | Failed
         )
 }
 

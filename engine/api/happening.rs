@@ -80,7 +80,7 @@ pub enum HappeningKind {
     /// An agent is told a fact.
     Told,
     /// A step of a plan turns out not to be possible.
-    Setback,
+    Failed,
     /// An occasion begins.
     Occasion,
     /// An occasion ends.
@@ -106,7 +106,7 @@ impl HappeningKind {
     pub(super) const ALL: [Self; 25] = {
         use HappeningKind::*;
         [Goal, Resumed, Achieved, Dropped, Stuck, Event, Action, Done, Interrupted, Continued, Asked,
-         Agreed, Refused, Mishap, Told, Setback, Occasion, Over, Breach, Offended, Kept, Choice,
+         Agreed, Refused, Mishap, Told, Failed, Occasion, Over, Breach, Offended, Kept, Choice,
          Layer, Timeline, Reload]
     };
 
@@ -121,7 +121,7 @@ impl HappeningKind {
             What::Action(_) => Self::Action,
             What::Done(_) => Self::Done,
             What::Interrupted(_) => Self::Interrupted,
-            What::Setback(..) => Self::Setback,
+            What::Setback(..) => Self::Failed,
             What::Continued(_) => Self::Continued,
             What::Asked(_) => Self::Asked,
             What::Agreed(_) => Self::Agreed,
@@ -158,7 +158,7 @@ impl HappeningKind {
             Self::Refused => "refused",
             Self::Mishap => "mishap",
             Self::Told => "told",
-            Self::Setback => "setback",
+            Self::Failed => "failed",
             Self::Occasion => "occasion",
             Self::Over => "over",
             Self::Breach => "breach",

@@ -127,10 +127,9 @@ impl Simulation {
     ///
     /// If the save is damaged or from a later release, or the files have errors.
     pub fn resume(path: impl AsRef<Path>) -> Result<(Simulation, Changes), Diagnostics> {
-        let (path, save): (_, Save) =
-            (path.as_ref(), project::read_save(path.as_ref()).map_err(|own| vec![own])?);
+        let (path, save) = (path.as_ref(), Save::read(path.as_ref())?);
         let project = Project::of(save.scene.load(path, save.town.seed, save.population))?;
-        Ok(save.open(&project, path).map_err(|own| vec![own])?)
+        save.open(&project, path)
     }
 }
 
@@ -140,30 +139,33 @@ impl Project {
     /// # Errors
     ///
     /// If the save is damaged or from a later release.
-    pub fn resume(&self, path: impl AsRef<Path>) -> Result<(Simulation, Changes), Diagnostic> {
-        let save = project::read_save::<Save>(path.as_ref())?;
+    pub fn resume(&self, path: impl AsRef<Path>) -> Result<(Simulation, Changes), Diagnostics> {
+        let save = Save::read(path.as_ref())?;
         // Otherwise most of its people would be taken to have been removed.
         if let Some(size) = save.population.filter(|_| self.0.blueprint.population.is_none()) {
             let why = format!("was made with a population of {size}");
-            return Err(project::refuse_save(
-                path.as_ref(),
-                &why,
-                "give a population again, or name no scene",
-            ));
+            let hint = "give a population again, or name no scene";
+            return Err(vec![project::refuse_save(path.as_ref(), &why, hint)].into());
         }
         save.open(self, path.as_ref())
     }
 }
 
+fn damaged(path: &Path, fault: &str) -> Diagnostics {
+    vec![project::refuse_save(path, &format!("is damaged: {fault}"), "use an earlier save")].into()
+}
+
 impl Save {
-    fn open(self, project: &Project, path: &Path) -> Result<(Simulation, Changes), Diagnostic> {
+    fn read(path: &Path) -> Result<Self, Diagnostics> {
+        let save: Self = project::read_save(path).map_err(|own| vec![own])?;
+        save.town.vet().map_err(|fault| damaged(path, fault))?;
+        Ok(save)
+    }
+
+    fn open(self, project: &Project, path: &Path) -> Result<(Simulation, Changes), Diagnostics> {
         let (town, changes) = project.restore(&self.town);
         if let Some(fault) = town.audit().first().filter(|_| !town.halted) {
-            return Err(project::refuse_save(
-                path,
-                &format!("is damaged: {fault}"),
-                "use an earlier save",
-            ));
+            return Err(damaged(path, fault));
         }
         let mut simulation = Simulation::new(project.clone(), town, Some(self.town));
         simulation.worded = self.untold.into_iter().filter_map(Untold::happening).collect();

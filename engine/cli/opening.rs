@@ -65,7 +65,7 @@ impl Opening {
                 (project.start(self.seed.unwrap_or(project.seed())), Changes::default())
             }
             (Some(project), Some(save)) => {
-                project.resume(save).map_err(|error| output::fail(&[error]))?
+                project.resume(save).map_err(|errors| output::fail(&errors))?
             }
             (None, save) => Simulation::resume(save.clone().unwrap_or_default())
                 .map_err(|errors| output::fail(&errors))?,

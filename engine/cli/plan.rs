@@ -6,14 +6,15 @@ use std::time::Duration;
 
 use serde_json::json;
 
+use super::mind;
+use super::opening::Opening;
 use super::output::{self, Stop};
-use super::{SceneOptions, mind};
 use crate::api::{Decision, Diagnostic, Simulation, Verdict};
 
 #[derive(clap::Args)]
 pub struct Options {
     #[command(flatten)]
-    scene: SceneOptions,
+    opening: Opening,
     /// Whose plan to show [default: the scene's first resident]
     agent: Option<String>,
     /// Plan for this goal, such as eat or "lend(ann, atlas, ben)", whether or not it has arisen [default: the next one that does]
@@ -23,10 +24,10 @@ pub struct Options {
     #[arg(long, value_name = "TIME")]
     at: Option<String>,
     /// Show the resident's whole queue at that moment instead
-    #[arg(long, requires = "agent", conflicts_with_all = ["goal", "beliefs"])]
+    #[arg(long, conflicts_with_all = ["goal", "beliefs"])]
     queue: bool,
     /// Show what the resident remembers at that moment instead
-    #[arg(long, requires = "agent", conflicts_with = "goal")]
+    #[arg(long, conflicts_with = "goal")]
     beliefs: bool,
     /// The same as --format json
     #[arg(long)]
@@ -68,15 +69,21 @@ pub fn run(options: &Options) -> Result<(), Stop> {
             TIME_IS_UP.store(true, Ordering::Relaxed);
         });
     }
-    let (project, seed) = options.scene.load()?;
-    let mut simulation = project.start(seed);
+    let (opening, agent) = options.opening.and_then(options.agent.as_deref());
+    if agent.is_none() && (options.queue || options.beliefs) {
+        return Err(output::misuse("`--queue` and `--beliefs` need an AGENT"));
+    }
+    let mut simulation = opening.open()?;
     if options.time_limit.is_some() {
         simulation.search_until(&TIME_IS_UP);
     }
-    let agent = options.agent.as_deref();
+    let agent = agent.as_deref();
     super::agent(&simulation, agent)?;
-    if let Some(at) = &options.at {
-        simulation.skip_to(project.moment(at).map_err(output::wrong_usage)?);
+    if let Some(at) = super::opening::moment(&simulation, options.at.as_deref())? {
+        if at < simulation.now() {
+            return Err(output::misuse("the save was made after that moment"));
+        }
+        simulation.skip_to(at);
     }
     if let Some(agent) = agent.filter(|_| options.queue || options.beliefs) {
         // What happens in the very first millisecond is part of that moment.

@@ -171,9 +171,12 @@ impl Evaluator<'_> {
                     roots.extend(self.outwards(target).take_while(|&e| !model.is_place(e)).last());
                 }
                 let holders = facts.holder_kinds();
+                // One side of a way may lie inside the other.
+                let (mut seen, is_way) = (FxHashSet::default(), roots.len() > 1);
+                let mut once = |own| if !is_way || seen.insert(own) { visit(own) } else { GO_ON };
                 roots.iter().try_for_each(|&root| {
-                    visit(root)?;
-                    self.each_inside(root, kinds, &holders, 0, visit)
+                    once(root)?;
+                    self.each_inside(root, kinds, &holders, 0, &mut once)
                 })?;
                 let Some(&root) = roots.first().filter(|_| is_on_street) else { return GO_ON };
                 facts.each_in_sight(root, kinds, self.now, &mut |other| {

@@ -51,7 +51,7 @@ pub struct Pattern {
 
 /// For each sort of rule, what can happen to it. A bare name means the first.
 const OF_ACTIONS: &[&str] =
-    &["done", "action", "interrupted", "continued", "asked", "agreed", "refused", "setback"];
+    &["done", "action", "interrupted", "continued", "asked", "agreed", "refused", "failed"];
 const OF_GOALS: &[&str] = &["achieved", "goal", "resumed", "dropped", "stuck"];
 
 struct Reader<'a> {
@@ -193,7 +193,7 @@ impl Reader<'_> {
         let model = self.model;
         let task = model.names.tasks.get(&name.text).map(|task| {
             let stages: &[&str] = match task {
-                Task::Event(_) => &["event", "setback"],
+                Task::Event(_) => &["event", "failed"],
                 Task::Action(id) if model[id].occasion.is_some() => &["occasion", "over"],
                 Task::Action(id) if model[id].is_mishap() => &["mishap"],
                 Task::Action(_) => OF_ACTIONS,

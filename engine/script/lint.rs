@@ -64,8 +64,14 @@ pub fn lint(
 
     for own in all() {
         own.ast.walk(&mut |path: &[ASTNode]| {
-            if let Some(ASTNode::Expr(Expr::Map(map, _))) = path.last() {
-                linter.properties.extend(map.0.iter().map(|(key, _)| key.name.to_string()));
+            match path.last() {
+                Some(ASTNode::Expr(Expr::Map(map, _))) => {
+                    linter.properties.extend(map.0.iter().map(|(key, _)| key.name.to_string()))
+                }
+                Some(ASTNode::Stmt(Stmt::Assignment(own))) => {
+                    linter.properties.extend(last_key(&own.1.lhs).map(str::to_owned))
+                }
+                _ => {}
             }
             true
         });
@@ -107,6 +113,16 @@ pub fn lint(
 
 fn actions(model: &Model) -> impl Iterator<Item = &str> {
     model.actions.iter().map(|action| action.signature.name.as_str())
+}
+
+/// The `key` of `map.key` or `map["key"]`, which an assignment adds to the map.
+fn last_key(target: &Expr) -> Option<&str> {
+    match target {
+        Expr::Dot(read, ..) | Expr::Index(read, ..) => last_key(&read.rhs),
+        Expr::Property(property, _) => Some(&property.2),
+        Expr::StringConstant(text, _) => Some(text),
+        _ => None,
+    }
 }
 
 fn is_variable(expr: &Expr, names: &[&str]) -> bool {

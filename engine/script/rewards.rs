@@ -9,6 +9,7 @@ use super::call::{CALL, Outcome};
 
 /// Enough for three goal values and six layers.
 const MOST_STATES: usize = 2_187;
+const MOST_WAYS: usize = 100_000;
 const MOST_DISCOUNT: f64 = 0.99;
 const MOST_SWEEPS: usize = 5_000;
 const PRECISION: f64 = 1e-9;
@@ -53,7 +54,7 @@ fn key(state: &Dynamic) -> Outcome<String> {
 /// The moves of every state that can be reached from the first.
 fn explore(context: &NativeCallContext, function: &str, first: Dynamic) -> Outcome<Vec<Vec<Move>>> {
     let mut numbers = FxHashMap::from_iter([(key(&first)?, 0)]);
-    let (mut states, mut graph) = (vec![first], Vec::new());
+    let (mut states, mut graph, mut ways) = (vec![first], Vec::new(), 0);
     let misshapen = || format!("`{function}` {SHAPE}");
     while let Some(state) = states.get(graph.len()).cloned() {
         let given = context
@@ -89,11 +90,15 @@ fn explore(context: &NativeCallContext, function: &str, first: Dynamic) -> Outco
                 )
                 .into());
             }
+            ways += 1 + next.len();
             moves.push(Move { action: action.into(), reward, next });
         }
         graph.push(moves);
         if states.len() > MOST_STATES {
             return Err(format!("`{function}` leads to over {MOST_STATES} states").into());
+        }
+        if ways > MOST_WAYS {
+            return Err(format!("`{function}` gives over {MOST_WAYS} moves and outcomes").into());
         }
     }
     Ok(graph)

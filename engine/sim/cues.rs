@@ -63,7 +63,7 @@ impl Town {
                 let cause = self.record(what, &[], []);
                 self.apply(
                     &updates,
-                    Dice::new(&[self.scenario.seed, stable_hash(&cue.text)]),
+                    Dice::new(&[self.scenario.seed, stable_hash(&cue.text), self.now.0 as u64]),
                     None,
                     cause,
                 );

@@ -41,7 +41,7 @@ fn on_any_seed_everyone_eats_and_sleeps_nobody_dithers_and_no_money_is_lost() {
             assert!(all(&own, HappeningKind::Achieved, "eat").len() >= 2, "{who} went hungry");
             assert_eq!(all(&own, HappeningKind::Done, "sleep").len(), 1, "{who}");
             assert!(
-                count(HappeningKind::Stuck) + count(HappeningKind::Setback) <= 6,
+                count(HappeningKind::Stuck) + count(HappeningKind::Failed) <= 6,
                 "{who} kept failing"
             );
             assert!(count(HappeningKind::Interrupted) <= 10, "{who} dithered");

@@ -161,10 +161,10 @@ fn a_belief_only_need_is_judged_by_the_mind_and_a_plain_one_by_the_truth() {
             "kind Camera {{\n on: yes or no = yes\n secret on\n}}\naction pinch(me: Agent, camera: Camera) {{ needs {need} }}\ngoal steal(me: Agent) {{ wants done pinch(me, _) }}"
         );
         let scene = "places: {shop: }\nthings: {ann: {is: Agent, at: shop}, camera: {is: Camera, at: shop}}\ntimeline: {start: steal(ann)}";
-        log(&play(&kb, scene, 1).0, &[Done, Setback])
+        log(&play(&kb, scene, 1).0, &[Done, Failed])
     };
     assert_eq!(outcome("me believes not camera.on"), ["06:00:00 done pinch ann camera"]);
-    assert_eq!(outcome("not camera.on"), ["06:00:00 setback pinch ann camera"]);
+    assert_eq!(outcome("not camera.on"), ["06:00:00 failed pinch ann camera"]);
 }
 
 #[test]

@@ -20,7 +20,7 @@ fn outcomes_come_at_their_rates_and_one_that_comes_instead_has_no_effect() {
     let (chronicle, town) = play(kb, "things: {ann: Smith}", 4000);
     let count = |kind, name| all(&chronicle, kind, name).len() as f64;
     let (made, cracked) = (number(&town, "ann.made"), count(Mishap, "crack"));
-    assert_eq!((made, cracked), (count(Done, "forge"), count(Setback, "forge")));
+    assert_eq!((made, cracked), (count(Done, "forge"), count(Failed, "forge")));
     assert!((cracked / (made + cracked) - 0.2).abs() < 0.025, "{cracked} of {made}");
     assert!((number(&town, "ann.burns") / made - 0.5).abs() < 0.03);
 }
@@ -171,4 +171,30 @@ fn a_thrower_fetches_what_it_is_to_throw() {
         10,
     );
     assert_eq!(all(&chronicle, Done, "hurl")[0].place.as_deref(), Some("b"));
+}
+
+#[test]
+fn what_takes_no_time_has_fresh_luck_at_each_try() {
+    let kb = "
+        kind Player is Agent { heads: number = 0 }
+        action toss(me: Player) {\n sometimes 50% head { causes me.heads rises by 1 }\n}
+        event game(me: Player) {\n method twice {\n steps toss(me), toss(me)\n}\n}
+        goal play(me: Player) {\n when yes\n wants done game(me)\n again after 1 day\n}";
+    let town = play(kb, "crowds: {p: {is: Player, count: 400}}", 1).1;
+    let split = number(&town, "count p: Player where p.heads is 1");
+    assert!((160.0..240.0).contains(&split), "{split}");
+}
+
+#[test]
+fn a_line_of_the_timeline_draws_afresh_each_time() {
+    let scene = "timeline: {'06:01': creates Fish, '06:02': creates Fish}";
+    let town = play("kind Fish { weight: number = 0 to 1000000 }", scene, 3).1;
+    assert!(holds(&town, "some a: Fish where some b: Fish where a.weight > b.weight"));
+}
+
+#[test]
+fn a_mishaps_own_outcome_can_be_reworded() {
+    let kb = "mishap storm() {\n sometimes 100% bolt {}\n}
+        extend mishap bolt {\n says en \"Lightning strikes.\"\n}";
+    assert!(story(&play(kb, "timeline: {start: storm()}", 1).0).contains(&"Lightning strikes."));
 }

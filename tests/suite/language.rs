@@ -126,3 +126,18 @@ fn what_would_be_misread_is_an_error() {
         assert!(errors.to_string().contains(said), "{errors}");
     }
 }
+
+#[test]
+fn a_starting_value_waits_for_the_layer_that_it_reads() {
+    let kb = "layer folk { hill, river }
+        kind Herder is Agent {\n goats: number = if folk is hill then 9 else 0\n folk = hill\n}";
+    assert!(holds(&town(kb, "things: {ann: Herder}"), "ann.goats is 9"));
+}
+
+#[test]
+fn one_who_is_on_both_sides_of_a_way_is_counted_once() {
+    let scene = "places: {hut: {rooms: {hall: }}}
+ways: {hatch: {is: Way, between: [hall, outdoors]}}
+things: {ann: {is: Agent, at: hall}}";
+    assert_eq!(number(&town("", scene), "count a: Agent where a at hatch"), 1.0);
+}

@@ -212,3 +212,13 @@ fn a_kb_cannot_grow_without_bound_when_it_is_written_out() {
         (0..30).fold("x".to_owned(), |inner, _| format!("(if {inner} from 1 to 2 then 1 else 0)"));
     assert_kb_refused(&format!("define a(x: number) = {doubled}"), "", "grows too large");
 }
+
+#[test]
+fn a_composite_cannot_grow_without_bound() {
+    let kb = format!(
+        "action hum(me: Agent) {{\n uses nothing\n takes me.speed * 1 second\n}}
+        action all(me: Agent) {{ together {} }}",
+        ["hum(me)"; 40].join(", ")
+    );
+    assert_kb_refused(&kb, "", "grows too large");
+}

@@ -169,3 +169,16 @@ fn a_slip_in_odds_or_rewards_is_named_with_the_groups_file() {
         );
     }
 }
+
+#[test]
+fn value_iteration_refuses_more_outcomes_than_it_could_soon_weigh() {
+    let script = "fn edges(state) {
+      let next = [[0.0, state + 1]];
+      next.pad(500, [0.0, 0]);
+      #{ on: #{ reward: 1, next: next } }
+    }
+    fn decide(me, goal, venue) { value_iteration(\"edges\", 0, 0.9); 0 }";
+    let mut town = load(&[("rules.kb", KB), ("scene.yaml", SCENE), ("hill.rhai", script)]).start(1);
+    town.next_decision(None).unwrap();
+    assert!(town.take_diagnostics()[0].to_string().contains("over 100000 moves"));
+}

@@ -42,10 +42,7 @@ fn a_save_and_a_reload_keep_the_population() {
         "resumed",
     );
     assert!(
-        Project::load("city")
-            .unwrap()
-            .resume(&save)
-            .unwrap_err()
+        Project::load("city").unwrap().resume(&save).unwrap_err()[0]
             .message()
             .contains("population of 40")
     );

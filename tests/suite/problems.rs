@@ -306,3 +306,10 @@ fn flawed_domains_are_refused_or_warned_of() {
         assert!(exit == 0 && errors.contains(words), "{name}: {errors}");
     }
 }
+
+#[test]
+fn a_problem_that_asks_for_nothing_is_refused() {
+    let [domain, problem] = whole("(:predicates (p))", "(:init (p))");
+    let (_, exit, errors) = import(&domain, &problem);
+    assert!(exit == 1 && errors.contains("asks for nothing"), "{errors}");
+}

@@ -165,7 +165,7 @@ fn check_claims(kb: &str, chronicle: &[Happening]) {
     for happening in chronicle {
         if !matches!(happening.kind, Action | Continued) {
             let is_over = |own: &Happening| match happening.kind {
-                Done | Interrupted | Setback => {
+                Done | Interrupted | Failed => {
                     own.name == happening.name && own.args == happening.args
                 }
                 Timeline => happening
@@ -238,7 +238,7 @@ fn claims_and_plan_order_hold_in_busy_random_towns() {
         chronicle.iter().for_each(|own| *tally.entry(own.kind).or_default() += 1);
     }
     // The towns must really be busy, or all this would hold of nothing.
-    for kind in [Interrupted, Continued, Asked, Refused, Setback, Mishap] {
+    for kind in [Interrupted, Continued, Asked, Refused, Failed, Mishap] {
         assert!(tally[&kind] as u64 > cases(), "{tally:?}");
     }
     assert!(achieved as u64 > 4 * cases(), "{achieved}");

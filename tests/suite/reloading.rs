@@ -353,3 +353,16 @@ fn another_start_moves_no_line_of_the_timeline_and_swapped_rooms_are_news() {
     bench.go_on(30);
     assert!(holds(&bench.2, "bo.coins is 0"));
 }
+
+#[test]
+fn an_edit_to_a_group_is_an_edit_to_the_norms_among_it() {
+    let kb = format!(
+        "{KB}group locals {{ members folk is hill }}
+        norm fasting(me: Person) {{\n among locals\n forbids chew(me)\n}}"
+    );
+    let files = folder(&[("rules.kb", &kb), ("scene.yaml", SCENE)]);
+    let mut town = Project::load(files.path()).unwrap().start(1);
+    edit(&files, "rules.kb", "folk is hill", "folk is river");
+    let changes = town.reload(&town.project().reread().unwrap());
+    assert!(changes.changed.contains(&"norm fasting changed".to_owned()), "{changes:?}");
+}

@@ -94,15 +94,15 @@ fn an_agent_goes_on_acting_on_an_old_belief_until_it_is_told() {
         format!("{STREET}\n  bob: {{is: Agent, at: dairy}}\ntimeline: {{{timeline}{more}}}")
     };
     let (unwarned, _) = play(&kb, &scene(""), 12);
-    assert_eq!(all(&unwarned, Setback, "take")[0].place.as_deref(), Some("far"));
+    assert_eq!(all(&unwarned, Failed, "take")[0].place.as_deref(), Some("far"));
     let (warned, town) = play(&kb, &scene(", '06:02': 'tip_off(bob, ann, bun)'"), 12);
-    let setback = all(&warned, Setback, "take")[0];
+    let failed = all(&warned, Failed, "take")[0];
     assert_eq!(
-        (setback.time.to_string(), setback.place.as_deref()),
+        (failed.time.to_string(), failed.place.as_deref()),
         ("06:02".into(), Some("outdoors"))
     );
     assert!(
-        setback.causes.contains(&all(&warned, Told, "holder")[0].id)
+        failed.causes.contains(&all(&warned, Told, "holder")[0].id)
             && holds(&town, "bun.holder is ann")
     );
 }
@@ -113,8 +113,8 @@ fn a_walker_turns_back_when_a_sign_comes_down() {
     let scene = "map: {grid: [9, 1]}\nplaces: {flat: {position: [50, 15]}, cafe: {position: [690, 15], affords: tea}}
 things: {ann: {is: Agent, at: flat}}\ntimeline: {start: drink(ann), '06:02': not cafe affords tea}";
     assert_eq!(
-        log(&play(kb, scene, 30).0, &[Interrupted, Setback]),
-        ["06:02:00 interrupted go ann cafe", "06:02:00 setback sip ann cafe"]
+        log(&play(kb, scene, 30).0, &[Interrupted, Failed]),
+        ["06:02:00 interrupted go ann cafe", "06:02:00 failed sip ann cafe"]
     );
 }
 

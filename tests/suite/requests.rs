@@ -76,7 +76,7 @@ fn three_patients_and_one_doctor_form_a_line() {
     let (chronicle, town) =
         clinic(patients, "'06:02': bob.ill becomes yes, '06:04': ann.ill becomes yes", 60);
     assert_eq!(
-        log(&chronicle, &[Action, Interrupted, Setback])
+        log(&chronicle, &[Action, Interrupted, Failed])
             .iter()
             .filter(|line| line.contains("treat"))
             .collect::<Vec<_>>(),
@@ -122,7 +122,7 @@ fn a_doctor_who_leaves_for_good_is_waited_for_and_then_replaced() {
         "'06:05': 'holiday(doc, shop)'",
         60,
     );
-    assert_eq!(log(&chronicle, &[Setback]), ["06:30:00 setback treat doc ann"]);
+    assert_eq!(log(&chronicle, &[Failed]), ["06:30:00 failed treat doc ann"]);
     assert!(story(&chronicle).contains(&"Ann gives up waiting for Doc."));
     assert_eq!(all(&chronicle, Done, "treat")[0].args, ["locum", "ann"]);
     assert_eq!((all(&chronicle, Done, "pay").len(), town.queue("doc").unwrap().len()), (1, 1));
@@ -156,7 +156,7 @@ fn a_person_who_is_removed_mid_action_frees_the_other_at_once() {
     );
     let (chronicle, town) = clinic(&both, "'06:05': removes doc", 90);
     assert!(story(&chronicle).contains(&"Doc cannot treat after all: Doc is gone."));
-    assert_eq!(log(&chronicle, &[Setback])[0], "06:05:00 setback treat doc ann");
+    assert_eq!(log(&chronicle, &[Failed])[0], "06:05:00 failed treat doc ann");
     assert!(holds(&town, "ann.ill and bob.ill"));
     assert!(
         ["ann", "bob"].iter().all(|own| town.queue(own).unwrap()[0].state == EntryState::Disabled)
@@ -168,10 +168,10 @@ fn a_thing_that_is_removed_mid_action_ends_it_at_once() {
     let kb = "kind Book\naction read(me: Agent, book: Book) { takes 1 hour }\ngoal study(me: Agent) { wants done read(me, _) }";
     let scene = "things: {ann: Agent, atlas: Book, novel: Book}\ntimeline: {start: study(ann), '06:05': removes atlas}";
     assert_eq!(
-        log(&play(kb, scene, 90).0, &[Action, Setback, Done]),
+        log(&play(kb, scene, 90).0, &[Action, Failed, Done]),
         [
             "06:00:00 action read ann atlas",
-            "06:05:00 setback read ann atlas",
+            "06:05:00 failed read ann atlas",
             "06:05:00 action read ann novel",
             "07:05:00 done read ann novel"
         ]
@@ -196,13 +196,13 @@ fn a_waits_for_b_and_b_for_c_and_c_for_a_and_all_are_served() {
     let chronicle = ring(["lean_on(p_1, p_2)", "lean_on(p_2, p_3)", "lean_on(p_3, p_1)"]);
     assert_eq!(all(&chronicle, Achieved, "lean_on").len(), 3);
     assert_eq!(chronicle.last().unwrap().time.to_string(), "06:15");
-    assert_eq!(log(&chronicle, &[Interrupted, Setback]), [""; 0]);
+    assert_eq!(log(&chronicle, &[Interrupted, Failed]), [""; 0]);
 }
 
 #[test]
 fn a_ring_in_which_nobody_may_leave_is_broken_by_the_deadlines() {
     let chronicle = ring(["send(p_1, p_2, shop)", "send(p_2, p_3, shop)", "send(p_3, p_1, shop)"]);
-    assert_eq!(log(&chronicle, &[Setback])[0], "06:20:00 setback fetch p_2 shop");
+    assert_eq!(log(&chronicle, &[Failed])[0], "06:20:00 failed fetch p_2 shop");
     assert!(!all(&chronicle, Achieved, "send").is_empty());
 }
 

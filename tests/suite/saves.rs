@@ -106,6 +106,43 @@ fn a_truncated_altered_or_newer_save_is_refused() {
 }
 
 #[test]
+fn a_save_that_no_run_could_have_made_is_refused_though_its_checksum_is_right() {
+    use serde_json::{Value, json};
+    let (folder, bytes) = saved();
+    let sound = unpacked(&bytes);
+    let glossary = &sound["town"]["baseline"]["glossary"];
+    let agent = sound["town"]["minds"][0]["agent"].as_u64().unwrap();
+    let (kind, row) = ((agent >> 48) as usize, agent >> 16 & 0xffff_ffff);
+    let is_holder =
+        |own: &Value| glossary["attributes"][own.as_u64().unwrap() as usize][0] == "holder";
+    let columns = glossary["kinds"][kind]["attributes"].as_array().unwrap();
+    let holder = columns.iter().position(is_holder).unwrap();
+    for (field, value, said) in [
+        (format!("world/rows/{kind}/{row}/values/{holder}"), json!(agent), "inside itself"),
+        (format!("world/rows/{kind}/{row}/values"), json!([]), "cut short"),
+        (format!("world/free/{kind}"), json!([0, 0]), "free twice"),
+        ("baseline/glossary/kinds".to_owned(), json!([]), "its kinds differ"),
+        ("now".to_owned(), json!(i64::MAX), "its clock"),
+        ("last_id".to_owned(), json!(u64::MAX), "a count"),
+        ("diary/wakes/0/1".to_owned(), json!(agent | 0xffff_ffff_ffff), "imagined"),
+    ] {
+        let mut save = sound.clone();
+        *save["town"].pointer_mut(&format!("/{field}")).unwrap() = value;
+        std::fs::write(folder.path().join("bad"), packed(&save)).unwrap();
+        let errors = Simulation::resume(folder.path().join("bad")).unwrap_err();
+        assert!(errors[0].message().contains(said), "{field}: {errors}");
+    }
+}
+
+#[test]
+fn plan_goes_on_from_a_save() {
+    let folder = saved().0;
+    let whole = folkways(folder.path(), "plan bakery mina --at 13:00");
+    assert!(whole.0 == 0 && whole.1.contains("(mina"), "{whole:?}");
+    assert_eq!(folkways(folder.path(), "plan --resume day mina --at 13:00"), whole);
+}
+
+#[test]
 fn a_save_replaces_no_other_file_unasked() {
     let folder = folder(&[("notes", "mine")]);
     let (code, _, errors) = folkways(folder.path(), "run bakery --for 1m --save notes");

@@ -163,3 +163,14 @@ fn a_script_passes_on_news_when_it_meets_someone_and_reads_where_it_came_from() 
     assert_eq!(deeds(&chronicle), ["clap"]);
     assert!(holds(&town, "(ann believes lucky(cy)) and not bob believes lucky(cy)"));
 }
+
+#[test]
+fn a_key_that_a_script_gives_to_a_map_is_no_unknown_attribute() {
+    let script = "fn on_sing(me, seen) {
+      let notes = #{};
+      notes.star = seen.agent;
+      notes[\"aim\"] = \"applaud\";
+      me.pursue(notes.aim, [notes.star]);
+    }";
+    assert!(!all(&party(script).0, folkways::HappeningKind::Done, "clap").is_empty());
+}

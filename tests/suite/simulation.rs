@@ -63,7 +63,7 @@ things: {old: {is: Loaf, at: store}, fresh: {is: Loaf, at: store}, ann: {is: Buy
 timeline: {start: [removes old, fetch(ann)]}";
     let chronicle = run(&mut town(&kb, scene), 30);
     assert_eq!(all(&chronicle, Done, "buy")[0].args[1], "fresh");
-    assert!(chronicle.iter().all(|happening| happening.kind != Setback));
+    assert!(chronicle.iter().all(|happening| happening.kind != Failed));
 }
 
 #[test]
@@ -79,7 +79,7 @@ timeline: {start: [removes bun, shop(ann)]}";
     let visits = |chronicle: &[folkways::Happening]| {
         all(chronicle, Done, "go").iter().filter(|h| h.args[1] == "store").count()
     };
-    assert_eq!((visits(&first_hour), all(&first_hour, Setback, "buy").len()), (1, 1));
+    assert_eq!((visits(&first_hour), all(&first_hour, Failed, "buy").len()), (1, 1));
     assert_eq!(visits(&run(&mut town, 65)), 1);
 }
 
@@ -163,7 +163,7 @@ fn a_removed_agent_frees_its_claims_and_a_removed_thing_fails_its_action() {
     );
     assert_eq!(times(&chronicle, Action, "toil"), ["06:00 ann", "06:02 bob"]);
     assert_eq!(
-        (all(&chronicle, Done, "toil").len(), all(&chronicle, Setback, "toil").len()),
+        (all(&chronicle, Done, "toil").len(), all(&chronicle, Failed, "toil").len()),
         (0, 1)
     );
 }

@@ -124,7 +124,7 @@ fn a_theft_goes_unnoticed() {
 #[test]
 fn the_phone_is_dead_and_the_host_finds_another_way() {
     let dead =
-        [(Mishap, "line_fault", ""), (Told, "crime", ""), (Setback, "ring_police", "telephone")];
+        [(Mishap, "line_fault", ""), (Told, "crime", ""), (Failed, "ring_police", "telephone")];
     let ways = [(21, (Done, "ring_police", "ines")), (7, (Done, "report_at_the_desk", "mina"))];
     for (seed, way) in ways {
         assert!(

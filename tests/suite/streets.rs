@@ -91,7 +91,7 @@ fn a_faster_chaser_catches_up_when_the_gap_has_closed() {
 #[test]
 fn a_chase_at_equal_speeds_ends_when_the_chaser_tires() {
     let (chronicle, town) = chase(3.0, 3.0, "east");
-    assert_eq!(log(&chronicle, &[Setback]), ["06:03:00 setback grab cop thief"]);
+    assert_eq!(log(&chronicle, &[Failed]), ["06:03:00 failed grab cop thief"]);
     assert!(story(&chronicle).contains(&"Cop cannot catch up with Thief."));
     assert!(holds(&town, "thief at east") && all(&chronicle, Action, "grab").len() == 1);
 }

@@ -137,6 +137,7 @@ fn named_section<'n>(section: &'n Node, known: &[&str]) -> Reading<(&'n Node, Fi
 
 pub fn read(domain: &Node, problem: &Node, warnings: &mut Problems) -> Reading<Model> {
     let (title, domain) = sections(domain, "domain", DOMAIN)?;
+    let opening = problem.items.first().unwrap_or(problem);
     let (subtitle, problem) = sections(problem, "problem", PROBLEM)?;
     let mut model = Model {
         titles: [title, subtitle],
@@ -179,6 +180,11 @@ pub fn read(domain: &Node, problem: &Node, warnings: &mut Problems) -> Reading<M
         model.methods.declare(name, rule)?;
     }
     model.add_problem(problem, warnings)?;
+    if model.network.is_none() && called(problem, ":goal").next().is_none() {
+        return Err(
+            opening.error("this problem asks for nothing", "give it a `:goal` or an `:htn`")
+        );
+    }
     Ok(model)
 }
 

@@ -1,5 +1,6 @@
 //! Writes out a composite action, such as carrying, which is walking and holding at once.
 
+use super::calls::MAX_SIZE;
 use super::checker::Checker;
 use crate::model::*;
 use crate::syntax::tree;
@@ -36,6 +37,11 @@ impl Checker<'_> {
         for call in calls {
             if let Some((id, args)) = self.component(action, call, composites) {
                 self.absorb(action, id, &args, has_own_duration);
+            }
+            // Taking the longer of two durations writes each of them twice.
+            if action.takes.take_if(|own| own.top().size() > MAX_SIZE).is_some() {
+                let message = "the longest of these parts' durations grows too large";
+                return self.problems.error(call.span, message, "give the whole a `takes` line");
             }
         }
         if action.travel.is_some() && !has_own_duration {

@@ -23,7 +23,8 @@ impl Compiler<'_> {
             let (mut reached, mut pending) = (BTreeSet::from([title]), vec![title]);
             while let Some((_, words)) = pending.pop().map(|next| &own[next]) {
                 let is_copied = |sort: &str| {
-                    sort == "define" || (sort == "action" && words.contains("together"))
+                    ["define", "group"].contains(&sort)
+                        || (sort == "action" && words.contains("together"))
                 };
                 let named = words.iter().filter_map(|word| by_name.get(word)).flatten();
                 let copied = named.filter(|own| is_copied(own.0)).map(|own| own.1);

@@ -88,7 +88,9 @@ impl Model {
 fn attributes_read(expr: &Expr) -> Vec<AttributeId> {
     let mut read = Vec::new();
     expr.visit(&mut |part| {
-        if let (Op::Attribute(id), Some(0)) = (&part.op, part.args.first().and_then(Expr::slot)) {
+        if let (Op::Attribute(id) | Op::Layer(id), Some(0)) =
+            (&part.op, part.args.first().and_then(Expr::slot))
+        {
             read.push(*id);
         }
     });

@@ -9,9 +9,9 @@ pub fn fold_rewordings(files: &mut [File], incomplete: bool, problems: &mut Prob
     for (sort, extension) in all {
         let name = &extension.name;
         let is_damaged = incomplete || files.iter().any(|own| own.damaged.contains(&name.text));
-        let mut rules: Vec<&mut Block> =
-            files.iter_mut().flat_map(|own| of_sort(own, &sort)).collect();
         let is_it = |own: &Block| own.name.text == name.text;
+        let mut rules: Vec<&mut Block> =
+            files.iter_mut().flat_map(|own| of_sort(own, &sort, &name.text)).collect();
         if let Some(rule) = rules.iter_mut().find(|own| is_it(own)) {
             fold(extension, rule, &sort, problems);
         } else if !is_damaged {
@@ -31,7 +31,7 @@ pub fn fold_rewordings(files: &mut [File], incomplete: bool, problems: &mut Prob
 }
 
 /// What a `sometimes` declares counts as a mishap.
-fn of_sort<'f>(file: &'f mut File, sort: &str) -> Vec<&'f mut Block> {
+fn of_sort<'f>(file: &'f mut File, sort: &str, name: &str) -> Vec<&'f mut Block> {
     let own = match sort {
         "action" => &mut file.actions,
         "occasion" => &mut file.occasions,
@@ -39,17 +39,24 @@ fn of_sort<'f>(file: &'f mut File, sort: &str) -> Vec<&'f mut Block> {
         "event" => &mut file.events,
         "norm" => &mut file.norms,
         _ => {
-            let outcomes =
-                file.actions.iter_mut().flat_map(|own| &mut own.clauses).filter_map(|own| {
-                    match &mut own.0 {
-                        Clause::Sometimes { outcome, .. } => Some(outcome),
-                        _ => None,
-                    }
-                });
-            return file.mishaps.iter_mut().chain(outcomes).collect();
+            let is_outcome =
+                file.mishaps.iter_mut().flat_map(outcomes).any(|own| own.name.text == name);
+            let mut all: Vec<_> = file.actions.iter_mut().flat_map(outcomes).collect();
+            match is_outcome {
+                true => all.extend(file.mishaps.iter_mut().flat_map(outcomes)),
+                false => all.extend(&mut file.mishaps),
+            }
+            return all;
         }
     };
     own.iter_mut().collect()
+}
+
+fn outcomes(rule: &mut Block) -> impl Iterator<Item = &mut Block> {
+    rule.clauses.iter_mut().filter_map(|own| match &mut own.0 {
+        Clause::Sometimes { outcome, .. } => Some(outcome),
+        _ => None,
+    })
 }
 
 /// A need has no name, so an `otherwise` that repeats one of the rule's shows where the next ones go.

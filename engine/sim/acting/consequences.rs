@@ -30,12 +30,19 @@ impl Town {
         resolved.map_err(|fault| self.report(fault)).ok()
     }
 
-    fn is_lucky(&self, chance: &Chance, args: &[Value]) -> bool {
+    /// Dice go by the instant, and what takes no time can be tried again and again in one.
+    fn which_try(&self, action: &Action, owner: Job) -> Option<String> {
+        (!action.chances.is_empty() && action.takes.is_none() && !action.moves()).then_some(())?;
+        let step = self.course(owner).map_or(0, |own| own.next);
+        Some(format!(" {} {} {step}", self.mind(owner.agent)?.burst.1, owner.serial))
+    }
+
+    fn is_lucky(&self, chance: &Chance, args: &[Value], attempt: &str) -> bool {
         let percent =
             self.with_truth(|truth| truth.number(&chance.percent, &mut Bindings::from_slice(args)));
         let source = args.first().and_then(|first| first.entity());
         let drawn = self
-            .dice(source, &self.model[chance.outcome].signature.name)
+            .dice(source, &format!("{}{attempt}", self.model[chance.outcome].signature.name))
             .fraction()
             .times(Number::whole(100));
         percent.is_some() && drawn < percent && self.can_occur(chance.outcome, args)
@@ -51,8 +58,11 @@ impl Town {
     ) -> Result<Consequence, (Why, u64)> {
         let (model, source) = (self.model.clone(), args.first().and_then(|first| first.entity()));
         let (action, failure) = (&model[id], |why| (why, cause.unwrap_or_default()));
-        if let Some(chance) =
-            action.chances.iter().find(|chance| chance.instead && self.is_lucky(chance, args))
+        let attempt = owner.and_then(|own| self.which_try(action, own)).unwrap_or_default();
+        if let Some(chance) = action
+            .chances
+            .iter()
+            .find(|chance| chance.instead && self.is_lucky(chance, args, &attempt))
         {
             return Err(self
                 .occur(chance.outcome, args, cause)
@@ -108,7 +118,7 @@ impl Town {
         self.throw(id, args, record);
         self.open_occasion(id, args, record);
         for chance in action.chances.iter().filter(|chance| !chance.instead) {
-            if self.is_lucky(chance, args) {
+            if self.is_lucky(chance, args, &attempt) {
                 self.occur(chance.outcome, args, Some(record));
             }
         }

@@ -12,6 +12,7 @@ mod restoring;
 mod settling;
 mod snapshot;
 mod translation;
+mod vetting;
 
 pub use differences::Differences;
 pub use snapshot::{Baseline, Snapshot};

@@ -63,7 +63,7 @@ pub struct Mind {
     /// Its choices come from outside, so it takes on no goal.
     #[serde(default)]
     pub is_played: bool,
-    last_serial: u32,
+    pub(super) last_serial: u32,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]

@@ -165,7 +165,7 @@ impl Town {
                 until = until.min(now + STRETCH);
             }
             let area = Rect::spanning(point, point)
-                .grown(range + (pace * STRETCH / SECOND).min(range * 8));
+                .grown(range + (pace * (STRETCH / SECOND)).min(range * 8));
             places.extend(
                 self.world
                     .ground
@@ -235,7 +235,7 @@ impl Town {
         let (mut time, mut last) = (self.now, points(self.now)?);
         let first = view(last);
         while time < end.min(until) {
-            let soonest = time + ((last.0.distance(last.1) - range) * SECOND / pace).max(1);
+            let soonest = time + ((last.0.distance(last.1) - range) * SECOND / pace.max(1)).max(1);
             time = Time((soonest.0 + BLINK - 1) / BLINK * BLINK);
             last = points(time)?;
             if view(last) != first {

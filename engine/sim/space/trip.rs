@@ -100,6 +100,14 @@ impl Trip {
         Self { stops, length, departs, speed }
     }
 
+    /// Whether a walk that is under way could have these figures.
+    pub fn could_be_on(&self, now: Time) -> bool {
+        let Some((first, last)) = self.stops.first().zip(self.stops.last()) else { return false };
+        (i64::from(i32::MIN)..=0).contains(&first.1)
+            && (0..=last.1).contains(&self.length)
+            && (Time(0)..=now).contains(&self.departs)
+    }
+
     fn travelled(&self, now: Time) -> i64 {
         ((now - self.departs).saturating_mul(self.speed.0) / Number::SCALE).min(self.length)
     }
