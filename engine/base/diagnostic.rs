@@ -115,11 +115,15 @@ impl Problem {
 }
 
 #[derive(Debug, Default)]
-pub struct Problems(Vec<Problem>);
+pub struct Problems {
+    list: Vec<Problem>,
+    /// How much this reading has copied from one part of its input into another, which has a limit.
+    pub copied: usize,
+}
 
 impl Problems {
     pub fn push(&mut self, problem: Problem) {
-        self.0.push(problem);
+        self.list.push(problem);
     }
 
     pub fn error(&mut self, span: Span, message: impl Into<String>, hint: impl Into<String>) {
@@ -138,21 +142,21 @@ impl Problems {
     }
 
     pub fn len(&self) -> usize {
-        self.0.len()
+        self.list.len()
     }
 
     pub fn truncate(&mut self, count: usize) {
-        self.0.truncate(count);
+        self.list.truncate(count);
     }
 
     pub fn has_errors(&self) -> bool {
-        self.0.iter().any(|problem| problem.severity == Severity::Error)
+        self.list.iter().any(|problem| problem.severity == Severity::Error)
     }
 
     /// Takes out what a comment in its file allows.
     pub fn drop_allowed(&mut self, sources: &Sources) {
         let mut files = std::collections::BTreeMap::new();
-        self.0.retain(|own| {
+        self.list.retain(|own| {
             own.span.zip(own.code).is_none_or(|(span, code)| {
                 !files
                     .entry(span.file)
@@ -164,22 +168,23 @@ impl Problems {
 
     /// Gives a code to each problem from some position on that has none.
     pub fn label_from(&mut self, first: usize, code: Code) {
-        self.0[first..].iter_mut().for_each(|own| own.code = own.code.or(Some(code)));
+        self.list[first..].iter_mut().for_each(|own| own.code = own.code.or(Some(code)));
     }
 
     /// In the order of the files, each once.
     pub fn resolve(mut self, sources: &Sources) -> Vec<Diagnostic> {
-        self.0.sort();
-        self.0.dedup();
-        let mut errors = (0..self.0.len()).filter(|&own| self.0[own].severity == Severity::Error);
+        self.list.sort();
+        self.list.dedup();
+        let mut errors =
+            (0..self.list.len()).filter(|&own| self.list[own].severity == Severity::Error);
         if let Some(first_too_many) = errors.nth(MOST_ERRORS) {
             let message = format!("there are more errors than these {MOST_ERRORS}");
             let last = Problem::unplaced(message, "mend these first");
-            self.0.truncate(first_too_many + 1);
-            self.0[first_too_many] = Problem { span: self.0[first_too_many].span, ..last };
+            self.list.truncate(first_too_many + 1);
+            self.list[first_too_many] = Problem { span: self.list[first_too_many].span, ..last };
         }
         let mut all: Vec<Diagnostic> = Vec::new();
-        for problem in &self.0 {
+        for problem in &self.list {
             all.push(
                 problem.resolve_after(all.last().and_then(|own| own.place.as_deref()), sources),
             );

@@ -211,6 +211,10 @@ fn a_kb_cannot_grow_without_bound_when_it_is_written_out() {
     let doubled =
         (0..30).fold("x".to_owned(), |inner, _| format!("(if {inner} from 1 to 2 then 1 else 0)"));
     assert_kb_refused(&format!("define a(x: number) = {doubled}"), "", "grows too large");
+    let large = (0..11).map(|at| format!("define d{}(x: number) = d{at}(x) + d{at}(x)\n", at + 1));
+    let uses = (0..1500).map(|at| format!("define u{at}(x: number) = d11(x)\n"));
+    let kb = format!("define d0(x: number) = x\n{}", large.chain(uses).collect::<String>());
+    assert_kb_refused(&kb, "", "grows too large");
 }
 
 #[test]

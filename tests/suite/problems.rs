@@ -313,3 +313,18 @@ fn a_problem_that_asks_for_nothing_is_refused() {
     let (_, exit, errors) = import(&domain, &problem);
     assert!(exit == 1 && errors.contains("asks for nothing"), "{errors}");
 }
+
+#[test]
+fn a_typographic_dash_is_not_taken_for_an_object() {
+    let [domain, problem] = whole("(:types boat)", "(:objects skiff – boat) (:goal (and))");
+    let (_, exit, errors) = import(&domain, &problem);
+    assert!(exit == 1 && errors.contains("write a plain `-`"), "{errors}");
+}
+
+#[test]
+fn a_cost_may_be_given_for_an_object_of_a_wider_type() {
+    let domain = "(:types stop) (:predicates (paid)) (:functions (total-cost) (toll ?x - stop))
+        (:action pay :parameters (?x - stop) :effect (and (paid) (increase (total-cost) (toll ?x))))";
+    let problem = "(:objects a - stop b) (:init (= (toll a) 2) (= (toll b) 1)) (:goal (paid))";
+    assert!(solved(domain, problem).contains("(pay a)"));
+}

@@ -158,14 +158,25 @@ impl<'m> Scope<'m> {
     /// One that is stored. PDDL stores it whatever its types, so its relation must take them.
     pub fn fact(&mut self, node: &Node) -> Reading<Atom> {
         let atom = self.atom(node)?;
+        self.widen(&atom, |own| &mut own.predicates);
+        Ok(atom)
+    }
+
+    /// The same for a function that is given a value.
+    pub fn valued(&mut self, node: &Node) -> Reading<Atom> {
+        let atom = self.function(node)?;
+        self.widen(&atom, |own| &mut own.functions);
+        Ok(atom)
+    }
+
+    fn widen(&mut self, atom: &Atom, table: fn(&mut Model) -> &mut Named<Vec<Variable>>) {
         for (position, &term) in atom.1.iter().enumerate() {
             let (own, allowed) =
-                (self.types_of(term), &mut self.model.predicates[atom.0][position].types);
-            if !self.model.types.includes(allowed, &own) {
-                allowed.extend(own);
+                (self.types_of(term), table(self.model)[atom.0][position].types.clone());
+            if !self.model.types.includes(&allowed, &own) {
+                table(self.model)[atom.0][position].types.extend(own);
             }
         }
-        Ok(atom)
     }
 
     pub fn function(&mut self, node: &Node) -> Reading<Atom> {

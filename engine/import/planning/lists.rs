@@ -92,6 +92,10 @@ pub fn read(file: FileId, text: &str) -> Reading<Node> {
                 let hint = format!("the limit is {MAX_DEPTH} brackets; is a `)` missing above?");
                 return Err(Problem::new(span, "this is nested too deeply", hint));
             }
+            // As a word of its own it would be taken for an object, and so would its type.
+            '\u{2010}'..='\u{2015}' | '\u{2212}' => {
+                return Err(Problem::new(span, "this is a typographic dash", "write a plain `-`"));
+            }
             // A section never lies inside another.
             '(' if open.len() > 1 && rest.starts_with(':') => {
                 let section = open.get(2).unwrap_or(&current);

@@ -65,7 +65,7 @@ impl Scope<'_> {
         match node.rest() {
             [function, _] if head == "=" && function.head() == "total-cost" => {}
             [function, value] if head == "=" => {
-                let value = (self.function(function)?, cost(value)?);
+                let value = (self.valued(function)?, cost(value)?);
                 if !valued.insert(value.0.clone()) {
                     return Err(function.error("this is given a value twice", "keep one"));
                 }

@@ -7,6 +7,7 @@ use crate::syntax::tree;
 
 /// Definitions are copied in where they are used, so a short text can grow without bound.
 pub const MAX_SIZE: usize = 20_000;
+const MAX_SIZE_IN_ALL: usize = 2_000_000;
 const MAX_HEIGHT: usize = 200;
 
 impl Checker<'_> {
@@ -130,7 +131,9 @@ impl Checker<'_> {
         body.visit(&mut |part| {
             size += part.slot().and_then(|slot| args.get(slot)).map_or(1, Expr::size)
         });
-        let expanded = (size <= MAX_SIZE).then(|| body.substitute(&args, self.variables.len()));
+        self.problems.copied += size.min(MAX_SIZE);
+        let fits = size <= MAX_SIZE && self.problems.copied <= MAX_SIZE_IN_ALL;
+        let expanded = fits.then(|| body.substitute(&args, self.variables.len()));
         expanded.filter(|expr| expr.height() <= MAX_HEIGHT && expr.fits_slots()).or_else(|| {
             let message = format!(
                 "`{}` grows too large when its definitions are written out",
