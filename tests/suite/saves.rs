@@ -123,6 +123,7 @@ fn a_save_that_no_run_could_have_made_is_refused_though_its_checksum_is_right() 
         (format!("world/free/{kind}"), json!([0, 0]), "free twice"),
         ("baseline/glossary/kinds".to_owned(), json!([]), "its kinds differ"),
         ("now".to_owned(), json!(i64::MAX), "its clock"),
+        ("minds/0/queue/0/since".to_owned(), json!(i64::MAX), "in the future"),
         ("last_id".to_owned(), json!(u64::MAX), "a count"),
         ("diary/wakes/0/1".to_owned(), json!(agent | 0xffff_ffff_ffff), "imagined"),
     ] {

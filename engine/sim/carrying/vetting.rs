@@ -57,7 +57,7 @@ impl Snapshot {
         let mut woken =
             self.diary.wakes.iter().map(|own| own.1).chain(self.unaware.iter().copied());
         require(!woken.any(EntityId::is_imagined), "something imagined is to wake")?;
-        self.minds.iter().try_for_each(vet_mind)
+        self.minds.iter().try_for_each(|own| vet_mind(own, now))
     }
 }
 
@@ -100,11 +100,12 @@ fn vet_holders(sheet: &Sheet, glossary: &Glossary) -> Verdict {
     Ok(())
 }
 
-fn vet_mind(mind: &Mind) -> Verdict {
+fn vet_mind(mind: &Mind, now: Time) -> Verdict {
     require(!mind.agent.is_imagined(), "a mind is only imagined")?;
     require(mind.last_serial.max(mind.burst.1) < u32::MAX / 2, "a count is impossible")?;
     let mut jobs = FxHashSet::default();
     require(mind.queue.iter().all(|own| jobs.insert(own.job.serial)), "a queue repeats itself")?;
+    require(mind.queue.iter().all(|own| own.since <= now), "a goal arose in the future")?;
     for activity in mind.activities() {
         require(activity.began >= Time(0), "an action began before time did")?;
         let is_stuck = matches!(activity.state, State::Moving { speed, .. } if speed.0 <= 0);
