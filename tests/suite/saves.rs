@@ -117,13 +117,15 @@ fn a_save_that_no_run_could_have_made_is_refused_though_its_checksum_is_right() 
         |own: &Value| glossary["attributes"][own.as_u64().unwrap() as usize][0] == "holder";
     let columns = glossary["kinds"][kind]["attributes"].as_array().unwrap();
     let holder = columns.iter().position(is_holder).unwrap();
+    let minds = sound["town"]["minds"].as_array().unwrap();
+    let busy = minds.iter().position(|own| own["queue"][0].is_object()).unwrap();
     for (field, value, said) in [
         (format!("world/rows/{kind}/{row}/values/{holder}"), json!(agent), "inside itself"),
         (format!("world/rows/{kind}/{row}/values"), json!([]), "cut short"),
         (format!("world/free/{kind}"), json!([0, 0]), "free twice"),
         ("baseline/glossary/kinds".to_owned(), json!([]), "its kinds differ"),
         ("now".to_owned(), json!(i64::MAX), "its clock"),
-        ("minds/0/queue/0/since".to_owned(), json!(i64::MAX), "in the future"),
+        (format!("minds/{busy}/queue/0/since"), json!(i64::MAX), "in the future"),
         ("last_id".to_owned(), json!(u64::MAX), "a count"),
         ("diary/wakes/0/1".to_owned(), json!(agent | 0xffff_ffff_ffff), "imagined"),
     ] {
