@@ -328,3 +328,11 @@ fn a_cost_may_be_given_for_an_object_of_a_wider_type() {
     let problem = "(:objects a - stop b) (:init (= (toll a) 2) (= (toll b) 1)) (:goal (paid))";
     assert!(solved(domain, problem).contains("(pay a)"));
 }
+
+#[test]
+fn a_name_is_refused_before_it_is_too_long_for_a_scene() {
+    let named = |length| format!("(:objects {}) (:goal (and))", "n".repeat(length));
+    solved("", &named(250));
+    let [domain, problem] = whole("", &named(251));
+    assert!(import(&domain, &problem).2.contains("this word is too long"));
+}

@@ -5,6 +5,8 @@ use crate::base::{FileId, Problem, Span};
 
 /// Half of what a KB's expressions may have, since a quantifier can become several.
 const MAX_DEPTH: usize = 40;
+/// In bytes. A name may become a key of the scene, and YAML bounds those.
+const MAX_WORD: usize = 250;
 
 #[derive(Clone, Debug, Default)]
 pub struct Node {
@@ -91,6 +93,10 @@ pub fn read(file: FileId, text: &str) -> Reading<Node> {
             '(' if open.len() == MAX_DEPTH => {
                 let hint = format!("the limit is {MAX_DEPTH} brackets; is a `)` missing above?");
                 return Err(Problem::new(span, "this is nested too deeply", hint));
+            }
+            _ if first != ';' && at - start > MAX_WORD => {
+                let hint = format!("the limit is {MAX_WORD} bytes");
+                return Err(Problem::new(span, "this word is too long", hint));
             }
             // As a word of its own it would be taken for an object, and so would its type.
             '\u{2010}'..='\u{2015}' | '\u{2212}' => {
