@@ -52,6 +52,8 @@ impl Wakes {
         {
             (self.horizon, self.sorted) = (stretch + 1, self.filed.remove(&stretch)?);
             self.sorted.sort_unstable_by_key(|&own| Reverse(own));
+            // One piece of news can wake a whole town.
+            self.recent.shrink_to(self.sorted.len().max(64));
         }
         Some(next)
     }

@@ -38,3 +38,26 @@ fn a_resident_has_no_more_to_do_in_a_larger_city_or_a_denser_crowd() {
         assert!(is_flat, "{scene}: {small:?}, {large:?}");
     }
 }
+
+#[test]
+fn residents_keep_no_more_in_mind_a_week_later() {
+    let mut town = Project::load_with_population("city", 200).unwrap().start(1);
+    let folder = folder(&[]);
+    let save = folder.path().join("save");
+    let [early, late] = [3, 7].map(|days| {
+        town.skip_to(town.now() + Duration::from_secs(days * 24 * 3600));
+        town.save(&save).unwrap();
+        let saved = &unpacked(&std::fs::read(&save).unwrap())["town"];
+        let all = |list| {
+            let minds = saved["minds"].as_array().unwrap().iter();
+            minds.flat_map(move |own| own.pointer(list).unwrap().as_array().unwrap())
+        };
+        let now = saved["now"].as_i64().unwrap();
+        let ends = || all("/memory/beliefs").map(|own| own["expires"].as_i64().unwrap());
+        // A lapsed belief goes when the next is stored, so their number depends on the evening.
+        assert!(ends().all(|end| end > now - 24 * 3_600_000), "a lapsed belief is still stored");
+        [ends().filter(|&end| end > now).count(), all("/preparations").count()]
+    });
+    assert!(early[0] > 200, "{early:?}");
+    assert!(late[0] < early[0] * 51 / 50 && late[1] <= early[1] + 10, "{early:?}, {late:?}");
+}

@@ -1,11 +1,21 @@
 //! Notices when a norm is broken, and has its keepers judge that. Who keeps a norm and whom its
 //! keepers judge are separate, so a visitor can give offence without knowing why.
 
+use crate::base::Millis;
 use crate::logic::{Bindings, Evaluator};
 use crate::model::*;
 use crate::sim::mind::Mind;
 use crate::sim::schedule::Due;
 use crate::sim::{Reason, Town, What};
+
+/// For how long an action counts as what some norm requires beforehand.
+fn prepares_for(model: &Model, action: ActionId) -> Option<Millis> {
+    let requires = |norm: &&Norm| {
+        norm.timing == Timing::Before
+            && norm.requires.as_ref().is_some_and(|own| own.task == Task::Action(action))
+    };
+    model.norms.iter().filter(requires).map(|norm| norm.within).max()
+}
 
 impl Town {
     pub(in crate::sim) fn has_prepared(&self, mind: &Mind, norm: NormId, bound: &[Value]) -> bool {
@@ -65,14 +75,7 @@ impl Town {
         cause: u64,
     ) -> Option<()> {
         let (model, now, performer) = (self.model.clone(), self.now, args.first()?.entity()?);
-        let prepares = |norm: &&Norm| {
-            norm.timing == Timing::Before
-                && norm.requires.as_ref().is_some_and(|own| own.task == Task::Action(action))
-        };
-        let (longest, truth) = (
-            model.norms.iter().filter(prepares).map(|norm| norm.within).max(),
-            self.world.evaluator(now),
-        );
+        let truth = self.world.evaluator(now);
         let settled = self
             .mind(performer)?
             .owed
@@ -83,8 +86,8 @@ impl Town {
             mind.deadlines.remove(index);
             mind.owed.remove(index)
         });
-        if let Some(longest) = longest {
-            mind.preparations.retain(|own| own.0 != action || now - own.2 <= longest);
+        mind.preparations.retain(|own| Some(now - own.2) <= prepares_for(&model, own.0));
+        if prepares_for(&model, action).is_some() {
             mind.preparations.reserve_exact(1);
             mind.preparations.push((action, args.into(), now));
         }

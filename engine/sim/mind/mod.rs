@@ -142,6 +142,7 @@ impl Mind {
     /// Or every mind would come to keep the room that its busiest day took.
     pub fn shrink(&mut self) {
         self.queue.shrink_to(self.queue.len() + 1);
+        self.resting.shrink_to_fit();
         self.inbox.shrink_to_fit();
         self.rebuffs.shrink_to_fit();
         self.owed.shrink_to_fit();

@@ -27,7 +27,12 @@ pub struct Traffic {
 impl Traffic {
     pub fn place(&mut self, thing: EntityId, cells: SmallVec<[Cell; 4]>) {
         for cell in self.by_thing.remove(&thing).unwrap_or_default() {
-            self.by_cell.entry(cell).or_default().retain(|&other| other != thing);
+            let listed = self.by_cell.entry(cell).or_default();
+            listed.retain(|&other| other != thing);
+            // Or every cell would come to keep the room that its worst crush took.
+            if listed.capacity() > 4 + 4 * listed.len() {
+                listed.shrink_to(4 + listed.len());
+            }
         }
         cells.iter().for_each(|&cell| self.by_cell.entry(cell).or_default().push(thing));
         if !cells.is_empty() {
