@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 
 use super::{Autopilot, Diagnostic, Happening, HappeningKind, Project};
 use crate::model::{EntityId, Model};
-use crate::sim::{Habit, Record, What, Why};
+use crate::sim::{Habit, Record, RecordKind, Why};
 
 const BATCH: usize = 512;
 
@@ -56,16 +56,18 @@ pub(super) fn has_notables(model: &Model) -> bool {
 }
 
 /// Which happenings count. A KB that calls nothing notable has all its goals count.
-fn is_key(model: &Model, any_is_notable: bool, what: &What) -> bool {
+fn is_key(model: &Model, any_is_notable: bool, what: &RecordKind) -> bool {
     match *what {
-        What::Goal(goal) | What::Stuck(goal, _) => model[goal].is_notable || !any_is_notable,
-        What::Setback(_, Why::Unlucky | Why::Withdrawn) => false,
-        What::Breach(norm) => model[norm].is_notable,
-        What::Occasion(action)
-        | What::Done(action)
-        | What::Mishap(action)
-        | What::Refused(action, _)
-        | What::Setback(crate::model::Task::Action(action), _) => model[action].is_notable,
+        RecordKind::Goal(goal) | RecordKind::Stuck(goal, _) => {
+            model[goal].is_notable || !any_is_notable
+        }
+        RecordKind::Setback(_, Why::Unlucky | Why::Withdrawn) => false,
+        RecordKind::Breach(norm) => model[norm].is_notable,
+        RecordKind::Occasion(action)
+        | RecordKind::Done(action)
+        | RecordKind::Mishap(action)
+        | RecordKind::Refused(action, _)
+        | RecordKind::Setback(crate::model::Task::Action(action), _) => model[action].is_notable,
         _ => false,
     }
 }
@@ -156,9 +158,10 @@ impl Project {
             (Outline::default(), style.map(|own| Autopilot::new(&mut run, own.0, own.1)));
         while run.step_with(&mut pilot, end.0) {
             while let Some(record) = run.untold.pop_front() {
-                if is_key(&model, any_is_notable, &record.what) {
+                if is_key(&model, any_is_notable, &record.kind) {
                     outline.add(&record, run.word(&record), &model);
-                } else if matches!(record.what, What::Action(action) if model[action].is_notable) {
+                } else if matches!(record.kind, RecordKind::Action(action) if model[action].is_notable)
+                {
                     let Happening { name, args, text, .. } = run.word(&record);
                     outline.openings.insert((name, args), text);
                 }

@@ -7,7 +7,7 @@ use super::{Speech, Telling};
 use crate::base::{Millis, Time, WEEKDAYS};
 use crate::model::SceneChange;
 use crate::narrate::Narrator;
-use crate::sim::{Record, Scenario, What};
+use crate::sim::{Record, RecordKind, Scenario};
 
 /// An instant of simulated time. It displays as the clock shows it: `18:05`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -110,33 +110,33 @@ impl HappeningKind {
          Layer, Timeline, Reload]
     };
 
-    pub(super) fn of(what: &What) -> Self {
+    pub(super) fn of(what: &RecordKind) -> Self {
         match what {
-            What::Goal(_) => Self::Goal,
-            What::Resumed(_) => Self::Resumed,
-            What::Achieved(_) => Self::Achieved,
-            What::Dropped(_) => Self::Dropped,
-            What::Stuck(..) => Self::Stuck,
-            What::Event(_) => Self::Event,
-            What::Action(_) => Self::Action,
-            What::Done(_) => Self::Done,
-            What::Interrupted(_) => Self::Interrupted,
-            What::Setback(..) => Self::Failed,
-            What::Continued(_) => Self::Continued,
-            What::Asked(_) => Self::Asked,
-            What::Agreed(_) => Self::Agreed,
-            What::Refused(..) => Self::Refused,
-            What::Occasion(_) => Self::Occasion,
-            What::Over(_) => Self::Over,
-            What::Breach(_) => Self::Breach,
-            What::Offended(_) => Self::Offended,
-            What::Kept(_) => Self::Kept,
-            What::Chose(_) => Self::Choice,
-            What::Mishap(_) => Self::Mishap,
-            What::Switched(..) => Self::Layer,
-            What::Told(..) => Self::Told,
-            What::Reload(_) => Self::Reload,
-            What::Cue(_) => Self::Timeline,
+            RecordKind::Goal(_) => Self::Goal,
+            RecordKind::Resumed(_) => Self::Resumed,
+            RecordKind::Achieved(_) => Self::Achieved,
+            RecordKind::Dropped(_) => Self::Dropped,
+            RecordKind::Stuck(..) => Self::Stuck,
+            RecordKind::Event(_) => Self::Event,
+            RecordKind::Action(_) => Self::Action,
+            RecordKind::Done(_) => Self::Done,
+            RecordKind::Interrupted(_) => Self::Interrupted,
+            RecordKind::Setback(..) => Self::Failed,
+            RecordKind::Continued(_) => Self::Continued,
+            RecordKind::Asked(_) => Self::Asked,
+            RecordKind::Agreed(_) => Self::Agreed,
+            RecordKind::Refused(..) => Self::Refused,
+            RecordKind::Occasion(_) => Self::Occasion,
+            RecordKind::Over(_) => Self::Over,
+            RecordKind::Breach(_) => Self::Breach,
+            RecordKind::Offended(_) => Self::Offended,
+            RecordKind::Kept(_) => Self::Kept,
+            RecordKind::Chose(_) => Self::Choice,
+            RecordKind::Mishap(_) => Self::Mishap,
+            RecordKind::Switched(..) => Self::Layer,
+            RecordKind::Told(..) => Self::Told,
+            RecordKind::Reload(_) => Self::Reload,
+            RecordKind::Cue(_) => Self::Timeline,
         }
     }
 
@@ -207,22 +207,22 @@ pub struct Happening {
 impl Happening {
     pub(super) fn new(record: &Record, scenario: &Scenario, telling: &Telling) -> Self {
         let (narrator, model) = (Narrator::new(scenario), &scenario.world.model);
-        let mut name = record.what.signature(model).map(|signature| signature.name.as_str());
+        let mut name = record.kind.signature(model).map(|signature| signature.name.as_str());
         let mut args = narrator.ids(&record.args);
-        match record.what {
-            What::Switched(layer, is_on) => {
+        match record.kind {
+            RecordKind::Switched(layer, is_on) => {
                 name = Some(&model[layer].name);
                 args.push(if is_on { "on" } else { "off" }.to_owned());
             }
-            What::Told(ref fact, value, _) => {
+            RecordKind::Told(ref fact, value, _) => {
                 name = Some(fact.name(model));
                 args.push(narrator.literal().value(value, fact.ty(model), Narrator::id));
             }
-            What::Chose(ref choice) => name = Some(choice),
-            What::Reload(ref differences) => {
+            RecordKind::Chose(ref choice) => name = Some(choice),
+            RecordKind::Reload(ref differences) => {
                 args.clone_from(&differences.changes);
             }
-            What::Cue(ref cue) => {
+            RecordKind::Cue(ref cue) => {
                 name = Some(match cue.change {
                     SceneChange::Pursue(goal, _) => &model[goal].signature.name,
                     SceneChange::Mishap(own, _) | SceneChange::Act(own, _) => {
@@ -238,7 +238,7 @@ impl Happening {
         Self {
             id: record.id,
             time: Moment(record.time),
-            kind: HappeningKind::of(&record.what),
+            kind: HappeningKind::of(&record.kind),
             name: name.unwrap_or_default().to_owned(),
             agent: record.agent.map(|agent| narrator.id(agent)),
             to: record.to.map(|other| narrator.id(other)),

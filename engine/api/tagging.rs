@@ -25,9 +25,9 @@ impl Directory {
     /// Gives each id's heir in a run that has been reloaded or rewound since.
     pub fn heirs(&self, simulation: &Simulation) -> FxHashMap<EntityId, EntityId> {
         fn names(roster: &Roster) -> impl Iterator<Item = ((&str, u32), EntityId)> {
-            roster
-                .labels()
-                .map(|(thing, own)| ((&*roster.stems()[own.stem as usize].id, own.number), thing))
+            roster.labels().map(|(thing, own)| {
+                ((&*roster.entries()[own.entry as usize].id, own.number), thing)
+            })
         }
         let now: FxHashMap<_, _> = names(&simulation.town.scenario.roster).collect();
         names(&self.0).filter_map(|(name, old)| Some((old, *now.get(&name)?))).collect()

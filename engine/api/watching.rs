@@ -7,7 +7,7 @@ use glam::Vec3;
 use super::{Happening, Moment, Simulation, Stage};
 use crate::base::choose_language;
 use crate::model::{EntityId, Inflection, Model, Piece};
-use crate::sim::What;
+use crate::sim::RecordKind;
 use crate::stage::{Actor, Extra, Interest, Solid, lifted};
 
 /// A happening, and what it takes to show it.
@@ -33,14 +33,14 @@ pub(crate) struct Doing {
     pub optional: Vec<String>,
 }
 
-fn is_notable(model: &Model, what: &What) -> bool {
+fn is_notable(model: &Model, what: &RecordKind) -> bool {
     match *what {
-        What::Goal(goal) => model[goal].is_notable || !super::explore::has_notables(model),
-        What::Action(action) | What::Mishap(action) | What::Refused(action, _) => {
-            model[action].is_notable
-        }
-        What::Breach(norm) => model[norm].is_notable,
-        What::Occasion(_) => true,
+        RecordKind::Goal(goal) => model[goal].is_notable || !super::explore::has_notables(model),
+        RecordKind::Action(action)
+        | RecordKind::Mishap(action)
+        | RecordKind::Refused(action, _) => model[action].is_notable,
+        RecordKind::Breach(norm) => model[norm].is_notable,
+        RecordKind::Occasion(_) => true,
         _ => false,
     }
 }
@@ -63,12 +63,12 @@ impl Simulation {
         let is_unseen = record.notice == crate::sim::Notice::Heard;
         let (town, things) = (&self.town, record.args.iter().filter_map(|arg| arg.entity()));
         let is_about_a_body = matches!(
-            record.what,
-            What::Action(_)
-                | What::Continued(_)
-                | What::Done(_)
-                | What::Interrupted(_)
-                | What::Setback(..)
+            record.kind,
+            RecordKind::Action(_)
+                | RecordKind::Continued(_)
+                | RecordKind::Done(_)
+                | RecordKind::Interrupted(_)
+                | RecordKind::Setback(..)
         );
         let doings = |agent| {
             let describe = |own: crate::sim::Performance| Doing {
@@ -98,7 +98,7 @@ impl Simulation {
                 .into_iter()
                 .chain(things.clone())
                 .find_map(|own| self.position(own)),
-            is_notable: is_notable(&town.model, &record.what),
+            is_notable: is_notable(&town.model, &record.kind),
             cast: things
                 .filter(|&own| is_about_a_body && town.model.is_agent(own))
                 .map(doings)
@@ -142,7 +142,7 @@ impl Simulation {
             }
             let names = scenario
                 .roster
-                .stems()
+                .entries()
                 .iter()
                 .flat_map(|own| &own.names)
                 .chain(model.kinds.iter().map(|own| &own.called));
@@ -156,7 +156,7 @@ impl Simulation {
                 .chain(scenario.cues.iter().map(|own| &own.says))
                 .filter_map(|own| own.get(tag));
             texts.extend(nouns.map(|own| &*own.text).chain(prose.map(String::as_str)));
-            texts.extend(scenario.roster.stems().iter().map(|own| &*own.id));
+            texts.extend(scenario.roster.entries().iter().map(|own| &*own.id));
             (tag.clone(), texts.into_iter().flat_map(str::chars).collect())
         };
         std::iter::once(&self.telling.language)

@@ -5,7 +5,7 @@ use std::fmt;
 use super::{Diagnostic, Moment, Simulation, unknown};
 use crate::base::{HOUR, Millis, Time};
 use crate::narrate::{Inquiry, Narrator};
-use crate::sim::{Trace, What};
+use crate::sim::{RecordKind, Trace};
 
 /// A replay starts at a checkpoint at least this long before the moment in question.
 const HINDSIGHT: Millis = 12 * HOUR;
@@ -93,7 +93,7 @@ impl Simulation {
         self.replay(self.town.now, [end.0, end.0], |run| {
             for record in run.untold.drain(..).filter(|own| own.agent == Some(agent)) {
                 // One that takes no time is over before anyone can ask about it.
-                if let What::Action(action) = record.what
+                if let RecordKind::Action(action) = record.kind
                     && run.town.queue(agent).iter().any(|own| own.started == Some(record.id))
                 {
                     last = last.max(Some((run.town.model[action].is_notable, record.time)));

@@ -7,7 +7,7 @@ use std::path::PathBuf;
 use super::output::{self, Stop, counted};
 use super::story::Story;
 use crate::api::Severity;
-use crate::api::testing::{Coverage, Outcome, replay_trial, run_trial};
+use crate::api::testing::{Coverage, Outcome, replay_case, run_case};
 use crate::project::{Destination, Sort, Survey, suites};
 use crate::report::escaped;
 
@@ -134,18 +134,18 @@ pub fn run(options: &Options) -> Result<(), Stop> {
     if errors.iter().any(|own| own.severity() == Severity::Error) {
         return Err(output::fail(&errors));
     }
-    let mut trials: Vec<_> = all
+    let mut cases: Vec<_> = all
         .iter()
         .flat_map(|(file, suite)| {
-            suite.trials.iter().map(move |own| (file, &suite.sources, &own.0, &own.1))
+            suite.cases.iter().map(move |own| (file, &suite.sources, &own.0, &own.1))
         })
         .collect();
     if let Some(only) = &options.only {
-        let is_exact = trials.iter().any(|own| own.2.title == *only);
-        trials
+        let is_exact = cases.iter().any(|own| own.2.title == *only);
+        cases
             .retain(|own| if is_exact { own.2.title == *only } else { own.2.title.contains(only) });
     }
-    if trials.is_empty() {
+    if cases.is_empty() {
         output::note(
             "error: there is no such test\n  = help: tests are `test \"title\" { ... }` blocks in `.kb` files; name those files or their folder",
         );
@@ -159,16 +159,16 @@ pub fn run(options: &Options) -> Result<(), Stop> {
         .map_err(output::wrong_usage)?;
     let (mut out, mut coverage, mut results, mut runs) =
         (output::Unbroken(true), options.coverage.then(Coverage::default), Vec::new(), 0);
-    for (file, sources, trial, loaded) in trials {
+    for (file, sources, case, loaded) in cases {
         if let Some(seed) = options.seed {
             let mut story = Story::default();
-            let (run, chronicle) = replay_trial(trial, loaded, seed);
+            let (run, chronicle) = replay_case(case, loaded, seed);
             chronicle.iter().try_for_each(|own| story.tell(&run, own, &mut out))?;
             story.pause(&run, &mut out)?;
         }
-        let outcome = run_trial(trial, loaded, sources, options.seed, coverage.as_mut());
+        let outcome = run_case(case, loaded, sources, options.seed, coverage.as_mut());
         let (title, details) =
-            (trial.title.replace(char::is_control, " "), details(file, &trial.title, &outcome));
+            (case.title.replace(char::is_control, " "), details(file, &case.title, &outcome));
         write!(
             out,
             "{} {title}\n{details}",

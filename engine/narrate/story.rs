@@ -3,7 +3,7 @@
 use super::nouns::spaced;
 use super::{Filler, Narrator, capitalised};
 use crate::model::{EntityId, SceneChange, Value, Voice};
-use crate::sim::{Reason, Record, What, Why};
+use crate::sim::{Reason, Record, RecordKind, Why};
 
 fn explained(sentence: String, reason: Option<String>) -> String {
     reason
@@ -23,16 +23,16 @@ impl Narrator<'_> {
     }
 
     pub fn spoken(&self, record: &Record) -> Vec<(Voice, Option<EntityId>, String)> {
-        let says = record.what.says(self.model);
+        let says = record.kind.says(self.model);
         says.map(|own| self.speech(own, &record.blanks, self.variant(record), record.agent))
             .unwrap_or_default()
     }
 
     /// `None` for a happening that the story passes over.
     pub fn sentence(&self, record: &Record) -> Option<String> {
-        let says = record.what.says(self.model);
+        let says = record.kind.says(self.model);
         let said = says.and_then(|says| self.fill(says, &record.blanks, self.variant(record)));
-        let signature = record.what.signature(self.model);
+        let signature = record.kind.signature(self.model);
         let rule = || signature.map(|signature| spaced(&signature.name)).unwrap_or_default();
         let performer = record.args.first().and_then(|own| own.entity());
         let of_rule =
@@ -40,20 +40,23 @@ impl Narrator<'_> {
         let of_two =
             |line, other: Option<EntityId>| self.stock(line, &[record.agent.into(), other.into()]);
         let noun = |thing: Option<EntityId>| thing.map(|own| self.noun(own)).unwrap_or_default();
-        let sentence = match &record.what {
-            What::Goal(_) | What::Achieved(_) | What::Done(_) | What::Asked(_) | What::Over(_) => {
-                said?
-            }
-            What::Event(_)
-            | What::Resumed(_)
-            | What::Dropped(_)
-            | What::Agreed(_)
-            | What::Kept(_)
-            | What::Chose(_) => return None,
-            What::Told(_, _, false) | What::Setback(_, Why::Unlucky | Why::Withdrawn) => {
+        let sentence = match &record.kind {
+            RecordKind::Goal(_)
+            | RecordKind::Achieved(_)
+            | RecordKind::Done(_)
+            | RecordKind::Asked(_)
+            | RecordKind::Over(_) => said?,
+            RecordKind::Event(_)
+            | RecordKind::Resumed(_)
+            | RecordKind::Dropped(_)
+            | RecordKind::Agreed(_)
+            | RecordKind::Kept(_)
+            | RecordKind::Chose(_) => return None,
+            RecordKind::Told(_, _, false)
+            | RecordKind::Setback(_, Why::Unlucky | Why::Withdrawn) => {
                 return None;
             }
-            What::Told(fact, value, true) => {
+            RecordKind::Told(fact, value, true) => {
                 format!(
                     "{} tells {} that `{}`.",
                     noun(record.agent),
@@ -62,49 +65,53 @@ impl Narrator<'_> {
                 )
             }
             // What is spoken says enough.
-            What::Action(_) | What::Mishap(_) | What::Occasion(_) if says.is_some() => said?,
-            What::Action(_) => self.outline(record),
-            What::Mishap(_) | What::Occasion(_) => {
+            RecordKind::Action(_) | RecordKind::Mishap(_) | RecordKind::Occasion(_)
+                if says.is_some() =>
+            {
+                said?
+            }
+            RecordKind::Action(_) => self.outline(record),
+            RecordKind::Mishap(_) | RecordKind::Occasion(_) => {
                 format!("{}{}.", rule(), self.objects(&record.args))
             }
-            What::Switched(layer, is_on) => format!(
+            RecordKind::Switched(layer, is_on) => format!(
                 "(The layer `{}` is switched {}.)",
                 self.model[*layer].name,
                 if *is_on { "on" } else { "off" }
             ),
-            What::Breach(_) => said.unwrap_or_else(|| of_rule("breach", record.agent)),
-            What::Offended(_) => said.unwrap_or_else(|| of_two("offended", record.to)),
-            What::Interrupted(action) => said.or_else(|| match &self.model[*action] {
+            RecordKind::Breach(_) => said.unwrap_or_else(|| of_rule("breach", record.agent)),
+            RecordKind::Offended(_) => said.unwrap_or_else(|| of_two("offended", record.to)),
+            RecordKind::Interrupted(action) => said.or_else(|| match &self.model[*action] {
                 action if action.resumes => Some(of_two("paused", None)),
                 // It is only news if something was to come of it.
                 action if action.effects.is_empty() || action.travel.is_some() => None,
                 _ => Some(of_two("interrupted", None)),
             })?,
-            What::Continued(_) => said.unwrap_or_else(|| of_rule("resumed", record.agent)),
-            What::Refused(_, reason) => explained(
+            RecordKind::Continued(_) => said.unwrap_or_else(|| of_rule("resumed", record.agent)),
+            RecordKind::Refused(_, reason) => explained(
                 said.unwrap_or_else(|| of_two("refused", record.to)),
                 reason.as_ref().and_then(|reason| self.because(reason)),
             ),
-            What::Setback(_, Why::Lost(other)) => {
+            RecordKind::Setback(_, Why::Lost(other)) => {
                 said.unwrap_or_else(|| of_two("lost", Some(*other)))
             }
-            What::Setback(_, Why::Outrun(other)) => {
+            RecordKind::Setback(_, Why::Outrun(other)) => {
                 said.unwrap_or_else(|| of_two("outrun", Some(*other)))
             }
-            What::Setback(_, Why::Unanswered(other)) => {
+            RecordKind::Setback(_, Why::Unanswered(other)) => {
                 said.unwrap_or_else(|| of_two("unanswered", Some(*other)))
             }
-            What::Setback(_, why) => {
+            RecordKind::Setback(_, why) => {
                 explained(said.unwrap_or_else(|| of_rule("failed", performer)), self.why(why))
             }
-            What::Stuck(_, reason) => explained(
+            RecordKind::Stuck(_, reason) => explained(
                 said.unwrap_or_else(|| of_rule("stuck", record.agent)),
                 reason.as_ref().and_then(|reason| self.because(reason)),
             ),
-            What::Reload(differences) => {
+            RecordKind::Reload(differences) => {
                 format!("(The files have changed: {}.)", differences.summary())
             }
-            What::Cue(cue) => cue.says.get(self.language).cloned().or_else(|| {
+            RecordKind::Cue(cue) => cue.says.get(self.language).cloned().or_else(|| {
                 matches!(cue.change, SceneChange::Effect(_)).then(|| format!("({})", cue.text))
             })?,
         };
@@ -115,7 +122,7 @@ impl Narrator<'_> {
     /// An action that has no words of its own.
     pub fn outline(&self, record: &Record) -> String {
         let rule =
-            record.what.signature(self.model).map(|own| spaced(&own.name)).unwrap_or_default();
+            record.kind.signature(self.model).map(|own| spaced(&own.name)).unwrap_or_default();
         let performer = record.args[0].entity().map(|own| self.noun(own)).unwrap_or_default();
         format!("{performer}: {rule}{}.", self.objects(&record.args[1..]))
     }

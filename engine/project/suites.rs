@@ -6,14 +6,14 @@ use super::bounds::Bounds;
 use super::files::{self, Origin, Sort};
 use super::{Loaded, Survey, text};
 use crate::base::{Diagnostic, Problem, Problems, Sources};
-use crate::scene::trials::Trial;
+use crate::scene::test_cases::TestCase;
 use crate::syntax::{self, tree::Name};
 
 #[derive(Default)]
 pub struct Suite {
     /// Of the one file.
     pub sources: Sources,
-    pub trials: Vec<(Trial, Arc<Loaded>)>,
+    pub cases: Vec<(TestCase, Arc<Loaded>)>,
     /// Those of tests with errors too.
     pub scenes: Vec<Origin>,
 }
@@ -80,8 +80,8 @@ pub fn read(survey: &mut Survey, file: &Origin) -> (Suite, Vec<Diagnostic>) {
             .scene(&scene, false)
             .map(|own| own.loaded.clone().ok_or_else(|| own.diagnostics.clone()))
         {
-            Some(Ok(loaded)) => suite.trials.extend(
-                Trial::new(test, &loaded.blueprint, &loaded.scenario, &mut problems)
+            Some(Ok(loaded)) => suite.cases.extend(
+                TestCase::new(test, &loaded.blueprint, &loaded.scenario, &mut problems)
                     .map(|own| (own, loaded)),
             ),
             Some(Err(errors)) if !errors.iter().any(|own| others.contains(own)) => {

@@ -10,7 +10,7 @@ use super::streets::Streets;
 use crate::base::{Point, Problems, Rect, Time};
 use crate::logic::{Store, create};
 use crate::model::{AttributeId, EntityId, Value};
-use crate::sim::{GroundBuilder, Label, NodeId, Opening, Role, Site, Stem, World};
+use crate::sim::{GroundBuilder, Label, NodeId, Opening, Role, SceneEntry, Site, World};
 
 /// The attribute values that the layout decides: what lies in what, and the sides of each way.
 pub type Placements = FxHashMap<EntityId, Vec<(AttributeId, Value)>>;
@@ -259,13 +259,13 @@ impl Layout<'_> {
         let names = vec![name.unwrap_or_else(|| {
             crate::base::Translated::in_english(format!("the {}", id.replace('_', " ")).into())
         })];
-        let stem = self.cast.roster.add_stem(Stem {
+        let stem = self.cast.roster.add_entry(SceneEntry {
             id: format!("outside_{id}"),
             names,
             likeness: Some(way.kind()),
             settings: Vec::new(),
         });
-        self.cast.roster.label(place, Label { stem, number: 0 });
+        self.cast.roster.label(place, Label { entry: stem, number: 0 });
         create(
             &model,
             self.world,

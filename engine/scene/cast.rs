@@ -8,7 +8,7 @@ use super::values::Given;
 use crate::base::{Dice, Problem, Problems, Translated, stable_hash};
 use crate::logic::Store;
 use crate::model::{EntityId, KindId, Model, SceneNames, article};
-use crate::sim::{Label, Roster, Stem, World};
+use crate::sim::{Label, Roster, SceneEntry, World};
 use crate::syntax::tree::Name;
 
 /// One entry and the things made from it.
@@ -48,12 +48,12 @@ impl Cast {
             reserved: FxHashMap::default(),
         };
         cast.reserve(blueprint, world, problems);
-        let stem = cast.roster.add_stem(Stem {
+        let stem = cast.roster.add_entry(SceneEntry {
             id: "outdoors".to_owned(),
             names: vec![Translated::in_english("the street".to_owned().into())],
-            ..Stem::default()
+            ..SceneEntry::default()
         });
-        cast.roster.label(cast.outdoors, Label { stem, number: 0 });
+        cast.roster.label(cast.outdoors, Label { entry: stem, number: 0 });
 
         let mut uses: FxHashMap<&str, u32> = FxHashMap::default();
         for entry in blueprint.entries.iter().flat_map(|entry| entry.rooms.iter().chain([entry])) {
@@ -150,8 +150,12 @@ impl Cast {
         let settings =
             entry.settings.iter().map(|own| (own.0, own.1.fingerprint(&world.model, own.0)));
         let (id, names) = (entry.id.text.clone(), entry.names.clone());
-        let stem =
-            self.roster.add_stem(Stem { id, names, likeness: None, settings: settings.collect() });
+        let stem = self.roster.add_entry(SceneEntry {
+            id,
+            names,
+            likeness: None,
+            settings: settings.collect(),
+        });
         let mut reserved =
             self.reserved.remove(&entry.id.text).filter(|own| own.kind() == entry.kind);
         let things: Vec<EntityId> =
@@ -159,7 +163,7 @@ impl Cast {
         for (position, &thing) in things.iter().enumerate() {
             self.roster.label(
                 thing,
-                Label { stem, number: entry.count.map_or(0, |_| position as u32 + 1) },
+                Label { entry: stem, number: entry.count.map_or(0, |_| position as u32 + 1) },
             );
         }
         // The town is the same for every seed; only its residents' day differs.

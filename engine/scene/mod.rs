@@ -24,8 +24,8 @@ mod sizing;
 #[cfg(any(feature = "view", test))]
 mod splicing;
 mod streets;
+pub mod test_cases;
 mod timeline;
-pub mod trials;
 mod values;
 mod words;
 mod yaml;

@@ -20,7 +20,7 @@ use rhai::Dynamic;
 
 use crate::base::{DAY, MINUTE, Millis, Number, Problem};
 use crate::model::ActionId;
-use crate::sim::{Intent, Ledger, Percept, Policy, Proposal, Prospect, Remark, Viewpoint};
+use crate::sim::{Intent, Percept, Policy, PolicyState, Proposal, Prospect, Remark, Viewpoint};
 use call::{Given, GoalView, Outcome, Seen};
 use hooks::Hook;
 use minds::BeliefView;
@@ -150,21 +150,21 @@ impl Policy for Scripts {
     }
 
     fn calls(&self) -> u64 {
-        self.ledger.calls
+        self.state.calls
     }
 
     fn slow_calls(&self) -> u64 {
         self.slow_calls
     }
 
-    fn ledger(&self) -> Ledger {
-        self.ledger.clone()
+    fn state(&self) -> PolicyState {
+        self.state.clone()
     }
 
-    fn resume(&mut self, ledger: &Ledger) {
-        self.ledger.calls = ledger.calls;
-        if self.ledger.fingerprint == ledger.fingerprint {
-            ledger.failures.iter().for_each(|own| _ = self.retire(own.0.as_deref(), own.1));
+    fn resume(&mut self, state: &PolicyState) {
+        self.state.calls = state.calls;
+        if self.state.fingerprint == state.fingerprint {
+            state.failures.iter().for_each(|own| _ = self.retire(own.0.as_deref(), own.1));
         }
     }
 

@@ -12,7 +12,7 @@ use super::rewards::Solved;
 use super::{Script, engine, failure, hooks};
 use crate::base::{Problem, Sources, Span, stable_mix};
 use crate::model::Model;
-use crate::sim::{Intent, Ledger, Prospect, Remark, Viewpoint};
+use crate::sim::{Intent, PolicyState, Prospect, Remark, Viewpoint};
 
 /// All the scripts of a scene.
 #[derive(Clone, Default)]
@@ -70,7 +70,7 @@ pub struct Scripts {
     reported: Vec<Span>,
     pub(super) handles_beliefs: bool,
     pub(super) problems: Vec<Problem>,
-    pub(super) ledger: Ledger,
+    pub(super) state: PolicyState,
     pub(super) slow_calls: u64,
     pub(super) remarks: Option<Vec<Remark>>,
 }
@@ -113,9 +113,9 @@ impl Scripts {
             handles_beliefs: all()
                 .any(|script| script.calls("belief") || script.defines(hooks::LEARNS)),
             problems: Vec::new(),
-            ledger: Ledger {
+            state: PolicyState {
                 fingerprint: stable_mix(all().map(|own| own.fingerprint)),
-                ..Ledger::default()
+                ..PolicyState::default()
             },
             slow_calls: 0,
             remarks: None,
@@ -178,7 +178,7 @@ impl Scripts {
             }
             None => *self.policies.get_mut(position)? = None,
         }
-        self.ledger.failures.push((hook.map(str::to_owned), position));
+        self.state.failures.push((hook.map(str::to_owned), position));
         Some(())
     }
 
@@ -191,7 +191,7 @@ impl Scripts {
         read: impl Fn(Dynamic) -> Outcome<T>,
         is_of_a_group: bool,
     ) -> Option<(T, Vec<Intent>)> {
-        self.ledger.calls += 1;
+        self.state.calls += 1;
         let remarks = self.remarks.is_some().then(RefCell::default);
         let (Unit { parts, ast, solved, quick }, name) =
             (&mut self.units[unit], &*self.names[hook.0]);
@@ -223,7 +223,7 @@ impl Scripts {
         // So every test that has a script also compares the two ways.
         debug_assert!(
             answer.is_none()
-                || (self.ledger.calls > 256 && !self.ledger.calls.is_multiple_of(61))
+                || (self.state.calls > 256 && !self.state.calls.is_multiple_of(61))
                 || format!("{answer:?}") == format!("{:?}", interpret(&self.engine).ok()),
             "`{name}` gave {answer:?}, and Rhai {:?}",
             interpret(&self.engine)

@@ -13,7 +13,7 @@ use crate::model::*;
 pub struct Record {
     pub id: u64,
     pub time: Time,
-    pub what: What,
+    pub kind: RecordKind,
     pub agent: Option<EntityId>,
     /// Whom the agent asks, answers or tells.
     pub to: Option<EntityId>,
@@ -30,7 +30,7 @@ pub struct Record {
 }
 
 #[derive(Clone, Debug)]
-pub enum What {
+pub enum RecordKind {
     /// An agent takes up a goal, with a plan for it.
     Goal(GoalId),
     Resumed(GoalId),
@@ -91,23 +91,25 @@ pub enum Why {
     Unknown,
 }
 
-impl What {
+impl RecordKind {
     pub fn says<'m>(&self, model: &'m Model) -> Option<&'m Says> {
         match *self {
-            What::Goal(goal) => Some(&model[goal].says),
-            What::Achieved(goal) => Some(&model[goal].says_afterwards),
-            What::Stuck(goal, _) => Some(&model[goal].says_if_stuck),
-            What::Breach(norm) => Some(&model[norm].says),
-            What::Offended(norm) => Some(&model[norm].says_if_offended),
-            What::Action(action) | What::Mishap(action) | What::Occasion(action) => {
-                model[action].says(Moment::Start)
+            RecordKind::Goal(goal) => Some(&model[goal].says),
+            RecordKind::Achieved(goal) => Some(&model[goal].says_afterwards),
+            RecordKind::Stuck(goal, _) => Some(&model[goal].says_if_stuck),
+            RecordKind::Breach(norm) => Some(&model[norm].says),
+            RecordKind::Offended(norm) => Some(&model[norm].says_if_offended),
+            RecordKind::Action(action)
+            | RecordKind::Mishap(action)
+            | RecordKind::Occasion(action) => model[action].says(Moment::Start),
+            RecordKind::Done(action) | RecordKind::Over(action) => {
+                model[action].says(Moment::Afterwards)
             }
-            What::Done(action) | What::Over(action) => model[action].says(Moment::Afterwards),
-            What::Asked(action) => model[action].says(Moment::Asked),
-            What::Refused(action, _) => model[action].says(Moment::Refused),
-            What::Interrupted(action) => model[action].says(Moment::Interrupted),
-            What::Continued(action) => model[action].says(Moment::Continued),
-            What::Setback(Task::Action(action), _) => model[action].says(Moment::Failed),
+            RecordKind::Asked(action) => model[action].says(Moment::Asked),
+            RecordKind::Refused(action, _) => model[action].says(Moment::Refused),
+            RecordKind::Interrupted(action) => model[action].says(Moment::Interrupted),
+            RecordKind::Continued(action) => model[action].says(Moment::Continued),
+            RecordKind::Setback(Task::Action(action), _) => model[action].says(Moment::Failed),
             _ => None,
         }
     }
@@ -115,29 +117,31 @@ impl What {
     /// The rule that it is about.
     pub fn signature<'m>(&self, model: &'m Model) -> Option<&'m Signature> {
         Some(match *self {
-            What::Goal(id)
-            | What::Resumed(id)
-            | What::Achieved(id)
-            | What::Dropped(id)
-            | What::Stuck(id, _) => &model[id].signature,
-            What::Action(id)
-            | What::Done(id)
-            | What::Interrupted(id)
-            | What::Continued(id)
-            | What::Asked(id)
-            | What::Agreed(id)
-            | What::Refused(id, _)
-            | What::Mishap(id)
-            | What::Occasion(id)
-            | What::Over(id) => &model[id].signature,
-            What::Event(id) => &model[id].signature,
-            What::Setback(task, _) => model.signature(task),
-            What::Breach(id) | What::Offended(id) | What::Kept(id) => &model[id].signature,
-            What::Cue(_)
-            | What::Chose(_)
-            | What::Told(..)
-            | What::Switched(..)
-            | What::Reload(_) => return None,
+            RecordKind::Goal(id)
+            | RecordKind::Resumed(id)
+            | RecordKind::Achieved(id)
+            | RecordKind::Dropped(id)
+            | RecordKind::Stuck(id, _) => &model[id].signature,
+            RecordKind::Action(id)
+            | RecordKind::Done(id)
+            | RecordKind::Interrupted(id)
+            | RecordKind::Continued(id)
+            | RecordKind::Asked(id)
+            | RecordKind::Agreed(id)
+            | RecordKind::Refused(id, _)
+            | RecordKind::Mishap(id)
+            | RecordKind::Occasion(id)
+            | RecordKind::Over(id) => &model[id].signature,
+            RecordKind::Event(id) => &model[id].signature,
+            RecordKind::Setback(task, _) => model.signature(task),
+            RecordKind::Breach(id) | RecordKind::Offended(id) | RecordKind::Kept(id) => {
+                &model[id].signature
+            }
+            RecordKind::Cue(_)
+            | RecordKind::Chose(_)
+            | RecordKind::Told(..)
+            | RecordKind::Switched(..)
+            | RecordKind::Reload(_) => return None,
         })
     }
 }

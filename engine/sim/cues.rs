@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Town, What};
+use super::{RecordKind, Town};
 use crate::base::{Dice, Span, Time, Translated, stable_hash};
 use crate::logic::{Bindings, Facts, Fault};
 use crate::model::*;
@@ -50,7 +50,7 @@ impl Town {
     }
 
     fn carry_out(&mut self, cue: &Arc<Cue>) -> Result<(), Fault> {
-        let what = What::Cue(cue.clone());
+        let kind = RecordKind::Cue(cue.clone());
         let gone = Fault {
             span: cue.span.unwrap_or_default(),
             why: "one of its things is gone, or of the wrong kind",
@@ -60,7 +60,7 @@ impl Town {
                 let effects = std::slice::from_ref(&**effect);
                 let updates =
                     self.with_truth(|truth| truth.resolve(effects, &mut Bindings::new()))?;
-                let cause = self.record(what, &[], []);
+                let cause = self.record(kind, &[], []);
                 self.apply(
                     &updates,
                     Dice::new(&[self.scenario.seed, stable_hash(&cue.text), self.now.0 as u64]),
@@ -69,14 +69,14 @@ impl Town {
                 );
             }
             SceneChange::Switch(layer, is_on) => {
-                let cause = self.record(what, &[], []);
+                let cause = self.record(kind, &[], []);
                 self.switch(*layer, *is_on, Some(cause));
             }
-            SceneChange::Remark => _ = self.record(what, &[], []),
+            SceneChange::Remark => _ = self.record(kind, &[], []),
             SceneChange::Pursue(goal, args) => {
                 let args = self.arguments(&self.model[*goal].signature, args).ok_or(gone)?;
                 let (agent, now) = (args[0].entity().ok_or(gone)?, self.now);
-                let cause = self.record(what, &args, []);
+                let cause = self.record(kind, &args, []);
                 self.mind_mut(agent).ok_or(gone)?.ask(*goal, args, Some(cause), None, now);
                 self.wake(agent);
             }
@@ -89,7 +89,7 @@ impl Town {
                 if !self.can_occur(*action, &args) {
                     return Err(Fault { why: "the action's needs do not hold", ..gone });
                 }
-                let cause = self.record(what, &args, []);
+                let cause = self.record(kind, &args, []);
                 self.compel(agent, *action, args, cause);
             }
             SceneChange::Mishap(mishap, args) => {
@@ -100,7 +100,7 @@ impl Town {
                         why: "the mishap's needs do not hold",
                     });
                 }
-                let cause = self.record(what, &args, []);
+                let cause = self.record(kind, &args, []);
                 self.occur(*mishap, &args, Some(cause));
             }
         }

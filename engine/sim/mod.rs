@@ -32,14 +32,14 @@ mod warming;
 mod world;
 
 pub use carrying::{Differences, Snapshot};
-pub use chronicle::{Reason, Record, What, Why};
+pub use chronicle::{Reason, Record, RecordKind, Why};
 pub use cues::Cue;
 pub use inspecting::{EntryState, EntryView};
 pub use mind::{Knowledge, Origin, Percept};
 pub use performing::Performance;
 pub use playing::{Choice, Habit, Notice, Part, Pilot};
-pub use policy::{Intent, Ledger, Policy, Proposal, Prospect, Remark, Viewpoint};
-pub use roster::{Label, Roster, Stem};
+pub use policy::{Intent, Policy, PolicyState, Proposal, Prospect, Remark, Viewpoint};
+pub use roster::{Label, Roster, SceneEntry};
 pub use space::{GroundBuilder, NodeId, Opening, Role, Site, Underway};
 pub use thinking::Deliberation;
 pub use town::{Counts, Scenario, Town};

@@ -88,7 +88,7 @@ pub enum Intent {
 
 /// What a policy has to remember across a save.
 #[derive(Clone, Default, Serialize, Deserialize)]
-pub struct Ledger {
+pub struct PolicyState {
     /// It changes whenever the scripts do, comments and layout aside.
     pub fingerprint: u64,
     pub calls: u64,
@@ -136,10 +136,10 @@ pub trait Policy: Send + Sync {
     /// How many calls have had to take the long way since it was made.
     fn slow_calls(&self) -> u64;
 
-    fn ledger(&self) -> Ledger;
+    fn state(&self) -> PolicyState;
 
     /// Scripts that have failed stay out, unless they have been edited since.
-    fn resume(&mut self, ledger: &Ledger);
+    fn resume(&mut self, state: &PolicyState);
 
     /// Starts or stops keeping remarks, and gives those that have been kept.
     fn listen(&mut self, keeps: bool) -> Vec<Remark>;

@@ -8,7 +8,7 @@ use crate::model::{AttributeId, EntityId, KindId, Model, Noun, SceneNames};
 
 /// One entry of a scene.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub struct Stem {
+pub struct SceneEntry {
     pub id: String,
     /// What a story calls its things, in turn. If empty, the narrator makes something up.
     #[serde(skip)]
@@ -22,32 +22,33 @@ pub struct Stem {
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct Label {
-    pub stem: u32,
+    #[serde(rename = "stem")]
+    pub entry: u32,
     /// From 1 where the entry makes several things, and otherwise 0.
     pub number: u32,
 }
 
 #[derive(Clone, Debug, Default)]
 pub struct Roster {
-    stems: Vec<Stem>,
+    entries: Vec<SceneEntry>,
     /// Of their ids.
     hashes: Vec<u64>,
     labels: PerThing<(EntityId, Label)>,
 }
 
 impl Roster {
-    pub fn add_stem(&mut self, stem: Stem) -> u32 {
-        self.hashes.push(stable_hash(&stem.id));
-        self.stems.push(stem);
-        self.stems.len() as u32 - 1
+    pub fn add_entry(&mut self, scene_entry: SceneEntry) -> u32 {
+        self.hashes.push(stable_hash(&scene_entry.id));
+        self.entries.push(scene_entry);
+        self.entries.len() as u32 - 1
     }
 
     pub fn label(&mut self, entity: EntityId, label: Label) {
         self.labels.put(entity, (entity, label));
     }
 
-    pub fn stems(&self) -> &[Stem] {
-        &self.stems
+    pub fn entries(&self) -> &[SceneEntry] {
+        &self.entries
     }
 
     pub fn labels(&self) -> impl Iterator<Item = (EntityId, Label)> {
@@ -55,24 +56,24 @@ impl Roster {
     }
 
     /// The scene's entry for a thing, and the thing's number within it.
-    pub fn entry(&self, entity: EntityId) -> Option<(&Stem, u32)> {
+    pub fn entry(&self, entity: EntityId) -> Option<(&SceneEntry, u32)> {
         let (_, label) = self.labels.get(entity).filter(|entry| entry.0 == entity)?;
-        Some((&self.stems[label.stem as usize], label.number))
+        Some((&self.entries[label.entry as usize], label.number))
     }
 
     /// What the scene calls a thing, and how many earlier things of its entry are called so too.
     pub fn name(&self, entity: EntityId) -> Option<(&Translated<Noun>, u32)> {
-        let (stem, number) = self.entry(entity).filter(|own| !own.0.names.is_empty())?;
-        let (index, count) = (number.saturating_sub(1), stem.names.len() as u32);
-        Some((&stem.names[(index % count) as usize], index / count))
+        let (scene_entry, number) = self.entry(entity).filter(|own| !own.0.names.is_empty())?;
+        let (index, count) = (number.saturating_sub(1), scene_entry.names.len() as u32);
+        Some((&scene_entry.names[(index % count) as usize], index / count))
     }
 
     /// The name that scenes, scripts and JSON use. No two things ever share one.
     pub fn id(&self, model: &Model, entity: EntityId) -> String {
         let (kind, row) = (&model[entity.kind()].name, entity.row() + 1);
         match (self.entry(entity), entity.generation()) {
-            (Some((stem, 0)), _) => stem.id.clone(),
-            (Some((stem, number)), _) => format!("{}_{number}", stem.id),
+            (Some((scene_entry, 0)), _) => scene_entry.id.clone(),
+            (Some((scene_entry, number)), _) => format!("{}_{number}", scene_entry.id),
             (None, 0) => format!("{kind}#{row}"),
             (None, generation) => format!("{kind}#{row}.{generation}"),
         }
@@ -81,7 +82,7 @@ impl Roster {
     /// Keys a thing's dice. It comes from the name, so adding one thing reshuffles no other.
     pub fn key(&self, model: &Model, entity: EntityId) -> u64 {
         match self.labels.get(entity).filter(|entry| entry.0 == entity) {
-            Some((_, own)) => self.hashes[own.stem as usize].wrapping_add(own.number.into()),
+            Some((_, own)) => self.hashes[own.entry as usize].wrapping_add(own.number.into()),
             None => {
                 stable_hash(&model[entity.kind()].name)
                     ^ (entity.row() as u64) << 16
@@ -98,24 +99,29 @@ impl Roster {
     /// The first thing of each entry, in the scene's order.
     pub fn firsts(&self) -> Vec<EntityId> {
         let mut firsts: Vec<_> = self.labels.values().filter(|entry| entry.1.number <= 1).collect();
-        firsts.sort_by_key(|entry| entry.1.stem);
+        firsts.sort_by_key(|entry| entry.1.entry);
         firsts.into_iter().map(|entry| entry.0).collect()
     }
 }
 
 impl SceneNames for Roster {
     fn find(&self, id: &str) -> Option<EntityId> {
-        let numbered =
-            id.rsplit_once('_').and_then(|(stem, number)| Some((stem, number.parse().ok()?)));
+        let numbered = id
+            .rsplit_once('_')
+            .and_then(|(scene_entry, number)| Some((scene_entry, number.parse().ok()?)));
         let is_it = |label: &Label| {
-            let stem = self.stems[label.stem as usize].id.as_str();
-            if label.number == 0 { stem == id } else { numbered == Some((stem, label.number)) }
+            let scene_entry = self.entries[label.entry as usize].id.as_str();
+            if label.number == 0 {
+                scene_entry == id
+            } else {
+                numbered == Some((scene_entry, label.number))
+            }
         };
         self.labels.values().find(|entry| is_it(&entry.1)).map(|entry| entry.0)
     }
 
     fn names(&self) -> Vec<&str> {
-        self.stems.iter().map(|stem| stem.id.as_str()).collect()
+        self.entries.iter().map(|scene_entry| scene_entry.id.as_str()).collect()
     }
 
     fn is_damaged(&self, _: &str) -> bool {

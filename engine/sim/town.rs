@@ -9,11 +9,11 @@ use super::acting::{Claims, Missile, Request};
 use super::carrying::Baseline;
 use super::culture::Gathering;
 use super::digest::Digest;
-use super::mind::{Activity, Course, Intention, Job, Mind};
+use super::mind::{Activity, Course, EntryId, Intention, Mind};
 use super::per_thing::PerThing;
 use super::playing::Player;
 use super::schedule::{Due, Schedule};
-use super::{Cue, Deliberation, Notice, Part, Policy, Record, Roster, Trace, What, World};
+use super::{Cue, Deliberation, Notice, Part, Policy, Record, RecordKind, Roster, Trace, World};
 use crate::base::{Dice, Millis, Problem, Span, Time, stable_hash};
 use crate::logic::{Bindings, Evaluator, Fault, take_fault};
 use crate::model::*;
@@ -85,7 +85,7 @@ pub struct Town {
     /// How long before the scene's start the occasion that is being opened began.
     pub(super) lateness: Millis,
     /// For goals that only so many may pursue at one venue: who has, though some may have stopped.
-    pub(super) takers: FxHashMap<(GoalId, Value), Vec<Job>>,
+    pub(super) takers: FxHashMap<(GoalId, Value), Vec<EntryId>>,
     pub(super) missiles: Vec<Missile>,
     /// The mishaps that have set each other off in this instant, outermost first.
     pub(super) cascade: Vec<ActionId>,
@@ -234,24 +234,24 @@ impl Town {
         self.minds.get_mut(agent).map(|mind| &mut **mind).filter(|mind| mind.agent == agent)
     }
 
-    pub(super) fn entry(&self, job: Job) -> Option<&Intention> {
+    pub(super) fn entry(&self, job: EntryId) -> Option<&Intention> {
         self.mind(job.agent)?.queue.iter().find(|own| own.job.serial == job.serial)
     }
 
-    pub(super) fn entry_mut(&mut self, job: Job) -> Option<&mut Intention> {
+    pub(super) fn entry_mut(&mut self, job: EntryId) -> Option<&mut Intention> {
         self.mind_mut(job.agent)?.queue.iter_mut().find(|own| own.job.serial == job.serial)
     }
 
     /// An entry's action, unless it has none or is only waiting to start it.
-    pub(super) fn running(&self, job: Job) -> Option<&Activity> {
+    pub(super) fn running(&self, job: EntryId) -> Option<&Activity> {
         self.entry(job)?.running()
     }
 
-    pub(super) fn course(&self, job: Job) -> Option<&Course> {
+    pub(super) fn course(&self, job: EntryId) -> Option<&Course> {
         self.entry(job)?.course.as_deref()
     }
 
-    pub(super) fn course_mut(&mut self, job: Job) -> Option<&mut Course> {
+    pub(super) fn course_mut(&mut self, job: EntryId) -> Option<&mut Course> {
         self.entry_mut(job)?.course.as_deref_mut()
     }
 
@@ -325,23 +325,23 @@ impl Town {
     /// Adds to the chronicle. The first of `args`, if it is an agent, is whose happening it is.
     pub(super) fn record(
         &mut self,
-        what: What,
+        kind: RecordKind,
         args: &[Value],
         causes: impl IntoIterator<Item = u64>,
     ) -> u64 {
-        self.record_by(args.first().and_then(|first| first.entity()), None, what, args, causes)
+        self.record_by(args.first().and_then(|first| first.entity()), None, kind, args, causes)
     }
 
     pub(super) fn record_by(
         &mut self,
         source: Option<EntityId>,
         to: Option<EntityId>,
-        what: What,
+        kind: RecordKind,
         args: &[Value],
         causes: impl IntoIterator<Item = u64>,
     ) -> u64 {
         self.last_id += 1;
-        let draft = self.draft(self.world.evaluator(self.now), source, to, what, args);
+        let draft = self.draft(self.world.evaluator(self.now), source, to, kind, args);
         self.records.push(Record {
             id: self.last_id,
             causes: causes.into_iter().collect(),
@@ -357,17 +357,17 @@ impl Town {
         evaluator: Evaluator,
         source: Option<EntityId>,
         to: Option<EntityId>,
-        what: What,
+        kind: RecordKind,
         args: &[Value],
     ) -> Record {
         let model = &self.model;
-        let blanks = what
+        let blanks = kind
             .says(model)
             .map(|says| evaluator.values(&says.blanks, &mut Bindings::from_slice(args)));
         Record {
             id: 0,
             time: self.now,
-            what,
+            kind,
             agent: source.filter(|&own| model.is_agent(own)),
             to,
             parts: Parts::NONE,

@@ -7,7 +7,7 @@ use crate::base::{ENGLISH, Time, choose_language};
 use crate::logic::Bindings;
 use crate::model::{NormId, Value};
 use crate::narrate::finished;
-use crate::sim::{Notice, Record, Town, What};
+use crate::sim::{Notice, Record, RecordKind, Town};
 
 /// Words and their gloss.
 pub type Words = (String, Option<String>);
@@ -88,12 +88,12 @@ impl Simulation {
         let Some(mut journal) = self.journal.take() else { return };
         let is_players = |agent: Option<_>| agent.is_some_and(|own| self.town.is_played(own));
         for record in &self.town.records {
-            match record.what {
-                What::Kept(norm) => journal.conduct.push(self.deed(norm, &record.args, None)),
-                What::Breach(norm) if is_players(record.agent) => {
+            match record.kind {
+                RecordKind::Kept(norm) => journal.conduct.push(self.deed(norm, &record.args, None)),
+                RecordKind::Breach(norm) if is_players(record.agent) => {
                     journal.conduct.push(self.deed(norm, &record.args, Some(record)));
                 }
-                What::Offended(_) if is_players(record.to) => {
+                RecordKind::Offended(_) if is_players(record.to) => {
                     let breach =
                         journal.conduct.iter_mut().rfind(|own| record.causes.contains(&own.id));
                     breach.into_iter().for_each(|own| {
@@ -103,7 +103,7 @@ impl Simulation {
                 }
                 _ => {}
             }
-            if record.notice != Notice::Missed && !matches!(record.what, What::Reload(_)) {
+            if record.notice != Notice::Missed && !matches!(record.kind, RecordKind::Reload(_)) {
                 let happening = self.as_noticed(record, &self.for_review());
                 let spoken = happening.speech.into_iter().map(|own| ((own.text, own.gloss), true));
                 for (words, is_spoken) in happening

@@ -17,7 +17,7 @@ use super::{
 use crate::model::Verb;
 use crate::narrate::{Narrator, finished};
 use crate::scene::Patterns;
-use crate::sim::{self, Notice, Record, What};
+use crate::sim::{self, Notice, Record, RecordKind};
 use crate::syntax::tree::Name;
 
 impl Project {
@@ -67,7 +67,7 @@ impl Simulation {
     pub(super) fn as_noticed(&self, record: &Record, telling: &Telling) -> Happening {
         let mut happening = Happening::new(record, &self.town.scenario, telling);
         let is_wordless = happening.text.is_none() && happening.speech.is_empty();
-        let (line, subject) = match (record.notice, &record.what) {
+        let (line, subject) = match (record.notice, &record.kind) {
             (Notice::Heard, _) => {
                 (happening.agent, happening.args) = (None, Vec::new());
                 happening.speech.iter_mut().for_each(|own| (own.speaker, own.name) = (None, None));
@@ -78,7 +78,7 @@ impl Simulation {
                 ("leaves", record.agent)
             }
             (Notice::Arriving, _) if is_wordless => ("arrives", record.agent),
-            (_, What::Asked(_))
+            (_, RecordKind::Asked(_))
                 if is_wordless && record.to.is_some_and(|own| self.town.is_played(own)) =>
             {
                 ("invites", record.agent)

@@ -4,7 +4,7 @@ use crate::api::{Phrase, Simulation, Speech};
 use crate::base::Translated;
 use crate::model::{EntityId, Expr, Verb};
 use crate::narrate::{Narrator, finished};
-use crate::sim::{self, What};
+use crate::sim::{self, RecordKind};
 
 const MOST_LISTED: usize = 12;
 
@@ -87,7 +87,7 @@ impl Simulation {
         let name =
             |thing: EntityId| phrase(&|own| Some(own.noun(thing).replace(char::is_control, " ")));
         let wish = |goal| {
-            let record = town.preview(What::Goal(goal), &[agent.into()], None)?;
+            let record = town.preview(RecordKind::Goal(goal), &[agent.into()], None)?;
             phrase(&|own| own.sentence(&record))
         };
         let reading = |(expr, label): &(Expr, Translated)| {
@@ -138,16 +138,16 @@ impl Simulation {
     /// `names_things` tells apart two that would read alike.
     fn describe(&self, agent: EntityId, choice: &sim::Choice, names_things: bool) -> Choice {
         let town = &self.town;
-        let preview = |what: fn(_) -> What| {
+        let preview = |what: fn(_) -> RecordKind| {
             choice
                 .deed
                 .as_ref()
                 .and_then(|(action, args)| town.preview(what(*action), args, town.asker(choice)))
         };
         let records = match choice.verb {
-            Verb::Decline => vec![preview(|own| What::Refused(own, None))],
-            Verb::Act => vec![preview(What::Action), preview(What::Asked)],
-            _ => vec![preview(What::Action)],
+            Verb::Decline => vec![preview(|own| RecordKind::Refused(own, None))],
+            Verb::Act => vec![preview(RecordKind::Action), preview(RecordKind::Asked)],
+            _ => vec![preview(RecordKind::Action)],
         };
         let say = |narrator: Narrator| {
             let stock = |line| finished(&narrator.stock(line, &[Some(agent).into()]));

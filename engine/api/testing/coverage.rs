@@ -8,7 +8,7 @@ use crate::base::Span;
 use crate::logic::{Bindings, Evaluator, STOP, Unbound};
 use crate::model::*;
 use crate::project::{BUILT_IN, Loaded};
-use crate::sim::{Record, Town, What, Why};
+use crate::sim::{Record, RecordKind, Town, Why};
 
 /// How many choices of things are tried for one rule at one time.
 const LOOKS: usize = 5_000;
@@ -61,18 +61,18 @@ pub(super) struct Sighted {
 
 impl Sighted {
     pub fn note(&mut self, record: &Record, model: &Model) {
-        match &record.what {
-            What::Goal(_)
-            | What::Done(_)
-            | What::Event(_)
-            | What::Mishap(_)
-            | What::Occasion(_)
-            | What::Breach(_) => {
-                self.fired.extend(record.what.signature(model).map(|own| own.span));
+        match &record.kind {
+            RecordKind::Goal(_)
+            | RecordKind::Done(_)
+            | RecordKind::Event(_)
+            | RecordKind::Mishap(_)
+            | RecordKind::Occasion(_)
+            | RecordKind::Breach(_) => {
+                self.fired.extend(record.kind.signature(model).map(|own| own.span));
             }
-            What::Stuck(_, Some(reason))
-            | What::Refused(_, Some(reason))
-            | What::Setback(_, Why::Unmet(reason)) => {
+            RecordKind::Stuck(_, Some(reason))
+            | RecordKind::Refused(_, Some(reason))
+            | RecordKind::Setback(_, Why::Unmet(reason)) => {
                 *self.stops.entry(reason.need.span).or_default() += 1;
             }
             _ => {}

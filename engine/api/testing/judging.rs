@@ -6,7 +6,7 @@ use crate::base::{Number, Time};
 use crate::logic::{Bindings, Evaluator};
 use crate::model::{EntityId, Expr, Op, Value};
 use crate::narrate::Narrator;
-use crate::scene::trials::{Claim, Pattern, Trial};
+use crate::scene::test_cases::{Claim, Pattern, TestCase};
 use crate::sim::{Record, Scenario};
 
 /// How often in a run the needs of what has not fired are looked at.
@@ -22,7 +22,7 @@ struct Progress {
 }
 
 pub(super) struct Run<'t> {
-    trial: &'t Trial,
+    case: &'t TestCase,
     pub simulation: Simulation,
     progress: Vec<Progress>,
     trouble: Option<Diagnostic>,
@@ -35,9 +35,9 @@ fn matches(pattern: &Pattern, record: &Record, truth: Evaluator) -> bool {
         let arg = record.args.get(index).copied().unwrap_or(Value::NOTHING);
         truth.holds(test, &mut Bindings::from_slice(&[arg]))
     };
-    HappeningKind::of(&record.what).as_str() == pattern.stage
+    HappeningKind::of(&record.kind).as_str() == pattern.stage
         && record
-            .what
+            .kind
             .signature(truth.model)
             .is_some_and(|own| own.span == pattern.rule.span && own.name == pattern.rule.name)
         && pattern.times.contains(&record.time)
@@ -47,26 +47,26 @@ fn matches(pattern: &Pattern, record: &Record, truth: Evaluator) -> bool {
 impl<'t> Run<'t> {
     pub fn new(
         project: &Project,
-        trial: &'t Trial,
+        case: &'t TestCase,
         seed: u64,
         is_covered: bool,
         tell: &mut dyn FnMut(&Record, &Scenario),
     ) -> Self {
         let (simulation, progress) =
-            (project.start(seed), trial.expectations.iter().map(|_| Progress::default()).collect());
+            (project.start(seed), case.expectations.iter().map(|_| Progress::default()).collect());
         let (start, sighted) = (simulation.town.now, is_covered.then(Sighted::default));
-        let mut run = Self { trial, simulation, progress, trouble: None, sighted };
-        let samples = (1..=SAMPLES).map(|own| (start + (trial.end - start) / SAMPLES * own, None));
-        let mut stops: Vec<_> = trial
+        let mut run = Self { case, simulation, progress, trouble: None, sighted };
+        let samples = (1..=SAMPLES).map(|own| (start + (case.end - start) / SAMPLES * own, None));
+        let mut stops: Vec<_> = case
             .cues
             .iter()
             .map(|own| (own.time, Some(own)))
             .chain(samples)
-            .chain([(trial.end, None)])
+            .chain([(case.end, None)])
             .collect();
         stops.sort_by_key(|own| own.0);
         let mut pilot =
-            trial.play.as_ref().map(|own| Autopilot::new(&mut run.simulation, own.0, &own.1));
+            case.play.as_ref().map(|own| Autopilot::new(&mut run.simulation, own.0, &own.1));
         for (time, cue) in stops {
             while run.simulation.step_with(&mut pilot, time) {
                 run.observe(tell);
@@ -94,7 +94,7 @@ impl<'t> Run<'t> {
             let truth = town.world.evaluator(town.now);
             tell(&record, &town.scenario);
             self.sighted.iter_mut().for_each(|own| own.note(&record, &town.model));
-            for (expectation, own) in self.trial.expectations.iter().zip(&mut self.progress) {
+            for (expectation, own) in self.case.expectations.iter().zip(&mut self.progress) {
                 let (pattern, most) = match &expectation.claim {
                     Claim::Sequence(patterns) => (patterns.get(own.matched), Number::MAX),
                     Claim::Count(pattern, _, most) => (Some(pattern), *most),
@@ -113,7 +113,7 @@ impl<'t> Run<'t> {
     fn test_conditions(&mut self, is_over: bool) {
         let town = &self.simulation.town;
         for (expectation, own) in self
-            .trial
+            .case
             .expectations
             .iter()
             .zip(&mut self.progress)
@@ -154,7 +154,7 @@ impl<'t> Run<'t> {
 
     fn holds(&self, index: usize) -> bool {
         let own = &self.progress[index];
-        match &self.trial.expectations[index].claim {
+        match &self.case.expectations[index].claim {
             Claim::Sequence(patterns) => own.matched == patterns.len(),
             Claim::Count(_, least, most) => {
                 (*least..=*most).contains(&Number::whole(own.matched as i64))
@@ -182,7 +182,7 @@ impl<'t> Run<'t> {
             .or_else(|| town.world.entities(pattern.rule.parameters.first()?.kind).find(fits))?;
         let (agent, at) = (
             Narrator::new(&town.scenario).id(agent),
-            Moment(pattern.times.end.min(self.trial.end) + -1),
+            Moment(pattern.times.end.min(self.case.end) + -1),
         );
         self.simulation.why_not(&agent, &pattern.rule.name, at).ok().map(|own| own.to_string())
     }
@@ -212,7 +212,7 @@ impl<'t> Run<'t> {
             );
             self.simulation.why(last.agent.as_ref()?, at).ok().map(|own| own.to_string())
         };
-        let (lead, reason) = match (&self.trial.expectations[index].claim, &own.lapse) {
+        let (lead, reason) = match (&self.case.expectations[index].claim, &own.lapse) {
             (_, Some((time, what))) => (format!("At {time}, {what}."), None),
             (Claim::Sequence(patterns), _) if let Some(next) = patterns.get(own.matched) => {
                 let after =

@@ -11,7 +11,7 @@ use rayon::prelude::*;
 use super::{Diagnostic, Happening, Project, Simulation};
 use crate::base::Sources;
 use crate::project::Loaded;
-use crate::scene::trials::Trial;
+use crate::scene::test_cases::TestCase;
 use crate::syntax::testing::Rate;
 pub(crate) use coverage::Coverage;
 use judging::Run;
@@ -84,8 +84,8 @@ fn weigh(rate: Rate, hits: u64, runs: u64) -> (bool, String) {
 }
 
 /// `seed` takes the place of the test's own seeds.
-pub(crate) fn run_trial(
-    trial: &Trial,
+pub(crate) fn run_case(
+    case: &TestCase,
     loaded: &Arc<Loaded>,
     sources: &Sources,
     seed: Option<u64>,
@@ -93,10 +93,10 @@ pub(crate) fn run_trial(
 ) -> Outcome {
     let (project, seeds) = (
         Project(loaded.clone()),
-        seed.map_or(trial.seeds.clone(), |own| own..own.saturating_add(1)),
+        seed.map_or(case.seeds.clone(), |own| own..own.saturating_add(1)),
     );
     // For each claim: how often it held, and the first seed with which it did not, and with which it did.
-    let (mut counts, mut trouble) = (vec![(0, [None; 2]); trial.expectations.len()], None);
+    let (mut counts, mut trouble) = (vec![(0, [None; 2]); case.expectations.len()], None);
     for first in seeds.clone().step_by(BATCH) {
         let (batch, is_covered) = (
             (first..seeds.end.min(first.saturating_add(BATCH as u64))).into_par_iter(),
@@ -104,7 +104,7 @@ pub(crate) fn run_trial(
         );
         let runs: Vec<_> = batch
             .map(|seed| {
-                (seed, Run::new(&project, trial, seed, is_covered, &mut |_, _| {}).into_summary())
+                (seed, Run::new(&project, case, seed, is_covered, &mut |_, _| {}).into_summary())
             })
             .collect();
         for (seed, (holds, errors, seen)) in runs {
@@ -118,7 +118,7 @@ pub(crate) fn run_trial(
     }
     let runs = seeds.end - seeds.start;
     let judge = |index: usize| {
-        let (own, (hits, firsts)) = (&trial.expectations[index], counts[index]);
+        let (own, (hits, firsts)) = (&case.expectations[index], counts[index]);
         let (has_passed, tally) = match (seed, own.rate) {
             // One run is no rate. It is only said whether the claim holds in it.
             (Some(_), Rate::Some | Rate::Between(..)) => (
@@ -130,7 +130,7 @@ pub(crate) fn run_trial(
         let is_too_often = matches!(own.rate, Rate::Between(_, most) if 100.0 * hits as f64 > most.to_f64() * runs as f64);
         let witness = firsts[usize::from(is_too_often)].filter(|_| !has_passed);
         let witness = witness.map(|seed| {
-            (seed, Run::new(&project, trial, seed, false, &mut |_, _| {}).account(index))
+            (seed, Run::new(&project, case, seed, false, &mut |_, _| {}).account(index))
         });
         Judgement {
             text: own.line.text.clone(),
@@ -145,13 +145,13 @@ pub(crate) fn run_trial(
 }
 
 /// All that happens in one run of a test.
-pub(crate) fn replay_trial(
-    trial: &Trial,
+pub(crate) fn replay_case(
+    case: &TestCase,
     loaded: &Arc<Loaded>,
     seed: u64,
 ) -> (Simulation, Vec<Happening>) {
     let (mut chronicle, telling) = (Vec::new(), super::Telling::usual(&Project(loaded.clone())));
-    let run = Run::new(&Project(loaded.clone()), trial, seed, false, &mut |record, scenario| {
+    let run = Run::new(&Project(loaded.clone()), case, seed, false, &mut |record, scenario| {
         chronicle.push(Happening::new(record, scenario, &telling))
     });
     (run.simulation, chronicle)

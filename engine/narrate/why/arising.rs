@@ -7,7 +7,7 @@ use crate::logic::Fact;
 use crate::model::*;
 use crate::narrate::spaced;
 use crate::sim::tracing::{Condition, Note, Thought};
-use crate::sim::{Record, What};
+use crate::sim::{Record, RecordKind};
 
 /// How many missed happenings one reason goes into.
 const MOST_MISSED: usize = 2;
@@ -66,8 +66,10 @@ impl Answer<'_> {
         let names: Vec<&str> =
             upon.iter().map(|own| &*self.town.model[own.action].signature.name).collect();
         let is_awaited = |(era, own): &&Dated<Record>| {
-            matches!(own.what, What::Done(_) | What::Mishap(_) | What::Occasion(_))
-                && era.rule(own).is_some_and(|own| names.contains(&&*own.name))
+            matches!(
+                own.kind,
+                RecordKind::Done(_) | RecordKind::Mishap(_) | RecordKind::Occasion(_)
+            ) && era.rule(own).is_some_and(|own| names.contains(&&*own.name))
         };
         let happened: Vec<_> = self.inquiry.records.iter().filter(is_awaited).collect();
         let is_seen = |(era, own): &&Dated<Record>| {
@@ -134,8 +136,8 @@ impl Answer<'_> {
     /// Who else was told of some relation, and why the agent has not found it out for itself.
     fn untold(&mut self, relation: &str) -> Option<()> {
         let model = &*self.town.model;
-        let is_it = |(era, own): &&Dated<Record>| match &own.what {
-            What::Told(fact @ Fact::Related(..), Value::YES, _) => {
+        let is_it = |(era, own): &&Dated<Record>| match &own.kind {
+            RecordKind::Told(fact @ Fact::Related(..), Value::YES, _) => {
                 fact.name(era.model()) == relation
             }
             _ => false,

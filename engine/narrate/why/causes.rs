@@ -7,7 +7,7 @@ use crate::logic::Fact;
 use crate::model::*;
 use crate::narrate::spaced;
 use crate::sim::tracing::{Condition, Ground};
-use crate::sim::{Origin, Record, What};
+use crate::sim::{Origin, Record, RecordKind};
 
 /// How many happenings a chain of causes tells, and how many it looks through.
 const LONGEST_CHAIN: usize = 14;
@@ -57,12 +57,12 @@ impl<'a> Answer<'a> {
         let [who, to] = [record.agent, record.to]
             .map(|own| own.map(|own| narrator.noun(own)).unwrap_or_default());
         let aim = record
-            .what
+            .kind
             .signature(model)
             .map(|own| narrator.aim(own, &record.args))
             .unwrap_or_default();
-        match (&record.what, narrator.sentence(record)) {
-            (What::Goal(_), _) => {
+        match (&record.kind, narrator.sentence(record)) {
+            (RecordKind::Goal(_), _) => {
                 let motive =
                     self.inquiry.motives.get(&record.id).and_then(|own| own.0.motive(&own.1));
                 format!(
@@ -70,7 +70,7 @@ impl<'a> Answer<'a> {
                     motive.map(|own| format!(", because {own}")).unwrap_or_default()
                 )
             }
-            (What::Told(fact, value, _), _) => {
+            (RecordKind::Told(fact, value, _), _) => {
                 let fact = narrator.fact_phrase(fact, *value);
                 match record.agent {
                     None => format!("{to} gathers that {fact}."),
@@ -79,20 +79,22 @@ impl<'a> Answer<'a> {
                 }
             }
             (_, Some(sentence)) => sentence,
-            (What::Done(_), _) => {
+            (RecordKind::Done(_), _) => {
                 let start = self.inquiry.first_cause(record);
                 start
                     .and_then(|own| own.0.narrator().sentence(&own.1))
                     .unwrap_or_else(|| format!("{who} finishes {aim}."))
             }
-            (What::Achieved(_), _) => format!("{who} achieves {aim}."),
-            (What::Dropped(_), _) => format!("{who} lets go of {aim}."),
-            (What::Resumed(_), _) => format!("{who} goes back to {aim}."),
-            (What::Asked(_), _) => format!("{who} asks {to} for {aim}."),
-            (What::Agreed(_), _) => format!("{who} agrees to {aim}."),
-            (What::Cue(cue), _) => format!("The timeline has `{}`.", cue.text),
-            (What::Interrupted(_), _) => format!("{who} breaks off {aim}."),
-            (What::Setback(..) | What::Stuck(..), _) => format!("{aim} falls through for {who}."),
+            (RecordKind::Achieved(_), _) => format!("{who} achieves {aim}."),
+            (RecordKind::Dropped(_), _) => format!("{who} lets go of {aim}."),
+            (RecordKind::Resumed(_), _) => format!("{who} goes back to {aim}."),
+            (RecordKind::Asked(_), _) => format!("{who} asks {to} for {aim}."),
+            (RecordKind::Agreed(_), _) => format!("{who} agrees to {aim}."),
+            (RecordKind::Cue(cue), _) => format!("The timeline has `{}`.", cue.text),
+            (RecordKind::Interrupted(_), _) => format!("{who} breaks off {aim}."),
+            (RecordKind::Setback(..) | RecordKind::Stuck(..), _) => {
+                format!("{aim} falls through for {who}.")
+            }
             _ if who.is_empty() => format!("{aim} happens."),
             _ => format!("{who} begins {aim}."),
         }
@@ -100,12 +102,12 @@ impl<'a> Answer<'a> {
 
     pub(super) fn tell(&mut self, topic: &'static str, dated: &Dated<Record>) {
         let (era, record) = dated;
-        let span = match &record.what {
-            What::Cue(cue) => cue.span,
-            What::Stuck(_, Some(reason))
-            | What::Refused(_, Some(reason))
-            | What::Setback(_, crate::sim::Why::Unmet(reason)) => Some(reason.need.span),
-            What::Told(..) => self
+        let span = match &record.kind {
+            RecordKind::Cue(cue) => cue.span,
+            RecordKind::Stuck(_, Some(reason))
+            | RecordKind::Refused(_, Some(reason))
+            | RecordKind::Setback(_, crate::sim::Why::Unmet(reason)) => Some(reason.need.span),
+            RecordKind::Told(..) => self
                 .inquiry
                 .first_cause(record)
                 .and_then(|(era, cause)| Some(era.rule(cause)?.span)),
@@ -113,7 +115,7 @@ impl<'a> Answer<'a> {
         };
         // An end that has no words of its own is told by its start, and so at that time.
         let is_wordless =
-            matches!(record.what, What::Done(_)) && era.narrator().sentence(record).is_none();
+            matches!(record.kind, RecordKind::Done(_)) && era.narrator().sentence(record).is_none();
         let start = self.inquiry.first_cause(record).filter(|_| is_wordless);
         self.say(
             topic,
@@ -237,21 +239,24 @@ impl<'a> Answer<'a> {
         }
         let is_told_at_end = |start: &Record| {
             found.iter().any(|own| {
-                matches!(own.1.what, What::Done(_)) && own.1.causes.first() == Some(&start.id)
+                matches!(own.1.kind, RecordKind::Done(_)) && own.1.causes.first() == Some(&start.id)
             })
         };
         let is_telling = |(era, record): &&Dated<Record>| {
             let model = era.model();
             let is_walk = |action: ActionId| model.is_errand(action) || model[action].moves();
-            match record.what {
-                What::Action(action) | What::Continued(action) => {
+            match record.kind {
+                RecordKind::Action(action) | RecordKind::Continued(action) => {
                     !is_walk(action) && !is_told_at_end(record)
                 }
-                What::Done(action) => !is_walk(action),
-                What::Event(_) | What::Agreed(_) | What::Resumed(_) | What::Achieved(_) => false,
-                What::Asked(_) => !found
-                    .iter()
-                    .any(|own| matches!(own.1.what, What::Done(_)) && own.1.args == record.args),
+                RecordKind::Done(action) => !is_walk(action),
+                RecordKind::Event(_)
+                | RecordKind::Agreed(_)
+                | RecordKind::Resumed(_)
+                | RecordKind::Achieved(_) => false,
+                RecordKind::Asked(_) => !found.iter().any(|own| {
+                    matches!(own.1.kind, RecordKind::Done(_)) && own.1.args == record.args
+                }),
                 _ => true,
             }
         };

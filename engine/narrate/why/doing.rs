@@ -6,7 +6,7 @@ use crate::model::*;
 use crate::narrate::spaced;
 use crate::planner::Plan;
 use crate::sim::tracing::Thought;
-use crate::sim::{EntryView, Origin, What};
+use crate::sim::{EntryView, Origin, RecordKind};
 
 /// How many of the other entries in its queue are explained.
 const MOST_OTHERS: usize = 6;
@@ -33,12 +33,9 @@ impl Answer<'_> {
             self.say("queue", None, text, self.era.at(entry.signature.span));
             self.beneath(|own| own.hindrance(entry.serial));
         }
-        let last = self
-            .inquiry
-            .records
-            .iter()
-            .rev()
-            .find(|own| own.1.agent == own.0.agent && matches!(own.1.what, What::Achieved(_)));
+        let last = self.inquiry.records.iter().rev().find(|own| {
+            own.1.agent == own.0.agent && matches!(own.1.kind, RecordKind::Achieved(_))
+        });
         last.filter(|_| engaged.is_empty()).into_iter().for_each(|own| self.tell("goal", own));
         self.chain(engaged.iter().filter_map(|own| own.started.or(own.cause)));
         match (purposes.is_empty(), others.is_empty()) {
@@ -76,12 +73,12 @@ impl Answer<'_> {
             return format!("doing {aim} by reflex");
         }
         let taken =
-            self.deeds(&entry.signature.name).find(|own| matches!(own.1.what, What::Goal(_)));
+            self.deeds(&entry.signature.name).find(|own| matches!(own.1.kind, RecordKind::Goal(_)));
         let motive = self.motive(entry.serial).or_else(|| self.put_forward(entry)).or_else(|| {
             let cause = self.inquiry.first_cause(&taken?.1)?;
             self.tell("goal", cause);
-            Some(match cause.1.what {
-                What::Cue(_) => "the timeline says so".to_owned(),
+            Some(match cause.1.kind {
+                RecordKind::Cue(_) => "the timeline says so".to_owned(),
                 _ => format!("of this: {}", self.sentence(cause).trim_end_matches('.')),
             })
         });

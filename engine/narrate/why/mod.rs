@@ -16,7 +16,7 @@ use super::{Narrator, capitalised};
 use crate::base::{Sources, Span, Time};
 use crate::model::{EntityId, Model, Signature};
 use crate::sim::tracing::{Condition, Note, Onlookers};
-use crate::sim::{Record, Scenario, Town, What, Why};
+use crate::sim::{Record, RecordKind, Scenario, Town, Why};
 
 /// How many other goals one reason goes into.
 const MOST_GOALS: usize = 3;
@@ -77,7 +77,7 @@ impl Era {
 
     /// The rule that a happening is about.
     fn rule(&self, record: &Record) -> Option<&Signature> {
-        record.what.signature(self.model())
+        record.kind.signature(self.model())
     }
 
     fn at(&self, span: impl Into<Option<Span>>) -> Option<String> {
@@ -132,7 +132,8 @@ impl Inquiry {
 
     /// The refusal or the bad luck behind a setback that has no reason of its own.
     fn behind<'a>(&'a self, setback: &'a Dated<Record>) -> &'a Dated<Record> {
-        let is_bare = matches!(setback.1.what, What::Setback(_, Why::Withdrawn | Why::Unlucky));
+        let is_bare =
+            matches!(setback.1.kind, RecordKind::Setback(_, Why::Withdrawn | Why::Unlucky));
         setback
             .1
             .causes

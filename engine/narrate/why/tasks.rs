@@ -5,7 +5,7 @@ use super::{Answer, Dated, MOST_GOALS};
 use crate::model::*;
 use crate::narrate::spaced;
 use crate::planner::actions_for;
-use crate::sim::{Record, What};
+use crate::sim::{Record, RecordKind};
 
 /// Whether some steps name a task, directly or through events.
 fn lists(model: &Model, calls: &[Call], task: Task, depth: usize) -> bool {
@@ -66,7 +66,7 @@ impl Answer<'_> {
     pub(super) fn mishap(&mut self, id: ActionId) -> String {
         let signature = &self.town.model[id].signature;
         let is_it = |(era, own): &&Dated<Record>| {
-            matches!(own.what, What::Mishap(_) | What::Occasion(_))
+            matches!(own.kind, RecordKind::Mishap(_) | RecordKind::Occasion(_))
                 && era.rule(own).is_some_and(|own| own.name == signature.name)
         };
         let last = self.inquiry.records.iter().rev().find(is_it);
@@ -82,7 +82,8 @@ impl Answer<'_> {
         let (town, era, who) = (self.town, self.era, self.who.clone());
         let (model, signature) = (&*town.model, town.model.signature(task));
         let (name, position) = (spaced(&signature.name), era.at(signature.span));
-        let is_done = |own: &&Dated<Record>| matches!(own.1.what, What::Done(_) | What::Event(_));
+        let is_done =
+            |own: &&Dated<Record>| matches!(own.1.kind, RecordKind::Done(_) | RecordKind::Event(_));
         if let Some(dated @ (_, record)) = self.deeds(&signature.name).find(is_done) {
             self.tell("action", dated);
             self.chain([record.id]);
@@ -105,7 +106,10 @@ impl Answer<'_> {
             return Standing::Undone(format!("it is not finished yet: {who} is {purpose}"));
         }
         let is_failure = |own: &&Dated<Record>| {
-            matches!(own.1.what, What::Setback(..) | What::Interrupted(_) | What::Refused(..))
+            matches!(
+                own.1.kind,
+                RecordKind::Setback(..) | RecordKind::Interrupted(_) | RecordKind::Refused(..)
+            )
         };
         let failure = self.deeds(&signature.name).find(is_failure).map(|own| {
             let own = self.inquiry.behind(own);

@@ -4,7 +4,7 @@ use super::{Answer, Dated};
 use crate::model::{GoalId, Task};
 use crate::narrate::spaced;
 use crate::sim::tracing::Thought;
-use crate::sim::{Record, What};
+use crate::sim::{Record, RecordKind};
 
 const MOST_SETBACKS: usize = 3;
 /// How deep in the outline one goal may still be explained by another.
@@ -56,7 +56,7 @@ impl<'a> Answer<'a> {
             let purpose = self.pursuit(entry);
             return Standing::Done(format!("is {purpose}"));
         }
-        let achieved = self.deeds(name).find(|own| matches!(own.1.what, What::Achieved(_)));
+        let achieved = self.deeds(name).find(|own| matches!(own.1.kind, RecordKind::Achieved(_)));
         let noted = self
             .inquiry
             .notes
@@ -93,7 +93,7 @@ impl<'a> Answer<'a> {
         let line = std::iter::successors(last.and_then(|own| inquiry.record(own)), earlier);
         let own = line
             .take_while(|own| own.1.agent == own.0.agent)
-            .filter(|own| matches!(own.1.what, What::Setback(..)));
+            .filter(|own| matches!(own.1.kind, RecordKind::Setback(..)));
         own.take(MOST_SETBACKS)
             .collect::<Vec<_>>()
             .into_iter()
@@ -103,7 +103,8 @@ impl<'a> Answer<'a> {
 
     fn held_up(&mut self, serial: u32, name: &str, is_queued: bool) -> String {
         self.motive(serial);
-        let last = self.deeds(name).next().filter(|own| !matches!(own.1.what, What::Achieved(_)));
+        let last =
+            self.deeds(name).next().filter(|own| !matches!(own.1.kind, RecordKind::Achieved(_)));
         self.setbacks(last.map(|own| own.1.id));
         if self
             .notes_on(serial)
@@ -132,8 +133,8 @@ impl<'a> Answer<'a> {
         } else if let Some(last) = last.filter(|_| !is_queued || hindrance.is_none()) {
             self.tell("goal", last);
         }
-        hindrance.unwrap_or_else(|| match (is_queued, last.map(|own| &own.1.what)) {
-            (true, Some(What::Stuck(..))) => "its plans keep falling through".to_owned(),
+        hindrance.unwrap_or_else(|| match (is_queued, last.map(|own| &own.1.kind)) {
+            (true, Some(RecordKind::Stuck(..))) => "its plans keep falling through".to_owned(),
             (true, _) => "it is still waiting for its turn".to_owned(),
             (false, _) => "the goal was given up".to_owned(),
         })

@@ -3,7 +3,7 @@
 use crate::base::{Millis, Number, SECOND, Time};
 use crate::logic::{Fact, Facts, REACH};
 use crate::model::EntityId;
-use crate::sim::mind::{Chase, Glimpse, Job};
+use crate::sim::mind::{Chase, EntryId, Glimpse};
 use crate::sim::space::{Spot, Underway};
 use crate::sim::{Town, Why};
 
@@ -13,7 +13,7 @@ const FASTEST_GLANCE: Millis = 100;
 
 impl Town {
     /// Gives the time of the next look, or ends the chase.
-    pub(super) fn steer(&mut self, job: Job, chase: &mut Chase, speed: Number) -> Option<Time> {
+    pub(super) fn steer(&mut self, job: EntryId, chase: &mut Chase, speed: Number) -> Option<Time> {
         let (truth, now, quarry) = (self.world.evaluator(self.now), self.now, chase.quarry);
         let carrier = self.world.carrier(quarry);
         let apart = truth.distance(job.agent, quarry).map_or(0, Number::thousandths);
@@ -60,7 +60,7 @@ impl Town {
         Some((is_seen, believed))
     }
 
-    fn give_up_chase(&mut self, job: Job, quarry: EntityId, why: Why) -> Option<Time> {
+    fn give_up_chase(&mut self, job: EntryId, quarry: EntityId, why: Why) -> Option<Time> {
         let (action, started, request) =
             self.running(job).map(|own| (own.action, own.started, own.request))?;
         if let Why::Lost(_) = why {

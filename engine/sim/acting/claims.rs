@@ -7,7 +7,7 @@ use smallvec::SmallVec;
 use crate::base::Number;
 use crate::logic::Update;
 use crate::model::{AttributeId, EntityId};
-use crate::sim::mind::Job;
+use crate::sim::mind::EntryId;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Claim {
@@ -51,7 +51,7 @@ pub type Claimed = SmallVec<[(EntityId, Claim); 2]>;
 
 /// By thing: each claim on it, and whose it is.
 #[derive(Default)]
-pub struct Claims(FxHashMap<EntityId, SmallVec<[(Job, Claim); 1]>>);
+pub struct Claims(FxHashMap<EntityId, SmallVec<[(EntryId, Claim); 1]>>);
 
 impl Claims {
     fn on(&self, thing: EntityId) -> impl Iterator<Item = Claim> {
@@ -70,7 +70,7 @@ impl Claims {
         self.on(thing).any(|claim| claim != Claim::Involved)
     }
 
-    pub fn owners(&self, thing: EntityId) -> impl Iterator<Item = (Job, Claim)> {
+    pub fn owners(&self, thing: EntityId) -> impl Iterator<Item = (EntryId, Claim)> {
         self.0.get(&thing).into_iter().flatten().copied()
     }
 
@@ -92,13 +92,13 @@ impl Claims {
         self.on(thing).map(amount).fold(0, i64::saturating_add)
     }
 
-    pub fn take(&mut self, owner: Job, claimed: &[(EntityId, Claim)]) {
+    pub fn take(&mut self, owner: EntryId, claimed: &[(EntityId, Claim)]) {
         claimed
             .iter()
             .for_each(|&(thing, claim)| self.0.entry(thing).or_default().push((owner, claim)));
     }
 
-    pub fn release(&mut self, owner: Job, thing: EntityId) {
+    pub fn release(&mut self, owner: EntryId, thing: EntityId) {
         if let Some(claims) = self.0.get_mut(&thing) {
             claims.retain(|entry| entry.0 != owner);
             if claims.is_empty() {

@@ -3,8 +3,8 @@
 use crate::base::{Dice, Number};
 use crate::logic::{Bindings, Evaluator, Fact, Update, Updates, commit};
 use crate::model::*;
-use crate::sim::mind::{About, Glimpse, Job};
-use crate::sim::{Town, What, Why};
+use crate::sim::mind::{About, EntryId, Glimpse};
+use crate::sim::{RecordKind, Town, Why};
 
 pub struct Consequence {
     pub record: u64,
@@ -31,7 +31,7 @@ impl Town {
     }
 
     /// Dice go by the instant, and what takes no time can be tried again and again in one.
-    fn which_try(&self, action: &Action, owner: Job) -> Option<String> {
+    fn which_try(&self, action: &Action, owner: EntryId) -> Option<String> {
         (!action.chances.is_empty() && action.takes.is_none() && !action.moves()).then_some(())?;
         let step = self.course(owner).map_or(0, |own| own.next);
         Some(format!(" {} {} {step}", self.mind(owner.agent)?.burst.1, owner.serial))
@@ -54,7 +54,7 @@ impl Town {
         id: ActionId,
         args: &[Value],
         cause: Option<u64>,
-        owner: Option<Job>,
+        owner: Option<EntryId>,
     ) -> Result<Consequence, (Why, u64)> {
         let (model, source) = (self.model.clone(), args.first().and_then(|first| first.entity()));
         let (action, failure) = (&model[id], |why| (why, cause.unwrap_or_default()));
@@ -80,8 +80,8 @@ impl Town {
 
         // A mishap is told as things were, and the end of an action as they have become.
         let early = match action.occasion {
-            Some(_) => Some(self.record_by(None, None, What::Occasion(id), args, cause)),
-            None => action.is_mishap().then(|| self.record(What::Mishap(id), args, cause)),
+            Some(_) => Some(self.record_by(None, None, RecordKind::Occasion(id), args, cause)),
+            None => action.is_mishap().then(|| self.record(RecordKind::Mishap(id), args, cause)),
         };
         if let Some(started) = cause.filter(|_| !model.norms.is_empty() && !action.is_mishap()) {
             self.judge_end(id, args, started);
@@ -90,7 +90,7 @@ impl Town {
             true => Vec::new(),
             false => self.commit(&updates, self.dice(source, "create"), source),
         };
-        let record = early.unwrap_or_else(|| self.record(What::Done(id), args, cause));
+        let record = early.unwrap_or_else(|| self.record(RecordKind::Done(id), args, cause));
         if let Some((walker, started)) =
             source.zip(cause).filter(|_| !model.norms.is_empty() && action.moves())
         {
@@ -207,7 +207,7 @@ impl Town {
             .iter()
             .copied()
             .filter(|&job| self.running(job).is_some_and(|own| own.request.is_some()));
-        let spoilt: Vec<Job> =
+        let spoilt: Vec<EntryId> =
             self.claims.owners(thing).map(|claim| claim.0).chain(shared).collect();
         for job in spoilt {
             let Some(request) = self.running(job).map(|own| own.request) else {

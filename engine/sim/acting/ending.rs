@@ -6,13 +6,13 @@ use super::checking::Stage;
 use crate::logic::{Fact, Update};
 use crate::model::*;
 use crate::planner::Work;
-use crate::sim::mind::{Activity, Glimpse, Job, Purpose, State};
+use crate::sim::mind::{Activity, EntryId, Glimpse, Purpose, State};
 use crate::sim::schedule::Topic;
-use crate::sim::{Town, What, Why};
+use crate::sim::{RecordKind, Town, Why};
 
 impl Town {
     /// Does whatever an activity is due for.
-    pub(in crate::sim) fn attend_to(&mut self, job: Job) -> Option<()> {
+    pub(in crate::sim) fn attend_to(&mut self, job: EntryId) -> Option<()> {
         match self.entry(job)?.activity.as_ref().filter(|own| own.due() <= self.now)?.state {
             State::Acting { .. } => self.finish(job),
             State::Moving { .. } => self.walk_on(job),
@@ -24,7 +24,7 @@ impl Town {
     }
 
     /// Whether an entry's action ends in this very millisecond. Nothing interrupts such a one.
-    pub(in crate::sim) fn is_ending(&self, job: Job) -> bool {
+    pub(in crate::sim) fn is_ending(&self, job: EntryId) -> bool {
         let performer = self.performer_of(job).and_then(|own| self.running(own));
         performer.is_some_and(
             |activity| matches!(activity.state, State::Acting { ends } if ends <= self.now),
@@ -32,7 +32,7 @@ impl Town {
     }
 
     /// Takes an entry's activity from it, and frees what that held.
-    pub(super) fn release(&mut self, job: Job) -> Option<Box<Activity>> {
+    pub(super) fn release(&mut self, job: EntryId) -> Option<Box<Activity>> {
         let activity = self.entry_mut(job)?.activity.take()?;
         for &(thing, claim) in &activity.claimed {
             self.claims.release(job, thing);
@@ -48,7 +48,7 @@ impl Town {
         Some(activity)
     }
 
-    pub(super) fn finish(&mut self, job: Job) -> Option<()> {
+    pub(super) fn finish(&mut self, job: EntryId) -> Option<()> {
         let request = self.running(job)?.request;
         let owner = self.owner_of(job, request);
         let Activity { action, args, started, .. } = *self.release(job)?;
@@ -72,7 +72,7 @@ impl Town {
     /// Ends an action that cannot go on, for everyone who has a share in it.
     pub(super) fn fall_through(
         &mut self,
-        job: Job,
+        job: EntryId,
         request: Option<u64>,
         why: Why,
         cause: Option<u64>,
@@ -85,7 +85,7 @@ impl Town {
         match self.entry(owner)?.purpose {
             Purpose::Reflex(action) => {
                 let args = self.remove_entry(owner)?.args;
-                self.record(What::Setback(Task::Action(action), why), &args, cause);
+                self.record(RecordKind::Setback(Task::Action(action), why), &args, cause);
                 Some(())
             }
             _ => self.fail_step(owner, why, cause),
@@ -130,7 +130,7 @@ impl Town {
     /// Moves on from a step that has ended with the happening `outcome`.
     pub(in crate::sim) fn advance(
         &mut self,
-        job: Job,
+        job: EntryId,
         outcome: u64,
         created: &[EntityId],
     ) -> Option<()> {
@@ -149,7 +149,7 @@ impl Town {
     }
 
     /// Takes an entry's turn from it. It keeps its plan and its place in any line.
-    pub(in crate::sim) fn suspend(&mut self, job: Job, cause: Option<u64>) -> Option<()> {
+    pub(in crate::sim) fn suspend(&mut self, job: EntryId, cause: Option<u64>) -> Option<()> {
         (!self.is_ending(job)).then_some(())?;
         self.break_off(job, cause);
         let now = self.now;
@@ -166,7 +166,7 @@ impl Town {
     }
 
     /// Breaks an action off, unless it is due to end anyway.
-    pub(in crate::sim) fn cut_short(&mut self, job: Job, cause: Option<u64>) -> Option<()> {
+    pub(in crate::sim) fn cut_short(&mut self, job: EntryId, cause: Option<u64>) -> Option<()> {
         if self.is_ending(job) {
             self.finish(self.performer_of(job)?)
         } else {
@@ -175,14 +175,14 @@ impl Town {
     }
 
     /// Stops an entry's action. Any others in it go back to waiting for it.
-    pub(in crate::sim) fn break_off(&mut self, job: Job, cause: Option<u64>) -> Option<()> {
+    pub(in crate::sim) fn break_off(&mut self, job: EntryId, cause: Option<u64>) -> Option<()> {
         let performer = self.performer_of(job).filter(|_| self.running(job).is_some());
         let Some(performer) = performer else { return self.release(job).map(drop) };
         let Activity { action, args, state, started, request, .. } = *self.release(performer)?;
         self.record_by(
             Some(job.agent),
             None,
-            What::Interrupted(action),
+            RecordKind::Interrupted(action),
             &args,
             [started].into_iter().chain(cause),
         );

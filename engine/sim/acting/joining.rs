@@ -7,13 +7,13 @@ use super::checking::Hitch;
 use crate::base::{Number, SECOND};
 use crate::model::*;
 use crate::sim::Town;
-use crate::sim::mind::Job;
+use crate::sim::mind::EntryId;
 use crate::sim::schedule::Topic;
 use crate::sim::thinking::moves;
 
 impl Town {
     /// The entry of each agent with a role, the performer first, if the request has reached all.
-    pub(in crate::sim) fn cast(&self, id: u64) -> Option<SmallVec<[Job; 2]>> {
+    pub(in crate::sim) fn cast(&self, id: u64) -> Option<SmallVec<[EntryId; 2]>> {
         let Request { action, args, asker, parties, .. } = self.requests.get(&id)?;
         let job = |role: &Role| match parties.iter().find(|party| args[role.slot] == party.0.into())
         {
@@ -30,12 +30,12 @@ impl Town {
     }
 
     /// The entry whose step an action is: the asker's if it was requested, and otherwise this one.
-    pub(super) fn owner_of(&self, job: Job, request: Option<u64>) -> Job {
+    pub(super) fn owner_of(&self, job: EntryId, request: Option<u64>) -> EntryId {
         request.and_then(|id| self.requests.get(&id)).map_or(job, |request| request.asker)
     }
 
     /// The entry that keeps the time and the claims of the action in which this one has a share.
-    pub(super) fn performer_of(&self, job: Job) -> Option<Job> {
+    pub(super) fn performer_of(&self, job: EntryId) -> Option<EntryId> {
         match self.entry(job)?.activity.as_ref()?.request {
             Some(id) => self.cast(id).map_or(Some(job), |cast| cast.first().copied()),
             None => Some(job),
@@ -43,7 +43,11 @@ impl Town {
     }
 
     /// The parts that an entry would give, and what would have to give way, if it could join now.
-    pub(super) fn readiness(&self, job: Job, id: u64) -> Option<(Parts, SmallVec<[Job; 4]>)> {
+    pub(super) fn readiness(
+        &self,
+        job: EntryId,
+        id: u64,
+    ) -> Option<(Parts, SmallVec<[EntryId; 4]>)> {
         let own = self.entry(job)?;
         let waiting = own
             .activity
@@ -54,13 +58,14 @@ impl Town {
         let parts = self.fit(job, turn)?;
         let rivals = self.rivals(job, parts, is_moving);
         // If a shared action gave way to one of equal worth, three agents could oust each other for ever.
-        let holds_out =
-            |&rival: &Job| self.is_ending(rival) || self.worth_to_anyone(rival) >= Some(turn.value);
+        let holds_out = |&rival: &EntryId| {
+            self.is_ending(rival) || self.worth_to_anyone(rival) >= Some(turn.value)
+        };
         (!rivals.iter().any(holds_out)).then_some((parts, rivals))
     }
 
     /// If an entry is in a shared action, the most that this is worth to anyone in it.
-    fn worth_to_anyone(&self, job: Job) -> Option<Number> {
+    fn worth_to_anyone(&self, job: EntryId) -> Option<Number> {
         let id = self.running(job)?.request?;
         let all =
             self.cast(id)?.into_iter().chain(self.requests.get(&id).map(|request| request.asker));
@@ -72,7 +77,7 @@ impl Town {
         let ready: Vec<_> =
             jobs.iter().map(|&job| self.readiness(job, id)).collect::<Option<_>>()?;
         // Several queues can rank the same actions in a circle, which must not stop the clock.
-        let is_new = |&rival: &Job| {
+        let is_new = |&rival: &EntryId| {
             self.running(rival).is_some_and(|own| own.began == self.now && own.request.is_some())
         };
         if ready.iter().flat_map(|own| &own.1).any(is_new) {
@@ -98,7 +103,7 @@ impl Town {
         };
         jobs.iter().zip(&ready).for_each(|(&job, (_, rivals))| self.make_way(job, rivals));
         self.requests.get_mut(&id)?.deadline = None;
-        let cast: SmallVec<[(Job, Parts); 2]> =
+        let cast: SmallVec<[(EntryId, Parts); 2]> =
             jobs.into_iter().zip(ready.into_iter().map(|own| own.0)).collect();
         self.begin(&cast, asker, action, &args, claimed, Some(id))
     }

@@ -9,11 +9,11 @@ use crate::base::{MINUTE, Millis, Number, SECOND, Time};
 use crate::logic::{Bindings, Facts};
 use crate::model::*;
 use crate::planner::Step;
-use crate::sim::mind::{Activity, Duty, Glimpse, Job, Outlook, Purpose};
+use crate::sim::mind::{Activity, Duty, EntryId, Glimpse, Outlook, Purpose};
 use crate::sim::schedule::Due;
 use crate::sim::space::Role as PlaceRole;
 use crate::sim::thinking::DEFAULT_PRIORITY;
-use crate::sim::{Proposal, Reason, Town, Viewpoint, What, Why};
+use crate::sim::{Proposal, Reason, RecordKind, Town, Viewpoint, Why};
 
 /// Because it is positive, requests that lead to requests cannot stop the clock.
 const TIME_TO_ANSWER: Millis = SECOND;
@@ -24,9 +24,9 @@ const REBUFF: Millis = 30 * MINUTE;
 pub struct Request {
     pub action: ActionId,
     pub args: Values,
-    pub asker: Job,
+    pub asker: EntryId,
     /// Everyone else who has a role, and their entry once the request has reached them.
-    pub parties: SmallVec<[(EntityId, Option<Job>); 1]>,
+    pub parties: SmallVec<[(EntityId, Option<EntryId>); 1]>,
     patience: Millis,
     is_extended: bool,
     /// `None` while the action runs.
@@ -35,7 +35,7 @@ pub struct Request {
 
 impl Town {
     /// Makes a request for a step if there is none yet, and waits on it.
-    pub(super) fn ask(&mut self, job: Job, step: &Step) -> Option<bool> {
+    pub(super) fn ask(&mut self, job: EntryId, step: &Step) -> Option<bool> {
         if let Some(id) = self.course(job)?.asking {
             return self.stand_by(job, id);
         }
@@ -75,7 +75,7 @@ impl Town {
     }
 
     /// Has an entry wait for the others, and starts the action if they are all waiting too.
-    pub(super) fn stand_by(&mut self, job: Job, id: u64) -> Option<bool> {
+    pub(super) fn stand_by(&mut self, job: EntryId, id: u64) -> Option<bool> {
         let Request { action, args, asker, .. } = self.requests.get(&id)?;
         let is_asker = *asker == job;
         self.wait(job, Activity::waiting(*action, args.clone(), Time::NEVER, Some(id)));
@@ -115,7 +115,7 @@ impl Town {
             let asked = self.record_by(
                 Some(asker.agent),
                 Some(party),
-                What::Asked(action),
+                RecordKind::Asked(action),
                 &args,
                 self.causes_of(asker),
             );
@@ -174,7 +174,7 @@ impl Town {
         Some(())
     }
 
-    fn consider(&mut self, job: Job) -> Option<()> {
+    fn consider(&mut self, job: EntryId) -> Option<()> {
         let id = self.entry(job)?.duty()?.request;
         let (Request { action, args, asker, .. }, mind) =
             (self.requests.get(&id)?, self.minds.get(job.agent)?);
@@ -203,17 +203,18 @@ impl Town {
 
     pub(in crate::sim) fn agree(
         &mut self,
-        job: Job,
+        job: EntryId,
         value: Option<Number>,
         choice: Option<u64>,
     ) -> Option<()> {
         let (id, cause) = self.entry(job).and_then(|own| Some((own.duty()?.request, own.cause)))?;
         let Request { action, args, asker, .. } = self.requests.get(&id)?;
-        let (what, args, asker, now) = (What::Agreed(*action), args.clone(), asker.agent, self.now);
+        let (kind, args, asker, now) =
+            (RecordKind::Agreed(*action), args.clone(), asker.agent, self.now);
         let agreed = self.record_by(
             Some(job.agent),
             Some(asker),
-            what,
+            kind,
             &args,
             cause.into_iter().chain(choice),
         );
@@ -226,14 +227,18 @@ impl Town {
         Some(())
     }
 
-    pub(in crate::sim) fn refuse(&mut self, job: Job, reason: Option<Box<Reason>>) -> Option<()> {
+    pub(in crate::sim) fn refuse(
+        &mut self,
+        job: EntryId,
+        reason: Option<Box<Reason>>,
+    ) -> Option<()> {
         let (id, cause) = self.entry(job).and_then(|own| Some((own.duty()?.request, own.cause)))?;
         let Request { action, args, asker, .. } = self.requests.get(&id)?;
         let (action, args, asker) = (*action, args.clone(), *asker);
         let refused = self.record_by(
             Some(job.agent),
             Some(asker.agent),
-            What::Refused(action, reason),
+            RecordKind::Refused(action, reason),
             &args,
             cause,
         );
@@ -254,14 +259,14 @@ impl Town {
             self.requests.get(&id).filter(|request| request.deadline == Some(self.now))?;
         let (action, asker) = (request.action, request.asker);
         // Nobody gives up on those who are just now on their way, unless it is for the second time.
-        let is_coming = |job: Job| self.running(job).is_some();
+        let is_coming = |job: EntryId| self.running(job).is_some();
         if !request.is_extended
             && request.parties.iter().any(|party| party.1.is_some_and(is_coming))
         {
             self.requests.get_mut(&id)?.is_extended = true;
             return self.start_clock(id);
         }
-        let is_late = |own: &&(EntityId, Option<Job>)| {
+        let is_late = |own: &&(EntityId, Option<EntryId>)| {
             own.1.is_none_or(|job| self.readiness(job, id).is_none())
         };
         let Some(&(late, _)) = request.parties.iter().find(is_late) else {
@@ -293,7 +298,7 @@ impl Town {
     }
 
     /// Takes back whatever an entry is asking for.
-    pub(in crate::sim) fn withdraw(&mut self, job: Job) -> Option<()> {
+    pub(in crate::sim) fn withdraw(&mut self, job: EntryId) -> Option<()> {
         let id = self.course(job)?.asking?;
         if self.requests.get(&id)?.deadline.is_none() {
             self.cut_short(*self.cast(id)?.first()?, None);
@@ -303,7 +308,7 @@ impl Town {
     }
 
     /// An agent who sets off gives up its place in any line, and whatever else it was staying for.
-    pub(super) fn leave_lines(&mut self, moving: Job) -> Option<()> {
+    pub(super) fn leave_lines(&mut self, moving: EntryId) -> Option<()> {
         let is_left = |own: &crate::sim::mind::Intention| {
             let request = own.course.as_ref().and_then(|course| self.requests.get(&course.asking?));
             own.job != moving
@@ -318,7 +323,7 @@ impl Town {
     }
 
     /// After an interruption, everyone waits again, with fresh patience. Gives the asker.
-    pub(super) fn reopen(&mut self, id: u64) -> Option<Job> {
+    pub(super) fn reopen(&mut self, id: u64) -> Option<EntryId> {
         for job in self.cast(id)? {
             self.release(job);
         }

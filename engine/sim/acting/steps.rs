@@ -8,18 +8,18 @@ use crate::base::{MINUTE, Millis};
 use crate::logic::Bindings;
 use crate::model::*;
 use crate::planner::{Step, Work};
-use crate::sim::mind::{Activity, Intention, Job, State};
+use crate::sim::mind::{Activity, EntryId, Intention, State};
 use crate::sim::schedule::Topic;
 use crate::sim::thinking::{is_shared, moves};
 use crate::sim::tracing::Thought;
-use crate::sim::{Town, What, Why};
+use crate::sim::{RecordKind, Town, Why};
 
 /// How long an agent waits for a thing or a person, unless the action says otherwise.
 const PATIENCE: Millis = 30 * MINUTE;
 
 impl Town {
     /// Moves an entry on to its next step. Unless this gives true, the agent thinks again at once.
-    pub(in crate::sim) fn proceed(&mut self, job: Job) -> Option<bool> {
+    pub(in crate::sim) fn proceed(&mut self, job: EntryId) -> Option<bool> {
         if std::mem::take(&mut self.course_mut(job)?.is_outdated) {
             return self.remake(job).and(None);
         }
@@ -70,13 +70,18 @@ impl Town {
         }
     }
 
-    fn begin_event(&mut self, job: Job, event: EventId, step: &Step) -> Option<()> {
+    fn begin_event(&mut self, job: EntryId, event: EventId, step: &Step) -> Option<()> {
         if let Err(why) = self.verify(job.agent, step.work, &step.args, Stage::Asking) {
             return self.fail_step(job, why, None);
         }
         let args = &step.args[..self.model[event].signature.parameters.len()];
-        let begun =
-            self.record_by(Some(job.agent), None, What::Event(event), args, self.causes_of(job));
+        let begun = self.record_by(
+            Some(job.agent),
+            None,
+            RecordKind::Event(event),
+            args,
+            self.causes_of(job),
+        );
         self.advance(job, begun, &[]);
         self.course_mut(job)?.is_fresh = true;
         Some(())
@@ -92,7 +97,7 @@ impl Town {
             .unwrap_or(action)
     }
 
-    fn attempt(&mut self, job: Job, step: &Step, parts: Parts) -> Option<bool> {
+    fn attempt(&mut self, job: EntryId, step: &Step, parts: Parts) -> Option<bool> {
         let (own, now) = (self.entry(job)?, self.now);
         let (action, waits_until) =
             (self.gait(own, step.action()?), own.activity.as_deref().map(Activity::due));
@@ -109,7 +114,7 @@ impl Town {
             Err(Hitch::Impossible(why)) => return self.fail_step(job, why, None).and(None),
             Err(Hitch::Claimed(thing)) => thing,
         };
-        let is_lower = |&owner: &Job| {
+        let is_lower = |&owner: &EntryId| {
             let turns = self
                 .entry(owner)
                 .and_then(|other| other.turn)
@@ -138,13 +143,13 @@ impl Town {
         self.wait(job, Activity::waiting(action, step.args.clone(), deadline, None)).map(|()| true)
     }
 
-    pub(super) fn wait(&mut self, job: Job, activity: Box<Activity>) -> Option<()> {
+    pub(super) fn wait(&mut self, job: EntryId, activity: Box<Activity>) -> Option<()> {
         self.entry_mut(job)?.activity = Some(activity);
         self.make_way(job, &self.rivals(job, Parts::NONE, false));
         Some(())
     }
 
-    pub(super) fn make_way(&mut self, job: Job, rivals: &[Job]) {
+    pub(super) fn make_way(&mut self, job: EntryId, rivals: &[EntryId]) {
         let cause = self.entry(job).and_then(|own| own.cause);
         for &rival in rivals {
             self.note(rival, |town| town.rival(job).map(Thought::GaveWay));
@@ -161,7 +166,7 @@ impl Town {
     }
 
     /// The happenings that an entry's next step follows from.
-    pub(super) fn causes_of(&self, job: Job) -> SmallVec<[u64; 2]> {
+    pub(super) fn causes_of(&self, job: EntryId) -> SmallVec<[u64; 2]> {
         let mut causes: SmallVec<[u64; 2]> =
             self.entry(job).and_then(|own| own.cause).into_iter().collect();
         if let Some((course, step)) =
@@ -178,8 +183,8 @@ impl Town {
     /// Starts an action. `cast` has the performer first, and `owner` is the entry whose step it is.
     pub(super) fn begin(
         &mut self,
-        cast: &[(Job, Parts)],
-        owner: Job,
+        cast: &[(EntryId, Parts)],
+        owner: EntryId,
         id: ActionId,
         args: &[Value],
         claimed: Claimed,
@@ -208,8 +213,9 @@ impl Town {
         };
         let Some(state) = state else { return self.fall_through(job, request, Why::Unknown, None) };
         self.counts.actions += 1;
-        let what = if unfinished.is_some() { What::Continued(id) } else { What::Action(id) };
-        let started = self.record(what, args, causes);
+        let kind =
+            if unfinished.is_some() { RecordKind::Continued(id) } else { RecordKind::Action(id) };
+        let started = self.record(kind, args, causes);
         self.records.last_mut()?.parts = parts;
         self.claims.take(job, &claimed);
         let mut shares = Some((state, claimed));

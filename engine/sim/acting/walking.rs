@@ -7,7 +7,7 @@ use crate::logic::Bindings;
 use crate::model::*;
 use crate::planner::Terrain;
 use crate::sim::Town;
-use crate::sim::mind::{Chase, Job, State};
+use crate::sim::mind::{Chase, EntryId, State};
 use crate::sim::space::{Spot, Trip, Underway};
 
 impl Town {
@@ -55,15 +55,16 @@ impl Town {
     }
 
     /// The performer of a walk, and the partners who go along.
-    fn walkers(&self, job: Job) -> SmallVec<[EntityId; 2]> {
+    fn walkers(&self, job: EntryId) -> SmallVec<[EntityId; 2]> {
         let cast = self.running(job).and_then(|own| self.cast(own.request?)).unwrap_or_default();
-        let is_along = |own: &Job| *own != job && self.running(*own).is_some_and(|own| own.moves);
+        let is_along =
+            |own: &EntryId| *own != job && self.running(*own).is_some_and(|own| own.moves);
         std::iter::once(job.agent)
             .chain(cast.into_iter().filter(is_along).map(|own| own.agent))
             .collect()
     }
 
-    pub(super) fn walk_on(&mut self, job: Job) -> Option<()> {
+    pub(super) fn walk_on(&mut self, job: EntryId) -> Option<()> {
         let State::Moving { speed, mut chase, .. } = self.running(job)?.state else {
             return None;
         };
@@ -89,7 +90,7 @@ impl Town {
     }
 
     /// Puts the walkers in the place that they have reached. True if the trip is over.
-    fn pass_thresholds(&mut self, job: Job) -> Option<bool> {
+    fn pass_thresholds(&mut self, job: EntryId) -> Option<bool> {
         let Some(underway @ Underway::Walking(trip)) = self.world.underway(job.agent) else {
             return Some(true);
         };

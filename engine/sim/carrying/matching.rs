@@ -39,14 +39,14 @@ impl<'a> Matching<'a> {
             old.generation() == new.generation() && crate::logic::Facts::exists(&fresh.world, *new)
         };
 
-        let stems = fresh.roster.stems();
+        let stems = fresh.roster.entries();
         let named: FxHashMap<_, _> = fresh
             .roster
             .labels()
-            .map(|(thing, own)| ((&*stems[own.stem as usize].id, own.number), thing))
+            .map(|(thing, own)| ((&*stems[own.entry as usize].id, own.number), thing))
             .collect();
         for &(thing, label) in &old.labels {
-            let id = old.entries.get(label.stem as usize).map_or("", |own| &own.id);
+            let id = old.entries.get(label.entry as usize).map_or("", |own| &own.id);
             let found = named.get(&(id, label.number)).filter(|own| is_fresh(thing, own));
             matching.starts.extend(found.map(|&own| (thing, own)));
         }

@@ -12,7 +12,7 @@ use crate::base::{Dice, stable_hash};
 use crate::logic::{Bindings, Fact, Facts, Store, steer};
 use crate::model::*;
 use crate::sim::world::{Drift, Sheet};
-use crate::sim::{Stem, World};
+use crate::sim::{SceneEntry, World};
 
 pub struct Merger<'a> {
     by: &'a Translation<'a>,
@@ -30,7 +30,7 @@ pub struct Merger<'a> {
     stated_now: FxHashMap<(EntityId, AttributeId), u64>,
 }
 
-fn setting(entry: Option<&Stem>, attribute: AttributeId) -> u64 {
+fn setting(entry: Option<&SceneEntry>, attribute: AttributeId) -> u64 {
     entry.and_then(|own| own.settings.iter().find(|own| own.0 == attribute)).map_or(0, |own| own.1)
 }
 
@@ -225,7 +225,7 @@ impl<'a> Merger<'a> {
                 let entry = by
                     .labels
                     .get(&old)
-                    .and_then(|own| by.snapshot.baseline.entries.get(own.stem as usize));
+                    .and_then(|own| by.snapshot.baseline.entries.get(own.entry as usize));
                 (setting(entry, id), self.stated_before.get(&(old, id)))
             });
         now != before

@@ -12,13 +12,13 @@ use crate::model::*;
 use crate::planner::Terrain;
 use crate::sim::acting::{Missile, Request};
 use crate::sim::culture::Gathering;
-use crate::sim::mind::Job;
+use crate::sim::mind::EntryId;
 use crate::sim::schedule::Due;
-use crate::sim::{Ledger, Policy, Scenario, Town};
+use crate::sim::{Policy, PolicyState, Scenario, Town};
 
 impl Translation<'_> {
     /// What differs in the declarations, the scripts, and the parts of the scene that are taken whole.
-    fn changes(&self, scripts: &Ledger) -> Vec<String> {
+    fn changes(&self, scripts: &PolicyState) -> Vec<String> {
         let (old, new) = (&self.old.gists, &self.new.gists);
         let removed =
             old.keys().filter(|own| !new.contains_key(*own)).map(|own| format!("{own} removed"));
@@ -66,7 +66,7 @@ impl Translation<'_> {
         request.asker = self.job(old.asker)?;
         for (party, job) in &mut request.parties {
             *party = self.thing(*party)?;
-            *job = job.map(|own| Job { agent: *party, ..own });
+            *job = job.map(|own| EntryId { agent: *party, ..own });
         }
         Some(request)
     }
@@ -148,7 +148,7 @@ impl Town {
         truth.world.former_ids = renumbered.chain(earlier).collect();
 
         let mut differences = truth.differences;
-        differences.changes = by.changes(&policy.ledger());
+        differences.changes = by.changes(&policy.state());
         differences.changes.extend(expected.differences.changes);
         policy.resume(&snapshot.scripts);
         let scenario =
@@ -197,7 +197,7 @@ impl Town {
     /// What goes on between agents.
     fn restore_dealings(&mut self, by: &Translation) {
         let snapshot = by.snapshot;
-        let jobs = |jobs: &[Job]| jobs.iter().filter_map(|&own| by.job(own)).collect();
+        let jobs = |jobs: &[EntryId]| jobs.iter().filter_map(|&own| by.job(own)).collect();
         self.requests
             .extend(snapshot.requests.iter().filter_map(|own| Some((own.0, by.request(&own.1)?))));
         for &(thing, job, claim) in &snapshot.claims {

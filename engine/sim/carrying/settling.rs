@@ -7,8 +7,8 @@ use super::translation::Translation;
 use crate::logic::Store;
 use crate::model::*;
 use crate::sim::acting::Claims;
-use crate::sim::mind::{Intention, Job};
-use crate::sim::{Town, What};
+use crate::sim::mind::{EntryId, Intention};
+use crate::sim::{RecordKind, Town};
 
 impl Town {
     pub(super) fn settle(
@@ -20,7 +20,7 @@ impl Town {
     ) {
         let model = self.model.clone();
         let cause = (!differences.changes.is_empty())
-            .then(|| self.record(What::Reload(Box::new(differences.clone())), &[], []));
+            .then(|| self.record(RecordKind::Reload(Box::new(differences.clone())), &[], []));
         self.halted = false;
         self.drop_broken_requests(by);
         self.drop_loose_ends();
@@ -111,7 +111,7 @@ impl Town {
             (Claims::default(), self.claims.things().collect::<Vec<_>>());
         things.sort_unstable();
         for thing in things {
-            let is_held = |own: &(Job, _)| self.running(own.0).is_some();
+            let is_held = |own: &(EntryId, _)| self.running(own.0).is_some();
             self.claims
                 .owners(thing)
                 .filter(is_held)

@@ -8,12 +8,12 @@ use super::glossary::Glossary;
 use crate::base::{Point, Time, stable_hash, stable_mix};
 use crate::model::*;
 use crate::sim::acting::{Claim, Missile, Request};
-use crate::sim::mind::{Job, Mind};
+use crate::sim::mind::{EntryId, Mind};
 use crate::sim::playing::Player;
 use crate::sim::schedule::{Diary, Topic};
 use crate::sim::space::{Spot, Underway};
 use crate::sim::world::Sheet;
-use crate::sim::{Label, Ledger, Scenario, Stem, Town};
+use crate::sim::{Label, PolicyState, Scenario, SceneEntry, Town};
 
 /// The scene as it was built, against which an edited one is compared.
 #[derive(Serialize, Deserialize)]
@@ -21,7 +21,7 @@ pub struct Baseline {
     pub(super) glossary: Glossary,
     pub(super) start: Time,
     pub(super) world: Sheet,
-    pub(super) entries: Vec<Stem>,
+    pub(super) entries: Vec<SceneEntry>,
     pub(super) labels: Vec<(EntityId, Label)>,
     pub(super) stated: Vec<(EntityId, AttributeId, u64)>,
     pub(super) nodes: Vec<(Point, EntityId)>,
@@ -66,7 +66,7 @@ impl Baseline {
             glossary: Glossary::new(&world.model),
             start: scenario.start,
             world: world.sheet(scenario.start),
-            entries: scenario.roster.stems().to_vec(),
+            entries: scenario.roster.entries().to_vec(),
             labels: scenario.roster.labels().collect(),
             stated: scenario.stated.clone(),
             nodes: world.ground.nodes().iter().map(|own| (own.point, own.place)).collect(),
@@ -92,15 +92,15 @@ pub struct Snapshot {
     pub(super) minds: Vec<Mind>,
     pub(super) unaware: Vec<EntityId>,
     pub(super) diary: Diary,
-    pub(super) claims: Vec<(EntityId, Job, Claim)>,
+    pub(super) claims: Vec<(EntityId, EntryId, Claim)>,
     pub(super) requests: Vec<(u64, Request)>,
     pub(super) last_request: u64,
-    pub(super) occasions: Vec<(u64, ActionId, Values, Vec<Job>)>,
-    pub(super) takers: Vec<(GoalId, Value, Vec<Job>)>,
+    pub(super) occasions: Vec<(u64, ActionId, Values, Vec<EntryId>)>,
+    pub(super) takers: Vec<(GoalId, Value, Vec<EntryId>)>,
     pub(super) missiles: Vec<Missile>,
     /// How many lines of the timeline have been taken in this very millisecond.
     pub(super) cues_taken: usize,
-    pub(super) scripts: Ledger,
+    pub(super) scripts: PolicyState,
     /// Wake-ups, plans, their nodes, and actions.
     pub(super) counts: [u64; 4],
     pub(super) last_id: u64,
@@ -159,7 +159,7 @@ impl Town {
             takers: sorted(takers, |own| (own.0, own.1)),
             missiles: self.missiles.clone(),
             cues_taken: taken.iter().filter(|own| own.time == now).count(),
-            scripts: self.policy.ledger(),
+            scripts: self.policy.state(),
             counts: [
                 self.counts.wake_ups,
                 self.counts.plans,

@@ -10,7 +10,7 @@ use crate::base::{Span, Time};
 use crate::logic::Fact;
 use crate::model::*;
 use crate::planner::Work;
-use crate::sim::mind::{Glimpse, Job};
+use crate::sim::mind::{EntryId, Glimpse};
 use crate::sim::schedule::Topic;
 use crate::sim::space::{NodeId, Spot, Underway};
 use crate::sim::{Label, Scenario};
@@ -101,7 +101,7 @@ impl<'a> Translation<'a> {
         let entry = self
             .labels
             .get(&thing)
-            .and_then(|own| self.snapshot.baseline.entries.get(own.stem as usize));
+            .and_then(|own| self.snapshot.baseline.entries.get(own.entry as usize));
         entry
             .map(|own| &own.id)
             .or(self.old.kinds.get(thing.kind().index()).map(|own| &own.name))
@@ -116,8 +116,8 @@ impl<'a> Translation<'a> {
         self.things.thing(thing)
     }
 
-    pub fn job(&self, job: Job) -> Option<Job> {
-        Some(Job { agent: self.thing(job.agent)?, ..job })
+    pub fn job(&self, job: EntryId) -> Option<EntryId> {
+        Some(EntryId { agent: self.thing(job.agent)?, ..job })
     }
 
     /// A thing, or nothing.

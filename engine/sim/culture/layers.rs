@@ -4,7 +4,7 @@ use crate::base::Point;
 use crate::logic::Store;
 use crate::model::*;
 use crate::sim::space::{NodeId, Spot};
-use crate::sim::{Town, What};
+use crate::sim::{RecordKind, Town};
 
 /// To someone who avoids it, a metre of hostile ground is as long as this many of any other.
 const DREAD: i64 = 5;
@@ -13,7 +13,7 @@ impl Town {
     pub fn switch(&mut self, layer: AttributeId, is_on: bool, cause: Option<u64>) {
         self.world.layers_off.retain(|&own| own != layer);
         self.world.layers_off.extend((!is_on).then_some(layer));
-        self.record(What::Switched(layer, is_on), &[], cause);
+        self.record(RecordKind::Switched(layer, is_on), &[], cause);
         self.reconsider_all();
     }
 

@@ -6,7 +6,7 @@ use crate::logic::{Bindings, Evaluator};
 use crate::model::*;
 use crate::sim::mind::Mind;
 use crate::sim::schedule::Due;
-use crate::sim::{Reason, Town, What};
+use crate::sim::{Reason, RecordKind, Town};
 
 /// For how long an action counts as what some norm requires beforehand.
 fn prepares_for(model: &Model, action: ActionId) -> Option<Millis> {
@@ -171,7 +171,8 @@ impl Town {
     }
 
     fn breach(&mut self, id: NormId, bound: &[Value], cause: u64) {
-        let (model, breach) = (self.model.clone(), self.record(What::Breach(id), bound, [cause]));
+        let (model, breach) =
+            (self.model.clone(), self.record(RecordKind::Breach(id), bound, [cause]));
         // Seen as any plain deed of the offender is, and known to those whom it concerns if they are there.
         for witness in self.witnesses(model.core.go, bound).into_iter().map(|own| own.agent) {
             if !self.world.evaluator(self.now).keeps(witness, id) || self.is_played(witness) {
@@ -181,7 +182,7 @@ impl Town {
             let offended = self.record_by(
                 Some(witness),
                 bound[0].entity(),
-                What::Offended(id),
+                RecordKind::Offended(id),
                 &args,
                 [breach],
             );

@@ -3,16 +3,16 @@
 use crate::base::Time;
 use crate::logic::{Bindings, GO_ON, Update};
 use crate::model::*;
-use crate::sim::mind::Job;
+use crate::sim::mind::EntryId;
 use crate::sim::schedule::Due;
-use crate::sim::{Town, What};
+use crate::sim::{RecordKind, Town};
 
 /// An occasion that is on.
 pub struct Gathering {
     pub action: ActionId,
     pub args: Values,
     /// The entries of those who have roles in it.
-    pub jobs: Vec<Job>,
+    pub jobs: Vec<EntryId>,
 }
 
 impl Town {
@@ -108,7 +108,7 @@ impl Town {
     pub(in crate::sim) fn close_occasion(&mut self, start: u64) -> Option<()> {
         let Gathering { action: id, args, jobs } = self.occasions.remove(&start)?;
         let model = self.model.clone();
-        let end = self.record_by(None, None, What::Over(id), &args, [start]);
+        let end = self.record_by(None, None, RecordKind::Over(id), &args, [start]);
         if !self.occasions.values().any(|own| own.action == id && own.args == args) {
             self.announce(model[id].occasion.as_ref()?, &args, false, end);
         }

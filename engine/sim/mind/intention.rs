@@ -17,7 +17,7 @@ const MOST_DOUBLINGS: u8 = 3;
 
 /// Names an entry. Like an id it may be stale, since others' turns can end an entry.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Job {
+pub struct EntryId {
     pub agent: EntityId,
     pub serial: u32,
 }
@@ -54,7 +54,7 @@ pub struct Turn {
 
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Intention {
-    pub job: Job,
+    pub job: EntryId,
     pub purpose: Purpose,
     /// The parameters of the goal or the action.
     pub args: Values,
@@ -269,7 +269,7 @@ impl Course {
 }
 
 impl Intention {
-    pub fn new(job: Job, purpose: Purpose, args: Values, now: Time) -> Self {
+    pub fn new(job: EntryId, purpose: Purpose, args: Values, now: Time) -> Self {
         Self {
             job,
             purpose,

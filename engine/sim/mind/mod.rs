@@ -133,7 +133,7 @@ impl Mind {
     }
 
     pub fn add(&mut self, purpose: Purpose, args: Values, now: Time) -> &mut Intention {
-        let job = Job { agent: self.agent, serial: self.next_serial() };
+        let job = EntryId { agent: self.agent, serial: self.next_serial() };
         // Entries are large, and a queue seldom grows by more than one.
         self.queue.reserve_exact(1);
         self.queue.push_mut(Intention::new(job, purpose, args, now))
@@ -162,7 +162,7 @@ impl Mind {
         self.queue.iter().filter(|own| own.turn.is_some()).max_by_key(|own| own.turn)
     }
 
-    pub fn jobs(&self, wanted: impl Fn(&Intention) -> bool) -> SmallVec<[Job; 4]> {
+    pub fn jobs(&self, wanted: impl Fn(&Intention) -> bool) -> SmallVec<[EntryId; 4]> {
         // This runs several times a turn and nearly always finds nothing, where `collect` is slow.
         let mut jobs = SmallVec::new();
         self.queue.iter().filter(|own| wanted(own)).for_each(|own| jobs.push(own.job));

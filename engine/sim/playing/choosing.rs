@@ -6,7 +6,7 @@ use super::Choice;
 use crate::base::{MINUTE, Millis, Number};
 use crate::model::{EntityId, Verb};
 use crate::sim::mind::{Course, Intention, Purpose, Turn};
-use crate::sim::{Town, What};
+use crate::sim::{RecordKind, Town};
 
 /// A player who waits, and notices nothing, is asked again after this long.
 const LONGEST_WAIT: Millis = 10 * MINUTE;
@@ -19,7 +19,7 @@ impl Town {
     /// The choice must be one of those that there are now. `name` is for the chronicle.
     pub fn take_choice(&mut self, choice: &Choice, name: &str) -> Option<()> {
         let (agent, now) = (self.player.as_ref()?.agent, self.now);
-        let cause = self.record(What::Chose(name.into()), &[agent.into()], []);
+        let cause = self.record(RecordKind::Chose(name.into()), &[agent.into()], []);
         self.weigh_temptations(choice, cause);
         let is_waiting = choice.verb == Verb::Wait && !self.is_player_busy();
         let player = self.player.as_mut()?;

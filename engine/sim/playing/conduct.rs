@@ -2,12 +2,12 @@
 
 use super::Choice;
 use crate::model::*;
-use crate::sim::{Town, What};
+use crate::sim::{RecordKind, Town};
 
 impl Town {
     pub(in crate::sim) fn note_kept(&mut self, norm: NormId, bound: &[Value], cause: u64) {
         if bound[0].entity().is_some_and(|own| self.is_played(own)) {
-            self.record(What::Kept(norm), bound, [cause]);
+            self.record(RecordKind::Kept(norm), bound, [cause]);
         }
     }
 

@@ -17,7 +17,7 @@ pub use part::Part;
 use serde::{Deserialize, Serialize};
 
 use super::mind::{Intention, Mind};
-use super::{Town, What};
+use super::{RecordKind, Town};
 use crate::base::{Millis, SECOND, Time};
 use crate::model::EntityId;
 
@@ -42,7 +42,7 @@ pub struct Player {
 impl Town {
     /// The agent drops whatever it was doing.
     pub fn take_over(&mut self, agent: EntityId) -> Option<()> {
-        let cause = self.record(What::Chose("play".into()), &[agent.into()], []);
+        let cause = self.record(RecordKind::Chose("play".into()), &[agent.into()], []);
         self.drop_entries(agent, cause, |_| true);
         let mind = self.mind_mut(agent)?;
         mind.is_played = true;

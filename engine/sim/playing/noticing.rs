@@ -4,7 +4,7 @@ use super::BEAT;
 use crate::base::{Millis, SECOND, Time};
 use crate::logic::{Bindings, Facts};
 use crate::model::*;
-use crate::sim::{Record, Town, What};
+use crate::sim::{Record, RecordKind, Town};
 
 /// The player hears someone out, and finishes a deed, unless that takes longer than this.
 const LONGEST_SPEECH: Millis = 20 * SECOND;
@@ -31,17 +31,17 @@ impl Town {
             (record.id, notice != Notice::Missed && record.agent != Some(agent));
         let is_about_player = notice == Notice::Plain && record.args.contains(&agent.into());
         let is_told = record
-            .what
+            .kind
             .says(&self.model)
             .is_some_and(|own| !own.lines.is_empty() && !own.is_silent());
-        let (is_walk, is_request) = match record.what {
-            What::Action(own) => (self.model[own].moves(), false),
-            ref what => (false, matches!(what, What::Asked(_)) && record.to == Some(agent)),
+        let (is_walk, is_request) = match record.kind {
+            RecordKind::Action(own) => (self.model[own].moves(), false),
+            ref kind => (false, matches!(kind, RecordKind::Asked(_)) && record.to == Some(agent)),
         };
         let is_addressed = is_about_player
-            && match record.what {
-                What::Done(own) => self.model[own].role_of(agent, &record.args).is_none(),
-                What::Mishap(_) => is_told,
+            && match record.kind {
+                RecordKind::Done(own) => self.model[own].role_of(agent, &record.args).is_none(),
+                RecordKind::Mishap(_) => is_told,
                 _ => false,
             };
         let is_news = is_told || matches!(notice, Notice::Arriving | Notice::Heard);
@@ -74,21 +74,22 @@ impl Town {
     fn notice(&self, agent: EntityId, record: &Record) -> Notice {
         let is_own = record.agent == Some(agent) || record.to == Some(agent);
         let sees = |own: EntityId| self.world.sees(agent, own, self.now);
-        let is_noticed = match record.what {
+        let is_noticed = match record.kind {
             // Nobody tells a stranger that they have just broken a rule. They see only what comes of it.
-            What::Breach(_) | What::Kept(_) if is_own => false,
-            What::Offended(_) => record.agent.is_some_and(sees),
+            RecordKind::Breach(_) | RecordKind::Kept(_) if is_own => false,
+            RecordKind::Offended(_) => record.agent.is_some_and(sees),
             _ if is_own => true,
-            What::Occasion(_) | What::Over(_) | What::Reload(_) => true,
-            What::Cue(ref cue) => matches!(cue.change, SceneChange::Remark),
-            What::Breach(_) | What::Asked(_) | What::Agreed(_) | What::Refused(..) => {
-                record.agent.is_some_and(sees)
-            }
-            What::Action(id)
-            | What::Continued(id)
-            | What::Done(id)
-            | What::Interrupted(id)
-            | What::Mishap(id) => {
+            RecordKind::Occasion(_) | RecordKind::Over(_) | RecordKind::Reload(_) => true,
+            RecordKind::Cue(ref cue) => matches!(cue.change, SceneChange::Remark),
+            RecordKind::Breach(_)
+            | RecordKind::Asked(_)
+            | RecordKind::Agreed(_)
+            | RecordKind::Refused(..) => record.agent.is_some_and(sees),
+            RecordKind::Action(id)
+            | RecordKind::Continued(id)
+            | RecordKind::Done(id)
+            | RecordKind::Interrupted(id)
+            | RecordKind::Mishap(id) => {
                 return self.notice_of_deed(agent, id, record);
             }
             _ => false,
@@ -103,23 +104,23 @@ impl Town {
             |own: &super::Player| record.causes.iter().any(|cause| own.departures.contains(cause));
         let is_spoken = || {
             record
-                .what
+                .kind
                 .says(model)
                 .is_some_and(|own| own.lines.iter().any(|own| own.voice != Voice::Narrator))
         };
         // A walk is often broken off on the threshold, by what the walker sees there.
-        let has_come = matches!(record.what, What::Done(_))
-            || (matches!(record.what, What::Interrupted(_))
+        let has_come = matches!(record.kind, RecordKind::Done(_))
+            || (matches!(record.kind, RecordKind::Interrupted(_))
                 && record.place.is_some_and(|own| {
                     self.world.holder(agent) == Some(own) && !self.world.ground.is_street(own)
                 }));
         let witness = self.witnesses(id, &record.args).into_iter().find(|own| own.agent == agent);
-        match (witness.map(|own| own.sees), &record.what) {
+        match (witness.map(|own| own.sees), &record.kind) {
             (None, _) => Notice::Missed,
-            (Some(false), What::Action(_) | What::Mishap(_)) => Notice::Heard,
-            (Some(false), What::Done(_)) if is_spoken() => Notice::Heard,
+            (Some(false), RecordKind::Action(_) | RecordKind::Mishap(_)) => Notice::Heard,
+            (Some(false), RecordKind::Done(_)) if is_spoken() => Notice::Heard,
             (Some(false), _) => Notice::Missed,
-            (_, What::Action(_))
+            (_, RecordKind::Action(_))
                 if model[id].moves() && !self.shows_destination(agent, id, &record.args) =>
             {
                 Notice::Leaving

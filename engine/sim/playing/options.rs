@@ -6,7 +6,7 @@ use crate::logic::{Bindings, GO_ON, STOP, Unbound};
 use crate::model::*;
 use crate::planner::{self, Aim, Budget, Plan};
 use crate::sim::Town;
-use crate::sim::mind::{Job, Mind, Outlook};
+use crate::sim::mind::{EntryId, Mind, Outlook};
 use crate::sim::space::Role as PlaceRole;
 use crate::sim::thinking::as_arguments;
 
@@ -21,7 +21,7 @@ pub struct Choice {
     /// Only waiting has none.
     pub deed: Option<(ActionId, Values)>,
     /// The request that it answers.
-    pub(super) request: Option<Job>,
+    pub(super) request: Option<EntryId>,
 }
 
 impl Choice {

@@ -3,7 +3,7 @@
 use super::Choice;
 use crate::logic::{Bindings, GO_ON};
 use crate::model::*;
-use crate::sim::{Record, Town, What};
+use crate::sim::{Record, RecordKind, Town};
 
 impl Town {
     /// Nearest first, without the player.
@@ -24,11 +24,16 @@ impl Town {
     }
 
     /// A happening as the player imagines it, to be put into words.
-    pub fn preview(&self, what: What, args: &[Value], to: Option<EntityId>) -> Option<Record> {
+    pub fn preview(
+        &self,
+        kind: RecordKind,
+        args: &[Value],
+        to: Option<EntityId>,
+    ) -> Option<Record> {
         let mind = self.players_mind()?;
         let (agent, outlook) = (mind.agent, self.outlook(mind));
-        let source = if let What::Action(_) = what { args[0].entity() } else { Some(agent) };
-        Some(self.draft(outlook.evaluator(), source, to, what, args))
+        let source = if let RecordKind::Action(_) = kind { args[0].entity() } else { Some(agent) };
+        Some(self.draft(outlook.evaluator(), source, to, kind, args))
     }
 
     pub fn asker(&self, choice: &Choice) -> Option<EntityId> {

@@ -3,7 +3,7 @@
 use crate::base::Time;
 use crate::logic::{Fact, Facts, GO_ON};
 use crate::model::*;
-use crate::sim::mind::{About, Belief, Glimpse, Job, Mind, Outlook};
+use crate::sim::mind::{About, Belief, EntryId, Glimpse, Mind, Outlook};
 use crate::sim::{Knowledge, Origin, Town};
 
 impl Town {
@@ -138,7 +138,7 @@ impl Town {
     }
 
     /// Watches what is in view of the things in a plan, and the signs that it rests on.
-    pub(in crate::sim) fn watch_plan(&mut self, job: Job, glimpses: &[Glimpse]) -> Option<()> {
+    pub(in crate::sim) fn watch_plan(&mut self, job: EntryId, glimpses: &[Glimpse]) -> Option<()> {
         let own = self.entry(job)?;
         let matters = |glimpse: &&Glimpse| match glimpse {
             // Otherwise each of a crowd who add to one amount would wake all the rest.

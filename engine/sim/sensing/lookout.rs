@@ -7,7 +7,7 @@ use super::witnessing::REACTION_TIME;
 use crate::base::{Millis, Point, Rect, SECOND, Time, stable_mix};
 use crate::logic::{Fact, Facts, GO_ON, REACH, STOP};
 use crate::model::*;
-use crate::sim::mind::{Glimpse, Job};
+use crate::sim::mind::{EntryId, Glimpse};
 use crate::sim::schedule::Topic;
 use crate::sim::space::cells_in;
 use crate::sim::world::Eye;
@@ -60,7 +60,11 @@ impl Town {
         stable_mix(view.into_iter().flat_map(code))
     }
 
-    pub(in crate::sim) fn await_sights(&mut self, job: Job, glimpses: &[Glimpse]) -> Option<()> {
+    pub(in crate::sim) fn await_sights(
+        &mut self,
+        job: EntryId,
+        glimpses: &[Glimpse],
+    ) -> Option<()> {
         let sights: Vec<Glimpse> =
             glimpses.iter().filter(|own| own.needs_lookout()).cloned().collect();
         let view = if sights.is_empty() { 0 } else { self.view_of(job.agent, &sights) };

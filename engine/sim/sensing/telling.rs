@@ -5,7 +5,7 @@ use super::Witness;
 use super::witnessing::REACTION_TIME;
 use crate::logic::{Bindings, Evaluator, Fact, Facts};
 use crate::model::*;
-use crate::sim::{Knowledge, Origin, Percept, Town, What};
+use crate::sim::{Knowledge, Origin, Percept, RecordKind, Town};
 
 /// How many pieces of news are passed on in one telling.
 const MOST_NEWS: usize = 3;
@@ -148,7 +148,7 @@ impl Town {
         let told = self.record_by(
             teller,
             Some(listener),
-            What::Told(fact.clone(), known.value, is_aside),
+            RecordKind::Told(fact.clone(), known.value, is_aside),
             &args,
             causes,
         );

@@ -4,9 +4,9 @@ use crate::base::{Millis, Number, Point, Rect, SECOND};
 use crate::logic::{Bindings, Fact, Facts, Flow, GO_ON, STOP, Update};
 use crate::model::*;
 use crate::sim::digest::is_memorable_attribute;
-use crate::sim::mind::{Glimpse, Job, Response};
+use crate::sim::mind::{EntryId, Glimpse, Response};
 use crate::sim::world::{Eye, LONGEST_SIGHT};
-use crate::sim::{Percept, Town, What};
+use crate::sim::{Percept, RecordKind, Town};
 
 /// Without a cap, a crowd in one square would cost the square of its size. A sound carries to more.
 const MOST_WITNESSES: usize = 16;
@@ -108,7 +108,7 @@ impl Town {
         &mut self,
         witnesses: &[Witness],
         id: u64,
-        owner: Option<Job>,
+        owner: Option<EntryId>,
     ) -> Option<()> {
         let record = self
             .records
@@ -116,16 +116,18 @@ impl Town {
             .rev()
             .find(|record| record.id == id)
             .filter(|_| !witnesses.is_empty())?;
-        let (action, is_start) = match record.what {
-            What::Done(action) | What::Mishap(action) | What::Occasion(action) => (action, false),
-            What::Action(action) | What::Continued(action) => (action, true),
+        let (action, is_start) = match record.kind {
+            RecordKind::Done(action)
+            | RecordKind::Mishap(action)
+            | RecordKind::Occasion(action) => (action, false),
+            RecordKind::Action(action) | RecordKind::Continued(action) => (action, true),
             _ => return None,
         };
         let (args, place, is_sudden) =
             (record.args.clone(), record.place, action == self.model.core.incoming);
         let root = owner.and_then(|job| self.entry(job)?.root).unwrap_or(id);
         // Whoever began with a greeting does not take the answer as a reason to greet again.
-        if let Some(job) = owner.filter(|_| matches!(record.what, What::Done(_))) {
+        if let Some(job) = owner.filter(|_| matches!(record.kind, RecordKind::Done(_))) {
             self.mind_mut(job.agent)?.responds(root, Response::Action(action));
         }
         for &Witness { agent, sees: is_seen } in witnesses {

@@ -6,9 +6,9 @@ use crate::base::Time;
 use crate::logic::{Bindings, Evaluator, GO_ON, STOP, Unbound};
 use crate::model::*;
 use crate::sim::digest::Arising;
-use crate::sim::mind::{Intention, Job, Purpose};
+use crate::sim::mind::{EntryId, Intention, Purpose};
 use crate::sim::tracing::Thought;
-use crate::sim::{Town, What};
+use crate::sim::{RecordKind, Town};
 
 /// How many of one goal, for different things, an agent takes on at a time.
 const MOST_OF_ONE_GOAL: usize = 4;
@@ -121,16 +121,20 @@ impl Town {
     }
 
     /// Takes an entry out of its queue, and breaks off whatever it was doing or asking for.
-    pub(in crate::sim) fn give_up(&mut self, job: Job, cause: Option<u64>) -> Option<()> {
+    pub(in crate::sim) fn give_up(&mut self, job: EntryId, cause: Option<u64>) -> Option<()> {
         self.cut_short(job, cause);
         self.withdraw(job);
         let own = self.remove_entry(job)?;
         let course = own.course.as_ref().filter(|course| !course.is_sketch)?;
-        self.record(What::Dropped(own.goal()?), &course.given, own.cause.into_iter().chain(cause));
+        self.record(
+            RecordKind::Dropped(own.goal()?),
+            &course.given,
+            own.cause.into_iter().chain(cause),
+        );
         Some(())
     }
 
-    pub(in crate::sim) fn remove_entry(&mut self, job: Job) -> Option<Intention> {
+    pub(in crate::sim) fn remove_entry(&mut self, job: EntryId) -> Option<Intention> {
         let mind = self.mind_mut(job.agent)?;
         let own = mind.queue.remove(mind.queue.iter().position(|own| own.job == job)?);
         mind.shrink();
@@ -149,7 +153,7 @@ impl Town {
         Some(())
     }
 
-    fn achieve(&mut self, job: Job) -> Option<()> {
+    fn achieve(&mut self, job: EntryId) -> Option<()> {
         let (own, course, now) = (self.entry(job)?, self.course(job)?, self.now);
         let Some(id) = own.goal() else { return self.remove_entry(job).map(drop) };
         let (goal, outlook) = (&self.model[id], self.outlook(self.mind(job.agent)?));
@@ -160,7 +164,7 @@ impl Town {
         let own = self.remove_entry(job)?;
         let course = own.course?;
         self.record(
-            What::Achieved(id),
+            RecordKind::Achieved(id),
             &course.given,
             own.cause.into_iter().chain(course.outcomes.last().copied()),
         );

@@ -8,9 +8,9 @@ use super::SECOND_THOUGHTS;
 use super::weighing::Weighed;
 use crate::base::{DAY, MINUTE, Millis, Number, Time};
 use crate::model::*;
-use crate::sim::mind::{Intention, Job, Turn};
+use crate::sim::mind::{EntryId, Intention, Turn};
 use crate::sim::tracing::{Rival, Thought};
-use crate::sim::{Town, What};
+use crate::sim::{RecordKind, Town};
 
 /// A waiting entry gains a point in this time, up to a limit. That decides between waiting
 /// entries, and never interrupts a running one.
@@ -18,7 +18,7 @@ const AGEING: Millis = 10 * MINUTE;
 const MOST_AGEING: i64 = 20;
 
 /// With each entry, its value with its age.
-type Ranked = SmallVec<[(Number, Weighed, Job); 4]>;
+type Ranked = SmallVec<[(Number, Weighed, EntryId); 4]>;
 
 impl Town {
     /// Gives the lead to the best waiting entry that has a plan, if it outranks the leader. Gives
@@ -62,7 +62,7 @@ impl Town {
     }
 
     /// Weighs some entries, and gives those that are worth anything, best first.
-    fn rank(&mut self, jobs: &[Job]) -> Ranked {
+    fn rank(&mut self, jobs: &[EntryId]) -> Ranked {
         let (mut ranked, now) = (Ranked::new(), self.now);
         for &job in jobs {
             let weighed = self.weigh(job);
@@ -84,7 +84,13 @@ impl Town {
     }
 
     /// When time alone will lift a waiting goal over the bar.
-    fn overtakes(&self, job: Job, weighed: Weighed, bar: Number, leader: Job) -> Option<Time> {
+    fn overtakes(
+        &self,
+        job: EntryId,
+        weighed: Weighed,
+        bar: Number,
+        leader: EntryId,
+    ) -> Option<Time> {
         let rising = |job| self.digest.overtakes[self.entry(job)?.goal()?.index()].as_ref();
         let (condition, slot) = rising(job)?;
         let mut bindings: crate::logic::Bindings =
@@ -101,7 +107,7 @@ impl Town {
         Some(if rising(leader).is_some() { time.max(self.now + MINUTE) } else { time })
     }
 
-    fn take_up(&mut self, job: Job, weighed: Weighed, value: Number) -> bool {
+    fn take_up(&mut self, job: EntryId, weighed: Weighed, value: Number) -> bool {
         if self.is_decided_on(job, weighed) == Some(false) {
             return false;
         }
@@ -117,7 +123,7 @@ impl Town {
         self.engage(job, value, was_begun).is_some()
     }
 
-    fn engage(&mut self, job: Job, value: Number, was_begun: bool) -> Option<()> {
+    fn engage(&mut self, job: EntryId, value: Number, was_begun: bool) -> Option<()> {
         let seniority = Reverse(self.mind_mut(job.agent)?.next_serial());
         let own = self.entry_mut(job)?;
         (own.turn, own.paused) = (Some(Turn { value, seniority }), None);
@@ -125,11 +131,15 @@ impl Town {
         let course = own.course.as_mut()?;
         course.is_sketch = false;
         if let Some(goal) = goal {
-            let (what, given) = (
-                if was_begun && !was_stuck { What::Resumed(goal) } else { What::Goal(goal) },
+            let (kind, given) = (
+                if was_begun && !was_stuck {
+                    RecordKind::Resumed(goal)
+                } else {
+                    RecordKind::Goal(goal)
+                },
                 course.given.clone(),
             );
-            let record = self.record(what, &given, cause);
+            let record = self.record(kind, &given, cause);
             self.note_taking_up(job, record);
             self.entry_mut(job)?.cause = Some(record);
             if let Some(&venue) = given.last().filter(|_| self.model[goal].claimed_by.is_some()) {

@@ -5,9 +5,9 @@ use crate::base::{HOUR, Number, Span, Time};
 use crate::logic::Bindings;
 use crate::model::*;
 use crate::planner::{self, Aim, Budget, Obstacle, Plan, Situation};
-use crate::sim::mind::{Course, Glimpse, Job, Mind, Outlook};
+use crate::sim::mind::{Course, EntryId, Glimpse, Mind, Outlook};
 use crate::sim::tracing::Thought;
-use crate::sim::{Reason, Town, What};
+use crate::sim::{Reason, RecordKind, Town};
 
 /// An entry that this many venues have let down pauses before it tries another.
 const VENUES_TRIED_AT_ONCE: usize = 3;
@@ -70,7 +70,7 @@ impl Town {
     /// of that one which fell through.
     pub(super) fn plan_for(
         &mut self,
-        job: Job,
+        job: EntryId,
         venue: Option<EntityId>,
         failed: Option<usize>,
         is_sketch: bool,
@@ -174,7 +174,7 @@ impl Town {
     /// given as a reason, and need not give again.
     pub(super) fn get_stuck(
         &mut self,
-        job: Job,
+        job: EntryId,
         venue: Option<EntityId>,
         impasse: Impasse,
         told: Option<Span>,
@@ -205,18 +205,19 @@ impl Town {
 
     pub(super) fn complain(
         &mut self,
-        job: Job,
+        job: EntryId,
         goal: GoalId,
         reason: Option<Box<Reason>>,
     ) -> Option<()> {
         let (args, cause) = self.entry(job).map(|own| (own.args.clone(), own.cause))?;
-        self.entry_mut(job)?.cause = Some(self.record(What::Stuck(goal, reason), &args, cause));
+        self.entry_mut(job)?.cause =
+            Some(self.record(RecordKind::Stuck(goal, reason), &args, cause));
         Some(())
     }
 
     /// A goal whose venues are all shut waits for one to open. That is only news if someone
     /// asked for the goal, or none will ever open.
-    pub(super) fn lack_venue(&mut self, job: Job, opens: Time) -> Option<()> {
+    pub(super) fn lack_venue(&mut self, job: EntryId, opens: Time) -> Option<()> {
         let (own, model) = (self.entry(job)?, self.model.clone());
         let id = own.goal()?;
         if matches!(self.observed, Some((agent, None)) if agent == job.agent && own.asked) {

@@ -5,8 +5,8 @@ use crate::base::{MINUTE, Millis};
 use crate::logic::Bindings;
 use crate::model::*;
 use crate::planner::{self, Flaw};
-use crate::sim::mind::{Intention, Job, State};
-use crate::sim::{Reason, Town, What, Why};
+use crate::sim::mind::{EntryId, Intention, State};
+use crate::sim::{Reason, RecordKind, Town, Why};
 
 /// How much may go wrong with a plan before its goal is left alone for a while.
 const TOLERANCE: u8 = 12;
@@ -17,7 +17,7 @@ const SHUNNING: Millis = 30 * MINUTE;
 
 impl Town {
     /// What the agent now believes to be wrong with the rest of a plan.
-    pub(in crate::sim) fn recheck(&mut self, job: Job) -> Option<Flaw> {
+    pub(in crate::sim) fn recheck(&mut self, job: EntryId) -> Option<Flaw> {
         let (mind, own, course) = (self.mind(job.agent)?, self.entry(job)?, self.course(job)?);
         let (outlook, aim) = (self.outlook(mind), own.aim(&self.model, &course.given));
         let check = |situation: planner::Situation| {
@@ -43,7 +43,7 @@ impl Town {
         Some(())
     }
 
-    fn validate_one(&mut self, job: Job) -> Option<()> {
+    fn validate_one(&mut self, job: EntryId) -> Option<()> {
         let is_errand = !self.entry(job)?.next_step()?.is_substantial(&self.model);
         if is_errand && self.is_needless(job) == Some(true) {
             self.break_off(job, None);
@@ -60,7 +60,7 @@ impl Town {
     }
 
     /// Whether the goal has come about by other means.
-    fn is_needless(&self, job: Job) -> Option<bool> {
+    fn is_needless(&self, job: EntryId) -> Option<bool> {
         let (goal, course) = (&self.model[self.entry(job)?.goal()?], self.course(job)?);
         let outlook = self.outlook(self.mind(job.agent)?);
         // To be in a building is not yet to have arrived.
@@ -75,7 +75,7 @@ impl Town {
     }
 
     /// Drops the next step if it only served a need that someone else has now met.
-    pub(in crate::sim) fn skip_if_done(&mut self, job: Job) -> Option<()> {
+    pub(in crate::sim) fn skip_if_done(&mut self, job: EntryId) -> Option<()> {
         let (mind, own, course) = (self.mind(job.agent)?, self.entry(job)?, self.course(job)?);
         let (step, rest) = course.to_come().split_first()?;
         (step.listed.is_none() && step.custom.is_none() && step.is_substantial(&self.model))
@@ -105,7 +105,7 @@ impl Town {
         self.advance(job, cause, &[])
     }
 
-    pub(in crate::sim) fn mend(&mut self, job: Job, flaw: Flaw) -> Option<()> {
+    pub(in crate::sim) fn mend(&mut self, job: EntryId, flaw: Flaw) -> Option<()> {
         let (course, outlook) = (self.course(job)?, self.outlook(self.mind(job.agent)?));
         let spoiled = flaw.step().map(|offset| {
             let step = &course.to_come()[offset];
@@ -133,7 +133,7 @@ impl Town {
     }
 
     /// Plans again for what is left, though nothing has gone wrong.
-    pub(in crate::sim) fn remake(&mut self, job: Job) -> Option<()> {
+    pub(in crate::sim) fn remake(&mut self, job: EntryId) -> Option<()> {
         let setbacks = std::mem::take(&mut self.course_mut(job)?.setbacks);
         self.set_back(job, None, None);
         self.course_mut(job).map(|course| course.setbacks = setbacks)
@@ -142,7 +142,7 @@ impl Town {
     /// The entry's next step has fallen through.
     pub(in crate::sim) fn fail_step(
         &mut self,
-        job: Job,
+        job: EntryId,
         why: Why,
         cause: Option<u64>,
     ) -> Option<()> {
@@ -153,7 +153,7 @@ impl Town {
     /// Records that a step has fallen through, and mends the plan or shelves the entry.
     fn set_back(
         &mut self,
-        job: Job,
+        job: EntryId,
         spoiled: Option<(usize, Why)>,
         cause: Option<u64>,
     ) -> Option<()> {
@@ -179,8 +179,13 @@ impl Town {
                 &step.args[..model.signature(step.work.task()).parameters.len()],
             );
             let causes = earlier.into_iter().chain(cause);
-            self.entry_mut(job)?.cause =
-                Some(self.record_by(Some(job.agent), None, What::Setback(task, why), args, causes));
+            self.entry_mut(job)?.cause = Some(self.record_by(
+                Some(job.agent),
+                None,
+                RecordKind::Setback(task, why),
+                args,
+                causes,
+            ));
         }
         if self.entry(job)?.is_chosen() {
             return self.give_up(job, None);

@@ -5,7 +5,7 @@
 
 use crate::model::*;
 use crate::planner::{self, Flaw, Step};
-use crate::sim::mind::{Intention, Job, Mind, Turn};
+use crate::sim::mind::{EntryId, Intention, Mind, Turn};
 use crate::sim::{Town, World};
 
 #[derive(Clone, Copy, Default)]
@@ -94,7 +94,7 @@ impl Room {
 
 impl Town {
     /// What is left for an entry with some turn. `asking` is that entry, if it is known.
-    pub(in crate::sim) fn room(&self, mind: &Mind, turn: Turn, asking: Option<Job>) -> Room {
+    pub(in crate::sim) fn room(&self, mind: &Mind, turn: Turn, asking: Option<EntryId>) -> Room {
         let (mut room, lead) = (Room::default(), mind.leader().and_then(|leader| leader.turn));
         for own in mind.queue.iter().filter(|own| Some(own.job) != asking) {
             match &own.activity {
@@ -127,7 +127,7 @@ impl Town {
     }
 
     /// The parts for an entry's next action, if it can take that action with this turn.
-    pub(in crate::sim) fn fit(&self, job: Job, turn: Turn) -> Option<Parts> {
+    pub(in crate::sim) fn fit(&self, job: EntryId, turn: Turn) -> Option<Parts> {
         let (mind, own) = (self.mind(job.agent)?, self.entry(job)?);
         let (action, args) = own.deeds().next()?;
         let parts = self.room(mind, turn, Some(job)).admits(
@@ -168,10 +168,10 @@ impl Town {
     /// The lower entries that must give way if this one takes some parts, or with none, waits.
     pub(in crate::sim) fn rivals(
         &self,
-        job: Job,
+        job: EntryId,
         parts: Parts,
         is_moving: bool,
-    ) -> smallvec::SmallVec<[Job; 4]> {
+    ) -> smallvec::SmallVec<[EntryId; 4]> {
         let Some((mind, own)) = self.mind(job.agent).zip(self.entry(job)) else {
             return Default::default();
         };

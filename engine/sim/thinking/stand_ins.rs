@@ -6,7 +6,7 @@ use crate::logic::{GO_ON, STOP, Unbound};
 use crate::model::*;
 use crate::planner::{Step, Work};
 use crate::sim::Town;
-use crate::sim::mind::{Course, Job};
+use crate::sim::mind::{Course, EntryId};
 
 /// How many things are looked at to find one that will do in another's place.
 const STAND_INS: usize = 256;
@@ -41,7 +41,7 @@ fn is_incidental(model: &Model, goal: &Goal, course: &Course, thing: Value) -> b
 impl Town {
     /// A plan for "some bread" names the loaf that the agent had in mind. If another that nobody
     /// has claimed will do for the whole plan, this puts it in its place.
-    pub(in crate::sim) fn find_stand_ins(&mut self, job: Job, offset: Option<usize>) -> bool {
+    pub(in crate::sim) fn find_stand_ins(&mut self, job: EntryId, offset: Option<usize>) -> bool {
         let Some((old, new)) = offset.and_then(|offset| self.stand_ins(job, offset)) else {
             return false;
         };
@@ -58,7 +58,7 @@ impl Town {
     }
 
     /// The arguments of one of the steps to come, and others that would do.
-    fn stand_ins(&self, job: Job, offset: usize) -> Option<(Values, Values)> {
+    fn stand_ins(&self, job: EntryId, offset: usize) -> Option<(Values, Values)> {
         let (model, course) =
             (&*self.model, self.course(job).filter(|course| course.asking.is_none())?);
         let (goal, step) = (&model[self.entry(job)?.goal()?], course.to_come().get(offset)?);

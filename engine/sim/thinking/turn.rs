@@ -6,7 +6,7 @@ use crate::base::{DAY, Problem, Time};
 use crate::logic::Bindings;
 use crate::model::*;
 use crate::sim::Town;
-use crate::sim::mind::{Job, State};
+use crate::sim::mind::{EntryId, State};
 
 /// More rounds than this for one agent in one instant can only be a loop.
 const MOST_ROUNDS: u32 = 2_000;
@@ -54,7 +54,7 @@ impl Town {
         let mut engaged: SmallVec<[_; 2]> = SmallVec::new();
         queue.iter().filter_map(|own| Some((own.turn?, own.job))).for_each(|own| engaged.push(own));
         engaged.sort_unstable_by_key(|entry| std::cmp::Reverse(entry.0));
-        let is_settled = |&(_, job): &(_, Job)| match self.entry(job) {
+        let is_settled = |&(_, job): &(_, EntryId)| match self.entry(job) {
             Some(own) if own.turn.is_some() && own.running().is_none() => {
                 self.proceed(job).unwrap_or(false)
             }
@@ -109,7 +109,7 @@ impl Town {
             self.records.iter().rev().take(64).filter(|record| record.agent == Some(agent));
         let pending = self.mind(agent)?.queue.iter().map(|own| own.signature(model));
         let mut cycle: Vec<&Signature> =
-            recent.filter_map(|record| record.what.signature(model)).chain(pending).collect();
+            recent.filter_map(|record| record.kind.signature(model)).chain(pending).collect();
         cycle.sort_by_key(|rule| rule.span);
         cycle.dedup_by_key(|rule| rule.span);
         let names: Vec<String> = cycle.iter().map(|rule| format!("`{}`", rule.name)).collect();

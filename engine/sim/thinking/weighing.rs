@@ -5,7 +5,7 @@ use smallvec::SmallVec;
 use crate::base::{MINUTE, Millis, Number, Time};
 use crate::logic::{Bindings, GO_ON, STOP, Source};
 use crate::model::*;
-use crate::sim::mind::{Job, Outlook};
+use crate::sim::mind::{EntryId, Outlook};
 use crate::sim::tracing::Thought;
 use crate::sim::{Intent, Prospect, Town, Viewpoint};
 
@@ -32,12 +32,12 @@ type Venues = SmallVec<[Option<EntityId>; SHORTLIST]>;
 
 impl Town {
     /// The error is the time at which some venue opens, if the goal seeks one and none is open.
-    pub(super) fn weigh(&mut self, job: Job) -> Result<Weighed, Time> {
+    pub(super) fn weigh(&mut self, job: EntryId) -> Result<Weighed, Time> {
         let (venues, opens) = self.venues_for(job).ok_or(Time::NEVER)?;
         self.value_of(job, &venues).ok_or(opens)
     }
 
-    fn venues_for(&self, job: Job) -> Option<(Venues, Time)> {
+    fn venues_for(&self, job: EntryId) -> Option<(Venues, Time)> {
         let (agent, intention) = (job.agent, self.entry(job)?);
         let sought = intention
             .goal()
@@ -97,7 +97,7 @@ impl Town {
     }
 
     /// Whether an entry is under way for a venue, or only paused.
-    pub(super) fn is_at_work(&self, job: Job, venue: Value) -> bool {
+    pub(super) fn is_at_work(&self, job: EntryId, venue: Value) -> bool {
         let entry = self.entry(job).filter(|own| own.turn.or(own.paused).is_some());
         entry
             .and_then(|own| own.course.as_ref())
@@ -106,7 +106,7 @@ impl Town {
 
     /// Asks the policy whether to act now on the goal that has come out on top. If not, the goal
     /// is put off, and the policy may have something else in mind.
-    pub(super) fn is_decided_on(&mut self, job: Job, weighed: Weighed) -> Option<bool> {
+    pub(super) fn is_decided_on(&mut self, job: EntryId, weighed: Weighed) -> Option<bool> {
         let mind = self.minds.get(job.agent).filter(|_| self.policy.decides())?;
         let is_traced = self.is_traced(job.agent);
         let own = mind
@@ -146,7 +146,7 @@ impl Town {
     }
 
     /// The first of the venues at which an entry is worth the most.
-    fn value_of(&mut self, job: Job, venues: &[Option<EntityId>]) -> Option<Weighed> {
+    fn value_of(&mut self, job: EntryId, venues: &[Option<EntityId>]) -> Option<Weighed> {
         let mind = self.minds.get(job.agent)?;
         let intention = mind.queue.iter().find(|own| own.job == job)?;
         let Some(goal) = intention.goal() else {

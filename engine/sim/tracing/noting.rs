@@ -3,7 +3,7 @@
 use super::*;
 use crate::logic::{Evaluator, Update};
 use crate::planner::Failure;
-use crate::sim::mind::Job;
+use crate::sim::mind::EntryId;
 use crate::sim::{Town, sensing::Witness};
 
 impl Town {
@@ -13,7 +13,7 @@ impl Town {
 
     pub(in crate::sim) fn note(
         &mut self,
-        job: Job,
+        job: EntryId,
         thought: impl FnOnce(&Self) -> Option<Thought>,
     ) -> Option<()> {
         let own = self.is_traced(job.agent).then(|| self.entry(job))??;
@@ -23,7 +23,7 @@ impl Town {
         Some(())
     }
 
-    pub(in crate::sim) fn rival(&self, job: Job) -> Option<Rival> {
+    pub(in crate::sim) fn rival(&self, job: EntryId) -> Option<Rival> {
         let own = self.entry(job)?;
         let args = own.course.as_ref().map_or(&own.args, |own| &own.given).clone();
         Some(Rival {
@@ -55,7 +55,7 @@ impl Town {
     }
 
     /// For anyone, since a chain of causes runs through other people.
-    pub(in crate::sim) fn note_arising(&mut self, job: Job) -> Option<()> {
+    pub(in crate::sim) fn note_arising(&mut self, job: EntryId) -> Option<()> {
         let own = self.trace.as_ref().and_then(|_| self.entry(job))?;
         let motive = self.motive(self.mind(job.agent)?, &self.model[own.goal()?], &own.args);
         self.note(job, |_| Some(Thought::Arose(motive.clone())));
@@ -63,7 +63,7 @@ impl Town {
         Some(())
     }
 
-    pub(in crate::sim) fn note_taking_up(&mut self, job: Job, record: u64) -> Option<()> {
+    pub(in crate::sim) fn note_taking_up(&mut self, job: EntryId, record: u64) -> Option<()> {
         let trace = self.trace.as_mut()?;
         trace.motives.push((record, trace.arisen.remove(&(job.agent, job.serial))?));
         Some(())

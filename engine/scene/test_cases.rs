@@ -14,7 +14,7 @@ use crate::syntax::tree::Name;
 /// How many seeds a test with a rate has, unless it says.
 const USUAL_SEEDS: u64 = 100;
 
-pub struct Trial {
+pub struct TestCase {
     pub title: String,
     /// In order of time.
     pub cues: Vec<Arc<Cue>>,
@@ -61,7 +61,7 @@ struct Reader<'a> {
     end: Time,
 }
 
-impl Trial {
+impl TestCase {
     pub fn new(
         test: &tree::Test,
         blueprint: &Blueprint,
