@@ -94,13 +94,13 @@ impl Simulation {
     /// `before` is the last happening before it.
     pub(super) fn log(&mut self, input: Input, command: &Command, before: u64) {
         self.history.log(&self.town, input);
-        self.journal.iter_mut().for_each(|own| own.log(&self.town, command, before));
+        self.journal.iter_mut().for_each(|journal| journal.log(&self.town, command, before));
     }
 
     pub(crate) fn layer_index(&self, name: &str) -> Result<usize, Diagnostic> {
         let known = || self.town.model.layer_names();
         known()
-            .position(|own| own == name)
+            .position(|layer| layer == name)
             .ok_or_else(|| super::unknown("layer", name, known(), "declare it in the KB"))
     }
 }

@@ -16,50 +16,48 @@ pub(crate) struct Comparison {
     pub shifted: usize,
 }
 
-fn is_decision(own: &Happening) -> bool {
+fn is_decision(happening: &Happening) -> bool {
     use HappeningKind::*;
-    own.agent.is_some()
+    happening.agent.is_some()
         && matches!(
-            own.kind,
+            happening.kind,
             Goal | Resumed | Dropped | Stuck | Action | Asked | Agreed | Refused | Failed
         )
 }
 
 /// Which loaf it is makes no difference to a story.
-fn gist(own: &Happening) -> (&str, &str, &Option<String>, Vec<&str>) {
-    let args = own.args.iter().map(|arg| arg.split('#').next().unwrap_or(arg));
-    (own.kind.as_str(), &own.name, &own.to, args.collect())
+fn gist(happening: &Happening) -> (&str, &str, &Option<String>, Vec<&str>) {
+    let args = happening.args.iter().map(|arg| arg.split('#').next().unwrap_or(arg));
+    (happening.kind.as_str(), &happening.name, &happening.to, args.collect())
 }
 
 impl Comparison {
     pub fn new(chronicles: &[Vec<Happening>; 2]) -> Self {
         let mut by_agent: BTreeMap<_, [Vec<&Happening>; 2]> = BTreeMap::new();
         for (side, chronicle) in chronicles.iter().enumerate() {
-            chronicle
-                .iter()
-                .filter(|own| is_decision(own))
-                .for_each(|own| by_agent.entry(&own.agent).or_default()[side].push(own));
+            chronicle.iter().filter(|happening| is_decision(happening)).for_each(|decision| {
+                by_agent.entry(&decision.agent).or_default()[side].push(decision)
+            });
         }
         let partings = by_agent.values().filter_map(|[a, b]| {
             let same =
                 a.iter().zip(b).take_while(|(a, b)| a.time == b.time && gist(a) == gist(b)).count();
-            let pair = [a, b].map(|own| own.get(same).copied());
-            Some((pair.iter().flatten().map(|own| (own.time, own.id)).min()?, pair))
+            let pair = [a, b].map(|decisions| decisions.get(same).copied());
+            Some((pair.iter().flatten().map(|decision| (decision.time, decision.id)).min()?, pair))
         });
-        let parting = partings.min_by_key(|own| own.0);
+        let parting = partings.min_by_key(|parting| parting.0);
 
         let mut counts: BTreeMap<_, [Vec<&Happening>; 2]> = BTreeMap::new();
         for (side, chronicle) in chronicles.iter().enumerate() {
-            let is_input = |own: &Happening| {
+            let is_input = |happening: &Happening| {
                 matches!(
-                    own.kind,
+                    happening.kind,
                     HappeningKind::Reload | HappeningKind::Layer | HappeningKind::Timeline
                 )
             };
-            chronicle
-                .iter()
-                .filter(|own| !is_input(own))
-                .for_each(|own| counts.entry(gist(own)).or_default()[side].push(own));
+            chronicle.iter().filter(|happening| !is_input(happening)).for_each(|happening| {
+                counts.entry(gist(happening)).or_default()[side].push(happening)
+            });
         }
         let shifted = counts
             .values()
@@ -67,29 +65,34 @@ impl Comparison {
             .filter(|(a, b)| a.time != b.time && a.text.is_some())
             .count();
         let only = [0, 1].map(|side| {
-            let mut own: Vec<Happening> = counts
+            let mut unmatched: Vec<Happening> = counts
                 .values()
-                .flat_map(|own| own[side].iter().skip(own[1 - side].len()))
-                .map(|&own| own.clone())
+                .flat_map(|sides| sides[side].iter().skip(sides[1 - side].len()))
+                .map(|&happening| happening.clone())
                 .collect();
-            own.sort_by_key(|own| own.id);
-            own
+            unmatched.sort_by_key(|happening| happening.id);
+            unmatched
         });
-        Self { parting: parting.map(|own| own.1.map(|own| own.cloned())), only, shifted }
+        Self {
+            parting: parting.map(|parting| parting.1.map(|decision| decision.cloned())),
+            only,
+            shifted,
+        }
     }
 }
 
 impl Simulation {
     /// Makes a change that is written as for `--compare`.
     pub(crate) fn alter(&mut self, changes: &[String], at: Moment) -> Result<(), Diagnostics> {
-        let is_file =
-            |own: &&String| Sort::of(Path::new(own)).is_some() || !own.contains([' ', '(', '.']);
+        let is_file = |change: &&String| {
+            Sort::of(Path::new(change)).is_some() || !change.contains([' ', '(', '.'])
+        };
         let (files, lines): (Vec<_>, Vec<_>) = changes.iter().partition(is_file);
         let (swaps, scenes): (Vec<_>, Vec<_>) =
-            files.into_iter().partition(|own| own.contains('='));
-        let mut project = scenes.last().map_or(Ok(self.project.clone()), |own| {
+            files.into_iter().partition(|file| file.contains('='));
+        let mut project = scenes.last().map_or(Ok(self.project.clone()), |scene| {
             Project::load_for(
-                Path::new(own),
+                Path::new(scene),
                 Some(self.seed()),
                 self.project.0.blueprint.population,
             )
@@ -97,29 +100,32 @@ impl Simulation {
         if !swaps.is_empty() {
             let stand_ins = swaps
                 .iter()
-                .filter_map(|own| own.split_once('='))
+                .filter_map(|swap| swap.split_once('='))
                 .map(|(old, new)| project.stand_in(old, new));
             project = Project::of(project.0.again(&stand_ins.collect::<Result<Vec<_>, _>>()?).0)?;
         }
         if !scenes.is_empty() || !swaps.is_empty() {
             if at <= self.scene_start() {
-                let off: Vec<_> = self.layers().into_iter().filter(|own| !own.is_on).collect();
+                let off: Vec<_> = self.layers().into_iter().filter(|layer| !layer.is_on).collect();
                 *self = project.start(self.seed());
-                off.iter().for_each(|own| _ = self.switch_layer(&own.term.name, false));
+                off.iter().for_each(|layer| _ = self.switch_layer(&layer.term.name, false));
             } else {
                 self.reload(&project);
             }
         }
-        Ok(lines.into_iter().try_for_each(|line| self.command(line)).map_err(|own| vec![own])?)
+        Ok(lines
+            .into_iter()
+            .try_for_each(|line| self.command(line))
+            .map_err(|error| vec![error])?)
     }
 }
 
 impl Project {
     fn stand_in(&self, old: &str, new: &str) -> Result<Text, Diagnostics> {
-        let is_named = |own: &&Text| match &own.0 {
+        let is_named = |file: &&Text| match &file.0 {
             Origin::Library(sort, path) => Path::new(sort.folder()).join(path).ends_with(old),
             Origin::Disk(path) => {
-                path.ends_with(old) || own.0.identity() == Origin::Disk(old.into()).identity()
+                path.ends_with(old) || file.0.identity() == Origin::Disk(old.into()).identity()
             }
         };
         let found: Vec<&Text> = self.0.files.iter().filter(is_named).collect();
@@ -128,7 +134,7 @@ impl Project {
                 "the scene uses {} called `{old}`",
                 if found.is_empty() { "no file" } else { "several files" }
             );
-            let known: Vec<String> = self.0.files.iter().map(|own| own.0.label()).collect();
+            let known: Vec<String> = self.0.files.iter().map(|file| file.0.label()).collect();
             return Err(vec![refusal(message, &format!("it uses {}", known.join(", ")))].into());
         };
         let unreadable = |error: std::io::Error| {

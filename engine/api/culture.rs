@@ -28,7 +28,7 @@ impl Ground {
 
     fn of(readings: &[Reading]) -> Self {
         match [Reading::Hostile, Reading::Friendly, Reading::Unknown]
-            .map(|own| readings.contains(&own))
+            .map(|reading| readings.contains(&reading))
         {
             [true, ..] => Ground::Hostile,
             [_, true, false] => Ground::Friendly,
@@ -99,8 +99,8 @@ impl Simulation {
         let (model, world, truth) = (&self.town.model, &self.town.world, self.onlooker());
         let describe = |layer: &model::Layer| {
             let tag = |thing| {
-                layer.values.iter().position(|own| {
-                    Some(own.word) == truth.attribute(thing, layer.attribute).word()
+                layer.values.iter().position(|descriptor| {
+                    Some(descriptor.word) == truth.attribute(thing, layer.attribute).word()
                 })
             };
             let regions = world.regions().iter().filter_map(|(region, outline)| {
@@ -120,7 +120,7 @@ impl Simulation {
                 values: layer
                     .values
                     .iter()
-                    .map(|own| self.term(&model[own.word], &own.gloss))
+                    .map(|descriptor| self.term(&model[descriptor.word], &descriptor.gloss))
                     .collect(),
                 regions: regions.clone().count(),
                 patches: regions.chain(places).collect(),
@@ -135,11 +135,11 @@ impl Simulation {
         town.world.entities(town.model.core.agent).filter_map(move |agent| {
             let values = truth
                 .annotations(agent, truth.place_of(agent)?)
-                .filter(|own| own.1 != Value::NOTHING);
+                .filter(|annotation| annotation.1 != Value::NOTHING);
             let readings: Vec<Reading> =
                 values.map(|(layer, value)| truth.reading(agent, layer, value)).collect();
-            let is_building = |&own: &EntityId| {
-                town.world.ground.site(own).is_some_and(|site| {
+            let is_building = |&place: &EntityId| {
+                town.world.ground.site(place).is_some_and(|site| {
                     site.role == crate::sim::Role::Building && site.area.is_some()
                 })
             };

@@ -51,35 +51,37 @@ impl Simulation {
         world.exists(thing).then_some(())?;
         let offered = (0..model.affordances.len())
             .map(AffordanceId::new)
-            .filter(|&own| world.offers(thing, own));
-        let hours = |own: Hours| {
-            if own == Hours::ALWAYS {
+            .filter(|&affordance| world.offers(thing, affordance));
+        let hours = |hours: Hours| {
+            if hours == Hours::ALWAYS {
                 "always".to_owned()
             } else {
-                format!("{} to {}", Time(own.opens), Time(own.closes))
+                format!("{} to {}", Time(hours.opens), Time(hours.closes))
             }
         };
         let (mut needs, mut attributes, mut contents) =
             (Vec::new(), Vec::new(), Vec::<(String, usize)>::new());
-        for (id, own) in model[thing.kind()]
+        for (id, attribute) in model[thing.kind()]
             .attributes
             .iter()
             .map(|&id| (id, &model[id]))
-            .filter(|own| !own.1.is_layer)
+            .filter(|declared| !declared.1.is_layer)
         {
             let value = truth.attribute(thing, id);
-            let text = narrator.value(value, own.ty, Narrator::noun);
-            match value
-                .number()
-                .filter(|_| own.drifts && own.greatest != Number::MAX && own.least < own.greatest)
-            {
+            let text = narrator.value(value, attribute.ty, Narrator::noun);
+            match value.number().filter(|_| {
+                attribute.drifts
+                    && attribute.greatest != Number::MAX
+                    && attribute.least < attribute.greatest
+            }) {
                 Some(level) => needs.push((
-                    own.name.clone(),
+                    attribute.name.clone(),
                     text,
-                    ((level.to_f64() - own.least.to_f64())
-                        / (own.greatest.to_f64() - own.least.to_f64())) as f32,
+                    ((level.to_f64() - attribute.least.to_f64())
+                        / (attribute.greatest.to_f64() - attribute.least.to_f64()))
+                        as f32,
                 )),
-                None => attributes.push((own.name.clone(), text)),
+                None => attributes.push((attribute.name.clone(), text)),
             }
         }
         let _ = world.each_referrer(
@@ -103,8 +105,12 @@ impl Simulation {
                 .filter_map(|layer| self.annotation(thing, layer))
                 .collect(),
             affordances: offered
-                .map(|own| {
-                    (model[own].clone(), hours(world.hours(thing, own)), truth.affords(thing, own))
+                .map(|affordance| {
+                    (
+                        model[affordance].clone(),
+                        hours(world.hours(thing, affordance)),
+                        truth.affords(thing, affordance),
+                    )
                 })
                 .collect(),
             needs,
@@ -116,16 +122,15 @@ impl Simulation {
 
     fn annotation(&self, thing: EntityId, layer: &Layer) -> Option<[String; 3]> {
         let (model, truth) = (&self.town.model, self.onlooker());
-        let value = layer
-            .values
-            .iter()
-            .find(|own| Some(own.word) == truth.annotation(thing, layer.attribute).word())?;
-        let is_tagged = |&own: &EntityId| {
-            truth.attribute(own, layer.attribute) != Value::NOTHING
-                && (own == thing || !model.is_agent(own))
+        let value = layer.values.iter().find(|descriptor| {
+            Some(descriptor.word) == truth.annotation(thing, layer.attribute).word()
+        })?;
+        let is_tagged = |&holder: &EntityId| {
+            truth.attribute(holder, layer.attribute) != Value::NOTHING
+                && (holder == thing || !model.is_agent(holder))
         };
         let source = match truth.outwards(thing).find(is_tagged) {
-            Some(own) if own == thing => "its own".to_owned(),
+            Some(holder) if holder == thing => "its own".to_owned(),
             Some(holder) => format!("from {}", self.noun(holder)),
             None => "from the ground".to_owned(),
         };
@@ -139,11 +144,11 @@ impl Simulation {
     fn mind(&self, agent: EntityId) -> Mind {
         let (model, narrator, queue) =
             (&*self.town.model, Narrator::new(&self.town.scenario), self.town.queue(agent));
-        let score = |own: &EntryView| Score {
-            name: own.signature.name.clone(),
-            state: own.state,
-            value: own.worth.or(own.value).map(Number::to_f64),
-            weight: own.goal.map_or(1.0, |goal| self.onlooker().weight(agent, goal).to_f64()),
+        let score = |entry: &EntryView| Score {
+            name: entry.signature.name.clone(),
+            state: entry.state,
+            value: entry.worth.or(entry.value).map(Number::to_f64),
+            weight: entry.goal.map_or(1.0, |goal| self.onlooker().weight(agent, goal).to_f64()),
         };
         let body = model.body(agent.kind());
         let mut to_come = Vec::new();
@@ -166,7 +171,7 @@ impl Simulation {
             goals: queue.iter().map(score).collect(),
             plan: queue
                 .iter()
-                .find_map(|own| Some(narrator.plan_tree(own.goal?, own.args, own.plan?))),
+                .find_map(|entry| Some(narrator.plan_tree(entry.goal?, entry.args, entry.plan?))),
             beliefs: self.beliefs(&narrator.id(agent)).unwrap_or_default(),
             parts: model.part_names(body),
             to_come,

@@ -50,9 +50,9 @@ pub struct KeyStep {
 }
 
 pub(super) fn has_notables(model: &Model) -> bool {
-    model.goals.iter().any(|own| own.is_notable)
-        || model.actions.iter().any(|own| own.is_notable)
-        || model.norms.iter().any(|own| own.is_notable)
+    model.goals.iter().any(|goal| goal.is_notable)
+        || model.actions.iter().any(|action| action.is_notable)
+        || model.norms.iter().any(|norm| norm.is_notable)
 }
 
 /// Which happenings count. A KB that calls nothing notable has all its goals count.
@@ -130,15 +130,17 @@ impl Project {
         let goals = model
             .goals
             .iter()
-            .filter(|own| own.is_notable || !has_notables(model))
-            .map(|own| &*own.signature.name);
+            .filter(|goal| goal.is_notable || !has_notables(model))
+            .map(|goal| &*goal.signature.name);
         let names: Vec<&str> = model
             .actions
             .iter()
-            .filter(|own| own.is_notable)
-            .map(|own| &*own.signature.name)
+            .filter(|action| action.is_notable)
+            .map(|action| &*action.signature.name)
             .chain(goals)
-            .chain(model.norms.iter().filter(|own| own.is_notable).map(|own| &*own.signature.name))
+            .chain(
+                model.norms.iter().filter(|norm| norm.is_notable).map(|norm| &*norm.signature.name),
+            )
             .collect();
         names.contains(&name).then_some(()).ok_or_else(|| {
             super::unknown("notable rule", name, names, "add `notable` to it in the KB")
@@ -155,7 +157,7 @@ impl Project {
         let (end, model) = (run.now() + duration, run.town.model.clone());
         let any_is_notable = has_notables(&model);
         let (mut outline, mut pilot) =
-            (Outline::default(), style.map(|own| Autopilot::new(&mut run, own.0, own.1)));
+            (Outline::default(), style.map(|style| Autopilot::new(&mut run, style.0, style.1)));
         while run.step_with(&mut pilot, end.0) {
             while let Some(record) = run.untold.pop_front() {
                 if is_key(&model, any_is_notable, &record.kind) {
@@ -197,8 +199,11 @@ impl Outline {
     }
 
     fn add(&mut self, record: &Record, happening: Happening, model: &Model) {
-        let agents =
-            record.args.iter().filter_map(|arg| arg.entity()).filter(|&own| model.is_agent(own));
+        let agents = record
+            .args
+            .iter()
+            .filter_map(|arg| arg.entity())
+            .filter(|&thing| model.is_agent(thing));
         let roles: Vec<String> = agents.map(|agent| self.role(agent, model)).collect();
         let Happening { kind, name, text, args, .. } = happening;
         let opening =

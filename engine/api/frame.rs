@@ -133,9 +133,9 @@ impl Simulation {
                 max: metres(area.max),
             })
         };
-        let opening = |own: &crate::sim::Opening| Opening {
-            ends: own.ends.map(metres),
-            is_window: own.way.is_some_and(|way| {
+        let opening = |opening: &crate::sim::Opening| Opening {
+            ends: opening.ends.map(metres),
+            is_window: opening.way.is_some_and(|way| {
                 world.value(way, model.core.see_through, self.town.now) == Value::YES
             }),
         };
@@ -159,7 +159,7 @@ impl Simulation {
                 is_walking: town
                     .world
                     .underway(town.world.carrier(agent))
-                    .is_some_and(|own| own.motion().is_some()),
+                    .is_some_and(|journey| journey.motion().is_some()),
                 action: action.map(|action| town.model[action].signature.name.clone()),
             })
         };

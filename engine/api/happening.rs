@@ -225,16 +225,16 @@ impl Happening {
             RecordKind::Cue(ref cue) => {
                 name = Some(match cue.change {
                     SceneChange::Pursue(goal, _) => &model[goal].signature.name,
-                    SceneChange::Mishap(own, _) | SceneChange::Act(own, _) => {
-                        &model[own].signature.name
+                    SceneChange::Mishap(action, _) | SceneChange::Act(action, _) => {
+                        &model[action].signature.name
                     }
                     _ => &cue.text,
                 });
             }
             _ => {}
         }
-        let sentence = telling.phrase(scenario, |own| own.sentence(record));
-        let (text, gloss) = sentence.map(|own| (own.text, own.gloss)).unzip();
+        let sentence = telling.phrase(scenario, |narrator| narrator.sentence(record));
+        let (text, gloss) = sentence.map(|phrase| (phrase.text, phrase.gloss)).unzip();
         Self {
             id: record.id,
             time: Moment(record.time),

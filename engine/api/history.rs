@@ -91,9 +91,9 @@ impl Simulation {
             journal: self.journal.clone(),
         });
         // The one goes that leaves the smallest gap for its age.
-        let gap = |&own: &usize| {
-            1000 * (checkpoints[own + 1].time - checkpoints[own - 1].time)
-                / (self.town.now - checkpoints[own - 1].time).max(1)
+        let gap = |&index: &usize| {
+            1000 * (checkpoints[index + 1].time - checkpoints[index - 1].time)
+                / (self.town.now - checkpoints[index - 1].time).max(1)
         };
         if let Some(spare) = (1..checkpoints.len() - 1)
             .min_by_key(gap)
@@ -107,8 +107,8 @@ impl Simulation {
     /// from there, and this one is left as it is.
     pub fn rewound(&self, to: Moment) -> Simulation {
         let (to, mut last) = (to.0.clamp(self.began().0, self.town.now), Vec::new());
-        let mut past = self.replay(to, [to, to], |own| {
-            last.extend(own.untold.drain(..).filter(|own| own.time == to))
+        let mut past = self.replay(to, [to, to], |run| {
+            last.extend(run.untold.drain(..).filter(|record| record.time == to))
         });
         past.untold = last.into();
         past
@@ -123,7 +123,8 @@ impl Simulation {
         mut watch: impl FnMut(&mut Simulation),
     ) -> Simulation {
         let History { checkpoints, inputs } = &self.history;
-        let start = &checkpoints[checkpoints.partition_point(|own| own.time <= from).max(1) - 1];
+        let start = &checkpoints
+            [checkpoints.partition_point(|checkpoint| checkpoint.time <= from).max(1) - 1];
         let mut run = match &start.snapshot {
             Some(snapshot) => {
                 Simulation::new(start.project.clone(), start.project.restore(snapshot).0, None)
@@ -136,7 +137,7 @@ impl Simulation {
             watch(run);
         };
         look(&mut run);
-        let inputs = &inputs[..inputs.partition_point(|own| own.0 <= last).max(start.inputs)];
+        let inputs = &inputs[..inputs.partition_point(|input| input.0 <= last).max(start.inputs)];
         for (time, steps, input) in &inputs[start.inputs..] {
             while run.town.steps < *steps && run.town.step(*time + 1) {
                 look(&mut run);
@@ -155,7 +156,7 @@ impl Simulation {
         while run.town.step(end) {
             look(&mut run);
         }
-        let kept = checkpoints.partition_point(|own| own.time <= last).max(1);
+        let kept = checkpoints.partition_point(|checkpoint| checkpoint.time <= last).max(1);
         run.history =
             History { checkpoints: checkpoints[..kept].to_vec(), inputs: inputs.to_vec() };
         run.take_diagnostics();

@@ -19,13 +19,13 @@ impl Writer<'_> {
         let signature = self.model.signature(step.work.task());
         let things = self.narrator.ids(&step.args[1..signature.parameters.len()]);
         let words = [&signature.name].into_iter().chain(&things);
-        let words: Vec<_> = words.map(|own| self.originals.name(own).replace(' ', "_")).collect();
+        let words: Vec<_> = words.map(|word| self.originals.name(word).replace(' ', "_")).collect();
         words.join(" ")
     }
 
     pub fn actions(&self, steps: &[Step]) -> String {
-        let actions = steps.iter().filter(|own| own.action().is_some());
-        actions.map(|own| format!("({})\n", self.call(own))).collect()
+        let actions = steps.iter().filter(|step| step.action().is_some());
+        actions.map(|step| format!("({})\n", self.call(step))).collect()
     }
 
     /// The actions, and then each event with its method and steps. A step's number is its position.
@@ -38,21 +38,22 @@ impl Writer<'_> {
         let mut children = vec![String::new(); steps.len() + 1];
         let mut parents: Vec<usize> = Vec::with_capacity(steps.len());
         for (index, step) in steps.iter().enumerate() {
-            let within = step.within.map(|own| own as usize);
-            let parent = within.map(|own| if is_added(&steps[own]) { parents[own] } else { own });
+            let within = step.within.map(|index| index as usize);
+            let parent =
+                within.map(|index| if is_added(&steps[index]) { parents[index] } else { index });
             parents.push(parent.unwrap_or(steps.len()));
             if !is_added(step) {
                 _ = write!(children[parents[index]], " {index}");
             }
         }
         let (mut actions, mut events) = (String::new(), String::new());
-        for (index, step) in steps.iter().enumerate().filter(|own| !is_added(own.1)) {
+        for (index, step) in steps.iter().enumerate().filter(|numbered| !is_added(numbered.1)) {
             _ = match step.work {
                 Work::Action(_) => writeln!(actions, "{index} {}", self.call(step)),
                 Work::Method(event, method) => {
                     let (event, call) = (&self.model[event], self.call(step));
                     let name =
-                        Some(&event.methods[method as usize].name).filter(|own| !own.is_empty());
+                        Some(&event.methods[method as usize].name).filter(|name| !name.is_empty());
                     let name = self.originals.name(name.unwrap_or(&event.signature.name));
                     writeln!(events, "{index} {call} -> {name}{}", children[index])
                 }

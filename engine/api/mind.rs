@@ -139,7 +139,7 @@ impl Simulation {
         let memories = town
             .memories(self.agent(Some(agent))?)
             .into_iter()
-            .filter(|own| !matches!(own.0, Fact::Position(_)));
+            .filter(|memory| !matches!(memory.0, Fact::Position(_)));
         let beliefs = memories.map(|(fact, known)| Belief {
             fact: narrator.fact(fact, known.value),
             observed: Moment(known.observed),

@@ -19,11 +19,11 @@ fn term(name: &str, gloss: &Gloss, rest: Json) -> Json {
 }
 
 fn attributes(model: &Model) -> Vec<Json> {
-    let enumerant = |own: &Descriptor| {
+    let enumerant = |descriptor: &Descriptor| {
         term(
-            &model[own.word],
-            &own.gloss,
-            json!({ "parent": own.parent.map(|parent| &model[parent]) }),
+            &model[descriptor.word],
+            &descriptor.gloss,
+            json!({ "parent": descriptor.parent.map(|parent| &model[parent]) }),
         )
     };
     let layers = model.layers.iter().map(|layer| {
@@ -35,12 +35,12 @@ fn attributes(model: &Model) -> Vec<Json> {
         )
     });
     let dimensions = model.dimensions.iter().map(|dimension| {
-        let own = &model[dimension.attribute];
-        let most = (own.greatest != Number::MAX).then(|| own.greatest.to_f64());
+        let attribute = &model[dimension.attribute];
+        let most = (attribute.greatest != Number::MAX).then(|| attribute.greatest.to_f64());
         term(
-            &own.name,
+            &attribute.name,
             &dimension.gloss,
-            json!({ "type": "dimension", "least": own.least.to_f64(), "most": most }),
+            json!({ "type": "dimension", "least": attribute.least.to_f64(), "most": most }),
         )
     });
     layers.chain(dimensions).collect()
@@ -49,13 +49,13 @@ fn attributes(model: &Model) -> Vec<Json> {
 fn classifications(model: &Model) -> Vec<Json> {
     let kinds = model.kinds.iter().map(|kind| {
         let affords: Vec<&String> = kind.offers.iter().map(|offer| &model.affordances[offer.affordance.index()]).collect();
-        let gloss = Gloss { called: Translated(kind.called.0.iter().map(|own| (own.0.clone(), own.1.text.clone())).collect()), ..Gloss::default() };
+        let gloss = Gloss { called: Translated(kind.called.0.iter().map(|called| (called.0.clone(), called.1.text.clone())).collect()), ..Gloss::default() };
         term(&kind.name, &gloss, json!({ "type": "kind", "parent": kind.parent.map(|parent| &model[parent].name), "affords": affords }))
     });
     let groups = model.groups.iter().map(|group| {
         let weights: Json = group.weights.iter().map(|&(goal, weight, _)| (model[goal].signature.name.clone(), weight.to_f64())).collect();
         let stance = |&(layer, value, reading): &(AttributeId, WordId, Reading)| json!({ "layer": model[layer].name, "value": model[value], "reading": reading.as_str() });
-        let dimensions: Vec<&String> = group.tendencies.iter().map(|own| &model[own.0].name).collect();
+        let dimensions: Vec<&String> = group.tendencies.iter().map(|tendency| &model[tendency.0].name).collect();
         let stances: Vec<Json> = group.stances.iter().map(stance).collect();
         term(&group.name, &group.gloss, json!({ "type": "group", "dimensions": dimensions, "weights": weights, "stances": stances }))
     });

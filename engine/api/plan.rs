@@ -159,10 +159,10 @@ impl Simulation {
     #[doc(hidden)]
     pub fn bare_planner(&self, goal: &str) -> Result<impl Fn() -> usize, Diagnostic> {
         let (args, goals) = ([self.agent(None)?.into()], &self.town.model.names.goals);
-        let id = goals.get(goal).filter(|&own| self.town.model[own].given().len() == 1);
+        let id = goals.get(goal).filter(|&id| self.town.model[id].given().len() == 1);
         let id = id.ok_or_else(|| unknown("goal", goal, goals.names(), "declare it"))?;
         Ok(move || {
-            self.town.search(id, &args).and_then(Result::ok).map_or(0, |own| own.steps.len())
+            self.town.search(id, &args).and_then(Result::ok).map_or(0, |plan| plan.steps.len())
         })
     }
 
@@ -217,8 +217,9 @@ impl Simulation {
         let wanted = crate::base::composed(name);
         // The story calls `lodgers_1` Pavel, so that is what a reader will type.
         let is_called_so = |&agent: &EntityId| {
-            let names = [Narrator::new(scenario), self.narrator()].map(|own| own.noun(agent));
-            names.iter().any(|own| own.to_lowercase() == wanted.to_lowercase())
+            let names =
+                [Narrator::new(scenario), self.narrator()].map(|narrator| narrator.noun(agent));
+            names.iter().any(|name| name.to_lowercase() == wanted.to_lowercase())
         };
         let by_story_name = || town.world.entities(town.model.core.agent).find(is_called_so);
         scenario.roster.find(&wanted).filter(is_agent).or_else(by_story_name).ok_or_else(|| {

@@ -87,12 +87,12 @@ impl Stage {
         let actor = self.stage.actor(simulation.agent(Some(agent))?);
         let Some(actor) = actor.filter(|_| self.suits(simulation)) else { return Ok(None) };
         let (model, animator) = (&*simulation.town.model, &actor.animator);
-        let joint = |(index, own): (usize, &crate::model::Joint)| {
+        let joint = |(index, joint): (usize, &crate::model::Joint)| {
             let (_, rotation, position) =
                 (animator.root * animator.frames[index]).to_scale_rotation_translation();
-            let track = animator.tracks.iter().find(|track| track.parts.overlaps(own.part));
+            let track = animator.tracks.iter().find(|track| track.parts.overlaps(joint.part));
             Joint {
-                name: model[own.name].text.clone(),
+                name: model[joint.name].text.clone(),
                 position: position.into(),
                 rotation: rotation.into(),
                 angles: std::array::from_fn(|axis| animator.angles[index][axis].to_degrees()),

@@ -66,7 +66,7 @@ impl Simulation {
     pub fn run_until(&mut self, end: Moment) -> impl Iterator<Item = Happening> {
         std::iter::from_fn(move || {
             let earlier = self.worded.pop_front();
-            earlier.or_else(|| self.next_record(end).map(|own| self.word(&own)))
+            earlier.or_else(|| self.next_record(end).map(|record| self.word(&record)))
         })
     }
 

@@ -25,8 +25,8 @@ impl Directory {
     /// Gives each id's heir in a run that has been reloaded or rewound since.
     pub fn heirs(&self, simulation: &Simulation) -> FxHashMap<EntityId, EntityId> {
         fn names(roster: &Roster) -> impl Iterator<Item = ((&str, u32), EntityId)> {
-            roster.labels().map(|(thing, own)| {
-                ((&*roster.entries()[own.entry as usize].id, own.number), thing)
+            roster.labels().map(|(thing, label)| {
+                ((&*roster.entries()[label.entry as usize].id, label.number), thing)
             })
         }
         let now: FxHashMap<_, _> = names(&simulation.town.scenario.roster).collect();
@@ -43,18 +43,18 @@ impl Simulation {
     pub(crate) fn tags(&self, thing: EntityId) -> Option<Tags> {
         let (scenario, model) = (&self.town.scenario, &*self.town.model);
         let value = |layer: &crate::model::Layer| {
-            let own = scenario.world.value(thing, layer.attribute, scenario.start).word();
-            layer.values.iter().position(|value| Some(value.word) == own)
+            let word = scenario.world.value(thing, layer.attribute, scenario.start).word();
+            layer.values.iter().position(|value| Some(value.word) == word)
         };
         let affords = model
             .affordances
             .iter()
             .enumerate()
-            .filter(|own| scenario.world.offers(thing, AffordanceId::new(own.0)));
+            .filter(|numbered| scenario.world.offers(thing, AffordanceId::new(numbered.0)));
         Some(Tags {
             name: scenario.roster.entry(thing).map(|_| scenario.roster.id(model, thing))?,
             values: model.layers.iter().map(value).collect(),
-            affords: affords.map(|own| own.1.clone()).collect(),
+            affords: affords.map(|numbered| numbered.1.clone()).collect(),
         })
     }
 
@@ -65,13 +65,18 @@ impl Simulation {
     /// The goals and then the actions that an agent of this kind could have, each in order.
     pub(crate) fn rules_for(&self, agent: EntityId) -> [Vec<&str>; 2] {
         let model = &*self.town.model;
-        let goals = model.goals.iter().map(|own| &own.signature).collect::<Vec<_>>();
-        let actions =
-            model.actions.iter().filter(|own| !own.is_mishap()).map(|own| &own.signature).collect();
+        let goals = model.goals.iter().map(|goal| &goal.signature).collect::<Vec<_>>();
+        let actions = model
+            .actions
+            .iter()
+            .filter(|action| !action.is_mishap())
+            .map(|action| &action.signature)
+            .collect();
         [goals, actions].map(|rules| {
-            let fitting =
-                rules.into_iter().filter(|own| model.is_a(agent.kind(), own.parameters[0].kind));
-            let mut names: Vec<&str> = fitting.map(|own| &*own.name).collect();
+            let fitting = rules
+                .into_iter()
+                .filter(|signature| model.is_a(agent.kind(), signature.parameters[0].kind));
+            let mut names: Vec<&str> = fitting.map(|signature| &*signature.name).collect();
             names.sort_unstable();
             names
         })

@@ -56,12 +56,12 @@ impl Telling {
 
     pub fn speech(&self, record: &Record, scenario: &Scenario) -> Vec<Speech> {
         let (narrator, glosser) = self.narrators(scenario);
-        let glosses = glosser.map(|own| own.spoken(record)).unwrap_or_default();
+        let glosses = glosser.map(|glosser| glosser.spoken(record)).unwrap_or_default();
         let line = |(voice, speaker, text): (_, Option<_>, _)| Speech {
-            speaker: speaker.map(|own| narrator.id(own)),
-            name: speaker.map(|own| crate::narrate::finished(&narrator.noun(own))),
+            speaker: speaker.map(|agent| narrator.id(agent)),
+            name: speaker.map(|agent| crate::narrate::finished(&narrator.noun(agent))),
             text,
-            gloss: glosses.iter().find(|own| own.0 == voice).map(|own| own.2.clone()),
+            gloss: glosses.iter().find(|line| line.0 == voice).map(|line| line.2.clone()),
         };
         narrator.spoken(record).into_iter().map(line).collect()
     }
@@ -70,7 +70,8 @@ impl Telling {
 impl Project {
     /// The scene's `languages`, the usual one first. Without that key, it is `en`.
     pub fn languages(&self) -> Vec<&str> {
-        let listed: Vec<&str> = self.0.blueprint.languages.iter().map(|own| &*own.text).collect();
+        let listed: Vec<&str> =
+            self.0.blueprint.languages.iter().map(|language| &*language.text).collect();
         if listed.is_empty() { vec![ENGLISH] } else { listed }
     }
 }
@@ -83,15 +84,19 @@ impl Simulation {
     ///
     /// If the scene does not list such a language, and no line of the KB is in it.
     pub fn set_language(&mut self, language: &str, gloss: Option<&str>) -> Result<(), Diagnostic> {
-        let written =
-            self.town.model.wordings().flat_map(|own| &own.lines).map(|own| &*own.language);
+        let written = self
+            .town
+            .model
+            .wordings()
+            .flat_map(|wording| &wording.lines)
+            .map(|line| &*line.language);
         let known: Vec<&str> = written.chain(self.project.languages()).collect();
         let is_strange = |tag: &&str| choose_language(tag, known.iter().copied()).is_none();
         if let Some(strange) = std::iter::once(language).chain(gloss).find(is_strange) {
             return Err(unknown("language", strange, known, "write lines in it"));
         }
         self.telling = Telling { language: language.to_owned(), gloss: gloss.map(str::to_owned) };
-        self.journal.iter_mut().for_each(|own| own.telling = self.telling.clone());
+        self.journal.iter_mut().for_each(|journal| journal.telling = self.telling.clone());
         Ok(())
     }
 

@@ -71,12 +71,12 @@ impl Simulation {
                 | RecordKind::Setback(..)
         );
         let doings = |agent| {
-            let describe = |own: crate::sim::Performance| Doing {
-                started: own.started,
-                action: town.model[own.action].signature.name.clone(),
-                purpose: own.purpose.to_owned(),
-                parts: town.model.part_names(own.essential),
-                optional: town.model.part_names(own.optional),
+            let describe = |performance: crate::sim::Performance| Doing {
+                started: performance.started,
+                action: town.model[performance.action].signature.name.clone(),
+                purpose: performance.purpose.to_owned(),
+                parts: town.model.part_names(performance.essential),
+                optional: town.model.part_names(performance.optional),
             };
             (agent, town.performances(agent).into_iter().map(describe).collect())
         };
@@ -90,17 +90,17 @@ impl Simulation {
                 .narrator()
                 .spoken(&record)
                 .into_iter()
-                .map(|own| own.1.filter(|_| !is_unseen))
+                .map(|line| line.1.filter(|_| !is_unseen))
                 .collect(),
             agent: record.agent.filter(|_| !is_unseen),
             position: record
                 .agent
                 .into_iter()
                 .chain(things.clone())
-                .find_map(|own| self.position(own)),
+                .find_map(|thing| self.position(thing)),
             is_notable: is_notable(&town.model, &record.kind),
             cast: things
-                .filter(|&own| is_about_a_body && town.model.is_agent(own))
+                .filter(|&thing| is_about_a_body && town.model.is_agent(thing))
                 .map(doings)
                 .collect(),
         })
@@ -115,27 +115,27 @@ impl Simulation {
     }
 
     pub(crate) fn played(&self) -> Option<EntityId> {
-        self.town.player.as_ref().map(|own| own.agent)
+        self.town.player.as_ref().map(|player| player.agent)
     }
 
     /// Each language that the run is told in, with every letter that it may print.
     pub(crate) fn letters(&self) -> Vec<(String, BTreeSet<char>)> {
         let (model, scenario) = (&*self.town.model, &self.town.scenario);
         let of_language = |tag: &String| {
-            let own = model
+            let languages = model
                 .languages
                 .iter()
-                .filter(|own| choose_language(tag, [&*own.tag].into_iter()).is_some());
-            let stock = own.clone().flat_map(|own| &own.lines).map(|own| &own.1);
-            let lines = model.wordings().chain(stock).flat_map(|own| &own.lines);
+                .filter(|language| choose_language(tag, [&*language.tag].into_iter()).is_some());
+            let stock = languages.clone().flat_map(|language| &language.lines).map(|line| &line.1);
+            let lines = model.wordings().chain(stock).flat_map(|wording| &wording.lines);
             let lines =
-                lines.filter(|own| choose_language(tag, [&*own.language].into_iter()).is_some());
+                lines.filter(|line| choose_language(tag, [&*line.language].into_iter()).is_some());
             let mut texts: Vec<&str> = vec![self.project.title().unwrap_or_default()];
-            for piece in lines.flat_map(|own| &own.pieces) {
+            for piece in lines.flat_map(|line| &line.pieces) {
                 match piece {
                     Piece::Text(text) => texts.push(text),
                     Piece::Blank(_, Inflection::Select(arms)) => {
-                        texts.extend(arms.iter().map(|own| &*own.1))
+                        texts.extend(arms.iter().map(|arm| &*arm.1))
                     }
                     Piece::Blank(..) => {}
                 }
@@ -144,19 +144,23 @@ impl Simulation {
                 .roster
                 .entries()
                 .iter()
-                .flat_map(|own| &own.names)
-                .chain(model.kinds.iter().map(|own| &own.called));
+                .flat_map(|entry| &entry.names)
+                .chain(model.kinds.iter().map(|kind| &kind.called));
             let nouns = names
-                .filter_map(|own| own.get(tag))
-                .chain(own.flat_map(|own| &own.words).map(|own| &own.1));
-            let part = scenario.part.iter().flat_map(|own| {
-                own.objectives.iter().chain(&own.status).map(|own| &own.1).chain([&own.briefing])
+                .filter_map(|name| name.get(tag))
+                .chain(languages.flat_map(|language| &language.words).map(|word| &word.1));
+            let part = scenario.part.iter().flat_map(|part| {
+                part.objectives
+                    .iter()
+                    .chain(&part.status)
+                    .map(|labelled| &labelled.1)
+                    .chain([&part.briefing])
             });
             let prose = part
-                .chain(scenario.cues.iter().map(|own| &own.says))
-                .filter_map(|own| own.get(tag));
-            texts.extend(nouns.map(|own| &*own.text).chain(prose.map(String::as_str)));
-            texts.extend(scenario.roster.entries().iter().map(|own| &*own.id));
+                .chain(scenario.cues.iter().map(|cue| &cue.says))
+                .filter_map(|text| text.get(tag));
+            texts.extend(nouns.map(|noun| &*noun.text).chain(prose.map(String::as_str)));
+            texts.extend(scenario.roster.entries().iter().map(|entry| &*entry.id));
             (tag.clone(), texts.into_iter().flat_map(str::chars).collect())
         };
         std::iter::once(&self.telling.language)
@@ -195,7 +199,7 @@ impl Stage {
     }
 
     pub(crate) fn props(&self) -> impl Iterator<Item = (EntityId, Vec3)> {
-        self.stage.props.iter().map(|own| (own.id, own.position))
+        self.stage.props.iter().map(|prop| (prop.id, prop.position))
     }
 
     /// Where a thing is seen to be: the ground below it, and how tall it is.

@@ -54,7 +54,7 @@ impl fmt::Display for Explanation {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         writeln!(f, "{}", self.summary)?;
         for reason @ Reason { depth, time, text, .. } in &self.reasons {
-            let time = time.map(|own| own.to_string()).unwrap_or_default();
+            let time = time.map(|time| time.to_string()).unwrap_or_default();
             let line = reason.location().map(|(path, line, _)| format!("  [{path}:{line}]"));
             writeln!(f, "  {time:5}  {}{text}{}", "  ".repeat(*depth), line.unwrap_or_default())?;
         }
@@ -91,16 +91,16 @@ impl Simulation {
     pub(crate) fn last_deed(&self, agent: &str, end: Moment) -> Option<Moment> {
         let (agent, mut last) = (self.agent(Some(agent)).ok()?, None);
         self.replay(self.town.now, [end.0, end.0], |run| {
-            for record in run.untold.drain(..).filter(|own| own.agent == Some(agent)) {
+            for record in run.untold.drain(..).filter(|record| record.agent == Some(agent)) {
                 // One that takes no time is over before anyone can ask about it.
                 if let RecordKind::Action(action) = record.kind
-                    && run.town.queue(agent).iter().any(|own| own.started == Some(record.id))
+                    && run.town.queue(agent).iter().any(|entry| entry.started == Some(record.id))
                 {
                     last = last.max(Some((run.town.model[action].is_notable, record.time)));
                 }
             }
         });
-        last.map(|own| Moment(own.1))
+        last.map(|deed| Moment(deed.1))
     }
 
     fn inquire(
@@ -126,25 +126,25 @@ impl Simulation {
         run.town.note_dormant_goals(agent);
         inquiry.take_in(&mut run.town, &run.project.0.sources, std::iter::empty());
         let (town, names) = (&run.town, &run.town.model.names);
-        let (summary, points) = match undone.map(|own| crate::base::composed(own).replace(' ', "_"))
-        {
-            None => inquiry.why(town, agent),
-            Some(rule) => inquiry.why_not(town, agent, &rule).ok_or_else(|| {
-                unknown(
-                    "goal or action",
-                    &rule,
-                    names.goals.names().chain(names.tasks.names()),
-                    "use its name in the KB",
-                )
-            })?,
-        };
+        let (summary, points) =
+            match undone.map(|name| crate::base::composed(name).replace(' ', "_")) {
+                None => inquiry.why(town, agent),
+                Some(rule) => inquiry.why_not(town, agent, &rule).ok_or_else(|| {
+                    unknown(
+                        "goal or action",
+                        &rule,
+                        names.goals.names().chain(names.tasks.names()),
+                        "use its name in the KB",
+                    )
+                })?,
+            };
         let plain = |text: String| text.replace(char::is_control, " ");
-        let reason = |own: crate::narrate::Point| Reason {
-            depth: own.depth,
-            topic: own.topic,
-            time: own.time.map(Moment),
-            text: plain(own.text),
-            position: own.position,
+        let reason = |point: crate::narrate::Point| Reason {
+            depth: point.depth,
+            topic: point.topic,
+            time: point.time.map(Moment),
+            text: plain(point.text),
+            position: point.position,
         };
         let agent = Narrator::new(&town.scenario).id(agent);
         Ok(Explanation {

@@ -16,17 +16,17 @@ const HELP: &str =
   quit         stop, and show the debrief";
 
 pub fn objectives(run: &Simulation, out: &mut impl Write) -> io::Result<()> {
-    let all = run.debrief().map(|own| own.objectives).unwrap_or_default();
-    all.iter().try_for_each(|own| {
-        writeln!(out, "  [{}] {}", if own.is_met { 'x' } else { ' ' }, own.says)
+    let all = run.debrief().map(|debrief| debrief.objectives).unwrap_or_default();
+    all.iter().try_for_each(|objective| {
+        writeln!(out, "  [{}] {}", if objective.is_met { 'x' } else { ' ' }, objective.says)
     })
 }
 
 fn show(now: Moment, prompt: &Prompt, out: &mut impl Write) -> io::Result<()> {
     writeln!(out, "\n--- {now}, {} ---", prompt.place)?;
-    prompt.lines().try_for_each(|own| writeln!(out, "{own}"))?;
-    for (index, own) in prompt.choices.iter().enumerate() {
-        writeln!(out, "{:3}. {}", index + 1, own.label().replace('\n', "\n     "))?;
+    prompt.lines().try_for_each(|line| writeln!(out, "{line}"))?;
+    for (index, choice) in prompt.choices.iter().enumerate() {
+        writeln!(out, "{:3}. {}", index + 1, choice.label().replace('\n', "\n     "))?;
     }
     Ok(())
 }
@@ -46,14 +46,15 @@ pub fn ask(run: &mut Simulation, prompt: &Prompt, out: &mut impl Write) -> io::R
         if !io::stdin().is_terminal() {
             writeln!(out, "{typed}")?;
         }
-        let (word, rest) = typed.split_once(' ').map_or((typed, ""), |own| (own.0, own.1.trim()));
+        let (word, rest) =
+            typed.split_once(' ').map_or((typed, ""), |split| (split.0, split.1.trim()));
         // A Korean or Japanese keyboard may give wide letters and digits.
         let word = word.nfkc().collect::<String>().to_lowercase();
         let numbered = word
             .trim_end_matches('.')
             .parse::<usize>()
             .ok()
-            .and_then(|own| prompt.choices.get(own.checked_sub(1)?));
+            .and_then(|number| prompt.choices.get(number.checked_sub(1)?));
         let remark = match (&*word, rest) {
             ("quit" | "q" | "exit", "") => return Ok(false),
             ("" | "wait", "") => choose(run, "wait"),
@@ -64,7 +65,7 @@ pub fn ask(run: &mut Simulation, prompt: &Prompt, out: &mut impl Write) -> io::R
             ("objectives", _) => objectives(run, out).map(|()| Err(String::new()))?,
             ("save", "") => Err("Name a file, as in `save visit.save`.".to_owned()),
             ("save", file) => Err(run.save(file.trim_matches('"')).map_or_else(
-                |own| format!("{}. Try another name.", own.message()),
+                |error| format!("{}. Try another name.", error.message()),
                 |()| "Saved.".to_owned(),
             )),
             _ if typed.contains('(') || ["accept", "decline"].contains(&&*word) => {
@@ -82,7 +83,7 @@ pub fn ask(run: &mut Simulation, prompt: &Prompt, out: &mut impl Write) -> io::R
 /// The error is what to tell the player.
 fn choose(run: &mut Simulation, choice: &str) -> Result<(), String> {
     run.command(Command::Choose(choice.to_owned()))
-        .map_err(|own| format!("{}: {}", capitalised(own.message()), own.hint()))
+        .map_err(|error| format!("{}: {}", capitalised(error.message()), error.hint()))
 }
 
 fn walk(run: &mut Simulation, typed: &str) -> Result<(), String> {
@@ -90,13 +91,13 @@ fn walk(run: &mut Simulation, typed: &str) -> Result<(), String> {
     let plain = |text: &str| {
         text.to_lowercase()
             .nfd()
-            .filter(|own| !('\u{300}'..='\u{36f}').contains(own))
+            .filter(|letter| !('\u{300}'..='\u{36f}').contains(letter))
             .nfc()
             .collect::<String>()
     };
     let (wanted, mut places) = (plain(typed), run.map().plots);
-    places.retain(|own| own.id == typed || plain(&own.name).contains(&wanted));
-    let exact = places.iter().find(|own| own.id == typed || plain(&own.name) == wanted);
+    places.retain(|place| place.id == typed || plain(&place.name).contains(&wanted));
+    let exact = places.iter().find(|place| place.id == typed || plain(&place.name) == wanted);
     match (exact, &places[..]) {
         _ if typed.is_empty() => Err("Name a place after `go`.".to_owned()),
         (Some(place), _) | (_, [place]) => {
@@ -109,8 +110,11 @@ fn walk(run: &mut Simulation, typed: &str) -> Result<(), String> {
         }
         (_, []) => Err(format!("No place is called `{typed}`.")),
         _ => {
-            let names: Vec<String> =
-                places.iter().take(8).map(|own| own.name.replace(char::is_control, " ")).collect();
+            let names: Vec<String> = places
+                .iter()
+                .take(8)
+                .map(|place| place.name.replace(char::is_control, " "))
+                .collect();
             Err(format!("Which one? {}", names.join(", ")))
         }
     }

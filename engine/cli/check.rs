@@ -39,29 +39,29 @@ enum Format {
     Github,
 }
 
-fn severity(own: &Diagnostic) -> &'static str {
-    if own.severity() == Severity::Error { "error" } else { "warning" }
+fn severity(diagnostic: &Diagnostic) -> &'static str {
+    if diagnostic.severity() == Severity::Error { "error" } else { "warning" }
 }
 
-fn as_annotation(own: &Diagnostic) -> String {
+fn as_annotation(diagnostic: &Diagnostic) -> String {
     let data = |text: &str| {
         text.replace('%', "%25")
             .replace('\r', "%0D")
             .replace('\n', "%0A")
             .replace(char::is_control, " ")
     };
-    let place = own.location().map(|(path, line, column)| {
+    let place = diagnostic.location().map(|(path, line, column)| {
         format!(
             "file={},line={line},col={column},",
             data(path).replace(':', "%3A").replace(',', "%2C")
         )
     });
-    let text = data(&format!("{}\n{}", own.message(), own.hint()));
+    let text = data(&format!("{}\n{}", diagnostic.message(), diagnostic.hint()));
     format!(
         "::{} {}title={}::{text}",
-        severity(own),
+        severity(diagnostic),
         place.unwrap_or_default(),
-        own.code().unwrap_or("folkways")
+        diagnostic.code().unwrap_or("folkways")
     )
 }
 
@@ -83,13 +83,17 @@ pub fn run(options: &Options) -> Result<(), Stop> {
         return print_ontology(&options.paths);
     }
     let all = Project::check(&options.paths);
-    let is_allowed = |own: &Diagnostic| {
-        own.severity() != Severity::Error
-            && options.allow.iter().any(|code| own.code() == Some(code))
+    let is_allowed = |diagnostic: &Diagnostic| {
+        diagnostic.severity() != Severity::Error
+            && options.allow.iter().any(|code| diagnostic.code() == Some(code))
     };
-    let (diagnostics, mut out): (Vec<_>, _) =
-        (all.iter().filter(|own| !is_allowed(own)).cloned().collect(), output::Stdout);
-    let errors = diagnostics.iter().filter(|own| own.severity() == Severity::Error).count() as u64;
+    let (diagnostics, mut out): (Vec<_>, _) = (
+        all.iter().filter(|diagnostic| !is_allowed(diagnostic)).cloned().collect(),
+        output::Stdout,
+    );
+    let errors =
+        diagnostics.iter().filter(|diagnostic| diagnostic.severity() == Severity::Error).count()
+            as u64;
     let warnings = diagnostics.len() as u64 - errors;
     let summary = format!(
         "Checked {}: {}, {}.",
@@ -103,12 +107,12 @@ pub fn run(options: &Options) -> Result<(), Stop> {
             output::report(&diagnostics);
             writeln!(out, "{summary}")
         }
-        Format::Json => diagnostics
+        Format::Json => diagnostics.iter().try_for_each(|diagnostic| {
+            writeln!(out, "{}", crate::serve::json::diagnostic(diagnostic))
+        }),
+        Format::Github => diagnostics
             .iter()
-            .try_for_each(|own| writeln!(out, "{}", crate::serve::json::diagnostic(own))),
-        Format::Github => {
-            diagnostics.iter().try_for_each(|own| writeln!(out, "{}", as_annotation(own)))
-        }
+            .try_for_each(|diagnostic| writeln!(out, "{}", as_annotation(diagnostic))),
     };
     (format != Format::Text).then(|| output::note(&summary));
     if errors > 0 || (options.deny_warnings && warnings > 0) {

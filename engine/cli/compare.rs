@@ -19,7 +19,7 @@ pub fn run(
     follow: Option<&str>,
     is_json: bool,
 ) -> Result<(), Stop> {
-    if changes.iter().any(|own| own.trim().is_empty()) {
+    if changes.iter().any(|change| change.trim().is_empty()) {
         return Err(output::misuse("`--compare` needs a change"));
     }
     if at < plain.now() || at >= end {
@@ -30,11 +30,12 @@ pub fn run(
     plain = plain.rewound(at);
     altered.alter(changes, at).map_err(|errors| output::fail(&errors))?;
     let mut runs = [plain, altered];
-    let is_followed =
-        |own: &Happening| follow.is_none_or(|agent| own.agent.as_deref() == Some(agent));
+    let is_followed = |happening: &Happening| {
+        follow.is_none_or(|agent| happening.agent.as_deref() == Some(agent))
+    };
     let chronicles = runs.each_mut().map(|run| run.run_until(end).filter(is_followed).collect());
     let comparison = Comparison::new(&chronicles);
-    let first = comparison.parting.iter().flatten().flatten().min_by_key(|own| own.time);
+    let first = comparison.parting.iter().flatten().flatten().min_by_key(|decision| decision.time);
     let reasons = [0, 1].map(|side| {
         let decision = comparison.parting.as_ref()?[side].as_ref().or(first)?;
         runs[side].why(decision.agent.as_ref()?, decision.time).ok()
@@ -50,8 +51,8 @@ pub fn run(
     if diagnostics.is_empty() { Ok(()) } else { Err(output::fail(&diagnostics)) }
 }
 
-fn line(own: &Happening) -> String {
-    let verb = match own.kind {
+fn line(happening: &Happening) -> String {
+    let verb = match happening.kind {
         HappeningKind::Goal | HappeningKind::Resumed => "takes up",
         HappeningKind::Dropped => "lets go of",
         HappeningKind::Asked => "asks for",
@@ -62,11 +63,11 @@ fn line(own: &Happening) -> String {
     let plain = || {
         capitalised(&format!(
             "{} {verb} \"{}\".",
-            spaced(own.agent.as_deref().unwrap_or_default()),
-            spaced(&own.name)
+            spaced(happening.agent.as_deref().unwrap_or_default()),
+            spaced(&happening.name)
         ))
     };
-    format!("{}  {}", own.time, own.text.clone().unwrap_or_else(plain))
+    format!("{}  {}", happening.time, happening.text.clone().unwrap_or_else(plain))
 }
 
 fn tell(
@@ -78,29 +79,32 @@ fn tell(
         None => writeln!(out, "Nobody decides anything differently.")?,
         Some(pair) => {
             writeln!(out, "The first decision that differs:")?;
-            for ((side, own), reason) in SIDES.iter().zip(pair).zip(reasons) {
+            for ((side, decision), reason) in SIDES.iter().zip(pair).zip(reasons) {
                 writeln!(
                     out,
                     "\n{side}: {}",
-                    own.as_ref().map_or("that agent decides nothing more".to_owned(), line)
+                    decision.as_ref().map_or("that agent decides nothing more".to_owned(), line)
                 )?;
                 // What led up to it is the same in both.
-                let brief = reason.clone().map(|mut own| {
-                    own.reasons.retain(|own| own.topic != "cause");
-                    own.to_string()
+                let brief = reason.clone().map(|mut explanation| {
+                    explanation.reasons.retain(|cause| cause.topic != "cause");
+                    explanation.to_string()
                 });
                 brief
                     .iter()
-                    .flat_map(|own| own.lines())
-                    .try_for_each(|own| writeln!(out, "  {own}"))?;
+                    .flat_map(|text| text.lines())
+                    .try_for_each(|line| writeln!(out, "  {line}"))?;
             }
         }
     }
     for (side, only) in SIDES.iter().zip(&comparison.only) {
-        let told: Vec<&Happening> = only.iter().filter(|own| own.text.is_some()).collect();
+        let told: Vec<&Happening> =
+            only.iter().filter(|happening| happening.text.is_some()).collect();
         if !told.is_empty() {
             writeln!(out, "\nOnly {}:", side.to_lowercase())?;
-            told.iter().take(MOST_LINES).try_for_each(|own| writeln!(out, "  {}", line(own)))?;
+            told.iter()
+                .take(MOST_LINES)
+                .try_for_each(|happening| writeln!(out, "  {}", line(happening)))?;
         }
         if told.len() > MOST_LINES {
             writeln!(
@@ -123,7 +127,7 @@ fn tell(
 fn as_json(comparison: &Comparison, reasons: &[Option<Explanation>; 2]) -> serde_json::Value {
     let side = |side: usize| {
         json!({
-            "decision": comparison.parting.as_ref().and_then(|own| own[side].as_ref()).map(crate::serve::json::happening),
+            "decision": comparison.parting.as_ref().and_then(|pair| pair[side].as_ref()).map(crate::serve::json::happening),
             "why": reasons[side].as_ref().map(crate::serve::json::explanation),
             "only": comparison.only[side].iter().map(crate::serve::json::happening).collect::<Vec<_>>(),
         })

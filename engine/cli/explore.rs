@@ -40,7 +40,7 @@ pub fn run(options: &Options) -> Result<(), Stop> {
     let style = options
         .style
         .as_ref()
-        .map(|own| project.style(own))
+        .map(|name| project.style(name))
         .transpose()
         .map_err(output::wrong_usage)?;
     let seeds = first..first.saturating_add(options.seeds);
@@ -52,8 +52,8 @@ pub fn run(options: &Options) -> Result<(), Stop> {
         });
     progress.finish_and_clear();
 
-    let has_all = |own: &&Storyline| {
-        options.wanted.iter().all(|name| own.steps.iter().any(|step| step.name == *name))
+    let has_all = |storyline: &&Storyline| {
+        options.wanted.iter().all(|name| storyline.steps.iter().any(|step| step.name == *name))
     };
     let listed: Vec<&Storyline> = found.storylines.iter().filter(has_all).collect();
     let mut out = BufWriter::new(output::Stdout);
@@ -64,7 +64,7 @@ pub fn run(options: &Options) -> Result<(), Stop> {
         listed
             .iter()
             .enumerate()
-            .try_for_each(|(index, own)| tell(index + 1, own, runs, &mut out))?;
+            .try_for_each(|(index, storyline)| tell(index + 1, storyline, runs, &mut out))?;
     }
     out.flush()?;
     for (seed, diagnostic) in &found.diagnostics {
@@ -76,13 +76,14 @@ pub fn run(options: &Options) -> Result<(), Stop> {
     } else {
         format!(", {} of them listed", listed.len())
     };
-    let population = options.scene.population.iter().map(|own| format!(" --population {own}"));
-    let duration = options.duration.iter().map(|own| format!(" --for {}s", own.as_secs_f64()));
+    let population = options.scene.population.iter().map(|size| format!(" --population {size}"));
+    let duration =
+        options.duration.iter().map(|duration| format!(" --for {}s", duration.as_secs_f64()));
     output::note(&format!(
         "{} in {}{shown}. To replay one: folkways {} {}{} --seed N",
         counted(found.storylines.len() as u64, "storyline"),
         counted(runs, "run"),
-        options.style.as_ref().map_or("run".to_owned(), |own| format!("play --style {own}")),
+        options.style.as_ref().map_or("run".to_owned(), |style| format!("play --style {style}")),
         options.scene.scene.display(),
         population.chain(duration).collect::<String>()
     ));
@@ -113,6 +114,6 @@ fn tell(number: usize, storyline: &Storyline, runs: u64, out: &mut impl Write) -
 }
 
 fn as_json(storyline: &Storyline) -> serde_json::Value {
-    let step = |own: &KeyStep| json!({ "type": own.kind.as_str(), "name": own.name, "roles": own.roles, "text": own.text });
+    let step = |step: &KeyStep| json!({ "type": step.kind.as_str(), "name": step.name, "roles": step.roles, "text": step.text });
     json!({ "count": storyline.count, "seed": storyline.seed, "steps": storyline.steps.iter().map(step).collect::<Vec<_>>() })
 }

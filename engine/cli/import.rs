@@ -24,12 +24,13 @@ pub struct Options {
 
 pub fn run(options: &Options) -> Result<(), Stop> {
     let Options { file, problem, out, like } = options;
-    let is_domain =
-        |own: &std::ffi::OsStr| ["pddl", "hddl"].iter().any(|sort| own.eq_ignore_ascii_case(sort));
+    let is_domain = |extension: &std::ffi::OsStr| {
+        ["pddl", "hddl"].iter().any(|sort| extension.eq_ignore_ascii_case(sort))
+    };
     let (report, command) = match problem {
         Some(problem) => {
             let warnings =
-                import_problem([file, problem], out).map_err(|own| output::fail(&[own]))?;
+                import_problem([file, problem], out).map_err(|error| output::fail(&[error]))?;
             output::report(&warnings);
             ("Wrote domain.kb, problem.kb and scene.yaml.".to_owned(), "plan")
         }
@@ -39,7 +40,7 @@ pub fn run(options: &Options) -> Result<(), Stop> {
         }
         None => {
             let report =
-                import_map(file, out, like.as_deref()).map_err(|own| output::fail(&own))?;
+                import_map(file, out, like.as_deref()).map_err(|errors| output::fail(&errors))?;
             (report.join("\n"), "run")
         }
     };

@@ -14,7 +14,7 @@ pub fn queue_as_text(queue: &[Entry]) -> String {
         let priority = entry
             .priority
             .filter(|_| !entry.is_reflex)
-            .map(|own| format!("{own:.0}"))
+            .map(|priority| format!("{priority:.0}"))
             .unwrap_or_default();
         let origin = match &entry.asker {
             Some(asker) => format!(", asked by {asker}"),
@@ -28,11 +28,11 @@ pub fn queue_as_text(queue: &[Entry]) -> String {
             call(&entry.name, &entry.args)
         );
         let actions: Vec<String> =
-            entry.actions.iter().map(|own| call(&own.name, &own.args)).collect();
+            entry.actions.iter().map(|step| call(&step.name, &step.args)).collect();
         let motions: Vec<String> = entry
             .motions
             .iter()
-            .map(|own| format!("{}: {}", own.name, own.parts.join(" ")))
+            .map(|motion| format!("{}: {}", motion.name, motion.parts.join(" ")))
             .collect();
         for (layer, items) in
             [("events", &entry.events), ("actions", &actions), ("motions", &motions)]
@@ -46,13 +46,13 @@ pub fn queue_as_text(queue: &[Entry]) -> String {
 }
 
 pub fn beliefs_as_text(beliefs: &[Belief]) -> String {
-    let line = |own: &Belief| {
+    let line = |belief: &Belief| {
         format!(
             "{}  {}, {}{}\n",
-            own.observed,
-            own.fact,
-            own.source,
-            if own.is_true { "" } else { " (not so)" }
+            belief.observed,
+            belief.fact,
+            belief.source,
+            if belief.is_true { "" } else { " (not so)" }
         )
     };
     if beliefs.is_empty() {

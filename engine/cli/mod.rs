@@ -123,7 +123,7 @@ fn duration(text: &str) -> Result<Duration, &'static str> {
 fn speed(text: &str) -> Result<f32, &'static str> {
     text.parse()
         .ok()
-        .filter(|own| (0.05..=100_000.0).contains(own))
+        .filter(|speed| (0.05..=100_000.0).contains(speed))
         .ok_or("give a number from 0.05 to 100000")
 }
 

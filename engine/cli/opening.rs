@@ -50,8 +50,8 @@ impl Languages {
 }
 
 pub fn report_losses(changes: &Changes) {
-    changes.lost.iter().for_each(|own| {
-        output::note(&format!("warning: not carried over: {}", own.escape_debug()))
+    changes.lost.iter().for_each(|loss| {
+        output::note(&format!("warning: not carried over: {}", loss.escape_debug()))
     });
 }
 
@@ -77,16 +77,16 @@ impl Opening {
 
     /// For a command with a second argument. After `--resume`, a lone one is that second one.
     pub fn and_then(&self, second: Option<&str>) -> (Self, Option<String>) {
-        let mut own = self.clone();
-        let lone = own.scene.take_if(|_| second.is_none() && self.resume.is_some());
-        (own, second.map(str::to_owned).or(lone.map(|own| own.display().to_string())))
+        let mut opening = self.clone();
+        let lone = opening.scene.take_if(|_| second.is_none() && self.resume.is_some());
+        (opening, second.map(str::to_owned).or(lone.map(|path| path.display().to_string())))
     }
 
     pub fn as_typed(&self) -> String {
-        let save = self.resume.iter().map(|own| format!("--resume {}", own.display()));
+        let save = self.resume.iter().map(|save| format!("--resume {}", save.display()));
         self.scene
             .iter()
-            .map(|own| own.display().to_string())
+            .map(|scene| scene.display().to_string())
             .chain(save)
             .collect::<Vec<_>>()
             .join(" ")
@@ -102,9 +102,9 @@ pub fn end(simulation: &Simulation, duration: Option<Duration>) -> Moment {
     let (now, whole) = (simulation.now(), simulation.project().duration());
     let usual =
         Some(simulation.scene_start() + whole).filter(|&end| end > now).unwrap_or(now + whole);
-    duration.map_or(usual, |own| now + own)
+    duration.map_or(usual, |duration| now + duration)
 }
 
 pub fn moment(simulation: &Simulation, text: Option<&str>) -> Result<Option<Moment>, Stop> {
-    text.map(|own| simulation.project().moment(own)).transpose().map_err(output::wrong_usage)
+    text.map(|text| simulation.project().moment(text)).transpose().map_err(output::wrong_usage)
 }

@@ -76,7 +76,9 @@ impl Unbroken {
 pub fn report(diagnostics: &[Diagnostic]) {
     let colour = io::stderr().is_terminal() && std::env::var_os("NO_COLOR").is_none();
     // Not through `note`, which would spell out the colours.
-    diagnostics.iter().for_each(|own| _ = writeln!(io::stderr(), "{}\n", own.render(colour)));
+    diagnostics
+        .iter()
+        .for_each(|diagnostic| _ = writeln!(io::stderr(), "{}\n", diagnostic.render(colour)));
 }
 
 pub fn fail(diagnostics: &[Diagnostic]) -> Stop {

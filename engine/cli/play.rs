@@ -54,9 +54,11 @@ impl Keepsakes {
         if self.save.is_some() && self.save == self.phrases {
             return Err(output::misuse("`--save` and `--phrases` need a file each"));
         }
-        let save = self.save.iter().map(|own| save_destination(own, self.overwrite));
-        let phrases = self.phrases.iter().map(|own| Destination::new(own, self.overwrite));
-        save.chain(phrases).try_for_each(|own| own.map(drop)).map_err(output::wrong_usage)
+        let save = self.save.iter().map(|path| save_destination(path, self.overwrite));
+        let phrases = self.phrases.iter().map(|path| Destination::new(path, self.overwrite));
+        save.chain(phrases)
+            .try_for_each(|destination| destination.map(drop))
+            .map_err(output::wrong_usage)
     }
 
     pub fn are_wanted(&self) -> bool {
@@ -65,8 +67,8 @@ impl Keepsakes {
 
     /// True unless it has failed.
     pub fn keep_play(&self, run: &Simulation) -> bool {
-        let saved = self.save.iter().try_for_each(|own| run.save_over(own, self.overwrite));
-        saved.map_err(|own| output::report(&[own])).is_ok()
+        let saved = self.save.iter().try_for_each(|path| run.save_over(path, self.overwrite));
+        saved.map_err(|error| output::report(&[error])).is_ok()
     }
 
     /// Prints the debrief, and writes the files.
@@ -75,8 +77,12 @@ impl Keepsakes {
         let write = |path: &PathBuf| {
             Destination::new(path, self.overwrite)?.write(debrief.flashcards().as_bytes())
         };
-        let is_written =
-            self.phrases.iter().try_for_each(write).map_err(|own| output::report(&[own])).is_ok();
+        let is_written = self
+            .phrases
+            .iter()
+            .try_for_each(write)
+            .map_err(|error| output::report(&[error]))
+            .is_ok();
         let is_saved = self.keep_play(run);
         write!(out, "\n=== Debrief ===\n\n{debrief}")?;
         if is_written && is_saved { Ok(()) } else { Err(Stop::Failed) }
@@ -89,9 +95,12 @@ pub fn player(run: &Simulation, agent: Option<&str>) -> Result<String, Stop> {
     if let Some(player) = run.player() {
         let refusal =
             || output::misuse(&format!("in this save, `{player}` is played; leave the agent out"));
-        return asked.is_none_or(|own| own == player).then(|| player.clone()).ok_or_else(refusal);
+        return asked
+            .is_none_or(|asked| asked == player)
+            .then(|| player.clone())
+            .ok_or_else(refusal);
     }
-    let first = || run.agent(None).map(|own| run.id(own));
+    let first = || run.agent(None).map(|agent| run.id(agent));
     asked.or(run.project().player()).map_or_else(first, Ok).map_err(output::wrong_usage)
 }
 
@@ -107,21 +116,22 @@ pub fn run(options: &Options) -> Result<(), Stop> {
     let style = options
         .style
         .as_ref()
-        .map(|own| project.style(own))
+        .map(|name| project.style(name))
         .transpose()
         .map_err(output::wrong_usage)?;
     let agent = player(&run, options.agent.as_deref())?;
     if run.player().is_none() {
         run.command(Command::Play(agent)).map_err(output::wrong_usage)?;
     }
-    let mut pilot = style.map(|own| Autopilot::new(&mut run, own.0, own.1));
+    let mut pilot = style.map(|style| Autopilot::new(&mut run, style.0, style.1));
     interrupt::listen();
     introduce(&run, &options.opening.title(&run), out)?;
     if pilot.is_none() {
         writeln!(out, "Type `help` at any time.\n")?;
     }
-    let end =
-        options.duration.map_or(run.scene_start() + project.duration(), |own| run.now() + own);
+    let end = options
+        .duration
+        .map_or(run.scene_start() + project.duration(), |duration| run.now() + duration);
     let (mut story, mut is_sound) = (Story::default(), true);
     loop {
         tell(&mut run, end, &mut story, out)?;
@@ -161,7 +171,7 @@ fn tell(
 fn replay(saved: &Simulation, keepsakes: &Keepsakes, out: &mut impl Write) -> Result<(), Stop> {
     let (mut replay, mut story) =
         (Replay::of(saved).map_err(output::wrong_usage)?, Story::default());
-    while let Some(happening) = replay.advance().map_err(|own| output::fail(&[own]))? {
+    while let Some(happening) = replay.advance().map_err(|error| output::fail(&[error]))? {
         story.tell(&replay.run, &happening, out)?;
     }
     story.pause(&replay.run, out)?;
@@ -175,8 +185,12 @@ fn introduce(run: &Simulation, title: &str, out: &mut impl Write) -> io::Result<
         title.replace(char::is_control, " "),
         run.players_name()
     )?;
-    run.briefing().iter().try_for_each(|own| {
-        writeln!(out, "{}", story::lines(Some(&own.text), own.gloss.as_deref(), &[]).join("\n"))
+    run.briefing().iter().try_for_each(|briefing| {
+        writeln!(
+            out,
+            "{}",
+            story::lines(Some(&briefing.text), briefing.gloss.as_deref(), &[]).join("\n")
+        )
     })?;
     objectives(run, out)?;
     writeln!(out)

@@ -114,7 +114,7 @@ pub fn run(options: &Options) -> Result<(), Stop> {
         && (!simulation.is_halted() || options.watch)
         && !interrupt::has_come()
     {
-        let stride = watch.as_mut().map_or(Survey::STRIDE, |own| own.tick(&mut simulation));
+        let stride = watch.as_mut().map_or(Survey::STRIDE, |watch| watch.tick(&mut simulation));
         if options.watch && options.duration.is_none() {
             end = end.max(simulation.scene_start() + simulation.project().duration());
         }

@@ -17,13 +17,13 @@ pub struct Story {
 /// Each line of a sentence and of what is spoken with it, glosses below.
 pub fn lines(text: Option<&str>, gloss: Option<&str>, speech: &[Speech]) -> Vec<String> {
     let glossed = |text: String, gloss: Option<&str>| {
-        std::iter::once(text).chain(gloss.map(|own| format!("  ({own})")))
+        std::iter::once(text).chain(gloss.map(|gloss| format!("  ({gloss})")))
     };
-    let spoken = speech.iter().flat_map(|own| {
-        let name = own.name.as_ref().map(|own| format!("{own}: ")).unwrap_or_default();
-        glossed(format!("{name}“{}”", own.text), own.gloss.as_deref())
+    let spoken = speech.iter().flat_map(|line| {
+        let name = line.name.as_ref().map(|name| format!("{name}: ")).unwrap_or_default();
+        glossed(format!("{name}“{}”", line.text), line.gloss.as_deref())
     });
-    text.into_iter().flat_map(|own| glossed(own.to_owned(), gloss)).chain(spoken).collect()
+    text.into_iter().flat_map(|text| glossed(text.to_owned(), gloss)).chain(spoken).collect()
 }
 
 impl Story {
@@ -38,8 +38,10 @@ impl Story {
             return Ok(());
         }
         let is_offence = happening.kind == HappeningKind::Offended;
-        if let Some((_, more)) =
-            self.offence.as_mut().filter(|own| is_offence && own.0.causes == happening.causes)
+        if let Some((_, more)) = self
+            .offence
+            .as_mut()
+            .filter(|offence| is_offence && offence.0.causes == happening.causes)
         {
             *more += 1;
             return Ok(());

@@ -35,13 +35,13 @@ pub struct Options {
 
 /// As a shell takes it.
 fn quoted(text: &str) -> String {
-    let is_plain = text.chars().all(|own| own.is_alphanumeric() || "/._-".contains(own));
+    let is_plain = text.chars().all(|letter| letter.is_alphanumeric() || "/._-".contains(letter));
     if is_plain { text.to_owned() } else { format!("'{}'", text.replace('\'', r"'\''")) }
 }
 
 fn details(file: &str, title: &str, outcome: &Outcome) -> String {
     let (mut text, indented) = (String::new(), |text: &str| {
-        text.lines().map(|own| format!("        {own}\n")).collect::<String>()
+        text.lines().map(|line| format!("        {line}\n")).collect::<String>()
     });
     let replay = |seed| {
         format!(
@@ -50,7 +50,7 @@ fn details(file: &str, title: &str, outcome: &Outcome) -> String {
             quoted(title)
         )
     };
-    for claim in outcome.claims.iter().filter(|own| !own.has_passed || own.has_rate) {
+    for claim in outcome.claims.iter().filter(|claim| !claim.has_passed || claim.has_rate) {
         let tally =
             if claim.tally.is_empty() { String::new() } else { format!(": {}", claim.tally) };
         let place =
@@ -67,7 +67,7 @@ fn details(file: &str, title: &str, outcome: &Outcome) -> String {
             indented(&trouble.to_string()),
         ]);
     }
-    text.replace(|own: char| own.is_control() && own != '\n', " ")
+    text.replace(|letter: char| letter.is_control() && letter != '\n', " ")
 }
 
 fn junit(results: &[(String, String, bool, String)]) -> String {
@@ -75,7 +75,7 @@ fn junit(results: &[(String, String, bool, String)]) -> String {
         format!(
             "tests=\"{}\" failures=\"{}\"",
             cases.len(),
-            cases.iter().filter(|own| !own.2).count()
+            cases.iter().filter(|result| !result.2).count()
         )
     };
     let mut xml =
@@ -85,7 +85,7 @@ fn junit(results: &[(String, String, bool, String)]) -> String {
         for (file, title, has_passed, details) in cases {
             let (tag, [file, title]) = (
                 if *has_passed { "system-out" } else { "failure" },
-                [file, title].map(|own| escaped(own)),
+                [file, title].map(|text| escaped(text)),
             );
             let details: Vec<String> = details.lines().map(escaped).collect();
             _ = writeln!(
@@ -124,26 +124,31 @@ fn show_coverage(coverage: &Coverage, out: &mut impl Write) -> io::Result<()> {
 pub fn run(options: &Options) -> Result<(), Stop> {
     let (mut survey, mut errors, mut all) = (Survey::default(), Vec::new(), Vec::new());
     let paths: Vec<_> = options.paths.iter().map(PathBuf::as_path).collect();
-    for (file, _) in
-        survey.gather(&paths, &mut errors).into_iter().filter(|own| own.0.sort() == Some(Sort::Kb))
+    for (file, _) in survey
+        .gather(&paths, &mut errors)
+        .into_iter()
+        .filter(|found| found.0.sort() == Some(Sort::Kb))
     {
-        let (suite, own) = suites::read(&mut survey, &file);
-        errors.extend(own.into_iter().filter(|own| !errors.contains(own)).collect::<Vec<_>>());
+        let (suite, problems) = suites::read(&mut survey, &file);
+        errors.extend(
+            problems.into_iter().filter(|problem| !errors.contains(problem)).collect::<Vec<_>>(),
+        );
         all.push((file.label(), suite));
     }
-    if errors.iter().any(|own| own.severity() == Severity::Error) {
+    if errors.iter().any(|error| error.severity() == Severity::Error) {
         return Err(output::fail(&errors));
     }
     let mut cases: Vec<_> = all
         .iter()
         .flat_map(|(file, suite)| {
-            suite.cases.iter().map(move |own| (file, &suite.sources, &own.0, &own.1))
+            suite.cases.iter().map(move |case| (file, &suite.sources, &case.0, &case.1))
         })
         .collect();
     if let Some(only) = &options.only {
-        let is_exact = cases.iter().any(|own| own.2.title == *only);
-        cases
-            .retain(|own| if is_exact { own.2.title == *only } else { own.2.title.contains(only) });
+        let is_exact = cases.iter().any(|case| case.2.title == *only);
+        cases.retain(
+            |case| if is_exact { case.2.title == *only } else { case.2.title.contains(only) },
+        );
     }
     if cases.is_empty() {
         output::note(
@@ -154,7 +159,7 @@ pub fn run(options: &Options) -> Result<(), Stop> {
     let report = options
         .junit
         .as_ref()
-        .map(|own| Destination::new(own, options.overwrite))
+        .map(|path| Destination::new(path, options.overwrite))
         .transpose()
         .map_err(output::wrong_usage)?;
     let (mut out, mut coverage, mut results, mut runs) =
@@ -163,7 +168,7 @@ pub fn run(options: &Options) -> Result<(), Stop> {
         if let Some(seed) = options.seed {
             let mut story = Story::default();
             let (run, chronicle) = replay_case(case, loaded, seed);
-            chronicle.iter().try_for_each(|own| story.tell(&run, own, &mut out))?;
+            chronicle.iter().try_for_each(|happening| story.tell(&run, happening, &mut out))?;
             story.pause(&run, &mut out)?;
         }
         let outcome = run_case(case, loaded, sources, options.seed, coverage.as_mut());
@@ -177,8 +182,8 @@ pub fn run(options: &Options) -> Result<(), Stop> {
         runs += outcome.runs;
         results.push((file.clone(), title, outcome.has_passed(), details));
     }
-    coverage.iter().try_for_each(|own| show_coverage(own, &mut out))?;
-    let failed = results.iter().filter(|own| !own.2).count();
+    coverage.iter().try_for_each(|coverage| show_coverage(coverage, &mut out))?;
+    let failed = results.iter().filter(|result| !result.2).count();
     writeln!(
         out,
         "\n{} in {}: {} passed, {failed} failed.",
@@ -187,8 +192,8 @@ pub fn run(options: &Options) -> Result<(), Stop> {
         results.len() - failed
     )?;
     report
-        .map(|own| own.write(junit(&results).as_bytes()))
+        .map(|file| file.write(junit(&results).as_bytes()))
         .transpose()
-        .map_err(|own| output::fail(&[own]))?;
+        .map_err(|error| output::fail(&[error]))?;
     if failed > 0 { Err(Stop::Failed) } else { Ok(()) }
 }

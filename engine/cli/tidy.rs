@@ -37,7 +37,7 @@ pub fn format(options: &Options) -> Result<(), Stop> {
                 writeln!(output::Unbroken(true), "{}", path.display())?;
                 changed += 1;
             }
-            Err(own) => errors.extend(own),
+            Err(problems) => errors.extend(problems),
         }
     }
     output::report(&errors);

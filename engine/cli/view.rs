@@ -60,11 +60,11 @@ type Placement = Vec<f32>;
 
 fn camera(text: &str) -> Result<Placement, &'static str> {
     let ranges = [2.0..=50_000.0, -360.0..=360.0, 1.0..=89.0];
-    let number = |(index, own): (usize, &str)| {
-        own.trim()
+    let number = |(index, part): (usize, &str)| {
+        part.trim()
             .parse()
             .ok()
-            .filter(|own| ranges.get(index).is_some_and(|range| range.contains(own)))
+            .filter(|number| ranges.get(index).is_some_and(|range| range.contains(number)))
     };
     text.split(',')
         .enumerate()
@@ -126,7 +126,7 @@ pub fn run(options: &Options) -> Result<(), Stop> {
         ));
     }
     let (now, at) = (simulation.now(), super::opening::moment(&simulation, options.at.as_deref())?);
-    if at.is_some_and(|own| own < now) {
+    if at.is_some_and(|at| at < now) {
         let day = now.weekday();
         return Err(output::misuse(&format!(
             "the save begins on {day} at {now}; `--at` cannot be earlier"
@@ -141,7 +141,7 @@ pub fn run(options: &Options) -> Result<(), Stop> {
     let player = is_played
         .then(|| super::play::player(&simulation, options.play.clone().flatten().as_deref()));
     let show = Show {
-        play: player.transpose()?.map(|own| (own, keeper)),
+        play: player.transpose()?.map(|player| (player, keeper)),
         title: options.opening.title(&simulation),
         at,
         duration: options.duration,

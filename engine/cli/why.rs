@@ -34,8 +34,8 @@ pub fn run(options: &Options) -> Result<(), Stop> {
     let simulation = opening.open()?;
     let end = opening::end(&simulation, options.duration);
     let at = opening::moment(&simulation, options.at.as_deref())?;
-    if let Some(at) = at.filter(|&own| own > end) {
-        let [at, end] = [at, end].map(|own| format!("{} {own}", own.weekday()));
+    if let Some(at) = at.filter(|&at| at > end) {
+        let [at, end] = [at, end].map(|moment| format!("{} {moment}", moment.weekday()));
         return Err(output::misuse(&format!(
             "that is {at}, and the run ends on {end}; times run from 00:00 to 24:00, and `--for` makes it longer"
         )));

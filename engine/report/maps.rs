@@ -11,10 +11,10 @@ pub fn base(survey: &Survey) -> String {
     let plots = |kind| -> String {
         let of_kind = survey.map.plots.iter().filter(|plot| plot.kind == kind);
         of_kind
-            .map(|own| {
+            .map(|plot| {
                 format!(
                     "M{} {}H{}V{}H{}z",
-                    own.min[0], own.min[1], own.max[0], own.max[1], own.min[0]
+                    plot.min[0], plot.min[1], plot.max[0], plot.max[1], plot.min[0]
                 )
             })
             .collect()
@@ -80,7 +80,7 @@ pub fn heat(survey: &Survey, label: &str, tally: &Tally) -> String {
     let (cell, most) =
         (f64::from(survey.cell()), tally.cells.values().copied().fold(1.0, f64::max));
     let dot = |(at, minutes): (&[i32; 2], &f64)| {
-        let [x, y] = at.map(|own| (f64::from(own) + 0.5) * cell);
+        let [x, y] = at.map(|index| (f64::from(index) + 0.5) * cell);
         format!(
             r#"<circle cx="{x:.0}" cy="{y:.0}" r="{:.1}"/>"#,
             1.6 * cell * (minutes / most).sqrt()

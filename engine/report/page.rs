@@ -16,19 +16,19 @@ fn when(moment: Moment) -> String {
 }
 
 fn peopled(survey: &Survey) -> impl Iterator<Item = &(Term, Tally)> {
-    survey.groups.iter().filter(|own| own.1.at_home + own.1.out.iter().sum::<f64>() > 0.0)
+    survey.groups.iter().filter(|group| group.1.at_home + group.1.out.iter().sum::<f64>() > 0.0)
 }
 
 fn ground(survey: &Survey) -> String {
     let row = |(group, tally): &(Term, Tally)| {
         let out: f64 = tally.out.iter().sum();
-        let shares = tally.out.map(|own| 100.0 * own / out.max(f64::MIN_POSITIVE));
+        let shares = tally.out.map(|minutes| 100.0 * minutes / out.max(f64::MIN_POSITIVE));
         let cells: String = shares.iter().map(|share| format!("<td>{share:.0}%</td>")).collect();
         let bar: String = Ground::ALL
             .iter()
             .zip(shares)
-            .map(|(own, share)| {
-                format!(r#"<div class="{}" style="width:{share:.1}%"></div>"#, own.as_str())
+            .map(|(ground, share)| {
+                format!(r#"<div class="{}" style="width:{share:.1}%"></div>"#, ground.as_str())
             })
             .collect();
         format!(
@@ -41,11 +41,11 @@ fn ground(survey: &Survey) -> String {
     };
     let grounds: String = Ground::ALL
         .iter()
-        .map(|own| {
+        .map(|ground| {
             format!(
                 r#"<th class="key"><i class="{}"></i>{}</th>"#,
-                own.as_str(),
-                own.as_str().replace('_', " ")
+                ground.as_str(),
+                ground.as_str().replace('_', " ")
             )
         })
         .collect();
@@ -118,7 +118,7 @@ fn breaches(survey: &Survey) -> String {
                 .iter()
                 .filter_map(|(group, tally)| Some((group, tally.norms.get(norm)?[side])));
             let named: Vec<String> = counted
-                .filter(|own| own.1 > 0)
+                .filter(|counted| counted.1 > 0)
                 .map(|(group, count)| format!("{}&nbsp;{count}", escaped(&group.label)))
                 .collect();
             format!(r#"<td>{}</td><td class="text note">{}</td>"#, counts[side], named.join(", "))
@@ -130,24 +130,25 @@ fn breaches(survey: &Survey) -> String {
         r#"<th>norm</th><th>broken</th><th class="text">by</th><th>offence taken</th><th class="text">by</th>"#,
         everyone.iter().map(summary),
     );
-    let rows = survey.breaches.iter().map(|(own, offended)| {
+    let rows = survey.breaches.iter().map(|(breach, offended)| {
         let texts = [
-            &*own.name,
-            own.agent.as_deref().unwrap_or_default(),
-            survey.place_name(own.place.as_deref().unwrap_or_default()),
-            own.text.as_deref().unwrap_or_default(),
+            &*breach.name,
+            breach.agent.as_deref().unwrap_or_default(),
+            survey.place_name(breach.place.as_deref().unwrap_or_default()),
+            breach.text.as_deref().unwrap_or_default(),
         ];
         format!(
             "<th>{}</th>{}<td>{offended}</td>",
-            when(own.time),
+            when(breach.time),
             texts.map(|text| format!(r#"<td class="text">{}</td>"#, escaped(text))).concat()
         )
     });
     let head = ["when", "norm", "who", "where", "what"]
-        .map(|own| format!(r#"<th class="text">{own}</th>"#))
+        .map(|title| format!(r#"<th class="text">{title}</th>"#))
         .concat()
         + "<th>offended</th>";
-    let which = if (survey.breaches.len() as u64) < everyone.values().map(|own| own[0]).sum() {
+    let which = if (survey.breaches.len() as u64) < everyone.values().map(|counts| counts[0]).sum()
+    {
         "The first"
     } else {
         "All"
@@ -197,7 +198,7 @@ if any of its layers is, friendly if all that have a value there are, and partly
             "As they lay at the end of the run."
         },
         ground = ground(survey),
-        haunts = peopled(survey).map(|own| haunts(survey, own)).collect::<String>(),
+        haunts = peopled(survey).map(|group| haunts(survey, group)).collect::<String>(),
         goals = peopled(survey).map(goals).collect::<String>(),
         breaches = breaches(survey),
         base = maps::base(survey),

@@ -50,8 +50,9 @@ impl Survey {
         let (map, everyone) =
             (simulation.map(), Term { name: String::new(), label: "Everyone".to_owned() });
         let corners = map.streets.iter().flatten().chain(map.plots.iter().map(|plot| &plot.max));
-        let extent = corners
-            .fold([1.0; 2], |most: [f32; 2], own| [most[0].max(own[0]), most[1].max(own[1])]);
+        let extent = corners.fold([1.0; 2], |most: [f32; 2], corner| {
+            [most[0].max(corner[0]), most[1].max(corner[1])]
+        });
         let groups = std::iter::once(everyone)
             .chain(simulation.groups())
             .map(|term| (term, Tally::default()))
@@ -77,10 +78,10 @@ impl Survey {
         let (minutes, cell) =
             ((until.millis() - simulation.now().millis()) as f64 / 60_000.0, self.cell());
         self.span[1] = until;
-        self.groups.iter_mut().for_each(|own| own.1.members = 0);
+        self.groups.iter_mut().for_each(|group| group.1.members = 0);
         for resident in simulation.census() {
             let groups: Vec<usize> =
-                std::iter::once(0).chain(resident.groups.iter().map(|own| own + 1)).collect();
+                std::iter::once(0).chain(resident.groups.iter().map(|index| index + 1)).collect();
             for &group in &groups {
                 let tally = &mut self.groups[group].1;
                 tally.members += 1;
@@ -91,7 +92,7 @@ impl Survey {
                 tally.out[resident.ground as usize] += minutes;
                 *tally
                     .cells
-                    .entry(resident.position.map(|own| (own / cell) as i32))
+                    .entry(resident.position.map(|metres| (metres / cell) as i32))
                     .or_default() += minutes;
                 resident
                     .place
@@ -104,7 +105,7 @@ impl Survey {
 
     pub fn note(&mut self, happening: &Happening) {
         let groups = happening.agent.as_ref().and_then(|agent| self.memberships.get(agent));
-        for &group in groups.map_or(&[0][..], |own| own) {
+        for &group in groups.map_or(&[0][..], |groups| groups) {
             let (tally, name) = (&mut self.groups[group].1, || happening.name.clone());
             match happening.kind {
                 HappeningKind::Goal => {

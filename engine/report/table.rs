@@ -40,7 +40,7 @@ pub fn csv(survey: &Survey) -> String {
             hours
                 .iter()
                 .enumerate()
-                .filter(|own| *own.1 > 0)
+                .filter(|hour| *hour.1 > 0)
                 .for_each(|(hour, &count)| row("goals", goal, "", Some(hour), count as f64));
         }
         for (norm, &[breaches, offended]) in &tally.norms {

@@ -23,17 +23,17 @@ pub fn happening(happening: &Happening) -> Value {
 }
 
 pub fn explanation(explanation: &Explanation) -> Value {
-    let reasons = explanation.reasons.iter().map(|own| {
-        let time = own.time.map(|own| own.millis());
-        let at = own.location();
+    let reasons = explanation.reasons.iter().map(|reason| {
+        let time = reason.time.map(|time| time.millis());
+        let at = reason.location();
         json!({
-            "depth": own.depth,
-            "topic": own.topic,
+            "depth": reason.depth,
+            "topic": reason.topic,
             "time": time,
-            "text": own.text,
-            "path": at.map(|own| own.0),
-            "line": at.map(|own| own.1),
-            "column": at.map(|own| own.2),
+            "text": reason.text,
+            "path": at.map(|at| at.0),
+            "line": at.map(|at| at.1),
+            "column": at.map(|at| at.2),
         })
     });
     json!({
@@ -44,56 +44,56 @@ pub fn explanation(explanation: &Explanation) -> Value {
     })
 }
 
-pub fn diagnostic(own: &Diagnostic) -> Value {
-    let at = own.location();
+pub fn diagnostic(diagnostic: &Diagnostic) -> Value {
+    let at = diagnostic.location();
     json!({
-        "severity": if own.severity() == Severity::Error { "error" } else { "warning" },
-        "code": own.code(),
-        "message": own.message(),
-        "hint": own.hint(),
-        "path": at.map(|own| own.0),
-        "line": at.map(|own| own.1),
-        "column": at.map(|own| own.2),
+        "severity": if diagnostic.severity() == Severity::Error { "error" } else { "warning" },
+        "code": diagnostic.code(),
+        "message": diagnostic.message(),
+        "hint": diagnostic.hint(),
+        "path": at.map(|at| at.0),
+        "line": at.map(|at| at.1),
+        "column": at.map(|at| at.2),
     })
 }
 
 pub fn queue(queue: &[Entry]) -> Value {
-    let step = |own: &PlannedStep| json!({ "name": own.name, "args": own.args });
-    let entry = |own: &Entry| {
+    let step = |step: &PlannedStep| json!({ "name": step.name, "args": step.args });
+    let entry = |entry: &Entry| {
         json!({
-            "name": own.name,
-            "args": own.args,
-            "asker": own.asker,
-            "reflex": own.is_reflex,
-            "state": own.state.as_str(),
-            "retry_at": own.retry_at.map(|time| time.millis()),
-            "priority": own.priority,
-            "events": own.events,
-            "actions": own.actions.iter().map(step).collect::<Value>(),
-            "motions": own.motions.iter().map(|own| json!({ "name": own.name, "parts": own.parts })).collect::<Value>(),
+            "name": entry.name,
+            "args": entry.args,
+            "asker": entry.asker,
+            "reflex": entry.is_reflex,
+            "state": entry.state.as_str(),
+            "retry_at": entry.retry_at.map(|time| time.millis()),
+            "priority": entry.priority,
+            "events": entry.events,
+            "actions": entry.actions.iter().map(step).collect::<Value>(),
+            "motions": entry.motions.iter().map(|motion| json!({ "name": motion.name, "parts": motion.parts })).collect::<Value>(),
         })
     };
     queue.iter().map(entry).collect()
 }
 
 pub fn beliefs(beliefs: &[Belief]) -> Value {
-    let belief = |own: &Belief| {
-        let (source, teller) = match &own.source {
+    let belief = |belief: &Belief| {
+        let (source, teller) = match &belief.source {
             Source::Told(teller) => ("told".to_owned(), Some(teller)),
             other => (other.to_string(), None),
         };
-        json!({ "fact": own.fact, "observed": own.observed.millis(), "source": source, "teller": teller, "true": own.is_true })
+        json!({ "fact": belief.fact, "observed": belief.observed.millis(), "source": source, "teller": teller, "true": belief.is_true })
     };
     beliefs.iter().map(belief).collect()
 }
 
 fn speech(lines: &[Speech]) -> Value {
-    let line = |own: &Speech| json!({ "speaker": own.speaker, "name": own.name, "text": own.text, "gloss": own.gloss });
+    let line = |line: &Speech| json!({ "speaker": line.speaker, "name": line.name, "text": line.text, "gloss": line.gloss });
     lines.iter().map(line).collect()
 }
 
-pub fn phrase(own: &Phrase) -> Value {
-    json!({ "text": own.text, "gloss": own.gloss })
+pub fn phrase(phrase: &Phrase) -> Value {
+    json!({ "text": phrase.text, "gloss": phrase.gloss })
 }
 
 pub fn diagnostics(all: &[Diagnostic]) -> Value {
@@ -102,83 +102,85 @@ pub fn diagnostics(all: &[Diagnostic]) -> Value {
 
 pub fn answer(answer: Answer) -> Value {
     match answer {
-        Answer::Number(own) => own.into(),
-        Answer::Truth(own) => own.into(),
-        Answer::Name(own) => own.into(),
+        Answer::Number(number) => number.into(),
+        Answer::Truth(truth) => truth.into(),
+        Answer::Name(name) => name.into(),
         Answer::Nothing => Value::Null,
     }
 }
 
-pub fn prompt(own: &Prompt) -> Value {
-    let choice = |own: &Choice| json!({ "id": own.id, "text": own.text, "gloss": own.gloss, "speech": speech(&own.speech) });
+pub fn prompt(prompt: &Prompt) -> Value {
+    let choice = |choice: &Choice| json!({ "id": choice.id, "text": choice.text, "gloss": choice.gloss, "speech": speech(&choice.speech) });
     let phrases = |all: &[Phrase]| all.iter().map(phrase).collect::<Value>();
     json!({
-        "place": phrase(&own.place),
-        "company": phrases(&own.company),
-        "carried": phrases(&own.carried),
-        "status": phrases(&own.status),
-        "wishes": phrases(&own.wishes),
-        "choices": own.choices.iter().map(choice).collect::<Value>(),
+        "place": phrase(&prompt.place),
+        "company": phrases(&prompt.company),
+        "carried": phrases(&prompt.carried),
+        "status": phrases(&prompt.status),
+        "wishes": phrases(&prompt.wishes),
+        "choices": prompt.choices.iter().map(choice).collect::<Value>(),
     })
 }
 
-pub fn debrief(own: &Debrief) -> Value {
-    let objective = |own: &Objective| json!({ "says": phrase(&own.says), "met": own.is_met });
-    let met = |own: &PhraseMet| json!({ "text": own.phrase.text, "gloss": own.phrase.gloss, "spoken": own.is_spoken });
-    let conduct = |own: &Conduct| {
+pub fn debrief(debrief: &Debrief) -> Value {
+    let objective =
+        |objective: &Objective| json!({ "says": phrase(&objective.says), "met": objective.is_met });
+    let met = |met: &PhraseMet| json!({ "text": met.phrase.text, "gloss": met.phrase.gloss, "spoken": met.is_spoken });
+    let conduct = |conduct: &Conduct| {
         json!({
-            "time": own.time.millis(),
-            "norm": own.norm,
-            "kept": own.is_kept,
-            "breach": own.breach.as_ref().map(phrase),
-            "explanation": own.explanation.as_ref().map(phrase),
-            "source": own.source,
-            "offended": own.offended,
+            "time": conduct.time.millis(),
+            "norm": conduct.norm,
+            "kept": conduct.is_kept,
+            "breach": conduct.breach.as_ref().map(phrase),
+            "explanation": conduct.explanation.as_ref().map(phrase),
+            "source": conduct.source,
+            "offended": conduct.offended,
         })
     };
     json!({
-        "objectives": own.objectives.iter().map(objective).collect::<Value>(),
-        "conduct": own.conduct.iter().map(conduct).collect::<Value>(),
-        "phrases": own.phrases.iter().map(met).collect::<Value>(),
-        "flashcards": own.flashcards(),
+        "objectives": debrief.objectives.iter().map(objective).collect::<Value>(),
+        "conduct": debrief.conduct.iter().map(conduct).collect::<Value>(),
+        "phrases": debrief.phrases.iter().map(met).collect::<Value>(),
+        "flashcards": debrief.flashcards(),
     })
 }
 
 /// To the nearest ten-thousandth, or a float's binary noise would double the length.
 fn numbers<const N: usize>(all: [f32; N]) -> Value {
-    all.iter().map(|&own| (f64::from(own) * 1e4).round() / 1e4).collect()
+    all.iter().map(|&number| (f64::from(number) * 1e4).round() / 1e4).collect()
 }
 
-pub fn pose(own: &Pose) -> Value {
-    let joint = |own: &Joint| json!({ "name": own.name, "position": numbers(own.position), "rotation": numbers(own.rotation) });
-    json!({ "position": numbers(own.position), "joints": own.joints.iter().map(joint).collect::<Value>() })
+pub fn pose(pose: &Pose) -> Value {
+    let joint = |joint: &Joint| json!({ "name": joint.name, "position": numbers(joint.position), "rotation": numbers(joint.rotation) });
+    json!({ "position": numbers(pose.position), "joints": pose.joints.iter().map(joint).collect::<Value>() })
 }
 
-pub fn frame(own: &Frame) -> Value {
-    let figure = |own: &Figure| json!({ "id": own.id, "name": own.name, "position": numbers(own.position), "walking": own.is_walking, "action": own.action });
-    let missile = |own: &Missile| json!({ "id": own.id, "position": numbers(own.position) });
+pub fn frame(frame: &Frame) -> Value {
+    let figure = |figure: &Figure| json!({ "id": figure.id, "name": figure.name, "position": numbers(figure.position), "walking": figure.is_walking, "action": figure.action });
+    let missile =
+        |missile: &Missile| json!({ "id": missile.id, "position": numbers(missile.position) });
     json!({
-        "time": own.time.millis(),
-        "figures": own.figures.iter().map(figure).collect::<Value>(),
-        "missiles": own.missiles.iter().map(missile).collect::<Value>(),
+        "time": frame.time.millis(),
+        "figures": frame.figures.iter().map(figure).collect::<Value>(),
+        "missiles": frame.missiles.iter().map(missile).collect::<Value>(),
     })
 }
 
-pub fn map(own: &Map) -> Value {
-    let plot = |own: &Plot| {
-        let kind = match own.kind {
+pub fn map(map: &Map) -> Value {
+    let plot = |plot: &Plot| {
+        let kind = match plot.kind {
             PlotKind::District => "district",
             PlotKind::Building => "building",
             PlotKind::Room => "room",
             PlotKind::Open => "open",
         };
-        json!({ "id": own.id, "name": own.name, "type": kind, "affords": own.affords, "min": numbers(own.min), "max": numbers(own.max) })
+        json!({ "id": plot.id, "name": plot.name, "type": kind, "affords": plot.affords, "min": numbers(plot.min), "max": numbers(plot.max) })
     };
-    let opening = |own: &Opening| json!({ "ends": own.ends.map(numbers), "window": own.is_window });
+    let opening = |opening: &Opening| json!({ "ends": opening.ends.map(numbers), "window": opening.is_window });
     json!({
-        "streets": own.streets.iter().map(|own| json!(own.map(numbers))).collect::<Value>(),
-        "paths": own.paths.iter().map(|own| json!(own.map(numbers))).collect::<Value>(),
-        "plots": own.plots.iter().map(plot).collect::<Value>(),
-        "openings": own.openings.iter().map(opening).collect::<Value>(),
+        "streets": map.streets.iter().map(|ends| json!(ends.map(numbers))).collect::<Value>(),
+        "paths": map.paths.iter().map(|ends| json!(ends.map(numbers))).collect::<Value>(),
+        "plots": map.plots.iter().map(plot).collect::<Value>(),
+        "openings": map.openings.iter().map(opening).collect::<Value>(),
     })
 }

@@ -103,12 +103,14 @@ struct Whole(u64);
 impl TryFrom<serde_json::Number> for Whole {
     type Error = String;
 
-    fn try_from(own: serde_json::Number) -> Result<Self, String> {
-        let exact = own.as_f64().filter(|own| own.fract() == 0.0 && (0.0..9e15).contains(own));
-        own.as_u64()
-            .or(exact.map(|own| own as u64))
+    fn try_from(number: serde_json::Number) -> Result<Self, String> {
+        let exact =
+            number.as_f64().filter(|float| float.fract() == 0.0 && (0.0..9e15).contains(float));
+        number
+            .as_u64()
+            .or(exact.map(|float| float as u64))
             .map(Whole)
-            .ok_or(format!("{own} is not a whole number of 0 or more"))
+            .ok_or(format!("{number} is not a whole number of 0 or more"))
     }
 }
 
@@ -119,7 +121,8 @@ fn read<T: DeserializeOwned>(params: Value) -> Result<T, Failure> {
 fn moment(run: &Simulation, millis: u64) -> Result<Moment, Failure> {
     let too_far =
         || Failure::new(BAD_PARAMS, "that is more than a year on; times are in milliseconds");
-    let millis = i64::try_from(millis).ok().filter(|own| own - run.now().millis() <= LONGEST_STEP);
+    let millis =
+        i64::try_from(millis).ok().filter(|millis| millis - run.now().millis() <= LONGEST_STEP);
     millis.map(Moment::from_millis).ok_or_else(too_far)
 }
 
@@ -176,14 +179,14 @@ impl Server {
 
     /// If it fails, the earlier run is still there.
     fn load(&mut self, load: Load) -> Result<Value, Failure> {
-        if let Some(wanted) = load.protocol.filter(|own| !(1..=PROTOCOL).contains(own)) {
+        if let Some(wanted) = load.protocol.filter(|version| !(1..=PROTOCOL).contains(version)) {
             return Err(Failure::new(
                 REFUSED,
                 format!("this Folkways speaks protocol {PROTOCOL}, not {wanted}"),
             ));
         }
-        let seed = load.seed.map(|own| own.0);
-        let population = load.population.map(|own| u32::try_from(own.0).unwrap_or(u32::MAX));
+        let seed = load.seed.map(|whole| whole.0);
+        let population = load.population.map(|whole| u32::try_from(whole.0).unwrap_or(u32::MAX));
         let (mut run, changes) = match (load.scene, load.save) {
             (_, Some(_)) if seed.is_some() => {
                 return Err(Failure::new(BAD_PARAMS, "a save has its own `seed`"));
@@ -191,8 +194,9 @@ impl Server {
             (None, _) if population.is_some() => {
                 return Err(Failure::new(BAD_PARAMS, "a `population` goes with a `scene`"));
             }
-            (Some(scene), None) => Project::load_for(&scene, seed, population)
-                .map(|own| (own.start(seed.unwrap_or(own.seed())), Changes::default()))?,
+            (Some(scene), None) => Project::load_for(&scene, seed, population).map(|project| {
+                (project.start(seed.unwrap_or(project.seed())), Changes::default())
+            })?,
             (Some(scene), Some(save)) => {
                 Project::load_for(&scene, None, population)?.resume(save)?
             }
@@ -220,10 +224,10 @@ impl Server {
 
 fn step(run: &mut Simulation, step: Step) -> Result<Value, Failure> {
     let end = match (step.duration, step.until) {
-        (Some(Whole(own)), None) => {
-            moment(run, (run.now() + Duration::from_millis(own)).millis() as u64)?
+        (Some(Whole(millis)), None) => {
+            moment(run, (run.now() + Duration::from_millis(millis)).millis() as u64)?
         }
-        (None, Some(Whole(own))) => moment(run, own)?,
+        (None, Some(Whole(millis))) => moment(run, millis)?,
         _ => return Err(Failure::new(BAD_PARAMS, "give either `for` or `until`, in milliseconds")),
     };
     if end < run.now() {
@@ -236,8 +240,8 @@ fn step(run: &mut Simulation, step: Step) -> Result<Value, Failure> {
         return Err(Failure::new(REFUSED, "nobody is being played: send a `play` command first"));
     }
     let happenings: Vec<Value> = match step.as_player {
-        true => run.play_until(end).map(|own| json::happening(&own)).collect(),
-        false => run.run_until(end).map(|own| json::happening(&own)).collect(),
+        true => run.play_until(end).map(|happening| json::happening(&happening)).collect(),
+        false => run.run_until(end).map(|happening| json::happening(&happening)).collect(),
     };
     Ok(json!({
         "time": run.now().millis(),
@@ -290,8 +294,8 @@ fn frame(
 }
 
 fn why(run: &Simulation, Why { agent, at, not }: Why) -> Result<Value, Failure> {
-    let at = at.map_or(Ok(run.now()), |own| moment(run, own.0))?;
+    let at = at.map_or(Ok(run.now()), |whole| moment(run, whole.0))?;
     Ok(json::explanation(
-        &not.map_or_else(|| run.why(&agent, at), |own| run.why_not(&agent, &own, at))?,
+        &not.map_or_else(|| run.why(&agent, at), |rule| run.why_not(&agent, &rule, at))?,
     ))
 }

@@ -34,16 +34,16 @@ impl Failure {
 
 impl From<Diagnostics> for Failure {
     fn from(all: Diagnostics) -> Self {
-        let first = all.iter().find(|own| own.severity() == Severity::Error);
+        let first = all.iter().find(|diagnostic| diagnostic.severity() == Severity::Error);
         let message =
-            first.map(|own| format!("{}: {}", own.message(), own.hint())).unwrap_or_default();
+            first.map(|error| format!("{}: {}", error.message(), error.hint())).unwrap_or_default();
         Self { code: REFUSED, message, diagnostics: all.to_vec() }
     }
 }
 
 impl From<Diagnostic> for Failure {
-    fn from(own: Diagnostic) -> Self {
-        Diagnostics::from(vec![own]).into()
+    fn from(diagnostic: Diagnostic) -> Self {
+        Diagnostics::from(vec![diagnostic]).into()
     }
 }
 
@@ -65,12 +65,12 @@ fn refusal(code: i32, message: impl Into<String>) -> Option<Value> {
 fn answer(server: &mut Server, request: &Value) -> Option<Value> {
     const SHAPE: &str = r#"a request looks like {"jsonrpc": "2.0", "id": 1, "method": "step", "params": {"for": 1000}}"#;
     let id = request.get("id");
-    if id.is_some_and(|own| !(own.is_number() || own.is_string() || own.is_null())) {
+    if id.is_some_and(|id| !(id.is_number() || id.is_string() || id.is_null())) {
         return refusal(NO_REQUEST, "an `id` is a number or a string");
     }
     let is_known = |key: &String| ["jsonrpc", "id", "method", "params"].contains(&&**key);
     let is_sound = request["jsonrpc"] == "2.0"
-        && request.as_object().is_some_and(|own| own.keys().all(is_known));
+        && request.as_object().is_some_and(|members| members.keys().all(is_known));
     let Some(method) = request["method"].as_str().filter(|_| is_sound) else {
         return Some(reply(id.unwrap_or(&Value::Null), Err(Failure::new(NO_REQUEST, SHAPE))));
     };
@@ -91,7 +91,8 @@ fn respond(server: &mut Server, line: &[u8]) -> Option<Value> {
             refusal(UNREADABLE, format!("this is not one line of JSON in UTF-8: {error}"))
         }
         Ok(Value::Array(batch)) if !batch.is_empty() => {
-            let replies: Vec<Value> = batch.iter().filter_map(|own| answer(server, own)).collect();
+            let replies: Vec<Value> =
+                batch.iter().filter_map(|request| answer(server, request)).collect();
             (!replies.is_empty()).then_some(replies.into())
         }
         Ok(request) => answer(server, &request),

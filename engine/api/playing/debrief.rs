@@ -72,41 +72,42 @@ impl Simulation {
         // A chance to break a norm that is still there, and has not been taken, counts for it.
         let resisted = town.player.iter().flat_map(|player| {
             let is_resisted = |name: &String| {
-                player.tempted.contains(name) && journal.conduct.iter().all(|own| own.norm != *name)
+                player.tempted.contains(name)
+                    && journal.conduct.iter().all(|deed| deed.norm != *name)
             };
             let norms = town
                 .model
                 .norms
                 .iter()
                 .enumerate()
-                .filter(move |own| is_resisted(&own.1.signature.name));
-            norms.map(|own| {
-                self.deed(crate::model::NormId::new(own.0), &[player.agent.into()], None)
+                .filter(move |numbered| is_resisted(&numbered.1.signature.name));
+            norms.map(|numbered| {
+                self.deed(crate::model::NormId::new(numbered.0), &[player.agent.into()], None)
             })
         });
-        let conduct = |own: Deed| Conduct {
-            time: Moment(own.time),
-            norm: own.norm,
-            is_kept: own.is_kept,
-            breach: own.breach.map(phrase),
-            explanation: own.explanation.map(phrase),
-            source: own.source,
-            offended: own.offended,
+        let conduct = |deed: Deed| Conduct {
+            time: Moment(deed.time),
+            norm: deed.norm,
+            is_kept: deed.is_kept,
+            breach: deed.breach.map(phrase),
+            explanation: deed.explanation.map(phrase),
+            source: deed.source,
+            offended: deed.offended,
         };
         Some(Debrief {
             objectives: town
                 .part()
                 .iter()
-                .flat_map(|own| &own.objectives)
+                .flat_map(|part| &part.objectives)
                 .filter_map(objective)
                 .collect(),
             conduct: journal.conduct.iter().cloned().chain(resisted).map(conduct).collect(),
             phrases: journal
                 .phrases
                 .iter()
-                .map(|own| PhraseMet {
-                    phrase: phrase(own.words.clone()),
-                    is_spoken: own.is_spoken,
+                .map(|met| PhraseMet {
+                    phrase: phrase(met.words.clone()),
+                    is_spoken: met.is_spoken,
                 })
                 .collect(),
         })
@@ -132,29 +133,32 @@ impl Debrief {
     }
 
     fn write_norm(&self, f: &mut fmt::Formatter<'_>, first: &Conduct) -> fmt::Result {
-        let (kept, broken): (Vec<_>, Vec<_>) =
-            self.conduct.iter().filter(|own| own.norm == first.norm).partition(|own| own.is_kept);
+        let (kept, broken): (Vec<_>, Vec<_>) = self
+            .conduct
+            .iter()
+            .filter(|conduct| conduct.norm == first.norm)
+            .partition(|conduct| conduct.is_kept);
         let verdict = match (kept.len(), broken.len()) {
             (_, 0) => "kept".to_owned(),
             (0, _) => "BROKEN".to_owned(),
             (kept, broken) => format!("BROKEN {broken} of {} times", kept + broken),
         };
         writeln!(f, "  {}: {verdict}", capitalised(&spaced(&first.norm)))?;
-        for own in &broken {
-            let told = own.breach.as_ref().map(Phrase::to_string).unwrap_or_default();
-            let offended = if own.offended.is_empty() {
+        for conduct in &broken {
+            let told = conduct.breach.as_ref().map(Phrase::to_string).unwrap_or_default();
+            let offended = if conduct.offended.is_empty() {
                 "nobody, since nobody who minds saw it".to_owned()
             } else {
-                own.offended.join(", ")
+                conduct.offended.join(", ")
             };
-            writeln!(f, "    {}  {told}\n           Offended: {offended}.", own.time)?;
+            writeln!(f, "    {}  {told}\n           Offended: {offended}.", conduct.time)?;
         }
-        let explanation = broken.iter().chain(&kept).find_map(|own| own.explanation.as_ref());
-        explanation.map_or(Ok(()), |own| writeln!(f, "    Why: {own}"))?;
-        first
-            .source
-            .as_ref()
-            .map_or(Ok(()), |own| writeln!(f, "    Source: {}", own.replace(char::is_control, " ")))
+        let explanation =
+            broken.iter().chain(&kept).find_map(|conduct| conduct.explanation.as_ref());
+        explanation.map_or(Ok(()), |explanation| writeln!(f, "    Why: {explanation}"))?;
+        first.source.as_ref().map_or(Ok(()), |source| {
+            writeln!(f, "    Source: {}", source.replace(char::is_control, " "))
+        })
     }
 }
 
@@ -163,8 +167,8 @@ impl fmt::Display for Phrase {
         f.write_str(&self.text)?;
         self.gloss
             .as_ref()
-            .filter(|own| **own != self.text)
-            .map_or(Ok(()), |own| write!(f, " ({own})"))
+            .filter(|gloss| **gloss != self.text)
+            .map_or(Ok(()), |gloss| write!(f, " ({gloss})"))
     }
 }
 
@@ -174,27 +178,27 @@ impl fmt::Display for Debrief {
             writeln!(
                 f,
                 "Objectives: {} of {} met",
-                self.objectives.iter().filter(|own| own.is_met).count(),
+                self.objectives.iter().filter(|objective| objective.is_met).count(),
                 self.objectives.len()
             )?;
-            self.objectives.iter().try_for_each(|own| {
-                writeln!(f, "  [{}] {}", if own.is_met { 'x' } else { ' ' }, own.says)
+            self.objectives.iter().try_for_each(|objective| {
+                writeln!(f, "  [{}] {}", if objective.is_met { 'x' } else { ' ' }, objective.says)
             })?;
             writeln!(f)?;
         }
         writeln!(f, "Customs{}", if self.conduct.is_empty() { ": none came up" } else { "" })?;
-        for (index, own) in self.conduct.iter().enumerate() {
-            if self.conduct[..index].iter().all(|earlier| earlier.norm != own.norm) {
-                self.write_norm(f, own)?;
+        for (index, conduct) in self.conduct.iter().enumerate() {
+            if self.conduct[..index].iter().all(|earlier| earlier.norm != conduct.norm) {
+                self.write_norm(f, conduct)?;
             }
         }
-        let spoken: Vec<_> = self.phrases.iter().filter(|own| own.is_spoken).collect();
+        let spoken: Vec<_> = self.phrases.iter().filter(|met| met.is_spoken).collect();
         writeln!(
             f,
             "\nPhrases met: {} spoken, and {} of narration",
             spoken.len(),
             self.phrases.len() - spoken.len()
         )?;
-        spoken.iter().try_for_each(|own| writeln!(f, "  {}", own.phrase))
+        spoken.iter().try_for_each(|met| writeln!(f, "  {}", met.phrase))
     }
 }

@@ -24,7 +24,7 @@ impl Project {
     /// The agent that the scene's `player` names.
     pub fn player(&self) -> Option<String> {
         let scenario = &self.0.scenario;
-        scenario.part.as_ref().map(|own| Narrator::new(scenario).id(own.agent))
+        scenario.part.as_ref().map(|part| Narrator::new(scenario).id(part.agent))
     }
 }
 
@@ -70,7 +70,10 @@ impl Simulation {
         let (line, subject) = match (record.notice, &record.kind) {
             (Notice::Heard, _) => {
                 (happening.agent, happening.args) = (None, Vec::new());
-                happening.speech.iter_mut().for_each(|own| (own.speaker, own.name) = (None, None));
+                happening
+                    .speech
+                    .iter_mut()
+                    .for_each(|line| (line.speaker, line.name) = (None, None));
                 ("heard", record.place)
             }
             (Notice::Leaving, _) => {
@@ -79,28 +82,29 @@ impl Simulation {
             }
             (Notice::Arriving, _) if is_wordless => ("arrives", record.agent),
             (_, RecordKind::Asked(_))
-                if is_wordless && record.to.is_some_and(|own| self.town.is_played(own)) =>
+                if is_wordless && record.to.is_some_and(|hearer| self.town.is_played(hearer)) =>
             {
                 ("invites", record.agent)
             }
             _ => return happening,
         };
-        let said = telling
-            .phrase(&self.town.scenario, |own| Some(finished(&own.stock(line, &[subject.into()]))));
-        let (text, gloss) = said.map(|own| (own.text, own.gloss)).unzip();
+        let said = telling.phrase(&self.town.scenario, |narrator| {
+            Some(finished(&narrator.stock(line, &[subject.into()])))
+        });
+        let (text, gloss) = said.map(|phrase| (phrase.text, phrase.gloss)).unzip();
         Happening { text, gloss: gloss.flatten(), ..happening }
     }
 
     /// The agent that is being played.
     pub fn player(&self) -> Option<String> {
-        self.town.player.as_ref().map(|own| self.narrator().id(own.agent))
+        self.town.player.as_ref().map(|player| self.narrator().id(player.agent))
     }
 
     pub(crate) fn players_name(&self) -> String {
         self.town
             .player
             .as_ref()
-            .map(|own| finished(&self.narrator().noun(own.agent)))
+            .map(|player| finished(&self.narrator().noun(player.agent)))
             .unwrap_or_default()
     }
 
@@ -110,7 +114,7 @@ impl Simulation {
     }
 
     fn translated(&self, text: &crate::base::Translated) -> Option<Phrase> {
-        let get = |language: &str| text.get(language).map(|own| finished(own));
+        let get = |language: &str| text.get(language).map(|text| finished(text));
         Some(Phrase {
             text: get(&self.telling.language)?,
             gloss: self.telling.gloss.as_deref().and_then(get),
@@ -150,14 +154,14 @@ impl Simulation {
             ));
         }
         let offered = town.choices(&[]);
-        let choice = match offered.iter().find(|own| self.choice_id(own) == text) {
+        let choice = match offered.iter().find(|choice| self.choice_id(choice) == text) {
             Some(choice) => choice.clone(),
             None => {
                 let habit = super::compile_line(&text, |span, problems| {
                     Patterns { model: &town.model, names: &*town.scenario.roster, problems }
                         .habit_line(&Name { text: text.clone(), span })
                 });
-                let found = habit.map(|own| town.first_fitting(&[own], |_| true));
+                let found = habit.map(|habit| town.first_fitting(&[habit], |_| true));
                 // A thing with no name of its own cannot be read, though it could be chosen a moment ago.
                 let found = found
                     .or_else(|error| if text.contains('#') { Ok(None) } else { Err(error) })?;

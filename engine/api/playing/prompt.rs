@@ -55,7 +55,7 @@ impl Prompt {
                 all.iter().map(Phrase::to_string).collect::<Vec<_>>().join(between)
             )
         };
-        lists.into_iter().filter(|own| !own.1.is_empty()).map(line)
+        lists.into_iter().filter(|list| !list.1.is_empty()).map(line)
     }
 }
 
@@ -63,12 +63,12 @@ impl Choice {
     /// Its sentence and what is said, and on a second line, their gloss.
     pub(crate) fn label(&self) -> String {
         let line = |text: &str, speech: &mut dyn Iterator<Item = &String>| {
-            speech.fold(text.to_owned(), |line, own| format!("{line} “{own}”"))
+            speech.fold(text.to_owned(), |line, said| format!("{line} “{said}”"))
         };
-        let gloss = self.gloss.as_ref().map(|own| {
-            format!("\n({})", line(own, &mut self.speech.iter().flat_map(|own| &own.gloss)))
+        let gloss = self.gloss.as_ref().map(|gloss| {
+            format!("\n({})", line(gloss, &mut self.speech.iter().flat_map(|line| &line.gloss)))
         });
-        line(&self.text, &mut self.speech.iter().map(|own| &own.text))
+        line(&self.text, &mut self.speech.iter().map(|line| &line.text))
             + gloss.as_deref().unwrap_or_default()
     }
 }
@@ -84,34 +84,35 @@ impl Simulation {
             .agent;
         let phrase =
             |say: &dyn Fn(Narrator) -> Option<String>| self.telling.phrase(&town.scenario, say);
-        let name =
-            |thing: EntityId| phrase(&|own| Some(own.noun(thing).replace(char::is_control, " ")));
+        let name = |thing: EntityId| {
+            phrase(&|narrator| Some(narrator.noun(thing).replace(char::is_control, " ")))
+        };
         let wish = |goal| {
             let record = town.preview(RecordKind::Goal(goal), &[agent.into()], None)?;
-            phrase(&|own| own.sentence(&record))
+            phrase(&|narrator| narrator.sentence(&record))
         };
         let reading = |(expr, label): &(Expr, Translated)| {
             let value = town.with_truth(|truth| truth.value(expr, &mut Default::default()));
-            phrase(&|own| {
+            phrase(&|narrator| {
                 Some(finished(&format!(
                     "{}: {}",
-                    label.get(own.language())?,
-                    own.value(value, expr.ty, Narrator::noun)
+                    label.get(narrator.language())?,
+                    narrator.value(value, expr.ty, Narrator::noun)
                 )))
             })
         };
         let carried = town
             .in_players_sight(core.thing)
             .into_iter()
-            .filter(|&own| town.world.holder(own) == Some(agent));
+            .filter(|&thing| town.world.holder(thing) == Some(agent));
         let offered = town.choices(&[]);
         let mut choices: Vec<Choice> =
-            offered.iter().map(|own| self.describe(agent, own, false)).collect();
+            offered.iter().map(|choice| self.describe(agent, choice, false)).collect();
         let plain = choices.clone();
-        for (index, own) in plain.iter().enumerate() {
+        for (index, choice) in plain.iter().enumerate() {
             if plain
                 .iter()
-                .filter(|other| (&other.text, &other.speech) == (&own.text, &own.speech))
+                .filter(|other| (&other.text, &other.speech) == (&choice.text, &choice.speech))
                 .count()
                 > 1
             {
@@ -129,7 +130,7 @@ impl Simulation {
                 .filter_map(name)
                 .collect(),
             carried: carried.take(MOST_LISTED).filter_map(name).collect(),
-            status: town.part().iter().flat_map(|own| &own.status).filter_map(reading).collect(),
+            status: town.part().iter().flat_map(|part| &part.status).filter_map(reading).collect(),
             wishes: town.players_wishes().into_iter().filter_map(wish).collect(),
             choices,
         })
@@ -145,7 +146,7 @@ impl Simulation {
                 .and_then(|(action, args)| town.preview(what(*action), args, town.asker(choice)))
         };
         let records = match choice.verb {
-            Verb::Decline => vec![preview(|own| RecordKind::Refused(own, None))],
+            Verb::Decline => vec![preview(|action| RecordKind::Refused(action, None))],
             Verb::Act => vec![preview(RecordKind::Action), preview(RecordKind::Asked)],
             _ => vec![preview(RecordKind::Action)],
         };
@@ -165,15 +166,15 @@ impl Simulation {
         let (text, gloss) = self
             .telling
             .phrase(&town.scenario, say)
-            .map(|own| (own.text, own.gloss))
+            .map(|phrase| (phrase.text, phrase.gloss))
             .unwrap_or_default();
         let mut speech: Vec<Speech> = records
             .iter()
             .rev()
             .flatten()
-            .flat_map(|own| self.telling.speech(own, &town.scenario))
+            .flat_map(|record| self.telling.speech(record, &town.scenario))
             .collect();
-        speech.retain(|own| own.speaker == self.player());
+        speech.retain(|line| line.speaker == self.player());
         Choice { id: self.choice_id(choice), text, gloss, speech }
     }
 }

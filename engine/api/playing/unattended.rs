@@ -13,15 +13,15 @@ pub(crate) struct Autopilot(Pilot);
 impl Project {
     pub(crate) fn style(&self, name: &str) -> Result<(EntityId, &[Habit]), Diagnostic> {
         let part = self.0.scenario.part.as_deref();
-        let styles = part
-            .iter()
-            .flat_map(|part| part.styles.iter().map(|own| (&*own.0, (part.agent, &own.1[..]))));
-        let found = styles.clone().find(|own| own.0 == name).map(|own| own.1);
+        let styles = part.iter().flat_map(|part| {
+            part.styles.iter().map(|style| (&*style.0, (part.agent, &style.1[..])))
+        });
+        let found = styles.clone().find(|style| style.0 == name).map(|style| style.1);
         found.ok_or_else(|| {
             unknown(
                 "style",
                 name,
-                styles.map(|own| own.0),
+                styles.map(|style| style.0),
                 "add it to the `styles` of the scene's `player`",
             )
         })
@@ -50,7 +50,7 @@ impl Simulation {
             return true;
         }
         pilot.take_if(|_| turn < end && self.town.is_play_over());
-        pilot.iter_mut().filter(|_| turn < end).for_each(|own| own.choose(self));
+        pilot.iter_mut().filter(|_| turn < end).for_each(|pilot| pilot.choose(self));
         turn < end
     }
 }
@@ -82,8 +82,10 @@ impl Replay {
             if let Some(happening) = run.play_until(run.now()).next() {
                 return Ok(Some(happening));
             }
-            let (steps, end) =
-                self.moves.front().map_or((u64::MAX, self.end.0), |own| (own.steps, own.time + 1));
+            let (steps, end) = self
+                .moves
+                .front()
+                .map_or((u64::MAX, self.end.0), |next| (next.steps, next.time + 1));
             if run.town.steps < steps && run.town.step(end) {
                 run.collect();
                 continue;

@@ -21,31 +21,31 @@ struct Rule<'m> {
 
 fn rules(model: &Model) -> impl Iterator<Item = Rule<'_>> {
     fn of_needs(needs: &[Need]) -> Vec<(&Expr, Span)> {
-        needs.iter().map(|own| (&own.condition, own.span)).collect()
+        needs.iter().map(|need| (&need.condition, need.span)).collect()
     }
-    let goals = model.goals.iter().map(|own| {
+    let goals = model.goals.iter().map(|goal| {
         let when =
-            own.when.iter().flat_map(|own| own.conjuncts()).zip(own.when_spans.iter().copied());
-        Rule { sort: "goal", signature: &own.signature, conditions: when.collect() }
+            goal.when.iter().flat_map(|when| when.conjuncts()).zip(goal.when_spans.iter().copied());
+        Rule { sort: "goal", signature: &goal.signature, conditions: when.collect() }
     });
-    let actions = model.actions.iter().map(|own| {
-        let sort = if own.occasion.is_some() {
+    let actions = model.actions.iter().map(|action| {
+        let sort = if action.occasion.is_some() {
             "occasion"
-        } else if own.is_mishap() {
+        } else if action.is_mishap() {
             "mishap"
         } else {
             "action"
         };
-        Rule { sort, signature: &own.signature, conditions: of_needs(&own.needs) }
+        Rule { sort, signature: &action.signature, conditions: of_needs(&action.needs) }
     });
-    let events = model.events.iter().map(|own| Rule {
+    let events = model.events.iter().map(|event| Rule {
         sort: "event",
-        signature: &own.signature,
+        signature: &event.signature,
         conditions: Vec::new(),
     });
-    let norms = model.norms.iter().map(|own| Rule {
+    let norms = model.norms.iter().map(|norm| Rule {
         sort: "breach of",
-        signature: &own.signature,
+        signature: &norm.signature,
         conditions: Vec::new(),
     });
     goals.chain(actions).chain(events).chain(norms)
@@ -68,7 +68,7 @@ impl Sighted {
             | RecordKind::Mishap(_)
             | RecordKind::Occasion(_)
             | RecordKind::Breach(_) => {
-                self.fired.extend(record.kind.signature(model).map(|own| own.span));
+                self.fired.extend(record.kind.signature(model).map(|signature| signature.span));
             }
             RecordKind::Stuck(_, Some(reason))
             | RecordKind::Refused(_, Some(reason))
@@ -87,27 +87,27 @@ impl Sighted {
                 .parameters
                 .iter()
                 .enumerate()
-                .filter(|own| parts.iter().any(|part| part.mentions(own.0)));
+                .filter(|numbered| parts.iter().any(|part| part.mentions(numbered.0)));
             let (open, mut looks): (Vec<Unbound>, _) =
-                (variables.map(|own| (own.0, own.1.kind)).collect(), LOOKS);
+                (variables.map(|numbered| (numbered.0, numbered.1.kind)).collect(), LOOKS);
             let bindings =
                 &mut Bindings::from_elem(Value::NOTHING, rule.signature.parameters.len());
             truth.each_match(parts, &open, bindings, &mut looks, &mut |_| STOP).is_break()
         };
-        for rule in rules(&town.model).filter(|own| !self.fired.contains(&own.signature.span)) {
+        for rule in rules(&town.model).filter(|rule| !self.fired.contains(&rule.signature.span)) {
             // Anyone can walk to where they need to be.
             let conditions: Vec<_> = rule
                 .conditions
                 .iter()
-                .filter(|own| rule.sort != "action" || own.0.op != Op::At)
+                .filter(|condition| rule.sort != "action" || condition.0.op != Op::At)
                 .collect();
-            let parts: Vec<&Expr> = conditions.iter().map(|own| own.0).collect();
+            let parts: Vec<&Expr> = conditions.iter().map(|condition| condition.0).collect();
             let first = town.with_truth(|truth| {
-                (0..parts.len()).find(|&own| !can_hold(truth, &rule, &parts[..=own]))
+                (0..parts.len()).find(|&last| !can_hold(truth, &rule, &parts[..=last]))
             });
             first
                 .into_iter()
-                .for_each(|own| *self.stops.entry(conditions[own].1).or_default() += 1);
+                .for_each(|index| *self.stops.entry(conditions[index].1).or_default() += 1);
         }
     }
 }
@@ -135,7 +135,7 @@ impl Coverage {
     pub(super) fn add(&mut self, loaded: &Loaded, sighted: &Sighted) {
         let sources = &loaded.sources;
         for rule in rules(&loaded.scenario.world.model)
-            .filter(|own| !sources.path(own.signature.span.file).starts_with(BUILT_IN))
+            .filter(|rule| !sources.path(rule.signature.span.file).starts_with(BUILT_IN))
         {
             let span = rule.signature.span;
             let new = || {
@@ -153,20 +153,25 @@ impl Coverage {
                 .or_insert_with(new)
                 .1;
             entry.has_fired |= sighted.fired.contains(&span);
-            let mut spans: Vec<Span> =
-                rule.conditions.iter().map(|own| own.1).filter(|_| !entry.has_fired).collect();
+            let mut spans: Vec<Span> = rule
+                .conditions
+                .iter()
+                .map(|condition| condition.1)
+                .filter(|_| !entry.has_fired)
+                .collect();
             spans.dedup();
-            for (own, count) in
-                spans.into_iter().filter_map(|own| Some((own, sighted.stops.get(&own)?)))
+            for (condition, count) in spans
+                .into_iter()
+                .filter_map(|condition| Some((condition, sighted.stops.get(&condition)?)))
             {
                 let text = sources
-                    .text(own.file)
-                    .get(own.start as usize..own.end as usize)
+                    .text(condition.file)
+                    .get(condition.start as usize..condition.end as usize)
                     .unwrap_or_default();
                 *entry
                     .stops
                     .entry((
-                        sources.position(own),
+                        sources.position(condition),
                         text.split_whitespace().collect::<Vec<_>>().join(" "),
                     ))
                     .or_default() += count;
@@ -179,15 +184,15 @@ impl Coverage {
     }
 
     pub fn gaps(&self) -> Vec<Gap> {
-        let gap = |(position, own): &(String, Entry)| Gap {
-            title: own.title.clone(),
+        let gap = |(position, entry): &(String, Entry)| Gap {
+            title: entry.title.clone(),
             position: position.clone(),
-            obstacle: own
+            obstacle: entry
                 .stops
                 .iter()
-                .max_by_key(|own| own.1)
+                .max_by_key(|stop| stop.1)
                 .map(|(at, count)| (at.0.clone(), at.1.clone(), *count)),
         };
-        self.0.values().filter(|own| !own.1.has_fired).map(gap).collect()
+        self.0.values().filter(|listed| !listed.1.has_fired).map(gap).collect()
     }
 }

@@ -36,10 +36,9 @@ fn matches(pattern: &Pattern, record: &Record, truth: Evaluator) -> bool {
         truth.holds(test, &mut Bindings::from_slice(&[arg]))
     };
     HappeningKind::of(&record.kind).as_str() == pattern.stage
-        && record
-            .kind
-            .signature(truth.model)
-            .is_some_and(|own| own.span == pattern.rule.span && own.name == pattern.rule.name)
+        && record.kind.signature(truth.model).is_some_and(|signature| {
+            signature.span == pattern.rule.span && signature.name == pattern.rule.name
+        })
         && pattern.times.contains(&record.time)
         && pattern.args.iter().enumerate().all(fits)
 }
@@ -56,17 +55,18 @@ impl<'t> Run<'t> {
             (project.start(seed), case.expectations.iter().map(|_| Progress::default()).collect());
         let (start, sighted) = (simulation.town.now, is_covered.then(Sighted::default));
         let mut run = Self { case, simulation, progress, trouble: None, sighted };
-        let samples = (1..=SAMPLES).map(|own| (start + (case.end - start) / SAMPLES * own, None));
+        let samples =
+            (1..=SAMPLES).map(|sample| (start + (case.end - start) / SAMPLES * sample, None));
         let mut stops: Vec<_> = case
             .cues
             .iter()
-            .map(|own| (own.time, Some(own)))
+            .map(|cue| (cue.time, Some(cue)))
             .chain(samples)
             .chain([(case.end, None)])
             .collect();
-        stops.sort_by_key(|own| own.0);
+        stops.sort_by_key(|stop| stop.0);
         let mut pilot =
-            case.play.as_ref().map(|own| Autopilot::new(&mut run.simulation, own.0, &own.1));
+            case.play.as_ref().map(|play| Autopilot::new(&mut run.simulation, play.0, &play.1));
         for (time, cue) in stops {
             while run.simulation.step_with(&mut pilot, time) {
                 run.observe(tell);
@@ -93,17 +93,17 @@ impl<'t> Run<'t> {
         for record in untold.drain(..).chain(town.records.drain(..)) {
             let truth = town.world.evaluator(town.now);
             tell(&record, &town.scenario);
-            self.sighted.iter_mut().for_each(|own| own.note(&record, &town.model));
-            for (expectation, own) in self.case.expectations.iter().zip(&mut self.progress) {
+            self.sighted.iter_mut().for_each(|sighted| sighted.note(&record, &town.model));
+            for (expectation, progress) in self.case.expectations.iter().zip(&mut self.progress) {
                 let (pattern, most) = match &expectation.claim {
-                    Claim::Sequence(patterns) => (patterns.get(own.matched), Number::MAX),
+                    Claim::Sequence(patterns) => (patterns.get(progress.matched), Number::MAX),
                     Claim::Count(pattern, _, most) => (Some(pattern), *most),
                     _ => continue,
                 };
-                if pattern.is_some_and(|own| matches(own, &record, truth)) {
-                    (Number::whole(own.matched as i64) <= most)
-                        .then(|| own.last = Some(record.clone()));
-                    own.matched += 1;
+                if pattern.is_some_and(|pattern| matches(pattern, &record, truth)) {
+                    (Number::whole(progress.matched as i64) <= most)
+                        .then(|| progress.last = Some(record.clone()));
+                    progress.matched += 1;
                 }
             }
         }
@@ -112,32 +112,34 @@ impl<'t> Run<'t> {
 
     fn test_conditions(&mut self, is_over: bool) {
         let town = &self.simulation.town;
-        for (expectation, own) in self
+        for (expectation, progress) in self
             .case
             .expectations
             .iter()
             .zip(&mut self.progress)
-            .filter(|own| own.1.lapse.is_none())
+            .filter(|pair| pair.1.lapse.is_none())
         {
             let condition = match &expectation.claim {
                 Claim::Finally(condition) if is_over => condition,
                 Claim::Always(condition) => condition,
                 _ => continue,
             };
-            own.lapse = town.with_truth(|truth| {
+            progress.lapse = town.with_truth(|truth| {
                 let (truth, bindings) =
                     (Evaluator { reads_all_layers: true, ..truth }, &mut Bindings::new());
-                let failing =
-                    condition.conjuncts().iter().find(|own| !truth.holds(own, bindings))?;
+                let failing = condition
+                    .conjuncts()
+                    .iter()
+                    .find(|conjunct| !truth.holds(conjunct, bindings))?;
                 let (narrator, atom) = (Narrator::new(&town.scenario), failing.literal().0);
-                let sides = atom.args.iter().filter(|own| {
-                    matches!(atom.op, Op::Compare(_)) && !matches!(own.op, Op::Constant(_))
+                let sides = atom.args.iter().filter(|side| {
+                    matches!(atom.op, Op::Compare(_)) && !matches!(side.op, Op::Constant(_))
                 });
-                let values = sides.map(|own| {
+                let values = sides.map(|side| {
                     format!(
                         ", as `{}` is {}",
-                        narrator.condition(own, &[]),
-                        narrator.value(truth.value(own, bindings), own.ty, Narrator::id)
+                        narrator.condition(side, &[]),
+                        narrator.value(truth.value(side, bindings), side.ty, Narrator::id)
                     )
                 });
                 Some((
@@ -153,29 +155,33 @@ impl<'t> Run<'t> {
     }
 
     fn holds(&self, index: usize) -> bool {
-        let own = &self.progress[index];
+        let progress = &self.progress[index];
         match &self.case.expectations[index].claim {
-            Claim::Sequence(patterns) => own.matched == patterns.len(),
+            Claim::Sequence(patterns) => progress.matched == patterns.len(),
             Claim::Count(_, least, most) => {
-                (*least..=*most).contains(&Number::whole(own.matched as i64))
+                (*least..=*most).contains(&Number::whole(progress.matched as i64))
             }
-            Claim::Finally(_) | Claim::Always(_) => own.lapse.is_none(),
+            Claim::Finally(_) | Claim::Always(_) => progress.lapse.is_none(),
         }
     }
 
     pub fn into_summary(self) -> (Vec<bool>, Option<Diagnostic>, Option<Sighted>) {
-        ((0..self.progress.len()).map(|own| self.holds(own)).collect(), self.trouble, self.sighted)
+        (
+            (0..self.progress.len()).map(|index| self.holds(index)).collect(),
+            self.trouble,
+            self.sighted,
+        )
     }
 
     /// Why something that should have happened did not, asked of the first who could have done it.
     fn why_not(&self, pattern: &Pattern) -> Option<String> {
         let (town, truth) =
             (&self.simulation.town, self.simulation.town.world.evaluator(self.simulation.town.now));
-        let fits = |own: &EntityId| {
+        let fits = |thing: &EntityId| {
             pattern
                 .args
                 .first()
-                .is_none_or(|test| truth.holds(test, &mut Bindings::from_slice(&[(*own).into()])))
+                .is_none_or(|test| truth.holds(test, &mut Bindings::from_slice(&[(*thing).into()])))
         };
         let agent = pattern
             .subject
@@ -184,20 +190,23 @@ impl<'t> Run<'t> {
             Narrator::new(&town.scenario).id(agent),
             Moment(pattern.times.end.min(self.case.end) + -1),
         );
-        self.simulation.why_not(&agent, &pattern.rule.name, at).ok().map(|own| own.to_string())
+        self.simulation
+            .why_not(&agent, &pattern.rule.name, at)
+            .ok()
+            .map(|explanation| explanation.to_string())
     }
 
     /// What became of one claim, in a few lines.
     pub fn account(&self, index: usize) -> String {
-        let own = &self.progress[index];
-        let last = own.last.as_ref().map(|own| self.simulation.word(own));
-        let told = last.as_ref().map(|own| {
+        let progress = &self.progress[index];
+        let last = progress.last.as_ref().map(|record| self.simulation.word(record));
+        let told = last.as_ref().map(|happening| {
             format!(
                 "at {}, `{} {}({})`",
-                own.time,
-                own.kind.as_str(),
-                own.name,
-                own.args.join(", ")
+                happening.time,
+                happening.kind.as_str(),
+                happening.name,
+                happening.args.join(", ")
             )
         });
         let why = || {
@@ -210,31 +219,36 @@ impl<'t> Run<'t> {
                         HappeningKind::Done | HappeningKind::Achieved
                     )),
             );
-            self.simulation.why(last.agent.as_ref()?, at).ok().map(|own| own.to_string())
+            self.simulation
+                .why(last.agent.as_ref()?, at)
+                .ok()
+                .map(|explanation| explanation.to_string())
         };
-        let (lead, reason) = match (&self.case.expectations[index].claim, &own.lapse) {
+        let (lead, reason) = match (&self.case.expectations[index].claim, &progress.lapse) {
             (_, Some((time, what))) => (format!("At {time}, {what}."), None),
-            (Claim::Sequence(patterns), _) if let Some(next) = patterns.get(own.matched) => {
+            (Claim::Sequence(patterns), _) if let Some(next) = patterns.get(progress.matched) => {
                 let after =
-                    told.map(|own| format!(" after what happened {own}")).unwrap_or_default();
+                    told.map(|told| format!(" after what happened {told}")).unwrap_or_default();
                 (
                     format!("There is no such `{} {}`{after}.", next.stage, next.rule.name),
                     self.why_not(next),
                 )
             }
-            (Claim::Count(pattern, least, _), _) if Number::whole(own.matched as i64) < *least => {
-                (format!("The count is only {}.", own.matched), self.why_not(pattern))
+            (Claim::Count(pattern, least, _), _)
+                if Number::whole(progress.matched as i64) < *least =>
+            {
+                (format!("The count is only {}.", progress.matched), self.why_not(pattern))
             }
             (Claim::Count(..), _) if !self.holds(index) => (
                 format!(
                     "The count is {}; one too many is {}.",
-                    own.matched,
+                    progress.matched,
                     told.unwrap_or_default()
                 ),
                 why(),
             ),
             _ => (
-                format!("It holds{}.", told.map(|own| format!(", {own}")).unwrap_or_default()),
+                format!("It holds{}.", told.map(|told| format!(", {told}")).unwrap_or_default()),
                 why(),
             ),
         };

@@ -39,7 +39,7 @@ pub(crate) struct Judgement {
 
 impl Outcome {
     pub fn has_passed(&self) -> bool {
-        self.trouble.is_none() && self.claims.iter().all(|own| own.has_passed)
+        self.trouble.is_none() && self.claims.iter().all(|claim| claim.has_passed)
     }
 }
 
@@ -52,7 +52,7 @@ fn interval(hits: u64, runs: u64) -> [f64; 2] {
         z * (share * (1.0 - share) / runs + z * z / (4.0 * runs * runs)).sqrt(),
     );
     [middle - spread, middle + spread]
-        .map(|own| (100.0 * own / (1.0 + z * z / runs)).clamp(0.0, 100.0))
+        .map(|bound| (100.0 * bound / (1.0 + z * z / runs)).clamp(0.0, 100.0))
 }
 
 /// Whether so many runs meet a rate, and how to say so.
@@ -63,7 +63,7 @@ fn weigh(rate: Rate, hits: u64, runs: u64) -> (bool, String) {
         Rate::Every => return (hits == runs, if runs > 1 { tally } else { String::new() }),
         Rate::Some => hits > 0,
         Rate::Between(least, most) => {
-            let scaled = |own: crate::base::Number| i128::from(own.0) * i128::from(runs);
+            let scaled = |percent: crate::base::Number| i128::from(percent.0) * i128::from(runs);
             (scaled(least)..=scaled(most))
                 .contains(&(i128::from(hits) * 100 * i128::from(crate::base::Number::SCALE)))
         }
@@ -76,7 +76,7 @@ fn weigh(rate: Rate, hits: u64, runs: u64) -> (bool, String) {
     if let Rate::Between(least, most) = rate
         && [least, most]
             .into_iter()
-            .any(|own| low + 1e-9 < own.to_f64() && own.to_f64() < high - 1e-9)
+            .any(|bound| low + 1e-9 < bound.to_f64() && bound.to_f64() < high - 1e-9)
     {
         tally += "; too close to call, so give it more seeds";
     }
@@ -93,7 +93,7 @@ pub(crate) fn run_case(
 ) -> Outcome {
     let (project, seeds) = (
         Project(loaded.clone()),
-        seed.map_or(case.seeds.clone(), |own| own..own.saturating_add(1)),
+        seed.map_or(case.seeds.clone(), |seed| seed..seed.saturating_add(1)),
     );
     // For each claim: how often it held, and the first seed with which it did not, and with which it did.
     let (mut counts, mut trouble) = (vec![(0, [None; 2]); case.expectations.len()], None);
@@ -112,31 +112,31 @@ pub(crate) fn run_case(
                 *hits += u64::from(holds);
                 firsts[usize::from(holds)].get_or_insert(seed);
             }
-            trouble = trouble.or(errors.map(|own| (seed, own)));
-            coverage.iter_mut().zip(&seen).for_each(|(all, own)| all.add(loaded, own));
+            trouble = trouble.or(errors.map(|error| (seed, error)));
+            coverage.iter_mut().zip(&seen).for_each(|(all, sighted)| all.add(loaded, sighted));
         }
     }
     let runs = seeds.end - seeds.start;
     let judge = |index: usize| {
-        let (own, (hits, firsts)) = (&case.expectations[index], counts[index]);
-        let (has_passed, tally) = match (seed, own.rate) {
+        let (expectation, (hits, firsts)) = (&case.expectations[index], counts[index]);
+        let (has_passed, tally) = match (seed, expectation.rate) {
             // One run is no rate. It is only said whether the claim holds in it.
             (Some(_), Rate::Some | Rate::Between(..)) => (
                 true,
                 if hits > 0 { "holds in this run" } else { "does not hold in this run" }.to_owned(),
             ),
-            _ => weigh(own.rate, hits, runs),
+            _ => weigh(expectation.rate, hits, runs),
         };
-        let is_too_often = matches!(own.rate, Rate::Between(_, most) if 100.0 * hits as f64 > most.to_f64() * runs as f64);
+        let is_too_often = matches!(expectation.rate, Rate::Between(_, most) if 100.0 * hits as f64 > most.to_f64() * runs as f64);
         let witness = firsts[usize::from(is_too_often)].filter(|_| !has_passed);
         let witness = witness.map(|seed| {
             (seed, Run::new(&project, case, seed, false, &mut |_, _| {}).account(index))
         });
         Judgement {
-            text: own.line.text.clone(),
-            position: sources.position(own.line.span),
+            text: expectation.line.text.clone(),
+            position: sources.position(expectation.line.span),
             has_passed,
-            has_rate: own.rate != Rate::Every,
+            has_rate: expectation.rate != Rate::Every,
             tally,
             witness,
         }
@@ -162,7 +162,7 @@ mod tests {
     #[test]
     fn intervals_are_wilsons() {
         let rounded =
-            |hits, runs| super::interval(hits, runs).map(|own| (own * 100.0).round() / 100.0);
+            |hits, runs| super::interval(hits, runs).map(|bound| (bound * 100.0).round() / 100.0);
         assert_eq!(
             [rounded(81, 263), rounded(0, 20), rounded(29, 29)],
             [[25.53, 36.62], [0.0, 16.11], [88.3, 100.0]]
