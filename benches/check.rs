@@ -5,7 +5,7 @@ use std::time::Instant;
 use folkways::Project;
 
 /// Twenty lines, in which a kind, its actions and a goal build on those before.
-fn craft(n: usize) -> String {
+fn rules_for_one_tool(n: usize) -> String {
     let before = n.saturating_sub(1);
     format!(
         "kind Tool{n} {{
@@ -37,7 +37,7 @@ fn main() -> std::io::Result<()> {
     std::fs::write(folder.path().join("scene.yaml"), "use: rules\nthings: {ren: Maker}\n")?;
     let mut smallest = None;
     for lines in [12_500, 25_000, 50_000] {
-        let rules: String = (0..lines / 20).map(craft).collect();
+        let rules: String = (0..lines / 20).map(rules_for_one_tool).collect();
         std::fs::write(
             folder.path().join("rules.kb"),
             rules + "kind Maker is Agent { zeal: 0..100 = 60 }\n",

@@ -17,7 +17,7 @@ fn time(command: &mut Command) -> Outcome<(Option<String>, f64)> {
 }
 
 /// The plan, if it comes within the limit, and the seconds of both commands together.
-fn ours(files: &[PathBuf], folder: &Path) -> Outcome<(Option<String>, f64)> {
+fn plan_with_folkways(files: &[PathBuf], folder: &Path) -> Outcome<(Option<String>, f64)> {
     let folkways = || Command::new(env!("CARGO_BIN_EXE_folkways"));
     let (_, importing) = time(folkways().arg("import").args(files).arg("--out").arg(folder))?;
     let limit = format!("--time-limit={LIMIT}s");
@@ -27,7 +27,7 @@ fn ours(files: &[PathBuf], folder: &Path) -> Outcome<(Option<String>, f64)> {
 
 fn median(mut all: Vec<f64>) -> f64 {
     all.sort_by(f64::total_cmp);
-    all.get(all.len() / 2).map_or(f64::NAN, |own| own.midpoint(all[(all.len() - 1) / 2]))
+    all.get(all.len() / 2).map_or(f64::NAN, |upper| upper.midpoint(all[(all.len() - 1) / 2]))
 }
 
 fn main() -> Outcome {
@@ -38,10 +38,10 @@ fn main() -> Outcome {
     let (source, peer) = (Path::new(&source).canonicalize()?, Path::new(&peer).canonicalize()?);
     let (mut times, mut lengths, mut counts) = (Vec::new(), Vec::new(), [[0; 2]; 2]);
     for row in std::fs::read_to_string(source.join("problems.tsv"))?.lines().skip(1) {
-        let files: Vec<PathBuf> = row.split('\t').take(2).map(|own| source.join(own)).collect();
+        let files: Vec<PathBuf> = row.split('\t').take(2).map(|file| source.join(file)).collect();
         let (folder, name) = (tempfile::tempdir()?, files[1].strip_prefix(&source)?.display());
-        let (plan, seconds) = ours(&files, folder.path())?;
-        let is_pddl = files[1].extension().is_some_and(|own| own == "pddl");
+        let (plan, seconds) = plan_with_folkways(&files, folder.path())?;
+        let is_pddl = files[1].extension().is_some_and(|extension| extension == "pddl");
         counts[usize::from(is_pddl)][1] += 1;
         let Some(plan) = plan else {
             println!("{name}: unsolved");
@@ -58,15 +58,15 @@ fn main() -> Outcome {
             rival.current_dir(&folder).arg(&peer).args(["--alias", "lama-first"]).args(&files);
             let theirs = time(&mut rival)?.1;
             let rival = std::fs::read_to_string(folder.path().join("sas_plan"))?;
-            let steps =
-                [&plan, &rival].map(|own| own.lines().filter(|own| own.starts_with('(')).count());
+            let steps = [&plan, &rival]
+                .map(|plan| plan.lines().filter(|line| line.starts_with('(')).count());
             print!(" and {} steps, against {:.0} ms and {}", steps[0], theirs * 1e3, steps[1]);
             times.push(seconds / theirs);
             lengths.push(steps[0] as f64 / steps[1] as f64);
         }
         println!();
     }
-    let [hddl, pddl] = counts.map(|own| format!("{} of {}", own[0], own[1]));
+    let [hddl, pddl] = counts.map(|[solved, tried]| format!("{} of {}", solved, tried));
     println!("solved: {hddl} in HDDL, and {pddl} in PDDL");
     println!("median ratios: time {:.3}, length {:.2}", median(times), median(lengths));
     Ok(())

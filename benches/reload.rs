@@ -17,7 +17,7 @@ const EDITS: [(&str, &str, &str); 3] = [
 
 fn median(mut times: Vec<Duration>) -> [f64; 2] {
     times.sort();
-    [times[times.len() / 2], times[times.len() - 1]].map(|own| own.as_secs_f64() * 1000.0)
+    [times[times.len() / 2], times[times.len() - 1]].map(|time| time.as_secs_f64() * 1000.0)
 }
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
@@ -52,7 +52,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
             std::thread::sleep(Duration::from_millis(150 + 7 * round as u64));
             let started = Instant::now();
             std::fs::write(&path, text.replace(old, if round % 2 == 0 { new } else { old }))?;
-            lines.find(|own| own.contains(r#""type":"reload""#)).ok_or("the run has ended")?;
+            lines.find(|line| line.contains(r#""type":"reload""#)).ok_or("the run has ended")?;
             times.push(started.elapsed());
         }
         let [usual, worst] = median(times);

@@ -32,7 +32,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     println!(
         "{} residents, {} of them walking",
         figures.len(),
-        figures.iter().filter(|own| own.is_walking).count()
+        figures.iter().filter(|figure| figure.is_walking).count()
     );
     println!("a skeleton for each, with nothing drawn: {unculled:.1} ms a frame");
 

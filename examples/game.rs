@@ -28,7 +28,7 @@ fn main() -> Result<AppExit, Box<dyn std::error::Error>> {
     let run = project.start(project.seed());
     let minutes = std::env::args().nth(1).map(|text| text.parse::<u64>()).transpose()?;
     let closing_time =
-        run.now() + minutes.map_or(project.duration(), |own| Duration::from_secs(60 * own));
+        run.now() + minutes.map_or(project.duration(), |minutes| Duration::from_secs(60 * minutes));
     Ok(App::new()
         .add_plugins(DefaultPlugins)
         .insert_resource(Town { run, closing_time, pawns: HashMap::new() })

@@ -171,7 +171,9 @@ fn a_click_inspects_a_person_and_a_switched_layer_changes_the_run_and_the_pictur
         printed().lines().map(|line| serde_json::from_str(line).unwrap()).collect();
     let outline: Vec<String> = happenings
         .iter()
-        .map(|own| format!("{} {} {}", own["time"], own["type"], own["name"]))
+        .map(|happening| {
+            format!("{} {} {}", happening["time"], happening["type"], happening["name"])
+        })
         .collect();
     assert_eq!(
         outline,

@@ -4,7 +4,7 @@ use std::time::{Duration, Instant};
 
 use folkways::{HappeningKind, Project, Simulation};
 
-use crate::{Outcome, again, memory, peers, seconds};
+use crate::{Outcome, command_for_row, memory, peers, seconds};
 
 const HOUR: Duration = Duration::from_secs(3600);
 const DAY: Duration = Duration::from_secs(24 * 3600);
@@ -16,7 +16,7 @@ fn open(scene: &str, population: u32) -> Outcome<Simulation> {
 /// The seconds that it takes to run on.
 fn run(town: &mut Simulation, length: Duration) -> Outcome<f64> {
     let taken = seconds(|| town.skip_to(town.now() + length));
-    town.take_diagnostics().pop().map_or(Ok(taken), |own| Err(own.into()))
+    town.take_diagnostics().pop().map_or(Ok(taken), |diagnostic| Err(diagnostic.into()))
 }
 
 pub fn day() -> Outcome {
@@ -55,14 +55,14 @@ pub fn rush() -> Outcome {
         steps[steps.len() / 2],
         steps[steps.len() * 99 / 100],
         steps[steps.len() - 1],
-        steps.iter().filter(|&&own| own > 10.0).count()
+        steps.iter().filter(|&&step| step > 10.0).count()
     );
     Ok(())
 }
 
 /// From 06:00 to 09:00, unless `HOURS` says how long.
 pub fn million() -> Outcome {
-    let hours: u32 = std::env::var("HOURS").map_or(Ok(3), |own| own.parse())?;
+    let hours: u32 = std::env::var("HOURS").map_or(Ok(3), |hours| hours.parse())?;
     let started = Instant::now();
     let mut town = open("city", 1_000_000)?;
     println!("loading {:.0} s", started.elapsed().as_secs_f64());
@@ -86,7 +86,8 @@ pub fn month() -> Outcome {
     let mut town = open("city", PEOPLE)?;
     for day in 1..=30 {
         let meals = town.run_until(town.now() + DAY);
-        let meals = meals.filter(|own| own.kind == HappeningKind::Done && own.name == "dine");
+        let meals = meals
+            .filter(|happening| happening.kind == HappeningKind::Done && happening.name == "dine");
         let meals = meals.count() as f64 / f64::from(PEOPLE);
         if day % 3 == 0 {
             let each = memory::in_use() / f64::from(PEOPLE);
@@ -113,7 +114,7 @@ pub fn explore() -> Outcome {
         return Ok(());
     }
     let on = |threads: &str| -> Outcome<f64> {
-        let output = again("explore")?.env("RAYON_NUM_THREADS", threads).output()?;
+        let output = command_for_row("explore")?.env("RAYON_NUM_THREADS", threads).output()?;
         Ok(String::from_utf8(output.stdout)?.trim().parse()?)
     };
     let [one, two] = [on("1")?, on("2")?];

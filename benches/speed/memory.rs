@@ -48,6 +48,7 @@ pub fn in_use() -> f64 {
 /// The most KiB that the process has had resident, as Linux gives it.
 pub fn peak() -> Outcome<f64> {
     let status = std::fs::read_to_string("/proc/self/status")?;
-    let line = status.lines().find_map(|own| own.strip_prefix("VmHWM")).ok_or("no such figure")?;
-    Ok(line.trim_matches(|own: char| !own.is_ascii_digit()).parse()?)
+    let line =
+        status.lines().find_map(|line| line.strip_prefix("VmHWM")).ok_or("no such figure")?;
+    Ok(line.trim_matches(|letter: char| !letter.is_ascii_digit()).parse()?)
 }

@@ -9,12 +9,16 @@ use crate::seconds;
 
 pub fn rust_goap(actions: &[Action]) -> impl FnMut() -> usize {
     use rust_goap::prelude::{self as goap, Assert, Effect, Goal, Mutation, WorldState};
-    let start = facts(actions).iter().fold(WorldState::new(), |all, &own| all.set(own, false));
+    let start = facts(actions).iter().fold(WorldState::new(), |all, &fact| all.set(fact, false));
     let goal = Goal::new().with("fed", Assert::eq(true));
-    let translate = |own: &Action| {
-        let mutations = own.causes.iter().map(|own| Mutation::set(&own.0, own.1)).collect();
-        let action = goap::Action::new(&own.name).with_effect(Effect { mutations, cost: 1 });
-        own.needs.iter().fold(action, |all, own| all.with_precondition((own, Assert::eq(true))))
+    let translate = |source: &Action| {
+        let mutations =
+            source.causes.iter().map(|(fact, holds)| Mutation::set(fact, *holds)).collect();
+        let action = goap::Action::new(&source.name).with_effect(Effect { mutations, cost: 1 });
+        source
+            .needs
+            .iter()
+            .fold(action, |all, need| all.with_precondition((need, Assert::eq(true))))
     };
     let actions: Vec<_> = actions.iter().map(translate).collect();
     move || goap::make_plan(&start, &actions, &goal).map_or(0, |plan| plan.1)
@@ -22,14 +26,18 @@ pub fn rust_goap(actions: &[Action]) -> impl FnMut() -> usize {
 
 pub fn dogoap(actions: &[Action]) -> impl FnMut() -> usize {
     use dogoap::prelude::{self as goap, Compare, Datum, Goal, LocalState};
-    let unset = |all: LocalState, own: &&str| all.with_datum(own, Datum::Bool(false));
+    let unset = |all: LocalState, fact: &&str| all.with_datum(fact, Datum::Bool(false));
     let start = facts(actions).iter().fold(LocalState::new(), unset);
     let goal = Goal::new().with_req("fed", Compare::Equals(Datum::Bool(true)));
-    let translate = |own: &Action| {
-        let causes = own.causes.iter().map(|own| (&*own.0, Datum::Bool(own.1))).collect();
-        let action = dogoap::simple::simple_multi_mutate_action(&own.name, causes);
+    let translate = |source: &Action| {
+        let causes = source
+            .causes
+            .iter()
+            .map(|(fact, holds)| (fact.as_str(), Datum::Bool(*holds)))
+            .collect();
+        let action = dogoap::simple::simple_multi_mutate_action(&source.name, causes);
         let holds = Compare::Equals(Datum::Bool(true));
-        own.needs.iter().fold(action, |all, own| all.with_precondition(own, holds.clone()))
+        source.needs.iter().fold(action, |all, need| all.with_precondition(need, holds.clone()))
     };
     let actions: Vec<_> = actions.iter().map(translate).collect();
     move || goap::make_plan(&start, &actions, &goal).map_or(0, |plan| plan.1)

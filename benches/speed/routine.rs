@@ -33,7 +33,10 @@ pub fn actions(irrelevant: usize) -> Vec<Action> {
     let action = |(name, needs, causes): (&str, &str, &str)| Action {
         name: name.to_owned(),
         needs: needs.split_whitespace().map(str::to_owned).collect(),
-        causes: causes.split(' ').map(|own| (own.replace('-', ""), !own.contains('-'))).collect(),
+        causes: causes
+            .split(' ')
+            .map(|cause| (cause.replace('-', ""), !cause.contains('-')))
+            .collect(),
     };
     let idle = |index| action((&format!("dawdle_{index}"), "", &format!("dawdled_{index}")));
     routine.into_iter().map(action).chain((0..irrelevant).map(idle)).collect()
@@ -41,7 +44,7 @@ pub fn actions(irrelevant: usize) -> Vec<Action> {
 
 pub fn facts(actions: &[Action]) -> Vec<&str> {
     let mut facts: Vec<&str> =
-        actions.iter().flat_map(|own| &own.causes).map(|own| &*own.0).collect();
+        actions.iter().flat_map(|action| &action.causes).map(|(fact, _)| fact.as_str()).collect();
     facts.sort_unstable();
     facts.dedup();
     facts
@@ -96,7 +99,7 @@ pub fn act() -> Outcome {
     let counts = town.counts();
     assert_eq!(
         [counts.plans, counts.actions],
-        [1, STEPS].map(|own| (own * AGENTS * ROUNDS) as u64)
+        [1, STEPS].map(|each| (each * AGENTS * ROUNDS) as u64)
     );
     let peer = (AGENTS * ROUNDS) as f64 / peers::bevy_bae(&actions, AGENTS, ROUNDS);
     println!("{ours:.0} plans/s carried out; bevy_bae {peer:.0}; ratio {:.2}", ours / peer);

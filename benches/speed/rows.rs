@@ -29,7 +29,7 @@ fn seconds(work: impl FnOnce()) -> f64 {
 }
 
 /// This program again, for one row.
-fn again(row: &str) -> Outcome<Command> {
+fn command_for_row(row: &str) -> Outcome<Command> {
     let mut command = Command::new(std::env::current_exe()?);
     command.arg(row);
     Ok(command)
@@ -37,7 +37,7 @@ fn again(row: &str) -> Outcome<Command> {
 
 fn main() -> Outcome {
     let mut wanted: Vec<String> =
-        std::env::args().skip(1).filter(|own| !own.starts_with('-')).collect();
+        std::env::args().skip(1).filter(|argument| !argument.starts_with('-')).collect();
     let names = ROWS.map(|row| row.0.to_owned());
     if let [only] = &wanted[..] {
         let row = ROWS.iter().find(|row| row.0 == only);
@@ -49,7 +49,7 @@ fn main() -> Outcome {
     // Each has a process to itself, so that none inherits another's heap.
     for row in wanted {
         println!("\n{row}");
-        again(&row)?.status()?.success().then_some(()).ok_or("that row failed")?;
+        command_for_row(&row)?.status()?.success().then_some(()).ok_or("that row failed")?;
     }
     Ok(())
 }

@@ -34,12 +34,15 @@ fn on_any_seed_everyone_eats_and_sleeps_nobody_dithers_and_no_money_is_lost() {
         }
         assert_eq!(town.take_diagnostics(), [], "seed {seed}");
         for figure in town.frame().figures {
-            let own: Vec<_> =
+            let their_day: Vec<_> =
                 day.iter().filter(|h| h.agent.as_ref() == Some(&figure.id)).cloned().collect();
-            let count = |kind| own.iter().filter(|h| h.kind == kind).count();
+            let count = |kind| their_day.iter().filter(|h| h.kind == kind).count();
             let who = format!("{} on seed {seed}", figure.id);
-            assert!(all(&own, HappeningKind::Achieved, "eat").len() >= 2, "{who} went hungry");
-            assert_eq!(all(&own, HappeningKind::Done, "sleep").len(), 1, "{who}");
+            assert!(
+                all(&their_day, HappeningKind::Achieved, "eat").len() >= 2,
+                "{who} went hungry"
+            );
+            assert_eq!(all(&their_day, HappeningKind::Done, "sleep").len(), 1, "{who}");
             assert!(
                 count(HappeningKind::Stuck) + count(HappeningKind::Failed) <= 6,
                 "{who} kept failing"

@@ -70,7 +70,7 @@ fn effect(trial: Trial, measure: impl Fn(&mut Simulation) -> f64) -> (f64, f64) 
     };
     let (values, count): (Vec<f64>, _) = ((1..=SEEDS).map(one).collect(), SEEDS as f64);
     let mean = values.iter().sum::<f64>() / count;
-    let variance = values.iter().map(|own| (own - mean).powi(2)).sum::<f64>() / (count - 1.0);
+    let variance = values.iter().map(|value| (value - mean).powi(2)).sum::<f64>() / (count - 1.0);
     assert!(variance > 0.0, "every seed gives {mean}");
     (mean / (variance / count).sqrt(), mean)
 }
@@ -98,9 +98,12 @@ fn side(name: &str) -> &str {
 /// The westerners' average of something, less the easterners'.
 fn gap(samples: &[(&str, f64)]) -> f64 {
     let average = |wanted| {
-        let own: Vec<f64> =
-            samples.iter().filter(|own| side(own.0) == wanted).map(|own| own.1).collect();
-        own.iter().sum::<f64>() / own.len().max(1) as f64
+        let values: Vec<f64> = samples
+            .iter()
+            .filter(|(agent, _)| side(*agent) == wanted)
+            .map(|&(_, value)| value)
+            .collect();
+        values.iter().sum::<f64>() / values.len().max(1) as f64
     };
     average("west") - average("east")
 }
@@ -109,8 +112,9 @@ fn gap(samples: &[(&str, f64)]) -> f64 {
 fn loyalty(chronicle: &[Happening], actions: &[&str]) -> f64 {
     let taken: Vec<_> =
         actions.iter().flat_map(|name| all(chronicle, HappeningKind::Action, name)).collect();
-    let score =
-        |own: &&Happening| if side(&own.args[0]) == side(&own.args[1]) { 1.0 } else { -1.0 };
+    let score = |action: &&Happening| {
+        if side(&action.args[0]) == side(&action.args[1]) { 1.0 } else { -1.0 }
+    };
     taken.iter().map(score).sum::<f64>() / taken.len() as f64
 }
 
@@ -125,8 +129,10 @@ fn individualists_walk_faster() {
             town.skip_to(town.now() + Duration::from_secs(20));
             frames.push(town.frame().figures);
         }
-        let walkers =
-            frames[0].iter().zip(&frames[1]).filter(|own| own.1.action.as_deref() == Some("go"));
+        let walkers = frames[0]
+            .iter()
+            .zip(&frames[1])
+            .filter(|(_, after)| after.action.as_deref() == Some("go"));
         gap(&walkers
             .map(|(a, b)| (&*a.id, f64::from((a.position[0] - b.position[0]).abs()) / 20.0))
             .collect::<Vec<_>>())
@@ -140,7 +146,7 @@ fn a_group_takes_up_more_often_the_goal_that_it_weighs_more() {
         let chronicle = minutes(town, 40);
         all(&chronicle, HappeningKind::Goal, "worship")
             .iter()
-            .map(|own| if side(&own.args[0]) == "west" { 1.0 } else { -1.0 })
+            .map(|goal| if side(&goal.args[0]) == "west" { 1.0 } else { -1.0 })
             .sum()
     });
 }
@@ -172,18 +178,18 @@ fn some_groups_do_not_gather_across_gender() {
     }";
     assert_caused(Trial { rules, ..Trial::default() }, Trial::default(), 0.3, |town| {
         let (end, mut samples) = (town.now() + Duration::from_secs(3 * 3600), Vec::new());
-        while let Some(own) = { town.run_until(end).next() } {
-            if own.kind == HappeningKind::Action && own.name == "mingle" {
+        while let Some(happening) = { town.run_until(end).next() } {
+            if happening.kind == HappeningKind::Action && happening.name == "mingle" {
                 let is_mixed = holds(
                     town,
                     &format!(
                         "some p: Person where p at {} and p.gender is not {}.gender",
-                        own.args[1], own.args[0]
+                        happening.args[1], happening.args[0]
                     ),
                 );
-                samples.push((own.args[0].clone(), f64::from(is_mixed)));
+                samples.push((happening.args[0].clone(), f64::from(is_mixed)));
             }
         }
-        gap(&samples.iter().map(|own| (&*own.0, own.1)).collect::<Vec<_>>())
+        gap(&samples.iter().map(|(agent, value)| (agent.as_str(), *value)).collect::<Vec<_>>())
     });
 }

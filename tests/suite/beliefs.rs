@@ -43,7 +43,7 @@ fn each_wall_halves_how_far_a_sound_carries() {
         );
         let mut all: Vec<_> = all(&play(kb, &scene, 1).0, Told, "noise")
             .iter()
-            .map(|own| own.to.clone().unwrap())
+            .map(|telling| telling.to.clone().unwrap())
             .collect();
         all.sort();
         all
@@ -75,8 +75,12 @@ fn gossip(timeline: &str) -> Simulation {
 }
 
 fn belief(town: &Simulation, agent: &str, about: &str) -> (String, String, Source, bool) {
-    let found =
-        town.beliefs(agent).unwrap().into_iter().find(|own| own.fact.contains(about)).unwrap();
+    let found = town
+        .beliefs(agent)
+        .unwrap()
+        .into_iter()
+        .find(|belief| belief.fact.contains(about))
+        .unwrap();
     (found.fact, found.observed.to_string(), found.source, found.is_true)
 }
 
@@ -118,7 +122,7 @@ fn to_tell_someone_face_to_face_the_teller_must_go_and_see_them() {
     let (chronicle, _) = play(kb, scene, 10);
     let told: Vec<_> = all(&chronicle, Told, "late")
         .iter()
-        .map(|own| (own.to.as_deref(), own.place.as_deref()))
+        .map(|telling| (telling.to.as_deref(), telling.place.as_deref()))
         .collect();
     assert_eq!(told, [(Some("bob"), Some("a")), (Some("cy"), Some("b"))]);
 }
@@ -136,7 +140,8 @@ fn memory_is_bounded_and_keeps_what_a_plan_rests_on() {
         "things: {{ann: {{is: Agent, memory: 3}}, p: {{is: Pebble, count: 9}}}}\ntimeline: {{start: ['glint(p_1, ann)', 'collect(ann, p_1)'], '06:05': {glints:?}}}"
     );
     let (chronicle, town) = play(kb, &scene, 60);
-    let facts: Vec<String> = town.beliefs("ann").unwrap().into_iter().map(|own| own.fact).collect();
+    let facts: Vec<String> =
+        town.beliefs("ann").unwrap().into_iter().map(|belief| belief.fact).collect();
     assert_eq!(facts, ["shiny(p_1)", "shiny(p_8)", "shiny(p_9)"]);
     assert_eq!(deeds(&chronicle), ["wait", "admire"]);
 }

@@ -36,7 +36,7 @@ fn a_mishap_comes_at_its_rate_to_each_thing_whose_needs_hold_and_to_new_things_t
         play(kb, "things: {lead: {is: Pipe, count: 10}, copper: {is: Pipe, old: no}}", 2000);
     let leaks = all(&chronicle, Mishap, "leak");
     assert!((1860..2140).contains(&leaks.len()), "{}", leaks.len());
-    assert!(leaks.iter().all(|own| own.args[0] != "copper" && own.agent.is_none()));
+    assert!(leaks.iter().all(|leak| leak.args[0] != "copper" && leak.agent.is_none()));
     assert!(number(&town, "count drip: Drip") < 8.0);
 }
 
@@ -145,7 +145,7 @@ things: {ann: {is: Agent, at: yard}, bob: {is: Agent, at: barn}, cy: {is: Agent,
 timeline: {start: ['throw(ann, ball, bob)', 'throw(cy, sock, bob)']}";
     let (chronicle, town) = play(BALL, scene, 1);
     assert_eq!(
-        all(&chronicle, Mishap, "hit").iter().map(|own| own.args.join(" ")).collect::<Vec<_>>(),
+        all(&chronicle, Mishap, "hit").iter().map(|hit| hit.args.join(" ")).collect::<Vec<_>>(),
         ["sock bob"]
     );
     assert!(holds(&town, "ball.holder is outdoors and sock.holder is barn"));

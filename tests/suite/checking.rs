@@ -11,7 +11,7 @@ fn examples() -> Vec<(String, [String; 3])> {
     let sections: Vec<&str> = page.split("\n## ").skip(1).collect();
     let example = |section: &&str| {
         let [kb, mut scene, script] = ["kb", "yaml", "rhai"]
-            .map(|own| [fenced(sections[0], own), fenced(section, own)].concat());
+            .map(|language| [fenced(sections[0], language), fenced(section, language)].concat());
         scene += "scripts: [rules.rhai]\n";
         (section.lines().next().unwrap().to_owned(), [kb, scene, script])
     };
@@ -27,12 +27,16 @@ fn each_example_gets_its_finding_which_a_comment_allows() {
     let mut faults = Vec::new();
     for (code, mut files) in examples() {
         let found = Project::check(&[project(&files).path()]);
-        let Some(own) = found.iter().rfind(|own| own.code() == Some(&code)) else {
+        let Some(diagnostic) = found.iter().rfind(|diagnostic| diagnostic.code() == Some(&code))
+        else {
             faults.push(format!("no `{code}` in:\n{found}"));
             continue;
         };
-        let (path, line, _) = own.location().unwrap();
-        let index = [".kb", ".yaml", ".rhai"].iter().position(|own| path.ends_with(own)).unwrap();
+        let (path, line, _) = diagnostic.location().unwrap();
+        let index = [".kb", ".yaml", ".rhai"]
+            .iter()
+            .position(|extension| path.ends_with(extension))
+            .unwrap();
         let (text, comment) = (
             files[index].clone(),
             format!("{} allow: {code} (on purpose)", ["#", "#", "//"][index]),
@@ -42,9 +46,8 @@ fn each_example_gets_its_finding_which_a_comment_allows() {
         files[index] = lines.join("\n");
         let left = Project::check(&[project(&files).path()]);
         assert!(
-            left.iter().all(
-                |other| other.message() != own.message() && other.severity() != Severity::Error
-            ),
+            left.iter().all(|other| other.message() != diagnostic.message()
+                && other.severity() != Severity::Error),
             "`{code}` stays:\n{left}"
         );
     }
@@ -53,7 +56,7 @@ fn each_example_gets_its_finding_which_a_comment_allows() {
 
 #[test]
 fn the_manual_has_every_code() {
-    let codes: Vec<String> = examples().into_iter().map(|own| own.0).collect();
+    let codes: Vec<String> = examples().into_iter().map(|(code, _)| code).collect();
     let (_, help, _) = folkways(&repository(""), "check --help");
     assert!(help.contains(&format!("[possible values: {}]", codes.join(", "))), "{help}");
 }

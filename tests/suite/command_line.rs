@@ -79,9 +79,14 @@ fn explore_prints_the_same_storylines_on_any_number_of_threads() {
     assert_eq!(printed, explore("3"));
     let found: serde_json::Value = serde_json::from_slice(&printed).unwrap();
     let storylines = found["storylines"].as_array().unwrap();
-    assert_eq!(storylines.iter().map(|own| own["count"].as_u64().unwrap()).sum::<u64>(), 30);
-    assert!(storylines.iter().all(|own| (5..35).contains(&own["seed"].as_u64().unwrap())
-        && own["steps"][0]["roles"].is_array()));
+    assert_eq!(
+        storylines.iter().map(|storyline| storyline["count"].as_u64().unwrap()).sum::<u64>(),
+        30
+    );
+    assert!(
+        storylines.iter().all(|storyline| (5..35).contains(&storyline["seed"].as_u64().unwrap())
+            && storyline["steps"][0]["roles"].is_array())
+    );
 }
 
 #[test]

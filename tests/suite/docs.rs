@@ -86,10 +86,14 @@ fn follow(session: &str, here: &mut std::path::PathBuf) {
         }
         let (exit, out, errors) = folkways(here, command.strip_prefix("folkways ").unwrap());
         let printed = [out, errors].concat();
-        let fails = shown.lines().any(|own| own.starts_with("error") || own.starts_with("FAILED"));
+        let fails =
+            shown.lines().any(|line| line.starts_with("error") || line.starts_with("FAILED"));
         assert_eq!(exit != 0, fails, "{command}:\n{printed}");
-        for line in shown.lines().filter(|own| !["", "..."].contains(own)) {
-            assert!(printed.lines().any(|own| own == line), "{command} lacks `{line}`:\n{printed}");
+        for line in shown.lines().filter(|line| !["", "..."].contains(line)) {
+            assert!(
+                printed.lines().any(|printed_line| printed_line == line),
+                "{command} lacks `{line}`:\n{printed}"
+            );
         }
     }
 }
@@ -99,7 +103,7 @@ fn the_tutorial_can_be_followed_in_an_empty_folder() {
     let (folder, page) = (folder(&[]), read("docs/tutorial.md"));
     let mut here = folder.path().to_owned();
     for (head, block) in
-        page.split("```").skip(1).step_by(2).map(|own| own.split_once('\n').unwrap())
+        page.split("```").skip(1).step_by(2).map(|block| block.split_once('\n').unwrap())
     {
         let text = |file: &str| std::fs::read_to_string(here.join(file)).unwrap_or_default();
         match head.split(' ').collect::<Vec<_>>()[..] {
@@ -109,8 +113,8 @@ fn the_tutorial_can_be_followed_in_an_empty_folder() {
                 let side = |mark: char| {
                     block
                         .lines()
-                        .filter_map(|own| own.strip_prefix(mark))
-                        .map(|own| own.get(1..).unwrap_or(""))
+                        .filter_map(|line| line.strip_prefix(mark))
+                        .map(|line| line.get(1..).unwrap_or(""))
                         .collect::<Vec<_>>()
                         .join("\n")
                 };

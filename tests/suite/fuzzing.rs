@@ -59,8 +59,9 @@ fn tokens(text: &str) -> Vec<&str> {
     let mut rest = text;
     let next = || {
         let first = rest.chars().next()?;
-        let word =
-            rest.find(|own: char| !own.is_alphanumeric() && own != '_').unwrap_or(rest.len());
+        let word = rest
+            .find(|letter: char| !letter.is_alphanumeric() && letter != '_')
+            .unwrap_or(rest.len());
         let token;
         (token, rest) = rest.split_at(word.max(first.len_utf8()));
         Some(token)
@@ -72,48 +73,53 @@ fn tokens(text: &str) -> Vec<&str> {
 fn damaged(text: &str, roll: Roll) -> String {
     let mut text = text.to_owned();
     for _ in 0..=roll(3) * roll(2) {
-        let is_code = |own: &&str| !own.trim_start().starts_with(['#', ';']) && own.trim() != "";
+        let is_code = |line: &&str| !line.trim_start().starts_with(['#', ';']) && line.trim() != "";
         let mut lines: Vec<String> = text.lines().filter(is_code).map(str::to_owned).collect();
         lines.push("\n".to_owned());
         let (here, there) = (roll(lines.len()), roll(lines.len()));
         let line = lines[here].clone();
-        let (mut own, others) = (tokens(&line), tokens(&text));
-        let class = |own: &str| {
-            own.chars()
+        let (mut line_tokens, others) = (tokens(&line), tokens(&text));
+        let class = |token: &str| {
+            token
+                .chars()
                 .next()
-                .map(|own| (own.is_numeric(), own.is_uppercase(), own.is_alphabetic()))
+                .map(|first| (first.is_numeric(), first.is_uppercase(), first.is_alphabetic()))
         };
-        let words: Vec<usize> =
-            (0..own.len()).filter(|&at| own[at].starts_with(char::is_alphanumeric)).collect();
+        let words: Vec<usize> = (0..line_tokens.len())
+            .filter(|&at| line_tokens[at].starts_with(char::is_alphanumeric))
+            .collect();
         let (at, word) =
-            (roll(own.len()), words.get(roll(words.len().max(1))).copied().unwrap_or(0));
+            (roll(line_tokens.len()), words.get(roll(words.len().max(1))).copied().unwrap_or(0));
         let (number, repeated) = (
-            own.iter().rposition(|own| own.starts_with(char::is_numeric)),
-            own[at].repeat(1 << roll(12)),
+            line_tokens.iter().rposition(|token| token.starts_with(char::is_numeric)),
+            line_tokens[at].repeat(1 << roll(12)),
         );
         match roll(16) {
-            0 => _ = own.remove(at),
-            1 => own.truncate(at),
-            2 => own[at] = ODDITIES[roll(ODDITIES.len())],
-            3 => own.insert(at, ODDITIES[roll(ODDITIES.len())]),
-            4 => own[at] = &repeated,
-            5 => own.clear(),
-            6 => own.extend(["\n", &line]),
-            7 => own.insert(at, others.get(roll(others.len().max(1))).unwrap_or(&"")),
-            8 => own.extend(["\n", &lines[there]]),
-            9 => own.swap(word, words.last().copied().unwrap_or(0)),
+            0 => _ = line_tokens.remove(at),
+            1 => line_tokens.truncate(at),
+            2 => line_tokens[at] = ODDITIES[roll(ODDITIES.len())],
+            3 => line_tokens.insert(at, ODDITIES[roll(ODDITIES.len())]),
+            4 => line_tokens[at] = &repeated,
+            5 => line_tokens.clear(),
+            6 => line_tokens.extend(["\n", &line]),
+            7 => line_tokens.insert(at, others.get(roll(others.len().max(1))).unwrap_or(&"")),
+            8 => line_tokens.extend(["\n", &lines[there]]),
+            9 => line_tokens.swap(word, words.last().copied().unwrap_or(0)),
             10..=13 if let Some(last) = number => {
-                let at = if own[word].starts_with(char::is_numeric) { word } else { last };
-                own[at] = extreme(roll);
+                let at = if line_tokens[word].starts_with(char::is_numeric) { word } else { last };
+                line_tokens[at] = extreme(roll);
             }
             _ => {
-                let near = if roll(2) == 0 { &own } else { &others };
-                let alike: Vec<&str> =
-                    near.iter().copied().filter(|other| class(other) == class(own[word])).collect();
-                own[word] = alike.get(roll(alike.len().max(1))).unwrap_or(&"");
+                let near = if roll(2) == 0 { &line_tokens } else { &others };
+                let alike: Vec<&str> = near
+                    .iter()
+                    .copied()
+                    .filter(|other| class(other) == class(line_tokens[word]))
+                    .collect();
+                line_tokens[word] = alike.get(roll(alike.len().max(1))).unwrap_or(&"");
             }
         }
-        lines[here] = own.concat();
+        lines[here] = line_tokens.concat();
         text = lines.join("\n");
     }
     text
@@ -128,10 +134,11 @@ fn damage_json(value: &mut Value, roll: Roll) {
         }
         Value::Object(all) if goes_on && !all.is_empty() => {
             // The larger a field, the more there is to go wrong in it.
-            let size = |own: &Value| own.to_string().len().isqrt();
+            let size = |field: &Value| field.to_string().len().isqrt();
             let mut left = roll(all.values().map(size).sum());
-            let is_it =
-                |own: &&mut Value| left.checked_sub(size(own)).map(|rest| left = rest).is_none();
+            let is_it = |field: &&mut Value| {
+                left.checked_sub(size(field)).map(|rest| left = rest).is_none()
+            };
             damage_json(all.values_mut().find(is_it).unwrap(), roll)
         }
         Value::Array(all) if !all.is_empty() => match (roll(4), roll(all.len())) {
@@ -140,19 +147,19 @@ fn damage_json(value: &mut Value, roll: Roll) {
             (2, at) => all.swap(0, at),
             (_, at) => all.truncate(at),
         },
-        Value::Number(own) if roll(2) == 0 => {
-            *value = json!(own.as_i64().unwrap_or(0).wrapping_add(*pick(&[-1, 1, 2, 100], roll)))
+        Value::Number(number) if roll(2) == 0 => {
+            *value = json!(number.as_i64().unwrap_or(0).wrapping_add(*pick(&[-1, 1, 2, 100], roll)))
         }
         Value::Number(_) => *value = serde_json::from_str(extreme(roll)).unwrap_or_default(),
-        Value::String(own) if goes_on => *own = damaged(own, roll).trim().to_owned(),
-        Value::Bool(own) => *own = !*own,
+        Value::String(text) if goes_on => *text = damaged(text, roll).trim().to_owned(),
+        Value::Bool(flag) => *flag = !*flag,
         _ => *value = pick(&[json!(null), json!(0), json!([]), json!(""), json!({})], roll).clone(),
     }
 }
 
 /// What a command printed, if it succeeded. An error says how it has gone wrong.
 fn survives(folder: &Path, line: &str, input: &[u8]) -> Result<Option<String>, String> {
-    let (code, told, errors) = capped(folder, line, input);
+    let (code, told, errors) = folkways_with_limits(folder, line, input);
     match code {
         _ if has_controls(&told) || has_controls(&errors) => {
             Err(format!("`{line}` steers the terminal"))
@@ -186,7 +193,7 @@ fn fuzz(rounds: u64, case: impl Fn(&Path, Roll) -> Result<bool, String>) {
     }
     println!("{} refused, {} accepted", counts[0], counts[1]);
     assert!(faults.is_empty(), "{}", faults.join("\n"));
-    assert!(counts.iter().all(|&own| own > 0), "{counts:?}");
+    assert!(counts.iter().all(|&count| count > 0), "{counts:?}");
 }
 
 fn write(folder: &Path, name: &str, content: impl AsRef<[u8]>) {
@@ -196,8 +203,8 @@ fn write(folder: &Path, name: &str, content: impl AsRef<[u8]>) {
 
 /// The files that some text brings in, however indirectly.
 fn add_used(text: &str, found: &mut Vec<String>) {
-    let lines = text.lines().filter(|own| own.starts_with("use") || own.starts_with("  - "));
-    for word in lines.flat_map(|own| own.split([' ', ',', '[', ']'])) {
+    let lines = text.lines().filter(|line| line.starts_with("use") || line.starts_with("  - "));
+    for word in lines.flat_map(|line| line.split([' ', ',', '[', ']'])) {
         let file = format!("kb/{}.kb", word.trim_end_matches(".kb"));
         if repository(&file).is_file() && !found.contains(&file) {
             add_used(&read(found.push_mut(file)), found);
@@ -242,14 +249,14 @@ fn a_damaged_scene() {
         let text = read(&format!("scenes/{}.yaml", pick(&SMALL, roll)));
         // A large town that is within the limits takes as long as it takes.
         let is_large =
-            |own: &str| own.parse().is_ok_and(|own: u64| (250..=10_000_000).contains(&own));
-        let is_slow = |own: &str| {
-            ["count", "grid", "holds"].iter().any(|key| own.contains(key))
-                && tokens(own).into_iter().any(is_large)
-                && !text.contains(own)
+            |word: &str| word.parse().is_ok_and(|number: u64| (250..=10_000_000).contains(&number));
+        let is_slow = |line: &str| {
+            ["count", "grid", "holds"].iter().any(|key| line.contains(key))
+                && tokens(line).into_iter().any(is_large)
+                && !text.contains(line)
         };
         let scene =
-            std::iter::repeat_with(|| damaged(&text, roll)).find(|own| !own.lines().any(is_slow));
+            std::iter::repeat_with(|| damaged(&text, roll)).find(|line| !line.lines().any(is_slow));
         write(folder, "a.yaml", scene.unwrap());
         runs(folder, "a.yaml", roll)
     });
@@ -276,7 +283,7 @@ fn a_damaged_planning_problem() {
          (:goal (and (at p mill) (forall (?s - stop) (seen ?s))))\n(:metric minimize (total-cost)))",
     ];
     let problems =
-        [["domain", "problem"].map(|own| fenced(&page, own)), courier.map(str::to_owned)];
+        [["domain", "problem"].map(|language| fenced(&page, language)), courier.map(str::to_owned)];
     fuzz(60, |folder, roll| {
         let (mut texts, which) = (pick(&problems, roll).clone(), roll(3) / 2);
         texts[which] = damaged(&texts[which], roll);
@@ -365,16 +372,18 @@ fn damaged_requests() {
         while lines.len() < 40 {
             let (method, params) = pick(&calls, roll);
             // A damaged path could name any file.
-            let (mut own, may_change) = (request(method, params), *method != "save");
-            (0..roll(3)).filter(|_| may_change).for_each(|_| damage_json(&mut own["params"], roll));
+            let (mut message, may_change) = (request(method, params), *method != "save");
+            (0..roll(3))
+                .filter(|_| may_change)
+                .for_each(|_| damage_json(&mut message["params"], roll));
             let line = if may_change && roll(6) == 0 {
-                damaged(&own.to_string(), roll).replace('\n', " ")
+                damaged(&message.to_string(), roll).replace('\n', " ")
             } else {
-                own.to_string()
+                message.to_string()
             };
             // A long step that is within the limit takes as long as it takes.
-            let is_slow = |own: &&str| {
-                own.parse().is_ok_and(|own: u64| (3_600_000..40_000_000_000).contains(&own))
+            let is_slow = |word: &&str| {
+                word.parse().is_ok_and(|number: u64| (3_600_000..40_000_000_000).contains(&number))
             };
             lines.extend((!tokens(&line).iter().any(is_slow)).then_some(line));
         }
@@ -386,10 +395,10 @@ fn damaged_requests() {
             .lines()
             .map(serde_json::from_str)
             .collect::<Result<_, _>>()
-            .map_err(|own| own.to_string())?;
+            .map_err(|error| error.to_string())?;
         replies
             .last()
-            .filter(|own| own["result"]["protocol"] == 1)
+            .filter(|reply| reply["result"]["protocol"] == 1)
             .ok_or("it has stopped early")?;
         Ok(replies[1].get("result").is_some())
     });

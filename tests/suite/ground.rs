@@ -54,7 +54,7 @@ fn word(town: &Simulation, expression: &str) -> String {
 fn a_thing_has_its_own_tag_or_else_its_holders_or_else_the_grounds() {
     let town = town(KB, SCENE);
     let values = ["mill", "loft", "fort", "tower", "embassy", "hall", "lamp"]
-        .map(|own| word(&town, &format!("{own}.folk")));
+        .map(|place| word(&town, &format!("{place}.folk")));
     assert_eq!(values, ["upstream", "upstream", "hill", "upstream", "delta", "delta", "delta"]);
     assert_eq!(word(&town, "fort.rank"), "low");
     assert!(holds(
@@ -72,7 +72,7 @@ fn people_take_their_descriptors_from_home_and_never_from_where_they_stand() {
     );
     assert!(holds(&town, "ann at fort and fort.folk is delta"));
     assert_eq!(
-        ["ann", "bo", "cy", "di"].map(|own| word(&town, &format!("{own}.folk"))),
+        ["ann", "bo", "cy", "di"].map(|agent| word(&town, &format!("{agent}.folk"))),
         ["upstream", "delta", "hill", "Nothing"]
     );
 }
@@ -82,11 +82,11 @@ fn of_two_groups_the_one_that_asks_more_wins() {
     let town = town(KB, SCENE);
     assert!(holds(&town, "riverfolk(bo) and delta_lords(bo) and not delta_lords(ann)"));
     assert_eq!(
-        ["ann", "bo", "cy"].map(|own| number(&town, &format!("{own}.daring"))),
+        ["ann", "bo", "cy"].map(|agent| number(&town, &format!("{agent}.daring"))),
         [20.0, 90.0, 50.0]
     );
     assert_eq!(
-        ["ann", "bo"].map(|own| number(&town, &format!("hostile_layers({own}, fort)"))),
+        ["ann", "bo"].map(|agent| number(&town, &format!("hostile_layers({agent}, fort)"))),
         [1.0, 0.0]
     );
     assert_eq!(number(&town, "friendly_layers(ann, mill)"), 2.0);
@@ -97,7 +97,7 @@ fn of_two_groups_the_one_that_asks_more_wins() {
         1,
     );
     assert_eq!(
-        ["ann", "bo"].map(|own| town.queue(own).unwrap()[0].priority),
+        ["ann", "bo"].map(|agent| town.queue(agent).unwrap()[0].priority),
         [Some(25.0), Some(100.0)]
     );
 }
@@ -168,5 +168,5 @@ fn a_household_is_related_and_shares_its_homes_descriptors() {
 fn another_file_can_extend_a_kind() {
     let kb = "use std/people\nextend Person {\n  luck: 0..9 = 4\n  speed = luck / 2\n}\nkind Child is Person";
     let town = town(kb, "things: {ann: Child, bo: {is: Person, luck: 8}}");
-    assert_eq!(["ann.speed", "bo.speed"].map(|own| number(&town, own)), [2.0, 4.0]);
+    assert_eq!(["ann.speed", "bo.speed"].map(|expression| number(&town, expression)), [2.0, 4.0]);
 }

@@ -56,7 +56,7 @@ impl Editor {
             let header: Vec<String> = (&mut self.replies)
                 .lines()
                 .map(Result::unwrap)
-                .take_while(|own| !own.is_empty())
+                .take_while(|line| !line.is_empty())
                 .collect();
             let mut body =
                 vec![0; header[0].strip_prefix("Content-Length: ").unwrap().parse().unwrap()];
@@ -70,7 +70,7 @@ impl Editor {
 
     fn ask(&mut self, method: &str, params: Value) -> Value {
         self.send(json!({"jsonrpc": "2.0", "id": 1, "method": method, "params": params}));
-        self.receive(|own| own["id"] == 1)["result"].take()
+        self.receive(|message| message["id"] == 1)["result"].take()
     }
 
     fn at(&mut self, method: &str, file: &str, line: u32, character: u32) -> Value {
@@ -87,11 +87,11 @@ impl Drop for Editor {
 
 fn starts(list: &Value) -> Vec<(u64, u64)> {
     let all = list.as_array().cloned().unwrap_or(vec![list.clone()]);
-    let part = |own: &Value, key: &str| {
-        own["range"]["start"][key].as_u64().unwrap_or_else(|| panic!("{list}"))
+    let part = |entry: &Value, key: &str| {
+        entry["range"]["start"][key].as_u64().unwrap_or_else(|| panic!("{list}"))
     };
     let mut all: Vec<_> =
-        all.iter().map(|own| (part(own, "line"), part(own, "character"))).collect();
+        all.iter().map(|entry| (part(entry, "line"), part(entry, "character"))).collect();
     all.sort_unstable();
     all
 }
@@ -100,7 +100,7 @@ fn starts(list: &Value) -> Vec<(u64, u64)> {
 fn an_unsaved_slip_is_marked_in_utf_16_units() {
     let mut editor = Editor::open(&RULES.replace("{me.calm}", "{me.clam}"));
     let uri = editor.uri("rules.kb");
-    let message = editor.receive(|own| own["params"]["uri"] == uri);
+    let message = editor.receive(|message| message["params"]["uri"] == uri);
     assert_eq!(starts(&message["params"]["diagnostics"]), [(1, 43)]);
 }
 
@@ -145,7 +145,7 @@ fn an_unfinished_test_in_an_unsaved_file_gets_errors_and_its_scenes_names() {
         "textDocument/didOpen",
         json!({"textDocument": {"uri": uri, "text": "test \"a\" {\n  expect \n}\n"}}),
     );
-    let message = editor.receive(|own| own["params"]["uri"] == uri);
+    let message = editor.receive(|message| message["params"]["uri"] == uri);
     assert_eq!(starts(&message["params"]["diagnostics"])[0].0, 1);
     assert!(editor.at("completion", "tests.kb", 1, 9).to_string().contains("\"chant\""));
 }

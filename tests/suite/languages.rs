@@ -9,22 +9,24 @@ fn told(language: &str, declarations: &str, line: &str, things: &[&str]) -> Vec<
     let kb = format!(
         "kind Item {{ n: number = 0 }}\nmishap show(x: Item) {{ says {language} \"{line}\" }}\n{declarations}"
     );
-    let entries =
-        things.iter().enumerate().map(|(index, own)| format!("  t{index}: {{is: Item, {own}}}\n"));
+    let entries = things
+        .iter()
+        .enumerate()
+        .map(|(index, fields)| format!("  t{index}: {{is: Item, {fields}}}\n"));
     let mut town = town(&kb, &format!("things:\n{}", entries.collect::<String>()));
     town.set_language(language, None).unwrap();
-    (0..things.len()).for_each(|own| town.command(format!("show(t{own})")).unwrap());
-    run(&mut town, 1).into_iter().filter_map(|own| own.text).collect()
+    (0..things.len()).for_each(|index| town.command(format!("show(t{index})")).unwrap());
+    run(&mut town, 1).into_iter().filter_map(|happening| happening.text).collect()
 }
 
 fn named(language: &str, declarations: &str, line: &str, names: &[&str]) -> Vec<String> {
     let things: Vec<String> =
-        names.iter().map(|own| format!("name: {{{language}: \"{own}\"}}")).collect();
+        names.iter().map(|name| format!("name: {{{language}: \"{name}\"}}")).collect();
     told(language, declarations, line, &things.iter().map(String::as_str).collect::<Vec<_>>())
 }
 
 fn counted(language: &str, line: &str, numbers: &str) -> String {
-    let things: Vec<String> = numbers.split(' ').map(|own| format!("n: {own}")).collect();
+    let things: Vec<String> = numbers.split(' ').map(|number| format!("n: {number}")).collect();
     told(language, "", line, &things.iter().map(String::as_str).collect::<Vec<_>>()).join(", ")
 }
 
@@ -174,12 +176,11 @@ fn the_manuals_example_chooses_its_politeness_and_glosses_each_line() {
             load(&[("fruit.kb", &kb), ("scene.yaml", &format!("start: '12:00'\n{scene}"))])
                 .start(1);
         town.set_language(language, Some("en")).unwrap();
-        let lines = |own: Happening| {
-            let spoken = own
-                .speech
-                .into_iter()
-                .map(|own| format!("{}: {} = {}", own.name.unwrap(), own.text, own.gloss.unwrap()));
-            own.text.into_iter().chain(spoken)
+        let lines = |happening: Happening| {
+            let spoken = happening.speech.into_iter().map(|speech| {
+                format!("{}: {} = {}", speech.name.unwrap(), speech.text, speech.gloss.unwrap())
+            });
+            happening.text.into_iter().chain(spoken)
         };
         run(&mut town, 1).into_iter().flat_map(lines).collect::<Vec<_>>()
     };
@@ -204,8 +205,9 @@ fn the_manuals_example_chooses_its_politeness_and_glosses_each_line() {
 
 #[test]
 fn a_gloss_is_of_the_same_variant() {
-    let lines: String =
-        ["1", "2", "3"].map(|own| format!("says en \"e{own}\"\nsays es \"s{own}\"\n")).concat();
+    let lines: String = ["1", "2", "3"]
+        .map(|variant| format!("says en \"e{variant}\"\nsays es \"s{variant}\"\n"))
+        .concat();
     let mut town = town(
         &format!("mishap tick(x: Thing) {{\nabout every 1 minute\n{lines}}}"),
         "things: {clock: Thing}",
@@ -213,7 +215,7 @@ fn a_gloss_is_of_the_same_variant() {
     town.set_language("es", Some("en")).unwrap();
     let mut pairs: Vec<String> = run(&mut town, 60)
         .into_iter()
-        .map(|own| [own.text.unwrap(), own.gloss.unwrap()].concat())
+        .map(|happening| [happening.text.unwrap(), happening.gloss.unwrap()].concat())
         .collect();
     pairs.sort();
     pairs.dedup();
@@ -227,8 +229,9 @@ fn shipped_stories_are_wholly_in_each_of_their_languages_and_otherwise_the_same(
     {
         let project = Project::load(scene).unwrap();
         assert_eq!(project.languages().join(" "), languages);
-        for (language, seed) in
-            project.languages()[1..].iter().flat_map(|own| (1..=4).map(move |seed| (own, seed)))
+        for (language, seed) in project.languages()[1..]
+            .iter()
+            .flat_map(|language| (1..=4).map(move |seed| (language, seed)))
         {
             let [mut english, mut other] = [(); 2].map(|()| project.start(seed));
             other.set_language(language, Some("en")).unwrap();
@@ -241,13 +244,14 @@ fn shipped_stories_are_wholly_in_each_of_their_languages_and_otherwise_the_same(
                     (&english.name, &english.args, &english.text),
                     (&other.name, &other.args, &other.gloss)
                 );
-                for text in other.text.iter().chain(other.speech.iter().map(|own| &own.text)) {
+                for text in other.text.iter().chain(other.speech.iter().map(|speech| &speech.text))
+                {
                     let is_english = match *language {
-                        "ko" => text.contains(|own: char| own.is_ascii_alphabetic()),
+                        "ko" => text.contains(|letter: char| letter.is_ascii_alphabetic()),
                         _ => text
                             .to_lowercase()
                             .split(' ')
-                            .any(|own| ["the", "to", "is", "and", "of"].contains(&own)),
+                            .any(|word| ["the", "to", "is", "and", "of"].contains(&word)),
                     };
                     assert!(!is_english, "{scene}, seed {seed}: {text}");
                 }
@@ -265,7 +269,7 @@ fn check_names_what_a_scenes_language_lacks() {
         let folder = folder(&[("rules.kb", kb), ("scene.yaml", &scene)]);
         Project::check(&[folder.path()])
             .iter()
-            .map(|own| own.message().to_owned())
+            .map(|diagnostic| diagnostic.message().to_owned())
             .collect::<Vec<_>>()
             .join("\n")
     };

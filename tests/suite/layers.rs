@@ -44,7 +44,7 @@ fn may_use(layer: &str, other: &str) -> bool {
     layer == other
         || ARROWS
             .iter()
-            .any(|(own, below)| *own == layer && below.iter().any(|next| may_use(next, other)))
+            .any(|(user, below)| *user == layer && below.iter().any(|next| may_use(next, other)))
 }
 
 #[test]

@@ -5,7 +5,7 @@ use std::io::Write;
 use crate::support::*;
 
 fn assert_refused(files: &[(&str, &str)], line: &str, said: &str) {
-    let (code, _, errors) = capped(folder(files).path(), line, b"");
+    let (code, _, errors) = folkways_with_limits(folder(files).path(), line, b"");
     let shown = &errors[..errors.floor_char_boundary(600)];
     assert!(
         matches!(code, Some(1 | 2)) && errors.contains(said),
@@ -35,7 +35,7 @@ fn a_file_that_is_too_large_is_not_read() {
             .unwrap()
             .set_len((mebibytes << 20) + 1)
             .unwrap();
-        let (code, _, errors) = capped(project.path(), line, b"");
+        let (code, _, errors) = folkways_with_limits(project.path(), line, b"");
         assert!(
             code == Some(1) && errors.contains(&format!("larger than {mebibytes} MiB")),
             "{line}: {errors}"
@@ -69,7 +69,8 @@ fn nesting_has_a_limit_in_every_format() {
     let domain =
         format!("(define (domain d) (:action a :precondition {}))", nested("(not ", "(p)", ")"));
     assert_refused(&[("d.pddl", &domain)], "import d.pddl d.pddl --out out", "d.pddl:1");
-    let (code, replies, _) = capped(folder(&[]).path(), "serve", nested("[", "", "]").as_bytes());
+    let (code, replies, _) =
+        folkways_with_limits(folder(&[]).path(), "serve", nested("[", "", "]").as_bytes());
     assert!(code == Some(0) && replies.contains("-32700"), "{replies}");
 }
 
@@ -128,7 +129,9 @@ fn a_script_cannot_take_long_or_grow_large() {
     ] {
         let script = format!("fn goal_value(me, goal, venue) {{ {body} }}");
         let files = [("scene.yaml", scene), ("rules.kb", kb), ("a.rhai", &script)];
-        ["a.rhai:1", said].into_iter().for_each(|own| assert_refused(&files, "run . --quiet", own));
+        ["a.rhai:1", said]
+            .into_iter()
+            .for_each(|expected| assert_refused(&files, "run . --quiet", expected));
     }
 }
 
@@ -165,7 +168,7 @@ fn overflow_and_division_by_zero_are_diagnostics() {
         ] {
             let project =
                 folder(&[("rules.kb", &kb), ("scene.yaml", "use: rules\nthings: {ann: Ant}")]);
-            let (code, _, errors) = capped(project.path(), "run . --for 1h", b"");
+            let (code, _, errors) = folkways_with_limits(project.path(), "run . --for 1h", b"");
             assert!(
                 code == Some(1) && errors.contains(said) && errors.contains("rules.kb:"),
                 "{kb}\n{errors}"
@@ -194,7 +197,7 @@ fn a_save_cannot_unpack_to_much_more_than_its_size() {
     (0..100).for_each(|_| packer.write_all(&vec![b' '; 1 << 20]).unwrap());
     let project = folder(&[]);
     std::fs::write(project.path().join("a"), sealed(&packer.finish().unwrap())).unwrap();
-    let (code, _, errors) = capped(project.path(), "run --resume a", b"");
+    let (code, _, errors) = folkways_with_limits(project.path(), "run --resume a", b"");
     assert!(code == Some(1) && errors.contains("unpacks to more"), "{errors}");
 }
 
@@ -202,7 +205,7 @@ fn a_save_cannot_unpack_to_much_more_than_its_size() {
 fn a_request_that_is_too_long_is_refused_and_the_next_is_answered() {
     let mut input = vec![b'a'; 20 << 20];
     input.extend(b"\n{\"jsonrpc\": \"2.0\", \"id\": 1, \"method\": \"version\"}\n");
-    let (code, replies, _) = capped(folder(&[]).path(), "serve", &input);
+    let (code, replies, _) = folkways_with_limits(folder(&[]).path(), "serve", &input);
     assert!(code == Some(0) && replies.contains("1048576 bytes") && replies.contains("protocol"));
 }
 

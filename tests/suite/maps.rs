@@ -21,10 +21,10 @@ timeline: {start: 'visit(ann, hall)'}";
     // 20 m to the path, 90 + 100 + 90 m round, and 17 m to the middle of the hall. A door takes 1 mm.
     assert_eq!(all(&chronicle, HappeningKind::Done, "go")[0].time.millis() - clock(6, 0), 317_002);
     let map = town.map();
-    let hall = map.plots.iter().find(|own| own.id == "hall").unwrap();
+    let hall = map.plots.iter().find(|plot| plot.id == "hall").unwrap();
     assert_eq!((hall.min, hall.max), ([15.0, 5.0], [19.0, 15.0]));
     assert_eq!(
-        [0, 1, 2].map(|own| map.openings[own].ends[0]),
+        [0, 1, 2].map(|index| map.openings[index].ends[0]),
         [[15.0, 10.0], [19.0, 10.0], [85.0, 10.0]]
     );
     assert_eq!((map.streets.len(), map.paths.len()), (2, 1));
@@ -45,7 +45,7 @@ pub fn extract(turn: f64, more: &str) -> String {
     ];
     for (index, [x, y]) in points.as_flattened().iter().enumerate() {
         let [east, north] =
-            [x * cosine - y * sine, x * sine + y * cosine].map(|own| own / 111_195.0);
+            [x * cosine - y * sine, x * sine + y * cosine].map(|metres| metres / 111_195.0);
         let tags = match index {
             16 => {
                 "<tag k='amenity' v='cafe'/><tag k='name' v='咖啡 &quot;館&quot; | A &amp; B: #1'/>"
@@ -61,7 +61,7 @@ pub fn extract(turn: f64, more: &str) -> String {
         );
     }
     let way = |id: u32, nodes: &[u32], key: &str, value: &str| {
-        let nodes: String = nodes.iter().map(|own| format!("<nd ref='{own}'/>")).collect();
+        let nodes: String = nodes.iter().map(|node| format!("<nd ref='{node}'/>")).collect();
         format!("<way id='{id}'>{nodes}<tag k='{key}' v='{value}'/></way>\n")
     };
     text += &way(1, &[99, 1, 2, 18], "highway", "residential");
@@ -76,7 +76,7 @@ pub fn extract(turn: f64, more: &str) -> String {
     .concat();
     text += &way(7, &[5, 6, 98, 5], "building", "yes");
     let members: String =
-        [4, 5, 6].map(|own| format!("<member type='way' ref='{own}' role=''/>")).concat();
+        [4, 5, 6].map(|way| format!("<member type='way' ref='{way}' role=''/>")).concat();
     format!(
         "{text}<relation id='1'>{members}<tag k='type' v='multipolygon'/><tag k='building' v='yes'/></relation>\n{more}</osm>\n"
     )
@@ -110,12 +110,12 @@ fn an_extract_becomes_a_scene_that_keeps_its_credit_and_says_what_it_left_out() 
         assert_eq!(project.title(), Some("ville (© OpenStreetMap contributors)"));
         let mut town = project.start(1);
         let plots = town.map().plots;
-        let plot = |id: &str| plots.iter().find(|own| own.id == id).unwrap();
+        let plot = |id: &str| plots.iter().find(|plot| plot.id == id).unwrap();
         let size = |id| [0, 1].map(|axis| plot(id).max[axis] - plot(id).min[axis]);
-        assert!(size("w3").iter().all(|own| (19.0..=20.5).contains(own)), "{:?}", size("w3"));
+        assert!(size("w3").iter().all(|side| (19.0..=20.5).contains(side)), "{:?}", size("w3"));
         assert!(
-            size("r1").iter().any(|&own| own < 10.0 + 3.5)
-                && size("r1").iter().any(|&own| own > 38.0),
+            size("r1").iter().any(|&side| side < 10.0 + 3.5)
+                && size("r1").iter().any(|&side| side > 38.0),
             "one wing: {:?}",
             size("r1")
         );
@@ -141,7 +141,7 @@ fn an_edited_table_decides_the_kinds_and_a_slip_in_it_is_placed() {
     edit(&folder, "first/tags.csv", "Shrin\n", "Shrine;gathering from 09:00 to 10:00\r\n");
     assert_eq!(folkways(folder.path(), "import a.osm --out second --like first").0, 0);
     let map = Project::load(folder.path().join("second")).unwrap().start(1).map();
-    assert_eq!(map.plots.iter().find(|own| own.id == "n19").unwrap().affords, ["gathering"]);
+    assert_eq!(map.plots.iter().find(|plot| plot.id == "n19").unwrap().affords, ["gathering"]);
 
     std::fs::write(folder.path().join("first/tags.csv"), "Tag,Kind\n").unwrap();
     let errors = folkways(folder.path(), "import a.osm --out third --like first").2;

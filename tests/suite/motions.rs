@@ -17,11 +17,11 @@ fn limits(file: &str) -> BTreeMap<String, [[f32; 2]; 3]> {
     let text = read(file).replace(",\n", ",");
     let joints = text.lines().filter_map(|line| line.trim().strip_prefix("joint "));
     let read = |line: &str| {
-        let words: Vec<&str> = line.split([' ', ',']).filter(|own| !own.is_empty()).collect();
+        let words: Vec<&str> = line.split([' ', ',']).filter(|word| !word.is_empty()).collect();
         let range = |axis| {
             words
                 .iter()
-                .position(|&own| own == axis)
+                .position(|&word| word == axis)
                 .map_or([0.0; 2], |at| [1, 3].map(|step| words[at + step].parse().unwrap()))
         };
         [words[0].to_owned(), words[0].replace("right_", "left_")]
@@ -98,7 +98,9 @@ fn any_point_that_the_arm_can_be_posed_to_is_reached_within_two_centimetres() {
             town.skip_to(town.now() + FRAME);
             stage.advance(&town);
         }
-        (1..=COUNT).map(|own| stage.pose(&town, &format!("p_{own}")).unwrap().unwrap()).collect()
+        (1..=COUNT)
+            .map(|number| stage.pose(&town, &format!("p_{number}")).unwrap().unwrap())
+            .collect()
     };
     let points: Vec<[f32; 3]> = last_poses(
         "by_angles(me)",
@@ -107,7 +109,9 @@ fn any_point_that_the_arm_can_be_posed_to_is_reached_within_two_centimetres() {
     .iter()
     .map(palm)
     .collect();
-    assert!(points.iter().any(|own| own[1] > 1.9) && points.iter().any(|own| own[2] < -0.3));
+    assert!(
+        points.iter().any(|point| point[1] > 1.9) && points.iter().any(|point| point[2] < -0.3)
+    );
     let thing = |(index, [right, up, forward]): (usize, &[f32; 3])| {
         format!(
             "  p_{}: {{is: Poser, home: new Place, right: {right:.4}, up: {up:.4}, forward: {forward:.4}}}\n",
@@ -118,7 +122,7 @@ fn any_point_that_the_arm_can_be_posed_to_is_reached_within_two_centimetres() {
     for (pose, point) in
         last_poses("by_point(me)", &format!("things:\n{things}")).iter().zip(points)
     {
-        assert!(apart(palm(pose), point) < 0.02, "{:?} for {point:?}", palm(pose));
+        assert!(distance(palm(pose), point) < 0.02, "{:?} for {point:?}", palm(pose));
         assert_eq!(joint(pose, "right_palm").phase.as_ref().unwrap(), "there");
     }
 }
@@ -133,7 +137,7 @@ fn a_phase_that_waits_for_contact_does_not_end_while_its_goal_is_out_of_reach() 
     let [last] = &poses[poses.len() - 1];
     assert_eq!(joint(last, "right_palm").phase.as_ref().unwrap(), "reach");
     assert!(
-        palm(last)[2] > 0.55 && apart(palm(last), palm(&poses[poses.len() - 10][0])) < 0.01,
+        palm(last)[2] > 0.55 && distance(palm(last), palm(&poses[poses.len() - 10][0])) < 0.01,
         "it points there, and holds still"
     );
 }
@@ -173,10 +177,10 @@ fn a_moving_target_is_kept_within_two_centimetres() {
     let mut travelled = 0.0;
     for pair in poses[300..].windows(2) {
         let [[earlier, _], [ann, bo]] = pair else { unreachable!() };
-        let height = 0.8 * bo.joints.iter().map(|own| own.position[1]).fold(0.0, f32::max);
-        let wanted = [0.0, height, apart(ann.position, bo.position) - 0.2];
-        assert!(apart(palm(ann), wanted) < 0.02, "{:?} for {wanted:?}", palm(ann));
-        travelled += apart(palm(earlier), palm(ann));
+        let height = 0.8 * bo.joints.iter().map(|joint| joint.position[1]).fold(0.0, f32::max);
+        let wanted = [0.0, height, distance(ann.position, bo.position) - 0.2];
+        assert!(distance(palm(ann), wanted) < 0.02, "{:?} for {wanted:?}", palm(ann));
+        travelled += distance(palm(earlier), palm(ann));
     }
     assert!(travelled > 1.5, "{travelled}");
 }
@@ -186,7 +190,7 @@ fn the_gallery_shows_every_standard_motion_within_limits() {
     let poses = film(&mut Project::load("motions").unwrap().start(1), ["ada", "bo", "cy"], 190.0);
     (0..3).for_each(|index| {
         assert_lawful(
-            &poses.iter().map(|own| &own[index]).collect::<Vec<_>>(),
+            &poses.iter().map(|poses| &poses[index]).collect::<Vec<_>>(),
             &limits("kb/std/human.kb"),
         )
     });
@@ -194,14 +198,14 @@ fn the_gallery_shows_every_standard_motion_within_limits() {
         .iter()
         .flatten()
         .flat_map(|pose| &pose.joints)
-        .filter_map(|own| own.motion.as_deref())
+        .filter_map(|joint| joint.motion.as_deref())
         .collect();
     for name in "walk run talk phone grasp hand_over receive push climb carry eat sit lie bow wave dodge catch kick".split(' ') {
         assert!(shown.contains(name), "no {name}");
     }
     for (motion, last) in [("grasp", "take"), ("catch", "gather"), ("climb", "drop")] {
-        let is_last = |own: &folkways::Joint| {
-            [&own.motion, &own.phase].map(Option::as_deref) == [motion, last].map(Some)
+        let is_last = |joint: &folkways::Joint| {
+            [&joint.motion, &joint.phase].map(Option::as_deref) == [motion, last].map(Some)
         };
         assert!(
             poses.iter().flatten().flat_map(|pose| &pose.joints).any(is_last),
@@ -230,11 +234,13 @@ fn any_motion_can_cut_into_any_other_without_a_jump() {
     let actions: String = shown
         .iter()
         .enumerate()
-        .map(|(index, own)| {
-            format!("action a{index}(me: Person) {{\n takes 0.2 to 1.6 seconds\n shows {own}\n}}\n")
+        .map(|(index, motion)| {
+            format!(
+                "action a{index}(me: Person) {{\n takes 0.2 to 1.6 seconds\n shows {motion}\n}}\n"
+            )
         })
         .collect();
-    let steps: String = pairs.iter().map(|own| format!(" wants done a{own}(me)\n")).collect();
+    let steps: String = pairs.iter().map(|index| format!(" wants done a{index}(me)\n")).collect();
     let mut town = town(
         &format!("use std/people\n{actions}goal all(me: Person) {{\n{steps}}}"),
         "start: '12:00'\nthings: {ann: Person}\ntimeline: {start: all(ann)}",
@@ -244,10 +250,10 @@ fn any_motion_can_cut_into_any_other_without_a_jump() {
     let mut changes = 0;
     for pair in poses.windows(2) {
         for (before, after) in pair[0][0].joints.iter().zip(&pair[1][0].joints) {
-            assert!(apart(before.position, after.position) < 0.33, "{before:?} to {after:?}");
+            assert!(distance(before.position, after.position) < 0.33, "{before:?} to {after:?}");
             let has_changed = before.motion != after.motion;
             if has_changed && (after.name.contains("shoulder") || after.name == "spine") {
-                assert!(apart(before.angles, after.angles) < 17.0, "{before:?} to {after:?}");
+                assert!(distance(before.angles, after.angles) < 17.0, "{before:?} to {after:?}");
                 changes += 1;
             }
         }
@@ -276,18 +282,21 @@ ways: {{gate: {{between: [outdoors, b], length: 900}}}}\nthings: {{it: {{is: {ki
         );
         let (mut steps, mut worst) = (0, 0.0_f32);
         for index in 0..poses[0][0].joints.len() {
-            let track: Vec<_> = poses.iter().map(|own| &own[0].joints[index]).collect();
-            for stance in track.split(|own| !own.is_planted).filter(|own| own.len() > 1) {
+            let track: Vec<_> = poses.iter().map(|frame| &frame[0].joints[index]).collect();
+            for stance in track.split(|joint| !joint.is_planted).filter(|stance| stance.len() > 1) {
                 worst = stance
                     .iter()
-                    .map(|own| apart(own.position, stance[0].position))
+                    .map(|joint| distance(joint.position, stance[0].position))
                     .fold(worst, f32::max);
                 steps += 1;
             }
         }
-        let grounded =
-            poses.iter().filter(|own| own[0].joints.iter().any(|own| own.is_planted)).count() * 100
-                / poses.len();
+        let grounded = poses
+            .iter()
+            .filter(|frame| frame[0].joints.iter().any(|joint| joint.is_planted))
+            .count()
+            * 100
+            / poses.len();
         let least = if kind.contains("speed: 4") || kind.contains("Dog") { 60 } else { 98 };
         assert!(
             steps > 50 && worst < 0.02 && grounded >= least,
@@ -311,7 +320,7 @@ fn walking_while_phoning_has_the_legs_of_one_and_the_arm_of_the_other() {
         let [both, walk, call] = ["'visit(ann, b)', call(ann)", "'visit(ann, b)'", "call(ann)"]
             .map(|goals| film(&mut town(&kb, &scene(goals)), ["ann"], 30.0));
         for frame in 600..both.len() {
-            let [both, walk, call] = [&both, &walk, &call].map(|own| &own[frame][0]);
+            let [both, walk, call] = [&both, &walk, &call].map(|poses| &poses[frame][0]);
             for (name, alone, slack) in [
                 ("left_knee", walk, 0.1),
                 ("right_hip", walk, 0.1),
@@ -319,15 +328,17 @@ fn walking_while_phoning_has_the_legs_of_one_and_the_arm_of_the_other() {
                 (&*format!("{hand}_elbow"), call, 3.0),
             ] {
                 assert!(
-                    apart(joint(both, name).angles, joint(alone, name).angles) < slack,
+                    distance(joint(both, name).angles, joint(alone, name).angles) < slack,
                     "{:?} against {:?}",
                     joint(both, name),
                     joint(alone, name)
                 );
             }
             assert!(
-                apart(joint(both, &format!("{hand}_palm")).position, joint(both, "head").position)
-                    < 0.25
+                distance(
+                    joint(both, &format!("{hand}_palm")).position,
+                    joint(both, "head").position
+                ) < 0.25
             );
             assert_eq!(
                 [hand, other].map(|side| motion_of(both, &format!("{side}_palm"))),
@@ -360,8 +371,8 @@ fn a_heavier_load_is_leant_against_and_a_faster_walk_has_longer_strides() {
         );
         poses[900..]
             .iter()
-            .map(|[own]| {
-                apart(joint(own, "left_ankle").position, joint(own, "right_ankle").position)
+            .map(|[pose]| {
+                distance(joint(pose, "left_ankle").position, joint(pose, "right_ankle").position)
             })
             .fold(0.0, f32::max)
     };

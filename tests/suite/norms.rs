@@ -62,11 +62,18 @@ timeline:
 }
 
 fn judgements(chronicle: &[Happening]) -> Vec<String> {
-    let judged = chronicle
-        .iter()
-        .filter(|own| matches!(own.kind, HappeningKind::Breach | HappeningKind::Offended));
+    let judged = chronicle.iter().filter(|happening| {
+        matches!(happening.kind, HappeningKind::Breach | HappeningKind::Offended)
+    });
     judged
-        .map(|own| format!("{} {} {}", own.kind.as_str(), own.name, own.agent.as_deref().unwrap()))
+        .map(|happening| {
+            format!(
+                "{} {} {}",
+                happening.kind.as_str(),
+                happening.name,
+                happening.agent.as_deref().unwrap()
+            )
+        })
         .collect()
 }
 

@@ -26,7 +26,7 @@ fn an_occasion_keeps_its_calendar_and_lets_its_roles_go_when_it_ends() {
     let (chronicle, _) = play(KB, SCENE, 3 * 24 * 60);
     let starts: Vec<_> = all(&chronicle, Occasion, "choir")
         .iter()
-        .map(|own| format!("{} {}", own.time.weekday(), own.time))
+        .map(|start| format!("{} {}", start.time.weekday(), start.time))
         .collect();
     assert_eq!(starts, ["monday 07:00", "tuesday 19:00", "wednesday 07:00"]);
     let first = [

@@ -59,7 +59,7 @@ const FILES: [(&str, &str); 3] =
 
 type Form = fn(&str) -> Vec<u8>;
 
-fn wide(text: &str, unit: fn(u16) -> [u8; 2]) -> Vec<u8> {
+fn utf16(text: &str, unit: fn(u16) -> [u8; 2]) -> Vec<u8> {
     format!("\u{feff}{}", text.replace('\n', "\r\n")).encode_utf16().flat_map(unit).collect()
 }
 
@@ -67,32 +67,32 @@ fn wide(text: &str, unit: fn(u16) -> [u8; 2]) -> Vec<u8> {
 fn spaced_with(text: &str, space: &str) -> Vec<u8> {
     let parts = text.split('"').enumerate();
     let parts =
-        parts.map(|(index, own)| own.replace(' ', if index % 2 == 0 { space } else { " " }));
+        parts.map(|(index, part)| part.replace(' ', if index % 2 == 0 { space } else { " " }));
     parts.collect::<Vec<_>>().join("\"").into()
 }
 
 const FORMS: [(&str, Form); 13] = [
-    ("a byte-order mark", |own| format!("\u{feff}{own}").into()),
-    ("CRLF", |own| own.replace('\n', "\r\n").into()),
-    ("CR", |own| own.replace('\n', "\r").into()),
-    ("UTF-16 LE", |own| wide(own, u16::to_le_bytes)),
-    ("UTF-16 BE", |own| wide(own, u16::to_be_bytes)),
-    ("tabs to indent", |own| own.replace("\n    ", "\n\t\t").replace("\n  ", "\n\t").into()),
-    ("a tab after a colon", |own| own.replace(": ", ":\t").into()),
-    ("trailing spaces", |own| own.replace('\n', " \t \n").into()),
-    ("trailing non-breaking spaces", |own| own.replace('\n', "\u{a0}\n").into()),
-    ("non-breaking spaces", |own| spaced_with(own, "\u{a0}")),
-    ("no final newline", |own| own.trim_end().into()),
-    ("empty lines", |own| format!("\n\n{own}\n\n").into()),
-    ("decomposed accents", |own| own.nfd().collect::<String>().into()),
+    ("a byte-order mark", |text| format!("\u{feff}{text}").into()),
+    ("CRLF", |text| text.replace('\n', "\r\n").into()),
+    ("CR", |text| text.replace('\n', "\r").into()),
+    ("UTF-16 LE", |text| utf16(text, u16::to_le_bytes)),
+    ("UTF-16 BE", |text| utf16(text, u16::to_be_bytes)),
+    ("tabs to indent", |text| text.replace("\n    ", "\n\t\t").replace("\n  ", "\n\t").into()),
+    ("a tab after a colon", |text| text.replace(": ", ":\t").into()),
+    ("trailing spaces", |text| text.replace('\n', " \t \n").into()),
+    ("trailing non-breaking spaces", |text| text.replace('\n', "\u{a0}\n").into()),
+    ("non-breaking spaces", |text| spaced_with(text, "\u{a0}")),
+    ("no final newline", |text| text.trim_end().into()),
+    ("empty lines", |text| format!("\n\n{text}\n\n").into()),
+    ("decomposed accents", |text| text.nfd().collect::<String>().into()),
 ];
 
-fn told(folder: &TempDir) -> (i32, String, String) {
+fn run_as_json(folder: &TempDir) -> (i32, String, String) {
     folkways(folder.path(), "run . --json")
 }
 
-fn clean() -> (i32, String, String) {
-    let clean = told(&folder(&FILES));
+fn clean_run() -> (i32, String, String) {
+    let clean = run_as_json(&folder(&FILES));
     assert!(clean.0 == 0 && clean.1.contains("Zoé sips thé at Le Côté."), "{}", clean.2);
     assert!(clean.2.contains("santé"), "{}", clean.2);
     clean
@@ -100,12 +100,12 @@ fn clean() -> (i32, String, String) {
 
 #[test]
 fn a_kb_a_scene_and_a_script_mean_the_same_however_they_are_saved() {
-    let clean = clean();
+    let clean = clean_run();
     for (form, save) in FORMS {
         for (name, text) in FILES {
             let project = folder(&FILES);
             std::fs::write(project.path().join(name), save(text)).unwrap();
-            let told = told(&project);
+            let told = run_as_json(&project);
             assert!(told == clean, "{name} with {form}: {}", told.2);
         }
     }
@@ -119,23 +119,25 @@ fn a_planning_problem_and_a_map_mean_the_same_however_they_are_saved() {
     for files in [&problem[..], &map] {
         let imported = |save: Form| {
             let project = folder(&[]);
-            files
-                .iter()
-                .for_each(|own| std::fs::write(project.path().join(own.0), save(&own.1)).unwrap());
-            let names: Vec<_> = files.iter().map(|own| own.0).collect();
+            files.iter().for_each(|(name, text)| {
+                std::fs::write(project.path().join(*name), save(text)).unwrap()
+            });
+            let names: Vec<_> = files.iter().map(|&(name, _)| name).collect();
             let (code, _, errors) =
                 folkways(project.path(), &format!("import {} --out out", names.join(" ")));
             let written = (code == 0).then(|| files_in(&project.path().join("out")));
             written
                 .map(|all| {
-                    all.iter().map(|own| std::fs::read_to_string(own).unwrap()).collect::<Vec<_>>()
+                    all.iter()
+                        .map(|path| std::fs::read_to_string(path).unwrap())
+                        .collect::<Vec<_>>()
                 })
                 .ok_or(errors)
         };
-        let clean = imported(|own| own.into()).unwrap();
+        let clean = imported(|text| text.into()).unwrap();
         // XML itself says which spaces may stand in a tag.
         for (form, save) in
-            FORMS.iter().filter(|own| files.len() == 2 || !own.0.contains("non-breaking"))
+            FORMS.iter().filter(|(form, _)| files.len() == 2 || !form.contains("non-breaking"))
         {
             assert_eq!(imported(*save).as_ref(), Ok(&clean), "{} with {form}", files[0].0);
         }
@@ -144,7 +146,7 @@ fn a_planning_problem_and_a_map_mean_the_same_however_they_are_saved() {
 
 #[test]
 fn other_spellings_of_one_thing_mean_the_same() {
-    let clean = clean();
+    let clean = clean_run();
     for (file, old, new) in [
         ("règles.kb", "07:00", "7:00"),
         ("règles.kb", "1 hour\n", "1h\n"),
@@ -158,20 +160,20 @@ fn other_spellings_of_one_thing_mean_the_same() {
     ] {
         let project = folder(&FILES);
         edit(&project, file, old, new);
-        let told = told(&project);
+        let told = run_as_json(&project);
         assert!(told == clean, "`{new}`: {}", told.2);
     }
 }
 
 #[test]
 fn a_file_is_found_whatever_its_path_is_made_of() {
-    let (clean, apart) = (clean(), "règles.kb".nfd().collect::<String>());
+    let (clean, apart) = (clean_run(), "règles.kb".nfd().collect::<String>());
     for (inner, [kb, scene]) in [
         ("My Towns/우리 마을", ["règles.kb", "scene.yaml"]),
         ("a", [&apart, "scene.yaml"]),
         ("a", ["kb/règles.kb", "scene.yml"]),
     ] {
-        let [kb, scene, script] = [kb, scene, "habits.rhai"].map(|own| format!("{inner}/{own}"));
+        let [kb, scene, script] = [kb, scene, "habits.rhai"].map(|file| format!("{inner}/{file}"));
         let project = folder(&[(&kb, KB), (&scene, SCENE), (&script, SCRIPT)]);
         assert!(folkways(&project.path().join(inner), "run . --json") == clean, "{kb}, {scene}");
         assert!(folkways::Project::load(project.path().join(inner)).is_ok());
@@ -188,7 +190,7 @@ fn a_name_on_the_command_line_may_have_its_accents_apart() {
         "explore . --seeds 1 --with goûter",
     ] {
         let [whole, apart] =
-            [line.to_owned(), line.nfd().collect()].map(|own| folkways(project.path(), &own));
+            [line.to_owned(), line.nfd().collect()].map(|line| folkways(project.path(), &line));
         assert!(whole.0 == 0 && whole == apart, "{line}: {}", apart.2);
     }
 }
@@ -226,7 +228,7 @@ fn a_wrong_form_is_refused_with_its_line_its_cause_and_the_fix() {
     ] {
         let project = folder(&[&FILES[..], &[("back.kb", "use règles")]].concat());
         edit(&project, file, old, new);
-        let (code, told, errors) = told(&project);
+        let (code, told, errors) = run_as_json(&project);
         assert!(
             (code, &*told) == (1, "")
                 && errors.contains(said)
@@ -236,9 +238,9 @@ fn a_wrong_form_is_refused_with_its_line_its_cause_and_the_fix() {
     }
     for (name, text) in FILES {
         let project = folder(&FILES);
-        let old: Vec<u8> = text.chars().map(|own| u8::try_from(own).unwrap()).collect();
+        let old: Vec<u8> = text.chars().map(|letter| u8::try_from(letter).unwrap()).collect();
         std::fs::write(project.path().join(name), old).unwrap();
-        let (code, _, errors) = told(&project);
+        let (code, _, errors) = run_as_json(&project);
         assert!(
             code == 1 && errors.contains("Windows-1252") && errors.contains(&format!("{name}:1:")),
             "{errors}"

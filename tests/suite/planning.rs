@@ -253,7 +253,7 @@ action shift(me: Agent, disc: Disc, from: Peg, to: Peg) {
 }
 goal restack(me: Agent) { wants every disc: Disc has disc.peg is last }";
     let discs: String =
-        (1..=5).map(|own| format!(", d{own}: {{is: Disc, girth: {own}, peg: first}}")).collect();
+        (1..=5).map(|size| format!(", d{size}: {{is: Disc, girth: {size}, peg: first}}")).collect();
     let scene = format!(
         "things: {{ann: Agent, first: Peg, spare: Peg, last: Peg{discs}}}\ntimeline: {{start: restack(ann)}}"
     );

@@ -16,7 +16,7 @@ fn to_next_turn(town: &mut Simulation) -> Vec<Happening> {
 }
 
 fn ids(town: &Simulation) -> Vec<String> {
-    town.prompt().unwrap().choices.into_iter().map(|own| own.id).collect()
+    town.prompt().unwrap().choices.into_iter().map(|choice| choice.id).collect()
 }
 
 fn choose(town: &mut Simulation, choice: &str) -> Vec<Happening> {
@@ -37,7 +37,7 @@ fn the_clock_waits_and_only_what_is_possible_now_is_offered() {
     let turn = town.now();
     assert_eq!((to_next_turn(&mut town), town.now()), (vec![], turn));
     assert_eq!(town.prompt().unwrap().wishes[1].text, "Mina is hungry.");
-    assert!(!ids(&town).iter().any(|own| own.starts_with("buy") || own.starts_with("withdraw")));
+    assert!(!ids(&town).iter().any(|id| id.starts_with("buy") || id.starts_with("withdraw")));
     assert!(
         town.command(Command::Choose("withdraw(mina, bank)".into()))
             .unwrap_err()
@@ -46,12 +46,12 @@ fn the_clock_waits_and_only_what_is_possible_now_is_offered() {
     );
 
     choose(&mut town, "go(mina, bakery)");
-    assert!(!ids(&town).iter().any(|own| own.starts_with("buy")), "she has no money");
+    assert!(!ids(&town).iter().any(|id| id.starts_with("buy")), "she has no money");
     for choice in ["go(mina, bank)", "withdraw(mina, bank)", "go(_, bakery)"] {
         choose(&mut town, choice);
     }
     assert_eq!(
-        ids(&town).iter().filter(|own| own.starts_with("buy")).count(),
+        ids(&town).iter().filter(|id| id.starts_with("buy")).count(),
         1,
         "one loaf is like another"
     );
@@ -67,7 +67,7 @@ fn nothing_is_added_for_a_player_even_of_their_own_customs() {
         deeds(
             &seen
                 .iter()
-                .filter(|own| own.agent.as_deref() == Some("father"))
+                .filter(|happening| happening.agent.as_deref() == Some("father"))
                 .cloned()
                 .collect::<Vec<_>>()
         ),
@@ -76,7 +76,7 @@ fn nothing_is_added_for_a_player_even_of_their_own_customs() {
     assert!(
         all(&seen, HappeningKind::Breach, "shoes_off")
             .iter()
-            .all(|own| own.agent.as_deref() != Some("father"))
+            .all(|breach| breach.agent.as_deref() != Some("father"))
     );
     let conduct = &town.debrief().unwrap().conduct[0];
     assert_eq!((&*conduct.norm, conduct.is_kept), ("shoes_off", false));
@@ -171,7 +171,7 @@ fn wander(
 
 #[test]
 fn any_play_of_any_scene_can_be_saved_resumed_rewound_and_replayed() {
-    let rounds = std::env::var("FOLKWAYS_PLAYS").map_or(2, |own| own.parse().unwrap());
+    let rounds = std::env::var("FOLKWAYS_PLAYS").map_or(2, |rounds| rounds.parse().unwrap());
     for (scene, seed) in
         SHIPPED.into_iter().flat_map(|scene| (1..=rounds).map(move |seed| (scene, seed)))
     {
@@ -205,8 +205,8 @@ fn any_play_of_any_scene_can_be_saved_resumed_rewound_and_replayed() {
         let mut rest = &*told;
         for text in seen
             .iter()
-            .filter(|own| own.kind != HappeningKind::Offended)
-            .filter_map(|own| own.text.as_ref())
+            .filter(|happening| happening.kind != HappeningKind::Offended)
+            .filter_map(|happening| happening.text.as_ref())
         {
             rest = rest
                 .split_once(text)
@@ -272,7 +272,7 @@ fn one_way_of_playing_the_dinner_has_many_storylines() {
 fn the_terminal_takes_numbers_forgives_slips_and_keeps_its_files() {
     let folder = folder(&[("notes.txt", "mine")]);
     let typed = "0\nxyzzy\ngo moon\nsave notes.txt\n\u{ff11}\nGO 거실\n".as_bytes();
-    let (exit, out, errors) = folkways_fed(
+    let (exit, out, errors) = folkways_with_input(
         folder.path(),
         "play dinner --language ko --save visit --phrases cards.tsv",
         &[b"\xff\n", typed].concat(),
@@ -295,7 +295,7 @@ fn the_terminal_takes_numbers_forgives_slips_and_keeps_its_files() {
     );
 
     let (exit, out, _) =
-        folkways_fed(folder.path(), "play --resume visit", b"bow_to(alex, gran)\nquit\n");
+        folkways_with_input(folder.path(), "play --resume visit", b"bow_to(alex, gran)\nquit\n");
     assert!(
         exit == 0
             && out.contains("안녕하십니까")
@@ -312,7 +312,7 @@ fn the_terminal_takes_numbers_forgives_slips_and_keeps_its_files() {
 #[test]
 fn a_replay_under_changed_files_says_that_it_differs() {
     let project = workshop();
-    folkways_fed(project.path(), "play dinner --save visit", b"1\ngo living_room\n\n");
+    folkways_with_input(project.path(), "play dinner --save visit", b"1\ngo living_room\n\n");
     edit(&project, "kb/stories/dinner.kb", "takes 10 seconds", "takes 10 minutes");
     let (exit, _, errors) = folkways(project.path(), "play --resume visit --replay");
     assert!(exit == 1 && errors.contains("no longer goes as it did"), "{errors}");

@@ -36,7 +36,7 @@ fn pastimes(chronicle: &[Happening], crowd: &str) -> [usize; 3] {
     ["stand_by", "wander", "gather"].map(|goal| {
         all(chronicle, HappeningKind::Goal, goal)
             .iter()
-            .filter(|own| own.args[0].starts_with(crowd))
+            .filter(|happening| happening.args[0].starts_with(crowd))
             .count()
     })
 }
@@ -120,7 +120,9 @@ fn a_fault_in_a_replaced_helper_is_placed_in_the_groups_file() {
     let (_, problems) = morning("\nfn cost(action) {\n  action.len() / 0\n}");
     let places: Vec<_> = problems
         .iter()
-        .map(|own| own.location().map(|own| (own.0.ends_with("hill.rhai"), own.1)))
+        .map(|problem| {
+            problem.location().map(|(path, line, _)| (path.ends_with("hill.rhai"), line))
+        })
         .collect();
     assert_eq!(places, [Some((true, 3))]);
 }

@@ -28,11 +28,11 @@ pub fn solve(domain: &str, problem: &str) -> Result<String, String> {
 }
 
 fn solved(domain: &str, problem: &str) -> String {
-    let [domain, problem] = whole(domain, problem);
+    let [domain, problem] = pddl_files(domain, problem);
     solve(&domain, &problem).unwrap()
 }
 
-fn whole(domain: &str, problem: &str) -> [String; 2] {
+fn pddl_files(domain: &str, problem: &str) -> [String; 2] {
     [
         format!("(define (domain d)\n{domain})"),
         format!("(define (problem p) (:domain d)\n{problem})"),
@@ -73,7 +73,7 @@ fn a_type_may_have_two_parents_and_an_object_two_types() {
     );
     assert_eq!(plan, "(sail d)\n(roll d)\n(feed p)\n(feed both)\n(roll both)\n");
     for goal in ["(dusty b)", "(fed b)", "(wet both)"] {
-        let [domain, problem] = whole(domain, &format!("{objects} (:goal {goal})"));
+        let [domain, problem] = pddl_files(domain, &format!("{objects} (:goal {goal})"));
         assert!(solve(&domain, &problem).unwrap_err().contains("there is none"), "{goal}");
     }
 }
@@ -97,7 +97,7 @@ fn costs_decide_between_plans() {
 fn every_word_of_ours_can_be_a_name_of_theirs() {
     let text = ["grammar/kb.pest", "kb/std/core.kb"].map(read).concat().to_lowercase();
     let mut words: Vec<&str> =
-        text.split(|own: char| !own.is_ascii_lowercase() && own != '_').collect();
+        text.split(|letter: char| !letter.is_ascii_lowercase() && letter != '_').collect();
     words.extend([
         "me", "solve", "solver", "amount", "monday", "day", "null", "true", "a-b", "a_b", "a.b",
     ]);
@@ -113,12 +113,12 @@ fn every_word_of_ours_can_be_a_name_of_theirs() {
     ]);
     words.sort_unstable();
     words.dedup();
-    words.retain(|own| {
-        !own.starts_with("kw_")
-            && !["", "and", "not", "or", "either", "object", "root"].contains(own)
+    words.retain(|word| {
+        !word.starts_with("kw_")
+            && !["", "and", "not", "or", "either", "object", "root"].contains(word)
     });
     // Each word is at once a type, a constant, a variable, a predicate, a task and a method.
-    let each = |text: &str| words.iter().map(|own| text.replace('@', own)).collect::<String>();
+    let each = |text: &str| words.iter().map(|word| text.replace('@', word)).collect::<String>();
     let domain = format!(
         "(:types {}) (:constants {}) (:predicates {}) (:action Tick :parameters (?x)) {}",
         each(" @"),
@@ -164,10 +164,10 @@ fn counter(bits: usize, recursion: &str) -> [String; 2] {
            :precondition (and (not (set ?b)) (forall (?a) (imply (below ?a ?b) (set ?a))))
            :effect (and (set ?b) (forall (?a) (when (below ?a ?b) (not (set ?a))))))"
     );
-    let names: String = (0..bits).map(|own| format!(" b{own}")).collect();
+    let names: String = (0..bits).map(|bit| format!(" b{bit}")).collect();
     let order: String =
         (0..bits).flat_map(|b| (0..b).map(move |a| format!("(below b{a} b{b})"))).collect();
-    whole(
+    pddl_files(
         &domain,
         &format!(
             "(:objects {names}) (:init {order}) (:htn :subtasks (count)) (:goal (forall (?b) (set ?b)))"
@@ -189,7 +189,7 @@ fn a_plan_may_be_thousands_of_events_deep_on_either_side() {
             .join()
             .unwrap();
         assert_eq!(decision.steps.len(), 4095);
-        assert!(decision.to_string().lines().all(|own| own.chars().count() < 200));
+        assert!(decision.to_string().lines().all(|line| line.chars().count() < 200));
     }
 }
 
@@ -230,11 +230,11 @@ fn what_cannot_be_imported_is_refused_by_name_at_its_line() {
         ("\n(:metric minimize (total-time))", "this metric"),
         ("\n(:goal (p q))", "no object or constant called `q`"),
     ];
-    let domains = domains.iter().map(|own| (&*own.0, "", "d.pddl:3:", own.1));
+    let domains = domains.iter().map(|(domain, words)| (domain.as_str(), "", "d.pddl:3:", *words));
     for (domain, problem, place, words) in
-        domains.chain(problems.map(|own| ("", own.0, "p.pddl:3:", own.1)))
+        domains.chain(problems.map(|(problem, words)| ("", problem, "p.pddl:3:", words)))
     {
-        let [domain, problem] = whole(&format!("(:predicates (p ?x)) {domain}"), problem);
+        let [domain, problem] = pddl_files(&format!("(:predicates (p ?x)) {domain}"), problem);
         let (folder, exit, errors) = import(&domain, &problem);
         assert!(
             exit == 1 && errors.contains(place) && errors.contains(words),
@@ -264,9 +264,10 @@ fn an_outside_checker_accepts_our_plans_for_the_competitions_problems() {
     let rows = table
         .lines()
         .skip(1)
-        .map(|own| own.split('\t').map(|own| outside.join(own)).collect::<Vec<_>>());
+        .map(|row| row.split('\t').map(|file| outside.join(file)).collect::<Vec<_>>());
     // The two smallest of each domain.
-    let mut pairs: Vec<_> = rows.enumerate().filter(|own| own.0 % 4 < 2).map(|own| own.1).collect();
+    let mut pairs: Vec<_> =
+        rows.enumerate().filter(|(index, _)| *index % 4 < 2).map(|(_, pair)| pair).collect();
     for domain in files_in(&outside.join("features")) {
         let problem = Path::new(&domain.to_str().unwrap().replace("-domain", "")).to_owned();
         pairs.extend((problem != domain && problem.exists()).then(|| vec![domain, problem]));
@@ -283,7 +284,7 @@ fn an_outside_checker_accepts_our_plans_for_the_competitions_problems() {
 
 #[test]
 fn flawed_domains_are_refused_or_warned_of() {
-    let Some(flawed) = outside().map(|own| own.join("flawed")) else { return };
+    let Some(flawed) = outside().map(|folder| folder.join("flawed")) else { return };
     let problem = text(&flawed.join("PDDL-problem.pddl"));
     for domain in files_in(&flawed.join("syntax")) {
         let (_, exit, errors) = import(&text(&domain), &problem);
@@ -309,14 +310,14 @@ fn flawed_domains_are_refused_or_warned_of() {
 
 #[test]
 fn a_problem_that_asks_for_nothing_is_refused() {
-    let [domain, problem] = whole("(:predicates (p))", "(:init (p))");
+    let [domain, problem] = pddl_files("(:predicates (p))", "(:init (p))");
     let (_, exit, errors) = import(&domain, &problem);
     assert!(exit == 1 && errors.contains("asks for nothing"), "{errors}");
 }
 
 #[test]
 fn a_typographic_dash_is_not_taken_for_an_object() {
-    let [domain, problem] = whole("(:types boat)", "(:objects skiff – boat) (:goal (and))");
+    let [domain, problem] = pddl_files("(:types boat)", "(:objects skiff – boat) (:goal (and))");
     let (_, exit, errors) = import(&domain, &problem);
     assert!(exit == 1 && errors.contains("write a plain `-`"), "{errors}");
 }
@@ -333,6 +334,6 @@ fn a_cost_may_be_given_for_an_object_of_a_wider_type() {
 fn a_name_is_refused_before_it_is_too_long_for_a_scene() {
     let named = |length| format!("(:objects {}) (:goal (and))", "n".repeat(length));
     solved("", &named(250));
-    let [domain, problem] = whole("", &named(251));
+    let [domain, problem] = pddl_files("", &named(251));
     assert!(import(&domain, &problem).2.contains("this word is too long"));
 }

@@ -97,7 +97,7 @@ fn the_queue_shows_each_state() {
         ann(kb, "start: [knitting(ann), sewing(ann), flying(ann)], '06:01': writing(ann)");
     run(&mut town, 2);
     let states: Vec<_> =
-        town.queue("ann").unwrap().into_iter().map(|own| (own.name, own.state)).collect();
+        town.queue("ann").unwrap().into_iter().map(|entry| (entry.name, entry.state)).collect();
     use EntryState::*;
     let expected =
         [("writing", Active), ("knitting", Suspended), ("sewing", Pending), ("flying", Disabled)];
@@ -119,8 +119,10 @@ fn a_composite_action_has_the_needs_parts_and_travel_of_its_components() {
         ["06:00:00 action carry ann parcel far", "06:00:00 action hum ann"]
     );
     let motions = town.queue("ann").unwrap().remove(0).motions;
-    let motions: Vec<_> =
-        motions.iter().map(|own| format!("{} {}", own.name, own.parts.join(" "))).collect();
+    let motions: Vec<_> = motions
+        .iter()
+        .map(|motion| format!("{} {}", motion.name, motion.parts.join(" ")))
+        .collect();
     assert_eq!(motions, ["go legs", "hold left_hand right_hand"]);
     run(&mut town, 15);
     assert!(holds(&town, "ann at far and parcel.holder is far"));
@@ -202,8 +204,10 @@ fn being_stopped_by_another_in_the_millisecond_of_the_start_or_the_end_loses_not
             );
             let (chronicle, _) =
                 play(&kb, &format!("things: {{ann: Agent, bob: Agent}}\n{timeline}"), 30);
-            let ends: Vec<i64> =
-                all(&chronicle, Done, "knit").iter().map(|own| own.time.millis()).collect();
+            let ends: Vec<i64> = all(&chronicle, Done, "knit")
+                .iter()
+                .map(|happening| happening.time.millis())
+                .collect();
             assert_eq!(ends, [clock(6, 10)], "{timeline}");
         }
     }

@@ -57,7 +57,7 @@ fn bumped(map) { map.b += 1; map }";
 fn phrase(form: &str, depth: usize, dice: &mut impl FnMut(usize) -> usize) -> String {
     let mut text = String::new();
     for letter in form.chars() {
-        let Some((_, forms)) = GRAMMAR.iter().find(|own| own.0 == letter) else {
+        let Some((_, forms)) = GRAMMAR.iter().find(|(symbol, _)| *symbol == letter) else {
             text.push(letter);
             continue;
         };
@@ -77,7 +77,8 @@ fn after(script: &str) -> Simulation {
 
 #[test]
 fn random_scripts_give_what_rhai_gives() {
-    let rounds: u64 = std::env::var("FOLKWAYS_SCRIPTS").map_or(300, |own| own.parse().unwrap());
+    let rounds: u64 =
+        std::env::var("FOLKWAYS_SCRIPTS").map_or(300, |rounds| rounds.parse().unwrap());
     let is_quick = |&seed: &u64| {
         let body = phrase("S S [x, y, m, A]", 0, &mut dice(seed));
         let start = "let x = 1; let y = 2.5; let m = #{ a: 1, b: 0.5 };";

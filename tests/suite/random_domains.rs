@@ -55,7 +55,9 @@ fn bit(variables: &[usize], values: &[usize]) -> u16 {
 
 fn tuples(length: usize) -> Vec<Vec<usize>> {
     let longer = |all: Vec<Vec<usize>>, _| {
-        all.iter().flat_map(|own| (0..OBJECTS).map(|next| [&own[..], &[next]].concat())).collect()
+        all.iter()
+            .flat_map(|tuple| (0..OBJECTS).map(|next| [&tuple[..], &[next]].concat()))
+            .collect()
     };
     (0..length).fold(vec![Vec::new()], longer)
 }
@@ -76,7 +78,7 @@ impl Condition {
             Self::Not(inner) => !inner.holds(state, values),
             Self::Either(a, b) => a.holds(state, values) || b.holds(state, values),
             Self::Exists(inner) => {
-                (0..OBJECTS).any(|own| inner.holds(state, &[values, &[own]].concat()))
+                (0..OBJECTS).any(|object| inner.holds(state, &[values, &[object]].concat()))
             }
         }
     }

@@ -73,7 +73,7 @@ fn rule(dice: Dice, task: usize) -> Rule {
     };
     Rule {
         task,
-        types: (0..count).map(|own| if is_action && own < arity { 0 } else { dice(4) }).collect(),
+        types: (0..count).map(|slot| if is_action && slot < arity { 0 } else { dice(4) }).collect(),
         needs: Formula::Both(false, Box::new([formula(dice, count, 2), formula(dice, count, 1)])),
         effects: (0..if is_action { 1 + dice(3) } else { 0 }).map(|_| effect(dice)).collect(),
         steps: (0..if is_action { 0 } else { dice(3) })
@@ -83,8 +83,8 @@ fn rule(dice: Dice, task: usize) -> Rule {
 }
 
 fn write_atom(letter: &str, (which, terms): &Atom) -> String {
-    let term = |&own: &Term| {
-        if own < OBJECTS { format!(" o{own}") } else { format!(" ?v{}", own - OBJECTS) }
+    let term = |&term: &Term| {
+        if term < OBJECTS { format!(" o{term}") } else { format!(" ?v{}", term - OBJECTS) }
     };
     format!(
         "({letter}{}{})",
@@ -95,20 +95,20 @@ fn write_atom(letter: &str, (which, terms): &Atom) -> String {
 
 fn write(formula: &Formula, variables: usize) -> String {
     match formula {
-        Formula::Atom(own) => write_atom("p", own),
+        Formula::Atom(atom) => write_atom("p", atom),
         Formula::Same(a, b) => write_atom("=", &(0, vec![*a, *b])),
-        Formula::Not(own) => format!("(not {})", write(own, variables)),
-        Formula::Both(all, own) => {
+        Formula::Not(inner) => format!("(not {})", write(inner, variables)),
+        Formula::Both(all, parts) => {
             format!(
                 "({} {} {})",
                 if *all { "and" } else { "or" },
-                write(&own[0], variables),
-                write(&own[1], variables)
+                write(&parts[0], variables),
+                write(&parts[1], variables)
             )
         }
-        Formula::Over(all, ty, own) => {
+        Formula::Over(all, ty, inner) => {
             let (word, ty) = (if *all { "forall" } else { "exists" }, TYPES[*ty].0);
-            format!("({word} (?v{variables} - {ty}) {})", write(own, variables + 1))
+            format!("({word} (?v{variables} - {ty}) {})", write(inner, variables + 1))
         }
     }
 }
@@ -116,13 +116,13 @@ fn write(formula: &Formula, variables: usize) -> String {
 fn write_rule((index, rule): (usize, &Rule)) -> String {
     let (count, task) = (rule.types.len(), rule.task);
     let parameters: String =
-        (0..count).map(|own| format!(" ?v{own} - {}", TYPES[rule.types[own]].0)).collect();
+        (0..count).map(|slot| format!(" ?v{slot} - {}", TYPES[rule.types[slot]].0)).collect();
     let head = format!(":parameters ({parameters}) :precondition {}", write(&rule.needs, count));
     let effect = |(when, holds, atom): &(Option<Formula>, bool, Atom)| {
         let plain =
             if *holds { write_atom("p", atom) } else { format!("(not {})", write_atom("p", atom)) };
-        when.as_ref().map_or(plain.clone(), |own| {
-            format!("(forall (?v{count}) (when {} {plain}))", write(own, count + 1))
+        when.as_ref().map_or(plain.clone(), |condition| {
+            format!("(forall (?v{count}) (when {} {plain}))", write(condition, count + 1))
         })
     };
     if task < 3 {
@@ -131,9 +131,9 @@ fn write_rule((index, rule): (usize, &Rule)) -> String {
             rule.effects.iter().map(effect).collect::<String>()
         );
     }
-    let own = write_atom("t", &(task, (OBJECTS..OBJECTS + TASKS[task]).collect()));
-    let steps: String = rule.steps.iter().map(|own| write_atom("t", own)).collect();
-    format!("(:method m{index} {head} :task {own} :ordered-subtasks (and {steps}))\n")
+    let task_call = write_atom("t", &(task, (OBJECTS..OBJECTS + TASKS[task]).collect()));
+    let steps: String = rule.steps.iter().map(|step| write_atom("t", step)).collect();
+    format!("(:method m{index} {head} :task {task_call} :ordered-subtasks (and {steps}))\n")
 }
 
 fn ground((which, terms): &Atom, values: &[usize]) -> Atom {
@@ -141,60 +141,61 @@ fn ground((which, terms): &Atom, values: &[usize]) -> Atom {
         *which,
         terms
             .iter()
-            .map(|&own| own.checked_sub(OBJECTS).map_or(own, |slot| values[slot]))
+            .map(|&term| term.checked_sub(OBJECTS).map_or(term, |slot| values[slot]))
             .collect(),
     )
 }
 
 fn is_true(formula: &Formula, values: &[usize], state: &State) -> bool {
     match formula {
-        Formula::Atom(own) => state.contains(&ground(own, values)),
+        Formula::Atom(atom) => state.contains(&ground(atom, values)),
         Formula::Same(a, b) => matches!(ground(&(0, vec![*a, *b]), values).1[..], [a, b] if a == b),
-        Formula::Not(own) => !is_true(own, values, state),
-        Formula::Both(all, own) => {
-            own.iter().any(|own| is_true(own, values, state) != *all) != *all
+        Formula::Not(inner) => !is_true(inner, values, state),
+        Formula::Both(all, parts) => {
+            parts.iter().any(|part| is_true(part, values, state) != *all) != *all
         }
-        Formula::Over(all, ty, own) => {
+        Formula::Over(all, ty, inner) => {
             TYPES[*ty]
                 .1
                 .iter()
-                .any(|&next| is_true(own, &[values, &[next]].concat(), state) != *all)
+                .any(|&next| is_true(inner, &[values, &[next]].concat(), state) != *all)
                 != *all
         }
     }
 }
 
 /// Each way to use a rule with some of its values given: the state after it, and its steps.
-fn uses(rule: &Rule, given: &[usize], state: &State) -> Vec<(State, Vec<Atom>)> {
+fn applications(rule: &Rule, given: &[usize], state: &State) -> Vec<(State, Vec<Atom>)> {
     let mut all = vec![Vec::new()];
     for (slot, &ty) in rule.types.iter().enumerate() {
-        let fitting =
-            || TYPES[ty].1.iter().filter(|&own| given.get(slot).is_none_or(|given| given == own));
+        let fitting = || {
+            TYPES[ty].1.iter().filter(|&object| given.get(slot).is_none_or(|given| given == object))
+        };
         all = all
             .iter()
-            .flat_map(|own| fitting().map(move |&next| [own, &[next][..]].concat()))
+            .flat_map(|prefix| fitting().map(move |&next| [prefix, &[next][..]].concat()))
             .collect();
     }
     let result = |values: Vec<usize>| {
         let mut changes = Vec::new();
         for ((when, holds, atom), next) in
-            rule.effects.iter().flat_map(|own| (0..OBJECTS).map(move |next| (own, next)))
+            rule.effects.iter().flat_map(|effect| (0..OBJECTS).map(move |next| (effect, next)))
         {
             let values = [&values, &[next][..]].concat();
             changes.extend(
                 when.iter()
-                    .all(|own| is_true(own, &values, state))
+                    .all(|condition| is_true(condition, &values, state))
                     .then(|| (*holds, ground(atom, &values))),
             );
         }
         changes.sort();
         let mut after = state.clone();
-        changes.into_iter().for_each(|(holds, own)| {
-            _ = if holds { after.insert(own) } else { after.remove(&own) }
+        changes.into_iter().for_each(|(holds, fact)| {
+            _ = if holds { after.insert(fact) } else { after.remove(&fact) }
         });
-        (after, rule.steps.iter().map(|own| ground(own, &values)).collect())
+        (after, rule.steps.iter().map(|step| ground(step, &values)).collect())
     };
-    all.into_iter().filter(|own| is_true(&rule.needs, own, state)).map(result).collect()
+    all.into_iter().filter(|values| is_true(&rule.needs, values, state)).map(result).collect()
 }
 
 struct Case {
@@ -211,7 +212,7 @@ impl Case {
         let tasks =
             [0, 1, 2, 3, 3, 3, 4, 4, 4].into_iter().take(if is_hierarchical { 9 } else { 3 });
         Case {
-            rules: tasks.map(|own| rule(dice, own)).collect(),
+            rules: tasks.map(|task| rule(dice, task)).collect(),
             start: (0..6).map(|_| atom(dice, &ARITIES, 0)).collect(),
             goal: Formula::Both(
                 !is_hierarchical || dice(2) == 0,
@@ -236,12 +237,12 @@ impl Case {
             self.rules.iter().enumerate().map(write_rule).collect::<String>()
         );
         let [wants, first] = if is_hard { ["(x2) (y2)", "(z)"] } else { ["", ""] };
-        let list = |all: &[Atom]| all.iter().map(|own| write_atom("t", own)).collect::<String>();
+        let list = |all: &[Atom]| all.iter().map(|task| write_atom("t", task)).collect::<String>();
         let tasks = self
             .tasks
             .as_ref()
-            .map(|own| format!("(:htn :ordered-subtasks (and {first} {}))", list(own)));
-        let start: String = self.start.iter().map(|own| write_atom("p", own)).collect();
+            .map(|tasks| format!("(:htn :ordered-subtasks (and {first} {}))", list(tasks)));
+        let start: String = self.start.iter().map(|fact| write_atom("p", fact)).collect();
         let (goal, tasks) = (write(&self.goal, 0), tasks.unwrap_or_default());
         [
             domain,
@@ -257,17 +258,17 @@ impl Case {
             if tasks.is_empty() && is_true(&self.goal, &[], &state) {
                 return true;
             }
-            let is_due =
-                |own: &&Rule| tasks.first().map_or(self.tasks.is_none(), |next| next.0 == own.task);
+            let is_due = |rule: &&Rule| {
+                tasks.first().map_or(self.tasks.is_none(), |next| next.0 == rule.task)
+            };
             for rule in self.rules.iter().filter(is_due) {
                 for (after, mut steps) in
-                    uses(rule, tasks.first().map_or(&[], |own| &own.1), &state)
+                    applications(rule, tasks.first().map_or(&[], |(_, args)| args), &state)
                 {
                     steps.extend(tasks.iter().skip(1).cloned());
-                    pending.extend(
-                        Some((after, steps))
-                            .filter(|own| own.1.len() <= 6 && seen.insert(own.clone())),
-                    );
+                    pending.extend(Some((after, steps)).filter(|node @ (_, tasks)| {
+                        tasks.len() <= 6 && seen.insert((*node).clone())
+                    }));
                 }
             }
         }
@@ -277,37 +278,35 @@ impl Case {
     fn accepts(&self, plan: &str) -> bool {
         let number = |word: &str| word[1..].parse::<usize>().unwrap();
         let call = |words: &[&str]| {
-            (number(words[0]), words[1..].iter().map(|own| number(own)).collect::<Vec<_>>())
+            (number(words[0]), words[1..].iter().map(|word| number(word)).collect::<Vec<_>>())
         };
         let lines: Vec<Vec<&str>> =
-            plan.lines().map(|own| own.trim_matches(['(', ')']).split(' ').collect()).collect();
-        let line = |id: &str| &lines.iter().find(|own| own[0] == id).unwrap()[1..];
-        let head = |words: &[&str]| call(words.split(|own| *own == "->").next().unwrap());
+            plan.lines().map(|line| line.trim_matches(['(', ')']).split(' ').collect()).collect();
+        let line = |id: &str| &lines.iter().find(|words| words[0] == id).unwrap()[1..];
+        let head = |words: &[&str]| call(words.split(|word| *word == "->").next().unwrap());
         let mut pending: Vec<&[&str]> = match self.tasks {
-            Some(_) => line("root").iter().map(|own| line(own)).collect(),
-            None => lines.iter().map(|own| &own[..]).collect(),
+            Some(_) => line("root").iter().map(|id| line(id)).collect(),
+            None => lines.iter().map(|words| &words[..]).collect(),
         };
-        pending.retain(|own| !own[0].starts_with('z'));
-        if self
-            .tasks
-            .as_ref()
-            .is_some_and(|own| *own != pending.iter().map(|own| head(own)).collect::<Vec<_>>())
-        {
+        pending.retain(|words| !words[0].starts_with('z'));
+        if self.tasks.as_ref().is_some_and(|tasks| {
+            *tasks != pending.iter().map(|words| head(words)).collect::<Vec<_>>()
+        }) {
             return false;
         }
         let mut state = self.start.clone();
         pending.reverse();
         while let Some(words) = pending.pop() {
-            let ((task, args), rest) = (head(words), words.split(|own| *own == "->").nth(1));
-            let rule = &self.rules[rest.map_or(task, |own| number(own[0]))];
+            let ((task, args), rest) = (head(words), words.split(|word| *word == "->").nth(1));
+            let rule = &self.rules[rest.map_or(task, |method| number(method[0]))];
             let children: Vec<_> =
-                rest.iter().flat_map(|own| &own[1..]).map(|own| line(own)).collect();
-            let steps: Vec<Atom> = children.iter().map(|own| head(own)).collect();
-            match uses(rule, &args, &state)
+                rest.iter().flat_map(|ids| &ids[1..]).map(|id| line(id)).collect();
+            let steps: Vec<Atom> = children.iter().map(|words| head(words)).collect();
+            match applications(rule, &args, &state)
                 .into_iter()
-                .find(|own| own.1 == steps && rule.task == task)
+                .find(|(_, rule_steps)| *rule_steps == steps && rule.task == task)
             {
-                Some(own) => state = own.0,
+                Some((after, _)) => state = after,
                 None => return false,
             }
             pending.extend(children.into_iter().rev());
@@ -318,7 +317,7 @@ impl Case {
 
 #[test]
 fn every_plan_is_valid_and_no_plan_is_missed() {
-    let count = std::env::var("FOLKWAYS_PROBLEMS").map_or(240, |own| own.parse().unwrap());
+    let count = std::env::var("FOLKWAYS_PROBLEMS").map_or(240, |count| count.parse().unwrap());
     let mut solved = 0;
     for seed in 0..count {
         let case = Case::new(&mut dice(seed));
@@ -331,7 +330,7 @@ fn every_plan_is_valid_and_no_plan_is_missed() {
         assert!(
             is_right,
             "seed {seed}\n{domain}\n{problem}\n{}",
-            outcome.unwrap_or_else(|own| own)
+            outcome.unwrap_or_else(|error| error)
         );
         solved += u64::from(outcome.is_ok());
     }

@@ -124,8 +124,9 @@ fn busy_scene(make: &mut Maker) -> String {
         "places: {house: {rooms: [hall, den]}, yard: {roofed: no}, shop: }\nthings:\n  tool: {is: Tool, count: 2}\n  ball: {is: Ball, at: yard}\n",
     );
     let agents = 2 + make.below(4);
-    (0..agents)
-        .for_each(|own| _ = writeln!(scene, "  p{own}: {{is: Agent, at: {}}}", make.pick(&places)));
+    (0..agents).for_each(|index| {
+        _ = writeln!(scene, "  p{index}: {{is: Agent, at: {}}}", make.pick(&places))
+    });
     let mut timeline: HashMap<String, Vec<String>> = HashMap::new();
     // One agent has each goal at most once, so that its steps are told apart by their names.
     for (me, event) in (0..agents).flat_map(|me| (0..EVENTS).map(move |event| (me, event))) {
@@ -155,30 +156,31 @@ fn busy_scene(make: &mut Maker) -> String {
 /// From the chronicle alone: no performer's part, and no occupied tool, serves two actions at once.
 fn check_claims(kb: &str, chronicle: &[Happening]) {
     let mut running: Vec<&Happening> = Vec::new();
-    let occupies = |own: &Happening| {
+    let occupies = |action: &Happening| {
         let block = kb
-            .split(&format!("action {}(", own.name))
+            .split(&format!("action {}(", action.name))
             .nth(1)
             .and_then(|rest| rest.split("\n}").next());
         block.is_some_and(|block| block.contains("occupies"))
     };
     for happening in chronicle {
         if !matches!(happening.kind, Action | Continued) {
-            let is_over = |own: &Happening| match happening.kind {
+            let is_over = |action: &Happening| match happening.kind {
                 Done | Interrupted | Failed => {
-                    own.name == happening.name && own.args == happening.args
+                    action.name == happening.name && action.args == happening.args
                 }
                 Timeline => happening
                     .name
                     .strip_prefix("removes ")
-                    .is_some_and(|gone| own.args.contains(&gone.to_owned())),
+                    .is_some_and(|gone| action.args.contains(&gone.to_owned())),
                 _ => false,
             };
-            let ended =
-                running.iter().position(|own| happening.causes.contains(&own.id) && is_over(own));
+            let ended = running
+                .iter()
+                .position(|action| happening.causes.contains(&action.id) && is_over(action));
             match ended {
                 Some(index) => _ = running.remove(index),
-                None => running.retain(|own| !is_over(own)),
+                None => running.retain(|action| !is_over(action)),
             }
             continue;
         }
@@ -235,7 +237,7 @@ fn claims_and_plan_order_hold_in_busy_random_towns() {
         });
         let (done, chronicle) = outcome.unwrap_or_else(|_| panic!("seed {seed}\n{kb}\n{scene}"));
         achieved += done;
-        chronicle.iter().for_each(|own| *tally.entry(own.kind).or_default() += 1);
+        chronicle.iter().for_each(|happening| *tally.entry(happening.kind).or_default() += 1);
     }
     // The towns must really be busy, or all this would hold of nothing.
     for kind in [Interrupted, Continued, Asked, Refused, Failed, Mishap] {
@@ -271,10 +273,12 @@ fn exposure(
     for chronicle in (0..agents).flat_map(|_| chronicles) {
         for (index, happening) in chronicle.iter().enumerate() {
             let (Some(agent), time) = (&happening.agent, happening.time.millis()) else { continue };
-            let next = chronicle[index + 1..].iter().find(|own| own.agent == happening.agent);
+            let next = chronicle[index + 1..].iter().find(|later| later.agent == happening.agent);
             let (is_inside, until) = (
-                |own: &Happening| own.place.as_deref().is_some_and(|place| rooms.contains(&place)),
-                next.map_or(i64::MAX, |own| own.time.millis()),
+                |happening: &Happening| {
+                    happening.place.as_deref().is_some_and(|place| rooms.contains(&place))
+                },
+                next.map_or(i64::MAX, |next| next.time.millis()),
             );
             // A walk into or out of a room spends its last or first few seconds there.
             if is_inside(happening) && until >= change {
@@ -282,7 +286,7 @@ fn exposure(
             }
             if happening.name == "ring" && happening.kind == Asked {
                 let earliest =
-                    happening.args.iter().filter_map(|own| exposed.get(own)).min().copied();
+                    happening.args.iter().filter_map(|party| exposed.get(party)).min().copied();
                 for party in &happening.args {
                     earliest
                         .into_iter()
@@ -306,15 +310,15 @@ fn no_agent_acts_on_a_change_that_it_could_not_know_of() {
             make.pick(&rooms)
         );
         let mut calls = Vec::new();
-        for own in 0..agents {
+        for index in 0..agents {
             let _ = writeln!(
                 scene,
-                "  p{own}: {{is: Seeker, home: new Place, gem: {}}}",
+                "  p{index}: {{is: Seeker, home: new Place, gem: {}}}",
                 make.pick(&["ruby", "ruby", "opal"])
             );
             calls.push(format!(
-                "'07:{own}5': 'call(p{own}, p{})'",
-                (own + 1 + make.below(agents - 1)) % agents
+                "'07:{index}5': 'call(p{index}, p{})'",
+                (index + 1 + make.below(agents - 1)) % agents
             ));
         }
         let (moment, change) = (
@@ -330,14 +334,23 @@ fn no_agent_acts_on_a_change_that_it_could_not_know_of() {
             play(CURIOUS, &timeline(&change), 180).0,
         );
 
-        let when = changed.iter().find(|own| own.name == change).unwrap().time.millis();
+        let when = changed.iter().find(|happening| happening.name == change).unwrap().time.millis();
         let exposed = exposure([&quiet, &changed], [from, to], when, agents);
-        for agent in (0..agents).map(|own| format!("p{own}")) {
+        for agent in (0..agents).map(|index| format!("p{index}")) {
             let life = |chronicle: &[Happening], until: i64| -> Vec<_> {
-                let own = chronicle
-                    .iter()
-                    .filter(|own| own.agent.as_ref() == Some(&agent) && own.time.millis() < until);
-                own.map(|own| (own.time, own.kind, own.name.clone(), own.args.clone())).collect()
+                let their_happenings = chronicle.iter().filter(|happening| {
+                    happening.agent.as_ref() == Some(&agent) && happening.time.millis() < until
+                });
+                their_happenings
+                    .map(|happening| {
+                        (
+                            happening.time,
+                            happening.kind,
+                            happening.name.clone(),
+                            happening.args.clone(),
+                        )
+                    })
+                    .collect()
             };
             let until = exposed.get(&agent).copied().unwrap_or(i64::MAX);
             assert_eq!(

@@ -55,31 +55,36 @@ things:
 ";
 
 /// Ann walks for ten minutes, buys for five and chews for thirty. Bo naps.
-struct Bench(TempDir, Project, Simulation);
+struct EditedRun {
+    folder: TempDir,
+    project: Project,
+    town: Simulation,
+}
 
-impl Bench {
+impl EditedRun {
     fn after(minutes: u64) -> Self {
         let folder = folder(&[("rules.kb", KB), ("scene.yaml", SCENE)]);
         let project = Project::load(folder.path().join("scene.yaml")).unwrap();
         let mut town = project.start(1);
         run(&mut town, minutes);
-        Self(folder, project, town)
+        Self { folder, project, town }
     }
 
     fn edit(&mut self, old: &str, new: &str) -> Changes {
-        let is_kb = std::fs::read_to_string(self.0.path().join("rules.kb")).unwrap().contains(old);
-        edit(&self.0, if is_kb { "rules.kb" } else { "scene.yaml" }, old, new);
-        self.2.reload(&self.1.reread().unwrap_or_else(|errors| panic!("{errors}")))
+        let is_kb =
+            std::fs::read_to_string(self.folder.path().join("rules.kb")).unwrap().contains(old);
+        edit(&self.folder, if is_kb { "rules.kb" } else { "scene.yaml" }, old, new);
+        self.town.reload(&self.project.reread().unwrap_or_else(|errors| panic!("{errors}")))
     }
 
     fn go_on(&mut self, minutes: u64) -> Vec<Happening> {
-        let chronicle = run(&mut self.2, minutes);
-        assert_eq!(self.2.take_diagnostics(), []);
+        let chronicle = run(&mut self.town, minutes);
+        assert_eq!(self.town.take_diagnostics(), []);
         chronicle
     }
 
     fn position(&self, agent: &str) -> [f32; 2] {
-        self.2.frame().figures.into_iter().find(|own| own.id == agent).unwrap().position
+        self.town.frame().figures.into_iter().find(|figure| figure.id == agent).unwrap().position
     }
 }
 
@@ -110,90 +115,99 @@ fn comments_layout_and_a_broken_edit_leave_the_future_identical() {
 
 #[test]
 fn new_wording_is_used_at_once_and_changes_nothing_else() {
-    let mut bench = Bench::after(12);
+    let mut edited = EditedRun::after(12);
     assert_eq!(
-        bench.edit("takes 30 minutes }", "takes 30 minutes\n says en \"{me} chews.\" }"),
+        edited.edit("takes 30 minutes }", "takes 30 minutes\n says en \"{me} chews.\" }"),
         Changes::default()
     );
-    assert_eq!(story(&bench.go_on(10)), ["Ann chews."]);
+    assert_eq!(story(&edited.go_on(10)), ["Ann chews."]);
 }
 
 #[test]
 fn only_the_plans_that_an_edit_touches_are_made_again() {
-    let mut bench = Bench::after(12);
+    let mut edited = EditedRun::after(12);
     let (plans, changes) =
-        (bench.2.counts().plans, bench.edit("takes 30 minutes", "takes 3 minutes"));
+        (edited.town.counts().plans, edited.edit("takes 30 minutes", "takes 3 minutes"));
     assert_eq!((changes.changed, changes.lost), (vec!["action chew changed".to_owned()], vec![]));
-    let rest = bench.go_on(10);
+    let rest = edited.go_on(10);
     assert_eq!(deeds(&rest), ["buy", "chew"]);
-    assert!(rest.iter().all(|own| own.kind != Interrupted && own.agent.as_deref() != Some("bo")));
-    assert_eq!((rest[0].kind, bench.2.counts().plans - plans), (Reload, 1));
+    assert!(
+        rest.iter()
+            .all(|happening| happening.kind != Interrupted
+                && happening.agent.as_deref() != Some("bo"))
+    );
+    assert_eq!((rest[0].kind, edited.town.counts().plans - plans), (Reload, 1));
 }
 
 #[test]
 fn an_edited_action_starts_again_and_what_was_done_stays_done() {
-    let mut bench = Bench::after(20);
-    let coins = number(&bench.2, "ann.coins");
-    bench.edit("takes 30 minutes", "takes 3 minutes");
-    let rest = log(&bench.go_on(10), &[Interrupted, Action, Done]);
+    let mut edited = EditedRun::after(20);
+    let coins = number(&edited.town, "ann.coins");
+    edited.edit("takes 30 minutes", "takes 3 minutes");
+    let rest = log(&edited.go_on(10), &[Interrupted, Action, Done]);
     assert_eq!(
         rest,
         ["06:20:00 interrupted chew ann", "06:20:00 action chew ann", "06:23:00 done chew ann"]
     );
-    assert_eq!(number(&bench.2, "ann.coins"), coins);
+    assert_eq!(number(&edited.town, "ann.coins"), coins);
 }
 
 #[test]
 fn a_new_norm_gets_into_a_plan_that_is_under_way() {
-    let mut bench = Bench::after(5);
-    bench.edit(
+    let mut edited = EditedRun::after(5);
+    edited.edit(
         "action bow",
         "norm manners(me: Person) {\n before buy(me, _, _)\n requires bow(me)\n}\naction bow",
     );
-    assert_eq!(deeds(&bench.go_on(20)), ["bow", "buy"]);
+    assert_eq!(deeds(&edited.go_on(20)), ["bow", "buy"]);
 }
 
 #[test]
 fn people_keep_their_state_when_declarations_come_go_and_move() {
-    let mut bench = Bench::after(20);
-    let (coins, position) =
-        (["ann.coins", "bo.coins"].map(|own| number(&bench.2, own)), bench.position("ann"));
-    bench.edit(
+    let mut edited = EditedRun::after(20);
+    let (coins, position) = (
+        ["ann.coins", "bo.coins"].map(|expression| number(&edited.town, expression)),
+        edited.position("ann"),
+    );
+    edited.edit(
         "layer folk",
         "kind Aardvark is Agent { luck: 0..9 = 1 }\naction aaa(me: Agent) {}\nlayer folk",
     );
-    bench.edit("  coins:", "  age: 0..99 = 20 to 60\n  coins:");
-    bench.edit("{ calm, cross }", "{ glad, cross, calm }");
-    bench.edit("action bow(me: Person) { takes 1 minute }", "");
+    edited.edit("  coins:", "  age: 0..99 = 20 to 60\n  coins:");
+    edited.edit("{ calm, cross }", "{ glad, cross, calm }");
+    edited.edit("action bow(me: Person) { takes 1 minute }", "");
     assert_eq!(
-        (["ann.coins", "bo.coins"].map(|own| number(&bench.2, own)), bench.position("ann")),
+        (
+            ["ann.coins", "bo.coins"].map(|expression| number(&edited.town, expression)),
+            edited.position("ann")
+        ),
         (coins, position)
     );
     assert!(holds(
-        &bench.2,
+        &edited.town,
         "bo.mood is cross and ann.age >= 20 and some l: Loaf where l.holder is ann"
     ));
-    let rest = bench.go_on(110);
+    let rest = edited.go_on(110);
     assert_eq!((deeds(&rest), log(&rest, &[Interrupted])), (vec!["chew", "nap"], vec![]));
 }
 
 #[test]
 fn a_new_starting_value_reaches_only_what_the_run_has_not_changed() {
-    let mut bench = Bench::after(20);
-    let coins = number(&bench.2, "ann.coins");
-    bench.edit("= 10 to 20", "= 100");
-    bench.edit("0.. = 2", "0.. = 7");
+    let mut edited = EditedRun::after(20);
+    let coins = number(&edited.town, "ann.coins");
+    edited.edit("= 10 to 20", "= 100");
+    edited.edit("0.. = 2", "0.. = 7");
     assert!(holds(
-        &bench.2,
+        &edited.town,
         &format!("ann.coins is {coins} and bo.coins is 100 and every l: Loaf has l.price is 7")
     ));
 }
 
 #[test]
 fn a_scenes_edits_are_applied_as_a_difference() {
-    let mut bench = Bench::after(5);
-    let position = bench.position("ann");
-    let changes = bench.edit("mood: cross}", "mood: cross, coins: 3, at: store, folk: river}\n  cy: {is: Person, at: store}\nfacts:\n  - likes(ann, cy)");
+    let mut edited = EditedRun::after(5);
+    let position = edited.position("ann");
+    let changes = edited.edit("mood: cross}", "mood: cross, coins: 3, at: store, folk: river}\n  cy: {is: Person, at: store}\nfacts:\n  - likes(ann, cy)");
     assert_eq!(
         changes.changed,
         [
@@ -205,43 +219,43 @@ fn a_scenes_edits_are_applied_as_a_difference() {
         ]
     );
     assert!(holds(
-        &bench.2,
+        &edited.town,
         "bo at store and bo.coins is 3 and bo.folk is river and likes(ann, cy)"
     ));
-    assert_eq!(bench.edit("folk: hill}", "folk: river}").changed, ["all.folk changed"]);
+    assert_eq!(edited.edit("folk: hill}", "folk: river}").changed, ["all.folk changed"]);
     assert!(
-        holds(&bench.2, "store.folk is river and ann.folk is hill")
-            && bench.position("ann") == position
+        holds(&edited.town, "store.folk is river and ann.folk is hill")
+            && edited.position("ann") == position
     );
-    assert_eq!(all(&bench.go_on(6), Done, "buy")[0].args[0], "cy");
+    assert_eq!(all(&edited.go_on(6), Done, "buy")[0].args[0], "cy");
     assert_eq!(
-        bench.edit("is: Shop,", "is: Shop, affords: [],").changed,
+        edited.edit("is: Shop,", "is: Shop, affords: [],").changed,
         ["what store affords changed"]
     );
-    assert!(!holds(&bench.2, "store affords bread"));
+    assert!(!holds(&edited.town, "store affords bread"));
 }
 
 #[test]
 fn a_walker_goes_on_from_where_it_is_when_the_shop_moves_or_goes() {
-    let mut bench = Bench::after(5);
-    let position = bench.position("ann");
-    assert_eq!(bench.edit("[760, 20]", "[240, 180]").changed, ["map changed"]);
-    assert!((0..2).all(|axis| (bench.position("ann")[axis] - position[axis]).abs() < 0.01));
-    assert_eq!(deeds(&bench.go_on(20)), ["buy"]);
-    let changes = bench.edit("  store: {is: Shop, position: [240, 180]}\n", "");
+    let mut edited = EditedRun::after(5);
+    let position = edited.position("ann");
+    assert_eq!(edited.edit("[760, 20]", "[240, 180]").changed, ["map changed"]);
+    assert!((0..2).all(|axis| (edited.position("ann")[axis] - position[axis]).abs() < 0.01));
+    assert_eq!(deeds(&edited.go_on(20)), ["buy"]);
+    let changes = edited.edit("  store: {is: Shop, position: [240, 180]}\n", "");
     assert!(
         changes.lost.contains(&"`store` is gone".to_owned())
             && changes.lost.contains(&"one of `Loaf` is gone (2 times)".to_owned()),
         "{changes:?}"
     );
-    assert!(holds(&bench.2, "ann at outdoors and (count l: Loaf where l.holder is ann) is 1"));
-    assert!((bench.position("ann")[0] - 240.0).abs() < 10.0);
-    bench.go_on(60);
+    assert!(holds(&edited.town, "ann at outdoors and (count l: Loaf where l.holder is ann) is 1"));
+    assert!((edited.position("ann")[0] - 240.0).abs() < 10.0);
+    edited.go_on(60);
 }
 
 #[test]
 fn a_save_opens_under_an_edited_kb_and_says_what_it_could_not_carry_over() {
-    let Bench(folder, _, town) = Bench::after(20);
+    let EditedRun { folder, town, .. } = EditedRun::after(20);
     town.save(folder.path().join("day")).unwrap();
     edit(&folder, "rules.kb", "goal doze", "goal snooze");
     edit(&folder, "rules.kb", "coins: 0.. = 10 to 20", "wealth: 0.. = 9");
@@ -261,8 +275,9 @@ fn beliefs_outlast_a_reload() {
     let project = Project::load(folder.path().join("scenes/burglary.yaml")).unwrap();
     let mut town = project.start(7);
     run(&mut town, 56);
-    let beliefs =
-        |town: &Simulation| ["mina", "ines", "okafor", "jo"].map(|own| town.beliefs(own).unwrap());
+    let beliefs = |town: &Simulation| {
+        ["mina", "ines", "okafor", "jo"].map(|agent| town.beliefs(agent).unwrap())
+    };
     let before = beliefs(&town);
     edit(
         &folder,
@@ -271,14 +286,14 @@ fn beliefs_outlast_a_reload() {
         "stories/stray_dog, stories/police, stories/party,",
     );
     assert_eq!(town.reload(&project.reread().unwrap()).lost, [""; 0]);
-    assert!(before.iter().all(|own| !own.is_empty()));
+    assert!(before.iter().all(|beliefs| !beliefs.is_empty()));
     assert_eq!(beliefs(&town), before);
 }
 
 /// Takes out, doubles or swaps lines and declarations at random, and goes on whenever that still loads.
 #[test]
 fn no_edit_that_loads_breaks_the_running_town() {
-    let rounds: u64 = std::env::var("FOLKWAYS_EDITS").map_or(12, |own| own.parse().unwrap());
+    let rounds: u64 = std::env::var("FOLKWAYS_EDITS").map_or(12, |rounds| rounds.parse().unwrap());
     let mut applied = 0;
     for seed in 0..rounds {
         let (scene, folder, mut dice) = (
@@ -289,14 +304,16 @@ fn no_edit_that_loads_breaks_the_running_town() {
         let path = folder.path().join(format!("scenes/{scene}.yaml"));
         let project = Project::load(&path).unwrap();
         let (mut town, mut files) = (project.start(seed), files_in(&folder.path().join("kb")));
-        let ignored =
-            |own: &std::path::PathBuf| std::fs::read_to_string(own).unwrap().contains("\nmotion ");
-        let listed = |own: &std::path::PathBuf| {
-            read(&format!("scenes/{scene}.yaml"))
-                .contains(own.file_stem().unwrap().to_str().unwrap())
+        let ignored = |path: &std::path::PathBuf| {
+            std::fs::read_to_string(path).unwrap().contains("\nmotion ")
         };
-        files
-            .retain(|own| !ignored(own) && (listed(own) || own.parent().unwrap().ends_with("std")));
+        let listed = |path: &std::path::PathBuf| {
+            read(&format!("scenes/{scene}.yaml"))
+                .contains(path.file_stem().unwrap().to_str().unwrap())
+        };
+        files.retain(|path| {
+            !ignored(path) && (listed(path) || path.parent().unwrap().ends_with("std"))
+        });
         files.extend(std::iter::repeat_n(path, 8));
         for round in 0..25 {
             let file = &files[dice(files.len())];
@@ -333,11 +350,15 @@ fn no_edit_that_loads_breaks_the_running_town() {
                 town.is_halted() || again == Changes::default(),
                 "seed {seed}, round {round}: {again:?}"
             );
-            let own = run_for(&mut town, time);
+            let chronicle = run_for(&mut town, time);
             let twins = run_for(&mut twin, time)
                 .into_iter()
-                .filter(|other| own.first().is_some_and(|own| other.id >= own.id));
-            assert_same(&twins.collect::<Vec<_>>(), &own, &format!("seed {seed}, round {round}"));
+                .filter(|other| chronicle.first().is_some_and(|first| other.id >= first.id));
+            assert_same(
+                &twins.collect::<Vec<_>>(),
+                &chronicle,
+                &format!("seed {seed}, round {round}"),
+            );
         }
     }
     assert!(applied > 3 * rounds, "{applied}");
@@ -345,13 +366,13 @@ fn no_edit_that_loads_breaks_the_running_town() {
 
 #[test]
 fn another_start_moves_no_line_of_the_timeline_and_swapped_rooms_are_news() {
-    let mut bench = Bench::after(5);
-    bench.edit("hut: {", "hut: {rooms: [hall, den], ");
-    bench.edit("things:", "timeline:\n  '06:30': bo.coins becomes 0\nthings:");
-    assert_eq!(bench.edit("map:", "start: friday 05:00\nmap:"), Changes::default());
-    assert_eq!(bench.edit("hall, den", "den, hall").changed, ["map changed"]);
-    bench.go_on(30);
-    assert!(holds(&bench.2, "bo.coins is 0"));
+    let mut edited = EditedRun::after(5);
+    edited.edit("hut: {", "hut: {rooms: [hall, den], ");
+    edited.edit("things:", "timeline:\n  '06:30': bo.coins becomes 0\nthings:");
+    assert_eq!(edited.edit("map:", "start: friday 05:00\nmap:"), Changes::default());
+    assert_eq!(edited.edit("hall, den", "den, hall").changed, ["map changed"]);
+    edited.go_on(30);
+    assert!(holds(&edited.town, "bo.coins is 0"));
 }
 
 #[test]

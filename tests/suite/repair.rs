@@ -78,7 +78,8 @@ fn the_steps_that_do_not_depend_on_a_failure_stay_as_they_were() {
         60,
     );
     // Planned afresh, the bread would come first, and the cream beside it.
-    let taken: Vec<_> = all(&chronicle, Done, "take").iter().map(|own| &*own.args[1]).collect();
+    let taken: Vec<_> =
+        all(&chronicle, Done, "take").iter().map(|taking| &*taking.args[1]).collect();
     assert_eq!(taken, ["milk", "bun"]);
 }
 

@@ -94,13 +94,13 @@ fn a_lower_entry_fills_the_wait_and_gives_way_when_it_is_over() {
     let patients = format!("{ANN}, bob: {{is: Patient, at: surgery}}");
     let (_, town) = clinic(&patients, "start: reading(bob)", 5);
     let states: Vec<_> =
-        town.queue("bob").unwrap().into_iter().map(|own| (own.state, own.events)).collect();
+        town.queue("bob").unwrap().into_iter().map(|entry| (entry.state, entry.events)).collect();
     assert_eq!(
         states,
         [(EntryState::Waiting, vec!["consult".to_owned()]), (EntryState::Active, vec![])]
     );
     assert_eq!(
-        town.queue("doc").unwrap().iter().map(|own| own.asker.as_deref()).collect::<Vec<_>>(),
+        town.queue("doc").unwrap().iter().map(|entry| entry.asker.as_deref()).collect::<Vec<_>>(),
         [Some("ann"), Some("bob")]
     );
     let (chronicle, _) = clinic(&patients, "start: reading(bob)", 15);
@@ -159,7 +159,9 @@ fn a_person_who_is_removed_mid_action_frees_the_other_at_once() {
     assert_eq!(log(&chronicle, &[Failed])[0], "06:05:00 failed treat doc ann");
     assert!(holds(&town, "ann.ill and bob.ill"));
     assert!(
-        ["ann", "bob"].iter().all(|own| town.queue(own).unwrap()[0].state == EntryState::Disabled)
+        ["ann", "bob"]
+            .iter()
+            .all(|agent| town.queue(agent).unwrap()[0].state == EntryState::Disabled)
     );
 }
 
@@ -247,7 +249,7 @@ fn one_agent_holds_two_roles_at_once() {
     let scene = "places: {hall: }\ncrowds: {p: {is: Agent, count: 3, at: hall}}\ntimeline: {start: ['chat(p_1, p_2)', 'meet(p_3, p_2)']}";
     let (_, town) = play(kb, scene, 1);
     assert_eq!(
-        town.queue("p_2").unwrap().iter().map(|own| own.state).collect::<Vec<_>>(),
+        town.queue("p_2").unwrap().iter().map(|entry| entry.state).collect::<Vec<_>>(),
         [EntryState::Active; 2]
     );
 }

@@ -29,7 +29,7 @@ fn broken_and_whole(project: &Project, seed: u64, stops: usize) -> [Vec<Happenin
 #[test]
 fn saving_after_any_happening_and_resuming_gives_the_unbroken_chronicle() {
     assert_eq!(files_in(&repository("scenes")).len(), SHIPPED.len());
-    let rounds: u64 = std::env::var("FOLKWAYS_SAVES").map_or(1, |own| own.parse().unwrap());
+    let rounds: u64 = std::env::var("FOLKWAYS_SAVES").map_or(1, |rounds| rounds.parse().unwrap());
     let runs = SHIPPED.into_iter().flat_map(|scene| (1..=rounds).map(move |seed| (scene, seed)));
     runs.par_bridge().for_each(|(scene, seed)| {
         let project = shipped(scene);
@@ -60,7 +60,9 @@ fn a_script_that_has_failed_stays_out_after_a_save() {
 fn the_command_line_resumes_where_it_stopped_even_when_the_files_are_gone() {
     let (project, elsewhere) = (workshop(), TempDir::new().unwrap());
     let told = |folder: &Path, line| {
-        Some(folkways(folder, line)).filter(|own| own.0 == 0).unwrap_or_else(|| panic!("{line}"))
+        Some(folkways(folder, line))
+            .filter(|(code, ..)| *code == 0)
+            .unwrap_or_else(|| panic!("{line}"))
     };
     let whole = told(project.path(), "run burglary --seed 7 --json").1;
     let first = told(project.path(), "run burglary --seed 7 --json --for 20m --save night").1;
@@ -113,12 +115,13 @@ fn a_save_that_no_run_could_have_made_is_refused_though_its_checksum_is_right() 
     let glossary = &sound["town"]["baseline"]["glossary"];
     let agent = sound["town"]["minds"][0]["agent"].as_u64().unwrap();
     let (kind, row) = ((agent >> 48) as usize, agent >> 16 & 0xffff_ffff);
-    let is_holder =
-        |own: &Value| glossary["attributes"][own.as_u64().unwrap() as usize][0] == "holder";
+    let is_holder = |attribute: &Value| {
+        glossary["attributes"][attribute.as_u64().unwrap() as usize][0] == "holder"
+    };
     let columns = glossary["kinds"][kind]["attributes"].as_array().unwrap();
     let holder = columns.iter().position(is_holder).unwrap();
     let minds = sound["town"]["minds"].as_array().unwrap();
-    let busy = minds.iter().position(|own| own["queue"][0].is_object()).unwrap();
+    let busy = minds.iter().position(|mind| mind["queue"][0].is_object()).unwrap();
     for (field, value, said) in [
         (format!("world/rows/{kind}/{row}/values/{holder}"), json!(agent), "inside itself"),
         (format!("world/rows/{kind}/{row}/values"), json!([]), "cut short"),
@@ -218,12 +221,15 @@ fn a_run_goes_on_from_any_earlier_moment_as_it_did_the_first_time() {
         // What was done to the run later is not done again.
         let end = [55, 105, 300]
             .into_iter()
-            .find(|&own| own > minutes)
-            .map(|own| town.began() + Duration::from_secs(60 * own))
+            .find(|&end| end > minutes)
+            .map(|end| town.began() + Duration::from_secs(60 * end))
             .unwrap();
         let again: Vec<_> = town.rewound(moment).run_until(end).collect();
-        let first: Vec<_> =
-            whole.iter().filter(|own| (moment..end).contains(&own.time)).cloned().collect();
+        let first: Vec<_> = whole
+            .iter()
+            .filter(|happening| (moment..end).contains(&happening.time))
+            .cloned()
+            .collect();
         assert_same(&again, &first, &format!("from {moment}"));
     }
 }

@@ -65,7 +65,7 @@ fn serve_the_api_and_run_give_one_chronicle() {
         )
         .1;
         let printed: Vec<Value> =
-            printed.lines().map(|own| serde_json::from_str(own).unwrap()).collect();
+            printed.lines().map(|line| serde_json::from_str(line).unwrap()).collect();
         assert!(printed.len() > 100);
 
         // In uneven steps, with every question asked in between, and across a save.
@@ -88,7 +88,7 @@ fn serve_the_api_and_run_give_one_chronicle() {
             assert!(client.call("frame", json!({"poses": [agent]}))["poses"][agent.as_str().unwrap()]["joints"][0]["name"].is_string());
             ["why", "queue", "beliefs"]
                 .into_iter()
-                .for_each(|own| _ = client.call(own, json!({"agent": agent})));
+                .for_each(|method| _ = client.call(method, json!({"agent": agent})));
             client.call("reload", json!({}));
             client.call("save", json!({"path": "save"}));
             client.call("load", json!({"save": "save", "language": language, "gloss": "en"}));
@@ -100,20 +100,20 @@ fn serve_the_api_and_run_give_one_chronicle() {
         town.set_language(language, Some("en")).unwrap();
         let hosted: Vec<_> = town.run_until(town.now() + project.duration()).collect();
         assert_eq!(hosted.len(), printed.len());
-        for (own, other) in hosted.iter().zip(&printed) {
+        for (happening, other) in hosted.iter().zip(&printed) {
             let fields = ["id", "time", "type", "name", "agent", "args", "causes", "text", "gloss"]
                 .map(|key| other[key].clone());
             assert_eq!(
                 json!([
-                    own.id,
-                    own.time.millis(),
-                    own.kind.as_str(),
-                    own.name,
-                    own.agent,
-                    own.args,
-                    own.causes,
-                    own.text,
-                    own.gloss
+                    happening.id,
+                    happening.time.millis(),
+                    happening.kind.as_str(),
+                    happening.name,
+                    happening.agent,
+                    happening.args,
+                    happening.causes,
+                    happening.text,
+                    happening.gloss
                 ]),
                 json!(fields)
             );
@@ -197,11 +197,11 @@ fn the_manuals_exchange_is_real() {
         (Client::new(&repository("")), fenced(&read("docs/embedding.md"), "exchange"));
     let mut reply = Value::Null;
     assert!(page.lines().count() > 5);
-    for (mark, line) in page.lines().map(|own| own.split_at(2)) {
+    for (mark, line) in page.lines().map(|line| line.split_at(2)) {
         match mark {
             "> " => reply = client.send(line.as_bytes()),
-            _ => line.split('…').for_each(|own| {
-                assert!(reply.to_string().contains(own), "{own} is not in {reply}")
+            _ => line.split('…').for_each(|piece| {
+                assert!(reply.to_string().contains(piece), "{piece} is not in {reply}")
             }),
         }
     }

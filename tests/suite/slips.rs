@@ -25,9 +25,9 @@ type Slip = fn(&str, usize) -> Option<String>;
 fn words(line: &str) -> Vec<Range<usize>> {
     let code = line.split(['"', '#']).next().unwrap();
     let start = |word: &str| word.as_ptr() as usize - line.as_ptr() as usize;
-    let all = code.split(|own: char| !own.is_alphanumeric() && own != '_');
-    all.filter(|own| own.len() > 3 && own.starts_with(char::is_alphabetic))
-        .map(|own| start(own)..start(own) + own.len())
+    let all = code.split(|letter: char| !letter.is_alphanumeric() && letter != '_');
+    all.filter(|word| word.len() > 3 && word.starts_with(char::is_alphabetic))
+        .map(|word| start(word)..start(word) + word.len())
         .collect()
 }
 
@@ -39,7 +39,7 @@ fn without_a_letter(line: &str, places: &[Range<usize>], pick: usize) -> Option<
 fn misspelt_word(line: &str, pick: usize) -> Option<String> {
     // A name that `seeks` brings in may be anything.
     let places =
-        words(line.split(" at ").next().filter(|own| own.contains("seeks")).unwrap_or(line));
+        words(line.split(" at ").next().filter(|head| head.contains("seeks")).unwrap_or(line));
     CLAUSES
         .contains(&line.split_whitespace().next()?)
         .then(|| without_a_letter(line, &places, pick))?
@@ -48,8 +48,8 @@ fn misspelt_word(line: &str, pick: usize) -> Option<String> {
 fn misspelt_kind(line: &str, pick: usize) -> Option<String> {
     let places: Vec<_> = words(line)
         .into_iter()
-        .filter(|own| {
-            line[own.start..].starts_with(char::is_uppercase) && line[..own.start].ends_with(": ")
+        .filter(|word| {
+            line[word.start..].starts_with(char::is_uppercase) && line[..word.start].ends_with(": ")
         })
         .collect();
     without_a_letter(line, &places, pick)
@@ -91,7 +91,7 @@ fn dropped_closing_brace(line: &str, _: usize) -> Option<String> {
 }
 
 fn wrong_unit(line: &str, _: usize) -> Option<String> {
-    let unit = [" minutes", " seconds", " hours"].into_iter().find(|own| line.ends_with(own))?;
+    let unit = [" minutes", " seconds", " hours"].into_iter().find(|unit| line.ends_with(unit))?;
     (!line.contains('#')).then(|| line.replace(unit, " metres"))
 }
 
@@ -112,13 +112,14 @@ fn each_slip_gets_one_error_at_its_line() {
     let burglary = read("scenes/burglary.yaml");
     let stories = stories
         .iter()
-        .map(|own| format!("stories/{}", own.file_stem().unwrap().display()))
-        .filter(|own| burglary.lines().any(|line| line.contains(own) && !line.contains('#')))
-        .map(|own| (format!("kb/{own}.kb"), "burglary"));
+        .map(|path| format!("stories/{}", path.file_stem().unwrap().display()))
+        .filter(|story| burglary.lines().any(|line| line.contains(story) && !line.contains('#')))
+        .map(|story| (format!("kb/{story}.kb"), "burglary"));
     let others = FILES
         .into_iter()
         .chain([("scenes/bakery.yaml", "bakery"), ("scenes/burglary.yaml", "burglary")]);
-    let mut files: Vec<_> = others.map(|own| (own.0.to_owned(), own.1)).chain(stories).collect();
+    let mut files: Vec<_> =
+        others.map(|(path, scene)| (path.to_owned(), scene)).chain(stories).collect();
     files.sort();
     files.dedup();
     for (file, scene) in files {
@@ -135,30 +136,30 @@ fn each_slip_gets_one_error_at_its_line() {
             let errors: Vec<_> = loaded
                 .err()
                 .iter()
-                .flat_map(|own| own.iter())
-                .filter(|own| own.severity() == Severity::Error)
+                .flat_map(|diagnostics| diagnostics.iter())
+                .filter(|diagnostic| diagnostic.severity() == Severity::Error)
                 .cloned()
                 .collect();
             // A brace that is missing may be reported at the one that it should close.
             let depth = |line: &str| line.len() - line.trim_start().len();
             let opening = lines[..index]
                 .iter()
-                .rposition(|own| own.ends_with('{') && depth(own) == depth(lines[index]))
+                .rposition(|line| line.ends_with('{') && depth(line) == depth(lines[index]))
                 .filter(|_| slip.is_empty());
-            let is_next = |own: usize| {
+            let is_next = |other: usize| {
                 lines
                     .iter()
-                    .take(own.max(index))
-                    .skip(own.min(index) + 1)
-                    .all(|own| own.trim().starts_with('#'))
+                    .take(other.max(index))
+                    .skip(other.min(index) + 1)
+                    .all(|line| line.trim().starts_with('#'))
             };
             let is_near = |(path, line, _): (&str, usize, usize)| {
                 path.ends_with(&file) && (is_next(line - 1) || Some(line - 1) == opening)
             };
-            if !matches!(&errors[..], [own] if own.location().is_some_and(is_near)) {
+            if !matches!(&errors[..], [error] if error.location().is_some_and(is_near)) {
                 let found: Vec<_> = errors
                     .iter()
-                    .map(|own| (own.location().map(|own| own.1), own.message()))
+                    .map(|error| (error.location().map(|(_, line, _)| line), error.message()))
                     .collect();
                 faults.push(format!("{file}:{} `{slip}`: {found:?}", index + 1));
             }
@@ -168,7 +169,7 @@ fn each_slip_gets_one_error_at_its_line() {
     }
     assert!(faults.is_empty(), "{} of {counts:?}:\n{}", faults.len(), faults.join("\n"));
     assert!(
-        counts.iter().sum::<usize>() >= 200 && counts.iter().all(|&own| own >= 10),
+        counts.iter().sum::<usize>() >= 200 && counts.iter().all(|&count| count >= 10),
         "{counts:?}"
     );
 }

@@ -49,16 +49,22 @@ crowds: {{p: {{count: 12, is: Person, at: den, aim: b}}}}"
                     && (plot.min[0]..plot.max[0]).contains(&east)
                     && (plot.min[1]..plot.max[1]).contains(&-south)
             };
-            map.plots.iter().filter(|own| is_in(own)).map(|own| &own.id).collect::<Vec<_>>()
+            map.plots.iter().filter(|plot| is_in(plot)).map(|plot| &plot.id).collect::<Vec<_>>()
         };
         let mut crossings = 0;
         for (before, after) in poses.windows(2).flat_map(|pair| pair[0].iter().zip(&pair[1])) {
-            assert!(apart(before.position, after.position) < 0.3, "a leap to {:?}", after.position);
+            assert!(
+                distance(before.position, after.position) < 0.3,
+                "a leap to {:?}",
+                after.position
+            );
             if room(before.position) != room(after.position) {
                 let miss = map
                     .openings
                     .iter()
-                    .map(|own| apart([own.ends[0][0], 0.0, -own.ends[0][1]], after.position))
+                    .map(|opening| {
+                        distance([opening.ends[0][0], 0.0, -opening.ends[0][1]], after.position)
+                    })
                     .fold(f32::MAX, f32::min);
                 assert!(miss < 0.65, "{door} through a wall at {:?}", after.position);
                 crossings += 1;
@@ -66,19 +72,19 @@ crowds: {{p: {{count: 12, is: Person, at: den, aim: b}}}}"
         }
         let closest = |frame: &[folkways::Pose; 12]| {
             (0..12)
-                .flat_map(|a| (0..a).map(move |b| apart(frame[a].position, frame[b].position)))
+                .flat_map(|a| (0..a).map(move |b| distance(frame[a].position, frame[b].position)))
                 .fold(f32::MAX, f32::min)
         };
         let [ever, at_last] = [&poses[..], &poses[poses.len() - 1..]]
-            .map(|own| own.iter().map(closest).fold(f32::MAX, f32::min));
+            .map(|frames| frames.iter().map(closest).fold(f32::MAX, f32::min));
         assert!(
             crossings >= 36 && ever > 0.25 && at_last > 0.6,
             "{door} {crossings} crossings; {ever} m apart, and {at_last} m at last"
         );
-        assert!(poses[poses.len() - 1].iter().all(|own| room(own.position) == ["b"]));
+        assert!(poses[poses.len() - 1].iter().all(|pose| room(pose.position) == ["b"]));
         let [earlier, last] = [30, 1].map(|back| &poses[poses.len() - back]);
         assert!(
-            earlier.iter().zip(last).all(|(a, b)| apart(a.position, b.position) < 0.02),
+            earlier.iter().zip(last).all(|(a, b)| distance(a.position, b.position) < 0.02),
             "someone cannot keep still"
         );
     }

@@ -7,7 +7,7 @@ use folkways::{Happening, HappeningKind, Project};
 
 use crate::support::*;
 
-fn whole(project: &Project, seed: u64) -> Vec<Happening> {
+fn run_to_end(project: &Project, seed: u64) -> Vec<Happening> {
     let mut town = project.start(seed);
     let chronicle = run_for(&mut town, project.duration());
     assert_eq!(town.take_diagnostics(), []);
@@ -17,7 +17,7 @@ fn whole(project: &Project, seed: u64) -> Vec<Happening> {
 /// A kind of happening, its name, and someone who must be among its arguments.
 type Mark<'a> = (HappeningKind, &'a str, &'a str);
 
-fn is(happening: &Happening, (kind, name, who): Mark) -> bool {
+fn has_mark(happening: &Happening, (kind, name, who): Mark) -> bool {
     happening.kind == kind
         && happening.name == name
         && (who.is_empty() || happening.args.iter().any(|arg| arg == who))
@@ -26,23 +26,23 @@ fn is(happening: &Happening, (kind, name, who): Mark) -> bool {
 /// The happenings that match some marks, in that order.
 fn in_order<'h>(chronicle: &'h [Happening], marks: &[Mark]) -> Option<Vec<&'h Happening>> {
     let mut rest = chronicle.iter();
-    marks.iter().map(|&mark| rest.find(|own| is(own, mark))).collect()
+    marks.iter().map(|&mark| rest.find(|happening| has_mark(happening, mark))).collect()
 }
 
 fn count(chronicle: &[Happening], mark: Mark) -> usize {
-    chronicle.iter().filter(|own| is(own, mark)).count()
+    chronicle.iter().filter(|happening| has_mark(happening, mark)).count()
 }
 
 /// Whether some marks all fall within one unbroken run of an action.
 fn during(chronicle: &[Happening], name: &str, who: &str, marks: &[Mark]) -> bool {
-    let ends = chronicle.iter().filter(|own| is(own, (Done, name, who)));
+    let ends = chronicle.iter().filter(|happening| has_mark(happening, (Done, name, who)));
     { ends }
         .any(|end| in_order(&chronicle[end.causes[0] as usize..end.id as usize], marks).is_some())
 }
 
 fn clinic() -> Vec<Happening> {
     let project = Project::load("clinic").unwrap();
-    whole(&project, project.seed())
+    run_to_end(&project, project.seed())
 }
 
 #[test]
@@ -92,7 +92,7 @@ fn the_cook_dodges_a_stray_ball_and_goes_on_carrying_the_dish() {
 }
 
 fn burglary(seed: u64) -> Vec<Happening> {
-    whole(&Project::load("burglary").unwrap(), seed)
+    run_to_end(&Project::load("burglary").unwrap(), seed)
 }
 
 #[test]
@@ -101,7 +101,7 @@ fn a_thousand_burglaries_tell_many_storylines_and_none_dominates() {
     let found = project.explore(1..1001, project.duration(), || {});
     assert_eq!(found.diagnostics, []);
     assert!(found.storylines.len() >= 25 && found.storylines[0].count < 500);
-    assert_eq!(found.storylines.iter().map(|own| own.count).sum::<u64>(), 1000);
+    assert_eq!(found.storylines.iter().map(|storyline| storyline.count).sum::<u64>(), 1000);
     for storyline in found.storylines.iter().step_by(20) {
         let again = project.explore(storyline.seed..storyline.seed + 1, project.duration(), || {});
         assert_eq!(again.storylines[0].steps, storyline.steps);
@@ -241,15 +241,15 @@ fn a_stray_dog_added_to_the_list_of_files_gets_mixed_up_in_the_old_storylines() 
     let project = load(&[("scene.yaml", &scene)]);
     let found = project.explore(1..201, Duration::from_secs(45 * 60), || {});
     let mixes = |names: &[&str]| {
-        let has_all = |own: &&folkways::Storyline| {
-            let mut steps = own.steps.iter().filter(|step| step.kind == Done);
+        let has_all = |storyline: &&folkways::Storyline| {
+            let mut steps = storyline.steps.iter().filter(|step| step.kind == Done);
             names.iter().all(|name| steps.any(|step| step.name == *name))
         };
-        found.storylines.iter().find(has_all).map(|own| own.seed)
+        found.storylines.iter().find(has_all).map(|storyline| storyline.seed)
     };
     assert!(mixes(&["bite", "arrest"]).is_some() && mixes(&["bite", "steal"]).is_some());
     // It is the dog that brings the host to the study, where she finds the burglars.
-    let chronicle = whole(&project, mixes(&["bark", "cry_thief"]).unwrap());
+    let chronicle = run_to_end(&project, mixes(&["bark", "cry_thief"]).unwrap());
     let cause = |happening: &Happening| &chronicle[happening.causes[0] as usize - 1];
     assert_eq!(cause(cause(all(&chronicle, Goal, "look_into")[0])).name, "bark");
 }

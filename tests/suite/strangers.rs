@@ -13,7 +13,7 @@ const PRIVATE: &str = "a private line";
 
 /// A project in `theirs`, beside files that are no part of it.
 fn beside_private_files(files: &[(&str, &str)]) -> TempDir {
-    let all = folder(&["mine/a.kb", "mine/a.rhai", "mine/a.yaml"].map(|own| (own, PRIVATE)));
+    let all = folder(&["mine/a.kb", "mine/a.rhai", "mine/a.yaml"].map(|path| (path, PRIVATE)));
     for (name, text) in [("scene.yaml", "things: {ann: Agent}")].iter().chain(files) {
         let path = all.path().join("theirs").join(name);
         std::fs::create_dir_all(path.parent().unwrap()).unwrap();
@@ -45,7 +45,7 @@ fn no_name_in_a_file_leads_outside_the_project() {
             symlink("../mine", all.path().join("theirs/link")).unwrap();
             [command, "check"]
                 .iter()
-                .for_each(|own| assert_kept_out(&all, &format!("{own} theirs")));
+                .for_each(|command| assert_kept_out(&all, &format!("{command} theirs")));
         }
     }
 }
@@ -62,7 +62,7 @@ fn no_link_in_a_project_leads_outside_it() {
         let link = all.path().join("theirs").join(link);
         _ = std::fs::remove_file(&link);
         symlink(all.path().join("mine/a.kb"), link).unwrap();
-        lines.iter().for_each(|own| assert_kept_out(&all, &format!("{own} theirs")));
+        lines.iter().for_each(|line| assert_kept_out(&all, &format!("{line} theirs")));
     }
 }
 
@@ -114,7 +114,7 @@ fn no_text_of_a_project_reaches_the_terminal_as_a_command() {
         ("bad/¡.kb", "kind A is ¡"),
         ("bad/¡.yaml", r#"{use: "\e[2J\x9b", things: {"\e[2J\x9b": "\e[2J\x9b"}}"#),
         ("¡.pddl", "(define (domain ¡) (:¡))"),
-    ].map(|own| (steer(own.0), steer(own.1))).iter().map(|own| (&*own.0, &*own.1)).collect::<Vec<_>>());
+    ].map(|(name,text)| (steer(name), steer(text))).iter().map(|(name,text)| (name.as_str(), text.as_str())).collect::<Vec<_>>());
     let requests = br#"{"jsonrpc": "2.0", "id": 1, "method": "load", "params": {"scene": "good"}}"#;
     for (line, input) in [
         ("run good", &b""[..]),
@@ -132,14 +132,14 @@ fn no_text_of_a_project_reaches_the_terminal_as_a_command() {
         ("import ¡.pddl ¡.pddl --out out", b""),
         ("serve", requests),
     ] {
-        let (_, told, errors) = folkways_fed(project.path(), &steer(line), input);
+        let (_, told, errors) = folkways_with_input(project.path(), &steer(line), input);
         let all = told + errors.as_str();
         assert!(
             !has_controls(&all) && (all.contains("2J") || all.contains("]0;x")),
             "{line}: {all:?}"
         );
     }
-    let told = folkways_fed(project.path(), "serve", requests).1;
+    let told = folkways_with_input(project.path(), "serve", requests).1;
     let reply: serde_json::Value = serde_json::from_str(&told).unwrap();
     assert_eq!(reply["result"]["title"], "\u{1b}[2J\u{9b}");
 }
@@ -175,7 +175,8 @@ fn no_command_replaces_a_file_unasked() {
     assert!(
         files
             .iter()
-            .all(|own| std::fs::read_to_string(project.path().join(own.0)).unwrap() == own.1)
+            .all(|(name, text)| std::fs::read_to_string(project.path().join(*name)).unwrap()
+                == *text)
     );
 }
 

@@ -39,7 +39,7 @@ timeline: {'06:30': 'visit(ann, east)', '07:00': 'visit(bob, west)'}";
     let (chronicle, _) = play(kb, scene, 120);
     let noted: Vec<_> = all(&chronicle, Done, "note")
         .iter()
-        .map(|own| format!("{} {}", own.time, own.args[1]))
+        .map(|note| format!("{} {}", note.time, note.args[1]))
         .collect();
     assert_eq!(noted, ["06:35 ann", "07:05 bob"]);
 }

@@ -93,27 +93,29 @@ pub fn play(kb: &str, scene: &str, minutes: u64) -> (Vec<Happening>, Simulation)
 
 /// The happenings of some kinds, each as `06:05:00 done name args`.
 pub fn log(chronicle: &[Happening], kinds: &[HappeningKind]) -> Vec<String> {
-    let line = |own: &Happening| {
-        let second = own.time.millis() / 1000 % 60;
+    let line = |happening: &Happening| {
+        let second = happening.time.millis() / 1000 % 60;
         format!(
             "{}:{second:02} {} {} {}",
-            own.time,
-            own.kind.as_str(),
-            own.name,
-            own.args.join(" ")
+            happening.time,
+            happening.kind.as_str(),
+            happening.name,
+            happening.args.join(" ")
         )
     };
-    chronicle.iter().filter(|own| kinds.contains(&own.kind)).map(line).collect()
+    chronicle.iter().filter(|happening| kinds.contains(&happening.kind)).map(line).collect()
 }
 
 /// The names of the actions that were seen through, walks aside.
 pub fn deeds(chronicle: &[Happening]) -> Vec<&str> {
-    let done = chronicle.iter().filter(|own| own.kind == HappeningKind::Done);
-    done.map(|own| &*own.name).filter(|&name| name != "go" && name != "approach").collect()
+    let done = chronicle.iter().filter(|happening| happening.kind == HappeningKind::Done);
+    done.map(|happening| &*happening.name)
+        .filter(|&name| name != "go" && name != "approach")
+        .collect()
 }
 
 pub fn story(chronicle: &[Happening]) -> Vec<&str> {
-    chronicle.iter().filter_map(|own| own.text.as_deref()).collect()
+    chronicle.iter().filter_map(|happening| happening.text.as_deref()).collect()
 }
 
 pub fn all<'h>(chronicle: &'h [Happening], kind: HappeningKind, name: &str) -> Vec<&'h Happening> {
@@ -138,11 +140,11 @@ pub fn clock(hours: i64, minutes: i64) -> i64 {
 
 /// The exit code, stdout and stderr.
 pub fn folkways(folder: &Path, line: &str) -> (i32, String, String) {
-    folkways_fed(folder, line, b"")
+    folkways_with_input(folder, line, b"")
 }
 
-pub fn folkways_fed(folder: &Path, line: &str, input: &[u8]) -> (i32, String, String) {
-    let (code, told, errors) = fed(command(folder, line), input);
+pub fn folkways_with_input(folder: &Path, line: &str, input: &[u8]) -> (i32, String, String) {
+    let (code, told, errors) = output_for_input(command(folder, line), input);
     (code.unwrap(), told, errors)
 }
 
@@ -154,28 +156,33 @@ pub fn command(folder: &Path, line: &str) -> Command {
 
 /// With 1 GiB of memory and 20 s of a processor. Past either it is killed, and has no exit code.
 #[cfg(unix)]
-pub fn capped(folder: &Path, line: &str, input: &[u8]) -> (Option<i32>, String, String) {
+pub fn folkways_with_limits(
+    folder: &Path,
+    line: &str,
+    input: &[u8],
+) -> (Option<i32>, String, String) {
     let mut shell = Command::new("sh");
     shell.args(["-c", "ulimit -c 0; ulimit -d 1048576; ulimit -t 20; exec \"$0\" \"$@\""]);
     shell.arg(env!("CARGO_BIN_EXE_folkways")).args(line.split(' ')).current_dir(folder);
-    fed(shell, input)
+    output_for_input(shell, input)
 }
 
-fn fed(mut command: Command, input: &[u8]) -> (Option<i32>, String, String) {
+fn output_for_input(mut command: Command, input: &[u8]) -> (Option<i32>, String, String) {
     let mut file = tempfile::tempfile().unwrap();
     file.write_all(input).and_then(|()| file.rewind()).unwrap();
     let output = command.stdin(file).output().unwrap();
-    let [told, errors] = [output.stdout, output.stderr].map(|own| String::from_utf8(own).unwrap());
+    let [told, errors] =
+        [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
     (output.status.code(), told, errors)
 }
 
 pub fn has_controls(text: &str) -> bool {
-    text.contains(|own: char| own.is_control() && own != '\n' && own != '\t')
+    text.contains(|letter: char| letter.is_control() && letter != '\n' && letter != '\t')
 }
 
 /// A save's content.
 pub fn unpacked(save: &[u8]) -> serde_json::Value {
-    let body = &save[save.iter().position(|&own| own == b'\n').unwrap() + 1..];
+    let body = &save[save.iter().position(|&byte| byte == b'\n').unwrap() + 1..];
     serde_json::from_reader(std::io::BufReader::new(flate2::read::GzDecoder::new(body))).unwrap()
 }
 
@@ -214,7 +221,7 @@ pub fn joint<'p>(pose: &'p Pose, name: &str) -> &'p Joint {
     pose.joints.iter().find(|joint| joint.name == name).unwrap()
 }
 
-pub fn apart(a: [f32; 3], b: [f32; 3]) -> f32 {
+pub fn distance(a: [f32; 3], b: [f32; 3]) -> f32 {
     a.iter().zip(b).map(|(a, b)| (a - b).powi(2)).sum::<f32>().sqrt()
 }
 
@@ -223,7 +230,7 @@ pub const SHIPPED: [&str; 9] =
 
 /// The city is cut down to a few dozen people.
 pub fn shipped(scene: impl AsRef<Path>) -> Project {
-    match scene.as_ref().file_stem().is_some_and(|own| own == "city") {
+    match scene.as_ref().file_stem().is_some_and(|stem| stem == "city") {
         true => Project::load_with_population(scene, 40).unwrap(),
         false => Project::load(scene).unwrap(),
     }
@@ -232,7 +239,9 @@ pub fn shipped(scene: impl AsRef<Path>) -> Project {
 /// A copy of the shipped files, to edit.
 pub fn workshop() -> TempDir {
     let copy = TempDir::new().unwrap();
-    for path in ["kb", "scenes", "scripts"].into_iter().flat_map(|own| files_in(&repository(own))) {
+    for path in
+        ["kb", "scenes", "scripts"].into_iter().flat_map(|folder| files_in(&repository(folder)))
+    {
         let target = copy.path().join(path.strip_prefix(repository("")).unwrap());
         std::fs::create_dir_all(target.parent().unwrap()).unwrap();
         std::fs::copy(path, target).unwrap();
@@ -259,9 +268,9 @@ pub fn dice(seed: u64) -> impl FnMut(usize) -> usize {
 /// Names the first happening that differs, where `assert_eq` would print them all.
 pub fn assert_same(actual: &[Happening], wanted: &[Happening], context: &str) {
     let differs =
-        (0..actual.len().max(wanted.len())).find(|&own| actual.get(own) != wanted.get(own));
-    if let Some(own) = differs {
-        panic!("{context}: {:?}\nis not {:?}", actual.get(own), wanted.get(own));
+        (0..actual.len().max(wanted.len())).find(|&index| actual.get(index) != wanted.get(index));
+    if let Some(index) = differs {
+        panic!("{context}: {:?}\nis not {:?}", actual.get(index), wanted.get(index));
     }
 }
 

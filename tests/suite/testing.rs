@@ -66,7 +66,7 @@ fn each_expectation_tells_true_from_false() {
 fn a_failure_gives_its_seed_the_need_that_failed_and_junit() {
     let folder = project("given ren.awake becomes no\nexpect bow_low(ren)");
     let (_, out, _) = folkways(folder.path(), "test --coverage --junit out.xml");
-    assert!(["--seed 1", "awake", "doze"].iter().all(|own| out.contains(own)), "{out}");
+    assert!(["--seed 1", "awake", "doze"].iter().all(|expected| out.contains(expected)), "{out}");
     let xml = std::fs::read_to_string(folder.path().join("out.xml")).unwrap();
     assert!(xml.contains("<testcase") && xml.contains("<failure"), "{xml}");
 }

@@ -5,7 +5,7 @@ use folkways::Project;
 use crate::support::*;
 
 /// The same words and comments, with other spaces around them.
-fn ruffled(text: &str, roll: &mut impl FnMut(usize) -> usize) -> String {
+fn made_untidy(text: &str, roll: &mut impl FnMut(usize) -> usize) -> String {
     let line = |line: &str| {
         let (code, rest) = line.split_at(line.find(['"', '#']).unwrap_or(line.len()));
         let code = code
@@ -24,13 +24,14 @@ fn tidying_keeps_words_comments_and_meaning_and_is_idempotent() {
     for seed in 0..4 {
         let (folder, mut roll) = (workshop(), dice(seed));
         let files = files_in(&folder.path().join("kb"));
-        let texts = || files.iter().map(|own| std::fs::read_to_string(own).unwrap());
+        let texts = || files.iter().map(|path| std::fs::read_to_string(path).unwrap());
         let before: Vec<String> = texts().collect();
         files
             .iter()
             .zip(&before)
-            .for_each(|(path, text)| std::fs::write(path, ruffled(text, &mut roll)).unwrap());
-        let exits = ["fmt --check", "fmt", "fmt --check"].map(|own| folkways(folder.path(), own).0);
+            .for_each(|(path, text)| std::fs::write(path, made_untidy(text, &mut roll)).unwrap());
+        let exits =
+            ["fmt --check", "fmt", "fmt --check"].map(|line| folkways(folder.path(), line).0);
         assert_eq!(exits, [1, 0, 0]);
         assert!(texts().map(words).eq(before.into_iter().map(words)));
         assert_same(

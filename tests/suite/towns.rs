@@ -27,18 +27,20 @@ fn the_town_is_the_papers_setting_and_its_funeral_offends_both_sides() {
     for (norm, keepers) in
         [("keening", "reedfolk(X) or reed_raised(X)"), ("graveside_silence", "flintfolk(X)")]
     {
-        let offended: BTreeSet<_> =
-            all(&day, HappeningKind::Offended, norm).iter().flat_map(|own| &own.agent).collect();
+        let offended: BTreeSet<_> = all(&day, HappeningKind::Offended, norm)
+            .iter()
+            .flat_map(|offence| &offence.agent)
+            .collect();
         assert!(
             offended.len() > 5
-                && offended.iter().all(|own| holds(&town, &keepers.replace('X', own))),
+                && offended.iter().all(|agent| holds(&town, &keepers.replace('X', agent))),
             "{norm}"
         );
     }
     let hers: Vec<_> = day
         .iter()
-        .filter(|own| own.kind == HappeningKind::Breach && own.args[0] == "ilse")
-        .map(|own| &own.name)
+        .filter(|happening| happening.kind == HappeningKind::Breach && happening.args[0] == "ilse")
+        .map(|breach| &breach.name)
         .collect();
     assert_eq!(hers, ["graveside_silence"], "she keeps both norms, and breaks the cheaper");
     for action in

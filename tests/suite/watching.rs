@@ -30,7 +30,7 @@ impl Drop for Watched {
 
 fn forward(stream: impl Read + Send + 'static, lines: Sender<String>) {
     std::thread::spawn(move || {
-        BufReader::new(stream).lines().map_while(Result::ok).try_for_each(|own| lines.send(own))
+        BufReader::new(stream).lines().map_while(Result::ok).try_for_each(|line| lines.send(line))
     });
 }
 

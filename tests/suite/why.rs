@@ -12,7 +12,7 @@ fn says(answer: &Explanation, lines: &[(&str, &str)]) {
     let mut rest = answer.reasons.iter();
     for (topic, text) in lines {
         assert!(
-            rest.any(|own| own.topic == *topic && own.text.contains(text)),
+            rest.any(|reason| reason.topic == *topic && reason.text.contains(text)),
             "no {topic} `{text}` in\n{answer}"
         );
     }
@@ -20,7 +20,7 @@ fn says(answer: &Explanation, lines: &[(&str, &str)]) {
 
 /// The line of a file that a reason points to.
 fn source(answer: &Explanation, text: &str) -> String {
-    let reason = answer.reasons.iter().find(|own| own.text.contains(text)).unwrap();
+    let reason = answer.reasons.iter().find(|reason| reason.text.contains(text)).unwrap();
     let (path, line, _) = reason.location().unwrap();
     read(path).lines().nth(line - 1).unwrap().trim().to_owned()
 }
@@ -80,15 +80,18 @@ fn the_officer_is_there_through_a_chain_of_people() {
 #[test]
 fn both_questions_get_a_true_answer_in_plain_words_in_every_storyline() {
     let project = Project::load("burglary").unwrap();
-    let seeds = std::env::var("FOLKWAYS_STORYLINES").map_or(120, |own| own.parse().unwrap());
-    for seed in
-        project.explore(1..seeds, project.duration(), || {}).storylines.iter().map(|own| own.seed)
+    let seeds = std::env::var("FOLKWAYS_STORYLINES").map_or(120, |seeds| seeds.parse().unwrap());
+    for seed in project
+        .explore(1..seeds, project.duration(), || {})
+        .storylines
+        .iter()
+        .map(|storyline| storyline.seed)
     {
         let mut town = project.start(seed);
         let chronicle: Vec<_> = town.run_until(town.now() + project.duration()).collect();
         let host = town.why_not("mina", "report", town.now()).unwrap();
         let has_reported =
-            all(&chronicle, Achieved, "report").iter().any(|own| own.args[0] == "mina");
+            all(&chronicle, Achieved, "report").iter().any(|happening| happening.args[0] == "mina");
         assert_eq!(host.summary.contains("did achieve"), has_reported, "{seed}: {host}");
         let deeds = ["search", "arrest"].into_iter().flat_map(|name| all(&chronicle, Action, name));
         let officer: Vec<_> =
@@ -102,17 +105,18 @@ fn both_questions_get_a_true_answer_in_plain_words_in_every_storyline() {
                 "{seed}: {answer}"
             );
         }
-        for answer in officer.iter().map(|own| &own.0).chain([&host]) {
-            let texts = || answer.reasons.iter().map(|own| &own.text).chain([&answer.summary]);
+        for answer in officer.iter().map(|(answer, _)| answer).chain([&host]) {
+            let texts =
+                || answer.reasons.iter().map(|reason| &reason.text).chain([&answer.summary]);
             assert!(
-                texts().all(|own| !own.contains(['`', '_', '#'])) && !answer.reasons.is_empty(),
+                texts().all(|text| !text.contains(['`', '_', '#'])) && !answer.reasons.is_empty(),
                 "{seed}: {answer}"
             );
             assert!(
                 answer
                     .reasons
                     .iter()
-                    .all(|own| own.location().is_some() || own.text.ends_with(':')),
+                    .all(|reason| reason.location().is_some() || reason.text.ends_with(':')),
                 "{seed}: {answer:#?}"
             );
         }
@@ -125,15 +129,15 @@ fn scores_have_their_cultural_parts_and_the_policy_its_state_and_draw() {
     let chronicle = run(&mut town, 8 * 60);
     let answers: Vec<_> = chronicle
         .iter()
-        .filter(|own| own.kind == Goal)
+        .filter(|happening| happening.kind == Goal)
         .step_by(12)
         .take(12)
-        .map(|own| town.why(own.agent.as_ref().unwrap(), own.time).unwrap())
+        .map(|goal| town.why(goal.agent.as_ref().unwrap(), goal.time).unwrap())
         .collect();
     let with = |text: &str| {
         answers
             .iter()
-            .find(|own| own.reasons.iter().any(|own| own.text.contains(text)))
+            .find(|answer| answer.reasons.iter().any(|reason| reason.text.contains(text)))
             .unwrap_or_else(|| panic!("{text}"))
     };
     says(
@@ -199,8 +203,8 @@ fn it_names_the_norm_the_need_that_failed_and_what_preempted_what() {
     );
     let answer = town.why_not("bo", "sip", at).unwrap();
     says(&answer, &[("need", "\"sip\" needs that Bo's coins is at least 1 (0 against 1).")]);
-    assert!(answer.reasons.iter().any(|own| own.topic == "need"
-        && matches!(own.location(), Some((path, 8, 9)) if path.ends_with("rules.kb"))));
+    assert!(answer.reasons.iter().any(|reason| reason.topic == "need"
+        && matches!(reason.location(), Some((path, 8, 9)) if path.ends_with("rules.kb"))));
     assert!(
         town.why_not("ann", "drink", town.now())
             .unwrap()
@@ -215,7 +219,7 @@ fn a_time_before_a_reload_is_answered_by_the_rules_of_that_time() {
     let folder = folder(&[("rules.kb", KB), ("scene.yaml", SCENE)]);
     let project = Project::load(folder.path().join("scene.yaml")).unwrap();
     let (mut town, [before, after]) =
-        (project.start(1), ["06:15", "06:45"].map(|own| project.moment(own).unwrap()));
+        (project.start(1), ["06:15", "06:45"].map(|time| project.moment(time).unwrap()));
     run(&mut town, 20);
     let then = town.why("ann", before).unwrap();
     edit(&folder, "rules.kb", "priority 60", "priority 5");
@@ -232,16 +236,18 @@ fn a_traced_run_makes_the_decisions_of_the_real_one() {
     for scene in ["bakery", "clinic", "burglary", "harbour"] {
         let (project, mut town) = shipped(scene, 4);
         let chronicle = run_for(&mut town, project.duration().min(Duration::from_secs(8 * 3600)));
-        let begun: Vec<_> =
-            chronicle.iter().filter(|own| own.kind == Action && own.text.is_some()).collect();
+        let begun: Vec<_> = chronicle
+            .iter()
+            .filter(|happening| happening.kind == Action && happening.text.is_some())
+            .collect();
         for start in begun.iter().rev().step_by(begun.len() / 6) {
-            let is_brief = chronicle
-                .iter()
-                .any(|own| own.causes.contains(&start.id) && own.time == start.time);
+            let is_brief = chronicle.iter().any(|happening| {
+                happening.causes.contains(&start.id) && happening.time == start.time
+            });
             let answer = town.why(start.agent.as_ref().unwrap(), start.time).unwrap();
             assert!(
                 is_brief
-                    || answer.reasons.iter().any(|own| (own.time, Some(&own.text))
+                    || answer.reasons.iter().any(|reason| (reason.time, Some(&reason.text))
                         == (Some(start.time), start.text.as_ref())),
                 "{start:?}: {answer}"
             );
@@ -294,8 +300,9 @@ fn compare_shows_the_first_decision_that_differs_and_what_followed() {
 #[test]
 fn no_answer_denies_what_it_cannot_know_or_hides_a_refusal() {
     let folder = folder(&[]);
-    let asked =
-        |line: &str| Some(folkways(folder.path(), line)).map(|own| own.1 + own.2.as_str()).unwrap();
+    let asked = |line: &str| {
+        Some(folkways(folder.path(), line)).map(|(_, out, errors)| out + errors.as_str()).unwrap()
+    };
     asked("run burglary --seed 7 --for 30m --save half");
     for (line, wanted) in [
         ("why --resume half jo --not steal", "From 19:30 to 20:15, Jo has not done"),
