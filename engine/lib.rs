@@ -24,19 +24,23 @@
 
 mod api;
 mod base;
+#[cfg(feature = "cli")]
 mod cli;
 mod import;
 mod logic;
+#[cfg(feature = "cli")]
 mod lsp;
 mod model;
 mod motion;
 mod narrate;
 mod planner;
 mod project;
+#[cfg(feature = "cli")]
 mod report;
 mod review;
 mod scene;
 mod script;
+#[cfg(feature = "cli")]
 mod serve;
 mod sim;
 mod stage;
@@ -47,6 +51,7 @@ mod view;
 pub use api::*;
 
 /// The `folkways` binary's entry point. It is no part of the API.
+#[cfg(feature = "cli")]
 #[doc(hidden)]
 pub use cli::main as command_line;
 

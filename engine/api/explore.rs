@@ -3,10 +3,10 @@
 use std::ops::Range;
 use std::time::Duration;
 
-use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::{Autopilot, Diagnostic, Happening, HappeningKind, Project};
+use crate::base::map_in_parallel;
 use crate::model::{EntityId, Model};
 use crate::sim::{Habit, Record, RecordKind, Why};
 
@@ -97,11 +97,12 @@ impl Project {
         let mut diagnostics: Vec<(u64, Diagnostic)> = Vec::new();
         // Batches keep memory bounded by the number of storylines, not of seeds.
         for first in seeds.clone().step_by(BATCH) {
-            let batch = (first..seeds.end.min(first.saturating_add(BATCH as u64))).into_par_iter();
-            let runs: Vec<_> = batch
-                .map(|seed| (seed, self.outline(style, seed, duration)))
-                .inspect(|_| progress())
-                .collect();
+            let batch = first..seeds.end.min(first.saturating_add(BATCH as u64));
+            let runs = map_in_parallel(batch, |seed| {
+                let outline = self.outline(style, seed, duration);
+                progress();
+                (seed, outline)
+            });
             for (seed, (steps, problems)) in runs {
                 let key = steps
                     .iter()

@@ -10,6 +10,8 @@ mod frame;
 mod happening;
 mod history;
 mod ipc;
+#[cfg(feature = "watch")]
+mod live_files;
 mod mind;
 mod ontology;
 mod plan;
@@ -33,6 +35,8 @@ pub(crate) use culture::{Ground, Layer, Term};
 pub use explore::{Exploration, KeyStep, Storyline};
 pub use frame::{Figure, Frame, Map, Missile, Opening, Plot, PlotKind};
 pub use happening::{Happening, HappeningKind, Moment};
+#[cfg(feature = "watch")]
+pub(crate) use live_files::LiveFiles;
 pub use mind::{Belief, Entry, Motion, Source};
 pub use plan::{Decision, PlannedStep, Verdict};
 pub(crate) use playing::{Autopilot, Replay};
@@ -40,7 +44,7 @@ pub use playing::{Choice, Conduct, Debrief, Objective, PhraseMet, Prompt};
 pub use pose::{Joint, Pose, Stage};
 pub use project::{Diagnostics, Project};
 pub use reloading::Changes;
-pub(crate) use reloading::LiveFiles;
+
 pub use simulation::{Answer, Simulation};
 pub(crate) use telling::Telling;
 pub use telling::{Phrase, Speech};

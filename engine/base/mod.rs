@@ -5,6 +5,7 @@ mod diagnostic;
 mod geometry;
 mod language;
 mod number;
+mod parallel;
 mod random;
 mod source;
 mod suggest;
@@ -18,6 +19,7 @@ pub use language::{
     ENGLISH, Translated, choose_language, is_language, plural_categories, plural_category,
 };
 pub use number::Number;
+pub use parallel::map_in_parallel;
 pub use random::{Dice, stable_hash, stable_mix};
 pub use source::{FileId, Sources, Span, composed, with_plain_spaces};
 pub use suggest::{closest, listed};

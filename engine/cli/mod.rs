@@ -16,6 +16,7 @@ mod story;
 mod test;
 mod tidy;
 mod view;
+#[cfg_attr(not(feature = "watch"), path = "without_watch.rs")]
 mod watch;
 mod why;
 

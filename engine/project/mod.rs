@@ -11,6 +11,7 @@ mod saves;
 pub mod suites;
 mod text;
 mod tidying;
+#[cfg(feature = "watch")]
 mod watching;
 mod writing;
 
@@ -23,7 +24,8 @@ pub use loader::{Loaded, Text, load, model_of};
 pub use saves::{Provenance, read_save, refuse_save, save_destination, write_save};
 pub use text::decode;
 pub use tidying::{exhibit, format_file, formatted, new_project};
-pub use watching::{Lull, Watcher};
+#[cfg(feature = "watch")]
+pub use watching::{Quiet, Watcher};
 pub use writing::Destination;
 #[cfg(feature = "view")]
 pub use writing::new_folder;

@@ -12,32 +12,45 @@ use crate::base::{Diagnostic, Problem, Sources};
 
 /// How long nothing has been touched.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Lull {
-    /// Most editors have finished.
+pub enum Quiet {
+    /// Long enough for most editors to finish saving.
     Brief,
-    /// So has one that saves in two writes.
+    /// Long enough for an editor that saves in two writes.
     Long,
 }
 
-const BRIEF: Duration = Duration::from_millis(10);
-const LONG: Duration = Duration::from_millis(700);
+impl Quiet {
+    fn wait(self) -> Duration {
+        match self {
+            Quiet::Brief => Duration::from_millis(10),
+            Quiet::Long => Duration::from_millis(700),
+        }
+    }
+}
 
 pub struct Watcher {
     watcher: Mutex<RecommendedWatcher>,
-    lulls: Mutex<Receiver<Lull>>,
+    quiet_spells: Mutex<Receiver<Quiet>>,
     folders: Vec<PathBuf>,
 }
 
-fn time_lulls(touches: &Receiver<()>, lulls: &Sender<Lull>) -> Option<()> {
-    let is_quiet = |time| match touches.recv_timeout(time) {
-        Ok(()) => Some(false),
-        Err(RecvTimeoutError::Timeout) => Some(true),
-        Err(RecvTimeoutError::Disconnected) => None,
-    };
-    loop {
-        touches.recv().ok()?;
-        while !(is_quiet(BRIEF)? && lulls.send(Lull::Brief).is_ok() && is_quiet(LONG)?) {}
-        lulls.send(Lull::Long).ok()?;
+/// Says how long the files have been quiet after each burst of touches, until the watcher is dropped.
+fn report_quiet(touches: &Receiver<()>, quiet: &Sender<Quiet>) {
+    while touches.recv().is_ok() {
+        let mut awaited = Quiet::Brief;
+        loop {
+            match touches.recv_timeout(awaited.wait()) {
+                Ok(()) => awaited = Quiet::Brief,
+                Err(RecvTimeoutError::Disconnected) => return,
+                Err(RecvTimeoutError::Timeout) => {
+                    _ = quiet.send(awaited);
+                    match awaited {
+                        Quiet::Brief => awaited = Quiet::Long,
+                        Quiet::Long => break,
+                    }
+                }
+            }
+        }
     }
 }
 
@@ -49,21 +62,22 @@ fn refusal(error: notify::Error) -> Diagnostic {
 
 impl Watcher {
     pub fn new() -> Result<Self, Diagnostic> {
-        let ((touch, touches), (lull, lulls)) = (channel(), channel());
+        let ((touch, touches), (quiet, quiet_spells)) = (channel(), channel());
         let watcher = notify::recommended_watcher(move |event: notify::Result<notify::Event>| {
             let is_ours = |path: &PathBuf| Sort::of(path).is_some() || path.is_dir();
-            // Our own reading is no touch. An error may stand for lost events.
-            if event.map_or(true, |own| {
-                own.need_rescan()
-                    || (!matches!(own.kind, EventKind::Access(_)) && own.paths.iter().any(is_ours))
+            // Reading a file does not count as touching it. An error may stand for lost events.
+            if event.map_or(true, |event| {
+                event.need_rescan()
+                    || (!matches!(event.kind, EventKind::Access(_))
+                        && event.paths.iter().any(is_ours))
             }) {
                 _ = touch.send(());
             }
         });
-        std::thread::spawn(move || time_lulls(&touches, &lull));
+        std::thread::spawn(move || report_quiet(&touches, &quiet));
         Ok(Self {
             watcher: watcher.map_err(refusal)?.into(),
-            lulls: lulls.into(),
+            quiet_spells: quiet_spells.into(),
             folders: Vec::new(),
         })
     }
@@ -72,16 +86,16 @@ impl Watcher {
     /// those in which a new file would win over a built-in one.
     pub fn cover(&mut self, scene: &Origin, files: &[Origin]) -> Result<(), Diagnostic> {
         let root = scene.root();
-        let folders = files.iter().flat_map(|own| match own {
+        let folders = files.iter().flat_map(|file| match file {
             Origin::Disk(path) => vec![path.parent().map(Path::to_owned)],
             Origin::Library(sort, path) => path
                 .ancestors()
                 .skip(1)
-                .map(|own| Some(root.join(sort.folder()).join(own)))
+                .map(|folder| Some(root.join(sort.folder()).join(folder)))
                 .collect(),
         });
         let folders = folders.flatten().chain([root.clone()]);
-        let folders = folders.filter_map(|own| Path::new(".").join(own).canonicalize().ok());
+        let folders = folders.filter_map(|folder| Path::new(".").join(folder).canonicalize().ok());
         let Ok(watcher) = self.watcher.get_mut() else { return Ok(()) };
         for folder in folders {
             if !self.folders.contains(&folder) {
@@ -92,10 +106,10 @@ impl Watcher {
         Ok(())
     }
 
-    /// The latest lull, if there is one within some time.
-    pub fn wait(&mut self, time: Duration) -> Option<Lull> {
-        let lulls = self.lulls.get_mut().ok()?;
-        let first = lulls.recv_timeout(time).ok()?;
-        lulls.try_iter().last().or(Some(first))
+    /// The latest spell of quiet after a touch, if there is one within some time.
+    pub fn wait(&mut self, time: Duration) -> Option<Quiet> {
+        let quiet_spells = self.quiet_spells.get_mut().ok()?;
+        let first = quiet_spells.recv_timeout(time).ok()?;
+        quiet_spells.try_iter().last().or(Some(first))
     }
 }

@@ -27,13 +27,15 @@ const ARROWS: [(&str, &[&str]); 20] = [
 ];
 
 /// What only some layers may name.
-const CONFINED: [(&str, &[&str]); 10] = [
+const CONFINED: [(&str, &[&str]); 12] = [
     ("eprintln!(", &[]),
     ("pest", &["syntax"]),
     ("rhai::", &["script"]),
     ("granit_parser", &["scene"]),
     ("quick_xml", &["import"]),
     ("bevy", &["view"]),
+    ("rayon", &["base"]),
+    ("notify::", &["project"]),
     ("std::fs", &["project"]),
     ("HashMap<", &["view"]),
     ("Instant::", &[]),

@@ -6,10 +6,8 @@ mod judging;
 use std::fmt::Write;
 use std::sync::Arc;
 
-use rayon::prelude::*;
-
 use super::{Diagnostic, Happening, Project, Simulation};
-use crate::base::Sources;
+use crate::base::{Sources, map_in_parallel};
 use crate::project::Loaded;
 use crate::scene::test_cases::TestCase;
 use crate::syntax::testing::Rate;
@@ -98,15 +96,11 @@ pub(crate) fn run_case(
     // For each claim: how often it held, and the first seed with which it did not, and with which it did.
     let (mut counts, mut trouble) = (vec![(0, [None; 2]); case.expectations.len()], None);
     for first in seeds.clone().step_by(BATCH) {
-        let (batch, is_covered) = (
-            (first..seeds.end.min(first.saturating_add(BATCH as u64))).into_par_iter(),
-            coverage.is_some(),
-        );
-        let runs: Vec<_> = batch
-            .map(|seed| {
-                (seed, Run::new(&project, case, seed, is_covered, &mut |_, _| {}).into_summary())
-            })
-            .collect();
+        let (batch, is_covered) =
+            (first..seeds.end.min(first.saturating_add(BATCH as u64)), coverage.is_some());
+        let runs = map_in_parallel(batch, |seed| {
+            (seed, Run::new(&project, case, seed, is_covered, &mut |_, _| {}).into_summary())
+        });
         for (seed, (holds, errors, seen)) in runs {
             for ((hits, firsts), holds) in counts.iter_mut().zip(holds) {
                 *hits += u64::from(holds);

@@ -1,0 +1,58 @@
+//! Keeps a run in step with its files.
+
+use std::time::Duration;
+
+use super::{Changes, Diagnostic, Diagnostics, Project, Simulation};
+use crate::project::{Origin, Quiet, Text, Watcher};
+
+pub(crate) struct LiveFiles {
+    watcher: Watcher,
+    /// Errors have been reported, so it is news when the files are sound again.
+    is_broken: bool,
+}
+
+impl LiveFiles {
+    pub fn new(project: &Project) -> Result<Self, Diagnostic> {
+        let (mut watcher, files) = (Watcher::new()?, &project.0.files);
+        let origins: Vec<Origin> =
+            files.iter().flat_map(|(origin, _)| [origin.clone(), origin.identity()]).collect();
+        watcher.cover(&files[0].0, &origins)?;
+        Ok(Self { watcher, is_broken: false })
+    }
+
+    /// Waits some time for an edit, and applies it unless it has errors. `stand_ins` gives what to
+    /// read in place of some files.
+    pub fn follow(
+        &mut self,
+        simulation: &mut Simulation,
+        patience: Duration,
+        stand_ins: impl FnOnce() -> Vec<Text>,
+    ) -> Option<Result<Changes, Diagnostics>> {
+        let is_settled = self.watcher.wait(patience)? == Quiet::Long;
+        let running = simulation.project.clone();
+        let (loaded, read) = running.0.again(&stand_ins());
+        _ = self.watcher.cover(&running.0.files[0].0, &read);
+        // A half-written file has errors, is empty, or would lose part of the run for good. An edit
+        // that looks like one waits until the files have settled.
+        let project = match Project::of(loaded) {
+            Ok(project) => project,
+            Err(errors) => {
+                self.is_broken |= is_settled;
+                return is_settled.then_some(Err(errors));
+            }
+        };
+        if project.0.files == running.0.files {
+            return std::mem::take(&mut self.is_broken).then(|| Ok(Changes::default()));
+        }
+        let (town, changes) = project.restore(&simulation.town.snapshot());
+        let is_newly_empty = |file: &Text| file.1.is_empty() && !running.0.files.contains(file);
+        let may_be_half_written =
+            !changes.lost.is_empty() || project.0.files.iter().any(is_newly_empty);
+        if may_be_half_written && !is_settled {
+            return None;
+        }
+        simulation.adopt(&project, town);
+        self.is_broken = false;
+        Some(Ok(changes))
+    }
+}
