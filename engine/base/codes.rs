@@ -52,8 +52,14 @@ impl Code {
 
 /// The `allow` comments of one file.
 pub struct Allowances<'t> {
-    /// Each code as it is written, a slice of the text, and the first and last lines that it covers.
-    pub entries: Vec<(&'t str, usize, usize)>,
+    pub entries: Vec<Allowance<'t>>,
+}
+
+pub struct Allowance<'t> {
+    /// The code as it is written. It is a slice of the file's text.
+    pub code: &'t str,
+    /// The lines that it covers, counted from 1.
+    lines: std::ops::RangeInclusive<usize>,
 }
 
 impl<'t> Allowances<'t> {
@@ -62,19 +68,23 @@ impl<'t> Allowances<'t> {
     pub fn new(text: &'t str) -> Self {
         let lines: Vec<&str> =
             if text.contains("allow") { text.lines().collect() } else { Vec::new() };
-        let is_idle = |line: &str| line.trim().is_empty() || line.trim().starts_with(['#', '/']);
+        let is_blank_or_comment =
+            |line: &str| line.trim().is_empty() || line.trim().starts_with(['#', '/']);
         let depth = |line: &str| line.len() - line.trim_start().len();
         let mut entries = Vec::new();
         for (index, line) in lines.iter().enumerate() {
             let comment = ["#", "//"]
                 .into_iter()
                 .find_map(|mark| line.rsplit_once(mark)?.1.trim_start().strip_prefix("allow"));
-            let Some((reach, codes)) = comment.and_then(|own| own.split_once(':')) else {
+            let Some((reach, codes)) = comment.and_then(|comment| comment.split_once(':')) else {
                 continue;
             };
-            let first = (index..lines.len()).find(|&own| !is_idle(lines[own])).unwrap_or(index);
-            let is_below =
-                |&own: &usize| is_idle(lines[own]) || depth(lines[own]) > depth(lines[first]);
+            let first = (index..lines.len())
+                .find(|&later| !is_blank_or_comment(lines[later]))
+                .unwrap_or(index);
+            let is_below = |&later: &usize| {
+                is_blank_or_comment(lines[later]) || depth(lines[later]) > depth(lines[first])
+            };
             let (first, last) = match reach.trim() {
                 "" => {
                     (index, (first + 1..lines.len()).take_while(is_below).last().unwrap_or(first))
@@ -84,12 +94,16 @@ impl<'t> Allowances<'t> {
             };
             // A reason may follow in brackets.
             let codes = codes.split('(').next().unwrap_or_default().split(',');
-            entries.extend(codes.map(|code| (code.trim(), first + 1, last + 1)));
+            entries.extend(
+                codes.map(|code| Allowance { code: code.trim(), lines: first + 1..=last + 1 }),
+            );
         }
         Self { entries }
     }
 
     pub fn cover(&self, code: Code, line: usize) -> bool {
-        self.entries.iter().any(|own| own.0 == code.name() && (own.1..=own.2).contains(&line))
+        self.entries
+            .iter()
+            .any(|allowance| allowance.code == code.name() && allowance.lines.contains(&line))
     }
 }

@@ -8,8 +8,8 @@ use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 
 use super::{Code, Sources, Span, closest, harmless, listed};
 
-const MOST_ERRORS: usize = 1_000;
-/// In bytes: of a message, and of what is shown of a fault and of the line after it.
+const MAX_ERRORS: usize = 1_000;
+/// A message, the marked text and the rest of its line are each cut to this many bytes.
 const LONGEST_SHOWN: usize = 1_000;
 
 fn clipped(text: &str) -> String {
@@ -82,16 +82,16 @@ impl Problem {
         self.resolve_after(None, sources)
     }
 
-    /// It shares its line with the one before if it can, since a whole file may be one line.
+    /// Shares the text of the previous diagnostic's line if it is the same, since a line can be huge.
     fn resolve_after(&self, before: Option<&Place>, sources: &Sources) -> Diagnostic {
         let place = self.span.map(|span| {
             let (line, column, line_start) = sources.locate(span);
             let rest = &sources.text(span.file)[line_start..];
             let text = before
-                .filter(|own| own.line == line && own.path == sources.path(span.file))
+                .filter(|place| place.line == line && place.path == sources.path(span.file))
                 .map_or_else(
                     || rest.lines().next().unwrap_or_default().into(),
-                    |own| own.text.clone(),
+                    |place| place.text.clone(),
                 );
             let clamp =
                 |at: u32| text.floor_char_boundary((at as usize).saturating_sub(line_start));
@@ -114,10 +114,15 @@ impl Problem {
     }
 }
 
+/// A failure whose error is among the [`Problems`] already, or follows from one that is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Reported;
+
 #[derive(Debug, Default)]
 pub struct Problems {
     list: Vec<Problem>,
-    /// How much this reading has copied from one part of its input into another, which has a limit.
+    /// How much has been copied so far by expanding definitions and the like. It is capped, since a
+    /// small file could otherwise fill the memory.
     pub copied: usize,
 }
 
@@ -141,6 +146,17 @@ impl Problems {
         None
     }
 
+    /// Records an error and gives `Err`, for a check that has no value to return.
+    pub fn reject<T>(
+        &mut self,
+        span: Span,
+        message: impl Into<String>,
+        hint: impl Into<String>,
+    ) -> Result<T, Reported> {
+        self.error(span, message, hint);
+        Err(Reported)
+    }
+
     pub fn len(&self) -> usize {
         self.list.len()
     }
@@ -156,8 +172,8 @@ impl Problems {
     /// Takes out what a comment in its file allows.
     pub fn drop_allowed(&mut self, sources: &Sources) {
         let mut files = std::collections::BTreeMap::new();
-        self.list.retain(|own| {
-            own.span.zip(own.code).is_none_or(|(span, code)| {
+        self.list.retain(|problem| {
+            problem.span.zip(problem.code).is_none_or(|(span, code)| {
                 !files
                     .entry(span.file)
                     .or_insert_with(|| super::Allowances::new(sources.text(span.file)))
@@ -168,7 +184,9 @@ impl Problems {
 
     /// Gives a code to each problem from some position on that has none.
     pub fn label_from(&mut self, first: usize, code: Code) {
-        self.list[first..].iter_mut().for_each(|own| own.code = own.code.or(Some(code)));
+        self.list[first..]
+            .iter_mut()
+            .for_each(|problem| problem.code = problem.code.or(Some(code)));
     }
 
     /// In the order of the files, each once.
@@ -176,9 +194,9 @@ impl Problems {
         self.list.sort();
         self.list.dedup();
         let mut errors =
-            (0..self.list.len()).filter(|&own| self.list[own].severity == Severity::Error);
-        if let Some(first_too_many) = errors.nth(MOST_ERRORS) {
-            let message = format!("there are more errors than these {MOST_ERRORS}");
+            (0..self.list.len()).filter(|&index| self.list[index].severity == Severity::Error);
+        if let Some(first_too_many) = errors.nth(MAX_ERRORS) {
+            let message = format!("there are more errors than these {MAX_ERRORS}");
             let last = Problem::unplaced(message, "mend these first");
             self.list.truncate(first_too_many + 1);
             self.list[first_too_many] = Problem { span: self.list[first_too_many].span, ..last };
@@ -186,7 +204,10 @@ impl Problems {
         let mut all: Vec<Diagnostic> = Vec::new();
         for problem in &self.list {
             all.push(
-                problem.resolve_after(all.last().and_then(|own| own.place.as_deref()), sources),
+                problem.resolve_after(
+                    all.last().and_then(|previous| previous.place.as_deref()),
+                    sources,
+                ),
             );
         }
         all
@@ -206,8 +227,10 @@ impl Place {
     /// The line as a terminal may show it, and the bytes of that which are at fault.
     fn shown(&self) -> (String, Range<usize>) {
         let Range { start, end } = self.marked;
-        // One sign for each, or the column that is shown would be wrong.
-        let sign = |own: &str| own.replace(|own: char| own.is_control() && own != '\t', "\u{fffd}");
+        // One replacement for each control character keeps the columns right.
+        let sign = |text: &str| {
+            text.replace(|letter: char| letter.is_control() && letter != '\t', "\u{fffd}")
+        };
         let [before, marked, after] =
             [&self.text[..start], &clipped(&self.text[start..end]), &clipped(&self.text[end..])]
                 .map(sign);

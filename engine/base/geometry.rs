@@ -35,7 +35,7 @@ impl Point {
         let mix = |from: i32, to: i32| {
             let span = i64::from(to) - i64::from(from);
             let wide = || (i128::from(span) * i128::from(part) / i128::from(whole.max(1))) as i64;
-            let step = span.checked_mul(part).map_or_else(wide, |own| own / whole.max(1));
+            let step = span.checked_mul(part).map_or_else(wide, |product| product / whole.max(1));
             i64::from(from).wrapping_add(step) as i32
         };
         Point::new(mix(self.x, other.x), mix(self.y, other.y))
@@ -106,7 +106,7 @@ impl Rect {
 pub fn pieces(lines: &[[Point; 2]]) -> Vec<Vec<usize>> {
     let mut touching: BTreeMap<Point, Vec<usize>> = BTreeMap::new();
     for (index, ends) in lines.iter().enumerate() {
-        ends.iter().for_each(|&own| touching.entry(own).or_default().push(index));
+        ends.iter().for_each(|&end| touching.entry(end).or_default().push(index));
     }
     let (mut is_seen, mut pieces) = (vec![false; lines.len()], Vec::new());
     for first in 0..lines.len() {
@@ -115,13 +115,13 @@ pub fn pieces(lines: &[[Point; 2]]) -> Vec<Vec<usize>> {
             if !std::mem::replace(&mut is_seen[index], true) {
                 piece.push(index);
                 pending
-                    .extend(lines[index].iter().filter_map(|own| touching.remove(own)).flatten());
+                    .extend(lines[index].iter().filter_map(|end| touching.remove(end)).flatten());
             }
         }
         pieces.extend((!piece.is_empty()).then_some(piece));
     }
     pieces.sort_by_cached_key(|piece| {
-        -piece.iter().map(|&own| lines[own][0].distance(lines[own][1])).sum::<i64>()
+        -piece.iter().map(|&index| lines[index][0].distance(lines[index][1])).sum::<i64>()
     });
     pieces
 }

@@ -10,18 +10,18 @@ pub const ENGLISH: &str = "en";
 pub fn is_language(tag: &str) -> bool {
     let first = tag.split('-').next().unwrap_or_default();
     (2..=3).contains(&first.len())
-        && first.bytes().all(|own| own.is_ascii_lowercase())
-        && tag
-            .split('-')
-            .all(|own| !own.is_empty() && own.bytes().all(|own| own.is_ascii_alphanumeric()))
+        && first.bytes().all(|byte| byte.is_ascii_lowercase())
+        && tag.split('-').all(|subtag| {
+            !subtag.is_empty() && subtag.bytes().all(|byte| byte.is_ascii_alphanumeric())
+        })
 }
 
 /// The language itself if it is there, or else a wider one: `es` for `es-MX`.
 pub fn choose_language<'t>(wanted: &str, given: impl Iterator<Item = &'t str>) -> Option<&'t str> {
-    let covers = |own: &&str| {
-        wanted.strip_prefix(*own).is_some_and(|rest| rest.is_empty() || rest.starts_with('-'))
+    let covers = |tag: &&str| {
+        wanted.strip_prefix(*tag).is_some_and(|rest| rest.is_empty() || rest.starts_with('-'))
     };
-    given.filter(covers).max_by_key(|own| own.len())
+    given.filter(covers).max_by_key(|tag| tag.len())
 }
 
 /// Something in some languages. An empty tag stands for all the others.
@@ -35,18 +35,19 @@ impl<T> Default for Translated<T> {
 }
 
 impl<T> Translated<T> {
-    pub fn in_english(own: T) -> Self {
-        Self(vec![(ENGLISH.to_owned(), own)])
+    pub fn in_english(value: T) -> Self {
+        Self(vec![(ENGLISH.to_owned(), value)])
     }
 
     pub fn exactly(&self, language: &str) -> Option<&T> {
-        let tag = choose_language(language, self.0.iter().map(|own| &*own.0)).unwrap_or_default();
-        self.0.iter().rfind(|own| own.0 == tag).map(|own| &own.1)
+        let tag =
+            choose_language(language, self.0.iter().map(|(tag, _)| &**tag)).unwrap_or_default();
+        self.0.iter().rfind(|(given, _)| given == tag).map(|(_, value)| value)
     }
 
-    /// Another language is better than silence.
+    /// In this language, or else in English, or else in the first that is given.
     pub fn get(&self, language: &str) -> Option<&T> {
-        self.exactly(language).or(self.exactly(ENGLISH)).or(self.0.first().map(|own| &own.1))
+        self.exactly(language).or(self.exactly(ENGLISH)).or(self.0.first().map(|(_, value)| value))
     }
 }
 
@@ -66,11 +67,11 @@ fn name(category: PluralCategory) -> &'static str {
 }
 
 pub fn plural_categories(language: &str) -> Vec<&'static str> {
-    rules(language).map_or(vec!["other"], |own| own.categories().map(name).collect())
+    rules(language).map_or(vec!["other"], |rules| rules.categories().map(name).collect())
 }
 
-/// Of a number as it is written, since 1 and 1.5 can differ by more than their size.
+/// Takes the number as it is written, since `1` and `1.0` can be in different categories.
 pub fn plural_category(language: &str, written: &str) -> &'static str {
     let number = written.parse::<fixed_decimal::Decimal>().ok();
-    rules(language).zip(number).map_or("other", |(rules, own)| name(rules.category_for(&own)))
+    rules(language).zip(number).map_or("other", |(rules, number)| name(rules.category_for(&number)))
 }

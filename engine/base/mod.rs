@@ -13,7 +13,7 @@ mod terminal;
 mod time;
 
 pub use codes::{Allowances, Code};
-pub use diagnostic::{Diagnostic, Problem, Problems, Severity};
+pub use diagnostic::{Diagnostic, Problem, Problems, Reported, Severity};
 pub use geometry::{Point, Rect, pieces};
 pub use language::{
     ENGLISH, Translated, choose_language, is_language, plural_categories, plural_category,

@@ -13,8 +13,9 @@ pub fn stable_hash(text: &str) -> u64 {
 
 /// The same for a list of numbers.
 pub fn stable_mix(numbers: impl IntoIterator<Item = u64>) -> u64 {
-    let step =
-        |hash: u64, own: u64| (hash.rotate_left(29) ^ own).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+    let step = |hash: u64, number: u64| {
+        (hash.rotate_left(29) ^ number).wrapping_mul(0x9e37_79b9_7f4a_7c15)
+    };
     numbers.into_iter().fold(1, step)
 }
 

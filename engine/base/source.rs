@@ -94,9 +94,9 @@ pub fn composed(text: &str) -> String {
 /// Each character, with a plain space for any other kind that is not between double quotes.
 pub fn with_plain_spaces(text: &str) -> impl Iterator<Item = char> {
     let (mut is_quoted, mut is_escaped) = (false, false);
-    text.chars().map(move |own| {
-        is_quoted = own != '\n' && is_quoted != (own == '"' && !is_escaped);
-        is_escaped = own == '\\' && !is_escaped;
-        if own.is_whitespace() && !own.is_control() && !is_quoted { ' ' } else { own }
+    text.chars().map(move |letter| {
+        is_quoted = letter != '\n' && is_quoted != (letter == '"' && !is_escaped);
+        is_escaped = letter == '\\' && !is_escaped;
+        if letter.is_whitespace() && !letter.is_control() && !is_quoted { ' ' } else { letter }
     })
 }

@@ -6,11 +6,13 @@ use std::io::{self, Write};
 /// Spells out control characters, other than tabs and line ends. JSON keeps its meaning, since the
 /// spelling is JSON's own.
 pub fn harmless(text: &str) -> Cow<'_, str> {
-    let steers = |own: char| own.is_control() && own != '\n' && own != '\t';
-    if !text.contains(steers) {
+    let is_escaped = |letter: char| letter.is_control() && letter != '\n' && letter != '\t';
+    if !text.contains(is_escaped) {
         return text.into();
     }
-    let spelt = |own| if steers(own) { format!("\\u{:04x}", own as u32) } else { own.into() };
+    let spelt = |letter| {
+        if is_escaped(letter) { format!("\\u{:04x}", letter as u32) } else { letter.into() }
+    };
     text.chars().map(spelt).collect::<String>().into()
 }
 

@@ -8,22 +8,23 @@ use crate::syntax::{self, Mention, space};
 
 const KEYWORD: u8 = 14;
 
-fn item(own: &Mention) -> (&str, u8, &str) {
-    let kind = match own.spaces {
+fn item(mention: &Mention) -> (&str, u8, &str) {
+    let kind = match mention.spaces {
         space::KIND => 7,
         space::ATTRIBUTE => 5,
         space::LOCAL | space::THING => 6,
         space::WORD | space::AFFORDANCE | space::PART => 20,
         _ => 3,
     };
-    (&own.text, kind, own.declares.unwrap_or_default())
+    (&mention.text, kind, mention.declares.unwrap_or_default())
 }
 
 /// The first word of the innermost block that is open at the end of some text.
 fn block(text: &str) -> Option<&str> {
     let mut open = Vec::new();
     for line in text.lines() {
-        let code = line.split('"').step_by(2).flat_map(str::chars).take_while(|&own| own != '#');
+        let code =
+            line.split('"').step_by(2).flat_map(str::chars).take_while(|&letter| letter != '#');
         for letter in code {
             match letter {
                 '{' => open.push(line.split_whitespace().next().unwrap_or_default()),
@@ -40,7 +41,7 @@ impl Workspace {
     fn attributes<'w>(&'w self, kind: Option<&'w str>) -> impl Iterator<Item = &'w Mention> {
         let parent = |name: &&'w str| {
             self.mentions()
-                .find(|own| own.declares == Some("kind") && own.text == *name)?
+                .find(|mention| mention.declares == Some("kind") && mention.text == *name)?
                 .kind
                 .as_deref()
         };
@@ -50,9 +51,9 @@ impl Workspace {
             let family = family.clone();
             document.index.mentions.chunk_by(|a, b| a.within == b.within).flat_map(move |all| {
                 let is_inherited = kind.is_none() || family.contains(&&*all[0].text);
-                all.iter().filter(move |own| {
-                    own.spaces == space::ATTRIBUTE
-                        && own.declares.is_some_and(|sort| is_inherited || sort != "attribute")
+                all.iter().filter(move |mention| {
+                    mention.spaces == space::ATTRIBUTE
+                        && mention.declares.is_some_and(|sort| is_inherited || sort != "attribute")
                 })
             })
         })
@@ -60,17 +61,15 @@ impl Workspace {
 
     pub fn complete(&self, offset: usize) -> Value {
         let document = &self.documents[0];
-        let is_wordy = |own: char| own.is_alphanumeric() || own == '_';
+        let is_wordy = |letter: char| letter.is_alphanumeric() || letter == '_';
         let before = document.text[..offset].trim_end_matches(is_wordy);
         let line = before.rsplit('\n').next().unwrap_or_default();
         let within =
-            document.index.declarations.iter().rposition(|own| own.start as usize <= offset);
+            document.index.declarations.iter().rposition(|span| span.start as usize <= offset);
         let variables = || {
-            document
-                .index
-                .mentions
-                .iter()
-                .filter(|own| own.declares == Some("variable") && Some(own.within) == within)
+            document.index.mentions.iter().filter(|mention| {
+                mention.declares == Some("variable") && Some(mention.within) == within
+            })
         };
         let (is_kb, last) = (
             document.origin.sort() == Some(Sort::Kb),
@@ -85,13 +84,16 @@ impl Workspace {
             return json!([]);
         }
         let mut items: Vec<_> = if let Some(subject) = line.strip_suffix('.') {
-            let subject = subject.rsplit(|own| !is_wordy(own) && own != '.').next();
+            let subject = subject.rsplit(|letter| !is_wordy(letter) && letter != '.').next();
             let kind = variables()
-                .find(|own| Some(&*own.text) == subject)
-                .and_then(|own| own.kind.as_deref());
+                .find(|variable| Some(&*variable.text) == subject)
+                .and_then(|variable| variable.kind.as_deref());
             self.attributes(kind).map(item).chain([("place", 5, "attribute")]).collect()
         } else if is_kb && line.trim().is_empty() {
-            syntax::openers(block(before)).into_iter().map(|own| (own, KEYWORD, "")).collect()
+            syntax::openers(block(before))
+                .into_iter()
+                .map(|keyword| (keyword, KEYWORD, ""))
+                .collect()
         } else {
             let spaces = match last {
                 "is:" | "creates" | "holds" | "optional" | "a" | "an" => space::KIND,
@@ -105,14 +107,14 @@ impl Workspace {
                 _ if is_kb => space::LOCAL | (space::OUTSIDE & !space::ATTRIBUTE),
                 _ => space::OUTSIDE,
             };
-            let is_global = |own: &&Mention| {
-                own.declares.is_some()
-                    && own.spaces != space::LOCAL
-                    && (own.spaces != space::THING || !is_kb || block(before) == Some("test"))
+            let is_global = |mention: &&Mention| {
+                mention.declares.is_some()
+                    && mention.spaces != space::LOCAL
+                    && (mention.spaces != space::THING || !is_kb || block(before) == Some("test"))
             };
             variables()
                 .chain(self.mentions().filter(is_global))
-                .filter(|own| own.spaces & spaces != 0)
+                .filter(|mention| mention.spaces & spaces != 0)
                 .map(item)
                 .collect()
         };

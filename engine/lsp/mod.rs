@@ -59,10 +59,10 @@ pub fn serve() -> Result<(), Box<dyn std::error::Error>> {
                 };
                 connection.sender.send(response.into())?;
             }
-            Message::Notification(own) if own.method == "exit" => break,
-            Message::Notification(own) => {
+            Message::Notification(notification) if notification.method == "exit" => break,
+            Message::Notification(notification) => {
                 is_stale = true;
-                if let Some(reply) = server.take_in(&own) {
+                if let Some(reply) = server.take_in(&notification) {
                     connection.sender.send(reply.into())?;
                 }
             }
@@ -70,8 +70,8 @@ pub fn serve() -> Result<(), Box<dyn std::error::Error>> {
         }
         // A fast typist is not kept waiting for a check of each keystroke.
         if connection.receiver.is_empty() && std::mem::take(&mut is_stale) {
-            for own in server.diagnose() {
-                connection.sender.send(own.into())?;
+            for publication in server.diagnose() {
+                connection.sender.send(publication.into())?;
             }
         }
     }
@@ -86,17 +86,17 @@ fn publication(uri: &str, diagnostics: Vec<Value>) -> Notification {
     )
 }
 
-fn as_json(own: &Diagnostic) -> Option<Value> {
-    let ((_, line, _), (text, marked)) = (own.location()?, own.marked()?);
+fn as_json(diagnostic: &Diagnostic) -> Option<Value> {
+    let ((_, line, _), (text, marked)) = (diagnostic.location()?, diagnostic.marked()?);
     let [start, end] = [marked.start, marked.end]
         .map(|at| json!({ "line": line - 1, "character": width(&text[..at]) }));
     let mut json = json!({
         "range": { "start": start, "end": end },
-        "severity": if own.severity() == Severity::Error { 1 } else { 2 },
+        "severity": if diagnostic.severity() == Severity::Error { 1 } else { 2 },
         "source": "folkways",
-        "message": format!("{}\n{}", own.message(), own.hint()),
+        "message": format!("{}\n{}", diagnostic.message(), diagnostic.hint()),
     });
-    own.code().into_iter().for_each(|code| json["code"] = code.into());
+    diagnostic.code().into_iter().for_each(|code| json["code"] = code.into());
     Some(json)
 }
 
@@ -104,7 +104,7 @@ impl Server {
     /// Gives what clears the diagnostics of a file that has been closed.
     fn take_in(&mut self, Notification { method, params }: &Notification) -> Option<Notification> {
         let uri = params["textDocument"]["uri"].as_str()?;
-        let path = path_of(uri).filter(|own| Sort::of(own).is_some())?;
+        let path = path_of(uri).filter(|path| Sort::of(path).is_some())?;
         let text = match &**method {
             "textDocument/didOpen" => &params["textDocument"]["text"],
             "textDocument/didChange" => &params["contentChanges"].as_array()?.last()?["text"],
@@ -119,13 +119,13 @@ impl Server {
 
     /// Whether a file is a copy of a built-in one.
     fn is_exhibit(&self, path: &std::path::Path) -> bool {
-        self.library.as_ref().is_some_and(|own| path.starts_with(own))
+        self.library.as_ref().is_some_and(|folder| path.starts_with(folder))
     }
 
     fn stand_ins(&self) -> Vec<Text> {
         self.open
             .iter()
-            .map(|(path, own)| (Origin::Disk(path.clone()), own.1.as_bytes().into()))
+            .map(|(path, file)| (Origin::Disk(path.clone()), file.1.as_bytes().into()))
             .collect()
     }
 
@@ -138,8 +138,10 @@ impl Server {
             let is_ours = !self.is_exhibit(path)
                 && (origin.sort() != Some(Sort::Scene) || survey.scene(&origin, true).is_some());
             let all = if is_ours { survey.check(&[path]).0 } else { Vec::new() };
-            let is_here = |own: &&Diagnostic| {
-                own.location().is_some_and(|at| Origin::Disk(at.0.into()).identity() == origin)
+            let is_here = |diagnostic: &&Diagnostic| {
+                diagnostic
+                    .location()
+                    .is_some_and(|at| Origin::Disk(at.0.into()).identity() == origin)
             };
             publication(uri, all.iter().filter(is_here).filter_map(as_json).collect())
         };

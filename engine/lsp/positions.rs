@@ -22,14 +22,14 @@ pub fn range(text: &str, span: Span) -> Value {
 /// A column past the end of its line is that end.
 pub fn offset(text: &str, position: &Value) -> Option<usize> {
     let [line, column] =
-        ["line", "character"].map(|own| position[own].as_u64().map(|own| own as usize));
+        ["line", "character"].map(|key| position[key].as_u64().map(|number| number as usize));
     let start: usize = text.split_inclusive('\n').take(line?).map(str::len).sum();
     let (rest, column, mut units) = (text[start..].lines().next().unwrap_or_default(), column?, 0);
     let past = rest.char_indices().find(|(_, letter)| {
         units += letter.len_utf16();
         units > column
     });
-    Some(start + past.map_or(rest.len(), |own| own.0))
+    Some(start + past.map_or(rest.len(), |found| found.0))
 }
 
 /// With links followed, so that one file has one path.

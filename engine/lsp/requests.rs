@@ -23,24 +23,24 @@ const METHODS: [&str; 8] = [
     "formatting",
 ];
 /// A longer declaration is shown by its first line.
-const MOST_LINES_SHOWN: usize = 14;
+const MAX_LINES_SHOWN: usize = 14;
 
 /// A declaration as it is written, and the comment above it.
 fn hover(document: &Document, declaration: &Mention) -> String {
     let (text, at) = (&document.text, declaration.span.start as usize);
-    let start = text[..at].rfind('\n').map_or(0, |own| own + 1);
+    let start = text[..at].rfind('\n').map_or(0, |line_end| line_end + 1);
     let whole = document
         .index
         .declarations
         .get(declaration.within)
-        .filter(|own| own.start as usize >= start && declaration.spaces != space::LOCAL);
+        .filter(|span| span.start as usize >= start && declaration.spaces != space::LOCAL);
     let whole = whole
-        .map(|own| text[start..own.end as usize].trim_end())
-        .filter(|own| own.lines().count() <= MOST_LINES_SHOWN);
+        .map(|span| text[start..span.end as usize].trim_end())
+        .filter(|code| code.lines().count() <= MAX_LINES_SHOWN);
     let mut comment: Vec<&str> = text[..start]
         .lines()
         .rev()
-        .map_while(|own| own.trim().strip_prefix('#'))
+        .map_while(|line| line.trim().strip_prefix('#'))
         .map(str::trim)
         .collect();
     comment.reverse();
@@ -49,27 +49,30 @@ fn hover(document: &Document, declaration: &Mention) -> String {
 }
 
 fn outline(document: &Document) -> Value {
-    let symbol = |own: &Mention, whole: Span, children: Vec<Value>| {
-        let kind = match own.spaces {
+    let symbol = |mention: &Mention, whole: Span, children: Vec<Value>| {
+        let kind = match mention.spaces {
             space::KIND | space::BODY => 5,
             space::ATTRIBUTE => 8,
             space::WORD | space::AFFORDANCE => 22,
             space::THING => 19,
             _ => 12,
         };
-        let [whole, name] = [whole, own.span].map(|own| range(&document.text, own));
-        json!({ "name": own.text, "detail": own.declares, "kind": kind, "range": whole, "selectionRange": name, "children": children })
+        let [whole, name] = [whole, mention.span].map(|span| range(&document.text, span));
+        json!({ "name": mention.text, "detail": mention.declares, "kind": kind, "range": whole, "selectionRange": name, "children": children })
     };
-    let is_listed = |own: &&Mention| own.declares.is_some_and(|sort| sort != "variable");
+    let is_listed = |mention: &&Mention| mention.declares.is_some_and(|sort| sort != "variable");
     let of_declaration = |all: &[Mention]| -> Vec<Value> {
         let leaves = |all: &[Mention]| {
-            all.iter().filter(is_listed).map(|own| symbol(own, own.span, Vec::new())).collect()
+            all.iter()
+                .filter(is_listed)
+                .map(|mention| symbol(mention, mention.span, Vec::new()))
+                .collect()
         };
         match document
             .index
             .declarations
             .get(all[0].within)
-            .filter(|_| all[0].declares.is_some_and(|own| own != "affordance"))
+            .filter(|_| all[0].declares.is_some_and(|sort| sort != "affordance"))
         {
             Some(&whole) => vec![symbol(&all[0], whole, leaves(&all[1..]))],
             None => leaves(all),
@@ -81,11 +84,12 @@ fn outline(document: &Document) -> Value {
 impl Server {
     /// `None` for a method that it does not have.
     pub(super) fn answer(&self, method: &str, params: &Value) -> Option<Result<Value, String>> {
-        let method = method.strip_prefix("textDocument/").filter(|own| METHODS.contains(own))?;
+        let method =
+            method.strip_prefix("textDocument/").filter(|method| METHODS.contains(method))?;
         let Some(path) = params["textDocument"]["uri"]
             .as_str()
             .and_then(path_of)
-            .filter(|own| Sort::of(own).is_some())
+            .filter(|path| Sort::of(path).is_some())
         else {
             return Some(Ok(Value::Null));
         };
@@ -93,53 +97,57 @@ impl Server {
         let workspace = &Workspace::around(&mut survey, &path);
         let (document, mention) =
             (&workspace.documents[0], offset(&workspace.documents[0].text, &params["position"]));
-        let (at, mention) = (mention, mention.and_then(|own| workspace.at(own)));
+        let (at, mention) = (mention, mention.and_then(|at| workspace.at(at)));
         let uses = || {
             mention
-                .and_then(|own| workspace.symbol(own))
+                .and_then(|mention| workspace.symbol(mention))
                 .into_iter()
-                .flat_map(|own| workspace.uses(own))
+                .flat_map(|symbol| workspace.uses(symbol))
         };
-        let declarations = || uses().filter(|own| own.declares.is_some());
+        let declarations = || uses().filter(|mention| mention.declares.is_some());
         Some(Ok(match method {
-            "completion" => at.map(|own| workspace.complete(own)).into(),
+            "completion" => at.map(|at| workspace.complete(at)).into(),
             "documentSymbol" => outline(document),
             "formatting" if document.origin.sort() != Some(Sort::Kb) => Value::Null,
             "formatting" => {
                 let tidy = project::formatted(String::new(), document.text.as_bytes())
                     .ok()
-                    .filter(|own| own != document.text.as_bytes());
+                    .filter(|tidy| tidy != document.text.as_bytes());
                 let whole = json!({ "start": position("", 0), "end": position(&document.text, usize::MAX) });
                 tidy.iter()
-                    .map(|own| json!({ "range": whole, "newText": String::from_utf8_lossy(own) }))
+                    .map(|tidy| json!({ "range": whole, "newText": String::from_utf8_lossy(tidy) }))
                     .collect()
             }
             "hover" => {
-                let text =
-                    declarations().next().map(|own| hover(workspace.document(own.span), own));
-                text.map(|own| json!({ "contents": { "kind": "markdown", "value": own } })).into()
+                let text = declarations()
+                    .next()
+                    .map(|declaration| hover(workspace.document(declaration.span), declaration));
+                text.map(|text| json!({ "contents": { "kind": "markdown", "value": text } })).into()
             }
-            "definition" => {
-                declarations().filter_map(|own| self.location(workspace, own)).collect()
-            }
-            "prepareRename" => {
-                declarations().next().and(mention).map(|own| range(&document.text, own.span)).into()
-            }
+            "definition" => declarations()
+                .filter_map(|declaration| self.location(workspace, declaration))
+                .collect(),
+            "prepareRename" => declarations()
+                .next()
+                .and(mention)
+                .map(|mention| range(&document.text, mention.span))
+                .into(),
             _ => {
                 // Other scenes may use the declaration's file without using this one.
-                let wider = declarations().next().and_then(|own| {
-                    match &workspace.document(own.span).origin {
-                        Origin::Disk(path) => {
-                            Some((Workspace::around(&mut survey, path), own.span.start as usize))
-                        }
+                let wider = declarations().next().and_then(|declaration| {
+                    match &workspace.document(declaration.span).origin {
+                        Origin::Disk(path) => Some((
+                            Workspace::around(&mut survey, path),
+                            declaration.span.start as usize,
+                        )),
                         Origin::Library(..) => None,
                     }
                 });
-                let own = wider.as_ref().and_then(|(wider, at)| {
+                let wider_uses = wider.as_ref().and_then(|(wider, at)| {
                     Some((wider, wider.uses(wider.symbol(wider.at(*at)?)?).collect()))
                 });
                 let (workspace, all): (_, Vec<&Mention>) =
-                    own.unwrap_or_else(|| (workspace, uses().collect()));
+                    wider_uses.unwrap_or_else(|| (workspace, uses().collect()));
                 if method == "rename" {
                     return Some(self.rename(
                         workspace,
@@ -148,12 +156,12 @@ impl Server {
                         &path,
                     ));
                 }
-                let is_wanted = |own: &&Mention| {
-                    own.declares.is_none() || params["context"]["includeDeclaration"] != false
+                let is_wanted = |mention: &&Mention| {
+                    mention.declares.is_none() || params["context"]["includeDeclaration"] != false
                 };
                 all.into_iter()
                     .filter(is_wanted)
-                    .filter_map(|own| self.location(workspace, own))
+                    .filter_map(|mention| self.location(workspace, mention))
                     .collect()
             }
         }))
@@ -162,10 +170,10 @@ impl Server {
     fn uri(&self, origin: &Origin) -> Option<String> {
         match origin {
             Origin::Disk(path) => {
-                Some(self.open.get(path).map_or_else(|| uri_of(path), |own| own.0.clone()))
+                Some(self.open.get(path).map_or_else(|| uri_of(path), |file| file.0.clone()))
             }
             Origin::Library(..) => {
-                project::exhibit(origin, self.library.as_ref()?.path()).map(|own| uri_of(&own))
+                project::exhibit(origin, self.library.as_ref()?.path()).map(|copy| uri_of(&copy))
             }
         }
     }
@@ -190,9 +198,9 @@ impl Server {
             return Err(format!("`{name}` cannot be a name: use letters, digits and `_`"));
         }
         if self.is_exhibit(path)
-            || all
-                .iter()
-                .any(|own| matches!(workspace.document(own.span).origin, Origin::Library(..)))
+            || all.iter().any(|mention| {
+                matches!(workspace.document(mention.span).origin, Origin::Library(..))
+            })
         {
             return Err(format!(
                 "`{}` is in the built-in library, which cannot be changed",
@@ -205,16 +213,16 @@ impl Server {
             return Err(format!("`{name}` means something else already"));
         }
         let (mut changes, mut stand_ins) = (Map::new(), Vec::new());
-        for own in all.chunk_by(|a, b| a.span.file == b.span.file) {
-            let document = workspace.document(own[0].span);
+        for in_file in all.chunk_by(|a, b| a.span.file == b.span.file) {
+            let document = workspace.document(in_file[0].span);
             let mut text = document.text.clone();
-            own.iter().rev().for_each(|own| {
-                text.replace_range(own.span.start as usize..own.span.end as usize, name)
+            in_file.iter().rev().for_each(|mention| {
+                text.replace_range(mention.span.start as usize..mention.span.end as usize, name)
             });
             stand_ins.push((document.origin.clone(), text.as_bytes().into()));
-            let edits = own
-                .iter()
-                .map(|own| json!({ "range": range(&document.text, own.span), "newText": name }));
+            let edits = in_file.iter().map(
+                |mention| json!({ "range": range(&document.text, mention.span), "newText": name }),
+            );
             changes.insert(self.uri(&document.origin).unwrap_or_default(), edits.collect());
         }
         let root = Origin::Disk(path.to_owned()).root();
@@ -223,7 +231,7 @@ impl Server {
                 .check(&[&root])
                 .0
                 .into_iter()
-                .filter(|own| own.severity() == Severity::Error)
+                .filter(|diagnostic| diagnostic.severity() == Severity::Error)
                 .collect::<Vec<_>>()
         };
         stand_ins.extend(self.stand_ins());

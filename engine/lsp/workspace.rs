@@ -33,17 +33,17 @@ pub struct Symbol<'w> {
 /// A script names the KB's things in quotes, after a dot, and in the names of its hooks.
 fn script_index(file: FileId, text: &str) -> Index {
     let mut index = Index::default();
-    let code = text.lines().map(|own| own.split("//").next().unwrap_or_default());
+    let code = text.lines().map(|line| line.split("//").next().unwrap_or_default());
     for word in code
-        .flat_map(|own| own.split(|own: char| !own.is_alphanumeric() && own != '_'))
-        .filter(|own| !own.is_empty())
+        .flat_map(|line| line.split(|letter: char| !letter.is_alphanumeric() && letter != '_'))
+        .filter(|word| !word.is_empty())
     {
         let start = word.as_ptr() as usize - text.as_ptr() as usize;
         let (before, after, end) =
             (&text[..start], &text[start + word.len()..], start + word.len());
         let hooked = ["on_", "during_"]
             .into_iter()
-            .find_map(|own| word.strip_prefix(own))
+            .find_map(|prefix| word.strip_prefix(prefix))
             .filter(|_| before.trim_end().ends_with("fn"));
         let (name, spaces) = match hooked {
             Some(action) => (action, space::TASK),
@@ -78,21 +78,25 @@ impl Workspace {
             scenes.extend(survey.scene(&scene, false));
         }
         scenes.extend(scenes.is_empty().then(|| survey.alone(&file)).flatten());
-        origins.extend(scenes.iter().flat_map(|own| own.files.iter().map(|own| own.0.identity())));
+        origins.extend(
+            scenes
+                .iter()
+                .flat_map(|scene| scene.files.iter().map(|(origin, ..)| origin.identity())),
+        );
         for (other, _) in project::gather(&[&file.root()], &mut Vec::new())
             .into_iter()
-            .filter(|own| own.0.sort() == Some(Sort::Kb))
+            .filter(|(origin, _)| origin.sort() == Some(Sort::Kb))
         {
             let is_about_these = suites::read(survey, &other)
                 .0
                 .scenes
                 .iter()
-                .any(|own| origins.contains(&own.identity()));
+                .any(|scene| origins.contains(&scene.identity()));
             origins.extend(is_about_these.then(|| other.identity()));
         }
         let mut documents: Vec<Document> = Vec::new();
         for origin in origins {
-            if documents.iter().all(|own| own.origin != origin) {
+            if documents.iter().all(|document| document.origin != origin) {
                 let (id, text) = (
                     FileId::new(documents.len()),
                     project::decode(&survey.read(&origin).unwrap_or_default()).0,
@@ -108,12 +112,12 @@ impl Workspace {
             }
         }
         let mut declared: FxHashMap<String, Vec<Spaces>> = FxHashMap::default();
-        for own in documents
+        for declaration in documents
             .iter()
-            .flat_map(|own| &own.index.mentions)
-            .filter(|own| own.declares.is_some() && own.spaces != space::LOCAL)
+            .flat_map(|document| &document.index.mentions)
+            .filter(|mention| mention.declares.is_some() && mention.spaces != space::LOCAL)
         {
-            declared.entry(own.text.clone()).or_default().push(own.spaces);
+            declared.entry(declaration.text.clone()).or_default().push(declaration.spaces);
         }
         Self { documents, declared }
     }
@@ -123,7 +127,7 @@ impl Workspace {
     }
 
     pub fn mentions(&self) -> impl Iterator<Item = &Mention> {
-        self.documents.iter().flat_map(|own| &own.index.mentions)
+        self.documents.iter().flat_map(|document| &document.index.mentions)
     }
 
     /// The name at an offset of the first file.
@@ -132,13 +136,13 @@ impl Workspace {
             .index
             .mentions
             .iter()
-            .find(|own| (own.span.start..=own.span.end).contains(&(offset as u32)))
+            .find(|mention| (mention.span.start..=mention.span.end).contains(&(offset as u32)))
     }
 
     pub fn symbol<'w>(&self, mention: &'w Mention) -> Option<Symbol<'w>> {
-        let is_variable = |own: &Mention| {
-            own.declares.is_some()
-                && (own.spaces, own.within, &own.text)
+        let is_variable = |other: &Mention| {
+            other.declares.is_some()
+                && (other.spaces, other.within, &other.text)
                     == (space::LOCAL, mention.within, &mention.text)
         };
         if mention.spaces & space::LOCAL != 0
@@ -151,13 +155,14 @@ impl Workspace {
             });
         }
         let fitting =
-            self.declared.get(&mention.text)?.iter().filter(|&own| own & mention.spaces != 0);
-        let spaces = *fitting.min_by_key(|&own| (own & mention.spaces).trailing_zeros())?;
+            self.declared.get(&mention.text)?.iter().filter(|&spaces| spaces & mention.spaces != 0);
+        let spaces = *fitting.min_by_key(|&spaces| (spaces & mention.spaces).trailing_zeros())?;
         Some(Symbol { name: &mention.text, spaces, scope: None })
     }
 
     pub fn uses<'w>(&'w self, symbol: Symbol<'w>) -> impl Iterator<Item = &'w Mention> {
-        self.mentions()
-            .filter(move |own| own.text == symbol.name && self.symbol(own) == Some(symbol))
+        self.mentions().filter(move |mention| {
+            mention.text == symbol.name && self.symbol(mention) == Some(symbol)
+        })
     }
 }

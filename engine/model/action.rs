@@ -31,7 +31,7 @@ pub struct Action {
     pub tells: Vec<Telling>,
     pub stops: Vec<Expr>,
     pub chances: Vec<Chance>,
-    /// Its last effect then says where the thing should end up.
+    /// If it throws, its last effect says where the thing should end up.
     pub throws: Option<Throw>,
     pub dodges: Option<Expr>,
     /// An action is taken by reflex on perceiving one of these. A mishap simply follows them.
@@ -45,7 +45,7 @@ pub struct Action {
 
 impl Action {
     pub fn says(&self, moment: Moment) -> Option<&Says> {
-        self.says.iter().find(|entry| entry.0 == moment).map(|entry| &entry.1)
+        self.says.iter().find(|(when, _)| *when == moment).map(|(_, says)| says)
     }
 
     /// The part that an agent plays, if it plays one.
@@ -70,7 +70,7 @@ pub struct Role {
     pub usage: Usage,
     /// Some need is about where this agent is, so it cannot be walking meanwhile.
     pub stays: bool,
-    /// Or it need only be `at` these parameters, which is no hindrance if it carries them.
+    /// The parameters that it must be `at`. It can still walk if it carries them.
     pub stays_by: Vec<Slot>,
 }
 
@@ -120,7 +120,10 @@ impl Upon {
     pub fn bind(&self, happened: &[Value], mut args: Values) -> Option<Values> {
         for (slot, &value) in self.slots.iter().zip(happened) {
             let Some(slot) = *slot else { continue };
-            [Value::NOTHING, value].contains(&args[slot]).then(|| args[slot] = value)?;
+            if ![Value::NOTHING, value].contains(&args[slot]) {
+                return None;
+            }
+            args[slot] = value;
         }
         Some(args)
     }
@@ -137,7 +140,7 @@ pub struct Telling {
 
 #[derive(Clone, Debug)]
 pub enum Message {
-    /// True or not.
+    /// A statement, which may be false.
     That(Subject, Expr),
     /// Whatever the teller believes.
     About(Subject),

@@ -12,7 +12,7 @@ pub struct Parts(u64);
 
 impl Parts {
     pub const NONE: Parts = Parts(0);
-    pub const MOST: usize = u64::BITS as usize;
+    pub const CAPACITY: usize = u64::BITS as usize;
 
     pub fn single(bit: usize) -> Self {
         Self(1 << bit)
@@ -27,7 +27,8 @@ impl Parts {
     }
 
     pub fn bits(self) -> impl Iterator<Item = usize> {
-        (0..Self::MOST - self.0.leading_zeros() as usize).filter(move |bit| self.0 >> bit & 1 == 1)
+        (0..Self::CAPACITY - self.0.leading_zeros() as usize)
+            .filter(move |bit| self.0 >> bit & 1 == 1)
     }
 }
 
@@ -91,7 +92,8 @@ const TRIES: usize = 1_000;
 fn choose(wanted: &[Vec<Parts>], body: Parts, taken: Parts, tries: &mut usize) -> Option<Parts> {
     let Some((choices, rest)) = wanted.split_first() else { return Some(Parts::NONE) };
     *tries = tries.checked_sub(1)?;
-    let own = choices.iter().map(|&choice| choice & body);
-    own.filter(|parts| !parts.is_empty() && !parts.overlaps(taken))
+    let in_body = choices.iter().map(|&choice| choice & body);
+    in_body
+        .filter(|parts| !parts.is_empty() && !parts.overlaps(taken))
         .find_map(|parts| Some(parts | choose(rest, body, taken | parts, tries)?))
 }

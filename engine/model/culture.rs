@@ -32,15 +32,15 @@ pub struct Descriptor {
 impl Layer {
     pub fn new(attribute: AttributeId, gloss: Gloss, values: Vec<Descriptor>) -> Self {
         let mut parents =
-            vec![None; values.iter().map(|own| own.word.index() + 1).max().unwrap_or(0)];
-        values.iter().rev().for_each(|own| parents[own.word.index()] = own.parent);
+            vec![None; values.iter().map(|value| value.word.index() + 1).max().unwrap_or(0)];
+        values.iter().rev().for_each(|value| parents[value.word.index()] = value.parent);
         Self { attribute, gloss, values, parents }
     }
 
     /// Whether a value is `wider`, or lies below it.
     pub fn is_within(&self, value: WordId, wider: WordId) -> bool {
-        let parent = |own: &WordId| *self.parents.get(own.index())?;
-        std::iter::successors(Some(value), parent).any(|own| own == wider)
+        let parent = |word: &WordId| *self.parents.get(word.index())?;
+        std::iter::successors(Some(value), parent).any(|ancestor| ancestor == wider)
     }
 }
 

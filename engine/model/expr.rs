@@ -15,7 +15,8 @@ pub type Slots = u64;
 /// The most variables that a rule may have in scope. The planner adds a few of its own.
 pub const MAX_SLOTS: usize = 48;
 
-/// Where a sum is written, if anywhere. Sums that differ only in that are equal.
+/// Where some arithmetic is written, for reporting its faults. It is ignored when expressions are
+/// compared.
 #[derive(Clone, Copy, Debug)]
 pub struct Site(pub Option<crate::base::Span>);
 
@@ -175,7 +176,7 @@ impl Expr {
         self.args.iter().for_each(|arg| arg.visit(visitor));
     }
 
-    /// The same condition for one who judges everything by its own beliefs anyway.
+    /// This condition with each `believes` unwrapped, for use where all is judged by beliefs.
     pub fn without_believes(&self) -> Expr {
         match self.op {
             Op::Believes => self.args[1].without_believes(),
@@ -214,7 +215,7 @@ impl Expr {
 
     fn substitute_inside(&self, values: &[Expr], unused: Slot, bound: &mut Vec<Slot>) -> Expr {
         if let Op::Variable(slot) = self.op {
-            return match bound.iter().rposition(|&own| own == slot) {
+            return match bound.iter().rposition(|&bound_slot| bound_slot == slot) {
                 Some(depth) => Expr::variable(unused + depth, self.ty),
                 None => values[slot].clone(),
             };

@@ -86,7 +86,7 @@ impl Kind {
     }
 
     pub fn forgets_after(&self, attribute: AttributeId) -> Option<Millis> {
-        self.forgets.iter().find(|entry| entry.0 == attribute).map(|entry| entry.1)
+        self.forgets.iter().find(|(id, _)| *id == attribute).map(|&(_, after)| after)
     }
 }
 

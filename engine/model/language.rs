@@ -64,22 +64,23 @@ fn is_elided(article: &str) -> bool {
 impl Language {
     /// The articles that a noun takes, and the noun without the one that it is written with.
     fn analyse<'n>(&self, noun: &'n Noun) -> Option<(&Articles, &'n str)> {
-        let split = |own: &Articles| {
-            own.forms.iter().find_map(|(_, article)| {
+        let split = |articles: &Articles| {
+            articles.forms.iter().find_map(|(_, article)| {
                 let rest = noun.text.strip_prefix(article)?;
                 if is_elided(article) { Some(rest) } else { rest.strip_prefix(' ') }
             })
         };
-        let fitting = self.articles.iter().rev().filter_map(|own| Some((own, split(own)?)));
-        fitting.max_by_key(|(own, bare)| {
-            let has_vowel = bare.nfd().next().is_some_and(|own| "aeiouAEIOU".contains(own));
-            let is_suited = own.is_before_vowel == has_vowel;
-            (own.features.include(noun.features), is_suited, !own.is_before_vowel)
+        let fitting =
+            self.articles.iter().rev().filter_map(|articles| Some((articles, split(articles)?)));
+        fitting.max_by_key(|(articles, bare)| {
+            let has_vowel = bare.nfd().next().is_some_and(|letter| "aeiouAEIOU".contains(letter));
+            let is_suited = articles.is_before_vowel == has_vowel;
+            (articles.features.include(noun.features), is_suited, !articles.is_before_vowel)
         })
     }
 
     pub fn features(&self, noun: &Noun) -> Features {
-        let implied = self.analyse(noun).map(|own| own.0.features).unwrap_or_default();
+        let implied = self.analyse(noun).map(|(articles, _)| articles.features).unwrap_or_default();
         Features {
             gender: noun.features.gender.or(implied.gender),
             is_plural: noun.features.is_plural || implied.is_plural,
@@ -89,7 +90,7 @@ impl Language {
     /// A noun that is written with no article is a name, and is given none.
     pub fn inflect(&self, noun: &Noun, form: &str) -> String {
         let find = |forms: &[(String, String)]| {
-            forms.iter().find(|own| own.0 == form).map(|own| own.1.clone())
+            forms.iter().find(|(name, _)| name == form).map(|(_, text)| text.clone())
         };
         let derived = || {
             let (articles, bare) = self.analyse(noun)?;
@@ -103,8 +104,8 @@ impl Language {
 
 impl Model {
     pub fn language(&self, tag: &str) -> Option<&Language> {
-        let tag = choose_language(tag, self.languages.iter().map(|own| &*own.tag))?;
-        self.languages.iter().find(|own| own.tag == tag)
+        let tag = choose_language(tag, self.languages.iter().map(|language| &*language.tag))?;
+        self.languages.iter().find(|language| language.tag == tag)
     }
 
     /// What a `language` block gives, for this language or else for a wider one.
@@ -113,12 +114,13 @@ impl Model {
         tag: &str,
         find: impl Fn(&'m Language) -> Option<T>,
     ) -> Option<T> {
-        let wider = std::iter::successors(Some(tag), |own| Some(own.rsplit_once('-')?.0));
-        wider.filter_map(|own| self.language(own)).find_map(find)
+        let wider = std::iter::successors(Some(tag), |tag| Some(tag.rsplit_once('-')?.0));
+        wider.filter_map(|tag| self.language(tag)).find_map(find)
     }
 
     pub fn forms_of(&self, tag: &str) -> Vec<&str> {
-        let declared = self.in_language(tag, |own| Some(&own.forms).filter(|own| !own.is_empty()));
+        let declared = self
+            .in_language(tag, |language| Some(&language.forms).filter(|forms| !forms.is_empty()));
         declared.into_iter().flatten().map(String::as_str).chain([BARE]).collect()
     }
 
@@ -144,7 +146,8 @@ impl Model {
                     ));
                 }
                 noun.forms.push((form.to_owned(), text.trim().to_owned()));
-            } else if let Some(word) = part.split_whitespace().find(|own| !noun.features.add(own)) {
+            } else if let Some(word) = part.split_whitespace().find(|word| !noun.features.add(word))
+            {
                 let message = format!("`{word}` is not a gender or a number");
                 return Err(Problem::unknown(span, message, word, Features::WORDS, ""));
             }

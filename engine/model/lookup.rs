@@ -2,7 +2,8 @@
 
 use super::*;
 
-/// A set of groups. Those past the last bit share it, and are always asked in full.
+/// A set of groups, one bit each. All groups from the 64th on share the last bit, and their
+/// conditions are always evaluated.
 pub type GroupSet = u64;
 
 #[derive(Debug, Default)]
@@ -23,6 +24,13 @@ pub fn group_bit(index: usize) -> GroupSet {
     1 << index.min(GroupSet::BITS as usize - 1)
 }
 
+/// How one condition of membership is judged in a run.
+#[derive(PartialEq)]
+enum Judged {
+    ByTables,
+    ByEvaluation,
+}
+
 impl Lookup {
     pub fn new(model: &Model) -> Self {
         let norms = |(index, action): (usize, &Action)| {
@@ -32,8 +40,8 @@ impl Lookup {
             };
             let norms = model.norms.iter().enumerate();
             norms
-                .filter(|own| own.1.triggers.iter().any(touches))
-                .map(|own| NormId::new(own.0))
+                .filter(|(_, norm)| norm.triggers.iter().any(touches))
+                .map(|(index, _)| NormId::new(index))
                 .collect()
         };
         let is_small = model.actions.len() * model.kinds.len() <= 1 << 16;
@@ -56,7 +64,7 @@ impl Lookup {
         };
         for (index, group) in model.groups.iter().enumerate().take(GroupSet::BITS as usize - 1) {
             for part in group.members.conjuncts() {
-                if lookup.rule_out(model, part, group_bit(index)).is_none() {
+                if lookup.rule_out(model, part, group_bit(index)) == Judged::ByEvaluation {
                     lookup.picky_groups |= group_bit(index);
                 }
             }
@@ -64,30 +72,33 @@ impl Lookup {
         lookup
     }
 
-    /// `None` if the condition is not one that the tables can hold.
-    fn rule_out(&mut self, model: &Model, condition: &Expr, group: GroupSet) -> Option<()> {
-        let subject = condition.args.first()?;
+    /// Takes a group out of the tables for each kind or tag that fails one of its conditions.
+    fn rule_out(&mut self, model: &Model, condition: &Expr, group: GroupSet) -> Judged {
+        let Some(subject) = condition.args.first() else { return Judged::ByEvaluation };
         match (&condition.op, &subject.op) {
             (&Op::IsKind(wanted), Op::Variable(0)) => {
                 let kinds = self.groups_by_kind.iter_mut().enumerate();
                 kinds
-                    .filter(|own| !model.is_a(KindId::new(own.0), wanted))
-                    .for_each(|own| *own.1 &= !group);
+                    .filter(|&(kind, _)| !model.is_a(KindId::new(kind), wanted))
+                    .for_each(|(_, groups)| *groups &= !group);
             }
             (&Op::Within(id, wider), &Op::Layer(read))
                 if id == read && subject.args[0].slot() == Some(0) =>
             {
-                let (layer, all) = (model.layer(id)?, &mut self.groups_by_tag);
-                if all.iter().all(|own| own.0 != id) {
-                    all.push((id, vec![GroupSet::MAX; model.words.len() + 1]));
-                }
-                let words = all.iter_mut().find(|own| own.0 == id)?.1.iter_mut().enumerate();
+                let Some(layer) = model.layer(id) else { return Judged::ByEvaluation };
+                let tables = &mut self.groups_by_tag;
+                let position =
+                    tables.iter().position(|(layer, _)| *layer == id).unwrap_or_else(|| {
+                        tables.push((id, vec![GroupSet::MAX; model.words.len() + 1]));
+                        tables.len() - 1
+                    });
+                let words = tables[position].1.iter_mut().enumerate();
                 words
-                    .filter(|own| !layer.is_within(WordId::new(own.0), wider))
-                    .for_each(|own| *own.1 &= !group);
+                    .filter(|&(word, _)| !layer.is_within(WordId::new(word), wider))
+                    .for_each(|(_, groups)| *groups &= !group);
             }
-            _ => return None,
+            _ => return Judged::ByEvaluation,
         }
-        Some(())
+        Judged::ByTables
     }
 }

@@ -11,6 +11,8 @@ mod lookup;
 mod motion;
 mod names;
 mod rules;
+#[cfg(test)]
+pub mod testing;
 mod value;
 mod words;
 
@@ -115,7 +117,7 @@ pub struct Model {
     pub names: Names,
     pub lookup: Lookup,
     /// By declaration, such as `action buy`: a number that changes whenever its meaning does.
-    pub gists: std::collections::BTreeMap<String, u64>,
+    pub fingerprints: std::collections::BTreeMap<String, u64>,
 }
 
 macro_rules! indexed_by {
@@ -252,7 +254,7 @@ impl Model {
         parts(&role.usage).overlaps(parts(&self[self.core.go].roles[0].usage))
     }
 
-    /// A walk that planners add wherever it is needed, and that is never an end in itself.
+    /// Whether this is `go` or `approach`, which planners add wherever an agent must get somewhere.
     pub fn is_errand(&self, action: ActionId) -> bool {
         action == self.core.go || action == self.core.approach
     }

@@ -3,7 +3,7 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{AffordanceId, BodyId, GoalId, KindId, MotionId, Parts, Predicate, Task, WordId};
-use crate::base::{Problem, Problems, Sources, Span};
+use crate::base::{Problem, Problems, Reported, Sources, Span};
 use crate::syntax::tree::Name;
 
 #[derive(Debug, Default)]
@@ -116,7 +116,7 @@ impl<Id> Default for Namespace<Id> {
 
 impl<Id: Copy> Namespace<Id> {
     pub fn get(&self, name: &str) -> Option<Id> {
-        self.0.get(name).map(|entry| entry.0)
+        self.0.get(name).map(|&(id, _)| id)
     }
 
     /// In no particular order.
@@ -124,20 +124,19 @@ impl<Id: Copy> Namespace<Id> {
         self.0.keys().map(String::as_str)
     }
 
-    /// False, with an error, if the name is taken.
+    /// Refuses a name that is taken.
     pub fn declare(
         &mut self,
         name: &Name,
         id: Id,
         sources: &Sources,
         problems: &mut Problems,
-    ) -> bool {
+    ) -> Result<(), Reported> {
         if let Some(&(_, first)) = self.0.get(&name.text) {
             let hint = format!("rename one; the other is at {}", sources.position(first));
-            problems.error(name.span, format!("`{}` is declared twice", name.text), hint);
-            return false;
+            return problems.reject(name.span, format!("`{}` is declared twice", name.text), hint);
         }
         self.0.insert(name.text.clone(), (id, name.span));
-        true
+        Ok(())
     }
 }

@@ -68,12 +68,12 @@ pub struct Access {
     /// Empty means anyone.
     pub only_for: Vec<KindId>,
     /// Empty means that a planner may use it on its own.
-    pub only_within: Vec<Whole>,
+    pub only_within: Vec<StepOwner>,
 }
 
-/// What has steps.
+/// An event or a goal, as the owner of a step.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Whole {
+pub enum StepOwner {
     Event(EventId),
     Goal(GoalId),
 }
@@ -138,10 +138,12 @@ impl Effect {
 
     /// Moves this effect into a rule that has `unused` variables, as [`Expr::substitute`] does.
     pub fn substitute(&self, args: &[Expr], unused: usize) -> Effect {
-        let moved = |(index, own): (usize, &Binder)| Binder { slot: unused + index, ..own.clone() };
+        let moved =
+            |(index, binder): (usize, &Binder)| Binder { slot: unused + index, ..binder.clone() };
         let for_every: Vec<Binder> = self.for_every.iter().enumerate().map(moved).collect();
-        let own = for_every.iter().map(|own| Expr::variable(own.slot, Type::Thing(own.kind)));
-        let values: Vec<Expr> = args.iter().cloned().chain(own).collect();
+        let bound =
+            for_every.iter().map(|binder| Expr::variable(binder.slot, Type::Thing(binder.kind)));
+        let values: Vec<Expr> = args.iter().cloned().chain(bound).collect();
         let lift = |expr: &mut Expr| *expr = expr.substitute(&values, unused + for_every.len());
         let (mut change, mut condition) = (self.change.clone(), self.condition.clone());
         condition.iter_mut().for_each(lift);
@@ -152,7 +154,9 @@ impl Effect {
             }
             Change::Relate { args, .. } => args.iter_mut().for_each(lift),
             Change::Afford { subject, .. } | Change::Remove(subject) => lift(subject),
-            Change::Create { settings, .. } => settings.iter_mut().for_each(|own| lift(&mut own.1)),
+            Change::Create { settings, .. } => {
+                settings.iter_mut().for_each(|(_, value)| lift(value))
+            }
         }
         Effect { change, for_every, condition, span: self.span }
     }
@@ -177,7 +181,7 @@ impl Change {
             }
             Change::Relate { args, .. } => args.iter().collect(),
             Change::Afford { subject, .. } | Change::Remove(subject) => vec![subject],
-            Change::Create { settings, .. } => settings.iter().map(|setting| &setting.1).collect(),
+            Change::Create { settings, .. } => settings.iter().map(|(_, value)| value).collect(),
         }
     }
 }

@@ -68,7 +68,7 @@ impl Features {
 
     /// False if the word is none of [`Self::WORDS`].
     pub fn add(&mut self, word: &str) -> bool {
-        match Self::WORDS.into_iter().find(|own| *own == word) {
+        match Self::WORDS.into_iter().find(|known| *known == word) {
             Some("plural") => self.is_plural = true,
             Some(gender) => self.gender = Some(gender),
             None => return false,
@@ -77,7 +77,7 @@ impl Features {
     }
 
     pub fn include(self, wanted: Features) -> bool {
-        wanted.gender.is_none_or(|own| Some(own) == self.gender)
+        wanted.gender.is_none_or(|gender| Some(gender) == self.gender)
             && (self.is_plural || !wanted.is_plural)
     }
 }
@@ -100,22 +100,28 @@ impl From<String> for Noun {
 impl Says {
     /// Whether its narration is there to keep a happening out of the story.
     pub fn is_silent(&self) -> bool {
-        !self.lines.is_empty() && self.lines.iter().all(|own| own.pieces.is_empty())
+        !self.lines.is_empty() && self.lines.iter().all(|line| line.pieces.is_empty())
     }
 }
 
 impl Model {
     /// All that a story or a play may print of the rules.
     pub fn wordings(&self) -> impl Iterator<Item = &Says> {
-        let methods = self.events.iter().flat_map(|own| &own.methods);
-        let needs = self.actions.iter().flat_map(|own| own.needs.iter().chain(&own.terms.consent));
-        let reasons =
-            needs.chain(methods.flat_map(|own| &own.needs)).map(|own: &Need| &own.otherwise);
-        let actions = self.actions.iter().flat_map(|own| &own.says).map(|own| &own.1);
-        let goals =
-            self.goals.iter().flat_map(|own| [&own.says, &own.says_afterwards, &own.says_if_stuck]);
-        let norms =
-            self.norms.iter().flat_map(|own| [&own.says, &own.says_if_offended, &own.explanation]);
+        let methods = self.events.iter().flat_map(|event| &event.methods);
+        let needs =
+            self.actions.iter().flat_map(|action| action.needs.iter().chain(&action.terms.consent));
+        let reasons = needs
+            .chain(methods.flat_map(|method| &method.needs))
+            .map(|need: &Need| &need.otherwise);
+        let actions = self.actions.iter().flat_map(|action| &action.says).map(|(_, says)| says);
+        let goals = self
+            .goals
+            .iter()
+            .flat_map(|goal| [&goal.says, &goal.says_afterwards, &goal.says_if_stuck]);
+        let norms = self
+            .norms
+            .iter()
+            .flat_map(|norm| [&norm.says, &norm.says_if_offended, &norm.explanation]);
         actions.chain(goals).chain(norms).chain(reasons)
     }
 }

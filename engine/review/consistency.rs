@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::possibility::demand;
+use super::possibility::required_range;
 use super::{Findings, Subject};
 use crate::base::{Code, Span};
 use crate::model::*;
@@ -12,17 +12,17 @@ pub(super) fn check(subject: &Subject, findings: &mut Findings) {
     for action in &model.actions {
         conditions(
             model,
-            action.needs.iter().map(|own| (&own.condition, own.span)),
+            action.needs.iter().map(|need| (&need.condition, need.span)),
             "needs",
             findings,
         );
         effects(&action.effects, findings);
         rival_effects(action, findings);
     }
-    for method in model.events.iter().flat_map(|own| &own.methods) {
+    for method in model.events.iter().flat_map(|event| &event.methods) {
         conditions(
             model,
-            method.needs.iter().map(|own| (&own.condition, own.span)),
+            method.needs.iter().map(|need| (&need.condition, need.span)),
             "needs",
             findings,
         );
@@ -30,12 +30,12 @@ pub(super) fn check(subject: &Subject, findings: &mut Findings) {
     for goal in &model.goals {
         conditions(
             model,
-            goal.wants.iter().map(|own| (&own.condition, own.span)),
+            goal.wants.iter().map(|want| (&want.condition, want.span)),
             "wants",
             findings,
         );
         let when =
-            goal.when.iter().flat_map(|own| own.conjuncts()).zip(goal.when_spans.iter().copied());
+            goal.when.iter().flat_map(|when| when.conjuncts()).zip(goal.when_spans.iter().copied());
         conditions(model, when, "conditions", findings);
     }
     endless_events(model, findings);
@@ -50,11 +50,11 @@ fn conditions<'m>(
 ) {
     let mut earlier: Vec<&Expr> = Vec::new();
     for (condition, span) in all {
-        let ((atom, wanted), own) = (condition.literal(), demand(condition));
+        let ((atom, wanted), demanded) = (condition.literal(), required_range(condition));
         let excludes = |other: &&Expr| {
             other.literal() == (atom, !wanted)
-                || own
-                    .zip(demand(other))
+                || demanded
+                    .zip(required_range(other))
                     .is_some_and(|(a, b)| a.0 == b.0 && a.1[0].max(b.1[0]) > a.1[1].min(b.1[1]))
         };
         if earlier.iter().any(excludes) {
@@ -64,7 +64,7 @@ fn conditions<'m>(
                 format!("these {what} can never hold together"),
                 "this rules out an earlier one; for a choice, write `one of { ... }`",
             );
-        } else if let Some((&Expr { op: Op::Attribute(id), ty, .. }, [low, high])) = own
+        } else if let Some((&Expr { op: Op::Attribute(id), ty, .. }, [low, high])) = demanded
             && ty.is_quantity()
             && (high < model[id].least.0 || low > model[id].greatest.0)
         {
@@ -80,7 +80,7 @@ fn conditions<'m>(
 }
 
 fn effects(effects: &[Effect], findings: &mut Findings) {
-    let certain: Vec<&Effect> = effects.iter().filter(|own| own.is_certain()).collect();
+    let certain: Vec<&Effect> = effects.iter().filter(|effect| effect.is_certain()).collect();
     for (index, effect) in certain.iter().enumerate() {
         let undoes = |other: &&Effect| match (&effect.change, &other.change) {
             (
@@ -110,11 +110,11 @@ fn effects(effects: &[Effect], findings: &mut Findings) {
 
 /// One effect starts what another ends, if parameters that no need speaks of are the same thing.
 fn rival_effects(action: &Action, findings: &mut Findings) {
-    let tied = action.needs.iter().fold(1, |all, own| all | own.condition.free);
+    let tied = action.needs.iter().fold(1, |all, need| all | need.condition.free);
     let is_loose = |a: &Expr, b: &Expr| {
-        a.ty == b.ty && [a, b].iter().all(|own| own.slot().is_some() && own.free & tied == 0)
+        a.ty == b.ty && [a, b].iter().all(|arg| arg.slot().is_some() && arg.free & tied == 0)
     };
-    let certain = action.effects.iter().filter(|own| own.is_certain());
+    let certain = action.effects.iter().filter(|effect| effect.is_certain());
     for (index, effect) in certain.clone().enumerate() {
         let Change::Relate { relation, args, holds } = &effect.change else { continue };
         let is_rival = |other: &Effect| {
@@ -140,18 +140,17 @@ fn endless_events(model: &Model, findings: &mut Findings) {
         .events
         .iter()
         .enumerate()
-        .flat_map(|(id, own)| own.methods.iter().map(move |own| (id, own)))
+        .flat_map(|(id, event)| event.methods.iter().map(move |method| (id, method)))
     {
-        let inner = method
-            .steps
-            .iter()
-            .filter_map(|own| if let Task::Event(id) = own.task { Some(id.index()) } else { None });
-        let count = inner.inspect(|&own| users[own].push(waiting.len())).count();
+        let inner = method.steps.iter().filter_map(|step| {
+            if let Task::Event(id) = step.task { Some(id.index()) } else { None }
+        });
+        let count = inner.inspect(|&inner| users[inner].push(waiting.len())).count();
         waiting.push((event, count));
     }
     let (mut ends, mut ready): (_, Vec<usize>) = (
         vec![false; users.len()],
-        waiting.iter().filter(|own| own.1 == 0).map(|own| own.0).collect(),
+        waiting.iter().filter(|&&(_, unended)| unended == 0).map(|&(event, _)| event).collect(),
     );
     while let Some(event) = ready.pop() {
         for &method in users[event].iter().filter(|_| !ends[event]) {
@@ -160,7 +159,7 @@ fn endless_events(model: &Model, findings: &mut Findings) {
         }
         ends[event] = true;
     }
-    for (event, _) in model.events.iter().zip(ends).filter(|own| !own.1) {
+    for (event, _) in model.events.iter().zip(ends).filter(|(_, ends)| !ends) {
         let message = format!("`{}` can never finish", event.signature.name);
         findings.add(Code::EndlessEvent, event.signature.span, message, "every method leads to an event that leads back; add one that does not, if need be with `steps nothing`");
     }
@@ -169,35 +168,38 @@ fn endless_events(model: &Model, findings: &mut Findings) {
 /// One norm requires what another forbids, in all the cases in which it applies, among the same people.
 fn norms(subject: &Subject, findings: &mut Findings) {
     let (model, mut bans) = (subject.model, FxHashMap::<ActionId, Vec<usize>>::default());
-    for (index, norm) in model.norms.iter().enumerate().filter(|own| own.1.timing == Timing::Never)
+    for (index, norm) in
+        model.norms.iter().enumerate().filter(|(_, norm)| norm.timing == Timing::Never)
     {
-        norm.triggers.iter().for_each(|own| bans.entry(own.action).or_default().push(index));
+        norm.triggers
+            .iter()
+            .for_each(|trigger| bans.entry(trigger.action).or_default().push(index));
     }
     for (index, norm) in model.norms.iter().enumerate() {
         let Some(Call { task: Task::Action(action), ref args }) = norm.requires else { continue };
         for &other in bans.get(&action).into_iter().flatten() {
             let ban = &model.norms[other];
-            let is_everyone = |own: &Norm| {
-                own.keepers.conjuncts().is_empty() || own.keepers.op == Op::Constant(Value::YES)
+            let is_everyone = |norm: &Norm| {
+                norm.keepers.conjuncts().is_empty() || norm.keepers.op == Op::Constant(Value::YES)
             };
             let has_keeper = subject.scene.as_ref().is_some_and(|scene| {
                 let truth = scene.scenario.world.evaluator(scene.scenario.start);
                 scene.scenario.world.entities(model.core.agent).any(|agent| {
-                    [index, other].into_iter().all(|own| truth.keeps(agent, NormId::new(own)))
+                    [index, other].into_iter().all(|norm| truth.keeps(agent, NormId::new(norm)))
                 })
             });
-            let applies = ban.when.conjuncts().iter().all(|own| {
-                own.op == Op::Constant(Value::YES)
-                    || (own.free <= 1 && norm.when.conjuncts().contains(own))
+            let applies = ban.when.conjuncts().iter().all(|part| {
+                part.op == Op::Constant(Value::YES)
+                    || (part.free <= 1 && norm.when.conjuncts().contains(part))
             });
             let mut pairs = ban
                 .triggers
                 .iter()
-                .filter(|own| own.action == action)
-                .flat_map(|own| own.slots.iter().zip(args));
+                .filter(|trigger| trigger.action == action)
+                .flat_map(|trigger| trigger.slots.iter().zip(args));
             let is_covered = pairs.all(|(slot, arg)| {
                 slot.is_none_or(|slot| {
-                    arg.ty.kind().is_some_and(|own| model.is_a(own, ban.variables[slot].kind))
+                    arg.ty.kind().is_some_and(|kind| model.is_a(kind, ban.variables[slot].kind))
                 })
             });
             if applies

@@ -14,7 +14,7 @@ use crate::model::Model;
 use crate::scene::Blueprint;
 use crate::sim::Scenario;
 use crate::syntax::Index;
-use possibility::Possible;
+use possibility::Possibilities;
 
 pub struct Subject<'a> {
     pub model: &'a Model,
@@ -49,8 +49,8 @@ pub fn review(subject: &Subject) -> Problems {
     allowances::check(subject, findings);
     translations::check(subject, findings);
     if let Some(scene) = &subject.scene {
-        let possible = &Possible::new(subject.model, scene);
-        redundancy::settled(subject.model, scene, possible, findings);
+        let possible = &Possibilities::new(subject.model, scene);
+        redundancy::check_in_scene(subject.model, scene, possible, findings);
         reach::check(subject.model, scene, possible, findings);
     }
     findings.0.drop_allowed(subject.sources);

@@ -7,14 +7,14 @@ const ANY: [i64; 2] = [i64::MIN, i64::MAX];
 
 /// If a condition compares something with a constant: that something, and the least and greatest
 /// values that meet it.
-pub fn demand(condition: &Expr) -> Option<(&Expr, [i64; 2])> {
+pub fn required_range(condition: &Expr) -> Option<(&Expr, [i64; 2])> {
     let (atom, wanted) = condition.literal();
     let (comparison, subject, value) = match (&atom.op, &atom.args[..]) {
         (Op::Attribute(_), _) => return Some((atom, [wanted.into(); 2])),
-        (Op::Compare(own), [subject, Expr { op: Op::Constant(value), .. }])
+        (Op::Compare(comparison), [subject, Expr { op: Op::Constant(value), .. }])
             if *value != Value::NOTHING =>
         {
-            (own, subject, value.0)
+            (comparison, subject, value.0)
         }
         _ => return None,
     };
@@ -31,25 +31,25 @@ pub fn demand(condition: &Expr) -> Option<(&Expr, [i64; 2])> {
     // What is nothing is neither greater nor less, so it meets any comparison that is denied.
     Some((subject, range)).filter(|_| {
         !matches!(subject.op, Op::Layer(_))
-            && (wanted || subject.args.iter().all(|own| own.slot().is_some()))
+            && (wanted || subject.args.iter().all(|arg| arg.slot().is_some()))
     })
 }
 
 /// The effects of all actions, mishaps and norms.
-pub fn ruled_effects(model: &Model) -> impl Iterator<Item = &Effect> {
-    let of_actions = model.actions.iter().flat_map(|own| &own.effects);
-    of_actions.chain(model.norms.iter().flat_map(|own| &own.effects))
+pub fn effects_of_rules(model: &Model) -> impl Iterator<Item = &Effect> {
+    let of_actions = model.actions.iter().flat_map(|action| &action.effects);
+    of_actions.chain(model.norms.iter().flat_map(|norm| &norm.effects))
 }
 
 /// The effects on a scene's timeline.
-pub fn cued_effects<'s>(scene: &'s Scene) -> impl Iterator<Item = &'s Effect> {
-    scene.scenario.cues.iter().filter_map(|own| match &own.change {
+pub fn effects_on_timeline<'s>(scene: &'s Scene) -> impl Iterator<Item = &'s Effect> {
+    scene.scenario.cues.iter().filter_map(|cue| match &cue.change {
         SceneChange::Effect(effect) => Some(&**effect),
         _ => None,
     })
 }
 
-pub struct Possible<'m> {
+pub struct Possibilities<'m> {
     model: &'m Model,
     /// By kind: whether there can be a thing of just that kind, and one of its family.
     pub kinds: Vec<bool>,
@@ -61,7 +61,7 @@ pub struct Possible<'m> {
 }
 
 /// Why a condition can never hold.
-pub enum Lack {
+pub enum Obstacle {
     Attribute(AttributeId),
     Relation(RelationId),
     Offer(AffordanceId),
@@ -72,51 +72,55 @@ fn constant(expr: &Expr) -> Option<i64> {
     expr.as_constant().map(|value| value.0)
 }
 
-fn spread(own: &Spread) -> [i64; 2] {
-    let ends = constant(&own.low).zip(constant(own.top()));
-    ends.filter(|own| own.0 <= own.1).map_or(ANY, Into::into)
+fn spread(spread: &Spread) -> [i64; 2] {
+    let ends = constant(&spread.low).zip(constant(spread.top()));
+    ends.filter(|(low, high)| low <= high).map_or(ANY, Into::into)
 }
 
-impl<'m> Possible<'m> {
+impl<'m> Possibilities<'m> {
     pub fn new(model: &'m Model, scene: &Scene) -> Self {
         let (scenario, world) = (scene.scenario, &scene.scenario.world);
         let mut all = Self {
             model,
-            kinds: world.occupancy().iter().map(|own| !own.is_empty()).collect(),
+            kinds: world.occupancy().iter().map(|rows| !rows.is_empty()).collect(),
             families: Vec::new(),
             values: vec![Vec::new(); model.attributes.len()],
             relations: model
                 .relations
                 .iter()
                 .zip(0..)
-                .map(|(own, id)| {
-                    own.is_public || own.is_told || !world.tuples(RelationId(id)).is_empty()
+                .map(|(relation, id)| {
+                    relation.is_public
+                        || relation.is_told
+                        || !world.tuples(RelationId(id)).is_empty()
                 })
                 .collect(),
             offers: vec![false; model.affordances.len()],
         };
-        let effects = ruled_effects(model).chain(cued_effects(scene));
-        let changes: Vec<&Change> = effects.map(|own| &own.change).collect();
-        changes.iter().for_each(|own| all.allow(own));
-        for (attribute, range) in
-            scene.blueprint.settings().chain(scenario.stated.iter().map(|own| (own.1, None)))
+        let effects = effects_of_rules(model).chain(effects_on_timeline(scene));
+        let changes: Vec<&Change> = effects.map(|effect| &effect.change).collect();
+        changes.iter().for_each(|change| all.allow(change));
+        for (attribute, range) in scene
+            .blueprint
+            .settings()
+            .chain(scenario.stated.iter().map(|&(_, attribute, ..)| (attribute, None)))
         {
             all.values[attribute.index()].push(range.unwrap_or(ANY));
         }
-        for (kind, _) in model.kinds.iter().zip(&all.kinds).filter(|own| *own.1) {
+        for (kind, _) in model.kinds.iter().zip(&all.kinds).filter(|(_, exists)| **exists) {
             kind.starts
                 .iter()
-                .for_each(|own| all.values[own.attribute.index()].push(spread(&own.value)));
-            kind.offers.iter().for_each(|own| all.offers[own.affordance.index()] = true);
+                .for_each(|start| all.values[start.attribute.index()].push(spread(&start.value)));
+            kind.offers.iter().for_each(|offer| all.offers[offer.affordance.index()] = true);
         }
-        world.own_offers().for_each(|own| all.offers[own.1.index()] = true);
+        world.own_offers().for_each(|(_, affordance, ..)| all.offers[affordance.index()] = true);
         for change in changes {
             if let Change::Add { attribute, amount, rises, .. } = change {
                 let ranges = &mut all.values[attribute.index()];
                 let [low, high] = ranges
                     .drain(..)
                     .fold([ANY[1], ANY[0]], |a, b| [a[0].min(b[0]), a[1].max(b[1])]);
-                let is_positive = constant(amount).is_some_and(|own| own >= 0);
+                let is_positive = constant(amount).is_some_and(|amount| amount >= 0);
                 ranges.push(match (is_positive, *rises) {
                     (true, true) => [low, ANY[1]],
                     (true, false) => [ANY[0], high],
@@ -124,9 +128,9 @@ impl<'m> Possible<'m> {
                 });
             }
         }
-        all.values.iter_mut().for_each(|own| {
-            own.sort_unstable();
-            own.dedup();
+        all.values.iter_mut().for_each(|ranges| {
+            ranges.sort_unstable();
+            ranges.dedup();
         });
         all.families = all.kinds.clone();
         for (index, kind) in model.kinds.iter().enumerate().rev() {
@@ -139,12 +143,12 @@ impl<'m> Possible<'m> {
 
     fn allow(&mut self, change: &Change) {
         let mut set = |id: &AttributeId, value: &Expr| {
-            self.values[id.index()].push(constant(value).map_or(ANY, |own| [own; 2]))
+            self.values[id.index()].push(constant(value).map_or(ANY, |value| [value; 2]))
         };
         match change {
             Change::Set { attribute, value, .. } => set(attribute, value),
             Change::Create { kind, settings, .. } => {
-                settings.iter().for_each(|own| set(&own.0, &own.1));
+                settings.iter().for_each(|(attribute, value)| set(attribute, value));
                 self.kinds[kind.index()] = true;
             }
             Change::Relate { relation, holds, .. } => self.relations[relation.index()] |= holds,
@@ -157,34 +161,38 @@ impl<'m> Possible<'m> {
         self.families[kind.index()]
     }
 
-    pub fn lack(&self, condition: &Expr) -> Option<Lack> {
+    pub fn obstacle(&self, condition: &Expr) -> Option<Obstacle> {
         match condition.op {
-            Op::All => condition.args.iter().find_map(|own| self.lack(own)),
-            Op::Any => {
-                condition.args.iter().map(|own| self.lack(own)).collect::<Option<Vec<_>>>()?.pop()
-            }
-            Op::Related(id) => (!self.relations[id.index()]).then_some(Lack::Relation(id)),
-            Op::Affords(id) => (!self.offers[id.index()]).then_some(Lack::Offer(id)),
+            Op::All => condition.args.iter().find_map(|part| self.obstacle(part)),
+            Op::Any => condition
+                .args
+                .iter()
+                .map(|part| self.obstacle(part))
+                .collect::<Option<Vec<_>>>()?
+                .pop(),
+            Op::Related(id) => (!self.relations[id.index()]).then_some(Obstacle::Relation(id)),
+            Op::Affords(id) => (!self.offers[id.index()]).then_some(Obstacle::Offer(id)),
             Op::Gather(Gather::Some, Binder { kind, .. }) if !self.has(kind) => {
-                Some(Lack::Kind(kind))
+                Some(Obstacle::Kind(kind))
             }
-            Op::Gather(Gather::Some, _) => self.lack(&condition.args[0]),
+            Op::Gather(Gather::Some, _) => self.obstacle(&condition.args[0]),
             _ => {
-                let (&Expr { op: Op::Attribute(id), .. }, [low, high]) = demand(condition)? else {
+                let (&Expr { op: Op::Attribute(id), .. }, [low, high]) = required_range(condition)?
+                else {
                     return None;
                 };
-                let (own, ranges) = (&self.model[id], &self.values[id.index()]);
-                let is_outside =
-                    own.ty.is_quantity() && (high < own.least.0 || low > own.greatest.0);
-                let is_open = own.drifts
-                    || own.is_told
-                    || own.is_layer
-                    || own.optional
+                let (attribute, ranges) = (&self.model[id], &self.values[id.index()]);
+                let is_outside = attribute.ty.is_quantity()
+                    && (high < attribute.least.0 || low > attribute.greatest.0);
+                let is_open = attribute.drifts
+                    || attribute.is_told
+                    || attribute.is_layer
+                    || attribute.optional
                     || is_outside
                     || ranges.is_empty()
-                    || self.model[own.owner].secrets.contains(&id);
-                (!is_open && ranges.iter().all(|own| own[1] < low || own[0] > high))
-                    .then_some(Lack::Attribute(id))
+                    || self.model[attribute.owner].secrets.contains(&id);
+                (!is_open && ranges.iter().all(|range| range[1] < low || range[0] > high))
+                    .then_some(Obstacle::Attribute(id))
             }
         }
     }

@@ -2,66 +2,77 @@
 
 use rustc_hash::FxHashSet;
 
-use super::possibility::{Lack, Possible, ruled_effects};
+use super::possibility::{Obstacle, Possibilities, effects_of_rules};
 use super::{Findings, Scene};
 use crate::base::Code;
 use crate::model::*;
 
-pub(super) fn check(model: &Model, scene: &Scene, possible: &Possible, findings: &mut Findings) {
+pub(super) fn check(
+    model: &Model,
+    scene: &Scene,
+    possible: &Possibilities,
+    findings: &mut Findings,
+) {
     let mut review = Review { model, possible, findings, listed: FxHashSet::default() };
     for (index, event) in model.events.iter().enumerate() {
         review.listed.extend(
             event
                 .methods
                 .iter()
-                .flat_map(|own| &own.steps)
-                .map(|own| (Whole::Event(EventId::new(index)), own.task)),
+                .flat_map(|method| &method.steps)
+                .map(|step| (StepOwner::Event(EventId::new(index)), step.task)),
         );
     }
     for (goal, id) in model.goals.iter().zip(0..) {
-        review.listed.extend(goal.steps.iter().map(|own| (Whole::Goal(GoalId(id)), own.task)));
+        review
+            .listed
+            .extend(goal.steps.iter().map(|step| (StepOwner::Goal(GoalId(id)), step.task)));
     }
-    let runs: Vec<bool> =
-        model.actions.iter().zip(0..).map(|(own, id)| review.action(ActionId(id), own)).collect();
-    model.events.iter().zip(0..).for_each(|(own, id)| review.event(EventId(id), own));
-    model.goals.iter().for_each(|own| review.goal(own, &runs));
+    let runs: Vec<bool> = model
+        .actions
+        .iter()
+        .zip(0..)
+        .map(|(action, id)| review.action(ActionId(id), action))
+        .collect();
+    model.events.iter().zip(0..).for_each(|(event, id)| review.event(EventId(id), event));
+    model.goals.iter().for_each(|goal| review.goal(goal, &runs));
     places(scene, findings);
     groups(model, scene, possible, findings);
 }
 
 struct Review<'a> {
     model: &'a Model,
-    possible: &'a Possible<'a>,
+    possible: &'a Possibilities<'a>,
     findings: &'a mut Findings,
     /// Each event and goal with each step that it has.
-    listed: FxHashSet<(Whole, Task)>,
+    listed: FxHashSet<(StepOwner, Task)>,
 }
 
 impl Review<'_> {
     /// False if some need can never be met.
     fn needs(&mut self, needs: &[Need], code: Code, message: &str) -> bool {
         let model = self.model;
-        let Some((need, lack)) =
-            needs.iter().find_map(|own| Some((own, self.possible.lack(&own.condition)?)))
+        let Some((need, obstacle)) =
+            needs.iter().find_map(|need| Some((need, self.possible.obstacle(&need.condition)?)))
         else {
             return true;
         };
-        let (code, hint) = match lack {
-            Lack::Attribute(id) => (
+        let (code, hint) = match obstacle {
+            Obstacle::Attribute(id) => (
                 code,
                 format!(
                     "nothing starts with such a `{}`, and no effect gives it one",
                     model[id].name
                 ),
             ),
-            Lack::Relation(id) => (
+            Obstacle::Relation(id) => (
                 code,
                 format!("no effect causes `{}`, and no fact states it", model[id].signature.name),
             ),
-            Lack::Kind(id) => {
+            Obstacle::Kind(id) => {
                 (code, format!("the scene has no `{}`, and nothing creates one", model[id].name))
             }
-            Lack::Offer(id) => (Code::Unoffered, format!("nothing affords `{}`", model[id])),
+            Obstacle::Offer(id) => (Code::Unoffered, format!("nothing affords `{}`", model[id])),
         };
         self.findings.add(code, need.span, message, hint);
         false
@@ -74,12 +85,14 @@ impl Review<'_> {
             |kind: KindId| self.possible.kinds[kind.index()] && model.may_perform(kind, task);
         // A clash of parts has a finding of its own.
         let needs_agent = !matches!(task, Task::Action(id) if model[id].is_mishap() || !model[id].components.is_empty());
-        let hint = if let Some(own) = variables.iter().find(|own| !self.possible.has(own.kind)) {
-            format!("the scene has no `{}`, and nothing creates one", model[own.kind].name)
+        let hint = if let Some(absent) =
+            variables.iter().find(|variable| !self.possible.has(variable.kind))
+        {
+            format!("the scene has no `{}`, and nothing creates one", model[absent.kind].name)
         } else if needs_agent && !model.family(signature.parameters[0].kind).iter().any(is_able) {
             "nobody in the scene is of a kind that it is `only for`, and has the parts that it `uses`".to_owned()
         } else if !within.is_empty()
-            && !within.iter().any(|&own| self.listed.contains(&(own, task)))
+            && !within.iter().any(|&whole| self.listed.contains(&(whole, task)))
         {
             "nothing that it is `only within` has it as a step".to_owned()
         } else {
@@ -117,10 +130,10 @@ impl Review<'_> {
 
     fn goal(&mut self, goal: &Goal, runs: &[bool]) {
         let (model, Signature { name, span, parameters }) = (self.model, &goal.signature);
-        if !parameters.iter().all(|own| self.possible.has(own.kind)) {
+        if !parameters.iter().all(|parameter| self.possible.has(parameter.kind)) {
             return;
         }
-        if let Some(sought) = goal.seeks.filter(|own| !self.possible.offers[own.index()]) {
+        if let Some(sought) = goal.seeks.filter(|sought| !self.possible.offers[sought.index()]) {
             let message = format!("`{name}` seeks `{}`, which nothing affords", model[sought]);
             return self.findings.add(
                 Code::Unoffered,
@@ -130,8 +143,10 @@ impl Review<'_> {
             );
         }
         let message = format!("`{name}` can never be achieved");
-        let stuck =
-            goal.steps.iter().find(|own| matches!(own.task, Task::Action(id) if !runs[id.index()]));
+        let stuck = goal
+            .steps
+            .iter()
+            .find(|step| matches!(step.task, Task::Action(id) if !runs[id.index()]));
         if let Some(step) = stuck {
             let hint = format!(
                 "it wants `{}` done, which can never happen",
@@ -147,11 +162,12 @@ fn places(scene: &Scene, findings: &mut Findings) {
     let Scene { scenario, blueprint, .. } = scene;
     let cut_off = scenario.world.ground.cut_off();
     // A building that is cut off needs no line for each of its rooms.
-    let outermost = cut_off
-        .iter()
-        .filter(|&&own| scenario.world.holder(own).is_none_or(|outer| !cut_off.contains(&outer)));
-    for (entry, _) in
-        outermost.filter_map(|&own| scenario.roster.entry(own)).filter(|own| own.1 <= 1)
+    let outermost = cut_off.iter().filter(|&&place| {
+        scenario.world.holder(place).is_none_or(|outer| !cut_off.contains(&outer))
+    });
+    for (entry, _) in outermost
+        .filter_map(|&place| scenario.roster.entry(place))
+        .filter(|&(_, number)| number <= 1)
     {
         if let Some(span) = blueprint.span_of(&entry.id) {
             findings.add(
@@ -164,10 +180,10 @@ fn places(scene: &Scene, findings: &mut Findings) {
     }
 }
 
-fn groups(model: &Model, scene: &Scene, possible: &Possible, findings: &mut Findings) {
+fn groups(model: &Model, scene: &Scene, possible: &Possibilities, findings: &mut Findings) {
     let (world, mut changing) = (&scene.scenario.world, FxHashSet::default());
     let mut has_births = false;
-    for effect in ruled_effects(model) {
+    for effect in effects_of_rules(model) {
         match effect.change {
             Change::Set { attribute, .. } | Change::Add { attribute, .. } => {
                 _ = changing.insert(attribute)
@@ -177,17 +193,17 @@ fn groups(model: &Model, scene: &Scene, possible: &Possible, findings: &mut Find
         }
     }
     for group in &model.groups {
-        let mut may_change = |own: &Expr| match own.op {
+        let mut may_change = |part: &Expr| match part.op {
             Op::Attribute(id) | Op::Layer(id) => changing.contains(&id) || model[id].drifts,
             Op::IsKind(kind) => has_births && possible.has(kind),
             _ => matches!(
-                own.op,
+                part.op,
                 Op::Related(_) | Op::At | Op::Sees | Op::Clock | Op::Weekday | Op::Gather(..)
             ),
         };
         let truth = world.evaluator(scene.scenario.start);
         if !group.members.contains(&mut may_change)
-            && !world.entities(model.core.agent).any(|own| truth.is_in(own, group))
+            && !world.entities(model.core.agent).any(|agent| truth.is_in(agent, group))
         {
             let hint = "check its `members`, and the tags of the scene's people and the ground under their homes";
             findings.add(

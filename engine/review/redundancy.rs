@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashSet;
 
-use super::possibility::{Possible, cued_effects, ruled_effects};
+use super::possibility::{Possibilities, effects_of_rules, effects_on_timeline};
 use super::{Findings, Scene};
 use crate::base::Code;
 use crate::model::*;
@@ -14,7 +14,7 @@ fn related(effect: &Effect) -> Option<(RelationId, &[Expr], bool)> {
 }
 
 pub(super) fn check(model: &Model, findings: &mut Findings) {
-    model.actions.iter().for_each(|own| effects(own, findings));
+    model.actions.iter().for_each(|action| effects(action, findings));
 }
 
 fn effects(action: &Action, findings: &mut Findings) {
@@ -27,11 +27,11 @@ fn effects(action: &Action, findings: &mut Findings) {
         };
         // It may be there to outweigh the opposite effect.
         let mut others = action.effects.iter().filter_map(related);
-        let is_opposed = others.any(|own| (own.0, own.2) == (relation, !holds));
-        let mut earlier = action.effects[..index].iter().filter(|own| own.is_certain());
+        let is_opposed = others.any(|(id, _, other_holds)| (id, other_holds) == (relation, !holds));
+        let mut earlier = action.effects[..index].iter().filter(|other| other.is_certain());
         let hint = if action.needs.iter().any(is_needed) && !is_opposed {
             "the action needs this to be so already"
-        } else if earlier.any(|own| related(own) == related(effect)) {
+        } else if earlier.any(|other| related(other) == related(effect)) {
             "an earlier effect does the same"
         } else {
             continue;
@@ -41,21 +41,26 @@ fn effects(action: &Action, findings: &mut Findings) {
 }
 
 /// A need of named things that holds for good, and an effect that ends what never holds.
-pub(super) fn settled(model: &Model, scene: &Scene, possible: &Possible, findings: &mut Findings) {
-    let effects = ruled_effects(model).chain(cued_effects(scene));
-    let changing: FxHashSet<RelationId> = effects.filter_map(related).map(|own| own.0).collect();
-    for effect in model.actions.iter().flat_map(|own| &own.effects) {
+pub(super) fn check_in_scene(
+    model: &Model,
+    scene: &Scene,
+    possible: &Possibilities,
+    findings: &mut Findings,
+) {
+    let effects = effects_of_rules(model).chain(effects_on_timeline(scene));
+    let changing: FxHashSet<RelationId> = effects.filter_map(related).map(|(id, ..)| id).collect();
+    for effect in model.actions.iter().flat_map(|action| &action.effects) {
         if let Some((id, _, false)) = related(effect)
-            && possible.lack(&Expr::test(Op::Related(id), Vec::new())).is_some()
+            && possible.obstacle(&Expr::test(Op::Related(id), Vec::new())).is_some()
         {
             let hint = format!("nothing ever makes `{}` hold", model[id].signature.name);
             findings.add(Code::Redundant, effect.span, "this effect changes nothing", hint);
         }
     }
     let truth = scene.scenario.world.evaluator(scene.scenario.start);
-    for Need { condition, span, .. } in model.actions.iter().flat_map(|own| &own.needs) {
+    for Need { condition, span, .. } in model.actions.iter().flat_map(|action| &action.needs) {
         if let (Op::Related(id), [_, ..]) = (&condition.op, &condition.args[..])
-            && condition.args.iter().all(|own| matches!(own.op, Op::Constant(_)))
+            && condition.args.iter().all(|arg| matches!(arg.op, Op::Constant(_)))
             && !(changing.contains(id) || model[*id].is_public || model[*id].is_secret)
             && truth.holds(condition, &mut Default::default())
         {

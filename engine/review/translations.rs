@@ -25,10 +25,13 @@ pub(super) fn check(subject: &Subject, findings: &mut Findings) {
                 );
             }
         };
-        let mut lines: Vec<Span> =
-            subject.model.wordings().filter_map(|own| gap(own, &tag.text)).collect();
+        let mut lines: Vec<Span> = subject
+            .model
+            .wordings()
+            .filter_map(|says| untranslated_line(says, &tag.text))
+            .collect();
         lines.sort();
-        let lines = lines.into_iter().map(|own| subject.sources.position(own)).collect();
+        let lines = lines.into_iter().map(|span| subject.sources.position(span)).collect();
         report(
             "some lines are not given",
             lines,
@@ -37,14 +40,16 @@ pub(super) fn check(subject: &Subject, findings: &mut Findings) {
         let lacks = |name: &&str| {
             subject
                 .model
-                .in_language(&tag.text, |own| own.lines.iter().find(|own| own.0 == *name))
+                .in_language(&tag.text, |language| {
+                    language.lines.iter().find(|(given, _)| given == name)
+                })
                 .is_none()
         };
         let stock = STOCK_LINES
             .iter()
-            .map(|own| own.0)
+            .map(|&(name, _)| name)
             .filter(lacks)
-            .map(|own| format!("`{own}`"))
+            .map(|name| format!("`{name}`"))
             .collect();
         report(
             "some of the engine's lines are not given",
@@ -66,66 +71,71 @@ pub(super) fn check(subject: &Subject, findings: &mut Findings) {
     }
 }
 
-/// A line whose speaker has none in some language.
-fn gap(says: &Says, language: &str) -> Option<Span> {
+/// The first line whose voice has no line at all in this language.
+fn untranslated_line(says: &Says, language: &str) -> Option<Span> {
     let is_given = |voice| {
-        let tags = says.lines.iter().filter(|own| own.voice == voice).map(|own| &*own.language);
+        let tags = says.lines.iter().filter(|line| line.voice == voice).map(|line| &*line.language);
         choose_language(language, tags).is_some()
     };
-    says.lines.iter().find(|own| !own.pieces.is_empty() && !is_given(own.voice)).map(|own| own.span)
+    says.lines
+        .iter()
+        .find(|line| !line.pieces.is_empty() && !is_given(line.voice))
+        .map(|line| line.span)
 }
 
-/// A person's name may stay as it is, and a plain door is never spoken of.
+/// The things and kinds with no name in a language. People keep their names in any language, and
+/// plain ways and regions are never spoken of, so those are exempt.
 fn nameless(model: &Model, scene: &Scene, language: &str) -> Vec<String> {
     let (roster, core) = (&scene.scenario.roster, model.core);
     let is_called = |kind: KindId| model[kind].called.exactly(language).is_some();
     let is_nameless = |&thing: &EntityId| {
-        let kind = roster.entry(thing).and_then(|own| own.0.likeness).unwrap_or(thing.kind());
+        let kind =
+            roster.entry(thing).and_then(|(entry, _)| entry.likeness).unwrap_or(thing.kind());
         let is_exempt = model.is_agent(thing)
             || [core.way, core.region].contains(&kind)
             || thing == core.outdoors();
         !is_exempt
             && !is_called(kind)
-            && roster.name(thing).is_none_or(|own| own.0.exactly(language).is_none())
+            && roster.name(thing).is_none_or(|(name, _)| name.exactly(language).is_none())
     };
-    let named = roster.firsts().into_iter().filter(is_nameless).map(|own| roster.id(model, own));
-    let created =
-        model.actions.iter().flat_map(|own| &own.effects).filter_map(|own| match own.change {
+    let named =
+        roster.firsts().into_iter().filter(is_nameless).map(|thing| roster.id(model, thing));
+    let created = model.actions.iter().flat_map(|action| &action.effects).filter_map(|effect| {
+        match effect.change {
             Change::Create { kind, .. } => Some(kind),
             _ => None,
-        });
+        }
+    });
     let held = scene
         .scenario
         .world
         .entities(core.thing)
-        .filter(|&own| roster.entry(own).is_none())
-        .map(|own| own.kind());
+        .filter(|&thing| roster.entry(thing).is_none())
+        .map(|thing| thing.kind());
     let mut kinds: Vec<KindId> =
-        created.chain(held).filter(|&own| !is_called(own) && own != core.place).collect();
+        created.chain(held).filter(|&kind| !is_called(kind) && kind != core.place).collect();
     kinds.sort();
     named
-        .chain(kinds.into_iter().map(|own| model[own].name.clone()))
-        .map(|own| format!("`{own}`"))
+        .chain(kinds.into_iter().map(|kind| model[kind].name.clone()))
+        .map(|name| format!("`{name}`"))
         .collect()
 }
 
-/// Where a line names just one gender, `other` stands for the second, and they would be given that.
+/// The people with no gender whom a line asks for one. If the line names just one gender, its `other`
+/// stands for the second, which they would be given by mistake.
 fn genderless(model: &Model, scene: &Scene, language: &str) -> Vec<String> {
     let mut asked: Vec<KindId> = Vec::new();
     for says in model.wordings() {
         let lines = says
             .lines
             .iter()
-            .filter(|own| choose_language(language, [&*own.language].into_iter()).is_some());
-        for piece in lines.flat_map(|own| &own.pieces) {
+            .filter(|line| choose_language(language, [&*line.language].into_iter()).is_some());
+        for piece in lines.flat_map(|line| &line.pieces) {
             if let Piece::Blank(index, Inflection::Select(arms)) = piece
                 && arms
                     .iter()
-                    .filter(|own| {
-                        matches!(
-                            own.0,
-                            Key::Features(Features { gender: Some(_), is_plural: false })
-                        )
+                    .filter(|(key, _)| {
+                        matches!(key, Key::Features(Features { gender: Some(_), is_plural: false }))
                     })
                     .count()
                     == 1
@@ -135,48 +145,52 @@ fn genderless(model: &Model, scene: &Scene, language: &str) -> Vec<String> {
         }
     }
     let roster = &scene.scenario.roster;
-    let lacks = |&own: &EntityId| {
-        let names = roster.entry(own).map_or(&[][..], |own| &own.0.names);
+    let lacks = |&thing: &EntityId| {
+        let names = roster.entry(thing).map_or(&[][..], |(entry, _)| &entry.names);
         let is_marked = |name: &Translated<Noun>| {
-            name.0.iter().any(|own| own.1.features.gender.is_some())
+            name.0.iter().any(|(_, noun)| noun.features.gender.is_some())
                 || name
                     .exactly(language)
                     .zip(model.language(language))
-                    .is_some_and(|own| own.1.features(own.0).gender.is_some())
+                    .is_some_and(|(noun, language)| language.features(noun).gender.is_some())
         };
-        model.is_agent(own)
-            && asked.iter().any(|&kind| model.is_a(own.kind(), kind))
+        model.is_agent(thing)
+            && asked.iter().any(|&kind| model.is_a(thing.kind(), kind))
             && (names.is_empty() || !names.iter().all(is_marked))
-            && model[own.kind()].called.exactly(language).is_none()
+            && model[thing.kind()].called.exactly(language).is_none()
     };
     roster
         .firsts()
         .into_iter()
         .filter(lacks)
-        .map(|own| format!("`{}`", roster.id(model, own)))
+        .map(|thing| format!("`{}`", roster.id(model, thing)))
         .collect()
 }
 
 /// A file should have all its words in each language that it has any in.
 fn within_files(subject: &Subject, findings: &mut Findings) {
-    for (index, _) in subject.indexes.iter().filter(|own| own.1) {
-        let mut all: Vec<&str> =
-            index.wordings.iter().flat_map(|own| &own.1).map(String::as_str).collect();
+    for (index, _) in subject.indexes.iter().filter(|(_, is_users)| *is_users) {
+        let mut all: Vec<&str> = index
+            .wordings
+            .iter()
+            .flat_map(|(_, languages)| languages)
+            .map(String::as_str)
+            .collect();
         all.sort_unstable();
         all.dedup();
         // A region needs only the lines in which it differs.
         let widest: Vec<&str> = all
             .iter()
             .copied()
-            .filter(|own| {
-                choose_language(own, all.iter().copied().filter(|other| other != own)).is_none()
+            .filter(|tag| {
+                choose_language(tag, all.iter().copied().filter(|other| other != tag)).is_none()
             })
             .collect();
         for (span, languages) in &index.wordings {
             let missing: Vec<&str> = widest
                 .iter()
                 .copied()
-                .filter(|wanted| !languages.iter().any(|own| own == wanted))
+                .filter(|wanted| !languages.iter().any(|given| given == wanted))
                 .collect();
             if !missing.is_empty() {
                 let hint =

@@ -30,20 +30,21 @@ enum Topic {
 /// Whether a planner could want an action for its effects.
 fn wanted_actions(model: &Model) -> Vec<bool> {
     let mut read = FxHashSet::from_iter([Topic::Attribute(model.core.holder)]);
-    let of_events = model.events.iter().flat_map(|own| &own.methods).flat_map(|own| &own.needs);
+    let of_events =
+        model.events.iter().flat_map(|event| &event.methods).flat_map(|method| &method.needs);
     let needs = model
         .actions
         .iter()
-        .flat_map(|own| &own.needs)
+        .flat_map(|action| &action.needs)
         .chain(of_events)
-        .chain(model.goals.iter().flat_map(|own| &own.wants));
+        .chain(model.goals.iter().flat_map(|goal| &goal.wants));
     for need in needs {
-        need.condition.visit(&mut |own| match own.op {
+        need.condition.visit(&mut |part| match part.op {
             Op::Attribute(id) | Op::Layer(id) => _ = read.insert(Topic::Attribute(id)),
             Op::Related(id) => _ = read.insert(Topic::Relation(id)),
             Op::Affords(id) => _ = read.insert(Topic::Offer(id)),
             Op::Readings(_) => {
-                read.extend(model.layers.iter().map(|own| Topic::Attribute(own.attribute)))
+                read.extend(model.layers.iter().map(|layer| Topic::Attribute(layer.attribute)))
             }
             _ => {}
         });
@@ -56,23 +57,26 @@ fn wanted_actions(model: &Model) -> Vec<bool> {
         Change::Afford { affordance, .. } => read.contains(&Topic::Offer(affordance)),
         Change::Create { .. } | Change::Remove(_) => true,
     };
-    model.actions.iter().map(|own| own.effects.iter().any(is_read)).collect()
+    model.actions.iter().map(|action| action.effects.iter().any(is_read)).collect()
 }
 
 fn uses<'a>(subject: &Subject<'a>, scene: &Scene<'a>) -> Uses<'a> {
     let mut used = Uses::default();
-    for own in
-        subject.indexes.iter().flat_map(|own| &own.0.mentions).filter(|own| own.declares.is_none())
+    for mention in subject
+        .indexes
+        .iter()
+        .flat_map(|(index, _)| &index.mentions)
+        .filter(|mention| mention.declares.is_none())
     {
-        *used.entry(&own.text).or_default() |= own.spaces;
+        *used.entry(&mention.text).or_default() |= mention.spaces;
     }
     let lines = scene
         .texts
         .iter()
-        .flat_map(|own| own.lines())
-        .filter(|own| !own.trim_start().starts_with(['#', '/']));
+        .flat_map(|text| text.lines())
+        .filter(|line| !line.trim_start().starts_with(['#', '/']));
     for word in
-        lines.flat_map(|own| own.split(|letter: char| !letter.is_alphanumeric() && letter != '_'))
+        lines.flat_map(|line| line.split(|letter: char| !letter.is_alphanumeric() && letter != '_'))
     {
         *used.entry(word).or_default() |= space::OUTSIDE;
     }
@@ -87,10 +91,14 @@ fn declarations(
     findings: &mut Findings,
 ) {
     let model = subject.model;
-    let hint = |own: &Mention| match (own.declares?, model.names.tasks.get(&own.text)) {
-        _ if used.get(&*own.text).is_some_and(|spaces| spaces & own.spaces != 0) => None,
+    let hint = |mention: &Mention| match (mention.declares?, model.names.tasks.get(&mention.text)) {
+        _ if used.get(&*mention.text).is_some_and(|spaces| spaces & mention.spaces != 0) => None,
         ("motion", _)
-            if model.names.motions.get(&own.text).is_some_and(|id| model[id].when.is_some()) =>
+            if model
+                .names
+                .motions
+                .get(&mention.text)
+                .is_some_and(|id| model[id].when.is_some()) =>
         {
             None
         }
@@ -98,7 +106,7 @@ fn declarations(
             Some("remove it, or use it")
         }
         ("goal", _) => {
-            let goal = &model[model.names.goals.get(&own.text)?];
+            let goal = &model[model.names.goals.get(&mention.text)?];
             (goal.when.is_none() && goal.upon.is_empty()).then_some(
                 "give it a `when` or an `upon`, or raise it from a script or the timeline",
             )
@@ -110,15 +118,16 @@ fn declarations(
         ("mishap" | "occasion", Some(Task::Action(id))) => {
             let Action { upon, about_every, occasion, .. } = &model[id];
             let is_due = about_every.is_some()
-                || occasion.as_ref().is_some_and(|own| !own.calendar.is_empty());
+                || occasion.as_ref().is_some_and(|occasion| !occasion.calendar.is_empty());
             (upon.is_empty() && !is_due).then_some("say when it happens, or put it in the timeline")
         }
         ("event", Some(Task::Event(id))) => {
-            let is_idle = |own: &Call| matches!(own.task, Task::Action(id) if !wanted[id.index()]);
+            let is_idle =
+                |step: &Call| matches!(step.task, Task::Action(id) if !wanted[id.index()]);
             model[id]
                 .methods
                 .iter()
-                .flat_map(|own| &own.steps)
+                .flat_map(|method| &method.steps)
                 .all(is_idle)
                 .then_some("no goal or event lists it, and nothing needs its effects")
         }
@@ -126,15 +135,20 @@ fn declarations(
     };
     // The engine itself uses what the core declares.
     let core = model[model.core.thing].span.file;
-    for own in subject
+    for mention in subject
         .indexes
         .iter()
-        .filter(|own| own.1)
-        .flat_map(|own| &own.0.mentions)
-        .filter(|own| own.span.file != core)
+        .filter(|(_, is_users)| *is_users)
+        .flat_map(|(index, _)| &index.mentions)
+        .filter(|mention| mention.span.file != core)
     {
-        hint(own).into_iter().for_each(|hint| {
-            findings.add(Code::Unused, own.span, format!("`{}` is never used", own.text), hint)
+        hint(mention).into_iter().for_each(|hint| {
+            findings.add(
+                Code::Unused,
+                mention.span,
+                format!("`{}` is never used", mention.text),
+                hint,
+            )
         });
     }
 }
@@ -143,13 +157,15 @@ fn declarations(
 /// at random.
 fn parameters(subject: &Subject, used: &Uses, wanted: &[bool], findings: &mut Findings) {
     let model = subject.model;
-    let is_unlisted = |own: &Mention| {
-        own.declares == Some("action")
-            && used.get(&*own.text).is_none_or(|own| own & space::TASK == 0)
+    let is_unlisted = |mention: &Mention| {
+        mention.declares == Some("action")
+            && used.get(&*mention.text).is_none_or(|spaces| spaces & space::TASK == 0)
     };
-    for (index, _) in subject.indexes.iter().filter(|own| own.1) {
-        for rule in
-            index.mentions.chunk_by(|a, b| a.within == b.within).filter(|own| is_unlisted(&own[0]))
+    for (index, _) in subject.indexes.iter().filter(|(_, is_users)| *is_users) {
+        for rule in index
+            .mentions
+            .chunk_by(|a, b| a.within == b.within)
+            .filter(|rule| is_unlisted(&rule[0]))
         {
             let Some(Task::Action(id)) = model.names.tasks.get(&rule[0].text) else { continue };
             for Parameter { name, .. } in
@@ -157,7 +173,7 @@ fn parameters(subject: &Subject, used: &Uses, wanted: &[bool], findings: &mut Fi
             {
                 let all: Vec<_> = rule
                     .iter()
-                    .filter(|own| own.text == *name && own.spaces & space::LOCAL != 0)
+                    .filter(|mention| mention.text == *name && mention.spaces & space::LOCAL != 0)
                     .collect();
                 if let [only] = all[..] {
                     findings.add(

@@ -21,7 +21,7 @@ impl Reader<'_, '_> {
             _ => (Rule::method_head, Rule::method_clause),
         };
         self.report_damage(&pair, head_rule, clause_rule);
-        let mut lost = Vec::new();
+        let mut broken_lines = Vec::new();
         let mut clauses = Vec::new();
         for inner in pair.clone().into_inner() {
             let (span, text) = (self.span(&inner), inner.as_str());
@@ -35,12 +35,12 @@ impl Reader<'_, '_> {
             };
             match clause {
                 Some(clause) => clauses.push((clause, span)),
-                None => lost.push(text.to_owned()),
+                None => broken_lines.push(text.to_owned()),
             }
         }
         let head = child(&pair, head_rule)?;
         let (name, parameters) = (self.first_name(&head)?, self.parameters(&head));
-        Some(Block { name, parameters, clauses, lost })
+        Some(Block { name, parameters, clauses, broken_lines })
     }
 
     fn outcome(&mut self, pair: Pair) -> Option<Clause> {

@@ -18,13 +18,13 @@ impl Reader<'_, '_> {
             );
         }
         let values = children(pair, Rule::descriptor)
-            .filter_map(|own| self.descriptor(&own, depth + 1))
+            .filter_map(|value| self.descriptor(&value, depth + 1))
             .collect();
         Some(Descriptor { name, glosses: self.glosses(pair), values })
     }
 
     fn glosses(&mut self, owner: &Pair) -> Vec<Gloss> {
-        children(owner, Rule::gloss).filter_map(|own| self.gloss(&own)).collect()
+        children(owner, Rule::gloss).filter_map(|gloss| self.gloss(&gloss)).collect()
     }
 
     fn gloss(&mut self, pair: &Pair) -> Option<Gloss> {
@@ -44,36 +44,30 @@ impl Reader<'_, '_> {
     }
 
     /// A group is also a definition, so that `hillfolk(x)` asks whether `x` is in it.
-    pub fn group(&mut self, pair: Pair, file: &mut File) -> Option<()> {
+    pub fn group(&mut self, pair: Pair) -> Option<(Block, Definition)> {
         let head = child(&pair, Rule::group_head);
         let group = self.block(pair)?;
         let named = |text: &str| Name { text: text.to_owned(), span: group.name.span };
         let kind = self.names(&head?).into_iter().nth(1).unwrap_or_else(|| named("Agent"));
         let expr = |node| Expr { node, span: group.name.span };
-        let lines = group.clauses.iter().filter_map(|own| {
-            if let Clause::Members(own) = &own.0 { Some(own.clone()) } else { None }
+        let lines = group.clauses.iter().filter_map(|(clause, _)| {
+            if let Clause::Members(condition) = clause { Some(condition.clone()) } else { None }
         });
         let is_of_kind = expr(Node::IsKind(Box::new(expr(Node::Name(named("me")))), kind.clone()));
         let (body, parameters) = (
             expr(Node::All(std::iter::once(is_of_kind).chain(lines).collect())),
             vec![Parameter { name: named("me"), kind }],
         );
-        file.definitions.push(Definition {
-            name: group.name.clone(),
-            parameters,
-            body,
-            is_group: true,
-        });
-        file.groups.push(group);
-        Some(())
+        let definition = Definition { name: group.name.clone(), parameters, body, is_group: true };
+        Some((group, definition))
     }
 
     /// An occasion is also a relation, which holds while it lasts.
-    pub fn occasion(&mut self, pair: Pair, file: &mut File) -> Option<()> {
+    pub fn occasion(&mut self, pair: Pair) -> Option<(Block, Relation)> {
         let head = child(&pair, Rule::head);
         let occasion = self.block(pair)?;
         let (name, parameters) = (occasion.name.clone(), self.parameters(&head?));
-        file.relations.push(Relation {
+        let relation = Relation {
             name,
             parameters,
             mutual: None,
@@ -81,20 +75,19 @@ impl Reader<'_, '_> {
             is_news: false,
             forget_after: None,
             means: Vec::new(),
-        });
-        file.occasions.push(occasion);
-        Some(())
+        };
+        Some((occasion, relation))
     }
 
     /// The clauses that only groups, norms and occasions have.
     pub fn cultural_clause(&mut self, pair: &Pair) -> Option<Clause> {
-        let quoted = child(pair, Rule::quoted_path).map(|own| self.unquoted(&own));
+        let quoted = child(pair, Rule::quoted_path).map(|path| self.unquoted(&path));
         let call = child(pair, Rule::call).map(|call| self.call(&call));
         Some(match pair.as_rule() {
             Rule::members => Clause::Members(self.first_expression(pair)?),
             Rule::weighs => {
                 let weights: Vec<_> = children(pair, Rule::number)
-                    .map(|own| self.number(&own))
+                    .map(|weight| self.number(&weight))
                     .collect::<Option<_>>()?;
                 Clause::Weighs(self.names(pair).into_iter().zip(weights).collect())
             }

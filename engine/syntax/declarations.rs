@@ -9,7 +9,7 @@ impl Reader<'_, '_> {
     pub fn file(&mut self, root: Pair) -> File {
         let mut file = File::default();
         for pair in root.into_inner() {
-            file.gists.extend(super::gists::Gist::of(&pair));
+            file.normal_forms.extend(NormalForm::of(&pair));
             match pair.as_rule() {
                 Rule::import => file.imports.extend(self.import(&pair)),
                 Rule::affordance => file.affordances.extend(self.names(&pair)),
@@ -19,10 +19,11 @@ impl Reader<'_, '_> {
                 Rule::kind => file.kinds.extend(self.kind(pair, Rule::kind_head)),
                 Rule::extension => file.extensions.extend(self.kind(pair, Rule::body_head)),
                 Rule::rewording => {
-                    let sort = pair.clone().into_inner().nth(1).map(|own| own.as_str().to_owned());
+                    let sort =
+                        pair.clone().into_inner().nth(1).map(|keyword| keyword.as_str().to_owned());
                     file.rewordings.extend(sort.zip(self.block(pair)));
                 }
-                Rule::tongue => file.languages.extend(self.language(&pair)),
+                Rule::language_block => file.languages.extend(self.language(&pair)),
                 Rule::goal => file.goals.extend(self.block(pair)),
                 Rule::action => file.actions.extend(self.block(pair)),
                 Rule::body => file.bodies.extend(self.body(&pair)),
@@ -30,10 +31,20 @@ impl Reader<'_, '_> {
                 Rule::motion => file.motions.extend(self.block(pair)),
                 Rule::test => file.tests.extend(self.test(&pair)),
                 Rule::norm => file.norms.extend(self.block(pair)),
-                Rule::group => _ = self.group(pair, &mut file),
-                Rule::occasion => _ = self.occasion(pair, &mut file),
+                Rule::group => {
+                    if let Some((group, definition)) = self.group(pair) {
+                        file.groups.push(group);
+                        file.definitions.push(definition);
+                    }
+                }
+                Rule::occasion => {
+                    if let Some((occasion, relation)) = self.occasion(pair) {
+                        file.occasions.push(occasion);
+                        file.relations.push(relation);
+                    }
+                }
                 Rule::layer => file.layers.extend(
-                    child(&pair, Rule::descriptor).and_then(|own| self.descriptor(&own, 0)),
+                    child(&pair, Rule::descriptor).and_then(|layer| self.descriptor(&layer, 0)),
                 ),
                 Rule::dimension => file.dimensions.extend(self.dimension(&pair)),
                 Rule::event => file.events.extend(self.block(pair)),
@@ -64,7 +75,9 @@ impl Reader<'_, '_> {
             is_secret: has(pair, Rule::kw_secret),
             is_news: has(pair, Rule::kw_news),
             forget_after: self.first_expression(pair),
-            means: children(pair, Rule::meaning).filter_map(|own| self.wording(&own)).collect(),
+            means: children(pair, Rule::meaning)
+                .filter_map(|meaning| self.wording(&meaning))
+                .collect(),
         })
     }
 
@@ -81,15 +94,17 @@ impl Reader<'_, '_> {
             is_damaged: has(pair, Rule::bad_clause),
         };
         let broken =
-            children(pair, Rule::bad_clause).flat_map(|own| super::errors::words(own.as_str()));
+            children(pair, Rule::bad_clause).flat_map(|bad| super::errors::words(bad.as_str()));
         self.damaged.extend(broken.map(crate::base::composed));
-        for clause in children(pair, Rule::body_clause).filter_map(|own| own.into_inner().next()) {
+        for clause in
+            children(pair, Rule::body_clause).filter_map(|clause| clause.into_inner().next())
+        {
             let mut names = self.names(&clause);
             match clause.as_rule() {
                 Rule::joint => body.joints.extend(self.joint(&clause)),
                 Rule::shape => body.shapes.extend(self.shape(&clause)),
                 Rule::gait => {
-                    body.gaits.push((names.remove(0), self.count(&clause).map(|own| own.0)))
+                    body.gaits.push((names.remove(0), self.count(&clause).map(|(speed, _)| speed)))
                 }
                 _ if has(&clause, Rule::equals) => body.groups.push((names.remove(0), names)),
                 _ => body.parts.extend(names),

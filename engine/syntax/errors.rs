@@ -79,14 +79,18 @@ impl Reader<'_, '_> {
                     .next()
                     .map_or(0, |line| line.len() - line.trim_start().len())
             };
-            let is_thief = |own: &Pair| {
-                child(own, Rule::close_brace)
-                    .is_some_and(|end| depth(end.as_span().start()) < depth(own.as_span().start()))
+            let took_outer_brace = |inner: &Pair| {
+                child(inner, Rule::close_brace).is_some_and(|end| {
+                    depth(end.as_span().start()) < depth(inner.as_span().start())
+                })
             };
-            let is_block =
-                |own: &Pair| matches!(own.as_rule(), Rule::method | Rule::outcome | Rule::phase);
-            let thief = block.clone().into_inner().filter(is_block).find(is_thief);
-            if let Some(brace) = thief.map_or(Some(brace), |own| child(&own, Rule::open_brace)) {
+            let is_block = |inner: &Pair| {
+                matches!(inner.as_rule(), Rule::method | Rule::outcome | Rule::phase)
+            };
+            let unclosed = block.clone().into_inner().filter(is_block).find(took_outer_brace);
+            if let Some(brace) =
+                unclosed.map_or(Some(brace), |inner| child(&inner, Rule::open_brace))
+            {
                 self.problems.error(self.span(&brace), "this `{` is never closed", hint);
             }
         }

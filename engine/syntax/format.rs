@@ -24,14 +24,14 @@ fn leaves<'t>(root: &Pair<'t>) -> Vec<Leaf<'t>> {
                 is_leaf = true;
             }
             Token::End { rule, pos } => {
-                let start = open.pop().map_or(0, |own| own.1);
-                let own = text[start..pos.pos()].trim_end();
+                let start = open.pop().map_or(0, |(_, start)| start);
+                let written = text[start..pos.pos()].trim_end();
                 let is_token = (std::mem::take(&mut is_leaf) || is_whole(rule))
-                    && !open.iter().any(|own| is_whole(own.0));
-                if is_token && (!own.is_empty() || (rule, open.len()) == (Rule::EOI, 1)) {
-                    let parent = open.last().map_or(Rule::file, |own| own.0);
-                    leaves.push(Leaf { rule, parent, text: own, gap: &text[end..start] });
-                    end = start + own.len();
+                    && !open.iter().any(|&(outer, _)| is_whole(outer));
+                if is_token && (!written.is_empty() || (rule, open.len()) == (Rule::EOI, 1)) {
+                    let parent = open.last().map_or(Rule::file, |&(outer, _)| outer);
+                    leaves.push(Leaf { rule, parent, text: written, gap: &text[end..start] });
+                    end = start + written.len();
                 }
             }
         }
@@ -68,20 +68,22 @@ pub(super) fn format(root: &Pair) -> String {
     // For each open bracket, the level of the line that it is on.
     let (mut brackets, mut level) = (Vec::<usize>::new(), 0);
     for (index, leaf) in leaves.iter().enumerate() {
-        let before = index.checked_sub(1).map(|own| &leaves[own]);
+        let before = index.checked_sub(1).map(|previous| &leaves[previous]);
         let closes = matches!(leaf.rule, Rule::close_brace | Rule::close_paren);
-        let inside = brackets.last().map_or(0, |own| own + 1)
-            + usize::from(before.is_some_and(|own| runs_on(own, leaf)));
+        let inside = brackets.last().map_or(0, |outer| outer + 1)
+            + usize::from(before.is_some_and(|before| runs_on(before, leaf)));
         let mut lines = leaf.gap.split('\n').map(str::trim).peekable();
-        if let Some(comment) = lines.next_if(|_| before.is_some()).filter(|own| !own.is_empty()) {
+        if let Some(comment) =
+            lines.next_if(|_| before.is_some()).filter(|comment| !comment.is_empty())
+        {
             out.extend(["  ", comment]);
         }
         if lines.peek().is_none() && leaf.rule != Rule::EOI {
-            out.extend(before.filter(|own| !is_tight(own, leaf)).map(|_| " "));
+            out.extend(before.filter(|before| !is_tight(before, leaf)).map(|_| " "));
         } else {
             let (mut lines, mut has_space) = (lines.collect::<Vec<_>>(), false);
             // The last piece is on the leaf's own line.
-            lines.pop_if(|own| own.is_empty());
+            lines.pop_if(|line| line.is_empty());
             let start_line = |out: &mut String, level: usize, has_space: bool| {
                 let breaks = if out.is_empty() {
                     0

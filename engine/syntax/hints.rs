@@ -11,7 +11,7 @@ pub fn hint(before: &str, found: &str, after: &str, rules: &[Rule]) -> String {
     let expected = expectations(rules);
     let keywords = expected.iter().filter_map(|e| e.strip_prefix('`')?.strip_suffix('`'));
     let keywords = keywords.filter(|word| word.starts_with(is_word_char));
-    if let Some(hint) = slip(before, found, after, rules) {
+    if let Some(hint) = common_mistake(before, found, after, rules) {
         hint.to_owned()
     } else if rules.contains(&Rule::name) && Grammar::parse(Rule::reserved, found).is_ok() {
         format!("`{found}` is a word of the language, so choose another name")
@@ -45,7 +45,12 @@ pub fn mistaken_sign(found: &str) -> Option<&'static str> {
     })
 }
 
-fn slip(before: &str, found: &str, after: &str, expected: &[Rule]) -> Option<&'static str> {
+fn common_mistake(
+    before: &str,
+    found: &str,
+    after: &str,
+    expected: &[Rule],
+) -> Option<&'static str> {
     let digit = |c: char| c.is_ascii_digit();
     let expects = |rule| expected.contains(&rule);
     match found {
@@ -56,7 +61,7 @@ fn slip(before: &str, found: &str, after: &str, expected: &[Rule]) -> Option<&'s
             Some("write decimals with a point, as in `2.5`, and thousands with no comma")
         }
         "{" if expects(Rule::close_brace)
-            && before.rsplit('{').next().is_some_and(|own| own.contains('=')) =>
+            && before.rsplit('{').next().is_some_and(|blank| blank.contains('=')) =>
         {
             Some("a blank cannot hold another; write two lines, and end one with `if`")
         }
@@ -140,7 +145,7 @@ fn describe(rule: Rule) -> &'static str {
         any_word => "a word",
         pick => "a choice, such as `bow(ann, _)`, `wait` or `accept`",
         quote | text => "text in double quotes",
-        wording | language | tag | tongue_head => "a language, such as `en`",
+        wording | language | tag | language_head => "a language, such as `en`",
         clock => "a time, such as `06:00`",
         number | signed_number | range_type => "a number",
         call => "an action or event with its arguments, as in `buy(me, item)`",

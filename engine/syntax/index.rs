@@ -50,7 +50,8 @@ pub struct Index {
     pub wordings: Vec<(Span, Vec<String>)>,
 }
 
-/// By the rules around a name, outermost last, and how many names the innermost has had before.
+/// The namespaces of a name, and what it is declared as, if this declares it. `around` has the three
+/// rules that enclose it, innermost first. `nth` is its position among the names of the innermost.
 fn classify(around: [Rule; 3], nth: usize, has_arguments: bool) -> (Spaces, Option<&'static str>) {
     use Rule::*;
     use space::*;
@@ -135,14 +136,14 @@ impl Index {
                     open.push(Open { rule, start: pos.pos(), names: 0, said: Vec::new() })
                 }
                 Token::End { pos, .. } => {
-                    let Some(own) = open.pop() else { break };
-                    let span = Span::new(file, own.start, pos.pos());
-                    match own.rule {
+                    let Some(closed) = open.pop() else { break };
+                    let span = Span::new(file, closed.start, pos.pos());
+                    match closed.rule {
                         Rule::name => index.add_name(text, span, &mut open),
                         Rule::language => index.add_wording(text, span, &mut open),
                         _ if open.len() == 1
-                            && own.start < pos.pos()
-                            && own.rule != Rule::line_end =>
+                            && closed.start < pos.pos()
+                            && closed.rule != Rule::line_end =>
                         {
                             index.declarations.push(span)
                         }
@@ -155,14 +156,16 @@ impl Index {
     }
 
     fn add_name(&mut self, text: &str, span: Span, open: &mut [Open]) {
-        let around =
-            [1, 2, 3].map(|up| open.len().checked_sub(up).map_or(Rule::file, |own| open[own].rule));
+        let around = [1, 2, 3]
+            .map(|up| open.len().checked_sub(up).map_or(Rule::file, |depth| open[depth].rule));
         let Some(parent) = open.last_mut() else { return };
         let nth = parent.names;
         parent.names += 1;
         let (name, rest) = text[span.start as usize..].split_at((span.end - span.start) as usize);
         let (mut spaces, declares) = classify(around, nth, rest.trim_start().starts_with('('));
-        if around[0] == Rule::reference && open.get(1).is_some_and(|own| own.rule == Rule::test) {
+        if around[0] == Rule::reference
+            && open.get(1).is_some_and(|declaration| declaration.rule == Rule::test)
+        {
             spaces |= if spaces == space::PREDICATE {
                 space::GOAL | space::TASK
             } else {
@@ -184,14 +187,15 @@ impl Index {
         }
     }
 
-    /// Lines belong together if they start alike in one block. An `otherwise` goes by its need.
+    /// Lines of one block that start alike are translations of each other. For `otherwise`, only
+    /// those below the same need are.
     fn add_wording(&mut self, text: &str, language: Span, open: &mut [Open]) {
-        let Some(clause) = open.len().checked_sub(2).map(|own| &open[own]) else { return };
+        let Some(clause) = open.len().checked_sub(2).map(|depth| &open[depth]) else { return };
         let (span, is_otherwise) =
             (Span { start: clause.start as u32, ..language }, clause.rule == Rule::otherwise);
         // Silence needs no translating, and explanations are in English.
         // The lines that an `extend` adds are judged together with the rule's own, scene by scene.
-        let is_added = open.get(1).is_some_and(|own| own.rule == Rule::rewording);
+        let is_added = open.get(1).is_some_and(|declaration| declaration.rule == Rule::rewording);
         if is_added
             || clause.rule == Rule::meaning
             || text[language.end as usize..].trim_start().starts_with("\"\"")
@@ -204,7 +208,7 @@ impl Index {
             .join(" ");
         let is_direct = matches!(open[open.len() - 3].rule, Rule::descriptor | Rule::dimension);
         let Some(block) =
-            open.len().checked_sub(if is_direct { 3 } else { 4 }).map(|own| &mut open[own])
+            open.len().checked_sub(if is_direct { 3 } else { 4 }).map(|depth| &mut open[depth])
         else {
             return;
         };
@@ -212,14 +216,14 @@ impl Index {
             .lines()
             .rev()
             .map(str::trim)
-            .find(|own| !own.is_empty() && !own.starts_with('#'));
+            .find(|line| !line.is_empty() && !line.starts_with('#'));
         let is_new_need =
-            is_otherwise && !follows_another.is_some_and(|own| own.starts_with("otherwise"));
+            is_otherwise && !follows_another.is_some_and(|line| line.starts_with("otherwise"));
         let known = block
             .said
             .iter()
-            .rfind(|own| own.0 == opening)
-            .map(|own| own.1)
+            .rfind(|(earlier, _)| *earlier == opening)
+            .map(|&(_, position)| position)
             .filter(|_| !is_new_need);
         let position = known.unwrap_or_else(|| {
             block.said.push((opening, self.wordings.len()));

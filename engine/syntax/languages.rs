@@ -7,11 +7,11 @@ use super::tree::{Name, Piece, Wording};
 #[derive(Debug)]
 pub struct Language {
     pub tag: Name,
-    pub clauses: Vec<Grammatical>,
+    pub clauses: Vec<LanguageClause>,
 }
 
 #[derive(Debug)]
-pub enum Grammatical {
+pub enum LanguageClause {
     /// Each form with its article.
     Articles {
         forms: Vec<(Name, Name)>,
@@ -41,7 +41,7 @@ impl Reader<'_, '_> {
                 Rule::letters => pieces.push(Piece::Text(self.name(&piece).text)),
                 Rule::escape => pieces.push(Piece::Text(piece.as_str()[1..].to_owned())),
                 Rule::blank => {
-                    let inflection = child(&piece, Rule::inflection).map(|own| self.name(&own));
+                    let inflection = child(&piece, Rule::inflection).map(|form| self.name(&form));
                     pieces.push(Piece::Blank(self.first_expression(&piece)?, inflection));
                 }
                 _ => {}
@@ -57,36 +57,39 @@ impl Reader<'_, '_> {
     }
 
     pub fn language(&mut self, pair: &Pair) -> Option<Language> {
-        self.report_damage(pair, Rule::tongue_head, Rule::tongue_clause);
-        let tag = self.name(&child(&child(pair, Rule::tongue_head)?, Rule::tag)?);
-        let clauses = children(pair, Rule::tongue_clause).filter_map(|own| own.into_inner().next());
-        let clauses = clauses.filter_map(|own| self.grammatical(&tag, &own)).collect();
+        self.report_damage(pair, Rule::language_head, Rule::language_clause);
+        let tag = self.name(&child(&child(pair, Rule::language_head)?, Rule::tag)?);
+        let clauses =
+            children(pair, Rule::language_clause).filter_map(|clause| clause.into_inner().next());
+        let clauses = clauses.filter_map(|clause| self.language_clause(&tag, &clause)).collect();
         Some(Language { tag, clauses })
     }
 
     fn quoted(&self, owner: &Pair) -> Vec<Name> {
-        children(owner, Rule::quoted_path).map(|own| self.unquoted(&own)).collect()
+        children(owner, Rule::quoted_path).map(|quoted| self.unquoted(&quoted)).collect()
     }
 
-    fn grammatical(&mut self, tag: &Name, pair: &Pair) -> Option<Grammatical> {
+    fn language_clause(&mut self, tag: &Name, pair: &Pair) -> Option<LanguageClause> {
         let mut quoted = self.quoted(pair).into_iter();
         Some(match pair.as_rule() {
-            Rule::articles => Grammatical::Articles {
+            Rule::articles => LanguageClause::Articles {
                 forms: children(pair, Rule::article)
-                    .filter_map(|own| self.first_name(&own).zip(self.quoted(&own).pop()))
+                    .filter_map(|article| {
+                        self.first_name(&article).zip(self.quoted(&article).pop())
+                    })
                     .collect(),
                 features: children(pair, Rule::feature)
-                    .filter_map(|own| self.first_name(&own))
+                    .filter_map(|feature| self.first_name(&feature))
                     .collect(),
                 is_before_vowel: has(pair, Rule::kw_vowel),
             },
-            Rule::forms => Grammatical::Forms(self.names(pair)),
-            Rule::joins => Grammatical::Joins(quoted.next()?, quoted.next()?),
-            Rule::decimals => Grammatical::Decimals(quoted.next()?),
+            Rule::forms => LanguageClause::Forms(self.names(pair)),
+            Rule::joins => LanguageClause::Joins(quoted.next()?, quoted.next()?),
+            Rule::decimals => LanguageClause::Decimals(quoted.next()?),
             Rule::translation => {
-                Grammatical::Word(self.name(&child(pair, Rule::any_word)?), quoted.next()?)
+                LanguageClause::Word(self.name(&child(pair, Rule::any_word)?), quoted.next()?)
             }
-            _ => Grammatical::Line(
+            _ => LanguageClause::Line(
                 self.first_name(pair)?,
                 Box::new(self.text_in(tag.clone(), pair)?),
             ),

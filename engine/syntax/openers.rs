@@ -30,12 +30,12 @@ pub const DECLARATIONS: &[&str] = &[
 pub fn of_clause(clause: Rule) -> (Vec<&'static str>, &'static str) {
     let consequences =
         "needs causes creates removes stops throws speed tells heard seen says speaks notable";
-    let (own, shared, block) = match clause {
+    let (particular, shared, block) = match clause {
         Rule::kind_clause => {
             ("affords holds secret news forget body crossed called shape", "", "a kind")
         }
         Rule::test_clause => ("scene given at run expect plays chooses always", "", "a test"),
-        Rule::tongue_clause => ("article forms joins decimals word line", "", "a language"),
+        Rule::language_clause => ("article forms joins decimals word line", "", "a language"),
         Rule::rewording_clause => ("says speaks otherwise explain", "", "an `extend` of a rule"),
         Rule::body_clause => ("part joint shape gait", "", "a body"),
         Rule::motion_clause => ("phase when repeats stride steps shape", "", "a motion"),
@@ -65,7 +65,7 @@ pub fn of_clause(clause: Rule) -> (Vec<&'static str>, &'static str) {
         Rule::event_clause => ("method needs otherwise steps costs only", "", "an event"),
         _ => ("needs otherwise steps costs", "", "a method"),
     };
-    (shared.split_whitespace().chain(own.split_whitespace()).collect(), block)
+    (shared.split_whitespace().chain(particular.split_whitespace()).collect(), block)
 }
 
 /// The words that can start a line in a block that starts with some word, or outside any.
@@ -85,7 +85,7 @@ pub fn openers(block: Option<&str>) -> Vec<&'static str> {
         Some("occasion") => Rule::occasion_clause,
         Some("motion") => Rule::motion_clause,
         Some("phase") => Rule::phase_clause,
-        Some("language") => Rule::tongue_clause,
+        Some("language") => Rule::language_clause,
         Some("test") => Rule::test_clause,
         Some(_) => return Vec::new(),
     };

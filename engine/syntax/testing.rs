@@ -79,7 +79,7 @@ pub struct Pattern {
     pub limits: Vec<(bool, Name)>,
 }
 
-const MOST_SEEDS: u64 = 1_000_000;
+const MAX_SEEDS: u64 = 1_000_000;
 
 impl Reader<'_, '_> {
     /// A piece as it is written, without what pest has skipped after it.
@@ -119,7 +119,9 @@ impl Reader<'_, '_> {
             is_damaged: false,
         };
         let mut seen = Vec::new();
-        for clause in children(pair, Rule::test_clause).filter_map(|own| own.into_inner().next()) {
+        for clause in
+            children(pair, Rule::test_clause).filter_map(|clause| clause.into_inner().next())
+        {
             let (rule, last) = (clause.as_rule(), clause.clone().into_inner().next_back()?);
             if matches!(rule, Rule::scene_name | Rule::running | Rule::plays)
                 && seen.contains(&rule)
@@ -134,8 +136,10 @@ impl Reader<'_, '_> {
             match rule {
                 Rule::scene_name => test.scene = Some(self.verbatim(&last)),
                 Rule::running => {
-                    test.duration = child(&clause, Rule::quantity).map(|own| self.words(&own));
-                    test.seeds = child(&clause, Rule::seeding).and_then(|own| self.seeds(&own));
+                    test.duration =
+                        child(&clause, Rule::quantity).map(|duration| self.words(&duration));
+                    test.seeds =
+                        child(&clause, Rule::seeding).and_then(|seeding| self.seeds(&seeding));
                 }
                 Rule::plays => {
                     let mut names = self.names(&clause);
@@ -150,14 +154,16 @@ impl Reader<'_, '_> {
                 Rule::expectation => test.expectations.extend(self.expectation(&clause)),
                 _ => {
                     let sides: Vec<Name> =
-                        children(&last, Rule::operand).map(|own| self.words(&own)).collect();
+                        children(&last, Rule::operand).map(|side| self.words(&side)).collect();
                     let mut line = self.words(&last);
                     if let [thing, place] = &sides[..] {
                         line.text = format!("{}.holder becomes {}", thing.text, place.text);
                         test.placed.extend(sides);
                     }
-                    test.deeds
-                        .push((child(&clause, Rule::instant).map(|own| self.words(&own)), line));
+                    test.deeds.push((
+                        child(&clause, Rule::instant).map(|instant| self.words(&instant)),
+                        line,
+                    ));
                 }
             }
         }
@@ -179,35 +185,36 @@ impl Reader<'_, '_> {
             Rule::kw_wait => Verb::Wait,
             _ => Verb::Act,
         };
-        let call = child(&pick, Rule::call).and_then(|own| self.pattern(&own));
-        let when = child(pair, Rule::when).and_then(|own| child(&own, Rule::expression));
+        let call = child(&pick, Rule::call).and_then(|call| self.pattern(&call));
+        let when = child(pair, Rule::when).and_then(|when| child(&when, Rule::expression));
         Some(Habit {
             is_repeated: has(pair, Rule::kw_always),
             verb,
-            call: call.map(|own| (own.name, own.args)),
-            when: when.map(|own| self.words(&own)),
+            call: call.map(|pattern| (pattern.name, pattern.args)),
+            when: when.map(|condition| self.words(&condition)),
         })
     }
 
     fn seeds(&mut self, pair: &Pair) -> Option<(u64, u64)> {
         let number = child(pair, Rule::number)?.as_str().parse().ok();
         let seeds = if has(pair, Rule::kw_seed) {
-            number.filter(|&own| own < u64::MAX).map(|own| (own, 1))
+            number.filter(|&seed| seed < u64::MAX).map(|seed| (seed, 1))
         } else {
-            number.map(|own| (1, own))
+            number.map(|count| (1, count))
         };
-        seeds.filter(|own| (1..=MOST_SEEDS).contains(&own.1)).or_else(|| {
+        seeds.filter(|(_, count)| (1..=MAX_SEEDS).contains(count)).or_else(|| {
             self.problems.fail(
                 self.span(pair),
                 "these are no seeds",
-                format!("give a whole number, and from 1 to {MOST_SEEDS} of them"),
+                format!("give a whole number, and from 1 to {MAX_SEEDS} of them"),
             )
         })
     }
 
     fn bounds(&mut self, pair: &Pair, is_rate: bool) -> Option<(Number, Number)> {
-        let numbers: Vec<Number> =
-            children(pair, Rule::number).map(|own| self.number(&own)).collect::<Option<_>>()?;
+        let numbers: Vec<Number> = children(pair, Rule::number)
+            .map(|number| self.number(&number))
+            .collect::<Option<_>>()?;
         let (first, last, top) = (
             *numbers.first()?,
             *numbers.last()?,
@@ -221,7 +228,7 @@ impl Reader<'_, '_> {
             () if has(pair, Rule::percent) != is_rate => {
                 ["a count has no `%`", "write it with `%`"][usize::from(is_rate)]
             }
-            () if !is_rate && numbers.iter().any(|own| own.0 % Number::SCALE != 0) => {
+            () if !is_rate && numbers.iter().any(|number| number.0 % Number::SCALE != 0) => {
                 "a count is a whole number"
             }
             () if bounds.0 > bounds.1 || last > top => {
@@ -234,47 +241,49 @@ impl Reader<'_, '_> {
     }
 
     fn pattern(&self, pair: &Pair) -> Option<Pattern> {
-        let args = children(pair, Rule::arguments).flat_map(|own| children(&own, Rule::expression));
+        let args =
+            children(pair, Rule::arguments).flat_map(|list| children(&list, Rule::expression));
         let inner: Vec<Pair> = pair.clone().into_inner().collect();
-        let limits = inner.windows(2).filter(|own| own[1].as_rule() == Rule::instant);
+        let limits = inner.windows(2).filter(|neighbours| neighbours[1].as_rule() == Rule::instant);
         Some(Pattern {
-            stage: child(pair, Rule::stage).map(|own| self.name(&own)),
+            stage: child(pair, Rule::stage).map(|stage| self.name(&stage)),
             name: self.first_name(pair)?,
-            args: args.map(|own| self.words(&own)).collect(),
+            args: args.map(|arg| self.words(&arg)).collect(),
             limits: limits
-                .map(|own| (own[0].as_rule() == Rule::kw_before, self.words(&own[1])))
+                .map(|limit| (limit[0].as_rule() == Rule::kw_before, self.words(&limit[1])))
                 .collect(),
         })
     }
 
     fn expectation(&mut self, pair: &Pair) -> Option<Expectation> {
-        let own = pair.clone().into_inner().nth(1)?;
-        let mut patterns: Vec<Pattern> =
-            children(&own, Rule::pattern).filter_map(|own| self.pattern(&own)).collect();
-        let claim = match (own.as_rule(), child(&own, Rule::expression)) {
-            (_, Some(condition)) if has(&own, Rule::kw_always) => {
+        let claimed = pair.clone().into_inner().nth(1)?;
+        let mut patterns: Vec<Pattern> = children(&claimed, Rule::pattern)
+            .filter_map(|pattern| self.pattern(&pattern))
+            .collect();
+        let claim = match (claimed.as_rule(), child(&claimed, Rule::expression)) {
+            (_, Some(condition)) if has(&claimed, Rule::kw_always) => {
                 Claim::Always(self.words(&condition))
             }
             (_, Some(condition)) => Claim::Finally(self.words(&condition)),
             (Rule::absence, _) => Claim::Count(patterns.pop()?, Number::ZERO, Number::ZERO),
             (Rule::tally, _) => {
-                let (least, most) = self.bounds(&child(&own, Rule::bounds)?, false)?;
+                let (least, most) = self.bounds(&child(&claimed, Rule::bounds)?, false)?;
                 Claim::Count(patterns.pop()?, least, most)
             }
             _ => Claim::Sequence(patterns),
         };
-        let rate = match child(pair, Rule::rate).map(|own| child(&own, Rule::bounds)) {
+        let rate = match child(pair, Rule::rate).map(|rate| child(&rate, Rule::bounds)) {
             None => Rate::Every,
             Some(None) => Rate::Some,
             Some(Some(bounds)) => {
-                self.bounds(&bounds, true).map(|own| Rate::Between(own.0, own.1))?
+                self.bounds(&bounds, true).map(|(least, most)| Rate::Between(least, most))?
             }
         };
         let line = self.words(pair);
         let text = pair
             .as_str()
             .lines()
-            .map(|own| own.split('#').next().unwrap_or_default().trim())
+            .map(|line| line.split('#').next().unwrap_or_default().trim())
             .collect::<Vec<_>>()
             .join(" ");
         Some(Expectation { line: Name { text, ..line }, claim, rate })

@@ -1,7 +1,8 @@
 //! A `.kb` file as it was written, with no name looked up yet.
 
-pub use super::languages::{Grammatical, Language};
+pub use super::languages::{Language, LanguageClause};
 pub use super::motions::tree::*;
+pub use super::normal_form::NormalForm;
 use crate::base::{Hours, Number, Span};
 
 #[derive(Clone, Debug)]
@@ -12,7 +13,7 @@ pub struct Name {
 
 #[derive(Debug, Default)]
 pub struct File {
-    pub gists: Vec<super::gists::Gist>,
+    pub normal_forms: Vec<NormalForm>,
     pub tests: Vec<super::Test>,
     pub imports: Vec<Name>,
     pub affordances: Vec<Name>,
@@ -180,7 +181,7 @@ pub struct Block {
     pub parameters: Vec<Parameter>,
     pub clauses: Vec<(Clause, Span)>,
     /// The text of what did not parse. A clause that seems to be missing may be there.
-    pub lost: Vec<String>,
+    pub broken_lines: Vec<String>,
 }
 
 #[derive(Debug)]

@@ -15,7 +15,7 @@ fn reads_whereabouts(model: &Model, condition: &Expr, slot: Slot) -> bool {
 }
 
 /// Notes which needs keep a role's agent from walking meanwhile.
-fn tie_down(model: &Model, role: &mut Role, needs: &[Need]) {
+fn note_needs_to_stay(model: &Model, role: &mut Role, needs: &[Need]) {
     for Need { condition, .. } in needs {
         if let (Op::At, [who, thing]) = (&condition.op, &condition.args[..])
             && who.slot() == Some(role.slot)
@@ -79,11 +79,11 @@ impl Checker<'_> {
         self.add_landing(&mut action);
         self.add_contact(&mut action);
         for role in &mut action.roles {
-            tie_down(model, role, &action.needs);
+            note_needs_to_stay(model, role, &action.needs);
             self.check_usage(&role.usage, action.signature.parameters[role.slot].kind, span);
         }
         // After a slip in this block, a line may only seem to be out of place.
-        if block.lost.is_empty() && self.problems.len() == earlier {
+        if block.broken_lines.is_empty() && self.problems.len() == earlier {
             self.check_coherence(&action, block);
         }
         action
@@ -92,14 +92,18 @@ impl Checker<'_> {
     /// A number, duration or distance of zero or more.
     fn amount(&mut self, place: &mut Option<Expr>, given: &tree::Expr, ty: Type, keyword: &str) {
         let role = format!("what follows `{keyword}`");
-        let checked = self.certainly(given, ty, &role);
+        let checked = self.check_as(given, ty, &role);
         self.not_negative(checked.as_ref(), &role, given.span);
-        self.once(place, checked, keyword, given.span);
+        self.set_once(place, checked, keyword, given.span);
     }
 
     fn duration(&mut self, spread: &tree::Spread) -> Option<Spread> {
         let checked = self.spread(spread, Type::Duration, "how long it takes");
-        self.not_negative(checked.as_ref().map(|own| &own.low), "a duration", spread.low.span);
+        self.not_negative(
+            checked.as_ref().map(|spread| &spread.low),
+            "a duration",
+            spread.low.span,
+        );
         checked
     }
 
@@ -111,7 +115,7 @@ impl Checker<'_> {
             }
             Clause::Takes(spread) => {
                 let takes = self.duration(spread);
-                self.once(&mut action.takes, takes, "takes", span);
+                self.set_once(&mut action.takes, takes, "takes", span);
             }
             Clause::Uses(choices) => {
                 let parts = self.part_choices(choices);
@@ -122,7 +126,7 @@ impl Checker<'_> {
                 .into_iter()
                 .for_each(|parts| action.roles[0].usage.optional |= parts),
             Clause::Resumes(resumes) => action.resumes = *resumes,
-            Clause::With(name, choices) => _ = self.partner(action, name, choices.as_ref()),
+            Clause::With(name, choices) => self.add_partner(action, name, choices.as_ref()),
             Clause::FromAfar => action.terms.is_remote = true,
             Clause::Waits(patience) => {
                 self.amount(&mut action.terms.patience, patience, Type::Duration, "waits up to")
@@ -134,16 +138,16 @@ impl Checker<'_> {
                 let (quarry, limit) =
                     (self.thing(quarry, "what is followed"), self.duration(limit));
                 let travel = quarry.zip(limit).map(|(quarry, limit)| Travel::After(quarry, limit));
-                self.once(&mut action.travel, travel, "follows", span);
+                self.set_once(&mut action.travel, travel, "follows", span);
             }
             Clause::Dodges(thing) => {
                 let thing = self.thing(thing, "what is dodged");
-                self.once(&mut action.dodges, thing, "dodges", span);
+                self.set_once(&mut action.dodges, thing, "dodges", span);
             }
             Clause::Upon(call) => action.upon.extend(self.upon(call, !action.is_mishap())),
             Clause::AboutEvery(period) => {
                 self.amount(&mut action.about_every, period, Type::Duration, "about every");
-                if action.about_every.as_ref().is_some_and(|own| own.free > 1) {
+                if action.about_every.as_ref().is_some_and(|period| period.free > 1) {
                     let hint = "the other parameters are only chosen when it happens";
                     self.problems.error(
                         period.span,
@@ -155,7 +159,7 @@ impl Checker<'_> {
                     .about_every
                     .as_ref()
                     .and_then(Expr::as_constant)
-                    .is_some_and(|own| (0..Number::ONE.0).contains(&own.0))
+                    .is_some_and(|period| (0..Number::ONE.0).contains(&period.0))
                 {
                     self.problems.error(period.span, "this is too often", "give 1 second or more");
                 }
@@ -181,23 +185,22 @@ impl Checker<'_> {
                 given.iter().for_each(|given| {
                     self.amount(&mut scatter, given, Type::Distance, "give or take")
                 });
-                let checked = self.thing(thing, "what is thrown").filter(|own| {
-                    own.ty
-                        .kind()
-                        .and_then(|kind| self.movable(kind, thing.span, "thrown"))
-                        .is_some()
+                let checked = self.thing(thing, "what is thrown").filter(|thrown| {
+                    thrown.ty.kind().is_some_and(|kind| {
+                        self.require_movable(kind, thing.span, "thrown").is_ok()
+                    })
                 });
                 let throw = checked
                     .zip(self.thing(target, "a target"))
                     .map(|(thing, target)| Throw { thing, target, scatter });
-                self.once(&mut action.throws, throw, "throws", span);
+                self.set_once(&mut action.throws, throw, "throws", span);
             }
             Clause::Sometimes { percent, instead, outcome } => {
-                let checked = self.certainly(percent, Type::Number, "a chance");
+                let checked = self.check_as(percent, Type::Number, "a chance");
                 if checked
                     .as_ref()
                     .and_then(Expr::as_constant)
-                    .is_some_and(|own| !(0..=Number::whole(100).0).contains(&own.0))
+                    .is_some_and(|percent| !(0..=Number::whole(100).0).contains(&percent.0))
                 {
                     self.problems.error(percent.span, "this is not a chance", "give 0% to 100%");
                 }
@@ -237,24 +240,20 @@ impl Checker<'_> {
         action
             .says
             .iter_mut()
-            .filter(|own| own.0 == moment)
-            .for_each(|own| self.wording(wording, &mut own.1));
+            .filter(|(when, _)| *when == moment)
+            .for_each(|(_, says)| self.wording(wording, says));
     }
 
-    fn partner(
-        &mut self,
-        action: &mut Action,
-        name: &Name,
-        choices: Option<&PartChoices>,
-    ) -> Option<()> {
+    fn add_partner(&mut self, action: &mut Action, name: &Name, choices: Option<&PartChoices>) {
         let written = tree::Expr { node: tree::Node::Name(name.clone()), span: name.span };
-        let partner = self.certainly(&written, Type::Thing(self.model.core.agent), "a partner")?;
+        let agent = Type::Thing(self.model.core.agent);
+        let Some(partner) = self.check_as(&written, agent, "a partner") else { return };
         let Some(slot) =
             partner.slot().filter(|&slot| action.roles.iter().all(|role| role.slot != slot))
         else {
             let hint =
                 "name another of the parameters; `uses` on its own line is for the performer";
-            return self.problems.fail(name.span, format!("`{}` cannot join in", name.text), hint);
+            return self.problems.error(name.span, format!("`{}` cannot join in", name.text), hint);
         };
         for role in &action.roles {
             let other = Expr::variable(role.slot, self.variables[role.slot].1);
@@ -266,23 +265,22 @@ impl Checker<'_> {
             usage: Usage { essential, ..Usage::default() },
             ..Role::default()
         });
-        Some(())
     }
 
-    /// Writes out that a performer must be at what it throws, and see whom it tells.
+    /// Adds the needs that a performer is at what it throws, and sees whom it tells.
     fn add_contact(&self, action: &mut Action) {
         let Some(&(_, ty)) = self.variables.first().filter(|_| !action.is_mishap()) else { return };
-        let is_in_on_it = |own: &Expr| {
+        let hears_anyway = |listener: &Expr| {
             action.heard_within.is_some()
-                || action.roles.iter().any(|role| own.slot() == Some(role.slot))
+                || action.roles.iter().any(|role| listener.slot() == Some(role.slot))
         };
         let listeners = action
             .tells
             .iter()
             .filter_map(|telling| telling.listener.as_ref())
-            .filter(|own| !is_in_on_it(own));
+            .filter(|listener| !hears_anyway(listener));
         let contacts = listeners
-            .map(|own| (Op::Sees, own))
+            .map(|listener| (Op::Sees, listener))
             .chain(action.throws.iter().map(|throw| (Op::At, &throw.thing)));
         let needs: Vec<Expr> = contacts
             .map(|(op, other)| Expr::test(op, vec![Expr::variable(0, ty), other.clone()]))

@@ -12,8 +12,8 @@ const TYPE_NAMES: [(&str, Type); 4] = [
     ("time", Type::Clock),
 ];
 
-/// A scene describes a thing with these keys beside its attributes, and the last two are worked out.
-const TAKEN: [&str; 20] = [
+/// No attribute may have these names. All but the last two are keys of a thing in a scene.
+const RESERVED_NAMES: [&str; 20] = [
     "one_per",
     "at",
     "in",
@@ -66,9 +66,9 @@ impl Compiler<'_> {
         name: &Name,
         declared: &ValueType,
         drifts: bool,
-    ) -> Option<()> {
+    ) -> Option<AttributeId> {
         let text = &name.text;
-        if TAKEN.contains(&text.as_str()) {
+        if RESERVED_NAMES.contains(&text.as_str()) {
             let hint = format!(
                 "`{text}` already means something in a scene or a kind, so choose another name"
             );
@@ -107,9 +107,8 @@ impl Compiler<'_> {
             let hint = "give it the type `number`, or a range such as `0..100`";
             return self.problems.fail(name.span, "only a number can drift", hint);
         }
-        self.model.kinds[owner.index()]
-            .attributes
-            .push(AttributeId::new(self.model.attributes.len()));
+        let id = AttributeId::new(self.model.attributes.len());
+        self.model.kinds[owner.index()].attributes.push(id);
         self.model.attributes.push(Attribute {
             name: text.clone(),
             span: name.span,
@@ -123,16 +122,16 @@ impl Compiler<'_> {
             is_told: false,
             is_layer: false,
         });
-        Some(())
+        Some(id)
     }
 
     pub(super) fn named_type(&mut self, name: &Name) -> Option<Type> {
         let names = &self.model.names;
-        let plain = TYPE_NAMES.iter().find(|entry| entry.0 == name.text).map(|entry| entry.1);
+        let plain = TYPE_NAMES.iter().find(|(word, _)| *word == name.text).map(|&(_, ty)| ty);
         plain.or_else(|| names.kinds.get(&name.text).map(Type::Thing)).or_else(|| {
             names.report(&name.text, self.problems, || {
                 let message = format!("there is no kind or type called `{}`", name.text);
-                let known = names.kinds.names().chain(TYPE_NAMES.map(|entry| entry.0));
+                let known = names.kinds.names().chain(TYPE_NAMES.map(|(word, _)| word));
                 let advice = "write a kind, `number`, `0..100`, `yes or no` or `one of { ... }`";
                 Problem::unknown(name.span, message, &name.text, known, advice)
             })

@@ -20,16 +20,17 @@ impl Compiler<'_> {
         }
         let crossings: Vec<ActionId> =
             self.model.kinds.iter().filter_map(|kind| kind.crossed_by).collect();
-        // A composite is made of actions that are compiled by then.
-        let is_composite =
-            |block: &Block| block.clauses.iter().any(|own| matches!(own.0, Clause::Together(_)));
+        // Composites come last, since they copy from the actions that they are made of.
+        let is_composite = |block: &Block| {
+            block.clauses.iter().any(|(clause, _)| matches!(clause, Clause::Together(_)))
+        };
         let mut actions: Vec<(usize, &Block)> =
             declared.actions.iter().copied().enumerate().collect();
-        actions.sort_by_key(|entry| is_composite(entry.1));
+        actions.sort_by_key(|(_, block)| is_composite(block));
         let composites: Vec<ActionId> = actions
             .iter()
-            .filter(|entry| is_composite(entry.1))
-            .map(|entry| ActionId::new(entry.0))
+            .filter(|(_, block)| is_composite(block))
+            .map(|&(index, _)| ActionId::new(index))
             .collect();
         for (index, block) in actions {
             let id = ActionId::new(index);
@@ -94,15 +95,15 @@ impl Checker<'_> {
     }
 
     /// A goal and an event may share a name, which then stands for both.
-    fn only_within(&mut self, name: &Name) -> Vec<Whole> {
+    fn only_within(&mut self, name: &Name) -> Vec<StepOwner> {
         let names = &self.model.names;
-        let goal = names.goals.get(&name.text).map(Whole::Goal);
+        let goal = names.goals.get(&name.text).map(StepOwner::Goal);
         let task = match goal {
             Some(_) => names.tasks.get(&name.text),
             None => names.task(name, self.problems),
         };
         let event = match task {
-            Some(Task::Event(event)) => Some(Whole::Event(event)),
+            Some(Task::Event(event)) => Some(StepOwner::Event(event)),
             Some(Task::Action(_)) if goal.is_none() => {
                 self.problems.fail(name.span, "an action has no steps", "name an event or a goal")
             }
@@ -112,7 +113,13 @@ impl Checker<'_> {
     }
 
     /// Fills a clause that a block may have only once.
-    pub fn once<T>(&mut self, place: &mut Option<T>, value: Option<T>, keyword: &str, span: Span) {
+    pub fn set_once<T>(
+        &mut self,
+        place: &mut Option<T>,
+        value: Option<T>,
+        keyword: &str,
+        span: Span,
+    ) {
         if place.is_some() {
             self.problems.error(span, format!("`{keyword}` is given twice"), "remove one");
         }
@@ -136,7 +143,7 @@ impl Checker<'_> {
                     above = Above::PartsFrom(needs.len());
                     let checked = self
                         .condition(condition)
-                        .map(|own| if of_consent { own.denied() } else { own });
+                        .map(|condition| if of_consent { condition.denied() } else { condition });
                     needs.extend(checked.into_iter().flat_map(|c| Need::split(c, condition.span)));
                 }
                 (Clause::Otherwise(wording), Above::PartsFrom(first)) => {
@@ -146,7 +153,7 @@ impl Checker<'_> {
                     needs[first..].iter_mut().for_each(|need| need.otherwise = says.clone());
                 }
                 (Clause::Otherwise(_), Above::NoCondition)
-                    if block.lost.is_empty() && !of_consent =>
+                    if block.broken_lines.is_empty() && !of_consent =>
                 {
                     self.problems.error(
                         *span,
@@ -164,9 +171,9 @@ impl Checker<'_> {
         let mut costs = None;
         for (clause, span) in &block.clauses {
             if let Clause::Costs(amount) = clause {
-                let checked = self.certainly(amount, Type::Number, "a cost");
+                let checked = self.check_as(amount, Type::Number, "a cost");
                 self.not_negative(checked.as_ref(), "a cost", amount.span);
-                self.once(&mut costs, checked, "costs", *span);
+                self.set_once(&mut costs, checked, "costs", *span);
             }
         }
         costs
@@ -209,7 +216,7 @@ impl Checker<'_> {
         }
     }
 
-    pub fn step(&mut self, call: &tree::Call, within: Option<Whole>) -> Option<Call> {
+    pub fn step(&mut self, call: &tree::Call, within: Option<StepOwner>) -> Option<Call> {
         let model = self.model;
         let task = model.names.task(&call.name, self.problems)?;
         if matches!(task, Task::Action(action) if model[action].is_mishap()) {
@@ -223,9 +230,9 @@ impl Checker<'_> {
         let args = self.arguments_of(call, model.signature(task), true)?;
         let only_within = &model.access(task).only_within;
         if !only_within.is_empty() && within.is_none_or(|event| !only_within.contains(&event)) {
-            let name = |&own: &Whole| match own {
-                Whole::Event(event) => &*model[event].signature.name,
-                Whole::Goal(goal) => &*model[goal].signature.name,
+            let name = |&whole: &StepOwner| match whole {
+                StepOwner::Event(event) => &*model[event].signature.name,
+                StepOwner::Goal(goal) => &*model[goal].signature.name,
             };
             let events: Vec<&str> = only_within.iter().map(name).collect();
             let message = format!("`{}` cannot be a step here", call.name.text);

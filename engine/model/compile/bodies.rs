@@ -10,7 +10,8 @@ impl Compiler<'_> {
     pub(super) fn declare_bodies(&mut self) {
         for body in self.files.iter().flat_map(|file| &file.bodies) {
             let id = BodyId::new(self.model.bodies.len());
-            if self.model.names.bodies.declare(&body.name, id, self.sources, self.problems) {
+            if self.model.names.bodies.declare(&body.name, id, self.sources, self.problems).is_ok()
+            {
                 let parts = self.declare_parts(body);
                 let (joints, shapes) = self.skeleton(body, parts);
                 self.model.bodies.push(Body { parts, joints, shapes, gaits: Vec::new() });
@@ -23,19 +24,20 @@ impl Compiler<'_> {
             let message = format!("`{}` has no parts", body.name.text);
             self.problems.error(body.name.span, message, "add a line such as `part legs, mouth`");
         }
-        let mut own: Vec<(&str, Parts)> = Vec::new();
+        let mut declared: Vec<(&str, Parts)> = Vec::new();
         for name in &body.parts {
-            own.extend(self.part_bit(name).map(|bit| (name.text.as_str(), Parts::single(bit))));
+            declared
+                .extend(self.part_bit(name).map(|bit| (name.text.as_str(), Parts::single(bit))));
         }
         for (group, members) in &body.groups {
             let mut parts = Parts::NONE;
             for member in members {
-                match own.iter().find(|part| part.0 == member.text) {
-                    Some(part) => parts |= part.1,
+                match declared.iter().find(|(name, _)| *name == member.text) {
+                    Some(&(_, named)) => parts |= named,
                     None => {
                         let message = format!("`{}` has no part `{}`", body.name.text, member.text);
                         let (known, advice) =
-                            (own.iter().map(|part| part.0), "list it after `part`");
+                            (declared.iter().map(|&(name, _)| name), "list it after `part`");
                         self.problems.push(Problem::unknown(
                             member.span,
                             message,
@@ -46,22 +48,22 @@ impl Compiler<'_> {
                     }
                 }
             }
-            own.push((&group.text, parts));
+            declared.push((&group.text, parts));
         }
-        for &(name, parts) in &own {
+        for &(name, parts) in &declared {
             *self.model.names.parts.entry(name.to_owned()).or_default() |= parts;
         }
-        own.iter().fold(Parts::NONE, |all, part| all | part.1)
+        declared.iter().fold(Parts::NONE, |all, &(_, parts)| all | parts)
     }
 
     fn part_bit(&mut self, name: &Name) -> Option<usize> {
         let parts = &mut self.model.parts;
-        if !parts.contains(&name.text) && parts.len() < Parts::MOST {
+        if !parts.contains(&name.text) && parts.len() < Parts::CAPACITY {
             parts.push(name.text.clone());
         }
         parts.iter().position(|part| *part == name.text).or_else(|| {
             self.model.names.damaged.insert(name.text.clone());
-            let hint = format!("all bodies together may name {}", Parts::MOST);
+            let hint = format!("all bodies together may name {}", Parts::CAPACITY);
             self.problems.fail(name.span, "there are too many parts", hint)
         })
     }

@@ -23,7 +23,7 @@ impl Checker<'_> {
             let plural = if count == 1 { "" } else { "s" };
             let message =
                 format!("`{name}` takes {count} argument{plural}, not {}", call.arguments.len());
-            let names: Vec<&str> = parameters.iter().map(|parameter| parameter.0).collect();
+            let names: Vec<&str> = parameters.iter().map(|&(name, _)| name).collect();
             return self.problems.fail(
                 call.span,
                 message,
@@ -36,20 +36,24 @@ impl Checker<'_> {
                 (tree::Node::Name(blank), Type::Thing(kind)) if open && blank.text == "_" => {
                     Some(Expr::variable(self.bind(blank, kind)?.slot, ty))
                 }
-                _ => self.possibly(argument, ty, &format!("`{name}` of `{}`", call.name.text)),
+                _ => self.check_as_possible(
+                    argument,
+                    ty,
+                    &format!("`{name}` of `{}`", call.name.text),
+                ),
             };
         let checked: Vec<_> = call.arguments.iter().zip(parameters).map(check).collect();
         let misfits: Vec<usize> =
-            (0..checked.len()).filter(|&own| checked[own].is_none()).collect();
+            (0..checked.len()).filter(|&index| checked[index].is_none()).collect();
         if let [a, b] = misfits[..]
             && self.problems.len() == before + 2
         {
-            let fit = [(a, b), (b, a)].map(|(own, other)| {
-                self.possibly(&call.arguments[own], parameters[other].1, "").is_some()
+            let fit = [(a, b), (b, a)].map(|(given, other)| {
+                self.check_as_possible(&call.arguments[given], parameters[other].1, "").is_some()
             });
             self.problems.truncate(if fit == [true; 2] { before } else { before + 2 });
             if fit == [true; 2] {
-                let names: Vec<&str> = parameters.iter().map(|own| own.0).collect();
+                let names: Vec<&str> = parameters.iter().map(|&(name, _)| name).collect();
                 let message = format!("`{}` and `{}` are the wrong way round", names[a], names[b]);
                 self.problems.error(
                     call.span,

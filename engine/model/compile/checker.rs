@@ -12,7 +12,7 @@ pub struct Checker<'a> {
     pub problems: &'a mut Problems,
     pub variables: Vec<(String, Type)>,
     /// Inside a kind, a bare name may be an attribute of variable 0.
-    pub own_kind: Option<KindId>,
+    pub enclosing_kind: Option<KindId>,
     pub scene: Option<&'a dyn SceneNames>,
     /// Uses of definitions that have no body.
     pub uncompiled: Vec<(DefinitionId, Span)>,
@@ -24,7 +24,7 @@ impl<'a> Checker<'a> {
             model,
             problems,
             variables: Vec::new(),
-            own_kind: None,
+            enclosing_kind: None,
             scene: None,
             uncompiled: Vec::new(),
         }
@@ -38,7 +38,7 @@ impl<'a> Checker<'a> {
     pub fn enter_definition(&mut self, index: usize) -> &mut Self {
         let definition = &self.model.definitions[index];
         self.variables = definition.parameters.clone();
-        self.own_kind =
+        self.enclosing_kind =
             self.variables.first().and_then(|first| first.1.kind()).filter(|_| definition.is_group);
         self
     }
@@ -77,7 +77,9 @@ impl<'a> Checker<'a> {
         if let Some(slot) = self.variables.iter().rposition(|variable| variable.0 == text) {
             return Some(Expr::variable(slot, self.variables[slot].1));
         }
-        if let Some(kind) = self.own_kind.filter(|&kind| model.attribute(kind, text).is_some()) {
+        if let Some(kind) =
+            self.enclosing_kind.filter(|&kind| model.attribute(kind, text).is_some())
+        {
             return self.attribute(Expr::variable(0, Type::Thing(kind)), name, name.span);
         }
         if let Some(thing) = self.scene.and_then(|scene| scene.find(text)) {
@@ -133,7 +135,9 @@ impl<'a> Checker<'a> {
         } else {
             let mut known: Vec<&str> = self.variables.iter().map(|v| &*v.0).collect();
             known.retain(|name| !matches!(*name, "" | "_"));
-            known.extend(self.own_kind.into_iter().flat_map(|kind| model.attribute_names(kind)));
+            known.extend(
+                self.enclosing_kind.into_iter().flat_map(|kind| model.attribute_names(kind)),
+            );
             known.extend(self.scene.into_iter().flat_map(|scene| scene.names()));
             let wider =
                 model.names.predicates.names().chain(["time", "day", "outdoors", "yes", "nothing"]);

@@ -39,7 +39,7 @@ impl Checker<'_> {
                 self.absorb(action, id, &args, has_own_duration);
             }
             // Taking the longer of two durations writes each of them twice.
-            if action.takes.take_if(|own| own.top().size() > MAX_SIZE).is_some() {
+            if action.takes.take_if(|takes| takes.top().size() > MAX_SIZE).is_some() {
                 let message = "the longest of these parts' durations grows too large";
                 return self.problems.error(call.span, message, "give the whole a `takes` line");
             }
@@ -84,8 +84,10 @@ impl Checker<'_> {
     fn absorb(&self, whole: &mut Action, id: ActionId, args: &[Expr], has_own_duration: bool) {
         let (part, unused) = (&self.model[id], self.variables.len());
         let lift = |expr: &Expr| expr.substitute(args, unused);
-        let lift_spread =
-            |own: &Spread| Spread { low: lift(&own.low), high: own.high.as_ref().map(lift) };
+        let lift_spread = |spread: &Spread| Spread {
+            low: lift(&spread.low),
+            high: spread.high.as_ref().map(lift),
+        };
         for (arg, parameter) in args.iter().zip(&part.signature.parameters) {
             if !arg.ty.kind().is_some_and(|kind| self.model.is_a(kind, parameter.kind)) {
                 let fits = Expr::test(Op::IsKind(parameter.kind), vec![arg.clone()]);
@@ -102,9 +104,10 @@ impl Checker<'_> {
         }));
         whole.effects.extend(part.effects.iter().map(|effect| effect.substitute(args, unused)));
         whole.shows.extend(
-            part.shows
-                .iter()
-                .map(|own| Showing { args: own.args.iter().map(lift).collect(), ..*own }),
+            part.shows.iter().map(|showing| Showing {
+                args: showing.args.iter().map(lift).collect(),
+                ..*showing
+            }),
         );
         whole.occupies.extend(part.occupies.iter().map(lift));
         whole.speed = whole.speed.take().or(part.speed.as_ref().map(lift));
@@ -112,18 +115,21 @@ impl Checker<'_> {
             Travel::To(place) => Travel::To(lift(place)),
             Travel::After(quarry, limit) => Travel::After(lift(quarry), lift_spread(limit)),
         }));
-        if let Some(own) = part.takes.as_ref().filter(|_| !has_own_duration).map(lift_spread) {
+        if let Some(takes) = part.takes.as_ref().filter(|_| !has_own_duration).map(lift_spread) {
             whole.takes = Some(match whole.takes.take() {
                 Some(other) => Spread {
-                    high: Some(longer(own.top().clone(), other.top().clone())),
-                    low: longer(own.low, other.low),
+                    high: Some(longer(takes.top().clone(), other.top().clone())),
+                    low: longer(takes.low, other.low),
                 },
-                None => own,
+                None => takes,
             });
         }
-        let (usage, own) = (&mut whole.roles[0].usage, &part.roles[0].usage);
-        usage.essential.get_or_insert_default().extend(own.essential.iter().flatten().cloned());
-        usage.optional |= own.optional;
+        let (usage, part_usage) = (&mut whole.roles[0].usage, &part.roles[0].usage);
+        usage
+            .essential
+            .get_or_insert_default()
+            .extend(part_usage.essential.iter().flatten().cloned());
+        usage.optional |= part_usage.optional;
         whole.components.push(id);
     }
 }

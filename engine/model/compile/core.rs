@@ -2,7 +2,7 @@
 
 use super::Compiler;
 use crate::base::Problem;
-use crate::model::{ActionId, AttributeId, KindId, Task, Type};
+use crate::model::{ActionId, AttributeId, Core, KindId, Task, Type};
 
 impl Compiler<'_> {
     pub(super) fn missing_from_core<T>(&mut self, declaration: &str) -> Option<T> {
@@ -23,10 +23,10 @@ impl Compiler<'_> {
         found.or_else(|| self.missing_from_core(&format!("{}.{name}", self.model[kind].name)))
     }
 
-    pub(super) fn find_core_kinds(&mut self) -> Option<()> {
+    pub(super) fn find_core_kinds(&mut self) -> Option<Core> {
         let (thing, place) = (self.core_kind("Thing")?, self.core_kind("Place")?);
         let (agent, way) = (self.core_kind("Agent")?, self.core_kind("Way")?);
-        self.model.core = crate::model::Core {
+        Some(Core {
             thing,
             place,
             agent,
@@ -45,8 +45,7 @@ impl Compiler<'_> {
                 self.core_attribute(way, "second_side", Type::Thing(place))?,
             ],
             ..self.model.core
-        };
-        Some(())
+        })
     }
 
     fn core_action(&mut self, name: &str, kinds: [KindId; 2], head: &str) -> Option<ActionId> {
@@ -60,9 +59,9 @@ impl Compiler<'_> {
         }
     }
 
-    pub(super) fn find_core_actions(&mut self) -> Option<()> {
-        let core @ crate::model::Core { thing, place, agent, .. } = self.model.core;
-        self.model.core = crate::model::Core {
+    pub(super) fn find_core_actions(&mut self) -> Option<Core> {
+        let core @ Core { thing, place, agent, .. } = self.model.core;
+        Some(Core {
             go: self.core_action("go", [agent, place], "action go(who: Agent, place: Place)")?,
             approach: self.core_action(
                 "approach",
@@ -84,10 +83,9 @@ impl Compiler<'_> {
                 .names
                 .goals
                 .get("keep_custom")
-                .filter(|&own| self.model[own].signature.parameters.len() == 1)
+                .filter(|&goal| self.model[goal].signature.parameters.len() == 1)
                 .or_else(|| self.missing_from_core("goal keep_custom(me: Agent)"))?,
             ..core
-        };
-        Some(())
+        })
     }
 }

@@ -1,7 +1,7 @@
 //! Checks effects.
 
 use super::checker::Checker;
-use crate::base::{Number, Span};
+use crate::base::{Number, Reported, Span};
 use crate::model::*;
 use crate::syntax::tree::{self, Name, Node};
 
@@ -40,7 +40,7 @@ impl Checker<'_> {
                     let hint = format!("this is {}; use `becomes`", self.model.describe(ty));
                     return self.problems.fail(target.span, "only amounts rise and fall", hint);
                 }
-                let amount = self.certainly(amount, ty, "the change")?;
+                let amount = self.check_as(amount, ty, "the change")?;
                 Change::Add {
                     subject,
                     attribute,
@@ -59,18 +59,23 @@ impl Checker<'_> {
             }
             tree::Change::Removes(subject) => {
                 let checked = self.thing(subject, "what is removed")?;
-                self.movable(checked.ty.kind()?, subject.span, "removed")?;
+                self.require_movable(checked.ty.kind()?, subject.span, "removed").ok()?;
                 Change::Remove(checked)
             }
         })
     }
 
-    pub fn movable(&mut self, kind: KindId, span: Span, verb: &str) -> Option<()> {
+    pub fn require_movable(
+        &mut self,
+        kind: KindId,
+        span: Span,
+        verb: &str,
+    ) -> Result<(), Reported> {
         if self.model.is_fixed(kind) {
             let hint = "the scene lays these out; change their attributes or affordances instead";
-            return self.problems.fail(span, format!("places and ways cannot be {verb}"), hint);
+            return self.problems.reject(span, format!("places and ways cannot be {verb}"), hint);
         }
-        Some(())
+        Ok(())
     }
 
     fn target(&mut self, target: &tree::Expr) -> Option<(Expr, AttributeId)> {
@@ -83,34 +88,39 @@ impl Checker<'_> {
         let kind = checked.ty.kind()?;
         let attribute = self.find_attribute(kind, name)?;
         if attribute == self.model.core.holder || self.model.core.sides.contains(&attribute) {
-            self.movable(kind, target.span, "moved")?;
+            self.require_movable(kind, target.span, "moved").ok()?;
         }
         Some((checked, attribute))
     }
 
     fn value_for(&mut self, id: AttributeId, value: &tree::Expr) -> Option<Expr> {
         let attribute = &self.model[id];
-        let checked = self.certainly(value, attribute.ty, &format!("`{}`", attribute.name))?;
-        self.in_range(id, &checked, value.span)?;
+        let checked = self.check_as(value, attribute.ty, &format!("`{}`", attribute.name))?;
+        self.require_in_range(id, &checked, value.span).ok()?;
         Some(checked)
     }
 
     /// Refuses a literal that its attribute could not hold.
-    pub fn in_range(&mut self, id: AttributeId, value: &Expr, span: Span) -> Option<()> {
+    pub fn require_in_range(
+        &mut self,
+        id: AttributeId,
+        value: &Expr,
+        span: Span,
+    ) -> Result<(), Reported> {
         let attribute = &self.model[id];
         if value.ty == Type::Nothing && !attribute.optional {
             let message = format!("`{}` cannot be `nothing`", attribute.name);
-            return self.problems.fail(span, message, "declare it as `optional` to allow that");
+            return self.problems.reject(span, message, "declare it as `optional` to allow that");
         }
         if value.as_constant().is_some_and(|value| attribute.clamp(value) != value) {
             let message = format!("this is outside the range of `{}`", attribute.name);
-            return self.problems.fail(
+            return self.problems.reject(
                 span,
                 message,
                 format!("its range is {}", attribute.range()),
             );
         }
-        Some(())
+        Ok(())
     }
 
     fn fact(&mut self, fact: &tree::Expr, holds: bool) -> Option<Change> {
@@ -151,7 +161,7 @@ impl Checker<'_> {
     ) -> Option<Change> {
         let (model, count) = (self.model, self.count(count));
         let kind = model.names.kind(name, self.problems)?;
-        self.movable(kind, name.span, "created")?;
+        self.require_movable(kind, name.span, "created").ok()?;
         let mut settings: Vec<(AttributeId, Expr)> = Vec::new();
         for (name, value) in given {
             let attribute = self.find_attribute(kind, name)?;

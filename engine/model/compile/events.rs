@@ -16,7 +16,9 @@ impl Checker<'_> {
             return vec![Method { name: String::new(), ..self.method(event, block, Vec::new()) }];
         }
         for (clause, span) in &block.clauses {
-            if matches!(clause, Clause::Steps(_) | Clause::Costs(_)) && block.lost.is_empty() {
+            if matches!(clause, Clause::Steps(_) | Clause::Costs(_))
+                && block.broken_lines.is_empty()
+            {
                 self.problems.error(
                     *span,
                     "this event has methods",
@@ -31,13 +33,17 @@ impl Checker<'_> {
                 let message = format!("two methods are called `{}`", method.name.text);
                 self.problems.error(method.name.span, message, "rename one");
             }
-            let own = parameters(self.model, &method.parameters, MAX_PARAMETERS, self.problems);
-            let bound = own.and_then(|own| {
-                own.iter()
+            let resolved =
+                parameters(self.model, &method.parameters, MAX_PARAMETERS, self.problems);
+            let is_in_scope = resolved.is_some_and(|resolved| {
+                resolved
+                    .iter()
                     .zip(&method.parameters)
-                    .try_for_each(|(own, given)| self.bind(&given.name, own.kind).map(drop))
+                    .all(|(parameter, given)| self.bind(&given.name, parameter.kind).is_some())
             });
-            methods.extend(bound.map(|()| self.method(event, method, shared.clone())));
+            if is_in_scope {
+                methods.push(self.method(event, method, shared.clone()));
+            }
             self.variables.truncate(depth);
         }
         methods
@@ -46,12 +52,12 @@ impl Checker<'_> {
     fn method(&mut self, event: EventId, block: &Block, mut needs: Vec<Need>) -> Method {
         needs.extend(self.needs(block));
         let costs = self.costs(block);
-        let (mut steps, mut listed) = (Vec::new(), !block.lost.is_empty());
+        let (mut steps, mut listed) = (Vec::new(), !block.broken_lines.is_empty());
         for (clause, _) in &block.clauses {
             if let Clause::Steps(calls) = clause {
                 listed = true;
                 steps.extend(
-                    calls.iter().filter_map(|call| self.step(call, Some(Whole::Event(event)))),
+                    calls.iter().filter_map(|call| self.step(call, Some(StepOwner::Event(event)))),
                 );
             }
         }

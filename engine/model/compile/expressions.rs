@@ -2,7 +2,7 @@
 
 use super::checker::Checker;
 use super::types::{arithmetic, can_match, covering};
-use crate::base::{Number, Problem, Span, duration_unit};
+use crate::base::{Number, Problem, Reported, Span, duration_unit};
 use crate::model::*;
 use crate::syntax::tree::{self, Name, Node, Quantifier};
 
@@ -43,7 +43,7 @@ impl Checker<'_> {
                     self.model.names.kind(kind, self.problems),
                 );
                 let (checked, kind) = (checked?, kind?);
-                self.comparable(checked.ty, Type::Thing(kind), expr.span)?;
+                self.require_comparable(checked.ty, Type::Thing(kind), expr.span).ok()?;
                 Expr::test(Op::IsKind(kind), vec![checked])
             }
             Node::At(a, b) => {
@@ -146,11 +146,12 @@ impl Checker<'_> {
         }
     }
 
-    fn comparable(&mut self, a: Type, b: Type, span: Span) -> Option<()> {
-        can_match(self.model, a, b).then_some(()).or_else(|| {
-            let hint = self.contrast(a, b);
-            self.problems.fail(span, "these two can never be the same", hint)
-        })
+    fn require_comparable(&mut self, a: Type, b: Type, span: Span) -> Result<(), Reported> {
+        if can_match(self.model, a, b) {
+            return Ok(());
+        }
+        let hint = self.contrast(a, b);
+        self.problems.reject(span, "these two can never be the same", hint)
     }
 
     fn compare(
@@ -161,8 +162,12 @@ impl Checker<'_> {
         span: Span,
     ) -> Option<Expr> {
         let Some(left) = self.expression(a) else {
-            // A bare name on the right may be a word that only the left would explain.
-            return (!matches!(b.node, Node::Name(_))).then(|| self.expression(b)).and(None);
+            // The right side may have errors too. A bare name is left alone, since it may be a word
+            // that only the left side's type would explain.
+            if !matches!(b.node, Node::Name(_)) {
+                self.expression(b);
+            }
+            return None;
         };
         if comparison != Comparison::Is {
             if !left.ty.is_quantity() {
@@ -170,11 +175,11 @@ impl Checker<'_> {
                     format!("this is {}; compare it with `is`", self.model.describe(left.ty));
                 return self.problems.fail(a.span, "only amounts are greater or less", hint);
             }
-            let right = self.certainly(b, left.ty, "the other side")?;
+            let right = self.check_as(b, left.ty, "the other side")?;
             return Some(Expr::test(Op::Compare(comparison), vec![left, right]));
         }
         let right = self.expecting(b, Some(left.ty))?;
-        self.comparable(left.ty, right.ty, span)?;
+        self.require_comparable(left.ty, right.ty, span).ok()?;
         if let (Op::Layer(layer), Type::Word(word)) = (&left.op, right.ty) {
             return Some(Expr::test(Op::Within(*layer, word), vec![left]));
         }
@@ -215,12 +220,12 @@ impl Checker<'_> {
         ty: Type,
         role: &str,
     ) -> Option<(Expr, Expr)> {
-        let upper = self.certainly(high, ty, role);
+        let upper = self.check_as(high, ty, role);
         let lower = match (&low.node, &high.node) {
             (Node::Quantity(amount, None), Node::Quantity(_, unit)) => {
                 upper.as_ref().and_then(|_| self.quantity(*amount, unit.as_ref()))
             }
-            _ => self.certainly(low, ty, role),
+            _ => self.check_as(low, ty, role),
         };
         let (lower, upper) = (lower?, upper?);
         let fixed = lower.as_constant().zip(upper.as_constant());
@@ -237,7 +242,7 @@ impl Checker<'_> {
 
     pub fn spread(&mut self, spread: &tree::Spread, ty: Type, role: &str) -> Option<Spread> {
         let Some(high) = &spread.high else {
-            return Some(Spread { low: self.certainly(&spread.low, ty, role)?, high: None });
+            return Some(Spread { low: self.check_as(&spread.low, ty, role)?, high: None });
         };
         if !ty.is_quantity() {
             return self.problems.fail(

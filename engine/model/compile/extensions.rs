@@ -13,10 +13,10 @@ pub fn fold_extensions(files: &mut [File], incomplete: bool, problems: &mut Prob
         let mut kinds: Vec<&mut Kind> = files.iter_mut().flat_map(|file| &mut file.kinds).collect();
         let Some(kind) = kinds.iter_mut().find(|kind| kind.name.text == name.text) else {
             if !is_damaged {
-                problems.push(undeclared("kind", &name, kinds.iter().map(|own| &*own.name.text)));
+                problems.push(undeclared("kind", &name, kinds.iter().map(|kind| &*kind.name.text)));
             }
-            let declared = members.into_iter().filter_map(|own| {
-                if let Member::Attribute { name, ty: Some(_), .. } = own {
+            let declared = members.into_iter().filter_map(|member| {
+                if let Member::Attribute { name, ty: Some(_), .. } = member {
                     Some(name.text)
                 } else {
                     None
@@ -41,7 +41,7 @@ pub fn fold_extensions(files: &mut [File], incomplete: bool, problems: &mut Prob
             }
             replaced.push(key);
             match kind.members.iter_mut().find(
-                |own| matches!(own, Member::Attribute { name, .. } if name.text == changed.text),
+                |member| matches!(member, Member::Attribute { name, .. } if name.text == changed.text),
             ) {
                 Some(Member::Attribute { start: old_start, drift: old_drift, .. }) => {
                     (*old_start, *old_drift) = (start, drift.or(old_drift.take()))

@@ -1,7 +1,7 @@
 //! Compiles the body of a goal.
 
 use super::checker::Checker;
-use super::waking::is_foreseeable;
+use super::foreseeable::is_foreseeable;
 use crate::model::*;
 use crate::syntax::tree::{Block, Clause, Name};
 
@@ -35,7 +35,7 @@ impl Checker<'_> {
         for (clause, span) in &block.clauses {
             match clause {
                 Clause::When(condition) => {
-                    let checked = self.condition(condition).map(|own| own.without_believes());
+                    let checked = self.condition(condition).map(|when| when.without_believes());
                     if checked.as_ref().is_some_and(|checked| !is_foreseeable(checked)) {
                         let hint =
                             "do not multiply two drifting amounts, divide by one, or rank by one";
@@ -50,19 +50,19 @@ impl Checker<'_> {
                     goal.when = Some(when);
                 }
                 Clause::Again(duration) | Clause::Lapses(duration) => {
-                    let checked = self.certainly(duration, Type::Duration, "what follows `after`");
+                    let checked = self.check_as(duration, Type::Duration, "what follows `after`");
                     self.not_negative(checked.as_ref(), "a duration", duration.span);
                     match clause {
                         Clause::Again(_) => {
-                            self.once(&mut goal.again_after, checked, "again after", *span)
+                            self.set_once(&mut goal.again_after, checked, "again after", *span)
                         }
-                        _ => self.once(&mut goal.lapses_after, checked, "lapses after", *span),
+                        _ => self.set_once(&mut goal.lapses_after, checked, "lapses after", *span),
                     }
                 }
                 Clause::Upon(call) => goal.upon.extend(self.upon(call, true)),
                 Clause::GoesBy(name) => {
                     let gait = self.gait(name);
-                    self.once(&mut goal.goes_by, gait, "goes by", *span);
+                    self.set_once(&mut goal.goes_by, gait, "goes by", *span);
                 }
                 Clause::Says(
                     Moment::Asked
@@ -79,11 +79,14 @@ impl Checker<'_> {
                 ),
                 Clause::OnlyFor(names) => {
                     let members = Some(self.membership(names));
-                    self.once(&mut goal.only_for, members, "only for", *span)
+                    self.set_once(&mut goal.only_for, members, "only for", *span)
                 }
                 Clause::Considers(count) | Clause::ClaimedBy(count) => {
-                    if !block.clauses.iter().any(|own| matches!(own.0, Clause::Seeks { .. }))
-                        && block.lost.is_empty()
+                    if !block
+                        .clauses
+                        .iter()
+                        .any(|(clause, _)| matches!(clause, Clause::Seeks { .. }))
+                        && block.broken_lines.is_empty()
                     {
                         self.problems.error(
                             *span,
@@ -101,9 +104,9 @@ impl Checker<'_> {
                     }
                     match clause {
                         Clause::Considers(_) => {
-                            self.once(&mut goal.considers, count, "considers", *span)
+                            self.set_once(&mut goal.considers, count, "considers", *span)
                         }
-                        _ => self.once(&mut goal.claimed_by, count, "claimed by", *span),
+                        _ => self.set_once(&mut goal.claimed_by, count, "claimed by", *span),
                     }
                 }
                 Clause::Notable => goal.is_notable = true,
@@ -113,7 +116,7 @@ impl Checker<'_> {
                 _ => {}
             }
         }
-        let mut whole = !block.lost.iter().any(|line| line.contains(" at "));
+        let mut whole = !block.broken_lines.iter().any(|line| line.contains(" at "));
         for (clause, span) in &block.clauses {
             if let Clause::Seeks { affordance, venue, kind } = clause {
                 let names = &self.model.names;
@@ -122,7 +125,7 @@ impl Checker<'_> {
                     .map_or(Some(self.model.core.place), |kind| names.kind(kind, self.problems));
                 let affordance = names.affordance(affordance, self.problems);
                 whole &= kind.and_then(|kind| self.bind(venue, kind)).and(affordance).is_some();
-                self.once(&mut goal.seeks, affordance, "seeks", *span);
+                self.set_once(&mut goal.seeks, affordance, "seeks", *span);
             }
         }
         // After a broken `seeks`, each use of the venue would be an error of its own.
@@ -135,7 +138,7 @@ impl Checker<'_> {
     }
 
     fn goal_body(&mut self, goal: &mut Goal, block: &Block) {
-        let mut wants_something = !block.lost.is_empty();
+        let mut wants_something = !block.broken_lines.is_empty();
         for (clause, span) in &block.clauses {
             wants_something |= matches!(clause, Clause::Wants(_) | Clause::WantsDone(_));
             match clause {
@@ -145,12 +148,12 @@ impl Checker<'_> {
                         .extend(checked.into_iter().flat_map(|c| Need::split(c, condition.span)));
                 }
                 Clause::WantsDone(call) => {
-                    let own = self.model.names.goals.get(&goal.signature.name);
-                    goal.steps.extend(self.step(call, own.map(Whole::Goal)))
+                    let id = self.model.names.goals.get(&goal.signature.name);
+                    goal.steps.extend(self.step(call, id.map(StepOwner::Goal)))
                 }
                 Clause::Priority(amount) => {
-                    let checked = self.certainly(amount, Type::Number, "a priority");
-                    self.once(&mut goal.priority, checked, "priority", *span);
+                    let checked = self.check_as(amount, Type::Number, "a priority");
+                    self.set_once(&mut goal.priority, checked, "priority", *span);
                     goal.priority_span = Some(*span);
                 }
                 Clause::Says(Moment::Start, wording) => self.wording(wording, &mut goal.says),

@@ -42,8 +42,11 @@ impl Checker<'_> {
                 ),
                 (_, Some(kind)) => Some(Expr::test(Op::IsKind(kind), vec![me.clone()])),
                 _ => model.names.report(&name.text, self.problems, || {
-                    let groups =
-                        model.definitions.iter().filter(|own| own.is_group).map(|own| &*own.name);
+                    let groups = model
+                        .definitions
+                        .iter()
+                        .filter(|definition| definition.is_group)
+                        .map(|group| &*group.name);
                     let message = format!("there is no group or kind called `{}`", name.text);
                     Problem::unknown(
                         name.span,
@@ -59,25 +62,21 @@ impl Checker<'_> {
 
     fn group(&mut self, block: &Block) -> Option<Group> {
         let (model, members) = (self.model, self.members_of(&block.name.text).flatten());
-        let gloss = self.gloss(
-            block
-                .clauses
-                .iter()
-                .filter_map(|own| if let Clause::Gloss(own) = &own.0 { Some(own) } else { None }),
-        );
+        let gloss = self.gloss(block.clauses.iter().filter_map(|(clause, _)| {
+            if let Clause::Gloss(gloss) = clause { Some(gloss) } else { None }
+        }));
         let (mut tendencies, mut weights, mut stances, mut policy) =
             (Vec::new(), Vec::new(), Vec::new(), None);
         for (clause, _) in &block.clauses {
             match clause {
                 Clause::Tendency(name, given) => {
-                    let mut all = model.dimensions.iter().map(|own| own.attribute);
-                    let known = all.clone().map(|own| &*model[own].name);
+                    let mut all = model.dimensions.iter().map(|dimension| dimension.attribute);
+                    let known = all.clone().map(|id| &*model[id].name);
                     let found = all
-                        .find(|&own| model[own].name == name.text)
+                        .find(|&id| model[id].name == name.text)
                         .or_else(|| self.unknown("dimension", name, known));
-                    tendencies.extend(
-                        found.and_then(|own| Some((own, self.starting_value(own, given)?))),
-                    );
+                    tendencies
+                        .extend(found.and_then(|id| Some((id, self.starting_value(id, given)?))));
                 }
                 Clause::Weighs(given) => {
                     weights.extend(given.iter().filter_map(|(goal, weight)| {
@@ -92,19 +91,18 @@ impl Checker<'_> {
                         continue;
                     };
                     let (words, reading) = (
-                        layer.values.iter().map(|own| own.word),
+                        layer.values.iter().map(|value| value.word),
                         if *is_friendly { Reading::Friendly } else { Reading::Hostile },
                     );
                     for value in values {
                         let what = format!("`{}`", model[layer.attribute].name);
                         let word =
-                            words.clone().find(|&own| model[own] == value.text).or_else(|| {
-                                self.unknown(&what, value, words.clone().map(|own| &*model[own]))
+                            words.clone().find(|&word| model[word] == value.text).or_else(|| {
+                                self.unknown(&what, value, words.clone().map(|word| &*model[word]))
                             });
-                        if stances
-                            .iter()
-                            .any(|own: &(_, _, _)| (own.0, Some(own.1)) == (layer.attribute, word))
-                        {
+                        if stances.iter().any(|&(attribute, taken, _): &(_, _, _)| {
+                            (attribute, Some(taken)) == (layer.attribute, word)
+                        }) {
                             self.problems.error(
                                 value.span,
                                 format!("this group has a stance on `{}` already", value.text),
@@ -115,17 +113,17 @@ impl Checker<'_> {
                     }
                 }
                 Clause::Policy(file) => {
-                    self.once(&mut policy, Some(file.clone()), "policy", file.span)
+                    self.set_once(&mut policy, Some(file.clone()), "policy", file.span)
                 }
                 _ => {}
             }
         }
-        let worn = block
-            .clauses
-            .iter()
-            .filter_map(|own| if let Clause::Shape(own) = &own.0 { Some(own) } else { None });
-        let shapes = worn.flat_map(|own| self.shape(own, Some(true))).collect();
-        let avoids_hostile_ground = block.clauses.iter().any(|own| matches!(own.0, Clause::Avoids));
+        let worn = block.clauses.iter().filter_map(|(clause, _)| {
+            if let Clause::Shape(shape) = clause { Some(shape) } else { None }
+        });
+        let shapes = worn.flat_map(|shape| self.shape(shape, Some(true))).collect();
+        let avoids_hostile_ground =
+            block.clauses.iter().any(|(clause, _)| matches!(clause, Clause::Avoids));
         Some(Group {
             name: block.name.text.clone(),
             span: block.name.span,

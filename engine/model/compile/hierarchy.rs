@@ -16,10 +16,10 @@ impl<'a> Compiler<'a> {
         let mut positions = Namespace::default();
         let mut declared: Vec<&tree::Kind> = Vec::new();
         for kind in self.files.iter().flat_map(|file| &file.kinds) {
-            if positions.declare(&kind.name, declared.len(), self.sources, self.problems) {
+            if positions.declare(&kind.name, declared.len(), self.sources, self.problems).is_ok() {
                 declared.push(kind);
             } else {
-                self.write_off(kind);
+                self.mark_damaged(kind);
             }
         }
         if let Some(extra) = declared.get(MAX_KINDS) {
@@ -40,7 +40,8 @@ impl<'a> Compiler<'a> {
         let mut pending = vec![(root, None)];
         while let Some((index, parent)) = pending.pop() {
             let (id, name) = (KindId::new(ordered.len()), &declared[index].name);
-            self.model.names.kinds.declare(name, id, self.sources, self.problems);
+            // Duplicates were refused above.
+            _ = self.model.names.kinds.declare(name, id, self.sources, self.problems);
             let kind = Kind { name: name.text.clone(), span: name.span, parent, ..Kind::default() };
             self.model.kinds.push(kind);
             ordered.push(declared[index]);
@@ -62,7 +63,7 @@ impl<'a> Compiler<'a> {
             self.report_stranded(index, &declared, &positions);
         }
         for index in stranded {
-            self.write_off(declared[index]);
+            self.mark_damaged(declared[index]);
         }
         Some(ordered)
     }
@@ -90,7 +91,7 @@ impl<'a> Compiler<'a> {
         }
     }
 
-    fn write_off(&mut self, kind: &tree::Kind) {
+    fn mark_damaged(&mut self, kind: &tree::Kind) {
         let damaged = &mut self.model.names.damaged;
         damaged.insert(kind.name.text.clone());
         for member in &kind.members {

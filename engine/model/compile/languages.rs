@@ -4,31 +4,33 @@ use super::Compiler;
 use super::checker::Checker;
 use crate::base::Problem;
 use crate::model::*;
-use crate::syntax::tree::{Grammatical, Name, Wording};
+use crate::syntax::tree::{LanguageClause, Name, Wording};
 
 /// The words that the engine prints besides those of choices.
-const OWN_WORDS: [&str; 4] = ["yes", "no", "nothing", "outdoors"];
+const ENGINE_WORDS: [&str; 4] = ["yes", "no", "nothing", "outdoors"];
 
 impl Compiler<'_> {
     pub(super) fn compile_languages(&mut self) {
         let blocks = self.files.iter().flat_map(|file| &file.languages);
-        let clauses =
-            blocks.flat_map(|own| own.clauses.iter().map(move |clause| (&own.tag.text, clause)));
+        let clauses = blocks
+            .flat_map(|block| block.clauses.iter().map(move |clause| (&block.tag.text, clause)));
         // Words and lines may use the forms that any block declares.
-        let (words, grammar): (Vec<_>, Vec<_>) =
-            clauses.partition(|own| matches!(own.1, Grammatical::Word(..) | Grammatical::Line(..)));
+        let (words, grammar): (Vec<_>, Vec<_>) = clauses.partition(|(_, clause)| {
+            matches!(clause, LanguageClause::Word(..) | LanguageClause::Line(..))
+        });
         for (tag, clause) in grammar.into_iter().chain(words) {
             let languages = &mut self.model.languages;
-            let index = languages.iter().position(|own| own.tag == *tag).unwrap_or_else(|| {
-                languages.push(Language { tag: tag.clone(), ..Language::default() });
-                languages.len() - 1
-            });
+            let index =
+                languages.iter().position(|language| language.tag == *tag).unwrap_or_else(|| {
+                    languages.push(Language { tag: tag.clone(), ..Language::default() });
+                    languages.len() - 1
+                });
             self.add_to_language(index, clause)
                 .unwrap_or_else(|problem| self.problems.push(problem));
         }
     }
 
-    fn add_to_language(&mut self, index: usize, clause: &Grammatical) -> Result<(), Problem> {
+    fn add_to_language(&mut self, index: usize, clause: &LanguageClause) -> Result<(), Problem> {
         let unknown = |what: &str, name: &Name, known: Vec<&str>| {
             Problem::unknown(
                 name.span,
@@ -40,12 +42,14 @@ impl Compiler<'_> {
         };
         let language = &mut self.model.languages[index];
         match clause {
-            Grammatical::Articles { forms, features: given, is_before_vowel } => {
+            LanguageClause::Articles { forms, features: given, is_before_vowel } => {
                 let mut features = Features::default();
-                let forms: Vec<_> =
-                    forms.iter().map(|own| (own.0.text.clone(), own.1.text.clone())).collect();
-                language.forms.extend(forms.iter().map(|own| own.0.clone()));
-                if let Some(strange) = given.iter().find(|own| !features.add(&own.text)) {
+                let forms: Vec<_> = forms
+                    .iter()
+                    .map(|(form, article)| (form.text.clone(), article.text.clone()))
+                    .collect();
+                language.forms.extend(forms.iter().map(|(form, _)| form.clone()));
+                if let Some(strange) = given.iter().find(|word| !features.add(&word.text)) {
                     return Err(unknown("a gender or a number", strange, Features::WORDS.to_vec()));
                 }
                 language.articles.push(Articles {
@@ -54,16 +58,16 @@ impl Compiler<'_> {
                     is_before_vowel: *is_before_vowel,
                 });
             }
-            Grammatical::Forms(names) => {
-                language.forms.extend(names.iter().map(|own| own.text.clone()))
+            LanguageClause::Forms(names) => {
+                language.forms.extend(names.iter().map(|name| name.text.clone()))
             }
-            Grammatical::Joins(apart, joined) => {
+            LanguageClause::Joins(apart, joined) => {
                 language.joins.push((apart.text.clone(), joined.text.clone()))
             }
-            Grammatical::Decimals(sign) => language.decimal_sign = Some(sign.text.clone()),
-            Grammatical::Word(word, text) => {
+            LanguageClause::Decimals(sign) => language.decimal_sign = Some(sign.text.clone()),
+            LanguageClause::Word(word, text) => {
                 let known: Vec<&str> =
-                    self.model.words.iter().map(String::as_str).chain(OWN_WORDS).collect();
+                    self.model.words.iter().map(String::as_str).chain(ENGINE_WORDS).collect();
                 if !known.contains(&&*word.text) && !self.model.names.is_damaged(&word.text) {
                     return Err(unknown("a value of any choice or layer", word, known));
                 }
@@ -71,13 +75,14 @@ impl Compiler<'_> {
                     self.model.noun(&self.model.languages[index].tag, &text.text, text.span)?;
                 self.model.languages[index].words.push((word.text.clone(), noun));
             }
-            Grammatical::Line(name, wording) => {
-                let Some(&(name, blanks)) = STOCK_LINES.iter().find(|own| own.0 == name.text)
+            LanguageClause::Line(name, wording) => {
+                let Some(&(name, blanks)) =
+                    STOCK_LINES.iter().find(|(known, _)| *known == name.text)
                 else {
                     return Err(unknown(
                         "one of the engine's lines",
                         name,
-                        STOCK_LINES.map(|own| own.0).to_vec(),
+                        STOCK_LINES.map(|(known, _)| known).to_vec(),
                     ));
                 };
                 let says = self.stock_line(wording, blanks)?;
@@ -95,9 +100,9 @@ impl Compiler<'_> {
             "name" => Type::Nothing,
             _ => thing,
         };
-        checker.variables = blanks.iter().map(|&own| (own.to_owned(), ty(own))).collect();
+        checker.variables = blanks.iter().map(|&blank| (blank.to_owned(), ty(blank))).collect();
         checker.wording(wording, &mut says);
-        if says.blanks.iter().any(|own| own.slot().is_none()) {
+        if says.blanks.iter().any(|blank| blank.slot().is_none()) {
             let hint = format!("a blank here is just {}", crate::base::listed(blanks));
             return Err(Problem::new(
                 wording.written.span,

@@ -30,30 +30,30 @@ impl Compiler<'_> {
                 );
             }
             for (index, (tree::Descriptor { name, .. }, _)) in values.iter().enumerate() {
-                if values[..index].iter().any(|earlier| earlier.0.name.text == name.text) {
+                if values[..index].iter().any(|(earlier, _)| earlier.name.text == name.text) {
                     let message = format!("`{}` is in this layer twice", name.text);
                     self.problems.error(name.span, message, "rename one");
                 }
             }
-            let words = ValueType::Choice(values.iter().map(|own| own.0.name.clone()).collect());
-            if self.declare_attribute(thing, &layer.name, &words, false).is_none() {
+            let words =
+                ValueType::Choice(values.iter().map(|(value, _)| value.name.clone()).collect());
+            let Some(attribute) = self.declare_attribute(thing, &layer.name, &words, false) else {
                 self.model.names.damaged.extend(
                     values
                         .iter()
-                        .map(|own| own.0.name.text.clone())
+                        .map(|(value, _)| value.name.text.clone())
                         .chain([layer.name.text.clone()]),
                 );
                 continue;
-            }
-            let attribute = AttributeId::new(self.model.attributes.len() - 1);
-            let own = &mut self.model.attributes[attribute.index()];
-            (own.optional, own.is_layer) = (true, true);
+            };
+            let declared = &mut self.model.attributes[attribute.index()];
+            (declared.optional, declared.is_layer) = (true, true);
             let (mut checker, words) =
                 (Checker::new(&self.model, self.problems), &self.model.names.words);
-            let value = |(own, parent): (&tree::Descriptor, Option<&Name>)| Descriptor {
-                word: words[&own.name.text],
+            let value = |(descriptor, parent): (&tree::Descriptor, Option<&Name>)| Descriptor {
+                word: words[&descriptor.name.text],
                 parent: parent.map(|parent| words[&parent.text]),
-                gloss: checker.gloss(&own.glosses),
+                gloss: checker.gloss(&descriptor.glosses),
             };
             let values = values.into_iter().map(value).collect();
             let gloss = checker.gloss(&layer.glosses);
@@ -64,12 +64,9 @@ impl Compiler<'_> {
     pub(super) fn declare_dimensions(&mut self, agent: KindId) {
         for dimension in self.files.iter().flat_map(|file| &file.dimensions) {
             match self.declare_attribute(agent, &dimension.name, &dimension.range, false) {
-                Some(()) => {
+                Some(attribute) => {
                     let gloss = Checker::new(&self.model, self.problems).gloss(&dimension.glosses);
-                    self.model.dimensions.push(Dimension {
-                        attribute: AttributeId::new(self.model.attributes.len() - 1),
-                        gloss,
-                    });
+                    self.model.dimensions.push(Dimension { attribute, gloss });
                 }
                 None => drop(self.model.names.damaged.insert(dimension.name.text.clone())),
             }
@@ -80,12 +77,12 @@ impl Compiler<'_> {
 impl Checker<'_> {
     pub fn gloss<'t>(&mut self, given: impl IntoIterator<Item = &'t tree::Gloss>) -> Gloss {
         let mut gloss = Gloss::default();
-        for own in given {
-            let (wording, says) = match own {
+        for line in given {
+            let (wording, says) = match line {
                 tree::Gloss::Called(wording) => (wording, &mut gloss.called),
                 tree::Gloss::Means(wording) => (wording, &mut gloss.means),
             };
-            says.0.extend(self.label(wording).map(|own| (wording.language.text.clone(), own)));
+            says.0.extend(self.label(wording).map(|label| (wording.language.text.clone(), label)));
         }
         gloss
     }
@@ -94,25 +91,26 @@ impl Checker<'_> {
     pub fn start_dimensions(&mut self, files: &[tree::File], agent: &mut Kind) {
         let model = self.model;
         for declared in files.iter().flat_map(|file| &file.dimensions) {
-            let own = model
+            let attribute = model
                 .dimensions
                 .iter()
-                .map(|own| own.attribute)
-                .find(|&own| model[own].span == declared.name.span);
+                .map(|dimension| dimension.attribute)
+                .find(|&id| model[id].span == declared.name.span);
             let Some((attribute, usual)) =
-                own.and_then(|own| Some((own, self.starting_value(own, &declared.usual)?)))
+                attribute.and_then(|id| Some((id, self.starting_value(id, &declared.usual)?)))
             else {
                 continue;
             };
             let given = model.groups.iter().rev().filter_map(|group| {
-                Some((group, &group.tendencies.iter().find(|own| own.0 == attribute)?.1))
+                let (_, tendency) = group.tendencies.iter().find(|(id, _)| *id == attribute)?;
+                Some((group, tendency))
             });
-            let value = given.fold(usual, |otherwise, (group, own)| {
+            let value = given.fold(usual, |otherwise, (group, tendency)| {
                 let either =
                     |a, b| Expr::new(Op::If, vec![group.members.clone(), a, b], Type::Number);
                 Spread {
-                    high: Some(either(own.top().clone(), otherwise.top().clone())),
-                    low: either(own.low.clone(), otherwise.low),
+                    high: Some(either(tendency.top().clone(), otherwise.top().clone())),
+                    low: either(tendency.low.clone(), otherwise.low),
                 }
             });
             agent.starts.push(Start { attribute, value });

@@ -2,25 +2,25 @@
 
 use super::Compiler;
 use super::checker::Checker;
-use crate::base::{DAY, Number, Problem, Span, duration_unit};
+use crate::base::{DAY, Number, Problem, Reported, Span, duration_unit};
 use crate::model::*;
 use crate::syntax::tree::{self, Member, Name};
 
 impl Compiler<'_> {
     pub(super) fn compile_members(&mut self, declared: &[&tree::Kind]) {
         for (index, declaration) in declared.iter().enumerate() {
-            let own = &self.model.kinds[index];
+            let outline = &self.model.kinds[index];
             let mut kind = Kind {
-                name: own.name.clone(),
-                span: own.span,
-                parent: own.parent,
-                end: own.end,
-                attributes: own.attributes.clone(),
+                name: outline.name.clone(),
+                span: outline.span,
+                parent: outline.parent,
+                end: outline.end,
+                attributes: outline.attributes.clone(),
                 called: Default::default(),
-                ..own.parent.map(|parent| self.model[parent].clone()).unwrap_or_default()
+                ..outline.parent.map(|parent| self.model[parent].clone()).unwrap_or_default()
             };
             let mut checker = Checker::new(&self.model, self.problems);
-            checker.own_kind = Some(KindId::new(index));
+            checker.enclosing_kind = Some(KindId::new(index));
             checker.variables.push((String::new(), Type::Thing(KindId::new(index))));
             if KindId::new(index) == self.model.core.agent {
                 checker.start_dimensions(self.files, &mut kind);
@@ -28,7 +28,7 @@ impl Compiler<'_> {
             let mut damaged = Vec::new();
             for (position, member) in declaration.members.iter().enumerate() {
                 let outcome = checker.member(member, &declaration.members[..position], &mut kind);
-                if let (None, Member::Attribute { name, .. }) = (outcome, member) {
+                if let (Err(Reported), Member::Attribute { name, .. }) = (outcome, member) {
                     damaged.push(name.text.clone());
                 }
             }
@@ -57,8 +57,8 @@ impl Compiler<'_> {
                     let more: Vec<_> = model[kind]
                         .holds
                         .iter()
-                        .map(|h| h.0)
-                        .filter(|k| !inside.contains(k))
+                        .map(|&(held, _)| held)
+                        .filter(|held| !inside.contains(held))
                         .collect();
                     inside.extend(more);
                     next += 1;
@@ -118,16 +118,21 @@ fn topic(member: &Member) -> Option<(&'static str, &Name)> {
 }
 
 impl Checker<'_> {
-    fn member(&mut self, member: &Member, earlier: &[Member], kind: &mut Kind) -> Option<()> {
-        let (model, id) = (self.model, self.own_kind?);
+    fn member(
+        &mut self,
+        member: &Member,
+        earlier: &[Member],
+        kind: &mut Kind,
+    ) -> Result<(), Reported> {
+        let (model, id) = (self.model, self.enclosing_kind.ok_or(Reported)?);
         if let Some((what, name)) = topic(member)
             && earlier
                 .iter()
                 .filter_map(topic)
-                .any(|other| other.0 == what && other.1.text == name.text)
+                .any(|(said, about)| said == what && about.text == name.text)
             && !model.names.is_damaged(&name.text)
         {
-            return self.problems.fail(
+            return self.problems.reject(
                 name.span,
                 format!("`{}` is given twice", name.text),
                 "remove one",
@@ -138,72 +143,88 @@ impl Checker<'_> {
                 if ty.is_some()
                     && model.attribute(id, &name.text).is_none_or(|a| model[a].span != name.span)
                 {
-                    return None;
+                    return Err(Reported);
                 }
-                let attribute = self.find_attribute(id, name)?;
+                let attribute = self.find_attribute(id, name).ok_or(Reported)?;
                 let rate = drift.as_ref().map(|drift| self.drift(attribute, drift));
                 if let Some(start) = start {
-                    let value = self.starting_value(attribute, start)?;
+                    let value = self.starting_value(attribute, start).ok_or(Reported)?;
                     replace(&mut kind.starts, Start { attribute, value }, |start| start.attribute);
                 }
                 if let Some(rate) = rate {
-                    replace(&mut kind.drifts, (attribute, rate?), |drift| drift.0);
+                    replace(&mut kind.drifts, (attribute, rate.ok_or(Reported)?), |drift| drift.0);
                 }
             }
             Member::Affords(offer) => {
-                let affordance = model.names.affordance(&offer.affordance, self.problems)?;
+                let affordance =
+                    model.names.affordance(&offer.affordance, self.problems).ok_or(Reported)?;
                 replace(&mut kind.offers, Offer { affordance, hours: offer.hours }, |offer| {
                     offer.affordance
                 });
             }
             Member::Holds { count, kind: held } => {
-                let entry = (model.names.kind(held, self.problems)?, self.count(*count)?);
-                replace(&mut kind.holds, entry, |entry| entry.0);
+                let held = model.names.kind(held, self.problems).ok_or(Reported)?;
+                replace(
+                    &mut kind.holds,
+                    (held, self.count(*count).ok_or(Reported)?),
+                    |&(held, _)| held,
+                );
             }
-            Member::Secret(name) => kind.secrets.push(self.known_attribute(id, name)?),
-            Member::News(name) => kind.news.push(self.known_attribute(id, name)?),
+            Member::Secret(name) => {
+                kind.secrets.push(self.known_attribute(id, name).ok_or(Reported)?)
+            }
+            Member::News(name) => kind.news.push(self.known_attribute(id, name).ok_or(Reported)?),
             Member::Body(name) if !model.is_a(id, model.core.agent) => {
                 let hint = format!("declare it as `kind {} is Agent`", model[id].name);
-                return self.problems.fail(name.span, "only an agent has a body", hint);
+                return self.problems.reject(name.span, "only an agent has a body", hint);
             }
-            Member::Body(name) => kind.body = Some(model.names.body(name, self.problems)?),
+            Member::Body(name) => {
+                kind.body = Some(model.names.body(name, self.problems).ok_or(Reported)?)
+            }
             Member::Forget { attribute, after } => {
                 let attribute = match attribute.text.as_str() {
                     "contents" => None,
-                    _ => Some(self.known_attribute(id, attribute)?),
+                    _ => Some(self.known_attribute(id, attribute).ok_or(Reported)?),
                 };
-                let lasts = self.fixed_duration(after)?;
+                let lasts = self.fixed_duration(after).ok_or(Reported)?;
                 match attribute {
                     Some(attribute) => {
-                        replace(&mut kind.forgets, (attribute, lasts), |entry| entry.0)
+                        replace(&mut kind.forgets, (attribute, lasts), |&(id, _)| id)
                     }
                     None => kind.forgets_contents = Some(lasts),
                 }
             }
             Member::Shape(shape) => {
-                if !earlier.iter().any(|own| matches!(own, Member::Shape(_))) {
+                if !earlier.iter().any(|other| matches!(other, Member::Shape(_))) {
                     kind.shapes.clear();
                 }
                 kind.shapes.extend(self.shape(shape, Some(model.is_a(id, model.core.agent))));
             }
-            Member::CrossedBy(name) => kind.crossed_by = Some(self.crossing(id, name)?),
+            Member::CrossedBy(name) => {
+                kind.crossed_by = Some(self.crossing(id, name).ok_or(Reported)?)
+            }
             Member::Called(wording) => {
-                let (language, text) = (wording.language.text.clone(), self.label(wording)?);
+                let (language, text) =
+                    (wording.language.text.clone(), self.label(wording).ok_or(Reported)?);
                 let noun = model.noun(&language, &text, wording.written.span);
-                kind.called.0.push((language, noun.map_err(|own| self.problems.push(own)).ok()?));
+                let noun = noun.map_err(|problem| {
+                    self.problems.push(problem);
+                    Reported
+                })?;
+                kind.called.0.push((language, noun));
             }
         }
-        Some(())
+        Ok(())
     }
 
     pub fn starting_value(&mut self, id: AttributeId, given: &tree::Spread) -> Option<Spread> {
         let attribute = &self.model[id];
         let value = self.spread(given, attribute.ty, &format!("`{}`", attribute.name))?;
-        value.ends().try_for_each(|end| self.in_range(id, end, given.low.span))?;
+        value.ends().try_for_each(|end| self.require_in_range(id, end, given.low.span)).ok()?;
         Some(value)
     }
 
-    /// To know a thing's place is to know its holder.
+    /// `place` stands for `holder` here, since a place is worked out from holders.
     fn known_attribute(&mut self, kind: KindId, name: &Name) -> Option<AttributeId> {
         if name.text == "place" {
             Some(self.model.core.holder)
@@ -221,7 +242,7 @@ impl Checker<'_> {
                 "add `, drifts 0 per hour` where it is declared",
             );
         }
-        let rate = self.certainly(&drift.rate, Type::Number, "a rate")?;
+        let rate = self.check_as(&drift.rate, Type::Number, "a rate")?;
         let reaches_out = rate.contains(&mut |part| match part.op {
             Op::Attribute(_) => part.args[0].slot() != Some(0),
             Op::PlaceOf | Op::Distance | Op::At | Op::Sees | Op::Believes => true,

@@ -2,7 +2,6 @@
 //! inside of a rule with a `Checker`, which only reads the model.
 
 mod actions;
-mod asking;
 mod attributes;
 mod blocks;
 mod bodies;
@@ -15,7 +14,8 @@ mod effects;
 mod events;
 mod expressions;
 mod extensions;
-mod gists;
+mod fingerprints;
+mod foreseeable;
 mod goals;
 mod groups;
 mod hierarchy;
@@ -23,6 +23,7 @@ mod languages;
 mod layers;
 mod members;
 mod motions;
+mod never_asked;
 mod norms;
 mod occasions;
 mod relations;
@@ -32,7 +33,6 @@ mod signatures;
 mod skeletons;
 mod tellings;
 mod types;
-mod waking;
 mod wordings;
 
 pub use scene::{SceneChange, SceneNames, compile_offer, compile_question, compile_scene_change};
@@ -66,11 +66,11 @@ pub fn compile(
 
     let kinds = compiler.order_kinds()?;
     compiler.declare_attributes(&kinds);
-    compiler.find_core_kinds()?;
+    compiler.model.core = compiler.find_core_kinds()?;
     compiler.compile_languages();
     compiler.declare_bodies();
     let declared = compiler.declare_signatures();
-    compiler.find_core_actions()?;
+    compiler.model.core = compiler.find_core_actions()?;
     compiler.compile_definitions(&declared.definitions);
     compiler.compile_groups();
     compiler.compile_members(&kinds);
@@ -80,7 +80,7 @@ pub fn compile(
     compiler.compile_norms();
     compiler.check_terms(&declared.actions);
     compiler.mark_what_is_told();
-    compiler.take_gists();
+    compiler.take_fingerprints();
     compiler.model.lookup = super::Lookup::new(&compiler.model);
     Some(compiler.model)
 }

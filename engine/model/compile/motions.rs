@@ -3,7 +3,7 @@
 use super::Compiler;
 use super::checker::Checker;
 use super::skeletons::floats;
-use crate::base::{Number, Span};
+use crate::base::{Number, Reported, Span};
 use crate::model::*;
 use crate::syntax::tree::{self, Block, Clause, Movement, Name};
 
@@ -15,12 +15,17 @@ impl Compiler<'_> {
         for block in self.files.iter().flat_map(|file| &file.motions) {
             match self.motion_variables(block) {
                 Some(variables)
-                    if self.model.names.motions.declare(
-                        &block.name,
-                        MotionId::new(self.model.motions.len()),
-                        self.sources,
-                        self.problems,
-                    ) =>
+                    if self
+                        .model
+                        .names
+                        .motions
+                        .declare(
+                            &block.name,
+                            MotionId::new(self.model.motions.len()),
+                            self.sources,
+                            self.problems,
+                        )
+                        .is_ok() =>
                 {
                     let motion = Checker { variables, ..Checker::new(&self.model, self.problems) }
                         .motion(block);
@@ -36,7 +41,7 @@ impl Compiler<'_> {
                 .iter()
                 .filter_map(|(name, most)| {
                     Some((
-                        most.map_or(f32::MAX, |own| own.to_f64() as f32),
+                        most.map_or(f32::MAX, |speed| speed.to_f64() as f32),
                         checker.body_gait(name)?,
                     ))
                 })
@@ -58,18 +63,18 @@ impl Compiler<'_> {
         ];
         for (position, tree::Parameter { name, kind }) in block.parameters.iter().enumerate() {
             if position == 0 && name.text == "me" {
-                let own = self.model.names.kind(kind, self.problems)?;
-                if !self.model.is_a(own, self.model.core.agent) {
+                let mover = self.model.names.kind(kind, self.problems)?;
+                if !self.model.is_a(mover, self.model.core.agent) {
                     return self.problems.fail(
                         kind.span,
                         "only an agent makes a motion",
                         "name a kind of `Agent`",
                     );
                 }
-                variables[0].1 = Type::Thing(own);
+                variables[0].1 = Type::Thing(mover);
                 continue;
             }
-            if variables.iter().any(|own| own.0 == name.text) || variables.len() > 24 {
+            if variables.iter().any(|(taken, _)| *taken == name.text) || variables.len() > 24 {
                 return self.problems.fail(
                     name.span,
                     format!("`{}` cannot be a parameter", name.text),
@@ -118,8 +123,10 @@ impl Checker<'_> {
                 "remove this line",
             );
         }
-        let wanted: Vec<_> =
-            model[motion].variables[Motion::GIVEN..].iter().map(|own| (&*own.0, own.1)).collect();
+        let wanted: Vec<_> = model[motion].variables[Motion::GIVEN..]
+            .iter()
+            .map(|(name, ty)| (&**name, *ty))
+            .collect();
         Some(Showing { slot, motion, args: self.arguments(call, &wanted, false)? })
     }
 
@@ -127,11 +134,13 @@ impl Checker<'_> {
         let things: Vec<String> = self
             .variables
             .iter()
-            .filter(|own| own.1.kind().is_some())
-            .map(|own| own.0.clone())
+            .filter(|(_, ty)| ty.kind().is_some())
+            .map(|(thing, _)| thing.clone())
             .collect();
-        let found =
-            self.variables.iter().position(|own| own.0 == name.text && own.1.kind().is_some());
+        let found = self
+            .variables
+            .iter()
+            .position(|(known, ty)| *known == name.text && ty.kind().is_some());
         found.or_else(|| self.unknown("thing here", name, things.iter().map(String::as_str)))
     }
 
@@ -142,7 +151,7 @@ impl Checker<'_> {
         ty: Type,
         role: &str,
     ) -> Option<Amount> {
-        motion.amounts.push(self.certainly(given, ty, role)?);
+        motion.amounts.push(self.check_as(given, ty, role)?);
         Some(motion.amounts.len() - 1)
     }
 
@@ -163,18 +172,18 @@ impl Checker<'_> {
             }
         }
         for (clause, span) in &block.clauses {
-            self.motion_clause(&mut motion, clause, *span);
+            _ = self.motion_clause(&mut motion, clause, *span);
         }
-        let is_open = |own: &(String, Type)| own.1.kind().is_none();
+        let is_no_thing = |(_, ty): &(String, Type)| ty.kind().is_none();
         let (message, hint) = match &motion.when {
-            _ if !block.lost.is_empty() || self.problems.len() > earlier => return motion,
+            _ if !block.broken_lines.is_empty() || self.problems.len() > earlier => return motion,
             _ if motion.phases.is_empty() => {
                 ("this motion has no phases", "add one, as in `phase nod { head pitch -20 }`")
             }
             None if motion.stride.is_none() && !motion.footfalls.is_empty() => {
                 ("only a gait has `steps`", "add a `stride`")
             }
-            Some(_) if motion.variables[Motion::GIVEN..].iter().any(is_open) => {
+            Some(_) if motion.variables[Motion::GIVEN..].iter().any(is_no_thing) => {
                 ("`when` can pick only things", "remove the other parameters")
             }
             _ => return motion,
@@ -193,58 +202,68 @@ impl Checker<'_> {
         });
         let mut movements: Vec<_> = movements.collect();
         // Letting go comes first and `until` last, wherever their lines stand.
-        movements.sort_by_key(|own| {
-            (!matches!(own.0, Movement::Rests(_)), matches!(own.0, Movement::Until(_)))
+        movements.sort_by_key(|(movement, _)| {
+            (!matches!(movement, Movement::Rests(_)), matches!(movement, Movement::Until(_)))
         });
         let before = self.problems.len();
         for (movement, span) in movements {
-            let is_whole = given.lost.is_empty() && self.problems.len() == before;
+            let is_whole = given.broken_lines.is_empty() && self.problems.len() == before;
             if matches!(movement, Movement::Until(_)) && phase.reaches.is_empty() && is_whole {
                 let hint = "add a line such as `right_palm to target`";
                 self.problems.error(span, "nothing in this phase reaches", hint);
             }
-            self.phase_clause(motion, &mut phase, movement, span);
+            _ = self.phase_clause(motion, &mut phase, movement, span);
         }
         phase
     }
 
     fn fractions<const N: usize>(&mut self, percents: [Number; N], span: Span) -> Option<[f32; N]> {
-        let fractions = Some(percents.map(|own| own.to_f64() as f32 / 100.0))
-            .filter(|own| own.iter().all(|&own| own <= 1.0));
+        let fractions = Some(percents.map(|percent| percent.to_f64() as f32 / 100.0))
+            .filter(|fractions| fractions.iter().all(|&fraction| fraction <= 1.0));
         fractions
             .or_else(|| self.problems.fail(span, "this is more than the whole", "give 0% to 100%"))
     }
 
-    fn motion_clause(&mut self, motion: &mut Motion, clause: &Clause, span: Span) -> Option<()> {
+    fn motion_clause(
+        &mut self,
+        motion: &mut Motion,
+        clause: &Clause,
+        span: Span,
+    ) -> Result<(), Reported> {
         match clause {
             Clause::When(condition) => {
                 let condition = self.condition(condition);
-                self.once(&mut motion.when, condition, "when", span);
+                self.set_once(&mut motion.when, condition, "when", span);
             }
             Clause::Shape(shape) => motion.shapes.extend(self.shape(shape, None)),
             Clause::Movement(Movement::Repeats(from)) => {
-                let known = motion.phases.iter().map(|own| &*own.name);
+                let known = motion.phases.iter().map(|phase| &*phase.name);
                 motion.repeats_from = from.as_ref().map_or(Some(0), |name| {
                     known
                         .clone()
-                        .position(|own| own == name.text)
+                        .position(|phase| phase == name.text)
                         .or_else(|| self.unknown("phase", name, known))
                 });
             }
             Clause::Movement(Movement::Stride(length)) => {
                 // With a broken stride it is still a gait, or its body would have an error too.
                 motion.stride = Some(0);
-                motion.stride =
-                    Some(self.measure(motion, length, Type::Number, "a stride, in metres,")?);
+                motion.stride = Some(
+                    self.measure(motion, length, Type::Number, "a stride, in metres,")
+                        .ok_or(Reported)?,
+                );
             }
             Clause::Movement(Movement::Footfall(foot, swing, lift)) => {
-                let (foot, swing) = (self.joint_named(foot)?, self.fractions(*swing, span)?);
-                let lift = self.measure(motion, lift, Type::Number, "a lift, in metres,")?;
+                let foot = self.joint_named(foot).ok_or(Reported)?;
+                let swing = self.fractions(*swing, span).ok_or(Reported)?;
+                let lift = self
+                    .measure(motion, lift, Type::Number, "a lift, in metres,")
+                    .ok_or(Reported)?;
                 motion.footfalls.push(Footfall { foot, swing, lift });
             }
             _ => {}
         }
-        Some(())
+        Ok(())
     }
 
     fn turn(
@@ -256,17 +275,17 @@ impl Checker<'_> {
     ) -> Option<Amount> {
         let (model, amount) =
             (self.model, self.measure(motion, angle, Type::Number, "an angle, in degrees,")?);
-        let unit = |own: f32| if axis == Axis::Lift { own } else { own.to_degrees() };
+        let unit = |limit: f32| if axis == Axis::Lift { limit } else { limit.to_degrees() };
         let namesakes =
-            model.bodies.iter().flat_map(|body| &body.joints).filter(|own| own.name == joint);
+            model.bodies.iter().flat_map(|body| &body.joints).filter(|other| other.name == joint);
         let ranges: Vec<[f32; 2]> = namesakes
-            .map(|own| own.limits[axis as usize].map(unit))
-            .filter(|own| own[0] < own[1])
+            .map(|namesake| namesake.limits[axis as usize].map(unit))
+            .filter(|range| range[0] < range[1])
             .collect();
         let fixed = motion.amounts[amount]
             .as_constant()
             .and_then(Value::number)
-            .map(|own| own.to_f64() as f32);
+            .map(|number| number.to_f64() as f32);
         let (name, word) = (&model[joint].text, format!("{axis:?}").to_lowercase());
         match ranges.first() {
             _ if model.names.is_damaged(name) => None,
@@ -277,10 +296,10 @@ impl Checker<'_> {
             ),
             Some([least, most])
                 if fixed.is_some_and(|angle| {
-                    ranges.iter().all(|own| !(own[0] - 0.01..=own[1] + 0.01).contains(&angle))
+                    ranges.iter().all(|range| !(range[0] - 0.01..=range[1] + 0.01).contains(&angle))
                 }) =>
             {
-                let [least, most] = [least, most].map(|own| (own * 100.0).round() / 100.0);
+                let [least, most] = [least, most].map(|limit| (limit * 100.0).round() / 100.0);
                 self.problems.fail(
                     angle.span,
                     format!("this is beyond the limits of `{name}`"),
@@ -297,70 +316,72 @@ impl Checker<'_> {
         phase: &mut Phase,
         movement: &Movement,
         span: Span,
-    ) -> Option<()> {
+    ) -> Result<(), Reported> {
         match movement {
             Movement::Share(percent) => {
-                phase.length = Length::Share(self.fractions([*percent], span)?[0])
+                phase.length = Length::Share(self.fractions([*percent], span).ok_or(Reported)?[0])
             }
             Movement::Lasting(time) => {
-                phase.length = Length::Seconds(self.measure(
-                    motion,
-                    time,
-                    Type::Duration,
-                    "how long it takes",
-                )?)
+                let seconds = self.measure(motion, time, Type::Duration, "how long it takes");
+                phase.length = Length::Seconds(seconds.ok_or(Reported)?)
             }
             Movement::Until(within) => {
-                phase.contact = Some(within.map_or(CONTACT, |own| own.to_f64() as f32))
+                phase.contact = Some(within.map_or(CONTACT, |metres| metres.to_f64() as f32))
             }
-            Movement::Faces(name) => phase.faces = Some(self.thing_variable(name)?),
+            Movement::Faces(name) => phase.faces = Some(self.thing_variable(name).ok_or(Reported)?),
             Movement::Stands(gap, name) => {
                 phase.stands = Some((
-                    self.measure(motion, gap, Type::Number, "a gap, in metres,")?,
-                    self.thing_variable(name)?,
+                    self.measure(motion, gap, Type::Number, "a gap, in metres,").ok_or(Reported)?,
+                    self.thing_variable(name).ok_or(Reported)?,
                 ))
             }
             Movement::Grips(thing, joint, offset) => {
-                let grip = (self.thing_variable(thing)?, self.joint_named(joint)?, floats(*offset));
-                phase.grips.retain(|own| own.0 != grip.0);
-                phase.grips.push(grip);
+                let thing = self.thing_variable(thing).ok_or(Reported)?;
+                let joint = self.joint_named(joint).ok_or(Reported)?;
+                phase.grips.retain(|&(held, ..)| held != thing);
+                phase.grips.push((thing, joint, floats(*offset)));
             }
             Movement::Rests(names) => {
                 let joints: Vec<JointId> =
                     names.iter().filter_map(|name| self.joint_named(name)).collect();
                 let stays = |joint: JointId| !names.is_empty() && !joints.contains(&joint);
-                phase.turns.retain(|own| stays(own.0));
-                phase.reaches.retain(|own| stays(own.joint));
-                phase.grips.retain(|own| stays(own.1));
+                phase.turns.retain(|&(joint, ..)| stays(joint));
+                phase.reaches.retain(|reach| stays(reach.joint));
+                phase.grips.retain(|&(_, joint, _)| stays(joint));
             }
             Movement::Reaches(joint, anchor, point) => {
-                let joint = self.joint_named(joint)?;
+                let joint = self.joint_named(joint).ok_or(Reported)?;
                 let is_joint = |name: &Name| {
-                    self.variables.iter().all(|own| own.0 != name.text)
-                        && self.model.joints.iter().any(|own| own.text == name.text)
+                    self.variables.iter().all(|(variable, _)| *variable != name.text)
+                        && self.model.joints.iter().any(|joint| joint.text == name.text)
                 };
                 let anchor = match anchor {
-                    Some(name) if is_joint(name) => Anchor::Joint(self.joint_named(name)?),
-                    Some(name) => Anchor::Thing(self.thing_variable(name)?),
+                    Some(name) if is_joint(name) => {
+                        Anchor::Joint(self.joint_named(name).ok_or(Reported)?)
+                    }
+                    Some(name) => Anchor::Thing(self.thing_variable(name).ok_or(Reported)?),
                     None => Anchor::Ground,
                 };
                 let offset: Vec<Amount> = point
                     .iter()
-                    .map(|own| self.measure(motion, own, Type::Number, "a length, in metres,"))
-                    .collect::<Option<_>>()?;
-                phase.reaches.retain(|own| own.joint != joint);
+                    .map(|length| {
+                        self.measure(motion, length, Type::Number, "a length, in metres,")
+                    })
+                    .collect::<Option<_>>()
+                    .ok_or(Reported)?;
+                phase.reaches.retain(|reach| reach.joint != joint);
                 phase.reaches.push(Reach { joint, anchor, offset: offset.try_into().ok() });
             }
             Movement::Turns(joint, turns) => {
-                let joint = self.joint_named(joint)?;
+                let joint = self.joint_named(joint).ok_or(Reported)?;
                 for (axis, angle) in turns {
-                    let amount = self.turn(motion, joint, *axis, angle)?;
-                    phase.turns.retain(|own| (own.0, own.1) != (joint, *axis));
+                    let amount = self.turn(motion, joint, *axis, angle).ok_or(Reported)?;
+                    phase.turns.retain(|&(turned, about, _)| (turned, about) != (joint, *axis));
                     phase.turns.push((joint, *axis, amount));
                 }
             }
             _ => {}
         }
-        Some(())
+        Ok(())
     }
 }

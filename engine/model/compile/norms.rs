@@ -2,7 +2,7 @@
 
 use super::Compiler;
 use super::checker::Checker;
-use crate::base::{MINUTE, Millis, Number};
+use crate::base::{MINUTE, Millis, Number, Reported, Span};
 use crate::model::names::Namespace;
 use crate::model::*;
 use crate::syntax::tree::{self, Block, Clause, Name};
@@ -14,7 +14,7 @@ impl Compiler<'_> {
     pub(super) fn compile_norms(&mut self) {
         let mut names = Namespace::default();
         for block in self.files.iter().flat_map(|file| &file.norms) {
-            if names.declare(&block.name, (), self.sources, self.problems)
+            if names.declare(&block.name, (), self.sources, self.problems).is_ok()
                 && let Some(signature) = self.agent_signature(block)
             {
                 let norm = Checker::with(&self.model, self.problems, &signature.parameters)
@@ -27,7 +27,7 @@ impl Compiler<'_> {
 
 /// A message and a hint, if a norm's lines make no sense together.
 fn incoherence(norm: &Norm) -> Option<(&'static str, &'static str)> {
-    // To return what another has done is no circle.
+    // A norm may require the action that triggers it, if someone else performs the trigger.
     let is_circular = |required: &Call| {
         let mut own_acts = norm.triggers.iter().filter(|upon| upon.slots[0] == Some(0));
         own_acts.any(|upon| required.task == Task::Action(upon.action))
@@ -70,18 +70,18 @@ impl Checker<'_> {
             span,
         };
         // A clause about an action that has errors fails without one of its own.
-        let mut is_whole = block.lost.is_empty();
+        let mut is_whole = block.broken_lines.is_empty();
         let (mut among, mut offence) = (None, None);
         for (clause, span) in &block.clauses {
             match clause {
-                Clause::Among(_) => self.once(&mut among, Some(()), "among", *span),
-                Clause::Offence(_) => self.once(&mut offence, Some(()), "offence", *span),
+                Clause::Among(_) => self.set_once(&mut among, Some(()), "among", *span),
+                Clause::Offence(_) => self.set_once(&mut offence, Some(()), "offence", *span),
                 _ => {}
             }
-            is_whole &= self.norm_clause(&mut norm, clause, *span).is_some();
+            is_whole &= self.norm_clause(&mut norm, clause, *span).is_ok();
         }
         self.bind(&Name { text: "witness".to_owned(), span }, self.model.core.agent)?;
-        // What a witness makes of it reads that witness as the kind of agent that the norm binds.
+        // The witness has the kind of the norm's first parameter, so effects can use its attributes.
         self.variables.last_mut()?.1 = self.variables[0].1;
         for (clause, _) in &block.clauses {
             match clause {
@@ -105,29 +105,30 @@ impl Checker<'_> {
         &mut self,
         norm: &mut Norm,
         clause: &Clause,
-        span: crate::base::Span,
-    ) -> Option<()> {
+        span: Span,
+    ) -> Result<(), Reported> {
         match clause {
             Clause::Among(names) => norm.keepers = self.membership(names),
             Clause::JudgesAnyone => norm.judges_anyone = true,
             Clause::When(condition) => {
-                norm.when = Expr::all([norm.when.clone(), self.circumstance(condition)?])
+                norm.when =
+                    Expr::all([norm.when.clone(), self.circumstance(condition).ok_or(Reported)?])
             }
             Clause::Trigger(timing, call) => {
-                let upon = self.upon(call, true)?;
+                let upon = self.upon(call, true).ok_or(Reported)?;
                 if !upon.slots.contains(&Some(0)) || self.model[upon.action].is_mishap() {
                     let hint = format!(
                         "name an action that has `{}` among its arguments",
                         self.variables[0].0
                     );
-                    return self.problems.fail(
+                    return self.problems.reject(
                         call.span,
                         "this is not something that the norm's first parameter does",
                         hint,
                     );
                 }
                 if !norm.triggers.is_empty() && norm.timing != *timing {
-                    return self.problems.fail(
+                    return self.problems.reject(
                         span,
                         "this does not go with the line above",
                         "make it a norm of its own",
@@ -141,8 +142,8 @@ impl Checker<'_> {
                 let step = self.step(call, None);
                 norm.variables = self.parameters();
                 self.variables.truncate(count);
-                let step = Some(step?).filter(|own| {
-                    matches!(own.task, Task::Action(_)) && own.args[0].slot() == Some(0)
+                let step = Some(step.ok_or(Reported)?).filter(|step| {
+                    matches!(step.task, Task::Action(_)) && step.args[0].slot() == Some(0)
                 });
                 let hint = format!("name an action, with `{}` first", self.variables[0].0);
                 let step = step.or_else(|| {
@@ -152,24 +153,23 @@ impl Checker<'_> {
                         hint,
                     )
                 });
-                self.once(&mut norm.requires, step, "requires", span);
-                norm.within = within
-                    .as_ref()
-                    .map_or(Some(norm.within), |within| self.fixed_duration(within))?;
+                self.set_once(&mut norm.requires, step, "requires", span);
+                if let Some(within) = within {
+                    norm.within = self.fixed_duration(within).ok_or(Reported)?;
+                }
             }
             Clause::Offence(amount) => {
                 let fixed = self
-                    .certainly(amount, Type::Number, "an offence")?
+                    .check_as(amount, Type::Number, "an offence")
+                    .ok_or(Reported)?
                     .as_constant()
                     .and_then(Value::number)
-                    .filter(|own| own.0 >= 0);
-                norm.offence = fixed.or_else(|| {
-                    self.problems.fail(
-                        amount.span,
-                        "this must be a fixed number",
-                        "give 0 or more, on the scale of `priority`",
-                    )
-                })?;
+                    .filter(|number| number.0 >= 0);
+                let Some(offence) = fixed else {
+                    let hint = "give 0 or more, on the scale of `priority`";
+                    return self.problems.reject(amount.span, "this must be a fixed number", hint);
+                };
+                norm.offence = offence;
             }
             Clause::Says(Moment::Start, wording) => self.wording(wording, &mut norm.says),
             Clause::Says(moment, _) if *moment != Moment::Offended => self.problems.error(
@@ -182,7 +182,7 @@ impl Checker<'_> {
             Clause::Notable => norm.is_notable = true,
             _ => {}
         }
-        Some(())
+        Ok(())
     }
 
     /// A condition. Among the arguments of an occasion or a relation, `_` is anything.

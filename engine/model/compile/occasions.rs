@@ -34,7 +34,7 @@ impl Checker<'_> {
                 }
                 Clause::Lasts(duration) => {
                     let duration = self.fixed_duration(duration).or(Some(1));
-                    self.once(&mut lasts, duration, "lasts", *span);
+                    self.set_once(&mut lasts, duration, "lasts", *span);
                 }
                 Clause::Role(player, filter, call) => {
                     let count = self.variables.len();
@@ -44,7 +44,7 @@ impl Checker<'_> {
                 _ => {}
             }
         }
-        if lasts.is_none() && block.lost.is_empty() {
+        if lasts.is_none() && block.broken_lines.is_empty() {
             self.problems.error(
                 block.name.span,
                 format!("`{}` never ends", block.name.text),

@@ -15,8 +15,8 @@ impl Compiler<'_> {
             let (mut checker, mut means) =
                 (Checker::with(&self.model, self.problems, parameters), Says::default());
             relation.means.iter().for_each(|wording| checker.wording(wording, &mut means));
-            let own = &mut self.model.relations[index];
-            (own.forgotten_after, own.means) = (lasts, means);
+            let compiled = &mut self.model.relations[index];
+            (compiled.forgotten_after, compiled.means) = (lasts, means);
         }
     }
 }

@@ -5,19 +5,19 @@ use crate::syntax::tree::{Block, Clause, File};
 
 pub fn fold_rewordings(files: &mut [File], incomplete: bool, problems: &mut Problems) {
     let all: Vec<_> =
-        files.iter_mut().flat_map(|own| std::mem::take(&mut own.rewordings)).collect();
+        files.iter_mut().flat_map(|file| std::mem::take(&mut file.rewordings)).collect();
     for (sort, extension) in all {
         let name = &extension.name;
-        let is_damaged = incomplete || files.iter().any(|own| own.damaged.contains(&name.text));
-        let is_it = |own: &Block| own.name.text == name.text;
+        let is_damaged = incomplete || files.iter().any(|file| file.damaged.contains(&name.text));
+
         let mut rules: Vec<&mut Block> =
-            files.iter_mut().flat_map(|own| of_sort(own, &sort, &name.text)).collect();
-        if let Some(rule) = rules.iter_mut().find(|own| is_it(own)) {
+            files.iter_mut().flat_map(|file| of_sort(file, &sort, &name.text)).collect();
+        if let Some(rule) = rules.iter_mut().find(|rule| rule.name.text == name.text) {
             fold(extension, rule, &sort, problems);
         } else if !is_damaged {
             let (message, known) = (
                 format!("there is no {sort} called `{}`", name.text),
-                rules.iter().map(|own| &*own.name.text),
+                rules.iter().map(|rule| &*rule.name.text),
             );
             problems.push(Problem::unknown(
                 name.span,
@@ -32,7 +32,7 @@ pub fn fold_rewordings(files: &mut [File], incomplete: bool, problems: &mut Prob
 
 /// What a `sometimes` declares counts as a mishap.
 fn of_sort<'f>(file: &'f mut File, sort: &str, name: &str) -> Vec<&'f mut Block> {
-    let own = match sort {
+    let rules = match sort {
         "action" => &mut file.actions,
         "occasion" => &mut file.occasions,
         "goal" => &mut file.goals,
@@ -40,7 +40,7 @@ fn of_sort<'f>(file: &'f mut File, sort: &str, name: &str) -> Vec<&'f mut Block>
         "norm" => &mut file.norms,
         _ => {
             let is_outcome =
-                file.mishaps.iter_mut().flat_map(outcomes).any(|own| own.name.text == name);
+                file.mishaps.iter_mut().flat_map(outcomes).any(|outcome| outcome.name.text == name);
             let mut all: Vec<_> = file.actions.iter_mut().flat_map(outcomes).collect();
             match is_outcome {
                 true => all.extend(file.mishaps.iter_mut().flat_map(outcomes)),
@@ -49,11 +49,11 @@ fn of_sort<'f>(file: &'f mut File, sort: &str, name: &str) -> Vec<&'f mut Block>
             return all;
         }
     };
-    own.iter_mut().collect()
+    rules.iter_mut().collect()
 }
 
 fn outcomes(rule: &mut Block) -> impl Iterator<Item = &mut Block> {
-    rule.clauses.iter_mut().filter_map(|own| match &mut own.0 {
+    rule.clauses.iter_mut().filter_map(|(clause, _)| match clause {
         Clause::Sometimes { outcome, .. } => Some(outcome),
         _ => None,
     })
@@ -69,10 +69,10 @@ fn fold(extension: Block, rule: &mut Block, sort: &str, problems: &mut Problems)
                 if place_of(rule, &key).is_some() {
                     anchor = Some(key);
                 } else if let Some((clauses, index)) =
-                    anchor.as_ref().and_then(|own| place_of(rule, own))
+                    anchor.as_ref().and_then(|anchor| place_of(rule, anchor))
                 {
                     clauses.insert(index + 1, (clause, span));
-                } else if rule.lost.is_empty() && extension.lost.is_empty() {
+                } else if rule.broken_lines.is_empty() && extension.broken_lines.is_empty() {
                     problems.error(
                         span,
                         "this does not say which need it is about",
@@ -95,10 +95,16 @@ fn fold(extension: Block, rule: &mut Block, sort: &str, problems: &mut Problems)
 type Clauses = Vec<(Clause, crate::base::Span)>;
 
 fn place_of<'b>(rule: &'b mut Block, key: &(String, String)) -> Option<(&'b mut Clauses, usize)> {
-    let is_it = |own: &(Clause, _)| matches!(&own.0, Clause::Otherwise(own) if (&own.language.text, &own.written.text) == (&key.0, &key.1));
-    match rule.clauses.iter().position(is_it) {
+    let (language, written) = key;
+    let is_wanted = |(clause, _): &(Clause, _)| match clause {
+        Clause::Otherwise(wording) => {
+            wording.language.text == *language && wording.written.text == *written
+        }
+        _ => false,
+    };
+    match rule.clauses.iter().position(is_wanted) {
         Some(index) => Some((&mut rule.clauses, index)),
-        None => rule.clauses.iter_mut().find_map(|own| match &mut own.0 {
+        None => rule.clauses.iter_mut().find_map(|(clause, _)| match clause {
             Clause::Method(method) => place_of(method, key),
             _ => None,
         }),

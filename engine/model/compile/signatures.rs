@@ -1,7 +1,7 @@
 //! Declares the name and parameters of every rule, so that bodies may refer to any of them.
 
 use super::Compiler;
-use crate::base::Problems;
+use crate::base::{Problems, Reported};
 use crate::model::*;
 use crate::syntax::tree::{self, Name};
 
@@ -19,28 +19,24 @@ pub struct Declared<'a> {
     pub goals: Vec<&'a tree::Block>,
 }
 
-/// False, with errors, if a name is given twice or there are more than `limit`.
-fn distinct(parameters: &[tree::Parameter], limit: usize, problems: &mut Problems) -> bool {
+/// Refuses a name that is given twice, and more than `limit` parameters.
+fn require_distinct(
+    parameters: &[tree::Parameter],
+    limit: usize,
+    problems: &mut Problems,
+) -> Result<(), Reported> {
     if let Some(extra) = parameters.get(limit) {
-        problems.error(
-            extra.name.span,
-            "there are too many parameters",
-            format!("the limit is {limit}"),
-        );
-        return false;
+        let hint = format!("the limit is {limit}");
+        return problems.reject(extra.name.span, "there are too many parameters", hint);
     }
-    let mut fine = true;
+    let mut outcome = Ok(());
     for (index, tree::Parameter { name, .. }) in parameters.iter().enumerate() {
         if parameters[..index].iter().any(|earlier| earlier.name.text == name.text) {
-            problems.error(
-                name.span,
-                format!("two parameters are called `{}`", name.text),
-                "rename one",
-            );
-            fine = false;
+            let message = format!("two parameters are called `{}`", name.text);
+            outcome = problems.reject(name.span, message, "rename one");
         }
     }
-    fine
+    outcome
 }
 
 pub fn parameters(
@@ -58,7 +54,8 @@ pub fn parameters(
         Some(Parameter { name: parameter.name.text.clone(), kind })
     };
     let resolved: Vec<_> = given.iter().map(&mut resolve).collect();
-    distinct(given, limit, problems).then(|| resolved.into_iter().collect())?
+    require_distinct(given, limit, problems).ok()?;
+    resolved.into_iter().collect()
 }
 
 impl<'a> Compiler<'a> {
@@ -67,7 +64,13 @@ impl<'a> Compiler<'a> {
         for file in self.files {
             for name in &file.affordances {
                 let id = AffordanceId::new(self.model.affordances.len());
-                if self.model.names.affordances.declare(name, id, self.sources, self.problems) {
+                if self
+                    .model
+                    .names
+                    .affordances
+                    .declare(name, id, self.sources, self.problems)
+                    .is_ok()
+                {
                     self.model.affordances.push(name.text.clone());
                 }
             }
@@ -83,14 +86,16 @@ impl<'a> Compiler<'a> {
                 let outcome =
                     self.declare_task(action, Task::Action(ActionId::new(declared.actions.len())));
                 self.keep(outcome, &action.name, action, &mut declared.actions);
-                self.declare_outcomes(action, outcome.is_some(), &mut declared);
+                self.declare_outcomes(action, outcome.is_ok(), &mut declared);
             }
             for mishap in file.mishaps.iter().chain(&file.occasions) {
                 let parameters =
                     parameters(&self.model, &mishap.parameters, MAX_PARAMETERS, self.problems);
-                let outcome = parameters.and_then(|own| self.declare_mishap(&mishap.name, own));
+                let outcome = parameters
+                    .ok_or(Reported)
+                    .and_then(|parameters| self.declare_mishap(&mishap.name, parameters));
                 self.keep(outcome, &mishap.name, mishap, &mut declared.actions);
-                self.declare_outcomes(mishap, outcome.is_some(), &mut declared);
+                self.declare_outcomes(mishap, outcome.is_ok(), &mut declared);
             }
             for event in &file.events {
                 let outcome =
@@ -106,7 +111,8 @@ impl<'a> Compiler<'a> {
         declared
     }
 
-    /// Each is a definition with a constant for its body, after all that have bodies to compile.
+    /// Each `thing` becomes a definition whose body is a constant. They come after the other
+    /// definitions, whose ids must match their positions in [`Declared`].
     fn declare_things(&mut self) {
         let mut rows = vec![0; self.model.kinds.len()];
         // The street is made before them.
@@ -114,7 +120,7 @@ impl<'a> Compiler<'a> {
         for tree::Parameter { name, kind } in self.files.iter().flat_map(|file| &file.things) {
             let id = Predicate::Definition(DefinitionId::new(self.model.definitions.len()));
             let kind = self.model.names.kind(kind, self.problems);
-            let Some(kind) = kind.filter(|_| self.declare_predicate(name, id).is_some()) else {
+            let Some(kind) = kind.filter(|_| self.declare_predicate(name, id).is_ok()) else {
                 self.model.names.damaged.insert(name.text.clone());
                 continue;
             };
@@ -141,46 +147,55 @@ impl<'a> Compiler<'a> {
         let parameters = owner.map(|owner| owner.signature.parameters.clone());
         for (clause, _) in &block.clauses {
             if let tree::Clause::Sometimes { outcome, .. } = clause {
-                let result =
-                    parameters.clone().and_then(|own| self.declare_mishap(&outcome.name, own));
+                let result = parameters
+                    .clone()
+                    .ok_or(Reported)
+                    .and_then(|parameters| self.declare_mishap(&outcome.name, parameters));
                 self.keep(result, &outcome.name, outcome, &mut declared.actions);
             }
         }
     }
 
-    fn declare_mishap(&mut self, name: &Name, parameters: Vec<Parameter>) -> Option<()> {
+    fn declare_mishap(&mut self, name: &Name, parameters: Vec<Parameter>) -> Result<(), Reported> {
         let id = Task::Action(ActionId::new(self.model.actions.len()));
-        self.model.names.tasks.declare(name, id, self.sources, self.problems).then_some(())?;
+        self.model.names.tasks.declare(name, id, self.sources, self.problems)?;
         let signature = Signature { name: name.text.clone(), span: name.span, parameters };
         self.model.actions.push(Action { signature, ..Action::default() });
-        Some(())
+        Ok(())
     }
 
-    fn keep<T>(&mut self, outcome: Option<()>, name: &Name, declaration: T, kept: &mut Vec<T>) {
+    fn keep<T>(
+        &mut self,
+        outcome: Result<(), Reported>,
+        name: &Name,
+        declaration: T,
+        kept: &mut Vec<T>,
+    ) {
         match outcome {
-            Some(()) => kept.push(declaration),
-            None => drop(self.model.names.damaged.insert(name.text.clone())),
+            Ok(()) => kept.push(declaration),
+            Err(Reported) => drop(self.model.names.damaged.insert(name.text.clone())),
         }
     }
 
-    fn declare_predicate(&mut self, name: &Name, id: Predicate) -> Option<()> {
+    fn declare_predicate(&mut self, name: &Name, id: Predicate) -> Result<(), Reported> {
         if ["time", "day", "outdoors", "distance", "friendly_layers", "hostile_layers"]
             .contains(&name.text.as_str())
         {
             let message = format!("`{}` is built in", name.text);
-            return self.problems.fail(name.span, message, "choose another name");
+            return self.problems.reject(name.span, message, "choose another name");
         }
-        self.model.names.predicates.declare(name, id, self.sources, self.problems).then_some(())
+        self.model.names.predicates.declare(name, id, self.sources, self.problems)
     }
 
-    fn declare_relation(&mut self, relation: &tree::Relation) -> Option<()> {
+    fn declare_relation(&mut self, relation: &tree::Relation) -> Result<(), Reported> {
         let parameters =
-            parameters(&self.model, &relation.parameters, MAX_RELATION_PARAMETERS, self.problems)?;
+            parameters(&self.model, &relation.parameters, MAX_RELATION_PARAMETERS, self.problems)
+                .ok_or(Reported)?;
         if let Some(span) = relation.mutual
             && !matches!(&parameters[..], [a, b] if a.kind == b.kind)
         {
             let hint = "only a relation between two things of one kind can go both ways";
-            return self.problems.fail(span, "this relation cannot be mutual", hint);
+            return self.problems.reject(span, "this relation cannot be mutual", hint);
         }
         let name = &relation.name;
         self.declare_predicate(
@@ -198,14 +213,14 @@ impl<'a> Compiler<'a> {
             forgotten_after: None,
             means: Says::default(),
         });
-        Some(())
+        Ok(())
     }
 
-    fn declare_definition(&mut self, definition: &tree::Definition) -> Option<()> {
+    fn declare_definition(&mut self, definition: &tree::Definition) -> Result<(), Reported> {
         let typed = |p: &tree::Parameter| Some((p.name.text.clone(), self.named_type(&p.kind)?));
         let parameters: Vec<_> = definition.parameters.iter().map(typed).collect();
-        distinct(&definition.parameters, MAX_PARAMETERS, self.problems).then_some(())?;
-        let parameters = parameters.into_iter().collect::<Option<_>>()?;
+        require_distinct(&definition.parameters, MAX_PARAMETERS, self.problems)?;
+        let parameters = parameters.into_iter().collect::<Option<_>>().ok_or(Reported)?;
         let id = DefinitionId::new(self.model.definitions.len());
         self.declare_predicate(&definition.name, Predicate::Definition(id))?;
         self.model.definitions.push(Definition {
@@ -214,7 +229,7 @@ impl<'a> Compiler<'a> {
             body: None,
             is_group: definition.is_group,
         });
-        Some(())
+        Ok(())
     }
 
     pub(super) fn agent_signature(&mut self, block: &tree::Block) -> Option<Signature> {
@@ -234,13 +249,9 @@ impl<'a> Compiler<'a> {
         Some(Signature { name: block.name.text.clone(), span: block.name.span, parameters })
     }
 
-    fn declare_task(&mut self, block: &tree::Block, id: Task) -> Option<()> {
-        let signature = self.agent_signature(block)?;
-        self.model
-            .names
-            .tasks
-            .declare(&block.name, id, self.sources, self.problems)
-            .then_some(())?;
+    fn declare_task(&mut self, block: &tree::Block, id: Task) -> Result<(), Reported> {
+        let signature = self.agent_signature(block).ok_or(Reported)?;
+        self.model.names.tasks.declare(&block.name, id, self.sources, self.problems)?;
         match id {
             Task::Action(_) => self.model.actions.push(Action {
                 signature,
@@ -249,18 +260,14 @@ impl<'a> Compiler<'a> {
             }),
             Task::Event(_) => self.model.events.push(Event { signature, ..Event::default() }),
         }
-        Some(())
+        Ok(())
     }
 
-    fn declare_goal(&mut self, block: &tree::Block) -> Option<()> {
-        let signature = self.agent_signature(block)?;
+    fn declare_goal(&mut self, block: &tree::Block) -> Result<(), Reported> {
+        let signature = self.agent_signature(block).ok_or(Reported)?;
         let id = GoalId::new(self.model.goals.len());
-        self.model
-            .names
-            .goals
-            .declare(&block.name, id, self.sources, self.problems)
-            .then_some(())?;
+        self.model.names.goals.declare(&block.name, id, self.sources, self.problems)?;
         self.model.goals.push(Goal { signature, ..Goal::default() });
-        Some(())
+        Ok(())
     }
 }

@@ -6,12 +6,12 @@ use crate::base::{Number, Span};
 use crate::model::*;
 use crate::syntax::tree::{self, Name, Triple};
 
-const MOST_JOINTS: usize = 128;
-/// In metres. Beyond this a figure is a slip of the pen.
+const MAX_JOINTS: usize = 128;
+/// In metres. A larger length is taken for a mistake.
 const LARGEST: f32 = 100.0;
 
 pub fn floats(triple: Triple) -> [f32; 3] {
-    triple.map(|own| own.to_f64() as f32)
+    triple.map(|number| number.to_f64() as f32)
 }
 
 fn twin(name: &str) -> String {
@@ -27,7 +27,7 @@ impl Compiler<'_> {
     /// Also names its twin, so that any motion can be mirrored.
     fn joint_id(&mut self, name: &str) -> JointId {
         let (joints, other) = (&mut self.model.joints, twin(name));
-        JointId::new(joints.iter().position(|own| own.text == name).unwrap_or_else(|| {
+        JointId::new(joints.iter().position(|joint| joint.text == name).unwrap_or_else(|| {
             let (first, is_paired) = (joints.len(), other != name);
             joints.push(JointName {
                 text: name.to_owned(),
@@ -42,18 +42,20 @@ impl Compiler<'_> {
         let mut joints = Vec::new();
         for given in &body.joints {
             let mut sides = [1.0, -1.0].into_iter().take(1 + usize::from(given.is_mirrored));
-            let added = sides.try_for_each(|side| {
-                self.joint(given, side, parts, &joints).map(|joint| joints.push(joint))
+            let is_added = sides.all(|side| {
+                let Some(joint) = self.joint(given, side, parts, &joints) else { return false };
+                joints.push(joint);
+                true
             });
-            if added.is_none() {
+            if !is_added {
                 self.model.names.damaged.extend([given.name.text.clone(), twin(&given.name.text)]);
             }
         }
         let mut checker = Checker::new(&self.model, self.problems);
         let mut shapes = Vec::new();
         for given in &body.shapes {
-            let known = || joints.iter().map(|own| &*checker.model[own.name].text);
-            match given.joint.as_ref().filter(|name| !known().any(|own| own == name.text)) {
+            let known = || joints.iter().map(|joint| &*checker.model[joint.name].text);
+            match given.joint.as_ref().filter(|name| !known().any(|joint| joint == name.text)) {
                 Some(name) => _ = checker.unknown::<()>("joint of this body", name, known()),
                 None => shapes.extend(checker.shape(given, None)),
             }
@@ -78,10 +80,10 @@ impl Compiler<'_> {
             _ if given.is_mirrored && model[name].twin == name => {
                 Some(("this has no mirror image", "start its name with `right_` or `left_`"))
             }
-            _ if earlier.iter().any(|own| own.name == name) => {
+            _ if earlier.iter().any(|joint| joint.name == name) => {
                 Some(("this body has that joint already", "rename one"))
             }
-            _ if earlier.len() == MOST_JOINTS => {
+            _ if earlier.len() == MAX_JOINTS => {
                 Some(("there are too many joints", "a body may have 128"))
             }
             None if !earlier.is_empty() => {
@@ -95,20 +97,20 @@ impl Compiler<'_> {
         if let Some((message, hint)) = slip {
             return checker.problems.fail(span, message, hint);
         }
-        let known = earlier.iter().map(|own| &*model[own.name].text);
+        let known = earlier.iter().map(|joint| &*model[joint.name].text);
         let parent = match given.parent.as_ref().map(sided) {
             Some(name) => Some(
                 known
                     .clone()
-                    .position(|own| own == name.text)
+                    .position(|joint| joint == name.text)
                     .or_else(|| checker.unknown("joint above", &name, known))?,
             ),
             None => None,
         };
         let part = match given.part.as_ref().map(sided) {
             Some(name) => {
-                let own = parts.bits().find(|&bit| model.parts[bit] == name.text);
-                Parts::single(own.or_else(|| {
+                let bit = parts.bits().find(|&bit| model.parts[bit] == name.text);
+                Parts::single(bit.or_else(|| {
                     checker.unknown(
                         "part of this body",
                         &name,
@@ -130,8 +132,8 @@ impl Compiler<'_> {
                 );
             }
             limits[axis as usize] = ends
-                .map(|own| own.to_f64() as f32)
-                .map(|own| if axis == Axis::Lift { own } else { own.to_radians() });
+                .map(|end| end.to_f64() as f32)
+                .map(|end| if axis == Axis::Lift { end } else { end.to_radians() });
         }
         let offset = checker.measures(given.offset, span)?;
         Some(Joint {
@@ -148,29 +150,27 @@ impl Compiler<'_> {
 impl Checker<'_> {
     fn measures(&mut self, triple: Triple, span: Span) -> Option<[f32; 3]> {
         Some(floats(triple))
-            .filter(|own| own.iter().all(|own| own.abs() <= LARGEST))
+            .filter(|lengths| lengths.iter().all(|length| length.abs() <= LARGEST))
             .or_else(|| self.problems.fail(span, "this is too large", "give metres, up to 100"))
     }
 
     pub fn joint_named(&mut self, name: &Name) -> Option<JointId> {
         let model = self.model;
-        let known = model.joints.iter().map(|own| &*own.text);
+        let known = model.joints.iter().map(|joint| &*joint.text);
         known
             .clone()
-            .position(|own| own == name.text)
+            .position(|joint| joint == name.text)
             .map(JointId::new)
             .or_else(|| self.unknown("joint", name, known))
     }
 
     fn colour(&mut self, quoted: &Name) -> Option<[u8; 3]> {
-        let digits = quoted
-            .text
-            .trim_matches('"')
-            .strip_prefix('#')
-            .filter(|own| own.len() == 6 && own.bytes().all(|digit| digit.is_ascii_hexdigit()));
+        let digits = quoted.text.trim_matches('"').strip_prefix('#').filter(|digits| {
+            digits.len() == 6 && digits.bytes().all(|digit| digit.is_ascii_hexdigit())
+        });
         let colour = digits
-            .and_then(|own| u32::from_str_radix(own, 16).ok())
-            .map(|own| [16, 8, 0].map(|shift| (own >> shift) as u8));
+            .and_then(|digits| u32::from_str_radix(digits, 16).ok())
+            .map(|rgb| [16, 8, 0].map(|shift| (rgb >> shift) as u8));
         colour.or_else(|| {
             self.problems.fail(quoted.span, "this is not a colour", "write it like `\"#c0392b\"`")
         })
@@ -180,7 +180,7 @@ impl Checker<'_> {
     pub fn shape(&mut self, given: &tree::Shape, is_worn: Option<bool>) -> Vec<Shape> {
         let Some(shape) = self.one_shape(given, is_worn) else { return Vec::new() };
         let image = || Shape {
-            joint: shape.joint.map(|own| self.model[own].twin),
+            joint: shape.joint.map(|joint| self.model[joint].twin),
             offset: flipped(shape.offset),
             ..shape.clone()
         };
@@ -202,7 +202,7 @@ impl Checker<'_> {
             (Some(name), _) => Some(self.joint_named(name)?),
             (None, _) => None,
         };
-        if given.size.iter().any(|&own| own <= Number::ZERO) {
+        if given.size.iter().any(|&length| length <= Number::ZERO) {
             return self.problems.fail(
                 given.span,
                 "this shape has no size",
@@ -210,7 +210,7 @@ impl Checker<'_> {
             );
         }
         let colours: Vec<[u8; 3]> =
-            given.colours.iter().map(|own| self.colour(own)).collect::<Option<_>>()?;
+            given.colours.iter().map(|quoted| self.colour(quoted)).collect::<Option<_>>()?;
         let paint =
             if colours.is_empty() { Paint::Group(given.rank) } else { Paint::Among(colours) };
         Some(Shape {

@@ -54,7 +54,7 @@ pub fn arithmetic(operator: Operator, a: Type, b: Type) -> Option<Type> {
 
 impl Checker<'_> {
     /// An expression whose every value is of the `wanted` type. `role` names what it is for.
-    pub fn certainly(&mut self, expr: &tree::Expr, wanted: Type, role: &str) -> Option<Expr> {
+    pub fn check_as(&mut self, expr: &tree::Expr, wanted: Type, role: &str) -> Option<Expr> {
         let checked = self.expecting(expr, Some(wanted))?;
         let fits = always_fits(self.model, checked.ty, wanted);
         self.require(fits, checked, wanted, role, expr.span)
@@ -62,14 +62,19 @@ impl Checker<'_> {
 
     /// An expression that may turn out to be of the `wanted` type. Where it does not, whatever
     /// uses it is false or impossible.
-    pub fn possibly(&mut self, expr: &tree::Expr, wanted: Type, role: &str) -> Option<Expr> {
+    pub fn check_as_possible(
+        &mut self,
+        expr: &tree::Expr,
+        wanted: Type,
+        role: &str,
+    ) -> Option<Expr> {
         let checked = self.expecting(expr, Some(wanted))?;
         let fits = can_match(self.model, checked.ty, wanted);
         self.require(fits, checked, wanted, role, expr.span)
     }
 
     pub fn condition(&mut self, expr: &tree::Expr) -> Option<Expr> {
-        self.certainly(expr, Type::Truth, "a condition")
+        self.check_as(expr, Type::Truth, "a condition")
     }
 
     pub fn thing(&mut self, expr: &tree::Expr, role: &str) -> Option<Expr> {
@@ -79,11 +84,11 @@ impl Checker<'_> {
     }
 
     pub fn agent(&mut self, expr: &tree::Expr, role: &str) -> Option<Expr> {
-        self.possibly(expr, Type::Thing(self.model.core.agent), role)
+        self.check_as_possible(expr, Type::Thing(self.model.core.agent), role)
     }
 
     pub fn fixed_duration(&mut self, after: &tree::Expr) -> Option<Millis> {
-        let lasts = self.certainly(after, Type::Duration, "this length of time")?.as_constant();
+        let lasts = self.check_as(after, Type::Duration, "this length of time")?.as_constant();
         let lasts =
             lasts.and_then(Value::number).map(Number::thousandths).filter(|&lasts| lasts > 0);
         lasts.or_else(|| {

@@ -11,18 +11,21 @@ const PARTICLES: [[&str; 2]; 5] =
     [["이", "가"], ["을", "를"], ["은", "는"], ["과", "와"], ["아", "야"]];
 
 fn particle(text: &str) -> Option<[String; 2]> {
-    let (a, b) = text.split_once('/').map(|own| (own.0.trim(), own.1.trim()))?;
+    let (a, b) = text.split_once('/').map(|(a, b)| (a.trim(), b.trim()))?;
     let is_in_order = |&[first, second]: &[&str; 2]| {
-        let starts_alike = |own: &[&str; 2]| {
-            first.strip_prefix(own[0]).is_some_and(|rest| Some(rest) == second.strip_prefix(own[1]))
+        let starts_alike = |known: &[&str; 2]| {
+            first
+                .strip_prefix(known[0])
+                .is_some_and(|rest| Some(rest) == second.strip_prefix(known[1]))
         };
         PARTICLES.iter().any(starts_alike)
             || (first.starts_with(['이', '으']) && !second.starts_with(['이', '으']))
     };
-    [[a, b], [b, a]].into_iter().find(is_in_order).map(|own| own.map(str::to_owned))
+    [[a, b], [b, a]].into_iter().find(is_in_order).map(|pair| pair.map(str::to_owned))
 }
 
-fn keep(blank: Expr, says: &mut Says) -> usize {
+/// Adds the blank unless an equal one is there.
+fn blank_index(blank: Expr, says: &mut Says) -> usize {
     says.blanks.iter().position(|other| *other == blank).unwrap_or_else(|| {
         says.blanks.push(blank);
         says.blanks.len() - 1
@@ -36,24 +39,25 @@ impl Checker<'_> {
             tree::Piece::Text(text) => Some(Piece::Text(text.clone())),
             tree::Piece::Blank(blank, inflection) => {
                 let blank = self.expression(blank)?;
-                let inflection = inflection.as_ref().map_or(Some(Inflection::Plain), |own| {
-                    self.inflection(own, blank.ty, &language)
-                })?;
-                Some(Piece::Blank(keep(blank, says), inflection))
+                let inflection =
+                    inflection.as_ref().map_or(Some(Inflection::Plain), |inflection| {
+                        self.inflection(inflection, blank.ty, &language)
+                    })?;
+                Some(Piece::Blank(blank_index(blank, says), inflection))
             }
         };
         let pieces = wording.pieces.iter().filter_map(&mut piece).collect();
-        let condition = wording.condition.as_ref().and_then(|own| self.condition(own));
+        let condition = wording.condition.as_ref().and_then(|condition| self.condition(condition));
         let voice = match &wording.speaker {
             None => Voice::Narrator,
             Some(None) => Voice::Agent,
             Some(Some(name)) => {
                 let speaker = tree::Expr { node: tree::Node::Name(name.clone()), span: name.span };
                 self.agent(&speaker, "whoever speaks")
-                    .map_or(Voice::Agent, |own| Voice::Blank(keep(own, says)))
+                    .map_or(Voice::Agent, |speaker| Voice::Blank(blank_index(speaker, says)))
             }
         };
-        let condition = condition.map(|own| keep(own, says));
+        let condition = condition.map(|condition| blank_index(condition, says));
         says.lines.push(Line { language, pieces, condition, voice, span: wording.language.span });
     }
 
@@ -62,10 +66,10 @@ impl Checker<'_> {
         let mut text = String::new();
         for piece in &wording.pieces {
             match piece {
-                tree::Piece::Text(own) => text += own,
-                tree::Piece::Blank(own, _) => {
+                tree::Piece::Text(words) => text += words,
+                tree::Piece::Blank(blank, _) => {
                     return self.problems.fail(
-                        own.span,
+                        blank.span,
                         "a label has no blanks",
                         "write plain words",
                     );
@@ -73,8 +77,8 @@ impl Checker<'_> {
             }
         }
         match &wording.condition {
-            Some(own) => {
-                self.problems.fail(own.span, "a label has no condition", "remove the `if`")
+            Some(condition) => {
+                self.problems.fail(condition.span, "a label has no condition", "remove the `if`")
             }
             None => Some(text),
         }
@@ -83,7 +87,10 @@ impl Checker<'_> {
     fn inflection(&mut self, given: &Name, ty: Type, language: &str) -> Option<Inflection> {
         let (text, forms) = (given.text.trim(), self.model.forms_of(language));
         let problem = if text.contains('=') {
-            return self.selection(given, ty, language).map_err(|own| self.problems.push(own)).ok();
+            return self
+                .selection(given, ty, language)
+                .map_err(|problem| self.problems.push(problem))
+                .ok();
         } else if let Some(pair) = particle(text) {
             return Some(Inflection::Particle(pair));
         } else if text.contains(['/', '|']) {
@@ -123,8 +130,8 @@ impl Checker<'_> {
                 )
             })?;
             let hides = |earlier: &(Key, String)| match (&earlier.0, &key) {
-                (Key::Features(earlier), Key::Features(own)) => own.include(*earlier),
-                (earlier, own) => earlier == own || *earlier == Key::Other,
+                (Key::Features(earlier), Key::Features(later)) => later.include(*earlier),
+                (earlier, later) => earlier == later || *earlier == Key::Other,
             };
             if arms.iter().any(hides) {
                 return Err(refuse(
@@ -156,9 +163,9 @@ impl Checker<'_> {
             _ if written == "other" => return Ok(Key::Other),
             Type::Thing(_) => {
                 let mut features = Features::default();
-                let strange = written.split(' ').find(|own| !features.add(own));
-                return strange.map_or(Ok(Key::Features(features)), |own| {
-                    Err((own, Features::WORDS.to_vec()))
+                let strange = written.split(' ').find(|word| !features.add(word));
+                return strange.map_or(Ok(Key::Features(features)), |word| {
+                    Err((word, Features::WORDS.to_vec()))
                 });
             }
             Type::Number if let Some(number) = Number::parse(written) => {
@@ -166,15 +173,15 @@ impl Checker<'_> {
             }
             Type::Number => plural_categories(language)
                 .into_iter()
-                .map(|own| (own, Key::Category(own)))
+                .map(|category| (category, Key::Category(category)))
                 .collect(),
             Type::Truth => vec![("yes", Key::Value(Value::YES)), ("no", Key::Value(Value::NO))],
             Type::Choice(id) => {
-                model[id].iter().map(|&own| (&*model[own], Key::Value(own.into()))).collect()
+                model[id].iter().map(|&word| (&*model[word], Key::Value(word.into()))).collect()
             }
             _ => Vec::new(),
         };
-        let found = known.iter().find(|own| own.0 == written).map(|own| own.1.clone());
-        found.ok_or_else(|| (written, known.iter().map(|own| own.0).collect()))
+        let found = known.iter().find(|(word, _)| *word == written).map(|(_, key)| key.clone());
+        found.ok_or_else(|| (written, known.iter().map(|&(word, _)| word).collect()))
     }
 }

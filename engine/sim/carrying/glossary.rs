@@ -165,7 +165,7 @@ impl Glossary {
             events: model.events.iter().map(event).collect(),
             goals: model.goals.iter().map(goal).collect(),
             norms: model.norms.iter().map(norm).collect(),
-            gists: model.gists.clone(),
+            gists: model.fingerprints.clone(),
             complaints: complaints(model),
         }
     }

@@ -8,7 +8,7 @@ use super::tree::*;
 use crate::base::Number;
 
 fn first_of<T: Copy>(pair: &Pair, words: [(Rule, T); 4]) -> Option<T> {
-    words.into_iter().find(|own| has(pair, own.0)).map(|own| own.1)
+    words.into_iter().find(|&(keyword, _)| has(pair, keyword)).map(|(_, meaning)| meaning)
 }
 
 fn axis(pair: &Pair) -> Option<Axis> {
@@ -26,7 +26,7 @@ fn axis(pair: &Pair) -> Option<Axis> {
 impl Reader<'_, '_> {
     fn numbers<const N: usize>(&mut self, pair: &Pair, rule: Rule) -> Option<[Number; N]> {
         children(pair, rule)
-            .map(|own| self.number(&own))
+            .map(|number| self.number(&number))
             .collect::<Option<Vec<_>>>()?
             .try_into()
             .ok()
@@ -36,7 +36,7 @@ impl Reader<'_, '_> {
     fn triple(&mut self, owner: &Pair, position: usize) -> Option<Triple> {
         children(owner, Rule::triple)
             .nth(position)
-            .map_or(Some([Number::ZERO; 3]), |own| self.numbers(&own, Rule::signed_number))
+            .map_or(Some([Number::ZERO; 3]), |triple| self.numbers(&triple, Rule::signed_number))
     }
 
     fn name_in(&self, owner: &Pair, rule: Rule) -> Option<Name> {
@@ -44,8 +44,12 @@ impl Reader<'_, '_> {
     }
 
     pub fn joint(&mut self, pair: &Pair) -> Option<Joint> {
-        let freedom = |own: Pair| {
-            Some((axis(&own)?, self.numbers(&own, Rule::signed_number)?, self.span(&own)))
+        let freedom = |freedom: Pair| {
+            Some((
+                axis(&freedom)?,
+                self.numbers(&freedom, Rule::signed_number)?,
+                self.span(&freedom),
+            ))
         };
         Some(Joint {
             freedoms: children(pair, Rule::freedom).map(freedom).collect::<Option<_>>()?,
@@ -72,7 +76,7 @@ impl Reader<'_, '_> {
             size: self.triple(pair, 0)?,
             joint: self.name_in(pair, Rule::on_joint),
             offset: self.triple(pair, 1)?,
-            colours: children(&paint, Rule::quoted_path).map(|own| self.name(&own)).collect(),
+            colours: children(&paint, Rule::quoted_path).map(|colour| self.name(&colour)).collect(),
             rank: usize::from(has(&paint, Rule::kw_second)),
             is_mirrored: has(pair, Rule::kw_mirrored),
             span: self.span(pair),
@@ -104,18 +108,18 @@ impl Reader<'_, '_> {
             ),
             Rule::share => Movement::Share(self.count(pair)?.0),
             Rule::lasting => Movement::Lasting(self.first_expression(pair)?),
-            Rule::until => Movement::Until(self.count(pair).map(|own| own.0)),
+            Rule::until => Movement::Until(self.count(pair).map(|(metres, _)| metres)),
             Rule::faces => Movement::Faces(names.next()?),
             Rule::stands => Movement::Stands(self.parts(pair, Rule::sum)?.pop()?, names.next()?),
             Rule::grips => Movement::Grips(names.next()?, names.next()?, self.triple(pair, 0)?),
             Rule::rests => Movement::Rests(names.collect()),
             Rule::reaches => {
                 let point = child(pair, Rule::point)
-                    .map_or(Some(Vec::new()), |own| self.expressions(&own))?;
+                    .map_or(Some(Vec::new()), |point| self.expressions(&point))?;
                 Movement::Reaches(names.next()?, names.next(), point)
             }
             Rule::turns => {
-                let turn = |own: Pair| Some((axis(&own)?, self.first_expression(&own)?));
+                let turn = |turn: Pair| Some((axis(&turn)?, self.first_expression(&turn)?));
                 Movement::Turns(
                     names.next()?,
                     children(pair, Rule::turn).map(turn).collect::<Option<_>>()?,

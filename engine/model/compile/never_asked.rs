@@ -32,9 +32,10 @@ impl Compiler<'_> {
             let is_term = |clause: &Clause| {
                 matches!(clause, Clause::RefusedIf(_) | Clause::FromAfar | Clause::Priority(_))
             };
-            let has_partner = block.clauses.iter().any(|own| matches!(own.0, Clause::With(..)))
-                || !block.lost.is_empty();
-            if let Some((_, span)) = block.clauses.iter().find(|own| is_term(&own.0))
+            let has_partner =
+                block.clauses.iter().any(|(clause, _)| matches!(clause, Clause::With(..)))
+                    || !block.broken_lines.is_empty();
+            if let Some((_, span)) = block.clauses.iter().find(|(clause, _)| is_term(clause))
                 && !has_partner
                 && !asked.contains(&Task::Action(id))
                 && is_planned(id)

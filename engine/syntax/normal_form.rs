@@ -1,12 +1,12 @@
-//! What each declaration says, with its comments, layout, wording and looks taken out. A reload
-//! compares these to tell which rules an edit has touched.
+//! Each declaration as bare tokens, without its comments, layout, wording and looks. The model hashes
+//! these into fingerprints, by which a reload tells which rules an edit has touched.
 
 use super::Rule;
 use super::reader::Pair;
 use crate::base::composed;
 
 #[derive(Debug)]
-pub struct Gist {
+pub struct NormalForm {
     /// Its keyword and its name, such as `action buy`.
     pub title: String,
     pub tokens: Vec<String>,
@@ -27,7 +27,9 @@ fn add_tokens(text: &str, tokens: &mut Vec<String>) {
         let length = match first {
             '#' => rest.find('\n'),
             '"' => rest[1..].find('"').map(|end| end + 2),
-            _ if is_wordy(first) || first == '_' => rest.find(|own| !is_wordy(own) && own != '_'),
+            _ if is_wordy(first) || first == '_' => {
+                rest.find(|letter| !is_wordy(letter) && letter != '_')
+            }
             _ => Some(first.len_utf8()),
         };
         let (token, after) = rest.split_at(length.unwrap_or(rest.len()));
@@ -36,7 +38,7 @@ fn add_tokens(text: &str, tokens: &mut Vec<String>) {
     }
 }
 
-impl Gist {
+impl NormalForm {
     pub(super) fn of(declaration: &Pair) -> Option<Self> {
         if matches!(
             declaration.as_rule(),
@@ -45,7 +47,7 @@ impl Gist {
                 | Rule::things
                 | Rule::motion
                 | Rule::test
-                | Rule::tongue
+                | Rule::language_block
                 | Rule::rewording
         ) {
             return None;
@@ -53,7 +55,8 @@ impl Gist {
         let (text, start) = (declaration.get_input(), declaration.as_span().start());
         let (mut tokens, mut from) = (Vec::new(), start);
         let inner = declaration.clone().into_inner().flatten();
-        for span in inner.filter(|own| is_only_for_show(own.as_rule())).map(|own| own.as_span()) {
+        for span in inner.filter(|part| is_only_for_show(part.as_rule())).map(|part| part.as_span())
+        {
             add_tokens(text.get(from..span.start()).unwrap_or_default(), &mut tokens);
             from = from.max(span.end());
         }
