@@ -67,6 +67,8 @@ pub struct Call<'a> {
     pub remarks: Option<&'a RefCell<Vec<super::remarks::Unplaced>>>,
 }
 
+// Rhai takes only `'static` functions and values, so nothing else can lend it a borrowed viewpoint
+// without `unsafe`. This is set only while one call runs, and carries nothing from call to call.
 scoped_thread_local!(pub static CALL: for<'a> &'a Call<'a>);
 
 impl Call<'_> {

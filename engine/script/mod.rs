@@ -12,6 +12,7 @@ mod quick;
 mod remarks;
 mod rewards;
 mod running;
+mod worker;
 
 pub use compile::Script;
 pub use running::{Library, Scripts};
@@ -20,10 +21,15 @@ use rhai::Dynamic;
 
 use crate::base::{DAY, MINUTE, Millis, Number, Problem};
 use crate::model::ActionId;
-use crate::sim::{Intent, Percept, Policy, PolicyState, Proposal, Prospect, Remark, Viewpoint};
+use crate::sim::{
+    Intent, Percept, Policy, PolicyReport, PolicyScratch, PolicyState, Proposal, Prospect,
+    Viewpoint,
+};
 use call::{Given, GoalView, Outcome, Seen};
 use hooks::Hook;
 use minds::BeliefView;
+use running::Question;
+use worker::Worker;
 
 fn as_number(value: Dynamic) -> Outcome<Number> {
     let float = value.as_float().or_else(|_| value.as_int().map(|whole| whole as f64));
@@ -55,55 +61,78 @@ fn weighed(prospect: &Prospect, priority: Number) -> Given {
 
 impl Scripts {
     fn run_reaction(
-        &mut self,
+        &self,
         hook: Hook,
         viewpoint: &Viewpoint,
+        scratch: &mut PolicyScratch,
         about: impl Fn() -> Given,
     ) -> Vec<Intent> {
-        self.run(hook, viewpoint, None, (), |()| Some(about()), |_| Ok(())).1
+        let question = Question { hook, viewpoint, prospect: None };
+        let ((), intents) = self.run(question, scratch, (), |()| Some(about()), |_| Ok(()));
+        intents
     }
 }
 
 impl Policy for Scripts {
-    fn goal_value(&mut self, viewpoint: &Viewpoint, prospect: &Prospect) -> Number {
-        self.run(
-            Hook::GOAL_VALUE,
-            viewpoint,
-            Some(prospect),
-            prospect.priority,
-            |priority| Some(weighed(prospect, priority)),
-            as_number,
-        )
-        .0
+    fn scratch(&self) -> PolicyScratch {
+        PolicyScratch::new(Worker::new(self))
+    }
+
+    fn commit(&mut self, report: PolicyReport) {
+        self.state.calls += report.calls;
+        self.slow_calls += report.slow_calls;
+        for failure in report.failures {
+            self.record_failure(failure);
+        }
+    }
+
+    fn goal_value(
+        &self,
+        viewpoint: &Viewpoint,
+        prospect: &Prospect,
+        scratch: &mut PolicyScratch,
+    ) -> Number {
+        let question = Question { hook: Hook::GOAL_VALUE, viewpoint, prospect: Some(prospect) };
+        let args = |priority| Some(weighed(prospect, priority));
+        let (value, _) = self.run(question, scratch, prospect.priority, args, as_number);
+        value
     }
 
     fn decides(&self) -> bool {
         self.has(Hook::DECIDE)
     }
 
-    fn decide(&mut self, viewpoint: &Viewpoint, prospect: &Prospect) -> (Millis, Vec<Intent>) {
+    fn decide(
+        &self,
+        viewpoint: &Viewpoint,
+        prospect: &Prospect,
+        scratch: &mut PolicyScratch,
+    ) -> (Millis, Vec<Intent>) {
+        let question = Question { hook: Hook::DECIDE, viewpoint, prospect: Some(prospect) };
         let args = |delay| (delay == 0).then(|| weighed(prospect, prospect.priority));
-        self.run(Hook::DECIDE, viewpoint, Some(prospect), 0, args, as_delay)
+        self.run(question, scratch, 0, args, as_delay)
     }
 
-    fn request_value(&mut self, viewpoint: &Viewpoint, proposal: &Proposal) -> Number {
+    fn request_value(
+        &self,
+        viewpoint: &Viewpoint,
+        proposal: &Proposal,
+        scratch: &mut PolicyScratch,
+    ) -> Number {
         let &Proposal { action, args, asker, priority } = proposal;
-        let request = |priority| Seen {
-            action,
-            args: args.into(),
-            place: None,
-            is_seen: true,
-            request: Some((asker, priority)),
+        let request = |priority| {
+            let request = Some((asker, priority));
+            Some(Given::Seen(Seen {
+                action,
+                args: args.into(),
+                place: None,
+                is_seen: true,
+                request,
+            }))
         };
-        self.run(
-            Hook::REQUEST_VALUE,
-            viewpoint,
-            None,
-            priority,
-            |priority| Some(Given::Seen(request(priority))),
-            as_number,
-        )
-        .0
+        let question = Question { hook: Hook::REQUEST_VALUE, viewpoint, prospect: None };
+        let (value, _) = self.run(question, scratch, priority, request, as_number);
+        value
     }
 
     fn notices(&self, action: ActionId, is_start: bool) -> bool {
@@ -122,13 +151,18 @@ impl Policy for Scripts {
         self.handles_beliefs
     }
 
-    fn react(&mut self, viewpoint: &Viewpoint, percept: &Percept) -> Vec<Intent> {
+    fn react(
+        &self,
+        viewpoint: &Viewpoint,
+        percept: &Percept,
+        scratch: &mut PolicyScratch,
+    ) -> Vec<Intent> {
         let (seen, is_start) = match percept {
             Percept::Meeting(other) => {
-                return self.run_reaction(Hook::MEETS, viewpoint, || Given::Other(*other));
+                return self.run_reaction(Hook::MEETS, viewpoint, scratch, || Given::Other(*other));
             }
             Percept::News(fact, known) => {
-                return self.run_reaction(Hook::LEARNS, viewpoint, || {
+                return self.run_reaction(Hook::LEARNS, viewpoint, scratch, || {
                     Given::News(BeliefView(fact.clone(), *known))
                 });
             }
@@ -138,9 +172,9 @@ impl Policy for Scripts {
         };
         let about = || Given::Seen(seen.clone());
         let mut intents =
-            self.run_reaction(Hook::reaction(seen.action, is_start), viewpoint, about);
+            self.run_reaction(Hook::reaction(seen.action, is_start), viewpoint, scratch, about);
         if !is_start {
-            intents.extend(self.run_reaction(Hook::PERCEIVES, viewpoint, about));
+            intents.extend(self.run_reaction(Hook::PERCEIVES, viewpoint, scratch, about));
         }
         intents
     }
@@ -164,11 +198,11 @@ impl Policy for Scripts {
     fn resume(&mut self, state: &PolicyState) {
         self.state.calls = state.calls;
         if self.state.fingerprint == state.fingerprint {
-            state.failures.iter().for_each(|own| _ = self.retire(own.0.as_deref(), own.1));
+            for (hook, position) in &state.failures {
+                if let Some(culprit) = self.saved_culprit(hook.as_deref(), *position) {
+                    self.retire(culprit);
+                }
+            }
         }
-    }
-
-    fn listen(&mut self, keeps: bool) -> Vec<Remark> {
-        std::mem::replace(&mut self.remarks, keeps.then(Vec::new)).unwrap_or_default()
     }
 }

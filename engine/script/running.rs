@@ -1,18 +1,18 @@
 //! Which scripts answer a hook for an agent, and what takes their place when one fails.
 
-use std::cell::RefCell;
 use std::sync::Arc;
 
-use rhai::{AST, Dynamic, Engine};
+use rhai::{AST, Dynamic};
 
-use super::call::{Call, Given, Outcome};
+use super::call::{Given, Outcome};
 use super::hooks::Hook;
-use super::quick::Quick;
-use super::rewards::Solved;
-use super::{Script, engine, failure, hooks};
+use super::worker::Worker;
+use super::{Script, failure, hooks};
 use crate::base::{Problem, Sources, Span, stable_mix};
 use crate::model::Model;
-use crate::sim::{Intent, PolicyState, Prospect, Remark, Viewpoint};
+use crate::sim::{
+    FailedScript, HookFailure, Intent, PolicyScratch, PolicyState, Prospect, Viewpoint,
+};
 
 /// All the scripts of a scene.
 #[derive(Clone, Default)]
@@ -24,30 +24,17 @@ pub struct Library {
 }
 
 /// Scripts that run as one. A later one's functions replace an earlier one's.
-struct Unit {
-    parts: Vec<Script>,
-    ast: AST,
-    solved: Solved,
-    /// With each hook's position in it. It is made at the first call, if it can be.
-    quick: Option<Option<(Quick, Vec<Option<usize>>)>>,
+pub(super) struct Unit {
+    pub parts: Vec<Script>,
+    pub ast: AST,
 }
 
-/// Scripts that print are left to Rhai. They would print twice if the quick way gave up, or not at
-/// all if it knew the answer.
-fn quicken(
-    parts: &[Script],
-    ast: &AST,
-    model: &Model,
-    hooks: &[String],
-) -> Option<(Quick, Vec<Option<usize>>)> {
-    (!parts.iter().any(|own| own.calls("print") || own.calls("debug"))).then_some(())?;
-    let quick = Quick::new(ast, model)?;
-    let positions = hooks
-        .iter()
-        .enumerate()
-        .map(|(hook, name)| quick.find(name, Hook(hook).parameters()))
-        .collect();
-    Some((quick, positions))
+/// Which hook is asked, for whom, and about which goal.
+#[derive(Clone, Copy)]
+pub(super) struct Question<'a> {
+    pub hook: Hook,
+    pub viewpoint: &'a Viewpoint<'a>,
+    pub prospect: Option<&'a Prospect<'a>>,
 }
 
 /// For each hook, the units that answer it, in order.
@@ -55,24 +42,22 @@ type Table = Vec<Vec<usize>>;
 
 /// A scene's scripts, for one run.
 pub struct Scripts {
-    engine: Engine,
-    model: Arc<Model>,
-    sources: Arc<Sources>,
+    pub(super) model: Arc<Model>,
+    pub(super) sources: Arc<Sources>,
     /// By hook.
-    names: Vec<String>,
-    units: Vec<Unit>,
+    pub(super) names: Vec<String>,
+    pub(super) units: Vec<Unit>,
     common: Table,
     /// For each group's script, until it fails.
     policies: Vec<Option<Table>>,
     by_group: Vec<Option<usize>>,
     /// By hook: whether any script has it.
     defined: Vec<bool>,
-    reported: Vec<Span>,
+    reported: Vec<Option<Span>>,
     pub(super) handles_beliefs: bool,
     pub(super) problems: Vec<Problem>,
     pub(super) state: PolicyState,
     pub(super) slow_calls: u64,
-    pub(super) remarks: Option<Vec<Remark>>,
 }
 
 impl Scripts {
@@ -81,7 +66,7 @@ impl Scripts {
         let mut units = Vec::new();
         let mut unit = |parts: Vec<Script>| {
             let ast = parts.iter().fold(AST::empty(), |all, part| all.merge(&part.ast));
-            units.push(Unit { parts, ast, solved: Solved::default(), quick: None });
+            units.push(Unit { parts, ast });
             units.len() - 1
         };
         let mut table = |policy: Option<&Script>| -> Table {
@@ -99,8 +84,6 @@ impl Scripts {
             (table(None), library.policies.iter().map(|own| Some(table(Some(own)))).collect());
         let all = || library.common.iter().chain(&library.policies);
         Self {
-            // An engine takes a moment to set up, which a scene with no scripts is spared.
-            engine: if units.is_empty() { Engine::new_raw() } else { engine::new(Some(model)) },
             model: model.clone(),
             sources,
             defined: names.iter().map(|name| all().any(|script| script.defines(name))).collect(),
@@ -118,7 +101,6 @@ impl Scripts {
                 ..PolicyState::default()
             },
             slow_calls: 0,
-            remarks: None,
         }
     }
 
@@ -126,127 +108,102 @@ impl Scripts {
         self.defined[hook.0]
     }
 
-    /// That of the first of the agent's groups to have one, unless it has failed.
-    fn policy_of(&self, viewpoint: &Viewpoint) -> Option<usize> {
-        self.policies.first()?;
-        let own =
-            viewpoint.beliefs.ruling(viewpoint.agent, |index, _| *self.by_group.get(index)?);
-        own.filter(|&own| self.policies[own].is_some())
+    /// The script of the first of the agent's groups to have one, unless it has failed.
+    fn group_script(&self, viewpoint: &Viewpoint, worker: &Worker) -> Option<(usize, &Table)> {
+        if self.policies.is_empty() {
+            return None;
+        }
+        let script =
+            viewpoint.beliefs.ruling(viewpoint.agent, |group, _| *self.by_group.get(group)?)?;
+        let table = self.policies[script].as_ref()?;
+        (!worker.has_seen_fail(FailedScript::GroupScript(script))).then_some((script, table))
     }
 
-    /// Passes a value through each script that has a hook, for as long as `args` gives any.
+    /// Passes a value through each script that has a hook, for as long as `args` gives any. If a
+    /// group's script fails, the scene's scripts start again from `first`. If one of those fails,
+    /// the value passes it by.
     pub(super) fn run<T: Copy>(
-        &mut self,
-        hook: Hook,
-        viewpoint: &Viewpoint,
-        prospect: Option<&Prospect>,
+        &self,
+        question: Question,
+        scratch: &mut PolicyScratch,
         first: T,
         args: impl Fn(T) -> Option<Given>,
         read: impl Fn(Dynamic) -> Outcome<T>,
     ) -> (T, Vec<Intent>) {
-        let mut policy = self.has(hook).then(|| self.policy_of(viewpoint)).flatten();
-        let (mut value, mut intents, mut position) = (first, Vec::new(), 0);
-        loop {
-            let table = policy.and_then(|own| self.policies[own].as_ref()).unwrap_or(&self.common);
-            let Some((unit, given)) =
-                table[hook.0].get(position).and_then(|&unit| Some((unit, args(value)?)))
-            else {
-                return (value, intents);
+        let hook = question.hook.0;
+        if !self.has(question.hook) {
+            return (first, Vec::new());
+        }
+        let mut scratch = scratch.open::<Worker>();
+        let mut group = self.group_script(question.viewpoint, scratch.memory);
+        let (mut value, mut intents) = (first, Vec::new());
+        let mut units = group.map_or(&self.common, |(_, table)| table)[hook].iter();
+        while let Some(&unit) = units.next() {
+            let culprit = match group {
+                Some((script, _)) => FailedScript::GroupScript(script),
+                None => FailedScript::SceneHook { hook, script: unit },
             };
-            let answer =
-                self.call(unit, hook, (viewpoint, prospect), given, &read, policy.is_some());
-            match (answer, policy) {
-                (Some(result), _) => {
-                    (value, position) = (result.0, position + 1);
-                    intents.extend(result.1);
+            if scratch.memory.has_seen_fail(culprit) {
+                continue;
+            }
+            let Some(given) = args(value) else { break };
+            let answer = self.call(unit, question, &given, &mut scratch);
+            match answer.and_then(|(answer, intents)| Ok((read(answer)?, intents))) {
+                Ok((answer, more)) => {
+                    value = answer;
+                    intents.extend(more);
                 }
-                (None, Some(failed)) => {
-                    self.retire(None, failed);
-                    (policy, value, intents, position) = (None, first, Vec::new(), 0)
+                Err(error) => {
+                    let span = self.locate(&error, unit, question, &given, scratch.memory);
+                    let policy = group.and(self.units[unit].parts.last());
+                    let (name, now) = (&self.names[hook], question.viewpoint.beliefs.now);
+                    let problem = failure::problem(&error, span, name, policy, now, &self.sources);
+                    scratch.memory.note_failure(culprit);
+                    scratch.report.failures.push(HookFailure { culprit, problem });
+                    if group.take().is_some() {
+                        (value, intents, units) = (first, Vec::new(), self.common[hook].iter());
+                    }
                 }
-                (None, None) => _ = self.retire(Some(&self.names[hook.0].clone()), position),
             }
         }
+        (value, intents)
     }
 
-    /// Leaves out one script's hook, or with no hook, a group's script.
-    pub(super) fn retire(&mut self, hook: Option<&str>, position: usize) -> Option<()> {
-        match hook {
-            Some(hook) => {
-                let units = &mut self.common[self.names.iter().position(|own| own == hook)?];
-                (position < units.len()).then(|| units.remove(position))?;
-            }
-            None => *self.policies.get_mut(position)? = None,
-        }
-        self.state.failures.push((hook.map(str::to_owned), position));
-        Some(())
-    }
-
-    fn call<T>(
-        &mut self,
-        unit: usize,
-        hook: Hook,
-        (viewpoint, prospect): (&Viewpoint, Option<&Prospect>),
-        given: Given,
-        read: impl Fn(Dynamic) -> Outcome<T>,
-        is_of_a_group: bool,
-    ) -> Option<(T, Vec<Intent>)> {
-        self.state.calls += 1;
-        let remarks = self.remarks.is_some().then(RefCell::default);
-        let (Unit { parts, ast, solved, quick }, name) =
-            (&mut self.units[unit], &*self.names[hook.0]);
-        let (parts, ast, solved) = (&*parts, &*ast, &*solved);
-        let fresh = || Call {
-            viewpoint,
-            hook: name,
-            prospect,
-            may_intend: hook.may_intend(),
-            intents: RefCell::default(),
-            dice: RefCell::default(),
-            solved,
-            is_solving: false.into(),
-            has_asked_the_moment: false.into(),
-            remarks: remarks.as_ref(),
-        };
-        let interpret = |engine: &Engine| -> Outcome<_> {
-            let call = fresh();
-            let value =
-                call.lend(|| engine::call(engine, ast, name, given.after(viewpoint.agent)))?;
-            Ok((value, call.intents.into_inner()))
-        };
-        let quick = quick.get_or_insert_with(|| quicken(parts, ast, &self.model, &self.names));
-        let answer = quick.as_mut().filter(|_| remarks.is_none()).and_then(|(quick, hooks)| {
-            let call = fresh();
-            let value = quick.run(hooks[hook.0]?, &given, &call, (&mut self.engine, ast))?;
-            Some((value, call.intents.into_inner()))
-        });
-        // So every test that has a script also compares the two ways.
-        debug_assert!(
-            answer.is_none()
-                || (self.state.calls > 256 && !self.state.calls.is_multiple_of(61))
-                || format!("{answer:?}") == format!("{:?}", interpret(&self.engine).ok()),
-            "`{name}` gave {answer:?}, and Rhai {:?}",
-            interpret(&self.engine)
-        );
-        self.slow_calls += u64::from(answer.is_none());
-        let outcome = answer.map_or_else(|| interpret(&self.engine), Ok);
-        let outcome = outcome.and_then(|(value, intents)| Ok((read(value)?, intents)));
-        if let Some((kept, made)) = self.remarks.as_mut().zip(remarks.as_ref()) {
-            kept.extend(made.take().into_iter().map(|own| own.place(parts, &self.sources)));
-        }
-        let error: Box<rhai::EvalAltResult> = match outcome {
-            Ok(result) => return Some(result),
-            Err(error) => error,
-        };
-        let again = |engine: &Engine| drop(interpret(engine));
-        let span = failure::locate(&error, name, parts, &self.model, &self.sources, again);
+    pub(super) fn record_failure(&mut self, HookFailure { culprit, problem }: HookFailure) {
+        self.retire(culprit);
         // Several hooks may share the function at fault.
-        if !self.reported.contains(&span) {
-            let policy = parts.last().filter(|_| is_of_a_group);
-            let now = viewpoint.beliefs.now;
-            self.problems.push(failure::problem(&error, span, name, policy, now, &self.sources));
-            self.reported.push(span);
+        if !self.reported.contains(&problem.span) {
+            self.reported.push(problem.span);
+            self.problems.push(problem);
         }
-        None
+    }
+
+    /// Leaves a hook or a script out from now on, if it is still in.
+    pub(super) fn retire(&mut self, culprit: FailedScript) {
+        match culprit {
+            FailedScript::SceneHook { hook, script } => {
+                let units = &mut self.common[hook];
+                if let Some(position) = units.iter().position(|&unit| unit == script) {
+                    units.remove(position);
+                    self.state.failures.push((Some(self.names[hook].clone()), position));
+                }
+            }
+            FailedScript::GroupScript(script) => {
+                if self.policies.get_mut(script).and_then(Option::take).is_some() {
+                    self.state.failures.push((None, script));
+                }
+            }
+        }
+    }
+
+    /// What one of a save's failures names, once those before it have been retired.
+    pub(super) fn saved_culprit(
+        &self,
+        hook: Option<&str>,
+        position: usize,
+    ) -> Option<FailedScript> {
+        let Some(hook) = hook else { return Some(FailedScript::GroupScript(position)) };
+        let hook = self.names.iter().position(|name| name == hook)?;
+        Some(FailedScript::SceneHook { hook, script: *self.common[hook].get(position)? })
     }
 }

@@ -38,7 +38,10 @@ pub use inspecting::{EntryState, EntryView};
 pub use mind::{Knowledge, Origin, Percept};
 pub use performing::Performance;
 pub use playing::{Choice, Habit, Notice, Part, Pilot};
-pub use policy::{Intent, Policy, PolicyState, Proposal, Prospect, Remark, Viewpoint};
+pub use policy::{
+    FailedScript, HookFailure, Intent, OpenScratch, Policy, PolicyReport, PolicyScratch,
+    PolicyState, Proposal, Prospect, Remark, Viewpoint,
+};
 pub use roster::{Label, Roster, SceneEntry};
 pub use space::{GroundBuilder, NodeId, Opening, Role, Site, Underway};
 pub use thinking::Deliberation;

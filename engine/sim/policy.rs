@@ -1,6 +1,8 @@
 //! The door through which scripts shape what residents choose. They read beliefs, and write
 //! nothing but intents.
 
+use std::any::Any;
+
 use serde::{Deserialize, Serialize};
 
 use super::mind::{Mind, Outlook};
@@ -104,17 +106,110 @@ pub struct Remark {
     pub span: Option<Span>,
 }
 
+/// A hook that failed when it was called.
+#[derive(Clone)]
+pub struct HookFailure {
+    pub culprit: FailedScript,
+    pub problem: Problem,
+}
+
+/// What a failure takes out of the run. The numbers are the policy's, and hold for the whole run.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum FailedScript {
+    /// One hook of one of the scene's scripts.
+    SceneHook { hook: usize, script: usize },
+    /// All of a group's script.
+    GroupScript(usize),
+}
+
+/// What came of asking a policy, besides the answers. It takes effect at [`Policy::commit`].
+#[derive(Clone, Default)]
+#[must_use = "calls are counted, and failures reported, only once it is committed"]
+pub struct PolicyReport {
+    pub calls: u64,
+    /// The calls that the fast path left to the interpreter.
+    pub slow_calls: u64,
+    /// In the order in which they happened.
+    pub failures: Vec<HookFailure>,
+}
+
+/// All that asking a policy writes to. Each worker has one, from [`Policy::scratch`].
+pub struct PolicyScratch {
+    /// Stacks and caches, of a type that only the policy knows.
+    memory: Box<dyn Any + Send + Sync>,
+    /// `None` while remarks are not kept.
+    remarks: Option<Vec<Remark>>,
+    report: PolicyReport,
+}
+
+/// A scratch, as the policy that made it sees it.
+pub struct OpenScratch<'a, Memory> {
+    pub memory: &'a mut Memory,
+    pub remarks: Option<&'a mut Vec<Remark>>,
+    pub report: &'a mut PolicyReport,
+}
+
+impl PolicyScratch {
+    pub fn new(memory: impl Any + Send + Sync) -> Self {
+        Self { memory: Box::new(memory), remarks: None, report: PolicyReport::default() }
+    }
+
+    /// Panics if another kind of policy made it.
+    pub fn open<Memory: Any>(&mut self) -> OpenScratch<'_, Memory> {
+        let memory = self.memory.downcast_mut().expect("a scratch serves the policy that made it");
+        OpenScratch { memory, remarks: self.remarks.as_mut(), report: &mut self.report }
+    }
+
+    /// Starts or stops keeping remarks, and drops any that were not taken.
+    pub fn keep_remarks(&mut self, keeps: bool) {
+        self.remarks = keeps.then(Vec::new);
+    }
+
+    pub fn take_remarks(&mut self) -> Vec<Remark> {
+        self.remarks.as_mut().map(std::mem::take).unwrap_or_default()
+    }
+
+    /// What has happened since this was last called. A hook that failed stays out of every later
+    /// call with this scratch, whether or not the report has been committed yet.
+    #[inline]
+    pub fn take_report(&mut self) -> PolicyReport {
+        std::mem::take(&mut self.report)
+    }
+}
+
+/// Asking a policy changes only the scratch that it is given, so several threads may ask at once.
 pub trait Policy: Send + Sync {
+    fn scratch(&self) -> PolicyScratch;
+
+    /// Counts the calls, retires the hooks that failed, and keeps their problems. A hook is retired
+    /// once, and a problem kept once, however many reports name it.
+    fn commit(&mut self, report: PolicyReport);
+
     /// What a goal is worth to an agent. At zero or less, it is left for now.
-    fn goal_value(&mut self, viewpoint: &Viewpoint, prospect: &Prospect) -> Number;
+    fn goal_value(
+        &self,
+        viewpoint: &Viewpoint,
+        prospect: &Prospect,
+        scratch: &mut PolicyScratch,
+    ) -> Number;
 
     fn decides(&self) -> bool;
 
     /// For how long to put off the goal that is about to be taken up, and what else to do.
-    fn decide(&mut self, viewpoint: &Viewpoint, prospect: &Prospect) -> (Millis, Vec<Intent>);
+    fn decide(
+        &self,
+        viewpoint: &Viewpoint,
+        prospect: &Prospect,
+        scratch: &mut PolicyScratch,
+    ) -> (Millis, Vec<Intent>);
 
     /// What a request is worth. At zero or less, it is refused.
-    fn request_value(&mut self, viewpoint: &Viewpoint, proposal: &Proposal) -> Number;
+    fn request_value(
+        &self,
+        viewpoint: &Viewpoint,
+        proposal: &Proposal,
+        scratch: &mut PolicyScratch,
+    ) -> Number;
 
     /// Whether anyone could react to this action's start or end, so that witnesses are worth finding.
     fn notices(&self, action: ActionId, is_start: bool) -> bool;
@@ -126,21 +221,23 @@ pub trait Policy: Send + Sync {
     /// Whether it tells facts or asks how old they are, so that every sighting is worth keeping.
     fn handles_beliefs(&self) -> bool;
 
-    fn react(&mut self, viewpoint: &Viewpoint, percept: &Percept) -> Vec<Intent>;
+    fn react(
+        &self,
+        viewpoint: &Viewpoint,
+        percept: &Percept,
+        scratch: &mut PolicyScratch,
+    ) -> Vec<Intent>;
 
-    /// What has gone wrong since this was last asked.
+    /// What has been committed as gone wrong since this was last asked.
     fn take_problems(&mut self) -> Vec<Problem>;
 
     fn calls(&self) -> u64;
 
-    /// How many calls have had to take the long way since it was made.
+    /// How many calls the fast path has left to the interpreter since the policy was made.
     fn slow_calls(&self) -> u64;
 
     fn state(&self) -> PolicyState;
 
     /// Scripts that have failed stay out, unless they have been edited since.
     fn resume(&mut self, state: &PolicyState);
-
-    /// Starts or stops keeping remarks, and gives those that have been kept.
-    fn listen(&mut self, keeps: bool) -> Vec<Remark>;
 }

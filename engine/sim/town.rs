@@ -92,6 +92,7 @@ pub struct Town {
     /// Agents from whom something of theirs has just been removed, out of their sight.
     pub(super) unaware: Vec<EntityId>,
     pub(super) policy: Box<dyn Policy>,
+    pub(super) policy_scratch: super::PolicyScratch,
     pub(super) calculator: PathCalculator,
     pub(super) counts: Counts,
     pub(super) digest: Digest,
@@ -145,6 +146,7 @@ impl Town {
             missiles: Vec::new(),
             cascade: Vec::new(),
             unaware: Vec::new(),
+            policy_scratch: policy.scratch(),
             policy,
             counts: Counts::default(),
             problems: Vec::new(),

@@ -190,7 +190,10 @@ impl Town {
             .as_ref()
             .map_or(DEFAULT_PRIORITY, |given| beliefs.number(given, bindings).unwrap_or_default());
         let proposal = Proposal { action, args: &args, asker, priority };
-        let value = reason.is_none().then(|| self.policy.request_value(&viewpoint, &proposal));
+        let value = reason
+            .is_none()
+            .then(|| self.policy.request_value(&viewpoint, &proposal, &mut self.policy_scratch));
+        self.policy.commit(self.policy_scratch.take_report());
         drop(outlook);
         let scruple = value.and_then(|value| {
             self.objection(job.agent, action, &args, |norm| self.model[norm].offence < value)

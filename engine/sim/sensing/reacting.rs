@@ -15,9 +15,12 @@ impl Town {
             let outlook = Outlook::new(&self.scenario, &self.world, &mind.memory, agent, self.now);
             let mut intents =
                 self.declared_reactions(&outlook, agent, &percept).unwrap_or_default();
-            intents.extend(
-                self.policy.react(&Viewpoint::new(&self.scenario, &outlook, mind), &percept),
-            );
+            intents.extend(self.policy.react(
+                &Viewpoint::new(&self.scenario, &outlook, mind),
+                &percept,
+                &mut self.policy_scratch,
+            ));
+            self.policy.commit(self.policy_scratch.take_report());
             let glimpses = outlook.into_glimpses();
             self.learn(agent, &glimpses);
             let (cause, root) = match &percept {

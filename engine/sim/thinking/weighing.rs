@@ -117,9 +117,7 @@ impl Town {
         let outlook = Outlook::new(&self.scenario, &self.world, &mind.memory, mind.agent, self.now);
         let (goal, viewpoint) = (own.goal()?, Viewpoint::new(&self.scenario, &outlook, mind));
         let (priority, weight) = (weighed.value, viewpoint.beliefs.weight(job.agent, goal));
-        if is_traced {
-            self.policy.listen(true);
-        }
+        self.policy_scratch.keep_remarks(is_traced);
         let (delay, intents) = self.policy.decide(
             &viewpoint,
             &Prospect {
@@ -130,14 +128,17 @@ impl Town {
                 weight,
                 is_asked: own.asked,
             },
+            &mut self.policy_scratch,
         );
+        self.policy.commit(self.policy_scratch.take_report());
         let (cause, until) = (own.cause, self.now + delay);
         drop(outlook);
         if is_traced {
             let goal =
                 |own: &Intent| if let Intent::Pursue(goal, _) = own { Some(*goal) } else { None };
             let (instead, remarks) =
-                (intents.iter().filter_map(goal).collect(), self.policy.listen(false));
+                (intents.iter().filter_map(goal).collect(), self.policy_scratch.take_remarks());
+            self.policy_scratch.keep_remarks(false);
             self.note(job, |_| Some(Thought::Decided { delay, instead, remarks }));
         }
         self.entry_mut(job)?.not_before = until;
@@ -163,9 +164,7 @@ impl Town {
             (None, viewpoint.beliefs.weight(job.agent, goal));
         let (is_traced, mut scores) = (self.is_traced(job.agent), Vec::new());
         for &venue in venues {
-            if is_traced {
-                self.policy.listen(true);
-            }
+            self.policy_scratch.keep_remarks(is_traced);
             let bindings =
                 &mut intention.args.iter().copied().chain(venue.map(Value::from)).collect();
             let priority = self.model[goal].priority.as_ref().map_or(DEFAULT_PRIORITY, |given| {
@@ -182,9 +181,12 @@ impl Town {
                     weight,
                     is_asked: intention.asked,
                 },
+                &mut self.policy_scratch,
             );
+            self.policy.commit(self.policy_scratch.take_report());
             if is_traced {
-                let remarks = self.policy.listen(false);
+                let remarks = self.policy_scratch.take_remarks();
+                self.policy_scratch.keep_remarks(false);
                 scores.push(Self::score(
                     viewpoint.beliefs,
                     job.agent,

@@ -1,0 +1,168 @@
+//! One worker's memory, and one call of a hook with it: by the fast path, or else by Rhai.
+
+use std::cell::RefCell;
+
+use rhai::{Dynamic, Engine, EvalAltResult};
+
+use super::call::{Call, Given, Outcome};
+use super::hooks::Hook;
+use super::quick::Quick;
+use super::remarks::Unplaced;
+use super::rewards::Solved;
+use super::running::{Question, Unit};
+use super::{Scripts, engine, failure};
+use crate::base::Span;
+use crate::sim::{FailedScript, Intent, OpenScratch};
+
+/// What a [`crate::sim::PolicyScratch`] holds for [`Scripts`].
+pub struct Worker {
+    /// The fast path lowers its limits while it has Rhai run one function, so it is not shared.
+    engine: Engine,
+    /// By unit.
+    caches: Vec<UnitCache>,
+    /// What has failed in this worker's calls, which the policy may not have retired yet.
+    failed: Vec<FailedScript>,
+}
+
+#[derive(Default)]
+struct UnitCache {
+    solved: Solved,
+    /// It is made at the first call, if it can be.
+    fast: Option<Option<FastHooks>>,
+}
+
+struct FastHooks {
+    path: Quick,
+    /// By hook: its function in `path`.
+    functions: Vec<Option<usize>>,
+}
+
+impl FastHooks {
+    /// Scripts that print are left to Rhai. They would print twice if the fast path gave up, or not
+    /// at all if it knew the answer.
+    fn new(unit: &Unit, scripts: &Scripts) -> Option<Self> {
+        if unit.parts.iter().any(|script| script.calls("print") || script.calls("debug")) {
+            return None;
+        }
+        let path = Quick::new(&unit.ast, &scripts.model)?;
+        let hooks = scripts.names.iter().enumerate();
+        let functions =
+            hooks.map(|(hook, name)| path.find(name, Hook(hook).parameters())).collect();
+        Some(Self { path, functions })
+    }
+}
+
+impl Worker {
+    pub fn new(scripts: &Scripts) -> Self {
+        // An engine takes a moment to set up, which a scene with no scripts is spared.
+        let engine = match scripts.units.is_empty() {
+            true => Engine::new_raw(),
+            false => engine::new(Some(&scripts.model)),
+        };
+        let caches = scripts.units.iter().map(|_| UnitCache::default()).collect();
+        Self { engine, caches, failed: Vec::new() }
+    }
+
+    pub fn has_seen_fail(&self, script: FailedScript) -> bool {
+        self.failed.contains(&script)
+    }
+
+    pub fn note_failure(&mut self, script: FailedScript) {
+        self.failed.push(script);
+    }
+}
+
+impl Scripts {
+    fn new_call<'a>(
+        &'a self,
+        question: Question<'a>,
+        solved: &'a Solved,
+        remarks: Option<&'a RefCell<Vec<Unplaced>>>,
+    ) -> Call<'a> {
+        Call {
+            viewpoint: question.viewpoint,
+            hook: &self.names[question.hook.0],
+            prospect: question.prospect,
+            may_intend: question.hook.may_intend(),
+            intents: RefCell::default(),
+            dice: RefCell::default(),
+            solved,
+            is_solving: false.into(),
+            has_asked_the_moment: false.into(),
+            remarks,
+        }
+    }
+
+    /// Calls one unit's hook, and gives what it returned and what it intends.
+    pub(super) fn call(
+        &self,
+        unit: usize,
+        question: Question,
+        given: &Given,
+        scratch: &mut OpenScratch<Worker>,
+    ) -> Outcome<(Dynamic, Vec<Intent>)> {
+        scratch.report.calls += 1;
+        let Worker { engine, caches, .. } = &mut *scratch.memory;
+        let (UnitCache { solved, fast }, unit) = (&mut caches[unit], &self.units[unit]);
+        let solved = &*solved;
+        let fast = fast.get_or_insert_with(|| FastHooks::new(unit, self));
+        let answer = fast.as_mut().filter(|_| scratch.remarks.is_none()).and_then(|fast| {
+            let (function, call) =
+                (fast.functions[question.hook.0]?, self.new_call(question, solved, None));
+            let value = fast.path.run(function, given, &call, (engine, &unit.ast))?;
+            Some((value, call.intents.into_inner()))
+        });
+        let by_rhai =
+            |remarks| unit.interpret(engine, self.new_call(question, solved, remarks), given);
+        if let Some(answer) = answer {
+            // So every test that has a script also compares the two ways.
+            debug_assert!(
+                !is_double_checked(self.state.calls + scratch.report.calls)
+                    || format!("{:?}", Some(&answer)) == format!("{:?}", by_rhai(None).ok()),
+                "`{}` gave {answer:?}, and Rhai {:?}",
+                self.names[question.hook.0],
+                by_rhai(None)
+            );
+            return Ok(answer);
+        }
+        scratch.report.slow_calls += 1;
+        let Some(kept) = &mut scratch.remarks else { return by_rhai(None) };
+        let made = RefCell::default();
+        let outcome = unit.interpret(engine, self.new_call(question, solved, Some(&made)), given);
+        kept.extend(made.take().into_iter().map(|remark| remark.place(&unit.parts, &self.sources)));
+        outcome
+    }
+
+    /// Where a call failed. To find that, the call may be made again.
+    pub(super) fn locate(
+        &self,
+        error: &EvalAltResult,
+        unit: usize,
+        question: Question,
+        given: &Given,
+        worker: &Worker,
+    ) -> Span {
+        let call = self.new_call(question, &worker.caches[unit].solved, None);
+        let (hook, unit) = (call.hook, &self.units[unit]);
+        let again = |engine: &Engine| drop(unit.interpret(engine, call, given));
+        failure::locate(error, hook, &unit.parts, &self.model, &self.sources, again)
+    }
+}
+
+/// Whether Rhai repeats a run's nth call when debug assertions are on.
+fn is_double_checked(nth: u64) -> bool {
+    nth <= 256 || nth.is_multiple_of(61)
+}
+
+impl Unit {
+    fn interpret(
+        &self,
+        engine: &Engine,
+        call: Call,
+        given: &Given,
+    ) -> Outcome<(Dynamic, Vec<Intent>)> {
+        let args = given.after(call.viewpoint.agent);
+        let value = call.lend(|| engine::call(engine, &self.ast, call.hook, args))?;
+        Ok((value, call.intents.into_inner()))
+    }
+}
