@@ -36,6 +36,8 @@ mod narrate;
 mod planner;
 mod project;
 #[cfg(feature = "cli")]
+mod protocol;
+#[cfg(feature = "cli")]
 mod report;
 mod review;
 mod scene;

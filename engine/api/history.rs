@@ -73,6 +73,11 @@ impl Simulation {
         Moment(self.town.scenario.start)
     }
 
+    /// When the scene says that it ends.
+    pub(crate) fn scene_end(&self) -> Moment {
+        self.scene_start() + self.project.duration()
+    }
+
     /// The seed that it was started with.
     pub fn seed(&self) -> u64 {
         self.town.scenario.seed

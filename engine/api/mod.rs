@@ -13,7 +13,6 @@ mod ipc;
 #[cfg(feature = "watch")]
 mod live_files;
 mod mind;
-mod ontology;
 mod plan;
 mod playing;
 mod pose;

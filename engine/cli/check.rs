@@ -3,9 +3,11 @@
 use std::io::Write;
 use std::path::PathBuf;
 
+use super::ontology::Ontology;
 use super::output::{self, Stop, counted};
 use crate::api::{Diagnostic, Project, Severity};
 use crate::base::Code;
+use crate::protocol::json;
 
 #[derive(clap::Args)]
 pub struct Options {
@@ -74,8 +76,8 @@ fn print_ontology(paths: &[PathBuf]) -> Result<(), Stop> {
             ));
         }
     };
-    let ontology = Project::ontology(path).map_err(|errors| output::fail(&errors))?;
-    Ok(writeln!(output::Stdout, "{ontology:#}")?)
+    let model = crate::project::model_of(path).map_err(|errors| output::fail(&errors))?;
+    Ok(writeln!(output::Stdout, "{}", json::indented(&Ontology::of(&model)))?)
 }
 
 pub fn run(options: &Options) -> Result<(), Stop> {
@@ -108,7 +110,7 @@ pub fn run(options: &Options) -> Result<(), Stop> {
             writeln!(out, "{summary}")
         }
         Format::Json => diagnostics.iter().try_for_each(|diagnostic| {
-            writeln!(out, "{}", crate::serve::json::diagnostic(diagnostic))
+            writeln!(out, "{}", json::line(&json::Diagnostic::from(diagnostic)))
         }),
         Format::Github => diagnostics
             .iter()

@@ -2,11 +2,12 @@
 
 use std::io::{self, BufWriter, Write};
 
-use serde_json::json;
+use serde::Serialize;
 
 use super::output::{self, Stop, counted};
 use crate::api::{Comparison, Explanation, Happening, HappeningKind, Moment, Simulation};
 use crate::narrate::{capitalised, spaced};
+use crate::protocol::json;
 
 const SIDES: [&str; 2] = ["As it is", "With the change"];
 /// How many lines of what follows are shown for each run.
@@ -43,7 +44,7 @@ pub fn run(
 
     let mut out = BufWriter::new(output::Stdout);
     match is_json {
-        true => writeln!(out, "{}", as_json(&comparison, &reasons))?,
+        true => writeln!(out, "{}", json::line(&Report::new(&comparison, &reasons)))?,
         false => tell(&comparison, &reasons, &mut out)?,
     }
     out.flush()?;
@@ -124,13 +125,32 @@ fn tell(
     Ok(())
 }
 
-fn as_json(comparison: &Comparison, reasons: &[Option<Explanation>; 2]) -> serde_json::Value {
-    let side = |side: usize| {
-        json!({
-            "decision": comparison.parting.as_ref().and_then(|pair| pair[side].as_ref()).map(crate::serve::json::happening),
-            "why": reasons[side].as_ref().map(crate::serve::json::explanation),
-            "only": comparison.only[side].iter().map(crate::serve::json::happening).collect::<Vec<_>>(),
-        })
-    };
-    json!({ "before": side(0), "after": side(1), "shifted": comparison.shifted })
+/// What `--json` prints.
+#[derive(Serialize)]
+struct Report {
+    before: Side,
+    after: Side,
+    shifted: usize,
+}
+
+#[derive(Serialize)]
+struct Side {
+    decision: Option<json::Happening>,
+    why: Option<json::Explanation>,
+    only: Vec<json::Happening>,
+}
+
+impl Report {
+    fn new(comparison: &Comparison, reasons: &[Option<Explanation>; 2]) -> Self {
+        let [before, after] = [0, 1].map(|side| Side {
+            decision: comparison
+                .parting
+                .as_ref()
+                .and_then(|pair| pair[side].clone())
+                .map(Into::into),
+            why: reasons[side].clone().map(Into::into),
+            only: json::list(comparison.only[side].iter().cloned()),
+        });
+        Self { before, after, shifted: comparison.shifted }
+    }
 }

@@ -3,11 +3,12 @@
 use std::io::{self, BufWriter, Write};
 use std::time::Duration;
 
-use serde_json::json;
+use serde::Serialize;
 
 use super::SceneOptions;
 use super::output::{self, Stop, counted};
 use crate::api::{KeyStep, Storyline};
+use crate::protocol::json;
 
 #[derive(clap::Args)]
 pub struct Options {
@@ -28,6 +29,13 @@ pub struct Options {
     /// Print one JSON object
     #[arg(long)]
     json: bool,
+}
+
+/// What `--json` prints.
+#[derive(Serialize)]
+struct Report {
+    runs: u64,
+    storylines: Vec<json::Storyline>,
 }
 
 pub fn run(options: &Options) -> Result<(), Stop> {
@@ -58,8 +66,8 @@ pub fn run(options: &Options) -> Result<(), Stop> {
     let listed: Vec<&Storyline> = found.storylines.iter().filter(has_all).collect();
     let mut out = BufWriter::new(output::Stdout);
     if options.json {
-        let storylines: Vec<_> = listed.iter().copied().map(as_json).collect();
-        writeln!(out, "{}", json!({ "runs": runs, "storylines": storylines }))?;
+        let storylines = json::list(listed.iter().copied().cloned());
+        writeln!(out, "{}", json::line(&Report { runs, storylines }))?;
     } else {
         listed
             .iter()
@@ -111,9 +119,4 @@ fn tell(number: usize, storyline: &Storyline, runs: u64, out: &mut impl Write) -
         )?;
     }
     writeln!(out, "{}", if steps.is_empty() { "   Nothing notable happens.\n" } else { "" })
-}
-
-fn as_json(storyline: &Storyline) -> serde_json::Value {
-    let step = |step: &KeyStep| json!({ "type": step.kind.as_str(), "name": step.name, "roles": step.roles, "text": step.text });
-    json!({ "count": storyline.count, "seed": storyline.seed, "steps": storyline.steps.iter().map(step).collect::<Vec<_>>() })
 }

@@ -7,6 +7,7 @@ mod explore;
 mod import;
 mod interrupt;
 mod mind;
+mod ontology;
 mod opening;
 mod output;
 mod plan;

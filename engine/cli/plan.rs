@@ -4,12 +4,11 @@ use std::io::Write;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
-use serde_json::json;
-
 use super::mind;
 use super::opening::Opening;
 use super::output::{self, Stop};
-use crate::api::{Decision, Diagnostic, Simulation, Verdict};
+use crate::api::{Diagnostic, Simulation, Verdict};
+use crate::protocol::{Reply, json};
 
 #[derive(clap::Args)]
 pub struct Options {
@@ -101,10 +100,11 @@ pub fn run(options: &Options) -> Result<(), Stop> {
     let diagnostics = simulation.take_diagnostics();
     output::report(&diagnostics);
     let decision = decision?;
+    let is_found = decision.verdict == Verdict::Found;
     let text = match options.format() {
         Format::Tree => decision.to_string(),
-        Format::Json => format!("{}\n", as_json(&decision)),
-        Format::Ipc if decision.verdict == Verdict::Found => decision.ipc,
+        Format::Json => json::line(&json::Decision::from(decision)) + "\n",
+        Format::Ipc if is_found => decision.ipc,
         Format::Ipc => {
             // Whatever reads the output would take anything there for a plan.
             output::note(decision.to_string().trim_end());
@@ -112,11 +112,7 @@ pub fn run(options: &Options) -> Result<(), Stop> {
         }
     };
     output::Stdout.write_all(text.as_bytes())?;
-    if decision.verdict == Verdict::Found && diagnostics.is_empty() {
-        Ok(())
-    } else {
-        Err(Stop::Failed)
-    }
+    if is_found && diagnostics.is_empty() { Ok(()) } else { Err(Stop::Failed) }
 }
 
 fn describe_mind(
@@ -124,37 +120,13 @@ fn describe_mind(
     agent: &str,
     options: &Options,
 ) -> Result<String, Diagnostic> {
+    let as_line = |reply: Reply| json::line(&reply) + "\n";
     Ok(match (options.queue, options.format() == Format::Json) {
-        (true, true) => {
-            format!(
-                "{}\n",
-                json!({ "queue": crate::serve::json::queue(&simulation.queue(agent)?) })
-            )
-        }
+        (true, true) => as_line(Reply::Queue { queue: json::list(simulation.queue(agent)?) }),
         (true, false) => mind::queue_as_text(&simulation.queue(agent)?),
-        (false, true) => format!(
-            "{}\n",
-            json!({ "beliefs": crate::serve::json::beliefs(&simulation.beliefs(agent)?) })
-        ),
+        (false, true) => {
+            as_line(Reply::Beliefs { beliefs: json::list(simulation.beliefs(agent)?) })
+        }
         (false, false) => mind::beliefs_as_text(&simulation.beliefs(agent)?),
-    })
-}
-
-fn as_json(decision: &Decision) -> serde_json::Value {
-    let steps: Vec<_> =
-        decision.steps.iter().map(|step| json!({ "name": step.name, "args": step.args })).collect();
-    json!({
-        "time": decision.time.millis(),
-        "agent": decision.agent,
-        "goal": decision.goal,
-        "verdict": match decision.verdict {
-            Verdict::Found => "found",
-            Verdict::Impossible => "impossible",
-            Verdict::OutOfBudget => "out_of_budget",
-        },
-        "steps": steps,
-        "unmet": decision.unmet,
-        "nodes": decision.nodes,
-        "beyond_resident": decision.is_beyond_resident,
     })
 }

@@ -11,8 +11,8 @@ use super::story::Story;
 use super::watch::Watch;
 use crate::api::{Counts, HappeningKind};
 use crate::project::{Destination, save_destination};
+use crate::protocol::json;
 use crate::report::{self, Survey};
-use crate::serve::json;
 
 #[derive(clap::Args)]
 pub struct Options {
@@ -116,7 +116,7 @@ pub fn run(options: &Options) -> Result<(), Stop> {
     {
         let stride = watch.as_mut().map_or(Survey::STRIDE, |watch| watch.tick(&mut simulation));
         if options.watch && options.duration.is_none() {
-            end = end.max(simulation.scene_start() + simulation.project().duration());
+            end = end.max(simulation.scene_end());
         }
         let stop = end.min(simulation.now() + stride);
         match &mut survey {
@@ -133,7 +133,7 @@ pub fn run(options: &Options) -> Result<(), Stop> {
                         && happening.agent != follow
                         && !is_offender
                         && happening.kind != HappeningKind::Reload) => {}
-                true => writeln!(out, "{}", json::happening(&happening))?,
+                true => writeln!(out, "{}", json::line(&json::Happening::from(happening)))?,
                 false => story.tell(&simulation, &happening, &mut out)?,
             }
         }

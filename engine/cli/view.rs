@@ -91,6 +91,7 @@ pub fn run(options: &Options) -> Result<(), Stop> {
 pub fn run(options: &Options) -> Result<(), Stop> {
     use std::io::Write;
 
+    use crate::protocol::json;
     use crate::view::{Capture, Keeper, Listener, Show};
 
     let mut simulation = options.opening.open()?;
@@ -112,7 +113,11 @@ pub fn run(options: &Options) -> Result<(), Stop> {
     }
     let print = || -> Listener {
         Box::new(|happening| {
-            _ = writeln!(output::Stdout, "{}", crate::serve::json::happening(happening))
+            _ = writeln!(
+                output::Stdout,
+                "{}",
+                json::line(&json::Happening::from(happening.clone()))
+            )
         })
     };
     let (keepsakes, is_json) = (options.keepsakes.clone(), options.json);

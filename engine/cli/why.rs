@@ -4,7 +4,7 @@ use std::io::Write;
 
 use super::opening::{self, Opening};
 use super::output::{self, Stop};
-use crate::serve::json;
+use crate::protocol::json;
 
 #[derive(clap::Args)]
 pub struct Options {
@@ -48,7 +48,7 @@ pub fn run(options: &Options) -> Result<(), Stop> {
     };
     let explanation = explanation.map_err(output::wrong_usage)?;
     match options.json {
-        true => writeln!(output::Stdout, "{}", json::explanation(&explanation))?,
+        true => writeln!(output::Stdout, "{}", json::line(&json::Explanation::from(explanation)))?,
         false => write!(output::Stdout, "{explanation}")?,
     }
     Ok(())

@@ -3,7 +3,7 @@
 use crate::support::{files_in, repository};
 
 /// Each layer, and those that it may use. It may also use whatever they may.
-const ARROWS: [(&str, &[&str]); 20] = [
+const ARROWS: &[(&str, &[&str])] = &[
     ("base", &[]),
     ("syntax", &["base"]),
     ("model", &["syntax"]),
@@ -22,7 +22,8 @@ const ARROWS: [(&str, &[&str]); 20] = [
     ("view", &["api"]),
     ("report", &["api"]),
     ("lsp", &["api"]),
-    ("serve", &["api"]),
+    ("protocol", &["api"]),
+    ("serve", &["protocol"]),
     ("cli", &["view", "report", "lsp", "serve"]),
 ];
 

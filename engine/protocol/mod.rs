@@ -1,0 +1,13 @@
+//! How another program drives a town: a typed request in, and a typed reply out. It does no I/O of
+//! its own, so any transport can carry it. docs/embedding.md is its reference.
+
+mod failure;
+pub mod json;
+mod replies;
+mod requests;
+pub mod rpc;
+mod server;
+
+pub use failure::{ErrorCode, Failure};
+pub use replies::Reply;
+pub use server::Server;

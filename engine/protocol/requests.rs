@@ -1,0 +1,157 @@
+//! The methods, and the parameters of each.
+
+use std::path::PathBuf;
+
+use serde::Deserialize;
+use serde::de::DeserializeOwned;
+use serde_json::{Map, Value};
+
+use super::{ErrorCode, Failure};
+use crate::base::Problem;
+
+pub enum Request {
+    Version(NoParams),
+    Load(Load),
+    Step(Step),
+    Command(Command),
+    Query(Query),
+    Frame(Frame),
+    Map(NoParams),
+    Queue(AboutAgent),
+    Beliefs(AboutAgent),
+    Why(Why),
+    Save(Save),
+    Reload(NoParams),
+    Prompt(NoParams),
+    Debrief(NoParams),
+}
+
+/// Parameters by name, before their method has given them a type.
+pub type Params = Map<String, Value>;
+
+#[derive(Clone, Copy)]
+pub struct Method {
+    name: &'static str,
+    pub read: fn(Params) -> Result<Request, Failure>,
+}
+
+const METHODS: [Method; 14] = [
+    Method { name: "version", read: |params| typed(params).map(Request::Version) },
+    Method { name: "load", read: |params| typed(params).map(Request::Load) },
+    Method { name: "step", read: |params| typed(params).map(Request::Step) },
+    Method { name: "command", read: |params| typed(params).map(Request::Command) },
+    Method { name: "query", read: |params| typed(params).map(Request::Query) },
+    Method { name: "frame", read: |params| typed(params).map(Request::Frame) },
+    Method { name: "map", read: |params| typed(params).map(Request::Map) },
+    Method { name: "queue", read: |params| typed(params).map(Request::Queue) },
+    Method { name: "beliefs", read: |params| typed(params).map(Request::Beliefs) },
+    Method { name: "why", read: |params| typed(params).map(Request::Why) },
+    Method { name: "save", read: |params| typed(params).map(Request::Save) },
+    Method { name: "reload", read: |params| typed(params).map(Request::Reload) },
+    Method { name: "prompt", read: |params| typed(params).map(Request::Prompt) },
+    Method { name: "debrief", read: |params| typed(params).map(Request::Debrief) },
+];
+
+fn typed<T: DeserializeOwned>(params: Params) -> Result<T, Failure> {
+    T::deserialize(params).map_err(|error| Failure::bad_params(error.to_string()))
+}
+
+impl Method {
+    pub fn named(name: &str) -> Result<Self, Failure> {
+        METHODS.into_iter().find(|method| method.name == name).ok_or_else(|| {
+            let known = METHODS.map(|method| method.name);
+            let hint = Problem::unknown(Default::default(), "", name, known, "").hint;
+            let message = format!("there is no method called `{name}`: {hint}");
+            Failure::new(ErrorCode::NoSuchMethod, message)
+        })
+    }
+
+    pub fn needs_a_run(self) -> bool {
+        !matches!(self.name, "version" | "load")
+    }
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct NoParams {}
+
+#[derive(Default, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Load {
+    pub protocol: Option<u32>,
+    pub scene: Option<PathBuf>,
+    pub save: Option<PathBuf>,
+    pub seed: Option<WholeNumber>,
+    pub population: Option<WholeNumber>,
+    pub language: Option<String>,
+    pub gloss: Option<String>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Step {
+    #[serde(rename = "for")]
+    pub duration: Option<WholeNumber>,
+    pub until: Option<WholeNumber>,
+    #[serde(default)]
+    pub as_player: bool,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Command {
+    pub change: Option<String>,
+    pub switch: Option<String>,
+    pub on: Option<bool>,
+    pub play: Option<String>,
+    pub choose: Option<String>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Query {
+    pub expression: String,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Frame {
+    #[serde(default)]
+    pub poses: Vec<String>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct AboutAgent {
+    pub agent: String,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Why {
+    pub agent: String,
+    pub at: Option<WholeNumber>,
+    pub not: Option<String>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Save {
+    pub path: PathBuf,
+}
+
+/// It may be written as a float, such as `1000.0`, since Godot writes back every number so.
+#[derive(Clone, Copy, Deserialize)]
+#[serde(try_from = "serde_json::Number")]
+pub struct WholeNumber(pub u64);
+
+impl TryFrom<serde_json::Number> for WholeNumber {
+    type Error = String;
+
+    fn try_from(number: serde_json::Number) -> Result<Self, String> {
+        let is_exact = |float: &f64| float.fract() == 0.0 && (0.0..9e15).contains(float);
+        let from_float = number.as_f64().filter(is_exact).map(|float| float as u64);
+        let whole = number.as_u64().or(from_float).map(WholeNumber);
+        whole.ok_or_else(|| format!("{number} is not a whole number of 0 or more"))
+    }
+}

@@ -1,0 +1,144 @@
+//! JSON-RPC 2.0 around the [`Server`]: one message in, and at most one out.
+
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use super::requests::Params;
+use super::{ErrorCode, Failure, Reply, Server, json};
+
+const VERSION: &str = "2.0";
+const SHAPE: &str = r#"a request looks like {"jsonrpc": "2.0", "id": 1, "method": "step", "params": {"for": 1000}}"#;
+
+#[derive(Deserialize, Serialize)]
+#[serde(untagged)]
+enum Id {
+    Null,
+    Number(serde_json::Number),
+    Text(String),
+}
+
+/// A request without its `id`, which is read first so that even a malformed one is answered by it.
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Call {
+    jsonrpc: String,
+    method: String,
+    #[serde(default)]
+    params: Value,
+}
+
+#[derive(Serialize)]
+struct Response {
+    jsonrpc: &'static str,
+    id: Id,
+    #[serde(flatten)]
+    outcome: Outcome,
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "lowercase")]
+enum Outcome {
+    Result(Box<Reply>),
+    Error { code: i32, message: String, data: ErrorData },
+}
+
+#[derive(Serialize)]
+struct ErrorData {
+    diagnostics: Vec<json::Diagnostic>,
+}
+
+impl Response {
+    fn new(id: Id, outcome: Result<Reply, Failure>) -> Self {
+        let outcome = match outcome {
+            Ok(reply) => Outcome::Result(Box::new(reply)),
+            Err(Failure { code, message, diagnostics }) => {
+                let data = ErrorData { diagnostics: json::list(&diagnostics) };
+                Outcome::Error { code: code as i32, message, data }
+            }
+        };
+        Self { jsonrpc: VERSION, id, outcome }
+    }
+
+    fn not_a_request(id: Option<Id>, message: &str) -> Self {
+        Self::new(id.unwrap_or(Id::Null), Err(Failure::new(ErrorCode::NotARequest, message)))
+    }
+}
+
+/// The response to a message that cannot be read far enough to find its `id`.
+pub fn reject(failure: Failure) -> String {
+    json::line(&Response::new(Id::Null, Err(failure)))
+}
+
+/// Carries out a request or a batch of them. There is no response to a blank message, or to a
+/// request with no `id`.
+pub fn respond(server: &mut Server, message: &[u8]) -> Option<String> {
+    // .NET's writers begin with a byte-order mark unless told not to.
+    let message = message.strip_prefix("\u{feff}".as_bytes()).unwrap_or(message);
+    if message.trim_ascii().is_empty() {
+        return None;
+    }
+    match serde_json::from_slice(message) {
+        Err(error) => {
+            let message = format!("this is not one line of JSON in UTF-8: {error}");
+            Some(reject(Failure::new(ErrorCode::NotJson, message)))
+        }
+        Ok(Value::Array(batch)) if !batch.is_empty() => {
+            let responses: Vec<Response> =
+                batch.into_iter().filter_map(|request| respond_to_one(server, request)).collect();
+            (!responses.is_empty()).then(|| json::line(&responses))
+        }
+        Ok(request) => respond_to_one(server, request).map(|response| json::line(&response)),
+    }
+}
+
+fn respond_to_one(server: &mut Server, request: Value) -> Option<Response> {
+    let Value::Object(mut members) = request else {
+        return Some(Response::not_a_request(None, SHAPE));
+    };
+    let Ok(id) = members.remove("id").map(Id::deserialize).transpose() else {
+        return Some(Response::not_a_request(None, "an `id` is a number or a string"));
+    };
+    let Some(call) = Call::deserialize(members).ok().filter(|call| call.jsonrpc == VERSION) else {
+        return Some(Response::not_a_request(id, SHAPE));
+    };
+    let outcome = match call.params {
+        Value::Null => server.call(&call.method, Params::new()),
+        Value::Object(params) => server.call(&call.method, params),
+        _ => Err(Failure::bad_params("`params` must be an object, with each one by its name")),
+    };
+    Some(Response::new(id?, outcome))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn response(message: &str) -> Option<Value> {
+        let line = respond(&mut Server::default(), message.as_bytes())?;
+        Some(serde_json::from_str(&line).unwrap())
+    }
+
+    #[test]
+    fn a_null_id_is_answered_and_a_missing_one_is_not() {
+        let answered = response(r#"{"jsonrpc": "2.0", "id": null, "method": "version"}"#).unwrap();
+        assert_eq!(answered["result"]["protocol"], 1);
+        assert_eq!(response(r#"{"jsonrpc": "2.0", "method": "version"}"#), None);
+    }
+
+    #[test]
+    fn a_malformed_request_is_answered_by_its_id() {
+        let answered = response(r#"{"jsonrpc": "2.0", "id": "a", "methd": "version"}"#).unwrap();
+        assert_eq!((&answered["id"], &answered["error"]["code"]), (&"a".into(), &(-32600).into()));
+    }
+
+    #[test]
+    fn a_list_of_a_requests_members_is_not_a_request() {
+        assert_eq!(response(r#"[["2.0", "version"]]"#).unwrap()[0]["error"]["code"], -32600);
+    }
+
+    #[test]
+    fn having_no_run_is_reported_ahead_of_bad_parameters() {
+        let request = r#"{"jsonrpc": "2.0", "id": 1, "method": "step", "params": {"fr": 1}}"#;
+        assert_eq!(response(request).unwrap()["error"]["code"], 2);
+    }
+}
