@@ -5,58 +5,60 @@ use crate::base::Number;
 use crate::model::*;
 
 impl<'a> Evaluator<'a> {
-    /// An agent has only its own tag. Anything else falls back on what it is in, and then on the
-    /// ground below it. Switching a layer off blanks all but who people are.
+    /// An agent has only its own tag. Any other thing with no tag takes its container's, and failing
+    /// that the ground's. While a layer is switched off, only agents have a value in it.
     pub fn annotation(&self, thing: EntityId, layer: AttributeId) -> Value {
-        let tag = |own| Some(self.attribute(own, layer)).filter(|&tag| tag != Value::NOTHING);
+        let tag = |thing| Some(self.attribute(thing, layer)).filter(|&tag| tag != Value::NOTHING);
         if self.model.is_agent(thing) {
             return tag(thing).into();
         }
-        let own = self.outwards(thing).filter(|&own| !self.model.is_agent(own)).find_map(tag);
-        own.or_else(|| Some(self.facts.painted(layer, self.position(thing)?)))
-            .filter(|_| self.heeds(layer))
+        let inherited =
+            self.outwards(thing).filter(|&outer| !self.model.is_agent(outer)).find_map(tag);
+        inherited
+            .or_else(|| Some(self.facts.painted(layer, self.position(thing)?)))
+            .filter(|_| self.reads_layer(layer))
             .into()
     }
 
-    fn heeds(&self, layer: AttributeId) -> bool {
+    fn reads_layer(&self, layer: AttributeId) -> bool {
         self.reads_all_layers || self.facts.is_switched_on(layer)
     }
 
     /// The groups that an agent's kind and tags do not rule out.
-    fn likely_groups(&self, agent: EntityId) -> GroupSet {
+    fn candidate_groups(&self, agent: EntityId) -> GroupSet {
         let lookup = &self.model.lookup;
         let allowed = |(layer, by_word): &(AttributeId, Vec<GroupSet>)| {
             let word = self.annotation(agent, *layer).word();
             by_word[word.map_or(usize::MAX, WordId::index).min(by_word.len() - 1)]
         };
         let by_kind = lookup.groups_by_kind[agent.kind().index()];
-        lookup.groups_by_tag.iter().fold(by_kind, |groups, own| groups & allowed(own))
+        lookup.groups_by_tag.iter().fold(by_kind, |groups, tags| groups & allowed(tags))
     }
 
-    fn is_among(&self, agent: EntityId, likely: GroupSet, index: usize) -> bool {
-        likely & group_bit(index) != 0
+    fn is_member(&self, agent: EntityId, candidates: GroupSet, index: usize) -> bool {
+        candidates & group_bit(index) != 0
             && (self.model.lookup.picky_groups & group_bit(index) == 0
                 || self.is_in(agent, &self.model.groups[index]))
     }
 
-    /// The first answer that `says` gives for one of an agent's groups, in the order in which they win.
+    /// The first answer that `says` gives for one of an agent's groups, in order of precedence.
     pub fn ruling<T>(
         &self,
         agent: EntityId,
         says: impl Fn(usize, &'a Group) -> Option<T>,
     ) -> Option<T> {
-        self.ruling_among(agent, self.likely_groups(agent), says)
+        self.ruling_among(agent, self.candidate_groups(agent), says)
     }
 
     fn ruling_among<T>(
         &self,
         agent: EntityId,
-        likely: GroupSet,
+        candidates: GroupSet,
         says: impl Fn(usize, &'a Group) -> Option<T>,
     ) -> Option<T> {
         let all = self.model.groups.iter().enumerate();
-        all.filter(|own| likely & group_bit(own.0) != 0).find_map(|(index, own)| {
-            says(index, own).filter(|_| self.is_among(agent, likely, index))
+        all.filter(|&(index, _)| candidates & group_bit(index) != 0).find_map(|(index, group)| {
+            says(index, group).filter(|_| self.is_member(agent, candidates, index))
         })
     }
 
@@ -64,33 +66,35 @@ impl<'a> Evaluator<'a> {
         self.holds(&group.members, &mut Bindings::from_slice(&[agent.into()]))
     }
 
-    /// A stance of the agent's groups decides. Failing that, its own branch of the layer is friendly.
+    /// How a value seems to an agent. A stance of one of its groups decides. With no stance, a value
+    /// is friendly if it lies above or below the agent's own tag in the layer's tree.
     pub fn reading(&self, agent: EntityId, layer: &Layer, value: Value) -> Reading {
-        self.reading_among(agent, self.likely_groups(agent), layer, value)
+        self.reading_among(agent, self.candidate_groups(agent), layer, value)
     }
 
     fn reading_among(
         &self,
         agent: EntityId,
-        likely: GroupSet,
+        candidates: GroupSet,
         layer: &Layer,
         value: Value,
     ) -> Reading {
-        let Some(value) = value.word().filter(|_| self.heeds(layer.attribute)) else {
+        let Some(value) = value.word().filter(|_| self.reads_layer(layer.attribute)) else {
             return Reading::Unknown;
         };
-        let applies = |own: &&(AttributeId, WordId, Reading)| {
-            own.0 == layer.attribute && layer.is_within(value, own.1)
+        let applies = |&&(attribute, word, _): &&(AttributeId, WordId, Reading)| {
+            attribute == layer.attribute && layer.is_within(value, word)
         };
         if let Some(stance) =
-            self.ruling_among(agent, likely, |_, own| own.stances.iter().rfind(applies))
+            self.ruling_among(agent, candidates, |_, group| group.stances.iter().rfind(applies))
         {
             return stance.2;
         }
-        let own = self.attribute(agent, layer.attribute).word();
-        let is_kin =
-            own.is_some_and(|own| layer.is_within(value, own) || layer.is_within(own, value));
-        if is_kin { Reading::Friendly } else { Reading::Unknown }
+        let agents_tag = self.attribute(agent, layer.attribute).word();
+        let is_same_branch = agents_tag.is_some_and(|agents_tag| {
+            layer.is_within(value, agents_tag) || layer.is_within(agents_tag, value)
+        });
+        if is_same_branch { Reading::Friendly } else { Reading::Unknown }
     }
 
     /// Each layer's value on a thing. The street is read where the agent stands on it.
@@ -108,7 +112,7 @@ impl<'a> Evaluator<'a> {
             let id = layer.attribute;
             let value = match (underfoot, site) {
                 (Some(point), _) => self.facts.painted(id, point),
-                (_, Some(point)) if self.heeds(id) => match self.attribute(thing, id) {
+                (_, Some(point)) if self.reads_layer(id) => match self.attribute(thing, id) {
                     Value::NOTHING => self.facts.painted(id, point),
                     tag => tag,
                 },
@@ -119,15 +123,20 @@ impl<'a> Evaluator<'a> {
     }
 
     pub fn readings(&self, agent: EntityId, thing: EntityId) -> impl Iterator<Item = Reading> {
-        let likely = self.likely_groups(agent);
+        let candidates = self.candidate_groups(agent);
         self.annotations(agent, thing)
-            .map(move |own| self.reading_among(agent, likely, own.0, own.1))
+            .map(move |(layer, value)| self.reading_among(agent, candidates, layer, value))
     }
 
     /// By how much an agent's groups multiply a goal's priority.
     pub fn weight(&self, agent: EntityId, goal: GoalId) -> Number {
-        let given =
-            |_, group: &Group| group.weights.iter().find(|own| own.0 == goal).map(|own| own.1);
+        let given = |_, group: &Group| {
+            group
+                .weights
+                .iter()
+                .find(|(weighted, ..)| *weighted == goal)
+                .map(|&(_, weight, _)| weight)
+        };
         if self.may_have(agent, goal) {
             self.ruling(agent, given).unwrap_or(Number::ONE)
         } else {
@@ -136,10 +145,9 @@ impl<'a> Evaluator<'a> {
     }
 
     pub fn may_have(&self, agent: EntityId, goal: GoalId) -> bool {
-        self.model[goal]
-            .only_for
-            .as_ref()
-            .is_none_or(|own| self.holds(own, &mut Bindings::from_slice(&[agent.into()])))
+        self.model[goal].only_for.as_ref().is_none_or(|condition| {
+            self.holds(condition, &mut Bindings::from_slice(&[agent.into()]))
+        })
     }
 
     pub fn keeps(&self, agent: EntityId, norm: NormId) -> bool {
@@ -149,8 +157,9 @@ impl<'a> Evaluator<'a> {
 
     /// The places that an action would take its performer into, innermost first. To run somewhere,
     /// to carry something there or to climb in is also to go there, and a room is in its building.
-    fn entered(&self, action: &Action, args: &[Value]) -> Option<Values> {
-        let destination = match (&action.travel, action.effects.last().map(|own| &own.change)) {
+    fn places_entered(&self, action: &Action, args: &[Value]) -> Option<Values> {
+        let destination = match (&action.travel, action.effects.last().map(|effect| &effect.change))
+        {
             (Some(Travel::To(place)), _) => place,
             (_, Some(Change::Set { value, .. })) if action.crosses => value,
             _ => return None,
@@ -165,21 +174,21 @@ impl<'a> Evaluator<'a> {
     /// The norms that bear on an action here and now, whoever keeps them, with their arguments.
     pub fn norms_on(&self, action: ActionId, args: &[Value]) -> Vec<(NormId, Values)> {
         let (model, mut found) = (self.model, Vec::new());
-        let entered =
-            std::cell::LazyCell::new(|| self.entered(&model[action], args).unwrap_or_default());
-        // A manner of walking does not call for itself, and cannot replace a door.
+        let places_entered = std::cell::LazyCell::new(|| {
+            self.places_entered(&model[action], args).unwrap_or_default()
+        });
+        // A norm that replaces an action must not be triggered by its own replacement.
         let is_exempt = |norm: &Norm| {
             norm.timing == Timing::Instead
-                && norm.requires.as_ref().is_some_and(|own| own.task == Task::Action(action))
+                && norm.requires.as_ref().is_some_and(|call| call.task == Task::Action(action))
         };
-        for &id in model.lookup.norms[action.index()].iter().filter(|&&own| !is_exempt(&model[own]))
-        {
+        for &id in model.lookup.norms[action.index()].iter().filter(|&&id| !is_exempt(&model[id])) {
             let (norm, parameters) = (&model[id], &model[id].signature.parameters);
-            let fits = |own: &Values| {
-                let kinds_fit = own.iter().zip(parameters).all(|(arg, own)| {
-                    arg.entity().is_some_and(|arg| model.is_a(arg.kind(), own.kind))
+            let fits = |bound: &Values| {
+                let kinds_fit = bound.iter().zip(parameters).all(|(arg, parameter)| {
+                    arg.entity().is_some_and(|arg| model.is_a(arg.kind(), parameter.kind))
                 });
-                kinds_fit && self.holds(&norm.when, &mut Bindings::from_slice(own))
+                kinds_fit && self.holds(&norm.when, &mut Bindings::from_slice(bound))
             };
             for upon in &norm.triggers {
                 let bind = |happened: &[Value]| {
@@ -190,16 +199,17 @@ impl<'a> Evaluator<'a> {
                     _ if upon.action != model.core.go => {
                         (upon.action == action).then(|| bind(args)).flatten()
                     }
+                    // A required manner of walking cannot replace the crossing of a door.
                     _ if norm.timing == Timing::Instead && model[action].crosses => None,
-                    _ => entered.iter().find_map(|&place| bind(&[args[0], place])),
+                    _ => places_entered.iter().find_map(|&place| bind(&[args[0], place])),
                 };
-                found.extend(bound.map(|own| (id, own)));
+                found.extend(bound.map(|bound| (id, bound)));
             }
         }
         found
     }
 
-    /// Those of them that bind one agent, and that it keeps.
+    /// The norms on an action that apply to `agent`, and that it keeps.
     #[inline]
     pub fn own_norms_on(
         &self,
@@ -211,7 +221,7 @@ impl<'a> Evaluator<'a> {
             return Vec::new();
         }
         let mut norms = self.norms_on(action, args);
-        norms.retain(|(norm, own)| own[0] == agent.into() && self.keeps(agent, *norm));
+        norms.retain(|(norm, bound)| bound[0] == agent.into() && self.keeps(agent, *norm));
         norms
     }
 
@@ -223,8 +233,9 @@ impl<'a> Evaluator<'a> {
             .filter(|call| call.task == Task::Action(action))
             .is_some_and(|call| {
                 let is_open = |arg: &Expr| arg.slot().is_some_and(|slot| slot >= bound.len());
-                call.args.iter().zip(args).all(|(own, &arg)| {
-                    is_open(own) || self.value(own, &mut Bindings::from_slice(bound)) == arg
+                call.args.iter().zip(args).all(|(required, &arg)| {
+                    is_open(required)
+                        || self.value(required, &mut Bindings::from_slice(bound)) == arg
                 })
             })
     }

@@ -82,16 +82,16 @@ impl Evaluator<'_> {
             let _ = self.each_match(&parts, &open, bindings, &mut { usize::MAX }, &mut add);
             fault.map_or(Ok(()), Err)?;
         }
-        match effects.last().filter(|_| updates.len() > 1 && self.close_a_ring(updates)) {
+        match effects.last().filter(|_| updates.len() > 1 && self.moves_form_a_cycle(updates)) {
             Some(last) => Err(Fault { span: last.span, why: INSIDE_ITSELF }),
             None => Ok(()),
         }
     }
 
     /// Whether moves that are each sound would together put a thing inside itself.
-    fn close_a_ring(&self, updates: &[Update]) -> bool {
+    fn moves_form_a_cycle(&self, updates: &[Update]) -> bool {
         let holder = self.model.core.holder;
-        let moves = updates.iter().filter_map(|own| match *own {
+        let moves = updates.iter().filter_map(|update| match *update {
             Update::Set { entity, attribute, value } if attribute == holder => {
                 Some((entity, value))
             }
@@ -109,7 +109,9 @@ impl Evaluator<'_> {
                 .entity()
         };
         moves.keys().any(|moved| {
-            std::iter::successors(outer(moved), outer).take(MAX_NESTING).any(|own| own == *moved)
+            std::iter::successors(outer(moved), outer)
+                .take(MAX_NESTING)
+                .any(|outer| outer == *moved)
         })
     }
 
@@ -197,13 +199,16 @@ impl Evaluator<'_> {
 }
 
 impl Update {
-    /// Of two updates to one fact, that of the later phase wins, whatever the order of the lines.
+    /// Updates are committed phase by phase, so that the order of an action's lines does not matter.
     fn phase(&self) -> u8 {
         match self {
             Update::Relate { holds: false, .. } | Update::Afford { holds: false, .. } => 0,
             Update::Add { .. } => 2,
             Update::Remove(_) => 3,
-            _ => 1,
+            Update::Set { .. }
+            | Update::Relate { holds: true, .. }
+            | Update::Afford { holds: true, .. }
+            | Update::Create { .. } => 1,
         }
     }
 }

@@ -6,19 +6,19 @@ use crate::model::*;
 
 /// Nobody looks further ahead. Whoever waits that long wakes and looks again.
 const HORIZON: Millis = 400 * DAY;
-/// How many changes that turn out not to matter are looked past.
-const PATIENCE: usize = 16;
+/// How many changes that leave a condition false are skipped before giving up.
+const MAX_SKIPPED_CHANGES: usize = 16;
 
 impl Evaluator<'_> {
     fn at(&self, now: Time) -> Self {
         Self { now, ..*self }
     }
 
-    /// The first later millisecond at which a false condition holds, if only time passes, or else
-    /// `until`. It may be an earlier one, at which to ask again, but never a later one.
+    /// When a false condition first becomes true through time alone, or `until` if it does not.
+    /// The answer may be early, so ask again then. It is never late.
     pub fn next_true(&self, condition: &Expr, bindings: &mut Bindings, until: Time) -> Time {
         let mut time = self.now;
-        for _ in 0..PATIENCE {
+        for _ in 0..MAX_SKIPPED_CHANGES {
             time = self.at(time).change_before(until, condition, bindings);
             if time >= until || self.at(time).holds(condition, bindings) {
                 break;
@@ -32,6 +32,8 @@ impl Evaluator<'_> {
         self.change_before(Time::NEVER, expr, bindings)
     }
 
+    /// Like `next_change`, but no later than `until`.
+    #[deny(clippy::wildcard_enum_match_arm)]
     fn change_before(&self, until: Time, expr: &Expr, b: &mut Bindings) -> Time {
         if !expr.timed {
             return until;
@@ -58,7 +60,7 @@ impl Evaluator<'_> {
             return self.change_before(until, part, b);
         }
         let inner = args.iter().fold(until, |first, arg| self.change_before(first, arg, b));
-        let own = match expr.op {
+        let of_operator = match expr.op {
             Op::Clock | Op::Weekday => Some(self.now.next(0)),
             Op::Arithmetic(..) if expr.ty == Type::Clock => {
                 self.number(expr, b).map(|clock| self.now + (DAY - clock.thousandths()))
@@ -77,9 +79,29 @@ impl Evaluator<'_> {
                 .into_iter()
                 .filter_map(|(x, y)| self.crossing(&args[x], &args[y], inner, b))
                 .min(),
-            _ => None,
+            // No later change is foreseen for these, beyond those of their arguments.
+            Op::Constant(_)
+            | Op::Variable(_)
+            | Op::Attribute(_)
+            | Op::Layer(_)
+            | Op::Within(..)
+            | Op::Readings(_)
+            | Op::PlaceOf
+            | Op::Distance
+            | Op::Arithmetic(..)
+            | Op::Compare(_)
+            | Op::IsKind(_)
+            | Op::At
+            | Op::Sees
+            | Op::Believes
+            | Op::Related(_)
+            | Op::Not
+            | Op::All
+            | Op::Any
+            | Op::If
+            | Op::Gather(..) => None,
         };
-        own.map_or(inner, |own| own.min(inner))
+        of_operator.map_or(inner, |time| time.min(inner))
     }
 
     fn reaches_limit(&self, entity: EntityId, id: AttributeId) -> Option<Time> {
@@ -109,7 +131,7 @@ impl Evaluator<'_> {
         if first_gap.signum() == last_gap.signum() {
             return None;
         }
-        // The line gives a close guess. Rounding may move the true instant, so it is then boxed in.
+        // Interpolation gives a close guess. Rounding may move the true instant, so search around it.
         let (mut before, mut after) = (self.now, last);
         let share = first_gap as f64 / (first_gap - last_gap) as f64;
         let mut guess = self.now + ((last - self.now) as f64 * share).round() as Millis;

@@ -29,7 +29,7 @@ pub enum Source<'e> {
     InSight(&'e Expr),
     /// `v affords a`
     Venues(AffordanceId),
-    /// The same, where one venue can stand for all that are like it in kind and hours.
+    /// `v affords a`, giving only one venue for each combination of kind and opening hours.
     Timetable(AffordanceId),
     /// Every thing of the variable's kind.
     Kind,
@@ -39,7 +39,7 @@ impl<'e> Source<'e> {
     /// What `condition` offers for the variable in `slot`, while those in `unbound` have no value.
     pub fn of(condition: &'e Expr, slot: Slot, unbound: Slots) -> Self {
         let args = &condition.args[..];
-        let is_it = |expr: &Expr| expr.slot() == Some(slot);
+        let is_variable = |expr: &Expr| expr.slot() == Some(slot);
         let known = |expr: &Expr| expr.free & unbound == 0;
         match &condition.op {
             _ if !condition.mentions(slot) => Source::Kind,
@@ -49,24 +49,24 @@ impl<'e> Source<'e> {
                 match open.op {
                     _ if !known(other) || other.ty.kind().is_none() => Source::Kind,
                     Op::Variable(_) => Source::Equal(other),
-                    Op::Attribute(attribute) if is_it(&open.args[0]) => {
+                    Op::Attribute(attribute) if is_variable(&open.args[0]) => {
                         Source::Referrers(attribute, other)
                     }
-                    Op::PlaceOf if is_it(&open.args[0]) => Source::Within(other),
+                    Op::PlaceOf if is_variable(&open.args[0]) => Source::Within(other),
                     _ => Source::Kind,
                 }
             }
             &Op::Related(relation) => {
-                args.iter().position(is_it).map_or(Source::Kind, |position| Source::Tuples {
+                args.iter().position(is_variable).map_or(Source::Kind, |position| Source::Tuples {
                     relation,
                     position,
                     key: args.iter().enumerate().find(|arg| known(arg.1)),
                 })
             }
-            Op::At if is_it(&args[0]) && known(&args[1]) => Source::Within(&args[1]),
-            Op::At if is_it(&args[1]) && known(&args[0]) => Source::Around(&args[0]),
-            Op::Sees if is_it(&args[1]) && known(&args[0]) => Source::InSight(&args[0]),
-            &Op::Affords(affordance) if is_it(&args[0]) => Source::Venues(affordance),
+            Op::At if is_variable(&args[0]) && known(&args[1]) => Source::Within(&args[1]),
+            Op::At if is_variable(&args[1]) && known(&args[0]) => Source::Around(&args[0]),
+            Op::Sees if is_variable(&args[1]) && known(&args[0]) => Source::InSight(&args[0]),
+            &Op::Affords(affordance) if is_variable(&args[0]) => Source::Venues(affordance),
             _ => Source::Kind,
         }
     }
@@ -94,11 +94,11 @@ impl<'e> Source<'e> {
 }
 
 impl Evaluator<'_> {
-    /// For a search that wants an open venue: when all are shut, it need not try each to find that out.
+    /// Narrows a search for an open venue when all are shut, so that it need not try each one.
     pub(super) fn unless_shut<'e>(&self, source: Source<'e>, kind: KindId) -> Source<'e> {
         let Source::Venues(affordance) = source else { return source };
-        let is_open = |own: &(EntityId, Hours)| {
-            self.model.is_a(own.0.kind(), kind) && own.1.contain(self.now)
+        let is_open = |&(venue, hours): &(EntityId, Hours)| {
+            self.model.is_a(venue.kind(), kind) && hours.contain(self.now)
         };
         match self.facts.timetable(affordance) {
             Some(all) if !all.iter().any(is_open) => Source::Timetable(affordance),
@@ -125,7 +125,10 @@ impl Evaluator<'_> {
             | Source::Within(expr)
             | Source::InSight(expr)
             | Source::Tuples { key: Some((_, expr)), .. } => self.entity(expr, bindings),
-            _ => None,
+            Source::Tuples { key: None, .. }
+            | Source::Venues(_)
+            | Source::Timetable(_)
+            | Source::Kind => None,
         };
         let (kinds, saved) = (self.model.family(kind), bindings[slot]);
         let flow = self.each_from(source, anchor, kinds, &mut |entity| {
@@ -173,7 +176,8 @@ impl Evaluator<'_> {
                 let holders = facts.holder_kinds();
                 // One side of a way may lie inside the other.
                 let (mut seen, is_way) = (FxHashSet::default(), roots.len() > 1);
-                let mut once = |own| if !is_way || seen.insert(own) { visit(own) } else { GO_ON };
+                let mut once =
+                    |entity| if !is_way || seen.insert(entity) { visit(entity) } else { GO_ON };
                 roots.iter().try_for_each(|&root| {
                     once(root)?;
                     self.each_inside(root, kinds, &holders, 0, &mut once)
@@ -191,7 +195,7 @@ impl Evaluator<'_> {
                 facts.each_in_sight(viewer, kinds, self.now, visit)
             }
             (Source::Timetable(affordance), _) if let Some(all) = facts.timetable(affordance) => {
-                all.into_iter().try_for_each(|own| visit(own.0))
+                all.into_iter().try_for_each(|(venue, _)| visit(venue))
             }
             (Source::Venues(affordance) | Source::Timetable(affordance), _) => {
                 let near = self.viewer.and_then(|viewer| self.position(viewer));

@@ -14,7 +14,7 @@ pub fn coordinates(point: Point) -> [f64; 2] {
     [point.x.into(), point.y.into()]
 }
 
-/// The places that have no others in them.
+/// A spatial index of the innermost places.
 pub struct Cover(RTree<GeomWithData<Rectangle<[f64; 2]>, Site>>);
 
 /// The stretch of a line that lies strictly inside a rectangle, as fractions of its length.
@@ -25,7 +25,9 @@ fn inside(area: Rect, from: Point, to: Point) -> Option<[f64; 2]> {
     for axis in 0..2 {
         let run = to[axis] - from[axis];
         if run == 0.0 {
-            (min[axis]..=max[axis]).contains(&from[axis]).then_some(())?;
+            if !(min[axis]..=max[axis]).contains(&from[axis]) {
+                return None;
+            }
         } else {
             let [a, b] = [min[axis], max[axis]].map(|edge| (edge - from[axis]) / run);
             (enters, leaves) = (enters.max(a.min(b)), leaves.min(a.max(b)));

@@ -1,24 +1,24 @@
-//! The lengths of the ground's edges, with each node's side by side.
+//! The ground's edges and their lengths, stored so that one node's edges are adjacent.
 
 use super::NodeId;
 
 pub struct Edges {
-    /// By node, and one more: where its edges begin.
+    /// Where each node's edges begin in `ends`. One extra entry marks the end of the last node's.
     starts: Vec<u32>,
     ends: Vec<(NodeId, i64)>,
 }
 
 impl Edges {
-    /// Of two that join the same nodes, the shorter counts.
+    /// If two edges join the same nodes, only the shorter is kept.
     pub fn new(nodes: usize, edges: &[(NodeId, NodeId, i64)]) -> Self {
         let mut all: Vec<_> =
-            edges.iter().flat_map(|&(a, b, own)| [(a, b, own), (b, a, own)]).collect();
+            edges.iter().flat_map(|&(a, b, length)| [(a, b, length), (b, a, length)]).collect();
         all.sort_unstable();
-        all.dedup_by_key(|own| (own.0, own.1));
-        let start = |node| all.partition_point(|own| own.0.index() < node) as u32;
+        all.dedup_by_key(|&mut (from, to, _)| (from, to));
+        let start = |node| all.partition_point(|(from, ..)| from.index() < node) as u32;
         Self {
             starts: (0..=nodes).map(start).collect(),
-            ends: all.iter().map(|own| (own.1, own.2)).collect(),
+            ends: all.iter().map(|&(_, to, length)| (to, length)).collect(),
         }
     }
 
@@ -26,10 +26,14 @@ impl Edges {
         &self.ends[self.starts[node.index()] as usize..self.starts[node.index() + 1] as usize]
     }
 
-    /// Each once, from its lower node.
+    /// Every edge once, with its lower-numbered node first.
     pub fn all(&self) -> impl Iterator<Item = (NodeId, NodeId, i64)> {
-        let from =
-            |a| self.from(a).iter().filter(move |own| a < own.0).map(move |own| (a, own.0, own.1));
+        let from = |a| {
+            self.from(a)
+                .iter()
+                .filter(move |&&(b, _)| a < b)
+                .map(move |&(b, length)| (a, b, length))
+        };
         (0..self.starts.len() - 1).map(NodeId::new).flat_map(from)
     }
 }

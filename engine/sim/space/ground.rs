@@ -43,7 +43,7 @@ pub struct Site {
     pub role: Role,
     /// Where going to this place ends.
     pub node: NodeId,
-    /// The open street has none.
+    /// `None` for the open street.
     pub area: Option<Rect>,
     pub is_roofed: bool,
 }
@@ -60,7 +60,7 @@ pub struct Opening {
     /// A point on either side. In a wall, the two are the same.
     pub ends: [Point; 2],
     pub way: Option<EntityId>,
-    /// Whether it is passed through from east to west or back, and not north or south.
+    /// True if it is crossed going east or west, and false if going north or south.
     pub leads_east: bool,
 }
 
@@ -100,7 +100,7 @@ impl GroundBuilder {
     /// The corner of the streets that is opposite the origin.
     pub fn extent(&self) -> Point {
         let ends = self.streets.iter().chain(&self.paths).flatten();
-        ends.fold(Point::default(), |far, own| Point::new(far.x.max(own.x), far.y.max(own.y)))
+        ends.fold(Point::default(), |far, end| Point::new(far.x.max(end.x), far.y.max(end.y)))
     }
 
     pub fn gate(&mut self, way: EntityId, ends: [NodeId; 2]) {
@@ -120,23 +120,23 @@ impl GroundBuilder {
             .values_mut()
             .for_each(|site| site.is_roofed = site.role != Role::District && has_roof(site.place));
         let edges = Edges::new(self.nodes.len(), &self.edges);
-        let mut leaders: Vec<usize> = (0..self.nodes.len()).collect();
-        let leader = |leaders: &mut Vec<usize>, mut node: usize| {
-            while leaders[node] != node {
-                leaders[node] = leaders[leaders[node]];
-                node = leaders[node];
+        let mut parents: Vec<usize> = (0..self.nodes.len()).collect();
+        let find_root = |parents: &mut Vec<usize>, mut node: usize| {
+            while parents[node] != node {
+                parents[node] = parents[parents[node]];
+                node = parents[node];
             }
             node
         };
         let mut input = InputGraph::new();
         for &(a, b, length) in &self.edges {
             input.add_edge_bidir(a.index(), b.index(), length as usize);
-            let (a, b) = (leader(&mut leaders, a.index()), leader(&mut leaders, b.index()));
-            leaders[a.max(b)] = a.min(b);
+            let (a, b) = (find_root(&mut parents, a.index()), find_root(&mut parents, b.index()));
+            parents[a.max(b)] = a.min(b);
         }
         input.freeze();
         let zones: Vec<Zone> =
-            (0..self.nodes.len()).map(|node| Zone::new(leader(&mut leaders, node))).collect();
+            (0..self.nodes.len()).map(|node| Zone::new(find_root(&mut parents, node))).collect();
         let mut gates: FxHashMap<Zone, Vec<Passage>> = FxHashMap::default();
         for &(way, [a, b]) in &self.gates {
             for (near, far) in
@@ -209,14 +209,14 @@ impl Ground {
 
     /// A number that changes whenever anything on the map is moved.
     pub fn fingerprint(&self) -> u64 {
-        let point = |own: Point| Value::from(own).0 as u64;
+        let point = |point: Point| Value::from(point).0 as u64;
         let edges = self.edges.all().map(|(a, b, length)| {
             stable_mix([point(self.node(a).point), point(self.node(b).point), length as u64])
         });
         let areas = self.sites().filter_map(|site| {
             Some(stable_mix([point(site.area?.min), point(site.area?.max), site.is_roofed.into()]))
         });
-        let openings = self.openings.iter().map(|own| stable_mix(own.ends.map(point)));
+        let openings = self.openings.iter().map(|opening| stable_mix(opening.ends.map(point)));
         edges.chain(areas).chain(openings).fold(0, u64::wrapping_add)
     }
 
@@ -249,7 +249,7 @@ impl Ground {
     /// The spot on the street that is nearest to a point.
     pub fn snap(&self, point: Point) -> Option<Spot> {
         let kerbs = self.kerbs.get_or_init(|| {
-            let mut edges: Vec<[NodeId; 2]> = self.edges.all().map(|own| [own.0, own.1]).collect();
+            let mut edges: Vec<[NodeId; 2]> = self.edges.all().map(|(a, b, _)| [a, b]).collect();
             edges.retain(|ends| ends.iter().all(|&end| self.is_street(self.node(end).place)));
             let line = |ends: [NodeId; 2]| {
                 let [from, to] = ends.map(|end| coordinates(self.node(end).point));
@@ -271,7 +271,7 @@ impl Ground {
 
     pub fn length(&self, a: NodeId, b: NodeId) -> i64 {
         let all = self.edges.from(a);
-        all.binary_search_by_key(&b, |own| own.0).map_or(0, |index| all[index].1)
+        all.binary_search_by_key(&b, |&(end, _)| end).map_or(0, |index| all[index].1)
     }
 
     pub fn calculator(&self) -> PathCalculator {
@@ -298,7 +298,7 @@ impl Ground {
         Some(path.get_nodes().iter().map(|&node| NodeId::new(node)).collect())
     }
 
-    /// The same, where each edge counts as its length times a factor for its middle. The
+    /// Like `route`, but each edge costs its length times the `factor` at its middle. The
     /// contraction hierarchy holds for one set of weights only, so this searches the plain graph.
     pub fn weighted_route(
         &self,
@@ -317,13 +317,13 @@ impl Ground {
                 continue;
             }
             if end.exits(self).any(|exit| exit.0 == node) {
-                let back = std::iter::successors(Some(node), |own| {
-                    Some(came_from[own]).filter(|parent| parent != own)
+                let back = std::iter::successors(Some(node), |node| {
+                    Some(came_from[node]).filter(|parent| parent != node)
                 });
                 return Some(back.collect::<Vec<_>>().into_iter().rev().collect());
             }
             for &(next, length) in
-                self.edges.from(node).iter().filter(|own| !came_from.contains_key(&own.0))
+                self.edges.from(node).iter().filter(|(next, _)| !came_from.contains_key(next))
             {
                 let point = self.node(next).point;
                 let cost = cost + length * factor(point.towards(self.node(node).point, 1, 2));
@@ -336,11 +336,14 @@ impl Ground {
     /// The places that nobody can reach from the street, whatever ways they may cross.
     pub fn cut_off(&self) -> FxHashSet<EntityId> {
         let mut pending: Vec<Zone> =
-            self.street.iter().map(|own| self.zones[own.node.index()]).collect();
+            self.street.iter().map(|street| self.zones[street.node.index()]).collect();
         let mut reached = FxHashSet::from_iter(pending.clone());
         while let Some(zone) = pending.pop() {
             pending.extend(
-                self.passages(zone).iter().map(|own| own.from).filter(|&own| reached.insert(own)),
+                self.passages(zone)
+                    .iter()
+                    .map(|passage| passage.from)
+                    .filter(|&zone| reached.insert(zone)),
             );
         }
         // A building can be entered by way of any of its rooms.
@@ -348,14 +351,14 @@ impl Ground {
             .nodes
             .iter()
             .zip(&self.zones)
-            .filter(|own| reached.contains(own.1))
-            .map(|own| own.0.place)
+            .filter(|(_, zone)| reached.contains(zone))
+            .map(|(node, _)| node.place)
             .collect();
         self.sites()
-            .filter(|own| {
-                !reached.contains(&self.zones[own.node.index()]) && !open.contains(&own.place)
+            .filter(|site| {
+                !reached.contains(&self.zones[site.node.index()]) && !open.contains(&site.place)
             })
-            .map(|own| own.place)
+            .map(|site| site.place)
             .collect()
     }
 

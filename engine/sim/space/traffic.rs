@@ -17,7 +17,7 @@ pub fn cells_in(area: Rect) -> impl Iterator<Item = Cell> {
         .flat_map(move |x| span(area.min.y, area.max.y).map(move |y| [x, y]))
 }
 
-/// A thing is listed in every cell on its way, so the list changes only when its way does.
+/// A thing is listed in every cell along its route, so it is listed again only when that changes.
 #[derive(Clone, Debug, Default)]
 pub struct Traffic {
     by_cell: FxHashMap<Cell, Vec<EntityId>>,
@@ -29,7 +29,7 @@ impl Traffic {
         for cell in self.by_thing.remove(&thing).unwrap_or_default() {
             let listed = self.by_cell.entry(cell).or_default();
             listed.retain(|&other| other != thing);
-            // Or every cell would come to keep the room that its worst crush took.
+            // Without this, each cell would keep the memory that its largest crowd ever needed.
             if listed.capacity() > 4 + 4 * listed.len() {
                 listed.shrink_to(4 + listed.len());
             }
@@ -40,7 +40,7 @@ impl Traffic {
         }
     }
 
-    /// In no promised order, and some more than once.
+    /// The things whose routes pass near an area, in any order and perhaps with repeats.
     pub fn passing(&self, area: Rect) -> impl Iterator<Item = EntityId> {
         cells_in(area).filter_map(|cell| self.by_cell.get(&cell)).flatten().copied()
     }

@@ -100,7 +100,7 @@ impl Trip {
         Self { stops, length, departs, speed }
     }
 
-    /// Whether a walk that is under way could have these figures.
+    /// Whether these figures are possible for a walk that is under way at `now`. It vets saves.
     pub fn could_be_on(&self, now: Time) -> bool {
         let Some((first, last)) = self.stops.first().zip(self.stops.last()) else { return false };
         (i64::from(i32::MIN)..=0).contains(&first.1)
@@ -164,7 +164,7 @@ impl Flight {
     }
 }
 
-/// Where a thing is that does not simply rest in a place. Everything on the street has one.
+/// The position of a thing that is not at rest in a place. Everything on the street has one.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub enum Underway {
     Walking(Trip),
@@ -194,9 +194,9 @@ impl Underway {
         match self {
             Underway::Walking(trip) => Some((trip.arrives(), trip.speed.thousandths() + 1)),
             Underway::Halted(_) => None,
-            Underway::Flying(own) => Some((
-                own.lands,
-                own.from.distance(own.to) * 1000 / (own.lands - own.departs).max(1) + 1,
+            Underway::Flying(flight) => Some((
+                flight.lands,
+                flight.from.distance(flight.to) * 1000 / (flight.lands - flight.departs).max(1) + 1,
             )),
         }
     }

@@ -1,4 +1,4 @@
-//! Which beliefs a condition rests on. It looks with an outlook of its own, so nobody learns by it.
+//! Finds the beliefs that a condition rests on. It uses a fresh outlook, so no agent learns from it.
 
 use super::{Condition, Ground};
 use crate::logic::{Bindings, Evaluator, Fact, GO_ON, STOP, Unbound};
@@ -7,22 +7,25 @@ use crate::sim::Town;
 use crate::sim::digest::for_some_things;
 use crate::sim::mind::Mind;
 
-/// How many choices of things are followed up, and how many are looked at to find them.
-const CHOICES: usize = 3;
-const LOOKS: usize = 4_096;
+/// How many choices of a goal's arguments are explained.
+const MAX_CHOICES: usize = 3;
+/// How many values are tried in the search for those choices.
+const MAX_CANDIDATES: usize = 4_096;
 
+/// Collects the facts that `expr` reads. `views` are the agent's beliefs and the truth.
+#[deny(clippy::wildcard_enum_match_arm)]
 fn add_facts(views: [Evaluator; 2], expr: &Expr, bindings: &mut Bindings, facts: &mut Vec<Fact>) {
     let (beliefs, holder) = (views[0], views[0].model.core.holder);
     if let Op::Gather(_, binder) = &expr.op {
-        // It is explained by one thing that it is believed to hold for, or else really holds for.
+        // A quantifier is explained by one example: a believed one, or else a real one.
         let example = views.iter().find_map(|view| {
             let mut found = None;
             let _ = view.each_satisfying(
                 binder,
                 &expr.args[0],
                 &mut bindings.clone(),
-                &mut |_, own| {
-                    found = Some(own.clone());
+                &mut |_, bindings| {
+                    found = Some(bindings.clone());
                     STOP
                 },
             );
@@ -30,16 +33,16 @@ fn add_facts(views: [Evaluator; 2], expr: &Expr, bindings: &mut Bindings, facts:
         });
         return example
             .into_iter()
-            .for_each(|mut own| add_facts(views, &expr.args[0], &mut own, facts));
+            .for_each(|mut example| add_facts(views, &expr.args[0], &mut example, facts));
     }
     let decisive =
-        (expr.op == Op::Any).then(|| expr.args.iter().find(|own| beliefs.holds(own, bindings)));
+        (expr.op == Op::Any).then(|| expr.args.iter().find(|arg| beliefs.holds(arg, bindings)));
     let args = decisive.flatten().map_or(&expr.args[..], std::slice::from_ref);
-    args.iter().for_each(|own| add_facts(views, own, bindings, facts));
+    args.iter().for_each(|arg| add_facts(views, arg, bindings, facts));
     let mut things = || -> Option<Vec<EntityId>> {
         expr.args
             .iter()
-            .map(|own| beliefs.entity(own, bindings).filter(|own| !own.is_imagined()))
+            .map(|arg| beliefs.entity(arg, bindings).filter(|thing| !thing.is_imagined()))
             .collect()
     };
     let has = |thing: &EntityId, attribute: AttributeId| {
@@ -49,22 +52,42 @@ fn add_facts(views: [Evaluator; 2], expr: &Expr, bindings: &mut Bindings, facts:
         Op::Attribute(id) => things()
             .into_iter()
             .flatten()
-            .filter(|own| has(own, id))
-            .map(|own| Fact::Attribute(own, id))
+            .filter(|thing| has(thing, id))
+            .map(|thing| Fact::Attribute(thing, id))
             .collect(),
         Op::At | Op::PlaceOf => {
-            let movable =
-                things().into_iter().flatten().filter(|own| !beliefs.model.is_fixed(own.kind()));
-            movable.map(|own| Fact::Attribute(own, holder)).collect()
+            let movable = things()
+                .into_iter()
+                .flatten()
+                .filter(|thing| !beliefs.model.is_fixed(thing.kind()));
+            movable.map(|thing| Fact::Attribute(thing, holder)).collect()
         }
         Op::Related(id) => things()
-            .map(|own| Fact::Related(id, own.into_iter().map(Value::from).collect()))
+            .map(|things| Fact::Related(id, things.into_iter().map(Value::from).collect()))
             .into_iter()
             .collect(),
         Op::Affords(id) => {
-            things().into_iter().flatten().map(|own| Fact::Offers(own, id)).collect()
+            things().into_iter().flatten().map(|thing| Fact::Offers(thing, id)).collect()
         }
-        _ => Vec::new(),
+        Op::Constant(_)
+        | Op::Variable(_)
+        | Op::Layer(_)
+        | Op::Within(..)
+        | Op::Readings(_)
+        | Op::Clock
+        | Op::Weekday
+        | Op::Distance
+        | Op::Arithmetic(..)
+        | Op::Compare(_)
+        | Op::Between
+        | Op::IsKind(_)
+        | Op::Sees
+        | Op::Believes
+        | Op::Not
+        | Op::All
+        | Op::Any
+        | Op::If
+        | Op::Gather(..) => Vec::new(),
     };
     for fact in found {
         if !facts.contains(&fact) {
@@ -73,14 +96,14 @@ fn add_facts(views: [Evaluator; 2], expr: &Expr, bindings: &mut Bindings, facts:
     }
 }
 
-/// Of an `or` that holds, the first part that does, and of an `and` that fails, the first that fails.
+/// The part that decides a condition: the first true part of an `or`, or false part of an `and`.
 fn crux(beliefs: Evaluator, expr: &Expr, bindings: &mut Bindings) -> Expr {
     if !matches!(expr.op, Op::Any | Op::All) {
         return expr.clone();
     }
-    match expr.args.iter().find(|own| beliefs.holds(own, bindings) == (expr.op == Op::Any)) {
+    match expr.args.iter().find(|arg| beliefs.holds(arg, bindings) == (expr.op == Op::Any)) {
         Some(decisive) => crux(beliefs, decisive, bindings),
-        None => expr.with_args(expr.args.iter().map(|own| crux(beliefs, own, bindings)).collect()),
+        None => expr.with_args(expr.args.iter().map(|arg| crux(beliefs, arg, bindings)).collect()),
     }
 }
 
@@ -96,7 +119,7 @@ impl Town {
         let ground = |fact: Fact| Ground {
             known: outlook.knowledge(&fact),
             truth: fact.read(&self.world, self.now),
-            since: self.trace.as_ref().and_then(|own| own.changes.get(&fact)).copied(),
+            since: self.trace.as_ref().and_then(|trace| trace.changes.get(&fact)).copied(),
             fact,
         };
         facts.into_iter().map(ground).collect()
@@ -131,52 +154,61 @@ impl Town {
     /// The first part of a `when` that no choice of things gets past.
     pub(super) fn blocks(&self, mind: &Mind, goal: &Goal) -> Vec<Condition> {
         let (outlook, parameters) = (self.outlook(mind), &goal.signature.parameters);
-        let parts: Vec<&Expr> = goal.when.iter().flat_map(|own| own.conjuncts()).collect();
-        let any =
-            |own: &Parameter| Value::from(EntityId::new(own.kind, u32::MAX, EntityId::IMAGINED));
+        let parts: Vec<&Expr> = goal.when.iter().flat_map(|when| when.conjuncts()).collect();
+        let any = |parameter: &Parameter| {
+            Value::from(EntityId::new(parameter.kind, u32::MAX, EntityId::IMAGINED))
+        };
         let blank: Bindings =
             std::iter::once(mind.agent.into()).chain(parameters[1..].iter().map(any)).collect();
         let choices = |view: Evaluator, parts: &[&Expr]| {
             let is_named =
-                |own: &(usize, &Parameter)| parts.iter().any(|part| part.mentions(own.0));
+                |&(slot, _): &(usize, &Parameter)| parts.iter().any(|part| part.mentions(slot));
             let open: Vec<Unbound> = parameters
                 .iter()
                 .enumerate()
                 .skip(1)
                 .filter(is_named)
-                .map(|own| (own.0, own.1.kind))
+                .map(|(slot, parameter)| (slot, parameter.kind))
                 .collect();
             let mut found = Vec::new();
-            let _ = view.each_match(parts, &open, &mut blank.clone(), &mut { LOOKS }, &mut |own| {
-                found.push(own.clone());
-                if found.len() < CHOICES { GO_ON } else { STOP }
-            });
+            let _ = view.each_match(
+                parts,
+                &open,
+                &mut blank.clone(),
+                &mut { MAX_CANDIDATES },
+                &mut |choice| {
+                    found.push(choice.clone());
+                    if found.len() < MAX_CHOICES { GO_ON } else { STOP }
+                },
+            );
             found
         };
         let Some(index) =
-            (0..parts.len()).find(|&own| choices(outlook.evaluator(), &parts[..=own]).is_empty())
+            (0..parts.len()).find(|&last| choices(outlook.evaluator(), &parts[..=last]).is_empty())
         else {
             return Vec::new();
         };
-        // If it does hold for some things, those are the ones of which the agent is ignorant.
+        // If it really holds for some things, the agent does not know that, so those are explained.
         let real = Some(choices(self.world.evaluator(self.now), &parts[..=index]))
-            .filter(|own| !own.is_empty());
+            .filter(|found| !found.is_empty());
         let choices = real.unwrap_or_else(|| {
-            // Whoever happens to be about is no more to the point than anyone else.
-            let is_someone = |own: &Value| {
-                own.entity().is_some_and(|own| !own.is_imagined() && self.model.is_agent(own))
+            // Naming an agent who merely happens to be nearby would explain nothing.
+            let is_someone = |value: &Value| {
+                value
+                    .entity()
+                    .is_some_and(|thing| !thing.is_imagined() && self.model.is_agent(thing))
             };
-            let mut own = choices(outlook.evaluator(), &parts[..index]);
-            own.retain(|own| !own[1..parameters.len()].iter().any(is_someone));
-            own
+            let mut believed = choices(outlook.evaluator(), &parts[..index]);
+            believed.retain(|choice| !choice[1..parameters.len()].iter().any(is_someone));
+            believed
         });
         if !choices.is_empty() {
             return choices
                 .into_iter()
-                .filter_map(|own| self.condition(mind, goal, index, own))
+                .filter_map(|choice| self.condition(mind, goal, index, choice))
                 .collect();
         }
-        let open = parts[..=index].iter().filter(|own| own.free > 1).map(|&own| own.clone());
+        let open = parts[..=index].iter().filter(|part| part.free > 1).map(|&part| part.clone());
         let expr = for_some_things(goal, Expr::all(open));
         let expr = if parts[index].free > 1 { expr } else { parts[index].clone() };
         vec![Condition {
