@@ -188,7 +188,7 @@ impl Simulation {
 
     /// Lets the search for a decision go on until the alarm is raised, and no longer.
     pub(crate) fn search_until(&mut self, alarm: &'static std::sync::atomic::AtomicBool) {
-        self.town.spare_budget = planner::Budget::until(alarm);
+        self.town.spare_budget = planner::Budget::until_cancelled(alarm);
     }
 
     /// Checks a name that a user gave for an agent.

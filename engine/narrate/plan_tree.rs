@@ -210,7 +210,7 @@ impl Narrator<'_> {
         for (obstacle, reasons) in failure.obstacles.iter().zip(&deliberation.reasons) {
             let mut node = 0;
             for (unmet, reason) in obstacle.chain.iter().zip(reasons) {
-                let asker = unmet.of.map_or("wants".to_owned(), |work| {
+                let asker = unmet.needed_by.map_or("wants".to_owned(), |work| {
                     format!("{} needs", self.model.signature(work.task()).name)
                 });
                 node = tree.branch(node, format!("{asker} {}", self.shortfall(reason)));

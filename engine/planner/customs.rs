@@ -160,9 +160,12 @@ impl Weaver<'_> {
         {
             return Some(());
         }
-        let plan =
-            super::search(Situation { beliefs: &self.state, ..self.situation }, aim, self.budget)
-                .ok()?;
+        let plan = super::plan_ignoring_norms(
+            Situation { beliefs: &self.state, ..self.situation },
+            aim,
+            self.budget,
+        )
+        .ok()?;
         let (mark, first, earlier) = (self.state.mark(), self.steps.len(), self.breaches.len());
         self.nodes += plan.nodes;
         let taken = plan.steps.into_iter().try_for_each(|step| {

@@ -95,7 +95,7 @@ pub fn search(
     };
     search.add(None, SmallVec::new(), vec![duty]);
     while search.found.is_none() && search.spent < budget.nodes {
-        if budget.is_called_off() {
+        if budget.is_cancelled() {
             return (Err(Verdict::OutOfBudget), search.spent);
         }
         let Some(Reverse((_, node))) = search.frontier.pop() else { break };
@@ -214,7 +214,7 @@ impl<'a> Search<'a> {
         let anywhere: Vec<&Expr> = conditions.filter(here_or_there).collect();
 
         let mut choices: Vec<Values> = Vec::new();
-        let (limit, mut looks) = (self.budget.breadth * 8, self.budget.breadth * 256);
+        let (limit, mut looks) = (self.budget.max_candidates * 8, self.budget.max_candidates * 256);
         let flow = self.state.evaluator().each_match(
             &anywhere,
             &open,
@@ -226,7 +226,7 @@ impl<'a> Search<'a> {
             },
         );
         self.narrowed |= flow.is_break();
-        self.spent += (self.budget.breadth * 256 - looks) / FACTS_PER_NODE;
+        self.spent += (self.budget.max_candidates * 256 - looks) / FACTS_PER_NODE;
         for args in choices {
             let evaluator = self.state.evaluator();
             let bindings = &mut Bindings::from_slice(&args);

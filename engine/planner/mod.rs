@@ -18,9 +18,9 @@ mod summary;
 mod taking;
 
 pub use catalog::Catalog;
-pub use plan::{Failure, Flaw, Link, Obstacle, Plan, Step, Unmet, Verdict, Work};
+pub use plan::{Failure, Flaw, Link, Obstacle, Plan, Step, UnmetNeed, Verdict, Work};
 pub use relevance::actions_for;
-pub use replay::{check, relink};
+pub use replay::{check, splice_plan};
 
 use std::sync::atomic::{AtomicBool, Ordering};
 
@@ -61,28 +61,33 @@ pub struct Budget {
     /// Facts that the search of a puzzle may look at.
     pub effort: u64,
     /// Further nodes spent on a cheaper plan once there is one.
-    pub polish: usize,
+    pub improvement_nodes: usize,
     /// How many values are considered for one variable.
-    pub breadth: usize,
+    pub max_candidates: usize,
     /// Whoever is waiting for the plan raises this to stop the search.
-    pub alarm: Option<&'static AtomicBool>,
+    pub cancel: Option<&'static AtomicBool>,
 }
 
 impl Budget {
     /// What a resident spends on one decision.
-    pub const EVERYDAY: Budget =
-        Budget { nodes: 4_000, effort: 1 << 20, polish: 200, breadth: 6, alarm: None };
+    pub const EVERYDAY: Budget = Budget {
+        nodes: 4_000,
+        effort: 1 << 20,
+        improvement_nodes: 200,
+        max_candidates: 6,
+        cancel: None,
+    };
     /// For a person who asks for one plan and will wait for it.
     pub const THOROUGH: Budget =
-        Budget { nodes: 400_000, effort: 1 << 31, breadth: 2_000, ..Self::EVERYDAY };
+        Budget { nodes: 400_000, effort: 1 << 31, max_candidates: 2_000, ..Self::EVERYDAY };
 
-    /// As much as there is memory for, until the alarm.
-    pub fn until(alarm: &'static AtomicBool) -> Self {
-        Self { nodes: 8_000_000, effort: u64::MAX, alarm: Some(alarm), ..Self::THOROUGH }
+    /// As much as there is memory for, until `cancel` is raised.
+    pub fn until_cancelled(cancel: &'static AtomicBool) -> Self {
+        Self { nodes: 8_000_000, effort: u64::MAX, cancel: Some(cancel), ..Self::THOROUGH }
     }
 
-    fn is_called_off(&self) -> bool {
-        self.alarm.is_some_and(|own| own.load(Ordering::Relaxed))
+    fn is_cancelled(&self) -> bool {
+        self.cancel.is_some_and(|own| own.load(Ordering::Relaxed))
     }
 }
 
@@ -150,12 +155,17 @@ impl<'a> Situation<'a> {
 }
 
 pub fn plan(situation: Situation, aim: Aim, budget: Budget) -> Result<Plan, Failure> {
-    search(situation, aim, budget).map(|plan| customs::observe(situation, aim, plan, budget))
+    plan_ignoring_norms(situation, aim, budget)
+        .map(|plan| customs::observe(situation, aim, plan, budget))
 }
 
 /// A plan with none of the steps that norms require.
-pub fn search(situation: Situation, aim: Aim, budget: Budget) -> Result<Plan, Failure> {
-    let Budget { nodes: usual, breadth, .. } = Budget::EVERYDAY;
+pub fn plan_ignoring_norms(
+    situation: Situation,
+    aim: Aim,
+    budget: Budget,
+) -> Result<Plan, Failure> {
+    let Budget { nodes: usual, max_candidates, .. } = Budget::EVERYDAY;
     let mut nodes = 0;
     let mut back = |budget| {
         let mut own = backward::search(situation, aim, budget);
@@ -166,7 +176,7 @@ pub fn search(situation: Situation, aim: Aim, budget: Budget) -> Result<Plan, Fa
         });
         plan.ok_or(own)
     };
-    let mut first = match back(Budget { nodes: usual, breadth, ..budget }) {
+    let mut first = match back(Budget { nodes: usual, max_candidates, ..budget }) {
         Ok(plan) => return Ok(bettered(situation, aim, plan, budget)),
         Err(outcome) => outcome,
     };

@@ -189,7 +189,7 @@ pub struct Failure {
 /// A chain of needs from the goal down, each for something that would meet the one before.
 #[derive(Clone, Debug)]
 pub struct Obstacle {
-    pub chain: Vec<Unmet>,
+    pub chain: Vec<UnmetNeed>,
     /// The last need is one of those above it.
     pub circular: bool,
     /// The needs of the last step were met, but this effect of it could not take place.
@@ -197,9 +197,9 @@ pub struct Obstacle {
 }
 
 #[derive(Clone, Debug)]
-pub struct Unmet {
+pub struct UnmetNeed {
     /// Whose need it is, unless it is the goal's own.
-    pub of: Option<Work>,
+    pub needed_by: Option<Work>,
     pub need: Need,
     /// A variable that found no value holds an imagined thing of its kind.
     pub bindings: Bindings,

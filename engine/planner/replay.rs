@@ -19,7 +19,7 @@ pub fn check(situation: Situation, aim: Aim, steps: &[Step], has_begun: bool) ->
 }
 
 /// Puts a new plan in the place of an old one's steps from `next` on.
-pub fn relink(old: &mut Plan, next: usize, mut new: Plan) {
+pub fn splice_plan(old: &mut Plan, next: usize, mut new: Plan) {
     let shift = |links: &mut Links| links.iter_mut().for_each(|link| link.giver += next as u32);
     for step in &mut new.steps {
         step.within = step.within.map(|parent| parent + next as u32);

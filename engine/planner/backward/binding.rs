@@ -87,7 +87,8 @@ impl<'a> Search<'a> {
 
         let mut shortlist: SmallVec<[Candidate; 8]> = SmallVec::new();
         let mut refusal: Option<(usize, Bindings)> = None;
-        let (mut places, mut looks) = (self.budget.breadth, self.budget.breadth * LOOKS_PER_PLACE);
+        let (mut places, mut looks) =
+            (self.budget.max_candidates, self.budget.max_candidates * LOOKS_PER_PLACE);
         let (flow, depends_on_plan) = self.state.depends_on_plan(|evaluator| {
             evaluator.each_match(
                 condition.as_slice(),

@@ -6,7 +6,7 @@ use super::{Frame, Search};
 use crate::base::Span;
 use crate::logic::{Bindings, Fault};
 use crate::model::{EntityId, Expr, Need, Op, Type};
-use crate::planner::{Obstacle, Unmet, Work};
+use crate::planner::{Obstacle, UnmetNeed, Work};
 
 const MAX_OBSTACLES: usize = 8;
 /// A longer chain keeps the needs nearest to its dead end.
@@ -52,8 +52,8 @@ impl Blame<'_> {
             self.ends.retain(|end| !is_excused(end));
         }
         self.ends.sort_by_key(|end| (end.circular, std::cmp::Reverse(end.chain.len())));
-        let unmet = |(need, of, bindings): (Cow<Need>, _, _)| Unmet {
-            of,
+        let unmet = |(need, needed_by, bindings): (Cow<Need>, _, _)| UnmetNeed {
+            needed_by,
             need: need.into_owned(),
             bindings,
         };

@@ -218,7 +218,7 @@ impl<'a> Search<'a> {
     /// True if every choice was tried.
     fn run(&mut self) -> bool {
         let mut limit = self.budget.nodes;
-        while self.nodes < limit && !self.budget.is_called_off() {
+        while self.nodes < limit && !self.budget.is_cancelled() {
             self.nodes += 1;
             let progressed = match self.next {
                 Some(index) => {
@@ -231,7 +231,7 @@ impl<'a> Search<'a> {
                 }
                 None => {
                     if self.best.is_none() {
-                        limit = limit.min(self.nodes + self.budget.polish);
+                        limit = limit.min(self.nodes + self.budget.improvement_nodes);
                     }
                     self.keep_plan();
                     false

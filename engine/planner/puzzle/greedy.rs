@@ -31,7 +31,7 @@ type Path = (Vec<u32>, u64);
 pub fn search(puzzle: &mut Puzzle, start: &[u64]) -> Option<Vec<Step>> {
     let (graph, meter) = (&Graph::new(puzzle)?, &puzzle.meter);
     let mut best = climb(graph, start, meter, None, &mut { usize::MAX })?;
-    let mut guesses = meter.budget.polish;
+    let mut guesses = meter.budget.improvement_nodes;
     while let Some(cheaper) = climb(graph, start, meter, Some(best.1), &mut guesses) {
         best = cheaper;
     }

@@ -39,7 +39,7 @@ impl Meter {
     }
 
     fn is_empty(&self) -> bool {
-        self.spent.get() >= self.limit.get() || self.budget.is_called_off()
+        self.spent.get() >= self.limit.get() || self.budget.is_cancelled()
     }
 
     fn give_up(&self) {

@@ -268,7 +268,7 @@ impl Town {
         let aim = Aim { variables, given: args, steps, wants: &[] };
         let plan = self
             .with_situation(mind, &self.outlook(mind), |own| {
-                planner::search(own, aim, Budget::EVERYDAY)
+                planner::plan_ignoring_norms(own, aim, Budget::EVERYDAY)
             })
             .ok()?;
         plan.steps

@@ -42,7 +42,7 @@ impl Town {
             .iter()
             .filter_map(|outcome| outcome.as_ref().err())
             .flat_map(|failure| &failure.obstacles);
-        let reason = |unmet: &planner::Unmet| {
+        let reason = |unmet: &planner::UnmetNeed| {
             Reason::new(outlook.evaluator(), &unmet.need, unmet.bindings.clone())
         };
         let reasons =

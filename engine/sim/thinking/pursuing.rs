@@ -21,7 +21,7 @@ pub struct Impasse {
 }
 
 /// The need to give as the reason: the deepest that the author has words for, or else the deepest.
-fn most_telling(obstacles: &[Obstacle]) -> Option<&planner::Unmet> {
+fn most_telling(obstacles: &[Obstacle]) -> Option<&planner::UnmetNeed> {
     let worded = obstacles.iter().filter(|obstacle| !obstacle.circular).find_map(|obstacle| {
         obstacle.chain.iter().rev().find(|unmet| !unmet.need.otherwise.lines.is_empty())
     });
@@ -82,7 +82,7 @@ impl Town {
         let search = |aim: Aim| {
             self.with_situation(mind, &outlook, |situation| {
                 if mind.is_played {
-                    return planner::search(situation, aim, Budget::EVERYDAY);
+                    return planner::plan_ignoring_norms(situation, aim, Budget::EVERYDAY);
                 }
                 let mut owed = situation.owed.to_vec();
                 owed.extend(own.duty().into_iter().flat_map(|duty| {

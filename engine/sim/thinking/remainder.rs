@@ -1,7 +1,7 @@
 //! What is left to do of a plan, as an aim of its own, so that a repair changes only what it must.
 
 use crate::model::*;
-use crate::planner::{Aim, Plan, Work, relink};
+use crate::planner::{Aim, Plan, Work, splice_plan};
 use crate::sim::mind::Course;
 
 /// Where a call came from, which the step that is made for it inherits.
@@ -202,7 +202,7 @@ impl Remainder {
             origins.push(origin);
         }
         self.abandoned.iter().for_each(|&event| course.plan.steps[event].listed = None);
-        relink(&mut course.plan, course.next, plan);
+        splice_plan(&mut course.plan, course.next, plan);
         for (step, origin) in course.plan.steps[course.next..].iter_mut().zip(origins) {
             if let Some(origin) = origin {
                 (step.within, step.listed) = (origin.within, origin.listed);

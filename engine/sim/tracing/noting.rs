@@ -119,10 +119,10 @@ impl Town {
         {
             return Some(Thought::Rebuffed(action, other, until));
         }
-        let link = |own: &crate::planner::Unmet| {
+        let link = |own: &crate::planner::UnmetNeed| {
             let reason =
                 Reason::new(self.outlook(mind).evaluator(), &own.need, own.bindings.clone());
-            (own.of, reason, self.grounds(mind, &own.need.condition, &own.bindings))
+            (own.needed_by, reason, self.grounds(mind, &own.need.condition, &own.bindings))
         };
         let scruple = told.filter(|_| failure.is_none()).map(|own| (None, own.clone(), Vec::new()));
         Some(Thought::NoPlan(
