@@ -3,6 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::Work;
+use super::dependency::{Dependency, reads_whereabouts};
 use super::outcome::{Direction, Outcome, Term, Topic};
 use super::summary::{Summariser, Summary};
 use crate::base::{MINUTE, SECOND};
@@ -14,7 +15,8 @@ pub struct Achiever {
     pub work: Work,
     /// Each known term is a variable or a constant.
     pub outcome: Outcome,
-    /// The work's variables, and then any that the outcome adds. `None` is not a thing.
+    /// The work's variables, and then any that the outcome adds. The kind is `None` for a
+    /// variable that holds something other than a thing.
     pub variables: Vec<Option<KindId>>,
     /// The work's needs, and whatever else makes this outcome take place.
     pub needs: Vec<Need>,
@@ -63,12 +65,18 @@ impl Achiever {
         let mut needs = needs.to_vec();
         if let Some(effect) = effect {
             variables.extend(effect.for_every.iter().map(|binder| Some(binder.kind)));
-            needs.extend(effect.condition.iter().flat_map(|c| Need::split(c.clone(), effect.span)));
+            needs.extend(
+                effect
+                    .condition
+                    .iter()
+                    .flat_map(|condition| Need::split(condition.clone(), effect.span)),
+            );
         }
         for term in &mut outcome.terms {
             match term {
                 Term::Known(Expr { op: Op::Variable(_) | Op::Constant(_), .. }) => {}
-                // What a path will lead to at some step of an event cannot be told at its start.
+                // A path such as `me.home` may lead elsewhere by the time an event reaches the
+                // step.
                 Term::Known(expr) if effect.is_none() || expr.ty.is_quantity() => {
                     *term = Term::Unknown(expr.ty)
                 }
@@ -81,7 +89,7 @@ impl Achiever {
                         effect.map_or(span, |effect| effect.span),
                     ));
                 }
-                _ => {}
+                Term::Unknown(_) | Term::New(_) => {}
             }
         }
         Self { work, outcome, variables, needs, least_cost: least_cost(model, work) }
@@ -168,36 +176,36 @@ impl Catalog {
     }
 
     fn any_touches(&self, model: &Model, topic: Topic, direction: Direction, part: &Expr) -> bool {
-        let touches =
-            |a: &Achiever| a.outcome.direction.agrees(direction) && a.outcome.touches(model, part);
+        let touches = |Achiever { outcome, .. }: &Achiever| {
+            outcome.direction.agrees(direction) && outcome.touches(model, part)
+        };
         self.achievers(topic).iter().any(touches)
     }
 
-    /// Whether a plan could change an expression's value other than by removing a variable's thing.
+    /// Whether a plan could change an expression's value. Removing the thing that a variable holds
+    /// does not count.
     pub(super) fn can_change(&self, model: &Model, expr: &Expr) -> bool {
-        self.can_move(model, expr, Direction::Either)
+        self.can_change_in(model, expr, Direction::Either)
     }
 
-    fn can_move(&self, model: &Model, expr: &Expr, direction: Direction) -> bool {
+    fn can_change_in(&self, model: &Model, expr: &Expr, direction: Direction) -> bool {
         let touched = |topic| self.any_touches(model, topic, direction, expr);
-        let walks = || super::summary::reads_whereabouts(model, expr);
-        let own = match expr.op {
-            Op::Attribute(id) => {
+        let walks = || reads_whereabouts(model, expr);
+        let changes_directly = match Dependency::of(&expr.op) {
+            Dependency::Attribute(id) => {
                 touched(Topic::Attribute(id)) || walks() || self.can_be_removed(model, expr)
             }
-            Op::Layer(id) => touched(Topic::Attribute(id)),
-            Op::Readings(_) => {
-                model.layers.iter().any(|own| touched(Topic::Attribute(own.attribute)))
+            Dependency::Layer(id) => touched(Topic::Attribute(id)),
+            Dependency::EveryLayer => {
+                model.layers.iter().any(|layer| touched(Topic::Attribute(layer.attribute)))
             }
-            Op::Related(relation) => touched(Topic::Relation(relation)),
-            Op::Affords(affordance) => touched(Topic::Affordance(affordance)),
-            Op::At | Op::Sees | Op::PlaceOf | Op::Distance => {
-                walks() || touched(Topic::Attribute(model.core.holder))
-            }
-            Op::Gather(..) => touched(Topic::Existence),
-            _ => false,
+            Dependency::Relation(relation) => touched(Topic::Relation(relation)),
+            Dependency::Affordance(affordance) => touched(Topic::Affordance(affordance)),
+            Dependency::Whereabouts => walks() || touched(Topic::Attribute(model.core.holder)),
+            Dependency::Population(_) => touched(Topic::Existence),
+            Dependency::OnlyArguments => false,
         };
-        own || expr.args.iter().any(|arg| self.can_change(model, arg))
+        changes_directly || expr.args.iter().any(|arg| self.can_change(model, arg))
     }
 
     fn can_be_removed(&self, model: &Model, thing: &Expr) -> bool {
@@ -215,7 +223,7 @@ impl Catalog {
         };
         let loss_may_help =
             !wanted || atom.contains(&mut |part| part.op == Op::Not || part.ty == Type::Nothing);
-        self.can_move(model, atom, direction)
+        self.can_change_in(model, atom, direction)
             || (loss_may_help && atom.contains(&mut |part| self.can_be_removed(model, part)))
     }
 }
@@ -225,7 +233,7 @@ fn is_interchangeable(model: &Model, kind: KindId) -> bool {
         .relations
         .iter()
         .flat_map(|relation| &relation.signature.parameters)
-        .any(|p| model.is_a(kind, p.kind));
+        .any(|parameter| model.is_a(kind, parameter.kind));
     let referred_to = model.attributes.iter().enumerate().any(|(index, attribute)| {
         index != model.core.holder.index()
             && attribute.ty.kind().is_some_and(|target| model.is_a(kind, target))

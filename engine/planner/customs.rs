@@ -6,7 +6,11 @@ use super::{Aim, Budget, Plan, Situation, Step, replay};
 use crate::base::Number;
 use crate::model::*;
 
-struct Weaver<'a> {
+/// A step could not be taken, or no acceptable steps were found for an aim.
+struct NotPossible;
+
+/// The new plan so far, and the state that it leads to.
+struct PlanBuilder<'a> {
     situation: Situation<'a>,
     budget: Budget,
     state: Hypothesis<'a>,
@@ -15,39 +19,40 @@ struct Weaver<'a> {
     nodes: usize,
 }
 
-pub fn observe(situation: Situation, aim: Aim, plan: Plan, budget: Budget) -> Plan {
+pub fn apply_norms(situation: Situation, aim: Aim, plan: Plan, budget: Budget) -> Plan {
     let model = situation.model;
     let touches = |upon: &Upon| {
-        plan.steps
-            .iter()
-            .filter_map(Step::action)
-            .any(|own| own == upon.action || (upon.action == model.core.go && model[own].moves()))
+        plan.steps.iter().filter_map(Step::action).any(|action| {
+            action == upon.action || (upon.action == model.core.go && model[action].moves())
+        })
     };
     if situation.owed.is_empty() && !model.norms.iter().flat_map(|norm| &norm.triggers).any(touches)
     {
         return plan;
     }
-    // If the customs would spoil the plan, it is the plain one, with all that this breaks.
+    // If keeping the norms would spoil the plan, keep none of them and list the breaches.
     let attempt =
-        |complies: &dyn Fn(NormId) -> bool| weave(situation, aim, &plan, budget, complies);
-    let Some(woven) = attempt(&|_| true) else { return attempt(&|_| false).unwrap_or(plan) };
-    // A manner is no use if the step that it replaced has to be taken after all.
-    let is_vain = |norm: NormId| {
-        model[norm].timing == Timing::Instead && woven.breaches.iter().any(|own| own.0 == norm)
+        |complies: &dyn Fn(NormId) -> bool| rebuild(situation, aim, &plan, budget, complies).ok();
+    let Some(rebuilt) = attempt(&|_| true) else { return attempt(&|_| false).unwrap_or(plan) };
+    // An `instead` norm is not worth keeping if the step that it replaces has to be taken anyway.
+    let is_pointless = |norm: NormId| {
+        model[norm].timing == Timing::Instead
+            && rebuilt.breaches.iter().any(|&(broken, _)| broken == norm)
     };
-    let has_vain_step = woven.steps.iter().filter_map(|step| step.custom).any(is_vain);
-    has_vain_step.then(|| attempt(&|norm| !is_vain(norm))).flatten().unwrap_or(woven)
+    let has_pointless_step = rebuilt.steps.iter().filter_map(|step| step.custom).any(is_pointless);
+    has_pointless_step.then(|| attempt(&|norm| !is_pointless(norm))).flatten().unwrap_or(rebuilt)
 }
 
-fn weave(
+/// Goes through a plan's steps again, keeping the norms that `complies` accepts.
+fn rebuild(
     situation: Situation,
     aim: Aim,
     plan: &Plan,
     budget: Budget,
     complies: &dyn Fn(NormId) -> bool,
-) -> Option<Plan> {
+) -> Result<Plan, NotPossible> {
     let model = situation.model;
-    let mut weaver = Weaver {
+    let mut builder = PlanBuilder {
         situation,
         budget,
         state: Hypothesis::new(situation),
@@ -58,73 +63,77 @@ fn weave(
     situation
         .owed
         .iter()
-        .filter(|own| complies(own.0))
-        .for_each(|(norm, args)| _ = weaver.comply(*norm, args));
+        .filter(|&&(norm, _)| complies(norm))
+        .for_each(|(norm, args)| _ = builder.comply(*norm, args));
     // Where each step of the plain plan has ended up.
-    let mut places: Vec<u32> = Vec::new();
+    let mut new_positions: Vec<u32> = Vec::new();
     for step in &plan.steps {
         let mut norms = step
             .action()
-            .map(|own| weaver.state.evaluator().own_norms_on(situation.agent, own, &step.args))
+            .map(|action| {
+                builder.state.evaluator().own_norms_on(situation.agent, action, &step.args)
+            })
             .unwrap_or_default();
-        // What must be closest to the step goes next to it, and the weightiest manner wins.
-        norms.sort_by_key(|own| match &model[own.0] {
+        // The norm with the tightest time limit goes nearest to the step. Of several `instead`
+        // norms, the one whose breach gives most offence is tried first.
+        norms.sort_by_key(|&(id, _)| match &model[id] {
             norm if norm.timing == Timing::Before => -norm.within,
             norm if norm.timing == Timing::After => norm.within,
             norm => -norm.offence.0,
         });
-        let timed = |timing| norms.iter().filter(move |own| model[own.0].timing == timing);
-        let keep = |weaver: &mut Weaver, (norm, args): &(NormId, Values)| {
-            let is_kept = complies(*norm) && weaver.comply(*norm, args).is_some();
-            weaver.breaches.extend(
+        let timed = |timing| norms.iter().filter(move |&&(id, _)| model[id].timing == timing);
+        let keep = |builder: &mut PlanBuilder, (norm, args): &(NormId, Values)| {
+            let is_kept = complies(*norm) && builder.comply(*norm, args).is_ok();
+            builder.breaches.extend(
                 (!is_kept && model[*norm].timing != Timing::Instead).then(|| (*norm, args.clone())),
             );
             is_kept
         };
         timed(Timing::Before)
-            .filter(|own| !(situation.has_prepared)(own.0, &own.1))
-            .for_each(|own| _ = keep(&mut weaver, own));
-        let (within, mut is_replaced) = (step.within.map(|event| places[event as usize]), false);
+            .filter(|(id, args)| !(situation.has_prepared)(*id, args))
+            .for_each(|norm| _ = keep(&mut builder, norm));
+        let (within, mut is_replaced) =
+            (step.within.map(|event| new_positions[event as usize]), false);
         for norm in timed(Timing::Instead) {
-            is_replaced = is_replaced || keep(&mut weaver, norm);
+            is_replaced = is_replaced || keep(&mut builder, norm);
         }
         if is_replaced {
-            let manner = weaver.steps.last_mut()?;
-            (manner.within, manner.listed, manner.required) = (within, step.listed, step.required);
+            let replacement = builder.steps.last_mut().ok_or(NotPossible)?;
+            (replacement.within, replacement.listed, replacement.required) =
+                (within, step.listed, step.required);
         } else {
-            weaver.prepare_for(step)?;
-            weaver.take(Step { within, ..step.clone() })?;
+            builder.prepare_for(step)?;
+            builder.take(Step { within, ..step.clone() })?;
         }
-        places.push(weaver.steps.len() as u32 - 1);
-        timed(Timing::After).for_each(|own| _ = keep(&mut weaver, own));
+        new_positions.push(builder.steps.len() as u32 - 1);
+        timed(Timing::After).for_each(|norm| _ = keep(&mut builder, norm));
     }
     // A custom may have led the agent away from where the plan should end.
-    weaver.insert(Aim { steps: &[], ..aim }, None, Number::MAX)?;
-    Some(Plan {
-        breaches: weaver.breaches,
-        ..replay::finish(situation, aim, weaver.steps, weaver.nodes, false)?
-    })
+    builder.insert(Aim { steps: &[], ..aim }, None, Number::MAX)?;
+    let finished = replay::finish(situation, aim, builder.steps, builder.nodes, false);
+    Ok(Plan { breaches: builder.breaches, ..finished.ok_or(NotPossible)? })
 }
 
-impl Weaver<'_> {
-    fn take(&mut self, step: Step) -> Option<()> {
-        let norms = step
-            .action()
-            .map(|own| self.state.evaluator().own_norms_on(self.situation.agent, own, &step.args));
-        self.breaches.extend(norms.into_iter().flatten().filter(|own| {
-            matches!(self.situation.model[own.0].timing, Timing::Never | Timing::Instead)
+impl PlanBuilder<'_> {
+    fn take(&mut self, step: Step) -> Result<(), NotPossible> {
+        let norms = step.action().map(|action| {
+            self.state.evaluator().own_norms_on(self.situation.agent, action, &step.args)
+        });
+        self.breaches.extend(norms.into_iter().flatten().filter(|&(norm, _)| {
+            matches!(self.situation.model[norm].timing, Timing::Never | Timing::Instead)
         }));
-        self.state.take(&step).ok()?;
+        self.state.take(&step).map_err(|_| NotPossible)?;
         self.steps.push(step);
-        Some(())
+        Ok(())
     }
 
     /// Meets again any need of a step that a custom has undone, such as being there.
-    fn prepare_for(&mut self, step: &Step) -> Option<()> {
+    fn prepare_for(&mut self, step: &Step) -> Result<(), NotPossible> {
         let model = self.situation.model;
-        let is_own =
+        let is_for_agent =
             |need: &&Need| !self.situation.leaves_to_others(step.work, &need.condition, &step.args);
-        let wants: Vec<Need> = step.work.needs(model).iter().filter(is_own).cloned().collect();
+        let wants: Vec<Need> =
+            step.work.needs(model).iter().filter(is_for_agent).cloned().collect();
         self.insert(
             Aim {
                 variables: step.work.variables(model),
@@ -137,7 +146,7 @@ impl Weaver<'_> {
         )
     }
 
-    fn comply(&mut self, id: NormId, args: &[Value]) -> Option<()> {
+    fn comply(&mut self, id: NormId, args: &[Value]) -> Result<(), NotPossible> {
         let norm = &self.situation.model[id];
         self.insert(
             Aim {
@@ -151,21 +160,27 @@ impl Weaver<'_> {
         )
     }
 
-    /// Plans for an aim from here, and adds the steps unless they give as much offence as `limit`.
-    fn insert(&mut self, aim: Aim, custom: Option<NormId>, limit: Number) -> Option<()> {
+    /// Plans for an aim from the present state, and adds the steps. It adds none if they would give
+    /// as much offence as `limit`.
+    fn insert(
+        &mut self,
+        aim: Aim,
+        custom: Option<NormId>,
+        limit: Number,
+    ) -> Result<(), NotPossible> {
         let (evaluator, bindings) =
             (self.state.evaluator(), &mut crate::logic::Bindings::from_slice(aim.given));
         if aim.steps.is_empty()
             && aim.wants.iter().all(|want| evaluator.holds(&want.condition, bindings))
         {
-            return Some(());
+            return Ok(());
         }
         let plan = super::plan_ignoring_norms(
             Situation { beliefs: &self.state, ..self.situation },
             aim,
             self.budget,
         )
-        .ok()?;
+        .map_err(|_| NotPossible)?;
         let (mark, first, earlier) = (self.state.mark(), self.steps.len(), self.breaches.len());
         self.nodes += plan.nodes;
         let taken = plan.steps.into_iter().try_for_each(|step| {
@@ -183,14 +198,14 @@ impl Weaver<'_> {
         });
         let offence = self.breaches[earlier..]
             .iter()
-            .map(|own| self.situation.model[own.0].offence.0)
+            .map(|&(norm, _)| self.situation.model[norm].offence.0)
             .fold(0, i64::saturating_add);
-        if taken.is_none() || (offence > 0 && offence >= limit.0) {
+        if taken.is_err() || (offence > 0 && offence >= limit.0) {
             self.state.undo(mark);
             self.steps.truncate(first);
             self.breaches.truncate(earlier);
-            return None;
+            return Err(NotPossible);
         }
-        Some(())
+        Ok(())
     }
 }

@@ -1,5 +1,5 @@
-//! The exhaustive search: best first through the states that relevant work leads to. It finds
-//! the plans in which the work for several needs must be woven together.
+//! The forward strategy: best first through the states that the relevant work leads to. It is
+//! complete, so it finds the plans in which the steps for several needs must be interleaved.
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
@@ -7,8 +7,10 @@ use std::collections::BinaryHeap;
 use rustc_hash::FxHashSet;
 use smallvec::SmallVec;
 
+use super::dependency::reads_whereabouts;
 use super::hypothesis::{Hypothesis, fingerprint};
 use super::relevance::{Relevant, relevant};
+use super::strategies::Conclusion;
 use super::{Aim, Budget, Situation, Step, Verdict, Work};
 use crate::logic::{Bindings, Fact, GO_ON, STOP, Unbound};
 use crate::model::*;
@@ -19,7 +21,7 @@ const FACTS_PER_NODE: usize = 8;
 
 /// The steps that the aim or a begun event has yet to take.
 #[derive(Clone)]
-struct Duty<'a> {
+struct StepList<'a> {
     calls: &'a [Call],
     variables: &'a [Parameter],
     /// A variable that no step has decided yet holds nothing.
@@ -37,17 +39,17 @@ struct Node<'a> {
     length: usize,
     changes: Vec<(Fact, Value)>,
     /// The innermost is last.
-    duties: Vec<Duty<'a>>,
+    lists: Vec<StepList<'a>>,
 }
 
 /// Some work that is tried from a node.
 #[derive(Clone, Copy)]
 struct Attempt<'d, 'a> {
     node: usize,
-    duties: &'d [Duty<'a>],
+    lists: &'d [StepList<'a>],
     work: Work,
-    /// It is the next step of the innermost duty.
-    is_duty: bool,
+    /// It is the next step of the innermost list.
+    is_listed: bool,
 }
 
 struct Search<'a> {
@@ -60,17 +62,13 @@ struct Search<'a> {
     seen: FxHashSet<u64>,
     /// The node that fulfils the aim.
     found: Option<usize>,
-    narrowed: bool,
+    /// Some work had more choices of things than the budget allows.
+    hit_candidate_limit: bool,
     spent: usize,
 }
 
-/// Gives the steps or a verdict, and the number of nodes.
-pub fn search(
-    situation: Situation,
-    aim: Aim,
-    budget: Budget,
-) -> (Result<Vec<Step>, Verdict>, usize) {
-    let Relevant { works, roams } = relevant(situation, aim);
+pub fn search(situation: Situation, aim: Aim, budget: Budget) -> Conclusion {
+    let Relevant { works, any_walk_may_help } = relevant(situation, aim);
     let mut search = Search {
         situation,
         aim,
@@ -80,12 +78,12 @@ pub fn search(
         frontier: BinaryHeap::new(),
         seen: FxHashSet::default(),
         found: None,
-        narrowed: false,
+        hit_candidate_limit: false,
         spent: 0,
     };
     let mut bindings = Bindings::from_slice(aim.given);
     bindings.resize(aim.variables.len(), Value::NOTHING);
-    let duty = Duty {
+    let list = StepList {
         calls: aim.steps,
         variables: aim.variables,
         bindings,
@@ -93,30 +91,27 @@ pub fn search(
         work: None,
         required: true,
     };
-    search.add(None, SmallVec::new(), vec![duty]);
+    search.add(None, SmallVec::new(), vec![list]);
     while search.found.is_none() && search.spent < budget.nodes {
         if budget.is_cancelled() {
-            return (Err(Verdict::OutOfBudget), search.spent);
+            return Conclusion { steps: Err(Verdict::OutOfBudget), nodes: search.spent };
         }
         let Some(Reverse((_, node))) = search.frontier.pop() else { break };
-        search.expand(node, &works, roams);
+        search.expand(node, &works, any_walk_may_help);
     }
     let Some(last) = search.found else {
-        let exhausted = search.spent < budget.nodes && !search.narrowed;
-        return (
-            Err(if exhausted { Verdict::Impossible } else { Verdict::OutOfBudget }),
-            search.spent,
-        );
+        let exhausted = search.spent < budget.nodes && !search.hit_candidate_limit;
+        let verdict = if exhausted { Verdict::Impossible } else { Verdict::OutOfBudget };
+        return Conclusion { steps: Err(verdict), nodes: search.spent };
     };
     let path: Vec<usize> =
         std::iter::successors(Some(last), |&node| search.nodes[node].parent).collect();
-    (
-        Ok(path.into_iter().rev().flat_map(|node| search.nodes[node].steps.clone()).collect()),
-        search.spent,
-    )
+    let steps = path.into_iter().rev().flat_map(|node| search.nodes[node].steps.clone());
+    Conclusion { steps: Ok(steps.collect()), nodes: search.spent }
 }
 
-/// The variables that must have values before some work starts. A method leaves the rest to its steps.
+/// The variables that must have values before some work starts. A method leaves the rest to its
+/// steps.
 fn deciding_slots(model: &Model, work: Work, given: usize) -> Slots {
     let Work::Method(event, method) = work else { return Slots::MAX };
     let method = &model[event].methods[method as usize];
@@ -131,12 +126,14 @@ impl<'a> Search<'a> {
         &mut self,
         parent: Option<usize>,
         steps: SmallVec<[Step; 1]>,
-        mut duties: Vec<Duty<'a>>,
+        mut lists: Vec<StepList<'a>>,
     ) {
-        duties.retain(|duty| !duty.calls.is_empty());
-        let owed: Vec<_> =
-            duties.iter().map(|duty| (duty.work, duty.calls.len(), &duty.bindings)).collect();
-        if self.found.is_some() || !self.seen.insert(self.state.fingerprint() ^ fingerprint(owed)) {
+        lists.retain(|list| !list.calls.is_empty());
+        let remaining: Vec<_> =
+            lists.iter().map(|list| (list.work, list.calls.len(), &list.bindings)).collect();
+        if self.found.is_some()
+            || !self.seen.insert(self.state.fingerprint() ^ fingerprint(remaining))
+        {
             return;
         }
         let bindings = &mut Bindings::from_slice(self.aim.given);
@@ -145,17 +142,17 @@ impl<'a> Search<'a> {
             .wants
             .iter()
             .filter(|want| !self.state.evaluator().holds(&want.condition, bindings));
-        let left = unmet.count() + duties.iter().map(|duty| duty.calls.len()).sum::<usize>();
+        let left = unmet.count() + lists.iter().map(|list| list.calls.len()).sum::<usize>();
         let length = parent.map_or(0, |parent| self.nodes[parent].length) + steps.len();
         let changes: Vec<_> =
             self.state.changes().map(|(fact, value)| (fact.clone(), value)).collect();
         self.spent += changes.len() / FACTS_PER_NODE;
         self.found = (left == 0).then_some(self.nodes.len());
         self.frontier.push(Reverse((length + 2 * left, self.nodes.len())));
-        self.nodes.push(Node { parent, steps, length, changes, duties });
+        self.nodes.push(Node { parent, steps, length, changes, lists });
     }
 
-    fn expand(&mut self, node: usize, works: &[Work], roams: bool) {
+    fn expand(&mut self, node: usize, works: &[Work], any_walk_may_help: bool) {
         let (model, agent) = (self.situation.model, self.situation.agent);
         self.state.undo(0);
         let mut changes = std::mem::take(&mut self.nodes[node].changes);
@@ -167,12 +164,12 @@ impl<'a> Search<'a> {
             }
             self.state.write(fact, value);
         }
-        let duties = std::mem::take(&mut self.nodes[node].duties);
-        let attempt = |work, is_duty| Attempt { node, duties: &duties, work, is_duty };
+        let lists = std::mem::take(&mut self.nodes[node].lists);
+        let attempt = |work, is_listed| Attempt { node, lists: &lists, work, is_listed };
 
-        if let Some(duty) = duties.last() {
-            let call = &duty.calls[0];
-            let given = self.state.evaluator().values(&call.args, &mut duty.bindings.clone());
+        if let Some(list) = lists.last() {
+            let call = &list.calls[0];
+            let given = self.state.evaluator().values(&call.args, &mut list.bindings.clone());
             let is_blank =
                 |(arg, value): (&Expr, &Value)| *value == Value::NOTHING && arg.slot().is_none();
             if !call.args.iter().zip(&given).any(is_blank) {
@@ -181,11 +178,11 @@ impl<'a> Search<'a> {
             }
         }
         for &work in works {
-            if duties.iter().all(|duty| duty.work.is_none_or(|open| open.task() != work.task())) {
+            if lists.iter().all(|list| list.work.is_none_or(|open| open.task() != work.task())) {
                 self.try_work(attempt(work, false), &[agent.into()]);
             }
         }
-        if roams {
+        if any_walk_may_help {
             self.try_work(attempt(Work::Action(model.core.go), false), &[agent.into()]);
         }
     }
@@ -197,7 +194,7 @@ impl<'a> Search<'a> {
         let mut bindings = Bindings::from_slice(given);
         bindings.resize(variables.len(), Value::NOTHING);
         let fits = |(value, variable): (&Value, &Parameter)| {
-            value.entity().is_none_or(|e| model.is_a(e.kind(), variable.kind))
+            value.entity().is_none_or(|thing| model.is_a(thing.kind(), variable.kind))
         };
         if !bindings.iter().zip(variables).all(fits) {
             return;
@@ -207,11 +204,11 @@ impl<'a> Search<'a> {
         let open: Vec<Unbound> =
             (0..variables.len()).filter(is_open).map(|slot| (slot, variables[slot].kind)).collect();
         let conditions = needs.iter().map(|need| &need.condition);
-        let here_or_there = |condition: &&Expr| {
-            !super::summary::reads_whereabouts(model, condition)
+        let holds_anywhere = |condition: &&Expr| {
+            !reads_whereabouts(model, condition)
                 && !self.situation.leaves_to_others(work, condition, &bindings)
         };
-        let anywhere: Vec<&Expr> = conditions.filter(here_or_there).collect();
+        let anywhere: Vec<&Expr> = conditions.filter(holds_anywhere).collect();
 
         let mut choices: Vec<Values> = Vec::new();
         let (limit, mut looks) = (self.budget.max_candidates * 8, self.budget.max_candidates * 256);
@@ -225,17 +222,18 @@ impl<'a> Search<'a> {
                 if choices.len() > limit { STOP } else { GO_ON }
             },
         );
-        self.narrowed |= flow.is_break();
+        self.hit_candidate_limit |= flow.is_break();
         self.spent += (self.budget.max_candidates * 256 - looks) / FACTS_PER_NODE;
         for args in choices {
             let evaluator = self.state.evaluator();
             let bindings = &mut Bindings::from_slice(&args);
             let elsewhere = needs.iter().find_map(|Need { condition, .. }| {
-                let is_own = condition.op == Op::At
+                let is_about_agent = condition.op == Op::At
                     && condition.args[0]
                         .slot()
                         .is_some_and(|slot| args[slot] == self.situation.agent.into());
-                (is_own && !evaluator.holds(condition, bindings)).then(|| &condition.args[1])
+                (is_about_agent && !evaluator.holds(condition, bindings))
+                    .then(|| &condition.args[1])
             });
             match elsewhere.map(|target| evaluator.entity(target, bindings)) {
                 None => self.try_step(attempt, None, args),
@@ -256,8 +254,8 @@ impl<'a> Search<'a> {
         }
         self.spent += 1;
         let mark = self.state.mark();
-        if let Some((steps, duties)) = self.take(attempt, walk, args) {
-            self.add(Some(attempt.node), steps, duties);
+        if let Some((steps, lists)) = self.take(attempt, walk, args) {
+            self.add(Some(attempt.node), steps, lists);
         }
         self.state.undo(mark);
     }
@@ -267,30 +265,37 @@ impl<'a> Search<'a> {
         attempt: Attempt<'_, 'a>,
         walk: Option<EntityId>,
         args: Values,
-    ) -> Option<(SmallVec<[Step; 1]>, Vec<Duty<'a>>)> {
-        let (model, Attempt { node, duties, work, is_duty }) = (self.situation.model, attempt);
+    ) -> Option<(SmallVec<[Step; 1]>, Vec<StepList<'a>>)> {
+        let (model, Attempt { node, lists, work, is_listed }) = (self.situation.model, attempt);
         let mut steps: SmallVec<[Step; 1]> =
             walk.map(|place| self.state.walk_to(place)).into_iter().collect();
-        steps.iter().try_for_each(|walk| self.state.take(walk).ok().map(drop))?;
+        for walk in &steps {
+            self.state.take(walk).ok()?;
+        }
         let mut step = self.state.step(work, args);
-        self.state.is_ready_for(&step).then_some(())?;
+        if !self.state.is_ready_for(&step) {
+            return None;
+        }
         self.state.take(&step).ok()?;
 
-        let mut duties = duties.to_vec();
-        if let Some(duty) = duties.last_mut().filter(|_| is_duty) {
-            for (arg, &value) in duty.calls[0].args.iter().zip(&step.args) {
+        let mut lists = lists.to_vec();
+        if let Some(list) = lists.last_mut().filter(|_| is_listed) {
+            for (arg, &value) in list.calls[0].args.iter().zip(&step.args) {
                 let Some(slot) = arg.slot() else { continue };
-                let fits =
-                    value.entity().is_some_and(|e| model.is_a(e.kind(), duty.variables[slot].kind));
-                (fits && [Value::NOTHING, value].contains(&duty.bindings[slot])).then_some(())?;
-                duty.bindings[slot] = value;
+                let fits = value
+                    .entity()
+                    .is_some_and(|thing| model.is_a(thing.kind(), list.variables[slot].kind));
+                if !fits || ![Value::NOTHING, value].contains(&list.bindings[slot]) {
+                    return None;
+                }
+                list.bindings[slot] = value;
             }
-            duty.calls = &duty.calls[1..];
-            (step.within, step.required) = (duty.step, duty.required);
-            step.listed = Some(duty.calls.len() as u16);
+            list.calls = &list.calls[1..];
+            (step.within, step.required) = (list.step, list.required);
+            step.listed = Some(list.calls.len() as u16);
         }
         if let Work::Method(event, method) = work {
-            duties.push(Duty {
+            lists.push(StepList {
                 calls: &model[event].methods[method as usize].steps,
                 variables: work.variables(model),
                 bindings: step.bindings(),
@@ -300,6 +305,6 @@ impl<'a> Search<'a> {
             });
         }
         steps.push(step);
-        Some((steps, duties))
+        Some((steps, lists))
     }
 }

@@ -11,15 +11,15 @@ use crate::base::{Hours, Number, Point, Time};
 use crate::logic::*;
 use crate::model::*;
 
-/// So many entries at the start of the log are gone through one by one, which beats hashing.
-const FEW: usize = 24;
+/// This many entries at the start of the log are searched one by one, which is faster than hashing.
+const UNINDEXED_ENTRIES: usize = 24;
 
 struct Entry {
     fact: Fact,
     value: Value,
-    /// The entry that this one hides.
-    hides: Option<u32>,
-    hidden: bool,
+    /// The earlier entry for the same fact, which this one overrides.
+    overrides: Option<u32>,
+    is_overridden: bool,
     /// The state's fingerprint, filter and count of imagined things before this entry.
     before: Totals,
 }
@@ -27,7 +27,7 @@ struct Entry {
 #[derive(Clone, Copy, Default)]
 struct Totals {
     fingerprint: u64,
-    /// One bit for each group of facts with an entry, which spares most reads a look-up.
+    /// A Bloom filter of the facts that have an entry, which spares most reads a look-up.
     filter: [u64; 2],
     imagined: u32,
     any_removed: bool,
@@ -36,10 +36,10 @@ struct Totals {
 pub struct Hypothesis<'a> {
     pub situation: Situation<'a>,
     log: Vec<Entry>,
-    /// Only for the entries after the first `FEW`.
+    /// Each fact's latest entry, if that is past the first `UNINDEXED_ENTRIES`.
     latest: FxHashMap<Fact, u32>,
     totals: Totals,
-    /// While tracing, the entries that reads have landed on.
+    /// During `traced`, the entries that have been read. `Facts` reads through `&self`.
     trace: RefCell<Option<SmallVec<[u32; 4]>>>,
 }
 
@@ -52,7 +52,7 @@ pub fn fingerprint(value: impl std::hash::Hash) -> u64 {
     bits ^ bits >> 31
 }
 
-/// A word of the filter, and a bit of that.
+/// A fact's place in the filter: which word, and the mask within it.
 #[inline(always)]
 fn filter_bit(fact: &Fact) -> (usize, u64) {
     let (thing, group) = match *fact {
@@ -79,7 +79,7 @@ impl<'a> Hypothesis<'a> {
     }
 
     pub fn evaluator(&self) -> Evaluator<'_> {
-        self.situation.over(self)
+        self.situation.evaluator_over(self)
     }
 
     /// Equal states have equal fingerprints, however they were reached.
@@ -95,10 +95,15 @@ impl<'a> Hypothesis<'a> {
         while self.log.len() > mark {
             let Some(entry) = self.log.pop() else { break };
             self.totals = entry.before;
-            entry.hides.into_iter().for_each(|own| self.log[own as usize].hidden = false);
-            match entry.hides {
-                _ if self.log.len() < FEW => None,
-                Some(index) if index as usize >= FEW => self.latest.insert(entry.fact, index),
+            entry
+                .overrides
+                .into_iter()
+                .for_each(|earlier| self.log[earlier as usize].is_overridden = false);
+            match entry.overrides {
+                _ if self.log.len() < UNINDEXED_ENTRIES => None,
+                Some(index) if index as usize >= UNINDEXED_ENTRIES => {
+                    self.latest.insert(entry.fact, index)
+                }
                 _ => self.latest.remove(&entry.fact),
             };
         }
@@ -113,7 +118,7 @@ impl<'a> Hypothesis<'a> {
     }
 
     pub fn changes(&self) -> impl Iterator<Item = (&Fact, Value)> {
-        self.log.iter().filter(|entry| !entry.hidden).map(|entry| (&entry.fact, entry.value))
+        self.log.iter().filter(|entry| !entry.is_overridden).map(|entry| (&entry.fact, entry.value))
     }
 
     /// The things imagined from row `first` on that still exist.
@@ -126,17 +131,18 @@ impl<'a> Hypothesis<'a> {
         })
     }
 
-    /// Runs `read`, and gives the positions in the log of the changes that it met.
+    /// Runs `read`, and gives the positions in the log of the changes that it read.
     pub fn traced<T>(&self, read: impl FnOnce(Evaluator) -> T) -> (T, SmallVec<[u32; 4]>) {
         self.trace.replace(Some(SmallVec::new()));
         (read(self.evaluator()), self.trace.take().unwrap_or_default())
     }
 
-    /// Runs `read`, and says whether it met anything that the plan has changed, walks aside.
+    /// Runs `read`, and says whether it read anything that the plan has changed other than by
+    /// walking.
     pub fn depends_on_plan<T>(&self, read: impl FnOnce(Evaluator) -> T) -> (T, bool) {
         let walks = Fact::Attribute(self.situation.agent, self.situation.model.core.holder);
-        let (result, met) = self.traced(read);
-        (result, met.iter().any(|&entry| self.log[entry as usize].fact != walks))
+        let (result, entries_read) = self.traced(read);
+        (result, entries_read.iter().any(|&entry| self.log[entry as usize].fact != walks))
     }
 
     #[inline(always)]
@@ -145,17 +151,18 @@ impl<'a> Hypothesis<'a> {
         if self.totals.filter[word] & bit == 0 {
             return None;
         }
-        if self.log.len() > FEW
+        if self.log.len() > UNINDEXED_ENTRIES
             && let Some(&late) = self.latest.get(fact)
         {
             return Some(late);
         }
-        let early = &self.log[..self.log.len().min(FEW)];
+        let early = &self.log[..self.log.len().min(UNINDEXED_ENTRIES)];
         let position = match *fact {
-            Fact::Attribute(thing, id) => early.iter().rposition(
-                |own| matches!(own.fact, Fact::Attribute(a, b) if (a, b) == (thing, id)),
-            ),
-            _ => early.iter().rposition(|own| own.fact == *fact),
+            Fact::Attribute(thing, id) => early.iter().rposition(|entry| match entry.fact {
+                Fact::Attribute(subject, attribute) => (subject, attribute) == (thing, id),
+                _ => false,
+            }),
+            _ => early.iter().rposition(|entry| entry.fact == *fact),
         };
         Some(position? as u32)
     }
@@ -178,7 +185,7 @@ impl<'a> Hypothesis<'a> {
         if old == value {
             return;
         }
-        let (before, hides, (word, bit)) = (self.totals, self.find(&fact), filter_bit(&fact));
+        let (before, overrides, (word, bit)) = (self.totals, self.find(&fact), filter_bit(&fact));
         let address = FxBuildHasher.hash_one(&fact);
         self.totals.fingerprint ^= fingerprint((address, old)) ^ fingerprint((address, value));
         self.totals.filter[word] |= bit;
@@ -189,14 +196,14 @@ impl<'a> Hypothesis<'a> {
             }
         }
         match self.log.len() {
-            0 => self.log.reserve(FEW),
-            next @ FEW.. => _ = self.latest.insert(fact.clone(), next as u32),
+            0 => self.log.reserve(UNINDEXED_ENTRIES),
+            next @ UNINDEXED_ENTRIES.. => _ = self.latest.insert(fact.clone(), next as u32),
             _ => {}
         }
-        if let Some(index) = hides {
-            self.log[index as usize].hidden = true;
+        if let Some(index) = overrides {
+            self.log[index as usize].is_overridden = true;
         }
-        self.log.push(Entry { fact, value, hides, hidden: false, before });
+        self.log.push(Entry { fact, value, overrides, is_overridden: false, before });
     }
 
     fn has_moved(&self, entity: EntityId) -> bool {
@@ -210,7 +217,7 @@ impl<'a> Hypothesis<'a> {
 
     fn any_removed(&self, args: &[Value]) -> bool {
         self.totals.any_removed
-            && args.iter().filter_map(|arg| arg.entity()).any(|e| self.is_removed(e))
+            && args.iter().filter_map(|arg| arg.entity()).any(|thing| self.is_removed(thing))
     }
 
     /// Makes sure that the next thing imagined has at least this row.
@@ -276,7 +283,7 @@ impl Facts for Hypothesis<'_> {
         }
     }
 
-    /// A planner cannot tell what will be in view elsewhere, beyond what will be at hand.
+    /// Once either has moved, only being in the same place counts as seeing.
     fn sees(&self, viewer: EntityId, thing: EntityId, now: Time) -> bool {
         if self.has_moved(viewer) || self.has_moved(thing) {
             self.evaluator().is_at(viewer, thing)
@@ -304,9 +311,9 @@ impl Facts for Hypothesis<'_> {
 
     fn holder_kinds(&self) -> Kinds {
         let mut kinds = self.situation.beliefs.holder_kinds();
+        let holder = self.situation.model.core.holder;
         for (fact, value) in self.changes() {
-            if matches!(fact, Fact::Attribute(_, attribute) if *attribute == self.situation.model.core.holder)
-            {
+            if matches!(fact, Fact::Attribute(_, attribute) if *attribute == holder) {
                 kinds.extend(
                     value.entity().map(EntityId::kind).filter(|kind| !kinds.contains(kind)),
                 );
@@ -375,7 +382,7 @@ impl Facts for Hypothesis<'_> {
 
     fn timetable(&self, affordance: AffordanceId) -> Option<Timetable> {
         let is_as_it_was = !self.totals.any_removed
-            && !self.changes().any(|own| matches!(own.0, Fact::Offers(..)));
+            && !self.changes().any(|(fact, _)| matches!(fact, Fact::Offers(..)));
         is_as_it_was.then(|| self.situation.beliefs.timetable(affordance))?
     }
 

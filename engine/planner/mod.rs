@@ -1,19 +1,20 @@
-//! Beliefs and a goal in; a plan, or the reasons why there is none, out. Pure.
+//! Turns beliefs and a goal into a plan, or into the reasons why there is none. It keeps no state.
 //!
-//! The backward search (`backward/`) finds nearly every plan. When it fails in a way that does not
-//! prove that there is none, a complete search takes over: `puzzle/` where it can, or else `forward`.
-//! Whichever finds a plan, `replay` runs it forward before it is handed out.
+//! `strategies` chooses among the three searches: `backward`, `propositional` and `forward`.
+//! Whichever finds the steps, `replay` checks them, and `customs` adds those that norms require.
 
 mod backward;
 mod catalog;
 mod customs;
+mod dependency;
 mod forward;
 mod hypothesis;
 mod outcome;
 mod plan;
-mod puzzle;
+mod propositional;
 mod relevance;
 mod replay;
+mod strategies;
 mod summary;
 mod taking;
 
@@ -21,6 +22,7 @@ pub use catalog::Catalog;
 pub use plan::{Failure, Flaw, Link, Obstacle, Plan, Step, UnmetNeed, Verdict, Work};
 pub use relevance::actions_for;
 pub use replay::{check, splice_plan};
+pub use strategies::plan_ignoring_norms;
 
 use std::sync::atomic::{AtomicBool, Ordering};
 
@@ -58,7 +60,7 @@ pub trait Terrain {
 pub struct Budget {
     /// Nodes for the backward search, and again for the forward one.
     pub nodes: usize,
-    /// Facts that the search of a puzzle may look at.
+    /// Facts that the propositional search may look at.
     pub effort: u64,
     /// Further nodes spent on a cheaper plan once there is one.
     pub improvement_nodes: usize,
@@ -87,7 +89,7 @@ impl Budget {
     }
 
     fn is_cancelled(&self) -> bool {
-        self.cancel.is_some_and(|own| own.load(Ordering::Relaxed))
+        self.cancel.is_some_and(|cancel| cancel.load(Ordering::Relaxed))
     }
 }
 
@@ -118,8 +120,8 @@ pub struct Situation<'a> {
     pub now: Time,
     /// How far off a venue seems to this agent, in percent of its real distance.
     pub taste: &'a dyn Fn(EntityId) -> i64,
-    /// Whether an action with these arguments has lately come to nothing for a reason that no
-    /// belief shows, such as a refusal.
+    /// Whether an action with these arguments has lately failed for a reason that no belief shows,
+    /// such as a refusal.
     pub is_futile: &'a dyn Fn(ActionId, &[Value]) -> bool,
     /// What norms still require of the agent for things that it has done.
     pub owed: &'a [(NormId, Values)],
@@ -128,15 +130,15 @@ pub struct Situation<'a> {
 }
 
 impl<'a> Situation<'a> {
-    fn over<'f>(&self, facts: &'f dyn Facts) -> Evaluator<'f>
+    fn evaluator_over<'f>(&self, facts: &'f dyn Facts) -> Evaluator<'f>
     where
         'a: 'f,
     {
         Evaluator::new(self.model, facts, self.now).seen_by(self.agent)
     }
 
-    /// Whether a need is for someone whom the agent asks to see to: where that other is, and
-    /// whatever else a performer could put right unaided.
+    /// Whether the agent leaves a need to someone else who takes part. That covers where the other
+    /// is, and any need of another performer that does not mention the agent and can be achieved.
     pub fn leaves_to_others(&self, work: Work, need: &Expr, args: &[Value]) -> bool {
         let me = Value::from(self.agent);
         let is_other = |slot: Slot| match work {
@@ -155,61 +157,6 @@ impl<'a> Situation<'a> {
 }
 
 pub fn plan(situation: Situation, aim: Aim, budget: Budget) -> Result<Plan, Failure> {
-    plan_ignoring_norms(situation, aim, budget)
-        .map(|plan| customs::observe(situation, aim, plan, budget))
-}
-
-/// A plan with none of the steps that norms require.
-pub fn plan_ignoring_norms(
-    situation: Situation,
-    aim: Aim,
-    budget: Budget,
-) -> Result<Plan, Failure> {
-    let Budget { nodes: usual, max_candidates, .. } = Budget::EVERYDAY;
-    let mut nodes = 0;
-    let mut back = |budget| {
-        let mut own = backward::search(situation, aim, budget);
-        nodes += own.nodes;
-        let plan = own.steps.take().and_then(|steps| {
-            own.verdict = None;
-            replay::finish(situation, aim, steps, nodes, own.may_have_waste)
-        });
-        plan.ok_or(own)
-    };
-    let mut first = match back(Budget { nodes: usual, max_candidates, ..budget }) {
-        Ok(plan) => return Ok(bettered(situation, aim, plan, budget)),
-        Err(outcome) => outcome,
-    };
-    let is_open = first.verdict != Some(Verdict::Impossible);
-    let solved = is_open.then(|| puzzle::search(situation, aim, budget)).flatten();
-    if is_open && solved.is_none() && budget.nodes > usual {
-        // It may never end, so it must leave time for the search that does.
-        first = match back(Budget { nodes: Budget::THOROUGH.nodes, ..budget }) {
-            Ok(plan) => return Ok(plan),
-            Err(outcome) => outcome,
-        };
-    }
-    let (found, spent) = solved.unwrap_or_else(|| match first.verdict {
-        Some(verdict) => (Err(verdict), 0),
-        None => forward::search(situation, aim, budget),
-    });
-    let nodes = nodes + spent;
-    let finish = |steps| replay::finish(situation, aim, steps, nodes, true);
-    let plan = found.and_then(|steps| finish(steps).ok_or(Verdict::OutOfBudget));
-    plan.map_err(|verdict| Failure { verdict, obstacles: first.obstacles, nodes })
-}
-
-/// The backward search meets wants one by one, so a long plan of its may go back and forth.
-fn bettered(situation: Situation, aim: Aim, plan: Plan, budget: Budget) -> Plan {
-    const LONG: usize = 12;
-    let budget = Budget { effort: Budget::EVERYDAY.effort, ..budget };
-    let is_doubtful = plan.steps.len() > LONG && aim.steps.is_empty();
-    let Some((found, spent)) =
-        is_doubtful.then(|| puzzle::search(situation, aim, budget)).flatten()
-    else {
-        return plan;
-    };
-    let nodes = plan.nodes + spent;
-    let rival = found.ok().and_then(|steps| replay::finish(situation, aim, steps, nodes, true));
-    rival.filter(|own| own.cost < plan.cost).unwrap_or(Plan { nodes, ..plan })
+    let plan = plan_ignoring_norms(situation, aim, budget)?;
+    Ok(customs::apply_norms(situation, aim, plan, budget))
 }

@@ -1,8 +1,10 @@
 //! Effects in the one shape in which they are matched against needs.
 
+use super::dependency::Dependency;
 use crate::base::Number;
 use crate::model::*;
 
+/// The sort of fact that an effect changes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Topic {
     /// Its terms are the thing and the value.
@@ -56,7 +58,7 @@ impl Term {
     }
 
     fn is(&self, expr: &Expr) -> bool {
-        matches!(self, Term::Known(own) if own == expr)
+        matches!(self, Term::Known(known) if known == expr)
     }
 }
 
@@ -78,11 +80,13 @@ pub struct Outcome {
 /// What a condition that must hold after an outcome asks of the state before it.
 pub enum Regression {
     Unaffected,
+    /// The outcome itself makes it hold.
     Given,
     Becomes(Expr),
     Unknown,
 }
 
+/// False where it cannot be told.
 pub fn is_never_negative(model: &Model, amount: &Expr) -> bool {
     let all = |parts: &[Expr]| parts.iter().all(|part| is_never_negative(model, part));
     match amount.op {
@@ -168,34 +172,45 @@ impl Outcome {
     pub fn map(&self, rewrite: impl Fn(&Expr) -> Option<Expr>) -> Outcome {
         let term = |term: &Term| match term {
             Term::Known(expr) => rewrite(expr).map_or(Term::Unknown(expr.ty), Term::Known),
-            other => other.clone(),
+            Term::Unknown(_) | Term::New(_) => term.clone(),
         };
         let shift =
             self.shift.as_ref().and_then(|(operator, amount)| Some((*operator, rewrite(amount)?)));
         Outcome { terms: self.terms.iter().map(term).collect(), shift, ..*self }
     }
 
-    /// Whether this could change the value of one node of an expression, whatever is below it.
+    /// Whether this could change what one node of an expression reads. Its arguments are not
+    /// looked into.
     pub fn touches(&self, model: &Model, part: &Expr) -> bool {
         let fits = |term: &Term, kind: Option<KindId>| {
-            term.kind().zip(kind).is_some_and(|(a, b)| model.overlap(a, b))
+            term.kind().zip(kind).is_some_and(|(changed, read)| model.overlap(changed, read))
         };
         let on_args =
             || self.terms.iter().zip(&part.args).all(|(term, arg)| fits(term, arg.ty.kind()));
-        match (self.topic, &part.op) {
-            (Topic::Existence, Op::Gather(_, binder)) => fits(&self.terms[0], Some(binder.kind)),
-            _ if self.creates() => false,
-            (Topic::Existence, _) => fits(&self.terms[0], part.ty.kind()),
-            (Topic::Attribute(own), Op::Attribute(read)) => own == *read && on_args(),
-            (Topic::Attribute(own), Op::PlaceOf | Op::At | Op::Sees | Op::Distance) => {
-                own == model.core.holder
+        let dependency = Dependency::of(&part.op);
+        if self.topic == Topic::Existence {
+            if let Dependency::Population(kind) = dependency {
+                return fits(&self.terms[0], Some(kind));
+            }
+            return !self.creates() && fits(&self.terms[0], part.ty.kind());
+        }
+        // Nothing that was read before can be about a thing that is only now created.
+        if self.creates() {
+            return false;
+        }
+        match dependency {
+            Dependency::Attribute(read) => self.topic == Topic::Attribute(read) && on_args(),
+            Dependency::Whereabouts => {
+                self.topic == Topic::Attribute(model.core.holder)
                     && part.args.iter().any(|arg| fits(&self.terms[0], arg.ty.kind()))
             }
-            (Topic::Attribute(own), Op::Layer(read)) => own == *read,
-            (Topic::Attribute(own), Op::Readings(_)) => model[own].is_layer,
-            (Topic::Relation(own), Op::Related(read)) => own == *read && on_args(),
-            (Topic::Affordance(own), Op::Affords(read)) => own == *read && on_args(),
-            _ => false,
+            Dependency::Layer(read) => self.topic == Topic::Attribute(read),
+            Dependency::EveryLayer => {
+                matches!(self.topic, Topic::Attribute(changed) if model[changed].is_layer)
+            }
+            Dependency::Relation(read) => self.topic == Topic::Relation(read) && on_args(),
+            Dependency::Affordance(read) => self.topic == Topic::Affordance(read) && on_args(),
+            Dependency::Population(_) | Dependency::OnlyArguments => false,
         }
     }
 
@@ -220,8 +235,8 @@ impl Outcome {
                 && self.terms[1].is(value)
         };
         match (self.topic, &atom.op) {
-            (Topic::Relation(own), Op::Related(read)) => {
-                own == *read
+            (Topic::Relation(changed), Op::Related(read)) => {
+                changed == *read
                     && self.direction == Direction::towards(wanted)
                     && self.terms.iter().zip(&atom.args).all(|(term, arg)| term.is(arg))
             }

@@ -23,7 +23,7 @@ impl Work {
         })
     }
 
-    /// Whether an agent of this kind is able and allowed to do it, and each step of its own in it.
+    /// Whether an agent of this kind may do it, and every step in it that falls to that agent.
     pub fn is_open_to(self, model: &Model, kind: KindId) -> bool {
         let steps = match self {
             Work::Action(_) => &[][..],
@@ -49,12 +49,13 @@ impl Work {
         }
     }
 
-    /// An action that began in time may end after hours, and one that travels ends elsewhere.
+    /// Whether a need may stop holding once the action has begun. A shop may shut while one is
+    /// served, and an action that travels ends somewhere else.
     pub fn needs_only_at_start(self, model: &Model, need: &Need) -> bool {
         let travels = matches!(self, Work::Action(action) if model[action].travel.is_some());
         need.condition.timed
             || need.is_belief
-            || (travels && super::summary::reads_whereabouts(model, &need.condition))
+            || (travels && super::dependency::reads_whereabouts(model, &need.condition))
     }
 
     pub fn variables(self, model: &Model) -> &[Parameter] {
@@ -65,7 +66,7 @@ impl Work {
     }
 }
 
-/// An earlier step that helps to meet a need.
+/// A causal link: an earlier step, the giver, helps to meet a need.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Link {
     /// The need's position among its step's needs, or among the goal's wants.
@@ -81,7 +82,7 @@ pub struct Step {
     pub within: Option<u32>,
     /// If a method or the aim lists it, how many steps come after it in that list.
     pub listed: Option<u16>,
-    /// The goal names it, directly or through events. Other steps only serve needs.
+    /// The goal lists it, directly or through events. Other steps are there to meet needs.
     pub required: bool,
     /// The norm that has put it in the plan.
     pub custom: Option<NormId>,
@@ -181,12 +182,12 @@ pub enum Verdict {
 #[derive(Clone, Debug)]
 pub struct Failure {
     pub verdict: Verdict,
-    /// Where each line of search ended, the most telling first.
+    /// Where each line of search ended, the most informative first.
     pub obstacles: Vec<Obstacle>,
     pub nodes: usize,
 }
 
-/// A chain of needs from the goal down, each for something that would meet the one before.
+/// A chain of needs from the goal down. Each belongs to work that would meet the one before it.
 #[derive(Clone, Debug)]
 pub struct Obstacle {
     pub chain: Vec<UnmetNeed>,
@@ -198,7 +199,7 @@ pub struct Obstacle {
 
 #[derive(Clone, Debug)]
 pub struct UnmetNeed {
-    /// Whose need it is, unless it is the goal's own.
+    /// `None` for one of the goal's wants.
     pub needed_by: Option<Work>,
     pub need: Need,
     /// A variable that found no value holds an imagined thing of its kind.

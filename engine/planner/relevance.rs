@@ -1,15 +1,16 @@
 //! Finds the actions and events that could matter to an aim, by following needs backward.
 
+use super::dependency::reads_whereabouts;
 use super::outcome::Outcome;
-use super::summary::{actions_within, reads_whereabouts};
+use super::summary::actions_within;
 use super::{Aim, Situation, Work};
 use crate::model::*;
 
 pub struct Relevant {
     /// What the agent may do of its own accord.
     pub works: Vec<Work>,
-    /// Where the agent stands matters in other ways than as `needs me at ...`.
-    pub roams: bool,
+    /// Where the agent stands is read other than by `needs me at ...`, so any walk might help.
+    pub any_walk_may_help: bool,
 }
 
 /// The thing that the performer must be at, if that is all that a condition says.
@@ -17,6 +18,7 @@ fn must_be_at(condition: &Expr) -> Option<&Expr> {
     (condition.op == Op::At && condition.args[0].slot() == Some(0)).then(|| &condition.args[1])
 }
 
+/// All that the aim reads, directly or through the tasks found so far to bear on it.
 struct Closure<'a> {
     model: &'a Model,
     reads: Vec<&'a Expr>,
@@ -24,12 +26,12 @@ struct Closure<'a> {
     kinds: Vec<KindId>,
     tasks: Vec<Task>,
     travels: bool,
-    roams: bool,
+    any_walk_may_help: bool,
 }
 
 impl<'a> Closure<'a> {
     fn read(&mut self, expr: &'a Expr) {
-        self.roams |= reads_whereabouts(self.model, expr);
+        self.any_walk_may_help |= reads_whereabouts(self.model, expr);
         self.reads.push(expr);
     }
 
@@ -37,7 +39,7 @@ impl<'a> Closure<'a> {
         match must_be_at(&need.condition) {
             Some(target) => {
                 self.travels = true;
-                self.roams |= reads_whereabouts(self.model, target);
+                self.any_walk_may_help |= reads_whereabouts(self.model, target);
                 self.reads.push(&need.condition);
             }
             None => self.read(&need.condition),
@@ -99,7 +101,7 @@ impl<'a> Closure<'a> {
                     .iter()
                     .any(|read| read.contains(&mut |part| outcome.touches(model, part)))
         };
-        (model[action].crosses && (self.travels || self.roams))
+        (model[action].crosses && (self.travels || self.any_walk_may_help))
             || model[action]
                 .effects
                 .iter()
@@ -109,15 +111,16 @@ impl<'a> Closure<'a> {
 }
 
 pub fn relevant<'a>(situation: Situation<'a>, aim: Aim<'a>) -> Relevant {
-    let (closure, works) = close(situation.model, situation.agent.kind(), aim.wants, aim.steps);
-    Relevant { works, roams: closure.roams }
+    let (closure, works) =
+        find_closure(situation.model, situation.agent.kind(), aim.wants, aim.steps);
+    Relevant { works, any_walk_may_help: closure.any_walk_may_help }
 }
 
 /// Every action that an agent of some kind might take for a goal, walks aside.
 pub fn actions_for(model: &Model, goal: &Goal) -> Vec<ActionId> {
     let mut actions = Vec::new();
     for kind in model.family(goal.signature.parameters[0].kind).iter() {
-        for task in close(model, kind, &goal.wants, &goal.steps).0.tasks {
+        for task in find_closure(model, kind, &goal.wants, &goal.steps).0.tasks {
             if let Task::Action(action) = task
                 && !actions.contains(&action)
             {
@@ -128,7 +131,7 @@ pub fn actions_for(model: &Model, goal: &Goal) -> Vec<ActionId> {
     actions
 }
 
-fn close<'a>(
+fn find_closure<'a>(
     model: &'a Model,
     kind: KindId,
     wants: &'a [Need],
@@ -140,7 +143,7 @@ fn close<'a>(
         kinds: Vec::new(),
         tasks: Vec::new(),
         travels: false,
-        roams: false,
+        any_walk_may_help: false,
     };
     wants.iter().for_each(|want| closure.read(&want.condition));
     for call in steps {
@@ -153,11 +156,11 @@ fn close<'a>(
         (0..model.actions.len()).map(ActionId::new).map(|id| (Task::Action(id), vec![id]));
     // An event made of free-standing actions offers nothing that they do not offer themselves.
     let events = (0..model.events.len()).map(EventId::new).filter_map(|id| {
-        let (actions, any_reserved) = actions_within(model, id);
-        any_reserved.then_some((Task::Event(id), actions))
+        let (actions, has_only_within) = actions_within(model, id);
+        has_only_within.then_some((Task::Event(id), actions))
     });
     let mut waiting: Vec<(Task, Vec<ActionId>)> =
-        actions.chain(events).filter(|entry| is_free(&entry.0)).collect();
+        actions.chain(events).filter(|(task, _)| is_free(task)).collect();
     let mut works = Vec::new();
     while let Some(index) =
         waiting.iter().position(|(_, actions)| actions.iter().any(|&id| closure.matters(id)))

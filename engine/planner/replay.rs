@@ -3,8 +3,9 @@
 use smallvec::SmallVec;
 
 use super::hypothesis::Hypothesis;
+use super::taking::StepError;
 use super::{Aim, Flaw, Link, Plan, Situation, Step, Work};
-use crate::logic::{Bindings, Fault};
+use crate::logic::Bindings;
 use crate::model::Need;
 
 /// Dropping steps replays the plan once for each of them.
@@ -41,7 +42,7 @@ struct Replay<'a, 'l> {
 }
 
 impl Replay<'_, '_> {
-    /// The position of the first that fails, among the needs of a step or the wants of the aim.
+    /// The position of the first need that fails. With no `step`, the needs are the aim's wants.
     fn first_unmet(
         &mut self,
         needs: &[Need],
@@ -78,7 +79,10 @@ impl Replay<'_, '_> {
                 (false, _) => return Some(index),
             }
         }
-        if step.and_then(Step::action).is_some_and(|own| situation.model[own].travel.is_some()) {
+        if step
+            .and_then(Step::action)
+            .is_some_and(|action| situation.model[action].travel.is_some())
+        {
             // A walk has no needs, but it starts where an earlier step left the agent.
             link(0, state.traced(|evaluator| evaluator.place_of(situation.agent)).1);
         }
@@ -87,7 +91,7 @@ impl Replay<'_, '_> {
     }
 }
 
-/// Gives the cost. With `links`, also gathers those of each step, and last those of the wants.
+/// Gives the cost. `links` receives the causal links of each step, and then those of the wants.
 fn run(
     situation: Situation,
     aim: Aim,
@@ -103,8 +107,10 @@ fn run(
         if let Some(need) = replay.first_unmet(needs, &mut step.bindings(), Some(step)) {
             return Err(Flaw::Need { step: index, need });
         }
-        let flaw =
-            |fault: Option<Fault>| fault.map_or(Flaw::Step(index), |own| Flaw::Effect(index, own));
+        let flaw = |error| match error {
+            StepError::Impossible => Flaw::Step(index),
+            StepError::Effect(fault) => Flaw::Effect(index, fault),
+        };
         cost += replay.state.take(step).map_err(flaw)?;
         replay.ends.push(replay.state.mark());
     }
@@ -112,16 +118,16 @@ fn run(
     unmet.map_or(Ok(cost), |want| Err(Flaw::Want(want)))
 }
 
-/// Turns a search's steps into a plan, or `None` if they do not stand up.
+/// Turns a search's steps into a plan, or `None` if they do not work when replayed.
 pub fn finish(
     situation: Situation,
     aim: Aim,
     mut steps: Vec<Step>,
     nodes: usize,
-    trim: bool,
+    drops_needless_steps: bool,
 ) -> Option<Plan> {
-    if trim && steps.len() <= LONGEST_TO_TRIM {
-        drop_waste(situation, aim, &mut steps);
+    if drops_needless_steps && steps.len() <= LONGEST_TO_TRIM {
+        drop_needless_steps(situation, aim, &mut steps);
     }
     let mut links = Vec::with_capacity(steps.len() + 1);
     let cost = run(situation, aim, &steps, false, Some(&mut links)).ok()?;
@@ -130,9 +136,10 @@ pub fn finish(
     Some(Plan { steps, links: wants, cost, nodes, breaches: Vec::new() })
 }
 
-/// Tries the plan without each free-standing action, and without what then becomes impossible.
-fn drop_waste(situation: Situation, aim: Aim, steps: &mut Vec<Step>) {
-    let is_free = |step: &Step| {
+/// Drops each action that no goal or event lists, along with the later ones that then become
+/// impossible, if the aim is still met without them.
+fn drop_needless_steps(situation: Situation, aim: Aim, steps: &mut Vec<Step>) {
+    let is_droppable = |step: &Step| {
         !step.required && step.within.is_none() && matches!(step.work, Work::Action(_))
     };
     let take =
@@ -140,22 +147,22 @@ fn drop_waste(situation: Situation, aim: Aim, steps: &mut Vec<Step>) {
     // The state before `first`, from which each trial starts.
     let (mut state, mut first) = (Hypothesis::new(situation), 0);
     while first < steps.len() {
-        let (start, mut doomed) = (state.mark(), SmallVec::<[usize; 8]>::from_slice(&[first]));
-        let mut gets_by = |index: usize| {
+        let (start, mut to_drop) = (state.mark(), SmallVec::<[usize; 8]>::from_slice(&[first]));
+        let mut is_taken_or_droppable = |index: usize| {
             let mark = state.mark();
             take(&mut state, &steps[index]) || {
                 state.undo(mark);
-                doomed.push(index);
-                is_free(&steps[index])
+                to_drop.push(index);
+                is_droppable(&steps[index])
             }
         };
         let bindings = &mut Bindings::from_slice(aim.given);
-        let is_waste = is_free(&steps[first])
-            && (first + 1..steps.len()).all(&mut gets_by)
+        let is_needless = is_droppable(&steps[first])
+            && (first + 1..steps.len()).all(&mut is_taken_or_droppable)
             && aim.wants.iter().all(|want| state.evaluator().holds(&want.condition, bindings));
         state.undo(start);
-        if is_waste {
-            for &index in doomed.iter().rev() {
+        if is_needless {
+            for &index in to_drop.iter().rev() {
                 steps.remove(index);
                 let parents = steps.iter_mut().filter_map(|step| step.within.as_mut());
                 parents.filter(|parent| **parent as usize > index).for_each(|parent| *parent -= 1);

@@ -6,10 +6,12 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::dependency::reads_whereabouts;
 use super::outcome::{Direction, Outcome, Regression, Term, Topic};
 use crate::model::*;
 
-/// Past these, and in recursion, an event is summed up by what it might touch.
+/// Past these limits, or where it contains itself, an event's summary says only what it might
+/// change.
 const MAX_DEPTH: usize = 24;
 const MAX_OUTCOMES: usize = 256;
 const MAX_NEED_SIZE: usize = 400;
@@ -19,35 +21,25 @@ pub struct Summary {
     /// What must hold before the first step. Where the agent must be is left to each step.
     pub needs: Vec<Need>,
     pub outcomes: Vec<Outcome>,
-    /// Some need here may be within reach only once a step that is `only within` has been taken.
+    /// One of `needs` follows an `only within` step, and may be impossible to meet before that
+    /// step.
     pub may_ask_too_early: bool,
 }
 
 pub struct Summariser<'a> {
     model: &'a Model,
     events: FxHashMap<EventId, Summary>,
-    open: Vec<EventId>,
-}
-
-/// Whether a condition depends on where some agent is, which changes with every walk.
-pub fn reads_whereabouts(model: &Model, condition: &Expr) -> bool {
-    let is_agent =
-        |arg: &Expr| arg.ty.kind().is_some_and(|kind| model.overlap(kind, model.core.agent));
-    condition.contains(&mut |part| match part.op {
-        Op::At | Op::Sees | Op::PlaceOf | Op::Distance => part.args.iter().any(is_agent),
-        Op::Attribute(attribute) => attribute == model.core.holder && is_agent(&part.args[0]),
-        _ => false,
-    })
+    in_progress: Vec<EventId>,
 }
 
 /// The actions that an event's methods lead to, at any depth, and whether any step on the way is
 /// `only within`.
 pub fn actions_within(model: &Model, event: EventId) -> (Vec<ActionId>, bool) {
     let (mut seen, mut pending, mut actions) = (FxHashSet::default(), vec![event], Vec::new());
-    let mut any_reserved = false;
+    let mut has_only_within = false;
     while let Some(event) = pending.pop() {
         for call in model[event].methods.iter().flat_map(|method| &method.steps) {
-            any_reserved |= !model.access(call.task).only_within.is_empty();
+            has_only_within |= !model.access(call.task).only_within.is_empty();
             match call.task {
                 _ if !seen.insert(call.task) => {}
                 Task::Action(action) => actions.push(action),
@@ -55,7 +47,7 @@ pub fn actions_within(model: &Model, event: EventId) -> (Vec<ActionId>, bool) {
             }
         }
     }
-    (actions, any_reserved)
+    (actions, has_only_within)
 }
 
 fn only_reads(expr: &Expr, slots: usize) -> bool {
@@ -72,13 +64,13 @@ fn add_new(outcomes: &mut Vec<Outcome>, more: impl IntoIterator<Item = Outcome>)
 
 impl<'a> Summariser<'a> {
     pub fn new(model: &'a Model) -> Self {
-        Self { model, events: FxHashMap::default(), open: Vec::new() }
+        Self { model, events: FxHashMap::default(), in_progress: Vec::new() }
     }
 
     pub fn method(&mut self, method: &Method) -> Summary {
         let model = self.model;
         let mut summary = Summary { needs: method.needs.clone(), ..Summary::default() };
-        let mut after_reserved = false;
+        let mut follows_only_within = false;
         for call in &method.steps {
             let step = self.task(call.task);
             let lift = |expr: &Expr| {
@@ -86,18 +78,18 @@ impl<'a> Summariser<'a> {
                     .then(|| expr.substitute(&call.args, method.variables.len()));
                 lifted.filter(|lifted| lifted.fits_slots() && lifted.size() <= MAX_NEED_SIZE)
             };
-            // What another's step needs is met when its turn comes, and mostly by that other.
-            let is_own = call.args[0].slot() == Some(0);
+            // The needs of another agent's step are met when its turn comes, mostly by that agent.
+            let is_by_same_agent = call.args[0].slot() == Some(0);
             for need in step
                 .needs
                 .iter()
-                .filter(|need| is_own && !reads_whereabouts(model, &need.condition))
+                .filter(|need| is_by_same_agent && !reads_whereabouts(model, &need.condition))
             {
-                let condition =
-                    lift(&need.condition).and_then(|after| before(model, after, &summary.outcomes));
+                let condition = lift(&need.condition)
+                    .and_then(|after| regress_through(model, after, &summary.outcomes));
                 let blanks: Option<Vec<Expr>> = need.otherwise.blanks.iter().map(lift).collect();
-                if let Some(condition) =
-                    condition.filter(|c| summary.needs.iter().all(|own| own.condition != *c))
+                if let Some(condition) = condition
+                    .filter(|new| summary.needs.iter().all(|known| known.condition != *new))
                 {
                     let otherwise =
                         blanks.map(|blanks| Says { blanks, lines: need.otherwise.lines.clone() });
@@ -107,14 +99,14 @@ impl<'a> Summariser<'a> {
                         is_belief: need.is_belief,
                         otherwise: otherwise.unwrap_or_default(),
                     });
-                    summary.may_ask_too_early |= after_reserved || step.may_ask_too_early;
+                    summary.may_ask_too_early |= follows_only_within || step.may_ask_too_early;
                 }
             }
             for outcome in step.outcomes.iter().map(|outcome| outcome.map(lift)) {
                 cancel_creation(&mut summary.outcomes, &outcome);
                 summary.outcomes.push(outcome);
             }
-            after_reserved |= !model.access(call.task).only_within.is_empty()
+            follows_only_within |= !model.access(call.task).only_within.is_empty()
                 || matches!(call.task, Task::Event(inner) if actions_within(model, inner).1);
         }
         summary
@@ -137,18 +129,18 @@ impl<'a> Summariser<'a> {
         if let Some(known) = self.events.get(&event) {
             return known.clone();
         }
-        if self.open.contains(&event) || self.open.len() >= MAX_DEPTH {
-            return Summary { outcomes: self.vague_outcomes(event), ..Summary::default() };
+        if self.in_progress.contains(&event) || self.in_progress.len() >= MAX_DEPTH {
+            return Summary { outcomes: self.possible_outcomes(event), ..Summary::default() };
         }
-        self.open.push(event);
+        self.in_progress.push(event);
         let methods: Vec<Summary> =
             model[event].methods.iter().map(|method| self.method(method)).collect();
-        self.open.pop();
+        self.in_progress.pop();
 
         let mut summary = methods.first().cloned().unwrap_or_default();
         if methods.len() > 1 {
             let asked_by = |need: &Need, method: &Summary| {
-                method.needs.iter().any(|own| own.condition == need.condition)
+                method.needs.iter().any(|asked| asked.condition == need.condition)
             };
             summary.needs.retain(|need| methods.iter().all(|method| asked_by(need, method)));
             summary.may_ask_too_early = methods.iter().any(|method| method.may_ask_too_early);
@@ -160,22 +152,25 @@ impl<'a> Summariser<'a> {
             );
         }
         if summary.outcomes.len() > MAX_OUTCOMES {
-            summary.outcomes = self.vague_outcomes(event);
+            summary.outcomes = self.possible_outcomes(event);
         }
         self.events.insert(event, summary.clone());
         summary
     }
 
-    fn vague_outcomes(&self, event: EventId) -> Vec<Outcome> {
+    fn possible_outcomes(&self, event: EventId) -> Vec<Outcome> {
         let model = self.model;
         let effects =
             actions_within(model, event).0.into_iter().flat_map(|action| &model[action].effects);
-        let vague = |outcome: Outcome| Outcome {
+        let uncertain = |outcome: Outcome| Outcome {
             certain: false,
             ..outcome.map(|expr| (expr.free == 0).then(|| expr.clone()))
         };
         let mut outcomes = Vec::new();
-        add_new(&mut outcomes, effects.flat_map(|effect| Outcome::of(model, effect)).map(vague));
+        add_new(
+            &mut outcomes,
+            effects.flat_map(|effect| Outcome::of(model, effect)).map(uncertain),
+        );
         outcomes
     }
 }
@@ -190,8 +185,8 @@ fn cancel_creation(earlier: &mut [Outcome], later: &Outcome) {
     };
     let is_creation =
         |outcome: &&Outcome| outcome.topic == Topic::Existence && outcome.terms[0] == new;
-    if matches!(earlier.iter().filter(is_creation).collect::<Vec<_>>()[..], [only] if only.is_single)
-    {
+    let creations: Vec<_> = earlier.iter().filter(is_creation).collect();
+    if matches!(creations[..], [only] if only.is_single) {
         earlier
             .iter_mut()
             .filter(|outcome| outcome.terms.first() == Some(&new))
@@ -199,8 +194,9 @@ fn cancel_creation(earlier: &mut [Outcome], later: &Outcome) {
     }
 }
 
-/// What must hold before `outcomes` for `condition` to hold after them, if anything is known to.
-fn before(model: &Model, mut condition: Expr, outcomes: &[Outcome]) -> Option<Expr> {
+/// What must hold before `outcomes` for `condition` to hold after them. `None` if they give it, or
+/// if that cannot be told.
+fn regress_through(model: &Model, mut condition: Expr, outcomes: &[Outcome]) -> Option<Expr> {
     for outcome in outcomes.iter().rev() {
         // A variable may stand for a thing that an earlier step has yet to make.
         let may_be_new = |part: &Expr| {
@@ -209,7 +205,7 @@ fn before(model: &Model, mut condition: Expr, outcomes: &[Outcome]) -> Option<Ex
                     .ty
                     .kind()
                     .zip(outcome.terms[0].kind())
-                    .is_some_and(|(a, b)| model.overlap(a, b))
+                    .is_some_and(|(variable, created)| model.overlap(variable, created))
         };
         if outcome.topic == Topic::Existence
             && outcome.creates()
@@ -220,7 +216,7 @@ fn before(model: &Model, mut condition: Expr, outcomes: &[Outcome]) -> Option<Ex
         match outcome.regress(model, &condition) {
             Regression::Unaffected => {}
             Regression::Becomes(earlier) if earlier.size() <= MAX_NEED_SIZE => condition = earlier,
-            _ => return None,
+            Regression::Given | Regression::Becomes(_) | Regression::Unknown => return None,
         }
     }
     Some(condition)

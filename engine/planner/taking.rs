@@ -8,23 +8,38 @@ use crate::base::{MINUTE, SECOND};
 use crate::logic::{Bindings, Fact, Facts, Fault, Updates, commit};
 use crate::model::*;
 
+/// Why a step whose needs hold cannot be taken.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum StepError {
+    /// One of its things is gone or unfit, it has lately proved futile, or there is no way there.
+    Impossible,
+    Effect(Fault),
+}
+
 impl Situation<'_> {
     /// What `costs` says, in milliseconds.
-    fn surcharge(&self, facts: &dyn Facts, costs: &Option<Expr>, bindings: &mut Bindings) -> i64 {
-        let costs = costs.as_ref().and_then(|costs| self.over(facts).number(costs, bindings));
+    fn extra_cost(&self, facts: &dyn Facts, costs: &Option<Expr>, bindings: &mut Bindings) -> i64 {
+        let costs =
+            costs.as_ref().and_then(|costs| self.evaluator_over(facts).number(costs, bindings));
         costs.map_or(0, |costs| costs.thousandths().clamp(0, 1 << 30) * (MINUTE / 1000))
     }
 
     /// What an action costs the agent, in milliseconds, apart from any travel.
-    pub(super) fn price(&self, facts: &dyn Facts, id: ActionId, bindings: &mut Bindings) -> i64 {
-        let (model, evaluator) = (self.model, self.over(facts));
+    pub(super) fn action_cost(
+        &self,
+        facts: &dyn Facts,
+        id: ActionId,
+        bindings: &mut Bindings,
+    ) -> i64 {
+        let (model, evaluator) = (self.model, self.evaluator_over(facts));
         let (action, count) = (&model[id], model[id].signature.parameters.len());
         let takes =
-            action.takes.as_ref().and_then(|own| evaluator.draw(own, bindings, None).number());
-        let mut cost = self.surcharge(facts, &action.costs, bindings)
-            + takes.map_or(0, |t| t.thousandths().clamp(0, 1 << 40));
+            action.takes.as_ref().and_then(|takes| evaluator.draw(takes, bindings, None).number());
+        let mut cost = self.extra_cost(facts, &action.costs, bindings)
+            + takes.map_or(0, |time| time.thousandths().clamp(0, 1 << 40));
         for (norm, _) in evaluator.own_norms_on(self.agent, id, &bindings[..count]) {
-            // A point of offence weighs as much as a minute. What a norm requires is added afterwards.
+            // A point of offence weighs as much as a minute. What a norm requires is added
+            // afterwards.
             if model[norm].timing == Timing::Never {
                 cost += model[norm].offence.thousandths().min(1 << 30) * (MINUTE / 1000);
             }
@@ -38,7 +53,8 @@ impl Hypothesis<'_> {
         Step { first_imagined: self.next_imagined(), ..Step::new(work, args) }
     }
 
-    /// Where to head for so as to be at a thing: a place, or on the street, the thing itself.
+    /// Where to walk so as to be at a thing: its places, or the thing itself if it is on the
+    /// street.
     pub fn destinations(&self, target: EntityId) -> SmallVec<[EntityId; 2]> {
         let evaluator = self.evaluator();
         let mut places = evaluator.places_at(target);
@@ -66,13 +82,19 @@ impl Hypothesis<'_> {
         let Situation { model, terrain, agent, .. } = self.situation;
         let evaluator = self.evaluator();
         // Someone who is being carried cannot walk.
-        let mut holders = evaluator.outwards(agent).skip(1).take_while(|&own| !model.is_agent(own));
-        let here = holders.find(|&own| model.is_place(own)).and_then(|own| terrain.zone(own));
+        let mut holders =
+            evaluator.outwards(agent).skip(1).take_while(|&holder| !model.is_agent(holder));
+        let here =
+            holders.find(|&holder| model.is_place(holder)).and_then(|place| terrain.zone(place));
         here.is_some() && here == terrain.zone(place)
     }
 
     /// The place to which some work of the agent's travels, if a gate lies in between.
-    pub fn beyond_gates(&self, work: Work, bindings: &mut Bindings) -> Option<EntityId> {
+    pub fn destination_beyond_gates(
+        &self,
+        work: Work,
+        bindings: &mut Bindings,
+    ) -> Option<EntityId> {
         let (Situation { model, agent, .. }, Work::Action(action)) = (self.situation, work) else {
             return None;
         };
@@ -86,7 +108,7 @@ impl Hypothesis<'_> {
             Travel::To(place) => self
                 .evaluator()
                 .entity(place, bindings)
-                .filter(|&own| self.situation.model.is_place(own)),
+                .filter(|&thing| self.situation.model.is_place(thing)),
             Travel::After(quarry, _) => {
                 self.destinations(self.evaluator().entity(quarry, bindings)?).first().copied()
             }
@@ -102,40 +124,45 @@ impl Hypothesis<'_> {
         })
     }
 
-    /// Takes a step whose needs hold, and gives its cost. The error is the effect at fault, if any.
-    pub fn take(&mut self, step: &Step) -> Result<i64, Option<Fault>> {
+    /// Takes a step whose needs hold, and gives its cost.
+    pub fn take(&mut self, step: &Step) -> Result<i64, StepError> {
         let Situation { model, now, agent, .. } = self.situation;
         let bindings = &mut step.bindings();
         let performer = step.args[0]
             .entity()
-            .filter(|own| own.is_imagined() || model.may_perform(own.kind(), step.work.task()))
-            .ok_or(None)?;
+            .filter(|performer| {
+                performer.is_imagined() || model.may_perform(performer.kind(), step.work.task())
+            })
+            .ok_or(StepError::Impossible)?;
         let (id, action) = match step.work {
             Work::Method(event, method) => {
                 let costs = &model[event].methods[method as usize].costs;
-                return Ok(self.situation.surcharge(self, costs, bindings));
+                return Ok(self.situation.extra_cost(self, costs, bindings));
             }
             Work::Action(id) => (id, &model[id]),
         };
         let can_play = |role: &Role| {
-            step.args[role.slot].entity().is_some_and(|own| model.can_play(own.kind(), role))
+            step.args[role.slot].entity().is_some_and(|player| model.can_play(player.kind(), role))
         };
         if !step.args.iter().all(|arg| arg.entity().is_some_and(|entity| self.exists(entity)))
             || !action.roles[1..].iter().all(can_play)
             || (self.situation.is_futile)(id, &step.args)
         {
-            return Err(None);
+            return Err(StepError::Impossible);
         }
         if performer != agent || action.roles.len() > 1 {
-            self.gather(step, bindings);
+            self.bring_participants(step, bindings);
         }
-        let mut cost = self.situation.price(self, id, bindings);
+        let mut cost = self.situation.action_cost(self, id, bindings);
         if let Some(travel) = &action.travel {
-            cost += self.travel(performer, action, travel, bindings).ok_or(None)?;
+            cost +=
+                self.travel(performer, action, travel, bindings).ok_or(StepError::Impossible)?;
         }
         if !action.effects.is_empty() {
             let mut updates = Updates::new();
-            self.evaluator().resolve_into(&action.effects, bindings, &mut updates).map_err(Some)?;
+            self.evaluator()
+                .resolve_into(&action.effects, bindings, &mut updates)
+                .map_err(StepError::Effect)?;
             self.reserve_imagined(step.first_imagined);
             commit(model, self, &updates, now, None);
         }
@@ -143,8 +170,8 @@ impl Hypothesis<'_> {
         Ok(cost.max(SECOND))
     }
 
-    /// Brings those who are asked to where the step needs them.
-    fn gather(&mut self, step: &Step, bindings: &mut Bindings) {
+    /// Moves the other agents in a step to where it needs them.
+    fn bring_participants(&mut self, step: &Step, bindings: &mut Bindings) {
         for Need { condition, .. } in step.work.needs(self.situation.model) {
             let evaluator = self.evaluator();
             if condition.op == Op::At
@@ -183,10 +210,12 @@ impl Hypothesis<'_> {
         let partners =
             action.roles[1..].iter().filter_map(|role| Some((bindings[role.slot].entity()?, role)));
         let along: SmallVec<[EntityId; 2]> = partners
-            .filter(|&(own, role)| model.comes_along(own.kind(), role) && evaluator.is_at(own, who))
-            .map(|(own, _)| own)
+            .filter(|&(partner, role)| {
+                model.comes_along(partner.kind(), role) && evaluator.is_at(partner, who)
+            })
+            .map(|(partner, _)| partner)
             .collect();
-        along.into_iter().chain([who]).for_each(|own| self.put_at(own, destination));
+        along.into_iter().chain([who]).for_each(|mover| self.put_at(mover, destination));
         Some(cost)
     }
 

@@ -2,7 +2,9 @@
 
 use smallvec::{SmallVec, smallvec};
 
-use super::{Choice, Frame, Job, Meeting, Move, Search, Want};
+use super::{
+    AgendaItem, Alternative, Backtrack, Choice, Conjunction, Frame, Progress, Search, Want,
+};
 use crate::logic::{Bindings, Facts, GO_ON, STOP, Source, Unbound};
 use crate::model::*;
 use crate::planner::hypothesis::fingerprint;
@@ -11,8 +13,8 @@ use crate::planner::outcome::{Direction, Topic};
 /// For each value that makes the shortlist, this many may be looked at.
 const LOOKS_PER_PLACE: usize = 64;
 
-/// How many places on a shortlist are used up by a thing just like one that is on it.
-const REPEAT: usize = 5;
+/// How many places on the shortlist are used up by a thing that is just like one already on it.
+const PLACES_PER_REPEAT: usize = 5;
 
 struct Candidate {
     values: Values,
@@ -20,10 +22,14 @@ struct Candidate {
     rank: (usize, i64),
 }
 
-impl<'a> Search<'a> {
+impl<'first_set> Search<'first_set> {
     /// Works on a need that has open variables: things that meet it as they are, and then
     /// anything that would make something meet it.
-    pub(super) fn bind(&mut self, want: Want<'a>, meeting: Meeting<'a>) -> Option<()> {
+    pub(super) fn bind(
+        &mut self,
+        want: Want<'first_set>,
+        conjunction: Conjunction<'first_set>,
+    ) -> Progress {
         if want.condition.op == Op::Any {
             return self.achieve(want);
         }
@@ -31,25 +37,29 @@ impl<'a> Search<'a> {
         let (mut bindings, slots) = self.variables.load(want.frame);
         let open = self.variables.unbound(want.frame, want.condition.free & slots);
         let first = self.choices.len();
-        let refused = self.offer_matches(Some(want.condition), Some(meeting), want.frame, &open);
+        let refused =
+            self.offer_matches(Some(want.condition), Some(conjunction), want.frame, &open);
 
-        let plain = want.condition.op != Op::Not && self.offer_plain(want, &mut bindings, slots);
+        let plain = want.condition.op != Op::Not && self.offer_for_fact(want, &mut bindings, slots);
         if !plain && catalog.can_achieve(model, want.condition, true) {
-            let what =
-                Move::Enumerate { frame: want.frame, variable: open[0], cause: Some(want.cause) };
-            self.choices.push(Choice { what, last_resort: true });
+            let alternative = Alternative::Enumerate {
+                frame: want.frame,
+                variable: open[0],
+                cause: Some(want.cause),
+            };
+            self.choices.push(Choice { alternative, last_resort: true });
         } else if !matches!(Source::of(want.condition, open[0].0, slots), Source::Equal(_)) {
-            let settled = want.condition.args.iter().find_map(|arg| match arg.op {
+            let set_attribute = want.condition.args.iter().find_map(|arg| match arg.op {
                 Op::Attribute(attribute) if plain => Some(attribute),
                 _ => None,
             });
             for &(slot, _) in &open {
-                self.offer_creators(want.frame.cell(slot), settled, Some(want.cause));
+                self.offer_creators(want.frame.cell(slot), set_attribute, Some(want.cause));
             }
         }
         match (self.choices.len() == first, refused) {
             (true, false) => self.dead_end(want.cause),
-            _ => self.fork(first),
+            _ => self.open_choices(first),
         }
     }
 
@@ -58,22 +68,22 @@ impl<'a> Search<'a> {
         frame: Frame,
         variable: Unbound,
         cause: Option<u32>,
-    ) -> Option<()> {
+    ) -> Progress {
         let first = self.choices.len();
         self.offer_matches(None, None, frame, &[variable]);
         self.offer_creators(frame.cell(variable.0), None, cause);
         match cause {
             Some(cause) if self.choices.len() == first => self.dead_end(cause),
-            _ => self.fork(first),
+            _ => self.open_choices(first),
         }
     }
 
     /// Offers a shortlist of values under which `condition` holds. True if some were refused
-    /// because another of the meeting's needs could never hold of them.
+    /// because another of the conjunction's needs could never hold of them.
     fn offer_matches(
         &mut self,
-        condition: Option<&'a Expr>,
-        meeting: Option<Meeting<'a>>,
+        condition: Option<&'first_set Expr>,
+        conjunction: Option<Conjunction<'first_set>>,
         frame: Frame,
         open: &[Unbound],
     ) -> bool {
@@ -103,8 +113,10 @@ impl<'a> Search<'a> {
                         return GO_ON;
                     }
                     let mut unmet = 0;
-                    for (index, other) in
-                        meeting.iter().flat_map(|meeting| meeting.needs.conditions()).enumerate()
+                    for (index, other) in conjunction
+                        .iter()
+                        .flat_map(|conjunction| conjunction.needs.conditions())
+                        .enumerate()
                     {
                         if is_decided(other) && !evaluator.holds(other, bindings) {
                             if !catalog.can_achieve(model, other, true) {
@@ -119,89 +131,93 @@ impl<'a> Search<'a> {
                     }
                     let is_new =
                         shortlist.iter().all(|other| !self.are_alike(&other.values, &values));
-                    // A shelf of like things soon has nothing more to offer, but among all the things of a
-                    // kind, it must not hide those beyond it.
+                    // Repeats among a condition's matches cut the search short, since the rest are
+                    // likely to be the same. When listing a whole kind they are free, or they would
+                    // hide the different things that come after them.
                     places = places.saturating_sub(match (is_new, condition) {
                         (true, _) => 1,
-                        (false, Some(_)) => REPEAT,
+                        (false, Some(_)) => PLACES_PER_REPEAT,
                         (false, None) => 0,
                     });
                     if is_new {
-                        let seeming = |thing| {
+                        let felt_distance = |thing| {
                             Some(
                                 evaluator.distance(agent, thing)?.thousandths()
                                     * (self.situation.taste)(thing),
                             )
                         };
-                        let distance = values[0].entity().and_then(seeming);
+                        let distance = values[0].entity().and_then(felt_distance);
                         shortlist.push(Candidate { values, rank: (unmet, distance.unwrap_or(0)) });
                     }
                     GO_ON
                 },
             )
         });
-        self.narrowed |= flow.is_break();
-        self.doubtful |= depends_on_plan;
+        self.hit_candidate_limit |= flow.is_break();
+        self.is_incomplete |= depends_on_plan;
 
         shortlist.sort_by_key(|candidate| candidate.rank);
         for (index, Candidate { values, .. }) in shortlist.into_iter().enumerate() {
-            // Among venues, taste has the last word: a second one is only for when the first fails.
-            let what = Move::Bind { frame, open: SmallVec::from_slice(open), values };
-            self.choices.push(Choice { what, last_resort: is_venue && index > 0 });
+            // The agent's taste picks the venue, so a second is tried only if the first fails.
+            let alternative = Alternative::Bind { frame, open: SmallVec::from_slice(open), values };
+            self.choices.push(Choice { alternative, last_resort: is_venue && index > 0 });
         }
-        let Some(((index, values), meeting)) = refusal.zip(meeting) else { return false };
-        let cause = self.cause_for(meeting, index);
-        self.blame_with(cause, values);
+        let Some(((index, values), conjunction)) = refusal.zip(conjunction) else { return false };
+        let cause = self.cause_for(conjunction, index);
+        self.record_refusal(cause, values);
         true
     }
 
     /// Whether a plan that fails with one set of things must fail with the other too.
-    fn are_alike(&self, a: &[Value], b: &[Value]) -> bool {
+    fn are_alike(&self, first_set: &[Value], second_set: &[Value]) -> bool {
         let (model, now) = (self.situation.model, self.situation.now);
-        let alike = |x: EntityId, y: EntityId| {
-            x.kind() == y.kind()
-                && self.situation.catalog.is_interchangeable(x.kind())
-                && model[x.kind()]
+        let alike = |one: EntityId, another: EntityId| {
+            one.kind() == another.kind()
+                && self.situation.catalog.is_interchangeable(one.kind())
+                && model[one.kind()]
                     .attributes
                     .iter()
-                    .all(|&id| self.state.value(x, id, now) == self.state.value(y, id, now))
+                    .all(|&id| self.state.value(one, id, now) == self.state.value(another, id, now))
                 && (0..model.affordances.len())
                     .map(AffordanceId::new)
-                    .all(|id| self.state.offers(x, id) == self.state.offers(y, id))
-                && !self.variables.is_in_use(x.into())
-                && !self.variables.is_in_use(y.into())
-                && !self.state.holder_kinds().contains(&x.kind())
+                    .all(|id| self.state.offers(one, id) == self.state.offers(another, id))
+                && !self.variables.is_in_use(one.into())
+                && !self.variables.is_in_use(another.into())
+                && !self.state.holder_kinds().contains(&one.kind())
         };
-        let mut differing = a.iter().zip(b).filter(|(x, y)| x != y);
+        let mut differing =
+            first_set.iter().zip(second_set).filter(|(one, another)| one != another);
         let only = differing.next().filter(|_| differing.next().is_none());
-        only.is_some_and(|(x, y)| x.entity().zip(y.entity()).is_some_and(|(x, y)| alike(x, y)))
+        only.is_some_and(|(one, another)| {
+            one.entity().zip(another.entity()).is_some_and(|(one, another)| alike(one, another))
+        })
     }
 
-    /// Offers what would create a thing for an open cell. Whatever gives `settled` a value as it
-    /// creates has been offered for that attribute already.
+    /// Offers what would create a thing for an open cell. It skips work that sets `set_attribute`
+    /// as it creates, since that has already been offered for the attribute.
     pub(super) fn offer_creators(
         &mut self,
         cell: u32,
-        settled: Option<AttributeId>,
+        set_attribute: Option<AttributeId>,
         cause: Option<u32>,
     ) {
         let (model, catalog) = (self.situation.model, self.situation.catalog);
         let Some(kind) = self.variables.open_kind(cell) else { return };
-        let settlers =
-            settled.map_or(&[][..], |attribute| catalog.achievers(Topic::Attribute(attribute)));
+        let setters = set_attribute
+            .map_or(&[][..], |attribute| catalog.achievers(Topic::Attribute(attribute)));
         for achiever in catalog.achievers(Topic::Existence) {
             let new = &achiever.outcome.terms[0];
             if achiever.outcome.direction == Direction::Up
                 && new.kind().is_some_and(|new| model.is_a(new, kind))
                 && achiever.work.is_open_to(model, self.situation.agent.kind())
-                && !settlers
+                && !setters
                     .iter()
                     .any(|other| other.work == achiever.work && other.outcome.terms[0] == *new)
             {
                 let parent = cause.unwrap_or_else(|| self.add_cause(super::Cause::default()));
                 match self.pursue(parent, fingerprint((Topic::Existence, kind))) {
                     Some(cause) => self.choices.push(
-                        Move::Use {
+                        Alternative::Use {
                             achiever,
                             terms: smallvec![Some(cell)],
                             then: None,
@@ -209,13 +225,13 @@ impl<'a> Search<'a> {
                         }
                         .into(),
                     ),
-                    None => self.doubtful = true,
+                    None => self.is_incomplete = true,
                 }
             }
         }
     }
 
-    pub(super) fn adopt(&mut self, cell: u32, first: u32) -> Option<()> {
+    pub(super) fn bind_created(&mut self, cell: u32, first: u32) -> Progress {
         let model = self.situation.model;
         let kind = self.variables.open_kind(cell);
         let made = self
@@ -223,21 +239,23 @@ impl<'a> Search<'a> {
             .imagined_since(first)
             .filter(|new| kind.is_some_and(|kind| model.is_a(new.kind(), kind)))
             .last();
-        let bound = made.and_then(|made| self.variables.bind(model, cell, made.into()));
-        self.doubtful |= bound.is_none();
-        bound
+        if made.is_some_and(|made| self.variables.bind(model, cell, made.into()).is_ok()) {
+            return Ok(());
+        }
+        self.is_incomplete = true;
+        Err(Backtrack::DeadEnd)
     }
 
-    /// Comes back to `job` once the first open variable among `slots` has a value.
-    pub(super) fn settle_first(
+    /// Comes back to `item` once the first open variable among `slots` has a value.
+    pub(super) fn bind_then_retry(
         &mut self,
-        job: Job<'a>,
+        item: AgendaItem<'first_set>,
         frame: Frame,
         slots: Slots,
         cause: Option<u32>,
-    ) -> Option<()> {
-        let variable = *self.variables.unbound(frame, slots).first()?;
-        self.push(job);
+    ) -> Progress {
+        let variable = *self.variables.unbound(frame, slots).first().ok_or(Backtrack::DeadEnd)?;
+        self.push(item);
         self.enumerate(frame, variable, cause)
     }
 }

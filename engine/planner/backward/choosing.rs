@@ -2,7 +2,10 @@
 
 use smallvec::{SmallVec, smallvec};
 
-use super::{Cause, Choice, Frame, Job, Meeting, Move, Needs, Search, Want};
+use super::{
+    AgendaItem, Alternative, Backtrack, Cause, Choice, Conjunction, Frame, Needs, Progress, Search,
+    Want,
+};
 use crate::logic::{Bindings, Fact, GO_ON, STOP};
 use crate::model::*;
 use crate::planner::hypothesis::fingerprint;
@@ -11,14 +14,18 @@ use crate::planner::outcome::{Direction, Outcome, Term, Topic, is_never_negative
 type Cells = SmallVec<[Option<u32>; 4]>;
 
 impl<'a> Search<'a> {
-    /// The want is not met, and has no open variables unless it is a choice of alternatives.
-    pub(super) fn achieve(&mut self, want: Want<'a>) -> Option<()> {
+    /// Works on an unmet want. It has no open variables, unless it is an `or`.
+    pub(super) fn achieve(&mut self, want: Want<'a>) -> Progress {
         let first = self.choices.len();
         self.list_ways(want)?;
-        if self.choices.len() == first { self.dead_end(want.cause) } else { self.fork(first) }
+        if self.choices.len() == first {
+            self.dead_end(want.cause)
+        } else {
+            self.open_choices(first)
+        }
     }
 
-    fn list_ways(&mut self, want: Want<'a>) -> Option<()> {
+    fn list_ways(&mut self, want: Want<'a>) -> Progress {
         let (atom, positive) = want.condition.literal();
         let want = Want { condition: atom, wanted: want.wanted == positive, ..want };
         let (bindings, open) = &mut self.variables.load(want.frame);
@@ -30,13 +37,14 @@ impl<'a> Search<'a> {
                     self.offer_to_meet(alternative.conjuncts(), want.frame, want.cause);
                 }
             }
-            (Op::All, false) => {
-                atom.args.iter().for_each(|any| self.offer(Job::Achieve(part(any))))
-            }
+            (Op::All, false) => atom
+                .args
+                .iter()
+                .for_each(|conjunct| self.offer(AgendaItem::Achieve(part(conjunct)))),
             (Op::Any, false) => {
-                let culprit =
-                    atom.args.iter().find(|arg| self.state.evaluator().holds(arg, bindings))?;
-                self.offer(Job::Achieve(part(culprit)));
+                let holding =
+                    atom.args.iter().find(|arg| self.state.evaluator().holds(arg, bindings));
+                self.offer(AgendaItem::Achieve(part(holding.ok_or(Backtrack::DeadEnd)?)));
             }
             (Op::Gather(Gather::Some, binder), true) => {
                 self.offer_one_more(want, binder, &atom.args[0], bindings)
@@ -56,40 +64,62 @@ impl<'a> Search<'a> {
                     (Comparison::Greater | Comparison::AtLeast, wanted) => {
                         Direction::towards(wanted)
                     }
-                    (_, wanted) => Direction::towards(!wanted),
+                    (Comparison::Less | Comparison::AtMost, wanted) => Direction::towards(!wanted),
                 };
                 // The way to an exact amount may well lead away from it first.
-                self.doubtful |= *comparison == Comparison::Is;
+                self.is_incomplete |= *comparison == Comparison::Is;
                 self.offer_shift(want, left, direction, bindings);
                 self.offer_shift(want, right, direction.opposite(), bindings);
             }
-            _ => {
-                if !self.offer_plain(want, bindings, *open)
-                    && !self.offer_stand_here(want, bindings)
+            (
+                Op::Constant(_)
+                | Op::Variable(_)
+                | Op::Attribute(_)
+                | Op::Layer(_)
+                | Op::Within(..)
+                | Op::Readings(_)
+                | Op::PlaceOf
+                | Op::Clock
+                | Op::Weekday
+                | Op::Distance
+                | Op::Arithmetic(..)
+                | Op::Compare(_)
+                | Op::Between
+                | Op::IsKind(_)
+                | Op::Believes
+                | Op::Affords(_)
+                | Op::Related(_)
+                | Op::Not
+                | Op::If
+                | Op::Gather(Gather::Count | Gather::Total | Gather::Most | Gather::Least, _),
+                _,
+            ) => {
+                if !self.offer_for_fact(want, bindings, *open)
+                    && !self.offer_walk_to_place(want, bindings)
                 {
-                    self.doubt_if_changeable(atom);
+                    self.mark_incomplete_if_changeable(atom);
                 }
             }
         }
-        Some(())
+        Ok(())
     }
 
-    pub(super) fn offer(&mut self, job: Job<'a>) {
-        self.choices.push(Move::Do(job).into());
+    pub(super) fn offer(&mut self, item: AgendaItem<'a>) {
+        self.choices.push(Alternative::Do(item).into());
     }
 
     fn offer_to_meet(&mut self, parts: &'a [Expr], frame: Frame, cause: u32) {
-        self.offer(Job::Meet(Meeting::new(Needs::Parts(parts), frame, Some(cause))));
+        self.offer(AgendaItem::MeetAll(Conjunction::new(Needs::Parts(parts), frame, Some(cause))));
     }
 
-    pub(super) fn doubt_if_changeable(&mut self, expr: &Expr) {
-        self.doubtful =
-            self.doubtful || self.situation.catalog.can_change(self.situation.model, expr);
+    pub(super) fn mark_incomplete_if_changeable(&mut self, expr: &Expr) {
+        self.is_incomplete =
+            self.is_incomplete || self.situation.catalog.can_change(self.situation.model, expr);
     }
 
     /// Offers what would give a relation, an offer or an attribute its wanted value. False if
     /// the condition is none of those, or an open variable lies deeper than its arguments.
-    pub(super) fn offer_plain(
+    pub(super) fn offer_for_fact(
         &mut self,
         want: Want<'a>,
         bindings: &mut Bindings,
@@ -130,12 +160,12 @@ impl<'a> Search<'a> {
                             want.wanted.then_some(value)
                         ];
                         self.offer_setters(want, attribute, cells);
-                        self.doubtful |= other.ty == Type::Nothing
+                        self.is_incomplete |= other.ty == Type::Nothing
                             && !self.situation.catalog.achievers(Topic::Existence).is_empty();
                         offered = true;
                     }
                 }
-                self.offer_stand_here(want, bindings);
+                self.offer_walk_to_place(want, bindings);
                 if !offered {
                     return false;
                 }
@@ -152,12 +182,13 @@ impl<'a> Search<'a> {
         true
     }
 
-    /// The cell for an argument. If its value could change, this is only one way to go about it.
+    /// The cell for an argument. One that is not a variable is taken at its present value, which
+    /// leaves out the plans that would change it.
     fn term(&mut self, expr: &Expr, want: Want, bindings: &mut Bindings) -> u32 {
         match expr.slot() {
             Some(slot) => want.frame.cell(slot),
             None => {
-                self.doubt_if_changeable(expr);
+                self.mark_incomplete_if_changeable(expr);
                 self.variables.constant(self.state.evaluator().value(expr, bindings))
             }
         }
@@ -200,18 +231,18 @@ impl<'a> Search<'a> {
                         Operator::Subtract | Operator::Divide if index == 1 => direction.opposite(),
                         _ => direction,
                     };
-                    self.doubtful |= scales && args.iter().all(|arg| arg.free != 0);
+                    self.is_incomplete |= scales && args.iter().all(|arg| arg.free != 0);
                     self.offer_shift(want, arg, direction, bindings);
                 }
             }
             Op::If => {
-                self.doubt_if_changeable(amount);
+                self.mark_incomplete_if_changeable(amount);
                 args[1..]
                     .iter()
                     .for_each(|branch| self.offer_shift(want, branch, direction, bindings));
             }
             Op::Gather(Gather::Count | Gather::Total, binder) => {
-                self.doubt_if_changeable(amount);
+                self.mark_incomplete_if_changeable(amount);
                 if direction != Direction::Down {
                     self.offer_one_more(want, binder, &args[0], bindings);
                 }
@@ -219,7 +250,7 @@ impl<'a> Search<'a> {
                     self.offer_one_fewer(want, binder, &args[0], bindings);
                 }
             }
-            _ => self.doubt_if_changeable(amount),
+            _ => self.mark_incomplete_if_changeable(amount),
         }
     }
 
@@ -242,7 +273,7 @@ impl<'a> Search<'a> {
         } else if self.state.evaluator().holds(filter, bindings) {
             self.offer_creators(frame.cell(binder.slot), None, Some(want.cause));
         } else {
-            self.offer(Job::Achieve(Want { condition: filter, wanted: true, ..want }));
+            self.offer(AgendaItem::Achieve(Want { condition: filter, wanted: true, ..want }));
         }
     }
 
@@ -264,12 +295,12 @@ impl<'a> Search<'a> {
         let frame = self.variables.extend(want.frame, binder.slot, binder.kind);
         self.variables.assign(frame.cell(binder.slot), witness.into());
         let cause = self.add_cause(Cause { parent: Some(want.cause), ..Cause::default() });
-        self.offer(Job::Achieve(Want { condition: filter, wanted: false, frame, cause }));
+        self.offer(AgendaItem::Achieve(Want { condition: filter, wanted: false, frame, cause }));
         let first = self.choices.len();
         self.offer_removal(want, witness.into());
         // The thing is only one of those that must go, so the want may well stay unmet.
         for choice in &mut self.choices[first..] {
-            if let Move::Use { then, .. } = &mut choice.what {
+            if let Alternative::Use { then, .. } = &mut choice.alternative {
                 *then = None;
             }
         }
@@ -290,18 +321,18 @@ impl<'a> Search<'a> {
             kinds.push(cell.and_then(|cell| self.variables.open_kind(cell)));
         }
         let has_open = kinds.iter().any(Option::is_some);
-        self.doubtful |= if has_open {
+        self.is_incomplete |= if has_open {
             self.is_changing(topic)
         } else {
-            fact(topic, &values).is_some_and(|f| self.state.has_changed(&f))
+            fact(topic, &values).is_some_and(|wanted| self.state.has_changed(&wanted))
         };
 
         let Some(cause) = self.pursue(want.cause, fingerprint((topic, direction, &values, &kinds)))
         else {
-            self.doubtful |= has_open;
+            self.is_incomplete |= has_open;
             return;
         };
-        let then = Some(Job::Confirm { want, gap });
+        let then = Some(AgendaItem::CheckProgress { want, gap });
         // Setting an amount to a fixed value helps only if that lies the wanted way from here.
         let amount = gap
             .and_then(|_| fact(topic, &values))
@@ -319,7 +350,7 @@ impl<'a> Search<'a> {
                 && terms.all(|((term, &value), &kind)| fits(model, term, value, kind))
                 && achiever.work.is_open_to(model, self.situation.agent.kind())
             {
-                self.choices.push(Choice::from(Move::Use {
+                self.choices.push(Choice::from(Alternative::Use {
                     achiever,
                     terms: Cells::from_slice(&cells),
                     then,
@@ -353,13 +384,13 @@ impl<'a> Search<'a> {
         Some((side(0)? - side(1)?).abs())
     }
 
-    pub(super) fn confirm(&mut self, want: Want<'a>, gap: Option<i128>) -> Option<()> {
+    pub(super) fn check_progress(&mut self, want: Want<'a>, gap: Option<i128>) -> Progress {
         let (bindings, open) = &mut self.variables.load(want.frame);
-        let fine = want.condition.free & *open != 0
+        let has_progressed = want.condition.free & *open != 0
             || self.state.evaluator().holds(want.condition, bindings) == want.wanted
             || gap.is_some_and(|before| self.gap(want, bindings).is_some_and(|now| now < before));
-        self.doubtful |= !fine;
-        if fine { Some(()) } else { self.dead_end(want.cause) }
+        self.is_incomplete |= !has_progressed;
+        if has_progressed { Ok(()) } else { self.dead_end(want.cause) }
     }
 }
 
@@ -367,11 +398,11 @@ impl<'a> Search<'a> {
 fn fits(model: &Model, term: &Term, value: Option<Value>, kind: Option<KindId>) -> bool {
     match (term, value) {
         (Term::New(new), _) => kind.is_some_and(|kind| model.is_a(*new, kind)),
-        (Term::Known(Expr { op: Op::Constant(own), .. }), Some(value)) => *own == value,
-        (_, Some(value)) => {
-            term.kind().is_none_or(|own| value.entity().is_none_or(|e| model.is_a(e.kind(), own)))
-        }
-        (_, None) => term.kind().zip(kind).is_none_or(|(own, kind)| model.overlap(own, kind)),
+        (Term::Known(Expr { op: Op::Constant(constant), .. }), Some(value)) => *constant == value,
+        (_, Some(value)) => term
+            .kind()
+            .is_none_or(|given| value.entity().is_none_or(|thing| model.is_a(thing.kind(), given))),
+        (_, None) => term.kind().zip(kind).is_none_or(|(given, kind)| model.overlap(given, kind)),
     }
 }
 

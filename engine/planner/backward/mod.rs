@@ -1,4 +1,4 @@
-//! Searches backward from the aim: for each unmet need, an action or event that would meet it,
+//! The backward strategy: for each unmet need it finds an action or event that would meet it,
 //! then the needs of that, and so on. Steps are imagined forward as soon as they are possible, so
 //! every need is judged in the state in which it will arise, and one that a later step undoes is
 //! simply met again.
@@ -6,8 +6,8 @@
 //! The search is a loop over an agenda and a stack of choices, so a deep plan needs no deep stack.
 
 mod binding;
-mod blame;
 mod choosing;
+mod dead_ends;
 mod needs;
 mod tasks;
 mod travel;
@@ -20,22 +20,39 @@ use super::hypothesis::Hypothesis;
 use super::{Aim, Budget, Obstacle, Situation, Step, Verdict, Work};
 use crate::logic::Unbound;
 use crate::model::{Call, EntityId, Expr, Value, Values};
-use blame::{Blame, Cause};
-use needs::{Meeting, Needs};
-use variables::{Frame, Variables};
+use dead_ends::{Cause, DeadEndLog};
+use needs::{Conjunction, Needs};
+use variables::{Conflict, Frame, Variables};
 
-pub struct Outcome {
+pub struct SearchResult {
     pub steps: Option<Vec<Step>>,
     /// `None` if failing here says nothing about whether there is a plan.
     pub verdict: Option<Verdict>,
-    pub may_have_waste: bool,
+    /// A need was met twice, so the steps may include some that are not needed.
+    pub may_have_needless_steps: bool,
     pub obstacles: Vec<Obstacle>,
     pub nodes: usize,
 }
 
-/// Where a step stands in the plan.
+/// Why the search stops following its agenda, and takes up the latest untried choice.
+enum Backtrack {
+    DeadEnd,
+    /// A choice point has just been opened, and its first choice is next.
+    NewChoices,
+}
+
+impl From<Conflict> for Backtrack {
+    fn from(_: Conflict) -> Self {
+        Backtrack::DeadEnd
+    }
+}
+
+/// `Ok` if the search can go on with its agenda.
+type Progress = Result<(), Backtrack>;
+
+/// Where a step stands in the plan. The fields are those of [`Step`].
 #[derive(Clone, Copy, Default)]
-struct Position {
+struct StepPosition {
     within: Option<u32>,
     listed: Option<u16>,
     required: bool,
@@ -50,44 +67,46 @@ struct Want<'a> {
     cause: u32,
 }
 
+/// Something that remains to be done for the plan to be complete.
 #[derive(Clone, Copy)]
-enum Job<'a> {
+enum AgendaItem<'a> {
     /// Make some conditions all hold at once.
-    Meet(Meeting<'a>),
+    MeetAll(Conjunction<'a>),
     Achieve(Want<'a>),
     /// Fail unless the want is met, or its amounts are now closer than `gap`.
-    Confirm {
+    CheckProgress {
         want: Want<'a>,
         gap: Option<i128>,
     },
-    /// Give a variable the thing that has been imagined since row `first`.
-    Adopt {
+    /// Bind a variable to the thing that has been created since row `first`.
+    BindCreated {
         cell: u32,
         first: u32,
     },
-    Perform {
+    PerformSteps {
         calls: &'a [Call],
         frame: Frame,
-        position: Position,
+        position: StepPosition,
         cause: Option<u32>,
     },
-    Arrive {
+    GoTo {
         place: EntityId,
-        position: Position,
+        position: StepPosition,
         cause: Option<u32>,
     },
     /// Add a step whose needs hold.
-    Take {
+    TakeStep {
         work: Work,
         frame: Frame,
-        position: Position,
+        position: StepPosition,
         cause: Option<u32>,
     },
 }
 
+/// One way to go on from a choice point.
 #[derive(Clone)]
-enum Move<'a> {
-    Do(Job<'a>),
+enum Alternative<'a> {
+    Do(AgendaItem<'a>),
     Bind {
         frame: Frame,
         open: SmallVec<[Unbound; 2]>,
@@ -103,7 +122,7 @@ enum Move<'a> {
     Use {
         achiever: &'a Achiever,
         terms: SmallVec<[Option<u32>; 4]>,
-        then: Option<Job<'a>>,
+        then: Option<AgendaItem<'a>>,
         cause: Option<u32>,
     },
     Cross {
@@ -114,26 +133,26 @@ enum Move<'a> {
     Decompose {
         work: Work,
         arguments: Frame,
-        position: Position,
+        position: StepPosition,
         cause: Option<u32>,
     },
 }
 
 #[derive(Clone)]
 struct Choice<'a> {
-    what: Move<'a>,
+    alternative: Alternative<'a>,
     /// Not worth trying for a cheaper plan, only for a first one.
     last_resort: bool,
 }
 
-impl<'a> From<Move<'a>> for Choice<'a> {
-    fn from(what: Move<'a>) -> Self {
-        Self { what, last_resort: false }
+impl<'a> From<Alternative<'a>> for Choice<'a> {
+    fn from(alternative: Alternative<'a>) -> Self {
+        Self { alternative, last_resort: false }
     }
 }
 
-/// All that is needed to come back to a choice.
-struct Fork {
+/// The search as it stood when some choices were opened, so that it can return there.
+struct ChoicePoint {
     /// Its untried choices lie in `Search::choices` from here up, the next one last.
     first_choice: usize,
     next: Option<u32>,
@@ -150,28 +169,28 @@ struct Search<'a> {
     budget: Budget,
     state: Hypothesis<'a>,
     variables: Variables,
-    /// Linked lists of jobs. Nothing in it is changed, so a fork need only remember a head.
-    agenda: Vec<(Job<'a>, Option<u32>)>,
+    /// Linked lists of items. Entries never change, so a choice point need only remember a head.
+    agenda: Vec<(AgendaItem<'a>, Option<u32>)>,
     next: Option<u32>,
     causes: Vec<Cause<'a>>,
     /// A method's variables may get their values after it starts, so each step keeps its frame.
     steps: Vec<(Step, Frame)>,
-    forks: Vec<Fork>,
+    choice_points: Vec<ChoicePoint>,
     choices: Vec<Choice<'a>>,
-    /// Of the steps taken, plus the least that those chosen but not yet taken will cost.
+    /// The cost of the steps taken, plus the least that those chosen but not yet taken will cost.
     cost: i64,
     best: Option<(i64, Vec<Step>)>,
     nodes: usize,
-    blame: Blame<'a>,
-    /// The search has passed over something that an exhaustive one would try.
-    doubtful: bool,
-    /// Some variable had more values than the budget's breadth.
-    narrowed: bool,
+    dead_ends: DeadEndLog<'a>,
+    /// The search has passed over something that a complete one would try.
+    is_incomplete: bool,
+    /// Some variable had more values than the budget's `max_candidates`.
+    hit_candidate_limit: bool,
     /// Some need was undone and met again, so the plan may have steps to spare.
     met_again: bool,
 }
 
-pub fn search(situation: Situation, aim: Aim, budget: Budget) -> Outcome {
+pub fn search(situation: Situation, aim: Aim, budget: Budget) -> SearchResult {
     let mut search = Search {
         situation,
         budget,
@@ -181,34 +200,39 @@ pub fn search(situation: Situation, aim: Aim, budget: Budget) -> Outcome {
         next: None,
         causes: Vec::with_capacity(24),
         steps: Vec::with_capacity(8),
-        forks: Vec::with_capacity(12),
+        choice_points: Vec::with_capacity(12),
         choices: Vec::new(),
         cost: 0,
         best: None,
         nodes: 0,
-        blame: Blame::default(),
-        doubtful: false,
-        narrowed: false,
+        dead_ends: DeadEndLog::default(),
+        is_incomplete: false,
+        hit_candidate_limit: false,
         met_again: false,
     };
     let frame = search.variables.frame(aim.variables.iter().map(|variable| Some(variable.kind)));
     for (slot, &value) in aim.given.iter().enumerate() {
         search.variables.assign(frame.cell(slot), value);
     }
-    search.push(Job::Meet(Meeting::new(Needs::Listed(aim.wants, None), frame, None)));
-    search.push(Job::Perform {
+    search.push(AgendaItem::MeetAll(Conjunction::new(Needs::Listed(aim.wants, None), frame, None)));
+    search.push(AgendaItem::PerformSteps {
         calls: aim.steps,
         frame,
-        position: Position { required: true, ..Position::default() },
+        position: StepPosition { required: true, ..StepPosition::default() },
         cause: None,
     });
 
     let finished = search.run();
-    let verdict = if search.narrowed { Verdict::OutOfBudget } else { Verdict::Impossible };
-    Outcome {
-        verdict: (finished && !search.doubtful).then_some(verdict),
-        may_have_waste: search.met_again,
-        obstacles: if search.best.is_none() { search.blame.into_obstacles() } else { Vec::new() },
+    let verdict =
+        if search.hit_candidate_limit { Verdict::OutOfBudget } else { Verdict::Impossible };
+    SearchResult {
+        verdict: (finished && !search.is_incomplete).then_some(verdict),
+        may_have_needless_steps: search.met_again,
+        obstacles: if search.best.is_none() {
+            search.dead_ends.into_obstacles()
+        } else {
+            Vec::new()
+        },
         steps: search.best.map(|(_, steps)| steps),
         nodes: search.nodes,
     }
@@ -222,12 +246,12 @@ impl<'a> Search<'a> {
             self.nodes += 1;
             let progressed = match self.next {
                 Some(index) => {
-                    let (job, next) = self.agenda[index as usize];
+                    let (item, next) = self.agenda[index as usize];
                     self.next = next;
-                    self.work_on(job).is_some()
+                    self.work_on(item).is_ok()
                 }
-                None if let Some((frame, variable)) = self.undecided() => {
-                    self.enumerate(frame, variable, None).is_some()
+                None if let Some((frame, variable)) = self.unbound_method_variable() => {
+                    self.enumerate(frame, variable, None).is_ok()
                 }
                 None => {
                     if self.best.is_none() {
@@ -244,53 +268,57 @@ impl<'a> Search<'a> {
         false
     }
 
-    /// `None` is a dead end, or a choice that the loop is to pick up.
-    fn work_on(&mut self, job: Job<'a>) -> Option<()> {
-        match job {
-            Job::Meet(meeting) => self.meet(meeting),
-            Job::Achieve(want) => self.achieve(want),
-            Job::Confirm { want, gap } => self.confirm(want, gap),
-            Job::Adopt { cell, first } => self.adopt(cell, first),
-            Job::Perform { calls, frame, position, cause } => {
-                self.perform(calls, frame, position, cause)
+    fn work_on(&mut self, item: AgendaItem<'a>) -> Progress {
+        match item {
+            AgendaItem::MeetAll(conjunction) => self.meet_all(conjunction),
+            AgendaItem::Achieve(want) => self.achieve(want),
+            AgendaItem::CheckProgress { want, gap } => self.check_progress(want, gap),
+            AgendaItem::BindCreated { cell, first } => self.bind_created(cell, first),
+            AgendaItem::PerformSteps { calls, frame, position, cause } => {
+                self.perform_steps(calls, frame, position, cause)
             }
-            Job::Arrive { place, position, cause } => self.arrive(place, position, cause),
-            Job::Take { work, frame, position, cause } => self.take(work, frame, position, cause),
+            AgendaItem::GoTo { place, position, cause } => self.go_to(place, position, cause),
+            AgendaItem::TakeStep { work, frame, position, cause } => {
+                self.take(work, frame, position, cause)
+            }
         }
     }
 
-    fn make(&mut self, what: Move<'a>) -> Option<()> {
-        match what {
-            Move::Do(job) => {
-                self.push(job);
-                Some(())
+    fn try_alternative(&mut self, alternative: Alternative<'a>) -> Progress {
+        match alternative {
+            Alternative::Do(item) => {
+                self.push(item);
+                Ok(())
             }
-            Move::Bind { frame, open, values } => {
+            Alternative::Bind { frame, open, values } => {
                 let model = self.situation.model;
                 open.iter().zip(values).try_for_each(|(&(slot, _), value)| {
-                    self.variables.bind(model, frame.cell(slot), value)
+                    Ok(self.variables.bind(model, frame.cell(slot), value)?)
                 })
             }
-            Move::Enumerate { frame, variable, cause } => self.enumerate(frame, variable, cause),
-            Move::Use { achiever, terms, then, cause } => {
-                self.employ(achiever, &terms, then, cause)
+            Alternative::Enumerate { frame, variable, cause } => {
+                self.enumerate(frame, variable, cause)
             }
-            Move::Cross { achiever, gate, cause } => self.cross(achiever, gate, cause),
-            Move::Decompose { work, arguments, position, cause } => {
+            Alternative::Use { achiever, terms, then, cause } => {
+                self.use_achiever(achiever, &terms, then, cause)
+            }
+            Alternative::Cross { achiever, gate, cause } => self.cross(achiever, gate, cause),
+            Alternative::Decompose { work, arguments, position, cause } => {
                 self.decompose(work, arguments, position, cause)
             }
         }
     }
 
-    fn push(&mut self, job: Job<'a>) {
-        self.agenda.push((job, self.next));
+    fn push(&mut self, item: AgendaItem<'a>) {
+        self.agenda.push((item, self.next));
         self.next = Some(self.agenda.len() as u32 - 1);
     }
 
-    /// Opens a fork over the choices pushed since `first_choice`, in the order of their pushing.
-    fn fork(&mut self, first_choice: usize) -> Option<()> {
+    /// Opens a choice point over the choices pushed since `first_choice`, to be tried in that
+    /// order.
+    fn open_choices(&mut self, first_choice: usize) -> Progress {
         self.choices[first_choice..].reverse();
-        self.forks.push(Fork {
+        self.choice_points.push(ChoicePoint {
             first_choice,
             next: self.next,
             agenda: self.agenda.len(),
@@ -300,43 +328,47 @@ impl<'a> Search<'a> {
             variables: self.variables.mark(),
             cost: self.cost,
         });
-        None
+        Err(Backtrack::NewChoices)
     }
 
-    /// Goes on with the next choice of the latest fork that has one. False if none has.
+    /// Goes on with the next choice of the latest choice point that has one. False if none has.
     fn backtrack(&mut self) -> bool {
-        while let Some(fork) = self.forks.last() {
+        while let Some(point) = self.choice_points.last() {
             let Some(choice) =
-                (self.choices.len() > fork.first_choice).then(|| self.choices.pop()).flatten()
+                (self.choices.len() > point.first_choice).then(|| self.choices.pop()).flatten()
             else {
-                self.forks.pop();
+                self.choice_points.pop();
                 continue;
             };
             if choice.last_resort && self.best.is_some() {
                 continue;
             }
-            (self.next, self.cost) = (fork.next, fork.cost);
-            self.agenda.truncate(fork.agenda);
-            self.causes.truncate(fork.causes);
-            self.steps.truncate(fork.steps);
-            self.state.undo(fork.state);
-            self.variables.undo(fork.variables);
-            if self.make(choice.what).is_some() {
+            (self.next, self.cost) = (point.next, point.cost);
+            self.agenda.truncate(point.agenda);
+            self.causes.truncate(point.causes);
+            self.steps.truncate(point.steps);
+            self.state.undo(point.state);
+            self.variables.undo(point.variables);
+            if self.try_alternative(choice.alternative).is_ok() {
                 return true;
             }
         }
         false
     }
 
-    /// `None` once the plan can no longer beat the best so far.
-    fn spend(&mut self, cost: i64) -> Option<()> {
+    /// It is a dead end once the plan can no longer beat the best so far.
+    fn spend(&mut self, cost: i64) -> Progress {
         self.cost += cost;
-        self.best.as_ref().is_none_or(|(best, _)| self.cost < *best).then_some(())
+        if self.beats_best() { Ok(()) } else { Err(Backtrack::DeadEnd) }
     }
 
-    /// A method's variable that no step has had a use for. It must be something all the same.
-    fn undecided(&self) -> Option<(Frame, Unbound)> {
-        let mut methods = self.steps.iter().filter(|own| own.0.args.contains(&Value::NOTHING));
+    fn beats_best(&self) -> bool {
+        self.best.as_ref().is_none_or(|(best, _)| self.cost < *best)
+    }
+
+    /// A method's variable that no step has bound. The finished plan must give it a value too.
+    fn unbound_method_variable(&self) -> Option<(Frame, Unbound)> {
+        let mut methods = self.steps.iter().filter(|(step, _)| step.args.contains(&Value::NOTHING));
         methods.find_map(|(step, frame)| {
             let open = self.variables.load(*frame).1 & ((1 << step.args.len()) - 1);
             Some((*frame, *self.variables.unbound(*frame, open).first()?))
@@ -351,7 +383,7 @@ impl<'a> Search<'a> {
                 Step { args: (0..step.args.len()).map(value).collect(), ..step.clone() }
             }
         };
-        if self.best.as_ref().is_none_or(|(best, _)| self.cost < *best) {
+        if self.beats_best() {
             self.best = Some((self.cost, self.steps.iter().map(settled).collect()));
         }
     }

@@ -1,6 +1,6 @@
 //! Meets several needs at once: picks the one to work on next, until none is left.
 
-use super::{Cause, Frame, Job, Search, Want};
+use super::{AgendaItem, Cause, Frame, Progress, Search, Want};
 use crate::logic::{Bindings, Source};
 use crate::model::{Expr, Need, Op, Slots};
 use crate::planner::Work;
@@ -23,8 +23,9 @@ impl<'a> Needs<'a> {
     }
 }
 
+/// Needs that must all hold at once, and how the work on them has gone. Each round works on one.
 #[derive(Clone, Copy)]
-pub struct Meeting<'a> {
+pub struct Conjunction<'a> {
     pub needs: Needs<'a>,
     pub frame: Frame,
     pub cause: Option<u32>,
@@ -32,13 +33,14 @@ pub struct Meeting<'a> {
     have_held: u64,
     /// How often one of those had to be met again.
     setbacks: u32,
-    /// The agenda entries that the last two rounds left, and the state in which the last began.
-    earlier: Option<u32>,
-    before_that: Option<u32>,
+    /// The agenda entries of the last round and the one before, by which all rounds are chained.
+    last_round: Option<u32>,
+    round_before_last: Option<u32>,
+    /// The fingerprint of the state in which the last round began.
     began_in: u64,
 }
 
-impl<'a> Meeting<'a> {
+impl<'a> Conjunction<'a> {
     pub fn new(needs: Needs<'a>, frame: Frame, cause: Option<u32>) -> Self {
         Self {
             needs,
@@ -46,8 +48,8 @@ impl<'a> Meeting<'a> {
             cause,
             have_held: 0,
             setbacks: 0,
-            earlier: None,
-            before_that: None,
+            last_round: None,
+            round_before_last: None,
             began_in: 0,
         }
     }
@@ -67,30 +69,30 @@ enum Urgency {
 }
 
 impl<'a> Search<'a> {
-    pub(super) fn meet(&mut self, mut meeting: Meeting<'a>) -> Option<()> {
+    pub(super) fn meet_all(&mut self, mut conjunction: Conjunction<'a>) -> Progress {
         let (model, catalog) = (self.situation.model, self.situation.catalog);
-        let (mut bindings, open) = self.variables.load(meeting.frame);
+        let (mut bindings, open) = self.variables.load(conjunction.frame);
         let mut next: Option<(Urgency, usize, &'a Expr)> = None;
-        for (index, condition) in meeting.needs.conditions().enumerate() {
+        for (index, condition) in conjunction.needs.conditions().enumerate() {
             let is_ground = condition.free & open == 0;
             if is_ground && self.state.evaluator().holds(condition, &mut bindings) {
-                meeting.have_held |= 1 << (index % 64);
-                if let (Op::Any, Needs::Listed(needs, _)) = (&condition.op, meeting.needs) {
-                    self.blame.excuse(needs[index].span);
+                conjunction.have_held |= 1 << (index % 64);
+                if let (Op::Any, Needs::Listed(needs, _)) = (&condition.op, conjunction.needs) {
+                    self.dead_ends.excuse(needs[index].span);
                 }
                 continue;
             }
-            if let (true, Needs::Listed(_, Some(work))) = (is_ground, meeting.needs)
+            if let (true, Needs::Listed(_, Some(work))) = (is_ground, conjunction.needs)
                 && self.situation.leaves_to_others(work, condition, &bindings)
             {
                 continue;
             }
             let achievable = catalog.can_achieve(model, condition, true);
             if is_ground && !achievable {
-                // If an earlier step has spoilt it for good, another order might not have.
-                self.doubtful |=
+                // If an earlier step made it impossible, another order of steps might still work.
+                self.is_incomplete |=
                     self.state.depends_on_plan(|state| state.holds(condition, &mut bindings)).1;
-                let cause = self.cause_for(meeting, index);
+                let cause = self.cause_for(conjunction, index);
                 return self.dead_end(cause);
             }
             let urgency = self.urgency(condition, achievable, open, &bindings);
@@ -98,51 +100,53 @@ impl<'a> Search<'a> {
                 next = Some((urgency, index, condition));
             }
         }
-        let Some((_, index, condition)) = next else { return Some(()) };
+        let Some((_, index, condition)) = next else { return Ok(()) };
 
-        let cause = self.cause_for(meeting, index);
+        let cause = self.cause_for(conjunction, index);
         let began_in = self.state.fingerprint() ^ open;
-        if meeting.have_held & 1 << (index % 64) != 0 {
-            meeting.setbacks += 1;
+        if conjunction.have_held & 1 << (index % 64) != 0 {
+            conjunction.setbacks += 1;
             self.met_again = true;
         }
-        if self.has_been_here(meeting.earlier, began_in)
-            || meeting.setbacks as usize > meeting.needs.conditions().count() + 1
+        if self.has_been_here(conjunction.last_round, began_in)
+            || conjunction.setbacks as usize > conjunction.needs.conditions().count() + 1
         {
-            self.doubtful = true;
+            self.is_incomplete = true;
             return self.circular(cause);
         }
-        let earlier = Some(self.agenda.len() as u32);
-        self.push(Job::Meet(Meeting {
+        let last_round = Some(self.agenda.len() as u32);
+        self.push(AgendaItem::MeetAll(Conjunction {
             began_in,
-            earlier,
-            before_that: meeting.earlier,
-            ..meeting
+            last_round,
+            round_before_last: conjunction.last_round,
+            ..conjunction
         }));
 
-        let want = Want { condition, wanted: true, frame: meeting.frame, cause };
-        if condition.free & open == 0 { self.achieve(want) } else { self.bind(want, meeting) }
+        let want = Want { condition, wanted: true, frame: conjunction.frame, cause };
+        if condition.free & open == 0 { self.achieve(want) } else { self.bind(want, conjunction) }
     }
 
     fn has_been_here(&self, mut round: Option<u32>, state: u64) -> bool {
-        while let Some((Job::Meet(earlier), _)) = round.map(|index| self.agenda[index as usize]) {
-            if earlier.began_in == state {
+        while let Some((AgendaItem::MeetAll(past), _)) =
+            round.map(|index| self.agenda[index as usize])
+        {
+            if past.began_in == state {
                 return true;
             }
-            round = earlier.before_that;
+            round = past.round_before_last;
         }
         false
     }
 
-    pub(super) fn cause_for(&mut self, meeting: Meeting<'a>, index: usize) -> u32 {
-        let need = match meeting.needs {
+    pub(super) fn cause_for(&mut self, conjunction: Conjunction<'a>, index: usize) -> u32 {
+        let need = match conjunction.needs {
             Needs::Listed(needs, work) => Some((&needs[index], work)),
             Needs::Parts(_) => None,
         };
         self.add_cause(Cause {
             need,
-            frame: meeting.frame,
-            parent: meeting.cause,
+            frame: conjunction.frame,
+            parent: conjunction.cause,
             ..Cause::default()
         })
     }

@@ -1,6 +1,8 @@
-//! Turns a chosen action or event into jobs, and imagines the steps that are ready.
+//! Turns a chosen action or event into agenda items, and imagines the steps that are ready.
 
-use super::{Frame, Job, Meeting, Move, Needs, Position, Search};
+use super::{
+    AgendaItem, Alternative, Backtrack, Conjunction, Frame, Needs, Progress, Search, StepPosition,
+};
 use crate::model::*;
 use crate::planner::Work;
 use crate::planner::catalog::{Achiever, least_cost};
@@ -15,25 +17,27 @@ impl<'a> Search<'a> {
     }
 
     /// Uses an achiever so that its outcome's terms are the wanted cells.
-    pub(super) fn employ(
+    pub(super) fn use_achiever(
         &mut self,
         achiever: &'a Achiever,
         wanted: &[Option<u32>],
-        then: Option<Job<'a>>,
+        then: Option<AgendaItem<'a>>,
         cause: Option<u32>,
-    ) -> Option<()> {
+    ) -> Progress {
         let model = self.situation.model;
         let frame = self.frame_for(achiever.variables.iter().copied());
-        then.into_iter().for_each(|job| self.push(job));
+        then.into_iter().for_each(|item| self.push(item));
         let mut needs = &achiever.needs[..];
         for (term, &cell) in achiever.outcome.terms.iter().zip(wanted) {
             match (term, cell) {
                 (Term::Known(Expr { op: Op::Variable(slot), ty, .. }), None)
                     if ty.kind().is_none() =>
                 {
-                    // Any value will do, so the need that ties the value down has no part to play.
+                    // Any value will do, so drop the last need, which only says what the value is.
                     needs = &needs[..needs.len()
-                        - usize::from(needs.last().is_some_and(|n| n.condition.mentions(*slot)))];
+                        - usize::from(
+                            needs.last().is_some_and(|need| need.condition.mentions(*slot)),
+                        )];
                 }
                 (Term::Known(Expr { op: Op::Variable(slot), .. }), Some(cell)) => {
                     self.variables.unify(model, frame.cell(*slot), cell)?
@@ -43,12 +47,12 @@ impl<'a> Search<'a> {
                 }
                 (Term::New(kind), Some(cell)) => {
                     self.variables.narrow(model, cell, *kind)?;
-                    self.push(Job::Adopt { cell, first: self.state.next_imagined() });
+                    self.push(AgendaItem::BindCreated { cell, first: self.state.next_imagined() });
                 }
                 _ => {}
             }
         }
-        self.begin(achiever.work, needs, frame, Position::default(), cause)
+        self.begin(achiever.work, needs, frame, StepPosition::default(), cause)
     }
 
     pub(super) fn begin(
@@ -56,15 +60,19 @@ impl<'a> Search<'a> {
         work: Work,
         needs: &'a [Need],
         frame: Frame,
-        position: Position,
+        position: StepPosition,
         cause: Option<u32>,
-    ) -> Option<()> {
+    ) -> Progress {
         let (model, catalog) = (self.situation.model, self.situation.catalog);
         if let Work::Method(event, method) = work {
-            self.doubtful |= catalog.summary(event, method).may_ask_too_early;
+            self.is_incomplete |= catalog.summary(event, method).may_ask_too_early;
         }
-        self.push(Job::Take { work, frame, position, cause });
-        self.push(Job::Meet(Meeting::new(Needs::Listed(needs, Some(work)), frame, cause)));
+        self.push(AgendaItem::TakeStep { work, frame, position, cause });
+        self.push(AgendaItem::MeetAll(Conjunction::new(
+            Needs::Listed(needs, Some(work)),
+            frame,
+            cause,
+        )));
         self.spend(least_cost(model, work))
     }
 
@@ -72,9 +80,9 @@ impl<'a> Search<'a> {
         &mut self,
         work: Work,
         frame: Frame,
-        position: Position,
+        position: StepPosition,
         cause: Option<u32>,
-    ) -> Option<()> {
+    ) -> Progress {
         let model = self.situation.model;
         let (bindings, open) = self.variables.load(frame);
         let count = work.variables(model).len();
@@ -88,17 +96,17 @@ impl<'a> Search<'a> {
             }
         };
         if open & required != 0 {
-            return self.settle_first(
-                Job::Take { work, frame, position, cause },
+            return self.bind_then_retry(
+                AgendaItem::TakeStep { work, frame, position, cause },
                 frame,
                 open & required,
                 cause,
             );
         }
-        if let Some(place) = self.state.beyond_gates(work, &mut bindings.clone()) {
+        if let Some(place) = self.state.destination_beyond_gates(work, &mut bindings.clone()) {
             // No single walk gets there, so the step is taken once the last gate is behind.
-            self.push(Job::Take { work, frame, position, cause });
-            return self.arrive(place, Position::default(), cause);
+            self.push(AgendaItem::TakeStep { work, frame, position, cause });
+            return self.go_to(place, StepPosition::default(), cause);
         }
         self.add_step(
             self.state.step(work, Values::from_slice(&bindings[..count])),
@@ -109,8 +117,8 @@ impl<'a> Search<'a> {
         // `begin` counted this ahead, and the step has now counted its real cost.
         self.cost -= least_cost(model, work);
         if let Work::Method(event, method) = work {
-            let position = Position { within: Some(self.steps.len() as u32 - 1), ..position };
-            self.push(Job::Perform {
+            let position = StepPosition { within: Some(self.steps.len() as u32 - 1), ..position };
+            self.push(AgendaItem::PerformSteps {
                 calls: &model[event].methods[method as usize].steps,
                 frame,
                 position,
@@ -124,67 +132,72 @@ impl<'a> Search<'a> {
         &mut self,
         mut step: crate::planner::Step,
         frame: Frame,
-        position: Position,
+        position: StepPosition,
         cause: Option<u32>,
-    ) -> Option<()> {
+    ) -> Progress {
         (step.within, step.listed, step.required) =
             (position.within, position.listed, position.required);
         match self.state.take(&step) {
             Ok(cost) => self.cost += cost,
-            Err(fault) => {
-                self.doubtful = true;
-                return self.faulty(cause, fault);
+            Err(error) => {
+                self.is_incomplete = true;
+                return self.failed_step(cause, error);
             }
         }
         self.steps.push((step, frame));
-        Some(())
+        Ok(())
     }
 
     /// Starts on the first of some steps that an event or the aim lists.
-    pub(super) fn perform(
+    pub(super) fn perform_steps(
         &mut self,
         calls: &'a [Call],
         frame: Frame,
-        position: Position,
+        position: StepPosition,
         cause: Option<u32>,
-    ) -> Option<()> {
-        let Some((call, rest)) = calls.split_first() else { return Some(()) };
+    ) -> Progress {
+        let Some((call, rest)) = calls.split_first() else { return Ok(()) };
         let model = self.situation.model;
         let (mut bindings, open) = self.variables.load(frame);
         let walks = call.task == Task::Action(model.core.go);
         let must_be_known = call.args.iter().filter(|arg| walks || arg.slot().is_none());
         let blocking = must_be_known.fold(0, |slots, arg| slots | arg.free & open);
         if blocking != 0 {
-            return self.settle_first(
-                Job::Perform { calls, frame, position, cause },
+            return self.bind_then_retry(
+                AgendaItem::PerformSteps { calls, frame, position, cause },
                 frame,
                 blocking,
                 cause,
             );
         }
         if !rest.is_empty() {
-            self.push(Job::Perform { calls: rest, frame, position, cause });
+            self.push(AgendaItem::PerformSteps { calls: rest, frame, position, cause });
         }
-        let position = Position { listed: Some(rest.len() as u16), ..position };
+        let position = StepPosition { listed: Some(rest.len() as u16), ..position };
 
         let parameters = &model.signature(call.task).parameters;
         let arguments =
             self.variables.frame(parameters.iter().map(|parameter| Some(parameter.kind)));
         for (slot, arg) in call.args.iter().enumerate() {
             match arg.slot() {
-                Some(own) => self.variables.unify(model, arguments.cell(slot), frame.cell(own))?,
+                Some(outer) => {
+                    self.variables.unify(model, arguments.cell(slot), frame.cell(outer))?
+                }
                 None => {
-                    self.doubt_if_changeable(arg);
+                    self.mark_incomplete_if_changeable(arg);
                     let value = self.state.evaluator().value(arg, &mut bindings);
                     self.variables.bind(model, arguments.cell(slot), value)?;
                 }
             }
         }
         let performer = self.variables.value(arguments.cell(0)).and_then(Value::entity);
-        performer.is_none_or(|own| model.may_perform(own.kind(), call.task)).then_some(())?;
+        if performer.is_some_and(|performer| !model.may_perform(performer.kind(), call.task)) {
+            return Err(Backtrack::DeadEnd);
+        }
         match call.task {
             _ if walks && performer == Some(self.situation.agent) => {
-                self.arrive(self.variables.value(arguments.cell(1))?.entity()?, position, cause)
+                let place = self.variables.value(arguments.cell(1)).and_then(Value::entity);
+                self.go_to(place.ok_or(Backtrack::DeadEnd)?, position, cause)
             }
             Task::Action(action) => {
                 self.begin(Work::Action(action), &model[action].needs, arguments, position, cause)
@@ -194,14 +207,16 @@ impl<'a> Search<'a> {
                 let key = (event, self.variables.load(arguments).0, self.state.fingerprint());
                 let parent = cause.unwrap_or_else(|| self.add_cause(super::Cause::default()));
                 let cause = self.pursue(parent, crate::planner::hypothesis::fingerprint(key));
-                self.doubtful |= cause.is_none();
-                let (cause, first) = (Some(cause?), self.choices.len());
-                let is_open =
-                    |work: &Work| performer.is_none_or(|own| work.is_open_to(model, own.kind()));
+                self.is_incomplete |= cause.is_none();
+                let (cause, first) = (Some(cause.ok_or(Backtrack::DeadEnd)?), self.choices.len());
+                let is_open = |work: &Work| {
+                    performer.is_none_or(|performer| work.is_open_to(model, performer.kind()))
+                };
                 for work in Work::all_of(model, call.task).filter(is_open) {
-                    self.choices.push(Move::Decompose { work, arguments, position, cause }.into());
+                    self.choices
+                        .push(Alternative::Decompose { work, arguments, position, cause }.into());
                 }
-                self.fork(first)
+                self.open_choices(first)
             }
         }
     }
@@ -210,11 +225,11 @@ impl<'a> Search<'a> {
         &mut self,
         work: Work,
         arguments: Frame,
-        position: Position,
+        position: StepPosition,
         cause: Option<u32>,
-    ) -> Option<()> {
+    ) -> Progress {
         let (model, Work::Method(event, method)) = (self.situation.model, work) else {
-            return None;
+            return Err(Backtrack::DeadEnd);
         };
         let frame =
             self.variables.frame(work.variables(model).iter().map(|variable| Some(variable.kind)));

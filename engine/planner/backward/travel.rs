@@ -2,7 +2,9 @@
 
 use smallvec::smallvec;
 
-use super::{Cause, Frame, Job, Move, Position, Search, Want};
+use super::{
+    AgendaItem, Alternative, Backtrack, Cause, Frame, Progress, Search, StepPosition, Want,
+};
 use crate::logic::{Bindings, Fact};
 use crate::model::*;
 use crate::planner::Gate;
@@ -15,7 +17,7 @@ impl<'a> Search<'a> {
     pub(super) fn offer_whereabouts(&mut self, want: Want<'a>, bindings: &mut Bindings) {
         let (model, agent, args) =
             (self.situation.model, self.situation.agent, &want.condition.args);
-        args.iter().for_each(|arg| self.doubt_if_changeable(arg));
+        args.iter().for_each(|arg| self.mark_incomplete_if_changeable(arg));
         let evaluator = self.state.evaluator();
         let Some((thing, target)) =
             evaluator.entity(&args[0], bindings).zip(evaluator.entity(&args[1], bindings))
@@ -32,25 +34,27 @@ impl<'a> Search<'a> {
             .filter(|_| want.wanted)
             .map(|there| self.state.destinations(there))
             .unwrap_or_default();
-        let own_place = evaluator.places_at(target).first().copied();
+        let target_place = evaluator.places_at(target).first().copied();
         for &place in &places {
-            self.offer(Job::Arrive {
+            self.offer(AgendaItem::GoTo {
                 place,
-                position: Position::default(),
+                position: StepPosition::default(),
                 cause: Some(want.cause),
             });
         }
-        // Anything but the agent's own walk is guesswork, which the exhaustive search backs up.
+        // Only the agent's own walks are all tried here. Other ways are left to a complete search.
         let movers = self.situation.catalog.achievers(Topic::Attribute(model.core.holder));
         let can_be_moved = |entity: EntityId| {
-            movers.iter().any(|m| {
-                !m.outcome.creates()
-                    && m.outcome.terms[0].kind().is_some_and(|kind| model.is_a(entity.kind(), kind))
+            movers.iter().any(|mover| {
+                !mover.outcome.creates()
+                    && mover.outcome.terms[0]
+                        .kind()
+                        .is_some_and(|kind| model.is_a(entity.kind(), kind))
             })
         };
-        self.doubtful |= !want.wanted || can_be_moved(thing) || can_be_moved(target);
+        self.is_incomplete |= !want.wanted || can_be_moved(thing) || can_be_moved(target);
         if can_be_moved(thing) {
-            let place = own_place
+            let place = target_place
                 .filter(|_| want.wanted)
                 .map(|place| self.variables.constant(place.into()));
             let cells = smallvec![Some(self.variables.constant(thing.into())), place];
@@ -59,7 +63,7 @@ impl<'a> Search<'a> {
     }
 
     /// Offers a walk for `me.place is somewhere`, or the same said with `holder`.
-    pub(super) fn offer_stand_here(&mut self, want: Want<'a>, bindings: &mut Bindings) -> bool {
+    pub(super) fn offer_walk_to_place(&mut self, want: Want<'a>, bindings: &mut Bindings) -> bool {
         let (model, atom) = (self.situation.model, want.condition);
         if atom.op != Op::Compare(Comparison::Is)
             || atom.free & self.variables.load(want.frame).1 != 0
@@ -71,14 +75,14 @@ impl<'a> Search<'a> {
             if (read.op == Op::PlaceOf || read.op == Op::Attribute(model.core.holder))
                 && evaluator.entity(&read.args[0], bindings) == Some(self.situation.agent)
             {
-                self.doubtful = true;
+                self.is_incomplete = true;
                 let place = evaluator
                     .entity(other, bindings)
                     .filter(|&place| want.wanted && model.is_place(place));
                 let Some(place) = place else { continue };
-                self.offer(Job::Arrive {
+                self.offer(AgendaItem::GoTo {
                     place,
-                    position: Position::default(),
+                    position: StepPosition::default(),
                     cause: Some(want.cause),
                 });
                 return true;
@@ -87,19 +91,22 @@ impl<'a> Search<'a> {
         false
     }
 
-    pub(super) fn arrive(
+    pub(super) fn go_to(
         &mut self,
         place: EntityId,
-        position: Position,
+        position: StepPosition,
         cause: Option<u32>,
-    ) -> Option<()> {
+    ) -> Progress {
         let (model, terrain, agent) =
             (self.situation.model, self.situation.terrain, self.situation.agent);
-        let (here, there) = (self.state.evaluator().place_of(agent), self.state.arrival(place)?);
+        let (here, there) = (
+            self.state.evaluator().place_of(agent),
+            self.state.arrival(place).ok_or(Backtrack::DeadEnd)?,
+        );
         if (here == Some(there) && model.is_place(place))
             || (position.within.is_some() && self.state.evaluator().is_at(agent, place))
         {
-            return Some(());
+            return Ok(());
         }
         let cause =
             self.add_cause(Cause { destination: Some(place), parent: cause, ..Cause::default() });
@@ -113,10 +120,10 @@ impl<'a> Search<'a> {
             .filter(|(from, to)| from != to);
         let Some((from, to)) = zones else { return self.dead_end(cause) };
         // A gate already crossed may not lead back.
-        self.doubtful |= self.state.has_changed(&Fact::Attribute(agent, model.core.holder))
-            && self.steps.iter().filter_map(|own| own.0.action()).any(|id| model[id].crosses);
-        let entering = self.pursue(cause, fingerprint(to))?;
-        self.push(Job::Arrive { place, position, cause: Some(cause) });
+        self.is_incomplete |= self.state.has_changed(&Fact::Attribute(agent, model.core.holder))
+            && self.steps.iter().filter_map(|(step, _)| step.action()).any(|id| model[id].crosses);
+        let entering = self.pursue(cause, fingerprint(to)).ok_or(Backtrack::DeadEnd)?;
+        self.push(AgendaItem::GoTo { place, position, cause: Some(cause) });
 
         let mut gates = terrain.gates_into(to, from);
         gates.sort_by_key(|gate| terrain.zone(gate.near) != Some(from));
@@ -128,10 +135,11 @@ impl<'a> Search<'a> {
             if let Some(achiever) =
                 action.and_then(|action| self.situation.catalog.crossing(action))
             {
-                self.choices.push(Move::Cross { achiever, gate, cause: Some(entering) }.into());
+                self.choices
+                    .push(Alternative::Cross { achiever, gate, cause: Some(entering) }.into());
             }
         }
-        if self.choices.len() == first { self.dead_end(cause) } else { self.fork(first) }
+        if self.choices.len() == first { self.dead_end(cause) } else { self.open_choices(first) }
     }
 
     pub(super) fn cross(
@@ -139,10 +147,10 @@ impl<'a> Search<'a> {
         achiever: &'a Achiever,
         gate: Gate,
         cause: Option<u32>,
-    ) -> Option<()> {
+    ) -> Progress {
         let frame = self.frame_for(achiever.variables.iter().copied());
         self.variables.assign(frame.cell(1), gate.way.into());
         self.variables.assign(frame.cell(frame.len as usize - 1), gate.near.into());
-        self.begin(achiever.work, &achiever.needs, frame, Position::default(), cause)
+        self.begin(achiever.work, &achiever.needs, frame, StepPosition::default(), cause)
     }
 }

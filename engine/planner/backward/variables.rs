@@ -6,9 +6,18 @@ use smallvec::SmallVec;
 use crate::logic::{Bindings, Unbound};
 use crate::model::{EntityId, KindId, Model, Slot, Slots, Value};
 
+/// A variable cannot take the value or the kind that it was asked to.
+#[derive(Debug, PartialEq)]
+pub struct Conflict;
+
+fn require(is_consistent: bool) -> Result<(), Conflict> {
+    if is_consistent { Ok(()) } else { Err(Conflict) }
+}
+
 #[derive(Clone, Copy)]
 enum Cell {
-    /// `None` is not a thing.
+    /// With the kind of thing that it must hold, or `None` if it holds something other than a
+    /// thing.
     Open(Option<KindId>),
     SameAs(u32),
     Bound(Value),
@@ -150,41 +159,45 @@ impl Variables {
         self.write(self.root(cell).0, Cell::Bound(value));
     }
 
-    pub fn bind(&mut self, model: &Model, cell: u32, value: Value) -> Option<()> {
+    pub fn bind(&mut self, model: &Model, cell: u32, value: Value) -> Result<(), Conflict> {
         let fits = match self.root(cell).1 {
-            Cell::Bound(bound) => return (bound == value).then_some(()),
+            Cell::Bound(bound) => return require(bound == value),
             Cell::Open(Some(kind)) => {
                 value.entity().is_some_and(|entity| model.is_a(entity.kind(), kind))
             }
             _ => true,
         };
-        (fits && !self.is_excluded(cell, value)).then(|| self.assign(cell, value))
+        require(fits && !self.is_excluded(cell, value))?;
+        self.assign(cell, value);
+        Ok(())
     }
 
     /// Requires a cell's thing to be of a kind.
-    pub fn narrow(&mut self, model: &Model, cell: u32, kind: KindId) -> Option<()> {
+    pub fn narrow(&mut self, model: &Model, cell: u32, kind: KindId) -> Result<(), Conflict> {
         match self.root(cell) {
-            (root, Cell::Open(Some(own))) => {
-                self.write(root, Cell::Open(Some(model.narrower(own, kind)?)))
+            (root, Cell::Open(Some(current))) => {
+                self.write(root, Cell::Open(Some(model.narrower(current, kind).ok_or(Conflict)?)))
             }
-            (_, Cell::Bound(value)) => model.is_a(value.entity()?.kind(), kind).then_some(())?,
+            (_, Cell::Bound(value)) => {
+                require(value.entity().is_some_and(|thing| model.is_a(thing.kind(), kind)))?
+            }
             _ => {}
         }
-        Some(())
+        Ok(())
     }
 
-    pub fn unify(&mut self, model: &Model, a: u32, b: u32) -> Option<()> {
-        match (self.root(a), self.root(b)) {
-            ((a, _), (b, _)) if a == b => Some(()),
+    pub fn unify(&mut self, model: &Model, left: u32, right: u32) -> Result<(), Conflict> {
+        match (self.root(left), self.root(right)) {
+            ((left, _), (right, _)) if left == right => Ok(()),
             ((_, Cell::Bound(value)), (other, _)) | ((other, _), (_, Cell::Bound(value))) => {
                 self.bind(model, other, value)
             }
-            ((a, _), (b, _)) => {
-                if let Some(kind) = self.open_kind(a) {
-                    self.narrow(model, b, kind)?;
+            ((left, _), (right, _)) => {
+                if let Some(kind) = self.open_kind(left) {
+                    self.narrow(model, right, kind)?;
                 }
-                self.write(a, Cell::SameAs(b));
-                Some(())
+                self.write(left, Cell::SameAs(right));
+                Ok(())
             }
         }
     }

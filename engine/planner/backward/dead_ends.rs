@@ -2,17 +2,18 @@
 
 use std::borrow::Cow;
 
-use super::{Frame, Search};
+use super::{Backtrack, Frame, Progress, Search};
 use crate::base::Span;
 use crate::logic::{Bindings, Fault};
 use crate::model::{EntityId, Expr, Need, Op, Type};
+use crate::planner::taking::StepError;
 use crate::planner::{Obstacle, UnmetNeed, Work};
 
 const MAX_OBSTACLES: usize = 8;
 /// A longer chain keeps the needs nearest to its dead end.
 const MAX_CHAIN: usize = 16;
 
-/// One link of the chain from the aim down to the job at hand.
+/// One link of the chain from the aim down to the item at hand.
 #[derive(Clone, Copy, Default)]
 pub struct Cause<'a> {
     pub need: Option<(&'a Need, Option<Work>)>,
@@ -31,13 +32,13 @@ struct DeadEnd<'a> {
 }
 
 #[derive(Default)]
-pub struct Blame<'a> {
+pub struct DeadEndLog<'a> {
     ends: Vec<DeadEnd<'a>>,
-    /// Needs that one alternative has met, so that another's failing is no reason.
+    /// Needs with several alternatives, one of which held. That another failed explains nothing.
     excused: Vec<Span>,
 }
 
-impl Blame<'_> {
+impl DeadEndLog<'_> {
     pub fn excuse(&mut self, need: Span) {
         if !self.excused.contains(&need) {
             self.excused.push(need);
@@ -47,7 +48,7 @@ impl Blame<'_> {
     /// Those that got furthest come first, and those that only went in a circle last.
     pub fn into_obstacles(mut self) -> Vec<Obstacle> {
         let is_excused =
-            |end: &DeadEnd| end.chain.iter().any(|link| self.excused.contains(&link.0.span));
+            |end: &DeadEnd| end.chain.iter().any(|(need, ..)| self.excused.contains(&need.span));
         if !self.ends.iter().all(is_excused) {
             self.ends.retain(|end| !is_excused(end));
         }
@@ -73,50 +74,56 @@ impl<'a> Search<'a> {
     }
 
     fn ancestry(&self, cause: Option<u32>) -> impl Iterator<Item = &Cause<'a>> {
-        let at = |index: u32| &self.causes[index as usize];
-        std::iter::successors(cause.map(at), move |cause| cause.parent.map(at))
+        let cause_at = |index: u32| &self.causes[index as usize];
+        std::iter::successors(cause.map(cause_at), move |cause| cause.parent.map(cause_at))
     }
 
     /// Notes that something is being brought about. `None` if it already is, further up.
-    pub(super) fn pursue(&mut self, parent: u32, what: u64) -> Option<u32> {
-        if self.ancestry(Some(parent)).any(|cause| cause.pursuit == Some(what)) {
-            self.circular(parent);
+    pub(super) fn pursue(&mut self, parent: u32, pursuit: u64) -> Option<u32> {
+        if self.ancestry(Some(parent)).any(|cause| cause.pursuit == Some(pursuit)) {
+            self.record(Some(parent), true, None, None);
             return None;
         }
         Some(self.add_cause(Cause {
-            pursuit: Some(what),
+            pursuit: Some(pursuit),
             parent: Some(parent),
             ..Cause::default()
         }))
     }
 
-    pub(super) fn dead_end(&mut self, cause: u32) -> Option<()> {
-        self.record(Some(cause), false, None, None)
+    pub(super) fn dead_end(&mut self, cause: u32) -> Progress {
+        self.record(Some(cause), false, None, None);
+        Err(Backtrack::DeadEnd)
     }
 
-    pub(super) fn circular(&mut self, cause: u32) -> Option<()> {
-        self.record(Some(cause), true, None, None)
+    pub(super) fn circular(&mut self, cause: u32) -> Progress {
+        self.record(Some(cause), true, None, None);
+        Err(Backtrack::DeadEnd)
     }
 
-    pub(super) fn faulty(&mut self, cause: Option<u32>, fault: Option<Fault>) -> Option<()> {
-        self.record(cause, false, fault, None)
+    pub(super) fn failed_step(&mut self, cause: Option<u32>, error: StepError) -> Progress {
+        let fault = match error {
+            StepError::Impossible => None,
+            StepError::Effect(fault) => Some(fault),
+        };
+        self.record(cause, false, fault, None);
+        Err(Backtrack::DeadEnd)
     }
 
-    /// A dead end at a need that fails with values that its variables were never given.
-    pub(super) fn blame_with(&mut self, cause: u32, values: Bindings) {
+    /// Records that a need fails for some candidate values, which were turned down and never bound.
+    pub(super) fn record_refusal(&mut self, cause: u32, values: Bindings) {
         self.record(Some(cause), false, None, Some(values));
     }
 
-    /// Always gives `None`, so that a job can fail by returning it.
     fn record(
         &mut self,
         cause: Option<u32>,
         circular: bool,
         fault: Option<Fault>,
         mut values: Option<Bindings>,
-    ) -> Option<()> {
-        if self.best.is_some() || self.blame.ends.len() >= MAX_OBSTACLES {
-            return None;
+    ) {
+        if self.best.is_some() || self.dead_ends.ends.len() >= MAX_OBSTACLES {
+            return;
         }
         let mut chain = Vec::new();
         for link in self.ancestry(cause) {
@@ -129,7 +136,7 @@ impl<'a> Search<'a> {
             } else if let Some(place) = link.destination.filter(|_| {
                 self.ancestry(link.parent)
                     .next()
-                    .is_none_or(|up| up.need.is_none() && up.destination.is_none())
+                    .is_none_or(|above| above.need.is_none() && above.destination.is_none())
             }) {
                 let go = Some(Work::Action(self.situation.model.core.go));
                 let bindings = Bindings::from_slice(&[self.situation.agent.into(), place.into()]);
@@ -138,22 +145,21 @@ impl<'a> Search<'a> {
             // One example of each need's failing is enough.
             let same = |end: &DeadEnd| {
                 end.fault == fault
-                    && end.chain.first().map(|own| (own.0.span, own.1))
-                        == chain.first().map(|new| (new.0.span, new.1))
+                    && end.chain.first().map(|(need, work, _)| (need.span, *work))
+                        == chain.first().map(|(need, work, _)| (need.span, *work))
             };
-            if chain.len() == 1 && self.blame.ends.iter().any(same) {
-                return None;
+            if chain.len() == 1 && self.dead_ends.ends.iter().any(same) {
+                return;
             }
             if chain.len() == MAX_CHAIN {
                 break;
             }
         }
-        self.blame.ends.push(DeadEnd { chain, circular, fault });
-        None
+        self.dead_ends.ends.push(DeadEnd { chain, circular, fault });
     }
 }
 
-/// A need of the planner's own making, to name in a failure.
+/// A walk has no needs in the KB, so a failure to get somewhere names this one.
 fn need_to_be_at(agent: EntityId, place: EntityId) -> Need {
     let thing = |entity: EntityId| Expr::constant(entity, Type::Thing(entity.kind()));
     Need::new(Expr::test(Op::At, vec![thing(agent), thing(place)]), Default::default())

@@ -6,15 +6,15 @@ use std::collections::{BinaryHeap, VecDeque};
 
 use rustc_hash::FxHashMap;
 
-use super::prospects::Prospects;
-use super::table::learn;
-use super::unfolding::{Item, Unfolding};
-use super::{MAX_BYTES, Puzzle};
+use super::earley::{Chart, Item};
+use super::table::add_facts;
+use super::targets::ReachableTargets;
+use super::{MAX_BYTES, PlanningProblem};
 use crate::base::Dice;
 use crate::planner::Step;
 
 /// The effort of one turn.
-const TURN: u64 = 1 << 18;
+const EFFORT_PER_TURN: u64 = 1 << 18;
 
 /// Whether an item is stale, the aim's steps left, the targets unmet, and its depth.
 type Rank = (bool, u32, u32, u32);
@@ -25,7 +25,8 @@ enum Agenda {
     Written(Vec<Item>),
     /// The same, but last first. Authors tend to begin with the method that does nothing.
     Reversed(Vec<Item>),
-    /// Furthest on first. What differs in no single fact from all that got as far is stale, and waits.
+    /// Nearest to the end first. An item is stale, and waits, if every fact of its state has been
+    /// seen in some item that got as far.
     Nearest(BinaryHeap<Reverse<(Rank, Item)>>, FxHashMap<[u32; 4], Vec<u64>>),
     /// Depth first in a random order. It starts afresh now and then, which undoes an early mistake.
     Shuffled(Vec<Item>, Box<Dice>),
@@ -33,7 +34,7 @@ enum Agenda {
 
 impl Agenda {
     /// Takes in a search's fresh items, and gives the next.
-    fn next(&mut self, search: &mut Unfolding, prospects: &Prospects) -> Option<Item> {
+    fn next(&mut self, search: &mut Chart, targets: &ReachableTargets) -> Option<Item> {
         match self {
             Agenda::Written(stack) => {
                 stack.extend(search.fresh.drain(..).rev());
@@ -43,17 +44,18 @@ impl Agenda {
                 stack.append(&mut search.fresh);
                 stack.pop()
             }
-            Agenda::Nearest(heap, familiar) => {
+            Agenda::Nearest(heap, facts_by_stage) => {
                 for mut item in std::mem::take(&mut search.fresh) {
                     let state = search.state(&item);
-                    let unmet = prospects.unmet(&prospects.all, &state);
+                    let unmet = targets.unmet(&targets.all, &state);
                     if let (0, Some(taken @ 1..)) = (item.call, item.taken) {
-                        let stage = [item.left, unmet, item.recipe, taken];
-                        item.is_stale = !learn(familiar.entry(stage).or_default(), &state);
+                        let stage = [item.left, unmet, item.method, taken];
+                        item.is_stale =
+                            !add_facts(facts_by_stage.entry(stage).or_default(), &state);
                     }
                     heap.push(Reverse(((item.is_stale, item.left, unmet, item.depth), item)));
                 }
-                heap.pop().map(|own| own.0.1)
+                heap.pop().map(|ranked| ranked.0.1)
             }
             Agenda::Shuffled(stack, dice) => {
                 dice.shuffle(&mut search.fresh);
@@ -74,35 +76,39 @@ fn run_length(mut run: u64) -> u64 {
 
 struct Search {
     agenda: Agenda,
-    unfolding: Unfolding,
-    /// With prospects of its own it may miss a plan, so its failure proves nothing.
-    guess: Option<Prospects>,
+    chart: Chart,
+    /// A guess at which steps serve which targets. A search that has one may miss a plan, so its
+    /// failure proves nothing.
+    guess: Option<ReachableTargets>,
 }
 
-pub fn search(puzzle: &mut Puzzle, start: &[u64]) -> Option<Vec<Step>> {
-    let sure = &mut Prospects::new(puzzle);
+pub fn search(problem: &mut PlanningProblem, start: &[u64]) -> Option<Vec<Step>> {
+    let exact = &mut ReachableTargets::new(problem);
     let shuffled = |run| Agenda::Shuffled(Vec::new(), Box::new(Dice::new(&[run])));
     let nearest = Agenda::Nearest(BinaryHeap::new(), FxHashMap::default());
     let complete =
         [Agenda::Written(Vec::new()), nearest, Agenda::Reversed(Vec::new()), shuffled(1)];
-    let guess = sure.narrowed(puzzle).map(|own| (Agenda::Written(Vec::new()), Some(own)));
-    let all = complete.into_iter().map(|own| (own, None)).chain(guess);
+    let guess =
+        exact.narrowed(problem).map(|narrowed| (Agenda::Written(Vec::new()), Some(narrowed)));
+    let all = complete.into_iter().map(|agenda| (agenda, None)).chain(guess);
     let begin =
-        |(agenda, guess)| Search { agenda, unfolding: Unfolding::new(puzzle, sure, start), guess };
+        |(agenda, guess)| Search { agenda, chart: Chart::new(problem, exact, start), guess };
     let mut searches: VecDeque<Search> = all.map(begin).collect();
     let (mut run, mut turns) = (1, 0);
     'turns: while let Some(mut search) = searches.pop_front() {
-        let Search { agenda, unfolding, guess } = &mut search;
-        let (is_complete, end) = (guess.is_none(), puzzle.meter.spent.get() + TURN);
-        while puzzle.meter.spent.get() < end {
-            let prospects = guess.as_mut().unwrap_or(sure);
-            match agenda.next(unfolding, prospects) {
-                Some(item) => unfolding.work_on(item, puzzle, prospects),
+        let Search { agenda, chart, guess } = &mut search;
+        let (is_complete, end) = (guess.is_none(), problem.meter.spent.get() + EFFORT_PER_TURN);
+        while problem.meter.spent.get() < end {
+            let targets = guess.as_mut().unwrap_or(exact);
+            match agenda.next(chart, targets) {
+                Some(item) => chart.work_on(item, problem, targets),
                 None if is_complete => return None,
                 None => continue 'turns,
             }
-            (!puzzle.meter.is_empty()).then_some(())?;
-            if let Some(steps) = unfolding.steps(puzzle) {
+            if problem.meter.is_exhausted() {
+                return None;
+            }
+            if let Some(steps) = chart.steps(problem) {
                 return Some(steps);
             }
         }
@@ -110,11 +116,11 @@ pub fn search(puzzle: &mut Puzzle, start: &[u64]) -> Option<Vec<Step>> {
             turns += 1;
             if turns >= run_length(run) {
                 (run, turns) = (run + 1, 0);
-                (*agenda, *unfolding) = (shuffled(run), Unfolding::new(puzzle, sure, start));
+                (*agenda, *chart) = (shuffled(run), Chart::new(problem, exact, start));
             }
         }
-        searches.extend((search.unfolding.bytes() < MAX_BYTES / 4).then_some(search));
+        searches.extend((search.chart.bytes() < MAX_BYTES / 4).then_some(search));
     }
-    puzzle.meter.give_up();
+    problem.meter.give_up();
     None
 }

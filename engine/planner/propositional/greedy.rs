@@ -8,14 +8,15 @@ use rustc_hash::FxHashMap;
 
 use super::grounding::Graph;
 use super::relaxation::Relaxation;
-use super::table::{Pool, learn};
-use super::{MAX_BYTES, Meter, Puzzle};
+use super::table::{Interner, add_facts};
+use super::{EffortMeter, MAX_BYTES, PlanningProblem};
 use crate::planner::{Step, Work};
 
 type Queue = BinaryHeap<Reverse<(u64, Move)>>;
 
-/// The queues, which take turns: every move, those of the relaxed plan, and those from a state with
-/// some fact that no state as near has had. That last leads off a plateau.
+/// The three queues take turns. The first has every move, and the second those of the relaxed plan.
+/// The third has the moves from a novel state: one with a fact that no state with the same estimate
+/// has had. Those lead off a plateau.
 const EVERY: usize = 0;
 const HELPFUL: usize = 1;
 const NOVEL: usize = 2;
@@ -28,46 +29,52 @@ type Move = (u32, u32);
 /// Operators in order, and their cost.
 type Path = (Vec<u32>, u64);
 
-pub fn search(puzzle: &mut Puzzle, start: &[u64]) -> Option<Vec<Step>> {
-    let (graph, meter) = (&Graph::new(puzzle)?, &puzzle.meter);
-    let mut best = climb(graph, start, meter, None, &mut { usize::MAX })?;
-    let mut guesses = meter.budget.improvement_nodes;
-    while let Some(cheaper) = climb(graph, start, meter, Some(best.1), &mut guesses) {
+pub fn search(problem: &mut PlanningProblem, start: &[u64]) -> Option<Vec<Step>> {
+    let (graph, meter) = (&Graph::new(problem)?, &problem.meter);
+    let mut best = best_first(graph, start, meter, None, &mut { usize::MAX })?;
+    let mut estimates_left = meter.budget.improvement_nodes;
+    while let Some(cheaper) = best_first(graph, start, meter, Some(best.1), &mut estimates_left) {
         best = cheaper;
     }
-    let operators = best.0.into_iter().map(|own| &graph.operators[own as usize]);
-    Some(operators.map(|own| Step::new(Work::Action(own.action), own.args.clone())).collect())
+    let operators = best.0.into_iter().map(|operator| &graph.operators[operator as usize]);
+    Some(
+        operators
+            .map(|operator| Step::new(Work::Action(operator.action), operator.args.clone()))
+            .collect(),
+    )
 }
 
 /// With a `bound`, costs count and the plan must cost less than that.
-fn climb(
+fn best_first(
     graph: &Graph,
     start: &[u64],
-    meter: &Meter,
+    meter: &EffortMeter,
     bound: Option<u64>,
-    guesses: &mut usize,
+    estimates_left: &mut usize,
 ) -> Option<Path> {
-    let (mut relaxation, mut states) = (Relaxation::new(graph, bound.is_some()), Pool::new());
+    let (mut relaxation, mut states) = (Relaxation::new(graph, bound.is_some()), Interner::new());
     let mut queues: [(i64, Queue); 3] = Default::default();
     // By state: the move that led to it, and the cost so far.
     let mut visits: Vec<(Option<Move>, u64)> = vec![(None, 0)];
-    let mut familiar: FxHashMap<u64, Vec<u64>> = FxHashMap::default();
+    let mut facts_by_estimate: FxHashMap<u64, Vec<u64>> = FxHashMap::default();
     let (mut number, mut nearest) = (states.number(start), u64::MAX);
     loop {
         let (state, spent) = (states.get(number), visits[number as usize].1);
         if graph.holds(graph.wants, &state) {
-            let moves =
-                std::iter::successors(visits[number as usize].0, |own| visits[own.0 as usize].0);
-            let mut path: Vec<u32> = moves.map(|own| own.1).collect();
+            let moves = std::iter::successors(visits[number as usize].0, |&(from, _)| {
+                visits[from as usize].0
+            });
+            let mut path: Vec<u32> = moves.map(|(_, operator)| operator).collect();
             path.reverse();
-            let cost = path.iter().map(|&own| graph.operators[own as usize].cost).sum();
+            let cost = path.iter().map(|&operator| graph.operators[operator as usize].cost).sum();
             return bound.is_none_or(|bound| cost < bound).then_some((path, cost));
         }
-        *guesses = guesses.checked_sub(1).filter(|_| meter.spend(relaxation.size()))?;
-        if let Some(guess) = relaxation.guess(&state) {
-            let is_novel = learn(familiar.entry(guess).or_default(), &state);
-            if guess < nearest {
-                (nearest, queues[HELPFUL].0) = (guess, queues[HELPFUL].0 - BOOST);
+        *estimates_left =
+            estimates_left.checked_sub(1).filter(|_| meter.spend(relaxation.size()))?;
+        if let Some(estimate) = relaxation.estimate(&state) {
+            let is_novel = add_facts(facts_by_estimate.entry(estimate).or_default(), &state);
+            if estimate < nearest {
+                (nearest, queues[HELPFUL].0) = (estimate, queues[HELPFUL].0 - BOOST);
             }
             meter.spend(relaxation.possible.len() * 4);
             for &operator in &relaxation.possible {
@@ -75,9 +82,9 @@ fn climb(
                     (relaxation.weight(operator), relaxation.is_helpful(operator));
                 let rank = match bound {
                     Some(bound) if spent + weight >= bound => continue,
-                    Some(_) if is_helpful => spent + weight + 2 * guess.saturating_sub(weight),
-                    Some(_) => spent + weight + 2 * guess,
-                    None => guess,
+                    Some(_) if is_helpful => spent + weight + 2 * estimate.saturating_sub(weight),
+                    Some(_) => spent + weight + 2 * estimate,
+                    None => estimate,
                 };
                 let is_greedy = bound.is_none();
                 for (queue, fits) in [
@@ -89,12 +96,16 @@ fn climb(
                 }
             }
         }
-        if states.bytes + queues.iter().map(|own| own.1.len() * 24).sum::<usize>() > MAX_BYTES {
+        if states.bytes + queues.iter().map(|(_, queue)| queue.len() * 24).sum::<usize>()
+            > MAX_BYTES
+        {
             meter.give_up();
         }
         number = loop {
-            let (turns, queue) =
-                queues.iter_mut().filter(|own| !own.1.is_empty()).min_by_key(|own| own.0)?;
+            let (turns, queue) = queues
+                .iter_mut()
+                .filter(|(_, queue)| !queue.is_empty())
+                .min_by_key(|(turns, _)| *turns)?;
             let Reverse((_, (from, operator))) =
                 queue.pop().filter(|_| meter.spend(32 + state.len()))?;
             let taken = &graph.operators[operator as usize];

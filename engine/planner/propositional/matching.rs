@@ -1,40 +1,39 @@
 //! Finds the values under which a query holds, always by the condition with the fewest candidates.
 
-use super::Puzzle;
+use super::PlanningProblem;
 use super::rules::*;
-use super::table::{Entry, has};
+use super::table::{FactEntry, has_bit};
 use crate::logic::{Bindings, Flow, GO_ON, STOP};
 use crate::model::*;
 
-/// Past this many for one query, there is no room to go on.
+/// The search gives up at this many matches for one query, for want of memory.
 const MAX_MATCHES: usize = 2_000_000;
-/// The effort of keeping one.
-const KEEPING: usize = 8;
+const EFFORT_PER_MATCH: usize = 8;
 
 /// Which of the facts that change are taken to hold.
 #[derive(Clone, Copy)]
 pub enum View<'s> {
     State(&'s [u64]),
-    /// Any in the table may, and any may not.
-    Hopeful,
-    /// None is sure to, and none is sure not to.
-    Sure,
+    /// Each is taken to hold or not, whichever helps the test to pass.
+    Optimistic,
+    /// Each is taken to hold or not, whichever makes the test fail.
+    Pessimistic,
 }
 
 impl View<'_> {
-    fn shows(self, entry: &Entry) -> bool {
+    fn shows(self, entry: &FactEntry) -> bool {
         entry.bit.is_none_or(|bit| match self {
-            View::State(bits) => has(bits, bit),
-            View::Hopeful => true,
-            View::Sure => false,
+            View::State(bits) => has_bit(bits, bit),
+            View::Optimistic => true,
+            View::Pessimistic => false,
         })
     }
 
-    fn denied(self) -> Self {
+    fn negated(self) -> Self {
         match self {
             View::State(_) => self,
-            View::Hopeful => View::Sure,
-            View::Sure => View::Hopeful,
+            View::Optimistic => View::Pessimistic,
+            View::Pessimistic => View::Optimistic,
         }
     }
 }
@@ -49,18 +48,20 @@ fn each_slot(mut slots: Slots) -> impl Iterator<Item = Slot> {
     })
 }
 
-impl Puzzle<'_> {
+impl PlanningProblem<'_> {
     pub fn holds(&self, test: &Test, view: View, bindings: &mut Bindings) -> bool {
         self.meter.spend(2);
         match test {
-            Test::Atom(atom) => self.table.shelves[atom.topic]
+            Test::Atom(atom) => self.table.by_topic[atom.topic]
                 .find(&values(&atom.terms, bindings))
-                .is_some_and(|own| view.shows(own)),
-            Test::Same([a, b]) => a.value(bindings) == b.value(bindings),
-            Test::Fixed(expr) => self.situation.over(self.situation.beliefs).holds(expr, bindings),
-            Test::Not(inner) => !self.holds(inner, view.denied(), bindings),
-            Test::All(parts) => parts.iter().all(|own| self.holds(own, view, bindings)),
-            Test::Any(parts) => parts.iter().any(|own| self.holds(own, view, bindings)),
+                .is_some_and(|entry| view.shows(entry)),
+            Test::Same([left, right]) => left.value(bindings) == right.value(bindings),
+            Test::Fixed(expr) => {
+                self.situation.evaluator_over(self.situation.beliefs).holds(expr, bindings)
+            }
+            Test::Not(inner) => !self.holds(inner, view.negated(), bindings),
+            Test::All(parts) => parts.iter().all(|part| self.holds(part, view, bindings)),
+            Test::Any(parts) => parts.iter().any(|part| self.holds(part, view, bindings)),
             Test::Some(query) => self.each_inner(query, view, bindings, &mut |_| STOP).is_break(),
         }
     }
@@ -76,11 +77,11 @@ impl Puzzle<'_> {
     pub fn matches(&self, query: &Query, view: View, given: &[Value]) -> Vec<Bindings> {
         let mut all = Vec::new();
         if let Some(bindings) = &mut query.bindings(self.situation.model, given) {
-            let open = bindings.iter().enumerate().filter(|own| *own.1 == Value::NOTHING);
-            let open = open.fold(0, |all, own| all | 1 << own.0);
+            let open = bindings.iter().enumerate().filter(|&(_, value)| *value == Value::NOTHING);
+            let open = open.fold(0, |all, (slot, _)| all | 1 << slot);
             _ = self.descend(query, view, open, Slots::MAX, bindings, &mut |found| {
                 all.push(Bindings::from_slice(&found[..query.kinds.len()]));
-                self.meter.spend(KEEPING);
+                self.meter.spend(EFFORT_PER_MATCH);
                 if all.len() == MAX_MATCHES {
                     self.meter.give_up();
                 }
@@ -105,7 +106,11 @@ impl Puzzle<'_> {
         }
         let is_due =
             |reads: Slots| reads & open == 0 && (reads & fresh != 0 || fresh == Slots::MAX);
-        if query.parts.iter().any(|own| is_due(own.1) && !self.holds(&own.0, view, bindings)) {
+        if query
+            .parts
+            .iter()
+            .any(|(test, reads)| is_due(*reads) && !self.holds(test, view, bindings))
+        {
             return GO_ON;
         }
         let (model, sought) = (self.situation.model, open & query.seeks);
@@ -113,7 +118,7 @@ impl Puzzle<'_> {
             return visit(bindings);
         }
         let mut try_each = |slot: Slot, values: &[Value], bindings: &mut Bindings| {
-            let mut fitting = values.iter().filter(|&&own| query.admits(model, slot, own));
+            let mut fitting = values.iter().filter(|&&value| query.admits(model, slot, value));
             let flow = fitting.try_for_each(|&value| {
                 bindings[slot] = value;
                 self.descend(query, view, open & !(1 << slot), 1 << slot, bindings, visit)
@@ -122,29 +127,30 @@ impl Puzzle<'_> {
             flow
         };
         let mut best: Option<(&Atom, Slots, &[u32])> = None;
-        for (test, reads) in query.parts.iter().filter(|own| own.1 & sought != 0) {
+        for (test, reads) in query.parts.iter().filter(|(_, reads)| reads & sought != 0) {
             match test {
-                Test::Same([a, b]) => {
-                    for (own, other) in [(a, b), (b, a)] {
+                Test::Same([left, right]) => {
+                    for (side, other) in [(left, right), (right, left)] {
                         let value = other.value(bindings);
-                        if let (&Term::Slot(slot), true) = (own, value != Value::NOTHING) {
+                        if let (&Term::Slot(slot), true) = (side, value != Value::NOTHING) {
                             return try_each(slot, &[value], bindings);
                         }
                     }
                 }
                 Test::Atom(atom) => {
-                    let shelf = &self.table.shelves[atom.topic];
-                    let known = atom.terms.iter().map(|own| own.value(bindings)).enumerate();
-                    let lists = known.filter(|own| own.1 != Value::NOTHING);
-                    let list =
-                        lists.map(|own| shelf.with(own.0, own.1)).min_by_key(|own| own.len());
-                    let list = list.unwrap_or(&shelf.all);
+                    let facts = &self.table.by_topic[atom.topic];
+                    let known = atom.terms.iter().map(|term| term.value(bindings)).enumerate();
+                    let lists = known.filter(|&(_, value)| value != Value::NOTHING);
+                    let list = lists
+                        .map(|(position, value)| facts.with(position, value))
+                        .min_by_key(|list| list.len());
+                    let list = list.unwrap_or(&facts.all);
                     self.meter.spend(2);
-                    if best.is_none_or(|own| list.len() < own.2.len()) {
+                    if best.is_none_or(|(_, _, shortest)| list.len() < shortest.len()) {
                         best = Some((atom, reads & open, list));
                     }
                 }
-                _ => {}
+                Test::Fixed(_) | Test::Not(_) | Test::All(_) | Test::Any(_) | Test::Some(_) => {}
             }
         }
         let Some((atom, fresh, list)) = best else {
@@ -153,8 +159,9 @@ impl Puzzle<'_> {
             return try_each(slot, query.kinds[slot].map_or(&[], things), bindings);
         };
         self.meter.spend(list.len() / 2);
-        let entries = list.iter().map(|&own| &self.table.shelves[atom.topic].entries[own as usize]);
-        entries.filter(|own| view.shows(own)).try_for_each(|entry| {
+        let entries =
+            list.iter().map(|&entry| &self.table.by_topic[atom.topic].entries[entry as usize]);
+        entries.filter(|entry| view.shows(entry)).try_for_each(|entry| {
             let flow = match unify(model, query, &atom.terms, &entry.args, bindings) {
                 true => self.descend(query, view, open & !fresh, fresh, bindings, visit),
                 false => GO_ON,
@@ -164,23 +171,28 @@ impl Puzzle<'_> {
         })
     }
 
-    /// The facts that a deed would start or end, each with its topic.
-    pub fn switched(&self, deed: &Deed, view: View, args: &[Value]) -> Vec<(bool, usize, Values)> {
-        let mut all = Vec::with_capacity(deed.switches.len());
-        for Switch { when, atom, holds } in &deed.switches {
+    /// The facts that an action would start or end, each with its topic.
+    pub fn changed_facts(
+        &self,
+        schema: &ActionSchema,
+        view: View,
+        args: &[Value],
+    ) -> Vec<(bool, usize, Values)> {
+        let mut all = Vec::with_capacity(schema.changes.len());
+        for FactChange { when, atom, holds } in &schema.changes {
             _ = self.each_inner(when, view, args, &mut |bindings| {
                 all.push((*holds, atom.topic, values(&atom.terms, bindings)));
                 GO_ON
             });
         }
-        self.meter.spend(all.len() * KEEPING);
+        self.meter.spend(all.len() * EFFORT_PER_MATCH);
         all
     }
 
-    /// Each way of doing a deed with some of its arguments given.
-    pub fn ways(&self, deed: &Deed, view: View, given: &[Value]) -> Vec<Bindings> {
-        let mut all = self.matches(&deed.needs, view, given);
-        all.retain(|args| !(self.situation.is_futile)(deed.action, args));
+    /// Each way of doing an action with some of its arguments given.
+    pub fn groundings(&self, schema: &ActionSchema, view: View, given: &[Value]) -> Vec<Bindings> {
+        let mut all = self.matches(&schema.needs, view, given);
+        all.retain(|args| !(self.situation.is_futile)(schema.action, args));
         all
     }
 }

@@ -1,4 +1,4 @@
-//! A puzzle's rules, in the form in which they are matched.
+//! A problem's actions, methods and wants, in the form in which they are matched.
 
 use smallvec::SmallVec;
 
@@ -7,8 +7,8 @@ use crate::model::*;
 use crate::planner::Work;
 use crate::planner::outcome::Topic;
 
-/// Stands for `nothing` in a fact, since that marks a variable with no value yet.
-pub const BLANK: Value = Value(-1);
+/// Stands for `nothing` in a fact, since `Value::NOTHING` marks a variable with no value yet.
+pub const NOTHING_IN_FACT: Value = Value(-1);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Term {
@@ -30,7 +30,9 @@ pub fn values(terms: &[Term], bindings: &[Value]) -> Values {
 }
 
 pub fn slots(terms: &[Term]) -> Slots {
-    terms.iter().fold(0, |all, term| if let Term::Slot(own) = term { all | 1 << own } else { all })
+    terms
+        .iter()
+        .fold(0, |all, term| if let Term::Slot(slot) = term { all | 1 << slot } else { all })
 }
 
 /// A relation's tuple, or a thing and the value of one of its attributes.
@@ -61,9 +63,11 @@ impl Test<'_> {
             Test::Fixed(expr) => expr.free,
             Test::Not(inner) => inner.reads(),
             Test::All(parts) | Test::Any(parts) => {
-                parts.iter().fold(0, |all, own| all | own.reads())
+                parts.iter().fold(0, |all, part| all | part.reads())
             }
-            Test::Some(query) => query.parts.iter().fold(0, |all, own| all | own.1) & !query.seeks,
+            Test::Some(query) => {
+                query.parts.iter().fold(0, |all, (_, reads)| all | reads) & !query.seeks
+            }
         }
     }
 }
@@ -81,7 +85,7 @@ pub struct Query<'a> {
 impl<'a> Query<'a> {
     pub fn add(&mut self, test: Test<'a>) {
         match test {
-            Test::All(parts) => parts.into_iter().for_each(|own| self.add(own)),
+            Test::All(parts) => parts.into_iter().for_each(|part| self.add(part)),
             _ => {
                 let reads = test.reads();
                 self.parts.push((test, reads));
@@ -91,43 +95,43 @@ impl<'a> Query<'a> {
 
     pub fn admits(&self, model: &Model, slot: Slot, value: Value) -> bool {
         self.kinds[slot]
-            .is_none_or(|kind| value.entity().is_some_and(|own| model.is_a(own.kind(), kind)))
+            .is_none_or(|kind| value.entity().is_some_and(|thing| model.is_a(thing.kind(), kind)))
     }
 
     /// Bindings that start with `given`, if those are of the right kinds.
     pub fn bindings(&self, model: &Model, given: &[Value]) -> Option<Bindings> {
-        let fits = |(slot, &own)| own == Value::NOTHING || self.admits(model, slot, own);
+        let fits = |(slot, &value)| value == Value::NOTHING || self.admits(model, slot, value);
         let mut bindings = Bindings::from_slice(given);
         bindings.resize(self.kinds.len(), Value::NOTHING);
         given.iter().enumerate().all(fits).then_some(bindings)
     }
 }
 
-/// For each match of `when`, a fact starts or ends. Of the two, starting wins.
+/// For each match of `when`, a fact starts or ends. If an action does both, starting wins.
 #[derive(Debug)]
-pub struct Switch<'a> {
+pub struct FactChange<'a> {
     pub when: Query<'a>,
     pub atom: Atom,
     pub holds: bool,
 }
 
 #[derive(Debug)]
-pub struct Deed<'a> {
+pub struct ActionSchema<'a> {
     pub action: ActionId,
     pub needs: Query<'a>,
-    pub switches: Vec<Switch<'a>>,
+    pub changes: Vec<FactChange<'a>>,
 }
 
-/// A position in `Rules::deeds` or in `Rules::events`.
+/// A position in `Rules::actions` or in `Rules::events`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Callee {
-    Deed(usize),
+    Action(usize),
     Event(usize),
 }
 
 /// A method, or the aim's own steps.
 #[derive(Debug)]
-pub struct Recipe<'a> {
+pub struct MethodSchema<'a> {
     pub work: Option<Work>,
     /// How many of its variables are its event's.
     pub arity: usize,
@@ -140,17 +144,17 @@ pub struct Recipe<'a> {
 #[derive(Debug, Default)]
 pub struct Rules<'a> {
     pub topics: Vec<Topic>,
-    pub deeds: Vec<Deed<'a>>,
+    pub actions: Vec<ActionSchema<'a>>,
     /// The aim's is the first.
-    pub recipes: Vec<Recipe<'a>>,
-    /// Each event's positions in `recipes`.
+    pub methods: Vec<MethodSchema<'a>>,
+    /// Each event's positions in `methods`.
     pub events: Vec<std::ops::Range<usize>>,
     pub given: &'a [Value],
     pub wants: Query<'a>,
 }
 
 impl Rules<'_> {
-    /// The wants that each ask for one fact to hold, or not to.
+    /// The targets: those wants that ask for a single fact to hold, or not to.
     pub fn targets(&self) -> impl Iterator<Item = (usize, Values, bool)> {
         self.wants.parts.iter().filter_map(|(test, _)| {
             let (test, holds) =
