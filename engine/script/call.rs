@@ -9,7 +9,7 @@ use crate::base::{Dice, HOUR, Number};
 use crate::model::*;
 use crate::sim::{Intent, Prospect, Viewpoint};
 
-pub type Outcome<T> = Result<T, Box<EvalAltResult>>;
+pub type ScriptResult<T> = Result<T, Box<EvalAltResult>>;
 
 #[derive(Clone, Copy, PartialEq)]
 pub struct Thing(pub EntityId);
@@ -24,7 +24,7 @@ pub struct GoalView {
 }
 
 #[derive(Clone)]
-pub struct Seen {
+pub struct HappeningView {
     pub action: ActionId,
     pub args: Values,
     pub place: Option<EntityId>,
@@ -35,21 +35,21 @@ pub struct Seen {
 }
 
 /// What a hook is given after `me`.
-pub enum Given {
+pub enum HookArgument {
     Goal(GoalView, Option<EntityId>),
-    Seen(Seen),
+    Happening(HappeningView),
     Other(EntityId),
     News(super::minds::BeliefView),
 }
 
-impl Given {
-    pub fn after(&self, me: EntityId) -> Vec<Dynamic> {
+impl HookArgument {
+    pub fn with_me(&self, me: EntityId) -> Vec<Dynamic> {
         let me = thing(Some(me));
         match self {
-            Given::Goal(goal, venue) => vec![me, Dynamic::from(goal.clone()), thing(*venue)],
-            Given::Seen(seen) => vec![me, Dynamic::from(seen.clone())],
-            Given::Other(other) => vec![me, thing(Some(*other))],
-            Given::News(news) => vec![me, Dynamic::from(news.clone())],
+            HookArgument::Goal(goal, venue) => vec![me, Dynamic::from(goal.clone()), thing(*venue)],
+            HookArgument::Happening(seen) => vec![me, Dynamic::from(seen.clone())],
+            HookArgument::Other(other) => vec![me, thing(Some(*other))],
+            HookArgument::News(news) => vec![me, Dynamic::from(news.clone())],
         }
     }
 }
@@ -61,40 +61,46 @@ pub struct Call<'a> {
     pub may_intend: bool,
     pub intents: RefCell<Vec<Intent>>,
     pub dice: RefCell<Option<Dice>>,
-    pub solved: &'a super::rewards::Solved,
+    pub solutions: &'a super::rewards::SolutionCache,
+    /// `value_iteration` is running.
     pub is_solving: Cell<bool>,
-    pub has_asked_the_moment: Cell<bool>,
-    pub remarks: Option<&'a RefCell<Vec<super::remarks::Unplaced>>>,
+    /// The script has read the time or the dice, so its answer cannot be cached.
+    pub has_read_varying: Cell<bool>,
+    pub remarks: Option<&'a RefCell<Vec<super::remarks::RawRemark>>>,
 }
 
-// Rhai takes only `'static` functions and values, so nothing else can lend it a borrowed viewpoint
-// without `unsafe`. This is set only while one call runs, and carries nothing from call to call.
+// How a function that Rhai calls reaches the agent's beliefs. Rhai takes only `'static` functions,
+// values and tags, and the beliefs are borrowed, so the alternatives are `unsafe` or a copy. It is
+// set only while Rhai runs one call, and carries nothing to the next.
 scoped_thread_local!(pub static CALL: for<'a> &'a Call<'a>);
 
 impl Call<'_> {
+    /// Makes this the call that [`CALL`] gives, while `run` runs.
     pub fn lend<T>(&self, run: impl FnOnce() -> T) -> T {
         CALL.set(self, run)
     }
 
-    /// What `value_iteration` works out is kept, so it may not depend on the moment.
-    pub fn is_live(&self, function: &str) -> Outcome<()> {
-        Ok((!self.is_solving.get()).then_some(()).ok_or_else(|| {
-            format!("rewards may depend only on the state, and not on `{function}`")
-        })?)
+    /// What `value_iteration` works out is cached, so its rewards may not call what varies.
+    pub fn refuse_while_solving(&self, function: &str) -> ScriptResult<()> {
+        if self.is_solving.get() {
+            let refusal = format!("rewards may depend only on the state, and not on `{function}`");
+            return Err(refusal.into());
+        }
+        Ok(())
     }
 
-    /// To be called before a function gives anything that is not the same at every moment.
-    pub fn ask_the_moment(&self, function: &str) -> Outcome<()> {
-        self.has_asked_the_moment.set(true);
-        self.is_live(function)
+    /// Every function whose answer varies with the time or the dice calls this first.
+    pub fn note_varying_read(&self, function: &str) -> ScriptResult<()> {
+        self.has_read_varying.set(true);
+        self.refuse_while_solving(function)
     }
 
-    pub fn hour(&self) -> Outcome<f64> {
-        self.ask_the_moment("hour")?;
+    pub fn hour(&self) -> ScriptResult<f64> {
+        self.note_varying_read("hour")?;
         Ok(self.viewpoint.beliefs.now.of_day() as f64 / HOUR as f64)
     }
 
-    pub fn attribute(&self, subject: EntityId, name: &str) -> Outcome<Dynamic> {
+    pub fn attribute(&self, subject: EntityId, name: &str) -> ScriptResult<Dynamic> {
         let (model, beliefs) = (self.model(), self.viewpoint.beliefs);
         let id = model.attribute(subject.kind(), name).ok_or_else(|| {
             let kind = model.describe(Type::Thing(subject.kind()));
@@ -104,10 +110,10 @@ impl Call<'_> {
             true => beliefs.annotation(subject, id),
             false => beliefs.attribute(subject, id),
         };
-        Ok(self.expose(value, model[id].ty))
+        Ok(self.to_dynamic(value, model[id].ty))
     }
 
-    pub fn is_a(&self, subject: EntityId, name: &str) -> Outcome<bool> {
+    pub fn is_a(&self, subject: EntityId, name: &str) -> ScriptResult<bool> {
         let kind = self.model().names.kinds.get(name);
         let kind = kind.ok_or_else(|| format!("there is no kind called `{name}`"))?;
         Ok(self.model().is_a(subject.kind(), kind))
@@ -121,7 +127,7 @@ impl Call<'_> {
         self.viewpoint.roster.id(self.model(), thing)
     }
 
-    pub fn expose(&self, value: Value, ty: Type) -> Dynamic {
+    pub fn to_dynamic(&self, value: Value, ty: Type) -> Dynamic {
         match ty {
             Type::Truth => (value == Value::YES).into(),
             _ if value == Value::NOTHING => Dynamic::UNIT,
@@ -134,14 +140,15 @@ impl Call<'_> {
         }
     }
 
-    pub fn things(
+    /// Checks a list that a script passes against a rule's parameters.
+    pub fn checked_arguments(
         &self,
         what: &str,
         given: impl ExactSizeIterator<Item = Dynamic>,
         wanted: &[(&str, Type)],
-    ) -> Outcome<Values> {
+    ) -> ScriptResult<Values> {
         if given.len() != wanted.len() {
-            let names: Vec<&str> = wanted.iter().map(|parameter| parameter.0).collect();
+            let names: Vec<&str> = wanted.iter().map(|&(name, _)| name).collect();
             return Err(format!(
                 "`{what}` takes the list [{}], but was given {} things",
                 names.join(", "),
@@ -165,20 +172,20 @@ impl Call<'_> {
     }
 
     /// A parameter wins over a built-in property of the same name.
-    pub fn about(&self, seen: &Seen, name: &str) -> Outcome<Dynamic> {
+    pub fn happening_property(&self, seen: &HappeningView, name: &str) -> ScriptResult<Dynamic> {
         let (model, signature) = (self.model(), &self.model()[seen.action].signature);
-        let is_own = signature.position(name).is_none();
+        let is_built_in = signature.position(name).is_none();
         Ok(match (name, seen.request) {
-            ("name", _) if is_own => signature.name.clone().into(),
-            ("heard", _) if is_own => (!seen.is_seen).into(),
-            ("location", _) if is_own => thing(seen.place),
-            ("asker", Some((asker, _))) if is_own => thing(Some(asker)),
-            ("priority", Some((_, priority))) if is_own => priority.to_f64().into(),
-            ("agent", _) if is_own => thing(
+            ("name", _) if is_built_in => signature.name.clone().into(),
+            ("heard", _) if is_built_in => (!seen.is_seen).into(),
+            ("location", _) if is_built_in => thing(seen.place),
+            ("asker", Some((asker, _))) if is_built_in => thing(Some(asker)),
+            ("priority", Some((_, priority))) if is_built_in => priority.to_f64().into(),
+            ("agent", _) if is_built_in => thing(
                 seen.args
                     .first()
                     .and_then(|first| first.entity())
-                    .filter(|&own| seen.is_seen && model.is_agent(own)),
+                    .filter(|&performer| seen.is_seen && model.is_agent(performer)),
             ),
             _ => Some(self.argument(signature, &seen.args, name)?)
                 .filter(|_| seen.is_seen)
@@ -186,7 +193,12 @@ impl Call<'_> {
         })
     }
 
-    pub fn argument(&self, signature: &Signature, args: &[Value], name: &str) -> Outcome<Dynamic> {
+    pub fn argument(
+        &self,
+        signature: &Signature,
+        args: &[Value],
+        name: &str,
+    ) -> ScriptResult<Dynamic> {
         let position = signature
             .position(name)
             .ok_or_else(|| format!("`{}` has no parameter `{name}`", signature.name))?;

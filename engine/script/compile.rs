@@ -7,32 +7,33 @@ use rhai::{AST, ASTNode, Engine, Expr, ParseError, ParseErrorType, Position, Stm
 use crate::base::{FileId, Problem, Problems, Sources, Span, composed, with_plain_spaces};
 use crate::model::Model;
 
-/// Each is compiled behind as many lines as it has above it, so their cost is quadratic.
-const MOST_PIECES: usize = 2_000;
+/// Each piece is padded with blank lines to keep its line numbers, so the total cost is quadratic.
+const MAX_PIECES: usize = 2_000;
 
 #[derive(Clone)]
 pub struct Script {
     pub(super) file: FileId,
     pub(super) ast: Arc<AST>,
-    /// Of its text with no comments or layout.
+    /// A hash of its text with no comments or layout.
     pub(super) fingerprint: u64,
 }
 
 fn words(text: &str) -> impl Iterator<Item = &str> {
-    text.split(|c: char| !c.is_alphanumeric() && c != '_').filter(|word| !word.is_empty())
+    text.split(|letter: char| !letter.is_alphanumeric() && letter != '_')
+        .filter(|word| !word.is_empty())
 }
 
 impl Script {
     /// Without a model, only what does not depend on the KB is checked. A group's script may call
-    /// and replace the functions of the scripts `beneath` it.
+    /// and replace the functions of `scene_scripts`.
     pub fn compile(
         file: FileId,
         model: Option<&Arc<Model>>,
-        beneath: &[Script],
+        scene_scripts: &[Script],
         sources: &Sources,
         problems: &mut Problems,
     ) -> Script {
-        // Rhai counts columns in characters, so only an accent that was apart can shift one.
+        // Rhai counts columns in characters, so this shifts one only after a combining accent.
         let text = &*composed(&with_plain_spaces(sources.text(file)).collect::<String>());
         let engine = super::engine::new(model);
         let mut broken = Vec::new();
@@ -51,7 +52,7 @@ impl Script {
             &script,
             &engine,
             model.map(|model| &**model),
-            beneath,
+            scene_scripts,
             &broken,
             sources,
             problems,
@@ -60,7 +61,7 @@ impl Script {
     }
 
     pub(super) fn defines(&self, function: &str) -> bool {
-        self.ast.iter_functions().any(|own| own.name == function)
+        self.ast.iter_functions().any(|defined| defined.name == function)
     }
 
     pub(super) fn calls(&self, function: &str) -> bool {
@@ -76,11 +77,11 @@ impl Script {
     /// The span of a function's name where it is defined.
     pub(super) fn definition(&self, function: &str, sources: &Sources) -> Span {
         let text = sources.text(self.file);
-        let is_it = |&(at, _): &(usize, &str)| {
+        let is_definition = |&(at, _): &(usize, &str)| {
             text[..at].trim_end().ends_with("fn")
                 && text[at + function.len()..].trim_start().starts_with('(')
         };
-        let start = text.match_indices(function).find(is_it).map_or(0, |(at, _)| at);
+        let start = text.match_indices(function).find(is_definition).map_or(0, |(at, _)| at);
         Span::new(self.file, start, start + function.len())
     }
 }
@@ -91,7 +92,9 @@ pub fn span(file: FileId, position: Position, sources: &Sources) -> Option<Span>
     let rest = &sources.text(file)[first.start as usize..];
     let length = match rest.strip_prefix('"') {
         Some(inside) => inside.find('"').map_or(0, |end| end + 2),
-        None => rest.find(|c: char| !c.is_alphanumeric() && c != '_').unwrap_or(rest.len()),
+        None => rest
+            .find(|letter: char| !letter.is_alphanumeric() && letter != '_')
+            .unwrap_or(rest.len()),
     };
     Some(Span { end: first.end.max(first.start + length as u32), ..first })
 }
@@ -108,13 +111,13 @@ fn compile_in_pieces<'t>(
         .chain([text.len()])
         .collect();
     let (mut ast, mut errors) = (AST::empty(), Vec::new());
-    for piece in starts.windows(2).take(MOST_PIECES) {
-        let (before, own) = (&text[..piece[0]], &text[piece[0]..piece[1]]);
-        match engine.compile("\n".repeat(before.matches('\n').count()) + own.trim_end()) {
+    for piece in starts.windows(2).take(MAX_PIECES) {
+        let (before, source) = (&text[..piece[0]], &text[piece[0]..piece[1]]);
+        match engine.compile("\n".repeat(before.matches('\n').count()) + source.trim_end()) {
             Ok(compiled) => drop(ast.combine(compiled)),
             Err(error) => {
-                broken.extend(words(own));
-                errors.push((error, own));
+                broken.extend(words(source));
+                errors.push((error, source));
             }
         }
     }
@@ -130,13 +133,13 @@ fn syntax_error(file: FileId, error: &ParseError, piece: &str, sources: &Sources
     let (before, rest) = sources.text(file).split_at(span.start as usize);
     let line =
         [before.rsplit('\n').next(), rest.lines().next()].map(Option::unwrap_or_default).concat();
-    let is_digit = |own: char| own.is_ascii_digit();
+    let is_digit = |letter: char| letter.is_ascii_digit();
     match error.err_type() {
         _ if line.contains(['“', '”', '„']) && !line.contains('"') => {
             Problem::new(span, message, "text goes between straight double quotes: \"like this\"")
         }
         _ if before.ends_with(is_digit)
-            && rest.strip_prefix(',').is_some_and(|own| own.starts_with(is_digit)) =>
+            && rest.strip_prefix(',').is_some_and(|decimals| decimals.starts_with(is_digit)) =>
         {
             Problem::new(span, message, "write decimals with a point, as in `2.5`")
         }

@@ -12,16 +12,16 @@ use crate::base::{Problem, Sources, Span, Time};
 use crate::model::Model;
 
 /// A function, and a position in it.
-type Place = (String, Position);
+type Location = (String, Position);
 
-/// `again` repeats the call on another engine.
+/// `repeat_call` repeats the call on another engine.
 pub fn locate(
     error: &EvalAltResult,
     hook: &str,
     parts: &[Script],
     model: &Arc<Model>,
     sources: &Sources,
-    again: impl FnOnce(&Engine),
+    repeat_call: impl FnOnce(&Engine),
 ) -> Span {
     let (mut function, mut inner) = (hook, error);
     while let EvalAltResult::ErrorInFunctionCall(name, _, cause, _) = inner {
@@ -29,16 +29,21 @@ pub fn locate(
             (if parts.iter().any(|part| part.defines(name)) { name } else { function }, cause);
     }
     let is_endless = matches!(inner, EvalAltResult::ErrorTooManyOperations(_));
-    let traced = inner.is_system_exception().then(|| trace(model, is_endless, again)).flatten();
+    let traced =
+        inner.is_system_exception().then(|| trace(model, is_endless, repeat_call)).flatten();
     let (function, position) = traced.unwrap_or((function.to_owned(), inner.position()));
     let script = parts.iter().rfind(|part| part.defines(&function)).unwrap_or(&parts[0]);
     span(script.file, position, sources).unwrap_or_else(|| script.definition(&function, sources))
 }
 
 /// Rhai does not say where a limit was passed. A hook is pure, so it is run again and watched.
-fn trace(model: &Arc<Model>, is_endless: bool, again: impl FnOnce(&Engine)) -> Option<Place> {
+fn trace(
+    model: &Arc<Model>,
+    is_endless: bool,
+    repeat_call: impl FnOnce(&Engine),
+) -> Option<Location> {
     // Each with whether a loop starts there.
-    let steps = Arc::new(Mutex::new(Vec::<(Place, bool)>::new()));
+    let steps = Arc::new(Mutex::new(Vec::<(Location, bool)>::new()));
     let (mut engine, log) = (super::engine::new(Some(model)), steps.clone());
     engine.on_print(|_| {}).on_debug(|_, _, _| {});
     #[expect(deprecated, reason = "Rhai marks this as volatile, and has nothing in its place")]
@@ -62,15 +67,20 @@ fn trace(model: &Arc<Model>, is_endless: bool, again: impl FnOnce(&Engine)) -> O
             Ok(DebuggerCommand::StepInto)
         },
     );
-    again(&engine);
+    repeat_call(&engine);
     let steps = steps.lock().ok()?;
-    // The loop at fault was entered early and never again. Those inside it start over to the end.
+    // The endless loop starts in the first half of the steps and never again. The loops inside it
+    // keep starting in the second half.
     let (early, late) = steps.split_at(steps.len() / 2);
-    let restarted: Vec<&Place> = late.iter().filter(|own| own.1).map(|own| &own.0).collect();
-    let stuck = early.iter().rfind(|own| is_endless && own.1 && !restarted.contains(&&own.0));
-    // So many operations in so few steps were spent by a loop with nothing in it.
-    let empty = steps.last().filter(|own| own.1 && steps.len() < MAX_OPERATIONS as usize / 100);
-    empty.or(stuck).or(steps.last()).map(|own| own.0.clone())
+    let restarted: Vec<&Location> =
+        late.iter().filter(|(_, is_loop)| *is_loop).map(|(location, _)| location).collect();
+    let stuck = early
+        .iter()
+        .rfind(|(location, is_loop)| is_endless && *is_loop && !restarted.contains(&location));
+    // Only a loop with an empty body can use up the operations in so few steps.
+    let empty =
+        steps.last().filter(|(_, is_loop)| *is_loop && steps.len() < MAX_OPERATIONS as usize / 100);
+    empty.or(stuck).or(steps.last()).map(|(location, _)| location.clone())
 }
 
 /// `policy` is the group's script, if the hook was called for one.
@@ -82,16 +92,16 @@ pub fn problem(
     now: Time,
     sources: &Sources,
 ) -> Problem {
-    let sequel = match policy {
+    let consequence = match policy {
         Some(_) => "the group goes on by the scene's scripts",
         None => "the run goes on without it",
     };
     let mut hint = hint(error);
-    if let Some(policy) = policy.filter(|own| own.file != span.file) {
+    if let Some(policy) = policy.filter(|script| script.file != span.file) {
         hint +=
             &format!("; see what {} gives it", sources.position(policy.definition(hook, sources)));
     }
-    Problem::new(span, format!("`{hook}` failed at {now}, and {sequel}"), hint)
+    Problem::new(span, format!("`{hook}` failed at {now}, and {consequence}"), hint)
 }
 
 fn hint(error: &EvalAltResult) -> String {

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use rhai::{Dynamic, Engine};
 
-use super::call::{CALL, GoalView, Outcome, Seen, Thing, thing};
+use super::call::{CALL, GoalView, HappeningView, ScriptResult, Thing, thing};
 use crate::base::WEEKDAYS;
 use crate::model::{Model, Signature, Type};
 
@@ -13,7 +13,7 @@ pub fn register(engine: &mut Engine, model: Option<&Arc<Model>>) {
     engine
         .register_type_with_name::<Thing>("thing")
         .register_type_with_name::<GoalView>("goal")
-        .register_type_with_name::<Seen>("happening");
+        .register_type_with_name::<HappeningView>("happening");
     // `register_kb_names` replaces these if some goal has a parameter of that name.
     engine
         .register_get("weight", |goal: &mut GoalView| goal.weight.to_f64())
@@ -31,7 +31,8 @@ pub fn register(engine: &mut Engine, model: Option<&Arc<Model>>) {
         .register_fn("hour", || CALL.with(|call| call.hour()))
         .register_fn("day", || {
             CALL.with(|call| {
-                call.ask_the_moment("day").map(|()| WEEKDAYS[call.viewpoint.beliefs.now.weekday()])
+                call.note_varying_read("day")
+                    .map(|()| WEEKDAYS[call.viewpoint.beliefs.now.weekday()])
             })
         });
 }
@@ -41,7 +42,7 @@ fn register_kb_names(engine: &mut Engine, model: &Arc<Model>) {
     for name in
         model.attributes.iter().map(|attribute| attribute.name.clone()).collect::<BTreeSet<_>>()
     {
-        engine.register_get(name.clone(), move |subject: &mut Thing| -> Outcome<Dynamic> {
+        engine.register_get(name.clone(), move |subject: &mut Thing| -> ScriptResult<Dynamic> {
             CALL.with(|call| call.attribute(subject.0, &name))
         });
     }
@@ -51,12 +52,12 @@ fn register_kb_names(engine: &mut Engine, model: &Arc<Model>) {
             .map(|parameter| parameter.name.clone())
             .collect()
     };
-    let own = ["name", "agent", "heard", "location", "asker", "priority"].map(str::to_owned);
+    let built_in = ["name", "agent", "heard", "location", "asker", "priority"].map(str::to_owned);
     for name in
-        names(&mut model.actions.iter().map(|action| &action.signature)).into_iter().chain(own)
+        names(&mut model.actions.iter().map(|action| &action.signature)).into_iter().chain(built_in)
     {
-        engine.register_get(name.clone(), move |seen: &mut Seen| {
-            CALL.with(|call| call.about(seen, &name))
+        engine.register_get(name.clone(), move |seen: &mut HappeningView| {
+            CALL.with(|call| call.happening_property(seen, &name))
         });
     }
     for name in names(&mut model.goals.iter().map(|goal| &goal.signature)) {
@@ -78,7 +79,7 @@ fn register_things(engine: &mut Engine) {
         engine.register_fn(name, |subject: Thing| CALL.with(|call| call.id(subject.0)));
     }
     for sign in ["==", "!="] {
-        let refuse = || -> Outcome<bool> {
+        let refuse = || -> ScriptResult<bool> {
             Err("a thing is never equal to text; compare its `.id()`".into())
         };
         engine
@@ -86,8 +87,8 @@ fn register_things(engine: &mut Engine) {
             .register_fn(sign, move |_: &str, _: Thing| refuse());
     }
     engine
-        .register_fn("==", |a: Thing, b: Thing| a == b)
-        .register_fn("!=", |a: Thing, b: Thing| a != b)
+        .register_fn("==", |thing: Thing, other: Thing| thing == other)
+        .register_fn("!=", |thing: Thing, other: Thing| thing != other)
         .register_fn("==", |_: Thing, (): ()| false)
         .register_fn("==", |(): (), _: Thing| false)
         .register_fn("!=", |_: Thing, (): ()| true)
@@ -95,23 +96,26 @@ fn register_things(engine: &mut Engine) {
         .register_get("place", |subject: &mut Thing| {
             CALL.with(|call| thing(call.viewpoint.beliefs.place_of(subject.0)))
         })
-        .register_fn("sees", |a: Thing, b: Thing| {
+        .register_fn("sees", |thing: Thing, other: Thing| {
             CALL.with(|call| {
-                call.viewpoint.beliefs.facts.sees(a.0, b.0, call.viewpoint.beliefs.now)
+                call.viewpoint.beliefs.facts.sees(thing.0, other.0, call.viewpoint.beliefs.now)
             })
         })
-        .register_fn("is_at", |a: Thing, b: Thing| {
-            CALL.with(|call| call.viewpoint.beliefs.is_at(a.0, b.0))
+        .register_fn("is_at", |thing: Thing, other: Thing| {
+            CALL.with(|call| call.viewpoint.beliefs.is_at(thing.0, other.0))
         })
-        .register_fn("distance_to", |a: Thing, b: Thing| {
+        .register_fn("distance_to", |thing: Thing, other: Thing| {
             CALL.with(|call| {
-                call.expose(call.viewpoint.beliefs.distance(a.0, b.0).into(), Type::Distance)
+                call.to_dynamic(
+                    call.viewpoint.beliefs.distance(thing.0, other.0).into(),
+                    Type::Distance,
+                )
             })
         })
         .register_fn("is_a", |subject: Thing, name: &str| {
             CALL.with(|call| call.is_a(subject.0, name))
         })
-        .register_fn("affords", |subject: Thing, name: &str| -> Outcome<bool> {
+        .register_fn("affords", |subject: Thing, name: &str| -> ScriptResult<bool> {
             CALL.with(|call| {
                 let affordance = call
                     .model()

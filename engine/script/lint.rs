@@ -27,7 +27,7 @@ const DECLARE: &str = "declare it in the KB";
 
 struct Linter<'a> {
     script: &'a Script,
-    beneath: &'a [Script],
+    scene_scripts: &'a [Script],
     model: Option<&'a Model>,
     sources: &'a Sources,
     problems: &'a mut Problems,
@@ -41,7 +41,7 @@ pub fn lint(
     script: &Script,
     engine: &Engine,
     model: Option<&Model>,
-    beneath: &[Script],
+    scene_scripts: &[Script],
     broken: &[&str],
     sources: &Sources,
     problems: &mut Problems,
@@ -50,9 +50,9 @@ pub fn lint(
         engine.collect_fn_metadata(None, |info| Some(info.metadata.name.to_string()), true);
     let properties =
         registered.iter().filter_map(|name| name.strip_prefix("get$")).map(str::to_owned).collect();
-    let all = || beneath.iter().chain([script]);
-    let own = all().flat_map(|own| own.ast.iter_functions()).map(|function| function.name);
-    let functions = own
+    let all = || scene_scripts.iter().chain([script]);
+    let defined = all().flat_map(|part| part.ast.iter_functions()).map(|function| function.name);
+    let functions = defined
         .chain(BUILT_IN)
         .chain(broken.iter().copied())
         .map(str::to_owned)
@@ -60,16 +60,16 @@ pub fn lint(
         .collect();
     let called = broken.iter().map(|&word| word.to_owned()).collect();
     let mut linter =
-        Linter { script, beneath, model, sources, problems, functions, properties, called };
+        Linter { script, scene_scripts, model, sources, problems, functions, properties, called };
 
-    for own in all() {
-        own.ast.walk(&mut |path: &[ASTNode]| {
+    for part in all() {
+        part.ast.walk(&mut |path: &[ASTNode]| {
             match path.last() {
                 Some(ASTNode::Expr(Expr::Map(map, _))) => {
                     linter.properties.extend(map.0.iter().map(|(key, _)| key.name.to_string()))
                 }
-                Some(ASTNode::Stmt(Stmt::Assignment(own))) => {
-                    linter.properties.extend(last_key(&own.1.lhs).map(str::to_owned))
+                Some(ASTNode::Stmt(Stmt::Assignment(assignment))) => {
+                    linter.properties.extend(last_key(&assignment.1.lhs).map(str::to_owned))
                 }
                 _ => {}
             }
@@ -135,7 +135,7 @@ impl Linter<'_> {
     }
 
     /// Reports a name, unless it is among those `known`.
-    fn unknown<'k>(
+    fn report_if_unknown<'k>(
         &mut self,
         span: Span,
         what: &str,
@@ -167,7 +167,7 @@ impl Linter<'_> {
             );
         }
         if call.op_token.is_none()
-            && name.starts_with(|c: char| c.is_alphabetic() || c == '_')
+            && name.starts_with(|letter: char| letter.is_alphabetic() || letter == '_')
             && !self.functions.contains(name)
         {
             let message = format!("there is no function called `{name}`");
@@ -201,19 +201,25 @@ impl Linter<'_> {
         let (what, known): (_, Vec<&str>) = match call.name.as_str() {
             "pursue" | "drop" | "intends" => ("goal", names.goals.names().collect()),
             "reflex" | "is_doing" => ("action", actions(model).collect()),
-            "belief" if matches!(call.args.last(), Some(Expr::Array(..))) => {
-                ("relation", model.relations.iter().map(|own| &*own.signature.name).collect())
-            }
+            "belief" if matches!(call.args.last(), Some(Expr::Array(..))) => (
+                "relation",
+                model.relations.iter().map(|relation| &*relation.signature.name).collect(),
+            ),
             "belief" => (
                 "attribute",
-                model.attributes.iter().map(|own| &*own.name).chain(["place"]).collect(),
+                model
+                    .attributes
+                    .iter()
+                    .map(|attribute| &*attribute.name)
+                    .chain(["place"])
+                    .collect(),
             ),
             "is_a" => ("kind", names.kinds.names().collect()),
             "affords" => ("affordance", names.affordances.names().collect()),
             "believes" => ("relation or definition", names.predicates.names().collect()),
             _ => return,
         };
-        self.unknown(span, what, text, known, DECLARE);
+        self.report_if_unknown(span, what, text, known, DECLARE);
     }
 
     /// Checks how many things `pursue` or `reflex` lists for the rule called `text`.
@@ -223,7 +229,10 @@ impl Linter<'_> {
             Some(Expr::Array(items, _)) => items.len(),
             Some(Expr::StringConstant(..)) => 0,
             // No property is a list, so this is one thing without its brackets.
-            Some(Expr::Dot(read, ..)) if matches!(&read.rhs, Expr::Property(own, _) if own.2 != "things") => {
+            Some(Expr::Dot(read, ..))
+                if let Expr::Property(property, _) = &read.rhs
+                    && property.2 != "things" =>
+            {
                 usize::MAX
             }
             _ => return,
@@ -252,7 +261,7 @@ impl Linter<'_> {
         if let [Expr::FnCall(call, _), Expr::StringConstant(text, at)] = sides
             && call.name == "day"
         {
-            self.unknown(self.span(*at), "day", text, WEEKDAYS, "");
+            self.report_if_unknown(self.span(*at), "day", text, WEEKDAYS, "");
         }
         let (
             Some(model),
@@ -268,8 +277,14 @@ impl Linter<'_> {
         }
         let Expr::Property(property, _) = last else { return };
         let (name, span) = (property.2.as_str(), self.span(*at));
-        let types = || model.attributes.iter().filter(|own| own.name == name).map(|own| own.ty);
-        if types().next().is_some() && types().all(|own| own == Type::Truth) {
+        let types = || {
+            model
+                .attributes
+                .iter()
+                .filter(|attribute| attribute.name == name)
+                .map(|attribute| attribute.ty)
+        };
+        if types().next().is_some() && types().all(|ty| ty == Type::Truth) {
             let message = format!("`{name}` is `true` or `false`, and never equal to text");
             return self.problems.error(span, message, "test it on its own, or with `!`");
         }
@@ -285,13 +300,13 @@ impl Linter<'_> {
             );
         }
         // Variables have no types, so this goes by what the hooks' parameters are usually called.
-        let is_own_name = name == "name" && matches!(&read.rhs, Expr::Property(..));
-        if is_own_name && is_variable(&read.lhs, &["goal"]) {
-            self.unknown(span, "goal", text, model.names.goals.names(), DECLARE);
-        } else if is_own_name && is_variable(&read.lhs, &["seen", "request"]) {
-            self.unknown(span, "action", text, actions(model), DECLARE);
+        let is_name_of_argument = name == "name" && matches!(&read.rhs, Expr::Property(..));
+        if is_name_of_argument && is_variable(&read.lhs, &["goal"]) {
+            self.report_if_unknown(span, "goal", text, model.names.goals.names(), DECLARE);
+        } else if is_name_of_argument && is_variable(&read.lhs, &["seen", "request"]) {
+            self.report_if_unknown(span, "action", text, actions(model), DECLARE);
         } else if !words.is_empty() {
-            self.unknown(span, &format!("`{name}`"), text, words, "");
+            self.report_if_unknown(span, &format!("`{name}`"), text, words, "");
         }
     }
 
@@ -310,13 +325,14 @@ impl Linter<'_> {
 
     fn property(&mut self, name: &str, at: Position) {
         // The parameters of an action that has errors are not known.
-        let hooked = |own: &str| {
-            own.split_once('_')
-                .is_some_and(|own| self.model.is_some_and(|model| model.names.is_damaged(own.1)))
+        let hooked = |hook: &str| {
+            hook.split_once('_').is_some_and(|(_, action)| {
+                self.model.is_some_and(|model| model.names.is_damaged(action))
+            })
         };
         if self.model.is_some()
             && !self.properties.contains(name)
-            && !self.script.ast.iter_functions().any(|own| hooked(own.name))
+            && !self.script.ast.iter_functions().any(|function| hooked(function.name))
         {
             let known = std::mem::take(&mut self.properties);
             let advice = if self.functions.contains(name) {
@@ -324,7 +340,7 @@ impl Linter<'_> {
             } else {
                 DECLARE.to_owned()
             };
-            self.unknown(
+            self.report_if_unknown(
                 self.span(at),
                 "attribute or parameter",
                 name,
@@ -339,9 +355,11 @@ impl Linter<'_> {
     fn reaction(&mut self, hook: &str, action: &str, span: Span) {
         let Some(model) = self.model else { return };
         let span = Span { start: span.start + (hook.len() - action.len()) as u32, ..span };
-        self.unknown(span, "action", action, actions(model), DECLARE);
-        let is_mishap =
-            model.actions.iter().any(|own| own.signature.name == action && own.is_mishap());
+        self.report_if_unknown(span, "action", action, actions(model), DECLARE);
+        let is_mishap = model
+            .actions
+            .iter()
+            .any(|declared| declared.signature.name == action && declared.is_mishap());
         if is_mishap && !hook.starts_with(hooks::PREFIXES[0]) {
             let message = format!("`{action}` is over in an instant");
             self.problems.error(span, message, format!("write `on_{action}`"));
@@ -351,8 +369,10 @@ impl Linter<'_> {
     fn definition(&mut self, name: &str, parameters: usize) {
         let span = self.script.definition(name, self.sources);
         let prefixed = hooks::PREFIXES.iter().find_map(|prefix| name.strip_prefix(prefix));
-        let replaceable = || self.beneath.iter().flat_map(|own| own.ast.iter_functions());
-        let replaced = replaceable().find(|own| own.name == name).map(|own| own.params.join(", "));
+        let replaceable = || self.scene_scripts.iter().flat_map(|part| part.ast.iter_functions());
+        let replaced = replaceable()
+            .find(|function| function.name == name)
+            .map(|function| function.params.join(", "));
         let list = match (prefixed, hooks::FIXED.iter().find(|hook| hook.0 == name)) {
             (Some(action), _) => {
                 self.reaction(name, action, span);
@@ -369,8 +389,10 @@ impl Linter<'_> {
                 );
                 let problem = Problem::new(span, format!("nothing calls `{name}`"), hint);
                 return self.problems.push(
-                    match closest(name, fixed.into_iter().chain(replaceable().map(|own| own.name)))
-                    {
+                    match closest(
+                        name,
+                        fixed.into_iter().chain(replaceable().map(|function| function.name)),
+                    ) {
                         Some(hook) => {
                             Problem { hint: format!("did you mean `{hook}`?"), ..problem }
                         }

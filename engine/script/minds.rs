@@ -2,7 +2,7 @@
 
 use rhai::{Array, Dynamic, Engine, Map};
 
-use super::call::{CALL, Call, Outcome, Thing, thing, typed};
+use super::call::{CALL, Call, ScriptResult, Thing, thing, typed};
 use crate::base::{Dice, stable_hash};
 use crate::logic::{Bindings, Fact};
 use crate::model::*;
@@ -14,14 +14,15 @@ const NEEDS_LIST: &str = "the things go in a list: put `[` and `]` round them";
 pub struct BeliefView(pub Fact, pub Knowledge);
 
 impl Call<'_> {
-    pub fn own(&self, me: Thing) -> Outcome<()> {
-        Ok((me.0 == self.viewpoint.agent)
-            .then_some(())
-            .ok_or("a script knows and decides only for `me`")?)
+    pub fn require_me(&self, me: Thing) -> ScriptResult<()> {
+        if me.0 != self.viewpoint.agent {
+            return Err("a script knows and decides only for `me`".into());
+        }
+        Ok(())
     }
 
-    fn intend(&self, me: Thing, intent: Intent) -> Outcome<()> {
-        self.own(me)?;
+    fn intend(&self, me: Thing, intent: Intent) -> ScriptResult<()> {
+        self.require_me(me)?;
         if !self.may_intend {
             return Err(format!(
                 "`{}` may only weigh; pursuing, dropping, telling and reflexes are for `decide` and reactions",
@@ -33,7 +34,7 @@ impl Call<'_> {
         Ok(())
     }
 
-    fn goal(&self, name: &str) -> Outcome<GoalId> {
+    fn goal(&self, name: &str) -> ScriptResult<GoalId> {
         Ok(self
             .model()
             .names
@@ -42,7 +43,7 @@ impl Call<'_> {
             .ok_or_else(|| format!("there is no goal called `{name}`"))?)
     }
 
-    fn action(&self, name: &str) -> Outcome<ActionId> {
+    fn action(&self, name: &str) -> ScriptResult<ActionId> {
         match self.model().names.tasks.get(name) {
             Some(Task::Action(action)) if !self.model()[action].is_mishap() => Ok(action),
             _ => Err(format!("there is no action called `{name}`").into()),
@@ -50,8 +51,9 @@ impl Call<'_> {
     }
 
     /// A rule's arguments: `me`, and then the others.
-    fn arguments(&self, me: Thing, rule: &Signature, others: Array) -> Outcome<Values> {
-        let others = self.things(&rule.name, others.into_iter(), &typed(&rule.parameters[1..]))?;
+    fn arguments(&self, me: Thing, rule: &Signature, others: Array) -> ScriptResult<Values> {
+        let others =
+            self.checked_arguments(&rule.name, others.into_iter(), &typed(&rule.parameters[1..]))?;
         if !self.model().is_a(me.0.kind(), rule.parameters[0].kind) {
             let (who, kind) = (self.id(me.0), &self.model()[rule.parameters[0].kind].name);
             return Err(format!(
@@ -63,7 +65,7 @@ impl Call<'_> {
         Ok(std::iter::once(me.0.into()).chain(others).collect())
     }
 
-    pub fn pursue(&self, me: Thing, name: &str, others: Array) -> Outcome<()> {
+    pub fn pursue(&self, me: Thing, name: &str, others: Array) -> ScriptResult<()> {
         let goal = self.goal(name)?;
         self.intend(
             me,
@@ -71,7 +73,7 @@ impl Call<'_> {
         )
     }
 
-    fn reflex(&self, me: Thing, name: &str, others: Array) -> Outcome<()> {
+    fn reflex(&self, me: Thing, name: &str, others: Array) -> ScriptResult<()> {
         let id = self.action(name)?;
         let action = &self.model()[id];
         if action.roles.len() > 1 || action.travel.is_some() || action.crosses {
@@ -80,12 +82,17 @@ impl Call<'_> {
         self.intend(me, Intent::Reflex(id, self.arguments(me, &action.signature, others)?))
     }
 
-    fn belief(&self, me: Thing, fact: Fact) -> Outcome<BeliefView> {
-        let known = self.own(me).map(|()| self.viewpoint.knowledge(&fact))?;
+    fn belief(&self, me: Thing, fact: Fact) -> ScriptResult<BeliefView> {
+        let known = self.require_me(me).map(|()| self.viewpoint.knowledge(&fact))?;
         Ok(BeliefView(fact, known))
     }
 
-    fn belief_of_attribute(&self, me: Thing, subject: Thing, name: &str) -> Outcome<BeliefView> {
+    fn belief_of_attribute(
+        &self,
+        me: Thing,
+        subject: Thing,
+        name: &str,
+    ) -> ScriptResult<BeliefView> {
         let attribute =
             self.model().attribute(subject.0.kind(), if name == "place" { "holder" } else { name });
         self.belief(
@@ -97,40 +104,50 @@ impl Call<'_> {
         )
     }
 
-    fn belief_of_relation(&self, me: Thing, name: &str, args: Array) -> Outcome<BeliefView> {
+    fn belief_of_relation(&self, me: Thing, name: &str, args: Array) -> ScriptResult<BeliefView> {
         let Some(Predicate::Relation(id)) = self.model().names.predicates.get(name) else {
             return Err(format!("there is no relation called `{name}`").into());
         };
-        let args =
-            self.things(name, args.into_iter(), &typed(&self.model()[id].signature.parameters))?;
+        let args = self.checked_arguments(
+            name,
+            args.into_iter(),
+            &typed(&self.model()[id].signature.parameters),
+        )?;
         self.belief(me, Fact::Related(id, args[..].into()))
     }
 
     /// How each layer of a thing seems to the agent. A layer that is switched off is `unknown`.
-    fn readings(&self, me: Thing, subject: Thing) -> Outcome<Map> {
-        self.own(me)?;
+    fn readings(&self, me: Thing, subject: Thing) -> ScriptResult<Map> {
+        self.require_me(me)?;
         let readings = self.viewpoint.beliefs.readings(me.0, subject.0);
         Ok(self
             .model()
             .layer_names()
             .zip(readings)
-            .map(|(layer, own)| (layer.into(), own.as_str().into()))
+            .map(|(layer, reading)| (layer.into(), reading.as_str().into()))
             .collect())
     }
 
     /// Keeps the goals and venues that are weighed in one instant from sharing their dice.
-    fn topic(&self) -> u64 {
-        self.prospect.map_or(0, |own| {
-            let venue = own.venue.map_or(0, |venue| self.viewpoint.roster.key(self.model(), venue));
-            stable_hash(&self.model()[own.goal].signature.name).wrapping_add(venue)
+    fn prospect_key(&self) -> u64 {
+        self.prospect.map_or(0, |prospect| {
+            let venue =
+                prospect.venue.map_or(0, |venue| self.viewpoint.roster.key(self.model(), venue));
+            stable_hash(&self.model()[prospect.goal].signature.name).wrapping_add(venue)
         })
     }
 
-    pub fn random(&self) -> Outcome<f64> {
-        self.ask_the_moment("random")?;
+    pub fn random(&self) -> ScriptResult<f64> {
+        self.note_varying_read("random")?;
         let Viewpoint { keys: [seed, key], beliefs, .. } = *self.viewpoint;
-        let fresh =
-            || Dice::new(&[seed, key, stable_hash(self.hook) ^ self.topic(), beliefs.now.0 as u64]);
+        let fresh = || {
+            Dice::new(&[
+                seed,
+                key,
+                stable_hash(self.hook) ^ self.prospect_key(),
+                beliefs.now.0 as u64,
+            ])
+        };
         Ok(self.dice.borrow_mut().get_or_insert_with(fresh).fraction().to_f64())
     }
 
@@ -138,25 +155,29 @@ impl Call<'_> {
         self.viewpoint.roster.taste(self.model(), self.viewpoint.keys[0], taster, thing).to_f64()
     }
 
-    pub fn believes(&self, me: Thing, name: &str, args: Array) -> Outcome<Dynamic> {
+    pub fn believes(&self, me: Thing, name: &str, args: Array) -> ScriptResult<Dynamic> {
         let (model, beliefs) = (self.model(), self.viewpoint.beliefs);
-        self.own(me)?;
+        self.require_me(me)?;
         match model.names.predicates.get(name) {
             Some(Predicate::Relation(id)) => {
                 // As in the KB, a relation is simply false of things of another kind.
                 let parameters = model[id].signature.parameters.iter();
-                let wanted: Vec<_> =
-                    parameters.map(|p| (p.name.as_str(), Type::Thing(model.core.thing))).collect();
-                let args = self.things(name, args.into_iter(), &wanted)?;
+                let wanted: Vec<_> = parameters
+                    .map(|parameter| (parameter.name.as_str(), Type::Thing(model.core.thing)))
+                    .collect();
+                let args = self.checked_arguments(name, args.into_iter(), &wanted)?;
                 Ok(beliefs.facts.related(id, &args).into())
             }
             Some(Predicate::Definition(id)) => {
                 let wanted: Vec<_> =
                     model[id].parameters.iter().map(|(name, ty)| (name.as_str(), *ty)).collect();
-                let bindings =
-                    &mut Bindings::from_slice(&self.things(name, args.into_iter(), &wanted)?);
+                let bindings = &mut Bindings::from_slice(&self.checked_arguments(
+                    name,
+                    args.into_iter(),
+                    &wanted,
+                )?);
                 Ok(model[id].body.as_ref().map_or(Dynamic::UNIT, |body| {
-                    self.expose(beliefs.value(body, bindings), body.ty)
+                    self.to_dynamic(beliefs.value(body, bindings), body.ty)
                 }))
             }
             None => Err(format!("there is no relation or definition called `{name}`").into()),
@@ -182,21 +203,21 @@ fn register_beliefs(engine: &mut Engine) {
                 }
             })
         })
-        .register_get("name", |own: &mut BeliefView| {
-            CALL.with(|call| own.0.name(call.model()).to_owned())
+        .register_get("name", |BeliefView(fact, _): &mut BeliefView| {
+            CALL.with(|call| fact.name(call.model()).to_owned())
         })
-        .register_get("things", |own: &mut BeliefView| -> Array {
-            own.0.things().iter().map(|arg| thing(arg.entity())).collect()
+        .register_get("things", |BeliefView(fact, _): &mut BeliefView| -> Array {
+            fact.things().iter().map(|arg| thing(arg.entity())).collect()
         })
-        .register_get("value", |own: &mut BeliefView| {
-            CALL.with(|call| call.expose(own.1.value, own.0.ty(call.model())))
+        .register_get("value", |BeliefView(fact, known): &mut BeliefView| {
+            CALL.with(|call| call.to_dynamic(known.value, fact.ty(call.model())))
         })
-        .register_get("age", |own: &mut BeliefView| {
-            CALL.with(|call| (call.viewpoint.beliefs.now - own.1.observed) as f64 / 1000.0)
+        .register_get("age", |BeliefView(_, known): &mut BeliefView| {
+            CALL.with(|call| (call.viewpoint.beliefs.now - known.observed) as f64 / 1000.0)
         })
-        .register_get("source", |own: &mut BeliefView| own.1.origin.as_str())
-        .register_get("teller", |own: &mut BeliefView| {
-            thing(if let Origin::Told(teller) = own.1.origin { Some(teller) } else { None })
+        .register_get("source", |BeliefView(_, known): &mut BeliefView| known.origin.as_str())
+        .register_get("teller", |BeliefView(_, known): &mut BeliefView| {
+            thing(if let Origin::Told(teller) = known.origin { Some(teller) } else { None })
         });
 }
 
@@ -209,13 +230,13 @@ pub fn register(engine: &mut Engine) {
         .register_fn("pursue", |me: Thing, goal: &str, args: Array| {
             CALL.with(|call| call.pursue(me, goal, args))
         })
-        .register_fn("pursue", |_: Thing, _: &str, _: Thing| -> Outcome<()> {
+        .register_fn("pursue", |_: Thing, _: &str, _: Thing| -> ScriptResult<()> {
             Err(NEEDS_LIST.into())
         })
-        .register_fn("reflex", |_: Thing, _: &str, _: Thing| -> Outcome<()> {
+        .register_fn("reflex", |_: Thing, _: &str, _: Thing| -> ScriptResult<()> {
             Err(NEEDS_LIST.into())
         })
-        .register_fn("believes", |_: Thing, _: &str, _: Thing| -> Outcome<()> {
+        .register_fn("believes", |_: Thing, _: &str, _: Thing| -> ScriptResult<()> {
             Err(NEEDS_LIST.into())
         })
         .register_fn("drop", |me: Thing, goal: &str| {
@@ -229,12 +250,14 @@ pub fn register(engine: &mut Engine) {
         })
         .register_fn("intends", |me: Thing, goal: &str| {
             CALL.with(|call| {
-                call.own(me).and(call.goal(goal)).map(|goal| call.viewpoint.intends(goal))
+                call.require_me(me).and(call.goal(goal)).map(|goal| call.viewpoint.intends(goal))
             })
         })
         .register_fn("is_doing", |me: Thing, action: &str| {
             CALL.with(|call| {
-                call.own(me).and(call.action(action)).map(|action| call.viewpoint.is_doing(action))
+                call.require_me(me)
+                    .and(call.action(action))
+                    .map(|action| call.viewpoint.is_doing(action))
             })
         })
         .register_fn("believes", |me: Thing, name: &str| {

@@ -4,11 +4,11 @@ mod call;
 mod compile;
 mod engine;
 mod failure;
+mod fast_path;
 mod functions;
 mod hooks;
 mod lint;
 mod minds;
-mod quick;
 mod remarks;
 mod rewards;
 mod running;
@@ -25,13 +25,13 @@ use crate::sim::{
     Intent, Percept, Policy, PolicyReport, PolicyScratch, PolicyState, Proposal, Prospect,
     Viewpoint,
 };
-use call::{Given, GoalView, Outcome, Seen};
+use call::{GoalView, HappeningView, HookArgument, ScriptResult};
 use hooks::Hook;
 use minds::BeliefView;
-use running::Question;
+use running::HookQuery;
 use worker::Worker;
 
-fn as_number(value: Dynamic) -> Outcome<Number> {
+fn as_number(value: Dynamic) -> ScriptResult<Number> {
     let float = value.as_float().or_else(|_| value.as_int().map(|whole| whole as f64));
     float.ok().and_then(Number::from_f64).ok_or_else(|| {
         let found = if value.is_unit() {
@@ -43,7 +43,7 @@ fn as_number(value: Dynamic) -> Outcome<Number> {
     })
 }
 
-fn as_delay(value: Dynamic) -> Outcome<Millis> {
+fn as_delay(value: Dynamic) -> ScriptResult<Millis> {
     let minutes = as_number(value)?;
     let delay = minutes.thousandths().saturating_mul(MINUTE / 1000);
     let is_valid = minutes == Number::ZERO || (1000..=7 * DAY).contains(&delay);
@@ -53,10 +53,10 @@ fn as_delay(value: Dynamic) -> Outcome<Millis> {
     })
 }
 
-fn weighed(prospect: &Prospect, priority: Number) -> Given {
+fn goal_argument(prospect: &Prospect, priority: Number) -> HookArgument {
     let &Prospect { goal, args, venue, weight, is_asked, .. } = prospect;
     let args = crate::model::Values::from_slice(args);
-    Given::Goal(GoalView { goal, args, priority, weight, is_asked }, venue)
+    HookArgument::Goal(GoalView { goal, args, priority, weight, is_asked }, venue)
 }
 
 impl Scripts {
@@ -65,10 +65,10 @@ impl Scripts {
         hook: Hook,
         viewpoint: &Viewpoint,
         scratch: &mut PolicyScratch,
-        about: impl Fn() -> Given,
+        argument: impl Fn() -> HookArgument,
     ) -> Vec<Intent> {
-        let question = Question { hook, viewpoint, prospect: None };
-        let ((), intents) = self.run(question, scratch, (), |()| Some(about()), |_| Ok(()));
+        let query = HookQuery { hook, viewpoint, prospect: None };
+        let ((), intents) = self.run(query, scratch, (), |()| Some(argument()), |_| Ok(()));
         intents
     }
 }
@@ -92,9 +92,9 @@ impl Policy for Scripts {
         prospect: &Prospect,
         scratch: &mut PolicyScratch,
     ) -> Number {
-        let question = Question { hook: Hook::GOAL_VALUE, viewpoint, prospect: Some(prospect) };
-        let args = |priority| Some(weighed(prospect, priority));
-        let (value, _) = self.run(question, scratch, prospect.priority, args, as_number);
+        let query = HookQuery { hook: Hook::GOAL_VALUE, viewpoint, prospect: Some(prospect) };
+        let args = |priority| Some(goal_argument(prospect, priority));
+        let (value, _) = self.run(query, scratch, prospect.priority, args, as_number);
         value
     }
 
@@ -108,9 +108,9 @@ impl Policy for Scripts {
         prospect: &Prospect,
         scratch: &mut PolicyScratch,
     ) -> (Millis, Vec<Intent>) {
-        let question = Question { hook: Hook::DECIDE, viewpoint, prospect: Some(prospect) };
-        let args = |delay| (delay == 0).then(|| weighed(prospect, prospect.priority));
-        self.run(question, scratch, 0, args, as_delay)
+        let query = HookQuery { hook: Hook::DECIDE, viewpoint, prospect: Some(prospect) };
+        let args = |delay| (delay == 0).then(|| goal_argument(prospect, prospect.priority));
+        self.run(query, scratch, 0, args, as_delay)
     }
 
     fn request_value(
@@ -122,7 +122,7 @@ impl Policy for Scripts {
         let &Proposal { action, args, asker, priority } = proposal;
         let request = |priority| {
             let request = Some((asker, priority));
-            Some(Given::Seen(Seen {
+            Some(HookArgument::Happening(HappeningView {
                 action,
                 args: args.into(),
                 place: None,
@@ -130,8 +130,8 @@ impl Policy for Scripts {
                 request,
             }))
         };
-        let question = Question { hook: Hook::REQUEST_VALUE, viewpoint, prospect: None };
-        let (value, _) = self.run(question, scratch, priority, request, as_number);
+        let query = HookQuery { hook: Hook::REQUEST_VALUE, viewpoint, prospect: None };
+        let (value, _) = self.run(query, scratch, priority, request, as_number);
         value
     }
 
@@ -159,22 +159,24 @@ impl Policy for Scripts {
     ) -> Vec<Intent> {
         let (seen, is_start) = match percept {
             Percept::Meeting(other) => {
-                return self.run_reaction(Hook::MEETS, viewpoint, scratch, || Given::Other(*other));
+                return self
+                    .run_reaction(Hook::MEETS, viewpoint, scratch, || HookArgument::Other(*other));
             }
             Percept::News(fact, known) => {
                 return self.run_reaction(Hook::LEARNS, viewpoint, scratch, || {
-                    Given::News(BeliefView(fact.clone(), *known))
+                    HookArgument::News(BeliefView(fact.clone(), *known))
                 });
             }
-            &Percept::Happening { action, is_start, ref args, place, is_seen, .. } => {
-                (Seen { action, args: args.clone(), place, is_seen, request: None }, is_start)
-            }
+            &Percept::Happening { action, is_start, ref args, place, is_seen, .. } => (
+                HappeningView { action, args: args.clone(), place, is_seen, request: None },
+                is_start,
+            ),
         };
-        let about = || Given::Seen(seen.clone());
+        let argument = || HookArgument::Happening(seen.clone());
         let mut intents =
-            self.run_reaction(Hook::reaction(seen.action, is_start), viewpoint, scratch, about);
+            self.run_reaction(Hook::reaction(seen.action, is_start), viewpoint, scratch, argument);
         if !is_start {
-            intents.extend(self.run_reaction(Hook::PERCEIVES, viewpoint, scratch, about));
+            intents.extend(self.run_reaction(Hook::PERCEIVES, viewpoint, scratch, argument));
         }
         intents
     }

@@ -10,32 +10,32 @@ use crate::sim::Remark;
 const FUNCTION: &str = "explain";
 
 /// Rhai gives a line and a column, but not which file they are in.
-pub struct Unplaced {
+pub struct RawRemark {
     label: String,
     value: String,
     position: Position,
 }
 
-fn worded(value: &Dynamic) -> String {
+fn describe(value: &Dynamic) -> String {
     if let Some(map) = value.read_lock::<Map>() {
-        let pair = |(key, own): (_, &Dynamic)| match own.is_map() {
-            true => format!("{key} ({})", worded(own)),
-            false => format!("{key} {}", worded(own)),
+        let pair = |(key, entry): (_, &Dynamic)| match entry.is_map() {
+            true => format!("{key} ({})", describe(entry)),
+            false => format!("{key} {}", describe(entry)),
         };
         return map.iter().map(pair).collect::<Vec<_>>().join(", ");
     }
-    let thing = value.read_lock::<Thing>().map(|own| CALL.with(|call| call.id(own.0)));
+    let thing = value.read_lock::<Thing>().map(|thing| CALL.with(|call| call.id(thing.0)));
     let number = value.as_float().ok().and_then(Number::from_f64);
-    thing.or(number.map(|own| own.rounded().to_string())).unwrap_or_else(|| value.to_string())
+    thing.or(number.map(|number| number.rounded().to_string())).unwrap_or_else(|| value.to_string())
 }
 
 pub fn register(engine: &mut Engine) {
     let explain = |context: NativeCallContext, label: ImmutableString, value: Dynamic| {
         CALL.with(|call| {
-            // What is worked out once and kept would be explained only the first time.
+            // The answer of `value_iteration` is cached, so a remark in it would show only once.
             if let Some(remarks) = call.remarks.filter(|_| !call.is_solving.get()) {
                 let (label, position) = (label.to_string(), context.call_position());
-                remarks.borrow_mut().push(Unplaced { label, value: worded(&value), position });
+                remarks.borrow_mut().push(RawRemark { label, value: describe(&value), position });
             }
         });
         value
@@ -43,7 +43,7 @@ pub fn register(engine: &mut Engine) {
     engine.register_fn(FUNCTION, explain);
 }
 
-impl Unplaced {
+impl RawRemark {
     pub fn place(self, scripts: &[Script], sources: &Sources) -> Remark {
         let (line, column) = (self.position.line(), self.position.position());
         let span = scripts.iter().rev().find_map(|script| {

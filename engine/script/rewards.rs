@@ -5,25 +5,26 @@ use std::sync::Mutex;
 use rhai::{Array, Dynamic, Engine, Map, NativeCallContext};
 use rustc_hash::FxHashMap;
 
-use super::call::{CALL, Outcome};
+use super::call::{CALL, ScriptResult};
 
 /// Enough for three goal values and six layers.
-const MOST_STATES: usize = 2_187;
-const MOST_WAYS: usize = 100_000;
-const MOST_DISCOUNT: f64 = 0.99;
-const MOST_SWEEPS: usize = 5_000;
+const MAX_STATES: usize = 2_187;
+const MAX_TRANSITIONS: usize = 100_000;
+const MAX_DISCOUNT: f64 = 0.99;
+const MAX_SWEEPS: usize = 5_000;
 const PRECISION: f64 = 1e-9;
 const SHAPE: &str =
     "must give a map from each action to `#{ reward: 5, next: [[0.5, state], ...] }`";
 
 /// Answers so far. Each is worked out on its own, so none depends on what was asked before it.
 #[derive(Default)]
-pub struct Solved(Mutex<FxHashMap<String, Map>>);
+pub struct SolutionCache(Mutex<FxHashMap<String, Map>>);
 
 struct Move {
     action: String,
     reward: f64,
-    /// Chances, and the states that they lead to. What they leave of 1 ends the process.
+    /// Chances, and the states that they lead to. If they add up to less than 1, the rest is the
+    /// chance that the process ends.
     next: Vec<(f64, usize)>,
 }
 
@@ -40,65 +41,71 @@ fn float(value: &Dynamic) -> Option<f64> {
         .as_float()
         .or_else(|_| value.as_int().map(|whole| whole as f64))
         .ok()
-        .filter(|own| own.is_finite())
+        .filter(|number| number.is_finite())
 }
 
-/// What tells one state from another. Rhai would write every thing alike.
-fn key(state: &Dynamic) -> Outcome<String> {
+/// A text that identifies a state. Things are refused, since Rhai would print them all alike.
+fn key(state: &Dynamic) -> ScriptResult<String> {
     let mut is_plain = true;
-    state.clone().deep_scan(|own| is_plain &= !own.is_variant());
+    state.clone().deep_scan(|part| is_plain &= !part.is_variant());
     let refusal = "a state may hold only numbers, text, truths, arrays and maps; for a thing, use its `.id()`";
     if is_plain { Ok(format!("{state:?}")) } else { Err(refusal.into()) }
 }
 
 /// The moves of every state that can be reached from the first.
-fn explore(context: &NativeCallContext, function: &str, first: Dynamic) -> Outcome<Vec<Vec<Move>>> {
+fn explore(
+    context: &NativeCallContext,
+    function: &str,
+    first: Dynamic,
+) -> ScriptResult<Vec<Vec<Move>>> {
     let mut numbers = FxHashMap::from_iter([(key(&first)?, 0)]);
-    let (mut states, mut graph, mut ways) = (vec![first], Vec::new(), 0);
-    let misshapen = || format!("`{function}` {SHAPE}");
+    let (mut states, mut graph, mut transitions) = (vec![first], Vec::new(), 0);
+    let wrong_shape = || format!("`{function}` {SHAPE}");
     while let Some(state) = states.get(graph.len()).cloned() {
         let given = context
             .call_fn::<Dynamic>(function, (state,))?
             .try_cast::<Map>()
-            .ok_or_else(misshapen)?;
+            .ok_or_else(wrong_shape)?;
         let mut moves = Vec::new();
         for (action, edge) in given {
-            let mut edge = edge.try_cast::<Map>().ok_or_else(misshapen)?;
-            let reward = edge.remove("reward").as_ref().and_then(float).ok_or_else(misshapen)?;
+            let mut edge = edge.try_cast::<Map>().ok_or_else(wrong_shape)?;
+            let reward = edge.remove("reward").as_ref().and_then(float).ok_or_else(wrong_shape)?;
             let listed = edge
                 .remove("next")
                 .map_or(Some(Array::new()), Dynamic::try_cast)
                 .filter(|_| edge.is_empty())
-                .ok_or_else(misshapen)?;
+                .ok_or_else(wrong_shape)?;
             let mut next = Vec::new();
             for pair in listed {
                 let [chance, state] = pair
                     .try_cast::<Array>()
-                    .and_then(|own| <[Dynamic; 2]>::try_from(own).ok())
-                    .ok_or_else(misshapen)?;
+                    .and_then(|array| <[Dynamic; 2]>::try_from(array).ok())
+                    .ok_or_else(wrong_shape)?;
                 let number = *numbers.entry(key(&state)?).or_insert_with(|| {
                     states.push(state);
                     states.len() - 1
                 });
-                next.push((float(&chance).ok_or_else(misshapen)?, number));
+                next.push((float(&chance).ok_or_else(wrong_shape)?, number));
             }
-            if next.iter().any(|own| own.0 < 0.0)
-                || next.iter().map(|own| own.0).sum::<f64>() > 1.0 + 1e-6
+            if next.iter().any(|&(chance, _)| chance < 0.0)
+                || next.iter().map(|(chance, _)| chance).sum::<f64>() > 1.0 + 1e-6
             {
                 return Err(format!(
                     "the chances of `{action}` must be 0 or more, and add up to 1 at most"
                 )
                 .into());
             }
-            ways += 1 + next.len();
+            transitions += 1 + next.len();
             moves.push(Move { action: action.into(), reward, next });
         }
         graph.push(moves);
-        if states.len() > MOST_STATES {
-            return Err(format!("`{function}` leads to over {MOST_STATES} states").into());
+        if states.len() > MAX_STATES {
+            return Err(format!("`{function}` leads to over {MAX_STATES} states").into());
         }
-        if ways > MOST_WAYS {
-            return Err(format!("`{function}` gives over {MOST_WAYS} moves and outcomes").into());
+        if transitions > MAX_TRANSITIONS {
+            return Err(
+                format!("`{function}` gives over {MAX_TRANSITIONS} moves and outcomes").into()
+            );
         }
     }
     Ok(graph)
@@ -106,12 +113,12 @@ fn explore(context: &NativeCallContext, function: &str, first: Dynamic) -> Outco
 
 fn solve(graph: &[Vec<Move>], discount: f64) -> Map {
     let mut values = vec![0.0; graph.len()];
-    for _ in 0..MOST_SWEEPS {
+    for _ in 0..MAX_SWEEPS {
         let mut change: f64 = 0.0;
         for (state, moves) in graph.iter().enumerate() {
             let best = moves
                 .iter()
-                .map(|own| own.worth(&values, discount))
+                .map(|choice| choice.worth(&values, discount))
                 .reduce(f64::max)
                 .unwrap_or_default();
             change = change.max((best - std::mem::replace(&mut values[state], best)).abs());
@@ -122,7 +129,7 @@ fn solve(graph: &[Vec<Move>], discount: f64) -> Map {
     }
     graph[0]
         .iter()
-        .map(|own| (own.action.as_str().into(), own.worth(&values, discount).into()))
+        .map(|choice| (choice.action.as_str().into(), choice.worth(&values, discount).into()))
         .collect()
 }
 
@@ -131,22 +138,26 @@ fn value_iteration(
     function: &str,
     state: Dynamic,
     discount: Dynamic,
-) -> Outcome<Map> {
+) -> ScriptResult<Map> {
     let discount = float(&discount)
-        .filter(|own| (0.0..=MOST_DISCOUNT).contains(own))
-        .ok_or_else(|| format!("the discount must be from 0 to {MOST_DISCOUNT}"))?;
+        .filter(|discount| (0.0..=MAX_DISCOUNT).contains(discount))
+        .ok_or_else(|| format!("the discount must be from 0 to {MAX_DISCOUNT}"))?;
     let key = format!("{function} {discount} {}", key(&state)?);
     CALL.with(|call| {
-        call.is_live("value_iteration")?;
-        if let Some(known) = call.solved.0.lock().ok().and_then(|own| own.get(&key).cloned()) {
+        call.refuse_while_solving("value_iteration")?;
+        if let Some(known) =
+            call.solutions.0.lock().ok().and_then(|solutions| solutions.get(&key).cloned())
+        {
             return Ok(known);
         }
         call.is_solving.set(true);
         let graph = explore(&context, function, state);
         call.is_solving.set(false);
         let worths = solve(&graph?, discount);
-        if let Some(mut solved) = call.solved.0.lock().ok().filter(|own| own.len() < MOST_STATES) {
-            solved.insert(key, worths.clone());
+        if let Some(mut solutions) =
+            call.solutions.0.lock().ok().filter(|solutions| solutions.len() < MAX_STATES)
+        {
+            solutions.insert(key, worths.clone());
         }
         Ok(worths)
     })

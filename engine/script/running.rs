@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use rhai::{AST, Dynamic};
 
-use super::call::{Given, Outcome};
+use super::call::{HookArgument, ScriptResult};
 use super::hooks::Hook;
 use super::worker::Worker;
 use super::{Script, failure, hooks};
@@ -19,11 +19,11 @@ use crate::sim::{
 pub struct Library {
     pub common: Vec<Script>,
     pub policies: Vec<Script>,
-    /// For each group, which of `policies` is its own.
+    /// For each group, the position of its script in `policies`.
     pub by_group: Vec<Option<usize>>,
 }
 
-/// Scripts that run as one. A later one's functions replace an earlier one's.
+/// Scripts that are merged and run as one. A later one's functions replace an earlier one's.
 pub(super) struct Unit {
     pub parts: Vec<Script>,
     pub ast: AST,
@@ -31,14 +31,14 @@ pub(super) struct Unit {
 
 /// Which hook is asked, for whom, and about which goal.
 #[derive(Clone, Copy)]
-pub(super) struct Question<'a> {
+pub(super) struct HookQuery<'a> {
     pub hook: Hook,
     pub viewpoint: &'a Viewpoint<'a>,
     pub prospect: Option<&'a Prospect<'a>>,
 }
 
 /// For each hook, the units that answer it, in order.
-type Table = Vec<Vec<usize>>;
+type HookTable = Vec<Vec<usize>>;
 
 /// A scene's scripts, for one run.
 pub struct Scripts {
@@ -47,9 +47,9 @@ pub struct Scripts {
     /// By hook.
     pub(super) names: Vec<String>,
     pub(super) units: Vec<Unit>,
-    common: Table,
+    common: HookTable,
     /// For each group's script, until it fails.
-    policies: Vec<Option<Table>>,
+    policies: Vec<Option<HookTable>>,
     by_group: Vec<Option<usize>>,
     /// By hook: whether any script has it.
     defined: Vec<bool>,
@@ -69,19 +69,28 @@ impl Scripts {
             units.push(Unit { parts, ast });
             units.len() - 1
         };
-        let mut table = |policy: Option<&Script>| -> Table {
+        let mut table = |policy: Option<&Script>| -> HookTable {
             let with_policy = |common: &[Script]| common.iter().chain(policy).cloned().collect();
-            let each: Vec<_> =
-                library.common.chunks(1).map(|own| (&own[0], unit(with_policy(own)))).collect();
+            let each: Vec<_> = library
+                .common
+                .chunks(1)
+                .map(|alone| (&alone[0], unit(with_policy(alone))))
+                .collect();
             let whole = policy.map(|policy| (policy, unit(with_policy(&library.common))));
             let answering = |name: &String| match whole {
                 Some((policy, unit)) if policy.defines(name) => vec![unit],
-                _ => each.iter().filter(|own| own.0.defines(name)).map(|own| own.1).collect(),
+                _ => each
+                    .iter()
+                    .filter(|(script, _)| script.defines(name))
+                    .map(|&(_, unit)| unit)
+                    .collect(),
             };
             names.iter().map(answering).collect()
         };
-        let (common, policies) =
-            (table(None), library.policies.iter().map(|own| Some(table(Some(own)))).collect());
+        let (common, policies) = (
+            table(None),
+            library.policies.iter().map(|script| Some(table(Some(script)))).collect(),
+        );
         let all = || library.common.iter().chain(&library.policies);
         Self {
             model: model.clone(),
@@ -97,7 +106,7 @@ impl Scripts {
                 .any(|script| script.calls("belief") || script.defines(hooks::LEARNS)),
             problems: Vec::new(),
             state: PolicyState {
-                fingerprint: stable_mix(all().map(|own| own.fingerprint)),
+                fingerprint: stable_mix(all().map(|script| script.fingerprint)),
                 ..PolicyState::default()
             },
             slow_calls: 0,
@@ -109,7 +118,7 @@ impl Scripts {
     }
 
     /// The script of the first of the agent's groups to have one, unless it has failed.
-    fn group_script(&self, viewpoint: &Viewpoint, worker: &Worker) -> Option<(usize, &Table)> {
+    fn group_script(&self, viewpoint: &Viewpoint, worker: &Worker) -> Option<(usize, &HookTable)> {
         if self.policies.is_empty() {
             return None;
         }
@@ -121,21 +130,21 @@ impl Scripts {
 
     /// Passes a value through each script that has a hook, for as long as `args` gives any. If a
     /// group's script fails, the scene's scripts start again from `first`. If one of those fails,
-    /// the value passes it by.
+    /// it is skipped.
     pub(super) fn run<T: Copy>(
         &self,
-        question: Question,
+        query: HookQuery,
         scratch: &mut PolicyScratch,
         first: T,
-        args: impl Fn(T) -> Option<Given>,
-        read: impl Fn(Dynamic) -> Outcome<T>,
+        args: impl Fn(T) -> Option<HookArgument>,
+        read: impl Fn(Dynamic) -> ScriptResult<T>,
     ) -> (T, Vec<Intent>) {
-        let hook = question.hook.0;
-        if !self.has(question.hook) {
+        let hook = query.hook.0;
+        if !self.has(query.hook) {
             return (first, Vec::new());
         }
         let mut scratch = scratch.open::<Worker>();
-        let mut group = self.group_script(question.viewpoint, scratch.memory);
+        let mut group = self.group_script(query.viewpoint, scratch.memory);
         let (mut value, mut intents) = (first, Vec::new());
         let mut units = group.map_or(&self.common, |(_, table)| table)[hook].iter();
         while let Some(&unit) = units.next() {
@@ -147,16 +156,16 @@ impl Scripts {
                 continue;
             }
             let Some(given) = args(value) else { break };
-            let answer = self.call(unit, question, &given, &mut scratch);
+            let answer = self.call(unit, query, &given, &mut scratch);
             match answer.and_then(|(answer, intents)| Ok((read(answer)?, intents))) {
                 Ok((answer, more)) => {
                     value = answer;
                     intents.extend(more);
                 }
                 Err(error) => {
-                    let span = self.locate(&error, unit, question, &given, scratch.memory);
+                    let span = self.locate(&error, unit, query, &given, scratch.memory);
                     let policy = group.and(self.units[unit].parts.last());
-                    let (name, now) = (&self.names[hook], question.viewpoint.beliefs.now);
+                    let (name, now) = (&self.names[hook], query.viewpoint.beliefs.now);
                     let problem = failure::problem(&error, span, name, policy, now, &self.sources);
                     scratch.memory.note_failure(culprit);
                     scratch.report.failures.push(HookFailure { culprit, problem });

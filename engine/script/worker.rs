@@ -4,12 +4,12 @@ use std::cell::RefCell;
 
 use rhai::{Dynamic, Engine, EvalAltResult};
 
-use super::call::{Call, Given, Outcome};
+use super::call::{Call, HookArgument, ScriptResult};
+use super::fast_path::FastPath;
 use super::hooks::Hook;
-use super::quick::Quick;
-use super::remarks::Unplaced;
-use super::rewards::Solved;
-use super::running::{Question, Unit};
+use super::remarks::RawRemark;
+use super::rewards::SolutionCache;
+use super::running::{HookQuery, Unit};
 use super::{Scripts, engine, failure};
 use crate::base::Span;
 use crate::sim::{FailedScript, Intent, OpenScratch};
@@ -26,25 +26,25 @@ pub struct Worker {
 
 #[derive(Default)]
 struct UnitCache {
-    solved: Solved,
-    /// It is made at the first call, if it can be.
+    solutions: SolutionCache,
+    /// Built at the first call. The inner `None` says that the unit has no fast path.
     fast: Option<Option<FastHooks>>,
 }
 
 struct FastHooks {
-    path: Quick,
+    path: FastPath,
     /// By hook: its function in `path`.
     functions: Vec<Option<usize>>,
 }
 
 impl FastHooks {
-    /// Scripts that print are left to Rhai. They would print twice if the fast path gave up, or not
-    /// at all if it knew the answer.
+    /// Scripts that print are left to Rhai. They would print twice if the fast path gave up, and
+    /// not at all if it had the answer cached.
     fn new(unit: &Unit, scripts: &Scripts) -> Option<Self> {
         if unit.parts.iter().any(|script| script.calls("print") || script.calls("debug")) {
             return None;
         }
-        let path = Quick::new(&unit.ast, &scripts.model)?;
+        let path = FastPath::new(&unit.ast, &scripts.model)?;
         let hooks = scripts.names.iter().enumerate();
         let functions =
             hooks.map(|(hook, name)| path.find(name, Hook(hook).parameters())).collect();
@@ -75,20 +75,20 @@ impl Worker {
 impl Scripts {
     fn new_call<'a>(
         &'a self,
-        question: Question<'a>,
-        solved: &'a Solved,
-        remarks: Option<&'a RefCell<Vec<Unplaced>>>,
+        query: HookQuery<'a>,
+        solutions: &'a SolutionCache,
+        remarks: Option<&'a RefCell<Vec<RawRemark>>>,
     ) -> Call<'a> {
         Call {
-            viewpoint: question.viewpoint,
-            hook: &self.names[question.hook.0],
-            prospect: question.prospect,
-            may_intend: question.hook.may_intend(),
+            viewpoint: query.viewpoint,
+            hook: &self.names[query.hook.0],
+            prospect: query.prospect,
+            may_intend: query.hook.may_intend(),
             intents: RefCell::default(),
             dice: RefCell::default(),
-            solved,
+            solutions,
             is_solving: false.into(),
-            has_asked_the_moment: false.into(),
+            has_read_varying: false.into(),
             remarks,
         }
     }
@@ -97,30 +97,30 @@ impl Scripts {
     pub(super) fn call(
         &self,
         unit: usize,
-        question: Question,
-        given: &Given,
+        query: HookQuery,
+        given: &HookArgument,
         scratch: &mut OpenScratch<Worker>,
-    ) -> Outcome<(Dynamic, Vec<Intent>)> {
+    ) -> ScriptResult<(Dynamic, Vec<Intent>)> {
         scratch.report.calls += 1;
         let Worker { engine, caches, .. } = &mut *scratch.memory;
-        let (UnitCache { solved, fast }, unit) = (&mut caches[unit], &self.units[unit]);
-        let solved = &*solved;
+        let (UnitCache { solutions, fast }, unit) = (&mut caches[unit], &self.units[unit]);
+        let solutions = &*solutions;
         let fast = fast.get_or_insert_with(|| FastHooks::new(unit, self));
         let answer = fast.as_mut().filter(|_| scratch.remarks.is_none()).and_then(|fast| {
             let (function, call) =
-                (fast.functions[question.hook.0]?, self.new_call(question, solved, None));
+                (fast.functions[query.hook.0]?, self.new_call(query, solutions, None));
             let value = fast.path.run(function, given, &call, (engine, &unit.ast))?;
             Some((value, call.intents.into_inner()))
         });
         let by_rhai =
-            |remarks| unit.interpret(engine, self.new_call(question, solved, remarks), given);
+            |remarks| unit.interpret(engine, self.new_call(query, solutions, remarks), given);
         if let Some(answer) = answer {
-            // So every test that has a script also compares the two ways.
+            // This makes every test that runs a script compare the fast path with Rhai.
             debug_assert!(
                 !is_double_checked(self.state.calls + scratch.report.calls)
                     || format!("{:?}", Some(&answer)) == format!("{:?}", by_rhai(None).ok()),
                 "`{}` gave {answer:?}, and Rhai {:?}",
-                self.names[question.hook.0],
+                self.names[query.hook.0],
                 by_rhai(None)
             );
             return Ok(answer);
@@ -128,7 +128,7 @@ impl Scripts {
         scratch.report.slow_calls += 1;
         let Some(kept) = &mut scratch.remarks else { return by_rhai(None) };
         let made = RefCell::default();
-        let outcome = unit.interpret(engine, self.new_call(question, solved, Some(&made)), given);
+        let outcome = unit.interpret(engine, self.new_call(query, solutions, Some(&made)), given);
         kept.extend(made.take().into_iter().map(|remark| remark.place(&unit.parts, &self.sources)));
         outcome
     }
@@ -138,14 +138,14 @@ impl Scripts {
         &self,
         error: &EvalAltResult,
         unit: usize,
-        question: Question,
-        given: &Given,
+        query: HookQuery,
+        given: &HookArgument,
         worker: &Worker,
     ) -> Span {
-        let call = self.new_call(question, &worker.caches[unit].solved, None);
+        let call = self.new_call(query, &worker.caches[unit].solutions, None);
         let (hook, unit) = (call.hook, &self.units[unit]);
-        let again = |engine: &Engine| drop(unit.interpret(engine, call, given));
-        failure::locate(error, hook, &unit.parts, &self.model, &self.sources, again)
+        let repeat_call = |engine: &Engine| drop(unit.interpret(engine, call, given));
+        failure::locate(error, hook, &unit.parts, &self.model, &self.sources, repeat_call)
     }
 }
 
@@ -159,9 +159,9 @@ impl Unit {
         &self,
         engine: &Engine,
         call: Call,
-        given: &Given,
-    ) -> Outcome<(Dynamic, Vec<Intent>)> {
-        let args = given.after(call.viewpoint.agent);
+        given: &HookArgument,
+    ) -> ScriptResult<(Dynamic, Vec<Intent>)> {
+        let args = given.with_me(call.viewpoint.agent);
         let value = call.lend(|| engine::call(engine, &self.ast, call.hook, args))?;
         Ok((value, call.intents.into_inner()))
     }

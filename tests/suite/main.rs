@@ -8,6 +8,7 @@ mod checking;
 mod command_line;
 mod diagnostics;
 mod docs;
+mod fast_path;
 #[cfg(unix)]
 mod fuzzing;
 mod ground;
@@ -28,7 +29,6 @@ mod policies;
 mod populations;
 mod problems;
 mod queue;
-mod quick_scripts;
 mod random_domains;
 mod random_problems;
 mod random_scenes;

@@ -1,4 +1,4 @@
-//! The engine's quick way through a script. With debug assertions on, each of a run's first calls
+//! The fast path for scripts. With debug assertions on, each of a run's first calls
 //! is also made by Rhai, and a different answer is a panic.
 
 use folkways::{Project, Simulation};
@@ -49,7 +49,7 @@ const GRAMMAR: [(char, &str); 7] = [
 ];
 
 const HELPERS: &str = "fn twice(n) { n += n; n }
-fn halved(n) { [n].map(|own| own / 2)[0] }
+fn halved(n) { [n].map(|item| item / 2)[0] }
 fn lucky(n) { max(n, 9.0 * random()) }
 fn twin(same) { same }
 fn bumped(map) { map.b += 1; map }";

@@ -8,7 +8,7 @@ use super::values::{Datum, Heap, Symbol};
 use crate::model::Model;
 
 /// With the limit on depth, this stays under the number of variables that Rhai allows.
-const MOST_SLOTS: usize = 60;
+const MAX_SLOTS: usize = 60;
 
 pub struct Function {
     pub name: String,
@@ -17,8 +17,8 @@ pub struct Function {
     pub body: Node,
     /// In nodes.
     pub size: usize,
-    /// Whether every part of it is known, its errors aside.
-    pub is_whole: bool,
+    /// Whether the fast path knows every construct in it.
+    pub is_fully_supported: bool,
 }
 
 pub enum Node {
@@ -44,7 +44,7 @@ pub enum Node {
     Break,
     Binary(Operator, Box<[Node; 2]>),
     /// `&&` stops at the first `false`, and `||` at the first `true`.
-    Until(bool, Vec<Node>),
+    ShortCircuit(bool, Vec<Node>),
     Coalesce(Vec<Node>),
     List(Vec<Node>),
     /// The keys in order, and the values as they are written, each with its key's position.
@@ -54,14 +54,14 @@ pub enum Node {
     Native(Native, Vec<Node>),
 }
 
-/// Counts that only rise, so that a difference tells what some part contains.
+/// Running totals. Comparing them before and after lowering some part tells what it contains.
 #[derive(Clone, Copy, Default)]
-struct Tally {
+struct Counts {
     nodes: usize,
     /// Assignments and jumps.
     writes: usize,
-    /// What may draw dice or make intents.
-    acts: usize,
+    /// Calls that may draw dice or make intents.
+    side_effects: usize,
 }
 
 struct Lowering<'a> {
@@ -70,43 +70,44 @@ struct Lowering<'a> {
     functions: &'a [(&'a str, Vec<&'a str>)],
     scope: Vec<String>,
     slots: usize,
-    tally: Tally,
-    is_whole: bool,
+    counts: Counts,
+    is_fully_supported: bool,
 }
 
 pub fn lower(ast: &AST, model: &Model, heap: &mut Heap) -> Vec<Function> {
     // A typed method such as `fn int.half()` could stand in for one that is built in.
-    if ast.iter_functions().any(|own| own.this_type.is_some()) {
+    if ast.iter_functions().any(|function| function.this_type.is_some()) {
         return Vec::new();
     }
-    let functions: Vec<_> = ast.iter_functions().map(|own| (own.name, own.params)).collect();
+    let functions: Vec<_> =
+        ast.iter_functions().map(|function| (function.name, function.params)).collect();
     let function = |(name, parameters): &(&str, Vec<&str>)| {
         let mut statements = Vec::new();
         let mut alone = ast.clone_functions_only();
-        alone.retain_functions(|_, _, own, count| own == *name && count == parameters.len());
+        alone.retain_functions(|_, _, other, count| other == *name && count == parameters.len());
         alone.walk(&mut |path: &[ASTNode]| {
             if let [ASTNode::Stmt(outermost)] = path {
                 statements.push(Stmt::clone(outermost));
             }
             true
         });
-        let mut own = Lowering {
+        let mut lowering = Lowering {
             model,
             heap,
             functions: &functions,
-            scope: parameters.iter().map(|&own| own.to_owned()).collect(),
+            scope: parameters.iter().map(|&parameter| parameter.to_owned()).collect(),
             slots: parameters.len(),
-            tally: Tally::default(),
-            is_whole: true,
+            counts: Counts::default(),
+            is_fully_supported: true,
         };
-        let body = own.block(&statements);
+        let body = lowering.block(&statements);
         Function {
             name: (*name).to_owned(),
             parameters: parameters.len(),
-            slots: own.slots,
-            body: if own.slots <= MOST_SLOTS { body } else { Node::GiveUp },
-            size: own.tally.nodes + 1,
-            is_whole: own.is_whole,
+            slots: lowering.slots,
+            body: if lowering.slots <= MAX_SLOTS { body } else { Node::GiveUp },
+            size: lowering.counts.nodes + 1,
+            is_fully_supported: lowering.is_fully_supported,
         }
     };
     functions.iter().map(function).collect()
@@ -114,8 +115,8 @@ pub fn lower(ast: &AST, model: &Model, heap: &mut Heap) -> Vec<Function> {
 
 impl Lowering<'_> {
     fn or_give_up(&mut self, node: Option<Node>) -> Node {
-        self.tally.nodes += 1;
-        self.is_whole &= node.is_some();
+        self.counts.nodes += 1;
+        self.is_fully_supported &= node.is_some();
         node.unwrap_or(Node::GiveUp)
     }
 
@@ -127,23 +128,25 @@ impl Lowering<'_> {
 
     fn slot(&self, expr: &Expr) -> Option<usize> {
         let Expr::Variable(variable, ..) = expr else { return None };
-        self.scope.iter().rposition(|own| *own == *variable.1)
+        self.scope.iter().rposition(|declared| *declared == *variable.1)
     }
 
     fn function(&self, name: &str, parameters: usize) -> Option<usize> {
-        self.functions.iter().position(|own| own.0 == name && own.1.len() == parameters)
+        self.functions
+            .iter()
+            .position(|(defined, listed)| *defined == name && listed.len() == parameters)
     }
 
     fn block(&mut self, statements: &[Stmt]) -> Node {
         let outer = self.scope.len();
-        let each = |own| Some(self.statement(own)).map(|node| self.or_give_up(node));
+        let each = |statement| Some(self.statement(statement)).map(|node| self.or_give_up(node));
         let mut nodes: Vec<Node> = statements.iter().filter_map(each).collect();
         self.scope.truncate(outer);
         if nodes.len() == 1 { nodes.remove(0) } else { Node::Block(nodes) }
     }
 
     fn statement(&mut self, statement: &Stmt) -> Option<Node> {
-        self.tally.writes += usize::from(matches!(
+        self.counts.writes += usize::from(matches!(
             statement,
             Stmt::Assignment(_) | Stmt::Return(..) | Stmt::BreakLoop(..)
         ));
@@ -159,11 +162,11 @@ impl Lowering<'_> {
             ])),
             Stmt::Switch(switch, _) => self.switch(&switch.0, &switch.1)?,
             Stmt::For(head, _) if head.1.is_none() => {
-                let (list, before) = (self.expression(&head.2.expr), self.tally.nodes);
+                let (list, before) = (self.expression(&head.2.expr), self.counts.nodes);
                 let (slot, body) =
                     (self.declare(&head.0.name), self.block(head.2.body.statements()));
                 self.scope.truncate(slot);
-                Node::For(slot, Box::new([list, body]), self.tally.nodes - before + 1)
+                Node::For(slot, Box::new([list, body]), self.counts.nodes - before + 1)
             }
             Stmt::Var(variable, flags, _) => {
                 let value = Box::new(self.expression(&variable.1));
@@ -186,7 +189,9 @@ impl Lowering<'_> {
             }
             Stmt::Return(_, flags, _) if flags.contains(ASTFlags::BREAK) => Node::GiveUp,
             Stmt::Return(value, ..) => Node::Return(Box::new(
-                value.as_ref().map_or(Node::Constant(Datum::Unit), |own| self.expression(own)),
+                value
+                    .as_ref()
+                    .map_or(Node::Constant(Datum::Unit), |result| self.expression(result)),
             )),
             Stmt::BreakLoop(None, flags, _) if flags.contains(ASTFlags::BREAK) => Node::Break,
             Stmt::BreakLoop(None, ..) => Node::Continue,
@@ -200,10 +205,10 @@ impl Lowering<'_> {
                 if !flags.contains(ASTFlags::NEGATED) =>
             {
                 let key = match &pair.rhs {
-                    Expr::Property(own, _) => {
-                        Node::Constant(Datum::Text(self.heap.symbol(&own.2)?))
+                    Expr::Property(property, _) => {
+                        Node::Constant(Datum::Text(self.heap.symbol(&property.2)?))
                     }
-                    own @ (Expr::Variable(..) | Expr::StringConstant(..)) => self.expression(own),
+                    key @ (Expr::Variable(..) | Expr::StringConstant(..)) => self.expression(key),
                     _ => return None,
                 };
                 Some((self.slot(&pair.lhs)?, Some(key)))
@@ -213,17 +218,20 @@ impl Lowering<'_> {
     }
 
     fn switch(&mut self, value: &Expr, all: &SwitchCasesCollection) -> Option<Node> {
-        let is_unguarded = |own: &BinaryExpr| matches!(own.lhs, Expr::BoolConstant(true, _));
-        (all.ranges.is_empty() && all.expressions.iter().all(is_unguarded)).then_some(())?;
+        let is_unguarded = |case: &BinaryExpr| matches!(case.lhs, Expr::BoolConstant(true, _));
+        if !all.ranges.is_empty() || !all.expressions.iter().all(is_unguarded) {
+            return None;
+        }
         let mut matched = vec![Vec::new(); all.expressions.len()];
         for case in all.cases.values() {
-            let datum = self.heap.import(&case.value.clone()).filter(|own| own.is_a_case())?;
+            let datum =
+                self.heap.import(&case.value.clone()).filter(|datum| datum.can_be_switch_case())?;
             matched[*case.blocks.first()?].push(datum);
         }
         let (value, mut default) = (self.expression(value), Node::Constant(Datum::Unit));
         let mut cases = Vec::new();
-        for (index, (values, own)) in matched.into_iter().zip(&all.expressions).enumerate() {
-            match self.expression(&own.rhs) {
+        for (index, (values, arm)) in matched.into_iter().zip(&all.expressions).enumerate() {
+            match self.expression(&arm.rhs) {
                 node if all.def_case == Some(index) => default = node,
                 node => cases.push((values, node)),
             }
@@ -237,45 +245,48 @@ impl Lowering<'_> {
     }
 
     fn all(&mut self, exprs: &[Expr]) -> Vec<Node> {
-        exprs.iter().map(|own| self.expression(own)).collect()
+        exprs.iter().map(|expr| self.expression(expr)).collect()
     }
 
-    /// Rhai may read a variable among these last, so none may change one.
+    /// `None` if any operand assigns or jumps. Rhai may read a variable operand last, so the order
+    /// would then matter.
     fn operands(&mut self, exprs: &[Expr]) -> Option<Vec<Node>> {
-        let (before, nodes) = (self.tally, self.all(exprs));
-        (self.tally.writes == before.writes).then_some(nodes)
+        let (before, nodes) = (self.counts, self.all(exprs));
+        (self.counts.writes == before.writes).then_some(nodes)
     }
 
     fn known_expression(&mut self, expr: &Expr) -> Option<Node> {
         Some(match expr {
             Expr::Unit(_) => Node::Constant(Datum::Unit),
-            Expr::BoolConstant(own, _) => Node::Constant(Datum::from(*own)),
-            Expr::IntegerConstant(own, _) => Node::Constant(Datum::Whole(*own)),
-            Expr::FloatConstant(own, _) => Node::Constant(Datum::from(**own)),
-            Expr::StringConstant(own, _) => Node::Constant(Datum::Text(self.heap.symbol(own)?)),
+            Expr::BoolConstant(truth, _) => Node::Constant(Datum::from(*truth)),
+            Expr::IntegerConstant(integer, _) => Node::Constant(Datum::Integer(*integer)),
+            Expr::FloatConstant(float, _) => Node::Constant(Datum::from(**float)),
+            Expr::StringConstant(text, _) => Node::Constant(Datum::Text(self.heap.symbol(text)?)),
             Expr::Variable(..) => Node::Variable(self.slot(expr)?),
             Expr::Stmt(block) => self.block(block.statements()),
             Expr::FnCall(call, _) => self.call(call)?,
-            Expr::And(parts, _) => Node::Until(false, self.all(parts)),
-            Expr::Or(parts, _) => Node::Until(true, self.all(parts)),
+            Expr::And(parts, _) => Node::ShortCircuit(false, self.all(parts)),
+            Expr::Or(parts, _) => Node::ShortCircuit(true, self.all(parts)),
             Expr::Coalesce(parts, _) => Node::Coalesce(self.all(parts)),
             Expr::Array(items, _) => Node::List(self.operands(items)?),
             Expr::Map(map, _) => {
-                let (names, before) = (|| map.1.keys(), self.tally);
-                let keys = names().map(|own| self.heap.symbol(own).map(Datum::Text));
+                let (names, before) = (|| map.1.keys(), self.counts);
+                let keys = names().map(|name| self.heap.symbol(name).map(Datum::Text));
                 let keys = keys.collect::<Option<_>>()?;
                 let values = map.0.iter().map(|(key, value)| {
-                    (names().take_while(|own| **own != *key.name).count(), self.expression(value))
+                    (names().take_while(|name| **name != *key.name).count(), self.expression(value))
                 });
                 Some(Node::Map(keys, values.collect()))
-                    .filter(|_| self.tally.writes == before.writes)?
+                    .filter(|_| self.counts.writes == before.writes)?
             }
             Expr::Dot(pair, ..) | Expr::Index(pair, ..) => {
-                let (before, root) = (self.tally, self.expression(&pair.lhs));
-                let (between, chain) = (self.tally, self.chain(root, expr, &pair.rhs)?);
-                // Rhai works out a chain's arguments before its root.
-                let is_one_sided = before.acts == between.acts || between.acts == self.tally.acts;
-                (self.tally.writes == before.writes && is_one_sided).then_some(chain)?
+                let (before, root) = (self.counts, self.expression(&pair.lhs));
+                let (between, chain) = (self.counts, self.chain(root, expr, &pair.rhs)?);
+                // Rhai works out a chain's arguments before its root, so only one of the two may
+                // have side effects.
+                let is_one_sided = before.side_effects == between.side_effects
+                    || between.side_effects == self.counts.side_effects;
+                (self.counts.writes == before.writes && is_one_sided).then_some(chain)?
             }
             _ => return None,
         })
@@ -284,7 +295,10 @@ impl Lowering<'_> {
     /// `parent` is the `.` or the `[` between the receiver and the rest.
     fn chain(&mut self, receiver: Node, parent: &Expr, rest: &Expr) -> Option<Node> {
         let (Expr::Dot(_, flags, _) | Expr::Index(_, flags, _)) = parent else { return None };
-        (!flags.contains(ASTFlags::NEGATED)).then_some(())?;
+        // `NEGATED` marks `?.` and `?[`.
+        if flags.contains(ASTFlags::NEGATED) {
+            return None;
+        }
         let is_index = matches!(parent, Expr::Index(..));
         let (link, more) = match rest {
             Expr::Dot(pair, ..) | Expr::Index(pair, ..)
@@ -294,13 +308,13 @@ impl Lowering<'_> {
             }
             _ => (rest, None),
         };
-        self.tally.nodes += 1;
+        self.counts.nodes += 1;
         let node = match link {
             _ if is_index => Node::Native(Native::Index, vec![receiver, self.expression(link)]),
-            Expr::Property(own, _) => Node::Property(
+            Expr::Property(property, _) => Node::Property(
                 Box::new(receiver),
-                self.heap.symbol(&own.2)?,
-                Property::named(&own.2, self.model),
+                self.heap.symbol(&property.2)?,
+                Property::named(&property.2, self.model),
             ),
             Expr::MethodCall(call, _) if self.function(&call.name, call.args.len()).is_none() => {
                 let args = std::iter::once(receiver).chain(self.operands(&call.args)?).collect();
@@ -317,7 +331,7 @@ impl Lowering<'_> {
     fn call(&mut self, call: &FnCallExpr) -> Option<Node> {
         let args = self.operands(&call.args).filter(|_| !call.capture_parent_scope)?;
         if let Some(function) = self.function(&call.name, args.len()) {
-            self.tally.acts += 1;
+            self.counts.side_effects += 1;
             return call.op_token.is_none().then_some(Node::Call(function, args));
         }
         match Operator::named(&call.name).filter(|_| args.len() == 2) {
@@ -328,7 +342,7 @@ impl Lowering<'_> {
 
     fn native(&mut self, name: &str, args: Vec<Node>) -> Option<Node> {
         let native = Native::named(name, args.len())?;
-        self.tally.acts += usize::from(matches!(native, Native::Random | Native::Pursue));
+        self.counts.side_effects += usize::from(matches!(native, Native::Random | Native::Pursue));
         Some(Node::Native(native, args))
     }
 }

@@ -6,7 +6,7 @@ use smallvec::SmallVec;
 use super::machine::Machine;
 use super::values::{Datum, Heap, Symbol};
 use crate::model::{Model, Reading};
-use crate::script::call::{Given, Thing};
+use crate::script::call::{HookArgument, Thing};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Native {
@@ -62,7 +62,7 @@ pub enum Property {
 
 impl Property {
     pub fn named(name: &str, model: &Model) -> Self {
-        let is_parameter = model.goals.iter().any(|own| own.signature.position(name).is_some());
+        let is_parameter = model.goals.iter().any(|goal| goal.signature.position(name).is_some());
         match name {
             "name" => Self::Name,
             "priority" => Self::Priority,
@@ -75,28 +75,32 @@ impl Property {
 }
 
 pub fn readings(heap: &mut Heap) -> Option<[Symbol; 3]> {
-    let mut symbol = |own: Reading| heap.symbol(own.as_str());
+    let mut symbol = |reading: Reading| heap.symbol(reading.as_str());
     Some([symbol(Reading::Unknown)?, symbol(Reading::Friendly)?, symbol(Reading::Hostile)?])
 }
 
 impl Machine<'_> {
     #[inline(never)]
-    pub fn property(&mut self, of: Datum, name: Symbol, property: Property) -> Option<Datum> {
-        let (call, heap) = (self.call, &mut self.space.heap);
-        let found = match (of, self.given) {
+    pub fn property(&mut self, receiver: Datum, name: Symbol, property: Property) -> Option<Datum> {
+        let (call, heap) = (self.call, &mut self.workspace.heap);
+        let found = match (receiver, self.given) {
             (Datum::Map(map), _) => return heap.get(map, name),
             (Datum::Thing(thing), _) if property == Property::Place => {
                 let place = call.viewpoint.beliefs.place_of(thing);
                 return Some(place.map_or(Datum::Unit, Datum::Thing));
             }
             (Datum::Thing(thing), _) => call.attribute(thing, heap.text(name)),
-            (Datum::Given, Given::Seen(seen)) => call.about(seen, heap.text(name)),
-            (Datum::Given, Given::Goal(goal, _)) => match property {
+            (Datum::HookArgument, HookArgument::Happening(seen)) => {
+                call.happening_property(seen, heap.text(name))
+            }
+            (Datum::HookArgument, HookArgument::Goal(goal, _)) => match property {
                 Property::Name => return Some(self.program.goals[goal.goal.index()]),
                 Property::Priority => return Some(Datum::from(goal.priority.to_f64())),
                 Property::Weight => return Some(Datum::from(goal.weight.to_f64())),
                 Property::Asked => return Some(Datum::from(goal.is_asked)),
-                _ => call.argument(&call.model()[goal.goal].signature, &goal.args, heap.text(name)),
+                Property::Place | Property::Other => {
+                    call.argument(&call.model()[goal.goal].signature, &goal.args, heap.text(name))
+                }
             },
             _ => return None,
         };
@@ -104,31 +108,31 @@ impl Machine<'_> {
     }
 
     pub fn native(&mut self, native: Native, args: &[Datum]) -> Option<Datum> {
-        use Datum::{Float, List, Map, Text, Unit, Whole};
-        let (call, heap) = (self.call, &mut self.space.heap);
+        use Datum::{Float, Integer, List, Map, Text, Unit};
+        let (call, heap) = (self.call, &mut self.workspace.heap);
         let beliefs = &call.viewpoint.beliefs;
         Some(match (native, args) {
             (Native::Explain, &[Text(_), value]) => value,
-            (Native::Negate, &[Float(own)]) => (-f64::from_bits(own)).into(),
-            (Native::Negate, &[Whole(own)]) => Whole(own.checked_neg()?),
-            (Native::Not, &[own]) => (!own.truth()?).into(),
+            (Native::Negate, &[Float(bits)]) => (-f64::from_bits(bits)).into(),
+            (Native::Negate, &[Integer(integer)]) => Integer(integer.checked_neg()?),
+            (Native::Not, &[operand]) => (!operand.truth()?).into(),
             (Native::Index, &[Map(map), Text(key)]) => heap.get(map, key)?,
-            (Native::Index, &[List(list), Whole(at)]) => {
+            (Native::Index, &[List(list), Integer(at)]) => {
                 *heap.items(list).get(usize::try_from(at).ok()?)?
             }
             (Native::Keys, &[Map(map)]) => List(map),
             (Native::Values, &[Map(map)]) => List(map.values()),
-            (Native::Contains, &[List(run) | Map(run), text @ Text(_)]) => {
-                let items = heap.items(run);
+            (Native::Contains, &[List(range) | Map(range), text @ Text(_)]) => {
+                let items = heap.items(range);
                 items
                     .iter()
-                    .all(|own| matches!(own, Text(_)))
+                    .all(|element| matches!(element, Text(_)))
                     .then(|| Datum::from(items.contains(&text)))?
             }
             (Native::Random, []) => Datum::from(call.random().ok()?),
             (Native::Hour, []) => Datum::from(call.hour().ok()?),
             (Native::DistanceTo, &[Datum::Thing(from), Datum::Thing(to)]) => {
-                beliefs.distance(from, to).map_or(Unit, |own| Datum::from(own.to_f64()))
+                beliefs.distance(from, to).map_or(Unit, |metres| Datum::from(metres.to_f64()))
             }
             (Native::Taste, &[Datum::Thing(me), Datum::Thing(other)]) => {
                 Datum::from(call.taste(me, other))
@@ -139,11 +143,11 @@ impl Machine<'_> {
             (Native::Readings, &[Datum::Thing(me), Datum::Thing(thing)]) => {
                 let (keys, positions) = &self.program.layers;
                 let mut values: SmallVec<[Datum; 8]> = smallvec::smallvec![Unit; keys.len()];
-                call.own(Thing(me)).ok()?;
+                call.require_me(Thing(me)).ok()?;
                 for (&at, reading) in positions.iter().zip(beliefs.readings(me, thing)) {
                     values[at] = Text(self.program.readings[reading as usize]);
                 }
-                Map(heap.run(keys, &values)?)
+                Map(heap.allocate(keys, &values)?)
             }
             (_, &[Datum::Thing(me), Text(name), ref rest @ ..]) => {
                 let others = match *rest {
