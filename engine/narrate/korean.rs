@@ -10,7 +10,7 @@ enum Ending {
 
 /// `None` where the spelling does not tell.
 fn ending(word: &str) -> Option<Ending> {
-    let word = word.trim_end_matches(|own: char| !own.is_alphanumeric()).to_lowercase();
+    let word = word.trim_end_matches(|letter: char| !letter.is_alphanumeric()).to_lowercase();
     Some(match word.chars().next_back()? {
         syllable @ '가'..='힣' => match (syllable as u32 - '가' as u32) % 28 {
             0 => Ending::Vowel,

@@ -27,7 +27,7 @@ fn is_sentence_start(before: &str) -> bool {
     let before = before.trim_end_matches(['¿', '¡']);
     before
         .strip_suffix(' ')
-        .is_some_and(|own| own.ends_with(['.', '?', '!']) && !own.ends_with(".."))
+        .is_some_and(|sentence| sentence.ends_with(['.', '?', '!']) && !sentence.ends_with(".."))
 }
 
 /// Replaces whole words only: `a el` in "va a el banco", and not in "la elige".
@@ -57,7 +57,8 @@ impl<'a> Narrator<'a> {
         })
     }
 
-    /// Each speaker's line, in the order in which they are first written. `agent` has those with no name.
+    /// Each speaker's line, in the order in which they are first written. `agent` speaks the lines
+    /// that name no speaker.
     pub fn speech(
         &self,
         says: &Says,
@@ -66,19 +67,20 @@ impl<'a> Narrator<'a> {
         agent: Option<EntityId>,
     ) -> Vec<(Voice, Option<EntityId>, String)> {
         let mut spoken: Vec<Voice> = Vec::new();
-        for line in says.lines.iter().filter(|own| own.voice != Voice::Narrator) {
+        for line in says.lines.iter().filter(|line| line.voice != Voice::Narrator) {
             spoken.extend((!spoken.contains(&line.voice)).then_some(line.voice));
         }
         let line = |voice| {
             let speaker =
                 if let Voice::Blank(index) = voice { blanks[index].entity() } else { agent };
-            let text = self.fill_voice(says, voice, blanks, key).filter(|own| !own.is_empty())?;
+            let text = self.fill_voice(says, voice, blanks, key).filter(|text| !text.is_empty())?;
             Some((voice, speaker, super::story::finished(&text)))
         };
         spoken.into_iter().filter_map(line).collect()
     }
 
-    /// For when the values are not known, so that only a line with no condition will do.
+    /// Fills blanks with words in place of values. With no values to test, only a line with no
+    /// condition can be chosen.
     pub(super) fn fill_with(
         &self,
         says: &Says,
@@ -86,13 +88,16 @@ impl<'a> Narrator<'a> {
         blank: impl Fn(usize) -> String,
     ) -> Option<String> {
         self.choose_and_fill(says, Voice::Narrator, key, &|index| Filler::Words(blank(index)))
-            .filter(|own| !own.is_empty())
+            .filter(|text| !text.is_empty())
     }
 
     /// One of [`STOCK_LINES`].
     pub fn stock(&self, name: &str, fillers: &[Filler]) -> String {
-        let find =
-            |tag| self.model.in_language(tag, |own| own.lines.iter().rfind(|own| own.0 == name));
+        let find = |tag| {
+            self.model.in_language(tag, |grammar| {
+                grammar.lines.iter().rfind(|(line_name, _)| *line_name == name)
+            })
+        };
         let line = find(self.language).or_else(|| find(ENGLISH)).and_then(|(_, says)| {
             self.choose_and_fill(says, Voice::Narrator, 0, &|index| {
                 fillers[says.blanks[index].slot().unwrap_or_default()].clone()
@@ -101,8 +106,8 @@ impl<'a> Narrator<'a> {
         line.unwrap_or_default()
     }
 
-    pub(super) fn has_own_words(&self, says: &Says) -> bool {
-        choose_language(self.language, says.lines.iter().map(|own| &*own.language)).is_some()
+    pub(super) fn has_line_in_language(&self, says: &Says) -> bool {
+        choose_language(self.language, says.lines.iter().map(|line| &*line.language)).is_some()
     }
 
     fn choose_and_fill(
@@ -112,19 +117,22 @@ impl<'a> Narrator<'a> {
         key: u64,
         blank: &dyn Fn(usize) -> Filler,
     ) -> Option<String> {
-        let lines = says.lines.iter().filter(|own| own.voice == voice);
-        let tags = lines.clone().map(|own| &*own.language);
-        let own = choose_language(self.language, tags.clone());
-        let language = own.or(choose_language(ENGLISH, tags.clone())).or(tags.clone().next())?;
-        let lines = lines.filter(|own| own.language == language);
+        let lines = says.lines.iter().filter(|line| line.voice == voice);
+        let tags = lines.clone().map(|line| &*line.language);
+        let wanted = choose_language(self.language, tags.clone());
+        let language = wanted.or(choose_language(ENGLISH, tags.clone())).or(tags.clone().next())?;
+        let lines = lines.filter(|line| line.language == language);
         let holds = |&index: &usize| matches!(blank(index), Filler::Value(Value::YES, _));
-        let condition = lines.clone().filter_map(|own| own.condition).find(holds);
-        let variants: Vec<&Line> = lines.filter(|own| own.condition == condition).collect();
+        let condition = lines.clone().filter_map(|line| line.condition).find(holds);
+        let variants: Vec<&Line> = lines.filter(|line| line.condition == condition).collect();
         let drawn = Dice::new(&[self.scenario.seed, key]).below(variants.len() as u64);
         let narrator =
-            Narrator { language: if own.is_some() { self.language } else { language }, ..*self };
+            Narrator { language: if wanted.is_some() { self.language } else { language }, ..*self };
         Some(
-            variants.get(drawn as usize).map(|own| narrator.render(own, blank)).unwrap_or_default(),
+            variants
+                .get(drawn as usize)
+                .map(|line| narrator.render(line, blank))
+                .unwrap_or_default(),
         )
     }
 
@@ -132,16 +140,16 @@ impl<'a> Narrator<'a> {
         let mut text = String::new();
         for piece in &line.pieces {
             match piece {
-                Piece::Text(own) => text += own,
+                Piece::Text(words) => text += words,
                 Piece::Blank(index, inflection) => {
                     let words = self.inflected(&blank(*index), inflection);
                     text += &if is_sentence_start(&text) { capitalised(&words) } else { words };
                 }
             }
         }
-        let joins = self
-            .model
-            .in_language(self.language, |own| Some(&own.joins).filter(|own| !own.is_empty()));
+        let joins = self.model.in_language(self.language, |grammar| {
+            Some(&grammar.joins).filter(|joins| !joins.is_empty())
+        });
         joins.into_iter().flatten().fold(text, |text, (apart, joined)| {
             contracted(&contracted(&text, apart, joined), &capitalised(apart), &capitalised(joined))
         })
@@ -160,19 +168,24 @@ impl<'a> Narrator<'a> {
         let number = value.number().map(Number::rounded);
         let fits = |key: &Key| match *key {
             Key::Other => true,
-            Key::Exactly(own) => number == Some(own),
-            Key::Category(own) => number
-                .is_some_and(|number| plural_category(self.language, &number.to_string()) == own),
-            Key::Value(own) => own == value,
-            Key::Features(wanted) => thing.is_some_and(|own| self.features(own).include(wanted)),
+            Key::Exactly(exact) => number == Some(exact),
+            Key::Category(category) => number.is_some_and(|number| {
+                plural_category(self.language, &number.to_string()) == category
+            }),
+            Key::Value(literal) => literal == value,
+            Key::Features(wanted) => {
+                thing.is_some_and(|thing| self.features(thing).include(wanted))
+            }
         };
         match inflection {
             Inflection::Plain => plain(),
-            Inflection::Form(form) => thing.map_or_else(plain, |own| self.noun_in(own, form)),
+            Inflection::Form(form) => thing.map_or_else(plain, |thing| self.noun_in(thing, form)),
             Inflection::Particle(pair) => [plain(), korean::particle(&plain(), pair)].concat(),
-            Inflection::Select(arms) => {
-                arms.iter().find(|own| fits(&own.0)).map(|own| own.1.clone()).unwrap_or_default()
-            }
+            Inflection::Select(arms) => arms
+                .iter()
+                .find(|(key, _)| fits(key))
+                .map(|(_, words)| words.clone())
+                .unwrap_or_default(),
         }
     }
 }

@@ -48,6 +48,7 @@ impl<'a> Narrator<'a> {
     }
 }
 
+/// Raises the first letter, which in Spanish may follow `¿` or `¡`.
 pub fn capitalised(text: &str) -> String {
     let mut letters = text.trim_start_matches(['¿', '¡']).chars();
     let marks = &text[..text.len() - letters.as_str().len()];

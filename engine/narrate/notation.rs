@@ -6,7 +6,7 @@ use crate::model::*;
 use crate::sim::Reason;
 
 /// How tightly an operation binds. A part that binds more loosely than its whole gets brackets.
-fn tightness(expr: &Expr) -> u8 {
+fn precedence(expr: &Expr) -> u8 {
     match expr.op {
         Op::If | Op::Gather(..) | Op::Believes => 0,
         Op::Not if matches!(expr.args[0].op, Op::Gather(..)) => 0,
@@ -22,7 +22,16 @@ fn tightness(expr: &Expr) -> u8 {
         | Op::Affords(_) => 4,
         Op::Arithmetic(Operator::Add | Operator::Subtract, _) => 5,
         Op::Arithmetic(..) => 6,
-        _ => 7,
+        Op::Constant(_)
+        | Op::Variable(_)
+        | Op::Attribute(_)
+        | Op::Layer(_)
+        | Op::Readings(_)
+        | Op::PlaceOf
+        | Op::Clock
+        | Op::Weekday
+        | Op::Distance
+        | Op::Related(_) => 7,
     }
 }
 
@@ -48,9 +57,10 @@ impl Narrator<'_> {
             Fact::Offers(..) => format!("{not}{things} affords {name}"),
             Fact::Exists(_) => format!("{not}{things} exists"),
             Fact::Position(_) => {
-                let [x, y] =
-                    value.point().map_or([0; 2], |point| [point.x, point.y].map(|own| own / 1000));
-                format!("{things} is {x} m east and {y} m north")
+                let [east, north] = value.point().map_or([0; 2], |point| {
+                    [point.x, point.y].map(|millimetres| millimetres / 1000)
+                });
+                format!("{things} is {east} m east and {north} m north")
             }
         }
     }
@@ -71,7 +81,8 @@ impl Narrator<'_> {
 
     /// " (3 against 5)", or nothing unless the need compares two known amounts.
     pub(super) fn amounts(&self, reason: &Reason) -> String {
-        let Some(amounts) = reason.amounts.filter(|own| !own.contains(&Value::NOTHING)) else {
+        let Some(amounts) = reason.amounts.filter(|amounts| !amounts.contains(&Value::NOTHING))
+        else {
             return String::new();
         };
         let ty = reason.need.condition.literal().0.args[0].ty;
@@ -83,9 +94,9 @@ impl Narrator<'_> {
         let model = self.model;
         let mut part = |index: usize, least: u8| {
             let text = self.notation(&expr.args[index], names);
-            if tightness(&expr.args[index]) < least { format!("({text})") } else { text }
+            if precedence(&expr.args[index]) < least { format!("({text})") } else { text }
         };
-        let own = tightness(expr);
+        let level = precedence(expr);
         let mut joined = |glue: &str, least| {
             (0..expr.args.len()).map(|index| part(index, least)).collect::<Vec<_>>().join(glue)
         };
@@ -94,8 +105,8 @@ impl Narrator<'_> {
             Op::Variable(slot) => names.get(*slot).cloned().unwrap_or_default(),
             Op::Within(_, word) => format!("{} is {}", part(0, 5), model[*word]),
             Op::Readings(reading) => format!("{}_layers({})", reading.as_str(), joined(", ", 0)),
-            Op::Attribute(id) | Op::Layer(id) => format!("{}.{}", part(0, own), model[*id].name),
-            Op::PlaceOf => format!("{}.place", part(0, own)),
+            Op::Attribute(id) | Op::Layer(id) => format!("{}.{}", part(0, level), model[*id].name),
+            Op::PlaceOf => format!("{}.place", part(0, level)),
             Op::Clock => "time".to_owned(),
             Op::Weekday => "day".to_owned(),
             Op::Distance => format!("distance({})", joined(", ", 0)),
@@ -107,7 +118,7 @@ impl Narrator<'_> {
                     Operator::Multiply => "*",
                     Operator::Divide => "/",
                 };
-                format!("{} {sign} {}", part(0, own), part(1, own + 1))
+                format!("{} {sign} {}", part(0, level), part(1, level + 1))
             }
             Op::Compare(comparison) => joined(
                 match comparison {
@@ -117,7 +128,7 @@ impl Narrator<'_> {
                     Comparison::Greater => " > ",
                     Comparison::AtLeast => " >= ",
                 },
-                own + 1,
+                level + 1,
             ),
             Op::Between => format!("{} from {} to {}", part(0, 5), part(1, 5), part(2, 5)),
             Op::IsKind(kind) => {
@@ -127,11 +138,11 @@ impl Narrator<'_> {
             Op::Sees => joined(" sees ", 5),
             Op::Believes => joined(" believes ", 0),
             Op::Affords(id) => format!("{} affords {}", part(0, 5), model[*id]),
-            Op::Not if own == 0 => part(0, 0).replacen("some", "no", 1),
-            Op::Not => format!("not {}", part(0, own)),
+            Op::Not if level == 0 => part(0, 0).replacen("some", "no", 1),
+            Op::Not => format!("not {}", part(0, level)),
             Op::All if expr.args.is_empty() => "yes".to_owned(),
-            Op::All => joined(" and ", own),
-            Op::Any => joined(" or ", own),
+            Op::All => joined(" and ", level),
+            Op::Any => joined(" or ", level),
             Op::If => format!("if {} then {} else {}", part(0, 1), part(1, 1), part(2, 0)),
             Op::Gather(gather, binder) => self.quantifier(*gather, binder, &expr.args, names),
         }

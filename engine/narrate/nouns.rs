@@ -32,20 +32,23 @@ impl Narrator<'_> {
 
     pub(super) fn noun_in(&self, thing: EntityId, form: &str) -> String {
         let noun = self.name(thing);
-        self.grammar().map_or(noun.text.clone(), |own| own.inflect(&noun, form))
+        self.grammar().map_or(noun.text.clone(), |grammar| grammar.inflect(&noun, form))
     }
 
     fn grammar(&self) -> Option<&Language> {
-        self.model.in_language(self.language, |own| Some(own).filter(|own| !own.forms.is_empty()))
+        self.model.in_language(self.language, |grammar| {
+            Some(grammar).filter(|grammar| !grammar.forms.is_empty())
+        })
     }
 
     pub(super) fn features(&self, thing: EntityId) -> Features {
         let noun = self.name(thing);
-        let own = self.grammar().map_or(noun.features, |own| own.features(&noun));
+        let features = self.grammar().map_or(noun.features, |grammar| grammar.features(&noun));
         // A person's gender need be written in only one language.
         let names = self.scenario.roster.name(thing).filter(|_| self.model.is_agent(thing));
-        let shared = names.and_then(|own| own.0.0.iter().find_map(|own| own.1.features.gender));
-        Features { gender: own.gender.or(shared), ..own }
+        let shared =
+            names.and_then(|(names, _)| names.0.iter().find_map(|(_, noun)| noun.features.gender));
+        Features { gender: features.gender.or(shared), ..features }
     }
 
     fn name(&self, thing: EntityId) -> Noun {
@@ -59,34 +62,41 @@ impl Narrator<'_> {
         let as_given = |(noun, round): (&Noun, u32)| {
             numbered(noun.clone(), if round == 0 { 0 } else { round + 1 })
         };
-        if let Some(noun) = given.and_then(|own| Some((own.0.exactly(self.language)?, own.1))) {
+        if let Some(noun) =
+            given.and_then(|(names, round)| Some((names.exactly(self.language)?, round)))
+        {
             return as_given(noun);
         }
         if let Some(noun) = self.word("outdoors").filter(|_| thing == self.scenario.outdoors) {
             return noun.clone();
         }
         // A name in the scene serves as an English one. Other languages go by the thing's kind.
-        let called =
-            &self.model[entry.and_then(|own| own.0.likeness).unwrap_or(thing.kind())].called;
-        let is_someone = is_agent && entry.is_some_and(|own| own.1 == 0 || given.is_some());
+        let called = &self.model
+            [entry.and_then(|(listed, _)| listed.likeness).unwrap_or(thing.kind())]
+        .called;
+        let is_named_agent =
+            is_agent && entry.is_some_and(|(_, number)| number == 0 || given.is_some());
         if let Some((noun, (_, number))) = called.exactly(self.language).zip(entry)
             && !self.is_english()
-            && !is_someone
-            && (is_numbered || entry.is_some_and(|own| own.1 == 0))
+            && !is_named_agent
+            && (is_numbered || entry.is_some_and(|(_, number)| number == 0))
         {
-            let text = self.grammar().map_or(noun.text.clone(), |own| own.inflect(noun, "the"));
+            let text =
+                self.grammar().map_or(noun.text.clone(), |grammar| grammar.inflect(noun, "the"));
             return numbered(Noun { text, ..noun.clone() }, number);
         }
-        if let Some(noun) = given.and_then(|own| Some((own.0.get(self.language)?, own.1))) {
+        if let Some(noun) =
+            given.and_then(|(names, round)| Some((names.get(self.language)?, round)))
+        {
             return as_given(noun);
         }
         Noun::from(match entry {
-            Some((stem, 0)) if is_agent => {
-                stem.id.split('_').map(capitalised).collect::<Vec<_>>().join(" ")
+            Some((listed, 0)) if is_agent => {
+                listed.id.split('_').map(capitalised).collect::<Vec<_>>().join(" ")
             }
-            Some((stem, 0)) => format!("the {}", stem.id.replace('_', " ")),
-            Some((stem, number)) if is_numbered => {
-                format!("{} {number}", capitalised(&stem.id.replace('_', " ")))
+            Some((listed, 0)) => format!("the {}", listed.id.replace('_', " ")),
+            Some((listed, number)) if is_numbered => {
+                format!("{} {number}", capitalised(&listed.id.replace('_', " ")))
             }
             _ if let Some(noun) = called.get(self.language) => return noun.clone(),
             _ => {
@@ -98,13 +108,15 @@ impl Narrator<'_> {
 
     fn word(&self, word: &str) -> Option<&Noun> {
         self.model
-            .in_language(self.language, |own| own.words.iter().rfind(|own| own.0 == word))
-            .map(|own| &own.1)
+            .in_language(self.language, |grammar| {
+                grammar.words.iter().rfind(|(key, _)| key == word)
+            })
+            .map(|(_, noun)| noun)
     }
 
     /// A weekday, or another value of a choice.
     pub fn translated(&self, word: &str) -> String {
-        self.word(word).map_or(word, |own| &own.text).to_owned()
+        self.word(word).map_or(word, |noun| &noun.text).to_owned()
     }
 
     fn measure(&self, amount: f64, unit: &str) -> String {
@@ -129,7 +141,9 @@ impl Narrator<'_> {
                 value.word().map(|word| self.translated(&self.model[word])).unwrap_or_default()
             }
             Type::Number => {
-                let sign = self.model.in_language(self.language, |own| own.decimal_sign.as_deref());
+                let sign = self
+                    .model
+                    .in_language(self.language, |grammar| grammar.decimal_sign.as_deref());
                 number.rounded().to_string().replace('.', sign.unwrap_or("."))
             }
             Type::Duration => {

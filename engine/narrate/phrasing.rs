@@ -7,11 +7,11 @@ use crate::model::*;
 const AUXILIARIES: [&str; 7] = ["is", "are", "has", "have", "was", "can", "will"];
 
 /// "the door is shut" gives "the door is not shut".
-fn denied(clause: &str) -> String {
+fn negated(clause: &str) -> String {
     let mut words: Vec<&str> = clause.split(' ').collect();
     let is_participle =
         |word: &&str| word.ends_with("ed") || word.ends_with("en") || word.ends_with("nt");
-    match words.iter().position(|own| AUXILIARIES.contains(own)) {
+    match words.iter().position(|word| AUXILIARIES.contains(word)) {
         Some(at)
             if words[at].starts_with("ha") && !words.get(at + 1).is_some_and(is_participle) =>
         {
@@ -23,34 +23,39 @@ fn denied(clause: &str) -> String {
     words.join(" ")
 }
 
-/// A name as what is said of something: `has_reported`, `in_custody`, `works`, `open`.
+/// Turns a name into a verb phrase: `open` gives "is open", and `works` denied "does not work".
 fn predicate(name: &str, holds: bool) -> String {
     let words = spaced(name);
     let (first, rest) = words.split_at(words.find(' ').unwrap_or(words.len()));
     let is_auxiliary = AUXILIARIES.contains(&first);
-    match (first.strip_suffix('s').filter(|own| !own.ends_with(['s', 'u']) && !is_auxiliary), holds)
-    {
+    match (
+        first.strip_suffix('s').filter(|verb| !verb.ends_with(['s', 'u']) && !is_auxiliary),
+        holds,
+    ) {
         (Some(verb), false) => format!("does not {verb}{rest}"),
         (None, _) if !is_auxiliary => format!("is {}{words}", if holds { "" } else { "not " }),
         (_, true) => words,
-        (None, false) => denied(&words),
+        (None, false) => negated(&words),
     }
 }
 
 /// What each variable is called, and the thing if it is known.
-type Cast = Vec<(String, Value)>;
+type Variables = Vec<(String, Value)>;
 
 impl Narrator<'_> {
     pub fn phrase(&self, condition: &Expr, bindings: &[Value], holds: bool) -> String {
-        self.clause(condition, &self.cast(bindings), holds)
+        self.clause(condition, &self.variables(bindings), holds)
     }
 
     pub fn noun_phrase(&self, expr: &Expr, bindings: &[Value]) -> String {
-        self.term(expr, &self.cast(bindings))
+        self.term(expr, &self.variables(bindings))
     }
 
-    fn cast(&self, bindings: &[Value]) -> Cast {
-        bindings.iter().map(|&own| (self.value(own, Type::Nothing, Self::someone), own)).collect()
+    fn variables(&self, bindings: &[Value]) -> Variables {
+        bindings
+            .iter()
+            .map(|&value| (self.value(value, Type::Nothing, Self::noun_or_kind), value))
+            .collect()
     }
 
     pub fn fact_phrase(&self, fact: &Fact, value: Value) -> String {
@@ -81,7 +86,7 @@ impl Narrator<'_> {
         } else {
             "in"
         };
-        let noun = self.someone(place);
+        let noun = self.noun_or_kind(place);
         if noun.starts_with("outside ") { noun } else { format!("{word} {noun}") }
     }
 
@@ -90,18 +95,20 @@ impl Narrator<'_> {
         format!("\"{}\"{}", spaced(&rule.name), self.objects(args.get(1..).unwrap_or_default()))
     }
 
-    fn someone(&self, thing: EntityId) -> String {
+    fn noun_or_kind(&self, thing: EntityId) -> String {
         match thing.is_imagined() {
             true => format!("some {}", spaced(&self.model[thing.kind()].name)),
             false => self.noun(thing),
         }
     }
 
-    fn term(&self, expr: &Expr, cast: &Cast) -> String {
-        let part = |index: usize| self.term(&expr.args[index], cast);
+    fn term(&self, expr: &Expr, variables: &Variables) -> String {
+        let part = |index: usize| self.term(&expr.args[index], variables);
         match expr.op {
-            Op::Variable(slot) => cast.get(slot).map_or("something", |own| &own.0).to_owned(),
-            Op::Constant(value) => self.value(value, expr.ty, Self::someone),
+            Op::Variable(slot) => {
+                variables.get(slot).map_or("something", |(name, _)| name).to_owned()
+            }
+            Op::Constant(value) => self.value(value, expr.ty, Self::noun_or_kind),
             Op::Attribute(id) | Op::Layer(id) => {
                 // A name of several words, such as `rises_at`, need not be a noun.
                 let (name, owner) = (spaced(&self.model[id].name), part(0));
@@ -116,25 +123,45 @@ impl Narrator<'_> {
             Op::Clock => "the time".to_owned(),
             Op::Weekday => "the day".to_owned(),
             Op::Distance => format!("the distance from {} to {}", part(0), part(1)),
-            Op::Readings(own) => {
-                format!("the number of ways in which {} seems {}", part(1), own.as_str())
+            Op::Readings(reading) => {
+                format!("the number of ways in which {} seems {}", part(1), reading.as_str())
             }
-            _ => format!(
+            Op::Within(..)
+            | Op::Arithmetic(..)
+            | Op::Compare(_)
+            | Op::Between
+            | Op::IsKind(_)
+            | Op::At
+            | Op::Sees
+            | Op::Believes
+            | Op::Affords(_)
+            | Op::Related(_)
+            | Op::Not
+            | Op::All
+            | Op::Any
+            | Op::If
+            | Op::Gather(..) => format!(
                 "`{}`",
-                self.notation(expr, &mut cast.iter().map(|own| own.0.clone()).collect())
+                self.notation(expr, &mut variables.iter().map(|(name, _)| name.clone()).collect())
             ),
         }
     }
 
-    /// "Ann sees no person who looks guilty", where the parts can be strung together so.
-    fn someone_who(&self, binder: &Binder, filter: &Expr, cast: &Cast, holds: bool) -> String {
+    /// "Ann sees no person who looks guilty", or else "there is no person such that ...".
+    fn existential_clause(
+        &self,
+        binder: &Binder,
+        filter: &Expr,
+        variables: &Variables,
+        holds: bool,
+    ) -> String {
         let (kind, amount) =
             (spaced(&self.model[binder.kind].name), if holds { "some" } else { "no" });
         let say = |expr: &Expr, word: &str, holds| {
-            let mut cast = cast.clone();
-            cast.resize(cast.len().max(binder.slot + 1), (String::new(), Value::NOTHING));
-            cast[binder.slot] = (format!("{word} {kind}"), Value::NOTHING);
-            self.clause(expr, &cast, holds)
+            let mut variables = variables.clone();
+            variables.resize(variables.len().max(binder.slot + 1), (String::new(), Value::NOTHING));
+            variables[binder.slot] = (format!("{word} {kind}"), Value::NOTHING);
+            self.clause(expr, &variables, holds)
         };
         let [first, rest @ ..] = filter.conjuncts() else {
             return format!("there is {amount} {kind}");
@@ -145,7 +172,7 @@ impl Narrator<'_> {
         let (lead, subject) = (say(first, amount, true), format!("that {kind} "));
         let rest: Option<Vec<String>> = rest
             .iter()
-            .map(|own| Some(say(own, "that", true).strip_prefix(&subject)?.to_owned()))
+            .map(|condition| Some(say(condition, "that", true).strip_prefix(&subject)?.to_owned()))
             .collect();
         match rest.filter(|_| lead.ends_with(&format!("{amount} {kind}"))) {
             Some(rest) => format!(
@@ -157,55 +184,60 @@ impl Narrator<'_> {
         }
     }
 
-    fn clause(&self, expr: &Expr, cast: &Cast, holds: bool) -> String {
-        let (model, part) = (self.model, |index: usize| self.term(&expr.args[index], cast));
+    fn clause(&self, expr: &Expr, variables: &Variables, holds: bool) -> String {
+        let (model, part) = (self.model, |index: usize| self.term(&expr.args[index], variables));
         let verb = |yes: &str, no: &str, object: String| {
             format!("{} {} {object}", part(0), if holds { yes } else { no })
         };
-        let either = |clause: String| if holds { clause } else { denied(&clause) };
+        let negated_unless_holds = |clause: String| if holds { clause } else { negated(&clause) };
         match &expr.op {
-            Op::Not => self.clause(&expr.args[0], cast, !holds),
+            Op::Not => self.clause(&expr.args[0], variables, !holds),
             Op::All | Op::Any if !expr.args.is_empty() => {
-                let parts: Vec<String> =
-                    expr.args.iter().map(|own| self.clause(own, cast, holds)).collect();
+                let parts: Vec<String> = expr
+                    .args
+                    .iter()
+                    .map(|condition| self.clause(condition, variables, holds))
+                    .collect();
                 parts.join(if (expr.op == Op::All) == holds { " and " } else { ", or " })
             }
             Op::Related(id) => {
                 let Relation { means, signature, is_public, .. } = &model[*id];
-                let own: Cast =
+                let inner: Variables =
                     (0..expr.args.len()).map(|index| (part(index), Value::NOTHING)).collect();
-                let things: Vec<&str> = own.iter().map(|own| &*own.0).collect();
+                let things: Vec<&str> = inner.iter().map(|(name, _)| &**name).collect();
                 let name = &signature.name;
                 let plain = || match &things[..] {
-                    _ if *is_public => either(format!("the {} is on", spaced(name))),
+                    _ if *is_public => negated_unless_holds(format!("the {} is on", spaced(name))),
                     [first, second] if model[*id].mutual => {
-                        either(format!("{first} and {second} are {}", spaced(name)))
+                        negated_unless_holds(format!("{first} and {second} are {}", spaced(name)))
                     }
                     [first] => format!("{first} {}", predicate(name, holds)),
                     [first, rest @ ..] => {
                         format!("{first} {} ({})", predicate(name, holds), rest.join(", "))
                     }
-                    [] => either(spaced(name)),
+                    [] => negated_unless_holds(spaced(name)),
                 };
-                self.fill_with(means, 0, |index| self.term(&means.blanks[index], &own))
-                    .map_or_else(plain, either)
+                self.fill_with(means, 0, |index| self.term(&means.blanks[index], &inner))
+                    .map_or_else(plain, negated_unless_holds)
             }
             Op::Attribute(id) => format!("{} {}", part(0), predicate(&model[*id].name, holds)),
             Op::Compare(Comparison::Is) if expr.args[0].op == Op::Attribute(model.core.holder) => {
-                let thing = self.term(&expr.args[0].args[0], cast);
+                let thing = self.term(&expr.args[0].args[0], variables);
                 let holder = match expr.args[1].op {
                     Op::Constant(value) => value,
-                    Op::Variable(slot) => cast.get(slot).map_or(Value::NOTHING, |own| own.1),
+                    Op::Variable(slot) => {
+                        variables.get(slot).map_or(Value::NOTHING, |&(_, thing)| thing)
+                    }
                     _ => Value::NOTHING,
                 };
-                either(match holder.entity() {
+                negated_unless_holds(match holder.entity() {
                     None if matches!(expr.args[1].op, Op::Constant(_)) => {
                         format!("{thing} is missing")
                     }
-                    Some(own) if model.is_place(own) => {
-                        format!("{thing} is {}", self.whereabouts(own))
+                    Some(place) if model.is_place(place) => {
+                        format!("{thing} is {}", self.whereabouts(place))
                     }
-                    Some(own) if model.is_agent(own) => format!("{} has {thing}", part(1)),
+                    Some(agent) if model.is_agent(agent) => format!("{} has {thing}", part(1)),
                     _ => format!("{thing} is in {}", part(1)),
                 })
             }
@@ -214,7 +246,7 @@ impl Narrator<'_> {
                     (&expr.args[0].op, &expr.args[1].op) =>
             {
                 let (owner, name) =
-                    (self.term(&expr.args[0].args[0], cast), spaced(&model[*id].name));
+                    (self.term(&expr.args[0].args[0], variables), spaced(&model[*id].name));
                 format!("{owner} has {} {name}", if holds { "no" } else { article(&name) })
             }
             Op::Compare(comparison) => {
@@ -243,12 +275,26 @@ impl Narrator<'_> {
             Op::Believes => verb(
                 "believes that",
                 "does not believe that",
-                self.clause(&expr.args[1], cast, true),
+                self.clause(&expr.args[1], variables, true),
             ),
             Op::Gather(Gather::Some, binder) => {
-                self.someone_who(binder, &expr.args[0], cast, holds)
+                self.existential_clause(binder, &expr.args[0], variables, holds)
             }
-            _ => verb("holds", "does not hold", String::new()).trim_end().to_owned(),
+            Op::Constant(_)
+            | Op::Variable(_)
+            | Op::Layer(_)
+            | Op::Readings(_)
+            | Op::PlaceOf
+            | Op::Clock
+            | Op::Weekday
+            | Op::Distance
+            | Op::Arithmetic(..)
+            | Op::All
+            | Op::Any
+            | Op::If
+            | Op::Gather(Gather::Count | Gather::Total | Gather::Most | Gather::Least, _) => {
+                verb("holds", "does not hold", String::new()).trim_end().to_owned()
+            }
         }
     }
 }

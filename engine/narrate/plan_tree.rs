@@ -31,11 +31,11 @@ impl Tree {
     fn draw(&self) -> String {
         let mut text = String::new();
         let mut pending = vec![(0, 0, String::new(), String::new())];
-        while let Some((node, depth, stem, indent)) = pending.pop() {
+        while let Some((node, depth, connector, indent)) = pending.pop() {
             let (label, children) = &self.0[node];
-            let _ = writeln!(text, "{stem}{label}");
+            let _ = writeln!(text, "{connector}{label}");
             for (from_last, &child) in children.iter().rev().enumerate() {
-                let (stem, bar) = match from_last {
+                let (connector, bar) = match from_last {
                     _ if depth >= MAX_DEPTH => ("… ", ""),
                     0 => ("└─ ", "   "),
                     _ => ("├─ ", "│  "),
@@ -43,7 +43,7 @@ impl Tree {
                 pending.push((
                     child,
                     depth + 1,
-                    format!("{indent}{stem}"),
+                    format!("{indent}{connector}"),
                     format!("{indent}{bar}"),
                 ));
             }
@@ -106,7 +106,8 @@ impl Narrator<'_> {
             text +=
                 "\nThis search went further than a resident's. In a run, this goal would be stuck.";
         }
-        format!("{text}\n\n{}", tree.draw()).replace(|c: char| c.is_control() && c != '\n', " ")
+        format!("{text}\n\n{}", tree.draw())
+            .replace(|letter: char| letter.is_control() && letter != '\n', " ")
     }
 
     /// A plan that is under way.
@@ -170,7 +171,8 @@ impl Narrator<'_> {
         count
     }
 
-    /// For each step that the goal does not name, the first need after it that it or its own steps meet.
+    /// For each step that the goal does not list: the first later need that it, or a step within
+    /// it, meets.
     fn purposes(&self, plan: &Plan) -> Vec<Option<Purpose>> {
         let steps = &plan.steps;
         let (mut roots, mut ends): (Vec<usize>, Vec<usize>) =
@@ -180,15 +182,15 @@ impl Narrator<'_> {
             ends[roots[index]] = index;
         }
         let is_walk = |index: usize| {
-            steps[index].action().is_some_and(|own| self.model[own].travel.is_some())
+            steps[index].action().is_some_and(|action| self.model[action].travel.is_some())
         };
         let of_steps = |walks: bool| {
-            let takers =
+            let needing =
                 steps.iter().enumerate().filter(move |&(index, _)| is_walk(index) == walks);
-            takers.flat_map(|(index, step)| step.links.iter().map(move |link| (Some(index), link)))
+            needing.flat_map(|(index, step)| step.links.iter().map(move |link| (Some(index), link)))
         };
         let mut purposes = vec![None; steps.len()];
-        // That a walk starts where a step ended is the least telling of purposes.
+        // A walk's link says only where it starts, so it counts last as a purpose.
         for (step, link) in
             of_steps(false).chain(plan.links.iter().map(|link| (None, link))).chain(of_steps(true))
         {

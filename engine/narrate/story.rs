@@ -5,41 +5,44 @@ use super::{Filler, Narrator, capitalised};
 use crate::model::{EntityId, SceneChange, Value, Voice};
 use crate::sim::{Reason, Record, RecordKind, Why};
 
-fn explained(sentence: String, reason: Option<String>) -> String {
+fn with_reason(sentence: String, reason: Option<String>) -> String {
     reason
-        .filter(|own| !sentence.is_empty() && !own.is_empty())
+        .filter(|reason| !sentence.is_empty() && !reason.is_empty())
         .map_or(sentence.clone(), |reason| format!("{}: {reason}.", sentence.trim_end_matches('.')))
 }
 
+/// Gives a text a capital letter, and turns its control characters into spaces.
 pub fn finished(sentence: &str) -> String {
     capitalised(sentence).replace(char::is_control, " ")
 }
 
 impl Narrator<'_> {
-    /// It is the same in every language, so that a line's gloss is the variant in the same position.
-    fn variant(&self, record: &Record) -> u64 {
+    /// Picks among a line's variants. It is the same in every language, so that a translation shown
+    /// beside a line is the matching variant.
+    fn variant_key(&self, record: &Record) -> u64 {
         record.time.0 as u64
             ^ record.agent.map_or(0, |agent| self.scenario.roster.key(self.model, agent))
     }
 
     pub fn spoken(&self, record: &Record) -> Vec<(Voice, Option<EntityId>, String)> {
         let says = record.kind.says(self.model);
-        says.map(|own| self.speech(own, &record.blanks, self.variant(record), record.agent))
+        says.map(|says| self.speech(says, &record.blanks, self.variant_key(record), record.agent))
             .unwrap_or_default()
     }
 
     /// `None` for a happening that the story passes over.
     pub fn sentence(&self, record: &Record) -> Option<String> {
         let says = record.kind.says(self.model);
-        let said = says.and_then(|says| self.fill(says, &record.blanks, self.variant(record)));
+        let said = says.and_then(|says| self.fill(says, &record.blanks, self.variant_key(record)));
         let signature = record.kind.signature(self.model);
         let rule = || signature.map(|signature| spaced(&signature.name)).unwrap_or_default();
-        let performer = record.args.first().and_then(|own| own.entity());
+        let performer = record.args.first().and_then(|first| first.entity());
         let of_rule =
             |line, who: Option<EntityId>| self.stock(line, &[who.into(), Filler::Words(rule())]);
         let of_two =
             |line, other: Option<EntityId>| self.stock(line, &[record.agent.into(), other.into()]);
-        let noun = |thing: Option<EntityId>| thing.map(|own| self.noun(own)).unwrap_or_default();
+        let noun =
+            |thing: Option<EntityId>| thing.map(|thing| self.noun(thing)).unwrap_or_default();
         let sentence = match &record.kind {
             RecordKind::Goal(_)
             | RecordKind::Achieved(_)
@@ -64,7 +67,7 @@ impl Narrator<'_> {
                     self.fact(fact, *value)
                 )
             }
-            // What is spoken says enough.
+            // If it has only spoken lines, no outline is added to them.
             RecordKind::Action(_) | RecordKind::Mishap(_) | RecordKind::Occasion(_)
                 if says.is_some() =>
             {
@@ -88,7 +91,7 @@ impl Narrator<'_> {
                 _ => Some(of_two("interrupted", None)),
             })?,
             RecordKind::Continued(_) => said.unwrap_or_else(|| of_rule("resumed", record.agent)),
-            RecordKind::Refused(_, reason) => explained(
+            RecordKind::Refused(_, reason) => with_reason(
                 said.unwrap_or_else(|| of_two("refused", record.to)),
                 reason.as_ref().and_then(|reason| self.because(reason)),
             ),
@@ -102,9 +105,9 @@ impl Narrator<'_> {
                 said.unwrap_or_else(|| of_two("unanswered", Some(*other)))
             }
             RecordKind::Setback(_, why) => {
-                explained(said.unwrap_or_else(|| of_rule("failed", performer)), self.why(why))
+                with_reason(said.unwrap_or_else(|| of_rule("failed", performer)), self.why(why))
             }
-            RecordKind::Stuck(_, reason) => explained(
+            RecordKind::Stuck(_, reason) => with_reason(
                 said.unwrap_or_else(|| of_rule("stuck", record.agent)),
                 reason.as_ref().and_then(|reason| self.because(reason)),
             ),
@@ -121,9 +124,12 @@ impl Narrator<'_> {
 
     /// An action that has no words of its own.
     pub fn outline(&self, record: &Record) -> String {
-        let rule =
-            record.kind.signature(self.model).map(|own| spaced(&own.name)).unwrap_or_default();
-        let performer = record.args[0].entity().map(|own| self.noun(own)).unwrap_or_default();
+        let rule = record
+            .kind
+            .signature(self.model)
+            .map(|signature| spaced(&signature.name))
+            .unwrap_or_default();
+        let performer = record.args[0].entity().map(|agent| self.noun(agent)).unwrap_or_default();
         format!("{performer}: {rule}{}.", self.objects(&record.args[1..]))
     }
 
@@ -135,8 +141,9 @@ impl Narrator<'_> {
     }
 
     pub(super) fn authors_reason(&self, reason: &Reason) -> Option<String> {
-        let words =
-            self.fill(&reason.need.otherwise, &reason.blanks, 0).filter(|own| !own.is_empty())?;
+        let words = self
+            .fill(&reason.need.otherwise, &reason.blanks, 0)
+            .filter(|words| !words.is_empty())?;
         Some(words.trim_end_matches('.').to_owned())
     }
 
@@ -145,13 +152,19 @@ impl Narrator<'_> {
             Why::Unmet(reason) => self.because(reason),
             Why::Gone(thing) => Some(self.stock("gone", &[Some(*thing).into()])),
             Why::Busy(thing) => Some(self.stock("busy", &[Some(*thing).into()])),
-            _ => None,
+            Why::Unanswered(_)
+            | Why::Lost(_)
+            | Why::Outrun(_)
+            | Why::Unlucky
+            | Why::Withdrawn
+            | Why::Unknown => None,
         }
     }
 
-    /// A sentence does not change language halfway.
+    /// `None` if the reason has no words in the story's language, so that a sentence does not
+    /// change language halfway.
     fn because(&self, reason: &Reason) -> Option<String> {
-        (self.is_english() || self.has_own_words(&reason.need.otherwise)).then(|| {
+        (self.is_english() || self.has_line_in_language(&reason.need.otherwise)).then(|| {
             self.authors_reason(reason)
                 .unwrap_or_else(|| format!("it needs `{}`", self.shortfall(reason)))
         })

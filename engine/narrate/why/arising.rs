@@ -1,7 +1,7 @@
 //! Why a goal has never arisen: what the agent did not see, believe or hear of.
 
 use super::causes::is_mistaken;
-use super::{Answer, Dated, Era, MOST_GOALS, listed};
+use super::{Answer, MAX_GOALS, Version, Versioned, listed};
 use crate::base::Time;
 use crate::logic::Fact;
 use crate::model::*;
@@ -10,40 +10,44 @@ use crate::sim::tracing::{Condition, Note, Thought};
 use crate::sim::{Record, RecordKind};
 
 /// How many missed happenings one reason goes into.
-const MOST_MISSED: usize = 2;
+const MAX_MISSED: usize = 2;
 
 impl Answer<'_> {
     pub(super) fn never_arose(&mut self, id: GoalId) -> String {
-        let (town, era, who) = (self.town, self.era, self.who.clone());
+        let (town, version, who) = (self.town, self.version, self.who.clone());
         let (model, goal) = (&*town.model, &town.model[id]);
         let wanted = goal.signature.parameters[0].kind;
-        // The last time that it came nearest to arising says most.
-        let nearness = |own: &&Dated<Note>| match &own.1.thought {
-            Thought::Dormant(conditions) => conditions.first().map_or(0, |own| own.index),
+        // The most useful note is the latest of those in which it came nearest to arising.
+        let nearness = |(_, note): &&Versioned<Note>| match &note.thought {
+            Thought::Dormant(conditions) => {
+                conditions.first().map_or(0, |condition| condition.index)
+            }
             _ => usize::MAX,
         };
         let notes = self
             .inquiry
             .notes
             .iter()
-            .filter(|own| own.1.entry == 0 && own.1.rule.name == goal.signature.name);
+            .filter(|(_, note)| note.entry == 0 && note.rule.name == goal.signature.name);
         let noted = notes.max_by_key(nearness);
-        let time = noted.map(|own| own.1.time).filter(|&own| own != town.now);
+        let time = noted.map(|(_, note)| note.time).filter(|&time| time != town.now);
         let why = if !model.is_a(self.agent.kind(), wanted) {
-            let [wanted, own] =
-                [wanted, self.agent.kind()].map(|own| model.describe(Type::Thing(own)));
-            format!("it is a goal for {wanted}, and {who} is {own}")
+            let [wanted, actual] =
+                [wanted, self.agent.kind()].map(|kind| model.describe(Type::Thing(kind)));
+            format!("it is a goal for {wanted}, and {who} is {actual}")
         } else if !town.world.evaluator(town.now).may_have(self.agent, id) {
             format!("it is only for groups or kinds that {who} is not in")
-        } else if let Some(why) = self.unperceived(&goal.upon) {
+        } else if let Some(why) = self.unseen_trigger(&goal.upon) {
             return why;
         } else {
-            match noted.map(|own| (&own.0, &own.1.thought)) {
-                Some((era, Thought::Dormant(conditions))) => {
-                    let reasons: Vec<String> =
-                        conditions.iter().map(|own| self.blocked(era, own, time)).collect();
+            match noted.map(|(version, note)| (version, &note.thought)) {
+                Some((version, Thought::Dormant(conditions))) => {
+                    let reasons: Vec<String> = conditions
+                        .iter()
+                        .map(|condition| self.unmet_condition(version, condition, time))
+                        .collect();
                     return time
-                        .map(|own| format!("at {own}, when it came nearest, "))
+                        .map(|time| format!("at {time}, when it came nearest, "))
                         .unwrap_or_default()
                         + listed(reasons).as_str();
                 }
@@ -57,39 +61,43 @@ impl Answer<'_> {
                     .to_owned(),
             }
         };
-        self.say("goal", None, format!("{why}."), era.at(goal.signature.span));
+        self.say("goal", None, format!("{why}."), version.position(goal.signature.span));
         why
     }
 
     /// `None` unless a rule waits for something to be seen, and the agent has seen no such thing.
-    pub(super) fn unperceived(&mut self, upon: &[Upon]) -> Option<String> {
+    pub(super) fn unseen_trigger(&mut self, upon: &[Upon]) -> Option<String> {
         let names: Vec<&str> =
-            upon.iter().map(|own| &*self.town.model[own.action].signature.name).collect();
-        let is_awaited = |(era, own): &&Dated<Record>| {
+            upon.iter().map(|trigger| &*self.town.model[trigger.action].signature.name).collect();
+        let is_awaited = |(version, record): &&Versioned<Record>| {
             matches!(
-                own.kind,
+                record.kind,
                 RecordKind::Done(_) | RecordKind::Mishap(_) | RecordKind::Occasion(_)
-            ) && era.rule(own).is_some_and(|own| names.contains(&&*own.name))
+            ) && version.rule(record).is_some_and(|rule| names.contains(&&*rule.name))
         };
         let happened: Vec<_> = self.inquiry.records.iter().filter(is_awaited).collect();
-        let is_seen = |(era, own): &&Dated<Record>| {
-            self.inquiry
-                .onlookers
-                .get(&own.id)
-                .is_some_and(|own| own.saw.iter().any(|&own| Some(own) == era.agent))
+        let is_seen = |(version, record): &&Versioned<Record>| {
+            self.inquiry.onlookers.get(&record.id).is_some_and(|onlookers| {
+                onlookers.saw.iter().any(|&witness| Some(witness) == version.agent)
+            })
         };
-        let awaited =
-            names.iter().map(|own| format!("\"{}\"", spaced(own))).collect::<Vec<_>>().join(" or ");
-        let position = self.era.at(self.town.model[upon.first()?.action].signature.span);
-        (!happened.iter().any(is_seen)).then_some(())?;
+        let awaited = names
+            .iter()
+            .map(|name| format!("\"{}\"", spaced(name)))
+            .collect::<Vec<_>>()
+            .join(" or ");
+        let position = self.version.position(self.town.model[upon.first()?.action].signature.span);
+        if happened.iter().any(is_seen) {
+            return None;
+        }
         self.say("condition", None, format!("It comes of seeing {awaited}."), position);
-        self.beneath(|own| {
+        self.indented(|answer| {
             happened
                 .iter()
                 .rev()
-                .take(MOST_MISSED)
+                .take(MAX_MISSED)
                 .rev()
-                .for_each(|dated| _ = own.tell_missed(dated.1.id))
+                .for_each(|(_, record)| answer.tell_missed(record.id))
         });
         Some(if happened.is_empty() {
             format!("{awaited} has not happened")
@@ -98,14 +106,14 @@ impl Answer<'_> {
         })
     }
 
-    /// A part of a `when` that does not hold by the agent's lights. Gives that as a clause.
-    fn blocked(
+    /// A part of a `when` that the agent believes to be false. Gives that as a clause.
+    fn unmet_condition(
         &mut self,
-        era: &Era,
+        version: &Version,
         Condition { expr, crux, span, bindings, grounds, .. }: &Condition,
         time: Option<Time>,
     ) -> String {
-        let (narrator, model) = (era.narrator(), era.model());
+        let (narrator, model) = (version.narrator(), version.model());
         let (so, not_so) =
             (narrator.phrase(expr, bindings, true), narrator.phrase(crux, bindings, false));
         let hearsay = match expr.literal() {
@@ -116,15 +124,15 @@ impl Answer<'_> {
             }
             _ => None,
         };
-        let is_wrong = grounds.iter().any(|own| is_mistaken(model, own));
+        let is_wrong = grounds.iter().any(|ground| is_mistaken(model, ground));
         let text = match is_wrong || hearsay.is_some() {
             true => format!("It would arise if {} believed that {so}.", self.who),
             false => format!("It would arise only if {so}."),
         };
-        self.say("condition", time, text, era.at(*span));
-        self.beneath(|own| {
-            grounds.iter().for_each(|ground| own.belief(era, ground));
-            hearsay.into_iter().for_each(|name| _ = own.untold(name));
+        self.say("condition", time, text, version.position(*span));
+        self.indented(|answer| {
+            grounds.iter().for_each(|ground| answer.belief(version, ground));
+            hearsay.into_iter().for_each(|name| answer.explain_not_told(name));
         });
         if is_wrong || hearsay.is_some() {
             format!("{} has not learnt that {so}", self.who)
@@ -134,18 +142,20 @@ impl Answer<'_> {
     }
 
     /// Who else was told of some relation, and why the agent has not found it out for itself.
-    fn untold(&mut self, relation: &str) -> Option<()> {
+    fn explain_not_told(&mut self, relation: &str) {
         let model = &*self.town.model;
-        let is_it = |(era, own): &&Dated<Record>| match &own.kind {
+        let tells_relation = |(version, record): &&Versioned<Record>| match &record.kind {
             RecordKind::Told(fact @ Fact::Related(..), Value::YES, _) => {
-                fact.name(era.model()) == relation
+                fact.name(version.model()) == relation
             }
             _ => false,
         };
-        let tellings: Vec<_> = self.inquiry.records.iter().filter(is_it).collect();
-        let Predicate::Relation(id) = model.names.predicates.get(relation)? else { return None };
-        let position = self.era.at(model[id].signature.span);
-        if let Some(heard) = tellings.iter().rev().find(|own| own.1.to == own.0.agent) {
+        let tellings: Vec<_> = self.inquiry.records.iter().filter(tells_relation).collect();
+        let Some(Predicate::Relation(id)) = model.names.predicates.get(relation) else { return };
+        let position = self.version.position(model[id].signature.span);
+        if let Some(heard) =
+            tellings.iter().rev().find(|(version, record)| record.to == version.agent)
+        {
             self.tell("cause", heard);
             self.say(
                 "belief",
@@ -153,28 +163,27 @@ impl Answer<'_> {
                 format!("{} has since forgotten it, or come to think otherwise.", self.who),
                 position,
             );
-            return Some(());
+            return;
         }
         self.say("belief", None, format!("Nobody has told {} so.", self.who), position);
         let mut occasions: Vec<u64> =
-            tellings.iter().filter_map(|own| own.1.causes.first().copied()).collect();
+            tellings.iter().filter_map(|(_, record)| record.causes.first().copied()).collect();
         occasions.dedup();
-        self.beneath(|own| {
-            occasions.into_iter().take(MOST_MISSED).for_each(|id| _ = own.tell_missed(id))
+        self.indented(|answer| {
+            occasions.into_iter().take(MAX_MISSED).for_each(|id| answer.tell_missed(id))
         });
-        let is_concluded = |own: &Telling| {
-            matches!(&own.message, Message::That(Subject::Related(own, _), _) if *own == id)
-                && own.listener.as_ref().is_some_and(|own| own.slot() == Some(0))
+        let is_concluded = |telling: &Telling| {
+            matches!(&telling.message, Message::That(Subject::Related(told, _), _) if *told == id)
+                && telling.listener.as_ref().is_some_and(|listener| listener.slot() == Some(0))
         };
         let actions = (0..model.actions.len())
             .map(ActionId::new)
-            .filter(|&own| model[own].tells.iter().any(is_concluded));
+            .filter(|&action| model[action].tells.iter().any(is_concluded));
         let goals: Vec<GoalId> =
-            actions.flat_map(|own| self.goals_with(Task::Action(own))).collect();
+            actions.flat_map(|action| self.goals_with(Task::Action(action))).collect();
         goals
             .into_iter()
-            .take(MOST_GOALS)
+            .take(MAX_GOALS)
             .for_each(|goal| _ = self.other_goal(goal, "It could be found out through"));
-        Some(())
     }
 }

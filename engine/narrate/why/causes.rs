@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::{Answer, Dated, Era, listed};
+use super::{Answer, Version, Versioned, listed};
 use crate::logic::Fact;
 use crate::model::*;
 use crate::narrate::spaced;
@@ -10,41 +10,44 @@ use crate::sim::tracing::{Condition, Ground};
 use crate::sim::{Origin, Record, RecordKind};
 
 /// How many happenings a chain of causes tells, and how many it looks through.
-const LONGEST_CHAIN: usize = 14;
-const MOST_ANCESTORS: usize = 400;
+const MAX_CHAIN: usize = 14;
+const MAX_ANCESTORS: usize = 400;
 
-/// It is believed and never true, like a rumour, so it is not wrong to believe it.
+/// Whether a fact exists only in minds, like a rumour. To believe such a fact is no mistake.
 fn is_only_believed(model: &Model, fact: &Fact) -> bool {
     let Fact::Related(id, _) = *fact else { return false };
-    let mut effects = model.actions.iter().flat_map(|own| &own.effects);
+    let mut effects = model.actions.iter().flat_map(|action| &action.effects);
     model[id].is_secret
         && model[id].is_told
-        && !effects
-            .any(|own| matches!(own.change, Change::Relate { relation, .. } if relation == id))
+        && !effects.any(
+            |effect| matches!(effect.change, Change::Relate { relation, .. } if relation == id),
+        )
 }
 
 pub(super) fn is_mistaken(model: &Model, ground: &Ground) -> bool {
     ground.known.value != ground.truth && !is_only_believed(model, &ground.fact)
 }
 
-impl Era {
-    /// The parts of a `when` that are news: those that were told or have changed, or else the first.
+impl Version {
+    /// The parts of a `when` that are news: those that were told or have changed, or else the
+    /// first.
     pub(super) fn motive(&self, conditions: &[Condition]) -> Option<String> {
         let narrator = self.narrator();
-        let is_news = |own: &&Condition| {
-            let is_learnt = |own: &Ground| own.known.cause.is_some() || own.since.is_some();
-            own.expr.literal().1 && own.grounds.iter().any(is_learnt)
+        let is_news = |condition: &&Condition| {
+            let is_learnt =
+                |ground: &Ground| ground.known.cause.is_some() || ground.since.is_some();
+            condition.expr.literal().1 && condition.grounds.iter().any(is_learnt)
         };
         let mut news: Vec<&Condition> = conditions.iter().filter(is_news).collect();
         news.extend(
-            conditions
-                .first()
-                .filter(|own| news.is_empty() && !matches!(own.expr.op, Op::Constant(_))),
+            conditions.first().filter(|condition| {
+                news.is_empty() && !matches!(condition.expr.op, Op::Constant(_))
+            }),
         );
         let phrases: Vec<String> = news
             .iter()
             .take(2)
-            .map(|own| narrator.phrase(&own.crux, &own.bindings, true))
+            .map(|condition| narrator.phrase(&condition.crux, &condition.bindings, true))
             .collect();
         (!phrases.is_empty()).then(|| phrases.join(" and "))
     }
@@ -52,22 +55,25 @@ impl Era {
 
 impl<'a> Answer<'a> {
     /// The story's sentence, or a plain one where the story has none.
-    pub(super) fn sentence(&self, (era, record): &Dated<Record>) -> String {
-        let (narrator, model) = (era.narrator(), era.model());
+    pub(super) fn sentence(&self, (version, record): &Versioned<Record>) -> String {
+        let (narrator, model) = (version.narrator(), version.model());
         let [who, to] = [record.agent, record.to]
-            .map(|own| own.map(|own| narrator.noun(own)).unwrap_or_default());
+            .map(|party| party.map(|thing| narrator.noun(thing)).unwrap_or_default());
         let aim = record
             .kind
             .signature(model)
-            .map(|own| narrator.aim(own, &record.args))
+            .map(|rule| narrator.aim(rule, &record.args))
             .unwrap_or_default();
         match (&record.kind, narrator.sentence(record)) {
             (RecordKind::Goal(_), _) => {
-                let motive =
-                    self.inquiry.motives.get(&record.id).and_then(|own| own.0.motive(&own.1));
+                let motive = self
+                    .inquiry
+                    .motives
+                    .get(&record.id)
+                    .and_then(|(version, conditions)| version.motive(conditions));
                 format!(
                     "{who} takes up {aim}{}.",
-                    motive.map(|own| format!(", because {own}")).unwrap_or_default()
+                    motive.map(|motive| format!(", because {motive}")).unwrap_or_default()
                 )
             }
             (RecordKind::Told(fact, value, _), _) => {
@@ -82,7 +88,7 @@ impl<'a> Answer<'a> {
             (RecordKind::Done(_), _) => {
                 let start = self.inquiry.first_cause(record);
                 start
-                    .and_then(|own| own.0.narrator().sentence(&own.1))
+                    .and_then(|(version, start)| version.narrator().sentence(start))
                     .unwrap_or_else(|| format!("{who} finishes {aim}."))
             }
             (RecordKind::Achieved(_), _) => format!("{who} achieves {aim}."),
@@ -95,13 +101,30 @@ impl<'a> Answer<'a> {
             (RecordKind::Setback(..) | RecordKind::Stuck(..), _) => {
                 format!("{aim} falls through for {who}.")
             }
-            _ if who.is_empty() => format!("{aim} happens."),
-            _ => format!("{who} begins {aim}."),
+            (
+                RecordKind::Event(_)
+                | RecordKind::Action(_)
+                | RecordKind::Continued(_)
+                | RecordKind::Refused(..)
+                | RecordKind::Mishap(_)
+                | RecordKind::Occasion(_)
+                | RecordKind::Over(_)
+                | RecordKind::Breach(_)
+                | RecordKind::Offended(_)
+                | RecordKind::Kept(_)
+                | RecordKind::Chose(_)
+                | RecordKind::Switched(..)
+                | RecordKind::Reload(_),
+                None,
+            ) => match who.is_empty() {
+                true => format!("{aim} happens."),
+                false => format!("{who} begins {aim}."),
+            },
         }
     }
 
-    pub(super) fn tell(&mut self, topic: &'static str, dated: &Dated<Record>) {
-        let (era, record) = dated;
+    pub(super) fn tell(&mut self, topic: &'static str, versioned: &Versioned<Record>) {
+        let (version, record) = versioned;
         let span = match &record.kind {
             RecordKind::Cue(cue) => cue.span,
             RecordKind::Stuck(_, Some(reason))
@@ -110,88 +133,96 @@ impl<'a> Answer<'a> {
             RecordKind::Told(..) => self
                 .inquiry
                 .first_cause(record)
-                .and_then(|(era, cause)| Some(era.rule(cause)?.span)),
-            _ => era.rule(record).map(|own| own.span),
+                .and_then(|(version, cause)| Some(version.rule(cause)?.span)),
+            _ => version.rule(record).map(|rule| rule.span),
         };
         // An end that has no words of its own is told by its start, and so at that time.
-        let is_wordless =
-            matches!(record.kind, RecordKind::Done(_)) && era.narrator().sentence(record).is_none();
+        let is_wordless = matches!(record.kind, RecordKind::Done(_))
+            && version.narrator().sentence(record).is_none();
         let start = self.inquiry.first_cause(record).filter(|_| is_wordless);
         self.say(
             topic,
-            start.map_or(record.time, |own| own.1.time),
-            self.sentence(dated),
-            era.at(span),
+            start.map_or(record.time, |(_, start)| start.time),
+            self.sentence(versioned),
+            version.position(span),
         );
     }
 
-    /// A happening that the agent has not learnt of, with who did perceive it and where the agent was.
-    pub(super) fn tell_missed(&mut self, id: u64) -> Option<()> {
-        let dated @ (era, record) = self.inquiry.record(id).filter(|_| !self.told.contains(&id))?;
+    /// A happening that the agent has not learnt of, with who did perceive it and where the agent
+    /// was.
+    pub(super) fn tell_missed(&mut self, id: u64) {
+        let Some(versioned @ (version, record)) = self.inquiry.record(id) else { return };
+        if self.told.contains(&id) {
+            return;
+        }
         self.told.push(id);
-        self.tell("cause", dated);
-        let (narrator, scene) = (era.narrator(), self.inquiry.onlookers.get(&id)?);
+        self.tell("cause", versioned);
+        let Some(onlookers) = self.inquiry.onlookers.get(&id) else { return };
+        let narrator = version.narrator();
         let names = |agents: &[EntityId]| {
             listed(
                 agents
                     .iter()
-                    .filter(|&&own| Some(own) != record.agent)
-                    .map(|&own| narrator.noun(own)),
+                    .filter(|&&agent| Some(agent) != record.agent)
+                    .map(|&agent| narrator.noun(agent)),
             )
         };
         let place = record
             .place
-            .map(|own| format!("That is {}. ", narrator.whereabouts(own)))
+            .map(|place| format!("That is {}. ", narrator.whereabouts(place)))
             .unwrap_or_default();
-        let heard = scene.earshot.map(|own| {
-            format!(" Heard within {} m by: {}.", own.to_f64().round(), names(&scene.heard))
+        let heard = onlookers.earshot.map(|earshot| {
+            format!(" Heard within {} m by: {}.", earshot.to_f64().round(), names(&onlookers.heard))
         });
-        let text = format!("{place}Seen by: {}.{}", names(&scene.saw), heard.unwrap_or_default());
-        let position = self.points.last()?.position.clone();
+        let text =
+            format!("{place}Seen by: {}.{}", names(&onlookers.saw), heard.unwrap_or_default());
+        let position = self.points.last().and_then(|point| point.position.clone());
         let parts = [
-            scene.place.map(|own| narrator.whereabouts(own)),
-            scene
+            onlookers.place.map(|place| narrator.whereabouts(place)),
+            onlookers
                 .distance
-                .filter(|_| scene.place != record.place)
-                .map(|own| format!("{} m away", own.to_f64().round())),
-            scene
-                .doing
-                .map(|own| format!("busy with \"{}\"", spaced(&era.model()[own].signature.name))),
+                .filter(|_| onlookers.place != record.place)
+                .map(|distance| format!("{} m away", distance.to_f64().round())),
+            onlookers.doing.map(|action| {
+                format!("busy with \"{}\"", spaced(&version.model()[action].signature.name))
+            }),
         ];
         let whereabouts = format!(
             "{} is {}.",
             self.who,
             parts.into_iter().flatten().collect::<Vec<_>>().join(", ")
         );
-        self.beneath(|own| {
-            own.say("witnesses", record.time, text, position.clone());
-            if record.agent != era.agent {
-                own.say("witnesses", record.time, whereabouts, position);
+        self.indented(|answer| {
+            answer.say("witnesses", record.time, text, position.clone());
+            if record.agent != version.agent {
+                answer.say("witnesses", record.time, whereabouts, position);
             }
         });
-        Some(())
     }
 
     /// A belief with its time and source, and the truth if that is otherwise.
-    pub(super) fn belief(&mut self, era: &Era, ground: &Ground) {
-        let (narrator, model, who) = (era.narrator(), era.model(), &self.who);
+    pub(super) fn belief(&mut self, version: &Version, ground: &Ground) {
+        let (narrator, model, who) = (version.narrator(), version.model(), &self.who);
         let Ground { fact, known, truth, since } = ground;
-        let position = era.at(match *fact {
+        let position = version.position(match *fact {
             Fact::Attribute(_, id) => Some(model[id].span),
             Fact::Related(id, _) => Some(model[id].signature.span),
-            _ => fact.subject().map(|own| model[own.kind()].span),
+            Fact::Offers(..) | Fact::Exists(_) | Fact::Position(_) => {
+                fact.subject().map(|subject| model[subject.kind()].span)
+            }
         });
-        let learnt = known.cause.and_then(|own| self.inquiry.record(own)).map(|own| own.1.time);
+        let learnt =
+            known.cause.and_then(|id| self.inquiry.record(id)).map(|(_, cause)| cause.time);
         let believed = narrator.fact_phrase(fact, known.value);
         let text = match known.origin {
             Origin::Expected if known.value == Value::NOTHING => {
                 format!("{who} has never found out: for all {who} knows, {believed}.")
             }
             Origin::Expected => format!("{who} takes it that {believed}, as at the start."),
-            Origin::Seen if fact.things().contains(&era.agent.into()) => format!("{believed}."),
+            Origin::Seen if fact.things().contains(&version.agent.into()) => format!("{believed}."),
             Origin::Seen => format!("{who} has seen that {believed}."),
             Origin::Heard => format!("{who} has gathered from a sound that {believed}."),
-            Origin::Told(teller) if Some(teller) == era.agent => {
+            Origin::Told(teller) if Some(teller) == version.agent => {
                 format!("{who} has concluded that {believed}.")
             }
             Origin::Told(teller) => format!(
@@ -204,46 +235,50 @@ impl<'a> Answer<'a> {
             .points
             .iter()
             .rev()
-            .take_while(|own| own.depth >= self.depth)
-            .any(|own| own.text == crate::narrate::capitalised(&text))
+            .take_while(|point| point.depth >= self.depth)
+            .any(|point| point.text == crate::narrate::capitalised(&text))
         {
             return;
         }
         self.say("belief", learnt.unwrap_or(known.observed), text, position.clone());
         if is_mistaken(model, ground) {
-            let time = since.and_then(|own| self.inquiry.record(own)).map(|own| own.1.time);
+            let time = since.and_then(|id| self.inquiry.record(id)).map(|(_, change)| change.time);
             self.say(
                 "truth",
                 time,
                 format!("In fact, {}.", narrator.fact_phrase(fact, *truth)),
                 position,
             );
-            self.beneath(|own| since.map(|id| own.tell_missed(id)));
+            if let Some(change) = *since {
+                self.indented(|answer| answer.tell_missed(change));
+            }
         }
     }
 
     /// What led up to some happenings, through whoever had a part in it.
     pub(super) fn chain(&mut self, ends: impl IntoIterator<Item = u64>) {
         let (inquiry, mut pending) = (self.inquiry, BTreeSet::from_iter(ends));
-        let mut found: Vec<&'a Dated<Record>> = Vec::new();
-        while let Some(id) = pending.pop_last().filter(|_| found.len() < MOST_ANCESTORS) {
-            let Some(dated @ (_, record)) = inquiry.record(id) else { continue };
-            let conditions = inquiry.motives.get(&id).into_iter().flat_map(|own| &own.1);
-            let grounds =
-                conditions.filter(|own| own.expr.literal().1).flat_map(|own| &own.grounds);
+        let mut found: Vec<&'a Versioned<Record>> = Vec::new();
+        while let Some(id) = pending.pop_last().filter(|_| found.len() < MAX_ANCESTORS) {
+            let Some(versioned @ (_, record)) = inquiry.record(id) else { continue };
+            let conditions =
+                inquiry.motives.get(&id).into_iter().flat_map(|(_, conditions)| conditions);
+            let grounds = conditions
+                .filter(|condition| condition.expr.literal().1)
+                .flat_map(|condition| &condition.grounds);
             let learnt = grounds
-                .filter(|own| !is_routine(&dated.0, record, own))
-                .filter_map(|own| own.known.cause.or(own.since));
-            pending.extend(record.causes.iter().copied().chain(learnt).filter(|&own| own < id));
-            found.push(dated);
+                .filter(|ground| !is_routine(&versioned.0, record, ground))
+                .filter_map(|ground| ground.known.cause.or(ground.since));
+            pending.extend(record.causes.iter().copied().chain(learnt).filter(|&cause| cause < id));
+            found.push(versioned);
         }
         let is_told_at_end = |start: &Record| {
-            found.iter().any(|own| {
-                matches!(own.1.kind, RecordKind::Done(_)) && own.1.causes.first() == Some(&start.id)
+            found.iter().any(|(_, end)| {
+                matches!(end.kind, RecordKind::Done(_)) && end.causes.first() == Some(&start.id)
             })
         };
-        let is_telling = |(era, record): &&Dated<Record>| {
-            let model = era.model();
+        let is_worth_telling = |(version, record): &&Versioned<Record>| {
+            let model = version.model();
             let is_walk = |action: ActionId| model.is_errand(action) || model[action].moves();
             match record.kind {
                 RecordKind::Action(action) | RecordKind::Continued(action) => {
@@ -254,29 +289,47 @@ impl<'a> Answer<'a> {
                 | RecordKind::Agreed(_)
                 | RecordKind::Resumed(_)
                 | RecordKind::Achieved(_) => false,
-                RecordKind::Asked(_) => !found.iter().any(|own| {
-                    matches!(own.1.kind, RecordKind::Done(_)) && own.1.args == record.args
+                RecordKind::Asked(_) => !found.iter().any(|(_, end)| {
+                    matches!(end.kind, RecordKind::Done(_)) && end.args == record.args
                 }),
-                _ => true,
+                RecordKind::Goal(_)
+                | RecordKind::Dropped(_)
+                | RecordKind::Stuck(..)
+                | RecordKind::Interrupted(_)
+                | RecordKind::Refused(..)
+                | RecordKind::Mishap(_)
+                | RecordKind::Told(..)
+                | RecordKind::Setback(..)
+                | RecordKind::Occasion(_)
+                | RecordKind::Over(_)
+                | RecordKind::Breach(_)
+                | RecordKind::Offended(_)
+                | RecordKind::Kept(_)
+                | RecordKind::Chose(_)
+                | RecordKind::Switched(..)
+                | RecordKind::Cue(_)
+                | RecordKind::Reload(_) => true,
             }
         };
-        let mut chain: Vec<_> = found.iter().copied().filter(is_telling).collect();
+        let mut chain: Vec<_> = found.iter().copied().filter(is_worth_telling).collect();
         if chain.len() < 2 {
             return;
         }
-        let earlier = chain.split_off(chain.len().min(LONGEST_CHAIN)).len();
+        let earlier = chain.split_off(chain.len().min(MAX_CHAIN)).len();
         let heading = if earlier == 0 {
             "How it came to this:".to_owned()
         } else {
             "How it came to this, from part of the way in:".to_owned()
         };
         self.say("cause", None, heading, None);
-        self.beneath(|own| chain.into_iter().rev().for_each(|dated| own.tell("cause", dated)));
+        self.indented(|answer| {
+            chain.into_iter().rev().for_each(|versioned| answer.tell("cause", versioned))
+        });
     }
 }
 
-/// That an agent is hungry again does not follow from its last meal.
-fn is_routine(era: &Era, record: &Record, ground: &Ground) -> bool {
+/// An agent's own amounts drift all the time, so whatever last changed one is not a cause.
+fn is_routine(version: &Version, record: &Record, ground: &Ground) -> bool {
     let Fact::Attribute(thing, attribute) = ground.fact else { return false };
-    Some(thing) == record.agent && era.model()[attribute].ty.is_quantity()
+    Some(thing) == record.agent && version.model()[attribute].ty.is_quantity()
 }

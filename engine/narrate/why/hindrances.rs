@@ -1,27 +1,31 @@
 //! What has held up an entry of the queue.
 
-use super::{Answer, Dated, Era, listed};
+use super::{Answer, Version, Versioned, listed};
 use crate::base::{Span, Time, describe_duration};
 use crate::narrate::spaced;
 use crate::planner::{Verdict, Work};
 use crate::sim::Reason;
 use crate::sim::tracing::{Ground, Note, Rival, Thought};
 
-fn rival(era: &Era, rival: &Rival) -> String {
-    let value = rival.value.map(|own| format!(", which holds the lead with {}", own.rounded()));
-    format!("{}{}", era.narrator().aim(&rival.rule, &rival.args), value.unwrap_or_default())
+fn rival(version: &Version, rival: &Rival) -> String {
+    let value = rival.value.map(|value| format!(", which holds the lead with {}", value.rounded()));
+    format!("{}{}", version.narrator().aim(&rival.rule, &rival.args), value.unwrap_or_default())
 }
 
 /// A hindrance's topic, its clause, and the place in the files that it points to.
-fn worded(era: &Era, note: &Note, who: &str) -> Option<(&'static str, String, Span)> {
-    let (narrator, model) = (era.narrator(), era.model());
+fn describe_hindrance(
+    version: &Version,
+    note: &Note,
+    who: &str,
+) -> Option<(&'static str, String, Span)> {
+    let (narrator, model) = (version.narrator(), version.model());
     Some(match &note.thought {
         Thought::Outranked { value, by } => {
-            let clause = format!("at {}, it does not beat {}", value.rounded(), rival(era, by));
+            let clause = format!("at {}, it does not beat {}", value.rounded(), rival(version, by));
             ("queue", clause, by.rule.span)
         }
         Thought::GaveWay(by) => {
-            ("queue", format!("it has given way to {}", rival(era, by)), by.rule.span)
+            ("queue", format!("it has given way to {}", rival(version, by)), by.rule.span)
         }
         &Thought::Rebuffed(action, other, until) => {
             let (rule, other) = (&model[action].signature, narrator.noun(other));
@@ -42,10 +46,14 @@ fn worded(era: &Era, note: &Note, who: &str) -> Option<(&'static str, String, Sp
             if !instead.is_empty() {
                 let goals = instead
                     .iter()
-                    .map(|&own| format!("\"{}\"", spaced(&model[own].signature.name)));
+                    .map(|&goal| format!("\"{}\"", spaced(&model[goal].signature.name)));
                 clause += &format!(", in favour of {}", listed(goals));
             }
-            ("policy", clause, remarks.last().and_then(|own| own.span).unwrap_or(note.rule.span))
+            (
+                "policy",
+                clause,
+                remarks.last().and_then(|remark| remark.span).unwrap_or(note.rule.span),
+            )
         }
         Thought::NoPlan(verdict, chain) => {
             let (topic, lead) = match verdict {
@@ -56,45 +64,57 @@ fn worded(era: &Era, note: &Note, who: &str) -> Option<(&'static str, String, Sp
             let Some((_, last, _)) = chain.last() else {
                 return Some((topic, lead, note.rule.span));
             };
-            let said = chain.iter().rev().find_map(|own| narrator.authors_reason(&own.1));
+            let said =
+                chain.iter().rev().find_map(|(_, reason, _)| narrator.authors_reason(reason));
             let reason = said
                 .unwrap_or_else(|| narrator.phrase(&last.need.condition, &last.bindings, false));
             (topic, format!("{lead}: {reason}"), last.need.span)
         }
-        _ => return None,
+        Thought::Dormant(_)
+        | Thought::Resting(_)
+        | Thought::Arose(_)
+        | Thought::Weighed(_)
+        | Thought::Lapsed => return None,
     })
 }
 
 impl Answer<'_> {
     /// What last kept an entry from going on, as a clause.
     pub(super) fn hindrance(&mut self, entry: u32) -> Option<String> {
-        let is_hindrance = |own: &&Dated<Note>| match &own.1.thought {
-            Thought::Weighed(scores) => scores.iter().all(|own| own.value.0 <= 0),
+        let is_hindrance = |(_, note): &&Versioned<Note>| match &note.thought {
+            Thought::Weighed(scores) => scores.iter().all(|score| score.value.0 <= 0),
             Thought::Decided { delay, .. } => *delay > 0,
             Thought::Outranked { .. }
             | Thought::NoVenue(..)
             | Thought::NoPlan(..)
             | Thought::Rebuffed(..)
             | Thought::GaveWay(_) => true,
-            _ => false,
+            Thought::Dormant(_) | Thought::Resting(_) | Thought::Arose(_) | Thought::Lapsed => {
+                false
+            }
         };
         let last = self.notes_on(entry).find(is_hindrance)?;
-        // To have been pushed aside says more than to have been outranked ever since.
+        // If it gave way and has been outranked ever since, giving way is the reason to tell.
         let mut since = self
             .notes_on(entry)
             .filter(is_hindrance)
-            .skip_while(|own| matches!(own.1.thought, Thought::Outranked { .. }));
-        let dated @ (era, note) =
-            since.next().filter(|own| matches!(own.1.thought, Thought::GaveWay(_))).unwrap_or(last);
+            .skip_while(|(_, note)| matches!(note.thought, Thought::Outranked { .. }));
+        let versioned @ (version, note) = since
+            .next()
+            .filter(|(_, note)| matches!(note.thought, Thought::GaveWay(_)))
+            .unwrap_or(last);
         if let Thought::Weighed(scores) = &note.thought {
-            self.scores(dated, scores)?;
+            if scores.is_empty() {
+                return None;
+            }
+            self.scores(versioned, scores);
             return Some(format!("it is worth nothing to {}", self.who));
         }
-        let (topic, clause, span) = worded(era, note, &self.who)?;
-        self.say(topic, note.time, format!("{clause}."), era.at(span));
-        self.beneath(|own| match &note.thought {
-            Thought::Decided { remarks, .. } => own.remarks("policy", era, remarks),
-            Thought::NoPlan(Some(_), chain) => own.unmet_needs(era, note, chain),
+        let (topic, clause, span) = describe_hindrance(version, note, &self.who)?;
+        self.say(topic, note.time, format!("{clause}."), version.position(span));
+        self.indented(|answer| match &note.thought {
+            Thought::Decided { remarks, .. } => answer.remarks("policy", version, remarks),
+            Thought::NoPlan(Some(_), chain) => answer.unmet_needs(version, note, chain),
             _ => {}
         });
         Some(clause)
@@ -103,22 +123,22 @@ impl Answer<'_> {
     /// Each need from the goal down, and the beliefs by which the last one fails.
     fn unmet_needs(
         &mut self,
-        era: &Era,
+        version: &Version,
         note: &Note,
         chain: &[(Option<Work>, Reason, Vec<Ground>)],
     ) {
-        let narrator = era.narrator();
+        let narrator = version.narrator();
         for (work, reason, _) in chain {
-            let rule = work.map_or(&note.rule, |own| era.model().signature(own.task()));
+            let rule = work.map_or(&note.rule, |work| version.model().signature(work.task()));
             let need = narrator.phrase(&reason.need.condition, &reason.bindings, true);
             let text = format!(
                 "\"{}\" needs that {need}{}.",
                 spaced(&rule.name),
                 narrator.amounts(reason)
             );
-            self.say("need", None, text, era.at(reason.need.span));
+            self.say("need", None, text, version.position(reason.need.span));
         }
-        let grounds = chain.last().into_iter().flat_map(|own| &own.2);
-        self.beneath(|own| grounds.for_each(|ground| own.belief(era, ground)));
+        let grounds = chain.last().into_iter().flat_map(|(_, _, grounds)| grounds);
+        self.indented(|answer| grounds.for_each(|ground| answer.belief(version, ground)));
     }
 }

@@ -19,27 +19,28 @@ use crate::sim::tracing::{Condition, Note, Onlookers};
 use crate::sim::{Record, RecordKind, Scenario, Town, Why};
 
 /// How many other goals one reason goes into.
-const MOST_GOALS: usize = 3;
+const MAX_GOALS: usize = 3;
 
-/// The files that were in force for a stretch of the run, by which its ids and spans are read.
-pub struct Era {
+/// The files as they stood between two reloads. A record's ids and spans mean something only in
+/// the version that it was made in.
+pub struct Version {
     scenario: Arc<Scenario>,
     sources: Arc<Sources>,
     /// Whom the questions are about.
     agent: Option<EntityId>,
 }
 
-type Dated<T> = (Arc<Era>, T);
+type Versioned<T> = (Arc<Version>, T);
 
 #[derive(Default)]
 pub struct Inquiry {
     /// When the replay began, unless that was the start of the scene.
     since: Option<Time>,
-    era: Option<Arc<Era>>,
+    version: Option<Arc<Version>>,
     /// By id.
-    records: Vec<Dated<Record>>,
-    notes: Vec<Dated<Note>>,
-    motives: FxHashMap<u64, Dated<Vec<Condition>>>,
+    records: Vec<Versioned<Record>>,
+    notes: Vec<Versioned<Note>>,
+    motives: FxHashMap<u64, Versioned<Vec<Condition>>>,
     onlookers: FxHashMap<u64, Onlookers>,
 }
 
@@ -54,9 +55,9 @@ pub struct Point {
 /// An answer as it is being written.
 struct Answer<'a> {
     inquiry: &'a Inquiry,
-    /// As it stands at the moment in question.
+    /// The town as it stands at the moment in question.
     town: &'a Town,
-    era: &'a Era,
+    version: &'a Version,
     agent: EntityId,
     who: String,
     points: Vec<Point>,
@@ -66,7 +67,7 @@ struct Answer<'a> {
     told: Vec<u64>,
 }
 
-impl Era {
+impl Version {
     fn narrator(&self) -> Narrator<'_> {
         Narrator::new(&self.scenario)
     }
@@ -80,8 +81,8 @@ impl Era {
         record.kind.signature(self.model())
     }
 
-    fn at(&self, span: impl Into<Option<Span>>) -> Option<String> {
-        span.into().map(|own| self.sources.position(own))
+    fn position(&self, span: impl Into<Option<Span>>) -> Option<String> {
+        span.into().map(|span| self.sources.position(span))
     }
 }
 
@@ -93,29 +94,34 @@ impl Inquiry {
         sources: &Arc<Sources>,
         records: impl Iterator<Item = Record>,
     ) {
-        let agent = town.trace.as_ref().map(|own| own.agent);
-        self.since = self.since.or(Some(town.now).filter(|_| self.era.is_none() && town.steps > 0));
-        self.era.take_if(|own| !Arc::ptr_eq(&own.scenario, &town.scenario) || own.agent != agent);
-        let era = self.era.get_or_insert_with(|| {
-            Arc::new(Era { scenario: town.scenario.clone(), sources: sources.clone(), agent })
+        let agent = town.trace.as_ref().map(|trace| trace.agent);
+        self.since =
+            self.since.or(Some(town.now).filter(|_| self.version.is_none() && town.steps > 0));
+        self.version.take_if(|version| {
+            !Arc::ptr_eq(&version.scenario, &town.scenario) || version.agent != agent
         });
-        self.records.extend(records.map(|own| (era.clone(), own)));
+        let version = self.version.get_or_insert_with(|| {
+            Arc::new(Version { scenario: town.scenario.clone(), sources: sources.clone(), agent })
+        });
+        self.records.extend(records.map(|record| (version.clone(), record)));
         if let Some(trace) = &mut town.trace {
-            self.notes.extend(trace.notes.drain(..).map(|own| (era.clone(), own)));
-            self.motives.extend(trace.motives.drain(..).map(|own| (own.0, (era.clone(), own.1))));
+            self.notes.extend(trace.notes.drain(..).map(|note| (version.clone(), note)));
+            self.motives.extend(
+                trace.motives.drain(..).map(|(id, conditions)| (id, (version.clone(), conditions))),
+            );
             self.onlookers.extend(trace.scenes.drain(..));
         }
     }
 
     fn answer<'a>(&'a self, town: &'a Town, agent: EntityId) -> Option<Answer<'a>> {
-        let (era, who) = (self.era.as_deref()?, Narrator::new(&town.scenario).noun(agent));
+        let (version, who) = (self.version.as_deref()?, Narrator::new(&town.scenario).noun(agent));
         let (points, explained, told) = Default::default();
-        Some(Answer { inquiry: self, town, era, agent, who, points, depth: 0, explained, told })
+        Some(Answer { inquiry: self, town, version, agent, who, points, depth: 0, explained, told })
     }
 
     pub fn why(&self, town: &Town, agent: EntityId) -> (String, Vec<Point>) {
         self.answer(town, agent)
-            .map(|mut own| (capitalised(&own.doing()), own.points))
+            .map(|mut answer| (capitalised(&answer.doing()), answer.points))
             .unwrap_or_default()
     }
 
@@ -130,8 +136,8 @@ impl Inquiry {
         Some((capitalised(&answer.undone(rule)?), answer.points))
     }
 
-    /// The refusal or the bad luck behind a setback that has no reason of its own.
-    fn behind<'a>(&'a self, setback: &'a Dated<Record>) -> &'a Dated<Record> {
+    /// The refusal or bad luck that caused a setback, or else the setback itself.
+    fn underlying_cause<'a>(&'a self, setback: &'a Versioned<Record>) -> &'a Versioned<Record> {
         let is_bare =
             matches!(setback.1.kind, RecordKind::Setback(_, Why::Withdrawn | Why::Unlucky));
         setback
@@ -139,18 +145,18 @@ impl Inquiry {
             .causes
             .last()
             .filter(|_| is_bare)
-            .and_then(|&own| self.record(own))
+            .and_then(|&cause| self.record(cause))
             .unwrap_or(setback)
     }
 
-    /// For an end, this is its start.
-    fn first_cause(&self, record: &Record) -> Option<&Dated<Record>> {
+    /// For the end of an action, this is its start.
+    fn first_cause(&self, record: &Record) -> Option<&Versioned<Record>> {
         self.record(*record.causes.first()?)
     }
 
-    fn record(&self, id: u64) -> Option<&Dated<Record>> {
+    fn record(&self, id: u64) -> Option<&Versioned<Record>> {
         self.records
-            .binary_search_by_key(&id, |own| own.1.id)
+            .binary_search_by_key(&id, |(_, record)| record.id)
             .ok()
             .map(|index| &self.records[index])
     }
@@ -173,7 +179,8 @@ impl<'a> Answer<'a> {
         });
     }
 
-    fn beneath<T>(&mut self, write: impl FnOnce(&mut Self) -> T) -> T {
+    /// Whatever `write` says goes one level deeper in the outline.
+    fn indented<T>(&mut self, write: impl FnOnce(&mut Self) -> T) -> T {
         self.depth += 1;
         let result = write(self);
         self.depth -= 1;
@@ -181,17 +188,20 @@ impl<'a> Answer<'a> {
     }
 
     /// The agent's own happenings about a rule of some name, latest first.
-    fn deeds<'r>(&self, rule: &'r str) -> impl Iterator<Item = &'a Dated<Record>> + use<'a, 'r> {
-        self.inquiry.records.iter().rev().filter(move |(era, own)| {
-            own.agent.is_some()
-                && own.agent == era.agent
-                && era.rule(own).is_some_and(|own| own.name == rule)
+    fn records_about<'r>(
+        &self,
+        rule: &'r str,
+    ) -> impl Iterator<Item = &'a Versioned<Record>> + use<'a, 'r> {
+        self.inquiry.records.iter().rev().filter(move |(version, record)| {
+            record.agent.is_some()
+                && record.agent == version.agent
+                && version.rule(record).is_some_and(|signature| signature.name == rule)
         })
     }
 
     /// The notes on one entry, latest first.
-    fn notes_on(&self, entry: u32) -> impl Iterator<Item = &'a Dated<Note>> + use<'a> {
-        self.inquiry.notes.iter().rev().filter(move |own| own.1.entry == entry)
+    fn notes_on(&self, entry: u32) -> impl Iterator<Item = &'a Versioned<Note>> + use<'a> {
+        self.inquiry.notes.iter().rev().filter(move |(_, note)| note.entry == entry)
     }
 }
 

@@ -1,6 +1,6 @@
 //! What a goal was worth, and what the policy made of it.
 
-use super::{Answer, Dated, Era, listed};
+use super::{Answer, Version, Versioned, listed};
 use crate::base::Time;
 use crate::model::Reading;
 use crate::narrate::{Narrator, spaced};
@@ -11,19 +11,19 @@ use crate::sim::tracing::{Note, Score, Thought};
 const RUNNERS_UP: usize = 3;
 
 impl Answer<'_> {
-    pub(super) fn remarks(&mut self, topic: &'static str, era: &Era, remarks: &[Remark]) {
+    pub(super) fn remarks(&mut self, topic: &'static str, version: &Version, remarks: &[Remark]) {
         for Remark { label, value, span } in remarks {
-            self.say(topic, None, format!("{label}: {value}."), era.at(*span));
+            self.say(topic, None, format!("{label}: {value}."), version.position(*span));
         }
     }
 
-    pub(super) fn scores(&mut self, (era, note): &Dated<Note>, scores: &[Score]) -> Option<()> {
-        let (narrator, model) = (era.narrator(), era.model());
+    pub(super) fn scores(&mut self, (version, note): &Versioned<Note>, scores: &[Score]) {
+        let (narrator, model) = (version.narrator(), version.model());
         let mut ranked: Vec<&Score> = scores.iter().collect();
-        ranked.sort_by_key(|own| std::cmp::Reverse(own.value));
-        let (best, others) = ranked.split_first()?;
-        let venue = |own: &Score| {
-            own.venue.map(|own| format!(" at {}", narrator.noun(own))).unwrap_or_default()
+        ranked.sort_by_key(|score| std::cmp::Reverse(score.value));
+        let Some((best, others)) = ranked.split_first() else { return };
+        let venue = |score: &Score| {
+            score.venue.map(|venue| format!(" at {}", narrator.noun(venue))).unwrap_or_default()
         };
         let text = format!(
             "{} is worth {}{}.",
@@ -31,14 +31,14 @@ impl Answer<'_> {
             best.value.rounded(),
             venue(best)
         );
-        self.say("score", note.time, text, era.at(best.priority_span));
-        self.beneath(|own| {
+        self.say("score", note.time, text, version.position(best.priority_span));
+        self.indented(|answer| {
             if best.value != best.priority || best.weight.is_some() {
-                own.say(
+                answer.say(
                     "score",
                     None,
                     format!("Its priority is {}.", best.priority.rounded()),
-                    era.at(best.priority_span),
+                    version.position(best.priority_span),
                 );
             }
             if let Some((factor, group, span)) = best.weight {
@@ -46,10 +46,10 @@ impl Answer<'_> {
                     "The group \"{}\" weighs it by {factor}.",
                     spaced(&model.groups[group].name)
                 );
-                own.say("score", None, text, era.at(span));
+                answer.say("score", None, text, version.position(span));
             }
             for &(layer, value, reading) in
-                best.readings.iter().filter(|own| own.2 != Reading::Unknown)
+                best.readings.iter().filter(|(_, _, reading)| *reading != Reading::Unknown)
             {
                 let value = narrator.value(value, model[layer].ty, Narrator::noun);
                 let text = format!(
@@ -58,42 +58,41 @@ impl Answer<'_> {
                     spaced(&value),
                     reading.as_str()
                 );
-                own.say("score", None, text, era.at(model[layer].span));
+                answer.say("score", None, text, version.position(model[layer].span));
             }
-            own.remarks("score", era, &best.remarks);
+            answer.remarks("score", version, &best.remarks);
             if !others.is_empty() {
                 let others = others
                     .iter()
                     .take(RUNNERS_UP)
-                    .map(|own| format!("{}{}", own.value.rounded(), venue(own)));
-                own.say(
+                    .map(|score| format!("{}{}", score.value.rounded(), venue(score)));
+                answer.say(
                     "score",
                     None,
                     format!("It would be worth {}.", listed(others)),
-                    era.at(best.priority_span),
+                    version.position(best.priority_span),
                 );
             }
         });
-        Some(())
     }
 
     /// The last weighing of an entry up to some time, and the policy's word on it.
     pub(super) fn weighing(&mut self, entry: u32, until: Time) {
-        let notes = || self.notes_on(entry).filter(move |own| own.1.time <= until);
-        let weighed = notes().find(|own| matches!(own.1.thought, Thought::Weighed(_)));
+        let notes = || self.notes_on(entry).filter(move |(_, note)| note.time <= until);
+        let weighed = notes().find(|(_, note)| matches!(note.thought, Thought::Weighed(_)));
         let decided =
-            notes().find(|own| matches!(own.1.thought, Thought::Decided { delay: 0, .. }));
-        for dated @ (era, note) in weighed.into_iter().chain(decided) {
+            notes().find(|(_, note)| matches!(note.thought, Thought::Decided { delay: 0, .. }));
+        for versioned @ (version, note) in weighed.into_iter().chain(decided) {
             match &note.thought {
-                Thought::Weighed(scores) => _ = self.scores(dated, scores),
+                Thought::Weighed(scores) => self.scores(versioned, scores),
                 Thought::Decided { remarks, .. } if !remarks.is_empty() => {
                     self.say(
                         "policy",
                         note.time,
                         "The policy says to go ahead.".to_owned(),
-                        era.at(remarks[remarks.len() - 1].span),
+                        version.position(remarks[remarks.len() - 1].span),
                     );
-                    self.beneath(|own| own.remarks("policy", era, remarks));
+                    self.indented(|answer| answer.remarks("policy", version, remarks));
                 }
                 _ => {}
             }
