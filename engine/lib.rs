@@ -40,6 +40,7 @@ mod protocol;
 #[cfg(feature = "cli")]
 mod report;
 mod review;
+mod save;
 mod scene;
 mod script;
 #[cfg(feature = "cli")]

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use super::{Changes, Diagnostic, Moment, Severity, Simulation, refusal};
-use crate::base::Problems;
+use crate::base::{Problems, Time};
 use crate::project::{self, Loaded};
 use crate::scene;
 use crate::script::Scripts;
@@ -118,10 +118,11 @@ impl Project {
     pub(super) fn restore(&self, snapshot: &Snapshot) -> (Town, Changes) {
         let mut fresh = self.scenario(snapshot.seed).0;
         // The run keeps its own start, and the timeline's moments count from that.
-        if fresh.start != snapshot.start() {
+        if fresh.start != Time(snapshot.baseline.start) {
             let cues = &mut Arc::make_mut(&mut fresh).cues;
             for cue in cues.iter_mut().map(Arc::make_mut) {
-                cue.time = scene::parse_moment(&cue.moment, snapshot.start()).unwrap_or(cue.time);
+                cue.time = scene::parse_moment(&cue.moment, Time(snapshot.baseline.start))
+                    .unwrap_or(cue.time);
             }
             cues.sort_by_key(|own| own.time);
         }

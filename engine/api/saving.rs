@@ -3,93 +3,73 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use serde::{Deserialize, Serialize};
-
 use super::playing::Journal;
 use super::{
     Changes, Diagnostic, Diagnostics, Happening, HappeningKind, Moment, Project, Simulation, Speech,
 };
 use crate::base::Time;
-use crate::project::{self, Provenance};
-use crate::sim::Snapshot;
+use crate::project;
+use crate::save::{self, Provenance, Save};
+use crate::sim::vet;
 
-#[derive(Serialize, Deserialize)]
-struct Save {
-    scene: Provenance,
-    /// What had happened and had not been handed out.
-    untold: Vec<Untold>,
-    town: Arc<Snapshot>,
-    #[serde(default)]
-    play: Option<Journal>,
-    #[serde(default)]
-    population: Option<u32>,
+fn capture_happening(happening: Happening) -> save::Happening {
+    let Happening {
+        id,
+        time,
+        kind,
+        name,
+        agent,
+        to,
+        args,
+        parts,
+        place,
+        causes,
+        text,
+        gloss,
+        speech,
+    } = happening;
+    let line = |Speech { speaker, name, text, gloss }| (text, [speaker, name, gloss]);
+    save::Happening(
+        id,
+        time.0.0,
+        kind.as_str().to_owned(),
+        name,
+        [agent, to, place, text],
+        [args, parts],
+        causes,
+        gloss,
+        speech.into_iter().map(line).collect(),
+    )
 }
 
-/// A [`Happening`], which as a public type has no traits of another crate.
-#[derive(Serialize, Deserialize)]
-struct Untold(
-    u64,
-    Time,
-    String,
-    String,
-    [Option<String>; 4],
-    [Vec<String>; 2],
-    Vec<u64>,
-    #[serde(default)] Option<String>,
-    #[serde(default)] Vec<Spoken>,
-);
-
-type Spoken = (String, [Option<String>; 3]);
-
-impl Untold {
-    fn new(own: Happening) -> Self {
-        let (kind, words) =
-            (own.kind.as_str().to_owned(), [own.agent, own.to, own.place, own.text]);
-        let speech =
-            own.speech.into_iter().map(|own| (own.text, [own.speaker, own.name, own.gloss]));
-        Self(
-            own.id,
-            own.time.0,
-            kind,
-            own.name,
-            words,
-            [own.args, own.parts],
-            own.causes,
-            own.gloss,
-            speech.collect(),
-        )
-    }
-
-    fn happening(self) -> Option<Happening> {
-        let Self(
-            id,
-            time,
-            kind,
-            name,
-            [agent, to, place, text],
-            [args, parts],
-            causes,
-            gloss,
-            speech,
-        ) = self;
-        let line = |(text, [speaker, name, gloss]): Spoken| Speech { speaker, name, text, gloss };
-        let kind = HappeningKind::ALL.into_iter().find(|own| own.as_str() == kind)?;
-        Some(Happening {
-            id,
-            time: Moment(time),
-            kind,
-            name,
-            agent,
-            to,
-            args,
-            parts,
-            place,
-            causes,
-            text,
-            gloss,
-            speech: speech.into_iter().map(line).collect(),
-        })
-    }
+fn restore_happening(saved: save::Happening) -> Option<Happening> {
+    let save::Happening(
+        id,
+        time,
+        kind,
+        name,
+        [agent, to, place, text],
+        [args, parts],
+        causes,
+        gloss,
+        speech,
+    ) = saved;
+    let line = |(text, [speaker, name, gloss]): save::Speech| Speech { speaker, name, text, gloss };
+    Some(Happening {
+        id,
+        time: Moment(Time(time)),
+        kind: HappeningKind::ALL.into_iter().find(|known| known.as_str() == kind)?,
+        name,
+        agent,
+        to,
+        args,
+        parts,
+        place,
+        causes,
+        text,
+        gloss,
+        speech: speech.into_iter().map(line).collect(),
+    })
 }
 
 impl Simulation {
@@ -104,20 +84,15 @@ impl Simulation {
     }
 
     pub(crate) fn save_over(&self, path: &Path, may_replace: bool) -> Result<(), Diagnostic> {
-        let untold = self.untold.iter().map(|own| self.word(own));
-        let untold = self.worded.iter().cloned().chain(untold).map(Untold::new).collect();
-        let (scene, town) = (Provenance::of(&self.project.0, path), Arc::new(self.town.snapshot()));
-        project::write_save(
-            path,
-            may_replace,
-            &Save {
-                scene,
-                untold,
-                town,
-                play: self.journal.clone(),
-                population: self.project.0.blueprint.population,
-            },
-        )
+        let unworded = self.untold.iter().map(|record| self.word(record));
+        let save = Save {
+            scene: Provenance::of(&self.project.0, path),
+            untold: self.worded.iter().cloned().chain(unworded).map(capture_happening).collect(),
+            town: Arc::new(self.town.snapshot()),
+            play: self.journal.as_ref().map(Journal::capture),
+            population: self.project.0.blueprint.population,
+        };
+        project::write_save(path, may_replace, &save)
     }
 
     /// Goes on from a save, under its scene's files as they are now. If those are gone, it uses
@@ -127,9 +102,9 @@ impl Simulation {
     ///
     /// If the save is damaged or from a later release, or the files have errors.
     pub fn resume(path: impl AsRef<Path>) -> Result<(Simulation, Changes), Diagnostics> {
-        let (path, save) = (path.as_ref(), Save::read(path.as_ref())?);
+        let (path, save) = (path.as_ref(), read(path.as_ref())?);
         let project = Project::of(save.scene.load(path, save.town.seed, save.population))?;
-        save.open(&project, path)
+        open(save, &project, path)
     }
 }
 
@@ -140,14 +115,14 @@ impl Project {
     ///
     /// If the save is damaged or from a later release.
     pub fn resume(&self, path: impl AsRef<Path>) -> Result<(Simulation, Changes), Diagnostics> {
-        let save = Save::read(path.as_ref())?;
+        let save = read(path.as_ref())?;
         // Otherwise most of its people would be taken to have been removed.
         if let Some(size) = save.population.filter(|_| self.0.blueprint.population.is_none()) {
             let why = format!("was made with a population of {size}");
             let hint = "give a population again, or name no scene";
             return Err(vec![project::refuse_save(path.as_ref(), &why, hint)].into());
         }
-        save.open(self, path.as_ref())
+        open(save, self, path.as_ref())
     }
 }
 
@@ -155,25 +130,23 @@ fn damaged(path: &Path, fault: &str) -> Diagnostics {
     vec![project::refuse_save(path, &format!("is damaged: {fault}"), "use an earlier save")].into()
 }
 
-impl Save {
-    fn read(path: &Path) -> Result<Self, Diagnostics> {
-        let save: Self = project::read_save(path).map_err(|own| vec![own])?;
-        save.town.vet().map_err(|fault| damaged(path, fault))?;
-        Ok(save)
-    }
+fn read(path: &Path) -> Result<Save, Diagnostics> {
+    let save: Save = project::read_save(path).map_err(|diagnostic| vec![diagnostic])?;
+    vet(&save.town).map_err(|fault| damaged(path, fault))?;
+    Ok(save)
+}
 
-    fn open(self, project: &Project, path: &Path) -> Result<(Simulation, Changes), Diagnostics> {
-        let (town, changes) = project.restore(&self.town);
-        if let Some(fault) = town.audit().first().filter(|_| !town.halted) {
-            return Err(damaged(path, fault));
-        }
-        let mut simulation = Simulation::new(project.clone(), town, Some(self.town));
-        simulation.worded = self.untold.into_iter().filter_map(Untold::happening).collect();
-        if let Some(journal) = self.play {
-            simulation.telling = journal.telling.clone();
-            simulation.journal = Some(journal);
-            simulation.history.begin_with(simulation.journal.clone());
-        }
-        Ok((simulation, changes))
+fn open(save: Save, project: &Project, path: &Path) -> Result<(Simulation, Changes), Diagnostics> {
+    let (town, changes) = project.restore(&save.town);
+    if let Some(fault) = town.audit().first().filter(|_| !town.halted) {
+        return Err(damaged(path, fault));
     }
+    let mut simulation = Simulation::new(project.clone(), town, Some(save.town));
+    simulation.worded = save.untold.into_iter().filter_map(restore_happening).collect();
+    if let Some(journal) = save.play.map(Journal::restore) {
+        simulation.telling = journal.telling.clone();
+        simulation.journal = Some(journal);
+        simulation.history.begin_with(simulation.journal.clone());
+    }
+    Ok((simulation, changes))
 }

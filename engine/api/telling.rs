@@ -5,7 +5,7 @@ use crate::base::{ENGLISH, Number, choose_language};
 use crate::narrate::Narrator;
 use crate::sim::{Record, Scenario};
 
-#[derive(Clone, serde::Serialize, serde::Deserialize)]
+#[derive(Clone)]
 pub(crate) struct Telling {
     pub language: String,
     pub gloss: Option<String>,

@@ -32,7 +32,6 @@ macro_rules! index_type {
     ($(#[$meta:meta])* $name:ident($raw:ty)) => {
         $(#[$meta])*
         #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
-        #[derive(serde::Serialize, serde::Deserialize)]
         pub struct $name(pub $raw);
 
         #[allow(dead_code)]

@@ -2,7 +2,6 @@
 
 use std::ops::ControlFlow;
 
-use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
 use crate::base::{Hours, Number, Point, Time};
@@ -20,7 +19,7 @@ pub type Timetable = SmallVec<[(EntityId, Hours); 4]>;
 pub type Kinds = SmallVec<[KindId; 16]>;
 
 /// The address of one fact, without its value.
-#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Fact {
     Attribute(EntityId, AttributeId),
     Related(RelationId, Tuple),

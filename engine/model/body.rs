@@ -2,12 +2,10 @@
 
 use std::ops::{BitAnd, BitOr, BitOrAssign, Not};
 
-use serde::{Deserialize, Serialize};
-
 use super::{Joint, MotionId, Shape};
 
 /// A set of body parts, one bit each.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Parts(u64);
 
 impl Parts {

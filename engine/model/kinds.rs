@@ -1,7 +1,5 @@
 //! Kinds and their attributes, with everything inherited already copied in.
 
-use serde::{Deserialize, Serialize};
-
 use super::{ActionId, AffordanceId, AttributeId, BodyId, Expr, KindId, Noun, Spread, Type, Value};
 use crate::base::{Hours, Millis, Number, Span, Translated};
 
@@ -91,7 +89,7 @@ impl Kind {
 }
 
 /// A run of kind ids: a whole family, or one kind without its descendants.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct KindRange {
     pub first: KindId,
     pub end: KindId,

@@ -1,6 +1,5 @@
 //! Values, their types, and the ids of things.
 
-use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
 use super::{ChoiceId, KindId, WordId};
@@ -8,7 +7,7 @@ use crate::base::{DAY, Dice, Number, Point};
 
 /// A thing's kind, its row in that kind's table, and how often that row has been reused.
 /// The kind can thus be read even after the thing is gone.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct EntityId(u64);
 
 impl EntityId {
@@ -37,7 +36,7 @@ impl EntityId {
 }
 
 /// Any value in eight bytes. Its [`Type`] is known from where it stands, and is not stored.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Value(pub i64);
 
 pub type Values = SmallVec<[Value; 4]>;

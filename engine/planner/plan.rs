@@ -1,12 +1,11 @@
 //! Plans and failures, as plain data.
 
-use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
 use crate::logic::{Bindings, Fault};
 use crate::model::*;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Work {
     Action(ActionId),
     /// The start of an event, by one of its methods. It has needs, and no effects of its own.
@@ -67,14 +66,14 @@ impl Work {
 }
 
 /// A causal link: an earlier step, the giver, helps to meet a need.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Link {
     /// The need's position among its step's needs, or among the goal's wants.
     pub need: u16,
     pub giver: u32,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Step {
     pub work: Work,
     pub args: Values,
@@ -128,7 +127,7 @@ impl Step {
     }
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Plan {
     pub steps: Vec<Step>,
     /// What meets the goal's wants.

@@ -21,7 +21,7 @@ pub use drafting::Draft;
 pub use files::{BUILT_IN, Origin, Sort, scene_in, shipped_scenes};
 pub use importing::{import_map, import_problem};
 pub use loader::{Loaded, Text, load, model_of};
-pub use saves::{Provenance, read_save, refuse_save, save_destination, write_save};
+pub use saves::{read_save, refuse_save, save_destination, write_save};
 pub use text::decode;
 pub use tidying::{exhibit, format_file, formatted, new_project};
 #[cfg(feature = "watch")]

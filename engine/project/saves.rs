@@ -4,15 +4,15 @@ use std::io::{Read, Write};
 use std::path::{Component, Path, PathBuf};
 
 use flate2::{Compression, Crc};
-use serde::{Deserialize, Serialize, de::DeserializeOwned};
+use serde::{Serialize, de::DeserializeOwned};
 
 use super::files::{self, Origin, Sort};
 use super::loader::{Loaded, Loader};
 use super::{Destination, text};
 use crate::base::{Diagnostic, Problem, Sources};
+use crate::save::{FORMAT, Provenance};
 
 const MAGIC: &str = "folkways-save";
-const VERSION: u32 = 1;
 const RESTORE: &str = "use another copy of it, or an earlier save";
 
 /// How much JSON a body may unpack to. Without a bound, a small file could fill the memory.
@@ -23,7 +23,7 @@ fn most_unpacked(body: &[u8]) -> u64 {
 fn header(body: &[u8]) -> String {
     let mut checksum = Crc::new();
     checksum.update(body);
-    format!("{MAGIC} {VERSION} {} {:08x}\n", body.len(), checksum.sum())
+    format!("{MAGIC} {FORMAT} {} {:08x}\n", body.len(), checksum.sum())
 }
 
 pub fn refuse_save(path: &Path, why: &str, hint: &str) -> Diagnostic {
@@ -73,9 +73,9 @@ pub fn read_save<T: DeserializeOwned>(path: &Path) -> Result<T, Diagnostic> {
     let fields: Vec<Option<u64>> =
         String::from_utf8_lossy(line).split_whitespace().map(|own| own.parse().ok()).collect();
     match fields[1..] {
-        [Some(version), ..] if version > VERSION.into() => {
+        [Some(version), ..] if version > FORMAT.into() => {
             let why =
-                format!("is a save of format {version}, and this Folkways reads up to {VERSION}");
+                format!("is a save of format {version}, and this Folkways reads up to {FORMAT}");
             return Err(refuse(&why, "open it with the release that wrote it, or a later one"));
         }
         _ if !line.ends_with(b"\n") => return Err(refuse("has been cut short", RESTORE)),
@@ -100,19 +100,6 @@ pub fn read_save<T: DeserializeOwned>(path: &Path) -> Result<T, Diagnostic> {
     read.map_err(|error| {
         refuse(&format!("is damaged: {}", error.to_string().escape_debug()), RESTORE)
     })
-}
-
-/// How a save finds its scene again.
-#[derive(Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Provenance {
-    BuiltIn(String),
-    Disk {
-        /// From the save's folder.
-        path: String,
-        /// The project's own files, the scene first, for when they are no longer there.
-        copies: Vec<(String, String)>,
-    },
 }
 
 fn portable(path: &Path) -> String {

@@ -9,7 +9,6 @@
 
 mod acting;
 mod audit;
-mod carrying;
 mod chronicle;
 mod cues;
 mod culture;
@@ -23,6 +22,7 @@ mod policy;
 mod roster;
 mod schedule;
 mod sensing;
+mod snapshots;
 mod space;
 mod thinking;
 mod town;
@@ -31,7 +31,7 @@ mod wakes;
 mod warming;
 mod world;
 
-pub use carrying::{Differences, Snapshot};
+pub use crate::save::Snapshot;
 pub use chronicle::{Reason, Record, RecordKind, Why};
 pub use cues::Cue;
 pub use inspecting::{EntryState, EntryView};
@@ -43,6 +43,7 @@ pub use policy::{
     PolicyState, Proposal, Prospect, Remark, Viewpoint,
 };
 pub use roster::{Label, Roster, SceneEntry};
+pub use snapshots::{Differences, vet};
 pub use space::{GroundBuilder, NodeId, Opening, Role, Site, Underway};
 pub use thinking::Deliberation;
 pub use town::{Counts, Scenario, Town};

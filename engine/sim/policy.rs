@@ -3,13 +3,13 @@
 
 use std::any::Any;
 
-use serde::{Deserialize, Serialize};
-
 use super::mind::{Mind, Outlook};
 use super::{Knowledge, Percept, Roster, Scenario};
 use crate::base::{Millis, Number, Problem, Span};
 use crate::logic::{Evaluator, Fact};
 use crate::model::{ActionId, EntityId, GoalId, Value, Values};
+use crate::save;
+use crate::sim::snapshots::Capture;
 
 /// The town as one agent believes it to be.
 pub struct Viewpoint<'a> {
@@ -89,13 +89,32 @@ pub enum Intent {
 }
 
 /// What a policy has to remember across a save.
-#[derive(Clone, Default, Serialize, Deserialize)]
+#[derive(Clone, Default)]
 pub struct PolicyState {
     /// It changes whenever the scripts do, comments and layout aside.
     pub fingerprint: u64,
     pub calls: u64,
     /// In order, each hook that has failed with its script's position, or with no hook, a group's script.
     pub failures: Vec<(Option<String>, usize)>,
+}
+
+impl Capture for PolicyState {
+    type Saved = save::Scripts;
+
+    fn capture(&self) -> save::Scripts {
+        let Self { fingerprint, calls, ref failures } = *self;
+        save::Scripts { fingerprint, calls, failures: failures.clone() }
+    }
+}
+
+impl PolicyState {
+    pub fn restore(saved: &save::Scripts) -> Self {
+        Self {
+            fingerprint: saved.fingerprint,
+            calls: saved.calls,
+            failures: saved.failures.clone(),
+        }
+    }
 }
 
 /// Something that a script has to say of how it decided.

@@ -1,28 +1,25 @@
 //! What things are called. A crowd shares one entry, so a million names take no strings.
 
-use serde::{Deserialize, Serialize};
-
 use super::per_thing::PerThing;
 use crate::base::{Dice, Number, Translated, stable_hash};
 use crate::model::{AttributeId, EntityId, KindId, Model, Noun, SceneNames};
+use crate::save;
+use crate::sim::snapshots::Capture;
 
 /// One entry of a scene.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default)]
 pub struct SceneEntry {
     pub id: String,
     /// What a story calls its things, in turn. If empty, the narrator makes something up.
-    #[serde(skip)]
     pub names: Vec<Translated<Noun>>,
     /// The kind whose noun stands in for a name, if not its things' own.
-    #[serde(skip)]
     pub likeness: Option<KindId>,
     /// For each attribute that it sets, a number that changes whenever the setting does.
     pub settings: Vec<(AttributeId, u64)>,
 }
 
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug)]
 pub struct Label {
-    #[serde(rename = "stem")]
     pub entry: u32,
     /// From 1 where the entry makes several things, and otherwise 0.
     pub number: u32,
@@ -126,5 +123,24 @@ impl SceneNames for Roster {
 
     fn is_damaged(&self, _: &str) -> bool {
         false
+    }
+}
+
+impl Capture for SceneEntry {
+    type Saved = save::SceneEntry;
+
+    fn capture(&self) -> save::SceneEntry {
+        // What things are called always comes from the latest scene.
+        let SceneEntry { id, names: _, likeness: _, settings } = self;
+        save::SceneEntry { id: id.clone(), settings: settings.capture() }
+    }
+}
+
+impl Capture for Label {
+    type Saved = save::Label;
+
+    fn capture(&self) -> save::Label {
+        let Label { entry, number } = *self;
+        save::Label { entry, number }
     }
 }

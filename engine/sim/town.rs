@@ -6,7 +6,6 @@ use fast_paths::PathCalculator;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::acting::{Claims, Missile, Request};
-use super::carrying::Baseline;
 use super::culture::Gathering;
 use super::digest::Digest;
 use super::mind::{Activity, Course, EntryId, Intention, Mind};
@@ -18,6 +17,7 @@ use crate::base::{Dice, Millis, Problem, Span, Time, stable_hash};
 use crate::logic::{Bindings, Evaluator, Fault, take_fault};
 use crate::model::*;
 use crate::planner::{Budget, Catalog};
+use crate::save::Baseline;
 
 /// A scene, built for one seed. It never changes, and is what every agent expects of the town.
 #[derive(Clone)]

@@ -5,12 +5,13 @@ use crate::support::{files_in, repository};
 /// Each layer, and those that it may use. It may also use whatever they may.
 const ARROWS: &[(&str, &[&str])] = &[
     ("base", &[]),
+    ("save", &[]),
     ("syntax", &["base"]),
     ("model", &["syntax"]),
     ("logic", &["model"]),
     ("planner", &["logic"]),
     ("motion", &["model"]),
-    ("sim", &["planner"]),
+    ("sim", &["planner", "save"]),
     ("stage", &["sim", "motion"]),
     ("script", &["sim"]),
     ("scene", &["sim"]),

@@ -1,18 +1,17 @@
 //! What a play leaves behind. It is all names and words, so that no edit to the files can spoil it.
 
-use serde::{Deserialize, Serialize};
-
 use crate::api::{Command, Simulation, Telling};
 use crate::base::{ENGLISH, Time, choose_language};
 use crate::logic::Bindings;
 use crate::model::{NormId, Value};
 use crate::narrate::finished;
+use crate::save;
 use crate::sim::{Notice, Record, RecordKind, Town};
 
 /// Words and their gloss.
 pub type Words = (String, Option<String>);
 
-#[derive(Clone, Serialize, Deserialize)]
+#[derive(Clone)]
 pub struct Journal {
     pub telling: Telling,
     pub moves: Vec<Move>,
@@ -21,7 +20,7 @@ pub struct Journal {
 }
 
 /// A command, and exactly where in the run it came.
-#[derive(Clone, Serialize, Deserialize)]
+#[derive(Clone)]
 pub struct Move {
     pub time: Time,
     pub steps: u64,
@@ -30,7 +29,7 @@ pub struct Move {
     text: String,
 }
 
-#[derive(Clone, Serialize, Deserialize)]
+#[derive(Clone)]
 pub struct Deed {
     id: u64,
     pub time: Time,
@@ -42,7 +41,7 @@ pub struct Deed {
     pub offended: Vec<String>,
 }
 
-#[derive(Clone, Serialize, Deserialize)]
+#[derive(Clone)]
 pub struct Met {
     pub words: Words,
     pub is_spoken: bool,
@@ -79,6 +78,53 @@ impl Journal {
             verb: verb.to_owned(),
             text: text.clone(),
         });
+    }
+}
+
+impl Journal {
+    pub fn capture(&self) -> save::Journal {
+        let Journal { telling: Telling { language, gloss }, moves, conduct, phrases } =
+            self.clone();
+        let command = |Move { time, steps, happenings, verb, text }| save::Command {
+            time: time.0,
+            steps,
+            happenings,
+            verb,
+            text,
+        };
+        let deed = |Deed { id, time, norm, is_kept, breach, explanation, source, offended }| {
+            save::Conduct { id, time: time.0, norm, is_kept, breach, explanation, source, offended }
+        };
+        let phrase = |Met { words, is_spoken }| save::Phrase { words, is_spoken };
+        save::Journal {
+            languages: save::Languages { language, gloss },
+            commands: moves.into_iter().map(command).collect(),
+            conduct: conduct.into_iter().map(deed).collect(),
+            phrases: phrases.into_iter().map(phrase).collect(),
+        }
+    }
+
+    pub fn restore(saved: save::Journal) -> Self {
+        let save::Languages { language, gloss } = saved.languages;
+        let command = |save::Command { time, steps, happenings, verb, text }| Move {
+            time: Time(time),
+            steps,
+            happenings,
+            verb,
+            text,
+        };
+        let deed = |conduct: save::Conduct| {
+            let save::Conduct { id, time, norm, is_kept, breach, explanation, source, offended } =
+                conduct;
+            Deed { id, time: Time(time), norm, is_kept, breach, explanation, source, offended }
+        };
+        let phrase = |save::Phrase { words, is_spoken }| Met { words, is_spoken };
+        Journal {
+            telling: Telling { language, gloss },
+            moves: saved.commands.into_iter().map(command).collect(),
+            conduct: saved.conduct.into_iter().map(deed).collect(),
+            phrases: saved.phrases.into_iter().map(phrase).collect(),
+        }
     }
 }
 

@@ -1,15 +1,16 @@
 //! What running actions have set aside, so that two buyers cannot both be buying the last loaf.
 
 use rustc_hash::FxHashMap;
-use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
 use crate::base::Number;
 use crate::logic::Update;
 use crate::model::{AttributeId, EntityId};
+use crate::save;
 use crate::sim::mind::EntryId;
+use crate::sim::snapshots::{Capture, Translation};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Claim {
     /// The thing is occupied, or about to be removed.
     Whole,
@@ -105,5 +106,63 @@ impl Claims {
                 self.0.remove(&thing);
             }
         }
+    }
+}
+
+impl Capture for Claims {
+    type Saved = save::Claims;
+
+    fn capture(&self) -> save::Claims {
+        let mut things: Vec<EntityId> = self.things().collect();
+        things.sort_unstable();
+        let claims_on = |thing| self.owners(thing).map(move |(owner, claim)| (thing, owner, claim));
+        things.into_iter().flat_map(claims_on).map(|claim| claim.capture()).collect()
+    }
+}
+
+impl Claims {
+    pub fn restore(saved: &save::Claims, by: &Translation) -> Self {
+        let mut claims = Self::default();
+        for &(thing, owner, claim) in saved {
+            if let Some((owner, claim)) =
+                EntryId::restore(owner, by).zip(Claim::restore(thing, claim, by))
+            {
+                claims.take(owner, &[claim]);
+            }
+        }
+        claims
+    }
+}
+
+impl Capture for Claim {
+    type Saved = save::Claim;
+
+    fn capture(&self) -> save::Claim {
+        match self {
+            Claim::Whole => save::Claim::Whole,
+            Claim::Attribute(attribute) => save::Claim::Attribute(attribute.capture()),
+            Claim::Funds(attribute, amount) => {
+                save::Claim::Funds(attribute.capture(), amount.capture())
+            }
+            Claim::Involved => save::Claim::Involved,
+        }
+    }
+}
+
+impl Claim {
+    pub fn restore(
+        thing: save::ThingId,
+        saved: save::Claim,
+        by: &Translation,
+    ) -> Option<(EntityId, Self)> {
+        let thing = by.thing(thing)?;
+        let attribute = |saved| by.attribute(thing.kind(), saved);
+        let claim = match saved {
+            save::Claim::Whole => Claim::Whole,
+            save::Claim::Attribute(id) => Claim::Attribute(attribute(id)?),
+            save::Claim::Funds(id, amount) => Claim::Funds(attribute(id)?, Number(amount)),
+            save::Claim::Involved => Claim::Involved,
+        };
+        Some((thing, claim))
     }
 }

@@ -1,13 +1,14 @@
 //! Thrown things. One flies in a straight line until it meets a wall, the ground, or whoever is
 //! in its path at that instant.
 
-use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
 use crate::base::{Millis, Number, Point, Rect, Time};
 use crate::logic::{Bindings, Facts, Store};
 use crate::model::*;
+use crate::save;
 use crate::sim::Town;
+use crate::sim::snapshots::{Capture, Translation};
 use crate::sim::space::{Flight, Underway};
 
 /// In metres a second, unless the action gives a `speed`.
@@ -20,7 +21,7 @@ const WARNING: Millis = 1_200;
 /// A flight is traced in steps of this many millimetres.
 const STRIDE: i64 = 100;
 
-#[derive(Clone, Serialize, Deserialize)]
+#[derive(Clone)]
 pub struct Missile {
     pub thing: EntityId,
     pub cause: u64,
@@ -29,6 +30,33 @@ pub struct Missile {
     pub warned: SmallVec<[EntityId; 2]>,
     /// When something next happens to it, and whom it would hit as things stand.
     pub next: (Time, Option<EntityId>),
+}
+
+impl Capture for Missile {
+    type Saved = save::Missile;
+
+    fn capture(&self) -> save::Missile {
+        save::Missile {
+            thing: self.thing.capture(),
+            cause: self.cause,
+            spared: self.spared.capture(),
+            warned: self.warned.capture(),
+            next: self.next.capture(),
+        }
+    }
+}
+
+impl Missile {
+    pub fn restore(saved: &save::Missile, by: &Translation) -> Option<Self> {
+        let (time, victim) = saved.next;
+        Some(Missile {
+            thing: by.thing(saved.thing)?,
+            cause: saved.cause,
+            spared: by.things(&saved.spared),
+            warned: by.things(&saved.warned),
+            next: (Time(time), victim.and_then(|victim| by.thing(victim))),
+        })
+    }
 }
 
 impl Town {

@@ -1,7 +1,6 @@
 //! A step that needs others is a request in their queues. They may refuse it, it waits its turn
 //! like any entry, and it has a deadline. Nobody holds a part or a claim while waiting.
 
-use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
 use super::checking::Stage;
@@ -9,8 +8,10 @@ use crate::base::{MINUTE, Millis, Number, SECOND, Time};
 use crate::logic::{Bindings, Facts};
 use crate::model::*;
 use crate::planner::Step;
+use crate::save;
 use crate::sim::mind::{Activity, Duty, EntryId, Glimpse, Outlook, Purpose};
 use crate::sim::schedule::Due;
+use crate::sim::snapshots::{Capture, Translation};
 use crate::sim::space::Role as PlaceRole;
 use crate::sim::thinking::DEFAULT_PRIORITY;
 use crate::sim::{Proposal, Reason, RecordKind, Town, Viewpoint, Why};
@@ -20,7 +21,7 @@ const TIME_TO_ANSWER: Millis = SECOND;
 /// How long an agent does not try again what someone has refused, ignored or run from.
 const REBUFF: Millis = 30 * MINUTE;
 
-#[derive(Clone, Serialize, Deserialize)]
+#[derive(Clone)]
 pub struct Request {
     pub action: ActionId,
     pub args: Values,
@@ -31,6 +32,41 @@ pub struct Request {
     is_extended: bool,
     /// `None` while the action runs.
     pub deadline: Option<Time>,
+}
+
+impl Capture for Request {
+    type Saved = save::Request;
+
+    fn capture(&self) -> save::Request {
+        save::Request {
+            action: self.action.capture(),
+            args: self.args.capture(),
+            asker: self.asker.capture(),
+            parties: self.parties.capture(),
+            patience: self.patience,
+            is_extended: self.is_extended,
+            deadline: self.deadline.capture(),
+        }
+    }
+}
+
+impl Request {
+    pub fn restore(saved: &save::Request, by: &Translation) -> Option<Self> {
+        let (action, args) = by.action_with_args(saved.action, &saved.args)?;
+        let party = |&(agent, entry): &(save::ThingId, Option<save::EntryId>)| {
+            let agent = by.thing(agent)?;
+            Some((agent, entry.map(|entry| EntryId { agent, serial: entry.serial })))
+        };
+        Some(Request {
+            action,
+            args,
+            asker: EntryId::restore(saved.asker, by)?,
+            parties: saved.parties.iter().map(party).collect::<Option<_>>()?,
+            patience: saved.patience,
+            is_extended: saved.is_extended,
+            deadline: saved.deadline.map(Time),
+        })
+    }
 }
 
 impl Town {

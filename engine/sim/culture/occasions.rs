@@ -3,8 +3,10 @@
 use crate::base::Time;
 use crate::logic::{Bindings, GO_ON, Update};
 use crate::model::*;
+use crate::save;
 use crate::sim::mind::EntryId;
 use crate::sim::schedule::Due;
+use crate::sim::snapshots::{Capture, Translation};
 use crate::sim::{RecordKind, Town};
 
 /// An occasion that is on.
@@ -13,6 +15,20 @@ pub struct Gathering {
     pub args: Values,
     /// The entries of those who have roles in it.
     pub jobs: Vec<EntryId>,
+}
+
+impl Gathering {
+    /// `start` is the happening that began it.
+    pub fn capture(&self, start: u64) -> save::Occasion {
+        save::Occasion(start, self.action.capture(), self.args.capture(), self.jobs.capture())
+    }
+
+    /// Also gives the happening that began it.
+    pub fn restore(saved: &save::Occasion, by: &Translation) -> Option<(u64, Self)> {
+        let save::Occasion(start, action, args, entries) = saved;
+        let (action, args) = by.action_with_args(*action, args)?;
+        Some((*start, Gathering { action, args, jobs: EntryId::restore_all(entries, by) }))
+    }
 }
 
 impl Town {

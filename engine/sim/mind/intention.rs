@@ -2,8 +2,6 @@
 
 use std::cmp::Reverse;
 
-use serde::{Deserialize, Serialize};
-
 use super::Glimpse;
 use crate::base::{MINUTE, Millis, Number, Span, Time};
 use crate::model::*;
@@ -16,13 +14,13 @@ const FIRST_PAUSE: Millis = 15 * MINUTE;
 const MOST_DOUBLINGS: u8 = 3;
 
 /// Names an entry. Like an id it may be stale, since others' turns can end an entry.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct EntryId {
     pub agent: EntityId,
     pub serial: u32,
 }
 
-#[derive(Clone, Serialize, Deserialize)]
+#[derive(Clone)]
 pub enum Purpose {
     Goal(GoalId),
     Request(Box<Duty>),
@@ -32,27 +30,26 @@ pub enum Purpose {
 }
 
 /// An agent's share in what another has asked for.
-#[derive(Clone, Serialize, Deserialize)]
+#[derive(Clone)]
 pub struct Duty {
     pub request: u64,
     pub action: ActionId,
     /// The positions of the action's needs that this agent must see to first.
     pub share: Vec<usize>,
     /// Those needs.
-    #[serde(skip)]
     pub wants: Vec<Need>,
     /// What it is worth, once the agent has agreed to it.
     pub value: Option<Number>,
 }
 
 /// The value with which an entry won its turn. Of two equal ones, the earlier comes first.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Turn {
     pub value: Number,
     pub seniority: Reverse<u32>,
 }
 
-#[derive(Clone, Serialize, Deserialize)]
+#[derive(Clone)]
 pub struct Intention {
     pub job: EntryId,
     pub purpose: Purpose,
@@ -91,7 +88,7 @@ pub struct Intention {
 }
 
 /// A plan, with the steps already taken.
-#[derive(Clone, Serialize, Deserialize)]
+#[derive(Clone)]
 pub struct Course {
     pub plan: Plan,
     pub next: usize,
@@ -110,7 +107,7 @@ pub struct Course {
     pub asking: Option<u64>,
 }
 
-#[derive(Clone, Serialize, Deserialize)]
+#[derive(Clone)]
 pub struct Activity {
     pub action: ActionId,
     pub args: Values,
@@ -125,7 +122,7 @@ pub struct Activity {
     pub moves: bool,
 }
 
-#[derive(Clone, Copy, Serialize, Deserialize)]
+#[derive(Clone, Copy)]
 pub enum State {
     Acting {
         ends: Time,
@@ -144,7 +141,7 @@ pub enum State {
     },
 }
 
-#[derive(Clone, Copy, Serialize, Deserialize)]
+#[derive(Clone, Copy)]
 pub struct Chase {
     pub quarry: EntityId,
     pub until: Time,

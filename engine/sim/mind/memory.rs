@@ -1,12 +1,12 @@
 //! What an agent has found to differ from what it would expect. Only that is stored.
 
-use serde::{Deserialize, Serialize};
-
 use crate::base::Time;
 use crate::logic::Fact;
 use crate::model::{EntityId, KindId, KindRange, Value};
+use crate::save;
+use crate::sim::snapshots::{Capture, Differences, Translation};
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq)]
 pub enum About {
     Fact(Fact),
     /// The agent looked, and this holder had no things of these kinds but those it remembers.
@@ -22,7 +22,7 @@ impl About {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Origin {
     /// It was so when the scene began.
     Expected,
@@ -44,7 +44,7 @@ impl Origin {
 }
 
 /// What an agent believes of one fact, and on what grounds.
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug)]
 pub struct Knowledge {
     pub value: Value,
     /// When the first in the chain of tellers found it so.
@@ -61,19 +61,18 @@ impl Knowledge {
     }
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug)]
 pub struct Belief {
     pub about: About,
     pub known: Knowledge,
     pub expires: Time,
 }
 
-#[derive(Clone, Default, Serialize, Deserialize)]
+#[derive(Clone, Default)]
 pub struct Memory {
     /// Oldest first.
     beliefs: Vec<Belief>,
     /// One bit for the subject of each belief, which spares most questions a search.
-    #[serde(skip)]
     subjects: u128,
 }
 
@@ -132,14 +131,94 @@ impl Memory {
         self.index();
     }
 
-    /// Lets each belief be changed, and keeps those for which that gives true.
-    pub fn revise(&mut self, revise: impl FnMut(&mut Belief) -> bool) {
-        self.beliefs.retain_mut(revise);
-        self.index();
-    }
-
     fn index(&mut self) {
         self.subjects =
             self.beliefs.iter().fold(0, |subjects, own| subjects | bit(own.about.subject()));
+    }
+}
+
+impl Capture for Memory {
+    type Saved = save::Memory;
+
+    fn capture(&self) -> save::Memory {
+        save::Memory { beliefs: self.beliefs.capture() }
+    }
+}
+
+impl Memory {
+    pub fn restore(saved: &save::Memory, by: &Translation, differences: &mut Differences) -> Self {
+        let mut memory = Memory { beliefs: Vec::with_capacity(saved.beliefs.len()), subjects: 0 };
+        for belief in &saved.beliefs {
+            match Belief::restore(belief, by) {
+                Some(belief) => memory.beliefs.push(belief),
+                None if by.now() < Time(belief.expires) => {
+                    differences.lose("a belief is about something that is gone".to_owned());
+                }
+                None => {}
+            }
+        }
+        memory.index();
+        memory
+    }
+}
+
+impl Capture for Belief {
+    type Saved = save::Belief;
+
+    fn capture(&self) -> save::Belief {
+        let about = match &self.about {
+            About::Fact(fact) => save::About::Fact(fact.capture()),
+            About::Contents(holder, kinds) => {
+                save::About::Contents(holder.capture(), kinds.capture())
+            }
+        };
+        save::Belief { about, known: self.known.capture(), expires: self.expires.capture() }
+    }
+}
+
+impl Belief {
+    fn restore(saved: &save::Belief, by: &Translation) -> Option<Self> {
+        let (about, value) = match saved.about {
+            save::About::Fact(ref fact) => {
+                let (fact, value) = by.fact_and_value(fact, saved.known.value)?;
+                (About::Fact(fact), value)
+            }
+            save::About::Contents(holder, kinds) => {
+                (About::Contents(by.thing(holder)?, by.kinds(kinds)?), Value(saved.known.value.0))
+            }
+        };
+        let known = Knowledge::restore(saved.known, value, by);
+        Some(Belief { about, known, expires: Time(saved.expires) })
+    }
+}
+
+impl Capture for Knowledge {
+    type Saved = save::Knowledge;
+
+    fn capture(&self) -> save::Knowledge {
+        save::Knowledge {
+            value: self.value.capture(),
+            observed: self.observed.capture(),
+            origin: match self.origin {
+                Origin::Expected => save::Origin::Expected,
+                Origin::Seen => save::Origin::Seen,
+                Origin::Heard => save::Origin::Heard,
+                Origin::Told(teller) => save::Origin::Told(teller.capture()),
+            },
+            cause: self.cause,
+        }
+    }
+}
+
+impl Knowledge {
+    /// The caller translates `value`, since only the fact says what type it has.
+    pub(super) fn restore(saved: save::Knowledge, value: Value, by: &Translation) -> Self {
+        let origin = match saved.origin {
+            save::Origin::Expected => Origin::Expected,
+            save::Origin::Seen => Origin::Seen,
+            save::Origin::Heard => Origin::Heard,
+            save::Origin::Told(teller) => by.thing(teller).map_or(Origin::Heard, Origin::Told),
+        };
+        Knowledge { value, observed: Time(saved.observed), origin, cause: saved.cause }
     }
 }

@@ -3,10 +3,10 @@
 mod intention;
 mod memory;
 mod outlook;
+mod saving;
 
 use std::collections::VecDeque;
 
-use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
 pub use intention::*;
@@ -21,7 +21,7 @@ use crate::model::{ActionId, EntityId, GoalId, NormId, Value, Values};
 /// How many of its reactions an agent keeps in mind, so as not to repeat them.
 const REACTIONS_KEPT: usize = 32;
 
-#[derive(Clone, Serialize, Deserialize)]
+#[derive(Clone)]
 pub struct Mind {
     pub agent: EntityId,
     pub key: u64,
@@ -52,21 +52,18 @@ pub struct Mind {
     /// What it is keeping an eye out for.
     pub lookout: Vec<Glimpse>,
     /// Some of the town-wide topics that it is watching already, as `Topic::bits` has them.
-    #[serde(skip)]
     pub signs: u128,
-    #[serde(skip)]
     pub lulls: Lulls,
     /// The agents that it last had in sight, if some script cares.
     pub company: Vec<EntityId>,
     /// The instant at which it last thought, and how often it has gone over its queue in it.
     pub burst: (Time, u32),
     /// Its choices come from outside, so it takes on no goal.
-    #[serde(default)]
     pub is_played: bool,
     pub(super) last_serial: u32,
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug)]
 pub enum Percept {
     /// `root` is the happening that began the chain of reactions that this one is part of.
     Happening {
@@ -83,7 +80,7 @@ pub enum Percept {
     News(Fact, Knowledge),
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Response {
     Goal(GoalId),
     Action(ActionId),

@@ -14,17 +14,17 @@ pub use noticing::Notice;
 pub use options::Choice;
 pub use part::Part;
 
-use serde::{Deserialize, Serialize};
-
 use super::mind::{Intention, Mind};
 use super::{RecordKind, Town};
 use crate::base::{Millis, SECOND, Time};
 use crate::model::EntityId;
+use crate::save;
+use crate::sim::snapshots::{Capture, Translation};
 
 /// The time between two of the player's deeds, in which others begin to react to the first.
 const BEAT: Millis = 3 * SECOND;
 
-#[derive(Clone, Serialize, Deserialize)]
+#[derive(Clone)]
 pub struct Player {
     pub agent: EntityId,
     /// When it is next asked, unless something brings that forward.
@@ -37,6 +37,34 @@ pub struct Player {
     pub tempted: Vec<String>,
     /// The latest walks that it has seen begin.
     departures: Vec<u64>,
+}
+
+impl Capture for Player {
+    type Saved = save::Player;
+
+    fn capture(&self) -> save::Player {
+        save::Player {
+            agent: self.agent.capture(),
+            due: self.due.capture(),
+            listens_until: self.listens_until.capture(),
+            is_waiting: self.is_waiting,
+            tempted: self.tempted.clone(),
+            departures: self.departures.clone(),
+        }
+    }
+}
+
+impl Player {
+    pub fn restore(saved: &save::Player, by: &Translation) -> Option<Self> {
+        Some(Player {
+            agent: by.thing(saved.agent)?,
+            due: Time(saved.due),
+            listens_until: Time(saved.listens_until),
+            is_waiting: saved.is_waiting,
+            tempted: saved.tempted.clone(),
+            departures: saved.departures.clone(),
+        })
+    }
 }
 
 impl Town {

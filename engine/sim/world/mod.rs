@@ -5,12 +5,11 @@ mod facts;
 mod moving;
 mod regions;
 mod relations;
-mod sheet;
+mod saving;
 mod table;
 mod venues;
 
 pub use eye::{Eye, LONGEST_SIGHT};
-pub use sheet::{Drift, Sheet};
 
 use std::sync::{Arc, OnceLock};
 

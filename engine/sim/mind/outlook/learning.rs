@@ -1,6 +1,5 @@
 //! Turns what an agent has looked at into beliefs to store and changes to watch for.
 
-use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
 use super::Outlook;
@@ -14,7 +13,7 @@ use crate::sim::schedule::Topic;
 const HANDFUL: usize = 4;
 
 /// Something that an agent has paid attention to.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq)]
 pub enum Glimpse {
     Fact(Fact),
     Referrers(AttributeId, EntityId, KindRange),

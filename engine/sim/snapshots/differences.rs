@@ -16,12 +16,12 @@ pub struct Differences {
 impl Differences {
     pub(super) fn change(&mut self, what: String) {
         // One entry of a scene can change a million things in a row.
-        if !self.changes.iter().rev().take(64).any(|own| *own == what) {
+        if !self.changes.iter().rev().take(64).any(|change| *change == what) {
             self.changes.push(what);
         }
     }
 
-    pub(super) fn lose(&mut self, what: String) {
+    pub(in crate::sim) fn lose(&mut self, what: String) {
         *self.losses.entry(what).or_default() += 1;
     }
 

@@ -1,10 +1,11 @@
 //! Who wakes when, and who is waiting for what to change. Nothing polls.
 
+mod saving;
+
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use serde::{Deserialize, Serialize};
 
 use super::space::Cell;
 use super::wakes::Wakes;
@@ -12,7 +13,7 @@ use crate::base::Time;
 use crate::model::{ActionId, AffordanceId, AttributeId, EntityId, KindId, RelationId};
 
 /// Something that can change, and be waited for.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Topic {
     Attribute(EntityId, AttributeId),
     Referrers(AttributeId, EntityId, KindId),
@@ -29,7 +30,7 @@ pub enum Topic {
 }
 
 /// Something that falls due and is no agent's turn.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Due {
     /// An occasion is due by this line of its calendar.
     Calendar(ActionId, usize),
@@ -73,14 +74,6 @@ pub struct Schedule {
     watchers: FxHashMap<Topic, FxHashSet<(EntityId, bool)>>,
 }
 
-/// A [`Schedule`] as a save has it.
-#[derive(Serialize, Deserialize)]
-pub struct Diary {
-    pub wakes: Vec<(Time, EntityId)>,
-    pub agenda: Vec<(Time, Due)>,
-    pub watchers: Vec<(Topic, Vec<(EntityId, bool)>)>,
-}
-
 impl Schedule {
     pub fn next_time(&self) -> Time {
         self.wakes.peek().map_or(Time::NEVER, |next| next.0)
@@ -104,22 +97,6 @@ impl Schedule {
 
     pub fn watch(&mut self, topic: Topic, agent: EntityId, is_stuck: bool) {
         self.watchers.entry(topic).or_default().insert((agent, is_stuck));
-    }
-
-    /// All that is in it, in order.
-    pub fn diary(&self) -> Diary {
-        fn sorted<T: Ord>(items: impl Iterator<Item = T>) -> Vec<T> {
-            let mut items: Vec<T> = items.collect();
-            items.sort_unstable();
-            items
-        }
-        let watchers =
-            self.watchers.iter().map(|(&topic, own)| (topic, sorted(own.iter().copied())));
-        Diary {
-            wakes: sorted(self.wakes.all()),
-            agenda: sorted(self.agenda.iter().map(|own| own.0)),
-            watchers: sorted(watchers),
-        }
     }
 
     /// A watch fires once. The order is arbitrary, which is harmless: they only set wake times.

@@ -1,0 +1,9 @@
+//! What a save holds, as plain data. Uses no other layer.
+//!
+//! Each format has a folder of frozen types, whose JSON never changes once it is released. The
+//! engine converts to and from the latest, so its own types are free to change. To save something
+//! new, add a format and a migration from the one before.
+
+mod format_1;
+
+pub use format_1::*;

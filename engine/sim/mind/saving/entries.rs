@@ -1,0 +1,269 @@
+//! Captures and restores an entry of a queue, and the action that it is taking.
+
+use std::cmp::Reverse;
+
+use super::restore_all;
+use crate::base::{Number, Time};
+use crate::model::EntityId;
+use crate::save;
+use crate::sim::acting::Claim;
+use crate::sim::mind::*;
+use crate::sim::snapshots::{Capture, Differences, Translation};
+use crate::sim::space::Spot;
+
+impl Capture for EntryId {
+    type Saved = save::EntryId;
+
+    fn capture(&self) -> save::EntryId {
+        save::EntryId { agent: self.agent.capture(), serial: self.serial }
+    }
+}
+
+impl EntryId {
+    pub fn restore(saved: save::EntryId, by: &Translation) -> Option<Self> {
+        Some(EntryId { agent: by.thing(saved.agent)?, serial: saved.serial })
+    }
+
+    /// Keeps those whose agents are left.
+    pub fn restore_all(saved: &[save::EntryId], by: &Translation) -> Vec<Self> {
+        restore_all(saved, |&entry| Self::restore(entry, by))
+    }
+}
+
+impl Capture for Intention {
+    type Saved = save::Entry;
+
+    fn capture(&self) -> save::Entry {
+        save::Entry {
+            id: self.job.capture(),
+            purpose: self.purpose.capture(),
+            args: self.args.capture(),
+            since: self.since.capture(),
+            asked: self.asked,
+            cause: self.cause,
+            root: self.root,
+            turn: self.turn.capture(),
+            paused: self.paused.capture(),
+            not_before: self.not_before.capture(),
+            outranked_by: self.outranked_by.capture(),
+            worth: self.worth.capture(),
+            failures: self.failures,
+            is_stuck: self.is_stuck,
+            cannot_fill: self.cannot_fill,
+            complaint: self.complaint.capture(),
+            shunned: self.shunned.capture(),
+            awaits: self.awaits.capture(),
+            progress: self.course.capture(),
+            activity: self.activity.capture(),
+            unfinished: self.unfinished.capture(),
+        }
+    }
+}
+
+impl Intention {
+    /// If its plan or its action no longer fits, it loses its turn and starts again.
+    pub(super) fn restore(
+        saved: &save::Entry,
+        agent: EntityId,
+        by: &Translation,
+        differences: &mut Differences,
+    ) -> Option<Self> {
+        let purpose = Purpose::restore(&saved.purpose, by)?;
+        let rule = purpose.signature(by.model);
+        let args = by.args(&saved.args, &rule.parameters);
+        let args = args.filter(|args| args.len() == rule.parameters.len())?;
+
+        let has_same_steps =
+            !matches!(saved.purpose, save::Purpose::Goal(goal) if !by.has_same_steps(goal));
+        let given = match purpose {
+            Purpose::Goal(goal) => by.model[goal].given(),
+            Purpose::Request(_) | Purpose::Reflex(_) | Purpose::Choice(_) => &rule.parameters,
+        };
+        let course = saved.progress.as_ref().filter(|_| has_same_steps);
+        let course = course.and_then(|course| Course::restore(course, rule, given, by));
+        let lost_plan = saved.progress.as_ref().filter(|_| course.is_none());
+        if lost_plan.is_some_and(|course| !course.is_sketch) {
+            differences.lose(format!("a plan for `{}` no longer fits", rule.name));
+        }
+        let activity = saved.activity.as_ref();
+        let activity = activity.and_then(|activity| Activity::restore(activity, agent, by));
+        let goes_on = lost_plan.is_none() && activity.is_some() == saved.activity.is_some();
+        if !goes_on && matches!(purpose, Purpose::Reflex(_) | Purpose::Choice(_)) {
+            return None;
+        }
+
+        let (sights, fingerprint) = &saved.awaits;
+        Some(Intention {
+            job: EntryId { agent, serial: saved.id.serial },
+            purpose,
+            args,
+            since: Time(saved.since),
+            asked: saved.asked,
+            cause: saved.cause,
+            root: saved.root,
+            turn: saved.turn.filter(|_| goes_on).map(Turn::restore),
+            paused: saved.paused.filter(|_| goes_on).map(Turn::restore),
+            not_before: Time(saved.not_before),
+            outranked_by: saved.outranked_by.map(Turn::restore),
+            worth: Number(saved.worth),
+            failures: saved.failures,
+            is_stuck: saved.is_stuck,
+            cannot_fill: saved.cannot_fill,
+            complaint: saved.complaint.map(|span| by.span(span)),
+            shunned: restore_all(&saved.shunned, |&(venue, until)| {
+                Some((by.thing(venue)?, Time(until)))
+            }),
+            awaits: (restore_all(sights, |sight| Glimpse::restore(sight, by)), *fingerprint),
+            course: course.map(Box::new),
+            activity: activity.filter(|_| goes_on).map(Box::new),
+            unfinished: saved.unfinished.as_deref().and_then(|(action, args, time_left)| {
+                let (action, args) = by.action_with_args(*action, args)?;
+                Some(Box::new((action, args, *time_left)))
+            }),
+        })
+    }
+}
+
+impl Capture for Purpose {
+    type Saved = save::Purpose;
+
+    fn capture(&self) -> save::Purpose {
+        match self {
+            Purpose::Goal(goal) => save::Purpose::Goal(goal.capture()),
+            Purpose::Request(duty) => {
+                // `wants` follows from `share`.
+                let Duty { request, action, ref share, wants: _, value } = **duty;
+                let (action, needs, value) = (action.capture(), share.clone(), value.capture());
+                save::Purpose::Request(save::Share { request, action, needs, value })
+            }
+            Purpose::Reflex(action) => save::Purpose::Reflex(action.capture()),
+            Purpose::Choice(action) => save::Purpose::Choice(action.capture()),
+        }
+    }
+}
+
+impl Purpose {
+    fn restore(saved: &save::Purpose, by: &Translation) -> Option<Self> {
+        Some(match *saved {
+            save::Purpose::Goal(goal) => Purpose::Goal(by.goal(goal)?),
+            save::Purpose::Request(save::Share { request, action, ref needs, value }) => {
+                let duty = Duty::new(by.model, request, by.action(action)?, needs.clone());
+                Purpose::Request(Box::new(Duty { value: value.map(Number), ..duty }))
+            }
+            save::Purpose::Reflex(action) => Purpose::Reflex(by.action(action)?),
+            save::Purpose::Choice(action) => Purpose::Choice(by.action(action)?),
+        })
+    }
+}
+
+impl Capture for Turn {
+    type Saved = save::Turn;
+
+    fn capture(&self) -> save::Turn {
+        save::Turn { value: self.value.capture(), seniority: self.seniority.0 }
+    }
+}
+
+impl Turn {
+    fn restore(saved: save::Turn) -> Self {
+        Turn { value: Number(saved.value), seniority: Reverse(saved.seniority) }
+    }
+}
+
+impl Capture for Activity {
+    type Saved = save::Activity;
+
+    fn capture(&self) -> save::Activity {
+        save::Activity {
+            action: self.action.capture(),
+            args: self.args.capture(),
+            state: self.state.capture(),
+            parts: self.parts.capture(),
+            claimed: self.claimed.capture(),
+            started: self.started,
+            began: self.began.capture(),
+            request: self.request,
+            moves: self.moves,
+        }
+    }
+}
+
+impl Activity {
+    fn restore(saved: &save::Activity, agent: EntityId, by: &Translation) -> Option<Self> {
+        let (action, args) = by.action_with_args(saved.action, &saved.args)?;
+        let body = by.model.body(agent.kind());
+        Some(Activity {
+            action,
+            args,
+            state: State::restore(saved.state, by)?,
+            parts: by.parts(saved.parts).filter(|&parts| (parts & !body).is_empty())?,
+            claimed: restore_all(&saved.claimed, |&(thing, claim)| {
+                Claim::restore(thing, claim, by)
+            }),
+            started: saved.started,
+            began: Time(saved.began),
+            request: saved.request,
+            moves: saved.moves,
+        })
+    }
+}
+
+impl Capture for State {
+    type Saved = save::ActivityState;
+
+    fn capture(&self) -> save::ActivityState {
+        use save::ActivityState as Saved;
+        match self {
+            State::Acting { ends } => Saved::Acting { ends: ends.capture() },
+            State::Moving { next, speed, chase } => Saved::Moving {
+                next: next.capture(),
+                speed: speed.capture(),
+                chase: chase.capture(),
+            },
+            State::Joined => Saved::Joined,
+            State::Waiting { deadline } => Saved::Waiting { deadline: deadline.capture() },
+        }
+    }
+}
+
+impl State {
+    fn restore(saved: save::ActivityState, by: &Translation) -> Option<Self> {
+        use save::ActivityState as Saved;
+        Some(match saved {
+            Saved::Acting { ends } => State::Acting { ends: Time(ends) },
+            Saved::Moving { next, speed, chase } => {
+                let chase = match chase {
+                    Some(chase) => Some(Chase::restore(chase, by)?),
+                    None => None,
+                };
+                State::Moving { next: Time(next), speed: Number(speed), chase }
+            }
+            Saved::Joined => State::Joined,
+            Saved::Waiting { deadline } => State::Waiting { deadline: Time(deadline) },
+        })
+    }
+}
+
+impl Capture for Chase {
+    type Saved = save::Chase;
+
+    fn capture(&self) -> save::Chase {
+        save::Chase {
+            quarry: self.quarry.capture(),
+            until: self.until.capture(),
+            heading: self.heading.capture(),
+            target: self.target.capture(),
+        }
+    }
+}
+
+impl Chase {
+    fn restore(saved: save::Chase, by: &Translation) -> Option<Self> {
+        Some(Chase {
+            quarry: by.thing(saved.quarry)?,
+            until: Time(saved.until),
+            heading: saved.heading.and_then(|spot| Spot::restore(spot, by)),
+            target: saved.target.and_then(|spot| Spot::restore(spot, by)),
+        })
+    }
+}
