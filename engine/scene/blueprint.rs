@@ -5,7 +5,7 @@ use super::map::{MapSpec, read_map};
 use super::originals::Originals;
 use super::reading::Reader;
 use super::timeline::{Line, read_timeline};
-use super::values::{Given, parse_start, read};
+use super::values::{StartingValue, parse_start, read};
 use super::yaml::{self, Node, unknown_key};
 use crate::base::{DAY, FileId, HOUR, Millis, Problems, Span, Time, closest, parse_duration};
 use crate::model::{AttributeId, Model};
@@ -65,7 +65,7 @@ impl Document {
 
 pub struct Blueprint {
     pub title: Option<String>,
-    /// Those that it is told in, the usual one first.
+    /// The languages that it can be told in, with the default first.
     pub languages: Vec<Name>,
     pub start: Time,
     pub duration: Millis,
@@ -85,38 +85,45 @@ pub struct Blueprint {
 
 impl Blueprint {
     fn all_entries(&self) -> impl Iterator<Item = &Entry> {
-        self.entries.iter().flat_map(|own| own.rooms.iter().chain([own])).flat_map(|own| {
-            let door = if let Door::Way(door) = &own.door { Some(&**door) } else { None };
-            door.into_iter().chain([own])
+        self.entries.iter().flat_map(|entry| entry.rooms.iter().chain([entry])).flat_map(|entry| {
+            let door = if let Door::Way(door) = &entry.door { Some(&**door) } else { None };
+            door.into_iter().chain([entry])
         })
     }
 
     /// Each attribute that some entry sets, and the range of its values where that is known.
     pub fn settings(&self) -> impl Iterator<Item = (AttributeId, Option<[i64; 2]>)> {
-        self.all_entries().flat_map(|own| &own.settings).flat_map(|(attribute, given, _)| {
+        self.all_entries().flat_map(|entry| &entry.settings).flat_map(|(attribute, given, _)| {
             let ranges = match given {
-                Given::Range(low, high) => vec![Some([low.0, high.0]).filter(|_| low <= high)],
-                Given::Among(values) => values.iter().map(|own| Some([own.0; 2])).collect(),
-                _ => vec![None],
+                StartingValue::Range(low, high) => {
+                    vec![Some([low.0, high.0]).filter(|_| low <= high)]
+                }
+                StartingValue::Among(values) => {
+                    values.iter().map(|value| Some([value.0; 2])).collect()
+                }
+                StartingValue::Named(_)
+                | StartingValue::Any(_)
+                | StartingValue::Nearest(_)
+                | StartingValue::New(_) => vec![None],
             };
-            ranges.into_iter().map(|own| (*attribute, own))
+            ranges.into_iter().map(|range| (*attribute, range))
         })
     }
 
-    /// Where an entry is named. A room may go by its building's name and its own.
+    /// Where an entry is named. A room's id may have its building's name in front.
     pub fn span_of(&self, id: &str) -> Option<Span> {
-        let is_room = |own: &&Entry| {
-            own.section == Section::Room && id.ends_with(&format!("_{}", own.id.text))
+        let is_room = |entry: &&Entry| {
+            entry.section == Section::Room && id.ends_with(&format!("_{}", entry.id.text))
         };
         self.all_entries()
-            .find(|own| own.id.text == id)
+            .find(|entry| entry.id.text == id)
             .or_else(|| self.all_entries().find(is_room))
-            .map(|own| own.id.span)
+            .map(|entry| entry.id.span)
     }
 
     /// False, with an error, if it is too large to be built.
     pub fn fits(&self, model: &Model, problems: &mut Problems) -> bool {
-        super::census::fits(&self.entries, model, problems)
+        super::size_limits::fits(&self.entries, model, problems)
     }
 
     /// With `population`, the crowds are resized to that many in all.
@@ -138,7 +145,7 @@ impl Blueprint {
         for (key, node) in root.entries("a scene", reader.problems) {
             if !KEYS.contains(&key.text.as_str()) {
                 reader.problems.push(unknown_key(key, "a scene", KEYS, ""));
-                reader.write_off_all(node);
+                reader.mark_all_damaged(node);
             }
         }
         for (key, section) in [
@@ -174,7 +181,7 @@ impl Blueprint {
             title: root.get("title").and_then(|node| node.text(problems)).map(|title| title.text),
             languages: root
                 .get("languages")
-                .map(|own| super::words::languages(own, problems))
+                .map(|node| super::words::languages(node, problems))
                 .unwrap_or_default(),
             start,
             duration,
@@ -182,7 +189,7 @@ impl Blueprint {
             seed: seed.unwrap_or(1),
             originals: root
                 .get("imported")
-                .map(|own| Originals::read(own, problems))
+                .map(|node| Originals::read(node, problems))
                 .unwrap_or_default(),
             map: read_map(root, problems),
             entries,

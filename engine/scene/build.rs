@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use super::Blueprint;
 use super::buildings::lay_out;
-use super::cast::Cast;
 use super::populate::Populator;
+use super::things::SceneThings;
 use crate::base::{Dice, Problems, Span, stable_hash};
 use crate::logic::{Bindings, Update, commit, take_fault};
 use crate::model::{AttributeId, Effect, EntityId, Model, SceneChange, compile_scene_change};
@@ -21,10 +21,10 @@ pub fn build(
 ) -> Scenario {
     let start = blueprint.start;
     let mut world = World::new(model.clone());
-    let mut cast = Cast::new(blueprint, &mut world, problems);
-    let (ground, placements) = lay_out(&blueprint.map, &mut cast, &mut world, problems);
+    let mut scene = SceneThings::new(blueprint, &mut world, problems);
+    let (ground, placements) = lay_out(&blueprint.map, &mut scene, &mut world, problems);
     let mut populator = Populator {
-        cast: &mut cast,
+        scene: &mut scene,
         world: &mut world,
         ground: &ground,
         problems,
@@ -40,15 +40,15 @@ pub fn build(
     }
     world.settle(ground);
 
-    let stated = state_facts(blueprint, &cast, &mut world, seed, problems);
-    let patterns = &mut super::Patterns { model: &model, names: &cast, problems };
-    let part = blueprint.player.as_ref().and_then(|own| super::player::read(own, patterns));
+    let stated = state_facts(blueprint, &scene, &mut world, seed, problems);
+    let patterns = &mut super::Patterns { model: &model, names: &scene, problems };
+    let part = blueprint.player.as_ref().and_then(|node| super::player::read(node, patterns));
     let cues = blueprint.timeline.iter().filter_map(|line| {
         let (text, span) = (line.change.text.clone(), line.change.span);
         Some(Arc::new(Cue {
             time: line.time,
             moment: line.moment.clone(),
-            change: compile_scene_change(&model, &cast, &text, span, problems)?,
+            change: compile_scene_change(&model, &scene, &text, span, problems)?,
             text,
             says: line.says.clone(),
             span: Some(span),
@@ -59,8 +59,8 @@ pub fn build(
         part: part.map(Arc::new),
         world,
         catalog,
-        outdoors: cast.outdoors,
-        roster: Arc::new(cast.roster),
+        outdoors: scene.outdoors,
+        roster: Arc::new(scene.roster),
         known_to,
         stated,
         start,
@@ -71,7 +71,7 @@ pub fn build(
 /// Makes the scene's `facts` true. Gives each attribute that one sets, with a hash of its text.
 fn state_facts(
     blueprint: &Blueprint,
-    cast: &Cast,
+    scene: &SceneThings,
     world: &mut World,
     seed: u64,
     problems: &mut Problems,
@@ -79,7 +79,7 @@ fn state_facts(
     let (model, start) = (world.model.clone(), blueprint.start);
     let mut stated = Vec::new();
     for fact in &blueprint.facts {
-        let change = compile_scene_change(&model, cast, &fact.text, fact.span, problems);
+        let change = compile_scene_change(&model, scene, &fact.text, fact.span, problems);
         let Some(effect) = change.and_then(|change| as_effect(change, fact.span, problems)) else {
             continue;
         };
@@ -96,7 +96,10 @@ fn state_facts(
             Update::Set { entity, attribute, .. } | Update::Add { entity, attribute, .. } => {
                 Some((entity, attribute, key))
             }
-            _ => None,
+            Update::Relate { .. }
+            | Update::Afford { .. }
+            | Update::Create { .. }
+            | Update::Remove(_) => None,
         }));
     }
     stated

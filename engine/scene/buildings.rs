@@ -2,11 +2,11 @@
 
 use rustc_hash::FxHashMap;
 
-use super::cast::Cast;
 use super::entries::{Door, Section};
-use super::lots::{ALLEY, Claim, Grid, USUAL_SIZE};
+use super::lots::{ALLEY, Grid, LotRequest, USUAL_SIZE};
 use super::map::MapSpec;
 use super::streets::Streets;
+use super::things::SceneThings;
 use crate::base::{Point, Problems, Rect, Time};
 use crate::logic::{Store, create};
 use crate::model::{AttributeId, EntityId, Value};
@@ -27,7 +27,7 @@ fn is_sideways(footprint: Rect, kerb: Point) -> bool {
 }
 
 struct Layout<'a> {
-    cast: &'a mut Cast,
+    scene: &'a mut SceneThings,
     world: &'a mut World,
     problems: &'a mut Problems,
     ground: GroundBuilder,
@@ -39,39 +39,39 @@ struct Layout<'a> {
 
 pub fn lay_out(
     map: &MapSpec,
-    cast: &mut Cast,
+    scene: &mut SceneThings,
     world: &mut World,
     problems: &mut Problems,
 ) -> (GroundBuilder, Placements) {
-    let parents = parents(cast, world, problems);
+    let parents = parents(scene, world, problems);
     let is_building = |&index: &usize| {
-        cast.parts[index].entry.section == Section::Place && !parents.contains(&Some(index))
+        scene.groups[index].entry.section == Section::Place && !parents.contains(&Some(index))
     };
-    let buildings: Vec<(usize, usize)> = (0..cast.parts.len())
+    let buildings: Vec<(usize, usize)> = (0..scene.groups.len())
         .filter(is_building)
-        .flat_map(|index| (0..cast.parts[index].things.len()).map(move |n| (index, n)))
+        .flat_map(|index| (0..scene.groups[index].things.len()).map(move |n| (index, n)))
         .collect();
-    let claim = |&(index, _): &(usize, usize)| {
-        let entry = &cast.parts[index].entry;
-        Claim {
+    let request = |&(index, _): &(usize, usize)| {
+        let entry = &scene.groups[index].entry;
+        LotRequest {
             size: entry.size.unwrap_or(USUAL_SIZE),
             position: entry.position,
             district: parents[index],
             span: entry.id.span,
         }
     };
-    let claims: Vec<Claim> = buildings.iter().map(claim).collect();
+    let requests: Vec<LotRequest> = buildings.iter().map(request).collect();
     let (footprints, middle, roads) = if map.streets.is_empty() {
-        let mut grid = Grid::new(map, &claims, problems);
+        let mut grid = Grid::new(map, &requests, problems);
         let middle = Point::new(grid.columns / 2 * map.block, grid.rows / 2 * map.block);
-        (grid.allot(&claims, problems), middle, Roads::Grid(grid))
+        (grid.allot(&requests, problems), middle, Roads::Grid(grid))
     } else {
         let streets = Streets::new(&map.streets, problems);
-        (streets.allot(&claims, problems), streets.middle(), Roads::Drawn(streets))
+        (streets.allot(&requests, problems), streets.middle(), Roads::Drawn(streets))
     };
 
     let mut layout = Layout {
-        cast,
+        scene,
         world,
         problems,
         ground: GroundBuilder::default(),
@@ -79,14 +79,14 @@ pub fn lay_out(
         placements: Placements::default(),
         fronts: FxHashMap::default(),
     };
-    let outdoors = layout.cast.outdoors;
+    let outdoors = layout.scene.outdoors;
     let node = layout.kerb(Rect::spanning(middle, middle));
     layout.ground.add_site(Site::new(outdoors, Role::District, node, None));
     for (&(index, number), footprint) in buildings.iter().zip(footprints) {
         let kerb = layout.building(index, number, footprint);
-        layout.enclose(layout.cast.parts[index].things[number], index, &parents, footprint, kerb);
+        layout.enclose(layout.scene.groups[index].things[number], index, &parents, footprint, kerb);
     }
-    (0..layout.cast.parts.len()).for_each(|index| _ = layout.listed_way(index));
+    (0..layout.scene.groups.len()).for_each(|index| layout.listed_way(index));
     let Layout { mut ground, roads, placements, .. } = layout;
     match roads {
         Roads::Grid(grid) => grid.pave(&mut ground, outdoors),
@@ -95,20 +95,20 @@ pub fn lay_out(
     (ground, placements)
 }
 
-/// For each part, the part that it is `in`.
-fn parents(cast: &Cast, world: &World, problems: &mut Problems) -> Vec<Option<usize>> {
+/// For each group, the index of the group that it is `in`.
+fn parents(scene: &SceneThings, world: &World, problems: &mut Problems) -> Vec<Option<usize>> {
     let model = &world.model;
-    let mut parents = vec![None; cast.parts.len()];
-    for (index, part) in cast.parts.iter().enumerate() {
-        let Some(name) = &part.entry.inside else { continue };
+    let mut parents = vec![None; scene.groups.len()];
+    for (index, group) in scene.groups.iter().enumerate() {
+        let Some(name) = &group.entry.inside else { continue };
         let Some(place) =
-            cast.resolve(model, name, model.core.place, "what a place is in", problems)
+            scene.resolve(model, name, model.core.place, "what a place is in", problems)
         else {
             continue;
         };
         let parent =
-            cast.parts.iter().position(|other| other.things == [place]).filter(|&parent| {
-                let entry = &cast.parts[parent].entry;
+            scene.groups.iter().position(|other| other.things == [place]).filter(|&parent| {
+                let entry = &scene.groups[parent].entry;
                 entry.section == Section::Place
                     && entry.rooms.is_empty()
                     && entry.size.or(entry.position).is_none()
@@ -120,7 +120,7 @@ fn parents(cast: &Cast, world: &World, problems: &mut Problems) -> Vec<Option<us
         } else if std::iter::successors(parent, |&up| parents[up]).any(|up| up == index) {
             problems.error(
                 name.span,
-                format!("`{}` would lie inside itself", part.entry.id.text),
+                format!("`{}` would lie inside itself", group.entry.id.text),
                 "remove one `in`",
             );
         } else {
@@ -137,8 +137,8 @@ impl Layout<'_> {
 
     fn kerb(&mut self, near: Rect) -> NodeId {
         match &mut self.roads {
-            Roads::Grid(grid) => grid.kerb(near.centre(), &mut self.ground, self.cast.outdoors),
-            Roads::Drawn(streets) => streets.kerb(near, &mut self.ground, self.cast.outdoors),
+            Roads::Grid(grid) => grid.kerb(near.centre(), &mut self.ground, self.scene.outdoors),
+            Roads::Drawn(streets) => streets.kerb(near, &mut self.ground, self.scene.outdoors),
         }
     }
 
@@ -151,7 +151,7 @@ impl Layout<'_> {
     /// The first room runs along the front, and the others lie behind it. Gives the kerb.
     fn building(&mut self, index: usize, number: usize, whole: Rect) -> NodeId {
         let (place, rooms) =
-            (self.cast.parts[index].things[number], self.cast.parts[index].rooms.clone());
+            (self.scene.groups[index].things[number], self.scene.groups[index].rooms.clone());
         let (kerb, holder) = (self.kerb(whole), self.world.model.core.holder);
         // It is worked out as if it faced north or south.
         let turns = is_sideways(whole, self.ground.point(kerb));
@@ -166,27 +166,27 @@ impl Layout<'_> {
             Rect::spanning(Point::new(left, a), Point::new(right, b)).flipped(turns)
         };
 
-        let hall = rooms.first().map_or(place, |&room| self.cast.parts[room].things[number]);
+        let hall = rooms.first().map_or(place, |&room| self.scene.groups[room].things[number]);
         let entrance = self.add_place(hall, strip(footprint.min.x, footprint.max.x, front, wall));
         self.ground.add_site(Site::new(place, Role::Building, entrance, Some(whole)));
         self.fronts.insert(place, (whole, kerb));
         // The first room's door is the front door, if the building does not name its own.
-        let has_own = |index: usize| !matches!(self.cast.parts[index].entry.door, Door::Plain);
+        let has_door = |index: usize| !matches!(self.scene.groups[index].entry.door, Door::Plain);
         if let Some(&room) =
-            rooms.first().filter(|&&own| number == 0 && has_own(index) && has_own(own))
+            rooms.first().filter(|&&room| number == 0 && has_door(index) && has_door(room))
         {
-            let (span, hint) = (self.cast.parts[room].entry.id.span, "give it in one of the two");
+            let (span, hint) = (self.scene.groups[room].entry.id.span, "give it in one of the two");
             self.problems.error(
                 span,
                 "this room's `door` and its building's are the same door",
                 hint,
             );
         }
-        let front_door = rooms.first().copied().filter(|_| !has_own(index)).unwrap_or(index);
+        let front_door = rooms.first().copied().filter(|_| !has_door(index)).unwrap_or(index);
         self.door(front_door, number, [kerb, entrance], Point::new(centre.x, front).flipped(turns));
 
         for (position, &room) in rooms.iter().enumerate() {
-            let thing = self.cast.parts[room].things[number];
+            let thing = self.scene.groups[room].things[number];
             self.put(thing, holder, place);
             self.fronts.insert(thing, (whole, kerb));
             if let Some(behind) = position.checked_sub(1) {
@@ -209,9 +209,9 @@ impl Layout<'_> {
     }
 
     fn door(&mut self, index: usize, number: usize, ends: [NodeId; 2], at: Point) {
-        let part = &self.cast.parts[index];
-        if !matches!(part.entry.door, Door::Missing) {
-            let way = part.door.map(|door| self.cast.parts[door].things[number]);
+        let group = &self.scene.groups[index];
+        if !matches!(group.entry.door, Door::Missing) {
+            let way = group.door.map(|door| self.scene.groups[door].things[number]);
             self.connect(way, ends, [at, at], None);
         }
     }
@@ -226,7 +226,7 @@ impl Layout<'_> {
     ) {
         if let Some(way) = way {
             for side in 0..2 {
-                if self.place_of(ends[side]) == self.cast.outdoors {
+                if self.place_of(ends[side]) == self.scene.outdoors {
                     ends[side] = self.doorstep(way, ends[side], points[side]);
                 }
                 self.put(way, self.world.model.core.sides[side], self.place_of(ends[side]));
@@ -251,21 +251,21 @@ impl Layout<'_> {
         self.ground.nodes[node.index()].place
     }
 
-    /// A small place just outside a way, since the street as a whole is too large to be "at" it.
+    /// Makes a small place just outside a way, so that not everyone on the street is "at" that way.
     fn doorstep(&mut self, way: EntityId, street: NodeId, opening: Point) -> NodeId {
-        let (model, outdoors) = (self.world.model.clone(), self.cast.outdoors);
-        let (place, id) = (self.world.add(model.core.place), self.cast.roster.id(&model, way));
-        let name = self.cast.roster.entry(way).and_then(|(stem, _)| stem.names.first().cloned());
+        let (model, outdoors) = (self.world.model.clone(), self.scene.outdoors);
+        let (place, id) = (self.world.add(model.core.place), self.scene.roster.id(&model, way));
+        let name = self.scene.roster.entry(way).and_then(|(entry, _)| entry.names.first().cloned());
         let names = vec![name.unwrap_or_else(|| {
             crate::base::Translated::in_english(format!("the {}", id.replace('_', " ")).into())
         })];
-        let stem = self.cast.roster.add_entry(SceneEntry {
+        let entry = self.scene.roster.add_entry(SceneEntry {
             id: format!("outside_{id}"),
             names,
             likeness: Some(way.kind()),
             settings: Vec::new(),
         });
-        self.cast.roster.label(place, Label { entry: stem, number: 0 });
+        self.scene.roster.label(place, Label { entry, number: 0 });
         create(
             &model,
             self.world,
@@ -283,7 +283,7 @@ impl Layout<'_> {
         node
     }
 
-    /// Puts a building into its district, and that into its own, each grown to cover it.
+    /// Puts a building into its district, and so on outwards, growing each district to cover it.
     fn enclose(
         &mut self,
         mut inner: EntityId,
@@ -293,7 +293,7 @@ impl Layout<'_> {
         kerb: NodeId,
     ) {
         while let Some(parent) = parents[index] {
-            let place = self.cast.parts[parent].things[0];
+            let place = self.scene.groups[parent].things[0];
             self.put(inner, self.world.model.core.holder, place);
             let site = self.ground.site(place).unwrap_or_else(|| {
                 let node = self.ground.node(self.ground.point(kerb), place);
@@ -306,27 +306,29 @@ impl Layout<'_> {
         }
     }
 
-    fn listed_way(&mut self, index: usize) -> Option<()> {
-        let (model, part) = (self.world.model.clone(), &self.cast.parts[index]);
-        let (names, way, length) =
-            (part.entry.between.clone()?, part.things[0], part.entry.length.map(i64::from));
+    /// Connects the two places that a group's way is `between`, if it has them.
+    fn listed_way(&mut self, index: usize) {
+        let (model, group) = (self.world.model.clone(), &self.scene.groups[index]);
+        let Some(names) = group.entry.between.clone() else { return };
+        let (way, length) = (group.things[0], group.entry.length.map(i64::from));
         let [a, b] = names.each_ref().map(|name| {
-            self.cast.resolve(&model, name, model.core.place, "each end of a way", self.problems)
+            self.scene.resolve(&model, name, model.core.place, "each end of a way", self.problems)
         });
-        let places = [a?, b?];
+        let (Some(a), Some(b)) = (a, b) else { return };
+        let places = [a, b];
         for (place, name) in places.iter().zip(&names) {
-            if *place != self.cast.outdoors && !self.fronts.contains_key(place) {
-                return self.problems.fail(
+            if *place != self.scene.outdoors && !self.fronts.contains_key(place) {
+                return self.problems.error(
                     name.span,
                     "a way cannot end in a whole district",
                     "name a place in it, or `outdoors`",
                 );
             }
         }
-        let [a, b] = places.map(|place| self.ground.site(place));
-        let sites = [a?, b?];
+        let [Some(a), Some(b)] = places.map(|place| self.ground.site(place)) else { return };
+        let sites = [a, b];
         if sites[0].node == sites[1].node {
-            return self.problems.fail(
+            return self.problems.error(
                 names[1].span,
                 "this way leads back to where it starts",
                 "name two different places",
@@ -347,13 +349,13 @@ impl Layout<'_> {
             }
             [inside, other] => {
                 let side = usize::from(inside.is_none());
-                let (outside, opening) = self.way_round(places[side], inside.or(other)?)?;
+                let path = inside.or(other).and_then(|room| self.way_round(places[side], room));
+                let Some((outside, opening)) = path else { return };
                 let mut ends = [outside; 2];
                 ends[side] = sites[side].node;
                 self.connect(Some(way), ends, [opening; 2], length);
             }
         }
-        Some(())
     }
 
     /// A path from the street to a room's outer wall: its last node, and the point in the wall.
@@ -378,7 +380,7 @@ impl Layout<'_> {
         let mouth = Point::new(alley, street).flipped(turns);
         let start = self.kerb(Rect::spanning(mouth, mouth));
         let last = corners.into_iter().fold(start, |last, corner| {
-            let node = self.ground.node(corner.flipped(turns), self.cast.outdoors);
+            let node = self.ground.node(corner.flipped(turns), self.scene.outdoors);
             self.ground.join(last, node, None);
             node
         });

@@ -1,5 +1,5 @@
-//! The tagger's and the painter's edits to a scene's text. A thing's own entry is changed where that
-//! can be done. A room, one of a crowd, or an entry that others share by an anchor gets a fact.
+//! Applies the tagger's and the painter's edits to a scene's text. It changes the thing's entry if
+//! it can. For a room, a member of a crowd or an entry shared by an anchor, it adds to `facts`.
 
 use super::splicing::{add_section, append, remove, replace, source, start_block};
 use super::yaml::{self, Node, Shape};
@@ -25,10 +25,10 @@ fn parse(text: &str) -> Option<Node> {
 
 fn pair<'n>(node: &'n Node, key: &str) -> Option<(usize, &'n (Name, Node))> {
     let Shape::Map(pairs) = &node.shape else { return None };
-    pairs.iter().enumerate().find(|own| own.1.0.text == key)
+    pairs.iter().enumerate().find(|(_, (name, _))| name.text == key)
 }
 
-fn words(node: &Node) -> Vec<&str> {
+fn words_of(node: &Node) -> Vec<&str> {
     if let Shape::Text(text) = &node.shape { text.split_whitespace().collect() } else { Vec::new() }
 }
 
@@ -37,15 +37,15 @@ fn leaves(node: &Node, path: &str, all: &mut Vec<(String, String)>) {
     match &node.shape {
         Shape::Empty => {}
         Shape::Text(text) => all.push((path.to_owned(), text.clone())),
-        Shape::List(items) => items.iter().for_each(|own| leaves(own, path, all)),
-        Shape::Map(pairs) => {
-            pairs.iter().for_each(|own| leaves(&own.1, &format!("{path}/{}", own.0.text), all))
-        }
+        Shape::List(items) => items.iter().for_each(|item| leaves(item, path, all)),
+        Shape::Map(pairs) => pairs
+            .iter()
+            .for_each(|(key, value)| leaves(value, &format!("{path}/{}", key.text), all)),
     }
 }
 
 /// A change is accepted if what is under `path` is then as wanted, and nothing else has changed.
-fn checked(
+fn if_only_changed(
     old: &Node,
     new: String,
     path: &str,
@@ -54,18 +54,18 @@ fn checked(
     let (mut before, mut after) = (Vec::new(), Vec::new());
     leaves(old, "", &mut before);
     leaves(&parse(&new)?, "", &mut after);
-    let is_within = |own: &&(String, String)| {
-        own.0.strip_prefix(path).is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
+    let is_within = |(leaf_path, _): &&(String, String)| {
+        leaf_path.strip_prefix(path).is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
     };
     // `bank: Bank` has had to become `bank: {is: Bank}`.
     let outside = |all: &[(String, String)]| -> Vec<_> {
         all.iter()
-            .filter(|own| !is_within(own))
-            .map(|own| (own.0.trim_end_matches("/is").to_owned(), own.1.clone()))
+            .filter(|leaf| !is_within(leaf))
+            .map(|(leaf_path, value)| (leaf_path.trim_end_matches("/is").to_owned(), value.clone()))
             .collect()
     };
     (outside(&before) == outside(&after)
-        && is_wanted(after.iter().filter(is_within).map(|own| &*own.1).collect()))
+        && is_wanted(after.iter().filter(is_within).map(|(_, value)| value.as_str()).collect()))
     .then_some(new)
 }
 
@@ -84,8 +84,8 @@ fn add_to(text: &str, root: &Node, section: &str, dash: &str, line: &str) -> Opt
 }
 
 fn set(text: &str, (id, entry): &(Name, Node), key: &str, value: Option<&str>) -> Option<String> {
-    let own = pair(entry, key).filter(|own| own.1.0.span.start >= entry.span.start);
-    match (own, value, &entry.shape) {
+    let written = pair(entry, key).filter(|(_, (name, _))| name.span.start >= entry.span.start);
+    match (written, value, &entry.shape) {
         (Some((index, _)), None, _) => remove(text, entry, index),
         (Some((_, (key, old))), Some(value), _) => replace(text, key, old, value),
         (None, None, _) => Some(text.to_owned()),
@@ -108,9 +108,9 @@ impl Edit {
         }
     }
 
-    /// Whether one of the scene's facts is about the same.
-    fn is_same_as(&self, fact: &Node) -> bool {
-        match (self, &words(fact)[..]) {
+    /// Whether one of the scene's facts sets the same tag or affordance as this edit.
+    fn has_same_subject_as(&self, fact: &Node) -> bool {
+        match (self, &words_of(fact)[..]) {
             (Edit::Tag { thing, layer, .. }, [first, "becomes", _]) => {
                 *first == format!("{thing}.{layer}")
             }
@@ -125,37 +125,37 @@ impl Edit {
     fn entry<'n>(&self, root: &'n Node) -> Option<(&'static str, &'n (Name, Node))> {
         let found = SECTIONS
             .into_iter()
-            .find_map(|own| Some((own, pair(root.get(own)?, self.subject()?.0)?.1)));
-        found.filter(|own| own.1.1.get("count").is_none())
+            .find_map(|section| Some((section, pair(root.get(section)?, self.subject()?.0)?.1)));
+        found.filter(|(_, (_, entry))| entry.get("count").is_none())
     }
 
-    /// All that a scene says of what this edit is about, to tell whether someone else has changed that.
+    /// What a scene now says about this edit's subject. It shows whether someone else changed it.
     pub fn reading(&self, text: &str) -> Option<Vec<String>> {
         let (root, mut all) = (parse(text)?, Vec::new());
-        let own = self.entry(&root).and_then(|own| own.1.1.get(self.subject()?.1));
+        let in_entry = self.entry(&root).and_then(|(_, (_, entry))| entry.get(self.subject()?.1));
         let facts = root
             .get("facts")
             .map_or(&[][..], Node::items)
             .iter()
-            .filter(|own| self.is_same_as(own));
-        own.into_iter().chain(facts).for_each(|own| leaves(own, "", &mut all));
-        Some(all.into_iter().map(|own| own.1).collect())
+            .filter(|fact| self.has_same_subject_as(fact));
+        in_entry.into_iter().chain(facts).for_each(|node| leaves(node, "", &mut all));
+        Some(all.into_iter().map(|(_, value)| value).collect())
     }
 
     /// `None` if the scene is written in a way that leaves no safe place for it.
     pub fn apply(&self, text: &str) -> Option<String> {
         let root = parse(text)?;
         let facts = root.get("facts");
-        if let Some((facts, index)) = facts
-            .and_then(|own| Some((own, own.items().iter().position(|own| self.is_same_as(own))?)))
-        {
+        if let Some((facts, index)) = facts.and_then(|facts| {
+            Some((facts, facts.items().iter().position(|fact| self.has_same_subject_as(fact))?))
+        }) {
             let new = if let Shape::Text(_) = facts.shape {
                 remove(text, &root, pair(&root, "facts")?.0)
             } else {
                 remove(text, facts, index)
             };
-            return self.apply(&checked(&root, new?, "/facts", |own| {
-                own.len() + 1 == facts.items().len()
+            return self.apply(&if_only_changed(&root, new?, "/facts", |values| {
+                values.len() + 1 == facts.items().len()
             })?);
         }
         let fact = match self {
@@ -166,26 +166,26 @@ impl Edit {
                 format!("{}{thing} affords {affordance}", if *is_on { "" } else { "not " })
             }
             Edit::Paint { rect: [west, south, east, north], layer, value } => {
-                let is_free = |own: &String| {
+                let is_free = |id: &String| {
                     SECTIONS
                         .iter()
-                        .filter_map(|own| root.get(own))
-                        .all(|section| section.get(own).is_none())
+                        .filter_map(|name| root.get(name))
+                        .all(|section| section.get(id).is_none())
                 };
                 let id = (1..).map(|number| format!("{value}_patch{number}")).find(is_free)?;
                 let line =
                     format!("{id}: {{rect: [{west}, {south}, {east}, {north}], {layer}: {value}}}");
-                return checked(
+                return if_only_changed(
                     &root,
                     add_to(text, &root, "regions", "", &line)?,
                     &format!("/regions/{id}"),
-                    |own| own.len() == 5,
+                    |values| values.len() == 5,
                 );
             }
         };
         let as_fact = || {
-            checked(&root, add_to(text, &root, "facts", "- ", &fact)?, "/facts", |own| {
-                own.last() == Some(&&*fact)
+            if_only_changed(&root, add_to(text, &root, "facts", "- ", &fact)?, "/facts", |values| {
+                values.last() == Some(&&*fact)
             })
         };
         self.in_entry(text, &root).or_else(as_fact)
@@ -196,11 +196,11 @@ impl Edit {
         let path = format!("/{section}/{thing}/{key}");
         let Edit::Afford { affordance, is_on, others, .. } = self else {
             let value = if let Edit::Tag { value, .. } = self { value.as_deref() } else { None };
-            return checked(root, set(text, entry, key, value)?, &path, |own| {
-                own == value.as_slice()
+            return if_only_changed(root, set(text, entry, key, value)?, &path, |values| {
+                values == value.as_slice()
             });
         };
-        let is_it = |own: &str| own.split_whitespace().next() == Some(affordance);
+        let is_affordance = |offer: &str| offer.split_whitespace().next() == Some(affordance);
         let added = is_on.then_some(&**affordance);
         let new = match entry.1.get(key) {
             None => set(
@@ -209,11 +209,13 @@ impl Edit {
                 key,
                 Some(&format!(
                     "[{}]",
-                    others.iter().map(|own| &**own).chain(added).collect::<Vec<_>>().join(", ")
+                    others.iter().map(|other| &**other).chain(added).collect::<Vec<_>>().join(", ")
                 )),
             ),
             Some(list) => match (
-                list.items().iter().position(|own| words(own).first() == Some(&&**affordance)),
+                list.items()
+                    .iter()
+                    .position(|offer| words_of(offer).first() == Some(&&**affordance)),
                 &list.shape,
             ) {
                 (found, _) if found.is_some() == *is_on => Some(text.to_owned()),
@@ -230,7 +232,7 @@ impl Edit {
                 _ => None,
             },
         };
-        checked(root, new?, &path, |own| own.into_iter().any(is_it) == *is_on)
+        if_only_changed(root, new?, &path, |values| values.into_iter().any(is_affordance) == *is_on)
     }
 }
 

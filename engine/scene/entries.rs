@@ -1,6 +1,6 @@
 //! A scene's places, ways, things and crowds, as they are written.
 
-use super::values::Given;
+use super::values::StartingValue;
 use crate::base::{Point, Span, Translated};
 use crate::model::{AttributeId, KindId, Noun, Offer, RelationId};
 use crate::syntax::tree::Name;
@@ -36,7 +36,7 @@ pub struct Entry {
     /// Its count is one for every so many people in crowds.
     pub one_per: Option<u32>,
     pub names: Vec<Translated<Noun>>,
-    pub settings: Vec<(AttributeId, Given, Span)>,
+    pub settings: Vec<(AttributeId, StartingValue, Span)>,
     pub affords: Option<Vec<Offer>>,
     pub holds: Option<Vec<(KindId, u32)>>,
     pub known_to: Vec<Name>,

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::map::MapSpec;
 use super::values::MAX_LENGTH;
-use crate::base::{Dice, Point, Problems, Rect, Span};
+use crate::base::{Dice, Point, Problems, Rect, Reported, Span};
 use crate::model::EntityId;
 use crate::sim::{GroundBuilder, NodeId};
 
@@ -17,7 +17,7 @@ pub const ALLEY: i32 = 1_500;
 pub const USUAL_SIZE: [i32; 2] = [12_000, 10_000];
 
 /// What one building asks of the map.
-pub struct Claim {
+pub struct LotRequest {
     pub size: [i32; 2],
     pub position: Option<[i32; 2]>,
     /// Buildings with the same number stand together.
@@ -37,7 +37,7 @@ pub struct Grid {
 }
 
 impl Grid {
-    pub fn new(map: &MapSpec, claims: &[Claim], problems: &mut Problems) -> Self {
+    pub fn new(map: &MapSpec, requests: &[LotRequest], problems: &mut Problems) -> Self {
         let block = map.block;
         let mut grid = Grid {
             columns: 1,
@@ -48,14 +48,16 @@ impl Grid {
             kerbs: BTreeMap::new(),
         };
         // A third of the lots stay empty, so that the wide buildings find room.
-        let lots: u64 =
-            claims.iter().map(|claim| grid.lots_for(claim.size).min(grid.per_row) as u64).sum();
+        let lots: u64 = requests
+            .iter()
+            .map(|request| grid.lots_for(request.size).min(grid.per_row) as u64)
+            .sum();
         let blocks = (lots * 3 / 2).div_ceil(2 * grid.per_row as u64).max(1);
         let columns = (1..).find(|columns| columns * columns >= blocks).unwrap_or(1);
         let reach = |axis: usize| {
-            claims
+            requests
                 .iter()
-                .filter_map(|claim| Some(claim.position?[axis] / block + 1))
+                .filter_map(|request| Some(request.position?[axis] / block + 1))
                 .max()
                 .unwrap_or(1)
         };
@@ -106,18 +108,18 @@ impl Grid {
         )
     }
 
-    /// The footprint of each claim. Where one cannot be met, there is an error and a stand-in.
-    pub fn allot(&mut self, claims: &[Claim], problems: &mut Problems) -> Vec<Rect> {
+    /// The footprint of each request. Where one cannot be met, there is an error and a stand-in.
+    pub fn allot(&mut self, requests: &[LotRequest], problems: &mut Problems) -> Vec<Rect> {
         let mut footprints =
             vec![
                 Rect::around(Point::new(self.block / 2, self.block / 4), 2000, 2000);
-                claims.len()
+                requests.len()
             ];
         let mut placed: Vec<Rect> = Vec::new();
-        for (index, claim) in claims.iter().enumerate() {
-            let Some([x, y]) = claim.position else { continue };
-            let footprint = Rect::around(Point::new(x, y), claim.size[0], claim.size[1]);
-            if self.reserve(footprint, &placed, claim.span, problems).is_some() {
+        for (index, request) in requests.iter().enumerate() {
+            let Some([x, y]) = request.position else { continue };
+            let footprint = Rect::around(Point::new(x, y), request.size[0], request.size[1]);
+            if self.reserve(footprint, &placed, request.span, problems).is_ok() {
                 footprints[index] = footprint;
                 placed.push(footprint);
             }
@@ -126,18 +128,19 @@ impl Grid {
         let in_order = scattered.clone();
         Dice::new(&[0]).shuffle(&mut scattered);
         let mut waiting: Vec<usize> =
-            (0..claims.len()).filter(|&index| claims[index].position.is_none()).collect();
+            (0..requests.len()).filter(|&index| requests[index].position.is_none()).collect();
         waiting.sort_by_key(|&index| {
-            (claims[index].district.unwrap_or(usize::MAX), -self.lots_for(claims[index].size))
+            (requests[index].district.unwrap_or(usize::MAX), -self.lots_for(requests[index].size))
         });
         // A lot that has been passed over will never do for a building of that width.
         let mut cursors = BTreeMap::new();
         for index in waiting {
-            let claim = &claims[index];
-            let order = if claim.district.is_some() { &in_order } else { &scattered };
-            let key = (claim.district.is_some(), self.lots_for(claim.size));
+            let request = &requests[index];
+            let order = if request.district.is_some() { &in_order } else { &scattered };
+            let key = (request.district.is_some(), self.lots_for(request.size));
             let left = cursors.entry(key).or_insert(&order[..]);
-            footprints[index] = self.find_lots(claim, left, problems).unwrap_or(footprints[index]);
+            footprints[index] =
+                self.find_lots(request, left, problems).unwrap_or(footprints[index]);
         }
         footprints
     }
@@ -148,7 +151,7 @@ impl Grid {
         placed: &[Rect],
         span: Span,
         problems: &mut Problems,
-    ) -> Option<()> {
+    ) -> Result<(), Reported> {
         let centre = footprint.centre();
         let (column, row) = (centre.x / self.block, centre.y / self.block);
         if column >= self.columns || row >= self.rows {
@@ -157,7 +160,7 @@ impl Grid {
                 self.columns * self.block / 1000,
                 self.rows * self.block / 1000
             );
-            return problems.fail(span, "this place lies off the map", hint);
+            return problems.reject(span, "this place lies off the map", hint);
         }
         let middle =
             Point::new(column * self.block + self.block / 2, row * self.block + self.block / 2);
@@ -168,10 +171,10 @@ impl Grid {
                 "streets are 8 m wide and run every {} m; `position` is a place's middle",
                 self.block / 1000
             );
-            return problems.fail(span, "this place stands on a street", hint);
+            return problems.reject(span, "this place stands on a street", hint);
         }
         if placed.iter().any(|other| other.overlaps(footprint)) {
-            return problems.fail(
+            return problems.reject(
                 span,
                 "this place overlaps an earlier one",
                 "change its `position` or `size`",
@@ -181,19 +184,19 @@ impl Grid {
         for lot in first..first + 2 * self.per_row as usize {
             self.taken[lot] |= self.ground(lot, 1).0.overlaps(footprint);
         }
-        Some(())
+        Ok(())
     }
 
     fn find_lots(
         &mut self,
-        claim: &Claim,
+        request: &LotRequest,
         left: &mut &[usize],
         problems: &mut Problems,
     ) -> Option<Rect> {
-        let ([width, depth], run) = (claim.size, self.lots_for(claim.size));
+        let ([width, depth], run) = (request.size, self.lots_for(request.size));
         if run > self.per_row || depth + ALLEY > self.block / 2 - SETBACK {
             return problems.fail(
-                claim.span,
+                request.span,
                 "this place is too large for a block",
                 "make the map's `block` larger, or give it a `position`",
             );
@@ -205,7 +208,7 @@ impl Grid {
         *left = &left[left.iter().position(is_free).unwrap_or(left.len())..];
         let Some(&lot) = left.first() else {
             return problems.fail(
-                claim.span,
+                request.span,
                 "the map has no room left for this place",
                 "make the map's `grid` larger, or leave it out",
             );

@@ -28,9 +28,9 @@ struct Indexer<'t> {
 impl Indexer<'_> {
     fn add(&mut self, span: Span, spaces: u16, declares: Option<&'static str>) {
         let text = self.text.get(span.start as usize..span.end as usize).unwrap_or_default();
-        for word in text
-            .split(|own: char| own.is_whitespace() || (own.is_ascii_punctuation() && own != '_'))
-        {
+        for word in text.split(|letter: char| {
+            letter.is_whitespace() || (letter.is_ascii_punctuation() && letter != '_')
+        }) {
             let start = word.as_ptr() as usize - self.text.as_ptr() as usize;
             if word.starts_with(char::is_alphabetic) {
                 let spaces =
@@ -54,12 +54,12 @@ impl Indexer<'_> {
             Shape::Empty => {}
             Shape::Text(_) if names_things => self.add(node.span, space::THING, Some("thing")),
             Shape::Text(_) => self.add(node.span, spaces, None),
-            Shape::List(items) => items.iter().for_each(|own| {
-                self.walk(own, spaces, names_things && matches!(own.shape, Shape::Text(_)), depth)
+            Shape::List(items) => items.iter().for_each(|item| {
+                self.walk(item, spaces, names_things && matches!(item.shape, Shape::Text(_)), depth)
             }),
             Shape::Map(pairs) => {
                 for (key, value) in
-                    pairs.iter().filter(|own| names_things || !PROSE.contains(&&*own.0.text))
+                    pairs.iter().filter(|(key, _)| names_things || !PROSE.contains(&&*key.text))
                 {
                     match (names_things, depth) {
                         (true, _) => self.add(key.span, space::THING, Some("thing")),
@@ -81,9 +81,9 @@ pub fn index(file: FileId, text: &str) -> Index {
     let mut indexer = Indexer { text, index: Index::default() };
     yaml::parse(file, text, &mut Problems::default())
         .iter()
-        .for_each(|own| indexer.walk(own, space::OUTSIDE, false, 0));
+        .for_each(|root| indexer.walk(root, space::OUTSIDE, false, 0));
     // An alias brings the same text a second time.
-    indexer.index.mentions.sort_by_key(|own| own.span);
-    indexer.index.mentions.dedup_by_key(|own| own.span);
+    indexer.index.mentions.sort_by_key(|mention| mention.span);
+    indexer.index.mentions.dedup_by_key(|mention| mention.span);
     indexer.index
 }

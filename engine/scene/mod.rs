@@ -6,8 +6,6 @@
 mod blueprint;
 mod build;
 mod buildings;
-mod cast;
-mod census;
 #[cfg(any(feature = "view", test))]
 mod editing;
 mod entries;
@@ -16,15 +14,17 @@ mod map;
 mod mentions;
 mod originals;
 mod patterns;
-mod plain;
+mod plain_spaces;
 mod player;
 mod populate;
 mod reading;
+mod size_limits;
 mod sizing;
 #[cfg(any(feature = "view", test))]
 mod splicing;
 mod streets;
 pub mod test_cases;
+mod things;
 mod timeline;
 mod values;
 mod words;

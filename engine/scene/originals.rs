@@ -7,9 +7,9 @@ use crate::base::Problems;
 
 #[derive(Debug, Default)]
 pub struct Originals {
-    /// By our name, where theirs is another.
+    /// The original name for each name that the import had to change.
     names: FxHashMap<String, String>,
-    /// The events that they do not have.
+    /// The events that the import added.
     added: Vec<String>,
 }
 
@@ -21,10 +21,10 @@ impl Originals {
                 "names" => {
                     for (ours, theirs) in node.entries("`names`", problems) {
                         let theirs = theirs.text(problems);
-                        all.names.extend(theirs.map(|own| (ours.text.clone(), own.text)));
+                        all.names.extend(theirs.map(|theirs| (ours.text.clone(), theirs.text)));
                     }
                 }
-                "added" => all.added.extend(node.texts(problems).into_iter().map(|own| own.text)),
+                "added" => all.added.extend(node.texts(problems).into_iter().map(|name| name.text)),
                 _ => problems.push(unknown_key(key, "`imported`", ["names", "added"], "")),
             }
         }
@@ -36,6 +36,6 @@ impl Originals {
     }
 
     pub fn is_added(&self, event: &str) -> bool {
-        self.added.iter().any(|own| own == event)
+        self.added.iter().any(|added| added == event)
     }
 }

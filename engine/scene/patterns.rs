@@ -36,7 +36,8 @@ impl Patterns<'_> {
         args: &[Name],
     ) -> Option<Vec<(Expr, Option<EntityId>)>> {
         if let Some(extra) = args.get(rule.parameters.len()) {
-            let names: Vec<&str> = rule.parameters.iter().map(|own| &*own.name).collect();
+            let names: Vec<&str> =
+                rule.parameters.iter().map(|parameter| &*parameter.name).collect();
             let hint = format!("it is `{}({})`", rule.name, names.join(", "));
             return self.problems.fail(extra.span, "this is one thing too many", hint);
         }
@@ -44,19 +45,20 @@ impl Patterns<'_> {
     }
 
     fn argument(&mut self, arg: &Name, wanted: &Parameter) -> Option<(Expr, Option<EntityId>)> {
-        let (model, name, own) =
+        let (model, name, variable) =
             (self.model, composed(&arg.text), Expr::variable(0, Type::Thing(wanted.kind)));
         let thing = self.names.find(&name);
         let (kind, test) = match (
             thing,
             model.names.kinds.get(&name),
-            model.groups.iter().find(|own| own.name == name),
+            model.groups.iter().find(|group| group.name == name),
         ) {
             _ if name == "_" => (wanted.kind, Expr::all([])),
-            (Some(thing), ..) => {
-                (thing.kind(), Expr::same(own, Expr::constant(thing, Type::Thing(thing.kind()))))
-            }
-            (_, Some(kind), _) => (kind, Expr::test(Op::IsKind(kind), vec![own])),
+            (Some(thing), ..) => (
+                thing.kind(),
+                Expr::same(variable, Expr::constant(thing, Type::Thing(thing.kind()))),
+            ),
+            (_, Some(kind), _) => (kind, Expr::test(Op::IsKind(kind), vec![variable])),
             (.., Some(group)) => (model.core.agent, group.members.clone()),
             _ if self.names.is_damaged(&name) || model.names.is_damaged(&name) => return None,
             _ => {
@@ -65,7 +67,7 @@ impl Patterns<'_> {
                     .names()
                     .into_iter()
                     .chain(model.names.kinds.names())
-                    .chain(model.groups.iter().map(|own| &*own.name));
+                    .chain(model.groups.iter().map(|group| &*group.name));
                 self.problems.push(Problem::unknown(
                     arg.span,
                     format!("`{name}` is no thing, kind or group"),
@@ -79,7 +81,7 @@ impl Patterns<'_> {
         if !(model.is_a(kind, wanted.kind) || (thing.is_none() && model.overlap(kind, wanted.kind)))
         {
             let [wanted_kind, kind] =
-                [wanted.kind, kind].map(|own| model.describe(Type::Thing(own)));
+                [wanted.kind, kind].map(|kind| model.describe(Type::Thing(kind)));
             return self.problems.fail(
                 arg.span,
                 format!("`{}` is always {wanted_kind}", wanted.name),
@@ -104,7 +106,7 @@ impl Patterns<'_> {
             };
             (action, args) = (Some(id), self.arguments(&model[id].signature, given)?);
         }
-        let when = habit.when.as_ref().map_or(Some(None), |own| self.condition(own).map(Some))?;
+        let when = habit.when.as_ref().map_or(Some(None), |when| self.condition(when).map(Some))?;
         Some(Habit { is_repeated: habit.is_repeated, verb: habit.verb, action, args, when })
     }
 

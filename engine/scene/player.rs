@@ -3,20 +3,25 @@
 use super::patterns::Patterns;
 use super::words;
 use super::yaml::{Node, unknown_key};
-use crate::base::Translated;
+use crate::base::{Reported, Translated};
 use crate::model::{Expr, compile_question};
 use crate::sim::Part;
 use crate::syntax::tree::Name;
 
 const KEYS: [&str; 6] = ["is", "briefing", "objectives", "status", "ends", "styles"];
 
-fn has_only(node: &Node, what: &str, keys: &[&str], patterns: &mut Patterns) -> Option<()> {
+fn check_keys(
+    node: &Node,
+    what: &str,
+    keys: &[&str],
+    patterns: &mut Patterns,
+) -> Result<(), Reported> {
     let entries = node.entries(what, patterns.problems);
-    let strange = entries.iter().find(|own| !keys.contains(&&*own.0.text));
-    strange.map_or(Some(()), |own| {
-        patterns.problems.push(unknown_key(&own.0, what, keys.iter().copied(), ""));
-        None
-    })
+    let Some((key, _)) = entries.iter().find(|(key, _)| !keys.contains(&&*key.text)) else {
+        return Ok(());
+    };
+    patterns.problems.push(unknown_key(key, what, keys.iter().copied(), ""));
+    Err(Reported)
 }
 
 /// A list of expressions, each under `key` and with its words under `says`.
@@ -27,7 +32,7 @@ fn labelled(
     patterns: &mut Patterns,
 ) -> Vec<(Expr, Translated)> {
     let item = |node: &Node| {
-        has_only(node, "this item", &[key, "says"], patterns)?;
+        check_keys(node, "this item", &[key, "says"], patterns).ok()?;
         let Some((expression, says)) = node.get(key).zip(node.get("says")) else {
             return patterns.problems.fail(
                 node.span,
@@ -43,7 +48,7 @@ fn labelled(
 pub fn read(node: &Node, patterns: &mut Patterns) -> Option<Part> {
     let is_short = matches!(node.shape, super::yaml::Shape::Text(_));
     if !is_short {
-        has_only(node, "the player", &KEYS, patterns)?;
+        check_keys(node, "the player", &KEYS, patterns).ok()?;
     }
     let Some(agent) = node.get("is").or(is_short.then_some(node)) else {
         return patterns.problems.fail(
@@ -52,9 +57,9 @@ pub fn read(node: &Node, patterns: &mut Patterns) -> Option<Part> {
             "add `is: ...`",
         );
     };
-    let agent = agent.text(patterns.problems).and_then(|own| patterns.agent(&own));
+    let agent = agent.text(patterns.problems).and_then(|name| patterns.agent(&name));
     let condition = |node: &Node, patterns: &mut Patterns| {
-        node.text(patterns.problems).and_then(|own| patterns.condition(&own))
+        node.text(patterns.problems).and_then(|text| patterns.condition(&text))
     };
     let value = |node: &Node, patterns: &mut Patterns| {
         let Name { text, span } = node.text(patterns.problems)?;
@@ -64,20 +69,20 @@ pub fn read(node: &Node, patterns: &mut Patterns) -> Option<Part> {
     let status = labelled(node.get("status"), "shows", value, patterns);
     let mut styles = Vec::new();
     for (name, lines) in
-        node.get("styles").map_or(&[][..], |own| own.entries("`styles`", patterns.problems))
+        node.get("styles").map_or(&[][..], |styles| styles.entries("`styles`", patterns.problems))
     {
         let lines = lines.texts(patterns.problems);
         styles.push((
             name.text.clone(),
-            lines.iter().filter_map(|own| patterns.habit_line(own)).collect(),
+            lines.iter().filter_map(|line| patterns.habit_line(line)).collect(),
         ));
     }
     Some(Part {
         briefing: node
             .get("briefing")
-            .and_then(|own| words::text(own, patterns.problems))
+            .and_then(|briefing| words::text(briefing, patterns.problems))
             .unwrap_or_default(),
-        ends: node.get("ends").and_then(|own| condition(own, patterns)),
+        ends: node.get("ends").and_then(|ends| condition(ends, patterns)),
         agent: agent?,
         objectives,
         status,

@@ -5,17 +5,17 @@ use rstar::primitives::GeomWithData;
 use rustc_hash::FxHashSet;
 
 use super::buildings::Placements;
-use super::cast::Cast;
 use super::entries::Entry;
-use super::streets::flat;
-use super::values::Given;
+use super::streets::coordinates;
+use super::things::SceneThings;
+use super::values::StartingValue;
 use crate::base::{Dice, Hours, Point, Problems, Span, Time, stable_hash};
 use crate::logic::{Store, create};
 use crate::model::*;
 use crate::sim::{GroundBuilder, World};
 
 pub struct Populator<'a> {
-    pub cast: &'a mut Cast,
+    pub scene: &'a mut SceneThings,
     pub world: &'a mut World,
     pub ground: &'a GroundBuilder,
     pub problems: &'a mut Problems,
@@ -24,14 +24,14 @@ pub struct Populator<'a> {
     pub known_to: FxHashSet<(EntityId, EntityId)>,
 }
 
-type Pins = RTree<GeomWithData<[f64; 2], EntityId>>;
+type PositionIndex = RTree<GeomWithData<[f64; 2], EntityId>>;
 
 /// One setting of one entry, ready to give each of its things a value.
-enum Supply {
-    /// By the thing's position in its entry, or for a home, by its household.
+enum ValueSource {
+    /// Given out in turn: one to each thing of the entry, or for homes, one to each household.
     Dealt(Vec<EntityId>),
-    Nearest(Pins),
-    Drawn(Given),
+    Nearest(PositionIndex),
+    Drawn(StartingValue),
 }
 
 /// The attributes that one thing starts with.
@@ -47,35 +47,37 @@ impl Populator<'_> {
         create(
             &model,
             self.world,
-            self.cast.outdoors,
+            self.scene.outdoors,
             &[(model.core.roofed, Value::NO)],
             self.start,
             None,
         );
         // Places come first, since where a thing stands decides what is nearest to it.
-        let mut order: Vec<usize> = (0..self.cast.parts.len()).collect();
+        let mut order: Vec<usize> = (0..self.scene.groups.len()).collect();
         order.sort_by_key(|&index| {
-            let entry = &self.cast.parts[index].entry;
+            let entry = &self.scene.groups[index].entry;
             !model.is_fixed(entry.kind) && entry.outline.is_empty()
         });
         for (done, &index) in order.iter().enumerate() {
             self.check_nearest(&model, index, &order[done..]);
-            self.part(&model, index, placements);
+            self.populate_group(&model, index, placements);
         }
     }
 
-    /// A thing that can be moved stands nowhere until its entry has had its turn.
+    /// Reports a `nearest` whose movable candidates are in entries that are not yet populated.
     fn check_nearest(&mut self, model: &Model, index: usize, to_come: &[usize]) {
-        let entry = &self.cast.parts[index].entry;
+        let entry = &self.scene.groups[index].entry;
         for (_, given, span) in &entry.settings {
-            let Given::Nearest(kind) = *given else { continue };
-            let is_unplaced = |own: &&super::cast::Part| {
-                model.is_a(own.entry.kind, kind)
-                    && !model.is_fixed(own.entry.kind)
-                    && (own.entry.id.text != entry.id.text || own.things.len() > 1)
+            let StartingValue::Nearest(kind) = *given else { continue };
+            let is_unplaced = |group: &&super::things::ThingGroup| {
+                model.is_a(group.entry.kind, kind)
+                    && !model.is_fixed(group.entry.kind)
+                    && (group.entry.id.text != entry.id.text || group.things.len() > 1)
             };
-            let mut later =
-                to_come.iter().filter(|_| !model.is_fixed(kind)).map(|&own| &self.cast.parts[own]);
+            let mut later = to_come
+                .iter()
+                .filter(|_| !model.is_fixed(kind))
+                .map(|&other| &self.scene.groups[other]);
             if let Some(other) = later.find(is_unplaced) {
                 let message =
                     format!("it is not yet settled where `{}` stands", other.entry.id.text);
@@ -85,42 +87,51 @@ impl Populator<'_> {
         }
     }
 
-    fn part(&mut self, model: &Model, index: usize, placements: &Placements) {
-        let (entry, core) = (self.cast.parts[index].entry.clone(), model.core);
-        let mut supplies: Vec<(AttributeId, Supply)> = entry
+    fn populate_group(&mut self, model: &Model, index: usize, placements: &Placements) {
+        let (entry, core) = (self.scene.groups[index].entry.clone(), model.core);
+        let mut sources: Vec<(AttributeId, ValueSource)> = entry
             .settings
             .iter()
-            .filter_map(|(id, given, span)| Some((*id, self.supply(index, *id, given, *span)?)))
+            .filter_map(|(id, given, span)| {
+                Some((*id, self.value_source(index, *id, given, *span)?))
+            })
             .collect();
         // What is nearest to a thing depends on its holder and its home, so those come first.
-        supplies.sort_by_key(|(id, supply)| {
-            (matches!(supply, Supply::Nearest(_)), *id != core.holder && *id != core.home)
+        sources.sort_by_key(|(id, source)| {
+            (matches!(source, ValueSource::Nearest(_)), *id != core.holder && *id != core.home)
         });
         let knowers = entry.known_to.iter().filter_map(|name| {
-            self.cast.resolve(model, name, core.agent, "whoever knows a secret", self.problems)
+            self.scene.resolve(model, name, core.agent, "whoever knows a secret", self.problems)
         });
         let knowers: Vec<EntityId> = knowers.collect();
 
-        for position in 0..self.cast.parts[index].things.len() {
-            let part = &self.cast.parts[index];
-            let (thing, household) = (part.things[position], part.households[position] as usize);
-            let key = self.cast.roster.key(model, thing);
+        for position in 0..self.scene.groups[index].things.len() {
+            let group = &self.scene.groups[index];
+            let (thing, household) = (group.things[position], group.households[position] as usize);
+            let key = self.scene.roster.key(model, thing);
             let mut settings = placements.get(&thing).cloned().unwrap_or_default();
-            for (id, supply) in &supplies {
+            for (id, source) in &sources {
                 let dice = &mut Dice::new(&[self.seed, key, stable_hash(&model[*id].name)]);
-                let value = match supply {
-                    Supply::Dealt(things) => {
+                let value = match source {
+                    ValueSource::Dealt(things) => {
                         let turn = if *id == core.home { household } else { position };
                         things[turn % things.len()].into()
                     }
-                    Supply::Nearest(pins) => self.nearest(pins, thing, &settings).into(),
-                    Supply::Drawn(Given::Range(low, high)) => {
+                    ValueSource::Nearest(positions) => {
+                        self.nearest(positions, thing, &settings).into()
+                    }
+                    ValueSource::Drawn(StartingValue::Range(low, high)) => {
                         model[*id].ty.draw(*low, *high, Some(dice)).into()
                     }
-                    Supply::Drawn(Given::Among(values)) => {
+                    ValueSource::Drawn(StartingValue::Among(values)) => {
                         values[dice.below(values.len() as u64) as usize]
                     }
-                    Supply::Drawn(_) => Value::NOTHING,
+                    ValueSource::Drawn(
+                        StartingValue::Named(_)
+                        | StartingValue::Any(_)
+                        | StartingValue::Nearest(_)
+                        | StartingValue::New(_),
+                    ) => Value::NOTHING,
                 };
                 settings.push((*id, value));
             }
@@ -132,7 +143,7 @@ impl Populator<'_> {
                     format!("`{}` would be inside itself", entry.id.text),
                     "change one `at`",
                 );
-                settings.retain(|own| own.0 != core.holder);
+                settings.retain(|&(id, _)| id != core.holder);
             } else if model.is_agent(thing) {
                 self.settle_agent(entry.kind, &mut settings);
             }
@@ -161,10 +172,16 @@ impl Populator<'_> {
     }
 
     /// Measured from the thing's holder, or else from its home.
-    fn nearest(&self, pins: &Pins, thing: EntityId, settings: &Settings) -> Option<EntityId> {
+    fn nearest(
+        &self,
+        positions: &PositionIndex,
+        thing: EntityId,
+        settings: &Settings,
+    ) -> Option<EntityId> {
         let core = &self.world.model.core;
         let anchor = thing_in(settings, core.holder).or(thing_in(settings, core.home));
-        pins.nearest_neighbor_iter(flat(self.position(anchor.unwrap_or(thing))))
+        positions
+            .nearest_neighbor_iter(coordinates(self.position(anchor.unwrap_or(thing))))
             .map(|pin| pin.data)
             .find(|&other| other != thing)
     }
@@ -173,7 +190,7 @@ impl Populator<'_> {
     fn settle_agent(&self, kind: KindId, settings: &mut Settings) {
         let model = &*self.world.model;
         let (holder, home) = (model.core.holder, thing_in(settings, model.core.home));
-        let place = thing_in(settings, holder).or(home).unwrap_or(self.cast.outdoors);
+        let place = thing_in(settings, holder).or(home).unwrap_or(self.scene.outdoors);
         settings.retain(|(id, _)| *id != holder);
         settings.push((holder, self.arrival(place).into()));
         let Some(home) = home else { return };
@@ -195,12 +212,13 @@ impl Populator<'_> {
         entry.outline.iter().map(corner).collect()
     }
 
-    /// Relates one of a part's things, both ways, to each of its household that comes before it.
+    /// Relates one of a group's things, both ways, to each earlier member of its household.
     fn relate_housemates(&mut self, index: usize, position: usize, relation: RelationId) {
-        let part = &self.cast.parts[index];
-        let is_housemate = |&other: &usize| part.households[other] == part.households[position];
+        let group = &self.scene.groups[index];
+        let is_housemate = |&other: &usize| group.households[other] == group.households[position];
         for other in (0..position).rev().take_while(is_housemate) {
-            let [thing, other] = [position, other].map(|own| Value::from(part.things[own]));
+            let [thing, other] =
+                [position, other].map(|position| Value::from(group.things[position]));
             self.world.relate(relation, &[thing, other], true);
             self.world.relate(relation, &[other, thing], true);
         }
@@ -211,16 +229,16 @@ impl Populator<'_> {
         let usual = model[thing.kind()]
             .offers
             .iter()
-            .find(|own| own.affordance == offer.affordance && offer.hours == Hours::ALWAYS);
+            .find(|usual| usual.affordance == offer.affordance && offer.hours == Hours::ALWAYS);
         self.world.set_offer(thing, offer.affordance, usual.unwrap_or(&offer).hours, true);
     }
 
-    /// As the evaluator has it, but before the world has its ground.
+    /// A place's value in a layer. The evaluator cannot say, since the world has no ground yet.
     fn annotation(&self, place: EntityId, layer: AttributeId) -> Value {
         let truth = self.world.evaluator(self.start);
         let tag = truth
             .outwards(place)
-            .map(|own| truth.attribute(own, layer))
+            .map(|outer| truth.attribute(outer, layer))
             .find(|&tag| tag != Value::NOTHING);
         let middle = self.ground.site(place).and_then(|site| site.area).map(|area| area.centre());
         tag.or(middle.map(|point| truth.facts.painted(layer, point))).into()
@@ -243,47 +261,49 @@ impl Populator<'_> {
         site.map(|site| self.ground.point(site.node)).unwrap_or_default()
     }
 
-    fn supply(
+    fn value_source(
         &mut self,
         index: usize,
         id: AttributeId,
-        given: &Given,
+        given: &StartingValue,
         span: Span,
-    ) -> Option<Supply> {
-        let (model, part) = (&*self.world.model, &self.cast.parts[index]);
+    ) -> Option<ValueSource> {
+        let (model, group) = (&*self.world.model, &self.scene.groups[index]);
         Some(match *given {
-            Given::Named(ref names) => {
+            StartingValue::Named(ref names) => {
                 let (role, kind) = (format!("`{}`", model[id].name), model[id].ty.kind()?);
-                let resolve = |name| self.cast.resolve(model, name, kind, &role, self.problems);
+                let resolve = |name| self.scene.resolve(model, name, kind, &role, self.problems);
                 let things: Vec<_> = names.iter().map(resolve).collect();
                 match things.into_iter().collect::<Option<Vec<_>>>()? {
-                    only if only.len() == 1 => Supply::Dealt(only),
-                    things => {
-                        Supply::Drawn(Given::Among(things.into_iter().map(Value::from).collect()))
-                    }
+                    only if only.len() == 1 => ValueSource::Dealt(only),
+                    things => ValueSource::Drawn(StartingValue::Among(
+                        things.into_iter().map(Value::from).collect(),
+                    )),
                 }
             }
-            Given::New(_) => Supply::Dealt(self.cast.parts[part.homes?].things.clone()),
-            Given::Any(kind) | Given::Nearest(kind) => {
-                let mut things = self.cast.all_of(model, kind);
+            StartingValue::New(_) => {
+                ValueSource::Dealt(self.scene.groups[group.homes?].things.clone())
+            }
+            StartingValue::Any(kind) | StartingValue::Nearest(kind) => {
+                let mut things = self.scene.all_of(model, kind);
                 if things.is_empty() {
-                    if !self.cast.has_damage() {
+                    if !self.scene.has_damage() {
                         let message = format!("this scene has no `{}`", model[kind].name);
                         self.problems.error(span, message, "add one to it");
                     }
                     return None;
                 }
-                if let Given::Nearest(_) = given {
-                    let pins = things
+                if let StartingValue::Nearest(_) = given {
+                    let positions = things
                         .into_iter()
-                        .map(|thing| GeomWithData::new(flat(self.position(thing)), thing));
-                    return Some(Supply::Nearest(RTree::bulk_load(pins.collect())));
+                        .map(|thing| GeomWithData::new(coordinates(self.position(thing)), thing));
+                    return Some(ValueSource::Nearest(RTree::bulk_load(positions.collect())));
                 }
-                Dice::new(&[stable_hash(&part.entry.id.text), stable_hash(&model[id].name)])
+                Dice::new(&[stable_hash(&group.entry.id.text), stable_hash(&model[id].name)])
                     .shuffle(&mut things);
-                Supply::Dealt(things)
+                ValueSource::Dealt(things)
             }
-            _ => Supply::Drawn(given.clone()),
+            StartingValue::Range(..) | StartingValue::Among(_) => ValueSource::Drawn(given.clone()),
         })
     }
 
@@ -292,7 +312,9 @@ impl Populator<'_> {
         let mut pending = vec![(thing, holds, 0)];
         while let Some((holder, holds, depth)) = pending.pop() {
             // The model has reported any kind that holds itself.
-            for &(kind, count) in holds.iter().filter(|_| depth < super::census::DEEPEST_HOLDING) {
+            for &(kind, count) in
+                holds.iter().filter(|_| depth < super::size_limits::MAX_HOLDING_DEPTH)
+            {
                 for _ in 0..count {
                     let held = self.world.add(kind);
                     let holder = if model.is_agent(held) { self.arrival(holder) } else { holder };

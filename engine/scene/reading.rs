@@ -1,17 +1,17 @@
 //! Reads a scene's entries, and checks each against the model.
 
 use super::entries::{Door, Entry, MAX_COUNT, Section};
-use super::values::{self, Given, length, pair, read, tail, whole};
+use super::values::{self, StartingValue, length, pair, read, tail, whole};
 use super::words;
 use super::yaml::{Node, Shape, unknown_key};
-use crate::base::{Number, Problem, Problems};
+use crate::base::{Number, Problem, Problems, Reported};
 use crate::model::*;
 use crate::syntax::{is_name, tree::Name};
 
 impl Section {
     /// The keys that its entries take besides attributes.
     fn keys(self) -> Vec<&'static str> {
-        let own: &[&str] = match self {
+        let particular: &[&str] = match self {
             Section::Region => &["rect", "polygon"],
             Section::Place => {
                 &["count", "one_per", "names", "in", "position", "size", "rooms", "door"]
@@ -22,7 +22,7 @@ impl Section {
             Section::Thing => &["count", "one_per", "names", "at"],
             Section::Crowd => &["count", "names", "at", "household", "related_by"],
         };
-        [&["is", "name", "affords", "holds", "known_to"], own].concat()
+        [&["is", "name", "affords", "holds", "known_to"], particular].concat()
     }
 }
 
@@ -61,13 +61,13 @@ impl Reader<'_> {
     }
 
     /// Marks every name that a node might have declared, so that its uses are not errors too.
-    pub fn write_off_all(&mut self, node: &Node) {
+    pub fn mark_all_damaged(&mut self, node: &Node) {
         match &node.shape {
             Shape::Text(text) => self.damaged.push(text.clone()),
-            Shape::List(items) => items.iter().for_each(|item| self.write_off_all(item)),
+            Shape::List(items) => items.iter().for_each(|item| self.mark_all_damaged(item)),
             Shape::Map(pairs) => pairs.iter().for_each(|(key, value)| {
                 self.damaged.push(key.text.clone());
-                self.write_off_all(value);
+                self.mark_all_damaged(value);
             }),
             Shape::Empty => {}
         }
@@ -76,16 +76,16 @@ impl Reader<'_> {
     fn entry(&mut self, id: &Name, body: &Node, section: Section) -> Option<Entry> {
         let Some(kind) = self.kind_of(id, body, section) else {
             self.damaged.push(id.text.clone());
-            body.get("rooms").into_iter().for_each(|rooms| self.write_off_all(rooms));
+            body.get("rooms").into_iter().for_each(|rooms| self.mark_all_damaged(rooms));
             return None;
         };
         let mut entry = Entry::new(id.clone(), kind, section);
         let pairs = if let Shape::Map(pairs) = &body.shape { &pairs[..] } else { &[] };
-        let mut whole_entry = true;
+        let mut is_sound = true;
         for (key, node) in pairs {
-            whole_entry &= self.field(&mut entry, key, node).is_some();
+            is_sound &= self.field(&mut entry, key, node).is_ok();
         }
-        if whole_entry {
+        if is_sound {
             self.check_complete(&entry);
         }
         Some(entry)
@@ -137,19 +137,19 @@ impl Reader<'_> {
         if !model.is_a(kind, ancestor) || model.is_fixed(kind) != model.is_fixed(ancestor) {
             let right = [(core.place, "places"), (core.way, "ways")]
                 .into_iter()
-                .find(|own| model.is_a(kind, own.0));
+                .find(|&(ancestor, _)| model.is_a(kind, ancestor));
             let message =
                 format!("{} does not belong among the {home}", model.describe(Type::Thing(kind)));
             return self.problems.fail(
                 name.span,
                 message,
-                format!("list it under `{}`", right.map_or("things", |own| own.1)),
+                format!("list it under `{}`", right.map_or("things", |(_, section)| section)),
             );
         }
         Some(kind)
     }
 
-    fn field(&mut self, entry: &mut Entry, key: &Name, node: &Node) -> Option<()> {
+    fn field(&mut self, entry: &mut Entry, key: &Name, node: &Node) -> Result<(), Reported> {
         let (model, problems) = (self.model, &mut *self.problems);
         let keys = entry.section.keys();
         let is_laid_out = |id: &AttributeId| {
@@ -178,40 +178,50 @@ impl Reader<'_> {
                 let known = known.filter(|_| !matches!(name, "in" | "at"));
                 return model
                     .names
-                    .report(name, problems, || unknown_key(key, &owner, known, &advice));
+                    .report(name, problems, || unknown_key(key, &owner, known, &advice))
+                    .ok_or(Reported);
             }
             "name" | "names" if !entry.names.is_empty() => {
-                return problems.fail(key.span, "this has both `name` and `names`", "keep one");
+                return problems.reject(key.span, "this has both `name` and `names`", "keep one");
             }
             "rect" | "polygon" if !entry.outline.is_empty() => {
-                return problems.fail(
+                return problems.reject(
                     key.span,
                     "this has both a `rect` and a `polygon`",
                     "keep one",
                 );
             }
-            "name" => entry.names = vec![words::name(model, node, problems)?],
+            "name" => entry.names = vec![words::name(model, node, problems).ok_or(Reported)?],
             "names" => {
                 entry.names = node
                     .items()
                     .iter()
-                    .filter_map(|own| words::name(model, own, problems))
+                    .filter_map(|item| words::name(model, item, problems))
                     .collect()
             }
-            "count" => entry.count = Some(whole(node, 0..=MAX_COUNT, problems)?),
-            "one_per" => entry.one_per = Some(whole(node, 1..=MAX_COUNT, problems)?),
+            "count" => entry.count = Some(whole(node, 0..=MAX_COUNT, problems).ok_or(Reported)?),
+            "one_per" => {
+                entry.one_per = Some(whole(node, 1..=MAX_COUNT, problems).ok_or(Reported)?)
+            }
             "known_to" => entry.known_to = node.texts(problems),
-            "in" => entry.inside = Some(node.text(problems)?),
+            "in" => entry.inside = Some(node.text(problems).ok_or(Reported)?),
             "position" => {
-                entry.position =
-                    Some(pair(node, "[120, 40]", problems, |x, problems| length(x, 0, problems))?)
+                entry.position = Some(
+                    pair(node, "[120, 40]", problems, |x, problems| length(x, 0, problems))
+                        .ok_or(Reported)?,
+                )
             }
             "size" => {
-                entry.size =
-                    Some(pair(node, "[12, 10]", problems, |x, problems| length(x, 2000, problems))?)
+                entry.size = Some(
+                    pair(node, "[12, 10]", problems, |x, problems| length(x, 2000, problems))
+                        .ok_or(Reported)?,
+                )
             }
-            "length" => entry.length = Some(length(node, 0, problems)?),
-            "between" => entry.between = Some(pair(node, "[garden, study]", problems, Node::text)?),
+            "length" => entry.length = Some(length(node, 0, problems).ok_or(Reported)?),
+            "between" => {
+                entry.between =
+                    Some(pair(node, "[garden, study]", problems, Node::text).ok_or(Reported)?)
+            }
             "affords" => {
                 let offers = node.texts(problems);
                 entry.affords = Some(
@@ -229,26 +239,31 @@ impl Reader<'_> {
             "household" => {
                 let hint = "write it like `4` or `2..6`";
                 entry.household =
-                    read(node, "a size of household", hint, problems, household_sizes)?;
+                    read(node, "a size of household", hint, problems, household_sizes)
+                        .ok_or(Reported)?;
             }
             "door" if matches!(&node.shape, Shape::Text(text) if values::truth(text).is_some()) => {
-                let has_one = read(node, "", "", problems, values::truth)?;
+                let has_one = read(node, "", "", problems, values::truth).ok_or(Reported)?;
                 entry.door = if has_one { Door::Plain } else { Door::Missing };
             }
             "door" => {
                 let id = Name { text: format!("{}_door", entry.id.text), span: key.span };
-                entry.door = Door::Way(Box::new(self.entry(&id, node, Section::Door)?));
+                entry.door =
+                    Door::Way(Box::new(self.entry(&id, node, Section::Door).ok_or(Reported)?));
             }
             "rect" | "polygon" => {
                 entry.is_relative = values::has_shares(node);
                 entry.outline =
-                    values::outline(node, key.text == "rect", entry.is_relative, problems)?
+                    values::outline(node, key.text == "rect", entry.is_relative, problems)
+                        .ok_or(Reported)?
             }
-            "related_by" => entry.related_by = Some(self.relation_within(entry.kind, node)?),
+            "related_by" => {
+                entry.related_by = Some(self.relation_within(entry.kind, node).ok_or(Reported)?)
+            }
             "rooms" => entry.rooms = self.rooms(node),
             _ => {}
         }
-        Some(())
+        Ok(())
     }
 
     fn setting(
@@ -257,19 +272,20 @@ impl Reader<'_> {
         id: AttributeId,
         key: &Name,
         node: &Node,
-    ) -> Option<()> {
+    ) -> Result<(), Reported> {
         let model = self.model;
         if entry.settings.iter().any(|setting| setting.0 == id) {
-            return self.problems.fail(
+            return self.problems.reject(
                 key.span,
                 "`at` and `holder` say the same thing",
                 "remove one",
             );
         }
-        let given = values::given(model, &model[id], node, self.problems)?;
-        if let Given::New(kind) = given {
+        let given =
+            values::starting_value(model, &model[id], node, self.problems).ok_or(Reported)?;
+        if let StartingValue::New(kind) = given {
             if id != model.core.home {
-                return self.problems.fail(
+                return self.problems.reject(
                     node.span,
                     "only a `home` can be `new`",
                     "add the things to the scene, and use `any`",
@@ -277,7 +293,7 @@ impl Reader<'_> {
             }
             if let Some(missing) = model.required_attributes(kind).next() {
                 let hint = format!("give `{}` a starting value in its kind", model[missing].name);
-                return self.problems.fail(
+                return self.problems.reject(
                     node.span,
                     "such a home cannot be made from its kind alone",
                     hint,
@@ -285,7 +301,7 @@ impl Reader<'_> {
             }
         }
         entry.settings.push((id, given, node.span));
-        Some(())
+        Ok(())
     }
 
     /// A relation that can hold between two of one kind.
@@ -351,7 +367,7 @@ impl Reader<'_> {
         let (model, id) = (self.model, &entry.id);
         let is_given = |attribute: &AttributeId| {
             model.core.sides.contains(attribute)
-                || entry.settings.iter().any(|own| own.0 == *attribute)
+                || entry.settings.iter().any(|(id, ..)| *id == *attribute)
         };
         for missing in
             model.required_attributes(entry.kind).filter(|attribute| !is_given(attribute))

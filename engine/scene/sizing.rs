@@ -1,14 +1,15 @@
-//! Fits a scene's crowds to a population, and what there is `one_per` so many of to the crowds.
+//! Resizes a scene's crowds to a population, and then works out the count of each `one_per`.
 
 use super::entries::{Entry, Section};
 use crate::base::{Problem, Problems};
 
 pub fn resize(entries: &mut [Entry], population: Option<u32>, problems: &mut Problems) {
-    let size =
-        |own: &Entry| u64::from(own.count.filter(|_| own.section == Section::Crowd).unwrap_or(0));
+    let size = |entry: &Entry| {
+        u64::from(entry.count.filter(|_| entry.section == Section::Crowd).unwrap_or(0))
+    };
     let written: u64 = entries.iter().map(size).sum();
     let wanted = population.map_or(written, u64::from);
-    let crowds = entries.iter().filter(|own| size(own) > 0).count() as u64;
+    let crowds = entries.iter().filter(|entry| size(entry) > 0).count() as u64;
     if population.is_some() && (written == 0 || wanted < crowds) {
         let (message, hint) = match written {
             0 => (
@@ -24,7 +25,7 @@ pub fn resize(entries: &mut [Entry], population: Option<u32>, problems: &mut Pro
     }
     // Each takes its share of what is left, so rounding loses nobody.
     let (mut left, mut unshared, mut later) = (wanted, written, crowds);
-    for entry in entries.iter_mut().filter(|own| size(own) > 0) {
+    for entry in entries.iter_mut().filter(|entry| size(entry) > 0) {
         later -= 1;
         let share = ((left * size(entry) + unshared / 2) / unshared).clamp(1, left - later);
         (left, unshared) = (left - share, unshared - size(entry));
@@ -33,7 +34,7 @@ pub fn resize(entries: &mut [Entry], population: Option<u32>, problems: &mut Pro
     for entry in entries {
         entry.count = entry
             .one_per
-            .map(|own| wanted.div_ceil(own.into()).clamp(1, u32::MAX.into()) as u32)
+            .map(|people| wanted.div_ceil(people.into()).clamp(1, u32::MAX.into()) as u32)
             .or(entry.count);
     }
 }

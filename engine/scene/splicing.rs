@@ -6,7 +6,9 @@ use super::yaml::{Node, Shape};
 use crate::syntax::tree::Name;
 
 fn spliced(text: &str, from: usize, to: usize, new: &str) -> Option<String> {
-    (from <= to).then_some(())?;
+    if from > to {
+        return None;
+    }
     Some([text.get(..from)?, new, text.get(to..)?].concat())
 }
 
@@ -28,7 +30,7 @@ fn with_quotes(text: &str, span: crate::base::Span) -> Option<(usize, usize)> {
 
 fn is_flow(text: &str, node: &Node) -> bool {
     text.get(node.span.start as usize..node.span.end as usize)
-        .is_some_and(|own| own.starts_with(['{', '[']))
+        .is_some_and(|written| written.starts_with(['{', '[']))
 }
 
 fn after_colon(text: &str, key: &Name) -> Option<usize> {
@@ -47,33 +49,40 @@ fn children(text: &str, node: &Node) -> Option<Vec<(usize, usize)>> {
         Some((with_quotes(text, key.span)?.0, end))
     };
     match &node.shape {
-        Shape::List(items) => items.iter().map(|own| extent(text, own)).collect(),
+        Shape::List(items) => items.iter().map(|item| extent(text, item)).collect(),
         // What `<<` has merged in is written somewhere else.
         Shape::Map(pairs) => {
-            pairs.iter().filter(|own| own.0.span.start >= node.span.start).map(pair).collect()
+            pairs.iter().filter(|(key, _)| key.span.start >= node.span.start).map(pair).collect()
         }
-        _ => None,
+        Shape::Empty | Shape::Text(_) => None,
     }
 }
 
 fn extent(text: &str, node: &Node) -> Option<(usize, usize)> {
     match node.shape {
         Shape::Text(_) | Shape::Empty => with_quotes(text, node.span),
-        _ if is_flow(text, node) => Some((node.span.start as usize, node.span.end as usize)),
-        _ => children(text, node).and_then(|own| Some((own.first()?.0, own.last()?.1))),
+        Shape::List(_) | Shape::Map(_) if is_flow(text, node) => {
+            Some((node.span.start as usize, node.span.end as usize))
+        }
+        Shape::List(_) | Shape::Map(_) => {
+            children(text, node).and_then(|extents| Some((extents.first()?.0, extents.last()?.1)))
+        }
     }
 }
 
 /// A value that is written on one line, as it is written.
 pub fn source<'t>(text: &'t str, node: &Node) -> Option<&'t str> {
-    extent(text, node).and_then(|(from, to)| text.get(from..to)).filter(|own| !own.contains('\n'))
+    extent(text, node)
+        .and_then(|(from, to)| text.get(from..to))
+        .filter(|written| !written.contains('\n'))
 }
 
 /// Adds an item to a list, or a `key: value` to a map.
 pub fn append(text: &str, node: &Node, new: &str) -> Option<String> {
     let all = children(text, node)?;
     if is_flow(text, node) {
-        let (at, glue) = all.last().map_or((node.span.start as usize + 1, ""), |own| (own.1, ", "));
+        let (at, glue) =
+            all.last().map_or((node.span.start as usize + 1, ""), |&(_, end)| (end, ", "));
         return spliced(text, at, at, &format!("{glue}{new}"));
     }
     let (first, at) = (all.first()?.0, line_end(text, all.last()?.1)?);
@@ -86,7 +95,7 @@ pub fn append(text: &str, node: &Node, new: &str) -> Option<String> {
     spliced(text, at, at, &format!("\n{lead}{new}"))
 }
 
-/// Gives a key that has none, or only one line, another value.
+/// Replaces a key's value, which must be empty or on one line.
 pub fn replace(text: &str, key: &Name, value: &Node, new: &str) -> Option<String> {
     if let Shape::Empty = value.shape {
         let at = after_colon(text, key)?;
@@ -124,7 +133,7 @@ pub fn add_section(text: &str, key: &str, line: &str) -> String {
     format!("{}\n\n{key}:\n  {line}\n", text.trim_end_matches('\n'))
 }
 
-/// Gives a key that has no value one line below it.
+/// Adds an indented line under a key that has no value yet.
 pub fn start_block(text: &str, key: &Name, line: &str) -> Option<String> {
     let at = line_end(text, key.span.end as usize)?;
     spliced(text, at, at, &format!("\n  {line}"))

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use rstar::primitives::{GeomWithData, Line, Rectangle};
 use rstar::{AABB, RTree, RTreeObject};
 
-use super::lots::Claim;
+use super::lots::LotRequest;
 use super::map::Street;
 use crate::base::{Point, Problems, Rect, Span};
 use crate::model::EntityId;
@@ -26,7 +26,7 @@ pub struct Streets {
 }
 
 /// As an R-tree takes it.
-pub fn flat(point: Point) -> [f64; 2] {
+pub fn coordinates(point: Point) -> [f64; 2] {
     [point.x.into(), point.y.into()]
 }
 
@@ -44,19 +44,23 @@ impl Streets {
     pub fn new(streets: &[Street], problems: &mut Problems) -> Self {
         let mut stretches = Vec::new();
         for &Street { ref points, is_path, span } in streets {
-            let pairs = points.windows(2).filter(|own| own[0] != own[1]);
-            stretches.extend(pairs.map(|own| Stretch {
-                ends: [own[0], own[1]],
+            let pairs = points.windows(2).filter(|ends| ends[0] != ends[1]);
+            stretches.extend(pairs.map(|ends| Stretch {
+                ends: [ends[0], ends[1]],
                 is_path,
                 span,
                 kerbs: Vec::new(),
             }));
         }
-        let line = |(index, own): (usize, &Stretch)| {
-            GeomWithData::new(Line::new(flat(own.ends[0]), flat(own.ends[1])), index)
+        let line = |(index, stretch): (usize, &Stretch)| {
+            GeomWithData::new(
+                Line::new(coordinates(stretch.ends[0]), coordinates(stretch.ends[1])),
+                index,
+            )
         };
         let index = RTree::bulk_load(stretches.iter().enumerate().map(line).collect());
-        let pieces = crate::base::pieces(&stretches.iter().map(|own| own.ends).collect::<Vec<_>>());
+        let pieces =
+            crate::base::pieces(&stretches.iter().map(|stretch| stretch.ends).collect::<Vec<_>>());
         for piece in pieces.iter().skip(1) {
             let hint = "streets meet only where they share a point; give it one with the others, or remove it";
             problems.error(
@@ -69,32 +73,36 @@ impl Streets {
     }
 
     pub fn middle(&self) -> Point {
-        let bounds = self.stretches.iter().map(|own| Rect::spanning(own.ends[0], own.ends[1]));
+        let bounds =
+            self.stretches.iter().map(|stretch| Rect::spanning(stretch.ends[0], stretch.ends[1]));
         bounds.reduce(Rect::union).unwrap_or_default().centre()
     }
 
-    /// The footprint of each claim. A path may run through a place, as through a park.
-    pub fn allot(&self, claims: &[Claim], problems: &mut Problems) -> Vec<Rect> {
+    /// The footprint of each request. A path may run through a place, as through a park.
+    pub fn allot(&self, requests: &[LotRequest], problems: &mut Problems) -> Vec<Rect> {
         let (mut placed, mut footprints, mut last) = (RTree::new(), Vec::new(), None);
-        for claim in claims {
-            let [x, y] = claim.position.unwrap_or_default();
-            let footprint =
-                *footprints.push_mut(Rect::around(Point::new(x, y), claim.size[0], claim.size[1]));
+        for request in requests {
+            let [x, y] = request.position.unwrap_or_default();
+            let footprint = *footprints.push_mut(Rect::around(
+                Point::new(x, y),
+                request.size[0],
+                request.size[1],
+            ));
             let inside = Rectangle::from_corners(
-                flat(footprint.grown(-1).min),
-                flat(footprint.grown(-1).max),
+                coordinates(footprint.grown(-1).min),
+                coordinates(footprint.grown(-1).max),
             );
             let bounds: AABB<[f64; 2]> = inside.envelope();
             let mut near = self
                 .index
                 .locate_in_envelope_intersecting(bounds)
-                .map(|own| &self.stretches[own.data]);
-            let (message, hint) = if claim.position.is_none() {
+                .map(|found| &self.stretches[found.data]);
+            let (message, hint) = if request.position.is_none() {
                 (
                     "this place has no position",
                     "on a map with its own `streets`, each place needs a `position`, and a home cannot be `new`",
                 )
-            } else if near.any(|own| !own.is_path && cuts(own.ends, footprint)) {
+            } else if near.any(|stretch| !stretch.is_path && cuts(stretch.ends, footprint)) {
                 (
                     "this place stands on a street",
                     "change its `position`, which is its middle, or its `size`",
@@ -106,8 +114,8 @@ impl Streets {
                 continue;
             };
             // The places of one entry share a span, and one error does for them all.
-            if last.replace(claim.span) != Some(claim.span) {
-                problems.error(claim.span, message, hint);
+            if last.replace(request.span) != Some(request.span) {
+                problems.error(request.span, message, hint);
             }
         }
         footprints
@@ -115,28 +123,28 @@ impl Streets {
 
     /// The node on the nearest street or path that lies outside some ground.
     pub fn kerb(&mut self, area: Rect, ground: &mut GroundBuilder, outdoors: EntityId) -> NodeId {
-        let middle = flat(area.centre());
-        let nearest = self.index.nearest_neighbor_iter(middle).take(64).map(|own| {
-            let [x, y] = own.geom().nearest_point(&middle);
-            (Point::new(x.round() as i32, y.round() as i32), own.data)
+        let middle = coordinates(area.centre());
+        let nearest = self.index.nearest_neighbor_iter(middle).take(64).map(|found| {
+            let [x, y] = found.geom().nearest_point(&middle);
+            (Point::new(x.round() as i32, y.round() as i32), found.data)
         });
         let best = nearest.min_by_key(|&(point, index)| {
             (area.nearest(point) == point, point.distance(area.centre()), index)
         });
         let (point, index) = best.unwrap_or_default();
-        self.stretches.get_mut(index).into_iter().for_each(|own| own.kerbs.push(point));
+        self.stretches.get_mut(index).into_iter().for_each(|stretch| stretch.kerbs.push(point));
         *self.nodes.entry(point).or_insert_with(|| ground.node(point, outdoors))
     }
 
     pub fn pave(mut self, ground: &mut GroundBuilder, outdoors: EntityId) {
         for Stretch { ends, is_path, mut kerbs, .. } in self.stretches {
             kerbs.extend(ends);
-            kerbs.sort_by_key(|&own| (own.distance(ends[0]), own));
+            kerbs.sort_by_key(|&kerb| (kerb.distance(ends[0]), kerb));
             let nodes: Vec<NodeId> = kerbs
                 .iter()
-                .map(|&own| *self.nodes.entry(own).or_insert_with(|| ground.node(own, outdoors)))
+                .map(|&kerb| *self.nodes.entry(kerb).or_insert_with(|| ground.node(kerb, outdoors)))
                 .collect();
-            nodes.windows(2).for_each(|own| ground.join(own[0], own[1], None));
+            nodes.windows(2).for_each(|pair| ground.join(pair[0], pair[1], None));
             if is_path { &mut ground.paths } else { &mut ground.streets }.push(ends);
         }
     }

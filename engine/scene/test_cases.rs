@@ -69,11 +69,11 @@ impl TestCase {
         problems: &mut Problems,
     ) -> Option<Self> {
         let duration: Option<Millis> =
-            test.duration.as_ref().map_or(Some(blueprint.duration), |own| {
-                parse_duration(&own.text).filter(|&own| own > 0).or_else(|| {
+            test.duration.as_ref().map_or(Some(blueprint.duration), |written| {
+                parse_duration(&written.text).filter(|&millis| millis > 0).or_else(|| {
                     problems.fail(
-                        own.span,
-                        format!("`{}` is not a duration", own.text),
+                        written.span,
+                        format!("`{}` is not a duration", written.text),
                         "write it like `30 minutes` or `2 days`",
                     )
                 })
@@ -84,13 +84,13 @@ impl TestCase {
         }
         let mut reader = Reader { scenario, model: &scenario.world.model, problems, end };
         let cues: Vec<_> =
-            test.deeds.iter().map(|own| reader.cue(own.0.as_ref(), &own.1)).collect();
+            test.deeds.iter().map(|(moment, change)| reader.cue(moment.as_ref(), change)).collect();
         let expectations: Vec<_> =
-            test.expectations.iter().map(|own| reader.expectation(own)).collect();
-        let play = test.plays.map_or(Some(None), |own| reader.play(test, own).map(Some))?;
+            test.expectations.iter().map(|expectation| reader.expectation(expectation)).collect();
+        let play = test.plays.map_or(Some(None), |plays| reader.play(test, plays).map(Some))?;
         let mut cues: Vec<Arc<Cue>> = cues.into_iter().collect::<Option<_>>()?;
-        cues.sort_by_key(|own| own.time);
-        let has_rate = test.expectations.iter().any(|own| own.rate != Rate::Every);
+        cues.sort_by_key(|cue| cue.time);
+        let has_rate = test.expectations.iter().any(|expectation| expectation.rate != Rate::Every);
         let (first, count) =
             test.seeds.unwrap_or(if has_rate { (1, USUAL_SEEDS) } else { (blueprint.seed, 1) });
         let expectations = expectations.into_iter().collect::<Option<_>>()?;
@@ -125,7 +125,7 @@ impl Reader<'_> {
     fn cue(&mut self, moment: Option<&Name>, Name { text, span }: &Name) -> Option<Arc<Cue>> {
         let change =
             compile_scene_change(self.model, &*self.scenario.roster, text, *span, self.problems)?;
-        let time = moment.map_or(Some(self.scenario.start), |own| self.moment(own, true))?;
+        let time = moment.map_or(Some(self.scenario.start), |moment| self.moment(moment, true))?;
         Some(Arc::new(Cue {
             time,
             moment: String::new(),
@@ -153,17 +153,17 @@ impl Reader<'_> {
                 );
             }
         };
-        let habits: Vec<_> = test.habits.iter().map(|own| self.patterns().habit(own)).collect();
+        let habits: Vec<_> = test.habits.iter().map(|habit| self.patterns().habit(habit)).collect();
         let mut habits: Vec<Habit> = habits.into_iter().collect::<Option<_>>()?;
         if let Some(name) = &test.style {
-            let styles = part.iter().flat_map(|own| &own.styles);
-            let Some(style) = styles.clone().find(|own| own.0 == name.text) else {
+            let styles = part.iter().flat_map(|part| &part.styles);
+            let Some(style) = styles.clone().find(|(style, _)| *style == name.text) else {
                 let message = format!("this scene has no style called `{}`", name.text);
                 self.problems.push(Problem::unknown(
                     name.span,
                     message,
                     &name.text,
-                    styles.map(|own| &*own.0),
+                    styles.map(|(style, _)| style.as_str()),
                     "add it to the `styles` of its `player`",
                 ));
                 return None;
@@ -173,10 +173,10 @@ impl Reader<'_> {
         Some((agent, habits))
     }
 
-    fn expectation(&mut self, own: &tree::Expectation) -> Option<Expectation> {
-        let claim = match &own.claim {
+    fn expectation(&mut self, written: &tree::Expectation) -> Option<Expectation> {
+        let claim = match &written.claim {
             tree::Claim::Sequence(patterns) => Claim::Sequence(
-                patterns.iter().map(|own| self.pattern(own)).collect::<Option<_>>()?,
+                patterns.iter().map(|pattern| self.pattern(pattern)).collect::<Option<_>>()?,
             ),
             tree::Claim::Count(pattern, least, most) => {
                 Claim::Count(self.pattern(pattern)?, *least, *most)
@@ -186,7 +186,7 @@ impl Reader<'_> {
             }
             tree::Claim::Always(condition) => Claim::Always(self.patterns().condition(condition)?),
         };
-        Some(Expectation { line: own.line.clone(), claim, rate: own.rate })
+        Some(Expectation { line: written.line.clone(), claim, rate: written.rate })
     }
 
     fn rule(&mut self, name: &Name, stage: Option<&Name>) -> Option<(&'static str, Signature)> {
@@ -200,49 +200,52 @@ impl Reader<'_> {
             };
             (stages, model.signature(task).clone())
         });
-        let goal = model.names.goals.get(&name.text).map(|own| {
+        let goal = model.names.goals.get(&name.text).map(|goal| {
             (
                 OF_GOALS,
                 Signature {
-                    parameters: model[own].given().to_vec(),
-                    ..model[own].signature.clone()
+                    parameters: model[goal].given().to_vec(),
+                    ..model[goal].signature.clone()
                 },
             )
         });
         let norm = model
             .norms
             .iter()
-            .find(|own| own.signature.name == name.text)
-            .map(|own| (&["breach", "offended", "kept"][..], own.signature.clone()));
+            .find(|norm| norm.signature.name == name.text)
+            .map(|norm| (&["breach", "offended", "kept"][..], norm.signature.clone()));
         let rules: Vec<_> = [task, goal, norm].into_iter().flatten().collect();
-        let stages =
-            || rules.iter().flat_map(|own| own.0.iter().map(move |&stage| (stage, &own.1)));
-        let problem =
-            match (stage, stages().find(|own| stage.is_none_or(|wanted| wanted.text == own.0))) {
-                (_, Some((stage, rule))) => return Some((stage, rule.clone())),
-                (Some(stage), _) if !rules.is_empty() => Problem::unknown(
-                    stage.span,
-                    format!("`{}` is not said of `{}`", stage.text, name.text),
-                    &stage.text,
-                    stages().map(|own| own.0),
-                    "",
-                ),
-                _ => {
-                    let known = model
-                        .names
-                        .tasks
-                        .names()
-                        .chain(model.names.goals.names())
-                        .chain(model.norms.iter().map(|own| &*own.signature.name));
-                    Problem::unknown(
-                        name.span,
-                        format!("there is no action, goal or norm called `{}`", name.text),
-                        &name.text,
-                        known,
-                        "check which files the scene uses",
-                    )
-                }
-            };
+        let stages = || {
+            rules.iter().flat_map(|(stages, rule)| stages.iter().map(move |&stage| (stage, rule)))
+        };
+        let problem = match (
+            stage,
+            stages().find(|&(found, _)| stage.is_none_or(|wanted| wanted.text == found)),
+        ) {
+            (_, Some((stage, rule))) => return Some((stage, rule.clone())),
+            (Some(stage), _) if !rules.is_empty() => Problem::unknown(
+                stage.span,
+                format!("`{}` is not said of `{}`", stage.text, name.text),
+                &stage.text,
+                stages().map(|(stage, _)| stage),
+                "",
+            ),
+            _ => {
+                let known = model
+                    .names
+                    .tasks
+                    .names()
+                    .chain(model.names.goals.names())
+                    .chain(model.norms.iter().map(|norm| &*norm.signature.name));
+                Problem::unknown(
+                    name.span,
+                    format!("there is no action, goal or norm called `{}`", name.text),
+                    &name.text,
+                    known,
+                    "check which files the scene uses",
+                )
+            }
+        };
         self.problems.push(problem);
         None
     }

@@ -54,8 +54,10 @@ fn read_line(node: &Node, time: Time, moment: &str, problems: &mut Problems) -> 
         problems.push(unknown_key(key, "a line of the timeline", ["do", "says"], ""))
     });
     let says =
-        node.get("says").and_then(|own| super::words::text(own, problems)).unwrap_or_default();
-    if let Some(says) = node.get("says").filter(|_| says.0.iter().any(|own| own.1.contains('{'))) {
+        node.get("says").and_then(|says| super::words::text(says, problems)).unwrap_or_default();
+    if let Some(says) =
+        node.get("says").filter(|_| says.0.iter().any(|(_, text)| text.contains('{')))
+    {
         problems.push(
             Problem::new(says.span, "a timeline's `says` has no blanks", "write the words out")
                 .into_finding(Code::Timeline),

@@ -10,7 +10,7 @@ pub const MAX_LENGTH: i64 = 1_000_000_000;
 
 /// What a scene says an attribute starts as.
 #[derive(Clone, Debug)]
-pub enum Given {
+pub enum StartingValue {
     Range(Number, Number),
     /// One of these, by chance.
     Among(Vec<Value>),
@@ -23,20 +23,22 @@ pub enum Given {
     New(KindId),
 }
 
-impl Given {
-    /// The same for the same setting, in whatever order the KB declares things.
+impl StartingValue {
+    /// A hash of the setting that does not depend on the order in which the KB declares things.
     pub fn fingerprint(&self, model: &Model, attribute: AttributeId) -> u64 {
-        let value = |own: &Value| match (model[attribute].ty, own.word()) {
+        let value = |value: &Value| match (model[attribute].ty, value.word()) {
             (Type::Choice(_), Some(word)) => model[word].clone(),
-            _ => own.0.to_string(),
+            _ => value.0.to_string(),
         };
         crate::base::stable_hash(&match self {
-            Given::Range(low, high) => format!("{low}..{high}"),
-            Given::Among(values) => values.iter().map(value).collect::<Vec<_>>().join(" "),
-            Given::Named(names) => names.iter().map(|own| &*own.text).collect::<Vec<_>>().join(" "),
-            Given::Any(kind) => format!("any {}", model[*kind].name),
-            Given::Nearest(kind) => format!("nearest {}", model[*kind].name),
-            Given::New(kind) => format!("new {}", model[*kind].name),
+            StartingValue::Range(low, high) => format!("{low}..{high}"),
+            StartingValue::Among(values) => values.iter().map(value).collect::<Vec<_>>().join(" "),
+            StartingValue::Named(names) => {
+                names.iter().map(|name| &*name.text).collect::<Vec<_>>().join(" ")
+            }
+            StartingValue::Any(kind) => format!("any {}", model[*kind].name),
+            StartingValue::Nearest(kind) => format!("nearest {}", model[*kind].name),
+            StartingValue::New(kind) => format!("new {}", model[*kind].name),
         })
     }
 }
@@ -68,10 +70,10 @@ pub fn parse_start(text: &str) -> Option<Time> {
 /// Reads `start`, `day 2 09:00`, or the first `18:00` or `tuesday 09:00` from `start` on.
 pub fn parse_moment(text: &str, start: Time) -> Option<Time> {
     if let Some((rest, seconds)) =
-        text.rsplit_once(':').filter(|own| own.0.matches(':').count() == 1)
+        text.rsplit_once(':').filter(|(rest, _)| rest.matches(':').count() == 1)
     {
-        let seconds = Number::parse(seconds).filter(|own| {
-            seconds.starts_with(|c: char| c.is_ascii_digit()) && *own < Number::whole(60)
+        let seconds = Number::parse(seconds).filter(|amount| {
+            seconds.starts_with(|c: char| c.is_ascii_digit()) && *amount < Number::whole(60)
         })?;
         return Some(parse_moment(rest, start)? + seconds.thousandths());
     }
@@ -145,7 +147,7 @@ pub fn pair<T>(
 }
 
 pub fn has_shares(node: &Node) -> bool {
-    let is_share = |own: &Node| matches!(&own.shape, Shape::Text(text) if text.ends_with('%'));
+    let is_share = |item: &Node| matches!(&item.shape, Shape::Text(text) if text.ends_with('%'));
     node.items().iter().flat_map(Node::items).any(is_share)
 }
 
@@ -167,8 +169,8 @@ fn coordinate(node: &Node, is_share: bool, problems: &mut Problems) -> Option<i3
 }
 
 fn corners(node: &Node, is_share: bool, problems: &mut Problems) -> Option<Vec<Point>> {
-    let corner = |own: &Node| {
-        pair(own, "[120, 80]", problems, |own, problems| coordinate(own, is_share, problems))
+    let corner = |item: &Node| {
+        pair(item, "[120, 80]", problems, |number, problems| coordinate(number, is_share, problems))
             .map(|[x, y]| Point::new(x, y))
     };
     node.items().iter().map(corner).collect()
@@ -187,7 +189,7 @@ pub fn outline(
 ) -> Option<Vec<Point>> {
     if !is_rect {
         let corners = corners(node, is_share, problems)?;
-        return Some(corners).filter(|own| own.len() > 2).or_else(|| {
+        return Some(corners).filter(|corners| corners.len() > 2).or_else(|| {
             problems.fail(
                 node.span,
                 "a polygon has three corners or more",
@@ -198,7 +200,7 @@ pub fn outline(
     match node
         .items()
         .iter()
-        .map(|own| coordinate(own, is_share, problems))
+        .map(|edge| coordinate(edge, is_share, problems))
         .collect::<Option<Vec<i32>>>()?[..]
     {
         [west, south, east, north] if west < east && south < north => Some(
@@ -267,7 +269,7 @@ pub fn truth(text: &str) -> Option<bool> {
     }
 }
 
-fn plain(
+fn single_value(
     model: &Model,
     attribute: &Attribute,
     node: &Node,
@@ -310,35 +312,36 @@ pub fn tail(name: &Name, start: usize) -> Name {
     }
 }
 
-pub fn given(
+pub fn starting_value(
     model: &Model,
     attribute: &Attribute,
     node: &Node,
     problems: &mut Problems,
-) -> Option<Given> {
+) -> Option<StartingValue> {
     let Type::Thing(wanted) = attribute.ty else {
         if attribute.ty.is_quantity() && matches!(node.shape, Shape::Text(_)) {
-            return quantity(attribute, node, problems).map(|(low, high)| Given::Range(low, high));
+            return quantity(attribute, node, problems)
+                .map(|(low, high)| StartingValue::Range(low, high));
         }
         let listed =
             if node.items().is_empty() { std::slice::from_ref(node) } else { node.items() };
         let values: Vec<_> =
-            listed.iter().map(|item| plain(model, attribute, item, problems)).collect();
-        return values.into_iter().collect::<Option<_>>().map(Given::Among);
+            listed.iter().map(|item| single_value(model, attribute, item, problems)).collect();
+        return values.into_iter().collect::<Option<_>>().map(StartingValue::Among);
     };
     if !matches!(node.shape, Shape::Text(_)) && !node.items().is_empty() {
         let names: Vec<_> = node.items().iter().map(|item| item.text(problems)).collect();
-        return names.into_iter().collect::<Option<_>>().map(Given::Named);
+        return names.into_iter().collect::<Option<_>>().map(StartingValue::Named);
     }
     let name = node.text(problems)?;
-    let (rule, word): (fn(KindId) -> Given, _) = match name.text.split_once(' ') {
-        Some((word @ "any", _)) => (Given::Any, word),
-        Some((word @ "nearest", _)) => (Given::Nearest, word),
-        Some((word @ "new", _)) => (Given::New, word),
+    let (rule, word): (fn(KindId) -> StartingValue, _) = match name.text.split_once(' ') {
+        Some((word @ "any", _)) => (StartingValue::Any, word),
+        Some((word @ "nearest", _)) => (StartingValue::Nearest, word),
+        Some((word @ "new", _)) => (StartingValue::New, word),
         _ if name.text == "nothing" && attribute.optional => {
-            return Some(Given::Among(vec![Value::NOTHING]));
+            return Some(StartingValue::Among(vec![Value::NOTHING]));
         }
-        _ => return Some(Given::Named(vec![name])),
+        _ => return Some(StartingValue::Named(vec![name])),
     };
     let kind_name = tail(&name, word.len());
     let kind = model.names.kind(&kind_name, problems)?;

@@ -14,12 +14,12 @@ fn language(tag: &Name, problems: &mut Problems) -> Option<String> {
 
 pub fn languages(node: &Node, problems: &mut Problems) -> Vec<Name> {
     let mut tags = node.texts(problems);
-    tags.retain(|own| language(own, problems).is_some());
+    tags.retain(|tag| language(tag, problems).is_some());
     tags
 }
 
 /// Plain text is for every language.
-fn each(node: &Node, problems: &mut Problems) -> Option<Vec<(String, Name)>> {
+fn by_language(node: &Node, problems: &mut Problems) -> Option<Vec<(String, Name)>> {
     match &node.shape {
         Shape::Map(pairs) if !pairs.is_empty() => pairs
             .iter()
@@ -30,12 +30,18 @@ fn each(node: &Node, problems: &mut Problems) -> Option<Vec<(String, Name)>> {
 }
 
 pub fn text(node: &Node, problems: &mut Problems) -> Option<Translated> {
-    Some(Translated(each(node, problems)?.into_iter().map(|own| (own.0, own.1.text)).collect()))
+    Some(Translated(
+        by_language(node, problems)?
+            .into_iter()
+            .map(|(language, name)| (language, name.text))
+            .collect(),
+    ))
 }
 
 pub fn name(model: &Model, node: &Node, problems: &mut Problems) -> Option<Translated<Noun>> {
-    let nouns = each(node, problems)?.into_iter().map(|(language, own)| {
-        let noun = model.noun(&language, &own.text, own.span).map_err(|own| problems.push(own));
+    let nouns = by_language(node, problems)?.into_iter().map(|(language, name)| {
+        let noun =
+            model.noun(&language, &name.text, name.span).map_err(|problem| problems.push(problem));
         Some((language, noun.ok()?))
     });
     nouns.collect::<Option<_>>().map(Translated)

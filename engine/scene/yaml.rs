@@ -4,13 +4,13 @@
 use granit_parser::{Event, Parser, ScalarStyle};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::plain::Plain;
+use super::plain_spaces::PlainText;
 use crate::base::{FileId, Problem, Problems, Span, composed};
 use crate::syntax::tree::Name;
 
-/// Aliases of aliases can make a few lines stand for billions of values. A long text counts as one
-/// for each so many bytes.
+/// Aliases of aliases can make a few lines stand for billions of values.
 const MAX_ALIASED: usize = 1_000_000;
+/// Towards that limit, a text counts as one more value for every so many bytes.
 const BYTES_OF_A_VALUE: usize = 64;
 const MAX_DEPTH: usize = 64;
 
@@ -28,7 +28,7 @@ pub enum Shape {
     Map(Vec<(Name, Node)>),
 }
 
-struct Open {
+struct OpenCollection {
     is_map: bool,
     anchor: usize,
     span: Span,
@@ -36,10 +36,10 @@ struct Open {
 }
 
 pub fn parse(file: FileId, text: &str, problems: &mut Problems) -> Option<Node> {
-    let mut open: Vec<Open> = Vec::new();
+    let mut open: Vec<OpenCollection> = Vec::new();
     let mut anchors: FxHashMap<usize, Node> = FxHashMap::default();
     let (mut root, mut aliased) = (None, 0);
-    let plain = Plain::new(text);
+    let plain = PlainText::new(text);
     for event in Parser::new_from_str(&plain.text) {
         let (event, place) =
             event.map_err(|error| problems.push(syntax_error(file, &plain, &error))).ok()?;
@@ -72,15 +72,15 @@ pub fn parse(file: FileId, text: &str, problems: &mut Problems) -> Option<Node> 
             }
             Event::SequenceStart { anchor_id, .. } | Event::MappingStart { anchor_id, .. } => {
                 let is_map = matches!(event, Event::MappingStart { .. });
-                open.push(Open { is_map, anchor: anchor_id, span, items: Vec::new() });
+                open.push(OpenCollection { is_map, anchor: anchor_id, span, items: Vec::new() });
                 continue;
             }
             Event::SequenceEnd { .. } | Event::MappingEnd { .. } => {
-                let Open { is_map, anchor, span: start, items } = open.pop()?;
+                let OpenCollection { is_map, anchor, span: start, items } = open.pop()?;
                 let shape = if is_map {
                     Shape::Map(pairs(items, problems))
                 } else {
-                    Shape::List(rejoined(items))
+                    Shape::List(rejoin_calls(items))
                 };
                 (Node { shape, span: start.to(span) }, anchor)
             }
@@ -88,7 +88,7 @@ pub fn parse(file: FileId, text: &str, problems: &mut Problems) -> Option<Node> 
                 let node = anchors.get(&anchor_id);
                 aliased += node.map_or(MAX_ALIASED, Node::size);
                 let fits =
-                    |own: &&Node| aliased < MAX_ALIASED && own.depth() + open.len() <= MAX_DEPTH;
+                    |node: &&Node| aliased < MAX_ALIASED && node.depth() + open.len() <= MAX_DEPTH;
                 (node.filter(fits).or_else(|| too_much(span, problems))?.clone(), 0)
             }
             _ => continue,
@@ -119,7 +119,7 @@ fn too_much<T>(span: Span, problems: &mut Problems) -> Option<T> {
     problems.fail(span, "anchors and aliases stand for too much here", hint)
 }
 
-/// A sentence that only begins with a quotation is not.
+/// Whether the whole text is in curly quotes. A sentence that only begins with a quotation is not.
 fn is_in_curly_quotes(text: &str) -> bool {
     const CURLY: [char; 5] = ['“', '”', '„', '‘', '’'];
     text.strip_prefix(['“', '„', '‘']).is_some_and(|rest| {
@@ -139,12 +139,12 @@ fn scalar(text: &str, style: ScalarStyle, mut span: Span) -> Node {
 }
 
 /// In `[a(x, y), b]`, YAML cuts the call at its comma. The open bracket shows what was meant.
-fn rejoined(items: Vec<Node>) -> Vec<Node> {
+fn rejoin_calls(items: Vec<Node>) -> Vec<Node> {
     let (mut joined, mut depth): (Vec<Node>, _) = (Vec::new(), 0);
     for item in items {
         let opened = match &item.shape {
-            Shape::Text(own) => {
-                own.matches('(').count() as isize - own.matches(')').count() as isize
+            Shape::Text(text) => {
+                text.matches('(').count() as isize - text.matches(')').count() as isize
             }
             _ => 0,
         };
@@ -166,7 +166,7 @@ fn rejoined(items: Vec<Node>) -> Vec<Node> {
 
 /// A map's keys and values. What `<<` merges in gives way to the map's own keys.
 fn pairs(items: Vec<Node>, problems: &mut Problems) -> Vec<(Name, Node)> {
-    let (mut own, mut merged, mut seen) = (Vec::new(), Vec::new(), FxHashSet::default());
+    let (mut pairs, mut merged, mut seen) = (Vec::new(), Vec::new(), FxHashSet::default());
     let mut items = items.into_iter();
     while let (Some(key), Some(mut value)) = (items.next(), items.next()) {
         let Shape::Text(text) = key.shape else {
@@ -185,7 +185,7 @@ fn pairs(items: Vec<Node>, problems: &mut Problems) -> Vec<(Name, Node)> {
                     .cloned(),
             );
         } else if seen.insert(text.clone()) {
-            own.push((Name { text, span: key.span }, value));
+            pairs.push((Name { text, span: key.span }, value));
         } else {
             problems.error(
                 key.span,
@@ -194,11 +194,12 @@ fn pairs(items: Vec<Node>, problems: &mut Problems) -> Vec<(Name, Node)> {
             );
         }
     }
-    own.extend(merged.into_iter().filter(|(key, _): &(Name, Node)| seen.insert(key.text.clone())));
-    own
+    pairs
+        .extend(merged.into_iter().filter(|(key, _): &(Name, Node)| seen.insert(key.text.clone())));
+    pairs
 }
 
-fn syntax_error(file: FileId, plain: &Plain, error: &granit_parser::ScanError) -> Problem {
+fn syntax_error(file: FileId, plain: &PlainText, error: &granit_parser::ScanError) -> Problem {
     let text = &plain.text;
     let at = text.floor_char_boundary(error.marker().byte_offset().unwrap_or(0));
     let line =
@@ -224,7 +225,7 @@ impl Node {
         let (items, pairs) = match &self.shape {
             Shape::List(items) => (&items[..], &[][..]),
             Shape::Map(pairs) => (&[][..], &pairs[..]),
-            _ => (&[][..], &[][..]),
+            Shape::Empty | Shape::Text(_) => (&[][..], &[][..]),
         };
         items.iter().chain(pairs.iter().map(|pair| &pair.1))
     }
@@ -233,7 +234,7 @@ impl Node {
         let bytes = match &self.shape {
             Shape::Text(text) => text.len(),
             Shape::Map(pairs) => pairs.iter().map(|pair| pair.0.text.len()).sum(),
-            _ => 0,
+            Shape::Empty | Shape::List(_) => 0,
         };
         1 + bytes / BYTES_OF_A_VALUE + self.children().map(Node::size).sum::<usize>()
     }
@@ -247,7 +248,7 @@ impl Node {
         match &self.shape {
             Shape::Empty => &[],
             Shape::List(items) => items,
-            _ => std::slice::from_ref(self),
+            Shape::Text(_) | Shape::Map(_) => std::slice::from_ref(self),
         }
     }
 

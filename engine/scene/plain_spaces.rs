@@ -4,15 +4,15 @@
 use crate::base::with_plain_spaces;
 
 /// A text with plain spaces, and the way back from its offsets to the original's.
-pub struct Plain {
+pub struct PlainText {
     pub text: String,
-    /// Pairs of offsets, here and in the original, from each of which the two run alike.
+    /// An offset here and the matching one in the original, after each replaced character.
     marks: Vec<(usize, usize)>,
 }
 
-impl Plain {
+impl PlainText {
     pub fn new(original: &str) -> Self {
-        // Beside lines that start with spaces, a tab could be of any width.
+        // If other lines are indented with spaces, a tab's width is unknown, so it is left alone.
         let is_spaced = |line: &str| {
             line.starts_with(' ') && !line.trim().starts_with('#') && line.trim() != ""
         };
@@ -32,7 +32,7 @@ impl Plain {
     }
 
     pub fn original(&self, at: usize) -> usize {
-        let (here, there) = self.marks[self.marks.partition_point(|own| own.0 <= at) - 1];
+        let (here, there) = self.marks[self.marks.partition_point(|&(here, _)| here <= at) - 1];
         there + (at - here)
     }
 }

@@ -4,7 +4,7 @@ use rustc_hash::FxHashMap;
 
 use super::Blueprint;
 use super::entries::{Door, Entry, Section};
-use super::values::Given;
+use super::values::StartingValue;
 use crate::base::{Dice, Problem, Problems, Translated, stable_hash};
 use crate::logic::Store;
 use crate::model::{EntityId, KindId, Model, SceneNames, article};
@@ -12,20 +12,20 @@ use crate::sim::{Label, Roster, SceneEntry, World};
 use crate::syntax::tree::Name;
 
 /// One entry and the things made from it.
-pub struct Part {
+pub struct ThingGroup {
     pub entry: Entry,
     pub things: Vec<EntityId>,
-    /// The parts of its rooms and of its door, which have as many things as it has.
+    /// The indices of the groups for its rooms and its door. Each has as many things as this one.
     pub rooms: Vec<usize>,
     pub door: Option<usize>,
     /// For each thing, the number of its household.
     pub households: Vec<u32>,
-    /// The part of the homes that were made for those households.
+    /// The index of the group of homes that were made for those households.
     pub homes: Option<usize>,
 }
 
-pub struct Cast {
-    pub parts: Vec<Part>,
+pub struct SceneThings {
+    pub groups: Vec<ThingGroup>,
     pub roster: Roster,
     pub outdoors: EntityId,
     by_id: FxHashMap<String, usize>,
@@ -36,10 +36,10 @@ pub struct Cast {
     reserved: FxHashMap<String, EntityId>,
 }
 
-impl Cast {
+impl SceneThings {
     pub fn new(blueprint: &Blueprint, world: &mut World, problems: &mut Problems) -> Self {
-        let mut cast = Cast {
-            parts: Vec::new(),
+        let mut scene = SceneThings {
+            groups: Vec::new(),
             roster: Roster::default(),
             outdoors: world.add(world.model.core.place),
             by_id: FxHashMap::default(),
@@ -47,36 +47,36 @@ impl Cast {
             damaged: blueprint.damaged.clone(),
             reserved: FxHashMap::default(),
         };
-        cast.reserve(blueprint, world, problems);
-        let stem = cast.roster.add_entry(SceneEntry {
+        scene.reserve(blueprint, world, problems);
+        let entry_index = scene.roster.add_entry(SceneEntry {
             id: "outdoors".to_owned(),
             names: vec![Translated::in_english("the street".to_owned().into())],
             ..SceneEntry::default()
         });
-        cast.roster.label(cast.outdoors, Label { entry: stem, number: 0 });
+        scene.roster.label(scene.outdoors, Label { entry: entry_index, number: 0 });
 
         let mut uses: FxHashMap<&str, u32> = FxHashMap::default();
         for entry in blueprint.entries.iter().flat_map(|entry| entry.rooms.iter().chain([entry])) {
             *uses.entry(&entry.id.text).or_default() += 1;
         }
         for entry in &blueprint.entries {
-            let index = cast.add(entry.clone(), world, problems);
+            let index = scene.add(entry.clone(), world, problems);
             for room in &entry.rooms {
                 let mut room = Entry { count: entry.count, ..room.clone() };
                 if uses[&*room.id.text] > 1 {
-                    cast.qualify(&mut room, &entry.id.text);
+                    scene.qualify(&mut room, &entry.id.text);
                 }
-                let room = cast.add(room, world, problems);
-                cast.parts[index].rooms.push(room);
+                let room = scene.add(room, world, problems);
+                scene.groups[index].rooms.push(room);
             }
         }
-        for (id, &index) in &cast.by_id {
-            if cast.numbered(id).is_some() {
+        for (id, &index) in &scene.by_id {
+            if scene.numbered(id).is_some() {
                 let message = format!("`{id}` is also the name of one of a numbered group");
-                problems.error(cast.parts[index].entry.id.span, message, "rename one");
+                problems.error(scene.groups[index].entry.id.span, message, "rename one");
             }
         }
-        cast
+        scene
     }
 
     /// Makes the things that the KB names, if the scene has them all.
@@ -85,11 +85,11 @@ impl Cast {
         let entries = blueprint
             .entries
             .iter()
-            .flat_map(|own| own.rooms.iter().chain([own]).map(move |entry| (entry, own)));
+            .flat_map(|outer| outer.rooms.iter().chain([outer]).map(move |entry| (entry, outer)));
         let mut single: FxHashMap<&str, Option<&Entry>> = FxHashMap::default();
         for (entry, outer) in entries.filter(|_| !model.things.is_empty()) {
-            let own = single.entry(&entry.id.text).and_modify(|own| *own = None);
-            own.or_insert(outer.count.is_none().then_some(entry));
+            let slot = single.entry(&entry.id.text).and_modify(|earlier| *earlier = None);
+            slot.or_insert(outer.count.is_none().then_some(entry));
         }
         for (Name { text, span }, thing) in &model.things {
             let kind = &model[thing.kind()].name;
@@ -137,7 +137,7 @@ impl Cast {
     }
 
     pub fn add(&mut self, entry: Entry, world: &mut World, problems: &mut Problems) -> usize {
-        let index = self.parts.len();
+        let index = self.groups.len();
         if entry.id.text == "outdoors" || self.by_id.insert(entry.id.text.clone(), index).is_some()
         {
             problems.error(
@@ -147,23 +147,28 @@ impl Cast {
             );
         }
         let count = entry.count.unwrap_or(1);
-        let settings =
-            entry.settings.iter().map(|own| (own.0, own.1.fingerprint(&world.model, own.0)));
+        let settings = entry
+            .settings
+            .iter()
+            .map(|(attribute, given, _)| (*attribute, given.fingerprint(&world.model, *attribute)));
         let (id, names) = (entry.id.text.clone(), entry.names.clone());
-        let stem = self.roster.add_entry(SceneEntry {
+        let entry_index = self.roster.add_entry(SceneEntry {
             id,
             names,
             likeness: None,
             settings: settings.collect(),
         });
         let mut reserved =
-            self.reserved.remove(&entry.id.text).filter(|own| own.kind() == entry.kind);
+            self.reserved.remove(&entry.id.text).filter(|thing| thing.kind() == entry.kind);
         let things: Vec<EntityId> =
             (0..count).map(|_| reserved.take().unwrap_or_else(|| world.add(entry.kind))).collect();
         for (position, &thing) in things.iter().enumerate() {
             self.roster.label(
                 thing,
-                Label { entry: stem, number: entry.count.map_or(0, |_| position as u32 + 1) },
+                Label {
+                    entry: entry_index,
+                    number: entry.count.map_or(0, |_| position as u32 + 1),
+                },
             );
         }
         // The town is the same for every seed; only its residents' day differs.
@@ -180,12 +185,12 @@ impl Cast {
             _ => None,
         };
         let homes = entry.settings.iter().find_map(|(_, given, span)| {
-            let Given::New(kind) = *given else { return None };
+            let StartingValue::New(kind) = *given else { return None };
             let id = Name { text: format!("{}_home", entry.id.text), span: *span };
             let count = entry.count.map(|_| households.last().map_or(0, |last| last + 1));
             Some(Entry { count, ..Entry::new(id, kind, Section::Place) })
         });
-        self.parts.push(Part {
+        self.groups.push(ThingGroup {
             entry,
             things,
             rooms: Vec::new(),
@@ -193,8 +198,8 @@ impl Cast {
             households,
             homes: None,
         });
-        self.parts[index].door = door.map(|door| self.add(door, world, problems));
-        self.parts[index].homes = homes.map(|homes| self.add(homes, world, problems));
+        self.groups[index].door = door.map(|door| self.add(door, world, problems));
+        self.groups[index].homes = homes.map(|homes| self.add(homes, world, problems));
         index
     }
 
@@ -203,19 +208,20 @@ impl Cast {
     }
 
     fn numbered(&self, name: &str) -> Option<EntityId> {
-        let (stem, number) = name.rsplit_once('_')?;
-        let part = &self.parts[*self.by_id.get(stem)?];
-        part.entry
+        let (base_name, number) = name.rsplit_once('_')?;
+        let group = &self.groups[*self.by_id.get(base_name)?];
+        group
+            .entry
             .count
-            .and(part.things.get(number.parse::<usize>().ok()?.checked_sub(1)?))
+            .and(group.things.get(number.parse::<usize>().ok()?.checked_sub(1)?))
             .copied()
     }
 
     pub fn all_of(&self, model: &Model, kind: KindId) -> Vec<EntityId> {
-        self.parts
+        self.groups
             .iter()
-            .filter(|part| model.is_a(part.entry.kind, kind))
-            .flat_map(|part| part.things.clone())
+            .filter(|group| model.is_a(group.entry.kind, kind))
+            .flat_map(|group| group.things.clone())
             .collect()
     }
 
@@ -271,14 +277,15 @@ impl Cast {
     }
 }
 
-impl SceneNames for Cast {
+impl SceneNames for SceneThings {
     fn find(&self, name: &str) -> Option<EntityId> {
-        let part = self
+        let group = self
             .by_id
             .get(name)
-            .map(|&index| &self.parts[index])
-            .filter(|part| part.entry.count.is_none());
-        part.map(|part| part.things[0])
+            .map(|&index| &self.groups[index])
+            .filter(|group| group.entry.count.is_none());
+        group
+            .map(|group| group.things[0])
             .or_else(|| self.numbered(name))
             .or((name == "outdoors").then_some(self.outdoors))
             .or_else(|| name.starts_with("outside_").then(|| self.roster.find(name))?)
@@ -289,7 +296,7 @@ impl SceneNames for Cast {
     }
 
     fn is_damaged(&self, name: &str) -> bool {
-        let stem = name.rsplit_once('_').map_or(name, |(stem, _)| stem);
-        self.damaged.iter().any(|damaged| damaged == name || damaged == stem)
+        let base_name = name.rsplit_once('_').map_or(name, |(base_name, _)| base_name);
+        self.damaged.iter().any(|damaged| damaged == name || damaged == base_name)
     }
 }
