@@ -5,18 +5,19 @@ use glam::{Affine3A, Quat, Vec3};
 use super::feet::Feet;
 use super::reaching::Limb;
 use super::skeleton::{self, Angles, Chain, chain, clamped};
-use super::track::{Reaching, Wishes};
+use super::track::{PoseRequest, Reaching};
 use super::{Cue, Track};
 use crate::model::{Axis, Body, BodyId, Model, Parts};
 
 /// No joint ever turns faster than this many radians a second, or lifts faster in metres.
 const TOP_SPEED: Angles = [20.0, 20.0, 20.0, 3.0];
-/// All but stepping legs are held to this share of that.
-const UPPER_BODY: f32 = 0.45;
-/// And a part that has just changed hands to this share, for this many seconds.
-const HANDOVER: (f32, f32) = (0.25, 0.3);
+/// Every joint but those of stepping legs is held to this share of the top speed.
+const UPPER_BODY_SPEED_SHARE: f32 = 0.45;
+/// A part that another motion has just taken over is held to this share, for `HANDOVER_SECONDS`.
+const HANDOVER_SPEED_SHARE: f32 = 0.25;
+const HANDOVER_SECONDS: f32 = 0.3;
 /// The rate at which a joint that nothing moves goes back to rest.
-const RELAXING: f32 = 7.0;
+const RELAX_RATE: f32 = 7.0;
 
 /// Where a body is, and how it is moving.
 #[derive(Clone, Copy)]
@@ -45,7 +46,7 @@ pub struct Animator {
     pub angles: Vec<Angles>,
     /// Each joint, in the body's space.
     pub frames: Vec<Affine3A>,
-    /// Highest first. The gait is last.
+    /// In order of priority, highest first. The gait is last.
     pub tracks: Vec<Track>,
     /// Where the joints are heading. A limb's search goes on from here.
     aims: Vec<Angles>,
@@ -76,20 +77,20 @@ impl Animator {
     }
 
     pub fn is_planted(&self, joint: usize) -> bool {
-        self.feet.all.iter().any(|own| own.joint == joint && own.swing.is_none())
+        self.feet.all.iter().any(|foot| foot.joint == joint && foot.swing.is_none())
     }
 
-    /// Takes the feet along to somewhere that the body could not have walked to in the time.
+    /// Moves the body and its feet together, for a distance too far to walk in one step.
     pub fn carry_to(&mut self, footing: Footing) {
         let shift = footing.root() * self.root.inverse();
         for foot in &mut self.feet.all {
             foot.goal = shift.transform_point3(foot.goal);
-            foot.swing.iter_mut().for_each(|own| own.0 = shift.transform_point3(own.0));
+            foot.swing.iter_mut().for_each(|(from, _)| *from = shift.transform_point3(*from));
         }
         self.root = footing.root();
     }
 
-    /// `cues` are highest first. The gait has whatever they leave.
+    /// `cues` are in order of priority, highest first. The gait moves the parts that they leave free.
     pub fn advance(
         &mut self,
         model: &Model,
@@ -100,18 +101,19 @@ impl Animator {
     ) {
         let body = &model[self.body];
         (self.root, self.steps) = (footing.root(), self.steps.wrapping_add(1));
-        let cadence =
-            gait.map(|gait| self.feet.keep_time(model, gait, self.root, footing.velocity, seconds));
-        let wishes = self.gather_wishes(
+        let cadence = gait.map(|gait| {
+            self.feet.advance_stride(model, gait, self.root, footing.velocity, seconds)
+        });
+        let request = self.gather_request(
             model,
             cues.iter().chain(gait.filter(|_| self.feet.cycle.is_some())),
             seconds,
         );
         for foot in &mut self.feet.all {
-            let is_moved = |&joint: &usize| wishes.angles[joint].iter().any(Option::is_some);
-            foot.is_taken = foot.leg.iter().any(is_moved)
-                || wishes.reaches.iter().any(|own| own.joint == foot.joint);
-            if foot.is_taken {
+            let is_moved = |&joint: &usize| request.angles[joint].iter().any(Option::is_some);
+            foot.is_posed = foot.leg.iter().any(is_moved)
+                || request.reaches.iter().any(|reach| reach.joint == foot.joint);
+            if foot.is_posed {
                 foot.goal = self.root.transform_point3(self.frames[foot.joint].translation.into());
                 foot.swing = Some((foot.goal, 0.0));
             }
@@ -119,23 +121,23 @@ impl Animator {
         if let Some((gait, cadence)) = gait.zip(cadence) {
             self.feet.step((model, body), gait, self.root, footing.velocity, cadence, seconds);
         }
-        self.aim(body, &wishes, seconds);
+        self.aim(body, &request, seconds);
         self.follow_aims(body, seconds);
         skeleton::place(body, &self.angles, &mut self.frames);
-        self.tracks.iter_mut().for_each(|track| track.feel(model, &self.frames));
-        self.feet.let_go(self.root, &self.frames);
+        self.tracks.iter_mut().for_each(|track| track.check_contact(model, &self.frames));
+        self.feet.lift_slipping_feet(self.root, &self.frames);
     }
 
     /// Turns each joint towards its aim, no faster than it may.
     fn follow_aims(&mut self, body: &Body, seconds: f32) {
         for (index, joint) in body.joints.iter().enumerate() {
-            let is_leg = self.feet.all.iter().any(|own| {
-                !own.is_taken && (index == 0 || index == own.joint || own.leg.contains(&index))
+            let is_leg = self.feet.all.iter().any(|foot| {
+                !foot.is_posed && (index == 0 || index == foot.joint || foot.leg.contains(&index))
             });
             let share = match is_leg {
                 true => 1.0,
-                false if self.owners[index].1 < HANDOVER.1 => HANDOVER.0,
-                false => UPPER_BODY,
+                false if self.owners[index].1 < HANDOVER_SECONDS => HANDOVER_SPEED_SHARE,
+                false => UPPER_BODY_SPEED_SHARE,
             };
             let (from, to) = (self.angles[index], self.aims[index]);
             let most = TOP_SPEED.map(|speed| speed * share * seconds);
@@ -148,16 +150,16 @@ impl Animator {
         }
     }
 
-    fn gather_wishes<'c>(
+    fn gather_request<'c>(
         &mut self,
         model: &Model,
         cues: impl Iterator<Item = &'c Cue>,
         seconds: f32,
-    ) -> Wishes {
+    ) -> PoseRequest {
         let (body, inverse, mut earlier) =
             (&model[self.body], self.root.inverse(), std::mem::take(&mut self.tracks));
-        let (mut wishes, mut free) = (
-            Wishes { angles: vec![[None; 4]; body.joints.len()], ..Wishes::default() },
+        let (mut request, mut free) = (
+            PoseRequest { angles: vec![[None; 4]; body.joints.len()], ..PoseRequest::default() },
             body.parts,
         );
         for cue in cues {
@@ -171,13 +173,13 @@ impl Animator {
                 Some(cycle) => track.keep_step(model, cycle),
                 None => track.pass_time(model, seconds),
             };
-            track.wish(
+            track.request_pose(
                 (model, body),
                 (&self.angles, &self.frames),
                 inverse,
                 progress,
                 free,
-                &mut wishes,
+                &mut request,
             );
             free = free & !track.parts;
             self.tracks.push(track);
@@ -186,39 +188,39 @@ impl Animator {
             let key = self
                 .tracks
                 .iter()
-                .find(|own| own.parts.overlaps(joint.part))
-                .map(|own| own.cue.key);
+                .find(|track| track.parts.overlaps(joint.part))
+                .map(|track| track.cue.key);
             *owner = (key, if key == owner.0 { owner.1 + seconds } else { 0.0 });
         }
-        wishes
+        request
     }
 
-    /// Turns wishes into angles: first those that are given, then those that reach or stand.
-    fn aim(&mut self, body: &Body, wishes: &Wishes, seconds: f32) {
-        let (inverse, kept) = (self.root.inverse(), (-RELAXING * seconds).exp());
-        let limbs: Vec<_> = wishes
+    /// Turns a request into angles: first those that it gives, then those that reach or stand.
+    fn aim(&mut self, body: &Body, request: &PoseRequest, seconds: f32) {
+        let (inverse, kept) = (self.root.inverse(), (-RELAX_RATE * seconds).exp());
+        let limbs: Vec<_> = request
             .reaches
             .iter()
-            .map(|own| chain(body, own.joint, body.joints[own.joint].part))
+            .map(|reach| chain(body, reach.joint, body.joints[reach.joint].part))
             .collect();
         for (index, joint) in body.joints.iter().enumerate() {
-            // In a limb that reaches, a given angle is only a leaning.
-            let (leans, old) = (limbs.iter().any(|own| own.contains(&index)), self.aims[index]);
-            let aim = |axis: usize| match wishes.angles[index][axis] {
+            // In a limb that reaches, a given angle is only a preference.
+            let (leans, old) = (limbs.iter().any(|limb| limb.contains(&index)), self.aims[index]);
+            let aim = |axis: usize| match request.angles[index][axis] {
                 Some(given) if leans => given + (old[axis] - given) * kept,
                 given => given.unwrap_or(old[axis] * kept),
             };
             self.aims[index] = clamped(joint, std::array::from_fn(aim));
         }
         let dip = self.feet.dip(inverse);
-        let is_standing = self.feet.all.iter().any(|own| !own.is_taken && own.swing.is_none());
+        let is_standing = self.feet.all.iter().any(|foot| !foot.is_posed && foot.swing.is_none());
         if let Some(root) = self.aims.first_mut().filter(|_| is_standing || dip > 0.0) {
             let lift = Axis::Lift as usize;
             root[lift] = root[lift].min(-dip).max(body.joints[0].limits[lift][0]);
         }
         let mut frames = Vec::with_capacity(body.joints.len());
         skeleton::place(body, &self.aims, &mut frames);
-        self.aim_limbs(body, wishes, &limbs, &mut frames);
+        self.aim_limbs(body, request, &limbs, &mut frames);
         self.aim_legs(body, &frames, inverse);
     }
 
@@ -226,18 +228,18 @@ impl Animator {
     fn aim_limbs(
         &mut self,
         body: &Body,
-        wishes: &Wishes,
+        request: &PoseRequest,
         limbs: &[Chain],
         frames: &mut Vec<Affine3A>,
     ) {
         for (count, (&Reaching { joint: end, goal, anchor, parts, is_final }, joints)) in
-            wishes.reaches.iter().zip(limbs).enumerate()
+            request.reaches.iter().zip(limbs).enumerate()
         {
             // A leg has yet to be aimed, so a goal on one stays where it was.
             let anchor =
-                anchor.filter(|own| self.feet.all.iter().all(|foot| !foot.leg.contains(own)));
-            let goal = anchor.map_or(goal, |own| {
-                (frames[own] * self.frames[own].inverse()).transform_point3(goal)
+                anchor.filter(|anchor| self.feet.all.iter().all(|foot| !foot.leg.contains(anchor)));
+            let goal = anchor.map_or(goal, |anchor| {
+                (frames[anchor] * self.frames[anchor].inverse()).transform_point3(goal)
             });
             let Some(limb) = Limb::new(body, frames, joints, end) else { continue };
             let short = limb.reach(&mut self.aims, goal, is_final.then_some(self.steps));
@@ -245,9 +247,9 @@ impl Animator {
             let posed = body
                 .joints
                 .iter()
-                .zip(&wishes.angles)
-                .filter(|own| own.1.iter().any(Option::is_some))
-                .fold(Parts::NONE, |all, own| all | own.0.part);
+                .zip(&request.angles)
+                .filter(|(_, wished)| wished.iter().any(Option::is_some))
+                .fold(Parts::NONE, |all, (joint, _)| all | joint.part);
             let wider = chain(body, end, (parts & !posed) | body.joints[end].part);
             let must_lean = count == 0 && short > 0.005 && wider.len() > joints.len();
             if let Some(limb) = Limb::new(body, frames, &wider, end).filter(|_| must_lean) {
@@ -258,12 +260,16 @@ impl Animator {
     }
 
     fn aim_legs(&mut self, body: &Body, frames: &[Affine3A], inverse: Affine3A) {
-        for foot in self.feet.all.iter().filter(|own| !own.is_taken) {
+        for foot in self.feet.all.iter().filter(|foot| !foot.is_posed) {
             let Some(leg) = Limb::new(body, frames, &foot.leg, foot.joint) else { continue };
             leg.approach(&mut self.aims, inverse.transform_point3(foot.goal));
             // The sole stays level.
-            let tilt: f32 =
-                foot.leg.iter().chain(&[0]).map(|&own| self.aims[own][Axis::Pitch as usize]).sum();
+            let tilt: f32 = foot
+                .leg
+                .iter()
+                .chain(&[0])
+                .map(|&joint| self.aims[joint][Axis::Pitch as usize])
+                .sum();
             self.aims[foot.joint] = clamped(&body.joints[foot.joint], [-tilt, 0.0, 0.0, 0.0]);
         }
     }

@@ -7,8 +7,9 @@ use super::skeleton::{Angles, hinges, local, vector};
 use crate::model::Body;
 
 const ROUNDS: usize = 16;
-/// In metres: near enough, the longest step of one round, and the damping.
+/// A tip this many metres from its goal has reached it.
 const PRECISION: f32 = 0.001;
+/// In metres, for one round.
 const LONGEST_STEP: f32 = 0.15;
 const DAMPING: f32 = 0.02;
 
@@ -41,7 +42,7 @@ impl<'a> Limb<'a> {
     }
 
     /// Where the tip is, and the hinges that can turn.
-    fn survey(&self, angles: &[Angles]) -> (Vec3, SmallVec<[Hinge; 12]>) {
+    fn tip_and_hinges(&self, angles: &[Angles]) -> (Vec3, SmallVec<[Hinge; 12]>) {
         let (mut frame, mut found) = (self.base, SmallVec::new());
         for &index in self.chain {
             let (joint, mut turned) = (&self.body.joints[index], frame.matrix3);
@@ -66,7 +67,7 @@ impl<'a> Limb<'a> {
     /// Moves the chain from where it is towards a goal, and gives how far short it falls.
     pub fn approach(&self, angles: &mut [Angles], goal: Vec3) -> f32 {
         for _ in 0..ROUNDS {
-            let (tip, mut free) = self.survey(angles);
+            let (tip, mut free) = self.tip_and_hinges(angles);
             if tip.distance(goal) < PRECISION {
                 return tip.distance(goal);
             }
@@ -81,7 +82,7 @@ impl<'a> Limb<'a> {
                 free.iter()
                     .map(pull)
                     .map(outer)
-                    .fold(Mat3::IDENTITY * damping, |sum, own| sum + own)
+                    .fold(Mat3::IDENTITY * damping, |sum, product| sum + product)
                     .inverse()
                     * error
             };
@@ -99,14 +100,14 @@ impl<'a> Limb<'a> {
                 *angle = (*angle + pull(hinge).dot(force).clamp(-0.5, 0.5)).clamp(least, most);
             }
         }
-        self.survey(angles).0.distance(goal)
+        self.tip_and_hinges(angles).0.distance(goal)
     }
 
-    /// The same, but if a limit is in the way it also tries from a pose that `attempt` picks.
+    /// Like `approach`, but if that falls short it tries again from a pose that `attempt` picks.
     pub fn reach(&self, angles: &mut [Angles], goal: Vec3, attempt: Option<u32>) -> f32 {
         let short = self.approach(angles, goal);
         let Some(attempt) = attempt.filter(|_| short >= 10.0 * PRECISION) else { return short };
-        let kept: SmallVec<[Angles; 8]> = self.chain.iter().map(|&own| angles[own]).collect();
+        let kept: SmallVec<[Angles; 8]> = self.chain.iter().map(|&joint| angles[joint]).collect();
         for (count, &index) in self.chain.iter().enumerate() {
             for (axis, &[least, most]) in self.body.joints[index].limits[..3].iter().enumerate() {
                 // Multiples of irrational numbers fill the range evenly.
@@ -119,7 +120,7 @@ impl<'a> Limb<'a> {
         if other < 10.0 * PRECISION {
             return other;
         }
-        self.chain.iter().zip(kept).for_each(|(&index, own)| angles[index] = own);
+        self.chain.iter().zip(kept).for_each(|(&index, before)| angles[index] = before);
         short
     }
 }

@@ -7,7 +7,7 @@ use crate::model::{Axis, Body, Joint, JointId, Parts};
 
 /// By [`Axis`].
 pub type Angles = [f32; 4];
-/// Joints that move some other, outermost last.
+/// The joints that move some other joint, ordered from the trunk outwards.
 pub type Chain = SmallVec<[usize; 8]>;
 
 /// From the KB's right, up and forward.
@@ -30,7 +30,7 @@ pub fn hinges(joint: &Joint) -> [(usize, Vec3); 3] {
 
 /// A joint in its parent's space.
 pub fn local(joint: &Joint, angles: Angles) -> Affine3A {
-    let turns = hinges(joint).into_iter().filter(|own| angles[own.0] != 0.0);
+    let turns = hinges(joint).into_iter().filter(|&(axis, _)| angles[axis] != 0.0);
     let rotation = turns.fold(Quat::IDENTITY, |outer, (index, axis)| {
         outer * Quat::from_axis_angle(axis, angles[index])
     });
@@ -44,20 +44,20 @@ pub fn local(joint: &Joint, angles: Angles) -> Affine3A {
 pub fn place(body: &Body, angles: &[Angles], frames: &mut Vec<Affine3A>) {
     frames.clear();
     for (joint, &angles) in body.joints.iter().zip(angles) {
-        let own = local(joint, angles);
-        frames.push(joint.parent.map_or(own, |parent| frames[parent] * own));
+        let frame = local(joint, angles);
+        frames.push(joint.parent.map_or(frame, |parent| frames[parent] * frame));
     }
 }
 
 pub fn find_joint(body: &Body, name: JointId) -> Option<usize> {
-    body.joints.iter().position(|own| own.name == name)
+    body.joints.iter().position(|joint| joint.name == name)
 }
 
-/// The joints above one for as long as they are in some parts. The root never moves for a limb.
+/// The ancestors of `end`, up to the first that is outside `parts`. The root is never included.
 pub fn chain(body: &Body, end: usize, parts: Parts) -> Chain {
-    let above = std::iter::successors(body.joints[end].parent, |&own| body.joints[own].parent);
+    let above = std::iter::successors(body.joints[end].parent, |&joint| body.joints[joint].parent);
     let mut chain: Chain =
-        above.take_while(|&own| own > 0 && body.joints[own].part.overlaps(parts)).collect();
+        above.take_while(|&joint| joint > 0 && body.joints[joint].part.overlaps(parts)).collect();
     chain.reverse();
     chain
 }

@@ -27,7 +27,7 @@ pub struct Cue {
 
 /// What the motions together ask of a body.
 #[derive(Default)]
-pub struct Wishes {
+pub struct PoseRequest {
     pub angles: Vec<[Option<f32>; 4]>,
     pub reaches: Vec<Reaching>,
 }
@@ -55,7 +55,7 @@ pub struct Track {
     previous: Option<usize>,
     elapsed: f32,
     duration: f32,
-    /// The pose in which the phase began, so that any pose will do.
+    /// The pose in which the phase began. The phase blends from it, so it can follow any other.
     start: Vec<(Angles, Vec3)>,
     /// What its joints are reaching for, in the body's space.
     goals: SmallVec<[(usize, Vec3); 2]>,
@@ -65,10 +65,14 @@ pub struct Track {
 impl Track {
     pub fn new(model: &Model, body: &Body, cue: Cue) -> Self {
         let named = model[cue.motion].phases.iter().flat_map(|phase| {
-            phase.turns.iter().map(|own| own.0).chain(phase.reaches.iter().map(|own| own.joint))
+            phase
+                .turns
+                .iter()
+                .map(|&(joint, ..)| joint)
+                .chain(phase.reaches.iter().map(|reach| reach.joint))
         });
         let is_granted = |name| {
-            find_joint(body, name).is_some_and(|own| body.joints[own].part.overlaps(cue.parts))
+            find_joint(body, name).is_some_and(|joint| body.joints[joint].part.overlaps(cue.parts))
         };
         let gain: i32 = named
             .map(|name| i32::from(is_granted(model[name].twin)) - i32::from(is_granted(name)))
@@ -126,13 +130,13 @@ impl Track {
         let is_over = self.elapsed >= self.length(model)
             && (self.has_contact || self.current(model).contact.is_none());
         let next =
-            Some(self.phase + 1).filter(|&own| own < motion.phases.len()).or(motion.repeats_from);
+            Some(self.phase + 1).filter(|&next| next < motion.phases.len()).or(motion.repeats_from);
         next.filter(|_| is_over).into_iter().for_each(|next| self.enter(next));
         self.elapsed += seconds;
         self.elapsed / self.length(model)
     }
 
-    /// The same for a gait, whose phases share a stride equally.
+    /// Like `pass_time`, for a gait. Its phases divide a stride equally.
     pub fn keep_step(&mut self, model: &Model, cycle: f32) -> f32 {
         let count = model[self.cue.motion].phases.len();
         let phase = ((cycle * count as f32) as usize).min(count - 1);
@@ -143,14 +147,14 @@ impl Track {
     }
 
     /// Asks for a pose of those of its parts that are `free`. `inverse` takes the world to the body.
-    pub fn wish(
+    pub fn request_pose(
         &mut self,
         (model, body): (&Model, &Body),
         (angles, frames): (&[Angles], &[Affine3A]),
         inverse: Affine3A,
         progress: f32,
         free: Parts,
-        wishes: &mut Wishes,
+        request: &mut PoseRequest,
     ) {
         if self.start.is_empty() {
             self.start.extend(
@@ -162,13 +166,13 @@ impl Track {
         }
         let (phase, blend, granted) = (self.current(model), eased(progress), self.cue.parts & free);
         let (mut parts, mut goals) = (Parts::NONE, SmallVec::new());
-        let mut own = |name| {
+        let mut claim_joint = |name| {
             self.joint(model, body, name)
-                .filter(|&own| body.joints[own].part.overlaps(granted))
-                .inspect(|&own| parts |= body.joints[own].part)
+                .filter(|&joint| body.joints[joint].part.overlaps(granted))
+                .inspect(|&joint| parts |= body.joints[joint].part)
         };
         for &(name, axis, amount) in &phase.turns {
-            let Some(joint) = own(name) else { continue };
+            let Some(joint) = claim_joint(name) else { continue };
             let wanted = match (axis, self.cue.amounts[amount]) {
                 (Axis::Lift, metres) => metres,
                 (Axis::Yaw | Axis::Roll, degrees)
@@ -176,25 +180,26 @@ impl Track {
                 {
                     -degrees.to_radians()
                 }
-                (_, degrees) => degrees.to_radians(),
+                (Axis::Pitch | Axis::Yaw | Axis::Roll, degrees) => degrees.to_radians(),
             };
             let from = self.start[joint].0[axis as usize];
-            wishes.angles[joint][axis as usize] = Some(from + (wanted - from) * blend);
+            request.angles[joint][axis as usize] = Some(from + (wanted - from) * blend);
         }
         for reach in &phase.reaches {
-            let offset = reach
-                .offset
-                .map_or(Vec3::ZERO, |own| self.offset(own.map(|amount| self.cue.amounts[amount])));
+            let offset = reach.offset.map_or(Vec3::ZERO, |amounts| {
+                self.offset(amounts.map(|amount| self.cue.amounts[amount]))
+            });
             let goal = match reach.anchor {
                 Anchor::Ground => Some(offset),
-                Anchor::Joint(name) => {
-                    self.joint(model, body, name).map(|own| frames[own].transform_point3(offset))
-                }
+                Anchor::Joint(name) => self
+                    .joint(model, body, name)
+                    .map(|joint| frames[joint].transform_point3(offset)),
                 Anchor::Thing(slot) => {
-                    self.cue.targets[slot].map(|own| inverse.transform_point3(own) + offset)
+                    self.cue.targets[slot].map(|target| inverse.transform_point3(target) + offset)
                 }
             };
-            let Some((goal, joint)) = goal.and_then(|goal| Some((goal, own(reach.joint)?))) else {
+            let Some((goal, joint)) = goal.and_then(|goal| Some((goal, claim_joint(reach.joint)?)))
+            else {
                 continue;
             };
             goals.push((joint, goal));
@@ -204,11 +209,11 @@ impl Track {
                 None
             };
             // What the phase before has reached for is followed, and not approached all over again.
-            let is_kept = self
-                .previous
-                .is_some_and(|own| model[self.cue.motion].phases[own].reaches.contains(reach));
+            let is_kept = self.previous.is_some_and(|previous| {
+                model[self.cue.motion].phases[previous].reaches.contains(reach)
+            });
             let blend = if is_kept { 1.0 } else { blend };
-            wishes.reaches.push(Reaching {
+            request.reaches.push(Reaching {
                 joint,
                 goal: self.start[joint].1.lerp(goal, blend),
                 anchor,
@@ -219,10 +224,12 @@ impl Track {
         (self.parts, self.goals) = (parts, goals);
     }
 
-    /// Looks at the pose that has come of its wishes.
-    pub fn feel(&mut self, model: &Model, frames: &[Affine3A]) {
+    /// Notes whether the resulting pose has made the contact that its phase waits for.
+    pub fn check_contact(&mut self, model: &Model, frames: &[Affine3A]) {
         let is_near = |within| {
-            self.goals.iter().all(|own| own.1.distance(frames[own.0].translation.into()) < within)
+            self.goals
+                .iter()
+                .all(|&(joint, goal)| goal.distance(frames[joint].translation.into()) < within)
         };
         self.has_contact = self.current(model).contact.is_some_and(is_near);
     }

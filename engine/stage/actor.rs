@@ -1,4 +1,4 @@
-//! A figure with a skeleton. It walks after the mark that the run gives it.
+//! A figure with a skeleton. It walks towards its mark: the point where the run says it should be.
 
 use std::collections::VecDeque;
 use std::f32::consts::{PI, TAU};
@@ -6,7 +6,7 @@ use std::f32::consts::{PI, TAU};
 use glam::Vec3;
 
 use super::cueing::Cues;
-use super::set::{Set, lifted, walls};
+use super::placing::{Doorways, lifted, walls};
 use crate::logic::Facts;
 use crate::model::{EntityId, Phase};
 use crate::motion::{Animator, Cue, Footing};
@@ -15,12 +15,12 @@ use crate::sim::{Town, Underway};
 /// In metres and seconds.
 const LAG: f32 = 0.3;
 const ACCELERATION: f32 = 6.0;
-const TURNING: f32 = 6.0;
-const STROLL: f32 = 1.4;
-const CRUMB: f32 = 0.45;
+const TURNING_SPEED: f32 = 6.0;
+const STROLL_SPEED: f32 = 1.4;
+const WAYPOINT_SPACING: f32 = 0.45;
 const FURTHEST_BEHIND: f32 = 30.0;
 /// It does not walk up to a thing that is further off than this.
-const FURTHEST_ERRAND: f32 = 25.0;
+const FURTHEST_APPROACH: f32 = 25.0;
 
 pub struct Actor {
     pub id: EntityId,
@@ -41,7 +41,7 @@ pub struct Actor {
     /// Where the run has it, and which way it last moved there.
     spot: Vec3,
     course: Vec3,
-    /// The marks that it has yet to pass, which keep it to the doors.
+    /// Waypoints that it has yet to pass. They lead it through doors and not through walls.
     trail: VecDeque<Vec3>,
     looks_at: Option<Vec3>,
     /// How far the bed or stool of its motions reaches, in metres.
@@ -71,7 +71,7 @@ impl Actor {
             velocity,
             heading,
             stature,
-            pace: STROLL,
+            pace: STROLL_SPEED,
             mark: position,
             elbow_room: Vec3::ZERO,
             is_travelling: false,
@@ -88,7 +88,8 @@ impl Actor {
 
     /// How high its highest joint is.
     pub fn height(&self) -> f32 {
-        self.animator.frames.iter().map(|own| own.translation.y).fold(0.3, f32::max) * self.stature
+        self.animator.frames.iter().map(|frame| frame.translation.y).fold(0.3, f32::max)
+            * self.stature
     }
 
     pub fn middle(&self) -> Vec3 {
@@ -98,23 +99,24 @@ impl Actor {
     /// The phase that a cue is in, or would start with.
     fn phase<'m>(&self, town: &'m Town, cue: &Cue) -> &'m Phase {
         let track = self.animator.tracks.iter().find(|track| track.plays(cue));
-        &town.model[cue.motion].phases[track.map_or(0, |own| own.phase)]
+        &town.model[cue.motion].phases[track.map_or(0, |track| track.phase)]
     }
 
     /// Works out where it should stand and look, from the run and then from its motions.
-    pub(super) fn take_mark(&mut self, town: &Town, set: &Set, cues: &Cues) -> Option<()> {
+    pub(super) fn update_mark(&mut self, town: &Town, doorways: &Doorways, cues: &Cues) {
         let (world, carrier) = (&town.world, town.world.carrier(self.id));
-        let (spot, place) = (lifted(world.stance(self.id, town.now)?), world.holder(carrier)?);
-        let trip = world
-            .underway(carrier)
-            .and_then(|own| if let Underway::Walking(trip) = own { Some(trip) } else { None });
+        let Some(spot) = world.stance(self.id, town.now).map(lifted) else { return };
+        let Some(place) = world.holder(carrier) else { return };
+        let trip = world.underway(carrier).and_then(|underway| {
+            if let Underway::Walking(trip) = underway { Some(trip) } else { None }
+        });
         let moved = spot - std::mem::replace(&mut self.spot, spot);
-        let ahead = trip.filter(|_| self.course == Vec3::ZERO).map(|own| {
-            lifted(own.spot(town.now + 200).point(&world.ground))
-                - lifted(own.spot(town.now).point(&world.ground))
+        let ahead = trip.filter(|_| self.course == Vec3::ZERO).map(|trip| {
+            lifted(trip.spot(town.now + 200).point(&world.ground))
+                - lifted(trip.spot(town.now).point(&world.ground))
         });
         self.course = ahead.unwrap_or(moved).try_normalize().unwrap_or(self.course);
-        self.pace = trip.map_or(STROLL * self.stature, |own| own.speed.to_f64() as f32);
+        self.pace = trip.map_or(STROLL_SPEED * self.stature, |trip| trip.speed.to_f64() as f32);
         // Whoever is seized from a few metres off has to come alongside.
         let is_apart = carrier != self.id && self.position.distance(spot) > 1.5;
         self.pace *= if is_apart { 1.6 } else { 1.0 };
@@ -123,9 +125,9 @@ impl Actor {
         // On the street, each keeps to a lane of its own on the right, and a prisoner beside its keeper.
         let lane = 0.4
             + 0.9 * (carrier.row() as f32 * 0.618 + carrier.kind().index() as f32 * 0.37).fract();
-        let openness = set
+        let openness = doorways
             .nearest_doorway(spot)
-            .map_or(1.0, |own| ((own.position.distance(spot) - 2.0) / 6.0).clamp(0.0, 1.0));
+            .map_or(1.0, |doorway| ((doorway.position.distance(spot) - 2.0) / 6.0).clamp(0.0, 1.0));
         let lane = if place == town.scenario.outdoors { lane * openness } else { 0.0 };
         let right = self.course.cross(Vec3::Y);
         self.mark = spot
@@ -143,65 +145,71 @@ impl Actor {
         self.looks_at = world
             .position(place, town.now)
             .map(lifted)
-            .filter(|own| trip.is_none() && !is_in_a_doorstep && own.distance(spot) > 0.5);
+            .filter(|middle| trip.is_none() && !is_in_a_doorstep && middle.distance(spot) > 0.5);
 
-        self.follow_crossing(town, set, carrier);
+        self.follow_crossing(town, doorways, carrier);
         let shapes = cues
             .iter()
-            .flat_map(|own| &town.model[own.motion].shapes)
-            .filter(|own| own.joint.is_none());
+            .flat_map(|cue| &town.model[cue.motion].shapes)
+            .filter(|shape| shape.joint.is_none());
         self.furniture = shapes
-            .map(|own| own.size[0].hypot(own.size[2]) / 2.0 * self.stature)
+            .map(|shape| shape.size[0].hypot(shape.size[2]) / 2.0 * self.stature)
             .fold(0.0, f32::max);
         self.is_placed = false;
-        cues.iter().rev().for_each(|cue| _ = self.take_direction(town, cue));
-        Some(())
+        cues.iter().rev().for_each(|cue| self.follow_cue(town, cue));
     }
 
     /// Faces the way that it, or whoever carries it, is crossing.
-    fn follow_crossing(&mut self, town: &Town, set: &Set, carrier: EntityId) {
+    fn follow_crossing(&mut self, town: &Town, doorways: &Doorways, carrier: EntityId) {
         let crossed = town
             .performances(carrier)
             .iter()
-            .find(|own| town.model[own.action].crosses)
-            .and_then(|own| set.way(own.args[1].entity()?));
+            .find(|performance| town.model[performance.action].crosses)
+            .and_then(|performance| doorways.way(performance.args[1].entity()?));
         let through = crossed.map(|way| {
             (way.position, way.across * (way.position - self.spot).dot(way.across).signum())
         });
         // A crossing ends with a leap in the run, which the figure makes by way of the opening.
-        if let Some((gate, direction)) =
-            std::mem::replace(&mut self.crossing, through).filter(|own| Some(*own) != through)
+        if let Some((gate, direction)) = std::mem::replace(&mut self.crossing, through)
+            .filter(|earlier| Some(*earlier) != through)
         {
             self.trail.extend(
                 [gate - direction * 0.5, gate + direction * 0.9]
                     .into_iter()
-                    .filter(|&own| (own - self.position).dot(direction) > 0.0),
+                    .filter(|&point| (point - self.position).dot(direction) > 0.0),
             );
         }
-        self.looks_at = self.crossing.map(|own| self.position + own.1).or(self.looks_at);
+        self.looks_at =
+            self.crossing.map(|(_, direction)| self.position + direction).or(self.looks_at);
     }
 
     /// Stands and faces as a motion says, if its things are in the same place.
-    fn take_direction(&mut self, town: &Town, cue: &Cue) -> Option<()> {
+    fn follow_cue(&mut self, town: &Town, cue: &Cue) {
         let (phase, truth) = (self.phase(town, cue), town.world.evaluator(town.now));
         let thing = |slot: usize| {
-            Some((cue.values[slot].entity()?, cue.targets[slot]?.with_y(0.0)))
-                .filter(|own| own.1.distance(self.position) > 0.01 || town.model.is_way(own.0))
+            Some((cue.values[slot].entity()?, cue.targets[slot]?.with_y(0.0))).filter(
+                |&(thing, position)| {
+                    position.distance(self.position) > 0.01 || town.model.is_way(thing)
+                },
+            )
         };
         let (faced, stood) = (
             phase.faces.and_then(thing),
             phase.stands.and_then(|(gap, slot)| Some((cue.amounts[gap], thing(slot)?))),
         );
-        self.looks_at =
-            faced.filter(|_| self.crossing.is_none()).map(|own| own.1).or(self.looks_at);
-        let (gap, (other, there)) = stood.filter(|own| {
-            !self.is_travelling && own.1.1.distance(self.position) < FURTHEST_ERRAND
-        })?;
-        (truth.is_at(self.id, other) && town.world.carrier(other) != self.id).then_some(())?;
-        let away =
-            self.crossing.map_or((self.position - there).normalize_or(Vec3::X), |own| -own.1);
+        self.looks_at = faced
+            .filter(|_| self.crossing.is_none())
+            .map(|(_, position)| position)
+            .or(self.looks_at);
+        let Some((gap, (other, there))) = stood else { return };
+        let is_near = !self.is_travelling && there.distance(self.position) < FURTHEST_APPROACH;
+        if !is_near || !truth.is_at(self.id, other) || town.world.carrier(other) == self.id {
+            return;
+        }
+        let away = self
+            .crossing
+            .map_or((self.position - there).normalize_or(Vec3::X), |(_, direction)| -direction);
         (self.mark, self.is_placed) = (there + away * gap * self.stature, true);
-        Some(())
     }
 
     fn is_indoors(&self, point: Vec3) -> bool {
@@ -214,7 +222,7 @@ impl Actor {
         self.mark + self.elbow_room
     }
 
-    /// It still has some way to go after where the run has it.
+    /// Whether it still has waypoints to pass before it reaches its mark.
     pub(super) fn is_behind(&self) -> bool {
         !self.trail.is_empty()
     }
@@ -226,28 +234,27 @@ impl Actor {
         let facing = if self.is_travelling {
             Some(self.course)
         } else {
-            self.looks_at.map(|own| own - self.position)
+            self.looks_at.map(|target| target - self.position)
         };
-        self.heading = facing.filter(|own| own.length() > 0.01).map_or(self.heading, bearing);
+        self.heading = facing.filter(|facing| facing.length() > 0.01).map_or(self.heading, bearing);
     }
 
     pub(super) fn walk(&mut self, obstacles: &[(Vec3, f32)], seconds: f32) {
         let goal = self.goal();
         // A crush can push the goal far aside, even beyond a wall, so the trail keeps near the mark.
-        let crumb = self.mark + self.elbow_room.clamp_length_max(0.9 * CRUMB);
-        if self.is_travelling && self.trail.back().unwrap_or(&self.position).distance(crumb) > CRUMB
+        let waypoint = self.mark + self.elbow_room.clamp_length_max(0.9 * WAYPOINT_SPACING);
+        if self.is_travelling
+            && self.trail.back().unwrap_or(&self.position).distance(waypoint) > WAYPOINT_SPACING
         {
-            self.trail.push_back(crumb);
+            self.trail.push_back(waypoint);
         }
         // Within one room, the straight line will do.
         if self.is_indoors(self.position) && self.is_indoors(goal) {
             self.trail.clear();
         }
-        while self
-            .trail
-            .front()
-            .is_some_and(|own| own.distance(self.position) < CRUMB + 0.08 * self.velocity.length())
-        {
+        while self.trail.front().is_some_and(|point| {
+            point.distance(self.position) < WAYPOINT_SPACING + 0.08 * self.velocity.length()
+        }) {
             self.trail.pop_front();
         }
         let (_, left) = self
@@ -265,7 +272,7 @@ impl Actor {
             .min((1.5 * ACCELERATION * left).sqrt());
         let swerve = |wanted: Vec3, &(towards, most): &(Vec3, f32)| {
             let (excess, right) = ((wanted.dot(towards) - most).max(0.0), towards.cross(Vec3::Y));
-            // What it may not spend on closing in, it spends on going round.
+            // Speed that it may not use to close in is turned sideways, to go round.
             wanted + (right * 0.6_f32.copysign(wanted.dot(right) + 0.05) - towards) * excess
         };
         let wanted = obstacles.iter().fold(direction * speed, swerve).clamp_length_max(speed);
@@ -278,11 +285,12 @@ impl Actor {
         let facing = if is_under_way {
             Some(self.velocity)
         } else {
-            self.looks_at.map(|own| own - self.position)
+            self.looks_at.map(|target| target - self.position)
         };
-        if let Some(facing) = facing.filter(|own| own.length() > 0.05) {
+        if let Some(facing) = facing.filter(|facing| facing.length() > 0.05) {
             let turn = (bearing(facing) - self.heading + PI).rem_euclid(TAU) - PI;
-            self.heading += (turn * 10.0 * seconds).clamp(-TURNING * seconds, TURNING * seconds);
+            self.heading +=
+                (turn * 10.0 * seconds).clamp(-TURNING_SPEED * seconds, TURNING_SPEED * seconds);
         }
     }
 
@@ -306,7 +314,7 @@ impl Actor {
         // What is done on the spot waits until the figure has got there.
         let is_there = self.is_travelling || self.position.distance(self.goal()) < 0.35;
         cues.retain(|cue| {
-            is_there || self.animator.tracks.iter().any(|own| own.cue.key == cue.key)
+            is_there || self.animator.tracks.iter().any(|track| track.cue.key == cue.key)
         });
         if has_jumped {
             self.animator.carry_to(Footing {

@@ -3,7 +3,7 @@
 use glam::Vec3;
 use smallvec::SmallVec;
 
-use super::set::{SILL, lifted, prop, waist};
+use super::placing::{SILL, half_height, lifted, prop};
 use super::{Actor, Stage};
 use crate::base::Number;
 use crate::logic::{Bindings, STOP, Unbound};
@@ -11,9 +11,9 @@ use crate::model::*;
 use crate::motion::Cue;
 use crate::sim::Town;
 
-/// Keys that no happening's id is.
-const GAIT: u64 = u64::MAX;
-const HABITS: u64 = 1 << 62;
+/// An action's cue is keyed by a happening's id. These keys are larger than any id.
+const GAIT_KEY: u64 = u64::MAX;
+const FIRST_CONDITIONAL_KEY: u64 = 1 << 62;
 
 pub type Cues = SmallVec<[Cue; 2]>;
 
@@ -21,29 +21,31 @@ impl Stage {
     /// The middle of a thing, or the sill of a way.
     pub fn locate(&self, town: &Town, thing: EntityId) -> Option<Vec3> {
         let (model, truth) = (&town.model, town.world.evaluator(town.now));
-        if let Some(agent) = truth.outwards(thing).find(|&own| model.is_agent(own)) {
+        if let Some(agent) = truth.outwards(thing).find(|&outer| model.is_agent(outer)) {
             return self
                 .actor(agent)
                 .map(Actor::middle)
                 .or_else(|| Some(lifted(town.world.stance(agent, town.now)?).with_y(1.2)));
         }
-        match self.set.way(thing) {
+        match self.doorways.way(thing) {
             Some(way) => Some(way.position.with_y(SILL)),
             None if model.is_place(thing) => Some(lifted(truth.position(thing)?).with_y(1.0)),
-            None => Some(prop(town, thing)?.position + Vec3::Y * waist(model, thing.kind())),
+            None => Some(prop(town, thing)?.position + Vec3::Y * half_height(model, thing.kind())),
         }
     }
 
     fn cue(&self, town: &Town, key: u64, motion: MotionId, parts: Parts, values: Values) -> Cue {
-        let (truth, own, bindings) = (
+        let (truth, definition, bindings) = (
             town.world.evaluator(town.now),
             &town.model[motion],
             &mut Bindings::from_slice(&values),
         );
-        let amounts = own
+        let amounts = definition
             .amounts
             .iter()
-            .map(|amount| truth.number(amount, bindings).map_or(0.0, |own| own.to_f64() as f32))
+            .map(|amount| {
+                truth.number(amount, bindings).map_or(0.0, |number| number.to_f64() as f32)
+            })
             .collect();
         let mut cue =
             Cue { key, motion, parts, remaining: None, values, amounts, targets: SmallVec::new() };
@@ -53,40 +55,41 @@ impl Stage {
 
     pub(super) fn retarget(&self, town: &Town, cue: &mut Cue) {
         let variables = cue.values.iter().zip(&town.model[cue.motion].variables).enumerate();
-        let things = variables.map(|(slot, (value, own))| {
-            own.1.kind().filter(|_| slot > 0).and_then(|_| value.entity())
+        let things = variables.map(|(slot, (value, (_, ty)))| {
+            ty.kind().filter(|_| slot > 0).and_then(|_| value.entity())
         });
         cue.targets = things.map(|thing| self.locate(town, thing?)).collect();
     }
 
-    /// Those of its actions, highest first, and then those whose `when` holds.
+    /// The motions of an actor's actions, highest priority first, then those whose `when` holds.
     pub(super) fn cues(&self, town: &Town, actor: &Actor) -> Cues {
         let mut cues = Cues::new();
         self.cue_actions(town, actor, &mut cues);
-        self.cue_habits(town, actor, &mut cues);
+        self.cue_conditional_motions(town, actor, &mut cues);
         cues
     }
 
     fn cue_actions(&self, town: &Town, actor: &Actor, cues: &mut Cues) {
-        let (model, truth, given) = (&town.model, town.world.evaluator(town.now), given(actor));
-        for own in town.performances(actor.id) {
-            for showing in model[own.action]
+        let (model, truth, built_in_values) =
+            (&town.model, town.world.evaluator(town.now), built_in_values(actor));
+        for performance in town.performances(actor.id) {
+            for showing in model[performance.action]
                 .shows
                 .iter()
-                .filter(|showing| own.args[showing.slot] == actor.id.into())
+                .filter(|showing| performance.args[showing.slot] == actor.id.into())
             {
-                let values = given
+                let values = built_in_values
                     .into_iter()
-                    .chain(truth.values(&showing.args, &mut Bindings::from_slice(own.args)))
+                    .chain(truth.values(&showing.args, &mut Bindings::from_slice(performance.args)))
                     .collect();
-                let remaining = own.ends.map(|ends| (ends - town.now) as f32 / 1000.0);
+                let remaining = performance.ends.map(|ends| (ends - town.now) as f32 / 1000.0);
                 cues.push(Cue {
                     remaining,
                     ..self.cue(
                         town,
-                        own.started,
+                        performance.started,
                         showing.motion,
-                        own.essential | own.optional,
+                        performance.essential | performance.optional,
                         values,
                     )
                 });
@@ -94,8 +97,9 @@ impl Stage {
         }
     }
 
-    fn cue_habits(&self, town: &Town, actor: &Actor, cues: &mut Cues) {
-        let (model, truth, given) = (&town.model, town.world.evaluator(town.now), given(actor));
+    fn cue_conditional_motions(&self, town: &Town, actor: &Actor, cues: &mut Cues) {
+        let (model, truth, built_in_values) =
+            (&town.model, town.world.evaluator(town.now), built_in_values(actor));
         for (index, motion) in model.motions.iter().enumerate() {
             let is_able =
                 motion.variables[0].1.kind().is_some_and(|kind| model.is_a(actor.id.kind(), kind));
@@ -105,19 +109,19 @@ impl Stage {
                 .iter()
                 .enumerate()
                 .skip(Motion::GIVEN)
-                .filter_map(|(slot, own)| Some((slot, own.1.kind()?)));
+                .filter_map(|(slot, (_, ty))| Some((slot, ty.kind()?)));
             let (open, conditions): (SmallVec<[Unbound; 2]>, SmallVec<[&Expr; 4]>) =
                 (open.collect(), when.conjuncts().iter().collect());
             let _ = truth.each_match(
                 &conditions,
                 &open,
-                &mut Bindings::from_slice(&given),
+                &mut Bindings::from_slice(&built_in_values),
                 &mut 64,
                 &mut |found| {
                     let values = Values::from_slice(&found[..motion.variables.len()]);
                     cues.push(self.cue(
                         town,
-                        HABITS + index as u64,
+                        FIRST_CONDITIONAL_KEY + index as u64,
                         MotionId::new(index),
                         model.body(actor.id.kind()),
                         values,
@@ -132,13 +136,20 @@ impl Stage {
         let body = &town.model[actor.animator.body];
         // By the pace that it means to keep, so that it does not break into a run to catch up.
         let pace = actor.pace.min(actor.velocity.length() + 0.5) / actor.stature;
-        let gait = body.gaits.iter().find(|own| pace <= own.0).or(body.gaits.last())?;
-        Some(self.cue(town, GAIT, gait.1, body.parts, Values::from_slice(&given(actor))))
+        let gait =
+            body.gaits.iter().find(|&&(fastest, _)| pace <= fastest).or(body.gaits.last())?;
+        Some(self.cue(
+            town,
+            GAIT_KEY,
+            gait.1,
+            body.parts,
+            Values::from_slice(&built_in_values(actor)),
+        ))
     }
 }
 
 /// `me` and `speed`. A small body at some speed moves as a large one does at a higher.
-fn given(actor: &Actor) -> [Value; Motion::GIVEN] {
+fn built_in_values(actor: &Actor) -> [Value; Motion::GIVEN] {
     [
         actor.id.into(),
         Number::from_thousandths((1000.0 * actor.velocity.length() / actor.stature) as i64).into(),

@@ -3,7 +3,7 @@
 use glam::{Affine3A, Mat3A, Vec3};
 use rustc_hash::FxHashMap;
 
-use super::set::{TABLE_TOP, waist};
+use super::placing::{TABLE_TOP, half_height};
 use super::{Actor, Stage};
 use crate::model::{EntityId, Form, JointId, Paint, Shape};
 use crate::motion::{find_joint, vector};
@@ -22,12 +22,12 @@ const PALETTE: [[u8; 3]; 7] = [
 const PLAIN: [u8; 3] = [0x3c, 0x44, 0x58];
 const WOOD: [u8; 3] = [0x9a, 0x6f, 0x45];
 /// Each agent's groups are looked up again once in this many frames.
-const FRESHNESS: usize = 128;
+const FRAMES_BETWEEN_LOOKUPS: usize = 128;
 
 /// Past the end of the palette, the same colours come again, darker each time.
 pub fn palette(index: usize) -> [u8; 3] {
     PALETTE[index % PALETTE.len()]
-        .map(|own| (usize::from(own) * 2 / (2 + index / PALETTE.len() % 3)) as u8)
+        .map(|channel| (usize::from(channel) * 2 / (2 + index / PALETTE.len() % 3)) as u8)
 }
 
 /// A form that fills the cube from -0.5 to 0.5, and where that cube is put.
@@ -39,16 +39,16 @@ pub struct Solid {
 }
 
 #[derive(Default)]
-pub struct Wardrobe {
+pub struct GroupColours {
     groups: FxHashMap<EntityId, Vec<usize>>,
     frame: usize,
 }
 
-impl Wardrobe {
+impl GroupColours {
     /// Forgets the groups of a few agents, so that a change of group shows before long.
-    pub fn air(&mut self) {
+    pub fn forget_some_groups(&mut self) {
         self.frame += 1;
-        self.groups.retain(|id, _| !(id.row() + self.frame).is_multiple_of(FRESHNESS));
+        self.groups.retain(|id, _| !(id.row() + self.frame).is_multiple_of(FRAMES_BETWEEN_LOOKUPS));
     }
 
     fn groups(&mut self, town: &Town, id: EntityId) -> &[usize] {
@@ -58,17 +58,17 @@ impl Wardrobe {
         })
     }
 
-    /// Those of its first two groups. Where a town has none, everyone dresses as they like.
+    /// The colours of an agent's first two groups. In a town with no groups, agents' colours vary.
     pub fn colours(&mut self, town: &Town, id: EntityId) -> [[u8; 3]; 2] {
-        let own = if town.model.groups.is_empty() {
+        let ungrouped = if town.model.groups.is_empty() {
             palette((id.row() + 3 * id.kind().index()) % PALETTE.len())
         } else {
             [0xe8; 3]
         };
         let groups = self.groups(town, id);
         [
-            groups.first().map_or(own, |&group| palette(group)),
-            groups.get(1).map_or(PLAIN, |&group| palette(group).map(|own| own / 5 * 3)),
+            groups.first().map_or(ungrouped, |&group| palette(group)),
+            groups.get(1).map_or(PLAIN, |&group| palette(group).map(|channel| channel / 5 * 3)),
         ]
     }
 }
@@ -102,7 +102,7 @@ fn block(middle: Vec3, size: Vec3, colour: [u8; 3]) -> Solid {
     }
 }
 
-/// One whose kind has no shape is a parcel.
+/// Draws a thing. One whose kind has no shape is drawn as a small box.
 fn thing(town: &Town, id: EntityId, foot: Affine3A, draw: &mut dyn FnMut(Solid)) {
     let shapes = &town.model[id.kind()].shapes;
     shapes.iter().for_each(|shape| draw(solid(shape, foot, id.row() as u64, [PLAIN; 2])));
@@ -122,20 +122,25 @@ fn grips<'a>(town: &'a Town, actor: &'a Actor) -> impl Iterator<Item = (EntityId
         let frame =
             animator.root * animator.frames[track.joint(model, &model[animator.body], joint)?];
         Some((
-            track.cue.values[slot].entity().filter(|&own| !model.is_agent(own))?,
+            track.cue.values[slot].entity().filter(|&thing| !model.is_agent(thing))?,
             frame.transform_point3(track.offset(offset)),
         ))
     })
 }
 
 /// An actor's body, the costumes of its kind and groups, and the shapes of its motions.
-fn figure(town: &Town, actor: &Actor, wardrobe: &mut Wardrobe, draw: &mut dyn FnMut(Solid)) {
+fn figure(
+    town: &Town,
+    actor: &Actor,
+    group_colours: &mut GroupColours,
+    draw: &mut dyn FnMut(Solid),
+) {
     let (model, animator) = (&*town.model, &actor.animator);
     let (body, key) = (&model[animator.body], town.scenario.roster.key(model, actor.id));
-    let colours = wardrobe.colours(town, actor.id);
+    let colours = group_colours.colours(town, actor.id);
     let mut wear = |shape: &Shape, joint: Option<JointId>| {
         let frame = match joint {
-            Some(name) => find_joint(body, name).map(|own| animator.frames[own]),
+            Some(name) => find_joint(body, name).map(|joint| animator.frames[joint]),
             None => Some(Affine3A::IDENTITY),
         };
         if let Some(frame) = frame {
@@ -143,11 +148,11 @@ fn figure(town: &Town, actor: &Actor, wardrobe: &mut Wardrobe, draw: &mut dyn Fn
         }
     };
     let of_groups =
-        wardrobe.groups(town, actor.id).iter().flat_map(|&own| &model.groups[own].shapes);
+        group_colours.groups(town, actor.id).iter().flat_map(|&group| &model.groups[group].shapes);
     for shape in body.shapes.iter().chain(&model[actor.id.kind()].shapes).chain(of_groups) {
         wear(shape, shape.joint);
     }
-    for track in animator.tracks.iter().filter(|own| !own.parts.is_empty()) {
+    for track in animator.tracks.iter().filter(|track| !track.parts.is_empty()) {
         for shape in &model[track.cue.motion].shapes {
             if track.is_mirrored {
                 let [right, up, forward] = shape.offset;
@@ -178,12 +183,13 @@ impl Stage {
     pub fn solids(&mut self, town: &Town, draw: &mut dyn FnMut(Solid)) {
         let mut held = Vec::new();
         for actor in &self.actors {
-            figure(town, actor, &mut self.wardrobe, draw);
+            figure(town, actor, &mut self.group_colours, draw);
             for (id, middle) in grips(town, actor) {
                 if !held.contains(&id) {
                     let foot = Affine3A {
                         matrix3: Mat3A::from_rotation_y(actor.heading),
-                        translation: (middle - Vec3::Y * waist(&town.model, id.kind())).into(),
+                        translation: (middle - Vec3::Y * half_height(&town.model, id.kind()))
+                            .into(),
                     };
                     thing(town, id, foot, draw);
                     held.push(id);
@@ -192,7 +198,7 @@ impl Stage {
         }
         let mut tables = Vec::new();
         for prop in &self.props {
-            tables.extend(prop.table.filter(|own| !tables.contains(own)));
+            tables.extend(prop.table.filter(|spot| !tables.contains(spot)));
             if !held.contains(&prop.id) {
                 thing(town, prop.id, Affine3A::from_translation(prop.position), draw);
             }

@@ -6,12 +6,12 @@
 mod actor;
 mod cueing;
 mod looks;
-mod set;
+mod placing;
 mod spacing;
 
 pub use actor::Actor;
 pub use looks::{Solid, palette};
-pub use set::lifted;
+pub use placing::lifted;
 
 use glam::Vec3;
 use rustc_hash::FxHashMap;
@@ -20,17 +20,17 @@ use crate::base::Time;
 use crate::logic::Facts;
 use crate::model::EntityId;
 use crate::sim::Town;
-use looks::Wardrobe;
-use set::{Prop, Set};
+use looks::GroupColours;
+use placing::{Doorways, Prop};
 
 /// In seconds: the longest step of animation, and the longest gap that is played out in steps.
 const STEP: f32 = 1.0 / 30.0;
 const LONGEST_GAP: f32 = 0.11;
 /// A figure that comes into view is first played for this many steps, to fall into its pose.
-const SETTLING: usize = 45;
-const MOST_ARRIVALS: usize = 4;
+const SETTLING_STEPS: usize = 45;
+const MAX_ARRIVALS: usize = 4;
 
-/// What is worth the work.
+/// Which figures and props are worth animating.
 pub struct Interest<'a> {
     /// The `most` figures nearest to this point, within `reach`, get skeletons.
     pub focus: Vec3,
@@ -44,7 +44,7 @@ pub struct Interest<'a> {
 
 impl Interest<'_> {
     fn hides(&self, town: &Town, thing: EntityId) -> bool {
-        self.witness.is_some_and(|own| !town.world.sees(own, thing, town.now))
+        self.witness.is_some_and(|witness| !town.world.sees(witness, thing, town.now))
     }
 }
 
@@ -67,7 +67,7 @@ struct Candidate {
 
 /// How figures get to their marks.
 #[derive(Clone, Copy, PartialEq)]
-enum Going {
+enum Movement {
     Walking,
     Jumping,
 }
@@ -77,8 +77,8 @@ pub struct Stage {
     pub actors: Vec<Actor>,
     pub extras: Vec<Extra>,
     pub props: Vec<Prop>,
-    set: Set,
-    wardrobe: Wardrobe,
+    doorways: Doorways,
+    group_colours: GroupColours,
     now: Option<Time>,
 }
 
@@ -88,27 +88,33 @@ impl Stage {
             actors: Vec::new(),
             extras: Vec::new(),
             props: Vec::new(),
-            set: Set::new(town),
-            wardrobe: Wardrobe::default(),
+            doorways: Doorways::new(town),
+            group_colours: GroupColours::default(),
             now: None,
         }
     }
 
     pub fn actor(&self, id: EntityId) -> Option<&Actor> {
-        self.actors.binary_search_by_key(&id, |own| own.id).ok().map(|index| &self.actors[index])
+        self.actors
+            .binary_search_by_key(&id, |actor| actor.id)
+            .ok()
+            .map(|index| &self.actors[index])
     }
 
     /// Catches up with the town's clock.
     pub fn advance(&mut self, town: &Town, interest: &Interest) {
         let earlier = self.now.replace(town.now);
         let gap = earlier.map_or(0.0, |earlier| (town.now - earlier) as f32 / 1000.0);
-        self.wardrobe.air();
-        let arrivals =
-            self.cast(town, interest, if earlier.is_none() { usize::MAX } else { MOST_ARRIVALS });
-        self.props = set::props(town, interest);
+        self.group_colours.forget_some_groups();
+        let arrivals = self.assign_skeletons(
+            town,
+            interest,
+            if earlier.is_none() { usize::MAX } else { MAX_ARRIVALS },
+        );
+        self.props = placing::props(town, interest);
         if !arrivals.is_empty() {
-            (0..SETTLING).for_each(|_| {
-                self.play(town, STEP, Going::Jumping, |id| arrivals.binary_search(&id).is_ok())
+            (0..SETTLING_STEPS).for_each(|_| {
+                self.play(town, STEP, Movement::Jumping, |id| arrivals.binary_search(&id).is_ok())
             });
         }
         match gap {
@@ -116,18 +122,24 @@ impl Stage {
             0.0..=LONGEST_GAP => {
                 let steps = (gap / STEP - 0.05).ceil().max(1.0);
                 (0..steps as usize)
-                    .for_each(|_| self.play(town, gap / steps, Going::Walking, |_| true));
+                    .for_each(|_| self.play(town, gap / steps, Movement::Walking, |_| true));
             }
-            ..0.0 => self.play(town, STEP, Going::Walking, |_| true),
+            ..0.0 => self.play(town, STEP, Movement::Walking, |_| true),
             // When the clock is hurried, nobody could walk the distance, so they are put there.
-            _ => self.play(town, STEP, Going::Jumping, |_| true),
+            _ => self.play(town, STEP, Movement::Jumping, |_| true),
         }
     }
 
-    /// Decides who gets a skeleton, and gives those who are new to one.
-    fn cast(&mut self, town: &Town, interest: &Interest, most_arrivals: usize) -> Vec<EntityId> {
-        let candidates = self.audition(town, interest);
-        let mut earlier: FxHashMap<_, _> = self.actors.drain(..).map(|own| (own.id, own)).collect();
+    /// Decides who gets a skeleton. Returns the figures that did not have one before.
+    fn assign_skeletons(
+        &mut self,
+        town: &Town,
+        interest: &Interest,
+        most_arrivals: usize,
+    ) -> Vec<EntityId> {
+        let candidates = self.find_candidates(town, interest);
+        let mut earlier: FxHashMap<_, _> =
+            self.actors.drain(..).map(|actor| (actor.id, actor)).collect();
         let mut arrivals = Vec::new();
         for Candidate { id, position, is_shown, .. } in candidates {
             let actor = if self.actors.len() >= interest.most {
@@ -145,13 +157,13 @@ impl Stage {
                 None => {}
             }
         }
-        self.actors.sort_unstable_by_key(|own| own.id);
+        self.actors.sort_unstable_by_key(|actor| actor.id);
         arrivals.sort_unstable();
         arrivals
     }
 
     /// Gives those who are near enough for a skeleton, best first. Others in view become extras.
-    fn audition(&mut self, town: &Town, interest: &Interest) -> Vec<Candidate> {
+    fn find_candidates(&mut self, town: &Town, interest: &Interest) -> Vec<Candidate> {
         let (model, world) = (&town.model, &town.world);
         let (mut candidates, mut roofs) = (Vec::new(), FxHashMap::default());
         self.extras.clear();
@@ -186,7 +198,7 @@ impl Stage {
     }
 
     fn add_extra(&mut self, town: &Town, id: EntityId, position: Vec3) {
-        self.extras.push(Extra { id, position, colour: self.wardrobe.colours(town, id)[0] });
+        self.extras.push(Extra { id, position, colour: self.group_colours.colours(town, id)[0] });
     }
 
     /// One step of animation.
@@ -194,32 +206,32 @@ impl Stage {
         &mut self,
         town: &Town,
         seconds: f32,
-        going: Going,
+        movement: Movement,
         is_playing: impl Fn(EntityId) -> bool,
     ) {
         let playing: Vec<usize> =
             (0..self.actors.len()).filter(|&index| is_playing(self.actors[index].id)).collect();
-        let mut scripts = Vec::with_capacity(playing.len());
+        let mut cues_by_actor = Vec::with_capacity(playing.len());
         for &index in &playing {
             let cues = self.cues(town, &self.actors[index]);
-            self.actors[index].take_mark(town, &self.set, &cues);
-            scripts.push(cues);
+            self.actors[index].update_mark(town, &self.doorways, &cues);
+            cues_by_actor.push(cues);
         }
-        spacing::make_room(&mut self.actors, &playing, &self.set, seconds);
-        let crowd = spacing::Crowd::new(&self.actors, |own| own.position);
+        spacing::make_room(&mut self.actors, &playing, &self.doorways, seconds);
+        let crowd = spacing::Crowd::new(&self.actors, |actor| actor.position);
         for &index in &playing {
-            if going == Going::Jumping {
+            if movement == Movement::Jumping {
                 self.actors[index].jump()
             } else {
                 let obstacles = spacing::obstacles(&self.actors, &crowd, index);
                 self.actors[index].walk(&obstacles, seconds)
             }
         }
-        spacing::keep_apart(&mut self.actors, &playing, &self.set, seconds);
-        for (&index, mut cues) in playing.iter().zip(scripts) {
+        spacing::keep_apart(&mut self.actors, &playing, &self.doorways, seconds);
+        for (&index, mut cues) in playing.iter().zip(cues_by_actor) {
             cues.iter_mut().for_each(|cue| self.retarget(town, cue));
             let gait = self.gait(town, &self.actors[index]);
-            self.actors[index].perform(town, cues, gait, seconds, going == Going::Jumping);
+            self.actors[index].perform(town, cues, gait, seconds, movement == Movement::Jumping);
         }
     }
 }

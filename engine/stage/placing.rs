@@ -13,10 +13,10 @@ use crate::sim::{Opening, Role, Town, Underway};
 const CELL: f32 = 16.0;
 pub const TABLE_TOP: f32 = 0.8;
 pub const SILL: f32 = 0.95;
-const FLIGHT: f32 = 1.45;
+const FLIGHT_HEIGHT: f32 = 1.45;
 const FURTHEST_PROP: f32 = 80.0;
 /// Of one kind in one place.
-const MOST_PROPS: usize = 18;
+const MAX_PROPS: usize = 18;
 
 pub fn lifted(point: Point) -> Vec3 {
     Vec3::new(point.x as f32 / 1000.0, 0.0, -point.y as f32 / 1000.0)
@@ -39,33 +39,33 @@ pub struct Doorway {
     pub across: Vec3,
 }
 
-pub struct Set {
+pub struct Doorways {
     cells: FxHashMap<[i32; 2], Vec<Doorway>>,
     ways: FxHashMap<EntityId, Doorway>,
 }
 
 fn cell(position: Vec3) -> [i32; 2] {
-    [position.x, position.z].map(|own| (own / CELL).floor() as i32)
+    [position.x, position.z].map(|metres| (metres / CELL).floor() as i32)
 }
 
-impl Set {
+impl Doorways {
     pub fn new(town: &Town) -> Self {
-        let mut set = Self { cells: FxHashMap::default(), ways: FxHashMap::default() };
+        let mut doorways = Self { cells: FxHashMap::default(), ways: FxHashMap::default() };
         for &Opening { ends, way, leads_east } in &town.world.ground.openings {
-            let doorways = ends.map(|end| Doorway {
+            let sides = ends.map(|end| Doorway {
                 position: lifted(end),
                 across: if leads_east { Vec3::X } else { Vec3::Z },
             });
-            set.ways.extend(way.map(|way| (way, doorways[0])));
-            for own in &doorways[..1 + usize::from(ends[0] != ends[1])] {
+            doorways.ways.extend(way.map(|way| (way, sides[0])));
+            for doorway in &sides[..1 + usize::from(ends[0] != ends[1])] {
                 // In each cell that lies within half a cell of it.
-                let [x, z] = cell(own.position - CELL / 2.0);
+                let [x, z] = cell(doorway.position - CELL / 2.0);
                 [[x, z], [x + 1, z], [x, z + 1], [x + 1, z + 1]]
                     .into_iter()
-                    .for_each(|cell| set.cells.entry(cell).or_default().push(*own));
+                    .for_each(|cell| doorways.cells.entry(cell).or_default().push(*doorway));
             }
         }
-        set
+        doorways
     }
 
     pub fn way(&self, way: EntityId) -> Option<Doorway> {
@@ -74,22 +74,22 @@ impl Set {
 
     /// If one is within 8 m.
     pub fn nearest_doorway(&self, position: Vec3) -> Option<Doorway> {
-        let distance = |own: &&Doorway| own.position.distance(position);
+        let distance = |doorway: &&Doorway| doorway.position.distance(position);
         self.cells
             .get(&cell(position))?
             .iter()
-            .filter(|own| distance(own) < CELL / 2.0)
+            .filter(|doorway| distance(doorway) < CELL / 2.0)
             .min_by(|a, b| distance(a).total_cmp(&distance(b)))
             .copied()
     }
 }
 
 /// How high the middle of a thing is above its foot.
-pub fn waist(model: &Model, kind: KindId) -> f32 {
+pub fn half_height(model: &Model, kind: KindId) -> f32 {
     model[kind]
         .shapes
         .iter()
-        .map(|own| own.offset[1] + own.size[1] / 2.0)
+        .map(|shape| shape.offset[1] + shape.size[1] / 2.0)
         .reduce(f32::max)
         .unwrap_or(0.16)
         / 2.0
@@ -109,14 +109,14 @@ pub fn prop(town: &Town, id: EntityId) -> Option<Prop> {
         let progress = ((town.now - flight.departs) as f32
             / (flight.lands - flight.departs) as f32)
             .clamp(0.0, 1.0);
-        let height = FLIGHT * (4.0 * progress * (1.0 - progress)).powf(0.35);
+        let height = FLIGHT_HEIGHT * (4.0 * progress * (1.0 - progress)).powf(0.35);
         return Some(Prop {
             id,
             position: lifted(flight.point(town.now)).with_y(height),
             table: None,
         });
     }
-    let (slot, is_small) = (thing.row() % MOST_PROPS, waist(&town.model, thing.kind()) < 0.3);
+    let (slot, is_small) = (thing.row() % MAX_PROPS, half_height(&town.model, thing.kind()) < 0.3);
     let shift = Vec3::new(
         [0.0, 1.0, -1.0, 2.0, -2.0, 3.0][slot % 6] * 0.26,
         0.0,
@@ -143,7 +143,7 @@ pub fn prop(town: &Town, id: EntityId) -> Option<Prop> {
     })
 }
 
-/// Those near enough to see, of the kinds that have a shape.
+/// The props that are near enough to see, and whose kinds have a shape.
 pub fn props(town: &Town, interest: &Interest) -> Vec<Prop> {
     let (model, world, reach) = (&town.model, &town.world, interest.reach.min(FURTHEST_PROP));
     let is_drawn = |&kind: &KindId| {
@@ -161,12 +161,12 @@ pub fn props(town: &Town, interest: &Interest) -> Vec<Prop> {
                 !site.is_roofed || (interest.shows)(lifted(area.centre()), true)
             })
     };
-    let mut things: Vec<EntityId> = town.in_the_air().map(|own| own.0).collect();
+    let mut things: Vec<EntityId> = town.in_the_air().map(|(thing, ..)| thing).collect();
     for place in
         sites.iter().filter(is_shown).map(|site| site.place).chain([town.scenario.outdoors])
     {
         for &kind in &kinds {
-            let most = things.len() + MOST_PROPS;
+            let most = things.len() + MAX_PROPS;
             let _ = world.each_referrer(
                 model.core.holder,
                 place,
@@ -182,7 +182,7 @@ pub fn props(town: &Town, interest: &Interest) -> Vec<Prop> {
     things.dedup();
     things
         .into_iter()
-        .filter(|&own| !interest.hides(town, own))
+        .filter(|&thing| !interest.hides(town, thing))
         .filter_map(|id| prop(town, id))
         .collect()
 }
