@@ -49,7 +49,7 @@ pub fn lay_out(
     };
     let buildings: Vec<(usize, usize)> = (0..scene.groups.len())
         .filter(is_building)
-        .flat_map(|index| (0..scene.groups[index].things.len()).map(move |n| (index, n)))
+        .flat_map(|index| (0..scene.groups[index].things.len()).map(move |number| (index, number)))
         .collect();
     let request = |&(index, _): &(usize, usize)| {
         let entry = &scene.groups[index].entry;
@@ -190,10 +190,10 @@ impl Layout<'_> {
             self.put(thing, holder, place);
             self.fronts.insert(thing, (whole, kerb));
             if let Some(behind) = position.checked_sub(1) {
-                let edge = |n: usize| {
+                let edge = |rooms_before: usize| {
                     footprint.min.x
-                        + (i64::from(footprint.width()) * n as i64 / (rooms.len() as i64 - 1))
-                            as i32
+                        + (i64::from(footprint.width()) * rooms_before as i64
+                            / (rooms.len() as i64 - 1)) as i32
                 };
                 let area = strip(edge(behind), edge(position), wall, back);
                 let node = self.add_place(thing, area);

@@ -118,7 +118,7 @@ impl Edit {
                 Edit::Afford { thing, affordance, .. },
                 ["not", subject, "affords", object] | [subject, "affords", object],
             ) => subject == thing && object == affordance,
-            _ => false,
+            (Edit::Tag { .. } | Edit::Afford { .. } | Edit::Paint { .. }, _) => false,
         }
     }
 

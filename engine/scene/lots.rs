@@ -242,10 +242,12 @@ impl Grid {
         ground
             .streets
             .extend((0..=self.rows).map(|row| [crossing(0, row), crossing(self.columns, row)]));
-        for (a, b) in
-            self.kerbs.iter().zip(self.kerbs.iter().skip(1)).filter(|(a, b)| a.0.0 == b.0.0)
+        for (((street, _), kerb), ((next_street, _), next_kerb)) in
+            self.kerbs.iter().zip(self.kerbs.iter().skip(1))
         {
-            ground.join(*a.1, *b.1, None);
+            if street == next_street {
+                ground.join(*kerb, *next_kerb, None);
+            }
         }
     }
 }

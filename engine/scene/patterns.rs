@@ -96,7 +96,7 @@ impl Patterns<'_> {
         if let Some((name, given)) = &habit.call {
             let id = match model.names.task(name, self.problems)? {
                 Task::Action(id) if !model[id].is_mishap() => id,
-                _ => {
+                Task::Action(_) | Task::Event(_) => {
                     return self.problems.fail(
                         name.span,
                         "a player cannot choose this",

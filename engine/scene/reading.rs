@@ -118,7 +118,7 @@ impl Reader<'_> {
                     "write it like `{is: Kind}`",
                 );
             }
-            _ => body.get("is"),
+            Shape::Empty | Shape::Map(_) => body.get("is"),
         };
         let name = match given {
             Some(node) => node.text(self.problems)?,
@@ -207,13 +207,13 @@ impl Reader<'_> {
             "in" => entry.inside = Some(node.text(problems).ok_or(Reported)?),
             "position" => {
                 entry.position = Some(
-                    pair(node, "[120, 40]", problems, |x, problems| length(x, 0, problems))
+                    pair(node, "[120, 40]", problems, |axis, problems| length(axis, 0, problems))
                         .ok_or(Reported)?,
                 )
             }
             "size" => {
                 entry.size = Some(
-                    pair(node, "[12, 10]", problems, |x, problems| length(x, 2000, problems))
+                    pair(node, "[12, 10]", problems, |side, problems| length(side, 2000, problems))
                         .ok_or(Reported)?,
                 )
             }
@@ -274,7 +274,7 @@ impl Reader<'_> {
         node: &Node,
     ) -> Result<(), Reported> {
         let model = self.model;
-        if entry.settings.iter().any(|setting| setting.0 == id) {
+        if entry.settings.iter().any(|(attribute, ..)| *attribute == id) {
             return self.problems.reject(
                 key.span,
                 "`at` and `holder` say the same thing",
@@ -406,7 +406,13 @@ impl Reader<'_> {
                     "remove `position` or `count`",
                 );
             }
-            _ => {}
+            Section::Region
+            | Section::Place
+            | Section::Room
+            | Section::Door
+            | Section::Way
+            | Section::Thing
+            | Section::Crowd => {}
         }
     }
 }

@@ -25,7 +25,7 @@ pub struct Streets {
     nodes: BTreeMap<Point, NodeId>,
 }
 
-/// As an R-tree takes it.
+/// A point in the form that an R-tree takes.
 pub fn coordinates(point: Point) -> [f64; 2] {
     [point.x.into(), point.y.into()]
 }

@@ -39,7 +39,7 @@ pub enum Claim {
 }
 
 pub struct Pattern {
-    /// As JSON has a happening's `type`.
+    /// The same word as a happening's `type` in JSON.
     pub stage: &'static str,
     pub rule: Signature,
     /// For its first arguments. Each is a condition on variable 0.
@@ -157,7 +157,8 @@ impl Reader<'_> {
         let mut habits: Vec<Habit> = habits.into_iter().collect::<Option<_>>()?;
         if let Some(name) = &test.style {
             let styles = part.iter().flat_map(|part| &part.styles);
-            let Some(style) = styles.clone().find(|(style, _)| *style == name.text) else {
+            let Some((_, style_habits)) = styles.clone().find(|(style, _)| *style == name.text)
+            else {
                 let message = format!("this scene has no style called `{}`", name.text);
                 self.problems.push(Problem::unknown(
                     name.span,
@@ -168,7 +169,7 @@ impl Reader<'_> {
                 ));
                 return None;
             };
-            habits.extend(style.1.iter().cloned());
+            habits.extend(style_habits.iter().cloned());
         }
         Some((agent, habits))
     }

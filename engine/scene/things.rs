@@ -182,7 +182,7 @@ impl SceneThings {
 
         let door = match &entry.door {
             Door::Way(door) => Some(Entry { count: entry.count, ..(**door).clone() }),
-            _ => None,
+            Door::Plain | Door::Missing => None,
         };
         let homes = entry.settings.iter().find_map(|(_, given, span)| {
             let StartingValue::New(kind) = *given else { return None };

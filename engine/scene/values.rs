@@ -115,7 +115,7 @@ pub fn whole(
 ) -> Option<u32> {
     let hint = format!("give one from {} to {}", range.start(), range.end());
     read(node, "a whole number that fits here", &hint, problems, |text| {
-        text.parse().ok().filter(|n| range.contains(n))
+        text.parse().ok().filter(|number| range.contains(number))
     })
 }
 
@@ -221,7 +221,12 @@ fn amount(text: &str, ty: Type) -> Option<Number> {
         Type::Duration => parse_duration(text).map(Number::from_thousandths),
         Type::Clock => parse_clock(text).map(Number::from_thousandths),
         Type::Distance => parse_distance(text),
-        _ => Number::parse(text),
+        Type::Number
+        | Type::Truth
+        | Type::Choice(_)
+        | Type::Word(_)
+        | Type::Thing(_)
+        | Type::Nothing => Number::parse(text),
     }
 }
 
@@ -249,7 +254,12 @@ fn quantity(
         Type::Duration => ("a duration", "`90 minutes` or `1..2 hours`"),
         Type::Clock => ("a time of day", "`07:00` or `06:00..07:30`"),
         Type::Distance => ("a distance", "`20m` or `10..30m`"),
-        _ => ("a number", "`12`, `0.5` or, smaller end first, `10..20`"),
+        Type::Number
+        | Type::Truth
+        | Type::Choice(_)
+        | Type::Word(_)
+        | Type::Thing(_)
+        | Type::Nothing => ("a number", "`12`, `0.5` or, smaller end first, `10..20`"),
     };
     let (low, high) = read(node, what, &format!("write it like {example}"), problems, |text| {
         range(text, attribute.ty)
@@ -291,7 +301,13 @@ fn single_value(
                     .report(&text, problems, || Problem::unknown(span, message, &text, words, ""))
             })
         }
-        _ => match quantity(attribute, node, problems)? {
+        Type::Number
+        | Type::Duration
+        | Type::Distance
+        | Type::Clock
+        | Type::Word(_)
+        | Type::Thing(_)
+        | Type::Nothing => match quantity(attribute, node, problems)? {
             (low, high) if low == high => Some(low.into()),
             _ => problems.fail(
                 node.span,

@@ -25,7 +25,9 @@ fn by_language(node: &Node, problems: &mut Problems) -> Option<Vec<(String, Name
             .iter()
             .map(|(tag, text)| Some((language(tag, problems)?, text.text(problems)?)))
             .collect(),
-        _ => Some(vec![(String::new(), node.text(problems)?)]),
+        Shape::Empty | Shape::Text(_) | Shape::List(_) | Shape::Map(_) => {
+            Some(vec![(String::new(), node.text(problems)?)])
+        }
     }
 }
 

@@ -146,7 +146,7 @@ fn rejoin_calls(items: Vec<Node>) -> Vec<Node> {
             Shape::Text(text) => {
                 text.matches('(').count() as isize - text.matches(')').count() as isize
             }
-            _ => 0,
+            Shape::Empty | Shape::List(_) | Shape::Map(_) => 0,
         };
         match (joined.last_mut(), &item.shape) {
             (Some(Node { shape: Shape::Text(open), span }), Shape::Text(rest))
@@ -227,13 +227,13 @@ impl Node {
             Shape::Map(pairs) => (&[][..], &pairs[..]),
             Shape::Empty | Shape::Text(_) => (&[][..], &[][..]),
         };
-        items.iter().chain(pairs.iter().map(|pair| &pair.1))
+        items.iter().chain(pairs.iter().map(|(_, value)| value))
     }
 
     fn size(&self) -> usize {
         let bytes = match &self.shape {
             Shape::Text(text) => text.len(),
-            Shape::Map(pairs) => pairs.iter().map(|pair| pair.0.text.len()).sum(),
+            Shape::Map(pairs) => pairs.iter().map(|(key, _)| key.text.len()).sum(),
             Shape::Empty | Shape::List(_) => 0,
         };
         1 + bytes / BYTES_OF_A_VALUE + self.children().map(Node::size).sum::<usize>()
@@ -272,7 +272,7 @@ impl Node {
 
     pub fn get(&self, key: &str) -> Option<&Node> {
         let Shape::Map(pairs) = &self.shape else { return None };
-        pairs.iter().find(|pair| pair.0.text == key).map(|pair| &pair.1)
+        pairs.iter().find(|(name, _)| name.text == key).map(|(_, value)| value)
     }
 
     pub fn text(&self, problems: &mut Problems) -> Option<Name> {

@@ -122,7 +122,7 @@ impl Actor {
         self.pace *= if is_apart { 1.6 } else { 1.0 };
         (self.is_travelling, self.walls) = (trip.is_some(), walls(town, place));
 
-        // On the street, each keeps to a lane of its own on the right, and a prisoner beside its keeper.
+        // On the street, each keeps to its own lane on the right. One who is held walks alongside.
         let lane = 0.4
             + 0.9 * (carrier.row() as f32 * 0.618 + carrier.kind().index() as f32 * 0.37).fract();
         let openness = doorways
@@ -241,7 +241,7 @@ impl Actor {
 
     pub(super) fn walk(&mut self, obstacles: &[(Vec3, f32)], seconds: f32) {
         let goal = self.goal();
-        // A crush can push the goal far aside, even beyond a wall, so the trail keeps near the mark.
+        // A crowd can push the goal far aside, even past a wall, so the trail keeps near the mark.
         let waypoint = self.mark + self.elbow_room.clamp_length_max(0.9 * WAYPOINT_SPACING);
         if self.is_travelling
             && self.trail.back().unwrap_or(&self.position).distance(waypoint) > WAYPOINT_SPACING

@@ -136,19 +136,20 @@ impl Stage {
         let body = &town.model[actor.animator.body];
         // By the pace that it means to keep, so that it does not break into a run to catch up.
         let pace = actor.pace.min(actor.velocity.length() + 0.5) / actor.stature;
-        let gait =
+        let &(_, gait) =
             body.gaits.iter().find(|&&(fastest, _)| pace <= fastest).or(body.gaits.last())?;
         Some(self.cue(
             town,
             GAIT_KEY,
-            gait.1,
+            gait,
             body.parts,
             Values::from_slice(&built_in_values(actor)),
         ))
     }
 }
 
-/// `me` and `speed`. A small body at some speed moves as a large one does at a higher.
+/// The values of `me` and `speed`. Speed is relative to stature, so a small body moves as a large
+/// one would at a higher speed.
 fn built_in_values(actor: &Actor) -> [Value; Motion::GIVEN] {
     [
         actor.id.into(),

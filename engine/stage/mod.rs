@@ -73,7 +73,7 @@ enum Movement {
 }
 
 pub struct Stage {
-    /// By id.
+    /// Sorted by id.
     pub actors: Vec<Actor>,
     pub extras: Vec<Extra>,
     pub props: Vec<Prop>,
@@ -186,7 +186,7 @@ impl Stage {
             let is_shown = !is_hidden && (interest.shows)(position, false);
             let distance = position.distance(interest.focus);
             if distance < interest.reach && (is_shown || has_skeleton) {
-                // Those who have one keep it a little longer, so that none flickers.
+                // A figure that has a skeleton keeps it a little longer, so that none flickers.
                 let rank = distance - if has_skeleton { 3.0 } else { 0.0 };
                 candidates.push(Candidate { rank, id, position, is_shown });
             } else if is_shown {

@@ -15,7 +15,7 @@ pub const TABLE_TOP: f32 = 0.8;
 pub const SILL: f32 = 0.95;
 const FLIGHT_HEIGHT: f32 = 1.45;
 const FURTHEST_PROP: f32 = 80.0;
-/// Of one kind in one place.
+/// How many props of one kind are shown in one place.
 const MAX_PROPS: usize = 18;
 
 pub fn lifted(point: Point) -> Vec3 {
@@ -25,7 +25,7 @@ pub fn lifted(point: Point) -> Vec3 {
 /// A thing that lies about, or flies.
 pub struct Prop {
     pub id: EntityId,
-    /// Of its foot.
+    /// Where its base is.
     pub position: Vec3,
     /// The middle of the table that it is on.
     pub table: Option<Vec3>,
@@ -72,7 +72,7 @@ impl Doorways {
         self.ways.get(&way).copied()
     }
 
-    /// If one is within 8 m.
+    /// `None` if there is no doorway within 8 m.
     pub fn nearest_doorway(&self, position: Vec3) -> Option<Doorway> {
         let distance = |doorway: &&Doorway| doorway.position.distance(position);
         self.cells

@@ -58,13 +58,13 @@ impl Crowd {
         };
         let others = (x - 1..=x + 1)
             .flat_map(column)
-            .filter(move |other| other.1 != index)
-            .map(|other| &actors[other.1]);
+            .filter(move |&&(_, other)| other != index)
+            .map(|&(_, other)| &actors[other]);
         others.filter(move |other| (self.point)(other).distance(here) < within)
     }
 }
 
-/// Shifts where each means to be, so that nobody makes for a spot that is taken.
+/// Shifts each actor's goal, so that nobody heads for a spot that is taken.
 pub fn make_room(actors: &mut [Actor], playing: &[usize], doorways: &Doorways, seconds: f32) {
     let crowd = Crowd::new(actors, Actor::goal);
     for &index in playing {
@@ -120,7 +120,7 @@ fn through_doors(point: Vec3, actor: &Actor, doorways: &Doorways) -> Vec3 {
     if aside.length() > 2.0 { point } else { point - aside + aside.clamp_length_max(width) }
 }
 
-/// For each who is in an actor's way: the direction to them, and how fast it may close in.
+/// For each figure in an actor's way: the direction to it, and how fast the actor may approach.
 pub fn obstacles(actors: &[Actor], crowd: &Crowd, index: usize) -> Vec<(Vec3, f32)> {
     let actor = &actors[index];
     let obstacle = |other: &Actor| {
