@@ -92,7 +92,7 @@ pub fn run(options: &Options) -> Result<(), Stop> {
     use std::io::Write;
 
     use crate::protocol::json;
-    use crate::view::{Capture, Keeper, Listener, Show};
+    use crate::view::{Capture, Listener, PlayWriter, ViewOptions};
 
     let mut simulation = options.opening.open()?;
     options.languages.apply(&mut simulation)?;
@@ -138,14 +138,14 @@ pub fn run(options: &Options) -> Result<(), Stop> {
         )));
     }
     keepsakes.check()?;
-    let keeper: Keeper = Box::new(move |run, is_last| match (is_last, is_json) {
+    let keeper: PlayWriter = Box::new(move |run, is_last| match (is_last, is_json) {
         (false, _) => keepsakes.keep_play(run),
         (_, true) => keepsakes.conclude(run, &mut std::io::sink()).is_ok(),
         _ => keepsakes.conclude(run, &mut output::Stdout).is_ok(),
     });
     let player = is_played
         .then(|| super::play::player(&simulation, options.play.clone().flatten().as_deref()));
-    let show = Show {
+    let show = ViewOptions {
         play: player.transpose()?.map(|player| (player, keeper)),
         title: options.opening.title(&simulation),
         at,

@@ -3,7 +3,8 @@
 use glam::{EulerRot, Mat4, Quat, Vec2, Vec3};
 
 pub const FIELD_OF_VIEW: f32 = 0.7;
-pub const CLOSE_UP: f32 = 14.0;
+/// In metres from the camera's focus.
+pub const CLOSE_UP_DISTANCE: f32 = 14.0;
 
 #[derive(Clone, Copy)]
 pub struct Camera {
@@ -11,8 +12,9 @@ pub struct Camera {
     pub distance: f32,
     pub yaw: f32,
     pub pitch: f32,
-    /// In points: the window, and the middle of what the panels leave of it.
+    /// Of the window, in points.
     pub size: Vec2,
+    /// The middle of the part of the window that no panel covers, in points.
     pub middle: Vec2,
 }
 
@@ -35,13 +37,13 @@ impl Camera {
         Quat::from_euler(EulerRot::YXZ, self.yaw, -self.pitch, 0.0)
     }
 
-    /// How many metres a point of the screen is, at one metre's distance.
-    fn spread(&self) -> f32 {
+    /// How many metres one point of the screen covers, a metre from the eye.
+    fn metres_per_point(&self) -> f32 {
         2.0 * (FIELD_OF_VIEW / 2.0).tan() / self.size.y
     }
 
     pub fn eye(&self) -> Vec3 {
-        let aside = (self.size / 2.0 - self.middle) * self.spread();
+        let aside = (self.size / 2.0 - self.middle) * self.metres_per_point();
         let eye = self.focus + self.rotation() * Vec3::new(aside.x, -aside.y, 1.0) * self.distance;
         eye.with_y(eye.y.max(0.2))
     }
@@ -50,13 +52,13 @@ impl Camera {
         (self.distance / 40.0).clamp(0.1, 50.0)
     }
 
-    pub fn lens(&self) -> Lens {
+    pub fn projector(&self) -> Projector {
         let projection = Mat4::perspective_infinite_reverse_rh(
             FIELD_OF_VIEW,
             self.size.x / self.size.y,
             self.near(),
         );
-        Lens {
+        Projector {
             matrix: projection
                 * Mat4::from_rotation_translation(self.rotation(), self.eye()).inverse(),
             size: self.size,
@@ -65,7 +67,7 @@ impl Camera {
 
     /// The direction from the eye through a point of the screen.
     pub fn ray(&self, point: Vec2) -> Vec3 {
-        let aside = (point - self.size / 2.0) * self.spread();
+        let aside = (point - self.size / 2.0) * self.metres_per_point();
         self.rotation() * Vec3::new(aside.x, -aside.y, -1.0)
     }
 
@@ -81,16 +83,18 @@ impl Camera {
     /// Drags the ground by so many points of the screen.
     pub fn pan(&mut self, by: Vec2) {
         let drag = Vec3::new(by.x, 0.0, by.y / self.pitch.sin().max(0.4));
-        self.focus -= Quat::from_rotation_y(self.yaw) * drag * self.spread() * self.distance;
+        self.focus -=
+            Quat::from_rotation_y(self.yaw) * drag * self.metres_per_point() * self.distance;
     }
 }
 
-pub struct Lens {
+/// Maps points of the town to points of the screen.
+pub struct Projector {
     matrix: Mat4,
     size: Vec2,
 }
 
-impl Lens {
+impl Projector {
     pub fn project(&self, point: Vec3) -> Option<Vec2> {
         let clip = self.matrix * point.extend(1.0);
         (clip.w > 0.0).then(|| (Vec2::new(clip.x, -clip.y) / clip.w + 1.0) * self.size / 2.0)

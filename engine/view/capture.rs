@@ -9,18 +9,18 @@ use bevy::render::view::screenshot::{Screenshot, ScreenshotCaptured, save_to_dis
 use bevy::render::{ExtractSchedule, MainWorld, RenderApp};
 
 use super::Capture;
-use super::window::{Beat, State, exit};
+use super::window::{FrameTime, ViewerResource, exit_status};
 
 /// Shaders compile in the background, and until they have, things are simply not drawn.
 const SETTLING_FRAMES: u32 = 8;
-/// A recording goes by this clock, however slowly it is drawn.
+/// Each frame of a recording stands for this much real time, however long it takes to draw.
 const FRAME: Duration = Duration::from_millis(50);
 
 #[derive(Resource)]
 struct Recorder {
     capture: Capture,
     /// How many frames in a row have had no shader waiting.
-    calm: u32,
+    settled_frames: u32,
     taken: u32,
     saved: u32,
 }
@@ -35,29 +35,32 @@ impl Capture {
 }
 
 pub fn add_to(app: &mut App, capture: Capture) {
-    app.insert_resource(Recorder { capture, calm: 0, taken: 0, saved: 0 })
-        .insert_resource(Beat(FRAME))
-        .add_systems(PreUpdate, shoot);
-    app.sub_app_mut(RenderApp).add_systems(ExtractSchedule, count_calm_frames);
+    app.insert_resource(Recorder { capture, settled_frames: 0, taken: 0, saved: 0 })
+        .insert_resource(FrameTime(FRAME))
+        .add_systems(PreUpdate, take_screenshot);
+    app.sub_app_mut(RenderApp).add_systems(ExtractSchedule, count_settled_frames);
 }
 
-fn count_calm_frames(mut main: ResMut<MainWorld>, pipelines: Res<PipelineCache>) {
+fn count_settled_frames(mut main: ResMut<MainWorld>, pipelines: Res<PipelineCache>) {
     let mut recorder = main.resource_mut::<Recorder>();
-    recorder.calm =
-        if pipelines.waiting_pipelines().next().is_none() { recorder.calm + 1 } else { 0 };
+    recorder.settled_frames = if pipelines.waiting_pipelines().next().is_none() {
+        recorder.settled_frames + 1
+    } else {
+        0
+    };
 }
 
-fn shoot(
+fn take_screenshot(
     mut commands: Commands,
     mut recorder: ResMut<Recorder>,
-    mut viewer: ResMut<State>,
+    mut viewer: ResMut<ViewerResource>,
     mut exits: MessageWriter<AppExit>,
 ) {
     if recorder.taken > 0
         && (matches!(recorder.capture, Capture::Picture(_)) || viewer.playback.is_over())
     {
-        exits.write_batch((recorder.saved == recorder.taken).then(|| exit(&viewer)));
-    } else if recorder.calm >= SETTLING_FRAMES {
+        exits.write_batch((recorder.saved == recorder.taken).then(|| exit_status(&viewer)));
+    } else if recorder.settled_frames >= SETTLING_FRAMES {
         viewer.run(if recorder.taken > 0 { FRAME } else { Duration::ZERO });
         let count = |_: On<ScreenshotCaptured>, mut recorder: ResMut<Recorder>| recorder.saved += 1;
         commands

@@ -1,4 +1,4 @@
-//! All that moves, as one mesh for each frame. Figures lose their detail with distance.
+//! Draws everything that moves into one mesh for each frame. Far figures have less detail.
 
 use std::f32::consts::TAU;
 
@@ -9,29 +9,29 @@ use super::buildings::covers;
 use super::mesh::{Colour, Shapes};
 use crate::api::Form;
 
-/// Nearer than this many metres, a figure with no skeleton is a pawn, and otherwise a marker.
-const PAWN_DISTANCE: f32 = 170.0;
-const MOST_PAWNS: usize = 500;
+/// A figure with no skeleton is drawn as two boxes within this many metres, and as a marker beyond.
+const BOX_FIGURE_DISTANCE: f32 = 170.0;
+const MAX_BOX_FIGURES: usize = 500;
 const DOOR_DISTANCE: f32 = 90.0;
 const HIGHLIGHT: Colour = [255, 232, 60];
 
 impl Viewer {
     pub(super) fn draw_crowd(&mut self) -> Shapes {
-        let mut shapes = Shapes::with_capacity(self.last_size);
+        let mut shapes = Shapes::with_capacity(self.last_crowd_size);
         self.stage.solids(&self.playback.simulation, &mut |solid| shapes.solid(&solid));
         self.draw_extras(&mut shapes);
         self.roofs.draw_moving(&self.scenery.buildings, &mut shapes);
         self.draw_doors(&mut shapes);
         self.draw_selection(&mut shapes);
-        self.last_size = (shapes.positions.len(), shapes.indices.len());
+        self.last_crowd_size = (shapes.positions.len(), shapes.indices.len());
         shapes
     }
 
     fn draw_extras(&self, shapes: &mut Shapes) {
-        let (eye, mut pawns) = (self.camera.eye(), 0);
+        let (eye, mut box_figures) = (self.camera.eye(), 0);
         for extra in self.stage.extras() {
             let distance = extra.position.distance(eye);
-            if distance < PAWN_DISTANCE && pawns < MOST_PAWNS {
+            if distance < BOX_FIGURE_DISTANCE && box_figures < MAX_BOX_FIGURES {
                 shapes.form(
                     Form::Box,
                     extra.position + Vec3::Y * 0.75,
@@ -44,10 +44,14 @@ impl Viewer {
                     Vec3::splat(0.26),
                     [190, 140, 104],
                 );
-                pawns += 1;
+                box_figures += 1;
             } else {
-                // From far off, one of its true size would be a speck.
-                shapes.marker(extra.position, (distance / PAWN_DISTANCE).max(1.0), extra.colour);
+                // A marker grows with distance, or it would be too small to see.
+                shapes.marker(
+                    extra.position,
+                    (distance / BOX_FIGURE_DISTANCE).max(1.0),
+                    extra.colour,
+                );
             }
         }
     }
@@ -57,7 +61,7 @@ impl Viewer {
             self.stage
                 .actors()
                 .iter()
-                .map(|own| own.position.distance(door))
+                .map(|actor| actor.position.distance(door))
                 .fold(f32::MAX, f32::min)
         };
         let is_near = |area| {
@@ -67,21 +71,22 @@ impl Viewer {
         self.scenery
             .buildings
             .iter()
-            .filter(|own| is_near(own.area))
-            .for_each(|own| own.doors(shapes, nearest));
+            .filter(|building| is_near(building.area))
+            .for_each(|building| building.draw_doors(shapes, nearest));
     }
 
     /// The rectangle that is being dragged, and a ring round whatever is marked or selected.
     fn draw_selection(&self, shapes: &mut Shapes) {
         let simulation = &self.playback.simulation;
-        if let Some([a, b]) = self.editor.dragged {
-            let corners = [a, a.with_x(b.x), b, b.with_x(a.x), a].map(|own| own.with_y(0.3));
+        if let Some([from, to]) = self.editor.dragged {
+            let corners = [from, from.with_x(to.x), to, to.with_x(from.x), from]
+                .map(|corner| corner.with_y(0.3));
             let width = (self.camera.distance / 300.0).max(0.07);
-            corners.windows(2).for_each(|own| shapes.strip(own[0], own[1], width, HIGHLIGHT));
+            corners.windows(2).for_each(|ends| shapes.strip(ends[0], ends[1], width, HIGHLIGHT));
         }
         let ringed =
             if self.editor.is_open { &self.editor.marked } else { self.selected.as_slice() };
-        for (foot, _) in ringed.iter().filter_map(|&own| self.stage.find(simulation, own)) {
+        for (foot, _) in ringed.iter().filter_map(|&id| self.stage.find(simulation, id)) {
             let at = |step: usize| {
                 foot.with_y(0.04)
                     + Quat::from_rotation_y(step as f32 * TAU / 20.0)

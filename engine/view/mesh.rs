@@ -9,21 +9,21 @@ use crate::api::{Form, Solid};
 
 pub type Colour = [u8; 3];
 
-static LINEAR: LazyLock<[f32; 256]> =
+static LINEAR_LEVELS: LazyLock<[f32; 256]> =
     LazyLock::new(|| std::array::from_fn(|level| (level as f32 / 255.0).powf(2.2)));
-/// By [`Form`]: each face's corners, anticlockwise from outside.
+/// For each [`Form`], the corners of each of its faces, anticlockwise from outside.
 static FACES: LazyLock<[Vec<Vec<Vec3>>; 4]> = LazyLock::new(|| {
     let corner = std::f32::consts::FRAC_1_SQRT_2;
     [
-        turned(4, &[(-0.5, corner), (0.5, corner)]),
-        turned(7, &[(-0.5, 0.22), (-0.2, 0.5), (0.2, 0.5), (0.5, 0.22)]),
-        turned(8, &[(-0.5, 0.52), (0.5, 0.52)]),
-        turned(8, &[(-0.5, 0.52), (0.5, 0.01)]),
+        revolved_faces(4, &[(-0.5, corner), (0.5, corner)]),
+        revolved_faces(7, &[(-0.5, 0.22), (-0.2, 0.5), (0.2, 0.5), (0.5, 0.22)]),
+        revolved_faces(8, &[(-0.5, 0.52), (0.5, 0.52)]),
+        revolved_faces(8, &[(-0.5, 0.52), (0.5, 0.01)]),
     ]
 });
 
-/// As on a lathe: rings of a height and a radius, with a lid at each end.
-fn turned(sides: usize, rings: &[(f32, f32)]) -> Vec<Vec<Vec3>> {
+/// The faces of a solid of revolution, capped at both ends. Each ring is a height and a radius.
+fn revolved_faces(sides: usize, rings: &[(f32, f32)]) -> Vec<Vec<Vec3>> {
     let point = |(height, radius): (f32, f32), side: usize| {
         let (sine, cosine) = ((side as f32 + 0.5) / sides as f32 * TAU).sin_cos();
         Vec3::new(sine * radius, height, cosine * radius)
@@ -40,11 +40,11 @@ fn turned(sides: usize, rings: &[(f32, f32)]) -> Vec<Vec<Vec3>> {
             })
             .collect::<Vec<_>>()
     };
-    let lids = [
+    let caps = [
         (0..sides).rev().map(|side| point(rings[0], side)).collect(),
         (0..sides).map(|side| point(rings[rings.len() - 1], side)).collect(),
     ];
-    rings.windows(2).flat_map(band).chain(lids).collect()
+    rings.windows(2).flat_map(band).chain(caps).collect()
 }
 
 #[derive(Default)]
@@ -65,12 +65,12 @@ impl Shapes {
         }
     }
 
-    /// Convex, flat, and anticlockwise from the side that is seen.
+    /// Adds a flat, convex face. Its corners go anticlockwise, from the side that is seen.
     pub fn face(&mut self, corners: &[Vec3], colour: Colour) {
         let (first, count) = (self.positions.len() as u32, corners.len());
         let normal = (corners[1] - corners[0]).cross(corners[2] - corners[1]).normalize_or(Vec3::Y);
-        let [red, green, blue] = colour.map(|level| LINEAR[usize::from(level)]);
-        self.positions.extend(corners.iter().map(|own| own.to_array()));
+        let [red, green, blue] = colour.map(|level| LINEAR_LEVELS[usize::from(level)]);
+        self.positions.extend(corners.iter().map(|corner| corner.to_array()));
         self.normals.extend(std::iter::repeat_n(normal.to_array(), count));
         self.colours.extend(std::iter::repeat_n([red, green, blue, 1.0], count));
         (2..count as u32)
@@ -83,7 +83,7 @@ impl Shapes {
             corners
                 .iter_mut()
                 .zip(face)
-                .for_each(|(own, &corner)| *own = solid.placement.transform_point3(corner));
+                .for_each(|(placed, &corner)| *placed = solid.placement.transform_point3(corner));
             self.face(&corners[..face.len()], solid.colour);
         }
     }
@@ -96,44 +96,44 @@ impl Shapes {
         });
     }
 
-    /// Between any two opposite corners.
-    pub fn block(&mut self, a: Vec3, b: Vec3, colour: Colour) {
-        self.form(Form::Box, (a + b) / 2.0, (a - b).abs(), colour);
+    /// Adds a box between two opposite corners.
+    pub fn block(&mut self, from: Vec3, to: Vec3, colour: Colour) {
+        self.form(Form::Box, (from + to) / 2.0, (from - to).abs(), colour);
     }
 
-    /// Level, at the height of `a`.
-    pub fn tile(&mut self, a: Vec3, b: Vec3, colour: Colour) {
-        let (least, most) = (a.min(b).with_y(a.y), a.max(b).with_y(a.y));
+    /// Adds a level rectangle between two opposite corners, at the height of `from`.
+    pub fn tile(&mut self, from: Vec3, to: Vec3, colour: Colour) {
+        let (least, most) = (from.min(to).with_y(from.y), from.max(to).with_y(from.y));
         self.face(&[least, least.with_z(most.z), most, most.with_z(least.z)], colour);
     }
 
-    /// Level, between two points, and as far again beyond each as to either side.
+    /// Adds a level strip between two points. It goes half its width past each, to fill corners.
     pub fn strip(&mut self, from: Vec3, to: Vec3, width: f32, colour: Colour) {
         let along = (to - from).normalize_or(Vec3::X) * width / 2.0;
         let (aside, from, to) = (along.cross(Vec3::Y), from - along, to + along);
         self.face(&[from + aside, to + aside, to - aside, from - aside], colour);
     }
 
-    /// The cheapest thing that shows from every side: four corners that share their faces.
+    /// Adds a three-sided pyramid, which is the cheapest shape that shows from every side.
     pub fn marker(&mut self, foot: Vec3, size: f32, colour: Colour) {
         let (first, [red, green, blue]) =
-            (self.positions.len() as u32, colour.map(|level| LINEAR[usize::from(level)]));
+            (self.positions.len() as u32, colour.map(|level| LINEAR_LEVELS[usize::from(level)]));
         let corners = [
             Vec3::new(0.0, 1.8, 0.0),
             Vec3::new(0.0, 0.0, 0.7),
             Vec3::new(0.6, 0.0, -0.35),
             Vec3::new(-0.6, 0.0, -0.35),
         ];
-        self.positions.extend(corners.map(|own| (foot + own * size).to_array()));
+        self.positions.extend(corners.map(|corner| (foot + corner * size).to_array()));
         self.normals.extend([[0.0, 1.0, 0.0]; 4]);
         self.colours.extend([[red, green, blue, 1.0]; 4]);
-        self.indices.extend([0, 1, 2, 0, 2, 3, 0, 3, 1].map(|own| first + own));
+        self.indices.extend([0, 1, 2, 0, 2, 3, 0, 3, 1].map(|index| first + index));
     }
 
-    /// Moves all that has been added since there were so many corners.
-    pub fn shift(&mut self, since: usize, by: Affine3A) {
+    /// Transforms the corners from index `since` on.
+    pub fn transform_since(&mut self, since: usize, by: Affine3A) {
         self.positions[since..]
             .iter_mut()
-            .for_each(|own| *own = by.transform_point3((*own).into()).into());
+            .for_each(|position| *position = by.transform_point3((*position).into()).into());
     }
 }

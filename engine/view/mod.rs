@@ -25,35 +25,35 @@ use bevy::prelude::AppExit;
 
 use crate::api::{Happening, Id, Moment, Simulation};
 pub use headless::Headless;
-pub use playing::Keeper;
+pub use playing::PlayWriter;
 use viewer::Viewer;
 
 pub type Listener = Box<dyn Fn(&Happening) + Send + Sync>;
 
 /// What the user asked to see.
 #[derive(Default)]
-pub struct Show {
+pub struct ViewOptions {
     pub title: String,
     pub at: Option<Moment>,
     pub duration: Option<Duration>,
     pub follow: Option<Id>,
     pub inspect: Option<Id>,
     pub layer: Option<usize>,
-    /// Metres away, degrees round and degrees down, as far as they are given.
+    /// Up to three numbers: the camera's distance in metres, and its yaw and pitch in degrees.
     pub camera: Vec<f32>,
     pub speed: f32,
     pub is_paused: bool,
     pub is_bare: bool,
     pub capture: Option<Capture>,
     pub listener: Option<Listener>,
-    /// Who is played from that moment on, unless someone is already.
-    pub play: Option<(String, Keeper)>,
+    /// Who to play from `at` on, unless someone is played already, and what writes the files.
+    pub play: Option<(String, PlayWriter)>,
 }
 
 #[derive(Clone)]
 pub enum Capture {
     Picture(PathBuf),
-    /// Into this folder.
+    /// A picture of every frame, in this folder.
     Frames(PathBuf),
 }
 
@@ -70,15 +70,15 @@ const NO_WINDOW: &str = "the window could not be opened\n\n\
 /// Returns when the window is closed. The error is a message for the user.
 pub fn open(
     simulation: Simulation,
-    show: Show,
+    options: ViewOptions,
     is_interrupted: fn() -> bool,
 ) -> Result<(), String> {
     let needs_x = cfg!(all(unix, not(target_os = "macos")));
     if needs_x && std::env::var_os("DISPLAY").is_none_or(|display| display.is_empty()) {
         return Err(NO_DISPLAY.to_owned());
     }
-    let capture = show.capture.clone();
-    let mut viewer = Viewer::new(simulation, show);
+    let capture = options.capture.clone();
+    let mut viewer = Viewer::new(simulation, options);
     if capture.is_none() {
         viewer.watch_files();
     }
@@ -92,7 +92,7 @@ pub fn open(
     let exit = std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| {
         window::app(viewer, capture.clone(), is_interrupted).run()
     }));
-    match (exit, capture.map(|own| own.file(0))) {
+    match (exit, capture.map(|capture| capture.file(0))) {
         (Err(_), _) => Err(NO_WINDOW.to_owned()),
         (_, Some(file)) if !file.exists() => {
             Err(format!("`{}` could not be written", file.display()))
@@ -102,8 +102,8 @@ pub fn open(
     }
 }
 
-/// From 0 up to 1, and always the same for the same numbers.
-fn scatter(keys: [i32; 3]) -> f32 {
+/// A number from 0 up to 1 that looks random, and is always the same for the same keys.
+fn pseudo_random(keys: [i32; 3]) -> f32 {
     let mixed = keys.iter().fold(0x811c_9dc5_u32, |hash, &key| {
         let hash = (hash ^ key as u32).wrapping_mul(0x9e37_79b1);
         (hash ^ (hash >> 15)).wrapping_mul(0x85eb_ca6b)

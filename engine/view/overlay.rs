@@ -9,9 +9,9 @@ const OPACITY: u8 = 235;
 /// A place that has a tag of its own shows it in a halo, this many metres wide.
 const HALO: f32 = 5.0;
 
-/// Paler than the same colour on a figure, which must stand out against it.
+/// The colour of a layer's value. It is paler than on a figure, so that figures stand out.
 pub fn tint(value: usize) -> [u8; 3] {
-    palette(value).map(|own| own / 3 * 2 + 72)
+    palette(value).map(|channel| channel / 3 * 2 + 72)
 }
 
 /// RGBA, with north at the top.
@@ -19,26 +19,28 @@ pub fn paint(layer: &Layer, extent: Vec2) -> Vec<u8> {
     let (mut pixels, scale) = (vec![[0; 4]; SIDE * SIDE], SIDE as f32 / extent);
     for (index, (outline, value)) in layer.patches.iter().enumerate() {
         let middle =
-            outline.iter().map(|&own| Vec2::from(own)).sum::<Vec2>() / outline.len() as f32;
+            outline.iter().map(|&corner| Vec2::from(corner)).sum::<Vec2>() / outline.len() as f32;
         let halo = if index < layer.regions { 0.0 } else { HALO };
         let ([red, green, blue], corners) = (
             tint(*value),
-            outline
-                .iter()
-                .map(|&own| (Vec2::from(own) + (Vec2::from(own) - middle).signum() * halo) * scale),
+            outline.iter().map(|&corner| {
+                (Vec2::from(corner) + (Vec2::from(corner) - middle).signum() * halo) * scale
+            }),
         );
-        let (south, north) = corners
-            .clone()
-            .fold((f32::MAX, 0.0), |(least, most), own| (own.y.min(least), own.y.max(most)));
+        let (south, north) = corners.clone().fold((f32::MAX, 0.0), |(least, most), corner| {
+            (corner.y.min(least), corner.y.max(most))
+        });
         for row in south as usize..(north.ceil() as usize).min(SIDE) {
             let (level, edges) =
                 (row as f32 + 0.5, corners.clone().zip(corners.clone().cycle().skip(1)));
-            let crossing = |(a, b): (Vec2, Vec2)| {
-                ((a.y <= level) != (b.y <= level))
-                    .then(|| a.x + (b.x - a.x) * (level - a.y) / (b.y - a.y))
+            let crossing = |(from, to): (Vec2, Vec2)| {
+                ((from.y <= level) != (to.y <= level))
+                    .then(|| from.x + (to.x - from.x) * (level - from.y) / (to.y - from.y))
             };
-            let mut columns: Vec<usize> =
-                edges.filter_map(crossing).map(|own| (own.round() as usize).min(SIDE)).collect();
+            let mut columns: Vec<usize> = edges
+                .filter_map(crossing)
+                .map(|column| (column.round() as usize).min(SIDE))
+                .collect();
             columns.sort_unstable();
             let line = &mut pixels[(SIDE - 1 - row) * SIDE..][..SIDE];
             columns

@@ -5,85 +5,98 @@ use std::time::Duration;
 use super::Viewer;
 use crate::api::{Command, Debrief, Moment, Objective, Prompt, Simulation};
 
-/// When nothing has been told for this long, the clock hurries on at this speed.
-const LULL: Duration = Duration::from_secs(4);
-const HURRY: f32 = 40.0;
+/// When the story has had no new line for this long, the clock speeds up to `HURRIED_SPEED`.
+const QUIET_BEFORE_HURRYING: Duration = Duration::from_secs(4);
+const HURRIED_SPEED: f32 = 40.0;
 
-/// Keeps a play's files at each turn, and for the last time. It gives false if it could not.
-pub type Keeper = Box<dyn Fn(&Simulation, bool) -> bool + Send + Sync>;
+/// Writes a play's files at each turn. Its second argument says whether the play has ended. It
+/// returns false if the files could not be written.
+pub type PlayWriter = Box<dyn Fn(&Simulation, bool) -> bool + Send + Sync>;
 
 pub struct Play {
     pub prompt: Option<Prompt>,
     pub objectives: Vec<Objective>,
-    /// Once it is over.
+    /// Set once the play is over.
     pub debrief: Option<Debrief>,
     pub end: Moment,
-    keeper: Keeper,
-    /// The real time since the story last had a new line, and how many it had then.
-    quiet: (Duration, u64),
+    writer: PlayWriter,
+    /// The real time since the story last had a new line.
+    quiet_for: Duration,
+    /// How many lines the story had then.
+    lines_told: u64,
 }
 
 impl Play {
-    pub fn new(end: Moment, keeper: Keeper) -> Self {
+    pub fn new(end: Moment, writer: PlayWriter) -> Self {
         Self {
             prompt: None,
             objectives: Vec::new(),
             debrief: None,
             end,
-            keeper,
-            quiet: Default::default(),
+            writer,
+            quiet_for: Duration::ZERO,
+            lines_told: 0,
         }
     }
 }
 
 impl Viewer {
-    pub(super) fn play_on(&mut self, real: Duration) -> Option<()> {
-        let (play, playback) = (
-            self.play.as_mut().filter(|own| own.prompt.is_none() && own.debrief.is_none())?,
-            &mut self.playback,
-        );
-        play.quiet = (
-            if play.quiet.1 == playback.lines_told { play.quiet.0 + real } else { Duration::ZERO },
-            playback.lines_told,
-        );
-        let speed = if play.quiet.0 > LULL { playback.speed.max(HURRY) } else { playback.speed };
+    /// Lets time pass, unless the player has a choice to make or the play is over.
+    pub(super) fn advance_play(&mut self, real_time: Duration) {
+        let Some(play @ Play { prompt: None, debrief: None, .. }) = &mut self.play else { return };
+        let playback = &mut self.playback;
+        let is_quiet = play.lines_told == playback.lines_told;
+        play.quiet_for = if is_quiet { play.quiet_for + real_time } else { Duration::ZERO };
+        play.lines_told = playback.lines_told;
+        let speed = if play.quiet_for > QUIET_BEFORE_HURRYING {
+            playback.speed.max(HURRIED_SPEED)
+        } else {
+            playback.speed
+        };
         if !playback.is_paused {
-            playback.run_until(play.end.min(playback.simulation.now() + real.mul_f32(speed)));
+            playback.run_until(play.end.min(playback.simulation.now() + real_time.mul_f32(speed)));
         }
-        self.take_turn()
+        self.prompt_or_end_play();
     }
 
-    /// Sees whether the player's turn has come, or the end.
-    pub(super) fn take_turn(&mut self) -> Option<()> {
-        let (play, simulation) = (self.play.as_mut()?, &self.playback.simulation);
+    /// Ends the play if it is over, or else prompts the player if their turn has come.
+    pub(super) fn prompt_or_end_play(&mut self) {
+        let Some(play) = &mut self.play else { return };
+        let simulation = &self.playback.simulation;
         if simulation.now() >= play.end || simulation.is_play_over() {
             return self.end_play();
         }
-        play.prompt = Some(simulation.prompt()?);
-        play.objectives = simulation.debrief()?.objectives;
+        let Some(prompt) = simulation.prompt() else { return };
+        play.prompt = Some(prompt);
+        let Some(debrief) = simulation.debrief() else { return };
+        play.objectives = debrief.objectives;
         self.following = simulation.played();
-        self.keep_play(false)
+        self.write_play(false);
     }
 
-    fn keep_play(&mut self, is_last: bool) -> Option<()> {
-        let is_kept = (self.play.as_ref()?.keeper)(&self.playback.simulation, is_last);
-        let trouble = "The play's files could not be written; the terminal says why.".to_owned();
-        self.playback.trouble.retain(|own| *own != trouble);
-        self.playback.trouble.extend((!is_kept).then_some(trouble));
-        Some(())
+    fn write_play(&mut self, has_ended: bool) {
+        let Some(play) = &self.play else { return };
+        let is_written = (play.writer)(&self.playback.simulation, has_ended);
+        let failure = "The play's files could not be written; the terminal says why.";
+        self.playback.errors.retain(|error| error != failure);
+        if !is_written {
+            self.playback.errors.push(failure.to_owned());
+        }
     }
 
-    pub(super) fn end_play(&mut self) -> Option<()> {
-        let play = self.play.as_mut().filter(|own| own.debrief.is_none())?;
+    pub(super) fn end_play(&mut self) {
+        let Some(play @ Play { debrief: None, .. }) = &mut self.play else { return };
         (play.prompt, play.debrief) = (None, self.playback.simulation.debrief());
-        self.keep_play(true)
+        self.write_play(true);
     }
 
-    /// By its position in the prompt.
-    pub(super) fn choose(&mut self, index: usize) -> Option<()> {
-        let play = self.play.as_mut()?;
-        let id = play.prompt.as_ref()?.choices.get(index)?.id.clone();
-        (play.prompt, play.quiet.0, self.playback.is_paused) = (None, Duration::ZERO, false);
-        self.playback.simulation.command(Command::Choose(id)).ok()
+    /// Makes the choice at `index` in the prompt, if there is one.
+    pub(super) fn choose(&mut self, index: usize) {
+        let Some(play) = &mut self.play else { return };
+        let choice = play.prompt.as_ref().and_then(|prompt| prompt.choices.get(index));
+        let Some(id) = choice.map(|choice| choice.id.clone()) else { return };
+        (play.prompt, play.quiet_for, self.playback.is_paused) = (None, Duration::ZERO, false);
+        // If the choice is refused, the player is prompted again.
+        _ = self.playback.simulation.command(Command::Choose(id));
     }
 }

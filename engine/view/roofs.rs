@@ -1,4 +1,4 @@
-//! Which lids are lifted: those near what the camera looks at, or all.
+//! Which roofs are lifted: those near what the camera looks at, or all.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -7,7 +7,7 @@ use glam::{Affine3A, Vec3};
 use super::buildings::{Area, Building, covers};
 use super::camera::Camera;
 use super::mesh::Shapes;
-use super::scenery::{ChunkKey, chunk};
+use super::scenery::{ChunkKey, chunk_at};
 
 /// From further off than this many metres, roofs stay on unless they are asked to lift.
 const LIFTING_DISTANCE: f32 = 120.0;
@@ -15,20 +15,21 @@ const LIFTS_A_SECOND: f32 = 2.5;
 
 pub struct Roofs {
     pub are_all_lifted: bool,
-    /// By building, from 0 to 1.
+    /// How far each building's roof is lifted, from 0 to 1.
     lifts: Vec<f32>,
     chunks: BTreeMap<ChunkKey, Vec<usize>>,
+    /// The chunks in which a roof has come off or gone back on since they were drawn.
     stale: BTreeSet<ChunkKey>,
+    /// The buildings whose roofs are off. It is empty while all are lifted.
     open: Vec<Area>,
 }
 
 impl Roofs {
     pub fn new(buildings: &[Building]) -> Self {
         let mut chunks = BTreeMap::<ChunkKey, Vec<usize>>::new();
-        buildings
-            .iter()
-            .enumerate()
-            .for_each(|(index, own)| chunks.entry(chunk(own.middle())).or_default().push(index));
+        buildings.iter().enumerate().for_each(|(index, building)| {
+            chunks.entry(chunk_at(building.middle())).or_default().push(index)
+        });
         Self {
             are_all_lifted: false,
             lifts: vec![0.0; buildings.len()],
@@ -54,7 +55,7 @@ impl Roofs {
             };
             let next = (*lift + if is_wanted { step } else { -step }).clamp(0.0, 1.0);
             if (next > 0.0) != (*lift > 0.0) {
-                self.stale.insert(chunk(building.middle()));
+                self.stale.insert(chunk_at(building.middle()));
             }
             *lift = next;
             self.open.extend((next > 0.0 && !self.are_all_lifted).then_some(building.area));
@@ -66,34 +67,35 @@ impl Roofs {
     }
 
     /// Whether a point under a roof can be seen.
-    pub fn reveal(&self, point: Vec3) -> bool {
-        self.are_all_lifted || self.open.iter().any(|&own| covers(own, point, 0.0))
+    pub fn is_uncovered(&self, point: Vec3) -> bool {
+        self.are_all_lifted || self.open.iter().any(|&area| covers(area, point, 0.0))
     }
 
-    /// The lids that are on, for each chunk in which that has changed.
+    /// Draws the roofs that are on, for each stale chunk.
     pub fn rebuild(&mut self, buildings: &[Building]) -> Vec<(ChunkKey, [Shapes; 2])> {
         let build = |key: ChunkKey| {
             let [mut shapes, mut glass] = Default::default();
-            self.chunks[&key]
-                .iter()
-                .filter(|&&own| self.lifts[own] == 0.0)
-                .for_each(|&own| buildings[own].lid(&mut shapes, &mut glass));
+            self.chunks[&key].iter().filter(|&&index| self.lifts[index] == 0.0).for_each(
+                |&index| buildings[index].draw_roof_and_upper_walls(&mut shapes, &mut glass),
+            );
             (key, [shapes, glass])
         };
         std::mem::take(&mut self.stale).into_iter().map(build).collect()
     }
 
-    /// Those that are on their way up or down.
+    /// Draws the roofs that are on their way up or down.
     pub fn draw_moving(&self, buildings: &[Building], shapes: &mut Shapes) {
         for (building, &lift) in
-            buildings.iter().zip(&self.lifts).filter(|own| *own.1 > 0.0 && *own.1 < 1.0)
+            buildings.iter().zip(&self.lifts).filter(|&(_, &lift)| lift > 0.0 && lift < 1.0)
         {
             let (since, middle) = (shapes.positions.len(), building.middle());
-            building.lid(shapes, &mut Shapes::default());
+            building.draw_roof_and_upper_walls(shapes, &mut Shapes::default());
             let shrunk = Affine3A::from_scale(Vec3::splat(1.0 - lift.powi(3)))
                 * Affine3A::from_translation(-middle);
-            shapes
-                .shift(since, Affine3A::from_translation(middle + Vec3::Y * 10.0 * lift) * shrunk);
+            shapes.transform_since(
+                since,
+                Affine3A::from_translation(middle + Vec3::Y * 10.0 * lift) * shrunk,
+            );
         }
     }
 }

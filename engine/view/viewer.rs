@@ -1,31 +1,33 @@
-//! All that the viewer knows, and one frame of it.
+//! The viewer's state, and the work that it does in each frame.
 
 use std::time::Duration;
 
 use bevy_egui::egui::FontDefinitions;
 use glam::Vec3;
 
-use super::camera::{CLOSE_UP, Camera};
+use super::camera::{CLOSE_UP_DISTANCE, Camera};
 use super::editing::Editor;
 use super::mesh::Shapes;
 use super::panels::Panels;
-use super::playback::{Playback, Sighting};
-use super::playing::{Keeper, Play};
+use super::playback::{HappeningSite, Playback};
+use super::playing::{Play, PlayWriter};
 use super::roofs::Roofs;
 use super::scenery::{ChunkKey, Scenery};
-use super::{Show, overlay};
+use super::{ViewOptions, overlay};
 use crate::api::{Command, Id, Interest, Layer, Moment, Simulation, Stage, Term};
 
-/// When starting late: the story of this last stretch is shown, and this last one is acted out.
-const RECAP: Duration = Duration::from_secs(3 * 3600);
-const RUN_UP: Duration = Duration::from_secs(15);
-const RUN_UP_STEP: Duration = Duration::from_millis(33);
-/// Skeletons are for this many figures, within this many metres, until the camera is this far off.
-const MOST_SKELETONS: usize = 80;
+/// With a late start, the story of this much time before it is shown.
+const STORY_BEFORE_START: Duration = Duration::from_secs(3 * 3600);
+/// With a late start, this much time before it is animated unseen, to bring figures into pose.
+const ANIMATION_BEFORE_START: Duration = Duration::from_secs(15);
+const ANIMATION_STEP: Duration = Duration::from_millis(33);
+const MAX_SKELETONS: usize = 80;
+/// Only figures within this many metres of the camera's focus get skeletons.
 const SKELETON_REACH: f32 = 70.0;
+/// No figure gets a skeleton while the camera is further off than this.
 const SKELETON_DISTANCE: f32 = 140.0;
 /// The layers are read again once in this many frames, since a run can repaint them.
-const LAYER_FRESHNESS: u32 = 30;
+const FRAMES_BETWEEN_LAYER_READS: u32 = 30;
 
 pub struct Viewer {
     pub(super) title: String,
@@ -43,14 +45,14 @@ pub struct Viewer {
     /// Where the camera is gliding to.
     pub(super) destination: Option<Vec3>,
     /// How many corners and indices the last frame's crowd had.
-    pub(super) last_size: (usize, usize),
+    pub(super) last_crowd_size: (usize, usize),
     pub(super) editor: Editor,
     /// The layer that the overlay was last painted from.
-    pub(super) painted: Option<Layer>,
+    pub(super) painted_layer: Option<Layer>,
     /// The scenery has yet to be drawn.
     pub(super) is_map_new: bool,
     pub(super) play: Option<Play>,
-    /// They have yet to be handed to the panels.
+    /// Fonts that have yet to be handed to the panels.
     pub(super) fonts: Option<FontDefinitions>,
     pub(super) missing_fonts: Vec<String>,
     letters: Vec<(String, std::collections::BTreeSet<char>)>,
@@ -59,34 +61,34 @@ pub struct Viewer {
 
 /// What has to be drawn anew.
 pub(super) struct Changes {
-    /// All that never moves, in place of what there was, lids included.
+    /// Everything that never moves. It replaces the old scenery and all the old roofs.
     pub scenery: Option<Vec<[Shapes; 2]>>,
     pub crowd: Shapes,
-    pub lids: Vec<(ChunkKey, [Shapes; 2])>,
+    pub roofs: Vec<(ChunkKey, [Shapes; 2])>,
     pub overlay: Option<Vec<u8>>,
 }
 
 impl Viewer {
-    pub fn new(simulation: Simulation, show: Show) -> Self {
+    pub fn new(simulation: Simulation, options: ViewOptions) -> Self {
         let (scenery, start) = (Scenery::new(&simulation), simulation.now());
         let mut viewer = Self {
-            title: show.title,
+            title: options.title,
             stage: Stage::new(&simulation),
             roofs: Roofs::new(&scenery.buildings),
             camera: Camera::over(scenery.extent),
-            panels: Panels::new(show.is_bare),
+            panels: Panels::new(options.is_bare),
             layers: simulation.layers(),
             groups: simulation.groups(),
-            playback: Playback::new(simulation, show.listener),
+            playback: Playback::new(simulation, options.listener),
             scenery,
-            shown_layer: show.layer,
-            following: show.follow,
-            selected: show.inspect,
+            shown_layer: options.layer,
+            following: options.follow,
+            selected: options.inspect,
             destination: None,
-            last_size: (0, 0),
+            last_crowd_size: (0, 0),
             editor: Editor::default(),
             is_map_new: true,
-            painted: None,
+            painted_layer: None,
             play: None,
             fonts: None,
             missing_fonts: Vec::new(),
@@ -94,81 +96,83 @@ impl Viewer {
             frames: 0,
         };
         viewer.find_fonts();
-        if show.follow.is_some() || show.play.is_some() {
-            (viewer.camera.distance, viewer.camera.pitch) = (CLOSE_UP, 0.6);
+        if options.follow.is_some() || options.play.is_some() {
+            (viewer.camera.distance, viewer.camera.pitch) = (CLOSE_UP_DISTANCE, 0.6);
         }
-        let (camera, given) = (&mut viewer.camera, |index: usize| show.camera.get(index).copied());
+        let (camera, given) =
+            (&mut viewer.camera, |index: usize| options.camera.get(index).copied());
         camera.distance = given(0).unwrap_or(camera.distance);
         (camera.yaw, camera.pitch) =
             (given(1).map_or(0.0, f32::to_radians), given(2).map_or(camera.pitch, f32::to_radians));
 
-        let at = show.at.unwrap_or(start);
+        let at = options.at.unwrap_or(start);
         // A millisecond on, so that what happens at that very moment is shown.
-        viewer.run_up(at, at + Duration::from_millis(show.play.is_none().into()));
+        viewer.run_to_start(at, at + Duration::from_millis(options.play.is_none().into()));
         (viewer.playback.speed, viewer.playback.is_paused, viewer.playback.end) =
-            (show.speed, show.is_paused, show.duration.map(|own| at + own));
-        show.play.into_iter().for_each(|(agent, keeper)| viewer.begin_play(agent, keeper));
+            (options.speed, options.is_paused, options.duration.map(|duration| at + duration));
+        options.play.into_iter().for_each(|(agent, writer)| viewer.begin_play(agent, writer));
         viewer
     }
 
-    /// Hurries most of the way to a late start, and acts out the last stretch until `end`.
-    fn run_up(&mut self, at: Moment, end: Moment) {
+    /// Skips most of the way to a late start, and animates the last stretch, until `end`.
+    fn run_to_start(&mut self, at: Moment, end: Moment) {
         let start = self.playback.simulation.now();
         let lead = Duration::from_millis((at.millis() - start.millis()) as u64);
-        self.playback.hurry(lead.saturating_sub(RECAP));
-        self.playback.run_until(start + lead.saturating_sub(RUN_UP));
+        self.playback.skip(lead.saturating_sub(STORY_BEFORE_START));
+        self.playback.run_until(start + lead.saturating_sub(ANIMATION_BEFORE_START));
         let goes_on =
             |run: &Simulation| run.now() < end && !run.is_halted() && run.played().is_none();
         while goes_on(&self.playback.simulation) {
-            self.act_out_step(end);
+            self.animate_step(end);
         }
     }
 
-    fn act_out_step(&mut self, end: Moment) {
-        self.playback.run_until(end.min(self.playback.simulation.now() + RUN_UP_STEP));
-        self.stage_it(1.0);
+    fn animate_step(&mut self, end: Moment) {
+        self.playback.run_until(end.min(self.playback.simulation.now() + ANIMATION_STEP));
+        self.update_stage(1.0);
     }
 
-    /// Runs on to the player's first turn. What happened earlier is not theirs to know.
-    fn begin_play(&mut self, agent: String, keeper: Keeper) {
+    /// Runs on to the player's first turn. The earlier story is cleared, since they did not see it.
+    fn begin_play(&mut self, agent: String, writer: PlayWriter) {
         let run = &mut self.playback.simulation;
         if run.player().is_none() {
             _ = run.command(Command::Play(agent));
         }
         let end = self.playback.end.take().unwrap_or(run.scene_start() + run.project().duration());
-        (self.following, self.play) = (run.played(), Some(Play::new(end, keeper)));
+        (self.following, self.play) = (run.played(), Some(Play::new(end, writer)));
         (self.playback.story, self.playback.lines_told) = Default::default();
-        for _ in 0..RUN_UP.as_millis() / RUN_UP_STEP.as_millis() {
-            self.act_out_step(end);
+        for _ in 0..ANIMATION_BEFORE_START.as_millis() / ANIMATION_STEP.as_millis() {
+            self.animate_step(end);
         }
-        self.take_turn();
+        self.prompt_or_end_play();
     }
 
     pub(super) fn find_fonts(&mut self) {
         let letters = self.playback.simulation.letters();
         if letters != self.letters {
             let (fonts, missing) = super::fonts::for_letters(letters.clone());
-            missing.iter().for_each(|own| crate::api::note(&format!("warning: {own}")));
+            missing.iter().for_each(|warning| crate::api::note(&format!("warning: {warning}")));
             (self.fonts, self.missing_fonts, self.letters) = (Some(fonts), missing, letters);
         }
     }
 
-    /// Takes the camera to someone, and keeps it on them, or else to some point.
+    /// Makes the camera follow an agent, or with none, glide to a position.
     pub(super) fn go_to(&mut self, agent: Option<Id>, position: Option<Vec3>) {
         (self.following, self.destination) = (agent, position);
         self.selected = agent.filter(|_| self.selected.is_some()).or(self.selected);
         if agent.is_some() || position.is_some() {
-            self.camera.distance = self.camera.distance.min(2.0 * CLOSE_UP);
+            self.camera.distance = self.camera.distance.min(2.0 * CLOSE_UP_DISTANCE);
         }
     }
 
     fn move_camera(&mut self, seconds: f32) {
         let (simulation, focus) = (&self.playback.simulation, self.camera.focus);
-        // The last frame's figure is a step behind, which at high speed is off the screen.
+        // The figure is a frame behind the run. At high speed that is off the screen, so the camera
+        // jumps to where the run has the agent.
         let ahead = self
             .following
             .and_then(|id| simulation.position(id))
-            .filter(|own| self.playback.speed > 10.0 && own.distance(focus) > 10.0);
+            .filter(|position| self.playback.speed > 10.0 && position.distance(focus) > 10.0);
         let followed = self
             .following
             .and_then(|id| self.stage.find(simulation, id))
@@ -178,12 +182,12 @@ impl Viewer {
     }
 
     /// Brings the camera, the roofs and the figures up to the run's time.
-    fn stage_it(&mut self, seconds: f32) {
+    fn update_stage(&mut self, seconds: f32) {
         self.move_camera(seconds);
         self.roofs.advance(&self.scenery.buildings, &self.camera, seconds);
-        let (lens, roofs) = (self.camera.lens(), &self.roofs);
+        let (projector, roofs) = (self.camera.projector(), &self.roofs);
         let shows = |point, is_under_a_roof| {
-            if is_under_a_roof { roofs.reveal(point) } else { lens.shows(point) }
+            if is_under_a_roof { roofs.is_uncovered(point) } else { projector.shows(point) }
         };
         let reach = if self.camera.distance < SKELETON_DISTANCE { SKELETON_REACH } else { 0.0 };
         self.stage.follow(
@@ -191,7 +195,7 @@ impl Viewer {
             &Interest {
                 focus: self.camera.focus,
                 reach,
-                most: MOST_SKELETONS,
+                most: MAX_SKELETONS,
                 shows: &shows,
                 witness: self.playback.simulation.played(),
             },
@@ -199,49 +203,49 @@ impl Viewer {
     }
 
     /// Moves the run on by so much real time.
-    pub fn run(&mut self, real: Duration) {
+    pub fn run(&mut self, real_time: Duration) {
         self.follow_files();
         if self.play.is_some() {
-            self.play_on(real);
-        } else if let Some(Sighting { agent, position, .. }) = self.playback.advance(real) {
+            self.advance_play(real_time);
+        } else if let Some(HappeningSite { agent, position, .. }) = self.playback.advance(real_time)
+        {
             self.go_to(agent, position);
         }
     }
 
-    pub(super) fn draw(&mut self, real: Duration) -> Changes {
-        self.stage_it(real.as_secs_f32());
+    pub(super) fn draw(&mut self, real_time: Duration) -> Changes {
+        self.update_stage(real_time.as_secs_f32());
         self.frames += 1;
-        if self.frames.is_multiple_of(LAYER_FRESHNESS) {
+        if self.frames.is_multiple_of(FRAMES_BETWEEN_LAYER_READS) {
             self.layers = self.playback.simulation.layers();
         }
-        let repainted = self.shown_layer.map(|own| &self.layers[own]).filter(|own| {
-            self.painted.as_ref().is_none_or(|painted| {
-                (&painted.term, &painted.patches) != (&own.term, &own.patches)
+        let repainted = self.shown_layer.map(|index| &self.layers[index]).filter(|layer| {
+            self.painted_layer.as_ref().is_none_or(|painted| {
+                (&painted.term, &painted.patches) != (&layer.term, &layer.patches)
             })
         });
         let overlay = repainted.map(|layer| overlay::paint(layer, self.scenery.extent));
-        self.painted = repainted.cloned().or(self.painted.take());
+        self.painted_layer = repainted.cloned().or(self.painted_layer.take());
         Changes {
             scenery: std::mem::take(&mut self.is_map_new).then(|| self.scenery.build()),
             crowd: self.draw_crowd(),
-            lids: self.roofs.rebuild(&self.scenery.buildings),
+            roofs: self.roofs.rebuild(&self.scenery.buildings),
             overlay,
         }
     }
 
-    /// A layer that is on is both shown and heeded.
+    /// Sets whether people heed a layer, and shows or hides it to match.
     pub(super) fn switch_layer(&mut self, index: usize, is_on: bool) {
         if self.playback.simulation.switch_layer(&self.layers[index].term.name, is_on).is_ok() {
             self.layers[index].is_on = is_on;
             self.shown_layer =
-                if is_on { Some(index) } else { self.shown_layer.filter(|&own| own != index) };
+                if is_on { Some(index) } else { self.shown_layer.filter(|&shown| shown != index) };
             self.playback.run_until(self.playback.simulation.now());
         }
     }
 
     pub(super) fn window_title(&self) -> String {
-        let selected =
-            self.selected.map(|own| format!(" - {}", self.playback.simulation.noun(own)));
+        let selected = self.selected.map(|id| format!(" - {}", self.playback.simulation.noun(id)));
         let unsaved = if self.editor.draft.len() > 0 { "*" } else { "" };
         format!("Folkways: {}{unsaved}{}", self.title, selected.unwrap_or_default())
     }

@@ -20,11 +20,11 @@ use super::scenery::ChunkKey;
 use super::{Capture, Viewer, capture, on_ground, overlay};
 
 #[derive(Resource, Deref, DerefMut)]
-pub struct State(Viewer);
+pub struct ViewerResource(Viewer);
 
 /// How much real time this frame stands for.
 #[derive(Resource, Default)]
-pub struct Beat(pub Duration);
+pub struct FrameTime(pub Duration);
 
 #[derive(Resource)]
 struct Canvas {
@@ -32,11 +32,11 @@ struct Canvas {
     materials: [Handle<StandardMaterial>; 2],
     crowd: Handle<Mesh>,
     scenery: Vec<Entity>,
-    lids: HashMap<ChunkKey, Vec<Entity>>,
+    roofs: HashMap<ChunkKey, Vec<Entity>>,
     overlay: Handle<StandardMaterial>,
 }
 
-/// Whether Ctrl-C has been pressed in the terminal, until that has been answered.
+/// Says whether Ctrl-C has been pressed in the terminal. It is taken once it has said so.
 #[derive(Resource)]
 struct Interrupt(Option<fn() -> bool>);
 
@@ -55,48 +55,48 @@ pub fn app(viewer: Viewer, capture: Option<Capture>, is_interrupted: fn() -> boo
         .set(LogPlugin { level: Level::ERROR, filter: String::new(), ..default() });
     let mut app = App::new();
     app.add_plugins((plugins, EguiPlugin::default()))
-        .insert_resource(State(viewer))
+        .insert_resource(ViewerResource(viewer))
         .insert_resource(Interrupt(Some(is_interrupted)))
-        .init_resource::<Beat>()
-        .add_systems(Startup, build)
-        .add_systems(Update, (redraw, aim, daylight, close).chain())
-        .add_systems(EguiPrimaryContextPass, panels);
+        .init_resource::<FrameTime>()
+        .add_systems(Startup, set_up)
+        .add_systems(Update, (redraw, aim_camera, update_daylight, close_if_asked).chain())
+        .add_systems(EguiPrimaryContextPass, show_panels);
     match capture {
         Some(capture) => capture::add_to(&mut app, capture),
-        None => _ = app.add_systems(PreUpdate, keep_time),
+        None => _ = app.add_systems(PreUpdate, advance_run),
     }
     app
 }
 
-pub fn exit(viewer: &Viewer) -> AppExit {
-    if viewer.playback.trouble.is_empty() { AppExit::Success } else { AppExit::error() }
+pub fn exit_status(viewer: &Viewer) -> AppExit {
+    if viewer.playback.errors.is_empty() { AppExit::Success } else { AppExit::error() }
 }
 
-fn close(
+fn close_if_asked(
     mut requests: MessageReader<WindowCloseRequested>,
     mut interrupt: ResMut<Interrupt>,
-    mut viewer: ResMut<State>,
+    mut viewer: ResMut<ViewerResource>,
     mut exits: MessageWriter<AppExit>,
 ) {
-    let is_interrupted = interrupt.0.take_if(|own| own()).is_some();
+    let is_interrupted = interrupt.0.take_if(|has_come| has_come()).is_some();
     if (requests.read().count() > 0 || is_interrupted) && viewer.may_close() {
         exits.write(AppExit::Success);
     }
 }
 
-fn keep_time(
+fn advance_run(
     time: Res<Time>,
-    mut viewer: ResMut<State>,
-    mut beat: ResMut<Beat>,
+    mut viewer: ResMut<ViewerResource>,
+    mut frame_time: ResMut<FrameTime>,
     mut exits: MessageWriter<AppExit>,
 ) {
-    beat.0 = time.delta();
-    viewer.run(beat.0);
-    exits.write_batch(viewer.playback.is_over().then(|| exit(&viewer)));
+    frame_time.0 = time.delta();
+    viewer.run(frame_time.0);
+    exits.write_batch(viewer.playback.is_over().then(|| exit_status(&viewer)));
 }
 
 pub(super) fn mesh(mut shapes: Shapes) -> Mesh {
-    // The renderer cannot take an empty one.
+    // The renderer cannot take an empty mesh.
     if shapes.indices.is_empty() {
         shapes.face(&[Vec3::ZERO; 3], [0; 3]);
     }
@@ -114,7 +114,8 @@ impl Canvas {
         meshes: &mut Assets<Mesh>,
         chunk: [Shapes; 2],
     ) -> Vec<Entity> {
-        let drawn = chunk.into_iter().zip(&self.materials).filter(|own| !own.0.indices.is_empty());
+        let drawn =
+            chunk.into_iter().zip(&self.materials).filter(|(shapes, _)| !shapes.indices.is_empty());
         drawn
             .map(|(shapes, material)| {
                 commands
@@ -125,7 +126,7 @@ impl Canvas {
     }
 }
 
-fn build(
+fn set_up(
     mut commands: Commands,
     mut meshes: ResMut<Assets<Mesh>>,
     mut materials: ResMut<Assets<StandardMaterial>>,
@@ -138,7 +139,7 @@ fn build(
         ],
         crowd: meshes.add(mesh(Shapes::default())),
         scenery: Vec::new(),
-        lids: HashMap::new(),
+        roofs: HashMap::new(),
         overlay: materials.add(StandardMaterial { alpha_mode: AlphaMode::Blend, ..matt }),
     };
     commands.spawn((
@@ -160,30 +161,31 @@ fn build(
 
 fn redraw(
     mut commands: Commands,
-    (mut viewer, beat, mut canvas): (ResMut<State>, Res<Beat>, ResMut<Canvas>),
+    (mut viewer, frame_time, mut canvas): (ResMut<ViewerResource>, Res<FrameTime>, ResMut<Canvas>),
     (mut meshes, mut images): (ResMut<Assets<Mesh>>, ResMut<Assets<Image>>),
     mut materials: ResMut<Assets<StandardMaterial>>,
-    sheet: Single<(&mut Visibility, &mut Transform), With<Overlay>>,
+    overlay_plane: Single<(&mut Visibility, &mut Transform), With<Overlay>>,
 ) -> Result {
-    let (changes, (mut sheet, mut placement)) = (viewer.draw(beat.0), sheet.into_inner());
+    let (changes, (mut visibility, mut placement)) =
+        (viewer.draw(frame_time.0), overlay_plane.into_inner());
     if let Some(scenery) = changes.scenery {
         let new = scenery
             .into_iter()
-            .flat_map(|own| canvas.spawn(&mut commands, &mut meshes, own))
+            .flat_map(|chunk| canvas.spawn(&mut commands, &mut meshes, chunk))
             .collect();
         let old = std::mem::replace(&mut canvas.scenery, new);
         old.into_iter()
-            .chain(canvas.lids.drain().flat_map(|own| own.1))
-            .for_each(|own| commands.entity(own).despawn());
+            .chain(canvas.roofs.drain().flat_map(|(_, entities)| entities))
+            .for_each(|entity| commands.entity(entity).despawn());
         let half = viewer.scenery.extent / 2.0;
         *placement = Transform::from_translation(on_ground(half.into()).with_y(-0.07))
             .with_scale(Vec3::new(half.x, 1.0, half.y));
     }
     meshes.insert(&canvas.crowd, mesh(changes.crowd))?;
-    for (key, chunk) in changes.lids {
+    for (key, chunk) in changes.roofs {
         let entities = canvas.spawn(&mut commands, &mut meshes, chunk);
         canvas
-            .lids
+            .roofs
             .insert(key, entities)
             .into_iter()
             .flatten()
@@ -205,7 +207,7 @@ fn redraw(
             RenderAssetUsages::default(),
         )));
     }
-    sheet.set_if_neq(if viewer.shown_layer.is_some() {
+    visibility.set_if_neq(if viewer.shown_layer.is_some() {
         Visibility::Visible
     } else {
         Visibility::Hidden
@@ -213,8 +215,8 @@ fn redraw(
     Ok(())
 }
 
-fn aim(
-    viewer: Res<State>,
+fn aim_camera(
+    viewer: Res<ViewerResource>,
     eye: Single<(&mut Transform, &mut Projection), With<Camera3d>>,
     mut shadows: Single<&mut CascadeShadowConfig>,
     mut window: Single<&mut Window>,
@@ -243,8 +245,8 @@ fn aim(
     }
 }
 
-fn daylight(
-    (viewer, canvas): (Res<State>, Res<Canvas>),
+fn update_daylight(
+    (viewer, canvas): (Res<ViewerResource>, Res<Canvas>),
     sun: Single<(&mut DirectionalLight, &mut Transform)>,
     (mut ambient, mut sky): (ResMut<GlobalAmbientLight>, ResMut<ClearColor>),
     mut materials: ResMut<Assets<StandardMaterial>>,
@@ -262,14 +264,14 @@ fn daylight(
         (230.0 + 420.0 * day, Color::srgb(0.62, 0.7, 1.0).mix(&Color::srgb(0.92, 0.95, 1.0), day));
     sky.0 = Color::srgb(0.05, 0.07, 0.17).mix(&Color::srgb(0.66, 0.81, 0.94), day);
     let panes = if day < 0.8 { Color::srgb(1.0, 0.85, 0.45) } else { Color::srgb(0.5, 0.64, 0.74) };
-    if materials.get(&canvas.materials[1]).is_some_and(|own| own.base_color != panes)
+    if materials.get(&canvas.materials[1]).is_some_and(|glass| glass.base_color != panes)
         && let Some(mut glass) = materials.get_mut(&canvas.materials[1])
     {
         glass.base_color = panes;
     }
 }
 
-fn panels(mut contexts: EguiContexts, mut viewer: ResMut<State>) -> Result {
+fn show_panels(mut contexts: EguiContexts, mut viewer: ResMut<ViewerResource>) -> Result {
     let context = contexts.ctx_mut()?;
     let whole = bevy_egui::egui::UiBuilder::new()
         .layer_id(bevy_egui::egui::LayerId::background())

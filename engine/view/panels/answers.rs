@@ -1,41 +1,42 @@
-//! The answer to "why?", and the errors of files that are not in force.
+//! The answer to "why?", and the errors of files that could not be reloaded.
 
 use bevy_egui::egui::{self, Color32, RichText, Ui};
 
-use super::font;
-use super::inspector::WRONG;
+use super::inspector::FALSE_BELIEF_COLOUR;
+use super::text_format;
 use crate::api::{Id, Reason};
 use crate::view::Viewer;
 
 fn reason_row(ui: &mut Ui, reason: &Reason) {
-    ui.monospace(format!("{:5}", reason.time.map(|own| own.to_string()).unwrap_or_default()));
+    ui.monospace(format!("{:5}", reason.time.map(|time| time.to_string()).unwrap_or_default()));
     ui.add_space(14.0 * reason.depth as f32);
-    let colour = if reason.topic == "truth" { WRONG } else { Color32::from_gray(225) };
+    let colour =
+        if reason.topic == "truth" { FALSE_BELIEF_COLOUR } else { Color32::from_gray(225) };
     let position = reason.position.as_deref().unwrap_or_default();
     let file_and_line = position
         .rsplit(['/', '\\'])
         .next()
-        .and_then(|own| own.rsplit_once(':'))
-        .map_or("", |own| own.0);
+        .and_then(|last_part| last_part.rsplit_once(':'))
+        .map_or("", |(file_and_line, _column)| file_and_line);
     let mut text = egui::text::LayoutJob::default();
-    text.append(&reason.text, 0.0, font(13.0, colour));
-    text.append(file_and_line, 8.0, font(11.0, Color32::from_gray(140)));
+    text.append(&reason.text, 0.0, text_format(13.0, colour));
+    text.append(file_and_line, 8.0, text_format(11.0, Color32::from_gray(140)));
     ui.add(egui::Label::new(text).wrap()).on_hover_text(position);
 }
 
 impl Viewer {
-    /// About the last millisecond, since the clock stands just before what happens at its own time.
-    pub(super) fn ask_why(&mut self, agent: Id, not: Option<&str>) {
+    /// Asks about the millisecond before now, since what is due now has not happened yet.
+    pub(super) fn ask_why(&mut self, agent: Id, why_not: Option<&str>) {
         let simulation = &self.playback.simulation;
         let (agent, at) = (simulation.id(agent), simulation.just_now());
-        let answer = not.map_or_else(
+        let answer = why_not.map_or_else(
             || simulation.why(&agent, at),
             |rule| simulation.why_not(&agent, rule, at),
         );
         (self.panels.answer, self.playback.is_paused) = (answer.ok(), true);
     }
 
-    pub(super) fn questions(&mut self, ui: &mut Ui, agent: Id) {
+    pub(super) fn question_buttons(&mut self, ui: &mut Ui, agent: Id) {
         if ui.button("Why?").clicked() {
             self.ask_why(agent, None);
         }
@@ -49,7 +50,7 @@ impl Viewer {
                     ui.strong(heading);
                     chosen = rules
                         .into_iter()
-                        .filter(|&own| ui.selectable_label(false, own).clicked())
+                        .filter(|&rule| ui.selectable_label(false, rule).clicked())
                         .last()
                         .map(str::to_owned)
                         .or(chosen.take());

@@ -5,7 +5,7 @@ use std::time::Duration;
 use bevy_egui::egui::{self, Color32, RichText, Ui};
 
 use super::input::STEP;
-use super::key;
+use super::legend_entry;
 use crate::api::palette;
 use crate::view::Viewer;
 use crate::view::playback::SPEEDS;
@@ -59,14 +59,14 @@ impl Viewer {
             }
             if is_onlooker
                 && ui
-                    .button(if playback.seeking.is_some() {
+                    .button(if playback.search_until.is_some() {
                         "Searching…"
                     } else {
                         "Next notable"
                     })
                     .clicked()
             {
-                playback.seek();
+                playback.start_search();
             }
             ui.toggle_value(&mut self.roofs.are_all_lifted, "Lift roofs");
         });
@@ -78,12 +78,16 @@ impl Viewer {
         is_onlooker.then(|| self.time_slider(ui));
         let messages = self
             .playback
-            .trouble
+            .errors
             .iter()
             .chain(&self.missing_fonts)
-            .map(|own| (Color32::LIGHT_RED, own));
-        let notices =
-            self.editor.notices.iter().take(4).map(|own| (Color32::from_rgb(255, 214, 120), own));
+            .map(|message| (Color32::LIGHT_RED, message));
+        let notices = self
+            .editor
+            .notices
+            .iter()
+            .take(4)
+            .map(|notice| (Color32::from_rgb(255, 214, 120), notice));
         messages.chain(notices).for_each(|(colour, text)| _ = ui.colored_label(colour, text));
         ui.separator();
         if is_onlooker && (!self.layers.is_empty() || !self.groups.is_empty()) {
@@ -98,10 +102,11 @@ impl Viewer {
     /// The run goes to where the handle is let go.
     fn time_slider(&mut self, ui: &mut Ui) {
         let began = self.playback.simulation.began();
-        let [now, last] = [self.playback.simulation.now(), self.playback.horizon()]
-            .map(|own| (own.millis() - began.millis()) as f64 / 1000.0);
-        let (mut seconds, moment) =
-            (self.panels.scrubbed.unwrap_or(now), |own| began + Duration::from_secs_f64(own));
+        let [now, last] = [self.playback.simulation.now(), self.playback.furthest_moment()]
+            .map(|time| (time.millis() - began.millis()) as f64 / 1000.0);
+        let (mut seconds, moment) = (self.panels.slider_seconds.unwrap_or(now), |seconds| {
+            began + Duration::from_secs_f64(seconds)
+        });
         ui.horizontal(|ui| {
             ui.spacing_mut().slider_width = 245.0;
             let slider = ui.add(
@@ -110,10 +115,10 @@ impl Viewer {
                     .trailing_fill(true),
             );
             ui.label(moment(seconds).to_string());
-            self.panels.scrubbed = slider.is_pointer_button_down_on().then_some(seconds);
+            self.panels.slider_seconds = slider.is_pointer_button_down_on().then_some(seconds);
             let slider = slider.on_hover_text("Go back, and on from there.");
-            if slider.drag_stopped() || (slider.changed() && self.panels.scrubbed.is_none()) {
-                self.travel(moment(seconds));
+            if slider.drag_stopped() || (slider.changed() && self.panels.slider_seconds.is_none()) {
+                self.jump_to(moment(seconds));
             }
         });
     }
@@ -143,7 +148,11 @@ impl Viewer {
             if is_shown {
                 ui.horizontal_wrapped(|ui| {
                     layer.painted().for_each(|value| {
-                        key(ui, crate::view::overlay::tint(value), &layer.values[value].label)
+                        legend_entry(
+                            ui,
+                            crate::view::overlay::tint(value),
+                            &layer.values[value].label,
+                        )
                     })
                 });
             }
@@ -154,7 +163,7 @@ impl Viewer {
                 self.groups
                     .iter()
                     .enumerate()
-                    .for_each(|(index, group)| key(ui, palette(index), &group.label))
+                    .for_each(|(index, group)| legend_entry(ui, palette(index), &group.label))
             });
         });
     }

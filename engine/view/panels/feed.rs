@@ -10,7 +10,7 @@ impl Viewer {
     pub(super) fn feed(&mut self, ui: &mut Ui) {
         let subject = self
             .selected
-            .filter(|own| self.playback.spans.contains_key(own))
+            .filter(|id| self.playback.spans.contains_key(id))
             .or(self.following)
             .filter(|_| self.play.is_none());
         if let Some(subject) = subject {
@@ -25,7 +25,7 @@ impl Viewer {
             .story
             .iter()
             .rev()
-            .filter(|own| !self.panels.is_filtered || is_theirs(own.agent))
+            .filter(|line| !self.panels.is_filtered || is_theirs(line.agent))
             .take(LINES_SHOWN)
             .collect();
         let mut chosen = None;
@@ -55,8 +55,8 @@ impl Viewer {
             },
         );
         if let Some((agent, position)) = chosen {
-            // Whoever has since gone elsewhere is not followed: the camera goes where it happened.
-            let now = agent.and_then(|own| self.playback.simulation.position(own));
+            // If the agent has left since, the camera goes to where it happened and follows nobody.
+            let now = agent.and_then(|agent| self.playback.simulation.position(agent));
             let is_still_there =
                 now.zip(position).is_some_and(|(now, then)| now.distance(then) < 30.0);
             self.go_to(agent.filter(|_| is_still_there), position);

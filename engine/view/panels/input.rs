@@ -7,14 +7,14 @@ use glam::{Vec2, Vec3};
 
 use crate::api::Id;
 use crate::view::Viewer;
-use crate::view::buildings::EAVES;
+use crate::view::buildings::{Building, EAVES};
 use crate::view::playback::SPEEDS;
 
 pub const STEP: Duration = Duration::from_millis(100);
 /// In points of the screen: how far from a figure a click may land.
-const SLOP: f32 = 10.0;
+const CLICK_TOLERANCE: f32 = 10.0;
 
-fn flat(vector: egui::Vec2) -> Vec2 {
+fn from_egui(vector: egui::Vec2) -> Vec2 {
     Vec2::new(vector.x, vector.y)
 }
 
@@ -25,10 +25,10 @@ impl Viewer {
     }
 
     fn take_pointer(&mut self, root: &Ui, town: egui::Rect) {
-        // It is never given the keyboard's focus, or Space would click on it.
+        // The town never takes the keyboard's focus, or Space would click on it.
         let pointer = root.interact(town, "town".into(), egui::Sense::CLICK | egui::Sense::DRAG);
         if pointer.dragged_by(PointerButton::Secondary) {
-            self.camera.turn(flat(pointer.drag_delta()));
+            self.camera.turn(from_egui(pointer.drag_delta()));
         } else if pointer.dragged() {
             let (shift, origin) =
                 root.input(|input| (input.modifiers.shift, input.pointer.press_origin()));
@@ -36,10 +36,10 @@ impl Viewer {
                 && pointer.dragged_by(PointerButton::Primary)
                 && (shift || self.editor.brush.is_some());
             let [from, to] = [origin, pointer.interact_pointer_pos()]
-                .map(|own| self.ground_at(flat(own?.to_vec2())));
+                .map(|point| self.ground_at(from_egui(point?.to_vec2())));
             match is_editing {
                 true => self.editor.dragged = from.zip(to).map(Into::into).or(self.editor.dragged),
-                false => self.pan(flat(pointer.drag_delta())),
+                false => self.pan(from_egui(pointer.drag_delta())),
             }
         } else if let Some(corners) = self.editor.dragged.take() {
             self.finish_drag(corners);
@@ -52,7 +52,7 @@ impl Viewer {
             );
         }
         if let Some(point) = pointer.interact_pointer_pos().filter(|_| pointer.clicked()) {
-            self.selected = self.pick(flat(point.to_vec2()));
+            self.selected = self.pick(from_egui(point.to_vec2()));
             self.mark(self.selected, root.input(|input| input.modifiers.shift));
             if pointer.double_clicked() {
                 self.follow_selected();
@@ -87,7 +87,7 @@ impl Viewer {
         self.pan(nudge);
         pressed.into_iter().for_each(|(key, modifiers)| self.press(key, modifiers));
         root.memory_mut(|memory| {
-            memory.focused().into_iter().for_each(|own| memory.surrender_focus(own))
+            memory.focused().into_iter().for_each(|widget| memory.surrender_focus(widget))
         });
     }
 
@@ -110,15 +110,15 @@ impl Viewer {
             Key::Z if command => self.undo(),
             Key::S if command => self.save_scene(),
             Key::E => self.editor.is_open ^= true,
-            Key::W => self.selected.into_iter().for_each(|own| self.ask_why(own, None)),
+            Key::W => self.selected.into_iter().for_each(|agent| self.ask_why(agent, None)),
             Key::Space => self.playback.is_paused ^= true,
             Key::Period => self.playback.step(if shift { Duration::from_secs(60) } else { STEP }),
-            Key::N => self.playback.seek(),
+            Key::N => self.playback.start_search(),
             Key::F => self.follow_selected(),
             Key::R => self.roofs.are_all_lifted ^= true,
             Key::L => {
-                self.shown_layer = Some(self.shown_layer.map_or(0, |own| own + 1))
-                    .filter(|&own| own < self.layers.len())
+                self.shown_layer = Some(self.shown_layer.map_or(0, |layer| layer + 1))
+                    .filter(|&layer| layer < self.layers.len())
             }
             Key::Tab => self.panels.is_bare ^= true,
             Key::H | Key::F1 => self.panels.shows_help ^= true,
@@ -126,12 +126,12 @@ impl Viewer {
                 (self.editor.brush, self.editor.marked) = (None, Vec::new());
                 (self.following, self.selected, self.destination) = (None, None, None);
                 (self.panels.answer, self.panels.shows_help) = (None, false);
-                self.playback.seeking = None;
+                self.playback.search_until = None;
             }
             _ => {
                 let speed = [Key::Num1, Key::Num2, Key::Num3, Key::Num4, Key::Num5]
                     .iter()
-                    .position(|&own| own == key);
+                    .position(|&digit| digit == key);
                 self.playback.speed = speed.map_or(self.playback.speed, |index| SPEEDS[index]);
             }
         }
@@ -139,37 +139,46 @@ impl Viewer {
 
     /// The figure or thing under a point of the screen, or else the building or the place.
     fn pick(&self, point: Vec2) -> Option<Id> {
-        let (lens, eye, ray) = (self.camera.lens(), self.camera.eye(), self.camera.ray(point));
-        let actors =
-            self.stage.actors().iter().map(|own| (own.id, own.position, own.height() + 0.3));
+        let (projector, eye, ray) =
+            (self.camera.projector(), self.camera.eye(), self.camera.ray(point));
+        let actors = self
+            .stage
+            .actors()
+            .iter()
+            .map(|actor| (actor.id, actor.position, actor.height() + 0.3));
         let others = self
             .stage
             .extras()
             .iter()
-            .map(|own| (own.id, own.position, 1.8))
+            .map(|extra| (extra.id, extra.position, 1.8))
             .chain(self.stage.props().map(|(id, foot)| (id, foot, 0.3)));
-        let miss = |(id, foot, height): (Id, Vec3, f32)| {
-            let (low, high) = (lens.project(foot)?, lens.project(foot + Vec3::Y * height)?);
+        let figure_hit = |(id, foot, height): (Id, Vec3, f32)| {
+            let (low, high) =
+                (projector.project(foot)?, projector.project(foot + Vec3::Y * height)?);
             let nearest = low.lerp(
                 high,
                 ((point - low).dot(high - low) / low.distance_squared(high).max(1.0))
                     .clamp(0.0, 1.0),
             );
             Some((nearest.distance(point), id))
-                .filter(|own| own.0 < SLOP + 0.15 * low.distance(high))
+                .filter(|&(distance, _)| distance < CLICK_TOLERANCE + 0.15 * low.distance(high))
         };
-        let entry = |(index, own): (usize, &crate::view::buildings::Building)| {
-            let [a, b] =
-                [own.area[0], own.area[1].with_y(EAVES + 1.5)].map(|corner| (corner - eye) / ray);
-            let (enters, leaves) = (a.min(b).max_element(), a.max(b).min_element());
+        let building_hit = |(index, building): (usize, &Building)| {
+            // How far along the ray each corner of the box lies, on each axis.
+            let [to_least, to_most] = [building.area[0], building.area[1].with_y(EAVES + 1.5)]
+                .map(|corner| (corner - eye) / ray);
+            let (enters, leaves) =
+                (to_least.min(to_most).max_element(), to_least.max(to_most).min_element());
             (!self.roofs.is_lifted(index) && 0.0 < enters && enters <= leaves)
-                .then_some((enters, own.id))
+                .then_some((enters, building.id))
         };
-        let first = |hits: &mut dyn Iterator<Item = (f32, Id)>| {
-            hits.min_by(|a, b| a.0.total_cmp(&b.0)).map(|own| own.1)
+        let closest = |hits: &mut dyn Iterator<Item = (f32, Id)>| {
+            hits.min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, id)| id)
         };
-        first(&mut actors.chain(others).filter_map(miss))
-            .or_else(|| first(&mut self.scenery.buildings.iter().enumerate().filter_map(entry)))
+        closest(&mut actors.chain(others).filter_map(figure_hit))
+            .or_else(|| {
+                closest(&mut self.scenery.buildings.iter().enumerate().filter_map(building_hit))
+            })
             .or_else(|| Some(self.scenery.place_at(self.ground_at(point)?)?.id))
     }
 

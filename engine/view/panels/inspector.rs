@@ -2,11 +2,11 @@
 
 use bevy_egui::egui::{self, Color32, RichText, Ui};
 
-use super::key;
+use super::legend_entry;
 use crate::api::{Dossier, EntryState, Id, Mind, palette};
 use crate::view::Viewer;
 
-pub const WRONG: Color32 = Color32::from_rgb(255, 150, 90);
+pub const FALSE_BELIEF_COLOUR: Color32 = Color32::from_rgb(255, 150, 90);
 
 fn section<T>(ui: &mut Ui, title: &str, is_open: bool, rows: &[T], row: impl Fn(&mut Ui, &T)) {
     if !rows.is_empty() {
@@ -14,8 +14,8 @@ fn section<T>(ui: &mut Ui, title: &str, is_open: bool, rows: &[T], row: impl Fn(
             ui,
             |ui| {
                 egui::Grid::new(title).show(ui, |ui| {
-                    for own in rows {
-                        row(ui, own);
+                    for item in rows {
+                        row(ui, item);
                         ui.end_row();
                     }
                 })
@@ -40,8 +40,8 @@ fn bar(ui: &mut Ui, fraction: f32, text: String, is_bright: bool) {
     );
 }
 
-fn thoughts(ui: &mut Ui, mind: &Mind) {
-    let most = mind.goals.iter().filter_map(|own| own.value).fold(100.0, f64::max);
+fn mind_sections(ui: &mut Ui, mind: &Mind) {
+    let most = mind.goals.iter().filter_map(|goal| goal.value).fold(100.0, f64::max);
     section(ui, "Goals", true, &mind.goals, |ui, goal| {
         ui.label(&goal.name);
         let weight =
@@ -49,7 +49,7 @@ fn thoughts(ui: &mut Ui, mind: &Mind) {
         bar(
             ui,
             (goal.value.unwrap_or_default() / most) as f32,
-            goal.value.map(|own| format!("{own:.0}{weight}")).unwrap_or_default(),
+            goal.value.map(|value| format!("{value:.0}{weight}")).unwrap_or_default(),
             goal.state == EntryState::Active,
         );
         ui.label(goal.state.as_str());
@@ -57,12 +57,12 @@ fn thoughts(ui: &mut Ui, mind: &Mind) {
     section(ui, "Plan", true, mind.plan.as_slice(), |ui, plan| {
         _ = ui.add(egui::Label::new(RichText::new(plan.trim_end()).monospace().size(10.5)).extend())
     });
-    let wrong = mind.beliefs.iter().filter(|own| !own.is_true).count();
+    let wrong = mind.beliefs.iter().filter(|belief| !belief.is_true).count();
     let title =
         RichText::new(format!("Beliefs: {}, of which {wrong} false", mind.beliefs.len())).strong();
     egui::CollapsingHeader::new(title).id_salt("beliefs").default_open(true).show(ui, |ui| {
         let mut beliefs: Vec<_> = mind.beliefs.iter().rev().collect();
-        beliefs.sort_by_key(|own| own.is_true);
+        beliefs.sort_by_key(|belief| belief.is_true);
         for belief in beliefs {
             let text = RichText::new(format!(
                 "{}{}  ({}, {})",
@@ -73,7 +73,12 @@ fn thoughts(ui: &mut Ui, mind: &Mind) {
             ))
             .size(11.5);
             ui.add(
-                egui::Label::new(if belief.is_true { text } else { text.color(WRONG) }).extend(),
+                egui::Label::new(if belief.is_true {
+                    text
+                } else {
+                    text.color(FALSE_BELIEF_COLOUR)
+                })
+                .extend(),
             );
         }
     });
@@ -93,15 +98,15 @@ impl Viewer {
             }
         });
         if dossier.mind.is_some() {
-            ui.horizontal(|ui| self.questions(ui, id));
+            ui.horizontal(|ui| self.question_buttons(ui, id));
         }
         let groups = dossier.mind.iter().flat_map(|mind| &mind.groups);
         ui.horizontal_wrapped(|ui| {
-            groups.for_each(|&group| key(ui, palette(group), &self.groups[group].label))
+            groups.for_each(|&group| legend_entry(ui, palette(group), &self.groups[group].label))
         });
         egui::ScrollArea::both().auto_shrink(false).show(ui, |ui| {
-            section(ui, "Annotations", true, &dossier.annotations, |ui, own| {
-                cells(ui, &own.each_ref().map(String::as_str))
+            section(ui, "Annotations", true, &dossier.annotations, |ui, annotation| {
+                cells(ui, &annotation.each_ref().map(String::as_str))
             });
             section(ui, "Affordances", true, &dossier.affordances, |ui, (name, hours, is_on)| {
                 cells(ui, &[name, hours, if *is_on { "on" } else { "off" }])
@@ -110,7 +115,7 @@ impl Viewer {
                 ui.label(name);
                 bar(ui, *fraction, value.clone(), true);
             });
-            dossier.mind.iter().for_each(|mind| thoughts(ui, mind));
+            dossier.mind.iter().for_each(|mind| mind_sections(ui, mind));
             section(ui, "Holds", true, &dossier.contents, |ui, (name, count)| {
                 cells(ui, &[name, &if *count > 1 { format!("× {count}") } else { String::new() }])
             });

@@ -25,7 +25,7 @@ pub struct Panels {
     timeline_minutes: f32,
     answer: Option<crate::api::Explanation>,
     /// Where the time slider is being held, in seconds from the run's beginning.
-    scrubbed: Option<f64>,
+    slider_seconds: Option<f64>,
 }
 
 impl Panels {
@@ -36,24 +36,24 @@ impl Panels {
             is_filtered: false,
             timeline_minutes: 20.0,
             answer: None,
-            scrubbed: None,
+            slider_seconds: None,
         }
     }
 }
 
-fn ink([red, green, blue]: [u8; 3]) -> Color32 {
+fn egui_colour([red, green, blue]: [u8; 3]) -> Color32 {
     Color32::from_rgb(red, green, blue)
 }
 
-fn font(size: f32, colour: Color32) -> egui::TextFormat {
+fn text_format(size: f32, colour: Color32) -> egui::TextFormat {
     egui::TextFormat::simple(egui::FontId::proportional(size), colour)
 }
 
 /// A swatch and its label, kept on one line.
-fn key(ui: &mut Ui, colour: [u8; 3], label: &str) {
+fn legend_entry(ui: &mut Ui, colour: [u8; 3], label: &str) {
     let mut text = egui::text::LayoutJob::default();
-    text.append("■", 0.0, font(12.5, ink(colour)));
-    text.append(label, 3.0, font(12.5, ui.visuals().text_color()));
+    text.append("■", 0.0, text_format(12.5, egui_colour(colour)));
+    text.append(label, 3.0, text_format(12.5, ui.visuals().text_color()));
     ui.add(egui::Label::new(text).extend());
 }
 
@@ -72,7 +72,7 @@ impl Viewer {
             let dossier = self
                 .selected
                 .filter(|_| self.play.is_none())
-                .and_then(|own| self.playback.simulation.dossier(own));
+                .and_then(|id| self.playback.simulation.dossier(id));
             self.choices(root);
             if self.editor.is_open {
                 egui::Panel::left("tagger")

@@ -2,15 +2,16 @@
 
 use bevy_egui::egui::{self, Align2, Color32, FontId, Painter, Rect, Stroke, Ui, pos2};
 
-use super::ink;
+use super::egui_colour;
 use crate::api::{Id, Mind, palette};
 use crate::view::Viewer;
 
 /// All in points.
-const LANE: f32 = 17.0;
-const NAMES: f32 = 78.0;
-const STEP_TO_COME: f32 = 74.0;
-const STEPS_TO_COME: usize = 4;
+const LANE_HEIGHT: f32 = 17.0;
+const LANE_NAME_WIDTH: f32 = 78.0;
+const PLANNED_STEP_WIDTH: f32 = 74.0;
+
+const MAX_PLANNED_STEPS: usize = 4;
 
 fn caption(painter: &Painter, area: Rect, text: &str, colour: Color32) {
     painter.with_clip_rect(area.intersect(painter.clip_rect())).text(
@@ -36,24 +37,25 @@ impl Viewer {
             );
         });
         let (response, painter) = ui.allocate_painter(
-            egui::vec2(ui.available_width(), LANE * (mind.parts.len() + 1) as f32 + 4.0),
+            egui::vec2(ui.available_width(), LANE_HEIGHT * (mind.parts.len() + 1) as f32 + 4.0),
             egui::Sense::hover(),
         );
         let (whole, now) = (response.rect, self.playback.simulation.now());
         let (left, present) = (
-            whole.left() + NAMES,
-            (whole.right() - STEP_TO_COME * STEPS_TO_COME as f32).max(whole.left() + 2.0 * NAMES),
+            whole.left() + LANE_NAME_WIDTH,
+            (whole.right() - PLANNED_STEP_WIDTH * MAX_PLANNED_STEPS as f32)
+                .max(whole.left() + 2.0 * LANE_NAME_WIDTH),
         );
         let cell = |lane: usize, from: f32, to: f32| {
             Rect::from_min_max(
-                pos2(from, whole.top() + LANE * lane as f32 + 1.0),
-                pos2(to, whole.top() + LANE * (lane + 1) as f32 - 1.0),
+                pos2(from, whole.top() + LANE_HEIGHT * lane as f32 + 1.0),
+                pos2(to, whole.top() + LANE_HEIGHT * (lane + 1) as f32 - 1.0),
             )
         };
         let lanes = |parts: &[String]| -> Vec<usize> {
             (0..mind.parts.len())
-                .filter(|&own| parts.contains(&mind.parts[own]))
-                .map(|own| own + 1)
+                .filter(|&part| parts.contains(&mind.parts[part]))
+                .map(|part| part + 1)
                 .collect()
         };
         for (lane, name) in
@@ -65,21 +67,23 @@ impl Viewer {
         let spans = || self.playback.spans.get(&id).into_iter().flatten();
         let mut purposes: Vec<&str> = Vec::new();
         spans()
-            .map(|own| &*own.doing.purpose)
-            .chain(mind.to_come.iter().map(|own| &*own.0))
-            .for_each(|own| purposes.extend((!purposes.contains(&own)).then_some(own)));
+            .map(|span| &*span.doing.purpose)
+            .chain(mind.to_come.iter().map(|(purpose, ..)| purpose.as_str()))
+            .for_each(|purpose| purposes.extend((!purposes.contains(&purpose)).then_some(purpose)));
         let colour = |purpose: &str| {
-            ink(palette(purposes.iter().position(|&own| own == purpose).unwrap_or_default() % 5))
+            egui_colour(palette(
+                purposes.iter().position(|&listed| listed == purpose).unwrap_or_default() % 5,
+            ))
         };
-        let place = |time: i64| {
+        let x_of_time = |time: i64| {
             (present
                 - (now.millis() - time) as f32 / 60_000.0 / self.panels.timeline_minutes
                     * (present - left))
                 .max(left)
         };
-        for span in spans().filter(|own| place(own.until.unwrap_or(now).millis()) > left) {
-            let (doing, from) = (&span.doing, place(span.from.millis()));
-            let to = (place(span.until.unwrap_or(now).millis()) - 1.0).max(from + 2.0);
+        for span in spans().filter(|span| x_of_time(span.until.unwrap_or(now).millis()) > left) {
+            let (doing, from) = (&span.doing, x_of_time(span.from.millis()));
+            let to = (x_of_time(span.until.unwrap_or(now).millis()) - 1.0).max(from + 2.0);
             let essential = lanes(&doing.parts).into_iter().map(|lane| (lane, &doing.action, 1.0));
             for (lane, text, strength) in essential
                 .chain(lanes(&doing.optional).into_iter().map(|lane| (lane, &doing.action, 0.35)))
@@ -97,20 +101,21 @@ impl Viewer {
                     if strength < 1.0 { Color32::from_gray(220) } else { Color32::BLACK },
                 );
             }
-            if response.hover_pos().is_some_and(|own| (from..=to).contains(&own.x)) {
+            if response.hover_pos().is_some_and(|pointer| (from..=to).contains(&pointer.x)) {
                 response.clone().on_hover_text_at_pointer(format!(
                     "{}  {}, for {}",
                     span.from, doing.action, doing.purpose
                 ));
             }
         }
-        for (index, (purpose, action, parts)) in mind.to_come.iter().take(STEPS_TO_COME).enumerate()
+        for (index, (purpose, action, parts)) in
+            mind.to_come.iter().take(MAX_PLANNED_STEPS).enumerate()
         {
-            let from = present + 4.0 + STEP_TO_COME * index as f32;
+            let from = present + 4.0 + PLANNED_STEP_WIDTH * index as f32;
             for (lane, text) in
                 lanes(parts).into_iter().map(|lane| (lane, action)).chain([(0, purpose)])
             {
-                let area = cell(lane, from, from + STEP_TO_COME - 5.0);
+                let area = cell(lane, from, from + PLANNED_STEP_WIDTH - 5.0);
                 painter.rect_stroke(
                     area,
                     2.0,

@@ -6,18 +6,18 @@ use glam::{Vec2, Vec3};
 use rstar::primitives::{Line, Rectangle};
 use rstar::{AABB, RTree};
 
-use super::{ChunkKey, Scenery, chunk};
+use super::{ChunkKey, Scenery, chunk_at};
 use crate::api::{Form, Map, PlotKind};
 use crate::view::buildings::Area;
 use crate::view::mesh::{Colour, Shapes};
-use crate::view::{on_ground, scatter};
+use crate::view::{on_ground, pseudo_random};
 
-/// Widths, in metres.
-const STREET: f32 = 6.0;
-const PATH: f32 = 2.2;
+/// In metres.
+const STREET_WIDTH: f32 = 6.0;
+const PATH_WIDTH: f32 = 2.2;
 const GRAVEL: Colour = [200, 190, 168];
-const MOST_TREES: f32 = 12_000.0;
-const MOST_LAMPS: f32 = 4_000.0;
+const MAX_TREES: f32 = 12_000.0;
+const MAX_LAMPS: f32 = 4_000.0;
 
 /// For each chunk, what is solid and what is lit at night.
 type Chunks = BTreeMap<ChunkKey, [Shapes; 2]>;
@@ -38,19 +38,19 @@ impl Roads {
 
     fn kerb(&self, point: Vec3) -> Vec3 {
         let flat = [point.x, -point.z];
-        self.lines.nearest_neighbor(flat).map_or(point, |own| on_ground(own.nearest_point(&flat)))
+        self.lines.nearest_neighbor(flat).map_or(point, |road| on_ground(road.nearest_point(&flat)))
     }
 
     /// Where a door's path ends. On a grid it runs north or south, to a street that runs across.
     fn end_of_path(&self, door: Vec3) -> Vec3 {
         let nearest = self.is_grid.then(|| self.lines.nearest_neighbor_iter([door.x, -door.z]));
-        let across = nearest.and_then(|mut all| all.find(|own| own.from[1] == own.to[1]));
-        across.map_or(self.kerb(door), |own| door.with_z(-own.from[1]))
+        let across = nearest.and_then(|mut roads| roads.find(|road| road.from[1] == road.to[1]));
+        across.map_or(self.kerb(door), |road| door.with_z(-road.from[1]))
     }
 }
 
-fn tree(shapes: &mut Shapes, foot: Vec3) {
-    let chance = |purpose| scatter([foot.x as i32, foot.z as i32, purpose]);
+fn draw_tree(shapes: &mut Shapes, foot: Vec3) {
+    let chance = |purpose| pseudo_random([foot.x as i32, foot.z as i32, purpose]);
     let (size, shade) = (0.8 + 0.6 * chance(1), (30.0 * chance(2)) as u8);
     shapes.form(Form::Box, foot + Vec3::Y * size, Vec3::new(0.35, 2.2, 0.35) * size, [106, 78, 54]);
     match chance(3) < 0.3 {
@@ -69,45 +69,51 @@ fn tree(shapes: &mut Shapes, foot: Vec3) {
     }
 }
 
-/// A square, or if it is large, a park with a tree in each corner.
-fn open_place(shapes: &mut Shapes, [least, most]: Area) {
+/// Draws an open place as a square, or if it is large, as a park with a tree in each corner.
+fn draw_open_place(shapes: &mut Shapes, [least, most]: Area) {
     let is_park = (most - least).x * (most - least).z > 1000.0;
     shapes.tile(least.with_y(-0.04) - Vec3::new(0.4, 0.0, 0.4), most + 0.4, [190, 180, 160]);
     shapes.tile(least.with_y(-0.01), most, if is_park { [106, 158, 84] } else { [218, 200, 164] });
     if is_park {
         let (least, most) = (least + 2.0, most - 2.0);
         for corner in [least, most, least.with_x(most.x), most.with_x(least.x)] {
-            tree(shapes, corner.with_y(0.0));
+            draw_tree(shapes, corner.with_y(0.0));
         }
     }
 }
 
 impl Scenery {
-    /// For each chunk, what is solid and what is lit at night. Lids are not among it.
+    /// For each chunk, what is solid and what is lit at night. It leaves out the roofs.
     pub fn build(&self) -> Vec<[Shapes; 2]> {
         let (mut chunks, roads) = (Chunks::new(), Roads::new(&self.map));
         // Where no tree or lamp may stand.
         let mut taken = Vec::new();
-        for place in
-            self.places.iter().filter(|own| matches!(own.kind, PlotKind::Building | PlotKind::Open))
+        for place in self
+            .places
+            .iter()
+            .filter(|place| matches!(place.kind, PlotKind::Building | PlotKind::Open))
         {
             let [least, most] = place.area;
-            let [shapes, _] = chunks.entry(chunk(least)).or_default();
+            let [shapes, _] = chunks.entry(chunk_at(least)).or_default();
             taken.push(Rectangle::from_corners([least.x, least.z], [most.x, most.z]));
             if place.kind == PlotKind::Open {
-                open_place(shapes, place.area);
+                draw_open_place(shapes, place.area);
             }
         }
-        for door in
-            self.map.openings.iter().filter(|own| !own.is_window).map(|own| on_ground(own.ends[0]))
+        for door in self
+            .map
+            .openings
+            .iter()
+            .filter(|opening| !opening.is_window)
+            .map(|opening| on_ground(opening.ends[0]))
         {
             let end = roads.end_of_path(door);
-            let [shapes, _] = chunks.entry(chunk(door)).or_default();
-            shapes.strip(door.with_y(-0.06), end.with_y(-0.06), PATH, GRAVEL);
+            let [shapes, _] = chunks.entry(chunk_at(door)).or_default();
+            shapes.strip(door.with_y(-0.06), end.with_y(-0.06), PATH_WIDTH, GRAVEL);
             taken.push(Rectangle::from_corners([door.x, door.z], [end.x, end.z]));
         }
         for building in &self.buildings {
-            building.base(&mut chunks.entry(chunk(building.middle())).or_default()[0]);
+            building.draw_base(&mut chunks.entry(chunk_at(building.middle())).or_default()[0]);
         }
         let taken = RTree::bulk_load(taken);
         let is_clear = |at: Vec3, by: f32| {
@@ -115,8 +121,10 @@ impl Scenery {
             taken.locate_in_envelope_intersecting(around).next().is_none()
         };
         let from_road = |spot: Vec3| roads.kerb(spot).distance(spot);
-        self.plant(&mut chunks, |spot| is_clear(spot, 8.0) && from_road(spot) > 9.0);
-        self.light(&mut chunks, |spot| is_clear(spot, 2.0) && from_road(spot) > STREET / 2.0);
+        self.draw_trees(&mut chunks, |spot| is_clear(spot, 8.0) && from_road(spot) > 9.0);
+        self.draw_lamps(&mut chunks, |spot| {
+            is_clear(spot, 2.0) && from_road(spot) > STREET_WIDTH / 2.0
+        });
         chunks.into_values().chain([[self.ground(), Shapes::default()]]).collect()
     }
 
@@ -126,22 +134,22 @@ impl Scenery {
         let margin = Vec3::new(1.0, 0.0, -1.0) * (3000.0 + 4.0 * self.extent.max_element());
         let far = on_ground(self.extent.into());
         ground.tile((-margin).with_y(-0.09), far + margin, [128, 162, 96]);
-        self.meadows(&mut ground);
+        self.draw_meadows(&mut ground);
         for [from, to] in self.map.streets.iter().map(|ends| ends.map(on_ground)) {
-            ground.strip(from.with_y(-0.05), to.with_y(-0.05), STREET + 2.0, [206, 198, 180]);
-            ground.strip(from.with_y(-0.02), to.with_y(-0.02), STREET, [164, 158, 150]);
+            ground.strip(from.with_y(-0.05), to.with_y(-0.05), STREET_WIDTH + 2.0, [206, 198, 180]);
+            ground.strip(from.with_y(-0.02), to.with_y(-0.02), STREET_WIDTH, [164, 158, 150]);
         }
         for [from, to] in self.map.paths.iter().map(|ends| ends.map(on_ground)) {
-            ground.strip(from.with_y(-0.055), to.with_y(-0.055), PATH, GRAVEL);
+            ground.strip(from.with_y(-0.055), to.with_y(-0.055), PATH_WIDTH, GRAVEL);
         }
         ground
     }
 
     /// Patches of other greens, so that the eye has something to judge distance by.
-    fn meadows(&self, ground: &mut Shapes) {
+    fn draw_meadows(&self, ground: &mut Shapes) {
         let reach = self.extent + 300.0;
-        for index in 0..(reach.element_product() / 900.0).min(MOST_TREES) as i32 {
-            let chance = |purpose| scatter([index, purpose, 7]);
+        for index in 0..(reach.element_product() / 900.0).min(MAX_TREES) as i32 {
+            let chance = |purpose| pseudo_random([index, purpose, 7]);
             let (middle, shade) = (
                 on_ground((Vec2::new(chance(0), chance(1)) * reach - 150.0).into()),
                 (3.0 * chance(2)) as usize,
@@ -159,33 +167,35 @@ impl Scenery {
         }
     }
 
-    fn plant(&self, chunks: &mut Chunks, is_free: impl Fn(Vec3) -> bool) {
+    fn draw_trees(&self, chunks: &mut Chunks, is_free: impl Fn(Vec3) -> bool) {
         let woods = self.extent + 80.0;
-        for index in 0..(woods.element_product() / 110.0).min(MOST_TREES) as i32 {
+        for index in 0..(woods.element_product() / 110.0).min(MAX_TREES) as i32 {
             let spot = on_ground(
-                (Vec2::new(scatter([index, 1, 0]), scatter([index, 2, 0])) * woods - 40.0).into(),
+                (Vec2::new(pseudo_random([index, 1, 0]), pseudo_random([index, 2, 0])) * woods
+                    - 40.0)
+                    .into(),
             );
             // Trees come in copses.
             if is_free(spot)
-                && scatter([(spot.x / 45.0) as i32, (spot.z / 45.0) as i32, 0]).powi(2) + 0.12
-                    > scatter([index, 3, 0])
+                && pseudo_random([(spot.x / 45.0) as i32, (spot.z / 45.0) as i32, 0]).powi(2) + 0.12
+                    > pseudo_random([index, 3, 0])
             {
-                tree(&mut chunks.entry(chunk(spot)).or_default()[0], spot);
+                draw_tree(&mut chunks.entry(chunk_at(spot)).or_default()[0], spot);
             }
         }
     }
 
-    fn light(&self, chunks: &mut Chunks, is_free: impl Fn(Vec3) -> bool) {
+    fn draw_lamps(&self, chunks: &mut Chunks, is_free: impl Fn(Vec3) -> bool) {
         let streets = || self.map.streets.iter().map(|ends| ends.map(on_ground));
         let spacing =
-            (streets().map(|[from, to]| from.distance(to)).sum::<f32>() / MOST_LAMPS).max(40.0);
+            (streets().map(|[from, to]| from.distance(to)).sum::<f32>() / MAX_LAMPS).max(40.0);
         for [from, to] in streets() {
             let along = (to - from).normalize_or_zero();
             let spots = (0..(from.distance(to) / spacing) as usize).map(|index| {
                 from + along * spacing * (index as f32 + 0.5) + along.cross(Vec3::Y) * 3.7
             });
-            for spot in spots.filter(|&own| is_free(own)) {
-                let [shapes, glass] = chunks.entry(chunk(spot)).or_default();
+            for spot in spots.filter(|&spot| is_free(spot)) {
+                let [shapes, glass] = chunks.entry(chunk_at(spot)).or_default();
                 shapes.form(
                     Form::Box,
                     spot + Vec3::Y * 1.7,

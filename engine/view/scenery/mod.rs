@@ -12,7 +12,8 @@ use super::buildings::{Area, Building, covers};
 use super::on_ground;
 use crate::api::{Id, Map, Plot, PlotKind, Simulation, palette};
 
-const CHUNK: f32 = 160.0;
+/// In metres. Scenery is drawn in squares of this size, so that those off the screen are culled.
+const CHUNK_SIZE: f32 = 160.0;
 
 pub type ChunkKey = [i32; 2];
 
@@ -32,8 +33,8 @@ pub struct Scenery {
     pub map: Map,
 }
 
-pub fn chunk(point: Vec3) -> ChunkKey {
-    [point.x, point.z].map(|own| (own / CHUNK).floor() as i32)
+pub fn chunk_at(point: Vec3) -> ChunkKey {
+    [point.x, point.z].map(|metres| (metres / CHUNK_SIZE).floor() as i32)
 }
 
 fn area(plot: &Plot) -> Area {
@@ -60,41 +61,42 @@ impl Scenery {
             .into_iter()
             .collect();
         let building = |(plot, id): (&Plot, Id)| {
-            let sign = plot
+            let awning = plot
                 .affords
                 .first()
                 .and_then(|offer| offers.binary_search(&offer).ok())
                 .map(palette);
-            Building { id, area: area(plot), rooms: Vec::new(), openings: Vec::new(), sign }
+            Building { id, area: area(plot), rooms: Vec::new(), openings: Vec::new(), awning }
         };
         let mut buildings: Vec<Building> =
-            plots().filter(|own| own.0.kind == PlotKind::Building).map(building).collect();
-        let outline = |(index, own): (usize, &Building)| {
+            plots().filter(|(plot, _)| plot.kind == PlotKind::Building).map(building).collect();
+        let outline = |(index, building): (usize, &Building)| {
             GeomWithData::new(
                 Rectangle::from_corners(
-                    [own.area[0].x - 0.1, own.area[0].z - 0.1],
-                    [own.area[1].x + 0.1, own.area[1].z + 0.1],
+                    [building.area[0].x - 0.1, building.area[0].z - 0.1],
+                    [building.area[1].x + 0.1, building.area[1].z + 0.1],
                 ),
                 index,
             )
         };
         let outlines = RTree::bulk_load(buildings.iter().enumerate().map(outline).collect());
-        let around = |point: Vec3| outlines.locate_at_point([point.x, point.z]).map(|own| own.data);
-        for room in places.iter().filter(|own| own.kind == PlotKind::Room) {
-            around(room.area[0].midpoint(room.area[1]))
+        let building_at =
+            |point: Vec3| outlines.locate_at_point([point.x, point.z]).map(|found| found.data);
+        for room in places.iter().filter(|place| place.kind == PlotKind::Room) {
+            building_at(room.area[0].midpoint(room.area[1]))
                 .into_iter()
-                .for_each(|own| buildings[own].rooms.push(room.area));
+                .for_each(|index| buildings[index].rooms.push(room.area));
         }
         for opening in &map.openings {
             for end in opening
                 .ends
                 .iter()
                 .take(1 + usize::from(opening.ends[0] != opening.ends[1]))
-                .map(|&own| on_ground(own))
+                .map(|&end| on_ground(end))
             {
-                around(end)
+                building_at(end)
                     .into_iter()
-                    .for_each(|own| buildings[own].openings.push((end, opening.is_window)));
+                    .for_each(|index| buildings[index].openings.push((end, opening.is_window)));
             }
         }
         let extent = map
@@ -108,10 +110,10 @@ impl Scenery {
 
     /// The smallest place over a point of the ground.
     pub fn place_at(&self, point: Vec3) -> Option<&Place> {
-        let size = |own: &&Place| (own.area[1] - own.area[0]).length();
+        let size = |place: &&Place| (place.area[1] - place.area[0]).length();
         self.places
             .iter()
-            .filter(|own| covers(own.area, point, 0.0))
+            .filter(|place| covers(place.area, point, 0.0))
             .min_by(|a, b| size(a).total_cmp(&size(b)))
     }
 }
