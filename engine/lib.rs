@@ -26,20 +26,26 @@ mod api;
 mod base;
 #[cfg(feature = "cli")]
 mod cli;
+mod explore;
 mod import;
+mod inspect;
 mod logic;
 #[cfg(feature = "cli")]
 mod lsp;
+mod marking;
 mod model;
 mod motion;
 mod narrate;
 mod planner;
+mod play;
 mod project;
 #[cfg(feature = "cli")]
 mod protocol;
+mod replay;
 #[cfg(feature = "cli")]
 mod report;
 mod review;
+mod run;
 mod save;
 mod scene;
 mod script;
@@ -47,7 +53,9 @@ mod script;
 mod serve;
 mod sim;
 mod stage;
+mod story;
 mod syntax;
+mod testing;
 #[cfg(feature = "view")]
 mod view;
 

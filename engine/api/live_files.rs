@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use super::{Changes, Diagnostic, Diagnostics, Project, Simulation};
 use crate::project::{Origin, Quiet, Text, Watcher};
+use crate::run::restore_town;
 
 pub(crate) struct LiveFiles {
     watcher: Watcher,
@@ -44,14 +45,15 @@ impl LiveFiles {
         if project.0.files == running.0.files {
             return std::mem::take(&mut self.is_broken).then(|| Ok(Changes::default()));
         }
-        let (town, changes) = project.restore(&simulation.town.snapshot());
+        let (town, changes) = restore_town(&project.0, &simulation.run.town.snapshot());
         let is_newly_empty = |file: &Text| file.1.is_empty() && !running.0.files.contains(file);
         let may_be_half_written =
             !changes.lost.is_empty() || project.0.files.iter().any(is_newly_empty);
         if may_be_half_written && !is_settled {
             return None;
         }
-        simulation.adopt(&project, town);
+        simulation.run.replace_town(&project.0, town);
+        simulation.project = project;
         self.is_broken = false;
         Some(Ok(changes))
     }

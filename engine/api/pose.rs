@@ -50,13 +50,13 @@ impl Stage {
     /// An empty stage for a run.
     pub fn new(simulation: &Simulation) -> Self {
         Self {
-            stage: stage::Stage::new(&simulation.town),
-            basis: (simulation.town.model.clone(), simulation.now()),
+            stage: stage::Stage::new(&simulation.run.town),
+            basis: (simulation.run.town.model.clone(), simulation.now()),
         }
     }
 
     fn suits(&self, simulation: &Simulation) -> bool {
-        Arc::ptr_eq(&self.basis.0, &simulation.town.model) && self.basis.1 <= simulation.now()
+        Arc::ptr_eq(&self.basis.0, &simulation.run.town.model) && self.basis.1 <= simulation.now()
     }
 
     /// Moves every body on to the run's time. Call it at least ten times in each simulated second;
@@ -67,7 +67,7 @@ impl Stage {
         }
         self.basis.1 = simulation.now();
         self.stage.advance(
-            &simulation.town,
+            &simulation.run.town,
             &Interest {
                 focus: Vec3::ZERO,
                 reach: f32::MAX,
@@ -84,9 +84,9 @@ impl Stage {
     ///
     /// If there is no such agent.
     pub fn pose(&self, simulation: &Simulation, agent: &str) -> Result<Option<Pose>, Diagnostic> {
-        let actor = self.stage.actor(simulation.agent(Some(agent))?);
+        let actor = self.stage.actor(simulation.run.agent(agent)?);
         let Some(actor) = actor.filter(|_| self.suits(simulation)) else { return Ok(None) };
-        let (model, animator) = (&*simulation.town.model, &actor.animator);
+        let (model, animator) = (&*simulation.run.town.model, &actor.animator);
         let joint = |(index, joint): (usize, &crate::model::Joint)| {
             let (_, rotation, position) =
                 (animator.root * animator.frames[index]).to_scale_rotation_translation();

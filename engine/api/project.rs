@@ -5,12 +5,10 @@ use std::path::Path;
 use std::sync::Arc;
 use std::time::Duration;
 
-use super::{Changes, Diagnostic, Moment, Severity, Simulation, refusal};
-use crate::base::{Problems, Time};
+use super::{Diagnostic, Moment, Severity, Simulation};
 use crate::project::{self, Loaded};
+use crate::run::{Run, refusal};
 use crate::scene;
-use crate::script::Scripts;
-use crate::sim::{Scenario, Snapshot, Town};
 
 /// A scene with its knowledge base and scripts, checked and ready to run any number of times.
 #[derive(Clone)]
@@ -102,48 +100,7 @@ impl Project {
 
     /// Starts a run. The same seed always gives the same chronicle.
     pub fn start(&self, seed: u64) -> Simulation {
-        let (scenario, diagnostics) = self.scenario(seed);
-        let mut simulation =
-            Simulation::new(self.clone(), Town::new(scenario, self.scripts()), None);
-        simulation.diagnostics = diagnostics;
-        simulation
-    }
-
-    pub(super) fn scripts(&self) -> Box<Scripts> {
-        let Loaded { scenario, scripts, sources, .. } = &*self.0;
-        Box::new(Scripts::new(&scenario.world.model, scripts, sources.clone()))
-    }
-
-    /// The town of a snapshot, as it goes on under these files.
-    pub(super) fn restore(&self, snapshot: &Snapshot) -> (Town, Changes) {
-        let mut fresh = self.scenario(snapshot.seed).0;
-        // The run keeps its own start, and the timeline's moments count from that.
-        if fresh.start != Time(snapshot.baseline.start) {
-            let cues = &mut Arc::make_mut(&mut fresh).cues;
-            for cue in cues.iter_mut().map(Arc::make_mut) {
-                cue.time = scene::parse_moment(&cue.moment, Time(snapshot.baseline.start))
-                    .unwrap_or(cue.time);
-            }
-            cues.sort_by_key(|own| own.time);
-        }
-        let (town, differences) = Town::restore(snapshot, &fresh, self.scripts());
-        (town, Changes { lost: differences.losses(), changed: differences.changes })
-    }
-
-    fn scenario(&self, seed: u64) -> (Arc<Scenario>, Vec<Diagnostic>) {
-        let (checked, mut problems) = (&self.0.scenario, Problems::default());
-        let build = || {
-            Arc::new(scene::build(
-                &self.0.blueprint,
-                checked.world.model.clone(),
-                checked.catalog.clone(),
-                seed,
-                &mut problems,
-            ))
-        };
-        let scenario =
-            Some(checked.clone()).filter(|checked| checked.seed == seed).unwrap_or_else(build);
-        (scenario, problems.resolve(&self.0.sources))
+        Simulation::from_start(Run::start(&self.0, seed))
     }
 }
 

@@ -1,96 +1,72 @@
 //! A run.
 
-use std::collections::VecDeque;
 use std::fmt;
-use std::sync::Arc;
 
-use super::history::History;
-use super::playing::Journal;
-use super::{Counts, Diagnostic, Happening, Moment, Project, Telling};
-use crate::logic::{Bindings, Evaluator};
-use crate::model::{Type, Value, compile_question};
-use crate::narrate::Narrator;
-use crate::sim::{Record, Snapshot, Town};
+use super::{Answer, Command, Counts, Diagnostic, Happening, Moment, Project};
+use crate::inspect;
+use crate::replay::Checkpoints;
+use crate::run::Run;
 
 /// One run of a [`Project`]. How it is stepped makes no difference to what happens.
 pub struct Simulation {
+    pub(super) run: Run,
+    pub(super) checkpoints: Checkpoints,
+    /// The run's files, in their public form. A reload changes both.
     pub(super) project: Project,
-    pub(super) town: Town,
-    /// What has happened and has not been handed out.
-    pub(super) untold: VecDeque<Record>,
-    /// The same from before a reload or a save, which had to be put into words then.
-    pub(super) worded: VecDeque<Happening>,
-    pub(super) telling: Telling,
-    /// Kept from when someone begins to play.
-    pub(super) journal: Option<Journal>,
-    pub(super) history: History,
-    pub(super) diagnostics: Vec<Diagnostic>,
-}
-
-/// The value of an expression.
-#[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
-pub enum Answer {
-    /// Durations are in seconds, distances in metres, and times of day in seconds after midnight.
-    Number(f64),
-    /// `yes` or `no`.
-    Truth(bool),
-    /// A thing, or one of the words of a choice.
-    Name(String),
-    /// No thing, or what cannot be worked out.
-    Nothing,
 }
 
 impl Simulation {
-    /// `origin` is the save that it begins with.
-    pub(super) fn new(project: Project, mut town: Town, origin: Option<Arc<Snapshot>>) -> Self {
-        Self {
-            history: History::new(project.clone(), &town, origin),
-            untold: town.records.drain(..).collect(),
-            worded: VecDeque::new(),
-            diagnostics: Vec::new(),
-            telling: Telling::usual(&project),
-            journal: None,
-            town,
-            project,
-        }
+    pub(crate) fn new(run: Run, checkpoints: Checkpoints) -> Self {
+        Self { project: Project(run.loaded.clone()), run, checkpoints }
+    }
+
+    /// `run` has just started.
+    pub(super) fn from_start(run: Run) -> Self {
+        let checkpoints = Checkpoints::from_start(&run);
+        Self::new(run, checkpoints)
     }
 
     /// The time that the run has reached.
     pub fn now(&self) -> Moment {
-        Moment(self.town.now)
+        Moment(self.run.town.now)
+    }
+
+    pub(crate) fn scene_start(&self) -> Moment {
+        Moment(self.run.town.scenario.start)
+    }
+
+    /// When the scene says that it ends.
+    pub(crate) fn scene_end(&self) -> Moment {
+        self.scene_start() + self.project.duration()
+    }
+
+    /// The seed that it was started with.
+    pub fn seed(&self) -> u64 {
+        self.run.town.scenario.seed
     }
 
     /// Runs on, and gives what happens before `end` as it happens. When the iterator is spent,
     /// the clock stands at `end`. If it is dropped sooner, the next call picks up from there.
     pub fn run_until(&mut self, end: Moment) -> impl Iterator<Item = Happening> {
-        std::iter::from_fn(move || {
-            let earlier = self.worded.pop_front();
-            earlier.or_else(|| self.next_record(end).map(|record| self.word(&record)))
-        })
-    }
-
-    pub(super) fn next_record(&mut self, end: Moment) -> Option<Record> {
-        while self.untold.is_empty() && self.town.step(end.0) {
-            self.collect();
-        }
-        self.untold.pop_front()
-    }
-
-    /// Takes what has happened from the town.
-    pub(super) fn collect(&mut self) {
-        self.keep_journal();
-        self.untold.extend(self.town.records.drain(..));
+        std::iter::from_fn(move || self.run.next_happening(end.0))
     }
 
     /// Runs on to `end` without putting anything into words, which is faster.
     pub fn skip_to(&mut self, end: Moment) {
-        self.untold.clear();
-        self.worded.clear();
-        while self.town.step(end.0) {
-            self.keep_journal();
-            self.town.records.clear();
-        }
+        self.run.skip_until(end.0, |_| false);
+    }
+
+    /// Carries out a command now. The chronicle logs it.
+    ///
+    /// # Errors
+    ///
+    /// If it has one, or cannot take effect. Nothing has changed then.
+    pub fn command(&mut self, command: impl Into<Command>) -> Result<(), Diagnostic> {
+        self.run.command(command.into())
+    }
+
+    pub(crate) fn switch_layer(&mut self, name: &str, is_on: bool) -> Result<(), Diagnostic> {
+        self.run.switch_layer(name, is_on)
     }
 
     /// Works out an expression of the KB language against the truth, such as `mina.money` or
@@ -100,59 +76,35 @@ impl Simulation {
     ///
     /// If the expression has one.
     pub fn ask(&self, expression: &str) -> Result<Answer, Diagnostic> {
-        let expr = super::compile_line(expression, |span, problems| {
-            compile_question(
-                &self.town.model,
-                &*self.town.scenario.roster,
-                expression,
-                span,
-                problems,
-            )
-        })?;
-        let value = self.town.with_truth(|truth| {
-            Evaluator { reads_all_layers: true, ..truth }.value(&expr, &mut Bindings::new())
-        });
-        Ok(match expr.ty {
-            Type::Truth => Answer::Truth(value == Value::YES),
-            _ if value == Value::NOTHING => Answer::Nothing,
-            ty if ty.is_quantity() => Answer::Number(crate::base::Number(value.0).to_f64()),
-            ty => Answer::Name(Narrator::new(&self.town.scenario).literal().value(
-                value,
-                ty,
-                Narrator::id,
-            )),
-        })
+        inspect::answer(&self.run, expression)
     }
 
     /// What has gone wrong since this was last called: a script that failed, an effect that could
     /// not take place, or a loop in which no time passes.
     pub fn take_diagnostics(&mut self) -> Vec<Diagnostic> {
-        let problems = self.town.take_problems();
-        self.diagnostics
-            .extend(problems.iter().map(|problem| problem.resolve(&self.project.0.sources)));
-        std::mem::take(&mut self.diagnostics)
+        self.run.take_diagnostics()
     }
 
     /// Whether the clock has stopped for good. A diagnostic says why.
     pub fn is_halted(&self) -> bool {
-        self.town.halted
+        self.run.is_halted()
     }
 
     /// What is wrong with the engine's own state, for its tests. It is no part of the API.
     #[doc(hidden)]
     pub fn broken_invariants(&self) -> Vec<String> {
-        self.town.audit()
+        self.run.town.audit()
     }
 
     /// How many calls of a hook Rhai has made itself, for the engine's tests. It is no part of the API.
     #[doc(hidden)]
     pub fn slow_script_calls(&self) -> u64 {
-        self.town.slow_script_calls()
+        self.run.town.slow_script_calls()
     }
 
     /// How much work the run has taken so far.
     pub fn counts(&self) -> Counts {
-        self.town.counts()
+        self.run.town.counts()
     }
 }
 

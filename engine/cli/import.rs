@@ -4,8 +4,8 @@ use std::io::Write;
 use std::path::PathBuf;
 
 use super::output::{self, Stop};
-use crate::api::refusal;
 use crate::project::{import_map, import_problem};
+use crate::run::refusal;
 
 #[derive(clap::Args)]
 pub struct Options {

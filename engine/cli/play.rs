@@ -9,7 +9,7 @@ use super::interrupt;
 use super::opening::{Languages, Opening};
 use super::output::{self, Stop};
 use super::story::{self, Story};
-use crate::api::{Autopilot, Command, Moment, Replay, Simulation};
+use crate::api::{Command, Moment, Replay, Simulation};
 use crate::project::{Destination, save_destination};
 
 #[derive(clap::Args)]
@@ -123,7 +123,7 @@ pub fn run(options: &Options) -> Result<(), Stop> {
     if run.player().is_none() {
         run.command(Command::Play(agent)).map_err(output::wrong_usage)?;
     }
-    let mut pilot = style.map(|style| Autopilot::new(&mut run, style.0, style.1));
+    let mut pilot = style.map(|style| run.autopilot(style));
     interrupt::listen();
     introduce(&run, &options.opening.title(&run), out)?;
     if pilot.is_none() {
@@ -143,7 +143,7 @@ pub fn run(options: &Options) -> Result<(), Stop> {
             break;
         };
         if let Some(pilot) = &mut pilot {
-            pilot.choose(&mut run);
+            run.choose_by(pilot);
             continue;
         }
         options.keepsakes.keep_play(&run);
@@ -172,10 +172,10 @@ fn replay(saved: &Simulation, keepsakes: &Keepsakes, out: &mut impl Write) -> Re
     let (mut replay, mut story) =
         (Replay::of(saved).map_err(output::wrong_usage)?, Story::default());
     while let Some(happening) = replay.advance().map_err(|error| output::fail(&[error]))? {
-        story.tell(&replay.run, &happening, out)?;
+        story.tell(&replay.simulation, &happening, out)?;
     }
-    story.pause(&replay.run, out)?;
-    keepsakes.conclude(&replay.run, out)
+    story.pause(&replay.simulation, out)?;
+    keepsakes.conclude(&replay.simulation, out)
 }
 
 fn introduce(run: &Simulation, title: &str, out: &mut impl Write) -> io::Result<()> {

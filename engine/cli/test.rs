@@ -6,10 +6,10 @@ use std::path::PathBuf;
 
 use super::output::{self, Stop, counted};
 use super::story::Story;
-use crate::api::Severity;
-use crate::api::testing::{Coverage, Outcome, replay_case, run_case};
+use crate::api::{Severity, Simulation};
 use crate::project::{Destination, Sort, Survey, suites};
 use crate::report::escaped;
+use crate::testing::{Coverage, Obstacle, Outcome, run_case, tell_case};
 
 #[derive(clap::Args)]
 pub struct Options {
@@ -60,29 +60,36 @@ fn details(file: &str, title: &str, outcome: &Outcome) -> String {
             claim.witness.iter().flat_map(|(seed, account)| [replay(*seed), indented(account)]),
         );
     }
-    if let Some((seed, trouble)) = &outcome.trouble {
+    if let Some((seed, error)) = &outcome.error {
         text.extend([
             "    Something went wrong in a run.\n".to_owned(),
             replay(*seed),
-            indented(&trouble.to_string()),
+            indented(&error.to_string()),
         ]);
     }
     text.replace(|letter: char| letter.is_control() && letter != '\n', " ")
 }
 
-fn junit(results: &[(String, String, bool, String)]) -> String {
-    let counts = |cases: &[(String, String, bool, String)]| {
+struct TestResult {
+    file: String,
+    title: String,
+    has_passed: bool,
+    details: String,
+}
+
+fn junit(results: &[TestResult]) -> String {
+    let counts = |cases: &[TestResult]| {
         format!(
             "tests=\"{}\" failures=\"{}\"",
             cases.len(),
-            cases.iter().filter(|result| !result.2).count()
+            cases.iter().filter(|result| !result.has_passed).count()
         )
     };
     let mut xml =
         format!("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites {}>\n", counts(results));
-    for cases in results.chunk_by(|a, b| a.0 == b.0) {
-        _ = writeln!(xml, "  <testsuite name=\"{}\" {}>", escaped(&cases[0].0), counts(cases));
-        for (file, title, has_passed, details) in cases {
+    for cases in results.chunk_by(|one, next| one.file == next.file) {
+        _ = writeln!(xml, "  <testsuite name=\"{}\" {}>", escaped(&cases[0].file), counts(cases));
+        for TestResult { file, title, has_passed, details } in cases {
             let (tag, [file, title]) = (
                 if *has_passed { "system-out" } else { "failure" },
                 [file, title].map(|text| escaped(text)),
@@ -109,7 +116,7 @@ fn show_coverage(coverage: &Coverage, out: &mut impl Write) -> io::Result<()> {
     )?;
     for gap in gaps {
         writeln!(out, "  never: {}  [{}]", gap.title, gap.position)?;
-        if let Some((position, text, count)) = gap.obstacle {
+        if let Some(Obstacle { position, text, count }) = gap.obstacle {
             writeln!(
                 out,
                 "    stopped {} by `{}`  [{position}]",
@@ -167,7 +174,8 @@ pub fn run(options: &Options) -> Result<(), Stop> {
     for (file, sources, case, loaded) in cases {
         if let Some(seed) = options.seed {
             let mut story = Story::default();
-            let (run, chronicle) = replay_case(case, loaded, seed);
+            let (run, checkpoints, chronicle) = tell_case(case, loaded, seed);
+            let run = Simulation::new(run, checkpoints);
             chronicle.iter().try_for_each(|happening| story.tell(&run, happening, &mut out))?;
             story.pause(&run, &mut out)?;
         }
@@ -180,10 +188,15 @@ pub fn run(options: &Options) -> Result<(), Stop> {
             if outcome.has_passed() { "ok    " } else { "FAILED" }
         )?;
         runs += outcome.runs;
-        results.push((file.clone(), title, outcome.has_passed(), details));
+        results.push(TestResult {
+            file: file.clone(),
+            title,
+            has_passed: outcome.has_passed(),
+            details,
+        });
     }
     coverage.iter().try_for_each(|coverage| show_coverage(coverage, &mut out))?;
-    let failed = results.iter().filter(|result| !result.2).count();
+    let failed = results.iter().filter(|result| !result.has_passed).count();
     writeln!(
         out,
         "\n{} in {}: {} passed, {failed} failed.",

@@ -19,13 +19,21 @@ const ARROWS: &[(&str, &[&str])] = &[
     ("review", &["scene"]),
     ("import", &["syntax"]),
     ("project", &["review", "script", "import"]),
-    ("api", &["project", "narrate", "stage"]),
+    ("story", &["narrate"]),
+    ("play", &["story"]),
+    ("marking", &["play"]),
+    ("run", &["marking", "project"]),
+    ("replay", &["run"]),
+    ("explore", &["run"]),
+    ("inspect", &["run", "stage"]),
+    ("testing", &["replay"]),
+    ("api", &["replay", "explore", "inspect"]),
     ("view", &["api"]),
     ("report", &["api"]),
     ("lsp", &["api"]),
     ("protocol", &["api"]),
     ("serve", &["protocol"]),
-    ("cli", &["view", "report", "lsp", "serve"]),
+    ("cli", &["view", "report", "lsp", "serve", "testing"]),
 ];
 
 /// What only some layers may name.

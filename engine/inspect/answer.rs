@@ -1,0 +1,37 @@
+//! Works out an expression against the truth.
+
+use crate::base::{Diagnostic, Number};
+use crate::logic::{Bindings, Evaluator};
+use crate::model::{Type, Value, compile_question};
+use crate::narrate::Narrator;
+use crate::run::{Run, compile_line};
+
+/// The value of an expression.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Answer {
+    /// Durations are in seconds, distances in metres, and times of day in seconds after midnight.
+    Number(f64),
+    /// `yes` or `no`.
+    Truth(bool),
+    /// A thing, or one of the words of a choice.
+    Name(String),
+    /// No thing, or what cannot be worked out.
+    Nothing,
+}
+
+pub fn answer(run: &Run, expression: &str) -> Result<Answer, Diagnostic> {
+    let town = &run.town;
+    let expr = compile_line(expression, |span, problems| {
+        compile_question(&town.model, &*town.scenario.roster, expression, span, problems)
+    })?;
+    let value = town.with_truth(|truth| {
+        Evaluator { reads_all_layers: true, ..truth }.value(&expr, &mut Bindings::new())
+    });
+    Ok(match expr.ty {
+        Type::Truth => Answer::Truth(value == Value::YES),
+        _ if value == Value::NOTHING => Answer::Nothing,
+        ty if ty.is_quantity() => Answer::Number(Number(value.0).to_f64()),
+        ty => Answer::Name(Narrator::new(&town.scenario).literal().value(value, ty, Narrator::id)),
+    })
+}

@@ -1,0 +1,110 @@
+//! Happenings as the viewer shows them.
+
+use glam::Vec3;
+
+use crate::base::Time;
+use crate::model::{EntityId, Model};
+use crate::play::as_perceived;
+use crate::run::Run;
+use crate::sim::{Notice, Performance, RecordKind};
+use crate::stage::lifted;
+use crate::story::{Happening, has_notables};
+
+/// A happening, and what it takes to show it.
+pub struct Beat {
+    pub happening: Happening,
+    pub agent: Option<EntityId>,
+    /// For each line of its speech.
+    pub speakers: Vec<Option<EntityId>>,
+    pub position: Option<Vec3>,
+    /// It is the start of something notable, so there is still something to watch.
+    pub is_notable: bool,
+    /// If an action starts or stops: each agent in it, and all that it is doing now.
+    pub cast: Vec<(EntityId, Vec<Doing>)>,
+}
+
+#[derive(Clone)]
+pub struct Doing {
+    /// The happening of its start.
+    pub started: u64,
+    pub action: String,
+    pub purpose: String,
+    pub parts: Vec<String>,
+    pub optional: Vec<String>,
+}
+
+fn is_notable(model: &Model, kind: &RecordKind) -> bool {
+    match *kind {
+        RecordKind::Goal(goal) => model[goal].is_notable || !has_notables(model),
+        RecordKind::Action(action)
+        | RecordKind::Mishap(action)
+        | RecordKind::Refused(action, _) => model[action].is_notable,
+        RecordKind::Breach(norm) => model[norm].is_notable,
+        RecordKind::Occasion(_) => true,
+        _ => false,
+    }
+}
+
+/// Runs on as far as the next happening or, in a play, the next that the player perceives.
+pub fn next_beat(run: &mut Run, end: Time) -> Option<Beat> {
+    if let Some(happening) = run.next_worded() {
+        return Some(Beat {
+            speakers: vec![None; happening.speech.len()],
+            happening,
+            agent: None,
+            position: None,
+            is_notable: false,
+            cast: Vec::new(),
+        });
+    }
+    let is_played = run.journal.is_some();
+    let record = if is_played { run.next_noticed(end) } else { run.next_record(end) }?;
+    let is_unseen = record.notice == Notice::Heard;
+    let (town, things) = (&run.town, record.args.iter().filter_map(|arg| arg.entity()));
+    let is_about_a_body = matches!(
+        record.kind,
+        RecordKind::Action(_)
+            | RecordKind::Continued(_)
+            | RecordKind::Done(_)
+            | RecordKind::Interrupted(_)
+            | RecordKind::Setback(..)
+    );
+    let doings = |agent| {
+        let describe = |performance: Performance| Doing {
+            started: performance.started,
+            action: town.model[performance.action].signature.name.clone(),
+            purpose: performance.purpose.to_owned(),
+            parts: town.model.part_names(performance.essential),
+            optional: town.model.part_names(performance.optional),
+        };
+        (agent, town.performances(agent).into_iter().map(describe).collect())
+    };
+    Some(Beat {
+        happening: if is_played {
+            as_perceived(&record, town, &run.languages)
+        } else {
+            run.happening(&record)
+        },
+        speakers: run
+            .narrator()
+            .spoken(&record)
+            .into_iter()
+            .map(|line| line.1.filter(|_| !is_unseen))
+            .collect(),
+        agent: record.agent.filter(|_| !is_unseen),
+        position: record
+            .agent
+            .into_iter()
+            .chain(things.clone())
+            .find_map(|thing| position(run, thing)),
+        is_notable: is_notable(&town.model, &record.kind),
+        cast: things
+            .filter(|&thing| is_about_a_body && town.model.is_agent(thing))
+            .map(doings)
+            .collect(),
+    })
+}
+
+pub fn position(run: &Run, thing: EntityId) -> Option<Vec3> {
+    run.town.world.stance(thing, run.town.now).map(lifted)
+}

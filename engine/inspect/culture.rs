@@ -1,0 +1,159 @@
+//! The layers as they lie on the ground, and who is in which group. Every layer is read,
+//! even one that is switched off.
+
+use super::frame::metres;
+use crate::logic::Evaluator;
+use crate::model::{self, EntityId, Gloss, Reading, Value};
+use crate::narrate::{Narrator, capitalised, spaced};
+use crate::run::Run;
+use crate::sim::Role;
+
+/// How the layers of some ground, taken together, seem to an agent.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Ground {
+    /// In every layer that has a value there.
+    Friendly,
+    PartlyFriendly,
+    Unknown,
+    /// In any layer.
+    Hostile,
+}
+
+impl Ground {
+    pub const ALL: [Ground; 4] =
+        [Ground::Friendly, Ground::PartlyFriendly, Ground::Unknown, Ground::Hostile];
+
+    pub fn as_str(self) -> &'static str {
+        ["friendly", "partly_friendly", "unknown", "hostile"][self as usize]
+    }
+
+    fn of(readings: &[Reading]) -> Self {
+        match [Reading::Hostile, Reading::Friendly, Reading::Unknown]
+            .map(|reading| readings.contains(&reading))
+        {
+            [true, ..] => Ground::Hostile,
+            [_, true, false] => Ground::Friendly,
+            [_, true, true] => Ground::PartlyFriendly,
+            _ => Ground::Unknown,
+        }
+    }
+}
+
+/// A name from the KB, and what to call it.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Term {
+    pub name: String,
+    pub label: String,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Layer {
+    pub term: Term,
+    pub is_on: bool,
+    pub values: Vec<Term>,
+    /// Outlines, each with one of `values`. A later one lies on top. Tagged places come last.
+    pub patches: Vec<(Vec<[f32; 2]>, usize)>,
+    /// How many of them are regions.
+    pub regions: usize,
+}
+
+impl Layer {
+    /// The values that lie on the ground somewhere.
+    pub fn painted(&self) -> impl Iterator<Item = usize> {
+        (0..self.values.len()).filter(|&value| self.patches.iter().any(|patch| patch.1 == value))
+    }
+}
+
+/// One agent, in a census.
+pub struct Resident {
+    pub id: String,
+    /// Positions in [`groups`].
+    pub groups: Vec<usize>,
+    pub position: [f32; 2],
+    /// The building or the open place that it is in, unless that is the street.
+    pub place: Option<String>,
+    pub is_home: bool,
+    pub ground: Ground,
+}
+
+pub(super) fn truth_of_all_layers(run: &Run) -> Evaluator<'_> {
+    Evaluator { reads_all_layers: true, ..run.town.world.evaluator(run.town.now) }
+}
+
+pub(super) fn term(run: &Run, name: &str, gloss: &Gloss) -> Term {
+    let label = gloss.called.get(&run.languages.main).cloned();
+    Term { name: name.to_owned(), label: label.unwrap_or_else(|| capitalised(&spaced(name))) }
+}
+
+/// In order of precedence.
+pub fn groups(run: &Run) -> Vec<Term> {
+    run.town.model.groups.iter().map(|group| term(run, &group.name, &group.gloss)).collect()
+}
+
+pub(super) fn groups_of(run: &Run, agent: EntityId) -> Vec<usize> {
+    let (groups, truth) = (&run.town.model.groups, truth_of_all_layers(run));
+    (0..groups.len()).filter(|&index| truth.is_in(agent, &groups[index])).collect()
+}
+
+pub fn layers(run: &Run) -> Vec<Layer> {
+    let (model, world, truth) = (&run.town.model, &run.town.world, truth_of_all_layers(run));
+    let describe = |layer: &model::Layer| {
+        let tag = |thing| {
+            layer.values.iter().position(|descriptor| {
+                Some(descriptor.word) == truth.attribute(thing, layer.attribute).word()
+            })
+        };
+        let regions = world.regions().iter().filter_map(|(region, outline)| {
+            Some((outline.iter().copied().map(metres).collect(), tag(*region)?))
+        });
+        let places = world.ground.sites().filter_map(|site| {
+            let [[west, south], [east, north]] =
+                site.area.map(|area| [area.min, area.max].map(metres))?;
+            Some((
+                vec![[west, south], [east, south], [east, north], [west, north]],
+                tag(site.place)?,
+            ))
+        });
+        Layer {
+            term: term(run, &model[layer.attribute].name, &layer.gloss),
+            is_on: truth.facts.is_switched_on(layer.attribute),
+            values: layer
+                .values
+                .iter()
+                .map(|descriptor| term(run, &model[descriptor.word], &descriptor.gloss))
+                .collect(),
+            regions: regions.clone().count(),
+            patches: regions.chain(places).collect(),
+        }
+    };
+    model.layers.iter().map(describe).collect()
+}
+
+pub fn census(run: &Run) -> impl Iterator<Item = Resident> {
+    let (town, truth, narrator) =
+        (&run.town, truth_of_all_layers(run), Narrator::new(&run.town.scenario));
+    town.world.entities(town.model.core.agent).filter_map(move |agent| {
+        let values = truth
+            .annotations(agent, truth.place_of(agent)?)
+            .filter(|annotation| annotation.1 != Value::NOTHING);
+        let readings: Vec<Reading> =
+            values.map(|(layer, value)| truth.reading(agent, layer, value)).collect();
+        let is_building = |&place: &EntityId| {
+            town.world
+                .ground
+                .site(place)
+                .is_some_and(|site| site.role == Role::Building && site.area.is_some())
+        };
+        Some(Resident {
+            id: narrator.id(agent),
+            groups: groups_of(run, agent),
+            position: metres(truth.position(agent)?),
+            place: truth.outwards(agent).skip(1).find(is_building).map(|place| narrator.id(place)),
+            is_home: truth
+                .attribute(agent, town.model.core.home)
+                .entity()
+                .is_some_and(|home| truth.is_at(agent, home)),
+            ground: Ground::of(&readings),
+        })
+    })
+}

@@ -1,0 +1,215 @@
+//! A resident's plan: the next that it makes, or the one that it would make for some goal.
+
+use std::fmt;
+
+use crate::base::{DAY, Diagnostic, Millis};
+use crate::logic::{Bindings, GO_ON, STOP, Unbound};
+use crate::model::{SceneChange, Values, compile_scene_change};
+use crate::narrate::Narrator;
+use crate::planner::{self, Work};
+use crate::run::{Run, compile_line, refusal, unknown};
+use crate::sim::Deliberation;
+use crate::story::Moment;
+
+/// How long a run goes on in wait for a resident's next decision.
+const LONGEST_WAIT: Millis = 7 * DAY;
+
+/// How a search for a plan ended.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Verdict {
+    /// There is a plan.
+    Found,
+    /// By what the agent believes, nothing that it may do gets there.
+    Impossible,
+    /// The search stopped at a limit, so there may be a plan.
+    OutOfBudget,
+}
+
+/// One action of a plan.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct PlannedStep {
+    /// The KB's name for the action.
+    pub name: String,
+    /// Its arguments, the agent first. One that an earlier step will create reads `new Kind`.
+    pub args: Vec<String>,
+}
+
+/// A resident's plan for a goal, or why it has none. It displays as a tree.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Decision {
+    /// When it was made.
+    pub time: Moment,
+    /// Who made it.
+    pub agent: String,
+    /// The KB's name for the goal.
+    pub goal: String,
+    /// Whether there is a plan.
+    pub verdict: Verdict,
+    /// The plan's actions, in order.
+    pub steps: Vec<PlannedStep>,
+    /// If there is no plan, the need at the end of each line of search.
+    pub unmet: Vec<String>,
+    /// How many nodes the search took.
+    pub nodes: usize,
+    /// The search went further than a resident's does, so in a run the goal would be stuck.
+    pub is_beyond_resident: bool,
+    tree: String,
+    pub(crate) ipc: String,
+}
+
+impl fmt::Display for Decision {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.tree)
+    }
+}
+
+/// Runs on until the agent next plans.
+pub fn next_decision(run: &mut Run, agent: Option<&str>) -> Result<Decision, Diagnostic> {
+    let (agent, end) = (run.agent_or_usual(agent)?, run.town.now + LONGEST_WAIT);
+    run.town.observed = Some((agent, None));
+    run.skip_until(end, |town| !matches!(town.observed, Some((_, None))));
+    let deliberation = run.town.observed.take().and_then(|observed| observed.1);
+    deliberation.map(|deliberation| decision(run, &deliberation)).ok_or_else(|| {
+        let who = Narrator::new(&run.town.scenario).id(agent);
+        refusal(
+            format!("no goal arises for {who}"),
+            "give a goal a `when`, put one in the timeline, or name one",
+        )
+    })
+}
+
+/// `goal` is a name, or a call with its things written out.
+pub fn suppose(run: &mut Run, agent: Option<&str>, goal: &str) -> Result<Decision, Diagnostic> {
+    let (agent, model) = (run.agent_or_usual(agent)?, run.town.model.clone());
+    run.town.take_due_cues();
+    run.collect();
+    if goal.contains('(') {
+        return suppose_call(run, goal);
+    }
+    let id = model
+        .names
+        .goals
+        .get(&crate::base::composed(goal))
+        .ok_or_else(|| unknown("goal", goal, model.names.goals.names(), "declare it"))?;
+    let parameters = &model[id].signature.parameters;
+
+    let open: Vec<Unbound> = parameters
+        .iter()
+        .enumerate()
+        .skip(1)
+        .map(|(slot, parameter)| (slot, parameter.kind))
+        .collect();
+    let when: Vec<_> = model[id]
+        .when
+        .iter()
+        .flat_map(|when| when.conjuncts())
+        .filter(|part| part.free > 1)
+        .collect();
+    let mut args = None;
+    let truth = run.town.world.evaluator(run.town.now).seen_by(agent);
+    let _ = truth.each_match(
+        &when,
+        &open,
+        &mut Bindings::from_slice(&[agent.into()]),
+        &mut { usize::MAX },
+        &mut |bindings| {
+            let found = &bindings[..parameters.len()];
+            if (1..found.len()).any(|index| found[..index].contains(&found[index])) {
+                return GO_ON;
+            }
+            args = Some(Values::from_slice(found));
+            STOP
+        },
+    );
+    let args = args.filter(|_| model.is_a(agent.kind(), parameters[0].kind));
+    let deliberation = args.and_then(|args| run.town.suppose(id, args)).ok_or_else(|| {
+        let who = Narrator::new(&run.town.scenario).id(agent);
+        let kinds: Vec<String> = parameters
+            .iter()
+            .map(|parameter| format!("{}: {}", parameter.name, model[parameter.kind].name))
+            .collect();
+        refusal(
+            format!("{who} cannot have the goal `{goal}` now"),
+            &format!("it is `{goal}({})`", kinds.join(", ")),
+        )
+    })?;
+    Ok(decision(run, &deliberation))
+}
+
+/// Each call makes one whole search, and gives the length of its plan.
+pub fn bare_planner<'r>(
+    run: &'r Run,
+    goal: &str,
+) -> Result<impl Fn() -> usize + use<'r>, Diagnostic> {
+    let (args, goals) = ([run.usual_agent()?.into()], &run.town.model.names.goals);
+    let id = goals.get(goal).filter(|&id| run.town.model[id].given().len() == 1);
+    let id = id.ok_or_else(|| unknown("goal", goal, goals.names(), "declare it"))?;
+    Ok(move || run.town.search(id, &args).and_then(Result::ok).map_or(0, |plan| plan.steps.len()))
+}
+
+fn suppose_call(run: &mut Run, call: &str) -> Result<Decision, Diagnostic> {
+    let town = &run.town;
+    let change = compile_line(call, |span, problems| {
+        compile_scene_change(&town.model, &*town.scenario.roster, call, span, problems)
+    })?;
+    let deliberation = match change {
+        SceneChange::Pursue(goal, args) => town
+            .arguments(&town.model[goal].signature, &args)
+            .and_then(|args| run.town.suppose(goal, args)),
+        _ => None,
+    };
+    let deliberation = deliberation.ok_or_else(|| {
+        refusal(
+            format!("nobody can have the goal `{call}` now"),
+            "name a goal, and things that are still there",
+        )
+    })?;
+    Ok(decision(run, &deliberation))
+}
+
+/// Lets the search for a decision go on until the alarm is raised, and no longer.
+pub fn search_until(run: &mut Run, alarm: &'static std::sync::atomic::AtomicBool) {
+    run.town.spare_budget = planner::Budget::until_cancelled(alarm);
+}
+
+fn decision(run: &Run, deliberation: &Deliberation) -> Decision {
+    let (narrator, model) = (Narrator::new(&run.town.scenario), &run.town.model);
+    let (verdict, nodes, steps) = match &deliberation.outcome {
+        Some(Ok(plan)) => (Verdict::Found, plan.nodes, &plan.steps[..]),
+        Some(Err(failure)) if failure.verdict == planner::Verdict::OutOfBudget => {
+            (Verdict::OutOfBudget, failure.nodes, &[][..])
+        }
+        Some(Err(failure)) => (Verdict::Impossible, failure.nodes, &[][..]),
+        None => (Verdict::Impossible, 0, &[][..]),
+    };
+    let action = |step: &planner::Step| match step.work {
+        Work::Action(id) => Some(PlannedStep {
+            name: model[id].signature.name.clone(),
+            args: narrator.ids(&step.args),
+        }),
+        Work::Method(..) => None,
+    };
+    let writer = super::ipc::Writer { model, narrator, originals: &run.loaded.blueprint.originals };
+    Decision {
+        ipc: match model[deliberation.goal].steps[..] {
+            [] => writer.actions(steps),
+            _ => writer.hierarchy(steps),
+        },
+        time: Moment(deliberation.time),
+        agent: narrator.ids(&deliberation.given[..1]).concat(),
+        goal: model[deliberation.goal].signature.name.clone(),
+        verdict,
+        steps: steps.iter().filter_map(action).collect(),
+        unmet: deliberation
+            .reasons
+            .iter()
+            .filter_map(|chain| Some(narrator.shortfall(chain.last()?)))
+            .collect(),
+        nodes,
+        is_beyond_resident: deliberation.beyond_everyday,
+        tree: narrator.deliberation(deliberation, &run.loaded.sources),
+    }
+}

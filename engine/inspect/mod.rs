@@ -1,0 +1,32 @@
+//! Questions about a run as it stands, answered in names, words and metres.
+
+mod answer;
+#[cfg_attr(not(feature = "view"), allow(dead_code))]
+mod beats;
+mod culture;
+mod decision;
+#[cfg_attr(not(feature = "view"), allow(dead_code))]
+mod dossier;
+mod frame;
+mod ipc;
+mod letters;
+mod mind;
+#[cfg(feature = "view")]
+mod tags;
+
+pub use answer::{Answer, answer};
+pub use beats::{Beat, next_beat, position};
+pub use culture::{Ground, Layer, Resident, Term, census, groups, layers};
+pub use decision::{
+    Decision, PlannedStep, Verdict, bare_planner, next_decision, search_until, suppose,
+};
+pub use dossier::{Dossier, dossier};
+pub use frame::{Figure, Frame, Map, Missile, Opening, Plot, PlotKind, frame, map};
+pub use letters::letters;
+pub use mind::{Belief, Entry, Motion, Source, beliefs, queue};
+#[cfg(feature = "view")]
+pub use {
+    beats::Doing,
+    dossier::Mind,
+    tags::{Tags, heirs, rules_for, tags},
+};

@@ -1,0 +1,145 @@
+//! One run of a scene: its town, what has yet to be told, and all that was done to it from outside.
+
+mod agents;
+mod autopilot;
+mod commands;
+mod journal;
+mod playing;
+mod refusals;
+mod saving;
+mod starting;
+
+pub use autopilot::{Autopilot, Style};
+pub use commands::{Command, Input, LoggedInput};
+pub use journal::{Journal, LoggedCommand};
+pub use refusals::{compile_line, refusal, unknown};
+pub use saving::{check_population, read_save};
+pub use starting::{Changes, listed_languages, restore_town};
+
+use std::collections::VecDeque;
+use std::sync::Arc;
+
+use crate::base::{Diagnostic, Time, choose_language};
+use crate::narrate::Narrator;
+use crate::project::Loaded;
+use crate::sim::{Record, Town};
+use crate::story::{Happening, Languages};
+
+pub struct Run {
+    /// The files that it is under.
+    pub loaded: Arc<Loaded>,
+    pub town: Town,
+    pub languages: Languages,
+    /// Kept from when someone begins to play.
+    pub journal: Option<Journal>,
+    /// In order, for replay.
+    pub inputs: Vec<LoggedInput>,
+    /// What has happened and has not been handed out.
+    untold: VecDeque<Record>,
+    /// The same from before a reload or a save, which had to be put into words then.
+    worded: VecDeque<Happening>,
+    diagnostics: Vec<Diagnostic>,
+}
+
+impl Run {
+    /// Takes one step if there is one before `end`. If not, the clock goes to `end`.
+    pub fn step(&mut self, end: Time) -> bool {
+        let has_stepped = self.town.step(end);
+        if has_stepped {
+            self.collect();
+        }
+        has_stepped
+    }
+
+    /// Takes what has happened from the town.
+    pub fn collect(&mut self) {
+        self.mark_play();
+        self.untold.extend(self.town.records.drain(..));
+    }
+
+    fn mark_play(&mut self) {
+        let Some(journal) = &mut self.journal else { return };
+        for record in &self.town.records {
+            journal.marks.note(record, &self.town, &self.languages);
+        }
+    }
+
+    /// Runs on to `end`, or until `is_done`, and tells nothing that has happened by then.
+    pub fn skip_until(&mut self, end: Time, is_done: impl Fn(&Town) -> bool) {
+        self.untold.clear();
+        self.worded.clear();
+        while !is_done(&self.town) && self.town.step(end) {
+            self.mark_play();
+            self.town.records.clear();
+        }
+    }
+
+    /// The next happening from before a reload or a save. Those come before any record.
+    pub fn next_worded(&mut self) -> Option<Happening> {
+        self.worded.pop_front()
+    }
+
+    /// The next record that is waiting to be told. The town does not go on.
+    pub fn next_untold(&mut self) -> Option<Record> {
+        self.untold.pop_front()
+    }
+
+    /// All the records that are waiting to be told.
+    pub fn take_untold(&mut self) -> VecDeque<Record> {
+        std::mem::take(&mut self.untold)
+    }
+
+    /// Has these records told next, in place of any that are waiting.
+    pub fn set_untold(&mut self, records: Vec<Record>) {
+        self.untold = records.into();
+    }
+
+    /// Runs on as far as the next record before `end`.
+    pub fn next_record(&mut self, end: Time) -> Option<Record> {
+        while self.untold.is_empty() && self.step(end) {}
+        self.next_untold()
+    }
+
+    pub fn next_happening(&mut self, end: Time) -> Option<Happening> {
+        self.next_worded().or_else(|| self.next_record(end).map(|record| self.happening(&record)))
+    }
+
+    pub fn happening(&self, record: &Record) -> Happening {
+        Happening::new(record, &self.town.scenario, &self.languages)
+    }
+
+    pub fn narrator(&self) -> Narrator<'_> {
+        self.languages.narrator(&self.town.scenario)
+    }
+
+    pub fn set_languages(&mut self, main: &str, gloss: Option<&str>) -> Result<(), Diagnostic> {
+        let lines = self.town.model.wordings().flat_map(|wording| &wording.lines);
+        let known: Vec<&str> =
+            lines.map(|line| &*line.language).chain(listed_languages(&self.loaded)).collect();
+        let is_unknown = |tag: &&str| choose_language(tag, known.iter().copied()).is_none();
+        if let Some(tag) = std::iter::once(main).chain(gloss).find(is_unknown) {
+            return Err(unknown("language", tag, known, "write lines in it"));
+        }
+        self.languages = Languages { main: main.to_owned(), gloss: gloss.map(str::to_owned) };
+        if let Some(journal) = &mut self.journal {
+            journal.languages = self.languages.clone();
+        }
+        Ok(())
+    }
+
+    pub fn take_diagnostics(&mut self) -> Vec<Diagnostic> {
+        let problems = self.town.take_problems();
+        let sources = &self.loaded.sources;
+        self.diagnostics.extend(problems.iter().map(|problem| problem.resolve(sources)));
+        std::mem::take(&mut self.diagnostics)
+    }
+
+    pub fn is_halted(&self) -> bool {
+        self.town.halted
+    }
+
+    /// How many happenings there have been.
+    pub fn happening_count(&self) -> u64 {
+        self.town.last_id
+    }
+}

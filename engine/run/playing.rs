@@ -1,0 +1,99 @@
+//! Playing one resident.
+
+use super::{Command, Input, Journal, Run, compile_line, refusal};
+use crate::base::{Diagnostic, Time, composed};
+use crate::play::{self, as_perceived, choice_id};
+use crate::scene::Patterns;
+use crate::sim::{Choice, Notice, Record};
+use crate::story::Happening;
+use crate::syntax::tree::Name;
+
+impl Run {
+    /// Runs on as far as the next record that the player notices, but not past their turn.
+    pub fn next_noticed(&mut self, end: Time) -> Option<Record> {
+        self.worded.clear();
+        loop {
+            let record = match self.next_untold() {
+                Some(record) => record,
+                None if self.step(end.min(self.town.players_turn())) => continue,
+                None => return None,
+            };
+            if record.notice != Notice::Missed {
+                return Some(record);
+            }
+        }
+    }
+
+    /// The same, in words.
+    pub fn next_perceived(&mut self, end: Time) -> Option<Happening> {
+        let record = self.next_noticed(end)?;
+        Some(as_perceived(&record, &self.town, &self.languages))
+    }
+
+    /// The scene's name for the agent that is being played.
+    pub fn player_id(&self) -> Option<String> {
+        play::player(&self.town).map(|agent| self.narrator().id(agent))
+    }
+
+    pub fn is_play_over(&self) -> bool {
+        let town = &self.town;
+        self.journal.is_some()
+            && town.is_play_over()
+            && (town.now >= town.players_turn() || self.is_halted() || play::player(town).is_none())
+    }
+
+    pub(super) fn play(&mut self, name: &str) -> Result<(), Diagnostic> {
+        let agent = self.agent(name)?;
+        if let Some(player) = self.player_id() {
+            let message = format!("`{player}` is being played already");
+            return Err(refusal(message, "a run has one player; start another run"));
+        }
+        let id = self.narrator().id(agent);
+        self.journal = Some(Journal::new(self.languages.clone()));
+        self.log_command(Input::Play(id.clone()), Command::Play(id), self.happening_count());
+        self.town.take_over(agent);
+        self.collect();
+        Ok(())
+    }
+
+    pub(super) fn choose(&mut self, text: &str) -> Result<(), Diagnostic> {
+        if play::player(&self.town).is_none() {
+            let hint = "take an agent over with a `play` command first";
+            return Err(refusal("nobody is being played".to_owned(), hint));
+        }
+        let text = composed(text.trim());
+        let choice = self.find_choice(&text)?.ok_or_else(|| {
+            let message = format!("at {}, `{text}` is not possible", self.town.now);
+            refusal(message, "take one of the choices that there are at this moment")
+        })?;
+        self.take_choice(&choice);
+        Ok(())
+    }
+
+    /// The choice with this id, or else the first that fits it as a pattern.
+    fn find_choice(&self, text: &str) -> Result<Option<Choice>, Diagnostic> {
+        let town = &self.town;
+        let has_this_id = |choice: &Choice| choice_id(town, &self.languages, choice) == text;
+        if let Some(choice) = town.choices(&[]).into_iter().find(has_this_id) {
+            return Ok(Some(choice));
+        }
+        let habit = compile_line(text, |span, problems| {
+            Patterns { model: &town.model, names: &*town.scenario.roster, problems }
+                .habit_line(&Name { text: text.to_owned(), span })
+        });
+        match habit {
+            Ok(habit) => Ok(town.first_fitting(&[habit], |_| true).map(|(_, choice)| choice)),
+            // `loaf#2` is no pattern, but it may be from a choice that was offered a moment ago.
+            Err(_) if text.contains('#') => Ok(None),
+            Err(error) => Err(error),
+        }
+    }
+
+    pub(super) fn take_choice(&mut self, choice: &Choice) {
+        let id = choice_id(&self.town, &self.languages, choice);
+        let (input, command) = (Input::Choose(id.clone()), Command::Choose(id.clone()));
+        self.log_command(input, command, self.happening_count());
+        self.town.take_choice(choice, &id);
+        self.collect();
+    }
+}

@@ -1,0 +1,98 @@
+//! Builds a run's town: at the scene's start, from a snapshot, or again under edited files.
+
+use std::collections::VecDeque;
+use std::sync::Arc;
+
+use super::{Input, Run};
+use crate::base::{Diagnostic, ENGLISH, Problems, Time};
+use crate::project::Loaded;
+use crate::scene;
+use crate::script::Scripts;
+use crate::sim::{Scenario, Snapshot, Town};
+use crate::story::{Happening, Languages};
+
+/// How the files differ from those that a run was under.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Changes {
+    /// What is different that bears on the run, such as `action buy changed`. Comments, layout,
+    /// wording and looks do not count.
+    pub changed: Vec<String>,
+    /// What of the run could not be carried over, in words.
+    pub lost: Vec<String>,
+}
+
+impl Run {
+    pub fn new(loaded: &Arc<Loaded>, mut town: Town) -> Self {
+        Self {
+            loaded: loaded.clone(),
+            untold: town.records.drain(..).collect(),
+            town,
+            languages: Languages { main: listed_languages(loaded)[0].to_owned(), gloss: None },
+            journal: None,
+            inputs: Vec::new(),
+            worded: VecDeque::new(),
+            diagnostics: Vec::new(),
+        }
+    }
+
+    pub fn start(loaded: &Arc<Loaded>, seed: u64) -> Self {
+        let (scenario, diagnostics) = scenario(loaded, seed);
+        Self { diagnostics, ..Self::new(loaded, Town::new(scenario, scripts(loaded))) }
+    }
+
+    pub fn reload(&mut self, loaded: &Arc<Loaded>) -> Changes {
+        let (town, changes) = restore_town(loaded, &self.town.snapshot());
+        self.replace_town(loaded, town);
+        changes
+    }
+
+    /// The second half of a reload. `town` is this run's, restored under `loaded`.
+    pub fn replace_town(&mut self, loaded: &Arc<Loaded>, mut town: Town) {
+        // Problems and records refer to the old files, so they are put into words while those are here.
+        self.diagnostics = self.take_diagnostics();
+        let word = |record| Happening::new(&record, &self.town.scenario, &self.languages);
+        self.worded.extend(self.untold.drain(..).map(word));
+        self.untold.extend(town.records.drain(..));
+        self.log_input(Input::Reload(loaded.clone()));
+        (self.town, self.loaded) = (town, loaded.clone());
+    }
+}
+
+/// The scene's `languages`, the usual one first. There is at least one.
+pub fn listed_languages(loaded: &Loaded) -> Vec<&str> {
+    let listed: Vec<&str> = loaded.blueprint.languages.iter().map(|tag| &*tag.text).collect();
+    if listed.is_empty() { vec![ENGLISH] } else { listed }
+}
+
+/// The town of a snapshot, as it goes on under these files.
+pub fn restore_town(loaded: &Loaded, snapshot: &Snapshot) -> (Town, Changes) {
+    let (mut scenario, _) = scenario(loaded, snapshot.seed);
+    // The run keeps its own start, and the timeline's moments count from that.
+    let start = Time(snapshot.baseline.start);
+    if scenario.start != start {
+        let cues = &mut Arc::make_mut(&mut scenario).cues;
+        for cue in cues.iter_mut().map(Arc::make_mut) {
+            cue.time = scene::parse_moment(&cue.moment, start).unwrap_or(cue.time);
+        }
+        cues.sort_by_key(|cue| cue.time);
+    }
+    let (town, differences) = Town::restore(snapshot, &scenario, scripts(loaded));
+    (town, Changes { lost: differences.losses(), changed: differences.changes })
+}
+
+fn scripts(loaded: &Loaded) -> Box<Scripts> {
+    Box::new(Scripts::new(&loaded.scenario.world.model, &loaded.scripts, loaded.sources.clone()))
+}
+
+/// Loading has built the scenario for one seed already. Any other is built here.
+fn scenario(loaded: &Loaded, seed: u64) -> (Arc<Scenario>, Vec<Diagnostic>) {
+    let checked = &loaded.scenario;
+    if checked.seed == seed {
+        return (checked.clone(), Vec::new());
+    }
+    let (model, catalog) = (checked.world.model.clone(), checked.catalog.clone());
+    let mut problems = Problems::default();
+    let built = scene::build(&loaded.blueprint, model, catalog, seed, &mut problems);
+    (Arc::new(built), problems.resolve(&loaded.sources))
+}

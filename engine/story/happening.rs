@@ -1,0 +1,214 @@
+//! The chronicle's entries, as a host sees them.
+
+use super::{Languages, Moment, Speech};
+use crate::model::SceneChange;
+use crate::narrate::Narrator;
+use crate::sim::{Record, RecordKind, Scenario};
+
+/// What sort of thing has happened.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum HappeningKind {
+    /// An agent takes up a goal, with a plan for it.
+    Goal,
+    /// An agent returns to a goal that another had pushed aside.
+    Resumed,
+    /// A goal is met.
+    Achieved,
+    /// An agent lets go of a goal that it had begun on.
+    Dropped,
+    /// An agent finds no plan for a goal.
+    Stuck,
+    /// An event begins.
+    Event,
+    /// An action begins.
+    Action,
+    /// An action ends, and its effects take place.
+    Done,
+    /// An action is broken off, with no effect.
+    Interrupted,
+    /// An action goes on from where it was broken off.
+    Continued,
+    /// An agent asks another to take an action, or to join in one.
+    Asked,
+    /// The one who was asked agrees, and puts the action in its queue.
+    Agreed,
+    /// The one who was asked will not, or cannot.
+    Refused,
+    /// Something happens that nobody meant: a mishap, or a chance outcome of an action.
+    Mishap,
+    /// An agent is told a fact.
+    Told,
+    /// A step of a plan turns out not to be possible.
+    Failed,
+    /// An occasion begins.
+    Occasion,
+    /// An occasion ends.
+    Over,
+    /// An agent breaks a norm.
+    Breach,
+    /// A keeper of that norm sees it, and takes offence.
+    Offended,
+    /// The player keeps a norm.
+    Kept,
+    /// The player makes a choice, or begins to play.
+    Choice,
+    /// A layer is switched on or off.
+    Layer,
+    /// A line of the scene's timeline, or a command, takes effect.
+    Timeline,
+    /// An edit to the files takes effect. Its arguments say what has changed.
+    Reload,
+}
+
+impl HappeningKind {
+    #[rustfmt::skip]
+    pub(crate) const ALL: [Self; 25] = {
+        use HappeningKind::*;
+        [Goal, Resumed, Achieved, Dropped, Stuck, Event, Action, Done, Interrupted, Continued, Asked,
+         Agreed, Refused, Mishap, Told, Failed, Occasion, Over, Breach, Offended, Kept, Choice,
+         Layer, Timeline, Reload]
+    };
+
+    pub(crate) fn of(kind: &RecordKind) -> Self {
+        match kind {
+            RecordKind::Goal(_) => Self::Goal,
+            RecordKind::Resumed(_) => Self::Resumed,
+            RecordKind::Achieved(_) => Self::Achieved,
+            RecordKind::Dropped(_) => Self::Dropped,
+            RecordKind::Stuck(..) => Self::Stuck,
+            RecordKind::Event(_) => Self::Event,
+            RecordKind::Action(_) => Self::Action,
+            RecordKind::Done(_) => Self::Done,
+            RecordKind::Interrupted(_) => Self::Interrupted,
+            RecordKind::Setback(..) => Self::Failed,
+            RecordKind::Continued(_) => Self::Continued,
+            RecordKind::Asked(_) => Self::Asked,
+            RecordKind::Agreed(_) => Self::Agreed,
+            RecordKind::Refused(..) => Self::Refused,
+            RecordKind::Occasion(_) => Self::Occasion,
+            RecordKind::Over(_) => Self::Over,
+            RecordKind::Breach(_) => Self::Breach,
+            RecordKind::Offended(_) => Self::Offended,
+            RecordKind::Kept(_) => Self::Kept,
+            RecordKind::Chose(_) => Self::Choice,
+            RecordKind::Mishap(_) => Self::Mishap,
+            RecordKind::Switched(..) => Self::Layer,
+            RecordKind::Told(..) => Self::Told,
+            RecordKind::Reload(_) => Self::Reload,
+            RecordKind::Cue(_) => Self::Timeline,
+        }
+    }
+
+    /// The `type` that JSON gives it.
+    pub fn as_str(self) -> &'static str {
+        match self {
+            Self::Goal => "goal",
+            Self::Resumed => "resumed",
+            Self::Achieved => "achieved",
+            Self::Dropped => "dropped",
+            Self::Stuck => "stuck",
+            Self::Event => "event",
+            Self::Action => "action",
+            Self::Done => "done",
+            Self::Interrupted => "interrupted",
+            Self::Continued => "continued",
+            Self::Asked => "asked",
+            Self::Agreed => "agreed",
+            Self::Refused => "refused",
+            Self::Mishap => "mishap",
+            Self::Told => "told",
+            Self::Failed => "failed",
+            Self::Occasion => "occasion",
+            Self::Over => "over",
+            Self::Breach => "breach",
+            Self::Offended => "offended",
+            Self::Kept => "kept",
+            Self::Choice => "choice",
+            Self::Layer => "layer",
+            Self::Timeline => "timeline",
+            Self::Reload => "reload",
+        }
+    }
+}
+
+/// One entry of the chronicle. Things are given by the names that the scene uses.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Happening {
+    /// Counts up from 1 through a run.
+    pub id: u64,
+    /// When it happened.
+    pub time: Moment,
+    /// What sort of happening it is.
+    pub kind: HappeningKind,
+    /// The KB's name for the rule or for the fact that is told, or the text of a change or a choice.
+    pub name: String,
+    /// Whose it is.
+    pub agent: Option<String>,
+    /// Whom the agent asks, answers or tells.
+    pub to: Option<String>,
+    /// The rule's arguments in order, and last a goal's venue. For a fact, its things and its value.
+    pub args: Vec<String>,
+    /// The parts of its performer's body that an action cannot do without, when it starts.
+    pub parts: Vec<String>,
+    /// Where it happened.
+    pub place: Option<String>,
+    /// The ids of the earlier happenings that led to it.
+    pub causes: Vec<u64>,
+    /// Its sentence, unless the story passes over it.
+    pub text: Option<String>,
+    /// That sentence in the language of the gloss, if there is one.
+    pub gloss: Option<String>,
+    /// What is said aloud in it.
+    pub speech: Vec<Speech>,
+}
+
+impl Happening {
+    pub(crate) fn new(record: &Record, scenario: &Scenario, languages: &Languages) -> Self {
+        let (narrator, model) = (Narrator::new(scenario), &scenario.world.model);
+        let mut name = record.kind.signature(model).map(|signature| signature.name.as_str());
+        let mut args = narrator.ids(&record.args);
+        match record.kind {
+            RecordKind::Switched(layer, is_on) => {
+                name = Some(&model[layer].name);
+                args.push(if is_on { "on" } else { "off" }.to_owned());
+            }
+            RecordKind::Told(ref fact, value, _) => {
+                name = Some(fact.name(model));
+                args.push(narrator.literal().value(value, fact.ty(model), Narrator::id));
+            }
+            RecordKind::Chose(ref choice) => name = Some(choice),
+            RecordKind::Reload(ref differences) => {
+                args.clone_from(&differences.changes);
+            }
+            RecordKind::Cue(ref cue) => {
+                name = Some(match cue.change {
+                    SceneChange::Pursue(goal, _) => &model[goal].signature.name,
+                    SceneChange::Mishap(action, _) | SceneChange::Act(action, _) => {
+                        &model[action].signature.name
+                    }
+                    _ => &cue.text,
+                });
+            }
+            _ => {}
+        }
+        let sentence = languages.phrase(scenario, |narrator| narrator.sentence(record));
+        let (text, gloss) = sentence.map(|phrase| (phrase.text, phrase.gloss)).unzip();
+        Self {
+            id: record.id,
+            time: Moment(record.time),
+            kind: HappeningKind::of(&record.kind),
+            name: name.unwrap_or_default().to_owned(),
+            agent: record.agent.map(|agent| narrator.id(agent)),
+            to: record.to.map(|other| narrator.id(other)),
+            args,
+            parts: model.part_names(record.parts),
+            place: record.place.map(|place| narrator.id(place)),
+            causes: record.causes.to_vec(),
+            text,
+            gloss: gloss.flatten(),
+            speech: languages.speech(record, scenario),
+        }
+    }
+}

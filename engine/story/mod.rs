@@ -1,0 +1,11 @@
+//! A run's records as a host sees them: happenings, with their words in the run's languages.
+
+mod happening;
+mod languages;
+mod moment;
+mod notables;
+
+pub use happening::{Happening, HappeningKind};
+pub use languages::{Languages, Phrase, Speech};
+pub use moment::Moment;
+pub use notables::has_notables;

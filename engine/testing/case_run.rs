@@ -1,0 +1,190 @@
+//! One run of a test, and what it shows of each claim.
+
+use std::sync::Arc;
+
+use super::coverage::Firings;
+use crate::base::{Diagnostic, Number, Time};
+use crate::logic::{Bindings, Evaluator};
+use crate::model::{Expr, Op, Value};
+use crate::narrate::Narrator;
+use crate::project::Loaded;
+use crate::replay::Checkpoints;
+use crate::run::{Autopilot, Run, Style};
+use crate::scene::test_cases::{Claim, Pattern, TestCase};
+use crate::sim::{Record, Town};
+use crate::story::HappeningKind;
+
+/// How many times in a run coverage tries the conditions of the rules that have not fired.
+const SAMPLES: i64 = 12;
+
+#[derive(Default)]
+pub struct Progress {
+    /// How many happenings have matched.
+    pub matched: usize,
+    /// The last of them or, once there are too many, the first that was too many.
+    pub last: Option<Record>,
+    /// When a condition first failed, and how, in words.
+    pub lapse: Option<(Time, String)>,
+}
+
+pub struct CaseRun<'t> {
+    pub case: &'t TestCase,
+    pub run: Run,
+    pub checkpoints: Checkpoints,
+    /// For each of the case's expectations.
+    pub progress: Vec<Progress>,
+    error: Option<Diagnostic>,
+    firings: Option<Firings>,
+}
+
+/// All that is kept of a run once it is over.
+pub struct Summary {
+    /// For each of the case's expectations.
+    pub holds: Vec<bool>,
+    /// The first thing that went wrong.
+    pub error: Option<Diagnostic>,
+    pub firings: Option<Firings>,
+}
+
+fn matches(pattern: &Pattern, record: &Record, truth: Evaluator) -> bool {
+    let fits = |(index, test): (usize, &Expr)| {
+        // A goal that is stuck has no venue yet.
+        let arg = record.args.get(index).copied().unwrap_or(Value::NOTHING);
+        truth.holds(test, &mut Bindings::from_slice(&[arg]))
+    };
+    HappeningKind::of(&record.kind).as_str() == pattern.stage
+        && record.kind.signature(truth.model).is_some_and(|signature| {
+            signature.span == pattern.rule.span && signature.name == pattern.rule.name
+        })
+        && pattern.times.contains(&record.time)
+        && pattern.args.iter().enumerate().all(fits)
+}
+
+/// The first part of a condition that does not hold, with the amounts that it compares.
+fn lapse(town: &Town, condition: &Expr) -> Option<String> {
+    town.with_truth(|truth| {
+        let (truth, bindings) =
+            (Evaluator { reads_all_layers: true, ..truth }, &mut Bindings::new());
+        let failing =
+            condition.conjuncts().iter().find(|conjunct| !truth.holds(conjunct, bindings))?;
+        let (narrator, atom) = (Narrator::new(&town.scenario), failing.literal().0);
+        let sides = atom.args.iter().filter(|side| {
+            matches!(atom.op, Op::Compare(_)) && !matches!(side.op, Op::Constant(_))
+        });
+        let values = sides.map(|side| {
+            format!(
+                ", as `{}` is {}",
+                narrator.condition(side, &[]),
+                narrator.value(truth.value(side, bindings), side.ty, Narrator::id)
+            )
+        });
+        let values: String = values.collect();
+        Some(format!("`{}` does not hold{values}", narrator.condition(failing, &[])))
+    })
+}
+
+impl<'t> CaseRun<'t> {
+    /// Runs the case to its end, and calls `tell` with each record.
+    pub fn new(
+        loaded: &Arc<Loaded>,
+        case: &'t TestCase,
+        seed: u64,
+        is_covered: bool,
+        tell: &mut dyn FnMut(&Run, &Record),
+    ) -> Self {
+        let run = Run::start(loaded, seed);
+        let mut case_run = Self {
+            case,
+            checkpoints: Checkpoints::from_start(&run),
+            run,
+            progress: case.expectations.iter().map(|_| Progress::default()).collect(),
+            error: None,
+            firings: is_covered.then(Firings::default),
+        };
+        case_run.run_to_end(tell);
+        case_run
+    }
+
+    fn run_to_end(&mut self, tell: &mut dyn FnMut(&Run, &Record)) {
+        let (case, start) = (self.case, self.run.town.now);
+        let cues = case.cues.iter().map(|cue| (cue.time, Some(cue)));
+        let samples = (1..=SAMPLES).map(|sample| start + (case.end - start) / SAMPLES * sample);
+        let mut stops: Vec<_> =
+            cues.chain(samples.chain([case.end]).map(|time| (time, None))).collect();
+        stops.sort_by_key(|&(time, _)| time);
+        let style = case.play.as_ref().map(|(agent, habits)| Style { agent: *agent, habits });
+        let mut pilot = style.map(|style| Autopilot::new(&mut self.run, style));
+        for (time, cue) in stops {
+            while self.run.step_with(&mut pilot, time) {
+                self.observe(tell);
+            }
+            match (cue, &mut self.firings) {
+                (Some(cue), _) => self.error = self.error.take().or(self.run.give(cue).err()),
+                (None, Some(firings)) => firings.sample(&self.run.town),
+                (None, None) => {}
+            }
+            // What is given at the start is all in place before anything is judged.
+            if time > start {
+                self.observe(tell);
+            }
+        }
+        self.test_conditions(true);
+        self.error = self.error.take().or(self.run.take_diagnostics().into_iter().next());
+    }
+
+    fn observe(&mut self, tell: &mut dyn FnMut(&Run, &Record)) {
+        self.run.collect();
+        while let Some(record) = self.run.next_untold() {
+            let town = &self.run.town;
+            let truth = town.world.evaluator(town.now);
+            tell(&self.run, &record);
+            if let Some(firings) = &mut self.firings {
+                firings.note(&record, &town.model);
+            }
+            for (expectation, progress) in self.case.expectations.iter().zip(&mut self.progress) {
+                let (pattern, most) = match &expectation.claim {
+                    Claim::Sequence(patterns) => (patterns.get(progress.matched), Number::MAX),
+                    Claim::Count(pattern, _, most) => (Some(pattern), *most),
+                    Claim::Finally(_) | Claim::Always(_) => continue,
+                };
+                if pattern.is_some_and(|pattern| matches(pattern, &record, truth)) {
+                    if Number::whole(progress.matched as i64) <= most {
+                        progress.last = Some(record.clone());
+                    }
+                    progress.matched += 1;
+                }
+            }
+        }
+        self.test_conditions(false);
+    }
+
+    fn test_conditions(&mut self, is_over: bool) {
+        let town = &self.run.town;
+        for (expectation, progress) in self.case.expectations.iter().zip(&mut self.progress) {
+            let condition = match &expectation.claim {
+                Claim::Always(condition) => condition,
+                Claim::Finally(condition) if is_over => condition,
+                Claim::Finally(_) | Claim::Sequence(_) | Claim::Count(..) => continue,
+            };
+            if progress.lapse.is_none() {
+                progress.lapse = lapse(town, condition).map(|how| (town.now, how));
+            }
+        }
+    }
+
+    pub fn holds(&self, index: usize) -> bool {
+        let progress = &self.progress[index];
+        match &self.case.expectations[index].claim {
+            Claim::Sequence(patterns) => progress.matched == patterns.len(),
+            Claim::Count(_, least, most) => {
+                (*least..=*most).contains(&Number::whole(progress.matched as i64))
+            }
+            Claim::Finally(_) | Claim::Always(_) => progress.lapse.is_none(),
+        }
+    }
+
+    pub fn into_summary(self) -> Summary {
+        let holds = (0..self.progress.len()).map(|index| self.holds(index)).collect();
+        Summary { holds, error: self.error, firings: self.firings }
+    }
+}
