@@ -51,23 +51,28 @@ impl Write for Stdout {
     }
 }
 
-/// Stdout that, if told to, outlasts a closed pipe: that must not cost the user a file or a verdict.
-pub struct Unbroken(pub bool);
+/// Stdout for a command that must finish even if its reader has gone, because it has a file to
+/// write or an exit code to give.
+pub struct LenientStdout {
+    pub ignores_closed_pipe: bool,
+}
 
-impl Write for Unbroken {
+impl Write for LenientStdout {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        self.forgiven(Stdout.write_all(bytes)).map(|()| bytes.len())
+        self.unless_ignored(Stdout.write_all(bytes)).map(|()| bytes.len())
     }
 
     fn flush(&mut self) -> io::Result<()> {
-        self.forgiven(Stdout.flush())
+        self.unless_ignored(Stdout.flush())
     }
 }
 
-impl Unbroken {
-    fn forgiven(&self, outcome: io::Result<()>) -> io::Result<()> {
+impl LenientStdout {
+    fn unless_ignored(&self, outcome: io::Result<()>) -> io::Result<()> {
         match outcome {
-            Err(error) if self.0 && error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
+            Err(error) if self.ignores_closed_pipe && error.kind() == io::ErrorKind::BrokenPipe => {
+                Ok(())
+            }
             other => other,
         }
     }

@@ -19,7 +19,7 @@ pub struct Options {
     #[command(flatten)]
     languages: Languages,
     #[command(flatten)]
-    keepsakes: Keepsakes,
+    play_files: PlayFiles,
     /// The resident to play [default: the scene's player, or else its first]
     #[arg(long = "as", value_name = "AGENT")]
     agent: Option<String>,
@@ -36,7 +36,7 @@ pub struct Options {
 
 /// The files that a play leaves.
 #[derive(Clone, clap::Args)]
-pub struct Keepsakes {
+pub struct PlayFiles {
     /// Save the play at every choice; an earlier save of that name is replaced
     #[arg(long, value_name = "FILE")]
     pub save: Option<PathBuf>,
@@ -48,7 +48,7 @@ pub struct Keepsakes {
     pub overwrite: bool,
 }
 
-impl Keepsakes {
+impl PlayFiles {
     /// Nobody should find out after an hour's play that it cannot be kept.
     pub fn check(&self) -> Result<(), Stop> {
         if self.save.is_some() && self.save == self.phrases {
@@ -65,8 +65,8 @@ impl Keepsakes {
         self.save.is_some() || self.phrases.is_some()
     }
 
-    /// True unless it has failed.
-    pub fn keep_play(&self, run: &Simulation) -> bool {
+    /// Reports any error, and gives whether there was none.
+    pub fn save_play(&self, run: &Simulation) -> bool {
         let saved = self.save.iter().try_for_each(|path| run.save_over(path, self.overwrite));
         saved.map_err(|error| output::report(&[error])).is_ok()
     }
@@ -83,7 +83,7 @@ impl Keepsakes {
             .try_for_each(write)
             .map_err(|error| output::report(&[error]))
             .is_ok();
-        let is_saved = self.keep_play(run);
+        let is_saved = self.save_play(run);
         write!(out, "\n=== Debrief ===\n\n{debrief}")?;
         if is_written && is_saved { Ok(()) } else { Err(Stop::Failed) }
     }
@@ -105,12 +105,14 @@ pub fn player(run: &Simulation, agent: Option<&str>) -> Result<String, Stop> {
 }
 
 pub fn run(options: &Options) -> Result<(), Stop> {
-    let (mut run, out) =
-        (options.opening.open()?, &mut output::Unbroken(options.keepsakes.are_wanted()));
+    let (mut run, out) = (
+        options.opening.open()?,
+        &mut output::LenientStdout { ignores_closed_pipe: options.play_files.are_wanted() },
+    );
     options.languages.apply(&mut run)?;
-    options.keepsakes.check()?;
+    options.play_files.check()?;
     if options.replay {
-        return replay(&run, &options.keepsakes, out);
+        return replay(&run, &options.play_files, out);
     }
     let project = run.project().clone();
     let style = options
@@ -132,12 +134,12 @@ pub fn run(options: &Options) -> Result<(), Stop> {
     let end = options
         .duration
         .map_or(run.scene_start() + project.duration(), |duration| run.now() + duration);
-    let (mut story, mut is_sound) = (Story::default(), true);
+    let (mut story, mut has_failed) = (Story::default(), false);
     loop {
         tell(&mut run, end, &mut story, out)?;
         let diagnostics = run.take_diagnostics();
         output::report(&diagnostics);
-        is_sound &= diagnostics.is_empty();
+        has_failed |= !diagnostics.is_empty();
         let Some(prompt) = run.prompt().filter(|_| run.now() < end && !interrupt::has_come())
         else {
             break;
@@ -146,12 +148,12 @@ pub fn run(options: &Options) -> Result<(), Stop> {
             run.choose_by(pilot);
             continue;
         }
-        options.keepsakes.keep_play(&run);
+        options.play_files.save_play(&run);
         if !ask(&mut run, &prompt, out)? {
             break;
         }
     }
-    options.keepsakes.conclude(&run, out).and(if is_sound { Ok(()) } else { Err(Stop::Failed) })
+    options.play_files.conclude(&run, out).and(if has_failed { Err(Stop::Failed) } else { Ok(()) })
 }
 
 fn tell(
@@ -168,14 +170,14 @@ fn tell(
     story.pause(run, out)
 }
 
-fn replay(saved: &Simulation, keepsakes: &Keepsakes, out: &mut impl Write) -> Result<(), Stop> {
+fn replay(saved: &Simulation, play_files: &PlayFiles, out: &mut impl Write) -> Result<(), Stop> {
     let (mut replay, mut story) =
         (Replay::of(saved).map_err(output::wrong_usage)?, Story::default());
     while let Some(happening) = replay.advance().map_err(|error| output::fail(&[error]))? {
         story.tell(&replay.simulation, &happening, out)?;
     }
     story.pause(&replay.simulation, out)?;
-    keepsakes.conclude(&replay.simulation, out)
+    play_files.conclude(&replay.simulation, out)
 }
 
 fn introduce(run: &Simulation, title: &str, out: &mut impl Write) -> io::Result<()> {

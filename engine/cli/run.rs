@@ -88,8 +88,9 @@ pub fn run(options: &Options) -> Result<(), Stop> {
     if (1..files.len()).any(|index| files[..index].contains(&files[index])) {
         return Err(output::misuse("`--report`, `--stats` and `--save` need a file each"));
     }
-    let trial = options.save.as_ref().map(|path| save_destination(path, options.overwrite));
-    drop(trial.transpose().map_err(output::wrong_usage)?);
+    // Find out now, and not after the run, if the save cannot be written.
+    let destination = options.save.as_ref().map(|path| save_destination(path, options.overwrite));
+    drop(destination.transpose().map_err(output::wrong_usage)?);
     interrupt::listen();
     let mut watch = options.watch.then(|| Watch::new(&simulation, options.speed)).transpose()?;
     let destination = |path: &Option<PathBuf>| {
@@ -102,8 +103,8 @@ pub fn run(options: &Options) -> Result<(), Stop> {
     let mut survey = (page.is_some() || table.is_some())
         .then(|| Survey::new(&simulation, options.opening.title(&simulation), seed));
 
-    let mut out = BufWriter::new(output::Unbroken(!files.is_empty()));
-    // A story on the terminal is its own sign of progress.
+    let mut out = BufWriter::new(output::LenientStdout { ignores_closed_pipe: !files.is_empty() });
+    // A story on the terminal shows progress enough.
     let progress = output::progress_bar(
         (end.millis() - start.millis()) as u64,
         !options.watch && (options.quiet || !io::stdout().is_terminal()),
@@ -150,7 +151,7 @@ pub fn run(options: &Options) -> Result<(), Stop> {
     if let Some(survey) = &survey {
         let page =
             page.map(|file| file.write(report::html(survey, &simulation.layers()).as_bytes()));
-        let table = table.map(|file| file.write(report::csv(survey).as_bytes()));
+        let table = table.map(|file| file.write(&report::csv(survey)));
         let errors: Vec<_> =
             [page, table].into_iter().filter_map(|written| written?.err()).collect();
         output::report(&errors);

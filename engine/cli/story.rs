@@ -61,7 +61,7 @@ impl Story {
         writeln!(out, "{}  {}", happening.time, lines.join(&format!("\n{MARGIN}")))
     }
 
-    /// Says whatever has been held back.
+    /// Says how many more took offence, if that is still to be said.
     pub fn pause(&mut self, run: &Simulation, out: &mut impl Write) -> io::Result<()> {
         match self.offence.take() {
             Some((first, more @ 1..)) => {

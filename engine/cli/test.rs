@@ -169,8 +169,12 @@ pub fn run(options: &Options) -> Result<(), Stop> {
         .map(|path| Destination::new(path, options.overwrite))
         .transpose()
         .map_err(output::wrong_usage)?;
-    let (mut out, mut coverage, mut results, mut runs) =
-        (output::Unbroken(true), options.coverage.then(Coverage::default), Vec::new(), 0);
+    let (mut out, mut coverage, mut results, mut runs) = (
+        output::LenientStdout { ignores_closed_pipe: true },
+        options.coverage.then(Coverage::default),
+        Vec::new(),
+        0,
+    );
     for (file, sources, case, loaded) in cases {
         if let Some(seed) = options.seed {
             let mut story = Story::default();

@@ -34,7 +34,11 @@ pub fn format(options: &Options) -> Result<(), Stop> {
         match format_file(path, !options.check) {
             Ok(false) => {}
             Ok(true) => {
-                writeln!(output::Unbroken(true), "{}", path.display())?;
+                writeln!(
+                    output::LenientStdout { ignores_closed_pipe: true },
+                    "{}",
+                    path.display()
+                )?;
                 changed += 1;
             }
             Err(problems) => errors.extend(problems),

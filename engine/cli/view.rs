@@ -16,7 +16,7 @@ pub struct Options {
     #[arg(long, value_name = "AGENT", num_args = 0..=1, conflicts_with_all = ["follow", "inspect", "layer", "bare", "frames"])]
     play: Option<Option<String>>,
     #[command(flatten)]
-    keepsakes: super::play::Keepsakes,
+    play_files: super::play::PlayFiles,
     /// Start at this moment, such as 18:00, 18:00:30 or "tuesday 09:00"
     #[arg(long, value_name = "TIME")]
     at: Option<String>,
@@ -120,9 +120,9 @@ pub fn run(options: &Options) -> Result<(), Stop> {
             )
         })
     };
-    let (keepsakes, is_json) = (options.keepsakes.clone(), options.json);
+    let (play_files, is_json) = (options.play_files.clone(), options.json);
     let is_played = options.play.is_some() || simulation.player().is_some();
-    if !is_played && keepsakes.are_wanted() {
+    if !is_played && play_files.are_wanted() {
         return Err(output::misuse("`--save` and `--phrases` go with `--play`"));
     }
     if simulation.player().is_some() && (options.at.is_some() || options.frames.is_some()) {
@@ -137,16 +137,16 @@ pub fn run(options: &Options) -> Result<(), Stop> {
             "the save begins on {day} at {now}; `--at` cannot be earlier"
         )));
     }
-    keepsakes.check()?;
-    let keeper: PlayWriter = Box::new(move |run, is_last| match (is_last, is_json) {
-        (false, _) => keepsakes.keep_play(run),
-        (_, true) => keepsakes.conclude(run, &mut std::io::sink()).is_ok(),
-        _ => keepsakes.conclude(run, &mut output::Stdout).is_ok(),
+    play_files.check()?;
+    let writer: PlayWriter = Box::new(move |run, is_last| match (is_last, is_json) {
+        (false, _) => play_files.save_play(run),
+        (_, true) => play_files.conclude(run, &mut std::io::sink()).is_ok(),
+        _ => play_files.conclude(run, &mut output::Stdout).is_ok(),
     });
     let player = is_played
         .then(|| super::play::player(&simulation, options.play.clone().flatten().as_deref()));
     let show = ViewOptions {
-        play: player.transpose()?.map(|player| (player, keeper)),
+        play: player.transpose()?.map(|player| (player, writer)),
         title: options.opening.title(&simulation),
         at,
         duration: options.duration,

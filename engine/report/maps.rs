@@ -6,8 +6,12 @@ use crate::api::{Layer, PlotKind};
 
 /// The streets and places, drawn once for every map to use.
 pub fn base(survey: &Survey) -> String {
-    let streets: String =
-        survey.map.streets.iter().map(|[[a, b], [c, d]]| format!("M{a} {b}L{c} {d}")).collect();
+    let streets: String = survey
+        .map
+        .streets
+        .iter()
+        .map(|[from, to]| format!("M{} {}L{} {}", from[0], from[1], to[0], to[1]))
+        .collect();
     let plots = |kind| -> String {
         let of_kind = survey.map.plots.iter().filter(|plot| plot.kind == kind);
         of_kind

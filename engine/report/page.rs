@@ -15,7 +15,8 @@ fn when(moment: Moment) -> String {
     format!("{} {moment}", moment.weekday())
 }
 
-fn peopled(survey: &Survey) -> impl Iterator<Item = &(Term, Tally)> {
+/// Those that had a member at some census.
+fn groups_counted(survey: &Survey) -> impl Iterator<Item = &(Term, Tally)> {
     survey.groups.iter().filter(|group| group.1.at_home + group.1.out.iter().sum::<f64>() > 0.0)
 }
 
@@ -54,13 +55,13 @@ fn ground(survey: &Survey) -> String {
         &format!(
             "<th>group</th><th>members</th><th>hours at home</th><th>hours out</th>{grounds}<th></th>"
         ),
-        peopled(survey).map(row),
+        groups_counted(survey).map(row),
     )
 }
 
-fn haunts(survey: &Survey, (group, tally): &(Term, Tally)) -> String {
+fn time_map(survey: &Survey, (group, tally): &(Term, Tally)) -> String {
     let mut places: Vec<(&String, &f64)> = tally.places.iter().collect();
-    places.sort_by(|a, b| b.1.total_cmp(a.1));
+    places.sort_by(|(_, one), (_, other)| other.total_cmp(one));
     let most: Vec<String> = places
         .iter()
         .take(4)
@@ -177,7 +178,7 @@ pub fn html(survey: &Survey, layers: &[Layer]) -> String {
 <p class="note">From a census every five minutes. Shares and maps are of the time away from home. Ground is hostile to someone
 if any of its layers is, friendly if all that have a value there are, and partly friendly if only some are. One person may be in several groups.</p>
 {ground}
-<div class="maps">{haunts}</div>
+<div class="maps">{time_maps}</div>
 <h2>Goals by group and hour</h2>
 <p class="note">How often each goal was taken up.</p>
 {goals}
@@ -198,8 +199,8 @@ if any of its layers is, friendly if all that have a value there are, and partly
             "As they lay at the end of the run."
         },
         ground = ground(survey),
-        haunts = peopled(survey).map(|group| haunts(survey, group)).collect::<String>(),
-        goals = peopled(survey).map(goals).collect::<String>(),
+        time_maps = groups_counted(survey).map(|group| time_map(survey, group)).collect::<String>(),
+        goals = groups_counted(survey).map(goals).collect::<String>(),
         breaches = breaches(survey),
         base = maps::base(survey),
     )

@@ -73,7 +73,7 @@ impl Survey {
         self.extent[0].max(self.extent[1]) / CELLS
     }
 
-    /// Takes everyone to stay where they are now until some moment.
+    /// Takes a census, and counts everyone as staying where they are until some moment.
     pub fn count(&mut self, simulation: &Simulation, until: Moment) {
         let (minutes, cell) =
             ((until.millis() - simulation.now().millis()) as f64 / 60_000.0, self.cell());

@@ -1,52 +1,57 @@
 //! The figures as CSV, one to a row.
 
+use csv::{QuoteStyle, Terminator, WriterBuilder};
+
 use super::survey::Survey;
 use crate::api::Ground;
 
 /// A spreadsheet would run a cell that starts like a formula, but shows one after `'` as text.
-fn cell(text: &str) -> String {
-    let is_live =
-        text.trim_start().starts_with(['=', '+', '-', '@']) || text.starts_with(['\t', '\r']);
-    let text = format!("{}{text}", if is_live { "'" } else { "" });
-    if text.contains([',', ';', '"', '\t', '\n', '\r']) {
-        format!("\"{}\"", text.replace('"', "\"\""))
-    } else {
-        text
-    }
+fn as_text(cell: &str) -> String {
+    let is_formula =
+        cell.trim_start().starts_with(['=', '+', '-', '@']) || cell.starts_with(['\t', '\r']);
+    format!("{}{cell}", if is_formula { "'" } else { "" })
 }
 
-pub fn csv(survey: &Survey) -> String {
-    let mut text = "measure,group,name,label,hour,value\r\n".to_owned();
+/// Some spreadsheets also split cells at `;` or a tab, and what follows could be a formula, so both
+/// must be within quotes. The writer quotes one such character of our choosing, as its `comment`.
+/// For the other, the whole row is quoted.
+fn write_row(table: &mut Vec<u8>, cells: [&str; 6]) {
+    let has_tab = cells.iter().any(|cell| cell.contains('\t'));
+    let mut writer = WriterBuilder::new()
+        .terminator(Terminator::CRLF)
+        .comment(Some(b';'))
+        .quote_style(if has_tab { QuoteStyle::Always } else { QuoteStyle::Necessary })
+        .from_writer(table);
+    writer.write_record(cells).expect("writing to memory cannot fail");
+}
+
+pub fn csv(survey: &Survey) -> Vec<u8> {
+    let mut table = Vec::new();
+    write_row(&mut table, ["measure", "group", "name", "label", "hour", "value"]);
     for (group, tally) in &survey.groups {
         let mut row = |measure: &str, name: &str, label: &str, hour: Option<usize>, value: f64| {
+            let [group, name, label] = [&group.name, name, label].map(as_text);
             let hour = hour.map(|hour| hour.to_string()).unwrap_or_default();
-            text += &format!(
-                "{measure},{},{},{},{hour},{}\r\n",
-                cell(&group.name),
-                cell(name),
-                cell(label),
-                (value * 100.0).round() / 100.0
-            );
+            let value = ((value * 100.0).round() / 100.0).to_string();
+            write_row(&mut table, [measure, &group, &name, &label, &hour, &value]);
         };
         row("members", "", &group.label, None, tally.members as f64);
         row("minutes_at_home", "", "", None, tally.at_home);
-        Ground::ALL.iter().zip(tally.out).for_each(|(ground, minutes)| {
-            row("minutes_on_ground", ground.as_str(), "", None, minutes)
-        });
-        tally.places.iter().for_each(|(place, &minutes)| {
-            row("minutes_in_place", place, survey.place_name(place), None, minutes)
-        });
+        for (ground, minutes) in Ground::ALL.iter().zip(tally.out) {
+            row("minutes_on_ground", ground.as_str(), "", None, minutes);
+        }
+        for (place, &minutes) in &tally.places {
+            row("minutes_in_place", place, survey.place_name(place), None, minutes);
+        }
         for (goal, hours) in &tally.goals {
-            hours
-                .iter()
-                .enumerate()
-                .filter(|hour| *hour.1 > 0)
-                .for_each(|(hour, &count)| row("goals", goal, "", Some(hour), count as f64));
+            for (hour, &count) in hours.iter().enumerate().filter(|&(_, &count)| count > 0) {
+                row("goals", goal, "", Some(hour), count as f64);
+            }
         }
         for (norm, &[breaches, offended]) in &tally.norms {
             row("breaches", norm, "", None, breaches as f64);
             row("offended", norm, "", None, offended as f64);
         }
     }
-    text
+    table
 }

@@ -66,6 +66,16 @@ fn the_table_has_the_runs_figures_and_no_live_formula() {
 }
 
 #[test]
+fn a_formula_after_a_semicolon_or_a_tab_stays_within_quotes() {
+    let scene = SCENE.replace(r#"'@fort" onload="x'"#, r#""a;=1""#);
+    let scene = scene.replace("mill: {", r#"mill: {name: "b\t=1", "#);
+    let folder = folder(&[("rules.kb", KB), ("scene.yaml", &scene)]);
+    assert_eq!(folkways(folder.path(), "run scene.yaml --quiet --stats out.csv").0, 0);
+    let table = std::fs::read_to_string(folder.path().join("out.csv")).unwrap();
+    assert!(table.contains(",\"a;=1\",") && table.contains(",\"b\t=1\","), "{table}");
+}
+
+#[test]
 fn the_page_keeps_users_text_as_text_and_fetches_nothing() {
     let folder = project();
     let (code, story, _) = folkways(folder.path(), "run scene.yaml --report out.html");
