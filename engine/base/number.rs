@@ -19,7 +19,7 @@ impl Number {
     }
 
     fn fit(wide: i128) -> Option<Self> {
-        i64::try_from(wide).ok().map(Self).filter(|&n| n >= Self::MIN)
+        i64::try_from(wide).ok().map(Self).filter(|&number| number >= Self::MIN)
     }
 
     /// Reads `12`, `-0.5` and the like. `None` if that is not what the text is, or it cannot be
@@ -27,7 +27,7 @@ impl Number {
     pub fn parse(text: &str) -> Option<Self> {
         let (sign, digits) = text.strip_prefix('-').map_or((1, text), |rest| (-1, rest));
         let (whole, fraction) = digits.split_once('.').unwrap_or((digits, "0"));
-        let plain = |part: &str| !part.is_empty() && part.bytes().all(|b| b.is_ascii_digit());
+        let plain = |part: &str| !part.is_empty() && part.bytes().all(|byte| byte.is_ascii_digit());
         if !plain(whole) || !plain(fraction) || fraction.trim_end_matches('0').len() > 6 {
             return None;
         }

@@ -86,7 +86,7 @@ impl Hours {
 /// Reads `7:00` or `07:00`, up to `24:00`.
 pub fn parse_clock(text: &str) -> Option<Millis> {
     let (hours, minutes) = text.split_once(':')?;
-    let digits = |part: &str| part.bytes().all(|b| b.is_ascii_digit());
+    let digits = |part: &str| part.bytes().all(|byte| byte.is_ascii_digit());
     if hours.len() > 2 || minutes.len() != 2 || !digits(hours) || !digits(minutes) {
         return None;
     }
@@ -113,10 +113,11 @@ pub fn parse_duration(text: &str) -> Option<Millis> {
     let mut rest = text.trim();
     let mut total: Option<Millis> = None;
     while !rest.is_empty() {
-        let (amount, tail) = rest.split_at(rest.find(|c: char| !c.is_ascii_digit() && c != '.')?);
+        let (amount, tail) =
+            rest.split_at(rest.find(|letter: char| !letter.is_ascii_digit() && letter != '.')?);
         let tail = tail.trim_start();
         let (unit, tail) =
-            tail.split_at(tail.find(|c: char| !c.is_alphabetic()).unwrap_or(tail.len()));
+            tail.split_at(tail.find(|letter: char| !letter.is_alphabetic()).unwrap_or(tail.len()));
         let unit = if unit == "m" { MINUTE } else { duration_unit(unit)? };
         let seconds = Number::parse(amount)?.times(Number::from_thousandths(unit))?;
         total = Some(total.unwrap_or(0).checked_add(seconds.thousandths())?);

@@ -4,7 +4,8 @@ use serde_json::{Value, json};
 
 use super::workspace::Workspace;
 use crate::project::Sort;
-use crate::syntax::{self, Mention, space};
+use crate::syntax::keywords::{Place, namespaces_after};
+use crate::syntax::{Mention, space};
 
 const KEYWORD: u8 = 14;
 
@@ -34,6 +35,12 @@ fn block(text: &str) -> Option<&str> {
         }
     }
     open.pop()
+}
+
+/// The keywords that can start a line after some text.
+fn line_starters(before: &str) -> Vec<&'static str> {
+    let place = block(before).map_or(Some(Place::File), Place::opened_by);
+    place.map(Place::suggested_words).unwrap_or_default()
 }
 
 impl Workspace {
@@ -90,20 +97,14 @@ impl Workspace {
                 .and_then(|variable| variable.kind.as_deref());
             self.attributes(kind).map(item).chain([("place", 5, "attribute")]).collect()
         } else if is_kb && line.trim().is_empty() {
-            syntax::openers(block(before))
-                .into_iter()
-                .map(|keyword| (keyword, KEYWORD, ""))
-                .collect()
+            line_starters(before).into_iter().map(|keyword| (keyword, KEYWORD, "")).collect()
         } else {
             let spaces = match last {
-                "is:" | "creates" | "holds" | "optional" | "a" | "an" => space::KIND,
+                _ if let Some(namespaces) = namespaces_after(last) => namespaces,
+                "is:" => space::KIND,
                 "is" if line.starts_with("kind ") => space::KIND,
                 _ if is_kb && last.ends_with(':') => space::KIND,
-                "affords" | "seeks" | "affords:" => space::AFFORDANCE,
-                "shows" => space::MOTION,
-                "uses" | "prefers" => space::PART,
-                "done" | "steps" | "upon" | "requires" | "forbids" | "together" => space::TASK,
-                "expect" => space::TASK | space::GOAL | space::NORM,
+                "affords:" => space::AFFORDANCE,
                 _ if is_kb => space::LOCAL | (space::OUTSIDE & !space::ATTRIBUTE),
                 _ => space::OUTSIDE,
             };
@@ -124,5 +125,27 @@ impl Workspace {
             .into_iter()
             .map(|(label, kind, detail)| json!({ "label": label, "kind": kind, "detail": detail }))
             .collect()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::syntax::keywords::testing::{Example, examples};
+
+    #[test]
+    fn each_keyword_is_offered_where_a_line_may_start_with_it() {
+        for Example { place, suggested_word, before, .. } in examples() {
+            // Completion goes by a block's first word, and so takes any `extend` for a kind's.
+            if let Some(word) = suggested_word.filter(|_| place != Place::Rewording) {
+                assert!(line_starters(&before).contains(&word), "`{word}` after\n{before}");
+            }
+        }
+    }
+
+    #[test]
+    fn braces_in_texts_and_comments_open_no_block() {
+        assert_eq!(block("goal rest(me: Agent) {\n  says en \"{\" # {\n"), Some("goal"));
+        assert_eq!(block("goal rest(me: Agent) {\n}\n"), None);
     }
 }

@@ -72,6 +72,55 @@ pub enum Op {
     Gather(Gather, Binder),
 }
 
+/// What an operator reads besides its arguments. Checks that ask what could change a value go by
+/// this, so a new operator that reads one of these needs no case in them.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum OpInput {
+    Nothing,
+    Attribute(AttributeId),
+    /// A tag, which a thing may take from what it is in or stands on.
+    Layer(AttributeId),
+    AllLayers,
+    Positions,
+    Sight,
+    Beliefs,
+    Clock,
+    /// What a thing affords, which also goes by the clock.
+    Offers(AffordanceId),
+    Relation(RelationId),
+    /// Which things of a kind exist.
+    Things,
+}
+
+impl Op {
+    #[inline]
+    pub fn input(&self) -> OpInput {
+        match *self {
+            Op::Attribute(id) => OpInput::Attribute(id),
+            Op::Layer(id) => OpInput::Layer(id),
+            Op::Readings(_) => OpInput::AllLayers,
+            Op::PlaceOf | Op::Distance | Op::At => OpInput::Positions,
+            Op::Sees => OpInput::Sight,
+            Op::Believes => OpInput::Beliefs,
+            Op::Clock | Op::Weekday => OpInput::Clock,
+            Op::Affords(id) => OpInput::Offers(id),
+            Op::Related(id) => OpInput::Relation(id),
+            Op::Gather(..) => OpInput::Things,
+            Op::Constant(_)
+            | Op::Variable(_)
+            | Op::Within(..)
+            | Op::Arithmetic(..)
+            | Op::Compare(_)
+            | Op::Between
+            | Op::IsKind(_)
+            | Op::Not
+            | Op::All
+            | Op::Any
+            | Op::If => OpInput::Nothing,
+        }
+    }
+}
+
 /// `no` and `every` are both written with `Some`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Gather {
@@ -89,6 +138,7 @@ pub struct Binder {
     pub kind: KindId,
 }
 
+#[expect(clippy::wildcard_enum_match_arm, reason = "other operators are treated alike")]
 impl Expr {
     pub fn new(op: Op, args: Vec<Expr>, ty: Type) -> Self {
         let bit = |slot: Slot| 1u64.checked_shl(slot as u32).unwrap_or(0);
@@ -98,7 +148,7 @@ impl Expr {
             Op::Gather(_, binder) => inner & !bit(binder.slot),
             _ => inner,
         };
-        let timed = matches!(op, Op::Clock | Op::Weekday | Op::Affords(_))
+        let timed = matches!(op.input(), OpInput::Clock | OpInput::Offers(_))
             || args.iter().any(|arg| arg.timed);
         Self { op, args, ty, free, timed }
     }
@@ -193,7 +243,9 @@ impl Expr {
     }
 
     pub fn fits_slots(&self) -> bool {
-        !self.contains(&mut |part| matches!(&part.op, Op::Gather(_, b) if b.slot >= MAX_SLOTS))
+        !self.contains(
+            &mut |part| matches!(&part.op, Op::Gather(_, binder) if binder.slot >= MAX_SLOTS),
+        )
     }
 
     /// The same operation on other arguments.

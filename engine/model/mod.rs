@@ -1,5 +1,8 @@
 //! Looks up names, checks types and builds the immutable [`Model`] that every later layer reads.
 
+// So that a new kind of node is an error wherever it must be handled.
+#![deny(clippy::wildcard_enum_match_arm)]
+
 mod action;
 mod body;
 mod compile;
@@ -22,7 +25,7 @@ pub use compile::{
     SceneChange, SceneNames, compile, compile_offer, compile_question, compile_scene_change,
 };
 pub use culture::*;
-pub use expr::{Binder, Expr, Gather, MAX_SLOTS, Op, Site, Slot, Slots};
+pub use expr::{Binder, Expr, Gather, MAX_SLOTS, Op, OpInput, Site, Slot, Slots};
 pub use kinds::{Attribute, Kind, KindRange, Offer, Start};
 pub use language::*;
 pub use lookup::{GroupSet, Lookup, group_bit};
@@ -279,5 +282,5 @@ impl Model {
 }
 
 pub fn article(noun: &str) -> &'static str {
-    if noun.starts_with(|c| "AEIOUaeiou".contains(c)) { "an" } else { "a" }
+    if noun.starts_with(|letter| "AEIOUaeiou".contains(letter)) { "an" } else { "a" }
 }

@@ -120,23 +120,24 @@ pub enum Type {
 
 impl Type {
     pub fn is_quantity(self) -> bool {
-        matches!(self, Type::Number | Type::Duration | Type::Distance | Type::Clock)
+        match self {
+            Type::Number | Type::Duration | Type::Distance | Type::Clock => true,
+            Type::Truth | Type::Choice(_) | Type::Word(_) | Type::Thing(_) | Type::Nothing => false,
+        }
     }
 
     pub fn kind(self) -> Option<KindId> {
-        match self {
-            Type::Thing(kind) => Some(kind),
-            _ => None,
-        }
+        if let Type::Thing(kind) = self { Some(kind) } else { None }
     }
 
     /// A value from `low` to `high`, whole if both ends are, or the middle without dice.
     /// Times of day are whole minutes, and may run past midnight.
     pub fn draw(self, low: Number, high: Number, dice: Option<&mut Dice>) -> Number {
         let day = Number::from_thousandths(DAY).0;
-        let (unit, high) = match self {
-            Type::Clock => (60 * Number::SCALE, if high < low { high.0 + day } else { high.0 }),
-            _ => (Number::SCALE, high.0.max(low.0)),
+        let (unit, high) = if self == Type::Clock {
+            (60 * Number::SCALE, if high < low { high.0 + day } else { high.0 })
+        } else {
+            (Number::SCALE, high.0.max(low.0))
         };
         let fits = |step: &i64| low.0 % step == 0 && high % step == 0;
         let step = [unit, Number::SCALE / 100].into_iter().find(fits).unwrap_or(1);

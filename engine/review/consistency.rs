@@ -95,7 +95,15 @@ fn effects(effects: &[Effect], findings: &mut Findings) {
                 Change::Afford { subject, affordance, holds },
                 Change::Afford { subject: same, affordance: id, holds: other },
             ) => (subject, affordance) == (same, id) && holds != other,
-            _ => false,
+            (
+                Change::Set { .. }
+                | Change::Relate { .. }
+                | Change::Afford { .. }
+                | Change::Add { .. }
+                | Change::Create { .. }
+                | Change::Remove(_),
+                _,
+            ) => false,
         };
         if certain[..index].iter().any(undoes) {
             findings.add(

@@ -1,6 +1,9 @@
 //! What is doubtful in files that have no errors. Each check errs towards silence: it reports only
 //! what no seed and no plan could make right, and none of them searches.
 
+// So that a new kind of node is an error wherever it must be handled.
+#![deny(clippy::wildcard_enum_match_arm)]
+
 mod allowances;
 mod consistency;
 mod possibility;

@@ -43,9 +43,8 @@ pub fn effects_of_rules(model: &Model) -> impl Iterator<Item = &Effect> {
 
 /// The effects on a scene's timeline.
 pub fn effects_on_timeline<'s>(scene: &'s Scene) -> impl Iterator<Item = &'s Effect> {
-    scene.scenario.cues.iter().filter_map(|cue| match &cue.change {
-        SceneChange::Effect(effect) => Some(&**effect),
-        _ => None,
+    scene.scenario.cues.iter().filter_map(|cue| {
+        if let SceneChange::Effect(effect) = &cue.change { Some(&**effect) } else { None }
     })
 }
 
@@ -161,6 +160,7 @@ impl<'m> Possibilities<'m> {
         self.families[kind.index()]
     }
 
+    #[expect(clippy::wildcard_enum_match_arm, reason = "any other condition is taken as possible")]
     pub fn obstacle(&self, condition: &Expr) -> Option<Obstacle> {
         match condition.op {
             Op::All => condition.args.iter().find_map(|part| self.obstacle(part)),

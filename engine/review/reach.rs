@@ -189,17 +189,20 @@ fn groups(model: &Model, scene: &Scene, possible: &Possibilities, findings: &mut
                 _ = changing.insert(attribute)
             }
             Change::Create { kind, .. } => has_births |= model.is_a(kind, model.core.agent),
-            _ => {}
+            Change::Relate { .. } | Change::Afford { .. } | Change::Remove(_) => {}
         }
     }
     for group in &model.groups {
-        let mut may_change = |part: &Expr| match part.op {
-            Op::Attribute(id) | Op::Layer(id) => changing.contains(&id) || model[id].drifts,
-            Op::IsKind(kind) => has_births && possible.has(kind),
-            _ => matches!(
-                part.op,
-                Op::Related(_) | Op::At | Op::Sees | Op::Clock | Op::Weekday | Op::Gather(..)
-            ),
+        let mut may_change = |part: &Expr| match part.op.input() {
+            OpInput::Attribute(id) | OpInput::Layer(id) => {
+                changing.contains(&id) || model[id].drifts
+            }
+            OpInput::Nothing => {
+                matches!(part.op, Op::IsKind(kind) if has_births && possible.has(kind))
+            }
+            OpInput::Positions => part.op == Op::At,
+            OpInput::Relation(_) | OpInput::Sight | OpInput::Clock | OpInput::Things => true,
+            OpInput::AllLayers | OpInput::Beliefs | OpInput::Offers(_) => false,
         };
         let truth = world.evaluator(scene.scenario.start);
         if !group.members.contains(&mut may_change)

@@ -101,10 +101,7 @@ fn nameless(model: &Model, scene: &Scene, language: &str) -> Vec<String> {
     let named =
         roster.firsts().into_iter().filter(is_nameless).map(|thing| roster.id(model, thing));
     let created = model.actions.iter().flat_map(|action| &action.effects).filter_map(|effect| {
-        match effect.change {
-            Change::Create { kind, .. } => Some(kind),
-            _ => None,
-        }
+        if let Change::Create { kind, .. } = effect.change { Some(kind) } else { None }
     });
     let held = scene
         .scenario

@@ -39,14 +39,16 @@ fn wanted_actions(model: &Model) -> Vec<bool> {
         .chain(of_events)
         .chain(model.goals.iter().flat_map(|goal| &goal.wants));
     for need in needs {
-        need.condition.visit(&mut |part| match part.op {
-            Op::Attribute(id) | Op::Layer(id) => _ = read.insert(Topic::Attribute(id)),
-            Op::Related(id) => _ = read.insert(Topic::Relation(id)),
-            Op::Affords(id) => _ = read.insert(Topic::Offer(id)),
-            Op::Readings(_) => {
+        need.condition.visit(&mut |part| match part.op.input() {
+            OpInput::Attribute(id) | OpInput::Layer(id) => _ = read.insert(Topic::Attribute(id)),
+            OpInput::Relation(id) => _ = read.insert(Topic::Relation(id)),
+            OpInput::Offers(id) => _ = read.insert(Topic::Offer(id)),
+            OpInput::AllLayers => {
                 read.extend(model.layers.iter().map(|layer| Topic::Attribute(layer.attribute)))
             }
-            _ => {}
+            // Moving, creating and removing things always count as wanted.
+            OpInput::Positions | OpInput::Sight | OpInput::Things => {}
+            OpInput::Nothing | OpInput::Beliefs | OpInput::Clock => {}
         });
     }
     let is_read = |effect: &Effect| match effect.change {

@@ -44,14 +44,18 @@ impl Reader<'_, '_> {
     }
 
     /// A group is also a definition, so that `hillfolk(x)` asks whether `x` is in it.
-    pub fn group(&mut self, pair: Pair) -> Option<(Block, Definition)> {
-        let head = child(&pair, Rule::group_head);
+    pub fn group(&mut self, pair: &Pair) -> Option<(Block, Definition)> {
+        let head = child(pair, Rule::group_head);
         let group = self.block(pair)?;
         let named = |text: &str| Name { text: text.to_owned(), span: group.name.span };
         let kind = self.names(&head?).into_iter().nth(1).unwrap_or_else(|| named("Agent"));
         let expr = |node| Expr { node, span: group.name.span };
         let lines = group.clauses.iter().filter_map(|(clause, _)| {
-            if let Clause::Members(condition) = clause { Some(condition.clone()) } else { None }
+            if let Clause::OfGroup(GroupClause::Members(condition)) = clause {
+                Some(condition.clone())
+            } else {
+                None
+            }
         });
         let is_of_kind = expr(Node::IsKind(Box::new(expr(Node::Name(named("me")))), kind.clone()));
         let (body, parameters) = (
@@ -63,8 +67,8 @@ impl Reader<'_, '_> {
     }
 
     /// An occasion is also a relation, which holds while it lasts.
-    pub fn occasion(&mut self, pair: Pair) -> Option<(Block, Relation)> {
-        let head = child(&pair, Rule::head);
+    pub fn occasion(&mut self, pair: &Pair) -> Option<(Block, Relation)> {
+        let head = child(pair, Rule::head);
         let occasion = self.block(pair)?;
         let (name, parameters) = (occasion.name.clone(), self.parameters(&head?));
         let relation = Relation {
@@ -79,61 +83,75 @@ impl Reader<'_, '_> {
         Some((occasion, relation))
     }
 
-    /// The clauses that only groups, norms and occasions have.
-    pub fn cultural_clause(&mut self, pair: &Pair) -> Option<Clause> {
-        let quoted = child(pair, Rule::quoted_path).map(|path| self.unquoted(&path));
-        let call = child(pair, Rule::call).map(|call| self.call(&call));
+    fn quoted_text(&self, owner: &Pair) -> Option<Name> {
+        child(owner, Rule::quoted_path).map(|quoted| self.unquoted(&quoted))
+    }
+
+    pub fn group_clause(&mut self, pair: &Pair) -> Option<GroupClause> {
         Some(match pair.as_rule() {
-            Rule::members => Clause::Members(self.first_expression(pair)?),
+            Rule::members => GroupClause::Members(self.first_expression(pair)?),
             Rule::weighs => {
                 let weights: Vec<_> = children(pair, Rule::number)
                     .map(|weight| self.number(&weight))
                     .collect::<Option<_>>()?;
-                Clause::Weighs(self.names(pair).into_iter().zip(weights).collect())
+                GroupClause::Weighs(self.names(pair).into_iter().zip(weights).collect())
             }
             Rule::stance => {
                 let mut names = self.names(pair);
-                Clause::Stance(has(pair, Rule::kw_friendly), names.remove(0), names)
+                GroupClause::Stance(has(pair, Rule::kw_friendly), names.remove(0), names)
             }
-            Rule::avoids => Clause::Avoids,
-            Rule::policy => Clause::Policy(quoted?),
-            Rule::gloss => Clause::Gloss(self.gloss(pair)?),
-            Rule::tendency => {
-                Clause::Tendency(self.first_name(pair)?, self.spread(&child(pair, Rule::spread)?)?)
-            }
-            Rule::among => Clause::Among(self.names(pair)),
-            Rule::judges => Clause::JudgesAnyone,
-            Rule::during => Clause::When(during(call??)),
+            Rule::avoids => GroupClause::Avoids,
+            Rule::policy => GroupClause::Policy(self.quoted_text(pair)?),
+            Rule::gloss => GroupClause::Gloss(self.gloss(pair)?),
+            Rule::tendency => GroupClause::Tendency(
+                self.first_name(pair)?,
+                self.spread(&child(pair, Rule::spread)?)?,
+            ),
+            _ => return self.unread(pair),
+        })
+    }
+
+    pub fn norm_clause(&mut self, pair: &Pair) -> Option<NormClause> {
+        let call = child(pair, Rule::call).and_then(|call| self.call(&call));
+        Some(match pair.as_rule() {
+            Rule::among => NormClause::Among(self.names(pair)),
+            Rule::judges => NormClause::JudgesAnyone,
             Rule::trigger => {
-                let timing = match pair.clone().into_inner().next()?.as_rule() {
+                let keyword = pair.clone().into_inner().next()?;
+                let timing = match keyword.as_rule() {
                     Rule::kw_forbids => Timing::Never,
                     Rule::kw_before => Timing::Before,
                     Rule::kw_after => Timing::After,
-                    _ => Timing::Instead,
+                    Rule::kw_instead => Timing::Instead,
+                    _ => return self.unread(&keyword),
                 };
-                Clause::Trigger(timing, call??)
+                NormClause::Trigger(timing, call?)
             }
-            Rule::requires => Clause::Requires(call??, self.expressions(pair)?.pop()),
-            Rule::offence => Clause::Offence(self.first_expression(pair)?),
-            Rule::explain => Clause::Explain(self.wording(pair)?),
-            Rule::source => Clause::Source(quoted?.text),
+            Rule::requires => NormClause::Requires(call?, self.expressions(pair)?.pop()),
+            Rule::offence => NormClause::Offence(self.first_expression(pair)?),
+            Rule::explain => NormClause::Explain(self.wording(pair)?),
+            Rule::source => NormClause::Source(self.quoted_text(pair)?.text),
+            _ => return self.unread(pair),
+        })
+    }
+
+    /// An occasion starts as a mishap does, so it also has some clauses of an action.
+    pub fn occasion_clause(&mut self, pair: &Pair) -> Option<Clause> {
+        Some(Clause::OfOccasion(match pair.as_rule() {
             Rule::calendar => {
                 let day = self
                     .first_name(pair)
                     .map(|name| Expr { span: name.span, node: Node::Name(name) });
                 let period = day.or_else(|| self.expression(child(pair, Rule::quantity)?))?;
-                Clause::Calendar(period, self.clock(&child(pair, Rule::clock)?)?)
+                OccasionClause::Calendar(period, self.clock(&child(pair, Rule::clock)?)?)
             }
-            Rule::lasts => Clause::Lasts(self.first_expression(pair)?),
+            Rule::lasts => OccasionClause::Lasts(self.first_expression(pair)?),
             Rule::role => {
+                let call = self.call(&child(pair, Rule::call)?);
                 let filter = self.condition(child(pair, Rule::filter))?;
-                Clause::Role(self.parameter(&child(pair, Rule::parameter)?)?, filter, call??)
+                OccasionClause::Role(self.parameter(&child(pair, Rule::parameter)?)?, filter, call?)
             }
-            _ => return None,
-        })
+            _ => return self.action_clause(pair).map(Clause::OfAction),
+        }))
     }
-}
-
-fn during(call: Call) -> Expr {
-    Expr { span: call.span, node: Node::Call(call) }
 }

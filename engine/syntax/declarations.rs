@@ -21,24 +21,24 @@ impl Reader<'_, '_> {
                 Rule::rewording => {
                     let sort =
                         pair.clone().into_inner().nth(1).map(|keyword| keyword.as_str().to_owned());
-                    file.rewordings.extend(sort.zip(self.block(pair)));
+                    file.rewordings.extend(sort.zip(self.block(&pair)));
                 }
                 Rule::language_block => file.languages.extend(self.language(&pair)),
-                Rule::goal => file.goals.extend(self.block(pair)),
-                Rule::action => file.actions.extend(self.block(pair)),
+                Rule::goal => file.goals.extend(self.block(&pair)),
+                Rule::action => file.actions.extend(self.block(&pair)),
                 Rule::body => file.bodies.extend(self.body(&pair)),
-                Rule::mishap => file.mishaps.extend(self.block(pair)),
-                Rule::motion => file.motions.extend(self.block(pair)),
+                Rule::mishap => file.mishaps.extend(self.block(&pair)),
+                Rule::motion => file.motions.extend(self.block(&pair)),
                 Rule::test => file.tests.extend(self.test(&pair)),
-                Rule::norm => file.norms.extend(self.block(pair)),
+                Rule::norm => file.norms.extend(self.block(&pair)),
                 Rule::group => {
-                    if let Some((group, definition)) = self.group(pair) {
+                    if let Some((group, definition)) = self.group(&pair) {
                         file.groups.push(group);
                         file.definitions.push(definition);
                     }
                 }
                 Rule::occasion => {
-                    if let Some((occasion, relation)) = self.occasion(pair) {
+                    if let Some((occasion, relation)) = self.occasion(&pair) {
                         file.occasions.push(occasion);
                         file.relations.push(relation);
                     }
@@ -47,9 +47,10 @@ impl Reader<'_, '_> {
                     child(&pair, Rule::descriptor).and_then(|layer| self.descriptor(&layer, 0)),
                 ),
                 Rule::dimension => file.dimensions.extend(self.dimension(&pair)),
-                Rule::event => file.events.extend(self.block(pair)),
+                Rule::event => file.events.extend(self.block(&pair)),
                 Rule::bad_declaration => self.bad_declaration(&pair),
-                _ => {}
+                Rule::line_end | Rule::EOI => {}
+                _ => self.unread(&pair).unwrap_or_default(),
             }
         }
         file.damaged = std::mem::take(&mut self.damaged);
@@ -82,7 +83,7 @@ impl Reader<'_, '_> {
     }
 
     fn body(&mut self, pair: &Pair) -> Option<Body> {
-        self.report_damage(pair, Rule::body_head, Rule::body_clause);
+        self.report_damage(pair);
         let name = self.first_name(&child(pair, Rule::body_head)?)?;
         let mut body = Body {
             name,
@@ -106,8 +107,11 @@ impl Reader<'_, '_> {
                 Rule::gait => {
                     body.gaits.push((names.remove(0), self.count(&clause).map(|(speed, _)| speed)))
                 }
-                _ if has(&clause, Rule::equals) => body.groups.push((names.remove(0), names)),
-                _ => body.parts.extend(names),
+                Rule::part if has(&clause, Rule::equals) => {
+                    body.groups.push((names.remove(0), names))
+                }
+                Rule::part => body.parts.extend(names),
+                _ => self.unread(&clause)?,
             }
         }
         Some(body)
@@ -133,8 +137,8 @@ impl Reader<'_, '_> {
     }
 
     fn kind(&mut self, pair: Pair, heading: Rule) -> Option<Kind> {
-        self.report_damage(&pair, heading, Rule::kind_clause);
-        let clauses = children(&pair, Rule::kind_clause).filter_map(|c| c.into_inner().next());
+        self.report_damage(&pair);
+        let clauses = children(&pair, Rule::kind_clause).filter_map(|line| line.into_inner().next());
         let mut members = Vec::new();
         for clause in clauses {
             match self.member(&clause) {
@@ -178,7 +182,8 @@ impl Reader<'_, '_> {
             }
             Rule::shape => Member::Shape(self.shape(pair)?),
             Rule::crossed_by => Member::CrossedBy(name?),
-            _ => Member::Called(self.wording(pair)?),
+            Rule::called => Member::Called(self.wording(pair)?),
+            _ => return self.unread(pair),
         })
     }
 
@@ -192,7 +197,8 @@ impl Reader<'_, '_> {
             Rule::yes_no_type => ValueType::YesNo,
             Rule::choice_type => ValueType::Choice(self.names(pair)),
             Rule::optional_type => ValueType::Optional(self.first_name(pair)?),
-            _ => ValueType::Named(self.name(pair)),
+            Rule::name => ValueType::Named(self.name(pair)),
+            _ => return self.unread(pair),
         })
     }
 

@@ -4,7 +4,7 @@ use pest::Parser;
 use pest::error::{Error, ErrorVariant, InputLocation};
 
 use super::hints::{hint, mistaken_sign};
-use super::openers::{DECLARATIONS, of_clause};
+use super::keywords::{BlockSyntax, Place};
 use super::reader::{Pair, Reader, child, children, has};
 use super::{Grammar, Rule};
 use crate::base::{Problem, closest, composed};
@@ -14,7 +14,7 @@ pub fn is_word_char(c: char) -> bool {
 }
 
 pub fn words(text: &str) -> impl Iterator<Item = &str> {
-    text.split(|c| !is_word_char(c)).filter(|word| !word.is_empty())
+    text.split(|letter| !is_word_char(letter)).filter(|word| !word.is_empty())
 }
 
 /// The word or sign at the start of `text`.
@@ -22,7 +22,9 @@ fn token(text: &str) -> &str {
     let two = ["==", "!=", "&&", "||", "//", "=>", "=<", "+=", "-="];
     let length = match text.chars().next() {
         None | Some('\n' | '\r') => 0,
-        Some(c) if is_word_char(c) => text.find(|c| !is_word_char(c)).unwrap_or(text.len()),
+        Some(letter) if is_word_char(letter) => {
+            text.find(|letter| !is_word_char(letter)).unwrap_or(text.len())
+        }
         Some(_) if two.iter().any(|sign| text.starts_with(sign)) => 2,
         Some(c) => c.len_utf8(),
     };
@@ -37,14 +39,14 @@ impl Reader<'_, '_> {
         self.damaged.extend(words(text.lines().next().unwrap_or_default()).map(composed));
         let attributes = text.lines().filter_map(|line| line.split_once(':'));
         self.damaged.extend(attributes.map(|(name, _)| composed(name.trim())));
-        if DECLARATIONS.contains(&first) {
+        let declarations = Place::File.suggested_words();
+        if declarations.contains(&first) {
             return self.parse_again(Rule::one_liner_again, start, pair.as_span().end());
         }
         let span = self.span_between(start, start + first.len());
-        let in_block =
-            [Rule::kind_clause, Rule::goal_clause, Rule::action_clause, Rule::event_clause]
-                .iter()
-                .any(|&clause| of_clause(clause).0.contains(&first));
+        let in_block = [Place::Kind, Place::Goal, Place::Action, Place::Event]
+            .iter()
+            .any(|place| place.suggested_words().contains(&first));
         self.problems.push(match first {
             "}" => Problem::new(span, "this `}` closes nothing", "remove it, or add its `{` above"),
             _ if in_block || text[first.len()..].starts_with(':') => {
@@ -55,20 +57,23 @@ impl Reader<'_, '_> {
                 let message = format!("a declaration cannot start with `{first}`");
                 match mistaken_sign(first) {
                     Some(hint) => Problem::new(span, message, hint),
-                    None => Problem::unknown(span, message, first, DECLARATIONS.to_vec(), ""),
+                    None => Problem::unknown(span, message, first, declarations, ""),
                 }
             }
         });
     }
 
     /// Reports a block's broken head, broken clauses and missing brace.
-    pub fn report_damage(&mut self, block: &Pair, heading: Rule, clause: Rule) {
+    pub fn report_damage(&mut self, block: &Pair) {
+        let Some(BlockSyntax { head_rule, inside }) = BlockSyntax::of(block.as_rule()) else {
+            return;
+        };
         if let Some(bad) = child(block, Rule::bad_head) {
             self.damaged.extend(words(bad.as_str()).next().map(composed));
-            self.parse_again(heading, bad.as_span().start(), self.text.len());
+            self.parse_again(head_rule, bad.as_span().start(), self.text.len());
         }
         for bad in children(block, Rule::bad_clause) {
-            self.bad_clause(&bad, clause);
+            self.bad_clause(&bad, inside);
         }
         if let Some(brace) = child(block, Rule::open_brace).filter(|_| has(block, Rule::unclosed)) {
             let hint = "add `}` on a line of its own after the block's last clause";
@@ -84,9 +89,7 @@ impl Reader<'_, '_> {
                     depth(end.as_span().start()) < depth(inner.as_span().start())
                 })
             };
-            let is_block = |inner: &Pair| {
-                matches!(inner.as_rule(), Rule::method | Rule::outcome | Rule::phase)
-            };
+            let is_block = |inner: &Pair| BlockSyntax::of(inner.as_rule()).is_some();
             let unclosed = block.clone().into_inner().filter(is_block).find(took_outer_brace);
             if let Some(brace) =
                 unclosed.map_or(Some(brace), |inner| child(&inner, Rule::open_brace))
@@ -96,14 +99,14 @@ impl Reader<'_, '_> {
         }
     }
 
-    fn bad_clause(&mut self, pair: &Pair, clause: Rule) {
+    fn bad_clause(&mut self, pair: &Pair, place: Place) {
         let (start, text) = (pair.as_span().start(), pair.as_str());
         let first = token(text);
-        let (known, block) = of_clause(clause);
+        let (known, block) = (place.suggested_words(), place.description());
         let after = text[first.len()..].trim_start();
-        if clause == Rule::group_clause
+        if place == Place::Group
             && !known.contains(&first)
-            && after.starts_with(|c: char| c.is_ascii_digit())
+            && after.starts_with(|letter: char| letter.is_ascii_digit())
         {
             let hint = format!("to give a dimension its value, write `{first} = {}`", token(after));
             return self.problems.error(
@@ -112,29 +115,28 @@ impl Reader<'_, '_> {
                 hint,
             );
         }
-        let in_kind = clause == Rule::kind_clause;
+        let in_kind = place == Place::Kind;
         if in_kind {
             self.damaged.push(composed(first));
         }
         if let Some((_, choices)) = text.split_once('{').filter(|_| in_kind) {
             self.damaged.extend(words(choices).map(composed));
         }
-        let is_named_first = (clause == Rule::phase_clause
-            && closest(first, known.clone()).is_none())
-            || (clause == Rule::action_clause && after.starts_with("shows"))
-            || (known.contains(&"speaks") && after.starts_with("speaks"));
+        let mut after_a_name =
+            place.lines().filter(|row| row.may_follow_a_name).filter_map(|row| row.word);
+        let is_named_first = (place == Place::Phase && closest(first, known.clone()).is_none())
+            || after_a_name.any(|word| after.starts_with(word));
         if known.contains(&first)
             || is_named_first
-            || (matches!(clause, Rule::kind_clause | Rule::group_clause)
-                && after.starts_with([':', '=']))
+            || (matches!(place, Place::Kind | Place::Group) && after.starts_with([':', '=']))
         {
-            return self.parse_again(clause, start, pair.as_span().end());
+            return self.parse_again(place.line_rule(), start, pair.as_span().end());
         }
         let span = self.span_between(start, start + first.len());
         let message = format!("{block} has no clause that starts with `{first}`");
         self.problems.push(match mistaken_sign(first) {
             Some(hint) => Problem::new(span, message, hint),
-            None if first == "within" && clause == Rule::norm_clause => {
+            None if first == "within" && place == Place::Norm => {
                 Problem::new(span, message, "put it at the end of the `requires` line")
             }
             None if matches!(first, "and" | "or") => {

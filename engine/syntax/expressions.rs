@@ -84,8 +84,9 @@ impl Reader<'_, '_> {
             Rule::kw_yes => Node::Truth(true),
             Rule::kw_no => Node::Truth(false),
             Rule::kw_nothing => Node::Nothing,
-            _ if has(pair, Rule::arguments) => Node::Call(self.call(pair)?),
-            _ => Node::Name(self.first_name(pair)?),
+            Rule::reference if has(pair, Rule::arguments) => Node::Call(self.call(pair)?),
+            Rule::reference => Node::Name(self.first_name(pair)?),
+            _ => return self.unread(pair),
         })
     }
 
@@ -98,7 +99,8 @@ impl Reader<'_, '_> {
                     "<" => Comparison::Less,
                     "<=" => Comparison::AtMost,
                     ">" => Comparison::Greater,
-                    _ => Comparison::AtLeast,
+                    ">=" => Comparison::AtLeast,
+                    _ => return self.unread(&tail),
                 };
                 Node::Compare(comparison, left, self.boxed(&tail, Rule::sum)?)
             }
@@ -108,10 +110,11 @@ impl Reader<'_, '_> {
             Rule::sees => Node::Sees(left, self.boxed(&tail, Rule::sum)?),
             Rule::believes => Node::Believes(left, self.boxed(&tail, Rule::expression)?),
             Rule::affords => Node::Affords(left, self.first_name(&tail)?),
-            _ => {
+            Rule::between => {
                 let [from, to] = self.parts(&tail, Rule::sum)?.try_into().ok()?;
                 Node::Between(left, Box::new(from), Box::new(to))
             }
+            _ => return self.unread(&tail),
         };
         let denied = has(&tail, Rule::kw_not);
         Some(if denied { Node::Not(Box::new(Expr { node, span: self.span(pair) })) } else { node })
@@ -125,7 +128,8 @@ impl Reader<'_, '_> {
                 "+" => Operator::Add,
                 "-" => Operator::Subtract,
                 "*" => Operator::Multiply,
-                _ => Operator::Divide,
+                "/" => Operator::Divide,
+                _ => return self.unread(&sign),
             };
             let right = self.expression(right)?;
             let span = left.span.to(right.span);
@@ -152,7 +156,8 @@ impl Reader<'_, '_> {
             Rule::kw_count => Quantifier::Count,
             Rule::kw_total => Quantifier::Total,
             Rule::kw_most => Quantifier::Most,
-            _ => Quantifier::Least,
+            Rule::kw_least => Quantifier::Least,
+            _ => return self.unread(pair),
         };
         let Parameter { name: variable, kind } = self.parameter(&child(pair, Rule::parameter)?)?;
         let filter = self.condition(child(pair, Rule::filter))?;

@@ -3,6 +3,7 @@
 use pest::Token;
 
 use super::Rule;
+use super::keywords::Keyword;
 use super::reader::Pair;
 
 struct Leaf<'t> {
@@ -55,11 +56,10 @@ fn runs_on(before: &Leaf, first: &Leaf) -> bool {
         matches!(before.parent, descriptor | choice_type | one_of | parameters | arguments);
     let dangles = match before.rule {
         comma => !is_in_a_list,
-        equals | sum_sign | product_sign | order_sign | kw_and | kw_or | kw_where | kw_has
-        | kw_by | kw_of | kw_believes | kw_then => true,
-        _ => false,
+        equals | sum_sign | product_sign | order_sign => true,
+        rule => Keyword::of(rule).is_some_and(|row| row.may_end_a_line),
     };
-    dangles || matches!(first.rule, kw_then | kw_else | kw_pursues)
+    dangles || Keyword::of(first.rule).is_some_and(|row| row.may_start_a_line)
 }
 
 /// The file must have no errors.

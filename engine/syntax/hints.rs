@@ -3,13 +3,14 @@
 use pest::Parser;
 
 use super::errors::is_word_char;
+use super::keywords::Keyword;
 use super::{Grammar, Rule};
 use crate::base::closest;
 
 /// What to do about `found`, which stands between `before` and `after` in place of one of `rules`.
 pub fn hint(before: &str, found: &str, after: &str, rules: &[Rule]) -> String {
     let expected = expectations(rules);
-    let keywords = expected.iter().filter_map(|e| e.strip_prefix('`')?.strip_suffix('`'));
+    let keywords = expected.iter().filter_map(|phrase| phrase.strip_prefix('`')?.strip_suffix('`'));
     let keywords = keywords.filter(|word| word.starts_with(is_word_char));
     if let Some(hint) = common_mistake(before, found, after, rules) {
         hint.to_owned()
@@ -19,7 +20,7 @@ pub fn hint(before: &str, found: &str, after: &str, rules: &[Rule]) -> String {
     {
         format!("did you mean `{near}`?")
     } else {
-        format!("expected {}", alternatives(expected))
+        format!("expected {}", alternatives(rules))
     }
 }
 
@@ -51,7 +52,7 @@ fn common_mistake(
     after: &str,
     expected: &[Rule],
 ) -> Option<&'static str> {
-    let digit = |c: char| c.is_ascii_digit();
+    let digit = |letter: char| letter.is_ascii_digit();
     let expects = |rule| expected.contains(&rule);
     match found {
         _ if (found == "," && before.ends_with(digit) && after.starts_with(digit))
@@ -69,7 +70,7 @@ fn common_mistake(
             Some("put `%` after the chance, as in `sometimes 5% slip`")
         }
         "=" | "is" if expects(Rule::kw_becomes) => Some("a change is written with `becomes`"),
-        "." if before.ends_with(|c: char| digit(c) || c == '.') => {
+        "." if before.ends_with(|letter: char| digit(letter) || letter == '.') => {
             Some("a range of values is written like `30 to 50`")
         }
         _ if before.trim_end().ends_with(" drifts") && !expects(Rule::expression)
@@ -158,12 +159,13 @@ fn describe(rule: Rule) -> &'static str {
     }
 }
 
-fn alternatives(mut expected: Vec<String>) -> String {
+fn alternatives(rules: &[Rule]) -> String {
     // Words that could merely carry an expression on would bury the one that is missing.
-    let optional =
-        ["`and`", "`or`", "`is`", "`at`", "`affords`", "`from`", "`not`", "`sees`", "`believes`"];
-    if expected.iter().any(|e| !optional.contains(&e.as_str())) {
-        expected.retain(|e| !optional.contains(&e.as_str()));
+    let is_optional = |rule: Rule| Keyword::of(rule).is_some_and(|row| row.continues_an_expression);
+    let required: Vec<Rule> = rules.iter().copied().filter(|&rule| !is_optional(rule)).collect();
+    let mut expected = expectations(&required);
+    if expected.is_empty() {
+        expected = expectations(rules);
     }
     match expected.split_last() {
         None => "something else here".to_owned(),

@@ -44,7 +44,8 @@ impl Reader<'_, '_> {
                     let inflection = child(&piece, Rule::inflection).map(|form| self.name(&form));
                     pieces.push(Piece::Blank(self.first_expression(&piece)?, inflection));
                 }
-                _ => {}
+                Rule::quote => {}
+                _ => return self.unread(&piece),
             }
         }
         Some(Wording {
@@ -57,7 +58,7 @@ impl Reader<'_, '_> {
     }
 
     pub fn language(&mut self, pair: &Pair) -> Option<Language> {
-        self.report_damage(pair, Rule::language_head, Rule::language_clause);
+        self.report_damage(pair);
         let tag = self.name(&child(&child(pair, Rule::language_head)?, Rule::tag)?);
         let clauses =
             children(pair, Rule::language_clause).filter_map(|clause| clause.into_inner().next());
@@ -89,10 +90,11 @@ impl Reader<'_, '_> {
             Rule::translation => {
                 LanguageClause::Word(self.name(&child(pair, Rule::any_word)?), quoted.next()?)
             }
-            _ => LanguageClause::Line(
+            Rule::stock_line => LanguageClause::Line(
                 self.first_name(pair)?,
                 Box::new(self.text_in(tag.clone(), pair)?),
             ),
+            _ => return self.unread(pair),
         })
     }
 }

@@ -8,10 +8,10 @@ mod expressions;
 mod format;
 mod hints;
 mod index;
+pub mod keywords;
 mod languages;
 mod motions;
 mod normal_form;
-mod openers;
 mod reader;
 pub mod testing;
 pub mod tree;
@@ -20,7 +20,6 @@ use pest::Parser;
 
 use crate::base::{FileId, Problems, Span};
 pub use index::{Index, Mention, Spaces, space};
-pub use openers::openers;
 use reader::Reader;
 pub use testing::Test;
 

@@ -2,6 +2,7 @@
 //! these into fingerprints, by which a reload tells which rules an edit has touched.
 
 use super::Rule;
+use super::keywords::Keyword;
 use super::reader::Pair;
 use crate::base::composed;
 
@@ -12,12 +13,8 @@ pub struct NormalForm {
     pub tokens: Vec<String>,
 }
 
-fn is_only_for_show(rule: Rule) -> bool {
-    use Rule::*;
-    matches!(
-        rule,
-        says | speaks | otherwise | called | gloss | meaning | explain | source | kw_notable
-    ) || matches!(rule, shape | shows | joint | gait)
+fn is_left_out(pair: &Pair) -> bool {
+    Keyword::of(pair.as_rule()).is_some_and(|row| !row.is_fingerprinted)
 }
 
 fn add_tokens(text: &str, tokens: &mut Vec<String>) {
@@ -40,23 +37,13 @@ fn add_tokens(text: &str, tokens: &mut Vec<String>) {
 
 impl NormalForm {
     pub(super) fn of(declaration: &Pair) -> Option<Self> {
-        if matches!(
-            declaration.as_rule(),
-            Rule::import
-                | Rule::affordance
-                | Rule::things
-                | Rule::motion
-                | Rule::test
-                | Rule::language_block
-                | Rule::rewording
-        ) {
+        if is_left_out(declaration) {
             return None;
         }
         let (text, start) = (declaration.get_input(), declaration.as_span().start());
         let (mut tokens, mut from) = (Vec::new(), start);
         let inner = declaration.clone().into_inner().flatten();
-        for span in inner.filter(|part| is_only_for_show(part.as_rule())).map(|part| part.as_span())
-        {
+        for span in inner.filter(is_left_out).map(|part| part.as_span()) {
             add_tokens(text.get(from..span.start()).unwrap_or_default(), &mut tokens);
             from = from.max(span.end());
         }

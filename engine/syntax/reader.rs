@@ -68,6 +68,12 @@ impl<'t, 'p> Reader<'t, 'p> {
         child(pair, Rule::name).map(|name| self.name(&name))
     }
 
+    /// For a rule that the grammar has and the reader does not. The tests of `keywords` find any such.
+    pub fn unread<T>(&mut self, pair: &Pair) -> Option<T> {
+        let hint = format!("the parser has no case for the grammar's `{:?}`", pair.as_rule());
+        self.problems.fail(self.span(pair), "this cannot be read yet", hint)
+    }
+
     pub fn number(&mut self, pair: &Pair) -> Option<Number> {
         Number::parse(pair.as_str()).or_else(|| {
             let hint = "a number has at most 12 digits before the point and 6 after it";

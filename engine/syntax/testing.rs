@@ -101,7 +101,7 @@ impl Reader<'_, '_> {
 
     pub fn test(&mut self, pair: &Pair) -> Option<Test> {
         let before = self.problems.len();
-        self.report_damage(pair, Rule::test_head, Rule::test_clause);
+        self.report_damage(pair);
         let title = self.verbatim(&child(&child(pair, Rule::test_head)?, Rule::title)?);
         let (deeds, expectations) = (Vec::new(), Vec::new());
         let mut test = Test {
@@ -152,7 +152,7 @@ impl Reader<'_, '_> {
                     test.plays.get_or_insert(self.span(&clause));
                 }
                 Rule::expectation => test.expectations.extend(self.expectation(&clause)),
-                _ => {
+                Rule::given | Rule::scripted => {
                     let sides: Vec<Name> =
                         children(&last, Rule::operand).map(|side| self.words(&side)).collect();
                     let mut line = self.words(&last);
@@ -165,6 +165,7 @@ impl Reader<'_, '_> {
                         line,
                     ));
                 }
+                _ => self.unread(&clause)?,
             }
         }
         if test.expectations.is_empty() && self.problems.len() == before {
@@ -183,7 +184,8 @@ impl Reader<'_, '_> {
             Rule::kw_accept => Verb::Accept,
             Rule::kw_decline => Verb::Decline,
             Rule::kw_wait => Verb::Wait,
-            _ => Verb::Act,
+            Rule::call => Verb::Act,
+            _ => return self.unread(&pick),
         };
         let call = child(&pick, Rule::call).and_then(|call| self.pattern(&call));
         let when = child(pair, Rule::when).and_then(|when| child(&when, Rule::expression));
@@ -270,7 +272,8 @@ impl Reader<'_, '_> {
                 let (least, most) = self.bounds(&child(&claimed, Rule::bounds)?, false)?;
                 Claim::Count(patterns.pop()?, least, most)
             }
-            _ => Claim::Sequence(patterns),
+            (Rule::sequence, _) => Claim::Sequence(patterns),
+            _ => return self.unread(&claimed),
         };
         let rate = match child(pair, Rule::rate).map(|rate| child(&rate, Rule::bounds)) {
             None => Rate::Every,

@@ -1,5 +1,6 @@
 //! A `.kb` file as it was written, with no name looked up yet.
 
+pub use super::clauses::tree::*;
 pub use super::languages::{Language, LanguageClause};
 pub use super::motions::tree::*;
 pub use super::normal_form::NormalForm;
@@ -182,89 +183,6 @@ pub struct Block {
     pub clauses: Vec<(Clause, Span)>,
     /// The text of what did not parse. A clause that seems to be missing may be there.
     pub broken_lines: Vec<String>,
-}
-
-#[derive(Debug)]
-pub enum Clause {
-    When(Expr),
-    Seeks {
-        affordance: Name,
-        venue: Name,
-        kind: Option<Name>,
-    },
-    Wants(Expr),
-    WantsDone(Call),
-    Priority(Expr),
-    Again(Expr),
-    Lapses(Expr),
-    OnlyFor(Vec<Name>),
-    OnlyWithin(Vec<Name>),
-    Needs(Expr),
-    Otherwise(Wording),
-    Effect(Effect),
-    Occupies(Expr),
-    Takes(Spread),
-    Costs(Expr),
-    Steps(Vec<Call>),
-    Says(Moment, Wording),
-    Method(Block),
-    Sometimes {
-        percent: Expr,
-        instead: bool,
-        outcome: Block,
-    },
-    Upon(Call),
-    GoesBy(Name),
-    Notable,
-    Uses(PartChoices),
-    Prefers(Vec<Name>),
-    Together(Vec<Call>),
-    Resumes(bool),
-    With(Name, Option<PartChoices>),
-    RefusedIf(Expr),
-    FromAfar,
-    Waits(Expr),
-    Follows(Expr, Spread),
-    Speed(Expr),
-    Stops(Expr),
-    Throws {
-        thing: Expr,
-        target: Expr,
-        scatter: Option<Expr>,
-    },
-    Dodges(Expr),
-    AboutEvery(Expr),
-    Heard(Expr),
-    Seen(Expr),
-    /// With no listener, it is anyone who sees or hears.
-    Tells(Option<Expr>, Message),
-    Asks(Expr, Message),
-    Considers(Number),
-    ClaimedBy(Number),
-    Members(Expr),
-    Weighs(Vec<(Name, Number)>),
-    /// Whether it is friendly, the layer, and its values.
-    Stance(bool, Name, Vec<Name>),
-    Avoids,
-    Policy(Name),
-    Gloss(Gloss),
-    Tendency(Name, Spread),
-    Among(Vec<Name>),
-    JudgesAnyone,
-    Trigger(Timing, Call),
-    Requires(Call, Option<Expr>),
-    Offence(Expr),
-    Explain(Wording),
-    Source(String),
-    /// A weekday, `day` or a duration, and a time of day.
-    Calendar(Expr, i64),
-    Lasts(Expr),
-    Role(Parameter, Option<Expr>, Call),
-    /// Which partner shows it, if not the performer.
-    Shows(Option<Name>, Call),
-    Shape(Shape),
-    Phase(Block),
-    Movement(Movement),
 }
 
 /// One part from each list.

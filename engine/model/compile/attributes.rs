@@ -93,7 +93,9 @@ impl Compiler<'_> {
             ValueType::Named(name) => self.named_type(name)?,
             ValueType::Optional(name) => Type::Thing(self.model.names.kind(name, self.problems)?),
             ValueType::YesNo => Type::Truth,
-            ValueType::Choice(words) => Type::Choice(self.choice(words.iter().map(|w| &*w.text))),
+            ValueType::Choice(words) => {
+                Type::Choice(self.choice(words.iter().map(|word| &*word.text)))
+            }
             ValueType::Range(low, high, span) => {
                 (least, greatest) = (*low, high.unwrap_or(greatest));
                 if least > greatest {

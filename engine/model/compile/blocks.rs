@@ -5,7 +5,7 @@ use super::checker::Checker;
 use super::signatures::Declared;
 use crate::base::Span;
 use crate::model::*;
-use crate::syntax::tree::{self, Block, Clause, Name};
+use crate::syntax::tree::{self, ActionClause, Block, Clause, Name};
 
 impl Compiler<'_> {
     pub(super) fn compile_blocks(&mut self, declared: &Declared) {
@@ -22,7 +22,10 @@ impl Compiler<'_> {
             self.model.kinds.iter().filter_map(|kind| kind.crossed_by).collect();
         // Composites come last, since they copy from the actions that they are made of.
         let is_composite = |block: &Block| {
-            block.clauses.iter().any(|(clause, _)| matches!(clause, Clause::Together(_)))
+            block
+                .clauses
+                .iter()
+                .any(|(clause, _)| matches!(clause, Clause::OfAction(ActionClause::Together(_))))
         };
         let mut actions: Vec<(usize, &Block)> =
             declared.actions.iter().copied().enumerate().collect();
@@ -65,6 +68,7 @@ enum Above {
 }
 
 impl Checker<'_> {
+    #[expect(clippy::wildcard_enum_match_arm, reason = "each block's own pass lists every clause")]
     fn access(&mut self, block: &Block) -> Access {
         let (model, mut access) = (self.model, Access::default());
         let performer =
@@ -137,14 +141,21 @@ impl Checker<'_> {
         for (clause, span) in &block.clauses {
             match (clause, above) {
                 (Clause::Needs(_), _) if of_consent => above = Above::OtherSort,
-                (Clause::RefusedIf(_), _) if !of_consent => above = Above::OtherSort,
+                (Clause::OfAction(ActionClause::RefusedIf(_)), _) if !of_consent => {
+                    above = Above::OtherSort
+                }
                 (Clause::Otherwise(_), Above::OtherSort) => {}
-                (Clause::Needs(condition) | Clause::RefusedIf(condition), _) => {
+                (
+                    Clause::Needs(condition) | Clause::OfAction(ActionClause::RefusedIf(condition)),
+                    _,
+                ) => {
                     above = Above::PartsFrom(needs.len());
                     let checked = self
                         .condition(condition)
                         .map(|condition| if of_consent { condition.denied() } else { condition });
-                    needs.extend(checked.into_iter().flat_map(|c| Need::split(c, condition.span)));
+                    needs.extend(
+                        checked.into_iter().flat_map(|needed| Need::split(needed, condition.span)),
+                    );
                 }
                 (Clause::Otherwise(wording), Above::PartsFrom(first)) => {
                     let mut says =

@@ -71,8 +71,11 @@ impl Checker<'_> {
         signature: &Signature,
         open: bool,
     ) -> Option<Vec<Expr>> {
-        let typed: Vec<_> =
-            signature.parameters.iter().map(|p| (&*p.name, Type::Thing(p.kind))).collect();
+        let typed: Vec<_> = signature
+            .parameters
+            .iter()
+            .map(|parameter| (&*parameter.name, Type::Thing(parameter.kind)))
+            .collect();
         self.arguments(call, &typed, open)
     }
 

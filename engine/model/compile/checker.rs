@@ -31,7 +31,10 @@ impl<'a> Checker<'a> {
     }
 
     pub fn with(model: &'a Model, problems: &'a mut Problems, parameters: &[Parameter]) -> Self {
-        let variables = parameters.iter().map(|p| (p.name.clone(), Type::Thing(p.kind))).collect();
+        let variables = parameters
+            .iter()
+            .map(|parameter| (parameter.name.clone(), Type::Thing(parameter.kind)))
+            .collect();
         Self { variables, ..Self::new(model, problems) }
     }
 
@@ -115,14 +118,14 @@ impl<'a> Checker<'a> {
         let (model, text) = (self.model, name.text.as_str());
         let message = format!("`{text}` means nothing here");
         let has_it = |(_, ty): &&(String, Type)| {
-            ty.kind().is_some_and(|k| model.attribute(k, text).is_some())
+            ty.kind().is_some_and(|kind| model.attribute(kind, text).is_some())
         };
         let problem = if let Some(Type::Choice(choice)) = wanted {
             Problem::unknown(
                 name.span,
                 message,
                 text,
-                model[choice].iter().map(|&w| &*model[w]),
+                model[choice].iter().map(|&word| &*model[word]),
                 "",
             )
         } else if model.names.kinds.get(text).is_some() {
@@ -133,7 +136,7 @@ impl<'a> Checker<'a> {
         } else if matches!(text, "true" | "false" | "none" | "null") {
             Problem::new(name.span, message, "write `yes`, `no` or `nothing`")
         } else {
-            let mut known: Vec<&str> = self.variables.iter().map(|v| &*v.0).collect();
+            let mut known: Vec<&str> = self.variables.iter().map(|(name, _)| &**name).collect();
             known.retain(|name| !matches!(*name, "" | "_"));
             known.extend(
                 self.enclosing_kind.into_iter().flat_map(|kind| model.attribute_names(kind)),

@@ -51,7 +51,12 @@ impl Compiler<'_> {
     fn core_action(&mut self, name: &str, kinds: [KindId; 2], head: &str) -> Option<ActionId> {
         match self.model.names.tasks.get(name) {
             Some(Task::Action(id))
-                if self.model[id].signature.parameters.iter().map(|p| p.kind).eq(kinds) =>
+                if self.model[id]
+                    .signature
+                    .parameters
+                    .iter()
+                    .map(|parameter| parameter.kind)
+                    .eq(kinds) =>
             {
                 Some(id)
             }

@@ -123,6 +123,7 @@ impl Checker<'_> {
         Ok(())
     }
 
+    #[expect(clippy::wildcard_enum_match_arm, reason = "anything else is reported")]
     fn fact(&mut self, fact: &tree::Expr, holds: bool) -> Option<Change> {
         let checked = self.expression(fact)?;
         let name = match &fact.node {

@@ -3,20 +3,23 @@
 use super::checker::Checker;
 use super::signatures::{MAX_PARAMETERS, parameters};
 use crate::model::*;
-use crate::syntax::tree::{self, Block, Clause};
+use crate::syntax::tree::{self, Block, Clause, EventClause};
 
 impl Checker<'_> {
     pub fn methods(&mut self, event: EventId, block: &Block) -> Vec<Method> {
-        let listed = block.clauses.iter().filter_map(|(clause, _)| match clause {
-            Clause::Method(method) => Some(method),
-            _ => None,
+        let listed = block.clauses.iter().filter_map(|(clause, _)| {
+            if let Clause::OfEvent(EventClause::Method(method)) = clause {
+                Some(method)
+            } else {
+                None
+            }
         });
         let listed: Vec<&Block> = listed.collect();
         if listed.is_empty() {
             return vec![Method { name: String::new(), ..self.method(event, block, Vec::new()) }];
         }
         for (clause, span) in &block.clauses {
-            if matches!(clause, Clause::Steps(_) | Clause::Costs(_))
+            if matches!(clause, Clause::OfEvent(EventClause::Steps(_)) | Clause::Costs(_))
                 && block.broken_lines.is_empty()
             {
                 self.problems.error(
@@ -54,11 +57,34 @@ impl Checker<'_> {
         let costs = self.costs(block);
         let (mut steps, mut listed) = (Vec::new(), !block.broken_lines.is_empty());
         for (clause, _) in &block.clauses {
-            if let Clause::Steps(calls) = clause {
-                listed = true;
-                steps.extend(
-                    calls.iter().filter_map(|call| self.step(call, Some(StepOwner::Event(event)))),
-                );
+            match clause {
+                Clause::OfEvent(EventClause::Steps(calls)) => {
+                    listed = true;
+                    let owner = Some(StepOwner::Event(event));
+                    steps.extend(calls.iter().filter_map(|call| self.step(call, owner)));
+                }
+                // `methods`, `needs`, `costs` and `access` read these.
+                Clause::OfEvent(EventClause::Method(_))
+                | Clause::Needs(_)
+                | Clause::Otherwise(_)
+                | Clause::Costs(_)
+                | Clause::OnlyFor(_)
+                | Clause::OnlyWithin(_) => {}
+                // The grammar allows none of these in an event.
+                Clause::When(_)
+                | Clause::Upon(_)
+                | Clause::Priority(_)
+                | Clause::Effect(_)
+                | Clause::Says(..)
+                | Clause::Notable
+                | Clause::Shape(_)
+                | Clause::OfAction(_)
+                | Clause::OfGoal(_)
+                | Clause::OfGroup(_)
+                | Clause::OfNorm(_)
+                | Clause::OfOccasion(_)
+                | Clause::OfMotion(_)
+                | Clause::OfPhase(_) => {}
             }
         }
         let tree::Name { text, span } = block.name.clone();

@@ -137,10 +137,10 @@ impl Checker<'_> {
         if operator == Operator::Divide && number(&b) == Some(Number::ZERO) {
             return self.problems.fail(span, "this divides by zero", "divide by something else");
         }
-        let (Some(x), Some(y)) = (number(&a), number(&b)) else {
+        let (Some(left), Some(right)) = (number(&a), number(&b)) else {
             return Some(Expr::new(Op::Arithmetic(operator, Site(Some(span))), vec![a, b], ty));
         };
-        match operator.apply(x, y, ty) {
+        match operator.apply(left, right, ty) {
             Some(result) => Some(Expr::constant(result, ty)),
             None => self.problems.fail(span, "the result is too large", "use smaller numbers"),
         }
@@ -258,31 +258,41 @@ impl Checker<'_> {
     fn quantified(&mut self, quantified: &tree::Quantified) -> Option<Expr> {
         let kind = self.model.names.kind(&quantified.kind, self.problems)?;
         let binder = self.bind(&quantified.variable, kind)?;
-        let filter = quantified.filter.as_ref().map_or(Some(Expr::all([])), |f| self.condition(f));
+        let filter =
+            quantified.filter.as_ref().map_or(Some(Expr::all([])), |filter| self.condition(filter));
         let gather = |gather, args, ty| Expr::new(Op::Gather(gather, binder), args, ty);
-        let Some(body) = &quantified.body else {
-            return Some(match quantified.quantifier {
-                Quantifier::Count => gather(Gather::Count, vec![filter?], Type::Number),
-                Quantifier::No => gather(Gather::Some, vec![filter?], Type::Truth).denied(),
-                _ => gather(Gather::Some, vec![filter?], Type::Truth),
-            });
-        };
-        if quantified.quantifier == Quantifier::Every {
-            let exception = self.condition(body)?.denied();
-            return Some(
-                gather(Gather::Some, vec![Expr::all([filter?, exception])], Type::Truth).denied(),
-            );
+        // The grammar gives a body to each quantifier that takes one.
+        let body = quantified.body.as_ref();
+        Some(match quantified.quantifier {
+            Quantifier::Some => gather(Gather::Some, vec![filter?], Type::Truth),
+            Quantifier::No => gather(Gather::Some, vec![filter?], Type::Truth).denied(),
+            Quantifier::Count => gather(Gather::Count, vec![filter?], Type::Number),
+            Quantifier::Every => {
+                let exception = self.condition(body?)?.denied();
+                gather(Gather::Some, vec![Expr::all([filter?, exception])], Type::Truth).denied()
+            }
+            Quantifier::Total => {
+                let measure = self.any_amount(body?)?;
+                let ty = measure.ty;
+                gather(Gather::Total, vec![filter?, measure], ty)
+            }
+            Quantifier::Most => {
+                let measure = self.any_amount(body?)?;
+                gather(Gather::Most, vec![filter?, measure], Type::Thing(kind))
+            }
+            Quantifier::Least => {
+                let measure = self.any_amount(body?)?;
+                gather(Gather::Least, vec![filter?, measure], Type::Thing(kind))
+            }
+        })
+    }
+
+    fn any_amount(&mut self, given: &tree::Expr) -> Option<Expr> {
+        let amount = self.expression(given)?;
+        if !amount.ty.is_quantity() {
+            let hint = format!("this is {}", self.model.describe(amount.ty));
+            return self.problems.fail(given.span, "this must be an amount", hint);
         }
-        let measure = self.expression(body)?;
-        if !measure.ty.is_quantity() {
-            let hint = format!("this is {}", self.model.describe(measure.ty));
-            return self.problems.fail(body.span, "this must be an amount", hint);
-        }
-        let (how, ty) = match quantified.quantifier {
-            Quantifier::Total => (Gather::Total, measure.ty),
-            Quantifier::Most => (Gather::Most, Type::Thing(kind)),
-            _ => (Gather::Least, Type::Thing(kind)),
-        };
-        Some(gather(how, vec![filter?, measure], ty))
+        Some(amount)
     }
 }

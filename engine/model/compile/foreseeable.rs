@@ -1,7 +1,7 @@
 //! Refuses a `when` whose moment cannot be worked out ahead. Nothing polls, so each side of a
 //! comparison must move in straight lines over time.
 
-use crate::model::{Expr, Gather, Op, Operator};
+use crate::model::{Expr, Gather, Op, OpInput, Operator};
 
 pub fn is_foreseeable(condition: &Expr) -> bool {
     let moves = |expr: &Expr| expr.timed && expr.ty.is_quantity() && changes_smoothly(expr);
@@ -9,15 +9,47 @@ pub fn is_foreseeable(condition: &Expr) -> bool {
         Op::Arithmetic(Operator::Multiply, _) => part.args.iter().all(moves),
         Op::Arithmetic(Operator::Divide, _) => moves(&part.args[1]),
         Op::Gather(Gather::Most | Gather::Least, _) => moves(&part.args[1]),
-        _ => false,
+        // These keep straight lines straight, or change only in jumps.
+        Op::Arithmetic(Operator::Add | Operator::Subtract, _)
+        | Op::Gather(Gather::Some | Gather::Count | Gather::Total, _)
+        | Op::Constant(_)
+        | Op::Variable(_)
+        | Op::Attribute(_)
+        | Op::Layer(_)
+        | Op::Within(..)
+        | Op::Readings(_)
+        | Op::PlaceOf
+        | Op::Clock
+        | Op::Weekday
+        | Op::Distance
+        | Op::Compare(_)
+        | Op::Between
+        | Op::IsKind(_)
+        | Op::At
+        | Op::Sees
+        | Op::Believes
+        | Op::Affords(_)
+        | Op::Related(_)
+        | Op::Not
+        | Op::All
+        | Op::Any
+        | Op::If => false,
     })
 }
 
 /// Whether a timed amount changes smoothly, and not only in jumps.
 fn changes_smoothly(amount: &Expr) -> bool {
-    match amount.op {
-        Op::Clock | Op::Attribute(_) => true,
-        _ => {
+    match amount.op.input() {
+        OpInput::Clock | OpInput::Attribute(_) => true,
+        OpInput::Nothing
+        | OpInput::Layer(_)
+        | OpInput::AllLayers
+        | OpInput::Positions
+        | OpInput::Sight
+        | OpInput::Beliefs
+        | OpInput::Offers(_)
+        | OpInput::Relation(_)
+        | OpInput::Things => {
             amount.args.iter().any(|arg| arg.timed && arg.ty.is_quantity() && changes_smoothly(arg))
         }
     }

@@ -2,8 +2,9 @@
 
 use super::checker::Checker;
 use super::foreseeable::is_foreseeable;
+use crate::base::{Number, Span};
 use crate::model::*;
-use crate::syntax::tree::{Block, Clause, Name};
+use crate::syntax::tree::{self, Block, Clause, GoalClause, Name};
 
 impl Checker<'_> {
     /// An action that does nothing but take its performer to a place.
@@ -21,7 +22,7 @@ impl Checker<'_> {
             };
         match model.names.task(name, self.problems)? {
             Task::Action(action) if is_gait(&model[action]) => Some(action),
-            _ => self.problems.fail(
+            Task::Action(_) | Task::Event(_) => self.problems.fail(
                 name.span,
                 format!("`{}` is not a way of going", name.text),
                 "like `run`, it must take an agent and a `Place`, go there, and have no needs or effects",
@@ -31,123 +32,153 @@ impl Checker<'_> {
 
     pub fn goal(&mut self, signature: Signature, block: &Block) -> Goal {
         let mut goal = Goal { signature, ..Goal::default() };
-        // These are asked before any venue is chosen, so they come before it is in scope.
         for (clause, span) in &block.clauses {
-            match clause {
-                Clause::When(condition) => {
-                    let checked = self.condition(condition).map(|when| when.without_believes());
-                    if checked.as_ref().is_some_and(|checked| !is_foreseeable(checked)) {
-                        let hint =
-                            "do not multiply two drifting amounts, divide by one, or rank by one";
-                        self.problems.error(
-                            condition.span,
-                            "nobody can tell when this comes true",
-                            hint,
-                        );
-                    }
-                    let when = Expr::all(goal.when.take().into_iter().chain(checked));
-                    goal.when_spans.resize(when.conjuncts().len(), condition.span);
-                    goal.when = Some(when);
-                }
-                Clause::Again(duration) | Clause::Lapses(duration) => {
-                    let checked = self.check_as(duration, Type::Duration, "what follows `after`");
-                    self.not_negative(checked.as_ref(), "a duration", duration.span);
-                    match clause {
-                        Clause::Again(_) => {
-                            self.set_once(&mut goal.again_after, checked, "again after", *span)
-                        }
-                        _ => self.set_once(&mut goal.lapses_after, checked, "lapses after", *span),
-                    }
-                }
-                Clause::Upon(call) => goal.upon.extend(self.upon(call, true)),
-                Clause::GoesBy(name) => {
-                    let gait = self.gait(name);
-                    self.set_once(&mut goal.goes_by, gait, "goes by", *span);
-                }
-                Clause::Says(
-                    Moment::Asked
-                    | Moment::Refused
-                    | Moment::Interrupted
-                    | Moment::Continued
-                    | Moment::Failed
-                    | Moment::Offended,
-                    _,
-                ) => self.problems.error(
-                    *span,
-                    "this is said of an action or a norm",
-                    "a goal has `says`, `says afterwards` and `says if stuck`",
-                ),
-                Clause::OnlyFor(names) => {
-                    let members = Some(self.membership(names));
-                    self.set_once(&mut goal.only_for, members, "only for", *span)
-                }
-                Clause::Considers(count) | Clause::ClaimedBy(count) => {
-                    if !block
-                        .clauses
-                        .iter()
-                        .any(|(clause, _)| matches!(clause, Clause::Seeks { .. }))
-                        && block.broken_lines.is_empty()
-                    {
-                        self.problems.error(
-                            *span,
-                            "this is about venues, and the goal has none",
-                            "add a `seeks` line",
-                        );
-                    }
-                    let count = self.count(Some((*count, *span))).map(|count| count as usize);
-                    if count == Some(0) {
-                        self.problems.error(
-                            *span,
-                            "this would rule out every venue",
-                            "give 1 or more",
-                        );
-                    }
-                    match clause {
-                        Clause::Considers(_) => {
-                            self.set_once(&mut goal.considers, count, "considers", *span)
-                        }
-                        _ => self.set_once(&mut goal.claimed_by, count, "claimed by", *span),
-                    }
-                }
-                Clause::Notable => goal.is_notable = true,
-                Clause::Says(Moment::Stuck, wording) => {
-                    self.wording(wording, &mut goal.says_if_stuck)
-                }
-                _ => {}
-            }
+            self.line_before_venue(&mut goal, block, clause, *span);
         }
-        let mut whole = !block.broken_lines.iter().any(|line| line.contains(" at "));
+        let mut has_sound_venue = !block.broken_lines.iter().any(|line| line.contains(" at "));
         for (clause, span) in &block.clauses {
-            if let Clause::Seeks { affordance, venue, kind } = clause {
+            if let Clause::OfGoal(GoalClause::Seeks { affordance, venue, kind }) = clause {
                 let names = &self.model.names;
                 let kind = kind
                     .as_ref()
                     .map_or(Some(self.model.core.place), |kind| names.kind(kind, self.problems));
                 let affordance = names.affordance(affordance, self.problems);
-                whole &= kind.and_then(|kind| self.bind(venue, kind)).and(affordance).is_some();
+                has_sound_venue &=
+                    kind.and_then(|kind| self.bind(venue, kind)).and(affordance).is_some();
                 self.set_once(&mut goal.seeks, affordance, "seeks", *span);
             }
         }
         // After a broken `seeks`, each use of the venue would be an error of its own.
-        if whole {
-            self.goal_body(&mut goal, block);
+        if has_sound_venue {
+            self.lines_after_venue(&mut goal, block);
         }
-        goal.seeks = goal.seeks.filter(|_| whole);
+        goal.seeks = goal.seeks.filter(|_| has_sound_venue);
         goal.variables = self.parameters();
         goal
     }
 
-    fn goal_body(&mut self, goal: &mut Goal, block: &Block) {
+    /// The lines that are asked before any venue is chosen, and so cannot name it.
+    fn line_before_venue(&mut self, goal: &mut Goal, block: &Block, clause: &Clause, span: Span) {
+        match clause {
+            Clause::OfGoal(clause) => self.goal_clause(goal, block, clause, span),
+            Clause::When(condition) => {
+                let checked = self.condition(condition).map(|when| when.without_believes());
+                if checked.as_ref().is_some_and(|checked| !is_foreseeable(checked)) {
+                    let hint =
+                        "do not multiply two drifting amounts, divide by one, or rank by one";
+                    self.problems.error(
+                        condition.span,
+                        "nobody can tell when this comes true",
+                        hint,
+                    );
+                }
+                let when = Expr::all(goal.when.take().into_iter().chain(checked));
+                goal.when_spans.resize(when.conjuncts().len(), condition.span);
+                goal.when = Some(when);
+            }
+            Clause::Upon(call) => goal.upon.extend(self.upon(call, true)),
+            Clause::OnlyFor(names) => {
+                let members = Some(self.membership(names));
+                self.set_once(&mut goal.only_for, members, "only for", span)
+            }
+            Clause::Notable => goal.is_notable = true,
+            Clause::Says(Moment::Stuck, wording) => self.wording(wording, &mut goal.says_if_stuck),
+            Clause::Says(
+                Moment::Asked
+                | Moment::Refused
+                | Moment::Interrupted
+                | Moment::Continued
+                | Moment::Failed
+                | Moment::Offended,
+                _,
+            ) => self.problems.error(
+                span,
+                "this is said of an action or a norm",
+                "a goal has `says`, `says afterwards` and `says if stuck`",
+            ),
+            // `lines_after_venue` reads these.
+            Clause::Priority(_) | Clause::Says(Moment::Start | Moment::Afterwards, _) => {}
+            // The grammar allows none of these in a goal.
+            Clause::OnlyWithin(_)
+            | Clause::Needs(_)
+            | Clause::Otherwise(_)
+            | Clause::Costs(_)
+            | Clause::Effect(_)
+            | Clause::Shape(_)
+            | Clause::OfAction(_)
+            | Clause::OfEvent(_)
+            | Clause::OfGroup(_)
+            | Clause::OfNorm(_)
+            | Clause::OfOccasion(_)
+            | Clause::OfMotion(_)
+            | Clause::OfPhase(_) => {}
+        }
+    }
+
+    fn goal_clause(&mut self, goal: &mut Goal, block: &Block, clause: &GoalClause, span: Span) {
+        match clause {
+            GoalClause::Again(duration) => {
+                let delay = self.delay(duration);
+                self.set_once(&mut goal.again_after, delay, "again after", span)
+            }
+            GoalClause::Lapses(duration) => {
+                let delay = self.delay(duration);
+                self.set_once(&mut goal.lapses_after, delay, "lapses after", span)
+            }
+            GoalClause::GoesBy(name) => {
+                let gait = self.gait(name);
+                self.set_once(&mut goal.goes_by, gait, "goes by", span);
+            }
+            GoalClause::Considers(count) => {
+                let count = self.limit_on_venues(block, *count, span);
+                self.set_once(&mut goal.considers, count, "considers", span)
+            }
+            GoalClause::ClaimedBy(count) => {
+                let count = self.limit_on_venues(block, *count, span);
+                self.set_once(&mut goal.claimed_by, count, "claimed by", span)
+            }
+            // `goal` and `lines_after_venue` read these.
+            GoalClause::Seeks { .. } | GoalClause::Wants(_) | GoalClause::WantsDone(_) => {}
+        }
+    }
+
+    fn delay(&mut self, duration: &tree::Expr) -> Option<Expr> {
+        let checked = self.check_as(duration, Type::Duration, "what follows `after`");
+        self.not_negative(checked.as_ref(), "a duration", duration.span);
+        checked
+    }
+
+    fn limit_on_venues(&mut self, block: &Block, count: Number, span: Span) -> Option<usize> {
+        let is_seeks =
+            |(clause, _): &(Clause, _)| matches!(clause, Clause::OfGoal(GoalClause::Seeks { .. }));
+        if !block.clauses.iter().any(is_seeks) && block.broken_lines.is_empty() {
+            self.problems.error(
+                span,
+                "this is about venues, and the goal has none",
+                "add a `seeks` line",
+            );
+        }
+        let count = self.count(Some((count, span))).map(|count| count as usize);
+        if count == Some(0) {
+            self.problems.error(span, "this would rule out every venue", "give 1 or more");
+        }
+        count
+    }
+
+    #[expect(clippy::wildcard_enum_match_arm, reason = "`line_before_venue` lists every clause")]
+    fn lines_after_venue(&mut self, goal: &mut Goal, block: &Block) {
         let mut wants_something = !block.broken_lines.is_empty();
         for (clause, span) in &block.clauses {
-            wants_something |= matches!(clause, Clause::Wants(_) | Clause::WantsDone(_));
+            wants_something |=
+                matches!(clause, Clause::OfGoal(GoalClause::Wants(_) | GoalClause::WantsDone(_)));
             match clause {
-                Clause::Wants(condition) => {
+                Clause::OfGoal(GoalClause::Wants(condition)) => {
                     let checked = self.condition(condition);
-                    goal.wants
-                        .extend(checked.into_iter().flat_map(|c| Need::split(c, condition.span)));
+                    goal.wants.extend(
+                        checked.into_iter().flat_map(|wanted| Need::split(wanted, condition.span)),
+                    );
                 }
-                Clause::WantsDone(call) => {
+                Clause::OfGoal(GoalClause::WantsDone(call)) => {
                     let id = self.model.names.goals.get(&goal.signature.name);
                     goal.steps.extend(self.step(call, id.map(StepOwner::Goal)))
                 }

@@ -4,7 +4,7 @@ use super::Compiler;
 use super::checker::Checker;
 use crate::base::Problem;
 use crate::model::*;
-use crate::syntax::tree::{Block, Clause, Name};
+use crate::syntax::tree::{Block, Clause, GroupClause, Name};
 
 impl Compiler<'_> {
     pub(super) fn compile_groups(&mut self) {
@@ -28,7 +28,7 @@ impl Checker<'_> {
             Predicate::Definition(id) if self.model[id].is_group => {
                 Some(self.model[id].body.clone())
             }
-            _ => None,
+            Predicate::Definition(_) | Predicate::Relation(_) => None,
         }
     }
 
@@ -61,80 +61,96 @@ impl Checker<'_> {
     }
 
     fn group(&mut self, block: &Block) -> Option<Group> {
-        let (model, members) = (self.model, self.members_of(&block.name.text).flatten());
-        let gloss = self.gloss(block.clauses.iter().filter_map(|(clause, _)| {
-            if let Clause::Gloss(gloss) = clause { Some(gloss) } else { None }
-        }));
-        let (mut tendencies, mut weights, mut stances, mut policy) =
-            (Vec::new(), Vec::new(), Vec::new(), None);
-        for (clause, _) in &block.clauses {
-            match clause {
-                Clause::Tendency(name, given) => {
-                    let mut all = model.dimensions.iter().map(|dimension| dimension.attribute);
-                    let known = all.clone().map(|id| &*model[id].name);
-                    let found = all
-                        .find(|&id| model[id].name == name.text)
-                        .or_else(|| self.unknown("dimension", name, known));
-                    tendencies
-                        .extend(found.and_then(|id| Some((id, self.starting_value(id, given)?))));
-                }
-                Clause::Weighs(given) => {
-                    weights.extend(given.iter().filter_map(|(goal, weight)| {
-                        Some((model.names.goal(goal, self.problems)?, *weight, goal.span))
-                    }))
-                }
-                Clause::Stance(is_friendly, layer, values) => {
-                    let Some(layer) = model
-                        .layer_named(&layer.text)
-                        .or_else(|| self.unknown("layer", layer, model.layer_names()))
-                    else {
-                        continue;
-                    };
-                    let (words, reading) = (
-                        layer.values.iter().map(|value| value.word),
-                        if *is_friendly { Reading::Friendly } else { Reading::Hostile },
-                    );
-                    for value in values {
-                        let what = format!("`{}`", model[layer.attribute].name);
-                        let word =
-                            words.clone().find(|&word| model[word] == value.text).or_else(|| {
-                                self.unknown(&what, value, words.clone().map(|word| &*model[word]))
-                            });
-                        if stances.iter().any(|&(attribute, taken, _): &(_, _, _)| {
-                            (attribute, Some(taken)) == (layer.attribute, word)
-                        }) {
-                            self.problems.error(
-                                value.span,
-                                format!("this group has a stance on `{}` already", value.text),
-                                "keep one of the two",
-                            );
-                        }
-                        stances.extend(word.map(|word| (layer.attribute, word, reading)));
-                    }
-                }
-                Clause::Policy(file) => {
-                    self.set_once(&mut policy, Some(file.clone()), "policy", file.span)
-                }
-                _ => {}
-            }
-        }
-        let worn = block.clauses.iter().filter_map(|(clause, _)| {
-            if let Clause::Shape(shape) = clause { Some(shape) } else { None }
-        });
-        let shapes = worn.flat_map(|shape| self.shape(shape, Some(true))).collect();
-        let avoids_hostile_ground =
-            block.clauses.iter().any(|(clause, _)| matches!(clause, Clause::Avoids));
-        Some(Group {
+        let mut group = Group {
             name: block.name.text.clone(),
             span: block.name.span,
-            gloss,
-            members: members?,
-            tendencies,
-            weights,
-            stances,
-            avoids_hostile_ground,
-            policy,
-            shapes,
-        })
+            gloss: Gloss::default(),
+            members: Expr::all([]),
+            tendencies: Vec::new(),
+            weights: Vec::new(),
+            stances: Vec::new(),
+            avoids_hostile_ground: false,
+            policy: None,
+            shapes: Vec::new(),
+        };
+        for (clause, _) in &block.clauses {
+            match clause {
+                Clause::OfGroup(clause) => self.group_clause(&mut group, clause),
+                Clause::Shape(shape) => group.shapes.extend(self.shape(shape, Some(true))),
+                // The grammar allows none of these in a group.
+                Clause::When(_)
+                | Clause::Upon(_)
+                | Clause::OnlyFor(_)
+                | Clause::OnlyWithin(_)
+                | Clause::Needs(_)
+                | Clause::Otherwise(_)
+                | Clause::Costs(_)
+                | Clause::Priority(_)
+                | Clause::Effect(_)
+                | Clause::Says(..)
+                | Clause::Notable
+                | Clause::OfAction(_)
+                | Clause::OfGoal(_)
+                | Clause::OfEvent(_)
+                | Clause::OfNorm(_)
+                | Clause::OfOccasion(_)
+                | Clause::OfMotion(_)
+                | Clause::OfPhase(_) => {}
+            }
+        }
+        Some(Group { members: self.members_of(&block.name.text).flatten()?, ..group })
+    }
+
+    fn group_clause(&mut self, group: &mut Group, clause: &GroupClause) {
+        let model = self.model;
+        match clause {
+            GroupClause::Gloss(line) => self.add_gloss(&mut group.gloss, line),
+            GroupClause::Tendency(name, given) => {
+                let mut all = model.dimensions.iter().map(|dimension| dimension.attribute);
+                let known = all.clone().map(|id| &*model[id].name);
+                let found = all
+                    .find(|&id| model[id].name == name.text)
+                    .or_else(|| self.unknown("dimension", name, known));
+                group
+                    .tendencies
+                    .extend(found.and_then(|id| Some((id, self.starting_value(id, given)?))));
+            }
+            GroupClause::Weighs(given) => {
+                group.weights.extend(given.iter().filter_map(|(goal, weight)| {
+                    Some((model.names.goal(goal, self.problems)?, *weight, goal.span))
+                }))
+            }
+            GroupClause::Stance(is_friendly, layer, values) => {
+                let reading = if *is_friendly { Reading::Friendly } else { Reading::Hostile };
+                self.add_stances(group, reading, layer, values)
+            }
+            GroupClause::Avoids => group.avoids_hostile_ground = true,
+            GroupClause::Policy(file) => {
+                self.set_once(&mut group.policy, Some(file.clone()), "policy", file.span)
+            }
+            // The parser has made a definition of these.
+            GroupClause::Members(_) => {}
+        }
+    }
+
+    fn add_stances(&mut self, group: &mut Group, reading: Reading, layer: &Name, values: &[Name]) {
+        let model = self.model;
+        let found = model.layer_named(&layer.text);
+        let Some(layer) = found.or_else(|| self.unknown("layer", layer, model.layer_names()))
+        else {
+            return;
+        };
+        let words = layer.values.iter().map(|value| value.word);
+        let what = format!("`{}`", model[layer.attribute].name);
+        for value in values {
+            let found = words.clone().find(|&word| model[word] == value.text);
+            let known = words.clone().map(|word| &*model[word]);
+            let Some(word) = found.or_else(|| self.unknown(&what, value, known)) else { continue };
+            if group.stances.iter().any(|&(id, taken, _)| (id, taken) == (layer.attribute, word)) {
+                let message = format!("this group has a stance on `{}` already", value.text);
+                self.problems.error(value.span, message, "keep one of the two");
+            }
+            group.stances.push((layer.attribute, word, reading));
+        }
     }
 }

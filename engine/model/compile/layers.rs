@@ -75,16 +75,20 @@ impl Compiler<'_> {
 }
 
 impl Checker<'_> {
-    pub fn gloss<'t>(&mut self, given: impl IntoIterator<Item = &'t tree::Gloss>) -> Gloss {
+    fn gloss(&mut self, lines: &[tree::Gloss]) -> Gloss {
         let mut gloss = Gloss::default();
-        for line in given {
-            let (wording, says) = match line {
-                tree::Gloss::Called(wording) => (wording, &mut gloss.called),
-                tree::Gloss::Means(wording) => (wording, &mut gloss.means),
-            };
-            says.0.extend(self.label(wording).map(|label| (wording.language.text.clone(), label)));
-        }
+        lines.iter().for_each(|line| self.add_gloss(&mut gloss, line));
         gloss
+    }
+
+    pub fn add_gloss(&mut self, gloss: &mut Gloss, line: &tree::Gloss) {
+        let (wording, translated) = match line {
+            tree::Gloss::Called(wording) => (wording, &mut gloss.called),
+            tree::Gloss::Means(wording) => (wording, &mut gloss.means),
+        };
+        translated
+            .0
+            .extend(self.label(wording).map(|label| (wording.language.text.clone(), label)));
     }
 
     /// An agent draws each dimension from the first of its groups that has a tendency in it.

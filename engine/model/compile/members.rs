@@ -113,7 +113,13 @@ fn topic(member: &Member) -> Option<(&'static str, &Name)> {
         Member::Affords(offer) => Some(("affords", &offer.affordance)),
         Member::Holds { kind, .. } => Some(("holds", kind)),
         Member::Forget { attribute, .. } => Some(("forget", attribute)),
-        _ => None,
+        Member::Attribute { .. }
+        | Member::Secret(_)
+        | Member::News(_)
+        | Member::Body(_)
+        | Member::CrossedBy(_)
+        | Member::Called(_)
+        | Member::Shape(_) => None,
     }
 }
 
@@ -141,7 +147,9 @@ impl Checker<'_> {
         match member {
             Member::Attribute { name, ty, start, drift } => {
                 if ty.is_some()
-                    && model.attribute(id, &name.text).is_none_or(|a| model[a].span != name.span)
+                    && model
+                        .attribute(id, &name.text)
+                        .is_none_or(|found| model[found].span != name.span)
                 {
                     return Err(Reported);
                 }
@@ -243,11 +251,18 @@ impl Checker<'_> {
             );
         }
         let rate = self.check_as(&drift.rate, Type::Number, "a rate")?;
-        let reaches_out = rate.contains(&mut |part| match part.op {
-            Op::Attribute(_) => part.args[0].slot() != Some(0),
-            Op::PlaceOf | Op::Distance | Op::At | Op::Sees | Op::Believes => true,
-            Op::Related(_) | Op::Gather(..) | Op::Layer(_) | Op::Readings(_) => true,
-            _ => false,
+        let reaches_out = rate.contains(&mut |part| match part.op.input() {
+            OpInput::Nothing => false,
+            OpInput::Attribute(_) => part.args[0].slot() != Some(0),
+            OpInput::Layer(_)
+            | OpInput::AllLayers
+            | OpInput::Positions
+            | OpInput::Sight
+            | OpInput::Beliefs
+            | OpInput::Clock
+            | OpInput::Offers(_)
+            | OpInput::Relation(_)
+            | OpInput::Things => true,
         });
         if rate.timed || reaches_out {
             let hint = "a rate may read only this thing's own attributes that do not drift";
@@ -288,7 +303,7 @@ impl Checker<'_> {
             {
                 Some(action)
             }
-            _ => {
+            Task::Action(_) | Task::Event(_) => {
                 let hint = format!(
                     "it must start `action {}(who: Agent, way: {}`",
                     name.text, model[kind].name

@@ -1,6 +1,7 @@
 //! The compiler: a list of passes over a `Compiler`, which builds the model. Each pass checks the
 //! inside of a rule with a `Checker`, which only reads the model.
 
+mod action_clauses;
 mod actions;
 mod attributes;
 mod blocks;
@@ -26,6 +27,7 @@ mod motions;
 mod never_asked;
 mod norms;
 mod occasions;
+mod phases;
 mod relations;
 mod rewordings;
 mod scene;

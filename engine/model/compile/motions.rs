@@ -2,13 +2,9 @@
 
 use super::Compiler;
 use super::checker::Checker;
-use super::skeletons::floats;
 use crate::base::{Number, Reported, Span};
 use crate::model::*;
-use crate::syntax::tree::{self, Block, Clause, Movement, Name};
-
-/// A joint this many metres from its goal has reached it.
-const CONTACT: f32 = 0.015;
+use crate::syntax::tree::{self, Block, Clause, MotionClause, Name};
 
 impl Compiler<'_> {
     pub(super) fn compile_motions(&mut self) {
@@ -130,7 +126,7 @@ impl Checker<'_> {
         Some(Showing { slot, motion, args: self.arguments(call, &wanted, false)? })
     }
 
-    fn thing_variable(&mut self, name: &Name) -> Option<Slot> {
+    pub fn thing_variable(&mut self, name: &Name) -> Option<Slot> {
         let things: Vec<String> = self
             .variables
             .iter()
@@ -144,7 +140,7 @@ impl Checker<'_> {
         found.or_else(|| self.unknown("thing here", name, things.iter().map(String::as_str)))
     }
 
-    fn measure(
+    pub fn measure(
         &mut self,
         motion: &mut Motion,
         given: &tree::Expr,
@@ -166,7 +162,7 @@ impl Checker<'_> {
         );
         // The phases come first, because `repeats from` names one.
         for (clause, _) in &block.clauses {
-            if let Clause::Phase(given) = clause {
+            if let Clause::OfMotion(MotionClause::Phase(given)) = clause {
                 let phase = self.phase(&mut motion, given);
                 motion.phases.push(phase);
             }
@@ -192,32 +188,11 @@ impl Checker<'_> {
         motion
     }
 
-    fn phase(&mut self, motion: &mut Motion, given: &Block) -> Phase {
-        let kept = motion.phases.last().cloned().unwrap_or_default();
-        let mut phase =
-            Phase { name: given.name.text.clone(), length: Length::Usual, contact: None, ..kept };
-        let movements = given.clauses.iter().filter_map(|(clause, span)| match clause {
-            Clause::Movement(movement) => Some((movement, *span)),
-            _ => None,
-        });
-        let mut movements: Vec<_> = movements.collect();
-        // Letting go comes first and `until` last, wherever their lines stand.
-        movements.sort_by_key(|(movement, _)| {
-            (!matches!(movement, Movement::Rests(_)), matches!(movement, Movement::Until(_)))
-        });
-        let before = self.problems.len();
-        for (movement, span) in movements {
-            let is_whole = given.broken_lines.is_empty() && self.problems.len() == before;
-            if matches!(movement, Movement::Until(_)) && phase.reaches.is_empty() && is_whole {
-                let hint = "add a line such as `right_palm to target`";
-                self.problems.error(span, "nothing in this phase reaches", hint);
-            }
-            _ = self.phase_clause(motion, &mut phase, movement, span);
-        }
-        phase
-    }
-
-    fn fractions<const N: usize>(&mut self, percents: [Number; N], span: Span) -> Option<[f32; N]> {
+    pub fn fractions<const N: usize>(
+        &mut self,
+        percents: [Number; N],
+        span: Span,
+    ) -> Option<[f32; N]> {
         let fractions = Some(percents.map(|percent| percent.to_f64() as f32 / 100.0))
             .filter(|fractions| fractions.iter().all(|&fraction| fraction <= 1.0));
         fractions
@@ -236,7 +211,7 @@ impl Checker<'_> {
                 self.set_once(&mut motion.when, condition, "when", span);
             }
             Clause::Shape(shape) => motion.shapes.extend(self.shape(shape, None)),
-            Clause::Movement(Movement::Repeats(from)) => {
+            Clause::OfMotion(MotionClause::Repeats(from)) => {
                 let known = motion.phases.iter().map(|phase| &*phase.name);
                 motion.repeats_from = from.as_ref().map_or(Some(0), |name| {
                     known
@@ -245,7 +220,7 @@ impl Checker<'_> {
                         .or_else(|| self.unknown("phase", name, known))
                 });
             }
-            Clause::Movement(Movement::Stride(length)) => {
+            Clause::OfMotion(MotionClause::Stride(length)) => {
                 // With a broken stride it is still a gait, or its body would have an error too.
                 motion.stride = Some(0);
                 motion.stride = Some(
@@ -253,7 +228,7 @@ impl Checker<'_> {
                         .ok_or(Reported)?,
                 );
             }
-            Clause::Movement(Movement::Footfall(foot, swing, lift)) => {
+            Clause::OfMotion(MotionClause::Footfall(foot, swing, lift)) => {
                 let foot = self.joint_named(foot).ok_or(Reported)?;
                 let swing = self.fractions(*swing, span).ok_or(Reported)?;
                 let lift = self
@@ -261,126 +236,26 @@ impl Checker<'_> {
                     .ok_or(Reported)?;
                 motion.footfalls.push(Footfall { foot, swing, lift });
             }
-            _ => {}
-        }
-        Ok(())
-    }
-
-    fn turn(
-        &mut self,
-        motion: &mut Motion,
-        joint: JointId,
-        axis: Axis,
-        angle: &tree::Expr,
-    ) -> Option<Amount> {
-        let (model, amount) =
-            (self.model, self.measure(motion, angle, Type::Number, "an angle, in degrees,")?);
-        let unit = |limit: f32| if axis == Axis::Lift { limit } else { limit.to_degrees() };
-        let namesakes =
-            model.bodies.iter().flat_map(|body| &body.joints).filter(|other| other.name == joint);
-        let ranges: Vec<[f32; 2]> = namesakes
-            .map(|namesake| namesake.limits[axis as usize].map(unit))
-            .filter(|range| range[0] < range[1])
-            .collect();
-        let fixed = motion.amounts[amount]
-            .as_constant()
-            .and_then(Value::number)
-            .map(|number| number.to_f64() as f32);
-        let (name, word) = (&model[joint].text, format!("{axis:?}").to_lowercase());
-        match ranges.first() {
-            _ if model.names.is_damaged(name) => None,
-            None => self.problems.fail(
-                angle.span,
-                format!("`{name}` has no {word}"),
-                "give the joint limits for it, in its body",
-            ),
-            Some([least, most])
-                if fixed.is_some_and(|angle| {
-                    ranges.iter().all(|range| !(range[0] - 0.01..=range[1] + 0.01).contains(&angle))
-                }) =>
-            {
-                let [least, most] = [least, most].map(|limit| (limit * 100.0).round() / 100.0);
-                self.problems.fail(
-                    angle.span,
-                    format!("this is beyond the limits of `{name}`"),
-                    format!("its {word} goes from {least} to {most}"),
-                )
-            }
-            Some(_) => Some(amount),
-        }
-    }
-
-    fn phase_clause(
-        &mut self,
-        motion: &mut Motion,
-        phase: &mut Phase,
-        movement: &Movement,
-        span: Span,
-    ) -> Result<(), Reported> {
-        match movement {
-            Movement::Share(percent) => {
-                phase.length = Length::Share(self.fractions([*percent], span).ok_or(Reported)?[0])
-            }
-            Movement::Lasting(time) => {
-                let seconds = self.measure(motion, time, Type::Duration, "how long it takes");
-                phase.length = Length::Seconds(seconds.ok_or(Reported)?)
-            }
-            Movement::Until(within) => {
-                phase.contact = Some(within.map_or(CONTACT, |metres| metres.to_f64() as f32))
-            }
-            Movement::Faces(name) => phase.faces = Some(self.thing_variable(name).ok_or(Reported)?),
-            Movement::Stands(gap, name) => {
-                phase.stands = Some((
-                    self.measure(motion, gap, Type::Number, "a gap, in metres,").ok_or(Reported)?,
-                    self.thing_variable(name).ok_or(Reported)?,
-                ))
-            }
-            Movement::Grips(thing, joint, offset) => {
-                let thing = self.thing_variable(thing).ok_or(Reported)?;
-                let joint = self.joint_named(joint).ok_or(Reported)?;
-                phase.grips.retain(|&(held, ..)| held != thing);
-                phase.grips.push((thing, joint, floats(*offset)));
-            }
-            Movement::Rests(names) => {
-                let joints: Vec<JointId> =
-                    names.iter().filter_map(|name| self.joint_named(name)).collect();
-                let stays = |joint: JointId| !names.is_empty() && !joints.contains(&joint);
-                phase.turns.retain(|&(joint, ..)| stays(joint));
-                phase.reaches.retain(|reach| stays(reach.joint));
-                phase.grips.retain(|&(_, joint, _)| stays(joint));
-            }
-            Movement::Reaches(joint, anchor, point) => {
-                let joint = self.joint_named(joint).ok_or(Reported)?;
-                let is_joint = |name: &Name| {
-                    self.variables.iter().all(|(variable, _)| *variable != name.text)
-                        && self.model.joints.iter().any(|joint| joint.text == name.text)
-                };
-                let anchor = match anchor {
-                    Some(name) if is_joint(name) => {
-                        Anchor::Joint(self.joint_named(name).ok_or(Reported)?)
-                    }
-                    Some(name) => Anchor::Thing(self.thing_variable(name).ok_or(Reported)?),
-                    None => Anchor::Ground,
-                };
-                let offset: Vec<Amount> = point
-                    .iter()
-                    .map(|length| {
-                        self.measure(motion, length, Type::Number, "a length, in metres,")
-                    })
-                    .collect::<Option<_>>()
-                    .ok_or(Reported)?;
-                phase.reaches.retain(|reach| reach.joint != joint);
-                phase.reaches.push(Reach { joint, anchor, offset: offset.try_into().ok() });
-            }
-            Movement::Turns(joint, turns) => {
-                let joint = self.joint_named(joint).ok_or(Reported)?;
-                for (axis, angle) in turns {
-                    let amount = self.turn(motion, joint, *axis, angle).ok_or(Reported)?;
-                    phase.turns.retain(|&(turned, about, _)| (turned, about) != (joint, *axis));
-                    phase.turns.push((joint, *axis, amount));
-                }
-            }
-            _ => {}
+            // `motion` has read these already.
+            Clause::OfMotion(MotionClause::Phase(_)) => {}
+            // The grammar allows none of these in a motion.
+            Clause::Upon(_)
+            | Clause::OnlyFor(_)
+            | Clause::OnlyWithin(_)
+            | Clause::Needs(_)
+            | Clause::Otherwise(_)
+            | Clause::Costs(_)
+            | Clause::Priority(_)
+            | Clause::Effect(_)
+            | Clause::Says(..)
+            | Clause::Notable
+            | Clause::OfAction(_)
+            | Clause::OfGoal(_)
+            | Clause::OfEvent(_)
+            | Clause::OfGroup(_)
+            | Clause::OfNorm(_)
+            | Clause::OfOccasion(_)
+            | Clause::OfPhase(_) => {}
         }
         Ok(())
     }

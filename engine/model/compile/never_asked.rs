@@ -5,7 +5,7 @@ use rustc_hash::FxHashSet;
 use super::Compiler;
 use crate::base::Problem;
 use crate::model::{ActionId, Call, Event, Task};
-use crate::syntax::tree::{Block, Clause};
+use crate::syntax::tree::{ActionClause, Block, Clause};
 
 fn steps_of(event: &Event) -> impl Iterator<Item = &Call> {
     event.methods.iter().flat_map(|method| &method.steps)
@@ -30,11 +30,17 @@ impl Compiler<'_> {
         for (id, block) in actions.iter().enumerate().map(|(id, block)| (ActionId::new(id), block))
         {
             let is_term = |clause: &Clause| {
-                matches!(clause, Clause::RefusedIf(_) | Clause::FromAfar | Clause::Priority(_))
+                matches!(
+                    clause,
+                    Clause::OfAction(ActionClause::RefusedIf(_) | ActionClause::FromAfar)
+                        | Clause::Priority(_)
+                )
             };
-            let has_partner =
-                block.clauses.iter().any(|(clause, _)| matches!(clause, Clause::With(..)))
-                    || !block.broken_lines.is_empty();
+            let has_partner = block
+                .clauses
+                .iter()
+                .any(|(clause, _)| matches!(clause, Clause::OfAction(ActionClause::With(..))))
+                || !block.broken_lines.is_empty();
             if let Some((_, span)) = block.clauses.iter().find(|(clause, _)| is_term(clause))
                 && !has_partner
                 && !asked.contains(&Task::Action(id))

@@ -5,7 +5,7 @@ use super::checker::Checker;
 use crate::base::{MINUTE, Millis, Number, Reported, Span};
 use crate::model::names::Namespace;
 use crate::model::*;
-use crate::syntax::tree::{self, Block, Clause, Name};
+use crate::syntax::tree::{self, Block, Clause, Name, NormClause};
 
 const USUAL_OFFENCE: Number = Number::whole(30);
 const USUAL_LEEWAY: Millis = 10 * MINUTE;
@@ -48,6 +48,7 @@ fn incoherence(norm: &Norm) -> Option<(&'static str, &'static str)> {
 }
 
 impl Checker<'_> {
+    #[expect(clippy::wildcard_enum_match_arm, reason = "`line_of_norm` lists every clause")]
     fn norm(&mut self, signature: Signature, block: &Block) -> Option<Norm> {
         let (span, earlier, yes) = (block.name.span, self.problems.len(), Expr::all([]));
         let mut norm = Norm {
@@ -74,11 +75,15 @@ impl Checker<'_> {
         let (mut among, mut offence) = (None, None);
         for (clause, span) in &block.clauses {
             match clause {
-                Clause::Among(_) => self.set_once(&mut among, Some(()), "among", *span),
-                Clause::Offence(_) => self.set_once(&mut offence, Some(()), "offence", *span),
+                Clause::OfNorm(NormClause::Among(names)) => {
+                    self.set_once(&mut among, Some(names), "among", *span)
+                }
+                Clause::OfNorm(NormClause::Offence(amount)) => {
+                    self.set_once(&mut offence, Some(amount), "offence", *span)
+                }
                 _ => {}
             }
-            is_whole &= self.norm_clause(&mut norm, clause, *span).is_ok();
+            is_whole &= self.line_of_norm(&mut norm, clause, *span).is_ok();
         }
         self.bind(&Name { text: "witness".to_owned(), span }, self.model.core.agent)?;
         // The witness has the kind of the norm's first parameter, so effects can use its attributes.
@@ -101,20 +106,57 @@ impl Checker<'_> {
         }
     }
 
-    fn norm_clause(
+    fn line_of_norm(
         &mut self,
         norm: &mut Norm,
         clause: &Clause,
         span: Span,
     ) -> Result<(), Reported> {
         match clause {
-            Clause::Among(names) => norm.keepers = self.membership(names),
-            Clause::JudgesAnyone => norm.judges_anyone = true,
+            Clause::OfNorm(clause) => self.norm_clause(norm, clause, span)?,
+            Clause::Notable => norm.is_notable = true,
             Clause::When(condition) => {
                 norm.when =
                     Expr::all([norm.when.clone(), self.circumstance(condition).ok_or(Reported)?])
             }
-            Clause::Trigger(timing, call) => {
+            Clause::Says(Moment::Start, wording) => self.wording(wording, &mut norm.says),
+            // `norm` reads these later, when `witness` is in scope.
+            Clause::Effect(_) | Clause::Says(Moment::Offended, _) => {}
+            Clause::Says(..) => self.problems.error(
+                span,
+                "this is not said of a norm",
+                "a norm has `says` and `says if offended`",
+            ),
+            // The grammar allows none of these in a norm.
+            Clause::Upon(_)
+            | Clause::OnlyFor(_)
+            | Clause::OnlyWithin(_)
+            | Clause::Needs(_)
+            | Clause::Otherwise(_)
+            | Clause::Costs(_)
+            | Clause::Priority(_)
+            | Clause::Shape(_)
+            | Clause::OfAction(_)
+            | Clause::OfGoal(_)
+            | Clause::OfEvent(_)
+            | Clause::OfGroup(_)
+            | Clause::OfOccasion(_)
+            | Clause::OfMotion(_)
+            | Clause::OfPhase(_) => {}
+        }
+        Ok(())
+    }
+
+    fn norm_clause(
+        &mut self,
+        norm: &mut Norm,
+        clause: &NormClause,
+        span: Span,
+    ) -> Result<(), Reported> {
+        match clause {
+            NormClause::Among(names) => norm.keepers = self.membership(names),
+            NormClause::JudgesAnyone => norm.judges_anyone = true,
+            NormClause::Trigger(timing, call) => {
                 let upon = self.upon(call, true).ok_or(Reported)?;
                 if !upon.slots.contains(&Some(0)) || self.model[upon.action].is_mishap() {
                     let hint = format!(
@@ -137,7 +179,7 @@ impl Checker<'_> {
                 norm.timing = *timing;
                 norm.triggers.push(upon);
             }
-            Clause::Requires(call, within) => {
+            NormClause::Requires(call, within) => {
                 let count = self.variables.len();
                 let step = self.step(call, None);
                 norm.variables = self.parameters();
@@ -158,7 +200,7 @@ impl Checker<'_> {
                     norm.within = self.fixed_duration(within).ok_or(Reported)?;
                 }
             }
-            Clause::Offence(amount) => {
+            NormClause::Offence(amount) => {
                 let fixed = self
                     .check_as(amount, Type::Number, "an offence")
                     .ok_or(Reported)?
@@ -171,16 +213,8 @@ impl Checker<'_> {
                 };
                 norm.offence = offence;
             }
-            Clause::Says(Moment::Start, wording) => self.wording(wording, &mut norm.says),
-            Clause::Says(moment, _) if *moment != Moment::Offended => self.problems.error(
-                span,
-                "this is not said of a norm",
-                "a norm has `says` and `says if offended`",
-            ),
-            Clause::Explain(wording) => self.wording(wording, &mut norm.explanation),
-            Clause::Source(source) => norm.source = Some(source.clone()),
-            Clause::Notable => norm.is_notable = true,
-            _ => {}
+            NormClause::Explain(wording) => self.wording(wording, &mut norm.explanation),
+            NormClause::Source(source) => norm.source = Some(source.clone()),
         }
         Ok(())
     }

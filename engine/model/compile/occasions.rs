@@ -4,7 +4,7 @@ use super::Compiler;
 use super::checker::Checker;
 use crate::base::{DAY, Millis, WEEKDAYS};
 use crate::model::*;
-use crate::syntax::tree::{self, Block, Clause, Node};
+use crate::syntax::tree::{self, Block, Clause, Node, OccasionClause};
 
 impl Compiler<'_> {
     pub(super) fn compile_occasions(&mut self) {
@@ -28,20 +28,21 @@ impl Checker<'_> {
     fn occasion(&mut self, relation: RelationId, block: &Block) -> Occasion {
         let (mut calendar, mut roles, mut lasts) = (Vec::new(), Vec::new(), None);
         for (clause, span) in &block.clauses {
+            // The other lines are those of the mishap that starts it.
+            let Clause::OfOccasion(clause) = clause else { continue };
             match clause {
-                Clause::Calendar(period, clock) => {
+                OccasionClause::Calendar(period, clock) => {
                     calendar.extend(self.period(period).map(|(period, day)| (period, day + clock)))
                 }
-                Clause::Lasts(duration) => {
+                OccasionClause::Lasts(duration) => {
                     let duration = self.fixed_duration(duration).or(Some(1));
                     self.set_once(&mut lasts, duration, "lasts", *span);
                 }
-                Clause::Role(player, filter, call) => {
+                OccasionClause::Role(player, filter, call) => {
                     let count = self.variables.len();
                     roles.extend(self.casting(player, filter.as_ref(), call));
                     self.variables.truncate(count);
                 }
-                _ => {}
             }
         }
         if lasts.is_none() && block.broken_lines.is_empty() {

@@ -1,7 +1,9 @@
 //! Folds each `extend action`, `extend goal` and the like into the rule that it gives words to.
 
+#![expect(clippy::wildcard_enum_match_arm, reason = "other clauses are only moved, not read")]
+
 use crate::base::{Problem, Problems};
-use crate::syntax::tree::{Block, Clause, File};
+use crate::syntax::tree::{ActionClause, Block, Clause, EventClause, File, NormClause};
 
 pub fn fold_rewordings(files: &mut [File], incomplete: bool, problems: &mut Problems) {
     let all: Vec<_> =
@@ -54,7 +56,7 @@ fn of_sort<'f>(file: &'f mut File, sort: &str, name: &str) -> Vec<&'f mut Block>
 
 fn outcomes(rule: &mut Block) -> impl Iterator<Item = &mut Block> {
     rule.clauses.iter_mut().filter_map(|(clause, _)| match clause {
-        Clause::Sometimes { outcome, .. } => Some(outcome),
+        Clause::OfAction(ActionClause::Sometimes { outcome, .. }) => Some(outcome),
         _ => None,
     })
 }
@@ -81,7 +83,7 @@ fn fold(extension: Block, rule: &mut Block, sort: &str, problems: &mut Problems)
                     return;
                 }
             }
-            Clause::Explain(_) if sort != "norm" => {
+            Clause::OfNorm(NormClause::Explain(_)) if sort != "norm" => {
                 problems.error(span, "only a norm has `explain`", "write `says`")
             }
             _ if sort == "event" => {
@@ -105,7 +107,7 @@ fn place_of<'b>(rule: &'b mut Block, key: &(String, String)) -> Option<(&'b mut 
     match rule.clauses.iter().position(is_wanted) {
         Some(index) => Some((&mut rule.clauses, index)),
         None => rule.clauses.iter_mut().find_map(|(clause, _)| match clause {
-            Clause::Method(method) => place_of(method, key),
+            Clause::OfEvent(EventClause::Method(method)) => place_of(method, key),
             _ => None,
         }),
     }

@@ -3,7 +3,7 @@
 use super::Compiler;
 use crate::base::{Problems, Reported};
 use crate::model::*;
-use crate::syntax::tree::{self, Name};
+use crate::syntax::tree::{self, ActionClause, Clause, Name};
 
 pub const MAX_PARAMETERS: usize = 24;
 const MAX_RELATION_PARAMETERS: usize = 12;
@@ -146,7 +146,7 @@ impl<'a> Compiler<'a> {
         let owner = self.model.actions.last().filter(|_| is_declared);
         let parameters = owner.map(|owner| owner.signature.parameters.clone());
         for (clause, _) in &block.clauses {
-            if let tree::Clause::Sometimes { outcome, .. } = clause {
+            if let Clause::OfAction(ActionClause::Sometimes { outcome, .. }) = clause {
                 let result = parameters
                     .clone()
                     .ok_or(Reported)

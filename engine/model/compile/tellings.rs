@@ -4,7 +4,7 @@ use super::Compiler;
 use super::checker::Checker;
 use crate::base::Span;
 use crate::model::*;
-use crate::syntax::tree::{self, Clause};
+use crate::syntax::tree::{self, ActionClause};
 
 impl Compiler<'_> {
     /// A sighting of such a fact is remembered even if it is no surprise, to outweigh older gossip.
@@ -29,13 +29,19 @@ impl Compiler<'_> {
 }
 
 impl Checker<'_> {
-    pub fn telling(&mut self, action: &Action, clause: &Clause, span: Span) -> Option<Telling> {
+    #[expect(clippy::wildcard_enum_match_arm, reason = "`action_clause` lists every clause")]
+    pub fn telling(
+        &mut self,
+        action: &Action,
+        clause: &ActionClause,
+        span: Span,
+    ) -> Option<Telling> {
         let (teller, listener, message) = match clause {
-            Clause::Tells(None, message) => (None, None, message),
-            Clause::Tells(Some(listener), message) => {
+            ActionClause::Tells(None, message) => (None, None, message),
+            ActionClause::Tells(Some(listener), message) => {
                 (None, Some(self.agent(listener, "a listener")?), message)
             }
-            Clause::Asks(other, message) => {
+            ActionClause::Asks(other, message) => {
                 let teller = self.agent(other, "whoever is asked")?;
                 if action.roles[1..].iter().all(|role| Some(role.slot) != teller.slot()) {
                     let hint = "add a `with` line for them, so that they can refuse";
@@ -67,6 +73,7 @@ impl Checker<'_> {
         Some(Telling { teller, listener, message })
     }
 
+    #[expect(clippy::wildcard_enum_match_arm, reason = "anything else is reported")]
     fn subject(&self, read: &Expr) -> Option<Subject> {
         Some(match read.op {
             Op::Attribute(attribute) => Subject::Attribute(read.args[0].clone(), attribute),

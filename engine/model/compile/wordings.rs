@@ -179,7 +179,9 @@ impl Checker<'_> {
             Type::Choice(id) => {
                 model[id].iter().map(|&word| (&*model[word], Key::Value(word.into()))).collect()
             }
-            _ => Vec::new(),
+            Type::Duration | Type::Distance | Type::Clock | Type::Word(_) | Type::Nothing => {
+                Vec::new()
+            }
         };
         let found = known.iter().find(|(word, _)| *word == written).map(|(_, key)| key.clone());
         found.ok_or_else(|| (written, known.iter().map(|&(word, _)| word).collect()))

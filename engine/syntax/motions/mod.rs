@@ -83,49 +83,44 @@ impl Reader<'_, '_> {
         })
     }
 
-    /// A motion with no parameters may be named without brackets.
-    pub fn shows(&mut self, pair: &Pair) -> Option<Clause> {
-        let reference = child(pair, Rule::reference)?;
-        let call = if has(&reference, Rule::arguments) {
-            self.call(&reference)?
-        } else {
-            let (name, span) = (self.first_name(&reference)?, self.span(&reference));
-            Call { name, arguments: Vec::new(), span }
-        };
-        Some(Clause::Shows(self.first_name(pair), call))
-    }
-
-    /// `None` also for a clause that is not a motion's or a phase's.
-    pub fn movement(&mut self, pair: &Pair) -> Option<Movement> {
+    pub fn motion_clause(&mut self, pair: &Pair) -> Option<MotionClause> {
         let mut names = self.names(pair).into_iter();
         Some(match pair.as_rule() {
-            Rule::repeats => Movement::Repeats(names.next()),
-            Rule::stride => Movement::Stride(self.first_expression(pair)?),
-            Rule::footfall => Movement::Footfall(
+            Rule::phase => MotionClause::Phase(self.block(pair)?),
+            Rule::repeats => MotionClause::Repeats(names.next()),
+            Rule::stride => MotionClause::Stride(self.first_expression(pair)?),
+            Rule::footfall => MotionClause::Footfall(
                 names.next()?,
                 self.numbers(pair, Rule::number)?,
                 self.first_expression(pair)?,
             ),
-            Rule::share => Movement::Share(self.count(pair)?.0),
-            Rule::lasting => Movement::Lasting(self.first_expression(pair)?),
-            Rule::until => Movement::Until(self.count(pair).map(|(metres, _)| metres)),
-            Rule::faces => Movement::Faces(names.next()?),
-            Rule::stands => Movement::Stands(self.parts(pair, Rule::sum)?.pop()?, names.next()?),
-            Rule::grips => Movement::Grips(names.next()?, names.next()?, self.triple(pair, 0)?),
-            Rule::rests => Movement::Rests(names.collect()),
+            _ => return self.unread(pair),
+        })
+    }
+
+    pub fn phase_clause(&mut self, pair: &Pair) -> Option<PhaseClause> {
+        let mut names = self.names(pair).into_iter();
+        Some(match pair.as_rule() {
+            Rule::share => PhaseClause::Share(self.count(pair)?.0),
+            Rule::lasting => PhaseClause::Lasting(self.first_expression(pair)?),
+            Rule::until => PhaseClause::Until(self.count(pair).map(|(metres, _)| metres)),
+            Rule::faces => PhaseClause::Faces(names.next()?),
+            Rule::stands => PhaseClause::Stands(self.parts(pair, Rule::sum)?.pop()?, names.next()?),
+            Rule::grips => PhaseClause::Grips(names.next()?, names.next()?, self.triple(pair, 0)?),
+            Rule::rests => PhaseClause::Rests(names.collect()),
             Rule::reaches => {
                 let point = child(pair, Rule::point)
                     .map_or(Some(Vec::new()), |point| self.expressions(&point))?;
-                Movement::Reaches(names.next()?, names.next(), point)
+                PhaseClause::Reaches(names.next()?, names.next(), point)
             }
             Rule::turns => {
                 let turn = |turn: Pair| Some((axis(&turn)?, self.first_expression(&turn)?));
-                Movement::Turns(
+                PhaseClause::Turns(
                     names.next()?,
                     children(pair, Rule::turn).map(turn).collect::<Option<_>>()?,
                 )
             }
-            _ => return None,
+            _ => return self.unread(pair),
         })
     }
 }

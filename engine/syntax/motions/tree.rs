@@ -1,7 +1,7 @@
 //! Joints, shapes and the clauses of a motion, as they were written.
 
 use crate::base::{Number, Span};
-use crate::syntax::tree::{Expr, Name};
+use crate::syntax::tree::{Block, Expr, Name};
 
 /// Right, up and forward, in metres.
 pub type Triple = [Number; 3];
@@ -47,11 +47,16 @@ pub struct Shape {
 }
 
 #[derive(Debug)]
-pub enum Movement {
+pub enum MotionClause {
+    Phase(Block),
     Repeats(Option<Name>),
     Stride(Expr),
     /// A foot, the percentages of a stride between which it is off the ground, and how high.
     Footfall(Name, [Number; 2], Expr),
+}
+
+#[derive(Debug)]
+pub enum PhaseClause {
     Share(Number),
     Lasting(Expr),
     /// With no distance, until reached.

@@ -1,0 +1,124 @@
+//! Builds the tree of a block and its clauses.
+
+mod actions;
+mod effects;
+pub mod tree;
+
+use super::Rule;
+use super::keywords::{BlockSyntax, Place};
+use super::reader::{Pair, Reader, child, children};
+use super::tree::*;
+
+impl Reader<'_, '_> {
+    pub fn block(&mut self, pair: &Pair) -> Option<Block> {
+        let BlockSyntax { head_rule, inside } = BlockSyntax::of(pair.as_rule())?;
+        self.report_damage(pair);
+        let (mut clauses, mut broken_lines) = (Vec::new(), Vec::new());
+        for inner in pair.clone().into_inner() {
+            let (span, text) = (self.span(&inner), inner.as_str());
+            let clause = match inner.as_rule() {
+                Rule::bad_clause | Rule::unclosed => None,
+                rule if rule == inside.line_rule() => {
+                    self.clause(&inner.into_inner().next()?, inside)
+                }
+                rule if BlockSyntax::of(rule).is_some() => self.clause(&inner, inside),
+                _ => continue,
+            };
+            match clause {
+                Some(clause) => clauses.push((clause, span)),
+                None => broken_lines.push(text.to_owned()),
+            }
+        }
+        let head = child(pair, head_rule)?;
+        let (name, parameters) = (self.first_name(&head)?, self.parameters(&head));
+        Some(Block { name, parameters, clauses, broken_lines })
+    }
+
+    fn calls(&mut self, owner: &Pair) -> Option<Vec<Call>> {
+        children(owner, Rule::call).map(|call| self.call(&call)).collect()
+    }
+
+    fn clause(&mut self, pair: &Pair, place: Place) -> Option<Clause> {
+        Some(match pair.as_rule() {
+            Rule::when => Clause::When(self.first_expression(pair)?),
+            Rule::during => {
+                let call = self.calls(pair)?.pop()?;
+                Clause::When(Expr { span: call.span, node: Node::Call(call) })
+            }
+            Rule::upon => Clause::Upon(self.calls(pair)?.pop()?),
+            Rule::only_for => Clause::OnlyFor(self.names(pair)),
+            Rule::only_within => Clause::OnlyWithin(self.names(pair)),
+            Rule::needs => Clause::Needs(self.first_expression(pair)?),
+            Rule::otherwise => Clause::Otherwise(self.wording(pair)?),
+            Rule::costs => Clause::Costs(self.first_expression(pair)?),
+            Rule::priority => Clause::Priority(self.first_expression(pair)?),
+            Rule::effect => Clause::Effect(self.effect(pair.clone())?),
+            Rule::says | Rule::speaks => Clause::Says(moment(pair), self.wording(pair)?),
+            Rule::kw_notable => Clause::Notable,
+            Rule::shape => Clause::Shape(self.shape(pair)?),
+            _ => match place {
+                Place::Action | Place::Mishap | Place::Outcome => {
+                    Clause::OfAction(self.action_clause(pair)?)
+                }
+                Place::Goal => Clause::OfGoal(self.goal_clause(pair)?),
+                Place::Event | Place::Method => Clause::OfEvent(self.event_clause(pair)?),
+                Place::Group => Clause::OfGroup(self.group_clause(pair)?),
+                Place::Norm | Place::Rewording => Clause::OfNorm(self.norm_clause(pair)?),
+                Place::Occasion => self.occasion_clause(pair)?,
+                Place::Motion => Clause::OfMotion(self.motion_clause(pair)?),
+                Place::Phase => Clause::OfPhase(self.phase_clause(pair)?),
+                // These have trees of their own, and are not read as a `Block`.
+                Place::File | Place::Kind | Place::Body | Place::Language | Place::Test => {
+                    return self.unread(pair);
+                }
+            },
+        })
+    }
+
+    fn goal_clause(&mut self, pair: &Pair) -> Option<GoalClause> {
+        Some(match pair.as_rule() {
+            Rule::seeks => {
+                let mut names = self.names(pair).into_iter();
+                GoalClause::Seeks {
+                    affordance: names.next()?,
+                    venue: names.next()?,
+                    kind: names.next(),
+                }
+            }
+            Rule::considers => GoalClause::Considers(self.count(pair)?.0),
+            Rule::claimed_by => GoalClause::ClaimedBy(self.count(pair)?.0),
+            Rule::wants => GoalClause::Wants(self.first_expression(pair)?),
+            Rule::wants_done => GoalClause::WantsDone(self.calls(pair)?.pop()?),
+            Rule::again => GoalClause::Again(self.first_expression(pair)?),
+            Rule::lapses => GoalClause::Lapses(self.first_expression(pair)?),
+            Rule::goes_by => GoalClause::GoesBy(self.first_name(pair)?),
+            _ => return self.unread(pair),
+        })
+    }
+
+    fn event_clause(&mut self, pair: &Pair) -> Option<EventClause> {
+        match pair.as_rule() {
+            Rule::steps => self.calls(pair).map(EventClause::Steps),
+            Rule::method => self.block(pair).map(EventClause::Method),
+            _ => self.unread(pair),
+        }
+    }
+}
+
+/// When the words of a `says` or a `speaks` are used.
+fn moment(line: &Pair) -> Moment {
+    let meaning = |word: Pair| {
+        Some(match word.as_rule() {
+            Rule::kw_afterwards => Moment::Afterwards,
+            Rule::kw_stuck => Moment::Stuck,
+            Rule::kw_asked => Moment::Asked,
+            Rule::kw_refused => Moment::Refused,
+            Rule::kw_interrupted => Moment::Interrupted,
+            Rule::kw_continued => Moment::Continued,
+            Rule::kw_failed => Moment::Failed,
+            Rule::kw_offended => Moment::Offended,
+            _ => return None,
+        })
+    };
+    line.clone().into_inner().find_map(meaning).unwrap_or(Moment::Start)
+}

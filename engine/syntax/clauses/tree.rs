@@ -1,0 +1,116 @@
+//! The clauses of a block, as they were written. Those of only one sort of block have an enum of
+//! their own, so that the compiler handles a new one in one place.
+
+use crate::base::Number;
+use crate::syntax::tree::*;
+
+#[derive(Debug)]
+pub enum Clause {
+    When(Expr),
+    Upon(Call),
+    OnlyFor(Vec<Name>),
+    OnlyWithin(Vec<Name>),
+    Needs(Expr),
+    Otherwise(Wording),
+    Costs(Expr),
+    Priority(Expr),
+    Effect(Effect),
+    Says(Moment, Wording),
+    Notable,
+    Shape(Shape),
+    OfAction(ActionClause),
+    OfGoal(GoalClause),
+    OfEvent(EventClause),
+    OfGroup(GroupClause),
+    OfNorm(NormClause),
+    OfOccasion(OccasionClause),
+    OfMotion(MotionClause),
+    OfPhase(PhaseClause),
+}
+
+/// Mishaps, the outcomes of `sometimes` and occasions are compiled as actions, and have some of these.
+#[derive(Debug)]
+pub enum ActionClause {
+    Occupies(Expr),
+    Takes(Spread),
+    Uses(PartChoices),
+    Prefers(Vec<Name>),
+    Together(Vec<Call>),
+    Resumes(bool),
+    With(Name, Option<PartChoices>),
+    RefusedIf(Expr),
+    FromAfar,
+    Waits(Expr),
+    Follows(Expr, Spread),
+    Speed(Expr),
+    Stops(Expr),
+    Throws {
+        thing: Expr,
+        target: Expr,
+        scatter: Option<Expr>,
+    },
+    Dodges(Expr),
+    AboutEvery(Expr),
+    Heard(Expr),
+    Seen(Expr),
+    /// With no listener, it is anyone who sees or hears.
+    Tells(Option<Expr>, Message),
+    Asks(Expr, Message),
+    /// Which partner shows it, if not the performer.
+    Shows(Option<Name>, Call),
+    Sometimes {
+        percent: Expr,
+        instead: bool,
+        outcome: Block,
+    },
+}
+
+#[derive(Debug)]
+pub enum GoalClause {
+    Seeks { affordance: Name, venue: Name, kind: Option<Name> },
+    Considers(Number),
+    ClaimedBy(Number),
+    Wants(Expr),
+    WantsDone(Call),
+    Again(Expr),
+    Lapses(Expr),
+    GoesBy(Name),
+}
+
+/// Of an event, or of one of its methods.
+#[derive(Debug)]
+pub enum EventClause {
+    Steps(Vec<Call>),
+    Method(Block),
+}
+
+#[derive(Debug)]
+pub enum GroupClause {
+    Members(Expr),
+    Weighs(Vec<(Name, Number)>),
+    /// Whether it is friendly, the layer, and its values.
+    Stance(bool, Name, Vec<Name>),
+    Avoids,
+    Policy(Name),
+    Gloss(Gloss),
+    Tendency(Name, Spread),
+}
+
+#[derive(Debug)]
+pub enum NormClause {
+    Among(Vec<Name>),
+    JudgesAnyone,
+    Trigger(Timing, Call),
+    Requires(Call, Option<Expr>),
+    Offence(Expr),
+    Explain(Wording),
+    Source(String),
+}
+
+#[derive(Debug)]
+pub enum OccasionClause {
+    /// A weekday, `day` or a duration, and a time of day.
+    Calendar(Expr, i64),
+    Lasts(Expr),
+    Role(Parameter, Option<Expr>, Call),
+}
