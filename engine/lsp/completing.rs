@@ -1,21 +1,20 @@
 //! What could be typed next.
 
-use serde_json::{Value, json};
+use gen_lsp_types::{CompletionItem, CompletionItemKind};
 
 use super::workspace::Workspace;
 use crate::project::Sort;
 use crate::syntax::keywords::{Place, namespaces_after};
 use crate::syntax::{Mention, space};
 
-const KEYWORD: u8 = 14;
-
-fn item(mention: &Mention) -> (&str, u8, &str) {
+/// A label, its icon and its detail.
+fn item(mention: &Mention) -> (&str, CompletionItemKind, &str) {
     let kind = match mention.spaces {
-        space::KIND => 7,
-        space::ATTRIBUTE => 5,
-        space::LOCAL | space::THING => 6,
-        space::WORD | space::AFFORDANCE | space::PART => 20,
-        _ => 3,
+        space::KIND => CompletionItemKind::Class,
+        space::ATTRIBUTE => CompletionItemKind::Field,
+        space::LOCAL | space::THING => CompletionItemKind::Variable,
+        space::WORD | space::AFFORDANCE | space::PART => CompletionItemKind::EnumMember,
+        _ => CompletionItemKind::Function,
     };
     (&mention.text, kind, mention.declares.unwrap_or_default())
 }
@@ -66,7 +65,7 @@ impl Workspace {
         })
     }
 
-    pub fn complete(&self, offset: usize) -> Value {
+    pub fn complete(&self, offset: usize) -> Vec<CompletionItem> {
         let document = &self.documents[0];
         let is_wordy = |letter: char| letter.is_alphanumeric() || letter == '_';
         let before = document.text[..offset].trim_end_matches(is_wordy);
@@ -88,16 +87,18 @@ impl Workspace {
             || line.starts_with("use ")
             || (is_kb && is_quoted && line.rfind('{') <= line.rfind(['}', '"']))
         {
-            return json!([]);
+            return Vec::new();
         }
         let mut items: Vec<_> = if let Some(subject) = line.strip_suffix('.') {
             let subject = subject.rsplit(|letter| !is_wordy(letter) && letter != '.').next();
             let kind = variables()
                 .find(|variable| Some(&*variable.text) == subject)
                 .and_then(|variable| variable.kind.as_deref());
-            self.attributes(kind).map(item).chain([("place", 5, "attribute")]).collect()
+            let place = ("place", CompletionItemKind::Field, "attribute");
+            self.attributes(kind).map(item).chain([place]).collect()
         } else if is_kb && line.trim().is_empty() {
-            line_starters(before).into_iter().map(|keyword| (keyword, KEYWORD, "")).collect()
+            let keywords = line_starters(before).into_iter();
+            keywords.map(|keyword| (keyword, CompletionItemKind::Keyword, "")).collect()
         } else {
             let spaces = match last {
                 _ if let Some(namespaces) = namespaces_after(last) => namespaces,
@@ -119,11 +120,16 @@ impl Workspace {
                 .map(item)
                 .collect()
         };
-        items.sort_unstable();
+        items.sort_unstable_by_key(|&(label, kind, detail)| (label, u32::from(kind), detail));
         items.dedup();
         items
             .into_iter()
-            .map(|(label, kind, detail)| json!({ "label": label, "kind": kind, "detail": detail }))
+            .map(|(label, kind, detail)| CompletionItem {
+                label: label.to_owned(),
+                kind: Some(kind),
+                detail: Some(detail.to_owned()),
+                ..CompletionItem::default()
+            })
             .collect()
     }
 }

@@ -2,67 +2,89 @@
 
 mod completing;
 mod positions;
+mod renaming;
 mod requests;
 mod workspace;
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
-use lsp_server::{Connection, ErrorCode, Message, Notification, Response};
-use serde_json::{Value, json};
+use gen_lsp_types as lsp;
+use gen_lsp_types::{LspNotificationMethod, Uri};
+use lsp_server::{Connection, Message, Notification};
+use serde::Deserialize;
 
 use crate::api::{Diagnostic, Severity};
 use crate::project::{Origin, Sort, Survey, Text};
 use positions::{path_of, width};
 
+struct OpenFile {
+    uri: Uri,
+    text: String,
+}
+
 #[derive(Default)]
 struct Server {
-    /// By path: the editor's name for the file, and its text.
-    open: BTreeMap<PathBuf, (String, String)>,
+    open: BTreeMap<PathBuf, OpenFile>,
     /// Where copies of built-in files are put for the editor to show.
     library: Option<tempfile::TempDir>,
 }
 
-fn capabilities() -> Value {
-    json!({
-        "textDocumentSync": { "openClose": true, "change": 1, "save": true },
-        "completionProvider": { "triggerCharacters": ["."] },
-        "hoverProvider": true,
-        "definitionProvider": true,
-        "referencesProvider": true,
-        "renameProvider": { "prepareProvider": true },
-        "documentSymbolProvider": true,
-        "documentFormattingProvider": true,
-    })
+/// As much of a `didOpen`, `didChange` or `didClose` as the server reads. The protocol's own types
+/// insist on a version and a language, and an editor cannot be told that a notification was refused.
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct FileNotice {
+    text_document: NoticedFile,
+    #[serde(default)]
+    content_changes: Vec<lsp::TextDocumentContentChangeWholeDocument>,
+}
+
+#[derive(Deserialize)]
+struct NoticedFile {
+    uri: Uri,
+    text: Option<String>,
+}
+
+fn capabilities() -> lsp::ServerCapabilities {
+    let sync = lsp::TextDocumentSyncOptions {
+        open_close: Some(true),
+        change: Some(lsp::TextDocumentSyncKind::Full),
+        save: Some(true.into()),
+        ..Default::default()
+    };
+    let completion = lsp::CompletionOptions {
+        trigger_characters: Some(vec![".".to_owned()]),
+        ..Default::default()
+    };
+    let rename = lsp::RenameOptions { prepare_provider: Some(true), ..Default::default() };
+    lsp::ServerCapabilities {
+        text_document_sync: Some(sync.into()),
+        completion_provider: Some(completion),
+        hover_provider: Some(true.into()),
+        definition_provider: Some(true.into()),
+        references_provider: Some(true.into()),
+        rename_provider: Some(rename.into()),
+        document_symbol_provider: Some(true.into()),
+        document_formatting_provider: Some(true.into()),
+        ..Default::default()
+    }
 }
 
 /// Returns when the editor says so, or goes.
 pub fn serve() -> Result<(), Box<dyn std::error::Error>> {
     let (connection, threads) = Connection::stdio();
-    connection.initialize(capabilities())?;
+    connection.initialize(serde_json::to_value(capabilities())?)?;
     let (mut server, mut is_stale) =
         (Server { library: tempfile::tempdir().ok(), ..Server::default() }, false);
     for message in &connection.receiver {
         match message {
             Message::Request(request) if connection.handle_shutdown(&request)? => break,
-            Message::Request(request) => {
-                let response = match server.answer(&request.method, &request.params) {
-                    Some(Ok(result)) => Response::new_ok(request.id, result),
-                    Some(Err(why)) => {
-                        Response::new_err(request.id, ErrorCode::RequestFailed as i32, why)
-                    }
-                    None => Response::new_err(
-                        request.id,
-                        ErrorCode::MethodNotFound as i32,
-                        request.method,
-                    ),
-                };
-                connection.sender.send(response.into())?;
-            }
+            Message::Request(request) => connection.sender.send(server.answer(request).into())?,
             Message::Notification(notification) if notification.method == "exit" => break,
             Message::Notification(notification) => {
                 is_stale = true;
-                if let Some(reply) = server.take_in(&notification) {
+                if let Some(reply) = server.take_in(notification) {
                     connection.sender.send(reply.into())?;
                 }
             }
@@ -79,63 +101,68 @@ pub fn serve() -> Result<(), Box<dyn std::error::Error>> {
     Ok(threads.join()?)
 }
 
-fn publication(uri: &str, diagnostics: Vec<Value>) -> Notification {
+fn publication(uri: Uri, diagnostics: Vec<lsp::Diagnostic>) -> Notification {
     Notification::new(
-        "textDocument/publishDiagnostics".to_owned(),
-        json!({ "uri": uri, "diagnostics": diagnostics }),
+        LspNotificationMethod::TextDocumentPublishDiagnostics.into(),
+        lsp::PublishDiagnosticsParams { uri, version: None, diagnostics },
     )
 }
 
-fn as_json(diagnostic: &Diagnostic) -> Option<Value> {
+/// `None` for one that has no place in a file.
+fn for_editor(diagnostic: &Diagnostic) -> Option<lsp::Diagnostic> {
     let ((_, line, _), (text, marked)) = (diagnostic.location()?, diagnostic.marked()?);
     let [start, end] = [marked.start, marked.end]
-        .map(|at| json!({ "line": line - 1, "character": width(&text[..at]) }));
-    let mut json = json!({
-        "range": { "start": start, "end": end },
-        "severity": if diagnostic.severity() == Severity::Error { 1 } else { 2 },
-        "source": "folkways",
-        "message": format!("{}\n{}", diagnostic.message(), diagnostic.hint()),
-    });
-    diagnostic.code().into_iter().for_each(|code| json["code"] = code.into());
-    Some(json)
+        .map(|at| lsp::Position { line: line as u32 - 1, character: width(&text[..at]) });
+    let severity = match diagnostic.severity() {
+        Severity::Error => lsp::DiagnosticSeverity::Error,
+        Severity::Warning => lsp::DiagnosticSeverity::Warning,
+    };
+    Some(lsp::Diagnostic {
+        range: lsp::Range { start, end },
+        severity: Some(severity),
+        code: diagnostic.code().map(|code| code.to_owned().into()),
+        source: Some("folkways".to_owned()),
+        message: format!("{}\n{}", diagnostic.message(), diagnostic.hint()).into(),
+        ..Default::default()
+    })
 }
 
 impl Server {
     /// Gives what clears the diagnostics of a file that has been closed.
-    fn take_in(&mut self, Notification { method, params }: &Notification) -> Option<Notification> {
-        let uri = params["textDocument"]["uri"].as_str()?;
-        let path = path_of(uri).filter(|path| Sort::of(path).is_some())?;
-        let text = match &**method {
-            "textDocument/didOpen" => &params["textDocument"]["text"],
-            "textDocument/didChange" => &params["contentChanges"].as_array()?.last()?["text"],
-            "textDocument/didClose" => {
+    fn take_in(&mut self, Notification { method, params }: Notification) -> Option<Notification> {
+        let mut notice: FileNotice = serde_json::from_value(params).ok()?;
+        let uri = notice.text_document.uri;
+        let path = path_of(&uri).filter(|path| Sort::of(path).is_some())?;
+        let text = match LspNotificationMethod::from(method.as_str()) {
+            LspNotificationMethod::TextDocumentDidOpen => notice.text_document.text?,
+            LspNotificationMethod::TextDocumentDidChange => notice.content_changes.pop()?.text,
+            LspNotificationMethod::TextDocumentDidClose => {
                 return self.open.remove(&path).map(|_| publication(uri, Vec::new()));
             }
             _ => return None,
         };
-        self.open.insert(path, (uri.to_owned(), text.as_str()?.to_owned()));
+        self.open.insert(path, OpenFile { uri, text });
         None
     }
 
-    /// Whether a file is a copy of a built-in one.
-    fn is_exhibit(&self, path: &std::path::Path) -> bool {
+    fn is_copy_of_built_in(&self, path: &std::path::Path) -> bool {
         self.library.as_ref().is_some_and(|folder| path.starts_with(folder))
     }
 
-    fn stand_ins(&self) -> Vec<Text> {
+    fn open_texts(&self) -> Vec<Text> {
         self.open
             .iter()
-            .map(|(path, file)| (Origin::Disk(path.clone()), file.1.as_bytes().into()))
+            .map(|(path, file)| (Origin::Disk(path.clone()), file.text.as_bytes().into()))
             .collect()
     }
 
     /// An edit to one file can make or mend an error in any other.
     fn diagnose(&self) -> Vec<Notification> {
-        let mut survey = Survey::new(self.stand_ins());
-        let of_file = |(path, (uri, _)): (&PathBuf, &(String, String))| {
+        let mut survey = Survey::new(self.open_texts());
+        let of_file = |(path, file): (&PathBuf, &OpenFile)| {
             let origin = Origin::Disk(path.clone());
             // An editor sends other tools' YAML too.
-            let is_ours = !self.is_exhibit(path)
+            let is_ours = !self.is_copy_of_built_in(path)
                 && (origin.sort() != Some(Sort::Scene) || survey.scene(&origin, true).is_some());
             let all = if is_ours { survey.check(&[path]).0 } else { Vec::new() };
             let is_here = |diagnostic: &&Diagnostic| {
@@ -143,7 +170,10 @@ impl Server {
                     .location()
                     .is_some_and(|at| Origin::Disk(at.0.into()).identity() == origin)
             };
-            publication(uri, all.iter().filter(is_here).filter_map(as_json).collect())
+            publication(
+                file.uri.clone(),
+                all.iter().filter(is_here).filter_map(for_editor).collect(),
+            )
         };
         self.open.iter().map(of_file).collect()
     }

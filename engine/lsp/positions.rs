@@ -2,59 +2,74 @@
 
 use std::path::{Path, PathBuf};
 
-use serde_json::{Value, json};
+use gen_lsp_types::{Position, Range, Uri};
+use url::Url;
 
 use crate::base::Span;
 
-pub fn width(text: &str) -> usize {
-    text.encode_utf16().count()
+pub fn width(text: &str) -> u32 {
+    text.encode_utf16().count() as u32
 }
 
-pub fn position(text: &str, at: usize) -> Value {
+pub fn position(text: &str, at: usize) -> Position {
     let before = &text[..text.floor_char_boundary(at)];
-    json!({ "line": before.matches('\n').count(), "character": width(before.rsplit('\n').next().unwrap_or_default()) })
+    let last_line = before.rsplit('\n').next().unwrap_or_default();
+    Position { line: before.matches('\n').count() as u32, character: width(last_line) }
 }
 
-pub fn range(text: &str, span: Span) -> Value {
-    json!({ "start": position(text, span.start as usize), "end": position(text, span.end as usize) })
+pub fn range(text: &str, span: Span) -> Range {
+    Range { start: position(text, span.start as usize), end: position(text, span.end as usize) }
 }
 
 /// A column past the end of its line is that end.
-pub fn offset(text: &str, position: &Value) -> Option<usize> {
-    let [line, column] =
-        ["line", "character"].map(|key| position[key].as_u64().map(|number| number as usize));
-    let start: usize = text.split_inclusive('\n').take(line?).map(str::len).sum();
-    let (rest, column, mut units) = (text[start..].lines().next().unwrap_or_default(), column?, 0);
+pub fn offset(text: &str, Position { line, character }: Position) -> usize {
+    let start: usize = text.split_inclusive('\n').take(line as usize).map(str::len).sum();
+    let (rest, mut units) = (text[start..].lines().next().unwrap_or_default(), 0);
     let past = rest.char_indices().find(|(_, letter)| {
         units += letter.len_utf16();
-        units > column
+        units > character as usize
     });
-    Some(start + past.map_or(rest.len(), |found| found.0))
+    start + past.map_or(rest.len(), |(at, _)| at)
 }
 
-/// With links followed, so that one file has one path.
-pub fn path_of(uri: &str) -> Option<PathBuf> {
-    let mut pieces = uri.strip_prefix("file://")?.split('%');
-    let mut bytes = pieces.next()?.as_bytes().to_vec();
-    for piece in pieces {
-        bytes.push(u8::from_str_radix(piece.get(..2)?, 16).ok()?);
-        bytes.extend(&piece.as_bytes()[2..]);
-    }
-    let text = String::from_utf8(bytes).ok()?;
-    let path = PathBuf::from(if cfg!(windows) { text.trim_start_matches('/') } else { &text });
+/// With links followed, so that one file has one path. `None` for what is not a file.
+pub fn path_of(uri: &Uri) -> Option<PathBuf> {
+    // `to_file_path` does not look at the scheme, and editors also name `git:/a.kb` and the like.
+    let url = Url::parse(uri.as_ref()).ok().filter(|url| url.scheme() == "file")?;
+    let path = url.to_file_path().ok()?;
     Some(path.canonicalize().unwrap_or(path))
 }
 
-pub fn uri_of(path: &Path) -> String {
-    let text = path.to_string_lossy();
-    let text = if cfg!(windows) {
-        format!("/{}", text.trim_start_matches(r"\\?\").replace('\\', "/"))
-    } else {
-        text.into_owned()
-    };
-    let encode = |byte: u8| match byte.is_ascii_alphanumeric() || b"/-._~".contains(&byte) {
-        true => char::from(byte).to_string(),
-        false => format!("%{byte:02X}"),
-    };
-    format!("file://{}", text.bytes().map(encode).collect::<String>())
+/// `None` for a relative path.
+pub fn uri_of(path: &Path) -> Option<Uri> {
+    Some(Url::from_file_path(path).ok()?.as_str().into())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn columns_count_utf_16_units_and_stop_at_the_end_of_the_line() {
+        let text = "a\r\n종🔔b\r\nc";
+        let letter = text.find('b').unwrap();
+        assert_eq!(position(text, letter), Position::new(1, 3));
+        assert_eq!(offset(text, Position::new(1, 3)), letter);
+        assert_eq!(offset(text, Position::new(1, 99)), letter + 1);
+        assert_eq!(offset(text, Position::new(99, 0)), text.len());
+    }
+
+    #[test]
+    fn a_path_with_spaces_signs_and_accents_comes_back_from_its_uri() {
+        let path = std::env::temp_dir().join("no such café #1 100%?.kb");
+        let uri = uri_of(&path).unwrap();
+        assert!(uri.as_ref().ends_with("/no%20such%20caf%C3%A9%20%231%20100%25%3F.kb"), "{uri}");
+        assert_eq!(path_of(&uri), Some(path));
+    }
+
+    #[test]
+    fn only_a_file_uri_has_a_path() {
+        assert_eq!(path_of(&"git:/town/rules.kb".into()), None);
+        assert_eq!(path_of(&"untitled:rules.kb".into()), None);
+    }
 }

@@ -1,32 +1,25 @@
 //! The answers to an editor's questions.
 
-use std::path::Path;
+use std::path::PathBuf;
 
-use serde_json::{Map, Value, json};
+use gen_lsp_types as lsp;
+use gen_lsp_types::{DocumentSymbol, Location, LspRequestMethod, SymbolKind, Uri};
+use lsp_server::{ErrorCode, Request, Response};
+use serde::Serialize;
+use serde::de::DeserializeOwned;
 
 use super::Server;
 use super::positions::{offset, path_of, position, range, uri_of};
 use super::workspace::{Document, Workspace};
-use crate::api::Severity;
 use crate::base::Span;
 use crate::project::{self, Origin, Sort, Survey};
-use crate::syntax::{self, Mention, space};
+use crate::syntax::{Mention, space};
 
-const METHODS: [&str; 8] = [
-    "completion",
-    "hover",
-    "definition",
-    "references",
-    "prepareRename",
-    "rename",
-    "documentSymbol",
-    "formatting",
-];
 /// A longer declaration is shown by its first line.
 const MAX_LINES_SHOWN: usize = 14;
 
 /// A declaration as it is written, and the comment above it.
-fn hover(document: &Document, declaration: &Mention) -> String {
+fn hover_text(document: &Document, declaration: &Mention) -> String {
     let (text, at) = (&document.text, declaration.span.start as usize);
     let start = text[..at].rfind('\n').map_or(0, |line_end| line_end + 1);
     let whole = document
@@ -48,20 +41,29 @@ fn hover(document: &Document, declaration: &Mention) -> String {
     format!("```folkways\n{code}\n```\n{}", comment.join(" "))
 }
 
-fn outline(document: &Document) -> Value {
-    let symbol = |mention: &Mention, whole: Span, children: Vec<Value>| {
+fn outline(document: &Document) -> Vec<DocumentSymbol> {
+    let symbol = |mention: &Mention, whole: Span, children: Vec<DocumentSymbol>| {
         let kind = match mention.spaces {
-            space::KIND | space::BODY => 5,
-            space::ATTRIBUTE => 8,
-            space::WORD | space::AFFORDANCE => 22,
-            space::THING => 19,
-            _ => 12,
+            space::KIND | space::BODY => SymbolKind::Class,
+            space::ATTRIBUTE => SymbolKind::Field,
+            space::WORD | space::AFFORDANCE => SymbolKind::EnumMember,
+            space::THING => SymbolKind::Object,
+            _ => SymbolKind::Function,
         };
-        let [whole, name] = [whole, mention.span].map(|span| range(&document.text, span));
-        json!({ "name": mention.text, "detail": mention.declares, "kind": kind, "range": whole, "selectionRange": name, "children": children })
+        #[expect(deprecated, reason = "the struct has no default, so each field must be given")]
+        DocumentSymbol {
+            name: mention.text.clone(),
+            detail: mention.declares.map(str::to_owned),
+            kind,
+            tags: None,
+            deprecated: None,
+            range: range(&document.text, whole),
+            selection_range: range(&document.text, mention.span),
+            children: Some(children),
+        }
     };
     let is_listed = |mention: &&Mention| mention.declares.is_some_and(|sort| sort != "variable");
-    let of_declaration = |all: &[Mention]| -> Vec<Value> {
+    let of_declaration = |all: &[Mention]| -> Vec<DocumentSymbol> {
         let leaves = |all: &[Mention]| {
             all.iter()
                 .filter(is_listed)
@@ -81,168 +83,177 @@ fn outline(document: &Document) -> Value {
     document.index.mentions.chunk_by(|a, b| a.within == b.within).flat_map(of_declaration).collect()
 }
 
+/// Reads a request's parameters as the handler's type, and gives its answer or its refusal.
+fn respond<Params: DeserializeOwned, Answer: Serialize>(
+    Request { id, params, .. }: Request,
+    handler: impl FnOnce(Params) -> Result<Answer, String>,
+) -> Response {
+    match serde_json::from_value(params).map(handler) {
+        Ok(Ok(result)) => Response::new_ok(id, result),
+        Ok(Err(refusal)) => Response::new_err(id, ErrorCode::RequestFailed as i32, refusal),
+        Err(error) => Response::new_err(id, ErrorCode::InvalidParams as i32, error.to_string()),
+    }
+}
+
+/// The file that a request is about, with the files around it.
+struct Subject {
+    path: PathBuf,
+    survey: Survey,
+    workspace: Workspace,
+}
+
+impl Subject {
+    fn document(&self) -> &Document {
+        &self.workspace.documents[0]
+    }
+
+    /// Every mention of the name at a position, and the workspace that they are in. That is the one
+    /// around its declaration, since other scenes may use that file without using this one.
+    fn with_all_uses<T>(
+        mut self,
+        position: lsp::Position,
+        then: impl FnOnce(&Workspace, &[&Mention]) -> T,
+    ) -> T {
+        let (workspace, at) = (&self.workspace, offset(&self.document().text, position));
+        if let Some(declaration) = workspace.declarations_at(at).next()
+            && let Origin::Disk(path) = &workspace.document(declaration.span).origin
+        {
+            let wider = Workspace::around(&mut self.survey, path);
+            let uses: Vec<_> = wider.uses_at(declaration.span.start as usize).collect();
+            if !uses.is_empty() {
+                return then(&wider, &uses);
+            }
+        }
+        then(workspace, &workspace.uses_at(at).collect::<Vec<_>>())
+    }
+}
+
 impl Server {
-    /// `None` for a method that it does not have.
-    pub(super) fn answer(&self, method: &str, params: &Value) -> Option<Result<Value, String>> {
-        let method =
-            method.strip_prefix("textDocument/").filter(|method| METHODS.contains(method))?;
-        let Some(path) = params["textDocument"]["uri"]
-            .as_str()
-            .and_then(path_of)
-            .filter(|path| Sort::of(path).is_some())
-        else {
-            return Some(Ok(Value::Null));
-        };
-        let mut survey = Survey::new(self.stand_ins());
-        let workspace = &Workspace::around(&mut survey, &path);
-        let (document, mention) =
-            (&workspace.documents[0], offset(&workspace.documents[0].text, &params["position"]));
-        let (at, mention) = (mention, mention.and_then(|at| workspace.at(at)));
-        let uses = || {
-            mention
-                .and_then(|mention| workspace.symbol(mention))
-                .into_iter()
-                .flat_map(|symbol| workspace.uses(symbol))
-        };
-        let declarations = || uses().filter(|mention| mention.declares.is_some());
-        Some(Ok(match method {
-            "completion" => at.map(|at| workspace.complete(at)).into(),
-            "documentSymbol" => outline(document),
-            "formatting" if document.origin.sort() != Some(Sort::Kb) => Value::Null,
-            "formatting" => {
-                let tidy = project::formatted(String::new(), document.text.as_bytes())
-                    .ok()
-                    .filter(|tidy| tidy != document.text.as_bytes());
-                let whole = json!({ "start": position("", 0), "end": position(&document.text, usize::MAX) });
-                tidy.iter()
-                    .map(|tidy| json!({ "range": whole, "newText": String::from_utf8_lossy(tidy) }))
-                    .collect()
+    pub(super) fn answer(&self, request: Request) -> Response {
+        use LspRequestMethod::*;
+        match LspRequestMethod::from(request.method.as_str()) {
+            TextDocumentCompletion => respond(request, |cursor| Ok(self.completion(&cursor))),
+            TextDocumentHover => respond(request, |cursor| Ok(self.hover(&cursor))),
+            TextDocumentDefinition => respond(request, |cursor| Ok(self.definition(&cursor))),
+            TextDocumentReferences => respond(request, |params| Ok(self.references(&params))),
+            TextDocumentPrepareRename => {
+                respond(request, |cursor| Ok(self.name_to_rename(&cursor)))
             }
-            "hover" => {
-                let text = declarations()
-                    .next()
-                    .map(|declaration| hover(workspace.document(declaration.span), declaration));
-                text.map(|text| json!({ "contents": { "kind": "markdown", "value": text } })).into()
-            }
-            "definition" => declarations()
-                .filter_map(|declaration| self.location(workspace, declaration))
-                .collect(),
-            "prepareRename" => declarations()
-                .next()
-                .and(mention)
-                .map(|mention| range(&document.text, mention.span))
-                .into(),
-            _ => {
-                // Other scenes may use the declaration's file without using this one.
-                let wider = declarations().next().and_then(|declaration| {
-                    match &workspace.document(declaration.span).origin {
-                        Origin::Disk(path) => Some((
-                            Workspace::around(&mut survey, path),
-                            declaration.span.start as usize,
-                        )),
-                        Origin::Library(..) => None,
-                    }
-                });
-                let wider_uses = wider.as_ref().and_then(|(wider, at)| {
-                    Some((wider, wider.uses(wider.symbol(wider.at(*at)?)?).collect()))
-                });
-                let (workspace, all): (_, Vec<&Mention>) =
-                    wider_uses.unwrap_or_else(|| (workspace, uses().collect()));
-                if method == "rename" {
-                    return Some(self.rename(
-                        workspace,
-                        &all,
-                        params["newName"].as_str().unwrap_or_default(),
-                        &path,
-                    ));
-                }
-                let is_wanted = |mention: &&Mention| {
-                    mention.declares.is_none() || params["context"]["includeDeclaration"] != false
-                };
-                all.into_iter()
-                    .filter(is_wanted)
-                    .filter_map(|mention| self.location(workspace, mention))
-                    .collect()
-            }
+            TextDocumentRename => respond(request, |params| self.rename(&params)),
+            TextDocumentDocumentSymbol => respond(request, |params| Ok(self.symbols(&params))),
+            TextDocumentFormatting => respond(request, |params| Ok(self.formatting(&params))),
+            _ => Response::new_err(request.id, ErrorCode::MethodNotFound as i32, request.method),
+        }
+    }
+
+    /// `None` for a sort of file that the server knows nothing of.
+    fn subject(&self, uri: &Uri) -> Option<Subject> {
+        let path = path_of(uri).filter(|path| Sort::of(path).is_some())?;
+        let mut survey = Survey::new(self.open_texts());
+        let workspace = Workspace::around(&mut survey, &path);
+        Some(Subject { path, survey, workspace })
+    }
+
+    /// The workspace around a file, and the cursor's offset in that file.
+    fn cursor(&self, cursor: &lsp::TextDocumentPositionParams) -> Option<(Workspace, usize)> {
+        let subject = self.subject(&cursor.text_document.uri)?;
+        let at = offset(&subject.document().text, cursor.position);
+        Some((subject.workspace, at))
+    }
+
+    fn completion(
+        &self,
+        cursor: &lsp::TextDocumentPositionParams,
+    ) -> Option<lsp::CompletionResponse> {
+        let (workspace, at) = self.cursor(cursor)?;
+        Some(workspace.complete(at).into())
+    }
+
+    fn hover(&self, cursor: &lsp::TextDocumentPositionParams) -> Option<lsp::Hover> {
+        let (workspace, at) = self.cursor(cursor)?;
+        let declaration = workspace.declarations_at(at).next()?;
+        let value = hover_text(workspace.document(declaration.span), declaration);
+        let contents = lsp::MarkupContent { kind: lsp::MarkupKind::Markdown, value };
+        Some(lsp::Hover { contents: contents.into(), range: None })
+    }
+
+    fn definition(
+        &self,
+        cursor: &lsp::TextDocumentPositionParams,
+    ) -> Option<lsp::DefinitionResponse> {
+        let (workspace, at) = self.cursor(cursor)?;
+        let locations = self.locations(&workspace, workspace.declarations_at(at));
+        Some(lsp::Definition::LocationList(locations).into())
+    }
+
+    fn references(&self, params: &lsp::ReferenceParams) -> Option<Vec<Location>> {
+        let cursor = &params.text_document_position_params;
+        let is_wanted =
+            |mention: &&Mention| mention.declares.is_none() || params.context.include_declaration;
+        let subject = self.subject(&cursor.text_document.uri)?;
+        Some(subject.with_all_uses(cursor.position, |workspace, uses| {
+            self.locations(workspace, uses.iter().copied().filter(is_wanted))
         }))
     }
 
-    fn uri(&self, origin: &Origin) -> Option<String> {
+    fn name_to_rename(
+        &self,
+        cursor: &lsp::TextDocumentPositionParams,
+    ) -> Option<lsp::PrepareRenameResult> {
+        let (workspace, at) = self.cursor(cursor)?;
+        let mention = workspace.declarations_at(at).next().and(workspace.at(at))?;
+        Some(range(&workspace.documents[0].text, mention.span).into())
+    }
+
+    fn rename(&self, params: &lsp::RenameParams) -> Result<Option<lsp::WorkspaceEdit>, String> {
+        let cursor = &params.text_document_position_params;
+        let Some(subject) = self.subject(&cursor.text_document.uri) else { return Ok(None) };
+        let path = subject.path.clone();
+        subject.with_all_uses(cursor.position, |workspace, uses| {
+            self.renaming(workspace, uses, &params.new_name, &path).map(Some)
+        })
+    }
+
+    fn symbols(&self, params: &lsp::DocumentSymbolParams) -> Option<lsp::DocumentSymbolResponse> {
+        Some(outline(self.subject(&params.text_document.uri)?.document()).into())
+    }
+
+    /// No edits for a file that is tidy already, or has errors.
+    fn formatting(&self, params: &lsp::DocumentFormattingParams) -> Option<Vec<lsp::TextEdit>> {
+        let uri = &params.text_document.uri;
+        let subject =
+            self.subject(uri).filter(|subject| Sort::of(&subject.path) == Some(Sort::Kb))?;
+        let text = &subject.document().text;
+        let tidy = project::formatted(String::new(), text.as_bytes()).ok();
+        let edit = tidy.filter(|tidy| tidy != text.as_bytes()).map(|tidy| lsp::TextEdit {
+            range: lsp::Range { start: position(text, 0), end: position(text, text.len()) },
+            new_text: String::from_utf8_lossy(&tidy).into_owned(),
+        });
+        Some(edit.into_iter().collect())
+    }
+
+    /// An open file keeps the editor's own spelling of its URI.
+    pub(super) fn uri(&self, origin: &Origin) -> Option<Uri> {
         match origin {
             Origin::Disk(path) => {
-                Some(self.open.get(path).map_or_else(|| uri_of(path), |file| file.0.clone()))
+                self.open.get(path).map(|file| file.uri.clone()).or_else(|| uri_of(path))
             }
             Origin::Library(..) => {
-                project::exhibit(origin, self.library.as_ref()?.path()).map(|copy| uri_of(&copy))
+                uri_of(&project::exhibit(origin, self.library.as_ref()?.path())?)
             }
         }
     }
 
-    fn location(&self, workspace: &Workspace, mention: &Mention) -> Option<Value> {
-        let document = workspace.document(mention.span);
-        Some(
-            json!({ "uri": self.uri(&document.origin)?, "range": range(&document.text, mention.span) }),
-        )
-    }
-
-    /// The result is checked before it is offered, so a rename never leaves a new error behind.
-    fn rename(
+    fn locations<'w>(
         &self,
         workspace: &Workspace,
-        all: &[&Mention],
-        name: &str,
-        path: &Path,
-    ) -> Result<Value, String> {
-        let first = all.first().ok_or("there is nothing here to rename")?;
-        if !syntax::is_name(name) {
-            return Err(format!("`{name}` cannot be a name: use letters, digits and `_`"));
-        }
-        if self.is_exhibit(path)
-            || all.iter().any(|mention| {
-                matches!(workspace.document(mention.span).origin, Origin::Library(..))
-            })
-        {
-            return Err(format!(
-                "`{}` is in the built-in library, which cannot be changed",
-                first.text
-            ));
-        }
-        if workspace.symbol(&Mention { text: name.to_owned(), ..(*first).clone() }).is_some()
-            && name != first.text
-        {
-            return Err(format!("`{name}` means something else already"));
-        }
-        let (mut changes, mut stand_ins) = (Map::new(), Vec::new());
-        for in_file in all.chunk_by(|a, b| a.span.file == b.span.file) {
-            let document = workspace.document(in_file[0].span);
-            let mut text = document.text.clone();
-            in_file.iter().rev().for_each(|mention| {
-                text.replace_range(mention.span.start as usize..mention.span.end as usize, name)
-            });
-            stand_ins.push((document.origin.clone(), text.as_bytes().into()));
-            let edits = in_file.iter().map(
-                |mention| json!({ "range": range(&document.text, mention.span), "newText": name }),
-            );
-            changes.insert(self.uri(&document.origin).unwrap_or_default(), edits.collect());
-        }
-        let root = Origin::Disk(path.to_owned()).root();
-        let errors = |stand_ins| {
-            Survey::new(stand_ins)
-                .check(&[&root])
-                .0
-                .into_iter()
-                .filter(|diagnostic| diagnostic.severity() == Severity::Error)
-                .collect::<Vec<_>>()
+        mentions: impl Iterator<Item = &'w Mention>,
+    ) -> Vec<Location> {
+        let location = |mention: &Mention| {
+            let document = workspace.document(mention.span);
+            let range = range(&document.text, mention.span);
+            Some(Location { uri: self.uri(&document.origin)?, range })
         };
-        stand_ins.extend(self.stand_ins());
-        // A name in text that does not parse would be missed.
-        let (before, after) = (errors(self.stand_ins()), errors(stand_ins));
-        let Some(error) = before.first().or(after.first()) else {
-            return Ok(json!({ "changes": changes }));
-        };
-        let (path, line, _) = error.location().unwrap_or_default();
-        let lead =
-            if before.is_empty() { "that would leave an error" } else { "first mend the error" };
-        Err(format!("{lead} at {path}:{line}: {}", error.message()))
+        mentions.filter_map(location).collect()
     }
 }

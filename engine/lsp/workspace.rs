@@ -160,9 +160,17 @@ impl Workspace {
         Some(Symbol { name: &mention.text, spaces, scope: None })
     }
 
-    pub fn uses<'w>(&'w self, symbol: Symbol<'w>) -> impl Iterator<Item = &'w Mention> {
-        self.mentions().filter(move |mention| {
-            mention.text == symbol.name && self.symbol(mention) == Some(symbol)
+    /// Every mention of what the name at an offset means, its declarations included.
+    pub fn uses_at(&self, offset: usize) -> impl Iterator<Item = &Mention> {
+        let symbol = self.at(offset).and_then(|mention| self.symbol(mention));
+        symbol.into_iter().flat_map(move |symbol| {
+            self.mentions().filter(move |mention| {
+                mention.text == symbol.name && self.symbol(mention) == Some(symbol)
+            })
         })
+    }
+
+    pub fn declarations_at(&self, offset: usize) -> impl Iterator<Item = &Mention> {
+        self.uses_at(offset).filter(|mention| mention.declares.is_some())
     }
 }

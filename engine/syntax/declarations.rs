@@ -138,7 +138,8 @@ impl Reader<'_, '_> {
 
     fn kind(&mut self, pair: Pair, heading: Rule) -> Option<Kind> {
         self.report_damage(&pair);
-        let clauses = children(&pair, Rule::kind_clause).filter_map(|line| line.into_inner().next());
+        let clauses =
+            children(&pair, Rule::kind_clause).filter_map(|line| line.into_inner().next());
         let mut members = Vec::new();
         for clause in clauses {
             match self.member(&clause) {

@@ -149,3 +149,14 @@ fn an_unfinished_test_in_an_unsaved_file_gets_errors_and_its_scenes_names() {
     assert_eq!(starts(&message["params"]["diagnostics"])[0].0, 1);
     assert!(editor.at("completion", "tests.kb", 1, 9).to_string().contains("\"chant\""));
 }
+
+#[test]
+fn a_request_that_is_unknown_or_malformed_gets_an_error_and_the_server_goes_on() {
+    let mut editor = Editor::open(RULES);
+    for (method, code) in [("textDocument/foldingRange", -32601), ("textDocument/hover", -32602)] {
+        let params = json!({"textDocument": {"uri": editor.uri("rules.kb")}});
+        editor.send(json!({"jsonrpc": "2.0", "id": 2, "method": method, "params": params}));
+        assert_eq!(editor.receive(|message| message["id"] == 2)["error"]["code"], code);
+    }
+    assert_eq!(starts(&editor.at("definition", "rules.kb", 4, 14)), [(1, 7)]);
+}

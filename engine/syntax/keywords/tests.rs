@@ -215,7 +215,10 @@ fn a_misspelt_keyword_gets_the_right_one_as_its_hint() {
         parse_and_index(sources.add(String::new(), misspelt.clone()), &misspelt, &mut problems);
         let diagnostics = problems.resolve(&sources);
         let wanted = format!("did you mean `{word}`?");
-        assert!(diagnostics.iter().any(|found| found.hint() == wanted), "{misspelt}{diagnostics:#?}");
+        assert!(
+            diagnostics.iter().any(|found| found.hint() == wanted),
+            "{misspelt}{diagnostics:#?}"
+        );
     }
 }
 
