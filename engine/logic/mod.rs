@@ -8,6 +8,8 @@ mod facts;
 mod faults;
 mod foresight;
 mod matching;
+#[cfg(test)]
+mod tests;
 
 pub use effects::{Fault, Store, Update, Updates, commit, create, steer};
 pub use evaluate::{Bindings, Evaluator, REACH};

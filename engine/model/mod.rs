@@ -16,6 +16,8 @@ mod names;
 mod rules;
 #[cfg(test)]
 pub mod testing;
+#[cfg(test)]
+mod tests;
 mod value;
 mod words;
 

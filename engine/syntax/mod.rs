@@ -14,6 +14,8 @@ mod motions;
 mod normal_form;
 mod reader;
 pub mod testing;
+#[cfg(test)]
+mod tests;
 pub mod tree;
 
 use pest::Parser;
