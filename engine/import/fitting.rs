@@ -9,7 +9,7 @@ use crate::base::{Point, Rect};
 const STEP: i32 = 500;
 const SMALLEST: i32 = 3_000;
 const HALF_STREET: f64 = 4_000.0;
-/// A building that stands askew needs some, or little would be left of it.
+/// How far a side may stray outside its outline. Without it, little would be left of a slanted building.
 const LEEWAY: f64 = 3_000.0;
 const HALF_PATH: f64 = 1_000.0;
 /// How many places to start from are tried along each side, and how many are grown.
@@ -20,7 +20,7 @@ const TRIES: usize = 6;
 #[derive(Clone)]
 pub struct Outline(pub Vec<[Point; 2]>);
 
-fn flat(point: Point) -> [f64; 2] {
+fn coordinates(point: Point) -> [f64; 2] {
     [point.x.into(), point.y.into()]
 }
 
@@ -28,28 +28,30 @@ impl Outline {
     pub fn around(point: Point, size: i32) -> Self {
         let Rect { min, max } = Rect::around(point, size, size);
         let corners = [min, Point::new(max.x, min.y), max, Point::new(min.x, max.y), min];
-        Self(corners.windows(2).map(|own| [own[0], own[1]]).collect())
+        Self(corners.windows(2).map(|ends| [ends[0], ends[1]]).collect())
     }
 
     pub fn bounds(&self) -> Rect {
         self.0
             .iter()
-            .map(|own| Rect::spanning(own[0], own[1]))
+            .map(|edge| Rect::spanning(edge[0], edge[1]))
             .reduce(Rect::union)
             .unwrap_or_default()
     }
 
-    pub fn holds(&self, point: Point) -> bool {
+    pub fn contains(&self, point: Point) -> bool {
         let crosses = |[a, b]: &&[Point; 2]| {
-            let ([ax, ay], [bx, by], [x, y]) = (flat(*a), flat(*b), flat(point));
+            let ([ax, ay], [bx, by], [x, y]) =
+                (coordinates(*a), coordinates(*b), coordinates(point));
             (ay > y) != (by > y) && x < ax + (y - ay) / (by - ay) * (bx - ax)
         };
         self.0.iter().filter(crosses).count() % 2 == 1
     }
 
     pub fn distance(&self, point: Point) -> f64 {
-        let squares =
-            self.0.iter().map(|own| Line::new(flat(own[0]), flat(own[1])).distance_2(&flat(point)));
+        let squares = self.0.iter().map(|edge| {
+            Line::new(coordinates(edge[0]), coordinates(edge[1])).distance_2(&coordinates(point))
+        });
         squares.fold(f64::MAX, f64::min).sqrt()
     }
 }
@@ -61,41 +63,45 @@ pub struct Site {
 }
 
 fn bounds(area: Rect) -> AABB<[f64; 2]> {
-    AABB::from_corners(flat(area.min), flat(area.max))
+    AABB::from_corners(coordinates(area.min), coordinates(area.max))
 }
 
 /// Points along a side, a metre apart or less.
 fn along(from: Point, to: Point) -> impl Iterator<Item = Point> + Clone {
     let count = from.distance(to) / 1_000 + 1;
-    (0..=count).map(move |own| from.towards(to, own, count))
+    (0..=count).map(move |step| from.towards(to, step, count))
 }
 
 impl Site {
     pub fn new(roads: impl Iterator<Item = ([Point; 2], bool)>) -> Self {
         let roads = roads.map(|(ends, is_path)| {
-            GeomWithData::new(Line::new(flat(ends[0]), flat(ends[1])), is_path)
+            GeomWithData::new(Line::new(coordinates(ends[0]), coordinates(ends[1])), is_path)
         });
         Self { roads: RTree::bulk_load(roads.collect()), taken: RTree::new() }
     }
 
     /// Whether a side can stand there. Paths may cross what is open.
-    fn admits(&self, outline: &Outline, [from, to]: [Point; 2], is_open: bool) -> bool {
+    fn has_room_for_side(&self, outline: &Outline, [from, to]: [Point; 2], is_open: bool) -> bool {
         let is_clear = |point: Point| {
             let mut near =
-                self.roads.locate_within_distance(flat(point), HALF_STREET * HALF_STREET);
-            near.all(|own| {
-                own.data && (is_open || own.geom().distance_2(&flat(point)) > HALF_PATH * HALF_PATH)
+                self.roads.locate_within_distance(coordinates(point), HALF_STREET * HALF_STREET);
+            near.all(|road| {
+                road.data
+                    && (is_open
+                        || road.geom().distance_2(&coordinates(point)) > HALF_PATH * HALF_PATH)
             })
         };
         let (side, points) = (bounds(Rect::spanning(from, to)), along(from, to));
         let is_mostly_inside = || {
-            5 * points.clone().filter(|&own| outline.holds(own)).count()
+            5 * points.clone().filter(|&point| outline.contains(point)).count()
                 >= 3 * points.clone().count()
         };
         from.x.min(to.x).min(from.y).min(to.y) >= 0
             && self.taken.locate_in_envelope_intersecting(side).next().is_none()
             && points.clone().all(is_clear)
-            && points.clone().all(|own| outline.holds(own) || outline.distance(own) < LEEWAY)
+            && points
+                .clone()
+                .all(|point| outline.contains(point) || outline.distance(point) < LEEWAY)
             && is_mostly_inside()
     }
 
@@ -110,8 +116,8 @@ impl Site {
                 };
                 let (x, y) =
                     (pick(east, area.min.x, area.max.x), pick(north, area.min.y, area.max.y));
-                let side = [0, 1].map(|own| Point::new(x[own], y[own]));
-                let fits = self.admits(outline, side, is_open);
+                let side = [0, 1].map(|end| Point::new(x[end], y[end]));
+                let fits = self.has_room_for_side(outline, side, is_open);
                 if fits {
                     area = area.union(Rect::spanning(side[0], side[1]));
                 }
@@ -124,24 +130,26 @@ impl Site {
     /// Its corners are on whole half-metres, so that it can be written down exactly.
     pub fn claim(&mut self, outline: &Outline, is_open: bool) -> Option<Rect> {
         let Rect { min, max } = outline.bounds();
-        let spots = (1..=GRID).flat_map(|x| {
-            (1..=GRID)
-                .map(move |y| [min.towards(max, x, GRID + 1).x, min.towards(max, y, GRID + 1).y])
+        let spots = (1..=GRID).flat_map(|column| {
+            (1..=GRID).map(move |row| {
+                [min.towards(max, column, GRID + 1).x, min.towards(max, row, GRID + 1).y]
+            })
         });
         let spots = spots.map(|[x, y]| Point::new(x / STEP * STEP, y / STEP * STEP));
         let mut seeds: Vec<Point> =
-            spots.filter(|&own| self.admits(outline, [own; 2], is_open)).collect();
-        seeds.sort_by_cached_key(|&own| -outline.distance(own) as i64);
+            spots.filter(|&spot| self.has_room_for_side(outline, [spot; 2], is_open)).collect();
+        seeds.sort_by_cached_key(|&seed| -outline.distance(seed) as i64);
         let mut grown: Vec<Rect> = Vec::new();
         for seed in seeds {
-            if grown.len() < TRIES && grown.iter().all(|own| own.nearest(seed) != seed) {
+            if grown.len() < TRIES && grown.iter().all(|area| area.nearest(seed) != seed) {
                 grown.push(self.grow(outline, seed, is_open));
             }
         }
-        let sizes = |own: &Rect| [own.width(), own.flipped(true).width()].map(i64::from);
-        let roomy =
-            grown.into_iter().filter(|own| sizes(own).iter().all(|&own| own >= SMALLEST.into()));
-        let best = roomy.max_by_key(|own| sizes(own)[0] * sizes(own)[1])?;
+        let sizes = |area: &Rect| [area.width(), area.flipped(true).width()].map(i64::from);
+        let roomy = grown
+            .into_iter()
+            .filter(|area| sizes(area).iter().all(|&size| size >= SMALLEST.into()));
+        let best = roomy.max_by_key(|area| sizes(area)[0] * sizes(area)[1])?;
         self.taken.insert(Rectangle::from_aabb(bounds(best)));
         Some(best)
     }

@@ -38,13 +38,13 @@ pub struct Road {
 
 impl Road {
     pub fn stretches(&self) -> impl Iterator<Item = [Point; 2]> {
-        self.points.windows(2).map(|own| [own[0], own[1]])
+        self.points.windows(2).map(|ends| [ends[0], ends[1]])
     }
 }
 
 /// The features that the table gives a kind, in the order in which they get their ground.
 #[derive(Default)]
-struct Claimants<'t> {
+struct Candidates<'t> {
     buildings: Vec<(Place<'t>, Outline)>,
     points: Vec<(Place<'t>, Point)>,
     open: Vec<(Place<'t>, Outline)>,
@@ -64,7 +64,7 @@ fn place<'t>(feature: &Feature, row: &'t Row) -> Place<'t> {
     let address = feature
         .tag("addr:street")
         .zip(feature.tag("addr:housenumber"))
-        .map(|own| format!("{} {}", own.0, own.1));
+        .map(|(street, number)| format!("{street} {number}"));
     let id = format!("{}{}", feature.sort, feature.id).replace('-', "new");
     Place {
         id,
@@ -72,7 +72,7 @@ fn place<'t>(feature: &Feature, row: &'t Row) -> Place<'t> {
             .tag("name")
             .map(str::to_owned)
             .or(address)
-            .filter(|own| !own.trim().is_empty()),
+            .filter(|name| !name.trim().is_empty()),
         row,
     }
 }
@@ -80,17 +80,17 @@ fn place<'t>(feature: &Feature, row: &'t Row) -> Place<'t> {
 impl<'t> Neighbourhood<'t> {
     pub fn new(extract: &Extract, table: &'t Table) -> Result<Self, Problem> {
         let projection = Projection::new(extract)?;
-        let mut own = Self { turn: projection.turn, ..Self::default() };
-        own.lay_roads(extract, &projection);
-        if own.roads.is_empty() {
+        let mut neighbourhood = Self { turn: projection.turn, ..Self::default() };
+        neighbourhood.lay_roads(extract, &projection);
+        if neighbourhood.roads.is_empty() {
             return Err(Problem::unplaced(
                 "this map has no street to walk on",
                 "export an area with streets, and with the nodes of its ways",
             ));
         }
-        let claimants = own.claimants(extract, table, &projection);
-        own.fit_places(claimants, &projection);
-        Ok(own)
+        let candidates = neighbourhood.candidates(extract, table, &projection);
+        neighbourhood.fit_places(candidates, &projection);
+        Ok(neighbourhood)
     }
 
     fn leave_out(&mut self, what: &'static str) {
@@ -99,13 +99,14 @@ impl<'t> Neighbourhood<'t> {
 
     fn lay_roads(&mut self, extract: &Extract, projection: &Projection) {
         let (mut stretches, mut owners) = (Vec::new(), Vec::new());
-        for way in extract.features.iter().filter(|own| own.sort == 'w') {
-            let Some(sort) = way.tag("highway").map(|own| own.trim_end_matches("_link")) else {
+        for way in extract.features.iter().filter(|feature| feature.sort == 'w') {
+            let Some(sort) = way.tag("highway").map(|highway| highway.trim_end_matches("_link"))
+            else {
                 continue;
             };
             let (is_path, is_street) = (
-                PATHS.split(' ').any(|own| own == sort),
-                STREETS.split(' ').any(|own| own == sort),
+                PATHS.split(' ').any(|path| path == sort),
+                STREETS.split(' ').any(|street| street == sort),
             );
             let access = way.tag("foot").or(way.tag("access"));
             if !(is_path || is_street) || matches!(access, Some("no" | "private")) {
@@ -117,18 +118,17 @@ impl<'t> Neighbourhood<'t> {
                     "pavements, crossings and paved areas, for which the street itself stands",
                 );
             } else {
-                let ends = way
-                    .parts
-                    .windows(2)
-                    .map(|own| projection.points.get(&own[0]).zip(projection.points.get(&own[1])));
-                if ends.clone().any(|own| own.is_none()) {
+                let ends = way.parts.windows(2).map(|nodes| {
+                    projection.points.get(&nodes[0]).zip(projection.points.get(&nodes[1]))
+                });
+                if ends.clone().any(|ends| ends.is_none()) {
                     self.leave_out("ends of ways, where the extract has clipped them");
                 }
                 let earlier = stretches.len();
                 stretches.extend(
                     ends.flatten()
-                        .filter_map(|own| projection.clip([*own.0, *own.1]))
-                        .filter(|own| own[0] != own[1]),
+                        .filter_map(|(&from, &to)| projection.clip([from, to]))
+                        .filter(|ends| ends[0] != ends[1]),
                 );
                 if stretches.len() == earlier {
                     self.leave_out("ways beyond the edge of the map");
@@ -155,29 +155,29 @@ impl<'t> Neighbourhood<'t> {
         }
     }
 
-    fn claimants(
+    fn candidates(
         &mut self,
         extract: &Extract,
         table: &'t Table,
         projection: &Projection,
-    ) -> Claimants<'t> {
+    ) -> Candidates<'t> {
         let ways = extract
             .features
             .iter()
-            .filter(|own| own.sort == 'w')
-            .map(|own| (own.id, own))
+            .filter(|feature| feature.sort == 'w')
+            .map(|way| (way.id, way))
             .collect();
-        let (mut all, mut seen) = (Claimants::default(), BTreeSet::new());
+        let (mut all, mut seen) = (Candidates::default(), BTreeSet::new());
         let features = extract
             .features
             .iter()
-            .filter(|own| own.sort != 'r' || own.tag("type") == Some("multipolygon"));
-        for feature in features.filter(|own| seen.insert((own.sort, own.id))) {
+            .filter(|feature| feature.sort != 'r' || feature.tag("type") == Some("multipolygon"));
+        for feature in features.filter(|feature| seen.insert((feature.sort, feature.id))) {
             let Some(row) = table.row(feature) else {
                 let tag = ["amenity", "shop", "building"]
                     .into_iter()
                     .find_map(|key| Some(format!("{key}={}", feature.tag(key)?)));
-                tag.into_iter().for_each(|own| *self.unlisted.entry(own).or_default() += 1);
+                tag.into_iter().for_each(|tag| *self.unlisted.entry(tag).or_default() += 1);
                 continue;
             };
             match (feature.sort, projection.outline(feature, &ways)) {
@@ -195,35 +195,37 @@ impl<'t> Neighbourhood<'t> {
         all
     }
 
-    fn fit_places(&mut self, claimants: Claimants<'t>, projection: &Projection) {
-        let roads =
-            self.roads.iter().flat_map(|road| road.stretches().map(|own| (own, road.is_path)));
+    fn fit_places(&mut self, candidates: Candidates<'t>, projection: &Projection) {
+        let roads = self
+            .roads
+            .iter()
+            .flat_map(|road| road.stretches().map(|stretch| (stretch, road.is_path)));
         let (mut site, mut buildings) = (Site::new(roads), Vec::new());
-        for (place, outline) in claimants.buildings {
-            if let Some(plot) = self.settle(&mut site, projection, place, &outline, false) {
+        for (place, outline) in candidates.buildings {
+            if let Some(plot) = self.add_plot(&mut site, projection, place, &outline, false) {
                 buildings.push((plot, outline.bounds().grown(NEAR as i64), outline));
             }
         }
-        for (place, point) in claimants.points {
+        for (place, point) in candidates.points {
             let near = buildings.iter().filter(|(_, reach, _)| reach.nearest(point) == point);
             let gaps = near.map(|(plot, _, outline)| {
-                (if outline.holds(point) { 0.0 } else { outline.distance(point) }, *plot)
+                (if outline.contains(point) { 0.0 } else { outline.distance(point) }, *plot)
             });
-            match gaps.filter(|own| own.0 <= NEAR).min_by(|a, b| a.0.total_cmp(&b.0)) {
+            match gaps.filter(|&(gap, _)| gap <= NEAR).min_by(|(a, _), (b, _)| a.total_cmp(b)) {
                 Some((_, plot)) => self.plots[plot].rooms.push(place),
                 None => {
                     let kiosk = Outline::around(point, KIOSK);
-                    self.settle(&mut site, projection, place, &kiosk, false);
+                    self.add_plot(&mut site, projection, place, &kiosk, false);
                 }
             }
         }
-        for (place, outline) in claimants.open {
-            self.settle(&mut site, projection, place, &outline, true);
+        for (place, outline) in candidates.open {
+            self.add_plot(&mut site, projection, place, &outline, true);
         }
     }
 
     /// Gives its position among the plots.
-    fn settle(
+    fn add_plot(
         &mut self,
         site: &mut Site,
         projection: &Projection,

@@ -26,14 +26,14 @@ pub struct Feature {
 
 impl Feature {
     pub fn tag(&self, key: &str) -> Option<&str> {
-        self.tags.iter().find(|own| own.0 == key).map(|own| &*own.1)
+        self.tags.iter().find(|(name, _)| name == key).map(|(_, value)| &**value)
     }
 }
 
 fn text_of(element: &BytesStart, key: &str) -> Option<String> {
-    let own = element.try_get_attribute(key).ok()??;
+    let attribute = element.try_get_attribute(key).ok()??;
     Some(
-        quick_xml::escape::unescape(std::str::from_utf8(own.value.as_ref().as_ref()).ok()?)
+        quick_xml::escape::unescape(std::str::from_utf8(attribute.value.as_ref().as_ref()).ok()?)
             .ok()?
             .into_owned(),
     )
@@ -47,15 +47,16 @@ fn add(
 ) -> Result<(), &'static str> {
     let text = |key| text_of(element, key).ok_or(key);
     let id = |key| text(key)?.parse::<i64>().map_err(|_| key);
-    let degrees =
-        |key, most: f64| text(key)?.parse().ok().filter(|own: &f64| own.abs() <= most).ok_or(key);
+    let degrees = |key, most: f64| {
+        text(key)?.parse().ok().filter(|angle: &f64| angle.abs() <= most).ok_or(key)
+    };
     let name = element.name();
     let name: &[u8] = name.as_ref().as_ref();
     if let b"node" | b"way" | b"relation" = name {
         // An editor keeps what it has deleted until that is uploaded.
-        *is_skipping = text("action").is_ok_and(|own| own == "delete")
-            || text("visible").is_ok_and(|own| own == "false");
-        extract.features.pop_if(|own| own.sort == 'n' && own.tags.is_empty());
+        *is_skipping = text("action").is_ok_and(|action| action == "delete")
+            || text("visible").is_ok_and(|visible| visible == "false");
+        extract.features.pop_if(|feature| feature.sort == 'n' && feature.tags.is_empty());
     }
     match (name, extract.features.last_mut()) {
         _ if *is_skipping => {}
@@ -72,9 +73,9 @@ fn add(
             }
             extract.features.push(Feature { sort, id, tags: Vec::new(), parts: Vec::new() });
         }
-        (b"tag", Some(own)) => own.tags.push((text("k")?, text("v")?)),
-        (b"nd", Some(own)) if own.sort == 'w' => own.parts.push(id("ref")?),
-        (b"member", Some(own)) if text("type")? == "way" => own.parts.push(id("ref")?),
+        (b"tag", Some(feature)) => feature.tags.push((text("k")?, text("v")?)),
+        (b"nd", Some(feature)) if feature.sort == 'w' => feature.parts.push(id("ref")?),
+        (b"member", Some(feature)) if text("type")? == "way" => feature.parts.push(id("ref")?),
         _ => {}
     }
     Ok(())
@@ -97,13 +98,13 @@ pub fn read(file: FileId, text: &str) -> Result<Extract, Problem> {
             .read_event()
             .map_err(|error| refuse(format!("this is not sound XML: {error}")))?;
         match &event {
-            Event::Start(own) | Event::Empty(own)
-                if depth == 0 && AsRef::<[u8]>::as_ref(own.name().as_ref()) != b"osm" =>
+            Event::Start(element) | Event::Empty(element)
+                if depth == 0 && AsRef::<[u8]>::as_ref(element.name().as_ref()) != b"osm" =>
             {
                 return Err(refuse("this is not an OpenStreetMap extract".to_owned()));
             }
-            Event::Start(own) | Event::Empty(own) => {
-                add(&mut extract, own, &mut is_skipping)
+            Event::Start(element) | Event::Empty(element) => {
+                add(&mut extract, element, &mut is_skipping)
                     .map_err(|key| refuse(format!("`{key}` is missing or wrong here")))?;
                 depth += usize::from(matches!(event, Event::Start(_)));
                 is_whole = depth == 0;

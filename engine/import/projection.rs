@@ -24,11 +24,14 @@ pub struct Projection {
 impl Projection {
     pub fn new(extract: &Extract) -> Result<Self, Problem> {
         let ways = |key| {
-            extract.features.iter().filter(move |own| own.sort == 'w' && own.tag(key).is_some())
+            extract
+                .features
+                .iter()
+                .filter(move |feature| feature.sort == 'w' && feature.tag(key).is_some())
         };
         let key = if ways("building").next().is_some() { "building" } else { "highway" };
         let lines: Vec<Vec<[f64; 2]>> = ways(key)
-            .map(|own| own.parts.iter().filter_map(|id| extract.nodes.get(id).copied()).collect())
+            .map(|way| way.parts.iter().filter_map(|id| extract.nodes.get(id).copied()).collect())
             .collect();
         let origin = lines.iter().flatten().next().copied().unwrap_or_default();
         let metric = |[lon, lat]: [f64; 2]| {
@@ -36,8 +39,10 @@ impl Projection {
             [east * DEGREE * origin[1].to_radians().cos(), (lat - origin[1]) * DEGREE]
         };
         // Four times its angle is the same for a wall and for those at right angles to it.
-        let walls =
-            lines.iter().flat_map(|own| own.windows(2)).map(|own| [metric(own[0]), metric(own[1])]);
+        let walls = lines
+            .iter()
+            .flat_map(|line| line.windows(2))
+            .map(|ends| [metric(ends[0]), metric(ends[1])]);
         let [sine, cosine] = walls.fold([0.0; 2], |[sine, cosine], [a, b]| {
             let (length, angle) =
                 ((b[0] - a[0]).hypot(b[1] - a[1]), 4.0 * (b[1] - a[1]).atan2(b[0] - a[0]));
@@ -45,8 +50,8 @@ impl Projection {
         });
         let turn = (sine.atan2(cosine) / 4.0).to_degrees().round();
         let (sine, cosine) = turn.to_radians().sin_cos();
-        let upright = |own| {
-            let [x, y] = metric(own);
+        let upright = |degrees| {
+            let [x, y] = metric(degrees);
             [x * cosine + y * sine, y * cosine - x * sine]
         };
         let asked = extract
@@ -64,16 +69,18 @@ impl Projection {
             ));
         }
         // To the nearest tenth of a metre, as the scene will have it. What is far off need only stay outside.
-        let point = |own: [f64; 2]| {
+        let point = |position: [f64; 2]| {
             let [x, y] = [0, 1].map(|axis| {
-                ((own[axis] - low[axis] + MARGIN).clamp(-1e9, 1e9) / 100.0).round() as i32 * 100
+                ((position[axis] - low[axis] + MARGIN).clamp(-1e9, 1e9) / 100.0).round() as i32
+                    * 100
             });
             Point::new(x, y)
         };
-        let points = extract.nodes.iter().map(|(&id, &own)| (id, point(upright(own)))).collect();
+        let points =
+            extract.nodes.iter().map(|(&id, &degrees)| (id, point(upright(degrees)))).collect();
         Ok(Self {
             points,
-            extent: Rect { min: Point::default(), max: point(high.map(|own| own + MARGIN)) },
+            extent: Rect { min: Point::default(), max: point(high.map(|bound| bound + MARGIN)) },
             turn,
         })
     }
@@ -86,13 +93,13 @@ impl Projection {
 
     /// The part of a line that is on the map, if either end is.
     pub fn clip(&self, [a, b]: [Point; 2]) -> Option<[Point; 2]> {
-        let is_inside = |own: Point| self.extent.nearest(own) == own;
+        let is_inside = |point: Point| self.extent.nearest(point) == point;
         let reach = |from: Point, to: Point| {
             let mut back = (0..=256)
                 .rev()
-                .map(|own| from.towards(to, own, 256))
-                .map(|own| Point::new(own.x / 100 * 100, own.y / 100 * 100));
-            back.find(|&own| is_inside(own)).unwrap_or(from)
+                .map(|step| from.towards(to, step, 256))
+                .map(|point| Point::new(point.x / 100 * 100, point.y / 100 * 100));
+            back.find(|&point| is_inside(point)).unwrap_or(from)
         };
         match (is_inside(a), is_inside(b)) {
             (true, _) => Some([a, reach(a, b)]),
@@ -103,13 +110,13 @@ impl Projection {
 
     /// `None` unless all its rings are there and closed.
     pub fn outline(&self, feature: &Feature, ways: &FxHashMap<i64, &Feature>) -> Option<Outline> {
-        let members = feature.parts.iter().map(|own| ways.get(own).copied());
+        let members = feature.parts.iter().map(|id| ways.get(id).copied());
         let members: Vec<&Feature> =
             if feature.sort == 'w' { vec![feature] } else { members.collect::<Option<_>>()? };
         // Where ways join into rings, every end is met an even number of times.
         let mut loose = BTreeSet::new();
         for end in
-            members.iter().flat_map(|own| own.parts.first().into_iter().chain(own.parts.last()))
+            members.iter().flat_map(|way| way.parts.first().into_iter().chain(way.parts.last()))
         {
             if !loose.insert(end) {
                 loose.remove(end);
@@ -117,11 +124,11 @@ impl Projection {
         }
         let edges = members
             .iter()
-            .flat_map(|own| own.parts.windows(2))
-            .map(|own| Some([*self.points.get(&own[0])?, *self.points.get(&own[1])?]));
+            .flat_map(|way| way.parts.windows(2))
+            .map(|nodes| Some([*self.points.get(&nodes[0])?, *self.points.get(&nodes[1])?]));
         edges
             .collect::<Option<Vec<_>>>()
-            .filter(|own| own.len() > 2 && loose.is_empty())
+            .filter(|edges| edges.len() > 2 && loose.is_empty())
             .map(Outline)
     }
 }

@@ -15,16 +15,18 @@ fn metres(millimetres: i32) -> f64 {
 }
 
 /// A `|` would start the grammar of a name.
-fn plain(text: &str) -> String {
+fn one_line(text: &str) -> String {
     text.replace(
-        |own: char| own.is_control() || matches!(own, '\u{2028}' | '\u{2029}' | '\u{feff}'),
+        |character: char| {
+            character.is_control() || matches!(character, '\u{2028}' | '\u{2029}' | '\u{feff}')
+        },
         " ",
     )
     .replace('|', "/")
 }
 
 fn quoted(text: &str) -> String {
-    format!("\"{}\"", plain(text).replace('\\', "\\\\").replace('"', "\\\""))
+    format!("\"{}\"", one_line(text).replace('\\', "\\\\").replace('"', "\\\""))
 }
 
 fn fields(place: &Place) -> String {
@@ -37,12 +39,12 @@ fn fields(place: &Place) -> String {
     format!("is: {}, name: {}{affords}", place.row.kind, quoted(&name))
 }
 
-fn count(own: &Neighbourhood, kinds: &[&str]) -> usize {
-    let places = own.plots.iter().flat_map(|own| own.rooms.iter().chain([&own.place]));
-    places.filter(|own| kinds.contains(&&*own.row.kind)).count()
+fn count(neighbourhood: &Neighbourhood, kinds: &[&str]) -> usize {
+    let places = neighbourhood.plots.iter().flat_map(|plot| plot.rooms.iter().chain([&plot.place]));
+    places.filter(|place| kinds.contains(&&*place.row.kind)).count()
 }
 
-pub fn scene(own: &Neighbourhood, name: &str) -> String {
+pub fn scene(neighbourhood: &Neighbourhood, name: &str) -> String {
     let mut text = format!(
         "# Map data {CREDIT}, under the Open Database License:\n\
          # https://www.openstreetmap.org/copyright. Keep this notice with the scene.\n\
@@ -50,13 +52,13 @@ pub fn scene(own: &Neighbourhood, name: &str) -> String {
          title: {}\nuse: [neighbourhood.kb]\nscripts: [culture.rhai]\nstart: monday 06:00\nfor: 1d\n\n",
         quoted(&format!("{name} ({CREDIT})"))
     );
-    let people = (PEOPLE_TO_A_HOME * count(own, &[HOME])).max(10);
-    let home = if count(own, &[HOME]) > 0 {
+    let people = (PEOPLE_TO_A_HOME * count(neighbourhood, &[HOME])).max(10);
+    let home = if count(neighbourhood, &[HOME]) > 0 {
         format!(", home: any {HOME}, household: 1..4")
     } else {
         String::new()
     };
-    let workers = if count(own, &WORKPLACES) > 0 { people / 2 } else { 0 };
+    let workers = if count(neighbourhood, &WORKPLACES) > 0 { people / 2 } else { 0 };
     _ = writeln!(
         text,
         "crowds:\n  resident: {{count: {}, is: Person{home}, age: 12..85}}",
@@ -69,9 +71,11 @@ pub fn scene(own: &Neighbourhood, name: &str) -> String {
         );
     }
     text += "\nplaces:\n";
-    for plot in &own.plots {
-        let (middle, [width, depth]) =
-            (plot.area.centre(), [false, true].map(|own| metres(plot.area.flipped(own).width())));
+    for plot in &neighbourhood.plots {
+        let (middle, [width, depth]) = (
+            plot.area.centre(),
+            [false, true].map(|flips| metres(plot.area.flipped(flips).width())),
+        );
         let site = format!(
             "position: [{}, {}], size: [{width}, {depth}]",
             metres(middle.x),
@@ -83,7 +87,7 @@ pub fn scene(own: &Neighbourhood, name: &str) -> String {
             _ = write!(text, ", rooms: {{\n    {}_hall: {{name: {}}}", plot.place.id, quoted(hall));
             plot.rooms
                 .iter()
-                .for_each(|own| _ = write!(text, ",\n    {}: {{{}}}", own.id, fields(own)));
+                .for_each(|room| _ = write!(text, ",\n    {}: {{{}}}", room.id, fields(room)));
             text += "}";
         }
         text += "}\n";
@@ -91,39 +95,44 @@ pub fn scene(own: &Neighbourhood, name: &str) -> String {
     text += "\nmap:\n";
     for (key, is_path) in [("streets", false), ("paths", true)] {
         _ = writeln!(text, "  {key}:");
-        for Road { points, name, .. } in own.roads.iter().filter(|own| own.is_path == is_path) {
+        for Road { points, name, .. } in
+            neighbourhood.roads.iter().filter(|road| road.is_path == is_path)
+        {
             let points: Vec<String> = points
                 .iter()
-                .map(|own| format!("[{}, {}]", metres(own.x), metres(own.y)))
+                .map(|point| format!("[{}, {}]", metres(point.x), metres(point.y)))
                 .collect();
-            let name = name.as_ref().map(|own| format!("  # {}", plain(own))).unwrap_or_default();
+            let name =
+                name.as_ref().map(|name| format!("  # {}", one_line(name))).unwrap_or_default();
             _ = writeln!(text, "    - [{}]{name}", points.join(", "));
         }
     }
     text
 }
 
-pub fn report(own: &Neighbourhood) -> Vec<String> {
-    let stretches = own.roads.iter().flat_map(Road::stretches);
-    let kilometres = stretches.map(|own| own[0].distance(own[1])).sum::<i64>() as f64 / 1e6;
-    let rooms: usize = own.plots.iter().map(|own| own.rooms.len()).sum();
+pub fn report(neighbourhood: &Neighbourhood) -> Vec<String> {
+    let stretches = neighbourhood.roads.iter().flat_map(Road::stretches);
+    let kilometres = stretches.map(|ends| ends[0].distance(ends[1])).sum::<i64>() as f64 / 1e6;
+    let rooms: usize = neighbourhood.plots.iter().map(|plot| plot.rooms.len()).sum();
     let mut lines = vec![
         format!("Map data {CREDIT}, under the Open Database License."),
         format!(
             "Made {kilometres:.1} km of streets and paths, {} places, and {rooms} shops and the like inside them.",
-            own.plots.len()
+            neighbourhood.plots.len()
         ),
         format!(
             "Each place is a rectangle, and the map is turned {:.0} degrees clockwise so that most stand upright.",
             // The sum makes 0 of -0.
-            own.turn + 0.0
+            neighbourhood.turn + 0.0
         ),
     ];
-    lines.extend(own.left_out.iter().map(|(what, count)| format!("Left out: {what} ({count}).")));
-    let mut unlisted: Vec<_> = own.unlisted.iter().collect();
-    unlisted.sort_by_key(|own| std::cmp::Reverse(own.1));
+    lines.extend(
+        neighbourhood.left_out.iter().map(|(what, count)| format!("Left out: {what} ({count}).")),
+    );
+    let mut unlisted: Vec<_> = neighbourhood.unlisted.iter().collect();
+    unlisted.sort_by_key(|&(_, count)| std::cmp::Reverse(count));
     let unlisted: Vec<String> =
-        unlisted.into_iter().map(|(tag, count)| format!("{} ({count})", plain(tag))).collect();
+        unlisted.into_iter().map(|(tag, count)| format!("{} ({count})", one_line(tag))).collect();
     lines.extend(
         (!unlisted.is_empty())
             .then(|| format!("Left out, with no row in the table: {}.", unlisted.join(", "))),

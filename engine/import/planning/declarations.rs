@@ -1,8 +1,8 @@
 //! Reads the sections of both files, each after those that it may refer to.
 
-use super::Reading;
+use super::ReadResult;
 use super::formulas::Scope;
-use super::kinds::{OBJECT, Types, typed};
+use super::kinds::{OBJECT, Types, typed_list};
 use super::lists::Node;
 use super::tree::*;
 use crate::base::{Problem, Problems};
@@ -25,7 +25,7 @@ const PROBLEM: [&str; 8] =
     [":domain", ":requirements", ":objects", ":init", ":goal", ":htn", ":metric", ":length"];
 
 /// A file's name and its sections.
-fn sections<'n>(file: &'n Node, sort: &str, known: [&str; 8]) -> Reading<(String, &'n [Node])> {
+fn sections<'n>(file: &'n Node, sort: &str, known: [&str; 8]) -> ReadResult<(String, &'n [Node])> {
     let (title, sections) = file.rest().split_first().unwrap_or((file, &[]));
     if title.head() != sort {
         let hint =
@@ -47,18 +47,18 @@ fn sections<'n>(file: &'n Node, sort: &str, known: [&str; 8]) -> Reading<(String
             ":constraints" => {
                 ("trajectory constraints", "make them preconditions, or part of the goal")
             }
-            own @ (":goal" | ":htn")
-                if sections[..index].iter().any(|other| other.head() == own) =>
+            head @ (":goal" | ":htn")
+                if sections[..index].iter().any(|other| other.head() == head) =>
             {
                 return Err(
-                    section.items[0].error(format!("`{own}` is given twice"), "join the two")
+                    section.items[0].error(format!("`{head}` is given twice"), "join the two")
                 );
             }
-            own if known.contains(&own) => continue,
-            own => {
+            head if known.contains(&head) => continue,
+            head => {
                 let (span, message) =
-                    (section.span, format!("a {sort} has no section called `{own}`"));
-                return Err(Problem::unknown(span, message, own, known, ""));
+                    (section.span, format!("a {sort} has no section called `{head}`"));
+                return Err(Problem::unknown(span, message, head, known, ""));
             }
         };
         return Err(section.refusal(feature, hint));
@@ -67,15 +67,15 @@ fn sections<'n>(file: &'n Node, sort: &str, known: [&str; 8]) -> Reading<(String
     Ok((name.name("a name")?.to_owned(), sections))
 }
 
-pub fn called<'n>(sections: &'n [Node], head: &'n str) -> impl Iterator<Item = &'n Node> {
-    sections.iter().filter(move |own| own.head() == head)
+pub fn sections_called<'n>(sections: &'n [Node], head: &'n str) -> impl Iterator<Item = &'n Node> {
+    sections.iter().filter(move |section| section.head() == head)
 }
 
 /// The `:key value` pairs of an action, a task, a method or a problem's tasks.
 pub struct Fields<'n>(Vec<(&'n Node, &'n Node)>);
 
 impl<'n> Fields<'n> {
-    pub fn read(items: &'n [Node], known: &[&str]) -> Reading<Self> {
+    pub fn read(items: &'n [Node], known: &[&str]) -> ReadResult<Self> {
         let mut fields = Fields(Vec::new());
         for pair in items.chunks(2) {
             let (key, word) = (&pair[0], &*pair[0].word);
@@ -91,13 +91,13 @@ impl<'n> Fields<'n> {
             }
             let lack =
                 || key.error(format!("no list follows `{word}`"), "write `()` if there is nothing");
-            fields.0.push((key, pair.get(1).filter(|own| own.is_list()).ok_or_else(lack)?));
+            fields.0.push((key, pair.get(1).filter(|value| value.is_list()).ok_or_else(lack)?));
         }
         Ok(fields)
     }
 
     pub fn get(&self, key: &str) -> Option<&'n Node> {
-        self.0.iter().find(|own| own.0.word == key).map(|own| own.1)
+        self.0.iter().find(|(keyword, _)| keyword.word == key).map(|&(_, value)| value)
     }
 
     /// The parts of a field's `(and ...)`.
@@ -106,9 +106,9 @@ impl<'n> Fields<'n> {
     }
 }
 
-pub fn variables(types: &Types, items: &[Node], limit: usize) -> Reading<Vec<Variable>> {
+pub fn variables(types: &Types, items: &[Node], limit: usize) -> ReadResult<Vec<Variable>> {
     let variable = |(index, (node, ty)): (usize, (&Node, _))| {
-        let Some(name) = node.word.strip_prefix('?').filter(|own| !own.is_empty()) else {
+        let Some(name) = node.word.strip_prefix('?').filter(|name| !name.is_empty()) else {
             let hint = match types.named.get(&node.word) {
                 Some(_) => format!("a type has a dash before it: `- {}`", node.word),
                 None => {
@@ -124,24 +124,24 @@ pub fn variables(types: &Types, items: &[Node], limit: usize) -> Reading<Vec<Var
         }
         Ok(Variable { name: name.to_owned(), types: types.union(ty)? })
     };
-    typed(items)?.into_iter().enumerate().map(variable).collect()
+    typed_list(items)?.into_iter().enumerate().map(variable).collect()
 }
 
 /// A section's name and its fields.
-fn named_section<'n>(section: &'n Node, known: &[&str]) -> Reading<(&'n Node, Fields<'n>)> {
+fn named_section<'n>(section: &'n Node, known: &[&str]) -> ReadResult<(&'n Node, Fields<'n>)> {
     let lack = || section.error("this has no name", "put one after its keyword");
     let (name, rest) = section.rest().split_first().ok_or_else(lack)?;
     name.name("a name")?;
     Ok((name, Fields::read(rest, known)?))
 }
 
-pub fn read(domain: &Node, problem: &Node, warnings: &mut Problems) -> Reading<Model> {
+pub fn read(domain: &Node, problem: &Node, warnings: &mut Problems) -> ReadResult<Model> {
     let (title, domain) = sections(domain, "domain", DOMAIN)?;
     let opening = problem.items.first().unwrap_or(problem);
     let (subtitle, problem) = sections(problem, "problem", PROBLEM)?;
     let mut model = Model {
         titles: [title, subtitle],
-        types: Types::read(called(domain, ":types"))?,
+        types: Types::read(sections_called(domain, ":types"))?,
         objects: Named::new("object or constant"),
         is_named: Vec::new(),
         predicates: Named::new("predicate"),
@@ -154,25 +154,26 @@ pub fn read(domain: &Node, problem: &Node, warnings: &mut Problems) -> Reading<M
         goal: Rule::default(),
     };
     // Some domains name objects that only their problems declare.
-    for section in called(domain, ":constants").chain(called(problem, ":objects")) {
+    for section in sections_called(domain, ":constants").chain(sections_called(problem, ":objects"))
+    {
         model.add_objects(section)?;
     }
-    for node in called(domain, ":predicates").flat_map(Node::rest) {
+    for node in sections_called(domain, ":predicates").flat_map(Node::rest) {
         model.add_predicate(node, [domain, problem], warnings)?;
     }
-    for section in called(domain, ":functions") {
-        for (node, ty) in typed(section.rest())? {
-            if let Some(ty) = ty.filter(|own| own.word != "number") {
+    for section in sections_called(domain, ":functions") {
+        for (node, ty) in typed_list(section.rest())? {
+            if let Some(ty) = ty.filter(|ty| ty.word != "number") {
                 return Err(ty.refusal("functions whose values are objects", "use a predicate"));
             }
             let name = node.list("(total-cost)")?.first().unwrap_or(node);
             model.functions.declare(name, variables(&model.types, node.rest(), MAX_ARGUMENTS)?)?;
         }
     }
-    for section in domain.iter().filter(|own| [":task", ":action"].contains(&own.head())) {
+    for section in domain.iter().filter(|section| [":task", ":action"].contains(&section.head())) {
         model.add_task(section)?;
     }
-    for section in called(domain, ":method") {
+    for section in sections_called(domain, ":method") {
         let (name, fields) = named_section(section, &super::networks::METHOD)?;
         let mut scope = Scope::new(&mut model, name, fields.get(":parameters"), false)?;
         scope.method(name, &fields)?;
@@ -180,7 +181,7 @@ pub fn read(domain: &Node, problem: &Node, warnings: &mut Problems) -> Reading<M
         model.methods.declare(name, rule)?;
     }
     model.add_problem(problem, warnings)?;
-    if model.network.is_none() && called(problem, ":goal").next().is_none() {
+    if model.network.is_none() && sections_called(problem, ":goal").next().is_none() {
         return Err(
             opening.error("this problem asks for nothing", "give it a `:goal` or an `:htn`")
         );
@@ -189,15 +190,15 @@ pub fn read(domain: &Node, problem: &Node, warnings: &mut Problems) -> Reading<M
 }
 
 fn count_heads(nodes: &[Node], head: &str) -> usize {
-    nodes.iter().map(|own| usize::from(own.head() == head) + count_heads(&own.items, head)).sum()
+    nodes.iter().map(|node| usize::from(node.head() == head) + count_heads(&node.items, head)).sum()
 }
 
 impl Model {
-    fn add_objects(&mut self, section: &Node) -> Reading<()> {
-        for (node, ty) in typed(section.rest())? {
+    fn add_objects(&mut self, section: &Node) -> ReadResult<()> {
+        for (node, ty) in typed_list(section.rest())? {
             let (name, mut all) = (node.name("the name of an object")?, self.types.union(ty)?);
             let object = self.objects.get(name).unwrap_or_else(|| self.objects.push(name, OBJECT));
-            all.extend(Some(self.objects[object]).filter(|&own| own != OBJECT));
+            all.extend(Some(self.objects[object]).filter(|&ty| ty != OBJECT));
             self.objects[object] = self.types.meet(&all);
         }
         self.is_named.resize(self.objects.all.len(), [false; 2]);
@@ -209,13 +210,13 @@ impl Model {
         node: &Node,
         files: [&[Node]; 2],
         warnings: &mut Problems,
-    ) -> Reading<()> {
+    ) -> ReadResult<()> {
         let name = node.list("(predicate ?x - type)")?.first().unwrap_or(node);
-        let is_idle = || files.iter().map(|own| count_heads(own, &name.word)).sum::<usize>() == 1;
+        let is_idle = || files.iter().map(|file| count_heads(file, &name.word)).sum::<usize>() == 1;
         let untyped = || {
-            typed(node.rest())
+            typed_list(node.rest())
                 .ok()
-                .map(|all| all.into_iter().map(|own| own.0.clone()).collect::<Vec<_>>())
+                .map(|all| all.into_iter().map(|(name, _)| name.clone()).collect::<Vec<_>>())
         };
         let parameters =
             variables(&self.types, node.rest(), MAX_ARGUMENTS + 1).or_else(|flaw| {
@@ -228,7 +229,7 @@ impl Model {
         self.predicates.declare(name, parameters).map(drop)
     }
 
-    fn add_task(&mut self, section: &Node) -> Reading<()> {
+    fn add_task(&mut self, section: &Node) -> ReadResult<()> {
         let is_action = section.head() == ":action";
         let known = [":parameters", ":precondition", ":effect"];
         let (name, fields) = named_section(section, &known)?;
@@ -240,7 +241,7 @@ impl Model {
             return Err(part.refusal("a task's own precondition or effect", hint));
         }
         scope.add_needs(needs)?;
-        effects.into_iter().try_for_each(|own| scope.effect(own, &[], &[]))?;
+        effects.into_iter().try_for_each(|effect| scope.effect(effect, &[], &[]))?;
         let Scope { rule, .. } = scope;
         self.tasks[id] = Rule { is_action, ..rule };
         Ok(())

@@ -1,6 +1,6 @@
 //! Reads conditions and effects.
 
-use super::Reading;
+use super::ReadResult;
 use super::declarations::{MAX_PARAMETERS, variables};
 use super::kinds::Union;
 use super::lists::Node;
@@ -24,8 +24,8 @@ pub fn refuse_numbers(node: &Node) -> Problem {
     node.refusal("numeric fluents", "only `(increase (total-cost) ...)` has a counterpart")
 }
 
-pub fn cost(node: &Node) -> Reading<Number> {
-    let number = Number::parse(&node.word).filter(|own| *own >= Number::ZERO);
+pub fn cost(node: &Node) -> ReadResult<Number> {
+    let number = Number::parse(&node.word).filter(|number| *number >= Number::ZERO);
     number.ok_or_else(|| node.error("this is not a cost", "give a number from 0 up, such as `2.5`"))
 }
 
@@ -35,7 +35,7 @@ impl<'m> Scope<'m> {
         name: &Node,
         parameters: Option<&Node>,
         is_in_problem: bool,
-    ) -> Reading<Self> {
+    ) -> ReadResult<Self> {
         let rule = Rule { span: name.span, ..Rule::default() };
         let mut scope =
             Scope { model, rule, visible: Vec::new(), file: Some(is_in_problem.into()) };
@@ -48,16 +48,17 @@ impl<'m> Scope<'m> {
     }
 
     /// Brings variables into scope, and gives their positions.
-    fn bind(&mut self, list: &Node, limit: usize) -> Reading<Vec<usize>> {
+    fn bind(&mut self, list: &Node, limit: usize) -> ReadResult<Vec<usize>> {
         let first = self.rule.variables.len();
-        for own in variables(&self.model.types, list.list("(?x - type)")?, limit)? {
-            if self.rule.variables[first..].iter().any(|other| other.name == own.name) {
-                return Err(
-                    list.error(format!("two variables are called `?{}`", own.name), "rename one")
-                );
+        for variable in variables(&self.model.types, list.list("(?x - type)")?, limit)? {
+            if self.rule.variables[first..].iter().any(|other| other.name == variable.name) {
+                return Err(list.error(
+                    format!("two variables are called `?{}`", variable.name),
+                    "rename one",
+                ));
             }
             self.visible.push(self.rule.variables.len());
-            self.rule.variables.push(own);
+            self.rule.variables.push(variable);
         }
         Ok((first..self.rule.variables.len()).collect())
     }
@@ -66,8 +67,8 @@ impl<'m> Scope<'m> {
     fn quantified<T>(
         &mut self,
         node: &Node,
-        read: impl FnOnce(&mut Self, &[usize], &Node) -> Reading<T>,
-    ) -> Reading<T> {
+        read: impl FnOnce(&mut Self, &[usize], &Node) -> ReadResult<T>,
+    ) -> ReadResult<T> {
         let [list, body] = node.parts(&format!("({} (?x - type) ...)", node.head()))?;
         let (outer, bound) = (self.visible.len(), self.bind(list, MAX_PARAMETERS)?);
         if self.visible.len() > MAX_IN_SCOPE {
@@ -79,18 +80,23 @@ impl<'m> Scope<'m> {
         result
     }
 
-    fn term(&mut self, node: &Node) -> Reading<Term> {
+    fn term(&mut self, node: &Node) -> ReadResult<Term> {
         let find = |name: &str| {
-            self.visible.iter().copied().rfind(|&own| self.rule.variables[own].name == name)
+            self.visible
+                .iter()
+                .copied()
+                .rfind(|&variable| self.rule.variables[variable].name == name)
         };
         match node.word.strip_prefix('?') {
             _ if node.is_list() => Err(refuse_numbers(node)),
             Some(name) => find(name).map(Term::Variable).ok_or_else(|| {
-                let known =
-                    self.visible.iter().map(|&own| format!("?{}", self.rule.variables[own].name));
+                let known = self
+                    .visible
+                    .iter()
+                    .map(|&variable| format!("?{}", self.rule.variables[variable].name));
                 let (known, word): (Vec<_>, _) = (known.collect(), &node.word);
                 let (message, known) =
-                    (format!("`{word}` is not declared"), known.iter().map(|own| &**own));
+                    (format!("`{word}` is not declared"), known.iter().map(|name| &**name));
                 Problem::unknown(node.span, message, word, known, "add it to `:parameters`")
             }),
             None => self.model.objects.find(node).map(Term::Object).map_err(|mut problem| {
@@ -102,7 +108,7 @@ impl<'m> Scope<'m> {
         }
     }
 
-    fn named_term(&mut self, node: &Node) -> Reading<Term> {
+    fn named_term(&mut self, node: &Node) -> ReadResult<Term> {
         let term = self.term(node)?;
         if let (Term::Object(object), Some(file)) = (term, self.file) {
             self.model.is_named[object][file] = true;
@@ -112,16 +118,16 @@ impl<'m> Scope<'m> {
 
     pub fn types_of(&self, term: Term) -> Union {
         match term {
-            Term::Variable(own) => self.rule.variables[own].types.clone(),
-            Term::Object(own) => vec![self.model.objects[own]],
+            Term::Variable(variable) => self.rule.variables[variable].types.clone(),
+            Term::Object(object) => vec![self.model.objects[object]],
         }
     }
 
     /// The arguments of `(name ...)`, which has these parameters.
-    pub fn arguments(&mut self, node: &Node, parameters: &[Variable]) -> Reading<Vec<Term>> {
+    pub fn arguments(&mut self, node: &Node, parameters: &[Variable]) -> ReadResult<Vec<Term>> {
         let (name, given, count) = (node.head(), node.rest().len(), parameters.len());
         let form = || {
-            let names = parameters.iter().map(|own| format!(" ?{}", own.name));
+            let names = parameters.iter().map(|parameter| format!(" ?{}", parameter.name));
             format!("it is `({name}{})`", names.collect::<String>())
         };
         if given != count {
@@ -133,11 +139,13 @@ impl<'m> Scope<'m> {
         let mut terms = Vec::with_capacity(count);
         for (argument, parameter) in node.rest().iter().zip(parameters) {
             let term = self.named_term(argument)?;
-            let (types, own) = (&self.model.types, self.types_of(term));
-            if !types.overlap(&parameter.types, &own) {
-                let (wanted, own) = (types.describe(&parameter.types), types.describe(&own));
+            let (types, actual) = (&self.model.types, self.types_of(term));
+            if !types.overlap(&parameter.types, &actual) {
+                let (wanted, actual) = (types.describe(&parameter.types), types.describe(&actual));
                 let message = format!("`?{}` of `{name}` has the type {wanted}", parameter.name);
-                return Err(argument.error(message, format!("this has the type {own}; {}", form())));
+                return Err(
+                    argument.error(message, format!("this has the type {actual}; {}", form()))
+                );
             }
             terms.push(term);
         }
@@ -149,52 +157,55 @@ impl<'m> Scope<'m> {
         self.model.predicates.get(node.head()).is_some() && !node.items.iter().any(Node::is_list)
     }
 
-    fn atom(&mut self, node: &Node) -> Reading<Atom> {
+    fn atom(&mut self, node: &Node) -> ReadResult<Atom> {
         let id =
             self.model.predicates.find(node.list("(predicate ?x)")?.first().unwrap_or(node))?;
-        Ok(Atom(id, self.arguments(node, &self.model.predicates[id].clone())?))
+        Ok(Atom { id, terms: self.arguments(node, &self.model.predicates[id].clone())? })
     }
 
-    /// One that is stored. PDDL stores it whatever its types, so its relation must take them.
-    pub fn fact(&mut self, node: &Node) -> Reading<Atom> {
+    /// An atom that is stored. PDDL stores it whatever its types, so the predicate is widened to take them.
+    pub fn fact(&mut self, node: &Node) -> ReadResult<Atom> {
         let atom = self.atom(node)?;
-        self.widen(&atom, |own| &mut own.predicates);
+        self.widen(&atom, |model| &mut model.predicates);
         Ok(atom)
     }
 
     /// The same for a function that is given a value.
-    pub fn valued(&mut self, node: &Node) -> Reading<Atom> {
+    pub fn assigned_function(&mut self, node: &Node) -> ReadResult<Atom> {
         let atom = self.function(node)?;
-        self.widen(&atom, |own| &mut own.functions);
+        self.widen(&atom, |model| &mut model.functions);
         Ok(atom)
     }
 
     fn widen(&mut self, atom: &Atom, table: fn(&mut Model) -> &mut Named<Vec<Variable>>) {
-        for (position, &term) in atom.1.iter().enumerate() {
-            let (own, allowed) =
-                (self.types_of(term), table(self.model)[atom.0][position].types.clone());
-            if !self.model.types.includes(&allowed, &own) {
-                table(self.model)[atom.0][position].types.extend(own);
+        for (position, &term) in atom.terms.iter().enumerate() {
+            let (actual, allowed) =
+                (self.types_of(term), table(self.model)[atom.id][position].types.clone());
+            if !self.model.types.includes(&allowed, &actual) {
+                table(self.model)[atom.id][position].types.extend(actual);
             }
         }
     }
 
-    pub fn function(&mut self, node: &Node) -> Reading<Atom> {
+    pub fn function(&mut self, node: &Node) -> ReadResult<Atom> {
         let id = self.model.functions.find(node.list("(function ?x)")?.first().unwrap_or(node))?;
-        Ok(Atom(id, self.arguments(node, &self.model.functions[id].clone())?))
+        Ok(Atom { id, terms: self.arguments(node, &self.model.functions[id].clone())? })
     }
 
-    pub fn add_needs(&mut self, parts: Vec<&Node>) -> Reading<()> {
+    pub fn add_needs(&mut self, parts: Vec<&Node>) -> ReadResult<()> {
         let needs = self.formulas(parts)?;
         self.rule.needs.extend(needs);
         Ok(())
     }
 
-    fn formulas<'n>(&mut self, all: impl IntoIterator<Item = &'n Node>) -> Reading<Vec<Formula>> {
-        all.into_iter().map(|own| self.formula(own)).collect()
+    fn formulas<'n>(
+        &mut self,
+        all: impl IntoIterator<Item = &'n Node>,
+    ) -> ReadResult<Vec<Formula>> {
+        all.into_iter().map(|node| self.formula(node)).collect()
     }
 
-    fn formula(&mut self, node: &Node) -> Reading<Formula> {
+    fn formula(&mut self, node: &Node) -> ReadResult<Formula> {
         Ok(match node.head() {
             _ if self.is_atom(node) => Formula::Atom(self.atom(node)?),
             _ if node.head() == "and" || node.conjuncts().is_empty() => {
@@ -209,15 +220,15 @@ impl<'m> Scope<'m> {
             head @ ("forall" | "exists") => self.quantified(node, |scope, bound, body| {
                 let wrap = if head == "forall" { Formula::Every } else { Formula::Some };
                 let body = scope.formula(body)?;
-                Ok(bound.iter().rfold(body, |inner, &own| wrap(own, Box::new(inner))))
+                Ok(bound.iter().rfold(body, |inner, &variable| wrap(variable, Box::new(inner))))
             })?,
             "=" => {
                 let [a, b] = node.parts("(= ?x ?y)")?;
                 Formula::Same(self.named_term(a)?, self.named_term(b)?)
             }
             "sortof" => match node.rest() {
-                [own, ty] | [own, _, ty] => {
-                    Formula::Is(self.named_term(own)?, self.model.types.union(Some(ty))?)
+                [subject, ty] | [subject, _, ty] => {
+                    Formula::Is(self.named_term(subject)?, self.model.types.union(Some(ty))?)
                 }
                 _ => {
                     return Err(
@@ -233,13 +244,15 @@ impl<'m> Scope<'m> {
         })
     }
 
-    pub fn effect(&mut self, node: &Node, every: &[usize], when: &[Formula]) -> Reading<()> {
+    pub fn effect(&mut self, node: &Node, every: &[usize], when: &[Formula]) -> ReadResult<()> {
         let change = match node.head() {
             _ if self.is_atom(node) => Change::Fact(self.fact(node)?, true),
             "forall" => {
                 return self.quantified(node, |scope, bound, body| {
                     let every = [every, bound].concat();
-                    body.conjuncts().into_iter().try_for_each(|own| scope.effect(own, &every, when))
+                    body.conjuncts()
+                        .into_iter()
+                        .try_for_each(|part| scope.effect(part, &every, when))
                 });
             }
             "when" => {
@@ -248,7 +261,7 @@ impl<'m> Scope<'m> {
                 return body
                     .conjuncts()
                     .into_iter()
-                    .try_for_each(|own| self.effect(own, every, &when));
+                    .try_for_each(|part| self.effect(part, every, &when));
             }
             "not" => Change::Fact(self.fact(&node.parts::<1>("(not (...))")?[0])?, false),
             "increase" => match node.parts("(increase (total-cost) 1)")? {
@@ -260,7 +273,7 @@ impl<'m> Scope<'m> {
                 [_, amount] if ["+", "-", "*", "/", "total-cost"].contains(&amount.head()) => {
                     return Err(amount.refusal("sums as costs", "give a number or one function"));
                 }
-                [_, amount] => Change::Tariff(self.function(amount)?),
+                [_, amount] => Change::FunctionCost(self.function(amount)?),
             },
             "decrease" | "assign" | "scale-up" | "scale-down" => return Err(refuse_numbers(node)),
             "oneof" | "probabilistic" => {

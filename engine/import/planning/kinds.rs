@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::Reading;
+use super::ReadResult;
 use super::lists::Node;
 use super::tree::Named;
 
@@ -22,7 +22,7 @@ pub struct Types {
 }
 
 /// `a b - t c` as each name with its type, if it has one.
-pub fn typed(items: &[Node]) -> Reading<Vec<(&Node, Option<&Node>)>> {
+pub fn typed_list(items: &[Node]) -> ReadResult<Vec<(&Node, Option<&Node>)>> {
     let (mut all, mut first, mut items) = (Vec::new(), 0, items.iter());
     while let Some(item) = items.next() {
         if item.word != "-" {
@@ -30,7 +30,7 @@ pub fn typed(items: &[Node]) -> Reading<Vec<(&Node, Option<&Node>)>> {
             continue;
         }
         let ty = items.next().ok_or_else(|| item.error("no type follows this dash", "add one"))?;
-        all[first..].iter_mut().for_each(|own| own.1 = Some(ty));
+        all[first..].iter_mut().for_each(|(_, slot)| *slot = Some(ty));
         first = all.len();
     }
     Ok(all)
@@ -41,16 +41,16 @@ fn members(ty: &Node) -> &[Node] {
 }
 
 impl Types {
-    pub fn read<'n>(sections: impl Iterator<Item = &'n Node>) -> Reading<Self> {
+    pub fn read<'n>(sections: impl Iterator<Item = &'n Node>) -> ReadResult<Self> {
         let (mut named, mut edges) = (Named::<Vec<usize>>::new("type"), Vec::new());
         named.push("object", Vec::new());
         for section in sections {
-            for (child, parent) in typed(section.rest())? {
-                let mut add = |own: &Node| {
-                    let name = own.name("the name of a type")?;
+            for (child, parent) in typed_list(section.rest())? {
+                let mut add = |node: &Node| {
+                    let name = node.name("the name of a type")?;
                     let id = named.get(name).unwrap_or_else(|| named.push(name, vec![OBJECT]));
                     let error = || {
-                        own.error("there are too many types", format!("the limit is {MAX_TYPES}"))
+                        node.error("there are too many types", format!("the limit is {MAX_TYPES}"))
                     };
                     (id < MAX_TYPES).then_some(id).ok_or_else(error)
                 };
@@ -60,21 +60,21 @@ impl Types {
                 }
             }
         }
-        let ancestors = (0..named.all.len()).map(|own| [own, OBJECT].into()).collect();
+        let ancestors = (0..named.all.len()).map(|ty| [ty, OBJECT].into()).collect();
         let mut types = Types { named, ancestors, parents: Vec::new() };
-        for (child, parent, node) in edges.into_iter().filter(|own| own.1 != OBJECT) {
+        for (child, parent, node) in edges.into_iter().filter(|&(_, parent, _)| parent != OBJECT) {
             if types.ancestors[parent].contains(&child) {
                 let message = format!("`{}` would be a subtype of itself", types.name(child));
                 let hint = format!("`{}` is already a `{}`", node.word, types.name(child));
                 return Err(node.error(message, hint));
             }
             let more = types.ancestors[parent].clone();
-            let below = types.ancestors.iter_mut().filter(|own| own.contains(&child));
-            below.for_each(|own| own.extend(&more));
+            let below = types.ancestors.iter_mut().filter(|ancestors| ancestors.contains(&child));
+            below.for_each(|ancestors| ancestors.extend(&more));
             types.named[child].push(parent);
         }
         types.parents =
-            (0..types.ancestors.len()).map(|own| types.narrowest(&types.named[own])).collect();
+            (0..types.ancestors.len()).map(|ty| types.narrowest(&types.named[ty])).collect();
         Ok(types)
     }
 
@@ -83,16 +83,16 @@ impl Types {
     }
 
     pub fn describe(&self, union: &[usize]) -> String {
-        crate::base::listed(&union.iter().map(|&own| self.name(own)).collect::<Vec<_>>())
+        crate::base::listed(&union.iter().map(|&ty| self.name(ty)).collect::<Vec<_>>())
     }
 
     fn narrowest(&self, among: &[usize]) -> usize {
-        among.iter().rev().copied().max_by_key(|&own| self.ancestors[own].len()).unwrap_or(OBJECT)
+        among.iter().rev().copied().max_by_key(|&ty| self.ancestors[ty].len()).unwrap_or(OBJECT)
     }
 
-    pub fn union(&self, ty: Option<&Node>) -> Reading<Union> {
+    pub fn union(&self, ty: Option<&Node>) -> ReadResult<Union> {
         ty.map_or(Ok(vec![OBJECT]), |ty| {
-            members(ty).iter().map(|own| self.named.find(own)).collect()
+            members(ty).iter().map(|member| self.named.find(member)).collect()
         })
     }
 
@@ -100,11 +100,11 @@ impl Types {
     pub fn meet(&mut self, all: &[usize]) -> usize {
         let first = self.narrowest(all);
         let mut ancestors: BTreeSet<usize> =
-            all.iter().flat_map(|&own| &self.ancestors[own]).copied().collect();
+            all.iter().flat_map(|&ty| &self.ancestors[ty]).copied().collect();
         if ancestors == self.ancestors[first] {
             return first;
         }
-        let name = all.iter().map(|&own| self.name(own)).collect::<Vec<_>>().join(" ");
+        let name = all.iter().map(|&ty| self.name(ty)).collect::<Vec<_>>().join(" ");
         self.named.get(&name).unwrap_or_else(|| {
             ancestors.insert(self.parents.len());
             self.ancestors.push(ancestors);
@@ -114,40 +114,40 @@ impl Types {
     }
 
     fn is(&self, ty: usize, union: &[usize]) -> bool {
-        union.iter().any(|own| self.ancestors[ty].contains(own))
+        union.iter().any(|member| self.ancestors[ty].contains(member))
     }
 
     /// Whether whatever is an `inner` is an `outer`.
     pub fn includes(&self, outer: &[usize], inner: &[usize]) -> bool {
-        inner.iter().all(|&own| self.is(own, outer))
+        inner.iter().all(|&ty| self.is(ty, outer))
     }
 
-    fn cover(&self, union: &[usize]) -> impl Iterator<Item = usize> {
-        (0..self.parents.len()).filter(move |&own| self.is(own, union))
+    fn subtypes(&self, union: &[usize]) -> impl Iterator<Item = usize> {
+        (0..self.parents.len()).filter(move |&ty| self.is(ty, union))
     }
 
     pub fn overlap(&self, a: &[usize], b: &[usize]) -> bool {
-        self.includes(a, b) || self.cover(a).any(|own| self.is(own, b))
+        self.includes(a, b) || self.subtypes(a).any(|ty| self.is(ty, b))
     }
 
     fn lineage(&self, kind: usize) -> impl Iterator<Item = usize> {
-        std::iter::successors(Some(kind), |&own| (own != OBJECT).then(|| self.parents[own]))
+        std::iter::successors(Some(kind), |&child| (child != OBJECT).then(|| self.parents[child]))
     }
 
     pub fn descends(&self, kind: usize, ancestor: usize) -> bool {
-        self.lineage(kind).any(|own| own == ancestor)
+        self.lineage(kind).any(|forebear| forebear == ancestor)
     }
 
     /// The fewest kinds whose families together are just this.
     pub fn roots(&self, union: &[usize]) -> Vec<usize> {
-        let is_root = |&own: &usize| own == OBJECT || !self.is(self.parents[own], union);
-        self.cover(union).filter(is_root).collect()
+        let is_root = |&ty: &usize| ty == OBJECT || !self.is(self.parents[ty], union);
+        self.subtypes(union).filter(is_root).collect()
     }
 
     /// The narrowest kind that takes in all of this.
     pub fn kind(&self, union: &[usize]) -> usize {
         let roots = self.roots(union);
-        let takes_all = |&kind: &usize| roots.iter().all(|&own| self.descends(own, kind));
-        roots.first().and_then(|&own| self.lineage(own).find(takes_all)).unwrap_or(OBJECT)
+        let takes_all = |&kind: &usize| roots.iter().all(|&root| self.descends(root, kind));
+        roots.first().and_then(|&root| self.lineage(root).find(takes_all)).unwrap_or(OBJECT)
     }
 }

@@ -1,6 +1,6 @@
 //! Text to nested lists of words, in lower case.
 
-use super::Reading;
+use super::ReadResult;
 use crate::base::{FileId, Problem, Span};
 
 /// Half of what a KB's expressions may have, since a quantifier can become several.
@@ -27,7 +27,7 @@ impl Node {
 
     /// A list's first word.
     pub fn head(&self) -> &str {
-        self.items.first().map_or("", |own| &own.word)
+        self.items.first().map_or("", |first| &first.word)
     }
 
     /// What follows that.
@@ -35,20 +35,20 @@ impl Node {
         self.items.get(1..).unwrap_or_default()
     }
 
-    pub fn list(&self, example: &str) -> Reading<&[Node]> {
+    pub fn list(&self, example: &str) -> ReadResult<&[Node]> {
         let error =
             || self.error(format!("`{}` is not a list", self.word), format!("write `{example}`"));
         self.is_list().then_some(&self.items[..]).ok_or_else(error)
     }
 
-    pub fn name(&self, what: &str) -> Reading<&str> {
+    pub fn name(&self, what: &str) -> ReadResult<&str> {
         let is_name = !self.is_list() && !self.word.starts_with(['?', ':']) && self.word != "-";
         let hint = "a name is one word, with no `?` or `:` before it";
         is_name.then_some(&*self.word).ok_or_else(|| self.error(format!("expected {what}"), hint))
     }
 
     /// What follows the first word, if there is just so much of it.
-    pub fn parts<const N: usize>(&self, example: &str) -> Reading<&[Node; N]> {
+    pub fn parts<const N: usize>(&self, example: &str) -> ReadResult<&[Node; N]> {
         self.rest().try_into().map_err(|_| {
             let amount = if self.rest().len() < N { "too little" } else { "too much" };
             self.error(
@@ -69,17 +69,17 @@ impl Node {
 
     /// A feature that has no counterpart here.
     pub fn refusal(&self, feature: &str, hint: &str) -> Problem {
-        let span = self.items.first().map_or(self.span, |own| own.span);
+        let span = self.items.first().map_or(self.span, |first| first.span);
         Problem::new(span, format!("{feature} cannot be imported"), hint)
     }
 }
 
 /// The one list that a file is.
-pub fn read(file: FileId, text: &str) -> Reading<Node> {
+pub fn read(file: FileId, text: &str) -> ReadResult<Node> {
     let (mut open, mut current, mut at) = (Vec::<Node>::new(), Node::default(), 0);
     while let Some(first) = text[at..].chars().next() {
         let (start, rest) = (at, &text[at + first.len_utf8()..]);
-        let ends_word = |own: char| own.is_whitespace() || "();?".contains(own);
+        let ends_word = |character: char| character.is_whitespace() || "();?".contains(character);
         let length = match first {
             ';' => rest.find('\n').unwrap_or(rest.len()),
             // Some files have no space between a dash and its type.
@@ -118,7 +118,7 @@ pub fn read(file: FileId, text: &str) -> Reading<Node> {
                 current.items.push(list);
             }
             ':' if open.len() == 1
-                && let Some(last) = current.items.last().filter(|own| own.is_list()) =>
+                && let Some(last) = current.items.last().filter(|node| node.is_list()) =>
             {
                 let (span, word) =
                     (Span { start: last.span.end - 1, ..last.span }, &text[start..at]);
@@ -141,16 +141,16 @@ pub fn read(file: FileId, text: &str) -> Reading<Node> {
     if !open.is_empty() {
         return Err(current.error("this `(` is never closed", "add a `)`"));
     }
-    current.items.retain(|own| own.head() != "in-package");
+    current.items.retain(|node| node.head() != "in-package");
     let (mut all, whole) = (current.items.into_iter(), Span::new(file, 0, 0));
     match (all.next(), all.next()) {
-        (Some(own), None) if own.head() == "define" => Ok(own),
-        (Some(own), Some(extra)) if own.head() == "define" => {
+        (Some(definition), None) if definition.head() == "define" => Ok(definition),
+        (Some(definition), Some(extra)) if definition.head() == "define" => {
             Err(extra
                 .error("this lies after the end of `define`", "is there one `)` too many above?"))
         }
-        (own, _) => Err(Problem::new(
-            own.map_or(whole, |own| own.span),
+        (first, _) => Err(Problem::new(
+            first.map_or(whole, |node| node.span),
             "this is not PDDL or HDDL",
             "such a file starts with `(define (domain ...)` or `(define (problem ...)`",
         )),

@@ -13,14 +13,14 @@ mod writing;
 
 use crate::base::{FileId, Problem, Problems};
 
-type Reading<T> = Result<T, Problem>;
+type ReadResult<T> = Result<T, Problem>;
 
 /// The name and text of each file. Reading stops at the first error; `warnings` are the rest.
 pub fn planning(
-    [domain, problem]: [(FileId, &str); 2],
+    [(domain_file, domain), (problem_file, problem)]: [(FileId, &str); 2],
     warnings: &mut Problems,
-) -> Reading<[(&'static str, String); 3]> {
-    let domain = lists::read(domain.0, domain.1)?;
-    let problem = lists::read(problem.0, problem.1)?;
+) -> ReadResult<[(&'static str, String); 3]> {
+    let domain = lists::read(domain_file, domain)?;
+    let problem = lists::read(problem_file, problem)?;
     writing::files(&declarations::read(&domain, &problem, warnings)?)
 }

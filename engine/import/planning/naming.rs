@@ -1,4 +1,4 @@
-//! Gives everything a name that a KB allows, as near its own as can be.
+//! Gives everything a name that a KB allows, as near to the original as can be.
 
 use std::collections::BTreeMap;
 
@@ -28,14 +28,18 @@ const VALUES: [&str; 13] = [
 ];
 
 /// `pick-up` as `pick_up`, `3rd` as `n3rd`, and `if` as `if_`.
-pub fn plain(original: &str) -> String {
-    let is_allowed =
-        |own: char| own.is_ascii_alphanumeric() || (!own.is_ascii() && is_name(&format!("_{own}")));
-    let name: String =
-        composed(original).chars().map(|own| if is_allowed(own) { own } else { '_' }).collect();
+pub fn allowed_name(original: &str) -> String {
+    let is_allowed = |character: char| {
+        character.is_ascii_alphanumeric()
+            || (!character.is_ascii() && is_name(&format!("_{character}")))
+    };
+    let name: String = composed(original)
+        .chars()
+        .map(|character| if is_allowed(character) { character } else { '_' })
+        .collect();
     match name {
         _ if name != "_" && is_name(&name) => name,
-        _ if name.starts_with(|own: char| own.is_ascii_alphabetic()) => name + "_",
+        _ if name.starts_with(|first: char| first.is_ascii_alphabetic()) => name + "_",
         _ => format!("n{name}"),
     }
 }
@@ -43,13 +47,13 @@ pub fn plain(original: &str) -> String {
 /// The first of `name`, `name_2`, `name_3` and so on that is free.
 pub fn first_free(name: &str, is_free: impl Fn(&str) -> bool) -> String {
     let mut numbered =
-        (1..).map(|own| if own == 1 { name.to_owned() } else { format!("{name}_{own}") });
-    numbered.find(|own| is_free(own)).unwrap_or_default()
+        (1..).map(|number| if number == 1 { name.to_owned() } else { format!("{name}_{number}") });
+    numbered.find(|candidate| is_free(candidate)).unwrap_or_default()
 }
 
-/// Things, relations and goals share one, since a scene names them all.
+/// Things, relations and goals share `Value`, since a scene names them all.
 #[derive(Clone, Copy)]
-pub enum Space {
+pub enum Namespace {
     Kind,
     Task,
     Value,
@@ -71,30 +75,36 @@ pub struct Names {
 
 impl Names {
     pub fn new(model: &Model) -> Self {
-        let mut own = Self::default();
-        for (taken, built_in) in own.taken.iter_mut().zip([&KINDS[..], &TASKS, &VALUES]) {
-            taken.extend(built_in.iter().map(|&own| own.to_owned()));
+        let mut names = Self::default();
+        for (taken, built_in) in names.taken.iter_mut().zip([&KINDS[..], &TASKS, &VALUES]) {
+            taken.extend(built_in.iter().map(|&name| name.to_owned()));
         }
         // The domain's come first, so that they are the same for each of its problems.
-        own.kinds = model.types.named.names().map(|name| own.kind(name)).collect();
-        own.tasks = model.tasks.names().map(|name| own.shown(Space::Task, name)).collect();
-        own.methods = model.methods.names().map(|name| own.shown(Space::Method, name)).collect();
-        own.predicates = model.predicates.names().map(|name| own.add(Space::Value, name)).collect();
-        own.functions = model.functions.names().map(|name| own.add(Space::Value, name)).collect();
-        own.objects = model.objects.names().map(|name| own.shown(Space::Value, name)).collect();
-        own
+        names.kinds = model.types.named.names().map(|name| names.kind(name)).collect();
+        names.tasks =
+            model.tasks.names().map(|name| names.add_shown(Namespace::Task, name)).collect();
+        names.methods =
+            model.methods.names().map(|name| names.add_shown(Namespace::Method, name)).collect();
+        names.predicates =
+            model.predicates.names().map(|name| names.add(Namespace::Value, name)).collect();
+        names.functions =
+            model.functions.names().map(|name| names.add(Namespace::Value, name)).collect();
+        names.objects =
+            model.objects.names().map(|name| names.add_shown(Namespace::Value, name)).collect();
+        names
     }
 
-    fn take(&mut self, space: Space, name: &str, fits: impl Fn(&Self, &str) -> bool) -> String {
-        let name =
-            first_free(name, |own| !self.taken[space as usize].contains(own) && fits(self, own));
+    fn take(&mut self, space: Namespace, name: &str, fits: impl Fn(&Self, &str) -> bool) -> String {
+        let name = first_free(name, |candidate| {
+            !self.taken[space as usize].contains(candidate) && fits(self, candidate)
+        });
         self.taken[space as usize].insert(name.clone());
         name
     }
 
     /// A name that no plan shows.
-    pub fn add(&mut self, space: Space, name: &str) -> String {
-        self.take(space, &plain(name), |_, _| true)
+    pub fn add(&mut self, space: Namespace, name: &str) -> String {
+        self.take(space, &allowed_name(name), |_, _| true)
     }
 
     /// `slow-elevator` as `SlowElevator`.
@@ -103,20 +113,28 @@ impl Names {
             let first = word.chars().next().map_or(0, char::len_utf8);
             word[..first].to_uppercase() + &word[first..]
         };
-        let name: String = plain(name).split('_').map(capitalised).collect();
-        self.add(Space::Kind, &if KINDS.contains(&&*name) { format!("{name}Type") } else { name })
+        let name: String = allowed_name(name).split('_').map(capitalised).collect();
+        self.add(
+            Namespace::Kind,
+            &if KINDS.contains(&&*name) { format!("{name}Type") } else { name },
+        )
     }
 
-    fn shown(&mut self, space: Space, original: &str) -> String {
-        let agrees =
-            |all: &Self, own: &str| all.originals.get(own).is_none_or(|own| own == original);
-        let name = self.take(space, &plain(original), agrees);
+    fn add_shown(&mut self, space: Namespace, original: &str) -> String {
+        let agrees = |all: &Self, candidate: &str| {
+            all.originals.get(candidate).is_none_or(|earlier| earlier == original)
+        };
+        let name = self.take(space, &allowed_name(original), agrees);
         self.originals.insert(name.clone(), original.to_owned());
         name
     }
 
     /// The names that are not their originals.
     pub fn changed(&self) -> BTreeMap<&str, &str> {
-        self.originals.iter().filter(|own| own.0 != own.1).map(|own| (&**own.0, &**own.1)).collect()
+        self.originals
+            .iter()
+            .filter(|(name, original)| name != original)
+            .map(|(name, original)| (&**name, &**original))
+            .collect()
     }
 }

@@ -1,6 +1,6 @@
 //! Writes one rule's conditions, effects and steps in the KB language.
 
-use super::naming::{Names, first_free, plain};
+use super::naming::{Names, allowed_name, first_free};
 use super::tree::*;
 
 const WIDTH: usize = 100;
@@ -41,28 +41,31 @@ impl<'a> Phraser<'a> {
         let mut variables: Vec<(String, usize)> = Vec::new();
         for (index, Variable { name, types }) in rule.variables.iter().enumerate() {
             let is_free = |name: &str| {
-                let mut taken = variables.iter().chain(given.iter().map(|own| &own.1));
-                name != "me" && !hidden(name) && taken.all(|own| own.0 != name)
+                let mut taken = variables.iter().chain(given.iter().map(|(_, variable)| variable));
+                name != "me" && !hidden(name) && taken.all(|(other, _)| other != name)
             };
-            let known = given.iter().find(|own| own.0 == Some(index)).map(|own| own.1.clone());
-            let fresh = || (first_free(&plain(name), is_free), model.types.kind(types));
-            let own = known.unwrap_or_else(fresh);
-            variables.push(own);
+            let known = given
+                .iter()
+                .find(|(position, _)| *position == Some(index))
+                .map(|(_, variable)| variable.clone());
+            let fresh = || (first_free(&allowed_name(name), is_free), model.types.kind(types));
+            let variable = known.unwrap_or_else(fresh);
+            variables.push(variable);
         }
         Self { model, names, rule, variables }
     }
 
     pub fn term(&self, term: Term) -> &str {
         match term {
-            Term::Variable(own) => &self.variables[own].0,
-            Term::Object(own) => &self.names.objects[own],
+            Term::Variable(variable) => &self.variables[variable].0,
+            Term::Object(object) => &self.names.objects[object],
         }
     }
 
     fn kind(&self, term: Term) -> usize {
         match term {
-            Term::Variable(own) => self.variables[own].1,
-            Term::Object(own) => self.model.objects[own],
+            Term::Variable(variable) => self.variables[variable].1,
+            Term::Object(object) => self.model.objects[object],
         }
     }
 
@@ -81,22 +84,22 @@ impl<'a> Phraser<'a> {
 
     pub fn call(&self, name: &str, first: Option<&str>, terms: &[Term]) -> String {
         let args: Vec<&str> =
-            first.into_iter().chain(terms.iter().map(|&own| self.term(own))).collect();
+            first.into_iter().chain(terms.iter().map(|&term| self.term(term))).collect();
         format!("{name}({})", args.join(", "))
     }
 
-    pub fn atom(&self, Atom(predicate, terms): &Atom) -> String {
+    pub fn atom(&self, Atom { id: predicate, terms }: &Atom) -> String {
         self.call(&self.names.predicates[*predicate], None, terms)
     }
 
-    pub fn step(&self, Atom(task, terms): &Atom) -> String {
+    pub fn step(&self, Atom { id: task, terms }: &Atom) -> String {
         self.call(&self.names.tasks[*task], Some("me"), terms)
     }
 
     /// A KB refuses to compare things that cannot be the same.
     fn can_be(&self, term: Term, kind: usize) -> bool {
-        let (types, own) = (&self.model.types, self.kind(term));
-        types.descends(own, kind) || types.descends(kind, own)
+        let (types, actual) = (&self.model.types, self.kind(term));
+        types.descends(actual, kind) || types.descends(kind, actual)
     }
 
     /// As a part of something longer.
@@ -114,12 +117,12 @@ impl<'a> Phraser<'a> {
     }
 
     fn all<'f>(&self, parts: impl IntoIterator<Item = &'f Formula>) -> Option<String> {
-        let conjuncts = |own: &'f Formula| match own {
+        let conjuncts = |formula: &'f Formula| match formula {
             Formula::All(parts) => &parts[..],
-            _ => std::slice::from_ref(own),
+            _ => std::slice::from_ref(formula),
         };
         let parts: Vec<String> =
-            parts.into_iter().flat_map(conjuncts).map(|own| self.part(own)).collect();
+            parts.into_iter().flat_map(conjuncts).map(|part| self.part(part)).collect();
         (!parts.is_empty()).then(|| parts.join(" and "))
     }
 
@@ -134,30 +137,35 @@ impl<'a> Phraser<'a> {
     /// `x: Block where ...`
     fn range(&self, variable: usize, filter: Option<&Formula>) -> String {
         let filter = self.all(self.guard(variable).iter().chain(filter));
-        let filter = filter.map(|own| format!(" where {own}")).unwrap_or_default();
+        let filter = filter.map(|filter| format!(" where {filter}")).unwrap_or_default();
         format!("{}{filter}", self.declared(variable))
     }
 
     pub fn condition(&self, formula: &Formula) -> String {
         match formula {
             Formula::Atom(atom) => {
-                let kinds = self.model.predicates[atom.0]
+                let kinds = self.model.predicates[atom.id]
                     .iter()
-                    .map(|own| self.model.types.kind(&own.types));
-                let fits = atom.1.iter().zip(kinds).all(|(&term, kind)| self.can_be(term, kind));
+                    .map(|parameter| self.model.types.kind(&parameter.types));
+                let fits =
+                    atom.terms.iter().zip(kinds).all(|(&term, kind)| self.can_be(term, kind));
                 if fits { self.atom(atom) } else { "no".to_owned() }
             }
             &Formula::Same(a, b) if !self.can_be(a, self.kind(b)) => "no".to_owned(),
             &Formula::Same(a, b) => format!("{} is {}", self.term(a), self.term(b)),
             &Formula::Is(term, ref types) => {
-                let roots =
-                    self.model.types.roots(types).into_iter().filter(|&own| self.can_be(term, own));
+                let roots = self
+                    .model
+                    .types
+                    .roots(types)
+                    .into_iter()
+                    .filter(|&root| self.can_be(term, root));
                 let test = |kind: &String| {
                     let article =
                         if kind.starts_with(['A', 'E', 'I', 'O', 'U']) { "an" } else { "a" };
                     format!("{} is {article} {kind}", self.term(term))
                 };
-                Self::any(roots.map(|own| test(&self.names.kinds[own])).collect())
+                Self::any(roots.map(|root| test(&self.names.kinds[root])).collect())
             }
             Formula::Not(inner) => match &**inner {
                 &Formula::Same(a, b) if self.can_be(a, self.kind(b)) => {
@@ -170,7 +178,7 @@ impl<'a> Phraser<'a> {
                 _ => format!("not ({})", self.condition(inner)),
             },
             Formula::All(parts) => self.all(parts).unwrap_or("yes".to_owned()),
-            Formula::Any(parts) => Self::any(parts.iter().map(|own| self.part(own)).collect()),
+            Formula::Any(parts) => Self::any(parts.iter().map(|part| self.part(part)).collect()),
             Formula::Imply(parts) => {
                 let [given, then] = (**parts).clone();
                 self.condition(&Formula::Any(vec![Formula::Not(Box::new(given)), then]))
@@ -195,37 +203,46 @@ impl<'a> Phraser<'a> {
         variables: impl IntoIterator<Item = usize>,
         needs: impl IntoIterator<Item = &'f Formula>,
     ) -> String {
-        let guards =
-            variables.into_iter().filter_map(|own| self.guard(own)).map(|own| self.condition(&own));
-        let all = guards.chain(needs.into_iter().map(|own| self.condition(own)));
-        all.map(|own| format!("{start} {own}\n")).collect()
+        let guards = variables
+            .into_iter()
+            .filter_map(|variable| self.guard(variable))
+            .map(|guard| self.condition(&guard));
+        let all = guards.chain(needs.into_iter().map(|need| self.condition(need)));
+        all.map(|condition| format!("{start} {condition}\n")).collect()
     }
 
     pub fn effects(&self) -> String {
         let (mut text, mut costs) = (String::new(), Vec::new());
         for Effect { change, every, when } in &self.rule.effects {
-            let guards: Vec<Formula> = every.iter().filter_map(|&own| self.guard(own)).collect();
+            let guards: Vec<Formula> =
+                every.iter().filter_map(|&variable| self.guard(variable)).collect();
             let condition = self.all(guards.iter().chain(when));
             let amount = match change {
                 Change::Cost(amount) => amount.to_string(),
-                Change::Tariff(atom) => self.call(&self.names.functions[atom.0], None, &atom.1),
+                Change::FunctionCost(atom) => {
+                    self.call(&self.names.functions[atom.id], None, &atom.terms)
+                }
                 Change::Fact(atom, holds) => {
                     text += &format!(
                         "  causes {}{}",
                         if *holds { "" } else { "not " },
                         self.atom(atom)
                     );
-                    let every: Vec<String> = every.iter().map(|&own| self.declared(own)).collect();
+                    let every: Vec<String> =
+                        every.iter().map(|&variable| self.declared(variable)).collect();
                     text.extend(
                         (!every.is_empty()).then(|| format!(" for every {}", every.join(", "))),
                     );
                     let word = if every.is_empty() { "if" } else { "where" };
-                    text += &condition.map_or("\n".to_owned(), |own| format!(" {word} {own}\n"));
+                    text += &condition
+                        .map_or("\n".to_owned(), |condition| format!(" {word} {condition}\n"));
                     continue;
                 }
             };
             costs.push(
-                condition.map(|own| format!("(if {own} then {amount} else 0)")).unwrap_or(amount),
+                condition
+                    .map(|condition| format!("(if {condition} then {amount} else 0)"))
+                    .unwrap_or(amount),
             );
         }
         text.extend((!costs.is_empty()).then(|| format!("  costs {}\n", costs.join(" + "))));
@@ -234,6 +251,6 @@ impl<'a> Phraser<'a> {
 
     pub fn steps(&self, indent: &str, steps: &[Atom]) -> String {
         let nothing = steps.is_empty().then(|| "nothing".to_owned());
-        listing(indent, "steps", steps.iter().map(|own| self.step(own)).chain(nothing)) + "\n"
+        listing(indent, "steps", steps.iter().map(|step| self.step(step)).chain(nothing)) + "\n"
     }
 }

@@ -2,8 +2,8 @@
 
 use rustc_hash::FxHashSet;
 
-use super::Reading;
-use super::declarations::{Fields, called};
+use super::ReadResult;
+use super::declarations::{Fields, sections_called};
 use super::formulas::{Scope, cost};
 use super::lists::Node;
 use super::networks::METHOD;
@@ -11,8 +11,8 @@ use super::tree::*;
 use crate::base::{Number, Problems, closest};
 
 impl Model {
-    pub fn add_problem(&mut self, sections: &[Node], warnings: &mut Problems) -> Reading<()> {
-        for section in called(sections, ":domain") {
+    pub fn add_problem(&mut self, sections: &[Node], warnings: &mut Problems) -> ReadResult<()> {
+        for section in sections_called(sections, ":domain") {
             let [name] = section.parts("(:domain NAME)")?;
             if name.word != self.titles[0] {
                 let hint = format!(
@@ -23,7 +23,7 @@ impl Model {
                     .push(name.error("this problem is for another domain", hint).into_warning());
             }
         }
-        for section in called(sections, ":metric") {
+        for section in sections_called(sections, ":metric") {
             if !matches!(section.rest(), [way, what] if way.word == "minimize" && what.head() == "total-cost")
             {
                 return Err(section
@@ -31,20 +31,20 @@ impl Model {
             }
         }
         let mut valued = FxHashSet::default();
-        for section in called(sections, ":init") {
+        for section in sections_called(sections, ":init") {
             let mut scope = Scope::new(self, section, None, true)?;
             scope.file = None;
             let mut facts = section.rest().iter().flat_map(Node::conjuncts);
-            facts.try_for_each(|own| scope.initial(own, &mut valued, warnings))?;
+            facts.try_for_each(|fact| scope.initial(fact, &mut valued, warnings))?;
         }
-        for section in called(sections, ":htn") {
+        for section in sections_called(sections, ":htn") {
             let fields = Fields::read(section.rest(), &METHOD[2..])?;
             let mut scope = Scope::new(self, &section.items[0], fields.get(":parameters"), true)?;
             scope.network(&fields)?;
             let Scope { rule, .. } = scope;
             self.network = Some(rule);
         }
-        for section in called(sections, ":goal") {
+        for section in sections_called(sections, ":goal") {
             let mut scope = Scope::new(self, section, None, true)?;
             scope.add_needs(section.parts::<1>("(:goal (and ...))")?[0].conjuncts())?;
             let Scope { rule, .. } = scope;
@@ -60,16 +60,16 @@ impl Scope<'_> {
         node: &Node,
         valued: &mut FxHashSet<Atom>,
         warnings: &mut Problems,
-    ) -> Reading<()> {
+    ) -> ReadResult<()> {
         let (head, predicates) = (node.head(), &self.model.predicates);
         match node.rest() {
             [function, _] if head == "=" && function.head() == "total-cost" => {}
             [function, value] if head == "=" => {
-                let value = (self.valued(function)?, cost(value)?);
-                if !valued.insert(value.0.clone()) {
+                let (atom, amount) = (self.assigned_function(function)?, cost(value)?);
+                if !valued.insert(atom.clone()) {
                     return Err(function.error("this is given a value twice", "keep one"));
                 }
-                self.model.values.push(value);
+                self.model.values.push((atom, amount));
             }
             // Whatever is not listed is false already.
             [fact] if head == "not" && fact.is_list() => _ = self.fact(fact)?,

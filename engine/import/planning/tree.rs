@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::Reading;
+use super::ReadResult;
 use super::kinds::{Types, Union};
 use super::lists::Node;
 use crate::base::{Number, Problem, Span};
@@ -30,7 +30,7 @@ impl<T> Named<T> {
         self.all.len() - 1
     }
 
-    pub fn declare(&mut self, node: &Node, value: T) -> Reading<usize> {
+    pub fn declare(&mut self, node: &Node, value: T) -> ReadResult<usize> {
         let name = node.name("a name")?;
         let twice =
             || node.error(format!("`{name}` is declared twice"), "rename one, or remove it");
@@ -38,15 +38,16 @@ impl<T> Named<T> {
     }
 
     pub fn names(&self) -> impl Iterator<Item = &str> {
-        self.all.iter().map(|own| &*own.0)
+        self.all.iter().map(|(name, _)| &**name)
     }
 
-    pub fn find(&self, node: &Node) -> Reading<usize> {
-        self.get(&node.word).ok_or(()).or_else(|()| {
-            let name = node.name(&format!("the name of some {}", self.what))?;
-            let message = format!("there is no {} called `{name}`", self.what);
-            Err(Problem::unknown(node.span, message, name, self.names(), "declare it"))
-        })
+    pub fn find(&self, node: &Node) -> ReadResult<usize> {
+        if let Some(position) = self.get(&node.word) {
+            return Ok(position);
+        }
+        let name = node.name(&format!("the name of some {}", self.what))?;
+        let message = format!("there is no {} called `{name}`", self.what);
+        Err(Problem::unknown(node.span, message, name, self.names(), "declare it"))
     }
 }
 
@@ -79,7 +80,10 @@ pub enum Term {
 
 /// A predicate, function or task, by its position, and its arguments.
 #[derive(Clone, PartialEq, Eq, Hash)]
-pub struct Atom(pub usize, pub Vec<Term>);
+pub struct Atom {
+    pub id: usize,
+    pub terms: Vec<Term>,
+}
 
 #[derive(Clone)]
 pub enum Formula {
@@ -97,10 +101,12 @@ pub enum Formula {
 impl Formula {
     pub fn terms(&self) -> Vec<Term> {
         match self {
-            Formula::Atom(atom) => atom.1.clone(),
+            Formula::Atom(atom) => atom.terms.clone(),
             Formula::Same(a, b) => vec![*a, *b],
-            Formula::Is(own, _) => vec![*own],
-            Formula::Not(own) | Formula::Some(_, own) | Formula::Every(_, own) => own.terms(),
+            Formula::Is(term, _) => vec![*term],
+            Formula::Not(inner) | Formula::Some(_, inner) | Formula::Every(_, inner) => {
+                inner.terms()
+            }
             Formula::All(parts) | Formula::Any(parts) => {
                 parts.iter().flat_map(Self::terms).collect()
             }
@@ -112,8 +118,8 @@ impl Formula {
 pub enum Change {
     Fact(Atom, bool),
     Cost(Number),
-    /// The value of a function.
-    Tariff(Atom),
+    /// A cost that is the value of a function.
+    FunctionCost(Atom),
 }
 
 pub struct Effect {
