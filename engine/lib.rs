@@ -27,6 +27,7 @@ mod base;
 #[cfg(feature = "cli")]
 mod cli;
 mod explore;
+#[cfg(feature = "cli")]
 mod import;
 mod inspect;
 mod logic;

@@ -49,6 +49,7 @@ impl Project {
     fn stand_in(&self, old: &str, new: &str) -> Result<Text, Diagnostics> {
         let is_named = |file: &&Text| match &file.0 {
             Origin::Library(sort, path) => Path::new(sort.folder()).join(path).ends_with(old),
+            Origin::Memory(_, path) => path.ends_with(old),
             Origin::Disk(path) => {
                 path.ends_with(old) || file.0.identity() == Origin::Disk(old.into()).identity()
             }

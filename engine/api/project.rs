@@ -6,7 +6,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use super::{Diagnostic, Moment, Severity, Simulation};
-use crate::project::{self, Loaded};
+use crate::project::{self, Loaded, Memory};
 use crate::run::{Run, refusal};
 use crate::scene;
 
@@ -35,6 +35,32 @@ impl Project {
         population: u32,
     ) -> Result<Project, Diagnostics> {
         Self::load_for(scene.as_ref(), None, Some(population))
+    }
+
+    /// Loads a scene from `files`, each a relative path and its contents, in place of the current
+    /// folder. Names are found as in [`Project::load`], among these files and then those that are
+    /// built in. It does not touch the disk, so it also works in a browser.
+    ///
+    /// ```
+    /// let files = [
+    ///     ("scene.yaml", "use: ants\nthings: {ann: Ant}"),
+    ///     ("kb/ants.kb", "kind Ant is Agent"),
+    /// ];
+    /// let town = folkways::Project::load_from_memory("scene.yaml", files)?.start(1);
+    /// # Ok::<(), folkways::Diagnostics>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// As for [`Project::load`], and if a path is absolute or climbs out with `..`.
+    pub fn load_from_memory(
+        scene: impl AsRef<Path>,
+        files: impl IntoIterator<Item = (impl AsRef<Path>, impl AsRef<[u8]>)>,
+    ) -> Result<Project, Diagnostics> {
+        let files = files
+            .into_iter()
+            .map(|(path, contents)| (path.as_ref().to_owned(), contents.as_ref().to_vec()));
+        Self::of(project::load_from_memory(scene.as_ref(), Memory::new(files)))
     }
 
     /// Spares building the town twice when the seed is known from the start.

@@ -238,6 +238,7 @@ impl Server {
             Origin::Disk(path) => {
                 self.open.get(path).map(|file| file.uri.clone()).or_else(|| uri_of(path))
             }
+            Origin::Memory(..) => None,
             Origin::Library(..) => {
                 uri_of(&project::exhibit(origin, self.library.as_ref()?.path())?)
             }

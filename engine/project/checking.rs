@@ -7,7 +7,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashSet;
 
 use super::bounds::Bounds;
-use super::files::{self, Origin, Sort};
+use super::files::{self, Disk, Files, Origin, ProjectFolder, Sort};
 use super::loader::{Loader, Verdict};
 use super::{Text, suites};
 use crate::base::{Diagnostic, Problem, Sources};
@@ -23,12 +23,12 @@ pub fn gather(paths: &[&Path], errors: &mut Vec<Diagnostic>) -> Vec<(Origin, boo
     let mut wanted = Vec::new();
     for &path in paths {
         let (shown, hint) = (path.display(), "a town's files end in `.kb`, `.yaml` and `.rhai`");
-        match path.is_dir().then(|| files::walk(path, MAX_FOLDER_DEPTH)) {
+        match path.is_dir().then(|| Disk.list(path, MAX_FOLDER_DEPTH)) {
             Some(Ok(found)) if found.is_empty() => {
                 errors.push(refusal(format!("there is nothing to check in `{shown}`"), hint))
             }
             Some(Ok(found)) => {
-                let bounds = Bounds::new(path, &[]);
+                let bounds = Bounds::new(ProjectFolder::on_disk(path), &[]);
                 for file in found.into_iter().map(Origin::Disk) {
                     match bounds.admit(&file) {
                         Ok(()) => wanted.push((file, false)),
@@ -46,7 +46,8 @@ pub fn gather(paths: &[&Path], errors: &mut Vec<Diagnostic>) -> Vec<(Origin, boo
             None if path.exists() => {
                 errors.push(refusal(format!("`{shown}` is not a file of a town"), hint))
             }
-            None => match files::find(Sort::Scene, &path.to_string_lossy(), None, Path::new("")) {
+            None => match ProjectFolder::current().find(Sort::Scene, &path.to_string_lossy(), None)
+            {
                 Some(scene) => wanted.push((scene, true)),
                 None => errors.push(refusal(
                     format!("there is no file or folder called `{shown}`"),
@@ -55,7 +56,7 @@ pub fn gather(paths: &[&Path], errors: &mut Vec<Diagnostic>) -> Vec<(Origin, boo
             },
         }
     }
-    wanted.sort_by_key(|own| own.0.sort() != Some(Sort::Scene));
+    wanted.sort_by_key(|entry| entry.0.sort() != Some(Sort::Scene));
     wanted
 }
 
@@ -69,8 +70,12 @@ pub struct Survey {
     pub(super) named: Vec<PathBuf>,
 }
 
+fn path_of(diagnostic: &Diagnostic) -> Option<&str> {
+    diagnostic.location().map(|(path, ..)| path)
+}
+
 fn is_in(diagnostic: &Diagnostic, file: &Origin) -> bool {
-    diagnostic.location().is_some_and(|at| Origin::Disk(at.0.into()).identity() == *file)
+    path_of(diagnostic).is_some_and(|path| Origin::Disk(path.into()).identity() == *file)
 }
 
 impl Survey {
@@ -80,30 +85,33 @@ impl Survey {
 
     /// As [`gather`]. The files may then lead anywhere in those paths that are folders.
     pub fn gather(&mut self, paths: &[&Path], errors: &mut Vec<Diagnostic>) -> Vec<(Origin, bool)> {
-        self.named.extend(paths.iter().filter(|own| own.is_dir()).map(PathBuf::from));
+        self.named.extend(paths.iter().filter(|path| path.is_dir()).map(PathBuf::from));
         gather(paths, errors)
     }
 
     fn loader(&self, first: &Origin) -> Loader {
-        Loader::thorough(first, &self.stand_ins).within(&self.named)
+        let loader = Loader::new(ProjectFolder::of(first)).within(&self.named);
+        loader.with_stand_ins(&self.stand_ins).with_review()
     }
 
     pub fn read(&self, file: &Origin) -> std::io::Result<Arc<[u8]>> {
         let (identity, mut stand_ins) = (file.identity(), self.stand_ins.iter());
         stand_ins
-            .find(|own| own.0 == identity)
-            .map_or_else(|| file.read().map(Arc::from), |own| Ok(own.1.clone()))
+            .find(|text| text.0 == identity)
+            .map_or_else(|| file.read().map(Arc::from), |text| Ok(text.1.clone()))
     }
 
-    /// With `if_it_is_one`, `None` for YAML that is not a scene.
-    pub fn scene(&mut self, origin: &Origin, if_it_is_one: bool) -> Option<Arc<Verdict>> {
+    /// With `skips_other_yaml`, `None` for YAML that is not a scene.
+    pub fn scene(&mut self, origin: &Origin, skips_other_yaml: bool) -> Option<Arc<Verdict>> {
         let identity = origin.identity();
-        if let Some(known) =
-            self.scenes.iter().find(|own| own.0 == identity && (own.1.is_some() || if_it_is_one))
+        if let Some(known) = self
+            .scenes
+            .iter()
+            .find(|scene| scene.0 == identity && (scene.1.is_some() || skips_other_yaml))
         {
             return known.1.clone();
         }
-        let verdict = self.loader(origin).scene(origin, None, if_it_is_one).map(Arc::new);
+        let verdict = self.loader(origin).check_scene(origin, skips_other_yaml).map(Arc::new);
         self.scenes.push((identity, verdict.clone()));
         verdict
     }
@@ -113,48 +121,51 @@ impl Survey {
         let (root, identity) = (file.root(), file.identity());
         if !self.roots.contains(&root) {
             let nearby = [
-                files::walk(&root, 0),
-                files::walk(&root.join(Sort::Scene.folder()), MAX_FOLDER_DEPTH),
+                Disk.list(&root, 0),
+                Disk.list(&root.join(Sort::Scene.folder()), MAX_FOLDER_DEPTH),
             ];
             let scenes = nearby
                 .into_iter()
                 .flatten()
                 .flatten()
                 .filter(|path| Sort::of(path) == Some(Sort::Scene));
-            scenes.for_each(|own| _ = self.scene(&Origin::Disk(own), true));
+            scenes.for_each(|path| _ = self.scene(&Origin::Disk(path), true));
             self.roots.push(root);
         }
         self.scenes
             .iter()
-            .filter_map(|own| own.1.clone())
-            .filter(|own| own.read.contains(&identity))
+            .filter_map(|scene| scene.1.clone())
+            .filter(|verdict| verdict.read.contains(&identity))
             .collect()
     }
 
     pub fn alone(&self, file: &Origin) -> Option<Arc<Verdict>> {
-        Some(Arc::new(self.loader(file).alone(file, file.sort()?)))
+        Some(Arc::new(self.loader(file).check_alone(file, file.sort()?)))
     }
 
     /// A file may have more in it than one scene has a use for, so a finding stands only if it
     /// holds in every scene that uses its file.
-    fn standing(&mut self, verdict: &Verdict) -> Vec<Diagnostic> {
+    fn findings_in_every_scene(&mut self, verdict: &Verdict) -> Vec<Diagnostic> {
         let mut findings = Vec::new();
-        for of_file in verdict
-            .findings
-            .chunk_by(|a, b| a.location().map(|at| at.0) == b.location().map(|at| at.0))
-        {
-            let Some((path, ..)) = of_file[0].location() else { continue };
+        for of_file in verdict.findings.chunk_by(|first, next| path_of(first) == path_of(next)) {
+            let Some(path) = path_of(&of_file[0]) else { continue };
             let file = Origin::Disk(path.into());
-            let (identity, mut own) = (file.identity(), of_file.to_vec());
+            let (identity, mut shared) = (file.identity(), of_file.to_vec());
             for other in
                 self.users(&file).into_iter().filter(|other| !std::ptr::eq(&**other, verdict))
             {
-                let key = |own: &Diagnostic| own.location().map(|at| (at.1, at.2, own.code()));
-                let theirs: FxHashSet<_> =
-                    other.findings.iter().filter(|own| is_in(own, &identity)).map(key).collect();
-                own.retain(|own| theirs.contains(&key(own)));
+                let key = |finding: &Diagnostic| {
+                    finding.location().map(|(_, line, column)| (line, column, finding.code()))
+                };
+                let theirs: FxHashSet<_> = other
+                    .findings
+                    .iter()
+                    .filter(|finding| is_in(finding, &identity))
+                    .map(key)
+                    .collect();
+                shared.retain(|finding| theirs.contains(&key(finding)));
             }
-            findings.extend(own);
+            findings.extend(shared);
         }
         findings
     }
@@ -164,47 +175,56 @@ impl Survey {
         let (mut all, mut covered) = (Vec::new(), Vec::new());
         // An editor's file may never have been saved.
         let origin = |path: &Path| Origin::Disk(path.to_owned());
-        let (unsaved, saved): (Vec<&Path>, Vec<&Path>) = paths.iter().partition(|own| {
-            !own.exists() && self.stand_ins.iter().any(|text| text.0 == origin(own))
+        let (unsaved, saved): (Vec<&Path>, Vec<&Path>) = paths.iter().partition(|path| {
+            !path.exists() && self.stand_ins.iter().any(|text| text.0 == origin(path))
         });
         let mut wanted = self.gather(&saved, &mut all);
-        wanted.extend(unsaved.into_iter().map(|own| (origin(own), true)));
+        wanted.extend(unsaved.into_iter().map(|path| (origin(path), true)));
         for (origin, is_named) in &wanted {
             let identity = origin.identity();
             let (verdicts, is_whole) = match origin.sort() {
                 _ if covered.contains(&identity) => continue,
                 Some(Sort::Scene) => (self.scene(origin, !is_named).into_iter().collect(), true),
-                _ => Some(self.users(origin)).filter(|own| !own.is_empty()).map_or_else(
+                _ => Some(self.users(origin)).filter(|users| !users.is_empty()).map_or_else(
                     || (self.alone(origin).into_iter().collect(), true),
-                    |own| (own, false),
+                    |users| (users, false),
                 ),
             };
             for verdict in verdicts {
-                let own = verdict.diagnostics.iter().cloned().chain(self.standing(&verdict));
-                all.extend(own.filter(|own| is_whole || is_in(own, &identity)));
+                let diagnostics = verdict
+                    .diagnostics
+                    .iter()
+                    .cloned()
+                    .chain(self.findings_in_every_scene(&verdict));
+                all.extend(
+                    diagnostics.filter(|diagnostic| is_whole || is_in(diagnostic, &identity)),
+                );
                 covered.extend(
-                    verdict.read.iter().filter(|&own| is_whole || *own == identity).cloned(),
+                    verdict.read.iter().filter(|&file| is_whole || *file == identity).cloned(),
                 );
             }
         }
         // A scene with errors has said so already.
-        let has_errors = all.iter().any(|own| own.severity() == crate::base::Severity::Error);
-        for (origin, _) in wanted.iter().filter(|own| own.0.sort() == Some(Sort::Kb)) {
+        let has_errors =
+            all.iter().any(|diagnostic| diagnostic.severity() == crate::base::Severity::Error);
+        for (origin, _) in wanted.iter().filter(|entry| entry.0.sort() == Some(Sort::Kb)) {
             let (_, errors) = suites::read(self, origin);
             let identity = origin.identity();
-            all.extend(errors.into_iter().filter(|own| !has_errors || is_in(own, &identity)));
+            all.extend(errors.into_iter().filter(|error| !has_errors || is_in(error, &identity)));
         }
         let mut seen = FxHashSet::default();
-        all.retain(|own| {
+        all.retain(|diagnostic| {
             seen.insert((
-                own.location().map(|at| (files::tidy(Path::new(at.0)), at.1, at.2)),
-                own.message().to_owned(),
+                diagnostic
+                    .location()
+                    .map(|(path, line, column)| (files::normalize(Path::new(path)), line, column)),
+                diagnostic.message().to_owned(),
             ))
         });
-        let own: FxHashSet<&PathBuf> = covered
+        let on_disk: FxHashSet<&PathBuf> = covered
             .iter()
-            .filter_map(|own| if let Origin::Disk(path) = own { Some(path) } else { None })
+            .filter_map(|file| if let Origin::Disk(path) = file { Some(path) } else { None })
             .collect();
-        (all, own.len())
+        (all, on_disk.len())
     }
 }

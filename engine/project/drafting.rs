@@ -21,10 +21,7 @@ fn refusal(scene: &Origin, why: &str, hint: &str) -> Diagnostic {
 }
 
 fn read(scene: &Origin) -> Result<Vec<u8>, Diagnostic> {
-    scene
-        .read()
-        .map(Vec::from)
-        .map_err(|error| unreadable(scene, &error).resolve(&Sources::default()))
+    scene.read().map_err(|error| unreadable(scene, &error).resolve(&Sources::default()))
 }
 
 impl Draft {
@@ -33,7 +30,7 @@ impl Draft {
     }
 
     /// The file with the edits. Where the two have changed the same thing, the file wins.
-    fn over(&mut self, bytes: &[u8]) -> String {
+    fn apply_to(&mut self, bytes: &[u8]) -> String {
         let mut text = text::decode(bytes).0;
         for step in &mut self.steps {
             step.retain(|(edit, before)| {
@@ -41,26 +38,28 @@ impl Draft {
                 let Some(now) = edit.reading(&text) else { return true };
                 let edited = edit.apply(&text).filter(|_| Some(now) == *before);
                 self.overruled += usize::from(edited.is_none());
-                edited.map(|own| text = own).is_some()
+                edited.map(|edited| text = edited).is_some()
             });
         }
-        self.steps.retain(|own| !own.is_empty());
+        self.steps.retain(|step| !step.is_empty());
         text
     }
 
     /// What to load in place of the scene's file.
     pub fn stand_ins(&mut self, loaded: &Loaded) -> Vec<Text> {
-        let scene = &loaded.files[0].0;
-        let bytes = read(scene).ok().filter(|own| !self.steps.is_empty() && !own.is_empty());
+        let scene = loaded.scene();
+        let bytes = read(scene).ok().filter(|bytes| !self.steps.is_empty() && !bytes.is_empty());
         bytes
-            .map(|own| (scene.identity(), text::encode_like(&self.over(&own), &own).into()))
+            .map(|bytes| {
+                (scene.identity(), text::encode_like(&self.apply_to(&bytes), &bytes).into())
+            })
             .into_iter()
             .collect()
     }
 
     pub fn add(&mut self, loaded: &Loaded, edits: Vec<Edit>) -> Result<(), Diagnostic> {
-        let scene = &loaded.files[0].0;
-        let (mut text, mut step) = (self.over(&read(scene)?), Vec::new());
+        let scene = loaded.scene();
+        let (mut text, mut step) = (self.apply_to(&read(scene)?), Vec::new());
         for edit in edits {
             let before = edit.reading(&text);
             text = edit.apply(&text).ok_or_else(|| {
@@ -82,14 +81,9 @@ impl Draft {
 
     /// A built-in scene is saved into the current folder, where it wins over the built-in one.
     pub fn save(&mut self, loaded: &Loaded) -> Result<PathBuf, Diagnostic> {
-        let scene = &loaded.files[0].0;
-        let (path, bytes) = (
-            match scene {
-                Origin::Disk(path) | Origin::Library(_, path) => path.clone(),
-            },
-            read(scene)?,
-        );
-        let edited = text::encode_like(&self.over(&bytes), &bytes);
+        let scene = loaded.scene();
+        let (path, bytes) = (scene.path().to_owned(), read(scene)?);
+        let edited = text::encode_like(&self.apply_to(&bytes), &bytes);
         if loaded.again(&[(scene.identity(), edited.clone().into())]).0.is_err() {
             return Err(refusal(
                 scene,
@@ -129,7 +123,7 @@ mod tests {
         std::fs::write(folder.path().join("rules.kb"), "layer folk { hill, fen, river }").unwrap();
         std::fs::write(&scene, SCENE).unwrap();
         let loaded = super::super::load(&scene, None, None).unwrap();
-        ["a", "b"].into_iter().for_each(|own| draft.add(&loaded, tag(own)).unwrap());
+        ["a", "b"].into_iter().for_each(|place| draft.add(&loaded, tag(place)).unwrap());
         assert_eq!(
             (draft.len(), &*draft.stand_ins(&loaded)[0].1),
             (2, SCENE.replace("hill", "fen").as_bytes())

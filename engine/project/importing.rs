@@ -2,8 +2,8 @@
 
 use std::path::Path;
 
+use super::creating::{refusal, write_project};
 use super::files::{Origin, Sort, unreadable};
-use super::tidying::{refusal, write_project};
 use super::{model_of, text};
 use crate::base::{Diagnostic, FileId, Problem, Problems, Sources};
 use crate::import::{self, Table};
@@ -16,28 +16,29 @@ const KB: &str = "neighbourhood.kb";
 fn open(path: &Path, sources: &mut Sources) -> Result<FileId, Diagnostic> {
     let file = Origin::Disk(path.to_owned());
     let bytes = file.read().map_err(|error| unreadable(&file, &error).resolve(sources))?;
-    if bytes.get(..32).is_some_and(|own| own.windows(9).any(|own| own == b"OSMHeader")) {
+    if bytes.get(..32).is_some_and(|start| start.windows(9).any(|window| window == b"OSMHeader")) {
         return Err(refusal(
             path,
             "is in the PBF format",
             "convert it to XML, as with `osmium cat map.osm.pbf -o map.osm`",
         ));
     }
-    text::add(sources, path.display().to_string(), &bytes).map_err(|own| own.resolve(sources))
+    text::add(sources, path.display().to_string(), &bytes)
+        .map_err(|problem| problem.resolve(sources))
 }
 
 /// A slip is better reported at its row than at each place that the row makes.
 fn check(table: &Table, model: &Model, problems: &mut Problems) {
-    for row in table.0.iter().filter(|own| !own.kind.is_empty()) {
+    for row in table.rows.iter().filter(|row| !row.kind.is_empty()) {
         let kind = model.names.kind(&Name { text: row.kind.clone(), span: row.span }, problems);
-        if kind.is_some_and(|own| !model.is_a(own, model.core.place)) {
+        if kind.is_some_and(|kind| !model.is_a(kind, model.core.place)) {
             problems.push(Problem::new(
                 row.span,
                 format!("`{}` is not a kind of place", row.kind),
                 "name one, or leave the cell empty",
             ));
         }
-        row.affords.iter().for_each(|own| _ = compile_offer(model, own, row.span, problems));
+        row.affords.iter().for_each(|offer| _ = compile_offer(model, offer, row.span, problems));
     }
 }
 
@@ -51,7 +52,7 @@ pub fn import_map(
     let (table_file, kb) = match like {
         Some(like) => {
             let [table, kb] = ["tags.csv", KB]
-                .map(|own| open(&like.join(own), &mut sources).map_err(|own| vec![own]));
+                .map(|name| open(&like.join(name), &mut sources).map_err(|error| vec![error]));
             (table?, sources.text(kb?).to_owned())
         }
         None => {
@@ -62,9 +63,9 @@ pub fn import_map(
             )
         }
     };
-    let map_file = open(map, &mut sources).map_err(|own| vec![own])?;
+    let map_file = open(map, &mut sources).map_err(|error| vec![error])?;
     let table = Table::read(table_file, sources.text(table_file))
-        .map_err(|own| vec![own.resolve(&sources)])?;
+        .map_err(|problem| vec![problem.resolve(&sources)])?;
     if let Some(like) = like {
         check(&table, &*model_of(&like.join(KB))?, &mut problems);
     }
@@ -73,13 +74,13 @@ pub fn import_map(
     }
     let name = map.file_stem().unwrap_or_default().to_string_lossy();
     let imported = import::map(map_file, sources.text(map_file), &name, &table)
-        .map_err(|own| vec![own.resolve(&sources)])?;
+        .map_err(|problem| vec![problem.resolve(&sources)])?;
     let (table, report) = (sources.text(table_file).to_owned(), imported.report.join("\n") + "\n");
     write_project(
         folder,
         &[("scene.yaml", imported.scene), (KB, kb), ("tags.csv", table), ("report.txt", report)],
     )
-    .map_err(|own| vec![own])?;
+    .map_err(|error| vec![error])?;
     Ok(imported.report)
 }
 
@@ -87,7 +88,7 @@ pub fn import_map(
 pub fn import_problem(files: [&Path; 2], folder: &Path) -> Result<Vec<Diagnostic>, Diagnostic> {
     let (mut sources, mut warnings) = (Sources::default(), Problems::default());
     let files = [open(files[0], &mut sources)?, open(files[1], &mut sources)?];
-    let texts = import::planning(files.map(|own| (own, sources.text(own))), &mut warnings);
-    write_project(folder, &texts.map_err(|own| own.resolve(&sources))?)?;
+    let texts = import::planning(files.map(|file| (file, sources.text(file))), &mut warnings);
+    write_project(folder, &texts.map_err(|problem| problem.resolve(&sources))?)?;
     Ok(warnings.resolve(&sources))
 }

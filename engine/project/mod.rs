@@ -2,28 +2,38 @@
 
 mod bounds;
 mod checking;
+#[cfg(feature = "cli")]
+mod creating;
 #[cfg(any(feature = "view", test))]
 mod drafting;
 mod files;
+#[cfg(feature = "cli")]
+mod formatting;
+#[cfg(feature = "cli")]
 mod importing;
 mod loader;
 mod saves;
+mod scenes;
 pub mod suites;
 mod text;
-mod tidying;
 #[cfg(feature = "watch")]
 mod watching;
 mod writing;
 
 pub use checking::{Survey, gather};
+#[cfg(feature = "cli")]
+pub use creating::{exhibit, new_project};
 #[cfg(feature = "view")]
 pub use drafting::Draft;
-pub use files::{BUILT_IN, Origin, Sort, scene_in, shipped_scenes};
+pub use files::{BUILT_IN, Memory, Origin, Sort, scene_in, shipped_scenes};
+#[cfg(feature = "cli")]
+pub use formatting::{format_file, formatted};
+#[cfg(feature = "cli")]
 pub use importing::{import_map, import_problem};
-pub use loader::{Loaded, Text, load, model_of};
+pub use loader::{Loaded, Text};
 pub use saves::{read_save, refuse_save, save_destination, write_save};
+pub use scenes::{load, load_from_memory, model_of};
 pub use text::decode;
-pub use tidying::{exhibit, format_file, formatted, new_project};
 #[cfg(feature = "watch")]
 pub use watching::{Quiet, Watcher};
 pub use writing::Destination;

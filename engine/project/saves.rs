@@ -6,7 +6,7 @@ use std::path::{Component, Path, PathBuf};
 use flate2::{Compression, Crc};
 use serde::{Serialize, de::DeserializeOwned};
 
-use super::files::{self, Origin, Sort};
+use super::files::{self, Origin, ProjectFolder, Sort};
 use super::loader::{Loaded, Loader};
 use super::{Destination, text};
 use crate::base::{Diagnostic, Problem, Sources};
@@ -34,7 +34,7 @@ pub fn refuse_save(path: &Path, why: &str, hint: &str) -> Diagnostic {
 pub fn save_destination(path: &Path, may_replace: bool) -> Result<Destination, Diagnostic> {
     let mut start = [0; MAGIC.len()];
     let is_a_save = path.is_file()
-        && std::fs::File::open(path).and_then(|mut own| own.read_exact(&mut start)).is_ok()
+        && std::fs::File::open(path).and_then(|mut file| file.read_exact(&mut start)).is_ok()
         && start == MAGIC.as_bytes();
     Destination::new(path, may_replace || is_a_save)
 }
@@ -69,9 +69,9 @@ pub fn read_save<T: DeserializeOwned>(path: &Path) -> Result<T, Diagnostic> {
         return Err(refuse("is not a save", "name a file that `--save` has written"));
     }
     let (line, body) = bytes
-        .split_at(bytes.iter().position(|&own| own == b'\n').map_or(bytes.len(), |end| end + 1));
+        .split_at(bytes.iter().position(|&byte| byte == b'\n').map_or(bytes.len(), |end| end + 1));
     let fields: Vec<Option<u64>> =
-        String::from_utf8_lossy(line).split_whitespace().map(|own| own.parse().ok()).collect();
+        String::from_utf8_lossy(line).split_whitespace().map(|field| field.parse().ok()).collect();
     match fields[1..] {
         [Some(version), ..] if version > FORMAT.into() => {
             let why =
@@ -111,35 +111,44 @@ fn folder_of(path: &Path) -> PathBuf {
     folder.canonicalize().unwrap_or(folder.to_owned())
 }
 
-fn whole(path: &Path) -> PathBuf {
+fn real_path(path: &Path) -> PathBuf {
     folder_of(path).join(path.file_name().unwrap_or_default())
 }
 
 impl Provenance {
     pub fn of(loaded: &Loaded, save: &Path) -> Self {
-        let scene = match &loaded.files[0].0 {
-            Origin::Library(_, name) => return Self::BuiltIn(portable(name)),
-            Origin::Disk(path) => whole(path),
+        let uses_memory = loaded.files.iter().any(|file| matches!(file.0, Origin::Memory(..)));
+        let scene = match loaded.scene() {
+            Origin::Disk(path) => real_path(path),
+            Origin::Library(_, name) if !uses_memory => return Self::BuiltIn(portable(name)),
+            Origin::Library(..) | Origin::Memory(..) => return Self::of_memory(loaded),
         };
-        let own = loaded.files.iter().filter_map(|(origin, bytes)| match origin {
-            Origin::Disk(path) => Some((whole(path), text::decode(bytes).0)),
-            Origin::Library(..) => None,
+        let texts = loaded.files.iter().filter_map(|(origin, bytes)| match origin {
+            Origin::Disk(path) => Some((real_path(path), text::decode(bytes).0)),
+            Origin::Library(..) | Origin::Memory(..) => None,
         });
-        let (own, root): (Vec<_>, _) = (own.collect(), Origin::Disk(scene.clone()).root());
+        let (texts, root): (Vec<_>, _) = (texts.collect(), Origin::Disk(scene.clone()).root());
         let base = root
             .ancestors()
-            .find(|base| own.iter().all(|own| own.0.starts_with(base)))
+            .find(|base| texts.iter().all(|(path, _)| path.starts_with(base)))
             .unwrap_or(&root);
         let copy =
             |(path, text): (PathBuf, _)| (portable(path.strip_prefix(base).unwrap_or(&path)), text);
-        let folder = folder_of(save);
-        let path = folder.ancestors().enumerate().find_map(|(levels, shared)| {
-            Some("../".repeat(levels) + portable(scene.strip_prefix(shared).ok()?).as_str())
+        let path = pathdiff::diff_paths(&scene, folder_of(save)).unwrap_or(scene);
+        Self::Disk { path: portable(&path), copies: texts.into_iter().map(copy).collect() }
+    }
+
+    /// Its path leads to no scene, so the save opens with its copies.
+    fn of_memory(loaded: &Loaded) -> Self {
+        let copies = loaded.files.iter().filter_map(|(origin, bytes)| {
+            let path = match origin {
+                Origin::Memory(_, path) => files::normalize(path),
+                Origin::Library(Sort::Scene, name) => Path::new(Sort::Scene.folder()).join(name),
+                Origin::Library(..) | Origin::Disk(_) => return None,
+            };
+            Some((portable(&path), text::decode(bytes).0))
         });
-        Self::Disk {
-            path: path.unwrap_or_else(|| portable(&scene)),
-            copies: own.into_iter().map(copy).collect(),
-        }
+        Self::Disk { path: "(in memory)".to_owned(), copies: copies.collect() }
     }
 
     /// The scene as it is now, or if it is gone, as it was.
@@ -158,7 +167,7 @@ impl Provenance {
             }
             Self::BuiltIn(_) => return Err(vec![refuse_save(save, "names no scene", RESTORE)]),
             Self::Disk { path, copies } => {
-                (files::tidy(&save.parent().unwrap_or(save).join(path)), copies)
+                (files::normalize(&save.parent().unwrap_or(save).join(path)), copies)
             }
         };
         if is_a_scene(&path) && path.is_file() {
@@ -167,8 +176,9 @@ impl Provenance {
         let unpack = || -> std::io::Result<_> {
             let (folder, mut paths) = (tempfile::tempdir()?, Vec::new());
             for (name, text) in copies {
-                let inside =
-                    Path::new(name).components().filter(|own| matches!(own, Component::Normal(_)));
+                let inside = Path::new(name)
+                    .components()
+                    .filter(|part| matches!(part, Component::Normal(_)));
                 let path = paths.push_mut(folder.path().join(inside.collect::<PathBuf>()));
                 std::fs::create_dir_all(path.parent().unwrap_or(folder.path()))?;
                 std::fs::write(path, text)?;
@@ -178,8 +188,8 @@ impl Provenance {
         let hint = "to resume with the files as they are now, name the scene as well";
         let (scene, folder) = unpack().map_err(|_| vec![refuse_save(&path, "is gone", hint)])?;
         let origin = Origin::Disk(scene);
-        let loader = Loader::new(&origin).within(&[folder.path().to_owned()]);
-        let mut loaded = loader.sized(population).load(&origin, Some(seed)).0?;
+        let loader = Loader::new(ProjectFolder::of(&origin)).within(&[folder.path().to_owned()]);
+        let mut loaded = loader.with_population(population).load(&origin, Some(seed)).0?;
         let message = format!(
             "`{}` is not there, so the save's own copies of the files are used",
             path.display()

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::bounds::Bounds;
-use super::files::{self, Origin, Sort};
+use super::files::{self, Origin, ProjectFolder, Sort};
 use super::{Loaded, Survey, text};
 use crate::base::{Diagnostic, Problem, Problems, Sources};
 use crate::scene::test_cases::TestCase;
@@ -21,8 +21,7 @@ pub struct Suite {
 /// Also gives the errors in the file and in the scenes that it names.
 pub fn read(survey: &mut Survey, file: &Origin) -> (Suite, Vec<Diagnostic>) {
     let (mut suite, mut problems, mut others) = (Suite::default(), Problems::default(), Vec::new());
-    let root = file.root();
-    let bounds = Bounds::new(&root, &survey.named);
+    let bounds = Bounds::new(ProjectFolder::of(file), &survey.named);
     let added = bounds.admit(file).and_then(|()| {
         let bytes = survey.read(file).map_err(|error| files::unreadable(file, &error))?;
         text::add(&mut suite.sources, file.label(), &bytes)
@@ -33,20 +32,20 @@ pub fn read(survey: &mut Survey, file: &Origin) -> (Suite, Vec<Diagnostic>) {
     };
     let text = suite.sources.text(id);
     // Most files have none, and need not be parsed again. A slip in the keyword leaves the title.
-    if !text.lines().any(|own| {
-        own.trim_start().starts_with("test")
-            || own.contains("\" {") && !own.starts_with([' ', '\t', '#'])
+    if !text.lines().any(|line| {
+        line.trim_start().starts_with("test")
+            || line.contains("\" {") && !line.starts_with([' ', '\t', '#'])
     }) {
         return (suite, others);
     }
     let tests = syntax::parse_file(id, text, &mut problems).tests;
     for (index, test) in tests.iter().enumerate() {
-        if tests[..index].iter().any(|own| own.title.text == test.title.text) {
+        if tests[..index].iter().any(|earlier| earlier.title.text == test.title.text) {
             problems.error(test.title.span, "two tests have this title", "give each its own");
         }
         let usual = Name { text: "scene".to_owned(), span: test.title.span };
         let wanted = test.scene.as_ref().unwrap_or(&usual);
-        let (name, find) = (&wanted.text, |beside| bounds.find(Sort::Scene, wanted, beside, &root));
+        let (name, find) = (&wanted.text, |beside| bounds.find(Sort::Scene, wanted, beside));
         let scene = match find(Some(file)) {
             Ok(scene) => scene.or_else(|| find(None).ok()?),
             Err(problem) => {
@@ -59,10 +58,10 @@ pub fn read(survey: &mut Survey, file: &Origin) -> (Suite, Vec<Diagnostic>) {
             continue;
         }
         let Some(scene) = scene else {
-            let known = files::names(Sort::Scene, None, &root);
+            let known = bounds.project.names(Sort::Scene, None);
             problems.push(match &test.scene {
-                Some(own) => Problem::unknown(
-                    own.span,
+                Some(named) => Problem::unknown(
+                    named.span,
                     format!("there is no scene called `{name}`"),
                     name,
                     known.iter().map(String::as_str),
@@ -78,20 +77,20 @@ pub fn read(survey: &mut Survey, file: &Origin) -> (Suite, Vec<Diagnostic>) {
         };
         match survey
             .scene(&scene, false)
-            .map(|own| own.loaded.clone().ok_or_else(|| own.diagnostics.clone()))
+            .map(|verdict| verdict.loaded.clone().ok_or_else(|| verdict.diagnostics.clone()))
         {
             Some(Ok(loaded)) => suite.cases.extend(
                 TestCase::new(test, &loaded.blueprint, &loaded.scenario, &mut problems)
-                    .map(|own| (own, loaded)),
+                    .map(|case| (case, loaded)),
             ),
-            Some(Err(errors)) if !errors.iter().any(|own| others.contains(own)) => {
+            Some(Err(errors)) if !errors.iter().any(|error| others.contains(error)) => {
                 others.extend(errors)
             }
             _ => {}
         }
     }
     let mut errors = problems.resolve(&suite.sources);
-    others.retain(|own| !errors.contains(own));
+    others.retain(|error| !errors.contains(error));
     errors.extend(others);
     (suite, errors)
 }

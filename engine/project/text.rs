@@ -2,31 +2,22 @@
 
 use crate::base::{Problem, Sources, Span};
 
-/// The text, with Unix line ends. If it is not Unicode, also where it first is not.
+/// The text, with Unix line ends. Also gives the offset of the first NUL or invalid character.
 pub fn decode(bytes: &[u8]) -> (String, Option<usize>) {
-    let wide = |rest: &[u8], unit: fn([u8; 2]) -> u16| {
-        let units: Vec<u16> = rest
-            .chunks(2)
-            .map(|pair| unit([pair[0], pair.get(1).copied().unwrap_or(0xD8)]))
-            .collect();
-        (String::from_utf16_lossy(&units), String::from_utf16(&units).is_ok())
+    // A byte-order mark selects UTF-16.
+    let (text, _, has_errors) = encoding_rs::UTF_8.decode(bytes);
+    let text = if text.contains('\r') {
+        text.replace("\r\n", "\n").replace('\r', "\n")
+    } else {
+        text.into_owned()
     };
-    let (text, is_valid) = match bytes {
-        [0xFF, 0xFE, rest @ ..] => wide(rest, u16::from_le_bytes),
-        [0xFE, 0xFF, rest @ ..] => wide(rest, u16::from_be_bytes),
-        [0xEF, 0xBB, 0xBF, rest @ ..] | rest => {
-            (String::from_utf8_lossy(rest).into_owned(), str::from_utf8(rest).is_ok())
-        }
-    };
-    let text =
-        if text.contains('\r') { text.replace("\r\n", "\n").replace('\r', "\n") } else { text };
-    let flaw = text.find(|c| c == '\0' || (!is_valid && c == char::REPLACEMENT_CHARACTER));
+    let flaw = text.find(|c| c == '\0' || (has_errors && c == char::REPLACEMENT_CHARACTER));
     (text, flaw)
 }
 
 /// Text in the encoding, and with the line ends, of some earlier bytes.
 pub fn encode_like(text: &str, earlier: &[u8]) -> Vec<u8> {
-    let has = |ending: &[u8]| earlier.windows(ending.len()).any(|own| own == ending);
+    let has = |ending: &[u8]| earlier.windows(ending.len()).any(|window| window == ending);
     let text =
         if has(b"\r\n") || has(b"\r\0\n") { text.replace('\n', "\r\n") } else { text.to_owned() };
     let wide = |unit: fn(u16) -> [u8; 2]| {

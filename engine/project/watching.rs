@@ -88,6 +88,7 @@ impl Watcher {
         let root = scene.root();
         let folders = files.iter().flat_map(|file| match file {
             Origin::Disk(path) => vec![path.parent().map(Path::to_owned)],
+            Origin::Memory(..) => Vec::new(),
             Origin::Library(sort, path) => path
                 .ancestors()
                 .skip(1)

@@ -17,9 +17,9 @@ fn refusal(path: &Path, why: impl std::fmt::Display, hint: &str) -> Diagnostic {
         .resolve(&Sources::default())
 }
 
-fn draft_for(path: &Path) -> Result<NamedTempFile, Diagnostic> {
+fn temporary_file_for(path: &Path) -> Result<NamedTempFile, Diagnostic> {
     let folder = super::files::or_here(path.parent().unwrap_or(path));
-    tempfile::Builder::new().make_in(folder, |own| std::fs::File::create_new(own)).map_err(
+    tempfile::Builder::new().make_in(folder, |name| std::fs::File::create_new(name)).map_err(
         |error| refusal(path, error.kind(), "check that its folder exists, and its permissions"),
     )
 }
@@ -47,21 +47,25 @@ impl Destination {
             path.to_owned()
         };
         // Only a trial, so that a command that is killed meanwhile leaves nothing behind.
-        drop(draft_for(path)?);
+        drop(temporary_file_for(path)?);
         Ok(Self { path: path.to_owned(), may_replace })
     }
 
     pub fn write(self, bytes: &[u8]) -> Result<(), Diagnostic> {
         let Self { path, may_replace } = self;
-        let mut draft = draft_for(&path)?;
+        let mut temporary = temporary_file_for(&path)?;
         let written = (|| -> std::io::Result<()> {
-            draft.as_file_mut().write_all(bytes)?;
+            temporary.as_file_mut().write_all(bytes)?;
             if let Ok(old) = path.metadata() {
-                draft.as_file().set_permissions(old.permissions())?;
+                temporary.as_file().set_permissions(old.permissions())?;
             }
             // Or a power cut could leave the new name on a file with nothing in it yet.
-            draft.as_file().sync_all()?;
-            if may_replace { draft.persist(&path) } else { draft.persist_noclobber(&path) }?;
+            temporary.as_file().sync_all()?;
+            if may_replace {
+                temporary.persist(&path)
+            } else {
+                temporary.persist_noclobber(&path)
+            }?;
             Ok(())
         })();
         written.map_err(|error| match error.kind() {

@@ -37,12 +37,14 @@ const ARROWS: &[(&str, &[&str])] = &[
 ];
 
 /// What only some layers may name.
-const CONFINED: [(&str, &[&str]); 12] = [
+const CONFINED: [(&str, &[&str]); 14] = [
     ("eprintln!(", &[]),
     ("pest", &["syntax"]),
     ("rhai::", &["script"]),
     ("granit_parser", &["scene"]),
     ("quick_xml", &["import"]),
+    ("walkdir", &["project"]),
+    ("encoding_rs", &["project"]),
     ("bevy", &["view"]),
     ("rayon", &["base"]),
     ("notify::", &["project"]),

@@ -12,6 +12,7 @@ mod fast_path;
 #[cfg(unix)]
 mod fuzzing;
 mod ground;
+mod in_memory;
 mod language;
 mod language_server;
 mod languages;

@@ -1,38 +1,17 @@
-//! Formats KB files, and starts a new project.
+//! Writes new folders of files: a project from the template or an import, and copies of built-in files.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-use super::files::{Origin, unreadable};
-use super::{Destination, text};
-use crate::base::{Diagnostic, Problem, Problems, Sources};
-use crate::syntax;
-
-/// A file's bytes as they would be when formatted, in the encoding that it has.
-pub fn formatted(label: String, bytes: &[u8]) -> Result<Vec<u8>, Vec<Diagnostic>> {
-    let (mut sources, mut problems) = (Sources::default(), Problems::default());
-    let file = text::add(&mut sources, label, bytes).map_err(|own| vec![own.resolve(&sources)])?;
-    let tidy = syntax::format(file, sources.text(file), &mut problems);
-    tidy.map(|own| text::encode_like(&own, bytes)).ok_or_else(|| problems.resolve(&sources))
-}
+use super::Destination;
+use super::files::Origin;
+use crate::base::{Diagnostic, Problem, Sources};
 
 pub fn refusal(path: &Path, why: impl std::fmt::Display, hint: &str) -> Diagnostic {
     Problem::unplaced(format!("`{}` {why}", path.display()), hint).resolve(&Sources::default())
 }
 
-/// Gives whether the file was not yet formatted.
-pub fn format_file(path: &Path, writes: bool) -> Result<bool, Vec<Diagnostic>> {
-    let origin = Origin::Disk(path.to_owned());
-    let bytes = origin
-        .read()
-        .map_err(|error| vec![unreadable(&origin, &error).resolve(&Sources::default())])?;
-    let tidy = formatted(origin.label(), &bytes)?;
-    if writes && tidy != *bytes {
-        Destination::new(path, true).and_then(|own| own.write(&tidy)).map_err(|own| vec![own])?;
-    }
-    Ok(tidy != *bytes)
-}
-
-/// The files of a new project. They are stored under other names, so that no tool takes them for this project's own.
+/// The files of a new project. They are stored under other names, so that no tool takes them for
+/// files of this repository.
 const TEMPLATE: [(&str, &str); 5] = [
     ("scene.yaml", include_str!("../../template/scene.yaml.txt")),
     ("kb/village.kb", include_str!("../../template/village.kb.txt")),
@@ -45,14 +24,14 @@ const TEMPLATE: [(&str, &str); 5] = [
 pub fn new_project(folder: &Path) -> Result<Vec<&'static str>, Diagnostic> {
     write_project(
         folder,
-        &TEMPLATE.map(|own| (own.0, own.1.replace("VERSION", env!("CARGO_PKG_VERSION")))),
+        &TEMPLATE.map(|file| (file.0, file.1.replace("VERSION", env!("CARGO_PKG_VERSION")))),
     )?;
-    Ok(TEMPLATE.map(|own| own.0).into())
+    Ok(TEMPLATE.map(|file| file.0).into())
 }
 
 /// It replaces no file.
 pub fn write_project(folder: &Path, files: &[(&str, String)]) -> Result<(), Diagnostic> {
-    if let Some(taken) = files.iter().map(|own| folder.join(own.0)).find(|own| own.exists()) {
+    if let Some(taken) = files.iter().map(|file| folder.join(file.0)).find(|path| path.exists()) {
         return Err(refusal(
             &taken,
             "exists already, so nothing has been written",
@@ -74,7 +53,7 @@ pub fn write_project(folder: &Path, files: &[(&str, String)]) -> Result<(), Diag
 }
 
 /// A copy of a built-in file for an editor to open. It cannot be written to, since changing it would do nothing.
-pub fn exhibit(file: &Origin, folder: &Path) -> Option<std::path::PathBuf> {
+pub fn exhibit(file: &Origin, folder: &Path) -> Option<PathBuf> {
     let Origin::Library(sort, name) = file else { return None };
     let path = folder.join(sort.folder()).join(name);
     if !path.exists() {

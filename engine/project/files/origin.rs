@@ -1,0 +1,139 @@
+//! Names one file, wherever it is.
+
+use std::io;
+use std::path::{Path, PathBuf};
+
+use super::{BUILT_IN, Disk, Files, Library, Memory, normalize, or_here};
+use crate::base::Problem;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Sort {
+    Kb,
+    Script,
+    Scene,
+}
+
+impl Sort {
+    const ALL: [Sort; 3] = [Sort::Kb, Sort::Script, Sort::Scene];
+
+    pub fn of(path: &Path) -> Option<Sort> {
+        let extension = path.extension()?.to_str()?.to_lowercase();
+        Self::ALL.into_iter().find(|sort| sort.extensions().contains(&&*extension))
+    }
+
+    pub fn folder(self) -> &'static str {
+        match self {
+            Sort::Kb => "kb",
+            Sort::Script => "scripts",
+            Sort::Scene => "scenes",
+        }
+    }
+
+    pub fn extensions(self) -> &'static [&'static str] {
+        match self {
+            Sort::Kb => &["kb"],
+            Sort::Script => &["rhai"],
+            Sort::Scene => &["yaml", "yml"],
+        }
+    }
+
+    /// A file of no sort is one to import, such as a map.
+    fn max_mebibytes(sort: Option<Sort>) -> u64 {
+        match sort {
+            Some(Sort::Script) => 1,
+            Some(Sort::Kb) => 16,
+            Some(Sort::Scene) => 64,
+            None => 256,
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Origin {
+    Disk(PathBuf),
+    /// The path is from that sort's folder.
+    Library(Sort, PathBuf),
+    Memory(Memory, PathBuf),
+}
+
+/// A file that cannot be read, or is too large to be.
+pub fn unreadable(file: &Origin, error: &io::Error) -> Problem {
+    let (why, hint) = match error.kind() {
+        io::ErrorKind::FileTooLarge => (error.to_string(), "split it, or use a part of it"),
+        other => (other.to_string(), "check the path and its permissions"),
+    };
+    Problem::unplaced(format!("`{}` cannot be read: {why}", file.label()), hint)
+}
+
+impl Origin {
+    fn files(&self) -> &dyn Files {
+        match self {
+            Origin::Disk(_) => &Disk,
+            Origin::Library(sort, _) => Library::of(*sort),
+            Origin::Memory(memory, _) => memory,
+        }
+    }
+
+    pub fn path(&self) -> &Path {
+        let (Origin::Disk(path) | Origin::Library(_, path) | Origin::Memory(_, path)) = self;
+        path
+    }
+
+    /// Its path, unless it is built in.
+    pub fn project_path(&self) -> Option<&Path> {
+        match self {
+            Origin::Disk(path) | Origin::Memory(_, path) => Some(path),
+            Origin::Library(..) => None,
+        }
+    }
+
+    pub fn sort(&self) -> Option<Sort> {
+        match self {
+            Origin::Disk(path) | Origin::Memory(_, path) => Sort::of(path),
+            Origin::Library(sort, _) => Some(*sort),
+        }
+    }
+
+    /// How messages name it.
+    pub fn label(&self) -> String {
+        match self {
+            Origin::Disk(path) | Origin::Memory(_, path) => path.display().to_string(),
+            Origin::Library(sort, path) => {
+                format!("{BUILT_IN}/{}/{}", sort.folder(), path.display())
+            }
+        }
+    }
+
+    /// The same for two ways of naming one file.
+    pub fn identity(&self) -> Origin {
+        let real = |path: &PathBuf| self.files().real_path(path).unwrap_or_else(|| path.clone());
+        match self {
+            Origin::Disk(path) => Origin::Disk(real(path)),
+            Origin::Memory(memory, path) => Origin::Memory(memory.clone(), real(path)),
+            Origin::Library(..) => self.clone(),
+        }
+    }
+
+    pub fn read(&self) -> io::Result<Vec<u8>> {
+        let mebibytes = Sort::max_mebibytes(self.sort());
+        self.files().read(self.path(), mebibytes << 20).map_err(|error| match error.kind() {
+            kind @ io::ErrorKind::FileTooLarge => {
+                io::Error::new(kind, format!("it is larger than {mebibytes} MiB"))
+            }
+            _ => error,
+        })
+    }
+
+    /// The project's folder: the one that holds the `kb`, `scripts` or `scenes` folder that this
+    /// file is in, or else the one that it is directly in. For a shipped scene it is the current folder.
+    pub fn root(&self) -> PathBuf {
+        let Some(path) = self.project_path() else { return PathBuf::new() };
+        let parent = path.parent().unwrap_or(Path::new(""));
+        let is_its_folder = |folder: &Path| {
+            folder.file_name().zip(Sort::of(path)).is_some_and(|(name, sort)| name == sort.folder())
+        };
+        let real = self.files().real_path(or_here(parent)).unwrap_or_default();
+        let levels = real.ancestors().position(is_its_folder).map_or(0, |level| level + 1);
+        normalize(&(0..levels).fold(parent.to_owned(), |folder, _| folder.join("..")))
+    }
+}
