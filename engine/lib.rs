@@ -21,6 +21,8 @@
 //! [`Frame`], and lets someone play in it with [`Simulation::play_until`].
 
 #![warn(missing_docs)]
+// Some of each layer serves only the command. What is truly unused shows in a default build.
+#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
 
 mod api;
 mod base;

@@ -83,7 +83,7 @@ impl World {
             return Some(point);
         };
         let ids = [carrier, place].map(|own| self.former_ids.get(&own).copied().unwrap_or(own));
-        let mut dice = Dice::new(&ids.map(|own| (own.kind().index() << 32 | own.row()) as u64));
+        let mut dice = Dice::new(&ids.map(|id| (id.kind().index() as u64) << 32 | id.row() as u64));
         let sides = [area.width(), area.max.y - area.min.y].map(i64::from);
         // The shift fades towards the walls, so that nobody jumps on setting off.
         let radius = (sides[0].min(sides[1]) / 2).max(1);
