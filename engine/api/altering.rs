@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::{Diagnostics, Moment, Project, Simulation};
-use crate::project::{Origin, Sort, Text};
+use crate::project::{FileContents, Origin, Sort};
 use crate::run::refusal;
 
 impl Simulation {
@@ -46,15 +46,15 @@ impl Simulation {
 }
 
 impl Project {
-    fn stand_in(&self, old: &str, new: &str) -> Result<Text, Diagnostics> {
-        let is_named = |file: &&Text| match &file.0 {
+    fn stand_in(&self, old: &str, new: &str) -> Result<FileContents, Diagnostics> {
+        let is_named = |file: &&FileContents| match &file.0 {
             Origin::Library(sort, path) => Path::new(sort.folder()).join(path).ends_with(old),
             Origin::Memory(_, path) => path.ends_with(old),
             Origin::Disk(path) => {
                 path.ends_with(old) || file.0.identity() == Origin::Disk(old.into()).identity()
             }
         };
-        let found: Vec<&Text> = self.0.files.iter().filter(is_named).collect();
+        let found: Vec<&FileContents> = self.0.files.iter().filter(is_named).collect();
         let [found] = found[..] else {
             let message = format!(
                 "the scene uses {} called `{old}`",

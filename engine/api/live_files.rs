@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use super::{Changes, Diagnostic, Diagnostics, Project, Simulation};
-use crate::project::{Origin, Quiet, Text, Watcher};
+use crate::project::{FileContents, Origin, Quiet, Watcher};
 use crate::run::restore_town;
 
 pub(crate) struct LiveFiles {
@@ -27,7 +27,7 @@ impl LiveFiles {
         &mut self,
         simulation: &mut Simulation,
         patience: Duration,
-        stand_ins: impl FnOnce() -> Vec<Text>,
+        stand_ins: impl FnOnce() -> Vec<FileContents>,
     ) -> Option<Result<Changes, Diagnostics>> {
         let is_settled = self.watcher.wait(patience)? == Quiet::Long;
         let running = simulation.project.clone();
@@ -46,7 +46,8 @@ impl LiveFiles {
             return std::mem::take(&mut self.is_broken).then(|| Ok(Changes::default()));
         }
         let (town, changes) = restore_town(&project.0, &simulation.run.town.snapshot());
-        let is_newly_empty = |file: &Text| file.1.is_empty() && !running.0.files.contains(file);
+        let is_newly_empty =
+            |file: &FileContents| file.1.is_empty() && !running.0.files.contains(file);
         let may_be_half_written =
             !changes.lost.is_empty() || project.0.files.iter().any(is_newly_empty);
         if may_be_half_written && !is_settled {

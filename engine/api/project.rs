@@ -88,7 +88,7 @@ impl Project {
     /// Checks `.kb`, `.yaml` and `.rhai` files, and all such files in folders.
     pub fn check(paths: &[impl AsRef<Path>]) -> Diagnostics {
         let (list, files) =
-            project::Survey::default().check(&paths.iter().map(AsRef::as_ref).collect::<Vec<_>>());
+            project::Checker::default().check(&paths.iter().map(AsRef::as_ref).collect::<Vec<_>>());
         Diagnostics { list, files }
     }
 

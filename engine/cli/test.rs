@@ -7,7 +7,7 @@ use std::path::PathBuf;
 use super::output::{self, Stop, counted};
 use super::story::Story;
 use crate::api::{Severity, Simulation};
-use crate::project::{Destination, Sort, Survey, suites};
+use crate::project::{Checker, Destination, Sort, suites};
 use crate::report::escaped;
 use crate::testing::{Coverage, Obstacle, Outcome, run_case, tell_case};
 
@@ -129,14 +129,14 @@ fn show_coverage(coverage: &Coverage, out: &mut impl Write) -> io::Result<()> {
 }
 
 pub fn run(options: &Options) -> Result<(), Stop> {
-    let (mut survey, mut errors, mut all) = (Survey::default(), Vec::new(), Vec::new());
+    let (mut checker, mut errors, mut all) = (Checker::default(), Vec::new(), Vec::new());
     let paths: Vec<_> = options.paths.iter().map(PathBuf::as_path).collect();
-    for (file, _) in survey
+    for (file, _) in checker
         .gather(&paths, &mut errors)
         .into_iter()
         .filter(|found| found.0.sort() == Some(Sort::Kb))
     {
-        let (suite, problems) = suites::read(&mut survey, &file);
+        let (suite, problems) = suites::read(&mut checker, &file);
         errors.extend(
             problems.into_iter().filter(|problem| !errors.contains(problem)).collect::<Vec<_>>(),
         );

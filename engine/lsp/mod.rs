@@ -15,7 +15,7 @@ use lsp_server::{Connection, Message, Notification};
 use serde::Deserialize;
 
 use crate::api::{Diagnostic, Severity};
-use crate::project::{Origin, Sort, Survey, Text};
+use crate::project::{Checker, FileContents, Origin, Sort};
 use positions::{path_of, width};
 
 struct OpenFile {
@@ -149,7 +149,7 @@ impl Server {
         self.library.as_ref().is_some_and(|folder| path.starts_with(folder))
     }
 
-    fn open_texts(&self) -> Vec<Text> {
+    fn open_texts(&self) -> Vec<FileContents> {
         self.open
             .iter()
             .map(|(path, file)| (Origin::Disk(path.clone()), file.text.as_bytes().into()))
@@ -158,13 +158,13 @@ impl Server {
 
     /// An edit to one file can make or mend an error in any other.
     fn diagnose(&self) -> Vec<Notification> {
-        let mut survey = Survey::new(self.open_texts());
+        let mut checker = Checker::new(self.open_texts());
         let of_file = |(path, file): (&PathBuf, &OpenFile)| {
             let origin = Origin::Disk(path.clone());
             // An editor sends other tools' YAML too.
             let is_ours = !self.is_copy_of_built_in(path)
-                && (origin.sort() != Some(Sort::Scene) || survey.scene(&origin, true).is_some());
-            let all = if is_ours { survey.check(&[path]).0 } else { Vec::new() };
+                && (origin.sort() != Some(Sort::Scene) || checker.scene(&origin, true).is_some());
+            let all = if is_ours { checker.check(&[path]).0 } else { Vec::new() };
             let is_here = |diagnostic: &&Diagnostic| {
                 diagnostic
                     .location()

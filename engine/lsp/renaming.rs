@@ -8,7 +8,7 @@ use super::Server;
 use super::positions::range;
 use super::workspace::Workspace;
 use crate::api::Severity;
-use crate::project::{Origin, Survey};
+use crate::project::{Checker, Origin};
 use crate::syntax::{self, Mention};
 
 impl Server {
@@ -56,7 +56,7 @@ impl Server {
         }
         let root = Origin::Disk(path.to_owned()).root();
         let errors = |texts| {
-            Survey::new(texts)
+            Checker::new(texts)
                 .check(&[&root])
                 .0
                 .into_iter()

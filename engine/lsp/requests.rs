@@ -12,7 +12,7 @@ use super::Server;
 use super::positions::{offset, path_of, position, range, uri_of};
 use super::workspace::{Document, Workspace};
 use crate::base::Span;
-use crate::project::{self, Origin, Sort, Survey};
+use crate::project::{self, Checker, Origin, Sort};
 use crate::syntax::{Mention, space};
 
 /// A longer declaration is shown by its first line.
@@ -98,7 +98,7 @@ fn respond<Params: DeserializeOwned, Answer: Serialize>(
 /// The file that a request is about, with the files around it.
 struct Subject {
     path: PathBuf,
-    survey: Survey,
+    checker: Checker,
     workspace: Workspace,
 }
 
@@ -118,7 +118,7 @@ impl Subject {
         if let Some(declaration) = workspace.declarations_at(at).next()
             && let Origin::Disk(path) = &workspace.document(declaration.span).origin
         {
-            let wider = Workspace::around(&mut self.survey, path);
+            let wider = Workspace::around(&mut self.checker, path);
             let uses: Vec<_> = wider.uses_at(declaration.span.start as usize).collect();
             if !uses.is_empty() {
                 return then(&wider, &uses);
@@ -149,9 +149,9 @@ impl Server {
     /// `None` for a sort of file that the server knows nothing of.
     fn subject(&self, uri: &Uri) -> Option<Subject> {
         let path = path_of(uri).filter(|path| Sort::of(path).is_some())?;
-        let mut survey = Survey::new(self.open_texts());
-        let workspace = Workspace::around(&mut survey, &path);
-        Some(Subject { path, survey, workspace })
+        let mut checker = Checker::new(self.open_texts());
+        let workspace = Workspace::around(&mut checker, &path);
+        Some(Subject { path, checker, workspace })
     }
 
     /// The workspace around a file, and the cursor's offset in that file.
@@ -240,7 +240,7 @@ impl Server {
             }
             Origin::Memory(..) => None,
             Origin::Library(..) => {
-                uri_of(&project::exhibit(origin, self.library.as_ref()?.path())?)
+                uri_of(&project::read_only_copy(origin, self.library.as_ref()?.path())?)
             }
         }
     }

@@ -5,7 +5,7 @@ use std::path::Path;
 use rustc_hash::FxHashMap;
 
 use crate::base::{FileId, Problems, Span, composed};
-use crate::project::{self, Origin, Sort, Survey, suites};
+use crate::project::{self, Checker, Origin, Sort, suites};
 use crate::syntax::{self, Index, Mention, Spaces, space};
 
 pub struct Document {
@@ -66,18 +66,18 @@ fn script_index(file: FileId, text: &str) -> Index {
 
 impl Workspace {
     /// The file, all that is in any scene with it, and the tests of those scenes.
-    pub fn around(survey: &mut Survey, path: &Path) -> Self {
+    pub fn around(checker: &mut Checker, path: &Path) -> Self {
         let file = Origin::Disk(path.to_owned());
         let mut scenes = if file.sort() == Some(Sort::Scene) {
-            survey.scene(&file, false).into_iter().collect()
+            checker.scene(&file, false).into_iter().collect()
         } else {
-            survey.users(&file)
+            checker.users(&file)
         };
         let mut origins = vec![file.clone()];
-        for scene in suites::read(survey, &file).0.scenes {
-            scenes.extend(survey.scene(&scene, false));
+        for scene in suites::read(checker, &file).0.scenes {
+            scenes.extend(checker.scene(&scene, false));
         }
-        scenes.extend(scenes.is_empty().then(|| survey.alone(&file)).flatten());
+        scenes.extend(scenes.is_empty().then(|| checker.alone(&file)).flatten());
         origins.extend(
             scenes
                 .iter()
@@ -87,7 +87,7 @@ impl Workspace {
             .into_iter()
             .filter(|(origin, _)| origin.sort() == Some(Sort::Kb))
         {
-            let is_about_these = suites::read(survey, &other)
+            let is_about_these = suites::read(checker, &other)
                 .0
                 .scenes
                 .iter()
@@ -99,7 +99,7 @@ impl Workspace {
             if documents.iter().all(|document| document.origin != origin) {
                 let (id, text) = (
                     FileId::new(documents.len()),
-                    project::decode(&survey.read(&origin).unwrap_or_default()).0,
+                    project::decode(&checker.read(&origin).unwrap_or_default()).0,
                 );
                 let index = match origin.sort() {
                     Some(Sort::Kb) => {

@@ -8,8 +8,8 @@ use rustc_hash::FxHashSet;
 
 use super::bounds::Bounds;
 use super::files::{self, Disk, Files, Origin, ProjectFolder, Sort};
-use super::loader::{Loader, Verdict};
-use super::{Text, suites};
+use super::loader::{CheckResult, Loader};
+use super::{FileContents, suites};
 use crate::base::{Diagnostic, Problem, Sources};
 
 const MAX_FOLDER_DEPTH: usize = 32;
@@ -60,11 +60,11 @@ pub fn gather(paths: &[&Path], errors: &mut Vec<Diagnostic>) -> Vec<(Origin, boo
     wanted
 }
 
-/// The scenes that have been loaded so far, each once.
+/// Checks files, and keeps each scene that it loads so as to load it only once.
 #[derive(Default)]
-pub struct Survey {
-    pub stand_ins: Vec<Text>,
-    scenes: Vec<(Origin, Option<Arc<Verdict>>)>,
+pub struct Checker {
+    pub stand_ins: Vec<FileContents>,
+    scenes: Vec<(Origin, Option<Arc<CheckResult>>)>,
     roots: Vec<PathBuf>,
     /// The folders that the user has named.
     pub(super) named: Vec<PathBuf>,
@@ -78,8 +78,8 @@ fn is_in(diagnostic: &Diagnostic, file: &Origin) -> bool {
     path_of(diagnostic).is_some_and(|path| Origin::Disk(path.into()).identity() == *file)
 }
 
-impl Survey {
-    pub fn new(stand_ins: Vec<Text>) -> Self {
+impl Checker {
+    pub fn new(stand_ins: Vec<FileContents>) -> Self {
         Self { stand_ins, ..Self::default() }
     }
 
@@ -102,7 +102,7 @@ impl Survey {
     }
 
     /// With `skips_other_yaml`, `None` for YAML that is not a scene.
-    pub fn scene(&mut self, origin: &Origin, skips_other_yaml: bool) -> Option<Arc<Verdict>> {
+    pub fn scene(&mut self, origin: &Origin, skips_other_yaml: bool) -> Option<Arc<CheckResult>> {
         let identity = origin.identity();
         if let Some(known) = self
             .scenes
@@ -111,13 +111,13 @@ impl Survey {
         {
             return known.1.clone();
         }
-        let verdict = self.loader(origin).check_scene(origin, skips_other_yaml).map(Arc::new);
-        self.scenes.push((identity, verdict.clone()));
-        verdict
+        let result = self.loader(origin).check_scene(origin, skips_other_yaml).map(Arc::new);
+        self.scenes.push((identity, result.clone()));
+        result
     }
 
     /// The scenes of a file's project that use it.
-    pub fn users(&mut self, file: &Origin) -> Vec<Arc<Verdict>> {
+    pub fn users(&mut self, file: &Origin) -> Vec<Arc<CheckResult>> {
         let (root, identity) = (file.root(), file.identity());
         if !self.roots.contains(&root) {
             let nearby = [
@@ -135,24 +135,24 @@ impl Survey {
         self.scenes
             .iter()
             .filter_map(|scene| scene.1.clone())
-            .filter(|verdict| verdict.read.contains(&identity))
+            .filter(|result| result.read.contains(&identity))
             .collect()
     }
 
-    pub fn alone(&self, file: &Origin) -> Option<Arc<Verdict>> {
+    pub fn alone(&self, file: &Origin) -> Option<Arc<CheckResult>> {
         Some(Arc::new(self.loader(file).check_alone(file, file.sort()?)))
     }
 
     /// A file may have more in it than one scene has a use for, so a finding stands only if it
     /// holds in every scene that uses its file.
-    fn findings_in_every_scene(&mut self, verdict: &Verdict) -> Vec<Diagnostic> {
+    fn findings_in_every_scene(&mut self, result: &CheckResult) -> Vec<Diagnostic> {
         let mut findings = Vec::new();
-        for of_file in verdict.findings.chunk_by(|first, next| path_of(first) == path_of(next)) {
+        for of_file in result.findings.chunk_by(|first, next| path_of(first) == path_of(next)) {
             let Some(path) = path_of(&of_file[0]) else { continue };
             let file = Origin::Disk(path.into());
             let (identity, mut shared) = (file.identity(), of_file.to_vec());
             for other in
-                self.users(&file).into_iter().filter(|other| !std::ptr::eq(&**other, verdict))
+                self.users(&file).into_iter().filter(|other| !std::ptr::eq(&**other, result))
             {
                 let key = |finding: &Diagnostic| {
                     finding.location().map(|(_, line, column)| (line, column, finding.code()))
@@ -182,7 +182,7 @@ impl Survey {
         wanted.extend(unsaved.into_iter().map(|path| (origin(path), true)));
         for (origin, is_named) in &wanted {
             let identity = origin.identity();
-            let (verdicts, is_whole) = match origin.sort() {
+            let (results, is_whole) = match origin.sort() {
                 _ if covered.contains(&identity) => continue,
                 Some(Sort::Scene) => (self.scene(origin, !is_named).into_iter().collect(), true),
                 _ => Some(self.users(origin)).filter(|users| !users.is_empty()).map_or_else(
@@ -190,17 +190,14 @@ impl Survey {
                     |users| (users, false),
                 ),
             };
-            for verdict in verdicts {
-                let diagnostics = verdict
-                    .diagnostics
-                    .iter()
-                    .cloned()
-                    .chain(self.findings_in_every_scene(&verdict));
+            for result in results {
+                let diagnostics =
+                    result.diagnostics.iter().cloned().chain(self.findings_in_every_scene(&result));
                 all.extend(
                     diagnostics.filter(|diagnostic| is_whole || is_in(diagnostic, &identity)),
                 );
                 covered.extend(
-                    verdict.read.iter().filter(|&file| is_whole || *file == identity).cloned(),
+                    result.read.iter().filter(|&file| is_whole || *file == identity).cloned(),
                 );
             }
         }

@@ -53,7 +53,7 @@ pub fn write_project(folder: &Path, files: &[(&str, String)]) -> Result<(), Diag
 }
 
 /// A copy of a built-in file for an editor to open. It cannot be written to, since changing it would do nothing.
-pub fn exhibit(file: &Origin, folder: &Path) -> Option<PathBuf> {
+pub fn read_only_copy(file: &Origin, folder: &Path) -> Option<PathBuf> {
     let Origin::Library(sort, name) = file else { return None };
     let path = folder.join(sort.folder()).join(name);
     if !path.exists() {

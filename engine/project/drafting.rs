@@ -4,7 +4,7 @@
 use std::path::PathBuf;
 
 use super::files::{Origin, unreadable};
-use super::{Destination, Loaded, Text, text};
+use super::{Destination, FileContents, Loaded, text};
 use crate::base::{Diagnostic, Problem, Sources};
 use crate::scene::Edit;
 
@@ -46,7 +46,7 @@ impl Draft {
     }
 
     /// What to load in place of the scene's file.
-    pub fn stand_ins(&mut self, loaded: &Loaded) -> Vec<Text> {
+    pub fn stand_ins(&mut self, loaded: &Loaded) -> Vec<FileContents> {
         let scene = loaded.scene();
         let bytes = read(scene).ok().filter(|bytes| !self.steps.is_empty() && !bytes.is_empty());
         bytes

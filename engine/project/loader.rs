@@ -24,13 +24,13 @@ pub struct Loaded {
     pub scenario: Arc<Scenario>,
     pub warnings: Vec<Diagnostic>,
     /// Each file that it was read from, the scene first.
-    pub files: Vec<Text>,
+    pub files: Vec<FileContents>,
     /// Where its names were looked up.
     pub(super) folder: ProjectFolder,
 }
 
 /// A file, and what is in it.
-pub type Text = (Origin, Arc<[u8]>);
+pub type FileContents = (Origin, Arc<[u8]>);
 
 impl Loaded {
     pub fn scene(&self) -> &Origin {
@@ -49,21 +49,21 @@ pub struct Loader {
     /// A KB file is missing, so unknown names are not reported.
     incomplete: bool,
     population: Option<u32>,
-    texts: Vec<Text>,
+    texts: Vec<FileContents>,
     /// What to read in place of some files, by their identities.
-    stand_ins: Vec<Text>,
+    stand_ins: Vec<FileContents>,
     /// The index of each KB file, and whether the file is the user's. Kept only for a review.
     indexes: Option<Vec<(Index, bool)>>,
 }
 
 /// All that there is to say of a scene, or of a file that no scene uses.
-pub struct Verdict {
+pub struct CheckResult {
     pub diagnostics: Vec<Diagnostic>,
     /// What is doubtful in the user's files, if there are no errors.
     pub findings: Vec<Diagnostic>,
     /// The identity of each file that was read, and the files themselves.
     pub read: Vec<Origin>,
-    pub files: Vec<Text>,
+    pub files: Vec<FileContents>,
     pub loaded: Option<Arc<Loaded>>,
 }
 
@@ -105,7 +105,7 @@ impl Loader {
         Self { population, ..self }
     }
 
-    pub fn with_stand_ins(self, stand_ins: &[Text]) -> Self {
+    pub fn with_stand_ins(self, stand_ins: &[FileContents]) -> Self {
         Self { stand_ins: stand_ins.to_vec(), ..self }
     }
 
@@ -216,7 +216,7 @@ impl Loader {
     }
 
     /// With `skips_other_yaml`, gives `None` for YAML that is not a scene.
-    pub fn check_scene(mut self, origin: &Origin, skips_other_yaml: bool) -> Option<Verdict> {
+    pub fn check_scene(mut self, origin: &Origin, skips_other_yaml: bool) -> Option<CheckResult> {
         let document = self.document(origin);
         if skips_other_yaml && document.as_ref().is_some_and(|document| !document.is_a_scene()) {
             return None;
@@ -229,7 +229,7 @@ impl Loader {
         document: Option<Document>,
         origin: &Origin,
         seed: Option<u64>,
-    ) -> Verdict {
+    ) -> CheckResult {
         let built = document.and_then(|document| self.build(&document, origin, seed));
         self.problems.drop_allowed(&self.sources);
         let built = built.filter(|_| !self.problems.has_errors());
@@ -258,7 +258,7 @@ impl Loader {
             })
         });
         let findings = findings.unwrap_or_default();
-        Verdict { diagnostics, findings, read: self.read, files, loaded }
+        CheckResult { diagnostics, findings, read: self.read, files, loaded }
     }
 
     /// Loads a scene in order to run it. Also gives the identity of each file that was read.
@@ -268,7 +268,8 @@ impl Loader {
         seed: Option<u64>,
     ) -> (Result<Loaded, Vec<Diagnostic>>, Vec<Origin>) {
         let document = self.document(origin);
-        let Verdict { loaded, diagnostics, read, .. } = self.check_document(document, origin, seed);
+        let CheckResult { loaded, diagnostics, read, .. } =
+            self.check_document(document, origin, seed);
         (loaded.and_then(Arc::into_inner).ok_or(diagnostics), read)
     }
 
@@ -342,7 +343,7 @@ impl Loader {
     }
 
     /// Checks a KB file or a script that no scene uses.
-    pub fn check_alone(mut self, origin: &Origin, sort: Sort) -> Verdict {
+    pub fn check_alone(mut self, origin: &Origin, sort: Sort) -> CheckResult {
         let model = (sort == Sort::Kb).then(|| self.model(vec![origin.clone()])).flatten();
         if let Some(file) = (sort != Sort::Kb).then(|| self.open(origin)).flatten() {
             Script::compile(file, None, &[], &self.sources, &mut self.problems);
@@ -352,7 +353,7 @@ impl Loader {
             .filter(|_| !self.problems.has_errors())
             .map(|model| self.review(&model, None))
             .unwrap_or_default();
-        Verdict {
+        CheckResult {
             diagnostics: self.problems.resolve(&self.sources),
             findings,
             read: self.read,

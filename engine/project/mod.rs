@@ -20,9 +20,9 @@ mod text;
 mod watching;
 mod writing;
 
-pub use checking::{Survey, gather};
+pub use checking::{Checker, gather};
 #[cfg(feature = "cli")]
-pub use creating::{exhibit, new_project};
+pub use creating::{new_project, read_only_copy};
 #[cfg(feature = "view")]
 pub use drafting::Draft;
 pub use files::{BUILT_IN, Memory, Origin, Sort, scene_in, shipped_scenes};
@@ -30,7 +30,7 @@ pub use files::{BUILT_IN, Memory, Origin, Sort, scene_in, shipped_scenes};
 pub use formatting::{format_file, formatted};
 #[cfg(feature = "cli")]
 pub use importing::{import_map, import_problem};
-pub use loader::{Loaded, Text};
+pub use loader::{FileContents, Loaded};
 pub use saves::{read_save, refuse_save, save_destination, write_save};
 pub use scenes::{load, load_from_memory, model_of};
 pub use text::decode;

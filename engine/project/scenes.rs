@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::bounds::Bounds;
 use super::files::{Memory, Origin, ProjectFolder, Sort};
-use super::loader::{Loaded, Loader, Text};
+use super::loader::{FileContents, Loaded, Loader};
 use crate::base::{Diagnostic, Problem, Sources, Span};
 use crate::model::Model;
 
@@ -40,7 +40,10 @@ pub fn model_of(path: &Path) -> Result<Arc<Model>, Vec<Diagnostic>> {
 impl Loaded {
     /// Loads the scene as its files are now, with `stand_ins` in place of some. Also gives the
     /// files that were read.
-    pub fn again(&self, stand_ins: &[Text]) -> (Result<Loaded, Vec<Diagnostic>>, Vec<Origin>) {
+    pub fn again(
+        &self,
+        stand_ins: &[FileContents],
+    ) -> (Result<Loaded, Vec<Diagnostic>>, Vec<Origin>) {
         // A built-in scene gives way to one of its name that has been put in the project since.
         let newer = match self.scene() {
             Origin::Library(_, name) => {

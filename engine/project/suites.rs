@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::bounds::Bounds;
 use super::files::{self, Origin, ProjectFolder, Sort};
-use super::{Loaded, Survey, text};
+use super::{Checker, Loaded, text};
 use crate::base::{Diagnostic, Problem, Problems, Sources};
 use crate::scene::test_cases::TestCase;
 use crate::syntax::{self, tree::Name};
@@ -19,11 +19,11 @@ pub struct Suite {
 }
 
 /// Also gives the errors in the file and in the scenes that it names.
-pub fn read(survey: &mut Survey, file: &Origin) -> (Suite, Vec<Diagnostic>) {
+pub fn read(checker: &mut Checker, file: &Origin) -> (Suite, Vec<Diagnostic>) {
     let (mut suite, mut problems, mut others) = (Suite::default(), Problems::default(), Vec::new());
-    let bounds = Bounds::new(ProjectFolder::of(file), &survey.named);
+    let bounds = Bounds::new(ProjectFolder::of(file), &checker.named);
     let added = bounds.admit(file).and_then(|()| {
-        let bytes = survey.read(file).map_err(|error| files::unreadable(file, &error))?;
+        let bytes = checker.read(file).map_err(|error| files::unreadable(file, &error))?;
         text::add(&mut suite.sources, file.label(), &bytes)
     });
     let id = match added {
@@ -75,9 +75,9 @@ pub fn read(survey: &mut Survey, file: &Origin) -> (Suite, Vec<Diagnostic>) {
             });
             continue;
         };
-        match survey
+        match checker
             .scene(&scene, false)
-            .map(|verdict| verdict.loaded.clone().ok_or_else(|| verdict.diagnostics.clone()))
+            .map(|result| result.loaded.clone().ok_or_else(|| result.diagnostics.clone()))
         {
             Some(Ok(loaded)) => suite.cases.extend(
                 TestCase::new(test, &loaded.blueprint, &loaded.scenario, &mut problems)
