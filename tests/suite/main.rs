@@ -33,6 +33,7 @@ mod queue;
 mod random_domains;
 mod random_problems;
 mod random_scenes;
+mod release_1;
 mod reloading;
 mod repair;
 mod reports;

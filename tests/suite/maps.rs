@@ -1,7 +1,5 @@
 //! Streets that a scene draws, and maps that are imported.
 
-use std::path::Path;
-
 use folkways::{HappeningKind, PlotKind, Project};
 
 use crate::support::*;
@@ -171,11 +169,8 @@ fn a_file_that_is_no_usable_extract_is_refused_and_nothing_is_written() {
 
 #[test]
 fn real_extracts_import_check_and_run() {
-    let maps = repository("../shared/maps");
-    if !maps.is_dir() {
-        return eprintln!("skipped: there are no extracts in {}", maps.display());
-    }
-    for map in files_in(Path::new(&maps)) {
+    let Some(maps) = shared("maps") else { return };
+    for map in files_in(&maps) {
         let folder = folder(&[("map.osm", &std::fs::read_to_string(&map).unwrap())]);
         for command in [
             "import map.osm --out out",

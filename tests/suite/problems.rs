@@ -244,22 +244,13 @@ fn what_cannot_be_imported_is_refused_by_name_at_its_line() {
     }
 }
 
-/// The competitions' files, where they lie beside the project.
-fn outside() -> Option<std::path::PathBuf> {
-    let folder = repository("../shared/planning");
-    folder.is_dir().then_some(folder).or_else(|| {
-        eprintln!("skipped: the competitions' problems are not here");
-        None
-    })
-}
-
 fn text(path: &Path) -> String {
     std::fs::read_to_string(path).unwrap()
 }
 
 #[test]
 fn an_outside_checker_accepts_our_plans_for_the_competitions_problems() {
-    let Some(outside) = outside() else { return };
+    let Some(outside) = shared("planning") else { return };
     let table = text(&outside.join("problems.tsv"));
     let rows = table
         .lines()
@@ -284,7 +275,7 @@ fn an_outside_checker_accepts_our_plans_for_the_competitions_problems() {
 
 #[test]
 fn flawed_domains_are_refused_or_warned_of() {
-    let Some(flawed) = outside().map(|folder| folder.join("flawed")) else { return };
+    let Some(flawed) = shared("planning/flawed") else { return };
     let problem = text(&flawed.join("PDDL-problem.pddl"));
     for domain in files_in(&flawed.join("syntax")) {
         let (_, exit, errors) = import(&text(&domain), &problem);

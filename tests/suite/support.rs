@@ -14,6 +14,21 @@ pub fn repository(path: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join(path)
 }
 
+/// A folder of outside material, in `shared` beside the repository. Where there is no `shared`,
+/// this says that the test is skipped.
+pub fn shared(folder: &str) -> Option<PathBuf> {
+    let shared = repository("../shared");
+    if shared.is_dir() {
+        return Some(shared.join(folder));
+    }
+    let thread = std::thread::current();
+    let test = thread.name().unwrap_or("a test");
+    let notice = format!("\nSKIPPED {test}: it needs ../shared/{folder}\n");
+    // Not `eprintln!`, whose output is hidden when a test passes.
+    std::io::stderr().write_all(notice.as_bytes()).unwrap();
+    None
+}
+
 pub fn read(path: &str) -> String {
     std::fs::read_to_string(repository(path)).unwrap()
 }

@@ -5,6 +5,8 @@ mod entries;
 mod minds;
 mod play;
 mod snapshot;
+#[cfg(test)]
+mod tests;
 mod values;
 mod world;
 

@@ -1,0 +1,248 @@
+//! What users made with release 1 goes on working: its saves, and projects written from its docs.
+
+use std::path::PathBuf;
+
+use folkways::{Changes, Simulation};
+use serde_json::{Value, json};
+use tempfile::TempDir;
+
+use crate::support::*;
+
+const FIXTURES: &str = "tests/saves/format_1";
+
+fn fixture(name: &str) -> PathBuf {
+    repository(FIXTURES).join(format!("{name}.save"))
+}
+
+fn fixtures_ending(ending: &str) -> Vec<PathBuf> {
+    let mut files = files_in(&repository(FIXTURES));
+    files.retain(|file| file.to_string_lossy().ends_with(ending));
+    files
+}
+
+fn content(name: &str) -> Value {
+    unpacked(&std::fs::read(fixture(name)).unwrap())
+}
+
+fn items(list: &Value) -> &[Value] {
+    list.as_array().unwrap()
+}
+
+fn action_name<'a>(town: &'a Value, id: &Value) -> &'a Value {
+    &town["baseline"]["glossary"]["actions"][id.as_u64().unwrap() as usize]["name"]
+}
+
+/// The state of everyone who is taking or awaiting an action.
+fn states_of<'a>(town: &'a Value, action: &str) -> Vec<&'a Value> {
+    let entries = items(&town["minds"]).iter().flat_map(|mind| items(&mind["queue"]));
+    entries
+        .map(|entry| &entry["activity"])
+        .filter(|activity| activity.is_object() && action_name(town, &activity["action"]) == action)
+        .map(|activity| &activity["state"])
+        .collect()
+}
+
+#[test]
+fn there_is_a_save_from_the_middle_of_each_scene_that_release_1_shipped() {
+    for scene in
+        ["bakery", "burglary", "city", "clinic", "dinner", "harbour", "market", "motions", "town"]
+    {
+        let save = content(scene);
+        assert_eq!(save["scene"], json!({"built_in": format!("{scene}.yaml")}));
+        let mut minds = items(&save["town"]["minds"]).iter();
+        let is_busy =
+            |mind: &Value| items(&mind["queue"]).iter().any(|entry| entry["activity"].is_object());
+        assert!(minds.any(is_busy), "nobody is doing anything in {scene}");
+    }
+}
+
+#[test]
+fn the_save_of_a_play_has_a_player_with_a_past() {
+    let save = content("play");
+    assert!(save["town"]["player"].is_object());
+    assert_eq!(save["play"]["telling"], json!({"language": "ko", "gloss": "en"}));
+    let lengths = ["moves", "conduct", "phrases"].map(|list| items(&save["play"][list]).len());
+    assert_eq!(lengths, [12, 6, 45]);
+}
+
+#[test]
+fn the_save_of_an_occasion_has_people_in_its_roles() {
+    let town = &content("occasion")["town"];
+    let [occasion] = items(&town["occasions"]) else { panic!("{}", town["occasions"]) };
+    assert_eq!(action_name(town, &occasion[1]), "landing");
+    assert!(!items(&occasion[3]).is_empty());
+}
+
+#[test]
+fn the_save_of_a_throw_has_a_missile_in_flight_that_someone_has_seen_coming() {
+    let town = &content("throw")["town"];
+    let [missile] = items(&town["missiles"]) else { panic!("{}", town["missiles"]) };
+    let underway = items(&town["underway"]).iter().find(|mover| mover[0] == missile["thing"]);
+    let flight = &underway.unwrap()[1]["Flying"];
+    let [departs, now, lands] =
+        [&flight["departs"], &town["now"], &flight["lands"]].map(|time| time.as_i64().unwrap());
+    assert!(departs < now && now < lands);
+    assert_eq!(items(&missile["warned"]).len(), 1);
+}
+
+#[test]
+fn the_save_of_a_shared_action_has_a_performer_and_a_partner() {
+    let town = &content("shared_action")["town"];
+    let states = states_of(town, "treat");
+    assert!(states.iter().any(|state| state["Acting"].is_object()), "{states:?}");
+    assert!(states.iter().any(|&state| state == "Joined"), "{states:?}");
+}
+
+#[test]
+fn the_save_of_a_request_has_one_that_awaits_its_answer() {
+    let town = &content("request")["town"];
+    let [numbered] = items(&town["requests"]) else { panic!("{}", town["requests"]) };
+    let request = &numbered[1];
+    assert_eq!(action_name(town, &request["action"]), "pour_for");
+    assert!(request["deadline"].as_i64().unwrap() > town["now"].as_i64().unwrap());
+    assert!(matches!(states_of(town, "pour_for")[..], [asker] if asker["Waiting"].is_object()));
+}
+
+#[test]
+fn the_save_of_a_chase_has_a_pursuer_and_a_quarry_on_the_move() {
+    let town = &content("chase")["town"];
+    let [pursuer] = states_of(town, "arrest")[..] else { panic!("there is not one pursuer") };
+    let quarry = &pursuer["Moving"]["chase"]["quarry"];
+    let underway = items(&town["underway"]).iter().find(|mover| mover[0] == *quarry);
+    assert!(underway.unwrap()[1]["Walking"].is_object());
+}
+
+#[test]
+fn the_save_of_untold_happenings_has_two_and_a_layer_that_is_off() {
+    let save = content("untold");
+    assert_eq!((items(&save["untold"]).len(), items(&save["town"]["layers_off"]).len()), (2, 1));
+}
+
+/// Names the first value that differs, where `assert_eq` would print two whole saves.
+fn assert_same_json(actual: &Value, wanted: &Value, path: &str) {
+    match (actual, wanted) {
+        _ if actual == wanted => {}
+        (Value::Object(actual), Value::Object(wanted)) if actual.keys().eq(wanted.keys()) => {
+            for (key, value) in actual {
+                assert_same_json(value, &wanted[key], &format!("{path}/{key}"));
+            }
+        }
+        (Value::Array(actual), Value::Array(wanted)) if actual.len() == wanted.len() => {
+            for (index, value) in actual.iter().enumerate() {
+                assert_same_json(value, &wanted[index], &format!("{path}/{index}"));
+            }
+        }
+        _ => panic!("{path}: {actual}\nis not {wanted}"),
+    }
+}
+
+/// Removes each watch for things of a kind to refer to something by an attribute that the kind
+/// lacks. It can never fire, and release 1 drops it too when it opens a save.
+fn without_idle_watches(mut save: Value) -> Value {
+    let kinds = save["town"]["baseline"]["glossary"]["kinds"].clone();
+    save["town"]["diary"]["watchers"].as_array_mut().unwrap().retain(|watch| {
+        let Some(topic) = watch[0].get("Referrers") else { return true };
+        let (attribute, kind) = (&topic[0], topic[2].as_u64().unwrap() as usize);
+        items(&kinds[kind]["attributes"]).contains(attribute)
+    });
+    save
+}
+
+#[test]
+fn each_save_opens_whole_and_is_saved_again_as_it_was() {
+    let saves = fixtures_ending(".save");
+    assert_eq!(saves.len(), 17);
+    for save in &saves {
+        let name = save.file_name().unwrap().display();
+        let (town, changes) =
+            Simulation::resume(save).unwrap_or_else(|errors| panic!("{name}: {errors}"));
+        assert_eq!(changes, Changes::default(), "{name}");
+
+        let folder = TempDir::new().unwrap();
+        let copy = folder.path().join("copy");
+        town.save(&copy).unwrap();
+        let [before, after] =
+            [save, &copy].map(|file| without_idle_watches(unpacked(&std::fs::read(file).unwrap())));
+        // Not `scene`, whose path depends on where the save is.
+        for part in ["untold", "town", "play", "population"] {
+            assert_same_json(&after[part], &before[part], &format!("{name}: {part}"));
+        }
+    }
+}
+
+#[test]
+fn each_save_goes_on_to_tell_what_release_1_told_from_it() {
+    for save in fixtures_ending(".save") {
+        assert!(save.with_extension("sequel.gz").is_file(), "{} has no sequel", save.display());
+    }
+    for file in fixtures_ending(".sequel.gz") {
+        let unpacker = flate2::read::GzDecoder::new(std::fs::File::open(file).unwrap());
+        let sequel = std::io::read_to_string(unpacker).unwrap();
+        let (command, wanted) = sequel.split_once('\n').unwrap();
+        let (code, told, errors) = folkways(&repository(FIXTURES), command);
+        assert_eq!(code, 0, "{command}: {errors}");
+        for (told, wanted) in told.lines().zip(wanted.lines()) {
+            assert_eq!(told, wanted, "{command}");
+        }
+        assert_eq!(told.lines().count(), wanted.lines().count(), "{command}");
+    }
+}
+
+/// What release 1 gives in the folder of a project.
+struct Expected {
+    project: &'static str,
+    check: &'static str,
+    /// `None` if it has no tests.
+    test: Option<&'static str>,
+    /// A command that tells a story, and the CRC-32 of what it prints.
+    story: (&'static str, u32),
+}
+
+const PROJECTS: [Expected; 3] = [
+    Expected {
+        project: "caravanserai",
+        check: "Checked 3 files: 0 errors, 0 warnings.",
+        test: None,
+        story: ("run . --for 6h --json", 0xcc6a_266d),
+    },
+    Expected {
+        project: "office-visit",
+        check: "Checked 4 files: 0 errors, 0 warnings.",
+        test: Some("2 tests in 20 runs: 2 passed, 0 failed."),
+        story: ("play . --style polite", 0xccd0_261a),
+    },
+    Expected {
+        project: "village",
+        check: "Checked 9 files: 0 errors, 0 warnings.",
+        test: None,
+        story: ("run . --for 6h --json", 0xe142_9d27),
+    },
+];
+
+#[test]
+fn projects_written_for_release_1_check_test_and_run_as_they_did() {
+    let Some(projects) = shared("release-1") else { return };
+    let entries = std::fs::read_dir(&projects).unwrap().map(|entry| entry.unwrap());
+    let folders = entries.filter(|entry| entry.path().is_dir());
+    let mut names: Vec<_> = folders.map(|entry| entry.file_name()).collect();
+    names.sort();
+    assert_eq!(names, PROJECTS.map(|expected| expected.project));
+
+    for Expected { project, check, test, story: (tell, checksum) } in PROJECTS {
+        let folder = projects.join(project);
+        let (code, told, errors) = folkways(&folder, "check");
+        assert_eq!((code, [told, errors].concat().trim_end()), (0, check), "{project}");
+
+        let (code, told, errors) = folkways(&folder, "test");
+        let (verdict, wanted) = match test {
+            Some(summary) => (told.lines().last(), (0, Some(summary))),
+            None => (errors.lines().next(), (1, Some("error: there is no such test"))),
+        };
+        assert_eq!((code, verdict), wanted, "{project}: {told}{errors}");
+
+        let (code, told, errors) = folkways(&folder, tell);
+        let mut actual = flate2::Crc::new();
+        actual.update(told.as_bytes());
+        assert_eq!((code, actual.sum()), (0, checksum), "{project}: {tell}: {errors}");
+    }
+}
