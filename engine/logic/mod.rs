@@ -9,7 +9,7 @@ mod faults;
 mod foresight;
 mod matching;
 #[cfg(test)]
-mod tests;
+pub mod tests;
 
 pub use effects::{Fault, Store, Update, Updates, commit, create, steer};
 pub use evaluate::{Bindings, Evaluator, REACH};

@@ -7,6 +7,8 @@ mod nouns;
 mod phrasing;
 mod plan_tree;
 mod story;
+#[cfg(test)]
+mod tests;
 mod why;
 
 pub use lines::Filler;

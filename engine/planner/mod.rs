@@ -17,6 +17,8 @@ mod replay;
 mod strategies;
 mod summary;
 mod taking;
+#[cfg(test)]
+mod tests;
 
 pub use catalog::Catalog;
 pub use plan::{Failure, Flaw, Link, Obstacle, Plan, Step, UnmetNeed, Verdict, Work};

@@ -12,6 +12,8 @@ mod minds;
 mod remarks;
 mod rewards;
 mod running;
+#[cfg(test)]
+mod tests;
 mod worker;
 
 pub use compile::Script;

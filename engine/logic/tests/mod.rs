@@ -13,7 +13,7 @@ use super::{Bindings, Evaluator, Store, commit, create};
 use crate::base::{Number, Problems, Span, Time};
 use crate::model::testing::model;
 use crate::model::*;
-use state::State;
+pub use state::State;
 
 const RULES: &str = "
 affordance food

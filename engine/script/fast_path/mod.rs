@@ -7,6 +7,8 @@
 mod machine;
 mod natives;
 mod operators;
+#[cfg(test)]
+mod tests;
 mod tree;
 mod values;
 

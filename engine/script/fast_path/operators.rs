@@ -81,7 +81,8 @@ impl Operator {
         }))
     }
 
-    /// Rhai takes two floats for equal if they differ by no more than their last digit.
+    /// Rhai takes two floats for equal if they differ by no more than their last digit. It also
+    /// takes zero and NaN for equal, which this does not.
     #[inline(always)]
     fn on_floats(self, first: f64, second: f64) -> Datum {
         let relative_difference = || {
