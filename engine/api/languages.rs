@@ -3,7 +3,7 @@
 use super::{Diagnostic, Moment, Project, Simulation};
 use crate::base::Number;
 use crate::model::EntityId;
-use crate::narrate::finished;
+use crate::narrate::as_sentence;
 use crate::run::listed_languages;
 
 impl Project {
@@ -40,7 +40,7 @@ impl Simulation {
     }
 
     pub(crate) fn weekday(&self, moment: Moment) -> String {
-        finished(&self.run.narrator().translated(moment.weekday()))
+        as_sentence(&self.run.narrator().translated(moment.weekday()))
     }
 
     /// For the story, which names only the first who takes offence at one breach.

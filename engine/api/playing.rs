@@ -1,7 +1,7 @@
 //! Playing one resident.
 
 use super::{Debrief, Diagnostic, Happening, Moment, Phrase, Project, Prompt, Simulation};
-use crate::narrate::{Narrator, finished};
+use crate::narrate::{Narrator, as_sentence};
 use crate::play;
 use crate::replay::SavedPlay;
 use crate::run::{Autopilot, Style};
@@ -46,7 +46,7 @@ impl Simulation {
 
     pub(crate) fn players_name(&self) -> String {
         let noun = play::player(&self.run.town).map(|agent| self.run.narrator().noun(agent));
-        noun.map(|noun| finished(&noun)).unwrap_or_default()
+        noun.map(|noun| as_sentence(&noun)).unwrap_or_default()
     }
 
     /// What the scene tells its player at the start.

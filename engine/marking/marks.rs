@@ -3,7 +3,7 @@
 use super::{Conduct, Debrief, Objective, PhraseMet};
 use crate::logic::Bindings;
 use crate::model::{NormId, Value};
-use crate::narrate::finished;
+use crate::narrate::as_sentence;
 use crate::play::as_perceived;
 use crate::sim::{Notice, Record, RecordKind, Town};
 use crate::story::{Languages, Moment, Phrase};
@@ -41,7 +41,7 @@ impl Marks {
                     && let Some(offended) = record.agent
                 {
                     let name = languages.narrator(&town.scenario).noun(offended);
-                    mark.conduct.offended.push(finished(&name));
+                    mark.conduct.offended.push(as_sentence(&name));
                 }
             }
             _ => {}
@@ -105,7 +105,7 @@ fn conduct(
     // A blank whose thing is gone would read as "nothing".
     let is_complete = !blanks.contains(&Value::NOTHING);
     let as_sentence = |text: String| {
-        finished(&text) + if text.ends_with(char::is_alphanumeric) { "." } else { "" }
+        as_sentence(&text) + if text.ends_with(char::is_alphanumeric) { "." } else { "" }
     };
     let explanation = languages.phrase(&town.scenario, |narrator| {
         narrator.fill(&norm.explanation, &blanks, 0).filter(|_| is_complete).map(as_sentence)

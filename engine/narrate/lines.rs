@@ -74,7 +74,7 @@ impl<'a> Narrator<'a> {
             let speaker =
                 if let Voice::Blank(index) = voice { blanks[index].entity() } else { agent };
             let text = self.fill_voice(says, voice, blanks, key).filter(|text| !text.is_empty())?;
-            Some((voice, speaker, super::story::finished(&text)))
+            Some((voice, speaker, super::story::as_sentence(&text)))
         };
         spoken.into_iter().filter_map(line).collect()
     }

@@ -13,7 +13,7 @@ mod why;
 
 pub use lines::Filler;
 pub use nouns::spaced;
-pub use story::finished;
+pub use story::as_sentence;
 pub use why::{Inquiry, Point};
 
 use crate::base::{ENGLISH, choose_language};

@@ -12,7 +12,7 @@ fn with_reason(sentence: String, reason: Option<String>) -> String {
 }
 
 /// Gives a text a capital letter, and turns its control characters into spaces.
-pub fn finished(sentence: &str) -> String {
+pub fn as_sentence(sentence: &str) -> String {
     capitalised(sentence).replace(char::is_control, " ")
 }
 
@@ -119,7 +119,7 @@ impl Narrator<'_> {
             })?,
         };
         // An author keeps a happening out of the story with `says en ""`.
-        (!sentence.is_empty()).then(|| finished(&sentence))
+        (!sentence.is_empty()).then(|| as_sentence(&sentence))
     }
 
     /// An action that has no words of its own.

@@ -1,6 +1,6 @@
 //! A happening from where the player stands.
 
-use crate::narrate::finished;
+use crate::narrate::as_sentence;
 use crate::sim::{Notice, Record, RecordKind, Town};
 use crate::story::{Happening, Languages};
 
@@ -27,7 +27,7 @@ pub fn as_perceived(record: &Record, town: &Town, languages: &Languages) -> Happ
         _ => return happening,
     };
     let said = languages.phrase(&town.scenario, |narrator| {
-        Some(finished(&narrator.stock(stock_line, &[subject.into()])))
+        Some(as_sentence(&narrator.stock(stock_line, &[subject.into()])))
     });
     let (text, gloss) = said.map(|phrase| (phrase.text, phrase.gloss)).unzip();
     Happening { text, gloss: gloss.flatten(), ..happening }

@@ -2,7 +2,7 @@
 
 use crate::base::Translated;
 use crate::model::{EntityId, Expr, Verb};
-use crate::narrate::{Narrator, finished};
+use crate::narrate::{Narrator, as_sentence};
 use crate::sim::{self, RecordKind, Town};
 use crate::story::{Languages, Phrase, Speech};
 
@@ -88,7 +88,7 @@ pub fn prompt(town: &Town, languages: &Languages) -> Option<Prompt> {
     let status_line = |(expr, label): &(Expr, Translated)| {
         let value = town.with_truth(|truth| truth.value(expr, &mut Default::default()));
         phrase(&|narrator| {
-            Some(finished(&format!(
+            Some(as_sentence(&format!(
                 "{}: {}",
                 label.get(narrator.language())?,
                 narrator.value(value, expr.ty, Narrator::noun)
@@ -153,12 +153,12 @@ fn describe(
         _ => vec![preview(RecordKind::Action)],
     };
     let say = |narrator: Narrator| {
-        let stock = |line| finished(&narrator.stock(line, &[Some(agent).into()]));
+        let stock = |line| as_sentence(&narrator.stock(line, &[Some(agent).into()]));
         let Some(record) = &records[0] else {
             return Some(stock(if town.is_player_busy() { "carries_on" } else { "waits" }));
         };
         let sentence =
-            narrator.sentence(record).unwrap_or_else(|| finished(&narrator.outline(record)));
+            narrator.sentence(record).unwrap_or_else(|| as_sentence(&narrator.outline(record)));
         let things = if names_things { narrator.objects(&record.args[1..]) } else { String::new() };
         let consent =
             if choice.verb == Verb::Accept { stock("agrees") + " " } else { String::new() };

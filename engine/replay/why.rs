@@ -95,9 +95,9 @@ impl History<'_> {
             return Err(refusal(message, "ask about a later moment"));
         }
         let mut inquiry = Inquiry::default();
-        let mut take_in = |run: &mut Run| {
+        let mut collect_trace = |run: &mut Run| {
             let records = run.take_untold().into_iter();
-            inquiry.take_in(&mut run.town, &run.loaded.sources, records);
+            inquiry.collect_trace(&mut run.town, &run.loaded.sources, records);
         };
         let stretch =
             Stretch { start_by: Time(at.millis() - HINDSIGHT), last_input: at.0, end: at.0 + 1 };
@@ -106,12 +106,12 @@ impl History<'_> {
             if run.town.trace.is_none() {
                 run.town.trace = run.agent(name).ok().map(Trace::new);
             }
-            take_in(run);
+            collect_trace(run);
         });
         run.town.now = at.0;
         let agent = run.agent(name)?;
         run.town.note_dormant_goals(agent);
-        take_in(&mut run);
+        collect_trace(&mut run);
         let (town, names) = (&run.town, &run.town.model.names);
         let (summary, points) = match undone.map(|name| composed(name).replace(' ', "_")) {
             None => inquiry.why(town, agent),

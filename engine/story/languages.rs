@@ -3,7 +3,7 @@
 use std::fmt;
 
 use crate::base::{ENGLISH, Translated, choose_language};
-use crate::narrate::{Narrator, finished};
+use crate::narrate::{Narrator, as_sentence};
 use crate::sim::{Record, Scenario};
 
 #[derive(Clone)]
@@ -75,7 +75,7 @@ impl Languages {
 
     /// Picks from a text that the scene gives in several languages.
     pub fn translated(&self, text: &Translated) -> Option<Phrase> {
-        let get = |language: &str| text.get(language).map(|text| finished(text));
+        let get = |language: &str| text.get(language).map(|text| as_sentence(text));
         Some(Phrase { text: get(&self.main)?, gloss: self.gloss.as_deref().and_then(get) })
     }
 
@@ -84,7 +84,7 @@ impl Languages {
         let glosses = glosser.map(|glosser| glosser.spoken(record)).unwrap_or_default();
         let line = |(voice, speaker, text): (_, Option<_>, _)| Speech {
             speaker: speaker.map(|agent| narrator.id(agent)),
-            name: speaker.map(|agent| finished(&narrator.noun(agent))),
+            name: speaker.map(|agent| as_sentence(&narrator.noun(agent))),
             text,
             gloss: glosses.iter().find(|line| line.0 == voice).map(|line| line.2.clone()),
         };

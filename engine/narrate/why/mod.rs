@@ -88,7 +88,7 @@ impl Version {
 
 impl Inquiry {
     /// Takes what the town's trace has gathered.
-    pub fn take_in(
+    pub fn collect_trace(
         &mut self,
         town: &mut Town,
         sources: &Arc<Sources>,
