@@ -10,7 +10,7 @@ use crate::base::{Diagnostic, map_in_parallel};
 use crate::model::{EntityId, Model};
 use crate::project::Loaded;
 use crate::run::{Autopilot, Run, Style, unknown};
-use crate::sim::{Record, RecordKind, Why};
+use crate::sim::{Record, RecordKind, SetbackCause};
 use crate::story::{Happening, HappeningKind, Moment, has_notables};
 
 const BATCH: usize = 512;
@@ -58,7 +58,7 @@ fn is_key(model: &Model, any_is_notable: bool, kind: &RecordKind) -> bool {
         RecordKind::Goal(goal) | RecordKind::Stuck(goal, _) => {
             model[goal].is_notable || !any_is_notable
         }
-        RecordKind::Setback(_, Why::Unlucky | Why::Withdrawn) => false,
+        RecordKind::Setback(_, SetbackCause::Unlucky | SetbackCause::Withdrawn) => false,
         RecordKind::Breach(norm) => model[norm].is_notable,
         RecordKind::Occasion(action)
         | RecordKind::Done(action)

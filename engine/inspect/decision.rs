@@ -8,7 +8,7 @@ use crate::model::{SceneChange, Values, compile_scene_change};
 use crate::narrate::Narrator;
 use crate::planner::{self, Work};
 use crate::run::{Run, compile_line, refusal, unknown};
-use crate::sim::Deliberation;
+use crate::sim::ShownDecision;
 use crate::story::Moment;
 
 /// How long a run goes on in wait for a resident's next decision.
@@ -69,10 +69,10 @@ impl fmt::Display for Decision {
 /// Runs on until the agent next plans.
 pub fn next_decision(run: &mut Run, agent: Option<&str>) -> Result<Decision, Diagnostic> {
     let (agent, end) = (run.agent_or_usual(agent)?, run.town.now + LONGEST_WAIT);
-    run.town.observed = Some((agent, None));
-    run.skip_until(end, |town| !matches!(town.observed, Some((_, None))));
-    let deliberation = run.town.observed.take().and_then(|observed| observed.1);
-    deliberation.map(|deliberation| decision(run, &deliberation)).ok_or_else(|| {
+    run.town.observers.await_decision(agent);
+    run.skip_until(end, |town| !town.observers.awaits_decision_of(agent));
+    let shown = run.town.observers.take_decision();
+    shown.map(|shown| decision(run, &shown)).ok_or_else(|| {
         let who = Narrator::new(&run.town.scenario).id(agent);
         refusal(
             format!("no goal arises for {who}"),
@@ -125,7 +125,7 @@ pub fn suppose(run: &mut Run, agent: Option<&str>, goal: &str) -> Result<Decisio
         },
     );
     let args = args.filter(|_| model.is_a(agent.kind(), parameters[0].kind));
-    let deliberation = args.and_then(|args| run.town.suppose(id, args)).ok_or_else(|| {
+    let shown = args.and_then(|args| run.town.suppose(id, args)).ok_or_else(|| {
         let who = Narrator::new(&run.town.scenario).id(agent);
         let kinds: Vec<String> = parameters
             .iter()
@@ -136,7 +136,7 @@ pub fn suppose(run: &mut Run, agent: Option<&str>, goal: &str) -> Result<Decisio
             &format!("it is `{goal}({})`", kinds.join(", ")),
         )
     })?;
-    Ok(decision(run, &deliberation))
+    Ok(decision(run, &shown))
 }
 
 /// Each call makes one whole search, and gives the length of its plan.
@@ -155,29 +155,29 @@ fn suppose_call(run: &mut Run, call: &str) -> Result<Decision, Diagnostic> {
     let change = compile_line(call, |span, problems| {
         compile_scene_change(&town.model, &*town.scenario.roster, call, span, problems)
     })?;
-    let deliberation = match change {
+    let shown = match change {
         SceneChange::Pursue(goal, args) => town
             .arguments(&town.model[goal].signature, &args)
             .and_then(|args| run.town.suppose(goal, args)),
         _ => None,
     };
-    let deliberation = deliberation.ok_or_else(|| {
+    let shown = shown.ok_or_else(|| {
         refusal(
             format!("nobody can have the goal `{call}` now"),
             "name a goal, and things that are still there",
         )
     })?;
-    Ok(decision(run, &deliberation))
+    Ok(decision(run, &shown))
 }
 
 /// Lets the search for a decision go on until the alarm is raised, and no longer.
 pub fn search_until(run: &mut Run, alarm: &'static std::sync::atomic::AtomicBool) {
-    run.town.spare_budget = planner::Budget::until_cancelled(alarm);
+    run.town.observers.set_spare_budget(planner::Budget::until_cancelled(alarm));
 }
 
-fn decision(run: &Run, deliberation: &Deliberation) -> Decision {
+fn decision(run: &Run, shown: &ShownDecision) -> Decision {
     let (narrator, model) = (Narrator::new(&run.town.scenario), &run.town.model);
-    let (verdict, nodes, steps) = match &deliberation.outcome {
+    let (verdict, nodes, steps) = match &shown.outcome {
         Some(Ok(plan)) => (Verdict::Found, plan.nodes, &plan.steps[..]),
         Some(Err(failure)) if failure.verdict == planner::Verdict::OutOfBudget => {
             (Verdict::OutOfBudget, failure.nodes, &[][..])
@@ -194,22 +194,22 @@ fn decision(run: &Run, deliberation: &Deliberation) -> Decision {
     };
     let writer = super::ipc::Writer { model, narrator, originals: &run.loaded.blueprint.originals };
     Decision {
-        ipc: match model[deliberation.goal].steps[..] {
+        ipc: match model[shown.goal].steps[..] {
             [] => writer.actions(steps),
             _ => writer.hierarchy(steps),
         },
-        time: Moment(deliberation.time),
-        agent: narrator.ids(&deliberation.given[..1]).concat(),
-        goal: model[deliberation.goal].signature.name.clone(),
+        time: Moment(shown.time),
+        agent: narrator.ids(&shown.given[..1]).concat(),
+        goal: model[shown.goal].signature.name.clone(),
         verdict,
         steps: steps.iter().filter_map(action).collect(),
-        unmet: deliberation
+        unmet: shown
             .reasons
             .iter()
             .filter_map(|chain| Some(narrator.shortfall(chain.last()?)))
             .collect(),
         nodes,
-        is_beyond_resident: deliberation.beyond_everyday,
-        tree: narrator.deliberation(deliberation, &run.loaded.sources),
+        is_beyond_resident: shown.beyond_everyday,
+        tree: narrator.decision(shown, &run.loaded.sources),
     }
 }

@@ -211,7 +211,7 @@ impl<'a> Evaluator<'a> {
 
     /// The norms on an action that apply to `agent`, and that it keeps.
     #[inline]
-    pub fn own_norms_on(
+    pub fn kept_norms_on(
         &self,
         agent: EntityId,
         action: ActionId,

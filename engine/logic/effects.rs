@@ -4,7 +4,7 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::evaluate::MAX_NESTING;
-use super::{Bindings, Evaluator, Facts, GO_ON, STOP, Tuple, Unbound};
+use super::{Bindings, Evaluator, Facts, FaultLog, GO_ON, STOP, Tuple, Unbound};
 use crate::base::{Dice, Number, Span, Time};
 use crate::model::*;
 
@@ -220,6 +220,7 @@ pub fn commit(
     updates: &[Update],
     now: Time,
     mut dice: Option<&mut Dice>,
+    faults: &FaultLog,
 ) -> Vec<EntityId> {
     let mut created = Vec::new();
     let phases = updates.iter().fold(0u8, |phases, update| phases | 1 << update.phase());
@@ -229,7 +230,7 @@ pub fn commit(
         {
             match *update {
                 Update::Set { entity, attribute, value } => {
-                    assign(model, store, entity, attribute, value, now)
+                    assign(model, store, entity, attribute, value, now, faults)
                 }
                 Update::Add { entity, attribute, .. } => {
                     // Rises and falls are summed first, so that a limit clips only their net.
@@ -247,7 +248,8 @@ pub fn commit(
                             .iter()
                             .filter_map(amount)
                             .fold(old, i64::saturating_add);
-                        assign(model, store, entity, attribute, Value(new.max(Number::MIN.0)), now);
+                        let sum = Value(new.max(Number::MIN.0));
+                        assign(model, store, entity, attribute, sum, now, faults);
                     }
                 }
                 Update::Relate { relation, ref args, holds } => {
@@ -262,7 +264,7 @@ pub fn commit(
                 Update::Create { kind, count, ref settings } => {
                     for _ in 0..count {
                         let entity = store.add(kind);
-                        create(model, store, entity, settings, now, dice.as_deref_mut());
+                        create(model, store, entity, settings, now, dice.as_deref_mut(), faults);
                         created.push(entity);
                     }
                 }
@@ -282,6 +284,7 @@ pub fn create(
     settings: &[(AttributeId, Value)],
     now: Time,
     mut dice: Option<&mut Dice>,
+    faults: &FaultLog,
 ) {
     for &(attribute, value) in settings {
         store.set(entity, attribute, model[attribute].clamp(value), now);
@@ -289,12 +292,15 @@ pub fn create(
     let bindings = &mut Bindings::from_slice(&[entity.into()]);
     for Start { attribute, value } in &model[entity.kind()].starts {
         if settings.iter().all(|setting| setting.0 != *attribute) {
-            let value =
-                Evaluator::new(model, store, now).draw(value, bindings, dice.as_deref_mut());
+            let value = Evaluator::new(model, store, now).reporting_to(faults).draw(
+                value,
+                bindings,
+                dice.as_deref_mut(),
+            );
             store.set(entity, *attribute, model[*attribute].clamp(value), now);
         }
     }
-    steer(model, store, entity, now);
+    steer(model, store, entity, now, faults);
 }
 
 #[inline(always)]
@@ -305,18 +311,28 @@ fn assign(
     attribute: AttributeId,
     value: Value,
     now: Time,
+    faults: &FaultLog,
 ) {
     store.set(entity, attribute, model[attribute].clamp(value), now);
     if model[attribute].steers_drift {
-        steer(model, store, entity, now);
+        steer(model, store, entity, now, faults);
     }
 }
 
 /// Works out the rates of a thing's drifts again.
-pub fn steer(model: &Model, store: &mut impl Store, entity: EntityId, now: Time) {
+pub fn steer(
+    model: &Model,
+    store: &mut impl Store,
+    entity: EntityId,
+    now: Time,
+    faults: &FaultLog,
+) {
     let bindings = &mut Bindings::from_slice(&[entity.into()]);
     for (attribute, rate) in &model[entity.kind()].drifts {
-        let rate = Evaluator::new(model, store, now).number(rate, bindings).unwrap_or_default();
+        let rate = Evaluator::new(model, store, now)
+            .reporting_to(faults)
+            .number(rate, bindings)
+            .unwrap_or_default();
         store.set_drift(entity, *attribute, rate, now);
     }
 }

@@ -2,7 +2,7 @@
 
 use smallvec::SmallVec;
 
-use super::{Facts, GO_ON, STOP, Source};
+use super::{Facts, FaultLog, GO_ON, STOP, Source};
 use crate::base::{Dice, Number, Point, Time};
 use crate::model::*;
 
@@ -29,6 +29,8 @@ pub struct Evaluator<'a> {
     pub minds: Option<MindReader<'a>>,
     /// For an onlooker, to whom a layer that is switched off is still there.
     pub reads_all_layers: bool,
+    /// Where a sum that cannot be done is noted. With or without it, that sum gives nothing.
+    pub faults: Option<&'a FaultLog>,
 }
 
 /// What stands for a value that cannot be worked out.
@@ -38,11 +40,15 @@ fn blank(ty: Type) -> Value {
 
 impl<'a> Evaluator<'a> {
     pub fn new(model: &'a Model, facts: &'a dyn Facts, now: Time) -> Self {
-        Self { model, facts, now, viewer: None, minds: None, reads_all_layers: false }
+        Self { model, facts, now, viewer: None, minds: None, reads_all_layers: false, faults: None }
     }
 
     pub fn seen_by(self, viewer: EntityId) -> Self {
         Self { viewer: Some(viewer), ..self }
+    }
+
+    pub fn reporting_to(self, faults: &'a FaultLog) -> Self {
+        Self { faults: Some(faults), ..self }
     }
 
     pub fn with_minds(self, minds: MindReader<'a>) -> Self {
@@ -128,7 +134,7 @@ impl<'a> Evaluator<'a> {
     #[inline(never)]
     fn read(&self, expr: &Expr, attribute: AttributeId, bindings: &mut Bindings) -> Value {
         let subject = self.value(&expr.args[0], bindings).entity();
-        let value = subject.map_or(Value::NOTHING, |own| self.attribute(own, attribute));
+        let value = subject.map_or(Value::NOTHING, |thing| self.attribute(thing, attribute));
         if value == Value::NOTHING { blank(expr.ty) } else { value }
     }
 
@@ -145,7 +151,7 @@ impl<'a> Evaluator<'a> {
             }
             Op::Readings(wanted) => {
                 let readings = self.readings(self.entity(&args[0], b)?, self.entity(&args[1], b)?);
-                Number::whole(readings.filter(|own| own == wanted).count() as i64).into()
+                Number::whole(readings.filter(|reading| reading == wanted).count() as i64).into()
             }
             Op::PlaceOf => self.place_of(self.entity(&args[0], b)?).into(),
             Op::Weekday => WordId::new(self.now.weekday()).into(),
@@ -155,8 +161,8 @@ impl<'a> Evaluator<'a> {
             &Op::Arithmetic(operator, site) => {
                 let (left, right) = (self.number(&args[0], b)?, self.number(&args[1], b)?);
                 let result = operator.apply(left, right, expr.ty);
-                if result.is_none() {
-                    super::faults::note(operator, right, site);
+                if let (None, Some(faults)) = (result, self.faults) {
+                    faults.note_failed_sum(operator, right, site);
                 }
                 result.into()
             }
@@ -237,6 +243,15 @@ impl<'a> Evaluator<'a> {
         } else {
             Value::NOTHING
         }
+    }
+
+    /// Whether each argument is a thing that exists, of its parameter's kind.
+    pub fn fits(&self, rule: &Signature, args: &[Value]) -> bool {
+        args.iter().zip(&rule.parameters).all(|(arg, parameter)| {
+            arg.entity().is_some_and(|thing| {
+                self.model.is_a(thing.kind(), parameter.kind) && self.facts.exists(thing)
+            })
+        })
     }
 
     pub fn affords(&self, entity: EntityId, affordance: AffordanceId) -> bool {

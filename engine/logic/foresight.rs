@@ -42,12 +42,13 @@ impl Evaluator<'_> {
         if let Op::Gather(_, binder) = &expr.op {
             let steady =
                 args[0].conjuncts().iter().filter(|part| !part.timed || is_plain_offer(part));
-            let source = match Source::best(steady, binder.slot, 1 << binder.slot) {
-                Source::Venues(sign) if args.len() == 1 && is_plain_offer(&args[0]) => {
-                    Source::Timetable(sign)
-                }
-                source => source,
-            };
+            let mut source = Source::best(steady, binder.slot, 1 << binder.slot);
+            if let Source::Venues(sign) = source
+                && args.len() == 1
+                && is_plain_offer(&args[0])
+            {
+                source = Source::Timetable(sign);
+            }
             let mut first = until;
             let _ = self.each_candidate(source, binder.slot, binder.kind, b, &mut |_, b| {
                 first = args.iter().fold(first, |first, arg| self.change_before(first, arg, b));

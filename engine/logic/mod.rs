@@ -14,5 +14,5 @@ pub mod tests;
 pub use effects::{Fault, Store, Update, Updates, commit, create, steer};
 pub use evaluate::{Bindings, Evaluator, REACH};
 pub use facts::{Fact, Facts, Flow, GO_ON, Kinds, STOP, Timetable, Tuple, Visit, VisitTuple};
-pub use faults::take_fault;
+pub use faults::FaultLog;
 pub use matching::{Source, Unbound};

@@ -79,14 +79,14 @@ impl Marks {
 
     /// A norm with no mark yet counts as kept if the player could break it now, and has not.
     fn resisted(&self, town: &Town, languages: &Languages) -> Vec<Conduct> {
-        let Some(player) = town.player.as_ref() else { return Vec::new() };
+        let Some(player) = town.player() else { return Vec::new() };
         let is_resisted = |&norm: &NormId| {
             let name = &town.model[norm].signature.name;
-            player.tempted.contains(name)
+            player.resisted().contains(name)
                 && self.conduct.iter().all(|mark| mark.conduct.norm != *name)
         };
         let norms = (0..town.model.norms.len()).map(NormId::new).filter(is_resisted);
-        norms.map(|norm| conduct(town, languages, norm, &[player.agent.into()], None)).collect()
+        norms.map(|norm| conduct(town, languages, norm, &[player.agent().into()], None)).collect()
     }
 }
 

@@ -6,7 +6,7 @@ use super::{Narrator, capitalised};
 use crate::base::{Sources, WEEKDAYS, describe_duration};
 use crate::model::{GoalId, Need, Value};
 use crate::planner::{Failure, Plan, Verdict, Work};
-use crate::sim::Deliberation;
+use crate::sim::{Rebuff, ShownDecision};
 
 /// Deeper steps are drawn level with each other, or a long loop's tree would grow with its square.
 const MAX_DEPTH: usize = 40;
@@ -60,15 +60,15 @@ struct Purpose {
 }
 
 impl Narrator<'_> {
-    pub fn deliberation(&self, deliberation: &Deliberation, sources: &Sources) -> String {
-        let Deliberation { time, given, .. } = deliberation;
-        let goal = &self.model[deliberation.goal];
+    pub fn decision(&self, shown: &ShownDecision, sources: &Sources) -> String {
+        let ShownDecision { time, given, .. } = shown;
+        let goal = &self.model[shown.goal];
         let who = given[0].entity().map(|agent| self.noun(agent)).unwrap_or_default();
         let mut text = format!("{} {time}. ", capitalised(WEEKDAYS[time.weekday()]));
-        let mut tree = self.tree_for(deliberation.goal, given);
-        let _ = match &deliberation.outcome {
+        let mut tree = self.tree_for(shown.goal, given);
+        let _ = match &shown.outcome {
             Some(Ok(plan)) => {
-                let count = self.draw_plan(plan, deliberation.goal, given, &mut tree);
+                let count = self.draw_plan(plan, shown.goal, given, &mut tree);
                 let (steps, cost) =
                     (if count == 1 { "step" } else { "steps" }, describe_duration(plan.cost));
                 write!(
@@ -78,7 +78,7 @@ impl Narrator<'_> {
                 )
             }
             Some(Err(failure)) => {
-                self.draw_failure(failure, deliberation, sources, &mut tree);
+                self.draw_failure(failure, shown, sources, &mut tree);
                 match failure.verdict {
                     Verdict::Impossible => {
                         write!(text, "{who} has no plan, and by what {who} believes there is none.")
@@ -95,14 +95,14 @@ impl Narrator<'_> {
                 write!(text, "{who} has no plan, because nothing affords {sought} at this time.")
             }
         };
-        for &(action, other, until) in &deliberation.rebuffs {
+        for &Rebuff { action, other, until } in &shown.rebuffs {
             let (name, other) = (&self.model[action].signature.name, self.noun(other));
             let _ = write!(
                 text,
                 "\n`{name}` with {other} has come to nothing, so {who} leaves it out until {until}."
             );
         }
-        if deliberation.beyond_everyday {
+        if shown.beyond_everyday {
             text +=
                 "\nThis search went further than a resident's. In a run, this goal would be stuck.";
         }
@@ -205,11 +205,11 @@ impl Narrator<'_> {
     fn draw_failure(
         &self,
         failure: &Failure,
-        deliberation: &Deliberation,
+        shown: &ShownDecision,
         sources: &Sources,
         tree: &mut Tree,
     ) {
-        for (obstacle, reasons) in failure.obstacles.iter().zip(&deliberation.reasons) {
+        for (obstacle, reasons) in failure.obstacles.iter().zip(&shown.reasons) {
             let mut node = 0;
             for (unmet, reason) in obstacle.chain.iter().zip(reasons) {
                 let asker = unmet.needed_by.map_or("wants".to_owned(), |work| {

@@ -3,7 +3,7 @@
 use super::nouns::spaced;
 use super::{Filler, Narrator, capitalised};
 use crate::model::{EntityId, SceneChange, Value, Voice};
-use crate::sim::{Reason, Record, RecordKind, Why};
+use crate::sim::{Reason, Record, RecordKind, SetbackCause};
 
 fn with_reason(sentence: String, reason: Option<String>) -> String {
     reason
@@ -56,7 +56,7 @@ impl Narrator<'_> {
             | RecordKind::Kept(_)
             | RecordKind::Chose(_) => return None,
             RecordKind::Told(_, _, false)
-            | RecordKind::Setback(_, Why::Unlucky | Why::Withdrawn) => {
+            | RecordKind::Setback(_, SetbackCause::Unlucky | SetbackCause::Withdrawn) => {
                 return None;
             }
             RecordKind::Told(fact, value, true) => {
@@ -95,13 +95,13 @@ impl Narrator<'_> {
                 said.unwrap_or_else(|| of_two("refused", record.to)),
                 reason.as_ref().and_then(|reason| self.because(reason)),
             ),
-            RecordKind::Setback(_, Why::Lost(other)) => {
+            RecordKind::Setback(_, SetbackCause::Lost(other)) => {
                 said.unwrap_or_else(|| of_two("lost", Some(*other)))
             }
-            RecordKind::Setback(_, Why::Outrun(other)) => {
+            RecordKind::Setback(_, SetbackCause::Outrun(other)) => {
                 said.unwrap_or_else(|| of_two("outrun", Some(*other)))
             }
-            RecordKind::Setback(_, Why::Unanswered(other)) => {
+            RecordKind::Setback(_, SetbackCause::Unanswered(other)) => {
                 said.unwrap_or_else(|| of_two("unanswered", Some(*other)))
             }
             RecordKind::Setback(_, why) => {
@@ -147,17 +147,17 @@ impl Narrator<'_> {
         Some(words.trim_end_matches('.').to_owned())
     }
 
-    fn why(&self, why: &Why) -> Option<String> {
+    fn why(&self, why: &SetbackCause) -> Option<String> {
         match why {
-            Why::Unmet(reason) => self.because(reason),
-            Why::Gone(thing) => Some(self.stock("gone", &[Some(*thing).into()])),
-            Why::Busy(thing) => Some(self.stock("busy", &[Some(*thing).into()])),
-            Why::Unanswered(_)
-            | Why::Lost(_)
-            | Why::Outrun(_)
-            | Why::Unlucky
-            | Why::Withdrawn
-            | Why::Unknown => None,
+            SetbackCause::Unmet(reason) => self.because(reason),
+            SetbackCause::Gone(thing) => Some(self.stock("gone", &[Some(*thing).into()])),
+            SetbackCause::Busy(thing) => Some(self.stock("busy", &[Some(*thing).into()])),
+            SetbackCause::Unanswered(_)
+            | SetbackCause::Lost(_)
+            | SetbackCause::Outrun(_)
+            | SetbackCause::Unlucky
+            | SetbackCause::Withdrawn
+            | SetbackCause::Unknown => None,
         }
     }
 

@@ -71,7 +71,7 @@ fn rebuild(
         let mut norms = step
             .action()
             .map(|action| {
-                builder.state.evaluator().own_norms_on(situation.agent, action, &step.args)
+                builder.state.evaluator().kept_norms_on(situation.agent, action, &step.args)
             })
             .unwrap_or_default();
         // The norm with the tightest time limit goes nearest to the step. Of several `instead`
@@ -117,7 +117,7 @@ fn rebuild(
 impl PlanBuilder<'_> {
     fn take(&mut self, step: Step) -> Result<(), NotPossible> {
         let norms = step.action().map(|action| {
-            self.state.evaluator().own_norms_on(self.situation.agent, action, &step.args)
+            self.state.evaluator().kept_norms_on(self.situation.agent, action, &step.args)
         });
         self.breaches.extend(norms.into_iter().flatten().filter(|&(norm, _)| {
             matches!(self.situation.model[norm].timing, Timing::Never | Timing::Instead)

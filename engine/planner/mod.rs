@@ -31,7 +31,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use smallvec::SmallVec;
 
 use crate::base::{Time, index_type};
-use crate::logic::{Evaluator, Facts};
+use crate::logic::{Evaluator, Facts, FaultLog};
 use crate::model::{
     ActionId, Call, EntityId, Expr, Goal, Model, Need, NormId, Op, Parameter, Slot, Value, Values,
 };
@@ -129,6 +129,8 @@ pub struct Situation<'a> {
     pub owed: &'a [(NormId, Values)],
     /// Whether the agent has just done what a norm requires before some action.
     pub has_prepared: &'a dyn Fn(NormId, &[Value]) -> bool,
+    /// Where sums that cannot be done are noted.
+    pub faults: &'a FaultLog,
 }
 
 impl<'a> Situation<'a> {
@@ -136,7 +138,7 @@ impl<'a> Situation<'a> {
     where
         'a: 'f,
     {
-        Evaluator::new(self.model, facts, self.now).seen_by(self.agent)
+        Evaluator::new(self.model, facts, self.now).seen_by(self.agent).reporting_to(self.faults)
     }
 
     /// Whether the agent leaves a need to someone else who takes part. That covers where the other

@@ -37,7 +37,7 @@ impl Situation<'_> {
             action.takes.as_ref().and_then(|takes| evaluator.draw(takes, bindings, None).number());
         let mut cost = self.extra_cost(facts, &action.costs, bindings)
             + takes.map_or(0, |time| time.thousandths().clamp(0, 1 << 40));
-        for (norm, _) in evaluator.own_norms_on(self.agent, id, &bindings[..count]) {
+        for (norm, _) in evaluator.kept_norms_on(self.agent, id, &bindings[..count]) {
             // A point of offence weighs as much as a minute. What a norm requires is added
             // afterwards.
             if model[norm].timing == Timing::Never {
@@ -126,7 +126,7 @@ impl Hypothesis<'_> {
 
     /// Takes a step whose needs hold, and gives its cost.
     pub fn take(&mut self, step: &Step) -> Result<i64, StepError> {
-        let Situation { model, now, agent, .. } = self.situation;
+        let Situation { model, now, agent, faults, .. } = self.situation;
         let bindings = &mut step.bindings();
         let performer = step.args[0]
             .entity()
@@ -164,7 +164,7 @@ impl Hypothesis<'_> {
                 .resolve_into(&action.effects, bindings, &mut updates)
                 .map_err(StepError::Effect)?;
             self.reserve_imagined(step.first_imagined);
-            commit(model, self, &updates, now, None);
+            commit(model, self, &updates, now, None, faults);
         }
         // Every step costs something, so that the shorter of two free plans wins.
         Ok(cost.max(SECOND))

@@ -11,5 +11,5 @@ use crate::sim::Town;
 
 /// The agent that is being played.
 pub fn player(town: &Town) -> Option<EntityId> {
-    town.player.as_ref().map(|player| player.agent)
+    town.player().map(|player| player.agent())
 }

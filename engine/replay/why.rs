@@ -7,7 +7,7 @@ use super::rerunning::Stretch;
 use crate::base::{Diagnostic, HOUR, Millis, Time, composed};
 use crate::narrate::{Inquiry, Narrator, Point};
 use crate::run::{Run, refusal, unknown};
-use crate::sim::{RecordKind, Trace};
+use crate::sim::RecordKind;
 use crate::story::Moment;
 
 /// A replay starts at a checkpoint at least this long before the moment in question.
@@ -103,8 +103,10 @@ impl History<'_> {
             Stretch { start_by: Time(at.millis() - HINDSIGHT), last_input: at.0, end: at.0 + 1 };
         let mut run = self.rerun(stretch, |run| {
             // A reload gives a new town, and the agent may arrive only with one.
-            if run.town.trace.is_none() {
-                run.town.trace = run.agent(name).ok().map(Trace::new);
+            if run.town.observers.trace().is_none()
+                && let Ok(agent) = run.agent(name)
+            {
+                run.town.observers.start_trace(agent);
             }
             collect_trace(run);
         });

@@ -112,7 +112,9 @@ impl<'m> Possibilities<'m> {
                 .for_each(|start| all.values[start.attribute.index()].push(spread(&start.value)));
             kind.offers.iter().for_each(|offer| all.offers[offer.affordance.index()] = true);
         }
-        world.own_offers().for_each(|(_, affordance, ..)| all.offers[affordance.index()] = true);
+        world
+            .particular_offers()
+            .for_each(|(_, affordance, ..)| all.offers[affordance.index()] = true);
         for change in changes {
             if let Change::Add { attribute, amount, rises, .. } = change {
                 let ranges = &mut all.values[attribute.index()];

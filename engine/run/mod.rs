@@ -54,12 +54,12 @@ impl Run {
     /// Takes what has happened from the town.
     pub fn collect(&mut self) {
         self.mark_play();
-        self.untold.extend(self.town.records.drain(..));
+        self.untold.extend(self.town.chronicle.take());
     }
 
     fn mark_play(&mut self) {
         let Some(journal) = &mut self.journal else { return };
-        for record in &self.town.records {
+        for record in self.town.chronicle.untaken() {
             journal.marks.note(record, &self.town, &self.languages);
         }
     }
@@ -70,7 +70,7 @@ impl Run {
         self.worded.clear();
         while !is_done(&self.town) && self.town.step(end) {
             self.mark_play();
-            self.town.records.clear();
+            self.town.chronicle.discard();
         }
     }
 
@@ -135,11 +135,11 @@ impl Run {
     }
 
     pub fn is_halted(&self) -> bool {
-        self.town.halted
+        self.town.is_halted()
     }
 
     /// How many happenings there have been.
     pub fn happening_count(&self) -> u64 {
-        self.town.last_id
+        self.town.chronicle.last_id()
     }
 }

@@ -26,7 +26,7 @@ impl Run {
     pub fn new(loaded: &Arc<Loaded>, mut town: Town) -> Self {
         Self {
             loaded: loaded.clone(),
-            untold: town.records.drain(..).collect(),
+            untold: town.chronicle.take().collect(),
             town,
             languages: Languages { main: listed_languages(loaded)[0].to_owned(), gloss: None },
             journal: None,
@@ -53,7 +53,7 @@ impl Run {
         self.diagnostics = self.take_diagnostics();
         let word = |record| Happening::new(&record, &self.town.scenario, &self.languages);
         self.worded.extend(self.untold.drain(..).map(word));
-        self.untold.extend(town.records.drain(..));
+        self.untold.extend(town.chronicle.take());
         self.log_input(Input::Reload(loaded.clone()));
         (self.town, self.loaded) = (town, loaded.clone());
     }

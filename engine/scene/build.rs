@@ -7,7 +7,7 @@ use super::buildings::lay_out;
 use super::populate::Populator;
 use super::things::SceneThings;
 use crate::base::{Dice, Problems, Span, stable_hash};
-use crate::logic::{Bindings, Update, commit, take_fault};
+use crate::logic::{Bindings, FaultLog, Update, commit};
 use crate::model::{AttributeId, Effect, EntityId, Model, SceneChange, compile_scene_change};
 use crate::planner::Catalog;
 use crate::sim::{Cue, Scenario, World};
@@ -23,6 +23,7 @@ pub fn build(
     let mut world = World::new(model.clone());
     let mut scene = SceneThings::new(blueprint, &mut world, problems);
     let (ground, placements) = lay_out(&blueprint.map, &mut scene, &mut world, problems);
+    let mut faults = FaultLog::default();
     let mut populator = Populator {
         scene: &mut scene,
         world: &mut world,
@@ -31,11 +32,11 @@ pub fn build(
         start,
         seed,
         known_to: Default::default(),
+        faults: &faults,
     };
-    take_fault();
     populator.populate(&placements);
     let known_to = populator.known_to;
-    if let Some(fault) = take_fault() {
+    if let Some(fault) = faults.take() {
         problems.error(fault.span, "this cannot be worked out at the start", fault.why);
     }
     world.settle(ground);
@@ -91,7 +92,14 @@ fn state_facts(
             }
         };
         let key = stable_hash(&fact.text);
-        commit(&model, world, &updates, start, Some(&mut Dice::new(&[seed, key])));
+        commit(
+            &model,
+            world,
+            &updates,
+            start,
+            Some(&mut Dice::new(&[seed, key])),
+            &FaultLog::default(),
+        );
         stated.extend(updates.iter().filter_map(|update| match *update {
             Update::Set { entity, attribute, .. } | Update::Add { entity, attribute, .. } => {
                 Some((entity, attribute, key))

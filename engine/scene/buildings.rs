@@ -8,7 +8,7 @@ use super::map::MapSpec;
 use super::streets::Streets;
 use super::things::SceneThings;
 use crate::base::{Point, Problems, Rect, Time};
-use crate::logic::{Store, create};
+use crate::logic::{FaultLog, Store, create};
 use crate::model::{AttributeId, EntityId, Value};
 use crate::sim::{GroundBuilder, Label, NodeId, Opening, Role, SceneEntry, Site, World};
 
@@ -273,6 +273,7 @@ impl Layout<'_> {
             &[(model.core.holder, outdoors.into()), (model.core.roofed, Value::NO)],
             Time::default(),
             None,
+            &FaultLog::default(),
         );
         let from = self.ground.point(street);
         let node = self.add_place(

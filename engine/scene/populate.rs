@@ -10,7 +10,7 @@ use super::streets::coordinates;
 use super::things::SceneThings;
 use super::values::StartingValue;
 use crate::base::{Dice, Hours, Point, Problems, Span, Time, stable_hash};
-use crate::logic::{Store, create};
+use crate::logic::{FaultLog, Store, create};
 use crate::model::*;
 use crate::sim::{GroundBuilder, World};
 
@@ -22,6 +22,7 @@ pub struct Populator<'a> {
     pub start: Time,
     pub seed: u64,
     pub known_to: FxHashSet<(EntityId, EntityId)>,
+    pub faults: &'a FaultLog,
 }
 
 type PositionIndex = RTree<GeomWithData<[f64; 2], EntityId>>;
@@ -51,6 +52,7 @@ impl Populator<'_> {
             &[(model.core.roofed, Value::NO)],
             self.start,
             None,
+            self.faults,
         );
         // Places come first, since where a thing stands decides what is nearest to it.
         let mut order: Vec<usize> = (0..self.scene.groups.len()).collect();
@@ -154,7 +156,7 @@ impl Populator<'_> {
                 self.relate_housemates(index, position, relation);
             }
             let dice = &mut Dice::new(&[self.seed, key]);
-            create(model, self.world, thing, &settings, self.start, Some(dice));
+            create(model, self.world, thing, &settings, self.start, Some(dice), self.faults);
             self.fill(
                 model,
                 thing,
@@ -325,6 +327,7 @@ impl Populator<'_> {
                         &[(model.core.holder, holder.into())],
                         self.start,
                         Some(dice),
+                        self.faults,
                     );
                     pending.extend(
                         (!model[kind].holds.is_empty())

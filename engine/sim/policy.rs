@@ -3,13 +3,13 @@
 
 use std::any::Any;
 
-use super::mind::{Mind, Outlook};
-use super::{Knowledge, Percept, Roster, Scenario};
+use super::mind::{Knowledge, Mind, Percept};
+use super::scenario::{Roster, Scenario};
 use crate::base::{Millis, Number, Problem, Span};
 use crate::logic::{Evaluator, Fact};
 use crate::model::{ActionId, EntityId, GoalId, Value, Values};
 use crate::save;
-use crate::sim::snapshots::Capture;
+use crate::sim::saving::Capture;
 
 /// The town as one agent believes it to be.
 pub struct Viewpoint<'a> {
@@ -18,44 +18,34 @@ pub struct Viewpoint<'a> {
     pub agent: EntityId,
     /// The run's seed and the agent's key.
     pub keys: [u64; 2],
-    knowledge: &'a dyn Knows,
+    knowledge: &'a dyn Fn(&Fact) -> Knowledge,
     mind: &'a Mind,
 }
 
-/// Hides the lifetime that an outlook has of its own.
-trait Knows {
-    fn knowledge(&self, fact: &Fact) -> Knowledge;
-}
-
-impl Knows for Outlook<'_> {
-    fn knowledge(&self, fact: &Fact) -> Knowledge {
-        Outlook::knowledge(self, fact)
-    }
-}
-
 impl<'a> Viewpoint<'a> {
-    pub(super) fn new(scenario: &'a Scenario, outlook: &'a Outlook, mind: &'a Mind) -> Self {
-        let (beliefs, keys) = (outlook.evaluator(), [scenario.seed, mind.key]);
-        Self {
-            beliefs,
-            roster: &scenario.roster,
-            agent: mind.agent,
-            keys,
-            knowledge: outlook,
-            mind,
-        }
+    pub(super) fn new(
+        scenario: &'a Scenario,
+        mind: &'a Mind,
+        beliefs: Evaluator<'a>,
+        knowledge: &'a dyn Fn(&Fact) -> Knowledge,
+    ) -> Self {
+        let (agent, keys) = (mind.agent, [scenario.seed, mind.key]);
+        Self { beliefs, roster: &scenario.roster, agent, keys, knowledge, mind }
     }
 
     pub fn knowledge(&self, fact: &Fact) -> Knowledge {
-        self.knowledge.knowledge(fact)
+        (self.knowledge)(fact)
     }
 
     pub fn intends(&self, goal: GoalId) -> bool {
-        self.mind.queue.iter().any(|own| own.goal() == Some(goal))
+        self.mind.agenda.entries().iter().any(|entry| entry.goal() == Some(goal))
     }
 
     pub fn is_doing(&self, action: ActionId) -> bool {
-        self.mind.activities().any(|own| own.action == action && own.is_running())
+        self.mind
+            .agenda
+            .activities()
+            .any(|activity| activity.action == action && activity.is_running())
     }
 }
 

@@ -8,7 +8,7 @@ use crate::base::{Sources, Span};
 use crate::logic::{Bindings, Evaluator, STOP, Unbound};
 use crate::model::*;
 use crate::project::{BUILT_IN, Loaded};
-use crate::sim::{Record, RecordKind, Town, Why};
+use crate::sim::{Record, RecordKind, SetbackCause, Town};
 
 /// How many choices of things are tried for one rule at one time.
 const MAX_TRIES: usize = 5_000;
@@ -72,7 +72,7 @@ impl Firings {
             }
             RecordKind::Stuck(_, Some(reason))
             | RecordKind::Refused(_, Some(reason))
-            | RecordKind::Setback(_, Why::Unmet(reason)) => {
+            | RecordKind::Setback(_, SetbackCause::Unmet(reason)) => {
                 *self.stops.entry(reason.need.span).or_default() += 1;
             }
             _ => {}

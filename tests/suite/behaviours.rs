@@ -100,7 +100,7 @@ fn gap(samples: &[(&str, f64)]) -> f64 {
     let average = |wanted| {
         let values: Vec<f64> = samples
             .iter()
-            .filter(|(agent, _)| side(*agent) == wanted)
+            .filter(|(agent, _)| side(agent) == wanted)
             .map(|&(_, value)| value)
             .collect();
         values.iter().sum::<f64>() / values.len().max(1) as f64

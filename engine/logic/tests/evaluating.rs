@@ -1,6 +1,7 @@
 use super::Fixture;
 use crate::base::{HOUR, Time};
 use crate::logic::Bindings;
+use crate::logic::FaultLog;
 use crate::model::{EntityId, Expr, Value};
 
 #[test]
@@ -114,4 +115,15 @@ fn a_belief_is_asked_of_its_believer_or_else_of_the_facts() {
     };
     assert!(with_minds("bo believes ann at shop") && !with_minds("ann believes ann at house"));
     assert!(!town.holds("bo believes ann at shop") && town.holds("ann believes ann at house"));
+}
+
+#[test]
+fn a_sum_that_cannot_be_done_gives_nothing_and_the_first_is_noted() {
+    let (town, mut faults) = (Fixture::new(""), FaultLog::default());
+    for text in ["1 / (ann.money - 10)", "ann.money * 999999999999"] {
+        let evaluator = town.evaluator().reporting_to(&faults);
+        assert_eq!(evaluator.value(&town.expression(text), &mut Bindings::new()), Value::NOTHING);
+    }
+    assert!(faults.take().unwrap().why.starts_with("it divides by zero"));
+    assert_eq!(faults.take(), None);
 }

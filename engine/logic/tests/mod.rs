@@ -9,7 +9,7 @@ mod state;
 
 use std::rc::Rc;
 
-use super::{Bindings, Evaluator, Store, commit, create};
+use super::{Bindings, Evaluator, FaultLog, Store, commit, create};
 use crate::base::{Number, Problems, Span, Time};
 use crate::model::testing::model;
 use crate::model::*;
@@ -65,7 +65,15 @@ impl Fixture {
         let entity = self.state.add(self.kind(kind));
         let holder = holder.map(|holder| self.thing(holder));
         let settings = [(self.model.core.holder, holder.into())];
-        create(&self.model, &mut self.state, entity, &settings, self.now, None);
+        create(
+            &self.model,
+            &mut self.state,
+            entity,
+            &settings,
+            self.now,
+            None,
+            &FaultLog::default(),
+        );
         self.state.names.insert(name, entity);
     }
 
@@ -132,6 +140,6 @@ impl Fixture {
 
     fn commit(&mut self, effects: &[Effect], mut bindings: Bindings) {
         let updates = self.evaluator().resolve(effects, &mut bindings).unwrap();
-        commit(&self.model, &mut self.state, &updates, self.now, None);
+        commit(&self.model, &mut self.state, &updates, self.now, None, &FaultLog::default());
     }
 }

@@ -7,7 +7,7 @@ use crate::logic::Fact;
 use crate::model::*;
 use crate::narrate::spaced;
 use crate::sim::tracing::{Condition, Ground};
-use crate::sim::{Origin, Record, RecordKind};
+use crate::sim::{Origin, Record, RecordKind, SetbackCause};
 
 /// How many happenings a chain of causes tells, and how many it looks through.
 const MAX_CHAIN: usize = 14;
@@ -129,7 +129,7 @@ impl<'a> Answer<'a> {
             RecordKind::Cue(cue) => cue.span,
             RecordKind::Stuck(_, Some(reason))
             | RecordKind::Refused(_, Some(reason))
-            | RecordKind::Setback(_, crate::sim::Why::Unmet(reason)) => Some(reason.need.span),
+            | RecordKind::Setback(_, SetbackCause::Unmet(reason)) => Some(reason.need.span),
             RecordKind::Told(..) => self
                 .inquiry
                 .first_cause(record)

@@ -16,7 +16,7 @@ use super::{Narrator, capitalised};
 use crate::base::{Sources, Span, Time};
 use crate::model::{EntityId, Model, Signature};
 use crate::sim::tracing::{Condition, Note, Onlookers};
-use crate::sim::{Record, RecordKind, Scenario, Town, Why};
+use crate::sim::{Record, RecordKind, Scenario, SetbackCause, Town};
 
 /// How many other goals one reason goes into.
 const MAX_GOALS: usize = 3;
@@ -94,7 +94,7 @@ impl Inquiry {
         sources: &Arc<Sources>,
         records: impl Iterator<Item = Record>,
     ) {
-        let agent = town.trace.as_ref().map(|trace| trace.agent);
+        let agent = town.observers.trace().map(|trace| trace.agent);
         self.since =
             self.since.or(Some(town.now).filter(|_| self.version.is_none() && town.steps > 0));
         self.version.take_if(|version| {
@@ -104,7 +104,7 @@ impl Inquiry {
             Arc::new(Version { scenario: town.scenario.clone(), sources: sources.clone(), agent })
         });
         self.records.extend(records.map(|record| (version.clone(), record)));
-        if let Some(trace) = &mut town.trace {
+        if let Some(trace) = town.observers.trace_mut() {
             self.notes.extend(trace.notes.drain(..).map(|note| (version.clone(), note)));
             self.motives.extend(
                 trace.motives.drain(..).map(|(id, conditions)| (id, (version.clone(), conditions))),
@@ -138,8 +138,10 @@ impl Inquiry {
 
     /// The refusal or bad luck that caused a setback, or else the setback itself.
     fn underlying_cause<'a>(&'a self, setback: &'a Versioned<Record>) -> &'a Versioned<Record> {
-        let is_bare =
-            matches!(setback.1.kind, RecordKind::Setback(_, Why::Withdrawn | Why::Unlucky));
+        let is_bare = matches!(
+            setback.1.kind,
+            RecordKind::Setback(_, SetbackCause::Withdrawn | SetbackCause::Unlucky)
+        );
         setback
             .1
             .causes

@@ -16,7 +16,7 @@ use smallvec::SmallVec;
 use super::*;
 use crate::base::{Problems, Span};
 use crate::logic::tests::State;
-use crate::logic::{Bindings, Store, commit, create};
+use crate::logic::{Bindings, FaultLog, Store, commit, create};
 use crate::model::testing::model;
 use crate::model::*;
 
@@ -47,6 +47,7 @@ struct Fixture {
     map: Map,
     /// The goal's arguments: only Ann.
     given: Values,
+    faults: FaultLog,
 }
 
 impl Fixture {
@@ -54,7 +55,14 @@ impl Fixture {
     fn new(rules: &str) -> Self {
         let model = Rc::new(model(rules));
         let (catalog, state) = (Catalog::new(&model), State::new(model.clone()));
-        let mut fixture = Self { model, catalog, state, map: Map::default(), given: Values::new() };
+        let mut fixture = Self {
+            model,
+            catalog,
+            state,
+            map: Map::default(),
+            given: Values::new(),
+            faults: FaultLog::default(),
+        };
         for place in ["outdoors", "hall", "yard"] {
             fixture.add(place, "Place", None);
         }
@@ -66,7 +74,7 @@ impl Fixture {
     fn add(&mut self, name: &'static str, kind: &str, holder: Option<&str>) {
         let thing = self.state.add(self.kind(kind));
         let settings = [(self.model.core.holder, holder.map(|holder| self.thing(holder)).into())];
-        create(&self.model, &mut self.state, thing, &settings, Time(0), None);
+        create(&self.model, &mut self.state, thing, &settings, Time(0), None, &self.faults);
         self.state.names.insert(name, thing);
     }
 
@@ -77,7 +85,7 @@ impl Fixture {
         let Some(SceneChange::Effect(effect)) = change else { panic!("{text}: {problems:#?}") };
         let evaluator = self.situation().evaluator_over(&self.state);
         let updates = evaluator.resolve(&[*effect], &mut Bindings::new()).unwrap();
-        commit(&self.model, &mut self.state, &updates, Time(0), None);
+        commit(&self.model, &mut self.state, &updates, Time(0), None, &self.faults);
     }
 
     fn expression(&self, text: &str) -> Expr {
@@ -123,6 +131,7 @@ impl Fixture {
             is_futile: &|_, _| false,
             owed: &[],
             has_prepared: &|_, _| false,
+            faults: &self.faults,
         }
     }
 

@@ -1,18 +1,26 @@
-//! Actions as they start, run and end: alone, with others, on foot and through the air.
+//! Starts actions and keeps them going: alone, with others, on foot and through the air. What
+//! comes of them is left to `outcomes`.
 
+mod asking;
+mod attending;
+mod calendar;
 mod chasing;
-mod checking;
-mod claims;
-mod consequences;
-mod ending;
-mod joining;
-mod mishaps;
+mod claiming;
+mod manners;
 mod missiles;
+mod plans;
+mod progress;
 mod reflexes;
-mod requests;
+mod routes;
+mod starting;
 mod steps;
-mod walking;
 
-pub use claims::{Claim, Claimed, Claims};
-pub use missiles::Missile;
-pub use requests::Request;
+pub use asking::{agree, expire};
+pub use attending::attend_to;
+pub use calendar::{close_occasion, keep_calendar, open_calendar, take_mishaps_chance};
+pub use manners::call_in_debts;
+pub use missiles::make_contact;
+pub use plans::{recheck, validate};
+pub use progress::Progress;
+pub use reflexes::{act_by_reflex, compel};
+pub use steps::proceed;

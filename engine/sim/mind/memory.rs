@@ -4,7 +4,7 @@ use crate::base::Time;
 use crate::logic::Fact;
 use crate::model::{EntityId, KindId, KindRange, Value};
 use crate::save;
-use crate::sim::snapshots::{Capture, Differences, Translation};
+use crate::sim::saving::{Capture, Differences, Translation};
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum About {
@@ -95,13 +95,13 @@ impl Memory {
 
     pub fn recall(&self, fact: &Fact, now: Time) -> Option<&Knowledge> {
         self.about(bit(fact.subject()), now)
-            .find(|belief| matches!(&belief.about, About::Fact(own) if own == fact))
+            .find(|belief| matches!(&belief.about, About::Fact(believed) if believed == fact))
             .map(|belief| &belief.known)
     }
 
     /// When the agent last took stock of a holder's things of one kind.
     pub fn surveyed(&self, holder: EntityId, kind: KindId, now: Time) -> Option<Time> {
-        let covers = |belief: &&Belief| matches!(belief.about, About::Contents(own, kinds) if own == holder && kinds.contains(kind));
+        let covers = |belief: &&Belief| matches!(belief.about, About::Contents(surveyed, kinds) if surveyed == holder && kinds.contains(kind));
         self.about(bit(Some(holder)), now).rfind(covers).map(|belief| belief.known.observed)
     }
 
@@ -133,7 +133,7 @@ impl Memory {
 
     fn index(&mut self) {
         self.subjects =
-            self.beliefs.iter().fold(0, |subjects, own| subjects | bit(own.about.subject()));
+            self.beliefs.iter().fold(0, |subjects, belief| subjects | bit(belief.about.subject()));
     }
 }
 
@@ -212,7 +212,7 @@ impl Capture for Knowledge {
 
 impl Knowledge {
     /// The caller translates `value`, since only the fact says what type it has.
-    pub(super) fn restore(saved: save::Knowledge, value: Value, by: &Translation) -> Self {
+    pub fn restore(saved: save::Knowledge, value: Value, by: &Translation) -> Self {
         let origin = match saved.origin {
             save::Origin::Expected => Origin::Expected,
             save::Origin::Seen => Origin::Seen,

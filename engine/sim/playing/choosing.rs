@@ -1,67 +1,94 @@
-//! Carries out what the player has chosen.
+//! Hands an agent to the player, and carries out what the player has chosen.
 
-use std::cmp::Reverse;
+use super::options::Choice;
+use crate::base::Number;
+use crate::model::*;
+use crate::sim::acting::agree;
+use crate::sim::mind::{Entry, Execution, Purpose};
+use crate::sim::outcomes::{Operation, note_kept, perform};
+use crate::sim::parts::{Player, RecordKind};
+use crate::sim::town::Town;
 
-use super::Choice;
-use crate::base::{MINUTE, Millis, Number};
-use crate::model::{EntityId, Verb};
-use crate::sim::mind::{Course, Intention, Purpose, Turn};
-use crate::sim::{RecordKind, Town};
-
-/// A player who waits, and notices nothing, is asked again after this long.
-const LONGEST_WAIT: Millis = 10 * MINUTE;
-/// And one who is busy, after this long, so that there is a way out of any action.
-const LONGEST_DEED: Millis = 60 * MINUTE;
-/// What a deed is worth. A request that the player accepts is worth more, being chosen later.
-const WORTH: Number = Number::whole(1_000);
+const WORTH_OF_A_DEED: Number = Number::whole(1_000);
+/// More than a deed, since the player chose to accept it later.
+const WORTH_OF_A_REQUEST: Number = Number::whole(1_001);
 
 impl Town {
+    /// The agent drops whatever it was doing.
+    pub fn take_over(&mut self, agent: EntityId) {
+        let cause = self.record(RecordKind::Chose("play".into()), &[agent.into()], []);
+        drop_entries(self, agent, cause, |_| true);
+        let Some(mind) = self.minds.get_mut(agent) else { return };
+        mind.agenda.hand_to_player();
+        mind.attention.ignore_percepts();
+        self.player = Some(Player::new(agent, self.now));
+        self.spread_news();
+    }
+
     /// The choice must be one of those that there are now. `name` is for the chronicle.
-    pub fn take_choice(&mut self, choice: &Choice, name: &str) -> Option<()> {
-        let (agent, now) = (self.player.as_ref()?.agent, self.now);
+    pub fn take_choice(&mut self, choice: &Choice, name: &str) {
+        let Some(agent) = self.player().map(Player::agent) else { return };
         let cause = self.record(RecordKind::Chose(name.into()), &[agent.into()], []);
-        self.weigh_temptations(choice, cause);
+        note_temptations_passed(self, choice, cause);
         let is_waiting = choice.verb == Verb::Wait && !self.is_player_busy();
-        let player = self.player.as_mut()?;
-        (player.due, player.listens_until) =
-            (now + if is_waiting { LONGEST_WAIT } else { LONGEST_DEED }, now);
-        player.is_waiting = is_waiting;
+        if let Some(player) = &mut self.player {
+            player.note_choice(is_waiting, self.now);
+        }
         match (choice.verb, choice.request, &choice.deed) {
-            (Verb::Accept, Some(job), _) => {
-                _ = self.agree(job, WORTH.plus(Number::ONE), Some(cause))
+            (Verb::Accept, Some(entry), _) => agree(self, entry, WORTH_OF_A_REQUEST, Some(cause)),
+            (Verb::Decline, Some(entry), _) => {
+                perform(self, Operation::Refuse { entry, reason: None })
             }
-            (Verb::Decline, Some(job), _) => _ = self.refuse(job, None),
-            (Verb::Act, _, Some((action, args))) => {
-                // A request that it has not answered goes on waiting.
-                self.drop_entries(agent, cause, |own| {
-                    own.duty().is_none_or(|duty| duty.value.is_some())
-                });
-                self.mind_mut(agent)?.rebuffs.clear();
-                if let Some(plan) = self.plan_choice(self.mind(agent)?, *action, args) {
-                    let mind = self.mind_mut(agent)?;
-                    let turn = Turn { value: WORTH, seniority: Reverse(mind.next_serial()) };
-                    let own = mind.add(Purpose::Choice(*action), args.clone(), now);
-                    (own.cause, own.turn) = (Some(cause), Some(turn));
-                    own.course = Some(Course::new(plan, args.clone()));
-                }
-            }
+            (Verb::Act, _, Some((action, args))) => take_on_deed(self, agent, *action, args, cause),
             _ => {}
         }
         self.wake(agent);
         self.spread_news();
-        Some(())
     }
+}
 
-    pub(super) fn drop_entries(
-        &mut self,
-        agent: EntityId,
-        cause: u64,
-        is_dropped: impl Fn(&Intention) -> bool,
-    ) {
-        for job in self.mind(agent).map(|own| own.jobs(is_dropped)).unwrap_or_default() {
-            self.cut_short(job, Some(cause));
-            self.refuse(job, None);
-            self.give_up(job, Some(cause));
+fn take_on_deed(town: &mut Town, agent: EntityId, action: ActionId, args: &Values, cause: u64) {
+    // A request that the player has not answered goes on waiting.
+    drop_entries(town, agent, cause, |entry| !entry.is_unanswered());
+    if let Some(mind) = town.minds.get_mut(agent) {
+        mind.agenda.forget_rebuffs();
+    }
+    if let Some(plan) = town.player_view().and_then(|player| player.plan_choice(action, args))
+        && let Some(mind) = town.minds.get_mut(agent)
+    {
+        let turn = mind.agenda.new_turn(WORTH_OF_A_DEED);
+        let entry = mind.agenda.add(Purpose::Choice(action), args.clone(), town.now);
+        (entry.cause, entry.turn) = (Some(cause), Some(turn));
+        entry.execution = Some(Execution::new(plan, args.clone()));
+    }
+}
+
+fn drop_entries(town: &mut Town, agent: EntityId, cause: u64, is_dropped: impl Fn(&Entry) -> bool) {
+    for entry in town.minds.select(agent, is_dropped) {
+        perform(town, Operation::CutShort { entry, cause: Some(cause) });
+        perform(town, Operation::Refuse { entry, reason: None });
+        perform(town, Operation::GiveUp { entry, cause: Some(cause) });
+    }
+}
+
+/// A norm that forbids is kept once a chance to break it has passed untaken.
+fn note_temptations_passed(town: &mut Town, choice: &Choice, cause: u64) {
+    let model = town.model.clone();
+    if model.norms.iter().all(|norm| norm.timing != Timing::Never) {
+        return;
+    }
+    let forbidding = |choices: &[Choice]| -> Vec<String> {
+        let norms = town.temptations(choices).into_iter();
+        norms.map(|(norm, _)| model[norm].signature.name.clone()).collect()
+    };
+    let (offered, taken) =
+        (forbidding(&town.choices(&[])), forbidding(std::slice::from_ref(choice)));
+    let Some(player) = &mut town.player else { return };
+    let resisted = offered.iter().filter(|name| !taken.contains(name)).cloned().collect();
+    let agent = player.agent();
+    for name in player.replace_resisted(resisted).iter().filter(|name| !offered.contains(name)) {
+        if let Some(index) = model.norms.iter().position(|norm| norm.signature.name == *name) {
+            note_kept(town, NormId::new(index), &[agent.into()], cause);
         }
     }
 }

@@ -2,109 +2,110 @@
 //! and to everyone else it is an agent like any other.
 
 mod choosing;
-mod conduct;
 mod habits;
-mod noticing;
 mod options;
-mod part;
-mod prompting;
+mod player_view;
 
-pub use habits::{Habit, Pilot};
-pub use noticing::Notice;
+pub use habits::Pilot;
 pub use options::Choice;
-pub use part::Part;
 
-use super::mind::{Intention, Mind};
-use super::{RecordKind, Town};
-use crate::base::{Millis, SECOND, Time};
-use crate::model::EntityId;
-use crate::save;
-use crate::sim::snapshots::{Capture, Translation};
+use player_view::PlayerView;
 
-/// The time between two of the player's deeds, in which others begin to react to the first.
-const BEAT: Millis = 3 * SECOND;
+use crate::base::Time;
+use crate::model::*;
+use crate::sim::mind::Entry;
+use crate::sim::parts::{Player, Record, RecordKind};
+use crate::sim::scenario::{Habit, Part};
+use crate::sim::town::Town;
 
-#[derive(Clone)]
-pub struct Player {
-    pub agent: EntityId,
-    /// When it is next asked, unless something brings that forward.
-    due: Time,
-    /// It is not asked in the middle of what someone is saying to it.
-    listens_until: Time,
-    /// It has chosen to see what happens next.
-    is_waiting: bool,
-    /// The names of the norms that it could have broken at its last choice, and did not.
-    pub tempted: Vec<String>,
-    /// The latest walks that it has seen begin.
-    departures: Vec<u64>,
-}
-
-impl Capture for Player {
-    type Saved = save::Player;
-
-    fn capture(&self) -> save::Player {
-        save::Player {
-            agent: self.agent.capture(),
-            due: self.due.capture(),
-            listens_until: self.listens_until.capture(),
-            is_waiting: self.is_waiting,
-            tempted: self.tempted.clone(),
-            departures: self.departures.clone(),
-        }
+/// After each step: a player who has nothing left to do is asked again.
+pub fn prompt_if_idle(town: &mut Town) {
+    if town.player.as_ref().is_some_and(|player| !player.is_waiting())
+        && !town.is_player_busy()
+        && let Some(player) = &mut town.player
+    {
+        player.prompt_soon(town.now);
     }
 }
 
-impl Player {
-    pub fn restore(saved: &save::Player, by: &Translation) -> Option<Self> {
-        Some(Player {
-            agent: by.thing(saved.agent)?,
-            due: Time(saved.due),
-            listens_until: Time(saved.listens_until),
-            is_waiting: saved.is_waiting,
-            tempted: saved.tempted.clone(),
-            departures: saved.departures.clone(),
-        })
-    }
-}
-
+/// What a player is shown. None of it changes the town.
 impl Town {
-    /// The agent drops whatever it was doing.
-    pub fn take_over(&mut self, agent: EntityId) -> Option<()> {
-        let cause = self.record(RecordKind::Chose("play".into()), &[agent.into()], []);
-        self.drop_entries(agent, cause, |_| true);
-        let mind = self.mind_mut(agent)?;
-        mind.is_played = true;
-        mind.inbox.clear();
-        let (due, listens_until) = (self.now + BEAT, self.now);
-        let (tempted, departures) = (Vec::new(), Vec::new());
-        self.player =
-            Some(Player { agent, due, listens_until, is_waiting: false, tempted, departures });
-        self.spread_news();
-        Some(())
+    pub fn player(&self) -> Option<&Player> {
+        self.player.as_ref()
     }
 
-    pub fn is_played(&self, agent: EntityId) -> bool {
-        self.player.as_ref().is_some_and(|own| own.agent == agent)
-    }
-
-    fn players_mind(&self) -> Option<&Mind> {
-        self.mind(self.player.as_ref()?.agent)
+    /// `None` if nobody is played, or the played agent is gone.
+    fn player_view(&self) -> Option<PlayerView<'_>> {
+        Some(PlayerView { view: self.view(), mind: self.minds.get(self.player()?.agent())? })
     }
 
     /// When the player is next asked to choose. That may have passed.
     pub fn players_turn(&self) -> Time {
-        self.player.as_ref().map_or(Time::NEVER, |own| own.due.max(own.listens_until))
+        self.player().map_or(Time::NEVER, Player::next_prompt)
     }
 
     pub fn is_player_busy(&self) -> bool {
-        let is_unanswered = |own: &Intention| own.duty().is_some_and(|duty| duty.value.is_none());
-        self.players_mind().is_some_and(|own| !own.queue.iter().all(is_unanswered))
+        self.player_view()
+            .is_some_and(|player| !player.mind.agenda.entries().iter().all(Entry::is_unanswered))
     }
 
-    /// After each step: a player who has nothing left to do is asked again.
-    pub(super) fn attend_to_player(&mut self) {
-        if self.player.as_ref().is_some_and(|own| !own.is_waiting) && !self.is_player_busy() {
-            self.player.iter_mut().for_each(|own| own.due = own.due.min(self.now + BEAT));
-        }
+    /// The scene's part for a player, if that is who is being played.
+    pub fn part(&self) -> Option<&Part> {
+        self.scenario.part.as_deref().filter(|part| self.is_played(part.agent))
+    }
+
+    /// It has met the scene's `ends`, or the player is gone.
+    pub fn is_play_over(&self) -> bool {
+        let ends = self.part().and_then(|part| part.ends.as_ref());
+        self.player_view()
+            .is_none_or(|player| self.is_halted() || ends.is_some_and(|ends| player.is_so(ends)))
+    }
+
+    /// Answers, then deeds, then walks, then waiting. `named` are places to consider however far off.
+    pub fn choices(&self, named: &[EntityId]) -> Vec<Choice> {
+        self.player_view().map(|player| player.choices(named)).unwrap_or_default()
+    }
+
+    /// The position of the first habit that fits a choice now, and that choice.
+    pub fn first_fitting(
+        &self,
+        habits: &[Habit],
+        is_open: impl Fn(Verb) -> bool,
+    ) -> Option<(usize, Choice)> {
+        self.player_view()?.first_fitting(habits, is_open)
+    }
+
+    /// The norms that forbid the player some choice.
+    pub fn temptations(&self, choices: &[Choice]) -> Vec<(NormId, Values)> {
+        self.player_view().map(|player| player.temptations(choices)).unwrap_or_default()
+    }
+
+    /// Nearest first, without the player.
+    pub fn in_players_sight(&self, kind: KindId) -> Vec<EntityId> {
+        self.player_view().map(|player| player.in_sight(kind)).unwrap_or_default()
+    }
+
+    /// The goals that the player's agent would be thinking of, were it left to itself.
+    pub fn players_wishes(&self) -> Vec<GoalId> {
+        self.player_view().map(|player| player.wishes()).unwrap_or_default()
+    }
+
+    /// A happening as the player imagines it, to be put into words.
+    pub fn preview(
+        &self,
+        kind: RecordKind,
+        args: &[Value],
+        to: Option<EntityId>,
+    ) -> Option<Record> {
+        let PlayerView { view, mind } = self.player_view()?;
+        let source =
+            if let RecordKind::Action(_) = kind { args[0].entity() } else { Some(mind.agent) };
+        Some(Record::draft(view.beliefs(mind).evaluator(), source, to, kind, args))
+    }
+
+    /// Who has asked for what a choice accepts or declines.
+    pub fn asker(&self, choice: &Choice) -> Option<EntityId> {
+        let (_, request, _) = self.view().request_behind(choice.request?)?;
+        Some(request.asker.agent)
     }
 }

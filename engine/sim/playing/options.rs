@@ -1,14 +1,14 @@
-//! What the player could do now, by its own beliefs. Norms rule nothing out.
+//! What the player could do now, by its own beliefs. A choice is offered even if it breaks a norm.
 
 use rustc_hash::FxHashSet;
 
-use crate::logic::{Bindings, GO_ON, STOP, Unbound};
+use super::player_view::PlayerView;
+use crate::logic::{Bindings, Evaluator, GO_ON, STOP, Unbound};
 use crate::model::*;
-use crate::planner::{self, Aim, Budget, Plan};
-use crate::sim::Town;
-use crate::sim::mind::{EntryId, Mind, Outlook};
+use crate::planner::{self, Aim, Budget, Plan, Step};
+use crate::sim::deliberation::{View, as_arguments};
+use crate::sim::mind::{BeliefView, EntryId};
 use crate::sim::space::Role as PlaceRole;
-use crate::sim::thinking::as_arguments;
 
 /// For one action: how many choices of things are listed, and how many are looked at.
 const MOST_OF_ONE_ACTION: usize = 16;
@@ -35,245 +35,240 @@ impl Choice {
 /// Whether it is something to choose, and not a reflex, a piece of another action, or a mere gait.
 fn is_choosable(model: &Model, id: ActionId) -> bool {
     let action = &model[id];
-    let is_required =
-        model.norms.iter().flat_map(|own| &own.requires).any(|own| own.task == Task::Action(id));
+    let is_required = model
+        .norms
+        .iter()
+        .flat_map(|norm| &norm.requires)
+        .any(|call| call.task == Task::Action(id));
     let is_gait = matches!(action.travel, Some(Travel::To(_))) && action.effects.is_empty();
     let is_hidden = match action.says(Moment::Start) {
         Some(says) => says.is_silent(),
-        None => model.actions.iter().any(|own| own.components.contains(&id)),
+        None => model.actions.iter().any(|other| other.components.contains(&id)),
     };
     !action.is_mishap()
         && !model.is_errand(id)
         && (is_required || !(is_gait || is_hidden || !action.upon.is_empty()))
 }
 
-/// Each action that some event has another take for its first parameter, and that one's position in it.
+/// Each action that an event or a goal has someone else take for its agent, with that agent's
+/// position among the action's arguments.
 fn favours(model: &Model) -> Vec<(ActionId, Slot)> {
-    let steps = model.events.iter().flat_map(|own| &own.methods).flat_map(|own| &own.steps);
+    let methods = model.events.iter().flat_map(|event| &event.methods);
+    let steps = methods
+        .flat_map(|method| &method.steps)
+        .chain(model.goals.iter().flat_map(|goal| &goal.steps));
     let favour =
-        |step: &Call| match (step.task, step.args.iter().position(|own| own.slot() == Some(0))) {
+        |step: &Call| match (step.task, step.args.iter().position(|arg| arg.slot() == Some(0))) {
             (Task::Action(id), Some(slot @ 1..)) => Some((id, slot)),
             _ => None,
         };
-    let mut all: Vec<_> =
-        steps.chain(model.goals.iter().flat_map(|own| &own.steps)).filter_map(favour).collect();
+    let mut all: Vec<_> = steps.filter_map(favour).collect();
     all.sort_unstable();
     all.dedup();
     all
 }
 
-impl Town {
-    /// Answers, then deeds, then walks, then waiting. `named` are places to consider however far off.
-    pub fn choices(&self, named: &[EntityId]) -> Vec<Choice> {
-        let Some(mind) = self.players_mind() else {
-            return Vec::new();
-        };
-        let (model, outlook, mut choices) = (&*self.model, self.outlook(mind), Vec::new());
-        for own in &mind.queue {
-            if let Some(duty) = own.duty().filter(|duty| duty.value.is_none()) {
-                let deed = Some((duty.action, own.args.clone()));
-                choices.extend([Verb::Accept, Verb::Decline].map(|verb| Choice {
-                    verb,
-                    deed: deed.clone(),
-                    request: Some(own.job),
-                }));
+/// What must hold for the player, in the position `me`, to be offered an action: its needs, less
+/// those that others see to, and that the player has each of its things in sight or in mind.
+fn conditions_to_offer(
+    model: &Model,
+    action: &Action,
+    me: Slot,
+    open: &[Unbound],
+    places: &[EntityId],
+) -> Vec<Expr> {
+    let variable =
+        |slot: Slot| Expr::variable(slot, Type::Thing(action.signature.parameters[slot].kind));
+    let is_partner = |slot: Slot| slot != me && action.roles.iter().any(|role| role.slot == slot);
+    let is_left_to_others = |need: &Expr| {
+        (need.op == Op::At && need.args[0].slot().is_some_and(is_partner))
+            || (me != 0 && need.mentions(0) && !need.mentions(me))
+    };
+    let needs = action.needs.iter().map(|need| &need.condition);
+    let mut conditions: Vec<Expr> =
+        needs.filter(|need| !is_left_to_others(need)).cloned().collect();
+    for &(slot, kind) in open {
+        let is_known_of = |need: &Expr| matches!(need.op, Op::Related(_)) && need.mentions(slot);
+        let is_missed =
+            action.needs.iter().any(|need| need.is_belief && need.condition.mentions(slot));
+        let is_seen = Expr::test(Op::Sees, vec![variable(me), variable(slot)]);
+        let condition = match &action.travel {
+            Some(Travel::To(place)) if place.slot() == Some(slot) => {
+                let is = |&place: &EntityId| {
+                    Expr::same(variable(slot), Expr::constant(place, Type::Thing(place.kind())))
+                };
+                Expr::test(Op::Any, places.iter().map(is).collect())
             }
+            _ if is_partner(slot) && action.terms.is_remote => continue,
+            _ if !model.is_a(kind, model.core.agent)
+                && (is_missed || conditions.iter().any(is_known_of)) =>
+            {
+                continue;
+            }
+            // No index lists the ways that are in sight. Inside an `or`, the matcher asks for none.
+            _ if model.is_a(kind, model.core.way) => Expr::test(Op::Any, vec![is_seen]),
+            _ => is_seen,
+        };
+        conditions.push(condition);
+    }
+    conditions
+}
+
+impl PlayerView<'_> {
+    pub fn choices(&self, named: &[EntityId]) -> Vec<Choice> {
+        let (View { model, world, .. }, agent) = (self.view, self.mind.agent);
+        let (believed, mut choices) = (self.view.beliefs(self.mind), Vec::new());
+        let beliefs = believed.evaluator();
+        for entry in self.mind.agenda.entries().iter().filter(|entry| entry.is_unanswered()) {
+            let deed = entry.assignment().map(|assignment| (assignment.action, entry.args.clone()));
+            let answer = |verb| Choice { verb, deed: deed.clone(), request: Some(entry.id) };
+            choices.extend([Verb::Accept, Verb::Decline].map(answer));
         }
-        let places = self.destinations(mind, &outlook, named);
-        let own = (0..model.actions.len())
-            .map(ActionId::new)
-            .filter(|&id| model.may_perform(mind.agent.kind(), Task::Action(id)));
-        for (id, slot) in
-            own.map(|id| (id, 0)).chain(favours(model)).filter(|own| is_choosable(model, own.0))
-        {
-            let ways = self.ways_to_take(mind, &outlook, id, slot, &places);
+
+        let places = self.destinations(beliefs, named);
+        let is_able = |&id: &ActionId| model.may_perform(agent.kind(), Task::Action(id));
+        let deeds = (0..model.actions.len()).map(ActionId::new).filter(is_able).map(|id| (id, 0));
+        for (id, slot) in deeds.chain(favours(model)).filter(|&(id, _)| is_choosable(model, id)) {
+            let ways = self.ways_to_take(&believed, id, slot, &places);
             choices.extend(ways.into_iter().map(|args| Choice::act(id, args)));
         }
-        let beliefs = outlook.evaluator();
-        let is_out_of_reach = |&own: &EntityId| {
-            self.world.holder(own).is_some_and(|place| self.world.ground.is_street(place))
-                && !beliefs.is_at(mind.agent, own)
+
+        let is_out_of_reach = |&thing: &EntityId| {
+            world.holder(thing).is_some_and(|place| world.ground.is_street(place))
+                && !beliefs.is_at(agent, thing)
+                && !model.is_place(thing)
         };
-        let nearby = self.in_players_sight(model.core.thing).into_iter().filter(is_out_of_reach);
-        let approaches = nearby
-            .filter(|&own| !model.is_place(own))
-            .take(NEAREST_PLACES)
-            .map(|own| (model.core.approach, own));
-        let walks = places.iter().map(|&own| (model.core.go, own));
-        let walks = approaches
-            .chain(walks)
-            .map(|(id, own)| Choice::act(id, Values::from_slice(&[mind.agent.into(), own.into()])));
-        choices.extend(walks);
+        let walk = |action, goal: EntityId| {
+            Choice::act(action, Values::from_slice(&[agent.into(), goal.into()]))
+        };
+        let nearby = self.in_sight(model.core.thing).into_iter().filter(is_out_of_reach);
+        choices.extend(nearby.take(NEAREST_PLACES).map(|thing| walk(model.core.approach, thing)));
+        choices.extend(places.iter().map(|&place| walk(model.core.go, place)));
         choices.push(Choice::WAIT);
         choices
     }
 
-    pub(super) fn building_around(&self, thing: EntityId) -> Option<EntityId> {
-        let is_building = |&own: &EntityId| {
-            self.world
-                .ground
-                .site(own)
-                .is_some_and(|site| site.role == PlaceRole::Building && site.area.is_some())
-        };
-        self.world.evaluator(self.now).outwards(thing).find(is_building)
-    }
-
     /// The rooms here, the agent's own places such as its home, and the nearest others.
-    fn destinations(&self, mind: &Mind, outlook: &Outlook, named: &[EntityId]) -> Vec<EntityId> {
-        let (model, beliefs, agent) = (&*self.model, outlook.evaluator(), mind.agent);
-        let (here, sites) = (self.building_around(agent), || {
-            self.world.ground.sites().filter(|own| own.area.is_some())
-        });
-        let rooms = sites()
-            .filter(|own| own.role == PlaceRole::Room && self.building_around(own.place) == here)
-            .map(|own| own.place);
+    fn destinations(&self, beliefs: Evaluator, named: &[EntityId]) -> Vec<EntityId> {
+        let (View { model, world, scenario, .. }, agent) = (self.view, self.mind.agent);
+        let here = world.mapped_building_around(agent);
+        let mapped = |role| {
+            let sites =
+                world.ground.sites().filter(move |site| site.area.is_some() && site.role == role);
+            sites.map(|site| site.place)
+        };
+        let rooms =
+            mapped(PlaceRole::Room).filter(|&room| world.mapped_building_around(room) == here);
         let mut others: Vec<EntityId> =
-            sites().filter(|own| own.role == PlaceRole::Building).map(|own| own.place).collect();
-        others.retain(|&own| Some(own) != here);
-        others.sort_by_cached_key(|&own| (beliefs.distance(agent, own), own));
+            mapped(PlaceRole::Building).filter(|&other| Some(other) != here).collect();
+        others.sort_by_cached_key(|&building| (beliefs.distance(agent, building), building));
         others.truncate(NEAREST_PLACES);
-        let own =
+        let references =
             model[agent.kind()].attributes.iter().filter(|&&id| model[id].ty.kind().is_some());
-        let own = own.filter_map(|&id| beliefs.attribute(agent, id).entity()).flat_map(|own| {
-            beliefs
-                .places_at(own)
-                .into_iter()
-                .filter(move |&place| place == own || model.is_way(own))
-        });
-        let mut seen = FxHashSet::default();
+        let personal =
+            references.filter_map(|&id| beliefs.attribute(agent, id).entity()).flat_map(|target| {
+                beliefs
+                    .places_at(target)
+                    .into_iter()
+                    .filter(move |&place| place == target || model.is_way(target))
+            });
+        let mut listed = FxHashSet::default();
         let is_new = |&place: &EntityId| {
             model.is_place(place)
-                && place != self.scenario.outdoors
+                && place != scenario.outdoors
                 && !beliefs.is_at(agent, place)
-                && seen.insert(place)
+                && listed.insert(place)
         };
         let is_in_reach = |&place: &EntityId| {
-            self.plan_choice(mind, model.core.go, &[agent.into(), place.into()]).is_some()
+            self.plan_choice(model.core.go, &[agent.into(), place.into()]).is_some()
         };
-        rooms
-            .chain(own)
-            .chain(others)
-            .chain(named.iter().copied())
-            .filter(is_new)
-            .filter(is_in_reach)
-            .collect()
+        let all = rooms.chain(personal).chain(others).chain(named.iter().copied());
+        all.filter(is_new).filter(is_in_reach).collect()
     }
 
-    /// The arguments with which an action's needs hold now, with the player in one position.
+    /// The arguments with which an action's needs hold now, with the player in the position `me`.
     fn ways_to_take(
         &self,
-        mind: &Mind,
-        outlook: &Outlook,
+        believed: &BeliefView,
         id: ActionId,
         me: Slot,
         places: &[EntityId],
     ) -> Vec<Values> {
-        let (model, beliefs, action) = (&*self.model, outlook.evaluator(), &self.model[id]);
+        let (View { model, scenario, .. }, agent) = (self.view, self.mind.agent);
+        let (beliefs, action) = (believed.evaluator(), &model[id]);
         let parameters = &action.signature.parameters;
-        let variable = |slot: Slot| Expr::variable(slot, Type::Thing(parameters[slot].kind));
-        let is_partner = |slot: Slot| slot != me && action.roles.iter().any(|own| own.slot == slot);
-        let is_left_to_others = |need: &Expr| {
-            (need.op == Op::At && need.args[0].slot().is_some_and(is_partner))
-                || (me != 0 && need.mentions(0) && !need.mentions(me))
+        let others = parameters.iter().enumerate().filter(|&(slot, _)| slot != me);
+        let open: Vec<Unbound> = others.map(|(slot, parameter)| (slot, parameter.kind)).collect();
+        let conditions = conditions_to_offer(model, action, me, &open, places);
+        let is_anonymous = |thing: EntityId| {
+            !model.is_agent(thing)
+                && !model.is_fixed(thing.kind())
+                && scenario
+                    .roster
+                    .entry(thing)
+                    .is_none_or(|(entry, number)| number > 0 && entry.names.len() < 2)
         };
-        let needs =
-            action.needs.iter().map(|own| &own.condition).filter(|own| !is_left_to_others(own));
-        let mut conditions: Vec<Expr> = needs.cloned().collect();
-        let open: Vec<Unbound> = parameters
-            .iter()
-            .enumerate()
-            .filter(|own| own.0 != me)
-            .map(|own| (own.0, own.1.kind))
-            .collect();
-        for &(slot, kind) in &open {
-            let is_known_of =
-                |need: &Expr| matches!(need.op, Op::Related(_)) && need.mentions(slot);
-            let is_missed =
-                action.needs.iter().any(|own| own.is_belief && own.condition.mentions(slot));
-            let condition = match &action.travel {
-                Some(Travel::To(place)) if place.slot() == Some(slot) => {
-                    let each = places.iter().map(|&own| {
-                        Expr::same(variable(slot), Expr::constant(own, Type::Thing(own.kind())))
-                    });
-                    Expr::test(Op::Any, each.collect())
-                }
-                _ if is_partner(slot) && action.terms.is_remote => continue,
-                _ if !model.is_a(kind, model.core.agent)
-                    && (is_missed || conditions.iter().any(is_known_of)) =>
-                {
-                    continue;
-                }
-                // No index lists the ways that are in sight, and this keeps one from being asked to.
-                _ if model.is_a(kind, model.core.way) => Expr::test(
-                    Op::Any,
-                    vec![Expr::test(Op::Sees, vec![variable(me), variable(slot)])],
-                ),
-                _ => Expr::test(Op::Sees, vec![variable(me), variable(slot)]),
-            };
-            conditions.push(condition);
-        }
         // One loaf on a shelf is as good as another, and a room as good as its building.
         let likeness = |arg: &Value| match arg.entity() {
-            Some(own) if outlook.eye.around.contains(&own) => (None, Value::NOTHING),
-            Some(own)
-                if !model.is_agent(own)
-                    && !model.is_fixed(own.kind())
-                    && self
-                        .scenario
-                        .roster
-                        .entry(own)
-                        .is_none_or(|own| own.1 > 0 && own.0.names.len() < 2) =>
-            {
-                (Some(own.kind()), beliefs.attribute(own, model.core.holder))
+            Some(place) if believed.eye.around.contains(&place) => (None, Value::NOTHING),
+            Some(thing) if is_anonymous(thing) => {
+                (Some(thing.kind()), beliefs.attribute(thing, model.core.holder))
             }
             _ => (None, *arg),
         };
-        let (mut found, mut seen) = (Vec::new(), FxHashSet::default());
+        let (mut found, mut listed) = (Vec::new(), FxHashSet::default());
+        let mut consider = |bindings: &mut Bindings| {
+            let args = &bindings[..parameters.len()];
+            if self.view.truth().fits(&action.signature, args)
+                && args.iter().filter(|&&arg| arg == agent.into()).count() == 1
+                && args[0]
+                    .entity()
+                    .is_some_and(|performer| model.may_perform(performer.kind(), Task::Action(id)))
+                && beliefs.resolve(&action.effects, &mut args.into()).is_ok()
+                && listed.insert(args.iter().map(likeness).collect::<Vec<_>>())
+            {
+                found.push(Values::from_slice(args));
+            }
+            if found.len() < MOST_OF_ONE_ACTION { GO_ON } else { STOP }
+        };
         let mut bindings: Bindings = smallvec::smallvec![Value::NOTHING; parameters.len()];
-        bindings[me] = mind.agent.into();
+        bindings[me] = agent.into();
         let conditions: Vec<&Expr> = conditions.iter().collect();
-        let _ = beliefs.each_match(
-            &conditions,
-            &open,
-            &mut bindings,
-            &mut { LOOKS },
-            &mut |bindings| {
-                let args = &bindings[..parameters.len()];
-                if self.fits(&action.signature, args)
-                    && args.iter().filter(|&&own| own == mind.agent.into()).count() == 1
-                    && args[0]
-                        .entity()
-                        .is_some_and(|own| model.may_perform(own.kind(), Task::Action(id)))
-                    && beliefs.resolve(&action.effects, &mut args.into()).is_ok()
-                    && seen.insert(args.iter().map(likeness).collect::<Vec<_>>())
-                {
-                    found.push(Values::from_slice(args));
-                }
-                if found.len() < MOST_OF_ONE_ACTION { GO_ON } else { STOP }
-            },
-        );
+        let _ =
+            beliefs.each_match(&conditions, &open, &mut bindings, &mut { LOOKS }, &mut consider);
         found
     }
 
     /// The deed alone, or for a walk, with the doors on the way. Nothing else is ever added.
-    pub(super) fn plan_choice(&self, mind: &Mind, id: ActionId, args: &[Value]) -> Option<Plan> {
-        let (model, variables) = (&*self.model, &self.model[id].signature.parameters);
+    pub fn plan_choice(&self, id: ActionId, args: &[Value]) -> Option<Plan> {
+        let (model, variables) = (self.view.model, &self.view.model[id].signature.parameters);
         if !matches!(model[id].travel, Some(Travel::To(_))) {
-            return Some(Plan {
-                steps: vec![planner::Step::alone(id, args.into())],
-                ..Plan::default()
-            });
+            return Some(Plan { steps: vec![Step::alone(id, args.into())], ..Plan::default() });
         }
         let steps = &[Call { task: Task::Action(id), args: as_arguments(variables) }];
         let aim = Aim { variables, given: args, steps, wants: &[] };
-        let plan = self
-            .with_situation(mind, &self.outlook(mind), |own| {
-                planner::plan_ignoring_norms(own, aim, Budget::EVERYDAY)
-            })
-            .ok()?;
-        plan.steps
+        let plan = self.view.with_situation(self.mind, |situation| {
+            planner::plan_ignoring_norms(situation, aim, Budget::EVERYDAY)
+        });
+        let is_a_walk = |step: &Step| step.action().is_some_and(|action| model[action].moves());
+        plan.ok().filter(|plan| plan.steps.iter().all(is_a_walk))
+    }
+
+    pub fn temptations(&self, choices: &[Choice]) -> Vec<(NormId, Values)> {
+        let deeds = choices
             .iter()
-            .all(|step| step.action().is_some_and(|own| model[own].moves()))
-            .then_some(plan)
+            .filter(|choice| choice.verb != Verb::Decline)
+            .flat_map(|choice| &choice.deed);
+        let norms =
+            deeds.flat_map(|(action, args)| self.view.present().binding_norms(*action, args));
+        let mut found: Vec<_> = norms
+            .filter(|&(norm, agent, _)| {
+                self.view.model[norm].timing == Timing::Never && agent == self.mind.agent
+            })
+            .map(|(norm, _, bound)| (norm, bound))
+            .collect();
+        found.sort_by_key(|&(norm, _)| norm);
+        found.dedup_by_key(|&mut (norm, _)| norm);
+        found
     }
 }

@@ -3,249 +3,235 @@
 
 use smallvec::SmallVec;
 
-use super::witnessing::REACTION_TIME;
+use super::{REACTION_TIME, Senses};
 use crate::base::{Millis, Point, Rect, SECOND, Time, stable_mix};
 use crate::logic::{Fact, Facts, GO_ON, REACH, STOP};
 use crate::model::*;
-use crate::sim::mind::{EntryId, Glimpse};
-use crate::sim::schedule::Topic;
+use crate::sim::mind::{EntryId, Glimpse, Mind, Percept, Urgency};
+use crate::sim::present::Present;
 use crate::sim::space::cells_in;
-use crate::sim::world::Eye;
-use crate::sim::{Percept, Town};
+use crate::sim::world::Topic;
 
 /// Sight is judged at whole multiples of this.
 const BLINK: Millis = 200;
 /// A walker works out its meetings this far ahead.
-const STRETCH: Millis = 30 * SECOND;
+const LOOK_AHEAD: Millis = 30 * SECOND;
 /// How many things of the kinds that it looks for an agent can keep track of.
 const MOST_IN_MIND: usize = 64;
-/// With more facts of news than this, it is quicker to look round after all.
-const FEW: usize = 16;
+/// With more facts of news than this, it is quicker to look round than to go through them.
+const FEW_NEWS: usize = 16;
 
-impl Town {
-    pub(in crate::sim) fn is_on_lookout(&self, agent: EntityId) -> bool {
-        let is_looking = |mind: &crate::sim::mind::Mind| {
-            !mind.lookout.is_empty() || mind.queue.iter().any(|own| !own.awaits.0.is_empty())
-        };
-        self.policy.notices_meetings()
-            || !self.digest.newsworthy.is_empty()
-            || self.mind(agent).is_some_and(is_looking)
+fn in_sight(present: Present, agent: EntityId, kinds: KindRange) -> Vec<EntityId> {
+    let mut seen = Vec::new();
+    let _ = present.world.each_in_sight(agent, kinds, present.now, &mut |thing| {
+        seen.extend((thing != agent).then_some(thing));
+        if seen.len() < MOST_IN_MIND { GO_ON } else { STOP }
+    });
+    seen
+}
+
+/// A fingerprint of what an agent sees, and has within reach, of some sights.
+fn view_of(present: Present, agent: EntityId, sights: &[Glimpse]) -> u64 {
+    let things = sights.iter().flat_map(|sight| match *sight {
+        Glimpse::Looking(kinds) => in_sight(present, agent, kinds),
+        _ => sight.thing().into_iter().filter(|&thing| present.sees(agent, thing)).collect(),
+    });
+    let code = |thing| [Value::from(thing).0 as u64, present.truth().is_at(agent, thing).into()];
+    stable_mix(things.flat_map(code))
+}
+
+/// News is rare, so it is quicker to look for those whom it is about than to look round.
+fn may_see_news(present: Present, agent: EntityId, kind: KindId) -> bool {
+    let mut looks = 0;
+    let mut look = |args: &[Value]| {
+        looks += 1;
+        let subject = args.first().and_then(|first| first.entity());
+        let is_seen = subject.is_some_and(|it| it.kind() == kind && present.sees(agent, it));
+        if is_seen || looks > FEW_NEWS { STOP } else { GO_ON }
+    };
+    let mut relations = present.rules.visible_news.iter();
+    !present.model[kind].news.is_empty()
+        || relations.any(|&relation| present.world.each_tuple(relation, None, &mut look).is_break())
+}
+
+/// The facts in an agent's view that are news.
+fn news_in_view(present: Present, mind: &Mind) -> Vec<Glimpse> {
+    let (Present { model, world, rules, .. }, mut glimpses) = (present, Vec::new());
+    let has_tuples =
+        |&relation: &RelationId| world.each_tuple(relation, None, &mut |_| STOP).is_break();
+    let has_attributes = rules.newsworthy.iter().any(|&kind| !model[kind].news.is_empty());
+    if !has_attributes && !rules.visible_news.iter().any(has_tuples) {
+        return glimpses;
     }
-
-    fn in_sight(&self, agent: EntityId, kinds: KindRange) -> Vec<EntityId> {
-        let mut seen = Vec::new();
-        let _ = self.world.each_in_sight(agent, kinds, self.now, &mut |thing| {
-            seen.extend((thing != agent).then_some(thing));
-            if seen.len() < MOST_IN_MIND { GO_ON } else { STOP }
-        });
-        seen
-    }
-
-    /// A fingerprint of what an agent sees, and has within reach, of some sights.
-    fn view_of(&self, agent: EntityId, sights: &[Glimpse]) -> u64 {
-        let (truth, mut view) = (self.world.evaluator(self.now), Vec::new());
-        for sight in sights {
-            let things = match *sight {
-                Glimpse::Looking(kinds) => self.in_sight(agent, kinds),
-                _ => sight
-                    .thing()
-                    .into_iter()
-                    .filter(|&thing| self.world.sees(agent, thing, self.now))
-                    .collect(),
-            };
-            view.extend(things.into_iter().map(|thing| (thing, truth.is_at(agent, thing))));
+    for &kind in rules.newsworthy.iter().filter(|&&kind| may_see_news(present, mind.agent, kind)) {
+        for thing in in_sight(present, mind.agent, KindRange::exactly(kind)) {
+            let attributes = model[kind].news.iter();
+            let mut facts: Vec<Fact> =
+                attributes.map(|&attribute| Fact::Attribute(thing, attribute)).collect();
+            for &relation in &rules.visible_news {
+                let _ = world.each_tuple(relation, Some((0, thing.into())), &mut |args| {
+                    facts.push(Fact::Related(relation, args.into()));
+                    GO_ON
+                });
+            }
+            let beliefs = present.beliefs(mind);
+            facts.retain(|fact| beliefs.perceives_fact(fact));
+            glimpses.extend(facts.into_iter().map(Glimpse::Fact));
         }
-        let code =
-            |(thing, is_near): (EntityId, bool)| [Value::from(thing).0 as u64, is_near.into()];
-        stable_mix(view.into_iter().flat_map(code))
+    }
+    glimpses
+}
+
+/// When two things next come into or go out of each other's sight or reach.
+fn next_change_of_view(
+    present: Present,
+    [agent, other]: [EntityId; 2],
+    range: i64,
+    until: Time,
+) -> Option<Time> {
+    let Present { world, now, .. } = present;
+    let motions = [agent, other].map(|thing| world.motion(thing));
+    let end = motions.iter().flatten().map(|&(end, _)| end).max()?;
+    let pace: i64 = motions.iter().flatten().map(|&(_, pace)| pace).sum();
+    let points = |time| {
+        let then = world.evaluator(time);
+        then.position(agent).zip(then.position(other))
+    };
+    let view = |(a, b): (Point, Point)| {
+        (a.distance(b) <= range && world.ground.cover().is_clear(a, b), a.distance(b) <= REACH)
+    };
+    let (mut time, mut last) = (now, points(now)?);
+    let first = view(last);
+    while time < end.min(until) {
+        let soonest = time + ((last.0.distance(last.1) - range) * SECOND / pace.max(1)).max(1);
+        time = Time((soonest.0 + BLINK - 1) / BLINK * BLINK);
+        last = points(time)?;
+        if view(last) != first {
+            return Some(time.min(until));
+        }
+    }
+    None
+}
+
+/// The changes of place and route that could alter some sights. With them comes the time at which
+/// the view would next change with none of those, or else `until`.
+fn what_to_watch(
+    present: Present,
+    agent: EntityId,
+    sights: &[&Glimpse],
+    mut until: Time,
+) -> (Vec<Topic>, Time) {
+    let Present { model, world, now, .. } = present;
+    let (eye, holder) = (world.eye(agent, now), model.core.holder);
+    let mut places: Vec<EntityId> =
+        eye.around.iter().chain(eye.through_windows()).copied().collect();
+    let area = eye.field().map(|(point, range)| {
+        let pace = world.motion(agent).map_or(0, |(_, pace)| pace);
+        if pace > 0 && sights.iter().any(|sight| sight.thing().is_none()) {
+            until = until.min(now + LOOK_AHEAD);
+        }
+        let walked = (pace * (LOOK_AHEAD / SECOND)).min(range * 8);
+        let area = Rect::spanning(point, point).grown(range + walked);
+        let sites = world.ground.cover().places_in(area);
+        places.extend(sites.iter().filter(|site| !site.is_roofed).map(|site| site.place));
+        area
+    });
+    let (mut topics, mut others) = (Vec::new(), Vec::new());
+    let is_first = |(index, sight): &(usize, &&Glimpse)| !sights[..*index].contains(sight);
+    for (_, sight) in sights.iter().enumerate().filter(is_first) {
+        if let Glimpse::Looking(kinds) = **sight {
+            for kind in kinds.iter() {
+                topics.extend(places.iter().map(|&place| Topic::Referrers(holder, place, kind)));
+                let cells = area.into_iter().flat_map(cells_in);
+                topics.extend(cells.map(|cell| Topic::Passes(kind, cell)));
+            }
+            others.extend(area.into_iter().flat_map(|area| world.near(area, kinds, false)));
+        } else if let Some(thing) = sight.thing() {
+            let carrier = world.carrier(thing);
+            topics.extend([thing, carrier].map(|moved| Topic::Attribute(moved, holder)));
+            others.extend(area.map(|_| carrier));
+        }
+    }
+    topics.push(Topic::Moves(world.carrier(agent)));
+    others.sort_unstable();
+    others.dedup();
+    if let Some((_, range)) = eye.field() {
+        for other in others.into_iter().filter(|&other| other != agent) {
+            topics.push(Topic::Moves(other));
+            until = next_change_of_view(present, [agent, other], range, until).unwrap_or(until);
+        }
+    }
+    (topics, until)
+}
+
+impl Senses<'_> {
+    /// A walker has entered another place. `is_passing` says that it will not stay to look round.
+    pub fn note_threshold(&mut self, walker: EntityId, is_passing: bool) {
+        let Some(mind) = self.minds.get_mut(walker) else { return };
+        let is_on_lookout = || {
+            self.policy.notices_meetings()
+                || !self.present.rules.newsworthy.is_empty()
+                || !mind.attention.lookout().is_empty()
+                || mind.agenda.entries().iter().any(|entry| !entry.awaited_sights.is_empty())
+        };
+        if is_passing || is_on_lookout() {
+            mind.attention.note_news();
+            self.schedule.wake(mind, self.present.now);
+        }
     }
 
-    pub(in crate::sim) fn await_sights(
-        &mut self,
-        job: EntryId,
-        glimpses: &[Glimpse],
-    ) -> Option<()> {
-        let sights: Vec<Glimpse> =
-            glimpses.iter().filter(|own| own.needs_lookout()).cloned().collect();
-        let view = if sights.is_empty() { 0 } else { self.view_of(job.agent, &sights) };
-        self.entry_mut(job)?.awaits = (sights, view);
-        Some(())
+    /// Has an entry reconsidered when the agent's view of any sights among some glimpses changes.
+    pub fn await_sights(&mut self, id: EntryId, glimpses: &[Glimpse]) {
+        let Some(entry) = self.minds.entry_mut(id) else { return };
+        entry.awaited_sights =
+            glimpses.iter().filter(|glimpse| glimpse.needs_lookout()).cloned().collect();
+        entry.last_view = match &entry.awaited_sights[..] {
+            [] => 0,
+            sights => view_of(self.present, id.agent, sights),
+        };
     }
 
     /// Takes in what has come into view since the agent last thought.
-    pub(in crate::sim) fn look_about(&mut self, agent: EntityId) -> Option<()> {
-        let now = self.now;
-        for job in self.mind(agent)?.jobs(|own| !own.awaits.0.is_empty()) {
-            let view = self.view_of(agent, &self.entry(job)?.awaits.0);
-            let own = self.entry_mut(job)?;
-            if std::mem::replace(&mut own.awaits.1, view) != view {
-                own.reconsider(now);
-                self.mind_mut(agent)?.has_news = true;
+    pub fn look_about(&mut self, agent: EntityId) {
+        let present @ Present { model, now, .. } = self.present;
+        let Some(mind) = self.minds.get_mut(agent) else { return };
+        for id in mind.agenda.select(|entry| !entry.awaited_sights.is_empty()) {
+            let Some(entry) = mind.agenda.entry_mut(id) else { continue };
+            let view = view_of(present, agent, &entry.awaited_sights);
+            if std::mem::replace(&mut entry.last_view, view) != view {
+                entry.reconsider(now);
+                mind.attention.note_news();
             }
         }
+        // Anyone remembers what is news, whether or not they were looking for it.
+        let news = news_in_view(present, mind);
         if self.policy.notices_meetings() {
-            let company = self.in_sight(agent, self.model.family(self.model.core.agent));
-            let before = std::mem::replace(&mut self.mind_mut(agent)?.company, company.clone());
-            for other in company.into_iter().filter(|other| !before.contains(other)) {
+            let company = in_sight(present, agent, model.family(model.core.agent));
+            for other in mind.attention.meet(company) {
                 self.perceive(agent, Percept::Meeting(other), REACTION_TIME);
             }
         }
-        self.notice_news(agent)
-    }
-
-    /// News is rare, so it is quicker to look for those whom it is about than to look round.
-    fn may_see_news(&self, agent: EntityId, kind: KindId) -> bool {
-        let mut looks = 0;
-        let mut look = |args: &[Value]| {
-            looks += 1;
-            let subject =
-                args.first().and_then(|own| own.entity()).filter(|own| own.kind() == kind);
-            let is_seen = subject.is_some_and(|own| self.world.sees(agent, own, self.now));
-            if is_seen || looks > FEW { STOP } else { GO_ON }
-        };
-        let mut relations = self.digest.open_news.iter();
-        !self.model[kind].news.is_empty()
-            || relations.any(|&own| self.world.each_tuple(own, None, &mut look).is_break())
-    }
-
-    /// Anyone remembers what is news, whether or not they were looking for it.
-    fn notice_news(&mut self, agent: EntityId) -> Option<()> {
-        let is_blank =
-            |&own: &RelationId| self.world.each_tuple(own, None, &mut |_| STOP).is_continue();
-        let has_attributes =
-            self.digest.newsworthy.iter().any(|&own| !self.model[own].news.is_empty());
-        (has_attributes || !self.digest.open_news.iter().all(is_blank)).then_some(())?;
-        let (model, mut glimpses) = (&self.model, Vec::new());
-        for &kind in self.digest.newsworthy.iter().filter(|&&own| self.may_see_news(agent, own)) {
-            for thing in self.in_sight(agent, KindRange::exactly(kind)) {
-                let mut facts: Vec<Fact> =
-                    model[kind].news.iter().map(|&own| Fact::Attribute(thing, own)).collect();
-                for &relation in &self.digest.open_news {
-                    let _ = self.world.each_tuple(relation, Some((0, thing.into())), &mut |args| {
-                        facts.push(Fact::Related(relation, args.into()));
-                        GO_ON
-                    });
-                }
-                let outlook = self.outlook(self.mind(agent)?);
-                glimpses.extend(
-                    facts
-                        .into_iter()
-                        .filter(|fact| outlook.perceives_fact(fact))
-                        .map(Glimpse::Fact),
-                );
-            }
-        }
-        self.learn(agent, &glimpses);
-        Some(())
+        self.learn(agent, &news);
     }
 
     /// Watches for changes of place and route. Gives the time at which the view would next change
     /// with none of those, or else `until`.
-    pub(in crate::sim) fn keep_lookout(
-        &mut self,
-        agent: EntityId,
-        mut until: Time,
-    ) -> Option<Time> {
-        let (mind, core, now) = (self.mind(agent)?, self.model.core, self.now);
-        let meetings =
-            self.policy.notices_meetings().then(|| Glimpse::Looking(self.model.family(core.agent)));
-        let sights = mind
-            .lookout
-            .iter()
-            .chain(mind.queue.iter().flat_map(|own| &own.awaits.0))
-            .chain(&meetings);
-        let sights: SmallVec<[&Glimpse; 4]> = sights.collect();
+    pub fn keep_lookout(&mut self, agent: EntityId, until: Time) -> Time {
+        let Some(mind) = self.minds.get(agent) else { return until };
+        let model = self.present.model;
+        let meetings = (self.policy.notices_meetings())
+            .then(|| Glimpse::Looking(model.family(model.core.agent)));
+        let awaited = mind.agenda.entries().iter().flat_map(|entry| &entry.awaited_sights);
+        let sights: SmallVec<[&Glimpse; 4]> =
+            mind.attention.lookout().iter().chain(awaited).chain(&meetings).collect();
         if sights.is_empty() {
-            return Some(until);
+            return until;
         }
-        // Routes are announced only once there is an index of them.
-        self.world.traffic();
-        let eye = Eye::new(&self.world, agent, now);
-        let mut places: Vec<EntityId> = eye.around.iter().chain(eye.panes()).copied().collect();
-        let (mut topics, mut others) = (Vec::new(), Vec::new());
-        let area = eye.field().map(|(point, range)| {
-            let pace = self.world.motion(agent).map_or(0, |motion| motion.1);
-            if pace > 0 && sights.iter().any(|sight| sight.thing().is_none()) {
-                until = until.min(now + STRETCH);
-            }
-            let area = Rect::spanning(point, point)
-                .grown(range + (pace * (STRETCH / SECOND)).min(range * 8));
-            places.extend(
-                self.world
-                    .ground
-                    .cover()
-                    .places_in(area)
-                    .iter()
-                    .filter(|own| !own.is_roofed)
-                    .map(|own| own.place),
-            );
-            area
-        });
-        for (_, sight) in
-            sights.iter().enumerate().filter(|(index, own)| !sights[..*index].contains(own))
-        {
-            if let Glimpse::Looking(kinds) = **sight {
-                for kind in kinds.iter() {
-                    topics.extend(
-                        places.iter().map(|&place| Topic::Referrers(core.holder, place, kind)),
-                    );
-                    topics.extend(
-                        area.into_iter().flat_map(cells_in).map(|cell| Topic::Passes(kind, cell)),
-                    );
-                }
-                others
-                    .extend(area.into_iter().flat_map(|area| self.world.near(area, kinds, false)));
-            } else if let Some(thing) = sight.thing() {
-                let carrier = self.world.carrier(thing);
-                topics.extend([thing, carrier].map(|own| Topic::Attribute(own, core.holder)));
-                others.extend(area.map(|_| carrier));
-            }
+        self.present.world.announce_routes();
+        let (topics, until) = what_to_watch(self.present, agent, &sights, until);
+        for topic in topics {
+            self.schedule.watch(topic, agent, Urgency::Rethink);
         }
-        topics.push(Topic::Moves(self.world.carrier(agent)));
-        others.sort_unstable();
-        others.dedup();
-        for &other in others.iter().filter(|&&other| other != agent) {
-            topics.push(Topic::Moves(other));
-            until = self.next_change_of_view(agent, other, eye.field()?.1, until).unwrap_or(until);
-        }
-        drop((eye, sights));
-        topics.into_iter().for_each(|topic| self.schedule.watch(topic, agent, false));
-        Some(until)
-    }
-
-    /// When two things next come into or go out of each other's sight or reach.
-    fn next_change_of_view(
-        &self,
-        agent: EntityId,
-        other: EntityId,
-        range: i64,
-        until: Time,
-    ) -> Option<Time> {
-        let motions = [agent, other].map(|own| self.world.motion(own));
-        let end = motions.iter().flatten().map(|motion| motion.0).max()?;
-        let pace: i64 = motions.iter().flatten().map(|motion| motion.1).sum();
-        let points = |time| {
-            self.world
-                .evaluator(time)
-                .position(agent)
-                .zip(self.world.evaluator(time).position(other))
-        };
-        let view = |(a, b): (Point, Point)| {
-            (
-                a.distance(b) <= range && self.world.ground.cover().is_clear(a, b),
-                a.distance(b) <= REACH,
-            )
-        };
-        let (mut time, mut last) = (self.now, points(self.now)?);
-        let first = view(last);
-        while time < end.min(until) {
-            let soonest = time + ((last.0.distance(last.1) - range) * SECOND / pace.max(1)).max(1);
-            time = Time((soonest.0 + BLINK - 1) / BLINK * BLINK);
-            last = points(time)?;
-            if view(last) != first {
-                return Some(time.min(until));
-            }
-        }
-        None
+        until
     }
 }

@@ -1,9 +1,29 @@
-//! How beliefs come about: by looking, witnessing and being told, and what agents do about them.
+//! How what happens reaches minds: by looking, witnessing and being told. This changes beliefs and
+//! attention, and adds to the chronicle. It starts and stops nothing, and leaves the world alone.
 
 mod believing;
 mod lookout;
-mod reacting;
+mod noticing;
+mod perceiving;
 mod telling;
-mod witnessing;
+mod witnesses;
 
-pub use witnessing::Witness;
+pub use noticing::Recorder;
+pub use witnesses::{Witness, witnesses};
+
+use crate::base::{Millis, SECOND};
+use crate::sim::parts::{Minds, Schedule};
+use crate::sim::policy::Policy;
+use crate::sim::present::Present;
+
+/// Because it is positive, reactions to reactions cannot stop the clock.
+const REACTION_TIME: Millis = SECOND;
+
+/// What the town lends for all that.
+pub struct Senses<'a> {
+    pub present: Present<'a>,
+    pub policy: &'a dyn Policy,
+    pub minds: &'a mut Minds,
+    pub schedule: &'a mut Schedule,
+    pub recorder: Recorder<'a>,
+}

@@ -1,14 +1,24 @@
 //! Passes beliefs from one agent to another. A belief keeps the time at which it was first
 //! observed, so old gossip never beats a newer sighting.
 
-use super::Witness;
-use super::witnessing::REACTION_TIME;
+use super::{REACTION_TIME, Senses, Witness, witnesses};
 use crate::logic::{Bindings, Evaluator, Fact, Facts};
 use crate::model::*;
-use crate::sim::{Knowledge, Origin, Percept, RecordKind, Town};
+use crate::sim::mind::{Knowledge, Origin, Percept};
+use crate::sim::parts::RecordKind;
+use crate::sim::present::Present;
 
 /// How many pieces of news are passed on in one telling.
 const MOST_NEWS: usize = 3;
+
+/// What a listener makes of being told something.
+#[derive(PartialEq)]
+enum Reception {
+    /// It knows better, or has no mind.
+    Rejected,
+    Confirmed,
+    MindChanged,
+}
 
 fn fact(subject: &Subject, evaluator: Evaluator, bindings: &mut Bindings) -> Option<Fact> {
     Some(match subject {
@@ -22,51 +32,50 @@ fn fact(subject: &Subject, evaluator: Evaluator, bindings: &mut Bindings) -> Opt
     })
 }
 
-impl Town {
-    /// Tells whatever an action or a mishap tells.
-    pub(in crate::sim) fn pass_on(
-        &mut self,
-        id: ActionId,
-        args: &[Value],
-        witnesses: &[Witness],
-        cause: u64,
-    ) {
-        let (model, bindings) = (self.model.clone(), &mut Bindings::from_slice(args));
-        let action = &model[id];
+impl Senses<'_> {
+    /// Tells whatever an action or a mishap tells. `audience` has its witnesses.
+    pub fn pass_on(&mut self, id: ActionId, args: &[Value], audience: &[Witness], cause: u64) {
+        let (present, bindings) = (self.present, &mut Bindings::from_slice(args));
+        let (action, truth) = (&present.model[id], present.truth());
         for Telling { teller, listener, message } in &action.tells {
-            let truth = self.world.evaluator(self.now);
             let performer =
                 args.first().and_then(|first| first.entity()).filter(|_| !action.is_mishap());
             let teller = teller.as_ref().map_or(performer, |teller| truth.entity(teller, bindings));
+            let can_hear = |&listener: &EntityId| {
+                action.role_of(listener, args).is_some()
+                    || teller.is_none_or(|teller| present.sees(listener, teller))
+                    || (action.heard_within.is_some()
+                        && witnesses(present, id, args).iter().any(|near| near.agent == listener))
+            };
             let listeners: Vec<EntityId> = match listener {
-                None => witnesses.iter().map(|own| own.agent).collect(),
-                Some(listener) => {
-                    let can_hear = |&own: &EntityId| {
-                        action.role_of(own, args).is_some()
-                            || teller.is_none_or(|teller| self.world.sees(own, teller, self.now))
-                            || (action.heard_within.is_some()
-                                && self.witnesses(id, args).iter().any(|other| other.agent == own))
-                    };
-                    truth.entity(listener, bindings).filter(can_hear).into_iter().collect()
-                }
+                None => audience.iter().map(|witness| witness.agent).collect(),
+                Some(named) => truth.entity(named, bindings).filter(can_hear).into_iter().collect(),
             };
             for listener in listeners {
-                for (fact, known) in
-                    self.content(message, teller, listener, bindings).unwrap_or_default()
-                {
-                    let sees = witnesses.iter().any(|own| own.agent == listener && own.sees)
-                        && action.heard_within.is_none();
+                let content = self.content(message, teller, listener, bindings);
+                let sees = action.heard_within.is_none()
+                    && audience.iter().any(|witness| witness.agent == listener && witness.sees);
+                for (fact, known) in content.unwrap_or_default() {
                     let origin = if sees { Origin::Seen } else { known.origin };
-                    self.tell(
-                        teller,
-                        listener,
-                        fact,
-                        Knowledge { origin, ..known },
-                        Some(cause),
-                        false,
-                    );
+                    let known = Knowledge { origin, ..known };
+                    self.tell(teller, listener, fact, known, Some(cause), false);
                 }
             }
+        }
+    }
+
+    /// An agent passes on what it believes of a fact, outside any action.
+    pub fn tell_aside(
+        &mut self,
+        agent: EntityId,
+        listener: EntityId,
+        fact: Fact,
+        cause: Option<u64>,
+    ) {
+        let Some(mind) = self.minds.get(agent) else { return };
+        let known = self.present.beliefs(mind).knowledge(&fact);
+        if known.is_worth_telling() && self.present.sees(agent, listener) {
+            self.tell(Some(agent), listener, fact, known, cause, true);
         }
     }
 
@@ -77,33 +86,27 @@ impl Town {
         listener: EntityId,
         bindings: &mut Bindings,
     ) -> Option<Vec<(Fact, Knowledge)>> {
-        let outlook = teller.and_then(|teller| self.mind(teller)).map(|mind| self.outlook(mind));
-        let evaluator =
-            outlook.as_ref().map_or(self.world.evaluator(self.now), |outlook| outlook.evaluator());
+        let present = self.present;
+        let beliefs = teller.and_then(|teller| Some(present.beliefs(self.minds.get(teller)?)));
+        let evaluator = beliefs.as_ref().map_or(present.truth(), |beliefs| beliefs.evaluator());
         let (fact, known) = match message {
             Message::News => return self.news(teller?, listener),
             Message::About(subject) => {
                 let fact = fact(subject, evaluator, bindings)?;
-                let known = outlook.as_ref()?.knowledge(&fact);
+                let known = beliefs.as_ref()?.knowledge(&fact);
                 (fact, Some(known).filter(Knowledge::is_worth_telling)?)
             }
             Message::That(subject, value) => {
                 let (fact, value) =
                     (fact(subject, evaluator, bindings)?, evaluator.value(value, bindings));
                 // Whoever repeats what they were told vouches for nothing newer.
-                let heard = outlook
-                    .as_ref()
-                    .map(|own| own.knowledge(&fact))
-                    .filter(|own| own.value == value && matches!(own.origin, Origin::Told(_)));
-                (
-                    fact,
-                    heard.unwrap_or(Knowledge {
-                        value,
-                        observed: self.now,
-                        origin: Origin::Heard,
-                        cause: None,
-                    }),
-                )
+                let repeated = beliefs.as_ref().map(|beliefs| beliefs.knowledge(&fact));
+                let repeated = repeated.filter(|known| {
+                    known.value == value && matches!(known.origin, Origin::Told(_))
+                });
+                let claimed =
+                    Knowledge { value, observed: present.now, origin: Origin::Heard, cause: None };
+                (fact, repeated.unwrap_or(claimed))
             }
         };
         Some(vec![(fact, known)])
@@ -111,30 +114,26 @@ impl Town {
 
     /// The teller's latest beliefs that are news, and that the listener has wrong or has not heard.
     fn news(&self, teller: EntityId, listener: EntityId) -> Option<Vec<(Fact, Knowledge)>> {
-        let (model, mind) = (&self.model, self.mind(teller)?);
-        let (own, other) = (self.outlook(mind), self.outlook(self.mind(listener)?));
+        let (present @ Present { model, now, .. }, mind) = (self.present, self.minds.get(teller)?);
+        let (tellers, listeners) =
+            (present.beliefs(mind), present.beliefs(self.minds.get(listener)?));
         let is_news = |fact: &&Fact| match **fact {
             Fact::Attribute(thing, attribute) => model[thing.kind()].news.contains(&attribute),
             Fact::Related(relation, _) => model[relation].is_news,
-            _ => false,
+            Fact::Offers(..) | Fact::Exists(_) | Fact::Position(_) => false,
         };
-        let known = mind
-            .memory
-            .facts(self.now)
-            .rev()
-            .map(|entry| entry.0)
-            .filter(is_news)
-            .map(|fact| (fact.clone(), own.knowledge(fact)));
+        let news = mind.beliefs.facts(now).rev().map(|(fact, _)| fact).filter(is_news);
         let is_fresh = |(fact, known): &(Fact, Knowledge)| {
-            let theirs = other.knowledge(fact);
+            let theirs = listeners.knowledge(fact);
             theirs.value != known.value
                 && (theirs.observed < known.observed || theirs.origin == Origin::Expected)
         };
+        let known = news.map(|fact| (fact.clone(), tellers.knowledge(fact)));
         Some(known.filter(is_fresh).take(MOST_NEWS).collect())
     }
 
     /// `is_aside` says that it is told outside any action.
-    pub(super) fn tell(
+    fn tell(
         &mut self,
         teller: Option<EntityId>,
         listener: EntityId,
@@ -142,87 +141,78 @@ impl Town {
         known: Knowledge,
         cause: Option<u64>,
         is_aside: bool,
-    ) -> Option<()> {
-        let args = fact.things();
-        let causes = cause.into_iter().chain(known.cause.filter(|&own| Some(own) != cause));
-        let told = self.record_by(
-            teller,
-            Some(listener),
-            RecordKind::Told(fact.clone(), known.value, is_aside),
-            &args,
-            causes,
-        );
-        let known = Knowledge {
-            origin: teller.map_or(known.origin, Origin::Told),
-            cause: Some(told),
-            ..known
-        };
-        let was_news = self.come_to_believe(listener, fact.clone(), known)?;
+    ) {
+        let present @ Present { scenario, model, now, .. } = self.present;
+        let causes = cause.into_iter().chain(known.cause.filter(|&source| Some(source) != cause));
+        let kind = RecordKind::Told(fact.clone(), known.value, is_aside);
+        let told = self.recorder.record(teller, Some(listener), kind, &fact.things(), causes);
+        let origin = teller.map_or(known.origin, Origin::Told);
+        let known = Knowledge { origin, cause: Some(told), ..known };
+        let reception = self.come_to_believe(listener, fact.clone(), known);
+        if reception == Reception::Rejected {
+            return;
+        }
         if let (Fact::Attribute(thing, attribute), Some(teller)) = (&fact, teller)
-            && (*attribute, known.value) == (self.model.core.holder, self.scenario.outdoors.into())
+            && (*attribute, known.value) == (model.core.holder, scenario.outdoors.into())
         {
-            let value = self.outlook(self.mind(teller)?).position(*thing, self.now).into();
+            let Some(mind) = self.minds.get(teller) else { return };
+            let value = present.beliefs(mind).position(*thing, now).into();
             self.come_to_believe(listener, Fact::Position(*thing), Knowledge { value, ..known });
         }
-        if was_news && self.policy.notices_news() && teller != Some(listener) {
+        if reception == Reception::MindChanged
+            && self.policy.notices_news()
+            && teller != Some(listener)
+        {
             self.perceive(listener, Percept::News(fact, known), REACTION_TIME);
         }
-        Some(())
     }
 
-    /// `None` if the listener knows better, and otherwise whether its mind is changed.
-    fn come_to_believe(
-        &mut self,
-        listener: EntityId,
-        fact: Fact,
-        known: Knowledge,
-    ) -> Option<bool> {
-        let outlook = self.outlook(self.mind(listener)?);
-        let old = outlook.knowledge(&fact);
-        let knows_better = outlook.perceives_fact(&fact)
-            || (old.origin != Origin::Expected && old.observed > known.observed)
-            || (old.origin != Origin::Expected
-                && old.observed == known.observed
-                && old.value == known.value);
-        let belief = (!knows_better)
-            .then(|| outlook.belief(fact, known))
-            .filter(|own| own.expires > self.now)?;
-        drop(outlook);
+    fn come_to_believe(&mut self, listener: EntityId, fact: Fact, known: Knowledge) -> Reception {
+        let Some(mind) = self.minds.get(listener) else { return Reception::Rejected };
+        let beliefs = self.present.beliefs(mind);
+        let old = beliefs.knowledge(&fact);
+        let is_no_older = old.observed > known.observed
+            || (old.observed == known.observed && old.value == known.value);
+        if beliefs.perceives_fact(&fact) || (old.origin != Origin::Expected && is_no_older) {
+            return Reception::Rejected;
+        }
+        let belief = beliefs.belief(fact, known);
+        drop(beliefs);
+        if belief.expires <= self.present.now {
+            return Reception::Rejected;
+        }
         self.remember(listener, belief);
         self.alert(listener);
-        Some(old.value != known.value)
+        if old.value == known.value { Reception::Confirmed } else { Reception::MindChanged }
     }
 
     /// Whoever is asked to come to the asker learns where that is.
-    pub(in crate::sim) fn pass_on_whereabouts(
+    pub fn pass_on_whereabouts(
         &mut self,
         asker: EntityId,
         party: EntityId,
         action: ActionId,
         args: &[Value],
         cause: u64,
-    ) -> Option<()> {
-        self.model[action]
-            .role_of(asker, args)
-            .filter(|role| role.stays || !role.stays_by.is_empty())?;
+    ) {
+        let Present { scenario, model, world, now, .. } = self.present;
+        let role = model[action].role_of(asker, args);
+        if !role.is_some_and(|role| role.stays || !role.stays_by.is_empty()) {
+            return;
+        }
         self.note_whereabouts(party, asker);
-        let own = Knowledge {
-            value: Value::NOTHING,
-            observed: self.now,
+        let told = |value| Knowledge {
+            value,
+            observed: now,
             origin: Origin::Told(asker),
             cause: Some(cause),
         };
-        let holder = self.world.holder(asker);
-        self.come_to_believe(
-            party,
-            Fact::Attribute(asker, self.model.core.holder),
-            Knowledge { value: holder.into(), ..own },
-        )?;
-        let point = self
-            .world
-            .position(asker, self.now)
-            .filter(|_| holder == Some(self.scenario.outdoors))?;
-        self.come_to_believe(party, Fact::Position(asker), Knowledge { value: point.into(), ..own })
-            .map(drop)
+        let (place, holder) = (Fact::Attribute(asker, model.core.holder), world.holder(asker));
+        if self.come_to_believe(party, place, told(holder.into())) != Reception::Rejected
+            && holder == Some(scenario.outdoors)
+            && let Some(point) = world.position(asker, now)
+        {
+            self.come_to_believe(party, Fact::Position(asker), told(point.into()));
+        }
     }
 }

@@ -8,12 +8,13 @@ use std::hash::Hash;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Capture, Differences, Translation};
 use crate::base::{Dice, Time, stable_hash};
-use crate::logic::{Bindings, Fact, Facts, Store, steer};
+use crate::logic::{Bindings, Fact, Facts, FaultLog, Store, steer};
 use crate::model::*;
 use crate::save::{self, ThingId};
-use crate::sim::World;
+use crate::sim::saving::{Capture, Differences, Translation};
+use crate::sim::scenario::Scenario;
+use crate::sim::world::World;
 
 /// Which of a snapshot's two worlds to merge.
 #[derive(Clone, Copy, PartialEq)]
@@ -25,6 +26,7 @@ pub enum Stage {
 
 pub struct Merger<'a> {
     by: &'a Translation<'a>,
+    fresh: &'a Scenario,
     stage: Stage,
     saved: &'a save::World,
     pub world: World,
@@ -57,21 +59,22 @@ fn by_fact<Thing: Copy + Eq + Hash, Id: Copy + Eq + Hash>(
 }
 
 impl<'a> Merger<'a> {
-    pub fn merge(by: &'a Translation, stage: Stage) -> Self {
+    pub fn merge(by: &'a Translation, fresh: &'a Scenario, stage: Stage) -> Self {
         let baseline = &*by.snapshot.baseline;
         let mut merger = Self {
             by,
+            fresh,
             stage,
             saved: match stage {
                 Stage::Start => &baseline.world,
                 Stage::Present => &by.snapshot.world,
             },
-            world: World::new(by.fresh.world.model.clone()),
+            world: World::new(fresh.world.model.clone()),
             origins: FxHashMap::default(),
             moved: Vec::new(),
             differences: Differences::default(),
             stated_before: by_fact(&baseline.stated),
-            stated_now: by_fact(&by.fresh.stated),
+            stated_now: by_fact(&fresh.stated),
         };
         merger.lay_rows();
         merger.enter_values();
@@ -89,11 +92,11 @@ impl<'a> Merger<'a> {
 
     fn name(&self, thing: EntityId) -> &'a str {
         let kind = &self.by.model[thing.kind()].name;
-        self.by.fresh.roster.entry(thing).map_or(kind, |(entry, _)| &entry.id)
+        self.fresh.roster.entry(thing).map_or(kind, |(entry, _)| &entry.id)
     }
 
     fn lay_rows(&mut self) {
-        let (by, fresh) = (self.by, &self.by.fresh.world);
+        let (by, fresh) = (self.by, &self.fresh.world);
         let (mut rows, mut free) = (fresh.occupancy(), vec![Vec::new(); by.model.kinds.len()]);
         let mut put = |thing: EntityId, generation: u16, is_alive| {
             let rows = &mut rows[thing.kind().index()];
@@ -108,8 +111,7 @@ impl<'a> Merger<'a> {
                 put(new, old.generation().saturating_add(1), false);
             }
             for (kind, rows) in self.saved.rows.iter().enumerate() {
-                let heir =
-                    |row: u32| by.matching.in_row(ThingId::new(kind as save::KindId, row, 0));
+                let heir = |row: u32| by.things.in_row(ThingId::new(kind as save::KindId, row, 0));
                 for (row, index) in rows.iter().zip(0..) {
                     if let Some(new) = heir(index) {
                         put(new, row.generation.saturating_add(row.values.is_some().into()), false);
@@ -179,10 +181,10 @@ impl<'a> Merger<'a> {
                     kept.and_then(|kept| kept.drift).map(|drift| (thing, attribute, drift)),
                 );
                 let built = || {
-                    by.fresh
+                    self.fresh
                         .world
                         .exists(thing)
-                        .then(|| by.fresh.world.value(thing, attribute, by.fresh.start))
+                        .then(|| self.fresh.world.value(thing, attribute, self.fresh.start))
                 };
                 match kept.map(|kept| kept.value).or_else(built) {
                     Some(value) if model[attribute].ty.kind().is_some() => {
@@ -216,7 +218,8 @@ impl<'a> Merger<'a> {
         for &thing in &things {
             self.draw_starts(thing, &unset);
             if !by.edited.is_empty() || !self.differences.is_empty() {
-                steer(model, &mut self.world, thing, now);
+                // A rate that cannot be worked out is reported when the run next works it out.
+                steer(model, &mut self.world, thing, now, &FaultLog::default());
             }
         }
     }
@@ -231,7 +234,7 @@ impl<'a> Merger<'a> {
         {
             let keys = [
                 by.snapshot.seed,
-                by.fresh.roster.key(model, thing),
+                self.fresh.roster.key(model, thing),
                 stable_hash(&model[start.attribute].name),
             ];
             let bindings = &mut Bindings::from_slice(&[thing.into()]);
@@ -244,7 +247,7 @@ impl<'a> Merger<'a> {
     /// Whether the scene says something else of an attribute than it did.
     fn is_restated(&self, old: ThingId, thing: EntityId, attribute: AttributeId) -> bool {
         let by = self.by;
-        let Some((entry, _)) = by.fresh.roster.entry(thing) else { return false };
+        let Some((entry, _)) = self.fresh.roster.entry(thing) else { return false };
         let now = (setting(&entry.settings, attribute), self.stated_now.get(&(thing, attribute)));
         let before =
             by.old.column(old.kind(), &by.model[attribute].name).map_or((0, None), |(_, id)| {
@@ -287,7 +290,7 @@ impl<'a> Merger<'a> {
         let is_untouched =
             || by.snapshot.baseline.world.value(old, column).or(old_start.flatten()) == Some(value);
         let is_set = || {
-            let entry = by.fresh.roster.entry(thing);
+            let entry = self.fresh.roster.entry(thing);
             entry.is_some_and(|(entry, _)| setting(&entry.settings, attribute) != 0)
         };
         if (old_formula != new_formula || (is_edited && follows())) && is_untouched() && !is_set() {
@@ -304,12 +307,12 @@ impl<'a> Merger<'a> {
             None if attribute == model.core.holder => {
                 self.moved.push(thing);
                 let outwards = std::iter::successors(value.thing(), |&thing| {
-                    by.matching.holder(self.saved, thing)
+                    by.things.holder(self.saved, thing)
                 });
                 let refuge = outwards
                     .take(64)
                     .find_map(|thing| by.thing(thing))
-                    .unwrap_or(by.fresh.outdoors);
+                    .unwrap_or(self.fresh.outdoors);
                 Some(Kept { value: refuge.into(), drift: None })
             }
             None => {
@@ -339,7 +342,7 @@ impl<'a> Merger<'a> {
     }
 
     fn enter_tuples(&mut self) {
-        let (by, fresh) = (self.by, &self.by.fresh.world);
+        let (by, fresh) = (self.by, &self.fresh.world);
         let tuples = |world: &'a save::World| {
             let relations = world.tuples.iter().zip(0..);
             relations.flat_map(|(tuples, relation)| tuples.iter().map(move |args| (relation, args)))
@@ -387,7 +390,7 @@ impl<'a> Merger<'a> {
 
     /// No run changes an offer's hours, so those are always the latest.
     fn enter_offers(&mut self) {
-        let (by, fresh) = (self.by, &self.by.fresh.world);
+        let (by, fresh) = (self.by, &self.fresh.world);
         let offers = |world: &save::World| -> FxHashMap<_, _> {
             let offer = |&(thing, affordance, hours, stands): &(_, _, save::Hours, bool)| {
                 Some(((by.thing(thing)?, by.affordance(affordance)?), (hours, stands)))
@@ -395,11 +398,11 @@ impl<'a> Merger<'a> {
             world.offers.iter().filter_map(offer).collect()
         };
         let (before, current) = (offers(&by.snapshot.baseline.world), offers(self.saved));
-        let mut keys: Vec<_> = current.keys().copied().chain(fresh.own_offers()).collect();
+        let mut keys: Vec<_> = current.keys().copied().chain(fresh.particular_offers()).collect();
         keys.sort_unstable();
         keys.retain(|&(thing, _)| self.world.exists(thing));
         for key @ (thing, affordance) in keys {
-            let after = fresh.own_offer(thing, affordance).capture();
+            let after = fresh.particular_offer(thing, affordance).capture();
             let is_restated = before.get(&key).copied() != after;
             if is_restated && self.origins.contains_key(&thing) {
                 self.differences.change(format!("what {} affords changed", self.name(thing)));

@@ -2,139 +2,123 @@
 
 use rustc_hash::FxHashSet;
 
-use super::{Differences, Translation};
-use crate::logic::Store;
+use crate::logic::{Evaluator, Store};
 use crate::model::*;
-use crate::sim::acting::Claims;
-use crate::sim::mind::Intention;
-use crate::sim::{RecordKind, Town};
+use crate::sim::acting::open_calendar;
+use crate::sim::mind::{Entry, RequestId};
+use crate::sim::outcomes::{Operation, perform, schedule_first_mishaps, schedule_mishaps_of};
+use crate::sim::parts::{RecordKind, Request};
+use crate::sim::saving::{Differences, Translation};
+use crate::sim::town::Town;
 
-impl Town {
-    pub(super) fn settle(
-        &mut self,
-        by: &Translation,
-        differences: &Differences,
-        added: &[EntityId],
-        displaced: &FxHashSet<EntityId>,
-    ) {
-        let model = self.model.clone();
-        let cause = (!differences.changes.is_empty())
-            .then(|| self.record(RecordKind::Reload(Box::new(differences.clone())), &[], []));
-        self.halted = false;
-        self.drop_broken_requests(by);
-        self.drop_loose_ends();
-
-        let agents: Vec<EntityId> = self.world.entities(model.core.agent).collect();
-        for agent in agents {
-            let Some(mind) = self.mind(agent) else {
-                self.enlist(agent);
-                continue;
-            };
-            let has_moved = |arg: &Value| arg.entity().is_some_and(|arg| displaced.contains(&arg));
-            let is_spoilt = |entry: &Intention| {
-                entry.running().is_some_and(|activity| {
-                    by.is_edited(&model[activity.action].signature)
-                        || activity.args.iter().any(has_moved)
-                })
-            };
-            let (spoilt, affected) =
-                (mind.jobs(is_spoilt), mind.jobs(|entry| self.meets_edited_norm(by, entry)));
-            for job in affected {
-                self.course_mut(job).into_iter().for_each(|course| course.is_outdated = true);
-            }
-            spoilt.into_iter().for_each(|job| _ = self.suspend(job, cause));
-            if let Some(mind) = self.mind_mut(agent) {
-                mind.signs = 0;
-                mind.burst.1 = 0;
-                mind.queue
-                    .iter_mut()
-                    .flat_map(|entry| &mut entry.course)
-                    .for_each(|course| course.is_fresh = false);
-            }
-        }
-        self.reconsider_all();
-
-        let is_edited = |action: ActionId| by.is_edited(&model[action].signature);
-        self.schedule_first_mishaps(is_edited);
-        added
-            .iter()
-            .for_each(|&thing| self.schedule_mishaps_of(thing, |action| !is_edited(action)));
-        self.open_calendar(is_edited);
-        self.spread_news();
-        self.track_missiles();
-    }
-
-    /// Whether a step to come falls under a norm that is new or different.
-    fn meets_edited_norm(&self, by: &Translation, entry: &Intention) -> bool {
-        let (model, truth) = (&*self.model, self.world.evaluator(self.now));
-        let is_edited = |&norm: &NormId| by.is_edited(&model[norm].signature);
-        let edited = (0..model.norms.len()).map(NormId::new).filter(is_edited);
-        let kept = edited.filter(|&norm| truth.keeps(entry.job.agent, norm));
-        let triggers: Vec<ActionId> =
-            kept.flat_map(|norm| &model[norm].triggers).map(|trigger| trigger.action).collect();
-        let is_under = |action: ActionId| {
-            triggers.contains(&action)
-                || (model[action].moves() && triggers.contains(&model.core.go))
-        };
-        let mut to_come = entry.course.iter().flat_map(|course| course.to_come());
-        to_come.any(|step| step.custom.iter().any(is_edited) || step.action().is_some_and(is_under))
-    }
-
-    /// A request stands only if all who are in it are still there, as they were.
-    fn drop_broken_requests(&mut self, by: &Translation) {
-        let is_whole = |id: u64| {
-            let request = &self.requests[&id];
-            !by.is_edited(&self.model[request.action].signature)
-                && self.course(request.asker).is_some_and(|course| course.asking == Some(id))
-                && request
-                    .parties
-                    .iter()
-                    .filter_map(|&(_, entry)| entry)
-                    .all(|job| self.entry(job).is_some())
-                && (request.deadline.is_some() || self.is_under_way(id))
-        };
-        let whole: FxHashSet<u64> =
-            self.requests.keys().copied().filter(|&id| is_whole(id)).collect();
-        let is_broken = |id: u64| !whole.contains(&id);
-        self.requests.retain(|id, _| whole.contains(id));
-        for mind in self.minds.values_mut() {
-            let queue = &mut mind.queue;
-            queue.retain(|entry| entry.duty().is_none_or(|duty| whole.contains(&duty.request)));
-            for entry in queue {
-                entry.activity.take_if(|activity| activity.request.is_some_and(is_broken));
-                if let Some(course) = &mut entry.course {
-                    course.asking.take_if(|&mut id| is_broken(id));
-                }
-            }
+pub fn settle(
+    town: &mut Town,
+    by: &Translation,
+    differences: &Differences,
+    added: &[EntityId],
+    displaced: &FxHashSet<EntityId>,
+) {
+    let cause = (!differences.changes.is_empty())
+        .then(|| town.record(RecordKind::Reload(Box::new(differences.clone())), &[], []));
+    town.problems.lift_halt();
+    drop_broken_requests(town, by);
+    drop_loose_ends(town);
+    let agents: Vec<EntityId> = town.world.entities(town.model.core.agent).collect();
+    for agent in agents {
+        match town.minds.get(agent) {
+            Some(_) => unsettle_plans(town, agent, by, displaced, cause),
+            None => town.enlist(agent),
         }
     }
+    town.senses().alert_everyone();
+    let is_edited = |action: ActionId| by.is_edited(&by.model[action].signature);
+    schedule_first_mishaps(town, is_edited);
+    for &thing in added {
+        schedule_mishaps_of(town, thing, |mishap| !is_edited(mishap));
+    }
+    open_calendar(town, is_edited);
+    town.spread_news();
+    town.missiles.track(&town.world, town.now);
+}
 
-    /// Frees the claims, stops the walks and ends the occasions that nothing is behind any more.
-    fn drop_loose_ends(&mut self) {
-        let (mut claims, mut things) =
-            (Claims::default(), self.claims.things().collect::<Vec<_>>());
-        things.sort_unstable();
-        for thing in things {
-            for (owner, claim) in self.claims.owners(thing) {
-                if self.running(owner).is_some() {
-                    claims.take(owner, &[(thing, claim)]);
-                }
-            }
+/// Stops each action of an agent that the edit has touched, and has every plan checked again.
+fn unsettle_plans(
+    town: &mut Town,
+    agent: EntityId,
+    by: &Translation,
+    displaced: &FxHashSet<EntityId>,
+    cause: Option<u64>,
+) {
+    let has_moved = |arg: &Value| arg.entity().is_some_and(|arg| displaced.contains(&arg));
+    let spoilt = town.minds.select(agent, |entry| {
+        entry.running().is_some_and(|activity| {
+            by.is_edited(&by.model[activity.action].signature)
+                || activity.args.iter().any(has_moved)
+        })
+    });
+    for id in town.minds.select(agent, |entry| meets_edited_norm(town.present().truth(), by, entry))
+    {
+        if let Some(execution) = town.minds.execution_mut(id) {
+            execution.is_outdated = true;
         }
-        self.claims = claims;
-        let is_adrift = |&thing: &EntityId| {
-            !self.mind(thing).is_some_and(|mind| mind.activities().any(|activity| activity.moves))
-        };
-        let adrift: Vec<EntityId> =
-            self.world.movers().map(|&(thing, _)| thing).filter(is_adrift).collect();
-        adrift.into_iter().for_each(|thing| self.stop_walking(thing));
-        for (id, action) in self.model.clone().actions.iter().enumerate() {
-            let Some(occasion) = &action.occasion else { continue };
-            for args in self.world.tuples(occasion.relation) {
-                let mut running = self.occasions.values();
-                if !running.any(|on| on.action.index() == id && on.args[..] == args[..]) {
-                    self.world.relate(occasion.relation, &args, false);
-                }
+    }
+    spoilt.into_iter().for_each(|entry| perform(town, Operation::Suspend { entry, cause }));
+    if let Some(mind) = town.minds.get_mut(agent) {
+        mind.attention.forget_watched_topics();
+        mind.agenda.distrust_plans();
+    }
+}
+
+/// Whether a step to come falls under a norm that is new or different.
+fn meets_edited_norm(truth: Evaluator, by: &Translation, entry: &Entry) -> bool {
+    let model = by.model;
+    let is_edited = |&norm: &NormId| by.is_edited(&model[norm].signature);
+    let edited = (0..model.norms.len()).map(NormId::new).filter(is_edited);
+    let kept = edited.filter(|&norm| truth.keeps(entry.id.agent, norm));
+    let triggers: Vec<ActionId> =
+        kept.flat_map(|norm| &model[norm].triggers).map(|trigger| trigger.action).collect();
+    let is_under = |action: ActionId| {
+        triggers.contains(&action) || (model[action].moves() && triggers.contains(&model.core.go))
+    };
+    let mut to_come = entry.steps_to_come().iter();
+    to_come.any(|step| step.custom.iter().any(is_edited) || step.action().is_some_and(is_under))
+}
+
+/// A request stands only if all who are in it are still there, as they were.
+fn drop_broken_requests(town: &mut Town, by: &Translation) {
+    let view = town.view();
+    let is_whole = |&(id, request): &(RequestId, &Request)| {
+        !by.is_edited(&by.model[request.action].signature)
+            && view.minds.execution(request.asker).is_some_and(|plan| plan.asking == Some(id))
+            && request.entries().all(|entry| view.minds.entry(entry).is_some())
+            && (request.deadline.is_some() || view.is_under_way(id))
+    };
+    let whole: FxHashSet<RequestId> =
+        view.requests.all().filter(is_whole).map(|(id, _)| id).collect();
+    town.requests.keep(|id| whole.contains(&id));
+    for mind in town.minds.all_mut() {
+        mind.agenda.keep_requests(|id| whole.contains(&id));
+    }
+}
+
+/// Frees the claims, stops the walks and ends the occasions that nothing is behind any more.
+fn drop_loose_ends(town: &mut Town) {
+    town.claims.keep_owners(|owner| town.minds.running(owner).is_some());
+
+    let is_adrift = |&thing: &EntityId| {
+        town.minds
+            .get(thing)
+            .is_none_or(|mind| mind.agenda.activities().all(|activity| !activity.moves))
+    };
+    let adrift: Vec<EntityId> =
+        town.world.movers().map(|(thing, _)| thing).filter(is_adrift).collect();
+    adrift.into_iter().for_each(|thing| town.world.stop_walking(thing, town.now));
+
+    for (index, action) in town.model.actions.iter().enumerate() {
+        let Some(occasion) = &action.occasion else { continue };
+        for args in town.world.tuples(occasion.relation) {
+            if !town.occasions.is_on_for(ActionId::new(index), &args) {
+                town.world.relate(occasion.relation, &args, false);
             }
         }
     }

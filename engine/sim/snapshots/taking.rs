@@ -2,10 +2,11 @@
 
 use std::sync::Arc;
 
-use super::Capture;
-use super::glossary::{fingerprints, glossary};
+use super::fingerprints::fingerprints;
 use crate::save::{self, Snapshot};
-use crate::sim::{Counts, Scenario, Town};
+use crate::sim::saving::{Capture, glossary};
+use crate::sim::scenario::Scenario;
+use crate::sim::town::{Counts, Town};
 
 fn baseline(scenario: &Scenario) -> save::Baseline {
     let world = &scenario.world;
@@ -21,26 +22,13 @@ fn baseline(scenario: &Scenario) -> save::Baseline {
     }
 }
 
-/// A hash map's entries in order of key, so that a snapshot never depends on hash order.
-fn by_key<'a, K: Ord, V>(map: impl IntoIterator<Item = (&'a K, V)>) -> impl Iterator<Item = (K, V)>
-where
-    K: Copy + 'a,
-{
-    let mut entries: Vec<(K, V)> = map.into_iter().map(|(&key, value)| (key, value)).collect();
-    entries.sort_unstable_by_key(|&(key, _)| key);
-    entries.into_iter()
-}
-
 impl Town {
     /// Call it between two steps. The same run always gives the same snapshot.
     pub fn snapshot(&self) -> Snapshot {
         let (world, now) = (&self.world, self.now);
-        let underway = world.movers().map(|(thing, underway)| {
-            (thing.capture(), underway.capture(), underway.point(&world.ground, now).capture())
-        });
-        let takers = by_key(&self.takers)
-            .map(|((goal, venue), entries)| (goal.capture(), venue.capture(), entries.capture()));
-        let taken = &self.scenario.cues[..self.next_cue];
+        let (locations, due) =
+            (world.capture_locations(now), self.schedule.capture(&self.scenario.cues, now));
+        let (requests, last_request) = self.requests.capture();
         // The policy counts the script calls.
         let Counts { wake_ups, plans, plan_nodes, actions, script_calls: _ } = self.counts;
         Snapshot {
@@ -49,30 +37,26 @@ impl Town {
             steps: self.steps,
             baseline: self.baseline.get_or_init(|| Arc::new(baseline(&self.scenario))).clone(),
             world: world.capture(now),
-            underway: underway.collect(),
-            former_ids: by_key(&world.former_ids)
-                .map(|(thing, &former)| (thing, former).capture())
-                .collect(),
-            has_traffic: world.has_traffic(),
-            dropping_at: world.dropping_at.capture(),
-            layers_off: world.layers_off.capture(),
-            unannounced: world.journal.capture().unwrap_or_default(),
-            minds: self.minds.values().map(|mind| mind.as_ref().capture()).collect(),
-            unaware: self.unaware.capture(),
-            schedule: self.schedule.capture(),
+            underway: locations.underway,
+            former_ids: locations.former_ids,
+            has_traffic: locations.has_traffic,
+            dropping_at: locations.dropping_at,
+            layers_off: world.capture_layers_off(),
+            unannounced: world.capture_news(),
+            minds: self.minds.capture(),
+            schedule: due.schedule,
+            unaware: due.unaware,
+            cues_taken: due.cues_taken,
             claims: self.claims.capture(),
-            requests: by_key(&self.requests).map(|(id, request)| (id, request.capture())).collect(),
-            last_request: self.last_request,
-            occasions: by_key(&self.occasions)
-                .map(|(start, occasion)| occasion.capture(start))
-                .collect(),
-            takers: takers.collect(),
+            requests,
+            last_request,
+            occasions: self.occasions.capture(),
+            takers: self.reservations.capture(),
             missiles: self.missiles.capture(),
-            cues_taken: taken.iter().filter(|cue| cue.time == now).count(),
             scripts: self.policy.state().capture(),
             counts: [wake_ups, plans, plan_nodes, actions],
-            last_happening: self.last_id,
-            halted: self.halted,
+            last_happening: self.chronicle.last_id(),
+            halted: self.is_halted(),
             player: self.player.capture(),
         }
     }

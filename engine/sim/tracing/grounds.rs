@@ -1,11 +1,10 @@
-//! Finds the beliefs that a condition rests on. It uses a fresh outlook, so no agent learns from it.
+//! Finds the beliefs that a condition rests on. No agent learns anything from this.
 
-use super::{Condition, Ground};
+use super::{Condition, Ground, Tracer};
 use crate::logic::{Bindings, Evaluator, Fact, GO_ON, STOP, Unbound};
 use crate::model::*;
-use crate::sim::Town;
-use crate::sim::digest::for_some_things;
 use crate::sim::mind::Mind;
+use crate::sim::scenario::for_some_things;
 
 /// How many choices of a goal's arguments are explained.
 const MAX_CHOICES: usize = 3;
@@ -107,19 +106,19 @@ fn crux(beliefs: Evaluator, expr: &Expr, bindings: &mut Bindings) -> Expr {
     }
 }
 
-impl Town {
+impl Tracer<'_> {
     pub(super) fn grounds(&self, mind: &Mind, expr: &Expr, bindings: &Bindings) -> Vec<Ground> {
-        let (outlook, mut facts) = (self.outlook(mind), Vec::new());
+        let (beliefs, mut facts) = (self.view.present().beliefs(mind), Vec::new());
         add_facts(
-            [outlook.evaluator(), self.world.evaluator(self.now)],
+            [beliefs.evaluator(), self.view.truth()],
             expr,
             &mut bindings.clone(),
             &mut facts,
         );
         let ground = |fact: Fact| Ground {
-            known: outlook.knowledge(&fact),
-            truth: fact.read(&self.world, self.now),
-            since: self.trace.as_ref().and_then(|trace| trace.changes.get(&fact)).copied(),
+            known: beliefs.knowledge(&fact),
+            truth: fact.read(self.view.world, self.view.now),
+            since: self.trace.changes.get(&fact).copied(),
             fact,
         };
         facts.into_iter().map(ground).collect()
@@ -133,7 +132,8 @@ impl Town {
         bindings: Bindings,
     ) -> Option<Condition> {
         let expr = goal.when.as_ref()?.conjuncts().get(index)?.clone();
-        let crux = crux(self.outlook(mind).evaluator(), &expr, &mut bindings.clone());
+        let crux =
+            crux(self.view.present().beliefs(mind).evaluator(), &expr, &mut bindings.clone());
         Some(Condition {
             index,
             grounds: self.grounds(mind, &crux, &bindings),
@@ -152,8 +152,8 @@ impl Town {
     }
 
     /// The first part of a `when` that no choice of things gets past.
-    pub(super) fn blocks(&self, mind: &Mind, goal: &Goal) -> Vec<Condition> {
-        let (outlook, parameters) = (self.outlook(mind), &goal.signature.parameters);
+    pub(super) fn unmet_conditions(&self, mind: &Mind, goal: &Goal) -> Vec<Condition> {
+        let (beliefs, parameters) = (self.view.present().beliefs(mind), &goal.signature.parameters);
         let parts: Vec<&Expr> = goal.when.iter().flat_map(|when| when.conjuncts()).collect();
         let any = |parameter: &Parameter| {
             Value::from(EntityId::new(parameter.kind, u32::MAX, EntityId::IMAGINED))
@@ -184,21 +184,21 @@ impl Town {
             found
         };
         let Some(index) =
-            (0..parts.len()).find(|&last| choices(outlook.evaluator(), &parts[..=last]).is_empty())
+            (0..parts.len()).find(|&last| choices(beliefs.evaluator(), &parts[..=last]).is_empty())
         else {
             return Vec::new();
         };
         // If it really holds for some things, the agent does not know that, so those are explained.
-        let real = Some(choices(self.world.evaluator(self.now), &parts[..=index]))
-            .filter(|found| !found.is_empty());
+        let real =
+            Some(choices(self.view.truth(), &parts[..=index])).filter(|found| !found.is_empty());
         let choices = real.unwrap_or_else(|| {
             // Naming an agent who merely happens to be nearby would explain nothing.
             let is_someone = |value: &Value| {
                 value
                     .entity()
-                    .is_some_and(|thing| !thing.is_imagined() && self.model.is_agent(thing))
+                    .is_some_and(|thing| !thing.is_imagined() && self.view.model.is_agent(thing))
             };
-            let mut believed = choices(outlook.evaluator(), &parts[..index]);
+            let mut believed = choices(beliefs.evaluator(), &parts[..index]);
             believed.retain(|choice| !choice[1..parameters.len()].iter().any(is_someone));
             believed
         });

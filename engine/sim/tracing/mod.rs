@@ -3,10 +3,16 @@
 
 mod grounds;
 mod noting;
+mod observers;
+
+pub(super) use observers::Observers;
 
 use rustc_hash::FxHashMap;
 
-use super::{Knowledge, Reason, Remark};
+use super::deliberation::View;
+use super::mind::Knowledge;
+use super::parts::Reason;
+use super::policy::Remark;
 use crate::base::{Millis, Number, Span, Time};
 use crate::logic::{Bindings, Fact};
 use crate::model::*;
@@ -36,6 +42,12 @@ impl Trace {
             arisen,
         })
     }
+}
+
+/// What the town lends to have notes taken.
+pub(super) struct Tracer<'a> {
+    pub view: View<'a>,
+    pub trace: &'a mut Trace,
 }
 
 pub struct Note {

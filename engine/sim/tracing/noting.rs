@@ -1,138 +1,147 @@
-//! What the town calls as it decides. With no trace, each returns at once.
+//! What the town calls as it decides.
 
 use super::*;
-use crate::logic::{Evaluator, Update};
-use crate::planner::Failure;
-use crate::sim::mind::EntryId;
-use crate::sim::{Town, sensing::Witness};
+use crate::logic::Update;
+use crate::planner::{Failure, Obstacle, UnmetNeed};
+use crate::sim::deliberation::VenueValue;
+use crate::sim::mind::{Entry, EntryId, Mind};
+use crate::sim::sensing::{Witness, witnesses};
 
-impl Town {
-    pub(in crate::sim) fn is_traced(&self, agent: EntityId) -> bool {
-        self.trace.as_ref().is_some_and(|own| own.agent == agent)
+impl<'a> Tracer<'a> {
+    /// An entry and its mind, if they are the traced agent's.
+    fn traced(&self, id: EntryId) -> Option<(&'a Mind, &'a Entry)> {
+        self.view.minds.with_entry(id).filter(|_| id.agent == self.trace.agent)
     }
 
-    pub(in crate::sim) fn note(
-        &mut self,
-        job: EntryId,
-        thought: impl FnOnce(&Self) -> Option<Thought>,
-    ) -> Option<()> {
-        let own = self.is_traced(job.agent).then(|| self.entry(job))??;
-        let (rule, args) = (own.signature(&self.model).clone(), own.args.clone());
-        let note = Note { time: self.now, entry: job.serial, rule, args, thought: thought(self)? };
-        self.trace.as_mut()?.notes.push(note);
-        Some(())
+    pub fn note(&mut self, id: EntryId, thought: Thought) {
+        if let Some((_, entry)) = self.traced(id) {
+            let (rule, args) = (entry.signature(self.view.model).clone(), entry.args.clone());
+            self.trace.notes.push(Note {
+                time: self.view.now,
+                entry: id.serial,
+                rule,
+                args,
+                thought,
+            });
+        }
     }
 
-    pub(in crate::sim) fn rival(&self, job: EntryId) -> Option<Rival> {
-        let own = self.entry(job)?;
-        let args = own.course.as_ref().map_or(&own.args, |own| &own.given).clone();
+    fn rival(&self, id: EntryId) -> Option<Rival> {
+        let entry = self.view.minds.entry(id)?;
         Some(Rival {
-            rule: own.signature(&self.model).clone(),
-            args,
-            value: own.turn.map(|own| own.value),
+            rule: entry.signature(self.view.model).clone(),
+            args: entry.execution.as_ref().map_or(&entry.args, |plan| &plan.given).clone(),
+            value: entry.turn.map(|turn| turn.value),
         })
     }
 
+    /// An entry was worth `value`, and had to beat `bar` to take the lead.
+    pub fn note_outranked(&mut self, id: EntryId, value: Number, leader: EntryId, bar: Number) {
+        if let Some(rival) = self.rival(leader) {
+            self.note(id, Thought::Outranked { value, by: Rival { value: Some(bar), ..rival } });
+        }
+    }
+
+    pub fn note_giving_way(&mut self, id: EntryId, to: EntryId) {
+        if let Some(rival) = self.rival(to) {
+            self.note(id, Thought::GaveWay(rival));
+        }
+    }
+
     /// Why each goal that the traced agent could have, and does not, has not arisen.
-    pub fn note_dormant_goals(&mut self, agent: EntityId) -> Option<()> {
-        let (mind, now) = (self.is_traced(agent).then(|| self.mind(agent))??, self.now);
-        let note = |(index, goal): (usize, &Goal)| {
+    pub fn note_dormant_goals(&mut self, agent: EntityId) {
+        let View { model, now, minds, .. } = self.view;
+        let Some(mind) = minds.get(agent).filter(|_| agent == self.trace.agent) else { return };
+        for (index, goal) in model.goals.iter().enumerate() {
             let id = GoalId::new(index);
-            let could_have = self.model.is_a(agent.kind(), goal.signature.parameters[0].kind);
-            (could_have && mind.queue.iter().all(|own| own.goal() != Some(id))).then_some(())?;
-            let thought = match mind.resting.iter().find(|own| own.0 == id && own.1 > now) {
-                Some(own) => Thought::Resting(own.1),
-                None => {
-                    Thought::Dormant(Some(self.blocks(mind, goal)).filter(|own| !own.is_empty())?)
-                }
+            if !model.is_a(agent.kind(), goal.signature.parameters[0].kind)
+                || mind.agenda.entries().iter().any(|entry| entry.goal() == Some(id))
+            {
+                continue;
+            }
+            let thought = match mind.agenda.rests_until(id, now) {
+                Some(until) => Thought::Resting(until),
+                None => match self.unmet_conditions(mind, goal) {
+                    unmet if unmet.is_empty() => continue,
+                    unmet => Thought::Dormant(unmet),
+                },
             };
             let (rule, args) = (goal.signature.clone(), Values::from_slice(&[agent.into()]));
-            Some(Note { time: now, entry: 0, rule, args, thought })
-        };
-        let notes: Vec<Note> = self.model.goals.iter().enumerate().filter_map(note).collect();
-        self.trace.as_mut()?.notes.extend(notes);
-        Some(())
+            self.trace.notes.push(Note { time: now, entry: 0, rule, args, thought });
+        }
     }
 
     /// For anyone, since a chain of causes runs through other people.
-    pub(in crate::sim) fn note_arising(&mut self, job: EntryId) -> Option<()> {
-        let own = self.trace.as_ref().and_then(|_| self.entry(job))?;
-        let motive = self.motive(self.mind(job.agent)?, &self.model[own.goal()?], &own.args);
-        self.note(job, |_| Some(Thought::Arose(motive.clone())));
-        self.trace.as_mut()?.arisen.insert((job.agent, job.serial), motive);
-        Some(())
-    }
-
-    pub(in crate::sim) fn note_taking_up(&mut self, job: EntryId, record: u64) -> Option<()> {
-        let trace = self.trace.as_mut()?;
-        trace.motives.push((record, trace.arisen.remove(&(job.agent, job.serial))?));
-        Some(())
-    }
-
-    pub(in crate::sim) fn score(
-        beliefs: Evaluator,
-        agent: EntityId,
-        goal: GoalId,
-        venue: Option<EntityId>,
-        [priority, value]: [Number; 2],
-        remarks: Vec<Remark>,
-    ) -> Score {
-        let model = beliefs.model;
-        let weight = model.groups.iter().enumerate().find_map(|(index, group)| {
-            let own =
-                group.weights.iter().find(|own| own.0 == goal && beliefs.is_in(agent, group))?;
-            Some((own.1, index, own.2))
-        });
-        let layers = venue.into_iter().flat_map(|own| beliefs.annotations(agent, own));
-        let readings =
-            layers.map(|(layer, own)| (layer.attribute, own, beliefs.reading(agent, layer, own)));
-        let priority_span = model[goal].priority_span.unwrap_or(model[goal].signature.span);
-        Score {
-            venue,
-            priority,
-            priority_span,
-            weight,
-            value,
-            readings: readings.collect(),
-            remarks,
-        }
-    }
-
-    /// `told` is the reason that the story gives.
-    pub(in crate::sim) fn no_plan(
-        &self,
-        agent: EntityId,
-        failure: Option<&Failure>,
-        told: Option<&Reason>,
-    ) -> Option<Thought> {
-        let mind = self.mind(agent)?;
-        let obstacles = failure.map_or(&[][..], |own| &own.obstacles);
-        let is_told = |own: &&crate::planner::Obstacle| {
-            own.chain.iter().any(|own| told.is_some_and(|told| told.need.span == own.need.span))
-        };
-        let chain =
-            obstacles.iter().find(is_told).or(obstacles.first()).map_or(&[][..], |own| &own.chain);
-        if let Some(&(action, other, until)) = mind
-            .rebuffs
-            .last()
-            .filter(|own| own.2 > self.now && chain.is_empty() && failure.is_some())
+    pub fn note_arising(&mut self, id: EntryId) {
+        if let Some((mind, entry)) = self.view.minds.with_entry(id)
+            && let Some(goal) = entry.goal()
         {
-            return Some(Thought::Rebuffed(action, other, until));
+            let motive = self.motive(mind, &self.view.model[goal], &entry.args);
+            self.note(id, Thought::Arose(motive.clone()));
+            self.trace.arisen.insert((id.agent, id.serial), motive);
         }
-        let link = |own: &crate::planner::UnmetNeed| {
-            let reason =
-                Reason::new(self.outlook(mind).evaluator(), &own.need, own.bindings.clone());
-            (own.needed_by, reason, self.grounds(mind, &own.need.condition, &own.bindings))
-        };
-        let scruple = told.filter(|_| failure.is_none()).map(|own| (None, own.clone(), Vec::new()));
-        Some(Thought::NoPlan(
-            failure.map(|own| own.verdict),
-            chain.iter().map(link).chain(scruple).collect(),
-        ))
     }
 
-    pub(in crate::sim) fn note_changes(&mut self, updates: &[Update], record: u64) -> Option<()> {
-        let (trace, holder) = (self.trace.as_mut()?, self.model.core.holder);
+    pub fn note_taking_up(&mut self, id: EntryId, happening: u64) {
+        let motive = self.trace.arisen.remove(&(id.agent, id.serial));
+        self.trace.motives.extend(motive.map(|motive| (happening, motive)));
+    }
+
+    pub fn note_weighing(&mut self, id: EntryId, values: Vec<VenueValue>) {
+        if let Some((mind, entry)) = self.traced(id).filter(|_| !values.is_empty())
+            && let Some(goal) = entry.goal()
+        {
+            let scores = values.into_iter().map(|value| self.score(mind, goal, value)).collect();
+            self.note(id, Thought::Weighed(scores));
+        }
+    }
+
+    fn score(&self, mind: &Mind, goal: GoalId, weighed: VenueValue) -> Score {
+        let (model, agent, believed) =
+            (self.view.model, mind.agent, self.view.present().beliefs(mind));
+        let (VenueValue { venue, priority, value, remarks }, beliefs) =
+            (weighed, believed.evaluator());
+        let weight = model.groups.iter().enumerate().find_map(|(index, group)| {
+            let &(_, factor, span) =
+                group.weights.iter().find(|&&(weighted, ..)| weighted == goal)?;
+            beliefs.is_in(agent, group).then_some((factor, index, span))
+        });
+        let layers = venue.into_iter().flat_map(|venue| beliefs.annotations(agent, venue));
+        let readings = layers
+            .map(|(layer, word)| (layer.attribute, word, beliefs.reading(agent, layer, word)))
+            .collect();
+        let priority_span = model[goal].priority_span.unwrap_or(model[goal].signature.span);
+        Score { venue, priority, priority_span, weight, value, readings, remarks }
+    }
+
+    /// With no failure, there was a plan, and it broke a norm. `told` is the reason that the story gives.
+    pub fn note_no_plan(&mut self, id: EntryId, failure: Option<&Failure>, told: Option<&Reason>) {
+        let Some((mind, _)) = self.traced(id) else { return };
+        let Some(Failure { verdict, obstacles, .. }) = failure else {
+            let norm = told.map(|reason| (None, reason.clone(), Vec::new()));
+            return self.note(id, Thought::NoPlan(None, norm.into_iter().collect()));
+        };
+        let is_told = |obstacle: &&Obstacle| {
+            let mut chain = obstacle.chain.iter();
+            chain.any(|unmet| told.is_some_and(|told| told.need.span == unmet.need.span))
+        };
+        let obstacle = obstacles.iter().find(is_told).or(obstacles.first());
+        let chain = obstacle.map_or(&[][..], |obstacle| &obstacle.chain);
+        if let Some(rebuff) = mind.agenda.rebuffs(self.view.now).last().filter(|_| chain.is_empty())
+        {
+            return self.note(id, Thought::Rebuffed(rebuff.action, rebuff.other, rebuff.until));
+        }
+        let beliefs = self.view.present().beliefs(mind);
+        let link = |UnmetNeed { needed_by, need, bindings }: &UnmetNeed| {
+            let reason = Reason::new(beliefs.evaluator(), need, bindings.clone());
+            (*needed_by, reason, self.grounds(mind, &need.condition, bindings))
+        };
+        let links = chain.iter().map(link).collect();
+        self.note(id, Thought::NoPlan(Some(*verdict), links));
+    }
+
+    pub fn note_changes(&mut self, updates: &[Update], happening: u64) {
+        let holder = self.view.model.core.holder;
         let fact = |update: &Update| match *update {
             Update::Set { entity, attribute, .. } | Update::Add { entity, attribute, .. } => {
                 Some(Fact::Attribute(entity, attribute))
@@ -144,35 +153,33 @@ impl Town {
             Update::Remove(entity) => Some(Fact::Attribute(entity, holder)),
             Update::Create { .. } => None,
         };
-        trace.changes.extend(updates.iter().filter_map(fact).map(|own| (own, record)));
-        Some(())
+        self.trace.changes.extend(updates.iter().filter_map(fact).map(|fact| (fact, happening)));
     }
 
     /// `known` has the witnesses, if the town has had a reason of its own to find them.
-    pub(in crate::sim) fn note_onlookers(
+    pub fn note_onlookers(
         &mut self,
-        id: ActionId,
+        action: ActionId,
         args: &[Value],
         known: Option<&[Witness]>,
-        record: u64,
-    ) -> Option<()> {
-        let (agent, action) = (self.trace.as_ref()?.agent, &self.model[id]);
-        let witnesses = known.map_or_else(|| self.witnesses(id, args), <[Witness]>::to_vec);
-        let (truth, source) = (self.world.evaluator(self.now), args.first()?.entity()?);
-        let those =
-            |sees| witnesses.iter().filter(|own| own.sees == sees).map(|own| own.agent).collect();
+        happening: u64,
+    ) {
+        let Some(source) = args.first().and_then(|first| first.entity()) else { return };
+        let (view, agent, truth) = (&self.view, self.trace.agent, self.view.truth());
+        let all =
+            known.map_or_else(|| witnesses(view.present(), action, args), <[Witness]>::to_vec);
+        let those = |sees| {
+            all.iter().filter(|witness| witness.sees == sees).map(|witness| witness.agent).collect()
+        };
+        let earshot = view.model[action].heard_within.as_ref();
         let onlookers = Onlookers {
             saw: those(true),
             heard: those(false),
-            earshot: action
-                .heard_within
-                .as_ref()
-                .and_then(|own| truth.number(own, &mut Bindings::from_slice(args))),
+            earshot: earshot.and_then(|range| truth.number(range, &mut Bindings::from_slice(args))),
             place: truth.place_of(agent),
             distance: truth.distance(agent, source),
-            doing: self.doing(agent),
+            doing: view.minds.doing(agent),
         };
-        self.trace.as_mut()?.scenes.push((record, onlookers));
-        Some(())
+        self.trace.scenes.push((happening, onlookers));
     }
 }

@@ -5,66 +5,72 @@ use std::cell::OnceCell;
 
 use smallvec::SmallVec;
 
-use super::World;
+use super::{Surroundings, World};
 use crate::base::{Point, Rect, Time};
-use crate::logic::{Facts, Flow, GO_ON, REACH, Visit};
+use crate::logic::{Evaluator, Flow, GO_ON, REACH, Visit};
 use crate::model::*;
+use crate::sim::space::Ground;
 
 /// Nobody sees further, in millimetres, so witnesses need not be looked for further off.
 pub const LONGEST_SIGHT: i64 = 150_000;
 const MAX_NESTING: usize = 16;
 
-pub struct Eye<'a> {
-    world: &'a World,
+pub struct Eye<'a, F: Surroundings + ?Sized = World> {
+    model: &'a Model,
+    ground: &'a Ground,
+    facts: &'a F,
     agent: EntityId,
     now: Time,
     /// What the agent is in, innermost first, less the street.
     pub around: SmallVec<[EntityId; 4]>,
-    panes: OnceCell<SmallVec<[EntityId; 2]>>,
+    through_windows: OnceCell<SmallVec<[EntityId; 2]>>,
     field: OnceCell<Option<(Point, i64)>>,
 }
 
-impl<'a> Eye<'a> {
-    pub fn new(world: &'a World, agent: EntityId, now: Time) -> Self {
+impl<'a, F: Surroundings + ?Sized> Eye<'a, F> {
+    pub fn new(
+        model: &'a Model,
+        ground: &'a Ground,
+        facts: &'a F,
+        agent: EntityId,
+        now: Time,
+    ) -> Self {
         let (mut around, mut inner) = (SmallVec::new(), agent);
         for _ in 0..MAX_NESTING {
-            let Some(outer) = world.holder(inner) else { break };
-            if !world.ground.is_street(outer) {
+            let Some(outer) = facts.holder_of(model, inner, now) else { break };
+            if !ground.is_street(outer) {
                 around.push(outer);
             }
             inner = outer;
         }
-        Self { world, agent, now, around, panes: OnceCell::new(), field: OnceCell::new() }
+        let (through_windows, field) = (OnceCell::new(), OnceCell::new());
+        Self { model, ground, facts, agent, now, around, through_windows, field }
     }
 
-    /// The places behind the see-through ways of the agent's own.
-    pub fn panes(&self) -> &[EntityId] {
-        self.panes.get_or_init(|| {
-            let (world, core, mut panes) = (self.world, self.world.model.core, SmallVec::new());
-            let here = self.around.iter().find(|&&own| world.model.is_place(own));
+    /// The places behind the see-through ways of the agent's own place.
+    pub fn through_windows(&self) -> &[EntityId] {
+        self.through_windows.get_or_init(|| {
+            let (facts, core, mut places) = (self.facts, self.model.core, SmallVec::new());
+            let here = self.around.iter().find(|&&outer| self.model.is_place(outer));
             for (&here, side) in here.into_iter().flat_map(|here| [(here, 0), (here, 1)]) {
-                let _ = world.each_referrer(
-                    core.sides[side],
-                    here,
-                    world.model.family(core.way),
-                    &mut |way| {
-                        if world.value(way, core.see_through, self.now) == Value::YES {
-                            panes.extend(world.value(way, core.sides[1 - side], self.now).entity());
-                        }
-                        GO_ON
-                    },
-                );
+                let ways = self.model.family(core.way);
+                let _ = facts.each_referrer(core.sides[side], here, ways, &mut |way| {
+                    if facts.value(way, core.see_through, self.now) == Value::YES {
+                        places.extend(facts.value(way, core.sides[1 - side], self.now).entity());
+                    }
+                    GO_ON
+                });
             }
-            panes
+            places
         })
     }
 
     /// Where the agent stands and how far it sees, if it is in the open.
     pub fn field(&self) -> Option<(Point, i64)> {
         *self.field.get_or_init(|| {
-            let truth = self.world.evaluator(self.now);
-            truth.place_of(self.agent).filter(|&place| self.world.ground.is_open(place))?;
-            let sight = truth.attribute(self.agent, truth.model.core.sight).number();
+            let truth = Evaluator::new(self.model, self.facts.as_facts(), self.now);
+            truth.place_of(self.agent).filter(|&place| self.ground.is_open(place))?;
+            let sight = truth.attribute(self.agent, self.model.core.sight).number();
             Some((
                 truth.position(self.agent)?,
                 sight.map_or(REACH, |sight| sight.thousandths().min(LONGEST_SIGHT)),
@@ -74,15 +80,15 @@ impl<'a> Eye<'a> {
 
     /// Whether a point in the open is in view.
     pub fn reaches(&self, point: Point) -> bool {
-        self.field().is_some_and(|(own, range)| {
-            own.distance(point) <= range && self.world.ground.cover().is_clear(own, point)
+        self.field().is_some_and(|(standpoint, range)| {
+            standpoint.distance(point) <= range && self.ground.cover().is_clear(standpoint, point)
         })
     }
 
     fn looks_into(&self, place: EntityId) -> bool {
-        let site = self.world.ground.site(place).filter(|site| !site.is_roofed);
+        let site = self.ground.site(place).filter(|site| !site.is_roofed);
         self.around.contains(&place)
-            || self.panes().contains(&place)
+            || self.through_windows().contains(&place)
             || site.and_then(|site| site.area).is_some_and(|area| self.reaches(area.centre()))
     }
 
@@ -92,7 +98,7 @@ impl<'a> Eye<'a> {
 
     /// Nothing is seen that lies more than `depth` things deep.
     fn sees_within(&self, thing: EntityId, depth: usize) -> bool {
-        let (world, model) = (self.world, &*self.world.model);
+        let Self { facts, model, now, .. } = *self;
         if thing == self.agent || self.around.contains(&thing) {
             return true;
         }
@@ -100,17 +106,16 @@ impl<'a> Eye<'a> {
             return self.looks_into(thing);
         }
         if model.is_way(thing) {
-            let side = |&side: &AttributeId| world.value(thing, side, self.now).entity();
+            let side = |&side: &AttributeId| facts.value(thing, side, now).entity();
             return model.core.sides.iter().filter_map(side).any(|place| self.looks_into(place));
         }
-        let Some(holder) = world.holder(thing) else { return false };
-        match world.underway(thing).filter(|_| world.ground.is_open(holder)) {
-            Some(underway) => {
-                self.around.contains(&holder)
-                    || self.panes().contains(&holder)
-                    || self.reaches(underway.point(&world.ground, self.now))
-            }
-            None => self.shows_within(holder, thing.kind(), depth),
+        let Some(holder) = facts.holder_of(model, thing, now) else { return false };
+        if self.ground.is_open(holder) && facts.has_position(thing, now) {
+            self.around.contains(&holder)
+                || self.through_windows().contains(&holder)
+                || facts.position(thing, now).is_some_and(|point| self.reaches(point))
+        } else {
+            self.shows_within(holder, thing.kind(), depth)
         }
     }
 
@@ -120,52 +125,45 @@ impl<'a> Eye<'a> {
     }
 
     fn shows_within(&self, holder: EntityId, kind: KindId, depth: usize) -> bool {
-        let model = &*self.world.model;
-        if model.is_place(holder) {
+        if self.model.is_place(holder) {
             return self.looks_into(holder);
         }
-        let is_pocketed = model[kind].secrets.contains(&model.core.holder);
+        let is_pocketed = self.model[kind].secrets.contains(&self.model.core.holder);
         holder == self.agent
             || self.around.contains(&holder)
             || (!is_pocketed && depth > 0 && self.sees_within(holder, depth - 1))
     }
 
+    /// Visits each thing of some kinds that the agent sees.
     pub fn each(&self, kinds: KindRange, visit: Visit) -> Flow {
-        let (world, model) = (self.world, &*self.world.model);
-        let holders = world.holder_kinds();
-        let mut seen = |thing| {
-            if kinds.contains(EntityId::kind(thing)) && self.sees(thing) {
-                visit(thing)
-            } else {
-                GO_ON
-            }
+        let Self { facts, model, ground, now, .. } = *self;
+        let holders = facts.holder_kinds();
+        let mut visit_if_seen = |thing: EntityId| {
+            if kinds.contains(thing.kind()) && self.sees(thing) { visit(thing) } else { GO_ON }
         };
-        let places =
-            self.around.iter().chain(self.panes()).copied().filter(|&own| model.is_place(own));
-        let mut places: SmallVec<[EntityId; 8]> = places.collect();
+        let near = self.around.iter().chain(self.through_windows()).copied();
+        let mut places: SmallVec<[EntityId; 8]> =
+            near.filter(|&outer| model.is_place(outer)).collect();
         let mut outside = Vec::new();
         if let Some((point, range)) = self.field() {
             let area = Rect::spanning(point, point).grown(range);
-            let open =
-                world.ground.cover().places_in(area).into_iter().filter(|site| !site.is_roofed);
+            let open = ground.cover().places_in(area).into_iter().filter(|site| !site.is_roofed);
             places.extend(open.map(|site| site.place));
-            let is_of_use =
-                |own: &EntityId| kinds.contains(own.kind()) || holders.contains(&own.kind());
-            let is_outside = |own: &EntityId| {
-                world.holder(*own).is_some_and(|place| world.ground.is_street(place))
-            };
-            outside.extend(world.traffic().passing(area).filter(is_of_use).filter(is_outside));
+            facts.each_on_the_street(model, ground, area, |thing| {
+                if (kinds.contains(thing.kind()) || holders.contains(&thing.kind()))
+                    && facts.holder_of(model, thing, now).is_some_and(|at| ground.is_street(at))
+                {
+                    outside.push(thing);
+                }
+            });
             outside.sort_unstable();
             outside.dedup();
         }
-        let places = places
-            .iter()
-            .enumerate()
-            .filter(|(index, own)| !places[..*index].contains(own))
-            .map(|entry| entry.1);
+        let is_first = |&(index, place): &(usize, &EntityId)| !places[..index].contains(place);
+        let places = places.iter().enumerate().filter(is_first).map(|(_, place)| place);
         for &root in places.chain(&outside) {
-            seen(root)?;
-            self.each_held(root, kinds, &holders, 0, &mut seen)?;
+            visit_if_seen(root)?;
+            self.each_held(root, kinds, &holders, 0, &mut visit_if_seen)?;
         }
         GO_ON
     }
@@ -178,19 +176,16 @@ impl<'a> Eye<'a> {
         depth: usize,
         visit: Visit,
     ) -> Flow {
-        let (world, model) = (self.world, &*self.world.model);
-        world.each_referrer(model.core.holder, holder, kinds, &mut |inner| {
+        let Self { facts, model, .. } = *self;
+        facts.each_referrer(model.core.holder, holder, kinds, &mut |inner| {
             if model.is_place(inner) { GO_ON } else { visit(inner) }
         })?;
-        holders.iter().filter(|&&kind| depth < MAX_NESTING && !model.is_fixed(kind)).try_for_each(
-            |&kind| {
-                world.each_referrer(
-                    model.core.holder,
-                    holder,
-                    KindRange::exactly(kind),
-                    &mut |inner| self.each_held(inner, kinds, holders, depth + 1, visit),
-                )
-            },
-        )
+        let mut containers =
+            holders.iter().filter(|&&kind| depth < MAX_NESTING && !model.is_fixed(kind));
+        containers.try_for_each(|&kind| {
+            facts.each_referrer(model.core.holder, holder, KindRange::exactly(kind), &mut |inner| {
+                self.each_held(inner, kinds, holders, depth + 1, visit)
+            })
+        })
     }
 }

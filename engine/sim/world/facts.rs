@@ -2,13 +2,11 @@
 
 use std::sync::Arc;
 
-use super::Eye;
-use super::World;
 use super::table::{NO_ROW, Referrers};
+use super::{Topic, World};
 use crate::base::{DAY, Hours, Number, Point, Time};
 use crate::logic::*;
 use crate::model::*;
-use crate::sim::schedule::Topic;
 
 /// The value of a drifting attribute, from its three cells.
 fn drifted(attribute: &Attribute, cells: &[i64], now: Time) -> Value {
@@ -62,16 +60,16 @@ impl Facts for World {
     }
 
     fn position(&self, entity: EntityId, now: Time) -> Option<Point> {
-        let own = self.underway(entity).map(|underway| underway.point(&self.ground, now));
-        own.or_else(|| self.ground.position(entity))
+        let moving = self.underway(entity).map(|underway| underway.point(&self.ground, now));
+        moving.or_else(|| self.ground.position(entity))
     }
 
     fn sees(&self, viewer: EntityId, thing: EntityId, now: Time) -> bool {
-        Eye::new(self, viewer, now).sees(thing)
+        self.eye(viewer, now).sees(thing)
     }
 
     fn each_in_sight(&self, viewer: EntityId, kinds: KindRange, now: Time, visit: Visit) -> Flow {
-        Eye::new(self, viewer, now).each(kinds, visit)
+        self.eye(viewer, now).each(kinds, visit)
     }
 
     fn painted(&self, layer: AttributeId, point: Point) -> Value {
@@ -87,8 +85,8 @@ impl Facts for World {
     }
 
     fn has_fixtures(&self, holder: EntityId) -> bool {
-        let is_fixture = |own: &Referrers| {
-            own.attribute == self.model.core.holder && self.model.is_fixed(own.kind)
+        let is_fixture = |list: &Referrers| {
+            list.attribute == self.model.core.holder && self.model.is_fixed(list.kind)
         };
         self.exists(holder)
             && self.tables[holder.kind().index()].referrers[holder.row()].iter().any(is_fixture)
@@ -142,7 +140,7 @@ impl Store for World {
     fn add(&mut self, kind: KindId) -> EntityId {
         let entity = self.tables[kind.index()].add();
         self.index_offers(entity);
-        self.note(Topic::Kind(kind));
+        self.announce(Topic::Kind(kind));
         entity
     }
 
@@ -151,7 +149,7 @@ impl Store for World {
             attribute == self.model.core.holder && self.value(entity, attribute, now) != value;
         self.write(entity, attribute, value, now);
         if has_moved {
-            self.come_to_rest(entity, self.dropping_at);
+            self.come_to_rest(entity, self.locations.dropping_at());
         }
     }
 
@@ -166,7 +164,7 @@ impl Store for World {
     fn relate(&mut self, relation: RelationId, args: &[Value], holds: bool) {
         Arc::make_mut(&mut self.relations[relation.index()]).set(args, holds);
         for about in args.iter().map(|arg| arg.entity()).chain([None]) {
-            self.note(Topic::Relation(relation, about));
+            self.announce(Topic::Relation(relation, about));
         }
     }
 
@@ -212,6 +210,6 @@ impl Store for World {
             (0..model.affordances.len())
                 .for_each(|id| _ = self.offers.remove(&(entity, AffordanceId::new(id))));
         }
-        self.note(Topic::Kind(kind));
+        self.announce(Topic::Kind(kind));
     }
 }

@@ -2,25 +2,29 @@
 
 mod eye;
 mod facts;
+mod locations;
 mod moving;
 mod regions;
 mod relations;
 mod saving;
+mod surroundings;
 mod table;
+mod topic;
 mod venues;
 
 pub use eye::{Eye, LONGEST_SIGHT};
+pub use surroundings::Surroundings;
+pub use topic::Topic;
 
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use super::per_thing::PerThing;
-use super::schedule::Topic;
-use super::space::{Ground, GroundBuilder, Spot, Traffic, Underway};
 use crate::base::{Hours, Point, Time, stable_mix};
 use crate::logic::*;
 use crate::model::*;
+use crate::sim::space::{Ground, GroundBuilder};
+use locations::Locations;
 use relations::Tuples;
 use table::{Layout, NO_ROW, Referrers, Table};
 use venues::Venues;
@@ -39,18 +43,11 @@ pub struct World {
     offers: FxHashMap<(EntityId, AffordanceId), (Hours, bool)>,
     /// By affordance. Empty until the world has its ground.
     venues: Vec<Venues>,
-    underway: PerThing<Box<(EntityId, Underway)>>,
-    /// Made when someone first looks about, so that a town in which nobody does is spared it.
-    traffic: OnceLock<Traffic>,
+    locations: Locations,
     regions: Arc<regions::Regions>,
-    pub(super) layers_off: Vec<AttributeId>,
-    /// Where an agent stands in a place is drawn from their ids. These have had others before a
-    /// reload, and go on standing where they did.
-    pub(super) former_ids: FxHashMap<EntityId, EntityId>,
-    /// Where on the street anything that is now put there comes to lie.
-    pub(super) dropping_at: Option<Spot>,
+    layers_off: Vec<AttributeId>,
     /// What has changed since the town last looked. `None` while a scene is being built.
-    pub(super) journal: Option<Vec<Topic>>,
+    news: Option<Vec<Topic>>,
 }
 
 impl World {
@@ -74,13 +71,10 @@ impl World {
             offers: FxHashMap::default(),
             holder_kinds: Kinds::new(),
             venues: Vec::new(),
-            underway: PerThing::default(),
-            traffic: OnceLock::new(),
+            locations: Locations::default(),
             regions: Arc::default(),
             layers_off: Vec::new(),
-            former_ids: FxHashMap::default(),
-            dropping_at: None,
-            journal: None,
+            news: None,
         }
     }
 
@@ -115,15 +109,15 @@ impl World {
 
     pub fn index_venues(&mut self) {
         let mut venues = vec![Vec::new(); self.model.affordances.len()];
-        let mut own: Vec<_> = self.offers.keys().copied().collect();
-        own.sort_unstable();
+        let mut particular: Vec<_> = self.offers.keys().copied().collect();
+        particular.sort_unstable();
         let inherited = self.tables.iter().zip(&self.model.kinds).flat_map(|(table, kind)| {
             kind.offers
                 .iter()
                 .flat_map(|offer| table.entities().map(|entity| (entity, offer.affordance)))
         });
         for (entity, affordance) in
-            inherited.filter(|key| !self.offers.contains_key(key)).chain(own)
+            inherited.filter(|key| !self.offers.contains_key(key)).chain(particular)
         {
             let point = self.venue_point(entity, affordance);
             venues[affordance.index()]
@@ -144,32 +138,53 @@ impl World {
     /// A number that changes whenever one of these attributes is set, but not as they drift.
     pub fn stamp(&self, entity: EntityId, attributes: &[AttributeId]) -> u64 {
         let Some(row) = self.tables[entity.kind().index()].live(entity) else { return 0 };
-        let own =
-            attributes.iter().filter(|&&own| self.model.is_a(entity.kind(), self.model[own].owner));
-        let cells = own.flat_map(|own| {
-            &row[self.layout.offsets[own.index()]..]
-                [..1 + 2 * usize::from(self.layout.drifts[own.index()])]
+        let owned = attributes
+            .iter()
+            .filter(|&&attribute| self.model.is_a(entity.kind(), self.model[attribute].owner));
+        let cells = owned.flat_map(|attribute| {
+            &row[self.layout.offsets[attribute.index()]..]
+                [..1 + 2 * usize::from(self.layout.drifts[attribute.index()])]
         });
-        stable_mix(cells.map(|&own| own as u64))
+        stable_mix(cells.map(|&cell| cell as u64))
     }
 
     /// Brings a thing's row into the cache.
-    pub fn warm(&self, entity: EntityId) {
+    pub fn prefetch(&self, entity: EntityId) {
         let row = self.tables[entity.kind().index()].row(entity.row());
-        std::hint::black_box((
-            row.iter().step_by(8).fold(0, |all, own| all ^ own),
-            self.underway.get(entity),
-        ));
+        std::hint::black_box(row.iter().step_by(8).fold(0, |all, cell| all ^ cell));
+        self.locations.prefetch(entity);
     }
 
-    fn note(&mut self, topic: Topic) {
-        if let Some(journal) = &mut self.journal {
-            journal.push(topic);
+    pub fn switch_layer(&mut self, layer: AttributeId, is_on: bool) {
+        self.layers_off.retain(|&other| other != layer);
+        self.layers_off.extend((!is_on).then_some(layer));
+    }
+
+    /// From now on, each change is kept until it is taken.
+    pub fn start_announcing(&mut self) {
+        self.news = Some(Vec::new());
+    }
+
+    pub fn announce(&mut self, topic: Topic) {
+        if let Some(news) = &mut self.news {
+            news.push(topic);
         }
     }
 
+    pub fn has_news(&self) -> bool {
+        self.news.as_ref().is_some_and(|news| !news.is_empty())
+    }
+
+    pub fn take_news(&mut self) -> impl Iterator<Item = Topic> {
+        self.news.iter_mut().flat_map(|news| news.drain(..))
+    }
+
     /// Its offer as the scene or the run has made it, if that is not simply its kind's.
-    pub fn own_offer(&self, entity: EntityId, affordance: AffordanceId) -> Option<(Hours, bool)> {
+    pub fn particular_offer(
+        &self,
+        entity: EntityId,
+        affordance: AffordanceId,
+    ) -> Option<(Hours, bool)> {
         self.offers.get(&(entity, affordance)).copied()
     }
 
@@ -198,7 +213,7 @@ impl World {
                 let point = self.venue_point(entity, affordance);
                 let hours = self.hours(entity, affordance);
                 self.venues[affordance.index()].place(entity, point, hours);
-                self.note(Topic::Affordance(affordance));
+                self.announce(Topic::Affordance(affordance));
             }
         }
     }
@@ -222,7 +237,7 @@ impl World {
         if attribute == self.model.core.holder {
             self.index_offers(entity);
         }
-        self.note(Topic::Attribute(entity, attribute));
+        self.announce(Topic::Attribute(entity, attribute));
     }
 
     fn count_holding(&mut self, attribute: AttributeId, kind: KindId, change: isize) {
@@ -254,7 +269,7 @@ impl World {
         table.set_neighbours(row, offset, Some(before), Some(NO_ROW));
         table.set_neighbours(before, offset, None, Some(row));
         self.count_holding(attribute, target.kind(), 1);
-        self.note(Topic::Referrers(attribute, target, kind));
+        self.announce(Topic::Referrers(attribute, target, kind));
     }
 
     fn unlink(&mut self, entity: EntityId, attribute: AttributeId, target: EntityId) {
@@ -275,6 +290,6 @@ impl World {
             }
         }
         self.count_holding(attribute, target.kind(), -1);
-        self.note(Topic::Referrers(attribute, target, kind));
+        self.announce(Topic::Referrers(attribute, target, kind));
     }
 }

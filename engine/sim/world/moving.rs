@@ -1,36 +1,57 @@
-//! Who and what is on the move or out on the street, and what is near a point.
+//! Every way in which a body moves, and every question about where it is.
 
-use super::World;
+use super::{Eye, World};
 use crate::base::{Dice, Point, Rect, Time};
-use crate::logic::{Facts, GO_ON};
+use crate::logic::{Facts, GO_ON, Store};
 use crate::model::{EntityId, KindRange};
-use crate::sim::schedule::Topic;
-use crate::sim::space::{Spot, Traffic, Underway};
+use crate::sim::space::{Flight, Role, Spot, Trip, Underway};
 
 /// People stand no further than this from the middle of their place, in millimetres.
 const WIDEST_STANCE: i64 = 4_000;
 
 impl World {
+    /// `None` for a thing that simply rests in its holder.
     pub fn underway(&self, thing: EntityId) -> Option<&Underway> {
-        self.underway.get(thing).filter(|entry| entry.0 == thing).map(|entry| &entry.1)
+        self.locations.underway(thing)
     }
 
-    pub fn set_underway(&mut self, thing: EntityId, underway: Option<Underway>) {
-        if underway.is_none() && self.underway(thing).is_none() {
-            return;
+    pub fn trip(&self, walker: EntityId) -> Option<&Trip> {
+        if let Underway::Walking(trip) = self.underway(walker)? { Some(trip) } else { None }
+    }
+
+    pub fn flight(&self, thing: EntityId) -> Option<Flight> {
+        if let Underway::Flying(flight) = self.underway(thing)? { Some(*flight) } else { None }
+    }
+
+    /// Each thing that does not simply rest in its holder.
+    pub fn movers(&self) -> impl Iterator<Item = (EntityId, &Underway)> {
+        self.locations.all()
+    }
+
+    pub(super) fn set_underway(&mut self, thing: EntityId, underway: Option<Underway>) {
+        self.locations.set(&self.ground, thing, underway, self.news.as_mut());
+    }
+
+    pub fn start_walking(&mut self, walker: EntityId, trip: Trip) {
+        self.set_underway(walker, Some(Underway::Walking(trip)));
+    }
+
+    /// A walker halts wherever it has got to.
+    pub fn stop_walking(&mut self, walker: EntityId, now: Time) {
+        if let Some(trip) = self.trip(walker) {
+            self.set_underway(walker, Some(Underway::Halted(trip.spot(now))));
         }
-        if let Some(traffic) = self.traffic.get_mut() {
-            let cells = underway.as_ref().map(|own| own.cells(&self.ground)).unwrap_or_default();
-            let passes = cells.iter().map(|&cell| Topic::Passes(thing.kind(), cell));
-            self.journal
-                .iter_mut()
-                .for_each(|journal| journal.extend(passes.clone().chain([Topic::Moves(thing)])));
-            traffic.place(thing, cells);
-        }
-        match underway {
-            Some(underway) => self.underway.put(thing, Box::new((thing, underway))),
-            None => drop(self.underway.take(thing)),
-        }
+    }
+
+    /// A thing leaves its holder, and flies through a place.
+    pub fn launch(&mut self, thing: EntityId, place: EntityId, flight: Flight) {
+        self.set(thing, self.model.core.holder, place.into(), flight.departs);
+        self.set_underway(thing, Some(Underway::Flying(flight)));
+    }
+
+    /// What the next effects put on the street lies where `source` is.
+    pub fn drop_things_by(&mut self, source: Option<EntityId>, now: Time) {
+        self.locations.drop_things_at(source.and_then(|source| self.spot(source, now)));
     }
 
     /// Ends any walk or flight. On the street a thing needs a spot, and gets a usual one if given none.
@@ -82,7 +103,7 @@ impl World {
         else {
             return Some(point);
         };
-        let ids = [carrier, place].map(|own| self.former_ids.get(&own).copied().unwrap_or(own));
+        let ids = [carrier, place].map(|thing| self.locations.original_id(thing));
         let mut dice = Dice::new(&ids.map(|id| (id.kind().index() as u64) << 32 | id.row() as u64));
         let sides = [area.width(), area.max.y - area.min.y].map(i64::from);
         // The shift fades towards the walls, so that nobody jumps on setting off.
@@ -95,20 +116,32 @@ impl World {
         Some(Point::new(point.x + east, point.y + north))
     }
 
-    pub fn traffic(&self) -> &Traffic {
-        self.traffic.get_or_init(|| {
-            let mut traffic = Traffic::default();
-            self.underway
-                .values()
-                .for_each(|entry| traffic.place(entry.0, entry.1.cells(&self.ground)));
-            traffic
-        })
+    /// From now on, every change of route is announced.
+    pub fn announce_routes(&self) {
+        self.locations.traffic(&self.ground);
+    }
+
+    pub fn eye(&self, agent: EntityId, now: Time) -> Eye<'_> {
+        Eye::new(&self.model, &self.ground, self, agent, now)
+    }
+
+    /// The buildings that a thing is in, innermost first.
+    pub fn buildings_around(&self, thing: EntityId) -> impl Iterator<Item = EntityId> {
+        let outwards = self.evaluator(Time::default()).outwards(thing);
+        outwards
+            .filter(|&outer| self.ground.site(outer).is_some_and(|at| at.role == Role::Building))
+    }
+
+    /// The innermost of those that is on the map.
+    pub fn mapped_building_around(&self, thing: EntityId) -> Option<EntityId> {
+        self.buildings_around(thing).find(|&building| self.ground.position(building).is_some())
     }
 
     /// At least the things, held by nobody, that are in an area or will pass through it, by id.
     pub fn near(&self, area: Rect, kinds: KindRange, indoors_too: bool) -> Vec<EntityId> {
+        let passing = self.locations.passing(&self.ground, area);
         let mut found: Vec<EntityId> =
-            self.traffic().passing(area).filter(|own| kinds.contains(own.kind())).collect();
+            passing.filter(|thing| kinds.contains(thing.kind())).collect();
         for site in self.ground.cover().places_in(area) {
             if indoors_too || !site.is_roofed {
                 let _ =

@@ -28,11 +28,13 @@ pub struct Regions {
 impl World {
     /// A later region lies on top of the earlier ones.
     pub fn add_region(&mut self, region: EntityId, outline: Vec<Point>) {
-        let corners = outline.iter().map(|&own| Rect::spanning(own, own));
+        let corners = outline.iter().map(|&corner| Rect::spanning(corner, corner));
         let bounds = corners.reduce(Rect::union).unwrap_or_default();
         let mut edges = outline.iter().zip(outline.iter().cycle().skip(1));
         let is_box = outline.len() == 4
-            && [0, 1].iter().all(|&own| Rect::spanning(outline[own], outline[own + 2]) == bounds)
+            && [0, 1]
+                .iter()
+                .all(|&first| Rect::spanning(outline[first], outline[first + 2]) == bounds)
             && edges.all(|(a, b)| (a.x == b.x) != (a.y == b.y));
         let regions = std::sync::Arc::make_mut(&mut self.regions);
         regions.bounds.push((bounds, is_box));

@@ -33,7 +33,8 @@ impl Layout {
                     + 2 * usize::from(model[id].drifts)
             })
         });
-        let (strides, drifts) = (strides.collect(), model.attributes.iter().map(|own| own.drifts));
+        let (strides, drifts) =
+            (strides.collect(), model.attributes.iter().map(|attribute| attribute.drifts));
         Self {
             strides,
             drifts: drifts.collect(),

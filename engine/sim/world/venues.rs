@@ -51,7 +51,7 @@ impl Venues {
     }
 
     pub fn points(&self) -> impl Iterator<Item = (EntityId, Point)> {
-        self.points.iter().map(|(&venue, own)| (venue, own.0))
+        self.points.iter().map(|(&venue, &(point, _))| (venue, point))
     }
 
     pub fn timetable(&self) -> Timetable {

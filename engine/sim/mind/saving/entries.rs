@@ -1,14 +1,12 @@
-//! Captures and restores an entry of a queue, and the action that it is taking.
+//! Captures and restores an entry of an agenda, and the action that it is taking.
 
 use std::cmp::Reverse;
 
-use super::restore_all;
 use crate::base::{Number, Time};
 use crate::model::EntityId;
 use crate::save;
-use crate::sim::acting::Claim;
 use crate::sim::mind::*;
-use crate::sim::snapshots::{Capture, Differences, Translation};
+use crate::sim::saving::{Capture, Differences, Translation, restore_all};
 use crate::sim::space::Spot;
 
 impl Capture for EntryId {
@@ -30,16 +28,16 @@ impl EntryId {
     }
 }
 
-impl Capture for Intention {
+impl Capture for Entry {
     type Saved = save::Entry;
 
     fn capture(&self) -> save::Entry {
         save::Entry {
-            id: self.job.capture(),
+            id: self.id.capture(),
             purpose: self.purpose.capture(),
             args: self.args.capture(),
             since: self.since.capture(),
-            asked: self.asked,
+            asked: self.is_asked,
             cause: self.cause,
             root: self.root,
             turn: self.turn.capture(),
@@ -52,17 +50,17 @@ impl Capture for Intention {
             cannot_fill: self.cannot_fill,
             complaint: self.complaint.capture(),
             shunned: self.shunned.capture(),
-            awaits: self.awaits.capture(),
-            progress: self.course.capture(),
+            awaits: (self.awaited_sights.capture(), self.last_view),
+            progress: self.execution.capture(),
             activity: self.activity.capture(),
             unfinished: self.unfinished.capture(),
         }
     }
 }
 
-impl Intention {
+impl Entry {
     /// If its plan or its action no longer fits, it loses its turn and starts again.
-    pub(super) fn restore(
+    pub fn restore(
         saved: &save::Entry,
         agent: EntityId,
         by: &Translation,
@@ -79,10 +77,11 @@ impl Intention {
             Purpose::Goal(goal) => by.model[goal].given(),
             Purpose::Request(_) | Purpose::Reflex(_) | Purpose::Choice(_) => &rule.parameters,
         };
-        let course = saved.progress.as_ref().filter(|_| has_same_steps);
-        let course = course.and_then(|course| Course::restore(course, rule, given, by));
-        let lost_plan = saved.progress.as_ref().filter(|_| course.is_none());
-        if lost_plan.is_some_and(|course| !course.is_sketch) {
+        let execution = saved.progress.as_ref().filter(|_| has_same_steps);
+        let execution =
+            execution.and_then(|execution| Execution::restore(execution, rule, given, by));
+        let lost_plan = saved.progress.as_ref().filter(|_| execution.is_none());
+        if lost_plan.is_some_and(|execution| !execution.is_sketch) {
             differences.lose(format!("a plan for `{}` no longer fits", rule.name));
         }
         let activity = saved.activity.as_ref();
@@ -93,12 +92,12 @@ impl Intention {
         }
 
         let (sights, fingerprint) = &saved.awaits;
-        Some(Intention {
-            job: EntryId { agent, serial: saved.id.serial },
+        Some(Entry {
+            id: EntryId { agent, serial: saved.id.serial },
             purpose,
             args,
             since: Time(saved.since),
-            asked: saved.asked,
+            is_asked: saved.asked,
             cause: saved.cause,
             root: saved.root,
             turn: saved.turn.filter(|_| goes_on).map(Turn::restore),
@@ -113,8 +112,9 @@ impl Intention {
             shunned: restore_all(&saved.shunned, |&(venue, until)| {
                 Some((by.thing(venue)?, Time(until)))
             }),
-            awaits: (restore_all(sights, |sight| Glimpse::restore(sight, by)), *fingerprint),
-            course: course.map(Box::new),
+            awaited_sights: restore_all(sights, |sight| Glimpse::restore(sight, by)),
+            last_view: *fingerprint,
+            execution: execution.map(Box::new),
             activity: activity.filter(|_| goes_on).map(Box::new),
             unfinished: saved.unfinished.as_deref().and_then(|(action, args, time_left)| {
                 let (action, args) = by.action_with_args(*action, args)?;
@@ -130,11 +130,11 @@ impl Capture for Purpose {
     fn capture(&self) -> save::Purpose {
         match self {
             Purpose::Goal(goal) => save::Purpose::Goal(goal.capture()),
-            Purpose::Request(duty) => {
+            Purpose::Request(assignment) => {
                 // `wants` follows from `share`.
-                let Duty { request, action, ref share, wants: _, value } = **duty;
+                let Assignment { request, action, ref share, wants: _, value } = **assignment;
                 let (action, needs, value) = (action.capture(), share.clone(), value.capture());
-                save::Purpose::Request(save::Share { request, action, needs, value })
+                save::Purpose::Request(save::Share { request: request.0, action, needs, value })
             }
             Purpose::Reflex(action) => save::Purpose::Reflex(action.capture()),
             Purpose::Choice(action) => save::Purpose::Choice(action.capture()),
@@ -147,8 +147,13 @@ impl Purpose {
         Some(match *saved {
             save::Purpose::Goal(goal) => Purpose::Goal(by.goal(goal)?),
             save::Purpose::Request(save::Share { request, action, ref needs, value }) => {
-                let duty = Duty::new(by.model, request, by.action(action)?, needs.clone());
-                Purpose::Request(Box::new(Duty { value: value.map(Number), ..duty }))
+                let assignment = Assignment::new(
+                    by.model,
+                    RequestId(request),
+                    by.action(action)?,
+                    needs.clone(),
+                );
+                Purpose::Request(Box::new(Assignment { value: value.map(Number), ..assignment }))
             }
             save::Purpose::Reflex(action) => Purpose::Reflex(by.action(action)?),
             save::Purpose::Choice(action) => Purpose::Choice(by.action(action)?),
@@ -182,7 +187,7 @@ impl Capture for Activity {
             claimed: self.claimed.capture(),
             started: self.started,
             began: self.began.capture(),
-            request: self.request,
+            request: self.request.map(|id| id.0),
             moves: self.moves,
         }
     }
@@ -195,51 +200,51 @@ impl Activity {
         Some(Activity {
             action,
             args,
-            state: State::restore(saved.state, by)?,
+            state: ActivityState::restore(saved.state, by)?,
             parts: by.parts(saved.parts).filter(|&parts| (parts & !body).is_empty())?,
             claimed: restore_all(&saved.claimed, |&(thing, claim)| {
                 Claim::restore(thing, claim, by)
             }),
             started: saved.started,
             began: Time(saved.began),
-            request: saved.request,
+            request: saved.request.map(RequestId),
             moves: saved.moves,
         })
     }
 }
 
-impl Capture for State {
+impl Capture for ActivityState {
     type Saved = save::ActivityState;
 
     fn capture(&self) -> save::ActivityState {
         use save::ActivityState as Saved;
         match self {
-            State::Acting { ends } => Saved::Acting { ends: ends.capture() },
-            State::Moving { next, speed, chase } => Saved::Moving {
+            ActivityState::Acting { ends } => Saved::Acting { ends: ends.capture() },
+            ActivityState::Moving { next, speed, chase } => Saved::Moving {
                 next: next.capture(),
                 speed: speed.capture(),
                 chase: chase.capture(),
             },
-            State::Joined => Saved::Joined,
-            State::Waiting { deadline } => Saved::Waiting { deadline: deadline.capture() },
+            ActivityState::Joined => Saved::Joined,
+            ActivityState::Waiting { deadline } => Saved::Waiting { deadline: deadline.capture() },
         }
     }
 }
 
-impl State {
+impl ActivityState {
     fn restore(saved: save::ActivityState, by: &Translation) -> Option<Self> {
         use save::ActivityState as Saved;
         Some(match saved {
-            Saved::Acting { ends } => State::Acting { ends: Time(ends) },
+            Saved::Acting { ends } => ActivityState::Acting { ends: Time(ends) },
             Saved::Moving { next, speed, chase } => {
                 let chase = match chase {
                     Some(chase) => Some(Chase::restore(chase, by)?),
                     None => None,
                 };
-                State::Moving { next: Time(next), speed: Number(speed), chase }
+                ActivityState::Moving { next: Time(next), speed: Number(speed), chase }
             }
-            Saved::Joined => State::Joined,
-            Saved::Waiting { deadline } => State::Waiting { deadline: Time(deadline) },
+            Saved::Joined => ActivityState::Joined,
+            Saved::Waiting { deadline } => ActivityState::Waiting { deadline: Time(deadline) },
         })
     }
 }
@@ -265,5 +270,38 @@ impl Chase {
             heading: saved.heading.and_then(|spot| Spot::restore(spot, by)),
             target: saved.target.and_then(|spot| Spot::restore(spot, by)),
         })
+    }
+}
+
+impl Capture for Claim {
+    type Saved = save::Claim;
+
+    fn capture(&self) -> save::Claim {
+        match self {
+            Claim::Whole => save::Claim::Whole,
+            Claim::Attribute(attribute) => save::Claim::Attribute(attribute.capture()),
+            Claim::Funds(attribute, amount) => {
+                save::Claim::Funds(attribute.capture(), amount.capture())
+            }
+            Claim::Involved => save::Claim::Involved,
+        }
+    }
+}
+
+impl Claim {
+    pub fn restore(
+        thing: save::ThingId,
+        saved: save::Claim,
+        by: &Translation,
+    ) -> Option<(EntityId, Self)> {
+        let thing = by.thing(thing)?;
+        let attribute = |saved| by.attribute(thing.kind(), saved);
+        let claim = match saved {
+            save::Claim::Whole => Claim::Whole,
+            save::Claim::Attribute(id) => Claim::Attribute(attribute(id)?),
+            save::Claim::Funds(id, amount) => Claim::Funds(attribute(id)?, Number(amount)),
+            save::Claim::Involved => Claim::Involved,
+        };
+        Some((thing, claim))
     }
 }

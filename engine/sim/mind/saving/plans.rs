@@ -2,14 +2,13 @@
 
 use smallvec::SmallVec;
 
-use super::restore_all;
 use crate::model::{Parameter, Signature, Value, Values};
 use crate::planner::{Link, Plan, Step, Work};
 use crate::save;
-use crate::sim::mind::Course;
-use crate::sim::snapshots::{Capture, Translation};
+use crate::sim::mind::{Execution, RequestId};
+use crate::sim::saving::{Capture, Translation, restore_all};
 
-impl Capture for Course {
+impl Capture for Execution {
     type Saved = save::PlanProgress;
 
     fn capture(&self) -> save::PlanProgress {
@@ -20,14 +19,14 @@ impl Capture for Course {
             outcomes: self.outcomes.clone(),
             setbacks: self.setbacks,
             is_fresh: self.is_fresh,
-            is_sketch: self.is_sketch,
+            is_sketch: self.is_tentative,
             is_outdated: self.is_outdated,
-            asking: self.asking,
+            asking: self.asking.map(|id| id.0),
         }
     }
 }
 
-impl Course {
+impl Execution {
     /// `rule` is the goal or the action that the plan is for.
     pub(super) fn restore(
         saved: &save::PlanProgress,
@@ -45,7 +44,7 @@ impl Course {
             .collect::<Option<_>>()?;
         let has_edited_step =
             steps[next..].iter().any(|step| by.is_edited(by.model.signature(step.work.task())));
-        Some(Course {
+        Some(Execution {
             plan: Plan {
                 links: restore_links(&plan.links, steps.len(), is_edited),
                 steps,
@@ -60,9 +59,9 @@ impl Course {
             outcomes: saved.outcomes.clone(),
             setbacks: saved.setbacks,
             is_fresh: saved.is_fresh,
-            is_sketch: saved.is_sketch,
+            is_tentative: saved.is_sketch,
             is_outdated: saved.is_outdated || is_edited || has_needless_step || has_edited_step,
-            asking: saved.asking,
+            asking: saved.asking.map(RequestId),
         })
     }
 }

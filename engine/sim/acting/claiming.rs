@@ -1,0 +1,75 @@
+//! Works out what an action must claim in order to start.
+
+use crate::logic::Bindings;
+use crate::model::*;
+use crate::planner::Work;
+use crate::sim::deliberation::View;
+use crate::sim::mind::{Claim, Claimed};
+use crate::sim::outcomes::{Stage, resolve, verify};
+use crate::sim::parts::SetbackCause;
+use crate::sim::town::Town;
+
+/// Why an action cannot start.
+pub enum Hitch {
+    Claimed(EntityId),
+    Impossible(SetbackCause),
+}
+
+/// What an action would claim, if it can start.
+pub fn prepare(
+    town: &mut Town,
+    agent: EntityId,
+    id: ActionId,
+    args: &[Value],
+) -> Result<Claimed, Hitch> {
+    if id == town.model.core.go {
+        return Ok(Claimed::new());
+    }
+    verify(town, agent, Work::Action(id), args, Stage::Start).map_err(Hitch::Impossible)?;
+    let updates = resolve(town, |model| &model[id].effects, args);
+    let updates = updates.ok_or(Hitch::Impossible(SetbackCause::Unknown))?;
+    let (view, action) = (town.view(), &town.model[id]);
+    let (truth, bindings) = (view.truth(), &mut Bindings::from_slice(args));
+    let occupied = action.occupies.iter().filter_map(|thing| truth.entity(thing, bindings));
+    let occupied = occupied.map(|thing| (thing, Claim::Whole));
+    let mut claimed: Claimed = occupied.chain(updates.iter().filter_map(Claim::of)).collect();
+    let quarry = match &action.travel {
+        Some(Travel::After(quarry, _)) => truth.entity(quarry, bindings),
+        Some(Travel::To(_)) | None => None,
+    };
+    // Nobody has a claim on what they have yet to catch.
+    claimed.retain(|&mut (thing, _)| Some(thing) != quarry);
+    if let Some(thing) = view.claims.conflict(&claimed) {
+        return Err(Hitch::Claimed(thing));
+    }
+    if let Some(&(fund, _)) = claimed.iter().find(|&&(thing, _)| view.claims.is_claimed(thing))
+        && falls_short_after_others(&view, agent, action, bindings)
+    {
+        return Err(Hitch::Claimed(fund));
+    }
+    for thing in args[1..].iter().filter_map(|arg| arg.entity()) {
+        if !view.model.is_fixed(thing.kind())
+            && Some(thing) != quarry
+            && claimed.iter().all(|&(other, _)| other != thing)
+        {
+            claimed.push((thing, Claim::Involved));
+        }
+    }
+    Ok(claimed)
+}
+
+/// Whether a need holds now, and would not once others have spent what they have set aside.
+fn falls_short_after_others(
+    view: &View,
+    agent: EntityId,
+    action: &Action,
+    bindings: &mut Bindings,
+) -> bool {
+    let Some(mind) = view.minds.get(agent) else { return false };
+    let reserved = |thing, attribute| view.claims.reserved(thing, attribute);
+    let after_others = view.present().beliefs(mind).all_seeing().less(&reserved);
+    action.needs.iter().any(|need| {
+        !after_others.evaluator().holds(&need.condition, bindings)
+            && view.truth().holds(&need.condition, bindings)
+    })
+}

@@ -1,0 +1,104 @@
+//! Checks plans against what an agent now believes, and has those that no longer stand mended.
+
+use crate::model::*;
+use crate::planner::Flaw;
+use crate::sim::deliberation::{self, diagnose, is_needless, is_next_step_redundant};
+use crate::sim::mind::{ActivityState, Entry, EntryId};
+use crate::sim::outcomes::{Operation, advance, break_off, perform};
+use crate::sim::town::Town;
+
+/// What the agent now believes to be wrong with the rest of a plan.
+pub fn recheck(town: &mut Town, id: EntryId) -> Option<Flaw> {
+    let (flaw, glimpses) = town.deliberate(id.agent, |view, mind, scratch| {
+        let entry = mind.agenda.entry(id)?;
+        Some(deliberation::check(view, mind, (entry, entry.execution.as_ref()?), scratch))
+    })?;
+    let mut senses = town.senses();
+    senses.learn(id.agent, &glimpses);
+    senses.watch_plan(id, glimpses);
+    flaw
+}
+
+/// Checks the plans that are in the middle of a step, after news.
+pub fn validate(town: &mut Town, agent: EntityId) {
+    // A chase is steered by what its chaser sees, and a partner leaves the checking to the asker.
+    let is_checked = |entry: &Entry| {
+        let is_chase = |state| matches!(state, ActivityState::Moving { chase: Some(_), .. });
+        entry.next_step().is_some()
+            && entry.running().is_some_and(|activity| !is_chase(activity.state))
+            && !town.view().is_ending(entry.id)
+    };
+    for id in town.minds.select(agent, is_checked) {
+        validate_entry(town, id);
+    }
+}
+
+fn validate_entry(town: &mut Town, id: EntryId) {
+    let Some((mind, entry)) = town.minds.with_entry(id) else { return };
+    let Some(step) = entry.next_step() else { return };
+    let is_errand = !step.is_substantial(&town.model);
+    if is_errand && is_needless(&town.view(), mind, entry) {
+        break_off(town, id, None);
+        if let Some(execution) = town.minds.execution_mut(id) {
+            execution.plan.steps.truncate(execution.next);
+        }
+    } else if let Some(flaw) = recheck(town, id) {
+        // An action that can still succeed is seen through, whatever is wrong further on.
+        if flaw.step() == Some(0) || (is_errand && !use_stand_ins(town, id, flaw.step())) {
+            repair(town, id, flaw);
+        }
+    }
+}
+
+/// Drops the next step if it only served a need that someone else has now met. True if it did.
+pub fn skip_redundant_step(town: &mut Town, id: EntryId) -> bool {
+    let Some((mind, entry)) = town.minds.with_entry(id) else { return false };
+    let is_redundant = is_next_step_redundant(&town.view(), mind, entry);
+    let Some(cause) = entry.cause.filter(|_| is_redundant) else { return false };
+    perform(town, Operation::Withdraw(id));
+    let has_step = town.minds.entry(id).and_then(Entry::next_step).is_some();
+    advance(town, id, cause, &[]);
+    has_step
+}
+
+/// Breaks off what an entry is doing, and has its plan made again from where the flaw is.
+pub fn repair(town: &mut Town, id: EntryId, flaw: Flaw) {
+    let Some((mind, execution)) = town.minds.get(id.agent).zip(town.minds.execution(id)) else {
+        return;
+    };
+    let (mut failed, mut cause) = (None, None);
+    if let Some(offset) = flaw.step() {
+        let (why, learnt_in) = diagnose(&town.view(), mind, &execution.to_come()[offset], flaw);
+        (failed, cause) = (Some((execution.next + offset, why)), learnt_in);
+    }
+    break_off(town, id, cause);
+    perform(town, Operation::SetBack { entry: id, failed, cause });
+}
+
+/// Plans again for what is left, though nothing has gone wrong.
+pub fn remake(town: &mut Town, id: EntryId) {
+    let Some(execution) = town.minds.execution_mut(id) else { return };
+    let setbacks = std::mem::take(&mut execution.setbacks);
+    perform(town, Operation::SetBack { entry: id, failed: None, cause: None });
+    if let Some(execution) = town.minds.execution_mut(id) {
+        execution.setbacks = setbacks;
+    }
+}
+
+/// Puts other things in the place of those that a step to come names, if they will do for the
+/// whole plan. True if it did.
+pub fn use_stand_ins(town: &mut Town, id: EntryId, offset: Option<usize>) -> bool {
+    let found = offset.and_then(|offset| deliberation::stand_ins(&town.view(), id, offset));
+    let Some(((old, new), execution)) = found.zip(town.minds.execution_mut(id)) else {
+        return false;
+    };
+    let original = execution.plan.clone();
+    for (old, new) in old.into_iter().zip(new) {
+        execution.plan.substitute(execution.next, old, new);
+    }
+    let works = recheck(town, id).is_none();
+    if let Some(execution) = town.minds.execution_mut(id).filter(|_| !works) {
+        execution.plan = original;
+    }
+    works
+}

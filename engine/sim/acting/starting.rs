@@ -1,0 +1,131 @@
+//! Starts an action for everyone who has a role in it, once nothing stands in its way.
+
+use super::attending::attend_to;
+use super::manners::judge_start;
+use super::routes::{draw_duration, set_out};
+use crate::base::Millis;
+use crate::model::*;
+use crate::sim::deliberation::{moves, rivals};
+use crate::sim::mind::{Activity, ActivityState, Claimed, Entry, EntryId, RequestId};
+use crate::sim::outcomes::{Operation, Setback, perform};
+use crate::sim::parts::{RecordKind, SetbackCause};
+use crate::sim::sensing::witnesses;
+use crate::sim::town::Town;
+
+pub struct Start<'a> {
+    pub action: ActionId,
+    pub args: &'a Values,
+    /// Each entry with the parts that it gives, the performer first.
+    pub cast: &'a [(EntryId, Parts)],
+    /// The entry whose step it is.
+    pub owner: EntryId,
+    pub request: Option<RequestId>,
+    pub claimed: Claimed,
+}
+
+/// Suspends the entries that must give way to this one.
+pub fn make_way(town: &mut Town, id: EntryId, rivals: &[EntryId]) {
+    if rivals.is_empty() {
+        return;
+    }
+    let cause = town.minds.entry(id).and_then(|entry| entry.cause);
+    for &rival in rivals {
+        town.trace(|tracer| tracer.note_giving_way(rival, id));
+        perform(town, Operation::Suspend { entry: rival, cause });
+    }
+}
+
+/// Has an entry wait, which stops any lower one from walking off with the agent.
+pub fn wait(town: &mut Town, id: EntryId, activity: Box<Activity>) {
+    if let Some(entry) = town.minds.entry_mut(id) {
+        entry.activity = Some(activity);
+        let rivals = rivals(&town.view(), id, Parts::NONE, false);
+        make_way(town, id, &rivals);
+    }
+}
+
+pub fn begin(town: &mut Town, start: Start) {
+    let Start { action, args, cast, owner, request, claimed } = start;
+    let (now, (performer, parts)) = (town.now, cast[0]);
+    let Some(entry) = town.minds.entry_mut(owner) else { return };
+    let time_left = entry.take_unfinished(action, args);
+    let mut causes = town.minds.causes_of_next_step(owner);
+    let partners = cast.iter().filter(|&&(id, _)| id != owner);
+    causes.extend(partners.filter_map(|&(id, _)| town.minds.entry(id)?.cause));
+    let Some(state) = first_state(town, performer.agent, action, args, time_left) else {
+        let setback = Setback { entry: performer, why: SetbackCause::Unknown, cause: None };
+        return perform(town, Operation::FallThrough(request, setback));
+    };
+
+    town.counts.actions += 1;
+    let kind = time_left.map_or(RecordKind::Action(action), |_| RecordKind::Continued(action));
+    let started = town.record(kind, args, causes);
+    town.chronicle.set_latest_parts(parts);
+    town.claims.take(performer, &claimed);
+    let mut performers_share = Some((state, claimed));
+    for &(id, parts) in cast {
+        let (state, claimed) =
+            performers_share.take().unwrap_or((ActivityState::Joined, Claimed::new()));
+        let moves = moves(&town.model, id.agent, action, args)
+            && (id == performer || town.present().truth().is_at(id.agent, performer.agent));
+        let Some(entry) = town.minds.entry_mut(id) else { return };
+        let args = args.clone();
+        let activity =
+            Activity { action, args, state, parts, claimed, started, began: now, request, moves };
+        entry.activity = Some(Box::new(activity));
+        if moves {
+            leave_lines(town, id);
+        }
+        if !town.schedule.is_in_turn(id.agent) {
+            town.wake(id.agent);
+        }
+    }
+
+    if time_left.is_none() {
+        judge_start(town, action, args, started);
+    }
+    if let ActivityState::Acting { ends } = state {
+        town.recorder().hear_out(args, ends);
+    }
+    if town.policy.notices(action, true) {
+        let witnesses = witnesses(town.present(), action, args);
+        town.senses().show(&witnesses, started, Some(owner));
+    }
+    if !matches!(state, ActivityState::Acting { ends } if ends > now) {
+        attend_to(town, performer);
+    }
+}
+
+/// `None` if the action is a walk, and there is no getting there.
+fn first_state(
+    town: &mut Town,
+    agent: EntityId,
+    id: ActionId,
+    args: &[Value],
+    time_left: Option<Millis>,
+) -> Option<ActivityState> {
+    let action = &town.model[id];
+    if action.travel.is_some() {
+        return set_out(town, agent, id, args);
+    }
+    let drawn = || Some(draw_duration(&town.view(), agent, id, action.takes.as_ref()?, args));
+    Some(ActivityState::Acting { ends: town.now + time_left.or_else(drawn).unwrap_or(0) })
+}
+
+/// An agent who sets off gives up its place in any line, and whatever else it was staying for.
+fn leave_lines(town: &mut Town, moving: EntryId) {
+    let is_in_line = |entry: &Entry| {
+        let request = entry.execution.as_ref().and_then(|plan| town.requests.get(plan.asking?));
+        entry.id != moving
+            && entry.activity.is_none()
+            && request.is_some_and(|request| {
+                request.deadline.is_some() && !town.model[request.action].terms.is_remote
+            })
+    };
+    for id in town.minds.select(moving.agent, is_in_line) {
+        perform(town, Operation::Withdraw(id));
+    }
+    if let Some(mind) = town.minds.get_mut(moving.agent) {
+        mind.agenda.release_paused();
+    }
+}

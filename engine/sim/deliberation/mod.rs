@@ -1,0 +1,37 @@
+//! What an agent makes of things: which goals it has, what each is worth, how to reach one, and
+//! whether a plan still stands. None of it changes the town.
+//!
+//! A deliberation takes a shared [`View`] and a worker's [`Scratch`], and gives a [`Deliberated`]:
+//! its result, all that it read, and its faults. The turn commits that.
+
+mod answering;
+mod capacity;
+mod checking;
+mod goals;
+mod planning;
+mod reacting;
+mod reads;
+mod recording;
+mod remainder;
+mod showing;
+mod stand_ins;
+#[cfg(test)]
+mod tests;
+mod thinker;
+mod view;
+mod weighing;
+
+pub use answering::{Answer, answer, objection, patience, share_of_needs};
+pub use capacity::{
+    FreeCapacity, Readiness, gait, is_shared, moves, parts_for_next_action, readiness, rivals,
+};
+pub use checking::{check, diagnose, is_needless, is_next_step_redundant};
+pub use goals::{ArisenGoal, GoalReview, achievement, foresee_goals, review_goals};
+pub use planning::{Impasse, Planned, plan};
+pub use reacting::react;
+pub use remainder::as_arguments;
+pub use showing::{ShownDecision, search, show_decision};
+pub use stand_ins::stand_ins;
+pub use thinker::{Deliberated, Scratch};
+pub use view::View;
+pub use weighing::{DEFAULT_PRIORITY, VenueValue, Weighed, decide, overtakes, weigh};

@@ -1,0 +1,123 @@
+//! Finds a plan for an entry, or else the reason why there is none.
+
+use super::View;
+use super::remainder::Remainder;
+use super::thinker::{Deliberated, Scratch, Thinker, deliberate};
+use crate::base::{Number, Time};
+use crate::logic::{Bindings, Evaluator};
+use crate::model::*;
+use crate::planner::{self, Aim, Budget, Failure, Obstacle, Plan, Situation, UnmetNeed};
+use crate::sim::mind::{Entry, Glimpse, GlimpseLog, Mind};
+use crate::sim::parts::Reason;
+
+/// Why an entry has no plan.
+pub struct Impasse {
+    pub reason: Option<Box<Reason>>,
+    /// When time alone may clear one of its obstacles.
+    pub clears: Time,
+}
+
+pub enum Planned {
+    /// With a remainder, the plan is only for that, and is to be grafted onto the old one.
+    Plan(Plan, Option<Remainder>),
+    /// The plan would break norms that matter more to the agent than the entry does.
+    Objectionable(Plan, Impasse),
+    NoPlan(Failure, Impasse),
+}
+
+impl Planned {
+    /// What the search itself came to.
+    pub fn search(&self) -> Result<&Plan, &Failure> {
+        match self {
+            Planned::Plan(plan, _) | Planned::Objectionable(plan, _) => Ok(plan),
+            Planned::NoPlan(failure, _) => Err(failure),
+        }
+    }
+}
+
+/// Keeps as much of the entry's old plan as can be kept. `failed` is the step of that one which
+/// fell through. With the plan comes what the agent took in while making it.
+pub fn plan<'s>(
+    view: &View,
+    mind: &Mind,
+    entry: &Entry,
+    given: &[Value],
+    failed: Option<usize>,
+    scratch: &'s mut Scratch,
+) -> Deliberated<'s, (Planned, Vec<Glimpse>)> {
+    let log = GlimpseLog::default();
+    let deliberated = deliberate(view, mind, scratch, Some(&log), |thinker, _| {
+        let aim = entry.aim(view.model, given);
+        let earlier = entry.execution.as_deref().filter(|earlier| earlier.given[..] == *given);
+        let remainders = earlier.map(|earlier| Remainder::all(view.model, aim, earlier, failed));
+        let mended = remainders.into_iter().flatten().find_map(|remainder| {
+            let plan = search(thinker, entry, remainder.aim(aim)).ok()?;
+            Some((plan, Some(remainder)))
+        });
+        match mended.map_or_else(|| search(thinker, entry, aim).map(|plan| (plan, None)), Ok) {
+            Ok((plan, remainder)) => match objection(thinker.beliefs, &plan, entry.worth) {
+                Some(impasse) => Planned::Objectionable(plan, impasse),
+                None => Planned::Plan(plan, remainder),
+            },
+            Err(failure) => {
+                let mut impasse = impasse(thinker.beliefs, &failure.obstacles);
+                impasse.clears = impasse.clears.min(log.next_opening());
+                Planned::NoPlan(failure, impasse)
+            }
+        }
+    });
+    deliberated.map(|planned| (planned, log.into_glimpses()))
+}
+
+fn search(thinker: &Thinker, entry: &Entry, aim: Aim) -> Result<Plan, Failure> {
+    thinker.with_situation(|situation| {
+        if thinker.mind.agenda.is_played() {
+            return planner::plan_ignoring_norms(situation, aim, Budget::EVERYDAY);
+        }
+        let mut owed = situation.owed.to_vec();
+        if let Some(assignment) = entry.assignment() {
+            owed.extend(preliminaries(thinker, assignment.action, &entry.args));
+        }
+        planner::plan(Situation { owed: &owed, ..situation }, aim, Budget::EVERYDAY)
+    })
+}
+
+/// What an agent's norms require before it joins in someone else's step.
+fn preliminaries(thinker: &Thinker, action: ActionId, args: &[Value]) -> Vec<(NormId, Values)> {
+    let Thinker { view, mind, beliefs, truth, .. } = *thinker;
+    let mut norms = beliefs.kept_norms_on(mind.agent, action, args);
+    norms.retain(|(norm, bound)| {
+        view.model[*norm].timing == Timing::Before
+            && !mind.obligations.has_prepared(truth, *norm, bound)
+    });
+    norms
+}
+
+/// Nobody breaks their own norms for something that is worth less to them.
+fn objection(beliefs: Evaluator, plan: &Plan, worth: Number) -> Option<Impasse> {
+    let offence = |&(norm, _): &(NormId, Values)| beliefs.model[norm].offence.0;
+    if plan.breaches.iter().map(offence).fold(0, i64::saturating_add) < worth.0 {
+        return None;
+    }
+    let (norm, bound) = plan.breaches.iter().max_by_key(|breach| offence(breach))?;
+    let reason = Some(Reason::from_norm(beliefs, *norm, bound));
+    let clears = beliefs.next_change(&beliefs.model[*norm].when, &mut Bindings::from_slice(bound));
+    Some(Impasse { reason, clears })
+}
+
+fn impasse(beliefs: Evaluator, obstacles: &[Obstacle]) -> Impasse {
+    let reason = most_telling(obstacles)
+        .map(|unmet| Box::new(Reason::new(beliefs, &unmet.need, unmet.bindings.clone())));
+    let deepest = obstacles.iter().filter_map(|obstacle| obstacle.chain.last());
+    let changes = deepest
+        .map(|unmet| beliefs.next_change(&unmet.need.condition, &mut unmet.bindings.clone()));
+    Impasse { reason, clears: changes.min().unwrap_or(Time::NEVER) }
+}
+
+/// The need to give as the reason: the deepest that the author has words for, or else the deepest.
+fn most_telling(obstacles: &[Obstacle]) -> Option<&UnmetNeed> {
+    let worded = obstacles.iter().filter(|obstacle| !obstacle.circular).find_map(|obstacle| {
+        obstacle.chain.iter().rev().find(|unmet| !unmet.need.otherwise.lines.is_empty())
+    });
+    worded.or_else(|| obstacles.first()?.chain.last())
+}

@@ -1,0 +1,107 @@
+//! The record of all that one deliberation has read. It has no limit, and it includes the agent's
+//! own attributes, so it can tell whether a result still holds.
+
+use std::cell::{Cell, RefCell};
+
+use crate::logic::Fact;
+use crate::model::*;
+
+/// Repeats are weeded out only once the list is this long, since most deliberations read far less.
+const FIRST_WEEDING: usize = 1_024;
+
+/// A question, or a family of questions, whose answer a result rests on. Each stands for what the
+/// agent believes of it, which for a sign is the truth.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Read {
+    /// Its value, or how it drifts.
+    Attribute(EntityId, AttributeId),
+    Exists(EntityId),
+    Position(EntityId),
+    /// The tuples that have this thing in them, or with none, all of them.
+    Relation(RelationId, Option<EntityId>),
+    /// Who offers it, where, and at what hours.
+    Offers(AffordanceId),
+    /// What this viewer sees.
+    Sight(EntityId),
+    /// What regions say in this layer, and whether it is switched on.
+    Layer(AttributeId),
+    /// Which things there are of the kinds from the first up to the second.
+    Kinds(KindId, KindId),
+    /// Which things have this target as this attribute.
+    Referrers(AttributeId, EntityId),
+    /// Which kinds of things hold others.
+    HolderKinds,
+    /// Who else pursues this goal at this venue.
+    Reservations(GoalId, EntityId),
+}
+
+impl Read {
+    pub(super) fn of(fact: &Fact) -> Self {
+        match *fact {
+            Fact::Attribute(thing, attribute) => Read::Attribute(thing, attribute),
+            Fact::Related(relation, _) => Read::Relation(relation, fact.subject()),
+            Fact::Offers(_, affordance) => Read::Offers(affordance),
+            Fact::Exists(thing) => Read::Exists(thing),
+            Fact::Position(thing) => Read::Position(thing),
+        }
+    }
+}
+
+/// It is written through a shared reference because `Facts` are asked through one.
+#[derive(Default)]
+pub struct Reads {
+    agent: Option<EntityId>,
+    /// Most reads are of the agent's own attributes, so each of the first 64 takes only a bit.
+    agents_attributes: Cell<u64>,
+    others: RefCell<Vec<Read>>,
+}
+
+fn weed(reads: &mut Vec<Read>) {
+    reads.sort_unstable();
+    reads.dedup();
+}
+
+impl Reads {
+    pub(super) fn restart(&mut self, agent: EntityId) {
+        self.agent = Some(agent);
+        self.agents_attributes.set(0);
+        self.others.get_mut().clear();
+    }
+
+    #[inline]
+    pub(super) fn note_attribute(&self, thing: EntityId, attribute: AttributeId) {
+        if Some(thing) == self.agent && attribute.index() < u64::BITS as usize {
+            self.agents_attributes.update(|bits| bits | 1 << attribute.index());
+        } else {
+            self.note(Read::Attribute(thing, attribute));
+        }
+    }
+
+    #[inline]
+    pub(super) fn note(&self, read: Read) {
+        let mut reads = self.others.borrow_mut();
+        if reads.len() == reads.capacity() {
+            make_room(&mut reads);
+        }
+        reads.push(read);
+    }
+
+    /// Sorted, with no repeats.
+    #[cfg_attr(not(test), expect(dead_code, reason = "no result is reused yet"))]
+    pub fn to_vec(&self) -> Vec<Read> {
+        let bits = self.agents_attributes.get();
+        let attributes = (0..u64::BITS as usize).filter(|index| bits >> index & 1 == 1);
+        let of_agent = |index| Some(Read::Attribute(self.agent?, AttributeId::new(index)));
+        let mut all: Vec<Read> = attributes.filter_map(of_agent).collect();
+        all.extend(self.others.borrow().iter());
+        weed(&mut all);
+        all
+    }
+}
+
+/// The list grows with how much was read, and not with how often.
+#[cold]
+fn make_room(reads: &mut Vec<Read>) {
+    weed(reads);
+    reads.reserve(reads.len().max(FIRST_WEEDING));
+}

@@ -1,0 +1,95 @@
+//! Runs one deliberation, and gathers all that came of it.
+
+use super::View;
+use super::reads::{Read, Reads};
+use super::recording::Recording;
+use crate::logic::{Evaluator, Fact, Fault, FaultLog};
+use crate::planner::Situation;
+use crate::sim::mind::{GlimpseLog, Knowledge, Mind};
+use crate::sim::policy::{Policy, PolicyReport, PolicyScratch, Viewpoint};
+
+/// All that deliberating writes to. Each worker has one, and uses it again and again.
+pub struct Scratch {
+    reads: Reads,
+    policy: PolicyScratch,
+}
+
+impl Scratch {
+    pub fn new(policy: &dyn Policy) -> Self {
+        Self { reads: Reads::default(), policy: policy.scratch() }
+    }
+}
+
+#[must_use = "its faults and script calls count only once it is committed"]
+pub struct Deliberated<'s, T> {
+    pub result: T,
+    /// The result would be the same again, given the same instant, the same agenda and
+    /// obligations, and no change to any of these.
+    pub reads: &'s Reads,
+    /// The first sum that could not be done.
+    pub fault: Option<Fault>,
+    pub scripts: PolicyReport,
+}
+
+impl<'s, T> Deliberated<'s, T> {
+    pub(super) fn map<U>(self, convert: impl FnOnce(T) -> U) -> Deliberated<'s, U> {
+        let Self { result, reads, fault, scripts } = self;
+        Deliberated { result: convert(result), reads, fault, scripts }
+    }
+}
+
+/// One agent in the middle of a deliberation. Whatever is read through it is recorded.
+pub(super) struct Thinker<'a> {
+    pub view: &'a View<'a>,
+    pub mind: &'a Mind,
+    pub beliefs: Evaluator<'a>,
+    /// Only for what everyone knows, such as signs.
+    pub truth: Evaluator<'a>,
+    pub reads: &'a Reads,
+    knowledge: &'a dyn Fn(&Fact) -> Knowledge,
+}
+
+impl<'a> Thinker<'a> {
+    pub fn viewpoint(&self) -> Viewpoint<'a> {
+        Viewpoint::new(self.view.scenario, self.mind, self.beliefs, self.knowledge)
+    }
+
+    pub fn with_situation<T>(&self, run: impl FnOnce(Situation) -> T) -> T {
+        self.view.with_situation_over(self.mind, self.beliefs, self.truth, run)
+    }
+}
+
+/// With `glimpses`, it also notes there what the agent takes in.
+pub(super) fn deliberate<'s, T>(
+    view: &View,
+    mind: &Mind,
+    scratch: &'s mut Scratch,
+    glimpses: Option<&GlimpseLog>,
+    think: impl FnOnce(&Thinker, &mut PolicyScratch) -> T,
+) -> Deliberated<'s, T> {
+    scratch.reads.restart(mind.agent);
+    let (reads, mut faults) = (&scratch.reads, FaultLog::default());
+    let result = {
+        let view = &View { faults: &faults, ..*view };
+        let mut believed = view.beliefs(mind);
+        if let Some(log) = glimpses {
+            believed = believed.noting(log);
+        }
+        let (recorded_beliefs, recorded_truth) =
+            (Recording::new(&believed, reads), Recording::new(view.world, reads));
+        let knowledge = |fact: &Fact| {
+            reads.note(Read::of(fact));
+            believed.knowledge(fact)
+        };
+        let thinker = Thinker {
+            view,
+            mind,
+            beliefs: Evaluator { facts: &recorded_beliefs, ..believed.evaluator() },
+            truth: Evaluator { facts: &recorded_truth, ..view.truth() },
+            reads,
+            knowledge: &knowledge,
+        };
+        think(&thinker, &mut scratch.policy)
+    };
+    Deliberated { result, reads, fault: faults.take(), scripts: scratch.policy.take_report() }
+}

@@ -1,0 +1,160 @@
+//! All of a town that a deliberation may read. Any number of threads can share one.
+
+use crate::base::{Dice, Time, stable_hash};
+use crate::logic::{Bindings, Evaluator, FaultLog};
+use crate::model::*;
+use crate::planner::Situation;
+use crate::sim::mind::{ActivityState, BeliefView, Debt, Entry, EntryId, Mind, RequestId};
+use crate::sim::parts::{Cast, Claims, Minds, Request, Requests, Reservations};
+use crate::sim::policy::Policy;
+use crate::sim::present::Present;
+use crate::sim::scenario::{RuleIndex, Scenario};
+use crate::sim::world::World;
+
+#[derive(Clone, Copy)]
+pub struct View<'a> {
+    pub scenario: &'a Scenario,
+    pub model: &'a Model,
+    pub rules: &'a RuleIndex,
+    pub world: &'a World,
+    pub now: Time,
+    /// A deliberation swaps this for its own.
+    pub faults: &'a FaultLog,
+    pub minds: &'a Minds,
+    pub requests: &'a Requests,
+    pub claims: &'a Claims,
+    pub reservations: &'a Reservations,
+    pub policy: &'a dyn Policy,
+}
+
+impl<'a> View<'a> {
+    pub fn present(&self) -> Present<'a> {
+        let Self { scenario, model, rules, world, now, faults, .. } = *self;
+        Present { scenario, model, rules, world, now, faults }
+    }
+
+    /// In it, everyone is taken to believe the truth.
+    pub fn truth(&self) -> Evaluator<'a> {
+        self.present().truth()
+    }
+
+    pub fn beliefs(&self, mind: &'a Mind) -> BeliefView<'a> {
+        self.present().beliefs(mind)
+    }
+
+    /// Runs `read` over the truth, in which `believes` looks into real minds.
+    pub fn with_truth<T>(&self, read: impl FnOnce(Evaluator) -> T) -> T {
+        let believes = |agent: EntityId, condition: &Expr, bindings: &mut Bindings| {
+            let mind = self.minds.get(agent);
+            mind.is_some_and(|mind| self.beliefs(mind).evaluator().holds(condition, bindings))
+        };
+        read(self.truth().with_minds(&believes))
+    }
+
+    /// Whether all the things of an action or a mishap are there, and its needs hold.
+    pub fn is_possible(&self, id: ActionId, args: &[Value]) -> bool {
+        let (action, bindings) = (&self.model[id], &mut Bindings::from_slice(args));
+        self.truth().fits(&action.signature, args)
+            && self.with_truth(|truth| action.needs.iter().all(|need| truth.meets(need, bindings)))
+    }
+
+    /// Dice for one thing's one purpose at this instant.
+    pub fn dice(&self, thing: Option<EntityId>, purpose: &str) -> Dice {
+        let key = |thing| match self.minds.get(thing) {
+            Some(mind) => mind.key,
+            None => self.scenario.roster.key(self.model, thing),
+        };
+        let (seed, now) = (self.scenario.seed, self.now.0 as u64);
+        Dice::new(&[seed, thing.map_or(0, key), stable_hash(purpose), now])
+    }
+
+    /// How far off a venue seems to an agent, in percent. If everyone ranked venues alike, they
+    /// would all find the same shelf empty.
+    pub(super) fn taste(&self, agent: EntityId, venue: EntityId) -> i64 {
+        200 - self.scenario.roster.taste(self.model, self.scenario.seed, agent, venue).0 / 10_000
+    }
+
+    /// `None` until the request has reached everyone.
+    pub fn cast(&self, id: RequestId) -> Option<Cast> {
+        self.requests.get(id)?.cast(self.model)
+    }
+
+    /// For the entry of one who was asked: the request, and the happening that the entry last
+    /// followed from.
+    pub fn request_behind(&self, id: EntryId) -> Option<(RequestId, &'a Request, Option<u64>)> {
+        let entry = self.minds.entry(id)?;
+        let request = entry.assignment()?.request;
+        Some((request, self.requests.get(request)?, entry.cause))
+    }
+
+    /// Whether everyone with a role in a request is in the middle of its action.
+    pub fn is_under_way(&self, id: RequestId) -> bool {
+        let is_in =
+            |entry| self.minds.running(entry).is_some_and(|doing| doing.request == Some(id));
+        self.cast(id).is_some_and(|cast| cast.into_iter().all(is_in))
+    }
+
+    /// Whether someone has just been asked, and is about to say yes or no.
+    pub fn is_being_answered(&self, id: RequestId) -> bool {
+        let mut asked = self.requests.get(id).into_iter().flat_map(|request| request.entries());
+        asked.any(|entry| self.minds.entry(entry).is_some_and(Entry::is_unanswered))
+    }
+
+    /// The entry that keeps the time and the claims of the action in which this one has a share.
+    pub fn performer_of(&self, id: EntryId) -> Option<EntryId> {
+        let request = self.minds.entry(id)?.activity.as_ref()?.request;
+        match request.and_then(|request| self.cast(request)) {
+            Some(cast) => cast.first().copied(),
+            None => Some(id),
+        }
+    }
+
+    /// Whether an entry's action ends in this very millisecond. Nothing interrupts such a one.
+    pub fn is_ending(&self, id: EntryId) -> bool {
+        let activity = self.performer_of(id).and_then(|performer| self.minds.running(performer));
+        activity.is_some_and(
+            |activity| matches!(activity.state, ActivityState::Acting { ends } if ends <= self.now),
+        )
+    }
+
+    /// Lends `run` what the planner needs to plan for an agent.
+    pub fn with_situation<T>(&self, mind: &Mind, run: impl FnOnce(Situation) -> T) -> T {
+        let beliefs = self.present().beliefs(mind);
+        self.with_situation_over(mind, beliefs.evaluator(), self.truth(), run)
+    }
+
+    pub(super) fn with_situation_over<T>(
+        &self,
+        mind: &Mind,
+        beliefs: Evaluator,
+        truth: Evaluator,
+        run: impl FnOnce(Situation) -> T,
+    ) -> T {
+        let is_futile = |action, args: &[Value]| {
+            let mut rebuffs = mind.agenda.rebuffs(self.now);
+            rebuffs.any(|rebuff| rebuff.action == action && args.contains(&rebuff.other.into()))
+        };
+        // A debt goes into one plan only.
+        let is_planned = |norm| {
+            let is_active = |entry: &&Entry| entry.turn.is_some() && entry.running().is_some();
+            let active = mind.agenda.entries().iter().filter(is_active);
+            active.flat_map(|entry| &entry.execution).any(|execution| execution.will_keep(norm))
+        };
+        let is_due = |debt: &&Debt| beliefs.keeps(mind.agent, debt.norm) && !is_planned(debt.norm);
+        let debts = mind.obligations.debts().iter().filter(is_due);
+        let owed: Vec<_> = debts.map(|debt| (debt.norm, debt.bound.clone())).collect();
+        run(Situation {
+            model: self.model,
+            catalog: &self.scenario.catalog,
+            terrain: &*self.world.ground,
+            beliefs: beliefs.facts,
+            agent: mind.agent,
+            now: self.now,
+            taste: &|venue| self.taste(mind.agent, venue),
+            is_futile: &is_futile,
+            owed: &owed,
+            has_prepared: &|norm, bound| mind.obligations.has_prepared(truth, norm, bound),
+            faults: self.faults,
+        })
+    }
+}

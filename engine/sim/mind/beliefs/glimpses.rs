@@ -1,0 +1,105 @@
+//! What an agent pays attention to while it consults its beliefs.
+
+use std::cell::Cell;
+
+use crate::base::Time;
+use crate::logic::Fact;
+use crate::model::*;
+use crate::sim::world::Topic;
+
+/// How much an agent takes in during one thought.
+const ATTENTION: usize = 64;
+
+/// Something in view that an agent has looked at. It may remember it, or watch for it to change.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Glimpse {
+    Fact(Fact),
+    Referrers(AttributeId, EntityId, KindRange),
+    Tuples(RelationId, Option<EntityId>),
+    Venues(AffordanceId),
+    Kinds(KindRange),
+    /// Whether this thing is in sight.
+    Sight(EntityId),
+    /// Which things of these kinds are in sight.
+    Looking(KindRange),
+}
+
+impl Glimpse {
+    /// Whether it can change through nothing but someone walking, which no topic announces.
+    pub fn needs_lookout(&self) -> bool {
+        matches!(self, Glimpse::Sight(_) | Glimpse::Looking(_) | Glimpse::Fact(Fact::Position(_)))
+    }
+
+    /// The one thing that it looks out for, if it is that sort of glimpse.
+    pub fn thing(&self) -> Option<EntityId> {
+        match *self {
+            Glimpse::Sight(thing) | Glimpse::Fact(Fact::Position(thing)) => Some(thing),
+            _ => None,
+        }
+    }
+
+    /// What would have to change for a second look to differ.
+    pub fn each_topic(&self, mut visit: impl FnMut(Topic)) {
+        let only = match *self {
+            Glimpse::Referrers(attribute, target, kinds) => {
+                let topics = kinds.iter().map(|kind| Topic::Referrers(attribute, target, kind));
+                return topics.for_each(visit);
+            }
+            Glimpse::Kinds(kinds) => return kinds.iter().map(Topic::Kind).for_each(visit),
+            Glimpse::Fact(Fact::Attribute(entity, attribute)) => {
+                Topic::Attribute(entity, attribute)
+            }
+            Glimpse::Fact(Fact::Related(relation, ref args)) => {
+                Topic::Relation(relation, args.first().and_then(|arg| arg.entity()))
+            }
+            Glimpse::Fact(Fact::Offers(_, affordance)) | Glimpse::Venues(affordance) => {
+                Topic::Affordance(affordance)
+            }
+            Glimpse::Sight(_) | Glimpse::Looking(_) | Glimpse::Fact(Fact::Position(_)) => return,
+            Glimpse::Fact(Fact::Exists(entity)) => Topic::Kind(entity.kind()),
+            Glimpse::Tuples(relation, about) => Topic::Relation(relation, about),
+        };
+        visit(only)
+    }
+}
+
+/// Where a [`BeliefView`](super::BeliefView) notes what the agent takes in. Whoever asks the
+/// questions owns it, so the beliefs themselves never change by being read.
+#[derive(Default)]
+pub struct GlimpseLog {
+    glimpses: Cell<Vec<Glimpse>>,
+    next_opening: Cell<Option<Time>>,
+    latest_source: Cell<Option<u64>>,
+}
+
+impl GlimpseLog {
+    pub(super) fn note(&self, glimpse: Glimpse) {
+        let mut glimpses = self.glimpses.take();
+        if glimpses.len() < ATTENTION && !glimpses.contains(&glimpse) {
+            glimpses.push(glimpse);
+        }
+        self.glimpses.set(glimpses);
+    }
+
+    pub(super) fn note_shut_until(&self, opens: Time) {
+        self.next_opening.set(Some(self.next_opening().min(opens)));
+    }
+
+    pub(super) fn note_source(&self, happening: Option<u64>) {
+        self.latest_source.set(self.latest_source.get().max(happening));
+    }
+
+    /// When the first of the venues that the agent found shut will open.
+    pub fn next_opening(&self) -> Time {
+        self.next_opening.get().unwrap_or(Time::NEVER)
+    }
+
+    /// Of the beliefs recalled since this was last asked, the latest happening that one came from.
+    pub fn take_latest_source(&self) -> Option<u64> {
+        self.latest_source.take()
+    }
+
+    pub fn into_glimpses(self) -> Vec<Glimpse> {
+        self.glimpses.into_inner()
+    }
+}

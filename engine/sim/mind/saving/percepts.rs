@@ -1,0 +1,98 @@
+//! Captures and restores what an agent has perceived, and what it is watching for.
+
+use crate::save;
+use crate::sim::mind::{Glimpse, Knowledge, Percept, Response};
+use crate::sim::saving::{Capture, Translation};
+
+impl Capture for Percept {
+    type Saved = save::Percept;
+
+    fn capture(&self) -> save::Percept {
+        match *self {
+            Percept::Happening { id, action, is_start, ref args, place, is_seen, root } => {
+                let (action, args, place) = (action.capture(), args.capture(), place.capture());
+                save::Percept::Happening { id, action, is_start, args, place, is_seen, root }
+            }
+            Percept::Meeting(other) => save::Percept::Meeting(other.capture()),
+            Percept::News(ref fact, known) => save::Percept::News(fact.capture(), known.capture()),
+        }
+    }
+}
+
+impl Percept {
+    pub fn restore(saved: &save::Percept, by: &Translation) -> Option<Self> {
+        Some(match *saved {
+            save::Percept::Happening { id, action, is_start, ref args, place, is_seen, root } => {
+                let (action, args) = by.action_with_args(action, args)?;
+                let place = place.and_then(|place| by.thing(place));
+                Percept::Happening { id, action, is_start, args, place, is_seen, root }
+            }
+            save::Percept::Meeting(other) => Percept::Meeting(by.thing(other)?),
+            save::Percept::News(ref fact, known) => {
+                let (fact, value) = by.fact_and_value(fact, known.value)?;
+                Percept::News(fact, Knowledge::restore(known, value, by))
+            }
+        })
+    }
+}
+
+impl Capture for Response {
+    type Saved = save::Response;
+
+    fn capture(&self) -> save::Response {
+        match self {
+            Response::Goal(goal) => save::Response::Goal(goal.capture()),
+            Response::Action(action) => save::Response::Action(action.capture()),
+        }
+    }
+}
+
+impl Response {
+    pub fn restore(saved: save::Response, by: &Translation) -> Option<Self> {
+        match saved {
+            save::Response::Goal(goal) => by.goal(goal).map(Response::Goal),
+            save::Response::Action(action) => by.action(action).map(Response::Action),
+        }
+    }
+}
+
+impl Capture for Glimpse {
+    type Saved = save::Observation;
+
+    fn capture(&self) -> save::Observation {
+        use save::Observation as Saved;
+        match self {
+            Glimpse::Fact(fact) => Saved::Fact(fact.capture()),
+            Glimpse::Referrers(attribute, target, kinds) => {
+                Saved::Referrers(attribute.capture(), target.capture(), kinds.capture())
+            }
+            Glimpse::Tuples(relation, about) => Saved::Tuples(relation.capture(), about.capture()),
+            Glimpse::Venues(affordance) => Saved::Venues(affordance.capture()),
+            Glimpse::Kinds(kinds) => Saved::Kinds(kinds.capture()),
+            Glimpse::Sight(thing) => Saved::Sight(thing.capture()),
+            Glimpse::Looking(kinds) => Saved::Looking(kinds.capture()),
+        }
+    }
+}
+
+impl Glimpse {
+    pub fn restore(saved: &save::Observation, by: &Translation) -> Option<Self> {
+        use save::Observation as Saved;
+        Some(match *saved {
+            Saved::Fact(ref fact) => Glimpse::Fact(by.fact(fact)?),
+            Saved::Referrers(attribute, target, kinds) => {
+                // The attribute may belong to only some of the kinds.
+                let attribute = (kinds.first..kinds.end)
+                    .find_map(|kind| by.attribute(by.kind(kind)?, attribute))?;
+                Glimpse::Referrers(attribute, by.thing(target)?, by.kinds(kinds)?)
+            }
+            Saved::Tuples(relation, about) => {
+                Glimpse::Tuples(by.relation(relation)?, by.optional_thing(about)?)
+            }
+            Saved::Venues(affordance) => Glimpse::Venues(by.affordance(affordance)?),
+            Saved::Kinds(kinds) => Glimpse::Kinds(by.kinds(kinds)?),
+            Saved::Sight(thing) => Glimpse::Sight(by.thing(thing)?),
+            Saved::Looking(kinds) => Glimpse::Looking(by.kinds(kinds)?),
+        })
+    }
+}

@@ -1,0 +1,131 @@
+//! Commits updates, and sees to the minds and actions that they touch.
+
+use super::mishaps::schedule_mishaps_of;
+use super::operation::{Operation, Pending, Setback};
+use crate::base::Dice;
+use crate::logic::{self, Evaluator, Fact, Store, Update};
+use crate::model::*;
+use crate::sim::mind::{EntryId, Glimpse};
+use crate::sim::parts::SetbackCause;
+use crate::sim::town::Town;
+
+pub fn apply(
+    town: &mut Town,
+    updates: &[Update],
+    dice: Dice,
+    source: Option<EntityId>,
+    cause: u64,
+    pending: &mut Pending,
+) {
+    let created = commit(town, updates, dice, source);
+    follow_up(town, updates, &created, cause, pending);
+}
+
+/// Gives what was created. What ends up on the street lies where `source` is.
+pub fn commit(
+    town: &mut Town,
+    updates: &[Update],
+    mut dice: Dice,
+    source: Option<EntityId>,
+) -> Vec<EntityId> {
+    let removed =
+        |update: &Update| if let Update::Remove(thing) = *update { Some(thing) } else { None };
+    town.world.drop_things_by(source.or_else(|| updates.iter().find_map(removed)), town.now);
+    let mut senses = town.senses();
+    for update in updates {
+        match *update {
+            Update::Remove(thing) => senses.keep_in_ignorance(thing),
+            Update::Set { entity, attribute, .. } => senses.forget_own_attribute(entity, attribute),
+            Update::Add { .. }
+            | Update::Relate { .. }
+            | Update::Afford { .. }
+            | Update::Create { .. } => {}
+        }
+    }
+    let faults = town.problems.faults();
+    logic::commit(&town.model, &mut town.world, updates, town.now, Some(&mut dice), faults)
+}
+
+pub fn follow_up(
+    town: &mut Town,
+    updates: &[Update],
+    created: &[EntityId],
+    cause: u64,
+    pending: &mut Pending,
+) {
+    town.trace(|tracer| tracer.note_changes(updates, cause));
+    let model = &*town.model;
+    for update in updates {
+        match *update {
+            Update::Set { entity, attribute, .. } => {
+                if attribute == model.core.holder && model.is_agent(entity) {
+                    pending.then(Operation::StopWalks { agent: entity, cause });
+                } else if model[attribute].is_layer {
+                    pending.then(Operation::AlertEveryone);
+                }
+            }
+            Update::Remove(thing) => pending.then(Operation::SeeOff { thing, cause }),
+            Update::Add { .. }
+            | Update::Relate { .. }
+            | Update::Afford { .. }
+            | Update::Create { .. } => {}
+        }
+    }
+    created.iter().for_each(|&thing| pending.then(Operation::Welcome(thing)));
+}
+
+pub fn stop(town: &Town, agent: EntityId, only_walks: bool, cause: u64, pending: &mut Pending) {
+    let stopped = town.minds.select(agent, |entry| {
+        entry.running().is_some_and(|activity| activity.moves || !only_walks)
+    });
+    for entry in stopped {
+        pending.then(Operation::Suspend { entry, cause: Some(cause) });
+    }
+}
+
+pub fn see_off(town: &Town, thing: EntityId, cause: u64, pending: &mut Pending) {
+    let claimants = town.claims.on(thing).map(|(owner, _)| owner);
+    let shared = town
+        .minds
+        .select(thing, |entry| entry.running().is_some_and(|activity| activity.request.is_some()));
+    for entry in claimants.chain(shared) {
+        pending.then(Operation::Spoil { entry, gone: thing, cause });
+    }
+    if town.model.is_agent(thing) {
+        for entry in town.minds.select(thing, |_| true) {
+            pending.then(Operation::GiveUp { entry, cause: Some(cause) });
+        }
+        pending.then(Operation::RemoveMind(thing));
+    }
+}
+
+/// An entry's action had a part for a thing that is gone.
+pub fn spoil(town: &mut Town, entry: EntryId, gone: EntityId, cause: u64, pending: &mut Pending) {
+    let Some(request) = town.minds.running(entry).map(|activity| activity.request) else { return };
+    let asker = town.requests.owner(entry, request).agent;
+    if asker != gone {
+        town.senses().find_out(asker, &[Glimpse::Fact(Fact::Exists(gone))], Some(cause));
+        let setback = Setback { entry, why: SetbackCause::Gone(gone), cause: Some(cause) };
+        pending.then(Operation::FallThrough(request, setback));
+    }
+}
+
+pub fn welcome(town: &mut Town, thing: EntityId) {
+    if town.model.is_agent(thing) {
+        raise_at_home(town, thing);
+        town.enlist(thing);
+    }
+    schedule_mishaps_of(town, thing, |_| true);
+}
+
+/// An agent that is made during a run takes its descriptors from its home, as any other has.
+fn raise_at_home(town: &mut Town, agent: EntityId) {
+    for layer in town.model.layers.iter().map(|layer| layer.attribute) {
+        let truth = Evaluator { reads_all_layers: true, ..town.present().truth() };
+        let home = truth.attribute(agent, town.model.core.home).entity();
+        if let Some(home) = home.filter(|_| truth.attribute(agent, layer) == Value::NOTHING) {
+            let value = truth.annotation(home, layer);
+            town.world.set(agent, layer, value, town.now);
+        }
+    }
+}

@@ -1,0 +1,106 @@
+//! All that follows when an action ends, fails or is broken off, or when a mishap strikes.
+//!
+//! One such thing leads to another: an effect removes an agent, which ends a request, which breaks
+//! off an action. So no handler calls another back. Each says what must follow, as [`Operation`]s,
+//! and [`perform`] works through those depth first.
+
+mod changes;
+mod ending;
+mod mishaps;
+mod norms;
+mod occasions;
+mod occurring;
+mod operation;
+mod planning;
+mod releasing;
+mod requests;
+mod setbacks;
+mod throwing;
+mod verifying;
+
+pub use mishaps::{schedule_first_mishaps, schedule_mishap, schedule_mishaps_of};
+pub use norms::note_kept;
+pub use occasions::publish_occasion;
+pub use operation::{Operation, Setback};
+pub use planning::{complain, plan_entry};
+pub use releasing::{advance, break_off};
+pub use verifying::{Stage, resolve, verify};
+
+use operation::Pending;
+
+use crate::base::{Dice, Millis};
+use crate::logic::Update;
+use crate::sim::town::Town;
+
+/// Carries out an operation, and all that follows from it.
+pub fn perform(town: &mut Town, operation: Operation) {
+    perform_late(town, operation, 0);
+}
+
+/// The same, but any occasion that this opens began `lateness` ago.
+pub fn perform_late(town: &mut Town, operation: Operation, lateness: Millis) {
+    let mut pending = Pending::new(lateness);
+    handle(town, operation, &mut pending);
+    work_through(town, &mut pending);
+}
+
+/// Commits updates that are no action's, and sees to all that follows from them.
+pub fn apply(town: &mut Town, updates: &[Update], dice: Dice, cause: u64) {
+    let mut pending = Pending::new(0);
+    changes::apply(town, updates, dice, None, cause, &mut pending);
+    work_through(town, &mut pending);
+}
+
+fn work_through(town: &mut Town, pending: &mut Pending) {
+    while let Some(operation) = pending.take_next() {
+        handle(town, operation, pending);
+    }
+}
+
+fn handle(town: &mut Town, operation: Operation, pending: &mut Pending) {
+    use Operation::*;
+    match operation {
+        Finish(entry) => ending::finish(town, entry, pending),
+        Complete(deed) => ending::complete(town, *deed, pending),
+        CutShort { entry, cause } => ending::cut_short(town, entry, cause, pending),
+        Suspend { entry, cause } => ending::suspend(town, entry, cause, pending),
+        GiveUp { entry, cause } => ending::give_up(entry, cause, pending),
+        Drop { entry, cause } => ending::drop_entry(town, entry, cause),
+        Wake(agent) => town.wake(agent),
+
+        FallThrough(request, setback) => setbacks::fall_through(town, request, setback, pending),
+        Abandon(setback) => setbacks::abandon(town, setback, pending),
+        FailStep(setback) => setbacks::fail_step(town, setback, pending),
+        SetBack { entry, failed, cause } => setbacks::set_back(town, entry, failed, cause, pending),
+        Replan(repair) => setbacks::replan(town, repair, pending),
+        Shelve { entry, venue } => setbacks::shelve(town, entry, venue, pending),
+        GetStuck(stuck) => setbacks::get_stuck(town, *stuck, pending),
+        LoseTurn(entry) => setbacks::lose_turn(town, entry),
+
+        Withdraw(entry) => requests::withdraw(town, entry, pending),
+        Refuse { entry, reason } => requests::refuse(town, entry, reason, pending),
+        CloseRequest(request) => requests::close(town, request, pending),
+        Dismiss { entry, request } => requests::dismiss(town, entry, request, pending),
+
+        Publish(occurrence) => occurring::publish(town, occurrence, pending),
+        SetOff(occurrence) => occurring::set_off(town, occurrence, pending),
+        Settle(occurrence) => occurring::settle(town, &occurrence),
+
+        DrawMishap(mishap) => mishaps::draw(town, *mishap, pending),
+        TryChance(attempt) => mishaps::try_chance(town, *attempt, pending),
+        Strike { mishap, replaces } => occurring::strike(town, *mishap, replaces, pending),
+        EndMishap => pending.leave_mishap(),
+
+        StopWalks { agent, cause } => changes::stop(town, agent, true, cause, pending),
+        StopActions { agent, cause } => changes::stop(town, agent, false, cause, pending),
+        AlertEveryone => town.senses().alert_everyone(),
+        SeeOff { thing, cause } => changes::see_off(town, thing, cause, pending),
+        Spoil { entry, gone, cause } => changes::spoil(town, entry, gone, cause, pending),
+        RemoveMind(agent) => town.minds.remove(agent),
+        Welcome(thing) => changes::welcome(town, thing),
+
+        Owe(binding) => norms::owe(town, *binding),
+        Breach(binding) => norms::breach(town, *binding, pending),
+        Offend { witness, breach } => norms::offend(town, witness, *breach, pending),
+    }
+}

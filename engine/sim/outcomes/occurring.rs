@@ -1,0 +1,169 @@
+//! What comes of an action or a mishap: its effects, all that others make of it, and what it sets
+//! off. Those three phases come in that order, each with all that follows from it.
+
+use super::operation::{ChanceAttempt, Doers, Mishap, Occurrence, Operation, Pending, Setback};
+use super::releasing::advance;
+use super::verifying::resolve;
+use super::{changes, mishaps, norms, occasions, throwing};
+use crate::logic::Bindings;
+use crate::model::*;
+use crate::sim::mind::EntryId;
+use crate::sim::parts::{RecordKind, SetbackCause};
+use crate::sim::scenario::Follower;
+use crate::sim::sensing::witnesses;
+use crate::sim::town::Town;
+
+pub enum Start {
+    /// With its happening.
+    Happened(u64),
+    /// By chance, this mishap comes instead.
+    Replaced(ActionId),
+    /// Some effect cannot take place.
+    Impossible,
+}
+
+/// Commits the effects, and records the happening.
+pub fn start(
+    town: &mut Town,
+    id: ActionId,
+    args: &Values,
+    cause: Option<u64>,
+    doers: Option<Doers>,
+    pending: &mut Pending,
+) -> Start {
+    let view = town.view();
+    let attempt = doers.as_ref().and_then(|doers| mishaps::attempt(&view, id, doers.owner));
+    let attempt = attempt.unwrap_or_default();
+    let mut replacements = view.model[id].chances.iter().filter(|chance| chance.instead);
+    if let Some(chance) =
+        replacements.find(|chance| mishaps::comes_up(&view, chance, args, &attempt))
+    {
+        return Start::Replaced(chance.outcome);
+    }
+    let Some(mut updates) = resolve(town, |model| &model[id].effects, args) else {
+        return Start::Impossible;
+    };
+    let (present, action) = (town.present(), &town.model[id]);
+    // The last effect stands for the throw in plans. Here the flight decides where it lands.
+    if action.throws.is_some() {
+        updates.pop();
+    }
+    let is_watched =
+        present.rules.is_worth_witnessing[id.index()] || town.policy.notices(id, false);
+    let witnesses = is_watched.then(|| witnesses(present, id, args));
+    let stopped = present.truth().values(&action.stops, &mut Bindings::from_slice(args));
+    let (is_occasion, is_mishap, moves) =
+        (action.occasion.is_some(), action.is_mishap(), action.moves());
+    let judged_start = cause.filter(|_| !town.model.norms.is_empty() && !is_mishap);
+    let source = args.first().and_then(|first| first.entity());
+    // A mishap is told as things were, and the end of an action as they have become.
+    let told_before = match is_occasion {
+        true => Some(town.recorder().record(None, None, RecordKind::Occasion(id), args, cause)),
+        false => is_mishap.then(|| town.record(RecordKind::Mishap(id), args, cause)),
+    };
+    if let Some(started) = judged_start {
+        norms::judge_end(town, id, args, started);
+    }
+    let created = match updates.is_empty() {
+        true => Vec::new(),
+        false => changes::commit(town, &updates, town.view().dice(source, "create"), source),
+    };
+    let happening = told_before.unwrap_or_else(|| town.record(RecordKind::Done(id), args, cause));
+    if let Some((walker, started)) = source.zip(judged_start).filter(|_| moves) {
+        norms::judge_arrival(town, walker, started, pending);
+    }
+    pending.then(Operation::Publish(Box::new(Occurrence {
+        action: id,
+        args: args.clone(),
+        doers,
+        happening,
+        updates,
+        created,
+        witnesses,
+        stopped,
+        attempt,
+    })));
+    Start::Happened(happening)
+}
+
+pub fn publish(town: &mut Town, mut occurrence: Box<Occurrence>, pending: &mut Pending) {
+    let Occurrence { action: id, ref args, happening, ref updates, .. } = *occurrence;
+    let action = &town.model[id];
+    if let Some(known) = occurrence.witnesses.as_mut().filter(|_| action.crosses) {
+        for beyond in witnesses(town.present(), id, args) {
+            match known.iter_mut().find(|witness| witness.agent == beyond.agent) {
+                Some(witness) => witness.sees |= beyond.sees,
+                None => known.push(beyond),
+            }
+        }
+    }
+    let known = occurrence.witnesses.as_deref();
+    if !updates.is_empty() || !action.tells.is_empty() || known.is_some() {
+        town.trace(|tracer| tracer.note_onlookers(id, args, known, happening));
+    }
+    let (mut senses, audience) = (town.senses(), known.unwrap_or_default());
+    let source = args.first().and_then(|first| first.entity());
+    senses.show(audience, happening, occurrence.doers.as_ref().map(|doers| doers.owner));
+    senses.remember_witnessing(audience, id, source, updates, happening);
+    senses.pass_on(id, args, audience, happening);
+    changes::follow_up(town, updates, &occurrence.created, happening, pending);
+    for agent in occurrence.stopped.iter().filter_map(|agent| agent.entity()) {
+        pending.then(Operation::StopActions { agent, cause: happening });
+    }
+    pending.then(Operation::SetOff(occurrence));
+}
+
+pub fn set_off(town: &mut Town, occurrence: Box<Occurrence>, pending: &mut Pending) {
+    let Occurrence { action: id, ref args, happening: cause, ref attempt, .. } = *occurrence;
+    throwing::throw(town, id, args, cause);
+    occasions::open(town, id, args, cause, pending.lateness());
+    let model = &*town.model;
+    for (position, _) in model[id].chances.iter().enumerate().filter(|(_, chance)| !chance.instead)
+    {
+        let (args, attempt) = (args.clone(), attempt.clone());
+        let attempt = ChanceAttempt { action: id, position, args, attempt, cause };
+        pending.then(Operation::TryChance(Box::new(attempt)));
+    }
+    for (follower, upon) in &town.rules.followers[id.index()] {
+        if let Follower::Action(mishap) = *follower
+            && model[mishap].is_mishap()
+            && let blank =
+                smallvec::smallvec![Value::NOTHING; model[mishap].signature.parameters.len()]
+            && let Some(args) = upon.bind(args, blank)
+        {
+            pending.then(Operation::draw_mishap(mishap, args, Some(cause)));
+        }
+    }
+    pending.then(Operation::Settle(occurrence));
+}
+
+pub fn settle(town: &mut Town, occurrence: &Occurrence) {
+    let Occurrence { doers: Some(Doers { owner, parties }), happening, updates, created, .. } =
+        occurrence
+    else {
+        return;
+    };
+    for &agent in parties.iter().chain([&owner.agent]) {
+        town.senses().remember_doing(agent, updates, created, *happening);
+    }
+    advance(town, *owner, *happening, created);
+}
+
+pub fn strike(town: &mut Town, mishap: Mishap, replaces: Option<EntryId>, pending: &mut Pending) {
+    let Mishap { action, args, cause } = mishap;
+    mishaps::halt_if_endless(town, action, pending.cascade());
+    let mut happening = None;
+    if !town.is_halted() {
+        pending.enter_mishap(action);
+        match start(town, action, &args, cause, None, pending) {
+            Start::Happened(id) => happening = Some(id),
+            Start::Replaced(other) => pending.then(Operation::strike(other, &args, cause)),
+            Start::Impossible => {}
+        }
+        pending.then(Operation::EndMishap);
+    }
+    if let Some(entry) = replaces {
+        let why = if happening.is_some() { SetbackCause::Unlucky } else { SetbackCause::Unknown };
+        pending.then(Operation::Abandon(Setback { entry, why, cause: happening.or(cause) }));
+    }
+}

@@ -1,0 +1,77 @@
+//! Commits what planning has come to.
+
+use super::operation::Stuck;
+use crate::model::*;
+use crate::sim::deliberation::{self, Planned};
+use crate::sim::mind::{EntryId, Execution};
+use crate::sim::parts::{Reason, RecordKind};
+use crate::sim::town::Town;
+
+/// Gives an entry a plan, keeping as much of its old one as can be kept. The entry must not be
+/// asking for anything. `failed` is the step of the old plan that fell through. A tentative plan is
+/// only made to see whether it would fill a gap, so it is shown to nobody.
+///
+/// `None` if the entry is gone.
+pub fn plan_entry(
+    town: &mut Town,
+    id: EntryId,
+    venue: Option<EntityId>,
+    failed: Option<usize>,
+    is_tentative: bool,
+) -> Option<Result<(), Box<Stuck>>> {
+    let args = town.minds.entry(id)?.args.iter().copied();
+    let given: Values = args.chain(venue.map(Value::from)).collect();
+    let (planned, glimpses) = town.deliberate_on(id, |view, mind, entry, scratch| {
+        deliberation::plan(view, mind, entry, &given, failed, scratch)
+    })?;
+    if !is_tentative && town.observers.awaits_decision_of(id.agent) {
+        show(town, id, &given, &planned);
+    }
+    town.senses().learn(id.agent, &glimpses);
+    town.counts.plans += 1;
+    town.counts.plan_nodes +=
+        planned.search().map_or_else(|failure| failure.nodes, |plan| plan.nodes) as u64;
+    let (failure, impasse) = match planned {
+        Planned::Plan(plan, remainder) => {
+            match (remainder, &mut town.minds.entry_mut(id)?.execution) {
+                (Some(remainder), Some(execution)) => {
+                    remainder.graft(execution, plan);
+                    (execution.is_fresh, execution.is_outdated) = (true, false);
+                }
+                (_, execution) => *execution = Some(Execution::new(plan, given)),
+            }
+            town.senses().watch_plan(id, glimpses);
+            return Some(Ok(()));
+        }
+        Planned::Objectionable(_, impasse) => (None, impasse),
+        Planned::NoPlan(failure, impasse) => (Some(failure), impasse),
+    };
+    if !is_tentative {
+        town.trace(|tracer| tracer.note_no_plan(id, failure.as_ref(), impasse.reason.as_deref()));
+    }
+    let mut obstacles = failure.iter().flat_map(|failure| &failure.obstacles);
+    if let Some(fault) = obstacles.find_map(|obstacle| obstacle.fault) {
+        town.report(fault);
+    }
+    Some(Err(Box::new(Stuck { entry: id, venue, impasse, glimpses, told: None })))
+}
+
+#[cold]
+fn show(town: &mut Town, id: EntryId, given: &[Value], planned: &Planned) {
+    let (view, budget) = (town.view(), town.observers.spare_budget());
+    if let Some((mind, entry)) = view.minds.with_entry(id)
+        && let Some(goal) = entry.goal()
+    {
+        let outcome = Some(planned.search().cloned().map_err(Clone::clone));
+        let decision = deliberation::show_decision(&view, mind, (goal, given), outcome, budget);
+        town.observers.show(decision);
+    }
+}
+
+/// Records that an entry's goal is stuck.
+pub fn complain(town: &mut Town, id: EntryId, goal: GoalId, reason: Option<Box<Reason>>) {
+    let Some(entry) = town.minds.entry(id) else { return };
+    let (args, cause) = (entry.args.clone(), entry.cause);
+    let stuck = town.record(RecordKind::Stuck(goal, reason), &args, cause);
+    town.minds.set_cause(id, stuck);
+}

@@ -1,0 +1,71 @@
+//! Takes an action from an entry, and frees the parts and claims that it held.
+
+use crate::model::EntityId;
+use crate::sim::mind::{Activity, ActivityState, Claim, EntryId, RequestId};
+use crate::sim::parts::RecordKind;
+use crate::sim::town::Town;
+use crate::sim::world::Topic;
+
+/// Gives the activity that the entry had.
+pub fn release(town: &mut Town, id: EntryId) -> Option<Box<Activity>> {
+    let activity = town.minds.entry_mut(id)?.activity.take()?;
+    for &(thing, claim) in &activity.claimed {
+        town.claims.release(id, thing);
+        if claim != Claim::Involved {
+            town.world.announce(Topic::Claim(thing));
+        }
+    }
+    if activity.moves {
+        town.world.stop_walking(id.agent, town.now);
+    }
+    if activity.is_running() {
+        town.wake(id.agent);
+    }
+    Some(activity)
+}
+
+/// Stops an entry's action, with no effects. Any others in it go back to waiting for it.
+pub fn break_off(town: &mut Town, id: EntryId, cause: Option<u64>) {
+    let performer = town.minds.running(id).and_then(|_| town.view().performer_of(id));
+    if let Some(performer) = performer {
+        let Some(activity) = release(town, performer) else { return };
+        let Activity { action, args, state, started, request, .. } = *activity;
+        let causes = [started].into_iter().chain(cause);
+        town.recorder().record(
+            Some(id.agent),
+            None,
+            RecordKind::Interrupted(action),
+            &args,
+            causes,
+        );
+        let owner = request.and_then(|request| reopen(town, request)).unwrap_or(id);
+        if let ActivityState::Acting { ends } = state
+            && town.model[action].resumes
+        {
+            let Some(owner) = town.minds.entry_mut(owner) else { return };
+            owner.unfinished = Some(Box::new((action, args, ends - town.now)));
+        }
+    }
+    release(town, id);
+}
+
+/// After an interruption, everyone waits again, with fresh patience. Gives the asker.
+fn reopen(town: &mut Town, request: RequestId) -> Option<EntryId> {
+    for entry in town.view().cast(request)? {
+        release(town, entry);
+    }
+    town.requests.start_clock(request, &mut town.schedule, town.now);
+    Some(town.requests.get(request)?.asker)
+}
+
+/// Moves on from a step that has ended with the happening `outcome`. A reflex is then over.
+pub fn advance(town: &mut Town, id: EntryId, outcome: u64, created: &[EntityId]) {
+    town.wake(id.agent);
+    let Some(entry) = town.minds.entry_mut(id) else { return };
+    entry.activity = None;
+    match &mut entry.execution {
+        Some(execution) if execution.to_come().is_empty() => {}
+        Some(execution) => execution.advance(outcome, created),
+        None => drop(town.minds.remove_entry(id)),
+    }
+}

@@ -1,0 +1,146 @@
+//! What becomes of an entry when one of its steps falls through, or it has no plan.
+
+use super::operation::{Operation, Pending, Repair, Setback, Stuck};
+use super::planning::{complain, plan_entry};
+use super::releasing::release;
+use crate::base::Span;
+use crate::model::*;
+use crate::sim::mind::{EntryId, Purpose, RequestId, Urgency};
+use crate::sim::parts::{RecordKind, SetbackCause};
+use crate::sim::town::Town;
+
+/// How much may go wrong with a plan before its goal is left alone for a while.
+const TOLERANCE: u8 = 12;
+/// What a failed step counts for. Bad luck counts for one, since it only calls for another try.
+const SETBACK: u8 = 6;
+
+pub fn fall_through(
+    town: &mut Town,
+    request: Option<RequestId>,
+    setback: Setback,
+    pending: &mut Pending,
+) {
+    let owner = town.requests.owner(setback.entry, request);
+    if let Some(request) = request {
+        pending.then(Operation::CloseRequest(request));
+    }
+    pending.then(Operation::Abandon(Setback { entry: owner, ..setback }));
+}
+
+pub fn abandon(town: &mut Town, setback: Setback, pending: &mut Pending) {
+    release(town, setback.entry);
+    let purpose = town.minds.entry(setback.entry).map(|entry| &entry.purpose);
+    let Some(&Purpose::Reflex(action)) = purpose else { return fail_step(town, setback, pending) };
+    if let Some(reflex) = town.minds.remove_entry(setback.entry) {
+        let kind = RecordKind::Setback(Task::Action(action), setback.why);
+        town.record(kind, &reflex.args, setback.cause);
+    }
+}
+
+pub fn fail_step(
+    town: &mut Town,
+    Setback { entry: id, why, cause }: Setback,
+    pending: &mut Pending,
+) {
+    if let Some(entry) = town.minds.entry(id) {
+        let execution = entry.execution.as_ref().filter(|plan| !plan.to_come().is_empty());
+        set_back(town, id, execution.map(|execution| (execution.next, why)), cause, pending);
+    }
+}
+
+pub fn set_back(
+    town: &mut Town,
+    id: EntryId,
+    failed: Option<(usize, SetbackCause)>,
+    cause: Option<u64>,
+    pending: &mut Pending,
+) {
+    town.wake(id.agent);
+    let Some(entry) = town.minds.entry_mut(id) else { return };
+    entry.activity = None;
+    let (Some(execution), is_chosen) = (&entry.execution, entry.is_chosen()) else { return };
+    let (position, why) = failed.unzip();
+    let repair = Repair {
+        entry: id,
+        venue: execution.given.get(entry.args.len()).and_then(|venue| venue.entity()),
+        failed: position,
+        setbacks: execution.setbacks.saturating_add(match why {
+            // Having waited so long for a thing, the agent does not start waiting for it again.
+            Some(SetbackCause::Busy(_)) => u8::MAX,
+            Some(SetbackCause::Unlucky) => 1,
+            _ => SETBACK,
+        }),
+        told: if let Some(SetbackCause::Unmet(reason)) = &why {
+            Some(reason.need.span)
+        } else {
+            None
+        },
+    };
+    if let Some((position, why)) = position.zip(why) {
+        let step = &execution.plan.steps[position];
+        let task = step.work.task();
+        let args = Values::from_slice(&step.args[..town.model.signature(task).parameters.len()]);
+        let causes = entry.cause.filter(|&earlier| Some(earlier) != cause).into_iter().chain(cause);
+        let kind = RecordKind::Setback(task, why);
+        let setback = town.recorder().record(Some(id.agent), None, kind, &args, causes);
+        town.minds.set_cause(id, setback);
+    }
+    if is_chosen {
+        return pending.then(Operation::GiveUp { entry: id, cause: None });
+    }
+    pending.then(Operation::Withdraw(id));
+    pending.then(match repair.setbacks > TOLERANCE {
+        true => Operation::Shelve { entry: id, venue: repair.venue },
+        false => Operation::Replan(repair),
+    });
+}
+
+pub fn replan(town: &mut Town, repair: Repair, pending: &mut Pending) {
+    let Repair { entry: id, venue, failed, setbacks, told } = repair;
+    match plan_entry(town, id, venue, failed, false) {
+        Some(Ok(())) => {
+            if let Some(execution) = town.minds.execution_mut(id) {
+                execution.setbacks = setbacks;
+            }
+        }
+        Some(Err(stuck)) => {
+            get_stuck(town, Stuck { told, ..*stuck }, pending);
+            pending.then(Operation::LoseTurn(id));
+        }
+        None => {}
+    }
+}
+
+pub fn shelve(town: &mut Town, id: EntryId, venue: Option<EntityId>, pending: &mut Pending) {
+    let Some(entry) = town.minds.entry_mut(id) else { return };
+    let Some(goal) = entry.goal() else {
+        return pending.then(Operation::Refuse { entry: id, reason: None });
+    };
+    entry.shelve(venue, town.now);
+    if entry.has_new_complaint(town.model[goal].signature.span) {
+        complain(town, id, goal, None);
+    }
+    lose_turn(town, id);
+}
+
+pub fn get_stuck(town: &mut Town, stuck: Stuck, pending: &mut Pending) {
+    let Stuck { entry: id, venue, impasse, glimpses, told } = stuck;
+    let Some(entry) = town.minds.entry_mut(id) else { return };
+    let Some(goal) = entry.goal() else {
+        return pending.then(Operation::Refuse { entry: id, reason: impasse.reason });
+    };
+    entry.get_stuck(venue, impasse.clears, town.now);
+    let need = impasse.reason.as_ref().map_or(Span::default(), |reason| reason.need.span);
+    let is_new = entry.has_new_complaint(need);
+    town.senses().watch(id.agent, &glimpses, Urgency::RetryStuckGoals);
+    town.senses().await_sights(id, &glimpses);
+    if is_new {
+        complain(town, id, goal, impasse.reason.filter(|_| Some(need) != told));
+    }
+}
+
+pub fn lose_turn(town: &mut Town, id: EntryId) {
+    if let Some(entry) = town.minds.entry_mut(id) {
+        entry.lose_turn(&town.model);
+    }
+}

@@ -1,0 +1,93 @@
+//! What running actions have set aside, so that two buyers cannot both be buying the last loaf.
+
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
+
+use crate::model::{AttributeId, EntityId};
+use crate::save;
+use crate::sim::mind::{Claim, EntryId};
+use crate::sim::saving::{Capture, Translation};
+
+/// By thing: each claim on it, and whose it is.
+#[derive(Default)]
+pub struct Claims(FxHashMap<EntityId, SmallVec<[(EntryId, Claim); 1]>>);
+
+impl Claims {
+    /// Each claim on a thing, and whose it is.
+    pub fn on(&self, thing: EntityId) -> impl Iterator<Item = (EntryId, Claim)> {
+        self.0.get(&thing).into_iter().flatten().copied()
+    }
+
+    /// The first of the wanted things that someone else has claimed.
+    pub fn conflict(&self, wanted: &[(EntityId, Claim)]) -> Option<EntityId> {
+        wanted.iter().find_map(|&(thing, claim)| {
+            self.on(thing).any(|(_, other)| claim.conflicts_with(other)).then_some(thing)
+        })
+    }
+
+    pub fn is_claimed(&self, thing: EntityId) -> bool {
+        self.on(thing).any(|(_, claim)| claim != Claim::Involved)
+    }
+
+    /// In no promised order.
+    pub fn things(&self) -> impl Iterator<Item = EntityId> {
+        self.0.keys().copied()
+    }
+
+    /// How much of an amount is about to be spent.
+    pub fn reserved(&self, thing: EntityId, attribute: AttributeId) -> i64 {
+        let amount = |(_, claim)| match claim {
+            Claim::Funds(claimed, amount) if claimed == attribute => amount.0,
+            _ => 0,
+        };
+        self.on(thing).map(amount).fold(0, i64::saturating_add)
+    }
+
+    pub fn take(&mut self, owner: EntryId, claimed: &[(EntityId, Claim)]) {
+        for &(thing, claim) in claimed {
+            self.0.entry(thing).or_default().push((owner, claim));
+        }
+    }
+
+    pub fn release(&mut self, owner: EntryId, thing: EntityId) {
+        if let Some(claims) = self.0.get_mut(&thing) {
+            claims.retain(|(other, _)| *other != owner);
+            if claims.is_empty() {
+                self.0.remove(&thing);
+            }
+        }
+    }
+
+    /// Releases the claims of every other owner.
+    pub fn keep_owners(&mut self, is_kept: impl Fn(EntryId) -> bool) {
+        self.0.retain(|_, claims| {
+            claims.retain(|(owner, _)| is_kept(*owner));
+            !claims.is_empty()
+        });
+    }
+}
+
+impl Capture for Claims {
+    type Saved = save::Claims;
+
+    fn capture(&self) -> save::Claims {
+        let mut things: Vec<EntityId> = self.things().collect();
+        things.sort_unstable();
+        let claims_on = |thing| self.on(thing).map(move |(owner, claim)| (thing, owner, claim));
+        things.into_iter().flat_map(claims_on).map(|claim| claim.capture()).collect()
+    }
+}
+
+impl Claims {
+    pub fn restore(saved: &save::Claims, by: &Translation) -> Self {
+        let mut claims = Self::default();
+        for &(thing, owner, claim) in saved {
+            if let Some((owner, claim)) =
+                EntryId::restore(owner, by).zip(Claim::restore(thing, claim, by))
+            {
+                claims.take(owner, &[claim]);
+            }
+        }
+        claims
+    }
+}

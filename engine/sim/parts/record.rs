@@ -1,0 +1,241 @@
+//! One happening: what it was, whose it was, and why it came about.
+
+use std::sync::Arc;
+
+use smallvec::SmallVec;
+
+use crate::base::{ENGLISH, Time};
+use crate::logic::{Bindings, Evaluator, Fact};
+use crate::model::*;
+use crate::sim::saving::Differences;
+use crate::sim::scenario::Cue;
+
+#[derive(Clone, Debug)]
+pub struct Record {
+    pub id: u64,
+    pub time: Time,
+    pub kind: RecordKind,
+    pub agent: Option<EntityId>,
+    /// Whom the agent asks, answers or tells.
+    pub to: Option<EntityId>,
+    /// The parts of the agent's body that an action takes.
+    pub parts: Parts,
+    /// The values of the rule's parameters.
+    pub args: Values,
+    pub place: Option<EntityId>,
+    pub causes: SmallVec<[u64; 2]>,
+    /// The values of the blanks of what it `says`, as they were at the time.
+    pub blanks: Values,
+    pub notice: Notice,
+}
+
+/// What the player, if there is one, makes of a happening.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Notice {
+    Missed,
+    Plain,
+    /// Without seeing who it was.
+    Heard,
+    /// Someone sets off for where the player cannot tell.
+    Leaving,
+    /// A walk ends whose start the player did not see.
+    Arriving,
+}
+
+impl Record {
+    /// A happening with no place in the chronicle yet. It takes place where `source` is.
+    pub fn draft(
+        evaluator: Evaluator,
+        source: Option<EntityId>,
+        to: Option<EntityId>,
+        kind: RecordKind,
+        args: &[Value],
+    ) -> Self {
+        let model = evaluator.model;
+        let blanks = kind
+            .says(model)
+            .map(|says| evaluator.values(&says.blanks, &mut Bindings::from_slice(args)));
+        let place_of = |thing| evaluator.outwards(thing).find(|&outer| model.is_place(outer));
+        Self {
+            id: 0,
+            time: evaluator.now,
+            kind,
+            agent: source.filter(|&source| model.is_agent(source)),
+            to,
+            parts: Parts::NONE,
+            args: Values::from_slice(args),
+            place: source.and_then(place_of),
+            causes: SmallVec::new(),
+            blanks: blanks.unwrap_or_default(),
+            notice: Notice::Missed,
+        }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub enum RecordKind {
+    /// An agent takes up a goal, with a plan for it.
+    Goal(GoalId),
+    Resumed(GoalId),
+    Achieved(GoalId),
+    Dropped(GoalId),
+    /// An agent finds no plan.
+    Stuck(GoalId, Option<Box<Reason>>),
+    Event(EventId),
+    /// An action starts.
+    Action(ActionId),
+    Done(ActionId),
+    Interrupted(ActionId),
+    /// An action goes on from where it was interrupted.
+    Continued(ActionId),
+    Asked(ActionId),
+    Agreed(ActionId),
+    Refused(ActionId, Option<Box<Reason>>),
+    Mishap(ActionId),
+    /// A fact and its value, and whether a script told it, outside any action.
+    Told(Fact, Value, bool),
+    /// A step of a plan turns out not to be possible.
+    Setback(Task, SetbackCause),
+    /// An occasion begins, and ends.
+    Occasion(ActionId),
+    Over(ActionId),
+    Breach(NormId),
+    /// A witness takes offence. Its arguments are the norm's, and then the witness.
+    Offended(NormId),
+    /// The player keeps a norm. If it forbids, the player is the only argument.
+    Kept(NormId),
+    /// The player makes a choice, or begins to play.
+    Chose(Box<str>),
+    /// A layer is switched on or off.
+    Switched(AttributeId, bool),
+    /// A line of the scene's timeline, or a command that reads like one.
+    Cue(Arc<Cue>),
+    /// The files have been edited: what is different, and what could not be carried over.
+    Reload(Box<Differences>),
+}
+
+/// Why a step fell through.
+#[derive(Clone, Debug)]
+pub enum SetbackCause {
+    Unmet(Box<Reason>),
+    /// One of its things was removed.
+    Gone(EntityId),
+    /// This thing was in use for too long.
+    Busy(EntityId),
+    /// This agent was not ready in time.
+    Unanswered(EntityId),
+    /// The agent lost sight of what it was following.
+    Lost(EntityId),
+    Outrun(EntityId),
+    /// A chance outcome has just come instead.
+    Unlucky,
+    /// It has just been refused, or the asker itself was busy for too long.
+    Withdrawn,
+    Unknown,
+}
+
+#[deny(clippy::wildcard_enum_match_arm)]
+impl RecordKind {
+    pub fn says<'m>(&self, model: &'m Model) -> Option<&'m Says> {
+        match *self {
+            RecordKind::Goal(goal) => Some(&model[goal].says),
+            RecordKind::Achieved(goal) => Some(&model[goal].says_afterwards),
+            RecordKind::Stuck(goal, _) => Some(&model[goal].says_if_stuck),
+            RecordKind::Breach(norm) => Some(&model[norm].says),
+            RecordKind::Offended(norm) => Some(&model[norm].says_if_offended),
+            RecordKind::Action(action)
+            | RecordKind::Mishap(action)
+            | RecordKind::Occasion(action) => model[action].says(Moment::Start),
+            RecordKind::Done(action) | RecordKind::Over(action) => {
+                model[action].says(Moment::Afterwards)
+            }
+            RecordKind::Asked(action) => model[action].says(Moment::Asked),
+            RecordKind::Refused(action, _) => model[action].says(Moment::Refused),
+            RecordKind::Interrupted(action) => model[action].says(Moment::Interrupted),
+            RecordKind::Continued(action) => model[action].says(Moment::Continued),
+            RecordKind::Setback(Task::Action(action), _) => model[action].says(Moment::Failed),
+            RecordKind::Setback(Task::Event(_), _)
+            | RecordKind::Resumed(_)
+            | RecordKind::Dropped(_)
+            | RecordKind::Event(_)
+            | RecordKind::Agreed(_)
+            | RecordKind::Told(..)
+            | RecordKind::Kept(_)
+            | RecordKind::Chose(_)
+            | RecordKind::Switched(..)
+            | RecordKind::Cue(_)
+            | RecordKind::Reload(_) => None,
+        }
+    }
+
+    /// The rule that it is about.
+    pub fn signature<'m>(&self, model: &'m Model) -> Option<&'m Signature> {
+        Some(match *self {
+            RecordKind::Goal(id)
+            | RecordKind::Resumed(id)
+            | RecordKind::Achieved(id)
+            | RecordKind::Dropped(id)
+            | RecordKind::Stuck(id, _) => &model[id].signature,
+            RecordKind::Action(id)
+            | RecordKind::Done(id)
+            | RecordKind::Interrupted(id)
+            | RecordKind::Continued(id)
+            | RecordKind::Asked(id)
+            | RecordKind::Agreed(id)
+            | RecordKind::Refused(id, _)
+            | RecordKind::Mishap(id)
+            | RecordKind::Occasion(id)
+            | RecordKind::Over(id) => &model[id].signature,
+            RecordKind::Event(id) => &model[id].signature,
+            RecordKind::Setback(task, _) => model.signature(task),
+            RecordKind::Breach(id) | RecordKind::Offended(id) | RecordKind::Kept(id) => {
+                &model[id].signature
+            }
+            RecordKind::Cue(_)
+            | RecordKind::Chose(_)
+            | RecordKind::Told(..)
+            | RecordKind::Switched(..)
+            | RecordKind::Reload(_) => return None,
+        })
+    }
+}
+
+/// A need that was not met, with all that it takes to say so later.
+#[derive(Clone, Debug)]
+pub struct Reason {
+    pub need: Need,
+    pub bindings: Bindings,
+    pub blanks: Values,
+    /// The two sides, if the need compares amounts.
+    pub amounts: Option<[Value; 2]>,
+}
+
+impl Reason {
+    pub fn new(evaluator: Evaluator, need: &Need, mut bindings: Bindings) -> Self {
+        let atom = need.condition.literal().0;
+        let compares = matches!(atom.op, Op::Compare(_)) && atom.args[0].ty.is_quantity();
+        let amounts =
+            compares.then(|| [0, 1].map(|side| evaluator.value(&atom.args[side], &mut bindings)));
+        Self {
+            need: need.clone(),
+            blanks: evaluator.values(&need.otherwise.blanks, &mut bindings),
+            bindings,
+            amounts,
+        }
+    }
+
+    /// A norm as the reason for not doing something.
+    pub fn from_norm(beliefs: Evaluator, id: NormId, bound: &[Value]) -> Box<Self> {
+        let norm = &beliefs.model[id];
+        let plain = Line {
+            language: ENGLISH.to_owned(),
+            pieces: vec![Piece::Text(format!("it would break the norm `{}`", norm.signature.name))],
+            ..Line::default()
+        };
+        let otherwise = Some(norm.explanation.clone())
+            .filter(|explanation| !explanation.lines.is_empty())
+            .unwrap_or(Says { blanks: Vec::new(), lines: vec![plain] });
+        let need = Need { otherwise, ..Need::new(norm.when.clone().denied(), norm.span) };
+        Box::new(Self::new(beliefs, &need, Bindings::from_slice(bound)))
+    }
+}

@@ -1,0 +1,164 @@
+//! Who wakes when, what else falls due, and who is waiting for what to change. Nothing polls.
+
+mod saving;
+mod wakes;
+
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use wakes::Wakes;
+
+use super::Minds;
+use crate::base::Time;
+use crate::model::{ActionId, EntityId, Model};
+use crate::sim::mind::{Mind, RequestId, Urgency};
+use crate::sim::world::{Topic, World};
+
+/// How many agents' memory is fetched at a time, ahead of their turns.
+const PREFETCHED: usize = 8;
+
+/// Something that falls due and is no agent's turn. In one millisecond, they go in this order.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Timer {
+    /// An occasion is due by this line of its calendar.
+    Calendar(ActionId, usize),
+    Mishap(ActionId, Option<EntityId>),
+    /// A request's time is up, unless it has been given more.
+    Deadline(RequestId),
+    /// The occasion that began with this happening is over.
+    Close(u64),
+    /// The time is up for something that this agent may owe.
+    Obligation(EntityId),
+}
+
+#[derive(Default)]
+pub struct Schedule {
+    /// An entry is stale unless its agent's attention names the same time.
+    wakes: Wakes,
+    timers: BinaryHeap<Reverse<(Time, Timer)>>,
+    /// A watch fires once.
+    watchers: FxHashMap<Topic, FxHashSet<(EntityId, Urgency)>>,
+    /// Agents from whom something of theirs has just been removed, out of their sight.
+    unaware: Vec<EntityId>,
+    /// Whose turn it is. That agent needs no waking.
+    in_turn: Option<EntityId>,
+    /// How many lines of the timeline have been taken.
+    cues_taken: usize,
+}
+
+impl Schedule {
+    pub fn next_wake(&self) -> Time {
+        self.wakes.peek().map_or(Time::NEVER, |(time, _)| time)
+    }
+
+    /// Has an agent think at some time, if not before.
+    pub fn wake(&mut self, mind: &mut Mind, time: Time) {
+        mind.attention.think_by(time);
+        self.nudge(mind, time);
+    }
+
+    /// Gives an agent a turn, in which it thinks only if it finds a reason to.
+    pub fn nudge(&mut self, mind: &mut Mind, time: Time) {
+        if time < mind.attention.next_wake() {
+            mind.attention.set_next_wake(time);
+            self.wakes.add(time, mind.agent);
+        }
+    }
+
+    /// Takes the next wake-up. Gives its agent, whose turn it now is, unless it was stale.
+    pub fn begin_turn(&mut self, minds: &Minds, world: &World) -> Option<EntityId> {
+        let waiting = self.wakes.coming().len();
+        let (time, agent) = self.wakes.pop()?;
+        let coming = self.wakes.coming();
+        if let Some(batch) = coming.last_chunk::<PREFETCHED>()
+            && coming.len() != waiting
+            && coming.len().is_multiple_of(PREFETCHED)
+        {
+            let agents = batch.map(|(_, agent)| agent);
+            agents.into_iter().for_each(|agent| world.prefetch(agent));
+            minds.prefetch(agents);
+        }
+        self.in_turn = (minds.get(agent)?.attention.next_wake() == time).then_some(agent);
+        self.in_turn
+    }
+
+    pub fn end_turn(&mut self, minds: &mut Minds) {
+        if let Some(mind) = self.in_turn.take().and_then(|agent| minds.get_mut(agent)) {
+            mind.attention.set_next_wake(Time::NEVER);
+            self.nudge(mind, mind.next_wake());
+        }
+    }
+
+    pub fn is_in_turn(&self, agent: EntityId) -> bool {
+        self.in_turn == Some(agent)
+    }
+
+    pub fn set_timer(&mut self, time: Time, timer: Timer) {
+        self.timers.push(Reverse((time, timer)));
+    }
+
+    pub fn next_timer(&self) -> Option<(Time, Timer)> {
+        self.timers.peek().map(|next| next.0)
+    }
+
+    pub fn take_timer(&mut self) -> Option<Timer> {
+        self.timers.pop().map(|Reverse((_, timer))| timer)
+    }
+
+    /// The position of the timeline's next line.
+    pub fn next_cue(&self) -> usize {
+        self.cues_taken
+    }
+
+    pub fn pass_cue(&mut self) {
+        self.cues_taken += 1;
+    }
+
+    pub fn watch(&mut self, topic: Topic, agent: EntityId, urgency: Urgency) {
+        self.watchers.entry(topic).or_default().insert((agent, urgency));
+    }
+
+    /// The next news about this agent itself frees none of its stuck goals, since it cannot know.
+    pub fn keep_unaware(&mut self, agent: EntityId) {
+        self.unaware.push(agent);
+    }
+
+    /// Wakes whoever has been changed, or has been watching something that changed.
+    pub fn spread_news(&mut self, model: &Model, world: &mut World, minds: &mut Minds, now: Time) {
+        if !world.has_news() {
+            return;
+        }
+        for topic in world.take_news() {
+            // The order is arbitrary, which is harmless: watchers are only given times to wake.
+            for (agent, urgency) in self.watchers.remove(&topic).into_iter().flatten() {
+                if self.is_in_turn(agent) {
+                    // It knows what it has done itself, and is still watching for what others do.
+                    self.watch(topic, agent, urgency);
+                } else if let Some(mind) = minds.get_mut(agent) {
+                    self.bring_news(mind, topic, urgency, now);
+                }
+            }
+            let changed =
+                topic.subject().filter(|&thing| model.is_agent(thing) && !self.is_in_turn(thing));
+            if let Some(mind) = changed.and_then(|agent| minds.get_mut(agent)) {
+                let urgency = match self.unaware.contains(&mind.agent) {
+                    true => Urgency::Rethink,
+                    false => Urgency::RetryStuckGoals,
+                };
+                self.bring_news(mind, topic, urgency, now);
+            }
+        }
+        self.unaware.clear();
+    }
+
+    fn bring_news(&mut self, mind: &mut Mind, topic: Topic, urgency: Urgency, now: Time) {
+        mind.attention.stop_watching(topic);
+        if urgency == Urgency::RetryStuckGoals {
+            mind.agenda.retry_stuck_goals(now);
+        }
+        mind.attention.note_news();
+        self.wake(mind, now);
+    }
+}

@@ -1,0 +1,113 @@
+//! Captures and restores the schedule.
+
+use std::sync::Arc;
+
+use super::{Schedule, Timer};
+use crate::base::Time;
+use crate::save;
+use crate::sim::mind::{RequestId, Urgency};
+use crate::sim::saving::{Capture, Translation};
+use crate::sim::scenario::Cue;
+use crate::sim::world::Topic;
+
+fn sorted<T: Ord>(items: impl Iterator<Item = T>) -> Vec<T> {
+    let mut items: Vec<T> = items.collect();
+    items.sort_unstable();
+    items
+}
+
+/// The format keeps these in three places.
+pub struct SavedSchedule {
+    pub schedule: save::Schedule,
+    pub unaware: Vec<save::ThingId>,
+    /// How many lines of the timeline have been taken in this very millisecond.
+    pub cues_taken: usize,
+}
+
+impl Schedule {
+    pub fn capture(&self, timeline: &[Arc<Cue>], now: Time) -> SavedSchedule {
+        // It is nobody's turn between two steps.
+        let Schedule { wakes, timers, watchers, unaware, in_turn: _, cues_taken } = self;
+        let watcher =
+            |&(agent, urgency): &(_, Urgency)| (agent, urgency == Urgency::RetryStuckGoals);
+        let watchers =
+            watchers.iter().map(|(&topic, agents)| (topic, sorted(agents.iter().map(watcher))));
+        SavedSchedule {
+            schedule: save::Schedule {
+                wakes: sorted(wakes.all()).capture(),
+                agenda: sorted(timers.iter().map(|reversed| reversed.0)).capture(),
+                watchers: sorted(watchers).capture(),
+            },
+            unaware: unaware.capture(),
+            cues_taken: timeline[..*cues_taken].iter().filter(|cue| cue.time == now).count(),
+        }
+    }
+
+    pub fn restore(saved: &save::Snapshot, timeline: &[Arc<Cue>], by: &Translation) -> Self {
+        let now = by.now();
+        let [past, due] = [now, now + 1].map(|end| timeline.partition_point(|cue| cue.time < end));
+        let mut schedule = Schedule {
+            wakes: Default::default(),
+            timers: Default::default(),
+            watchers: Default::default(),
+            unaware: by.things(&saved.unaware),
+            in_turn: None,
+            cues_taken: due.min(past.saturating_add(saved.cues_taken)),
+        };
+        for &(time, agent) in &saved.schedule.wakes {
+            if let Some(agent) = by.thing(agent) {
+                schedule.wakes.add(Time(time).max(now), agent);
+            }
+        }
+        for &(time, timer) in &saved.schedule.agenda {
+            if let Some(timer) = Timer::restore(timer, by) {
+                schedule.set_timer(Time(time).max(now), timer);
+            }
+        }
+        for (topic, watchers) in &saved.schedule.watchers {
+            let Some(topic) = Topic::restore(*topic, by) else { continue };
+            for &(agent, is_stuck) in watchers {
+                let urgency = if is_stuck { Urgency::RetryStuckGoals } else { Urgency::Rethink };
+                if let Some(agent) = by.thing(agent) {
+                    schedule.watch(topic, agent, urgency);
+                }
+            }
+        }
+        schedule
+    }
+}
+
+impl Capture for Timer {
+    type Saved = save::Due;
+
+    fn capture(&self) -> save::Due {
+        match *self {
+            Timer::Calendar(action, line) => save::Due::Calendar(action.capture(), line),
+            Timer::Mishap(action, thing) => save::Due::Mishap(action.capture(), thing.capture()),
+            Timer::Deadline(request) => save::Due::Deadline(request.0),
+            Timer::Close(start) => save::Due::Close(start),
+            Timer::Obligation(agent) => save::Due::Obligation(agent.capture()),
+        }
+    }
+}
+
+impl Timer {
+    fn restore(saved: save::Due, by: &Translation) -> Option<Self> {
+        // An edited occasion or mishap has its timers set afresh.
+        let unedited =
+            |action| by.action(action).filter(|&action| !by.is_edited(&by.model[action].signature));
+        Some(match saved {
+            save::Due::Calendar(action, line) => {
+                let action = unedited(action)?;
+                let calendar = &by.model[action].occasion.as_ref()?.calendar;
+                calendar.get(line).map(|_| Timer::Calendar(action, line))?
+            }
+            save::Due::Mishap(action, thing) => {
+                Timer::Mishap(unedited(action)?, by.optional_thing(thing)?)
+            }
+            save::Due::Deadline(request) => Timer::Deadline(RequestId(request)),
+            save::Due::Close(start) => Timer::Close(start),
+            save::Due::Obligation(agent) => Timer::Obligation(by.thing(agent)?),
+        })
+    }
+}

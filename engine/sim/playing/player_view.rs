@@ -1,0 +1,43 @@
+//! The town as the player has it before them.
+
+use crate::logic::{Bindings, GO_ON};
+use crate::model::*;
+use crate::sim::deliberation::View;
+use crate::sim::mind::Mind;
+
+pub struct PlayerView<'a> {
+    pub view: View<'a>,
+    pub mind: &'a Mind,
+}
+
+impl PlayerView<'_> {
+    pub fn is_so(&self, condition: &Expr) -> bool {
+        self.view.with_truth(|truth| truth.holds(condition, &mut Bindings::new()))
+    }
+
+    pub fn in_sight(&self, kind: KindId) -> Vec<EntityId> {
+        let (view, agent, mut seen) = (&self.view, self.mind.agent, Vec::new());
+        let _ = view.world.eye(agent, view.now).each(view.model.family(kind), &mut |thing| {
+            seen.extend((thing != agent).then_some(thing));
+            GO_ON
+        });
+        seen.sort_by_cached_key(|&thing| (view.truth().distance(agent, thing), thing));
+        seen.dedup();
+        seen
+    }
+
+    pub fn wishes(&self) -> Vec<GoalId> {
+        let (View { model, rules, .. }, agent) = (self.view, self.mind.agent);
+        let (believed, bindings) =
+            (self.view.beliefs(self.mind), &mut Bindings::from_slice(&[agent.into()]));
+        let beliefs = believed.evaluator();
+        let is_wished = |&id: &GoalId| {
+            matches!(model[id].given(), [only] if model.is_a(agent.kind(), only.kind))
+                && beliefs.may_have(agent, id)
+                && rules.triggers[id.index()]
+                    .as_ref()
+                    .is_some_and(|when| beliefs.holds(when, bindings))
+        };
+        (0..model.goals.len()).map(GoalId::new).filter(is_wished).collect()
+    }
+}

@@ -1,0 +1,74 @@
+//! What is fixed for a whole run: the scene as it was built, and what is derived from the rules.
+
+mod dormancy;
+mod roster;
+mod rule_index;
+
+pub use dormancy::Dormancy;
+pub use roster::{Label, Roster, SceneEntry};
+pub use rule_index::{
+    Follower, RuleIndex, SpontaneousGoal, for_some_things, is_memorable_attribute,
+};
+
+use std::sync::Arc;
+
+use rustc_hash::FxHashSet;
+
+use crate::base::{Span, Time, Translated};
+use crate::model::*;
+use crate::planner::Catalog;
+use crate::sim::world::World;
+
+/// A scene, built for one seed. It never changes, and is what every agent expects of the town.
+#[derive(Clone)]
+pub struct Scenario {
+    pub world: World,
+    pub catalog: Arc<Catalog>,
+    pub roster: Arc<Roster>,
+    pub outdoors: EntityId,
+    /// Each agent with a thing whose secrets it knows.
+    pub known_to: FxHashSet<(EntityId, EntityId)>,
+    /// Each attribute that one of the scene's facts sets, and a hash of that fact.
+    pub stated: Vec<(EntityId, AttributeId, u64)>,
+    /// In order of time.
+    pub cues: Vec<Arc<Cue>>,
+    pub part: Option<Arc<Part>>,
+    pub start: Time,
+    pub seed: u64,
+}
+
+/// A line of a scene's timeline.
+#[derive(Clone, Debug)]
+pub struct Cue {
+    pub time: Time,
+    /// That time as it was written.
+    pub moment: String,
+    pub change: SceneChange,
+    pub text: String,
+    pub says: Translated,
+    /// `None` for a command, which is in no file.
+    pub span: Option<Span>,
+}
+
+/// The part that a scene has for a player.
+#[derive(Debug)]
+pub struct Part {
+    pub agent: EntityId,
+    pub briefing: Translated,
+    pub objectives: Vec<(Expr, Translated)>,
+    /// What the player is always shown, and its label.
+    pub status: Vec<(Expr, Translated)>,
+    pub ends: Option<Expr>,
+    pub styles: Vec<(String, Vec<Habit>)>,
+}
+
+/// A choice for the player, to be made as soon as it can be.
+#[derive(Clone, Debug)]
+pub struct Habit {
+    pub is_repeated: bool,
+    pub verb: Verb,
+    pub action: Option<ActionId>,
+    /// For its first arguments: a condition on variable 0, and the thing if it names one.
+    pub args: Vec<(Expr, Option<EntityId>)>,
+    pub when: Option<Expr>,
+}

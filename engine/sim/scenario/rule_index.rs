@@ -1,0 +1,172 @@
+//! What a town works out once from its model, so as not to in every turn.
+
+use super::dormancy::Gates;
+use crate::model::*;
+use crate::planner::actions_for;
+
+/// A rule that waits for some action or mishap.
+#[derive(Clone, Copy)]
+pub enum Follower {
+    Goal(GoalId),
+    /// A reflex or a mishap.
+    Action(ActionId),
+}
+
+/// A goal that arises by its `when` alone, with what is asked of it at every thought.
+pub struct SpontaneousGoal {
+    pub goal: GoalId,
+    /// It has no parameter but the agent, who has it once at most.
+    pub is_single: bool,
+    pub is_reserved: bool,
+}
+
+pub struct RuleIndex {
+    /// By goal: its `when`, for any values of its other parameters.
+    pub triggers: Vec<Option<Expr>>,
+    pub gates: Gates,
+    /// By kind: the goals that can arise for it of themselves.
+    pub spontaneous: Vec<Vec<SpontaneousGoal>>,
+    /// By goal: if its priority changes with time, that it is above the variable in this slot.
+    pub overtakes: Vec<Option<(Expr, Slot)>>,
+    /// By goal: those of its possible actions that leave some of the body free.
+    pub light_actions: Vec<Vec<ActionId>>,
+    /// By action: each rule that is `upon` it, and that rule's pattern.
+    pub followers: Vec<Vec<(Follower, Upon)>>,
+    /// By action: whether the KB gives its witnesses anything to learn or do.
+    pub is_worth_witnessing: Vec<bool>,
+    /// The kinds of things about which there can be news to see.
+    pub newsworthy: Vec<KindId>,
+    /// The relations that are news, and can be seen.
+    pub visible_news: Vec<RelationId>,
+}
+
+/// That a condition holds for some values of a goal's parameters after the first.
+pub fn for_some_things(goal: &Goal, condition: Expr) -> Expr {
+    let others = goal.signature.parameters.iter().enumerate().skip(1).rev();
+    others.fold(condition, |inner, (slot, Parameter { name, kind })| {
+        Expr::test(
+            Op::Gather(Gather::Some, Binder { name: name.as_str().into(), slot, kind: *kind }),
+            vec![inner],
+        )
+    })
+}
+
+fn trigger(goal: &Goal) -> Option<Expr> {
+    let when = goal.when.clone().filter(|_| goal.upon.is_empty())?;
+    Some(for_some_things(goal, when))
+}
+
+fn overtakes(goal: &Goal) -> Option<(Expr, Slot)> {
+    let priority = goal.priority.clone().filter(|priority| priority.timed)?;
+    let mut slot = goal.variables.len();
+    priority.visit(&mut |part| {
+        if let Op::Gather(_, binder) = &part.op {
+            slot = slot.max(binder.slot + 1);
+        }
+    });
+    let sides = vec![priority, Expr::variable(slot, Type::Number)];
+    Some((Expr::test(Op::Compare(Comparison::Greater), sides), slot))
+}
+
+/// Whether a witness would remember this change, even one who was not looking for it.
+pub fn is_memorable_attribute(model: &Model, kind: KindId, attribute: AttributeId) -> bool {
+    let is_secret = model[kind].secrets.contains(&attribute);
+    if attribute == model.core.holder {
+        is_secret || model[kind].news.contains(&attribute)
+    } else {
+        model[attribute].is_told && !is_secret
+    }
+}
+
+fn is_worth_witnessing(model: &Model, action: &Action) -> bool {
+    let is_memorable = |effect: &Effect| match effect.change {
+        Change::Set { ref subject, attribute, .. } | Change::Add { ref subject, attribute, .. } => {
+            let mut kinds =
+                subject.ty.kind().into_iter().flat_map(|kind| model.family(kind).iter());
+            kinds.any(|kind| is_memorable_attribute(model, kind, attribute))
+        }
+        Change::Relate { relation, .. } => model[relation].is_secret || model[relation].is_told,
+        _ => false,
+    };
+    action.tells.iter().any(|telling| telling.listener.is_none())
+        || action.effects.iter().any(is_memorable)
+}
+
+impl RuleIndex {
+    pub fn new(model: &Model) -> Self {
+        let mut followers = vec![Vec::new(); model.actions.len()];
+        let of_goals = model
+            .goals
+            .iter()
+            .enumerate()
+            .map(|(id, goal)| (Follower::Goal(GoalId::new(id)), &goal.upon));
+        let of_actions = model
+            .actions
+            .iter()
+            .enumerate()
+            .map(|(id, action)| (Follower::Action(ActionId::new(id)), &action.upon));
+        for (follower, patterns) in of_goals.chain(of_actions) {
+            patterns
+                .iter()
+                .for_each(|upon| followers[upon.action.index()].push((follower, upon.clone())));
+        }
+        let is_light = |&id: &ActionId| {
+            !model.is_errand(id)
+                && model[id].roles.iter().any(|role| role.usage.essential.is_some())
+        };
+        let any_is_light = (0..model.actions.len()).map(ActionId::new).any(|id| is_light(&id));
+        let light_actions = |goal: &Goal| match any_is_light {
+            true => actions_for(model, goal).into_iter().filter(is_light).collect(),
+            false => Vec::new(),
+        };
+        let is_perceiver = |&(follower, _): &(Follower, Upon)| !matches!(follower, Follower::Action(id) if model[id].is_mishap());
+        let is_newsworthy = |&kind: &KindId| {
+            let is_about = |relation: &Relation| {
+                relation
+                    .signature
+                    .parameters
+                    .first()
+                    .is_some_and(|first| model.is_a(kind, first.kind))
+            };
+            !model[kind].news.is_empty()
+                || model
+                    .relations
+                    .iter()
+                    .any(|relation| relation.is_news && !relation.is_secret && is_about(relation))
+        };
+        let triggers: Vec<_> = model.goals.iter().map(trigger).collect();
+        let spontaneous = |kind| {
+            let goals = model.goals.iter().enumerate().filter(|(index, goal)| {
+                triggers[*index].is_some()
+                    && model.is_a(KindId::new(kind), goal.signature.parameters[0].kind)
+            });
+            let summary = |(index, goal): (usize, &Goal)| SpontaneousGoal {
+                goal: GoalId::new(index),
+                is_single: goal.signature.parameters.len() == 1,
+                is_reserved: goal.only_for.is_some(),
+            };
+            goals.map(summary).collect()
+        };
+        Self {
+            spontaneous: (0..model.kinds.len()).map(spontaneous).collect(),
+            gates: Gates::new(model, &triggers),
+            triggers,
+            overtakes: model.goals.iter().map(overtakes).collect(),
+            light_actions: model.goals.iter().map(light_actions).collect(),
+            is_worth_witnessing: model
+                .actions
+                .iter()
+                .zip(&followers)
+                .map(|(action, followers)| {
+                    is_worth_witnessing(model, action) || followers.iter().any(is_perceiver)
+                })
+                .collect(),
+            followers,
+            visible_news: (0..model.relations.len())
+                .map(RelationId::new)
+                .filter(|&relation| model[relation].is_news && !model[relation].is_secret)
+                .collect(),
+            newsworthy: (0..model.kinds.len()).map(KindId::new).filter(is_newsworthy).collect(),
+        }
+    }
+}

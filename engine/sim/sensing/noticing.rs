@@ -1,0 +1,147 @@
+//! Records happenings, each with what the player perceives of it: what its agent sees and hears,
+//! and nobody's mind.
+
+use super::witnesses;
+use crate::base::Time;
+use crate::logic::Bindings;
+use crate::model::*;
+use crate::sim::parts::{Chronicle, Notice, Player, Record, RecordKind};
+use crate::sim::present::Present;
+
+pub struct Recorder<'a> {
+    pub present: Present<'a>,
+    pub chronicle: &'a mut Chronicle,
+    pub player: Option<&'a mut Player>,
+}
+
+impl Recorder<'_> {
+    /// Gives the happening's id. `source` is whose happening it is, or else only where.
+    pub fn record(
+        &mut self,
+        source: Option<EntityId>,
+        to: Option<EntityId>,
+        kind: RecordKind,
+        args: &[Value],
+        causes: impl IntoIterator<Item = u64>,
+    ) -> u64 {
+        let draft = Record::draft(self.present.truth(), source, to, kind, args);
+        let record = self.chronicle.add(Record { causes: causes.into_iter().collect(), ..draft });
+        if let Some(player) = &mut self.player {
+            record.notice = notice(self.present, player, record);
+            if record.notice != Notice::Missed && record.agent != Some(player.agent()) {
+                bring_to_player(self.present, player, record);
+            }
+        }
+        record.id
+    }
+
+    /// Someone has begun an action that ends at some time. A player in it hears them out.
+    pub fn hear_out(&mut self, args: &[Value], ends: Time) {
+        if let Some(player) = &mut self.player
+            && args.contains(&player.agent().into())
+            && player.would_listen_until(ends, self.present.now)
+            && args[0].entity().is_some_and(|speaker| self.present.sees(player.agent(), speaker))
+        {
+            player.listen_until(ends);
+        }
+    }
+}
+
+/// Has the player asked sooner if what it has just noticed of another calls for that.
+fn bring_to_player(present: Present, player: &mut Player, record: &Record) {
+    let (Present { model, now, .. }, agent) = (present, player.agent());
+    let says = record.kind.says(model);
+    let is_told = says.is_some_and(|says| !says.lines.is_empty() && !says.is_silent());
+    let is_addressed = record.notice == Notice::Plain
+        && record.args.contains(&agent.into())
+        && match record.kind {
+            RecordKind::Done(action) => model[action].role_of(agent, &record.args).is_none(),
+            RecordKind::Mishap(_) => is_told,
+            _ => false,
+        };
+    let is_news = is_told || matches!(record.notice, Notice::Arriving | Notice::Heard);
+    if matches!(record.kind, RecordKind::Action(action) if model[action].moves()) {
+        player.note_departure(record.id);
+    }
+    if matches!(record.kind, RecordKind::Asked(_)) && record.to == Some(agent) {
+        player.prompt_for_answer(now);
+    } else if is_addressed || (player.is_waiting() && is_news) {
+        player.prompt_soon(now);
+    }
+}
+
+#[deny(clippy::wildcard_enum_match_arm)]
+fn notice(present: Present, player: &Player, record: &Record) -> Notice {
+    let agent = player.agent();
+    let is_players = record.agent == Some(agent) || record.to == Some(agent);
+    let sees_its_agent = || record.agent.is_some_and(|other| present.sees(agent, other));
+    let is_noticed = match record.kind {
+        // Nobody tells a stranger that they have just broken a rule. They see only what comes of it.
+        RecordKind::Breach(_) | RecordKind::Kept(_) if is_players => false,
+        RecordKind::Offended(_) => sees_its_agent(),
+        _ if is_players => true,
+        RecordKind::Occasion(_) | RecordKind::Over(_) | RecordKind::Reload(_) => true,
+        RecordKind::Cue(ref cue) => matches!(cue.change, SceneChange::Remark),
+        RecordKind::Breach(_)
+        | RecordKind::Asked(_)
+        | RecordKind::Agreed(_)
+        | RecordKind::Refused(..) => sees_its_agent(),
+        RecordKind::Action(action)
+        | RecordKind::Continued(action)
+        | RecordKind::Done(action)
+        | RecordKind::Interrupted(action)
+        | RecordKind::Mishap(action) => return notice_of_deed(present, player, action, record),
+        RecordKind::Goal(_)
+        | RecordKind::Resumed(_)
+        | RecordKind::Achieved(_)
+        | RecordKind::Dropped(_)
+        | RecordKind::Stuck(..)
+        | RecordKind::Event(_)
+        | RecordKind::Told(..)
+        | RecordKind::Setback(..)
+        | RecordKind::Kept(_)
+        | RecordKind::Chose(_)
+        | RecordKind::Switched(..) => false,
+    };
+    if is_noticed { Notice::Plain } else { Notice::Missed }
+}
+
+/// Of a stage of someone else's action, or of a mishap.
+fn notice_of_deed(present: Present, player: &Player, action: ActionId, record: &Record) -> Notice {
+    let (Present { model, world, .. }, agent) = (present, player.agent());
+    let saw_it_begin = || record.causes.iter().any(|&cause| player.saw_departure(cause));
+    let is_spoken = || {
+        let mut lines = record.kind.says(model).into_iter().flat_map(|says| &says.lines);
+        lines.any(|line| line.voice != Voice::Narrator)
+    };
+    // A walk is often broken off on the threshold, by what the walker sees there.
+    let is_here = |place| world.holder(agent) == Some(place) && !world.ground.is_street(place);
+    let has_come = matches!(record.kind, RecordKind::Done(_))
+        || (matches!(record.kind, RecordKind::Interrupted(_)) && record.place.is_some_and(is_here));
+    let witnesses = witnesses(present, action, &record.args);
+    let Some(witness) = witnesses.iter().find(|witness| witness.agent == agent) else {
+        return Notice::Missed;
+    };
+    let is_walk = model[action].moves();
+    match (witness.sees, &record.kind) {
+        (false, RecordKind::Action(_) | RecordKind::Mishap(_)) => Notice::Heard,
+        (false, RecordKind::Done(_)) if is_spoken() => Notice::Heard,
+        (false, _) => Notice::Missed,
+        (true, RecordKind::Action(_))
+            if is_walk && !shows_destination(present, agent, action, &record.args) =>
+        {
+            Notice::Leaving
+        }
+        _ if has_come && is_walk && !saw_it_begin() => Notice::Arriving,
+        _ => Notice::Plain,
+    }
+}
+
+fn shows_destination(present: Present, agent: EntityId, action: ActionId, args: &[Value]) -> bool {
+    let Some(Travel::To(place)) = &present.model[action].travel else { return true };
+    let building = |thing| present.world.mapped_building_around(thing);
+    present.truth().entity(place, &mut Bindings::from_slice(args)).is_some_and(|place| {
+        present.sees(agent, place)
+            || (building(place).is_some() && building(place) == building(agent))
+    })
+}

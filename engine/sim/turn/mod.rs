@@ -1,0 +1,109 @@
+//! An agent's turn: it finishes what is due, reacts, and goes over its agenda until that settles.
+//! Each part asks `deliberation` what to do, and commits the answer.
+
+mod choosing;
+mod goals;
+mod reacting;
+mod sleeping;
+
+pub use choosing::weigh;
+
+use std::cmp::Reverse;
+
+use smallvec::SmallVec;
+
+use crate::base::Problem;
+use crate::model::{EntityId, Signature};
+use crate::sim::acting::{Progress, attend_to, proceed, validate};
+use crate::sim::mind::{Entry, EntryId, Turn};
+use crate::sim::town::Town;
+
+/// More rounds than this for one agent in one instant can only be a loop.
+const MOST_ROUNDS: u32 = 2_000;
+
+pub fn take_turn(town: &mut Town, agent: EntityId) {
+    let now = town.now;
+    // An action that ends in this very millisecond ends, whatever else the millisecond brings.
+    let is_due =
+        |entry: &Entry| entry.activity.as_ref().is_some_and(|activity| activity.due() <= now);
+    for id in town.minds.select(agent, is_due) {
+        attend_to(town, id);
+    }
+    reacting::react(town, agent);
+    if town.minds.get(agent).is_none_or(|mind| now < mind.attention.next_thought()) {
+        return;
+    }
+    town.senses().look_about(agent);
+    while go_over_agenda(town, agent) == Progress::ThinkAgain {}
+}
+
+fn go_over_agenda(town: &mut Town, agent: EntityId) -> Progress {
+    let Some(mind) = town.minds.get_mut(agent) else { return Progress::Settled };
+    mind.agenda.begin_round(town.now);
+    if mind.agenda.rounds() > MOST_ROUNDS {
+        halt_endless_turn(town, agent);
+        return Progress::Settled;
+    }
+    if town.problems.is_halted() {
+        return Progress::Settled;
+    }
+    mind.attention.begin_thought();
+    if mind.attention.take_news() {
+        validate(town, agent);
+    }
+    goals::conclude(town, agent);
+    reacting::answer_requests(town, agent);
+    let goals::ToCome { next_review, dormant } = goals::review(town, agent);
+
+    let entries = |town: &Town| town.minds.get(agent).map_or(0, |mind| mind.agenda.entries().len());
+    let before = entries(town);
+    let overtaken = choosing::choose_leader(town, agent);
+    // The policy may have put something else forward, which has yet to be weighed.
+    if entries(town) > before
+        || move_entries_on(town, agent) == Progress::ThinkAgain
+        || choosing::fill_a_gap(town, agent) == Progress::ThinkAgain
+    {
+        return Progress::ThinkAgain;
+    }
+    sleeping::set_next_thought(town, agent, next_review.min(overtaken), &dormant);
+    Progress::Settled
+}
+
+/// Moves on each entry that has its turn, highest first.
+fn move_entries_on(town: &mut Town, agent: EntityId) -> Progress {
+    let mut engaged: SmallVec<[(Turn, EntryId); 2]> = SmallVec::new();
+    for entry in town.minds.get(agent).map_or(&[][..], |mind| mind.agenda.entries()) {
+        if let Some(turn) = entry.turn {
+            engaged.push((turn, entry.id));
+        }
+    }
+    engaged.sort_unstable_by_key(|&(turn, _)| Reverse(turn));
+    let is_idle = |entry: &Entry| entry.turn.is_some() && entry.running().is_none();
+    for &(_, id) in &engaged {
+        if town.minds.entry(id).is_some_and(is_idle) && proceed(town, id) == Progress::ThinkAgain {
+            return Progress::ThinkAgain;
+        }
+    }
+    Progress::Settled
+}
+
+#[cold]
+fn halt_endless_turn(town: &mut Town, agent: EntityId) {
+    let model = &*town.model;
+    let recent = town.chronicle.untaken().iter().rev().take(64);
+    let recent = recent.filter(|record| record.agent == Some(agent));
+    let entries = town.minds.get(agent).into_iter().flat_map(|mind| mind.agenda.entries());
+    let mut cycle: Vec<&Signature> = recent
+        .filter_map(|record| record.kind.signature(model))
+        .chain(entries.map(|entry| entry.signature(model)))
+        .collect();
+    cycle.sort_by_key(|rule| rule.span);
+    cycle.dedup_by_key(|rule| rule.span);
+    let names: Vec<String> = cycle.iter().map(|rule| format!("`{}`", rule.name)).collect();
+    let who = town.scenario.roster.id(model, agent);
+    let message =
+        format!("at {}, {who} goes round {} without time passing", town.now, names.join(", "));
+    let hint = "give an action a `takes`, or a goal an `again after`";
+    let span = cycle.first().map(|rule| rule.span);
+    town.problems.halt(Problem { span, ..Problem::unplaced(message, hint) });
+}

@@ -1,0 +1,96 @@
+//! Acts on what an agent makes of what it has perceived, and of what it has been asked.
+
+use super::goals::SECOND_THOUGHTS;
+use crate::model::*;
+use crate::sim::acting::{act_by_reflex, agree};
+use crate::sim::deliberation::{self, Answer};
+use crate::sim::mind::{Mind, Percept, Response};
+use crate::sim::outcomes::{Operation, perform};
+use crate::sim::policy::Intent;
+use crate::sim::town::Town;
+
+pub fn react(town: &mut Town, agent: EntityId) {
+    while let Some(mind) = town.minds.get_mut(agent)
+        && let Some(percept) = mind.attention.take_due_percept(town.now)
+    {
+        let reaction = town.deliberate(agent, |view, mind, scratch| {
+            (!mind.agenda.is_played()).then(|| deliberation::react(view, mind, &percept, scratch))
+        });
+        let Some((intents, glimpses)) = reaction else { continue };
+        town.senses().learn(agent, &glimpses);
+        let (cause, root) = match percept {
+            Percept::Happening { id, root, .. } => (Some(id), Some(root)),
+            Percept::News(_, known) => (known.cause, known.cause),
+            Percept::Meeting(other) => {
+                town.senses().note_whereabouts(agent, other);
+                (None, None)
+            }
+        };
+        intents.into_iter().for_each(|intent| act_on(town, agent, intent, cause, root));
+    }
+}
+
+/// `root` is the happening that began the chain of reactions that this one is part of.
+pub fn act_on(
+    town: &mut Town,
+    agent: EntityId,
+    intent: Intent,
+    cause: Option<u64>,
+    root: Option<u64>,
+) {
+    let now = town.now;
+    match intent {
+        Intent::Pursue(goal, args) => {
+            let Some(mind) = town.minds.get_mut(agent) else { return };
+            if root.is_some_and(|root| {
+                has_taken_every_step(mind, &town.model[goal], root)
+                    || !mind.attention.respond_once(root, Response::Goal(goal))
+            }) {
+                return;
+            }
+            mind.agenda.ask(goal, args, cause, root, now);
+        }
+        Intent::Drop(goal) => {
+            for entry in town.minds.select(agent, |entry| entry.goal() == Some(goal)) {
+                let Some(mind) = town.minds.get_mut(agent) else { return };
+                // Or a goal whose `when` still holds would be back in the same breath.
+                mind.agenda.rest(goal, now + SECOND_THOUGHTS);
+                perform(town, Operation::GiveUp { entry, cause });
+            }
+        }
+        Intent::Reflex(action, args) => {
+            if act_by_reflex(town, action, &args, cause, root).is_none() {
+                return;
+            }
+        }
+        Intent::Tell(listener, fact) => {
+            return town.senses().tell_aside(agent, listener, fact, cause);
+        }
+    }
+    town.wake(agent);
+}
+
+/// Whether the agent has already done, in one chain of reactions, all that a goal lists.
+fn has_taken_every_step(mind: &Mind, goal: &Goal, root: u64) -> bool {
+    let is_taken = |call: &Call| match call.task {
+        Task::Action(action) => mind.attention.has_responded(root, Response::Action(action)),
+        Task::Event(_) => false,
+    };
+    !goal.steps.is_empty() && goal.steps.iter().all(is_taken)
+}
+
+/// Agrees to or refuses each request that has just reached an agent.
+pub fn answer_requests(town: &mut Town, agent: EntityId) {
+    let Some(mind) = town.minds.get(agent).filter(|mind| !mind.agenda.is_played()) else { return };
+    for entry in mind.agenda.select(|entry| entry.is_unanswered() && entry.not_before <= town.now) {
+        let answer = town.deliberate(agent, |view, mind, scratch| {
+            let (_, request, _) = view.request_behind(entry)?;
+            Some(deliberation::answer(view, mind, request, scratch))
+        });
+        match answer {
+            Some(Answer::Agree(value)) => agree(town, entry, value, None),
+            Some(Answer::Refuse(reason)) => perform(town, Operation::Refuse { entry, reason }),
+            None => {}
+        }
+    }
+}

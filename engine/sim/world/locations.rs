@@ -1,0 +1,141 @@
+//! The one owner of where bodies are, beyond which place they are in: at a spot on the street,
+//! walking or flying. `moving.rs` changes it, and keeps a thing's `holder` in step with it.
+
+use std::sync::OnceLock;
+
+use rustc_hash::FxHashMap;
+
+use super::Topic;
+use crate::base::{Rect, Time};
+use crate::model::{EntityId, KindId};
+use crate::save;
+use crate::sim::per_thing::PerThing;
+use crate::sim::saving::{Capture, Translation, by_key};
+use crate::sim::space::{Ground, Spot, Traffic, Underway};
+
+#[derive(Clone, Default)]
+pub struct Locations {
+    /// A thing that is not here rests in its holder.
+    underway: PerThing<Box<(EntityId, Underway)>>,
+    /// Made when someone first looks about, so that a town in which nobody does is spared it.
+    traffic: OnceLock<Traffic>,
+    /// Where an agent stands in a place is drawn from their ids. These things had other ids before
+    /// a reload, and go on standing where they did.
+    former_ids: FxHashMap<EntityId, EntityId>,
+    /// Where anything that an effect now puts on the street comes to lie.
+    dropping_at: Option<Spot>,
+}
+
+impl Locations {
+    pub fn underway(&self, thing: EntityId) -> Option<&Underway> {
+        let (occupant, underway) = &**self.underway.get(thing)?;
+        (*occupant == thing).then_some(underway)
+    }
+
+    pub fn all(&self) -> impl Iterator<Item = (EntityId, &Underway)> {
+        self.underway.values().map(|located| (located.0, &located.1))
+    }
+
+    /// With `None`, the thing rests in its holder. The move is added to `news` if anyone may be
+    /// watching the traffic.
+    pub(super) fn set(
+        &mut self,
+        ground: &Ground,
+        thing: EntityId,
+        underway: Option<Underway>,
+        news: Option<&mut Vec<Topic>>,
+    ) {
+        if underway.is_none() && self.underway(thing).is_none() {
+            return;
+        }
+        if let Some(traffic) = self.traffic.get_mut() {
+            let cells = underway.as_ref().map(|way| way.cells(ground)).unwrap_or_default();
+            if let Some(news) = news {
+                news.extend(cells.iter().map(|&cell| Topic::Passes(thing.kind(), cell)));
+                news.push(Topic::Moves(thing));
+            }
+            traffic.place(thing, cells);
+        }
+        match underway {
+            Some(underway) => self.underway.put(thing, Box::new((thing, underway))),
+            None => drop(self.underway.take(thing)),
+        }
+    }
+
+    /// From the first call on, every change of route is announced.
+    pub(super) fn traffic(&self, ground: &Ground) -> &Traffic {
+        self.traffic.get_or_init(|| {
+            let mut traffic = Traffic::default();
+            self.all().for_each(|(thing, underway)| traffic.place(thing, underway.cells(ground)));
+            traffic
+        })
+    }
+
+    /// At least the things that lie in an area or will pass through it, some more than once.
+    pub(super) fn passing(&self, ground: &Ground, area: Rect) -> impl Iterator<Item = EntityId> {
+        self.traffic(ground).passing(area)
+    }
+
+    /// The id from which a thing's stance is drawn.
+    pub(super) fn original_id(&self, thing: EntityId) -> EntityId {
+        self.former_ids.get(&thing).copied().unwrap_or(thing)
+    }
+
+    pub(super) fn dropping_at(&self) -> Option<Spot> {
+        self.dropping_at
+    }
+
+    pub(super) fn drop_things_at(&mut self, spot: Option<Spot>) {
+        self.dropping_at = spot;
+    }
+
+    pub(super) fn prefetch(&self, thing: EntityId) {
+        std::hint::black_box(self.underway.get(thing));
+    }
+}
+
+/// The format keeps these side by side with the world.
+pub struct SavedLocations {
+    pub underway: Vec<(save::ThingId, save::Underway, save::Point)>,
+    pub former_ids: Vec<(save::ThingId, save::ThingId)>,
+    pub has_traffic: bool,
+    pub dropping_at: Option<save::Spot>,
+}
+
+impl Locations {
+    pub(super) fn capture(&self, ground: &Ground, now: Time) -> SavedLocations {
+        let Self { underway: _, traffic, former_ids, dropping_at } = self;
+        let underway = self.all().map(|(thing, underway)| {
+            (thing.capture(), underway.capture(), underway.point(ground, now).capture())
+        });
+        SavedLocations {
+            underway: underway.collect(),
+            former_ids: by_key(former_ids)
+                .map(|(thing, &former)| (thing, former).capture())
+                .collect(),
+            has_traffic: traffic.get().is_some(),
+            dropping_at: dropping_at.capture(),
+        }
+    }
+
+    /// Once each thing is back on its way. `origins` has each thing's old id.
+    pub(super) fn restore_rest(
+        &mut self,
+        by: &Translation,
+        origins: &FxHashMap<EntityId, save::ThingId>,
+    ) {
+        let saved = by.snapshot;
+        let renumbered = origins.iter().filter(|&(new, old)| new.capture() != *old);
+        let earlier =
+            saved.former_ids.iter().filter_map(|&(thing, former)| Some((by.thing(thing)?, former)));
+        let as_it_was = |old: save::ThingId| {
+            EntityId::new(KindId(old.kind()), old.row() as u32, old.generation())
+        };
+        let all = renumbered.map(|(&new, &old)| (new, old)).chain(earlier);
+        self.former_ids = all.map(|(new, old)| (new, as_it_was(old))).collect();
+        self.dropping_at = saved.dropping_at.and_then(|spot| Spot::restore(spot, by));
+        if saved.has_traffic {
+            self.traffic(by.ground);
+        }
+    }
+}
