@@ -8,7 +8,8 @@ use rustc_hash::FxHashSet;
 use smallvec::SmallVec;
 
 use super::dependency::reads_whereabouts;
-use super::hypothesis::{Hypothesis, fingerprint};
+use super::fingerprint::fingerprint;
+use super::hypothesis::Hypothesis;
 use super::relevance::{Relevant, relevant};
 use super::strategies::Conclusion;
 use super::{Aim, Budget, Situation, Step, Verdict, Work};

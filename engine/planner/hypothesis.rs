@@ -1,12 +1,12 @@
 //! The state that a planner imagines: the agent's beliefs, and a log of changes on top of them.
 
 use std::cell::RefCell;
-use std::hash::BuildHasher;
 
-use rustc_hash::{FxBuildHasher, FxHashMap};
+use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::Situation;
+use super::fingerprint::fingerprint;
 use crate::base::{Hours, Number, Point, Time};
 use crate::logic::*;
 use crate::model::*;
@@ -41,15 +41,6 @@ pub struct Hypothesis<'a> {
     totals: Totals,
     /// During `traced`, the entries that have been read. `Facts` reads through `&self`.
     trace: RefCell<Option<SmallVec<[u32; 4]>>>,
-}
-
-pub fn fingerprint(value: impl std::hash::Hash) -> u64 {
-    // Fingerprints are combined with xor, which needs better mixing than a hash table does.
-    let mut bits = FxBuildHasher.hash_one(value);
-    for factor in [0xbf58_476d_1ce4_e5b9, 0x94d0_49bb_1331_11eb] {
-        bits = (bits ^ bits >> 30).wrapping_mul(factor);
-    }
-    bits ^ bits >> 31
 }
 
 /// A fact's place in the filter: which word, and the mask within it.
@@ -186,7 +177,7 @@ impl<'a> Hypothesis<'a> {
             return;
         }
         let (before, overrides, (word, bit)) = (self.totals, self.find(&fact), filter_bit(&fact));
-        let address = FxBuildHasher.hash_one(&fact);
+        let address = fingerprint(&fact);
         self.totals.fingerprint ^= fingerprint((address, old)) ^ fingerprint((address, value));
         self.totals.filter[word] |= bit;
         if let Fact::Exists(entity) = fact {

@@ -7,6 +7,7 @@ mod backward;
 mod catalog;
 mod customs;
 mod dependency;
+mod fingerprint;
 mod forward;
 mod hypothesis;
 mod outcome;

@@ -7,7 +7,7 @@ use super::{
 };
 use crate::logic::{Bindings, Facts, GO_ON, STOP, Source, Unbound};
 use crate::model::*;
-use crate::planner::hypothesis::fingerprint;
+use crate::planner::fingerprint::fingerprint;
 use crate::planner::outcome::{Direction, Topic};
 
 /// For each value that makes the shortlist, this many may be looked at.

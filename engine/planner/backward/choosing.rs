@@ -8,7 +8,7 @@ use super::{
 };
 use crate::logic::{Bindings, Fact, GO_ON, STOP};
 use crate::model::*;
-use crate::planner::hypothesis::fingerprint;
+use crate::planner::fingerprint::fingerprint;
 use crate::planner::outcome::{Direction, Outcome, Term, Topic, is_never_negative};
 
 type Cells = SmallVec<[Option<u32>; 4]>;

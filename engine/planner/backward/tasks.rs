@@ -6,6 +6,7 @@ use super::{
 use crate::model::*;
 use crate::planner::Work;
 use crate::planner::catalog::{Achiever, least_cost};
+use crate::planner::fingerprint::fingerprint;
 use crate::planner::outcome::Term;
 
 impl<'a> Search<'a> {
@@ -206,7 +207,7 @@ impl<'a> Search<'a> {
                 // An event that comes round to itself with nothing changed would never end.
                 let key = (event, self.variables.load(arguments).0, self.state.fingerprint());
                 let parent = cause.unwrap_or_else(|| self.add_cause(super::Cause::default()));
-                let cause = self.pursue(parent, crate::planner::hypothesis::fingerprint(key));
+                let cause = self.pursue(parent, fingerprint(key));
                 self.is_incomplete |= cause.is_none();
                 let (cause, first) = (Some(cause.ok_or(Backtrack::DeadEnd)?), self.choices.len());
                 let is_open = |work: &Work| {

@@ -9,7 +9,7 @@ use crate::logic::{Bindings, Fact};
 use crate::model::*;
 use crate::planner::Gate;
 use crate::planner::catalog::Achiever;
-use crate::planner::hypothesis::fingerprint;
+use crate::planner::fingerprint::fingerprint;
 use crate::planner::outcome::Topic;
 
 impl<'a> Search<'a> {
