@@ -90,7 +90,8 @@ pub struct PlanProgress {
     /// Nothing has happened since the plan was made or checked.
     pub is_fresh: bool,
     /// It was only made to see whether it would fill a gap.
-    pub is_sketch: bool,
+    #[serde(rename = "is_sketch")]
+    pub is_tentative: bool,
     /// An edit has touched a step to come.
     pub is_outdated: bool,
     /// The request that the next step has made.

@@ -81,7 +81,7 @@ impl Entry {
         let execution =
             execution.and_then(|execution| Execution::restore(execution, rule, given, by));
         let lost_plan = saved.progress.as_ref().filter(|_| execution.is_none());
-        if lost_plan.is_some_and(|execution| !execution.is_sketch) {
+        if lost_plan.is_some_and(|execution| !execution.is_tentative) {
             differences.lose(format!("a plan for `{}` no longer fits", rule.name));
         }
         let activity = saved.activity.as_ref();

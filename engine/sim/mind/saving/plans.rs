@@ -19,7 +19,7 @@ impl Capture for Execution {
             outcomes: self.outcomes.clone(),
             setbacks: self.setbacks,
             is_fresh: self.is_fresh,
-            is_sketch: self.is_tentative,
+            is_tentative: self.is_tentative,
             is_outdated: self.is_outdated,
             asking: self.asking.map(|id| id.0),
         }
@@ -59,7 +59,7 @@ impl Execution {
             outcomes: saved.outcomes.clone(),
             setbacks: saved.setbacks,
             is_fresh: saved.is_fresh,
-            is_tentative: saved.is_sketch,
+            is_tentative: saved.is_tentative,
             is_outdated: saved.is_outdated || is_edited || has_needless_step || has_edited_step,
             asking: saved.asking.map(RequestId),
         })
