@@ -99,7 +99,9 @@ impl Condition {
 
 impl Action {
     fn take(&self, state: &State, values: &[usize]) -> Option<State> {
-        self.needs.iter().all(|need| need.holds(state, values)).then_some(())?;
+        if !self.needs.iter().all(|need| need.holds(state, values)) {
+            return None;
+        }
         let (mut next, mut added) = (state.clone(), [0; ARITIES.len()]);
         for (change, _) in self
             .effects

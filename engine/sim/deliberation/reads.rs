@@ -47,11 +47,18 @@ impl Read {
     }
 }
 
-/// It is written through a shared reference because `Facts` are asked through one.
 #[derive(Default)]
 pub struct Reads {
     agent: Option<EntityId>,
     /// Most reads are of the agent's own attributes, so each of the first 64 takes only a bit.
+    agents_attributes: u64,
+    others: Vec<Read>,
+}
+
+/// `Reads` while they are being noted, which is through a shared reference, since `Facts` are asked
+/// through one. It lasts for one deliberation, and never leaves its thread.
+pub(super) struct ReadLog {
+    agent: EntityId,
     agents_attributes: Cell<u64>,
     others: RefCell<Vec<Read>>,
 }
@@ -61,16 +68,17 @@ fn weed(reads: &mut Vec<Read>) {
     reads.dedup();
 }
 
-impl Reads {
-    pub(super) fn restart(&mut self, agent: EntityId) {
-        self.agent = Some(agent);
-        self.agents_attributes.set(0);
-        self.others.get_mut().clear();
+impl ReadLog {
+    /// Takes over the memory of some reads that are no longer needed.
+    pub fn new(agent: EntityId, spent: &mut Reads) -> Self {
+        spent.others.clear();
+        let others = RefCell::new(std::mem::take(&mut spent.others));
+        Self { agent, agents_attributes: Cell::new(0), others }
     }
 
     #[inline]
-    pub(super) fn note_attribute(&self, thing: EntityId, attribute: AttributeId) {
-        if Some(thing) == self.agent && attribute.index() < u64::BITS as usize {
+    pub fn note_attribute(&self, thing: EntityId, attribute: AttributeId) {
+        if thing == self.agent && attribute.index() < u64::BITS as usize {
             self.agents_attributes.update(|bits| bits | 1 << attribute.index());
         } else {
             self.note(Read::Attribute(thing, attribute));
@@ -78,7 +86,7 @@ impl Reads {
     }
 
     #[inline]
-    pub(super) fn note(&self, read: Read) {
+    pub fn note(&self, read: Read) {
         let mut reads = self.others.borrow_mut();
         if reads.len() == reads.capacity() {
             make_room(&mut reads);
@@ -86,14 +94,25 @@ impl Reads {
         reads.push(read);
     }
 
+    pub fn finish(self) -> Reads {
+        let Self { agent, agents_attributes, others } = self;
+        Reads {
+            agent: Some(agent),
+            agents_attributes: agents_attributes.get(),
+            others: others.into_inner(),
+        }
+    }
+}
+
+impl Reads {
     /// Sorted, with no repeats.
     #[cfg_attr(not(test), expect(dead_code, reason = "no result is reused yet"))]
     pub fn to_vec(&self) -> Vec<Read> {
-        let bits = self.agents_attributes.get();
+        let bits = self.agents_attributes;
         let attributes = (0..u64::BITS as usize).filter(|index| bits >> index & 1 == 1);
         let of_agent = |index| Some(Read::Attribute(self.agent?, AttributeId::new(index)));
         let mut all: Vec<Read> = attributes.filter_map(of_agent).collect();
-        all.extend(self.others.borrow().iter());
+        all.extend(&self.others);
         weed(&mut all);
         all
     }

@@ -1,17 +1,17 @@
 //! Facts that note each question before they pass it on.
 
-use super::reads::{Read, Reads};
+use super::reads::{Read, ReadLog};
 use crate::base::{Hours, Number, Point, Time};
 use crate::logic::*;
 use crate::model::*;
 
 pub struct Recording<'a, F> {
     facts: &'a F,
-    reads: &'a Reads,
+    reads: &'a ReadLog,
 }
 
 impl<'a, F: Facts> Recording<'a, F> {
-    pub fn new(facts: &'a F, reads: &'a Reads) -> Self {
+    pub fn new(facts: &'a F, reads: &'a ReadLog) -> Self {
         Self { facts, reads }
     }
 

@@ -1,7 +1,7 @@
 //! Runs one deliberation, and gathers all that came of it.
 
 use super::View;
-use super::reads::{Read, Reads};
+use super::reads::{Read, ReadLog, Reads};
 use super::recording::Recording;
 use crate::logic::{Evaluator, Fact, Fault, FaultLog};
 use crate::planner::Situation;
@@ -45,7 +45,7 @@ pub(super) struct Thinker<'a> {
     pub beliefs: Evaluator<'a>,
     /// Only for what everyone knows, such as signs.
     pub truth: Evaluator<'a>,
-    pub reads: &'a Reads,
+    pub reads: &'a ReadLog,
     knowledge: &'a dyn Fn(&Fact) -> Knowledge,
 }
 
@@ -67,10 +67,10 @@ pub(super) fn deliberate<'s, T>(
     glimpses: Option<&GlimpseLog>,
     think: impl FnOnce(&Thinker, &mut PolicyScratch) -> T,
 ) -> Deliberated<'s, T> {
-    scratch.reads.restart(mind.agent);
-    let (reads, mut faults) = (&scratch.reads, FaultLog::default());
+    let (read_log, mut faults) =
+        (ReadLog::new(mind.agent, &mut scratch.reads), FaultLog::default());
     let result = {
-        let view = &View { faults: &faults, ..*view };
+        let (view, reads) = (&View { faults: &faults, ..*view }, &read_log);
         let mut believed = view.beliefs(mind);
         if let Some(log) = glimpses {
             believed = believed.noting(log);
@@ -91,5 +91,7 @@ pub(super) fn deliberate<'s, T>(
         };
         think(&thinker, &mut scratch.policy)
     };
-    Deliberated { result, reads, fault: faults.take(), scripts: scratch.policy.take_report() }
+    scratch.reads = read_log.finish();
+    let scripts = scratch.policy.take_report();
+    Deliberated { result, reads: &scratch.reads, fault: faults.take(), scripts }
 }
