@@ -131,3 +131,18 @@ fn the_tutorial_can_be_followed_in_an_empty_folder() {
         assert_eq!(folkways(&here, command).0, 0, "{command}");
     }
 }
+
+#[test]
+fn every_file_that_the_architecture_page_names_exists() {
+    let folders = ["engine", "tests", "grammar", "editors", "kb", "docs"];
+    let files: Vec<_> = folders.iter().flat_map(|folder| files_in(&repository(folder))).collect();
+    let page = read("docs/architecture.md");
+    let quoted = page.split("```").step_by(2).flat_map(|prose| prose.split('`').skip(1).step_by(2));
+    let is_a_file =
+        |name: &&str| [".rs", ".kb", ".pest", ".json", ".md"].iter().any(|end| name.ends_with(end));
+    let named: Vec<&str> = quoted.filter(is_a_file).collect();
+    assert!(named.len() > 50, "only {} files are named", named.len());
+    for name in named {
+        assert!(files.iter().any(|file| file.ends_with(name)), "there is no `{name}`");
+    }
+}
