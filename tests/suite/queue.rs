@@ -234,3 +234,24 @@ fn an_agent_cannot_take_an_action_for_which_its_body_has_no_part() {
         play(&kb, "things: {sid: Snake}\ntimeline: {start: [knitting(sid), humming(sid)]}", 30);
     assert_eq!((deeds(&chronicle), all(&chronicle, Stuck, "knitting").len()), (vec!["hum"], 1));
 }
+
+#[test]
+fn a_goal_fills_a_gap_though_deciding_on_it_has_changed_the_agent() {
+    let kb = format!(
+        "{BODY}extend Agent {{ shrugs: number = 0 }}
+        action shrug(me: Agent) {{\n uses torso\n causes me.shrugs rises by 1\n}}"
+    );
+    let script = r#"fn decide(me, goal, venue) {
+        if goal.name == "humming" { me.reflex("shrug", []); }
+        0
+    }"#;
+    let scene = "use: rules.kb\nscripts: shrug.rhai\nthings: {ann: Agent}
+timeline: {start: [sewing(ann), humming(ann)]}";
+    let mut town =
+        load(&[("rules.kb", &kb), ("scene.yaml", scene), ("shrug.rhai", script)]).start(1);
+    assert_eq!(
+        log(&run(&mut town, 60), &[Done]),
+        ["06:00:00 done shrug ann", "06:10:00 done sew ann", "06:10:00 done hum ann"]
+    );
+    assert_eq!(town.take_diagnostics(), []);
+}

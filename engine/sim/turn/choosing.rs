@@ -239,8 +239,7 @@ pub fn fill_a_gap(town: &mut Town, agent: EntityId) -> Progress {
         let had_begun = town.minds.entry(id).is_some_and(Entry::has_begun);
         if town.minds.execution(id).is_none() || recheck(town, id).is_some() {
             perform(town, Operation::Withdraw(id));
-            let is_planned =
-                matches!(plan_entry(town, id, weighed.venue, None, true), Some(Ok(())));
+            let is_planned = plan_tentatively(town, id, weighed);
             let Some(entry) = town.minds.entry_mut(id) else { continue };
             entry.cannot_fill = !is_planned;
             if let Some(execution) = &mut entry.execution {
@@ -251,10 +250,17 @@ pub fn fill_a_gap(town: &mut Town, agent: EntityId) -> Progress {
         if town.minds.entry(id).is_some_and(|entry| !entry.cannot_fill)
             && parts_for_next_action(&town.view(), id, turn).is_some()
             && !is_put_off(town, id, weighed)
+            // What the policy has just had the agent do may have voided the tentative plan.
+            && (town.minds.execution(id).is_some() || plan_tentatively(town, id, weighed))
         {
             give_turn(town, id, turn.value, had_begun);
             return Progress::ThinkAgain;
         }
     }
     Progress::Settled
+}
+
+/// False if there is no plan.
+fn plan_tentatively(town: &mut Town, id: EntryId, weighed: Weighed) -> bool {
+    matches!(plan_entry(town, id, weighed.venue, None, true), Some(Ok(())))
 }
