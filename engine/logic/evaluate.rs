@@ -85,7 +85,8 @@ impl<'a> Evaluator<'a> {
             Comparison::Less => left < right,
             Comparison::AtMost => left <= right,
             Comparison::Greater => left > right,
-            _ => left >= right,
+            Comparison::AtLeast => left >= right,
+            Comparison::Is => left == right,
         })
     }
 

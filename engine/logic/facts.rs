@@ -54,7 +54,9 @@ impl Fact {
     pub fn things(&self) -> Tuple {
         match self {
             Fact::Related(_, args) => args.clone(),
-            _ => Tuple::from_slice(&[self.subject().into()]),
+            Fact::Attribute(..) | Fact::Offers(..) | Fact::Exists(_) | Fact::Position(_) => {
+                Tuple::from_slice(&[self.subject().into()])
+            }
         }
     }
 

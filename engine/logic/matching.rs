@@ -67,7 +67,27 @@ impl<'e> Source<'e> {
             Op::At if is_variable(&args[1]) && known(&args[0]) => Source::Around(&args[0]),
             Op::Sees if is_variable(&args[1]) && known(&args[0]) => Source::InSight(&args[0]),
             &Op::Affords(affordance) if is_variable(&args[0]) => Source::Venues(affordance),
-            _ => Source::Kind,
+            Op::At | Op::Sees | Op::Affords(_) | Op::Compare(_) => Source::Kind,
+            // No index lists the things for which these hold.
+            Op::Constant(_)
+            | Op::Variable(_)
+            | Op::Attribute(_)
+            | Op::Layer(_)
+            | Op::Within(..)
+            | Op::Readings(_)
+            | Op::PlaceOf
+            | Op::Clock
+            | Op::Weekday
+            | Op::Distance
+            | Op::Arithmetic(..)
+            | Op::Between
+            | Op::IsKind(_)
+            | Op::Believes
+            | Op::Not
+            | Op::All
+            | Op::Any
+            | Op::If
+            | Op::Gather(..) => Source::Kind,
         }
     }
 

@@ -119,7 +119,7 @@ fn start_together(town: &mut Town, id: RequestId) {
         Ok(claimed) => claimed,
         Err(Hitch::Impossible(why)) => {
             let setback = Setback { entry: asker, why, cause: None };
-            return perform(town, Operation::FallThrough(Some(id), setback));
+            return perform(town, Operation::FailForEveryone(Some(id), setback));
         }
         Err(Hitch::Claimed(thing)) => {
             return town.schedule.watch(Topic::Claim(thing), cast[0].agent, Urgency::Rethink);
@@ -169,5 +169,5 @@ pub fn expire(town: &mut Town, id: RequestId) {
         // It is the asker who has been busy, and it will ask again when it is free.
         None => SetbackCause::Withdrawn,
     };
-    perform(town, Operation::FallThrough(Some(id), Setback { entry: asker, why, cause: None }));
+    perform(town, Operation::FailForEveryone(Some(id), Setback { entry: asker, why, cause: None }));
 }

@@ -64,7 +64,7 @@ pub fn close_occasion(town: &mut Town, start: u64) {
 }
 
 /// A mishap's moment has come. It happens if its needs hold, and either way it is due again.
-pub fn take_mishaps_chance(town: &mut Town, id: ActionId, thing: Option<EntityId>) {
+pub fn try_recurring_mishap(town: &mut Town, id: ActionId, thing: Option<EntityId>) {
     if thing.is_none_or(|thing| town.world.exists(thing)) {
         let args = blank_but_for(thing, &town.model[id]);
         perform(town, Operation::draw_mishap(id, args, None));

@@ -89,7 +89,7 @@ fn give_up(town: &mut Town, id: EntryId, quarry: EntityId, why: SetbackCause) ->
     }
     perform(
         town,
-        Operation::FallThrough(request, Setback { entry: id, why, cause: Some(started) }),
+        Operation::FailForEveryone(request, Setback { entry: id, why, cause: Some(started) }),
     );
     Pursuit::Over
 }

@@ -67,7 +67,7 @@ fn falls_short_after_others(
 ) -> bool {
     let Some(mind) = view.minds.get(agent) else { return false };
     let reserved = |thing, attribute| view.claims.reserved(thing, attribute);
-    let after_others = view.present().beliefs(mind).all_seeing().less(&reserved);
+    let after_others = view.present().beliefs(mind).all_seeing().without_reserved(&reserved);
     action.needs.iter().any(|need| {
         !after_others.evaluator().holds(&need.condition, bindings)
             && view.truth().holds(&need.condition, bindings)

@@ -17,7 +17,7 @@ mod steps;
 
 pub use asking::{agree, expire};
 pub use attending::attend_to;
-pub use calendar::{close_occasion, keep_calendar, open_calendar, take_mishaps_chance};
+pub use calendar::{close_occasion, keep_calendar, open_calendar, try_recurring_mishap};
 pub use manners::call_in_debts;
 pub use missiles::make_contact;
 pub use plans::{recheck, validate};

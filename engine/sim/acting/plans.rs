@@ -72,14 +72,14 @@ pub fn repair(town: &mut Town, id: EntryId, flaw: Flaw) {
         (failed, cause) = (Some((execution.next + offset, why)), learnt_in);
     }
     break_off(town, id, cause);
-    perform(town, Operation::SetBack { entry: id, failed, cause });
+    perform(town, Operation::RepairOrShelve { entry: id, failed, cause });
 }
 
 /// Plans again for what is left, though nothing has gone wrong.
 pub fn remake(town: &mut Town, id: EntryId) {
     let Some(execution) = town.minds.execution_mut(id) else { return };
     let setbacks = std::mem::take(&mut execution.setbacks);
-    perform(town, Operation::SetBack { entry: id, failed: None, cause: None });
+    perform(town, Operation::RepairOrShelve { entry: id, failed: None, cause: None });
     if let Some(execution) = town.minds.execution_mut(id) {
         execution.setbacks = setbacks;
     }

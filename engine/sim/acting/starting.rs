@@ -54,7 +54,7 @@ pub fn begin(town: &mut Town, start: Start) {
     causes.extend(partners.filter_map(|&(id, _)| town.minds.entry(id)?.cause));
     let Some(state) = first_state(town, performer.agent, action, args, time_left) else {
         let setback = Setback { entry: performer, why: SetbackCause::Unknown, cause: None };
-        return perform(town, Operation::FallThrough(request, setback));
+        return perform(town, Operation::FailForEveryone(request, setback));
     };
 
     town.counts.actions += 1;

@@ -92,13 +92,13 @@ fn hold_back(town: &mut Town, id: EntryId) -> Progress {
 }
 
 fn fail(town: &mut Town, entry: EntryId, why: SetbackCause) -> Progress {
-    perform(town, Operation::FailStep(Setback { entry, why, cause: None }));
+    perform(town, Operation::FailNextStep(Setback { entry, why, cause: None }));
     Progress::ThinkAgain
 }
 
 fn begin_event(town: &mut Town, id: EntryId, event: EventId, step: &Step) {
     if let Err(why) = verify(town, id.agent, step.work, &step.args, Stage::Asking) {
-        return perform(town, Operation::FailStep(Setback { entry: id, why, cause: None }));
+        return perform(town, Operation::FailNextStep(Setback { entry: id, why, cause: None }));
     }
     let args = &step.args[..town.model[event].signature.parameters.len()];
     let causes = town.minds.causes_of_next_step(id);

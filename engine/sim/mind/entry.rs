@@ -325,7 +325,7 @@ impl Entry {
     }
 
     /// Notes its reason for being stuck. False if that is the one that it gave last.
-    pub fn has_new_complaint(&mut self, need: Span) -> bool {
+    pub fn note_complaint(&mut self, need: Span) -> bool {
         self.complaint.replace(need) != Some(need)
     }
 }

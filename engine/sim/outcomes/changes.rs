@@ -64,14 +64,14 @@ pub fn follow_up(
                     pending.then(Operation::AlertEveryone);
                 }
             }
-            Update::Remove(thing) => pending.then(Operation::SeeOff { thing, cause }),
+            Update::Remove(thing) => pending.then(Operation::AfterRemoval { thing, cause }),
             Update::Add { .. }
             | Update::Relate { .. }
             | Update::Afford { .. }
             | Update::Create { .. } => {}
         }
     }
-    created.iter().for_each(|&thing| pending.then(Operation::Welcome(thing)));
+    created.iter().for_each(|&thing| pending.then(Operation::AfterCreation(thing)));
 }
 
 pub fn stop(town: &Town, agent: EntityId, only_walks: bool, cause: u64, pending: &mut Pending) {
@@ -83,13 +83,13 @@ pub fn stop(town: &Town, agent: EntityId, only_walks: bool, cause: u64, pending:
     }
 }
 
-pub fn see_off(town: &Town, thing: EntityId, cause: u64, pending: &mut Pending) {
+pub fn after_removal(town: &Town, thing: EntityId, cause: u64, pending: &mut Pending) {
     let claimants = town.claims.on(thing).map(|(owner, _)| owner);
     let shared = town
         .minds
         .select(thing, |entry| entry.running().is_some_and(|activity| activity.request.is_some()));
     for entry in claimants.chain(shared) {
-        pending.then(Operation::Spoil { entry, gone: thing, cause });
+        pending.then(Operation::FailForGoneThing { entry, gone: thing, cause });
     }
     if town.model.is_agent(thing) {
         for entry in town.minds.select(thing, |_| true) {
@@ -100,17 +100,23 @@ pub fn see_off(town: &Town, thing: EntityId, cause: u64, pending: &mut Pending) 
 }
 
 /// An entry's action had a part for a thing that is gone.
-pub fn spoil(town: &mut Town, entry: EntryId, gone: EntityId, cause: u64, pending: &mut Pending) {
+pub fn fail_for_gone_thing(
+    town: &mut Town,
+    entry: EntryId,
+    gone: EntityId,
+    cause: u64,
+    pending: &mut Pending,
+) {
     let Some(request) = town.minds.running(entry).map(|activity| activity.request) else { return };
     let asker = town.requests.owner(entry, request).agent;
     if asker != gone {
         town.senses().find_out(asker, &[Glimpse::Fact(Fact::Exists(gone))], Some(cause));
         let setback = Setback { entry, why: SetbackCause::Gone(gone), cause: Some(cause) };
-        pending.then(Operation::FallThrough(request, setback));
+        pending.then(Operation::FailForEveryone(request, setback));
     }
 }
 
-pub fn welcome(town: &mut Town, thing: EntityId) {
+pub fn after_creation(town: &mut Town, thing: EntityId) {
     if town.model.is_agent(thing) {
         raise_at_home(town, thing);
         town.enlist(thing);

@@ -1,7 +1,7 @@
 //! Ends actions and entries. An action that is seen through commits all its effects at once. One
 //! that is not has none.
 
-use super::occurring::{self, Start};
+use super::occurring::{self, Effects};
 use super::operation::{Deed, Doers, Mishap, Operation, Pending, Setback};
 use super::releasing::{break_off, release};
 use super::verifying::{Stage, verify};
@@ -38,16 +38,16 @@ pub fn complete(
     let (entry, cause) = (doers.owner, Some(started));
     let why = match verify(town, entry.agent, Work::Action(action), &args, Stage::End) {
         Err(why) => why,
-        Ok(()) => match occurring::start(town, action, &args, cause, Some(doers), pending) {
-            Start::Happened(_) => return,
-            Start::Impossible => SetbackCause::Unknown,
-            Start::Replaced(action) => {
+        Ok(()) => match occurring::take_effect(town, action, &args, cause, Some(doers), pending) {
+            Effects::Committed(_) => return,
+            Effects::Impossible => SetbackCause::Unknown,
+            Effects::Replaced(action) => {
                 let mishap = Box::new(Mishap { action, args, cause });
                 return pending.then(Operation::Strike { mishap, replaces: Some(entry) });
             }
         },
     };
-    pending.then(Operation::Abandon(Setback { entry, why, cause }));
+    pending.then(Operation::FailForOwner(Setback { entry, why, cause }));
 }
 
 pub fn cut_short(town: &mut Town, id: EntryId, cause: Option<u64>, pending: &mut Pending) {

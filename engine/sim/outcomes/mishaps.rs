@@ -73,7 +73,7 @@ pub fn draw(town: &mut Town, Mishap { action: id, args, cause }: Mishap, pending
 
 /// Dice go by the instant, and what takes no time can be tried again and again in one. This tells
 /// such tries apart.
-pub fn attempt(view: &View, id: ActionId, owner: EntryId) -> Option<String> {
+pub fn dice_suffix(view: &View, id: ActionId, owner: EntryId) -> Option<String> {
     let action = &view.model[id];
     if action.chances.is_empty() || action.takes.is_some() || action.moves() {
         return None;
@@ -83,19 +83,19 @@ pub fn attempt(view: &View, id: ActionId, owner: EntryId) -> Option<String> {
 }
 
 /// Whether the dice call for a chance's mishap, and it is possible.
-pub fn comes_up(view: &View, chance: &Chance, args: &[Value], attempt: &str) -> bool {
+pub fn comes_up(view: &View, chance: &Chance, args: &[Value], dice_suffix: &str) -> bool {
     let bindings = &mut Bindings::from_slice(args);
     let percent = view.with_truth(|truth| truth.number(&chance.percent, bindings));
     let source = args.first().and_then(|first| first.entity());
-    let purpose = format!("{}{attempt}", view.model[chance.outcome].signature.name);
+    let purpose = format!("{}{dice_suffix}", view.model[chance.outcome].signature.name);
     let drawn = view.dice(source, &purpose).fraction().times(Number::whole(100));
     percent.is_some() && drawn < percent && view.is_possible(chance.outcome, args)
 }
 
 pub fn try_chance(town: &mut Town, attempt: ChanceAttempt, pending: &mut Pending) {
-    let ChanceAttempt { action, position, args, attempt, cause } = attempt;
+    let ChanceAttempt { action, position, args, dice_suffix, cause } = attempt;
     let chance = &town.model[action].chances[position];
-    if comes_up(&town.view(), chance, &args, &attempt) {
+    if comes_up(&town.view(), chance, &args, &dice_suffix) {
         pending.then(Operation::strike(chance.outcome, &args, Some(cause)));
     }
 }

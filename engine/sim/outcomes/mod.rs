@@ -68,10 +68,14 @@ fn handle(town: &mut Town, operation: Operation, pending: &mut Pending) {
         Drop { entry, cause } => ending::drop_entry(town, entry, cause),
         Wake(agent) => town.wake(agent),
 
-        FallThrough(request, setback) => setbacks::fall_through(town, request, setback, pending),
-        Abandon(setback) => setbacks::abandon(town, setback, pending),
-        FailStep(setback) => setbacks::fail_step(town, setback, pending),
-        SetBack { entry, failed, cause } => setbacks::set_back(town, entry, failed, cause, pending),
+        FailForEveryone(request, setback) => {
+            setbacks::fail_for_everyone(town, request, setback, pending)
+        }
+        FailForOwner(setback) => setbacks::fail_for_owner(town, setback, pending),
+        FailNextStep(setback) => setbacks::fail_next_step(town, setback, pending),
+        RepairOrShelve { entry, failed, cause } => {
+            setbacks::repair_or_shelve(town, entry, failed, cause, pending)
+        }
         Replan(repair) => setbacks::replan(town, repair, pending),
         Shelve { entry, venue } => setbacks::shelve(town, entry, venue, pending),
         GetStuck(stuck) => setbacks::get_stuck(town, *stuck, pending),
@@ -82,9 +86,9 @@ fn handle(town: &mut Town, operation: Operation, pending: &mut Pending) {
         CloseRequest(request) => requests::close(town, request, pending),
         Dismiss { entry, request } => requests::dismiss(town, entry, request, pending),
 
-        Publish(occurrence) => occurring::publish(town, occurrence, pending),
-        SetOff(occurrence) => occurring::set_off(town, occurrence, pending),
-        Settle(occurrence) => occurring::settle(town, &occurrence),
+        TellWitnesses(occurrence) => occurring::tell_witnesses(town, occurrence, pending),
+        TriggerFollowers(occurrence) => occurring::trigger_followers(town, occurrence, pending),
+        AdvanceOwner(occurrence) => occurring::advance_owner(town, &occurrence),
 
         DrawMishap(mishap) => mishaps::draw(town, *mishap, pending),
         TryChance(attempt) => mishaps::try_chance(town, *attempt, pending),
@@ -94,10 +98,12 @@ fn handle(town: &mut Town, operation: Operation, pending: &mut Pending) {
         StopWalks { agent, cause } => changes::stop(town, agent, true, cause, pending),
         StopActions { agent, cause } => changes::stop(town, agent, false, cause, pending),
         AlertEveryone => town.senses().alert_everyone(),
-        SeeOff { thing, cause } => changes::see_off(town, thing, cause, pending),
-        Spoil { entry, gone, cause } => changes::spoil(town, entry, gone, cause, pending),
+        AfterRemoval { thing, cause } => changes::after_removal(town, thing, cause, pending),
+        FailForGoneThing { entry, gone, cause } => {
+            changes::fail_for_gone_thing(town, entry, gone, cause, pending)
+        }
         RemoveMind(agent) => town.minds.remove(agent),
-        Welcome(thing) => changes::welcome(town, thing),
+        AfterCreation(thing) => changes::after_creation(town, thing),
 
         Owe(binding) => norms::owe(town, *binding),
         Breach(binding) => norms::breach(town, *binding, pending),

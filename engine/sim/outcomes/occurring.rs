@@ -13,9 +13,9 @@ use crate::sim::scenario::Follower;
 use crate::sim::sensing::witnesses;
 use crate::sim::town::Town;
 
-pub enum Start {
+pub enum Effects {
     /// With its happening.
-    Happened(u64),
+    Committed(u64),
     /// By chance, this mishap comes instead.
     Replaced(ActionId),
     /// Some effect cannot take place.
@@ -23,25 +23,25 @@ pub enum Start {
 }
 
 /// Commits the effects, and records the happening.
-pub fn start(
+pub fn take_effect(
     town: &mut Town,
     id: ActionId,
     args: &Values,
     cause: Option<u64>,
     doers: Option<Doers>,
     pending: &mut Pending,
-) -> Start {
+) -> Effects {
     let view = town.view();
-    let attempt = doers.as_ref().and_then(|doers| mishaps::attempt(&view, id, doers.owner));
-    let attempt = attempt.unwrap_or_default();
+    let dice_suffix = doers.as_ref().and_then(|doers| mishaps::dice_suffix(&view, id, doers.owner));
+    let dice_suffix = dice_suffix.unwrap_or_default();
     let mut replacements = view.model[id].chances.iter().filter(|chance| chance.instead);
     if let Some(chance) =
-        replacements.find(|chance| mishaps::comes_up(&view, chance, args, &attempt))
+        replacements.find(|chance| mishaps::comes_up(&view, chance, args, &dice_suffix))
     {
-        return Start::Replaced(chance.outcome);
+        return Effects::Replaced(chance.outcome);
     }
     let Some(mut updates) = resolve(town, |model| &model[id].effects, args) else {
-        return Start::Impossible;
+        return Effects::Impossible;
     };
     let (present, action) = (town.present(), &town.model[id]);
     // The last effect stands for the throw in plans. Here the flight decides where it lands.
@@ -72,7 +72,7 @@ pub fn start(
     if let Some((walker, started)) = source.zip(judged_start).filter(|_| moves) {
         norms::judge_arrival(town, walker, started, pending);
     }
-    pending.then(Operation::Publish(Box::new(Occurrence {
+    pending.then(Operation::TellWitnesses(Box::new(Occurrence {
         action: id,
         args: args.clone(),
         doers,
@@ -81,12 +81,12 @@ pub fn start(
         created,
         witnesses,
         stopped,
-        attempt,
+        dice_suffix,
     })));
-    Start::Happened(happening)
+    Effects::Committed(happening)
 }
 
-pub fn publish(town: &mut Town, mut occurrence: Box<Occurrence>, pending: &mut Pending) {
+pub fn tell_witnesses(town: &mut Town, mut occurrence: Box<Occurrence>, pending: &mut Pending) {
     let Occurrence { action: id, ref args, happening, ref updates, .. } = *occurrence;
     let action = &town.model[id];
     if let Some(known) = occurrence.witnesses.as_mut().filter(|_| action.crosses) {
@@ -110,18 +110,18 @@ pub fn publish(town: &mut Town, mut occurrence: Box<Occurrence>, pending: &mut P
     for agent in occurrence.stopped.iter().filter_map(|agent| agent.entity()) {
         pending.then(Operation::StopActions { agent, cause: happening });
     }
-    pending.then(Operation::SetOff(occurrence));
+    pending.then(Operation::TriggerFollowers(occurrence));
 }
 
-pub fn set_off(town: &mut Town, occurrence: Box<Occurrence>, pending: &mut Pending) {
-    let Occurrence { action: id, ref args, happening: cause, ref attempt, .. } = *occurrence;
+pub fn trigger_followers(town: &mut Town, occurrence: Box<Occurrence>, pending: &mut Pending) {
+    let Occurrence { action: id, ref args, happening: cause, ref dice_suffix, .. } = *occurrence;
     throwing::throw(town, id, args, cause);
     occasions::open(town, id, args, cause, pending.lateness());
     let model = &*town.model;
     for (position, _) in model[id].chances.iter().enumerate().filter(|(_, chance)| !chance.instead)
     {
-        let (args, attempt) = (args.clone(), attempt.clone());
-        let attempt = ChanceAttempt { action: id, position, args, attempt, cause };
+        let (args, dice_suffix) = (args.clone(), dice_suffix.clone());
+        let attempt = ChanceAttempt { action: id, position, args, dice_suffix, cause };
         pending.then(Operation::TryChance(Box::new(attempt)));
     }
     for (follower, upon) in &town.rules.followers[id.index()] {
@@ -134,10 +134,10 @@ pub fn set_off(town: &mut Town, occurrence: Box<Occurrence>, pending: &mut Pendi
             pending.then(Operation::draw_mishap(mishap, args, Some(cause)));
         }
     }
-    pending.then(Operation::Settle(occurrence));
+    pending.then(Operation::AdvanceOwner(occurrence));
 }
 
-pub fn settle(town: &mut Town, occurrence: &Occurrence) {
+pub fn advance_owner(town: &mut Town, occurrence: &Occurrence) {
     let Occurrence { doers: Some(Doers { owner, parties }), happening, updates, created, .. } =
         occurrence
     else {
@@ -155,15 +155,15 @@ pub fn strike(town: &mut Town, mishap: Mishap, replaces: Option<EntryId>, pendin
     let mut happening = None;
     if !town.is_halted() {
         pending.enter_mishap(action);
-        match start(town, action, &args, cause, None, pending) {
-            Start::Happened(id) => happening = Some(id),
-            Start::Replaced(other) => pending.then(Operation::strike(other, &args, cause)),
-            Start::Impossible => {}
+        match take_effect(town, action, &args, cause, None, pending) {
+            Effects::Committed(id) => happening = Some(id),
+            Effects::Replaced(other) => pending.then(Operation::strike(other, &args, cause)),
+            Effects::Impossible => {}
         }
         pending.then(Operation::EndMishap);
     }
     if let Some(entry) = replaces {
         let why = if happening.is_some() { SetbackCause::Unlucky } else { SetbackCause::Unknown };
-        pending.then(Operation::Abandon(Setback { entry, why, cause: happening.or(cause) }));
+        pending.then(Operation::FailForOwner(Setback { entry, why, cause: happening.or(cause) }));
     }
 }

@@ -39,13 +39,13 @@ pub enum Operation {
     Wake(EntityId),
 
     /// Ends an action that cannot go on, for everyone who has a share in it.
-    FallThrough(Option<RequestId>, Setback),
+    FailForEveryone(Option<RequestId>, Setback),
     /// The same for the entry whose step it is, once the others have been let go.
-    Abandon(Setback),
+    FailForOwner(Setback),
     /// An entry's next step has fallen through.
-    FailStep(Setback),
+    FailNextStep(Setback),
     /// Mends an entry's plan, or shelves the entry. `failed` is the step at fault, by position.
-    SetBack {
+    RepairOrShelve {
         entry: EntryId,
         failed: Option<(usize, SetbackCause)>,
         cause: Option<u64>,
@@ -75,11 +75,11 @@ pub enum Operation {
     },
 
     /// Brings an occurrence to its witnesses, and sees to whatever its effects have touched.
-    Publish(Box<Occurrence>),
+    TellWitnesses(Box<Occurrence>),
     /// Starts the throw, the occasion and the mishaps that an occurrence leads to.
-    SetOff(Box<Occurrence>),
+    TriggerFollowers(Box<Occurrence>),
     /// Those who took an action remember it, and its entry moves on.
-    Settle(Box<Occurrence>),
+    AdvanceOwner(Box<Occurrence>),
 
     /// Fills in a mishap's blank arguments by chance, and has it strike if any fit.
     DrawMishap(Box<Mishap>),
@@ -101,18 +101,18 @@ pub enum Operation {
     },
     AlertEveryone,
     /// Ends every action in which a removed thing had a part, and all that it was doing itself.
-    SeeOff {
+    AfterRemoval {
         thing: EntityId,
         cause: u64,
     },
-    Spoil {
+    FailForGoneThing {
         entry: EntryId,
         gone: EntityId,
         cause: u64,
     },
     RemoveMind(EntityId),
     /// Gives a new thing its mind, if it is an agent, and its mishaps.
-    Welcome(EntityId),
+    AfterCreation(EntityId),
 
     Owe(Box<BoundNorm>),
     Breach(Box<BoundNorm>),
@@ -153,7 +153,7 @@ pub struct Occurrence {
     /// The agents whom it stops in their tracks.
     pub stopped: Values,
     /// Tells this try from others in the same instant, for the dice.
-    pub attempt: String,
+    pub dice_suffix: String,
 }
 
 /// A mishap or an occasion, with its things.
@@ -168,7 +168,7 @@ pub struct ChanceAttempt {
     pub action: ActionId,
     pub position: usize,
     pub args: Values,
-    pub attempt: String,
+    pub dice_suffix: String,
     pub cause: u64,
 }
 
@@ -187,7 +187,7 @@ pub struct Repair {
     /// How much has gone wrong with it so far.
     pub setbacks: u8,
     /// A need that the chronicle has just given as a reason, and need not give again.
-    pub told: Option<Span>,
+    pub reported_need: Option<Span>,
 }
 
 /// An entry for which no plan was found.
@@ -198,7 +198,7 @@ pub struct Stuck {
     /// What the agent looked at, a change to which is worth another try.
     pub glimpses: Vec<Glimpse>,
     /// A need that the chronicle has just given as a reason, and need not give again.
-    pub told: Option<Span>,
+    pub reported_need: Option<Span>,
 }
 
 /// A norm with the values of its parameters, and the happening that brings it to bear.
@@ -224,9 +224,9 @@ impl Operation {
 }
 
 pub struct Pending {
-    /// The next one is last, but for those that the running handler has added.
+    /// Popped from the end. A handler's additions are reversed first, so they run in the order added.
     stack: SmallVec<[Operation; 6]>,
-    /// How many of them were there before that handler began.
+    /// How many were there before the running handler began.
     older: usize,
     /// The mishaps that have set each other off, outermost first.
     cascade: Vec<ActionId>,

@@ -53,7 +53,7 @@ pub fn plan_entry(
     if let Some(fault) = obstacles.find_map(|obstacle| obstacle.fault) {
         town.report(fault);
     }
-    Some(Err(Box::new(Stuck { entry: id, venue, impasse, glimpses, told: None })))
+    Some(Err(Box::new(Stuck { entry: id, venue, impasse, glimpses, reported_need: None })))
 }
 
 #[cold]

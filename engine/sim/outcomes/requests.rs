@@ -24,7 +24,7 @@ pub fn refuse(town: &mut Town, id: EntryId, reason: Option<Box<Reason>>, pending
     let refused = town.recorder().record(Some(id.agent), Some(asker.agent), kind, &args, cause);
     town.minds.rebuff(asker.agent, action, id.agent, town.now);
     let setback = Setback { entry: asker, why: SetbackCause::Withdrawn, cause: Some(refused) };
-    pending.then(Operation::FallThrough(Some(request_id), setback));
+    pending.then(Operation::FailForEveryone(Some(request_id), setback));
 }
 
 pub fn close(town: &mut Town, id: RequestId, pending: &mut Pending) {

@@ -14,7 +14,7 @@ const TOLERANCE: u8 = 12;
 /// What a failed step counts for. Bad luck counts for one, since it only calls for another try.
 const SETBACK: u8 = 6;
 
-pub fn fall_through(
+pub fn fail_for_everyone(
     town: &mut Town,
     request: Option<RequestId>,
     setback: Setback,
@@ -24,31 +24,39 @@ pub fn fall_through(
     if let Some(request) = request {
         pending.then(Operation::CloseRequest(request));
     }
-    pending.then(Operation::Abandon(Setback { entry: owner, ..setback }));
+    pending.then(Operation::FailForOwner(Setback { entry: owner, ..setback }));
 }
 
-pub fn abandon(town: &mut Town, setback: Setback, pending: &mut Pending) {
+pub fn fail_for_owner(town: &mut Town, setback: Setback, pending: &mut Pending) {
     release(town, setback.entry);
     let purpose = town.minds.entry(setback.entry).map(|entry| &entry.purpose);
-    let Some(&Purpose::Reflex(action)) = purpose else { return fail_step(town, setback, pending) };
+    let Some(&Purpose::Reflex(action)) = purpose else {
+        return fail_next_step(town, setback, pending);
+    };
     if let Some(reflex) = town.minds.remove_entry(setback.entry) {
         let kind = RecordKind::Setback(Task::Action(action), setback.why);
         town.record(kind, &reflex.args, setback.cause);
     }
 }
 
-pub fn fail_step(
+pub fn fail_next_step(
     town: &mut Town,
     Setback { entry: id, why, cause }: Setback,
     pending: &mut Pending,
 ) {
     if let Some(entry) = town.minds.entry(id) {
         let execution = entry.execution.as_ref().filter(|plan| !plan.to_come().is_empty());
-        set_back(town, id, execution.map(|execution| (execution.next, why)), cause, pending);
+        repair_or_shelve(
+            town,
+            id,
+            execution.map(|execution| (execution.next, why)),
+            cause,
+            pending,
+        );
     }
 }
 
-pub fn set_back(
+pub fn repair_or_shelve(
     town: &mut Town,
     id: EntryId,
     failed: Option<(usize, SetbackCause)>,
@@ -70,7 +78,7 @@ pub fn set_back(
             Some(SetbackCause::Unlucky) => 1,
             _ => SETBACK,
         }),
-        told: if let Some(SetbackCause::Unmet(reason)) = &why {
+        reported_need: if let Some(SetbackCause::Unmet(reason)) = &why {
             Some(reason.need.span)
         } else {
             None
@@ -96,7 +104,7 @@ pub fn set_back(
 }
 
 pub fn replan(town: &mut Town, repair: Repair, pending: &mut Pending) {
-    let Repair { entry: id, venue, failed, setbacks, told } = repair;
+    let Repair { entry: id, venue, failed, setbacks, reported_need } = repair;
     match plan_entry(town, id, venue, failed, false) {
         Some(Ok(())) => {
             if let Some(execution) = town.minds.execution_mut(id) {
@@ -104,7 +112,7 @@ pub fn replan(town: &mut Town, repair: Repair, pending: &mut Pending) {
             }
         }
         Some(Err(stuck)) => {
-            get_stuck(town, Stuck { told, ..*stuck }, pending);
+            get_stuck(town, Stuck { reported_need, ..*stuck }, pending);
             pending.then(Operation::LoseTurn(id));
         }
         None => {}
@@ -117,25 +125,25 @@ pub fn shelve(town: &mut Town, id: EntryId, venue: Option<EntityId>, pending: &m
         return pending.then(Operation::Refuse { entry: id, reason: None });
     };
     entry.shelve(venue, town.now);
-    if entry.has_new_complaint(town.model[goal].signature.span) {
+    if entry.note_complaint(town.model[goal].signature.span) {
         complain(town, id, goal, None);
     }
     lose_turn(town, id);
 }
 
 pub fn get_stuck(town: &mut Town, stuck: Stuck, pending: &mut Pending) {
-    let Stuck { entry: id, venue, impasse, glimpses, told } = stuck;
+    let Stuck { entry: id, venue, impasse, glimpses, reported_need } = stuck;
     let Some(entry) = town.minds.entry_mut(id) else { return };
     let Some(goal) = entry.goal() else {
         return pending.then(Operation::Refuse { entry: id, reason: impasse.reason });
     };
     entry.get_stuck(venue, impasse.clears, town.now);
     let need = impasse.reason.as_ref().map_or(Span::default(), |reason| reason.need.span);
-    let is_new = entry.has_new_complaint(need);
+    let is_new = entry.note_complaint(need);
     town.senses().watch(id.agent, &glimpses, Urgency::RetryStuckGoals);
     town.senses().await_sights(id, &glimpses);
     if is_new {
-        complain(town, id, goal, impasse.reason.filter(|_| Some(need) != told));
+        complain(town, id, goal, impasse.reason.filter(|_| Some(need) != reported_need));
     }
 }
 

@@ -63,7 +63,7 @@ impl Town {
 
     fn take_timer(&mut self) {
         match self.schedule.take_timer() {
-            Some(Timer::Mishap(mishap, thing)) => acting::take_mishaps_chance(self, mishap, thing),
+            Some(Timer::Mishap(mishap, thing)) => acting::try_recurring_mishap(self, mishap, thing),
             Some(Timer::Deadline(request)) => acting::expire(self, request),
             Some(Timer::Calendar(occasion, line)) => acting::keep_calendar(self, occasion, line, 0),
             Some(Timer::Close(start)) => acting::close_occasion(self, start),

@@ -21,17 +21,19 @@ pub fn value_type(ty: Type) -> ValueType {
 
 /// A hash of the names and numbers in an expression.
 fn fingerprint(model: &Model, expr: &Expr) -> u64 {
-    let head = match (&expr.op, value_type(expr.ty)) {
-        (Op::Constant(value), ValueType::Word) => {
+    let head = match expr.op {
+        Op::Constant(value) if value_type(expr.ty) == ValueType::Word => {
             value.word().map_or(0, |word| stable_hash(&model[word]))
         }
-        (Op::Constant(value), _) => value.0 as u64,
-        (Op::Attribute(id) | Op::Layer(id), _) => stable_hash(&model[*id].name),
-        (Op::Within(_, word), _) => stable_hash(&model[*word]),
-        (Op::IsKind(kind), _) => stable_hash(&model[*kind].name),
-        (Op::Arithmetic(operator, _), _) => *operator as u64,
-        (Op::Compare(comparison), _) => *comparison as u64,
-        _ => 0,
+        Op::Constant(value) => value.0 as u64,
+        Op::Attribute(id) | Op::Layer(id) => stable_hash(&model[id].name),
+        Op::Within(_, word) => stable_hash(&model[word]),
+        Op::IsKind(kind) => stable_hash(&model[kind].name),
+        Op::Arithmetic(operator, _) => operator as u64,
+        Op::Compare(comparison) => comparison as u64,
+        Op::Variable(_) | Op::Readings(_) | Op::PlaceOf | Op::Clock | Op::Weekday => 0,
+        Op::Distance | Op::Between | Op::At | Op::Sees | Op::Believes | Op::Affords(_) => 0,
+        Op::Related(_) | Op::Not | Op::All | Op::Any | Op::If | Op::Gather(..) => 0,
     };
     stable_mix(expr.args.iter().map(|arg| fingerprint(model, arg)).chain([head]))
 }

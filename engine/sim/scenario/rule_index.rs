@@ -86,7 +86,7 @@ fn is_worth_witnessing(model: &Model, action: &Action) -> bool {
             kinds.any(|kind| is_memorable_attribute(model, kind, attribute))
         }
         Change::Relate { relation, .. } => model[relation].is_secret || model[relation].is_told,
-        _ => false,
+        Change::Afford { .. } | Change::Create { .. } | Change::Remove(_) => false,
     };
     action.tells.iter().any(|telling| telling.listener.is_none())
         || action.effects.iter().any(is_memorable)

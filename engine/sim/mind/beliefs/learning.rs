@@ -30,7 +30,7 @@ impl<F: Surroundings + ?Sized> BeliefView<'_, F> {
                             all_is_told || self.model[attribute].is_told
                         }
                         Fact::Related(relation, _) => all_is_told || self.model[relation].is_told,
-                        _ => false,
+                        Fact::Offers(..) | Fact::Exists(_) | Fact::Position(_) => false,
                     };
                     if (is_told || value != self.recalled_fact(fact)) && !is_carried {
                         // To see again what one already believes does not change how one came by it.
@@ -49,7 +49,12 @@ impl<F: Surroundings + ?Sized> BeliefView<'_, F> {
                 {
                     self.take_stock(holder, kinds, &mut learnt, &mut dropped);
                 }
-                _ => {}
+                Glimpse::Referrers(..)
+                | Glimpse::Tuples(..)
+                | Glimpse::Venues(_)
+                | Glimpse::Kinds(_)
+                | Glimpse::Sight(_)
+                | Glimpse::Looking(_) => {}
             }
         }
         (learnt, dropped)
@@ -118,7 +123,7 @@ impl<F: Surroundings + ?Sized> BeliefView<'_, F> {
                 })
             }
             Fact::Related(relation, _) => self.model[relation].forgotten_after,
-            _ => None,
+            Fact::Offers(..) | Fact::Exists(_) | Fact::Position(_) => None,
         };
         Belief {
             about: About::Fact(fact),

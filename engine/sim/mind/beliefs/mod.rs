@@ -77,7 +77,7 @@ impl<'a, F: Surroundings + ?Sized> BeliefView<'a, F> {
     }
 
     /// Counts as spent what others have set aside.
-    pub fn less(self, reserved: Reserved<'a>) -> Self {
+    pub fn without_reserved(self, reserved: Reserved<'a>) -> Self {
         Self { reserved: Some(reserved), ..self }
     }
 
