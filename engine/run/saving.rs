@@ -112,7 +112,7 @@ fn restore_happening(saved: save::Happening) -> Option<Happening> {
     Some(Happening {
         id,
         time: Moment(Time(time)),
-        kind: HappeningKind::ALL.into_iter().find(|known| known.as_str() == kind)?,
+        kind: *HappeningKind::ALL.iter().find(|known| known.as_str() == kind)?,
         name,
         agent,
         to,

@@ -5,71 +5,83 @@ use crate::model::SceneChange;
 use crate::narrate::Narrator;
 use crate::sim::{Record, RecordKind, Scenario};
 
-/// What sort of thing has happened.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum HappeningKind {
+/// Declares each sort once, so that none can be missing from `ALL`, by which saves are read.
+macro_rules! happening_kinds {
+    ($($(#[$doc:meta])* $variant:ident = $name:literal,)*) => {
+        /// What sort of thing has happened.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+        #[non_exhaustive]
+        pub enum HappeningKind {
+            $($(#[$doc])* $variant,)*
+        }
+
+        impl HappeningKind {
+            pub(crate) const ALL: &[Self] = &[$(Self::$variant),*];
+
+            /// The `type` that JSON gives it.
+            pub fn as_str(self) -> &'static str {
+                match self {
+                    $(Self::$variant => $name,)*
+                }
+            }
+        }
+    };
+}
+
+happening_kinds! {
     /// An agent takes up a goal, with a plan for it.
-    Goal,
+    Goal = "goal",
     /// An agent returns to a goal that another had pushed aside.
-    Resumed,
+    Resumed = "resumed",
     /// A goal is met.
-    Achieved,
+    Achieved = "achieved",
     /// An agent lets go of a goal that it had begun on.
-    Dropped,
+    Dropped = "dropped",
     /// An agent finds no plan for a goal.
-    Stuck,
+    Stuck = "stuck",
     /// An event begins.
-    Event,
+    Event = "event",
     /// An action begins.
-    Action,
+    Action = "action",
     /// An action ends, and its effects take place.
-    Done,
+    Done = "done",
     /// An action is broken off, with no effect.
-    Interrupted,
+    Interrupted = "interrupted",
     /// An action goes on from where it was broken off.
-    Continued,
+    Continued = "continued",
     /// An agent asks another to take an action, or to join in one.
-    Asked,
+    Asked = "asked",
     /// The one who was asked agrees, and puts the action in its queue.
-    Agreed,
+    Agreed = "agreed",
     /// The one who was asked will not, or cannot.
-    Refused,
+    Refused = "refused",
     /// Something happens that nobody meant: a mishap, or a chance outcome of an action.
-    Mishap,
+    Mishap = "mishap",
     /// An agent is told a fact.
-    Told,
+    Told = "told",
     /// A step of a plan turns out not to be possible.
-    Failed,
+    Failed = "failed",
     /// An occasion begins.
-    Occasion,
+    Occasion = "occasion",
     /// An occasion ends.
-    Over,
+    Over = "over",
     /// An agent breaks a norm.
-    Breach,
+    Breach = "breach",
     /// A keeper of that norm sees it, and takes offence.
-    Offended,
+    Offended = "offended",
     /// The player keeps a norm.
-    Kept,
+    Kept = "kept",
     /// The player makes a choice, or begins to play.
-    Choice,
+    Choice = "choice",
     /// A layer is switched on or off.
-    Layer,
+    Layer = "layer",
     /// A line of the scene's timeline, or a command, takes effect.
-    Timeline,
+    Timeline = "timeline",
     /// An edit to the files takes effect. Its arguments say what has changed.
-    Reload,
+    Reload = "reload",
 }
 
 impl HappeningKind {
-    #[rustfmt::skip]
-    pub(crate) const ALL: [Self; 25] = {
-        use HappeningKind::*;
-        [Goal, Resumed, Achieved, Dropped, Stuck, Event, Action, Done, Interrupted, Continued, Asked,
-         Agreed, Refused, Mishap, Told, Failed, Occasion, Over, Breach, Offended, Kept, Choice,
-         Layer, Timeline, Reload]
-    };
-
     pub(crate) fn of(kind: &RecordKind) -> Self {
         match kind {
             RecordKind::Goal(_) => Self::Goal,
@@ -97,37 +109,6 @@ impl HappeningKind {
             RecordKind::Told(..) => Self::Told,
             RecordKind::Reload(_) => Self::Reload,
             RecordKind::Cue(_) => Self::Timeline,
-        }
-    }
-
-    /// The `type` that JSON gives it.
-    pub fn as_str(self) -> &'static str {
-        match self {
-            Self::Goal => "goal",
-            Self::Resumed => "resumed",
-            Self::Achieved => "achieved",
-            Self::Dropped => "dropped",
-            Self::Stuck => "stuck",
-            Self::Event => "event",
-            Self::Action => "action",
-            Self::Done => "done",
-            Self::Interrupted => "interrupted",
-            Self::Continued => "continued",
-            Self::Asked => "asked",
-            Self::Agreed => "agreed",
-            Self::Refused => "refused",
-            Self::Mishap => "mishap",
-            Self::Told => "told",
-            Self::Failed => "failed",
-            Self::Occasion => "occasion",
-            Self::Over => "over",
-            Self::Breach => "breach",
-            Self::Offended => "offended",
-            Self::Kept => "kept",
-            Self::Choice => "choice",
-            Self::Layer => "layer",
-            Self::Timeline => "timeline",
-            Self::Reload => "reload",
         }
     }
 }
