@@ -20,7 +20,7 @@ pub use language::{
 };
 pub use number::Number;
 pub use parallel::map_in_parallel;
-pub use random::{Dice, stable_hash, stable_mix};
+pub use random::{Dice, draw_lot, stable_hash, stable_mix};
 pub use source::{FileId, Sources, Span, composed, with_plain_spaces};
 pub use suggest::{closest, listed};
 pub use terminal::{harmless, note};

@@ -19,6 +19,19 @@ pub fn stable_mix(numbers: impl IntoIterator<Item = u64>) -> u64 {
     numbers.into_iter().fold(1, step)
 }
 
+/// One even draw from some keys, to put equals in order. It costs far less than [`Dice`].
+#[inline]
+pub fn draw_lot(keys: impl IntoIterator<Item = u64>) -> u64 {
+    // SplitMix64's step, in which each bit of the input flips each bit of the output half the time.
+    let step = |lot: u64, key: u64| {
+        let mixed = (lot ^ key).wrapping_add(0x9e37_79b9_7f4a_7c15);
+        let mixed = (mixed ^ mixed >> 30).wrapping_mul(0xbf58_476d_1ce4_e5b9);
+        let mixed = (mixed ^ mixed >> 27).wrapping_mul(0x94d0_49bb_1331_11eb);
+        mixed ^ mixed >> 31
+    };
+    keys.into_iter().fold(0, step)
+}
+
 pub struct Dice(Xoshiro256PlusPlus);
 
 impl Dice {
@@ -78,6 +91,15 @@ mod tests {
         let mut dice = Dice::new(&[1, stable_hash("mina")]);
         let draws: Vec<u64> = (0..4).map(|_| dice.below(1000)).collect();
         assert_eq!(draws, [65, 286, 934, 853]);
+    }
+
+    #[test]
+    fn each_of_some_neighbouring_keys_draws_the_lowest_lot_as_often() {
+        let mut wins = [0; 5];
+        for seed in 0..10_000 {
+            wins[(0..5).min_by_key(|&key| draw_lot([seed, key as u64])).unwrap()] += 1;
+        }
+        assert!(wins.iter().all(|count| (1_850..2_150).contains(count)), "{wins:?}");
     }
 
     #[test]

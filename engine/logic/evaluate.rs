@@ -3,7 +3,7 @@
 use smallvec::SmallVec;
 
 use super::{Facts, FaultLog, GO_ON, STOP, Source};
-use crate::base::{Dice, Number, Point, Time};
+use crate::base::{Dice, Number, Point, Time, draw_lot, stable_hash};
 use crate::model::*;
 
 /// The values of a rule's variables, by slot.
@@ -53,6 +53,18 @@ impl<'a> Evaluator<'a> {
 
     pub fn with_minds(self, minds: MindReader<'a>) -> Self {
         Self { minds: Some(minds), ..self }
+    }
+
+    /// Of equal things, a chooser takes the one for which this is lowest. It is the same for a whole
+    /// run, so nobody dithers, and it differs between choosers, so they spread out.
+    pub fn tie_break(&self, chooser: EntityId, thing: EntityId) -> u64 {
+        draw_lot([!self.facts.lot(chooser), self.facts.lot(thing)])
+    }
+
+    /// The same for a rule, by its name, with the things that it is about.
+    pub fn tie_break_rule(&self, chooser: EntityId, name: &str, args: &[Value]) -> u64 {
+        let things = args.iter().filter_map(|arg| arg.entity()).map(|thing| self.facts.lot(thing));
+        draw_lot([!self.facts.lot(chooser), stable_hash(name)].into_iter().chain(things))
     }
 
     /// The commonest tests are made here, which is a much lighter call than `compute`.

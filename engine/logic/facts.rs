@@ -77,7 +77,8 @@ impl Fact {
 }
 
 /// Any id may be stale: a thing that is gone has no attributes and is in no index.
-/// Every index visits in an order that depends only on the history of the state.
+/// Every index visits in an order that depends only on the history of the state, and so on the
+/// order of a scene's lines. Nothing may be chosen for coming first in one.
 pub trait Facts {
     fn exists(&self, entity: EntityId) -> bool;
 
@@ -106,6 +107,9 @@ pub trait Facts {
     fn painted(&self, layer: AttributeId, point: Point) -> Value;
 
     fn is_switched_on(&self, layer: AttributeId) -> bool;
+
+    /// A number drawn from the run's seed and a thing's name, by which ties are broken.
+    fn lot(&self, thing: EntityId) -> u64;
 
     /// At least those kinds of which some thing holds another.
     fn holder_kinds(&self) -> Kinds;

@@ -300,6 +300,10 @@ impl Facts for Hypothesis<'_> {
         self.situation.beliefs.is_switched_on(layer)
     }
 
+    fn lot(&self, thing: EntityId) -> u64 {
+        self.situation.beliefs.lot(thing)
+    }
+
     fn holder_kinds(&self) -> Kinds {
         let mut kinds = self.situation.beliefs.holder_kinds();
         let holder = self.situation.model.core.holder;

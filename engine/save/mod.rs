@@ -4,6 +4,9 @@
 //! engine converts to and from the latest, so its own types are free to change. To save something
 //! new, add a format and a migration from the one before.
 
+#[cfg(test)]
+#[allow(dead_code)]
 mod format_1;
+mod format_2;
 
-pub use format_1::*;
+pub use format_2::*;

@@ -10,7 +10,7 @@ use crate::base::{Dice, Problems, Span, stable_hash};
 use crate::logic::{Bindings, FaultLog, Update, commit};
 use crate::model::{AttributeId, Effect, EntityId, Model, SceneChange, compile_scene_change};
 use crate::planner::Catalog;
-use crate::sim::{Cue, Scenario, World};
+use crate::sim::{Cue, Lots, Scenario, World};
 
 pub fn build(
     blueprint: &Blueprint,
@@ -39,6 +39,8 @@ pub fn build(
     if let Some(fault) = faults.take() {
         problems.error(fault.span, "this cannot be worked out at the start", fault.why);
     }
+    let roster = Arc::new(scene.roster.clone());
+    world.lots = Lots { seed, model: model.clone(), roster: roster.clone() };
     world.settle(ground);
 
     let stated = state_facts(blueprint, &scene, &mut world, seed, problems);
@@ -61,7 +63,7 @@ pub fn build(
         world,
         catalog,
         outdoors: scene.outdoors,
-        roster: Arc::new(scene.roster),
+        roster,
         known_to,
         stated,
         start,

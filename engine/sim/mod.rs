@@ -9,6 +9,8 @@ mod space;
 
 mod saving;
 
+mod roster;
+
 mod world;
 
 mod scenario;
@@ -58,7 +60,8 @@ pub use policy::{
     FailedScript, HookFailure, Intent, OpenScratch, Policy, PolicyReport, PolicyScratch,
     PolicyState, Proposal, Prospect, Remark, Viewpoint,
 };
-pub use scenario::{Cue, Habit, Label, Part, Roster, Scenario, SceneEntry};
+pub use roster::{Label, Lots, Roster, SceneEntry};
+pub use scenario::{Cue, Habit, Part, Scenario};
 pub use snapshots::vet;
 pub use space::{GroundBuilder, NodeId, Opening, Role, Site, Underway};
 pub use town::{Counts, Town};

@@ -4,7 +4,8 @@
 use std::any::Any;
 
 use super::mind::{Knowledge, Mind, Percept};
-use super::scenario::{Roster, Scenario};
+use super::roster::Roster;
+use super::scenario::Scenario;
 use crate::base::{Millis, Number, Problem, Span};
 use crate::logic::{Evaluator, Fact};
 use crate::model::{ActionId, EntityId, GoalId, Value, Values};

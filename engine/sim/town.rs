@@ -115,7 +115,7 @@ impl Town {
             chronicle: Chronicle::default(),
             observers: Observers::default(),
             minds: Minds::default(),
-            schedule: Schedule::default(),
+            schedule: Schedule::new(world.lots.clone()),
             claims: Claims::default(),
             requests: Requests::default(),
             reservations: Reservations::default(),

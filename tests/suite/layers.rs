@@ -91,10 +91,11 @@ fn each_layer_uses_only_those_below_it() {
 }
 
 /// The modules of `sim`. Each may use only those before it.
-const SIM: [&str; 20] = [
+const SIM: [&str; 21] = [
     "per_thing",
     "space",
     "saving",
+    "roster",
     "world",
     "scenario",
     "mind",

@@ -96,6 +96,10 @@ impl Facts for State {
         !self.layers_switched_off.contains(&layer)
     }
 
+    fn lot(&self, thing: EntityId) -> u64 {
+        crate::base::draw_lot([Value::from(thing).0 as u64])
+    }
+
     fn holder_kinds(&self) -> Kinds {
         (0..self.model.kinds.len()).map(KindId::new).collect()
     }

@@ -28,7 +28,8 @@ impl Answer<'_> {
             .inquiry
             .notes
             .iter()
-            .filter(|(_, note)| note.entry == 0 && note.rule.name == goal.signature.name);
+            .filter(|(_, note)| note.entry == 0 && note.rule.name == goal.signature.name)
+            .filter(|(_, note)| !matches!(note.thought, Thought::Bounded(_)));
         let noted = notes.max_by_key(nearness);
         let time = noted.map(|(_, note)| note.time).filter(|&time| time != town.now);
         let why = if !model.is_a(self.agent.kind(), wanted) {

@@ -31,7 +31,10 @@ impl Answer<'_> {
                 narrator.aim(entry.signature, entry.args)
             );
             self.say("queue", None, text, self.version.position(entry.signature.span));
-            self.indented(|answer| answer.hindrance(entry.serial));
+            self.indented(|answer| {
+                answer.hindrance(entry.serial);
+                answer.bounds(entry.serial, &entry.signature.name);
+            });
         }
         let last = self.inquiry.records.iter().rev().find(|(version, record)| {
             record.agent == version.agent && matches!(record.kind, RecordKind::Achieved(_))
@@ -89,6 +92,7 @@ impl Answer<'_> {
                 })
             });
         self.setbacks(entry.cause);
+        self.bounds(entry.serial, &entry.signature.name);
         self.weighing(entry.serial, taken.map_or(self.town.now, |(_, record)| record.time));
         format!(
             "pursuing {aim}{}",

@@ -74,6 +74,7 @@ fn describe_hindrance(
         | Thought::Resting(_)
         | Thought::Arose(_)
         | Thought::Weighed(_)
+        | Thought::Bounded(_)
         | Thought::Lapsed => return None,
     })
 }
@@ -89,9 +90,11 @@ impl Answer<'_> {
             | Thought::NoPlan(..)
             | Thought::Rebuffed(..)
             | Thought::GaveWay(_) => true,
-            Thought::Dormant(_) | Thought::Resting(_) | Thought::Arose(_) | Thought::Lapsed => {
-                false
-            }
+            Thought::Dormant(_)
+            | Thought::Resting(_)
+            | Thought::Arose(_)
+            | Thought::Bounded(_)
+            | Thought::Lapsed => false,
         };
         let last = self.notes_on(entry).find(is_hindrance)?;
         // If it gave way and has been outranked ever since, giving way is the reason to tell.

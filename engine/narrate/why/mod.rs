@@ -1,6 +1,7 @@
 //! Explains a traced run. It only puts into words what was noted as the decisions were made.
 
 mod arising;
+mod bounds;
 mod causes;
 mod doing;
 mod hindrances;

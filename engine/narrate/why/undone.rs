@@ -76,7 +76,11 @@ impl<'a> Answer<'a> {
         achieved.into_iter().for_each(|versioned| self.tell("goal", versioned));
         let why = match entry.map(|entry| entry.serial).or(noted.map(|(_, note)| note.entry)) {
             Some(serial) => self.held_up(serial, name, entry.is_some()),
-            None => self.never_arose(id),
+            None => {
+                let why = self.never_arose(id);
+                self.bounds(0, name);
+                why
+            }
         };
         match achieved {
             Some((_, record)) => Status::Done(format!(
@@ -127,6 +131,7 @@ impl<'a> Answer<'a> {
                 _ => why,
             }
         });
+        self.bounds(serial, name);
         let lapse = self.notes_on(serial).find(|(_, note)| matches!(note.thought, Thought::Lapsed));
         if let Some((version, note)) = lapse {
             self.say(

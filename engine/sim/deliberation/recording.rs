@@ -70,6 +70,10 @@ impl<F: Facts> Facts for Recording<'_, F> {
         self.noting(Read::Layer(layer)).is_switched_on(layer)
     }
 
+    fn lot(&self, thing: EntityId) -> u64 {
+        self.facts.lot(thing)
+    }
+
     fn holder_kinds(&self) -> Kinds {
         self.noting(Read::HolderKinds).holder_kinds()
     }

@@ -68,6 +68,11 @@ impl<'a> View<'a> {
         Dice::new(&[seed, thing.map_or(0, key), stable_hash(purpose), now])
     }
 
+    /// Of equal things, a chooser takes the one for which this is lowest.
+    pub fn tie_break(&self, chooser: EntityId, thing: EntityId) -> u64 {
+        self.truth().tie_break(chooser, thing)
+    }
+
     /// How far off a venue seems to an agent, in percent. If everyone ranked venues alike, they
     /// would all find the same shelf empty.
     pub(super) fn taste(&self, agent: EntityId, venue: EntityId) -> i64 {

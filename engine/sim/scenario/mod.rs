@@ -1,11 +1,9 @@
 //! What is fixed for a whole run: the scene as it was built, and what is derived from the rules.
 
 mod dormancy;
-mod roster;
 mod rule_index;
 
 pub use dormancy::Dormancy;
-pub use roster::{Label, Roster, SceneEntry};
 pub use rule_index::{
     Follower, RuleIndex, SpontaneousGoal, for_some_things, is_memorable_attribute,
 };
@@ -17,6 +15,7 @@ use rustc_hash::FxHashSet;
 use crate::base::{Span, Time, Translated};
 use crate::model::*;
 use crate::planner::Catalog;
+use crate::sim::roster::Roster;
 use crate::sim::world::World;
 
 /// A scene, built for one seed. It never changes, and is what every agent expects of the town.

@@ -116,7 +116,7 @@ impl Town {
         town.world.restore_rest(by, &truth.origins, &displaced);
         town.chronicle = Chronicle::restore(saved.last_happening);
         town.minds = Minds::restore(&saved.minds, by, &town.world, &mut differences);
-        town.schedule = Schedule::restore(saved, &fresh.cues, by);
+        town.schedule = Schedule::restore(saved, fresh, &town.minds, by);
         town.claims = Claims::restore(&saved.claims, by);
         town.requests = Requests::restore(saved, by);
         town.reservations = Reservations::restore(&saved.takers, by);

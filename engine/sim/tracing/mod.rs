@@ -87,6 +87,15 @@ pub enum Thought {
     Rebuffed(ActionId, EntityId, Time),
     GaveWay(Rival),
     Lapsed,
+    /// A bound on work has left something out.
+    Bounded(Bound),
+}
+
+/// A bound that has bitten, and by how much.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Bound {
+    /// The search for a plan was given up after this many nodes.
+    Nodes(usize),
 }
 
 /// Another entry of the same queue.

@@ -117,10 +117,13 @@ impl<'a> Tracer<'a> {
     /// With no failure, there was a plan, and it broke a norm. `told` is the reason that the story gives.
     pub fn note_no_plan(&mut self, id: EntryId, failure: Option<&Failure>, told: Option<&Reason>) {
         let Some((mind, _)) = self.traced(id) else { return };
-        let Some(Failure { verdict, obstacles, .. }) = failure else {
+        let Some(Failure { verdict, obstacles, nodes }) = failure else {
             let norm = told.map(|reason| (None, reason.clone(), Vec::new()));
             return self.note(id, Thought::NoPlan(None, norm.into_iter().collect()));
         };
+        if *verdict == Verdict::OutOfBudget {
+            self.note(id, Thought::Bounded(Bound::Nodes(*nodes)));
+        }
         let is_told = |obstacle: &&Obstacle| {
             let mut chain = obstacle.chain.iter();
             chain.any(|unmet| told.is_some_and(|told| told.need.span == unmet.need.span))

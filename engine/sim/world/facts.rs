@@ -80,6 +80,10 @@ impl Facts for World {
         !self.layers_off.contains(&layer)
     }
 
+    fn lot(&self, thing: EntityId) -> u64 {
+        self.lots.of(thing)
+    }
+
     fn holder_kinds(&self) -> Kinds {
         Kinds::from_slice(&self.holder_kinds)
     }

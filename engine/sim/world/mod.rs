@@ -23,6 +23,7 @@ use rustc_hash::FxHashMap;
 use crate::base::{Hours, Point, Time, stable_mix};
 use crate::logic::*;
 use crate::model::*;
+use crate::sim::roster::Lots;
 use crate::sim::space::{Ground, GroundBuilder};
 use locations::Locations;
 use relations::Tuples;
@@ -33,6 +34,7 @@ use venues::Venues;
 pub struct World {
     pub model: Arc<Model>,
     pub ground: Arc<Ground>,
+    pub lots: Lots,
     layout: Layout,
     tables: Vec<Table>,
     /// Each is shared with the scene as it began, until it changes.
@@ -67,6 +69,7 @@ impl World {
                 .collect(),
             layout,
             ground: Arc::new(GroundBuilder::default().finish(|_| false)),
+            lots: Lots { seed: 0, model: model.clone(), roster: Arc::default() },
             model,
             offers: FxHashMap::default(),
             holder_kinds: Kinds::new(),

@@ -149,6 +149,10 @@ impl<F: Surroundings + ?Sized> Facts for BeliefView<'_, F> {
         self.truth.is_switched_on(layer)
     }
 
+    fn lot(&self, thing: EntityId) -> u64 {
+        self.truth.lot(thing)
+    }
+
     fn holder_kinds(&self) -> Kinds {
         let mut kinds = self.truth.holder_kinds();
         let is_holding = |(fact, value): (&Fact, Value)| {

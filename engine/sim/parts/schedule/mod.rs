@@ -11,15 +11,16 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use wakes::Wakes;
 
 use super::Minds;
-use crate::base::Time;
+use crate::base::{Time, draw_lot, stable_hash};
 use crate::model::{ActionId, EntityId, Model};
 use crate::sim::mind::{Mind, RequestId, Urgency};
+use crate::sim::roster::Lots;
 use crate::sim::world::{Topic, World};
 
 /// How many agents' memory is fetched at a time, ahead of their turns.
 const PREFETCHED: usize = 8;
 
-/// Something that falls due and is no agent's turn. In one millisecond, they go in this order.
+/// Something that falls due and is no agent's turn.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Timer {
     /// An occasion is due by this line of its calendar.
@@ -33,11 +34,29 @@ pub enum Timer {
     Obligation(EntityId),
 }
 
-#[derive(Default)]
+impl Timer {
+    /// Its place among those of one millisecond: by its sort, and then by lot.
+    fn rank(self, time: Time, lots: &Lots) -> (u8, u64) {
+        let name = |action: ActionId| stable_hash(&lots.model[action].signature.name);
+        let lot = |name, thing: Option<EntityId>| {
+            draw_lot([lots.seed, time.0 as u64, name, thing.map_or(0, |thing| lots.of(thing))])
+        };
+        match self {
+            Timer::Calendar(occasion, _) => (0, lot(name(occasion), None)),
+            Timer::Mishap(mishap, thing) => (1, lot(name(mishap), thing)),
+            // These two go in the order in which they began.
+            Timer::Deadline(_) => (2, 0),
+            Timer::Close(_) => (3, 0),
+            Timer::Obligation(agent) => (4, lot(0, Some(agent))),
+        }
+    }
+}
+
 pub struct Schedule {
+    lots: Lots,
     /// An entry is stale unless its agent's attention names the same time.
     wakes: Wakes,
-    timers: BinaryHeap<Reverse<(Time, Timer)>>,
+    timers: BinaryHeap<Reverse<(Time, (u8, u64), Timer)>>,
     /// A watch fires once.
     watchers: FxHashMap<Topic, FxHashSet<(EntityId, Urgency)>>,
     /// Agents from whom something of theirs has just been removed, out of their sight.
@@ -49,8 +68,18 @@ pub struct Schedule {
 }
 
 impl Schedule {
+    pub fn new(lots: Lots) -> Self {
+        let (wakes, timers, watchers, unaware) = Default::default();
+        Self { lots, wakes, timers, watchers, unaware, in_turn: None, cues_taken: 0 }
+    }
+
+    /// Lots are drawn afresh for each millisecond, so that nobody wins every race of a run.
+    fn add_wake(&mut self, time: Time, agent: EntityId, key: u64) {
+        self.wakes.add((time, draw_lot([self.lots.seed, key, time.0 as u64]), agent));
+    }
+
     pub fn next_wake(&self) -> Time {
-        self.wakes.peek().map_or(Time::NEVER, |(time, _)| time)
+        self.wakes.peek().map_or(Time::NEVER, |(time, ..)| time)
     }
 
     /// Has an agent think at some time, if not before.
@@ -63,20 +92,20 @@ impl Schedule {
     pub fn nudge(&mut self, mind: &mut Mind, time: Time) {
         if time < mind.attention.next_wake() {
             mind.attention.set_next_wake(time);
-            self.wakes.add(time, mind.agent);
+            self.add_wake(time, mind.agent, mind.key);
         }
     }
 
     /// Takes the next wake-up. Gives its agent, whose turn it now is, unless it was stale.
     pub fn begin_turn(&mut self, minds: &Minds, world: &World) -> Option<EntityId> {
         let waiting = self.wakes.coming().len();
-        let (time, agent) = self.wakes.pop()?;
+        let (time, _, agent) = self.wakes.pop()?;
         let coming = self.wakes.coming();
         if let Some(batch) = coming.last_chunk::<PREFETCHED>()
             && coming.len() != waiting
             && coming.len().is_multiple_of(PREFETCHED)
         {
-            let agents = batch.map(|(_, agent)| agent);
+            let agents = batch.map(|(.., agent)| agent);
             agents.into_iter().for_each(|agent| world.prefetch(agent));
             minds.prefetch(agents);
         }
@@ -96,15 +125,15 @@ impl Schedule {
     }
 
     pub fn set_timer(&mut self, time: Time, timer: Timer) {
-        self.timers.push(Reverse((time, timer)));
+        self.timers.push(Reverse((time, timer.rank(time, &self.lots), timer)));
     }
 
     pub fn next_timer(&self) -> Option<(Time, Timer)> {
-        self.timers.peek().map(|next| next.0)
+        self.timers.peek().map(|&Reverse((time, _, timer))| (time, timer))
     }
 
     pub fn take_timer(&mut self) -> Option<Timer> {
-        self.timers.pop().map(|Reverse((_, timer))| timer)
+        self.timers.pop().map(|Reverse((.., timer))| timer)
     }
 
     /// The position of the timeline's next line.

@@ -1,13 +1,15 @@
 //! Captures and restores the schedule.
 
+use std::cmp::Reverse;
 use std::sync::Arc;
 
 use super::{Schedule, Timer};
 use crate::base::Time;
 use crate::save;
 use crate::sim::mind::{RequestId, Urgency};
+use crate::sim::parts::Minds;
 use crate::sim::saving::{Capture, Translation};
-use crate::sim::scenario::Cue;
+use crate::sim::scenario::{Cue, Scenario};
 use crate::sim::world::Topic;
 
 fn sorted<T: Ord>(items: impl Iterator<Item = T>) -> Vec<T> {
@@ -27,15 +29,16 @@ pub struct SavedSchedule {
 impl Schedule {
     pub fn capture(&self, timeline: &[Arc<Cue>], now: Time) -> SavedSchedule {
         // It is nobody's turn between two steps.
-        let Schedule { wakes, timers, watchers, unaware, in_turn: _, cues_taken } = self;
+        let Schedule { lots: _, wakes, timers, watchers, unaware, in_turn: _, cues_taken } = self;
         let watcher =
             |&(agent, urgency): &(_, Urgency)| (agent, urgency == Urgency::RetryStuckGoals);
         let watchers =
             watchers.iter().map(|(&topic, agents)| (topic, sorted(agents.iter().map(watcher))));
         SavedSchedule {
             schedule: save::Schedule {
-                wakes: sorted(wakes.all()).capture(),
-                agenda: sorted(timers.iter().map(|reversed| reversed.0)).capture(),
+                wakes: sorted(wakes.all().map(|(time, _, agent)| (time, agent))).capture(),
+                agenda: sorted(timers.iter().map(|&Reverse((time, _, timer))| (time, timer)))
+                    .capture(),
                 watchers: sorted(watchers).capture(),
             },
             unaware: unaware.capture(),
@@ -43,20 +46,25 @@ impl Schedule {
         }
     }
 
-    pub fn restore(saved: &save::Snapshot, timeline: &[Arc<Cue>], by: &Translation) -> Self {
-        let now = by.now();
+    pub fn restore(
+        saved: &save::Snapshot,
+        fresh: &Scenario,
+        minds: &Minds,
+        by: &Translation,
+    ) -> Self {
+        let (now, timeline) = (by.now(), &fresh.cues);
         let [past, due] = [now, now + 1].map(|end| timeline.partition_point(|cue| cue.time < end));
         let mut schedule = Schedule {
-            wakes: Default::default(),
-            timers: Default::default(),
-            watchers: Default::default(),
             unaware: by.things(&saved.unaware),
-            in_turn: None,
             cues_taken: due.min(past.saturating_add(saved.cues_taken)),
+            ..Schedule::new(fresh.world.lots.clone())
         };
         for &(time, agent) in &saved.schedule.wakes {
             if let Some(agent) = by.thing(agent) {
-                schedule.wakes.add(Time(time).max(now), agent);
+                let key = minds
+                    .get(agent)
+                    .map_or_else(|| fresh.roster.key(by.model, agent), |mind| mind.key);
+                schedule.add_wake(Time(time).max(now), agent, key);
             }
         }
         for &(time, timer) in &saved.schedule.agenda {

@@ -11,9 +11,9 @@ use crate::model::EntityId;
 
 const STRETCH: Millis = 8_192;
 
-type Wake = (Time, EntityId);
+/// When, the lot that decides between those of one millisecond, and who.
+type Wake = (Time, u64, EntityId);
 
-/// Ties go to the lower id.
 #[derive(Default)]
 pub struct Wakes {
     /// The first stretch that is still filed. Unless all is empty, something comes before it.
@@ -27,15 +27,15 @@ pub struct Wakes {
 }
 
 impl Wakes {
-    pub fn add(&mut self, time: Time, agent: EntityId) {
+    pub fn add(&mut self, wake @ (time, ..): Wake) {
         let stretch = time.0.div_euclid(STRETCH);
         if stretch < self.horizon || self.peek().is_none() {
             self.horizon = self.horizon.max(stretch + 1);
-            return self.recent.push(Reverse((time, agent)));
+            return self.recent.push(Reverse(wake));
         }
         let file = self.filed.entry(stretch).or_default();
         self.stretches.extend(file.is_empty().then_some(Reverse(stretch)));
-        file.push((time, agent));
+        file.push(wake);
     }
 
     pub fn peek(&self) -> Option<Wake> {
@@ -92,12 +92,13 @@ mod tests {
                 let reach = 1 << dice.below(20);
                 let time = now + dice.below(reach) as i64;
                 let agent = EntityId::new(KindId(0), dice.below(9) as u32, 0);
-                wakes.add(time, agent);
-                heap.push(Reverse((time, agent)));
+                let wake = (time, dice.below(4), agent);
+                wakes.add(wake);
+                heap.push(Reverse(wake));
             } else {
                 let next = heap.pop().map(|Reverse(wake)| wake);
                 assert_eq!((wakes.peek(), wakes.pop()), (next, next));
-                now = next.map_or(now, |(time, _)| time);
+                now = next.map_or(now, |(time, ..)| time);
             }
         }
         assert_eq!(wakes.all().count(), heap.len());

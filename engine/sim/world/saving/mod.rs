@@ -100,8 +100,9 @@ impl World {
 
     /// A world on the same ground, with such rows, whose things have no values yet.
     pub fn blank(&self, occupancy: &[Vec<(u16, bool)>], free: Vec<Vec<u32>>) -> World {
-        let (ground, regions) = (self.ground.clone(), self.regions.clone());
-        let mut world = World { ground, regions, ..World::new(self.model.clone()) };
+        let (ground, regions, lots) =
+            (self.ground.clone(), self.regions.clone(), self.lots.clone());
+        let mut world = World { ground, regions, lots, ..World::new(self.model.clone()) };
         for ((table, rows), free) in world.tables.iter_mut().zip(occupancy).zip(free) {
             rows.iter().for_each(|&(generation, is_live)| table.push_row(generation, is_live));
             table.free = free.into();

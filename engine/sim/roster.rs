@@ -1,6 +1,8 @@
 //! What things are called. A crowd shares one entry, so a million names take no strings.
 
-use crate::base::{Dice, Number, Translated, stable_hash};
+use std::sync::Arc;
+
+use crate::base::{Dice, Number, Translated, draw_lot, stable_hash};
 use crate::model::{AttributeId, EntityId, KindId, Model, Noun, SceneNames};
 use crate::save;
 use crate::sim::per_thing::PerThing;
@@ -99,6 +101,21 @@ impl Roster {
         let mut firsts: Vec<_> = self.labels.values().filter(|entry| entry.1.number <= 1).collect();
         firsts.sort_by_key(|entry| entry.1.entry);
         firsts.into_iter().map(|entry| entry.0).collect()
+    }
+}
+
+/// Draws the lots by which a run breaks ties. They come from names, so the order of a file's lines
+/// plays no part.
+#[derive(Clone)]
+pub struct Lots {
+    pub seed: u64,
+    pub model: Arc<Model>,
+    pub roster: Arc<Roster>,
+}
+
+impl Lots {
+    pub fn of(&self, thing: EntityId) -> u64 {
+        draw_lot([self.seed, self.roster.key(&self.model, thing)])
     }
 }
 

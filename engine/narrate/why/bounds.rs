@@ -1,0 +1,33 @@
+//! The bounds on work that have left something out of a decision.
+
+use std::mem::discriminant;
+
+use super::{Answer, Version};
+use crate::sim::tracing::{Bound, Note, Thought};
+
+fn describe(bound: &Bound, version: &Version, note: &Note, who: &str) -> String {
+    let aim = version.narrator().aim(&note.rule, &note.args);
+    match bound {
+        Bound::Nodes(nodes) => {
+            format!("{who} stopped looking for a way to {aim} after {nodes} steps of search.")
+        }
+    }
+}
+
+impl Answer<'_> {
+    /// The last time that each sort of bound bit on an entry, or on its rule as a whole.
+    pub(super) fn bounds(&mut self, entry: u32, rule: &str) {
+        let mut told = Vec::new();
+        for (version, note) in self.inquiry.notes.iter().rev() {
+            if let Thought::Bounded(bound) = &note.thought
+                && (note.entry == entry || note.entry == 0)
+                && note.rule.name == rule
+                && !told.contains(&discriminant(bound))
+            {
+                told.push(discriminant(bound));
+                let text = describe(bound, version, note, &self.who);
+                self.say("bound", note.time, text, version.position(note.rule.span));
+            }
+        }
+    }
+}
