@@ -223,6 +223,7 @@ pub fn commit(
     faults: &FaultLog,
 ) -> Vec<EntityId> {
     let mut created = Vec::new();
+    faults.count_looks(updates.len());
     let phases = updates.iter().fold(0u8, |phases, update| phases | 1 << update.phase());
     for phase in (0..4).filter(|phase| phases & 1 << phase != 0) {
         for (index, update) in

@@ -51,6 +51,14 @@ impl<'a> Evaluator<'a> {
         Self { faults: Some(faults), ..self }
     }
 
+    /// Counts things, facts or entries that a loop has gone through.
+    #[inline]
+    pub fn count_looks(&self, looks: usize) {
+        if let Some(faults) = self.faults {
+            faults.count_looks(looks);
+        }
+    }
+
     pub fn with_minds(self, minds: MindReader<'a>) -> Self {
         Self { minds: Some(minds), ..self }
     }

@@ -1,23 +1,38 @@
-//! A sum that cannot be done gives `nothing`. The evaluator also notes why, in a log that whoever
-//! runs it has lent.
+//! What evaluating leaves behind, in a log that whoever runs it has lent: why a sum could not be
+//! done, which gives `nothing`, and how much was gone through.
 
 use std::sync::OnceLock;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use super::Fault;
 use crate::base::Number;
 use crate::model::{Operator, Site};
 
-/// Keeps the first fault, since later ones often follow from it.
 #[derive(Debug, Default)]
-pub struct FaultLog(OnceLock<Fault>);
+pub struct FaultLog {
+    /// Later faults often follow from the first, so only that is kept.
+    first: OnceLock<Fault>,
+    looks: AtomicU64,
+}
 
 impl FaultLog {
     pub fn note(&self, fault: Fault) {
-        self.0.get_or_init(|| fault);
+        self.first.get_or_init(|| fault);
     }
 
     pub fn take(&mut self) -> Option<Fault> {
-        self.0.take()
+        self.first.take()
+    }
+
+    /// Counts things, facts or entries that a loop has gone through.
+    #[inline]
+    pub fn count_looks(&self, looks: usize) {
+        // A log that counts has one writer, so this needs no lock.
+        self.looks.store(self.looks.load(Relaxed) + looks as u64, Relaxed);
+    }
+
+    pub fn take_looks(&mut self) -> usize {
+        std::mem::take(self.looks.get_mut()) as usize
     }
 
     #[cold]

@@ -151,7 +151,9 @@ impl Evaluator<'_> {
             | Source::Kind => None,
         };
         let (kinds, saved) = (self.model.family(kind), bindings[slot]);
+        let mut looks = 0;
         let flow = self.each_from(source, anchor, kinds, &mut |entity| {
+            looks += 1;
             if !kinds.contains(entity.kind()) {
                 return GO_ON;
             }
@@ -159,6 +161,7 @@ impl Evaluator<'_> {
             visit(entity, bindings)
         });
         bindings[slot] = saved;
+        self.count_looks(looks);
         flow
     }
 

@@ -32,6 +32,8 @@ pub struct Counts {
     pub actions: u64,
     /// Calls of a script's hooks.
     pub script_calls: u64,
+    /// Things, facts and entries gone through, since the run was started or resumed.
+    pub looks: u64,
 }
 
 pub struct Town {
@@ -136,7 +138,7 @@ impl Town {
     }
 
     pub fn counts(&self) -> Counts {
-        Counts { script_calls: self.policy.calls(), ..self.counts }
+        Counts { script_calls: self.policy.calls(), looks: self.problems.looks(), ..self.counts }
     }
 
     pub fn slow_script_calls(&self) -> u64 {
@@ -206,11 +208,12 @@ impl Town {
     ) -> Option<T> {
         let view = view!(self);
         // Nothing is reused yet, so the town itself has no use for the reads.
-        let Deliberated { result, reads: _, fault, scripts } =
+        let Deliberated { result, reads: _, fault, looks, scripts } =
             think(&view, view.minds.get(agent)?, &mut self.scratch)?;
         if let Some(fault) = fault {
             self.problems.faults().note(fault);
         }
+        self.count_looks(looks);
         self.policy.commit(scripts);
         Some(result)
     }
@@ -238,6 +241,13 @@ impl Town {
         self.recorder().record(source, None, kind, args, causes)
     }
 
+    /// Counts things, facts or entries that a loop has gone through. Code that has no town counts
+    /// them in the `faults` of its `Present`, `View`, `Situation` or `Evaluator`.
+    #[inline]
+    pub(super) fn count_looks(&self, looks: usize) {
+        self.problems.faults().count_looks(looks);
+    }
+
     /// Reports a line that could not take effect.
     pub(super) fn report(&mut self, fault: Fault) {
         self.problems.report(fault, self.now);
@@ -262,6 +272,7 @@ impl Town {
 
     /// Wakes whoever has been changed, or has been watching something that changed.
     pub(super) fn spread_news(&mut self) {
-        self.schedule.spread_news(&self.model, &mut self.world, &mut self.minds, self.now);
+        let Self { schedule, model, world, minds, now, problems, .. } = self;
+        schedule.spread_news(model, world, minds, *now, problems.faults());
     }
 }

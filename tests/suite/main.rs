@@ -29,6 +29,7 @@ mod playing;
 mod policies;
 mod populations;
 mod problems;
+mod quantifiers;
 mod queue;
 mod random_domains;
 mod random_problems;

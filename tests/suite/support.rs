@@ -106,6 +106,35 @@ pub fn play(kb: &str, scene: &str, minutes: u64) -> (Vec<Happening>, Simulation)
     (chronicle, town)
 }
 
+/// All the work of running a town for some minutes, in which it must have nothing to report.
+pub fn work(mut town: Simulation, minutes: u64) -> u64 {
+    town.skip_to(town.now() + Duration::from_secs(60 * minutes));
+    assert_eq!(town.take_diagnostics(), []);
+    let counts = town.counts();
+    counts.looks + counts.wake_ups + counts.plan_nodes + counts.actions + counts.script_calls
+}
+
+/// A town of ten times the size must take at most 15 times the work.
+#[track_caller]
+pub fn assert_work_follows_size(size: usize, minutes: u64, make: impl Fn(usize) -> Simulation) {
+    assert_work_grows_at_most(15, size, minutes, make);
+}
+
+/// The same with another factor, for a job that itself grows faster than the town.
+#[track_caller]
+pub fn assert_work_grows_at_most(
+    factor: u64,
+    size: usize,
+    minutes: u64,
+    make: impl Fn(usize) -> Simulation,
+) {
+    let [small, large] = [size, 10 * size].map(|size| work(make(size), minutes));
+    assert!(
+        small > 0 && large <= factor * small,
+        "{small} for {size}, and {large} for ten times that"
+    );
+}
+
 /// The happenings of some kinds, each as `06:05:00 done name args`.
 pub fn log(chronicle: &[Happening], kinds: &[HappeningKind]) -> Vec<String> {
     let line = |happening: &Happening| {

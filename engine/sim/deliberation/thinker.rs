@@ -28,13 +28,15 @@ pub struct Deliberated<'s, T> {
     pub reads: &'s Reads,
     /// The first sum that could not be done.
     pub fault: Option<Fault>,
+    /// How many things, facts and entries it went through.
+    pub looks: usize,
     pub scripts: PolicyReport,
 }
 
 impl<'s, T> Deliberated<'s, T> {
     pub(super) fn map<U>(self, convert: impl FnOnce(T) -> U) -> Deliberated<'s, U> {
-        let Self { result, reads, fault, scripts } = self;
-        Deliberated { result: convert(result), reads, fault, scripts }
+        let Self { result, reads, fault, looks, scripts } = self;
+        Deliberated { result: convert(result), reads, fault, looks, scripts }
     }
 }
 
@@ -93,5 +95,11 @@ pub(super) fn deliberate<'s, T>(
     };
     scratch.reads = read_log.finish();
     let scripts = scratch.policy.take_report();
-    Deliberated { result, reads: &scratch.reads, fault: faults.take(), scripts }
+    Deliberated {
+        result,
+        reads: &scratch.reads,
+        fault: faults.take(),
+        looks: faults.take_looks(),
+        scripts,
+    }
 }

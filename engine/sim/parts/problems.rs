@@ -11,6 +11,8 @@ pub struct RunProblems {
     reported: FxHashSet<Span>,
     /// Of the step that is being taken.
     faults: FaultLog,
+    /// Of the steps that have been taken.
+    looks: u64,
     is_halted: bool,
 }
 
@@ -24,12 +26,18 @@ impl RunProblems {
         &self.faults
     }
 
+    pub fn looks(&self) -> u64 {
+        self.looks
+    }
+
     /// What went wrong between two steps was the fault of a question, and not of the run.
     pub fn begin_step(&mut self) {
         self.faults.take();
+        self.faults.take_looks();
     }
 
     pub fn end_step(&mut self, now: Time) {
+        self.looks += self.faults.take_looks() as u64;
         if let Some(fault) = self.faults.take() {
             self.report(fault, now);
         }

@@ -30,7 +30,8 @@ impl Town {
             (world.capture_locations(now), self.schedule.capture(&self.scenario.cues, now));
         let (requests, last_request) = self.requests.capture();
         // The policy counts the script calls.
-        let Counts { wake_ups, plans, plan_nodes, actions, script_calls: _ } = self.counts;
+        let Counts { wake_ups, plans, plan_nodes, actions, script_calls: _, looks: _ } =
+            self.counts;
         Snapshot {
             seed: self.scenario.seed,
             now: now.capture(),

@@ -12,6 +12,7 @@ use wakes::Wakes;
 
 use super::Minds;
 use crate::base::{Time, draw_lot, stable_hash};
+use crate::logic::FaultLog;
 use crate::model::{ActionId, EntityId, Model};
 use crate::sim::mind::{Mind, RequestId, Urgency};
 use crate::sim::roster::Lots;
@@ -155,13 +156,22 @@ impl Schedule {
     }
 
     /// Wakes whoever has been changed, or has been watching something that changed.
-    pub fn spread_news(&mut self, model: &Model, world: &mut World, minds: &mut Minds, now: Time) {
+    pub fn spread_news(
+        &mut self,
+        model: &Model,
+        world: &mut World,
+        minds: &mut Minds,
+        now: Time,
+        log: &FaultLog,
+    ) {
         if !world.has_news() {
             return;
         }
         for topic in world.take_news() {
+            log.count_looks(1);
             // The order is arbitrary, which is harmless: watchers are only given times to wake.
             for (agent, urgency) in self.watchers.remove(&topic).into_iter().flatten() {
+                log.count_looks(1);
                 if self.is_in_turn(agent) {
                     // It knows what it has done itself, and is still watching for what others do.
                     self.watch(topic, agent, urgency);
