@@ -23,9 +23,9 @@ fn broken_and_whole(project: &Project, seed: u64, stops: usize) -> [Vec<Happenin
         town = resumed;
     }
     // A save does not keep the count of looks.
-    let (mut resumed, whole) = (town.counts(), unbroken.counts());
-    resumed.looks = whole.looks;
-    assert_eq!(resumed, whole);
+    let (mut resumed, wanted) = (town.counts(), unbroken.counts());
+    resumed.looks = wanted.looks;
+    assert_eq!(resumed, wanted);
     [pieces, whole]
 }
 
