@@ -2,6 +2,7 @@
 
 mod codes;
 mod diagnostic;
+mod fraction;
 mod geometry;
 mod language;
 mod number;
@@ -14,6 +15,7 @@ mod time;
 
 pub use codes::{Allowances, Code};
 pub use diagnostic::{Diagnostic, Problem, Problems, Reported, Severity};
+pub use fraction::Fraction;
 pub use geometry::{Point, Rect, pieces};
 pub use language::{
     ENGLISH, Translated, choose_language, is_language, plural_categories, plural_category,

@@ -18,7 +18,7 @@ impl Number {
         Self(n * Self::SCALE)
     }
 
-    fn fit(wide: i128) -> Option<Self> {
+    pub(super) fn fit(wide: i128) -> Option<Self> {
         i64::try_from(wide).ok().map(Self).filter(|&number| number >= Self::MIN)
     }
 

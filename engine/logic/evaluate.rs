@@ -179,11 +179,12 @@ impl<'a> Evaluator<'a> {
             Op::Distance => {
                 self.distance(self.entity(&args[0], b)?, self.entity(&args[1], b)?).into()
             }
+            Op::Arithmetic(..) if expr.is_compound() => self.compound(expr, b).into(),
             &Op::Arithmetic(operator, site) => {
                 let (left, right) = (self.number(&args[0], b)?, self.number(&args[1], b)?);
                 let result = operator.apply(left, right, expr.ty);
                 if let (None, Some(faults)) = (result, self.faults) {
-                    faults.note_failed_sum(operator, right, site);
+                    faults.note_failed_sum((operator, site, right == Number::ZERO));
                 }
                 result.into()
             }
@@ -205,6 +206,15 @@ impl<'a> Evaluator<'a> {
             }
             Op::Gather(gather, binder) => self.gather(*gather, binder, args, b),
         })
+    }
+
+    #[inline(never)]
+    fn compound(&self, expr: &Expr, b: &mut Bindings) -> Option<Number> {
+        let result = expr.exactly(&mut |leaf| self.number(leaf, b));
+        if let (Err(Some(failed)), Some(faults)) = (result, self.faults) {
+            faults.note_failed_sum(failed);
+        }
+        result.ok()
     }
 
     fn gather(&self, gather: Gather, binder: &Binder, args: &[Expr], b: &mut Bindings) -> Value {

@@ -5,8 +5,7 @@ use std::sync::OnceLock;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use super::Fault;
-use crate::base::Number;
-use crate::model::{Operator, Site};
+use crate::model::{FailedSum, Operator};
 
 #[derive(Debug, Default)]
 pub struct FaultLog {
@@ -36,11 +35,9 @@ impl FaultLog {
     }
 
     #[cold]
-    pub(super) fn note_failed_sum(&self, operator: Operator, right: Number, site: Site) {
-        let why = match (operator, right) {
-            (Operator::Divide, Number::ZERO) => {
-                "it divides by zero; guard it with `if ... then ... else`"
-            }
+    pub(super) fn note_failed_sum(&self, (operator, site, is_by_zero): FailedSum) {
+        let why = match (operator, is_by_zero) {
+            (Operator::Divide, true) => "it divides by zero; guard it with `if ... then ... else`",
             _ => "its result is too large; a number has 12 digits before the point",
         };
         if let Some(span) = site.0 {

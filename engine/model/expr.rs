@@ -6,7 +6,7 @@ use super::{
     AffordanceId, AttributeId, Comparison, KindId, Operator, Reading, RelationId, Type, Value,
     WordId,
 };
-use crate::base::{DAY, Number};
+use crate::base::{DAY, Fraction, Number};
 
 /// A variable's position among the bindings of its rule.
 pub type Slot = usize;
@@ -286,6 +286,51 @@ impl Expr {
             }
             _ => self.with_args(args),
         }
+    }
+}
+
+/// A sum that cannot be done: its operator and place, and whether its right side is zero.
+pub type FailedSum = (Operator, Site, bool);
+
+impl Expr {
+    /// Whether it multiplies or divides the result of other arithmetic, so that rounding that
+    /// result first would show.
+    #[inline]
+    pub fn is_compound(&self) -> bool {
+        matches!(self.op, Op::Arithmetic(Operator::Multiply | Operator::Divide, _))
+            && self.args.iter().any(Expr::is_plain_sum)
+    }
+
+    /// Arithmetic that does not wrap round midnight.
+    fn is_plain_sum(&self) -> bool {
+        matches!(self.op, Op::Arithmetic(..)) && self.ty != Type::Clock
+    }
+
+    /// Works out arithmetic with no rounding on the way. `leaf` gives the value of anything else.
+    /// The error is `None` if one of those is nothing.
+    pub fn exactly(
+        &self,
+        leaf: &mut dyn FnMut(&Expr) -> Option<Number>,
+    ) -> Result<Number, Option<FailedSum>> {
+        let Op::Arithmetic(operator, site) = self.op else { return leaf(self).ok_or(None) };
+        self.fraction(leaf)?.rounded().ok_or(Some((operator, site, false)))
+    }
+
+    fn fraction(
+        &self,
+        leaf: &mut dyn FnMut(&Expr) -> Option<Number>,
+    ) -> Result<Fraction, Option<FailedSum>> {
+        let (&Op::Arithmetic(operator, site), true) = (&self.op, self.is_plain_sum()) else {
+            return leaf(self).map(Fraction::from).ok_or(None);
+        };
+        let (left, right) = (self.args[0].fraction(leaf)?, self.args[1].fraction(leaf)?);
+        let result = match operator {
+            Operator::Add => left.plus(right),
+            Operator::Subtract => left.minus(right),
+            Operator::Multiply => left.times(right),
+            Operator::Divide => left.over(right),
+        };
+        result.ok_or(Some((operator, site, right.is_zero())))
     }
 }
 

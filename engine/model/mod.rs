@@ -27,7 +27,7 @@ pub use compile::{
     SceneChange, SceneNames, compile, compile_offer, compile_question, compile_scene_change,
 };
 pub use culture::*;
-pub use expr::{Binder, Expr, Gather, MAX_SLOTS, Op, OpInput, Site, Slot, Slots};
+pub use expr::{Binder, Expr, FailedSum, Gather, MAX_SLOTS, Op, OpInput, Site, Slot, Slots};
 pub use kinds::{Attribute, Kind, KindRange, Offer, Start};
 pub use language::*;
 pub use lookup::{GroupSet, Lookup, group_bit};

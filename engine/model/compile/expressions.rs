@@ -29,11 +29,12 @@ impl Checker<'_> {
             Node::Negate(inner) => {
                 let inner = self.expression(inner)?;
                 let zero = Expr::constant(Number::ZERO, inner.ty);
-                self.arithmetic(Operator::Subtract, zero, inner, expr.span)?
+                let formula = self.arithmetic(Operator::Subtract, zero, inner, expr.span)?;
+                self.folded(formula, expr.span)?
             }
-            Node::Arithmetic(operator, a, b) => {
-                let (a, b) = (self.expression(a), self.expression(b));
-                self.arithmetic(*operator, a?, b?, expr.span)?
+            Node::Arithmetic(..) => {
+                let formula = self.formula(expr)?;
+                self.folded(formula, expr.span)?
             }
             Node::Compare(comparison, a, b) => self.compare(*comparison, a, b, expr.span)?,
             Node::Between(value, from, to) => self.between(value, from, to)?,
@@ -128,6 +129,27 @@ impl Checker<'_> {
         }
     }
 
+    /// Like `expression`, but constants whose product or quotient would be rounded stay apart.
+    fn formula(&mut self, expr: &tree::Expr) -> Option<Expr> {
+        let Node::Arithmetic(operator, a, b) = &expr.node else { return self.expression(expr) };
+        let (a, b) = (self.formula(a), self.formula(b));
+        self.arithmetic(*operator, a?, b?, expr.span)
+    }
+
+    /// A whole formula of constants is one constant.
+    fn folded(&mut self, formula: Expr, span: Span) -> Option<Expr> {
+        match formula.exactly(&mut |leaf| leaf.as_constant()?.number()) {
+            Err(None) => Some(formula),
+            Ok(number) => Some(Expr::constant(number, formula.ty)),
+            Err(Some((Operator::Divide, _, true))) => {
+                self.problems.fail(span, "this divides by zero", "divide by something else")
+            }
+            Err(Some(_)) => {
+                self.problems.fail(span, "the result is too large", "use smaller numbers")
+            }
+        }
+    }
+
     fn arithmetic(&mut self, operator: Operator, a: Expr, b: Expr, span: Span) -> Option<Expr> {
         let Some(ty) = arithmetic(operator, a.ty, b.ty) else {
             let hint = self.contrast(a.ty, b.ty);
@@ -137,7 +159,22 @@ impl Checker<'_> {
         if operator == Operator::Divide && number(&b) == Some(Number::ZERO) {
             return self.problems.fail(span, "this divides by zero", "divide by something else");
         }
-        let (Some(left), Some(right)) = (number(&a), number(&b)) else {
+        // A time of day wraps round midnight, so what is added to it is worked out first.
+        let (a, b) = match ty {
+            Type::Clock => (self.folded(a, span)?, self.folded(b, span)?),
+            _ => (a, b),
+        };
+        let is_exact = |&(left, right): &(Number, Number)| match operator {
+            Operator::Add | Operator::Subtract => true,
+            Operator::Multiply => {
+                (i128::from(left.0) * i128::from(right.0)) % i128::from(Number::SCALE) == 0
+            }
+            Operator::Divide => {
+                (i128::from(left.0) * i128::from(Number::SCALE)).checked_rem(right.0.into())
+                    == Some(0)
+            }
+        };
+        let Some((left, right)) = number(&a).zip(number(&b)).filter(is_exact) else {
             return Some(Expr::new(Op::Arithmetic(operator, Site(Some(span))), vec![a, b], ty));
         };
         match operator.apply(left, right, ty) {
