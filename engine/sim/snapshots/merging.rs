@@ -8,6 +8,7 @@ use std::hash::Hash;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::columns::{Column, Columns};
 use crate::base::{Dice, Time, stable_hash};
 use crate::logic::{Bindings, Fact, Facts, FaultLog, Store, steer};
 use crate::model::*;
@@ -47,9 +48,14 @@ struct Kept {
     drift: Option<save::Drift>,
 }
 
-/// The hash of what a scene's entry sets an attribute to, or 0.
-fn setting<Id: PartialEq>(settings: &[(Id, u64)], attribute: Id) -> u64 {
-    settings.iter().find(|(id, _)| *id == attribute).map_or(0, |&(_, hash)| hash)
+/// What one thing is carried over from.
+struct Origin<'o> {
+    old: ThingId,
+    columns: &'o Columns,
+    /// The hash of what the old scene's entry set each attribute to, and the new one's does.
+    set_before: FxHashMap<save::AttributeId, u64>,
+    set_now: FxHashMap<AttributeId, u64>,
+    drifts: FxHashMap<save::AttributeId, save::Drift>,
 }
 
 fn by_fact<Thing: Copy + Eq + Hash, Id: Copy + Eq + Hash>(
@@ -150,14 +156,22 @@ impl<'a> Merger<'a> {
         let things: Vec<EntityId> = self.world.entities(model.core.thing).collect();
         let (mut references, mut unset, mut drifts) =
             (FxHashMap::default(), FxHashSet::default(), Vec::new());
+        let mut layouts: FxHashMap<_, Columns> = FxHashMap::default();
         for &thing in &things {
-            let old = self.origins.get(&thing).copied();
-            let all = &model[thing.kind()].attributes;
-            let restated: Vec<AttributeId> = all
-                .iter()
-                .copied()
-                .filter(|&attribute| old.is_some_and(|old| self.is_restated(old, thing, attribute)))
-                .collect();
+            let (old, all) = (self.origins.get(&thing).copied(), &model[thing.kind()].attributes);
+            let origin = old.map(|old| {
+                let layout = layouts.entry((old.kind(), thing.kind()));
+                self.origin(
+                    old,
+                    thing,
+                    layout.or_insert_with(|| Columns::new(by, old.kind(), thing.kind())),
+                )
+            });
+            let is_restated = |position| {
+                origin.as_ref().is_some_and(|origin| self.is_restated(origin, thing, position))
+            };
+            let restated: Vec<usize> =
+                (0..all.len()).filter(|&position| is_restated(position)).collect();
             match old {
                 None => self.differences.change(format!("{} added", self.name(thing))),
                 Some(old) if Some(thing.kind()) != by.kind(old.kind()) => {
@@ -165,7 +179,7 @@ impl<'a> Merger<'a> {
                 }
                 Some(_) => {}
             }
-            for &attribute in &restated {
+            for attribute in restated.iter().map(|&position| all[position]) {
                 self.differences.change(format!(
                     "{}.{} changed",
                     self.name(thing),
@@ -173,10 +187,10 @@ impl<'a> Merger<'a> {
                 ));
                 self.moved.extend((attribute == model.core.holder).then_some(thing));
             }
-            for &attribute in all {
-                let kept = old.filter(|_| !restated.contains(&attribute));
-                let kept =
-                    kept.and_then(|old| self.kept(old, thing, attribute, !restated.is_empty()));
+            for (position, &attribute) in all.iter().enumerate() {
+                let kept = origin.as_ref().filter(|_| restated.binary_search(&position).is_err());
+                let kept = kept
+                    .and_then(|origin| self.kept(origin, thing, position, !restated.is_empty()));
                 drifts.extend(
                     kept.and_then(|kept| kept.drift).map(|drift| (thing, attribute, drift)),
                 );
@@ -196,7 +210,7 @@ impl<'a> Merger<'a> {
                     None => _ = unset.insert((thing, attribute)),
                 }
             }
-            old.into_iter().for_each(|old| self.count_lost_attributes(old, thing));
+            origin.iter().for_each(|origin| self.count_lost_attributes(origin, thing));
         }
         // References go in as the old lists had them, since searches meet things in that order.
         let old_order = self.saved.references.iter().filter_map(|&(thing, attribute)| {
@@ -206,6 +220,7 @@ impl<'a> Merger<'a> {
         let rest = things
             .iter()
             .flat_map(|&thing| model[thing.kind()].attributes.iter().map(move |&id| (thing, id)));
+        let rest = rest.filter(|&(_, attribute)| model[attribute].ty.kind().is_some());
         for (thing, attribute) in old_order.chain(rest) {
             let target = references.remove(&(thing, attribute)).and_then(Value::entity);
             if let Some(target) = target.filter(|&target| self.world.exists(target)) {
@@ -216,7 +231,9 @@ impl<'a> Merger<'a> {
             self.world.enter_drift(thing, attribute, drift);
         }
         for &thing in &things {
-            self.draw_starts(thing, &unset);
+            if !unset.is_empty() {
+                self.draw_starts(thing, &unset);
+            }
             if !by.edited.is_empty() || !self.differences.is_empty() {
                 // A rate that cannot be worked out is reported when the run next works it out.
                 steer(model, &mut self.world, thing, now, &FaultLog::default());
@@ -244,64 +261,55 @@ impl<'a> Merger<'a> {
         }
     }
 
-    /// Whether the scene says something else of an attribute than it did.
-    fn is_restated(&self, old: ThingId, thing: EntityId, attribute: AttributeId) -> bool {
-        let by = self.by;
-        let Some((entry, _)) = self.fresh.roster.entry(thing) else { return false };
-        let now = (setting(&entry.settings, attribute), self.stated_now.get(&(thing, attribute)));
+    fn origin<'o>(&self, old: ThingId, thing: EntityId, columns: &'o Columns) -> Origin<'o> {
+        let (before, now) = (self.by.old_entry(old), self.fresh.roster.entry(thing));
+        let drifts = self.saved.live(old).into_iter().flat_map(|row| &row.drifts);
+        Origin {
+            old,
+            columns,
+            set_before: before.into_iter().flat_map(|entry| &entry.settings).copied().collect(),
+            set_now: now.into_iter().flat_map(|(entry, _)| &entry.settings).copied().collect(),
+            drifts: drifts.map(|&drift| (drift.attribute, drift)).collect(),
+        }
+    }
+
+    /// Whether the scene says something else than it did of the attribute at some position.
+    fn is_restated(&self, origin: &Origin, thing: EntityId, position: usize) -> bool {
+        let attribute = self.by.model[thing.kind()].attributes[position];
+        let now = (origin.set_now.get(&attribute), self.stated_now.get(&(thing, attribute)));
         let before =
-            by.old.column(old.kind(), &by.model[attribute].name).map_or((0, None), |(_, id)| {
-                let set = by.old_entry(old).map_or(0, |entry| setting(&entry.settings, id));
-                (set, self.stated_before.get(&(old, id)))
+            origin.columns.by_attribute[position].map_or((None, None), |Column { id, .. }| {
+                (origin.set_before.get(&id), self.stated_before.get(&(origin.old, id)))
             });
-        now != before
+        now != before && self.fresh.roster.entry(thing).is_some()
     }
 
     /// The value that a thing keeps, and how it drifts. `is_edited` says that the scene has changed
     /// another of its values, from which this one may follow.
     fn kept(
         &mut self,
-        old: ThingId,
+        origin: &Origin,
         thing: EntityId,
-        attribute: AttributeId,
+        position: usize,
         is_edited: bool,
     ) -> Option<Kept> {
-        let (by, model) = (self.by, self.by.model);
+        let (by, model, old) = (self.by, self.by.model, origin.old);
+        let attribute = model[thing.kind()].attributes[position];
         let is_map = attribute == model.core.holder || model.core.sides.contains(&attribute);
         if is_map && model.is_fixed(thing.kind()) {
             return None;
         }
-        let (column, id) = by.old.column(old.kind(), &model[attribute].name)?;
-        by.attribute(thing.kind(), id)?;
-        let value = self.saved.value(old, column)?;
-
-        let start_in = |kind: &save::Kind, wanted: save::AttributeId| {
-            let start = kind.starts.iter().find(|&&(attribute, ..)| attribute == wanted);
-            start.map(|&(_, formula, fixed)| (formula, fixed)).unzip()
-        };
-        let (old_formula, old_start) = start_in(&by.old.kinds[usize::from(old.kind())], id);
-        let (new_formula, _) = start_in(&by.new.kinds[thing.kind().index()], attribute.capture());
-        let follows = || {
-            model[thing.kind()]
-                .starts
-                .iter()
-                .any(|start| start.attribute == attribute && start.value.low.free != 0)
-        };
-        let is_untouched =
-            || by.snapshot.baseline.world.value(old, column).or(old_start.flatten()) == Some(value);
-        let is_set = || {
-            let entry = self.fresh.roster.entry(thing);
-            entry.is_some_and(|(entry, _)| setting(&entry.settings, attribute) != 0)
-        };
-        if (old_formula != new_formula || (is_edited && follows())) && is_untouched() && !is_set() {
+        let column = origin.columns.by_attribute[position].filter(|column| column.has_same_type)?;
+        let value = self.saved.value(old, column.position)?;
+        let started_as =
+            || by.snapshot.baseline.world.value(old, column.position).or(column.old_start);
+        if (column.has_new_formula || (is_edited && column.follows_others))
+            && started_as() == Some(value)
+            && !origin.set_now.contains_key(&attribute)
+        {
             return None;
         }
-        let drift = self
-            .saved
-            .live(old)?
-            .drifts
-            .iter()
-            .find(|drift| drift.attribute == id && model[attribute].drifts);
+        let drift = origin.drifts.get(&column.id).filter(|_| model[attribute].drifts);
         match by.value(attribute, value) {
             Some(value) => Some(Kept { value, drift: drift.copied() }),
             None if attribute == model.core.holder => {
@@ -326,15 +334,9 @@ impl<'a> Merger<'a> {
         }
     }
 
-    fn count_lost_attributes(&mut self, old: ThingId, thing: EntityId) {
+    fn count_lost_attributes(&mut self, &Origin { old, columns, .. }: &Origin, thing: EntityId) {
         let kind = &self.by.old.kinds[usize::from(old.kind())];
-        let lost = kind
-            .attributes
-            .iter()
-            .filter(|&&attribute| self.by.attribute(thing.kind(), attribute).is_none());
-        for (name, _) in
-            lost.filter_map(|attribute| self.by.old.attributes.get(*attribute as usize))
-        {
+        for name in &columns.lost {
             let is_recast = self.by.kind(old.kind()) != Some(thing.kind());
             let owner = if is_recast { self.name(thing) } else { &kind.name };
             self.differences.lose(format!("`{owner}.{name}` is gone, or has another type"));

@@ -3,6 +3,7 @@
 //! its ids mean, and restoring one matches everything by name. Where nothing differs, the run goes
 //! on exactly as it would have.
 
+mod columns;
 mod fingerprints;
 mod matching;
 mod merging;
