@@ -4,16 +4,19 @@ use std::io::{self, IsTerminal, Write};
 
 use unicode_normalization::UnicodeNormalization;
 
-use crate::api::{Command, Moment, Prompt, Simulation};
+use crate::api::{Choice, Command, Moment, Prompt, Simulation};
 use crate::narrate::capitalised;
 
 const HELP: &str =
     "Type a choice's number, or press Enter to wait. The clock stands still meanwhile.
   go PLACE     walk to any place, by a part of its name
-  look         show the choices again
+  look         show all that you see, and every choice
   objectives   show what you are here for
   save FILE    save the play; `folkways play --resume FILE` goes on with it
   quit         stop, and show the debrief";
+
+/// How many ways of taking one action are shown, until the player asks to `look`.
+const WAYS_SHOWN: usize = 16;
 
 pub fn objectives(run: &Simulation, out: &mut impl Write) -> io::Result<()> {
     let all = run.debrief().map(|debrief| debrief.objectives).unwrap_or_default();
@@ -22,18 +25,32 @@ pub fn objectives(run: &Simulation, out: &mut impl Write) -> io::Result<()> {
     })
 }
 
-fn show(now: Moment, prompt: &Prompt, out: &mut impl Write) -> io::Result<()> {
+fn show(now: Moment, prompt: &Prompt, in_full: bool, out: &mut impl Write) -> io::Result<()> {
+    let [named, ways] =
+        [Prompt::NAMED_IN_A_LINE, WAYS_SHOWN].map(|most| if in_full { usize::MAX } else { most });
     writeln!(out, "\n--- {now}, {} ---", prompt.place)?;
-    prompt.lines().try_for_each(|line| writeln!(out, "{line}"))?;
-    for (index, choice) in prompt.choices.iter().enumerate() {
-        writeln!(out, "{:3}. {}", index + 1, choice.label().replace('\n', "\n     "))?;
+    prompt.lines(named).try_for_each(|line| writeln!(out, "{line}"))?;
+    let numbered: Vec<(&Choice, usize)> = prompt.choices.iter().zip(1..).collect();
+    let action = |choice: &Choice| choice.id.split('(').next().map(str::to_owned);
+    for alike in numbered.chunk_by(|(one, _), (next, _)| action(one) == action(next)) {
+        let (shown, hidden) = alike.split_at(alike.len().min(ways));
+        for (choice, number) in shown {
+            writeln!(out, "{number:3}. {}", choice.label().replace('\n', "\n     "))?;
+        }
+        if !hidden.is_empty() {
+            writeln!(
+                out,
+                "     ... and {} more like that. Type `look` to see them.",
+                hidden.len()
+            )?;
+        }
     }
     Ok(())
 }
 
 /// Goes on until a choice is made. False if the player has left.
 pub fn ask(run: &mut Simulation, prompt: &Prompt, out: &mut impl Write) -> io::Result<bool> {
-    show(run.now(), prompt, out)?;
+    show(run.now(), prompt, false, out)?;
     loop {
         write!(out, "> ")?;
         out.flush()?;
@@ -61,7 +78,7 @@ pub fn ask(run: &mut Simulation, prompt: &Prompt, out: &mut impl Write) -> io::R
             (_, "") if let Some(choice) = numbered => choose(run, &choice.id),
             ("go", place) => walk(run, place),
             ("help" | "?", _) => Err(HELP.to_owned()),
-            ("look", _) => show(run.now(), prompt, out).map(|()| Err(String::new()))?,
+            ("look", _) => show(run.now(), prompt, true, out).map(|()| Err(String::new()))?,
             ("objectives", _) => objectives(run, out).map(|()| Err(String::new()))?,
             ("save", "") => Err("Name a file, as in `save visit.save`.".to_owned()),
             ("save", file) => Err(run.save(file.trim_matches('"')).map_or_else(
@@ -115,7 +132,9 @@ fn walk(run: &mut Simulation, typed: &str) -> Result<(), String> {
                 .take(8)
                 .map(|place| place.name.replace(char::is_control, " "))
                 .collect();
-            Err(format!("Which one? {}", names.join(", ")))
+            let more = places.len() - names.len();
+            let more = if more > 0 { format!(" and {more} more") } else { String::new() };
+            Err(format!("Which one? {}{more}", names.join(", ")))
         }
     }
 }

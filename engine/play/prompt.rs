@@ -1,12 +1,12 @@
 //! What the player is shown when it is their turn.
 
+use rustc_hash::FxHashMap;
+
 use crate::base::Translated;
 use crate::model::{EntityId, Expr, Verb};
-use crate::narrate::{Narrator, as_sentence};
+use crate::narrate::{Narrator, as_sentence, spaced};
 use crate::sim::{self, RecordKind, Town};
 use crate::story::{Languages, Phrase, Speech};
-
-const MOST_LISTED: usize = 12;
 
 /// Where the player is, and what they can do.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -14,7 +14,7 @@ const MOST_LISTED: usize = 12;
 pub struct Prompt {
     /// The place that they are in.
     pub place: Phrase,
-    /// The nearest of those whom they see.
+    /// Those whom they see, the nearest first.
     pub company: Vec<Phrase>,
     /// What they carry.
     pub carried: Vec<Phrase>,
@@ -24,6 +24,9 @@ pub struct Prompt {
     pub wishes: Vec<Phrase>,
     /// All that they believe to be possible, right or wrong. The last is to wait.
     pub choices: Vec<Choice>,
+    /// The names of the actions that can be taken in more than 500 ways. `choices` has the nearest,
+    /// and `Command::Choose` takes any other when its things are named.
+    pub unlisted: Vec<String>,
 }
 
 /// One thing that the player can do.
@@ -41,21 +44,29 @@ pub struct Choice {
 }
 
 impl Prompt {
-    /// All but its place and choices, a line to each.
-    pub(crate) fn lines(&self) -> impl Iterator<Item = String> {
+    /// How many people or things a line names, unless all are asked for.
+    pub(crate) const NAMED_IN_A_LINE: usize = 12;
+
+    /// All but its place and choices, a line to each. A line names at most `most` things.
+    pub(crate) fn lines(&self, most: usize) -> impl Iterator<Item = String> {
         let lists = [
-            ("You see: ", &self.company, ", "),
-            ("You have: ", &self.carried, ", "),
-            ("", &self.status, "; "),
-            ("On your mind: ", &self.wishes, " "),
+            ("You see: ", &self.company, ", ", most),
+            ("You have: ", &self.carried, ", ", most),
+            ("", &self.status, "; ", usize::MAX),
+            ("On your mind: ", &self.wishes, " ", usize::MAX),
         ];
-        let line = |(label, all, between): (&str, &Vec<Phrase>, &str)| {
-            format!(
-                "{label}{}",
-                all.iter().map(Phrase::to_string).collect::<Vec<_>>().join(between)
-            )
+        let line = |(label, all, between, most): (&str, &Vec<Phrase>, &str, usize)| {
+            let named: Vec<String> = all.iter().take(most).map(Phrase::to_string).collect();
+            match all.len() - named.len() {
+                0 => format!("{label}{}", named.join(between)),
+                more => format!("{label}{} and {more} more", named.join(between)),
+            }
         };
-        lists.into_iter().filter(|list| !list.1.is_empty()).map(line)
+        let unlisted = self
+            .unlisted
+            .iter()
+            .map(|action| format!("Only the nearest ways to \"{}\" are listed.", spaced(action)));
+        lists.into_iter().filter(|list| !list.1.is_empty()).map(line).chain(unlisted)
     }
 }
 
@@ -99,32 +110,32 @@ pub fn prompt(town: &Town, languages: &Languages) -> Option<Prompt> {
         .in_players_sight(core.thing)
         .into_iter()
         .filter(|&thing| town.world.holder(thing) == Some(agent));
-    let choices = choices(town, languages, agent);
+    let menu = town.menu();
     Some(Prompt {
         place: name(
             town.world.evaluator(town.now).place_of(agent).unwrap_or(town.scenario.outdoors),
         )?,
-        company: town
-            .in_players_sight(core.agent)
-            .into_iter()
-            .take(MOST_LISTED)
-            .filter_map(name)
-            .collect(),
-        carried: carried.take(MOST_LISTED).filter_map(name).collect(),
+        company: town.in_players_sight(core.agent).into_iter().filter_map(name).collect(),
+        carried: carried.filter_map(name).collect(),
         status: town.part().iter().flat_map(|part| &part.status).filter_map(status_line).collect(),
         wishes: town.players_wishes().into_iter().filter_map(wish).collect(),
-        choices,
+        choices: choices(town, languages, agent, &menu.choices),
+        unlisted: menu.cut_short.iter().map(|&id| town.model[id].signature.name.clone()).collect(),
     })
 }
 
-fn choices(town: &Town, languages: &Languages, agent: EntityId) -> Vec<Choice> {
-    let offered = town.choices(&[]);
+fn choices(
+    town: &Town,
+    languages: &Languages,
+    agent: EntityId,
+    offered: &[sim::Choice],
+) -> Vec<Choice> {
     let describe = |choice, names_things| describe(town, languages, agent, choice, names_things);
     let plain: Vec<Choice> = offered.iter().map(|choice| describe(choice, false)).collect();
+    let mut by_text: FxHashMap<&str, Vec<&Choice>> = FxHashMap::default();
+    plain.iter().for_each(|choice| by_text.entry(&choice.text).or_default().push(choice));
     let is_ambiguous = |choice: &Choice| {
-        let reads_alike =
-            |other: &&Choice| other.text == choice.text && other.speech == choice.speech;
-        plain.iter().filter(reads_alike).count() > 1
+        by_text[&*choice.text].iter().filter(|other| other.speech == choice.speech).nth(1).is_some()
     };
     let distinct = |(choice, described): (_, &Choice)| match is_ambiguous(described) {
         true => describe(choice, true),

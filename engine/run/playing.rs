@@ -70,11 +70,11 @@ impl Run {
         Ok(())
     }
 
-    /// The choice with this id, or else the first that fits it as a pattern.
+    /// The choice with this id, or else the nearest that fits it as a pattern.
     fn find_choice(&self, text: &str) -> Result<Option<Choice>, Diagnostic> {
         let town = &self.town;
         let has_this_id = |choice: &Choice| choice_id(town, &self.languages, choice) == text;
-        if let Some(choice) = town.choices(&[]).into_iter().find(has_this_id) {
+        if let Some(choice) = town.menu().choices.into_iter().find(has_this_id) {
             return Ok(Some(choice));
         }
         let habit = compile_line(text, |span, problems| {

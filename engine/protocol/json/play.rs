@@ -14,6 +14,8 @@ pub struct Prompt {
     pub status: Vec<Phrase>,
     pub wishes: Vec<Phrase>,
     pub choices: Vec<Choice>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub unlisted: Vec<String>,
 }
 
 impl From<api::Prompt> for Prompt {
@@ -25,6 +27,7 @@ impl From<api::Prompt> for Prompt {
             status: list(prompt.status),
             wishes: list(prompt.wishes),
             choices: list(prompt.choices),
+            unlisted: prompt.unlisted,
         }
     }
 }

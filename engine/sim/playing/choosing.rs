@@ -82,7 +82,7 @@ fn note_temptations_passed(town: &mut Town, choice: &Choice, cause: u64) {
         norms.map(|(norm, _)| model[norm].signature.name.clone()).collect()
     };
     let (offered, taken) =
-        (forbidding(&town.choices(&[])), forbidding(std::slice::from_ref(choice)));
+        (forbidding(&town.menu().choices), forbidding(std::slice::from_ref(choice)));
     let Some(player) = &mut town.player else { return };
     let resisted = offered.iter().filter(|name| !taken.contains(name)).cloned().collect();
     let agent = player.agent();

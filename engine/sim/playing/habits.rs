@@ -2,7 +2,6 @@
 
 use super::options::Choice;
 use super::player_view::PlayerView;
-use crate::logic::Bindings;
 use crate::model::*;
 use crate::sim::scenario::Habit;
 use crate::sim::town::Town;
@@ -16,25 +15,28 @@ impl PlayerView<'_> {
         habits: &[Habit],
         is_open: impl Fn(Verb) -> bool,
     ) -> Option<(usize, Choice)> {
-        let args = habits.iter().flat_map(|habit| &habit.args);
-        let named: Vec<EntityId> = args.filter_map(|&(_, thing)| thing).collect();
-        let (choices, truth) = (self.choices(&named), self.view.truth());
         let fits = |habit: &Habit, choice: &Choice| {
             let is_deed = |(action, args): &(ActionId, Values)| {
-                let mut patterns = habit.args.iter().zip(args);
-                habit.action == Some(*action)
-                    && patterns.all(|((pattern, _), &arg)| {
-                        truth.holds(pattern, &mut Bindings::from_slice(&[arg]))
-                    })
+                habit.action == Some(*action) && self.fits_patterns(habit, args)
             };
             habit.verb == choice.verb
                 && (habit.action.is_none() || choice.deed.as_ref().is_some_and(is_deed))
+        };
+        // Requests are answered in the order in which they came.
+        let rank = |choice: &Choice| {
+            let (action, args) = choice.deed.as_ref().filter(|_| choice.verb == Verb::Act)?;
+            let name = &self.view.model[*action].signature.name;
+            Some((
+                self.remoteness(args),
+                self.view.truth().tie_break_rule(self.mind.agent, name, args),
+            ))
         };
         let mut ready = habits.iter().enumerate().filter(|(_, habit)| {
             is_open(habit.verb) && habit.when.as_ref().is_none_or(|when| self.is_so(when))
         });
         ready.find_map(|(index, habit)| {
-            Some((index, choices.iter().find(|choice| fits(habit, choice))?.clone()))
+            let choices = self.menu(Some(habit)).choices.into_iter();
+            Some((index, choices.filter(|choice| fits(habit, choice)).min_by_key(rank)?))
         })
     }
 }

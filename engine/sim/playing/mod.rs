@@ -7,7 +7,7 @@ mod options;
 mod player_view;
 
 pub use habits::Pilot;
-pub use options::Choice;
+pub use options::{Choice, Menu};
 
 use player_view::PlayerView;
 
@@ -61,9 +61,8 @@ impl Town {
             .is_none_or(|player| self.is_halted() || ends.is_some_and(|ends| player.is_so(ends)))
     }
 
-    /// Answers, then deeds, then walks, then waiting. `named` are places to consider however far off.
-    pub fn choices(&self, named: &[EntityId]) -> Vec<Choice> {
-        self.player_view().map(|player| player.choices(named)).unwrap_or_default()
+    pub fn menu(&self) -> Menu {
+        self.player_view().map(|player| player.menu(None)).unwrap_or_default()
     }
 
     /// The position of the first habit that fits a choice now, and that choice.

@@ -3,17 +3,27 @@
 use rustc_hash::FxHashSet;
 
 use super::player_view::PlayerView;
-use crate::logic::{Bindings, Evaluator, GO_ON, STOP, Unbound};
+use crate::logic::{Bindings, Evaluator, GO_ON, Unbound};
 use crate::model::*;
 use crate::planner::{self, Aim, Budget, Plan, Step};
 use crate::sim::deliberation::{View, as_arguments};
 use crate::sim::mind::{BeliefView, EntryId};
+use crate::sim::scenario::Habit;
 use crate::sim::space::Role as PlaceRole;
 
-/// For one action: how many choices of things are listed, and how many are looked at.
-const MOST_OF_ONE_ACTION: usize = 16;
-const LOOKS: usize = 20_000;
+/// For one action: how many choices of things are listed, and how many are looked at to find the
+/// nearest. A menu says when it leaves any out, and those can still be chosen by name.
+const MOST_OF_ONE_ACTION: usize = 500;
+const LOOKS: usize = 100_000;
 const NEAREST_PLACES: usize = 8;
+
+#[derive(Default)]
+pub struct Menu {
+    /// Answers, then deeds, then walks, then waiting.
+    pub choices: Vec<Choice>,
+    /// The actions that can be taken in more ways than are listed.
+    pub cut_short: Vec<ActionId>,
+}
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Choice {
@@ -115,7 +125,8 @@ fn conditions_to_offer(
 }
 
 impl PlayerView<'_> {
-    pub fn choices(&self, named: &[EntityId]) -> Vec<Choice> {
+    /// With a habit, it need have no deed that does not fit that.
+    pub fn menu(&self, habit: Option<&Habit>) -> Menu {
         let (View { model, world, .. }, agent) = (self.view, self.mind.agent);
         let (believed, mut choices) = (self.view.beliefs(self.mind), Vec::new());
         let beliefs = believed.evaluator();
@@ -125,11 +136,28 @@ impl PlayerView<'_> {
             choices.extend([Verb::Accept, Verb::Decline].map(answer));
         }
 
-        let places = self.destinations(beliefs, named);
+        let named = habit.iter().flat_map(|habit| &habit.args).filter_map(|&(_, thing)| thing);
+        let is_wanted = |id: ActionId| {
+            habit.is_none_or(|habit| {
+                habit.verb == Verb::Act && habit.action.is_none_or(|wanted| wanted == id)
+            })
+        };
+        let may_walk = habit.is_none_or(|habit| {
+            habit.verb == Verb::Act && habit.action.is_none_or(|id| model[id].travel.is_some())
+        });
+        let places = if may_walk {
+            self.destinations(beliefs, &named.collect::<Vec<_>>())
+        } else {
+            Vec::new()
+        };
+        let mut cut_short = Vec::new();
         let is_able = |&id: &ActionId| model.may_perform(agent.kind(), Task::Action(id));
         let deeds = (0..model.actions.len()).map(ActionId::new).filter(is_able).map(|id| (id, 0));
-        for (id, slot) in deeds.chain(favours(model)).filter(|&(id, _)| is_choosable(model, id)) {
-            let ways = self.ways_to_take(&believed, id, slot, &places);
+        for (id, slot) in
+            deeds.chain(favours(model)).filter(|&(id, _)| is_wanted(id) && is_choosable(model, id))
+        {
+            let (ways, is_all) = self.ways_to_take(&believed, (id, slot), &places, habit);
+            cut_short.extend((!is_all).then_some(id));
             choices.extend(ways.into_iter().map(|args| Choice::act(id, args)));
         }
 
@@ -142,10 +170,10 @@ impl PlayerView<'_> {
             Choice::act(action, Values::from_slice(&[agent.into(), goal.into()]))
         };
         let nearby = self.in_sight(model.core.thing).into_iter().filter(is_out_of_reach);
-        choices.extend(nearby.take(NEAREST_PLACES).map(|thing| walk(model.core.approach, thing)));
+        choices.extend(nearby.map(|thing| walk(model.core.approach, thing)));
         choices.extend(places.iter().map(|&place| walk(model.core.go, place)));
         choices.push(Choice::WAIT);
-        choices
+        Menu { choices, cut_short }
     }
 
     /// The rooms here, the agent's own places such as its home, and the nearest others.
@@ -161,7 +189,9 @@ impl PlayerView<'_> {
             mapped(PlaceRole::Room).filter(|&room| world.mapped_building_around(room) == here);
         let mut others: Vec<EntityId> =
             mapped(PlaceRole::Building).filter(|&other| Some(other) != here).collect();
-        others.sort_by_cached_key(|&building| (beliefs.distance(agent, building), building));
+        others.sort_by_cached_key(|&building| {
+            (beliefs.distance(agent, building), self.name(building))
+        });
         others.truncate(NEAREST_PLACES);
         let references =
             model[agent.kind()].attributes.iter().filter(|&&id| model[id].ty.kind().is_some());
@@ -187,18 +217,20 @@ impl PlayerView<'_> {
     }
 
     /// The arguments with which an action's needs hold now, with the player in the position `me`.
+    /// The nearest come first. With them comes whether they are all that there are.
     fn ways_to_take(
         &self,
         believed: &BeliefView,
-        id: ActionId,
-        me: Slot,
+        (id, me): (ActionId, Slot),
         places: &[EntityId],
-    ) -> Vec<Values> {
+        habit: Option<&Habit>,
+    ) -> (Vec<Values>, bool) {
         let (View { model, scenario, .. }, agent) = (self.view, self.mind.agent);
         let (beliefs, action) = (believed.evaluator(), &model[id]);
         let parameters = &action.signature.parameters;
         let others = parameters.iter().enumerate().filter(|&(slot, _)| slot != me);
-        let open: Vec<Unbound> = others.map(|(slot, parameter)| (slot, parameter.kind)).collect();
+        let mut open: Vec<Unbound> =
+            others.map(|(slot, parameter)| (slot, parameter.kind)).collect();
         let conditions = conditions_to_offer(model, action, me, &open, places);
         let is_anonymous = |thing: EntityId| {
             !model.is_agent(thing)
@@ -224,19 +256,35 @@ impl PlayerView<'_> {
                 && args[0]
                     .entity()
                     .is_some_and(|performer| model.may_perform(performer.kind(), Task::Action(id)))
+                && habit.is_none_or(|habit| self.fits_patterns(habit, args))
                 && beliefs.resolve(&action.effects, &mut args.into()).is_ok()
                 && listed.insert(args.iter().map(likeness).collect::<Vec<_>>())
             {
                 found.push(Values::from_slice(args));
             }
-            if found.len() < MOST_OF_ONE_ACTION { GO_ON } else { STOP }
+            GO_ON
         };
         let mut bindings: Bindings = smallvec::smallvec![Value::NOTHING; parameters.len()];
         bindings[me] = agent.into();
         let conditions: Vec<&Expr> = conditions.iter().collect();
-        let _ =
+        open.retain(|&(slot, kind)| {
+            let named = habit.and_then(|habit| habit.args.get(slot)?.1);
+            let named = named.filter(|thing| model.is_a(thing.kind(), kind));
+            bindings[slot] = named.into();
+            named.is_none()
+        });
+        let search =
             beliefs.each_match(&conditions, &open, &mut bindings, &mut { LOOKS }, &mut consider);
-        found
+        let names = |args: &Values| {
+            args.iter()
+                .filter_map(|arg| arg.entity())
+                .map(|thing| self.name(thing))
+                .collect::<Vec<_>>()
+        };
+        found.sort_by_cached_key(|args| (self.remoteness(args), names(args)));
+        let is_all = search.is_continue() && found.len() <= MOST_OF_ONE_ACTION;
+        found.truncate(MOST_OF_ONE_ACTION);
+        (found, is_all)
     }
 
     /// The deed alone, or for a walk, with the doors on the way. Nothing else is ever added.

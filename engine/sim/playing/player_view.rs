@@ -1,9 +1,11 @@
 //! The town as the player has it before them.
 
+use crate::base::Number;
 use crate::logic::{Bindings, GO_ON};
 use crate::model::*;
 use crate::sim::deliberation::View;
 use crate::sim::mind::Mind;
+use crate::sim::scenario::Habit;
 
 pub struct PlayerView<'a> {
     pub view: View<'a>,
@@ -21,9 +23,30 @@ impl PlayerView<'_> {
             seen.extend((thing != agent).then_some(thing));
             GO_ON
         });
-        seen.sort_by_cached_key(|&thing| (view.truth().distance(agent, thing), thing));
+        seen.sort_by_cached_key(|&thing| (view.truth().distance(agent, thing), self.name(thing)));
         seen.dedup();
         seen
+    }
+
+    /// Puts equals in an order that a reader can follow, and that no line's place in a file changes.
+    pub fn name(&self, thing: EntityId) -> (Option<(&str, u32)>, &str, EntityId) {
+        let View { scenario, model, .. } = self.view;
+        let entry = scenario.roster.entry(thing).map(|(entry, number)| (&*entry.id, number));
+        (entry, &model[thing.kind()].name, thing)
+    }
+
+    /// How far off the player believes some things to be, in all, in millimetres.
+    pub fn remoteness(&self, things: &[Value]) -> i64 {
+        let believed = self.view.beliefs(self.mind);
+        let distance =
+            |thing: &Value| believed.evaluator().distance(self.mind.agent, thing.entity()?);
+        things.iter().filter_map(distance).map(Number::thousandths).sum()
+    }
+
+    pub fn fits_patterns(&self, habit: &Habit, args: &[Value]) -> bool {
+        habit.args.iter().zip(args).all(|((pattern, _), &arg)| {
+            self.view.truth().holds(pattern, &mut Bindings::from_slice(&[arg]))
+        })
     }
 
     pub fn wishes(&self) -> Vec<GoalId> {

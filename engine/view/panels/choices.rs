@@ -30,7 +30,7 @@ fn show_phrase(ui: &mut Ui, mark: &str, phrase: &Phrase) {
 /// Shows a prompt and its choices. Returns the index of the one that is clicked.
 fn show_prompt(ui: &mut Ui, prompt: &Prompt) -> Option<usize> {
     ui.strong(prompt.place.to_string());
-    prompt.lines().for_each(|line| _ = ui.label(line));
+    prompt.lines(Prompt::NAMED_IN_A_LINE).for_each(|line| _ = ui.label(line));
     let mut chosen = None;
     for (index, choice) in prompt.choices.iter().enumerate() {
         let label = choice.label();
