@@ -3,7 +3,7 @@
 use std::sync::atomic::AtomicBool;
 
 use super::{Belief, Decision, Diagnostic, Entry, Frame, Layer, Map, Simulation, Term};
-use crate::inspect::{self, Resident};
+use crate::inspect::{self, Resident, Stay};
 use crate::model::EntityId;
 use crate::narrate::Narrator;
 
@@ -91,5 +91,10 @@ impl Simulation {
 
     pub(crate) fn census(&self) -> impl Iterator<Item = Resident> {
         inspect::census(&self.run)
+    }
+
+    /// Visits all the stays since this was last called. The first call only starts the count.
+    pub(crate) fn take_stays(&mut self, visit: impl FnMut(Stay)) {
+        inspect::take_stays(&mut self.run, visit);
     }
 }

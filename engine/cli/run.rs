@@ -100,8 +100,9 @@ pub fn run(options: &Options) -> Result<(), Stop> {
             .map_err(output::wrong_usage)
     };
     let (page, table) = (destination(&options.report)?, destination(&options.stats)?);
-    let mut survey = (page.is_some() || table.is_some())
-        .then(|| Survey::new(&simulation, options.opening.title(&simulation), seed));
+    let title = options.opening.title(&simulation);
+    let mut survey =
+        (page.is_some() || table.is_some()).then(|| Survey::new(&mut simulation, title, seed));
 
     let mut out = BufWriter::new(output::LenientStdout { ignores_closed_pipe: !files.is_empty() });
     // A story on the terminal shows progress enough.
@@ -120,10 +121,8 @@ pub fn run(options: &Options) -> Result<(), Stop> {
             end = end.max(simulation.scene_end());
         }
         let stop = end.min(simulation.now() + stride);
-        match &mut survey {
-            Some(survey) => survey.count(&simulation, stop),
-            None if options.quiet => simulation.skip_to(stop),
-            None => {}
+        if options.quiet && survey.is_none() {
+            simulation.skip_to(stop);
         }
         while let Some(happening) = { simulation.run_until(stop).next() } {
             survey.iter_mut().for_each(|survey| survey.note(&happening));
@@ -138,6 +137,7 @@ pub fn run(options: &Options) -> Result<(), Stop> {
                 false => story.tell(&simulation, &happening, &mut out)?,
             }
         }
+        survey.iter_mut().for_each(|survey| survey.count(&mut simulation));
         story.pause(&simulation, &mut out)?;
         out.flush()?;
         let diagnostics = simulation.take_diagnostics();

@@ -3,10 +3,9 @@
 
 use super::frame::metres;
 use crate::logic::Evaluator;
-use crate::model::{self, EntityId, Gloss, Reading, Value};
-use crate::narrate::{Narrator, capitalised, spaced};
+use crate::model::{self, EntityId, Gloss, Reading};
+use crate::narrate::{capitalised, spaced};
 use crate::run::Run;
-use crate::sim::Role;
 
 /// How the layers of some ground, taken together, seem to an agent.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -27,7 +26,7 @@ impl Ground {
         ["friendly", "partly_friendly", "unknown", "hostile"][self as usize]
     }
 
-    fn of(readings: &[Reading]) -> Self {
+    pub(super) fn of(readings: &[Reading]) -> Self {
         match [Reading::Hostile, Reading::Friendly, Reading::Unknown]
             .map(|reading| readings.contains(&reading))
         {
@@ -62,18 +61,6 @@ impl Layer {
     pub fn painted(&self) -> impl Iterator<Item = usize> {
         (0..self.values.len()).filter(|&value| self.patches.iter().any(|patch| patch.1 == value))
     }
-}
-
-/// One agent, in a census.
-pub struct Resident {
-    pub id: String,
-    /// Positions in [`groups`].
-    pub groups: Vec<usize>,
-    pub position: [f32; 2],
-    /// The building or the open place that it is in, unless that is the street.
-    pub place: Option<String>,
-    pub is_home: bool,
-    pub ground: Ground,
 }
 
 pub(super) fn truth_of_all_layers(run: &Run) -> Evaluator<'_> {
@@ -127,33 +114,4 @@ pub fn layers(run: &Run) -> Vec<Layer> {
         }
     };
     model.layers.iter().map(describe).collect()
-}
-
-pub fn census(run: &Run) -> impl Iterator<Item = Resident> {
-    let (town, truth, narrator) =
-        (&run.town, truth_of_all_layers(run), Narrator::new(&run.town.scenario));
-    town.world.entities(town.model.core.agent).filter_map(move |agent| {
-        let values = truth
-            .annotations(agent, truth.place_of(agent)?)
-            .filter(|annotation| annotation.1 != Value::NOTHING);
-        let readings: Vec<Reading> =
-            values.map(|(layer, value)| truth.reading(agent, layer, value)).collect();
-        let is_building = |&place: &EntityId| {
-            town.world
-                .ground
-                .site(place)
-                .is_some_and(|site| site.role == Role::Building && site.area.is_some())
-        };
-        Some(Resident {
-            id: narrator.id(agent),
-            groups: groups_of(run, agent),
-            position: metres(truth.position(agent)?),
-            place: truth.outwards(agent).skip(1).find(is_building).map(|place| narrator.id(place)),
-            is_home: truth
-                .attribute(agent, town.model.core.home)
-                .entity()
-                .is_some_and(|home| truth.is_at(agent, home)),
-            ground: Ground::of(&readings),
-        })
-    })
 }

@@ -11,12 +11,13 @@ mod frame;
 mod ipc;
 mod letters;
 mod mind;
+mod stays;
 #[cfg(feature = "view")]
 mod tags;
 
 pub use answer::{Answer, answer};
 pub use beats::{Beat, next_beat, position};
-pub use culture::{Ground, Layer, Resident, Term, census, groups, layers};
+pub use culture::{Ground, Layer, Term, groups, layers};
 pub use decision::{
     Decision, PlannedStep, Verdict, bare_planner, next_decision, search_until, suppose,
 };
@@ -24,6 +25,7 @@ pub use dossier::{Dossier, dossier};
 pub use frame::{Figure, Frame, Map, Missile, Opening, Plot, PlotKind, frame, map};
 pub use letters::letters;
 pub use mind::{Belief, Entry, Motion, Source, beliefs, queue};
+pub use stays::{Resident, Stay, census, take_stays};
 #[cfg(feature = "view")]
 pub use {
     beats::Doing,

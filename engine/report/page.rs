@@ -15,7 +15,7 @@ fn when(moment: Moment) -> String {
     format!("{} {moment}", moment.weekday())
 }
 
-/// Those that had a member at some census.
+/// Those that had a member at some time.
 fn groups_counted(survey: &Survey) -> impl Iterator<Item = &(Term, Tally)> {
     survey.groups.iter().filter(|group| group.1.at_home + group.1.out.iter().sum::<f64>() > 0.0)
 }
@@ -175,7 +175,7 @@ pub fn html(survey: &Survey, layers: &[Layer]) -> String {
 <p class="note">{layer_note}</p>
 <div class="maps">{layer_maps}</div>
 <h2>Where each group spent its time</h2>
-<p class="note">From a census every five minutes. Shares and maps are of the time away from home. Ground is hostile to someone
+<p class="note">Shares and maps are of the time away from home. Ground is hostile to someone
 if any of its layers is, friendly if all that have a value there are, and partly friendly if only some are. One person may be in several groups.</p>
 {ground}
 <div class="maps">{time_maps}</div>

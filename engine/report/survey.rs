@@ -38,15 +38,15 @@ pub struct Survey {
     pub(super) groups: Vec<(Term, Tally)>,
     /// The first of them, each with how many took offence.
     pub(super) breaches: Vec<(Happening, u64)>,
-    /// For each agent: its places in `groups` at the last census.
+    /// For each agent: its places in `groups` at the last count.
     memberships: FxHashMap<String, Vec<usize>>,
 }
 
 impl Survey {
-    /// How often to take a census.
+    /// How often to count. Groups, homes and layers are taken to stay as they are for this long.
     pub const STRIDE: Duration = Duration::from_secs(300);
 
-    pub fn new(simulation: &Simulation, title: String, seed: u64) -> Self {
+    pub fn new(simulation: &mut Simulation, title: String, seed: u64) -> Self {
         let (map, everyone) =
             (simulation.map(), Term { name: String::new(), label: "Everyone".to_owned() });
         let corners = map.streets.iter().flatten().chain(map.plots.iter().map(|plot| &plot.max));
@@ -57,7 +57,7 @@ impl Survey {
             .chain(simulation.groups())
             .map(|term| (term, Tally::default()))
             .collect();
-        Self {
+        let mut survey = Self {
             title,
             seed,
             span: [simulation.now(); 2],
@@ -66,41 +66,44 @@ impl Survey {
             groups,
             breaches: Vec::new(),
             memberships: FxHashMap::default(),
-        }
+        };
+        survey.count(simulation);
+        survey
     }
 
     pub(super) fn cell(&self) -> f32 {
         self.extent[0].max(self.extent[1]) / CELLS
     }
 
-    /// Takes a census, and counts everyone as staying where they are until some moment.
-    pub fn count(&mut self, simulation: &Simulation, until: Moment) {
-        let (minutes, cell) =
-            ((until.millis() - simulation.now().millis()) as f64 / 60_000.0, self.cell());
-        self.span[1] = until;
-        self.groups.iter_mut().for_each(|group| group.1.members = 0);
+    /// Adds up where everyone has been since the last count, and notes who is in which group now.
+    pub fn count(&mut self, simulation: &mut Simulation) {
+        self.span[1] = simulation.now();
+        self.groups.iter_mut().for_each(|(_, tally)| tally.members = 0);
+        let mut memberships = FxHashMap::default();
         for resident in simulation.census() {
-            let groups: Vec<usize> =
-                std::iter::once(0).chain(resident.groups.iter().map(|index| index + 1)).collect();
-            for &group in &groups {
+            let others = resident.groups.iter().map(|index| index + 1);
+            let groups: Vec<usize> = std::iter::once(0).chain(others).collect();
+            groups.iter().for_each(|&group| self.groups[group].1.members += 1);
+            memberships.insert(resident.id, groups);
+        }
+        let cell = self.cell();
+        simulation.take_stays(|stay| {
+            let groups = self.memberships.get(stay.agent).or(memberships.get(stay.agent));
+            for &group in groups.map_or(&[0][..], |groups| groups) {
                 let tally = &mut self.groups[group].1;
-                tally.members += 1;
-                if resident.is_home {
-                    tally.at_home += minutes;
+                if stay.is_home {
+                    tally.at_home += stay.minutes;
                     continue;
                 }
-                tally.out[resident.ground as usize] += minutes;
-                *tally
-                    .cells
-                    .entry(resident.position.map(|metres| (metres / cell) as i32))
-                    .or_default() += minutes;
-                resident
-                    .place
-                    .iter()
-                    .for_each(|place| *tally.places.entry(place.clone()).or_default() += minutes);
+                tally.out[stay.ground as usize] += stay.minutes;
+                let square = stay.position.map(|metres| (metres / cell) as i32);
+                *tally.cells.entry(square).or_default() += stay.minutes;
+                if let Some(place) = stay.place {
+                    *tally.places.entry(place.to_owned()).or_default() += stay.minutes;
+                }
             }
-            self.memberships.insert(resident.id, groups);
-        }
+        });
+        self.memberships = memberships;
     }
 
     pub fn note(&mut self, happening: &Happening) {

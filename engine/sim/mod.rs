@@ -65,4 +65,4 @@ pub use scenario::{Cue, Habit, Part, Scenario};
 pub use snapshots::vet;
 pub use space::{GroundBuilder, NodeId, Opening, Role, Site, Underway};
 pub use town::{Counts, Town};
-pub use world::World;
+pub use world::{Whereabouts, World};

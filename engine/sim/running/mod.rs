@@ -56,6 +56,7 @@ impl Town {
         }
         self.spread_news();
         self.missiles.track(&self.world, time);
+        self.world.log_moves(time);
         playing::prompt_if_idle(self);
         self.problems.end_step(time);
         true

@@ -11,10 +11,12 @@ mod surroundings;
 mod table;
 mod topic;
 mod venues;
+mod whereabouts;
 
 pub use eye::{Eye, LONGEST_SIGHT};
 pub use surroundings::Surroundings;
 pub use topic::Topic;
+pub use whereabouts::Whereabouts;
 
 use std::sync::Arc;
 
@@ -50,6 +52,8 @@ pub struct World {
     layers_off: Vec<AttributeId>,
     /// What has changed since the town last looked. `None` while a scene is being built.
     news: Option<Vec<Topic>>,
+    /// Kept only for a report.
+    whereabouts: Option<Box<whereabouts::Log>>,
 }
 
 impl World {
@@ -78,6 +82,7 @@ impl World {
             regions: Arc::default(),
             layers_off: Vec::new(),
             news: None,
+            whereabouts: None,
         }
     }
 
@@ -239,6 +244,7 @@ impl World {
         }
         if attribute == self.model.core.holder {
             self.index_offers(entity);
+            self.note_move(entity);
         }
         self.announce(Topic::Attribute(entity, attribute));
     }

@@ -30,6 +30,7 @@ impl World {
 
     pub(super) fn set_underway(&mut self, thing: EntityId, underway: Option<Underway>) {
         self.locations.set(&self.ground, thing, underway, self.news.as_mut());
+        self.note_move(thing);
     }
 
     pub fn start_walking(&mut self, walker: EntityId, trip: Trip) {
