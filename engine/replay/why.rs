@@ -34,7 +34,7 @@ pub struct Reason {
     /// From 0.
     pub depth: usize,
     /// `action`, `goal`, `condition`, `belief`, `truth`, `witnesses`, `score`, `policy`, `norm`,
-    /// `need`, `queue` or `cause`. There may be more in later releases.
+    /// `need`, `queue`, `bound` or `cause`. There may be more in later releases.
     pub topic: &'static str,
     /// When it was so.
     pub time: Option<Moment>,
@@ -119,9 +119,13 @@ impl History<'_> {
             None => inquiry.why(town, agent),
             Some(rule) => inquiry.why_not(town, agent, &rule).ok_or_else(|| {
                 unknown(
-                    "goal or action",
+                    "goal, action, mishap or norm",
                     &rule,
-                    names.goals.names().chain(names.tasks.names()),
+                    names
+                        .goals
+                        .names()
+                        .chain(names.tasks.names())
+                        .chain(town.model.norms.iter().map(|norm| &*norm.signature.name)),
                     "use its name in the KB",
                 )
             })?,

@@ -58,6 +58,7 @@ pub struct Call<'a> {
     pub viewpoint: &'a Viewpoint<'a>,
     pub hook: &'a str,
     pub prospect: Option<&'a Prospect<'a>>,
+    pub things: &'a [Value],
     pub may_intend: bool,
     pub intents: RefCell<Vec<Intent>>,
     pub dice: RefCell<Option<Dice>>,
@@ -66,7 +67,7 @@ pub struct Call<'a> {
     pub is_solving: Cell<bool>,
     /// The script has read the time or the dice, so its answer cannot be cached.
     pub has_read_varying: Cell<bool>,
-    pub remarks: Option<&'a RefCell<Vec<super::remarks::RawRemark>>>,
+    pub notes: Option<&'a RefCell<super::remarks::RawNotes>>,
 }
 
 // How a function that Rhai calls reaches the agent's beliefs. Rhai takes only `'static` functions,

@@ -1,9 +1,11 @@
 //! Compiles a script, and words what Rhai has to say about one.
 
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 
-use rhai::{AST, ASTNode, Engine, Expr, ParseError, ParseErrorType, Position, Stmt};
+use rhai::{AST, ASTNode, Engine, Expr, ParseError, ParseErrorType, Position, Stmt, Token};
 
+use super::outline::Outline;
+use super::whole_cases::Twins;
 use crate::base::{FileId, Problem, Problems, Sources, Span, composed, with_plain_spaces};
 use crate::model::Model;
 
@@ -16,6 +18,30 @@ pub struct Script {
     pub(super) ast: Arc<AST>,
     /// A hash of its text with no comments or layout.
     pub(super) fingerprint: u64,
+    pub(super) outline: Arc<Outline>,
+    /// What the text of `ast` has that the file has not.
+    twins: Arc<Twins>,
+}
+
+/// Compiles a text, and gives its tokens too. Only the parser can find them all, since it tells
+/// the lexer where text in backticks goes on.
+fn compile_with_tokens(
+    engine: &mut Engine,
+    text: &str,
+) -> Result<(AST, Vec<(Token, Position)>), ParseError> {
+    let tokens = Arc::new(Mutex::new(Vec::new()));
+    let log = Arc::downgrade(&tokens);
+    #[expect(deprecated, reason = "Rhai marks this as volatile, and has nothing in its place")]
+    engine.on_parse_token(move |token, position, _| {
+        if let Some(log) = log.upgrade()
+            && let Ok(mut log) = log.lock()
+        {
+            log.push((token.clone(), position));
+        }
+        token
+    });
+    let ast = engine.compile(text)?;
+    Ok((ast, Arc::into_inner(tokens).and_then(|log| log.into_inner().ok()).unwrap_or_default()))
 }
 
 fn words(text: &str) -> impl Iterator<Item = &str> {
@@ -35,19 +61,21 @@ impl Script {
     ) -> Script {
         // Rhai counts columns in characters, so this shifts one only after a combining accent.
         let text = &*composed(&with_plain_spaces(sources.text(file)).collect::<String>());
-        let engine = super::engine::new(model);
+        let mut engine = super::engine::new(model);
         let mut broken = Vec::new();
-        let ast = engine.compile(text).unwrap_or_else(|whole| {
+        let (ast, tokens) = compile_with_tokens(&mut engine, text).unwrap_or_else(|whole| {
             let (ast, errors) = compile_in_pieces(&engine, text, &mut broken);
             let errors = if errors.is_empty() { vec![(whole, text)] } else { errors };
             errors.iter().for_each(|(error, piece)| {
                 problems.push(syntax_error(file, error, piece, sources))
             });
-            ast
+            (ast, Vec::new())
         });
         let fingerprint =
             crate::base::stable_hash(&engine.compact_script(text).unwrap_or_default());
-        let script = Script { file, ast: Arc::new(ast), fingerprint };
+        let outline = Arc::new(Outline::new(&tokens));
+        let mut script =
+            Script { file, ast: Arc::new(ast), fingerprint, outline, twins: Arc::default() };
         super::lint::lint(
             &script,
             &engine,
@@ -57,7 +85,19 @@ impl Script {
             sources,
             problems,
         );
+        let twins = Twins::find(&tokens);
+        if !twins.is_empty() {
+            match engine.compile(twins.insert_into(text)) {
+                Ok(ast) => (script.ast, script.twins) = (Arc::new(ast), Arc::new(twins)),
+                Err(error) => problems.push(syntax_error(file, &error, text, sources)),
+            }
+        }
         script
+    }
+
+    /// The word or sign at a position that Rhai has given while running the script.
+    pub(super) fn span(&self, position: Position, sources: &Sources) -> Option<Span> {
+        span(self.file, self.twins.as_written(position), sources)
     }
 
     pub(super) fn defines(&self, function: &str) -> bool {

@@ -6,7 +6,6 @@ use rhai::debugger::{DebuggerCommand, DebuggerEvent};
 use rhai::{ASTNode, Dynamic, Engine, EvalAltResult, Position, Stmt};
 
 use super::Script;
-use super::compile::span;
 use super::engine::MAX_OPERATIONS;
 use crate::base::{Problem, Sources, Span, Time};
 use crate::model::Model;
@@ -33,7 +32,7 @@ pub fn locate(
         inner.is_system_exception().then(|| trace(model, is_endless, repeat_call)).flatten();
     let (function, position) = traced.unwrap_or((function.to_owned(), inner.position()));
     let script = parts.iter().rfind(|part| part.defines(&function)).unwrap_or(&parts[0]);
-    span(script.file, position, sources).unwrap_or_else(|| script.definition(&function, sources))
+    script.span(position, sources).unwrap_or_else(|| script.definition(&function, sources))
 }
 
 /// Rhai does not say where a limit was passed. A hook is pure, so it is run again and watched.
@@ -83,12 +82,12 @@ fn trace(
     empty.or(stuck).or(steps.last()).map(|(location, _)| location.clone())
 }
 
-/// `policy` is the group's script, if the hook was called for one.
+/// `policy` is the function of a group's script that the hook runs, if it runs any.
 pub fn problem(
     error: &EvalAltResult,
     span: Span,
     hook: &str,
-    policy: Option<&Script>,
+    policy: Option<Span>,
     now: Time,
     sources: &Sources,
 ) -> Problem {
@@ -97,9 +96,8 @@ pub fn problem(
         None => "the run goes on without it",
     };
     let mut hint = hint(error);
-    if let Some(policy) = policy.filter(|script| script.file != span.file) {
-        hint +=
-            &format!("; see what {} gives it", sources.position(policy.definition(hook, sources)));
+    if let Some(policy) = policy.filter(|policy| policy.file != span.file) {
+        hint += &format!("; see what {} gives it", sources.position(policy));
     }
     Problem::new(span, format!("`{hook}` failed at {now}, and {consequence}"), hint)
 }

@@ -1,9 +1,9 @@
 //! What a script can ask of its own agent's mind, and have that agent do.
 
-use rhai::{Array, Dynamic, Engine, Map};
+use rhai::{Array, Dynamic, Engine, Map, NativeCallContext};
 
 use super::call::{CALL, Call, ScriptResult, Thing, thing, typed};
-use crate::base::{Dice, stable_hash};
+use crate::base::{Dice, draw_lot, stable_hash};
 use crate::logic::{Bindings, Fact};
 use crate::model::*;
 use crate::sim::{Intent, Knowledge, Origin, Viewpoint};
@@ -128,13 +128,15 @@ impl Call<'_> {
             .collect())
     }
 
-    /// Keeps the goals and venues that are weighed in one instant from sharing their dice.
-    fn prospect_key(&self) -> u64 {
-        self.prospect.map_or(0, |prospect| {
-            let venue =
-                prospect.venue.map_or(0, |venue| self.viewpoint.roster.key(self.model(), venue));
-            stable_hash(&self.model()[prospect.goal].signature.name).wrapping_add(venue)
-        })
+    /// Keeps the goals, venues and people that an agent thinks of in one instant from sharing dice.
+    fn subject_key(&self) -> u64 {
+        let key = |thing| self.viewpoint.roster.key(self.model(), thing);
+        let prospect = self.prospect.map_or(0, |prospect| {
+            let goal = stable_hash(&self.model()[prospect.goal].signature.name);
+            goal.wrapping_add(prospect.venue.map_or(0, key))
+        });
+        let others = self.things.iter().filter_map(|thing| thing.entity());
+        prospect ^ draw_lot(others.filter(|&thing| thing != self.viewpoint.agent).map(key))
     }
 
     pub fn random(&self) -> ScriptResult<f64> {
@@ -144,7 +146,7 @@ impl Call<'_> {
             Dice::new(&[
                 seed,
                 key,
-                stable_hash(self.hook) ^ self.prospect_key(),
+                stable_hash(self.hook) ^ self.subject_key(),
                 beliefs.now.0 as u64,
             ])
         };
@@ -185,6 +187,23 @@ impl Call<'_> {
     }
 }
 
+/// Runs a function that makes an intent, and notes where the script called it.
+fn intending(
+    context: NativeCallContext,
+    intend: impl FnOnce(&Call) -> ScriptResult<()>,
+) -> ScriptResult<()> {
+    CALL.with(|call| {
+        intend(call)?;
+        if let Some(notes) = call.notes {
+            notes
+                .borrow_mut()
+                .intents
+                .push((context.fn_name().to_owned(), context.call_position()));
+        }
+        Ok(())
+    })
+}
+
 fn register_beliefs(engine: &mut Engine) {
     engine
         .register_type_with_name::<BeliefView>("belief")
@@ -194,15 +213,19 @@ fn register_beliefs(engine: &mut Engine) {
         .register_fn("belief", |me: Thing, name: &str, args: Array| {
             CALL.with(|call| call.belief_of_relation(me, name, args))
         })
-        .register_fn("tell", |me: Thing, listener: Thing, belief: BeliefView| {
-            CALL.with(|call| match call.model().is_agent(listener.0) {
-                true => call.intend(me, Intent::Tell(listener.0, belief.0)),
-                false => {
-                    Err(format!("{} is no agent, and cannot be told anything", call.id(listener.0))
-                        .into())
-                }
-            })
-        })
+        .register_fn(
+            "tell",
+            |context: NativeCallContext, me: Thing, listener: Thing, belief: BeliefView| {
+                intending(context, |call| match call.model().is_agent(listener.0) {
+                    true => call.intend(me, Intent::Tell(listener.0, belief.0)),
+                    false => Err(format!(
+                        "{} is no agent, and cannot be told anything",
+                        call.id(listener.0)
+                    )
+                    .into()),
+                })
+            },
+        )
         .register_get("name", |BeliefView(fact, _): &mut BeliefView| {
             CALL.with(|call| fact.name(call.model()).to_owned())
         })
@@ -224,11 +247,11 @@ fn register_beliefs(engine: &mut Engine) {
 pub fn register(engine: &mut Engine) {
     register_beliefs(engine);
     engine
-        .register_fn("pursue", |me: Thing, goal: &str| {
-            CALL.with(|call| call.pursue(me, goal, Array::new()))
+        .register_fn("pursue", |context: NativeCallContext, me: Thing, goal: &str| {
+            intending(context, |call| call.pursue(me, goal, Array::new()))
         })
-        .register_fn("pursue", |me: Thing, goal: &str, args: Array| {
-            CALL.with(|call| call.pursue(me, goal, args))
+        .register_fn("pursue", |context: NativeCallContext, me: Thing, goal: &str, args: Array| {
+            intending(context, |call| call.pursue(me, goal, args))
         })
         .register_fn("pursue", |_: Thing, _: &str, _: Thing| -> ScriptResult<()> {
             Err(NEEDS_LIST.into())
@@ -239,15 +262,18 @@ pub fn register(engine: &mut Engine) {
         .register_fn("believes", |_: Thing, _: &str, _: Thing| -> ScriptResult<()> {
             Err(NEEDS_LIST.into())
         })
-        .register_fn("drop", |me: Thing, goal: &str| {
-            CALL.with(|call| call.intend(me, Intent::Drop(call.goal(goal)?)))
+        .register_fn("drop", |context: NativeCallContext, me: Thing, goal: &str| {
+            intending(context, |call| call.intend(me, Intent::Drop(call.goal(goal)?)))
         })
-        .register_fn("reflex", |me: Thing, action: &str| {
-            CALL.with(|call| call.reflex(me, action, Array::new()))
+        .register_fn("reflex", |context: NativeCallContext, me: Thing, action: &str| {
+            intending(context, |call| call.reflex(me, action, Array::new()))
         })
-        .register_fn("reflex", |me: Thing, action: &str, args: Array| {
-            CALL.with(|call| call.reflex(me, action, args))
-        })
+        .register_fn(
+            "reflex",
+            |context: NativeCallContext, me: Thing, action: &str, args: Array| {
+                intending(context, |call| call.reflex(me, action, args))
+            },
+        )
         .register_fn("intends", |me: Thing, goal: &str| {
             CALL.with(|call| {
                 call.require_me(me).and(call.goal(goal)).map(|goal| call.viewpoint.intends(goal))

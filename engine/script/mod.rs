@@ -9,11 +9,13 @@ mod functions;
 mod hooks;
 mod lint;
 mod minds;
+mod outline;
 mod remarks;
 mod rewards;
 mod running;
 #[cfg(test)]
 mod tests;
+mod whole_cases;
 mod worker;
 
 pub use compile::Script;
@@ -22,9 +24,9 @@ pub use running::{Library, Scripts};
 use rhai::Dynamic;
 
 use crate::base::{DAY, MINUTE, Millis, Number, Problem};
-use crate::model::ActionId;
+use crate::model::{ActionId, Value};
 use crate::sim::{
-    Intent, Percept, Policy, PolicyReport, PolicyScratch, PolicyState, Proposal, Prospect,
+    Intent, Percept, Policy, PolicyReport, PolicyScratch, PolicyState, Proposal, Prospect, Raiser,
     Viewpoint,
 };
 use call::{GoalView, HappeningView, HookArgument, ScriptResult};
@@ -66,10 +68,11 @@ impl Scripts {
         &self,
         hook: Hook,
         viewpoint: &Viewpoint,
+        things: &[Value],
         scratch: &mut PolicyScratch,
         argument: impl Fn() -> HookArgument,
     ) -> Vec<Intent> {
-        let query = HookQuery { hook, viewpoint, prospect: None };
+        let query = HookQuery { hook, viewpoint, prospect: None, things };
         let ((), intents) = self.run(query, scratch, (), |()| Some(argument()), |_| Ok(()));
         intents
     }
@@ -94,7 +97,12 @@ impl Policy for Scripts {
         prospect: &Prospect,
         scratch: &mut PolicyScratch,
     ) -> Number {
-        let query = HookQuery { hook: Hook::GOAL_VALUE, viewpoint, prospect: Some(prospect) };
+        let query = HookQuery {
+            hook: Hook::GOAL_VALUE,
+            viewpoint,
+            prospect: Some(prospect),
+            things: prospect.args,
+        };
         let args = |priority| Some(goal_argument(prospect, priority));
         let (value, _) = self.run(query, scratch, prospect.priority, args, as_number);
         value
@@ -110,7 +118,12 @@ impl Policy for Scripts {
         prospect: &Prospect,
         scratch: &mut PolicyScratch,
     ) -> (Millis, Vec<Intent>) {
-        let query = HookQuery { hook: Hook::DECIDE, viewpoint, prospect: Some(prospect) };
+        let query = HookQuery {
+            hook: Hook::DECIDE,
+            viewpoint,
+            prospect: Some(prospect),
+            things: prospect.args,
+        };
         let args = |delay| (delay == 0).then(|| goal_argument(prospect, prospect.priority));
         self.run(query, scratch, 0, args, as_delay)
     }
@@ -132,7 +145,8 @@ impl Policy for Scripts {
                 request,
             }))
         };
-        let query = HookQuery { hook: Hook::REQUEST_VALUE, viewpoint, prospect: None };
+        let query =
+            HookQuery { hook: Hook::REQUEST_VALUE, viewpoint, prospect: None, things: args };
         let (value, _) = self.run(query, scratch, priority, request, as_number);
         value
     }
@@ -161,11 +175,16 @@ impl Policy for Scripts {
     ) -> Vec<Intent> {
         let (seen, is_start) = match percept {
             Percept::Meeting(other) => {
-                return self
-                    .run_reaction(Hook::MEETS, viewpoint, scratch, || HookArgument::Other(*other));
+                return self.run_reaction(
+                    Hook::MEETS,
+                    viewpoint,
+                    &[(*other).into()],
+                    scratch,
+                    || HookArgument::Other(*other),
+                );
             }
             Percept::News(fact, known) => {
-                return self.run_reaction(Hook::LEARNS, viewpoint, scratch, || {
+                return self.run_reaction(Hook::LEARNS, viewpoint, &fact.things(), scratch, || {
                     HookArgument::News(BeliefView(fact.clone(), *known))
                 });
             }
@@ -174,13 +193,28 @@ impl Policy for Scripts {
                 is_start,
             ),
         };
-        let argument = || HookArgument::Happening(seen.clone());
-        let mut intents =
-            self.run_reaction(Hook::reaction(seen.action, is_start), viewpoint, scratch, argument);
+        let (argument, things) = (|| HookArgument::Happening(seen.clone()), &seen.args[..]);
+        let mut intents = self.run_reaction(
+            Hook::reaction(seen.action, is_start),
+            viewpoint,
+            things,
+            scratch,
+            argument,
+        );
         if !is_start {
-            intents.extend(self.run_reaction(Hook::PERCEIVES, viewpoint, scratch, argument));
+            intents.extend(self.run_reaction(
+                Hook::PERCEIVES,
+                viewpoint,
+                things,
+                scratch,
+                argument,
+            ));
         }
         intents
+    }
+
+    fn raisers(&self, rule: &str) -> Vec<Raiser> {
+        self.hooks_that_raise(rule)
     }
 
     fn take_problems(&mut self) -> Vec<Problem> {

@@ -4,12 +4,19 @@ use rhai::{Dynamic, Engine, ImmutableString, Map, NativeCallContext, Position};
 
 use super::Script;
 use super::call::{CALL, Thing};
-use crate::base::{Number, Sources};
+use crate::base::{Number, Sources, Span};
 use crate::sim::Remark;
 
 const FUNCTION: &str = "explain";
 
-/// Rhai gives a line and a column, but not which file they are in.
+/// What one call has shown of its workings. Rhai gives lines and columns, but not their files.
+#[derive(Default)]
+pub struct RawNotes {
+    pub remarks: Vec<RawRemark>,
+    /// For each intent in turn: the function that made it, and where that was called.
+    pub intents: Vec<(String, Position)>,
+}
+
 pub struct RawRemark {
     label: String,
     value: String,
@@ -33,9 +40,13 @@ pub fn register(engine: &mut Engine) {
     let explain = |context: NativeCallContext, label: ImmutableString, value: Dynamic| {
         CALL.with(|call| {
             // The answer of `value_iteration` is cached, so a remark in it would show only once.
-            if let Some(remarks) = call.remarks.filter(|_| !call.is_solving.get()) {
+            if let Some(notes) = call.notes.filter(|_| !call.is_solving.get()) {
                 let (label, position) = (label.to_string(), context.call_position());
-                remarks.borrow_mut().push(RawRemark { label, value: describe(&value), position });
+                notes.borrow_mut().remarks.push(RawRemark {
+                    label,
+                    value: describe(&value),
+                    position,
+                });
             }
         });
         value
@@ -43,13 +54,20 @@ pub fn register(engine: &mut Engine) {
     engine.register_fn(FUNCTION, explain);
 }
 
+/// The call of some function, in the last of the scripts to have one at that position.
+pub fn find_call(
+    function: &str,
+    position: Position,
+    scripts: &[Script],
+    sources: &Sources,
+) -> Option<Span> {
+    let mut spans = scripts.iter().rev().filter_map(|script| script.span(position, sources));
+    spans.find(|span| sources.text(span.file)[span.start as usize..].starts_with(function))
+}
+
 impl RawRemark {
     pub fn place(self, scripts: &[Script], sources: &Sources) -> Remark {
-        let (line, column) = (self.position.line(), self.position.position());
-        let span = scripts.iter().rev().find_map(|script| {
-            let span = sources.span_at(script.file, line?, column?, FUNCTION.len());
-            (sources.text(script.file)[span.start as usize..].starts_with(FUNCTION)).then_some(span)
-        });
+        let span = find_call(FUNCTION, self.position, scripts, sources);
         Remark { label: self.label, value: self.value, span }
     }
 }

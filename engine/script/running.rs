@@ -6,12 +6,13 @@ use rhai::{AST, Dynamic};
 
 use super::call::{HookArgument, ScriptResult};
 use super::hooks::Hook;
+use super::outline::reached;
 use super::worker::Worker;
 use super::{Script, failure, hooks};
 use crate::base::{Problem, Sources, Span, stable_mix};
-use crate::model::Model;
+use crate::model::{Model, Value};
 use crate::sim::{
-    FailedScript, HookFailure, Intent, PolicyScratch, PolicyState, Prospect, Viewpoint,
+    FailedScript, HookFailure, Intent, PolicyScratch, PolicyState, Prospect, Raiser, Viewpoint,
 };
 
 /// All the scripts of a scene.
@@ -29,12 +30,28 @@ pub(super) struct Unit {
     pub ast: AST,
 }
 
+impl Unit {
+    /// At least the functions that a call of a hook may run, each with its script.
+    fn reached(&self, hook: &str) -> impl Iterator<Item = (&str, &Script)> {
+        let outlines: Vec<_> = self.parts.iter().map(|part| &*part.outline).collect();
+        reached(&outlines, hook).into_iter().map(|(name, part)| (name, &self.parts[part]))
+    }
+
+    /// Where the function of some name that it runs is defined.
+    pub fn definition(&self, function: &str, sources: &Sources) -> Span {
+        let script = self.parts.iter().rfind(|part| part.outline.defines(function));
+        script.unwrap_or(&self.parts[0]).definition(function, sources)
+    }
+}
+
 /// Which hook is asked, for whom, and about which goal.
 #[derive(Clone, Copy)]
 pub(super) struct HookQuery<'a> {
     pub hook: Hook,
     pub viewpoint: &'a Viewpoint<'a>,
     pub prospect: Option<&'a Prospect<'a>>,
+    /// What the goal, the happening or the news is about.
+    pub things: &'a [Value],
 }
 
 /// For each hook, the units that answer it, in order.
@@ -46,7 +63,9 @@ pub struct Scripts {
     pub(super) sources: Arc<Sources>,
     /// By hook.
     pub(super) names: Vec<String>,
+    /// The scene's scripts come first, each on its own. The rest have a group's script too.
     pub(super) units: Vec<Unit>,
+    scene_scripts: usize,
     common: HookTable,
     /// For each group's script, until it fails.
     policies: Vec<Option<HookTable>>,
@@ -81,8 +100,16 @@ impl Scripts {
                 Some((policy, unit)) if policy.defines(name) => vec![unit],
                 _ => each
                     .iter()
-                    .filter(|(script, _)| script.defines(name))
-                    .map(|&(_, unit)| unit)
+                    .enumerate()
+                    .filter(|(_, (script, _))| script.defines(name))
+                    .map(|(alone, &(script, merged))| {
+                        // A hook in which the group's script has no part cannot fail by its fault.
+                        let has_a_part = |policy: &Script| {
+                            let outlines = [&*script.outline, &*policy.outline];
+                            reached(&outlines, name).iter().any(|&(_, outline)| outline == 1)
+                        };
+                        if policy.is_some_and(has_a_part) { merged } else { alone }
+                    })
                     .collect(),
             };
             names.iter().map(answering).collect()
@@ -98,6 +125,7 @@ impl Scripts {
             defined: names.iter().map(|name| all().any(|script| script.defines(name))).collect(),
             names,
             units,
+            scene_scripts: library.common.len(),
             common,
             policies,
             by_group: library.by_group.clone(),
@@ -148,7 +176,8 @@ impl Scripts {
         let (mut value, mut intents) = (first, Vec::new());
         let mut units = group.map_or(&self.common, |(_, table)| table)[hook].iter();
         while let Some(&unit) = units.next() {
-            let culprit = match group {
+            let has_group_script = unit >= self.scene_scripts;
+            let culprit = match group.filter(|_| has_group_script) {
                 Some((script, _)) => FailedScript::GroupScript(script),
                 None => FailedScript::SceneHook { hook, script: unit },
             };
@@ -164,18 +193,45 @@ impl Scripts {
                 }
                 Err(error) => {
                     let span = self.locate(&error, unit, query, &given, scratch.memory);
-                    let policy = group.and(self.units[unit].parts.last());
                     let (name, now) = (&self.names[hook], query.viewpoint.beliefs.now);
+                    let policy = has_group_script.then(|| self.part_of_group(unit, name));
                     let problem = failure::problem(&error, span, name, policy, now, &self.sources);
                     scratch.memory.note_failure(culprit);
                     scratch.report.failures.push(HookFailure { culprit, problem });
-                    if group.take().is_some() {
+                    if group.take_if(|_| has_group_script).is_some() {
                         (value, intents, units) = (first, Vec::new(), self.common[hook].iter());
                     }
                 }
             }
         }
         (value, intents)
+    }
+
+    /// The first function of a unit's group's script that a hook may run.
+    fn part_of_group(&self, unit: usize, hook: &str) -> Span {
+        let unit = &self.units[unit];
+        let policy = unit.parts.last().map(|policy| policy.file);
+        let mut functions = unit.reached(hook).filter(|(_, script)| Some(script.file) == policy);
+        unit.definition(functions.next().map_or(hook, |(name, _)| name), &self.sources)
+    }
+
+    pub(super) fn hooks_that_raise(&self, rule: &str) -> Vec<Raiser> {
+        let mut raisers = Vec::new();
+        for table in std::iter::once(&self.common).chain(self.policies.iter().flatten()) {
+            let answering = self.names.iter().zip(table);
+            for (hook, &unit) in
+                answering.flat_map(|(hook, units)| units.iter().map(move |unit| (hook, unit)))
+            {
+                let definition = self.units[unit].definition(hook, &self.sources);
+                let span = self.units[unit].reached(hook).find_map(|(function, script)| {
+                    let position = script.outline.raisings(function, rule).next()?;
+                    super::compile::span(script.file, position, &self.sources)
+                });
+                let raiser = span.map(|span| Raiser { hook: hook.clone(), definition, span });
+                raisers.extend(raiser.filter(|raiser| !raisers.contains(raiser)));
+            }
+        }
+        raisers
     }
 
     pub(super) fn record_failure(&mut self, HookFailure { culprit, problem }: HookFailure) {
@@ -195,6 +251,9 @@ impl Scripts {
                 if let Some(position) = units.iter().position(|&unit| unit == script) {
                     units.remove(position);
                     self.state.failures.push((Some(self.names[hook].clone()), position));
+                    for table in self.policies.iter_mut().flatten() {
+                        table[hook].retain(|&unit| unit != script);
+                    }
                 }
             }
             FailedScript::GroupScript(script) => {

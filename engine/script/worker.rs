@@ -7,12 +7,12 @@ use rhai::{Dynamic, Engine, EvalAltResult};
 use super::call::{Call, HookArgument, ScriptResult};
 use super::fast_path::FastPath;
 use super::hooks::Hook;
-use super::remarks::RawRemark;
+use super::remarks::{RawNotes, find_call};
 use super::rewards::SolutionCache;
 use super::running::{HookQuery, Unit};
 use super::{Scripts, engine, failure};
 use crate::base::Span;
-use crate::sim::{FailedScript, Intent, OpenScratch};
+use crate::sim::{FailedScript, HookCall, Intent, Intention, OpenScratch, Remark};
 
 /// What a [`crate::sim::PolicyScratch`] holds for [`Scripts`].
 pub struct Worker {
@@ -77,19 +77,20 @@ impl Scripts {
         &'a self,
         query: HookQuery<'a>,
         solutions: &'a SolutionCache,
-        remarks: Option<&'a RefCell<Vec<RawRemark>>>,
+        notes: Option<&'a RefCell<RawNotes>>,
     ) -> Call<'a> {
         Call {
             viewpoint: query.viewpoint,
             hook: &self.names[query.hook.0],
             prospect: query.prospect,
+            things: query.things,
             may_intend: query.hook.may_intend(),
             intents: RefCell::default(),
             dice: RefCell::default(),
             solutions,
             is_solving: false.into(),
             has_read_varying: false.into(),
-            remarks,
+            notes,
         }
     }
 
@@ -106,14 +107,15 @@ impl Scripts {
         let (UnitCache { solutions, fast }, unit) = (&mut caches[unit], &self.units[unit]);
         let solutions = &*solutions;
         let fast = fast.get_or_insert_with(|| FastHooks::new(unit, self));
-        let answer = fast.as_mut().filter(|_| scratch.remarks.is_none()).and_then(|fast| {
+        let is_traced = scratch.keeps_calls && query.hook.may_intend();
+        let is_explained = is_traced || scratch.remarks.is_some();
+        let answer = fast.as_mut().filter(|_| !is_explained).and_then(|fast| {
             let (function, call) =
                 (fast.functions[query.hook.0]?, self.new_call(query, solutions, None));
             let value = fast.path.run(function, given, &call, (engine, &unit.ast))?;
             Some((value, call.intents.into_inner()))
         });
-        let by_rhai =
-            |remarks| unit.interpret(engine, self.new_call(query, solutions, remarks), given);
+        let by_rhai = |notes| unit.interpret(engine, self.new_call(query, solutions, notes), given);
         if let Some(answer) = answer {
             // This makes every test that runs a script compare the fast path with Rhai.
             debug_assert!(
@@ -126,10 +128,29 @@ impl Scripts {
             return Ok(answer);
         }
         scratch.report.slow_calls += 1;
-        let Some(kept) = &mut scratch.remarks else { return by_rhai(None) };
+        if !is_explained {
+            return by_rhai(None);
+        }
         let made = RefCell::default();
         let outcome = unit.interpret(engine, self.new_call(query, solutions, Some(&made)), given);
-        kept.extend(made.take().into_iter().map(|remark| remark.place(&unit.parts, &self.sources)));
+        let (RawNotes { remarks, intents: origins }, sources) = (made.take(), &*self.sources);
+        let remarks: Vec<Remark> =
+            remarks.into_iter().map(|remark| remark.place(&unit.parts, sources)).collect();
+        scratch.remarks.iter_mut().for_each(|kept| kept.extend_from_slice(&remarks));
+        if let (true, Ok((_, intents))) = (is_traced, &outcome) {
+            let place = |(intent, (function, position)): (&Intent, (String, _))| Intention {
+                intent: intent.clone(),
+                span: find_call(&function, position, &unit.parts, sources),
+            };
+            let hook = &self.names[query.hook.0];
+            scratch.report.traced.push(HookCall {
+                hook: hook.clone(),
+                definition: unit.definition(hook, sources),
+                things: query.things.into(),
+                remarks,
+                intentions: intents.iter().zip(origins).map(place).collect(),
+            });
+        }
         outcome
     }
 

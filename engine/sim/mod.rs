@@ -57,8 +57,8 @@ pub use mind::{Knowledge, Origin, Percept, Rebuff};
 pub use parts::{Notice, Reason, Record, RecordKind, SetbackCause};
 pub use playing::{Choice, Pilot};
 pub use policy::{
-    FailedScript, HookFailure, Intent, OpenScratch, Policy, PolicyReport, PolicyScratch,
-    PolicyState, Proposal, Prospect, Remark, Viewpoint,
+    FailedScript, HookCall, HookFailure, Intent, Intention, OpenScratch, Policy, PolicyReport,
+    PolicyScratch, PolicyState, Proposal, Prospect, Raiser, Remark, Viewpoint,
 };
 pub use roster::{Label, Lots, Roster, SceneEntry};
 pub use scenario::{Cue, Habit, Part, Scenario};

@@ -116,6 +116,32 @@ pub struct Remark {
     pub span: Option<Span>,
 }
 
+/// One call of a hook that may have intents, as `why` tells it.
+#[derive(Clone)]
+pub struct HookCall {
+    pub hook: String,
+    pub definition: Span,
+    /// What the goal, the happening or the news was about.
+    pub things: Values,
+    pub remarks: Vec<Remark>,
+    pub intentions: Vec<Intention>,
+}
+
+/// An intent, and where the script made it.
+#[derive(Clone)]
+pub struct Intention {
+    pub intent: Intent,
+    pub span: Option<Span>,
+}
+
+/// A hook that could raise some goal or reflex, and where it would.
+#[derive(PartialEq)]
+pub struct Raiser {
+    pub hook: String,
+    pub definition: Span,
+    pub span: Span,
+}
+
 /// A hook that failed when it was called.
 #[derive(Clone)]
 pub struct HookFailure {
@@ -141,6 +167,8 @@ pub struct PolicyReport {
     pub slow_calls: u64,
     /// In the order in which they happened.
     pub failures: Vec<HookFailure>,
+    /// Empty unless calls were to be kept.
+    pub traced: Vec<HookCall>,
 }
 
 /// All that asking a policy writes to. Each worker has one, from [`Policy::scratch`].
@@ -149,6 +177,8 @@ pub struct PolicyScratch {
     memory: Box<dyn Any + Send + Sync>,
     /// `None` while remarks are not kept.
     remarks: Option<Vec<Remark>>,
+    /// Whether the report is to have each call that may have intents.
+    pub keeps_calls: bool,
     report: PolicyReport,
 }
 
@@ -156,18 +186,29 @@ pub struct PolicyScratch {
 pub struct OpenScratch<'a, Memory> {
     pub memory: &'a mut Memory,
     pub remarks: Option<&'a mut Vec<Remark>>,
+    pub keeps_calls: bool,
     pub report: &'a mut PolicyReport,
 }
 
 impl PolicyScratch {
     pub fn new(memory: impl Any + Send + Sync) -> Self {
-        Self { memory: Box::new(memory), remarks: None, report: PolicyReport::default() }
+        Self {
+            memory: Box::new(memory),
+            remarks: None,
+            keeps_calls: false,
+            report: PolicyReport::default(),
+        }
     }
 
     /// Panics if another kind of policy made it.
     pub fn open<Memory: Any>(&mut self) -> OpenScratch<'_, Memory> {
         let memory = self.memory.downcast_mut().expect("a scratch serves the policy that made it");
-        OpenScratch { memory, remarks: self.remarks.as_mut(), report: &mut self.report }
+        OpenScratch {
+            memory,
+            remarks: self.remarks.as_mut(),
+            keeps_calls: self.keeps_calls,
+            report: &mut self.report,
+        }
     }
 
     /// Starts or stops keeping remarks, and drops any that were not taken.
@@ -237,6 +278,9 @@ pub trait Policy: Send + Sync {
         percept: &Percept,
         scratch: &mut PolicyScratch,
     ) -> Vec<Intent>;
+
+    /// The hooks whose text could raise the goal or reflex of some name.
+    fn raisers(&self, rule: &str) -> Vec<Raiser>;
 
     /// What has been committed as gone wrong since this was last asked.
     fn take_problems(&mut self) -> Vec<Problem>;

@@ -207,13 +207,15 @@ impl Town {
         think: impl for<'s> FnOnce(&View, &Mind, &'s mut Scratch) -> Option<Deliberated<'s, T>>,
     ) -> Option<T> {
         let view = view!(self);
+        self.scratch.keep_calls(self.observers.is_traced(agent));
         // Nothing is reused yet, so the town itself has no use for the reads.
-        let Deliberated { result, reads: _, fault, looks, scripts } =
+        let Deliberated { result, reads: _, fault, looks, mut scripts } =
             think(&view, view.minds.get(agent)?, &mut self.scratch)?;
         if let Some(fault) = fault {
             self.problems.faults().note(fault);
         }
         self.count_looks(looks);
+        self.trace(|tracer| tracer.note_calls(std::mem::take(&mut scripts.traced)));
         self.policy.commit(scripts);
         Some(result)
     }

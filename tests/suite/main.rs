@@ -8,6 +8,8 @@ mod checking;
 mod command_line;
 mod diagnostics;
 mod docs;
+mod exactness;
+mod explaining;
 mod fast_path;
 #[cfg(unix)]
 mod fuzzing;

@@ -40,6 +40,8 @@ impl Answer<'_> {
             format!("it is only for groups or kinds that {who} is not in")
         } else if let Some(why) = self.unseen_trigger(&goal.upon) {
             return why;
+        } else if let Some(why) = self.not_raised_by_others(id) {
+            return why;
         } else {
             match noted.map(|(version, note)| (version, &note.thought)) {
                 Some((version, Thought::Dormant(conditions))) => {
@@ -64,6 +66,13 @@ impl Answer<'_> {
         };
         self.say("goal", None, format!("{why}."), version.position(goal.signature.span));
         why
+    }
+
+    /// For a goal with no `when`: why the occasions and scripts that could raise it have not.
+    fn not_raised_by_others(&mut self, id: GoalId) -> Option<String> {
+        let goal = Some(&self.town.model[id]).filter(|goal| goal.when.is_none())?;
+        let reasons = [self.not_cast(id), self.unraised_by_scripts(&goal.signature.name)];
+        reasons.into_iter().flatten().reduce(|first, second| format!("{first}; and {second}"))
     }
 
     /// `None` unless a rule waits for something to be seen, and the agent has seen no such thing.

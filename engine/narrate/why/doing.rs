@@ -77,13 +77,18 @@ impl Answer<'_> {
             return format!("seeing to {aim}, because {} has asked for it", narrator.noun(asker));
         }
         if entry.is_reflex {
-            return format!("doing {aim} by reflex");
+            let start = entry.started.and_then(|id| self.inquiry.record(id));
+            let cause = start.and_then(|(_, start)| {
+                self.raised_by_script(&entry.signature.name, entry.args, start.time)
+            });
+            let cause = cause.map(|cause| format!(", because {cause}")).unwrap_or_default();
+            return format!("doing {aim} by reflex{cause}");
         }
         let taken = self
             .records_about(&entry.signature.name)
             .find(|(_, record)| matches!(record.kind, RecordKind::Goal(_)));
         let motive =
-            self.motive(entry.serial).or_else(|| self.raised_by_policy(entry)).or_else(|| {
+            self.motive(entry.serial).or_else(|| self.raised_by_hook(entry)).or_else(|| {
                 let cause = self.inquiry.first_cause(&taken?.1)?;
                 self.tell("goal", cause);
                 Some(match cause.1.kind {
@@ -98,6 +103,13 @@ impl Answer<'_> {
             "pursuing {aim}{}",
             motive.map(|motive| format!(", because {motive}")).unwrap_or_default()
         )
+    }
+
+    /// If a script raised an entry's goal, tells how, and gives that as a clause.
+    fn raised_by_hook(&mut self, entry: &EntryView) -> Option<String> {
+        let (_, first) = self.notes_on(entry.serial).last()?;
+        let by_script = self.raised_by_script(&entry.signature.name, &first.args, first.time);
+        self.raised_by_policy(entry).or(by_script)
     }
 
     /// Whether the policy raised an entry's goal, in place of one that it put off.

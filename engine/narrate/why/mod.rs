@@ -2,9 +2,12 @@
 
 mod arising;
 mod bounds;
+mod breaches;
 mod causes;
 mod doing;
 mod hindrances;
+mod mishaps;
+mod scripts;
 mod tasks;
 mod undone;
 mod weighing;
@@ -16,7 +19,7 @@ use rustc_hash::FxHashMap;
 use super::{Narrator, capitalised};
 use crate::base::{Sources, Span, Time};
 use crate::model::{EntityId, Model, Signature};
-use crate::sim::tracing::{Condition, Note, Onlookers};
+use crate::sim::tracing::{Attempt, Condition, Note, Onlookers, TracedCall};
 use crate::sim::{Record, RecordKind, Scenario, SetbackCause, Town};
 
 /// How many other goals one reason goes into.
@@ -43,6 +46,10 @@ pub struct Inquiry {
     notes: Vec<Versioned<Note>>,
     motives: FxHashMap<u64, Versioned<Vec<Condition>>>,
     onlookers: FxHashMap<u64, Onlookers>,
+    calls: Vec<Versioned<TracedCall>>,
+    attempts: Vec<Versioned<Attempt>>,
+    /// By happening: who saw each breach.
+    judges: FxHashMap<u64, Vec<EntityId>>,
 }
 
 pub struct Point {
@@ -111,6 +118,11 @@ impl Inquiry {
                 trace.motives.drain(..).map(|(id, conditions)| (id, (version.clone(), conditions))),
             );
             self.onlookers.extend(trace.scenes.drain(..));
+            self.calls.extend(trace.calls.drain(..).map(|call| (version.clone(), call)));
+            self.attempts.extend(trace.attempts.drain(..).map(|tried| (version.clone(), tried)));
+            for (breach, witness) in trace.judges.drain(..) {
+                self.judges.entry(breach).or_default().push(witness);
+            }
         }
     }
 
@@ -126,7 +138,7 @@ impl Inquiry {
             .unwrap_or_default()
     }
 
-    /// `None` if no goal, action or event has that name.
+    /// `None` if no rule has that name.
     pub fn why_not(
         &self,
         town: &Town,
@@ -180,6 +192,12 @@ impl<'a> Answer<'a> {
             text: capitalised(&text),
             position,
         });
+    }
+
+    /// "By 19:25", or if the replay began later than the scene, "From 07:25 to 19:25".
+    fn stretch(&self) -> String {
+        let from = self.inquiry.since.map_or("By".to_owned(), |since| format!("From {since} to"));
+        format!("{from} {}", self.town.now)
     }
 
     /// Whatever `write` says goes one level deeper in the outline.

@@ -1,4 +1,4 @@
-//! Why an action, an event or a mishap has not come about.
+//! Why an action or an event has not come about.
 
 use super::undone::Status;
 use super::{Answer, MAX_GOALS, Versioned};
@@ -65,21 +65,6 @@ impl Answer<'_> {
         goals
     }
 
-    pub(super) fn mishap(&mut self, id: ActionId) -> String {
-        let signature = &self.town.model[id].signature;
-        let is_this_mishap = |(version, record): &&Versioned<Record>| {
-            matches!(record.kind, RecordKind::Mishap(_) | RecordKind::Occasion(_))
-                && version.rule(record).is_some_and(|rule| rule.name == signature.name)
-        };
-        let last = self.inquiry.records.iter().rev().find(is_this_mishap);
-        last.into_iter().for_each(|(_, record)| self.tell_missed(record.id));
-        let lead =
-            format!("\"{}\" is not something that anyone chooses to do", spaced(&signature.name));
-        last.map_or(format!("{lead}, and it has not come about."), |(_, record)| {
-            format!("{lead}. It came about at {}.", record.time)
-        })
-    }
-
     pub(super) fn task(&mut self, task: Task) -> Status {
         let (town, version, who) = (self.town, self.version, self.who.clone());
         let (model, signature) = (&*town.model, town.model.signature(task));
@@ -89,6 +74,9 @@ impl Answer<'_> {
         };
         if let Some(versioned @ (_, record)) = self.records_about(&signature.name).find(is_done) {
             self.tell("action", versioned);
+            if let Some((_, start)) = self.inquiry.first_cause(record) {
+                self.raised_by_script(&signature.name, &start.args, start.time);
+            }
             self.chain([record.id]);
             let verb = if let Task::Event(_) = task { "begin" } else { "finish" };
             return Status::Done(format!("did {verb} \"{name}\", at {}", record.time));
@@ -121,7 +109,8 @@ impl Answer<'_> {
             format!("it came to nothing: {}", self.sentence(cause).trim_end_matches('.'))
         });
         let upon = if let Task::Action(action) = task { &model[action].upon[..] } else { &[] };
-        let reflex = self.unseen_trigger(upon);
+        let reflex =
+            self.unseen_trigger(upon).or_else(|| self.unraised_by_scripts(&signature.name));
         let mut reasons = Vec::new();
         for goal in self.goals_with(task).into_iter().take(MAX_GOALS) {
             let aim = spaced(&model[goal].signature.name);

@@ -1,7 +1,7 @@
 //! Why an agent has not done something, and how a goal of its stands.
 
 use super::{Answer, Versioned};
-use crate::model::{GoalId, Task};
+use crate::model::{GoalId, NormId, Task};
 use crate::narrate::spaced;
 use crate::sim::tracing::Thought;
 use crate::sim::{Record, RecordKind};
@@ -24,21 +24,24 @@ impl<'a> Answer<'a> {
         let names = &self.town.model.names;
         let (status, verb) = match names.goals.get(name) {
             Some(goal) => (self.goal(goal), "achieved"),
-            None => match names.tasks.get(name)? {
-                Task::Action(id) if self.town.model[id].is_mishap() => {
+            None => match names.tasks.get(name) {
+                Some(Task::Action(id)) if self.town.model[id].is_mishap() => {
                     return Some(self.mishap(id));
                 }
-                task => (self.task(task), "done"),
+                Some(task) => (self.task(task), "done"),
+                None => {
+                    let mut norms = self.town.model.norms.iter();
+                    let norm = norms.position(|norm| norm.signature.name == name)?;
+                    return Some(self.breach(NormId::new(norm)));
+                }
             },
         };
         Some(match status {
             Status::Done(how) => format!("{} {how}.", self.who),
             Status::Undone(why) => {
-                let stretch =
-                    self.inquiry.since.map_or("By".to_owned(), |since| format!("From {since} to"));
                 format!(
-                    "{stretch} {}, {} has not {verb} \"{}\", because {why}.",
-                    self.town.now,
+                    "{}, {} has not {verb} \"{}\", because {why}.",
+                    self.stretch(),
                     self.who,
                     spaced(name)
                 )
@@ -69,6 +72,9 @@ impl<'a> Answer<'a> {
             entry.is_none() && noted.is_none_or(|(_, note)| note.time <= record.time)
         };
         if let Some(versioned @ (_, record)) = achieved.filter(is_latest) {
+            if let Some(first) = noted.and_then(|(_, note)| self.notes_on(note.entry).last()) {
+                self.raised_by_script(name, &first.1.args, first.1.time);
+            }
             self.tell("goal", versioned);
             self.chain([record.id]);
             return Status::Done(format!("did achieve \"{}\", at {}", spaced(name), record.time));
@@ -110,7 +116,12 @@ impl<'a> Answer<'a> {
     }
 
     fn held_up(&mut self, serial: u32, name: &str, is_queued: bool) -> String {
-        self.motive(serial);
+        let first = self.notes_on(serial).last().map(|(_, note)| note);
+        if let (None, Some(first)) = (self.motive(serial), first) {
+            self.raised_by_script(name, &first.args, first.time);
+        }
+        let dropped =
+            first.filter(|_| !is_queued).and_then(|first| self.dropped_by_script(name, first.time));
         let last = self
             .records_about(name)
             .next()
@@ -143,10 +154,12 @@ impl<'a> Answer<'a> {
         } else if let Some(last) = last.filter(|_| !is_queued || hindrance.is_none()) {
             self.tell("goal", last);
         }
-        hindrance.unwrap_or_else(|| match (is_queued, last.map(|(_, record)| &record.kind)) {
-            (true, Some(RecordKind::Stuck(..))) => "its plans keep falling through".to_owned(),
-            (true, _) => "it is still waiting for its turn".to_owned(),
-            (false, _) => "the goal was given up".to_owned(),
+        dropped.or(hindrance).unwrap_or_else(|| {
+            match (is_queued, last.map(|(_, record)| &record.kind)) {
+                (true, Some(RecordKind::Stuck(..))) => "its plans keep falling through".to_owned(),
+                (true, _) => "it is still waiting for its turn".to_owned(),
+                (false, _) => "the goal was given up".to_owned(),
+            }
         })
     }
 

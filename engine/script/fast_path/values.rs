@@ -59,7 +59,15 @@ impl Datum {
 
     /// Whether a `switch` matches it by plain equality.
     pub fn can_be_switch_case(self) -> bool {
-        matches!(self, Datum::Unit | Datum::Yes | Datum::No | Datum::Integer(_) | Datum::Text(_))
+        matches!(
+            self,
+            Datum::Unit
+                | Datum::Yes
+                | Datum::No
+                | Datum::Integer(_)
+                | Datum::Float(_)
+                | Datum::Text(_)
+        )
     }
 }
 

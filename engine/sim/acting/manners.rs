@@ -9,6 +9,7 @@ use crate::sim::town::Town;
 /// A norm about going somewhere is judged on arrival, by those who are there, but by how things
 /// stood on setting off.
 pub fn judge_start(town: &mut Town, action: ActionId, args: &[Value], started: u64) {
+    town.trace(|tracer| tracer.note_norms(action, args));
     note_players_manner(town, action, args, started);
     for (norm, agent, bound) in town.present().binding_norms(action, args) {
         let (timing, truth) = (town.model[norm].timing, town.present().truth());

@@ -18,6 +18,11 @@ impl Scratch {
     pub fn new(policy: &dyn Policy) -> Self {
         Self { reads: Reads::default(), policy: policy.scratch() }
     }
+
+    /// Whether the next deliberations report each hook that they call.
+    pub fn keep_calls(&mut self, keeps: bool) {
+        self.policy.keeps_calls = keeps;
+    }
 }
 
 #[must_use = "its faults and script calls count only once it is committed"]

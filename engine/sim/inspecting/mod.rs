@@ -13,6 +13,7 @@ use crate::model::*;
 use crate::planner::{Budget, Failure, Plan};
 use crate::sim::deliberation::{self, ShownDecision};
 use crate::sim::mind::{Knowledge, Purpose};
+use crate::sim::policy::Raiser;
 use crate::sim::town::Town;
 use crate::sim::turn::weigh;
 
@@ -51,6 +52,17 @@ impl Town {
         };
         let known = |(fact, _)| Some((fact, *memory.recall(fact, self.now)?));
         memory.facts(self.now).filter_map(known).collect()
+    }
+
+    /// The hooks whose text could raise the goal or reflex of some name.
+    pub fn raisers(&self, rule: &str) -> Vec<Raiser> {
+        self.policy.raisers(rule)
+    }
+
+    /// Whether an agent has yet to take the step that a norm requires of it.
+    pub fn owes(&self, agent: EntityId, norm: NormId) -> bool {
+        let mut debts = self.minds.get(agent).into_iter().flat_map(|mind| mind.obligations.debts());
+        debts.any(|debt| debt.norm == norm)
     }
 
     pub fn in_the_air(&self) -> impl Iterator<Item = (EntityId, Point)> {

@@ -90,8 +90,18 @@ fn handle(town: &mut Town, operation: Operation, pending: &mut Pending) {
         TriggerFollowers(occurrence) => occurring::trigger_followers(town, occurrence, pending),
         AdvanceOwner(occurrence) => occurring::advance_owner(town, &occurrence),
 
-        DrawMishap(mishap) => mishaps::draw(town, *mishap, pending),
-        TryChance(attempt) => mishaps::try_chance(town, *attempt, pending),
+        DrawMishap(mishap) => {
+            town.trace(|tracer| tracer.note_draw(mishap.action, &mishap.args));
+            mishaps::draw(town, *mishap, pending)
+        }
+        TryChance(attempt) => {
+            town.trace(|tracer| {
+                tracer.note_chances(attempt.action, &attempt.args, |position, _| {
+                    position == attempt.position
+                })
+            });
+            mishaps::try_chance(town, *attempt, pending)
+        }
         Strike { mishap, replaces } => occurring::strike(town, *mishap, replaces, pending),
         EndMishap => pending.leave_mishap(),
 

@@ -72,6 +72,7 @@ pub fn breach(town: &mut Town, BoundNorm { norm, bound, cause }: BoundNorm, pend
 
 pub fn offend(town: &mut Town, witness: EntityId, breach: BoundNorm, pending: &mut Pending) {
     let BoundNorm { norm, bound, cause } = breach;
+    town.trace(|tracer| tracer.note_judge(witness, bound[0], cause));
     if !town.present().truth().keeps(witness, norm) || town.is_played(witness) {
         return;
     }

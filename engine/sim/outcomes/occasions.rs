@@ -15,6 +15,7 @@ pub fn open(town: &mut Town, id: ActionId, args: &[Value], start: u64, lateness:
     let model = town.model.clone();
     let Some(occasion) = &model[id].occasion else { return };
     publish_occasion(town, occasion.relation, args, true, start);
+    town.trace(|tracer| tracer.note_roles(id, args));
     let mut entries = Vec::new();
     for Casting { player, filter, goal, args: given } in &occasion.roles {
         let (truth, mut cast) = (town.present().truth(), Vec::new());

@@ -31,6 +31,7 @@ pub fn take_effect(
     doers: Option<Doers>,
     pending: &mut Pending,
 ) -> Effects {
+    town.trace(|tracer| tracer.note_chances(id, args, |_, chance| chance.instead));
     let view = town.view();
     let dice_suffix = doers.as_ref().and_then(|doers| mishaps::dice_suffix(&view, id, doers.owner));
     let dice_suffix = dice_suffix.unwrap_or_default();

@@ -1,10 +1,12 @@
 //! Notes on one agent's decisions, taken at the moment and in the code that makes them. A run is
 //! explained by replaying it with a [`Trace`] on, which changes nothing in it.
 
+mod attempts;
 mod grounds;
 mod noting;
 mod observers;
 
+pub use attempts::{Attempt, Attempted, Obstacle};
 pub(super) use observers::Observers;
 
 use rustc_hash::FxHashMap;
@@ -12,7 +14,7 @@ use rustc_hash::FxHashMap;
 use super::deliberation::View;
 use super::mind::Knowledge;
 use super::parts::Reason;
-use super::policy::Remark;
+use super::policy::{HookCall, Remark};
 use crate::base::{Millis, Number, Span, Time};
 use crate::logic::{Bindings, Fact};
 use crate::model::*;
@@ -24,6 +26,10 @@ pub struct Trace {
     /// By happening: why anyone's goal arose, where that is the goal being taken up.
     pub motives: Vec<(u64, Vec<Condition>)>,
     pub scenes: Vec<(u64, Onlookers)>,
+    pub calls: Vec<TracedCall>,
+    pub attempts: Vec<Attempt>,
+    /// By happening: who saw each of the agent's breaches.
+    pub judges: Vec<(u64, EntityId)>,
     /// The happening that last changed each fact.
     changes: FxHashMap<Fact, u64>,
     /// For goals that have arisen and not been taken up, by agent and entry.
@@ -38,6 +44,9 @@ impl Trace {
             notes: Vec::new(),
             motives: Vec::new(),
             scenes: Vec::new(),
+            calls: Vec::new(),
+            attempts: Vec::new(),
+            judges: Vec::new(),
             changes,
             arisen,
         })
@@ -48,6 +57,11 @@ impl Trace {
 pub(super) struct Tracer<'a> {
     pub view: View<'a>,
     pub trace: &'a mut Trace,
+}
+
+pub struct TracedCall {
+    pub time: Time,
+    pub call: HookCall,
 }
 
 pub struct Note {

@@ -143,6 +143,18 @@ impl<'a> Tracer<'a> {
         self.note(id, Thought::NoPlan(Some(*verdict), links));
     }
 
+    pub fn note_calls(&mut self, calls: Vec<HookCall>) {
+        let time = self.view.now;
+        self.trace.calls.extend(calls.into_iter().map(|call| TracedCall { time, call }));
+    }
+
+    /// A witness is about to judge the breach that is this happening.
+    pub fn note_judge(&mut self, witness: EntityId, offender: Value, breach: u64) {
+        if offender == self.trace.agent.into() {
+            self.trace.judges.push((breach, witness));
+        }
+    }
+
     pub fn note_changes(&mut self, updates: &[Update], happening: u64) {
         let holder = self.view.model.core.holder;
         let fact = |update: &Update| match *update {
