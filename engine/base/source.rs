@@ -37,10 +37,17 @@ pub struct Sources {
 
 impl Sources {
     pub fn add(&mut self, path: String, text: String) -> FileId {
+        self.files.push(File { path, text: String::new(), line_starts: Vec::new() });
+        let id = FileId::new(self.files.len() - 1);
+        self.replace(id, text);
+        id
+    }
+
+    pub fn replace(&mut self, id: FileId, text: String) {
         let breaks = text.match_indices('\n').map(|(at, _)| at + 1);
-        let line_starts = std::iter::once(0).chain(breaks).collect();
-        self.files.push(File { path, text, line_starts });
-        FileId::new(self.files.len() - 1)
+        let file = &mut self.files[id.index()];
+        file.line_starts = std::iter::once(0).chain(breaks).collect();
+        file.text = text;
     }
 
     pub fn len(&self) -> usize {

@@ -2,6 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
+use crate::base::{Hours, Time};
 use crate::logic::Facts;
 use crate::model::{AffordanceId, EntityId};
 use crate::run::Run;
@@ -13,6 +14,21 @@ pub struct Tags {
     /// By layer: the position of its own value.
     pub values: Vec<Option<usize>>,
     pub affords: Vec<String>,
+    /// For each affordance, whether or not its sign is up.
+    hours: Vec<(String, Hours)>,
+}
+
+impl Tags {
+    /// An affordance with the thing's hours for it, as a scene writes them.
+    pub fn sign(&self, affordance: &str) -> String {
+        match self.hours.iter().find(|(name, hours)| name == affordance && *hours != Hours::ALWAYS)
+        {
+            Some((_, hours)) => {
+                format!("{affordance} from {} to {}", Time(hours.opens), Time(hours.closes))
+            }
+            None => affordance.to_owned(),
+        }
+    }
 }
 
 /// `None` for a thing that the scene does not name.
@@ -27,7 +43,11 @@ pub fn tags(run: &Run, thing: EntityId) -> Option<Tags> {
         .iter()
         .enumerate()
         .filter(|numbered| scenario.world.offers(thing, AffordanceId::new(numbered.0)));
+    let hours = |(index, name): (usize, &String)| {
+        (name.clone(), scenario.world.hours(thing, AffordanceId::new(index)))
+    };
     Some(Tags {
+        hours: model.affordances.iter().enumerate().map(hours).collect(),
         name: scenario.roster.entry(thing).map(|_| scenario.roster.id(model, thing))?,
         values: model.layers.iter().map(value).collect(),
         affords: affords.map(|numbered| numbered.1.clone()).collect(),

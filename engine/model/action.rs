@@ -11,6 +11,7 @@ pub struct Action {
     pub roles: Vec<Role>,
     pub needs: Vec<Need>,
     pub effects: Vec<Effect>,
+    pub by_elapsed: Option<Box<super::ByElapsed>>,
     pub occupies: Vec<Expr>,
     pub takes: Option<Spread>,
     pub costs: Option<Expr>,

@@ -216,6 +216,14 @@ impl Expr {
         self.free & 1 << slot != 0
     }
 
+    /// Whether it goes by the time, the day or a sign's hours. A drifting amount does not count.
+    pub fn reads_clock(&self) -> bool {
+        self.timed
+            && self.contains(&mut |part| {
+                matches!(part.op.input(), OpInput::Clock | OpInput::Offers(_))
+            })
+    }
+
     /// Whether `test` holds for this expression or any inside it.
     pub fn contains(&self, test: &mut impl FnMut(&Expr) -> bool) -> bool {
         test(self) || self.args.iter().any(|arg| arg.contains(test))

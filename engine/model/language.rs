@@ -9,7 +9,7 @@ use crate::base::{Problem, Span, choose_language, is_language};
 pub const BARE: &str = "bare";
 
 /// Each line that the engine may need, and its blanks.
-pub const STOCK_LINES: [(&str, &[&str]); 26] = [
+pub const STOCK_LINES: [(&str, &[&str]); 28] = [
     ("breach", &["who", "name"]),
     ("offended", &["who", "other"]),
     ("more_offended", &["amount"]),
@@ -24,6 +24,8 @@ pub const STOCK_LINES: [(&str, &[&str]); 26] = [
     ("stuck", &["who", "name"]),
     ("gone", &["other"]),
     ("busy", &["other"]),
+    ("shut", &["other"]),
+    ("late", &[]),
     ("leaves", &["who"]),
     ("arrives", &["who"]),
     ("heard", &["other"]),
@@ -37,6 +39,9 @@ pub const STOCK_LINES: [(&str, &[&str]); 26] = [
     ("days", &["amount"]),
     ("metres", &["amount"]),
 ];
+
+/// A language may do without these, and its sentences then give no reason.
+pub const OPTIONAL_STOCK_LINES: [&str; 2] = ["shut", "late"];
 
 #[derive(Debug, Default)]
 pub struct Language {

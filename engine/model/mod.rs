@@ -7,6 +7,7 @@ mod action;
 mod body;
 mod compile;
 mod culture;
+mod elapsed;
 mod expr;
 mod kinds;
 mod language;
@@ -27,6 +28,7 @@ pub use compile::{
     SceneChange, SceneNames, compile, compile_offer, compile_question, compile_scene_change,
 };
 pub use culture::*;
+pub use elapsed::ByElapsed;
 pub use expr::{Binder, Expr, FailedSum, Gather, MAX_SLOTS, Op, OpInput, Site, Slot, Slots};
 pub use kinds::{Attribute, Kind, KindRange, Offer, Start};
 pub use language::*;

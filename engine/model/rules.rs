@@ -220,6 +220,10 @@ pub struct Goal {
     pub when: Option<Expr>,
     /// For each part of `when`, where it is written.
     pub when_spans: Vec<Span>,
+    /// That its `while` has stopped holding, and where that is written.
+    pub ends_when: Option<(Expr, Span)>,
+    /// The time of day by which it wants all that it wants, and where that is written.
+    pub deadline: Option<(Expr, Span)>,
     pub priority_span: Option<Span>,
     pub upon: Vec<Upon>,
     /// What its walks are made with, in place of `go`.

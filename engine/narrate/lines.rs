@@ -106,6 +106,14 @@ impl<'a> Narrator<'a> {
         line.unwrap_or_default()
     }
 
+    /// `None` if the story's language does not give this line.
+    pub(super) fn optional_stock(&self, name: &str, fillers: &[Filler]) -> Option<String> {
+        let given = self.model.in_language(self.language, |grammar| {
+            grammar.lines.iter().find(|(line_name, _)| *line_name == name)
+        });
+        given.map(|_| self.stock(name, fillers))
+    }
+
     pub(super) fn has_line_in_language(&self, says: &Says) -> bool {
         choose_language(self.language, says.lines.iter().map(|line| &*line.language)).is_some()
     }

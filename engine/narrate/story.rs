@@ -3,7 +3,7 @@
 use super::nouns::spaced;
 use super::{Filler, Narrator, capitalised};
 use crate::model::{EntityId, SceneChange, Value, Voice};
-use crate::sim::{Reason, Record, RecordKind, SetbackCause};
+use crate::sim::{Foreseen, Reason, Record, RecordKind, SetbackCause};
 
 fn with_reason(sentence: String, reason: Option<String>) -> String {
     reason
@@ -141,6 +141,14 @@ impl Narrator<'_> {
     }
 
     pub(super) fn authors_reason(&self, reason: &Reason) -> Option<String> {
+        // The author's words are for a need that has failed already.
+        match reason.foreseen {
+            Some(Foreseen::Shut(venue)) => {
+                return self.optional_stock("shut", &[Some(venue).into()]);
+            }
+            Some(Foreseen::TooLate) => return self.optional_stock("late", &[]),
+            None => {}
+        }
         let words = self
             .fill(&reason.need.otherwise, &reason.blanks, 0)
             .filter(|words| !words.is_empty())?;
@@ -164,6 +172,9 @@ impl Narrator<'_> {
     /// `None` if the reason has no words in the story's language, so that a sentence does not
     /// change language halfway.
     fn because(&self, reason: &Reason) -> Option<String> {
+        if reason.foreseen.is_some() {
+            return self.authors_reason(reason);
+        }
         (self.is_english() || self.has_line_in_language(&reason.need.otherwise)).then(|| {
             self.authors_reason(reason)
                 .unwrap_or_else(|| format!("it needs `{}`", self.shortfall(reason)))

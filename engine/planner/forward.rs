@@ -12,7 +12,9 @@ use super::fingerprint::fingerprint;
 use super::hypothesis::Hypothesis;
 use super::relevance::{Relevant, relevant};
 use super::strategies::Conclusion;
+use super::timing::Reopening;
 use super::{Aim, Budget, Situation, Step, Verdict, Work};
+use crate::base::Millis;
 use crate::logic::{Bindings, Fact, GO_ON, STOP, Unbound};
 use crate::model::*;
 
@@ -105,10 +107,7 @@ pub fn search(situation: Situation, aim: Aim, budget: Budget) -> Conclusion {
         let verdict = if exhausted { Verdict::Impossible } else { Verdict::OutOfBudget };
         return Conclusion { steps: Err(verdict), nodes: search.spent };
     };
-    let path: Vec<usize> =
-        std::iter::successors(Some(last), |&node| search.nodes[node].parent).collect();
-    let steps = path.into_iter().rev().flat_map(|node| search.nodes[node].steps.clone());
-    Conclusion { steps: Ok(steps.collect()), nodes: search.spent }
+    Conclusion { steps: Ok(search.steps_to(last).cloned().collect()), nodes: search.spent }
 }
 
 /// The variables that must have values before some work starts. A method leaves the rest to its
@@ -122,6 +121,15 @@ fn deciding_slots(model: &Model, work: Work, given: usize) -> Slots {
 }
 
 impl<'a> Search<'a> {
+    /// The steps that lead to a node. The path is traced only if they are asked for.
+    fn steps_to(&self, last: usize) -> impl Iterator<Item = &Step> {
+        let path = std::iter::once(last).flat_map(|last| {
+            let back = std::iter::successors(Some(last), |&node| self.nodes[node].parent);
+            back.collect::<Vec<usize>>().into_iter().rev()
+        });
+        path.flat_map(|node| &self.nodes[node].steps)
+    }
+
     /// Keeps the present state as a node, unless it has been reached before.
     fn add(
         &mut self,
@@ -274,7 +282,11 @@ impl<'a> Search<'a> {
             self.state.take(walk).ok()?;
         }
         let mut step = self.state.step(work, args);
-        if !self.state.is_ready_for(&step) {
+        let before = self.steps_to(node).chain(&steps);
+        // This search keeps no costs, so no step is taken to have ample time.
+        if !self.state.is_ready_for(&step)
+            || self.state.missed_need(&step, before, Millis::MAX, Reopening::Ignored).is_some()
+        {
             return None;
         }
         self.state.take(&step).ok()?;

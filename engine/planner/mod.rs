@@ -20,12 +20,16 @@ mod summary;
 mod taking;
 #[cfg(test)]
 mod tests;
+mod timing;
 
 pub use catalog::Catalog;
 pub use plan::{Failure, Flaw, Link, Obstacle, Plan, Step, UnmetNeed, Verdict, Work};
 pub use relevance::actions_for;
 pub use replay::{check, splice_plan};
 pub use strategies::plan_ignoring_norms;
+pub use timing::{
+    Departure, Pace, after_walk_to, ample_time_for, arrival, departure, rough_walking_time,
+};
 
 use std::sync::atomic::{AtomicBool, Ordering};
 
@@ -121,6 +125,8 @@ pub struct Situation<'a> {
     pub beliefs: &'a dyn Facts,
     pub agent: EntityId,
     pub now: Time,
+    /// With it, a need on the clock must also hold when the plan gets to its step.
+    pub pace: Option<&'a Pace<'a>>,
     /// How far off a venue seems to this agent, in percent of its real distance.
     pub taste: &'a dyn Fn(EntityId) -> i64,
     /// Whether an action with these arguments has lately failed for a reason that no belief shows,

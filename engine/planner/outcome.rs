@@ -93,10 +93,22 @@ pub fn is_never_negative(model: &Model, amount: &Expr) -> bool {
         Op::Constant(value) => value.0 >= 0,
         Op::Attribute(attribute) => model[attribute].least >= Number::ZERO,
         Op::Arithmetic(operator, _) => operator != Operator::Subtract && all(&amount.args),
-        Op::If => all(&amount.args[1..]),
+        Op::If => is_time_until(amount) || all(&amount.args[1..]),
         Op::Distance | Op::Gather(Gather::Count, _) => true,
         _ => false,
     }
+}
+
+/// `if a > b then a - b else a - b + 24 hours`, for two times of day.
+fn is_time_until(choice: &Expr) -> bool {
+    let [test, today, tomorrow] = &choice.args[..] else { return false };
+    let day = Number::from_thousandths(crate::base::DAY);
+    test.op == Op::Compare(Comparison::Greater)
+        && test.args[0].ty == Type::Clock
+        && matches!(today.op, Op::Arithmetic(Operator::Subtract, _))
+        && today.args == test.args
+        && matches!(tomorrow.op, Op::Arithmetic(Operator::Add, _))
+        && tomorrow.args == [today.clone(), Expr::constant(day, Type::Duration)]
 }
 
 impl Outcome {

@@ -4,6 +4,7 @@ use smallvec::SmallVec;
 
 use super::hypothesis::Hypothesis;
 use super::taking::StepError;
+use super::timing::Reopening;
 use super::{Aim, Flaw, Link, Plan, Situation, Step, Work};
 use crate::logic::Bindings;
 use crate::model::Need;
@@ -106,6 +107,11 @@ fn run(
         let needs = step.work.needs(situation.model);
         if let Some(need) = replay.first_unmet(needs, &mut step.bindings(), Some(step)) {
             return Err(Flaw::Need { step: index, need });
+        }
+        if index > 0 || !has_begun {
+            let missed =
+                replay.state.missed_need(step, steps[..index].iter(), cost, Reopening::Counts);
+            missed.map_or(Ok(()), |need| Err(Flaw::Need { step: index, need }))?;
         }
         let flaw = |error| match error {
             StepError::Impossible => Flaw::Step(index),

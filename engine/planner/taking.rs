@@ -204,9 +204,7 @@ impl Hypothesis<'_> {
             None => evaluator.attribute(who, model.core.speed).number(),
         };
         let metres = evaluator.distance(who, destination).unwrap_or_default();
-        // Streets make a walk about a third longer than the straight line.
-        let cost =
-            metres.over(speed.filter(|speed| speed.0 > 0)?)?.thousandths().min(1 << 40) * 4 / 3;
+        let cost = super::rough_walking_time(metres, speed?)?;
         let partners =
             action.roles[1..].iter().filter_map(|role| Some((bindings[role.slot].entity()?, role)));
         let along: SmallVec<[EntityId; 2]> = partners

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use super::bounds::Bounds;
 use super::files::{self, Origin, ProjectFolder, Sort};
 use super::text;
+use super::yielding::TakenNames;
 use crate::base::{Diagnostic, FileId, Problem, Problems, Sources, Span};
 use crate::model::{self, Model};
 use crate::planner::Catalog;
@@ -191,8 +192,28 @@ impl Loader {
             parsed.push(tree);
             self.kb_origins.push((file, origin));
         }
+        self.yield_library_names(&mut parsed);
         model::compile(&mut parsed, self.incomplete, &self.sources, &mut self.problems)
             .map(Arc::new)
+    }
+
+    /// Reads again each file of the library that has gained a name which the project declares too.
+    fn yield_library_names(&mut self, parsed: &mut [tree::File]) {
+        let is_built_in = |position: usize| self.kb_origins[position].1.project_path().is_none();
+        let (library, project): (Vec<_>, Vec<_>) =
+            (0..parsed.len()).partition(|&position| is_built_in(position));
+        let taken = TakenNames::of(project.into_iter().map(|position| &parsed[position]));
+        for position in library {
+            let file = self.kb_origins[position].0;
+            let Some(text) = taken.renamed(self.sources.text(file)) else { continue };
+            let (tree, index) = syntax::parse_and_index(file, &text, &mut self.problems);
+            self.sources.replace(file, text);
+            parsed[position] = tree;
+            taken.drop_replaced_goals(&mut parsed[position]);
+            if let Some(indexes) = &mut self.indexes {
+                indexes[position].0 = index;
+            }
+        }
     }
 
     fn find_all(&mut self, names: &[tree::Name], beside: &Origin) -> Vec<(Origin, Span)> {

@@ -19,6 +19,7 @@ mod text;
 #[cfg(feature = "watch")]
 mod watching;
 mod writing;
+mod yielding;
 
 pub use checking::{Checker, gather};
 #[cfg(feature = "cli")]

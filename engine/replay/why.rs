@@ -34,7 +34,7 @@ pub struct Reason {
     /// From 0.
     pub depth: usize,
     /// `action`, `goal`, `condition`, `belief`, `truth`, `witnesses`, `score`, `policy`, `norm`,
-    /// `need`, `queue`, `bound` or `cause`. There may be more in later releases.
+    /// `need`, `queue`, `deadline`, `bound` or `cause`. There may be more in later releases.
     pub topic: &'static str,
     /// When it was so.
     pub time: Option<Moment>,

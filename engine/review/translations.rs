@@ -48,6 +48,7 @@ pub(super) fn check(subject: &Subject, findings: &mut Findings) {
         let stock = STOCK_LINES
             .iter()
             .map(|&(name, _)| name)
+            .filter(|name| !OPTIONAL_STOCK_LINES.contains(name))
             .filter(lacks)
             .map(|name| format!("`{name}`"))
             .collect();

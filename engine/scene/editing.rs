@@ -10,8 +10,9 @@ use crate::syntax::tree::Name;
 pub enum Edit {
     /// With no value, the thing inherits again.
     Tag { thing: String, layer: String, value: Option<String> },
-    /// `others` is whatever else it affords, which a list in its entry has to repeat.
-    Afford { thing: String, affordance: String, is_on: bool, others: Vec<String> },
+    /// `sign` is the affordance with its hours. `others` are the thing's other signs, which a list
+    /// in its entry has to repeat.
+    Afford { thing: String, affordance: String, sign: String, is_on: bool, others: Vec<String> },
     /// West, south, east and north, in metres.
     Paint { rect: [i32; 4], layer: String, value: String },
 }
@@ -194,14 +195,14 @@ impl Edit {
     fn in_entry(&self, text: &str, root: &Node) -> Option<String> {
         let ((section, entry), (thing, key)) = (self.entry(root)?, self.subject()?);
         let path = format!("/{section}/{thing}/{key}");
-        let Edit::Afford { affordance, is_on, others, .. } = self else {
+        let Edit::Afford { affordance, sign, is_on, others, .. } = self else {
             let value = if let Edit::Tag { value, .. } = self { value.as_deref() } else { None };
             return if_only_changed(root, set(text, entry, key, value)?, &path, |values| {
                 values == value.as_slice()
             });
         };
         let is_affordance = |offer: &str| offer.split_whitespace().next() == Some(affordance);
-        let added = is_on.then_some(&**affordance);
+        let added = is_on.then_some(&**sign);
         let new = match entry.1.get(key) {
             None => set(
                 text,
@@ -219,7 +220,7 @@ impl Edit {
                 &list.shape,
             ) {
                 (found, _) if found.is_some() == *is_on => Some(text.to_owned()),
-                (None, Shape::List(_)) => append(text, list, affordance),
+                (None, Shape::List(_)) => append(text, list, sign),
                 (Some(index), Shape::List(items))
                     if items.len() > 1 || source(text, list)?.starts_with('[') =>
                 {
@@ -227,7 +228,7 @@ impl Edit {
                 }
                 (Some(_), Shape::Text(_)) => set(text, entry, key, Some("[]")),
                 (None, Shape::Text(_)) => {
-                    set(text, entry, key, Some(&format!("[{}, {affordance}]", source(text, list)?)))
+                    set(text, entry, key, Some(&format!("[{}, {sign}]", source(text, list)?)))
                 }
                 _ => None,
             },
@@ -269,7 +270,8 @@ things: {ann: {is: Sailor}}
 
     fn afford(thing: &str, affordance: &str, is_on: bool) -> Edit {
         let (thing, affordance) = (thing.to_owned(), affordance.to_owned());
-        Edit::Afford { thing, affordance, is_on, others: vec!["cash".to_owned()] }
+        let sign = affordance.clone();
+        Edit::Afford { thing, affordance, sign, is_on, others: vec!["cash".to_owned()] }
     }
 
     #[test]

@@ -9,7 +9,7 @@ use super::entries::Entry;
 use super::streets::coordinates;
 use super::things::SceneThings;
 use super::values::StartingValue;
-use crate::base::{Dice, Hours, Point, Problems, Span, Time, stable_hash};
+use crate::base::{Dice, Point, Problems, Span, Time, stable_hash};
 use crate::logic::{FaultLog, Store, create};
 use crate::model::*;
 use crate::sim::{GroundBuilder, World};
@@ -167,7 +167,9 @@ impl Populator<'_> {
                 model[entry.kind].offers.iter().for_each(|offer| {
                     self.world.set_offer(thing, offer.affordance, offer.hours, false)
                 });
-                offers.iter().for_each(|offer| self.offer(model, thing, *offer));
+                for offer in offers {
+                    self.world.set_offer(thing, offer.affordance, offer.hours, true);
+                }
             }
             self.known_to.extend(knowers.iter().map(|&knower| (knower, thing)));
         }
@@ -224,15 +226,6 @@ impl Populator<'_> {
             self.world.relate(relation, &[thing, other], true);
             self.world.relate(relation, &[other, thing], true);
         }
-    }
-
-    /// An offer that names no hours keeps those of its kind.
-    fn offer(&mut self, model: &Model, thing: EntityId, offer: Offer) {
-        let usual = model[thing.kind()]
-            .offers
-            .iter()
-            .find(|usual| usual.affordance == offer.affordance && offer.hours == Hours::ALWAYS);
-        self.world.set_offer(thing, offer.affordance, usual.unwrap_or(&offer).hours, true);
     }
 
     /// A place's value in a layer. The evaluator cannot say, since the world has no ground yet.

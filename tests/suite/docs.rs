@@ -11,7 +11,7 @@ fn blocks(page: &str, language: &str) -> String {
 #[test]
 fn the_manuals_examples_together_make_a_town_that_runs() {
     let (kb, scene, script) = (
-        ["language", "acting", "beliefs", "culture", "motions"]
+        ["language", "acting", "time", "beliefs", "culture", "motions"]
             .map(|page| blocks(&format!("docs/{page}.md"), "kb"))
             .concat(),
         blocks("docs/scenes.md", "yaml"),
@@ -21,6 +21,7 @@ fn the_manuals_examples_together_make_a_town_that_runs() {
     let mut town = project.start(1);
     let day = run(&mut town, 12 * 60);
     assert_eq!((project.warnings(), &town.take_diagnostics()[..]), (&[][..], &[][..]));
+    assert!(!all(&day, folkways::HappeningKind::Action, "stand_watch").is_empty());
     for action in ["draw_pay", "buy", "drink", "open", "wave", "whistle", "toast", "knock_twice"] {
         assert!(
             !all(&day, folkways::HappeningKind::Done, action).is_empty(),

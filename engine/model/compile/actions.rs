@@ -1,6 +1,7 @@
 //! Compiles the body of an action or a mishap.
 
 use super::checker::Checker;
+use super::elapsed::may_read_elapsed;
 use crate::model::*;
 use crate::syntax::tree::{ActionClause, Block, Clause};
 
@@ -55,7 +56,9 @@ impl Checker<'_> {
                 let hint = "the engine moves agents; put conditions on a way with `crossed by`";
                 self.problems.error(*span, "`go` may only have `says`, `uses` and `prefers`", hint);
             } else {
+                self.may_read_elapsed = !action.is_mishap() && may_read_elapsed(clause);
                 self.line_of_action(&mut action, clause, *span);
+                self.may_read_elapsed = false;
             }
         }
         // These build on the roles and parts that the other lines have given.
@@ -74,6 +77,7 @@ impl Checker<'_> {
                 _ => {}
             }
         }
+        self.set_elapsed_aside(&mut action);
         if id == model.core.go {
             action.travel = Some(Travel::To(Expr::variable(1, self.variables[1].1)));
         }

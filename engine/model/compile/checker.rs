@@ -16,6 +16,7 @@ pub struct Checker<'a> {
     pub scene: Option<&'a dyn SceneNames>,
     /// Uses of definitions that have no body.
     pub uncompiled: Vec<(DefinitionId, Span)>,
+    pub may_read_elapsed: bool,
 }
 
 impl<'a> Checker<'a> {
@@ -27,6 +28,7 @@ impl<'a> Checker<'a> {
             enclosing_kind: None,
             scene: None,
             uncompiled: Vec::new(),
+            may_read_elapsed: false,
         }
     }
 
@@ -100,6 +102,7 @@ impl<'a> Checker<'a> {
                 span: name.span,
             }),
             _ if self.scene.is_some_and(|scene| scene.is_damaged(text)) => None,
+            "elapsed" if word.is_none() && self.scene.is_none() => self.elapsed(name),
             _ => word.or_else(|| self.unknown_name(name, wanted)),
         }
     }

@@ -26,6 +26,9 @@ fn unfit(component: &Action) -> Option<&'static str> {
         [_] if does_more => Some(
             "a part cannot cross a way, or have `sometimes`, `tells`, `heard`, `stops`, `throws` or `dodges`; move that line here",
         ),
+        [_] if component.by_elapsed.is_some() => {
+            Some("a part cannot read `elapsed`; move that line here")
+        }
         [_] => None,
         _ => Some("it must have one performer and no partner"),
     }

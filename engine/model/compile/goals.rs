@@ -35,6 +35,10 @@ impl Checker<'_> {
         for (clause, span) in &block.clauses {
             self.line_before_venue(&mut goal, block, clause, *span);
         }
+        // A deadline is reason enough for a goal to arise, unless it has things to pick.
+        if goal.deadline.is_some() && goal.upon.is_empty() && goal.signature.parameters.len() == 1 {
+            goal.when.get_or_insert_with(|| Expr::all([]));
+        }
         let mut has_sound_venue = !block.broken_lines.iter().any(|line| line.contains(" at "));
         for (clause, span) in &block.clauses {
             if let Clause::OfGoal(GoalClause::Seeks { affordance, venue, kind }) = clause {
@@ -61,21 +65,7 @@ impl Checker<'_> {
     fn line_before_venue(&mut self, goal: &mut Goal, block: &Block, clause: &Clause, span: Span) {
         match clause {
             Clause::OfGoal(clause) => self.goal_clause(goal, block, clause, span),
-            Clause::When(condition) => {
-                let checked = self.condition(condition).map(|when| when.without_believes());
-                if checked.as_ref().is_some_and(|checked| !is_foreseeable(checked)) {
-                    let hint =
-                        "do not multiply two drifting amounts, divide by one, or rank by one";
-                    self.problems.error(
-                        condition.span,
-                        "nobody can tell when this comes true",
-                        hint,
-                    );
-                }
-                let when = Expr::all(goal.when.take().into_iter().chain(checked));
-                goal.when_spans.resize(when.conjuncts().len(), condition.span);
-                goal.when = Some(when);
-            }
+            Clause::When(condition) => _ = self.add_to_when(goal, condition),
             Clause::Upon(call) => goal.upon.extend(self.upon(call, true)),
             Clause::OnlyFor(names) => {
                 let members = Some(self.membership(names));
@@ -115,8 +105,39 @@ impl Checker<'_> {
         }
     }
 
+    /// Gives the condition that it added.
+    fn add_to_when(&mut self, goal: &mut Goal, condition: &tree::Expr) -> Option<Expr> {
+        let checked = self.condition(condition).map(|when| when.without_believes());
+        if checked.as_ref().is_some_and(|checked| !is_foreseeable(checked)) {
+            let hint = "do not multiply two drifting amounts, divide by one, or rank by one";
+            self.problems.error(condition.span, "nobody can tell when this comes true", hint);
+        }
+        let when = Expr::all(goal.when.take().into_iter().chain(checked.clone()));
+        goal.when_spans.resize(when.conjuncts().len(), condition.span);
+        goal.when = Some(when);
+        checked
+    }
+
+    fn set_deadline(&mut self, goal: &mut Goal, time: &tree::Expr) {
+        let Some(checked) = self.check_as(time, Type::Clock, "a deadline") else { return };
+        if checked.timed {
+            let hint = "give a time such as `09:00`, or an attribute that holds one";
+            self.problems.error(time.span, "this deadline would move as time passes", hint);
+        } else if goal.deadline.replace((checked, time.span)).is_some() {
+            let hint = "one `by` holds for all that a goal wants; for another, write a second goal";
+            self.problems.error(time.span, "this goal has a deadline already", hint);
+        }
+    }
+
     fn goal_clause(&mut self, goal: &mut Goal, block: &Block, clause: &GoalClause, span: Span) {
         match clause {
+            GoalClause::While(condition) => {
+                let ending = self.add_to_when(goal, condition).map(|holds| (holds.denied(), span));
+                self.set_once(&mut goal.ends_when, ending, "while", span)
+            }
+            GoalClause::Wants(_, Some(time)) | GoalClause::WantsDone(_, Some(time)) => {
+                self.set_deadline(goal, time)
+            }
             GoalClause::Again(duration) => {
                 let delay = self.delay(duration);
                 self.set_once(&mut goal.again_after, delay, "again after", span)
@@ -138,7 +159,7 @@ impl Checker<'_> {
                 self.set_once(&mut goal.claimed_by, count, "claimed by", span)
             }
             // `goal` and `lines_after_venue` read these.
-            GoalClause::Seeks { .. } | GoalClause::Wants(_) | GoalClause::WantsDone(_) => {}
+            GoalClause::Seeks { .. } | GoalClause::Wants(..) | GoalClause::WantsDone(..) => {}
         }
     }
 
@@ -170,15 +191,15 @@ impl Checker<'_> {
         let mut wants_something = !block.broken_lines.is_empty();
         for (clause, span) in &block.clauses {
             wants_something |=
-                matches!(clause, Clause::OfGoal(GoalClause::Wants(_) | GoalClause::WantsDone(_)));
+                matches!(clause, Clause::OfGoal(GoalClause::Wants(..) | GoalClause::WantsDone(..)));
             match clause {
-                Clause::OfGoal(GoalClause::Wants(condition)) => {
+                Clause::OfGoal(GoalClause::Wants(condition, _)) => {
                     let checked = self.condition(condition);
                     goal.wants.extend(
                         checked.into_iter().flat_map(|wanted| Need::split(wanted, condition.span)),
                     );
                 }
-                Clause::OfGoal(GoalClause::WantsDone(call)) => {
+                Clause::OfGoal(GoalClause::WantsDone(call, _)) => {
                     let id = self.model.names.goals.get(&goal.signature.name);
                     goal.steps.extend(self.step(call, id.map(StepOwner::Goal)))
                 }

@@ -12,6 +12,7 @@ mod composites;
 mod core;
 mod definitions;
 mod effects;
+mod elapsed;
 mod events;
 mod expressions;
 mod extensions;

@@ -96,6 +96,7 @@ impl Answer<'_> {
                     _ => format!("of this: {}", self.sentence(cause).trim_end_matches('.')),
                 })
             });
+        self.deadline(entry.serial, taken.map_or(self.town.now, |(_, record)| record.time));
         self.setbacks(entry.cause);
         self.bounds(entry.serial, &entry.signature.name);
         self.weighing(entry.serial, taken.map_or(self.town.now, |(_, record)| record.time));

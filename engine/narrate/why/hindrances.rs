@@ -3,7 +3,7 @@
 use super::{Answer, Version, Versioned, listed};
 use crate::base::{Span, Time, describe_duration};
 use crate::narrate::spaced;
-use crate::planner::{Verdict, Work};
+use crate::planner::{Departure, Verdict, Work};
 use crate::sim::Reason;
 use crate::sim::tracing::{Ground, Note, Rival, Thought};
 
@@ -26,6 +26,28 @@ fn describe_hindrance(
         }
         Thought::GaveWay(by) => {
             ("queue", format!("it has given way to {}", rival(version, by)), by.rule.span)
+        }
+        &Thought::Deadline(deadline, departure) => {
+            let clause = match departure {
+                Some(Departure { time, takes }) => format!(
+                    "it takes {}, so {who} means to set about it at {time}, to be in time for {deadline}",
+                    describe_duration(takes)
+                ),
+                None => format!("nothing is left to do for it before {deadline}"),
+            };
+            ("deadline", clause, note.rule.span)
+        }
+        Thought::NoPlanYet(deadline) => {
+            let clause = format!("{who} has no plan for it yet, and has until {deadline}");
+            ("deadline", clause, note.rule.span)
+        }
+        Thought::WouldBeLate(goal, deadline) => {
+            let aim = narrator.aim(&goal.rule, &goal.args);
+            let clause = format!("the walk would make {who} late for {aim}, at {deadline}");
+            ("deadline", clause, goal.rule.span)
+        }
+        &Thought::ReasonGone(span) => {
+            ("condition", "it was given up when the reason for it had gone".to_owned(), span)
         }
         &Thought::Rebuffed(action, other, until) => {
             let (rule, other) = (&model[action].signature, narrator.noun(other));
@@ -85,7 +107,13 @@ impl Answer<'_> {
         let is_hindrance = |(_, note): &&Versioned<Note>| match &note.thought {
             Thought::Weighed(scores) => scores.iter().all(|score| score.value.0 <= 0),
             Thought::Decided { delay, .. } => *delay > 0,
+            Thought::Deadline(_, departure) => {
+                departure.is_none_or(|departure| departure.time > note.time)
+            }
             Thought::Outranked { .. }
+            | Thought::NoPlanYet(_)
+            | Thought::WouldBeLate(..)
+            | Thought::ReasonGone(_)
             | Thought::NoVenue(..)
             | Thought::NoPlan(..)
             | Thought::Rebuffed(..)

@@ -4,6 +4,7 @@ mod arising;
 mod bounds;
 mod breaches;
 mod causes;
+mod deadlines;
 mod doing;
 mod hindrances;
 mod mishaps;

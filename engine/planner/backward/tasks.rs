@@ -8,6 +8,7 @@ use crate::planner::Work;
 use crate::planner::catalog::{Achiever, least_cost};
 use crate::planner::fingerprint::fingerprint;
 use crate::planner::outcome::Term;
+use crate::planner::timing::Reopening;
 
 impl<'a> Search<'a> {
     /// A frame for some work, with the agent as its performer.
@@ -138,6 +139,16 @@ impl<'a> Search<'a> {
     ) -> Progress {
         (step.within, step.listed, step.required) =
             (position.within, position.listed, position.required);
+        let before = self.steps.iter().map(|(step, _)| step);
+        if let Some(missed) = self.state.missed_need(&step, before, self.cost, Reopening::Counts) {
+            // Another order of steps might get here sooner.
+            let (model, work) = (self.situation.model, step.work);
+            self.is_incomplete |= self.steps.iter().any(|(step, _)| step.is_substantial(model));
+            let need = Some((&work.needs(model)[missed], Some(work)));
+            let cause =
+                self.add_cause(super::Cause { need, frame, parent: cause, ..Default::default() });
+            return self.dead_end(cause);
+        }
         match self.state.take(&step) {
             Ok(cost) => self.cost += cost,
             Err(error) => {

@@ -127,6 +127,7 @@ impl Fixture {
             beliefs: &self.state,
             agent: self.thing("ann"),
             now: Time(0),
+            pace: None,
             taste: &|_| 100,
             is_futile: &|_, _| false,
             owed: &[],

@@ -42,11 +42,28 @@ pub struct Entry {
     pub shunned: Vec<(ThingId, Time)>,
     /// The sights that its plan, or its lack of one, rests on, and a hash of how they stand.
     pub awaits: (Vec<Observation>, u64),
+    #[serde(default)]
+    pub deadline: Option<Deadline>,
     #[serde(rename = "course")]
     pub progress: Option<Box<PlanProgress>>,
     pub activity: Option<Box<Activity>>,
     /// An interrupted action that resumes, and the time that it has left.
     pub unfinished: Option<Box<(ActionId, Vec<Value>, Millis)>>,
+}
+
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub struct Deadline {
+    pub at: Time,
+    pub stage: DeadlineStage,
+    /// The entry only keeps its agent where it is until then.
+    pub is_achieved: bool,
+}
+
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub enum DeadlineStage {
+    LookAgain(Time),
+    Begin(Time),
+    Due,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -154,6 +171,9 @@ pub struct Activity {
     pub request: Option<RequestId>,
     /// It takes the agent somewhere.
     pub moves: bool,
+    /// It is long, and began while the lasting parts of its goal's `when` held.
+    #[serde(default)]
+    pub began_with_reason: bool,
 }
 
 #[derive(Clone, Copy, Serialize, Deserialize)]

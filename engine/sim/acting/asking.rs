@@ -121,6 +121,11 @@ fn start_together(town: &mut Town, id: RequestId) {
             let setback = Setback { entry: asker, why, cause: None };
             return perform(town, Operation::FailForEveryone(Some(id), setback));
         }
+        Err(Hitch::Short(fund, reason)) => {
+            town.schedule.watch(Topic::Claim(fund), asker.agent, Urgency::RetryStuckGoals);
+            let setback = Setback { entry: asker, why: SetbackCause::Unmet(reason), cause: None };
+            return perform(town, Operation::FailForEveryone(Some(id), setback));
+        }
         Err(Hitch::Claimed(thing)) => {
             return town.schedule.watch(Topic::Claim(thing), cast[0].agent, Urgency::Rethink);
         }

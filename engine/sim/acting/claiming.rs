@@ -1,17 +1,20 @@
 //! Works out what an action must claim in order to start.
 
+use super::routes::draw_duration;
 use crate::logic::Bindings;
 use crate::model::*;
 use crate::planner::Work;
 use crate::sim::deliberation::View;
 use crate::sim::mind::{Claim, Claimed};
-use crate::sim::outcomes::{Stage, resolve, verify};
-use crate::sim::parts::SetbackCause;
+use crate::sim::outcomes::{Stage, resolve_after, verify};
+use crate::sim::parts::{Reason, SetbackCause};
 use crate::sim::town::Town;
 
 /// Why an action cannot start.
 pub enum Hitch {
     Claimed(EntityId),
+    /// This fund will not meet some need once others have spent what they have set aside.
+    Short(EntityId, Box<Reason>),
     Impossible(SetbackCause),
 }
 
@@ -26,7 +29,9 @@ pub fn prepare(
         return Ok(Claimed::new());
     }
     verify(town, agent, Work::Action(id), args, Stage::Start).map_err(Hitch::Impossible)?;
-    let updates = resolve(town, |model| &model[id].effects, args);
+    let takes = town.model[id].takes.as_ref().filter(|_| town.model[id].by_elapsed.is_some());
+    let length = takes.map_or(0, |takes| draw_duration(&town.view(), agent, id, takes, args));
+    let updates = resolve_after(town, id, args, length);
     let updates = updates.ok_or(Hitch::Impossible(SetbackCause::Unknown))?;
     let (view, action) = (town.view(), &town.model[id]);
     let (truth, bindings) = (view.truth(), &mut Bindings::from_slice(args));
@@ -43,9 +48,9 @@ pub fn prepare(
         return Err(Hitch::Claimed(thing));
     }
     if let Some(&(fund, _)) = claimed.iter().find(|&&(thing, _)| view.claims.is_claimed(thing))
-        && falls_short_after_others(&view, agent, action, bindings)
+        && let Some(reason) = shortfall_after_others(&view, agent, action, bindings)
     {
-        return Err(Hitch::Claimed(fund));
+        return Err(Hitch::Short(fund, reason));
     }
     for thing in args[1..].iter().filter_map(|arg| arg.entity()) {
         if !view.model.is_fixed(thing.kind())
@@ -58,18 +63,19 @@ pub fn prepare(
     Ok(claimed)
 }
 
-/// Whether a need holds now, and would not once others have spent what they have set aside.
-fn falls_short_after_others(
+/// A need that holds now, and would not once others have spent what they have set aside.
+fn shortfall_after_others(
     view: &View,
     agent: EntityId,
     action: &Action,
     bindings: &mut Bindings,
-) -> bool {
-    let Some(mind) = view.minds.get(agent) else { return false };
+) -> Option<Box<Reason>> {
     let reserved = |thing, attribute| view.claims.reserved(thing, attribute);
-    let after_others = view.present().beliefs(mind).all_seeing().without_reserved(&reserved);
-    action.needs.iter().any(|need| {
-        !after_others.evaluator().holds(&need.condition, bindings)
+    let believed = view.beliefs(view.minds.get(agent)?).all_seeing().without_reserved(&reserved);
+    let after_others = believed.evaluator();
+    let need = action.needs.iter().find(|need| {
+        !after_others.holds(&need.condition, bindings)
             && view.truth().holds(&need.condition, bindings)
-    })
+    })?;
+    Some(Box::new(Reason::new(after_others, need, bindings.clone())))
 }

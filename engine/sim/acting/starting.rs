@@ -2,6 +2,7 @@
 
 use super::attending::attend_to;
 use super::manners::judge_start;
+use super::punctuality::allow_for_walk;
 use super::routes::{draw_duration, set_out};
 use crate::base::Millis;
 use crate::model::*;
@@ -70,11 +71,22 @@ pub fn begin(town: &mut Town, start: Start) {
             && (id == performer || town.present().truth().is_at(id.agent, performer.agent));
         let Some(entry) = town.minds.entry_mut(id) else { return };
         let args = args.clone();
-        let activity =
-            Activity { action, args, state, parts, claimed, started, began: now, request, moves };
+        let activity = Activity {
+            action,
+            args,
+            state,
+            parts,
+            claimed,
+            started,
+            began: now,
+            request,
+            moves,
+            began_with_reason: false,
+        };
         entry.activity = Some(Box::new(activity));
         if moves {
             leave_lines(town, id);
+            allow_for_walk(town, id.agent);
         }
         if !town.schedule.is_in_turn(id.agent) {
             town.wake(id.agent);

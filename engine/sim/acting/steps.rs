@@ -4,6 +4,7 @@ use super::asking::{ask, stand_by};
 use super::claiming::{Hitch, prepare};
 use super::plans::{recheck, remake, repair, skip_redundant_step, use_stand_ins};
 use super::progress::Progress;
+use super::punctuality::put_off_if_it_makes_late;
 use super::starting::{Start, begin, make_way, wait};
 use crate::model::*;
 use crate::planner::{Step, Work};
@@ -118,6 +119,9 @@ fn attempt(
     args: &Values,
     parts: Parts,
 ) -> Progress {
+    if put_off_if_it_makes_late(town, id, action, args) == Progress::ThinkAgain {
+        return Progress::ThinkAgain;
+    }
     let view = town.view();
     let rivals = rivals(&view, id, parts, moves(view.model, id.agent, action, args));
     if rivals.iter().any(|&rival| view.is_ending(rival)) {
@@ -133,8 +137,24 @@ fn attempt(
             Progress::settled_if(town.minds.running(id).is_some())
         }
         Err(Hitch::Impossible(why)) => fail(town, id, why),
-        Err(Hitch::Claimed(thing)) => contend_for(town, id, thing, action, args),
+        Err(Hitch::Short(fund, reason)) if lower_claimant(town, id, fund).is_none() => {
+            town.schedule.watch(Topic::Claim(fund), id.agent, Urgency::RetryStuckGoals);
+            fail(town, id, SetbackCause::Unmet(reason))
+        }
+        Err(Hitch::Claimed(thing) | Hitch::Short(thing, _)) => {
+            contend_for(town, id, thing, action, args)
+        }
     }
+}
+
+/// A lower entry of the same agent that has a claim on a thing.
+fn lower_claimant(town: &Town, id: EntryId, thing: EntityId) -> Option<EntryId> {
+    let turn_of = |id| town.minds.entry(id)?.turn;
+    let is_lower = |&(owner, claim): &(EntryId, Claim)| {
+        let turn = turn_of(owner);
+        claim != Claim::Involved && owner.agent == id.agent && turn.is_some() && turn < turn_of(id)
+    };
+    town.claims.on(thing).find(is_lower).map(|(owner, _)| owner)
 }
 
 /// A thing is claimed. The entry takes it from a lower entry of the same agent, finds another, or
@@ -148,12 +168,7 @@ fn contend_for(
 ) -> Progress {
     let Some(entry) = town.minds.entry(id) else { return Progress::ThinkAgain };
     let waits_until = entry.activity.as_deref().map(Activity::due);
-    let is_lower = |&(owner, claim): &(EntryId, Claim)| {
-        let turn = town.minds.entry(owner).and_then(|owner| owner.turn);
-        claim != Claim::Involved && owner.agent == id.agent && turn.is_some() && turn < entry.turn
-    };
-    let lower = town.claims.on(thing).find(is_lower);
-    if let Some((lower, _)) = lower {
+    if let Some(lower) = lower_claimant(town, id, thing) {
         make_way(town, id, &[lower]);
         return Progress::settled_if(town.minds.running(lower).is_some());
     }

@@ -3,9 +3,10 @@
 use super::View;
 use super::goals::is_met;
 use super::thinker::{Deliberated, Scratch, deliberate};
+use super::timing::in_time;
 use crate::logic::Bindings;
 use crate::model::*;
-use crate::planner::{self, Flaw, Step};
+use crate::planner::{self, Flaw, Situation, Step};
 use crate::sim::mind::{Entry, Execution, Glimpse, GlimpseLog, Mind};
 use crate::sim::parts::{Reason, SetbackCause};
 
@@ -20,7 +21,10 @@ pub fn check<'s>(
     let deliberated = deliberate(view, mind, scratch, Some(&log), |thinker, _| {
         let (aim, has_begun) = (entry.aim(view.model, &execution.given), entry.running().is_some());
         thinker.with_situation(|situation| {
-            planner::check(situation, aim, execution.to_come(), has_begun).err()
+            let check = |situation: Situation| {
+                planner::check(situation, aim, execution.to_come(), has_begun)
+            };
+            in_time(thinker, entry, situation, check).err()
         })
     });
     deliberated.map(|flaw| (flaw, log.into_glimpses()))

@@ -3,11 +3,12 @@
 use smallvec::SmallVec;
 
 use super::View;
+use super::deadlines::has_lost_its_reason;
 use super::thinker::{Deliberated, Scratch, Thinker, deliberate};
 use crate::base::{Millis, Time};
 use crate::logic::{Bindings, Evaluator, GO_ON, STOP, Unbound};
 use crate::model::*;
-use crate::sim::mind::{Entry, EntryIds, Glimpse, GlimpseLog, Mind};
+use crate::sim::mind::{Entry, EntryIds, Glimpse, GlimpseLog, LATENESS, Mind};
 use crate::sim::scenario::{Dormancy, SpontaneousGoal};
 
 /// How many of one goal, for different things, an agent takes on at a time.
@@ -42,8 +43,18 @@ fn has_lapsed(entry: &Entry, beliefs: Evaluator) -> bool {
     let (goal, bindings) = (&beliefs.model[goal], &mut Bindings::from_slice(&entry.args));
     let patience =
         goal.lapses_after.as_ref().and_then(|patience| beliefs.number(patience, bindings));
-    let is_moot = goal.when.as_ref().is_some_and(|when| !beliefs.holds(when, bindings))
-        || is_met(goal, beliefs, bindings);
+    let patience = patience.filter(|_| !entry.is_early());
+    let is_moot = match entry.deadline.as_deref() {
+        Some(deadline) => {
+            goal.when.iter().any(|when| has_lost_its_reason(beliefs, when, deadline, bindings))
+                || (patience.is_none() && beliefs.now >= deadline.at + LATENESS)
+                || (!entry.is_early() && is_met(goal, beliefs, bindings))
+        }
+        None => {
+            goal.when.as_ref().is_some_and(|when| !beliefs.holds(when, bindings))
+                || is_met(goal, beliefs, bindings)
+        }
+    };
     let is_owed = || entry.execution.as_ref().is_some_and(|plan| plan.is_committed(beliefs.model));
     (is_moot && !entry.is_asked && !is_owed())
         || patience.is_some_and(|patience| beliefs.now - entry.since > patience.thousandths())
@@ -120,7 +131,8 @@ fn review_goal(
     let parts: SmallVec<[&Expr; 4]> = when.conjuncts().iter().collect();
     let _ = beliefs.each_match(&parts, &open, bindings, &mut { usize::MAX }, &mut |bindings| {
         let args = Values::from_slice(&bindings[..parameters.len()]);
-        if is_met(goal, beliefs, bindings) {
+        // What is met now may not be at a deadline.
+        if goal.deadline.is_none() && is_met(goal, beliefs, bindings) {
             for want in &goal.wants {
                 *next = (*next).min(beliefs.next_change(&want.condition, bindings));
             }

@@ -7,7 +7,9 @@
 mod answering;
 mod capacity;
 mod checking;
+mod deadlines;
 mod goals;
+mod persisting;
 mod planning;
 mod reacting;
 mod reads;
@@ -18,6 +20,7 @@ mod stand_ins;
 #[cfg(test)]
 mod tests;
 mod thinker;
+mod timing;
 mod view;
 mod weighing;
 
@@ -26,12 +29,15 @@ pub use capacity::{
     FreeCapacity, Readiness, gait, is_shared, moves, parts_for_next_action, readiness, rivals,
 };
 pub use checking::{check, diagnose, is_needless, is_next_step_redundant};
+pub use deadlines::{Forecast, Outlook, deadline_of, forecast};
 pub use goals::{ArisenGoal, GoalReview, achievement, foresee_goals, review_goals};
+pub use persisting::{Stop, Vigil, cause_to_stop, keep_vigil, may_have_to_stop};
 pub use planning::{Impasse, Planned, plan};
 pub use reacting::react;
 pub use remainder::as_arguments;
 pub use showing::{ShownDecision, search, show_decision};
 pub use stand_ins::stand_ins;
 pub use thinker::{Deliberated, Scratch};
+pub use timing::walking_time;
 pub use view::View;
 pub use weighing::{DEFAULT_PRIORITY, VenueValue, Weighed, decide, overtakes, weigh};

@@ -2,7 +2,8 @@
 
 use super::View;
 use super::remainder::Remainder;
-use super::thinker::{Deliberated, Scratch, Thinker, deliberate};
+use super::thinker::{Deliberated, Funds, Scratch, Thinker, deliberate_with};
+use super::timing::{in_time, unless_late_for_venue};
 use crate::base::{Number, Time};
 use crate::logic::{Bindings, Evaluator};
 use crate::model::*;
@@ -46,7 +47,9 @@ pub fn plan<'s>(
     scratch: &'s mut Scratch,
 ) -> Deliberated<'s, (Planned, Vec<Glimpse>)> {
     let log = GlimpseLog::default();
-    let deliberated = deliberate(view, mind, scratch, Some(&log), |thinker, _| {
+    // After a setback, the agent counts only on what nobody has set aside.
+    let funds = if failed.is_some() || entry.failures > 0 { Funds::Unclaimed } else { Funds::All };
+    let deliberated = deliberate_with(view, mind, scratch, Some(&log), funds, |thinker, _| {
         let aim = entry.aim(view.model, given);
         let earlier = entry.execution.as_deref().filter(|earlier| earlier.given[..] == *given);
         let remainders = earlier.map(|earlier| Remainder::all(view.model, aim, earlier, failed));
@@ -78,7 +81,10 @@ fn search(thinker: &Thinker, entry: &Entry, aim: Aim) -> Result<Plan, Failure> {
         if let Some(assignment) = entry.assignment() {
             owed.extend(preliminaries(thinker, assignment.action, &entry.args));
         }
-        planner::plan(Situation { owed: &owed, ..situation }, aim, Budget::EVERYDAY)
+        in_time(thinker, entry, Situation { owed: &owed, ..situation }, |situation| {
+            let plan = planner::plan(situation, aim, Budget::EVERYDAY)?;
+            unless_late_for_venue(situation, entry, aim.given, plan)
+        })
     })
 }
 

@@ -33,6 +33,8 @@ pub enum Read {
     HolderKinds,
     /// Who else pursues this goal at this venue.
     Reservations(GoalId, EntityId),
+    /// What running actions have set aside of this thing.
+    Claims(EntityId),
 }
 
 impl Read {

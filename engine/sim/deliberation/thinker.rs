@@ -74,11 +74,38 @@ pub(super) fn deliberate<'s, T>(
     glimpses: Option<&GlimpseLog>,
     think: impl FnOnce(&Thinker, &mut PolicyScratch) -> T,
 ) -> Deliberated<'s, T> {
+    deliberate_with(view, mind, scratch, glimpses, Funds::All, think)
+}
+
+/// How much of each amount that it can see an agent counts on.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Funds {
+    All,
+    /// Not what running actions are about to spend.
+    Unclaimed,
+}
+
+#[inline]
+pub(super) fn deliberate_with<'s, T>(
+    view: &View,
+    mind: &Mind,
+    scratch: &'s mut Scratch,
+    glimpses: Option<&GlimpseLog>,
+    funds: Funds,
+    think: impl FnOnce(&Thinker, &mut PolicyScratch) -> T,
+) -> Deliberated<'s, T> {
     let (read_log, mut faults) =
         (ReadLog::new(mind.agent, &mut scratch.reads), FaultLog::default());
     let result = {
         let (view, reads) = (&View { faults: &faults, ..*view }, &read_log);
+        let reserved = |thing, attribute| {
+            reads.note(Read::Claims(thing));
+            view.claims.reserved(thing, attribute)
+        };
         let mut believed = view.beliefs(mind);
+        if funds == Funds::Unclaimed {
+            believed = believed.without_reserved(&reserved);
+        }
         if let Some(log) = glimpses {
             believed = believed.noting(log);
         }

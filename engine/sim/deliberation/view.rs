@@ -155,6 +155,7 @@ impl<'a> View<'a> {
             beliefs: beliefs.facts,
             agent: mind.agent,
             now: self.now,
+            pace: None,
             taste: &|venue| self.taste(mind.agent, venue),
             is_futile: &is_futile,
             owed: &owed,

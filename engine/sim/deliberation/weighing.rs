@@ -5,6 +5,7 @@ use smallvec::SmallVec;
 use super::View;
 use super::reads::Read;
 use super::thinker::{Deliberated, Scratch, Thinker, deliberate};
+use super::timing::{Opening, opening};
 use crate::base::{DAY, MINUTE, Millis, Number, Time};
 use crate::logic::{Bindings, GO_ON, STOP, Source};
 use crate::model::*;
@@ -112,11 +113,13 @@ fn venues_for(thinker: &Thinker, entry: &Entry, id: GoalId) -> (Venues, Time) {
             opens = opens.min(until);
         } else if is_taken(venue) {
             opens = opens.min(now + CLAIM_CHECK);
-        } else if signs.affords(venue, affordance) {
+        } else if let Opening::NotBefore(time) =
+            opening(thinker, entry, venue, signs.facts.hours(venue, affordance))
+        {
+            opens = opens.min(time);
+        } else {
             let metres = signs.distance(agent, venue).unwrap_or_default();
             shortlist.push((metres.thousandths() * view.taste(agent, venue), venue));
-        } else {
-            opens = opens.min(signs.facts.hours(venue, affordance).next_change(now));
         }
         looks += 1;
         let wants_more = shortlist.len() < goal.considers.unwrap_or(SHORTLIST);

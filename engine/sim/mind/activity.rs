@@ -21,6 +21,8 @@ pub struct Activity {
     pub request: Option<RequestId>,
     /// It takes the agent somewhere.
     pub moves: bool,
+    /// It is long, and began while the lasting parts of its goal's `when` held.
+    pub began_with_reason: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -68,6 +70,7 @@ impl Activity {
             began: deadline,
             request,
             moves: false,
+            began_with_reason: false,
         })
     }
 

@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 
 use smallvec::SmallVec;
 
-use super::{Activity, Execution, Glimpse};
+use super::{Activity, Deadline, Execution, Glimpse};
 use crate::base::{HOUR, MINUTE, Millis, Number, Span, Time};
 use crate::model::*;
 use crate::planner::{Aim, Step};
@@ -90,6 +90,7 @@ pub struct Entry {
     pub awaited_sights: Vec<Glimpse>,
     /// A fingerprint of what the agent last saw of those.
     pub last_view: u64,
+    pub deadline: Option<Box<Deadline>>,
     pub execution: Option<Box<Execution>>,
     pub activity: Option<Box<Activity>>,
     /// An interrupted action that resumes, and the time that it has left.
@@ -142,6 +143,7 @@ impl Entry {
             shunned: Vec::new(),
             awaited_sights: Vec::new(),
             last_view: 0,
+            deadline: None,
             execution: None,
             activity: None,
             unfinished: None,
@@ -190,7 +192,12 @@ impl Entry {
             Purpose::Request(assignment) => assignment.value.is_some(),
             Purpose::Reflex(_) | Purpose::Choice(_) => false,
         };
-        self.turn.is_none() && self.not_before <= now && is_agreed
+        self.turn.is_none() && self.not_before <= now && is_agreed && !self.is_early()
+    }
+
+    /// It has a deadline, and the time to set about it has not come.
+    pub fn is_early(&self) -> bool {
+        self.deadline.as_ref().is_some_and(|deadline| deadline.waits_until().is_some())
     }
 
     /// Its action, unless it has none or is only waiting to start it.
@@ -273,6 +280,7 @@ impl Entry {
         if self.is_stuck {
             self.not_before = time;
         }
+        self.deadline.iter_mut().for_each(|deadline| deadline.look_again_by(time));
         self.forget_tentative_plan();
     }
 

@@ -1,5 +1,6 @@
 //! Commits updates, and sees to the minds and actions that they touch.
 
+use super::elapsed::give_share;
 use super::mishaps::schedule_mishaps_of;
 use super::operation::{Operation, Pending, Setback};
 use crate::base::Dice;
@@ -54,6 +55,7 @@ pub fn follow_up(
     pending: &mut Pending,
 ) {
     town.trace(|tracer| tracer.note_changes(updates, cause));
+    updates.iter().for_each(|update| alert_claimants(town, update));
     let model = &*town.model;
     for update in updates {
         match *update {
@@ -72,6 +74,24 @@ pub fn follow_up(
         }
     }
     created.iter().for_each(|&thing| pending.then(Operation::AfterCreation(thing)));
+}
+
+/// Has those who have set part of an amount aside check their plans, if too little of it is left.
+fn alert_claimants(town: &mut Town, update: &Update) {
+    let (Update::Set { entity, attribute, .. } | Update::Add { entity, attribute, .. }) = *update
+    else {
+        return;
+    };
+    let reserved = town.claims.reserved(entity, attribute);
+    if reserved == 0 || town.present().truth().attribute(entity, attribute).0 >= reserved {
+        return;
+    }
+    for (owner, _) in town.claims.on(entity).collect::<Vec<_>>() {
+        if let Some(mind) = town.minds.get_mut(owner.agent) {
+            mind.attention.note_news();
+        }
+        town.wake(owner.agent);
+    }
 }
 
 pub fn stop(town: &Town, agent: EntityId, only_walks: bool, cause: u64, pending: &mut Pending) {
@@ -110,6 +130,9 @@ pub fn fail_for_gone_thing(
     let Some(request) = town.minds.running(entry).map(|activity| activity.request) else { return };
     let asker = town.requests.owner(entry, request).agent;
     if asker != gone {
+        if let Some(activity) = town.minds.running(entry).cloned() {
+            give_share(town, &activity, cause);
+        }
         town.senses().find_out(asker, &[Glimpse::Fact(Fact::Exists(gone))], Some(cause));
         let setback = Setback { entry, why: SetbackCause::Gone(gone), cause: Some(cause) };
         pending.then(Operation::FailForEveryone(request, setback));

@@ -1,5 +1,5 @@
 //! Ends actions and entries. An action that is seen through commits all its effects at once. One
-//! that is not has none.
+//! that is not has only those that read `elapsed`.
 
 use super::occurring::{self, Effects};
 use super::operation::{Deed, Doers, Mishap, Operation, Pending, Setback};
@@ -15,10 +15,11 @@ pub fn finish(town: &mut Town, id: EntryId, pending: &mut Pending) {
         return;
     }
     let Some(activity) = release(town, id) else { return };
-    let Activity { action, args, started, request, .. } = *activity;
+    let Activity { action, args, started, began, request, .. } = *activity;
     let asked = request.and_then(|request| town.requests.get(request));
     let parties = asked.iter().flat_map(|asked| &asked.parties).map(|party| party.agent).collect();
-    let doers = Doers { owner: town.requests.owner(id, request), parties };
+    let doers =
+        Doers { owner: town.requests.owner(id, request), parties, elapsed: town.now - began };
     let deed = Deed { action, args, started, doers };
     match request {
         // Otherwise its own effects, such as removing a partner, could break it off.

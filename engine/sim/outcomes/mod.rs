@@ -5,6 +5,7 @@
 //! and [`perform`] works through those depth first.
 
 mod changes;
+mod elapsed;
 mod ending;
 mod mishaps;
 mod norms;
@@ -18,13 +19,14 @@ mod setbacks;
 mod throwing;
 mod verifying;
 
+pub use elapsed::resolve_after;
 pub use mishaps::{schedule_first_mishaps, schedule_mishap, schedule_mishaps_of};
 pub use norms::note_kept;
 pub use occasions::publish_occasion;
 pub use operation::{Operation, Setback};
 pub use planning::{complain, plan_entry};
 pub use releasing::{advance, break_off};
-pub use verifying::{Stage, resolve, verify};
+pub use verifying::{Stage, verify};
 
 use operation::Pending;
 

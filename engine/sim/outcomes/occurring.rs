@@ -1,13 +1,13 @@
 //! What comes of an action or a mishap: its effects, all that others make of it, and what it sets
 //! off. Those three phases come in that order, each with all that follows from it.
 
+use super::elapsed::{resolve_after, word_latest};
 use super::operation::{ChanceAttempt, Doers, Mishap, Occurrence, Operation, Pending, Setback};
 use super::releasing::advance;
-use super::verifying::resolve;
 use super::{changes, mishaps, norms, occasions, throwing};
-use crate::logic::Bindings;
+use crate::logic::{Bindings, Update};
 use crate::model::*;
-use crate::sim::mind::EntryId;
+use crate::sim::mind::{Entry, EntryId};
 use crate::sim::parts::{RecordKind, SetbackCause};
 use crate::sim::scenario::Follower;
 use crate::sim::sensing::witnesses;
@@ -41,7 +41,8 @@ pub fn take_effect(
     {
         return Effects::Replaced(chance.outcome);
     }
-    let Some(mut updates) = resolve(town, |model| &model[id].effects, args) else {
+    let elapsed = doers.as_ref().map_or(0, |doers| doers.elapsed);
+    let Some(mut updates) = resolve_after(town, id, args, elapsed) else {
         return Effects::Impossible;
     };
     let (present, action) = (town.present(), &town.model[id]);
@@ -70,6 +71,7 @@ pub fn take_effect(
         false => changes::commit(town, &updates, town.view().dice(source, "create"), source),
     };
     let happening = told_before.unwrap_or_else(|| town.record(RecordKind::Done(id), args, cause));
+    word_latest(town, id, args, Moment::Afterwards, elapsed);
     if let Some((walker, started)) = source.zip(judged_start).filter(|_| moves) {
         norms::judge_arrival(town, walker, started, pending);
     }
@@ -139,15 +141,46 @@ pub fn trigger_followers(town: &mut Town, occurrence: Box<Occurrence>, pending: 
 }
 
 pub fn advance_owner(town: &mut Town, occurrence: &Occurrence) {
-    let Occurrence { doers: Some(Doers { owner, parties }), happening, updates, created, .. } =
-        occurrence
+    let Occurrence {
+        doers: Some(Doers { owner, parties, .. }), happening, updates, created, ..
+    } = occurrence
     else {
         return;
     };
     for &agent in parties.iter().chain([&owner.agent]) {
         town.senses().remember_doing(agent, updates, created, *happening);
+        reconsider_deadlines(town, agent, updates);
     }
     advance(town, *owner, *happening, created);
+}
+
+/// What an agent has done may have changed how long it needs for a goal with a deadline.
+fn reconsider_deadlines(town: &mut Town, agent: EntityId, updates: &[Update]) {
+    let model = &*town.model;
+    let bears_on_walks = |update: &Update| match *update {
+        Update::Set { attribute, .. } | Update::Add { attribute, .. } => {
+            attribute == model.core.speed || model[attribute].ty != Type::Number
+        }
+        Update::Relate { .. }
+        | Update::Afford { .. }
+        | Update::Create { .. }
+        | Update::Remove(_) => true,
+    };
+    let is_touched = |entry: &Entry| {
+        let is_only_a_walk = |goal: GoalId| {
+            model[goal].steps.is_empty()
+                && model[goal].wants.iter().all(|want| want.condition.op == Op::At)
+        };
+        entry.is_early()
+            && updates
+                .iter()
+                .any(|update| bears_on_walks(update) || !entry.goal().is_some_and(is_only_a_walk))
+    };
+    for id in town.minds.select(agent, is_touched) {
+        if let Some(deadline) = town.minds.entry_mut(id).and_then(|entry| entry.deadline.as_mut()) {
+            deadline.look_again_by(town.now);
+        }
+    }
 }
 
 pub fn strike(town: &mut Town, mishap: Mishap, replaces: Option<EntryId>, pending: &mut Pending) {

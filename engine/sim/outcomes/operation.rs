@@ -137,6 +137,8 @@ pub struct Doers {
     pub owner: EntryId,
     /// Whom its agent had asked to share in it.
     pub parties: SmallVec<[EntityId; 1]>,
+    /// How long they were at it.
+    pub elapsed: Millis,
 }
 
 /// An action or a mishap whose effects have been committed.

@@ -1,6 +1,7 @@
 //! Takes an action from an entry, and frees the parts and claims that it held.
 
-use crate::model::EntityId;
+use super::elapsed::{give_share, word_latest};
+use crate::model::{EntityId, Moment};
 use crate::sim::mind::{Activity, ActivityState, Claim, EntryId, RequestId};
 use crate::sim::parts::RecordKind;
 use crate::sim::town::Town;
@@ -24,11 +25,12 @@ pub fn release(town: &mut Town, id: EntryId) -> Option<Box<Activity>> {
     Some(activity)
 }
 
-/// Stops an entry's action, with no effects. Any others in it go back to waiting for it.
+/// Stops an entry's action, with only its share of effects. Any others in it go back to waiting for it.
 pub fn break_off(town: &mut Town, id: EntryId, cause: Option<u64>) {
     let performer = town.minds.running(id).and_then(|_| town.view().performer_of(id));
     if let Some(performer) = performer {
         let Some(activity) = release(town, performer) else { return };
+        let elapsed = give_share(town, &activity, activity.started);
         let Activity { action, args, state, started, request, .. } = *activity;
         let causes = [started].into_iter().chain(cause);
         town.recorder().record(
@@ -38,6 +40,7 @@ pub fn break_off(town: &mut Town, id: EntryId, cause: Option<u64>) {
             &args,
             causes,
         );
+        word_latest(town, action, &args, Moment::Interrupted, elapsed);
         let owner = request.and_then(|request| reopen(town, request)).unwrap_or(id);
         if let ActivityState::Acting { ends } = state
             && town.model[action].resumes

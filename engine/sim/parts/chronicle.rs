@@ -1,7 +1,7 @@
 //! Numbers happenings, and holds them until they are taken. The town keeps no history.
 
 use super::Record;
-use crate::model::Parts;
+use crate::model::{Parts, Values};
 
 #[derive(Default)]
 pub struct Chronicle {
@@ -25,6 +25,13 @@ impl Chronicle {
     pub fn set_latest_parts(&mut self, parts: Parts) {
         if let Some(record) = self.untaken.last_mut() {
             record.parts = parts;
+        }
+    }
+
+    /// Gives other values to the blanks of the happening that has just been recorded.
+    pub fn set_latest_blanks(&mut self, blanks: Values) {
+        if let Some(record) = self.untaken.last_mut() {
+            record.blanks = blanks;
         }
     }
 

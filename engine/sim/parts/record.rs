@@ -208,6 +208,14 @@ pub struct Reason {
     pub blanks: Values,
     /// The two sides, if the need compares amounts.
     pub amounts: Option<[Value; 2]>,
+    pub foreseen: Option<Foreseen>,
+}
+
+/// How a need on the clock that still holds will have failed by the time that its step begins.
+#[derive(Clone, Copy, Debug)]
+pub enum Foreseen {
+    Shut(EntityId),
+    TooLate,
 }
 
 impl Reason {
@@ -216,7 +224,15 @@ impl Reason {
         let compares = matches!(atom.op, Op::Compare(_)) && atom.args[0].ty.is_quantity();
         let amounts =
             compares.then(|| [0, 1].map(|side| evaluator.value(&atom.args[side], &mut bindings)));
+        let condition = &need.condition;
+        let is_foreseen = condition.reads_clock() && evaluator.holds(condition, &mut bindings);
+        let foreseen = is_foreseen.then(|| {
+            let is_sign = matches!(condition.op, Op::Affords(_));
+            let venue = is_sign.then(|| evaluator.entity(&condition.args[0], &mut bindings));
+            venue.flatten().map_or(Foreseen::TooLate, Foreseen::Shut)
+        });
         Self {
+            foreseen,
             need: need.clone(),
             blanks: evaluator.values(&need.otherwise.blanks, &mut bindings),
             bindings,

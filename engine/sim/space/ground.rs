@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
-use std::sync::OnceLock;
+use std::sync::{Mutex, OnceLock};
 
 use fast_paths::{FastGraph, InputGraph, PathCalculator};
 use rstar::RTree;
@@ -159,6 +159,7 @@ impl GroundBuilder {
             street,
             cover: OnceLock::new(),
             kerbs: OnceLock::new(),
+            spare_calculators: Mutex::default(),
             nodes,
             edges,
             zones,
@@ -187,6 +188,7 @@ pub struct Ground {
     cover: OnceLock<Cover>,
     /// The edges that run along the street.
     kerbs: OnceLock<RTree<Edge>>,
+    spare_calculators: Mutex<Vec<PathCalculator>>,
     nodes: Vec<Node>,
     edges: Edges,
     zones: Vec<Zone>,
@@ -276,6 +278,17 @@ impl Ground {
 
     pub fn calculator(&self) -> PathCalculator {
         fast_paths::create_calculator(&self.graph)
+    }
+
+    /// Lends a calculator to a caller that has none. What was last done with it changes no result.
+    pub fn with_calculator<T>(&self, run: impl FnOnce(&mut PathCalculator) -> T) -> T {
+        let spare = self.spare_calculators.lock().ok().and_then(|mut spares| spares.pop());
+        let mut calculator = spare.unwrap_or_else(|| self.calculator());
+        let result = run(&mut calculator);
+        if let Ok(mut spares) = self.spare_calculators.lock() {
+            spares.push(calculator);
+        }
+        result
     }
 
     /// The nodes of the shortest walk between two spots.

@@ -18,7 +18,7 @@ use super::policy::{HookCall, Remark};
 use crate::base::{Millis, Number, Span, Time};
 use crate::logic::{Bindings, Fact};
 use crate::model::*;
-use crate::planner::{Verdict, Work};
+use crate::planner::{Departure, Verdict, Work};
 
 pub struct Trace {
     pub agent: EntityId,
@@ -101,6 +101,14 @@ pub enum Thought {
     Rebuffed(ActionId, EntityId, Time),
     GaveWay(Rival),
     Lapsed,
+    /// What is written here stopped holding, so the goal was given up.
+    ReasonGone(Span),
+    /// Its deadline, and when it must begin. With no such time, nothing is left to do.
+    Deadline(Time, Option<Departure>),
+    /// Its deadline is far off, and as yet it has no plan.
+    NoPlanYet(Time),
+    /// Its next walk would make the agent late for this goal, so it is put off until the deadline.
+    WouldBeLate(Rival, Time),
     /// A bound on work has left something out.
     Bounded(Bound),
 }

@@ -26,7 +26,7 @@ impl<'a> Tracer<'a> {
         }
     }
 
-    fn rival(&self, id: EntryId) -> Option<Rival> {
+    pub fn rival(&self, id: EntryId) -> Option<Rival> {
         let entry = self.view.minds.entry(id)?;
         Some(Rival {
             rule: entry.signature(self.view.model).clone(),

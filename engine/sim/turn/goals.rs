@@ -75,9 +75,9 @@ fn achieve(town: &mut Town, id: EntryId) {
     else {
         return;
     };
-    let Some(Entry { cause, execution: Some(execution), .. }) = town.minds.remove_entry(id) else {
-        return;
-    };
+    let Some(entry) = town.minds.remove_entry(id) else { return };
+    super::deadlines::follow_achievement(town, &entry);
+    let Entry { cause, execution: Some(execution), .. } = entry else { return };
     let causes = cause.into_iter().chain(execution.outcomes.last().copied());
     town.record(RecordKind::Achieved(goal), &execution.given, causes);
     if let Some(rest) = achieved.rest

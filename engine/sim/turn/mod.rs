@@ -2,7 +2,9 @@
 //! Each part asks `deliberation` what to do, and commits the answer.
 
 mod choosing;
+mod deadlines;
 mod goals;
+mod persisting;
 mod reacting;
 mod sleeping;
 
@@ -51,9 +53,11 @@ fn go_over_agenda(town: &mut Town, agent: EntityId) -> Progress {
     if mind.attention.take_news() {
         validate(town, agent);
     }
+    persisting::stop_what_is_needless(town, agent);
     goals::conclude(town, agent);
     reacting::answer_requests(town, agent);
     let goals::ToCome { next_review, dormant } = goals::review(town, agent);
+    deadlines::review(town, agent);
 
     let entries = |town: &Town| town.minds.get(agent).map_or(0, |mind| mind.agenda.entries().len());
     let before = entries(town);
@@ -65,7 +69,8 @@ fn go_over_agenda(town: &mut Town, agent: EntityId) -> Progress {
     {
         return Progress::ThinkAgain;
     }
-    sleeping::set_next_thought(town, agent, next_review.min(overtaken), &dormant);
+    let due = deadlines::next_review(town, agent).min(persisting::keep_vigil(town, agent));
+    sleeping::set_next_thought(town, agent, next_review.min(overtaken).min(due), &dormant);
     Progress::Settled
 }
 

@@ -87,8 +87,15 @@ impl Reader<'_, '_> {
             }
             Rule::considers => GoalClause::Considers(self.count(pair)?.0),
             Rule::claimed_by => GoalClause::ClaimedBy(self.count(pair)?.0),
-            Rule::wants => GoalClause::Wants(self.first_expression(pair)?),
-            Rule::wants_done => GoalClause::WantsDone(self.calls(pair)?.pop()?),
+            Rule::lasts_while => GoalClause::While(self.first_expression(pair)?),
+            Rule::wants => GoalClause::Wants(
+                self.first_expression(pair)?,
+                self.condition(child(pair, Rule::deadline))?,
+            ),
+            Rule::wants_done => GoalClause::WantsDone(
+                self.calls(pair)?.pop()?,
+                self.condition(child(pair, Rule::deadline))?,
+            ),
             Rule::again => GoalClause::Again(self.first_expression(pair)?),
             Rule::lapses => GoalClause::Lapses(self.first_expression(pair)?),
             Rule::goes_by => GoalClause::GoesBy(self.first_name(pair)?),

@@ -67,11 +67,17 @@ pub enum ActionClause {
 
 #[derive(Debug)]
 pub enum GoalClause {
-    Seeks { affordance: Name, venue: Name, kind: Option<Name> },
+    Seeks {
+        affordance: Name,
+        venue: Name,
+        kind: Option<Name>,
+    },
     Considers(Number),
     ClaimedBy(Number),
-    Wants(Expr),
-    WantsDone(Call),
+    While(Expr),
+    /// Each with its deadline, if it has one.
+    Wants(Expr, Option<Expr>),
+    WantsDone(Call, Option<Expr>),
     Again(Expr),
     Lapses(Expr),
     GoesBy(Name),

@@ -127,12 +127,13 @@ impl Viewer {
                         |thing| Edit::Afford {
                             thing: thing.name.clone(),
                             affordance: name.clone(),
+                            sign: thing.sign(name),
                             is_on,
                             others: thing
                                 .affords
                                 .iter()
                                 .filter(|&other| other != name)
-                                .cloned()
+                                .map(|other| thing.sign(other))
                                 .collect(),
                         },
                     ),

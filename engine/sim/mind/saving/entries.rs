@@ -51,6 +51,7 @@ impl Capture for Entry {
             complaint: self.complaint.capture(),
             shunned: self.shunned.capture(),
             awaits: (self.awaited_sights.capture(), self.last_view),
+            deadline: self.deadline.as_deref().map(Deadline::capture),
             progress: self.execution.capture(),
             activity: self.activity.capture(),
             unfinished: self.unfinished.capture(),
@@ -92,6 +93,8 @@ impl Entry {
         }
 
         let (sights, fingerprint) = &saved.awaits;
+        let has_deadline =
+            matches!(purpose, Purpose::Goal(goal) if by.model[goal].deadline.is_some());
         Some(Entry {
             id: EntryId { agent, serial: saved.id.serial },
             purpose,
@@ -114,6 +117,7 @@ impl Entry {
             }),
             awaited_sights: restore_all(sights, |sight| Glimpse::restore(sight, by)),
             last_view: *fingerprint,
+            deadline: saved.deadline.filter(|_| has_deadline).map(Deadline::restore),
             execution: execution.map(Box::new),
             activity: activity.filter(|_| goes_on).map(Box::new),
             unfinished: saved.unfinished.as_deref().and_then(|(action, args, time_left)| {
@@ -121,6 +125,30 @@ impl Entry {
                 Some(Box::new((action, args, *time_left)))
             }),
         })
+    }
+}
+
+impl Capture for Deadline {
+    type Saved = save::Deadline;
+
+    fn capture(&self) -> save::Deadline {
+        let stage = match self.stage {
+            DeadlineStage::LookAgain(time) => save::DeadlineStage::LookAgain(time.capture()),
+            DeadlineStage::Begin(time) => save::DeadlineStage::Begin(time.capture()),
+            DeadlineStage::Due => save::DeadlineStage::Due,
+        };
+        save::Deadline { at: self.at.capture(), stage, is_achieved: self.is_achieved }
+    }
+}
+
+impl Deadline {
+    fn restore(saved: save::Deadline) -> Box<Self> {
+        let stage = match saved.stage {
+            save::DeadlineStage::LookAgain(time) => DeadlineStage::LookAgain(Time(time)),
+            save::DeadlineStage::Begin(time) => DeadlineStage::Begin(Time(time)),
+            save::DeadlineStage::Due => DeadlineStage::Due,
+        };
+        Box::new(Deadline { at: Time(saved.at), stage, is_achieved: saved.is_achieved })
     }
 }
 
@@ -189,6 +217,7 @@ impl Capture for Activity {
             began: self.began.capture(),
             request: self.request.map(|id| id.0),
             moves: self.moves,
+            began_with_reason: self.began_with_reason,
         }
     }
 }
@@ -209,6 +238,7 @@ impl Activity {
             began: Time(saved.began),
             request: saved.request.map(RequestId),
             moves: saved.moves,
+            began_with_reason: saved.began_with_reason,
         })
     }
 }

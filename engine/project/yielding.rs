@@ -1,0 +1,88 @@
+//! Names that the library has gained since its files were first released. A project may have
+//! declared the same name already, and then keeps it.
+
+use crate::syntax::tree::{ActionClause, Block, Clause, File, Name};
+
+/// Each has an underscore, so that it is no word of the library's sentences.
+const LATER_NAMES: [&str; 15] = [
+    "bedtime_for_shift",
+    "change_sleeping_hours",
+    "commute_time",
+    "fit_sleep_to_shift",
+    "full_stretch",
+    "go_to_work",
+    "hours_of_sleep",
+    "is_at_hand",
+    "pay_for",
+    "sets_off_at",
+    "sleeps_on_duty",
+    "take_food",
+    "take_meal",
+    "time_at_home",
+    "time_between",
+];
+
+fn outcomes(rule: &Block) -> impl Iterator<Item = &Block> {
+    rule.clauses.iter().filter_map(|(clause, _)| match clause {
+        Clause::OfAction(ActionClause::Sometimes { outcome, .. }) => Some(outcome),
+        _ => None,
+    })
+}
+
+/// All that a file declares which one of those names could be mistaken for, but for its goals.
+fn names_besides_goals(file: &File) -> impl Iterator<Item = &Name> {
+    let rules = [&file.actions, &file.mishaps, &file.occasions, &file.events, &file.norms];
+    let rules = rules.into_iter().flatten().chain(&file.groups);
+    let rules = rules.flat_map(|rule| outcomes(rule).chain([rule]));
+    (rules.map(|rule| &rule.name))
+        .chain(file.definitions.iter().map(|definition| &definition.name))
+        .chain(file.relations.iter().map(|relation| &relation.name))
+        .chain(file.things.iter().map(|thing| &thing.name))
+}
+
+/// Which of the later names a project's own files declare.
+#[derive(Default)]
+pub struct TakenNames {
+    goals: Vec<&'static str>,
+    others: Vec<&'static str>,
+}
+
+impl TakenNames {
+    pub fn of<'f>(files: impl Iterator<Item = &'f File>) -> Self {
+        let later = |name: &Name| LATER_NAMES.into_iter().find(|later| *later == name.text);
+        files.fold(Self::default(), |mut taken, file| {
+            taken.goals.extend(file.goals.iter().filter_map(|goal| later(&goal.name)));
+            taken.others.extend(names_besides_goals(file).filter_map(later));
+            taken
+        })
+    }
+
+    /// A file of the library with `std_` before each name that is taken. `None` if it has none.
+    pub fn renamed(&self, text: &str) -> Option<String> {
+        let taken = || self.goals.iter().chain(&self.others);
+        taken().find(|name| text.contains(**name))?;
+        let is_letter = |letter: char| letter.is_alphanumeric() || letter == '_';
+        let rename = |piece: &str| {
+            let word = piece.trim_end_matches(|letter| !is_letter(letter));
+            format!("{}{piece}", if taken().any(|name| *name == word) { "std_" } else { "" })
+        };
+        Some(text.split_inclusive(|letter| !is_letter(letter)).map(rename).collect())
+    }
+
+    /// A project's goal takes the place of the library's, which would otherwise compete with it.
+    /// One that an action is `only within` has to stay.
+    pub fn drop_replaced_goals(&self, renamed: &mut File) {
+        let File { goals, actions, .. } = renamed;
+        let clauses = || actions.iter().flat_map(|action| &action.clauses);
+        let owns_an_action = |goal: &Name| {
+            clauses().any(|(clause, _)| {
+                matches!(clause, Clause::OnlyWithin(owners) if owners.iter().any(|owner| owner.text == goal.text))
+            })
+        };
+        goals.retain(|Block { name, .. }| {
+            let is_taken =
+                name.text.strip_prefix("std_").is_some_and(|name| self.goals.contains(&name));
+            !is_taken || owns_an_action(name)
+        });
+    }
+}

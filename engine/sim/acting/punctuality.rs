@@ -1,0 +1,120 @@
+//! Keeps an agent's other walks from making it late for a goal with a deadline.
+
+use super::progress::Progress;
+use crate::base::{Millis, Number, SECOND, Time};
+use crate::logic::Bindings;
+use crate::model::*;
+use crate::planner::rough_walking_time;
+use crate::sim::deliberation::{self, Forecast, Outlook, walking_time};
+use crate::sim::mind::{Entry, EntryId, Urgency};
+use crate::sim::outcomes::{Operation, perform};
+use crate::sim::town::Town;
+use crate::sim::tracing::Thought;
+
+/// A walk is measured only if this many times its rough length would run into the time to leave:
+/// there and back, each twice as long as it looks.
+const WALKS_TO_SPARE: Millis = 4;
+
+/// Counts the searches, and watches what they rested on. `None` if the entry is gone.
+pub fn look_ahead(
+    town: &mut Town,
+    id: EntryId,
+    venue: Option<EntityId>,
+    walk: Option<(EntityId, Time)>,
+) -> Option<Outlook> {
+    let deadline = town.minds.entry(id)?.deadline.as_ref()?.at;
+    let Forecast { outlook, searches, nodes, glimpses } =
+        town.deliberate_on(id, |view, mind, entry, scratch| {
+            deliberation::forecast(view, mind, (entry, deadline), venue, walk, scratch)
+        })?;
+    town.counts.plans += searches;
+    town.counts.plan_nodes += nodes as u64;
+    let mut senses = town.senses();
+    senses.learn(id.agent, &glimpses);
+    senses.watch(id.agent, &glimpses, Urgency::RetryStuckGoals);
+    Some(outlook)
+}
+
+/// An agent is on the move, so the time at which it must turn to each deadline may come sooner.
+pub fn allow_for_walk(town: &mut Town, agent: EntityId) {
+    let early = town.minds.select(agent, Entry::is_early);
+    if early.is_empty() {
+        return;
+    }
+    let (now, truth) = (town.now, town.present().truth());
+    let usual = truth.attribute(agent, town.model.core.speed).number().unwrap_or_default();
+    let trip = town.world.trip(agent).filter(|trip| trip.arrives() > now);
+    // How many milliseconds of the way back each millisecond of this walk can add. A chase has no
+    // known end, and may be at a run.
+    let (left, added) = match trip {
+        Some(trip) => (trip.arrives() - now, 1 + (trip.speed.0 - 1) / usual.0.max(1)),
+        None => (Millis::MAX, 3),
+    };
+    for id in early {
+        if let Some(deadline) = town.minds.entry_mut(id).and_then(|entry| entry.deadline.as_mut())
+            && let Some(until) = deadline.waits_until()
+        {
+            let spare = until - now;
+            let safe = (spare - left.saturating_mul(added)).max(spare / (1 + added));
+            deadline.look_again_by(now + safe.max(SECOND));
+        }
+    }
+}
+
+/// Puts an entry off if its next step is a walk after which the agent could not be in time for a
+/// goal that is worth more.
+pub fn put_off_if_it_makes_late(
+    town: &mut Town,
+    id: EntryId,
+    action: ActionId,
+    args: &[Value],
+) -> Progress {
+    for early in town.minds.select(id.agent, Entry::is_early) {
+        let Some(until) = late_for(town, early, id, action, args) else { continue };
+        town.trace(|tracer| {
+            if let Some(goal) = tracer.rival(early) {
+                tracer.note(id, Thought::WouldBeLate(goal, until));
+            }
+        });
+        perform(town, Operation::Suspend { entry: id, cause: None });
+        if let Some(entry) = town.minds.entry_mut(id) {
+            (entry.not_before, entry.paused) = (until, None);
+        }
+        return Progress::ThinkAgain;
+    }
+    Progress::Settled
+}
+
+/// The deadline of the `early` entry, if a step of the `walker` would make the agent miss it.
+fn late_for(
+    town: &mut Town,
+    early: EntryId,
+    walker: EntryId,
+    action: ActionId,
+    args: &[Value],
+) -> Option<Time> {
+    let (view, agent, bindings) = (town.view(), walker.agent, &mut Bindings::from_slice(args));
+    let (truth, Some(Travel::To(place))) = (view.truth(), &view.model[action].travel) else {
+        return None;
+    };
+    let deadline = **view.minds.entry(early)?.deadline.as_ref()?;
+    let place = truth.entity(place, bindings)?;
+    let speed: Number = match &view.model[action].speed {
+        Some(speed) => truth.number(speed, bindings),
+        None => truth.attribute(agent, view.model.core.speed).number(),
+    }?;
+    let roughly = rough_walking_time(truth.distance(agent, place)?, speed)?;
+    if view.now + WALKS_TO_SPARE * roughly < deadline.waits_until()? || deadline.at <= view.now {
+        return None;
+    }
+    let arrival = view.now + walking_time(&view, agent, [truth.place_of(agent)?, place], speed)?;
+    let value = view.minds.entry(walker)?.turn?.value;
+    let weighing = town.deliberate_on(early, |view, mind, entry, scratch| {
+        deliberation::weigh(view, mind, entry, false, scratch)
+    })?;
+    let weighed = weighing.best.ok().filter(|weighed| weighed.value > value)?;
+    match look_ahead(town, early, weighed.venue, Some((place, arrival)))? {
+        Outlook::Plan(departure) => (departure.time < arrival).then_some(deadline.at),
+        Outlook::Met(_) | Outlook::NoPlan(_) => None,
+    }
+}
