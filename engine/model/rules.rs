@@ -1,7 +1,7 @@
 //! Relations, definitions, needs, effects, events and goals.
 
 use super::{ActionId, AffordanceId, AttributeId, Binder, DefinitionId, EventId, Expr, KindId};
-use super::{GoalId, Op, RelationId, Says, Type, Upon};
+use super::{GoalId, Op, RelationId, Says, Slots, Type, Upon};
 use crate::base::{Millis, Span};
 
 #[derive(Clone, Debug)]
@@ -240,6 +240,8 @@ pub struct Goal {
     pub wants: Vec<Need>,
     pub priority: Option<Expr>,
     pub again_after: Option<Expr>,
+    /// The parameters for any value of which it then rests, and not only for the one that it had.
+    pub rests_for_any: Slots,
     /// How long it may wait for its turn.
     pub lapses_after: Option<Expr>,
     pub says: Says,
@@ -248,6 +250,11 @@ pub struct Goal {
 }
 
 impl Goal {
+    /// Whether it is about some thing, besides the agent and a venue.
+    pub fn has_targets(&self) -> bool {
+        self.signature.parameters.len() > 1
+    }
+
     /// The variables that are given before planning: the parameters and the venue.
     pub fn given(&self) -> &[Parameter] {
         &self.variables[..self.signature.parameters.len() + usize::from(self.seeks.is_some())]

@@ -108,6 +108,10 @@ impl Policy for Scripts {
         value
     }
 
+    fn values_goals(&self) -> bool {
+        self.has(Hook::GOAL_VALUE)
+    }
+
     fn decides(&self) -> bool {
         self.has(Hook::DECIDE)
     }

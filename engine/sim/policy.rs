@@ -39,7 +39,7 @@ impl<'a> Viewpoint<'a> {
     }
 
     pub fn intends(&self, goal: GoalId) -> bool {
-        self.mind.agenda.entries().iter().any(|entry| entry.goal() == Some(goal))
+        self.mind.agenda.has_goal(goal)
     }
 
     pub fn is_doing(&self, action: ActionId) -> bool {
@@ -243,6 +243,9 @@ pub trait Policy: Send + Sync {
         prospect: &Prospect,
         scratch: &mut PolicyScratch,
     ) -> Number;
+
+    /// Whether `goal_value` may give anything but the priority.
+    fn values_goals(&self) -> bool;
 
     fn decides(&self) -> bool;
 

@@ -111,7 +111,7 @@ fn classify(around: [Rule; 3], nth: usize, has_arguments: bool) -> (Spaces, Opti
         ([pattern, ..], _) => GOAL | TASK | NORM,
         ([reference, ..], _) if has_arguments => PREDICATE,
         ([reference, ..], _) => LOCAL | WORD | ATTRIBUTE | PREDICATE,
-        ([faces | stands | repeats | partner | shows | speaks, ..], _)
+        ([for_any | faces | stands | repeats | partner | shows | speaks, ..], _)
         | ([grips, ..], 0)
         | ([reaches, ..], 1) => LOCAL,
         _ => 0,

@@ -5,6 +5,7 @@ mod behaviours;
 mod beliefs;
 mod chance;
 mod checking;
+mod choosing;
 mod command_line;
 mod diagnostics;
 mod docs;

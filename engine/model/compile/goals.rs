@@ -138,7 +138,10 @@ impl Checker<'_> {
             GoalClause::Wants(_, Some(time)) | GoalClause::WantsDone(_, Some(time)) => {
                 self.set_deadline(goal, time)
             }
-            GoalClause::Again(duration) => {
+            GoalClause::Again(duration, for_any) => {
+                for name in for_any {
+                    goal.rests_for_any |= self.goal_target(goal, name).map_or(0, |slot| 1 << slot);
+                }
                 let delay = self.delay(duration);
                 self.set_once(&mut goal.again_after, delay, "again after", span)
             }
@@ -161,6 +164,22 @@ impl Checker<'_> {
             // `goal` and `lines_after_venue` read these.
             GoalClause::Seeks { .. } | GoalClause::Wants(..) | GoalClause::WantsDone(..) => {}
         }
+    }
+
+    /// The slot of one of a goal's parameters after the agent.
+    fn goal_target(&mut self, goal: &Goal, name: &Name) -> Option<Slot> {
+        let targets = goal.signature.parameters.get(1..).unwrap_or_default();
+        if let Some(index) = targets.iter().position(|target| target.name == name.text) {
+            return Some(index + 1);
+        }
+        let names: Vec<String> =
+            targets.iter().map(|target| format!("`{}`", target.name)).collect();
+        let hint = match names.is_empty() {
+            true => "leave out `for any`: a goal with one parameter rests as a whole".to_owned(),
+            false => format!("name {}", names.join(" or ")),
+        };
+        let message = format!("`{}` is not a thing that this goal is about", name.text);
+        self.problems.fail(name.span, message, hint)
     }
 
     fn delay(&mut self, duration: &tree::Expr) -> Option<Expr> {

@@ -11,6 +11,12 @@ fn describe(bound: &Bound, version: &Version, note: &Note, who: &str) -> String 
         Bound::Nodes(nodes) => {
             format!("{who} stopped looking for a way to {aim} after {nodes} steps of search.")
         }
+        Bound::Venues(count) => format!(
+            "{who} weighed {aim} at the nearest open venues only, {count} in all; `considers` sets how many."
+        ),
+        Bound::Ageing(points) => {
+            format!("{aim} has gained {points} points by waiting, which is the most that it can.")
+        }
     }
 }
 

@@ -19,6 +19,12 @@ pub struct Mind {
     pub queue: Vec<Entry>,
     /// Goals that may not arise again until some time.
     pub resting: Vec<(GoalId, Time)>,
+    /// The same for goals that a script has dropped. It may still take them on again itself.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub dropped: Vec<(GoalId, Time)>,
+    /// The same for goals with these arguments only. `nothing` stands for any thing.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub resting_for_things: Vec<(GoalId, Vec<Value>, Time)>,
     /// What it has perceived, and when it will react.
     pub inbox: Vec<(Time, Percept)>,
     /// What it has done about each chain of reactions, named by the chain's first happening.
@@ -57,6 +63,8 @@ impl Mind {
             has_news: false,
             queue: Vec::new(),
             resting: Vec::new(),
+            dropped: Vec::new(),
+            resting_for_things: Vec::new(),
             inbox: Vec::new(),
             reactions: Vec::new(),
             rebuffs: Vec::new(),

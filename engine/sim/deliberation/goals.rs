@@ -6,13 +6,10 @@ use super::View;
 use super::deadlines::has_lost_its_reason;
 use super::thinker::{Deliberated, Scratch, Thinker, deliberate};
 use crate::base::{Millis, Time};
-use crate::logic::{Bindings, Evaluator, GO_ON, STOP, Unbound};
+use crate::logic::{Bindings, Evaluator, GO_ON, Unbound};
 use crate::model::*;
 use crate::sim::mind::{Entry, EntryIds, Glimpse, GlimpseLog, LATENESS, Mind};
 use crate::sim::scenario::{Dormancy, SpontaneousGoal};
-
-/// How many of one goal, for different things, an agent takes on at a time.
-const MOST_OF_ONE_GOAL: usize = 4;
 
 pub struct ArisenGoal {
     pub goal: GoalId,
@@ -38,9 +35,9 @@ pub(super) fn is_met(goal: &Goal, beliefs: Evaluator, bindings: &mut Bindings) -
         && goal.wants.iter().all(|want| beliefs.holds(&want.condition, bindings))
 }
 
-fn has_lapsed(entry: &Entry, beliefs: Evaluator) -> bool {
-    let Some(goal) = entry.goal().filter(|_| entry.turn.is_none()) else { return false };
-    let (goal, bindings) = (&beliefs.model[goal], &mut Bindings::from_slice(&entry.args));
+fn has_lapsed(entry: &Entry, &Thinker { mind, beliefs, .. }: &Thinker) -> bool {
+    let Some(id) = entry.goal().filter(|_| entry.turn.is_none()) else { return false };
+    let (goal, bindings) = (&beliefs.model[id], &mut Bindings::from_slice(&entry.args));
     let patience =
         goal.lapses_after.as_ref().and_then(|patience| beliefs.number(patience, bindings));
     let patience = patience.filter(|_| !entry.is_early());
@@ -55,6 +52,9 @@ fn has_lapsed(entry: &Entry, beliefs: Evaluator) -> bool {
                 || is_met(goal, beliefs, bindings)
         }
     };
+    let is_moot = is_moot
+        || (goal.rests_for_any != 0
+            && mind.agenda.rests.again_at(beliefs.model, id, &entry.args, beliefs.now).is_some());
     let is_owed = || entry.execution.as_ref().is_some_and(|plan| plan.is_committed(beliefs.model));
     (is_moot && !entry.is_asked && !is_owed())
         || patience.is_some_and(|patience| beliefs.now - entry.since > patience.thousandths())
@@ -74,7 +74,7 @@ pub fn review_goals<'s>(
     let log = GlimpseLog::default();
     let mut deliberated = deliberate(view, mind, scratch, Some(&log), |thinker, _| {
         let mut review = GoalReview {
-            lapsed: mind.agenda.select(|entry| has_lapsed(entry, thinker.beliefs)),
+            lapsed: mind.agenda.select(|entry| has_lapsed(entry, thinker)),
             arisen: SmallVec::new(),
             dormant: SmallVec::new(),
             dormancy: valid_dormancy(thinker),
@@ -100,11 +100,10 @@ fn review_goal(
     review: &mut GoalReview,
 ) {
     let (agenda, gates) = (&mind.agenda, &view.rules.gates);
-    let mut held = agenda.entries().iter().filter(|entry| entry.goal() == Some(id)).count();
-    if (held > 0 && is_single) || (is_reserved && !beliefs.may_have(mind.agent, id)) {
+    if (is_single && agenda.has_goal(id)) || (is_reserved && !beliefs.may_have(mind.agent, id)) {
         return;
     }
-    if let Some(until) = agenda.rests_until(id, view.now) {
+    if let Some(until) = agenda.rests.of_whole_goal(id, view.now) {
         review.next_review = review.next_review.min(until);
         return;
     }
@@ -136,11 +135,12 @@ fn review_goal(
             for want in &goal.wants {
                 *next = (*next).min(beliefs.next_change(&want.condition, bindings));
             }
-        } else if held < MOST_OF_ONE_GOAL && !agenda.intends(id, &args) {
+        } else if let Some(until) = agenda.rests.again_at(view.model, id, &args, view.now) {
+            *next = (*next).min(until);
+        } else if !agenda.intends(id, &args) {
             review.arisen.push(ArisenGoal { goal: id, args, cause: log.take_latest_source() });
-            held += 1;
         }
-        if held < MOST_OF_ONE_GOAL { GO_ON } else { STOP }
+        GO_ON
     });
 }
 

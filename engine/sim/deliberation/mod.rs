@@ -11,6 +11,8 @@ mod deadlines;
 mod goals;
 mod persisting;
 mod planning;
+mod queues;
+mod ranking;
 mod reacting;
 mod reads;
 mod recording;
@@ -33,6 +35,8 @@ pub use deadlines::{Forecast, Outlook, deadline_of, forecast};
 pub use goals::{ArisenGoal, GoalReview, achievement, foresee_goals, review_goals};
 pub use persisting::{Stop, Vigil, cause_to_stop, keep_vigil, may_have_to_stop};
 pub use planning::{Impasse, Planned, plan};
+pub use queues::will_tie_up;
+pub use ranking::{AGEING, Contender, MOST_AGEING, clear_of, detour, put_in_order};
 pub use reacting::react;
 pub use remainder::as_arguments;
 pub use showing::{ShownDecision, search, show_decision};
@@ -40,4 +44,6 @@ pub use stand_ins::stand_ins;
 pub use thinker::{Deliberated, Scratch};
 pub use timing::walking_time;
 pub use view::View;
-pub use weighing::{DEFAULT_PRIORITY, VenueValue, Weighed, decide, overtakes, weigh};
+pub use weighing::{
+    DEFAULT_PRIORITY, VenueValue, Weighed, Weighing, decide, next_venue_opens, overtakes, weigh,
+};

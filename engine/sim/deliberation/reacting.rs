@@ -49,7 +49,7 @@ fn declared(
     match *follower {
         Follower::Goal(goal) => {
             let holds = |when| beliefs.holds(when, &mut Bindings::from_slice(&args));
-            let is_resting = mind.agenda.rests_until(goal, view.now).is_some();
+            let is_resting = mind.agenda.rests.of_whole_goal(goal, view.now).is_some();
             let arises = !is_resting && model[goal].when.as_ref().is_none_or(holds);
             arises.then_some(Intent::Pursue(goal, args))
         }

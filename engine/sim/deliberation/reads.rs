@@ -31,7 +31,7 @@ pub enum Read {
     Referrers(AttributeId, EntityId),
     /// Which kinds of things hold others.
     HolderKinds,
-    /// Who else pursues this goal at this venue.
+    /// Who else pursues this goal at this venue, uses it, or waits there.
     Reservations(GoalId, EntityId),
     /// What running actions have set aside of this thing.
     Claims(EntityId),
@@ -94,6 +94,11 @@ impl ReadLog {
             make_room(&mut reads);
         }
         reads.push(read);
+    }
+
+    /// Whether anything but the agent's own attributes has been read that passes a test.
+    pub fn has_read(&self, is_wanted: impl Fn(Read) -> bool) -> bool {
+        self.others.borrow().iter().any(|&read| is_wanted(read))
     }
 
     pub fn finish(self) -> Reads {

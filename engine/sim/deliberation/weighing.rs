@@ -3,21 +3,25 @@
 use smallvec::SmallVec;
 
 use super::View;
+use super::queues::{cost_of_waiting, people_ahead};
 use super::reads::Read;
 use super::thinker::{Deliberated, Scratch, Thinker, deliberate};
 use super::timing::{Opening, opening};
-use crate::base::{DAY, MINUTE, Millis, Number, Time};
+use crate::base::{DAY, Hours, MINUTE, Millis, Number, Time};
 use crate::logic::{Bindings, GO_ON, STOP, Source};
 use crate::model::*;
-use crate::sim::mind::{Entry, Execution, Mind};
+use crate::sim::mind::{Entry, Execution, Glimpse, GlimpseLog, Mind};
 use crate::sim::policy::{Intent, PolicyScratch, Prospect, Remark};
 
 pub const DEFAULT_PRIORITY: Number = Number::whole(50);
 /// A venue that others have claimed is looked at again after this long.
 const CLAIM_CHECK: Millis = 5 * MINUTE;
-/// How many venues are weighed for one goal, and how many are looked at to find them.
+/// How many venues are weighed for a goal, unless the rest could be worth more.
 const SHORTLIST: usize = 4;
-const VENUES_TO_LOOK_AT: usize = 256;
+/// A script that finds this many venues worthless, with no look at any, is taken to mean them all.
+const ALL_ALIKE: usize = 256;
+/// After passing over this many venues, it is worth asking whether any is open at all.
+const FRUITLESS_LOOKS: usize = 8;
 
 /// An entry's best venue and what it is worth there.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -34,6 +38,10 @@ pub struct Weighing {
     pub best: Result<Weighed, Time>,
     /// Empty unless it was to be explained.
     pub values: Vec<VenueValue>,
+    /// How many venues were weighed, if farther ones were left out.
+    pub nearest_only: Option<usize>,
+    /// What the agent looked at, a change to which could change the worth.
+    pub glimpses: Vec<Glimpse>,
 }
 
 /// What a goal came to at one venue.
@@ -54,7 +62,28 @@ pub struct Decision {
     pub remarks: Vec<Remark>,
 }
 
-type Venues = SmallVec<[Option<EntityId>; SHORTLIST]>;
+/// The nearest venues that are open to an entry.
+struct Shortlist {
+    /// Each with how far off it seems, in millimetres. A goal that seeks none has one `None`.
+    venues: SmallVec<[(Option<EntityId>, i64); SHORTLIST]>,
+    /// When the first of those that were passed over may be free.
+    opens: Time,
+    /// There are more.
+    is_cut: bool,
+}
+
+impl Shortlist {
+    fn only(venue: Option<EntityId>) -> Self {
+        Self { venues: smallvec::smallvec![(venue, 0)], opens: Time::NEVER, is_cut: false }
+    }
+}
+
+/// The best of a shortlist.
+struct Choice {
+    weighed: Weighed,
+    /// Others are ahead of the agent at each of the venues that are worth the most.
+    must_wait: bool,
+}
 
 pub fn weigh<'s>(
     view: &View,
@@ -63,53 +92,126 @@ pub fn weigh<'s>(
     is_explained: bool,
     scratch: &'s mut Scratch,
 ) -> Deliberated<'s, Weighing> {
-    deliberate(view, mind, scratch, None, |thinker, scripts| {
-        let mut values = Vec::new();
-        let best = match entry.goal() {
-            Some(goal) => {
-                let (venues, opens) = venues_for(thinker, entry, goal);
-                let explained = is_explained.then_some(&mut values);
-                best_of(thinker, entry, goal, &venues, explained, scripts).ok_or(opens)
-            }
-            None => {
-                let agreed = entry.assignment().and_then(|assignment| assignment.value);
-                let weighed =
-                    |value| Weighed { venue: None, value, priority: value, weight: Number::ONE };
-                agreed.map(weighed).ok_or(Time::NEVER)
-            }
-        };
-        Weighing { best, values }
-    })
+    let log = GlimpseLog::default();
+    let mut deliberated = deliberate(view, mind, scratch, Some(&log), |thinker, scripts| {
+        weigh_entry(thinker, entry, is_explained, scripts)
+    });
+    deliberated.result.glimpses = log.into_glimpses();
+    deliberated
 }
 
-/// The venues worth weighing, and when the first of those that were passed over may be free.
-fn venues_for(thinker: &Thinker, entry: &Entry, id: GoalId) -> (Venues, Time) {
+/// Leaves the glimpses to whoever keeps the thinker's log.
+pub(super) fn weigh_entry(
+    thinker: &Thinker,
+    entry: &Entry,
+    is_explained: bool,
+    scripts: &mut PolicyScratch,
+) -> Weighing {
+    thinker.beliefs.count_looks(1);
+    let finished =
+        |best, values, nearest_only| Weighing { best, values, nearest_only, glimpses: Vec::new() };
+    let Some(id) = entry.goal() else {
+        let agreed = entry.assignment().and_then(|assignment| assignment.value);
+        let weighed = |value| Weighed { venue: None, value, priority: value, weight: Number::ONE };
+        return finished(agreed.map(weighed).ok_or(Time::NEVER), Vec::new(), None);
+    };
+    let goal = &thinker.view.model[id];
+    let usual = if priority_turns_on_venue(goal) { usize::MAX } else { SHORTLIST };
+    let (mut wanted, mut best_of_fewer) = (goal.considers.unwrap_or(usual), Number::MIN);
+    loop {
+        let (shortlist, mut values) = (venues_for(thinker, entry, id, wanted), Vec::new());
+        let explained = is_explained.then_some(&mut values);
+        let Some(choice) = best_of(thinker, entry, id, &shortlist, explained, scripts) else {
+            return finished(Err(shortlist.opens), values, None);
+        };
+        if !(shortlist.is_cut && may_be_bettered(thinker, goal, &choice, wanted, best_of_fewer)) {
+            return finished(Ok(choice.weighed), values, shortlist.is_cut.then_some(wanted));
+        }
+        (wanted, best_of_fewer) = (wanted.saturating_mul(4), choice.weighed.value);
+    }
+}
+
+/// Whether a goal's priority reads more of its venue than how far it is.
+fn priority_turns_on_venue(goal: &Goal) -> bool {
+    fn reads(expr: &Expr, slot: Slot) -> bool {
+        expr.slot() == Some(slot)
+            || (expr.mentions(slot)
+                && expr.op != Op::Distance
+                && expr.args.iter().any(|arg| reads(arg, slot)))
+    }
+    let slot = goal.signature.parameters.len();
+    goal.seeks.is_some() && goal.priority.as_ref().is_some_and(|priority| reads(priority, slot))
+}
+
+/// Whether a farther venue could beat the best of the nearest `count`. `best_of_fewer` is what the
+/// last, shorter list came to.
+fn may_be_bettered(
+    thinker: &Thinker,
+    goal: &Goal,
+    &Choice { weighed, must_wait }: &Choice,
+    count: usize,
+    best_of_fewer: Number,
+) -> bool {
+    let (view, is_scripted) = (thinker.view, thinker.view.policy.values_goals());
+    let is_quality = |read| {
+        matches!(read, Read::Attribute(thing, attribute) if Some(thing) == weighed.venue
+            && attribute != view.model.core.holder
+            && !view.model[attribute].is_layer)
+    };
+    let has_qualities = || is_scripted && thinker.reads.has_read(is_quality);
+    if weighed.value > Number::ZERO {
+        return must_wait || (goal.considers.is_none() && has_qualities());
+    }
+    let is_scripts_doing = is_scripted && weighed.priority > Number::ZERO;
+    let is_hopeful = count < ALL_ALIKE || weighed.value > best_of_fewer;
+    weighed.weight != Number::ZERO
+        && (priority_turns_on_venue(goal) || has_qualities() || (is_scripts_doing && is_hopeful))
+}
+
+fn venues_for(thinker: &Thinker, entry: &Entry, id: GoalId, count: usize) -> Shortlist {
+    let is_settled = |execution: &&Execution| {
+        entry.turn.is_some()
+            || execution.asking.is_some()
+            || execution.has_progress(thinker.view.model)
+    };
+    if thinker.view.model[id].seeks.is_none() {
+        return Shortlist::only(None);
+    }
+    match entry.execution.as_deref().filter(is_settled) {
+        Some(execution) => Shortlist::only(execution.given.last().and_then(|venue| venue.entity())),
+        None => nearest_venues(thinker, entry, id, count),
+    }
+}
+
+fn nearest_venues(thinker: &Thinker, entry: &Entry, id: GoalId, count: usize) -> Shortlist {
     let (view @ &View { model, now, .. }, agent) = (thinker.view, entry.id.agent);
     let goal = &model[id];
     let Some((affordance, wanted)) = goal.seeks.zip(goal.given().last()) else {
-        return (Venues::from_slice(&[None]), Time::NEVER);
+        return Shortlist::only(None);
     };
-    let is_settled = |execution: &&Execution| {
-        entry.turn.is_some() || execution.asking.is_some() || execution.has_progress(model)
-    };
-    if let Some(execution) = entry.execution.as_deref().filter(is_settled) {
-        return (execution.given.last().iter().map(|venue| venue.entity()).collect(), Time::NEVER);
-    }
     let is_taken = |venue: EntityId| {
         goal.claimed_by.is_some_and(|most| {
             thinker.reads.note(Read::Reservations(id, venue));
             view.reservations.others(view.minds, id, venue.into(), entry.id) >= most
         })
     };
-    let shunned_until = |venue| {
-        let mut shunned = entry.shunned.iter().copied();
-        shunned.find_map(|(other, until)| (other == venue && until > now).then_some(until))
-    };
     let signs = thinker.truth.seen_by(agent);
-    let mut shortlist: SmallVec<[(i64, EntityId); SHORTLIST]> = SmallVec::new();
+    let all_shut_until = || {
+        let mut timetable = signs.facts.timetable(affordance)?;
+        timetable.retain(|(venue, _)| model.is_a(venue.kind(), wanted.kind));
+        let next_opening =
+            |&(_, hours): &(_, Hours)| (!hours.contain(now)).then(|| hours.next_change(now));
+        timetable.iter().map(next_opening).min()?
+    };
+    let distance = |venue| signs.distance(agent, venue).unwrap_or_default().thousandths();
+    let mut open: SmallVec<[(i64, EntityId); SHORTLIST]> = SmallVec::new();
     let (mut opens, mut looks) = (Time::NEVER, 0);
     let mut consider = |venue, _: &mut Bindings| {
-        if let Some(until) = shunned_until(venue) {
+        // Those that are just as near as the last have as good a claim to its place.
+        if open.get(count - 1).is_some_and(|&(farthest, _)| distance(venue) > farthest) {
+            return STOP;
+        }
+        if let Some(until) = entry.shuns_until(venue, now) {
             opens = opens.min(until);
         } else if is_taken(venue) {
             opens = opens.min(now + CLAIM_CHECK);
@@ -118,32 +220,59 @@ fn venues_for(thinker: &Thinker, entry: &Entry, id: GoalId) -> (Venues, Time) {
         {
             opens = opens.min(time);
         } else {
-            let metres = signs.distance(agent, venue).unwrap_or_default();
-            shortlist.push((metres.thousandths() * view.taste(agent, venue), venue));
+            open.push((distance(venue), venue));
         }
         looks += 1;
-        let wants_more = shortlist.len() < goal.considers.unwrap_or(SHORTLIST);
-        if wants_more && looks < VENUES_TO_LOOK_AT { GO_ON } else { STOP }
+        if looks == FRUITLESS_LOOKS
+            && open.is_empty()
+            && entry.deadline.is_none()
+            && let Some(until) = all_shut_until()
+        {
+            opens = opens.min(until);
+            return STOP;
+        }
+        GO_ON
     };
     let source = Source::Venues(affordance);
-    let _ = signs.each_candidate(source, 0, wanted.kind, &mut Bindings::new(), &mut consider);
-    shortlist.sort_unstable();
-    (shortlist.iter().map(|&(_, venue)| Some(venue)).collect(), opens)
+    let flow = signs.each_candidate(source, 0, wanted.kind, &mut Bindings::new(), &mut consider);
+    let is_cut = flow.is_break() || open.len() > count;
+    if open.len() > count {
+        open.sort_by_cached_key(|&(distance, venue)| (distance, view.tie_break(agent, venue)));
+        open.truncate(count);
+    }
+    let seeming = |(distance, venue)| (Some(venue), distance * view.taste(agent, venue) / 100);
+    Shortlist { venues: open.into_iter().map(seeming).collect(), opens, is_cut }
 }
 
-/// The first of the venues at which a goal is worth the most.
+/// When an entry could next try a venue that has not let it down: now, if one is open.
+pub fn next_venue_opens<'s>(
+    view: &View,
+    mind: &Mind,
+    entry: &Entry,
+    scratch: &'s mut Scratch,
+) -> Deliberated<'s, Time> {
+    deliberate(view, mind, scratch, None, |thinker, _| {
+        let is_bound = entry.execution.as_ref().is_some_and(|plan| plan.has_progress(view.model));
+        let Some(goal) = entry.goal().filter(|_| !is_bound) else { return Time::NEVER };
+        let shortlist = nearest_venues(thinker, entry, goal, 1);
+        if shortlist.venues.is_empty() { shortlist.opens } else { view.now }
+    })
+}
+
+/// The venue at which a goal is worth the most, and of several, the one that is least trouble.
 fn best_of(
     thinker: &Thinker,
     entry: &Entry,
     goal: GoalId,
-    venues: &[Option<EntityId>],
+    shortlist: &Shortlist,
     mut explained: Option<&mut Vec<VenueValue>>,
     scripts: &mut PolicyScratch,
-) -> Option<Weighed> {
+) -> Option<Choice> {
     let (&Thinker { view, beliefs, .. }, viewpoint) = (thinker, thinker.viewpoint());
-    let (weight, mut best) = (beliefs.weight(entry.id.agent, goal), None::<Weighed>);
+    let weight = beliefs.weight(entry.id.agent, goal);
+    let mut best: SmallVec<[(Weighed, i64); SHORTLIST]> = SmallVec::new();
     scripts.keep_remarks(explained.is_some());
-    for &venue in venues {
+    for &(venue, distance) in &shortlist.venues {
         let bindings = &mut entry.args.iter().copied().chain(venue.map(Value::from)).collect();
         let stated = match &view.model[goal].priority {
             Some(priority) => beliefs.number(priority, bindings).unwrap_or_default(),
@@ -157,13 +286,51 @@ fn best_of(
             let remarks = scripts.take_remarks();
             values.push(VenueValue { venue, priority: stated, value, remarks });
         }
-        if best.is_none_or(|best| value > best.value) {
-            let value = if weight == Number::ZERO { weight } else { value };
-            best = Some(Weighed { venue, value, priority, weight });
+        let value = if weight == Number::ZERO { weight } else { value };
+        if best.first().is_some_and(|(best, _)| value > best.value) {
+            best.clear();
+        }
+        if best.first().is_none_or(|(best, _)| value == best.value) {
+            best.push((Weighed { venue, value, priority, weight }, distance));
         }
     }
     scripts.keep_remarks(false);
-    best
+    let choice = least_trouble(thinker, (entry, goal), &mut best)?;
+    if let Some(values) = explained {
+        // Of equal ones, the first is told as the one that was chosen.
+        values.sort_by_key(|value| value.venue != choice.weighed.venue);
+    }
+    Some(choice)
+}
+
+/// Of equal venues, each with its distance, the one with the least walking and waiting.
+fn least_trouble(
+    &Thinker { view, reads, .. }: &Thinker,
+    (entry, goal): (&Entry, GoalId),
+    equals: &mut [(Weighed, i64)],
+) -> Option<Choice> {
+    if let [(weighed, _)] = *equals {
+        return Some(Choice { weighed, must_wait: false });
+    }
+    let lot = |weighed: &Weighed| weighed.venue.map(|venue| view.tie_break(entry.id.agent, venue));
+    equals.sort_unstable_by(|a, b| a.1.cmp(&b.1).then_with(|| lot(&a.0).cmp(&lot(&b.0))));
+    let (mut best, mut must_wait) = (None::<(Weighed, i64)>, true);
+    for &(weighed, distance) in &*equals {
+        if best.is_some_and(|(_, least)| distance >= least) {
+            must_wait = false;
+            break;
+        }
+        let ahead = weighed.venue.map_or(0, |venue| {
+            reads.note(Read::Reservations(goal, venue));
+            people_ahead(view, (entry, goal), venue, true)
+        });
+        let effort = distance + cost_of_waiting(ahead);
+        must_wait &= ahead > 0;
+        if best.is_none_or(|(_, least)| effort < least) {
+            best = Some((weighed, effort));
+        }
+    }
+    best.map(|(weighed, _)| Choice { weighed, must_wait })
 }
 
 /// Asks the policy whether to act now on the goal that has come out on top.

@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 
 use smallvec::SmallVec;
 
-use super::{Activity, Entry, EntryId, Purpose, Turn};
+use super::{Activity, Entry, EntryId, Purpose, Rests, Turn};
 use crate::base::{MINUTE, Millis, Number, Time};
 use crate::model::*;
 use crate::save;
@@ -38,8 +38,7 @@ pub struct Agenda {
     /// Oldest first.
     entries: Vec<Entry>,
     last_serial: u32,
-    /// Goals that may not arise again before some time.
-    resting: SmallVec<[(GoalId, Time); 2]>,
+    pub rests: Rests,
     rebuffs: Vec<Rebuff>,
     dormancy: Dormancy,
     rounds: Rounds,
@@ -53,7 +52,7 @@ impl Agenda {
             agent,
             entries: Vec::new(),
             last_serial: 0,
-            resting: SmallVec::new(),
+            rests: Rests::default(),
             rebuffs: Vec::new(),
             dormancy: Dormancy::default(),
             rounds: Rounds { at: Time::NEVER, count: 0 },
@@ -87,6 +86,10 @@ impl Agenda {
     /// Of the entries that have their turn, the one that comes first.
     pub fn leader(&self) -> Option<&Entry> {
         self.entries.iter().filter(|entry| entry.turn.is_some()).max_by_key(|entry| entry.turn)
+    }
+
+    pub fn has_goal(&self, goal: GoalId) -> bool {
+        self.entries.iter().any(|entry| entry.goal() == Some(goal))
     }
 
     pub fn intends(&self, goal: GoalId, args: &[Value]) -> bool {
@@ -134,7 +137,7 @@ impl Agenda {
 
     pub(super) fn shrink(&mut self) {
         self.entries.shrink_to(self.entries.len() + 1);
-        self.resting.shrink_to_fit();
+        self.rests.shrink();
         self.rebuffs.shrink_to_fit();
     }
 
@@ -169,19 +172,6 @@ impl Agenda {
         for execution in self.entries.iter_mut().flat_map(|entry| &mut entry.execution) {
             execution.is_fresh = false;
         }
-    }
-
-    pub fn rest(&mut self, goal: GoalId, until: Time) {
-        self.resting.push((goal, until));
-    }
-
-    pub fn rests_until(&self, goal: GoalId, now: Time) -> Option<Time> {
-        let mut rests = self.resting.iter().copied();
-        rests.find_map(|(resting, until)| (resting == goal && until > now).then_some(until))
-    }
-
-    pub fn forget_past_rests(&mut self, now: Time) {
-        self.resting.retain(|(_, until)| *until > now);
     }
 
     pub fn rebuff(&mut self, action: ActionId, other: EntityId, now: Time) {
@@ -226,25 +216,18 @@ impl Agenda {
 
     /// Brings it into the cache, but not its entries.
     pub fn prefetch(&self) {
-        std::hint::black_box((self.entries.len(), self.resting.len(), self.rounds, self.dormancy));
+        std::hint::black_box((self.entries.len(), self.rounds, self.dormancy));
+        self.rests.prefetch();
     }
 }
 
 impl Agenda {
     pub(super) fn capture_into(&self, saved: &mut save::Mind) {
-        let Self {
-            agent: _,
-            entries,
-            last_serial,
-            resting,
-            rebuffs,
-            dormancy: _,
-            rounds,
-            is_played,
-        } = self;
+        let Self { agent: _, entries, last_serial, rests, rebuffs, dormancy: _, rounds, is_played } =
+            self;
         let rebuff = |&Rebuff { action, other, until }: &Rebuff| (action, other, until).capture();
         saved.queue = entries.capture();
-        saved.resting = resting.capture();
+        rests.capture_into(saved);
         saved.rebuffs = rebuffs.iter().map(rebuff).collect();
         saved.rounds = (rounds.at, rounds.count).capture();
         (saved.last_serial, saved.is_played) = (*last_serial, *is_played);
@@ -271,9 +254,7 @@ impl Agenda {
             agent,
             entries,
             last_serial: saved.last_serial,
-            resting: restore_all(&saved.resting, |&(goal, until)| {
-                Some((by.goal(goal)?, Time(until)))
-            }),
+            rests: Rests::restore(saved, by),
             rebuffs: restore_all(&saved.rebuffs, |&(action, other, until)| {
                 Some(Rebuff {
                     action: by.action(action)?,

@@ -12,9 +12,8 @@ use crate::planner::{Aim, Step};
 /// After a failure an agent leaves a goal alone for this long, doubling up to the limit.
 const FIRST_PAUSE: Millis = 15 * MINUTE;
 const MOST_DOUBLINGS: u8 = 3;
-/// An entry that this many venues have let down pauses before it tries another.
-const VENUES_TRIED_AT_ONCE: usize = 3;
-/// How much longer than its goal a venue that keeps failing is left alone.
+/// How much longer than its goal a venue that keeps failing is left alone, and for how long a
+/// target that was found taken is believed to be so.
 const SHUNNING: Millis = 30 * MINUTE;
 
 /// Names an entry. Like any id it may be stale, since another's turn can end an entry.
@@ -84,7 +83,8 @@ pub struct Entry {
     pub cannot_fill: bool,
     /// The need that it last gave as its reason, so as not to give the same one all day.
     pub complaint: Option<Span>,
-    /// Venues that let it down, and until when it leaves each alone.
+    /// Venues that let it down and targets that it found taken, each with until when it leaves
+    /// that alone. Sorted.
     pub shunned: Vec<(EntityId, Time)>,
     /// The sights that its plan, or its lack of one, rests on.
     pub awaited_sights: Vec<Glimpse>,
@@ -252,10 +252,10 @@ impl Entry {
             || self.steps_to_come().iter().any(|step| step.args.contains(&thing.into()))
     }
 
-    /// Whether it is under way for a venue, or only paused.
-    pub fn is_using(&self, venue: Value) -> bool {
+    /// Whether it is under way for a venue or a target, or only paused.
+    pub fn is_using(&self, thing: Value) -> bool {
         self.turn.or(self.paused).is_some()
-            && self.execution.as_ref().is_some_and(|plan| plan.given.last() == Some(&venue))
+            && self.execution.as_ref().is_some_and(|plan| plan.given[1..].contains(&thing))
     }
 
     /// Whether its steps raise or lower an amount, and nothing in it depends on how much there is.
@@ -278,7 +278,7 @@ impl Entry {
     /// After news. If it is stuck it is tried again at `time`, and it may fill a gap again.
     pub fn reconsider(&mut self, time: Time) {
         if self.is_stuck {
-            self.not_before = time;
+            self.not_before = self.not_before.min(time);
         }
         self.deadline.iter_mut().for_each(|deadline| deadline.look_again_by(time));
         self.forget_tentative_plan();
@@ -311,20 +311,44 @@ impl Entry {
         self.back_off(now);
         (self.is_stuck, self.paused) = (true, None);
         if let Some(venue) = venue {
-            // It is this venue that has failed. Another may do, and is tried at once.
-            self.shunned.retain(|&(_, until)| until > now);
-            self.shunned.push((venue, self.not_before.max(now + HOUR).min(clears)));
-            if self.shunned.len() < VENUES_TRIED_AT_ONCE {
-                self.not_before = now + 1;
-            }
+            self.shun(venue, self.not_before.max(now + HOUR).min(clears).max(now + 1), now);
         }
         self.not_before = self.not_before.min(clears);
+    }
+
+    /// The fault lay with a venue, and another is left, which it tries at `time`.
+    pub fn move_on(&mut self, time: Time) {
+        (self.not_before, self.failures) = (time, self.failures.saturating_sub(1));
+    }
+
+    /// Gives up its turn for another target, since others are ahead of it at these.
+    pub fn stand_aside(&mut self, model: &Model, taken: &[EntityId], now: Time) {
+        taken.iter().for_each(|&target| self.shun(target, now + SHUNNING, now));
+        self.lose_turn(model);
+    }
+
+    fn shun(&mut self, thing: EntityId, until: Time, now: Time) {
+        self.shunned.retain(|&(other, until)| other != thing && until > now);
+        let position = self.shunned.partition_point(|&(other, _)| other < thing);
+        self.shunned.insert(position, (thing, until));
+    }
+
+    pub fn shuns_until(&self, thing: EntityId, now: Time) -> Option<Time> {
+        let position = self.shunned.binary_search_by_key(&thing, |&(other, _)| other).ok()?;
+        Some(self.shunned[position].1).filter(|&until| until > now)
+    }
+
+    /// The things that its goal is about, besides the agent.
+    pub fn targets(&self) -> impl Iterator<Item = EntityId> {
+        self.args[1..].iter().filter_map(|arg| arg.entity())
     }
 
     /// Waits a while, as its plan has gone wrong too often.
     pub fn shelve(&mut self, venue: Option<EntityId>, now: Time) {
         self.back_off(now);
-        self.shunned.extend(venue.map(|venue| (venue, self.not_before + SHUNNING)));
+        if let Some(venue) = venue {
+            self.shun(venue, self.not_before + SHUNNING, now);
+        }
     }
 
     fn back_off(&mut self, now: Time) {

@@ -9,6 +9,7 @@ mod entry;
 mod execution;
 mod memory;
 mod obligations;
+mod rests;
 mod saving;
 
 pub use activity::{Activity, ActivityState, Chase, Claim, Claimed};
@@ -20,6 +21,7 @@ pub use entry::{Assignment, Entry, EntryId, Purpose, RequestId, Turn};
 pub use execution::Execution;
 pub use memory::{About, Belief, Knowledge, Memory, Origin};
 pub use obligations::{Debt, Obligations};
+pub use rests::Rests;
 
 use crate::base::Time;
 use crate::model::EntityId;

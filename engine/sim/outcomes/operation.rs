@@ -195,6 +195,7 @@ pub struct Repair {
 /// An entry for which no plan was found.
 pub struct Stuck {
     pub entry: EntryId,
+    /// The venue, if the fault may lie with it.
     pub venue: Option<EntityId>,
     pub impasse: Impasse,
     /// What the agent looked at, a change to which is worth another try.

@@ -2,6 +2,7 @@
 
 use super::operation::Stuck;
 use crate::model::*;
+use crate::planner::{Failure, UnmetNeed};
 use crate::sim::deliberation::{self, Planned};
 use crate::sim::mind::{EntryId, Execution};
 use crate::sim::parts::{Reason, RecordKind};
@@ -53,7 +54,19 @@ pub fn plan_entry(
     if let Some(fault) = obstacles.find_map(|obstacle| obstacle.fault) {
         town.report(fault);
     }
+    let venue = venue.filter(|_| !failure.is_some_and(|failure| lies_with(id.agent, &failure)));
     Some(Err(Box::new(Stuck { entry: id, venue, impasse, glimpses, reported_need: None })))
+}
+
+/// Whether every line of search began at a need about nothing but the agent, so that no other
+/// venue would do better.
+fn lies_with(agent: EntityId, failure: &Failure) -> bool {
+    let is_personal = |unmet: &UnmetNeed| {
+        let mut values = unmet.bindings.iter().enumerate();
+        values.all(|(slot, &value)| value == agent.into() || !unmet.need.condition.mentions(slot))
+    };
+    let mut first_needs = failure.obstacles.iter().map(|obstacle| obstacle.chain.first());
+    !failure.obstacles.is_empty() && first_needs.all(|first| first.is_some_and(is_personal))
 }
 
 #[cold]

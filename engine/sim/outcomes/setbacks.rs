@@ -3,8 +3,9 @@
 use super::operation::{Operation, Pending, Repair, Setback, Stuck};
 use super::planning::{complain, plan_entry};
 use super::releasing::release;
-use crate::base::Span;
+use crate::base::{Span, Time};
 use crate::model::*;
+use crate::sim::deliberation::next_venue_opens;
 use crate::sim::mind::{EntryId, Purpose, RequestId, Urgency};
 use crate::sim::parts::{RecordKind, SetbackCause};
 use crate::sim::town::Town;
@@ -125,7 +126,11 @@ pub fn shelve(town: &mut Town, id: EntryId, venue: Option<EntityId>, pending: &m
         return pending.then(Operation::Refuse { entry: id, reason: None });
     };
     entry.shelve(venue, town.now);
-    if entry.note_complaint(town.model[goal].signature.span) {
+    // Not in this very millisecond, in which the next venue might fail just as quickly.
+    if !(venue.is_some() && move_on(town, id, town.now + 1))
+        && let Some(entry) = town.minds.entry_mut(id)
+        && entry.note_complaint(town.model[goal].signature.span)
+    {
         complain(town, id, goal, None);
     }
     lose_turn(town, id);
@@ -138,13 +143,26 @@ pub fn get_stuck(town: &mut Town, stuck: Stuck, pending: &mut Pending) {
         return pending.then(Operation::Refuse { entry: id, reason: impasse.reason });
     };
     entry.get_stuck(venue, impasse.clears, town.now);
-    let need = impasse.reason.as_ref().map_or(Span::default(), |reason| reason.need.span);
-    let is_new = entry.note_complaint(need);
     town.senses().watch(id.agent, &glimpses, Urgency::RetryStuckGoals);
     town.senses().await_sights(id, &glimpses);
-    if is_new {
+    let need = impasse.reason.as_ref().map_or(Span::default(), |reason| reason.need.span);
+    if !(venue.is_some() && move_on(town, id, town.now))
+        && town.minds.entry_mut(id).is_some_and(|entry| entry.note_complaint(need))
+    {
         complain(town, id, goal, impasse.reason.filter(|_| Some(need) != reported_need));
     }
+}
+
+/// A venue has let an entry down. If another is open, the entry tries that at `time`, and this
+/// gives true. If not, it waits no longer than for one to open.
+fn move_on(town: &mut Town, id: EntryId, time: Time) -> bool {
+    let opens = town.deliberate_on(id, next_venue_opens).unwrap_or(Time::NEVER);
+    let Some(entry) = town.minds.entry_mut(id) else { return false };
+    match opens <= town.now {
+        true => entry.move_on(time),
+        false => entry.not_before = entry.not_before.min(opens),
+    }
+    opens <= town.now
 }
 
 pub fn lose_turn(town: &mut Town, id: EntryId) {

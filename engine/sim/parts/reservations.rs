@@ -1,4 +1,5 @@
-//! Who has taken a venue, for goals that only so many may pursue at one.
+//! Who has taken a venue or a target: for goals that only so many may pursue at one, and for plans
+//! that would keep others waiting for it.
 
 use rustc_hash::FxHashMap;
 
@@ -7,6 +8,9 @@ use crate::model::{GoalId, Value};
 use crate::save;
 use crate::sim::mind::EntryId;
 use crate::sim::saving::{Capture, Translation, by_key, restore_all};
+
+/// Nobody tells one queue from another once both are this long.
+const LONG_QUEUE: usize = 16;
 
 /// An entry stays listed after it has stopped, until the next takes the venue.
 #[derive(Default)]
@@ -23,10 +27,28 @@ impl Reservations {
         takers.push(entry);
     }
 
+    /// The same where any number may pursue the goal. Only the latest are kept.
+    pub fn join_queue(&mut self, minds: &Minds, goal: GoalId, thing: Value, entry: EntryId) {
+        self.reserve(minds, goal, thing, entry);
+        if let Some(takers) = self.0.get_mut(&(goal, thing)) {
+            takers.drain(..takers.len().saturating_sub(LONG_QUEUE));
+        }
+    }
+
+    /// The entries that pursue the goal at a venue or a target.
+    pub fn takers(
+        &self,
+        minds: &Minds,
+        goal: GoalId,
+        thing: Value,
+    ) -> impl Iterator<Item = EntryId> {
+        let takers = self.0.get(&(goal, thing)).into_iter().flatten().copied();
+        takers.filter(move |&taker| is_using(minds, taker, thing))
+    }
+
     /// How many entries besides this one pursue the goal at the venue.
     pub fn others(&self, minds: &Minds, goal: GoalId, venue: Value, entry: EntryId) -> usize {
-        let takers = self.0.get(&(goal, venue)).into_iter().flatten();
-        takers.filter(|&&other| other != entry && is_using(minds, other, venue)).count()
+        self.takers(minds, goal, venue).filter(|&other| other != entry).count()
     }
 }
 

@@ -118,6 +118,10 @@ pub enum Thought {
 pub enum Bound {
     /// The search for a plan was given up after this many nodes.
     Nodes(usize),
+    /// A goal was weighed at this many venues, and not at those farther off.
+    Venues(usize),
+    /// An entry has gained this many points by waiting, and gains no more.
+    Ageing(i64),
 }
 
 /// Another entry of the same queue.

@@ -55,14 +55,18 @@ impl<'a> Tracer<'a> {
         for (index, goal) in model.goals.iter().enumerate() {
             let id = GoalId::new(index);
             if !model.is_a(agent.kind(), goal.signature.parameters[0].kind)
-                || mind.agenda.entries().iter().any(|entry| entry.goal() == Some(id))
+                || mind.agenda.has_goal(id)
             {
                 continue;
             }
-            let thought = match mind.agenda.rests_until(id, now) {
+            let rests = &mind.agenda.rests;
+            let thought = match rests.of_whole_goal(id, now) {
                 Some(until) => Thought::Resting(until),
                 None => match self.unmet_conditions(mind, goal) {
-                    unmet if unmet.is_empty() => continue,
+                    unmet if unmet.is_empty() => match rests.first_for_things(id, now) {
+                        Some(until) => Thought::Resting(until),
+                        None => continue,
+                    },
                     unmet => Thought::Dormant(unmet),
                 },
             };

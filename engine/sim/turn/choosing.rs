@@ -6,82 +6,164 @@ use smallvec::SmallVec;
 
 use super::goals::SECOND_THOUGHTS;
 use super::reacting::act_on;
-use crate::base::{MINUTE, Millis, Number, Time};
+use crate::base::{Number, Time};
 use crate::logic::Bindings;
 use crate::model::*;
 use crate::sim::acting::{Progress, recheck};
-use crate::sim::deliberation::{self, FreeCapacity, Weighed, parts_for_next_action};
+use crate::sim::deliberation::{
+    self, AGEING, Contender, FreeCapacity, MOST_AGEING, Weighed, Weighing, clear_of,
+    parts_for_next_action, put_in_order, will_tie_up,
+};
 use crate::sim::mind::{Entry, EntryId, Glimpse, Turn, Urgency};
 use crate::sim::outcomes::{Operation, complain, perform, plan_entry};
 use crate::sim::parts::{Reason, RecordKind};
 use crate::sim::policy::Intent;
 use crate::sim::town::Town;
-use crate::sim::tracing::Thought;
+use crate::sim::tracing::{Bound, Thought};
 
-/// A waiting entry gains a point in this time, up to a limit. That decides between waiting
-/// entries, and never interrupts a running one.
-const AGEING: Millis = 10 * MINUTE;
-const MOST_AGEING: i64 = 20;
+type Ranked = SmallVec<[Contender; 4]>;
 
+/// What an entry must be worth more than, to take the lead.
 #[derive(Clone, Copy)]
-struct Contender {
-    id: EntryId,
-    weighed: Weighed,
-    /// Its value, with what it has gained by waiting.
-    aged: Number,
+struct Bar {
+    for_others: Number,
+    /// The leader's goal, if it has targets, and what another of those must beat.
+    for_siblings: Option<(GoalId, Number)>,
+}
+
+impl Bar {
+    fn new(town: &Town, leader: &Entry, turn: Turn, afresh: Number) -> Self {
+        let goal = leader.goal().filter(|&goal| town.model[goal].has_targets());
+        let worth = leader.worth.min(turn.value).max(afresh);
+        let for_siblings = goal.map(|goal| (goal, clear_of(worth)));
+        Self { for_others: turn.value.max(afresh), for_siblings }
+    }
+
+    fn for_entry(self, town: &Town, id: EntryId) -> Number {
+        let is_sibling = |&(goal, _): &_| town.minds.entry(id).and_then(Entry::goal) == Some(goal);
+        self.for_siblings.filter(is_sibling).map_or(self.for_others, |(_, bar)| bar)
+    }
+
+    fn is_cleared_by(self, town: &Town, contender: &Contender) -> bool {
+        contender.weighed.value > self.for_entry(town, contender.id)
+    }
+}
+
+/// What came of offering an entry the lead.
+enum Attempt {
+    TakenUp,
+    /// It is put off, or has no plan.
+    Failed,
+    /// It has no plan at that venue, and is to be weighed at the others.
+    AnotherVenue,
 }
 
 /// The error is the time at which some venue opens, if the goal seeks one and none is open.
 pub fn weigh(town: &mut Town, id: EntryId) -> Result<Weighed, Time> {
+    weigh_and_look(town, id).0
+}
+
+/// With the worth comes what the agent looked at to judge it.
+fn weigh_and_look(town: &mut Town, id: EntryId) -> (Result<Weighed, Time>, Vec<Glimpse>) {
     let is_traced = town.observers.is_traced(id.agent);
     let weighing = town.deliberate_on(id, |view, mind, entry, scratch| {
         deliberation::weigh(view, mind, entry, is_traced, scratch)
     });
-    let weighing = weighing.ok_or(Time::NEVER)?;
-    town.trace(|tracer| tracer.note_weighing(id, weighing.values));
-    weighing.best
+    let Some(Weighing { best, values, nearest_only, glimpses }) = weighing else {
+        return (Err(Time::NEVER), Vec::new());
+    };
+    town.trace(|tracer| {
+        tracer.note_weighing(id, values);
+        if let Some(count) = nearest_only {
+            tracer.note(id, Thought::Bounded(Bound::Venues(count)));
+        }
+    });
+    (best, glimpses)
 }
 
 /// Gives the lead to the best waiting entry that has a plan, if it outranks the leader. Gives the
 /// time at which a rising priority will next have to be weighed.
 pub fn choose_leader(town: &mut Town, agent: EntityId) -> Time {
-    let leader = town.minds.leader(agent).and_then(|leader| Some((leader.id, leader.turn?)));
-    // Once outranked, an entry with a fixed priority waits for the leader to end.
-    let is_contender = |entry: &Entry| {
-        let priority = entry.goal().and_then(|goal| town.model[goal].priority.as_ref());
-        let is_fixed = priority.is_none_or(|priority| priority.free == 0 && !priority.timed);
-        entry.is_eligible(town.now)
-            && !(is_fixed && leader.is_some_and(|(_, turn)| entry.outranked_by == Some(turn)))
-    };
-    let contenders = town.minds.select(agent, is_contender);
-    if contenders.is_empty() {
-        return Time::NEVER;
+    take_any_detour(town, agent);
+    'contest: loop {
+        let leader = town.minds.leader(agent).and_then(|leader| Some((leader.id, leader.turn?)));
+        let contenders = town.minds.select(agent, |entry| {
+            entry.is_eligible(town.now)
+                && !leader.is_some_and(|(_, turn)| is_outranked_for_good(town, entry, turn))
+        });
+        if contenders.is_empty() {
+            return Time::NEVER;
+        }
+        let ranked = rank(town, agent, &contenders);
+        let bar_at = |town: &Town, afresh| {
+            let (id, turn) = leader?;
+            Some(Bar::new(town, town.minds.entry(id)?, turn, afresh))
+        };
+        let mut bar = bar_at(town, Number::MIN);
+        if let Some(((leader, _), first)) = leader.zip(bar)
+            && ranked.iter().any(|contender| first.is_cleared_by(town, contender))
+            && let Ok(afresh) = weigh(town, leader)
+        {
+            bar = bar_at(town, afresh.value);
+        }
+        // A better target leads even where the other's turn was won by waiting.
+        let least = leader.map_or(Number::MIN, |(_, turn)| Number(turn.value.0.saturating_add(1)));
+        for contender in &ranked {
+            if bar.is_some_and(|bar| !bar.is_cleared_by(town, contender)) {
+                continue;
+            }
+            match take_up(town, &Contender { aged: contender.aged.max(least), ..*contender }) {
+                Attempt::TakenUp => return pass_over(town, agent, &ranked, None),
+                Attempt::Failed => {}
+                Attempt::AnotherVenue => continue 'contest,
+            }
+        }
+        return pass_over(town, agent, &ranked, bar);
     }
-    let ranked = rank(town, &contenders);
-    let mut bar = leader.map_or(Number::MIN, |(_, turn)| turn.value);
-    if let Some((leader, _)) = leader
-        && ranked.iter().any(|contender| contender.weighed.value > bar)
-    {
-        bar = weigh(town, leader).map_or(bar, |afresh| afresh.value.max(bar));
-    }
-    let winner =
-        ranked.iter().find(|contender| contender.weighed.value > bar && take_up(town, contender));
-    pass_over(town, agent, &ranked, winner.map_or(bar, |winner| winner.aged))
 }
 
-/// Notes that the contenders who still wait did not clear the bar. Gives the time at which the
-/// first of them will.
-fn pass_over(town: &mut Town, agent: EntityId, ranked: &[Contender], bar: Number) -> Time {
-    let leader = town.minds.leader(agent).map(|leader| (leader.id, leader.turn, leader.goal()));
-    let Some((leader, turn, leading_goal)) = leader else { return Time::NEVER };
+/// Once outranked, an entry whose worth is fixed waits for the leader to end.
+fn is_outranked_for_good(town: &Town, entry: &Entry, lead: Turn) -> bool {
+    let is_fixed = |goal: &Goal| {
+        goal.priority.as_ref().is_none_or(|priority| priority.free == 0 && !priority.timed)
+            && !(goal.has_targets() && town.policy.values_goals())
+    };
+    entry.outranked_by == Some(lead) && entry.goal().is_none_or(|goal| is_fixed(&town.model[goal]))
+}
+
+/// A leader that finds others ahead of it gives way to a target that is less trouble.
+fn take_any_detour(town: &mut Town, agent: EntityId) {
+    let Some(mind) = town.minds.get(agent) else { return };
+    let Some(leader) = mind.agenda.leader() else { return };
+    let Some(detour) = deliberation::detour(&town.view(), mind, leader) else { return };
+    let id = leader.id;
+    town.trace(|tracer| tracer.note_giving_way(id, detour.instead));
+    if let Some(leader) = town.minds.entry_mut(id) {
+        leader.stand_aside(&town.model, &detour.taken, town.now);
+    }
+}
+
+/// Notes that the contenders who still wait did not clear the bar, which a leader who has only just
+/// begun has yet to set. Gives the time at which the first of them will.
+fn pass_over(town: &mut Town, agent: EntityId, ranked: &[Contender], bar: Option<Bar>) -> Time {
+    let Some(leader) = town.minds.leader(agent) else { return Time::NEVER };
+    let Some(turn) = leader.turn else { return Time::NEVER };
+    let bar = bar.unwrap_or_else(|| Bar::new(town, leader, turn, Number::MIN));
+    let (leader, leading_goal, now) = (leader.id, leader.goal(), town.now);
     let mut overtaken = Time::NEVER;
-    for &Contender { id, weighed, .. } in ranked {
-        let Some(entry) = town.minds.entry_mut(id).filter(|entry| entry.is_eligible(town.now))
-        else {
+    for &Contender { id, weighed, is_watched, .. } in ranked {
+        let Some(entry) = town.minds.entry_mut(id).filter(|entry| entry.is_eligible(now)) else {
             continue;
         };
-        entry.outranked_by = turn;
-        town.trace(|tracer| tracer.note_outranked(id, weighed.value, leader, bar));
+        entry.outranked_by = (!is_watched).then_some(turn);
+        let (has_aged_fully, bar) =
+            (now - entry.since > MOST_AGEING * AGEING, bar.for_entry(town, id));
+        town.trace(|tracer| {
+            tracer.note_outranked(id, weighed.value, leader, bar);
+            if has_aged_fully {
+                tracer.note(id, Thought::Bounded(Bound::Ageing(MOST_AGEING)));
+            }
+        });
         let overtakes = town.minds.with_entry(id).and_then(|(mind, entry)| {
             deliberation::overtakes(&town.view(), mind, entry, weighed, (leading_goal, bar))
         });
@@ -91,27 +173,41 @@ fn pass_over(town: &mut Town, agent: EntityId, ranked: &[Contender], bar: Number
 }
 
 /// Weighs some entries, and gives those that are worth anything, best first.
-fn rank(town: &mut Town, entries: &[EntryId]) -> SmallVec<[Contender; 4]> {
-    let (mut ranked, now) = (SmallVec::<[Contender; 4]>::new(), town.now);
-    for &id in entries {
-        let weighed = weigh(town, id);
-        let Some(entry) = town.minds.entry_mut(id) else { continue };
-        match weighed {
-            Err(opens) => wait_for_a_venue(town, id, opens),
-            Ok(weighed) if weighed.value <= Number::ZERO => {
-                (entry.not_before, entry.since, entry.is_stuck) =
-                    (now + SECOND_THOUGHTS, now, false);
-            }
-            Ok(weighed) => {
-                entry.worth = weighed.value;
-                let age = Number::whole(((now - entry.since) / AGEING).min(MOST_AGEING));
-                let aged = weighed.value.plus(age).unwrap_or(Number::MAX);
-                ranked.push(Contender { id, weighed, aged });
-            }
+fn rank(town: &mut Town, agent: EntityId, entries: &[EntryId]) -> Ranked {
+    let mut ranked = Ranked::new();
+    entries.iter().for_each(|&id| ranked.extend(appraise(town, id)));
+    if let Some(mind) = town.minds.get(agent) {
+        put_in_order(&town.view(), mind, &mut ranked);
+    }
+    ranked
+}
+
+/// Weighs a waiting entry, and watches what its worth rests on. If it is worth nothing or has no
+/// venue, it is left for later.
+pub(super) fn appraise(town: &mut Town, id: EntryId) -> Option<Contender> {
+    let ((weighed, glimpses), now) = (weigh_and_look(town, id), town.now);
+    let is_watched = !glimpses.is_empty();
+    if is_watched {
+        let is_worthless = weighed.is_ok_and(|weighed| weighed.value <= Number::ZERO);
+        let urgency = if is_worthless { Urgency::RetryStuckGoals } else { Urgency::Rethink };
+        let mut senses = town.senses();
+        senses.learn(id.agent, &glimpses);
+        senses.watch(id.agent, &glimpses, urgency);
+    }
+    let entry = town.minds.entry_mut(id)?;
+    match weighed {
+        Err(opens) => wait_for_a_venue(town, id, opens),
+        Ok(weighed) if weighed.value <= Number::ZERO => {
+            // If its worth rests on something in view, news is a reason to weigh it sooner.
+            (entry.not_before, entry.since, entry.is_stuck) =
+                (now + SECOND_THOUGHTS, now, is_watched);
+        }
+        Ok(weighed) => {
+            entry.worth = weighed.value;
+            return Some(Contender::new(entry, weighed, is_watched, now));
         }
     }
-    ranked.sort_by_key(|contender| Reverse(contender.aged));
-    ranked
+    None
 }
 
 /// A goal whose venues are all shut waits for one to open. That is only news if someone asked for
@@ -170,10 +266,9 @@ fn is_put_off(town: &mut Town, id: EntryId, weighed: Weighed) -> bool {
     delay != 0 || town.minds.entry(id).is_none()
 }
 
-/// False if the contender is put off, or has no plan.
-fn take_up(town: &mut Town, &Contender { id, weighed, aged }: &Contender) -> bool {
+fn take_up(town: &mut Town, &Contender { id, weighed, aged, .. }: &Contender) -> Attempt {
     if is_put_off(town, id, weighed) {
-        return false;
+        return Attempt::Failed;
     }
     town.minds.entry_mut(id).into_iter().for_each(Entry::forget_tentative_plan);
     let had_begun = town.minds.execution(id).is_some();
@@ -183,12 +278,19 @@ fn take_up(town: &mut Town, &Contender { id, weighed, aged }: &Contender) -> boo
             perform(town, Operation::Withdraw(id));
         }
         if let Some(Err(stuck)) = plan_entry(town, id, weighed.venue, None, false) {
+            let is_shunned = |town: &Town| {
+                let mut tried = town.minds.entry(id).zip(weighed.venue).into_iter();
+                tried.any(|(entry, venue)| entry.shuns_until(venue, town.now).is_some())
+            };
+            let was_shunned = is_shunned(town);
             perform(town, Operation::GetStuck(stuck));
-            return false;
+            let is_eligible = town.minds.entry(id).is_some_and(|entry| entry.is_eligible(town.now));
+            let moves_on = is_eligible && is_shunned(town) && !was_shunned;
+            return if moves_on { Attempt::AnotherVenue } else { Attempt::Failed };
         }
     }
     give_turn(town, id, aged, had_begun);
-    town.minds.execution(id).is_some()
+    if town.minds.execution(id).is_some() { Attempt::TakenUp } else { Attempt::Failed }
 }
 
 fn give_turn(town: &mut Town, id: EntryId, value: Number, had_begun: bool) {
@@ -206,8 +308,14 @@ fn give_turn(town: &mut Town, id: EntryId, value: Number, had_begun: bool) {
     let taken_up = town.record(kind, &given, cause);
     town.trace(|tracer| tracer.note_taking_up(id, taken_up));
     town.minds.set_cause(id, taken_up);
-    if let Some(&venue) = given.last().filter(|_| town.model[goal].claimed_by.is_some()) {
-        town.reservations.reserve(&town.minds, goal, venue, id);
+    let claimed = given.last().filter(|_| town.model[goal].claimed_by.is_some());
+    for thing in &given[1..] {
+        let is_tied_up = |(entry, thing)| will_tie_up(&town.model, entry, thing);
+        if claimed == Some(thing) {
+            town.reservations.reserve(&town.minds, goal, *thing, id);
+        } else if town.minds.entry(id).zip(thing.entity()).is_some_and(is_tied_up) {
+            town.reservations.join_queue(&town.minds, goal, *thing, id);
+        }
     }
 }
 
@@ -235,7 +343,7 @@ pub fn fill_a_gap(town: &mut Town, agent: EntityId) -> Progress {
         (None, None) => false,
     };
     waiting.retain(|&mut id| mind.agenda.entry(id).is_some_and(could_fit));
-    for Contender { id, weighed, .. } in rank(town, &waiting) {
+    for Contender { id, weighed, .. } in rank(town, agent, &waiting) {
         let had_begun = town.minds.entry(id).is_some_and(Entry::has_begun);
         if town.minds.execution(id).is_none() || recheck(town, id).is_some() {
             perform(town, Operation::Withdraw(id));

@@ -100,7 +100,7 @@ fn rest_until_next_day(town: &mut Town, entry: &Entry) {
     if let Some((goal, deadline)) = entry.goal().zip(entry.deadline.as_deref())
         && let Some(mind) = town.minds.get_mut(entry.id.agent)
     {
-        mind.agenda.rest(goal, deadline.at + LATENESS);
+        mind.agenda.rests.after_achieving(&town.model, goal, &entry.args, deadline.at + LATENESS);
     }
 }
 

@@ -31,7 +31,7 @@ pub fn review(town: &mut Town, agent: EntityId) -> ToCome {
         return ToCome { next_review: Time::NEVER, dormant: SmallVec::new() };
     };
     let GoalReview { lapsed, arisen, dormant, dormancy, mut next_review, glimpses } = review;
-    mind.agenda.forget_past_rests(now);
+    mind.agenda.rests.forget_past(now, |_| {});
     mind.agenda.set_dormancy(dormancy);
     let mut senses = town.senses();
     senses.learn(agent, &glimpses);
@@ -77,12 +77,12 @@ fn achieve(town: &mut Town, id: EntryId) {
     };
     let Some(entry) = town.minds.remove_entry(id) else { return };
     super::deadlines::follow_achievement(town, &entry);
-    let Entry { cause, execution: Some(execution), .. } = entry else { return };
+    let Entry { args, cause, execution: Some(execution), .. } = entry else { return };
     let causes = cause.into_iter().chain(execution.outcomes.last().copied());
     town.record(RecordKind::Achieved(goal), &execution.given, causes);
     if let Some(rest) = achieved.rest
         && let Some(mind) = town.minds.get_mut(id.agent)
     {
-        mind.agenda.rest(goal, town.now + rest);
+        mind.agenda.rests.after_achieving(&town.model, goal, &args, town.now + rest);
     }
 }

@@ -42,6 +42,9 @@ pub fn act_on(
     match intent {
         Intent::Pursue(goal, args) => {
             let Some(mind) = town.minds.get_mut(agent) else { return };
+            if mind.agenda.rests.again_at(&town.model, goal, &args, now).is_some() {
+                return;
+            }
             if root.is_some_and(|root| {
                 has_taken_every_step(mind, &town.model[goal], root)
                     || !mind.attention.respond_once(root, Response::Goal(goal))
@@ -54,7 +57,7 @@ pub fn act_on(
             for entry in town.minds.select(agent, |entry| entry.goal() == Some(goal)) {
                 let Some(mind) = town.minds.get_mut(agent) else { return };
                 // Or a goal whose `when` still holds would be back in the same breath.
-                mind.agenda.rest(goal, now + SECOND_THOUGHTS);
+                mind.agenda.rests.after_dropping(goal, now + SECOND_THOUGHTS);
                 perform(town, Operation::GiveUp { entry, cause });
             }
         }

@@ -96,7 +96,10 @@ impl Reader<'_, '_> {
                 self.calls(pair)?.pop()?,
                 self.condition(child(pair, Rule::deadline))?,
             ),
-            Rule::again => GoalClause::Again(self.first_expression(pair)?),
+            Rule::again => {
+                let names = child(pair, Rule::for_any).map(|list| self.names(&list));
+                GoalClause::Again(self.first_expression(pair)?, names.unwrap_or_default())
+            }
             Rule::lapses => GoalClause::Lapses(self.first_expression(pair)?),
             Rule::goes_by => GoalClause::GoesBy(self.first_name(pair)?),
             _ => return self.unread(pair),

@@ -78,7 +78,8 @@ pub enum GoalClause {
     /// Each with its deadline, if it has one.
     Wants(Expr, Option<Expr>),
     WantsDone(Call, Option<Expr>),
-    Again(Expr),
+    /// With the parameters that follow `for any`.
+    Again(Expr, Vec<Name>),
     Lapses(Expr),
     GoesBy(Name),
 }

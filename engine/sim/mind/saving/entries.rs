@@ -95,6 +95,9 @@ impl Entry {
         let (sights, fingerprint) = &saved.awaits;
         let has_deadline =
             matches!(purpose, Purpose::Goal(goal) if by.model[goal].deadline.is_some());
+        let mut shunned: Vec<_> =
+            restore_all(&saved.shunned, |&(venue, until)| Some((by.thing(venue)?, Time(until))));
+        shunned.sort_unstable();
         Some(Entry {
             id: EntryId { agent, serial: saved.id.serial },
             purpose,
@@ -112,9 +115,7 @@ impl Entry {
             is_stuck: saved.is_stuck,
             cannot_fill: saved.cannot_fill,
             complaint: saved.complaint.map(|span| by.span(span)),
-            shunned: restore_all(&saved.shunned, |&(venue, until)| {
-                Some((by.thing(venue)?, Time(until)))
-            }),
+            shunned,
             awaited_sights: restore_all(sights, |sight| Glimpse::restore(sight, by)),
             last_view: *fingerprint,
             deadline: saved.deadline.filter(|_| has_deadline).map(Deadline::restore),
