@@ -56,6 +56,12 @@ impl Simulation {
         self.run.skip_until(end.0, |_| false);
     }
 
+    /// While `is_interrupted` says yes, running on stops short, between two steps.
+    #[cfg(feature = "cli")]
+    pub(crate) fn stop_when(&mut self, is_interrupted: fn() -> bool) {
+        self.run.is_interrupted = is_interrupted;
+    }
+
     /// Carries out a command now. The chronicle logs it.
     ///
     /// # Errors

@@ -59,20 +59,21 @@ pub struct LenientStdout {
 
 impl Write for LenientStdout {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        self.unless_ignored(Stdout.write_all(bytes)).map(|()| bytes.len())
+        self.leniently(|| Stdout.write_all(bytes)).map(|()| bytes.len())
     }
 
     fn flush(&mut self) -> io::Result<()> {
-        self.unless_ignored(Stdout.flush())
+        self.leniently(|| Stdout.flush())
     }
 }
 
 impl LenientStdout {
-    fn unless_ignored(&self, outcome: io::Result<()>) -> io::Result<()> {
-        match outcome {
-            Err(error) if self.ignores_closed_pipe && error.kind() == io::ErrorKind::BrokenPipe => {
-                Ok(())
-            }
+    fn leniently(&self, write: impl FnOnce() -> io::Result<()>) -> io::Result<()> {
+        if !self.ignores_closed_pipe {
+            return write();
+        }
+        match super::interrupt::while_writing(write) {
+            Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
             other => other,
         }
     }

@@ -126,7 +126,7 @@ pub fn run(options: &Options) -> Result<(), Stop> {
         run.command(Command::Play(agent)).map_err(output::wrong_usage)?;
     }
     let mut pilot = style.map(|style| run.autopilot(style));
-    interrupt::listen();
+    interrupt::start_running(&mut run);
     introduce(&run, &options.opening.title(&run), out)?;
     if pilot.is_none() {
         writeln!(out, "Type `help` at any time.\n")?;
@@ -153,6 +153,7 @@ pub fn run(options: &Options) -> Result<(), Stop> {
             break;
         }
     }
+    interrupt::stop_running();
     options.play_files.conclude(&run, out).and(if has_failed { Err(Stop::Failed) } else { Ok(()) })
 }
 

@@ -91,7 +91,7 @@ pub fn run(options: &Options) -> Result<(), Stop> {
     // Find out now, and not after the run, if the save cannot be written.
     let destination = options.save.as_ref().map(|path| save_destination(path, options.overwrite));
     drop(destination.transpose().map_err(output::wrong_usage)?);
-    interrupt::listen();
+    interrupt::start_running(&mut simulation);
     let mut watch = options.watch.then(|| Watch::new(&simulation, options.speed)).transpose()?;
     let destination = |path: &Option<PathBuf>| {
         path.as_ref()
@@ -147,6 +147,7 @@ pub fn run(options: &Options) -> Result<(), Stop> {
         }
         progress.set_position((stop.millis() - start.millis()) as u64);
     }
+    interrupt::stop_running();
     progress.finish_and_clear();
     if let Some(survey) = &survey {
         let page =

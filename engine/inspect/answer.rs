@@ -1,10 +1,10 @@
 //! Works out an expression against the truth.
 
 use crate::base::{Diagnostic, Number};
-use crate::logic::{Bindings, Evaluator};
+use crate::logic::Bindings;
 use crate::model::{Type, Value, compile_question};
 use crate::narrate::Narrator;
-use crate::run::{Run, compile_line};
+use crate::run::{Run, compile_line, refusal};
 
 /// The value of an expression.
 #[derive(Clone, Debug, PartialEq)]
@@ -25,9 +25,8 @@ pub fn answer(run: &Run, expression: &str) -> Result<Answer, Diagnostic> {
     let expr = compile_line(expression, |span, problems| {
         compile_question(&town.model, &*town.scenario.roster, expression, span, problems)
     })?;
-    let value = town.with_truth(|truth| {
-        Evaluator { reads_all_layers: true, ..truth }.value(&expr, &mut Bindings::new())
-    });
+    let value = town.question(|truth| truth.value(&expr, &mut Bindings::new()));
+    let value = value.map_err(|runaway| refusal(runaway.message, &runaway.hint))?;
     Ok(match expr.ty {
         Type::Truth => Answer::Truth(value == Value::YES),
         _ if value == Value::NOTHING => Answer::Nothing,

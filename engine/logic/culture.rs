@@ -172,6 +172,7 @@ impl<'a> Evaluator<'a> {
     }
 
     /// The norms that bear on an action here and now, whoever keeps them, with their arguments.
+    /// They come in the order of the performer's lots.
     pub fn norms_on(&self, action: ActionId, args: &[Value]) -> Vec<(NormId, Values)> {
         let (model, mut found) = (self.model, Vec::new());
         let places_entered = std::cell::LazyCell::new(|| {
@@ -205,6 +206,13 @@ impl<'a> Evaluator<'a> {
                 };
                 found.extend(bound.map(|bound| (id, bound)));
             }
+        }
+        if let Some(performer) =
+            args.first().and_then(|first| first.entity()).filter(|_| found.len() > 1)
+        {
+            found.sort_by_key(|&(id, _)| {
+                self.tie_break_rule(performer, &model[id].signature.name, &[])
+            });
         }
         found
     }

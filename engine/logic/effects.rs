@@ -3,9 +3,10 @@
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use super::evaluate::MAX_NESTING;
+use super::evaluate::climb;
+use super::searching::RUNAWAY_HINT;
 use super::{Bindings, Evaluator, Facts, FaultLog, GO_ON, STOP, Tuple, Unbound};
-use crate::base::{Dice, Number, Span, Time};
+use crate::base::{Dice, Number, Span, Time, draw_lot};
 use crate::model::*;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -64,28 +65,61 @@ impl Evaluator<'_> {
                 updates.push(update.map_err(|why| Fault { span: effect.span, why })?);
                 continue;
             }
-            let mut fault = None;
-            let mut add = |bindings: &mut Bindings| match self.update(&effect.change, bindings) {
-                Ok(update) => {
-                    updates.push(update);
-                    GO_ON
-                }
-                Err(why) => {
-                    fault = Some(Fault { span: effect.span, why });
-                    STOP
-                }
-            };
-            let parts: SmallVec<[&Expr; 4]> =
-                effect.condition.iter().flat_map(Expr::conjuncts).collect();
-            let open: SmallVec<[Unbound; 2]> =
-                effect.for_every.iter().map(|v| (v.slot, v.kind)).collect();
-            let _ = self.each_match(&parts, &open, bindings, &mut { usize::MAX }, &mut add);
-            fault.map_or(Ok(()), Err)?;
+            self.searching_for(effect.span, |search| {
+                search.resolve_each(effect, bindings, updates)
+            })
+            .map_err(|why| Fault { span: effect.span, why })?;
         }
         match effects.last().filter(|_| updates.len() > 1 && self.moves_form_a_cycle(updates)) {
             Some(last) => Err(Fault { span: last.span, why: INSIDE_ITSELF }),
             None => Ok(()),
         }
+    }
+
+    /// For an effect with an `if` or a `for every`.
+    fn resolve_each(
+        &self,
+        effect: &Effect,
+        bindings: &mut Bindings,
+        updates: &mut Updates,
+    ) -> Result<(), &'static str> {
+        let parts: SmallVec<[&Expr; 4]> =
+            effect.condition.iter().flat_map(Expr::conjuncts).collect();
+        let open: SmallVec<[Unbound; 2]> =
+            effect.for_every.iter().map(|binder| (binder.slot, binder.kind)).collect();
+        let may_clash = match (&effect.change, &open[..]) {
+            (Change::Set { .. }, []) => false,
+            (Change::Set { subject, .. }, [(only, _)]) => subject.slot() != Some(*only),
+            _ => true,
+        };
+        // By thing: the lot of the match that has set its attribute, and that update's position.
+        let mut setters: FxHashMap<EntityId, (u64, usize)> = FxHashMap::default();
+        let mut outcome = Ok(());
+        let _ = self.each_match(&parts, &open, bindings, &mut { usize::MAX }, &mut |bindings| {
+            let mut changes = 1;
+            match self.update(&effect.change, bindings) {
+                Err(why) => outcome = Err(why),
+                Ok(update @ Update::Set { entity, .. }) if may_clash => {
+                    let things = open.iter().filter_map(|&(slot, _)| bindings[slot].entity());
+                    let lot = draw_lot(things.chain([entity]).map(|thing| self.facts.lot(thing)));
+                    let (best, position) = setters.entry(entity).or_insert((lot, updates.len()));
+                    if *position == updates.len() {
+                        updates.push(update);
+                    } else if lot < *best {
+                        (*best, updates[*position]) = (lot, update);
+                    }
+                }
+                Ok(update) => {
+                    if let Update::Create { count, .. } = update {
+                        changes = count.into();
+                    }
+                    updates.push(update);
+                }
+            }
+            let may_go_on = open.is_empty() || self.may_change(changes);
+            if may_go_on && outcome.is_ok() { GO_ON } else { STOP }
+        });
+        if self.has_run_away() { Err(RUNAWAY_HINT) } else { outcome }
     }
 
     /// Whether moves that are each sound would together put a thing inside itself.
@@ -101,18 +135,14 @@ impl Evaluator<'_> {
             return false;
         }
         let moves: FxHashMap<EntityId, Value> = moves.collect();
-        let outer = |&inner: &EntityId| {
-            moves
-                .get(&inner)
-                .copied()
-                .unwrap_or_else(|| self.facts.value(inner, holder, self.now))
-                .entity()
+        let outer = |inner: EntityId| {
+            let moved = moves.get(&inner).copied();
+            moved.unwrap_or_else(|| self.facts.value(inner, holder, self.now)).entity()
         };
-        moves.keys().any(|moved| {
-            std::iter::successors(outer(moved), outer)
-                .take(MAX_NESTING)
-                .any(|outer| outer == *moved)
-        })
+        let is_inside_itself = |&moved: &EntityId| {
+            outer(moved).is_some_and(|first| climb(first, outer).any(|around| around == moved))
+        };
+        moves.keys().any(is_inside_itself)
     }
 
     #[inline(always)]
@@ -198,12 +228,15 @@ impl Evaluator<'_> {
     }
 }
 
+/// The phase in which amounts rise and fall.
+const SUMS: u8 = 2;
+
 impl Update {
     /// Updates are committed phase by phase, so that the order of an action's lines does not matter.
     fn phase(&self) -> u8 {
         match self {
             Update::Relate { holds: false, .. } | Update::Afford { holds: false, .. } => 0,
-            Update::Add { .. } => 2,
+            Update::Add { .. } => SUMS,
             Update::Remove(_) => 3,
             Update::Set { .. }
             | Update::Relate { holds: true, .. }
@@ -226,32 +259,14 @@ pub fn commit(
     faults.count_looks(updates.len());
     let phases = updates.iter().fold(0u8, |phases, update| phases | 1 << update.phase());
     for phase in (0..4).filter(|phase| phases & 1 << phase != 0) {
-        for (index, update) in
-            updates.iter().enumerate().filter(|(_, update)| update.phase() == phase)
-        {
+        if phase == SUMS {
+            add_up(model, store, updates, now, faults);
+            continue;
+        }
+        for update in updates.iter().filter(|update| update.phase() == phase) {
             match *update {
                 Update::Set { entity, attribute, value } => {
                     assign(model, store, entity, attribute, value, now, faults)
-                }
-                Update::Add { entity, attribute, .. } => {
-                    // Rises and falls are summed first, so that a limit clips only their net.
-                    let amount = |other: &Update| match *other {
-                        Update::Add { entity: e, attribute: a, amount }
-                            if (e, a) == (entity, attribute) =>
-                        {
-                            Some(amount.0)
-                        }
-                        _ => None,
-                    };
-                    if updates[..index].iter().rev().find_map(amount).is_none() {
-                        let old = store.value(entity, attribute, now).0;
-                        let new = updates[index..]
-                            .iter()
-                            .filter_map(amount)
-                            .fold(old, i64::saturating_add);
-                        let sum = Value(new.max(Number::MIN.0));
-                        assign(model, store, entity, attribute, sum, now, faults);
-                    }
                 }
                 Update::Relate { relation, ref args, holds } => {
                     store.relate(relation, args, holds);
@@ -270,11 +285,30 @@ pub fn commit(
                     }
                 }
                 Update::Remove(entity) if store.exists(entity) => remove(model, store, entity, now),
-                Update::Remove(_) => {}
+                Update::Remove(_) | Update::Add { .. } => {}
             }
         }
     }
     created
+}
+
+/// Rises and falls are summed first, so that a limit clips only their net.
+#[inline]
+fn add_up(model: &Model, store: &mut impl Store, updates: &[Update], now: Time, faults: &FaultLog) {
+    let mut amounts: SmallVec<[((EntityId, AttributeId), Number); 4]> = SmallVec::new();
+    for update in updates {
+        if let Update::Add { entity, attribute, amount } = *update {
+            amounts.push(((entity, attribute), amount));
+        }
+    }
+    amounts.sort_unstable_by_key(|&(fact, _)| fact);
+    for of_one_fact in amounts.chunk_by(|(one, _), (other, _)| one == other) {
+        let ((entity, attribute), _) = of_one_fact[0];
+        let net: i128 = of_one_fact.iter().map(|(_, amount)| i128::from(amount.0)).sum();
+        let sum = i128::from(store.value(entity, attribute, now).0) + net;
+        let sum = sum.clamp(Number::MIN.0.into(), Number::MAX.0.into()) as i64;
+        assign(model, store, entity, attribute, Value(sum), now, faults);
+    }
 }
 
 /// Gives a new thing its settings, its kind's starting values for the rest, and its drifts.

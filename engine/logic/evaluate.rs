@@ -2,15 +2,13 @@
 
 use smallvec::SmallVec;
 
-use super::{Facts, FaultLog, GO_ON, STOP, Source};
+use super::searching::Search;
+use super::{Facts, FaultLog};
 use crate::base::{Dice, Number, Point, Time, draw_lot, stable_hash};
 use crate::model::*;
 
 /// The values of a rule's variables, by slot.
 pub type Bindings = SmallVec<[Value; 8]>;
-
-/// Beliefs may put two things inside each other, so a climb through holders must stop.
-pub(super) const MAX_NESTING: usize = 32;
 
 /// On the street, things this many millimetres apart are `at` each other.
 pub const REACH: i64 = 3_000;
@@ -31,6 +29,8 @@ pub struct Evaluator<'a> {
     pub reads_all_layers: bool,
     /// Where a sum that cannot be done is noted. With or without it, that sum gives nothing.
     pub faults: Option<&'a FaultLog>,
+    /// The quantifier or match that this evaluation is inside.
+    pub search: Option<&'a Search>,
 }
 
 /// What stands for a value that cannot be worked out.
@@ -38,9 +38,39 @@ fn blank(ty: Type) -> Value {
     if ty == Type::Truth { Value::NO } else { Value::NOTHING }
 }
 
+/// A thing, and what `outer` gives for each in turn. Beliefs may put two things inside each other,
+/// so it stops once it finds that it is going round, which it does by Brent's method.
+#[inline]
+pub(super) fn climb(
+    first: EntityId,
+    outer: impl Fn(EntityId) -> Option<EntityId>,
+) -> impl Iterator<Item = EntityId> {
+    let (mut last, mut landmark, mut steps) = (first, first, 0u32);
+    // Unlike `successors`, this reads a holder only when it is asked for.
+    std::iter::from_fn(move || {
+        if steps > 0 {
+            last = outer(last).filter(|&next| next != landmark)?;
+            if steps.is_power_of_two() {
+                landmark = last;
+            }
+        }
+        steps += 1;
+        Some(last)
+    })
+}
+
 impl<'a> Evaluator<'a> {
     pub fn new(model: &'a Model, facts: &'a dyn Facts, now: Time) -> Self {
-        Self { model, facts, now, viewer: None, minds: None, reads_all_layers: false, faults: None }
+        Self {
+            model,
+            facts,
+            now,
+            viewer: None,
+            minds: None,
+            reads_all_layers: false,
+            faults: None,
+            search: None,
+        }
     }
 
     pub fn seen_by(self, viewer: EntityId) -> Self {
@@ -100,7 +130,13 @@ impl<'a> Evaluator<'a> {
         right: &Expr,
         b: &mut Bindings,
     ) -> Option<bool> {
-        let (left, right) = (self.number(left, b)?, self.number(right, b)?);
+        let (left, right) = match &left.op {
+            Op::Gather(Gather::Count, binder) if right.as_constant().is_some() => {
+                let level = self.number(right, b)?;
+                (self.count_past(level, left, binder, b)?, level)
+            }
+            _ => (self.number(left, b)?, self.number(right, b)?),
+        };
         Some(match how {
             Comparison::Less => left < right,
             Comparison::AtMost => left <= right,
@@ -204,7 +240,7 @@ impl<'a> Evaluator<'a> {
                 let branch = if self.holds(&args[0], b) { 1 } else { 2 };
                 self.value(&args[branch], b)
             }
-            Op::Gather(gather, binder) => self.gather(*gather, binder, args, b),
+            Op::Gather(gather, binder) => self.gather(expr, *gather, binder, b),
         })
     }
 
@@ -215,46 +251,6 @@ impl<'a> Evaluator<'a> {
             faults.note_failed_sum(failed);
         }
         result.ok()
-    }
-
-    fn gather(&self, gather: Gather, binder: &Binder, args: &[Expr], b: &mut Bindings) -> Value {
-        let mut sum = Some(Number::ZERO);
-        let mut best: Option<(i64, EntityId)> = None;
-        let found = self.each_satisfying(binder, &args[0], b, &mut |entity, b| {
-            match gather {
-                Gather::Some => return STOP,
-                Gather::Count => sum = sum.and_then(|sum| sum.plus(Number::ONE)),
-                Gather::Total => {
-                    sum = sum.and_then(|sum| sum.plus(self.number(&args[1], b).unwrap_or_default()))
-                }
-                Gather::Most | Gather::Least => {
-                    let sign = if gather == Gather::Most { -1 } else { 1 };
-                    let rank = self.number(&args[1], b).map(|measure| (measure.0 * sign, entity));
-                    best = best.into_iter().chain(rank).min();
-                }
-            }
-            GO_ON
-        });
-        match gather {
-            Gather::Some => found.is_break().into(),
-            Gather::Count | Gather::Total => sum.into(),
-            Gather::Most | Gather::Least => best.map(|(_, entity)| entity).into(),
-        }
-    }
-
-    /// Visits each thing that a quantifier's variable can be while its filter holds.
-    pub fn each_satisfying(
-        &self,
-        binder: &Binder,
-        filter: &Expr,
-        bindings: &mut Bindings,
-        visit: &mut dyn FnMut(EntityId, &mut Bindings) -> super::Flow,
-    ) -> super::Flow {
-        let source = Source::best(filter.conjuncts(), binder.slot, 1 << binder.slot);
-        let source = self.unless_shut(source, binder.kind);
-        self.each_candidate(source, binder.slot, binder.kind, bindings, &mut |entity, bindings| {
-            if self.holds(filter, bindings) { visit(entity, bindings) } else { GO_ON }
-        })
     }
 
     /// Without dice, a range gives its middle.
@@ -293,15 +289,7 @@ impl<'a> Evaluator<'a> {
     /// A thing, its holder, that thing's holder, and so on.
     pub fn outwards(&self, entity: EntityId) -> impl Iterator<Item = EntityId> + use<'a> {
         let Self { model, facts, now, .. } = *self;
-        let mut last: Option<EntityId> = None;
-        // Unlike `successors`, this reads a holder only when it is asked for.
-        let next = move || {
-            last = Some(last.map_or(Some(entity), |inner| {
-                facts.value(inner, model.core.holder, now).entity()
-            })?);
-            last
-        };
-        std::iter::from_fn(next).take(MAX_NESTING)
+        climb(entity, move |inner| facts.value(inner, model.core.holder, now).entity())
     }
 
     pub fn place_of(&self, entity: EntityId) -> Option<EntityId> {

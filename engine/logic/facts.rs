@@ -4,7 +4,7 @@ use std::ops::ControlFlow;
 
 use smallvec::SmallVec;
 
-use crate::base::{Hours, Number, Point, Time};
+use crate::base::{Hours, Number, Point, Rect, Time};
 use crate::model::*;
 
 pub type Flow = ControlFlow<()>;
@@ -17,6 +17,13 @@ pub type Tuple = SmallVec<[Value; 2]>;
 /// One venue to stand for all those of its kind that keep its hours.
 pub type Timetable = SmallVec<[(EntityId, Hours); 4]>;
 pub type Kinds = SmallVec<[KindId; 16]>;
+
+/// How many things there are of some kinds.
+#[derive(Clone, Copy)]
+pub struct Population {
+    pub at_most: usize,
+    pub is_exact: bool,
+}
 
 /// The address of one fact, without its value.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -118,6 +125,15 @@ pub trait Facts {
     fn has_fixtures(&self, holder: EntityId) -> bool;
 
     fn each_of_kind(&self, kinds: KindRange, visit: Visit) -> Flow;
+
+    fn population(&self, kinds: KindRange) -> Population;
+
+    /// At least the places whose position is in an area.
+    fn each_place_in(&self, area: Rect, visit: Visit) -> Flow;
+
+    /// At least the other things that have a position of their own in an area, some more than once.
+    /// `sought` are the kinds that the asker hopes to find among them, or inside them.
+    fn each_mover_in(&self, area: Rect, sought: KindRange, now: Time, visit: Visit) -> Flow;
 
     /// The things whose `attribute` is `target`.
     fn each_referrer(

@@ -4,23 +4,35 @@ use super::{Bindings, Evaluator, GO_ON, Source};
 use crate::base::{DAY, Millis, Number, Time};
 use crate::model::*;
 
-/// Nobody looks further ahead. Whoever waits that long wakes and looks again.
-const HORIZON: Millis = 400 * DAY;
-/// How many changes that leave a condition false are skipped before giving up.
-const MAX_SKIPPED_CHANGES: usize = 16;
+// Neither bound changes what anyone does. Past either, the answer is early, and is asked for again.
+/// Nobody looks further ahead.
+pub(super) const HORIZON: Millis = 400 * DAY;
+/// How many changes that leave a condition as it is are skipped in one go.
+pub(super) const MAX_SKIPPED_CHANGES: usize = 16;
 
 impl Evaluator<'_> {
-    fn at(&self, now: Time) -> Self {
+    pub(super) fn at(&self, now: Time) -> Self {
         Self { now, ..*self }
     }
 
     /// When a false condition first becomes true through time alone, or `until` if it does not.
     /// The answer may be early, so ask again then. It is never late.
     pub fn next_true(&self, condition: &Expr, bindings: &mut Bindings, until: Time) -> Time {
+        self.next_being(true, condition, bindings, until)
+    }
+
+    /// The same for either value.
+    pub(super) fn next_being(
+        &self,
+        wanted: bool,
+        condition: &Expr,
+        b: &mut Bindings,
+        until: Time,
+    ) -> Time {
         let mut time = self.now;
         for _ in 0..MAX_SKIPPED_CHANGES {
-            time = self.at(time).change_before(until, condition, bindings);
-            if time >= until || self.at(time).holds(condition, bindings) {
+            time = self.at(time).change_before(until, condition, b);
+            if time >= until || self.at(time).holds(condition, b) == wanted {
                 break;
             }
         }
@@ -34,27 +46,14 @@ impl Evaluator<'_> {
 
     /// Like `next_change`, but no later than `until`.
     #[deny(clippy::wildcard_enum_match_arm)]
-    fn change_before(&self, until: Time, expr: &Expr, b: &mut Bindings) -> Time {
+    pub(super) fn change_before(&self, until: Time, expr: &Expr, b: &mut Bindings) -> Time {
         if !expr.timed {
             return until;
         }
         let args = &expr.args[..];
         if let Op::Gather(_, binder) = &expr.op {
-            let steady =
-                args[0].conjuncts().iter().filter(|part| !part.timed || is_plain_offer(part));
-            let mut source = Source::best(steady, binder.slot, 1 << binder.slot);
-            if let Source::Venues(sign) = source
-                && args.len() == 1
-                && is_plain_offer(&args[0])
-            {
-                source = Source::Timetable(sign);
-            }
-            let mut first = until;
-            let _ = self.each_candidate(source, binder.slot, binder.kind, b, &mut |_, b| {
-                first = args.iter().fold(first, |first, arg| self.change_before(first, arg, b));
-                GO_ON
-            });
-            return first;
+            return self
+                .searching(binder.site, |search| search.change_among(until, binder, args, b));
         }
         // While one part is false, the others make no difference.
         if let Some(part) = args.iter().find(|part| expr.op == Op::All && !self.holds(part, b)) {
@@ -103,6 +102,28 @@ impl Evaluator<'_> {
             | Op::Gather(..) => None,
         };
         of_operator.map_or(inner, |time| time.min(inner))
+    }
+
+    /// The same for a quantifier.
+    fn change_among(&self, until: Time, binder: &Binder, args: &[Expr], b: &mut Bindings) -> Time {
+        let mut source = steady_source(binder, &args[0]);
+        if source.is_wide()
+            && let Some(part) = self.fails_for_all(binder, &args[0], b)
+        {
+            return self.change_before(until, part, b);
+        }
+        if let Source::Venues(sign) = source
+            && args.len() == 1
+            && is_plain_offer(&args[0])
+        {
+            source = Source::Timetable(sign);
+        }
+        let mut first = until;
+        let _ = self.each_candidate(source, binder.slot, binder.kind, b, &mut |_, b| {
+            first = args.iter().fold(first, |first, arg| self.change_before(first, arg, b));
+            GO_ON
+        });
+        first
     }
 
     fn reaches_limit(&self, entity: EntityId, id: AttributeId) -> Option<Time> {
@@ -154,6 +175,12 @@ impl Evaluator<'_> {
         }
         Some(after)
     }
+}
+
+/// Gives each thing that could pass a filter, now or later.
+pub(super) fn steady_source<'e>(binder: &Binder, filter: &'e Expr) -> Source<'e> {
+    let steady = filter.conjuncts().iter().filter(|part| !part.timed || is_plain_offer(part));
+    Source::best(steady, binder.slot, 1 << binder.slot)
 }
 
 /// The index of venues lists them at all hours, so it serves for the future too.

@@ -3,8 +3,7 @@
 use rustc_hash::FxHashSet;
 use smallvec::SmallVec;
 
-use super::evaluate::MAX_NESTING;
-use super::{Bindings, Evaluator, Flow, GO_ON, Kinds, STOP, Visit};
+use super::{Bindings, Evaluator, Flow, GO_ON, STOP, Visit};
 use crate::base::Hours;
 use crate::model::*;
 
@@ -25,6 +24,10 @@ pub enum Source<'e> {
     Around(&'e Expr),
     /// `v at e`
     Within(&'e Expr),
+    /// `v.place is e`
+    InPlace(&'e Expr),
+    /// `distance(path, centre) < radius`, where the path is `v`, `v.home` or the like.
+    Near { path: &'e Expr, centre: &'e Expr, radius: &'e Expr },
     /// `e sees v`
     InSight(&'e Expr),
     /// `v affords a`
@@ -52,9 +55,15 @@ impl<'e> Source<'e> {
                     Op::Attribute(attribute) if is_variable(&open.args[0]) => {
                         Source::Referrers(attribute, other)
                     }
-                    Op::PlaceOf if is_variable(&open.args[0]) => Source::Within(other),
+                    Op::PlaceOf if is_variable(&open.args[0]) => Source::InPlace(other),
                     _ => Source::Kind,
                 }
+            }
+            Op::Compare(Comparison::Less | Comparison::AtMost) => {
+                Source::near(&args[0], &args[1], slot, unbound)
+            }
+            Op::Compare(Comparison::Greater | Comparison::AtLeast) => {
+                Source::near(&args[1], &args[0], slot, unbound)
             }
             &Op::Related(relation) => {
                 args.iter().position(is_variable).map_or(Source::Kind, |position| Source::Tuples {
@@ -67,7 +76,7 @@ impl<'e> Source<'e> {
             Op::At if is_variable(&args[1]) && known(&args[0]) => Source::Around(&args[0]),
             Op::Sees if is_variable(&args[1]) && known(&args[0]) => Source::InSight(&args[0]),
             &Op::Affords(affordance) if is_variable(&args[0]) => Source::Venues(affordance),
-            Op::At | Op::Sees | Op::Affords(_) | Op::Compare(_) => Source::Kind,
+            Op::At | Op::Sees | Op::Affords(_) => Source::Kind,
             // No index lists the things for which these hold.
             Op::Constant(_)
             | Op::Variable(_)
@@ -91,6 +100,20 @@ impl<'e> Source<'e> {
         }
     }
 
+    /// For the condition that `distance` is no more than `radius`.
+    fn near(distance: &'e Expr, radius: &'e Expr, slot: Slot, unbound: Slots) -> Self {
+        let (Op::Distance, [one, other]) = (&distance.op, &distance.args[..]) else {
+            return Source::Kind;
+        };
+        let (path, centre) = if one.mentions(slot) { (one, other) } else { (other, one) };
+        let mut start = path;
+        while let Op::Attribute(_) | Op::PlaceOf = start.op {
+            start = &start.args[0];
+        }
+        let is_indexed = start.slot() == Some(slot) && (centre.free | radius.free) & unbound == 0;
+        if is_indexed { Source::Near { path, centre, radius } } else { Source::Kind }
+    }
+
     pub fn best(
         conditions: impl IntoIterator<Item = &'e Expr>,
         slot: Slot,
@@ -105,11 +128,17 @@ impl<'e> Source<'e> {
         match self {
             Source::Equal(_) => 0,
             Source::Referrers(..) | Source::Tuples { key: Some(_), .. } => 1,
-            Source::Around(_) | Source::Within(_) | Source::InSight(_) => 2,
+            Source::Around(_) | Source::Within(_) | Source::InPlace(_) | Source::InSight(_) => 2,
             Source::Venues(_) | Source::Timetable(_) => 3,
-            Source::Tuples { key: None, .. } => 4,
-            Source::Kind => 5,
+            Source::Near { .. } => 4,
+            Source::Tuples { key: None, .. } => 5,
+            Source::Kind => 6,
         }
+    }
+
+    /// Whether it is worth some trouble not to go through it.
+    pub(super) fn is_wide(&self) -> bool {
+        matches!(self, Source::Near { .. } | Source::Tuples { key: None, .. } | Source::Kind)
     }
 }
 
@@ -138,29 +167,39 @@ impl Evaluator<'_> {
         if bindings.len() <= slot {
             bindings.resize(slot + 1, Value::NOTHING);
         }
-        let anchor = match source {
+        let (kinds, saved) = (self.model.family(kind), bindings[slot]);
+        let (mut anchor, mut listed) = (None, None);
+        match source {
             Source::Equal(expr)
             | Source::Referrers(_, expr)
             | Source::Around(expr)
             | Source::Within(expr)
+            | Source::InPlace(expr)
             | Source::InSight(expr)
-            | Source::Tuples { key: Some((_, expr)), .. } => self.entity(expr, bindings),
+            | Source::Tuples { key: Some((_, expr)), .. } => anchor = self.entity(expr, bindings),
+            Source::Near { path, centre, radius } => {
+                listed = self.near_by_path(path, centre, radius, kinds, bindings);
+            }
             Source::Tuples { key: None, .. }
             | Source::Venues(_)
             | Source::Timetable(_)
-            | Source::Kind => None,
-        };
-        let (kinds, saved) = (self.model.family(kind), bindings[slot]);
-        let mut looks = 0;
-        let flow = self.each_from(source, anchor, kinds, &mut |entity| {
+            | Source::Kind => {}
+        }
+        let (outer, mut looks) = (self.enter_loop(1 << slot), 0);
+        let mut try_value = |entity: EntityId| {
             looks += 1;
             if !kinds.contains(entity.kind()) {
                 return GO_ON;
             }
             bindings[slot] = entity.into();
-            visit(entity, bindings)
-        });
+            if self.may_try(outer) { visit(entity, bindings) } else { STOP }
+        };
+        let flow = match listed {
+            Some(things) => things.into_iter().try_for_each(&mut try_value),
+            None => self.each_from(source, anchor, kinds, &mut try_value),
+        };
         bindings[slot] = saved;
+        self.enter_loop(outer);
         self.count_looks(looks);
         flow
     }
@@ -172,9 +211,9 @@ impl Evaluator<'_> {
         kinds: KindRange,
         visit: Visit,
     ) -> Flow {
-        let (model, facts) = (self.model, self.facts);
+        let facts = self.facts;
         match (source, anchor) {
-            (Source::Equal(_), Some(entity)) => visit(entity),
+            (Source::Equal(_), Some(entity)) if facts.exists(entity) => visit(entity),
             (Source::Referrers(attribute, _), Some(target)) => {
                 facts.each_referrer(attribute, target, kinds, visit)
             }
@@ -190,29 +229,8 @@ impl Evaluator<'_> {
                 })
             }
             (Source::Around(_), Some(thing)) => self.each_around(thing, kinds, visit),
-            (Source::Within(_), Some(target)) => {
-                let mut roots = self.places_at(target);
-                let is_on_street = roots.is_empty();
-                if is_on_street {
-                    roots.extend(self.outwards(target).take_while(|&e| !model.is_place(e)).last());
-                }
-                let holders = facts.holder_kinds();
-                // One side of a way may lie inside the other.
-                let (mut seen, is_way) = (FxHashSet::default(), roots.len() > 1);
-                let mut once =
-                    |entity| if !is_way || seen.insert(entity) { visit(entity) } else { GO_ON };
-                roots.iter().try_for_each(|&root| {
-                    once(root)?;
-                    self.each_inside(root, kinds, &holders, 0, &mut once)
-                })?;
-                let Some(&root) = roots.first().filter(|_| is_on_street) else { return GO_ON };
-                facts.each_in_sight(root, kinds, self.now, &mut |other| {
-                    if self.outwards(other).any(|holder| holder == root) {
-                        GO_ON
-                    } else {
-                        visit(other)
-                    }
-                })
+            (Source::Within(_) | Source::InPlace(_), Some(target)) => {
+                self.each_at(target, kinds, visit)
             }
             (Source::InSight(_), Some(viewer)) => {
                 facts.each_in_sight(viewer, kinds, self.now, visit)
@@ -224,65 +242,19 @@ impl Evaluator<'_> {
                 let near = self.viewer.and_then(|viewer| self.position(viewer));
                 facts.each_venue(affordance, near.unwrap_or_default(), visit)
             }
-            // No index lists the things that refer to nothing.
-            (Source::Kind | Source::Referrers(..), _) => facts.each_of_kind(kinds, visit),
+            // No index lists the things that refer to nothing, or that are nowhere.
             (
-                Source::Equal(_) | Source::Around(_) | Source::Within(_) | Source::InSight(_),
-                None,
-            ) => GO_ON,
+                Source::Kind | Source::Referrers(..) | Source::InPlace(_) | Source::Near { .. },
+                _,
+            ) => facts.each_of_kind(kinds, visit),
+            (Source::Equal(_), _)
+            | (Source::Around(_) | Source::Within(_) | Source::InSight(_), None) => GO_ON,
         }
-    }
-
-    fn each_inside(
-        &self,
-        holder: EntityId,
-        kinds: KindRange,
-        holders: &Kinds,
-        depth: usize,
-        visit: Visit,
-    ) -> Flow {
-        let attribute = self.model.core.holder;
-        self.facts.each_referrer(attribute, holder, kinds, visit)?;
-        let has_fixtures = self.facts.has_fixtures(holder);
-        let could_be_there = |&&kind: &&KindId| has_fixtures || !self.model.is_fixed(kind);
-        holders.iter().filter(|_| depth < MAX_NESTING).filter(could_be_there).try_for_each(
-            |&kind| {
-                self.facts.each_referrer(
-                    attribute,
-                    holder,
-                    KindRange::exactly(kind),
-                    &mut |inner| self.each_inside(inner, kinds, holders, depth + 1, visit),
-                )
-            },
-        )
-    }
-
-    /// Everything that `thing` could be at: what is around it, the things there, and the ways out.
-    fn each_around(&self, thing: EntityId, kinds: KindRange, visit: Visit) -> Flow {
-        let model = self.model;
-        if model.is_a(kinds.first, model.core.place) {
-            return self.outwards(thing).try_for_each(visit);
-        }
-        let mut seen = FxHashSet::default();
-        let mut once = |entity| if seen.insert(entity) { visit(entity) } else { GO_ON };
-        let holders = self.facts.holder_kinds();
-        for around in self.outwards(thing) {
-            once(around)?;
-            if around == thing || self.facts.position(around, self.now).is_some() {
-                self.each_inside(around, kinds, &holders, 0, &mut once)?;
-            }
-            for side in model.core.sides.into_iter().filter(|_| model.is_place(around)) {
-                self.facts.each_referrer(side, around, kinds, &mut once)?;
-            }
-        }
-        if self.places_at(thing).is_empty() {
-            self.facts.each_in_sight(thing, kinds, self.now, &mut once)?;
-        }
-        GO_ON
     }
 
     /// Visits each way of giving the `open` variables values under which all `conditions` hold.
-    /// `work` is spent on each value tried; the visit stops when none is left.
+    /// `work` is spent on each value tried; the visit stops when none is left. With `usize::MAX`
+    /// of it, the match is a search that is stopped only if it runs away.
     pub fn each_match(
         &self,
         conditions: &[&Expr],
@@ -291,6 +263,11 @@ impl Evaluator<'_> {
         work: &mut usize,
         visit: &mut dyn FnMut(&mut Bindings) -> Flow,
     ) -> Flow {
+        if *work == usize::MAX && self.search.is_none() && !open.is_empty() {
+            return self.searching(Site(None), |search| {
+                search.each_match(conditions, open, bindings, work, visit)
+            });
+        }
         let unbound = open.iter().fold(0, |slots: Slots, (slot, _)| slots | 1 << slot);
         let mut later: SmallVec<[&Expr; 8]> = SmallVec::new();
         for &condition in conditions {

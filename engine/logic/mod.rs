@@ -2,17 +2,24 @@
 //! truth, an agent's beliefs, or a state that a planner imagines.
 
 mod culture;
+mod drawing;
 mod effects;
 mod evaluate;
 mod facts;
 mod faults;
 mod foresight;
+mod gathering;
 mod matching;
+mod nearby;
+mod searching;
 #[cfg(test)]
 pub mod tests;
 
 pub use effects::{Fault, Store, Update, Updates, commit, create, steer};
 pub use evaluate::{Bindings, Evaluator, REACH};
-pub use facts::{Fact, Facts, Flow, GO_ON, Kinds, STOP, Timetable, Tuple, Visit, VisitTuple};
-pub use faults::FaultLog;
+pub use facts::{
+    Fact, Facts, Flow, GO_ON, Kinds, Population, STOP, Timetable, Tuple, Visit, VisitTuple,
+};
+pub use faults::{Allowance, Effort, FaultLog, MAX_COMBINATIONS};
 pub use matching::{Source, Unbound};
+pub use searching::RUNAWAY_HINT;

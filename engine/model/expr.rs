@@ -15,8 +15,8 @@ pub type Slots = u64;
 /// The most variables that a rule may have in scope. The planner adds a few of its own.
 pub const MAX_SLOTS: usize = 48;
 
-/// Where some arithmetic is written, for reporting its faults. It is ignored when expressions are
-/// compared.
+/// Where some arithmetic or a variable is written, for reporting its faults. It is ignored when
+/// expressions are compared.
 #[derive(Clone, Copy, Debug)]
 pub struct Site(pub Option<crate::base::Span>);
 
@@ -136,6 +136,7 @@ pub struct Binder {
     pub name: Arc<str>,
     pub slot: Slot,
     pub kind: KindId,
+    pub site: Site,
 }
 
 #[expect(clippy::wildcard_enum_match_arm, reason = "other operators are treated alike")]
@@ -232,6 +233,14 @@ impl Expr {
     pub fn visit<'e>(&'e self, visitor: &mut impl FnMut(&'e Expr)) {
         visitor(self);
         self.args.iter().for_each(|arg| arg.visit(visitor));
+    }
+
+    /// Has the faults of its quantifiers reported at another place.
+    pub fn move_binders_to(&mut self, site: Site) {
+        if let Op::Gather(_, binder) = &mut self.op {
+            binder.site = site;
+        }
+        self.args.iter_mut().for_each(|arg| arg.move_binders_to(site));
     }
 
     /// This condition with each `believes` unwrapped, for use where all is judged by beliefs.

@@ -20,6 +20,7 @@ pub mod testing;
 #[cfg(test)]
 mod tests;
 mod value;
+mod walking;
 mod words;
 
 pub use action::*;

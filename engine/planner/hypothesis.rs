@@ -7,7 +7,7 @@ use smallvec::SmallVec;
 
 use super::Situation;
 use super::fingerprint::fingerprint;
-use crate::base::{Hours, Number, Point, Time};
+use crate::base::{Hours, Number, Point, Rect, Time};
 use crate::logic::*;
 use crate::model::*;
 
@@ -328,6 +328,24 @@ impl Facts for Hypothesis<'_> {
         self.situation.beliefs.each_of_kind(kinds, &mut |entity| {
             if self.is_removed(entity) { GO_ON } else { visit(entity) }
         })
+    }
+
+    fn population(&self, kinds: KindRange) -> Population {
+        let believed = self.situation.beliefs.population(kinds).at_most;
+        Population { at_most: believed + self.totals.imagined as usize, is_exact: false }
+    }
+
+    fn each_place_in(&self, area: Rect, visit: Visit) -> Flow {
+        self.situation.beliefs.each_place_in(area, visit)
+    }
+
+    fn each_mover_in(&self, area: Rect, sought: KindRange, now: Time, visit: Visit) -> Flow {
+        for (fact, _) in self.changes() {
+            if let Fact::Position(mover) = *fact {
+                visit(mover)?;
+            }
+        }
+        self.situation.beliefs.each_mover_in(area, sought, now, visit)
     }
 
     fn each_referrer(

@@ -34,6 +34,8 @@ pub struct Run {
     pub journal: Option<Journal>,
     /// In order, for replay.
     pub inputs: Vec<LoggedInput>,
+    /// Asked before each step. While it says yes, none is taken and the clock stands still.
+    pub is_interrupted: fn() -> bool,
     /// What has happened and has not been handed out.
     untold: VecDeque<Record>,
     /// The same from before a reload or a save, which had to be put into words then.
@@ -44,7 +46,7 @@ pub struct Run {
 impl Run {
     /// Takes one step if there is one before `end`. If not, the clock goes to `end`.
     pub fn step(&mut self, end: Time) -> bool {
-        let has_stepped = self.town.step(end);
+        let has_stepped = !(self.is_interrupted)() && self.town.step(end);
         if has_stepped {
             self.collect();
         }
@@ -68,7 +70,7 @@ impl Run {
     pub fn skip_until(&mut self, end: Time, is_done: impl Fn(&Town) -> bool) {
         self.untold.clear();
         self.worded.clear();
-        while !is_done(&self.town) && self.town.step(end) {
+        while !is_done(&self.town) && !(self.is_interrupted)() && self.town.step(end) {
             self.mark_play();
             self.town.chronicle.discard();
         }

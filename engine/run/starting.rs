@@ -30,6 +30,7 @@ impl Run {
             town,
             languages: Languages { main: listed_languages(loaded)[0].to_owned(), gloss: None },
             journal: None,
+            is_interrupted: || false,
             inputs: Vec::new(),
             worded: VecDeque::new(),
             diagnostics: Vec::new(),

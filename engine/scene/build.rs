@@ -7,8 +7,8 @@ use super::buildings::lay_out;
 use super::populate::Populator;
 use super::things::SceneThings;
 use crate::base::{Dice, Problems, Span, stable_hash};
-use crate::logic::{Bindings, FaultLog, Update, commit};
-use crate::model::{AttributeId, Effect, EntityId, Model, SceneChange, compile_scene_change};
+use crate::logic::{Bindings, FaultLog, RUNAWAY_HINT, Update, commit};
+use crate::model::{AttributeId, Effect, EntityId, Model, SceneChange, Site, compile_scene_change};
 use crate::planner::Catalog;
 use crate::sim::{Cue, Lots, Scenario, World};
 
@@ -38,6 +38,9 @@ pub fn build(
     let known_to = populator.known_to;
     if let Some(fault) = faults.take() {
         problems.error(fault.span, "this cannot be worked out at the start", fault.why);
+    }
+    if let Some(Site(Some(span))) = faults.effort().runaway {
+        problems.error(span, "this tries too many combinations of things", RUNAWAY_HINT);
     }
     let roster = Arc::new(scene.roster.clone());
     world.lots = Lots { seed, model: model.clone(), roster: roster.clone() };
@@ -86,7 +89,12 @@ fn state_facts(
         let Some(effect) = change.and_then(|change| as_effect(change, fact.span, problems)) else {
             continue;
         };
-        let updates = match world.evaluator(start).resolve(&[effect], &mut Bindings::new()) {
+        let faults = FaultLog::default();
+        let updates = match world
+            .evaluator(start)
+            .reporting_to(&faults)
+            .resolve(&[effect], &mut Bindings::new())
+        {
             Ok(updates) => updates,
             Err(fault) => {
                 problems.error(fault.span, "this cannot be made true", fault.why);

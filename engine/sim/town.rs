@@ -124,7 +124,7 @@ impl Town {
             occasions: Occasions::default(),
             missiles: Missiles::default(),
             player: None,
-            problems: RunProblems::default(),
+            problems: RunProblems::new(scenario.world.count(model.core.thing)),
             counts: Counts::default(),
             rules: RuleIndex::new(&model),
             route_finder: world.ground.calculator(),
@@ -195,11 +195,14 @@ impl Town {
     #[inline]
     pub(super) fn trace(&mut self, take_notes: impl FnOnce(&mut Tracer)) {
         if let Some(trace) = self.observers.trace_mut() {
-            take_notes(&mut Tracer { view: view!(self), trace });
+            // Taking notes must not use up what the run itself may do.
+            let faults = &self.problems.log_for_question();
+            take_notes(&mut Tracer { view: View { faults, ..view!(self) }, trace });
         }
     }
 
-    /// Runs a deliberation, and commits its faults and script calls. `None` if the agent is gone.
+    /// Runs a deliberation, and commits its faults and script calls. `None` if the agent is gone,
+    /// or one of its searches has run away.
     #[inline]
     pub(super) fn deliberate<T>(
         &mut self,
@@ -209,15 +212,15 @@ impl Town {
         let view = view!(self);
         self.scratch.keep_calls(self.observers.is_traced(agent));
         // Nothing is reused yet, so the town itself has no use for the reads.
-        let Deliberated { result, reads: _, fault, looks, mut scripts } =
+        let Deliberated { result, reads: _, fault, effort, mut scripts } =
             think(&view, view.minds.get(agent)?, &mut self.scratch)?;
         if let Some(fault) = fault {
             self.problems.faults().note(fault);
         }
-        self.count_looks(looks);
+        self.problems.faults().add_effort(effort);
         self.trace(|tracer| tracer.note_calls(std::mem::take(&mut scripts.traced)));
         self.policy.commit(scripts);
-        Some(result)
+        effort.runaway.is_none().then_some(result)
     }
 
     /// The same for a deliberation about one entry. `None` if that is gone.

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::coverage::Firings;
-use crate::base::{Diagnostic, Number, Time};
+use crate::base::{Diagnostic, Number, Problem, Time};
 use crate::logic::{Bindings, Evaluator};
 use crate::model::{Expr, Op, Value};
 use crate::narrate::Narrator;
@@ -61,10 +61,9 @@ fn matches(pattern: &Pattern, record: &Record, truth: Evaluator) -> bool {
 }
 
 /// The first part of a condition that does not hold, with the amounts that it compares.
-fn lapse(town: &Town, condition: &Expr) -> Option<String> {
-    town.with_truth(|truth| {
-        let (truth, bindings) =
-            (Evaluator { reads_all_layers: true, ..truth }, &mut Bindings::new());
+fn lapse(town: &Town, condition: &Expr) -> Result<Option<String>, Problem> {
+    town.question(|truth| {
+        let bindings = &mut Bindings::new();
         let failing =
             condition.conjuncts().iter().find(|conjunct| !truth.holds(conjunct, bindings))?;
         let (narrator, atom) = (Narrator::new(&town.scenario), failing.literal().0);
@@ -166,9 +165,16 @@ impl<'t> CaseRun<'t> {
                 Claim::Finally(condition) if is_over => condition,
                 Claim::Finally(_) | Claim::Sequence(_) | Claim::Count(..) => continue,
             };
-            if progress.lapse.is_none() {
-                progress.lapse = lapse(town, condition).map(|how| (town.now, how));
+            if progress.lapse.is_some() {
+                continue;
             }
+            let how = lapse(town, condition).unwrap_or_else(|runaway| {
+                let message = format!("in the test \"{}\", {}", self.case.title, runaway.message);
+                let problem = Problem::new(expectation.line.span, message, runaway.hint);
+                self.error.get_or_insert(problem.resolve(&self.run.loaded.sources));
+                Some("it could not be worked out".to_owned())
+            });
+            progress.lapse = how.map(|how| (town.now, how));
         }
     }
 

@@ -4,8 +4,8 @@ use std::cell::Cell;
 use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
-use crate::base::{DAY, Hours, Number, Point, Time};
-use crate::logic::{Facts, Flow, Kinds, Store, Timetable, Visit, VisitTuple};
+use crate::base::{DAY, Hours, Number, Point, Rect, Time};
+use crate::logic::{Facts, Flow, Kinds, Population, Store, Timetable, Visit, VisitTuple};
 use crate::model::*;
 
 #[derive(Default)]
@@ -36,6 +36,11 @@ impl State {
 
     fn stored(&self, entity: EntityId, attribute: AttributeId) -> (Value, Time) {
         self.values.get(&(entity, attribute)).copied().unwrap_or((Value::NOTHING, Time(0)))
+    }
+
+    fn positioned_in(&self, area: Rect) -> impl Iterator<Item = EntityId> {
+        let inside = self.positions.iter().filter(move |&(_, &point)| area.contains(point));
+        inside.map(|(&thing, _)| thing)
     }
 
     fn venues(&self, wanted: AffordanceId) -> impl Iterator<Item = EntityId> {
@@ -112,6 +117,18 @@ impl Facts for State {
     fn each_of_kind(&self, kinds: KindRange, visit: Visit) -> Flow {
         self.scans.set(self.scans.get() + 1);
         self.of_kinds(kinds).try_for_each(visit)
+    }
+
+    fn population(&self, kinds: KindRange) -> Population {
+        Population { at_most: self.of_kinds(kinds).count(), is_exact: true }
+    }
+
+    fn each_place_in(&self, area: Rect, visit: Visit) -> Flow {
+        self.positioned_in(area).filter(|&thing| self.model.is_place(thing)).try_for_each(visit)
+    }
+
+    fn each_mover_in(&self, area: Rect, _: KindRange, _: Time, visit: Visit) -> Flow {
+        self.positioned_in(area).filter(|&thing| !self.model.is_place(thing)).try_for_each(visit)
     }
 
     fn each_referrer(

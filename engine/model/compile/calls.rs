@@ -140,7 +140,8 @@ impl Checker<'_> {
         });
         self.problems.copied += size.min(MAX_SIZE);
         let fits = size <= MAX_SIZE && self.problems.copied <= MAX_SIZE_IN_ALL;
-        let expanded = fits.then(|| body.substitute(&args, self.variables.len()));
+        let mut expanded = fits.then(|| body.substitute(&args, self.variables.len()));
+        expanded.iter_mut().for_each(|expr| expr.move_binders_to(Site(Some(call.span))));
         expanded.filter(|expr| expr.height() <= MAX_HEIGHT && expr.fits_slots()).or_else(|| {
             let message = format!(
                 "`{}` grows too large when its definitions are written out",

@@ -59,7 +59,8 @@ impl<'a> Checker<'a> {
             return self.problems.fail(name.span, "there are too many variables", hint);
         }
         self.variables.push((name.text.clone(), Type::Thing(kind)));
-        Some(Binder { name: name.text.as_str().into(), slot: self.variables.len() - 1, kind })
+        let (slot, site) = (self.variables.len() - 1, Site(Some(name.span)));
+        Some(Binder { name: name.text.as_str().into(), slot, kind, site })
     }
 
     pub fn parameters(&self) -> Vec<Parameter> {

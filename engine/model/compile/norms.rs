@@ -232,7 +232,8 @@ impl Checker<'_> {
         let blanks = self.variables.split_off(count);
         let mut condition = Expr::test(Op::Related(relation), args?);
         for (offset, (name, ty)) in blanks.into_iter().enumerate().rev() {
-            let binder = Binder { name: name.into(), slot: count + offset, kind: ty.kind()? };
+            let (slot, site) = (count + offset, Site(Some(call.span)));
+            let binder = Binder { name: name.into(), slot, kind: ty.kind()?, site };
             condition = Expr::test(Op::Gather(Gather::Some, binder), vec![condition]);
         }
         Some(condition)

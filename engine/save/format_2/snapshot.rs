@@ -46,7 +46,18 @@ pub struct Snapshot {
     #[serde(rename = "last_id")]
     pub last_happening: HappeningId,
     pub halted: bool,
+    #[serde(default)]
+    pub tallies: Tallies,
     pub player: Option<Player>,
+}
+
+/// What counts towards the limits on runaway rules.
+#[derive(Default, Serialize, Deserialize)]
+pub struct Tallies {
+    /// An hour, counted from the first Monday, and the combinations that searches have tried in it.
+    pub combinations: (i64, u64),
+    /// An instant, and how many happenings in it have made things that act or breed.
+    pub births: (Time, u64),
 }
 
 /// Each list is sorted.

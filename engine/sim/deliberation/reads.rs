@@ -17,6 +17,8 @@ pub enum Read {
     Attribute(EntityId, AttributeId),
     Exists(EntityId),
     Position(EntityId),
+    /// Which things are on the street or on the move, and where.
+    Movers,
     /// The tuples that have this thing in them, or with none, all of them.
     Relation(RelationId, Option<EntityId>),
     /// Who offers it, where, and at what hours.

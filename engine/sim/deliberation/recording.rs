@@ -1,7 +1,7 @@
 //! Facts that note each question before they pass it on.
 
 use super::reads::{Read, ReadLog};
-use crate::base::{Hours, Number, Point, Time};
+use crate::base::{Hours, Number, Point, Rect, Time};
 use crate::logic::*;
 use crate::model::*;
 
@@ -85,6 +85,18 @@ impl<F: Facts> Facts for Recording<'_, F> {
 
     fn each_of_kind(&self, kinds: KindRange, visit: Visit) -> Flow {
         self.noting(Read::Kinds(kinds.first, kinds.end)).each_of_kind(kinds, visit)
+    }
+
+    fn population(&self, kinds: KindRange) -> Population {
+        self.noting(Read::Kinds(kinds.first, kinds.end)).population(kinds)
+    }
+
+    fn each_place_in(&self, area: Rect, visit: Visit) -> Flow {
+        self.facts.each_place_in(area, visit)
+    }
+
+    fn each_mover_in(&self, area: Rect, sought: KindRange, now: Time, visit: Visit) -> Flow {
+        self.noting(Read::Movers).each_mover_in(area, sought, now, visit)
     }
 
     fn each_referrer(

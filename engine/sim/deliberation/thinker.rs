@@ -3,7 +3,7 @@
 use super::View;
 use super::reads::{Read, ReadLog, Reads};
 use super::recording::Recording;
-use crate::logic::{Evaluator, Fact, Fault, FaultLog};
+use crate::logic::{Effort, Evaluator, Fact, Fault};
 use crate::planner::Situation;
 use crate::sim::mind::{GlimpseLog, Knowledge, Mind};
 use crate::sim::policy::{Policy, PolicyReport, PolicyScratch, Viewpoint};
@@ -33,15 +33,14 @@ pub struct Deliberated<'s, T> {
     pub reads: &'s Reads,
     /// The first sum that could not be done.
     pub fault: Option<Fault>,
-    /// How many things, facts and entries it went through.
-    pub looks: usize,
+    pub effort: Effort,
     pub scripts: PolicyReport,
 }
 
 impl<'s, T> Deliberated<'s, T> {
     pub(super) fn map<U>(self, convert: impl FnOnce(T) -> U) -> Deliberated<'s, U> {
-        let Self { result, reads, fault, looks, scripts } = self;
-        Deliberated { result: convert(result), reads, fault, looks, scripts }
+        let Self { result, reads, fault, effort, scripts } = self;
+        Deliberated { result: convert(result), reads, fault, effort, scripts }
     }
 }
 
@@ -95,7 +94,7 @@ pub(super) fn deliberate_with<'s, T>(
     think: impl FnOnce(&Thinker, &mut PolicyScratch) -> T,
 ) -> Deliberated<'s, T> {
     let (read_log, mut faults) =
-        (ReadLog::new(mind.agent, &mut scratch.reads), FaultLog::default());
+        (ReadLog::new(mind.agent, &mut scratch.reads), view.faults.branch());
     let result = {
         let (view, reads) = (&View { faults: &faults, ..*view }, &read_log);
         let reserved = |thing, attribute| {
@@ -131,7 +130,7 @@ pub(super) fn deliberate_with<'s, T>(
         result,
         reads: &scratch.reads,
         fault: faults.take(),
-        looks: faults.take_looks(),
+        effort: faults.effort(),
         scripts,
     }
 }

@@ -7,12 +7,13 @@ mod queue;
 pub use performing::Performance;
 pub use queue::{EntryState, EntryView};
 
-use crate::base::Point;
+use crate::base::{Point, Problem};
 use crate::logic::{Bindings, Evaluator, Fact};
 use crate::model::*;
 use crate::planner::{Budget, Failure, Plan};
-use crate::sim::deliberation::{self, ShownDecision};
+use crate::sim::deliberation::{self, ShownDecision, View};
 use crate::sim::mind::{Knowledge, Purpose};
+use crate::sim::parts::runaway;
 use crate::sim::policy::Raiser;
 use crate::sim::town::Town;
 use crate::sim::turn::weigh;
@@ -21,6 +22,14 @@ impl Town {
     /// Runs `read` over the truth, in which `believes` looks into real minds.
     pub fn with_truth<T>(&self, read: impl FnOnce(Evaluator) -> T) -> T {
         self.view().with_truth(read)
+    }
+
+    /// The same, with every layer to be read. It is an error if a search runs away.
+    pub fn question<T>(&self, read: impl FnOnce(Evaluator) -> T) -> Result<T, Problem> {
+        let faults = &self.problems.log_for_question();
+        let view = View { faults, ..self.view() };
+        let answer = view.with_truth(|truth| read(Evaluator { reads_all_layers: true, ..truth }));
+        faults.effort().runaway.map_or(Ok(answer), |site| Err(runaway(&self.model, site, self.now)))
     }
 
     pub fn is_so(&self, condition: &Expr) -> bool {

@@ -73,6 +73,7 @@ pub fn follow_up(
             | Update::Create { .. } => {}
         }
     }
+    pending.count_creations(created.len());
     created.iter().for_each(|&thing| pending.then(Operation::AfterCreation(thing)));
 }
 

@@ -1,19 +1,24 @@
 //! The dice behind things that happen with nobody meaning them.
 
 use super::operation::{ChanceAttempt, Mishap, Operation, Pending};
-use crate::base::{Number, Problem, SECOND};
-use crate::logic::{Bindings, GO_ON, STOP, Unbound};
+use crate::base::{Dice, Millis, Number, Problem, SECOND, draw_lot, stable_hash};
+use crate::logic::{Bindings, Fault, Unbound};
 use crate::model::*;
 use crate::sim::deliberation::View;
 use crate::sim::mind::EntryId;
 use crate::sim::parts::Timer;
 use crate::sim::town::Town;
 
-/// More mishaps than this, each set off by the one before, can only be a loop.
-const DEEPEST_CASCADE: usize = 64;
-/// How many choices of things are gathered to draw one from, and how many are looked at.
-const CHOICES: usize = 64;
-const LOOKS: usize = 4_096;
+/// A chain of mishaps may pass through every thing in the town. One that is this much longer
+/// still can only be a loop.
+const LONGEST_CHAIN: usize = 64;
+/// How many mishaps one happening may set off in all, and how many more for each thing in the town.
+const MOST_STRIKES: usize = 10_000;
+const STRIKES_PER_THING: usize = 4;
+/// The clock counts milliseconds, so it could not keep to the rate of anything much more frequent.
+const SHORTEST_MEAN: Millis = 10;
+const TOO_OFTEN: &str =
+    "its `about every` has come to less than 10 ms; keep what it reads above that";
 
 /// The mishaps that come of themselves, each with the kind of thing that it strikes.
 fn recurring(model: &Model) -> Vec<(ActionId, Option<KindId>)> {
@@ -40,35 +45,64 @@ pub fn schedule_mishaps_of(town: &mut Town, thing: EntityId, is_wanted: impl Fn(
 pub fn schedule_mishap(town: &mut Town, id: ActionId, thing: Option<EntityId>) {
     let (view, bindings) = (town.view(), &mut thing.map(Value::from).into_iter().collect());
     let Action { about_every, signature, .. } = &view.model[id];
-    if let Some(mean) = about_every.as_ref().and_then(|mean| view.truth().number(mean, bindings)) {
-        let interval = view.dice(thing, &signature.name).interval(mean.thousandths().max(SECOND));
-        town.schedule.set_timer(town.now + interval.max(1), Timer::Mishap(id, thing));
-    }
+    let Some(mean) = about_every.as_ref().and_then(|mean| view.truth().number(mean, bindings))
+    else {
+        return;
+    };
+    let mut dice = view.dice(thing, &signature.name);
+    let interval = match mean.thousandths() {
+        ..SHORTEST_MEAN => return town.report(Fault { span: signature.span, why: TOO_OFTEN }),
+        // Here rounding to a whole millisecond would show in the rate, so it is allowed for.
+        ..SECOND => 1 + dice.interval(mean.0 - 500) / 1000,
+        millis => dice.interval(millis).max(1),
+    };
+    town.schedule.set_timer(town.now + interval, Timer::Mishap(id, thing));
 }
 
 /// Draws the arguments that are still nothing from among those that meet the mishap's needs.
 pub fn draw(town: &mut Town, Mishap { action: id, args, cause }: Mishap, pending: &mut Pending) {
-    let (view, mishap) = (town.view(), &town.model[id]);
-    let parameters = mishap.signature.parameters.iter().enumerate();
-    let blank = parameters.filter(|&(slot, _)| args[slot] == Value::NOTHING);
-    let open: Vec<Unbound> = blank.map(|(slot, parameter)| (slot, parameter.kind)).collect();
-    let needs = mishap.needs.iter().filter(|need| !need.is_belief);
-    let needs: Vec<&Expr> = needs.map(|need| &need.condition).collect();
-    let mut choices: Vec<Values> = Vec::new();
-    let mut consider = |bindings: &mut Bindings| {
-        let found = &bindings[..args.len()];
-        choices.extend(view.is_possible(id, found).then(|| found.into()));
-        if choices.len() < CHOICES { GO_ON } else { STOP }
+    let view = town.view();
+    let drawn = if town.is_halted() {
+        None
+    } else if args.contains(&Value::NOTHING) {
+        // Two deeds in one instant may leave the same mishap with nothing to tell them apart.
+        let deed = cause.and_then(|cause| town.chronicle.find(cause)).map(|deed| &deed.args);
+        let things = args.iter().chain(deed.into_iter().flatten()).filter_map(|arg| arg.entity());
+        let given = draw_lot(things.map(|thing| view.truth().facts.lot(thing)));
+        let name = stable_hash(&view.model[id].signature.name);
+        fill_in(
+            &view,
+            id,
+            &args,
+            &mut Dice::new(&[view.scenario.seed, name, given, view.now.0 as u64]),
+        )
+    } else {
+        view.is_possible(id, &args).then_some(args)
     };
-    let bindings = &mut Bindings::from_slice(&args);
-    let _ = view.with_truth(|truth| {
-        truth.each_match(&needs, &open, bindings, &mut { LOOKS }, &mut consider)
-    });
-    let source = args.first().and_then(|first| first.entity());
-    let drawn = view.dice(source, "mishap").below(choices.len() as u64);
-    if let Some(args) = choices.get(drawn as usize) {
-        pending.then(Operation::strike(id, args, cause));
+    if let Some(args) = drawn.filter(|_| !town.is_halted()) {
+        pending.then(Operation::strike(id, &args, cause));
     }
+}
+
+fn fill_in(view: &View, id: ActionId, args: &[Value], dice: &mut Dice) -> Option<Values> {
+    let Action { signature, needs, .. } = &view.model[id];
+    let blank =
+        signature.parameters.iter().enumerate().filter(|&(slot, _)| args[slot] == Value::NOTHING);
+    let open: Vec<Unbound> = blank.map(|(slot, parameter)| (slot, parameter.kind)).collect();
+    let (believed, plain): (Vec<&Need>, _) = needs.iter().partition(|need| need.is_belief);
+    let conditions: Vec<&Expr> = plain.iter().map(|need| &need.condition).collect();
+    let bindings = &mut Bindings::from_slice(args);
+    let guess = |kind, dice: &mut Dice| view.world.draw_thing(kind, dice);
+    view.with_truth(|truth| {
+        truth.searching_for(signature.span, |truth| {
+            let accepts = |bindings: &mut Bindings| {
+                truth.fits(signature, &bindings[..args.len()])
+                    && believed.iter().all(|need| truth.meets(need, bindings))
+            };
+            truth.draw_match(&conditions, &open, bindings, dice, &guess, &accepts)
+        })
+    })
+    .map(|drawn| drawn[..args.len()].into())
 }
 
 /// Dice go by the instant, and what takes no time can be tried again and again in one. This tells
@@ -100,16 +134,33 @@ pub fn try_chance(town: &mut Town, attempt: ChanceAttempt, pending: &mut Pending
     }
 }
 
-/// `cascade` has the mishaps that have led to this one, outermost first.
-pub fn halt_if_endless(town: &mut Town, id: ActionId, cascade: &[ActionId]) {
-    if cascade.len() < DEEPEST_CASCADE || town.is_halted() {
+/// Halts the town if the mishap that is about to strike is one too many.
+pub fn halt_if_endless(town: &mut Town, id: ActionId, pending: &Pending) {
+    let (cascade, strikes) = (pending.cascade(), pending.strikes());
+    if strikes < LONGEST_CHAIN || town.is_halted() {
         return;
     }
-    let first = cascade.iter().rposition(|&earlier| earlier == id).unwrap_or(0);
+    // Mishaps that make things must not raise their own limit.
+    let things = town.world.count(town.model.core.thing).saturating_sub(pending.creations());
     let name = |&mishap: &ActionId| format!("`{}`", town.model[mishap].signature.name);
-    let names: Vec<String> = cascade[first..].iter().map(name).collect();
-    let message =
-        format!("at {}, mishaps go round {} without time passing", town.now, names.join(", "));
-    let hint = "give one of them a need that it undoes itself";
+    let first = || cascade.iter().rposition(|&earlier| earlier == id);
+    let (message, hint) = if cascade.len() >= LONGEST_CHAIN + things {
+        let names: Vec<String> = cascade[first().unwrap_or(0)..].iter().map(name).collect();
+        let message = format!("mishaps go round {} without time passing", names.join(", "));
+        (message, "give one of them a need that it undoes itself")
+    } else if strikes >= MOST_STRIKES + STRIKES_PER_THING * things {
+        let mut involved: Vec<ActionId> = cascade.iter().copied().chain([id]).collect();
+        involved.sort_unstable();
+        involved.dedup();
+        let names: Vec<String> = involved.iter().map(name).collect();
+        let message = format!(
+            "{} set off more than {strikes} mishaps without time passing",
+            names.join(", ")
+        );
+        (message, "have fewer follow each one, or give them a need that they undo themselves")
+    } else {
+        return;
+    };
+    let message = format!("at {}, {message}", town.now);
     town.problems.halt(Problem::new(town.model[id].signature.span, message, hint));
 }

@@ -5,6 +5,7 @@
 //! and [`perform`] works through those depth first.
 
 mod changes;
+mod creations;
 mod elapsed;
 mod ending;
 mod mishaps;

@@ -4,7 +4,7 @@
 use super::elapsed::{resolve_after, word_latest};
 use super::operation::{ChanceAttempt, Doers, Mishap, Occurrence, Operation, Pending, Setback};
 use super::releasing::advance;
-use super::{changes, mishaps, norms, occasions, throwing};
+use super::{changes, creations, mishaps, norms, occasions, throwing};
 use crate::logic::{Bindings, Update};
 use crate::model::*;
 use crate::sim::mind::{Entry, EntryId};
@@ -45,6 +45,9 @@ pub fn take_effect(
     let Some(mut updates) = resolve_after(town, id, args, elapsed) else {
         return Effects::Impossible;
     };
+    if !creations::admit(town, |model| &model[id].effects, &updates) {
+        return Effects::Impossible;
+    }
     let (present, action) = (town.present(), &town.model[id]);
     // The last effect stands for the throw in plans. Here the flight decides where it lands.
     if action.throws.is_some() {
@@ -185,7 +188,7 @@ fn reconsider_deadlines(town: &mut Town, agent: EntityId, updates: &[Update]) {
 
 pub fn strike(town: &mut Town, mishap: Mishap, replaces: Option<EntryId>, pending: &mut Pending) {
     let Mishap { action, args, cause } = mishap;
-    mishaps::halt_if_endless(town, action, pending.cascade());
+    mishaps::halt_if_endless(town, action, pending);
     let mut happening = None;
     if !town.is_halted() {
         pending.enter_mishap(action);

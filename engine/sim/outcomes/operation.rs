@@ -233,12 +233,23 @@ pub struct Pending {
     older: usize,
     /// The mishaps that have set each other off, outermost first.
     cascade: Vec<ActionId>,
+    /// How many mishaps have struck in all.
+    strikes: usize,
+    /// How many things have been made.
+    creations: usize,
     lateness: Millis,
 }
 
 impl Pending {
     pub fn new(lateness: Millis) -> Self {
-        Self { stack: SmallVec::new(), older: 0, cascade: Vec::new(), lateness }
+        Self {
+            stack: SmallVec::new(),
+            older: 0,
+            cascade: Vec::new(),
+            strikes: 0,
+            creations: 0,
+            lateness,
+        }
     }
 
     /// It comes after what the running handler has added so far, and all that follows from that.
@@ -258,7 +269,20 @@ impl Pending {
         &self.cascade
     }
 
+    pub fn count_creations(&mut self, things: usize) {
+        self.creations += things;
+    }
+
+    pub fn creations(&self) -> usize {
+        self.creations
+    }
+
+    pub fn strikes(&self) -> usize {
+        self.strikes
+    }
+
     pub fn enter_mishap(&mut self, mishap: ActionId) {
+        self.strikes += 1;
         self.cascade.push(mishap);
     }
 

@@ -19,7 +19,7 @@ pub use minds::Minds;
 pub use missiles::{Contact, Missiles};
 pub use occasions::{Gathering, Occasions};
 pub use player::Player;
-pub use problems::RunProblems;
+pub use problems::{RunProblems, runaway};
 pub use record::{Foreseen, Notice, Reason, Record, RecordKind, SetbackCause};
 pub use requests::{Cast, Party, Request, Requests};
 pub use reservations::Reservations;

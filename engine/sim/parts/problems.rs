@@ -2,10 +2,30 @@
 
 use rustc_hash::FxHashSet;
 
-use crate::base::{Problem, Span, Time};
-use crate::logic::{Fault, FaultLog};
+use crate::base::{HOUR, Problem, Span, Time};
+use crate::logic::{Allowance, Effort, Fault, FaultLog, MAX_COMBINATIONS, RUNAWAY_HINT};
+use crate::model::{Model, Site};
+use crate::save;
 
-#[derive(Default)]
+/// A larger town may try this many more combinations for each thing in its scene.
+const COMBINATIONS_PER_THING: u64 = 200;
+
+/// How often something has been done in one stretch of time.
+#[derive(Clone, Copy, Default)]
+struct Tally {
+    stretch: i64,
+    count: u64,
+}
+
+impl Tally {
+    /// Gives the count so far, which begins again with each stretch.
+    fn add(&mut self, stretch: i64, more: u64) -> u64 {
+        let before = if self.stretch == stretch { self.count } else { 0 };
+        *self = Tally { stretch, count: before.saturating_add(more) };
+        self.count
+    }
+}
+
 pub struct RunProblems {
     untaken: Vec<Problem>,
     reported: FxHashSet<Span>,
@@ -13,13 +33,49 @@ pub struct RunProblems {
     faults: FaultLog,
     /// Of the steps that have been taken.
     looks: u64,
+    /// By the hour.
+    combinations: Tally,
+    max_combinations: u64,
+    /// By the millisecond: the happenings that have made things which act or breed.
+    births: Tally,
     is_halted: bool,
 }
 
+/// The error for a search that was stopped, in a rule that is named if it is one of the model's.
+pub fn runaway(model: &Model, Site(span): Site, now: Time) -> Problem {
+    let rule = span.and_then(|span| model.rule_at(span));
+    let rule = rule.map_or("this".to_owned(), |name| format!("`{name}`"));
+    let message = format!("at {now}, {rule} tries too many combinations of things");
+    Problem { span, ..Problem::unplaced(message, RUNAWAY_HINT) }
+}
+
 impl RunProblems {
-    /// Goes on from a save, which keeps only whether the town had halted.
-    pub fn restore(is_halted: bool) -> Self {
-        Self { is_halted, ..Self::default() }
+    pub fn new(things_in_scene: usize) -> Self {
+        let max_combinations = MAX_COMBINATIONS + COMBINATIONS_PER_THING * things_in_scene as u64;
+        Self {
+            untaken: Vec::new(),
+            reported: FxHashSet::default(),
+            faults: FaultLog::allowing(Allowance::EachSearch(max_combinations)),
+            looks: 0,
+            combinations: Tally::default(),
+            max_combinations,
+            births: Tally::default(),
+            is_halted: false,
+        }
+    }
+
+    pub fn capture(&self) -> save::Tallies {
+        let [combinations, births] =
+            [self.combinations, self.births].map(|Tally { stretch, count }| (stretch, count));
+        save::Tallies { combinations, births }
+    }
+
+    /// Goes on from a save, which keeps no problems.
+    pub fn restore(&mut self, saved: &save::Snapshot) {
+        let save::Tallies { combinations, births } = saved.tallies;
+        [self.combinations, self.births] =
+            [combinations, births].map(|(stretch, count)| Tally { stretch, count });
+        self.is_halted = saved.halted;
     }
 
     pub fn faults(&self) -> &FaultLog {
@@ -30,21 +86,41 @@ impl RunProblems {
         self.looks
     }
 
-    /// What went wrong between two steps was the fault of a question, and not of the run.
-    pub fn begin_step(&mut self) {
-        self.faults.take();
-        self.faults.take_looks();
+    /// An empty log for what is asked about a run, and is no part of it.
+    pub fn log_for_question(&self) -> FaultLog {
+        FaultLog::allowing(Allowance::EachSearch(self.max_combinations))
     }
 
-    pub fn end_step(&mut self, now: Time) {
-        self.looks += self.faults.take_looks() as u64;
+    /// What went wrong between two steps was the fault of a question, and not of the run.
+    pub fn begin_step(&mut self, now: Time) {
+        let left = self.max_combinations.saturating_sub(self.combinations.add(now.0 / HOUR, 0));
+        self.faults = FaultLog::allowing(Allowance::AllSearches(left));
+    }
+
+    pub fn end_step(&mut self, model: &Model, now: Time) {
         if let Some(fault) = self.faults.take() {
             self.report(fault, now);
         }
+        let Effort { looks, combinations, runaway: site } = self.faults.effort();
+        self.looks += looks;
+        self.combinations.add(now.0 / HOUR, combinations);
+        self.faults = self.log_for_question();
+        if let Some(site) = site.filter(|_| !self.is_halted) {
+            self.halt(runaway(model, site, now));
+        }
+    }
+
+    /// Counts a happening that makes things which act or breed. Gives how many this instant has had.
+    pub fn count_birth(&mut self, now: Time) -> u64 {
+        self.births.add(now.0, 1)
     }
 
     /// Reports a line that could not take effect, the first time that it could not.
     pub fn report(&mut self, fault: Fault, now: Time) {
+        // What follows from a runaway is no fault of its own.
+        if self.faults.is_exhausted() {
+            return;
+        }
         // A failed sum within the line says more than the line's own fault.
         let is_within = |sum: &Fault| {
             sum.span.file == fault.span.file
@@ -65,11 +141,13 @@ impl RunProblems {
 
     /// An edit may have mended what halted the town.
     pub fn lift_halt(&mut self) {
-        self.is_halted = false;
+        if std::mem::take(&mut self.is_halted) {
+            (self.combinations, self.births) = Default::default();
+        }
     }
 
     pub fn is_halted(&self) -> bool {
-        self.is_halted
+        self.is_halted || self.faults.is_exhausted()
     }
 
     pub fn take(&mut self) -> Vec<Problem> {

@@ -22,7 +22,7 @@ impl Town {
         schedule_first_mishaps(&mut town, |_| true);
         acting::open_calendar(&mut town, |_| true);
         town.spread_news();
-        town.problems.end_step(town.now);
+        town.problems.end_step(&town.model, town.now);
         town
     }
 
@@ -41,7 +41,7 @@ impl Town {
             return false;
         }
         (self.now, self.steps) = (time, self.steps + 1);
-        self.problems.begin_step();
+        self.problems.begin_step(time);
         if time == cue {
             self.take_cue();
         } else if time == contact {
@@ -58,7 +58,7 @@ impl Town {
         self.missiles.track(&self.world, time);
         self.world.log_moves(time);
         playing::prompt_if_idle(self);
-        self.problems.end_step(time);
+        self.problems.end_step(&self.model, time);
         true
     }
 

@@ -1,5 +1,6 @@
 //! What is fixed for a whole run: the scene as it was built, and what is derived from the rules.
 
+mod breeding;
 mod dormancy;
 mod rule_index;
 

@@ -38,14 +38,20 @@ pub struct RuleIndex {
     pub newsworthy: Vec<KindId>,
     /// The relations that are news, and can be seen.
     pub visible_news: Vec<RelationId>,
+    /// The kinds of agents, and of things that lead to more of their own kind being made.
+    pub active_kinds: Vec<KindId>,
 }
 
 /// That a condition holds for some values of a goal's parameters after the first.
 pub fn for_some_things(goal: &Goal, condition: Expr) -> Expr {
     let others = goal.signature.parameters.iter().enumerate().skip(1).rev();
+    let site = Site(Some(goal.signature.span));
     others.fold(condition, |inner, (slot, Parameter { name, kind })| {
         Expr::test(
-            Op::Gather(Gather::Some, Binder { name: name.as_str().into(), slot, kind: *kind }),
+            Op::Gather(
+                Gather::Some,
+                Binder { name: name.as_str().into(), slot, kind: *kind, site },
+            ),
             vec![inner],
         )
     })
@@ -162,6 +168,7 @@ impl RuleIndex {
                 })
                 .collect(),
             followers,
+            active_kinds: super::breeding::active_kinds(model),
             visible_news: (0..model.relations.len())
                 .map(RelationId::new)
                 .filter(|&relation| model[relation].is_news && !model[relation].is_secret)

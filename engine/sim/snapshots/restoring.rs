@@ -123,7 +123,7 @@ impl Town {
         town.occasions = Occasions::restore(&saved.occasions, by);
         town.missiles = Missiles::restore(&saved.missiles, by);
         town.player = saved.player.as_ref().and_then(|player| Player::restore(player, by));
-        town.problems = RunProblems::restore(saved.halted);
+        town.problems.restore(saved);
 
         if !differences.is_empty() || !displaced.is_empty() {
             let things = town.world.entities(model.core.thing);

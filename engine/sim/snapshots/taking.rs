@@ -58,6 +58,7 @@ impl Town {
             counts: [wake_ups, plans, plan_nodes, actions],
             last_happening: self.chronicle.last_id(),
             halted: self.is_halted(),
+            tallies: self.problems.capture(),
             player: self.player.capture(),
         }
     }

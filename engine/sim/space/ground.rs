@@ -158,6 +158,7 @@ impl GroundBuilder {
             graph: fast_paths::prepare(&input),
             street,
             cover: OnceLock::new(),
+            centres: OnceLock::new(),
             kerbs: OnceLock::new(),
             spare_calculators: Mutex::default(),
             nodes,
@@ -186,6 +187,7 @@ pub struct Ground {
     /// The open street, which has no area.
     pub street: Option<Site>,
     cover: OnceLock<Cover>,
+    centres: OnceLock<RTree<GeomWithData<[f64; 2], EntityId>>>,
     /// The edges that run along the street.
     kerbs: OnceLock<RTree<Edge>>,
     spare_calculators: Mutex<Vec<PathCalculator>>,
@@ -232,6 +234,17 @@ impl Ground {
 
     pub fn position(&self, place: EntityId) -> Option<Point> {
         self.site(place)?.area.map(Rect::centre)
+    }
+
+    /// The places whose position is in an area, in no promised order.
+    pub fn places_centred_in(&self, area: Rect) -> impl Iterator<Item = EntityId> {
+        let centres = self.centres.get_or_init(|| {
+            let pin =
+                |site: &Site| Some(GeomWithData::new(coordinates(site.area?.centre()), site.place));
+            RTree::bulk_load(self.sites().filter_map(pin).collect())
+        });
+        let bounds = rstar::AABB::from_corners(coordinates(area.min), coordinates(area.max));
+        centres.locate_in_envelope(bounds).map(|pin| pin.data)
     }
 
     pub fn is_street(&self, place: EntityId) -> bool {

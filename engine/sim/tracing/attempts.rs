@@ -73,7 +73,8 @@ fn first_obstacle(
     let is_linked = |need: &&Need| open.iter().any(|&(slot, _)| need.condition.mentions(slot));
     let linked = needs[..=failing].iter().filter(is_linked).map(|need| need.condition.clone());
     let for_some = open.iter().rev().fold(Expr::all(linked), |inner, &(slot, kind)| {
-        let binder = Binder { name: parameters[slot].name.as_str().into(), slot, kind };
+        let name = parameters[slot].name.as_str().into();
+        let binder = Binder { name, slot, kind, site: Site(Some(*span)) };
         match inner.mentions(slot) {
             true => Expr::test(Op::Gather(Gather::Some, binder), vec![inner]),
             false => inner,

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::table::{NO_ROW, Referrers};
 use super::{Topic, World};
-use crate::base::{DAY, Hours, Number, Point, Time};
+use crate::base::{DAY, Hours, Number, Point, Rect, Time};
 use crate::logic::*;
 use crate::model::*;
 
@@ -98,6 +98,19 @@ impl Facts for World {
 
     fn each_of_kind(&self, kinds: KindRange, visit: Visit) -> Flow {
         kinds.iter().flat_map(|kind| self.tables[kind.index()].entities()).try_for_each(visit)
+    }
+
+    fn population(&self, kinds: KindRange) -> Population {
+        let at_most = kinds.iter().map(|kind| self.tables[kind.index()].alive).sum();
+        Population { at_most, is_exact: true }
+    }
+
+    fn each_place_in(&self, area: Rect, visit: Visit) -> Flow {
+        self.ground.places_centred_in(area).try_for_each(visit)
+    }
+
+    fn each_mover_in(&self, area: Rect, _: KindRange, now: Time, visit: Visit) -> Flow {
+        self.locations.each_in(&self.ground, area, now, visit)
     }
 
     fn each_referrer(

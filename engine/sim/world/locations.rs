@@ -7,11 +7,15 @@ use rustc_hash::FxHashMap;
 
 use super::Topic;
 use crate::base::{Rect, Time};
+use crate::logic::{Flow, Visit};
 use crate::model::{EntityId, KindId};
 use crate::save;
 use crate::sim::per_thing::PerThing;
 use crate::sim::saving::{Capture, Translation, by_key};
 use crate::sim::space::{Ground, Spot, Traffic, Underway};
+
+/// For an area wider than this, in millimetres, the grid has more cells than it is worth visiting.
+const WIDEST_LOOKUP: i64 = 4_000_000;
 
 #[derive(Clone, Default)]
 pub struct Locations {
@@ -74,6 +78,22 @@ impl Locations {
     /// At least the things that lie in an area or will pass through it, some more than once.
     pub(super) fn passing(&self, ground: &Ground, area: Rect) -> impl Iterator<Item = EntityId> {
         self.traffic(ground).passing(area)
+    }
+
+    /// A run begins without the index, whatever an earlier run has asked of the same scene.
+    pub(super) fn forget_traffic(&mut self) {
+        self.traffic.take();
+    }
+
+    /// The things that are in an area, some more than once.
+    pub(super) fn each_in(&self, ground: &Ground, area: Rect, now: Time, visit: Visit) -> Flow {
+        let is_inside = |&thing: &EntityId| {
+            self.underway(thing).is_some_and(|underway| area.contains(underway.point(ground, now)))
+        };
+        if i64::from(area.max.x) - i64::from(area.min.x) > WIDEST_LOOKUP {
+            return self.all().map(|(thing, _)| thing).filter(is_inside).try_for_each(visit);
+        }
+        self.passing(ground, area).filter(is_inside).try_for_each(visit)
     }
 
     /// The id from which a thing's stance is drawn.

@@ -22,7 +22,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use crate::base::{Hours, Point, Time, stable_mix};
+use crate::base::{Dice, Hours, Point, Time, stable_mix};
 use crate::logic::*;
 use crate::model::*;
 use crate::sim::roster::Lots;
@@ -138,6 +138,29 @@ impl World {
         self.model.family(kind).iter().flat_map(|kind| self.tables[kind.index()].entities())
     }
 
+    /// How many things of a kind there are.
+    pub fn count(&self, kind: KindId) -> usize {
+        self.population(self.model.family(kind)).at_most
+    }
+
+    /// The same, less those of the kinds below it.
+    pub fn count_exactly(&self, kind: KindId) -> usize {
+        self.tables[kind.index()].alive
+    }
+
+    /// Each thing of a kind is as likely as any other. It may also be one that is gone.
+    pub fn draw_thing(&self, kind: KindId, dice: &mut Dice) -> Option<EntityId> {
+        let tables = || self.model.family(kind).iter().map(|kind| &self.tables[kind.index()]);
+        let mut row = dice.below(tables().map(Table::rows).sum::<usize>() as u64) as usize;
+        tables().find_map(|table| match row.checked_sub(table.rows()) {
+            Some(beyond) => {
+                row = beyond;
+                None
+            }
+            None => Some(table.id(row)),
+        })
+    }
+
     #[inline]
     pub fn holder(&self, entity: EntityId) -> Option<EntityId> {
         Value(self.tables[entity.kind().index()].live(entity)?[self.layout.holder]).entity()
@@ -171,6 +194,7 @@ impl World {
     /// From now on, each change is kept until it is taken.
     pub fn start_announcing(&mut self) {
         self.news = Some(Vec::new());
+        self.locations.forget_traffic();
     }
 
     pub fn announce(&mut self, topic: Topic) {

@@ -65,6 +65,8 @@ pub struct Table {
     pub free: VecDeque<u32>,
     /// How many things are held by things of this kind.
     pub holdings: usize,
+    /// How many rows are in use.
+    pub alive: usize,
 }
 
 impl Table {
@@ -76,6 +78,7 @@ impl Table {
             referrers: Vec::new(),
             free: VecDeque::new(),
             holdings: 0,
+            alive: 0,
         }
     }
 
@@ -85,6 +88,7 @@ impl Table {
             self.referrers.push(SmallVec::new());
             self.cells.resize(self.cells.len() + self.stride, 0);
         }
+        self.alive += 1;
         let cells = self.row_mut(row);
         cells[0] |= ALIVE;
         cells[1..].fill(Value::NOTHING.0);
@@ -93,6 +97,7 @@ impl Table {
 
     /// Adds a row in a given state, with no values yet.
     pub fn push_row(&mut self, generation: u16, is_alive: bool) {
+        self.alive += usize::from(is_alive);
         self.referrers.push(SmallVec::new());
         self.cells.push(i64::from(generation) | if is_alive { ALIVE } else { 0 });
         self.cells.resize(self.cells.len() + self.stride - 1, Value::NOTHING.0);
@@ -104,6 +109,7 @@ impl Table {
     }
 
     pub fn remove(&mut self, entity: EntityId) {
+        self.alive -= 1;
         let next = entity.generation() + 1;
         self.row_mut(entity.row())[0] = next.into();
         // A row that has run out of generations is retired, so that no id ever comes back.
@@ -129,6 +135,10 @@ impl Table {
 
     pub fn row_mut(&mut self, row: usize) -> &mut [i64] {
         &mut self.cells[row * self.stride..][..self.stride]
+    }
+
+    pub fn rows(&self) -> usize {
+        self.referrers.len()
     }
 
     pub fn entities(&self) -> impl Iterator<Item = EntityId> {

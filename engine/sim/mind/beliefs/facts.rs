@@ -1,7 +1,7 @@
 //! Answers the evaluator's questions from what an agent sees, remembers and expects.
 
 use super::{BeliefView, Glimpse};
-use crate::base::{Hours, Number, Point, Time};
+use crate::base::{Hours, Number, Point, Rect, Time};
 use crate::logic::*;
 use crate::model::*;
 use crate::sim::world::Surroundings;
@@ -194,6 +194,28 @@ impl<F: Surroundings + ?Sized> Facts for BeliefView<'_, F> {
                 GO_ON
             }
         })
+    }
+
+    fn population(&self, kinds: KindRange) -> Population {
+        let [at_first, now] = [self.scenario.world.population(kinds), self.truth.population(kinds)];
+        Population { at_most: at_first.at_most + now.at_most, is_exact: false }
+    }
+
+    fn each_place_in(&self, area: Rect, visit: Visit) -> Flow {
+        self.truth.each_place_in(area, visit)
+    }
+
+    fn each_mover_in(&self, area: Rect, sought: KindRange, now: Time, visit: Visit) -> Flow {
+        self.glimpse(Glimpse::Looking(sought));
+        self.truth.each_mover_in(area, sought, now, &mut |mover| {
+            if self.in_view(mover) { visit(mover) } else { GO_ON }
+        })?;
+        for (fact, _) in self.memory.facts(self.now) {
+            if let Fact::Position(mover) = *fact {
+                visit(mover)?;
+            }
+        }
+        self.scenario.world.each_mover_in(area, sought, now, visit)
     }
 
     fn each_referrer(

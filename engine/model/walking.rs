@@ -1,0 +1,200 @@
+//! Goes through every expression of every rule.
+
+use super::*;
+use crate::base::Span;
+
+/// Who works an expression out.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Reader {
+    /// A resident may, in deciding what to do.
+    Resident,
+    /// Only the engine does, as things happen or are told.
+    Engine,
+}
+
+/// A named rule, and the expressions and effects in it.
+pub struct RuleParts<'m> {
+    pub name: &'m str,
+    pub span: Span,
+    pub expressions: Vec<(Reader, &'m Expr)>,
+    effects: &'m [Effect],
+}
+
+impl<'m> RuleParts<'m> {
+    fn new(name: &'m str, span: Span) -> Self {
+        Self { name, span, expressions: Vec::new(), effects: &[] }
+    }
+
+    fn add(&mut self, reader: Reader, expressions: impl IntoIterator<Item = &'m Expr>) {
+        self.expressions.extend(expressions.into_iter().map(|expr| (reader, expr)));
+    }
+
+    fn add_needs(&mut self, reader: Reader, needs: &'m [Need]) {
+        self.add(reader, needs.iter().map(|need| &need.condition));
+        self.add_words(needs.iter().map(|need| &need.otherwise));
+    }
+
+    fn add_effects(&mut self, reader: Reader, effects: &'m [Effect]) {
+        self.effects = effects;
+        for effect in effects {
+            self.add(reader, effect.change.reads().into_iter().chain(&effect.condition));
+        }
+    }
+
+    fn add_words(&mut self, words: impl IntoIterator<Item = &'m Says>) {
+        self.add(Reader::Engine, words.into_iter().flat_map(|says| &says.blanks));
+    }
+
+    fn has_place(&self, span: Span) -> bool {
+        let binds_there = &mut |part: &Expr| matches!(&part.op, Op::Gather(_, binder) if binder.site.0 == Some(span));
+        self.span == span
+            || self.effects.iter().any(|effect| effect.span == span)
+            || self.expressions.iter().any(|(_, expr)| expr.contains(binds_there))
+    }
+}
+
+fn of_action(action: &Action) -> RuleParts<'_> {
+    let Action {
+        signature,
+        needs,
+        effects,
+        occupies,
+        takes,
+        costs,
+        says,
+        travel,
+        speed,
+        terms,
+        heard_within,
+        seen_within,
+        tells,
+        stops,
+        chances,
+        throws,
+        dodges,
+        about_every,
+        occasion,
+        shows,
+        ..
+    } = action;
+    let mut rule = RuleParts::new(&signature.name, signature.span);
+    let reader = if action.is_mishap() { Reader::Engine } else { Reader::Resident };
+    rule.add_needs(reader, needs);
+    rule.add_effects(reader, effects);
+    let Terms { consent, priority, patience, is_remote: _ } = terms;
+    rule.add_needs(reader, consent);
+    rule.add(reader, [costs, speed, dodges, priority, patience].into_iter().flatten());
+    rule.add(reader, takes.iter().flat_map(Spread::ends).chain(occupies));
+    match travel {
+        Some(Travel::To(place)) => rule.add(reader, [place]),
+        Some(Travel::After(quarry, time)) => rule.add(reader, time.ends().chain([quarry])),
+        None => {}
+    }
+    if let Some(Throw { thing, target, scatter }) = throws {
+        rule.add(reader, [thing, target].into_iter().chain(scatter));
+    }
+    for Telling { teller, listener, message } in tells {
+        rule.add(reader, teller.iter().chain(listener));
+        let (subject, value) = match message {
+            Message::That(subject, value) => (subject, Some(value)),
+            Message::About(subject) => (subject, None),
+            Message::News => continue,
+        };
+        rule.add(reader, value);
+        match subject {
+            Subject::Attribute(thing, _) => rule.add(reader, [thing]),
+            Subject::Related(_, things) => rule.add(reader, things),
+        }
+    }
+    for role in occasion.iter().flat_map(|occasion| &occasion.roles) {
+        rule.add(Reader::Engine, role.args.iter().chain([&role.filter]));
+    }
+    rule.add(Reader::Engine, [heard_within, seen_within, about_every].into_iter().flatten());
+    rule.add(Reader::Engine, chances.iter().map(|chance| &chance.percent).chain(stops));
+    rule.add(Reader::Engine, shows.iter().flat_map(|showing| &showing.args));
+    rule.add_words(says.iter().map(|(_, says)| says));
+    rule
+}
+
+fn of_event(Event { signature, methods, access: _ }: &Event) -> RuleParts<'_> {
+    let mut rule = RuleParts::new(&signature.name, signature.span);
+    for Method { needs, steps, costs, name: _, variables: _ } in methods {
+        rule.add_needs(Reader::Resident, needs);
+        rule.add(Reader::Resident, steps.iter().flat_map(|step| &step.args).chain(costs));
+    }
+    rule
+}
+
+fn of_goal(goal: &Goal) -> RuleParts<'_> {
+    let Goal {
+        signature,
+        when,
+        only_for,
+        steps,
+        wants,
+        priority,
+        again_after,
+        lapses_after,
+        says,
+        says_afterwards,
+        says_if_stuck,
+        ..
+    } = goal;
+    let mut rule = RuleParts::new(&signature.name, signature.span);
+    let clauses = [when, only_for, priority, again_after, lapses_after];
+    rule.add(Reader::Resident, clauses.into_iter().flatten());
+    rule.add(Reader::Resident, steps.iter().flat_map(|step| &step.args));
+    rule.add_needs(Reader::Resident, wants);
+    rule.add_words([says, says_afterwards, says_if_stuck]);
+    rule
+}
+
+fn of_norm(norm: &Norm) -> RuleParts<'_> {
+    let Norm {
+        signature,
+        keepers,
+        when,
+        requires,
+        effects,
+        says,
+        says_if_offended,
+        explanation,
+        ..
+    } = norm;
+    let mut rule = RuleParts::new(&signature.name, signature.span);
+    rule.add(Reader::Resident, requires.iter().flat_map(|step| &step.args).chain([keepers, when]));
+    rule.add_effects(Reader::Engine, effects);
+    rule.add_words([says, says_if_offended, explanation]);
+    rule
+}
+
+fn of_group(group: &Group) -> RuleParts<'_> {
+    let mut rule = RuleParts::new(&group.name, group.span);
+    rule.add(Reader::Resident, [&group.members]);
+    rule
+}
+
+fn of_kind(kind: &Kind) -> RuleParts<'_> {
+    let mut rule = RuleParts::new(&kind.name, kind.span);
+    // A planner gives starting values to what it imagines.
+    rule.add(Reader::Resident, kind.starts.iter().flat_map(|start| start.value.ends()));
+    rule.add(Reader::Engine, kind.drifts.iter().map(|(_, rate)| rate));
+    rule
+}
+
+impl Model {
+    /// Motions, which are only ever shown, are left out.
+    pub fn rule_parts(&self) -> impl Iterator<Item = RuleParts<'_>> {
+        (self.actions.iter().map(of_action))
+            .chain(self.events.iter().map(of_event))
+            .chain(self.goals.iter().map(of_goal))
+            .chain(self.norms.iter().map(of_norm))
+            .chain(self.groups.iter().map(of_group))
+            .chain(self.kinds.iter().map(of_kind))
+    }
+
+    /// The name of the rule that has its own name, an effect or a quantifier at some place.
+    pub fn rule_at(&self, span: Span) -> Option<&str> {
+        self.rule_parts().find(|rule| rule.has_place(span)).map(|rule| rule.name)
+    }
+}
