@@ -7,11 +7,14 @@ mod effects;
 mod evaluate;
 mod facts;
 mod faults;
+mod forecast;
 mod foresight;
 mod gathering;
+mod intervals;
 mod matching;
 mod nearby;
 mod searching;
+mod tallies;
 #[cfg(test)]
 pub mod tests;
 
@@ -21,5 +24,7 @@ pub use facts::{
     Fact, Facts, Flow, GO_ON, Kinds, Population, STOP, Timetable, Tuple, Visit, VisitTuple,
 };
 pub use faults::{Allowance, Effort, FaultLog, MAX_COMBINATIONS};
+pub use forecast::Leeway;
 pub use matching::{Source, Unbound};
 pub use searching::RUNAWAY_HINT;
+pub use tallies::{Impact, Tallies};

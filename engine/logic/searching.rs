@@ -92,8 +92,8 @@ impl Evaluator<'_> {
         self.may_spend(if outer == 0 { -FREE_PER_VALUE } else { 1 })
     }
 
-    /// Whether a `for every` may change or make so many more things.
-    pub(super) fn may_change(&self, things: i64) -> bool {
+    /// Whether a search may change or make so many more things.
+    pub fn may_change(&self, things: i64) -> bool {
         self.may_spend(if self.viewer.is_some() { things } else { things * WEIGHT_OF_CHANGE })
     }
 
@@ -136,14 +136,14 @@ impl Evaluator<'_> {
         let Some(search) = self.search.filter(is_invariant) else { return work_out(bindings) };
         let slots = (0..bindings.len()).filter(|&slot| quantifier.mentions(slot));
         let given = (self.now, slots.map(|slot| bindings[slot]).collect());
-        let is_of_it = |answer: &Answer| std::ptr::eq(answer.quantifier, quantifier);
-        let is_current = |answer: &&Answer| is_of_it(answer) && answer.given == given;
+        let is_its_answer = |answer: &Answer| std::ptr::eq(answer.quantifier, quantifier);
+        let is_current = |answer: &&Answer| is_its_answer(answer) && answer.given == given;
         if let Some(answer) = search.answers.borrow().iter().find(is_current) {
             return answer.value;
         }
         let value = work_out(bindings);
         let mut answers = search.answers.borrow_mut();
-        answers.retain(|answer| !is_of_it(answer));
+        answers.retain(|answer| !is_its_answer(answer));
         answers.push(Answer { quantifier, given, value });
         value
     }

@@ -7,6 +7,7 @@ use smallvec::SmallVec;
 
 use super::Situation;
 use super::fingerprint::fingerprint;
+use super::focus::Focus;
 use crate::base::{Hours, Number, Point, Rect, Time};
 use crate::logic::*;
 use crate::model::*;
@@ -35,6 +36,8 @@ struct Totals {
 
 pub struct Hypothesis<'a> {
     pub situation: Situation<'a>,
+    /// With one, it is right only about what a certain plan reads.
+    pub focus: Option<Box<Focus>>,
     log: Vec<Entry>,
     /// Each fact's latest entry, if that is past the first `UNINDEXED_ENTRIES`.
     latest: FxHashMap<Fact, u32>,
@@ -62,6 +65,7 @@ impl<'a> Hypothesis<'a> {
     pub fn new(situation: Situation<'a>) -> Self {
         Self {
             situation,
+            focus: None,
             log: Vec::new(),
             latest: FxHashMap::default(),
             totals: Totals::default(),
@@ -284,12 +288,25 @@ impl Facts for Hypothesis<'_> {
     }
 
     fn each_in_sight(&self, viewer: EntityId, kinds: KindRange, now: Time, visit: Visit) -> Flow {
-        match self.evaluator().places_at(viewer).first().filter(|_| self.has_moved(viewer)) {
-            Some(&place) => {
-                self.each_referrer(self.situation.model.core.holder, place, kinds, visit)
-            }
-            None => self.situation.beliefs.each_in_sight(viewer, kinds, now, visit),
+        if self.has_moved(viewer) {
+            return self.evaluator().each_around(viewer, kinds, visit);
         }
+        let holder = self.situation.model.core.holder;
+        for (fact, _) in self.changes() {
+            let moved = match *fact {
+                Fact::Attribute(thing, attribute) if attribute == holder => thing,
+                Fact::Position(thing) if !self.has_changed(&Fact::Attribute(thing, holder)) => {
+                    thing
+                }
+                _ => continue,
+            };
+            if kinds.contains(moved.kind()) {
+                visit(moved)?;
+            }
+        }
+        self.situation.beliefs.each_in_sight(viewer, kinds, now, &mut |thing| {
+            if self.has_moved(thing) { GO_ON } else { visit(thing) }
+        })
     }
 
     fn painted(&self, layer: AttributeId, point: Point) -> Value {

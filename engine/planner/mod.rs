@@ -8,6 +8,7 @@ mod catalog;
 mod customs;
 mod dependency;
 mod fingerprint;
+mod focus;
 mod forward;
 mod hypothesis;
 mod outcome;

@@ -2,6 +2,7 @@
 
 use smallvec::SmallVec;
 
+use super::focus::Focus;
 use super::hypothesis::Hypothesis;
 use super::taking::StepError;
 use super::timing::Reopening;
@@ -102,6 +103,10 @@ fn run(
 ) -> Result<i64, Flaw> {
     let mut replay =
         Replay { state: Hypothesis::new(situation), ends: SmallVec::new(), has_begun, links };
+    if has_begun {
+        // Its agent checks it again after each piece of news.
+        replay.state.focus = Focus::of(situation.model, aim, steps).map(Box::new);
+    }
     let mut cost = 0;
     for (index, step) in steps.iter().enumerate() {
         let needs = step.work.needs(situation.model);

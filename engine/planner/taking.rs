@@ -160,8 +160,9 @@ impl Hypothesis<'_> {
         }
         if !action.effects.is_empty() {
             let mut updates = Updates::new();
+            let narrowed = self.focus.as_ref().map(|focus| focus.narrow(model, &action.effects));
             self.evaluator()
-                .resolve_into(&action.effects, bindings, &mut updates)
+                .resolve_into(narrowed.as_ref().unwrap_or(&action.effects), bindings, &mut updates)
                 .map_err(StepError::Effect)?;
             self.reserve_imagined(step.first_imagined);
             commit(model, self, &updates, now, None, faults);

@@ -217,6 +217,31 @@ fn ctrl_c_ends_a_run_with_its_files_written_and_it_goes_on_from_there() {
 }
 
 #[test]
+fn ctrl_c_ends_a_long_instant_with_a_save_and_a_long_step_without() {
+    // Each goes through all the clerks once for each clerk: the one in many steps, the other in one.
+    let many_steps = "occasion review() {
+        every day at 06:30
+        lasts 1 hour
+        causes clerk.rank becomes 1 for every clerk: Clerk }
+        goal fret(me: Clerk) {
+        when me.rank is 1 and some other: Clerk where other.rank > me.rank
+        wants me.rank > 1 }";
+    let one_step = "occasion review(clerk: Clerk) {
+        every day at 06:30
+        lasts 1 hour
+        needs some other: Clerk where other.rank > clerk.rank }";
+    let scene = "use: rules\ncrowds: {clerk: {count: 40000, is: Clerk}}\ntimeline: {start: bell()}";
+    for (rule, is_saved) in [(many_steps, true), (one_step, false)] {
+        let kb = format!(
+            "kind Clerk is Agent {{ rank: 0.. = 0 }}\nmishap bell() {{ says en \"Ding.\" }}\n{rule}"
+        );
+        let project = folder(&[("rules.kb", &kb), ("scene.yaml", scene)]);
+        let (code, _) = interrupted(project.path(), "run . --save day", "Ding");
+        assert_eq!((code, project.path().join("day").exists()), (Some(130), is_saved));
+    }
+}
+
+#[test]
 fn ctrl_c_ends_a_play_with_its_debrief_and_files() {
     let project = folder(&[]);
     let (code, told) =

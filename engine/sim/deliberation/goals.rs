@@ -6,10 +6,13 @@ use super::View;
 use super::deadlines::has_lost_its_reason;
 use super::thinker::{Deliberated, Scratch, Thinker, deliberate};
 use crate::base::{Millis, Time};
-use crate::logic::{Bindings, Evaluator, GO_ON, Unbound};
+use crate::logic::{Bindings, Evaluator, GO_ON, STOP, Unbound};
 use crate::model::*;
 use crate::sim::mind::{Entry, EntryIds, Glimpse, GlimpseLog, LATENESS, Mind};
 use crate::sim::scenario::{Dormancy, SpontaneousGoal};
+
+/// To keep a goal for one combination of things is about as much work as so many changes.
+const CHANGES_PER_GOAL: i64 = 50;
 
 pub struct ArisenGoal {
     pub goal: GoalId,
@@ -116,7 +119,8 @@ fn review_goal(
     };
     // What was recalled for an earlier goal is no cause of this one.
     log.take_latest_source();
-    if !beliefs.holds(trigger, bindings) {
+    let is_ruled_out = beliefs.is_ruled_out(trigger, &view.rules.tallies[id.index()]);
+    if is_ruled_out || !beliefs.holds(trigger, bindings) {
         gates.note_if_shut(&mut review.dormancy, id, beliefs, bindings);
         return review.dormant.push(id);
     }
@@ -128,7 +132,7 @@ fn review_goal(
         *next = (*next).min(beliefs.next_change(trigger, bindings));
     }
     let parts: SmallVec<[&Expr; 4]> = when.conjuncts().iter().collect();
-    let _ = beliefs.each_match(&parts, &open, bindings, &mut { usize::MAX }, &mut |bindings| {
+    let mut consider = |bindings: &mut Bindings| {
         let args = Values::from_slice(&bindings[..parameters.len()]);
         // What is met now may not be at a deadline.
         if goal.deadline.is_none() && is_met(goal, beliefs, bindings) {
@@ -140,7 +144,12 @@ fn review_goal(
         } else if !agenda.intends(id, &args) {
             review.arisen.push(ArisenGoal { goal: id, args, cause: log.take_latest_source() });
         }
-        GO_ON
+    };
+    let _ = beliefs.searching_for(goal.signature.span, |search| {
+        search.each_match(&parts, &open, bindings, &mut { usize::MAX }, &mut |bindings| {
+            consider(bindings);
+            if open.len() < 2 || search.may_change(CHANGES_PER_GOAL) { GO_ON } else { STOP }
+        })
     });
 }
 
@@ -159,7 +168,8 @@ pub fn foresee_goals<'s>(
         let bindings = &mut Bindings::from_slice(&[mind.agent.into()]);
         dormant.iter().fold(until, |until, &goal| match &view.rules.triggers[goal.index()] {
             Some(trigger) if view.rules.gates.shut_until(&dormancy, goal) < until => {
-                thinker.beliefs.next_true(trigger, bindings, until)
+                let tallies = &view.rules.tallies[goal.index()];
+                thinker.beliefs.next_true_with_leeway(trigger, tallies, bindings, until).0
             }
             _ => until,
         })

@@ -29,8 +29,8 @@ pub fn admit(town: &mut Town, effects: impl Fn(&Model) -> &[Effect], updates: &[
         return true;
     }
     let Some((kind, excess)) = excess(town, updates) else { return true };
-    let makes_it = |effect: &&Effect| matches!(effect.change, Change::Create { kind: made, .. } if made == kind);
-    let span = effects(&town.model).iter().find(makes_it).map(|effect| effect.span);
+    let makes_kind = |effect: &&Effect| matches!(effect.change, Change::Create { kind: made, .. } if made == kind);
+    let span = effects(&town.model).iter().find(makes_kind).map(|effect| effect.span);
     let rule = span.and_then(|span| town.model.rule_at(span)).unwrap_or_default();
     let (now, kind) = (town.now, &town.model[kind].name);
     let (message, hint) = match excess {

@@ -1,6 +1,7 @@
 //! What a town works out once from its model, so as not to in every turn.
 
 use super::dormancy::Gates;
+use crate::logic::Tallies;
 use crate::model::*;
 use crate::planner::actions_for;
 
@@ -23,6 +24,8 @@ pub struct SpontaneousGoal {
 pub struct RuleIndex {
     /// By goal: its `when`, for any values of its other parameters.
     pub triggers: Vec<Option<Expr>>,
+    /// By goal: what its trigger counts.
+    pub tallies: Vec<Tallies>,
     pub gates: Gates,
     /// By kind: the goals that can arise for it of themselves.
     pub spontaneous: Vec<Vec<SpontaneousGoal>>,
@@ -141,6 +144,7 @@ impl RuleIndex {
                     .any(|relation| relation.is_news && !relation.is_secret && is_about(relation))
         };
         let triggers: Vec<_> = model.goals.iter().map(trigger).collect();
+        let tallies = |trigger| Tallies::of(model, trigger);
         let spontaneous = |kind| {
             let goals = model.goals.iter().enumerate().filter(|(index, goal)| {
                 triggers[*index].is_some()
@@ -156,6 +160,10 @@ impl RuleIndex {
         Self {
             spontaneous: (0..model.kinds.len()).map(spontaneous).collect(),
             gates: Gates::new(model, &triggers),
+            tallies: triggers
+                .iter()
+                .map(|trigger| trigger.as_ref().map(tallies).unwrap_or_default())
+                .collect(),
             triggers,
             overtakes: model.goals.iter().map(overtakes).collect(),
             light_actions: model.goals.iter().map(light_actions).collect(),
