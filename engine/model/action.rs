@@ -29,6 +29,7 @@ pub struct Action {
     pub terms: Terms,
     pub heard_within: Option<Expr>,
     pub seen_within: Option<Expr>,
+    pub dulling: Option<Dulling>,
     pub tells: Vec<Telling>,
     pub stops: Vec<Expr>,
     pub chances: Vec<Chance>,
@@ -61,6 +62,30 @@ impl Action {
 
     pub fn is_mishap(&self) -> bool {
         self.roles.is_empty()
+    }
+}
+
+/// What an action takes from its performer's senses while it runs.
+#[derive(Clone, Debug, Default)]
+pub struct Dulling {
+    /// In millimetres. At 0, the sense is shut off.
+    pub sight: Option<i64>,
+    pub hearing: Option<i64>,
+    pub is_woken_by_sounds: bool,
+    /// These patterns name no parameter but the performer.
+    pub woken_by: Vec<Upon>,
+}
+
+impl Dulling {
+    /// If so, its performer hears nothing but what wakes it.
+    pub fn can_be_woken(&self) -> bool {
+        self.is_woken_by_sounds || !self.woken_by.is_empty()
+    }
+
+    /// Whether a happening is one of those that are named as waking this performer.
+    pub fn names(&self, performer: EntityId, action: ActionId, args: &[Value]) -> bool {
+        let fits = |upon: &Upon| upon.bind(args, Values::from_slice(&[performer.into()])).is_some();
+        self.woken_by.iter().any(|upon| upon.action == action && fits(upon))
     }
 }
 
@@ -101,6 +126,9 @@ pub struct Chance {
     /// It takes the place of the action's own effects, and the action fails.
     pub instead: bool,
 }
+
+/// By how many millimetres a throw may stray. Its flight is traced in small steps.
+pub const WIDEST_SCATTER: i64 = 20_000_000;
 
 #[derive(Clone, Debug)]
 pub struct Throw {

@@ -100,6 +100,11 @@ impl KindRange {
         Self { first: kind, end: KindId(kind.0 + 1) }
     }
 
+    /// The shortest run that holds both.
+    pub fn spanning(self, other: Self) -> Self {
+        Self { first: self.first.min(other.first), end: self.end.max(other.end) }
+    }
+
     pub fn contains(self, kind: KindId) -> bool {
         self.first <= kind && kind < self.end
     }

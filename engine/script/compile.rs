@@ -104,6 +104,11 @@ impl Script {
         self.ast.iter_functions().any(|defined| defined.name == function)
     }
 
+    pub(super) fn does_nothing_in(&self, function: &str) -> bool {
+        let alone = self.ast.clone_functions_only_filtered(|_, _, _, name, _| name == function);
+        alone.walk(&mut |_| false)
+    }
+
     pub(super) fn calls(&self, function: &str) -> bool {
         !self.ast.walk(&mut |path: &[ASTNode]| match path.last() {
             Some(

@@ -46,6 +46,11 @@ impl Hook {
         if self == Hook::GOAL_VALUE || self == Hook::DECIDE { 3 } else { 2 }
     }
 
+    /// It answers something perceived, and has no result.
+    pub fn is_reaction(self) -> bool {
+        self.0 >= Hook::PERCEIVES.0
+    }
+
     pub fn may_intend(self) -> bool {
         self != Hook::GOAL_VALUE && self != Hook::REQUEST_VALUE
     }

@@ -24,7 +24,8 @@ pub use running::{Library, Scripts};
 use rhai::Dynamic;
 
 use crate::base::{DAY, MINUTE, Millis, Number, Problem};
-use crate::model::{ActionId, Value};
+use crate::logic::Evaluator;
+use crate::model::{ActionId, EntityId, Value};
 use crate::sim::{
     Intent, Percept, Policy, PolicyReport, PolicyScratch, PolicyState, Proposal, Prospect, Raiser,
     Viewpoint,
@@ -159,8 +160,19 @@ impl Policy for Scripts {
         self.has(Hook::reaction(action, is_start)) || (!is_start && self.has(Hook::PERCEIVES))
     }
 
-    fn notices_meetings(&self) -> bool {
-        self.has(Hook::MEETS)
+    fn has_reaction(
+        &self,
+        truth: Evaluator,
+        agent: EntityId,
+        action: ActionId,
+        is_start: bool,
+    ) -> bool {
+        self.has_for(Hook::reaction(action, is_start), truth, agent)
+            || (!is_start && self.has_for(Hook::PERCEIVES, truth, agent))
+    }
+
+    fn notices_meetings(&self, truth: Evaluator, agent: EntityId) -> bool {
+        self.has_for(Hook::MEETS, truth, agent)
     }
 
     fn notices_news(&self) -> bool {

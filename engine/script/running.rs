@@ -10,7 +10,8 @@ use super::outline::reached;
 use super::worker::Worker;
 use super::{Script, failure, hooks};
 use crate::base::{Problem, Sources, Span, stable_mix};
-use crate::model::{Model, Value};
+use crate::logic::Evaluator;
+use crate::model::{EntityId, Model, Value};
 use crate::sim::{
     FailedScript, HookFailure, Intent, PolicyScratch, PolicyState, Prospect, Raiser, Viewpoint,
 };
@@ -70,7 +71,7 @@ pub struct Scripts {
     /// For each group's script, until it fails.
     policies: Vec<Option<HookTable>>,
     by_group: Vec<Option<usize>>,
-    /// By hook: whether any script has it.
+    /// By hook: whether any script has it. A reaction with nothing in it does not count.
     defined: Vec<bool>,
     reported: Vec<Option<Span>>,
     pub(super) handles_beliefs: bool,
@@ -119,10 +120,15 @@ impl Scripts {
             library.policies.iter().map(|script| Some(table(Some(script)))).collect(),
         );
         let all = || library.common.iter().chain(&library.policies);
+        let is_defined = |(hook, name): (usize, &String)| {
+            let is_idle =
+                |script: &Script| Hook(hook).is_reaction() && script.does_nothing_in(name);
+            all().any(|script| script.defines(name) && !is_idle(script))
+        };
         Self {
             model: model.clone(),
             sources,
-            defined: names.iter().map(|name| all().any(|script| script.defines(name))).collect(),
+            defined: names.iter().enumerate().map(is_defined).collect(),
             names,
             units,
             scene_scripts: library.common.len(),
@@ -143,6 +149,16 @@ impl Scripts {
 
     pub(super) fn has(&self, hook: Hook) -> bool {
         self.defined[hook.0]
+    }
+
+    /// Whether one of the scene's scripts has a hook, or the script of an agent's group.
+    pub(super) fn has_for(&self, hook: Hook, truth: Evaluator, agent: EntityId) -> bool {
+        let of_group = || {
+            let script = truth.ruling(agent, |group, _| *self.by_group.get(group)?)?;
+            self.policies[script].as_ref()
+        };
+        let answers = |table: &HookTable| !table[hook.0].is_empty();
+        self.has(hook) && (answers(&self.common) || of_group().is_some_and(answers))
     }
 
     /// The script of the first of the agent's groups to have one, unless it has failed.

@@ -268,7 +268,16 @@ pub trait Policy: Send + Sync {
     /// Whether anyone could react to this action's start or end, so that witnesses are worth finding.
     fn notices(&self, action: ActionId, is_start: bool) -> bool;
 
-    fn notices_meetings(&self) -> bool;
+    /// Whether this agent could.
+    fn has_reaction(
+        &self,
+        truth: Evaluator,
+        agent: EntityId,
+        action: ActionId,
+        is_start: bool,
+    ) -> bool;
+
+    fn notices_meetings(&self, truth: Evaluator, agent: EntityId) -> bool;
 
     fn notices_news(&self) -> bool;
 

@@ -4,7 +4,7 @@ use std::sync::{Arc, OnceLock};
 
 use fast_paths::PathCalculator;
 
-use super::deliberation::{Deliberated, Scratch, View};
+use super::deliberation::{Deliberated, Scratch, View, glance};
 use super::mind::{Entry, EntryId, Mind};
 use super::parts::*;
 use super::policy::Policy;
@@ -53,6 +53,7 @@ pub struct Town {
     pub(super) reservations: Reservations,
     pub(super) occasions: Occasions,
     pub(super) missiles: Missiles,
+    pub(super) crowds_judged: CrowdsJudged,
     pub(super) player: Option<Player>,
     pub(super) problems: RunProblems,
     pub(super) policy: Box<dyn Policy>,
@@ -60,6 +61,7 @@ pub struct Town {
 
     // The rest can be made afresh at any time, and is not saved.
     pub(super) rules: RuleIndex,
+    pub(super) meetings: Meetings,
     pub(super) route_finder: PathCalculator,
     /// Worked out when the first snapshot is taken.
     pub(super) baseline: OnceLock<Arc<Baseline>>,
@@ -123,6 +125,8 @@ impl Town {
             reservations: Reservations::default(),
             occasions: Occasions::default(),
             missiles: Missiles::default(),
+            crowds_judged: CrowdsJudged::default(),
+            meetings: Meetings::default(),
             player: None,
             problems: RunProblems::new(scenario.world.count(model.core.thing)),
             counts: Counts::default(),
@@ -187,6 +191,7 @@ impl Town {
             policy: &*self.policy,
             minds: &mut self.minds,
             schedule: &mut self.schedule,
+            meetings: &mut self.meetings,
             recorder: Recorder { present, chronicle: &mut self.chronicle, player },
         }
     }
@@ -277,7 +282,25 @@ impl Town {
 
     /// Wakes whoever has been changed, or has been watching something that changed.
     pub(super) fn spread_news(&mut self) {
+        let sightings = (!self.meetings.is_idle()).then(|| self.senses().find_sightings());
         let Self { schedule, model, world, minds, now, problems, .. } = self;
         schedule.spread_news(model, world, minds, *now, problems.faults());
+        sightings.into_iter().for_each(|sightings| self.spread_sightings(sightings));
+    }
+
+    /// Has each viewer meet those whom it has sighted, and think if one of them may matter to it.
+    pub(super) fn spread_sightings(&mut self, mut sightings: Vec<Sighting>) {
+        sightings.sort_unstable_by_key(|sighting| (sighting.viewer, sighting.other, sighting.kind));
+        for sightings in sightings.chunk_by(|a, b| a.viewer == b.viewer) {
+            let viewer = sightings[0].viewer;
+            self.senses().meet(viewer, sightings);
+            if self.meetings.interest(viewer).looks_for.is_some()
+                && let Some((time, glimpses)) = self.deliberate(viewer, |view, mind, scratch| {
+                    Some(glance(view, mind, sightings, scratch))
+                })
+            {
+                self.senses().heed_glance(viewer, time, &glimpses);
+            }
+        }
     }
 }

@@ -1,5 +1,6 @@
 //! The integration tests, as one binary so that they are linked once.
 
+mod attention;
 mod bakery;
 mod behaviours;
 mod beliefs;
@@ -25,6 +26,7 @@ mod layers;
 #[cfg(unix)]
 mod limits;
 mod maps;
+mod meetings;
 mod motions;
 mod norms;
 mod occasions;
@@ -62,4 +64,5 @@ mod tidying;
 mod towns;
 mod watching;
 mod why;
+mod witnesses;
 mod work;

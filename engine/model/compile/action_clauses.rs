@@ -116,11 +116,33 @@ impl Checker<'_> {
             ActionClause::Seen(range) => {
                 self.amount(&mut action.seen_within, range, Type::Distance, "seen within")
             }
+            ActionClause::Sight(range) => {
+                let range = self.range_of_sense(range.as_ref(), "sees");
+                let dulling = action.dulling.get_or_insert_default();
+                self.set_once(&mut dulling.sight, range, "sees", span);
+            }
+            ActionClause::Hearing(range) => {
+                let range = self.range_of_sense(range.as_ref(), "hears");
+                let dulling = action.dulling.get_or_insert_default();
+                self.set_once(&mut dulling.hearing, range, "hears", span);
+            }
+            ActionClause::Woken { by_sounds, by } => {
+                let dulling = action.dulling.get_or_insert_default();
+                dulling.is_woken_by_sounds |= by_sounds;
+                dulling.woken_by.extend(by.iter().filter_map(|call| self.waker(call)));
+            }
             ActionClause::Throws { thing, target, scatter: given } => {
                 let mut scatter = None;
                 given.iter().for_each(|given| {
                     self.amount(&mut scatter, given, Type::Distance, "give or take")
                 });
+                let fixed = scatter.as_ref().and_then(|scatter| scatter.as_constant()?.number());
+                if let Some((given, fixed)) = given.as_ref().zip(fixed)
+                    && fixed.thousandths() > WIDEST_SCATTER
+                {
+                    let hint = "a throw may stray by 20 km at most";
+                    self.problems.error(given.span, "this is too far", hint);
+                }
                 let checked = self.thing(thing, "what is thrown").filter(|thrown| {
                     thrown.ty.kind().is_some_and(|kind| {
                         self.require_movable(kind, thing.span, "thrown").is_ok()
@@ -162,6 +184,29 @@ impl Checker<'_> {
         let checked = self.check_as(given, ty, &role);
         self.not_negative(checked.as_ref(), &role, given.span);
         self.set_once(place, checked, keyword, given.span);
+    }
+
+    /// In millimetres. With no distance given, the sense is shut off.
+    fn range_of_sense(&mut self, given: Option<&tree::Expr>, verb: &str) -> Option<i64> {
+        let Some(given) = given else { return Some(0) };
+        let mut range = None;
+        self.amount(&mut range, given, Type::Distance, &format!("{verb} within"));
+        range?.as_constant().and_then(Value::number).map(Number::thousandths).or_else(|| {
+            let hint = format!("write one such as `{verb} within 5 metres`");
+            self.problems.fail(given.span, "this must be a fixed distance", hint)
+        })
+    }
+
+    fn waker(&mut self, call: &tree::Call) -> Option<Upon> {
+        let upon = self.upon(call, false)?;
+        match upon.slots.iter().position(|slot| slot.is_some_and(|slot| slot > 0)) {
+            Some(position) => self.problems.fail(
+                call.arguments[position].span,
+                "`woken by` can name only the performer",
+                "write `_` here",
+            ),
+            None => Some(upon),
+        }
     }
 
     fn duration(&mut self, spread: &tree::Spread) -> Option<Spread> {

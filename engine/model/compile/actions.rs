@@ -178,6 +178,14 @@ impl Checker<'_> {
                         "add `uses` with the parts that it cannot do without",
                     )
                 }
+                Clause::OfAction(ActionClause::Woken { by_sounds: true, .. })
+                    if action.dulling.as_ref().is_some_and(|dulled| dulled.hearing == Some(0)) =>
+                {
+                    (
+                        "no sound wakes someone who hears nothing",
+                        "remove `hears nothing`: with `woken by`, only what wakes is heard",
+                    )
+                }
                 Clause::Upon(_) if !action.is_mishap() && (action.roles.len() > 1 || travels) => (
                     "a reflex is taken alone, and on the spot",
                     "put `upon` in a goal that wants this done",

@@ -127,6 +127,13 @@ impl Checker<'_> {
                 None => takes,
             });
         }
+        if let Some(dulling) = &part.dulling {
+            let all = whole.dulling.get_or_insert_default();
+            all.sight = all.sight.into_iter().chain(dulling.sight).min();
+            all.hearing = all.hearing.into_iter().chain(dulling.hearing).min();
+            all.is_woken_by_sounds |= dulling.is_woken_by_sounds;
+            all.woken_by.extend(dulling.woken_by.iter().cloned());
+        }
         let (usage, part_usage) = (&mut whole.roles[0].usage, &part.roles[0].usage);
         usage
             .essential

@@ -6,7 +6,7 @@ use crate::base::Time;
 use crate::logic::Fact;
 use crate::model::*;
 use crate::narrate::spaced;
-use crate::sim::tracing::{Condition, Note, Thought};
+use crate::sim::tracing::{Condition, Missed, Note, Thought};
 use crate::sim::{Record, RecordKind};
 
 /// How many missed happenings one reason goes into.
@@ -112,7 +112,17 @@ impl Answer<'_> {
         Some(if happened.is_empty() {
             format!("{awaited} has not happened")
         } else {
-            format!("{} has not seen {awaited} happen", self.who)
+            let dulled_by = |(version, record): &&Versioned<Record>| {
+                let Missed::Dulled(action) = self.inquiry.onlookers.get(&record.id)?.missed? else {
+                    return None;
+                };
+                Some(format!(
+                    ", being busy with \"{}\"",
+                    spaced(&version.model()[action].signature.name)
+                ))
+            };
+            let excuse = happened.iter().rev().find_map(dulled_by).unwrap_or_default();
+            format!("{} has not seen {awaited} happen{excuse}", self.who)
         })
     }
 

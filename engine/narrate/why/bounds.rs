@@ -8,6 +8,9 @@ use crate::sim::tracing::{Bound, Note, Thought};
 fn describe(bound: &Bound, version: &Version, note: &Note, who: &str) -> String {
     let aim = version.narrator().aim(&note.rule, &note.args);
     match bound {
+        Bound::Judges(judges) => format!(
+            "The whole crowd had lately judged such a breach there, so only the {judges} nearest judged this one."
+        ),
         Bound::Nodes(nodes) => {
             format!("{who} stopped looking for a way to {aim} after {nodes} steps of search.")
         }

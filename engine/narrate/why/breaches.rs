@@ -18,6 +18,7 @@ impl Answer<'_> {
             Some(versioned @ (_, record)) => {
                 self.tell("norm", versioned);
                 let offence = self.offence(versioned);
+                self.bounds(0, name);
                 self.chain([record.id]);
                 format!("{who} did break \"{custom}\", at {}, and {offence}.", record.time)
             }

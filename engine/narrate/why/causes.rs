@@ -6,7 +6,7 @@ use super::{Answer, Version, Versioned, listed};
 use crate::logic::Fact;
 use crate::model::*;
 use crate::narrate::spaced;
-use crate::sim::tracing::{Condition, Ground};
+use crate::sim::tracing::{Condition, Ground, Missed};
 use crate::sim::{Origin, Record, RecordKind, SetbackCause};
 
 /// How many happenings a chain of causes tells, and how many it looks through.
@@ -195,7 +195,19 @@ impl<'a> Answer<'a> {
         self.indented(|answer| {
             answer.say("witnesses", record.time, text, position.clone());
             if record.agent != version.agent {
-                answer.say("witnesses", record.time, whereabouts, position);
+                answer.say("witnesses", record.time, whereabouts, position.clone());
+            }
+            match onlookers.missed {
+                Some(Missed::Dulled(action)) => {
+                    let rule = &version.model()[action].signature;
+                    let text = format!("{} misses it because of \"{}\", which dulls the senses.", answer.who, spaced(&rule.name));
+                    answer.say("witnesses", record.time, text, version.position(rule.span));
+                }
+                Some(Missed::CrowdedOut(bystanders)) => {
+                    let text = format!("In such a crowd only the {bystanders} best-placed bystanders notice it, and {} is not one of them.", answer.who);
+                    answer.say("bound", record.time, text, position);
+                }
+                None => {}
             }
         });
     }

@@ -42,8 +42,11 @@ pub struct Mind {
     pub arrivals: Vec<(HappeningId, NormId, Vec<Value>)>,
     /// What it is keeping an eye out for.
     pub lookout: Vec<Observation>,
-    /// The agents that it last had in sight.
+    /// The agents that it last had in sight. Only a save of format 1 has any.
     pub company: Vec<ThingId>,
+    /// It has met those who are in sight, and meets whoever comes into it.
+    #[serde(default)]
+    pub notices_meetings: bool,
     /// The instant at which it last thought, and how often it has gone over its queue in it.
     #[serde(rename = "burst")]
     pub rounds: (Time, u32),
@@ -74,6 +77,7 @@ impl Mind {
             arrivals: Vec::new(),
             lookout: Vec::new(),
             company: Vec::new(),
+            notices_meetings: false,
             rounds: (0, 0),
             is_played: false,
             last_serial: 0,
@@ -156,4 +160,6 @@ pub enum Observation {
     Sight(ThingId),
     /// Which things of these kinds are in sight.
     Looking(KindRange),
+    /// The same for agents, and all that the `when` of a goal reads of each.
+    Screening(KindRange),
 }

@@ -38,6 +38,9 @@ pub struct Snapshot {
     /// For a goal that only so many may pursue at one venue: the venue, and who has taken it up.
     pub takers: Vec<(GoalId, Value, Vec<EntryId>)>,
     pub missiles: Vec<Missile>,
+    /// Each norm and place at which a whole crowd has judged a breach, and when it next will.
+    #[serde(default)]
+    pub crowds_judged: Vec<(NormId, ThingId, Time)>,
     /// How many lines of the timeline have been taken in this very millisecond.
     pub cues_taken: usize,
     pub scripts: Scripts,

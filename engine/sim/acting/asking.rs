@@ -13,6 +13,7 @@ use crate::sim::mind::{Activity, Assignment, EntryId, Glimpse, Purpose, RequestI
 use crate::sim::outcomes::{Operation, Setback, advance, perform};
 use crate::sim::parts::{Party, RecordKind, Request, SetbackCause};
 use crate::sim::present::Present;
+use crate::sim::sensing::{heeds, is_woken_by_name};
 use crate::sim::town::Town;
 use crate::sim::world::Topic;
 
@@ -59,9 +60,11 @@ fn deliver(town: &mut Town, id: RequestId) {
     for (position, Party { agent: party, .. }) in
         unreached.filter(|(_, party)| party.entry.is_none())
     {
+        let is_remote = town.model[action].terms.is_remote;
+        let wakes = is_woken_by_name(&town.world, party, action, &args);
         if town.minds.get(party).is_none()
-            || !(town.model[action].terms.is_remote
-                || is_in_touch(town.present(), asker.agent, party))
+            || !(is_remote || is_in_touch(town.present(), asker.agent, party))
+            || !(wakes || heeds(town.present(), party, (!is_remote).then_some(asker.agent)))
         {
             town.senses().watch(asker.agent, &[Glimpse::Sight(party)], Urgency::Rethink);
             continue;
@@ -79,6 +82,9 @@ fn deliver(town: &mut Town, id: RequestId) {
         town.requests.note_delivery(id, position, entry.id);
         town.wake_at(party, answers);
         town.senses().pass_on_whereabouts(asker.agent, party, action, &args, asked);
+        if wakes {
+            perform(town, Operation::Rouse { agent: party, cause: asked });
+        }
     }
 }
 

@@ -42,12 +42,26 @@ fn validate_entry(town: &mut Town, id: EntryId) {
         if let Some(execution) = town.minds.execution_mut(id) {
             execution.plan.steps.truncate(execution.next);
         }
-    } else if let Some(flaw) = recheck(town, id) {
+    } else if let Some(flaw) = recheck(town, id).filter(|&flaw| !is_only_unseen(town, id, flaw)) {
         // An action that can still succeed is seen through, whatever is wrong further on.
         if flaw.step() == Some(0) || (is_errand && !use_stand_ins(town, id, flaw.step())) {
             repair(town, id, flaw);
         }
     }
+}
+
+/// Whether a running action only seems to lack a need, because it keeps its performer from seeing.
+fn is_only_unseen(town: &Town, id: EntryId, flaw: Flaw) -> bool {
+    let (Flaw::Need { step: 0, need }, Some(activity)) = (flaw, town.minds.running(id)) else {
+        return false;
+    };
+    let action = &town.model[activity.action];
+    let dulls_sight = action.dulling.as_ref().is_some_and(|dulling| dulling.sight.is_some());
+    let mind = town.minds.get(id.agent).filter(|_| dulls_sight);
+    mind.zip(action.needs.get(need)).is_some_and(|(mind, need)| {
+        let beliefs = town.present().beliefs(mind).undulled();
+        beliefs.evaluator().holds(&need.condition, &mut activity.args[..].into())
+    })
 }
 
 /// Drops the next step if it only served a need that someone else has now met. True if it did.

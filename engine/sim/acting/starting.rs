@@ -8,9 +8,8 @@ use crate::base::Millis;
 use crate::model::*;
 use crate::sim::deliberation::{moves, rivals};
 use crate::sim::mind::{Activity, ActivityState, Claimed, Entry, EntryId, RequestId};
-use crate::sim::outcomes::{Operation, Setback, perform};
+use crate::sim::outcomes::{Operation, Setback, find_witnesses, perform, update_senses, woken_by};
 use crate::sim::parts::{RecordKind, SetbackCause};
-use crate::sim::sensing::witnesses;
 use crate::sim::town::Town;
 
 pub struct Start<'a> {
@@ -93,6 +92,12 @@ pub fn begin(town: &mut Town, start: Start) {
         }
     }
 
+    if town.model[action].dulling.is_some() {
+        update_senses(town, performer.agent);
+    }
+    for agent in woken_by(town, action, args) {
+        perform(town, Operation::Rouse { agent, cause: started });
+    }
     if time_left.is_none() {
         judge_start(town, action, args, started);
     }
@@ -100,7 +105,7 @@ pub fn begin(town: &mut Town, start: Start) {
         town.recorder().hear_out(args, ends);
     }
     if town.policy.notices(action, true) {
-        let witnesses = witnesses(town.present(), action, args);
+        let witnesses = find_witnesses(town, action, args, true);
         town.senses().show(&witnesses, started, Some(owner));
     }
     if !matches!(state, ActivityState::Acting { ends } if ends > now) {

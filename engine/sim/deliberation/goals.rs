@@ -74,7 +74,7 @@ pub fn review_goals<'s>(
     mind: &Mind,
     scratch: &'s mut Scratch,
 ) -> Deliberated<'s, GoalReview> {
-    let log = GlimpseLog::default();
+    let log = GlimpseLog::for_goals();
     let mut deliberated = deliberate(view, mind, scratch, Some(&log), |thinker, _| {
         let mut review = GoalReview {
             lapsed: mind.agenda.select(|entry| has_lapsed(entry, thinker)),
@@ -162,7 +162,7 @@ pub fn foresee_goals<'s>(
     until: Time,
     scratch: &'s mut Scratch,
 ) -> Deliberated<'s, (Time, Vec<Glimpse>)> {
-    let log = GlimpseLog::default();
+    let log = GlimpseLog::for_goals();
     let deliberated = deliberate(view, mind, scratch, Some(&log), |thinker, _| {
         let dormancy = valid_dormancy(thinker);
         let bindings = &mut Bindings::from_slice(&[mind.agent.into()]);

@@ -8,6 +8,7 @@ mod answering;
 mod capacity;
 mod checking;
 mod deadlines;
+mod glancing;
 mod goals;
 mod persisting;
 mod planning;
@@ -32,6 +33,7 @@ pub use capacity::{
 };
 pub use checking::{check, diagnose, is_needless, is_next_step_redundant};
 pub use deadlines::{Forecast, Outlook, deadline_of, forecast};
+pub use glancing::{glance, rests_on_shut_eyes};
 pub use goals::{ArisenGoal, GoalReview, achievement, foresee_goals, review_goals};
 pub use persisting::{Stop, Vigil, cause_to_stop, keep_vigil, may_have_to_stop};
 pub use planning::{Impasse, Planned, plan};

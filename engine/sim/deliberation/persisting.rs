@@ -92,9 +92,15 @@ pub fn may_have_to_stop(view: &View, entry: &Entry) -> bool {
         || (entry.turn.is_some() && entry.running().is_none() && is_about_to_begin())
 }
 
+/// Shut eyes alone are no cause, or the agent would open them and shut them again without end.
 pub fn cause_to_stop(view: &View, mind: &Mind, entry: &Entry) -> Option<Stop> {
-    let (model, believed) = (view.model, view.beliefs(mind));
-    let (goal, beliefs) = (&model[entry.goal()?], believed.evaluator());
+    let stop = cause_believed(view, view.beliefs(mind).evaluator(), entry)?;
+    let with_eyes_open = || cause_believed(view, view.beliefs(mind).undulled().evaluator(), entry);
+    (!view.world.has_eyes_shut(mind.agent) || with_eyes_open().is_some()).then_some(stop)
+}
+
+fn cause_believed(view: &View, beliefs: Evaluator, entry: &Entry) -> Option<Stop> {
+    let (model, goal) = (view.model, &view.model[entry.goal()?]);
     let args = &mut Bindings::from_slice(&entry.args);
     if let Some((ending, span)) = ending(goal, entry)
         && beliefs.holds(ending, args)

@@ -17,6 +17,9 @@ pub fn react<'s>(
     let log = GlimpseLog::default();
     let deliberated = deliberate(view, mind, scratch, Some(&log), |thinker, scripts| {
         let mut intents = Vec::new();
+        if matches!(percept, Percept::Meeting(_)) && view.world.has_eyes_shut(mind.agent) {
+            return intents;
+        }
         if let Percept::Happening { action, is_start: false, args, is_seen, .. } = percept {
             let followers = view.rules.followers[action.index()].iter();
             intents.extend(followers.filter_map(|rule| declared(thinker, rule, args, *is_seen)));

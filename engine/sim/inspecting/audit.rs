@@ -78,6 +78,13 @@ fn faults_of_mind(view: &View, mind: &Mind) -> Vec<&'static str> {
         );
         held |= activity.parts;
     }
+    let (mut dulling, mut dulled) = (
+        Vec::from_iter(mind.dulling_actions(view.model)),
+        view.world.dulling_actions(mind.agent).to_vec(),
+    );
+    dulling.sort_unstable();
+    dulled.sort_unstable();
+    check(dulling == dulled, "its senses are not as what it is doing has them");
     let walks = mind.agenda.activities().filter(|activity| activity.moves).count();
     check(walks <= 1, "it goes two ways at once");
     check(walks == 1 || view.world.trip(mind.agent).is_none(), "it moves without walking");

@@ -10,9 +10,6 @@ use crate::save;
 use crate::sim::saving::{Capture, Translation, restore_all};
 use crate::sim::world::Topic;
 
-/// How many of its reactions an agent keeps in mind, so as not to repeat them.
-const REACTIONS_KEPT: usize = 32;
-
 #[derive(Clone, Debug)]
 pub enum Percept {
     /// `root` is the happening that began the chain of reactions that this one is part of.
@@ -30,7 +27,7 @@ pub enum Percept {
     News(Fact, Knowledge),
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Response {
     Goal(GoalId),
     Action(ActionId),
@@ -55,14 +52,19 @@ pub struct Attention {
     /// What it has perceived and will react to, soonest first.
     inbox: Vec<(Time, Percept)>,
     /// What it has done about each chain of reactions, which the chain's first happening names.
-    reactions: VecDeque<(u64, Response)>,
+    /// It is sorted.
+    reactions: Vec<(u64, Response)>,
     /// What it is keeping an eye out for.
     lookout: Vec<Glimpse>,
     /// The town-wide topics that it is watching already, as `topic_bit` has them.
     watched_topics: u128,
-    /// The agents that it last had in sight, if some script cares.
-    company: Vec<EntityId>,
+    /// Those who have come into its sight, and when it will react. These are kept apart from the
+    /// inbox, since a crowd makes very many. `None` unless a script of its own cares.
+    meetings: Option<Box<Meetings>>,
 }
+
+#[derive(Clone, Default)]
+struct Meetings(VecDeque<(Time, EntityId)>);
 
 /// Nearly everyone watches the same few town-wide topics, so the schedule's lists for them are
 /// long and slow to search. A bit in the mind spares that. Any other topic has none.
@@ -82,10 +84,10 @@ impl Default for Attention {
             next_thought: Time::NEVER,
             has_news: false,
             inbox: Vec::new(),
-            reactions: VecDeque::new(),
+            reactions: Vec::new(),
             lookout: Vec::new(),
             watched_topics: 0,
-            company: Vec::new(),
+            meetings: None,
         }
     }
 }
@@ -128,32 +130,68 @@ impl Attention {
         self.inbox.insert(position, (time, percept));
     }
 
+    pub fn notices_meetings(&self) -> bool {
+        self.meetings.is_some()
+    }
+
+    pub fn notice_meetings(&mut self, notices: bool) {
+        if notices != self.notices_meetings() {
+            self.meetings = notices.then(Box::default);
+        }
+    }
+
+    /// No meeting that is waiting may be due later.
+    pub fn meet_at(&mut self, time: Time, other: EntityId) {
+        if let Some(meetings) = &mut self.meetings {
+            meetings.0.push_back((time, other));
+        }
+    }
+
     pub fn next_reaction(&self) -> Option<Time> {
-        self.inbox.first().map(|&(due, _)| due)
+        let meeting = self.meetings.as_ref().and_then(|meetings| meetings.0.front());
+        let (percept, meeting) = (self.inbox.first().map(|due| due.0), meeting.map(|due| due.0));
+        percept.into_iter().chain(meeting).min()
     }
 
     pub fn take_due_percept(&mut self, now: Time) -> Option<Percept> {
-        (self.next_reaction()? <= now).then(|| self.inbox.remove(0).1)
+        if self.inbox.first().is_some_and(|&(due, _)| due <= now) {
+            return Some(self.inbox.remove(0).1);
+        }
+        let Meetings(meetings) = self.meetings.as_deref_mut()?;
+        let (_, other) = meetings.pop_front_if(|&mut (due, _)| due <= now)?;
+        if meetings.is_empty() {
+            meetings.shrink_to(4);
+        }
+        Some(Percept::Meeting(other))
     }
 
     pub fn ignore_percepts(&mut self) {
         self.inbox.clear();
+        self.meetings = None;
     }
 
     pub fn has_responded(&self, root: u64, response: Response) -> bool {
-        self.reactions.contains(&(root, response))
+        self.reactions.binary_search(&(root, response)).is_ok()
     }
 
     /// Notes a response to a chain of reactions. False if the agent has made it already.
     pub fn respond_once(&mut self, root: u64, response: Response) -> bool {
-        if self.has_responded(root, response) {
-            return false;
-        }
-        if self.reactions.len() == REACTIONS_KEPT {
-            self.reactions.pop_front();
-        }
-        self.reactions.push_back((root, response));
-        true
+        let position = self.reactions.binary_search(&(root, response));
+        position.map_err(|position| self.reactions.insert(position, (root, response))).is_err()
+    }
+
+    /// The chains of reactions that what it has yet to react to belongs to.
+    pub fn chains(&self) -> impl Iterator<Item = u64> {
+        self.inbox.iter().filter_map(|(_, percept)| match percept {
+            Percept::Happening { root, .. } => Some(*root),
+            Percept::News(_, known) => known.cause,
+            Percept::Meeting(_) => None,
+        })
+    }
+
+    pub fn keep_responses(&mut self, is_live: impl Fn(u64) -> bool) {
+        self.reactions.retain(|&(root, _)| is_live(root));
+        self.reactions.shrink_to_fit();
     }
 
     pub fn lookout(&self) -> &[Glimpse] {
@@ -181,16 +219,9 @@ impl Attention {
         self.watched_topics = 0;
     }
 
-    /// Notes who is in sight, and gives those who were not before.
-    pub fn meet(&mut self, in_sight: Vec<EntityId>) -> Vec<EntityId> {
-        let before = std::mem::replace(&mut self.company, in_sight);
-        self.company.iter().copied().filter(|other| !before.contains(other)).collect()
-    }
-
     pub(super) fn shrink(&mut self) {
         self.inbox.shrink_to_fit();
         self.lookout.shrink_to_fit();
-        self.company.shrink_to_fit();
     }
 
     /// Brings it into the cache.
@@ -210,31 +241,40 @@ impl Attention {
             reactions,
             lookout,
             watched_topics: _,
-            company,
+            meetings,
         } = self;
         (saved.wakes, saved.thinks, saved.has_news) =
             (*next_wake, *next_thought, *has_news).capture();
         saved.inbox = inbox.capture();
         saved.reactions = reactions.iter().map(Capture::capture).collect();
         saved.lookout = lookout.capture();
-        saved.company = company.capture();
+        saved.notices_meetings = meetings.is_some();
+        let meetings = meetings.iter().flat_map(|meetings| &meetings.0);
+        saved.inbox.extend(meetings.map(|&(due, other)| (due, Percept::Meeting(other)).capture()));
     }
 
     pub(super) fn restore(saved: &save::Mind, by: &Translation) -> Self {
-        Self {
+        let mut attention = Self {
             next_wake: Time(saved.wakes),
             next_thought: Time(saved.thinks),
             has_news: saved.has_news,
-            inbox: restore_all(&saved.inbox, |(due, percept)| {
-                Some((Time(*due), Percept::restore(percept, by)?))
-            }),
+            inbox: Vec::new(),
             reactions: restore_all(&saved.reactions, |&(root, response)| {
                 Some((root, Response::restore(response, by)?))
             }),
             lookout: restore_all(&saved.lookout, |glimpse| Glimpse::restore(glimpse, by)),
             // It only spares work, and fills again as the run goes on.
             watched_topics: 0,
-            company: by.things(&saved.company),
+            meetings: (saved.notices_meetings || !saved.company.is_empty()).then(Box::default),
+        };
+        attention.reactions.sort_unstable();
+        for &(due, ref percept) in &saved.inbox {
+            match Percept::restore(percept, by) {
+                Some(Percept::Meeting(other)) => attention.meet_at(Time(due), other),
+                Some(percept) => attention.react_at(Time(due), percept),
+                None => {}
+            }
         }
+        attention
     }
 }

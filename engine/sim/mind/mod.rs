@@ -24,7 +24,7 @@ pub use obligations::{Debt, Obligations};
 pub use rests::Rests;
 
 use crate::base::Time;
-use crate::model::EntityId;
+use crate::model::{ActionId, EntityId, KindRange, Model};
 use crate::save;
 use crate::sim::saving::{Capture, Differences, Translation};
 
@@ -55,6 +55,24 @@ impl Mind {
     pub fn next_wake(&self) -> Time {
         let due = self.agenda.activities().map(Activity::due).chain(self.attention.next_reaction());
         due.fold(self.attention.next_thought(), Time::min)
+    }
+
+    /// The actions that it is performing, of those that dull the senses.
+    pub fn dulling_actions(&self, model: &Model) -> impl Iterator<Item = ActionId> {
+        let performed = self
+            .agenda
+            .activities()
+            .filter(|activity| activity.is_running() && activity.args[0] == self.agent.into());
+        performed.map(|activity| activity.action).filter(|&action| model[action].dulling.is_some())
+    }
+
+    /// The kinds of which any that comes into sight, or leaves it, calls for a whole thought.
+    pub fn kinds_looked_for(&self) -> impl Iterator<Item = KindRange> {
+        let awaited = self.agenda.entries().iter().flat_map(|entry| &entry.awaited_sights);
+        self.attention.lookout().iter().chain(awaited).filter_map(|sight| match *sight {
+            Glimpse::Looking(kinds) => Some(kinds),
+            _ => None,
+        })
     }
 
     pub fn remove_entry(&mut self, id: EntryId) -> Option<Entry> {

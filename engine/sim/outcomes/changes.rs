@@ -35,8 +35,16 @@ pub fn commit(
     let mut senses = town.senses();
     for update in updates {
         match *update {
-            Update::Remove(thing) => senses.keep_in_ignorance(thing),
-            Update::Set { entity, attribute, .. } => senses.forget_own_attribute(entity, attribute),
+            Update::Remove(thing) => {
+                senses.hide_loss(thing);
+                senses.keep_in_ignorance(thing);
+            }
+            Update::Set { entity, attribute, .. } => {
+                if attribute == senses.present.model.core.holder {
+                    senses.hide_loss(entity);
+                }
+                senses.forget_own_attribute(entity, attribute);
+            }
             Update::Add { .. }
             | Update::Relate { .. }
             | Update::Afford { .. }

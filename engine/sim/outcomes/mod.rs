@@ -6,6 +6,7 @@
 
 mod changes;
 mod creations;
+mod dulling;
 mod elapsed;
 mod ending;
 mod mishaps;
@@ -20,10 +21,12 @@ mod setbacks;
 mod throwing;
 mod verifying;
 
+pub use dulling::{update_senses, woken_by};
 pub use elapsed::resolve_after;
 pub use mishaps::{schedule_first_mishaps, schedule_mishap, schedule_mishaps_of};
 pub use norms::note_kept;
 pub use occasions::publish_occasion;
+pub use occurring::find_witnesses;
 pub use operation::{Operation, Setback};
 pub use planning::{complain, plan_entry};
 pub use releasing::{advance, break_off};
@@ -70,6 +73,7 @@ fn handle(town: &mut Town, operation: Operation, pending: &mut Pending) {
         GiveUp { entry, cause } => ending::give_up(entry, cause, pending),
         Drop { entry, cause } => ending::drop_entry(town, entry, cause),
         Wake(agent) => town.wake(agent),
+        Rouse { agent, cause } => dulling::rouse(town, agent, cause, pending),
 
         FailForEveryone(request, setback) => {
             setbacks::fail_for_everyone(town, request, setback, pending)

@@ -7,7 +7,7 @@ use super::verifying::resolve;
 use crate::model::*;
 use crate::sim::mind::Debt;
 use crate::sim::parts::{RecordKind, Timer};
-use crate::sim::sensing::witnesses;
+use crate::sim::sensing::{Exposure, judges};
 use crate::sim::town::Town;
 
 /// Records that the player has kept a norm. For anyone else, only a breach is a happening.
@@ -63,16 +63,26 @@ pub fn owe(town: &mut Town, BoundNorm { norm, bound, cause }: BoundNorm) {
 
 pub fn breach(town: &mut Town, BoundNorm { norm, bound, cause }: BoundNorm, pending: &mut Pending) {
     let cause = town.record(RecordKind::Breach(norm), &bound, [cause]);
+    bound[0].entity().into_iter().for_each(|offender| town.world.index_crowd_around(offender));
     // Seen as any plain deed of the offender is, and known to those whom it concerns if they are there.
-    for witness in witnesses(town.present(), town.model.core.go, &bound) {
+    let Some(exposure) = Exposure::of(town.present(), town.model.core.go, &bound) else { return };
+    let place = exposure.place;
+    let nearest_only =
+        place.is_some_and(|place| town.crowds_judged.is_recent(norm, place, town.now));
+    let judges = judges(&exposure, norm, nearest_only);
+    if let Some(place) = place.filter(|_| judges.is_crowd && !nearest_only) {
+        town.crowds_judged.note(norm, place, town.now);
+    }
+    let is_bounded = judges.is_crowd && nearest_only;
+    town.trace(|tracer| tracer.note_judges(norm, &bound, &judges.agents, is_bounded, cause));
+    for witness in judges.agents {
         let breach = Box::new(BoundNorm { norm, bound: bound.clone(), cause });
-        pending.then(Operation::Offend { witness: witness.agent, breach });
+        pending.then(Operation::Offend { witness, breach });
     }
 }
 
 pub fn offend(town: &mut Town, witness: EntityId, breach: BoundNorm, pending: &mut Pending) {
     let BoundNorm { norm, bound, cause } = breach;
-    town.trace(|tracer| tracer.note_judge(witness, bound[0], cause));
     if !town.present().truth().keeps(witness, norm) || town.is_played(witness) {
         return;
     }

@@ -1,16 +1,18 @@
 //! What comes of an action or a mishap: its effects, all that others make of it, and what it sets
 //! off. Those three phases come in that order, each with all that follows from it.
 
+use rustc_hash::{FxHashMap, FxHashSet};
+
 use super::elapsed::{resolve_after, word_latest};
 use super::operation::{ChanceAttempt, Doers, Mishap, Occurrence, Operation, Pending, Setback};
 use super::releasing::advance;
-use super::{changes, creations, mishaps, norms, occasions, throwing};
+use super::{changes, creations, dulling, mishaps, norms, occasions, throwing};
 use crate::logic::{Bindings, Update};
 use crate::model::*;
 use crate::sim::mind::{Entry, EntryId};
-use crate::sim::parts::{RecordKind, SetbackCause};
+use crate::sim::parts::{Player, RecordKind, SetbackCause};
 use crate::sim::scenario::Follower;
-use crate::sim::sensing::witnesses;
+use crate::sim::sensing::{Exposure, Witness, witnesses};
 use crate::sim::town::Town;
 
 pub enum Effects {
@@ -20,6 +22,23 @@ pub enum Effects {
     Replaced(ActionId),
     /// Some effect cannot take place.
     Impossible,
+}
+
+/// Of an action's start or end, or of a mishap.
+pub fn find_witnesses(
+    town: &mut Town,
+    action: ActionId,
+    args: &[Value],
+    is_start: bool,
+) -> Vec<Witness> {
+    if let Some(source) = args.first().and_then(|first| first.entity()) {
+        town.world.index_crowd_around(source);
+    }
+    let player = town.player.as_ref().map(Player::agent);
+    let exposure = Exposure::of(town.present(), action, args);
+    exposure
+        .map(|exposure| witnesses(&exposure, &*town.policy, player, is_start))
+        .unwrap_or_default()
 }
 
 /// Commits the effects, and records the happening.
@@ -48,14 +67,14 @@ pub fn take_effect(
     if !creations::admit(town, |model| &model[id].effects, &updates) {
         return Effects::Impossible;
     }
+    let is_watched = town.rules.is_worth_witnessing[id.index()] || town.policy.notices(id, false);
+    let witnesses = is_watched.then(|| find_witnesses(town, id, args, false));
+    let woken = dulling::woken_by(town, id, args);
     let (present, action) = (town.present(), &town.model[id]);
     // The last effect stands for the throw in plans. Here the flight decides where it lands.
     if action.throws.is_some() {
         updates.pop();
     }
-    let is_watched =
-        present.rules.is_worth_witnessing[id.index()] || town.policy.notices(id, false);
-    let witnesses = is_watched.then(|| witnesses(present, id, args));
     let stopped = present.truth().values(&action.stops, &mut Bindings::from_slice(args));
     let (is_occasion, is_mishap, moves) =
         (action.occasion.is_some(), action.is_mishap(), action.moves());
@@ -78,6 +97,7 @@ pub fn take_effect(
     if let Some((walker, started)) = source.zip(judged_start).filter(|_| moves) {
         norms::judge_arrival(town, walker, started, pending);
     }
+    woken.into_iter().for_each(|agent| pending.then(Operation::Rouse { agent, cause: happening }));
     pending.then(Operation::TellWitnesses(Box::new(Occurrence {
         action: id,
         args: args.clone(),
@@ -94,15 +114,18 @@ pub fn take_effect(
 
 pub fn tell_witnesses(town: &mut Town, mut occurrence: Box<Occurrence>, pending: &mut Pending) {
     let Occurrence { action: id, ref args, happening, ref updates, .. } = *occurrence;
-    let action = &town.model[id];
-    if let Some(known) = occurrence.witnesses.as_mut().filter(|_| action.crosses) {
-        for beyond in witnesses(town.present(), id, args) {
-            match known.iter_mut().find(|witness| witness.agent == beyond.agent) {
-                Some(witness) => witness.sees |= beyond.sees,
-                None => known.push(beyond),
-            }
+    if let Some(known) = occurrence.witnesses.as_mut().filter(|_| town.model[id].crosses) {
+        let mut beyond = find_witnesses(town, id, args, false);
+        let seen_beyond: FxHashMap<EntityId, bool> =
+            beyond.iter().map(|witness| (witness.agent, witness.sees)).collect();
+        let before: FxHashSet<EntityId> = known.iter().map(|witness| witness.agent).collect();
+        for witness in known.iter_mut() {
+            witness.sees |= seen_beyond.get(&witness.agent) == Some(&true);
         }
+        beyond.retain(|witness| !before.contains(&witness.agent));
+        known.append(&mut beyond);
     }
+    let action = &town.model[id];
     let known = occurrence.witnesses.as_deref();
     if !updates.is_empty() || !action.tells.is_empty() || known.is_some() {
         town.trace(|tracer| tracer.note_onlookers(id, args, known, happening));

@@ -37,6 +37,11 @@ pub enum Operation {
         cause: Option<u64>,
     },
     Wake(EntityId),
+    /// Breaks off whatever an agent is doing that it can be woken from.
+    Rouse {
+        agent: EntityId,
+        cause: u64,
+    },
 
     /// Ends an action that cannot go on, for everyone who has a share in it.
     FailForEveryone(Option<RequestId>, Setback),

@@ -1,5 +1,6 @@
 //! Takes an action from an entry, and frees the parts and claims that it held.
 
+use super::dulling::update_senses;
 use super::elapsed::{give_share, word_latest};
 use crate::model::{EntityId, Moment};
 use crate::sim::mind::{Activity, ActivityState, Claim, EntryId, RequestId};
@@ -20,6 +21,9 @@ pub fn release(town: &mut Town, id: EntryId) -> Option<Box<Activity>> {
         town.world.stop_walking(id.agent, town.now);
     }
     if activity.is_running() {
+        if town.model[activity.action].dulling.is_some() {
+            update_senses(town, id.agent);
+        }
         town.wake(id.agent);
     }
     Some(activity)

@@ -1,7 +1,7 @@
 //! Sends a thrown thing on its way.
 
 use crate::base::{Number, Point};
-use crate::logic::Bindings;
+use crate::logic::{Bindings, Fault};
 use crate::model::*;
 use crate::sim::deliberation::View;
 use crate::sim::space::Flight;
@@ -11,7 +11,6 @@ use crate::sim::town::Town;
 const USUAL_SPEED: Number = Number::whole(10);
 /// How far short of a wall a thing drops, in millimetres.
 const REBOUND: i64 = 300;
-const WIDEST_SCATTER: i64 = 1 << 24;
 
 struct Launch {
     thing: EntityId,
@@ -43,7 +42,12 @@ fn aim(view: &View, id: ActionId, args: &[Value]) -> Option<Launch> {
     let aimed_at = world.stance(target, now).or_else(middle)?;
 
     let scatter = scatter.as_ref().and_then(|scatter| truth.number(scatter, bindings));
-    let scatter = scatter.map_or(0, Number::thousandths).clamp(0, WIDEST_SCATTER);
+    let scatter = scatter.map_or(0, Number::thousandths);
+    if !(0..=WIDEST_SCATTER).contains(&scatter) {
+        let why = "what follows `give or take` must be from 0 metres to 20 km";
+        view.faults.note(Fault { span: action.signature.span, why });
+        return None;
+    }
     let mut dice = view.dice(Some(thing), &action.signature.name);
     let mut stray = |at: i32| at.saturating_add(dice.stepped(-scatter, scatter, 1) as i32);
     let mut to = Point::new(stray(aimed_at.x), stray(aimed_at.y));

@@ -2,6 +2,7 @@
 
 use std::hint::black_box;
 
+use rustc_hash::FxHashSet;
 use smallvec::SmallVec;
 
 use crate::base::Time;
@@ -104,6 +105,16 @@ impl Minds {
 
     pub fn execution_mut(&mut self, id: EntryId) -> Option<&mut Execution> {
         self.entry_mut(id)?.execution.as_deref_mut()
+    }
+
+    /// Has everyone forget their responses to the chains of reactions that can go no further.
+    pub fn forget_ended_chains(&mut self) {
+        let mut live = FxHashSet::default();
+        for mind in self.all() {
+            live.extend(mind.agenda.entries().iter().filter_map(|entry| entry.root));
+            live.extend(mind.attention.chains());
+        }
+        self.all_mut().for_each(|mind| mind.attention.keep_responses(|root| live.contains(&root)));
     }
 
     /// In a large town, a turn begins by waiting for one piece of memory after another. Fetching

@@ -3,6 +3,8 @@
 
 mod chronicle;
 mod claims;
+mod crowds_judged;
+mod meetings;
 mod minds;
 mod missiles;
 mod occasions;
@@ -15,6 +17,8 @@ mod schedule;
 
 pub use chronicle::Chronicle;
 pub use claims::Claims;
+pub use crowds_judged::CrowdsJudged;
+pub use meetings::{Interest, Meetings, Sighting, SightingKind};
 pub use minds::Minds;
 pub use missiles::{Contact, Missiles};
 pub use occasions::{Gathering, Occasions};

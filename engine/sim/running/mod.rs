@@ -14,6 +14,9 @@ use crate::sim::town::Town;
 use crate::sim::turn::take_turn;
 use crate::sim::{acting, playing};
 
+/// After this many happenings for each agent, minds forget the reactions that no longer matter.
+const TIDYING_PERIOD: u64 = 32;
+
 impl Town {
     pub fn new(scenario: Arc<Scenario>, policy: Box<dyn Policy>) -> Self {
         let mut town = Self::deserted(scenario.world.clone(), scenario, policy);
@@ -27,7 +30,8 @@ impl Town {
     }
 
     /// Takes whatever next falls due before `end`. If nothing does, moves the clock to `end` and
-    /// gives false. Within one millisecond, cues come first, then contacts, the calendar, turns
+    /// gives false. Sightings are taken as the clock reaches them, even at `end`, so that a save
+    /// never has any still to come in its own millisecond. After those, cues come first, then contacts, the calendar, turns
     /// and the other timers.
     pub fn step(&mut self, end: Time) -> bool {
         if self.is_halted() {
@@ -36,13 +40,20 @@ impl Town {
         let (cue, contact) = (self.next_cue_time(), self.missiles.next_contact());
         let (timer, wake) = (self.schedule.next_timer(), self.schedule.next_wake());
         let time = timer.map_or(Time::NEVER, |(time, _)| time).min(cue).min(contact).min(wake);
-        if time >= end {
+        let sighting = self.meetings.next_due();
+        let is_sighting = sighting <= time.min(end) && sighting != Time::NEVER;
+        let time = time.min(sighting);
+        if time >= end && !is_sighting {
             self.now = self.now.max(end);
             return false;
         }
         (self.now, self.steps) = (time, self.steps + 1);
         self.problems.begin_step(time);
-        if time == cue {
+        let happenings = self.chronicle.last_id();
+        if is_sighting {
+            let sightings = self.meetings.take_due(time);
+            self.spread_sightings(sightings);
+        } else if time == cue {
             self.take_cue();
         } else if time == contact {
             acting::make_contact(self);
@@ -58,8 +69,19 @@ impl Town {
         self.missiles.track(&self.world, time);
         self.world.log_moves(time);
         playing::prompt_if_idle(self);
+        self.tidy_minds(happenings);
         self.problems.end_step(&self.model, time);
         true
+    }
+
+    /// Goes through everyone only once in several happenings for each, so its cost is spread thin.
+    fn tidy_minds(&mut self, happenings_before: u64) {
+        let has_passed =
+            |period: u64| self.chronicle.last_id() / period > happenings_before / period;
+        let agents = || self.world.count(self.model.core.agent).max(1).next_power_of_two() as u64;
+        if has_passed(TIDYING_PERIOD) && has_passed(TIDYING_PERIOD * agents()) {
+            self.minds.forget_ended_chains();
+        }
     }
 
     fn take_timer(&mut self) {

@@ -1,13 +1,17 @@
 //! What is fixed for a whole run: the scene as it was built, and what is derived from the rules.
 
 mod breeding;
+mod concerns;
 mod dormancy;
 mod rule_index;
+mod sight_goals;
 
+pub use concerns::Concern;
 pub use dormancy::Dormancy;
 pub use rule_index::{
     Follower, RuleIndex, SpontaneousGoal, for_some_things, is_memorable_attribute,
 };
+pub use sight_goals::SightGoal;
 
 use std::sync::Arc;
 

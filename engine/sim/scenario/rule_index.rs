@@ -1,6 +1,8 @@
 //! What a town works out once from its model, so as not to in every turn.
 
+use super::concerns::{Concern, concerns};
 use super::dormancy::Gates;
+use super::sight_goals::SightGoals;
 use crate::logic::Tallies;
 use crate::model::*;
 use crate::planner::actions_for;
@@ -37,6 +39,11 @@ pub struct RuleIndex {
     pub followers: Vec<Vec<(Follower, Upon)>>,
     /// By action: whether the KB gives its witnesses anything to learn or do.
     pub is_worth_witnessing: Vec<bool>,
+    /// By action: who is on watch for it, besides its own arguments.
+    pub concerns: Vec<Vec<Concern>>,
+    /// By action: whether it could wake someone.
+    pub can_wake: Vec<bool>,
+    pub sight_goals: SightGoals,
     /// The kinds of things about which there can be news to see.
     pub newsworthy: Vec<KindId>,
     /// The relations that are news, and can be seen.
@@ -99,6 +106,17 @@ fn is_worth_witnessing(model: &Model, action: &Action) -> bool {
     };
     action.tells.iter().any(|telling| telling.listener.is_none())
         || action.effects.iter().any(is_memorable)
+}
+
+fn can_wake(model: &Model) -> Vec<bool> {
+    let dullings = || model.actions.iter().flat_map(|action| &action.dulling);
+    let sounds_wake = dullings().any(|dulling| dulling.is_woken_by_sounds);
+    let is_loud = |action: &Action| sounds_wake && action.heard_within.is_some();
+    let mut can_wake: Vec<bool> = model.actions.iter().map(is_loud).collect();
+    for upon in dullings().flat_map(|dulling| &dulling.woken_by) {
+        can_wake[upon.action.index()] = true;
+    }
+    can_wake
 }
 
 impl RuleIndex {
@@ -164,6 +182,11 @@ impl RuleIndex {
                 .iter()
                 .map(|trigger| trigger.as_ref().map(tallies).unwrap_or_default())
                 .collect(),
+            sight_goals: SightGoals::new(model, &triggers),
+            concerns: (model.actions.iter().zip(&followers))
+                .map(|(action, followers)| concerns(model, action, followers))
+                .collect(),
+            can_wake: can_wake(model),
             triggers,
             overtakes: model.goals.iter().map(overtakes).collect(),
             light_actions: model.goals.iter().map(light_actions).collect(),

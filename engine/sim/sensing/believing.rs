@@ -152,7 +152,8 @@ impl Senses<'_> {
             Glimpse::Referrers(..)
             | Glimpse::Tuples(..)
             | Glimpse::Kinds(_)
-            | Glimpse::Looking(_) => false,
+            | Glimpse::Looking(_)
+            | Glimpse::Screening(_) => false,
         });
         self.watch(id.agent, &glimpses, Urgency::Rethink);
         self.await_sights(id, &glimpses);

@@ -1,42 +1,49 @@
-//! Wakes an agent when what it is looking out for comes into view or leaves it. The moment is
-//! worked out ahead from the two routes, and again whenever either changes.
+//! Wakes an agent when a thing that it is looking out for comes into view or leaves it. The moment
+//! is worked out ahead from the two routes, and again whenever either changes. To look round for
+//! any agent of some kind is left to `meeting.rs`.
 
 use smallvec::SmallVec;
 
-use super::{REACTION_TIME, Senses};
+use super::Senses;
 use crate::base::{Millis, Point, Rect, SECOND, Time, stable_mix};
 use crate::logic::{Fact, Facts, GO_ON, REACH, STOP};
 use crate::model::*;
-use crate::sim::mind::{EntryId, Glimpse, Mind, Percept, Urgency};
+use crate::sim::mind::{EntryId, Glimpse, Mind, Urgency};
 use crate::sim::present::Present;
-use crate::sim::space::cells_in;
+use crate::sim::space::{ANY_CELL, BLINK, Cell, cells_in, count_cells};
 use crate::sim::world::Topic;
 
-/// Sight is judged at whole multiples of this.
-const BLINK: Millis = 200;
-/// A walker works out its meetings this far ahead.
+/// A walker looks this far ahead for things, and then again from where it has got to.
 const LOOK_AHEAD: Millis = 30 * SECOND;
-/// How many things of the kinds that it looks for an agent can keep track of.
-const MOST_IN_MIND: usize = 64;
+/// With more cells than this in view, it is cheaper to hear of every move than to watch each.
+const MOST_CELLS: u64 = 256;
 /// With more facts of news than this, it is quicker to look round than to go through them.
 const FEW_NEWS: usize = 16;
 
 fn in_sight(present: Present, agent: EntityId, kinds: KindRange) -> Vec<EntityId> {
     let mut seen = Vec::new();
-    let _ = present.world.each_in_sight(agent, kinds, present.now, &mut |thing| {
+    let _ = present.world.eye(agent, present.now).each(kinds, &mut |thing| {
         seen.extend((thing != agent).then_some(thing));
-        if seen.len() < MOST_IN_MIND { GO_ON } else { STOP }
+        GO_ON
     });
+    present.faults.count_looks(seen.len());
     seen
 }
 
-/// A fingerprint of what an agent sees, and has within reach, of some sights.
+/// A fingerprint of what an agent sees of some sights, what it has within reach, and whose senses
+/// are dulled.
 fn view_of(present: Present, agent: EntityId, sights: &[Glimpse]) -> u64 {
     let things = sights.iter().flat_map(|sight| match *sight {
         Glimpse::Looking(kinds) => in_sight(present, agent, kinds),
         _ => sight.thing().into_iter().filter(|&thing| present.sees(agent, thing)).collect(),
     });
-    let code = |thing| [Value::from(thing).0 as u64, present.truth().is_at(agent, thing).into()];
+    let code = |thing| {
+        let dullings = present.world.dulling_actions(thing).len() as u64;
+        [
+            Value::from(thing).0 as u64,
+            u64::from(present.truth().is_at(agent, thing)) | dullings << 1,
+        ]
+    };
     stable_mix(things.flat_map(code))
 }
 
@@ -113,6 +120,10 @@ fn next_change_of_view(
     None
 }
 
+fn cells_to_watch(area: Rect) -> Vec<Cell> {
+    if count_cells(area) > MOST_CELLS { vec![ANY_CELL] } else { cells_in(area).collect() }
+}
+
 /// The changes of place and route that could alter some sights. With them comes the time at which
 /// the view would next change with none of those, or else `until`.
 fn what_to_watch(
@@ -130,7 +141,7 @@ fn what_to_watch(
         if pace > 0 && sights.iter().any(|sight| sight.thing().is_none()) {
             until = until.min(now + LOOK_AHEAD);
         }
-        let walked = (pace * (LOOK_AHEAD / SECOND)).min(range * 8);
+        let walked = pace.saturating_mul(LOOK_AHEAD / SECOND).min(i32::MAX.into());
         let area = Rect::spanning(point, point).grown(range + walked);
         let sites = world.ground.cover().places_in(area);
         places.extend(sites.iter().filter(|site| !site.is_roofed).map(|site| site.place));
@@ -140,12 +151,13 @@ fn what_to_watch(
     let is_first = |(index, sight): &(usize, &&Glimpse)| !sights[..*index].contains(sight);
     for (_, sight) in sights.iter().enumerate().filter(is_first) {
         if let Glimpse::Looking(kinds) = **sight {
-            for kind in kinds.iter() {
+            for kind in kinds.iter().filter(|&kind| !model.is_a(kind, model.core.agent)) {
                 topics.extend(places.iter().map(|&place| Topic::Referrers(holder, place, kind)));
-                let cells = area.into_iter().flat_map(cells_in);
+                let cells = area.into_iter().flat_map(cells_to_watch);
                 topics.extend(cells.map(|cell| Topic::Passes(kind, cell)));
             }
-            others.extend(area.into_iter().flat_map(|area| world.near(area, kinds, false)));
+            let near = area.into_iter().flat_map(|area| world.near(area, kinds, false));
+            others.extend(near.filter(|&thing| !model.is_agent(thing)));
         } else if let Some(thing) = sight.thing() {
             let carrier = world.carrier(thing);
             topics.extend([thing, carrier].map(|moved| Topic::Attribute(moved, holder)));
@@ -169,8 +181,7 @@ impl Senses<'_> {
     pub fn note_threshold(&mut self, walker: EntityId, is_passing: bool) {
         let Some(mind) = self.minds.get_mut(walker) else { return };
         let is_on_lookout = || {
-            self.policy.notices_meetings()
-                || !self.present.rules.newsworthy.is_empty()
+            !self.present.rules.newsworthy.is_empty()
                 || !mind.attention.lookout().is_empty()
                 || mind.agenda.entries().iter().any(|entry| !entry.awaited_sights.is_empty())
         };
@@ -193,7 +204,7 @@ impl Senses<'_> {
 
     /// Takes in what has come into view since the agent last thought.
     pub fn look_about(&mut self, agent: EntityId) {
-        let present @ Present { model, now, .. } = self.present;
+        let present @ Present { now, .. } = self.present;
         let Some(mind) = self.minds.get_mut(agent) else { return };
         for id in mind.agenda.select(|entry| !entry.awaited_sights.is_empty()) {
             let Some(entry) = mind.agenda.entry_mut(id) else { continue };
@@ -205,25 +216,22 @@ impl Senses<'_> {
         }
         // Anyone remembers what is news, whether or not they were looking for it.
         let news = news_in_view(present, mind);
-        if self.policy.notices_meetings() {
-            let company = in_sight(present, agent, model.family(model.core.agent));
-            for other in mind.attention.meet(company) {
-                self.perceive(agent, Percept::Meeting(other), REACTION_TIME);
-            }
-        }
         self.learn(agent, &news);
     }
 
     /// Watches for changes of place and route. Gives the time at which the view would next change
     /// with none of those, or else `until`.
     pub fn keep_lookout(&mut self, agent: EntityId, until: Time) -> Time {
+        self.look_out_for_agents(agent);
         let Some(mind) = self.minds.get(agent) else { return until };
-        let model = self.present.model;
-        let meetings = (self.policy.notices_meetings())
-            .then(|| Glimpse::Looking(model.family(model.core.agent)));
+        let agents = self.present.model.family(self.present.model.core.agent);
+        let is_of_things = |sight: &&Glimpse| match **sight {
+            Glimpse::Looking(kinds) => agents.spanning(kinds) != agents,
+            _ => sight.thing().is_some(),
+        };
         let awaited = mind.agenda.entries().iter().flat_map(|entry| &entry.awaited_sights);
         let sights: SmallVec<[&Glimpse; 4]> =
-            mind.attention.lookout().iter().chain(awaited).chain(&meetings).collect();
+            mind.attention.lookout().iter().chain(awaited).filter(is_of_things).collect();
         if sights.is_empty() {
             return until;
         }

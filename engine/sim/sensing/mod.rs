@@ -2,17 +2,23 @@
 //! attention, and adds to the chronicle. It starts and stops nothing, and leaves the world alone.
 
 mod believing;
+mod dulled;
+mod exposure;
 mod lookout;
+mod meeting;
 mod noticing;
 mod perceiving;
 mod telling;
 mod witnesses;
 
+pub use dulled::{heeds, is_oblivious, is_woken_by_name};
+pub use exposure::{Exposure, Witness};
+pub use meeting::interest_of;
 pub use noticing::Recorder;
-pub use witnesses::{Witness, witnesses};
+pub use witnesses::{MOST_BYSTANDERS, judges, witnesses};
 
 use crate::base::{Millis, SECOND};
-use crate::sim::parts::{Minds, Schedule};
+use crate::sim::parts::{Meetings, Minds, Schedule};
 use crate::sim::policy::Policy;
 use crate::sim::present::Present;
 
@@ -25,5 +31,6 @@ pub struct Senses<'a> {
     pub policy: &'a dyn Policy,
     pub minds: &'a mut Minds,
     pub schedule: &'a mut Schedule,
+    pub meetings: &'a mut Meetings,
     pub recorder: Recorder<'a>,
 }

@@ -1,7 +1,7 @@
 //! Records happenings, each with what the player perceives of it: what its agent sees and hears,
 //! and nobody's mind.
 
-use super::witnesses;
+use super::Exposure;
 use crate::base::Time;
 use crate::logic::Bindings;
 use crate::model::*;
@@ -118,8 +118,8 @@ fn notice_of_deed(present: Present, player: &Player, action: ActionId, record: &
     let is_here = |place| world.holder(agent) == Some(place) && !world.ground.is_street(place);
     let has_come = matches!(record.kind, RecordKind::Done(_))
         || (matches!(record.kind, RecordKind::Interrupted(_)) && record.place.is_some_and(is_here));
-    let witnesses = witnesses(present, action, &record.args);
-    let Some(witness) = witnesses.iter().find(|witness| witness.agent == agent) else {
+    let exposure = Exposure::of(present, action, &record.args);
+    let Some(witness) = exposure.and_then(|exposure| exposure.witness(agent)) else {
         return Notice::Missed;
     };
     let is_walk = model[action].moves();

@@ -1,7 +1,8 @@
 //! Passes beliefs from one agent to another. A belief keeps the time at which it was first
 //! observed, so old gossip never beats a newer sighting.
 
-use super::{REACTION_TIME, Senses, Witness, witnesses};
+use super::dulled::hears_words;
+use super::{Exposure, REACTION_TIME, Senses, Witness};
 use crate::logic::{Bindings, Evaluator, Fact, Facts};
 use crate::model::*;
 use crate::sim::mind::{Knowledge, Origin, Percept};
@@ -42,19 +43,27 @@ impl Senses<'_> {
                 args.first().and_then(|first| first.entity()).filter(|_| !action.is_mishap());
             let teller = teller.as_ref().map_or(performer, |teller| truth.entity(teller, bindings));
             let can_hear = |&listener: &EntityId| {
+                let is_in_view =
+                    |teller| present.world.eye(listener, present.now).undulled().sees(teller);
+                let exposure =
+                    || Exposure::of(present, id, args).filter(|_| action.heard_within.is_some());
                 action.role_of(listener, args).is_some()
-                    || teller.is_none_or(|teller| present.sees(listener, teller))
-                    || (action.heard_within.is_some()
-                        && witnesses(present, id, args).iter().any(|near| near.agent == listener))
+                    || (hears_words(present, listener, teller) && teller.is_none_or(is_in_view))
+                    || exposure().is_some_and(|exposure| exposure.is_heard_clearly_by(listener))
             };
-            let listeners: Vec<EntityId> = match listener {
-                None => audience.iter().map(|witness| witness.agent).collect(),
-                Some(named) => truth.entity(named, bindings).filter(can_hear).into_iter().collect(),
+            let listeners: Vec<Witness> = match listener {
+                None => audience.to_vec(),
+                Some(named) => {
+                    let named = truth.entity(named, bindings).filter(can_hear);
+                    let sees = |agent| {
+                        audience.iter().any(|witness| witness.agent == agent && witness.sees)
+                    };
+                    named.map(|agent| Witness { agent, sees: sees(agent) }).into_iter().collect()
+                }
             };
-            for listener in listeners {
+            for Witness { agent: listener, sees } in listeners {
                 let content = self.content(message, teller, listener, bindings);
-                let sees = action.heard_within.is_none()
-                    && audience.iter().any(|witness| witness.agent == listener && witness.sees);
+                let sees = sees && action.heard_within.is_none();
                 for (fact, known) in content.unwrap_or_default() {
                     let origin = if sees { Origin::Seen } else { known.origin };
                     let known = Knowledge { origin, ..known };
@@ -74,7 +83,10 @@ impl Senses<'_> {
     ) {
         let Some(mind) = self.minds.get(agent) else { return };
         let known = self.present.beliefs(mind).knowledge(&fact);
-        if known.is_worth_telling() && self.present.sees(agent, listener) {
+        if known.is_worth_telling()
+            && self.present.sees(agent, listener)
+            && hears_words(self.present, listener, Some(agent))
+        {
             self.tell(Some(agent), listener, fact, known, cause, true);
         }
     }

@@ -1,94 +1,149 @@
-//! Finds who sees or hears a happening.
+//! Who in a crowd notices a happening: all whom it concerns, and of the rest, the best placed.
 
-use crate::base::{Number, Point, Rect};
-use crate::logic::{Bindings, Facts, Flow, GO_ON, STOP};
+use smallvec::SmallVec;
+
+use super::exposure::{Exposure, Witness};
+use crate::base::{draw_lot, stable_hash};
+use crate::logic::{Bindings, Facts};
 use crate::model::*;
+use crate::sim::policy::Policy;
 use crate::sim::present::Present;
-use crate::sim::world::LONGEST_SIGHT;
+use crate::sim::scenario::Concern;
 
-/// Without a cap, a crowd in one square would cost the square of its size. A sound carries to more.
-const MOST_WITNESSES: usize = 16;
-const MOST_HEARERS: usize = 64;
-/// In millimetres. Nobody is looked for further off, whatever the KB says.
-const FURTHEST_SOUND: i64 = 1 << 22;
+/// Without a bound, a crowd in one square would cost the square of its size.
+pub const MOST_BYSTANDERS: usize = 16;
 
-#[derive(Clone, Copy)]
-pub struct Witness {
-    pub agent: EntityId,
-    /// If not, it only hears.
-    pub sees: bool,
-}
+impl Exposure<'_> {
+    /// Those who are equally well placed go by their lots, in a ring that begins here.
+    fn first_lot(&self) -> u64 {
+        let Present { model, world, now, .. } = self.present;
+        let name = stable_hash(&model[self.action].signature.name);
+        draw_lot([world.lot(self.source), name, now.0 as u64])
+    }
 
-/// Those who take part come first, then those in the same place, then the nearest.
-pub fn witnesses(present: Present, id: ActionId, args: &[Value]) -> Vec<Witness> {
-    let Present { model, world, .. } = present;
-    let (action, truth) = (&model[id], present.truth());
-    let Some(source) = args.first().and_then(|first| first.entity()) else { return Vec::new() };
-    let range = |given: &Option<Expr>| {
-        Some(truth.number(given.as_ref()?, &mut Bindings::from_slice(args))?.thousandths())
-    };
-    let (earshot, eyeshot) = (range(&action.heard_within), range(&action.seen_within));
-    let limit = if earshot.is_some() { MOST_HEARERS } else { MOST_WITNESSES };
-    let performer = (!action.is_mishap()).then_some(source);
+    /// Best first: those who see it, and then the nearest.
+    fn rank(&self, witnesses: &mut [Witness]) {
+        let (world, first) = (self.present.world, self.first_lot());
+        witnesses.sort_by_cached_key(|&Witness { agent, sees }| {
+            let distance = self.distance_of(agent).unwrap_or(i64::MAX);
+            (
+                !sees,
+                distance,
+                world.holder(agent) != self.place,
+                world.lot(agent).wrapping_sub(first),
+            )
+        });
+    }
 
-    let partners = action.roles.iter().skip(1).filter_map(|role| args[role.slot].entity());
-    let mut found: Vec<Witness> = partners.map(|agent| Witness { agent, sees: true }).collect();
-    let place = truth
-        .outwards(source)
-        .find(|&outer| model.is_place(outer))
-        .or_else(|| truth.places_at(source).first().copied());
-    let point = truth.position(source).or_else(|| truth.position(place?));
-    let consider = |agent: EntityId| {
-        if Some(agent) != performer && found.iter().all(|witness| witness.agent != agent) {
-            let is_here = world.holder(agent) == place
-                && place.is_some_and(|place| !world.ground.is_street(place));
-            let line = || point.zip(truth.position(agent));
-            let is_close = eyeshot.is_none_or(|range| {
-                line().is_some_and(|(a, b)| a.distance(b) <= range) && range > 0
+    /// Those of some kinds who perceive it and pass a test, best first.
+    fn all(&self, kinds: KindRange, is_wanted: impl Fn(EntityId) -> bool) -> Vec<Witness> {
+        let wanted = self.candidates(kinds).into_iter().filter(|&agent| is_wanted(agent));
+        let mut found: Vec<Witness> = wanted.filter_map(|agent| self.witness(agent)).collect();
+        self.rank(&mut found);
+        found
+    }
+
+    /// The first `count` of those.
+    fn best(
+        &self,
+        count: usize,
+        kinds: KindRange,
+        is_wanted: impl Fn(EntityId) -> bool,
+    ) -> Vec<Witness> {
+        let Present { world, faults, .. } = self.present;
+        // Nobody is better placed than those on the very spot, so a crowd there need not be gone through.
+        if let Some(place) = self.place.filter(|&place| world.ground.position(place) == self.point)
+            && let Some(crowd) = world.crowd(place, self.first_lot())
+        {
+            let on_the_spot = crowd.inspect(|_| faults.count_looks(1)).filter(|&agent| {
+                kinds.contains(agent.kind())
+                    && is_wanted(agent)
+                    && self.distance_of(agent) == Some(0)
             });
-            let sees = agent == source || (is_close && (is_here || present.sees(agent, source)));
-            // Each wall halves the distance that a sound carries.
-            let carries = |range: i64| {
-                line().is_some_and(|(a, b)| {
-                    a.distance(b) <= range >> world.ground.cover().walls(a, b).len().min(63)
-                })
-            };
-            if sees || earshot.is_some_and(|range| is_here || carries(range)) {
-                found.push(Witness { agent, sees });
+            let seeing =
+                on_the_spot.filter_map(|agent| self.witness(agent)).filter(|witness| witness.sees);
+            let found: Vec<Witness> = seeing.take(count).collect();
+            if found.len() == count {
+                return found;
             }
         }
-        if found.len() < limit { GO_ON } else { STOP }
+        let mut found = self.all(kinds, is_wanted);
+        found.truncate(count);
+        found
+    }
+
+    /// Those of some agents who perceive it, each once.
+    fn among(&self, agents: impl Iterator<Item = EntityId>) -> Vec<Witness> {
+        let mut found: Vec<Witness> = Vec::new();
+        for agent in agents {
+            if found.iter().all(|witness| witness.agent != agent) {
+                found.extend(self.witness(agent));
+            }
+        }
+        found
+    }
+}
+
+/// Of an action's start or end, or of a mishap. Its own arguments and the player come first, then
+/// those who are on watch for it, and then some bystanders, who may remember it.
+pub fn witnesses(
+    exposure: &Exposure,
+    policy: &dyn Policy,
+    player: Option<EntityId>,
+    is_start: bool,
+) -> Vec<Witness> {
+    let &Exposure { present: present @ Present { model, rules, .. }, action, .. } = exposure;
+    let (truth, agents) = (present.truth(), model.family(model.core.agent));
+    let certain: SmallVec<[EntityId; 4]> = exposure.named().chain(player).collect();
+    let concerns = if is_start { &[][..] } else { &rules.concerns[action.index()] };
+    let tells_anyone = !is_start && model[action].tells.iter().any(|told| told.listener.is_none());
+    let is_on_watch = |agent: EntityId| {
+        let applies = |Concern { kind, condition }: &Concern| {
+            model.is_a(agent.kind(), *kind)
+                && truth.holds(condition, &mut Bindings::from_slice(&[agent.into()]))
+        };
+        tells_anyone
+            || concerns.iter().any(applies)
+            || policy.has_reaction(truth, agent, action, is_start)
     };
-    let _ = each_bystander(present, args, place, point, [earshot, eyeshot], consider);
+    let watching_kinds = match tells_anyone || policy.notices(action, is_start) {
+        true => Some(agents),
+        false => {
+            concerns.iter().map(|concern| model.family(concern.kind)).reduce(KindRange::spanning)
+        }
+    };
+    let mut found = exposure.among(certain.iter().copied());
+    if let Some(kinds) = watching_kinds {
+        found.extend(exposure.all(kinds, |agent| !certain.contains(&agent) && is_on_watch(agent)));
+    }
+    if !is_start && !tells_anyone {
+        let is_bystander = |agent| !certain.contains(&agent) && !is_on_watch(agent);
+        found.extend(exposure.best(MOST_BYSTANDERS, agents, is_bystander));
+    }
     found
 }
 
-/// Whoever might perceive a happening, in the order in which they count. Some come twice.
-fn each_bystander(
-    present: Present,
-    args: &[Value],
-    place: Option<EntityId>,
-    point: Option<Point>,
-    [earshot, eyeshot]: [Option<i64>; 2],
-    mut visit: impl FnMut(EntityId) -> Flow,
-) -> Flow {
-    let Present { model, world, now, .. } = present;
-    let (truth, agents) = (present.truth(), model.family(model.core.agent));
-    let named = args.iter().filter_map(|arg| arg.entity());
-    named.filter(|&thing| model.is_agent(thing)).try_for_each(&mut visit)?;
+pub struct Judges {
+    /// Those whom the breach concerns first, and then the best placed.
+    pub agents: Vec<EntityId>,
+    /// More than `MOST_BYSTANDERS` others see it and keep the norm.
+    pub is_crowd: bool,
+}
 
-    let Some((source, place)) = args[0].entity().zip(place) else { return GO_ON };
-    let eye = world.eye(source, now);
-    let here = std::iter::once(&place).filter(|&&place| !world.ground.is_street(place));
-    for &room in here.chain(eye.through_windows()) {
-        world.each_referrer(model.core.holder, room, agents, &mut visit)?;
+/// Those who see a breach and keep its norm. `nearest_only` bounds those whom it does not name.
+pub fn judges(exposure: &Exposure, norm: NormId, nearest_only: bool) -> Judges {
+    let (truth, model) = (exposure.present.truth(), exposure.present.model);
+    let named: SmallVec<[EntityId; 4]> = exposure.named().collect();
+    let kinds = model.family(model[norm].variables[0].kind);
+    let is_other_keeper = |agent| !named.contains(&agent) && truth.keeps(agent, norm);
+    let mut others = match nearest_only {
+        true => exposure.best(MOST_BYSTANDERS + 1, kinds, is_other_keeper),
+        false => exposure.all(kinds, is_other_keeper),
+    };
+    let is_crowd = others.len() > MOST_BYSTANDERS;
+    if nearest_only {
+        others.truncate(MOST_BYSTANDERS);
     }
-
-    let in_the_open =
-        world.ground.is_open(place).then(|| eyeshot.unwrap_or(LONGEST_SIGHT).min(LONGEST_SIGHT));
-    let Some((point, range)) = point.zip(in_the_open.max(earshot)) else { return GO_ON };
-    let area = Rect::spanning(point, point).grown(range.min(FURTHEST_SOUND));
-    let mut near = world.near(area, agents, earshot.is_some());
-    near.sort_by_cached_key(|&agent| truth.distance(agent, source).unwrap_or(Number::MAX));
-    near.into_iter().try_for_each(visit)
+    let concerned = exposure.among(named.iter().copied().filter(|&agent| truth.keeps(agent, norm)));
+    Judges { agents: concerned.iter().chain(&others).map(|judge| judge.agent).collect(), is_crowd }
 }

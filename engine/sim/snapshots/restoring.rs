@@ -17,6 +17,7 @@ use crate::sim::parts::*;
 use crate::sim::policy::{Policy, PolicyState};
 use crate::sim::saving::{Differences, Translation};
 use crate::sim::scenario::Scenario;
+use crate::sim::sensing::interest_of;
 use crate::sim::space::Underway;
 use crate::sim::town::{Counts, Town};
 
@@ -84,6 +85,20 @@ impl Merger<'_> {
     }
 }
 
+/// Works out whose senses are dulled, and who will come into whose sight.
+fn rebuild_senses(town: &mut Town) {
+    let mut interests = Vec::new();
+    for mind in town.minds.all() {
+        town.world.enter_dulling(mind.agent, mind.dulling_actions(&town.model).collect());
+        interests.push((mind.agent, interest_of(town.present(), mind)));
+    }
+    interests.into_iter().for_each(|(agent, interest)| town.meetings.set_interest(agent, interest));
+    if !town.meetings.is_idle() {
+        // Whoever is in sight now was sighted before the save.
+        town.senses().find_sightings();
+    }
+}
+
 impl Town {
     /// If anything that bears on the run is different, the chronicle says so, and everyone looks
     /// over their plans. Otherwise the run goes on exactly as it would have.
@@ -123,6 +138,8 @@ impl Town {
         town.occasions = Occasions::restore(&saved.occasions, by);
         town.missiles = Missiles::restore(&saved.missiles, by);
         town.player = saved.player.as_ref().and_then(|player| Player::restore(player, by));
+        town.crowds_judged = CrowdsJudged::restore(&saved.crowds_judged, by);
+        rebuild_senses(&mut town);
         town.problems.restore(saved);
 
         if !differences.is_empty() || !displaced.is_empty() {

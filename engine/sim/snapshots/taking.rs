@@ -54,6 +54,7 @@ impl Town {
             occasions: self.occasions.capture(),
             takers: self.reservations.capture(),
             missiles: self.missiles.capture(),
+            crowds_judged: self.crowds_judged.capture(),
             scripts: self.policy.state().capture(),
             counts: [wake_ups, plans, plan_nodes, actions],
             last_happening: self.chronicle.last_id(),

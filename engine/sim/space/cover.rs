@@ -36,6 +36,24 @@ fn inside(area: Rect, from: Point, to: Point) -> Option<[f64; 2]> {
     (enters < leaves).then_some([enters, leaves])
 }
 
+/// Whether a line through two of some points has all of them on one side, and all of a rectangle
+/// on the other.
+fn lies_apart(area: Rect, points: [Point; 4]) -> bool {
+    let Rect { min, max } = area;
+    let corners = [min, Point::new(min.x, max.y), max, Point::new(max.x, min.y)];
+    let separates = |from: Point, to: Point| {
+        let offset = |point: Point| {
+            [i128::from(point.x) - i128::from(from.x), i128::from(point.y) - i128::from(from.y)]
+        };
+        let side = |&point: &Point| {
+            let ([along_x, along_y], [east, north]) = (offset(to), offset(point));
+            along_x * north - along_y * east
+        };
+        corners.iter().all(|corner| side(corner) > 0) && points.iter().all(|point| side(point) <= 0)
+    };
+    points.iter().any(|&from| points.iter().any(|&to| separates(from, to)))
+}
+
 impl Cover {
     pub fn new(sites: impl Iterator<Item = Site>) -> Self {
         let shape = |site: Site| {
@@ -65,6 +83,25 @@ impl Cover {
     /// Whether the whole line runs in the open.
     pub fn is_clear(&self, from: Point, to: Point) -> bool {
         self.under_roofs(from, to).next().is_none()
+    }
+
+    /// Whether every line from one stretch to another is clear, or every one is blocked. `None` if
+    /// some may be either, given that each end may be off by `slack`.
+    pub fn are_all_clear(&self, from: [Point; 2], to: [Point; 2], slack: i64) -> Option<bool> {
+        let bounds = Rect::spanning(from[0], from[1]).union(Rect::spanning(to[0], to[1]));
+        let mut verdict = Some(true);
+        for site in self.touching(bounds.grown(slack)).filter(|site| site.is_roofed) {
+            let area = site.area?;
+            // A roof's shadow is convex, so what is between lines in it is in it too.
+            let is_blocked = |start, end| inside(area.grown(-slack), start, end).is_some();
+            if from.iter().all(|&start| to.iter().all(|&end| is_blocked(start, end))) {
+                return Some(false);
+            }
+            if !lies_apart(area.grown(slack), [from[0], from[1], to[0], to[1]]) {
+                verdict = None;
+            }
+        }
+        verdict
     }
 
     /// How far along a line each wall is, nearest first.

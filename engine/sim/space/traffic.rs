@@ -11,6 +11,14 @@ const CELL: i32 = 64_000;
 
 pub type Cell = [i32; 2];
 
+/// Stands for all the cells, to whoever looks over too many to name.
+pub const ANY_CELL: Cell = [i32::MAX; 2];
+
+pub fn count_cells(area: Rect) -> u64 {
+    let span = |low: i32, high: i32| high.div_euclid(CELL).abs_diff(low.div_euclid(CELL)) + 1;
+    u64::from(span(area.min.x, area.max.x)) * u64::from(span(area.min.y, area.max.y))
+}
+
 pub fn cells_in(area: Rect) -> impl Iterator<Item = Cell> {
     let span = |low: i32, high: i32| low.div_euclid(CELL)..=high.div_euclid(CELL);
     span(area.min.x, area.max.x)
@@ -42,6 +50,18 @@ impl Traffic {
 
     /// The things whose routes pass near an area, in any order and perhaps with repeats.
     pub fn passing(&self, area: Rect) -> impl Iterator<Item = EntityId> {
-        cells_in(area).filter_map(|cell| self.by_cell.get(&cell)).flatten().copied()
+        // A sound can carry over more cells than there are things.
+        let is_vast = count_cells(area) > self.by_thing.len().max(16) as u64;
+        let all = is_vast.then(|| self.by_thing.keys()).into_iter().flatten().copied();
+        let cells = (!is_vast).then(|| cells_in(area)).into_iter().flatten();
+        all.chain(cells.flat_map(|cell| self.listed_in(cell)).copied())
+    }
+
+    pub fn listed_in(&self, cell: Cell) -> &[EntityId] {
+        self.by_cell.get(&cell).map_or(&[], Vec::as_slice)
+    }
+
+    pub fn cells_of(&self, thing: EntityId) -> &[Cell] {
+        self.by_thing.get(&thing).map_or(&[], |cells| cells)
     }
 }

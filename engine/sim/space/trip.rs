@@ -117,6 +117,11 @@ impl Trip {
         self.reaches(self.length)
     }
 
+    /// When it sets off, passes each node and arrives. Between two of those it goes straight.
+    pub fn turns(&self) -> impl Iterator<Item = Time> {
+        self.stops.iter().map(|stop| self.reaches(stop.1.min(self.length)))
+    }
+
     pub fn spot(&self, now: Time) -> Spot {
         let passed = self.passed(now);
         let (from, distance) = self.stops[passed - 1];

@@ -122,6 +122,8 @@ pub enum Bound {
     Venues(usize),
     /// An entry has gained this many points by waiting, and gains no more.
     Ageing(i64),
+    /// Only this many of a crowd judged a breach.
+    Judges(usize),
 }
 
 /// Another entry of the same queue.
@@ -174,4 +176,14 @@ pub struct Onlookers {
     pub place: Option<EntityId>,
     pub distance: Option<Number>,
     pub doing: Option<ActionId>,
+    /// Why the traced agent did not see it, if it was placed to.
+    pub missed: Option<Missed>,
+}
+
+#[derive(Clone, Copy)]
+pub enum Missed {
+    /// This action had dulled its senses.
+    Dulled(ActionId),
+    /// Only so many bystanders noticed it, and they were better placed.
+    CrowdedOut(usize),
 }

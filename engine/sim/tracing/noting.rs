@@ -5,7 +5,7 @@ use crate::logic::Update;
 use crate::planner::{Failure, Obstacle, UnmetNeed};
 use crate::sim::deliberation::VenueValue;
 use crate::sim::mind::{Entry, EntryId, Mind};
-use crate::sim::sensing::{Witness, witnesses};
+use crate::sim::sensing::{Exposure, MOST_BYSTANDERS, Witness, witnesses};
 
 impl<'a> Tracer<'a> {
     /// An entry and its mind, if they are the traced agent's.
@@ -152,13 +152,6 @@ impl<'a> Tracer<'a> {
         self.trace.calls.extend(calls.into_iter().map(|call| TracedCall { time, call }));
     }
 
-    /// A witness is about to judge the breach that is this happening.
-    pub fn note_judge(&mut self, witness: EntityId, offender: Value, breach: u64) {
-        if offender == self.trace.agent.into() {
-            self.trace.judges.push((breach, witness));
-        }
-    }
-
     pub fn note_changes(&mut self, updates: &[Update], happening: u64) {
         let holder = self.view.model.core.holder;
         let fact = |update: &Update| match *update {
@@ -175,6 +168,30 @@ impl<'a> Tracer<'a> {
         self.trace.changes.extend(updates.iter().filter_map(fact).map(|fact| (fact, happening)));
     }
 
+    /// Who sees a breach of the traced agent's. `is_bounded` says that some keepers are left out.
+    pub fn note_judges(
+        &mut self,
+        norm: NormId,
+        bound: &[Value],
+        judges: &[EntityId],
+        is_bounded: bool,
+        breach: u64,
+    ) {
+        let View { model, now, policy, .. } = self.view;
+        let exposure = Exposure::of(self.view.present(), model.core.go, bound);
+        let Some(exposure) = exposure.filter(|_| bound[0] == self.trace.agent.into()) else {
+            return;
+        };
+        let others = witnesses(&exposure, policy, None, false).into_iter().map(|other| other.agent);
+        let all = judges.iter().copied().chain(others.filter(|other| !judges.contains(other)));
+        self.trace.judges.extend(all.map(|witness| (breach, witness)));
+        if is_bounded {
+            let (rule, thought) =
+                (model[norm].signature.clone(), Thought::Bounded(Bound::Judges(MOST_BYSTANDERS)));
+            self.trace.notes.push(Note { time: now, entry: 0, rule, args: bound.into(), thought });
+        }
+    }
+
     /// `known` has the witnesses, if the town has had a reason of its own to find them.
     pub fn note_onlookers(
         &mut self,
@@ -183,10 +200,19 @@ impl<'a> Tracer<'a> {
         known: Option<&[Witness]>,
         happening: u64,
     ) {
-        let Some(source) = args.first().and_then(|first| first.entity()) else { return };
         let (view, agent, truth) = (&self.view, self.trace.agent, self.view.truth());
-        let all =
-            known.map_or_else(|| witnesses(view.present(), action, args), <[Witness]>::to_vec);
+        let source = args.first().and_then(|first| first.entity());
+        let Some((source, exposure)) = source.zip(Exposure::of(view.present(), action, args))
+        else {
+            return;
+        };
+        let all = known
+            .map_or_else(|| witnesses(&exposure, view.policy, None, false), <[Witness]>::to_vec);
+        let is_crowded_out = known.is_some()
+            && all.len() >= MOST_BYSTANDERS
+            && all.iter().all(|witness| witness.agent != agent)
+            && exposure.witness(agent).is_some();
+        let crowded_out = is_crowded_out.then_some(Missed::CrowdedOut(MOST_BYSTANDERS));
         let those = |sees| {
             all.iter().filter(|witness| witness.sees == sees).map(|witness| witness.agent).collect()
         };
@@ -198,6 +224,7 @@ impl<'a> Tracer<'a> {
             place: truth.place_of(agent),
             distance: truth.distance(agent, source),
             doing: view.minds.doing(agent),
+            missed: exposure.dulled_by(agent).map(Missed::Dulled).or(crowded_out),
         };
         self.trace.scenes.push((happening, onlookers));
     }

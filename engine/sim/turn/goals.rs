@@ -4,7 +4,9 @@ use smallvec::SmallVec;
 
 use crate::base::{MINUTE, Millis, Time};
 use crate::model::{EntityId, GoalId};
-use crate::sim::deliberation::{ArisenGoal, GoalReview, achievement, review_goals};
+use crate::sim::deliberation::{
+    ArisenGoal, GoalReview, achievement, rests_on_shut_eyes, review_goals,
+};
 use crate::sim::mind::{Entry, EntryId, Purpose, Urgency};
 use crate::sim::outcomes::{Operation, perform};
 use crate::sim::parts::RecordKind;
@@ -43,6 +45,9 @@ pub fn review(town: &mut Town, agent: EntityId) -> ToCome {
         perform(town, Operation::GiveUp { entry, cause: None });
     }
     for ArisenGoal { goal, args, cause } in arisen {
+        if rests_on_shut_eyes(&town.view(), agent, goal, &args) {
+            continue;
+        }
         let Some(mind) = town.minds.get_mut(agent) else { break };
         let entry = mind.agenda.add(Purpose::Goal(goal), args, now);
         entry.cause = cause;

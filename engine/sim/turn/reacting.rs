@@ -7,6 +7,7 @@ use crate::sim::deliberation::{self, Answer};
 use crate::sim::mind::{Mind, Percept, Response};
 use crate::sim::outcomes::{Operation, perform};
 use crate::sim::policy::Intent;
+use crate::sim::sensing::is_oblivious;
 use crate::sim::town::Town;
 
 pub fn react(town: &mut Town, agent: EntityId) {
@@ -86,6 +87,9 @@ fn has_taken_every_step(mind: &Mind, goal: &Goal, root: u64) -> bool {
 pub fn answer_requests(town: &mut Town, agent: EntityId) {
     let Some(mind) = town.minds.get(agent).filter(|mind| !mind.agenda.is_played()) else { return };
     for entry in mind.agenda.select(|entry| entry.is_unanswered() && entry.not_before <= town.now) {
+        if is_oblivious(town.present(), agent) {
+            return;
+        }
         let answer = town.deliberate(agent, |view, mind, scratch| {
             let (_, request, _) = view.request_behind(entry)?;
             Some(deliberation::answer(view, mind, request, scratch))

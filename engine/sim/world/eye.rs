@@ -1,8 +1,9 @@
 //! What one agent can see: its own place, what a window shows, and in the open, whatever is in
-//! range with no building in between.
+//! range with no building in between. What it is doing may shorten that, or shut it off.
 
 use std::cell::OnceCell;
 
+use rustc_hash::FxHashSet;
 use smallvec::SmallVec;
 
 use super::{Surroundings, World};
@@ -11,20 +12,37 @@ use crate::logic::{Evaluator, Flow, GO_ON, REACH, Visit};
 use crate::model::*;
 use crate::sim::space::Ground;
 
-/// Nobody sees further, in millimetres, so witnesses need not be looked for further off.
-pub const LONGEST_SIGHT: i64 = 150_000;
-const MAX_NESTING: usize = 16;
-
 pub struct Eye<'a, F: Surroundings + ?Sized = World> {
     model: &'a Model,
     ground: &'a Ground,
     facts: &'a F,
     agent: EntityId,
     now: Time,
-    /// What the agent is in, innermost first, less the street.
+    /// How far what the agent is doing lets it see, if that sets a limit.
+    limit: Option<i64>,
+    /// What the agent sees itself to be in, innermost first, less the street.
     pub around: SmallVec<[EntityId; 4]>,
     through_windows: OnceCell<SmallVec<[EntityId; 2]>>,
     field: OnceCell<Option<(Point, i64)>>,
+}
+
+/// The places behind the see-through ways of a place.
+pub(super) fn behind_windows<F: Surroundings + ?Sized>(
+    model: &Model,
+    facts: &F,
+    place: EntityId,
+    now: Time,
+) -> SmallVec<[EntityId; 2]> {
+    let (core, mut places) = (model.core, SmallVec::new());
+    for side in [0, 1] {
+        let _ = facts.each_referrer(core.sides[side], place, model.family(core.way), &mut |way| {
+            if facts.value(way, core.see_through, now) == Value::YES {
+                places.extend(facts.value(way, core.sides[1 - side], now).entity());
+            }
+            GO_ON
+        });
+    }
+    places
 }
 
 impl<'a, F: Surroundings + ?Sized> Eye<'a, F> {
@@ -35,30 +53,51 @@ impl<'a, F: Surroundings + ?Sized> Eye<'a, F> {
         agent: EntityId,
         now: Time,
     ) -> Self {
-        let (mut around, mut inner) = (SmallVec::new(), agent);
-        for _ in 0..MAX_NESTING {
-            let Some(outer) = facts.holder_of(model, inner, now) else { break };
-            if !ground.is_street(outer) {
-                around.push(outer);
-            }
+        let (through_windows, field) = (OnceCell::new(), OnceCell::new());
+        let (limit, around) = (facts.sight_limit(agent), SmallVec::new());
+        let mut eye =
+            Self { model, ground, facts, agent, now, limit, around, through_windows, field };
+        if !eye.is_shut() {
+            eye.look_outwards();
+        }
+        eye
+    }
+
+    /// As it would be if the agent were doing nothing.
+    pub fn undulled(mut self) -> Self {
+        if self.is_shut() {
+            self.look_outwards();
+        }
+        Self { limit: None, through_windows: OnceCell::new(), field: OnceCell::new(), ..self }
+    }
+
+    fn look_outwards(&mut self) {
+        let mut inner = self.agent;
+        // Beliefs may put two things inside each other.
+        while let Some(outer) = self.facts.holder_of(self.model, inner, self.now)
+            && !self.ground.is_street(outer)
+            && !self.around.contains(&outer)
+        {
+            self.around.push(outer);
             inner = outer;
         }
-        let (through_windows, field) = (OnceCell::new(), OnceCell::new());
-        Self { model, ground, facts, agent, now, around, through_windows, field }
+    }
+
+    /// A shut eye still finds what the agent carries, which it knows without looking.
+    pub fn is_shut(&self) -> bool {
+        self.limit == Some(0)
     }
 
     /// The places behind the see-through ways of the agent's own place.
     pub fn through_windows(&self) -> &[EntityId] {
         self.through_windows.get_or_init(|| {
-            let (facts, core, mut places) = (self.facts, self.model.core, SmallVec::new());
             let here = self.around.iter().find(|&&outer| self.model.is_place(outer));
-            for (&here, side) in here.into_iter().flat_map(|here| [(here, 0), (here, 1)]) {
-                let ways = self.model.family(core.way);
-                let _ = facts.each_referrer(core.sides[side], here, ways, &mut |way| {
-                    if facts.value(way, core.see_through, self.now) == Value::YES {
-                        places.extend(facts.value(way, core.sides[1 - side], self.now).entity());
-                    }
-                    GO_ON
+            let Some(&here) = here else { return SmallVec::new() };
+            let mut places = behind_windows(self.model, self.facts, here, self.now);
+            if let Some(limit) = self.limit {
+                let middle = |place| self.ground.position(place);
+                places.retain(|&mut place| {
+                    middle(here).zip(middle(place)).is_some_and(|(a, b)| a.distance(b) <= limit)
                 });
             }
             places
@@ -69,12 +108,12 @@ impl<'a, F: Surroundings + ?Sized> Eye<'a, F> {
     pub fn field(&self) -> Option<(Point, i64)> {
         *self.field.get_or_init(|| {
             let truth = Evaluator::new(self.model, self.facts.as_facts(), self.now);
-            truth.place_of(self.agent).filter(|&place| self.ground.is_open(place))?;
+            truth
+                .place_of(self.agent)
+                .filter(|&place| !self.is_shut() && self.ground.is_open(place))?;
             let sight = truth.attribute(self.agent, self.model.core.sight).number();
-            Some((
-                truth.position(self.agent)?,
-                sight.map_or(REACH, |sight| sight.thousandths().min(LONGEST_SIGHT)),
-            ))
+            let sight = sight.map_or(REACH, |sight| sight.thousandths());
+            Some((truth.position(self.agent)?, self.limit.map_or(sight, |limit| limit.min(sight))))
         })
     }
 
@@ -93,45 +132,45 @@ impl<'a, F: Surroundings + ?Sized> Eye<'a, F> {
     }
 
     pub fn sees(&self, thing: EntityId) -> bool {
-        self.sees_within(thing, MAX_NESTING)
-    }
-
-    /// Nothing is seen that lies more than `depth` things deep.
-    fn sees_within(&self, thing: EntityId, depth: usize) -> bool {
         let Self { facts, model, now, .. } = *self;
-        if thing == self.agent || self.around.contains(&thing) {
-            return true;
-        }
-        if model.is_place(thing) {
-            return self.looks_into(thing);
-        }
-        if model.is_way(thing) {
-            let side = |&side: &AttributeId| facts.value(thing, side, now).entity();
-            return model.core.sides.iter().filter_map(side).any(|place| self.looks_into(place));
-        }
-        let Some(holder) = facts.holder_of(model, thing, now) else { return false };
-        if self.ground.is_open(holder) && facts.has_position(thing, now) {
-            self.around.contains(&holder)
-                || self.through_windows().contains(&holder)
-                || facts.position(thing, now).is_some_and(|point| self.reaches(point))
-        } else {
-            self.shows_within(holder, thing.kind(), depth)
+        // Whatever is held is seen if its holder is, unless it is pocketed.
+        let (mut thing, mut passed) = (thing, SmallVec::<[EntityId; 4]>::new());
+        loop {
+            if thing == self.agent || self.around.contains(&thing) {
+                return true;
+            }
+            if model.is_place(thing) {
+                return self.looks_into(thing);
+            }
+            if model.is_way(thing) {
+                let side = |&side: &AttributeId| facts.value(thing, side, now).entity();
+                let mut sides = model.core.sides.iter().filter_map(side);
+                return sides.any(|place| self.looks_into(place));
+            }
+            let Some(holder) = facts.holder_of(model, thing, now) else { return false };
+            if self.ground.is_open(holder) && facts.has_position(thing, now) {
+                return self.around.contains(&holder)
+                    || self.through_windows().contains(&holder)
+                    || facts.position(thing, now).is_some_and(|point| self.reaches(point));
+            }
+            if self.is_hidden_by(holder, thing.kind()) || passed.contains(&holder) {
+                return false;
+            }
+            passed.push(holder);
+            thing = holder;
         }
     }
 
     /// Whether the agent would see a thing of this kind if `holder` held it.
     pub fn shows(&self, holder: EntityId, kind: KindId) -> bool {
-        self.shows_within(holder, kind, MAX_NESTING)
+        !self.is_shut() && !self.is_hidden_by(holder, kind) && self.sees(holder)
     }
 
-    fn shows_within(&self, holder: EntityId, kind: KindId, depth: usize) -> bool {
-        if self.model.is_place(holder) {
-            return self.looks_into(holder);
-        }
-        let is_pocketed = self.model[kind].secrets.contains(&self.model.core.holder);
-        holder == self.agent
-            || self.around.contains(&holder)
-            || (!is_pocketed && depth > 0 && self.sees_within(holder, depth - 1))
+    fn is_hidden_by(&self, holder: EntityId, kind: KindId) -> bool {
+        !self.model.is_place(holder)
+            && self.model[kind].secrets.contains(&self.model.core.holder)
+            && holder != self.agent
+            && !self.around.contains(&holder)
     }
 
     /// Visits each thing of some kinds that the agent sees.
@@ -159,33 +198,39 @@ impl<'a, F: Surroundings + ?Sized> Eye<'a, F> {
             outside.sort_unstable();
             outside.dedup();
         }
-        let is_first = |&(index, place): &(usize, &EntityId)| !places[..index].contains(place);
-        let places = places.iter().enumerate().filter(is_first).map(|(_, place)| place);
-        for &root in places.chain(&outside) {
+        let mut visited = FxHashSet::default();
+        if places.len() > 1 {
+            places.retain(|&mut place| visited.insert(place));
+        }
+        for &root in places.iter().chain(&outside) {
             visit_if_seen(root)?;
-            self.each_held(root, kinds, &holders, 0, &mut visit_if_seen)?;
+            self.each_held(root, kinds, &holders, &mut visit_if_seen)?;
         }
         GO_ON
     }
 
+    /// However deep they lie. `root` is a place or is on the street, so nothing in it holds it.
     fn each_held(
         &self,
-        holder: EntityId,
+        root: EntityId,
         kinds: KindRange,
         holders: &[KindId],
-        depth: usize,
         visit: Visit,
     ) -> Flow {
         let Self { facts, model, .. } = *self;
-        facts.each_referrer(model.core.holder, holder, kinds, &mut |inner| {
-            if model.is_place(inner) { GO_ON } else { visit(inner) }
-        })?;
-        let mut containers =
-            holders.iter().filter(|&&kind| depth < MAX_NESTING && !model.is_fixed(kind));
-        containers.try_for_each(|&kind| {
-            facts.each_referrer(model.core.holder, holder, KindRange::exactly(kind), &mut |inner| {
-                self.each_held(inner, kinds, holders, depth + 1, visit)
-            })
-        })
+        let mut pending = SmallVec::<[EntityId; 8]>::from_slice(&[root]);
+        while let Some(holder) = pending.pop() {
+            facts.each_referrer(model.core.holder, holder, kinds, &mut |inner| {
+                if model.is_place(inner) { GO_ON } else { visit(inner) }
+            })?;
+            for &kind in holders.iter().filter(|&&kind| !model.is_fixed(kind)) {
+                let containers = KindRange::exactly(kind);
+                let _ = facts.each_referrer(model.core.holder, holder, containers, &mut |inner| {
+                    pending.push(inner);
+                    GO_ON
+                });
+            }
+        }
+        GO_ON
     }
 }

@@ -65,11 +65,13 @@ impl Facts for World {
     }
 
     fn sees(&self, viewer: EntityId, thing: EntityId, now: Time) -> bool {
-        self.eye(viewer, now).sees(thing)
+        let eye = self.eye(viewer, now);
+        !eye.is_shut() && eye.sees(thing)
     }
 
+    /// This is also how things are found that are within reach, so it leaves no dulled eye's out.
     fn each_in_sight(&self, viewer: EntityId, kinds: KindRange, now: Time, visit: Visit) -> Flow {
-        self.eye(viewer, now).each(kinds, visit)
+        self.eye(viewer, now).undulled().each(kinds, visit)
     }
 
     fn painted(&self, layer: AttributeId, point: Point) -> Value {

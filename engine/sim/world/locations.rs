@@ -12,7 +12,7 @@ use crate::model::{EntityId, KindId};
 use crate::save;
 use crate::sim::per_thing::PerThing;
 use crate::sim::saving::{Capture, Translation, by_key};
-use crate::sim::space::{Ground, Spot, Traffic, Underway};
+use crate::sim::space::{ANY_CELL, Ground, Spot, Traffic, Underway};
 
 /// For an area wider than this, in millimetres, the grid has more cells than it is worth visiting.
 const WIDEST_LOOKUP: i64 = 4_000_000;
@@ -56,7 +56,7 @@ impl Locations {
             let cells = underway.as_ref().map(|way| way.cells(ground)).unwrap_or_default();
             if let Some(news) = news {
                 news.extend(cells.iter().map(|&cell| Topic::Passes(thing.kind(), cell)));
-                news.push(Topic::Moves(thing));
+                news.extend([Topic::Passes(thing.kind(), ANY_CELL), Topic::Moves(thing)]);
             }
             traffic.place(thing, cells);
         }

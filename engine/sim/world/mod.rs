@@ -4,18 +4,22 @@ mod eye;
 mod facts;
 mod locations;
 mod moving;
+mod onlookers;
 mod regions;
 mod relations;
 mod saving;
 mod surroundings;
 mod table;
 mod topic;
+mod vantage;
 mod venues;
 mod whereabouts;
 
-pub use eye::{Eye, LONGEST_SIGHT};
+pub use eye::Eye;
+pub use onlookers::FAR_SIGHT;
 pub use surroundings::Surroundings;
 pub use topic::Topic;
+pub use vantage::{Vantage, Visibility};
 pub use whereabouts::Whereabouts;
 
 use std::sync::Arc;
@@ -28,6 +32,7 @@ use crate::model::*;
 use crate::sim::roster::Lots;
 use crate::sim::space::{Ground, GroundBuilder};
 use locations::Locations;
+use onlookers::Onlookers;
 use relations::Tuples;
 use table::{Layout, NO_ROW, Referrers, Table};
 use venues::Venues;
@@ -48,6 +53,7 @@ pub struct World {
     /// By affordance. Empty until the world has its ground.
     venues: Vec<Venues>,
     locations: Locations,
+    onlookers: Onlookers,
     regions: Arc<regions::Regions>,
     layers_off: Vec<AttributeId>,
     /// What has changed since the town last looked. `None` while a scene is being built.
@@ -79,6 +85,7 @@ impl World {
             holder_kinds: Kinds::new(),
             venues: Vec::new(),
             locations: Locations::default(),
+            onlookers: Onlookers::default(),
             regions: Arc::default(),
             layers_off: Vec::new(),
             news: None,
@@ -207,6 +214,10 @@ impl World {
         self.news.as_ref().is_some_and(|news| !news.is_empty())
     }
 
+    pub fn news(&self) -> &[Topic] {
+        self.news.as_deref().unwrap_or_default()
+    }
+
     pub fn take_news(&mut self) -> impl Iterator<Item = Topic> {
         self.news.iter_mut().flat_map(|news| news.drain(..))
     }
@@ -269,6 +280,9 @@ impl World {
         if attribute == self.model.core.holder {
             self.index_offers(entity);
             self.note_move(entity);
+            self.index_whereabouts(entity, old.entity(), value.entity());
+        } else if attribute == self.model.core.sight {
+            self.index_sight(entity, value);
         }
         self.announce(Topic::Attribute(entity, attribute));
     }

@@ -19,6 +19,11 @@ pub trait Surroundings: Facts {
         self.position(thing, now).is_some()
     }
 
+    /// How far what an agent is doing lets it see, if that sets a limit.
+    fn sight_limit(&self, _agent: EntityId) -> Option<i64> {
+        None
+    }
+
     /// Visits at least the things that are on the street within an area, some more than once.
     fn each_on_the_street(
         &self,
@@ -56,6 +61,11 @@ impl Surroundings for World {
 
     fn has_position(&self, thing: EntityId, _: Time) -> bool {
         self.locations.underway(thing).is_some()
+    }
+
+    #[inline]
+    fn sight_limit(&self, agent: EntityId) -> Option<i64> {
+        self.dullings(agent).filter_map(|dulling| dulling.sight).min()
     }
 
     fn each_on_the_street(&self, _: &Model, _: &Ground, area: Rect, visit: impl FnMut(EntityId)) {

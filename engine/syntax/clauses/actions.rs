@@ -34,6 +34,11 @@ impl Reader<'_, '_> {
             Rule::about_every => ActionClause::AboutEvery(self.first_expression(pair)?),
             Rule::heard => ActionClause::Heard(self.first_expression(pair)?),
             Rule::seen => ActionClause::Seen(self.first_expression(pair)?),
+            Rule::sight => ActionClause::Sight(self.expressions(pair)?.pop()),
+            Rule::hearing => ActionClause::Hearing(self.expressions(pair)?.pop()),
+            Rule::woken => {
+                ActionClause::Woken { by_sounds: has(pair, Rule::kw_sounds), by: self.calls(pair)? }
+            }
             Rule::tells | Rule::asks => self.telling(pair)?,
             Rule::shows => self.shows(pair)?,
             Rule::outcome => self.outcome(pair)?,

@@ -53,6 +53,13 @@ pub enum ActionClause {
     AboutEvery(Expr),
     Heard(Expr),
     Seen(Expr),
+    /// How far the performer sees or hears meanwhile. With no distance, not at all.
+    Sight(Option<Expr>),
+    Hearing(Option<Expr>),
+    Woken {
+        by_sounds: bool,
+        by: Vec<Call>,
+    },
     /// With no listener, it is anyone who sees or hears.
     Tells(Option<Expr>, Message),
     Asks(Expr, Message),

@@ -126,7 +126,8 @@ impl<F: Surroundings + ?Sized> Facts for BeliefView<'_, F> {
     fn sees(&self, viewer: EntityId, thing: EntityId, now: Time) -> bool {
         let both = [viewer, thing].into_iter().filter(|&other| other != self.agent);
         both.clone().for_each(|other| self.glimpse(Glimpse::Sight(other)));
-        let is_seen = both.clone().all(|other| self.in_view(other))
+        let is_seen = (self.all_seeing || !self.eye.is_shut())
+            && both.clone().all(|other| self.in_view(other))
             && ((viewer == self.agent && !self.all_seeing) || self.truth.sees(viewer, thing, now));
         let sighted = both.filter(|other| is_seen && !self.model.is_fixed(other.kind()));
         sighted.for_each(|other| _ = self.value(other, self.model.core.holder, now));
@@ -137,8 +138,15 @@ impl<F: Surroundings + ?Sized> Facts for BeliefView<'_, F> {
         if self.all_seeing {
             return self.truth.each_in_sight(viewer, kinds, now, visit);
         }
-        self.glimpse(Glimpse::Looking(kinds));
-        self.eye.each(kinds, visit)
+        let are_agents = self.model.is_a(kinds.first, self.model.core.agent);
+        let Some(log) = self.log.filter(|log| are_agents && log.is_for_goals()) else {
+            self.glimpse(Glimpse::Looking(kinds));
+            return self.eye.each(kinds, visit);
+        };
+        self.glimpse(Glimpse::Screening(kinds));
+        self.eye.each(kinds, &mut |other| {
+            log.glancing_at((other != self.agent).then_some(other), || visit(other))
+        })
     }
 
     fn painted(&self, layer: AttributeId, point: Point) -> Value {
@@ -226,7 +234,8 @@ impl<F: Surroundings + ?Sized> Facts for BeliefView<'_, F> {
         visit: Visit,
     ) -> Flow {
         let is_holder = attribute == self.model.core.holder;
-        let in_view = !is_holder || self.shows(target, self.model.core.thing);
+        let in_view =
+            !is_holder || target == self.agent || self.shows(target, self.model.core.thing);
         if in_view {
             if target != self.agent || !is_holder {
                 self.glimpse(Glimpse::Referrers(attribute, target, kinds));
@@ -240,7 +249,9 @@ impl<F: Surroundings + ?Sized> Facts for BeliefView<'_, F> {
             })?;
         }
         let is_all_seen = self.all_seeing
-            || (is_holder && (target == self.agent || self.eye.around.contains(&target)));
+            || (is_holder
+                && !self.eye.is_shut()
+                && (target == self.agent || self.eye.around.contains(&target)));
         if is_all_seen
             && !(is_holder
                 && self.model.overlap(kinds.first, self.model.core.place)

@@ -22,12 +22,21 @@ pub enum Glimpse {
     Sight(EntityId),
     /// Which things of these kinds are in sight.
     Looking(KindRange),
+    /// The same for agents, and all that the `when` of a goal reads of each. A change to one of
+    /// them calls only for a glance.
+    Screening(KindRange),
 }
 
 impl Glimpse {
     /// Whether it can change through nothing but someone walking, which no topic announces.
     pub fn needs_lookout(&self) -> bool {
-        matches!(self, Glimpse::Sight(_) | Glimpse::Looking(_) | Glimpse::Fact(Fact::Position(_)))
+        matches!(
+            self,
+            Glimpse::Sight(_)
+                | Glimpse::Looking(_)
+                | Glimpse::Screening(_)
+                | Glimpse::Fact(Fact::Position(_))
+        )
     }
 
     /// The one thing that it looks out for, if it is that sort of glimpse.
@@ -35,6 +44,20 @@ impl Glimpse {
         match *self {
             Glimpse::Sight(thing) | Glimpse::Fact(Fact::Position(thing)) => Some(thing),
             _ => None,
+        }
+    }
+
+    /// Whether a change to it is a move of this thing's, or news about it.
+    fn is_about(&self, thing: EntityId) -> bool {
+        match *self {
+            Glimpse::Fact(Fact::Exists(_) | Fact::Offers(..)) => false,
+            Glimpse::Fact(ref fact) => fact.subject() == Some(thing),
+            Glimpse::Referrers(_, target, _) | Glimpse::Sight(target) => target == thing,
+            Glimpse::Tuples(_, about) => about == Some(thing),
+            Glimpse::Venues(_)
+            | Glimpse::Kinds(_)
+            | Glimpse::Looking(_)
+            | Glimpse::Screening(_) => false,
         }
     }
 
@@ -55,7 +78,10 @@ impl Glimpse {
             Glimpse::Fact(Fact::Offers(_, affordance)) | Glimpse::Venues(affordance) => {
                 Topic::Affordance(affordance)
             }
-            Glimpse::Sight(_) | Glimpse::Looking(_) | Glimpse::Fact(Fact::Position(_)) => return,
+            Glimpse::Sight(_)
+            | Glimpse::Looking(_)
+            | Glimpse::Screening(_)
+            | Glimpse::Fact(Fact::Position(_)) => return,
             Glimpse::Fact(Fact::Exists(entity)) => Topic::Kind(entity.kind()),
             Glimpse::Tuples(relation, about) => Topic::Relation(relation, about),
         };
@@ -70,10 +96,34 @@ pub struct GlimpseLog {
     glimpses: Cell<Vec<Glimpse>>,
     next_opening: Cell<Option<Time>>,
     latest_source: Cell<Option<u64>>,
+    is_for_goals: bool,
+    /// The agent, among those in sight, whom a condition is being tried on.
+    passer_by: Cell<Option<EntityId>>,
 }
 
 impl GlimpseLog {
+    /// For the `when` of goals. It leaves out what is read of each agent who is merely in sight,
+    /// since `Screening` stands for that.
+    pub fn for_goals() -> Self {
+        Self { is_for_goals: true, ..Self::default() }
+    }
+
+    pub(super) fn is_for_goals(&self) -> bool {
+        self.is_for_goals
+    }
+
+    /// Runs `read` with some agent as the one who is merely in sight.
+    pub fn glancing_at<T>(&self, passer_by: Option<EntityId>, read: impl FnOnce() -> T) -> T {
+        let outer = self.passer_by.replace(passer_by);
+        let result = read();
+        self.passer_by.set(outer);
+        result
+    }
+
     pub(super) fn note(&self, glimpse: Glimpse) {
+        if self.passer_by.get().is_some_and(|passer_by| glimpse.is_about(passer_by)) {
+            return;
+        }
         let mut glimpses = self.glimpses.take();
         if glimpses.len() < ATTENTION && !glimpses.contains(&glimpse) {
             glimpses.push(glimpse);

@@ -54,7 +54,8 @@ impl<F: Surroundings + ?Sized> BeliefView<'_, F> {
                 | Glimpse::Venues(_)
                 | Glimpse::Kinds(_)
                 | Glimpse::Sight(_)
-                | Glimpse::Looking(_) => {}
+                | Glimpse::Looking(_)
+                | Glimpse::Screening(_) => {}
             }
         }
         (learnt, dropped)

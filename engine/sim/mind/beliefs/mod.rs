@@ -76,6 +76,11 @@ impl<'a, F: Surroundings + ?Sized> BeliefView<'a, F> {
         Self { all_seeing: true, ..self }
     }
 
+    /// As if what the agent is doing did not dull its sight.
+    pub fn undulled(self) -> Self {
+        Self { eye: self.eye.undulled(), ..self }
+    }
+
     /// Counts as spent what others have set aside.
     pub fn without_reserved(self, reserved: Reserved<'a>) -> Self {
         Self { reserved: Some(reserved), ..self }

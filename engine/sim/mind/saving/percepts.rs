@@ -70,6 +70,7 @@ impl Capture for Glimpse {
             Glimpse::Venues(affordance) => Saved::Venues(affordance.capture()),
             Glimpse::Kinds(kinds) => Saved::Kinds(kinds.capture()),
             Glimpse::Sight(thing) => Saved::Sight(thing.capture()),
+            Glimpse::Screening(kinds) => Saved::Screening(kinds.capture()),
             Glimpse::Looking(kinds) => Saved::Looking(kinds.capture()),
         }
     }
@@ -92,6 +93,7 @@ impl Glimpse {
             Saved::Venues(affordance) => Glimpse::Venues(by.affordance(affordance)?),
             Saved::Kinds(kinds) => Glimpse::Kinds(by.kinds(kinds)?),
             Saved::Sight(thing) => Glimpse::Sight(by.thing(thing)?),
+            Saved::Screening(kinds) => Glimpse::Screening(by.kinds(kinds)?),
             Saved::Looking(kinds) => Glimpse::Looking(by.kinds(kinds)?),
         })
     }
