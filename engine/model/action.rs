@@ -165,6 +165,7 @@ pub struct Telling {
     /// `None` is everyone who sees or hears.
     pub listener: Option<Expr>,
     pub message: Message,
+    pub span: crate::base::Span,
 }
 
 #[derive(Clone, Debug)]

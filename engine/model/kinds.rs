@@ -89,7 +89,7 @@ impl Kind {
 }
 
 /// A run of kind ids: a whole family, or one kind without its descendants.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct KindRange {
     pub first: KindId,
     pub end: KindId,

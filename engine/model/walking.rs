@@ -93,7 +93,7 @@ fn of_action(action: &Action) -> RuleParts<'_> {
     if let Some(Throw { thing, target, scatter }) = throws {
         rule.add(reader, [thing, target].into_iter().chain(scatter));
     }
-    for Telling { teller, listener, message } in tells {
+    for Telling { teller, listener, message, span: _ } in tells {
         rule.add(reader, teller.iter().chain(listener));
         let (subject, value) = match message {
             Message::That(subject, value) => (subject, Some(value)),

@@ -136,8 +136,7 @@ impl Scripts {
             policies,
             by_group: library.by_group.clone(),
             reported: Vec::new(),
-            handles_beliefs: all()
-                .any(|script| script.calls("belief") || script.defines(hooks::LEARNS)),
+            handles_beliefs: all().any(|script| script.calls("belief")),
             problems: Vec::new(),
             state: PolicyState {
                 fingerprint: stable_mix(all().map(|script| script.fingerprint)),

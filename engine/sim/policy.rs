@@ -281,7 +281,7 @@ pub trait Policy: Send + Sync {
 
     fn notices_news(&self) -> bool;
 
-    /// Whether it tells facts or asks how old they are, so that every sighting is worth keeping.
+    /// Whether it tells facts or asks how old they are, so that the time of any sighting may matter.
     fn handles_beliefs(&self) -> bool;
 
     fn react(

@@ -1,7 +1,7 @@
 //! The world at one instant, with the scene and rules by which it is read.
 
 use super::mind::{BeliefView, Mind};
-use super::scenario::{RuleIndex, Scenario};
+use super::scenario::{RuleIndex, Scenario, Stakes};
 use super::world::World;
 use crate::base::Time;
 use crate::logic::{Evaluator, Facts, FaultLog};
@@ -29,6 +29,11 @@ impl<'a> Present<'a> {
         'a: 'm,
     {
         BeliefView::new(self.scenario, self.world, &mind.beliefs, mind.agent, self.now, self.faults)
+    }
+
+    /// What the goals that an agent could have rest on.
+    pub fn stakes(self, agent: EntityId) -> &'a Stakes {
+        self.rules.stakes.of_agent(self.model, agent)
     }
 
     pub fn sees(self, viewer: EntityId, thing: EntityId) -> bool {

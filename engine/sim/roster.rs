@@ -1,6 +1,6 @@
 //! What things are called. A crowd shares one entry, so a million names take no strings.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use crate::base::{Dice, Number, Translated, draw_lot, stable_hash};
 use crate::model::{AttributeId, EntityId, KindId, Model, Noun, SceneNames};
@@ -33,6 +33,8 @@ pub struct Roster {
     /// Of their ids.
     hashes: Vec<u64>,
     labels: PerThing<(EntityId, Label)>,
+    /// Each thing after its key, sorted. It is made when a name is first looked up.
+    by_key: OnceLock<Vec<(u64, EntityId)>>,
 }
 
 impl Roster {
@@ -44,6 +46,7 @@ impl Roster {
 
     pub fn label(&mut self, entity: EntityId, label: Label) {
         self.labels.put(entity, (entity, label));
+        self.by_key.take();
     }
 
     pub fn entries(&self) -> &[SceneEntry] {
@@ -123,7 +126,7 @@ impl SceneNames for Roster {
     fn find(&self, id: &str) -> Option<EntityId> {
         let numbered = id
             .rsplit_once('_')
-            .and_then(|(scene_entry, number)| Some((scene_entry, number.parse().ok()?)));
+            .and_then(|(scene_entry, number)| Some((scene_entry, number.parse::<u32>().ok()?)));
         let is_it = |label: &Label| {
             let scene_entry = self.entries[label.entry as usize].id.as_str();
             if label.number == 0 {
@@ -132,7 +135,27 @@ impl SceneNames for Roster {
                 numbered == Some((scene_entry, label.number))
             }
         };
-        self.labels.values().find(|entry| is_it(&entry.1)).map(|entry| entry.0)
+        let by_key = self.by_key.get_or_init(|| {
+            let key =
+                |label: Label| self.hashes[label.entry as usize].wrapping_add(label.number.into());
+            let mut by_key: Vec<_> =
+                self.labels().map(|(thing, label)| (key(label), thing)).collect();
+            by_key.sort_unstable();
+            by_key
+        });
+        let with_key = |wanted: u64| {
+            let from = by_key.partition_point(|&(key, _)| key < wanted);
+            by_key[from..]
+                .iter()
+                .take_while(move |&&(key, _)| key == wanted)
+                .map(|&(_, thing)| thing)
+        };
+        let as_member =
+            numbered.map(|(entry, number)| stable_hash(entry).wrapping_add(u64::from(number)));
+        let candidates = [stable_hash(id)].into_iter().chain(as_member).flat_map(with_key);
+        candidates
+            .filter(|&thing| self.labels.get(thing).is_some_and(|(_, label)| is_it(label)))
+            .min()
     }
 
     fn names(&self) -> Vec<&str> {

@@ -192,6 +192,7 @@ impl Town {
             minds: &mut self.minds,
             schedule: &mut self.schedule,
             meetings: &mut self.meetings,
+            omissions: self.observers.trace_mut().map(|trace| &mut trace.omissions),
             recorder: Recorder { present, chronicle: &mut self.chronicle, player },
         }
     }
@@ -283,8 +284,10 @@ impl Town {
     /// Wakes whoever has been changed, or has been watching something that changed.
     pub(super) fn spread_news(&mut self) {
         let sightings = (!self.meetings.is_idle()).then(|| self.senses().find_sightings());
-        let Self { schedule, model, world, minds, now, problems, .. } = self;
-        schedule.spread_news(model, world, minds, *now, problems.faults());
+        if !self.world.news().is_empty() {
+            self.senses().spread_news();
+            self.world.clear_news();
+        }
         sightings.into_iter().for_each(|sightings| self.spread_sightings(sightings));
     }
 

@@ -14,6 +14,7 @@ mod draws;
 mod exactness;
 mod explaining;
 mod fast_path;
+mod forgetting;
 #[cfg(unix)]
 mod fuzzing;
 mod ground;
@@ -62,6 +63,7 @@ mod support;
 mod testing;
 mod tidying;
 mod towns;
+mod waking;
 mod watching;
 mod why;
 mod witnesses;

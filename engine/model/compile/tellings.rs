@@ -7,7 +7,7 @@ use crate::model::*;
 use crate::syntax::tree::{self, ActionClause};
 
 impl Compiler<'_> {
-    /// A sighting of such a fact is remembered even if it is no surprise, to outweigh older gossip.
+    /// The time of a sighting of such a fact is kept even if it is no surprise, to outweigh older gossip.
     pub(super) fn mark_what_is_told(&mut self) {
         let Model { actions, attributes, relations, kinds, .. } = &mut self.model;
         for telling in actions.iter().flat_map(|action| &action.tells) {
@@ -70,7 +70,7 @@ impl Checker<'_> {
                 })?)
             }
         };
-        Some(Telling { teller, listener, message })
+        Some(Telling { teller, listener, message, span })
     }
 
     #[expect(clippy::wildcard_enum_match_arm, reason = "anything else is reported")]

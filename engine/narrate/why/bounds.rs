@@ -3,7 +3,28 @@
 use std::mem::discriminant;
 
 use super::{Answer, Version};
-use crate::sim::tracing::{Bound, Note, Thought};
+use crate::narrate::capitalised;
+use crate::sim::tracing::{About, Bound, Note, Omission, Thought};
+
+pub(super) fn describe_omission(omission: &Omission, version: &Version, who: &str) -> String {
+    let narrator = version.narrator();
+    match omission {
+        Omission::Forgotten { about, value, room } => {
+            let what = match about {
+                About::Fact(fact) => format!("that {}", narrator.fact_phrase(fact, *value)),
+                &About::Contents(holder, _) => {
+                    format!("what {} has run out of", narrator.noun(holder))
+                }
+            };
+            format!("{who} forgets {what}, for want of room: {who} has a memory of {room}.")
+        }
+        Omission::Untold { fact, value, teller, told } => format!(
+            "{} tells {who} {told} pieces of news, and leaves it for next time that {}.",
+            narrator.noun(*teller),
+            narrator.fact_phrase(fact, *value)
+        ),
+    }
+}
 
 fn describe(bound: &Bound, version: &Version, note: &Note, who: &str) -> String {
     let aim = version.narrator().aim(&note.rule, &note.args);
@@ -11,6 +32,7 @@ fn describe(bound: &Bound, version: &Version, note: &Note, who: &str) -> String 
         Bound::Judges(judges) => format!(
             "The whole crowd had lately judged such a breach there, so only the {judges} nearest judged this one."
         ),
+        Bound::Room(omission) => describe_omission(omission, version, who),
         Bound::Nodes(nodes) => {
             format!("{who} stopped looking for a way to {aim} after {nodes} steps of search.")
         }
@@ -35,7 +57,9 @@ impl Answer<'_> {
             {
                 told.push(discriminant(bound));
                 let text = describe(bound, version, note, &self.who);
-                self.say("bound", note.time, text, version.position(note.rule.span));
+                if self.points.iter().all(|point| point.text != capitalised(&text)) {
+                    self.say("bound", note.time, text, version.position(note.rule.span));
+                }
             }
         }
     }

@@ -215,7 +215,7 @@ impl<'a> Answer<'a> {
     /// A belief with its time and source, and the truth if that is otherwise.
     pub(super) fn belief(&mut self, version: &Version, ground: &Ground) {
         let (narrator, model, who) = (version.narrator(), version.model(), &self.who);
-        let Ground { fact, known, truth, since } = ground;
+        let Ground { fact, known, truth, since, forgotten } = ground;
         let position = version.position(match *fact {
             Fact::Attribute(_, id) => Some(model[id].span),
             Fact::Related(id, _) => Some(model[id].signature.span),
@@ -227,6 +227,9 @@ impl<'a> Answer<'a> {
             known.cause.and_then(|id| self.inquiry.record(id)).map(|(_, cause)| cause.time);
         let believed = narrator.fact_phrase(fact, known.value);
         let text = match known.origin {
+            Origin::Expected if forgotten.is_some() => {
+                format!("For all {who} remembers, {believed}.")
+            }
             Origin::Expected if known.value == Value::NOTHING => {
                 format!("{who} has never found out: for all {who} knows, {believed}.")
             }
@@ -253,6 +256,10 @@ impl<'a> Answer<'a> {
             return;
         }
         self.say("belief", learnt.unwrap_or(known.observed), text, position.clone());
+        if let Some((time, omission)) = forgotten {
+            let text = super::bounds::describe_omission(omission, version, &self.who);
+            self.indented(|answer| answer.say("bound", *time, text, position.clone()));
+        }
         if is_mistaken(model, ground) {
             let time = since.and_then(|id| self.inquiry.record(id)).map(|(_, change)| change.time);
             self.say(

@@ -119,6 +119,18 @@ pub struct Belief {
     pub about: About,
     pub known: Knowledge,
     pub expires: Time,
+    #[serde(default)]
+    pub standing: Standing,
+}
+
+#[derive(Clone, Copy, Default, Serialize, Deserialize)]
+pub enum Standing {
+    #[default]
+    Ordinary,
+    /// The agent brought it about, or found it so on going to bring it about.
+    OwnWork,
+    /// It only dates a sighting of what was expected.
+    Confirmation,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -162,4 +174,6 @@ pub enum Observation {
     Looking(KindRange),
     /// The same for agents, and all that the `when` of a goal reads of each.
     Screening(KindRange),
+    AttributeOfKind(KindId, AttributeId),
+    AllContents(ThingId, KindRange),
 }

@@ -70,6 +70,10 @@ pub struct Schedule {
     pub agenda: Vec<(Time, Due)>,
     /// With each agent, whether the change might free a goal that is stuck.
     pub watchers: Vec<(Topic, Vec<(ThingId, bool)>)>,
+    /// For each agent of each of `watchers` in turn, the day on which its watch lapses. A watch
+    /// that has none here is new.
+    #[serde(default)]
+    pub watch_ends: Vec<u32>,
 }
 
 /// Something that can change, and be waited for.
@@ -88,6 +92,9 @@ pub enum Topic {
     Moves(ThingId),
     /// A thing of this kind sets off on a way through this cell of the grid.
     Passes(KindId, [i32; 2]),
+    /// This attribute of any thing of this kind that the watcher sees.
+    AttributeInView(KindId, AttributeId),
+    Removal(ThingId),
 }
 
 /// Something that falls due and is no agent's turn.

@@ -128,12 +128,22 @@ fn start_together(town: &mut Town, id: RequestId) {
             return perform(town, Operation::FailForEveryone(Some(id), setback));
         }
         Err(Hitch::Short(fund, reason)) => {
-            town.schedule.watch(Topic::Claim(fund), asker.agent, Urgency::RetryStuckGoals);
+            town.schedule.watch(
+                Topic::Claim(fund),
+                asker.agent,
+                Urgency::RetryStuckGoals,
+                town.now,
+            );
             let setback = Setback { entry: asker, why: SetbackCause::Unmet(reason), cause: None };
             return perform(town, Operation::FailForEveryone(Some(id), setback));
         }
         Err(Hitch::Claimed(thing)) => {
-            return town.schedule.watch(Topic::Claim(thing), cast[0].agent, Urgency::Rethink);
+            return town.schedule.watch(
+                Topic::Claim(thing),
+                cast[0].agent,
+                Urgency::Rethink,
+                town.now,
+            );
         }
     };
     for (&entry, readiness) in cast.iter().zip(&ready) {

@@ -61,6 +61,9 @@ pub fn begin(town: &mut Town, start: Start) {
     let kind = time_left.map_or(RecordKind::Action(action), |_| RecordKind::Continued(action));
     let started = town.record(kind, args, causes);
     town.chronicle.set_latest_parts(parts);
+    if !town.model[action].tells.is_empty() {
+        town.senses().word_conclusions();
+    }
     town.claims.take(performer, &claimed);
     let mut performers_share = Some((state, claimed));
     for &(id, parts) in cast {

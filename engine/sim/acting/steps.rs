@@ -138,7 +138,7 @@ fn attempt(
         }
         Err(Hitch::Impossible(why)) => fail(town, id, why),
         Err(Hitch::Short(fund, reason)) if lower_claimant(town, id, fund).is_none() => {
-            town.schedule.watch(Topic::Claim(fund), id.agent, Urgency::RetryStuckGoals);
+            town.schedule.watch(Topic::Claim(fund), id.agent, Urgency::RetryStuckGoals, town.now);
             fail(town, id, SetbackCause::Unmet(reason))
         }
         Err(Hitch::Claimed(thing) | Hitch::Short(thing, _)) => {
@@ -180,7 +180,7 @@ fn contend_for(
     if town.now >= deadline {
         return fail(town, id, SetbackCause::Busy(thing));
     }
-    town.schedule.watch(Topic::Claim(thing), id.agent, Urgency::Rethink);
+    town.schedule.watch(Topic::Claim(thing), id.agent, Urgency::Rethink, town.now);
     wait(town, id, Activity::waiting(action, args.clone(), deadline, None));
     Progress::Settled
 }

@@ -15,11 +15,11 @@ mod saving;
 pub use activity::{Activity, ActivityState, Chase, Claim, Claimed};
 pub use agenda::{Agenda, EntryIds, Rebuff};
 pub use attention::{Attention, Percept, Response, Urgency};
-pub use beliefs::{BeliefView, Glimpse, GlimpseLog};
+pub use beliefs::{BeliefView, Glimpse, GlimpseLog, Learning, Manner};
 pub use deadline::{Deadline, DeadlineStage, LATENESS};
 pub use entry::{Assignment, Entry, EntryId, Purpose, RequestId, Turn};
 pub use execution::Execution;
-pub use memory::{About, Belief, Knowledge, Memory, Origin};
+pub use memory::{About, Belief, Knowledge, Memory, Origin, Standing};
 pub use obligations::{Debt, Obligations};
 pub use rests::Rests;
 
@@ -82,12 +82,6 @@ impl Mind {
         self.attention.shrink();
         self.obligations.shrink();
         Some(entry)
-    }
-
-    /// A belief about a thing that some entry still involves is never the one to go.
-    pub fn remember(&mut self, belief: Belief, capacity: usize) {
-        let is_pinned = |thing| self.agenda.entries().iter().any(|entry| entry.involves(thing));
-        self.beliefs.store(belief, capacity, is_pinned);
     }
 }
 

@@ -38,6 +38,7 @@ pub fn commit(
             Update::Remove(thing) => {
                 senses.hide_loss(thing);
                 senses.keep_in_ignorance(thing);
+                senses.show_removal(thing);
             }
             Update::Set { entity, attribute, .. } => {
                 if attribute == senses.present.model.core.holder {

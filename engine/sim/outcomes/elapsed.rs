@@ -10,13 +10,16 @@ use crate::sim::mind::{Activity, ActivityState};
 use crate::sim::town::Town;
 
 /// What an action would change if it ended now, having run so long. `None`, with a report, if one
-/// of its effects cannot take place.
+/// of its effects or tellings cannot take place.
 pub fn resolve_after(
     town: &mut Town,
     id: ActionId,
     args: &[Value],
     elapsed: Millis,
 ) -> Option<Updates> {
+    if !town.model[id].tells.is_empty() {
+        town.senses().check_tellings(id, args).map_err(|fault| town.report(fault)).ok()?;
+    }
     let Some(written) = &town.model[id].by_elapsed else {
         return resolve(town, |model| &model[id].effects, args);
     };

@@ -94,6 +94,9 @@ pub fn take_effect(
     };
     let happening = told_before.unwrap_or_else(|| town.record(RecordKind::Done(id), args, cause));
     word_latest(town, id, args, Moment::Afterwards, elapsed);
+    if !town.model[id].tells.is_empty() && told_before.is_none() {
+        town.senses().word_conclusions();
+    }
     if let Some((walker, started)) = source.zip(judged_start).filter(|_| moves) {
         norms::judge_arrival(town, walker, started, pending);
     }

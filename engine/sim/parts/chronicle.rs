@@ -35,6 +35,10 @@ impl Chronicle {
         }
     }
 
+    pub fn latest_mut(&mut self) -> Option<&mut Record> {
+        self.untaken.last_mut()
+    }
+
     /// Also how many happenings there have been.
     pub fn last_id(&self) -> u64 {
         self.last_id

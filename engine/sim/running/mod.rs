@@ -70,6 +70,7 @@ impl Town {
         self.world.log_moves(time);
         playing::prompt_if_idle(self);
         self.tidy_minds(happenings);
+        self.trace(|tracer| tracer.note_omissions());
         self.problems.end_step(&self.model, time);
         true
     }

@@ -5,6 +5,7 @@ mod concerns;
 mod dormancy;
 mod rule_index;
 mod sight_goals;
+mod stakes;
 
 pub use concerns::Concern;
 pub use dormancy::Dormancy;
@@ -12,6 +13,7 @@ pub use rule_index::{
     Follower, RuleIndex, SpontaneousGoal, for_some_things, is_memorable_attribute,
 };
 pub use sight_goals::SightGoal;
+pub use stakes::{Aspect, Stake, Stakes};
 
 use std::sync::Arc;
 

@@ -3,7 +3,8 @@
 use super::concerns::{Concern, concerns};
 use super::dormancy::Gates;
 use super::sight_goals::SightGoals;
-use crate::logic::Tallies;
+use super::stakes::StakeIndex;
+use crate::logic::{Source, Tallies};
 use crate::model::*;
 use crate::planner::actions_for;
 
@@ -29,6 +30,7 @@ pub struct RuleIndex {
     /// By goal: what its trigger counts.
     pub tallies: Vec<Tallies>,
     pub gates: Gates,
+    pub stakes: StakeIndex,
     /// By kind: the goals that can arise for it of themselves.
     pub spontaneous: Vec<Vec<SpontaneousGoal>>,
     /// By goal: if its priority changes with time, that it is above the variable in this slot.
@@ -67,9 +69,35 @@ pub fn for_some_things(goal: &Goal, condition: Expr) -> Expr {
     })
 }
 
+/// That some conditions hold for some values of the `open` parameters. A quantifier draws its
+/// values from an index only by a condition directly inside it, so the parameter with the narrowest
+/// index goes outermost, and each condition as far out as it can.
+fn for_some_values(conditions: Vec<Expr>, mut open: Vec<Binder>) -> Expr {
+    let unbound = open.iter().fold(0, |slots: Slots, binder| slots | 1 << binder.slot);
+    let (later, mut parts): (Vec<_>, Vec<_>) =
+        conditions.into_iter().partition(|condition| condition.free & unbound != 0);
+    let breadth = |binder: &Binder| {
+        let others = unbound & !(1 << binder.slot);
+        let direct = later.iter().filter(|condition| condition.free & others == 0);
+        Source::best(direct, binder.slot, unbound).breadth()
+    };
+    if let Some(narrowest) = (0..open.len()).min_by_key(|&position| breadth(&open[position])) {
+        let quantifier = Op::Gather(Gather::Some, open.remove(narrowest));
+        parts.push(Expr::test(quantifier, vec![for_some_values(later, open)]));
+    }
+    Expr::all(parts)
+}
+
 fn trigger(goal: &Goal) -> Option<Expr> {
     let when = goal.when.clone().filter(|_| goal.upon.is_empty())?;
-    Some(for_some_things(goal, when))
+    let others = goal.signature.parameters.iter().enumerate().skip(1);
+    let binder = |(slot, Parameter { name, kind }): (usize, &Parameter)| Binder {
+        name: name.as_str().into(),
+        slot,
+        kind: *kind,
+        site: Site(Some(goal.signature.span)),
+    };
+    Some(for_some_values(when.into_conjuncts(), others.map(binder).collect()))
 }
 
 fn overtakes(goal: &Goal) -> Option<(Expr, Slot)> {
@@ -186,6 +214,7 @@ impl RuleIndex {
             concerns: (model.actions.iter().zip(&followers))
                 .map(|(action, followers)| concerns(model, action, followers))
                 .collect(),
+            stakes: StakeIndex::new(model),
             can_wake: can_wake(model),
             triggers,
             overtakes: model.goals.iter().map(overtakes).collect(),

@@ -1,11 +1,15 @@
-//! Stores what an agent has looked at, and watches for it to change.
+//! Stores what an agent has looked at, done or run into.
 
 use super::Senses;
 use crate::base::Time;
-use crate::logic::{Fact, Facts, GO_ON};
+use crate::logic::{Bindings, Fact, Facts, GO_ON, Update};
 use crate::model::*;
-use crate::sim::mind::{About, Belief, EntryId, Glimpse, GlimpseLog, Knowledge, Origin, Urgency};
+use crate::sim::mind::{
+    About, Belief, Entry, EntryId, Glimpse, GlimpseLog, Knowledge, Learning, Manner, Origin,
+    Standing,
+};
 use crate::sim::present::Present;
+use crate::sim::scenario::{Aspect, Stake};
 
 /// Each agent with a fact of its own that refers to a thing, and that fact's value.
 fn references_to(present: Present, thing: EntityId) -> Vec<(EntityId, Fact, Value)> {
@@ -37,47 +41,160 @@ fn references_to(present: Present, thing: EntityId) -> Vec<(EntityId, Fact, Valu
     found
 }
 
+/// Whether a belief is about what the agent is just now seeing to, as when it has come to do
+/// something and finds it done. Where people are is never that, since they do not stay there.
+fn is_at_work_on(present: Present, engaged: &[&Entry], about: &About) -> bool {
+    let (Present { model, rules, .. }, About::Fact(fact)) = (present, about) else { return false };
+    let is_fleeting = match *fact {
+        Fact::Attribute(thing, attribute) => {
+            attribute == model.core.holder && model.is_agent(thing)
+        }
+        Fact::Position(_) => true,
+        Fact::Related(..) | Fact::Offers(..) | Fact::Exists(_) => false,
+    };
+    let Some(thing) = fact.subject().filter(|_| !is_fleeting) else { return false };
+    engaged.iter().any(|entry| {
+        let is_read = |goal| rules.stakes.of_goal(model, goal).on_fact(model, fact) == Stake::Goal;
+        thing != entry.id.agent && entry.involves(thing) && entry.goal().is_some_and(is_read)
+    })
+}
+
+/// Whether an agent's goals count the things of some kinds, or tell one of them from another.
+fn needs_exact_stock(present: Present, agent: EntityId, kinds: KindRange) -> bool {
+    let stakes = present.stakes(agent);
+    kinds.iter().any(|kind| {
+        stakes.get(Aspect::Number(kind)) != Stake::Nothing
+            || (stakes.get(Aspect::Existence(kind)) == Stake::Goal
+                && !present.scenario.catalog.is_interchangeable(kind))
+    })
+}
+
+/// What an agent knows of the things that some updates have created: where they are, and the
+/// attributes that were set. What it carries it knows to be there anyway.
+fn facts_of_creations(
+    present: Present,
+    agent: EntityId,
+    updates: &[Update],
+    created: &[EntityId],
+) -> Vec<Fact> {
+    let (holder, mut created, mut facts) = (present.model.core.holder, created.iter(), Vec::new());
+    for update in updates {
+        let Update::Create { count, settings, .. } = update else { continue };
+        let set = settings.iter().map(|&(attribute, _)| attribute).filter(|&set| set != holder);
+        for &thing in created.by_ref().take(*count as usize) {
+            let is_placed = match present.world.holder(thing) {
+                Some(outer) => outer != agent,
+                None => set.clone().next().is_none(),
+            };
+            let attributes = set.clone().chain(is_placed.then_some(holder));
+            facts.extend(attributes.map(|attribute| Fact::Attribute(thing, attribute)));
+        }
+    }
+    facts
+}
+
 impl Senses<'_> {
-    /// Stores what was news among the things that an agent has just looked at.
+    /// Stores what differs from an agent's beliefs among the things that it has just looked at.
     pub fn learn(&mut self, agent: EntityId, glimpses: &[Glimpse]) {
-        self.take_in(agent, glimpses, false, None);
+        self.take_in(agent, glimpses, Manner::Reading, None);
     }
 
-    /// The same for what it has done, witnessed or run into, which need not be in view.
+    /// The same for what it has witnessed or run into, which need not be in view.
     pub fn find_out(&mut self, agent: EntityId, glimpses: &[Glimpse], cause: Option<u64>) {
-        self.take_in(agent, glimpses, true, cause);
+        self.take_in(agent, glimpses, Manner::Witnessing, cause);
     }
 
-    fn take_in(
+    pub(super) fn take_in(
         &mut self,
         agent: EntityId,
         glimpses: &[Glimpse],
-        is_all_seeing: bool,
+        manner: Manner,
         cause: Option<u64>,
     ) {
         if !glimpses.iter().any(|seen| matches!(seen, Glimpse::Fact(_) | Glimpse::Referrers(..))) {
             return;
         }
-        let Some(mind) = self.minds.get_mut(agent) else { return };
-        let (learnt, dropped) = {
-            let beliefs = self.present.beliefs(mind);
-            let beliefs = if is_all_seeing { beliefs.all_seeing() } else { beliefs };
-            beliefs.revisions(glimpses, self.policy.handles_beliefs())
+        let (present, Some(mind)) = (self.present, self.minds.get_mut(agent)) else { return };
+        let (mut learnt, dropped) = {
+            let beliefs = present.beliefs(mind);
+            let beliefs = if manner == Manner::Reading { beliefs } else { beliefs.all_seeing() };
+            let how = Learning {
+                manner,
+                all_is_told: self.policy.handles_beliefs(),
+                needs_exact_stock: &|kinds| needs_exact_stock(present, agent, kinds),
+            };
+            beliefs.revisions(glimpses, how)
         };
         dropped.iter().for_each(|about| mind.beliefs.forget(about));
-        for mut belief in learnt {
-            belief.known.cause = cause.or(belief.known.cause);
-            self.remember(agent, belief);
+        if learnt.is_empty() {
+            return;
         }
+        let entries = mind.agenda.entries().iter();
+        let engaged: Vec<&Entry> = entries.filter(|entry| entry.turn.is_some()).collect();
+        for belief in &mut learnt {
+            belief.known.cause = cause.or(belief.known.cause);
+            if belief.standing == Standing::Ordinary
+                && is_at_work_on(present, &engaged, &belief.about)
+            {
+                belief.standing = Standing::OwnWork;
+            }
+        }
+        self.remember(agent, learnt);
     }
 
-    pub(super) fn remember(&mut self, agent: EntityId, belief: Belief) {
-        let Present { model, world, now, .. } = self.present;
-        if let Some(capacity) = world.value(agent, model.core.memory, now).number()
-            && let Some(mind) = self.minds.get_mut(agent)
-        {
-            mind.remember(belief, (capacity.thousandths() / 1000) as usize);
+    /// An agent knows all that its own action has made and removed, even out of its sight.
+    pub(super) fn remember_making_and_removing(
+        &mut self,
+        agent: EntityId,
+        updates: &[Update],
+        created: &[EntityId],
+        cause: u64,
+    ) {
+        let present @ Present { scenario, world, now, .. } = self.present;
+        let Some(mind) = self.minds.get_mut(agent) else { return };
+        let mut facts = facts_of_creations(present, agent, updates, created);
+        for update in updates {
+            let Update::Remove(thing) = *update else { continue };
+            if !scenario.world.exists(thing) {
+                // Nobody expects such a thing, so with no belief about it, it is gone.
+                mind.beliefs.forget_all_about(thing);
+            } else if present.stakes(agent).asks_more_than_where(present.model, thing.kind()) {
+                facts.push(Fact::Exists(thing));
+            }
         }
+        if facts.is_empty() {
+            return;
+        }
+        let beliefs = present.beliefs(mind);
+        let belief = |fact: Fact| {
+            let value = fact.read(world, now);
+            let known =
+                Knowledge { value, observed: now, origin: Origin::Seen, cause: Some(cause) };
+            Belief { standing: Standing::OwnWork, ..beliefs.belief(fact, known) }
+        };
+        let made = facts.into_iter().map(belief).collect();
+        drop(beliefs);
+        self.remember(agent, made);
+    }
+
+    /// An agent is about to count a goal as met. It remembers what shows it so, whoever did the work.
+    pub fn remember_achieving(&mut self, id: EntryId) {
+        let Some((mind, entry)) = self.minds.with_entry(id) else { return };
+        let Some((goal, execution)) = entry.goal().zip(entry.execution.as_deref()) else { return };
+        if execution.given.len() < 2 {
+            return;
+        }
+        let log = GlimpseLog::default();
+        {
+            let (beliefs, bindings) = (
+                self.present.beliefs(mind).noting(&log),
+                &mut Bindings::from_slice(&execution.given),
+            );
+            for want in &self.present.model[goal].wants {
+                beliefs.evaluator().holds(&want.condition, bindings);
+            }
+        }
+        self.learn(id.agent, &log.into_glimpses());
     }
 
     /// Remembers where a thing is, if it is in view.
@@ -96,7 +213,7 @@ impl Senses<'_> {
             Knowledge { value: Value::NOTHING, observed: now, origin: Origin::Seen, cause: None };
         let fact = Fact::Attribute(thing, model.core.holder);
         let belief = self.present.beliefs(mind).belief(fact, known);
-        self.remember(agent, belief);
+        self.remember(agent, vec![belief]);
     }
 
     /// A thing is about to be removed, and with it every reference to it. Agents know their own
@@ -108,7 +225,8 @@ impl Senses<'_> {
                 let known =
                     Knowledge { value, observed: present.now, origin: Origin::Seen, cause: None };
                 let about = About::Fact(fact);
-                self.remember(agent, Belief { about, known, expires: Time::NEVER });
+                let (expires, standing) = (Time::NEVER, Standing::Ordinary);
+                self.remember(agent, vec![Belief { about, known, expires, standing }]);
                 self.schedule.keep_unaware(agent);
             }
         }
@@ -119,43 +237,5 @@ impl Senses<'_> {
         if let Some(mind) = self.minds.get_mut(agent) {
             mind.beliefs.forget(&About::Fact(Fact::Attribute(agent, attribute)));
         }
-    }
-
-    /// Has an agent woken when a second look would differ.
-    pub fn watch(&mut self, agent: EntityId, glimpses: &[Glimpse], urgency: Urgency) {
-        let Some(mind) = self.minds.get_mut(agent) else { return };
-        for glimpse in glimpses {
-            glimpse.each_topic(|topic| {
-                if mind.attention.begin_watching(topic, urgency) {
-                    self.schedule.watch(topic, agent, urgency);
-                }
-            });
-            if glimpse.needs_lookout() {
-                mind.attention.look_out_for(glimpse.clone());
-            }
-        }
-    }
-
-    /// Watches what is in view of the things in a plan, and the signs that it rests on.
-    pub fn watch_plan(&mut self, id: EntryId, mut glimpses: Vec<Glimpse>) {
-        let Some(entry) = self.minds.entry(id) else { return };
-        glimpses.retain(|glimpse| match glimpse {
-            // Otherwise each of a crowd who add to one amount would wake all the rest.
-            Glimpse::Fact(Fact::Attribute(_, amount))
-                if entry.only_adds_to(self.present.model, *amount) =>
-            {
-                false
-            }
-            Glimpse::Fact(fact) => fact.subject().is_some_and(|thing| entry.involves(thing)),
-            Glimpse::Sight(thing) => entry.involves(*thing),
-            Glimpse::Venues(_) => true,
-            Glimpse::Referrers(..)
-            | Glimpse::Tuples(..)
-            | Glimpse::Kinds(_)
-            | Glimpse::Looking(_)
-            | Glimpse::Screening(_) => false,
-        });
-        self.watch(id.agent, &glimpses, Urgency::Rethink);
-        self.await_sights(id, &glimpses);
     }
 }

@@ -53,7 +53,7 @@ impl Senses<'_> {
             };
             let belief =
                 present.beliefs(mind).belief(Fact::Attribute(thing, model.core.holder), known);
-            self.remember(holder, belief);
+            self.remember(holder, vec![belief]);
         }
     }
 

@@ -2,6 +2,7 @@
 //! is worked out ahead from the two routes, and again whenever either changes. To look round for
 //! any agent of some kind is left to `meeting.rs`.
 
+use rustc_hash::FxHashSet;
 use smallvec::SmallVec;
 
 use super::Senses;
@@ -148,8 +149,8 @@ fn what_to_watch(
         area
     });
     let (mut topics, mut others) = (Vec::new(), Vec::new());
-    let is_first = |(index, sight): &(usize, &&Glimpse)| !sights[..*index].contains(sight);
-    for (_, sight) in sights.iter().enumerate().filter(is_first) {
+    let mut handled = FxHashSet::default();
+    for sight in sights.iter().filter(|sight| sights.len() == 1 || handled.insert(**sight)) {
         if let Glimpse::Looking(kinds) = **sight {
             for kind in kinds.iter().filter(|&kind| !model.is_a(kind, model.core.agent)) {
                 topics.extend(places.iter().map(|&place| Topic::Referrers(holder, place, kind)));
@@ -238,7 +239,7 @@ impl Senses<'_> {
         self.present.world.announce_routes();
         let (topics, until) = what_to_watch(self.present, agent, &sights, until);
         for topic in topics {
-            self.schedule.watch(topic, agent, Urgency::Rethink);
+            self.schedule.watch(topic, agent, Urgency::Rethink, self.present.now);
         }
         until
     }

@@ -4,17 +4,23 @@
 mod believing;
 mod dulled;
 mod exposure;
+mod forgetting;
 mod lookout;
 mod meeting;
 mod noticing;
+mod omissions;
 mod perceiving;
+mod statements;
 mod telling;
+mod watching;
 mod witnesses;
 
 pub use dulled::{heeds, is_oblivious, is_woken_by_name};
 pub use exposure::{Exposure, Witness};
+pub use forgetting::stake_in;
 pub use meeting::interest_of;
 pub use noticing::Recorder;
+pub use omissions::{Omission, Omissions};
 pub use witnesses::{MOST_BYSTANDERS, judges, witnesses};
 
 use crate::base::{Millis, SECOND};
@@ -32,5 +38,7 @@ pub struct Senses<'a> {
     pub minds: &'a mut Minds,
     pub schedule: &'a mut Schedule,
     pub meetings: &'a mut Meetings,
+    /// Only while the run is being traced.
+    pub omissions: Option<&'a mut Omissions>,
     pub recorder: Recorder<'a>,
 }

@@ -4,7 +4,7 @@ use super::{REACTION_TIME, Senses, Witness};
 use crate::base::Millis;
 use crate::logic::{Fact, Update};
 use crate::model::*;
-use crate::sim::mind::{EntryId, Glimpse, Percept, Response};
+use crate::sim::mind::{EntryId, Glimpse, Manner, Percept, Response};
 use crate::sim::parts::RecordKind;
 use crate::sim::present::Present;
 use crate::sim::scenario::is_memorable_attribute;
@@ -111,9 +111,9 @@ impl Senses<'_> {
             Update::Remove(entity) => Some(Fact::Attribute(entity, holder)),
             Update::Afford { .. } | Update::Create { .. } => None,
         });
-        let made = created.iter().take(4).map(|&entity| Fact::Attribute(entity, holder));
-        let glimpses: Vec<Glimpse> = changed.chain(made).map(Glimpse::Fact).collect();
-        self.find_out(agent, &glimpses, Some(cause));
+        let glimpses: Vec<Glimpse> = changed.map(Glimpse::Fact).collect();
+        self.take_in(agent, &glimpses, Manner::Doing, Some(cause));
+        self.remember_making_and_removing(agent, updates, created, cause);
         if let Some(mind) = self.minds.get_mut(agent).filter(|_| !updates.is_empty()) {
             mind.agenda.retry_stuck_goals(self.present.now);
             if mind.agenda.activities().next().is_some() {

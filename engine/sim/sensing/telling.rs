@@ -2,14 +2,16 @@
 //! observed, so old gossip never beats a newer sighting.
 
 use super::dulled::hears_words;
-use super::{Exposure, REACTION_TIME, Senses, Witness};
-use crate::logic::{Bindings, Evaluator, Fact, Facts};
+use super::forgetting::{Ranked, sort_by_importance, stake_in};
+use super::statements::{fact, stated};
+use super::{Exposure, Omission, REACTION_TIME, Senses, Witness};
+use crate::logic::{Bindings, Fact, Facts};
 use crate::model::*;
-use crate::sim::mind::{Knowledge, Origin, Percept};
+use crate::sim::mind::{About, Knowledge, Origin, Percept};
 use crate::sim::parts::RecordKind;
 use crate::sim::present::Present;
 
-/// How many pieces of news are passed on in one telling.
+/// How many pieces of news are passed on in one telling. The rest wait for the next.
 const MOST_NEWS: usize = 3;
 
 /// What a listener makes of being told something.
@@ -21,24 +23,12 @@ enum Reception {
     MindChanged,
 }
 
-fn fact(subject: &Subject, evaluator: Evaluator, bindings: &mut Bindings) -> Option<Fact> {
-    Some(match subject {
-        Subject::Attribute(thing, attribute) => {
-            Fact::Attribute(evaluator.entity(thing, bindings)?, *attribute)
-        }
-        Subject::Related(relation, args) => {
-            let args = args.iter().map(|arg| evaluator.entity(arg, bindings).map(Value::from));
-            Fact::Related(*relation, args.collect::<Option<_>>()?)
-        }
-    })
-}
-
 impl Senses<'_> {
     /// Tells whatever an action or a mishap tells. `audience` has its witnesses.
     pub fn pass_on(&mut self, id: ActionId, args: &[Value], audience: &[Witness], cause: u64) {
         let (present, bindings) = (self.present, &mut Bindings::from_slice(args));
         let (action, truth) = (&present.model[id], present.truth());
-        for Telling { teller, listener, message } in &action.tells {
+        for telling @ Telling { teller, listener, .. } in &action.tells {
             let performer =
                 args.first().and_then(|first| first.entity()).filter(|_| !action.is_mishap());
             let teller = teller.as_ref().map_or(performer, |teller| truth.entity(teller, bindings));
@@ -62,8 +52,11 @@ impl Senses<'_> {
                 }
             };
             for Witness { agent: listener, sees } in listeners {
-                let content = self.content(message, teller, listener, bindings);
-                let sees = sees && action.heard_within.is_none();
+                let content = self.content(telling, teller, listener, bindings);
+                // A script's hook can call for witnesses too, and must change no belief.
+                let sees = sees
+                    && action.heard_within.is_none()
+                    && present.rules.is_worth_witnessing[id.index()];
                 for (fact, known) in content.unwrap_or_default() {
                     let origin = if sees { Origin::Seen } else { known.origin };
                     let known = Knowledge { origin, ..known };
@@ -92,25 +85,29 @@ impl Senses<'_> {
     }
 
     fn content(
-        &self,
-        message: &Message,
+        &mut self,
+        Telling { message, span, .. }: &Telling,
         teller: Option<EntityId>,
         listener: EntityId,
         bindings: &mut Bindings,
     ) -> Option<Vec<(Fact, Knowledge)>> {
+        if let Message::News = message {
+            return self.news(teller?, listener);
+        }
         let present = self.present;
         let beliefs = teller.and_then(|teller| Some(present.beliefs(self.minds.get(teller)?)));
         let evaluator = beliefs.as_ref().map_or(present.truth(), |beliefs| beliefs.evaluator());
         let (fact, known) = match message {
-            Message::News => return self.news(teller?, listener),
+            Message::News => return None,
             Message::About(subject) => {
                 let fact = fact(subject, evaluator, bindings)?;
                 let known = beliefs.as_ref()?.knowledge(&fact);
                 (fact, Some(known).filter(Knowledge::is_worth_telling)?)
             }
             Message::That(subject, value) => {
-                let (fact, value) =
-                    (fact(subject, evaluator, bindings)?, evaluator.value(value, bindings));
+                let fact = fact(subject, evaluator, bindings)?;
+                let value = stated(subject, value, *span, evaluator, bindings);
+                let value = value.map_err(|fault| present.faults.note(fault)).ok()?;
                 // Whoever repeats what they were told vouches for nothing newer.
                 let repeated = beliefs.as_ref().map(|beliefs| beliefs.knowledge(&fact));
                 let repeated = repeated.filter(|known| {
@@ -124,24 +121,49 @@ impl Senses<'_> {
         Some(vec![(fact, known)])
     }
 
-    /// The teller's latest beliefs that are news, and that the listener has wrong or has not heard.
-    fn news(&self, teller: EntityId, listener: EntityId) -> Option<Vec<(Fact, Knowledge)>> {
+    /// Of the teller's beliefs that are news, and that the listener has wrong or has not heard,
+    /// those that matter most to either of them.
+    fn news(&mut self, teller: EntityId, listener: EntityId) -> Option<Vec<(Fact, Knowledge)>> {
         let (present @ Present { model, now, .. }, mind) = (self.present, self.minds.get(teller)?);
         let (tellers, listeners) =
             (present.beliefs(mind), present.beliefs(self.minds.get(listener)?));
-        let is_news = |fact: &&Fact| match **fact {
+        let is_news = |fact: &Fact| match *fact {
             Fact::Attribute(thing, attribute) => model[thing.kind()].news.contains(&attribute),
             Fact::Related(relation, _) => model[relation].is_news,
             Fact::Offers(..) | Fact::Exists(_) | Fact::Position(_) => false,
         };
-        let news = mind.beliefs.facts(now).rev().map(|(fact, _)| fact).filter(is_news);
-        let is_fresh = |(fact, known): &(Fact, Knowledge)| {
-            let theirs = listeners.knowledge(fact);
-            theirs.value != known.value
-                && (theirs.observed < known.observed || theirs.origin == Origin::Expected)
+        let fresh = |position: usize| {
+            let About::Fact(fact) = &mind.beliefs.all()[position].about else { return None };
+            mind.beliefs.recall(fact, now).filter(|_| is_news(fact))?;
+            let (known, theirs) = (tellers.knowledge(fact), listeners.knowledge(fact));
+            let is_fresh = theirs.value != known.value
+                && (theirs.observed < known.observed || theirs.origin == Origin::Expected);
+            is_fresh.then(|| (fact.clone(), known))
         };
-        let known = news.map(|fact| (fact.clone(), tellers.knowledge(fact)));
-        Some(known.filter(is_fresh).take(MOST_NEWS).collect())
+        let rank = |position| {
+            let ((_, known), belief) = (fresh(position)?, &mind.beliefs.all()[position]);
+            let stake = |agent| stake_in(present, present.stakes(agent), &belief.about);
+            // To the listener it is a surprise, even if it is as the teller expected.
+            let freshness = (tellers.surprise(belief).max(1), known.observed.0);
+            Some(Ranked::new(
+                present,
+                mind,
+                position,
+                stake(teller).max(stake(listener)),
+                freshness,
+            ))
+        };
+        let mut ranked: Vec<Ranked> = (0..mind.beliefs.all().len()).filter_map(rank).collect();
+        present.faults.count_looks(mind.beliefs.all().len());
+        sort_by_importance(&mut ranked);
+        let mut news = ranked.iter().filter_map(|ranked| fresh(ranked.position));
+        let told = news.by_ref().take(MOST_NEWS).collect();
+        if let Some(omissions) = self.omissions.as_mut().filter(|traced| traced.agent == listener) {
+            for (fact, Knowledge { value, .. }) in news.rev() {
+                omissions.note(Omission::Untold { fact, value, teller, told: MOST_NEWS }, now);
+            }
+        }
+        Some(told)
     }
 
     /// `is_aside` says that it is told outside any action.
@@ -193,7 +215,7 @@ impl Senses<'_> {
         if belief.expires <= self.present.now {
             return Reception::Rejected;
         }
-        self.remember(listener, belief);
+        self.remember(listener, vec![belief]);
         self.alert(listener);
         if old.value == known.value { Reception::Confirmed } else { Reception::MindChanged }
     }

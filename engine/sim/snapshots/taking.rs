@@ -27,7 +27,7 @@ impl Town {
     pub fn snapshot(&self) -> Snapshot {
         let (world, now) = (&self.world, self.now);
         let (locations, due) =
-            (world.capture_locations(now), self.schedule.capture(&self.scenario.cues, now));
+            (world.capture_locations(now), self.schedule.capture(&self.scenario.cues, world, now));
         let (requests, last_request) = self.requests.capture();
         // The policy counts the script calls.
         let Counts { wake_ups, plans, plan_nodes, actions, script_calls: _, looks: _ } =

@@ -3,7 +3,7 @@
 use super::{Condition, Ground, Tracer};
 use crate::logic::{Bindings, Evaluator, Fact, GO_ON, STOP, Unbound};
 use crate::model::*;
-use crate::sim::mind::Mind;
+use crate::sim::mind::{About, Mind, Origin};
 use crate::sim::scenario::for_some_things;
 
 /// How many choices of a goal's arguments are explained.
@@ -115,7 +115,13 @@ impl Tracer<'_> {
             &mut bindings.clone(),
             &mut facts,
         );
+        let forgotten = |fact: &Fact| {
+            let omission = self.trace.omissions.forgotten.get(&About::Fact(fact.clone()))?;
+            (mind.agent == self.trace.agent && beliefs.knowledge(fact).origin == Origin::Expected)
+                .then(|| omission.clone())
+        };
         let ground = |fact: Fact| Ground {
+            forgotten: forgotten(&fact),
             known: beliefs.knowledge(&fact),
             truth: fact.read(self.view.world, self.view.now),
             since: self.trace.changes.get(&fact).copied(),

@@ -6,6 +6,8 @@ mod grounds;
 mod noting;
 mod observers;
 
+pub use super::mind::About;
+pub use super::sensing::Omission;
 pub use attempts::{Attempt, Attempted, Obstacle};
 pub(super) use observers::Observers;
 
@@ -15,6 +17,7 @@ use super::deliberation::View;
 use super::mind::Knowledge;
 use super::parts::Reason;
 use super::policy::{HookCall, Remark};
+use super::sensing::Omissions;
 use crate::base::{Millis, Number, Span, Time};
 use crate::logic::{Bindings, Fact};
 use crate::model::*;
@@ -30,6 +33,7 @@ pub struct Trace {
     pub attempts: Vec<Attempt>,
     /// By happening: who saw each of the agent's breaches.
     pub judges: Vec<(u64, EntityId)>,
+    pub(super) omissions: Omissions,
     /// The happening that last changed each fact.
     changes: FxHashMap<Fact, u64>,
     /// For goals that have arisen and not been taken up, by agent and entry.
@@ -47,6 +51,7 @@ impl Trace {
             calls: Vec::new(),
             attempts: Vec::new(),
             judges: Vec::new(),
+            omissions: Omissions::new(agent),
             changes,
             arisen,
         })
@@ -124,6 +129,8 @@ pub enum Bound {
     Ageing(i64),
     /// Only this many of a crowd judged a breach.
     Judges(usize),
+    /// The rule rests on something that the agent has forgotten, or has not been told.
+    Room(Omission),
 }
 
 /// Another entry of the same queue.
@@ -166,6 +173,8 @@ pub struct Ground {
     pub truth: Value,
     /// The happening that made the truth so.
     pub since: Option<u64>,
+    /// When the agent forgot what it once knew of it, for want of room.
+    pub forgotten: Option<(Time, Omission)>,
 }
 
 /// Who could perceive a happening, and what the traced agent was about meanwhile.

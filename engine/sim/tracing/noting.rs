@@ -5,7 +5,8 @@ use crate::logic::Update;
 use crate::planner::{Failure, Obstacle, UnmetNeed};
 use crate::sim::deliberation::VenueValue;
 use crate::sim::mind::{Entry, EntryId, Mind};
-use crate::sim::sensing::{Exposure, MOST_BYSTANDERS, Witness, witnesses};
+use crate::sim::scenario::Stake;
+use crate::sim::sensing::{Exposure, MOST_BYSTANDERS, Witness, stake_in, witnesses};
 
 impl<'a> Tracer<'a> {
     /// An entry and its mind, if they are the traced agent's.
@@ -72,6 +73,29 @@ impl<'a> Tracer<'a> {
             };
             let (rule, args) = (goal.signature.clone(), Values::from_slice(&[agent.into()]));
             self.trace.notes.push(Note { time: now, entry: 0, rule, args, thought });
+        }
+    }
+
+    /// For each goal, the latest thing that it rests on which has been left out for want of room.
+    pub fn note_omissions(&mut self) {
+        let (View { model, rules, now, .. }, agent) = (self.view, self.trace.agent);
+        let omissions = std::mem::take(&mut self.trace.omissions.recent);
+        let is_for_agent =
+            |goal: &Goal| model.is_a(agent.kind(), goal.signature.parameters[0].kind);
+        for (index, goal) in model.goals.iter().enumerate().filter(|(_, goal)| is_for_agent(goal)) {
+            let matters = |omission: &&Omission| {
+                let about = match omission {
+                    Omission::Forgotten { about, .. } => about.clone(),
+                    Omission::Untold { fact, .. } => About::Fact(fact.clone()),
+                };
+                let stakes = rules.stakes.of_goal(model, GoalId::new(index));
+                stake_in(self.view.present(), stakes, &about) != Stake::Nothing
+            };
+            if let Some(omission) = omissions.iter().rfind(matters) {
+                let (rule, args) = (goal.signature.clone(), Values::from_slice(&[agent.into()]));
+                let thought = Thought::Bounded(Bound::Room(omission.clone()));
+                self.trace.notes.push(Note { time: now, entry: 0, rule, args, thought });
+            }
         }
     }
 

@@ -80,6 +80,7 @@ fn achieve(town: &mut Town, id: EntryId) {
     else {
         return;
     };
+    town.senses().remember_achieving(id);
     let Some(entry) = town.minds.remove_entry(id) else { return };
     super::deadlines::follow_achievement(town, &entry);
     let Entry { args, cause, execution: Some(execution), .. } = entry else { return };

@@ -14,10 +14,10 @@ use std::cmp::Reverse;
 
 use smallvec::SmallVec;
 
-use crate::base::Problem;
+use crate::base::{DAY, Problem};
 use crate::model::{EntityId, Signature};
 use crate::sim::acting::{Progress, attend_to, proceed, validate};
-use crate::sim::mind::{Entry, EntryId, Turn};
+use crate::sim::mind::{Activity, Entry, EntryId, Turn};
 use crate::sim::town::Town;
 
 /// More rounds than this for one agent in one instant can only be a loop.
@@ -50,7 +50,9 @@ fn go_over_agenda(town: &mut Town, agent: EntityId) -> Progress {
         return Progress::Settled;
     }
     mind.attention.begin_thought();
-    if mind.attention.take_news() {
+    // Checking a plan renews its watches, which would lapse during a very long action.
+    let is_long = |activity: &Activity| activity.began + DAY <= town.now;
+    if mind.attention.take_news() || mind.agenda.activities().any(is_long) {
         validate(town, agent);
     }
     persisting::stop_what_is_needless(town, agent);

@@ -22,10 +22,7 @@ pub fn react(town: &mut Town, agent: EntityId) {
         let (cause, root) = match percept {
             Percept::Happening { id, root, .. } => (Some(id), Some(root)),
             Percept::News(_, known) => (known.cause, known.cause),
-            Percept::Meeting(other) => {
-                town.senses().note_whereabouts(agent, other);
-                (None, None)
-            }
+            Percept::Meeting(_) => (None, None),
         };
         intents.into_iter().for_each(|intent| act_on(town, agent, intent, cause, root));
     }

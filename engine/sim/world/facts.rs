@@ -159,7 +159,6 @@ impl Store for World {
     fn add(&mut self, kind: KindId) -> EntityId {
         let entity = self.tables[kind.index()].add();
         self.index_offers(entity);
-        self.announce(Topic::Kind(kind));
         entity
     }
 
@@ -229,6 +228,6 @@ impl Store for World {
             (0..model.affordances.len())
                 .for_each(|id| _ = self.offers.remove(&(entity, AffordanceId::new(id))));
         }
-        self.announce(Topic::Kind(kind));
+        self.announce(Topic::Removal(entity));
     }
 }

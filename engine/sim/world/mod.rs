@@ -198,7 +198,7 @@ impl World {
         self.layers_off.extend((!is_on).then_some(layer));
     }
 
-    /// From now on, each change is kept until it is taken.
+    /// From now on, each change is kept until it is cleared.
     pub fn start_announcing(&mut self) {
         self.news = Some(Vec::new());
         self.locations.forget_traffic();
@@ -210,16 +210,13 @@ impl World {
         }
     }
 
-    pub fn has_news(&self) -> bool {
-        self.news.as_ref().is_some_and(|news| !news.is_empty())
-    }
-
+    /// What has changed since the news was last cleared.
     pub fn news(&self) -> &[Topic] {
         self.news.as_deref().unwrap_or_default()
     }
 
-    pub fn take_news(&mut self) -> impl Iterator<Item = Topic> {
-        self.news.iter_mut().flat_map(|news| news.drain(..))
+    pub fn clear_news(&mut self) {
+        self.news.iter_mut().for_each(Vec::clear);
     }
 
     /// Its offer as the scene or the run has made it, if that is not simply its kind's.

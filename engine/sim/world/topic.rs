@@ -9,8 +9,13 @@ pub enum Topic {
     Referrers(AttributeId, EntityId, KindId),
     Relation(RelationId, Option<EntityId>),
     Affordance(AffordanceId),
-    /// A thing of this kind is created or removed.
+    /// A thing of this kind that was made during the run comes into view, or is removed in view.
     Kind(KindId),
+    /// This attribute of a thing of this kind changes in view, or such a thing comes into view
+    /// with a value that the watcher did not expect.
+    AttributeInView(KindId, AttributeId),
+    /// This thing is removed.
+    Removal(EntityId),
     /// A claim on this thing is released.
     Claim(EntityId),
     /// This thing sets off, stops or turns.
@@ -27,9 +32,24 @@ impl Topic {
             Topic::Relation(_, entity) => entity,
             Topic::Affordance(_)
             | Topic::Kind(_)
+            | Topic::AttributeInView(..)
+            | Topic::Removal(_)
             | Topic::Claim(_)
             | Topic::Moves(_)
             | Topic::Passes(..) => None,
         }
+    }
+
+    /// The thing after whose removal there can be no more of this news.
+    pub fn thing(self) -> Option<EntityId> {
+        match self {
+            Topic::Removal(thing) | Topic::Claim(thing) | Topic::Moves(thing) => Some(thing),
+            _ => self.subject(),
+        }
+    }
+
+    /// Whether the KB alone decides how many such topics there are.
+    pub fn is_town_wide(self) -> bool {
+        self.thing().is_none() && !matches!(self, Topic::Passes(..))
     }
 }

@@ -1,5 +1,6 @@
 //! Answers the evaluator's questions from what an agent sees, remembers and expects.
 
+use super::learning::HANDFUL;
 use super::{BeliefView, Glimpse};
 use crate::base::{Hours, Number, Point, Rect, Time};
 use crate::logic::*;
@@ -30,6 +31,13 @@ impl<F: Surroundings + ?Sized> BeliefView<'_, F> {
             return if reserved == 0 { value } else { Value(value.0.saturating_sub(reserved)) };
         }
         let believed = self.recalled(entity, attribute);
+        // It may be brought into view, and a lookout follows only where agents are.
+        if self.log.is_some()
+            && !self.model.is_fixed(entity.kind())
+            && !(is_holder && self.model.is_agent(entity))
+        {
+            self.glimpse(Glimpse::AttributeOfKind(entity.kind(), attribute));
+        }
         if !is_holder {
             return believed;
         }
@@ -190,17 +198,17 @@ impl<F: Surroundings + ?Sized> Facts for BeliefView<'_, F> {
         start.each_of_kind(kinds, &mut |entity| {
             if self.exists(entity) { visit(entity) } else { GO_ON }
         })?;
-        let is_remembered = |entity| {
-            self.memory
-                .facts(self.now)
-                .any(|(fact, _)| matches!(fact, Fact::Attribute(subject, _) if *subject == entity))
-        };
         self.truth.each_of_kind(kinds, &mut |entity| {
-            if !start.exists(entity) && (self.in_view(entity) || is_remembered(entity)) {
-                visit(entity)
-            } else {
-                GO_ON
+            if start.exists(entity) {
+                return GO_ON;
             }
+            if !self.in_view(entity) {
+                if !self.memory.has_attribute_of(entity, self.now) {
+                    return GO_ON;
+                }
+                self.glimpse(Glimpse::Fact(Fact::Exists(entity)));
+            }
+            visit(entity)
         })
     }
 
@@ -240,9 +248,14 @@ impl<F: Surroundings + ?Sized> Facts for BeliefView<'_, F> {
             if target != self.agent || !is_holder {
                 self.glimpse(Glimpse::Referrers(attribute, target, kinds));
             }
+            let mut count = 0;
             self.truth.each_referrer(attribute, target, kinds, &mut |entity| {
+                count += 1;
                 if self.perceives(entity, attribute) { visit(entity) } else { GO_ON }
             })?;
+            if count > HANDFUL && is_holder && target != self.agent {
+                self.glimpse(Glimpse::AllContents(target, kinds));
+            }
         } else if target == self.scenario.outdoors {
             self.each_in_sight(self.agent, kinds, self.now, &mut |entity| {
                 if self.true_holder(entity) == Some(target) { visit(entity) } else { GO_ON }
@@ -261,7 +274,8 @@ impl<F: Surroundings + ?Sized> Facts for BeliefView<'_, F> {
         }
         self.each_recalled(attribute, target, kinds, &mut |entity| {
             let still_believed = !self.perceives(entity, attribute)
-                && self.value(entity, attribute, self.now) == target.into();
+                && self.value(entity, attribute, self.now) == target.into()
+                && (is_holder || self.exists(entity));
             if still_believed { visit(entity) } else { GO_ON }
         })
     }

@@ -1,20 +1,26 @@
 //! What an agent pays attention to while it consults its beliefs.
 
-use std::cell::Cell;
+use std::cell::{Cell, RefCell};
+
+use rustc_hash::FxHashSet;
 
 use crate::base::Time;
 use crate::logic::Fact;
 use crate::model::*;
 use crate::sim::world::Topic;
 
-/// How much an agent takes in during one thought.
-const ATTENTION: usize = 64;
+/// Up to this many glimpses, a repeat is found sooner by going through them than by a set.
+const FEW: usize = 24;
 
 /// Something in view that an agent has looked at. It may remember it, or watch for it to change.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Glimpse {
     Fact(Fact),
+    /// This attribute of whichever things of this kind are in view, or come into it.
+    AttributeOfKind(KindId, AttributeId),
     Referrers(AttributeId, EntityId, KindRange),
+    /// Every one of the many things of these kinds that a holder has.
+    AllContents(EntityId, KindRange),
     Tuples(RelationId, Option<EntityId>),
     Venues(AffordanceId),
     Kinds(KindRange),
@@ -53,8 +59,10 @@ impl Glimpse {
             Glimpse::Fact(Fact::Exists(_) | Fact::Offers(..)) => false,
             Glimpse::Fact(ref fact) => fact.subject() == Some(thing),
             Glimpse::Referrers(_, target, _) | Glimpse::Sight(target) => target == thing,
+            Glimpse::AllContents(holder, _) => holder == thing,
             Glimpse::Tuples(_, about) => about == Some(thing),
-            Glimpse::Venues(_)
+            Glimpse::AttributeOfKind(..)
+            | Glimpse::Venues(_)
             | Glimpse::Kinds(_)
             | Glimpse::Looking(_)
             | Glimpse::Screening(_) => false,
@@ -82,7 +90,10 @@ impl Glimpse {
             | Glimpse::Looking(_)
             | Glimpse::Screening(_)
             | Glimpse::Fact(Fact::Position(_)) => return,
-            Glimpse::Fact(Fact::Exists(entity)) => Topic::Kind(entity.kind()),
+            // It comes with a glimpse of those referrers.
+            Glimpse::AllContents(..) => return,
+            Glimpse::AttributeOfKind(kind, attribute) => Topic::AttributeInView(kind, attribute),
+            Glimpse::Fact(Fact::Exists(entity)) => Topic::Removal(entity),
             Glimpse::Tuples(relation, about) => Topic::Relation(relation, about),
         };
         visit(only)
@@ -93,7 +104,9 @@ impl Glimpse {
 /// questions owns it, so the beliefs themselves never change by being read.
 #[derive(Default)]
 pub struct GlimpseLog {
-    glimpses: Cell<Vec<Glimpse>>,
+    glimpses: RefCell<Vec<Glimpse>>,
+    /// The same, once they are more than a few.
+    noted: RefCell<FxHashSet<Glimpse>>,
     next_opening: Cell<Option<Time>>,
     latest_source: Cell<Option<u64>>,
     is_for_goals: bool,
@@ -124,11 +137,20 @@ impl GlimpseLog {
         if self.passer_by.get().is_some_and(|passer_by| glimpse.is_about(passer_by)) {
             return;
         }
-        let mut glimpses = self.glimpses.take();
-        if glimpses.len() < ATTENTION && !glimpses.contains(&glimpse) {
+        let mut glimpses = self.glimpses.borrow_mut();
+        let is_new = if glimpses.len() < FEW {
+            !glimpses.contains(&glimpse)
+        } else {
+            let mut noted = self.noted.borrow_mut();
+            if noted.is_empty() {
+                noted.reserve(4 * FEW);
+                noted.extend(glimpses.iter().cloned());
+            }
+            noted.insert(glimpse.clone())
+        };
+        if is_new {
             glimpses.push(glimpse);
         }
-        self.glimpses.set(glimpses);
     }
 
     pub(super) fn note_shut_until(&self, opens: Time) {

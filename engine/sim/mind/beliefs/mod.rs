@@ -3,7 +3,7 @@
 //! An agent knows itself and what it carries, reads every public sign, and sees what its [`Eye`]
 //! shows. Of anything else it believes what it remembers, and failing that, what was so when the
 //! scene began. It remembers what it paid attention to: every read of something in view is a
-//! [`Glimpse`], and afterwards those that were news are stored.
+//! [`Glimpse`], and afterwards those that differ from what it believed are stored.
 //!
 //! The view lies over any [`Facts`], and is `Facts` itself. So one view over another gives what one
 //! agent thinks that another believes.
@@ -15,6 +15,7 @@ mod learning;
 mod tests;
 
 pub use glimpses::{Glimpse, GlimpseLog};
+pub use learning::{Learning, Manner};
 
 use super::{Knowledge, Memory, Origin};
 use crate::base::Time;
@@ -124,6 +125,14 @@ impl<'a, F: Surroundings + ?Sized> BeliefView<'a, F> {
         }
     }
 
+    /// Whether the agent sees an attribute to be other than it would have said with its eyes shut.
+    pub fn would_be_surprised_by(&self, entity: EntityId, attribute: AttributeId) -> bool {
+        self.perceives(entity, attribute)
+            && (self.model[attribute].drifts
+                || self.truth.value(entity, attribute, self.now)
+                    != self.recalled(entity, attribute))
+    }
+
     /// What the agent believes of a fact, since when, and why.
     pub fn knowledge(&self, fact: &Fact) -> Knowledge {
         let value = fact.read(self, self.now);
@@ -132,7 +141,9 @@ impl<'a, F: Surroundings + ?Sized> BeliefView<'a, F> {
             _ if self.perceives_fact(fact) => unrecorded(self.now, Origin::Seen),
             Some(known) if known.value == value => *known,
             None if value == self.recalled_fact(fact) => {
-                unrecorded(self.scenario.start, Origin::Expected)
+                let confirmed = self.memory.confirmation(fact, self.now);
+                let confirmed = confirmed.filter(|known| known.value == value).copied();
+                confirmed.unwrap_or_else(|| unrecorded(self.scenario.start, Origin::Expected))
             }
             _ => unrecorded(self.now, Origin::Seen),
         }

@@ -66,6 +66,12 @@ impl Capture for Glimpse {
             Glimpse::Referrers(attribute, target, kinds) => {
                 Saved::Referrers(attribute.capture(), target.capture(), kinds.capture())
             }
+            Glimpse::AttributeOfKind(kind, attribute) => {
+                Saved::AttributeOfKind(kind.capture(), attribute.capture())
+            }
+            Glimpse::AllContents(holder, kinds) => {
+                Saved::AllContents(holder.capture(), kinds.capture())
+            }
             Glimpse::Tuples(relation, about) => Saved::Tuples(relation.capture(), about.capture()),
             Glimpse::Venues(affordance) => Saved::Venues(affordance.capture()),
             Glimpse::Kinds(kinds) => Saved::Kinds(kinds.capture()),
@@ -86,6 +92,13 @@ impl Glimpse {
                 let attribute = (kinds.first..kinds.end)
                     .find_map(|kind| by.attribute(by.kind(kind)?, attribute))?;
                 Glimpse::Referrers(attribute, by.thing(target)?, by.kinds(kinds)?)
+            }
+            Saved::AttributeOfKind(kind, attribute) => {
+                let kind = by.kind(kind)?;
+                Glimpse::AttributeOfKind(kind, by.attribute(kind, attribute)?)
+            }
+            Saved::AllContents(holder, kinds) => {
+                Glimpse::AllContents(by.thing(holder)?, by.kinds(kinds)?)
             }
             Saved::Tuples(relation, about) => {
                 Glimpse::Tuples(by.relation(relation)?, by.optional_thing(about)?)

@@ -2,18 +2,17 @@
 
 mod saving;
 mod wakes;
+mod watches;
 
 use std::cmp::Reverse;
-use std::collections::BinaryHeap;
-
-use rustc_hash::{FxHashMap, FxHashSet};
+use std::collections::{BTreeSet, BinaryHeap};
 
 use wakes::Wakes;
+use watches::Watches;
 
 use super::Minds;
 use crate::base::{Time, draw_lot, stable_hash};
-use crate::logic::FaultLog;
-use crate::model::{ActionId, EntityId, Model};
+use crate::model::{ActionId, EntityId};
 use crate::sim::mind::{Mind, RequestId, Urgency};
 use crate::sim::roster::Lots;
 use crate::sim::world::{Topic, World};
@@ -58,10 +57,9 @@ pub struct Schedule {
     /// An entry is stale unless its agent's attention names the same time.
     wakes: Wakes,
     timers: BinaryHeap<Reverse<(Time, (u8, u64), Timer)>>,
-    /// A watch fires once.
-    watchers: FxHashMap<Topic, FxHashSet<(EntityId, Urgency)>>,
+    watches: Watches,
     /// Agents from whom something of theirs has just been removed, out of their sight.
-    unaware: Vec<EntityId>,
+    unaware: BTreeSet<EntityId>,
     /// Whose turn it is. That agent needs no waking.
     in_turn: Option<EntityId>,
     /// How many lines of the timeline have been taken.
@@ -70,8 +68,8 @@ pub struct Schedule {
 
 impl Schedule {
     pub fn new(lots: Lots) -> Self {
-        let (wakes, timers, watchers, unaware) = Default::default();
-        Self { lots, wakes, timers, watchers, unaware, in_turn: None, cues_taken: 0 }
+        let (wakes, timers, watches, unaware) = Default::default();
+        Self { lots, wakes, timers, watches, unaware, in_turn: None, cues_taken: 0 }
     }
 
     /// Lots are drawn afresh for each millisecond, so that nobody wins every race of a run.
@@ -146,50 +144,59 @@ impl Schedule {
         self.cues_taken += 1;
     }
 
-    pub fn watch(&mut self, topic: Topic, agent: EntityId, urgency: Urgency) {
-        self.watchers.entry(topic).or_default().insert((agent, urgency));
+    pub fn watch(&mut self, topic: Topic, agent: EntityId, urgency: Urgency, now: Time) {
+        self.watches.add(topic, agent, urgency, now);
+    }
+
+    pub fn watches(&self) -> &Watches {
+        &self.watches
     }
 
     /// The next news about this agent itself frees none of its stuck goals, since it cannot know.
     pub fn keep_unaware(&mut self, agent: EntityId) {
-        self.unaware.push(agent);
+        self.unaware.insert(agent);
     }
 
-    /// Wakes whoever has been changed, or has been watching something that changed.
-    pub fn spread_news(
-        &mut self,
-        model: &Model,
-        world: &mut World,
-        minds: &mut Minds,
-        now: Time,
-        log: &FaultLog,
-    ) {
-        if !world.has_news() {
-            return;
-        }
-        for topic in world.take_news() {
-            log.count_looks(1);
-            // The order is arbitrary, which is harmless: watchers are only given times to wake.
-            for (agent, urgency) in self.watchers.remove(&topic).into_iter().flatten() {
-                log.count_looks(1);
-                if self.is_in_turn(agent) {
-                    // It knows what it has done itself, and is still watching for what others do.
-                    self.watch(topic, agent, urgency);
-                } else if let Some(mind) = minds.get_mut(agent) {
-                    self.bring_news(mind, topic, urgency, now);
-                }
-            }
-            let changed =
-                topic.subject().filter(|&thing| model.is_agent(thing) && !self.is_in_turn(thing));
-            if let Some(mind) = changed.and_then(|agent| minds.get_mut(agent)) {
-                let urgency = match self.unaware.contains(&mind.agent) {
-                    true => Urgency::Rethink,
-                    false => Urgency::RetryStuckGoals,
-                };
+    /// Wakes all who are watching a topic, and gives how many there were. Whoever has the turn
+    /// knows what it has done itself, and goes on watching for what others do.
+    pub fn wake_watchers(&mut self, topic: Topic, minds: &mut Minds, now: Time) -> usize {
+        let Some(watchers) = self.watches.take_all(topic, self.in_turn) else { return 0 };
+        // The order is arbitrary, which is harmless: watchers are only given times to wake.
+        for (&agent, watch) in &watchers {
+            if let Some((mind, urgency)) = minds.get_mut(agent).zip(watch.urgency(now)) {
                 self.bring_news(mind, topic, urgency, now);
             }
         }
-        self.unaware.clear();
+        watchers.len()
+    }
+
+    /// The same for one of them.
+    pub fn wake_watcher(&mut self, topic: Topic, mind: &mut Mind, now: Time) {
+        if !self.is_in_turn(mind.agent)
+            && let Some(watch) = self.watches.take(topic, mind.agent)
+            && let Some(urgency) = watch.urgency(now)
+        {
+            self.bring_news(mind, topic, urgency, now);
+        }
+    }
+
+    /// Wakes an agent who has itself been changed.
+    pub fn wake_changed(&mut self, topic: Topic, mind: &mut Mind, now: Time) {
+        if !self.is_in_turn(mind.agent) {
+            let urgency = match self.unaware.contains(&mind.agent) {
+                true => Urgency::Rethink,
+                false => Urgency::RetryStuckGoals,
+            };
+            self.bring_news(mind, topic, urgency, now);
+        }
+    }
+
+    /// All the news has been spread.
+    pub fn end_news(&mut self, world: &World, now: Time) {
+        if !self.unaware.is_empty() {
+            self.unaware.clear();
+        }
+        self.watches.sweep(world, now);
     }
 
     fn bring_news(&mut self, mind: &mut Mind, topic: Topic, urgency: Urgency, now: Time) {

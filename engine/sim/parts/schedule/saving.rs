@@ -10,7 +10,7 @@ use crate::sim::mind::{RequestId, Urgency};
 use crate::sim::parts::Minds;
 use crate::sim::saving::{Capture, Translation};
 use crate::sim::scenario::{Cue, Scenario};
-use crate::sim::world::Topic;
+use crate::sim::world::{Topic, World};
 
 fn sorted<T: Ord>(items: impl Iterator<Item = T>) -> Vec<T> {
     let mut items: Vec<T> = items.collect();
@@ -27,21 +27,25 @@ pub struct SavedSchedule {
 }
 
 impl Schedule {
-    pub fn capture(&self, timeline: &[Arc<Cue>], now: Time) -> SavedSchedule {
+    pub fn capture(&self, timeline: &[Arc<Cue>], world: &World, now: Time) -> SavedSchedule {
         // It is nobody's turn between two steps.
-        let Schedule { lots: _, wakes, timers, watchers, unaware, in_turn: _, cues_taken } = self;
-        let watcher =
-            |&(agent, urgency): &(_, Urgency)| (agent, urgency == Urgency::RetryStuckGoals);
-        let watchers =
-            watchers.iter().map(|(&topic, agents)| (topic, sorted(agents.iter().map(watcher))));
+        let Schedule { lots: _, wakes, timers, watches, unaware, in_turn: _, cues_taken } = self;
+        let watches = watches.standing(world, now);
+        let watchers = watches.chunk_by(|one, other| one.0 == other.0).map(|of_topic| {
+            let agents = of_topic.iter().map(|&(_, agent, urgency, _)| {
+                (agent.capture(), urgency == Urgency::RetryStuckGoals)
+            });
+            (of_topic[0].0.capture(), agents.collect())
+        });
         SavedSchedule {
             schedule: save::Schedule {
                 wakes: sorted(wakes.all().map(|(time, _, agent)| (time, agent))).capture(),
                 agenda: sorted(timers.iter().map(|&Reverse((time, _, timer))| (time, timer)))
                     .capture(),
-                watchers: sorted(watchers).capture(),
+                watchers: watchers.collect(),
+                watch_ends: watches.iter().map(|&(.., end)| end).collect(),
             },
-            unaware: unaware.capture(),
+            unaware: unaware.iter().map(Capture::capture).collect(),
             cues_taken: timeline[..*cues_taken].iter().filter(|cue| cue.time == now).count(),
         }
     }
@@ -72,12 +76,17 @@ impl Schedule {
                 schedule.set_timer(Time(time).max(now), timer);
             }
         }
+        let mut ends = saved.schedule.watch_ends.iter();
         for (topic, watchers) in &saved.schedule.watchers {
-            let Some(topic) = Topic::restore(*topic, by) else { continue };
+            let topic = Topic::restore(*topic, by);
             for &(agent, is_stuck) in watchers {
                 let urgency = if is_stuck { Urgency::RetryStuckGoals } else { Urgency::Rethink };
-                if let Some(agent) = by.thing(agent) {
-                    schedule.watch(topic, agent, urgency);
+                match (topic.zip(by.thing(agent)), ends.next()) {
+                    (Some((topic, agent)), Some(&end)) => {
+                        schedule.watches.add_until(topic, agent, urgency, end);
+                    }
+                    (Some((topic, agent)), None) => schedule.watch(topic, agent, urgency, now),
+                    (None, _) => {}
                 }
             }
         }

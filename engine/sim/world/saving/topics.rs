@@ -21,6 +21,10 @@ impl Capture for Topic {
             }
             Topic::Affordance(affordance) => Saved::Affordance(affordance.capture()),
             Topic::Kind(kind) => Saved::Kind(kind.capture()),
+            Topic::AttributeInView(kind, attribute) => {
+                Saved::AttributeInView(kind.capture(), attribute.capture())
+            }
+            Topic::Removal(thing) => Saved::Removal(thing.capture()),
             Topic::Claim(thing) => Saved::Claim(thing.capture()),
             Topic::Moves(thing) => Saved::Moves(thing.capture()),
             Topic::Passes(kind, cell) => Saved::Passes(kind.capture(), *cell),
@@ -45,6 +49,11 @@ impl Topic {
             }
             Saved::Affordance(affordance) => Topic::Affordance(by.affordance(affordance)?),
             Saved::Kind(kind) => Topic::Kind(by.kind(kind)?),
+            Saved::AttributeInView(kind, attribute) => {
+                let kind = by.kind(kind)?;
+                Topic::AttributeInView(kind, by.attribute(kind, attribute)?)
+            }
+            Saved::Removal(thing) => Topic::Removal(by.thing(thing)?),
             Saved::Claim(thing) => Topic::Claim(by.thing(thing)?),
             Saved::Moves(thing) => Topic::Moves(by.thing(thing)?),
             Saved::Passes(kind, cell) => Topic::Passes(by.kind(kind)?, cell),

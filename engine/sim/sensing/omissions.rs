@@ -1,0 +1,37 @@
+//! What one agent has forgotten, or not been told, for want of room. It is kept only for `why`.
+
+use rustc_hash::FxHashMap;
+
+use crate::base::Time;
+use crate::logic::Fact;
+use crate::model::{EntityId, Value};
+use crate::sim::mind::About;
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Omission {
+    /// The agent believed this, and had room for only so many beliefs.
+    Forgotten { about: About, value: Value, room: usize },
+    /// Someone had this news too, and told only so many pieces that mattered more.
+    Untold { fact: Fact, value: Value, teller: EntityId, told: usize },
+}
+
+pub struct Omissions {
+    pub agent: EntityId,
+    /// Since they were last taken.
+    pub recent: Vec<Omission>,
+    /// When each belief was last forgotten.
+    pub forgotten: FxHashMap<About, (Time, Omission)>,
+}
+
+impl Omissions {
+    pub fn new(agent: EntityId) -> Self {
+        Self { agent, recent: Vec::new(), forgotten: FxHashMap::default() }
+    }
+
+    pub(super) fn note(&mut self, omission: Omission, now: Time) {
+        if let Omission::Forgotten { about, .. } = &omission {
+            self.forgotten.insert(about.clone(), (now, omission.clone()));
+        }
+        self.recent.push(omission);
+    }
+}
