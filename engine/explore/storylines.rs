@@ -58,7 +58,10 @@ fn is_key(model: &Model, any_is_notable: bool, kind: &RecordKind) -> bool {
         RecordKind::Goal(goal) | RecordKind::Stuck(goal, _) => {
             model[goal].is_notable || !any_is_notable
         }
-        RecordKind::Setback(_, SetbackCause::Unlucky | SetbackCause::Withdrawn) => false,
+        RecordKind::Setback(
+            _,
+            SetbackCause::Unlucky | SetbackCause::Refused | SetbackCause::Withdrawn,
+        ) => false,
         RecordKind::Breach(norm) => model[norm].is_notable,
         RecordKind::Occasion(action)
         | RecordKind::Done(action)

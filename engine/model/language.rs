@@ -9,7 +9,7 @@ use crate::base::{Problem, Span, choose_language, is_language};
 pub const BARE: &str = "bare";
 
 /// Each line that the engine may need, and its blanks.
-pub const STOCK_LINES: [(&str, &[&str]); 28] = [
+pub const STOCK_LINES: [(&str, &[&str]); 35] = [
     ("breach", &["who", "name"]),
     ("offended", &["who", "other"]),
     ("more_offended", &["amount"]),
@@ -26,6 +26,13 @@ pub const STOCK_LINES: [(&str, &[&str]); 28] = [
     ("busy", &["other"]),
     ("shut", &["other"]),
     ("late", &[]),
+    ("have_refused", &["name", "amount"]),
+    ("waited_in_vain", &["name", "amount"]),
+    ("both", &["who", "other"]),
+    ("others", &["amount"]),
+    ("tells", &["who", "other", "name"]),
+    ("switched_on", &["name"]),
+    ("switched_off", &["name"]),
     ("leaves", &["who"]),
     ("arrives", &["who"]),
     ("heard", &["other"]),
@@ -40,8 +47,18 @@ pub const STOCK_LINES: [(&str, &[&str]); 28] = [
     ("metres", &["amount"]),
 ];
 
-/// A language may do without these, and its sentences then give no reason.
-pub const OPTIONAL_STOCK_LINES: [&str; 2] = ["shut", "late"];
+/// A language may do without these. A reason is then left out, and a sentence given in English.
+pub const OPTIONAL_STOCK_LINES: [&str; 9] = [
+    "shut",
+    "late",
+    "have_refused",
+    "waited_in_vain",
+    "both",
+    "others",
+    "tells",
+    "switched_on",
+    "switched_off",
+];
 
 #[derive(Debug, Default)]
 pub struct Language {

@@ -94,6 +94,14 @@ impl Need {
         Self { condition, span, otherwise: Says::default(), is_belief: false }
     }
 
+    /// The kind of the first, if all that it says is that two variables hold different things.
+    pub fn kind_to_differ(&self) -> Option<KindId> {
+        let (atom, is_affirmed) = self.condition.literal();
+        let compares_variables = atom.op == Op::Compare(super::Comparison::Is)
+            && atom.args.iter().all(|side| side.slot().is_some());
+        (compares_variables && !is_affirmed).then(|| atom.args[0].ty.kind())?
+    }
+
     pub fn split(condition: Expr, span: Span) -> impl Iterator<Item = Need> {
         condition.into_conjuncts().into_iter().flat_map(move |mut part| {
             let is_belief = part.op == Op::Believes;

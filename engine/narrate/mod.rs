@@ -6,6 +6,7 @@ mod notation;
 mod nouns;
 mod phrasing;
 mod plan_tree;
+mod reasons;
 mod story;
 #[cfg(test)]
 mod tests;

@@ -42,6 +42,14 @@ fn predicate(name: &str, holds: bool) -> String {
 /// What each variable is called, and the thing if it is known.
 type Variables = Vec<(String, Value)>;
 
+/// The variables, with a name for that of a quantifier.
+fn named(variables: &Variables, binder: &Binder, name: String) -> Variables {
+    let mut variables = variables.clone();
+    variables.resize(variables.len().max(binder.slot + 1), (String::new(), Value::NOTHING));
+    variables[binder.slot] = (name, Value::NOTHING);
+    variables
+}
+
 impl Narrator<'_> {
     pub fn phrase(&self, condition: &Expr, bindings: &[Value], holds: bool) -> String {
         self.clause(condition, &self.variables(bindings), holds)
@@ -71,9 +79,67 @@ impl Narrator<'_> {
             Fact::Attribute(_, id) => Expr::test(Op::Attribute(id), args),
             Fact::Related(id, _) => Expr::test(Op::Related(id), args),
             Fact::Offers(_, id) => Expr::test(Op::Affords(id), args),
-            Fact::Exists(_) | Fact::Position(_) => return format!("`{}`", self.fact(fact, value)),
+            Fact::Exists(thing) => {
+                let state = if value == Value::YES { "is still there" } else { "is gone" };
+                return format!("{} {state}", self.noun_or_kind(thing));
+            }
+            Fact::Position(thing) => {
+                let spot = value.point().map_or("not on the street".to_owned(), |point| {
+                    format!("{} metres east and {} north", point.x / 1000, point.y / 1000)
+                });
+                return format!("{} is {spot}", self.noun_or_kind(thing));
+            }
         };
         self.phrase(&condition, &things, value == Value::YES)
+    }
+
+    /// A change that the timeline makes, such as "Ann's hunger becomes 70".
+    pub(super) fn effect_phrase(&self, effect: &Effect) -> String {
+        let mut variables = Variables::new();
+        for binder in &effect.for_every {
+            let kind = spaced(&self.model[binder.kind].name);
+            variables = named(&variables, binder, format!("each {kind}"));
+        }
+        let term = |expr: &Expr| self.term(expr, &variables);
+        let read = |subject: &Expr, attribute: AttributeId| {
+            Expr::new(Op::Attribute(attribute), vec![subject.clone()], self.model[attribute].ty)
+        };
+        let now =
+            |condition: Expr, holds| format!("now {}", self.clause(&condition, &variables, holds));
+        let change = match &effect.change {
+            Change::Set { subject, attribute, value } => match value.as_constant() {
+                Some(truth) if value.ty == Type::Truth => {
+                    now(read(subject, *attribute), truth == Value::YES)
+                }
+                _ if *attribute == self.model.core.holder => {
+                    now(Expr::same(read(subject, *attribute), value.clone()), true)
+                }
+                _ => format!("{} becomes {}", term(&read(subject, *attribute)), term(value)),
+            },
+            Change::Add { subject, attribute, amount, rises } => {
+                let verb = if *rises { "rises" } else { "falls" };
+                format!("{} {verb} by {}", term(&read(subject, *attribute)), term(amount))
+            }
+            Change::Relate { relation, args, holds } => {
+                now(Expr::test(Op::Related(*relation), args.clone()), *holds)
+            }
+            Change::Afford { subject, affordance, holds } => {
+                now(Expr::test(Op::Affords(*affordance), vec![subject.clone()]), *holds)
+            }
+            Change::Create { kind, count, .. } => {
+                let kind = spaced(&self.model[*kind].name);
+                let times =
+                    if *count > 1 { format!(", {count} times over") } else { String::new() };
+                format!("a new {kind} appears{times}")
+            }
+            Change::Remove(thing) => format!("{} is gone", term(thing)),
+        };
+        let Some(condition) = &effect.condition else { return change };
+        for binder in &effect.for_every {
+            let kind = spaced(&self.model[binder.kind].name);
+            variables = named(&variables, binder, format!("that {kind}"));
+        }
+        format!("{change}, if {}", self.clause(condition, &variables, true))
     }
 
     /// "in the study", "at the market" or "on the street".
@@ -126,8 +192,38 @@ impl Narrator<'_> {
             Op::Readings(reading) => {
                 format!("the number of ways in which {} seems {}", part(1), reading.as_str())
             }
+            Op::Arithmetic(operator, _) => {
+                let word = match operator {
+                    Operator::Add => "plus",
+                    Operator::Subtract => "less",
+                    Operator::Multiply => "times",
+                    Operator::Divide => "divided by",
+                };
+                let side = |index: usize| match expr.args[index].op {
+                    Op::Arithmetic(..) => format!("({})", part(index)),
+                    _ => part(index),
+                };
+                format!("{} {word} {}", side(0), side(1))
+            }
+            Op::If => {
+                let condition = self.clause(&expr.args[0], variables, true);
+                format!("{} (or {}, if {condition})", part(2), part(1))
+            }
+            Op::Gather(Gather::Count, ref binder) => {
+                format!("the count of {}", self.those(binder, expr, variables, "each"))
+            }
+            Op::Gather(gather @ (Gather::Total | Gather::Most | Gather::Least), ref binder) => {
+                let kind = spaced(&self.model[binder.kind].name);
+                let measure =
+                    self.term(&expr.args[1], &named(variables, binder, format!("that {kind}")));
+                let those = |word| self.those(binder, expr, variables, word);
+                match gather {
+                    Gather::Most => format!("{}, for which {measure} is greatest,", those("the")),
+                    Gather::Least => format!("{}, for which {measure} is least,", those("the")),
+                    _ => format!("the total, over {}, of {measure}", those("each")),
+                }
+            }
             Op::Within(..)
-            | Op::Arithmetic(..)
             | Op::Compare(_)
             | Op::Between
             | Op::IsKind(_)
@@ -139,11 +235,29 @@ impl Narrator<'_> {
             | Op::Not
             | Op::All
             | Op::Any
-            | Op::If
-            | Op::Gather(..) => format!(
-                "`{}`",
-                self.notation(expr, &mut variables.iter().map(|(name, _)| name.clone()).collect())
-            ),
+            | Op::Gather(Gather::Some, _) => {
+                format!("whether {}", self.clause(expr, variables, true))
+            }
+        }
+    }
+
+    /// The things that a quantifier goes over: "each loaf that is in the bakery".
+    fn those(
+        &self,
+        binder: &Binder,
+        quantifier: &Expr,
+        variables: &Variables,
+        word: &str,
+    ) -> String {
+        let (kind, filter) = (spaced(&self.model[binder.kind].name), &quantifier.args[0]);
+        if filter.conjuncts().is_empty() {
+            return format!("{word} {kind}");
+        }
+        let subject = format!("that {kind}");
+        let clause = self.clause(filter, &named(variables, binder, subject.clone()), true);
+        match clause.strip_prefix(&format!("{subject} ")).filter(|rest| !rest.contains(&subject)) {
+            Some(predicate) => format!("{word} {kind} that {predicate}"),
+            None => format!("{word} {kind} such that {clause}"),
         }
     }
 
@@ -158,16 +272,22 @@ impl Narrator<'_> {
         let (kind, amount) =
             (spaced(&self.model[binder.kind].name), if holds { "some" } else { "no" });
         let say = |expr: &Expr, word: &str, holds| {
-            let mut variables = variables.clone();
-            variables.resize(variables.len().max(binder.slot + 1), (String::new(), Value::NOTHING));
-            variables[binder.slot] = (format!("{word} {kind}"), Value::NOTHING);
-            self.clause(expr, &variables, holds)
+            self.clause(expr, &named(variables, binder, format!("{word} {kind}")), holds)
         };
         let [first, rest @ ..] = filter.conjuncts() else {
             return format!("there is {amount} {kind}");
         };
         if rest.is_empty() {
-            return say(first, if holds { "some" } else { "any" }, holds);
+            let plain = say(first, if holds { "some" } else { "any" }, holds);
+            return match first.literal() {
+                _ if holds => plain,
+                (denied, false) => say(denied, "every", true),
+                _ if plain.starts_with("any ") => say(first, "no", true),
+                _ if plain.contains(&format!(" of any {kind}")) => {
+                    format!("there is no {kind} such that {}", say(first, "that", true))
+                }
+                _ => plain,
+            };
         }
         let (lead, subject) = (say(first, amount, true), format!("that {kind} "));
         let rest: Option<Vec<String>> = rest
@@ -280,8 +400,16 @@ impl Narrator<'_> {
             Op::Gather(Gather::Some, binder) => {
                 self.existential_clause(binder, &expr.args[0], variables, holds)
             }
-            Op::Constant(_)
-            | Op::Variable(_)
+            Op::If => {
+                let [condition, then, otherwise] = [(0, true), (1, holds), (2, holds)]
+                    .map(|(index, holds)| self.clause(&expr.args[index], variables, holds));
+                format!("{otherwise} (or, if {condition}, {then})")
+            }
+            Op::Constant(_) | Op::All | Op::Any => {
+                let is_true = expr.op == Op::All || expr.as_constant() == Some(Value::YES);
+                if is_true == holds { "it is always so" } else { "it is never so" }.to_owned()
+            }
+            Op::Variable(_)
             | Op::Layer(_)
             | Op::Readings(_)
             | Op::PlaceOf
@@ -289,9 +417,6 @@ impl Narrator<'_> {
             | Op::Weekday
             | Op::Distance
             | Op::Arithmetic(..)
-            | Op::All
-            | Op::Any
-            | Op::If
             | Op::Gather(Gather::Count | Gather::Total | Gather::Most | Gather::Least, _) => {
                 verb("holds", "does not hold", String::new()).trim_end().to_owned()
             }

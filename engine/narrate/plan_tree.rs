@@ -95,7 +95,7 @@ impl Narrator<'_> {
                 write!(text, "{who} has no plan, because nothing affords {sought} at this time.")
             }
         };
-        for &Rebuff { action, other, until } in &shown.rebuffs {
+        for &Rebuff { action, other, until, .. } in &shown.rebuffs {
             let (name, other) = (&self.model[action].signature.name, self.noun(other));
             let _ = write!(
                 text,

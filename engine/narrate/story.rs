@@ -3,7 +3,7 @@
 use super::nouns::spaced;
 use super::{Filler, Narrator, capitalised};
 use crate::model::{EntityId, SceneChange, Value, Voice};
-use crate::sim::{Foreseen, Reason, Record, RecordKind, SetbackCause};
+use crate::sim::{Record, RecordKind, SetbackCause};
 
 fn with_reason(sentence: String, reason: Option<String>) -> String {
     reason
@@ -41,8 +41,6 @@ impl Narrator<'_> {
             |line, who: Option<EntityId>| self.stock(line, &[who.into(), Filler::Words(rule())]);
         let of_two =
             |line, other: Option<EntityId>| self.stock(line, &[record.agent.into(), other.into()]);
-        let noun =
-            |thing: Option<EntityId>| thing.map(|thing| self.noun(thing)).unwrap_or_default();
         let sentence = match &record.kind {
             RecordKind::Goal(_)
             | RecordKind::Achieved(_)
@@ -56,16 +54,15 @@ impl Narrator<'_> {
             | RecordKind::Kept(_)
             | RecordKind::Chose(_) => return None,
             RecordKind::Told(_, _, false)
-            | RecordKind::Setback(_, SetbackCause::Unlucky | SetbackCause::Withdrawn) => {
+            | RecordKind::Setback(
+                _,
+                SetbackCause::Unlucky | SetbackCause::Refused | SetbackCause::Withdrawn,
+            ) => {
                 return None;
             }
             RecordKind::Told(fact, value, true) => {
-                format!(
-                    "{} tells {} that `{}`.",
-                    noun(record.agent),
-                    noun(record.to),
-                    self.fact(fact, *value)
-                )
+                let said = Filler::Words(self.fact_phrase(fact, *value));
+                self.stock("tells", &[record.agent.into(), record.to.into(), said])
             }
             // If it has only spoken lines, no outline is added to them.
             RecordKind::Action(_) | RecordKind::Mishap(_) | RecordKind::Occasion(_)
@@ -77,10 +74,9 @@ impl Narrator<'_> {
             RecordKind::Mishap(_) | RecordKind::Occasion(_) => {
                 format!("{}{}.", rule(), self.objects(&record.args))
             }
-            RecordKind::Switched(layer, is_on) => format!(
-                "(The layer `{}` is switched {}.)",
-                self.model[*layer].name,
-                if *is_on { "on" } else { "off" }
+            RecordKind::Switched(layer, is_on) => self.stock(
+                if *is_on { "switched_on" } else { "switched_off" },
+                &[Filler::Words(spaced(&self.model[*layer].name))],
             ),
             RecordKind::Breach(_) => said.unwrap_or_else(|| of_rule("breach", record.agent)),
             RecordKind::Offended(_) => said.unwrap_or_else(|| of_two("offended", record.to)),
@@ -112,11 +108,15 @@ impl Narrator<'_> {
                 reason.as_ref().and_then(|reason| self.because(reason)),
             ),
             RecordKind::Reload(differences) => {
-                format!("(The files have changed: {}.)", differences.summary())
+                format!("(The files have changed: {}.)", differences.summary().replace('`', "\""))
             }
-            RecordKind::Cue(cue) => cue.says.get(self.language).cloned().or_else(|| {
-                matches!(cue.change, SceneChange::Effect(_)).then(|| format!("({})", cue.text))
-            })?,
+            RecordKind::Cue(cue) => match (cue.says.get(self.language), &cue.change) {
+                (Some(said), _) => said.clone(),
+                (None, SceneChange::Effect(effect)) if self.is_english() => {
+                    format!("({}.)", capitalised(&self.effect_phrase(effect)))
+                }
+                (None, _) => return None,
+            },
         };
         // An author keeps a happening out of the story with `says en ""`.
         (!sentence.is_empty()).then(|| as_sentence(&sentence))
@@ -140,21 +140,6 @@ impl Narrator<'_> {
         if nouns.is_empty() { String::new() } else { format!(" ({})", nouns.join(", ")) }
     }
 
-    pub(super) fn authors_reason(&self, reason: &Reason) -> Option<String> {
-        // The author's words are for a need that has failed already.
-        match reason.foreseen {
-            Some(Foreseen::Shut(venue)) => {
-                return self.optional_stock("shut", &[Some(venue).into()]);
-            }
-            Some(Foreseen::TooLate) => return self.optional_stock("late", &[]),
-            None => {}
-        }
-        let words = self
-            .fill(&reason.need.otherwise, &reason.blanks, 0)
-            .filter(|words| !words.is_empty())?;
-        Some(words.trim_end_matches('.').to_owned())
-    }
-
     fn why(&self, why: &SetbackCause) -> Option<String> {
         match why {
             SetbackCause::Unmet(reason) => self.because(reason),
@@ -164,20 +149,9 @@ impl Narrator<'_> {
             | SetbackCause::Lost(_)
             | SetbackCause::Outrun(_)
             | SetbackCause::Unlucky
+            | SetbackCause::Refused
             | SetbackCause::Withdrawn
             | SetbackCause::Unknown => None,
         }
-    }
-
-    /// `None` if the reason has no words in the story's language, so that a sentence does not
-    /// change language halfway.
-    fn because(&self, reason: &Reason) -> Option<String> {
-        if reason.foreseen.is_some() {
-            return self.authors_reason(reason);
-        }
-        (self.is_english() || self.has_line_in_language(&reason.need.otherwise)).then(|| {
-            self.authors_reason(reason)
-                .unwrap_or_else(|| format!("it needs `{}`", self.shortfall(reason)))
-        })
     }
 }

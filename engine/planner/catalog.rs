@@ -5,6 +5,7 @@ use rustc_hash::FxHashMap;
 use super::Work;
 use super::dependency::{Dependency, reads_whereabouts};
 use super::outcome::{Direction, Outcome, Term, Topic};
+use super::stakes::{self, Effort, Stakes};
 use super::summary::{Summariser, Summary};
 use crate::base::{MINUTE, SECOND};
 use crate::model::*;
@@ -32,6 +33,10 @@ pub struct Catalog {
     summaries: Vec<Vec<Summary>>,
     /// By kind: whether two such things with equal attributes are alike in every way.
     interchangeable: Vec<bool>,
+    /// Only for the work that has any.
+    stakes: FxHashMap<Work, Stakes>,
+    /// By event and method.
+    efforts: Vec<Vec<Effort>>,
 }
 
 /// In milliseconds. What is not a constant counts as nothing.
@@ -95,6 +100,12 @@ impl Achiever {
         Self { work, outcome, variables, needs, least_cost: least_cost(model, work) }
     }
 
+    /// Lower for those to try first. An event's own cost leaves out its steps, so a plain action is
+    /// the better first guess.
+    pub fn promise(&self) -> (bool, i64) {
+        (matches!(self.work, Work::Method(..)), self.least_cost)
+    }
+
     fn crossing(model: &Model, id: ActionId) -> Option<Self> {
         let (action, place) = (&model[id], Type::Thing(model.core.place));
         let outcome = Outcome::of(model, action.effects.last()?).pop()?.map(|_| None);
@@ -147,15 +158,13 @@ impl Catalog {
             }
             catalog.summaries.push(summaries);
         }
-        // An event's own cost leaves out its steps, so a plain action is the better first guess.
-        all.sort_by_key(|achiever| {
-            (matches!(achiever.work, Work::Method(..)), achiever.least_cost)
-        });
+        all.sort_by_key(Achiever::promise);
         for achiever in all {
             catalog.achievers.entry(achiever.outcome.topic).or_default().push(achiever);
         }
         let kinds = (0..model.kinds.len()).map(KindId::new);
         catalog.interchangeable = kinds.map(|kind| is_interchangeable(model, kind)).collect();
+        (catalog.stakes, catalog.efforts) = (stakes::of_all(model), stakes::efforts(model));
         catalog
     }
 
@@ -169,6 +178,14 @@ impl Catalog {
 
     pub(super) fn summary(&self, event: EventId, method: u32) -> &Summary {
         &self.summaries[event.index()][method as usize]
+    }
+
+    pub(super) fn stakes(&self, work: Work) -> Option<&Stakes> {
+        self.stakes.get(&work)
+    }
+
+    pub(super) fn effort(&self, event: EventId, method: u32) -> Effort {
+        self.efforts[event.index()][method as usize]
     }
 
     pub fn is_interchangeable(&self, kind: KindId) -> bool {

@@ -111,7 +111,7 @@ fn rebuild(
     // A custom may have led the agent away from where the plan should end.
     builder.insert(Aim { steps: &[], ..aim }, None, Number::MAX)?;
     let finished = replay::finish(situation, aim, builder.steps, builder.nodes, false);
-    Ok(Plan { breaches: builder.breaches, ..finished.ok_or(NotPossible)? })
+    Ok(Plan { breaches: builder.breaches, left_out: plan.left_out, ..finished.ok_or(NotPossible)? })
 }
 
 impl PlanBuilder<'_> {

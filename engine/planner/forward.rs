@@ -15,7 +15,7 @@ use super::strategies::Conclusion;
 use super::timing::Reopening;
 use super::{Aim, Budget, Situation, Step, Verdict, Work};
 use crate::base::Millis;
-use crate::logic::{Bindings, Fact, GO_ON, STOP, Unbound};
+use crate::logic::{Bindings, Fact, GO_ON, Unbound};
 use crate::model::*;
 
 /// A state costs more to keep and to search the more it has changed. Counting that keeps the
@@ -70,8 +70,24 @@ struct Search<'a> {
     spent: usize,
 }
 
-pub fn search(situation: Situation, aim: Aim, budget: Budget) -> Conclusion {
-    let Relevant { works, any_walk_may_help } = relevant(situation, aim);
+pub fn search(situation: Situation, aim: Aim, mut budget: Budget) -> Conclusion {
+    let mut spent = 0;
+    loop {
+        let left = Budget { nodes: budget.nodes - spent, ..budget };
+        let Conclusion { steps, nodes } = search_once(situation, aim, left);
+        spent += nodes;
+        // With nodes to spare, it can only have been short of candidates.
+        let was_too_narrow = steps == Err(Verdict::OutOfBudget) && spent < budget.nodes;
+        if !was_too_narrow || budget.is_cancelled() {
+            return Conclusion { steps, nodes: spent };
+        }
+        budget = budget.widened();
+    }
+}
+
+fn search_once(situation: Situation, aim: Aim, budget: Budget) -> Conclusion {
+    let Relevant { mut works, any_walk_may_help } = relevant(situation, aim);
+    works.sort_by_cached_key(|work| situation.lot_of(work.task()));
     let mut search = Search {
         situation,
         aim,
@@ -220,19 +236,23 @@ impl<'a> Search<'a> {
         let anywhere: Vec<&Expr> = conditions.filter(holds_anywhere).collect();
 
         let mut choices: Vec<Values> = Vec::new();
-        let (limit, mut looks) = (self.budget.max_candidates * 8, self.budget.max_candidates * 256);
-        let flow = self.state.evaluator().each_match(
-            &anywhere,
-            &open,
-            &mut bindings,
-            &mut looks,
-            &mut |bindings| {
+        let (limit, most_looks) =
+            (self.budget.max_candidates * 8, self.budget.max_candidates * 256);
+        let (evaluator, agent, mut looks) =
+            (self.state.evaluator(), self.situation.agent, most_looks);
+        let flow =
+            evaluator.each_match(&anywhere, &open, &mut bindings, &mut looks, &mut |bindings| {
                 choices.push(Values::from_slice(&bindings[..variables.len()]));
-                if choices.len() > limit { STOP } else { GO_ON }
-            },
-        );
-        self.hit_candidate_limit |= flow.is_break();
-        self.spent += (self.budget.max_candidates * 256 - looks) / FACTS_PER_NODE;
+                GO_ON
+            });
+        self.hit_candidate_limit |= flow.is_break() || choices.len() > limit;
+        choices.sort_by_cached_key(|args| {
+            let chosen = open.iter().filter_map(|&(slot, _)| args[slot].entity());
+            let walks = chosen.filter_map(|thing| evaluator.distance(agent, thing));
+            (walks.max(), evaluator.tie_break_rule(agent, "", args))
+        });
+        choices.truncate(limit);
+        self.spent += (most_looks - looks) / FACTS_PER_NODE;
         for args in choices {
             let evaluator = self.state.evaluator();
             let bindings = &mut Bindings::from_slice(&args);

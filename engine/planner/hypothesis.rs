@@ -201,7 +201,7 @@ impl<'a> Hypothesis<'a> {
         self.log.push(Entry { fact, value, overrides, is_overridden: false, before });
     }
 
-    fn has_moved(&self, entity: EntityId) -> bool {
+    pub fn has_moved(&self, entity: EntityId) -> bool {
         self.has_changed(&Fact::Attribute(entity, self.situation.model.core.holder))
             || self.has_changed(&Fact::Position(entity))
     }

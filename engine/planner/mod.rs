@@ -2,20 +2,24 @@
 //!
 //! `strategies` chooses among the three searches: `backward`, `propositional` and `forward`.
 //! Whichever finds the steps, `replay` checks them, and `customs` adds those that norms require.
+//! If a step is still forbidden, `ordering` looks for a plan in which it is not.
 
 mod backward;
 mod catalog;
 mod customs;
 mod dependency;
+mod explaining;
 mod fingerprint;
 mod focus;
 mod forward;
 mod hypothesis;
+mod ordering;
 mod outcome;
 mod plan;
 mod propositional;
 mod relevance;
 mod replay;
+mod stakes;
 mod strategies;
 mod summary;
 mod taking;
@@ -24,9 +28,11 @@ mod tests;
 mod timing;
 
 pub use catalog::Catalog;
-pub use plan::{Failure, Flaw, Link, Obstacle, Plan, Step, UnmetNeed, Verdict, Work};
+pub use plan::{
+    Failure, Flaw, LeftOut, Link, Obstacle, Plan, Snag, Step, UnmetNeed, Verdict, Work,
+};
 pub use relevance::actions_for;
-pub use replay::{check, splice_plan};
+pub use replay::{check, cost_of, splice_plan};
 pub use strategies::plan_ignoring_norms;
 pub use timing::{
     Departure, Pace, after_walk_to, ample_time_for, arrival, departure, rough_walking_time,
@@ -36,10 +42,11 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use smallvec::SmallVec;
 
-use crate::base::{Time, index_type};
+use crate::base::{Millis, Number, Time, index_type};
 use crate::logic::{Evaluator, Facts, FaultLog};
 use crate::model::{
-    ActionId, Call, EntityId, Expr, Goal, Model, Need, NormId, Op, Parameter, Slot, Value, Values,
+    ActionId, Call, EntityId, Expr, Goal, KindRange, Model, Need, NormId, Op, Parameter, Slot,
+    Task, Value, Values,
 };
 
 index_type!(
@@ -72,7 +79,7 @@ pub struct Budget {
     pub effort: u64,
     /// Further nodes spent on a cheaper plan once there is one.
     pub improvement_nodes: usize,
-    /// How many values are considered for one variable.
+    /// How many values are tried for one variable. If those fail, the search is made again with more.
     pub max_candidates: usize,
     /// Whoever is waiting for the plan raises this to stop the search.
     pub cancel: Option<&'static AtomicBool>,
@@ -96,6 +103,11 @@ impl Budget {
         Self { nodes: 8_000_000, effort: u64::MAX, cancel: Some(cancel), ..Self::THOROUGH }
     }
 
+    /// The same, with many more values for each variable.
+    fn widened(self) -> Self {
+        Self { max_candidates: self.max_candidates.saturating_mul(8), ..self }
+    }
+
     fn is_cancelled(&self) -> bool {
         self.cancel.is_some_and(|cancel| cancel.load(Ordering::Relaxed))
     }
@@ -117,6 +129,15 @@ impl<'a> Aim<'a> {
     }
 }
 
+/// The step for which someone or something is wanted.
+#[derive(Clone, Copy)]
+pub struct Demand<'a> {
+    pub action: ActionId,
+    pub args: &'a [Value],
+    /// It is to be taken where the agent now stands.
+    pub is_here: bool,
+}
+
 /// Who plans, and from what.
 #[derive(Clone, Copy)]
 pub struct Situation<'a> {
@@ -133,6 +154,13 @@ pub struct Situation<'a> {
     /// Whether an action with these arguments has lately failed for a reason that no belief shows,
     /// such as a refusal.
     pub is_futile: &'a dyn Fn(ActionId, &[Value]) -> bool,
+    /// How long the agent expects to wait for someone or something: for a step, or else for any use.
+    pub wait_for: &'a dyn Fn(EntityId, Option<Demand>) -> Millis,
+    /// Where there are more things of some kinds than a number, about that many of them: the nearest,
+    /// and an even draw from the rest.
+    pub sample: &'a dyn Fn(KindRange, usize) -> Option<Vec<EntityId>>,
+    /// What the aim is worth. A plan that gives this much offence is of no use, however quick.
+    pub worth: Number,
     /// What norms still require of the agent for things that it has done.
     pub owed: &'a [(NormId, Values)],
     /// Whether the agent has just done what a norm requires before some action.
@@ -147,6 +175,12 @@ impl<'a> Situation<'a> {
         'a: 'f,
     {
         Evaluator::new(self.model, facts, self.now).seen_by(self.agent).reporting_to(self.faults)
+    }
+
+    /// Of equal actions or events, the agent takes the one for which this is lowest.
+    fn lot_of(&self, task: Task) -> u64 {
+        let name = &self.model.signature(task).name;
+        self.evaluator_over(self.beliefs).tie_break_rule(self.agent, name, &[])
     }
 
     /// Whether the agent leaves a need to someone else who takes part. That covers where the other
@@ -169,6 +203,8 @@ impl<'a> Situation<'a> {
 }
 
 pub fn plan(situation: Situation, aim: Aim, budget: Budget) -> Result<Plan, Failure> {
-    let plan = plan_ignoring_norms(situation, aim, budget)?;
-    Ok(customs::apply_norms(situation, aim, plan, budget))
+    let plan = plan_ignoring_norms(situation, aim, budget)
+        .map_err(|failure| explaining::put_lasting_obstacle_first(situation, aim, failure))?;
+    let plan = customs::apply_norms(situation, aim, plan, budget);
+    Ok(ordering::avoid_breaches(situation, aim, plan, budget))
 }

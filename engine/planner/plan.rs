@@ -138,6 +138,19 @@ pub struct Plan {
     pub nodes: usize,
     /// The agent's own norms that it breaks, with their arguments.
     pub breaches: Vec<(NormId, Values)>,
+    /// Only for telling how it was made, so it is not saved.
+    pub left_out: LeftOut,
+}
+
+/// What the budget kept a search from looking at, though it found a plan.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct LeftOut {
+    /// Things of this kind, other than the most promising.
+    pub things_of: Option<KindId>,
+    /// Other plans, one of which might be cheaper.
+    pub other_plans: bool,
+    /// Whether each of its steps is needed.
+    pub trimming: bool,
 }
 
 impl Plan {
@@ -194,6 +207,28 @@ pub struct Obstacle {
     pub circular: bool,
     /// The needs of the last step were met, but this effect of it could not take place.
     pub fault: Option<Fault>,
+    pub snag: Option<Snag>,
+}
+
+/// What ended a line of search, where that was not a need.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Snag {
+    /// The agent has lately been let down in this action.
+    Futile(ActionId),
+    /// A step takes a thing of this kind, and the agent knows of none.
+    NoneOfKind(KindId),
+}
+
+impl Obstacle {
+    /// Of two obstacles, that with the lower rank makes the better reason.
+    pub(super) fn rank(&self) -> impl Ord + use<> {
+        let is_futile = matches!(self.snag, Some(Snag::Futile(_)));
+        // That two variables were given the same thing is the search's doing, and not the world's.
+        let says_little = self.snag.is_none()
+            && self.chain.last().is_none_or(|last| last.need.kind_to_differ().is_some());
+        let is_worded = self.chain.iter().any(|unmet| !unmet.need.otherwise.lines.is_empty());
+        (!is_futile, self.circular, says_little, !is_worded, std::cmp::Reverse(self.chain.len()))
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -203,4 +238,13 @@ pub struct UnmetNeed {
     pub need: Need,
     /// A variable that found no value holds an imagined thing of its kind.
     pub bindings: Bindings,
+}
+
+impl UnmetNeed {
+    /// The kinds of the need's variables that hold no real thing.
+    pub fn open_kinds(&self) -> impl Iterator<Item = KindId> {
+        let read = (0..self.bindings.len()).filter(|&slot| self.need.condition.mentions(slot));
+        let things = read.filter_map(|slot| self.bindings[slot].entity());
+        things.filter(|thing| thing.is_imagined()).map(EntityId::kind)
+    }
 }

@@ -6,7 +6,7 @@ use super::focus::Focus;
 use super::hypothesis::Hypothesis;
 use super::taking::StepError;
 use super::timing::Reopening;
-use super::{Aim, Flaw, Link, Plan, Situation, Step, Work};
+use super::{Aim, Flaw, LeftOut, Link, Plan, Situation, Step, Work};
 use crate::logic::Bindings;
 use crate::model::Need;
 
@@ -19,6 +19,11 @@ type Links = SmallVec<[Link; 2]>;
 /// the first is under way.
 pub fn check(situation: Situation, aim: Aim, steps: &[Step], has_begun: bool) -> Result<(), Flaw> {
     run(situation, aim, steps, has_begun, None).map(drop)
+}
+
+/// What `steps` would cost if they were begun now.
+pub fn cost_of(situation: Situation, aim: Aim, steps: &[Step]) -> Result<i64, Flaw> {
+    run(situation, aim, steps, false, None)
 }
 
 /// Puts a new plan in the place of an old one's steps from `next` on.
@@ -108,6 +113,7 @@ fn run(
         replay.state.focus = Focus::of(situation.model, aim, steps).map(Box::new);
     }
     let mut cost = 0;
+    situation.faults.count_looks(steps.len());
     for (index, step) in steps.iter().enumerate() {
         let needs = step.work.needs(situation.model);
         if let Some(need) = replay.first_unmet(needs, &mut step.bindings(), Some(step)) {
@@ -119,7 +125,7 @@ fn run(
             missed.map_or(Ok(()), |need| Err(Flaw::Need { step: index, need }))?;
         }
         let flaw = |error| match error {
-            StepError::Impossible => Flaw::Step(index),
+            StepError::Impossible | StepError::Futile(_) => Flaw::Step(index),
             StepError::Effect(fault) => Flaw::Effect(index, fault),
         };
         cost += replay.state.take(step).map_err(flaw)?;
@@ -137,22 +143,26 @@ pub fn finish(
     nodes: usize,
     drops_needless_steps: bool,
 ) -> Option<Plan> {
-    if drops_needless_steps && steps.len() <= LONGEST_TO_TRIM {
+    let is_too_long = steps.len() > LONGEST_TO_TRIM;
+    let trimming = drops_needless_steps && is_too_long && steps.iter().any(is_droppable);
+    if drops_needless_steps && !is_too_long {
         drop_needless_steps(situation, aim, &mut steps);
     }
     let mut links = Vec::with_capacity(steps.len() + 1);
     let cost = run(situation, aim, &steps, false, Some(&mut links)).ok()?;
     let wants = links.pop()?;
     steps.iter_mut().zip(links).for_each(|(step, links)| step.links = links);
-    Some(Plan { steps, links: wants, cost, nodes, breaches: Vec::new() })
+    let left_out = LeftOut { trimming, ..LeftOut::default() };
+    Some(Plan { steps, links: wants, cost, nodes, breaches: Vec::new(), left_out })
+}
+
+fn is_droppable(step: &Step) -> bool {
+    !step.required && step.within.is_none() && matches!(step.work, Work::Action(_))
 }
 
 /// Drops each action that no goal or event lists, along with the later ones that then become
 /// impossible, if the aim is still met without them.
 fn drop_needless_steps(situation: Situation, aim: Aim, steps: &mut Vec<Step>) {
-    let is_droppable = |step: &Step| {
-        !step.required && step.within.is_none() && matches!(step.work, Work::Action(_))
-    };
     let take =
         |state: &mut Hypothesis, step: &Step| state.is_ready_for(step) && state.take(step).is_ok();
     // The state before `first`, from which each trial starts.

@@ -6,10 +6,13 @@
 //! | `propositional` | aims that involve no walks, changing amounts or new things | yes |
 //! | `forward` | any aim | yes |
 //!
+//! The backward and forward searches try only the most promising values of a variable. If that fails,
+//! they start again with more, until all have been tried.
+//!
 //! No failure proves anything once the budget has run out.
 
 use super::{
-    Aim, Budget, Failure, Obstacle, Plan, Situation, Step, Verdict, backward, forward,
+    Aim, Budget, Failure, LeftOut, Obstacle, Plan, Situation, Step, Verdict, backward, forward,
     propositional, replay,
 };
 
@@ -28,6 +31,7 @@ struct BackwardFailure {
     /// `None` if it passed over something, so that a complete search has to decide.
     verdict: Option<Verdict>,
     obstacles: Vec<Obstacle>,
+    hit_candidate_limit: bool,
 }
 
 /// One aim, and the nodes that the strategies have spent on it so far.
@@ -45,19 +49,27 @@ pub fn plan_ignoring_norms(
 ) -> Result<Plan, Failure> {
     let mut strategies = Strategies { situation, aim, nodes: 0 };
     let Budget { nodes: everyday_nodes, max_candidates, .. } = Budget::EVERYDAY;
-    let mut failure =
-        match strategies.backward(Budget { nodes: everyday_nodes, max_candidates, ..budget }) {
+    let everyday = Budget { nodes: everyday_nodes, max_candidates, ..budget };
+    let mut failure = match strategies.backward(everyday) {
+        Ok(plan) => return Ok(strategies.improve(plan, budget)),
+        Err(failure) => failure,
+    };
+    if failure.verdict != Some(Verdict::Impossible) {
+        // The propositional search is complete, but does not know what is near or busy.
+        failure = match strategies.widen(everyday, failure) {
             Ok(plan) => return Ok(strategies.improve(plan, budget)),
             Err(failure) => failure,
         };
+    }
     if failure.verdict != Some(Verdict::Impossible) {
         if let Some(conclusion) = propositional::search(situation, aim, budget) {
             return strategies.conclude(conclusion, failure.obstacles);
         }
         if budget.nodes > everyday_nodes {
             // The backward search may never end, so it is capped to leave time for the forward one.
-            failure = match strategies.backward(Budget { nodes: Budget::THOROUGH.nodes, ..budget })
-            {
+            let thorough = Budget { nodes: Budget::THOROUGH.nodes, ..budget };
+            let found = strategies.backward(thorough);
+            failure = match found.or_else(|failure| strategies.widen(thorough, failure)) {
                 Ok(plan) => return Ok(plan),
                 Err(failure) => failure,
             };
@@ -70,14 +82,48 @@ pub fn plan_ignoring_norms(
     strategies.conclude(conclusion, failure.obstacles)
 }
 
+/// A plan with no step that the agent's norms forbid, and none of those that they require.
+pub fn plan_within_norms(situation: Situation, aim: Aim, budget: Budget) -> Conclusion {
+    let budget = Budget { nodes: budget.nodes.min(Budget::THOROUGH.nodes), ..budget };
+    let found = backward::search_within_norms(situation, aim, budget);
+    Conclusion { steps: found.steps.ok_or(Verdict::OutOfBudget), nodes: found.nodes }
+}
+
 impl Strategies<'_> {
     fn backward(&mut self, budget: Budget) -> Result<Plan, BackwardFailure> {
-        let backward::SearchResult { steps, verdict, may_have_needless_steps, obstacles, nodes } =
-            backward::search(self.situation, self.aim, budget);
-        self.nodes += nodes;
-        let Some(steps) = steps else { return Err(BackwardFailure { verdict, obstacles }) };
-        replay::finish(self.situation, self.aim, steps, self.nodes, may_have_needless_steps)
-            .ok_or(BackwardFailure { verdict: None, obstacles })
+        let found = backward::search(self.situation, self.aim, budget);
+        self.nodes += found.nodes;
+        let backward::SearchResult { steps, verdict, obstacles, hit_candidate_limit, .. } = found;
+        let Some(steps) = steps else {
+            return Err(BackwardFailure { verdict, obstacles, hit_candidate_limit });
+        };
+        let trims = found.may_have_needless_steps;
+        let plan = replay::finish(self.situation, self.aim, steps, self.nodes, trims)
+            .ok_or(BackwardFailure { verdict: None, obstacles, hit_candidate_limit })?;
+        Ok(Plan {
+            left_out: LeftOut { trimming: plan.left_out.trimming, ..found.left_out },
+            ..plan
+        })
+    }
+
+    /// Makes a failed backward search again with more and more values for each variable, for as long
+    /// as some were left out and the budget has nodes.
+    fn widen(
+        &mut self,
+        mut budget: Budget,
+        mut failure: BackwardFailure,
+    ) -> Result<Plan, BackwardFailure> {
+        while failure.hit_candidate_limit && self.nodes < budget.nodes && !budget.is_cancelled() {
+            budget = budget.widened();
+            let nodes = budget.nodes - self.nodes;
+            let wider = match self.backward(Budget { nodes, ..budget }) {
+                Ok(plan) => return Ok(plan),
+                Err(wider) => wider,
+            };
+            let is_cut_short = self.nodes >= budget.nodes;
+            failure = if is_cut_short { failure } else { wider };
+        }
+        Err(failure)
     }
 
     /// Only the backward search can explain a failure, so the obstacles are its.

@@ -3,17 +3,25 @@
 use smallvec::SmallVec;
 
 use super::hypothesis::Hypothesis;
-use super::{Situation, Step, Work};
-use crate::base::{MINUTE, SECOND};
+use super::{Demand, Situation, Step, Work};
+use crate::base::{MINUTE, Number, SECOND};
 use crate::logic::{Bindings, Fact, Facts, Fault, Updates, commit};
 use crate::model::*;
 
 /// Why a step whose needs hold cannot be taken.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum StepError {
-    /// One of its things is gone or unfit, it has lately proved futile, or there is no way there.
+    /// One of its things is gone or unfit, or there is no way there.
     Impossible,
+    /// It has lately come to nothing.
+    Futile(ActionId),
     Effect(Fault),
+}
+
+/// Roughly, in milliseconds, for someone whose speed is not known. At a usual pace, and with the
+/// turns of streets, a metre of straight line takes a second.
+pub fn time_to_walk(metres: Number) -> i64 {
+    metres.thousandths()
 }
 
 impl Situation<'_> {
@@ -124,6 +132,14 @@ impl Hypothesis<'_> {
         })
     }
 
+    /// The agent's norms that forbid an action in this state, with their arguments.
+    pub fn forbidding_norms(&self, action: ActionId, args: &[Value]) -> Vec<(NormId, Values)> {
+        let Situation { model, agent, .. } = self.situation;
+        let mut norms = self.evaluator().kept_norms_on(agent, action, args);
+        norms.retain(|&(norm, _)| model[norm].timing == Timing::Never);
+        norms
+    }
+
     /// Takes a step whose needs hold, and gives its cost.
     pub fn take(&mut self, step: &Step) -> Result<i64, StepError> {
         let Situation { model, now, agent, faults, .. } = self.situation;
@@ -146,14 +162,17 @@ impl Hypothesis<'_> {
         };
         if !step.args.iter().all(|arg| arg.entity().is_some_and(|entity| self.exists(entity)))
             || !action.roles[1..].iter().all(can_play)
-            || (self.situation.is_futile)(id, &step.args)
         {
             return Err(StepError::Impossible);
         }
-        if performer != agent || action.roles.len() > 1 {
-            self.bring_participants(step, bindings);
+        if (self.situation.is_futile)(id, &step.args) {
+            return Err(StepError::Futile(id));
         }
-        let mut cost = self.situation.action_cost(self, id, bindings);
+        let mut cost = self.wait_before(id, &step.args);
+        if performer != agent || action.roles.len() > 1 {
+            cost += self.bring_participants(step, bindings);
+        }
+        cost += self.situation.action_cost(self, id, bindings);
         if let Some(travel) = &action.travel {
             cost +=
                 self.travel(performer, action, travel, bindings).ok_or(StepError::Impossible)?;
@@ -171,8 +190,22 @@ impl Hypothesis<'_> {
         Ok(cost.max(SECOND))
     }
 
-    /// Moves the other agents in a step to where it needs them.
-    fn bring_participants(&mut self, step: &Step, bindings: &mut Bindings) {
+    /// How long the agent expects to wait until all the people and things of a step are free.
+    fn wait_before(&self, action: ActionId, args: &[Value]) -> i64 {
+        let Situation { model, agent, wait_for, .. } = self.situation;
+        if model.is_errand(action) {
+            return 0;
+        }
+        let demand = Demand { action, args, is_here: !self.has_moved(agent) };
+        let occupied = self.evaluator().values(&model[action].occupies, &mut args.into());
+        let things = args.iter().chain(&occupied).filter_map(|thing| thing.entity());
+        let others = things.filter(|&thing| thing != agent && !thing.is_imagined());
+        others.map(|other| wait_for(other, Some(demand))).max().unwrap_or(0)
+    }
+
+    /// Moves the other agents in a step to where it needs them. Gives the longest of their walks.
+    fn bring_participants(&mut self, step: &Step, bindings: &mut Bindings) -> i64 {
+        let mut longest = 0;
         for Need { condition, .. } in step.work.needs(self.situation.model) {
             let evaluator = self.evaluator();
             if condition.op == Op::At
@@ -183,9 +216,12 @@ impl Hypothesis<'_> {
                 && let Some(&destination) = self.destinations(target).first()
                 && self.situation.model.is_agent(who)
             {
+                let walk = evaluator.distance(who, destination).map_or(0, time_to_walk);
+                longest = longest.max(walk);
                 self.put_at(who, destination);
             }
         }
+        longest
     }
 
     fn travel(

@@ -6,6 +6,13 @@ use crate::story::{Happening, Languages};
 
 /// Leaves out what the player cannot know, such as who made a sound or where someone is going.
 pub fn as_perceived(record: &Record, town: &Town, languages: &Languages) -> Happening {
+    // Why someone refuses is in their mind, unless the author has given it words.
+    if let RecordKind::Refused(action, Some(reason)) = &record.kind
+        && reason.need.otherwise.lines.is_empty()
+    {
+        let bare = Record { kind: RecordKind::Refused(*action, None), ..record.clone() };
+        return as_perceived(&bare, town, languages);
+    }
     let mut happening = Happening::new(record, &town.scenario, languages);
     let is_wordless = happening.text.is_none() && happening.speech.is_empty();
     let (stock_line, subject) = match (record.notice, &record.kind) {

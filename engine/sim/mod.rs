@@ -54,7 +54,7 @@ pub use crate::save::Snapshot;
 pub use deliberation::ShownDecision;
 pub use inspecting::{EntryState, EntryView, Performance};
 pub use mind::{Knowledge, Origin, Percept, Rebuff};
-pub use parts::{Foreseen, Notice, Reason, Record, RecordKind, SetbackCause};
+pub use parts::{Foreseen, Notice, Reason, Record, RecordKind, SetbackCause, Trouble};
 pub use playing::{Choice, Pilot};
 pub use policy::{
     FailedScript, HookCall, HookFailure, Intent, Intention, OpenScratch, Policy, PolicyReport,

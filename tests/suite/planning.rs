@@ -160,7 +160,9 @@ fn a_count_is_reached_with_distinct_things() {
         action gather(me: Agent, egg: Egg) {\n needs egg at me.home\n causes egg.holder becomes me\n}
         goal aim(me: Agent) { wants (count e: Egg where e.holder is me) >= 3 }";
     let scene = "places: {coop: {holds: 5 Egg}}\nthings: {me: {is: Agent, home: coop}}\ntimeline: {start: aim(me)}";
-    assert_eq!(steps(&decide(kb, scene)), ["gather Egg#1", "gather Egg#2", "gather Egg#3"]);
+    let found = steps(&decide(kb, scene));
+    assert!(found.iter().all(|step| step.starts_with("gather Egg#")), "{found:?}");
+    assert_eq!((found.len(), std::collections::BTreeSet::from_iter(&found).len()), (3, 3));
 }
 
 #[test]

@@ -202,10 +202,11 @@ fn a_waits_for_b_and_b_for_c_and_c_for_a_and_all_are_served() {
 }
 
 #[test]
-fn a_ring_in_which_nobody_may_leave_is_broken_by_the_deadlines() {
+fn in_a_ring_in_which_nobody_would_leave_one_goes_first_and_all_are_served() {
     let chronicle = ring(["send(p_1, p_2, shop)", "send(p_2, p_3, shop)", "send(p_3, p_1, shop)"]);
-    assert_eq!(log(&chronicle, &[Failed])[0], "06:20:00 failed fetch p_2 shop");
-    assert!(!all(&chronicle, Achieved, "send").is_empty());
+    assert_eq!(all(&chronicle, Achieved, "send").len(), 3);
+    assert!(all(&chronicle, Failed, "fetch").is_empty());
+    assert!(chronicle.last().unwrap().time.millis() < clock(6, 20));
 }
 
 #[test]

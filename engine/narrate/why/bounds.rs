@@ -42,6 +42,20 @@ fn describe(bound: &Bound, version: &Version, note: &Note, who: &str) -> String 
         Bound::Ageing(points) => {
             format!("{aim} has gained {points} points by waiting, which is the most that it can.")
         }
+        Bound::Candidates(kind) => {
+            let kind = crate::narrate::spaced(&version.model()[*kind].name);
+            format!("For {aim}, {who} weighed only the most promising few, and not every {kind}.")
+        }
+        Bound::CheaperPlans => {
+            format!("{who} found a way to {aim}, and did not try every other for a cheaper one.")
+        }
+        Bound::Trimming => format!("The plan for {aim} was too long to check for needless steps."),
+        Bound::StepsInView(steps) => {
+            format!("{who} checks only the next {steps} steps of the plan for {aim}.")
+        }
+        Bound::Setbacks(until) => {
+            format!("So much has gone wrong with {aim} that {who} leaves it alone until {until}.")
+        }
     }
 }
 

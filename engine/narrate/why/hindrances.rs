@@ -77,20 +77,15 @@ fn describe_hindrance(
                 remarks.last().and_then(|remark| remark.span).unwrap_or(note.rule.span),
             )
         }
-        Thought::NoPlan(verdict, chain) => {
+        Thought::NoPlan(verdict, _, given) => {
             let (topic, lead) = match verdict {
                 None => ("norm", format!("{who} will not")),
                 Some(Verdict::Impossible) => ("need", format!("{who} sees no way")),
                 Some(Verdict::OutOfBudget) => ("need", format!("{who} has not thought of a way")),
             };
-            let Some((_, last, _)) = chain.last() else {
-                return Some((topic, lead, note.rule.span));
-            };
-            let said =
-                chain.iter().rev().find_map(|(_, reason, _)| narrator.authors_reason(reason));
-            let reason = said
-                .unwrap_or_else(|| narrator.phrase(&last.need.condition, &last.bindings, false));
-            (topic, format!("{lead}: {reason}"), last.need.span)
+            let Some(given) = given else { return Some((topic, lead, note.rule.span)) };
+            let words = narrator.because(given).map(|words| format!(": {words}"));
+            (topic, lead + words.as_deref().unwrap_or_default(), given.need.span)
         }
         Thought::Dormant(_)
         | Thought::Resting(_)
@@ -145,7 +140,7 @@ impl Answer<'_> {
         self.say(topic, note.time, format!("{clause}."), version.position(span));
         self.indented(|answer| match &note.thought {
             Thought::Decided { remarks, .. } => answer.remarks("policy", version, remarks),
-            Thought::NoPlan(Some(_), chain) => answer.unmet_needs(version, note, chain),
+            Thought::NoPlan(Some(_), chain, _) => answer.unmet_needs(version, note, chain),
             _ => {}
         });
         Some(clause)
@@ -159,7 +154,8 @@ impl Answer<'_> {
         chain: &[(Option<Work>, Reason, Vec<Ground>)],
     ) {
         let narrator = version.narrator();
-        for (work, reason, _) in chain {
+        for (work, reason, _) in chain.iter().filter(|link| link.1.need.kind_to_differ().is_none())
+        {
             let rule = work.map_or(&note.rule, |work| version.model().signature(work.task()));
             let need = narrator.phrase(&reason.need.condition, &reason.bindings, true);
             let text = format!(

@@ -154,7 +154,10 @@ impl Inquiry {
     fn underlying_cause<'a>(&'a self, setback: &'a Versioned<Record>) -> &'a Versioned<Record> {
         let is_bare = matches!(
             setback.1.kind,
-            RecordKind::Setback(_, SetbackCause::Withdrawn | SetbackCause::Unlucky)
+            RecordKind::Setback(
+                _,
+                SetbackCause::Refused | SetbackCause::Withdrawn | SetbackCause::Unlucky
+            )
         );
         setback
             .1

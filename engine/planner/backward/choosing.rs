@@ -6,7 +6,8 @@ use super::{
     AgendaItem, Alternative, Backtrack, Cause, Choice, Conjunction, Frame, Needs, Progress, Search,
     Want,
 };
-use crate::logic::{Bindings, Fact, GO_ON, STOP};
+use crate::base::draw_lot;
+use crate::logic::{Bindings, Fact, Facts, GO_ON};
 use crate::model::*;
 use crate::planner::fingerprint::fingerprint;
 use crate::planner::outcome::{Direction, Outcome, Term, Topic, is_never_negative};
@@ -33,14 +34,19 @@ impl<'a> Search<'a> {
         match (&atom.op, want.wanted) {
             (Op::All, true) => self.offer_to_meet(&atom.args, want.frame, want.cause),
             (Op::Any, true) => {
+                let first = self.choices.len();
                 for alternative in &atom.args {
                     self.offer_to_meet(alternative.conjuncts(), want.frame, want.cause);
                 }
+                self.handicap_by_lot(first);
             }
-            (Op::All, false) => atom
-                .args
-                .iter()
-                .for_each(|conjunct| self.offer(AgendaItem::Achieve(part(conjunct)))),
+            (Op::All, false) => {
+                let first = self.choices.len();
+                for conjunct in &atom.args {
+                    self.offer(AgendaItem::Achieve(part(conjunct)));
+                }
+                self.handicap_by_lot(first);
+            }
             (Op::Any, false) => {
                 let holding =
                     atom.args.iter().find(|arg| self.state.evaluator().holds(arg, bindings));
@@ -102,6 +108,17 @@ impl<'a> Search<'a> {
             }
         }
         Ok(())
+    }
+
+    /// The parts of one condition are tried as they are written, since nothing tells which is the
+    /// more promising. Adding a few milliseconds to each has the lot decide between equal ones.
+    fn handicap_by_lot(&mut self, first: usize) {
+        let of_agent = self.state.lot(self.situation.agent);
+        let mut positions: SmallVec<[usize; 4]> = (0..self.choices.len() - first).collect();
+        positions.sort_by_key(|&position| draw_lot([of_agent, position as u64]));
+        for (handicap, position) in positions.into_iter().enumerate() {
+            self.choices[first + position].handicap = handicap as i64;
+        }
     }
 
     pub(super) fn offer(&mut self, item: AgendaItem<'a>) {
@@ -277,7 +294,7 @@ impl<'a> Search<'a> {
         }
     }
 
-    /// Offers to make a filter fail for one of the things that it holds of.
+    /// Offers to make a filter fail for the nearest of the things that it holds of.
     fn offer_one_fewer(
         &mut self,
         want: Want<'a>,
@@ -285,13 +302,17 @@ impl<'a> Search<'a> {
         filter: &'a Expr,
         bindings: &mut Bindings,
     ) {
-        let mut witness = None;
-        let _ =
-            self.state.evaluator().each_satisfying(binder, filter, bindings, &mut |entity, _| {
-                witness = Some(entity);
-                STOP
-            });
-        let Some(witness) = witness else { return };
+        let (evaluator, agent) = (self.state.evaluator(), self.situation.agent);
+        let mut witnesses = SmallVec::<[EntityId; 4]>::new();
+        let _ = evaluator.each_satisfying(binder, filter, bindings, &mut |entity, _| {
+            witnesses.push(entity);
+            GO_ON
+        });
+        let nearness = |&thing: &EntityId| {
+            let distance = evaluator.distance(agent, thing);
+            (distance.is_none(), distance, evaluator.tie_break(agent, thing))
+        };
+        let Some(witness) = witnesses.into_iter().min_by_key(nearness) else { return };
         let frame = self.variables.extend(want.frame, binder.slot, binder.kind);
         self.variables.assign(frame.cell(binder.slot), witness.into());
         let cause = self.add_cause(Cause { parent: Some(want.cause), ..Cause::default() });
@@ -343,6 +364,7 @@ impl<'a> Search<'a> {
             }
             _ => true,
         };
+        let first = self.choices.len();
         for achiever in self.situation.catalog.achievers(topic) {
             let mut terms = achiever.outcome.terms.iter().zip(&values).zip(&kinds);
             if achiever.outcome.direction.agrees(direction)
@@ -358,6 +380,7 @@ impl<'a> Search<'a> {
                 }));
             }
         }
+        self.order_equal_work(first);
     }
 
     /// Whether the plan so far has changed any fact of a topic, other than by walking.

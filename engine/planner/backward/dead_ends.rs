@@ -2,14 +2,15 @@
 
 use std::borrow::Cow;
 
+use rustc_hash::FxHashSet;
+
 use super::{Backtrack, Frame, Progress, Search};
 use crate::base::Span;
 use crate::logic::{Bindings, Fault};
 use crate::model::{EntityId, Expr, Need, Op, Type};
 use crate::planner::taking::StepError;
-use crate::planner::{Obstacle, UnmetNeed, Work};
+use crate::planner::{Obstacle, Snag, UnmetNeed, Work};
 
-const MAX_OBSTACLES: usize = 8;
 /// A longer chain keeps the needs nearest to its dead end.
 const MAX_CHAIN: usize = 16;
 
@@ -24,16 +25,32 @@ pub struct Cause<'a> {
     pub parent: Option<u32>,
 }
 
+/// How a line of search ended, beyond the need that it was working on.
+#[derive(Clone, Copy, Default)]
+struct Ending {
+    circular: bool,
+    fault: Option<Fault>,
+    snag: Option<Snag>,
+}
+
 struct DeadEnd<'a> {
     /// From the dead end up.
     chain: Vec<(Cow<'a, Need>, Option<Work>, Bindings)>,
-    circular: bool,
-    fault: Option<Fault>,
+    ending: Ending,
+}
+
+/// What tells one dead end from another. One example of each is enough.
+#[derive(PartialEq, Eq, Hash)]
+struct Likeness {
+    need: Option<(Span, Option<Work>)>,
+    fault: Option<Span>,
+    snag: Option<Snag>,
 }
 
 #[derive(Default)]
 pub struct DeadEndLog<'a> {
     ends: Vec<DeadEnd<'a>>,
+    seen: FxHashSet<Likeness>,
     /// Needs with several alternatives, one of which held. That another failed explains nothing.
     excused: Vec<Span>,
 }
@@ -45,25 +62,27 @@ impl DeadEndLog<'_> {
         }
     }
 
-    /// Those that got furthest come first, and those that only went in a circle last.
+    /// The one that makes the best reason comes first.
     pub fn into_obstacles(mut self) -> Vec<Obstacle> {
         let is_excused =
             |end: &DeadEnd| end.chain.iter().any(|(need, ..)| self.excused.contains(&need.span));
         if !self.ends.iter().all(is_excused) {
             self.ends.retain(|end| !is_excused(end));
         }
-        self.ends.sort_by_key(|end| (end.circular, std::cmp::Reverse(end.chain.len())));
         let unmet = |(need, needed_by, bindings): (Cow<Need>, _, _)| UnmetNeed {
             needed_by,
             need: need.into_owned(),
             bindings,
         };
-        let obstacle = |DeadEnd { chain, circular, fault }| Obstacle {
+        let obstacle = |DeadEnd { chain, ending: Ending { circular, fault, snag } }| Obstacle {
             chain: chain.into_iter().rev().map(unmet).collect(),
             circular,
             fault,
+            snag,
         };
-        self.ends.into_iter().map(obstacle).collect()
+        let mut obstacles: Vec<Obstacle> = self.ends.into_iter().map(obstacle).collect();
+        obstacles.sort_by_key(Obstacle::rank);
+        obstacles
     }
 }
 
@@ -81,7 +100,7 @@ impl<'a> Search<'a> {
     /// Notes that something is being brought about. `None` if it already is, further up.
     pub(super) fn pursue(&mut self, parent: u32, pursuit: u64) -> Option<u32> {
         if self.ancestry(Some(parent)).any(|cause| cause.pursuit == Some(pursuit)) {
-            self.record(Some(parent), true, None, None);
+            self.record(Some(parent), Ending { circular: true, ..Ending::default() }, None);
             return None;
         }
         Some(self.add_cause(Cause {
@@ -92,40 +111,45 @@ impl<'a> Search<'a> {
     }
 
     pub(super) fn dead_end(&mut self, cause: u32) -> Progress {
-        self.record(Some(cause), false, None, None);
+        self.record(Some(cause), Ending::default(), None);
         Err(Backtrack::DeadEnd)
     }
 
     pub(super) fn circular(&mut self, cause: u32) -> Progress {
-        self.record(Some(cause), true, None, None);
+        self.record(Some(cause), Ending { circular: true, ..Ending::default() }, None);
         Err(Backtrack::DeadEnd)
     }
 
     pub(super) fn failed_step(&mut self, cause: Option<u32>, error: StepError) -> Progress {
         let fault = match error {
             StepError::Impossible => None,
+            StepError::Futile(action) => return self.snagged(cause, Snag::Futile(action)),
             StepError::Effect(fault) => Some(fault),
         };
-        self.record(cause, false, fault, None);
+        self.record(cause, Ending { fault, ..Ending::default() }, None);
+        Err(Backtrack::DeadEnd)
+    }
+
+    pub(super) fn snagged(&mut self, cause: Option<u32>, snag: Snag) -> Progress {
+        self.record(cause, Ending { snag: Some(snag), ..Ending::default() }, None);
         Err(Backtrack::DeadEnd)
     }
 
     /// Records that a need fails for some candidate values, which were turned down and never bound.
     pub(super) fn record_refusal(&mut self, cause: u32, values: Bindings) {
-        self.record(Some(cause), false, None, Some(values));
+        self.record(Some(cause), Ending::default(), Some(values));
     }
 
-    fn record(
-        &mut self,
-        cause: Option<u32>,
-        circular: bool,
-        fault: Option<Fault>,
-        mut values: Option<Bindings>,
-    ) {
-        if self.best.is_some() || self.dead_ends.ends.len() >= MAX_OBSTACLES {
+    fn record(&mut self, cause: Option<u32>, ending: Ending, mut values: Option<Bindings>) {
+        if self.best.is_some() {
             return;
         }
         let mut chain = Vec::new();
+        let likeness = |chain: &[(Cow<Need>, Option<Work>, Bindings)]| Likeness {
+            need: chain.first().map(|(need, work, _)| (need.span, *work)),
+            fault: ending.fault.map(|fault| fault.span),
+            snag: ending.snag,
+        };
         for link in self.ancestry(cause) {
             if let Some((need, work)) = link.need {
                 chain.push((
@@ -142,20 +166,16 @@ impl<'a> Search<'a> {
                 let bindings = Bindings::from_slice(&[self.situation.agent.into(), place.into()]);
                 chain.push((Cow::Owned(need_to_be_at(self.situation.agent, place)), go, bindings));
             }
-            // One example of each need's failing is enough.
-            let same = |end: &DeadEnd| {
-                end.fault == fault
-                    && end.chain.first().map(|(need, work, _)| (need.span, *work))
-                        == chain.first().map(|(need, work, _)| (need.span, *work))
-            };
-            if chain.len() == 1 && self.dead_ends.ends.iter().any(same) {
+            if chain.len() == 1 && self.dead_ends.seen.contains(&likeness(&chain)) {
                 return;
             }
             if chain.len() == MAX_CHAIN {
                 break;
             }
         }
-        self.dead_ends.ends.push(DeadEnd { chain, circular, fault });
+        if self.dead_ends.seen.insert(likeness(&chain)) {
+            self.dead_ends.ends.push(DeadEnd { chain, ending });
+        }
     }
 }
 

@@ -9,6 +9,8 @@ mod binding;
 mod choosing;
 mod dead_ends;
 mod needs;
+mod norms;
+mod shortlist;
 mod tasks;
 mod travel;
 mod variables;
@@ -17,9 +19,9 @@ use smallvec::SmallVec;
 
 use super::catalog::Achiever;
 use super::hypothesis::Hypothesis;
-use super::{Aim, Budget, Obstacle, Situation, Step, Verdict, Work};
+use super::{Aim, Budget, LeftOut, Obstacle, Situation, Step, Verdict, Work};
 use crate::logic::Unbound;
-use crate::model::{Call, EntityId, Expr, Value, Values};
+use crate::model::{Call, EntityId, Expr, KindId, Value, Values};
 use dead_ends::{Cause, DeadEndLog};
 use needs::{Conjunction, Needs};
 use variables::{Conflict, Frame, Variables};
@@ -31,6 +33,9 @@ pub struct SearchResult {
     /// A need was met twice, so the steps may include some that are not needed.
     pub may_have_needless_steps: bool,
     pub obstacles: Vec<Obstacle>,
+    /// Some variable had values that were not tried.
+    pub hit_candidate_limit: bool,
+    pub left_out: LeftOut,
     pub nodes: usize,
 }
 
@@ -116,6 +121,8 @@ enum Alternative<'a> {
     Enumerate {
         frame: Frame,
         variable: Unbound,
+        /// The work that the frame is of.
+        work: Option<Work>,
         cause: Option<u32>,
     },
     /// `terms` are the cells that the outcome's terms must match. `then` follows the work.
@@ -143,11 +150,13 @@ struct Choice<'a> {
     alternative: Alternative<'a>,
     /// Not worth trying for a cheaper plan, only for a first one.
     last_resort: bool,
+    /// Milliseconds that count against it in this search, and are no part of the plan's cost.
+    handicap: i64,
 }
 
 impl<'a> From<Alternative<'a>> for Choice<'a> {
     fn from(alternative: Alternative<'a>) -> Self {
-        Self { alternative, last_resort: false }
+        Self { alternative, last_resort: false, handicap: 0 }
     }
 }
 
@@ -186,11 +195,31 @@ struct Search<'a> {
     is_incomplete: bool,
     /// Some variable had more values than the budget's `max_candidates`.
     hit_candidate_limit: bool,
+    /// The kind of such a variable, if the values that were left out may have been better.
+    unweighed_kind: Option<KindId>,
+    breaches: Breaches,
     /// Some need was undone and met again, so the plan may have steps to spare.
     met_again: bool,
 }
 
+/// What becomes of a step that one of the agent's norms forbids.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Breaches {
+    AddToCost,
+    /// It is taken only once the norm has been made to stop applying.
+    AreAvoided,
+}
+
 pub fn search(situation: Situation, aim: Aim, budget: Budget) -> SearchResult {
+    search_with(situation, aim, budget, Breaches::AddToCost)
+}
+
+/// Finds only plans that have no forbidden step.
+pub fn search_within_norms(situation: Situation, aim: Aim, budget: Budget) -> SearchResult {
+    search_with(situation, aim, budget, Breaches::AreAvoided)
+}
+
+fn search_with(situation: Situation, aim: Aim, budget: Budget, breaches: Breaches) -> SearchResult {
     let mut search = Search {
         situation,
         budget,
@@ -208,6 +237,8 @@ pub fn search(situation: Situation, aim: Aim, budget: Budget) -> SearchResult {
         dead_ends: DeadEndLog::default(),
         is_incomplete: false,
         hit_candidate_limit: false,
+        unweighed_kind: None,
+        breaches,
         met_again: false,
     };
     let frame = search.variables.frame(aim.variables.iter().map(|variable| Some(variable.kind)));
@@ -228,6 +259,12 @@ pub fn search(situation: Situation, aim: Aim, budget: Budget) -> SearchResult {
     SearchResult {
         verdict: (finished && !search.is_incomplete).then_some(verdict),
         may_have_needless_steps: search.met_again,
+        hit_candidate_limit: search.hit_candidate_limit,
+        left_out: LeftOut {
+            things_of: search.unweighed_kind,
+            other_plans: !finished,
+            trimming: false,
+        },
         obstacles: if search.best.is_none() {
             search.dead_ends.into_obstacles()
         } else {
@@ -251,7 +288,7 @@ impl<'a> Search<'a> {
                     self.work_on(item).is_ok()
                 }
                 None if let Some((frame, variable)) = self.unbound_method_variable() => {
-                    self.enumerate(frame, variable, None).is_ok()
+                    self.enumerate(frame, variable, None, None).is_ok()
                 }
                 None => {
                     if self.best.is_none() {
@@ -291,13 +328,13 @@ impl<'a> Search<'a> {
                 Ok(())
             }
             Alternative::Bind { frame, open, values } => {
-                let model = self.situation.model;
-                open.iter().zip(values).try_for_each(|(&(slot, _), value)| {
-                    Ok(self.variables.bind(model, frame.cell(slot), value)?)
-                })
+                for (&(slot, _), value) in open.iter().zip(values) {
+                    self.variables.bind(self.situation.model, frame.cell(slot), value)?;
+                }
+                Ok(())
             }
-            Alternative::Enumerate { frame, variable, cause } => {
-                self.enumerate(frame, variable, cause)
+            Alternative::Enumerate { frame, variable, work, cause } => {
+                self.enumerate(frame, variable, work, cause)
             }
             Alternative::Use { achiever, terms, then, cause } => {
                 self.use_achiever(achiever, &terms, then, cause)
@@ -343,7 +380,7 @@ impl<'a> Search<'a> {
             if choice.last_resort && self.best.is_some() {
                 continue;
             }
-            (self.next, self.cost) = (point.next, point.cost);
+            (self.next, self.cost) = (point.next, point.cost + choice.handicap);
             self.agenda.truncate(point.agenda);
             self.causes.truncate(point.causes);
             self.steps.truncate(point.steps);

@@ -14,6 +14,13 @@ pub enum Needs<'a> {
 }
 
 impl<'a> Needs<'a> {
+    pub fn work(self) -> Option<Work> {
+        match self {
+            Needs::Listed(_, work) => work,
+            Needs::Parts(_) => None,
+        }
+    }
+
     pub fn conditions(self) -> impl Iterator<Item = &'a Expr> {
         let (needs, parts) = match self {
             Needs::Listed(needs, _) => (needs, &[][..]),

@@ -3,12 +3,13 @@
 use super::{
     AgendaItem, Alternative, Backtrack, Conjunction, Frame, Needs, Progress, Search, StepPosition,
 };
+use crate::base::{draw_lot, stable_hash};
 use crate::model::*;
-use crate::planner::Work;
 use crate::planner::catalog::{Achiever, least_cost};
 use crate::planner::fingerprint::fingerprint;
 use crate::planner::outcome::Term;
 use crate::planner::timing::Reopening;
+use crate::planner::{Situation, Work};
 
 impl<'a> Search<'a> {
     /// A frame for some work, with the agent as its performer.
@@ -110,12 +111,14 @@ impl<'a> Search<'a> {
             self.push(AgendaItem::TakeStep { work, frame, position, cause });
             return self.go_to(place, StepPosition::default(), cause);
         }
-        self.add_step(
-            self.state.step(work, Values::from_slice(&bindings[..count])),
-            frame,
-            position,
-            cause,
-        )?;
+        let step = self.state.step(work, Values::from_slice(&bindings[..count]));
+        if let Some(norm) = self.norm_in_the_way(&step) {
+            let needs = Needs::Listed(work.needs(model), Some(work));
+            self.push(AgendaItem::TakeStep { work, frame, position, cause });
+            self.push(AgendaItem::MeetAll(Conjunction::new(needs, frame, cause)));
+            return self.get_round(norm, cause);
+        }
+        self.add_step(step, frame, position, cause)?;
         // `begin` counted this ahead, and the step has now counted its real cost.
         self.cost -= least_cost(model, work);
         if let Work::Method(event, method) = work {
@@ -228,9 +231,46 @@ impl<'a> Search<'a> {
                     self.choices
                         .push(Alternative::Decompose { work, arguments, position, cause }.into());
                 }
+                self.order_equal_work(first);
                 self.open_choices(first)
             }
         }
+    }
+
+    /// Puts the work among the choices from `first` on in order of promise, and equals by lot, so
+    /// that the order in which rules are written decides nothing.
+    pub(super) fn order_equal_work(&mut self, first: usize) {
+        let situation @ Situation { model, catalog, .. } = self.situation;
+        let lot = |work: Work| {
+            let of_rule = situation.lot_of(work.task());
+            let Work::Method(event, method) = work else { return of_rule };
+            draw_lot([of_rule, stable_hash(&model[event].methods[method as usize].name)])
+        };
+        let effort = |work: Work| match work {
+            Work::Action(_) => None,
+            Work::Method(event, method) => Some(catalog.effort(event, method)),
+        };
+        let (state, variables) = (&self.state, &self.variables);
+        let needs_preparing = |work: Work, arguments: Frame| {
+            let Work::Method(event, method) = work else { return false };
+            let (mut bindings, open) = variables.load(arguments);
+            let known = ((1 << arguments.len) - 1) & !open;
+            catalog.summary(event, method).needs.iter().any(|Need { condition, .. }| {
+                condition.free & !known == 0 && !state.evaluator().holds(condition, &mut bindings)
+            })
+        };
+        self.choices[first..].sort_by_cached_key(|choice| match choice.alternative {
+            Alternative::Use { achiever, .. } => {
+                Some((achiever.promise(), effort(achiever.work), lot(achiever.work)))
+            }
+            Alternative::Decompose { work, arguments, .. } => {
+                Some(((needs_preparing(work, arguments), 0), effort(work), lot(work)))
+            }
+            Alternative::Do(_)
+            | Alternative::Bind { .. }
+            | Alternative::Enumerate { .. }
+            | Alternative::Cross { .. } => None,
+        });
     }
 
     pub(super) fn decompose(

@@ -7,10 +7,10 @@ use super::{
 };
 use crate::logic::{Bindings, Fact};
 use crate::model::*;
-use crate::planner::Gate;
-use crate::planner::catalog::Achiever;
+use crate::planner::catalog::{Achiever, least_cost};
 use crate::planner::fingerprint::fingerprint;
 use crate::planner::outcome::Topic;
+use crate::planner::{Gate, Work};
 
 impl<'a> Search<'a> {
     /// Offers the ways to change whether one thing is at another.
@@ -111,7 +111,12 @@ impl<'a> Search<'a> {
         let cause =
             self.add_cause(Cause { destination: Some(place), parent: cause, ..Cause::default() });
         if self.state.can_walk_to(there) {
-            self.add_step(self.state.walk_to(place), Frame::default(), position, Some(cause))?;
+            let walk = self.state.walk_to(place);
+            if let Some(norm) = self.norm_in_the_way(&walk) {
+                self.push(AgendaItem::GoTo { place, position, cause: Some(cause) });
+                return self.get_round(norm, Some(cause));
+            }
+            self.add_step(walk, Frame::default(), position, Some(cause))?;
             return self.spend(0);
         }
         let zones = here
@@ -126,7 +131,12 @@ impl<'a> Search<'a> {
         self.push(AgendaItem::GoTo { place, position, cause: Some(cause) });
 
         let mut gates = terrain.gates_into(to, from);
-        gates.sort_by_key(|gate| terrain.zone(gate.near) != Some(from));
+        gates.sort_by_key(|gate| {
+            let crossing = model[gate.way.kind()].crossed_by;
+            let cost = crossing.map(|action| least_cost(model, Work::Action(action)));
+            let lot = self.state.evaluator().tie_break(agent, gate.way);
+            (terrain.zone(gate.near) != Some(from), cost, lot)
+        });
         let first = self.choices.len();
         for gate in gates {
             let action = model[gate.way.kind()]

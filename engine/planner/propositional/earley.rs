@@ -14,6 +14,8 @@ use crate::model::*;
 use crate::planner::{Step, Work};
 
 const EFFORT_PER_ITEM: usize = 48;
+const EFFORT_PER_STEP: usize = 8;
+const MAX_STEPS: usize = super::MAX_BYTES / size_of::<Step>() / 2;
 
 /// A position in `Chart::step_nodes`.
 type StepSequence = Option<u32>;
@@ -335,7 +337,8 @@ impl Chart {
         }
     }
 
-    /// The plan, once there is one.
+    /// The plan, once there is one. Events that are worked out once can stand for more steps than
+    /// there is memory for, so writing them out takes effort too.
     pub fn steps(&self, problem: &PlanningProblem) -> Option<Vec<Step>> {
         let (mut pending, mut steps): (Vec<u32>, Vec<Step>) =
             (self.found?.into_iter().collect(), Vec::new());
@@ -345,6 +348,10 @@ impl Chart {
             match self.step_nodes[node as usize] {
                 StepNode::Join(first, second) => pending.extend([second, first]),
                 StepNode::Step(work, args) => {
+                    if !problem.meter.spend(EFFORT_PER_STEP) || steps.len() > MAX_STEPS {
+                        problem.meter.give_up();
+                        return None;
+                    }
                     while open.pop_if(|(_, left)| *left == 0).is_some() {}
                     let (within, left) = open.last_mut()?;
                     *left -= 1;

@@ -74,7 +74,16 @@ impl Graph {
         let mut nodes = vec![Node::default(); always as usize + 2];
         nodes[always as usize].is_all = true;
         let mut graph = Graph { nodes, operators: Vec::new(), wants: 0, always };
-        for (schema, groundings) in problem.rules.actions.iter().zip(groundings) {
+        let mut actions: Vec<_> = problem.rules.actions.iter().zip(groundings).collect();
+        if problem.meter.breaks_ties_by_lot() {
+            let situation = &problem.situation;
+            let lot = |arg: &Value| arg.entity().map(|thing| super::lot_of(situation, thing));
+            actions.sort_by_cached_key(|(schema, _)| situation.lot_of(Task::Action(schema.action)));
+            for (_, groundings) in &mut actions {
+                groundings.sort_by_cached_key(|args| args.iter().map(lot).collect::<Vec<_>>());
+            }
+        }
+        for (schema, groundings) in actions {
             for mut args in groundings {
                 graph.add_operator(problem, schema, &mut args);
                 if graph.nodes.len() > MAX_NODES || !problem.meter.spend(EFFORT_PER_OPERATOR) {

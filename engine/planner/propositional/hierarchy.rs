@@ -105,11 +105,11 @@ pub fn search(problem: &mut PlanningProblem, start: &[u64]) -> Option<Vec<Step>>
                 None if is_complete => return None,
                 None => continue 'turns,
             }
-            if problem.meter.is_exhausted() {
-                return None;
-            }
             if let Some(steps) = chart.steps(problem) {
                 return Some(steps);
+            }
+            if problem.meter.is_exhausted() {
+                return None;
             }
         }
         if let Agenda::Shuffled(..) = agenda {

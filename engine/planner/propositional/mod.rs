@@ -20,6 +20,7 @@ use std::cell::Cell;
 
 use super::strategies::Conclusion;
 use super::{Aim, Budget, Situation, Verdict};
+use crate::model::EntityId;
 use rules::Rules;
 use table::FactTable;
 
@@ -46,9 +47,19 @@ impl EffortMeter {
         self.spent.get() >= self.limit.get() || self.budget.is_cancelled()
     }
 
+    /// A resident does. A longer search is for a hard problem that someone has set, and the order in
+    /// which that was written is often a help.
+    fn breaks_ties_by_lot(&self) -> bool {
+        self.budget.effort <= Budget::EVERYDAY.effort
+    }
+
     fn give_up(&self) {
         self.limit.set(0);
     }
+}
+
+fn lot_of(situation: &Situation, thing: EntityId) -> u64 {
+    situation.evaluator_over(situation.beliefs).tie_break(situation.agent, thing)
 }
 
 struct PlanningProblem<'a> {

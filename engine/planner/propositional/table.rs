@@ -159,6 +159,10 @@ impl FactTable {
                 all.push(thing.into());
                 spend_on_read(meter)
             });
+            if meter.breaks_ties_by_lot() {
+                let lot = |thing: &Value| Some(super::lot_of(situation, thing.entity()?));
+                all.sort_by_cached_key(lot);
+            }
             all
         })
     }

@@ -49,10 +49,13 @@ action advertise(me: Person) {
 }
 event chore(me: Person) {
   method slow {
-    costs 10
+    costs 10 * (me.coins + 1)
     steps wash(me)
   }
-  method brisk { steps sweep(me) }
+  method brisk {
+    costs 1
+    steps sweep(me)
+  }
 }
 goal fed(me: Person) { wants me.is_fed }
 goal tidy_and_paid(me: Person) { wants me.is_clean and me.coins >= 1 }

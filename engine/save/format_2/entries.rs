@@ -36,6 +36,9 @@ pub struct Entry {
     pub is_stuck: bool,
     /// It has no plan with which to fill a gap.
     pub cannot_fill: bool,
+    /// It has asked someone who was waiting for its agent in turn.
+    #[serde(default)]
+    pub is_in_ring: bool,
     /// The need that it last gave as its reason for being stuck.
     pub complaint: Option<Span>,
     /// Venues that let it down, and until when it avoids them.

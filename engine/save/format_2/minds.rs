@@ -32,6 +32,9 @@ pub struct Mind {
     pub memory: Memory,
     /// Actions that it will not try again with some agent or thing until some time.
     pub rebuffs: Vec<(ActionId, ThingId, Time)>,
+    /// For each of `rebuffs`, what came of the last try.
+    #[serde(default)]
+    pub letdowns: Vec<Letdown>,
     /// What norms still require of it.
     pub owed: Vec<(NormId, Vec<Value>)>,
     /// For each of `owed`: by when, and because of which happening.
@@ -54,6 +57,14 @@ pub struct Mind {
     pub last_serial: u32,
 }
 
+/// How a try at an action with someone came to nothing.
+#[derive(Serialize, Deserialize)]
+pub enum Letdown {
+    Refused,
+    Unanswered,
+    Escaped,
+}
+
 impl Mind {
     /// With nothing in its agenda, attention or obligations.
     pub fn blank(agent: ThingId, dice_key: u64, memory: Memory) -> Self {
@@ -71,6 +82,7 @@ impl Mind {
             inbox: Vec::new(),
             reactions: Vec::new(),
             rebuffs: Vec::new(),
+            letdowns: Vec::new(),
             owed: Vec::new(),
             deadlines: Vec::new(),
             preparations: Vec::new(),

@@ -5,14 +5,18 @@ use smallvec::SmallVec;
 
 use super::claiming::{Hitch, prepare};
 use super::progress::Progress;
+use super::rings::untangle;
 use super::starting::{Start, begin, make_way, wait};
 use crate::base::{Millis, Number, SECOND, Time};
 use crate::model::*;
-use crate::sim::deliberation::{Readiness, patience, readiness, share_of_needs};
-use crate::sim::mind::{Activity, Assignment, EntryId, Glimpse, Purpose, RequestId, Urgency};
+use crate::sim::deliberation::{
+    Readiness, is_in_touch, is_worth_waiting_on, patience, readiness, serves_as, share_of_needs,
+};
+use crate::sim::mind::{
+    Activity, Assignment, EntryId, Glimpse, Letdown, Purpose, RequestId, Urgency,
+};
 use crate::sim::outcomes::{Operation, Setback, advance, perform};
 use crate::sim::parts::{Party, RecordKind, Request, SetbackCause};
-use crate::sim::present::Present;
 use crate::sim::sensing::{heeds, is_woken_by_name};
 use crate::sim::town::Town;
 use crate::sim::world::Topic;
@@ -42,14 +46,6 @@ pub fn stand_by(town: &mut Town, id: EntryId, request: RequestId) -> Progress {
     }
     start_together(town, request);
     Progress::settled_if(town.minds.entry(id).is_some_and(|entry| entry.activity.is_some()))
-}
-
-/// Whether one agent can get a word to another: in sight, or under the same roof.
-fn is_in_touch(present: Present, agent: EntityId, other: EntityId) -> bool {
-    let building = |thing| present.world.buildings_around(thing).next();
-    present.sees(agent, other)
-        || present.truth().is_at(agent, other)
-        || building(agent).is_some_and(|around| building(other) == Some(around))
 }
 
 /// Brings a request to each party whom it has not reached, and now can.
@@ -90,7 +86,7 @@ fn deliver(town: &mut Town, id: RequestId) {
 
 /// Says yes to the request that an entry stands for. `choice` is the player's, if it was that.
 pub fn agree(town: &mut Town, id: EntryId, value: Number, choice: Option<u64>) {
-    let Some((_, request, cause)) = town.view().request_behind(id) else { return };
+    let Some((request_id, request, cause)) = town.view().request_behind(id) else { return };
     let (kind, args, asker) =
         (RecordKind::Agreed(request.action), request.args.clone(), request.asker.agent);
     let causes = cause.into_iter().chain(choice);
@@ -101,6 +97,7 @@ pub fn agree(town: &mut Town, id: EntryId, value: Number, choice: Option<u64>) {
     if let Purpose::Request(assignment) = &mut entry.purpose {
         assignment.value = Some(value);
     }
+    untangle(town, request_id);
 }
 
 fn start_together(town: &mut Town, id: RequestId) {
@@ -108,6 +105,17 @@ fn start_together(town: &mut Town, id: RequestId) {
     let Some((request, cast)) = view.requests.get(id).zip(view.cast(id)) else { return };
     let ready = cast.iter().map(|&entry| readiness(&view, entry, id));
     let Some(ready) = ready.collect::<Option<Vec<Readiness>>>() else { return };
+    let does_for_this = |doing: &Activity| {
+        (doing.is_running() && doing.action == request.action)
+            && serves_as(view.model, doing.action, &doing.args, &request.args)
+    };
+    if view
+        .minds
+        .get(request.asker.agent)
+        .is_some_and(|asker| asker.agenda.activities().any(does_for_this))
+    {
+        return;
+    }
     // Several agendas can rank the same actions in a circle, which must not stop the clock.
     let has_just_begun = |&rival: &EntryId| {
         view.minds
@@ -175,6 +183,9 @@ pub fn expire(town: &mut Town, id: RequestId) {
     else {
         return;
     };
+    if is_worth_waiting_on(&view, request) {
+        return town.requests.start_clock(id, &mut town.schedule, town.now);
+    }
     // Nobody gives up on those who are just now on their way, unless it is for the second time.
     if !request.is_extended && request.entries().any(|entry| view.minds.running(entry).is_some()) {
         return town.requests.extend(id, &mut town.schedule, town.now);
@@ -184,7 +195,7 @@ pub fn expire(town: &mut Town, id: RequestId) {
     let (action, asker) = (request.action, request.asker);
     let why = match request.parties.iter().find(is_late).map(|party| party.agent) {
         Some(late) => {
-            town.minds.rebuff(asker.agent, action, late, town.now);
+            town.minds.rebuff(asker.agent, action, late, Letdown::Unanswered, town.now);
             SetbackCause::Unanswered(late)
         }
         // It is the asker who has been busy, and it will ask again when it is free.

@@ -4,7 +4,7 @@ use super::routes::head_for;
 use crate::base::{Millis, Number, SECOND, Time};
 use crate::logic::{Fact, Facts, REACH};
 use crate::model::EntityId;
-use crate::sim::mind::{Activity, Chase, EntryId, Glimpse, GlimpseLog};
+use crate::sim::mind::{Activity, Chase, EntryId, Glimpse, GlimpseLog, Letdown};
 use crate::sim::outcomes::{Operation, Setback, perform};
 use crate::sim::parts::SetbackCause;
 use crate::sim::space::{Spot, Underway};
@@ -85,7 +85,7 @@ fn give_up(town: &mut Town, id: EntryId, quarry: EntityId, why: SetbackCause) ->
         town.senses().lose_track(id.agent, quarry);
     } else {
         town.senses().learn(id.agent, &[Glimpse::Fact(Fact::Position(quarry))]);
-        town.minds.rebuff(id.agent, action, quarry, town.now);
+        town.minds.rebuff(id.agent, action, quarry, Letdown::Escaped, town.now);
     }
     perform(
         town,

@@ -2,6 +2,7 @@
 
 use super::asking::{ask, stand_by};
 use super::claiming::{Hitch, prepare};
+use super::lines::change_lines;
 use super::plans::{recheck, remake, repair, skip_redundant_step, use_stand_ins};
 use super::progress::Progress;
 use super::punctuality::put_off_if_it_makes_late;
@@ -58,7 +59,11 @@ fn take_next_step(town: &mut Town, id: EntryId) -> Progress {
     let Some(parts) = parts_for_next_action(&view, id, turn) else { return hold_back(town, id) };
     match (step, entry.assignment().map(|assignment| assignment.request)) {
         (Some(step), _) if is_shared(&view.model[action], id.agent, args) => {
-            match entry.execution.as_ref().and_then(|execution| execution.asking) {
+            let asking = entry.execution.as_ref().and_then(|execution| execution.asking);
+            if change_lines(town, id) {
+                return Progress::ThinkAgain;
+            }
+            match asking {
                 Some(request) => stand_by(town, id, request),
                 None => match verify(town, id.agent, step.work, &step.args, Stage::Asking) {
                     Ok(()) => ask(town, id, action, step.args),
@@ -172,7 +177,7 @@ fn contend_for(
         make_way(town, id, &[lower]);
         return Progress::settled_if(town.minds.running(lower).is_some());
     }
-    if use_stand_ins(town, id, Some(0)) {
+    if use_stand_ins(town, id, Some(0)) || change_lines(town, id) {
         return Progress::ThinkAgain;
     }
     let deadline =

@@ -7,7 +7,7 @@ use super::View;
 use crate::base::Number;
 use crate::model::*;
 use crate::planner::{self, Flaw, Step};
-use crate::sim::mind::{Activity, Entry, EntryId, EntryIds, Mind, RequestId, Turn};
+use crate::sim::mind::{Activity, Entry, EntryId, EntryIds, Mind, RequestId, STEPS_IN_VIEW, Turn};
 use crate::sim::world::World;
 
 #[derive(Clone, Copy, Default)]
@@ -71,7 +71,7 @@ fn is_anchored(world: &World, entry: &Entry, is_running: bool) -> bool {
     let agent = entry.id.agent;
     let is_here =
         |&(action, args): &(ActionId, &[Value])| !moves(&world.model, agent, action, args);
-    let mut here = entry.actions_to_come().take_while(is_here).enumerate();
+    let mut here = entry.actions_to_come().take(STEPS_IN_VIEW).take_while(is_here).enumerate();
     here.any(|(index, (action, args))| stays(world, agent, action, args, is_running && index == 0))
 }
 

@@ -6,7 +6,7 @@ use super::thinker::{Deliberated, Scratch, deliberate};
 use super::timing::in_time;
 use crate::logic::Bindings;
 use crate::model::*;
-use crate::planner::{self, Flaw, Situation, Step};
+use crate::planner::{self, Aim, Flaw, Situation, Step};
 use crate::sim::mind::{Entry, Execution, Glimpse, GlimpseLog, Mind};
 use crate::sim::parts::{Reason, SetbackCause};
 
@@ -20,9 +20,11 @@ pub fn check<'s>(
     let log = GlimpseLog::default();
     let deliberated = deliberate(view, mind, scratch, Some(&log), |thinker, _| {
         let (aim, has_begun) = (entry.aim(view.model, &execution.given), entry.running().is_some());
+        let steps = execution.in_view();
+        let wants = if steps.len() == execution.to_come().len() { aim.wants } else { &[] };
         thinker.with_situation(|situation| {
             let check = |situation: Situation| {
-                planner::check(situation, aim, execution.to_come(), has_begun)
+                planner::check(situation, Aim { wants, ..aim }, steps, has_begun)
             };
             in_time(thinker, entry, situation, check).err()
         })

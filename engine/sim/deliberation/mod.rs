@@ -16,8 +16,12 @@ mod queues;
 mod ranking;
 mod reacting;
 mod reads;
+mod reasons;
 mod recording;
 mod remainder;
+mod rings;
+mod sampling;
+mod sharing;
 mod showing;
 mod stand_ins;
 #[cfg(test)]
@@ -25,6 +29,7 @@ mod tests;
 mod thinker;
 mod timing;
 mod view;
+mod waiting;
 mod weighing;
 
 pub use answering::{Answer, answer, objection, patience, share_of_needs};
@@ -41,11 +46,14 @@ pub use queues::will_tie_up;
 pub use ranking::{AGEING, Contender, MOST_AGEING, clear_of, detour, put_in_order};
 pub use reacting::react;
 pub use remainder::as_arguments;
+pub use rings::{is_worth_waiting_on, ring_through};
+pub use sharing::serves_as;
 pub use showing::{ShownDecision, search, show_decision};
 pub use stand_ins::stand_ins;
 pub use thinker::{Deliberated, Scratch};
 pub use timing::walking_time;
 pub use view::View;
+pub use waiting::{Line, is_in_touch, line_for};
 pub use weighing::{
     DEFAULT_PRIORITY, VenueValue, Weighed, Weighing, decide, next_venue_opens, overtakes, weigh,
 };

@@ -1,13 +1,14 @@
 //! Finds a plan for an entry, or else the reason why there is none.
 
 use super::View;
+use super::reasons::reason_for;
 use super::remainder::Remainder;
 use super::thinker::{Deliberated, Funds, Scratch, Thinker, deliberate_with};
 use super::timing::{in_time, unless_late_for_venue};
 use crate::base::{Number, Time};
 use crate::logic::{Bindings, Evaluator};
 use crate::model::*;
-use crate::planner::{self, Aim, Budget, Failure, Obstacle, Plan, Situation, UnmetNeed};
+use crate::planner::{self, Aim, Budget, Failure, Obstacle, Plan, Situation};
 use crate::sim::mind::{Entry, Glimpse, GlimpseLog, Mind};
 use crate::sim::parts::Reason;
 
@@ -27,6 +28,10 @@ pub enum Planned {
 }
 
 impl Planned {
+    pub fn nodes(&self) -> usize {
+        self.search().map_or_else(|failure| failure.nodes, |plan| plan.nodes)
+    }
+
     /// What the search itself came to.
     pub fn search(&self) -> Result<&Plan, &Failure> {
         match self {
@@ -63,7 +68,7 @@ pub fn plan<'s>(
                 None => Planned::Plan(plan, remainder),
             },
             Err(failure) => {
-                let mut impasse = impasse(thinker.beliefs, &failure.obstacles);
+                let mut impasse = impasse(thinker, &failure.obstacles);
                 impasse.clears = impasse.clears.min(log.next_opening());
                 Planned::NoPlan(failure, impasse)
             }
@@ -81,10 +86,15 @@ fn search(thinker: &Thinker, entry: &Entry, aim: Aim) -> Result<Plan, Failure> {
         if let Some(assignment) = entry.assignment() {
             owed.extend(preliminaries(thinker, assignment.action, &entry.args));
         }
-        in_time(thinker, entry, Situation { owed: &owed, ..situation }, |situation| {
-            let plan = planner::plan(situation, aim, Budget::EVERYDAY)?;
-            unless_late_for_venue(situation, entry, aim.given, plan)
-        })
+        in_time(
+            thinker,
+            entry,
+            Situation { owed: &owed, worth: entry.worth, ..situation },
+            |situation| {
+                let plan = planner::plan(situation, aim, Budget::EVERYDAY)?;
+                unless_late_for_venue(situation, entry, aim.given, plan)
+            },
+        )
     })
 }
 
@@ -111,19 +121,11 @@ fn objection(beliefs: Evaluator, plan: &Plan, worth: Number) -> Option<Impasse> 
     Some(Impasse { reason, clears })
 }
 
-fn impasse(beliefs: Evaluator, obstacles: &[Obstacle]) -> Impasse {
-    let reason = most_telling(obstacles)
-        .map(|unmet| Box::new(Reason::new(beliefs, &unmet.need, unmet.bindings.clone())));
+fn impasse(thinker: &Thinker, obstacles: &[Obstacle]) -> Impasse {
+    let beliefs = thinker.beliefs;
+    let reason = obstacles.first().and_then(|best| reason_for(thinker, best)).map(Box::new);
     let deepest = obstacles.iter().filter_map(|obstacle| obstacle.chain.last());
     let changes = deepest
         .map(|unmet| beliefs.next_change(&unmet.need.condition, &mut unmet.bindings.clone()));
     Impasse { reason, clears: changes.min().unwrap_or(Time::NEVER) }
-}
-
-/// The need to give as the reason: the deepest that the author has words for, or else the deepest.
-fn most_telling(obstacles: &[Obstacle]) -> Option<&UnmetNeed> {
-    let worded = obstacles.iter().filter(|obstacle| !obstacle.circular).find_map(|obstacle| {
-        obstacle.chain.iter().rev().find(|unmet| !unmet.need.otherwise.lines.is_empty())
-    });
-    worded.or_else(|| obstacles.first()?.chain.last())
 }

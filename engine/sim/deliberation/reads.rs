@@ -37,6 +37,8 @@ pub enum Read {
     Reservations(GoalId, EntityId),
     /// What running actions have set aside of this thing.
     Claims(EntityId),
+    /// Whether this thing or person is seen to be busy, and who waits for them.
+    Line(EntityId),
 }
 
 impl Read {

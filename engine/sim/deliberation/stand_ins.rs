@@ -3,13 +3,11 @@
 use smallvec::SmallVec;
 
 use super::View;
-use crate::logic::{Bindings, GO_ON, STOP, Unbound};
+use crate::base::Number;
+use crate::logic::{Bindings, GO_ON, STOP, Source, Unbound};
 use crate::model::*;
 use crate::planner::{Step, Work};
 use crate::sim::mind::{EntryId, Execution};
-
-/// How many things are looked at to find one that will do in another's place.
-const STAND_INS: usize = 256;
 
 /// Whether a thing is in a plan only because the planner chose it, and nothing done so far
 /// depends on that choice.
@@ -35,7 +33,8 @@ fn is_incidental(model: &Model, goal: &Goal, execution: &Execution, thing: Value
         && steps.iter().enumerate().filter(|(_, step)| step.args.contains(&thing)).all(allows)
 }
 
-/// The arguments of one of the steps to come, and others that would do and that nobody has claimed.
+/// The arguments of one of the steps to come, and the nearest others that would do and that
+/// nobody has claimed.
 pub fn stand_ins(view: &View, id: EntryId, offset: usize) -> Option<(Values, Values)> {
     let (model, (mind, entry)) = (view.model, view.minds.with_entry(id)?);
     let execution = entry.execution.as_deref().filter(|execution| execution.asking.is_none())?;
@@ -67,7 +66,22 @@ pub fn stand_ins(view: &View, id: EntryId, offset: usize) -> Option<(Values, Val
         STOP
     };
     let (believed, bindings) = (view.beliefs(mind), &mut step.bindings());
-    let _ =
-        believed.evaluator().each_match(&needs, &open, bindings, &mut { STAND_INS }, &mut consider);
+    let (beliefs, unbound) =
+        (believed.evaluator(), open.iter().fold(0, |slots: Slots, (slot, _)| slots | 1 << slot));
+    let sources = open.iter().map(|&(slot, _)| Source::best(needs.iter().copied(), slot, unbound));
+    let (first, source) = sources.enumerate().min_by_key(|(_, source)| source.breadth())?;
+    let (mut rest, mut things) = (open.clone(), Vec::new());
+    let (slot, kind) = rest.remove(first);
+    let are_together = matches!(source, Source::Referrers(by, _) if by == model.core.holder);
+    let _ = beliefs.each_candidate(source, slot, kind, bindings, &mut |thing, _| {
+        let distance = (!are_together).then(|| beliefs.distance(id.agent, thing)).flatten();
+        things.push((distance.unwrap_or(Number::MAX), beliefs.tie_break(id.agent, thing), thing));
+        GO_ON
+    });
+    things.sort_unstable();
+    let _ = things.into_iter().try_for_each(|(.., thing)| {
+        bindings[slot] = thing.into();
+        beliefs.each_match(&needs, &rest, bindings, &mut { usize::MAX }, &mut consider)
+    });
     Some((step.args.clone(), found?))
 }

@@ -61,7 +61,15 @@ impl<'a> Thinker<'a> {
     }
 
     pub fn with_situation<T>(&self, run: impl FnOnce(Situation) -> T) -> T {
-        self.view.with_situation_over(self.mind, self.beliefs, self.truth, run)
+        self.view.with_situation_over(self.mind, self.beliefs, self.truth, |situation| {
+            run(Situation {
+                wait_for: &|thing, demand| {
+                    self.reads.note(Read::Line(thing));
+                    (situation.wait_for)(thing, demand)
+                },
+                ..situation
+            })
+        })
     }
 }
 

@@ -139,6 +139,6 @@ pub(super) fn unless_late_for_venue(
     };
     let need = Need::new(is_open, entry.signature(model).span);
     let chain = vec![UnmetNeed { needed_by: None, need, bindings: Bindings::new() }];
-    let obstacles = vec![Obstacle { chain, circular: false, fault: None }];
+    let obstacles = vec![Obstacle { chain, circular: false, fault: None, snag: None }];
     Err(Failure { verdict: Verdict::Impossible, obstacles, nodes: plan.nodes })
 }

@@ -1,6 +1,8 @@
 //! All of a town that a deliberation may read. Any number of threads can share one.
 
-use crate::base::{Dice, Time, stable_hash};
+use super::sampling::sample;
+use super::waiting::expected_wait;
+use crate::base::{Dice, Number, Time, stable_hash};
 use crate::logic::{Bindings, Evaluator, FaultLog};
 use crate::model::*;
 use crate::planner::Situation;
@@ -158,6 +160,9 @@ impl<'a> View<'a> {
             pace: None,
             taste: &|venue| self.taste(mind.agent, venue),
             is_futile: &is_futile,
+            wait_for: &|thing, demand| expected_wait(self, mind, thing, demand),
+            sample: &|kinds, size| sample(self, beliefs, mind.agent, kinds, size),
+            worth: Number::MAX,
             owed: &owed,
             has_prepared: &|norm, bound| mind.obligations.has_prepared(truth, norm, bound),
             faults: self.faults,

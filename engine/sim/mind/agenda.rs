@@ -9,7 +9,7 @@ use super::{Activity, Entry, EntryId, Purpose, Rests, Turn};
 use crate::base::{MINUTE, Millis, Number, Time};
 use crate::model::*;
 use crate::save;
-use crate::sim::saving::{Capture, Differences, Translation, restore_all};
+use crate::sim::saving::{Capture, Differences, Translation};
 use crate::sim::scenario::Dormancy;
 
 /// How long an agent does not try again what someone has refused, ignored or run from.
@@ -23,6 +23,15 @@ pub struct Rebuff {
     pub action: ActionId,
     pub other: EntityId,
     pub until: Time,
+    pub letdown: Letdown,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Letdown {
+    Refused,
+    Unanswered,
+    /// A chase has come to nothing.
+    Escaped,
 }
 
 /// How often an agent has gone over its agenda in one instant.
@@ -174,9 +183,14 @@ impl Agenda {
         }
     }
 
-    pub fn rebuff(&mut self, action: ActionId, other: EntityId, now: Time) {
+    pub fn rebuff(&mut self, action: ActionId, other: EntityId, letdown: Letdown, now: Time) {
         self.rebuffs.retain(|rebuff| rebuff.until > now);
-        self.rebuffs.push(Rebuff { action, other, until: now + REBUFF });
+        self.rebuffs.push(Rebuff { action, other, until: now + REBUFF, letdown });
+    }
+
+    /// Whether someone who let the agent down in an action could by now be tried again.
+    pub fn has_outlasted_a_rebuff(&self, action: ActionId, now: Time) -> bool {
+        self.rebuffs.iter().any(|rebuff| rebuff.action == action && rebuff.until <= now)
     }
 
     /// Those that still hold, oldest first.
@@ -225,10 +239,17 @@ impl Agenda {
     pub(super) fn capture_into(&self, saved: &mut save::Mind) {
         let Self { agent: _, entries, last_serial, rests, rebuffs, dormancy: _, rounds, is_played } =
             self;
-        let rebuff = |&Rebuff { action, other, until }: &Rebuff| (action, other, until).capture();
+        let rebuff =
+            |&Rebuff { action, other, until, .. }: &Rebuff| (action, other, until).capture();
         saved.queue = entries.capture();
         rests.capture_into(saved);
         saved.rebuffs = rebuffs.iter().map(rebuff).collect();
+        let letdown = |rebuff: &Rebuff| match rebuff.letdown {
+            Letdown::Refused => save::Letdown::Refused,
+            Letdown::Unanswered => save::Letdown::Unanswered,
+            Letdown::Escaped => save::Letdown::Escaped,
+        };
+        saved.letdowns = rebuffs.iter().map(letdown).collect();
         saved.rounds = (rounds.at, rounds.count).capture();
         (saved.last_serial, saved.is_played) = (*last_serial, *is_played);
     }
@@ -250,18 +271,21 @@ impl Agenda {
             entries.extend(restored);
         }
         let (at, count) = saved.rounds;
+        let rebuff = |(position, &(action, other, until)): (usize, &_)| {
+            let letdown = match saved.letdowns.get(position) {
+                Some(save::Letdown::Refused) => Letdown::Refused,
+                Some(save::Letdown::Unanswered) => Letdown::Unanswered,
+                Some(save::Letdown::Escaped) | None => Letdown::Escaped,
+            };
+            let (action, other) = (by.action(action)?, by.thing(other)?);
+            Some(Rebuff { action, other, until: Time(until), letdown })
+        };
         Self {
             agent,
             entries,
             last_serial: saved.last_serial,
             rests: Rests::restore(saved, by),
-            rebuffs: restore_all(&saved.rebuffs, |&(action, other, until)| {
-                Some(Rebuff {
-                    action: by.action(action)?,
-                    other: by.thing(other)?,
-                    until: Time(until),
-                })
-            }),
+            rebuffs: saved.rebuffs.iter().enumerate().filter_map(rebuff).collect(),
             // It only spares work, and fills again as the run goes on.
             dormancy: Dormancy::default(),
             rounds: Rounds { at: Time(at), count },

@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 
 use smallvec::SmallVec;
 
-use super::{Activity, Deadline, Execution, Glimpse};
+use super::{Activity, Deadline, Execution, Glimpse, STEPS_IN_VIEW};
 use crate::base::{HOUR, MINUTE, Millis, Number, Span, Time};
 use crate::model::*;
 use crate::planner::{Aim, Step};
@@ -81,6 +81,8 @@ pub struct Entry {
     pub is_stuck: bool,
     /// It has been found to have no plan with which to fill a gap.
     pub cannot_fill: bool,
+    /// It has asked someone who was waiting for its agent in turn, directly or through others.
+    pub is_in_ring: bool,
     /// The need that it last gave as its reason, so as not to give the same one all day.
     pub complaint: Option<Span>,
     /// Venues that let it down and targets that it found taken, each with until when it leaves
@@ -139,6 +141,7 @@ impl Entry {
             failures: 0,
             is_stuck: false,
             cannot_fill: false,
+            is_in_ring: false,
             complaint: None,
             shunned: Vec::new(),
             awaited_sights: Vec::new(),
@@ -209,6 +212,10 @@ impl Entry {
         self.execution.as_ref().map_or(&[], |execution| execution.to_come())
     }
 
+    pub fn steps_in_view(&self) -> &[Step] {
+        self.execution.as_ref().map_or(&[], |execution| execution.in_view())
+    }
+
     pub fn next_step(&self) -> Option<&Step> {
         self.steps_to_come().first()
     }
@@ -249,7 +256,7 @@ impl Entry {
 
     pub fn involves(&self, thing: EntityId) -> bool {
         self.args.contains(&thing.into())
-            || self.steps_to_come().iter().any(|step| step.args.contains(&thing.into()))
+            || self.steps_in_view().iter().any(|step| step.args.contains(&thing.into()))
     }
 
     /// Whether it is under way for a venue or a target, or only paused.
@@ -264,9 +271,10 @@ impl Entry {
         else {
             return false;
         };
-        let effects = || self.actions_to_come().flat_map(|(action, _)| &model[action].effects);
+        let actions = || self.actions_to_come().take(STEPS_IN_VIEW);
+        let effects = || actions().flat_map(|(action, _)| &model[action].effects);
         let adds = |effect: &Effect| matches!(effect.change, Change::Add { attribute, .. } if attribute == amount);
-        let needs = execution.to_come().iter().flat_map(|step| step.work.needs(model));
+        let needs = execution.in_view().iter().flat_map(|step| step.work.needs(model));
         let needs = needs.chain(self.aim(model, &execution.given).wants);
         let read_by_effects =
             effects().flat_map(|effect| effect.change.reads().into_iter().chain(&effect.condition));

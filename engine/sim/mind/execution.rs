@@ -6,6 +6,10 @@ use super::RequestId;
 use crate::model::*;
 use crate::planner::{Plan, Step};
 
+/// How far ahead a plan is checked before each step. Checking all of it would take the square of its
+/// length.
+pub const STEPS_IN_VIEW: usize = 64;
+
 #[derive(Clone)]
 pub struct Execution {
     pub plan: Plan,
@@ -44,6 +48,11 @@ impl Execution {
 
     pub fn to_come(&self) -> &[Step] {
         &self.plan.steps[self.next..]
+    }
+
+    /// Those of the steps to come that the agent keeps an eye on.
+    pub fn in_view(&self) -> &[Step] {
+        &self.to_come()[..self.to_come().len().min(STEPS_IN_VIEW)]
     }
 
     /// Moves past the next step, which ended with the happening `outcome`. The things that it

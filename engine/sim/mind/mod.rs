@@ -13,12 +13,12 @@ mod rests;
 mod saving;
 
 pub use activity::{Activity, ActivityState, Chase, Claim, Claimed};
-pub use agenda::{Agenda, EntryIds, Rebuff};
+pub use agenda::{Agenda, EntryIds, Letdown, Rebuff};
 pub use attention::{Attention, Percept, Response, Urgency};
 pub use beliefs::{BeliefView, Glimpse, GlimpseLog, Learning, Manner};
 pub use deadline::{Deadline, DeadlineStage, LATENESS};
 pub use entry::{Assignment, Entry, EntryId, Purpose, RequestId, Turn};
-pub use execution::Execution;
+pub use execution::{Execution, STEPS_IN_VIEW};
 pub use memory::{About, Belief, Knowledge, Memory, Origin, Standing};
 pub use obligations::{Debt, Obligations};
 pub use rests::Rests;

@@ -95,7 +95,11 @@ fn handle(town: &mut Town, operation: Operation, pending: &mut Pending) {
 
         TellWitnesses(occurrence) => occurring::tell_witnesses(town, occurrence, pending),
         TriggerFollowers(occurrence) => occurring::trigger_followers(town, occurrence, pending),
-        AdvanceOwner(occurrence) => occurring::advance_owner(town, &occurrence),
+        AdvanceOwner(occurrence) => {
+            occurring::advance_owner(town, &occurrence);
+            requests::serve_parties(town, &occurrence, pending);
+        }
+        Advance { entry, outcome } => advance(town, entry, outcome, &[]),
 
         DrawMishap(mishap) => {
             town.trace(|tracer| tracer.note_draw(mishap.action, &mishap.args));

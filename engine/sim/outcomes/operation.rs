@@ -85,6 +85,11 @@ pub enum Operation {
     TriggerFollowers(Box<Occurrence>),
     /// Those who took an action remember it, and its entry moves on.
     AdvanceOwner(Box<Occurrence>),
+    /// An entry moves on, since another's step has done for its own.
+    Advance {
+        entry: EntryId,
+        outcome: u64,
+    },
 
     /// Fills in a mishap's blank arguments by chance, and has it strike if any fit.
     DrawMishap(Box<Mishap>),

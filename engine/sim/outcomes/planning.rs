@@ -30,10 +30,10 @@ pub fn plan_entry(
     }
     town.senses().learn(id.agent, &glimpses);
     town.counts.plans += 1;
-    town.counts.plan_nodes +=
-        planned.search().map_or_else(|failure| failure.nodes, |plan| plan.nodes) as u64;
+    town.counts.plan_nodes += planned.nodes() as u64;
     let (failure, impasse) = match planned {
         Planned::Plan(plan, remainder) => {
+            town.trace(|tracer| tracer.note_bounds_on_plan(id, &plan));
             match (remainder, &mut town.minds.entry_mut(id)?.execution) {
                 (Some(remainder), Some(execution)) => {
                     remainder.graft(execution, plan);

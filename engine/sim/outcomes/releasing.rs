@@ -3,7 +3,7 @@
 use super::dulling::update_senses;
 use super::elapsed::{give_share, word_latest};
 use crate::model::{EntityId, Moment};
-use crate::sim::mind::{Activity, ActivityState, Claim, EntryId, RequestId};
+use crate::sim::mind::{Activity, ActivityState, Claim, Entry, EntryId, RequestId};
 use crate::sim::parts::RecordKind;
 use crate::sim::town::Town;
 use crate::sim::world::Topic;
@@ -25,8 +25,23 @@ pub fn release(town: &mut Town, id: EntryId) -> Option<Box<Activity>> {
             update_senses(town, id.agent);
         }
         town.wake(id.agent);
+        announce_if_idle(town, id);
     }
     Some(activity)
+}
+
+/// An entry has let go of its agent. If nobody else is in line for that agent, those who wait for
+/// another like it may come over.
+pub fn announce_if_idle(town: &mut Town, id: EntryId) {
+    let is_in_line = |entry: &Entry| entry.id != id && entry.assignment().is_some();
+    if town.requests.has_any()
+        && town
+            .minds
+            .get(id.agent)
+            .is_some_and(|mind| !mind.agenda.entries().iter().any(is_in_line))
+    {
+        town.world.announce(Topic::Claim(id.agent));
+    }
 }
 
 /// Stops an entry's action, with only its share of effects. Any others in it go back to waiting for it.

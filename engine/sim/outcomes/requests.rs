@@ -1,8 +1,10 @@
 //! The ways in which a request ends.
 
-use super::operation::{Operation, Pending, Setback};
-use super::releasing::release;
-use crate::sim::mind::{EntryId, RequestId};
+use super::operation::{Doers, Occurrence, Operation, Pending, Setback};
+use super::releasing::{announce_if_idle, release};
+use crate::model::{Op, Value};
+use crate::sim::deliberation::serves_as;
+use crate::sim::mind::{Entry, EntryId, Letdown, Mind, RequestId};
 use crate::sim::parts::{Reason, RecordKind, SetbackCause};
 use crate::sim::town::Town;
 
@@ -22,8 +24,13 @@ pub fn refuse(town: &mut Town, id: EntryId, reason: Option<Box<Reason>>, pending
     let (action, args, asker) = (request.action, request.args.clone(), request.asker);
     let kind = RecordKind::Refused(action, reason);
     let refused = town.recorder().record(Some(id.agent), Some(asker.agent), kind, &args, cause);
-    town.minds.rebuff(asker.agent, action, id.agent, town.now);
-    let setback = Setback { entry: asker, why: SetbackCause::Withdrawn, cause: Some(refused) };
+    let goes_round_again = |mind: &Mind| mind.agenda.has_outlasted_a_rebuff(action, town.now);
+    let why = match town.minds.get(asker.agent).is_some_and(goes_round_again) {
+        true => SetbackCause::Withdrawn,
+        false => SetbackCause::Refused,
+    };
+    town.minds.rebuff(asker.agent, action, id.agent, Letdown::Refused, town.now);
+    let setback = Setback { entry: asker, why, cause: Some(refused) };
     pending.then(Operation::FailForEveryone(Some(request_id), setback));
 }
 
@@ -43,6 +50,32 @@ pub fn dismiss(town: &mut Town, id: EntryId, request: RequestId, pending: &mut P
     if activity.is_some_and(|activity| activity.request == Some(request)) {
         release(town, id);
     }
+    announce_if_idle(town, id);
     pending.then(Operation::GiveUp { entry: id, cause: None });
     pending.then(Operation::Wake(id.agent));
+}
+
+/// A shared action has ended. Any party to it whose own next step was the same has now taken that.
+pub fn serve_parties(town: &Town, occurrence: &Occurrence, pending: &mut Pending) {
+    let Occurrence { action, ref args, happening, ref doers, .. } = *occurrence;
+    let is_in_place_for = |args: &[Value]| {
+        let needs = town.model[action].needs.iter().map(|need| &need.condition);
+        let mut of_place = needs.filter(|need| need.op == Op::At);
+        of_place.all(|need| town.present().truth().holds(need, &mut args.into()))
+    };
+    let is_served = |entry: &Entry| {
+        let is_the_same = entry.next_step().is_some_and(|step| {
+            step.action() == Some(action)
+                && step.custom.is_none()
+                && serves_as(&town.model, action, args, &step.args)
+                && is_in_place_for(&step.args)
+        });
+        is_the_same && entry.has_begun() && entry.running().is_none()
+    };
+    for &party in doers.iter().flat_map(|Doers { parties, .. }| parties) {
+        for entry in town.minds.select(party, is_served) {
+            pending.then(Operation::Withdraw(entry));
+            pending.then(Operation::Advance { entry, outcome: happening });
+        }
+    }
 }

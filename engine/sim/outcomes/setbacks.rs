@@ -9,6 +9,7 @@ use crate::sim::deliberation::next_venue_opens;
 use crate::sim::mind::{EntryId, Purpose, RequestId, Urgency};
 use crate::sim::parts::{RecordKind, SetbackCause};
 use crate::sim::town::Town;
+use crate::sim::tracing::{Bound, Thought};
 
 /// How much may go wrong with a plan before its goal is left alone for a while.
 const TOLERANCE: u8 = 12;
@@ -77,6 +78,8 @@ pub fn repair_or_shelve(
             // Having waited so long for a thing, the agent does not start waiting for it again.
             Some(SetbackCause::Busy(_)) => u8::MAX,
             Some(SetbackCause::Unlucky) => 1,
+            // Each refusal leaves one fewer to ask, so this cannot go on for ever.
+            Some(SetbackCause::Refused) => 0,
             _ => SETBACK,
         }),
         reported_need: if let Some(SetbackCause::Unmet(reason)) = &why {
@@ -126,6 +129,8 @@ pub fn shelve(town: &mut Town, id: EntryId, venue: Option<EntityId>, pending: &m
         return pending.then(Operation::Refuse { entry: id, reason: None });
     };
     entry.shelve(venue, town.now);
+    let until = entry.not_before;
+    town.trace(|tracer| tracer.note(id, Thought::Bounded(Bound::Setbacks(until))));
     // Not in this very millisecond, in which the next venue might fail just as quickly.
     if !(venue.is_some() && move_on(town, id, town.now + 1))
         && let Some(entry) = town.minds.entry_mut(id)

@@ -9,7 +9,7 @@ use crate::base::Time;
 use crate::logic::Facts;
 use crate::model::{ActionId, EntityId};
 use crate::save;
-use crate::sim::mind::{Activity, Entry, EntryId, EntryIds, Execution, Mind};
+use crate::sim::mind::{Activity, Entry, EntryId, EntryIds, Execution, Letdown, Mind};
 use crate::sim::per_thing::PerThing;
 use crate::sim::saving::{Capture, Differences, Translation};
 use crate::sim::world::World;
@@ -93,9 +93,16 @@ impl Minds {
     }
 
     /// An agent has been let down, and will not yet try this action with this other again.
-    pub fn rebuff(&mut self, agent: EntityId, action: ActionId, other: EntityId, now: Time) {
+    pub fn rebuff(
+        &mut self,
+        agent: EntityId,
+        action: ActionId,
+        other: EntityId,
+        letdown: Letdown,
+        now: Time,
+    ) {
         if let Some(mind) = self.get_mut(agent) {
-            mind.agenda.rebuff(action, other, now);
+            mind.agenda.rebuff(action, other, letdown, now);
         }
     }
 
@@ -141,7 +148,7 @@ impl Minds {
                 black_box((execution.next, execution.plan.steps.len(), execution.given.len()));
             }
         }
-        for step in entries().flat_map(Entry::steps_to_come) {
+        for step in entries().flat_map(Entry::steps_in_view) {
             black_box((step.work, step.args.len()));
         }
     }

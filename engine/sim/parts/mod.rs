@@ -24,7 +24,7 @@ pub use missiles::{Contact, Missiles};
 pub use occasions::{Gathering, Occasions};
 pub use player::Player;
 pub use problems::{RunProblems, runaway};
-pub use record::{Foreseen, Notice, Reason, Record, RecordKind, SetbackCause};
+pub use record::{Foreseen, Notice, Reason, Record, RecordKind, SetbackCause, Trouble};
 pub use requests::{Cast, Party, Request, Requests};
 pub use reservations::Reservations;
 pub use schedule::{Schedule, Timer};

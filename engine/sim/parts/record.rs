@@ -129,7 +129,9 @@ pub enum SetbackCause {
     Outrun(EntityId),
     /// A chance outcome has just come instead.
     Unlucky,
-    /// It has just been refused, or the asker itself was busy for too long.
+    /// It has just been refused by one of several whom the agent is trying in turn.
+    Refused,
+    /// It has been refused yet again, or the asker itself was busy for too long.
     Withdrawn,
     Unknown,
 }
@@ -209,6 +211,20 @@ pub struct Reason {
     /// The two sides, if the need compares amounts.
     pub amounts: Option<[Value; 2]>,
     pub foreseen: Option<Foreseen>,
+    pub trouble: Trouble,
+}
+
+/// What a reason comes to.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Trouble {
+    /// Its need does not hold.
+    Unmet,
+    /// Its need holds now, and the steps that come before would undo that.
+    WouldBeUnmet,
+    /// The agent knows of no thing of this kind.
+    NoneOfKind(KindId),
+    Refused(Vec<EntityId>),
+    Unanswered(Vec<EntityId>),
 }
 
 /// How a need on the clock that still holds will have failed by the time that its step begins.
@@ -237,15 +253,17 @@ impl Reason {
             blanks: evaluator.values(&need.otherwise.blanks, &mut bindings),
             bindings,
             amounts,
+            trouble: Trouble::Unmet,
         }
     }
 
     /// A norm as the reason for not doing something.
     pub fn from_norm(beliefs: Evaluator, id: NormId, bound: &[Value]) -> Box<Self> {
         let norm = &beliefs.model[id];
+        let name = norm.signature.name.replace('_', " ");
         let plain = Line {
             language: ENGLISH.to_owned(),
-            pieces: vec![Piece::Text(format!("it would break the norm `{}`", norm.signature.name))],
+            pieces: vec![Piece::Text(format!("it would break the norm \"{name}\""))],
             ..Line::default()
         };
         let otherwise = Some(norm.explanation.clone())

@@ -64,6 +64,10 @@ impl Requests {
         self.open.get(&id)
     }
 
+    pub fn has_any(&self) -> bool {
+        !self.open.is_empty()
+    }
+
     /// In no promised order.
     pub fn all(&self) -> impl Iterator<Item = (RequestId, &Request)> {
         self.open.iter().map(|(&id, request)| (id, request))

@@ -6,6 +6,7 @@ use smallvec::SmallVec;
 
 use super::Site;
 use crate::base::{Point, Rect};
+use crate::model::EntityId;
 
 /// Crossings closer than this, in millimetres, are the two faces of one wall.
 const THICKNESS: i64 = 50;
@@ -73,6 +74,21 @@ impl Cover {
         let mut sites: SmallVec<[Site; 4]> = self.touching(area).copied().collect();
         sites.sort_unstable_by_key(|site| site.place);
         sites
+    }
+
+    /// So many places, nearest first, and any that are as near as the last of those.
+    pub fn nearest_places(&self, point: Point, count: usize) -> Vec<EntityId> {
+        let (mut places, mut reach) = (Vec::new(), 0.0);
+        for (shape, distance) in self.0.nearest_neighbor_iter_with_distance_2(coordinates(point)) {
+            if places.len() >= count && distance > reach {
+                break;
+            }
+            places.push((distance as u64, shape.data.place));
+            reach = distance;
+        }
+        // The tree gives ties in no promised order.
+        places.sort_unstable();
+        places.into_iter().map(|(_, place)| place).collect()
     }
 
     fn under_roofs(&self, from: Point, to: Point) -> impl Iterator<Item = [f64; 2]> {

@@ -100,8 +100,8 @@ pub enum Thought {
     },
     NoVenue(AffordanceId, Time),
     /// The chain of needs from the goal down to one that nothing meets. With no verdict, there
-    /// was a plan, and it broke a norm.
-    NoPlan(Option<Verdict>, Vec<(Option<Work>, Reason, Vec<Ground>)>),
+    /// was a plan, and it broke a norm. Last is the reason that the story gives.
+    NoPlan(Option<Verdict>, Vec<(Option<Work>, Reason, Vec<Ground>)>, Option<Box<Reason>>),
     /// It has no plan, and leaves out this action with this agent until then, having been let down.
     Rebuffed(ActionId, EntityId, Time),
     GaveWay(Rival),
@@ -131,6 +131,16 @@ pub enum Bound {
     Judges(usize),
     /// The rule rests on something that the agent has forgotten, or has not been told.
     Room(Omission),
+    /// The plan was chosen from the most promising things of this kind only.
+    Candidates(KindId),
+    /// The search for a cheaper plan was given up.
+    CheaperPlans,
+    /// The plan was too long to be searched for needless steps.
+    Trimming,
+    /// Only this many of the plan's steps are checked at a time.
+    StepsInView(usize),
+    /// So much has gone wrong that the goal is left alone until this time.
+    Setbacks(Time),
 }
 
 /// Another entry of the same queue.

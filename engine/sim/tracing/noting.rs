@@ -2,9 +2,9 @@
 
 use super::*;
 use crate::logic::Update;
-use crate::planner::{Failure, Obstacle, UnmetNeed};
+use crate::planner::{Failure, LeftOut, Plan, UnmetNeed};
 use crate::sim::deliberation::VenueValue;
-use crate::sim::mind::{Entry, EntryId, Mind};
+use crate::sim::mind::{Entry, EntryId, Mind, STEPS_IN_VIEW};
 use crate::sim::scenario::Stake;
 use crate::sim::sensing::{Exposure, MOST_BYSTANDERS, Witness, stake_in, witnesses};
 
@@ -145,21 +145,16 @@ impl<'a> Tracer<'a> {
     /// With no failure, there was a plan, and it broke a norm. `told` is the reason that the story gives.
     pub fn note_no_plan(&mut self, id: EntryId, failure: Option<&Failure>, told: Option<&Reason>) {
         let Some((mind, _)) = self.traced(id) else { return };
+        let given = told.cloned().map(Box::new);
         let Some(Failure { verdict, obstacles, nodes }) = failure else {
             let norm = told.map(|reason| (None, reason.clone(), Vec::new()));
-            return self.note(id, Thought::NoPlan(None, norm.into_iter().collect()));
+            return self.note(id, Thought::NoPlan(None, norm.into_iter().collect(), given));
         };
         if *verdict == Verdict::OutOfBudget {
             self.note(id, Thought::Bounded(Bound::Nodes(*nodes)));
         }
-        let is_told = |obstacle: &&Obstacle| {
-            let mut chain = obstacle.chain.iter();
-            chain.any(|unmet| told.is_some_and(|told| told.need.span == unmet.need.span))
-        };
-        let obstacle = obstacles.iter().find(is_told).or(obstacles.first());
-        let chain = obstacle.map_or(&[][..], |obstacle| &obstacle.chain);
-        if let Some(rebuff) = mind.agenda.rebuffs(self.view.now).last().filter(|_| chain.is_empty())
-        {
+        let chain = obstacles.first().map_or(&[][..], |obstacle| &obstacle.chain);
+        if let Some(rebuff) = mind.agenda.rebuffs(self.view.now).last().filter(|_| told.is_none()) {
             return self.note(id, Thought::Rebuffed(rebuff.action, rebuff.other, rebuff.until));
         }
         let beliefs = self.view.present().beliefs(mind);
@@ -168,7 +163,18 @@ impl<'a> Tracer<'a> {
             (*needed_by, reason, self.grounds(mind, &need.condition, bindings))
         };
         let links = chain.iter().map(link).collect();
-        self.note(id, Thought::NoPlan(Some(*verdict), links));
+        self.note(id, Thought::NoPlan(Some(*verdict), links, given));
+    }
+
+    pub fn note_bounds_on_plan(&mut self, id: EntryId, plan: &Plan) {
+        let LeftOut { things_of, other_plans, trimming } = plan.left_out;
+        let bounds = [
+            things_of.map(Bound::Candidates),
+            other_plans.then_some(Bound::CheaperPlans),
+            trimming.then_some(Bound::Trimming),
+            (plan.steps.len() > STEPS_IN_VIEW).then_some(Bound::StepsInView(STEPS_IN_VIEW)),
+        ];
+        bounds.into_iter().flatten().for_each(|bound| self.note(id, Thought::Bounded(bound)));
     }
 
     pub fn note_calls(&mut self, calls: Vec<HookCall>) {

@@ -141,6 +141,22 @@ impl World {
         self.venues = venues.into_iter().map(Venues::new).collect();
     }
 
+    /// How many rows some kinds have between them. The rows of removed things count too.
+    pub fn rows_of(&self, kinds: KindRange) -> usize {
+        kinds.iter().map(|kind| self.tables[kind.index()].referrers.len()).sum()
+    }
+
+    /// The thing in one of those rows, unless it has been removed.
+    pub fn thing_in_row(&self, kinds: KindRange, mut row: usize) -> Option<EntityId> {
+        for table in kinds.iter().map(|kind| &self.tables[kind.index()]) {
+            match row.checked_sub(table.referrers.len()) {
+                Some(beyond) => row = beyond,
+                None => return Some(table.id(row)).filter(|&thing| table.live(thing).is_some()),
+            }
+        }
+        None
+    }
+
     pub fn entities(&self, kind: KindId) -> impl Iterator<Item = EntityId> {
         self.model.family(kind).iter().flat_map(|kind| self.tables[kind.index()].entities())
     }

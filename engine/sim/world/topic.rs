@@ -16,7 +16,7 @@ pub enum Topic {
     AttributeInView(KindId, AttributeId),
     /// This thing is removed.
     Removal(EntityId),
-    /// A claim on this thing is released.
+    /// A claim on this thing is released, or this agent falls idle.
     Claim(EntityId),
     /// This thing sets off, stops or turns.
     Moves(EntityId),
