@@ -1,7 +1,7 @@
 //! What layers say of a thing, which groups an agent is in, and which norms an action touches.
 
 use super::{Bindings, Evaluator};
-use crate::base::Number;
+use crate::base::{MINUTE, Millis, Number};
 use crate::model::*;
 
 impl<'a> Evaluator<'a> {
@@ -231,6 +231,91 @@ impl<'a> Evaluator<'a> {
         let mut norms = self.norms_on(action, args);
         norms.retain(|(norm, bound)| bound[0] == agent.into() && self.keeps(agent, *norm));
         norms
+    }
+
+    fn norms_against_going(&self) -> impl Iterator<Item = NormId> {
+        let model = self.model;
+        let norms = model.lookup.norms[model.core.go.index()].iter().copied();
+        norms.filter(move |&norm| model[norm].timing == Timing::Never)
+    }
+
+    #[inline]
+    pub fn has_forbidden_places(&self) -> bool {
+        self.norms_against_going().next().is_some()
+    }
+
+    /// Whether an agent keeps some norm that forbids going somewhere.
+    #[inline]
+    pub fn minds_where_it_goes(&self, agent: EntityId) -> bool {
+        self.norms_against_going().any(|norm| self.keeps(agent, norm))
+    }
+
+    /// The norms, whoever keeps them, that forbid a walker to pass from one place into another.
+    /// Those about its destination, or about going at all, are the walk's own, and are left out.
+    pub fn norms_on_passing(
+        &self,
+        walker: EntityId,
+        [from, into]: [EntityId; 2],
+        destination: Option<EntityId>,
+    ) -> Vec<(NormId, Values)> {
+        let (model, mut found) = (self.model, Vec::new());
+        let is_new = |&place: &EntityId| {
+            !self.is_at(from, place) && destination.is_none_or(|end| !self.is_at(end, place))
+        };
+        for id in self.norms_against_going() {
+            let (norm, street) = (&model[id], model.core.outdoors());
+            // Every walk takes the street, so a norm about any place means it only if it names it.
+            let is_meant = |&place: &EntityId| {
+                place != street
+                    || norm.when.contains(&mut |part| part.as_constant() == Some(street.into()))
+            };
+            let names_a_place =
+                |upon: &&Upon| upon.action == model.core.go && upon.slots[1].is_some();
+            for upon in norm.triggers.iter().filter(names_a_place) {
+                let bind = |place: EntityId| {
+                    let blank =
+                        smallvec::smallvec![Value::NOTHING; norm.signature.parameters.len()];
+                    upon.bind(&[walker.into(), place.into()], blank).filter(|bound| {
+                        self.fits(&norm.signature, bound)
+                            && self.holds(&norm.when, &mut bound[..].into())
+                    })
+                };
+                let bound = self.outwards(into).filter(is_meant).filter(is_new).find_map(bind);
+                found.extend(bound.map(|bound| (id, bound)));
+            }
+        }
+        found
+    }
+
+    /// Those of them that the walker keeps.
+    pub fn trespasses(
+        &self,
+        walker: EntityId,
+        passing: [EntityId; 2],
+        destination: Option<EntityId>,
+    ) -> Vec<(NormId, Values)> {
+        let mut norms = self.norms_on_passing(walker, passing, destination);
+        norms.retain(|(norm, bound)| bound[0] == walker.into() && self.keeps(walker, *norm));
+        norms
+    }
+
+    /// How many millimetres a walker would go to be spared those: a minute's worth for each point
+    /// of offence.
+    pub fn toll(
+        &self,
+        walker: EntityId,
+        passing: [EntityId; 2],
+        destination: Option<EntityId>,
+        speed: Number,
+    ) -> i64 {
+        let millis = self.offence_as_time(&self.trespasses(walker, passing, destination));
+        (millis.saturating_mul(speed.0.max(0)) / Number::SCALE).min(1 << 40)
+    }
+
+    /// A point of offence weighs as much as a minute.
+    pub fn offence_as_time(&self, breaches: &[(NormId, Values)]) -> Millis {
+        let points = breaches.iter().map(|&(norm, _)| self.model[norm].offence.thousandths());
+        points.map(|points| points.clamp(0, 1 << 30) * (MINUTE / 1000)).sum()
     }
 
     /// Whether an action is what a norm requires.

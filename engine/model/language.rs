@@ -9,7 +9,7 @@ use crate::base::{Problem, Span, choose_language, is_language};
 pub const BARE: &str = "bare";
 
 /// Each line that the engine may need, and its blanks.
-pub const STOCK_LINES: [(&str, &[&str]); 35] = [
+pub const STOCK_LINES: [(&str, &[&str]); 36] = [
     ("breach", &["who", "name"]),
     ("offended", &["who", "other"]),
     ("more_offended", &["amount"]),
@@ -19,6 +19,7 @@ pub const STOCK_LINES: [(&str, &[&str]); 35] = [
     ("refused", &["who", "other"]),
     ("lost", &["who", "other"]),
     ("outrun", &["who", "other"]),
+    ("searching", &["who", "other"]),
     ("unanswered", &["who", "other"]),
     ("failed", &["who", "name"]),
     ("stuck", &["who", "name"]),
@@ -48,7 +49,8 @@ pub const STOCK_LINES: [(&str, &[&str]); 35] = [
 ];
 
 /// A language may do without these. A reason is then left out, and a sentence given in English.
-pub const OPTIONAL_STOCK_LINES: [&str; 9] = [
+pub const OPTIONAL_STOCK_LINES: [&str; 10] = [
+    "searching",
     "shut",
     "late",
     "have_refused",

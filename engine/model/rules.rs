@@ -236,6 +236,7 @@ pub struct Goal {
     pub upon: Vec<Upon>,
     /// What its walks are made with, in place of `go`.
     pub goes_by: Option<ActionId>,
+    pub looks_for: Vec<LooksFor>,
     pub is_notable: bool,
     /// A condition on variable 0, if the goal is reserved to some groups or kinds.
     pub only_for: Option<Expr>,
@@ -255,6 +256,14 @@ pub struct Goal {
     pub says: Says,
     pub says_afterwards: Says,
     pub says_if_stuck: Says,
+}
+
+/// Where a goal's agent looks, in turn, for someone whom it cannot find.
+#[derive(Clone, Debug)]
+pub struct LooksFor {
+    pub person: Expr,
+    /// Places, or ways and things to look by.
+    pub places: Vec<Expr>,
 }
 
 impl Goal {

@@ -94,6 +94,9 @@ impl Narrator<'_> {
             RecordKind::Setback(_, SetbackCause::Lost(other)) => {
                 said.unwrap_or_else(|| of_two("lost", Some(*other)))
             }
+            RecordKind::Setback(_, SetbackCause::Missing(other)) => {
+                self.optional_stock("searching", &[record.agent.into(), Some(*other).into()])?
+            }
             RecordKind::Setback(_, SetbackCause::Outrun(other)) => {
                 said.unwrap_or_else(|| of_two("outrun", Some(*other)))
             }
@@ -148,6 +151,7 @@ impl Narrator<'_> {
             SetbackCause::Unanswered(_)
             | SetbackCause::Lost(_)
             | SetbackCause::Outrun(_)
+            | SetbackCause::Missing(_)
             | SetbackCause::Unlucky
             | SetbackCause::Refused
             | SetbackCause::Withdrawn

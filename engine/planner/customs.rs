@@ -23,7 +23,9 @@ pub fn apply_norms(situation: Situation, aim: Aim, plan: Plan, budget: Budget) -
     let model = situation.model;
     let touches = |upon: &Upon| {
         plan.steps.iter().filter_map(Step::action).any(|action| {
-            action == upon.action || (upon.action == model.core.go && model[action].moves())
+            action == upon.action
+                || (upon.action == model.core.go
+                    && (model[action].moves() || model[action].travel.is_some()))
         })
     };
     if situation.owed.is_empty() && !model.norms.iter().flat_map(|norm| &norm.triggers).any(touches)
@@ -122,6 +124,7 @@ impl PlanBuilder<'_> {
         self.breaches.extend(norms.into_iter().flatten().filter(|&(norm, _)| {
             matches!(self.situation.model[norm].timing, Timing::Never | Timing::Instead)
         }));
+        self.breaches.extend(self.state.trespasses(&step));
         self.state.take(&step).map_err(|_| NotPossible)?;
         self.steps.push(step);
         Ok(())

@@ -22,10 +22,12 @@ mod replay;
 mod stakes;
 mod strategies;
 mod summary;
+mod supposing;
 mod taking;
 #[cfg(test)]
 mod tests;
 mod timing;
+mod trespass;
 
 pub use catalog::Catalog;
 pub use plan::{
@@ -42,7 +44,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use smallvec::SmallVec;
 
-use crate::base::{Millis, Number, Time, index_type};
+use crate::base::{Millis, Number, Point, Time, index_type};
 use crate::logic::{Evaluator, Facts, FaultLog};
 use crate::model::{
     ActionId, Call, EntityId, Expr, Goal, KindRange, Model, Need, NormId, Op, Parameter, Slot,
@@ -68,6 +70,14 @@ pub trait Terrain {
     fn zone(&self, place: EntityId) -> Option<Zone>;
     /// The gates into `zone`, less any that plainly cannot be reached from `from`.
     fn gates_into(&self, zone: Zone, from: Zone) -> SmallVec<[Gate; 4]>;
+    /// Each step from one place into another on the best walk between two places, or points on the
+    /// street, if such a step adds `toll` millimetres.
+    fn passings(
+        &self,
+        ends: [(EntityId, Option<Point>); 2],
+        toll: &dyn Fn([EntityId; 2]) -> i64,
+        faults: &FaultLog,
+    ) -> Vec<[EntityId; 2]>;
 }
 
 /// Limits are counts, not times, so that a plan never depends on the machine.

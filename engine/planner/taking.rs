@@ -62,10 +62,14 @@ impl Hypothesis<'_> {
     }
 
     /// Where to walk so as to be at a thing: its places, or the thing itself if it is on the
-    /// street.
+    /// street, or is someone on their way across an open place.
     pub fn destinations(&self, target: EntityId) -> SmallVec<[EntityId; 2]> {
         let evaluator = self.evaluator();
         let mut places = evaluator.places_at(target);
+        let model = self.situation.model;
+        if model.is_agent(target) && self.position(target, self.situation.now).is_some() {
+            places.retain(|&mut place| evaluator.attribute(place, model.core.roofed) != Value::NO);
+        }
         if places.is_empty() && evaluator.position(target).is_some() {
             places.push(target);
         }
@@ -111,7 +115,7 @@ impl Hypothesis<'_> {
         (!self.can_walk_to(self.arrival(destination)?)).then_some(destination)
     }
 
-    fn destination(&self, travel: &Travel, bindings: &mut Bindings) -> Option<EntityId> {
+    pub(super) fn destination(&self, travel: &Travel, bindings: &mut Bindings) -> Option<EntityId> {
         match travel {
             Travel::To(place) => self
                 .evaluator()
@@ -174,6 +178,7 @@ impl Hypothesis<'_> {
         }
         cost += self.situation.action_cost(self, id, bindings);
         if let Some(travel) = &action.travel {
+            cost += self.evaluator().offence_as_time(&self.trespasses(step));
             cost +=
                 self.travel(performer, action, travel, bindings).ok_or(StepError::Impossible)?;
         }

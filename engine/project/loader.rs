@@ -326,6 +326,7 @@ impl Loader {
             model,
             Arc::new(catalog),
             seed.unwrap_or(blueprint.seed),
+            &scene::Precedent::default(),
             &mut self.problems,
         );
         Some((blueprint, scripts, scenario))

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::{Input, Run};
 use crate::base::{Diagnostic, ENGLISH, Problems, Time};
 use crate::project::Loaded;
-use crate::scene;
+use crate::scene::{self, Precedent};
 use crate::script::Scripts;
 use crate::sim::{Scenario, Snapshot, Town};
 use crate::story::{Happening, Languages};
@@ -38,7 +38,7 @@ impl Run {
     }
 
     pub fn start(loaded: &Arc<Loaded>, seed: u64) -> Self {
-        let (scenario, diagnostics) = scenario(loaded, seed);
+        let (scenario, diagnostics) = scenario(loaded, seed, &Precedent::default());
         Self { diagnostics, ..Self::new(loaded, Town::new(scenario, scripts(loaded))) }
     }
 
@@ -68,7 +68,8 @@ pub fn listed_languages(loaded: &Loaded) -> Vec<&str> {
 
 /// The town of a snapshot, as it goes on under these files.
 pub fn restore_town(loaded: &Loaded, snapshot: &Snapshot) -> (Town, Changes) {
-    let (mut scenario, _) = scenario(loaded, snapshot.seed);
+    let precedent = Precedent::new(snapshot.baseline.names_as_laid_out().into_iter());
+    let (mut scenario, _) = scenario(loaded, snapshot.seed, &precedent);
     // The run keeps its own start, and the timeline's moments count from that.
     let start = Time(snapshot.baseline.start);
     if scenario.start != start {
@@ -86,14 +87,14 @@ fn scripts(loaded: &Loaded) -> Box<Scripts> {
     Box::new(Scripts::new(&loaded.scenario.world.model, &loaded.scripts, loaded.sources.clone()))
 }
 
-/// Loading has built the scenario for one seed already. Any other is built here.
-fn scenario(loaded: &Loaded, seed: u64) -> (Arc<Scenario>, Vec<Diagnostic>) {
+/// Loading has built the scenario for one seed and one layout already. Any other is built here.
+fn scenario(loaded: &Loaded, seed: u64, precedent: &Precedent) -> (Arc<Scenario>, Vec<Diagnostic>) {
     let checked = &loaded.scenario;
-    if checked.seed == seed {
+    if checked.seed == seed && precedent.is_followed_by(checked) {
         return (checked.clone(), Vec::new());
     }
     let (model, catalog) = (checked.world.model.clone(), checked.catalog.clone());
     let mut problems = Problems::default();
-    let built = scene::build(&loaded.blueprint, model, catalog, seed, &mut problems);
+    let built = scene::build(&loaded.blueprint, model, catalog, seed, precedent, &mut problems);
     (Arc::new(built), problems.resolve(&loaded.sources))
 }

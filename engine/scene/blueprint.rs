@@ -1,7 +1,10 @@
 //! A scene, checked against a model but not yet built.
 
+use std::borrow::Cow;
+
 use super::entries::{Door, Entry, Section};
 use super::map::{MapSpec, read_map};
+use super::ordering::Precedent;
 use super::originals::Originals;
 use super::reading::Reader;
 use super::timeline::{Line, read_timeline};
@@ -91,6 +94,16 @@ impl Blueprint {
         })
     }
 
+    /// The entries, with resized crowds rounded as they were in a run that is under way.
+    pub(super) fn entries_after(&self, precedent: &Precedent) -> Cow<'_, [Entry]> {
+        let mut entries = Cow::Borrowed(&self.entries[..]);
+        if self.population.is_some() && !precedent.is_empty() {
+            let reported = &mut Problems::default();
+            super::sizing::resize(entries.to_mut(), self.population, precedent, reported);
+        }
+        entries
+    }
+
     /// Each attribute that some entry sets, and the range of its values where that is known.
     pub fn settings(&self) -> impl Iterator<Item = (AttributeId, Option<[i64; 2]>)> {
         self.all_entries().flat_map(|entry| &entry.settings).flat_map(|(attribute, given, _)| {
@@ -158,7 +171,7 @@ impl Blueprint {
             root.get(key).into_iter().for_each(|node| reader.section(node, key, section));
         }
         let Reader { mut entries, damaged, .. } = reader;
-        super::sizing::resize(&mut entries, population, problems);
+        super::sizing::resize(&mut entries, population, &Precedent::default(), problems);
 
         let start = root.get("start").and_then(|node| {
             read(

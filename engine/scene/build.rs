@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use super::Blueprint;
 use super::buildings::lay_out;
+use super::ordering::Precedent;
 use super::populate::Populator;
 use super::things::SceneThings;
 use crate::base::{Dice, Problems, Span, stable_hash};
@@ -17,11 +18,12 @@ pub fn build(
     model: Arc<Model>,
     catalog: Arc<Catalog>,
     seed: u64,
+    precedent: &Precedent,
     problems: &mut Problems,
 ) -> Scenario {
     let start = blueprint.start;
     let mut world = World::new(model.clone());
-    let mut scene = SceneThings::new(blueprint, &mut world, problems);
+    let mut scene = SceneThings::new(blueprint, precedent, &mut world, problems);
     let (ground, placements) = lay_out(&blueprint.map, &mut scene, &mut world, problems);
     let mut faults = FaultLog::default();
     let mut populator = Populator {
@@ -32,6 +34,7 @@ pub fn build(
         start,
         seed,
         known_to: Default::default(),
+        candidates: Default::default(),
         faults: &faults,
     };
     populator.populate(&placements);
@@ -66,6 +69,7 @@ pub fn build(
         world,
         catalog,
         outdoors: scene.outdoors,
+        layout_order: scene.layout_order(),
         roster,
         known_to,
         stated,

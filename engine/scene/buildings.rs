@@ -1,6 +1,6 @@
 //! Lays places out as buildings, rooms and districts, and joins them with doors and ways.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::entries::{Door, Section};
 use super::lots::{ALLEY, Grid, LotRequest, USUAL_SIZE};
@@ -33,8 +33,15 @@ struct Layout<'a> {
     ground: GroundBuilder,
     roads: Roads,
     placements: Placements,
-    /// For each building and room, the building's footprint and the kerb in front of it.
-    fronts: FxHashMap<EntityId, (Rect, NodeId)>,
+    /// For each building and room.
+    fronts: FxHashMap<EntityId, Front>,
+}
+
+#[derive(Clone, Copy)]
+struct Front {
+    building: EntityId,
+    footprint: Rect,
+    kerb: NodeId,
 }
 
 pub fn lay_out(
@@ -44,8 +51,9 @@ pub fn lay_out(
     problems: &mut Problems,
 ) -> (GroundBuilder, Placements) {
     let parents = parents(scene, world, problems);
+    let districts: FxHashSet<usize> = parents.iter().flatten().copied().collect();
     let is_building = |&index: &usize| {
-        scene.groups[index].entry.section == Section::Place && !parents.contains(&Some(index))
+        scene.groups[index].entry.section == Section::Place && !districts.contains(&index)
     };
     let buildings: Vec<(usize, usize)> = (0..scene.groups.len())
         .filter(is_building)
@@ -56,7 +64,8 @@ pub fn lay_out(
         LotRequest {
             size: entry.size.unwrap_or(USUAL_SIZE),
             position: entry.position,
-            district: parents[index],
+            district: parents[index].map(|district| scene.ranks[district]),
+            rank: scene.ranks[index],
             span: entry.id.span,
         }
     };
@@ -70,6 +79,8 @@ pub fn lay_out(
         (streets.allot(&requests, problems), streets.middle(), Roads::Drawn(streets))
     };
 
+    let mut plots: Vec<_> = buildings.into_iter().zip(footprints).collect();
+    plots.sort_by_key(|&((index, _), _)| scene.ranks[index]);
     let mut layout = Layout {
         scene,
         world,
@@ -82,11 +93,11 @@ pub fn lay_out(
     let outdoors = layout.scene.outdoors;
     let node = layout.kerb(Rect::spanning(middle, middle));
     layout.ground.add_site(Site::new(outdoors, Role::District, node, None));
-    for (&(index, number), footprint) in buildings.iter().zip(footprints) {
+    for ((index, number), footprint) in plots {
         let kerb = layout.building(index, number, footprint);
         layout.enclose(layout.scene.groups[index].things[number], index, &parents, footprint, kerb);
     }
-    (0..layout.scene.groups.len()).for_each(|index| layout.listed_way(index));
+    layout.scene.order.clone().into_iter().for_each(|index| layout.listed_way(index));
     let Layout { mut ground, roads, placements, .. } = layout;
     match roads {
         Roads::Grid(grid) => grid.pave(&mut ground, outdoors),
@@ -106,14 +117,14 @@ fn parents(scene: &SceneThings, world: &World, problems: &mut Problems) -> Vec<O
         else {
             continue;
         };
-        let parent =
-            scene.groups.iter().position(|other| other.things == [place]).filter(|&parent| {
-                let entry = &scene.groups[parent].entry;
-                entry.section == Section::Place
-                    && entry.rooms.is_empty()
-                    && entry.size.or(entry.position).is_none()
-                    && matches!(entry.door, Door::Plain)
-            });
+        let parent = scene.group_of(place).filter(|&parent| {
+            let entry = &scene.groups[parent].entry;
+            entry.section == Section::Place
+                && scene.groups[parent].things == [place]
+                && entry.rooms.is_empty()
+                && entry.size.or(entry.position).is_none()
+                && matches!(entry.door, Door::Plain)
+        });
         if parent.is_none() {
             let hint = "a district has no `size`, `position`, `door` or `rooms`; list a building's parts under `rooms`";
             problems.error(name.span, format!("`{}` cannot have places in it", name.text), hint);
@@ -169,7 +180,8 @@ impl Layout<'_> {
         let hall = rooms.first().map_or(place, |&room| self.scene.groups[room].things[number]);
         let entrance = self.add_place(hall, strip(footprint.min.x, footprint.max.x, front, wall));
         self.ground.add_site(Site::new(place, Role::Building, entrance, Some(whole)));
-        self.fronts.insert(place, (whole, kerb));
+        let frontage = Front { building: place, footprint: whole, kerb };
+        self.fronts.insert(place, frontage);
         // The first room's door is the front door, if the building does not name its own.
         let has_door = |index: usize| !matches!(self.scene.groups[index].entry.door, Door::Plain);
         if let Some(&room) =
@@ -183,12 +195,14 @@ impl Layout<'_> {
             );
         }
         let front_door = rooms.first().copied().filter(|_| !has_door(index)).unwrap_or(index);
-        self.door(front_door, number, [kerb, entrance], Point::new(centre.x, front).flipped(turns));
+        let doorway = Point::new(centre.x, front).flipped(turns);
+        let outside = self.door(front_door, number, [kerb, entrance], doorway);
+        self.ground.set_forecourt(place, kerb, outside.unwrap_or(kerb));
 
         for (position, &room) in rooms.iter().enumerate() {
             let thing = self.scene.groups[room].things[number];
             self.put(thing, holder, place);
-            self.fronts.insert(thing, (whole, kerb));
+            self.fronts.insert(thing, frontage);
             if let Some(behind) = position.checked_sub(1) {
                 let edge = |rooms_before: usize| {
                     footprint.min.x
@@ -208,22 +222,30 @@ impl Layout<'_> {
         kerb
     }
 
-    fn door(&mut self, index: usize, number: usize, ends: [NodeId; 2], at: Point) {
+    /// Gives the first node on the way from the outer end to the door, if there is a door.
+    fn door(
+        &mut self,
+        index: usize,
+        number: usize,
+        ends: [NodeId; 2],
+        at: Point,
+    ) -> Option<NodeId> {
         let group = &self.scene.groups[index];
-        if !matches!(group.entry.door, Door::Missing) {
-            let way = group.door.map(|door| self.scene.groups[door].things[number]);
-            self.connect(way, ends, [at, at], None);
-        }
+        let way = group.door.map(|door| self.scene.groups[door].things[number]);
+        let has_door = !matches!(group.entry.door, Door::Missing);
+        has_door.then(|| self.connect(way, ends, [at, at], None)[0])
     }
 
-    /// Joins two nodes through an opening that has a point on each side.
+    /// Joins two nodes through an opening that has a point on each side. Gives the node that each
+    /// now leads to.
     fn connect(
         &mut self,
         way: Option<EntityId>,
         mut ends: [NodeId; 2],
         points: [Point; 2],
         length: Option<i64>,
-    ) {
+    ) -> [NodeId; 2] {
+        let given = ends;
         if let Some(way) = way {
             for side in 0..2 {
                 if self.place_of(ends[side]) == self.scene.outdoors {
@@ -231,6 +253,7 @@ impl Layout<'_> {
                 }
                 self.put(way, self.world.model.core.sides[side], self.place_of(ends[side]));
             }
+            self.ground.note_way_between(self.place_of(ends[0]), self.place_of(ends[1]));
         }
         let sills = [0, 1].map(|side| {
             let sill = self.ground.node(points[side], self.place_of(ends[side]));
@@ -245,6 +268,7 @@ impl Layout<'_> {
         let approaches = [0, 1].map(|side| (self.ground.point(ends[side]), points[side]));
         let leads_east = approaches.iter().any(|(from, to)| from.y == to.y && from.x != to.x);
         self.ground.openings.push(Opening { ends: points, way, leads_east });
+        [0, 1].map(|side| if ends[side] == given[side] { sills[side] } else { ends[side] })
     }
 
     fn place_of(&self, node: NodeId) -> EntityId {
@@ -276,10 +300,12 @@ impl Layout<'_> {
             &FaultLog::default(),
         );
         let from = self.ground.point(street);
-        let node = self.add_place(
-            place,
-            Rect::around(opening.towards(from, 800, opening.distance(from).max(800)), 1400, 1400),
-        );
+        let area =
+            Rect::around(opening.towards(from, 800, opening.distance(from).max(800)), 1400, 1400);
+        let node = self.ground.node(area.centre(), place);
+        self.ground
+            .add_site(Site { is_doorstep: true, ..Site::new(place, Role::Room, node, Some(area)) });
+        self.ground.set_forecourt(place, street, node);
         self.ground.join(street, node, None);
         node
     }
@@ -299,6 +325,7 @@ impl Layout<'_> {
             let site = self.ground.site(place).unwrap_or_else(|| {
                 let node = self.ground.node(self.ground.point(kerb), place);
                 self.ground.join(kerb, node, None);
+                self.ground.set_forecourt(place, kerb, kerb);
                 Site::new(place, Role::District, node, Some(footprint))
             });
             self.ground
@@ -354,14 +381,19 @@ impl Layout<'_> {
                 let Some((outside, opening)) = path else { return };
                 let mut ends = [outside; 2];
                 ends[side] = sites[side].node;
-                self.connect(Some(way), ends, [opening; 2], length);
+                let doorstep = self.connect(Some(way), ends, [opening; 2], length)[1 - side];
+                // A building with no front door is left by its first way to the street.
+                let building = self.fronts[&places[side]].building;
+                if self.ground.forecourt(building).is_some_and(|[kerb, door]| kerb == door) {
+                    self.ground.set_forecourt(building, outside, doorstep);
+                }
             }
         }
     }
 
     /// A path from the street to a room's outer wall: its last node, and the point in the wall.
     fn way_round(&mut self, place: EntityId, room: Rect) -> Option<(NodeId, Point)> {
-        let &(building, kerb) = self.fronts.get(&place)?;
+        let &Front { footprint: building, kerb, .. } = self.fronts.get(&place)?;
         let turns = is_sideways(building, self.ground.point(kerb));
         let (building, room) = (building.flipped(turns), room.flipped(turns));
         let (street, alley) = (self.ground.point(kerb).flipped(turns).y, building.min.x - ALLEY);

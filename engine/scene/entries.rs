@@ -7,7 +7,7 @@ use crate::syntax::tree::Name;
 
 pub const MAX_COUNT: u32 = 10_000_000;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Section {
     Region,
     Place,
@@ -33,6 +33,8 @@ pub struct Entry {
     pub section: Section,
     /// With a count, even of 1, its things are numbered.
     pub count: Option<u32>,
+    /// A crowd's count before the crowds were resized.
+    pub written_count: u32,
     /// Its count is one for every so many people in crowds.
     pub one_per: Option<u32>,
     pub names: Vec<Translated<Noun>>,
@@ -62,6 +64,7 @@ impl Entry {
             kind,
             section,
             count: None,
+            written_count: 0,
             one_per: None,
             names: Vec::new(),
             settings: Vec::new(),

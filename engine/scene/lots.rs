@@ -2,7 +2,11 @@
 
 use std::collections::BTreeMap;
 
+use rstar::primitives::Rectangle;
+use rstar::{RTree, RTreeObject};
+
 use super::map::MapSpec;
+use super::streets::inside;
 use super::values::MAX_LENGTH;
 use crate::base::{Dice, Point, Problems, Rect, Reported, Span};
 use crate::model::EntityId;
@@ -22,6 +26,8 @@ pub struct LotRequest {
     pub position: Option<[i32; 2]>,
     /// Buildings with the same number stand together.
     pub district: Option<usize>,
+    /// The lower is given its lot first.
+    pub rank: usize,
     pub span: Span,
 }
 
@@ -115,13 +121,13 @@ impl Grid {
                 Rect::around(Point::new(self.block / 2, self.block / 4), 2000, 2000);
                 requests.len()
             ];
-        let mut placed: Vec<Rect> = Vec::new();
+        let mut placed = RTree::new();
         for (index, request) in requests.iter().enumerate() {
             let Some([x, y]) = request.position else { continue };
             let footprint = Rect::around(Point::new(x, y), request.size[0], request.size[1]);
             if self.reserve(footprint, &placed, request.span, problems).is_ok() {
                 footprints[index] = footprint;
-                placed.push(footprint);
+                placed.insert(inside(footprint));
             }
         }
         let mut scattered: Vec<usize> = (0..self.taken.len()).collect();
@@ -130,7 +136,8 @@ impl Grid {
         let mut waiting: Vec<usize> =
             (0..requests.len()).filter(|&index| requests[index].position.is_none()).collect();
         waiting.sort_by_key(|&index| {
-            (requests[index].district.unwrap_or(usize::MAX), -self.lots_for(requests[index].size))
+            let LotRequest { district, size, rank, .. } = requests[index];
+            (district.unwrap_or(usize::MAX), -self.lots_for(size), rank)
         });
         // A lot that has been passed over will never do for a building of that width.
         let mut cursors = BTreeMap::new();
@@ -148,7 +155,7 @@ impl Grid {
     fn reserve(
         &mut self,
         footprint: Rect,
-        placed: &[Rect],
+        placed: &RTree<Rectangle<[f64; 2]>>,
         span: Span,
         problems: &mut Problems,
     ) -> Result<(), Reported> {
@@ -173,7 +180,7 @@ impl Grid {
             );
             return problems.reject(span, "this place stands on a street", hint);
         }
-        if placed.iter().any(|other| other.overlaps(footprint)) {
+        if placed.locate_in_envelope_intersecting(inside(footprint).envelope()).next().is_some() {
             return problems.reject(
                 span,
                 "this place overlaps an earlier one",

@@ -12,6 +12,7 @@ mod entries;
 mod lots;
 mod map;
 mod mentions;
+mod ordering;
 mod originals;
 mod patterns;
 mod plain_spaces;
@@ -35,6 +36,7 @@ pub use build::build;
 #[cfg(any(feature = "view", test))]
 pub use editing::Edit;
 pub use mentions::index;
+pub use ordering::Precedent;
 pub use originals::Originals;
 pub use patterns::Patterns;
 pub use values::parse_moment;

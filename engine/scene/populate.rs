@@ -1,15 +1,18 @@
 //! Gives a scene's things their attributes, offers and contents.
 
+use std::rc::Rc;
+
 use rstar::RTree;
 use rstar::primitives::GeomWithData;
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::buildings::Placements;
 use super::entries::Entry;
+use super::ordering::filling_order;
 use super::streets::coordinates;
 use super::things::SceneThings;
 use super::values::StartingValue;
-use crate::base::{Dice, Point, Problems, Span, Time, stable_hash};
+use crate::base::{Dice, Point, Problems, Span, Time, draw_lot, stable_hash};
 use crate::logic::{FaultLog, Store, create};
 use crate::model::*;
 use crate::sim::{GroundBuilder, World};
@@ -22,16 +25,42 @@ pub struct Populator<'a> {
     pub start: Time,
     pub seed: u64,
     pub known_to: FxHashSet<(EntityId, EntityId)>,
+    pub candidates: FxHashMap<KindId, Candidates>,
     pub faults: &'a FaultLog,
 }
 
 type PositionIndex = RTree<GeomWithData<[f64; 2], EntityId>>;
 
+/// All the things of a kind, kept for each further entry that asks for `any` or the `nearest`.
+pub struct Candidates {
+    things: Rc<[EntityId]>,
+    positions: Option<Rc<PositionIndex>>,
+}
+
+impl Candidates {
+    fn new(things: Vec<EntityId>) -> Self {
+        Self { things: things.into(), positions: None }
+    }
+}
+
+/// At least `count` of some things in a random order, or all of them.
+fn deal(things: &[EntityId], count: usize, mut dice: Dice) -> Vec<EntityId> {
+    // To shuffle them all for each of many small entries would take the square of the time.
+    if things.len() > 64 * count {
+        let mut seen = FxHashSet::default();
+        let draws = std::iter::repeat_with(|| things[dice.below(things.len() as u64) as usize]);
+        return draws.filter(|&thing| seen.insert(thing)).take(count).collect();
+    }
+    let mut all = things.to_vec();
+    dice.shuffle(&mut all);
+    all
+}
+
 /// One setting of one entry, ready to give each of its things a value.
 enum ValueSource {
     /// Given out in turn: one to each thing of the entry, or for homes, one to each household.
     Dealt(Vec<EntityId>),
-    Nearest(PositionIndex),
+    Nearest(Rc<PositionIndex>),
     Drawn(StartingValue),
 }
 
@@ -55,11 +84,7 @@ impl Populator<'_> {
             self.faults,
         );
         // Places come first, since where a thing stands decides what is nearest to it.
-        let mut order: Vec<usize> = (0..self.scene.groups.len()).collect();
-        order.sort_by_key(|&index| {
-            let entry = &self.scene.groups[index].entry;
-            !model.is_fixed(entry.kind) && entry.outline.is_empty()
-        });
+        let order = filling_order(self.scene, &model, placements);
         for (done, &index) in order.iter().enumerate() {
             self.check_nearest(&model, index, &order[done..]);
             self.populate_group(&model, index, placements);
@@ -71,6 +96,9 @@ impl Populator<'_> {
         let entry = &self.scene.groups[index].entry;
         for (_, given, span) in &entry.settings {
             let StartingValue::Nearest(kind) = *given else { continue };
+            if self.candidates.get(&kind).is_some_and(|known| known.positions.is_some()) {
+                continue;
+            }
             let is_unplaced = |group: &&super::things::ThingGroup| {
                 model.is_a(group.entry.kind, kind)
                     && !model.is_fixed(group.entry.kind)
@@ -83,7 +111,7 @@ impl Populator<'_> {
             if let Some(other) = later.find(is_unplaced) {
                 let message =
                     format!("it is not yet settled where `{}` stands", other.entry.id.text);
-                let hint = "places come first, then things in order, then crowds; move it up, or write `any`";
+                let hint = "what is nearest must be placed first, and these wait for each other; write `any`, or a name";
                 self.problems.error(*span, message, hint);
             }
         }
@@ -175,7 +203,7 @@ impl Populator<'_> {
         }
     }
 
-    /// Measured from the thing's holder, or else from its home.
+    /// Measured from the thing's holder, or else from its home. Their names decide between equals.
     fn nearest(
         &self,
         positions: &PositionIndex,
@@ -184,10 +212,14 @@ impl Populator<'_> {
     ) -> Option<EntityId> {
         let core = &self.world.model.core;
         let anchor = thing_in(settings, core.holder).or(thing_in(settings, core.home));
-        positions
-            .nearest_neighbor_iter(coordinates(self.position(anchor.unwrap_or(thing))))
-            .map(|pin| pin.data)
-            .find(|&other| other != thing)
+        let from = coordinates(self.position(anchor.unwrap_or(thing)));
+        let others = positions.nearest_neighbor_iter_with_distance_2(from);
+        let mut others = others.filter(|(pin, _)| pin.data != thing).peekable();
+        let least = others.peek()?.1;
+        let nearest =
+            others.take_while(|&(_, distance)| distance == least).map(|(pin, _)| pin.data);
+        let key = |thing| self.scene.roster.key(&self.world.model, thing);
+        nearest.min_by_key(|&other| draw_lot([key(thing), key(other)]))
     }
 
     /// Unless its entry or its kind says otherwise, an agent starts at home and has its home's tags.
@@ -280,7 +312,10 @@ impl Populator<'_> {
                 ValueSource::Dealt(self.scene.groups[group.homes?].things.clone())
             }
             StartingValue::Any(kind) | StartingValue::Nearest(kind) => {
-                let mut things = self.scene.all_of(model, kind);
+                let candidates = self.candidates.entry(kind);
+                let candidates =
+                    candidates.or_insert_with(|| Candidates::new(self.scene.all_of(model, kind)));
+                let (things, known) = (candidates.things.clone(), candidates.positions.clone());
                 if things.is_empty() {
                     if !self.scene.has_damage() {
                         let message = format!("this scene has no `{}`", model[kind].name);
@@ -288,15 +323,25 @@ impl Populator<'_> {
                     }
                     return None;
                 }
-                if let StartingValue::Nearest(_) = given {
-                    let positions = things
-                        .into_iter()
-                        .map(|thing| GeomWithData::new(coordinates(self.position(thing)), thing));
-                    return Some(ValueSource::Nearest(RTree::bulk_load(positions.collect())));
+                if let StartingValue::Any(_) = given {
+                    let keys = [stable_hash(&group.entry.id.text), stable_hash(&model[id].name)];
+                    return Some(ValueSource::Dealt(deal(
+                        &things,
+                        group.things.len(),
+                        Dice::new(&keys),
+                    )));
                 }
-                Dice::new(&[stable_hash(&group.entry.id.text), stable_hash(&model[id].name)])
-                    .shuffle(&mut things);
-                ValueSource::Dealt(things)
+                let positions = known.unwrap_or_else(|| {
+                    let pin = |&thing: &EntityId| {
+                        GeomWithData::new(coordinates(self.position(thing)), thing)
+                    };
+                    Rc::new(RTree::bulk_load(things.iter().map(pin).collect()))
+                });
+                // This entry's own thing may be among them, and has no position yet.
+                if model.is_fixed(kind) || !model.is_a(group.entry.kind, kind) {
+                    self.candidates.get_mut(&kind)?.positions = Some(positions.clone());
+                }
+                ValueSource::Nearest(positions)
             }
             StartingValue::Range(..) | StartingValue::Among(_) => ValueSource::Drawn(given.clone()),
         })

@@ -199,7 +199,10 @@ impl Reader<'_> {
                     .filter_map(|item| words::name(model, item, problems))
                     .collect()
             }
-            "count" => entry.count = Some(whole(node, 0..=MAX_COUNT, problems).ok_or(Reported)?),
+            "count" => {
+                entry.written_count = whole(node, 0..=MAX_COUNT, problems).ok_or(Reported)?;
+                entry.count = Some(entry.written_count);
+            }
             "one_per" => {
                 entry.one_per = Some(whole(node, 1..=MAX_COUNT, problems).ok_or(Reported)?)
             }

@@ -1,11 +1,17 @@
 //! Resizes a scene's crowds to a population, and then works out the count of each `one_per`.
 
 use super::entries::{Entry, Section};
+use super::ordering::Precedent;
 use crate::base::{Problem, Problems};
 
-pub fn resize(entries: &mut [Entry], population: Option<u32>, problems: &mut Problems) {
+pub fn resize(
+    entries: &mut [Entry],
+    population: Option<u32>,
+    precedent: &Precedent,
+    problems: &mut Problems,
+) {
     let size = |entry: &Entry| {
-        u64::from(entry.count.filter(|_| entry.section == Section::Crowd).unwrap_or(0))
+        if entry.section == Section::Crowd { u64::from(entry.written_count) } else { 0 }
     };
     let written: u64 = entries.iter().map(size).sum();
     let wanted = population.map_or(written, u64::from);
@@ -25,7 +31,10 @@ pub fn resize(entries: &mut [Entry], population: Option<u32>, problems: &mut Pro
     }
     // Each takes its share of what is left, so rounding loses nobody.
     let (mut left, mut unshared, mut later) = (wanted, written, crowds);
-    for entry in entries.iter_mut().filter(|entry| size(entry) > 0) {
+    let mut in_order: Vec<&mut Entry> =
+        entries.iter_mut().filter(|entry| size(entry) > 0).collect();
+    in_order.sort_by_cached_key(|entry| (precedent.rank(&entry.id.text), entry.id.text.clone()));
+    for entry in in_order {
         later -= 1;
         let share = ((left * size(entry) + unshared / 2) / unshared).clamp(1, left - later);
         (left, unshared) = (left - share, unshared - size(entry));

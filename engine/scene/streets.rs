@@ -30,6 +30,12 @@ pub fn coordinates(point: Point) -> [f64; 2] {
     [point.x.into(), point.y.into()]
 }
 
+/// A footprint less its edges, so that two which only touch do not meet in an R-tree.
+pub fn inside(footprint: Rect) -> Rectangle<[f64; 2]> {
+    let Rect { min, max } = footprint.grown(-1);
+    Rectangle::from_corners(coordinates(min), coordinates(max))
+}
+
 /// Whether a line passes through the inside of a rectangle that its bounds overlap.
 fn cuts([a, b]: [Point; 2], area: Rect) -> bool {
     let side = |x: i32, y: i32| {
@@ -88,10 +94,7 @@ impl Streets {
                 request.size[0],
                 request.size[1],
             ));
-            let inside = Rectangle::from_corners(
-                coordinates(footprint.grown(-1).min),
-                coordinates(footprint.grown(-1).max),
-            );
+            let inside = inside(footprint);
             let bounds: AABB<[f64; 2]> = inside.envelope();
             let mut near = self
                 .index
@@ -124,14 +127,21 @@ impl Streets {
     /// The node on the nearest street or path that lies outside some ground.
     pub fn kerb(&mut self, area: Rect, ground: &mut GroundBuilder, outdoors: EntityId) -> NodeId {
         let middle = coordinates(area.centre());
-        let nearest = self.index.nearest_neighbor_iter(middle).take(64).map(|found| {
+        let nearest = self.index.nearest_neighbor_iter(middle).map(|found| {
             let [x, y] = found.geom().nearest_point(&middle);
             (Point::new(x.round() as i32, y.round() as i32), found.data)
         });
-        let best = nearest.min_by_key(|&(point, index)| {
-            (area.nearest(point) == point, point.distance(area.centre()), index)
-        });
-        let (point, index) = best.unwrap_or_default();
+        let mut best: Option<(bool, i64, usize, Point)> = None;
+        for (point, index) in nearest {
+            let distance = point.distance(area.centre());
+            // Rounding can put two that are nearly as far in the wrong order.
+            if best.is_some_and(|(is_inside, least, ..)| !is_inside && distance > least + 2) {
+                break;
+            }
+            let found = (area.nearest(point) == point, distance, index, point);
+            best = best.into_iter().chain([found]).min();
+        }
+        let (.., index, point) = best.unwrap_or_default();
         self.stretches.get_mut(index).into_iter().for_each(|stretch| stretch.kerbs.push(point));
         *self.nodes.entry(point).or_insert_with(|| ground.node(point, outdoors))
     }

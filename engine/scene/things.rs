@@ -4,6 +4,7 @@ use rustc_hash::FxHashMap;
 
 use super::Blueprint;
 use super::entries::{Door, Entry, Section};
+use super::ordering::Precedent;
 use super::values::StartingValue;
 use crate::base::{Dice, Problem, Problems, Translated, stable_hash};
 use crate::logic::Store;
@@ -26,9 +27,12 @@ pub struct ThingGroup {
 
 pub struct SceneThings {
     pub groups: Vec<ThingGroup>,
+    /// The indices of the groups in the order in which they are laid out, and each one's place in that.
+    pub order: Vec<usize>,
+    pub ranks: Vec<usize>,
     pub roster: Roster,
     pub outdoors: EntityId,
-    by_id: FxHashMap<String, usize>,
+    pub(super) by_id: FxHashMap<String, usize>,
     /// Room names that several buildings use, and the longer name of one such room.
     shared: FxHashMap<String, String>,
     damaged: Vec<String>,
@@ -37,9 +41,17 @@ pub struct SceneThings {
 }
 
 impl SceneThings {
-    pub fn new(blueprint: &Blueprint, world: &mut World, problems: &mut Problems) -> Self {
+    pub fn new(
+        blueprint: &Blueprint,
+        precedent: &Precedent,
+        world: &mut World,
+        problems: &mut Problems,
+    ) -> Self {
+        let entries = &*blueprint.entries_after(precedent);
         let mut scene = SceneThings {
             groups: Vec::new(),
+            order: Vec::new(),
+            ranks: Vec::new(),
             roster: Roster::default(),
             outdoors: world.add(world.model.core.place),
             by_id: FxHashMap::default(),
@@ -56,10 +68,10 @@ impl SceneThings {
         scene.roster.label(scene.outdoors, Label { entry: entry_index, number: 0 });
 
         let mut uses: FxHashMap<&str, u32> = FxHashMap::default();
-        for entry in blueprint.entries.iter().flat_map(|entry| entry.rooms.iter().chain([entry])) {
+        for entry in entries.iter().flat_map(|entry| entry.rooms.iter().chain([entry])) {
             *uses.entry(&entry.id.text).or_default() += 1;
         }
-        for entry in &blueprint.entries {
+        for entry in entries {
             let index = scene.add(entry.clone(), world, problems);
             for room in &entry.rooms {
                 let mut room = Entry { count: entry.count, ..room.clone() };
@@ -76,6 +88,7 @@ impl SceneThings {
                 problems.error(scene.groups[index].entry.id.span, message, "rename one");
             }
         }
+        scene.put_in_order(precedent);
         scene
     }
 
@@ -218,8 +231,9 @@ impl SceneThings {
     }
 
     pub fn all_of(&self, model: &Model, kind: KindId) -> Vec<EntityId> {
-        self.groups
+        self.order
             .iter()
+            .map(|&index| &self.groups[index])
             .filter(|group| model.is_a(group.entry.kind, kind))
             .flat_map(|group| group.things.clone())
             .collect()

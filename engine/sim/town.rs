@@ -2,8 +2,6 @@
 
 use std::sync::{Arc, OnceLock};
 
-use fast_paths::PathCalculator;
-
 use super::deliberation::{Deliberated, Scratch, View, glance};
 use super::mind::{Entry, EntryId, Mind};
 use super::parts::*;
@@ -62,7 +60,6 @@ pub struct Town {
     // The rest can be made afresh at any time, and is not saved.
     pub(super) rules: RuleIndex,
     pub(super) meetings: Meetings,
-    pub(super) route_finder: PathCalculator,
     /// Worked out when the first snapshot is taken.
     pub(super) baseline: OnceLock<Arc<Baseline>>,
     scratch: Scratch,
@@ -131,7 +128,6 @@ impl Town {
             problems: RunProblems::new(scenario.world.count(model.core.thing)),
             counts: Counts::default(),
             rules: RuleIndex::new(&model),
-            route_finder: world.ground.calculator(),
             baseline: OnceLock::new(),
             scratch: Scratch::new(&*policy),
             scenario,

@@ -15,6 +15,7 @@ mod draws;
 mod exactness;
 mod explaining;
 mod fast_path;
+mod finding;
 mod forgetting;
 #[cfg(unix)]
 mod fuzzing;
@@ -25,6 +26,7 @@ mod language;
 mod language_server;
 mod languages;
 mod layers;
+mod layout;
 #[cfg(unix)]
 mod limits;
 mod maps;
@@ -67,6 +69,7 @@ mod testing;
 mod tidying;
 mod towns;
 mod waking;
+mod walking;
 mod watching;
 mod why;
 mod witnesses;

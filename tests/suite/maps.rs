@@ -23,7 +23,7 @@ timeline: {start: 'visit(ann, hall)'}";
     assert_eq!((hall.min, hall.max), ([15.0, 5.0], [19.0, 15.0]));
     assert_eq!(
         [0, 1, 2].map(|index| map.openings[index].ends[0]),
-        [[15.0, 10.0], [19.0, 10.0], [85.0, 10.0]]
+        [[85.0, 10.0], [15.0, 10.0], [19.0, 10.0]]
     );
     assert_eq!((map.streets.len(), map.paths.len()), (2, 1));
 }

@@ -325,3 +325,22 @@ pub fn fenced(text: &str, language: &str) -> String {
         .map(|rest| rest.split("```").next().unwrap())
         .collect()
 }
+
+/// Where an agent is in the present frame.
+pub fn position(town: &Simulation, agent: &str) -> [f32; 2] {
+    town.frame().figures.into_iter().find(|figure| figure.id == agent).unwrap().position
+}
+
+/// A save and a resume after each happening must change nothing in the first minutes of a small town.
+pub fn assert_saves_change_nothing(kb: &str, scene: &str, minutes: u64) {
+    let project = load(&[("rules.kb", kb), ("scene.yaml", &format!("use: rules\n{scene}"))]);
+    let (mut town, folder, mut pieces) = (project.start(1), TempDir::new().unwrap(), Vec::new());
+    let (end, file) = (town.now() + Duration::from_secs(60 * minutes), folder.path().join("save"));
+    while town.now() < end {
+        let soon = end.min(town.now() + Duration::from_millis(1_700 * minutes));
+        pieces.extend(town.run_until(soon).take(1));
+        town.save(&file).unwrap();
+        town = project.resume(&file).unwrap().0;
+    }
+    assert_same(&pieces, &run(&mut project.start(1), minutes), "after saves");
+}

@@ -162,7 +162,10 @@ impl Checker<'_> {
                 self.set_once(&mut goal.claimed_by, count, "claimed by", span)
             }
             // `goal` and `lines_after_venue` read these.
-            GoalClause::Seeks { .. } | GoalClause::Wants(..) | GoalClause::WantsDone(..) => {}
+            GoalClause::Seeks { .. }
+            | GoalClause::LooksFor { .. }
+            | GoalClause::Wants(..)
+            | GoalClause::WantsDone(..) => {}
         }
     }
 
@@ -180,6 +183,13 @@ impl Checker<'_> {
         };
         let message = format!("`{}` is not a thing that this goal is about", name.text);
         self.problems.fail(name.span, message, hint)
+    }
+
+    fn looks_for(&mut self, person: &tree::Expr, places: &[tree::Expr]) -> Option<LooksFor> {
+        let person = self.agent(person, "whoever is looked for");
+        let places: Vec<_> =
+            places.iter().map(|place| self.thing(place, "where to look")).collect();
+        Some(LooksFor { person: person?, places: places.into_iter().collect::<Option<_>>()? })
     }
 
     fn delay(&mut self, duration: &tree::Expr) -> Option<Expr> {
@@ -221,6 +231,9 @@ impl Checker<'_> {
                 Clause::OfGoal(GoalClause::WantsDone(call, _)) => {
                     let id = self.model.names.goals.get(&goal.signature.name);
                     goal.steps.extend(self.step(call, id.map(StepOwner::Goal)))
+                }
+                Clause::OfGoal(GoalClause::LooksFor { person, places }) => {
+                    goal.looks_for.extend(self.looks_for(person, places))
                 }
                 Clause::Priority(amount) => {
                     let checked = self.check_as(amount, Type::Number, "a priority");

@@ -33,6 +33,10 @@ fn describe(bound: &Bound, version: &Version, note: &Note, who: &str) -> String 
             "The whole crowd had lately judged such a breach there, so only the {judges} nearest judged this one."
         ),
         Bound::Room(omission) => describe_omission(omission, version, who),
+        Bound::Places { person, tried } => format!(
+            "{who} stopped looking for {} after {tried} places, and leaves the rest for the next try.",
+            version.narrator().noun(*person)
+        ),
         Bound::Nodes(nodes) => {
             format!("{who} stopped looking for a way to {aim} after {nodes} steps of search.")
         }

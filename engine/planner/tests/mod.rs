@@ -27,6 +27,15 @@ struct Map {
 }
 
 impl Terrain for Map {
+    fn passings(
+        &self,
+        [(from, _), (to, _)]: [(EntityId, Option<crate::base::Point>); 2],
+        _: &dyn Fn([EntityId; 2]) -> i64,
+        _: &FaultLog,
+    ) -> Vec<[EntityId; 2]> {
+        vec![[from, to]]
+    }
+
     fn arrival(&self, place: EntityId) -> EntityId {
         place
     }

@@ -17,6 +17,9 @@ pub struct Baseline {
     pub start: Time,
     pub world: World,
     pub entries: Vec<SceneEntry>,
+    /// The entries, by index, in the order in which they were laid out. If empty, it is their own.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub layout_order: Vec<u32>,
     pub labels: Vec<(ThingId, Label)>,
     /// Each attribute that one of the scene's facts sets, and a hash of that fact.
     pub stated: Vec<(ThingId, AttributeId, u64)>,
@@ -96,6 +99,17 @@ pub enum ValueType {
     Truth,
     Word,
     Thing,
+}
+
+impl Baseline {
+    /// The names of the entries, in the order in which they were laid out.
+    pub fn names_as_laid_out(&self) -> Vec<&str> {
+        let name = |&index: &u32| Some(self.entries.get(index as usize)?.id.as_str());
+        match self.layout_order.is_empty() {
+            true => self.entries.iter().map(|entry| entry.id.as_str()).collect(),
+            false => self.layout_order.iter().filter_map(name).collect(),
+        }
+    }
 }
 
 impl Glossary {

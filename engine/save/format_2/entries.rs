@@ -47,6 +47,8 @@ pub struct Entry {
     pub awaits: (Vec<Observation>, u64),
     #[serde(default)]
     pub deadline: Option<Deadline>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub search: Option<Box<Search>>,
     #[serde(rename = "course")]
     pub progress: Option<Box<PlanProgress>>,
     pub activity: Option<Box<Activity>>,
@@ -205,4 +207,16 @@ pub struct Chase {
     /// Where the quarry was heading when last seen.
     pub heading: Option<Spot>,
     pub target: Option<Spot>,
+}
+
+/// How far an entry has got in looking for someone.
+#[derive(Serialize, Deserialize)]
+pub struct Search {
+    pub person: ThingId,
+    pub origin: Point,
+    pub building: Option<ThingId>,
+    pub guess: Option<ThingId>,
+    pub tried: Vec<ThingId>,
+    pub visits: u8,
+    pub resumes: Time,
 }

@@ -4,6 +4,7 @@ use super::routes::head_for;
 use crate::base::{Millis, Number, SECOND, Time};
 use crate::logic::{Fact, Facts, REACH};
 use crate::model::EntityId;
+use crate::sim::deliberation::Journey;
 use crate::sim::mind::{Activity, Chase, EntryId, Glimpse, GlimpseLog, Letdown};
 use crate::sim::outcomes::{Operation, Setback, perform};
 use crate::sim::parts::SetbackCause;
@@ -13,6 +14,8 @@ use crate::sim::town::Town;
 /// A chaser looks at its quarry this often, and more often when it is close.
 const SLOWEST_GLANCE: Millis = SECOND;
 const FASTEST_GLANCE: Millis = 100;
+/// An approach that has run out of time goes on for this long again, as often as it is gaining.
+const EXTRA_TIME: Millis = 10 * SECOND;
 
 pub enum Pursuit {
     LookAgainAt(Time),
@@ -33,7 +36,14 @@ pub fn steer(town: &mut Town, id: EntryId, chase: &mut Chase, speed: Number) -> 
         return Pursuit::Over;
     }
     if now >= chase.until {
-        return give_up(town, id, quarry, SetbackCause::Outrun(quarry));
+        let action = town.minds.running(id).map(|activity| activity.action);
+        if action != Some(town.model.core.approach) || !is_gaining(town, id.agent, quarry, speed) {
+            return give_up(town, id, quarry, SetbackCause::Outrun(quarry));
+        }
+        chase.until = now + EXTRA_TIME;
+    }
+    if speed == Number::ZERO {
+        return Pursuit::LookAgainAt(chase.until.min(now + SLOWEST_GLANCE));
     }
     let target = match look_for(town, id.agent, quarry) {
         Whereabouts::InSight => {
@@ -45,7 +55,8 @@ pub fn steer(town: &mut Town, id: EntryId, chase: &mut Chase, speed: Number) -> 
         }
     };
     let is_on_the_way = target.is_some_and(|target| {
-        chase.target == Some(target) || head_for(town, id.agent, target, speed).is_ok()
+        let journey = Journey { end: target, destination: None, speed };
+        chase.target == Some(target) || head_for(town, id.agent, journey).is_ok()
     });
     if !is_on_the_way {
         return give_up(town, id, quarry, SetbackCause::Lost(quarry));
@@ -55,6 +66,18 @@ pub fn steer(town: &mut Town, id: EntryId, chase: &mut Chase, speed: Number) -> 
         town.world.underway(carrier).and_then(Underway::motion).map_or(0, |(_, pace)| pace);
     let closes_in = (apart - REACH) * SECOND / (speed.thousandths() + fleeing).max(1);
     Pursuit::LookAgainAt(chase.until.min(now + closes_in.clamp(FASTEST_GLANCE, SLOWEST_GLANCE)))
+}
+
+/// Out of sight, the chaser is on its way to a fixed spot, and so comes nearer to that.
+fn is_gaining(town: &Town, agent: EntityId, quarry: EntityId, speed: Number) -> bool {
+    let (world, now) = (&town.world, town.now);
+    let apart = |time| world.evaluator(time).distance(agent, quarry);
+    let is_slower = || world.trip(world.carrier(quarry)).is_none_or(|trip| trip.speed < speed);
+    let is_nearing = || {
+        let gained = apart(now).zip(apart(now + SECOND)).map(|(far, near)| far.0 - near.0);
+        gained.is_some_and(|gained| gained > speed.0 / 2)
+    };
+    speed > Number::ZERO && (!town.present().sees(agent, quarry) || is_slower() || is_nearing())
 }
 
 fn look_for(town: &mut Town, agent: EntityId, thing: EntityId) -> Whereabouts {

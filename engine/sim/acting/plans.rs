@@ -1,5 +1,6 @@
 //! Checks plans against what an agent now believes, and has those that no longer stand mended.
 
+use crate::base::Number;
 use crate::model::*;
 use crate::planner::Flaw;
 use crate::sim::deliberation::{self, diagnose, is_needless, is_next_step_redundant};
@@ -24,8 +25,12 @@ pub fn validate(town: &mut Town, agent: EntityId) {
     // A chase is steered by what its chaser sees, and a partner leaves the checking to the asker.
     let is_checked = |entry: &Entry| {
         let is_chase = |state| matches!(state, ActivityState::Moving { chase: Some(_), .. });
+        // No plan can be made with no speed, but it may come back.
+        let is_halted = |state| matches!(state, ActivityState::Moving { speed: Number::ZERO, .. });
         entry.next_step().is_some()
-            && entry.running().is_some_and(|activity| !is_chase(activity.state))
+            && entry
+                .running()
+                .is_some_and(|activity| !is_chase(activity.state) && !is_halted(activity.state))
             && !town.view().is_ending(entry.id)
     };
     for id in town.minds.select(agent, is_checked) {
@@ -77,6 +82,10 @@ pub fn skip_redundant_step(town: &mut Town, id: EntryId) -> bool {
 
 /// Breaks off what an entry is doing, and has its plan made again from where the flaw is.
 pub fn repair(town: &mut Town, id: EntryId, flaw: Flaw) {
+    if is_only_whereabouts(town, id, flaw) {
+        break_off(town, id, None);
+        return remake(town, id);
+    }
     let Some((mind, execution)) = town.minds.get(id.agent).zip(town.minds.execution(id)) else {
         return;
     };
@@ -87,6 +96,34 @@ pub fn repair(town: &mut Town, id: EntryId, flaw: Flaw) {
     }
     break_off(town, id, cause);
     perform(town, Operation::RepairOrShelve { entry: id, failed, cause });
+}
+
+/// Whether all that is wrong is a guess at where someone is, or that someone is seen to be walking on
+/// before the action that needs them has begun. Neither is a setback.
+fn is_only_whereabouts(town: &Town, id: EntryId, flaw: Flaw) -> bool {
+    let Some(entry) = town.minds.entry(id).filter(|entry| !entry.is_chosen()) else { return false };
+    let Some(execution) = &entry.execution else { return false };
+    let is_guessing = entry.search.as_ref().is_some_and(|search| search.guess.is_some());
+    let (need, args) = match flaw {
+        Flaw::Need { step: 0, .. } if entry.running().is_some() => return false,
+        Flaw::Need { step, need } => {
+            let step = &execution.to_come()[step];
+            (&step.work.needs(&town.model)[need], &step.args)
+        }
+        Flaw::Want(want) => {
+            (&entry.aim(&town.model, &execution.given).wants[want], &execution.given)
+        }
+        Flaw::Step(_) => return is_guessing,
+        Flaw::Effect(..) => return false,
+    };
+    let is_walking_on = |side: &Expr| {
+        let other = town.present().truth().entity(side, &mut args[..].into());
+        other.filter(|&other| other != id.agent && !other.is_imagined()).is_some_and(|other| {
+            town.world.trip(other).is_some() && town.present().sees(id.agent, other)
+        })
+    };
+    matches!(need.condition.op, Op::At | Op::Sees)
+        && (is_guessing || need.condition.args.iter().any(is_walking_on))
 }
 
 /// Plans again for what is left, though nothing has gone wrong.

@@ -1,15 +1,13 @@
 //! Puts a walker on its way.
 
-use crate::base::{Millis, Number, Point};
-use crate::logic::{Bindings, Evaluator};
+use super::pace::speed_of;
+use crate::base::{Millis, Number};
+use crate::logic::Bindings;
 use crate::model::*;
-use crate::sim::deliberation::View;
+use crate::sim::deliberation::{Journey, View, find_trip};
 use crate::sim::mind::{ActivityState, Chase};
-use crate::sim::space::{Ground, NodeId, Spot, Trip};
+use crate::sim::space::Spot;
 use crate::sim::town::Town;
-
-/// To someone who avoids it, a metre of hostile ground is as long as this many of any other.
-const HOSTILE_GROUND_FACTOR: i64 = 5;
 
 pub struct NoRoute;
 
@@ -35,16 +33,12 @@ pub fn set_out(
 ) -> Option<ActivityState> {
     let (view, bindings) = (town.view(), &mut Bindings::from_slice(args));
     let (model, truth, next) = (view.model, view.truth(), view.now);
-    let speed = match &model[id].speed {
-        Some(speed) => truth.number(speed, bindings),
-        None => truth.attribute(agent, model.core.speed).number(),
-    };
     let is_held = truth.outwards(agent).skip(1).any(|holder| model.is_agent(holder));
-    let speed = speed.filter(|speed| speed.0 > 0 && !is_held)?;
+    let speed = Some(speed_of(truth, id, args)).filter(|speed| speed.0 > 0 && !is_held)?;
     let chase = match model[id].travel.as_ref()? {
         Travel::To(place) => {
-            let end = Spot::at(view.world.ground.site(truth.entity(place, bindings)?)?.node);
-            head_for(town, agent, end, speed).ok()?;
+            let place = truth.entity(place, bindings)?;
+            head_for_place(town, agent, place, speed).ok()?;
             None
         }
         Travel::After(quarry, limit) => {
@@ -56,39 +50,19 @@ pub fn set_out(
     Some(ActivityState::Moving { next, speed, chase })
 }
 
-pub fn head_for(town: &mut Town, agent: EntityId, end: Spot, speed: Number) -> Result<(), NoRoute> {
-    let (ground, start) = (&town.world.ground, town.world.spot(agent, town.now).ok_or(NoRoute)?);
-    let route = wary_route(town.present().truth(), ground, agent, [start, end])
-        .or_else(|| ground.route(&mut town.route_finder, start, end))
-        .ok_or(NoRoute)?;
-    let trip = Trip::new(ground, [start, end], &route, town.now, speed);
-    town.world.start_walking(agent, trip);
-    Ok(())
+pub fn head_for_place(
+    town: &mut Town,
+    agent: EntityId,
+    place: EntityId,
+    speed: Number,
+) -> Result<(), NoRoute> {
+    let end = Spot::at(town.world.ground.site(place).ok_or(NoRoute)?.node);
+    head_for(town, agent, Journey { end, destination: Some(place), speed })
 }
 
-/// The route of an agent whose group avoids hostile ground, if it is in one.
-fn wary_route(
-    truth: Evaluator,
-    ground: &Ground,
-    agent: EntityId,
-    [start, end]: [Spot; 2],
-) -> Option<Vec<NodeId>> {
-    truth.ruling(agent, |_, group| group.avoids_hostile_ground.then_some(group))?;
-    let hostile_values = |layer: &Layer| -> Vec<Value> {
-        let values = layer.values.iter().map(|value| Value::from(value.word));
-        values.filter(|&value| truth.reading(agent, layer, value) == Reading::Hostile).collect()
-    };
-    let layers = truth.model.layers.iter().map(|layer| (layer.attribute, hostile_values(layer)));
-    let feared: Vec<_> = layers.filter(|(_, values)| !values.is_empty()).collect();
-    if feared.is_empty() {
-        return None;
-    }
-    let is_hostile = |point: Point| {
-        feared.iter().any(|(layer, values)| values.contains(&truth.facts.painted(*layer, point)))
-    };
-    ground.weighted_route(
-        start,
-        end,
-        |point| if is_hostile(point) { HOSTILE_GROUND_FACTOR } else { 1 },
-    )
+pub fn head_for(town: &mut Town, agent: EntityId, journey: Journey) -> Result<(), NoRoute> {
+    let start = town.world.spot(agent, town.now).ok_or(NoRoute)?;
+    let trip = find_trip(&town.view(), agent, start, journey).ok_or(NoRoute)?;
+    town.world.start_walking(agent, trip);
+    Ok(())
 }

@@ -2,6 +2,7 @@
 
 use super::asking::{ask, stand_by};
 use super::claiming::{Hitch, prepare};
+use super::company::{GLANCE, must_catch_up};
 use super::lines::change_lines;
 use super::plans::{recheck, remake, repair, skip_redundant_step, use_stand_ins};
 use super::progress::Progress;
@@ -130,6 +131,10 @@ fn attempt(
     let view = town.view();
     let rivals = rivals(&view, id, parts, moves(view.model, id.agent, action, args));
     if rivals.iter().any(|&rival| view.is_ending(rival)) {
+        return Progress::Settled;
+    }
+    if must_catch_up(town, id.agent, action, args) {
+        wait(town, id, Activity::waiting(action, args.clone(), town.now + GLANCE, None));
         return Progress::Settled;
     }
     match prepare(town, id.agent, action, args) {

@@ -22,7 +22,7 @@ pub fn check<'s>(
         let (aim, has_begun) = (entry.aim(view.model, &execution.given), entry.running().is_some());
         let steps = execution.in_view();
         let wants = if steps.len() == execution.to_come().len() { aim.wants } else { &[] };
-        thinker.with_situation(|situation| {
+        thinker.with_situation_of(entry, |situation| {
             let check = |situation: Situation| {
                 planner::check(situation, Aim { wants, ..aim }, steps, has_begun)
             };

@@ -20,7 +20,9 @@ mod reasons;
 mod recording;
 mod remainder;
 mod rings;
+mod routes;
 mod sampling;
+mod searching;
 mod sharing;
 mod showing;
 mod stand_ins;
@@ -47,6 +49,8 @@ pub use ranking::{AGEING, Contender, MOST_AGEING, clear_of, detour, put_in_order
 pub use reacting::react;
 pub use remainder::as_arguments;
 pub use rings::{is_worth_waiting_on, ring_through};
+pub use routes::{Journey, find_trip};
+pub use searching::{next_lead, person_to_find};
 pub use sharing::serves_as;
 pub use showing::{ShownDecision, search, show_decision};
 pub use stand_ins::stand_ins;

@@ -78,7 +78,7 @@ pub fn plan<'s>(
 }
 
 fn search(thinker: &Thinker, entry: &Entry, aim: Aim) -> Result<Plan, Failure> {
-    thinker.with_situation(|situation| {
+    thinker.with_situation_of(entry, |situation| {
         if thinker.mind.agenda.is_played() {
             return planner::plan_ignoring_norms(situation, aim, Budget::EVERYDAY);
         }

@@ -2,6 +2,7 @@
 
 use super::View;
 use super::capacity::gait;
+use super::routes::{Journey, find_trip};
 use super::thinker::Thinker;
 use crate::base::{Hours, Millis, Number, Time};
 use crate::logic::Bindings;
@@ -11,7 +12,7 @@ use crate::planner::{
     rough_walking_time,
 };
 use crate::sim::mind::Entry;
-use crate::sim::space::{Spot, Trip};
+use crate::sim::space::Spot;
 
 /// Along the route that the agent would take. `None` if no single walk gets there.
 pub fn walking_time(
@@ -24,9 +25,10 @@ pub fn walking_time(
     let middle =
         |place| Some(Spot::at(ground.site(place).filter(|site| site.area.is_some())?.node));
     let is_here = view.truth().place_of(agent) == Some(from);
-    let ends = [if is_here { view.world.spot(agent, now) } else { middle(from) }?, middle(to)?];
-    let route = ground.with_calculator(|calculator| ground.route(calculator, ends[0], ends[1]))?;
-    (speed.0 > 0).then(|| Trip::new(ground, ends, &route, now, speed).arrives() - now)
+    let start = if is_here { view.world.spot(agent, now) } else { middle(from) }?;
+    let journey = Journey { end: middle(to)?, destination: Some(to), speed };
+    let trip = find_trip(view, agent, start, journey).filter(|_| speed.0 > 0)?;
+    Some(trip.arrives() - now)
 }
 
 /// Lends `run` the pace at which an entry would take its steps from `start` on.

@@ -3,6 +3,7 @@
 use crate::base::Time;
 use crate::logic::Facts;
 use crate::model::Parts;
+use crate::sim::acting::GLANCE;
 use crate::sim::deliberation::View;
 use crate::sim::mind::{ActivityState, Claim, Mind};
 
@@ -87,6 +88,9 @@ fn faults_of_mind(view: &View, mind: &Mind) -> Vec<&'static str> {
     check(dulling == dulled, "its senses are not as what it is doing has them");
     let walks = mind.agenda.activities().filter(|activity| activity.moves).count();
     check(walks <= 1, "it goes two ways at once");
-    check(walks == 1 || view.world.trip(mind.agent).is_none(), "it moves without walking");
+    // One who keeps pace with another has no walk of its own, and thinks again at each glance.
+    let may_be_keeping_pace = mind.attention.next_thought() <= view.now + GLANCE;
+    let is_still = view.world.trip(mind.agent).is_none();
+    check(walks == 1 || is_still || may_be_keeping_pace, "it moves without walking");
     broken
 }

@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 
 use smallvec::SmallVec;
 
-use super::{Activity, Deadline, Execution, Glimpse, STEPS_IN_VIEW};
+use super::{Activity, Deadline, Execution, Glimpse, STEPS_IN_VIEW, Search};
 use crate::base::{HOUR, MINUTE, Millis, Number, Span, Time};
 use crate::model::*;
 use crate::planner::{Aim, Step};
@@ -93,6 +93,8 @@ pub struct Entry {
     /// A fingerprint of what the agent last saw of those.
     pub last_view: u64,
     pub deadline: Option<Box<Deadline>>,
+    /// Its search for someone whom its plan needs.
+    pub search: Option<Box<Search>>,
     pub execution: Option<Box<Execution>>,
     pub activity: Option<Box<Activity>>,
     /// An interrupted action that resumes, and the time that it has left.
@@ -147,6 +149,7 @@ impl Entry {
             awaited_sights: Vec::new(),
             last_view: 0,
             deadline: None,
+            search: None,
             execution: None,
             activity: None,
             unfinished: None,

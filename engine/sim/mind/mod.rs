@@ -11,6 +11,7 @@ mod memory;
 mod obligations;
 mod rests;
 mod saving;
+mod search;
 
 pub use activity::{Activity, ActivityState, Chase, Claim, Claimed};
 pub use agenda::{Agenda, EntryIds, Letdown, Rebuff};
@@ -22,6 +23,7 @@ pub use execution::{Execution, STEPS_IN_VIEW};
 pub use memory::{About, Belief, Knowledge, Memory, Origin, Standing};
 pub use obligations::{Debt, Obligations};
 pub use rests::Rests;
+pub use search::Search;
 
 use crate::base::Time;
 use crate::model::{ActionId, EntityId, KindRange, Model};

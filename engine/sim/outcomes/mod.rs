@@ -17,6 +17,7 @@ mod operation;
 mod planning;
 mod releasing;
 mod requests;
+mod searching;
 mod setbacks;
 mod throwing;
 mod verifying;
@@ -30,6 +31,7 @@ pub use occurring::find_witnesses;
 pub use operation::{Operation, Setback};
 pub use planning::{complain, plan_entry};
 pub use releasing::{advance, break_off};
+pub use searching::plan_or_search;
 pub use verifying::{Stage, verify};
 
 use operation::Pending;

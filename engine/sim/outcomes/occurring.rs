@@ -90,7 +90,10 @@ pub fn take_effect(
     }
     let created = match updates.is_empty() {
         true => Vec::new(),
-        false => changes::commit(town, &updates, town.view().dice(source, "create"), source),
+        false => {
+            let beside = source.filter(|_| !only_puts_out(&town.model, id));
+            changes::commit(town, &updates, town.view().dice(source, "create"), beside)
+        }
     };
     let happening = told_before.unwrap_or_else(|| town.record(RecordKind::Done(id), args, cause));
     word_latest(town, id, args, Moment::Afterwards, elapsed);
@@ -113,6 +116,17 @@ pub fn take_effect(
         dice_suffix,
     })));
     Effects::Committed(happening)
+}
+
+/// Whether an action names `outdoors` as where something goes, and makes nothing. Such a thing is
+/// left outside where it was, however far off the performer is.
+fn only_puts_out(model: &Model, id: ActionId) -> bool {
+    let changes = || model[id].effects.iter().map(|effect| &effect.change);
+    let puts_out = |change: &Change| {
+        matches!(change, Change::Set { attribute, value, .. } if *attribute == model.core.holder
+            && value.as_constant() == Some(model.core.outdoors().into()))
+    };
+    changes().any(puts_out) && !changes().any(|change| matches!(change, Change::Create { .. }))
 }
 
 pub fn tell_witnesses(town: &mut Town, mut occurrence: Box<Occurrence>, pending: &mut Pending) {

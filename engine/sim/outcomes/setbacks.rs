@@ -1,8 +1,9 @@
 //! What becomes of an entry when one of its steps falls through, or it has no plan.
 
 use super::operation::{Operation, Pending, Repair, Setback, Stuck};
-use super::planning::{complain, plan_entry};
+use super::planning::complain;
 use super::releasing::release;
+use super::searching::plan_or_search;
 use crate::base::{Span, Time};
 use crate::model::*;
 use crate::sim::deliberation::next_venue_opens;
@@ -109,7 +110,7 @@ pub fn repair_or_shelve(
 
 pub fn replan(town: &mut Town, repair: Repair, pending: &mut Pending) {
     let Repair { entry: id, venue, failed, setbacks, reported_need } = repair;
-    match plan_entry(town, id, venue, failed, false) {
+    match plan_or_search(town, id, venue, failed) {
         Some(Ok(())) => {
             if let Some(execution) = town.minds.execution_mut(id) {
                 execution.setbacks = setbacks;

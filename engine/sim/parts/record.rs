@@ -127,6 +127,8 @@ pub enum SetbackCause {
     /// The agent lost sight of what it was following.
     Lost(EntityId),
     Outrun(EntityId),
+    /// The agent does not know where this one is, and sets out to look.
+    Missing(EntityId),
     /// A chance outcome has just come instead.
     Unlucky,
     /// It has just been refused by one of several whom the agent is trying in turn.

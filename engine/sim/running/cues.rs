@@ -3,9 +3,9 @@
 use std::sync::Arc;
 
 use crate::base::{Dice, Time, stable_hash};
-use crate::logic::{Bindings, Fault};
+use crate::logic::{Bindings, Fault, Update};
 use crate::model::*;
-use crate::sim::acting::compel;
+use crate::sim::acting::{compel, keep_to_speed};
 use crate::sim::outcomes::{Operation, apply, perform};
 use crate::sim::parts::RecordKind;
 use crate::sim::scenario::Cue;
@@ -59,6 +59,14 @@ impl Town {
                 let dice =
                     Dice::new(&[self.scenario.seed, stable_hash(&cue.text), self.now.0 as u64]);
                 apply(self, &updates, dice, cause);
+                // A host may ask for a frame before anyone has had a turn.
+                for update in &updates {
+                    if let Update::Set { entity, attribute, .. } = *update
+                        && attribute == self.model.core.speed
+                    {
+                        keep_to_speed(self, entity);
+                    }
+                }
             }
             SceneChange::Switch(layer, is_on) => {
                 let cause = self.record(kind, &[], []);

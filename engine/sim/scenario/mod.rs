@@ -32,6 +32,8 @@ pub struct Scenario {
     pub catalog: Arc<Catalog>,
     pub roster: Arc<Roster>,
     pub outdoors: EntityId,
+    /// The roster's entries, by index, in the order in which they were laid out.
+    pub layout_order: Vec<u32>,
     /// Each agent with a thing whose secrets it knows.
     pub known_to: FxHashSet<(EntityId, EntityId)>,
     /// Each attribute that one of the scene's facts sets, and a hash of that fact.

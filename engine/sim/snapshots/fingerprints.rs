@@ -15,7 +15,7 @@ pub fn fingerprints(scenario: &Scenario) -> save::Fingerprints {
         stable_mix(points.iter().copied().map(packed).chain([key(*region)]))
     };
     let cues = scenario.cues.iter().flat_map(|cue| [cue.time.0 as u64, stable_hash(&cue.text)]);
-    let nodes = world.ground.nodes().iter();
+    let nodes = world.ground.laid_nodes().iter();
     let places = nodes.map(|node| stable_mix([packed(node.point), key(node.place)]));
     let secrets =
         scenario.known_to.iter().map(|&(agent, thing)| stable_mix([key(agent), key(thing)]));

@@ -15,6 +15,11 @@ fn baseline(scenario: &Scenario) -> save::Baseline {
         start: scenario.start.capture(),
         world: world.capture(scenario.start),
         entries: scenario.roster.entries().capture(),
+        layout_order: if scenario.layout_order.is_sorted() {
+            Vec::new()
+        } else {
+            scenario.layout_order.clone()
+        },
         labels: scenario.roster.labels().map(|labelled| labelled.capture()).collect(),
         stated: scenario.stated.capture(),
         nodes: world.ground.nodes().iter().map(|node| (node.point, node.place).capture()).collect(),

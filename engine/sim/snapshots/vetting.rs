@@ -112,8 +112,12 @@ fn vet_mind(mind: &Mind, now: Time) -> Verdict {
     require(mind.queue.iter().all(|entry| entry.since <= now), "a goal arose in the future")?;
     for activity in mind.queue.iter().flat_map(|entry| &entry.activity) {
         require(activity.began >= 0, "an action began before time did")?;
-        let is_stuck = matches!(activity.state, ActivityState::Moving { speed, .. } if speed <= 0);
-        require(!is_stuck, "something moves at no speed")?;
+        let is_backward =
+            matches!(activity.state, ActivityState::Moving { speed, .. } if speed < 0);
+        require(!is_backward, "something moves at less than no speed")?;
+    }
+    for search in mind.queue.iter().flat_map(|entry| &entry.search) {
+        require(is_on_map(search.origin), "a search is off the map")?;
     }
     Ok(())
 }

@@ -91,9 +91,20 @@ impl Cover {
         places.into_iter().map(|(_, place)| place).collect()
     }
 
+    pub fn nearest_first(&self, point: Point) -> impl Iterator<Item = &Site> {
+        self.0.nearest_neighbor_iter(coordinates(point)).map(|shape| &shape.data)
+    }
+
     fn under_roofs(&self, from: Point, to: Point) -> impl Iterator<Item = [f64; 2]> {
         let roofed = self.touching(Rect::spanning(from, to)).filter(|site| site.is_roofed);
         roofed.filter_map(move |site| inside(site.area?, from, to))
+    }
+
+    /// The places through which a line runs, in any order.
+    pub fn run_over(&self, from: Point, to: Point) -> impl Iterator<Item = &Site> {
+        let is_crossed = move |area| inside(area, from, to).is_some();
+        self.touching(Rect::spanning(from, to))
+            .filter(move |site| site.area.is_some_and(is_crossed))
     }
 
     /// Whether the whole line runs in the open.

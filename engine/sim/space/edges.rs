@@ -15,7 +15,11 @@ impl Edges {
             edges.iter().flat_map(|&(a, b, length)| [(a, b, length), (b, a, length)]).collect();
         all.sort_unstable();
         all.dedup_by_key(|&mut (from, to, _)| (from, to));
-        let start = |node| all.partition_point(|(from, ..)| from.index() < node) as u32;
+        let mut passed = 0;
+        let start = |node| {
+            passed += all[passed..].iter().take_while(|(from, ..)| from.index() < node).count();
+            passed as u32
+        };
         Self {
             starts: (0..=nodes).map(start).collect(),
             ends: all.iter().map(|&(_, to, length)| (to, length)).collect(),

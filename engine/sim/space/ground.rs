@@ -1,25 +1,27 @@
 //! The map: where places lie, and the graph along which agents walk between them.
 
-use std::cmp::Reverse;
-use std::collections::BinaryHeap;
-use std::sync::{Mutex, OnceLock};
+use std::sync::OnceLock;
 
-use fast_paths::{FastGraph, InputGraph, PathCalculator};
 use rstar::RTree;
 use rstar::primitives::{GeomWithData, Line};
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
-use super::Spot;
 use super::cover::{Cover, coordinates};
+use super::crossings::Crossings;
 use super::edges::Edges;
+use super::routing::{EdgeCost, Router};
+use super::{GroundBuilder, Spot};
 use crate::base::{Point, Rect, index_type, stable_mix};
+use crate::logic::FaultLog;
 use crate::model::{EntityId, Value};
 use crate::planner::{Gate, Terrain, Zone};
 use crate::sim::per_thing::PerThing;
 
 /// A zone with more gates than this is searched from the outside.
 const FEW_GATES: usize = 16;
+/// What is put out of a building is left at the kerb, or this many millimetres from the door.
+const OUTSIDE_THE_DOOR: i64 = 7_000;
 
 index_type!(NodeId(u32));
 
@@ -46,11 +48,13 @@ pub struct Site {
     /// `None` for the open street.
     pub area: Option<Rect>,
     pub is_roofed: bool,
+    /// It is the bit of street in front of a way.
+    pub is_doorstep: bool,
 }
 
 impl Site {
     pub fn new(place: EntityId, role: Role, node: NodeId, area: Option<Rect>) -> Self {
-        Self { place, role, node, area, is_roofed: false }
+        Self { place, role, node, area, is_roofed: false, is_doorstep: false }
     }
 }
 
@@ -64,115 +68,6 @@ pub struct Opening {
     pub leads_east: bool,
 }
 
-#[derive(Default)]
-pub struct GroundBuilder {
-    pub nodes: Vec<Node>,
-    edges: Vec<(NodeId, NodeId, i64)>,
-    sites: PerThing<Site>,
-    gates: Vec<(EntityId, [NodeId; 2])>,
-    /// For drawing and for the map's extent. Walks go by the edges.
-    pub streets: Vec<[Point; 2]>,
-    pub paths: Vec<[Point; 2]>,
-    pub openings: Vec<Opening>,
-}
-
-impl GroundBuilder {
-    pub fn node(&mut self, point: Point, place: EntityId) -> NodeId {
-        self.nodes.push(Node { point, place });
-        NodeId::new(self.nodes.len() - 1)
-    }
-
-    pub fn point(&self, node: NodeId) -> Point {
-        self.nodes[node.index()].point
-    }
-
-    /// Without a length, the edge is as long as the straight line.
-    pub fn join(&mut self, a: NodeId, b: NodeId, length: Option<i64>) {
-        if a != b {
-            self.edges.push((
-                a,
-                b,
-                length.unwrap_or_else(|| self.point(a).distance(self.point(b))).max(1),
-            ));
-        }
-    }
-
-    /// The corner of the streets that is opposite the origin.
-    pub fn extent(&self) -> Point {
-        let ends = self.streets.iter().chain(&self.paths).flatten();
-        ends.fold(Point::default(), |far, end| Point::new(far.x.max(end.x), far.y.max(end.y)))
-    }
-
-    pub fn gate(&mut self, way: EntityId, ends: [NodeId; 2]) {
-        self.gates.push((way, ends));
-    }
-
-    pub fn add_site(&mut self, site: Site) {
-        self.sites.put(site.place, site);
-    }
-
-    pub fn site(&self, place: EntityId) -> Option<Site> {
-        self.sites.get(place).copied()
-    }
-
-    pub fn finish(mut self, has_roof: impl Fn(EntityId) -> bool) -> Ground {
-        self.sites
-            .values_mut()
-            .for_each(|site| site.is_roofed = site.role != Role::District && has_roof(site.place));
-        let edges = Edges::new(self.nodes.len(), &self.edges);
-        let mut parents: Vec<usize> = (0..self.nodes.len()).collect();
-        let find_root = |parents: &mut Vec<usize>, mut node: usize| {
-            while parents[node] != node {
-                parents[node] = parents[parents[node]];
-                node = parents[node];
-            }
-            node
-        };
-        let mut input = InputGraph::new();
-        for &(a, b, length) in &self.edges {
-            input.add_edge_bidir(a.index(), b.index(), length as usize);
-            let (a, b) = (find_root(&mut parents, a.index()), find_root(&mut parents, b.index()));
-            parents[a.max(b)] = a.min(b);
-        }
-        input.freeze();
-        let zones: Vec<Zone> =
-            (0..self.nodes.len()).map(|node| Zone::new(find_root(&mut parents, node))).collect();
-        let mut gates: FxHashMap<Zone, Vec<Passage>> = FxHashMap::default();
-        for &(way, [a, b]) in &self.gates {
-            for (near, far) in
-                [(a, b), (b, a)].into_iter().filter(|_| zones[a.index()] != zones[b.index()])
-            {
-                let [near_place, far_place] =
-                    [near, far].map(|node| self.nodes[node.index()].place);
-                let passage = Passage {
-                    gate: Gate { way, near: near_place },
-                    from: zones[near.index()],
-                    inside: far_place,
-                };
-                gates.entry(zones[far.index()]).or_default().push(passage);
-            }
-        }
-        let Self { nodes, sites, streets, paths, openings, .. } = self;
-        let street = sites.values().find(|site| site.area.is_none()).copied();
-        Ground {
-            graph: fast_paths::prepare(&input),
-            street,
-            cover: OnceLock::new(),
-            centres: OnceLock::new(),
-            kerbs: OnceLock::new(),
-            spare_calculators: Mutex::default(),
-            nodes,
-            edges,
-            zones,
-            gates,
-            sites,
-            streets,
-            paths,
-            openings,
-        }
-    }
-}
-
 type Edge = GeomWithData<Line<[f64; 2]>, [NodeId; 2]>;
 
 /// A gate into some zone.
@@ -183,16 +78,20 @@ struct Passage {
 }
 
 pub struct Ground {
-    graph: FastGraph,
+    /// Made when someone first walks.
+    router: OnceLock<Router>,
     /// The open street, which has no area.
     pub street: Option<Site>,
     cover: OnceLock<Cover>,
     centres: OnceLock<RTree<GeomWithData<[f64; 2], EntityId>>>,
     /// The edges that run along the street.
     kerbs: OnceLock<RTree<Edge>>,
-    spare_calculators: Mutex<Vec<PathCalculator>>,
     nodes: Vec<Node>,
+    /// How many nodes the layout made. The rest are those of crossings.
+    laid_nodes: usize,
     edges: Edges,
+    crossings: Crossings,
+    forecourts: PerThing<[NodeId; 2]>,
     zones: Vec<Zone>,
     gates: FxHashMap<Zone, Vec<Passage>>,
     sites: PerThing<Site>,
@@ -203,6 +102,57 @@ pub struct Ground {
 }
 
 impl Ground {
+    pub fn new(
+        mut builder: GroundBuilder,
+        has_roof: impl Fn(EntityId) -> bool,
+        holder: impl Fn(EntityId) -> Option<EntityId>,
+    ) -> Self {
+        for site in builder.sites.values_mut() {
+            site.is_roofed = site.role != Role::District && has_roof(site.place);
+        }
+        let laid_nodes = builder.nodes.len();
+        let crossings = builder.add_crossings(holder);
+        let mut joined = builder.zones();
+        let zone = |node| Zone::new(joined.root(NodeId::new(node)).index());
+        let zones: Vec<Zone> = (0..builder.nodes.len()).map(zone).collect();
+        let mut gates: FxHashMap<Zone, Vec<Passage>> = FxHashMap::default();
+        for &(way, [a, b]) in &builder.gates {
+            for (near, far) in
+                [(a, b), (b, a)].into_iter().filter(|_| zones[a.index()] != zones[b.index()])
+            {
+                let [near_place, far_place] =
+                    [near, far].map(|node| builder.nodes[node.index()].place);
+                let passage = Passage {
+                    gate: Gate { way, near: near_place },
+                    from: zones[near.index()],
+                    inside: far_place,
+                };
+                gates.entry(zones[far.index()]).or_default().push(passage);
+            }
+        }
+        let GroundBuilder { nodes, edges, sites, forecourts, streets, paths, openings, .. } =
+            builder;
+        let street = sites.values().find(|site| site.area.is_none()).copied();
+        Self {
+            router: OnceLock::new(),
+            street,
+            cover: OnceLock::new(),
+            centres: OnceLock::new(),
+            kerbs: OnceLock::new(),
+            edges: Edges::new(nodes.len(), &edges),
+            nodes,
+            laid_nodes,
+            crossings,
+            forecourts,
+            zones,
+            gates,
+            sites,
+            streets,
+            paths,
+            openings,
+        }
+    }
+
     pub fn node(&self, node: NodeId) -> Node {
         self.nodes[node.index()]
     }
@@ -211,10 +161,16 @@ impl Ground {
         &self.nodes
     }
 
+    /// Without those of crossings, which follow from where the places lie.
+    pub fn laid_nodes(&self) -> &[Node] {
+        &self.nodes[..self.laid_nodes]
+    }
+
     /// A number that changes whenever anything on the map is moved.
     pub fn fingerprint(&self) -> u64 {
         let point = |point: Point| Value::from(point).0 as u64;
-        let edges = self.edges.all().map(|(a, b, length)| {
+        let laid = self.edges.all().filter(|(_, later, _)| later.index() < self.laid_nodes);
+        let edges = laid.map(|(a, b, length)| {
             stable_mix([point(self.node(a).point), point(self.node(b).point), length as u64])
         });
         let areas = self.sites().filter_map(|site| {
@@ -255,10 +211,25 @@ impl Ground {
         self.site(place).is_some_and(|site| !site.is_roofed)
     }
 
+    /// Whether a place has no others in it.
+    pub fn is_innermost(&self, site: &Site) -> bool {
+        self.node(site.node).place == site.place && site.role != Role::District
+    }
+
+    /// A step between two places as norms see it, to which a doorstep is the street. `None` if they
+    /// are then the same.
+    pub fn passing(&self, from: EntityId, into: EntityId) -> Option<[EntityId; 2]> {
+        let plainly = |place| {
+            let street =
+                self.street.filter(|_| self.site(place).is_some_and(|site| site.is_doorstep));
+            street.map_or(place, |street| street.place)
+        };
+        (from != into).then(|| [from, into].map(plainly)).filter(|[from, into]| from != into)
+    }
+
     pub fn cover(&self) -> &Cover {
-        let is_innermost =
-            |site: &&Site| self.node(site.node).place == site.place && site.role != Role::District;
-        self.cover.get_or_init(|| Cover::new(self.sites().filter(is_innermost).copied()))
+        let innermost = || self.sites().filter(|site| self.is_innermost(site)).copied();
+        self.cover.get_or_init(|| Cover::new(innermost()))
     }
 
     /// The spot on the street that is nearest to a point.
@@ -266,6 +237,7 @@ impl Ground {
         let kerbs = self.kerbs.get_or_init(|| {
             let mut edges: Vec<[NodeId; 2]> = self.edges.all().map(|(a, b, _)| [a, b]).collect();
             edges.retain(|ends| ends.iter().all(|&end| self.is_street(self.node(end).place)));
+            edges.retain(|&ends| self.is_in_use(ends));
             let line = |ends: [NodeId; 2]| {
                 let [from, to] = ends.map(|end| coordinates(self.node(end).point));
                 GeomWithData::new(Line::new(from, to), ends)
@@ -284,32 +256,54 @@ impl Ground {
         Some(if along < self.length(from, to) { Spot { from, to, along } } else { Spot::at(to) })
     }
 
+    /// Of the edge between two nodes, or the straight line across an open place. Otherwise 0.
     pub fn length(&self, a: NodeId, b: NodeId) -> i64 {
         let all = self.edges.from(a);
-        all.binary_search_by_key(&b, |&(end, _)| end).map_or(0, |index| all[index].1)
-    }
-
-    pub fn calculator(&self) -> PathCalculator {
-        fast_paths::create_calculator(&self.graph)
-    }
-
-    /// Lends a calculator to a caller that has none. What was last done with it changes no result.
-    pub fn with_calculator<T>(&self, run: impl FnOnce(&mut PathCalculator) -> T) -> T {
-        let spare = self.spare_calculators.lock().ok().and_then(|mut spares| spares.pop());
-        let mut calculator = spare.unwrap_or_else(|| self.calculator());
-        let result = run(&mut calculator);
-        if let Ok(mut spares) = self.spare_calculators.lock() {
-            spares.push(calculator);
+        if let Ok(index) = all.binary_search_by_key(&b, |&(end, _)| end) {
+            return all[index].1;
         }
-        result
+        let [from, to] = [a, b].map(|node| self.node(node));
+        let is_across = a != b && from.place == to.place && !self.borders(from.place).is_empty();
+        if is_across { from.point.distance(to.point).max(1) } else { 0 }
     }
 
-    /// The nodes of the shortest walk between two spots.
+    /// The nodes that an edge in use joins to a node.
+    pub(super) fn neighbours(&self, node: NodeId) -> impl Iterator<Item = NodeId> {
+        let all = self.edges.from(node).iter().map(|&(next, _)| next);
+        all.filter(move |&next| self.is_in_use([node, next]))
+    }
+
+    fn is_in_use(&self, [a, b]: [NodeId; 2]) -> bool {
+        let cut_off = &self.crossings.cut_off_doors;
+        cut_off.is_empty() || (cut_off.get(&a) != Some(&b) && cut_off.get(&b) != Some(&a))
+    }
+
+    /// The nodes round an open place that touches another, or else none.
+    #[inline]
+    pub(super) fn borders(&self, place: EntityId) -> &[NodeId] {
+        self.crossings.borders.get(&place).map_or(&[], Vec::as_slice)
+    }
+
+    pub(super) fn is_reached_on_foot(&self, node: NodeId) -> bool {
+        self.street
+            .is_some_and(|street| self.zones[street.node.index()] == self.zones[node.index()])
+    }
+
+    /// The spot on the street outside the door of a building, a district or a doorstep.
+    pub fn outside(&self, place: EntityId) -> Option<Spot> {
+        let ends @ [kerb, door] = *self.forecourts.get(self.site(place)?.place)?;
+        let along = self.length(kerb, door) - OUTSIDE_THE_DOOR;
+        let is_on_the_path = along > 0 && self.is_in_use(ends);
+        Some(if is_on_the_path { Spot { from: kerb, to: door, along } } else { Spot::at(kerb) })
+    }
+
+    /// The nodes of the cheapest walk between two spots, for a walker who is in `place`.
     pub fn route(
         &self,
-        calculator: &mut PathCalculator,
-        start: Spot,
-        end: Spot,
+        place: EntityId,
+        [start, end]: [Spot; 2],
+        edge_cost: EdgeCost,
+        faults: &FaultLog,
     ) -> Option<Vec<NodeId>> {
         if self.zones[start.from.index()] != self.zones[end.from.index()] {
             return None;
@@ -317,46 +311,9 @@ impl Ground {
         if start.along == 0 && end.along == 0 && start.from == end.from {
             return Some(vec![end.from]);
         }
-        let [starts, ends] = [start, end].map(|spot| {
-            spot.exits(self).map(|(node, length)| (node.index(), length as usize)).collect()
-        });
-        let path = calculator.calc_path_multiple_sources_and_targets(&self.graph, starts, ends)?;
-        Some(path.get_nodes().iter().map(|&node| NodeId::new(node)).collect())
-    }
-
-    /// Like `route`, but each edge costs its length times the `factor` at its middle. The
-    /// contraction hierarchy holds for one set of weights only, so this searches the plain graph.
-    pub fn weighted_route(
-        &self,
-        start: Spot,
-        end: Spot,
-        factor: impl Fn(Point) -> i64,
-    ) -> Option<Vec<NodeId>> {
-        let goal = self.node(end.from).point;
-        // The heap's order is total, so the order of a node's neighbours makes no difference.
-        let mut open: BinaryHeap<_> =
-            start.exits(self).map(|(node, cost)| Reverse((cost, cost, node, node))).collect();
-        let mut came_from: FxHashMap<NodeId, NodeId> = FxHashMap::default();
-        came_from.reserve(100);
-        while let Some(Reverse((_, cost, node, parent))) = open.pop() {
-            if *came_from.entry(node).or_insert(parent) != parent {
-                continue;
-            }
-            if end.exits(self).any(|exit| exit.0 == node) {
-                let back = std::iter::successors(Some(node), |node| {
-                    Some(came_from[node]).filter(|parent| parent != node)
-                });
-                return Some(back.collect::<Vec<_>>().into_iter().rev().collect());
-            }
-            for &(next, length) in
-                self.edges.from(node).iter().filter(|(next, _)| !came_from.contains_key(next))
-            {
-                let point = self.node(next).point;
-                let cost = cost + length * factor(point.towards(self.node(node).point, 1, 2));
-                open.push(Reverse((cost + point.distance(goal), cost, next, node)));
-            }
-        }
-        None
+        let standing = Node { point: start.point(self), place };
+        let router = self.router.get_or_init(|| Router::new(self));
+        router.route(self, (standing, [start, end]), edge_cost, faults)
     }
 
     /// The places that nobody can reach from the street, whatever ways they may cross.
@@ -394,6 +351,26 @@ impl Ground {
 }
 
 impl Terrain for Ground {
+    fn passings(
+        &self,
+        ends: [(EntityId, Option<Point>); 2],
+        toll: &dyn Fn([EntityId; 2]) -> i64,
+        faults: &FaultLog,
+    ) -> Vec<[EntityId; 2]> {
+        let spot = |(place, point): (EntityId, Option<Point>)| match point {
+            Some(point) if self.is_street(place) => self.snap(point),
+            _ => self.site(place).map(|site| Spot::at(site.node)),
+        };
+        let [Some(start), Some(end)] = ends.map(spot) else { return Vec::new() };
+        let edge_cost = |from: Node, to: Node, length: i64| {
+            length + self.passing(from.place, to.place).map_or(0, toll)
+        };
+        let route = self.route(ends[0].0, [start, end], &edge_cost, faults).unwrap_or_default();
+        let passing =
+            |edge: &[NodeId]| self.passing(self.node(edge[0]).place, self.node(edge[1]).place);
+        route.windows(2).filter_map(passing).collect()
+    }
+
     fn arrival(&self, place: EntityId) -> EntityId {
         self.site(place).map_or(place, |site| self.node(site.node).place)
     }

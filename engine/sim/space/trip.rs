@@ -4,6 +4,7 @@ use smallvec::SmallVec;
 
 use super::{Cell, Ground, NodeId, cells_in};
 use crate::base::{Number, Point, Rect, Time};
+use crate::model::EntityId;
 
 /// A point on the ground's graph: `along` millimetres from one node towards another.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -136,10 +137,36 @@ impl Trip {
         self.stops[self.passed(now).min(self.stops.len() - 1)].0
     }
 
-    /// When the walker next enters another place, or else arrives.
-    pub fn next_threshold(&self, ground: &Ground, now: Time) -> Time {
+    /// The rest of the trip, at another speed.
+    pub fn at_speed(&self, speed: Number, now: Time) -> Self {
+        let (travelled, ahead) = (self.travelled(now), &self.stops[self.passed(now) - 1..]);
+        let stops = ahead.iter().map(|&(node, distance)| (node, distance - travelled)).collect();
+        Self { stops, length: self.length - travelled, departs: now, speed }
+    }
+
+    /// The place of the last node that has been reached. The one behind the start never was.
+    pub fn place_reached(&self, ground: &Ground, now: Time) -> Option<EntityId> {
+        let (node, distance) = self.stops[self.passed(now) - 1];
+        (distance >= 0).then(|| ground.node(node).place)
+    }
+
+    /// The spot just short of the node at which the walker has last entered a place, and that node.
+    pub fn last_threshold(&self, ground: &Ground, now: Time) -> Option<(Spot, NodeId)> {
+        let place = |(node, _): (NodeId, i64)| ground.node(node).place;
+        let mut edges = self.stops[..self.passed(now)].windows(2);
+        let edge = edges.rfind(|edge| place(edge[0]) != place(edge[1]))?;
+        let ((from, start), (to, end)) = (edge[0], edge[1]);
+        Some((Spot { from, to, along: end - start - 1 }, to))
+    }
+
+    pub fn first_stop_beyond(&self, ground: &Ground, place: EntityId) -> Option<NodeId> {
+        let ahead = self.stops.iter().filter(|&&(_, distance)| distance >= 0);
+        ahead.map(|&(node, _)| node).find(|&node| ground.node(node).place != place)
+    }
+
+    /// When a walker who is in the place `here` next enters another, or else arrives.
+    pub fn next_threshold(&self, ground: &Ground, here: EntityId, now: Time) -> Time {
         let passed = self.passed(now);
-        let here = ground.node(self.stops[passed - 1].0).place;
         let next = self.stops[passed..].iter().find(|stop| ground.node(stop.0).place != here);
         next.map_or(self.arrives(), |stop| self.reaches(stop.1.min(self.length)))
     }

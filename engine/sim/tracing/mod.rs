@@ -141,6 +141,8 @@ pub enum Bound {
     StepsInView(usize),
     /// So much has gone wrong that the goal is left alone until this time.
     Setbacks(Time),
+    /// A search for someone was put off, with places left to try.
+    Places { person: EntityId, tried: usize },
 }
 
 /// Another entry of the same queue.

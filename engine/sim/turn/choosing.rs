@@ -15,7 +15,7 @@ use crate::sim::deliberation::{
     parts_for_next_action, put_in_order, will_tie_up,
 };
 use crate::sim::mind::{Entry, EntryId, Glimpse, Turn, Urgency};
-use crate::sim::outcomes::{Operation, complain, perform, plan_entry};
+use crate::sim::outcomes::{Operation, complain, perform, plan_entry, plan_or_search};
 use crate::sim::parts::{Reason, RecordKind};
 use crate::sim::policy::Intent;
 use crate::sim::town::Town;
@@ -277,7 +277,7 @@ fn take_up(town: &mut Town, &Contender { id, weighed, aged, .. }: &Contender) ->
         if is_in_line {
             perform(town, Operation::Withdraw(id));
         }
-        if let Some(Err(stuck)) = plan_entry(town, id, weighed.venue, None, false) {
+        if let Some(Err(stuck)) = plan_or_search(town, id, weighed.venue, None) {
             let is_shunned = |town: &Town| {
                 let mut tried = town.minds.entry(id).zip(weighed.venue).into_iter();
                 tried.any(|(entry, venue)| entry.shuns_until(venue, town.now).is_some())

@@ -16,7 +16,7 @@ use smallvec::SmallVec;
 
 use crate::base::{DAY, Problem};
 use crate::model::{EntityId, Signature};
-use crate::sim::acting::{Progress, attend_to, proceed, validate};
+use crate::sim::acting::{self, Progress, attend_to, proceed, validate};
 use crate::sim::mind::{Activity, Entry, EntryId, Turn};
 use crate::sim::town::Town;
 
@@ -50,6 +50,9 @@ fn go_over_agenda(town: &mut Town, agent: EntityId) -> Progress {
         return Progress::Settled;
     }
     mind.attention.begin_thought();
+    acting::keep_to_speed(town, agent);
+    acting::keep_company(town, agent);
+    let Some(mind) = town.minds.get_mut(agent) else { return Progress::Settled };
     // Checking a plan renews its watches, which would lapse during a very long action.
     let is_long = |activity: &Activity| activity.began + DAY <= town.now;
     if mind.attention.take_news() || mind.agenda.activities().any(is_long) {
@@ -68,9 +71,11 @@ fn go_over_agenda(town: &mut Town, agent: EntityId) -> Progress {
     if entries(town) > before
         || move_entries_on(town, agent) == Progress::ThinkAgain
         || choosing::fill_a_gap(town, agent) == Progress::ThinkAgain
+        || acting::give_up_halted_walk(town, agent) == Progress::ThinkAgain
     {
         return Progress::ThinkAgain;
     }
+    acting::keep_company(town, agent);
     let due = deadlines::next_review(town, agent).min(persisting::keep_vigil(town, agent));
     sleeping::set_next_thought(town, agent, next_review.min(overtaken).min(due), &dormant);
     Progress::Settled

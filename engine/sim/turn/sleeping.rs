@@ -15,7 +15,7 @@ pub fn set_next_thought(town: &mut Town, agent: EntityId, until: Time, dormant: 
     let end = |activity: &Activity| match (activity.state, town.world.underway(agent)) {
         (ActivityState::Moving { chase: Some(chase), .. }, _) => chase.until,
         (ActivityState::Moving { .. }, Some(underway)) => {
-            underway.motion().map_or(now, |(end, _)| end)
+            underway.motion().map_or(activity.due(), |(end, _)| end)
         }
         _ => activity.due(),
     };

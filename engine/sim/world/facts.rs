@@ -165,9 +165,11 @@ impl Store for World {
     fn set(&mut self, entity: EntityId, attribute: AttributeId, value: Value, now: Time) {
         let has_moved =
             attribute == self.model.core.holder && self.value(entity, attribute, now) != value;
+        let is_put_out = has_moved && value.entity().is_some_and(|to| self.ground.is_street(to));
+        let spot = is_put_out.then(|| self.spot_if_put_out(entity, now)).flatten();
         self.write(entity, attribute, value, now);
         if has_moved {
-            self.come_to_rest(entity, self.locations.dropping_at());
+            self.come_to_rest(entity, spot);
         }
     }
 

@@ -78,7 +78,7 @@ impl World {
                 .map(|r| Arc::new(Tuples::new(r.signature.parameters.len())))
                 .collect(),
             layout,
-            ground: Arc::new(GroundBuilder::default().finish(|_| false)),
+            ground: Arc::new(Ground::new(GroundBuilder::default(), |_| false, |_| None)),
             lots: Lots { seed: 0, model: model.clone(), roster: Arc::default() },
             model,
             offers: FxHashMap::default(),
@@ -111,7 +111,7 @@ impl World {
     pub fn settle(&mut self, ground: GroundBuilder) {
         let has_roof =
             |place| self.value(place, self.model.core.roofed, Time::default()) == Value::YES;
-        self.ground = Arc::new(ground.finish(has_roof));
+        self.ground = Arc::new(Ground::new(ground, has_roof, |place| self.holder(place)));
         let street = self.ground.street.map(|street| street.place);
         let outside: Vec<EntityId> = self
             .entities(self.model.core.thing)

@@ -50,7 +50,21 @@ impl World {
         self.set_underway(thing, Some(Underway::Flying(flight)));
     }
 
-    /// What the next effects put on the street lies where `source` is.
+    /// Where a thing comes to lie if an effect now puts it on the street: by the effect's source if
+    /// that is on the street, and otherwise outside the door of where the thing was.
+    pub(super) fn spot_if_put_out(&self, thing: EntityId, now: Time) -> Option<Spot> {
+        let place_at = |spot: Spot| self.ground.node(spot.from).place;
+        let outside = |place| {
+            self.evaluator(now).outwards(place).find_map(|outer| self.ground.outside(outer))
+        };
+        let on_the_street = |spot: &Spot| self.ground.is_street(place_at(*spot));
+        let out_from =
+            |spot: Spot| Some(spot).filter(on_the_street).or_else(|| outside(place_at(spot)));
+        let source = self.locations.dropping_at();
+        source.filter(on_the_street).or_else(|| out_from(self.spot(thing, now).or(source)?))
+    }
+
+    /// Names the source of the next effects, for what they put on the street.
     pub fn drop_things_by(&mut self, source: Option<EntityId>, now: Time) {
         self.locations.drop_things_at(source.and_then(|source| self.spot(source, now)));
     }

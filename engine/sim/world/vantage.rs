@@ -51,7 +51,7 @@ impl World {
             None => truth.position(place).map(Course::Still),
         };
         let leaves = self.trip(carrier).and_then(|trip| {
-            let time = trip.next_threshold(ground, now);
+            let time = trip.next_threshold(ground, place, now);
             (time > now && ground.node(trip.spot(time).from).place != place).then_some(time)
         });
         let itself = (!eye.is_shut()).then_some(&agent);

@@ -101,6 +101,10 @@ impl Reader<'_, '_> {
                 GoalClause::Again(self.first_expression(pair)?, names.unwrap_or_default())
             }
             Rule::lapses => GoalClause::Lapses(self.first_expression(pair)?),
+            Rule::looks_for => {
+                let mut places = self.parts(pair, Rule::operand)?;
+                GoalClause::LooksFor { person: places.remove(0), places }
+            }
             Rule::goes_by => GoalClause::GoesBy(self.first_name(pair)?),
             _ => return self.unread(pair),
         })

@@ -89,6 +89,10 @@ pub enum GoalClause {
     Again(Expr, Vec<Name>),
     Lapses(Expr),
     GoesBy(Name),
+    LooksFor {
+        person: Expr,
+        places: Vec<Expr>,
+    },
 }
 
 /// Of an event, or of one of its methods.

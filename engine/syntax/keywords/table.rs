@@ -92,6 +92,7 @@ pub const KEYWORDS: &[Keyword] = &[
     line("again", Rule::again, &[Goal], "again after 1 hour"),
     line("lapses", Rule::lapses, &[Goal], "lapses after 10 minutes"),
     line("goes", Rule::goes_by, &[Goal], "goes by go"),
+    line("looks", Rule::looks_for, &[Goal], "looks for me at me.home"),
 
     // Events
     line("steps", Rule::steps, &[Event, Method], "steps go(me, _), go(me, outdoors)").then_names(TASK),

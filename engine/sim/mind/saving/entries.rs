@@ -53,6 +53,7 @@ impl Capture for Entry {
             shunned: self.shunned.capture(),
             awaits: (self.awaited_sights.capture(), self.last_view),
             deadline: self.deadline.as_deref().map(Deadline::capture),
+            search: self.search.capture(),
             progress: self.execution.capture(),
             activity: self.activity.capture(),
             unfinished: self.unfinished.capture(),
@@ -121,6 +122,11 @@ impl Entry {
             awaited_sights: restore_all(sights, |sight| Glimpse::restore(sight, by)),
             last_view: *fingerprint,
             deadline: saved.deadline.filter(|_| has_deadline).map(Deadline::restore),
+            search: saved
+                .search
+                .as_ref()
+                .and_then(|search| Search::restore(search, by))
+                .map(Box::new),
             execution: execution.map(Box::new),
             activity: activity.filter(|_| goes_on).map(Box::new),
             unfinished: saved.unfinished.as_deref().and_then(|(action, args, time_left)| {
