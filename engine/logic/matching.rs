@@ -232,9 +232,7 @@ impl Evaluator<'_> {
             (Source::Within(_) | Source::InPlace(_), Some(target)) => {
                 self.each_at(target, kinds, visit)
             }
-            (Source::InSight(_), Some(viewer)) => {
-                facts.each_in_sight(viewer, kinds, self.now, visit)
-            }
+            (Source::InSight(_), Some(viewer)) => self.each_seen(viewer, kinds, visit),
             (Source::Timetable(affordance), _) if let Some(all) = facts.timetable(affordance) => {
                 all.into_iter().try_for_each(|(venue, _)| visit(venue))
             }

@@ -126,6 +126,21 @@ impl Evaluator<'_> {
         GO_ON
     }
 
+    /// Everything that `viewer` could see. A way is seen from either side, whichever holds it.
+    pub(super) fn each_seen(&self, viewer: EntityId, kinds: KindRange, visit: Visit) -> Flow {
+        let Self { model, facts, now, .. } = *self;
+        if !model.overlap(kinds.first, model.core.way) {
+            return facts.each_in_sight(viewer, kinds, now, visit);
+        }
+        let mut seen = FxHashSet::default();
+        let mut once = |thing| if seen.insert(thing) { visit(thing) } else { GO_ON };
+        facts.each_in_sight(viewer, kinds, now, &mut once)?;
+        facts.each_in_sight(viewer, model.family(model.core.place), now, &mut |place| {
+            let mut sides = model.core.sides.into_iter();
+            sides.try_for_each(|side| facts.each_referrer(side, place, kinds, &mut once))
+        })
+    }
+
     /// At least the things that are within reach of one that is on the street.
     fn within_reach(&self, thing: EntityId, kinds: KindRange) -> Things {
         let Some(centre) = self.position(thing) else { return Things::new() };

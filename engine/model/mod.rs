@@ -38,6 +38,7 @@ pub use motion::*;
 pub use names::Names;
 pub use rules::*;
 pub use value::{EntityId, Type, Value, Values};
+pub use walking::{Reader, Rule};
 pub use words::*;
 
 pub use crate::syntax::testing::Verb;

@@ -12,10 +12,18 @@ pub enum Reader {
     Engine,
 }
 
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Rule {
+    Task(Task),
+    Goal(GoalId),
+    /// A norm, a group or a kind, any of which may bear on any plan.
+    Standing,
+}
+
 /// A named rule, and the expressions and effects in it.
 pub struct RuleParts<'m> {
-    pub name: &'m str,
-    pub span: Span,
+    name: &'m str,
+    span: Span,
     pub expressions: Vec<(Reader, &'m Expr)>,
     effects: &'m [Effect],
 }
@@ -129,6 +137,8 @@ fn of_goal(goal: &Goal) -> RuleParts<'_> {
     let Goal {
         signature,
         when,
+        ends_when,
+        deadline,
         only_for,
         steps,
         wants,
@@ -144,6 +154,7 @@ fn of_goal(goal: &Goal) -> RuleParts<'_> {
     let clauses = [when, only_for, priority, again_after, lapses_after];
     rule.add(Reader::Resident, clauses.into_iter().flatten());
     rule.add(Reader::Resident, steps.iter().flat_map(|step| &step.args));
+    rule.add(Reader::Resident, [ends_when, deadline].into_iter().flatten().map(|(expr, _)| expr));
     rule.add_needs(Reader::Resident, wants);
     rule.add_words([says, says_afterwards, says_if_stuck]);
     rule
@@ -184,17 +195,23 @@ fn of_kind(kind: &Kind) -> RuleParts<'_> {
 
 impl Model {
     /// Motions, which are only ever shown, are left out.
-    pub fn rule_parts(&self) -> impl Iterator<Item = RuleParts<'_>> {
-        (self.actions.iter().map(of_action))
-            .chain(self.events.iter().map(of_event))
-            .chain(self.goals.iter().map(of_goal))
-            .chain(self.norms.iter().map(of_norm))
+    pub fn rule_parts(&self) -> impl Iterator<Item = (Rule, RuleParts<'_>)> {
+        let actions = self.actions.iter().enumerate();
+        let actions = actions
+            .map(|(id, action)| (Rule::Task(Task::Action(ActionId::new(id))), of_action(action)));
+        let events = self.events.iter().enumerate();
+        let events =
+            events.map(|(id, event)| (Rule::Task(Task::Event(EventId::new(id))), of_event(event)));
+        let goals = self.goals.iter().enumerate();
+        let goals = goals.map(|(id, goal)| (Rule::Goal(GoalId::new(id)), of_goal(goal)));
+        let standing = (self.norms.iter().map(of_norm))
             .chain(self.groups.iter().map(of_group))
-            .chain(self.kinds.iter().map(of_kind))
+            .chain(self.kinds.iter().map(of_kind));
+        actions.chain(events).chain(goals).chain(standing.map(|parts| (Rule::Standing, parts)))
     }
 
     /// The name of the rule that has its own name, an effect or a quantifier at some place.
     pub fn rule_at(&self, span: Span) -> Option<&str> {
-        self.rule_parts().find(|rule| rule.has_place(span)).map(|rule| rule.name)
+        self.rule_parts().find(|(_, parts)| parts.has_place(span)).map(|(_, parts)| parts.name)
     }
 }

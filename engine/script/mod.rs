@@ -113,6 +113,10 @@ impl Policy for Scripts {
         self.has(Hook::GOAL_VALUE)
     }
 
+    fn has_scripts(&self) -> bool {
+        !self.units.is_empty()
+    }
+
     fn decides(&self) -> bool {
         self.has(Hook::DECIDE)
     }

@@ -247,6 +247,9 @@ pub trait Policy: Send + Sync {
     /// Whether `goal_value` may give anything but the priority.
     fn values_goals(&self) -> bool;
 
+    /// A script may read any attribute.
+    fn has_scripts(&self) -> bool;
+
     fn decides(&self) -> bool;
 
     /// For how long to put off the goal that is about to be taken up, and what else to do.

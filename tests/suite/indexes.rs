@@ -31,6 +31,9 @@ places:
   hall: {is: Hall, rooms: [porch, vault]}
   yard: Yard
   hut: {is: Hut, count: 9}
+ways:
+  pane: {between: [outdoors, vault], see_through: yes}
+  stile: {between: [yard, porch]}
 things:
   crate: {is: Crate, count: 9, at: outdoors}
   purse: {is: Purse, count: 9, at: yard}
@@ -39,7 +42,8 @@ crowds:
   mole: {count: 4, is: Rover, sight: 1 metre, at: outdoors}
 ";
 
-const ANCHORS: [&str; 14] = [
+const ANCHORS: [&str; 15] = [
+    "pane",
     "rover_1",
     "rover_2",
     "mole_1",
@@ -57,7 +61,8 @@ const ANCHORS: [&str; 14] = [
 ];
 
 /// Each is a kind for `v`, and a condition on it and on `E`, which an index serves.
-const CONDITIONS: [(&str, &str); 21] = [
+const CONDITIONS: [(&str, &str); 22] = [
+    ("Way", "mole_2 sees v"),
     ("Thing", "v is E"),
     ("Thing", "v.holder is E"),
     ("Thing", "v.place is E.place"),

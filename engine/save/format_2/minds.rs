@@ -15,6 +15,10 @@ pub struct Mind {
     pub thinks: Time,
     /// Its beliefs have changed since it last checked its running plans.
     pub has_news: bool,
+    /// How many of the things that its goals count may change before it must think again, and the
+    /// most that one may then add to a total.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub leeway: Option<(u32, Number)>,
     /// Oldest first.
     pub queue: Vec<Entry>,
     /// Goals that may not arise again until some time.
@@ -69,6 +73,7 @@ impl Mind {
     /// With nothing in its agenda, attention or obligations.
     pub fn blank(agent: ThingId, dice_key: u64, memory: Memory) -> Self {
         Self {
+            leeway: None,
             agent,
             dice_key,
             memory,

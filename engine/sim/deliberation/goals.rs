@@ -6,7 +6,7 @@ use super::View;
 use super::deadlines::has_lost_its_reason;
 use super::thinker::{Deliberated, Scratch, Thinker, deliberate};
 use crate::base::{Millis, Time};
-use crate::logic::{Bindings, Evaluator, GO_ON, STOP, Unbound};
+use crate::logic::{Bindings, Evaluator, GO_ON, Leeway, STOP, Unbound};
 use crate::model::*;
 use crate::sim::mind::{Entry, EntryIds, Glimpse, GlimpseLog, LATENESS, Mind};
 use crate::sim::scenario::{Dormancy, SpontaneousGoal};
@@ -154,27 +154,31 @@ fn review_goal(
 }
 
 /// When time alone will first make one of some dormant goals arise, or else `until`. With it comes
-/// what the agent looked at, a change to which could make one arise sooner.
+/// what the agent looked at, a change to which could make one arise sooner unless it is within the
+/// leeway.
 pub fn foresee_goals<'s>(
     view: &View,
     mind: &Mind,
     dormant: &[GoalId],
     until: Time,
     scratch: &'s mut Scratch,
-) -> Deliberated<'s, (Time, Vec<Glimpse>)> {
-    let log = GlimpseLog::for_goals();
+) -> Deliberated<'s, (Time, Option<Leeway>, Vec<Glimpse>)> {
+    let (log, mut leeway) = (GlimpseLog::for_goals(), None::<Leeway>);
     let deliberated = deliberate(view, mind, scratch, Some(&log), |thinker, _| {
         let dormancy = valid_dormancy(thinker);
         let bindings = &mut Bindings::from_slice(&[mind.agent.into()]);
         dormant.iter().fold(until, |until, &goal| match &view.rules.triggers[goal.index()] {
             Some(trigger) if view.rules.gates.shut_until(&dormancy, goal) < until => {
                 let tallies = &view.rules.tallies[goal.index()];
-                thinker.beliefs.next_true_with_leeway(trigger, tallies, bindings, until).0
+                let (time, allowed) =
+                    thinker.beliefs.next_true_with_leeway(trigger, tallies, bindings, until);
+                leeway = leeway.into_iter().chain(allowed).reduce(Leeway::and);
+                time
             }
             _ => until,
         })
     });
-    deliberated.map(|time| (time, log.into_glimpses()))
+    deliberated.map(|time| (time, leeway, log.into_glimpses()))
 }
 
 /// A goal that has all that it wanted.

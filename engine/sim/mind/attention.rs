@@ -3,8 +3,8 @@
 use std::collections::VecDeque;
 
 use super::{Glimpse, Knowledge};
-use crate::base::Time;
-use crate::logic::Fact;
+use crate::base::{Number, Time};
+use crate::logic::{Fact, Leeway};
 use crate::model::{ActionId, EntityId, GoalId, Values};
 use crate::save;
 use crate::sim::saving::{Capture, Translation, restore_all};
@@ -54,6 +54,8 @@ pub struct Attention {
     /// What it has done about each chain of reactions, which the chain's first happening names.
     /// It is sorted.
     reactions: Vec<(u64, Response)>,
+    /// What may change among the things that its dormant goals count, before it must think again.
+    leeway: Option<Box<Leeway>>,
     /// What it is keeping an eye out for.
     lookout: Vec<Glimpse>,
     /// The town-wide topics that it is watching already, as `topic_bit` has them.
@@ -85,6 +87,7 @@ impl Default for Attention {
             has_news: false,
             inbox: Vec::new(),
             reactions: Vec::new(),
+            leeway: None,
             lookout: Vec::new(),
             watched_topics: 0,
             meetings: None,
@@ -113,7 +116,23 @@ impl Attention {
     /// Forgets why it would have thought again, since a thought works that out afresh.
     pub fn begin_thought(&mut self) {
         self.lookout.clear();
+        self.leeway = None;
         self.next_thought = Time::NEVER;
+    }
+
+    /// `None` once it is used up.
+    pub fn leeway(&self) -> Option<Leeway> {
+        self.leeway.as_deref().copied().filter(|leeway| leeway.changes > 0)
+    }
+
+    pub fn set_leeway(&mut self, leeway: Option<Leeway>) {
+        self.leeway = leeway.filter(|leeway| leeway.changes > 0).map(Box::new);
+    }
+
+    pub fn use_leeway(&mut self) {
+        if let Some(leeway) = &mut self.leeway {
+            leeway.changes = leeway.changes.saturating_sub(1);
+        }
     }
 
     pub fn note_news(&mut self) {
@@ -239,12 +258,14 @@ impl Attention {
             has_news,
             inbox,
             reactions,
+            leeway: _,
             lookout,
             watched_topics: _,
             meetings,
         } = self;
         (saved.wakes, saved.thinks, saved.has_news) =
             (*next_wake, *next_thought, *has_news).capture();
+        saved.leeway = self.leeway().map(|leeway| (leeway.changes, leeway.largest_share.0));
         saved.inbox = inbox.capture();
         saved.reactions = reactions.iter().map(Capture::capture).collect();
         saved.lookout = lookout.capture();
@@ -262,6 +283,9 @@ impl Attention {
             reactions: restore_all(&saved.reactions, |&(root, response)| {
                 Some((root, Response::restore(response, by)?))
             }),
+            leeway: saved
+                .leeway
+                .map(|(changes, share)| Box::new(Leeway { changes, largest_share: Number(share) })),
             lookout: restore_all(&saved.lookout, |glimpse| Glimpse::restore(glimpse, by)),
             // It only spares work, and fills again as the run goes on.
             watched_topics: 0,

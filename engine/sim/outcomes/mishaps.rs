@@ -143,9 +143,8 @@ pub fn halt_if_endless(town: &mut Town, id: ActionId, pending: &Pending) {
     // Mishaps that make things must not raise their own limit.
     let things = town.world.count(town.model.core.thing).saturating_sub(pending.creations());
     let name = |&mishap: &ActionId| format!("`{}`", town.model[mishap].signature.name);
-    let first = || cascade.iter().rposition(|&earlier| earlier == id);
     let (message, hint) = if cascade.len() >= LONGEST_CHAIN + things {
-        let names: Vec<String> = cascade[first().unwrap_or(0)..].iter().map(name).collect();
+        let names: Vec<String> = first_loop(cascade).iter().map(name).collect();
         let message = format!("mishaps go round {} without time passing", names.join(", "));
         (message, "give one of them a need that it undoes itself")
     } else if strikes >= MOST_STRIKES + STRIKES_PER_THING * things {
@@ -163,4 +162,13 @@ pub fn halt_if_endless(town: &mut Town, id: ActionId, pending: &Pending) {
     };
     let message = format!("at {}, {message}", town.now);
     town.problems.halt(Problem::new(town.model[id].signature.span, message, hint));
+}
+
+/// The first stretch of a chain after which one of its mishaps comes again.
+fn first_loop(chain: &[ActionId]) -> &[ActionId] {
+    let ending_at = |end: usize| {
+        let start = chain[..end].iter().position(|&earlier| earlier == chain[end])?;
+        Some(&chain[start..end])
+    };
+    (0..chain.len()).find_map(ending_at).unwrap_or(chain)
 }

@@ -2,6 +2,7 @@
 
 use super::concerns::{Concern, concerns};
 use super::dormancy::Gates;
+use super::readers::{Readers, readers};
 use super::sight_goals::SightGoals;
 use super::stakes::StakeIndex;
 use crate::logic::{Source, Tallies};
@@ -29,6 +30,8 @@ pub struct RuleIndex {
     pub triggers: Vec<Option<Expr>>,
     /// By goal: what its trigger counts.
     pub tallies: Vec<Tallies>,
+    /// By attribute.
+    pub readers: Vec<Readers>,
     pub gates: Gates,
     pub stakes: StakeIndex,
     /// By kind: the goals that can arise for it of themselves.
@@ -190,7 +193,10 @@ impl RuleIndex {
                     .any(|relation| relation.is_news && !relation.is_secret && is_about(relation))
         };
         let triggers: Vec<_> = model.goals.iter().map(trigger).collect();
-        let tallies = |trigger| Tallies::of(model, trigger);
+        let tally =
+            |trigger: &Option<Expr>| trigger.as_ref().map(|trigger| Tallies::of(model, trigger));
+        let tallies: Vec<Tallies> =
+            triggers.iter().map(|trigger| tally(trigger).unwrap_or_default()).collect();
         let spontaneous = |kind| {
             let goals = model.goals.iter().enumerate().filter(|(index, goal)| {
                 triggers[*index].is_some()
@@ -206,10 +212,8 @@ impl RuleIndex {
         Self {
             spontaneous: (0..model.kinds.len()).map(spontaneous).collect(),
             gates: Gates::new(model, &triggers),
-            tallies: triggers
-                .iter()
-                .map(|trigger| trigger.as_ref().map(tallies).unwrap_or_default())
-                .collect(),
+            readers: readers(model, &triggers, &tallies),
+            tallies,
             sight_goals: SightGoals::new(model, &triggers),
             concerns: (model.actions.iter().zip(&followers))
                 .map(|(action, followers)| concerns(model, action, followers))

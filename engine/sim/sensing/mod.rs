@@ -5,6 +5,7 @@ mod believing;
 mod dulled;
 mod exposure;
 mod forgetting;
+mod ignoring;
 mod lookout;
 mod meeting;
 mod noticing;

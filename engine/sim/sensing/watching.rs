@@ -168,10 +168,16 @@ impl Senses<'_> {
                 }
                 _ => true,
             };
-            if concerns_all {
+            if let Topic::Attribute(thing, attribute) = topic
+                && self.is_tallied(attribute)
+            {
+                self.wake_concerned(thing, attribute);
+            } else if concerns_all {
                 faults.count_looks(1 + self.schedule.wake_watchers(topic, self.minds, now));
             }
-            let changed = topic.subject().filter(|&thing| model.is_agent(thing));
+            let changed = topic
+                .subject()
+                .filter(|&thing| model.is_agent(thing) && !self.is_beneath_notice(topic));
             if let Some(mind) = changed.and_then(|agent| self.minds.get_mut(agent)) {
                 self.schedule.wake_changed(topic, mind, now);
             }
@@ -196,9 +202,16 @@ impl Senses<'_> {
             Topic::Attribute(thing, attribute) => {
                 let broad = Topic::AttributeInView(thing.kind(), attribute);
                 if self.schedule.watches().on_kind(thing.kind()).contains(&broad) {
-                    self.wake_onlookers(broad, thing, Audience::AllWhoSee, |beliefs| {
+                    for agent in self.onlookers(broad, thing, Audience::AllWhoSee, |beliefs| {
                         beliefs.perceives_fact(&Fact::Attribute(thing, attribute))
-                    });
+                    }) {
+                        if !(self.is_tallied(attribute)
+                            && self.can_ignore(agent, broad, (thing, attribute)))
+                            && let Some(mind) = self.minds.get_mut(agent)
+                        {
+                            self.schedule.wake_watcher(broad, mind, self.present.now);
+                        }
+                    }
                 }
             }
             Topic::Relation(relation, Some(thing)) if !model[relation].is_secret => {
@@ -253,7 +266,6 @@ impl Senses<'_> {
         self.wake_onlookers(topic, thing, audience, |beliefs| beliefs.eye.sees(thing));
     }
 
-    /// Goes through the watchers if they are few, and otherwise through those near the thing.
     fn wake_onlookers(
         &mut self,
         topic: Topic,
@@ -261,10 +273,25 @@ impl Senses<'_> {
         audience: Audience,
         notices: impl Fn(&BeliefView) -> bool,
     ) {
-        let present @ Present { model, world, now, faults, .. } = self.present;
-        let Some(watchers) = self.schedule.watches().watchers(topic) else { return };
+        for agent in self.onlookers(topic, thing, audience, notices) {
+            if let Some(mind) = self.minds.get_mut(agent) {
+                self.schedule.wake_watcher(topic, mind, self.present.now);
+            }
+        }
+    }
+
+    /// Goes through the watchers if they are few, and otherwise through those near the thing.
+    fn onlookers(
+        &self,
+        topic: Topic,
+        thing: EntityId,
+        audience: Audience,
+        notices: impl Fn(&BeliefView) -> bool,
+    ) -> Vec<EntityId> {
+        let present @ Present { model, world, faults, .. } = self.present;
+        let Some(watchers) = self.schedule.watches().watchers(topic) else { return Vec::new() };
         if watchers.is_empty() || !world.exists(thing) {
-            return;
+            return Vec::new();
         }
         let mut agents = match watchers.len() <= FEW || model.is_fixed(thing.kind()) {
             true => watchers.keys().copied().collect(),
@@ -276,12 +303,11 @@ impl Senses<'_> {
             let (places, truth) = (places_near(present, thing), present.truth());
             agents.retain(|&agent| truth.outwards(agent).any(|outer| places.contains(&outer)));
         }
-        for agent in agents {
-            if let Some(mind) = self.minds.get_mut(agent)
-                && notices(&present.beliefs(mind))
-            {
-                self.schedule.wake_watcher(topic, mind, now);
-            }
-        }
+        agents.sort_unstable();
+        agents.dedup();
+        agents.retain(|&agent| {
+            self.minds.get(agent).is_some_and(|mind| notices(&present.beliefs(mind)))
+        });
+        agents
     }
 }

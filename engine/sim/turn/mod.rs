@@ -18,10 +18,12 @@ use crate::base::{DAY, Problem};
 use crate::model::{EntityId, Signature};
 use crate::sim::acting::{self, Progress, attend_to, proceed, validate};
 use crate::sim::mind::{Activity, Entry, EntryId, Turn};
+use crate::sim::parts::{Record, RecordKind};
 use crate::sim::town::Town;
 
 /// More rounds than this for one agent in one instant can only be a loop.
 const MOST_ROUNDS: u32 = 2_000;
+const ROUNDS_OF_GRACE: u32 = 16;
 
 pub fn take_turn(town: &mut Town, agent: EntityId) {
     let now = town.now;
@@ -42,7 +44,13 @@ pub fn take_turn(town: &mut Town, agent: EntityId) {
 fn go_over_agenda(town: &mut Town, agent: EntityId) -> Progress {
     let Some(mind) = town.minds.get_mut(agent) else { return Progress::Settled };
     mind.agenda.begin_round(town.now);
-    if mind.agenda.rounds() > MOST_ROUNDS {
+    let is_agents_deed =
+        |record: &Record| record.agent == Some(agent) && matches!(record.kind, RecordKind::Done(_));
+    // The loop can be named best just after the agent has acted.
+    if mind.agenda.rounds() > MOST_ROUNDS
+        && (mind.agenda.rounds() > MOST_ROUNDS + ROUNDS_OF_GRACE
+            || town.chronicle.untaken().iter().any(is_agents_deed))
+    {
         halt_endless_turn(town, agent);
         return Progress::Settled;
     }

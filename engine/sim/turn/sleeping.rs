@@ -25,11 +25,12 @@ pub fn set_next_thought(town: &mut Town, agent: EntityId, until: Time, dormant: 
     let foreseen = town.deliberate(agent, |view, mind, scratch| {
         Some(foresee_goals(view, mind, dormant, until, scratch))
     });
-    let Some((until, glimpses)) = foreseen else { return };
+    let Some((until, leeway, glimpses)) = foreseen else { return };
     let mut senses = town.senses();
     senses.watch(agent, &glimpses, Urgency::Rethink);
     let next_thought = senses.keep_lookout(agent, until);
     if let Some(mind) = town.minds.get_mut(agent) {
         mind.attention.think_by(next_thought);
+        mind.attention.set_leeway(leeway);
     }
 }
