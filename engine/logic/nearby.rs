@@ -202,9 +202,11 @@ impl Evaluator<'_> {
             roots.push(root);
             if roots.len() > 2 * population { STOP } else { GO_ON }
         };
+        // Those who are near need not be values of the variable itself.
+        let hoped_for = if path.slot().is_some() { sought } else { model.family(model.core.thing) };
         let is_crowded = self.facts.each_place_in(area, &mut add).is_break()
             || (!model.is_fixed(sought.first)
-                && self.facts.each_mover_in(area, sought, self.now, &mut add).is_break());
+                && self.facts.each_mover_in(area, hoped_for, self.now, &mut add).is_break());
         if is_crowded {
             return None;
         }

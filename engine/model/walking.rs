@@ -1,4 +1,5 @@
-//! Goes through every expression of every rule.
+//! Goes through every expression of every rule. Each field is named, so that a new one cannot be
+//! overlooked.
 
 use super::*;
 use crate::base::Span;
@@ -83,7 +84,15 @@ fn of_action(action: &Action) -> RuleParts<'_> {
         about_every,
         occasion,
         shows,
-        ..
+        access: _,
+        roles: _,
+        by_elapsed: _,
+        crosses: _,
+        resumes: _,
+        components: _,
+        dulling: _,
+        upon: _,
+        is_notable: _,
     } = action;
     let mut rule = RuleParts::new(&signature.name, signature.span);
     let reader = if action.is_mishap() { Reader::Engine } else { Reader::Resident };
@@ -148,13 +157,26 @@ fn of_goal(goal: &Goal) -> RuleParts<'_> {
         says,
         says_afterwards,
         says_if_stuck,
-        ..
+        looks_for,
+        variables: _,
+        when_spans: _,
+        priority_span: _,
+        upon: _,
+        goes_by: _,
+        is_notable: _,
+        considers: _,
+        claimed_by: _,
+        seeks: _,
+        rests_for_any: _,
     } = goal;
     let mut rule = RuleParts::new(&signature.name, signature.span);
     let clauses = [when, only_for, priority, again_after, lapses_after];
     rule.add(Reader::Resident, clauses.into_iter().flatten());
     rule.add(Reader::Resident, steps.iter().flat_map(|step| &step.args));
     rule.add(Reader::Resident, [ends_when, deadline].into_iter().flatten().map(|(expr, _)| expr));
+    for LooksFor { person, places } in looks_for {
+        rule.add(Reader::Resident, places.iter().chain([person]));
+    }
     rule.add_needs(Reader::Resident, wants);
     rule.add_words([says, says_afterwards, says_if_stuck]);
     rule
@@ -170,7 +192,15 @@ fn of_norm(norm: &Norm) -> RuleParts<'_> {
         says,
         says_if_offended,
         explanation,
-        ..
+        variables: _,
+        judges_anyone: _,
+        timing: _,
+        triggers: _,
+        within: _,
+        offence: _,
+        source: _,
+        is_notable: _,
+        span: _,
     } = norm;
     let mut rule = RuleParts::new(&signature.name, signature.span);
     rule.add(Reader::Resident, requires.iter().flat_map(|step| &step.args).chain([keepers, when]));

@@ -33,6 +33,7 @@ pub struct SightGoals {
 fn looks_round(model: &Model, binder: &Binder, filter: &Expr) -> bool {
     let mut offers_sight = |part: &Expr| match Source::of(part, binder.slot, 1 << binder.slot) {
         Source::Referrers(attribute, _) => attribute == model.core.holder,
+        Source::Near { path, .. } => path.slot().is_some(),
         source => matches!(
             source,
             Source::InSight(_) | Source::Within(_) | Source::InPlace(_) | Source::Around(_)

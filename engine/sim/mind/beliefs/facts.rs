@@ -222,7 +222,13 @@ impl<F: Surroundings + ?Sized> Facts for BeliefView<'_, F> {
     }
 
     fn each_mover_in(&self, area: Rect, sought: KindRange, now: Time, visit: Visit) -> Flow {
-        self.glimpse(Glimpse::Looking(sought));
+        let is_screened = self.model.is_a(sought.first, self.model.core.agent)
+            && self.log.is_some_and(|log| log.is_for_goals());
+        self.glimpse(if is_screened {
+            Glimpse::Screening(sought)
+        } else {
+            Glimpse::Looking(sought)
+        });
         self.truth.each_mover_in(area, sought, now, &mut |mover| {
             if self.in_view(mover) { visit(mover) } else { GO_ON }
         })?;
