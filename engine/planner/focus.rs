@@ -1,8 +1,8 @@
-//! To check a plan, an effect on everyone need be imagined only for those whom the plan is about.
+//! To replay a plan, an effect on everyone need be imagined only for those whom the plan is about.
 
 use smallvec::SmallVec;
 
-use super::{Aim, Step};
+use super::{Aim, Step, Work};
 use crate::model::*;
 
 pub struct Focus {
@@ -42,12 +42,26 @@ impl Focus {
                 }
             })
         };
+        model.groups.iter().for_each(|group| note_reads(&group.members, 1));
         aim.wants.iter().for_each(|want| note_reads(&want.condition, aim.given.len()));
+        // A breach adds to what a step costs.
+        for norm in &model.norms {
+            [&norm.when, &norm.keepers].into_iter().for_each(|expr| note_reads(expr, 1));
+        }
         for step in steps {
             let mut note = |expr: &Expr| note_reads(expr, step.args.len());
             step.work.needs(model).iter().for_each(|need| note(&need.condition));
+            if let Work::Method(event, method) = step.work {
+                model[event].methods[method as usize].costs.iter().for_each(&mut note);
+            }
             let Some(action) = step.action().map(|action| &model[action]) else { continue };
-            action.takes.iter().flat_map(Spread::ends).chain(&action.speed).for_each(&mut note);
+            action
+                .takes
+                .iter()
+                .flat_map(Spread::ends)
+                .chain(&action.speed)
+                .chain(&action.costs)
+                .for_each(&mut note);
             if let Some(Travel::To(target) | Travel::After(target, _)) = &action.travel {
                 note(target);
             }

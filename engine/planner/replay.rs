@@ -108,10 +108,7 @@ fn run(
 ) -> Result<i64, Flaw> {
     let mut replay =
         Replay { state: Hypothesis::new(situation), ends: SmallVec::new(), has_begun, links };
-    if has_begun {
-        // Its agent checks it again after each piece of news.
-        replay.state.focus = Focus::of(situation.model, aim, steps).map(Box::new);
-    }
+    replay.state.focus = Focus::of(situation.model, aim, steps).map(Box::new);
     let mut cost = 0;
     situation.faults.count_looks(steps.len());
     for (index, step) in steps.iter().enumerate() {
@@ -167,6 +164,7 @@ fn drop_needless_steps(situation: Situation, aim: Aim, steps: &mut Vec<Step>) {
         |state: &mut Hypothesis, step: &Step| state.is_ready_for(step) && state.take(step).is_ok();
     // The state before `first`, from which each trial starts.
     let (mut state, mut first) = (Hypothesis::new(situation), 0);
+    state.focus = Focus::of(situation.model, aim, steps).map(Box::new);
     while first < steps.len() {
         let (start, mut to_drop) = (state.mark(), SmallVec::<[usize; 8]>::from_slice(&[first]));
         let mut is_taken_or_droppable = |index: usize| {

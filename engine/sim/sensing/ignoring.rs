@@ -7,7 +7,7 @@ use crate::sim::mind::{Entry, GlimpseLog, Urgency};
 use crate::sim::world::Topic;
 
 impl Senses<'_> {
-    /// Whether news about an agent is of an attribute that no thought ever reads.
+    /// Whether news is of an attribute that no thought ever reads.
     pub(super) fn is_beneath_notice(&self, topic: Topic) -> bool {
         let Topic::Attribute(_, attribute) = topic else { return false };
         !self.present.rules.readers[attribute.index()].is_thought_about

@@ -1,16 +1,20 @@
 //! Brings a happening to its witnesses, to react to and to remember.
 
 use super::{REACTION_TIME, Senses, Witness};
-use crate::base::Millis;
+use crate::base::{Millis, Number};
 use crate::logic::{Fact, Update};
 use crate::model::*;
 use crate::sim::mind::{EntryId, Glimpse, Manner, Percept, Response};
 use crate::sim::parts::RecordKind;
 use crate::sim::present::Present;
 use crate::sim::scenario::is_memorable_attribute;
+use crate::sim::world::Topic;
 
 /// To something that is about to hit.
 const REFLEX_TIME: Millis = 200;
+
+/// So few changes are remembered without asking whether there is room.
+const FEW_CHANGES: usize = 16;
 
 impl Senses<'_> {
     /// Passes a happening that has just been recorded to its witnesses, to react to. `owner` is the
@@ -95,9 +99,21 @@ impl Senses<'_> {
         cause: u64,
     ) {
         let (model, holder) = (self.present.model, self.present.model.core.holder);
+        // Of more changes than it has room for, it does not weigh those that nothing could use.
+        let is_flood = updates.len() > FEW_CHANGES && {
+            let room = self.present.truth().attribute(agent, model.core.memory).number();
+            room.is_some_and(|room| Number::whole(updates.len() as i64) > room)
+        };
         let changed = updates.iter().filter_map(|update| match *update {
             Update::Add { entity, attribute, .. }
                 if model[entity.kind()].secrets.contains(&attribute) =>
+            {
+                None
+            }
+            Update::Set { entity, attribute, .. } | Update::Add { entity, attribute, .. }
+                if is_flood
+                    && !model[attribute].is_told
+                    && self.is_beneath_notice(Topic::Attribute(entity, attribute)) =>
             {
                 None
             }
