@@ -35,7 +35,7 @@ fn is_pressing(goal) { goal.priority >= 90.0 }
 
 // One step of the decision process, for the goal that has come out on top.
 fn decide(me, goal, venue) {
-    if goal.given || is_pressing(goal) {
+    if goal.given || goal.has_deadline || is_pressing(goal) {
         return 0;
     }
     let state = explain("state", #{ goal: rating(goal), ground: me.readings(me.place ?? me) });

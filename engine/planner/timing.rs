@@ -220,7 +220,7 @@ pub fn departure(
 }
 
 /// The last time from `soonest` to `wanted` at which a condition holds, or else the first after
-/// that up to `limit`. With neither, it is `wanted`.
+/// that up to `limit`. With neither, even `soonest` is too late.
 fn nearest_holding(
     state: Evaluator,
     condition: &Expr,
@@ -241,6 +241,6 @@ fn nearest_holding(
     }
     last.unwrap_or_else(|| {
         let first = at(state, wanted).next_true(condition, bindings, limit + 1);
-        if first <= limit { first } else { wanted }
+        if first <= limit { first } else { soonest + -1 }
     })
 }

@@ -21,6 +21,7 @@ pub struct GoalView {
     pub priority: Number,
     pub weight: Number,
     pub is_asked: bool,
+    pub has_deadline: bool,
 }
 
 #[derive(Clone)]

@@ -17,6 +17,7 @@ pub fn register(engine: &mut Engine, model: Option<&Arc<Model>>) {
     // `register_kb_names` replaces these if some goal has a parameter of that name.
     engine
         .register_get("weight", |goal: &mut GoalView| goal.weight.to_f64())
+        .register_get("has_deadline", |goal: &mut GoalView| goal.has_deadline)
         .register_get("given", |goal: &mut GoalView| goal.is_asked);
     model.into_iter().for_each(|model| register_kb_names(engine, model));
     super::rewards::register(engine);
@@ -66,6 +67,7 @@ fn register_kb_names(engine: &mut Engine, model: &Arc<Model>) {
                 let signature = &call.model()[goal.goal].signature;
                 match (&*name, signature.position(&name)) {
                     ("weight", None) => Ok(goal.weight.to_f64().into()),
+                    ("has_deadline", None) => Ok(goal.has_deadline.into()),
                     ("given", None) => Ok(goal.is_asked.into()),
                     _ => call.argument(signature, &goal.args, &name),
                 }

@@ -58,10 +58,11 @@ fn as_delay(value: Dynamic) -> ScriptResult<Millis> {
     })
 }
 
-fn goal_argument(prospect: &Prospect, priority: Number) -> HookArgument {
+fn goal_argument(viewpoint: &Viewpoint, prospect: &Prospect, priority: Number) -> HookArgument {
     let &Prospect { goal, args, venue, weight, is_asked, .. } = prospect;
     let args = crate::model::Values::from_slice(args);
-    HookArgument::Goal(GoalView { goal, args, priority, weight, is_asked }, venue)
+    let has_deadline = viewpoint.beliefs.model[goal].deadline.is_some();
+    HookArgument::Goal(GoalView { goal, args, priority, weight, is_asked, has_deadline }, venue)
 }
 
 impl Scripts {
@@ -104,7 +105,7 @@ impl Policy for Scripts {
             prospect: Some(prospect),
             things: prospect.args,
         };
-        let args = |priority| Some(goal_argument(prospect, priority));
+        let args = |priority| Some(goal_argument(viewpoint, prospect, priority));
         let (value, _) = self.run(query, scratch, prospect.priority, args, as_number);
         value
     }
@@ -133,7 +134,8 @@ impl Policy for Scripts {
             prospect: Some(prospect),
             things: prospect.args,
         };
-        let args = |delay| (delay == 0).then(|| goal_argument(prospect, prospect.priority));
+        let args =
+            |delay| (delay == 0).then(|| goal_argument(viewpoint, prospect, prospect.priority));
         self.run(query, scratch, 0, args, as_delay)
     }
 

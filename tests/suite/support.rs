@@ -344,3 +344,8 @@ pub fn assert_saves_change_nothing(kb: &str, scene: &str, minutes: u64) {
     }
     assert_same(&pieces, &run(&mut project.start(1), minutes), "after saves");
 }
+
+/// The minutes at which happenings of one kind and name took place, each as `06:05`.
+pub fn times(chronicle: &[Happening], kind: HappeningKind, name: &str) -> Vec<String> {
+    all(chronicle, kind, name).into_iter().map(|happening| happening.time.to_string()).collect()
+}

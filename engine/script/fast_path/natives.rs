@@ -56,6 +56,7 @@ pub enum Property {
     Priority,
     Weight,
     Asked,
+    HasDeadline,
     Place,
     Other,
 }
@@ -69,6 +70,7 @@ impl Property {
             "place" => Self::Place,
             "weight" if !is_parameter => Self::Weight,
             "given" if !is_parameter => Self::Asked,
+            "has_deadline" if !is_parameter => Self::HasDeadline,
             _ => Self::Other,
         }
     }
@@ -98,6 +100,7 @@ impl Machine<'_> {
                 Property::Priority => return Some(Datum::from(goal.priority.to_f64())),
                 Property::Weight => return Some(Datum::from(goal.weight.to_f64())),
                 Property::Asked => return Some(Datum::from(goal.is_asked)),
+                Property::HasDeadline => return Some(Datum::from(goal.has_deadline)),
                 Property::Place | Property::Other => {
                     call.argument(&call.model()[goal.goal].signature, &goal.args, heap.text(name))
                 }

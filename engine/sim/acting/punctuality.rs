@@ -4,16 +4,17 @@ use super::progress::Progress;
 use crate::base::{Millis, Number, SECOND, Time};
 use crate::logic::Bindings;
 use crate::model::*;
-use crate::planner::rough_walking_time;
+use crate::planner::{ample_time_for, rough_walking_time};
 use crate::sim::deliberation::{self, Forecast, Outlook, walking_time};
-use crate::sim::mind::{Entry, EntryId, Urgency};
+use crate::sim::mind::{Deadline, Entry, EntryId, Urgency};
 use crate::sim::outcomes::{Operation, perform};
 use crate::sim::town::Town;
 use crate::sim::tracing::Thought;
 
-/// A walk is measured only if this many times its rough length would run into the time to leave:
-/// there and back, each twice as long as it looks.
-const WALKS_TO_SPARE: Millis = 4;
+/// How many times as long a walk at some speed would take at the usual one, rounded up.
+fn pace_ratio(speed: Number, usual: Number) -> i64 {
+    1 + (speed.0 - 1) / usual.0.max(1)
+}
 
 /// Counts the searches, and watches what they rested on. `None` if the entry is gone.
 pub fn look_ahead(
@@ -47,7 +48,7 @@ pub fn allow_for_walk(town: &mut Town, agent: EntityId) {
     // How many milliseconds of the way back each millisecond of this walk can add. A chase has no
     // known end, and may be at a run.
     let (left, added) = match trip {
-        Some(trip) => (trip.arrives() - now, 1 + (trip.speed.0 - 1) / usual.0.max(1)),
+        Some(trip) => (trip.arrives() - now, pace_ratio(trip.speed, usual)),
         None => (Millis::MAX, 3),
     };
     for id in early {
@@ -62,7 +63,7 @@ pub fn allow_for_walk(town: &mut Town, agent: EntityId) {
 }
 
 /// Puts an entry off if its next step is a walk after which the agent could not be in time for a
-/// goal that is worth more.
+/// goal that is worth more. It waits until the agent next turns to that goal.
 pub fn put_off_if_it_makes_late(
     town: &mut Town,
     id: EntryId,
@@ -70,15 +71,16 @@ pub fn put_off_if_it_makes_late(
     args: &[Value],
 ) -> Progress {
     for early in town.minds.select(id.agent, Entry::is_early) {
-        let Some(until) = late_for(town, early, id, action, args) else { continue };
+        let Some(deadline) = late_for(town, early, id, action, args) else { continue };
         town.trace(|tracer| {
             if let Some(goal) = tracer.rival(early) {
-                tracer.note(id, Thought::WouldBeLate(goal, until));
+                tracer.note(id, Thought::WouldBeLate(goal, deadline.at));
             }
         });
         perform(town, Operation::Suspend { entry: id, cause: None });
         if let Some(entry) = town.minds.entry_mut(id) {
-            (entry.not_before, entry.paused) = (until, None);
+            (entry.not_before, entry.paused) =
+                (deadline.waits_until().unwrap_or(deadline.at), None);
         }
         return Progress::ThinkAgain;
     }
@@ -92,7 +94,7 @@ fn late_for(
     walker: EntryId,
     action: ActionId,
     args: &[Value],
-) -> Option<Time> {
+) -> Option<Deadline> {
     let (view, agent, bindings) = (town.view(), walker.agent, &mut Bindings::from_slice(args));
     let (truth, Some(Travel::To(place))) = (view.truth(), &view.model[action].travel) else {
         return None;
@@ -104,17 +106,22 @@ fn late_for(
         None => truth.attribute(agent, view.model.core.speed).number(),
     }?;
     let roughly = rough_walking_time(truth.distance(agent, place)?, speed)?;
-    if view.now + WALKS_TO_SPARE * roughly < deadline.waits_until()? || deadline.at <= view.now {
+    // At worst the agent has to come all the way back, and at its usual pace.
+    let usual = truth.attribute(agent, view.model.core.speed).number()?;
+    let there_and_back = |walk: Millis| walk.saturating_mul(1 + pace_ratio(speed, usual));
+    let spare = deadline.waits_until()? - view.now;
+    if spare <= 0 || spare > ample_time_for(there_and_back(roughly)) {
         return None;
     }
-    let arrival = view.now + walking_time(&view, agent, [truth.place_of(agent)?, place], speed)?;
+    let walk = walking_time(&view, agent, [truth.place_of(agent)?, place], speed)?;
+    let arrival = (there_and_back(walk) > spare).then_some(view.now + walk)?;
     let value = view.minds.entry(walker)?.turn?.value;
     let weighing = town.deliberate_on(early, |view, mind, entry, scratch| {
         deliberation::weigh(view, mind, entry, false, scratch)
     })?;
     let weighed = weighing.best.ok().filter(|weighed| weighed.value > value)?;
     match look_ahead(town, early, weighed.venue, Some((place, arrival)))? {
-        Outlook::Plan(departure) => (departure.time < arrival).then_some(deadline.at),
+        Outlook::Plan(departure) => (departure.time < arrival).then_some(deadline),
         Outlook::Met(_) | Outlook::NoPlan(_) => None,
     }
 }

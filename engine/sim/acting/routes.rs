@@ -21,7 +21,8 @@ pub fn draw_duration(
     let mut dice = view.dice(Some(agent), &view.model[action].signature.name);
     let bindings = &mut Bindings::from_slice(args);
     let drawn = view.with_truth(|truth| truth.draw(spread, bindings, Some(&mut dice)));
-    drawn.number().map_or(0, |seconds| seconds.thousandths().max(0))
+    // Rounded up, or an action that lasts until some moment would end just short of it.
+    drawn.number().map_or(0, |seconds| (seconds.0.max(0) as u64).div_ceil(1000) as Millis)
 }
 
 /// `None` if there is no getting there.

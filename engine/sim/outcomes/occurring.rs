@@ -7,9 +7,9 @@ use super::elapsed::{resolve_after, word_latest};
 use super::operation::{ChanceAttempt, Doers, Mishap, Occurrence, Operation, Pending, Setback};
 use super::releasing::advance;
 use super::{changes, creations, dulling, mishaps, norms, occasions, throwing};
-use crate::logic::{Bindings, Update};
+use crate::logic::Bindings;
 use crate::model::*;
-use crate::sim::mind::{Entry, EntryId};
+use crate::sim::mind::EntryId;
 use crate::sim::parts::{Player, RecordKind, SetbackCause};
 use crate::sim::scenario::Follower;
 use crate::sim::sensing::{Exposure, Witness, witnesses};
@@ -192,38 +192,8 @@ pub fn advance_owner(town: &mut Town, occurrence: &Occurrence) {
     };
     for &agent in parties.iter().chain([&owner.agent]) {
         town.senses().remember_doing(agent, updates, created, *happening);
-        reconsider_deadlines(town, agent, updates);
     }
     advance(town, *owner, *happening, created);
-}
-
-/// What an agent has done may have changed how long it needs for a goal with a deadline.
-fn reconsider_deadlines(town: &mut Town, agent: EntityId, updates: &[Update]) {
-    let model = &*town.model;
-    let bears_on_walks = |update: &Update| match *update {
-        Update::Set { attribute, .. } | Update::Add { attribute, .. } => {
-            attribute == model.core.speed || model[attribute].ty != Type::Number
-        }
-        Update::Relate { .. }
-        | Update::Afford { .. }
-        | Update::Create { .. }
-        | Update::Remove(_) => true,
-    };
-    let is_touched = |entry: &Entry| {
-        let is_only_a_walk = |goal: GoalId| {
-            model[goal].steps.is_empty()
-                && model[goal].wants.iter().all(|want| want.condition.op == Op::At)
-        };
-        entry.is_early()
-            && updates
-                .iter()
-                .any(|update| bears_on_walks(update) || !entry.goal().is_some_and(is_only_a_walk))
-    };
-    for id in town.minds.select(agent, is_touched) {
-        if let Some(deadline) = town.minds.entry_mut(id).and_then(|entry| entry.deadline.as_mut()) {
-            deadline.look_again_by(town.now);
-        }
-    }
 }
 
 pub fn strike(town: &mut Town, mishap: Mishap, replaces: Option<EntryId>, pending: &mut Pending) {

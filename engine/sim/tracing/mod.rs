@@ -112,7 +112,7 @@ pub enum Thought {
     Deadline(Time, Option<Departure>),
     /// Its deadline is far off, and as yet it has no plan.
     NoPlanYet(Time),
-    /// Its next walk would make the agent late for this goal, so it is put off until the deadline.
+    /// Its next walk would make the agent late for this goal and its deadline, so it is put off.
     WouldBeLate(Rival, Time),
     /// A bound on work has left something out.
     Bounded(Bound),

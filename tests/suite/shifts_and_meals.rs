@@ -1,0 +1,129 @@
+//! The library's workers, sleepers and eaters.
+
+use folkways::HappeningKind::{Achieved, Action, Done, Failed};
+use folkways::{Happening, Simulation};
+
+use crate::support::*;
+
+const DRILL: &str = "goal drill(me: Person, spot: Place) {\n wants me at spot\n priority urgent\n}";
+
+/// The mill is 20 minutes or so from the cottage.
+fn week(
+    kb: &str,
+    start: &str,
+    worker: &str,
+    timeline: &str,
+    hours: u64,
+) -> (Vec<Happening>, Simulation) {
+    let scene = format!(
+        "start: '{start}'\nmap: {{grid: [20, 1], block: 80m}}\nplaces:
+  cottage: {{is: House, position: [40, 20]}}
+  mill: {{is: Business, position: [1480, 20]}}
+  yard: {{position: [1400, 20]}}
+things:
+  ann: {{is: Employee, home: cottage, workplace: mill, savings: 0, {worker}}}
+timeline: {{{timeline}}}"
+    );
+    play(&format!("use std/work\n{kb}"), &scene, hours * 60)
+}
+
+#[test]
+fn any_shift_is_begun_on_time_and_worked_in_full_with_sleep_in_between() {
+    for (starts, ends, first) in [
+        ("09:00", "17:00", "00:00"),
+        ("07:00", "15:00", "00:00"),
+        ("04:00", "12:00", "18:00"),
+        ("16:00", "00:00", "08:00"),
+        ("22:00", "06:00", "12:00"),
+        ("00:30", "08:30", "12:00"),
+    ] {
+        let shift = format!("shift_starts: '{starts}', shift_ends: '{ends}', rises_at: '07:30'");
+        let (chronicle, town) = week("", first, &shift, "", 72);
+        let begun = times(&chronicle, Action, "work");
+        assert_eq!(begun.iter().filter(|time| *time == starts).count(), 3, "{shift}: {begun:?}");
+        assert_eq!(number(&town, "ann.savings"), 36.0, "{shift}");
+        assert!(all(&chronicle, Done, "sleep").len() >= 2, "{shift}");
+    }
+}
+
+#[test]
+fn a_worker_who_is_put_on_nights_sleeps_by_day_from_then_on() {
+    let timeline = "'17:30': ann.shift_starts becomes 22:00, '17:31': ann.shift_ends becomes 06:00";
+    let (chronicle, _) = week("", "17:10", "bedtime: '21:00'", timeline, 26);
+    assert_eq!(times(&chronicle, Action, "work"), ["22:00", "02:00"]);
+    assert!(
+        matches!(&times(&chronicle, Action, "sleep")[..], [time] if ("06:00".."08:00").contains(&&**time))
+    );
+}
+
+#[test]
+fn being_called_away_costs_the_time_missed_and_no_more() {
+    let pay = |timeline| {
+        let (_, town) = week(DRILL, "08:00", "shift_ends: '13:00'", timeline, 6);
+        assert_eq!(number(&town, "ann.savings + mill.till"), 400.0);
+        number(&town, "ann.savings")
+    };
+    assert_eq!([pay(""), pay("'12:50': 'drill(ann, yard)'")], [6.0, 5.75]);
+    assert!((5.8..6.0).contains(&pay("'11:00': 'drill(ann, yard)'")));
+}
+
+#[test]
+fn whoever_gets_home_after_rising_time_stays_up() {
+    let (chronicle, town) = week(
+        "",
+        "06:50",
+        "at: mill, rises_at: '07:00', shift_starts: '14:00', shift_ends: '18:00'",
+        "",
+        2,
+    );
+    assert!(all(&chronicle, Action, "sleep").is_empty() && holds(&town, "ann at cottage"));
+}
+
+#[test]
+fn a_till_that_can_pay_one_of_two_tells_the_other_so_at_once_and_once_only() {
+    let scene = "start: '09:00'\nplaces: {mill: {is: Business, till: 10}}
+crowds: {hand: {count: 2, is: Employee, at: mill, workplace: mill, hunger: 0}}";
+    let (chronicle, _) = play("use std/work", scene, 180);
+    let [setback] = all(&chronicle, Failed, "work")[..] else { panic!("{:?}", story(&chronicle)) };
+    assert!(setback.text.as_ref().unwrap().ends_with("the mill cannot pay."));
+    assert_eq!(
+        (setback.time.to_string(), all(&chronicle, Action, "work").len()),
+        ("09:00".into(), 1)
+    );
+}
+
+#[test]
+fn food_at_home_is_eaten_wherever_it_is_kept_but_not_out_of_anothers_hands() {
+    let kb = "use std/food\nkind Bun is Food\nkind Larder { holds 2 Bun }";
+    for (house, lodger, eats) in [
+        ("holds: [Stove, 2 Bun]", "", true),
+        ("holds: [2 Bun]", "", true),
+        ("holds: [Meal]", "", true),
+        ("holds: [], rooms: {hall: {}, kitchen: {holds: [Stove, Larder]}}", "", true),
+        ("holds: [Stove]", "holds: [Bun]", false),
+    ] {
+        let scene = format!(
+            "start: '12:00'\nplaces: {{flat: {{is: House, {house}}}}}\nthings:
+  ann: {{is: Person, home: flat, hunger: 65, money: 0, savings: 0}}
+  bo: {{is: Person, home: flat, hunger: 0, {lodger}}}"
+        );
+        assert_eq!(
+            all(&play(kb, &scene, 60).0, Achieved, "eat").len(),
+            usize::from(eats),
+            "{house}"
+        );
+    }
+}
+
+#[test]
+fn a_project_keeps_any_name_that_the_library_has_since_gained() {
+    let kb = "use std/food
+goal go_to_work(me: Employee) { wants me at me.workplace by 08:45 }
+goal fit_sleep_to_shift(me: Person) { wants yes }
+define pay_for = 1
+relation take_food(who: Person)
+action commute_time(me: Person) { takes 1 minute }";
+    let (chronicle, town) = week(kb, "08:00", "hunger: 0", "", 6);
+    assert_eq!(times(&chronicle, Achieved, "go_to_work"), ["08:44"]);
+    assert_eq!(number(&town, "ann.savings + pay_for"), 7.0);
+}
