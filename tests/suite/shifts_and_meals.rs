@@ -116,6 +116,15 @@ fn food_at_home_is_eaten_wherever_it_is_kept_but_not_out_of_anothers_hands() {
 }
 
 #[test]
+fn food_that_is_delivered_to_the_house_is_planned_for() {
+    let kb = "use std/food\nkind Bun is Food
+action send_for(me: Person, bun: Bun) {\n causes bun.holder becomes me.home\n takes 10 minutes\n}";
+    let scene = "start: '12:00'\nplaces: {flat: House, mill: {holds: [Bun]}}
+things: {ann: {is: Person, home: flat, hunger: 65}}";
+    assert_eq!(deeds(&play(kb, scene, 90).0), ["send_for", "take_food", "cook", "dine"]);
+}
+
+#[test]
 fn a_project_keeps_any_name_that_the_library_has_since_gained() {
     let kb = "use std/food
 goal go_to_work(me: Employee) { wants me at me.workplace by 08:45 }

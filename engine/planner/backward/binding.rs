@@ -32,6 +32,7 @@ impl<'a> Search<'a> {
         });
 
         let plain = want.condition.op != Op::Not && self.offer_for_fact(want, &mut bindings, slots);
+        let plain = plain || self.offer_deliveries(want, conjunction.needs, &mut bindings, slots);
         if !plain && catalog.can_achieve(model, want.condition, true) {
             let alternative = Alternative::Enumerate {
                 frame: want.frame,

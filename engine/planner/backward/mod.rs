@@ -8,6 +8,7 @@
 mod binding;
 mod choosing;
 mod dead_ends;
+mod fetching;
 mod needs;
 mod norms;
 mod shortlist;
