@@ -172,12 +172,12 @@ pub fn arrival(situation: Situation, pace: &Pace, steps: &[Step], venue: EntityI
 }
 
 /// The latest that a plan can begin, so as to be done by a deadline and to reach each step while
-/// the clock allows it. `sign` is a venue, and the condition that it is open.
+/// the clock allows it. `sign` is the condition that a venue is open, with values that end in it.
 pub fn departure(
     situation: Situation,
     pace: &Pace,
     steps: &[Step],
-    sign: Option<(EntityId, &Expr)>,
+    sign: Option<(&Expr, &[Value])>,
     deadline: Time,
 ) -> Departure {
     let takes = follow(situation, pace, steps.iter(), (Length::Longest, Time::NEVER), |_, _, _| {})
@@ -207,9 +207,16 @@ pub fn departure(
             },
         );
     }
-    if let Some((venue, is_open)) = sign {
+    if let Some((is_open, given)) = sign
+        && let Some(venue) = given.last().and_then(|venue| venue.entity())
+    {
         let state = situation.evaluator_over(situation.beliefs);
-        note(state, is_open, &mut Bindings::new(), arrival(situation, pace, steps, venue));
+        note(
+            state,
+            is_open,
+            &mut Bindings::from_slice(given),
+            arrival(situation, pace, steps, venue),
+        );
     }
     let sooner = shifts.iter().copied().min().filter(|&shift| shift < 0);
     let time = match sooner.or(shifts.into_iter().max()) {

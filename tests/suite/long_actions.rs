@@ -149,6 +149,15 @@ fn work_that_is_cut_short_earns_its_share_and_nothing_else() {
 }
 
 #[test]
+fn work_whose_tool_is_taken_from_the_world_earns_its_share() {
+    let kb = "kind Saw\nkind Hand is Agent { coins: 0.. = 0 }
+action cut(me: Hand, saw: Saw) {\n needs saw.holder is me\n causes me.coins rises by elapsed / 1 hour\n takes 4 hours\n}
+goal job(me: Hand) {\n when yes\n wants done cut(me, _)\n}";
+    let scene = "start: '09:00'\nthings: {ann: Hand, saw: {is: Saw, at: ann}}\ntimeline: {'10:30': removes saw}";
+    assert_eq!(number(&play(kb, scene, 240).1, "ann.coins"), 1.5);
+}
+
+#[test]
 fn a_users_own_elapsed_is_theirs() {
     let kb = "define elapsed = 3\nkind Hand is Agent { coins: 0.. = 0 }
 action earn(me: Hand) { causes me.coins rises by elapsed }

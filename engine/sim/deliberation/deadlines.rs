@@ -71,7 +71,7 @@ pub fn forecast<'s>(
                 }
                 Ok(plan) => {
                     let start = walk.map_or(view.now, |(_, arrival)| arrival);
-                    let sign = sign.as_ref().map(|(venue, is_open)| (*venue, is_open));
+                    let sign = sign.as_ref().map(|is_open| (is_open, &given[..]));
                     Outlook::Plan(with_pace(view, entry, start, |pace| {
                         planner::departure(situation, pace, &plan.steps, sign, deadline)
                     }))

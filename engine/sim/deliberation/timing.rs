@@ -110,15 +110,11 @@ fn walking_speed(thinker: &Thinker, entry: &Entry, venue: EntityId) -> Option<Nu
     }
 }
 
-/// The venue among an entry's `given` things, and the condition that its sign is on.
-pub(super) fn sign_sought(
-    model: &Model,
-    entry: &Entry,
-    given: &[Value],
-) -> Option<(EntityId, Expr)> {
+/// The condition that the venue, which is the last of an entry's `given` things, is open.
+pub(super) fn sign_sought(model: &Model, entry: &Entry, given: &[Value]) -> Option<Expr> {
     let (affordance, venue) = (model[entry.goal()?].seeks?, given.last()?.entity()?);
-    let thing = Expr::constant(venue, Type::Thing(venue.kind()));
-    Some((venue, Expr::test(Op::Affords(affordance), vec![thing])))
+    let venue = Expr::variable(given.len() - 1, Type::Thing(venue.kind()));
+    Some(Expr::test(Op::Affords(affordance), vec![venue]))
 }
 
 /// Turns a plan down if its errands on the way make it late for the venue that its goal seeks.
@@ -128,19 +124,18 @@ pub(super) fn unless_late_for_venue(
     given: &[Value],
     plan: Plan,
 ) -> Result<Plan, Failure> {
-    let (Situation { model, beliefs, .. }, goal) = (situation, entry.goal());
-    let sought =
-        goal.and_then(|goal| model[goal].seeks).zip(given.last().and_then(|last| last.entity()));
-    let (Some((affordance, venue)), Some(pace)) = (sought, situation.pace) else { return Ok(plan) };
-    let hours = beliefs.hours(venue, affordance);
-    let is_fine = !hours.contain(situation.now)
-        || pace.start + ample_time_for(plan.cost) < hours.next_change(pace.start)
-        || hours.contain(planner::arrival(situation, pace, &plan.steps, venue));
-    let Some((_, is_open)) = (!is_fine).then(|| sign_sought(model, entry, given)).flatten() else {
-        return Ok(plan);
+    let Situation { model, beliefs, .. } = situation;
+    let missed_sign = || {
+        let (affordance, venue) = (model[entry.goal()?].seeks?, given.last()?.entity()?);
+        let (hours, pace) = (beliefs.hours(venue, affordance), situation.pace?);
+        let is_late = hours.contain(situation.now)
+            && pace.start + ample_time_for(plan.cost) >= hours.next_change(pace.start)
+            && !hours.contain(planner::arrival(situation, pace, &plan.steps, venue));
+        is_late.then(|| sign_sought(model, entry, given))?
     };
+    let Some(is_open) = missed_sign() else { return Ok(plan) };
     let need = Need::new(is_open, entry.signature(model).span);
-    let chain = vec![UnmetNeed { needed_by: None, need, bindings: Bindings::new() }];
+    let chain = vec![UnmetNeed { needed_by: None, need, bindings: Bindings::from_slice(given) }];
     let obstacles = vec![Obstacle { chain, circular: false, fault: None, snag: None }];
     Err(Failure { verdict: Verdict::Impossible, obstacles, nodes: plan.nodes })
 }

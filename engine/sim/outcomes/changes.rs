@@ -1,6 +1,5 @@
 //! Commits updates, and sees to the minds and actions that they touch.
 
-use super::elapsed::give_share;
 use super::mishaps::schedule_mishaps_of;
 use super::operation::{Operation, Pending, Setback};
 use crate::base::Dice;
@@ -140,9 +139,7 @@ pub fn fail_for_gone_thing(
     let Some(request) = town.minds.running(entry).map(|activity| activity.request) else { return };
     let asker = town.requests.owner(entry, request).agent;
     if asker != gone {
-        if let Some(activity) = town.minds.running(entry).cloned() {
-            give_share(town, &activity, cause);
-        }
+        pending.then(Operation::GiveShare { entry, cause });
         town.senses().find_out(asker, &[Glimpse::Fact(Fact::Exists(gone))], Some(cause));
         let setback = Setback { entry, why: SetbackCause::Gone(gone), cause: Some(cause) };
         pending.then(Operation::FailForEveryone(request, setback));

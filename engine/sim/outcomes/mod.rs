@@ -125,6 +125,11 @@ fn handle(town: &mut Town, operation: Operation, pending: &mut Pending) {
         FailForGoneThing { entry, gone, cause } => {
             changes::fail_for_gone_thing(town, entry, gone, cause, pending)
         }
+        GiveShare { entry, cause } => {
+            if let Some(activity) = town.minds.running(entry).cloned() {
+                elapsed::give_share(town, &activity, cause);
+            }
+        }
         RemoveMind(agent) => town.minds.remove(agent),
         AfterCreation(thing) => changes::after_creation(town, thing),
 

@@ -120,6 +120,11 @@ pub enum Operation {
         gone: EntityId,
         cause: u64,
     },
+    /// Commits what an entry's action has earned so far, as it is about to fail.
+    GiveShare {
+        entry: EntryId,
+        cause: u64,
+    },
     RemoveMind(EntityId),
     /// Gives a new thing its mind, if it is an agent, and its mishaps.
     AfterCreation(EntityId),
