@@ -5,7 +5,7 @@ use crate::base::{Millis, Number, SECOND, Time};
 use crate::logic::Bindings;
 use crate::model::*;
 use crate::planner::{ample_time_for, rough_walking_time};
-use crate::sim::deliberation::{self, Forecast, Outlook, walking_time};
+use crate::sim::deliberation::{self, Forecast, Outlook, Weighed, walking_time};
 use crate::sim::mind::{Deadline, Entry, EntryId, Urgency};
 use crate::sim::outcomes::{Operation, perform};
 use crate::sim::town::Town;
@@ -14,6 +14,15 @@ use crate::sim::tracing::Thought;
 /// How many times as long a walk at some speed would take at the usual one, rounded up.
 fn pace_ratio(speed: Number, usual: Number) -> i64 {
     1 + (speed.0 - 1) / usual.0.max(1)
+}
+
+/// What an entry that is not yet due would be worth, and where. The error is the time at which
+/// some venue opens.
+pub fn weigh_ahead(town: &mut Town, id: EntryId) -> Result<Weighed, Time> {
+    let weighing = town.deliberate_on(id, |view, mind, entry, scratch| {
+        deliberation::weigh(view, mind, entry, false, scratch)
+    });
+    weighing.map_or(Err(Time::NEVER), |weighing| weighing.best)
 }
 
 /// Counts the searches, and watches what they rested on. `None` if the entry is gone.
@@ -116,10 +125,10 @@ fn late_for(
     let walk = walking_time(&view, agent, [truth.place_of(agent)?, place], speed)?;
     let arrival = (there_and_back(walk) > spare).then_some(view.now + walk)?;
     let value = view.minds.entry(walker)?.turn?.value;
-    let weighing = town.deliberate_on(early, |view, mind, entry, scratch| {
-        deliberation::weigh(view, mind, entry, false, scratch)
-    })?;
-    let weighed = weighing.best.ok().filter(|weighed| weighed.value > value)?;
+    let weighed = weigh_ahead(town, early).ok().filter(|weighed| weighed.value > value)?;
+    if deadline.is_achieved && arrival > deadline.at {
+        return Some(deadline);
+    }
     match look_ahead(town, early, weighed.venue, Some((place, arrival)))? {
         Outlook::Plan(departure) => (departure.time < arrival).then_some(deadline),
         Outlook::Met(_) | Outlook::NoPlan(_) => None,

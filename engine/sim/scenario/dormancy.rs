@@ -54,8 +54,15 @@ impl Gates {
             let parts = trigger.iter().flat_map(Expr::conjuncts);
             let parts: Vec<Expr> =
                 parts.take_while(|part| reads_only_agent_and_clock(model, part)).cloned().collect();
+            let condition = (!parts.is_empty()).then(|| Expr::all(parts));
+            // Goals that begin alike share a gate.
+            let mut known = gates.conditions.iter();
+            if let Some(shared) = known.position(|known| Some(known) == condition.as_ref()) {
+                gates.positions.push(Some(shared as u8));
+                continue;
+            }
             let position = gates.conditions.len();
-            let condition = (!parts.is_empty() && position < MOST_GATES).then(|| Expr::all(parts));
+            let condition = condition.filter(|_| position < MOST_GATES);
             if let Some(condition) = &condition {
                 condition.visit(&mut |part| {
                     if let Op::Attribute(attribute) = part.op

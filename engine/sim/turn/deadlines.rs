@@ -1,9 +1,8 @@
 //! Holds a goal with a deadline back until it is time to set about it.
 
-use super::choosing::weigh;
 use crate::base::{MINUTE, Millis, Time};
 use crate::model::{EntityId, Op};
-use crate::sim::acting::{allow_for_walk, look_ahead};
+use crate::sim::acting::{allow_for_walk, look_ahead, weigh_ahead};
 use crate::sim::deliberation::{Outlook, deadline_of};
 use crate::sim::mind::{Deadline, DeadlineStage, Entry, EntryId, LATENESS, Purpose};
 use crate::sim::town::Town;
@@ -61,7 +60,7 @@ fn next_stage(town: &mut Town, id: EntryId) -> Option<DeadlineStage> {
         return Some(if is_due { DeadlineStage::Due } else { DeadlineStage::LookAgain(at) });
     }
     let seeks = town.minds.entry(id)?.goal().is_some_and(|goal| town.model[goal].seeks.is_some());
-    let outlook = match seeks.then(|| weigh(town, id)).transpose() {
+    let outlook = match seeks.then(|| weigh_ahead(town, id)).transpose() {
         Ok(weighed) => look_ahead(town, id, weighed.and_then(|weighed| weighed.venue), None)?,
         Err(opens) => Outlook::NoPlan(opens),
     };
