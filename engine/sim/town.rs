@@ -298,7 +298,7 @@ impl Town {
                     Some(glance(view, mind, sightings, scratch))
                 })
             {
-                self.senses().heed_glance(viewer, time, &glimpses);
+                self.senses().heed_glance(viewer, sightings, time, &glimpses);
             }
         }
     }

@@ -260,7 +260,7 @@ fn a_goal_rests_for_each_of_its_things_apart() {
 #[test]
 fn no_target_is_starved_by_those_whose_rests_keep_ending() {
     let scene = "things: {keeper: Keeper, goat: {is: Goat, count: 200}}";
-    let chronicle = play(ROUNDS, scene, 330).0;
+    let chronicle = play(ROUNDS, scene, 430).0;
     assert_eq!(BTreeSet::from_iter(objects(&chronicle, "milk")).len(), 200);
 }
 

@@ -1,6 +1,7 @@
 //! The integration tests, as one binary so that they are linked once.
 
 mod attention;
+mod backlogs;
 mod bakery;
 mod behaviours;
 mod beliefs;

@@ -43,6 +43,15 @@ fn describe(bound: &Bound, version: &Version, note: &Note, who: &str) -> String 
         Bound::Venues(count) => format!(
             "{who} weighed {aim} at the nearest open venues only, {count} in all; `considers` sets how many."
         ),
+        Bound::Targets { taken: 0, left_out } => format!(
+            "{aim} could arise for {left_out} more things, which wait until {who} has none as good."
+        ),
+        Bound::Targets { taken, left_out } => format!(
+            "{who} took on {aim} for the best {taken} things, and left {left_out} for later."
+        ),
+        Bound::Backlog(count) => format!(
+            "{aim} was one of {count} goals that {who} had put by, and weighed again only after news or from time to time."
+        ),
         Bound::Ageing(points) => {
             format!("{aim} has gained {points} points by waiting, which is the most that it can.")
         }

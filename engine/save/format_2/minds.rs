@@ -21,6 +21,8 @@ pub struct Mind {
     pub leeway: Option<(u32, Number)>,
     /// Oldest first.
     pub queue: Vec<Entry>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub backlog: Option<Box<super::Backlog>>,
     /// Goals that may not arise again until some time.
     pub resting: Vec<(GoalId, Time)>,
     /// The same for goals that a script has dropped. It may still take them on again itself.
@@ -81,6 +83,7 @@ impl Mind {
             thinks: 0,
             has_news: false,
             queue: Vec::new(),
+            backlog: None,
             resting: Vec::new(),
             dropped: Vec::new(),
             resting_for_things: Vec::new(),

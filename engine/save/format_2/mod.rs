@@ -1,5 +1,6 @@
 //! Format 2, the one that is written.
 
+mod backlog;
 mod baseline;
 mod entries;
 mod minds;
@@ -12,6 +13,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
+pub use backlog::*;
 pub use baseline::*;
 pub use entries::*;
 pub use minds::*;

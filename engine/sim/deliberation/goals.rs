@@ -4,15 +4,14 @@ use smallvec::SmallVec;
 
 use super::View;
 use super::deadlines::has_lost_its_reason;
+use super::targets::Search;
 use super::thinker::{Deliberated, Scratch, Thinker, deliberate};
 use crate::base::{Millis, Time};
-use crate::logic::{Bindings, Evaluator, GO_ON, Leeway, STOP, Unbound};
+use crate::logic::{Bindings, Evaluator, Leeway};
 use crate::model::*;
-use crate::sim::mind::{Entry, EntryIds, Glimpse, GlimpseLog, LATENESS, Mind};
+use crate::sim::mind::{Entry, EntryIds, Glimpse, GlimpseLog, LATENESS, Mind, Survey};
+use crate::sim::policy::PolicyScratch;
 use crate::sim::scenario::{Dormancy, SpontaneousGoal};
-
-/// To keep a goal for one combination of things is about as much work as so many changes.
-const CHANGES_PER_GOAL: i64 = 50;
 
 pub struct ArisenGoal {
     pub goal: GoalId,
@@ -30,12 +29,40 @@ pub struct GoalReview {
     /// When to look again at the goals that are not dormant.
     pub next_review: Time,
     pub glimpses: Vec<Glimpse>,
+    /// One for each goal that has too many targets to search for at every thought.
+    pub surveys: Vec<Survey>,
+    /// For those of them that have just taken some on: how many, and how many were left out.
+    pub selections: Vec<(GoalId, usize, usize)>,
+    /// If the agent keeps review times: the goals that need no look before some time.
+    pub postponed: Vec<(GoalId, Postponement)>,
+}
+
+#[derive(Clone, Copy)]
+pub enum Postponement {
+    /// Until then, or until its entry ends.
+    Until(Time),
+    /// Until then, or until an attribute that it reads is set.
+    UnlessSet(Time),
+}
+
+/// What has changed since an agent with a backlog last thought.
+#[derive(Default)]
+pub struct Changes {
+    /// Things that its goals may be about. Sorted.
+    pub targets: Vec<EntityId>,
+    /// Something else, which could bear on any of its goals.
+    pub is_upset: bool,
 }
 
 pub(super) fn is_met(goal: &Goal, beliefs: Evaluator, bindings: &mut Bindings) -> bool {
     goal.steps.is_empty()
         && goal.seeks.is_none()
         && goal.wants.iter().all(|want| beliefs.holds(&want.condition, bindings))
+}
+
+/// Whether a goal does not arise, being met. What is met now may not be at a deadline.
+pub(super) fn is_already_met(goal: &Goal, beliefs: Evaluator, bindings: &mut Bindings) -> bool {
+    goal.deadline.is_none() && is_met(goal, beliefs, bindings)
 }
 
 fn has_lapsed(entry: &Entry, &Thinker { mind, beliefs, .. }: &Thinker) -> bool {
@@ -63,6 +90,19 @@ fn has_lapsed(entry: &Entry, &Thinker { mind, beliefs, .. }: &Thinker) -> bool {
         || patience.is_some_and(|patience| beliefs.now - entry.since > patience.thousandths())
 }
 
+/// Whether an entry has lapsed, and what the agent looked at to tell.
+pub fn check_lapse<'s>(
+    view: &View,
+    mind: &Mind,
+    entry: &Entry,
+    scratch: &'s mut Scratch,
+) -> Deliberated<'s, (bool, Vec<Glimpse>)> {
+    let log = GlimpseLog::default();
+    let deliberated =
+        deliberate(view, mind, scratch, Some(&log), |thinker, _| has_lapsed(entry, thinker));
+    deliberated.map(|has_lapsed| (has_lapsed, log.into_glimpses()))
+}
+
 fn valid_dormancy(&Thinker { view, mind, reads, .. }: &Thinker) -> Dormancy {
     let gates = &view.rules.gates;
     gates.attributes().iter().for_each(|&attribute| reads.note_attribute(mind.agent, attribute));
@@ -72,10 +112,11 @@ fn valid_dormancy(&Thinker { view, mind, reads, .. }: &Thinker) -> Dormancy {
 pub fn review_goals<'s>(
     view: &View,
     mind: &Mind,
+    changes: &Changes,
     scratch: &'s mut Scratch,
 ) -> Deliberated<'s, GoalReview> {
     let log = GlimpseLog::for_goals();
-    let mut deliberated = deliberate(view, mind, scratch, Some(&log), |thinker, _| {
+    let mut deliberated = deliberate(view, mind, scratch, Some(&log), |thinker, scripts| {
         let mut review = GoalReview {
             lapsed: mind.agenda.select(|entry| has_lapsed(entry, thinker)),
             arisen: SmallVec::new(),
@@ -83,10 +124,27 @@ pub fn review_goals<'s>(
             dormancy: valid_dormancy(thinker),
             next_review: Time::NEVER,
             glimpses: Vec::new(),
+            surveys: Vec::new(),
+            selections: Vec::new(),
+            postponed: Vec::new(),
         };
         let bindings = &mut Bindings::from_slice(&[mind.agent.into()]);
-        for goal in &view.rules.spontaneous[mind.agent.kind().index()] {
-            review_goal(thinker, goal, &log, bindings, &mut review);
+        let goals = &view.rules.spontaneous[mind.agent.kind().index()];
+        let due = mind.agenda.backlog().and_then(|backlog| backlog.review_times.due());
+        let looks = due.map_or(goals.len(), |due| due.len()) + mind.agenda.entries().len();
+        thinker.beliefs.count_looks(looks);
+        let mut context = Context { thinker, log: &log, changes, scripts, review: &mut review };
+        match due {
+            None => goals.iter().for_each(|goal| review_goal(&mut context, goal, bindings)),
+            Some(due) => {
+                let position = |id| goals.binary_search_by_key(id, |goal| goal.goal).ok();
+                for goal in due.iter().filter_map(position).map(|position| &goals[position]) {
+                    match postponement(thinker, goal, bindings) {
+                        Some(until) => context.review.postponed.push((goal.goal, until)),
+                        None => review_goal(&mut context, goal, bindings),
+                    }
+                }
+            }
         }
         review
     });
@@ -94,15 +152,51 @@ pub fn review_goals<'s>(
     deliberated
 }
 
+/// One review in the making.
+pub(super) struct Context<'a> {
+    pub thinker: &'a Thinker<'a>,
+    pub log: &'a GlimpseLog,
+    pub changes: &'a Changes,
+    pub scripts: &'a mut PolicyScratch,
+    pub review: &'a mut GoalReview,
+}
+
+/// `None` if the goal may arise now, or there is no telling when it will.
+fn postponement(
+    &Thinker { view, mind, beliefs, .. }: &Thinker,
+    &SpontaneousGoal { goal: id, is_single, .. }: &SpontaneousGoal,
+    bindings: &mut Bindings,
+) -> Option<Postponement> {
+    if is_single && mind.agenda.has_goal(id) {
+        return Some(Postponement::Until(Time::NEVER));
+    }
+    if let Some(until) = mind.agenda.rests.of_whole_goal(id, view.now) {
+        return Some(Postponement::Until(until));
+    }
+    view.rules.goal_inputs.private[id.index()].as_ref()?;
+    let goal = &view.model[id];
+    let when = goal.when.as_ref()?;
+    if !beliefs.holds(when, bindings) {
+        return Some(Postponement::UnlessSet(beliefs.next_true(when, bindings, Time::NEVER)));
+    }
+    is_already_met(goal, beliefs, bindings)
+        .then(|| Postponement::UnlessSet(met_until(goal, beliefs, bindings)))
+}
+
+/// When time alone may first undo one of a goal's wants.
+pub(super) fn met_until(goal: &Goal, beliefs: Evaluator, bindings: &mut Bindings) -> Time {
+    let changes = goal.wants.iter().map(|want| beliefs.next_change(&want.condition, bindings));
+    changes.min().unwrap_or(Time::NEVER)
+}
+
 #[inline]
 fn review_goal(
-    &Thinker { view, mind, beliefs, .. }: &Thinker,
+    context: &mut Context,
     &SpontaneousGoal { goal: id, is_single, is_reserved }: &SpontaneousGoal,
-    log: &GlimpseLog,
     bindings: &mut Bindings,
-    review: &mut GoalReview,
 ) {
-    let (agenda, gates) = (&mind.agenda, &view.rules.gates);
+    let (&Thinker { view, mind, beliefs, .. }, log) = (context.thinker, context.log);
+    let (agenda, gates, review) = (&mind.agenda, &view.rules.gates, &mut *context.review);
     if (is_single && agenda.has_goal(id)) || (is_reserved && !beliefs.may_have(mind.agent, id)) {
         return;
     }
@@ -119,38 +213,22 @@ fn review_goal(
     };
     // What was recalled for an earlier goal is no cause of this one.
     log.take_latest_source();
+    if !is_single && let Some(survey) = Search::standing_survey(context, id) {
+        return Search::new(context, id, when).update(survey, bindings);
+    }
+    let review = &mut *context.review;
     let is_ruled_out = beliefs.is_ruled_out(trigger, &view.rules.tallies[id.index()]);
     if is_ruled_out || !beliefs.holds(trigger, bindings) {
         gates.note_if_shut(&mut review.dormancy, id, beliefs, bindings);
-        return review.dormant.push(id);
+        review.dormant.push(id);
+    } else if !is_single {
+        Search::new(context, id, when).run(trigger, bindings);
+    } else if is_already_met(goal, beliefs, bindings) {
+        review.next_review = review.next_review.min(met_until(goal, beliefs, bindings));
+    } else {
+        let args = Values::from_slice(&bindings[..1]);
+        review.arisen.push(ArisenGoal { goal: id, args, cause: log.take_latest_source() });
     }
-    let parameters = &goal.signature.parameters;
-    let others = parameters.iter().enumerate().skip(1);
-    let open: SmallVec<[Unbound; 2]> = others.map(|(slot, other)| (slot, other.kind)).collect();
-    let next = &mut review.next_review;
-    if !open.is_empty() {
-        *next = (*next).min(beliefs.next_change(trigger, bindings));
-    }
-    let parts: SmallVec<[&Expr; 4]> = when.conjuncts().iter().collect();
-    let mut consider = |bindings: &mut Bindings| {
-        let args = Values::from_slice(&bindings[..parameters.len()]);
-        // What is met now may not be at a deadline.
-        if goal.deadline.is_none() && is_met(goal, beliefs, bindings) {
-            for want in &goal.wants {
-                *next = (*next).min(beliefs.next_change(&want.condition, bindings));
-            }
-        } else if let Some(until) = agenda.rests.again_at(view.model, id, &args, view.now) {
-            *next = (*next).min(until);
-        } else if !agenda.intends(id, &args) {
-            review.arisen.push(ArisenGoal { goal: id, args, cause: log.take_latest_source() });
-        }
-    };
-    let _ = beliefs.searching_for(goal.signature.span, |search| {
-        search.each_match(&parts, &open, bindings, &mut { usize::MAX }, &mut |bindings| {
-            consider(bindings);
-            if open.len() < 2 || search.may_change(CHANGES_PER_GOAL) { GO_ON } else { STOP }
-        })
-    });
 }
 
 /// When time alone will first make one of some dormant goals arise, or else `until`. With it comes

@@ -26,6 +26,7 @@ mod searching;
 mod sharing;
 mod showing;
 mod stand_ins;
+mod targets;
 #[cfg(test)]
 mod tests;
 mod thinker;
@@ -41,11 +42,14 @@ pub use capacity::{
 pub use checking::{check, diagnose, is_needless, is_next_step_redundant};
 pub use deadlines::{Forecast, Outlook, deadline_of, forecast};
 pub use glancing::{glance, rests_on_shut_eyes};
-pub use goals::{ArisenGoal, GoalReview, achievement, foresee_goals, review_goals};
+pub use goals::{
+    ArisenGoal, Changes, GoalReview, Postponement, achievement, check_lapse, foresee_goals,
+    review_goals,
+};
 pub use persisting::{Stop, Vigil, cause_to_stop, keep_vigil, may_have_to_stop};
 pub use planning::{Impasse, Planned, plan};
 pub use queues::will_tie_up;
-pub use ranking::{AGEING, Contender, MOST_AGEING, clear_of, detour, put_in_order};
+pub use ranking::{AGEING, Contender, MOST_AGEING, clear_of, detour, filing, put_in_order};
 pub use reacting::react;
 pub use remainder::as_arguments;
 pub use rings::{is_worth_waiting_on, ring_through};
@@ -59,5 +63,6 @@ pub use timing::walking_time;
 pub use view::View;
 pub use waiting::{Line, is_in_touch, line_for};
 pub use weighing::{
-    DEFAULT_PRIORITY, VenueValue, Weighed, Weighing, decide, next_venue_opens, overtakes, weigh,
+    DEFAULT_PRIORITY, SECOND_THOUGHTS, VenueValue, Weighed, Weighing, decide, next_venue_opens,
+    overtakes, weigh,
 };

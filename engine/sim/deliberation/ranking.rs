@@ -5,10 +5,11 @@ use std::cmp::Reverse;
 use smallvec::SmallVec;
 
 use super::queues::{cost_of_waiting, people_ahead};
-use super::{View, Weighed};
+use super::{View, Weighed, overtakes};
 use crate::base::{MINUTE, Millis, Number, Time};
+use crate::logic::Evaluator;
 use crate::model::*;
-use crate::sim::mind::{Entry, EntryId, Mind};
+use crate::sim::mind::{Entry, EntryId, Filing, Mind, Precedence, Rank};
 
 /// A waiting entry gains a point in this time, up to a limit. That decides between waiting
 /// entries, and never interrupts a running one.
@@ -31,18 +32,6 @@ pub struct Contender {
     pub is_watched: bool,
 }
 
-/// Where an entry stands among those of its own goal. The least comes first.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-struct Standing {
-    /// Its worth, with as much of its ageing as leaves a clearly better target ahead of it.
-    merit: Reverse<Number>,
-    has_begun: Reverse<bool>,
-    /// The walk and the wait, in millimetres of walking.
-    effort: i64,
-    since: Time,
-    lot: u64,
-}
-
 fn margin(worth: Number) -> Number {
     Number(worth.0 / 4).min(WIDEST_MARGIN)
 }
@@ -63,26 +52,36 @@ impl Contender {
     }
 }
 
-fn lot(view: &View, goal: GoalId, args: &[Value], agent: EntityId) -> u64 {
+pub(super) fn lot(view: &View, goal: GoalId, args: &[Value], agent: EntityId) -> u64 {
     view.truth().tie_break_rule(agent, &view.model[goal].signature.name, &args[1..])
 }
 
 /// How far off a goal's first target seems, in millimetres. Where many could have the same goal,
 /// each judges that a little differently, or they would all make for the same few things.
-fn seeming_distance(view: &View, mind: &Mind, goal: GoalId, args: &[Value]) -> i64 {
-    let Some(target) = args.get(1).and_then(|target| target.entity()) else { return 0 };
-    let metres = view.beliefs(mind).evaluator().distance(mind.agent, target);
+pub(super) fn seeming_distance(
+    view: &View,
+    beliefs: Evaluator,
+    goal: GoalId,
+    args: &[Value],
+) -> i64 {
+    let thing = |slot: Slot| args.get(slot)?.entity();
+    let Some((agent, target)) = thing(0).zip(thing(1)) else { return 0 };
+    let metres = beliefs.distance(agent, target);
     let distance = metres.map_or(UNKNOWN_DISTANCE, Number::thousandths);
     if distance == 0 {
         return 0;
     }
     let holders = view.scenario.world.entities(view.model[goal].signature.parameters[0].kind);
     let rivals = holders.skip(1).take(MANY_RIVALS).count() as i64;
-    distance
-        + distance * (view.taste(mind.agent, target) - 100) * rivals / (100 * MANY_RIVALS as i64)
+    distance + distance * (view.taste(agent, target) - 100) * rivals / (100 * MANY_RIVALS as i64)
 }
 
-fn standing(view: &View, mind: &Mind, (entry, goal): (&Entry, GoalId), worth: Number) -> Standing {
+fn precedence(
+    view: &View,
+    mind: &Mind,
+    (entry, goal): (&Entry, GoalId),
+    worth: Number,
+) -> Precedence {
     let ahead = entry.targets().map(|target| people_ahead(view, (entry, goal), target, true)).sum();
     // One that was stuck goes to the back of the line when it may be tried again.
     let since = if entry.is_stuck { entry.not_before } else { entry.since };
@@ -91,16 +90,34 @@ fn standing(view: &View, mind: &Mind, (entry, goal): (&Entry, GoalId), worth: Nu
         (false, 0) => points_for_waiting(since, view.now).min(margin(worth)),
         (_, _) => Number::ZERO,
     };
-    Standing {
+    Precedence {
         merit: Reverse(worth.plus(points).unwrap_or(Number::MAX)),
         has_begun: Reverse(entry.has_begun() && ahead == 0),
-        effort: seeming_distance(view, mind, goal, &entry.args) + cost_of_waiting(ahead),
+        effort: seeming_distance(view, view.beliefs(mind).evaluator(), goal, &entry.args)
+            + cost_of_waiting(ahead),
         since,
         lot: lot(view, goal, &entry.args, mind.agent),
     }
 }
 
-/// Best first. The entries of one goal then share its places out by their standing.
+/// How an entry that is put by ranks, and for how long that can be trusted.
+pub fn filing(view: &View, mind: &Mind, entry: &Entry, contender: Contender) -> Option<Filing> {
+    let Contender { weighed, aged, .. } = contender;
+    let precedence = precedence(view, mind, (entry, entry.goal()?), weighed.value);
+    let next_point = |since: Time| {
+        let points = (view.now - since) / AGEING;
+        if points < MOST_AGEING { since + (points + 1) * AGEING } else { Time::NEVER }
+    };
+    let risen = weighed.value.plus(Number(margin(weighed.value).0 / 2).max(Number::ONE));
+    let wakes = risen.and_then(|risen| overtakes(view, mind, entry, weighed, (None, risen)));
+    Some(Filing {
+        rank: Some(Rank { precedence, aged }),
+        expires: next_point(entry.since).min(next_point(precedence.since)),
+        wakes: wakes.unwrap_or(Time::NEVER),
+    })
+}
+
+/// Best first. The entries of one goal then share its places out by their precedence.
 pub fn put_in_order(view: &View, mind: &Mind, contenders: &mut [Contender]) {
     if contenders.len() < 2 {
         return;
@@ -125,7 +142,7 @@ pub fn put_in_order(view: &View, mind: &Mind, contenders: &mut [Contender]) {
         let mut in_order = group.to_vec();
         in_order.sort_by_cached_key(|(goal, _, contender)| {
             let entry = entry_of(contender)?;
-            Some(standing(view, mind, (entry, *goal), contender.weighed.value))
+            Some(precedence(view, mind, (entry, *goal), contender.weighed.value))
         });
         for (&(_, place, holder), (_, _, next)) in group.iter().zip(in_order) {
             contenders[place] = Contender { aged: holder.aged.max(next.weighed.value), ..next };
@@ -156,7 +173,7 @@ pub fn detour(view: &View, mind: &Mind, leader: &Entry) -> Option<Detour> {
     if taken.is_empty() {
         return None;
     }
-    let effort = |entry: &Entry| standing(view, mind, (entry, goal), entry.worth).effort;
+    let effort = |entry: &Entry| precedence(view, mind, (entry, goal), entry.worth).effort;
     let here = effort(leader);
     let mut others = mind.agenda.entries().iter().filter(|other| {
         other.goal() == Some(goal) && other.is_eligible(view.now) && !other.is_stuck

@@ -14,6 +14,8 @@ use crate::sim::mind::{Entry, Execution, Glimpse, GlimpseLog, Mind};
 use crate::sim::policy::{Intent, PolicyScratch, Prospect, Remark};
 
 pub const DEFAULT_PRIORITY: Number = Number::whole(50);
+/// A goal that has lapsed, or that a policy drops or finds worthless, is looked at again after this long.
+pub const SECOND_THOUGHTS: Millis = 30 * MINUTE;
 /// A venue that others have claimed is looked at again after this long.
 const CLAIM_CHECK: Millis = 5 * MINUTE;
 /// How many venues are weighed for a goal, unless the rest could be worth more.

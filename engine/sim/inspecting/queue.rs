@@ -56,7 +56,7 @@ pub struct EntryView<'a> {
 }
 
 pub fn entries<'a>(view: &View<'a>, mind: &'a Mind) -> Vec<EntryView<'a>> {
-    let mut entries: Vec<&Entry> = mind.agenda.entries().iter().collect();
+    let mut entries: Vec<&Entry> = mind.agenda.all_entries().collect();
     entries.sort_by_key(|entry| {
         (!entry.is_reflex(), std::cmp::Reverse(entry.turn), state(entry, view.now) as u8)
     });

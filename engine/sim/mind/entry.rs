@@ -247,6 +247,12 @@ impl Entry {
         self.execution.as_ref().is_some_and(|execution| !execution.is_tentative)
     }
 
+    /// It is a goal that has nothing under way, and no deadline to keep an eye on.
+    pub fn can_be_put_by(&self) -> bool {
+        let is_idle = self.turn.is_none() && self.activity.is_none() && !self.has_begun();
+        is_idle && self.goal().is_some() && self.deadline.is_none()
+    }
+
     /// The time that this action had left, if it is the one that was interrupted.
     pub fn take_unfinished(&mut self, action: ActionId, args: &Values) -> Option<Millis> {
         let is_it = |unfinished: &mut Box<(ActionId, Values, Millis)>| {

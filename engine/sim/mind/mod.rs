@@ -3,6 +3,7 @@
 mod activity;
 mod agenda;
 mod attention;
+mod backlog;
 mod beliefs;
 mod deadline;
 mod entry;
@@ -10,12 +11,14 @@ mod execution;
 mod memory;
 mod obligations;
 mod rests;
+mod review_times;
 mod saving;
 mod search;
 
 pub use activity::{Activity, ActivityState, Chase, Claim, Claimed};
-pub use agenda::{Agenda, EntryIds, Letdown, Rebuff};
+pub use agenda::{Agenda, EntryIds, Letdown, MOST_AT_HAND, Rebuff};
 pub use attention::{Attention, Percept, Response, Urgency};
+pub use backlog::{Backlog, Filing, Precedence, Rank, Survey};
 pub use beliefs::{BeliefView, Glimpse, GlimpseLog, Learning, Manner};
 pub use deadline::{Deadline, DeadlineStage, LATENESS};
 pub use entry::{Assignment, Entry, EntryId, Purpose, RequestId, Turn};
@@ -23,6 +26,7 @@ pub use execution::{Execution, STEPS_IN_VIEW};
 pub use memory::{About, Belief, Knowledge, Memory, Origin, Standing};
 pub use obligations::{Debt, Obligations};
 pub use rests::Rests;
+pub use review_times::ReviewTimes;
 pub use search::Search;
 
 use crate::base::Time;

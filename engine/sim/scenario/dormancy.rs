@@ -31,7 +31,7 @@ pub struct Gates {
 }
 
 #[deny(clippy::wildcard_enum_match_arm)]
-fn reads_only_agent_and_clock(model: &Model, condition: &Expr) -> bool {
+pub(super) fn reads_only_agent_and_clock(model: &Model, condition: &Expr) -> bool {
     !condition.contains(&mut |part| match part.op {
         // An attribute that names a thing is left out: the thing may be gone and still believed in.
         Op::Attribute(attribute) => {

@@ -3,6 +3,7 @@
 mod breeding;
 mod concerns;
 mod dormancy;
+mod goal_inputs;
 mod readers;
 mod rule_index;
 mod sight_goals;

@@ -2,6 +2,7 @@
 
 use super::concerns::{Concern, concerns};
 use super::dormancy::Gates;
+use super::goal_inputs::GoalInputs;
 use super::readers::{Readers, readers};
 use super::sight_goals::SightGoals;
 use super::stakes::StakeIndex;
@@ -34,6 +35,7 @@ pub struct RuleIndex {
     pub readers: Vec<Readers>,
     pub gates: Gates,
     pub stakes: StakeIndex,
+    pub goal_inputs: GoalInputs,
     /// By kind: the goals that can arise for it of themselves.
     pub spontaneous: Vec<Vec<SpontaneousGoal>>,
     /// By goal: if its priority changes with time, that it is above the variable in this slot.
@@ -220,6 +222,7 @@ impl RuleIndex {
                 .collect(),
             stakes: StakeIndex::new(model),
             can_wake: can_wake(model),
+            goal_inputs: GoalInputs::new(model),
             triggers,
             overtakes: model.goals.iter().map(overtakes).collect(),
             light_actions: model.goals.iter().map(light_actions).collect(),

@@ -11,6 +11,9 @@ use crate::sim::mind::{About, Belief, Mind, Origin, Standing};
 use crate::sim::present::Present;
 use crate::sim::scenario::{Aspect, Stake, Stakes};
 
+/// A memory that is far over its room is gone through again once the excess grows by one part in this many.
+const GROWTH_BETWEEN_REVIEWS: usize = 8;
+
 /// A weight is multiplied by this before it is shared out, so that little is lost to rounding.
 const SHARES: u32 = 1 << 20;
 
@@ -179,8 +182,12 @@ impl Senses<'_> {
         let Some(mind) = self.minds.get_mut(agent).filter(|_| !beliefs.is_empty()) else { return };
         let Some(room) = world.value(agent, model.core.memory, now).number() else { return };
         let room = (room.thousandths() / 1000).max(1) as usize;
+        let before = mind.beliefs.all().len();
         mind.beliefs.store(beliefs, now);
-        if mind.beliefs.all().len() <= room {
+        let after = mind.beliefs.all().len();
+        // The agent's own work can swell a memory without limit, and each deed adds to it.
+        let stride = (before.saturating_sub(room) / GROWTH_BETWEEN_REVIEWS).next_power_of_two();
+        if after <= room || (stride > 1 && before / stride == after / stride) {
             return;
         }
         let ranked = overflowing(present, mind, room);

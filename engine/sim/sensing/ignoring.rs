@@ -48,6 +48,7 @@ impl Senses<'_> {
             || self.schedule.is_in_turn(agent)
             || until <= present.now
             || self.policy.notices_meetings(present.truth(), agent)
+            || mind.agenda.backlog().is_some()
             || mind.agenda.entries().iter().any(may_read_change)
         {
             return false;

@@ -109,11 +109,24 @@ impl Senses<'_> {
     }
 
     /// A glance has shown when a viewer should think, and what could bring that forward.
-    pub fn heed_glance(&mut self, viewer: EntityId, time: Time, glimpses: &[Glimpse]) {
+    pub fn heed_glance(
+        &mut self,
+        viewer: EntityId,
+        sightings: &[Sighting],
+        time: Time,
+        glimpses: &[Glimpse],
+    ) {
         if time > self.present.now {
             self.watch(viewer, glimpses, Urgency::Rethink);
         }
         if let Some(mind) = self.minds.get_mut(viewer) {
+            if time <= self.present.now {
+                let holder = self.present.model.core.holder;
+                let news = sightings.iter().map(|seen| Topic::Attribute(seen.other, holder));
+                news.for_each(|topic| mind.agenda.note_news(topic));
+            } else if time < mind.attention.next_thought() {
+                mind.agenda.upset();
+            }
             self.schedule.wake(mind, time);
         }
     }

@@ -144,6 +144,7 @@ impl Senses<'_> {
             let time = self.present.now + REACTION_TIME;
             mind.attention.note_news();
             mind.agenda.retry_stuck_goals(time);
+            mind.agenda.upset();
             self.schedule.wake(mind, time);
         }
     }

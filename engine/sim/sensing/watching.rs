@@ -207,9 +207,8 @@ impl Senses<'_> {
                     }) {
                         if !(self.is_tallied(attribute)
                             && self.can_ignore(agent, broad, (thing, attribute)))
-                            && let Some(mind) = self.minds.get_mut(agent)
                         {
-                            self.schedule.wake_watcher(broad, mind, self.present.now);
+                            self.wake_onlooker(agent, broad, topic);
                         }
                     }
                 }
@@ -274,9 +273,17 @@ impl Senses<'_> {
         notices: impl Fn(&BeliefView) -> bool,
     ) {
         for agent in self.onlookers(topic, thing, audience, notices) {
-            if let Some(mind) = self.minds.get_mut(agent) {
-                self.schedule.wake_watcher(topic, mind, self.present.now);
-            }
+            let news = Topic::Attribute(thing, self.present.model.core.holder);
+            self.wake_onlooker(agent, topic, news);
+        }
+    }
+
+    /// An agent with a backlog looks only at the thing in the news, so its watch is renewed for it.
+    fn wake_onlooker(&mut self, agent: EntityId, broad: Topic, news: Topic) {
+        let Some(mind) = self.minds.get_mut(agent) else { return };
+        self.schedule.wake_watcher(broad, mind, self.present.now);
+        if mind.agenda.narrow_news(broad, news) {
+            self.schedule.watch(broad, agent, Urgency::Rethink, self.present.now);
         }
     }
 

@@ -143,6 +143,10 @@ pub enum Bound {
     Setbacks(Time),
     /// A search for someone was put off, with places left to try.
     Places { person: EntityId, tried: usize },
+    /// A goal arose for the best few of its targets only.
+    Targets { taken: usize, left_out: usize },
+    /// An entry is one of this many that are put by, and not weighed at every thought.
+    Backlog(usize),
 }
 
 /// Another entry of the same queue.

@@ -71,8 +71,16 @@ impl<'a> Tracer<'a> {
                     unmet => Thought::Dormant(unmet),
                 },
             };
-            let (rule, args) = (goal.signature.clone(), Values::from_slice(&[agent.into()]));
-            self.trace.notes.push(Note { time: now, entry: 0, rule, args, thought });
+            self.note_on_goal(agent, id, thought);
+        }
+    }
+
+    /// A note on a goal as a whole, and not on one entry of it.
+    pub fn note_on_goal(&mut self, agent: EntityId, goal: GoalId, thought: Thought) {
+        if agent == self.trace.agent {
+            let rule = self.view.model[goal].signature.clone();
+            let args = Values::from_slice(&[agent.into()]);
+            self.trace.notes.push(Note { time: self.view.now, entry: 0, rule, args, thought });
         }
     }
 

@@ -4,15 +4,14 @@ use std::cmp::Reverse;
 
 use smallvec::SmallVec;
 
-use super::goals::SECOND_THOUGHTS;
 use super::reacting::act_on;
 use crate::base::{Number, Time};
 use crate::logic::Bindings;
 use crate::model::*;
 use crate::sim::acting::{Progress, recheck};
 use crate::sim::deliberation::{
-    self, AGEING, Contender, FreeCapacity, MOST_AGEING, Weighed, Weighing, clear_of,
-    parts_for_next_action, put_in_order, will_tie_up,
+    self, AGEING, Contender, FreeCapacity, MOST_AGEING, SECOND_THOUGHTS, Weighed, Weighing,
+    clear_of, parts_for_next_action, put_in_order, will_tie_up,
 };
 use crate::sim::mind::{Entry, EntryId, Glimpse, Turn, Urgency};
 use crate::sim::outcomes::{Operation, complain, perform, plan_entry, plan_or_search};
@@ -81,9 +80,15 @@ fn weigh_and_look(town: &mut Town, id: EntryId) -> (Result<Weighed, Time>, Vec<G
     (best, glimpses)
 }
 
-/// Gives the lead to the best waiting entry that has a plan, if it outranks the leader. Gives the
-/// time at which a rising priority will next have to be weighed.
-pub fn choose_leader(town: &mut Town, agent: EntityId) -> Time {
+pub enum Contest {
+    /// With the time at which a rising priority will next have to be weighed.
+    Decided(Time),
+    /// A contender has dropped out, and one from the backlog may be better than those that are left.
+    Undecided,
+}
+
+/// Gives the lead to the best waiting entry that has a plan, if it outranks the leader.
+pub fn choose_leader(town: &mut Town, agent: EntityId) -> Contest {
     take_any_detour(town, agent);
     'contest: loop {
         let leader = town.minds.leader(agent).and_then(|leader| Some((leader.id, leader.turn?)));
@@ -92,9 +97,13 @@ pub fn choose_leader(town: &mut Town, agent: EntityId) -> Time {
                 && !leader.is_some_and(|(_, turn)| is_outranked_for_good(town, entry, turn))
         });
         if contenders.is_empty() {
-            return Time::NEVER;
+            return Contest::Decided(Time::NEVER);
         }
         let ranked = rank(town, agent, &contenders);
+        let has_backlog = town.minds.get(agent).is_some_and(|mind| mind.agenda.backlog().is_some());
+        if has_backlog && ranked.len() < contenders.len() {
+            return Contest::Undecided;
+        }
         let bar_at = |town: &Town, afresh| {
             let (id, turn) = leader?;
             Some(Bar::new(town, town.minds.entry(id)?, turn, afresh))
@@ -113,12 +122,13 @@ pub fn choose_leader(town: &mut Town, agent: EntityId) -> Time {
                 continue;
             }
             match take_up(town, &Contender { aged: contender.aged.max(least), ..*contender }) {
-                Attempt::TakenUp => return pass_over(town, agent, &ranked, None),
+                Attempt::TakenUp => return Contest::Decided(pass_over(town, agent, &ranked, None)),
+                Attempt::Failed if has_backlog => return Contest::Undecided,
                 Attempt::Failed => {}
                 Attempt::AnotherVenue => continue 'contest,
             }
         }
-        return pass_over(town, agent, &ranked, bar);
+        return Contest::Decided(pass_over(town, agent, &ranked, bar));
     }
 }
 

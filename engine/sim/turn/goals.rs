@@ -2,19 +2,17 @@
 
 use smallvec::SmallVec;
 
-use crate::base::{MINUTE, Millis, Time};
+use crate::base::Time;
 use crate::model::{EntityId, GoalId};
 use crate::sim::deliberation::{
-    ArisenGoal, GoalReview, achievement, rests_on_shut_eyes, review_goals,
+    ArisenGoal, Changes, GoalReview, Postponement, SECOND_THOUGHTS, achievement,
+    rests_on_shut_eyes, review_goals,
 };
-use crate::sim::mind::{Entry, EntryId, Purpose, Urgency};
+use crate::sim::mind::{Entry, EntryId, Urgency};
 use crate::sim::outcomes::{Operation, perform};
 use crate::sim::parts::RecordKind;
 use crate::sim::town::Town;
-use crate::sim::tracing::Thought;
-
-/// A goal that has lapsed, or that a policy drops or finds worthless, is looked at again after this long.
-pub const SECOND_THOUGHTS: Millis = 30 * MINUTE;
+use crate::sim::tracing::{Bound, Thought};
 
 /// What a review leaves for later.
 pub struct ToCome {
@@ -24,16 +22,38 @@ pub struct ToCome {
 }
 
 /// Drops the goals that have lapsed, and adds those that have arisen.
-pub fn review(town: &mut Town, agent: EntityId) -> ToCome {
+pub fn review(town: &mut Town, agent: EntityId, changes: &Changes) -> ToCome {
     let (now, is_played) = (town.now, town.is_played(agent));
     let review = town.deliberate(agent, |view, mind, scratch| {
-        (!is_played).then(|| review_goals(view, mind, scratch))
+        (!is_played).then(|| review_goals(view, mind, changes, scratch))
     });
     let Some((review, mind)) = review.zip(town.minds.get_mut(agent)) else {
         return ToCome { next_review: Time::NEVER, dormant: SmallVec::new() };
     };
-    let GoalReview { lapsed, arisen, dormant, dormancy, mut next_review, glimpses } = review;
-    mind.agenda.rests.forget_past(now, |_| {});
+    let GoalReview {
+        lapsed,
+        arisen,
+        dormant,
+        dormancy,
+        mut next_review,
+        glimpses,
+        surveys,
+        selections,
+        postponed,
+    } = review;
+    if !surveys.is_empty() || mind.agenda.backlog().is_some() {
+        let backlog = mind.agenda.open_backlog();
+        backlog.surveys = surveys;
+        for (goal, postponement) in postponed {
+            let inputs =
+                town.rules.goal_inputs.private[goal.index()].as_deref().unwrap_or_default();
+            match postponement {
+                Postponement::Until(time) => backlog.review_times.postpone(goal, time, &[]),
+                Postponement::UnlessSet(time) => backlog.review_times.postpone(goal, time, inputs),
+            }
+        }
+        next_review = next_review.min(backlog.review_times.next_time());
+    }
     mind.agenda.set_dormancy(dormancy);
     let mut senses = town.senses();
     senses.learn(agent, &glimpses);
@@ -41,21 +61,34 @@ pub fn review(town: &mut Town, agent: EntityId) -> ToCome {
     for entry in lapsed {
         // One that lapses for having waited may be due again, with a fresh start.
         next_review = next_review.min(now + SECOND_THOUGHTS);
-        town.trace(|tracer| tracer.note(entry, Thought::Lapsed));
-        perform(town, Operation::GiveUp { entry, cause: None });
+        lapse(town, entry);
     }
     for ArisenGoal { goal, args, cause } in arisen {
         if rests_on_shut_eyes(&town.view(), agent, goal, &args) {
             continue;
         }
         let Some(mind) = town.minds.get_mut(agent) else { break };
-        let entry = mind.agenda.add(Purpose::Goal(goal), args, now);
+        // Two things that have changed may both have led to it.
+        if !changes.targets.is_empty() && mind.agenda.intends(goal, &args) {
+            continue;
+        }
+        let entry = mind.agenda.take_on(goal, args, now);
         entry.cause = cause;
         let id = entry.id;
         town.trace(|tracer| tracer.note_arising(id));
     }
-    town.trace(|tracer| tracer.note_dormant_goals(agent));
+    town.trace(|tracer| {
+        tracer.note_dormant_goals(agent);
+        for (goal, taken, left_out) in selections {
+            tracer.note_on_goal(agent, goal, Thought::Bounded(Bound::Targets { taken, left_out }));
+        }
+    });
     ToCome { next_review, dormant }
+}
+
+pub fn lapse(town: &mut Town, entry: EntryId) {
+    town.trace(|tracer| tracer.note(entry, Thought::Lapsed));
+    perform(town, Operation::GiveUp { entry, cause: None });
 }
 
 /// Ends each entry whose plan is done and has met its wants.

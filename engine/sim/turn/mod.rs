@@ -1,6 +1,7 @@
 //! An agent's turn: it finishes what is due, reacts, and goes over its agenda until that settles.
 //! Each part asks `deliberation` what to do, and commits the answer.
 
+mod backlog;
 mod choosing;
 mod deadlines;
 mod goals;
@@ -38,10 +39,12 @@ pub fn take_turn(town: &mut Town, agent: EntityId) {
         return;
     }
     town.senses().look_about(agent);
-    while go_over_agenda(town, agent) == Progress::ThinkAgain {}
+    backlog::begin_turn(town, agent);
+    let deeds_seen = &mut 0;
+    while go_over_agenda(town, agent, deeds_seen) == Progress::ThinkAgain {}
 }
 
-fn go_over_agenda(town: &mut Town, agent: EntityId) -> Progress {
+fn go_over_agenda(town: &mut Town, agent: EntityId, deeds_seen: &mut usize) -> Progress {
     let Some(mind) = town.minds.get_mut(agent) else { return Progress::Settled };
     mind.agenda.begin_round(town.now);
     let is_agents_deed =
@@ -69,12 +72,18 @@ fn go_over_agenda(town: &mut Town, agent: EntityId) -> Progress {
     persisting::stop_what_is_needless(town, agent);
     goals::conclude(town, agent);
     reacting::answer_requests(town, agent);
-    let goals::ToCome { next_review, dormant } = goals::review(town, agent);
+    let changes = backlog::take_in_changes(town, agent, deeds_seen);
+    let goals::ToCome { next_review, dormant } = goals::review(town, agent, &changes);
+    if backlog::sort_out(town, agent, &changes) == Progress::ThinkAgain {
+        return Progress::ThinkAgain;
+    }
     deadlines::review(town, agent);
 
-    let entries = |town: &Town| town.minds.get(agent).map_or(0, |mind| mind.agenda.entries().len());
+    let entries = |town: &Town| town.minds.get(agent).map_or(0, |mind| mind.agenda.entry_count());
     let before = entries(town);
-    let overtaken = choosing::choose_leader(town, agent);
+    let choosing::Contest::Decided(overtaken) = choosing::choose_leader(town, agent) else {
+        return Progress::ThinkAgain;
+    };
     // The policy may have put something else forward, which has yet to be weighed.
     if entries(town) > before
         || move_entries_on(town, agent) == Progress::ThinkAgain

@@ -1,9 +1,8 @@
 //! Acts on what an agent makes of what it has perceived, and of what it has been asked.
 
-use super::goals::SECOND_THOUGHTS;
 use crate::model::*;
 use crate::sim::acting::{act_by_reflex, agree};
-use crate::sim::deliberation::{self, Answer};
+use crate::sim::deliberation::{self, Answer, SECOND_THOUGHTS};
 use crate::sim::mind::{Mind, Percept, Response};
 use crate::sim::outcomes::{Operation, perform};
 use crate::sim::policy::Intent;
@@ -52,7 +51,9 @@ pub fn act_on(
             mind.agenda.ask(goal, args, cause, root, now);
         }
         Intent::Drop(goal) => {
-            for entry in town.minds.select(agent, |entry| entry.goal() == Some(goal)) {
+            let held =
+                town.minds.get(agent).into_iter().flat_map(|mind| mind.agenda.entries_of(goal));
+            for entry in held.map(|entry| entry.id).collect::<Vec<_>>() {
                 let Some(mind) = town.minds.get_mut(agent) else { return };
                 // Or a goal whose `when` still holds would be back in the same breath.
                 mind.agenda.rests.after_dropping(goal, now + SECOND_THOUGHTS);

@@ -112,6 +112,7 @@ pub struct GlimpseLog {
     is_for_goals: bool,
     /// The agent, among those in sight, whom a condition is being tried on.
     passer_by: Cell<Option<EntityId>>,
+    is_paused: Cell<bool>,
 }
 
 impl GlimpseLog {
@@ -133,8 +134,15 @@ impl GlimpseLog {
         result
     }
 
+    /// While it is paused, the agent takes in nothing that it looks at.
+    pub fn set_paused(&self, is_paused: bool) {
+        self.is_paused.set(is_paused);
+    }
+
     pub(super) fn note(&self, glimpse: Glimpse) {
-        if self.passer_by.get().is_some_and(|passer_by| glimpse.is_about(passer_by)) {
+        if self.is_paused.get()
+            || self.passer_by.get().is_some_and(|passer_by| glimpse.is_about(passer_by))
+        {
             return;
         }
         let mut glimpses = self.glimpses.borrow_mut();

@@ -201,6 +201,7 @@ impl Schedule {
 
     fn bring_news(&mut self, mind: &mut Mind, topic: Topic, urgency: Urgency, now: Time) {
         mind.attention.stop_watching(topic);
+        mind.agenda.note_news(topic);
         if urgency == Urgency::RetryStuckGoals {
             mind.agenda.retry_stuck_goals(now);
         }
