@@ -12,7 +12,7 @@ use crate::model::*;
 const FREE_IN_SEARCH: i64 = 10_000;
 const FREE_PER_VALUE: i64 = 50;
 /// Beliefs are about this much slower to read than the truth.
-const WEIGHT_IN_THOUGHT: u64 = 10;
+const WEIGHT_IN_THOUGHT: u64 = 20;
 /// A change to the truth takes about this much more than trying a value does.
 const WEIGHT_OF_CHANGE: i64 = 4;
 /// Combinations are counted in batches, to keep the loops light.

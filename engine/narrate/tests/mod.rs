@@ -43,6 +43,7 @@ impl Fixture {
     fn new(more_rules: &str) -> Self {
         let model = Arc::new(model(&format!("{RULES}{more_rules}")));
         let scenario = Scenario {
+            layout_order: Vec::new(),
             outdoors: model.core.outdoors(),
             world: World::new(model),
             catalog: Arc::default(),

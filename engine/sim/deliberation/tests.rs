@@ -116,7 +116,7 @@ fn a_fault_comes_back_with_the_result_and_is_not_left_in_the_town() {
     let fault = weigh(&view, mind, entry, false, scratch).fault.unwrap();
     assert!(fault.why.starts_with("it divides by zero"), "{}", fault.why);
     assert_eq!(plan(&view, mind, entry, &entry.args, None, scratch).fault, None);
-    town.problems.end_step(town.now);
+    town.problems.end_step(&town.model, town.now);
     assert!(town.take_problems().is_empty());
 }
 
