@@ -31,7 +31,7 @@ pub fn plan_or_search(
     };
     let args = town.minds.entry(id)?.args.iter().copied();
     let given: Values = args.chain(venue.map(Value::from)).collect();
-    let (others, goal) = (suspects(town, &given, &stuck), town.minds.entry(id)?.goal());
+    let (others, goal) = (suspects(town, (venue, &given), &stuck), town.minds.entry(id)?.goal());
     if goal.is_none_or(|goal| others.is_empty() && town.model[goal].looks_for.is_empty()) {
         return Some(Err(stuck));
     }
@@ -63,10 +63,14 @@ fn end_search_if_found(town: &mut Town, id: EntryId) {
 
 /// Those whose whereabouts a plan may have foundered on. A goal that has a venue tries another
 /// sooner than go after someone who should have been at this one.
-fn suspects(town: &Town, given: &[Value], stuck: &Stuck) -> Vec<EntityId> {
+fn suspects(
+    town: &Town,
+    (venue, given): (Option<EntityId>, &[Value]),
+    stuck: &Stuck,
+) -> Vec<EntityId> {
     let (view, agent) = (town.view(), stuck.entry.agent);
     let is_other = |thing: &EntityId| view.model.is_agent(*thing) && *thing != agent;
-    let unseen = stuck.glimpses.iter().filter(|_| stuck.venue.is_none()).filter_map(Glimpse::thing);
+    let unseen = stuck.glimpses.iter().filter(|_| venue.is_none()).filter_map(Glimpse::thing);
     let mut unseen: Vec<EntityId> = unseen.filter(is_other).collect();
     unseen.sort_by_cached_key(|&person| view.tie_break(agent, person));
     let sought =
