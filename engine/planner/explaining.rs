@@ -5,13 +5,18 @@ use super::dependency::reads_whereabouts;
 use super::{
     Aim, Budget, Failure, Obstacle, Situation, UnmetNeed, Verdict, Work, plan_ignoring_norms,
 };
+use crate::base::Time;
+use crate::logic::STOP;
 use crate::model::Need;
 
 fn may_pass_with_time(situation: Situation, unmet: &UnmetNeed) -> bool {
     let (beliefs, condition) = (situation.evaluator_over(situation.beliefs), &unmet.need.condition);
-    let will_change =
-        || beliefs.next_change(condition, &mut unmet.bindings.clone()) != crate::base::Time::NEVER;
-    condition.timed && (unmet.open_kinds().next().is_some() || will_change())
+    let will_change = || beliefs.next_change(condition, &mut unmet.bindings.clone()) != Time::NEVER;
+    let has_any = |kind| {
+        situation.beliefs.each_of_kind(situation.model.family(kind), &mut |_| STOP).is_break()
+    };
+    let is_open = unmet.open_kinds().next().is_some();
+    condition.timed && if is_open { unmet.open_kinds().all(has_any) } else { will_change() }
 }
 
 fn ends_with_time(situation: Situation, obstacle: &Obstacle) -> bool {

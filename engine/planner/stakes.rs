@@ -21,7 +21,8 @@ pub struct Price {
 #[derive(Clone, Debug, Default)]
 pub struct Stakes {
     pub prices: Vec<Price>,
-    /// The variables whose things are of no use to the next agent who comes for the same work.
+    /// The variables whose things are of no use, for now or for good, to the next agent who comes for
+    /// the same work.
     pub uses_up: Slots,
     /// The least that the work takes, in milliseconds.
     pub duration: i64,
@@ -41,7 +42,8 @@ fn price(amount: Option<&Expr>, unit: i64) -> Option<Price> {
 
 fn of_action(model: &Model, id: ActionId) -> Stakes {
     let action = &model[id];
-    let mut uses_up = 0;
+    let occupied = action.occupies.iter().filter_map(Expr::slot);
+    let mut uses_up = occupied.fold(0, |slots: Slots, slot| slots | 1 << slot);
     for effect in &action.effects {
         match &effect.change {
             Change::Remove(thing) => uses_up |= thing.slot().map_or(0, |slot| 1 << slot),

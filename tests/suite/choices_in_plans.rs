@@ -129,6 +129,19 @@ timeline:
     assert_eq!(last_done(&chronicle, "weave"), "06:31");
 }
 
+#[test]
+fn those_who_see_each_other_set_off_for_a_booth_do_not_all_follow() {
+    let kb = "
+        kind Booth is Place { roofed = no }
+        action call(me: Agent, booth: Booth) {\n needs me at booth\n occupies booth\n takes 10 minutes\n}
+        goal ring(me: Agent) {\n when yes\n wants done call(me, _)\n again after 1 day\n}";
+    let scene = "places: {square: {roofed: no}, booth: {is: Booth, count: 2}}
+things: {caller: {is: Agent, count: 6, at: square, sight: 150 metres}}";
+    let (chronicle, _) = play(kb, scene, 35);
+    assert_eq!(all(&chronicle, Done, "call").len(), 6);
+    assert!(all(&chronicle, Action, "go").len() <= 8);
+}
+
 const WELLS: &str = "
 kind Well is Place {\n depth: number = 1\n dry: yes or no = no\n}
 action draw(me: Agent, well: Well) {\n needs me at well\n takes well.depth * 1 minute\n}

@@ -99,7 +99,7 @@ fn a_need_with_no_words_of_its_own_is_put_into_plain_ones() {
             "(count t: Tool where t.oiled) > 0",
             "the count of each tool that is oiled is at most 0 (0 against 0)",
         ),
-        ("some v: Vice where v at me", "no vice is at Ann"),
+        ("some v: Vice where v at me", "there is no vice"),
     ] {
         let kb = format!(
             "kind Tool {{\n edge: number = 1\n oiled: yes or no = no\n}}\nkind Vice

@@ -91,8 +91,9 @@ fn three_patients_and_one_doctor_form_a_line() {
 
 #[test]
 fn a_lower_entry_fills_the_wait_and_gives_way_when_it_is_over() {
-    let patients = format!("{ANN}, bob: {{is: Patient, at: surgery}}");
-    let (_, town) = clinic(&patients, "start: reading(bob)", 5);
+    let patients = format!("{ANN}, bob: {{is: Patient, at: surgery, ill: no}}");
+    let timeline = "'06:01': [bob.ill becomes yes, reading(bob)]";
+    let (_, town) = clinic(&patients, timeline, 5);
     let states: Vec<_> =
         town.queue("bob").unwrap().into_iter().map(|entry| (entry.state, entry.events)).collect();
     assert_eq!(
@@ -103,7 +104,7 @@ fn a_lower_entry_fills_the_wait_and_gives_way_when_it_is_over() {
         town.queue("doc").unwrap().iter().map(|entry| entry.asker.as_deref()).collect::<Vec<_>>(),
         [Some("ann"), Some("bob")]
     );
-    let (chronicle, _) = clinic(&patients, "start: reading(bob)", 15);
+    let (chronicle, _) = clinic(&patients, timeline, 15);
     assert_eq!(log(&chronicle, &[Interrupted]), ["06:11:01 interrupted read bob"]);
 }
 
@@ -148,13 +149,13 @@ fn the_rest_of_an_event_is_still_owed_when_the_goal_is_already_met() {
 
 #[test]
 fn a_person_who_is_removed_mid_action_frees_the_other_at_once() {
-    let both = format!("{ANN}, bob: {{is: Patient, at: surgery}}");
-    let (chronicle, _) = clinic(&both, "'06:05': removes ann", 30);
+    let both = format!("{ANN}, bob: {{is: Patient, at: surgery, ill: no}}");
+    let (chronicle, _) = clinic(&both, "'06:01': bob.ill becomes yes, '06:05': removes ann", 30);
     assert_eq!(
         log(&chronicle, &[Done]).iter().filter(|line| line.contains("treat")).collect::<Vec<_>>(),
         ["06:15:00 done treat doc bob"]
     );
-    let (chronicle, town) = clinic(&both, "'06:05': removes doc", 90);
+    let (chronicle, town) = clinic(&both, "'06:01': bob.ill becomes yes, '06:05': removes doc", 90);
     assert!(story(&chronicle).contains(&"Doc cannot treat after all: Doc is gone."));
     assert_eq!(log(&chronicle, &[Failed])[0], "06:05:00 failed treat doc ann");
     assert!(holds(&town, "ann.ill and bob.ill"));

@@ -91,3 +91,11 @@ fn a_ring_outlasts_a_save() {
     let (mut resumed, _) = project.resume(saves.path().join("save")).unwrap();
     assert_same(&run(&mut resumed, 30), &run(&mut town, 30), "after a save");
 }
+
+#[test]
+fn a_shared_action_also_serves_a_goal_that_was_waiting_its_turn() {
+    let scene = "places: {hall: }\ncrowds: {p: {is: Friend, count: 2, at: hall}}
+timeline: {start: 'laugh(p_1, p_2)', '06:02': 'laugh(p_2, p_1)'}";
+    let (chronicle, _) = play(FRIENDS, scene, 30);
+    assert_eq!((deeds(&chronicle), all(&chronicle, Achieved, "laugh").len()), (vec!["joke"], 2));
+}

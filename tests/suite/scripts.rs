@@ -159,7 +159,7 @@ fn a_script_passes_on_news_when_it_meets_someone_and_reads_where_it_came_from() 
             if news.name == "lucky" && news.value && news.source == "told" && news.teller == news.things[0] && news.age < 2.0 { me.reflex("clap") }
         }"#;
     let (chronicle, town) = square(script, "start: lucky(cy), '06:05': 'visit(cy, yard)'");
-    assert!(story(&chronicle).contains(&"Cy tells Ann that `lucky(cy)`."));
+    assert!(story(&chronicle).contains(&"Cy tells Ann that Cy is lucky."));
     assert_eq!(deeds(&chronicle), ["clap"]);
     assert!(holds(&town, "(ann believes lucky(cy)) and not bob believes lucky(cy)"));
 }

@@ -140,10 +140,26 @@ impl Answer<'_> {
         self.say(topic, note.time, format!("{clause}."), version.position(span));
         self.indented(|answer| match &note.thought {
             Thought::Decided { remarks, .. } => answer.remarks("policy", version, remarks),
-            Thought::NoPlan(Some(_), chain, _) => answer.unmet_needs(version, note, chain),
+            Thought::NoPlan(Some(_), chain, _) => {
+                answer.unmet_needs(version, note, chain);
+                answer.rebuff(entry, note.time);
+            }
             _ => {}
         });
         Some(clause)
+    }
+
+    /// Whom the agent would not ask again, when it found no plan at some time.
+    fn rebuff(&mut self, entry: u32, time: Time) {
+        let is_rebuff = |(_, note): &&Versioned<Note>| {
+            note.time == time && matches!(note.thought, Thought::Rebuffed(..))
+        };
+        let found = self.notes_on(entry).find(is_rebuff);
+        if let Some((version, note)) = found
+            && let Some((topic, clause, span)) = describe_hindrance(version, note, &self.who)
+        {
+            self.say(topic, None, format!("{clause}."), version.position(span));
+        }
     }
 
     /// Each need from the goal down, and the beliefs by which the last one fails.

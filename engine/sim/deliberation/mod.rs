@@ -55,7 +55,7 @@ pub use remainder::as_arguments;
 pub use rings::{is_worth_waiting_on, ring_through};
 pub use routes::{Journey, find_trip};
 pub use searching::{next_lead, person_to_find};
-pub use sharing::serves_as;
+pub use sharing::{serves_as, step_served};
 pub use showing::{ShownDecision, search, show_decision};
 pub use stand_ins::stand_ins;
 pub use thinker::{Deliberated, Scratch};

@@ -2,8 +2,35 @@
 
 use std::mem::discriminant;
 
+use super::View;
 use super::remainder::as_arguments;
 use crate::model::*;
+use crate::planner::Step;
+use crate::sim::mind::Entry;
+
+/// The step of an entry that a shared action has done for, if any: its next, or with no plan yet,
+/// the only one that its goal lists.
+pub fn step_served(view: &View, entry: &Entry, action: ActionId, taken: &[Value]) -> Option<Step> {
+    let (model, truth) = (view.model, view.truth());
+    let step = match entry.has_begun() {
+        true => entry.next_step()?.clone(),
+        false => {
+            let goal = &model[entry.goal()?];
+            let [only] = &goal.steps[..] else { return None };
+            if only.task != Task::Action(action) || goal.variables.len() > entry.args.len() {
+                return None;
+            }
+            Step::alone(action, truth.values(&only.args, &mut entry.args[..].into()))
+        }
+    };
+    let needs = model[action].needs.iter().map(|need| &need.condition);
+    let mut of_place = needs.filter(|need| need.op == Op::At);
+    let is_served = step.action() == Some(action)
+        && step.custom.is_none()
+        && serves_as(model, action, taken, &step.args)
+        && of_place.all(|need| truth.holds(need, &mut step.bindings()));
+    is_served.then_some(step)
+}
 
 /// Whether taking a shared action with the arguments `taken` does all that taking it with `wanted`
 /// would. It must be between the same people. If they have changed roles, that must make no

@@ -7,7 +7,7 @@ use super::View;
 use super::answering::patience;
 use super::weighing::DEFAULT_PRIORITY;
 use crate::base::{DAY, Millis, Number, SECOND};
-use crate::logic::{Bindings, Evaluator, GO_ON, Source};
+use crate::logic::{Bindings, Evaluator, GO_ON, STOP, Source};
 use crate::model::*;
 use crate::planner::Demand;
 use crate::sim::mind::{Activity, ActivityState, Claim, Entry, EntryId, Mind};
@@ -16,6 +16,9 @@ use crate::sim::sensing::{heeds, is_woken_by_name};
 
 /// Nobody changes lines to save less than this, or less than a quarter of the wait.
 const LEAST_SAVING: Millis = 2 * SECOND;
+
+/// A crowd round a thing is counted only this far. Any longer one looks the same.
+const LONG_LINE: i64 = 16;
 
 /// Whether one agent can get a word to another: in sight, or under the same roof.
 pub fn is_in_touch(present: Present, agent: EntityId, other: EntityId) -> bool {
@@ -37,7 +40,8 @@ pub(super) fn expected_wait(
     }
     let other = view.minds.get(thing).filter(|other| other.agent != mind.agent);
     let in_line = other.map_or(0, |other| wait_for_person(view, mind, other, demand));
-    in_line.max(wait_for_claims(view, mind, thing, demand))
+    let rivals = demand.map_or(0, |demand| wait_for_rivals(view, mind, thing, demand));
+    in_line.max(wait_for_claims(view, mind, thing, demand) + rivals)
 }
 
 /// A sum about another's doings that cannot be done is no fault of the onlooker's rules.
@@ -75,6 +79,33 @@ fn wait_for_claims(view: &View, mind: &Mind, thing: EntityId, demand: Option<Dem
     let claims = view.claims.on(thing).filter(is_in_the_way);
     let longest = claims.map(|(owner, _)| time_left(view, owner)).max();
     longest.filter(|_| view.present().sees(mind.agent, thing)).unwrap_or(0)
+}
+
+/// For those in sight who wait for a thing that the step would occupy, or are on their way to it.
+/// Things have no orderly line, so half of those who wait beside the agent are taken to go first.
+fn wait_for_rivals(view: &View, mind: &Mind, thing: EntityId, demand: Demand) -> Millis {
+    let (model, agent) = (view.model, mind.agent);
+    let is_thing = |expr: &Expr| expr.slot().is_some_and(|slot| demand.args[slot] == thing.into());
+    if !model[demand.action].occupies.iter().any(is_thing) || !view.present().sees(agent, thing) {
+        return 0;
+    }
+    let is_there = view.truth().is_at(agent, thing);
+    if is_there && !model.is_place(thing) {
+        // Whichever of the things here falls free first goes to whoever is here.
+        return 0;
+    }
+    let is_after_it = |entry: &Entry| {
+        let mut actions = entry.actions_to_come().take(2);
+        entry.running().is_none_or(|activity| activity.moves)
+            && actions.any(|(action, args)| action == demand.action && args.contains(&thing.into()))
+    };
+    let (people, mut rivals) = (model.family(model.core.agent), 0);
+    let _ = view.truth().facts.each_in_sight(agent, people, view.now, &mut |other| {
+        view.faults.count_looks(1);
+        rivals += i64::from(other != agent && view.minds.leader(other).is_some_and(is_after_it));
+        if rivals < LONG_LINE { GO_ON } else { STOP }
+    });
+    rivals * usual_duration(view, demand.action, demand.args) / if is_there { 2 } else { 1 }
 }
 
 /// Whether a step could not start while another has this claim on a thing.

@@ -2,9 +2,9 @@
 
 use super::operation::{Doers, Occurrence, Operation, Pending, Setback};
 use super::releasing::{announce_if_idle, release};
-use crate::model::{Op, Value};
-use crate::sim::deliberation::serves_as;
-use crate::sim::mind::{Entry, EntryId, Letdown, Mind, RequestId};
+use crate::planner::Plan;
+use crate::sim::deliberation::step_served;
+use crate::sim::mind::{EntryId, Execution, Letdown, Mind, RequestId};
 use crate::sim::parts::{Reason, RecordKind, SetbackCause};
 use crate::sim::town::Town;
 
@@ -55,27 +55,20 @@ pub fn dismiss(town: &mut Town, id: EntryId, request: RequestId, pending: &mut P
     pending.then(Operation::Wake(id.agent));
 }
 
-/// A shared action has ended. Any party to it whose own next step was the same has now taken that.
-pub fn serve_parties(town: &Town, occurrence: &Occurrence, pending: &mut Pending) {
+/// A shared action has ended. Any party to it who was about to ask for the same has now had that.
+pub fn serve_parties(town: &mut Town, occurrence: &Occurrence, pending: &mut Pending) {
     let Occurrence { action, ref args, happening, ref doers, .. } = *occurrence;
-    let is_in_place_for = |args: &[Value]| {
-        let needs = town.model[action].needs.iter().map(|need| &need.condition);
-        let mut of_place = needs.filter(|need| need.op == Op::At);
-        of_place.all(|need| town.present().truth().holds(need, &mut args.into()))
-    };
-    let is_served = |entry: &Entry| {
-        let is_the_same = entry.next_step().is_some_and(|step| {
-            step.action() == Some(action)
-                && step.custom.is_none()
-                && serves_as(&town.model, action, args, &step.args)
-                && is_in_place_for(&step.args)
-        });
-        is_the_same && entry.has_begun() && entry.running().is_none()
-    };
     for &party in doers.iter().flat_map(|Doers { parties, .. }| parties) {
-        for entry in town.minds.select(party, is_served) {
-            pending.then(Operation::Withdraw(entry));
-            pending.then(Operation::Advance { entry, outcome: happening });
+        for id in town.minds.select(party, |entry| entry.running().is_none()) {
+            let (view, Some(entry)) = (town.view(), town.minds.entry(id)) else { continue };
+            let Some(step) = step_served(&view, entry, action, args) else { continue };
+            if let Some(entry) = town.minds.entry_mut(id).filter(|entry| !entry.has_begun()) {
+                let plan = Plan { steps: vec![step], ..Plan::default() };
+                entry.execution = Some(Execution::new(plan, entry.args.clone()));
+                entry.reconsider(town.now);
+            }
+            pending.then(Operation::Withdraw(id));
+            pending.then(Operation::Advance { entry: id, outcome: happening });
         }
     }
 }

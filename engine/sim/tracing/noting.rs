@@ -2,7 +2,7 @@
 
 use super::*;
 use crate::logic::Update;
-use crate::planner::{Failure, LeftOut, Plan, UnmetNeed};
+use crate::planner::{Failure, LeftOut, Plan, Snag, UnmetNeed};
 use crate::sim::deliberation::VenueValue;
 use crate::sim::mind::{Entry, EntryId, Mind, STEPS_IN_VIEW};
 use crate::sim::scenario::Stake;
@@ -162,8 +162,14 @@ impl<'a> Tracer<'a> {
             self.note(id, Thought::Bounded(Bound::Nodes(*nodes)));
         }
         let chain = obstacles.first().map_or(&[][..], |obstacle| &obstacle.chain);
-        if let Some(rebuff) = mind.agenda.rebuffs(self.view.now).last().filter(|_| told.is_none()) {
-            return self.note(id, Thought::Rebuffed(rebuff.action, rebuff.other, rebuff.until));
+        if let Some(Snag::Futile(action)) = obstacles.first().and_then(|obstacle| obstacle.snag)
+            && let rebuffs = mind.agenda.rebuffs(self.view.now)
+            && let Some(rebuff) = rebuffs.filter(|rebuff| rebuff.action == action).last()
+        {
+            self.note(id, Thought::Rebuffed(action, rebuff.other, rebuff.until));
+            if told.is_none() {
+                return;
+            }
         }
         let beliefs = self.view.present().beliefs(mind);
         let link = |UnmetNeed { needed_by, need, bindings }: &UnmetNeed| {
