@@ -42,11 +42,44 @@ fn nobody_forgets_their_own_deeds_while_a_goal_rests_on_them() {
 }
 
 #[test]
+fn a_deed_may_be_a_relation_a_thing_made_or_a_conclusion() {
+    for (secrecy, clause, is_done) in [
+        ("", "causes seen_to(door)", "seen_to(door)"),
+        ("secret", "tells me that seen_to(door)", "seen_to(door)"),
+        ("", "creates Leaflet with holder = door", "(some leaflet: Leaflet where leaflet at door)"),
+    ] {
+        let kb = format!(
+            "kind Porch is Place\nkind Leaflet\nrelation seen_to(door: Porch) {secrecy}
+             action call(me: Agent, door: Porch) {{\n needs me at door\n {clause}\n takes 1 minute\n}}
+             goal canvass(me: Agent, door: Porch) {{\n when not {is_done}\n wants done call(me, door)\n}}"
+        );
+        let scene = "places: {door: {is: Porch, count: 9}}\nthings: {ann: {is: Agent, memory: 2}}";
+        assert_eq!(deeds(&play(&kb, scene, 6 * 60).0), ["call"; 9], "{clause}");
+    }
+}
+
+#[test]
 fn nobody_goes_twice_to_work_that_they_have_found_done() {
     let scene = "places: {corner: {is: Corner, count: 16}}\nthings: {crew: {is: Lamplighter, count: 2, memory: 2}}";
     let (chronicle, town) = play(LAMPS, scene, 12 * 60);
     assert!(holds(&town, "every corner: Corner has corner.lit"));
-    assert!(all(&chronicle, Action, "go").len() <= 2 * 16);
+    let mut settled: Vec<_> =
+        all(&chronicle, Achieved, "round").iter().map(|goal| &goal.args).collect();
+    let count = settled.len();
+    settled.sort();
+    settled.dedup();
+    assert!(count > 16 && settled.len() == count, "{count}, {}", settled.len());
+}
+
+#[test]
+fn nobody_goes_back_for_a_goal_that_they_have_seen_settled() {
+    let kb = LAMPS.replace("kind Corner is Place", "kind Corner");
+    let scene = "places: {hall: , yard: }
+things: {crew: {is: Lamplighter, at: hall, count: 2, memory: 1}, corner: {is: Corner, at: hall, count: 12}}
+timeline: {'06:30': crew_1.holder becomes yard}";
+    let (chronicle, _) = play(&kb, scene, 120);
+    assert_eq!(deeds(&chronicle), ["light"; 12]);
+    assert!(all(&chronicle, Action, "go").is_empty());
 }
 
 #[test]
@@ -121,8 +154,10 @@ fn a_secret_outlasts_a_flood_of_sightings_or_of_other_gossip() {
         "{INN}goal calm(me: Agent, who: Guest) {{\n when who.mood > 95\n wants done nod(me)\n}}"
     );
     for flood in ["#.mood becomes 5", "mutter(#, ann)"] {
-        let timeline =
-            format!("start: 'whisper(guest_1, ann)', '06:05': {}", for_guests(flood, 1..=30));
+        let timeline = format!(
+            "start: 'whisper(guest_1, ann)', '06:05': {}, '06:06': nod(ann)",
+            for_guests(flood, 1..=30)
+        );
         let (_, town) = play(&kb, &inn(8, &timeline), 10);
         assert_eq!(facts(&town, "ann").len(), 8);
         assert!(believes(&town, "ann", "poisoner(guest_1)"), "{flood}");
@@ -161,6 +196,23 @@ fn why_not_says_what_was_forgotten_for_want_of_room() {
     let is_said =
         |line: &&str| line.contains("Ann forgets that") && line.contains("for want of room");
     assert!(bounds(&answer).iter().any(is_said), "{answer}");
+}
+
+#[test]
+fn why_says_that_a_goal_has_arisen_because_its_agent_has_forgotten() {
+    let kb = LAMPS
+        .replace("when not corner.lit", "when not corner.lit and time > corner.dusk")
+        .replace("= no }", "= no\n dusk: time = 07:00 }");
+    let scene = "places: {corner: {is: Corner, count: 2}}
+things: {lee: {is: Lamplighter, memory: 1, at: corner_1}}
+timeline: {start: [corner_1.lit becomes yes, corner_2.lit becomes yes], '06:10': lee.holder becomes corner_2}";
+    let mut town = town(&kb, scene);
+    let end = town.now() + std::time::Duration::from_secs(7200);
+    let sets_off = town.run_until(end).find(|happening| happening.name == "go").unwrap();
+    assert_eq!(sets_off.args, ["lee", "corner_1"]);
+    let answer = town.why("lee", sets_off.time + std::time::Duration::from_secs(1)).unwrap();
+    let forgets = "Lee forgets that Corner 1 is lit, for want of room: Lee has a memory of 1.";
+    assert_eq!(bounds(&answer), [forgets], "{answer}");
 }
 
 #[test]
@@ -251,7 +303,7 @@ fn whoever_has_counted_many_things_remembers_how_many_there_were() {
         kind Cask { bad: yes or no = no }
         kind Cellar is Place
         action fret(me: Agent) {}
-        goal worry(me: Agent, cellar: Cellar) {\n when (count cask: Cask where cask at cellar) < 3\n wants done fret(me)\n}";
+        goal worry(me: Agent, cellar: Cellar) {\n when (count cask: Cask where cask at cellar) < 19\n wants done fret(me)\n again after 1 day\n}";
     for left in [6, 17] {
         let removals: Vec<String> =
             (left + 1..=20).map(|number| format!("cask_{number}.holder becomes shed")).collect();

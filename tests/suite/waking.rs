@@ -48,6 +48,12 @@ fn a_dormant_goal_is_woken_by_any_of_hundreds_of_facts_and_by_what_comes_into_vi
             "ward is me.place and (count bell: Bell where bell at ward) < 100",
             "bell_99.holder becomes hall",
         ),
+        ("who: Patient", "who.place is me.place and who.ill", "visitor.holder becomes ward"),
+        (
+            "who: Patient",
+            "(who.holder is me.place or time > 20:00) and who.ill",
+            "visitor.holder becomes ward",
+        ),
         ("spill: Spill", "yes", "slop(ward)"),
         ("who: Patient", "who.ill", "visitor.holder becomes ward"),
         ("who: Patient", "feverish(who)", "visitor.holder becomes ward"),

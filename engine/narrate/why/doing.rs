@@ -134,7 +134,10 @@ impl Answer<'_> {
             })?;
         let (narrator, motive) = (version.narrator(), version.motive(conditions));
         let earlier = self.inquiry.notes.iter().rev().find(|(_, other)| {
-            other.entry == 0 && other.time < note.time && other.rule.name == note.rule.name
+            other.entry == 0
+                && other.time < note.time
+                && other.rule.name == note.rule.name
+                && !matches!(other.thought, Thought::Bounded(_))
         });
         let is_rested = earlier.is_some_and(
             |(_, other)| matches!(other.thought, Thought::Resting(until) if until == note.time),
@@ -160,7 +163,12 @@ impl Answer<'_> {
                 .filter(|condition| condition.expr.literal().1)
                 .flat_map(|condition| &condition.grounds)
         };
-        self.indented(|answer| grounds().for_each(|ground| answer.belief(version, ground)));
+        let denials = conditions.iter().filter(|condition| !condition.expr.literal().1);
+        let forgotten =
+            denials.flat_map(|denial| &denial.grounds).filter(|ground| ground.forgotten.is_some());
+        self.indented(|answer| {
+            grounds().chain(forgotten).for_each(|ground| answer.belief(version, ground))
+        });
         let teller = grounds().find_map(|ground| {
             if let Origin::Told(teller) = ground.known.origin { Some(teller) } else { None }
         });

@@ -200,6 +200,15 @@ impl Memory {
         self.find(Some(holder), || CONTENTS..=CONTENTS, covers).map(|belief| belief.known.observed)
     }
 
+    /// Applies to those of the beliefs that have just been learnt which pass a test.
+    pub fn count_as_own_work(&mut self, now: Time, is_meant: impl Fn(&About) -> bool) {
+        let latest =
+            self.beliefs.iter_mut().rev().take_while(|belief| belief.known.observed == now);
+        for belief in latest.filter(|belief| belief.is_held(now) && is_meant(&belief.about)) {
+            belief.standing = Standing::OwnWork;
+        }
+    }
+
     pub fn forget(&mut self, about: &About) {
         let hashes = || about.key().1..=about.key().1;
         if self.find(about.subject(), hashes, |belief| belief.about == *about).is_some() {

@@ -76,21 +76,29 @@ pub fn for_some_things(goal: &Goal, condition: Expr) -> Expr {
 
 /// That some conditions hold for some values of the `open` parameters. A quantifier draws its
 /// values from an index only by a condition directly inside it, so the parameter with the narrowest
-/// index goes outermost, and each condition as far out as it can.
-fn for_some_values(conditions: Vec<Expr>, mut open: Vec<Binder>) -> Expr {
+/// index goes outermost, with that condition. The rest keep their order, since an agent learns only
+/// what it gets as far as reading.
+fn for_some_values(mut conditions: Vec<Expr>, mut open: Vec<Binder>) -> Expr {
     let unbound = open.iter().fold(0, |slots: Slots, binder| slots | 1 << binder.slot);
-    let (later, mut parts): (Vec<_>, Vec<_>) =
-        conditions.into_iter().partition(|condition| condition.free & unbound != 0);
-    let breadth = |binder: &Binder| {
+    let settled = conditions.iter().take_while(|condition| condition.free & unbound == 0).count();
+    let mut later = conditions.split_off(settled);
+    // Its breadth, and the position of the condition that gives it.
+    let narrowest_index = |binder: &Binder| {
         let others = unbound & !(1 << binder.slot);
-        let direct = later.iter().filter(|condition| condition.free & others == 0);
-        Source::best(direct, binder.slot, unbound).breadth()
+        let direct = later.iter().enumerate().filter(|(_, condition)| condition.free & others == 0);
+        let sources =
+            direct.map(|(at, condition)| (Source::of(condition, binder.slot, unbound), at));
+        let indexes = sources.filter(|(source, _)| !matches!(source, Source::Kind));
+        indexes.map(|(source, at)| (source.breadth(), Some(at))).min().unwrap_or((u8::MAX, None))
     };
-    if let Some(narrowest) = (0..open.len()).min_by_key(|&position| breadth(&open[position])) {
-        let quantifier = Op::Gather(Gather::Some, open.remove(narrowest));
-        parts.push(Expr::test(quantifier, vec![for_some_values(later, open)]));
+    if let Some(((_, indexed), outermost)) = open.iter().map(narrowest_index).zip(0..).min() {
+        let quantifier = Op::Gather(Gather::Some, open.remove(outermost));
+        if let Some(at) = indexed.filter(|_| !open.is_empty()) {
+            later[..=at].rotate_right(1);
+        }
+        conditions.push(Expr::test(quantifier, vec![for_some_values(later, open)]));
     }
-    Expr::all(parts)
+    Expr::all(conditions)
 }
 
 fn trigger(goal: &Goal) -> Option<Expr> {

@@ -197,6 +197,16 @@ impl Senses<'_> {
         self.learn(id.agent, &log.into_glimpses());
     }
 
+    /// A goal is about to lapse. What the agent has just seen of its things is why, and counts as
+    /// its own work, or the goal would be back as soon as that was forgotten.
+    pub fn remember_lapsing(&mut self, id: EntryId) {
+        let (present, Some(mind)) = (self.present, self.minds.get_mut(id.agent)) else { return };
+        if let Some(entry) = mind.agenda.entry(id) {
+            mind.beliefs
+                .count_as_own_work(present.now, |about| is_at_work_on(present, &[entry], about));
+        }
+    }
+
     /// Remembers where a thing is, if it is in view.
     pub fn note_whereabouts(&mut self, agent: EntityId, thing: EntityId) {
         let Some(mind) = self.minds.get(agent) else { return };

@@ -7,7 +7,7 @@ use super::statements::{fact, stated};
 use super::{Exposure, Omission, REACTION_TIME, Senses, Witness};
 use crate::logic::{Bindings, Fact, Facts};
 use crate::model::*;
-use crate::sim::mind::{About, Knowledge, Origin, Percept};
+use crate::sim::mind::{About, Knowledge, Origin, Percept, Standing};
 use crate::sim::parts::RecordKind;
 use crate::sim::present::Present;
 
@@ -210,7 +210,11 @@ impl Senses<'_> {
         if beliefs.perceives_fact(&fact) || (old.origin != Origin::Expected && is_no_older) {
             return Reception::Rejected;
         }
-        let belief = beliefs.belief(fact, known);
+        let mut belief = beliefs.belief(fact, known);
+        // To make up one's mind is a deed too.
+        if known.origin == Origin::Told(listener) {
+            belief.standing = Standing::OwnWork;
+        }
         drop(beliefs);
         if belief.expires <= self.present.now {
             return Reception::Rejected;

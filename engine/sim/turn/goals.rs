@@ -59,6 +59,7 @@ pub fn review(town: &mut Town, agent: EntityId, changes: &Changes) -> ToCome {
     senses.learn(agent, &glimpses);
     senses.watch(agent, &glimpses, Urgency::Rethink);
     for entry in lapsed {
+        town.senses().remember_lapsing(entry);
         // One that lapses for having waited may be due again, with a fresh start.
         next_review = next_review.min(now + SECOND_THOUGHTS);
         lapse(town, entry);
