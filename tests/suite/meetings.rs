@@ -290,9 +290,10 @@ goal report(me: Warden, other: Rover) {
   when me sees other and other.is_wanted
   wants done nod(me, other)
 }";
-    assert_work_follows_size(20, 2, |size| {
-        let mut town = crowd(size, "no", goal, "");
-        town.command("creates Warden with holder = stop_1").unwrap();
-        town
+    let [small, large] = [12, 120].map(|size| {
+        let mut watched = crowd(size, "no", goal, "");
+        watched.command("creates Warden with holder = stop_1").unwrap();
+        work(watched, 2) - work(crowd(size, "no", goal, ""), 2)
     });
+    assert!(small > 0 && large <= 15 * small, "{small}, and {large} among ten times as many");
 }
