@@ -143,8 +143,9 @@ fn a_whole_crowd_judges_a_breach_and_the_nearest_judge_those_that_follow_it() {
 
 #[test]
 fn a_happening_costs_the_same_in_any_crowd() {
+    // Memories are small, so that they are full in both crowds.
     let kb = "
-kind Idler is Agent
+kind Idler is Agent { memory = 4 }
 kind Warden is Agent
 relation fidgety(who: Agent) secret
 action fidget(me: Idler) {
