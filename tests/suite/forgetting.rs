@@ -111,7 +111,8 @@ fn things_that_an_agent_has_cleared_away_stay_cleared_away() {
 
 #[test]
 fn deeds_that_no_goal_rests_on_are_limited_like_anything_else() {
-    let kb = "kind Pot { dents: 0.. = 0 }\naction drum(me: Agent) { causes pot.dents rises by 1 for every pot: Pot }";
+    let kb = "kind Pot { dents: 0.. = 0 }\naction drum(me: Agent) { causes pot.dents rises by 1 for every pot: Pot }
+        action boast(me: Agent, other: Agent, pot: Pot) { tells other about pot.dents }";
     let scene = "things: {ann: {is: Agent, memory: 5}, pot: {is: Pot, count: 20}}\ntimeline: {start: drum(ann)}";
     let kept = |seed| {
         let mut town =
