@@ -132,7 +132,6 @@ fn declared(model: &Model, amount: &Expr, census: Census) -> Interval {
 }
 
 /// The value that a condition has whatever the attributes and the time, if it has one.
-#[expect(clippy::wildcard_enum_match_arm, reason = "knowing nothing is always safe")]
 pub(super) fn foregone(model: &Model, condition: &Expr, census: Census) -> Option<bool> {
     let mut parts = condition.args.iter().map(|part| foregone(model, part, census));
     match (&condition.op, &condition.args[..]) {

@@ -42,6 +42,7 @@ impl Marks {
                 {
                     let name = languages.narrator(&town.scenario).noun(offended);
                     mark.conduct.offended.push(as_sentence(&name));
+                    mark.conduct.offended.sort();
                 }
             }
             _ => {}

@@ -115,7 +115,7 @@ pub struct Terms {
 pub enum Travel {
     To(Expr),
     /// After a thing that may move, for no longer than this.
-    After(Expr, Spread),
+    After(Expr, Box<Spread>),
 }
 
 #[derive(Clone, Debug)]

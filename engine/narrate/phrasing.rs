@@ -389,6 +389,14 @@ impl Narrator<'_> {
                 "is not",
                 format!("{} {}", article(&model[*kind].name), spaced(&model[*kind].name)),
             ),
+            Op::At
+                if expr.args[1]
+                    .ty
+                    .kind()
+                    .is_some_and(|kind| model.is_a(kind, model.core.agent)) =>
+            {
+                verb("is with", "is not with", part(1))
+            }
             Op::At => verb("is at", "is not at", part(1)),
             Op::Sees => verb("sees", "does not see", part(1)),
             Op::Affords(id) => verb("offers", "does not offer", spaced(&model[*id])),

@@ -4,13 +4,12 @@ use std::io::{Read, Write};
 use std::path::{Component, Path, PathBuf};
 
 use flate2::{Compression, Crc};
-use serde::{Serialize, de::DeserializeOwned};
 
 use super::files::{self, Origin, ProjectFolder, Sort};
 use super::loader::{Loaded, Loader};
 use super::{Destination, text};
 use crate::base::{Diagnostic, Problem, Sources};
-use crate::save::{FORMAT, Provenance};
+use crate::save::{FORMAT, Provenance, Save, SaveOfFormat1};
 
 const MAGIC: &str = "folkways-save";
 const RESTORE: &str = "use another copy of it, or an earlier save";
@@ -20,10 +19,10 @@ fn most_unpacked(body: &[u8]) -> u64 {
     (64 << 20) + 100 * body.len() as u64
 }
 
-fn header(body: &[u8]) -> String {
+fn header(format: u32, body: &[u8]) -> String {
     let mut checksum = Crc::new();
     checksum.update(body);
-    format!("{MAGIC} {FORMAT} {} {:08x}\n", body.len(), checksum.sum())
+    format!("{MAGIC} {format} {} {:08x}\n", body.len(), checksum.sum())
 }
 
 pub fn refuse_save(path: &Path, why: &str, hint: &str) -> Diagnostic {
@@ -39,11 +38,7 @@ pub fn save_destination(path: &Path, may_replace: bool) -> Result<Destination, D
     Destination::new(path, may_replace || is_a_save)
 }
 
-pub fn write_save(
-    path: &Path,
-    may_replace: bool,
-    content: &impl Serialize,
-) -> Result<(), Diagnostic> {
+pub fn write_save(path: &Path, may_replace: bool, content: &Save) -> Result<(), Diagnostic> {
     let compress = || {
         let json = serde_json::to_vec(content)?;
         let pack = |level| {
@@ -56,10 +51,10 @@ pub fn write_save(
     let body = compress().map_err(|error| {
         refuse_save(path, &format!("cannot be made: {error}"), "free some memory")
     })?;
-    save_destination(path, may_replace)?.write(&[header(&body).as_bytes(), &body].concat())
+    save_destination(path, may_replace)?.write(&[header(FORMAT, &body).as_bytes(), &body].concat())
 }
 
-pub fn read_save<T: DeserializeOwned>(path: &Path) -> Result<T, Diagnostic> {
+pub fn read_save(path: &Path) -> Result<Save, Diagnostic> {
     let refuse = |why: &str, hint| refuse_save(path, why, hint);
     let bytes = if path.exists() && !path.is_file() { Ok(Vec::new()) } else { std::fs::read(path) };
     let bytes = bytes.map_err(|error| {
@@ -72,6 +67,7 @@ pub fn read_save<T: DeserializeOwned>(path: &Path) -> Result<T, Diagnostic> {
         .split_at(bytes.iter().position(|&byte| byte == b'\n').map_or(bytes.len(), |end| end + 1));
     let fields: Vec<Option<u64>> =
         String::from_utf8_lossy(line).split_whitespace().map(|field| field.parse().ok()).collect();
+    let format = if fields.get(1) == Some(&Some(1)) { 1 } else { FORMAT };
     match fields[1..] {
         [Some(version), ..] if version > FORMAT.into() => {
             let why =
@@ -85,7 +81,7 @@ pub fn read_save<T: DeserializeOwned>(path: &Path) -> Result<T, Diagnostic> {
                 RESTORE,
             ));
         }
-        _ if line != header(body).as_bytes() => {
+        _ if line != header(format, body).as_bytes() => {
             return Err(refuse("has been altered: its checksum does not match", RESTORE));
         }
         _ => {}
@@ -96,7 +92,10 @@ pub fn read_save<T: DeserializeOwned>(path: &Path) -> Result<T, Diagnostic> {
     if json.len() as u64 > most_unpacked(body) {
         return Err(refuse("unpacks to more than a save of its size can", RESTORE));
     }
-    let read = read.and_then(|_| Ok(serde_json::from_slice(&json)?));
+    let read = read.and_then(|_| match format {
+        1 => Ok(serde_json::from_slice::<SaveOfFormat1>(&json)?.into()),
+        _ => Ok(serde_json::from_slice(&json)?),
+    });
     read.map_err(|error| {
         refuse(&format!("is damaged: {}", error.to_string().escape_debug()), RESTORE)
     })

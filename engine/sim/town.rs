@@ -17,7 +17,7 @@ use crate::model::*;
 use crate::save::Baseline;
 
 /// How much work a run has taken. The same run always gives the same counts.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, Eq)]
 #[non_exhaustive]
 pub struct Counts {
     /// Times that a resident woke to think.
@@ -30,8 +30,19 @@ pub struct Counts {
     pub actions: u64,
     /// Calls of a script's hooks.
     pub script_calls: u64,
-    /// Things, facts and entries gone through, since the run was started or resumed.
+    /// Things, facts and entries gone through, since the run was started or resumed. `==` leaves
+    /// this out, so a resumed run has the same counts as an unbroken one.
     pub looks: u64,
+}
+
+impl PartialEq for Counts {
+    fn eq(&self, other: &Self) -> bool {
+        let kept =
+            |&Self { wake_ups, plans, plan_nodes, actions, script_calls, looks: _ }: &Self| {
+                [wake_ups, plans, plan_nodes, actions, script_calls]
+            };
+        kept(self) == kept(other)
+    }
 }
 
 pub struct Town {

@@ -240,7 +240,7 @@ pub fn packed(content: &serde_json::Value) -> Vec<u8> {
 pub fn sealed(body: &[u8]) -> Vec<u8> {
     let mut checksum = flate2::Crc::new();
     checksum.update(body);
-    [format!("folkways-save 1 {} {:08x}\n", body.len(), checksum.sum()).as_bytes(), body].concat()
+    [format!("folkways-save 2 {} {:08x}\n", body.len(), checksum.sum()).as_bytes(), body].concat()
 }
 
 /// One frame at 30 a second, near enough.

@@ -78,7 +78,8 @@ impl Checker<'_> {
             ActionClause::Follows(quarry, limit) => {
                 let (quarry, limit) =
                     (self.thing(quarry, "what is followed"), self.duration(limit));
-                let travel = quarry.zip(limit).map(|(quarry, limit)| Travel::After(quarry, limit));
+                let travel =
+                    quarry.zip(limit).map(|(quarry, limit)| Travel::After(quarry, Box::new(limit)));
                 self.set_once(&mut action.travel, travel, "follows", span);
             }
             ActionClause::Dodges(thing) => {

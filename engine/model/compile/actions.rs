@@ -77,7 +77,11 @@ impl Checker<'_> {
                 _ => {}
             }
         }
-        self.set_elapsed_aside(&mut action);
+        let has_takes_line = block
+            .clauses
+            .iter()
+            .any(|(clause, _)| matches!(clause, Clause::OfAction(ActionClause::Takes(_))));
+        self.set_elapsed_aside(&mut action, has_takes_line);
         if id == model.core.go {
             action.travel = Some(Travel::To(Expr::variable(1, self.variables[1].1)));
         }

@@ -116,7 +116,9 @@ impl Checker<'_> {
         whole.speed = whole.speed.take().or(part.speed.as_ref().map(lift));
         whole.travel = whole.travel.take().or(part.travel.as_ref().map(|travel| match travel {
             Travel::To(place) => Travel::To(lift(place)),
-            Travel::After(quarry, limit) => Travel::After(lift(quarry), lift_spread(limit)),
+            Travel::After(quarry, limit) => {
+                Travel::After(lift(quarry), Box::new(lift_spread(limit)))
+            }
         }));
         if let Some(takes) = part.takes.as_ref().filter(|_| !has_own_duration).map(lift_spread) {
             whole.takes = Some(match whole.takes.take() {

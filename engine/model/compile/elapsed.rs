@@ -29,7 +29,7 @@ impl Checker<'_> {
     }
 
     /// Moves the lines that read `elapsed` aside, and leaves in their place what plans count on.
-    pub fn set_elapsed_aside(&mut self, action: &mut Action) {
+    pub fn set_elapsed_aside(&mut self, action: &mut Action, has_takes_line: bool) {
         let no_time = Expr::constant(crate::base::Number::ZERO, Type::Duration);
         let planned = action.takes.as_ref().map_or(&no_time, |takes| &takes.low);
         let (mut written, mut first_use) = (ByElapsed::default(), None);
@@ -48,7 +48,7 @@ impl Checker<'_> {
             }
         }
         let Some(span) = first_use else { return };
-        if action.takes.is_none() {
+        if action.takes.is_none() && !has_takes_line {
             let message = "this reads `elapsed`, but the action has no length of its own";
             self.problems.error(span, message, "give it a `takes` line");
         }

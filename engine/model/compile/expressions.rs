@@ -160,10 +160,8 @@ impl Checker<'_> {
             return self.problems.fail(span, "this divides by zero", "divide by something else");
         }
         // A time of day wraps round midnight, so what is added to it is worked out first.
-        let (a, b) = match ty {
-            Type::Clock => (self.folded(a, span)?, self.folded(b, span)?),
-            _ => (a, b),
-        };
+        let (a, b) =
+            if ty == Type::Clock { (self.folded(a, span)?, self.folded(b, span)?) } else { (a, b) };
         let is_exact = |&(left, right): &(Number, Number)| match operator {
             Operator::Add | Operator::Subtract => true,
             Operator::Multiply => {

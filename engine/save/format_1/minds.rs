@@ -45,34 +45,6 @@ pub struct Mind {
     pub last_serial: u32,
 }
 
-impl Mind {
-    /// With nothing in its agenda, attention or obligations.
-    pub fn blank(agent: ThingId, dice_key: u64, memory: Memory) -> Self {
-        Self {
-            agent,
-            dice_key,
-            memory,
-            wakes: 0,
-            thinks: 0,
-            has_news: false,
-            queue: Vec::new(),
-            resting: Vec::new(),
-            inbox: Vec::new(),
-            reactions: Vec::new(),
-            rebuffs: Vec::new(),
-            owed: Vec::new(),
-            deadlines: Vec::new(),
-            preparations: Vec::new(),
-            arrivals: Vec::new(),
-            lookout: Vec::new(),
-            company: Vec::new(),
-            rounds: (0, 0),
-            is_played: false,
-            last_serial: 0,
-        }
-    }
-}
-
 #[derive(Serialize, Deserialize)]
 pub enum Percept {
     Happening {

@@ -10,8 +10,6 @@ mod tests;
 mod values;
 mod world;
 
-use std::sync::Arc;
-
 use serde::{Deserialize, Serialize};
 
 pub use baseline::*;
@@ -22,15 +20,12 @@ pub use snapshot::*;
 pub use values::*;
 pub use world::*;
 
-/// The number on a save's first line.
-pub const FORMAT: u32 = 1;
-
 #[derive(Serialize, Deserialize)]
 pub struct Save {
     pub scene: Provenance,
     /// What had happened and had not been handed to the host.
     pub untold: Vec<Happening>,
-    pub town: Arc<Snapshot>,
+    pub town: Snapshot,
     pub play: Option<Journal>,
     /// The size that the scene was scaled to, if it was.
     pub population: Option<u32>,

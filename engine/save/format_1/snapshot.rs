@@ -1,7 +1,5 @@
 //! A whole town at one instant, and what goes on between its agents.
 
-use std::sync::Arc;
-
 use serde::{Deserialize, Serialize};
 
 use super::values::*;
@@ -12,7 +10,7 @@ pub struct Snapshot {
     pub seed: u64,
     pub now: Time,
     pub steps: u64,
-    pub baseline: Arc<Baseline>,
+    pub baseline: Baseline,
     pub world: World,
     /// Each with where it is, in case its road is gone.
     pub underway: Vec<(ThingId, Underway, Point)>,

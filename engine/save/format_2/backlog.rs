@@ -2,8 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::Topic;
-use super::values::*;
+use super::*;
 
 #[derive(Serialize, Deserialize)]
 pub struct Backlog {

@@ -2,8 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::Entry;
-use super::values::*;
+use super::*;
 
 #[derive(Serialize, Deserialize)]
 pub struct Mind {
@@ -39,7 +38,6 @@ pub struct Mind {
     /// Actions that it will not try again with some agent or thing until some time.
     pub rebuffs: Vec<(ActionId, ThingId, Time)>,
     /// For each of `rebuffs`, what came of the last try.
-    #[serde(default)]
     pub letdowns: Vec<Letdown>,
     /// What norms still require of it.
     pub owed: Vec<(NormId, Vec<Value>)>,
@@ -51,10 +49,7 @@ pub struct Mind {
     pub arrivals: Vec<(HappeningId, NormId, Vec<Value>)>,
     /// What it is keeping an eye out for.
     pub lookout: Vec<Observation>,
-    /// The agents that it last had in sight. Only a save of format 1 has any.
-    pub company: Vec<ThingId>,
     /// It has met those who are in sight, and meets whoever comes into it.
-    #[serde(default)]
     pub notices_meetings: bool,
     /// The instant at which it last thought, and how often it has gone over its queue in it.
     #[serde(rename = "burst")]
@@ -96,36 +91,12 @@ impl Mind {
             preparations: Vec::new(),
             arrivals: Vec::new(),
             lookout: Vec::new(),
-            company: Vec::new(),
             notices_meetings: false,
             rounds: (0, 0),
             is_played: false,
             last_serial: 0,
         }
     }
-}
-
-#[derive(Serialize, Deserialize)]
-pub enum Percept {
-    Happening {
-        id: HappeningId,
-        action: ActionId,
-        is_start: bool,
-        args: Vec<Value>,
-        place: Option<ThingId>,
-        is_seen: bool,
-        /// The happening that began its chain of reactions.
-        root: HappeningId,
-    },
-    /// Someone has come into sight.
-    Meeting(ThingId),
-    News(Fact, Knowledge),
-}
-
-#[derive(Clone, Copy, Serialize, Deserialize)]
-pub enum Response {
-    Goal(GoalId),
-    Action(ActionId),
 }
 
 #[derive(Serialize, Deserialize)]
@@ -139,44 +110,16 @@ pub struct Belief {
     pub about: About,
     pub known: Knowledge,
     pub expires: Time,
-    #[serde(default)]
     pub standing: Standing,
 }
 
-#[derive(Clone, Copy, Default, Serialize, Deserialize)]
+#[derive(Clone, Copy, Serialize, Deserialize)]
 pub enum Standing {
-    #[default]
     Ordinary,
     /// The agent brought it about, or found it so on going to bring it about.
     OwnWork,
     /// It only dates a sighting of what was expected.
     Confirmation,
-}
-
-#[derive(Serialize, Deserialize)]
-pub enum About {
-    Fact(Fact),
-    /// The agent looked, and this holder had no things of these kinds but those it remembers.
-    Contents(ThingId, KindRange),
-}
-
-#[derive(Clone, Copy, Serialize, Deserialize)]
-pub struct Knowledge {
-    pub value: Value,
-    /// When the first in the chain of tellers found it so.
-    pub observed: Time,
-    pub origin: Origin,
-    /// The happening in which this agent learnt it.
-    pub cause: Option<HappeningId>,
-}
-
-#[derive(Clone, Copy, Serialize, Deserialize)]
-pub enum Origin {
-    /// It was so when the scene began.
-    Expected,
-    Seen,
-    Heard,
-    Told(ThingId),
 }
 
 /// Something that an agent has paid attention to.

@@ -1,29 +1,27 @@
-//! Format 2, the one that is written.
+//! Format 2, the one that is written. It has its own types only where it differs from format 1.
 
 mod backlog;
 mod baseline;
 mod entries;
+mod migration;
 mod minds;
-mod play;
 mod snapshot;
-mod values;
-mod world;
 
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
 pub use backlog::*;
-pub use baseline::*;
-pub use entries::*;
-pub use minds::*;
-pub use play::*;
-pub use snapshot::*;
-pub use values::*;
-pub use world::*;
+pub use baseline::Baseline;
+pub use entries::{Activity, Deadline, DeadlineStage, Entry, Search};
+pub use minds::{Belief, Letdown, Memory, Mind, Observation, Standing};
+pub use snapshot::{Schedule, Snapshot, Tallies, Topic};
+
+// A type that is named above hides format 1's of that name.
+pub use super::format_1::*;
 
 /// The number on a save's first line.
-pub const FORMAT: u32 = 1;
+pub const FORMAT: u32 = 2;
 
 #[derive(Serialize, Deserialize)]
 pub struct Save {
@@ -35,39 +33,3 @@ pub struct Save {
     /// The size that the scene was scaled to, if it was.
     pub population: Option<u32>,
 }
-
-/// How a save finds its scene again.
-#[derive(Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Provenance {
-    BuiltIn(String),
-    Disk {
-        /// Relative to the save's folder.
-        path: String,
-        /// The path and text of each of the project's files, the scene first, in case they are gone.
-        copies: Vec<(String, String)>,
-    },
-}
-
-/// A happening, already in words.
-#[derive(Serialize, Deserialize)]
-pub struct Happening(
-    pub HappeningId,
-    pub Time,
-    /// Its kind.
-    pub String,
-    /// The name of its rule.
-    pub String,
-    /// Its agent, whom it is aimed at, its place and its text.
-    pub [Option<String>; 4],
-    /// Its arguments, and the body parts that it uses.
-    pub [Vec<String>; 2],
-    /// Its causes.
-    pub Vec<HappeningId>,
-    /// Its gloss.
-    pub Option<String>,
-    pub Vec<Speech>,
-);
-
-/// A spoken line, and then the speaker's id, the speaker's name and the gloss.
-pub type Speech = (String, [Option<String>; 3]);

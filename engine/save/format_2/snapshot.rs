@@ -4,8 +4,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::values::*;
-use super::{Baseline, EntryId, Mind, Player, Spot, Underway, World};
+use super::*;
 
 #[derive(Serialize, Deserialize)]
 pub struct Snapshot {
@@ -16,8 +15,6 @@ pub struct Snapshot {
     pub world: World,
     /// Each with where it is, in case its road is gone.
     pub underway: Vec<(ThingId, Underway, Point)>,
-    /// Each thing that an edit has renumbered, and an id that it had before.
-    pub former_ids: Vec<(ThingId, ThingId)>,
     /// Whether the index of who is on the move has been built.
     pub has_traffic: bool,
     /// Where on the street a thing that is let go of comes to rest.
@@ -39,7 +36,6 @@ pub struct Snapshot {
     pub takers: Vec<(GoalId, Value, Vec<EntryId>)>,
     pub missiles: Vec<Missile>,
     /// Each norm and place at which a whole crowd has judged a breach, and when it next will.
-    #[serde(default)]
     pub crowds_judged: Vec<(NormId, ThingId, Time)>,
     /// How many lines of the timeline have been taken in this very millisecond.
     pub cues_taken: usize,
@@ -49,7 +45,6 @@ pub struct Snapshot {
     #[serde(rename = "last_id")]
     pub last_happening: HappeningId,
     pub halted: bool,
-    #[serde(default)]
     pub tallies: Tallies,
     pub player: Option<Player>,
 }
@@ -72,7 +67,6 @@ pub struct Schedule {
     pub watchers: Vec<(Topic, Vec<(ThingId, bool)>)>,
     /// For each agent of each of `watchers` in turn, the day on which its watch lapses. A watch
     /// that has none here is new.
-    #[serde(default)]
     pub watch_ends: Vec<u32>,
 }
 
@@ -95,79 +89,4 @@ pub enum Topic {
     /// This attribute of any thing of this kind that the watcher sees.
     AttributeInView(KindId, AttributeId),
     Removal(ThingId),
-}
-
-/// Something that falls due and is no agent's turn.
-#[derive(Clone, Copy, Serialize, Deserialize)]
-pub enum Due {
-    /// An occasion is due by this line of its calendar.
-    Calendar(ActionId, usize),
-    Mishap(ActionId, Option<ThingId>),
-    Deadline(RequestId),
-    /// The occasion that began with this happening is over.
-    Close(HappeningId),
-    /// The time is up for something that this agent may owe.
-    Obligation(ThingId),
-}
-
-/// Sorted by thing: each claim on it, and whose it is.
-pub type Claims = Vec<(ThingId, EntryId, Claim)>;
-
-#[derive(Clone, Copy, Serialize, Deserialize)]
-pub enum Claim {
-    /// The thing is occupied, or about to be removed.
-    Whole,
-    /// The attribute is about to be set.
-    Attribute(AttributeId),
-    /// This much of an amount is about to be spent.
-    Funds(AttributeId, Number),
-    /// The thing need only go on existing.
-    Involved,
-}
-
-/// A call on others to share in an action.
-#[derive(Serialize, Deserialize)]
-pub struct Request {
-    pub action: ActionId,
-    pub args: Vec<Value>,
-    pub asker: EntryId,
-    /// Everyone else who has a role, and their entry once the request has reached them.
-    pub parties: Vec<(ThingId, Option<EntryId>)>,
-    pub patience: Millis,
-    pub is_extended: bool,
-    /// `None` while the action runs.
-    pub deadline: Option<Time>,
-}
-
-/// An occasion that is on.
-#[derive(Serialize, Deserialize)]
-pub struct Occasion(
-    /// The happening that began it.
-    pub HappeningId,
-    pub ActionId,
-    pub Vec<Value>,
-    /// The entries of those who have roles in it.
-    pub Vec<EntryId>,
-);
-
-/// A thrown thing in flight.
-#[derive(Serialize, Deserialize)]
-pub struct Missile {
-    pub thing: ThingId,
-    pub cause: HappeningId,
-    /// The thrower, and those who have dodged.
-    pub spared: Vec<ThingId>,
-    /// Those who have seen it coming.
-    pub warned: Vec<ThingId>,
-    /// When something next happens to it, and whom it would hit as things stand.
-    pub next: (Time, Option<ThingId>),
-}
-
-#[derive(Serialize, Deserialize)]
-pub struct Scripts {
-    /// A hash of the scripts, without their comments and layout.
-    pub fingerprint: u64,
-    pub calls: u64,
-    /// Each hook that has failed, with its script's position. With no hook, it is a group's script.
-    pub failures: Vec<(Option<String>, usize)>,
 }

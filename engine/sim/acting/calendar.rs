@@ -1,6 +1,6 @@
 //! What comes by the clock: occasions that begin and end, and mishaps whose moment has come.
 
-use crate::base::{Millis, Time};
+use crate::base::{Millis, Time, draw_lot};
 use crate::logic::Facts;
 use crate::model::*;
 use crate::sim::outcomes::{Operation, perform, perform_late, publish_occasion, schedule_mishap};
@@ -34,10 +34,13 @@ pub fn open_calendar(town: &mut Town, is_wanted: impl Fn(ActionId) -> bool) {
 
 /// An occasion begins for each thing that can be its first parameter, and is due again.
 pub fn keep_calendar(town: &mut Town, id: ActionId, line: usize, lateness: Millis) {
-    let firsts = match town.model[id].signature.parameters.first() {
+    let mut firsts: Vec<Option<EntityId>> = match town.model[id].signature.parameters.first() {
         Some(first) => town.world.entities(first.kind).map(Some).collect(),
         None => vec![None],
     };
+    let now = town.now.0 as u64;
+    firsts
+        .sort_by_cached_key(|first| first.map(|thing| draw_lot([town.world.lots.of(thing), now])));
     for first in firsts {
         let args = blank_but_for(first, &town.model[id]);
         perform_late(town, Operation::draw_mishap(id, args, None), lateness);

@@ -1,5 +1,7 @@
 //! What the KB's `upon` lines and the scripts make of something that an agent has perceived.
 
+use smallvec::SmallVec;
+
 use super::View;
 use super::thinker::{Deliberated, Scratch, Thinker, deliberate};
 use crate::logic::Bindings;
@@ -21,8 +23,15 @@ pub fn react<'s>(
             return intents;
         }
         if let Percept::Happening { action, is_start: false, args, is_seen, .. } = percept {
-            let followers = view.rules.followers[action.index()].iter();
-            intents.extend(followers.filter_map(|rule| declared(thinker, rule, args, *is_seen)));
+            let mut followers: SmallVec<[_; 4]> =
+                view.rules.followers[action.index()].iter().collect();
+            view.shuffle_rules(&mut followers, Some(mind.agent), |(follower, _)| match *follower {
+                Follower::Goal(goal) => &view.model[goal].signature,
+                Follower::Action(reflex) => &view.model[reflex].signature,
+            });
+            intents.extend(
+                followers.iter().filter_map(|rule| declared(thinker, rule, args, *is_seen)),
+            );
         }
         intents.extend(view.policy.react(&thinker.viewpoint(), percept, scripts));
         intents

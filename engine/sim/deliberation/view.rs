@@ -2,7 +2,7 @@
 
 use super::sampling::sample;
 use super::waiting::expected_wait;
-use crate::base::{Dice, Number, Time, stable_hash};
+use crate::base::{Dice, Number, Time, draw_lot, stable_hash};
 use crate::logic::{Bindings, Evaluator, FaultLog};
 use crate::model::*;
 use crate::planner::Situation;
@@ -73,6 +73,26 @@ impl<'a> View<'a> {
     /// Of equal things, a chooser takes the one for which this is lowest.
     pub fn tie_break(&self, chooser: EntityId, thing: EntityId) -> u64 {
         self.truth().tie_break(chooser, thing)
+    }
+
+    /// Puts rules that answer one happening in an order of this instant's drawing. `source` is whose
+    /// happening, or whose answer, it is.
+    pub fn shuffle_rules<T>(
+        &self,
+        rules: &mut [T],
+        source: Option<EntityId>,
+        rule: impl Fn(&T) -> &'a Signature,
+    ) {
+        if rules.len() > 1 {
+            let keys = [
+                self.scenario.seed,
+                source.map_or(0, |source| self.world.lots.of(source)),
+                self.now.0 as u64,
+            ];
+            rules.sort_by_key(|each| {
+                draw_lot(keys.into_iter().chain([stable_hash(&rule(each).name)]))
+            });
+        }
     }
 
     /// How far off a venue seems to an agent, in percent. If everyone ranked venues alike, they

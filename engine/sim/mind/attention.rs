@@ -289,7 +289,7 @@ impl Attention {
             lookout: restore_all(&saved.lookout, |glimpse| Glimpse::restore(glimpse, by)),
             // It only spares work, and fills again as the run goes on.
             watched_topics: 0,
-            meetings: (saved.notices_meetings || !saved.company.is_empty()).then(Box::default),
+            meetings: saved.notices_meetings.then(Box::default),
         };
         attention.reactions.sort_unstable();
         for &(due, ref percept) in &saved.inbox {

@@ -53,7 +53,7 @@ pub fn schedule_mishap(town: &mut Town, id: ActionId, thing: Option<EntityId>) {
     let interval = match mean.thousandths() {
         ..SHORTEST_MEAN => return town.report(Fault { span: signature.span, why: TOO_OFTEN }),
         // Here rounding to a whole millisecond would show in the rate, so it is allowed for.
-        ..SECOND => 1 + dice.interval(mean.0 - 500) / 1000,
+        SHORTEST_MEAN..SECOND => 1 + dice.interval(mean.0 - 500) / 1000,
         millis => dice.interval(millis).max(1),
     };
     town.schedule.set_timer(town.now + interval, Timer::Mishap(id, thing));

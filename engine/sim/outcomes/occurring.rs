@@ -9,6 +9,7 @@ use super::releasing::advance;
 use super::{changes, creations, dulling, mishaps, norms, occasions, throwing};
 use crate::logic::Bindings;
 use crate::model::*;
+use crate::sim::deliberation::View;
 use crate::sim::mind::EntryId;
 use crate::sim::parts::{Player, RecordKind, SetbackCause};
 use crate::sim::scenario::Follower;
@@ -41,6 +42,18 @@ pub fn find_witnesses(
         .unwrap_or_default()
 }
 
+/// The mishap that comes instead of an action's effects. Of several that come up, one is drawn.
+fn replacement(view: &View, id: ActionId, args: &[Value], dice_suffix: &str) -> Option<ActionId> {
+    let mut come_up: Vec<ActionId> = Vec::new();
+    for chance in view.model[id].chances.iter().filter(|chance| chance.instead) {
+        come_up
+            .extend(mishaps::comes_up(view, chance, args, dice_suffix).then_some(chance.outcome));
+    }
+    let source = args.first().and_then(|first| first.entity());
+    view.shuffle_rules(&mut come_up, source, |&mishap| &view.model[mishap].signature);
+    come_up.first().copied()
+}
+
 /// Commits the effects, and records the happening.
 pub fn take_effect(
     town: &mut Town,
@@ -54,11 +67,8 @@ pub fn take_effect(
     let view = town.view();
     let dice_suffix = doers.as_ref().and_then(|doers| mishaps::dice_suffix(&view, id, doers.owner));
     let dice_suffix = dice_suffix.unwrap_or_default();
-    let mut replacements = view.model[id].chances.iter().filter(|chance| chance.instead);
-    if let Some(chance) =
-        replacements.find(|chance| mishaps::comes_up(&view, chance, args, &dice_suffix))
-    {
-        return Effects::Replaced(chance.outcome);
+    if let Some(mishap) = replacement(&view, id, args, &dice_suffix) {
+        return Effects::Replaced(mishap);
     }
     let elapsed = doers.as_ref().map_or(0, |doers| doers.elapsed);
     let Some(mut updates) = resolve_after(town, id, args, elapsed) else {
@@ -163,12 +173,13 @@ pub fn trigger_followers(town: &mut Town, occurrence: Box<Occurrence>, pending: 
     let Occurrence { action: id, ref args, happening: cause, ref dice_suffix, .. } = *occurrence;
     throwing::throw(town, id, args, cause);
     occasions::open(town, id, args, cause, pending.lateness());
-    let model = &*town.model;
-    for (position, _) in model[id].chances.iter().enumerate().filter(|(_, chance)| !chance.instead)
+    let (model, mut following) = (&*town.model, Vec::new());
+    for (position, chance) in
+        model[id].chances.iter().enumerate().filter(|(_, chance)| !chance.instead)
     {
         let (args, dice_suffix) = (args.clone(), dice_suffix.clone());
         let attempt = ChanceAttempt { action: id, position, args, dice_suffix, cause };
-        pending.then(Operation::TryChance(Box::new(attempt)));
+        following.push((chance.outcome, Operation::TryChance(Box::new(attempt))));
     }
     for (follower, upon) in &town.rules.followers[id.index()] {
         if let Follower::Action(mishap) = *follower
@@ -177,9 +188,12 @@ pub fn trigger_followers(town: &mut Town, occurrence: Box<Occurrence>, pending: 
                 smallvec::smallvec![Value::NOTHING; model[mishap].signature.parameters.len()]
             && let Some(args) = upon.bind(args, blank)
         {
-            pending.then(Operation::draw_mishap(mishap, args, Some(cause)));
+            following.push((mishap, Operation::draw_mishap(mishap, args, Some(cause))));
         }
     }
+    let source = args.first().and_then(|first| first.entity());
+    town.view().shuffle_rules(&mut following, source, |&(mishap, _)| &model[mishap].signature);
+    following.into_iter().for_each(|(_, operation)| pending.then(operation));
     pending.then(Operation::AdvanceOwner(occurrence));
 }
 

@@ -128,7 +128,7 @@ impl Town {
         let [wake_ups, plans, plan_nodes, actions] = saved.counts;
         (town.now, town.steps) = (by.now(), saved.steps);
         town.counts = Counts { wake_ups, plans, plan_nodes, actions, script_calls: 0, looks: 0 };
-        town.world.restore_rest(by, &truth.origins, &displaced);
+        town.world.restore_rest(by, &displaced);
         town.chronicle = Chronicle::restore(saved.last_happening);
         town.minds = Minds::restore(&saved.minds, by, &town.world, &mut differences);
         town.schedule = Schedule::restore(saved, fresh, &town.minds, by);

@@ -52,7 +52,9 @@ fn unsettle_plans(
     let has_moved = |arg: &Value| arg.entity().is_some_and(|arg| displaced.contains(&arg));
     let spoilt = town.minds.select(agent, |entry| {
         entry.running().is_some_and(|activity| {
-            by.is_edited(&by.model[activity.action].signature)
+            // To break off one that pays by the minute would change amounts that the edit has not.
+            let action = &by.model[activity.action];
+            (by.is_edited(&action.signature) && action.by_elapsed.is_none())
                 || activity.args.iter().any(has_moved)
         })
     });

@@ -44,7 +44,6 @@ impl Town {
             baseline: self.baseline.get_or_init(|| Arc::new(baseline(&self.scenario))).clone(),
             world: world.capture(now),
             underway: locations.underway,
-            former_ids: locations.former_ids,
             has_traffic: locations.has_traffic,
             dropping_at: locations.dropping_at,
             layers_off: world.capture_layers_off(),

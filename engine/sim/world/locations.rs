@@ -3,15 +3,13 @@
 
 use std::sync::OnceLock;
 
-use rustc_hash::FxHashMap;
-
 use super::Topic;
 use crate::base::{Rect, Time};
 use crate::logic::{Flow, Visit};
-use crate::model::{EntityId, KindId};
+use crate::model::EntityId;
 use crate::save;
 use crate::sim::per_thing::PerThing;
-use crate::sim::saving::{Capture, Translation, by_key};
+use crate::sim::saving::{Capture, Translation};
 use crate::sim::space::{ANY_CELL, Ground, Spot, Traffic, Underway};
 
 /// For an area wider than this, in millimetres, the grid has more cells than it is worth visiting.
@@ -23,9 +21,6 @@ pub struct Locations {
     underway: PerThing<Box<(EntityId, Underway)>>,
     /// Made when someone first looks about, so that a town in which nobody does is spared it.
     traffic: OnceLock<Traffic>,
-    /// Where an agent stands in a place is drawn from their ids. These things had other ids before
-    /// a reload, and go on standing where they did.
-    former_ids: FxHashMap<EntityId, EntityId>,
     /// Where anything that an effect now puts on the street comes to lie.
     dropping_at: Option<Spot>,
 }
@@ -96,11 +91,6 @@ impl Locations {
         self.passing(ground, area).filter(is_inside).try_for_each(visit)
     }
 
-    /// The id from which a thing's stance is drawn.
-    pub(super) fn original_id(&self, thing: EntityId) -> EntityId {
-        self.former_ids.get(&thing).copied().unwrap_or(thing)
-    }
-
     pub(super) fn dropping_at(&self) -> Option<Spot> {
         self.dropping_at
     }
@@ -117,42 +107,26 @@ impl Locations {
 /// The format keeps these side by side with the world.
 pub struct SavedLocations {
     pub underway: Vec<(save::ThingId, save::Underway, save::Point)>,
-    pub former_ids: Vec<(save::ThingId, save::ThingId)>,
     pub has_traffic: bool,
     pub dropping_at: Option<save::Spot>,
 }
 
 impl Locations {
     pub(super) fn capture(&self, ground: &Ground, now: Time) -> SavedLocations {
-        let Self { underway: _, traffic, former_ids, dropping_at } = self;
+        let Self { underway: _, traffic, dropping_at } = self;
         let underway = self.all().map(|(thing, underway)| {
             (thing.capture(), underway.capture(), underway.point(ground, now).capture())
         });
         SavedLocations {
             underway: underway.collect(),
-            former_ids: by_key(former_ids)
-                .map(|(thing, &former)| (thing, former).capture())
-                .collect(),
             has_traffic: traffic.get().is_some(),
             dropping_at: dropping_at.capture(),
         }
     }
 
-    /// Once each thing is back on its way. `origins` has each thing's old id.
-    pub(super) fn restore_rest(
-        &mut self,
-        by: &Translation,
-        origins: &FxHashMap<EntityId, save::ThingId>,
-    ) {
+    /// Once each thing is back on its way.
+    pub(super) fn restore_rest(&mut self, by: &Translation) {
         let saved = by.snapshot;
-        let renumbered = origins.iter().filter(|&(new, old)| new.capture() != *old);
-        let earlier =
-            saved.former_ids.iter().filter_map(|&(thing, former)| Some((by.thing(thing)?, former)));
-        let as_it_was = |old: save::ThingId| {
-            EntityId::new(KindId(old.kind()), old.row() as u32, old.generation())
-        };
-        let all = renumbered.map(|(&new, &old)| (new, old)).chain(earlier);
-        self.former_ids = all.map(|(new, old)| (new, as_it_was(old))).collect();
         self.dropping_at = saved.dropping_at.and_then(|spot| Spot::restore(spot, by));
         if saved.has_traffic {
             self.traffic(by.ground);

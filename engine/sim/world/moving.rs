@@ -118,8 +118,7 @@ impl World {
         else {
             return Some(point);
         };
-        let ids = [carrier, place].map(|thing| self.locations.original_id(thing));
-        let mut dice = Dice::new(&ids.map(|id| (id.kind().index() as u64) << 32 | id.row() as u64));
+        let mut dice = Dice::new(&[carrier, place].map(|thing| self.lots.of(thing)));
         let sides = [area.width(), area.max.y - area.min.y].map(i64::from);
         // The shift fades towards the walls, so that nobody jumps on setting off.
         let radius = (sides[0].min(sides[1]) / 2).max(1);

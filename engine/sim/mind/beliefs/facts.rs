@@ -278,8 +278,12 @@ impl<F: Surroundings + ?Sized> Facts for BeliefView<'_, F> {
         {
             return GO_ON;
         }
+        // A room may be in view while its building is not, and then it has not been listed yet.
+        let may_be_unlisted = |entity: EntityId| {
+            !in_view && target != self.scenario.outdoors && self.model.is_fixed(entity.kind())
+        };
         self.each_recalled(attribute, target, kinds, &mut |entity| {
-            let still_believed = !self.perceives(entity, attribute)
+            let still_believed = (may_be_unlisted(entity) || !self.perceives(entity, attribute))
                 && self.value(entity, attribute, self.now) == target.into()
                 && (is_holder || self.exists(entity));
             if still_believed { visit(entity) } else { GO_ON }

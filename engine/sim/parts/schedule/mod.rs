@@ -34,9 +34,11 @@ pub enum Timer {
     Obligation(EntityId),
 }
 
+/// A timer's place among those of one millisecond: by its sort, and then by lot.
+type Rank = (u8, u64);
+
 impl Timer {
-    /// Its place among those of one millisecond: by its sort, and then by lot.
-    fn rank(self, time: Time, lots: &Lots) -> (u8, u64) {
+    fn rank(self, time: Time, lots: &Lots) -> Rank {
         let name = |action: ActionId| stable_hash(&lots.model[action].signature.name);
         let lot = |name, thing: Option<EntityId>| {
             draw_lot([lots.seed, time.0 as u64, name, thing.map_or(0, |thing| lots.of(thing))])
@@ -56,7 +58,7 @@ pub struct Schedule {
     lots: Lots,
     /// An entry is stale unless its agent's attention names the same time.
     wakes: Wakes,
-    timers: BinaryHeap<Reverse<(Time, (u8, u64), Timer)>>,
+    timers: BinaryHeap<Reverse<(Time, Rank, Timer)>>,
     watches: Watches,
     /// Agents from whom something of theirs has just been removed, out of their sight.
     unaware: BTreeSet<EntityId>,

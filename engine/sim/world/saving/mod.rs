@@ -2,7 +2,7 @@
 
 mod topics;
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 
 use super::locations::SavedLocations;
 use super::{Topic, World};
@@ -147,14 +147,8 @@ impl World {
         self.set_underway(thing, Some(underway));
     }
 
-    /// Restores what merging leaves out. `origins` has each thing's old id, and `displaced` those
-    /// whose place or road has changed under them.
-    pub fn restore_rest(
-        &mut self,
-        by: &Translation,
-        origins: &FxHashMap<EntityId, save::ThingId>,
-        displaced: &FxHashSet<EntityId>,
-    ) {
+    /// Restores what merging leaves out. `displaced` has the things whose place or road has changed under them.
+    pub fn restore_rest(&mut self, by: &Translation, displaced: &FxHashSet<EntityId>) {
         let saved = by.snapshot;
         for &(venue, affordance, point) in &saved.world.venues {
             if let Some((venue, affordance)) = by.thing(venue).zip(by.affordance(affordance))
@@ -167,7 +161,7 @@ impl World {
         let layers =
             saved.layers_off.iter().filter_map(|&layer| by.attribute(by.model.core.thing, layer));
         self.layers_off = layers.filter(|&layer| by.model[layer].is_layer).collect();
-        self.locations.restore_rest(by, origins);
+        self.locations.restore_rest(by);
         self.news =
             Some(saved.unannounced.iter().filter_map(|&topic| Topic::restore(topic, by)).collect());
     }
