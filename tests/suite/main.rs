@@ -32,6 +32,7 @@ mod layers;
 mod layout;
 #[cfg(unix)]
 mod limits;
+mod line_order;
 mod long_actions;
 mod maps;
 mod meetings;
@@ -58,6 +59,8 @@ mod requests;
 mod rings;
 mod runaways;
 mod saves;
+#[cfg(target_os = "linux")]
+mod scaling;
 mod scenes;
 mod scripts;
 mod serving;

@@ -153,6 +153,12 @@ fn busy_scene(make: &mut Maker) -> String {
     format!("{scene}timeline:\n{}", lines.concat())
 }
 
+/// The KB and scene of a busy town.
+pub fn busy_town(seed: u64) -> (String, String) {
+    let make = &mut Maker(Xoshiro256PlusPlus::seed_from_u64(seed));
+    (busy_kb(make), busy_scene(make))
+}
+
 /// From the chronicle alone: no performer's part, and no occupied tool, serves two actions at once.
 fn check_claims(kb: &str, chronicle: &[Happening]) {
     let mut running: Vec<&Happening> = Vec::new();
@@ -228,8 +234,7 @@ fn claims_and_plan_order_hold_in_busy_random_towns() {
     let mut tally: HashMap<folkways::HappeningKind, usize> = HashMap::new();
     let mut achieved = 0;
     for seed in 0..cases() {
-        let make = &mut Maker(Xoshiro256PlusPlus::seed_from_u64(seed));
-        let (kb, scene) = (busy_kb(make), busy_scene(make));
+        let (kb, scene) = busy_town(seed);
         let outcome = std::panic::catch_unwind(|| {
             let (chronicle, _) = play(&kb, &scene, 240);
             check_claims(&kb, &chronicle);
