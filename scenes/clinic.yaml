@@ -10,6 +10,7 @@ use:
   - stories/witnesses
   - stories/party
   - stories/ball_game
+seed: 2
 start: wednesday 15:00
 for: 1h
 map: {grid: [7, 2], block: 80m}

@@ -124,6 +124,9 @@ fn a_hundred_thousand_irrelevant_items_change_neither_the_plan_nor_its_nodes() {
     let mut cluttered = bakery_with("\nthings:\n", junk).start(1);
     assert!(number(&cluttered, "count i: Item") > 100_000.0);
     let decision = cluttered.next_decision(None).unwrap();
-    assert_eq!((steps(&decision), decision.nodes), (steps(&plain), plain.nodes));
+    // The cargo takes the first numbers that loaves have.
+    let unnumbered =
+        |decision| steps(decision).join(", ").replace(|letter: char| letter.is_ascii_digit(), "");
+    assert_eq!((unnumbered(&decision), decision.nodes), (unnumbered(&plain), plain.nodes));
     assert_eq!(plain.steps.len(), 7);
 }

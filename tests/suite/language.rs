@@ -105,19 +105,24 @@ fn a_layers_value_takes_in_its_own_on_either_side() {
 }
 
 #[test]
+fn the_nearest_thing_may_be_listed_after_whoever_is_given_it() {
+    let kb = "kind Stove\nkind Cook is Agent { stove: Stove }";
+    let town = town(kb, "things: {ann: {is: Cook, stove: nearest Stove}, range: Stove}");
+    assert!(holds(&town, "ann.stove is range"));
+}
+
+#[test]
 fn what_would_be_misread_is_an_error() {
     let goal = |clauses: &str| {
         format!(
             "affordance tea\ngoal g(me: Agent) {{\n seeks tea at spot\n wants me at spot\n{clauses}\n}}"
         )
     };
-    let cook = "kind Stove\nkind Cook is Agent { stove: Stove }".to_owned();
     for (kb, scene, said) in [
         (goal("considers 2\nconsiders 3"), "", "`considers` is given twice"),
         (goal("only for Agent\nonly for Agent"), "", "`only for` is given twice"),
         (goal("claimed by 0"), "", "rule out every venue"),
         ("relation pals(a: Agent, b: Agent) mutual\naction a(me: Agent, pals: Agent) { causes pals }".to_owned(), "", "give the relation its things"),
-        (cook, "things: {ann: {is: Cook, stove: nearest Stove}, range: Stove}", "not yet settled where `range` stands"),
         (String::new(), "things: {a: {is: Agent, count: 2, name: A, names: [B, C]}}", "both `name` and `names`"),
         (String::new(), "places: {a: {door: Way, rooms: {b: {door: Way}}}}", "the same door"),
     ] {

@@ -276,7 +276,7 @@ fn beliefs_outlast_a_reload() {
     let mut town = project.start(7);
     run(&mut town, 56);
     let beliefs = |town: &Simulation| {
-        ["mina", "ines", "okafor", "jo"].map(|agent| town.beliefs(agent).unwrap())
+        ["mina", "lind", "okafor", "jo"].map(|agent| town.beliefs(agent).unwrap())
     };
     let before = beliefs(&town);
     edit(

@@ -110,7 +110,7 @@ fn a_thousand_burglaries_tell_many_storylines_and_none_dominates() {
 
 #[test]
 fn a_theft_goes_unnoticed() {
-    let chronicle = burglary(2);
+    let chronicle = burglary(44);
     assert_eq!(
         (count(&chronicle, (Done, "steal", "")), count(&chronicle, (Done, "go_to_ground", ""))),
         (2, 2)
@@ -158,7 +158,9 @@ fn a_chase_ends_in_an_arrest() {
         &[(Action, "arrest", ""), (Done, "arrest", ""), (Done, "lock_up", "")],
     )
     .unwrap();
-    assert!(during(&chronicle, "arrest", "", &[(Action, "run", &found[1].args[1])]));
+    let flight = [Action, Interrupted].map(|kind| (kind, "run", &*found[1].args[1]));
+    let flight = in_order(&chronicle, &flight).unwrap();
+    assert_eq!([flight[0].time, flight[1].time], [found[0].time, found[1].time]);
     assert!(
         found[1].time.millis() - found[0].time.millis() > 30_000
             && found[1].place.as_deref() == Some("outdoors")

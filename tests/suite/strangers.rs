@@ -229,7 +229,7 @@ fn ctrl_c_ends_a_long_instant_with_a_save_and_a_long_step_without() {
     let one_step = "occasion review(clerk: Clerk) {
         every day at 06:30
         lasts 1 hour
-        needs some other: Clerk where other.rank > clerk.rank }";
+        needs some other: Clerk where other.rank > clerk.rank + other.rank * 2 }";
     let scene = "use: rules\ncrowds: {clerk: {count: 40000, is: Clerk}}\ntimeline: {start: bell()}";
     for (rule, is_saved) in [(many_steps, true), (one_step, false)] {
         let kb = format!(

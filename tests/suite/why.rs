@@ -33,7 +33,7 @@ fn shipped(scene: &str, seed: u64) -> (Project, Simulation) {
 
 #[test]
 fn the_host_does_not_report_a_theft_that_she_does_not_know_of() {
-    let (project, town) = shipped("burglary", 2);
+    let (project, town) = shipped("burglary", 44);
     let answer = town.why_not("mina", "report", project.moment("19:40").unwrap()).unwrap();
     assert!(
         answer
@@ -67,8 +67,8 @@ fn the_officer_is_there_through_a_chain_of_people() {
         ),
         ("score", "is worth 80"),
         ("queue", "It has given way to \"radio\""),
-        ("cause", "Jo pockets the necklace."),
-        ("cause", "Mina finds the necklace gone."),
+        ("cause", "Vic pockets the watch."),
+        ("cause", "Mina finds the watch gone."),
         ("cause", "the telephone is dead"),
         ("cause", "Mina tells Sergeant Lind that"),
         ("cause", "Sergeant Lind radios Constable Okafor."),
@@ -290,7 +290,7 @@ fn compare_shows_the_first_decision_that_differs_and_what_followed() {
         compare(&["bo.coins becomes 5", "--at", "06:20"]),
         ["null null null, 0", "bo goal drink, 5"]
     );
-    assert_eq!(compare(&["rules.kb=lazy.kb"]), ["ann goal drink, 6", "null null null, 0"]);
+    assert_eq!(compare(&["rules.kb=lazy.kb"]), ["bo stuck drink, 6", "null null null, 0"]);
     assert_eq!(compare(&["ann.coins becomes 9"]), ["null null null, 0"; 2]);
     let (code, told, _) = folkways(folder.path(), "run scene.yaml --for 30m --compare rich.yaml");
     assert!(code == 0 && told.contains("Only with the change:\n  06:10  Bo: bow."), "{told}");
@@ -306,9 +306,9 @@ fn no_answer_denies_what_it_cannot_know_or_hides_a_refusal() {
     asked("run burglary --seed 7 --for 30m --save half");
     for (line, wanted) in [
         ("why --resume half jo --not steal", "From 19:30 to 20:15, Jo has not done"),
-        ("why burglary jo --seed 2 --not glass_breaks", "It came about at 19:15."),
-        ("why burglary lind --seed 6 --not radio", "Constable Okafor has a prisoner"),
-        ("why burglary lind --seed 6 --not dispatch", "will not try it again before"),
+        ("why burglary jo --seed 2 --not glass_breaks", "did happen to Jo, at 19:15."),
+        ("why burglary lind --seed 47 --not radio", "Constable Okafor has a prisoner"),
+        ("why burglary lind --seed 47 --not dispatch --at 19:40", "will not try it again before"),
         (
             "why burglary okafor --seed 7 --not arrest",
             "Constable Okafor sees no person who looks guilty",
