@@ -36,8 +36,9 @@ pub fn admit(town: &mut Town, effects: impl Fn(&Model) -> &[Effect], updates: &[
     let (message, hint) = match excess {
         Excess::AtOnce => (
             format!("at {now}, `{rule}` makes one `{kind}` after another without time passing"),
-            "give the action a `takes`, or give it a need that what it makes does not meet at once"
-                .to_owned(),
+            format!(
+                "if each new one makes more, give it a need such as `(count other: {kind}) < 1000`; if it takes no time, give it a `takes`"
+            ),
         ),
         Excess::InAll { limit, of } => (
             format!("at {now}, `{rule}` would bring the town to more than {limit} {of}"),
