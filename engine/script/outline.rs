@@ -41,10 +41,6 @@ impl Outline {
         Self(functions)
     }
 
-    pub fn defines(&self, function: &str) -> bool {
-        self.0.contains_key(function)
-    }
-
     /// Where a function raises some goal or reflex.
     pub fn raisings(&self, function: &str, rule: &str) -> impl Iterator<Item = Position> {
         let raises = self.0.get(function).into_iter().flat_map(|function| &function.raises);

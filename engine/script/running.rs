@@ -40,7 +40,7 @@ impl Unit {
 
     /// Where the function of some name that it runs is defined.
     pub fn definition(&self, function: &str, sources: &Sources) -> Span {
-        let script = self.parts.iter().rfind(|part| part.outline.defines(function));
+        let script = self.parts.iter().rfind(|part| part.defines(function));
         script.unwrap_or(&self.parts[0]).definition(function, sources)
     }
 }

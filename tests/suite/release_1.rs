@@ -1,6 +1,6 @@
 //! What users made with release 1 goes on working: its saves, and projects written from its docs.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use folkways::{Changes, Simulation};
 use serde_json::{Value, json};
@@ -183,6 +183,12 @@ fn each_save_opens_whole_and_is_saved_again_with_all_that_it_had() {
     }
 }
 
+/// A command that goes on from a save, and on the lines after it, what release 1 printed.
+fn sequel(save: &Path) -> String {
+    let file = std::fs::File::open(save.with_extension("sequel.gz")).unwrap();
+    std::io::read_to_string(flate2::read::GzDecoder::new(file)).unwrap()
+}
+
 /// The ends of the actions that were under way when a save was made, as a run from it prints them.
 fn ends_of_actions_begun(printed: &str, save: &Value) -> Vec<String> {
     let happenings = printed.lines().map(|line| serde_json::from_str::<Value>(line).unwrap());
@@ -201,10 +207,7 @@ fn ends_of_actions_begun(printed: &str, save: &Value) -> Vec<String> {
 #[test]
 fn each_save_goes_on_to_end_the_actions_under_way_as_release_1_did() {
     for save in fixtures_ending(".save") {
-        let unpacker = flate2::read::GzDecoder::new(
-            std::fs::File::open(save.with_extension("sequel.gz")).unwrap(),
-        );
-        let sequel = std::io::read_to_string(unpacker).unwrap();
+        let sequel = sequel(&save);
         let (command, wanted) = sequel.split_once('\n').unwrap();
         let (code, told, errors) = folkways(&repository(FIXTURES), command);
         assert_eq!(code, 0, "{command}: {errors}");
@@ -227,10 +230,7 @@ fn each_save_goes_on_to_end_the_actions_under_way_as_release_1_did() {
 
 #[test]
 fn a_play_that_release_1_saved_is_told_again_to_the_same_debrief() {
-    let unpacker = flate2::read::GzDecoder::new(
-        std::fs::File::open(repository(FIXTURES).join("replay.sequel.gz")).unwrap(),
-    );
-    let sequel = std::io::read_to_string(unpacker).unwrap();
+    let sequel = sequel(&fixture("replay"));
     let (command, wanted) = sequel.split_once('\n').unwrap();
     let (code, told, errors) = folkways(&repository(FIXTURES), command);
     let verdicts = |printed: &str| -> Vec<String> {

@@ -1,7 +1,7 @@
 //! Why a norm has not been broken, and why a breach has given no offence.
 
 use super::mishaps::times;
-use super::{Answer, Versioned, listed};
+use super::{Answer, Versioned, listed, quoted};
 use crate::model::*;
 use crate::narrate::spaced;
 use crate::sim::tracing::Attempted;
@@ -53,7 +53,6 @@ impl Answer<'_> {
     fn unbroken(&mut self, id: NormId) -> String {
         let (model, who) = (&*self.town.model, self.who.clone());
         let norm @ Norm { signature, .. } = &model[id];
-        let quoted = |rule: &Signature| format!("\"{}\"", spaced(&rule.name));
         let attempts = self.attempts(|model, about| {
             matches!(about, Attempted::Norm(norm, _) if model[norm].signature.name == signature.name)
         });

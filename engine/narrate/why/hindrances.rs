@@ -1,6 +1,6 @@
 //! What has held up an entry of the queue.
 
-use super::{Answer, Version, Versioned, listed};
+use super::{Answer, Version, Versioned, listed, quoted};
 use crate::base::{Span, Time, describe_duration};
 use crate::narrate::spaced;
 use crate::planner::{Departure, Verdict, Work};
@@ -66,9 +66,7 @@ fn describe_hindrance(
         Thought::Decided { delay, instead, remarks } => {
             let mut clause = format!("the policy has put it off for {}", describe_duration(*delay));
             if !instead.is_empty() {
-                let goals = instead
-                    .iter()
-                    .map(|&goal| format!("\"{}\"", spaced(&model[goal].signature.name)));
+                let goals = instead.iter().map(|&goal| quoted(&model[goal].signature));
                 clause += &format!(", in favour of {}", listed(goals));
             }
             (

@@ -1,6 +1,6 @@
 //! Why a mishap or an occasion has not come about, or has given the agent no role.
 
-use super::{Answer, Version, Versioned, listed};
+use super::{Answer, Version, Versioned, listed, quoted};
 use crate::base::{Span, Time, describe_duration};
 use crate::logic::Bindings;
 use crate::model::*;
@@ -15,10 +15,6 @@ pub(super) fn times(count: usize) -> String {
         2 => "twice".to_owned(),
         _ => format!("{count} times"),
     }
-}
-
-fn quoted(rule: &Signature) -> String {
-    format!("\"{}\"", spaced(&rule.name))
 }
 
 impl<'a> Answer<'a> {

@@ -230,6 +230,11 @@ impl<'a> Answer<'a> {
     }
 }
 
+/// A rule's name in words, between quotes.
+fn quoted(rule: &Signature) -> String {
+    format!("\"{}\"", super::spaced(&rule.name))
+}
+
 /// "a", "a and b", "a, b and c", or "a, b, c, d and 5 more".
 fn listed(items: impl IntoIterator<Item = String>) -> String {
     let mut items: Vec<String> = items.into_iter().collect();
