@@ -35,10 +35,10 @@ impl<'a> Evaluator<'a> {
         lookup.groups_by_tag.iter().fold(by_kind, |groups, tags| groups & allowed(tags))
     }
 
-    fn is_member(&self, agent: EntityId, candidates: GroupSet, index: usize) -> bool {
-        candidates & group_bit(index) != 0
-            && (self.model.lookup.picky_groups & group_bit(index) == 0
-                || self.is_in(agent, &self.model.groups[index]))
+    /// For one of the agent's candidate groups.
+    fn is_member(&self, agent: EntityId, index: usize) -> bool {
+        self.model.lookup.picky_groups & group_bit(index) == 0
+            || self.is_in(agent, &self.model.groups[index])
     }
 
     /// The first answer that `says` gives for one of an agent's groups, in order of precedence.
@@ -56,10 +56,14 @@ impl<'a> Evaluator<'a> {
         candidates: GroupSet,
         says: impl Fn(usize, &'a Group) -> Option<T>,
     ) -> Option<T> {
-        let all = self.model.groups.iter().enumerate();
-        all.filter(|&(index, _)| candidates & group_bit(index) != 0).find_map(|(index, group)| {
-            says(index, group).filter(|_| self.is_member(agent, candidates, index))
-        })
+        let mut index = next_group(candidates, 0);
+        while let Some(group) = self.model.groups.get(index) {
+            if let Some(answer) = says(index, group).filter(|_| self.is_member(agent, index)) {
+                return Some(answer);
+            }
+            index = next_group(candidates, index + 1);
+        }
+        None
     }
 
     pub fn is_in(&self, agent: EntityId, group: &Group) -> bool {
@@ -174,6 +178,16 @@ impl<'a> Evaluator<'a> {
     /// The norms that bear on an action here and now, whoever keeps them, with their arguments.
     /// They come in the order of the performer's lots.
     pub fn norms_on(&self, action: ActionId, args: &[Value]) -> Vec<(NormId, Values)> {
+        self.chosen_norms_on(action, args, |_, _| true)
+    }
+
+    /// `is_chosen` is asked before a norm's `when`, which may look round a whole crowd.
+    fn chosen_norms_on(
+        &self,
+        action: ActionId,
+        args: &[Value],
+        is_chosen: impl Fn(NormId, &[Value]) -> bool,
+    ) -> Vec<(NormId, Values)> {
         let (model, mut found) = (self.model, Vec::new());
         let places_entered = std::cell::LazyCell::new(|| {
             self.places_entered(&model[action], args).unwrap_or_default()
@@ -189,7 +203,9 @@ impl<'a> Evaluator<'a> {
                 let kinds_fit = bound.iter().zip(parameters).all(|(arg, parameter)| {
                     arg.entity().is_some_and(|arg| model.is_a(arg.kind(), parameter.kind))
                 });
-                kinds_fit && self.holds(&norm.when, &mut Bindings::from_slice(bound))
+                kinds_fit
+                    && is_chosen(id, bound)
+                    && self.holds(&norm.when, &mut Bindings::from_slice(bound))
             };
             for upon in &norm.triggers {
                 let bind = |happened: &[Value]| {
@@ -228,9 +244,9 @@ impl<'a> Evaluator<'a> {
         if self.model.lookup.norms[action.index()].is_empty() {
             return Vec::new();
         }
-        let mut norms = self.norms_on(action, args);
-        norms.retain(|(norm, bound)| bound[0] == agent.into() && self.keeps(agent, *norm));
-        norms
+        self.chosen_norms_on(action, args, |norm, bound| {
+            bound[0] == agent.into() && self.keeps(agent, norm)
+        })
     }
 
     fn norms_against_going(&self) -> impl Iterator<Item = NormId> {

@@ -1,9 +1,9 @@
 //! The lines of an action that read `elapsed`, which is how long the action has run.
 
-use super::{Action, Change, Effect, Expr, MAX_SLOTS, Moment, Slot, Type};
+use super::{Action, Change, Effect, Expr, MAX_SLOTS, Moment, Slot, Type, Value};
 use crate::base::{Millis, Number};
 
-/// No rule has a variable here, so it stands for `elapsed` until a duration is put in its place.
+/// No rule has a variable here, so it stands for `elapsed`.
 const SLOT: Slot = MAX_SLOTS;
 
 /// The lines as they were written. In the action's own effects and words, `elapsed` has been
@@ -49,28 +49,24 @@ impl Effect {
     }
 }
 
-fn constant(elapsed: Millis) -> Expr {
-    Expr::constant(Number::from_thousandths(elapsed), Type::Duration)
-}
-
 impl ByElapsed {
-    /// The effects that read `elapsed`, for an action that has run so long.
-    pub fn effects_after(&self, elapsed: Millis) -> Vec<Effect> {
-        self.effects.iter().map(|(_, effect)| effect.with_elapsed(&constant(elapsed))).collect()
+    /// The values of the variables of its lines, for an action that has run so long.
+    pub fn bindings<B: FromIterator<Value>>(args: &[Value], elapsed: Millis) -> B {
+        let blanks = std::iter::repeat_n(Value::NOTHING, SLOT - args.len());
+        let elapsed = Number::from_thousandths(elapsed).into();
+        args.iter().copied().chain(blanks).chain([elapsed]).collect()
     }
 
-    /// The same, among the rest of the action's effects.
-    pub fn all_effects_after(&self, action: &Action, elapsed: Millis) -> Vec<Effect> {
-        let effect = |(position, planned): (usize, &Effect)| {
+    /// All of the action's effects, with those that read `elapsed` as they were written.
+    pub fn all_effects<'a>(&'a self, action: &'a Action) -> impl Iterator<Item = &'a Effect> {
+        action.effects.iter().enumerate().map(|(position, planned)| {
             let written = self.effects.iter().find(|(other, _)| *other == position);
-            written.map_or(planned, |(_, effect)| effect).with_elapsed(&constant(elapsed))
-        };
-        action.effects.iter().enumerate().map(effect).collect()
+            written.map_or(planned, |(_, effect)| effect)
+        })
     }
 
     /// `None` if what is said at that moment does not read `elapsed`.
-    pub fn blanks_after(&self, moment: Moment, elapsed: Millis) -> Option<Vec<Expr>> {
-        let (_, blanks) = self.blanks.iter().find(|(when, _)| *when == moment)?;
-        Some(blanks.iter().map(|blank| blank.with_elapsed(&constant(elapsed))).collect())
+    pub fn blanks_at(&self, moment: Moment) -> Option<&[Expr]> {
+        Some(&self.blanks.iter().find(|(when, _)| *when == moment)?.1)
     }
 }

@@ -24,6 +24,15 @@ pub fn group_bit(index: usize) -> GroupSet {
     1 << index.min(GroupSet::BITS as usize - 1)
 }
 
+/// The first group in a set from some index on. With none, it is past every group.
+#[inline]
+pub fn next_group(groups: GroupSet, from: usize) -> usize {
+    match groups >> from.min(GroupSet::BITS as usize - 1) {
+        0 => usize::MAX,
+        later => from + later.trailing_zeros() as usize,
+    }
+}
+
 /// How one condition of membership is judged in a run.
 #[derive(PartialEq)]
 enum Judged {

@@ -33,7 +33,7 @@ pub use elapsed::ByElapsed;
 pub use expr::{Binder, Expr, FailedSum, Gather, MAX_SLOTS, Op, OpInput, Site, Slot, Slots};
 pub use kinds::{Attribute, Kind, KindRange, Offer, Start};
 pub use language::*;
-pub use lookup::{GroupSet, Lookup, group_bit};
+pub use lookup::{GroupSet, Lookup, group_bit, next_group};
 pub use motion::*;
 pub use names::Names;
 pub use rules::*;

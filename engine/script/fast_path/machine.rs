@@ -3,7 +3,8 @@
 use rhai::{AST, Dynamic, Engine};
 
 use super::natives::Native;
-use super::tree::Node;
+use super::operators::Operator;
+use super::tree::{Case, Node};
 use super::values::Datum;
 use super::{Program, Workspace};
 use crate::script::call::{Call, HookArgument};
@@ -75,13 +76,16 @@ impl<'a> Machine<'a> {
     }
 
     /// The arguments are on the stack from `base` up.
+    #[inline(always)]
     fn enter(&mut self, function: usize, base: usize) -> Option<Datum> {
         let function = &self.program.functions[function];
         if !self.try_spend(OPERATIONS_PER_NODE * function.size) || self.depth >= MAX_CALL_LEVELS / 2
         {
             return None;
         }
-        self.workspace.stack.resize(base + function.slots, Datum::Unit);
+        if function.slots > function.parameters {
+            self.workspace.stack.resize(base + function.slots, Datum::Unit);
+        }
         let outer = std::mem::replace(&mut self.base, base);
         self.depth += 1;
         let value = self.value(&function.body).or_else(|| match self.take_exit() {
@@ -120,16 +124,25 @@ impl<'a> Machine<'a> {
     }
 
     #[inline(never)]
-    fn call(&mut self, function: usize, base: usize) -> Option<Datum> {
-        if !self.program.functions[function].is_fully_supported {
-            let Workspace { heap, stack, key, .. } = &mut *self.workspace;
-            key.clear();
-            key.push(function as u64);
-            if stack[base..].iter().all(|&arg| heap.write_key(arg, key).is_ok()) {
-                return self.ask_rhai(function, base);
+    fn call(&mut self, function: usize, args: &[Node]) -> Option<Datum> {
+        self.with_on_stack(args, |machine, base| {
+            match machine.program.functions[function].is_fully_supported {
+                true => machine.enter(function, base),
+                false => machine.call_unsupported(function, base),
             }
+        })
+    }
+
+    /// What Rhai cannot be handed is tried here all the same, since it may not come to the hard part.
+    #[inline(never)]
+    fn call_unsupported(&mut self, function: usize, base: usize) -> Option<Datum> {
+        let Workspace { heap, stack, key, .. } = &mut *self.workspace;
+        key.clear();
+        key.push(function as u64);
+        match stack[base..].iter().all(|&arg| heap.write_key(arg, key).is_ok()) {
+            true => self.ask_rhai(function, base),
+            false => self.enter(function, base),
         }
-        self.enter(function, base)
     }
 
     fn take_exit(&mut self) -> Exit {
@@ -164,7 +177,7 @@ impl<'a> Machine<'a> {
     }
 
     #[inline(always)]
-    fn value(&mut self, node: &Node) -> Option<Datum> {
+    pub fn value(&mut self, node: &Node) -> Option<Datum> {
         match *node {
             Node::Constant(constant) => Some(constant),
             Node::Variable(slot) => Some(self.workspace.stack[self.base + slot]),
@@ -172,91 +185,142 @@ impl<'a> Machine<'a> {
         }
     }
 
+    /// Each kind of node has a function of its own, so that a light one does not pay for the
+    /// registers that a heavy one needs.
     fn compute(&mut self, node: &Node) -> Option<Datum> {
         match node {
             Node::GiveUp | Node::Constant(_) | Node::Variable(_) => None,
-            Node::Binary(operator, sides) => {
-                let (left, right) = (self.value(&sides[0])?, self.value(&sides[1])?);
-                operator.apply(left, right, &mut self.workspace.heap)
+            Node::Binary(operator, sides) => self.binary(*operator, sides),
+            Node::Block(nodes) => self.block(nodes),
+            Node::If(parts) => self.branch(parts),
+            Node::ShortCircuit(last, parts) => self.short_circuit(*last, parts),
+            Node::Coalesce(parts) => self.coalesce(parts),
+            Node::Switch(ends, cases) => self.switch(ends, cases),
+            Node::Assign { slot, key: None, operator, value } => {
+                self.assign(*slot, *operator, value)
             }
-            Node::Block(nodes) => {
-                nodes.iter().try_fold(Datum::Unit, |_, statement| self.value(statement))
-            }
-            Node::If(parts) => {
-                let branch = if self.truth(&parts[0])? { 1 } else { 2 };
-                self.value(&parts[branch])
-            }
-            Node::ShortCircuit(last, parts) => {
-                for part in parts {
-                    if self.truth(part)? == *last {
-                        return Some(Datum::from(*last));
-                    }
-                }
-                Some(Datum::from(!last))
-            }
-            Node::Coalesce(parts) => {
-                let mut values = parts.iter().map(|part| self.value(part));
-                values
-                    .find(|value| !matches!(value, Some(Datum::Unit)))
-                    .unwrap_or(Some(Datum::Unit))
-            }
-            Node::Switch(ends, cases) => {
-                let value = self.value(&ends[0]).filter(|subject| subject.can_be_switch_case())?;
-                let case = cases.iter().find(|(matched, _)| matched.contains(&value));
-                self.value(case.map_or(&ends[1], |(_, body)| body))
-            }
-            Node::Assign { slot, key, operator, value } => {
-                let (mut value, slot) = (self.value(value)?, self.base + slot);
-                let key = match key {
-                    Some(key) => Some(self.value(key)?),
-                    None => None,
-                };
-                let Workspace { heap, stack, .. } = &mut *self.workspace;
-                stack[slot] = match (stack[slot], key, operator) {
-                    (_, None, None) => value,
-                    (old, None, Some(operator)) => operator.apply(old, value, heap)?,
-                    (Datum::Map(map), Some(Datum::Text(key)), _) => {
-                        if let Some(operator) = operator {
-                            value = operator.apply(heap.get(map, key)?, value, heap)?;
-                        }
-                        Datum::Map(heap.with_entry(map, key, value)?)
-                    }
-                    _ => return None,
-                };
-                Some(Datum::Unit)
+            Node::Assign { slot, key: Some(key), operator, value } => {
+                self.assign_to_key(*slot, key, *operator, value)
             }
             Node::For(slot, parts, size) => self.for_loop(*slot, parts, *size),
-            Node::Return(value) => {
-                self.value(value).and_then(|result| self.leave(Exit::Return(result)))
-            }
+            Node::Return(value) => self.return_with(value),
             Node::Continue => self.leave(Exit::Continue),
             Node::Break => self.leave(Exit::Break),
-            Node::List(items) => self.with_on_stack(items, |machine, base| {
-                machine
-                    .workspace
-                    .heap
-                    .allocate(&[], &machine.workspace.stack[base..])
-                    .map(Datum::List)
-            }),
+            Node::List(items) => self.list(items),
             Node::Map(keys, values) => self.map(keys, values),
-            Node::Property(receiver, name, property) => {
-                let receiver = self.value(receiver)?;
-                self.property(receiver, *name, *property)
-            }
-            Node::Call(function, args) => {
-                self.with_on_stack(args, |machine, base| machine.call(*function, base))
-            }
+            Node::Property(receiver, name, property) => self.property(receiver, *name, *property),
+            Node::Call(function, args) => self.call(*function, args),
             Node::Native(native, nodes) => self.apply(*native, nodes),
         }
     }
 
     #[inline(never)]
-    fn apply(&mut self, native: Native, nodes: &[Node]) -> Option<Datum> {
-        let mut args = [Datum::Unit; 3];
-        for (arg, node) in args.iter_mut().zip(nodes) {
-            *arg = self.value(node)?;
+    fn binary(&mut self, operator: Operator, [left, right]: &[Node; 2]) -> Option<Datum> {
+        let (left, right) = (self.value(left)?, self.value(right)?);
+        operator.apply(left, right, &mut self.workspace.heap)
+    }
+
+    #[inline(never)]
+    fn block(&mut self, nodes: &[Node]) -> Option<Datum> {
+        let Some((last, others)) = nodes.split_last() else { return Some(Datum::Unit) };
+        for statement in others {
+            self.value(statement)?;
         }
-        self.native(native, &args[..nodes.len()])
+        self.value(last)
+    }
+
+    #[inline(never)]
+    fn branch(&mut self, [condition, then, otherwise]: &[Node; 3]) -> Option<Datum> {
+        let taken = if self.truth(condition)? { then } else { otherwise };
+        self.value(taken)
+    }
+
+    #[inline(never)]
+    fn short_circuit(&mut self, last: bool, parts: &[Node]) -> Option<Datum> {
+        for part in parts {
+            if self.truth(part)? == last {
+                return Some(Datum::from(last));
+            }
+        }
+        Some(Datum::from(!last))
+    }
+
+    #[inline(never)]
+    fn coalesce(&mut self, parts: &[Node]) -> Option<Datum> {
+        let mut values = parts.iter().map(|part| self.value(part));
+        values.find(|value| !matches!(value, Some(Datum::Unit))).unwrap_or(Some(Datum::Unit))
+    }
+
+    #[inline(never)]
+    fn switch(&mut self, [subject, default]: &[Node; 2], cases: &[Case]) -> Option<Datum> {
+        let subject = self.value(subject).filter(|subject| subject.can_be_switch_case())?;
+        let is_subject = |value: &Datum| match (*value, subject) {
+            (Datum::Text(value), Datum::Text(subject)) => value == subject,
+            (value, subject) => value == subject,
+        };
+        let case = cases.iter().find(|(matched, _)| matched.iter().any(is_subject));
+        self.value(case.map_or(default, |(_, body)| body))
+    }
+
+    #[inline(never)]
+    fn assign(&mut self, slot: usize, operator: Option<Operator>, value: &Node) -> Option<Datum> {
+        let value = self.value(value)?;
+        let Workspace { heap, stack, .. } = &mut *self.workspace;
+        let variable = &mut stack[self.base + slot];
+        *variable = match operator {
+            Some(operator) => operator.apply(*variable, value, heap)?,
+            None => value,
+        };
+        Some(Datum::Unit)
+    }
+
+    #[inline(never)]
+    fn assign_to_key(
+        &mut self,
+        slot: usize,
+        key: &Node,
+        operator: Option<Operator>,
+        value: &Node,
+    ) -> Option<Datum> {
+        let (mut value, key) = (self.value(value)?, self.value(key)?);
+        let Workspace { heap, stack, .. } = &mut *self.workspace;
+        let variable = &mut stack[self.base + slot];
+        let (Datum::Map(map), Datum::Text(key)) = (*variable, key) else { return None };
+        if let Some(operator) = operator {
+            value = operator.apply(heap.get(map, key)?, value, heap)?;
+        }
+        *variable = Datum::Map(heap.with_entry(map, key, value)?);
+        Some(Datum::Unit)
+    }
+
+    #[inline(never)]
+    fn return_with(&mut self, value: &Node) -> Option<Datum> {
+        self.value(value).and_then(|result| self.leave(Exit::Return(result)))
+    }
+
+    #[inline(never)]
+    fn list(&mut self, items: &[Node]) -> Option<Datum> {
+        self.with_on_stack(items, |machine, base| {
+            let Workspace { heap, stack, .. } = &mut *machine.workspace;
+            heap.allocate(&[], &stack[base..]).map(Datum::List)
+        })
+    }
+
+    #[inline(never)]
+    fn apply(&mut self, native: Native, nodes: &[Node]) -> Option<Datum> {
+        match nodes {
+            [] => self.native(native, &[]),
+            [first] => self.value(first).and_then(|first| self.native(native, &[first])),
+            [first, second] => {
+                let args = [self.value(first)?, self.value(second)?];
+                self.native(native, &args)
+            }
+            [first, second, third] => {
+                let args = [self.value(first)?, self.value(second)?, self.value(third)?];
+                self.native(native, &args)
+            }
+            _ => None,
+        }
     }
 
     #[inline(never)]

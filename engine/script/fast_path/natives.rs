@@ -4,6 +4,7 @@ use rhai::Array;
 use smallvec::SmallVec;
 
 use super::machine::Machine;
+use super::tree::Node;
 use super::values::{Datum, Heap, Symbol};
 use crate::model::{Model, Reading};
 use crate::script::call::{HookArgument, Thing};
@@ -83,7 +84,8 @@ pub fn readings(heap: &mut Heap) -> Option<[Symbol; 3]> {
 
 impl Machine<'_> {
     #[inline(never)]
-    pub fn property(&mut self, receiver: Datum, name: Symbol, property: Property) -> Option<Datum> {
+    pub fn property(&mut self, receiver: &Node, name: Symbol, property: Property) -> Option<Datum> {
+        let receiver = self.value(receiver)?;
         let (call, heap) = (self.call, &mut self.workspace.heap);
         let found = match (receiver, self.given) {
             (Datum::Map(map), _) => return heap.get(map, name),
@@ -110,6 +112,7 @@ impl Machine<'_> {
         heap.import(&found.ok()?)
     }
 
+    #[inline(never)]
     pub fn native(&mut self, native: Native, args: &[Datum]) -> Option<Datum> {
         use Datum::{Float, Integer, List, Map, Text, Unit};
         let (call, heap) = (self.call, &mut self.workspace.heap);
@@ -145,7 +148,7 @@ impl Machine<'_> {
             }
             (Native::Readings, &[Datum::Thing(me), Datum::Thing(thing)]) => {
                 let (keys, positions) = &self.program.layers;
-                let mut values: SmallVec<[Datum; 8]> = smallvec::smallvec![Unit; keys.len()];
+                let mut values: SmallVec<[Datum; 8]> = SmallVec::from_slice(keys);
                 call.require_me(Thing(me)).ok()?;
                 for (&at, reading) in positions.iter().zip(beliefs.readings(me, thing)) {
                     values[at] = Text(self.program.readings[reading as usize]);

@@ -21,6 +21,9 @@ pub struct Function {
     pub is_fully_supported: bool,
 }
 
+/// What it matches, and what it gives.
+pub type Case = (Vec<Datum>, Node);
+
 pub enum Node {
     /// Only Rhai can go on from here.
     GiveUp,
@@ -35,8 +38,8 @@ pub enum Node {
     },
     Block(Vec<Node>),
     If(Box<[Node; 3]>),
-    /// The value and the default, and for each case what it matches and gives.
-    Switch(Box<[Node; 2]>, Vec<(Vec<Datum>, Node)>),
+    /// The value and the default, and the cases.
+    Switch(Box<[Node; 2]>, Vec<Case>),
     /// The list and the body, and the size of the body.
     For(usize, Box<[Node; 2]>, usize),
     Return(Box<Node>),
@@ -340,8 +343,12 @@ impl Lowering<'_> {
         }
     }
 
-    fn native(&mut self, name: &str, args: Vec<Node>) -> Option<Node> {
+    fn native(&mut self, name: &str, mut args: Vec<Node>) -> Option<Node> {
         let native = Native::named(name, args.len())?;
+        // The fast path keeps no remarks.
+        if let (Native::Explain, [Node::Constant(Datum::Text(_)), _]) = (native, &args[..]) {
+            return args.pop();
+        }
         self.counts.side_effects += usize::from(matches!(native, Native::Random | Native::Pursue));
         Some(Node::Native(native, args))
     }

@@ -146,7 +146,8 @@ impl Heap {
         if weight > MAX_WEIGHT {
             return None;
         }
-        self.cells.extend(keys.iter().chain(values));
+        keys.iter().for_each(|&key| self.cells.push(key));
+        values.iter().for_each(|&value| self.cells.push(value));
         Some(CellRange::new(start, values.len(), weight))
     }
 

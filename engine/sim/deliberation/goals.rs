@@ -105,19 +105,23 @@ pub fn check_lapse<'s>(
 
 fn valid_dormancy(&Thinker { view, mind, reads, .. }: &Thinker) -> Dormancy {
     let gates = &view.rules.gates;
-    gates.attributes().iter().for_each(|&attribute| reads.note_attribute(mind.agent, attribute));
+    gates
+        .attributes(mind.agent)
+        .iter()
+        .for_each(|&attribute| reads.note_attribute(mind.agent, attribute));
     gates.still_valid(mind.agenda.dormancy(), view.world, mind.agent)
 }
 
+/// The review is large, and is boxed so as not to be copied at each step of its way out.
 pub fn review_goals<'s>(
     view: &View,
     mind: &Mind,
     changes: &Changes,
     scratch: &'s mut Scratch,
-) -> Deliberated<'s, GoalReview> {
+) -> Deliberated<'s, Box<GoalReview>> {
     let log = GlimpseLog::for_goals();
     let mut deliberated = deliberate(view, mind, scratch, Some(&log), |thinker, scripts| {
-        let mut review = GoalReview {
+        let mut review = Box::new(GoalReview {
             lapsed: mind.agenda.select(|entry| has_lapsed(entry, thinker)),
             arisen: SmallVec::new(),
             dormant: SmallVec::new(),
@@ -127,7 +131,7 @@ pub fn review_goals<'s>(
             surveys: Vec::new(),
             selections: Vec::new(),
             postponed: Vec::new(),
-        };
+        });
         let bindings = &mut Bindings::from_slice(&[mind.agent.into()]);
         let goals = &view.rules.spontaneous[mind.agent.kind().index()];
         let due = mind.agenda.backlog().and_then(|backlog| backlog.review_times.due());
@@ -189,13 +193,14 @@ pub(super) fn met_until(goal: &Goal, beliefs: Evaluator, bindings: &mut Bindings
     changes.min().unwrap_or(Time::NEVER)
 }
 
-#[inline]
+/// Most goals are held already, resting or shut, which is seen at a glance.
+#[inline(always)]
 fn review_goal(
     context: &mut Context,
     &SpontaneousGoal { goal: id, is_single, is_reserved }: &SpontaneousGoal,
     bindings: &mut Bindings,
 ) {
-    let (&Thinker { view, mind, beliefs, .. }, log) = (context.thinker, context.log);
+    let &Thinker { view, mind, ref beliefs, .. } = context.thinker;
     let (agenda, gates, review) = (&mind.agenda, &view.rules.gates, &mut *context.review);
     if (is_single && agenda.has_goal(id)) || (is_reserved && !beliefs.may_have(mind.agent, id)) {
         return;
@@ -207,7 +212,13 @@ fn review_goal(
     if view.now < gates.shut_until(&review.dormancy, id) {
         return review.dormant.push(id);
     }
-    let goal = &view.model[id];
+    ask_when(context, id, is_single, bindings);
+}
+
+#[inline(never)]
+fn ask_when(context: &mut Context, id: GoalId, is_single: bool, bindings: &mut Bindings) {
+    let (&Thinker { view, beliefs, .. }, log) = (context.thinker, context.log);
+    let (goal, gates) = (&view.model[id], &view.rules.gates);
     let (Some(trigger), Some(when)) = (&view.rules.triggers[id.index()], &goal.when) else {
         return;
     };

@@ -205,7 +205,8 @@ fn nearest_venues(thinker: &Thinker, entry: &Entry, id: GoalId, count: usize) ->
             |&(_, hours): &(_, Hours)| (!hours.contain(now)).then(|| hours.next_change(now));
         timetable.iter().map(next_opening).min()?
     };
-    let distance = |venue| signs.distance(agent, venue).unwrap_or_default().thousandths();
+    let here = signs.position(agent);
+    let distance = |venue| here.zip(signs.position(venue)).map_or(0, |(a, b)| a.distance(b));
     let mut open: SmallVec<[(i64, EntityId); SHORTLIST]> = SmallVec::new();
     let (mut opens, mut looks) = (Time::NEVER, 0);
     let mut consider = |venue, _: &mut Bindings| {

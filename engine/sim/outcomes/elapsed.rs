@@ -1,10 +1,12 @@
 //! Effects and words that go by how long an action has run. Such effects take place even if the
 //! action is cut short.
 
+use std::slice::from_ref;
+
 use super::changes;
 use super::verifying::resolve;
 use crate::base::Millis;
-use crate::logic::{Bindings, Update, Updates};
+use crate::logic::{Fault, Update, Updates};
 use crate::model::*;
 use crate::sim::mind::{Activity, ActivityState};
 use crate::sim::town::Town;
@@ -23,16 +25,28 @@ pub fn resolve_after(
     let Some(written) = &town.model[id].by_elapsed else {
         return resolve(town, |model| &model[id].effects, args);
     };
-    let effects = written.all_effects_after(&town.model[id], elapsed);
-    let resolved = town.view().with_truth(|truth| truth.resolve(&effects, &mut args.into()));
+    let resolved = resolve_written(town, written.all_effects(&town.model[id]), args, elapsed);
     resolved.map_err(|fault| town.report(fault)).ok()
+}
+
+fn resolve_written<'a>(
+    town: &Town,
+    mut effects: impl Iterator<Item = &'a Effect>,
+    args: &[Value],
+    elapsed: Millis,
+) -> Result<Updates, Fault> {
+    let (bindings, mut updates) = (&mut ByElapsed::bindings(args, elapsed), Updates::new());
+    town.view().with_truth(|truth| {
+        effects.try_for_each(|effect| truth.resolve_into(from_ref(effect), bindings, &mut updates))
+    })?;
+    Ok(updates)
 }
 
 /// Puts the time that an action has run into the words of the happening just recorded.
 pub fn word_latest(town: &mut Town, id: ActionId, args: &[Value], moment: Moment, elapsed: Millis) {
     let written = town.model[id].by_elapsed.as_ref();
-    if let Some(blanks) = written.and_then(|written| written.blanks_after(moment, elapsed)) {
-        let values = town.present().truth().values(&blanks, &mut Bindings::from_slice(args));
+    if let Some(blanks) = written.and_then(|written| written.blanks_at(moment)) {
+        let values = town.present().truth().values(blanks, &mut ByElapsed::bindings(args, elapsed));
         town.chronicle.set_latest_blanks(values);
     }
 }
@@ -46,8 +60,8 @@ pub fn give_share(town: &mut Town, activity: &Activity, cause: u64) -> Millis {
         return 0;
     };
     let (elapsed, performer) = (view.now - began, args[0].entity());
-    let effects = written.effects_after(elapsed);
-    let share = view.with_truth(|truth| truth.resolve(&effects, &mut args[..].into()));
+    let effects = written.effects.iter().map(|(_, effect)| effect);
+    let share = resolve_written(town, effects, args, elapsed);
     let is_overdrawn = |update: &Update| {
         let Update::Add { entity, attribute, amount } = *update else { return false };
         let left = view.truth().attribute(entity, attribute).number();

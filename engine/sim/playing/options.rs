@@ -242,7 +242,7 @@ impl PlayerView<'_> {
         };
         // One loaf on a shelf is as good as another, and a room as good as its building.
         let likeness = |arg: &Value| match arg.entity() {
-            Some(place) if believed.eye.around.contains(&place) => (None, Value::NOTHING),
+            Some(place) if believed.eye.around().contains(&place) => (None, Value::NOTHING),
             Some(thing) if is_anonymous(thing) => {
                 (Some(thing.kind()), beliefs.attribute(thing, model.core.holder))
             }

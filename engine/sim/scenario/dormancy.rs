@@ -10,7 +10,7 @@ use crate::model::*;
 use crate::sim::world::World;
 
 /// Any further goals are simply asked about every time.
-const MOST_GATES: usize = 14;
+const MOST_GATES: usize = 18;
 
 /// Until when each of one agent's gates is known to be shut.
 #[derive(Clone, Copy, Default)]
@@ -26,8 +26,8 @@ pub struct Gates {
     /// By goal: the position of its gate.
     positions: Vec<Option<u8>>,
     conditions: Vec<Expr>,
-    /// The attributes that any gate reads.
-    attributes: Vec<AttributeId>,
+    /// By kind: those of its attributes that any gate reads.
+    attributes: Vec<Vec<AttributeId>>,
 }
 
 #[deny(clippy::wildcard_enum_match_arm)]
@@ -49,7 +49,7 @@ pub(super) fn reads_only_agent_and_clock(model: &Model, condition: &Expr) -> boo
 
 impl Gates {
     pub fn new(model: &Model, triggers: &[Option<Expr>]) -> Self {
-        let mut gates = Self::default();
+        let (mut gates, mut read) = (Self::default(), Vec::new());
         for trigger in triggers {
             let parts = trigger.iter().flat_map(Expr::conjuncts);
             let parts: Vec<Expr> =
@@ -66,27 +66,32 @@ impl Gates {
             if let Some(condition) = &condition {
                 condition.visit(&mut |part| {
                     if let Op::Attribute(attribute) = part.op
-                        && !gates.attributes.contains(&attribute)
+                        && !read.contains(&attribute)
                     {
-                        gates.attributes.push(attribute);
+                        read.push(attribute);
                     }
                 });
             }
             gates.positions.push(condition.as_ref().map(|_| position as u8));
             gates.conditions.extend(condition);
         }
+        let of_kind = |kind| {
+            let is_its = |id: &AttributeId| model.is_a(KindId::new(kind), model[*id].owner);
+            read.iter().copied().filter(is_its).collect()
+        };
+        gates.attributes = (0..model.kinds.len()).map(of_kind).collect();
         gates
     }
 
     /// The agent's dormancy, or a blank one if an attribute that it rests on has been set since.
     pub fn still_valid(&self, dormancy: &Dormancy, world: &World, agent: EntityId) -> Dormancy {
-        let stamp = world.stamp(agent, &self.attributes);
+        let stamp = world.stamp(agent, self.attributes(agent));
         if stamp == dormancy.stamp { *dormancy } else { Dormancy { stamp, ends: [0; MOST_GATES] } }
     }
 
-    /// Those on which any dormancy rests.
-    pub fn attributes(&self) -> &[AttributeId] {
-        &self.attributes
+    /// Those on which an agent's dormancy rests.
+    pub fn attributes(&self, agent: EntityId) -> &[AttributeId] {
+        &self.attributes[agent.kind().index()]
     }
 
     /// The goal does not arise before this.
@@ -96,6 +101,7 @@ impl Gates {
     }
 
     /// If a goal's gate is shut, notes when it will open.
+    #[inline]
     pub fn note_if_shut(
         &self,
         dormancy: &mut Dormancy,

@@ -136,7 +136,7 @@ fn what_to_watch(
     let Present { model, world, now, .. } = present;
     let (eye, holder) = (world.eye(agent, now), model.core.holder);
     let mut places: Vec<EntityId> =
-        eye.around.iter().chain(eye.through_windows()).copied().collect();
+        eye.around().iter().chain(eye.through_windows()).copied().collect();
     let area = eye.field().map(|(point, range)| {
         let pace = world.motion(agent).map_or(0, |(_, pace)| pace);
         if pace > 0 && sights.iter().any(|sight| sight.thing().is_none()) {

@@ -75,7 +75,7 @@ enum Audience {
 fn places_near(present: Present, thing: EntityId) -> SmallVec<[EntityId; 4]> {
     let Present { model, world, now, .. } = present;
     let eye = world.eye(thing, now).undulled();
-    let place = eye.around.iter().find(|&&outer| model.is_place(outer));
+    let place = eye.around().iter().find(|&&outer| model.is_place(outer));
     place.into_iter().chain(eye.through_windows()).copied().collect()
 }
 

@@ -40,7 +40,7 @@ pub fn review(town: &mut Town, agent: EntityId, changes: &Changes) -> ToCome {
         surveys,
         selections,
         postponed,
-    } = review;
+    } = *review;
     if !surveys.is_empty() || mind.agenda.backlog().is_some() {
         let backlog = mind.agenda.open_backlog();
         backlog.surveys = surveys;

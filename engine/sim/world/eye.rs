@@ -20,8 +20,7 @@ pub struct Eye<'a, F: Surroundings + ?Sized = World> {
     now: Time,
     /// How far what the agent is doing lets it see, if that sets a limit.
     limit: Option<i64>,
-    /// What the agent sees itself to be in, innermost first, less the street.
-    pub around: SmallVec<[EntityId; 4]>,
+    around: OnceCell<SmallVec<[EntityId; 4]>>,
     through_windows: OnceCell<SmallVec<[EntityId; 2]>>,
     field: OnceCell<Option<(Point, i64)>>,
 }
@@ -53,34 +52,34 @@ impl<'a, F: Surroundings + ?Sized> Eye<'a, F> {
         agent: EntityId,
         now: Time,
     ) -> Self {
-        let (through_windows, field) = (OnceCell::new(), OnceCell::new());
-        let (limit, around) = (facts.sight_limit(agent), SmallVec::new());
-        let mut eye =
-            Self { model, ground, facts, agent, now, limit, around, through_windows, field };
-        if !eye.is_shut() {
-            eye.look_outwards();
-        }
-        eye
+        let (around, through_windows, field) = Default::default();
+        let limit = facts.sight_limit(agent);
+        Self { model, ground, facts, agent, now, limit, around, through_windows, field }
     }
 
     /// As it would be if the agent were doing nothing.
-    pub fn undulled(mut self) -> Self {
-        if self.is_shut() {
-            self.look_outwards();
-        }
-        Self { limit: None, through_windows: OnceCell::new(), field: OnceCell::new(), ..self }
+    pub fn undulled(self) -> Self {
+        let (around, through_windows, field) = Default::default();
+        Self { limit: None, around, through_windows, field, ..self }
     }
 
-    fn look_outwards(&mut self) {
-        let mut inner = self.agent;
+    /// What the agent sees itself to be in, innermost first, less the street.
+    #[inline]
+    pub fn around(&self) -> &[EntityId] {
+        self.around.get_or_init(|| if self.is_shut() { SmallVec::new() } else { self.holders() })
+    }
+
+    fn holders(&self) -> SmallVec<[EntityId; 4]> {
+        let (mut inner, mut holders) = (self.agent, SmallVec::new());
         // Beliefs may put two things inside each other.
         while let Some(outer) = self.facts.holder_of(self.model, inner, self.now)
             && !self.ground.is_street(outer)
-            && !self.around.contains(&outer)
+            && !holders.contains(&outer)
         {
-            self.around.push(outer);
+            holders.push(outer);
             inner = outer;
         }
+        holders
     }
 
     /// A shut eye still finds what the agent carries, which it knows without looking.
@@ -91,7 +90,7 @@ impl<'a, F: Surroundings + ?Sized> Eye<'a, F> {
     /// The places behind the see-through ways of the agent's own place.
     pub fn through_windows(&self) -> &[EntityId] {
         self.through_windows.get_or_init(|| {
-            let here = self.around.iter().find(|&&outer| self.model.is_place(outer));
+            let here = self.around().iter().find(|&&outer| self.model.is_place(outer));
             let Some(&here) = here else { return SmallVec::new() };
             let mut places = behind_windows(self.model, self.facts, here, self.now);
             if let Some(limit) = self.limit {
@@ -126,7 +125,7 @@ impl<'a, F: Surroundings + ?Sized> Eye<'a, F> {
 
     fn looks_into(&self, place: EntityId) -> bool {
         let site = self.ground.site(place).filter(|site| !site.is_roofed);
-        self.around.contains(&place)
+        self.around().contains(&place)
             || self.through_windows().contains(&place)
             || site.and_then(|site| site.area).is_some_and(|area| self.reaches(area.centre()))
     }
@@ -136,7 +135,7 @@ impl<'a, F: Surroundings + ?Sized> Eye<'a, F> {
         // Whatever is held is seen if its holder is, unless it is pocketed.
         let (mut thing, mut passed) = (thing, SmallVec::<[EntityId; 4]>::new());
         loop {
-            if thing == self.agent || self.around.contains(&thing) {
+            if thing == self.agent || self.around().contains(&thing) {
                 return true;
             }
             if model.is_place(thing) {
@@ -149,7 +148,7 @@ impl<'a, F: Surroundings + ?Sized> Eye<'a, F> {
             }
             let Some(holder) = facts.holder_of(model, thing, now) else { return false };
             if self.ground.is_open(holder) && facts.has_position(thing, now) {
-                return self.around.contains(&holder)
+                return self.around().contains(&holder)
                     || self.through_windows().contains(&holder)
                     || facts.position(thing, now).is_some_and(|point| self.reaches(point));
             }
@@ -170,7 +169,7 @@ impl<'a, F: Surroundings + ?Sized> Eye<'a, F> {
         !self.model.is_place(holder)
             && self.model[kind].secrets.contains(&self.model.core.holder)
             && holder != self.agent
-            && !self.around.contains(&holder)
+            && !self.around().contains(&holder)
     }
 
     /// Visits each thing of some kinds that the agent sees.
@@ -180,7 +179,7 @@ impl<'a, F: Surroundings + ?Sized> Eye<'a, F> {
         let mut visit_if_seen = |thing: EntityId| {
             if kinds.contains(thing.kind()) && self.sees(thing) { visit(thing) } else { GO_ON }
         };
-        let near = self.around.iter().chain(self.through_windows()).copied();
+        let near = self.around().iter().chain(self.through_windows()).copied();
         let mut places: SmallVec<[EntityId; 8]> =
             near.filter(|&outer| model.is_place(outer)).collect();
         let mut outside = Vec::new();

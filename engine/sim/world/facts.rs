@@ -9,6 +9,7 @@ use crate::logic::*;
 use crate::model::*;
 
 /// The value of a drifting attribute, from its three cells.
+#[inline(never)]
 fn drifted(attribute: &Attribute, cells: &[i64], now: Time) -> Value {
     if cells[0] == Value::NOTHING.0 || cells[2] == Value::NOTHING.0 {
         return Value(cells[0]);
@@ -29,14 +30,11 @@ impl Facts for World {
 
     #[inline]
     fn value(&self, entity: EntityId, id: AttributeId, now: Time) -> Value {
-        let Some(cells) = self.tables[entity.kind().index()].live(entity) else {
-            return Value::NOTHING;
-        };
         let offset = self.layout.offsets[id.index()];
-        if self.layout.drifts[id.index()] {
-            drifted(&self.model[id], &cells[offset..], now)
-        } else {
-            Value(cells[offset])
+        match self.tables[entity.kind().index()].live_from(entity, offset) {
+            Some(cells) if self.layout.drifts[id.index()] => drifted(&self.model[id], cells, now),
+            Some(&[cell, ..]) => Value(cell),
+            Some([]) | None => Value::NOTHING,
         }
     }
 

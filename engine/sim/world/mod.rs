@@ -189,17 +189,16 @@ impl World {
         Value(self.tables[entity.kind().index()].live(entity)?[self.layout.holder]).entity()
     }
 
-    /// A number that changes whenever one of these attributes is set, but not as they drift.
+    /// A number that changes whenever one of these attributes of a thing is set, but not as they drift.
     pub fn stamp(&self, entity: EntityId, attributes: &[AttributeId]) -> u64 {
         let Some(row) = self.tables[entity.kind().index()].live(entity) else { return 0 };
-        let owned = attributes
-            .iter()
-            .filter(|&&attribute| self.model.is_a(entity.kind(), self.model[attribute].owner));
-        let cells = owned.flat_map(|attribute| {
-            &row[self.layout.offsets[attribute.index()]..]
-                [..1 + 2 * usize::from(self.layout.drifts[attribute.index()])]
-        });
-        stable_mix(cells.map(|&cell| cell as u64))
+        attributes.iter().fold(1, |stamp, attribute| {
+            let cell = |index| row[self.layout.offsets[attribute.index()] + index] as u64;
+            match self.layout.drifts[attribute.index()] {
+                true => stable_mix([stamp, cell(0), cell(1), cell(2)]),
+                false => stable_mix([stamp, cell(0)]),
+            }
+        })
     }
 
     /// Brings a thing's row into the cache.

@@ -55,7 +55,7 @@ impl World {
             (time > now && ground.node(trip.spot(time).from).place != place).then_some(time)
         });
         let itself = (!eye.is_shut()).then_some(&agent);
-        let looks_into = itself.into_iter().chain(&eye.around).chain(eye.through_windows());
+        let looks_into = itself.into_iter().chain(eye.around()).chain(eye.through_windows());
         Some(Vantage {
             place,
             hidden_in: pocketed.and_then(|pocketed| self.holder(pocketed)),

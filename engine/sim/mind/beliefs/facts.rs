@@ -270,7 +270,7 @@ impl<F: Surroundings + ?Sized> Facts for BeliefView<'_, F> {
         let is_all_seen = self.all_seeing
             || (is_holder
                 && !self.eye.is_shut()
-                && (target == self.agent || self.eye.around.contains(&target)));
+                && (target == self.agent || self.eye.around().contains(&target)));
         if is_all_seen
             && !(is_holder
                 && self.model.overlap(kinds.first, self.model.core.place)
