@@ -25,7 +25,7 @@ impl<'a> Evaluator<'a> {
     }
 
     /// The groups that an agent's kind and tags do not rule out.
-    fn candidate_groups(&self, agent: EntityId) -> GroupSet {
+    pub fn candidate_groups(&self, agent: EntityId) -> GroupSet {
         let lookup = &self.model.lookup;
         let allowed = |(layer, by_word): &(AttributeId, Vec<GroupSet>)| {
             let word = self.annotation(agent, *layer).word();
@@ -50,7 +50,8 @@ impl<'a> Evaluator<'a> {
         self.ruling_among(agent, self.candidate_groups(agent), says)
     }
 
-    fn ruling_among<T>(
+    /// The same, for one who has its `candidate_groups` at hand.
+    pub fn ruling_among<T>(
         &self,
         agent: EntityId,
         candidates: GroupSet,
@@ -127,7 +128,15 @@ impl<'a> Evaluator<'a> {
     }
 
     pub fn readings(&self, agent: EntityId, thing: EntityId) -> impl Iterator<Item = Reading> {
-        let candidates = self.candidate_groups(agent);
+        self.readings_among(agent, self.candidate_groups(agent), thing)
+    }
+
+    pub fn readings_among(
+        &self,
+        agent: EntityId,
+        candidates: GroupSet,
+        thing: EntityId,
+    ) -> impl Iterator<Item = Reading> {
         self.annotations(agent, thing)
             .map(move |(layer, value)| self.reading_among(agent, candidates, layer, value))
     }

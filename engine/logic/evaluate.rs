@@ -41,7 +41,7 @@ fn blank(ty: Type) -> Value {
 /// A thing, and what `outer` gives for each in turn. Beliefs may put two things inside each other,
 /// so it stops once it finds that it is going round, which it does by Brent's method.
 #[inline]
-pub(super) fn climb(
+pub fn climb(
     first: EntityId,
     outer: impl Fn(EntityId) -> Option<EntityId>,
 ) -> impl Iterator<Item = EntityId> {

@@ -126,6 +126,16 @@ pub trait Facts {
 
     fn each_of_kind(&self, kinds: KindRange, visit: Visit) -> Flow;
 
+    /// At least the things whose attribute is yes, or is some word.
+    fn each_with_value(&self, _: (AttributeId, Value), kinds: KindRange, visit: Visit) -> Flow {
+        self.each_of_kind(kinds, visit)
+    }
+
+    /// At least those who see a thing.
+    fn each_viewer(&self, _: EntityId, kinds: KindRange, _: Time, visit: Visit) -> Flow {
+        self.each_of_kind(kinds, visit)
+    }
+
     fn population(&self, kinds: KindRange) -> Population;
 
     /// At least the places whose position is in an area.

@@ -6,11 +6,6 @@ use super::{Bindings, Evaluator, Flow, GO_ON, STOP, Source, Unbound};
 use crate::base::Number;
 use crate::model::*;
 
-/// Whether evaluating it ahead of the conditions that guard it could give a fault.
-fn divides(expr: &Expr) -> bool {
-    expr.contains(&mut |part| matches!(part.op, Op::Arithmetic(Operator::Divide, _)))
-}
-
 impl Evaluator<'_> {
     pub(super) fn gather(
         &self,
@@ -140,7 +135,7 @@ impl Evaluator<'_> {
     ) -> Option<&'e Expr> {
         let mut is_guarded = false;
         filter.conjuncts().iter().find(|part| {
-            let is_skipped = part.mentions(binder.slot) || (is_guarded && divides(part));
+            let is_skipped = part.mentions(binder.slot) || (is_guarded && part.divides());
             is_guarded |= is_skipped;
             !is_skipped && !self.holds(part, bindings)
         })

@@ -131,6 +131,11 @@ fn declared(model: &Model, amount: &Expr, census: Census) -> Interval {
     }
 }
 
+/// No more than an amount can ever be.
+pub fn least_of(model: &Model, amount: &Expr) -> Number {
+    Number(declared(model, amount, &|_| u32::MAX as usize).low as i64)
+}
+
 /// The value that a condition has whatever the attributes and the time, if it has one.
 pub(super) fn foregone(model: &Model, condition: &Expr, census: Census) -> Option<bool> {
     let mut parts = condition.args.iter().map(|part| foregone(model, part, census));

@@ -3,12 +3,16 @@
 use rustc_hash::FxHashSet;
 use smallvec::SmallVec;
 
+use super::nearby::{Things, sorted};
 use super::{Bindings, Evaluator, Flow, GO_ON, STOP, Visit};
 use crate::base::Hours;
 use crate::model::*;
 
 /// A variable that has no value yet, and the kind that its value must be.
 pub type Unbound = (Slot, KindId);
+
+/// The greatest breadth of a source whose values do not grow with the town.
+const NARROW: u8 = 5;
 
 /// Where a variable's values can be found, given one condition on it. It may give more than
 /// the condition allows, so the condition is still tested.
@@ -34,6 +38,14 @@ pub enum Source<'e> {
     Venues(AffordanceId),
     /// `v affords a`, giving only one venue for each combination of kind and opening hours.
     Timetable(AffordanceId),
+    /// `v sees e`
+    Viewers(&'e Expr),
+    /// `v.attribute is word`, or with no word, `v.attribute`
+    Valued(AttributeId, Option<&'e Expr>),
+    /// `a or b`, where each ties `v` down.
+    Either { parts: &'e [Expr], unbound: Slots },
+    /// `some w where ...`, which ties `w` down, and `v` by way of that.
+    Through { binder: &'e Binder, filter: &'e Expr, unbound: Slots },
     /// Every thing of the variable's kind.
     Kind,
 }
@@ -114,12 +126,56 @@ impl<'e> Source<'e> {
         if is_indexed { Source::Near { path, centre, radius } } else { Source::Kind }
     }
 
+    /// What a condition offers that `of` does not. These take more work, and a planner that wants
+    /// the condition to come true could make no use of them.
+    fn indirect(condition: &'e Expr, slot: Slot, unbound: Slots) -> Self {
+        let is_variable = |expr: &Expr| expr.slot() == Some(slot);
+        let known = |expr: &Expr| expr.free & unbound == 0;
+        let ties = |filter: &Expr, slot, unbound| {
+            Source::best(filter.conjuncts(), slot, unbound).breadth() <= NARROW
+        };
+        match (&condition.op, &condition.args[..]) {
+            _ if !condition.mentions(slot) => Source::Kind,
+            (Op::Sees, [viewer, seen]) if is_variable(viewer) && known(seen) => {
+                Source::Viewers(seen)
+            }
+            (&Op::Attribute(attribute), [subject]) if is_variable(subject) => {
+                Source::Valued(attribute, None)
+            }
+            (Op::Compare(Comparison::Is), [one, other]) => {
+                let (read, word) = if known(one) { (other, one) } else { (one, other) };
+                match (&read.op, read.ty) {
+                    (&Op::Attribute(attribute), Type::Choice(_) | Type::Truth)
+                        if is_variable(&read.args[0]) && known(word) =>
+                    {
+                        Source::Valued(attribute, Some(word))
+                    }
+                    _ => Source::Kind,
+                }
+            }
+            (Op::Any, parts) if parts.iter().all(|part| ties(part, slot, unbound)) => {
+                Source::Either { parts, unbound }
+            }
+            (Op::Gather(Gather::Some, binder), [filter])
+                if ties(filter, binder.slot, unbound | 1 << binder.slot)
+                    && ties(filter, slot, unbound & !(1 << binder.slot)) =>
+            {
+                Source::Through { binder, filter, unbound }
+            }
+            _ => Source::Kind,
+        }
+    }
+
     pub fn best(
         conditions: impl IntoIterator<Item = &'e Expr>,
         slot: Slot,
         unbound: Slots,
     ) -> Self {
-        let sources = conditions.into_iter().map(|condition| Source::of(condition, slot, unbound));
+        let sources =
+            conditions.into_iter().map(|condition| match Source::of(condition, slot, unbound) {
+                Source::Kind => Source::indirect(condition, slot, unbound),
+                source => source,
+            });
         sources.min_by_key(Source::breadth).unwrap_or(Source::Kind)
     }
 
@@ -131,14 +187,16 @@ impl<'e> Source<'e> {
             Source::Around(_) | Source::Within(_) | Source::InPlace(_) | Source::InSight(_) => 2,
             Source::Venues(_) | Source::Timetable(_) => 3,
             Source::Near { .. } => 4,
-            Source::Tuples { key: None, .. } => 5,
-            Source::Kind => 6,
+            Source::Viewers(_) | Source::Either { .. } | Source::Through { .. } => NARROW,
+            Source::Tuples { key: None, .. } => 6,
+            Source::Valued(..) => 7,
+            Source::Kind => 8,
         }
     }
 
     /// Whether it is worth some trouble not to go through it.
     pub(super) fn is_wide(&self) -> bool {
-        matches!(self, Source::Near { .. } | Source::Tuples { key: None, .. } | Source::Kind)
+        self.breadth() >= 4
     }
 }
 
@@ -168,7 +226,7 @@ impl Evaluator<'_> {
             bindings.resize(slot + 1, Value::NOTHING);
         }
         let (kinds, saved) = (self.model.family(kind), bindings[slot]);
-        let (mut anchor, mut listed) = (None, None);
+        let (mut anchor, mut listed, mut word) = (None, None, Value::YES);
         match source {
             Source::Equal(expr)
             | Source::Referrers(_, expr)
@@ -176,11 +234,17 @@ impl Evaluator<'_> {
             | Source::Within(expr)
             | Source::InPlace(expr)
             | Source::InSight(expr)
+            | Source::Viewers(expr)
             | Source::Tuples { key: Some((_, expr)), .. } => anchor = self.entity(expr, bindings),
             Source::Near { path, centre, radius } => {
                 listed = self.near_by_path(path, centre, radius, kinds, bindings);
             }
+            Source::Either { .. } | Source::Through { .. } => {
+                listed = Some(self.list_by_parts(source, (slot, kind), bindings));
+            }
+            Source::Valued(_, Some(expr)) => word = self.value(expr, bindings),
             Source::Tuples { key: None, .. }
+            | Source::Valued(_, None)
             | Source::Venues(_)
             | Source::Timetable(_)
             | Source::Kind => {}
@@ -194,14 +258,39 @@ impl Evaluator<'_> {
             bindings[slot] = entity.into();
             if self.may_try(outer) { visit(entity, bindings) } else { STOP }
         };
-        let flow = match listed {
-            Some(things) => things.into_iter().try_for_each(&mut try_value),
-            None => self.each_from(source, anchor, kinds, &mut try_value),
+        let flow = match (listed, source) {
+            (Some(things), _) => things.into_iter().try_for_each(&mut try_value),
+            (None, Source::Valued(attribute, _)) if word != Value::NOTHING => {
+                self.facts.each_with_value((attribute, word), kinds, &mut try_value)
+            }
+            (None, _) => self.each_from(source, anchor, kinds, &mut try_value),
         };
         bindings[slot] = saved;
         self.enter_loop(outer);
         self.count_looks(looks);
         flow
+    }
+
+    /// The values of a source that is made of others, each once.
+    fn list_by_parts(&self, source: Source, (slot, kind): Unbound, b: &mut Bindings) -> Things {
+        let mut found = Things::new();
+        let mut add = |filter: &Expr, unbound: Slots, b: &mut Bindings| {
+            let source = Source::best(filter.conjuncts(), slot, unbound);
+            self.each_candidate(source, slot, kind, b, &mut |thing, _| {
+                found.push(thing);
+                GO_ON
+            })
+        };
+        if let Source::Either { parts, unbound } = source {
+            let _ = parts.iter().try_for_each(|part| add(part, unbound, b));
+        } else if let Source::Through { binder, filter, unbound } = source {
+            let bit = 1 << binder.slot;
+            let between = Source::best(filter.conjuncts(), binder.slot, unbound | bit);
+            let _ = self.each_candidate(between, binder.slot, binder.kind, b, &mut |_, b| {
+                add(filter, unbound & !bit, b)
+            });
+        }
+        sorted(found)
     }
 
     fn each_from(
@@ -233,6 +322,7 @@ impl Evaluator<'_> {
                 self.each_at(target, kinds, visit)
             }
             (Source::InSight(_), Some(viewer)) => self.each_seen(viewer, kinds, visit),
+            (Source::Viewers(_), Some(thing)) => facts.each_viewer(thing, kinds, self.now, visit),
             (Source::Timetable(affordance), _) if let Some(all) = facts.timetable(affordance) => {
                 all.into_iter().try_for_each(|(venue, _)| visit(venue))
             }
@@ -242,11 +332,20 @@ impl Evaluator<'_> {
             }
             // No index lists the things that refer to nothing, or that are nowhere.
             (
-                Source::Kind | Source::Referrers(..) | Source::InPlace(_) | Source::Near { .. },
+                Source::Kind
+                | Source::Referrers(..)
+                | Source::InPlace(_)
+                | Source::Near { .. }
+                | Source::Valued(..)
+                | Source::Either { .. }
+                | Source::Through { .. },
                 _,
             ) => facts.each_of_kind(kinds, visit),
             (Source::Equal(_), _)
-            | (Source::Around(_) | Source::Within(_) | Source::InSight(_), None) => GO_ON,
+            | (
+                Source::Around(_) | Source::Within(_) | Source::InSight(_) | Source::Viewers(_),
+                None,
+            ) => GO_ON,
         }
     }
 

@@ -19,12 +19,13 @@ mod tallies;
 pub mod tests;
 
 pub use effects::{Fault, Store, Update, Updates, commit, create, steer};
-pub use evaluate::{Bindings, Evaluator, REACH};
+pub use evaluate::{Bindings, Evaluator, REACH, climb};
 pub use facts::{
     Fact, Facts, Flow, GO_ON, Kinds, Population, STOP, Timetable, Tuple, Visit, VisitTuple,
 };
 pub use faults::{Allowance, Effort, FaultLog, MAX_COMBINATIONS};
 pub use forecast::Leeway;
+pub use intervals::least_of;
 pub use matching::{Source, Unbound};
 pub use searching::RUNAWAY_HINT;
 pub use tallies::{Impact, Tallies};

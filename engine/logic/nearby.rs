@@ -12,7 +12,7 @@ const DEEPEST_RECURSION: usize = 16;
 /// So few things are quicker to go through than to look up on the map.
 const FEW_THINGS: usize = 8;
 
-type Things = SmallVec<[EntityId; 16]>;
+pub(super) type Things = SmallVec<[EntityId; 16]>;
 
 /// A walk through all that one thing holds, however deep.
 struct Descent<'d> {
@@ -23,7 +23,7 @@ struct Descent<'d> {
     deeper: Vec<EntityId>,
 }
 
-fn sorted(mut things: Things) -> Things {
+pub(super) fn sorted(mut things: Things) -> Things {
     things.sort_unstable();
     things.dedup();
     things
@@ -70,10 +70,10 @@ impl Evaluator<'_> {
     }
 
     /// Everything that could be at `target`.
-    pub(super) fn each_at(&self, target: EntityId, kinds: KindRange, visit: Visit) -> Flow {
+    pub fn each_at(&self, target: EntityId, kinds: KindRange, visit: Visit) -> Flow {
         let (model, mut roots) = (self.model, self.places_at(target));
         let is_on_street = roots.is_empty();
-        if is_on_street {
+        if is_on_street && self.facts.exists(target) {
             roots.extend(self.outwards(target).take_while(|&e| !model.is_place(e)).last());
         }
         let holders = self.facts.holder_kinds();
@@ -104,6 +104,9 @@ impl Evaluator<'_> {
     /// Everything that `thing` could be at: what is around it, the things there, and the ways out.
     pub fn each_around(&self, thing: EntityId, kinds: KindRange, visit: Visit) -> Flow {
         let model = self.model;
+        if model.overlap(kinds.first, thing.kind()) && !self.facts.exists(thing) {
+            return GO_ON;
+        }
         if model.is_a(kinds.first, model.core.place) {
             return self.outwards(thing).try_for_each(visit);
         }

@@ -213,6 +213,11 @@ impl Expr {
         }
     }
 
+    /// Whether evaluating it ahead of the conditions that guard it could give a fault.
+    pub fn divides(&self) -> bool {
+        self.contains(&mut |part| matches!(part.op, Op::Arithmetic(Operator::Divide, _)))
+    }
+
     pub fn mentions(&self, slot: Slot) -> bool {
         self.free & 1 << slot != 0
     }

@@ -87,6 +87,9 @@ impl Narrator<'_> {
         };
         let ty = reason.need.condition.literal().0.args[0].ty;
         let [left, right] = amounts.map(|amount| self.value(amount, ty, Self::id));
+        if left == right && reason.need.condition.literal().0.args[1].as_constant().is_some() {
+            return String::new();
+        }
         format!(" ({left} against {right})")
     }
 

@@ -39,6 +39,11 @@ fn predicate(name: &str, holds: bool) -> String {
     }
 }
 
+/// As `trusts` is, which takes its object straight after it.
+fn is_one_verb(name: &str) -> bool {
+    !name.contains('_') && predicate(name, false).starts_with("does not ")
+}
+
 /// What each variable is called, and the thing if it is known.
 type Variables = Vec<(String, Value)>;
 
@@ -332,6 +337,9 @@ impl Narrator<'_> {
                         negated_unless_holds(format!("{first} and {second} are {}", spaced(name)))
                     }
                     [first] => format!("{first} {}", predicate(name, holds)),
+                    [first, object] if is_one_verb(name) => {
+                        format!("{first} {} {object}", predicate(name, holds))
+                    }
                     [first, rest @ ..] => {
                         format!("{first} {} ({})", predicate(name, holds), rest.join(", "))
                     }

@@ -26,8 +26,12 @@ impl Narrator<'_> {
 
     pub fn spoken(&self, record: &Record) -> Vec<(Voice, Option<EntityId>, String)> {
         let says = record.kind.says(self.model);
-        says.map(|says| self.speech(says, &record.blanks, self.variant_key(record), record.agent))
-            .unwrap_or_default()
+        let speech =
+            |says| self.speech(says, &record.blanks, self.variant_key(record), record.agent);
+        let mut lines = says.map(speech).unwrap_or_default();
+        lines
+            .retain(|&(_, speaker, _)| speaker.is_none_or(|speaker| !record.is_oblivious(speaker)));
+        lines
     }
 
     /// `None` for a happening that the story passes over.

@@ -28,8 +28,8 @@ pub fn apply_norms(situation: Situation, aim: Aim, plan: Plan, budget: Budget) -
                     && (model[action].moves() || model[action].travel.is_some()))
         })
     };
-    if situation.owed.is_empty() && !model.norms.iter().flat_map(|norm| &norm.triggers).any(touches)
-    {
+    let may_apply = model.norms.iter().flat_map(|norm| &norm.triggers).any(touches);
+    if situation.owed.is_empty() && !(may_apply && meets_a_norm(situation, &plan.steps)) {
         return plan;
     }
     // If keeping the norms would spoil the plan, keep none of them and list the breaches.
@@ -45,6 +45,19 @@ pub fn apply_norms(situation: Situation, aim: Aim, plan: Plan, budget: Budget) -
     has_pointless_step.then(|| attempt(&|norm| !is_pointless(norm))).flatten().unwrap_or(rebuilt)
 }
 
+/// Whether any norm of the agent's bears on one of some steps.
+fn meets_a_norm(situation: Situation, steps: &[Step]) -> bool {
+    let mut state = Hypothesis::ignoring_offence(situation);
+    steps.iter().any(|step| {
+        let has_norms = |action| {
+            !state.evaluator().kept_norms_on(situation.agent, action, &step.args).is_empty()
+        };
+        step.action().is_some_and(has_norms)
+            || !state.trespasses(step).is_empty()
+            || state.take(step).is_err()
+    })
+}
+
 /// Goes through a plan's steps again, keeping the norms that `complies` accepts.
 fn rebuild(
     situation: Situation,
@@ -57,7 +70,7 @@ fn rebuild(
     let mut builder = PlanBuilder {
         situation,
         budget,
-        state: Hypothesis::new(situation),
+        state: Hypothesis::ignoring_offence(situation),
         steps: Vec::new(),
         breaches: Vec::new(),
         nodes: plan.nodes,

@@ -34,7 +34,7 @@ pub use plan::{
     Failure, Flaw, LeftOut, Link, Obstacle, Plan, Snag, Step, UnmetNeed, Verdict, Work,
 };
 pub use relevance::actions_for;
-pub use replay::{check, cost_of, splice_plan};
+pub use replay::{breaks_a_norm, check, cost_of, splice_plan};
 pub use strategies::plan_ignoring_norms;
 pub use timing::{
     Departure, Pace, after_walk_to, ample_time_for, arrival, departure, rough_walking_time,
@@ -169,6 +169,8 @@ pub struct Situation<'a> {
     /// Where there are more things of some kinds than a number, about that many of them: the nearest,
     /// and an even draw from the rest.
     pub sample: &'a dyn Fn(KindRange, usize) -> Option<Vec<EntityId>>,
+    /// Someone who is too far off to be asked to come, so that the agent has to go to them.
+    pub goes_to: Option<EntityId>,
     /// What the aim is worth. A plan that gives this much offence is of no use, however quick.
     pub worth: Number,
     /// What norms still require of the agent for things that it has done.
@@ -203,7 +205,8 @@ impl<'a> Situation<'a> {
             Work::Method(..) => slot == 0,
         };
         if need.op == Op::At && need.args[0].slot().is_some_and(is_other) {
-            return true;
+            let [who, target] = [0, 1].map(|side| need.args[side].slot().map(|slot| args[slot]));
+            return (who, target) != (Some(self.goes_to.into()), Some(me));
         }
         args[0] != me
             && need.mentions(0)

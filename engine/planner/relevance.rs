@@ -18,9 +18,17 @@ fn must_be_at(condition: &Expr) -> Option<&Expr> {
     (condition.op == Op::At && condition.args[0].slot() == Some(0)).then(|| &condition.args[1])
 }
 
+/// Whether it counts that an action could lift a norm which forbids another.
+#[derive(Clone, Copy, PartialEq)]
+enum Norms {
+    Aside,
+    Kept,
+}
+
 /// All that the aim reads, directly or through the tasks found so far to bear on it.
 struct Closure<'a> {
     model: &'a Model,
+    norms: Norms,
     reads: Vec<&'a Expr>,
     /// The kinds of the variables for which a thing might have to be made.
     kinds: Vec<KindId>,
@@ -61,6 +69,11 @@ impl<'a> Closure<'a> {
                 Task::Action(id) => {
                     let action = &model[id];
                     action.needs.iter().for_each(|need| self.need(need));
+                    if self.norms == Norms::Kept {
+                        let norms = model.lookup.norms[id.index()].iter().map(|&norm| &model[norm]);
+                        let forbidding = norms.filter(|norm| norm.timing == Timing::Never);
+                        forbidding.for_each(|norm| self.read(&norm.when));
+                    }
                     for effect in
                         &action.effects[..action.effects.len() - usize::from(action.crosses)]
                     {
@@ -112,7 +125,7 @@ impl<'a> Closure<'a> {
 
 pub fn relevant<'a>(situation: Situation<'a>, aim: Aim<'a>) -> Relevant {
     let (closure, works) =
-        find_closure(situation.model, situation.agent.kind(), aim.wants, aim.steps);
+        find_closure(situation.model, situation.agent.kind(), aim.wants, aim.steps, Norms::Aside);
     Relevant { works, any_walk_may_help: closure.any_walk_may_help }
 }
 
@@ -120,7 +133,7 @@ pub fn relevant<'a>(situation: Situation<'a>, aim: Aim<'a>) -> Relevant {
 pub fn actions_for(model: &Model, goal: &Goal) -> Vec<ActionId> {
     let mut actions = Vec::new();
     for kind in model.family(goal.signature.parameters[0].kind).iter() {
-        for task in find_closure(model, kind, &goal.wants, &goal.steps).0.tasks {
+        for task in find_closure(model, kind, &goal.wants, &goal.steps, Norms::Kept).0.tasks {
             if let Task::Action(action) = task
                 && !actions.contains(&action)
             {
@@ -136,9 +149,11 @@ fn find_closure<'a>(
     kind: KindId,
     wants: &'a [Need],
     steps: &'a [Call],
+    norms: Norms,
 ) -> (Closure<'a>, Vec<Work>) {
     let mut closure = Closure {
         model,
+        norms,
         reads: Vec::new(),
         kinds: Vec::new(),
         tasks: Vec::new(),

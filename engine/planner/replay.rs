@@ -8,7 +8,7 @@ use super::taking::StepError;
 use super::timing::Reopening;
 use super::{Aim, Flaw, LeftOut, Link, Plan, Situation, Step, Work};
 use crate::logic::Bindings;
-use crate::model::Need;
+use crate::model::{Need, NormId};
 
 /// Dropping steps replays the plan once for each of them.
 const LONGEST_TO_TRIM: usize = 200;
@@ -18,12 +18,26 @@ type Links = SmallVec<[Link; 2]>;
 /// Whether `steps` can still be taken, and would still meet the aim's wants. `has_begun` says that
 /// the first is under way.
 pub fn check(situation: Situation, aim: Aim, steps: &[Step], has_begun: bool) -> Result<(), Flaw> {
-    run(situation, aim, steps, has_begun, None).map(drop)
+    run(Hypothesis::ignoring_offence(situation), aim, steps, has_begun, None).map(drop)
+}
+
+/// Whether `steps` would break a norm of the agent's, other than one that it `is_meant` to.
+pub fn breaks_a_norm(
+    situation: Situation,
+    steps: &[Step],
+    is_meant: impl Fn(NormId) -> bool,
+) -> bool {
+    let mut state = Hypothesis::ignoring_offence(situation);
+    !situation.model.norms.is_empty()
+        && steps.iter().any(|step| {
+            state.breaches_by(step).iter().any(|&(norm, _)| !is_meant(norm))
+                || state.take(step).is_err()
+        })
 }
 
 /// What `steps` would cost if they were begun now.
 pub fn cost_of(situation: Situation, aim: Aim, steps: &[Step]) -> Result<i64, Flaw> {
-    run(situation, aim, steps, false, None)
+    run(Hypothesis::new(situation), aim, steps, false, None)
 }
 
 /// Puts a new plan in the place of an old one's steps from `next` on.
@@ -100,14 +114,14 @@ impl Replay<'_, '_> {
 
 /// Gives the cost. `links` receives the causal links of each step, and then those of the wants.
 fn run(
-    situation: Situation,
+    state: Hypothesis,
     aim: Aim,
     steps: &[Step],
     has_begun: bool,
     links: Option<&mut Vec<Links>>,
 ) -> Result<i64, Flaw> {
-    let mut replay =
-        Replay { state: Hypothesis::new(situation), ends: SmallVec::new(), has_begun, links };
+    let situation = state.situation;
+    let mut replay = Replay { state, ends: SmallVec::new(), has_begun, links };
     replay.state.focus = Focus::of(situation.model, aim, steps).map(Box::new);
     let mut cost = 0;
     situation.faults.count_looks(steps.len());
@@ -146,7 +160,7 @@ pub fn finish(
         drop_needless_steps(situation, aim, &mut steps);
     }
     let mut links = Vec::with_capacity(steps.len() + 1);
-    let cost = run(situation, aim, &steps, false, Some(&mut links)).ok()?;
+    let cost = run(Hypothesis::new(situation), aim, &steps, false, Some(&mut links)).ok()?;
     let wants = links.pop()?;
     steps.iter_mut().zip(links).for_each(|(step, links)| step.links = links);
     let left_out = LeftOut { trimming, ..LeftOut::default() };
@@ -163,7 +177,7 @@ fn drop_needless_steps(situation: Situation, aim: Aim, steps: &mut Vec<Step>) {
     let take =
         |state: &mut Hypothesis, step: &Step| state.is_ready_for(step) && state.take(step).is_ok();
     // The state before `first`, from which each trial starts.
-    let (mut state, mut first) = (Hypothesis::new(situation), 0);
+    let (mut state, mut first) = (Hypothesis::ignoring_offence(situation), 0);
     state.focus = Focus::of(situation.model, aim, steps).map(Box::new);
     while first < steps.len() {
         let (start, mut to_drop) = (state.mark(), SmallVec::<[usize; 8]>::from_slice(&[first]));

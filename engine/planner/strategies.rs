@@ -113,7 +113,11 @@ impl Strategies<'_> {
         mut budget: Budget,
         mut failure: BackwardFailure,
     ) -> Result<Plan, BackwardFailure> {
-        while failure.hit_candidate_limit && self.nodes < budget.nodes && !budget.is_cancelled() {
+        while failure.hit_candidate_limit
+            && self.nodes < budget.nodes
+            && !budget.is_cancelled()
+            && self.situation.faults.effort().runaway.is_none()
+        {
             budget = budget.widened();
             let nodes = budget.nodes - self.nodes;
             let wider = match self.backward(Budget { nodes, ..budget }) {

@@ -40,11 +40,8 @@ impl Situation<'_> {
         bindings: &mut Bindings,
     ) -> i64 {
         let (model, evaluator) = (self.model, self.evaluator_over(facts));
-        let (action, count) = (&model[id], model[id].signature.parameters.len());
-        let takes =
-            action.takes.as_ref().and_then(|takes| evaluator.draw(takes, bindings, None).number());
-        let mut cost = self.extra_cost(facts, &action.costs, bindings)
-            + takes.map_or(0, |time| time.thousandths().clamp(0, 1 << 40));
+        let count = model[id].signature.parameters.len();
+        let mut cost = self.cost_apart_from_offence(facts, id, bindings);
         for (norm, _) in evaluator.kept_norms_on(self.agent, id, &bindings[..count]) {
             // A point of offence weighs as much as a minute. What a norm requires is added
             // afterwards.
@@ -53,6 +50,19 @@ impl Situation<'_> {
             }
         }
         cost
+    }
+
+    fn cost_apart_from_offence(
+        &self,
+        facts: &dyn Facts,
+        id: ActionId,
+        bindings: &mut Bindings,
+    ) -> i64 {
+        let (action, evaluator) = (&self.model[id], self.evaluator_over(facts));
+        let takes =
+            action.takes.as_ref().and_then(|takes| evaluator.draw(takes, bindings, None).number());
+        self.extra_cost(facts, &action.costs, bindings)
+            + takes.map_or(0, |time| time.thousandths().clamp(0, 1 << 40))
     }
 }
 
@@ -144,6 +154,14 @@ impl Hypothesis<'_> {
         norms
     }
 
+    /// Those that forbid a step, or a place that it would pass through.
+    pub fn breaches_by(&self, step: &Step) -> Vec<(NormId, Values)> {
+        let Some(action) = step.action() else { return Vec::new() };
+        let mut norms = self.forbidding_norms(action, &step.args);
+        norms.extend(self.trespasses(step));
+        norms
+    }
+
     /// Takes a step whose needs hold, and gives its cost.
     pub fn take(&mut self, step: &Step) -> Result<i64, StepError> {
         let Situation { model, now, agent, faults, .. } = self.situation;
@@ -176,9 +194,13 @@ impl Hypothesis<'_> {
         if performer != agent || action.roles.len() > 1 {
             cost += self.bring_participants(step, bindings);
         }
-        cost += self.situation.action_cost(self, id, bindings);
-        if let Some(travel) = &action.travel {
+        if self.counts_offence {
+            cost += self.situation.action_cost(self, id, bindings);
             cost += self.evaluator().offence_as_time(&self.trespasses(step));
+        } else {
+            cost += self.situation.cost_apart_from_offence(self, id, bindings);
+        }
+        if let Some(travel) = &action.travel {
             cost +=
                 self.travel(performer, action, travel, bindings).ok_or(StepError::Impossible)?;
         }

@@ -33,6 +33,13 @@ pub struct Departure {
     pub takes: Millis,
 }
 
+impl Departure {
+    /// With the time that it keeps to spare.
+    pub fn ends(self) -> Time {
+        self.time + self.takes + TIME_TO_SPARE
+    }
+}
+
 /// What is taken for the length of an action that `takes` a range.
 #[derive(Clone, Copy)]
 enum Length {
@@ -65,7 +72,7 @@ pub fn after_walk_to<T>(
     place: EntityId,
     run: impl FnOnce(Situation) -> T,
 ) -> Option<T> {
-    let mut state = Hypothesis::new(situation);
+    let mut state = Hypothesis::ignoring_offence(situation);
     state.take(&state.walk_to(place)).ok()?;
     Some(run(Situation { beliefs: &state, ..situation }))
 }
@@ -145,7 +152,7 @@ fn follow<'s>(
     (length, limit): (Length, Time),
     mut visit: impl FnMut(Evaluator, &Step, Time),
 ) -> Time {
-    let (mut state, mut time) = (Hypothesis::new(situation), pace.start);
+    let (mut state, mut time) = (Hypothesis::ignoring_offence(situation), pace.start);
     for (index, step) in steps.enumerate() {
         visit(state.evaluator(), step, time);
         // A walk that is under way is measured from where the agent is. Anything else may be

@@ -4,7 +4,7 @@
 use crate::syntax::tree::{ActionClause, Block, Clause, File, Name};
 
 /// Each has an underscore, so that it is no word of the library's sentences.
-const LATER_NAMES: [&str; 15] = [
+const LATER_NAMES: [&str; 17] = [
     "bedtime_for_shift",
     "change_sleeping_hours",
     "commute_time",
@@ -13,6 +13,7 @@ const LATER_NAMES: [&str; 15] = [
     "go_to_work",
     "hours_of_sleep",
     "is_at_hand",
+    "look_for_food",
     "pay_for",
     "sets_off_at",
     "sleeps_on_duty",
@@ -20,6 +21,7 @@ const LATER_NAMES: [&str; 15] = [
     "take_meal",
     "time_at_home",
     "time_between",
+    "would_not_turn_back",
 ];
 
 fn outcomes(rule: &Block) -> impl Iterator<Item = &Block> {

@@ -165,8 +165,10 @@ impl Scripts {
         if self.policies.is_empty() {
             return None;
         }
-        let script =
-            viewpoint.beliefs.ruling(viewpoint.agent, |group, _| *self.by_group.get(group)?)?;
+        let (agent, groups) = (viewpoint.agent, viewpoint.candidate_groups());
+        let script = viewpoint
+            .beliefs
+            .ruling_among(agent, groups, |group, _| *self.by_group.get(group)?)?;
         let table = self.policies[script].as_ref()?;
         (!worker.has_seen_fail(FailedScript::GroupScript(script))).then_some((script, table))
     }

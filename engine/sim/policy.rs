@@ -2,13 +2,14 @@
 //! nothing but intents.
 
 use std::any::Any;
+use std::cell::OnceCell;
 
 use super::mind::{Knowledge, Mind, Percept};
 use super::roster::Roster;
 use super::scenario::Scenario;
 use crate::base::{Millis, Number, Problem, Span};
 use crate::logic::{Evaluator, Fact};
-use crate::model::{ActionId, EntityId, GoalId, Value, Values};
+use crate::model::{ActionId, EntityId, GoalId, GroupSet, Value, Values};
 use crate::save;
 use crate::sim::saving::Capture;
 
@@ -21,6 +22,7 @@ pub struct Viewpoint<'a> {
     pub keys: [u64; 2],
     knowledge: &'a dyn Fn(&Fact) -> Knowledge,
     mind: &'a Mind,
+    groups: OnceCell<GroupSet>,
 }
 
 impl<'a> Viewpoint<'a> {
@@ -31,7 +33,20 @@ impl<'a> Viewpoint<'a> {
         knowledge: &'a dyn Fn(&Fact) -> Knowledge,
     ) -> Self {
         let (agent, keys) = (mind.agent, [scenario.seed, mind.key]);
-        Self { beliefs, roster: &scenario.roster, agent, keys, knowledge, mind }
+        Self {
+            beliefs,
+            roster: &scenario.roster,
+            agent,
+            keys,
+            knowledge,
+            mind,
+            groups: OnceCell::new(),
+        }
+    }
+
+    /// The groups that the agent's kind and tags do not rule out. One viewpoint serves many calls.
+    pub fn candidate_groups(&self) -> GroupSet {
+        *self.groups.get_or_init(|| self.beliefs.candidate_groups(self.agent))
     }
 
     pub fn knowledge(&self, fact: &Fact) -> Knowledge {

@@ -294,3 +294,42 @@ fn a_clause_that_cannot_work_is_an_error() {
         assert!(errors.contains(message), "{errors}");
     }
 }
+
+const BEDROOM: &str = "start: '23:00'\nplaces: {flat: House}
+things: {una: {is: Person, home: flat, bedtime: '22:00'}, vic: {is: Person, at: flat}}\n";
+
+#[test]
+fn a_sleeper_who_is_stopped_is_awake_for_long_enough_to_be_asked() {
+    let kb = "use std/people
+        action prod(me: Person, other: Person) { stops other }
+        action consult(me: Person, other: Person) { with other\n priority 95\n takes 1 minute }
+        goal ask(me: Person, other: Person) { wants done prod(me, other)\n wants done consult(me, other) }";
+    let (chronicle, _) = play(kb, &format!("{BEDROOM}timeline: {{'23:10': 'ask(vic, una)'}}"), 15);
+    assert_eq!(times(&chronicle, Action, "consult"), ["23:10"]);
+}
+
+#[test]
+fn a_sleeper_speaks_no_line_in_anothers_action() {
+    let kb = "use std/people
+        action hail(me: Person, other: Person) { speaks en \"Hello.\"\n other speaks en \"Hello yourself.\" }";
+    let timeline = "timeline: {'23:10': 'hail(vic, una)', '23:11': 'hail(vic, wen)'}";
+    let scene = BEDROOM.replace("vic:", "wen: {is: Person, at: flat}, vic:");
+    let (chronicle, _) = play(kb, &format!("{scene}{timeline}"), 15);
+    let lines: Vec<usize> =
+        all(&chronicle, Action, "hail").iter().map(|hail| hail.speech.len()).collect();
+    assert_eq!(lines, [1, 2]);
+}
+
+#[test]
+fn one_who_hears_nothing_is_not_told_what_is_cried_to_anyone() {
+    let kb = "relation flooding(place: Place) secret
+        action drill(me: Agent) { hears nothing\n takes 1 hour }
+        action cry(me: Agent) { heard within 30 metres\n tells anyone that flooding(me.place) }";
+    let scene = "places: {pit: }\nthings: {miner: {is: Agent, count: 3, at: pit}}
+timeline: {start: drill(miner_1), '06:01': cry(miner_2)}";
+    let (_, town) = play(kb, scene, 5);
+    assert!(holds(
+        &town,
+        "(miner_3 believes flooding(pit)) and not (miner_1 believes flooding(pit))"
+    ));
+}

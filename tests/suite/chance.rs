@@ -198,3 +198,21 @@ fn a_mishaps_own_outcome_can_be_reworded() {
         extend mishap bolt {\n says en \"Lightning strikes.\"\n}";
     assert!(story(&play(kb, "timeline: {start: storm()}", 1).0).contains(&"Lightning strikes."));
 }
+
+#[test]
+fn a_mishap_keeps_to_a_rate_that_changes() {
+    // Each is 7 days until 07:00, and then 10 minutes: 20 kilns give 600 in five hours.
+    for mean in [
+        "if kiln.heat > 0 then 10 minutes else 7 days",
+        "if time >= 07:00 then 10 minutes else 7 days",
+        "7 days / (1 + kiln.heat)",
+    ] {
+        let kb = format!(
+            "kind Kiln {{ heat: 0.. = 0 }}\nmishap crack(kiln: Kiln) {{ about every {mean} }}
+            mishap fire() {{ causes kiln.heat becomes 1007 for every kiln: Kiln }}"
+        );
+        let scene = "things: {kiln: {is: Kiln, count: 20}}\ntimeline: {'07:00': fire()}";
+        let cracks = all(&play(&kb, scene, 360).0, Mishap, "crack").len();
+        assert!((520..680).contains(&cracks), "{mean}: {cracks}");
+    }
+}

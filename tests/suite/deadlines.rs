@@ -194,3 +194,25 @@ fn waiting_for_a_deadline_costs_one_plan_however_long_the_wait() {
         all(&run(&mut town, 20 * 60), folkways::HappeningKind::Goal, "pass_the_time").len();
     assert_eq!(town.counts().plans, pastimes as u64 + 1);
 }
+
+#[test]
+fn deadlines_that_follow_each_other_closely_are_all_met() {
+    let kb = "thing dairy, bakery, station: Place
+        action deliver(me: Agent, place: Place) { needs me at place\n takes 5 minutes }
+        goal milk(me: Agent) { wants done deliver(me, dairy) by 08:52 }
+        goal bread(me: Agent) { wants done deliver(me, bakery) by 08:56 }
+        goal train(me: Agent) { wants me at station by 09:00 }";
+    let scene = "map: {grid: [24, 1], block: 80m}\nplaces:
+  farm: {position: [40, 20]}
+  dairy: {position: [600, 20]}
+  bakery: {position: [1240, 20]}
+  station: {position: [1800, 20]}
+things: {ola: {is: Agent, at: farm}}";
+    let (chronicle, _) = play(kb, scene, 200);
+    let walks = all(&chronicle, Action, "go");
+    assert!(walks.iter().map(|walk| &walk.args[1]).eq(["dairy", "bakery", "station"]));
+    assert!(times(&chronicle, Action, "go")[0].as_str() > "08:15");
+    for (goal, by) in [("milk", "08:52"), ("bread", "08:56"), ("train", "09:00")] {
+        assert!(times(&chronicle, Achieved, goal)[0].as_str() < by, "{goal}");
+    }
+}

@@ -350,3 +350,21 @@ fn what_is_told_keeps_to_its_range_and_the_words_give_what_was_concluded() {
     );
     assert_eq!(facts(&town, "bob"), ["ann.standing is 0"]);
 }
+
+#[test]
+fn what_made_a_step_fall_through_is_kept_so_that_every_place_is_tried() {
+    let kb = "kind Well is Place { water: 0.. = 1 }
+        kind Herder is Agent { is_thirsty: yes or no = yes }
+        action drink(me: Herder, well: Well) { needs me at well and well.water > 0\n causes me.is_thirsty becomes no }
+        goal slake(me: Herder) { when me.is_thirsty\n wants not me.is_thirsty }
+        mishap drought() { causes well.water becomes 0 for every well: Well }";
+    let scene = "places: {well: {is: Well, count: 20}}\nthings: {herder: {is: Herder, memory: 5}}
+timeline: {start: drought()}";
+    let (chronicle, _) = play(kb, scene, 24 * 60);
+    let mut visited: Vec<_> =
+        all(&chronicle, Action, "go").iter().map(|walk| &walk.args[1]).collect();
+    assert_eq!(visited.len(), 20);
+    visited.sort();
+    visited.dedup();
+    assert_eq!(visited.len(), 20);
+}

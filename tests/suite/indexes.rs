@@ -9,7 +9,9 @@ affordance shelter
 kind Hall is Place { affords shelter from 06:02 to 06:20 }
 kind Hut is Place
 kind Yard is Place { roofed = no }
-kind Crate { owner: optional Rover }
+kind Crate { owner: optional Rover
+ is_open: yes or no = no
+ state: one of { new, worn, split } = new }
 kind Purse { secret holder }
 kind Rover is Agent { friend: optional Rover }
 relation likes(a: Rover, b: Thing)
@@ -23,6 +25,9 @@ mishap drop(r: Rover, c: Crate) { about every 2 minutes\n needs c.holder is r\n 
 mishap pack(p: Purse, c: Crate) { about every 5 minutes\n causes p.holder becomes c }
 mishap pocket(p: Purse, r: Rover) { about every 5 minutes\n causes p.holder becomes r }
 mishap lose(p: Purse) { about every 20 minutes\n causes p.holder becomes nothing }
+mishap prise(c: Crate) { about every 5 minutes\n causes c.is_open becomes not c.is_open\n causes c.state becomes if c.is_open then worn else split }
+mishap deliver(r: Rover) { about every 20 minutes\n creates Crate with holder = r.place, is_open = yes }
+mishap rot(r: Rover, c: Crate) { about every 30 minutes\n needs c.state is worn and c.holder is r and r.friend is r\n removes c }
 mishap warm(a: Rover, b: Rover, t: Thing) { about every 5 minutes\n causes likes(a, t)\n causes a.friend becomes b }
 ";
 
@@ -61,7 +66,7 @@ const ANCHORS: [&str; 15] = [
 ];
 
 /// Each is a kind for `v`, and a condition on it and on `E`, which an index serves.
-const CONDITIONS: [(&str, &str); 22] = [
+const CONDITIONS: [(&str, &str); 30] = [
     ("Way", "mole_2 sees v"),
     ("Thing", "v is E"),
     ("Thing", "v.holder is E"),
@@ -83,6 +88,14 @@ const CONDITIONS: [(&str, &str); 22] = [
     ("Place", "distance(v, E) < 40 metres"),
     ("Rover", "distance(v.home, E) < 40 metres"),
     ("Purse", "distance(v.place, E) < 40 metres"),
+    ("Rover", "v sees E"),
+    ("Crate", "v.is_open"),
+    ("Crate", "v.state is worn"),
+    ("Crate", "v.state is new"),
+    ("Crate", "v.is_open is crate_3.is_open"),
+    ("Thing", "v at E or v.holder is rover_2"),
+    ("Rover", "likes(v, E) or v.friend is rover_1"),
+    ("Thing", "(some w: Rover where w.friend is rover_1 and likes(w, v))"),
     ("Crate", "distance(v.owner.friend, E) < 30 metres"),
 ];
 

@@ -92,11 +92,6 @@ fn an_action_outlasts_what_only_set_it_off() {
             "gate",
             "'09:05': barn.is_burning becomes no",
         ),
-        (
-            "when me.barn.is_burning; wants done gawp(me)",
-            "barn",
-            "'13:45': barn.is_burning becomes no",
-        ),
         ("when me.barn.is_burning; while yes; wants done gawp(me)", "barn", FIRE_GOES_OUT),
     ] {
         assert_eq!(all(&day(goal, place, timeline).0, Done, "gawp").len(), 1, "{goal}, {timeline}");
@@ -163,4 +158,27 @@ fn a_users_own_elapsed_is_theirs() {
 action earn(me: Hand) { causes me.coins rises by elapsed }
 goal job(me: Hand) {\n when yes\n wants me.coins > 0\n}";
     assert_eq!(number(&play(kb, "things: {ann: Hand}", 1).1, "ann.coins"), 3.0);
+}
+
+#[test]
+fn a_long_action_is_broken_off_however_little_of_it_is_left() {
+    let kb = "kind Rick { is_alight: yes or no = yes\n is_soaked: yes or no = no }
+        action soak(me: Agent, rick: Rick) { causes rick.is_soaked becomes yes\n takes 20 minutes }
+        goal save(me: Agent, rick: Rick) { when rick.is_alight\n wants rick.is_soaked }";
+    let scene = "places: {yard: }\nthings: {ola: {is: Agent, at: yard}, rick: {is: Rick, at: yard}}
+timeline: {'06:18': rick.is_alight becomes no}";
+    assert_eq!(times(&play(kb, scene, 30).0, Interrupted, "soak"), ["06:18"]);
+}
+
+#[test]
+fn a_duration_below_nothing_is_reported() {
+    let kb = "kind Joiner is Agent { skill: 0..100 = 80 }
+        action plane(me: Joiner) { takes (50 - me.skill) * 1 minute }";
+    let mut town = town(kb, "things: {ola: Joiner}\ntimeline: {start: plane(ola)}");
+    run(&mut town, 1);
+    let problems = town.take_diagnostics();
+    assert!(
+        problems.len() == 1 && problems[0].hint().contains("less than nothing"),
+        "{problems:?}"
+    );
 }

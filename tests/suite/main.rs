@@ -19,6 +19,7 @@ mod exactness;
 mod explaining;
 mod fast_path;
 mod finding;
+mod forbidden_steps;
 mod forgetting;
 #[cfg(unix)]
 mod fuzzing;
@@ -33,6 +34,7 @@ mod layout;
 #[cfg(unix)]
 mod limits;
 mod line_order;
+mod lines;
 mod long_actions;
 mod maps;
 mod meetings;

@@ -159,3 +159,39 @@ fn counting_neighbours_costs_as_much_as_there_are_neighbours() {
         });
     }
 }
+
+#[test]
+fn a_condition_that_few_meet_costs_no_more_in_a_larger_town() {
+    for (effect, when) in [
+        ("", "some other: Lodger where other.has_a_cold"),
+        ("", "some other: Lodger where other.mood is cross"),
+        ("other sees me", "no"),
+        ("other.home is me.home or other.landlord is me", "no"),
+        ("(some mate: Lodger where shares(me, mate) and shares(mate, other))", "no"),
+    ] {
+        let reach = if effect.is_empty() { "other is me" } else { effect };
+        let kb = format!(
+            "kind Lodger is Agent {{
+               boredom: 0..100 = 0 to 59, drifts 60 per hour
+               waves: 0.. = 0
+               has_a_cold: yes or no = no
+               mood: one of {{ calm, cross }} = calm
+               landlord: optional Lodger
+             }}
+             relation shares(a: Lodger, b: Lodger) mutual
+             action wave(me: Lodger) {{
+               causes me.boredom becomes 0
+               causes other.waves rises by 1 for every other: Lodger where {reach}
+               takes 5 minutes
+             }}
+             goal fidget(me: Lodger) {{ when me.boredom >= 60\n wants me.boredom < 60 }}
+             goal fret(me: Lodger) {{ when {when}\n wants done wave(me)\n again after 1 hour }}"
+        );
+        assert_work_follows_size(40, 90, |count| {
+            let crowd = format!(
+                "count: {count}, is: Lodger, home: new Place, household: 4, related_by: shares"
+            );
+            town(&kb, &format!("crowds:\n  lodger: {{{crowd}}}"))
+        });
+    }
+}

@@ -95,10 +95,7 @@ fn a_need_with_no_words_of_its_own_is_put_into_plain_ones() {
         ),
         ("tool.holder is me", "Ann does not have any tool"),
         ("tool.oiled", "no tool is oiled"),
-        (
-            "(count t: Tool where t.oiled) > 0",
-            "the count of each tool that is oiled is at most 0 (0 against 0)",
-        ),
+        ("(count t: Tool where t.oiled) > 0", "the count of each tool that is oiled is at most 0"),
         ("some v: Vice where v at me", "there is no vice"),
     ] {
         let kb = format!(
@@ -182,4 +179,11 @@ fn no_shipped_scenes_story_has_any_notation() {
             }
         }
     }
+}
+
+#[test]
+fn one_who_has_no_home_is_not_said_to_be_away_from_it() {
+    let kb = "goal turn_in(me: Agent) { wants me at me.home }";
+    let (chronicle, _) = play(kb, "things: {pia: Agent}\ntimeline: {start: turn_in(pia)}", 1);
+    assert_eq!(story(&chronicle), ["Pia sees no way to turn in: Pia has no home."]);
 }

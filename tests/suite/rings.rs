@@ -99,3 +99,38 @@ timeline: {start: 'laugh(p_1, p_2)', '06:02': 'laugh(p_2, p_1)'}";
     let (chronicle, _) = play(FRIENDS, scene, 30);
     assert_eq!((deeds(&chronicle), all(&chronicle, Achieved, "laugh").len()), (vec!["joke"], 2));
 }
+
+const TUTORS: &str = "kind Tutor is Agent { learns_from: optional Tutor }
+action teach(me: Tutor, pupil: Tutor) { needs me at pupil\n takes 10 minutes }
+goal learn(me: Tutor, other: Tutor) {
+  when me.learns_from is other
+  wants done teach(other, me)
+  again after 1 day
+}";
+
+#[test]
+fn a_ring_is_served_from_several_rooms_or_several_houses() {
+    for places in ["school: {rooms: [one, two, three]}", "one: , two: , three: "] {
+        let scene = format!(
+            "use: rules\nplaces: {{{places}}}\nthings:
+  ada: {{is: Tutor, at: one, learns_from: ben}}
+  ben: {{is: Tutor, at: two, learns_from: cy}}
+  cy: {{is: Tutor, at: three, learns_from: ada}}"
+        );
+        let project = load(&[("rules.kb", TUTORS), ("scene.yaml", &scene)]);
+        for seed in 0..6 {
+            let chronicle = run(&mut project.start(seed), 90);
+            assert_eq!(all(&chronicle, Achieved, "learn").len(), 3, "{places}, {seed}");
+            assert_eq!(log(&chronicle, &[Refused]), [""; 0], "{places}, {seed}");
+        }
+    }
+}
+
+#[test]
+fn one_who_wants_something_of_someone_elsewhere_goes_to_ask() {
+    let scene = "places: {one: , two: }
+things: {ada: {is: Tutor, at: one, learns_from: ben}, ben: {is: Tutor, at: two}}";
+    let (chronicle, town) = play(TUTORS, scene, 15);
+    assert_eq!(deeds(&chronicle), ["teach"]);
+    assert!(holds(&town, "ada at two"));
+}

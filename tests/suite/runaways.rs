@@ -137,3 +137,31 @@ fn a_save_keeps_what_counts_towards_a_limit() {
     let (mut resumed, _) = project.resume(files.path().join("save")).unwrap();
     assert_eq!(before + resumed.run_until(end).count(), whole.run_until(end).count());
 }
+
+#[test]
+fn agents_who_breed_in_company_are_stopped_before_they_slow_the_town() {
+    let kb = "kind Hare is Agent { age: 0..100 = 0, drifts 100 per hour }
+        action mate(me: Hare, other: Hare) {
+          needs me at other and other is not me
+          creates 50 Hare with holder = me.place
+          causes me.age becomes 0
+        }
+        goal breed(me: Hare) { when me.age >= 100\n wants done mate(me, _) }";
+    let error = halting(
+        town(kb, "places: {field: }\nthings: {hare: {is: Hare, count: 2, at: field}}"),
+        600,
+    );
+    assert!(
+        error
+            .message()
+            .ends_with("`mate` would bring the town to more than 2020 new agents in one day")
+    );
+}
+
+#[test]
+fn a_goal_with_three_blanks_that_nothing_ties_down_is_stopped() {
+    let kb = "action plot(me: Imp, a: Imp, b: Imp, c: Imp) { needs a.mischief + b.mischief + c.mischief > 9 }
+        goal scheme(me: Imp) { when yes\n wants done plot(me, _, _, _) }";
+    let error = halting(town(&format!("{IMPS}{kb}"), &imps(40)), 1);
+    assert_eq!(error.message(), "at 06:00, `plot` tries too many combinations of things");
+}

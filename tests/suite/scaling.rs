@@ -90,22 +90,26 @@ fn rumour(people: usize) -> Job {
     let kb = "relation pals(one: Folk, other: Folk) mutual
         relation knows(who: Folk) secret, news
         relation has_rung(caller: Folk, other: Folk)
-        action ring(me: Folk, other: Folk) {
+        kind Tale
+        action ring(me: Folk, other: Folk, tale: Tale) {
           with other
           asked from afar
           tells other that knows(other)
           causes has_rung(me, other)
           takes 1 minute
         }
-        goal spread(me: Folk, other: Folk) {
+        goal spread(me: Folk, other: Folk, tale: Tale) {
           when knows(me) and pals(me, other) and not has_rung(me, other)
-          wants done ring(me, other)
+          wants done ring(me, other, tale)
         }
         action find_out(me: Folk) { tells me that knows(me) }";
     let pals = each(people - 1, |number| {
         format!("  - pals(folk_{}, folk_{})\n", number + 1, number.div_ceil(3))
     });
-    let scene = format!("{}timeline:\n  start: find_out(folk_1)\nfacts:\n{pals}", crowd(people));
+    let scene = format!(
+        "{}things: {{tale: Tale}}\ntimeline:\n  start: find_out(folk_1)\nfacts:\n{pals}",
+        crowd(people)
+    );
     (format!("{FOLK}{kb}"), scene, RUN)
 }
 

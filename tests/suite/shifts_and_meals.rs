@@ -58,13 +58,16 @@ fn a_worker_who_is_put_on_nights_sleeps_by_day_from_then_on() {
 
 #[test]
 fn being_called_away_costs_the_time_missed_and_no_more() {
-    let pay = |timeline| {
+    let pay = |timeline: &str| {
         let (_, town) = week(DRILL, "08:00", "shift_ends: '13:00'", timeline, 6);
         assert_eq!(number(&town, "ann.savings + mill.till"), 400.0);
         number(&town, "ann.savings")
     };
-    assert_eq!([pay(""), pay("'12:50': 'drill(ann, yard)'")], [6.0, 5.75]);
-    assert!((5.8..6.0).contains(&pay("'11:00': 'drill(ann, yard)'")));
+    assert_eq!([pay(""), pay("'12:58': 'drill(ann, yard)'")], [6.0, 5.95]);
+    // There and back is nearly three minutes, at 0.025 a minute.
+    for time in ["11:00", "12:50"] {
+        assert!((5.92..5.94).contains(&pay(&format!("'{time}': 'drill(ann, yard)'"))), "{time}");
+    }
 }
 
 #[test]
@@ -135,4 +138,23 @@ action commute_time(me: Person) { takes 1 minute }";
     let (chronicle, town) = week(kb, "08:00", "hunger: 0", "", 6);
     assert_eq!(times(&chronicle, Achieved, "go_to_work"), ["08:44"]);
     assert_eq!(number(&town, "ann.savings + pay_for"), 7.0);
+}
+
+#[test]
+fn a_worker_who_grows_hungry_on_the_way_does_not_turn_back_at_the_door() {
+    let kb = "use std/food\nkind Bun is Food";
+    let timeline = "'08:50': ann.hunger becomes 61";
+    let worker = "shift_starts: '09:00', shift_ends: '17:00', hunger: 0, holds: [Bun]";
+    let (chronicle, _) = week(kb, "08:00", worker, timeline, 2);
+    assert_eq!(times(&chronicle, Action, "work"), ["09:00"]);
+}
+
+#[test]
+fn the_hungry_look_round_their_home_and_find_what_was_left_there_unseen() {
+    let scene =
+        "start: '12:00'\nplaces:\n  flat: {is: House, rooms: [hall, scullery]}\n  lane: Place
+things: {ann: {is: Person, home: flat, hunger: 50, money: 0, savings: 0}, bun: {is: Bun, at: lane}}
+timeline: {'12:01': bun.holder becomes scullery, '12:02': ann.hunger becomes 70}";
+    let (chronicle, _) = play("use std/food\nkind Bun is Food", scene, 10);
+    assert_eq!(times(&chronicle, Action, "take_food"), ["12:02"]);
 }

@@ -4,6 +4,7 @@ use std::io::{BufRead, BufReader, Read};
 use std::os::unix::fs::symlink;
 use std::path::Path;
 use std::process::{Child, Command, Stdio};
+use std::time::Duration;
 
 use tempfile::TempDir;
 
@@ -187,11 +188,21 @@ fn start(folder: &Path, line: &str) -> Child {
 
 /// Presses Ctrl-C once some text has been printed. Gives the exit code, and all that was printed.
 fn interrupted(folder: &Path, line: &str, cue: &str) -> (Option<i32>, String) {
+    interrupted_after(Duration::ZERO, folder, line, cue)
+}
+
+fn interrupted_after(
+    delay: Duration,
+    folder: &Path,
+    line: &str,
+    cue: &str,
+) -> (Option<i32>, String) {
     let mut child = start(folder, line);
     let (mut out, mut told) = (BufReader::new(child.stdout.take().unwrap()), String::new());
     while !told.contains(cue) {
         assert!(out.read_line(&mut told).unwrap() > 0, "{told}");
     }
+    std::thread::sleep(delay);
     assert!(
         Command::new("sh")
             .arg("-c")
@@ -218,25 +229,25 @@ fn ctrl_c_ends_a_run_with_its_files_written_and_it_goes_on_from_there() {
 
 #[test]
 fn ctrl_c_ends_a_long_instant_with_a_save_and_a_long_step_without() {
-    // Each goes through all the clerks once for each clerk: the one in many steps, the other in one.
-    let many_steps = "occasion review() {
-        every day at 06:30
-        lasts 1 hour
-        causes clerk.rank becomes 1 for every clerk: Clerk }
-        goal fret(me: Clerk) {
-        when me.rank is 1 and some other: Clerk where other.rank > me.rank
-        wants me.rank > 1 }";
-    let one_step = "occasion review(clerk: Clerk) {
-        every day at 06:30
-        lasts 1 hour
-        needs some other: Clerk where other.rank > clerk.rank + other.rank * 2 }";
-    let scene = "use: rules\ncrowds: {clerk: {count: 40000, is: Clerk}}\ntimeline: {start: bell()}";
-    for (rule, is_saved) in [(many_steps, true), (one_step, false)] {
+    // At 06:30 a slow script weighs 20,000 goals, which takes minutes on any machine. Either each
+    // clerk has one, which makes many short steps, or the chief has them all, which makes one.
+    let script = "fn goal_value(me, goal, venue) {
+        let sum = 0;
+        for term in 0..15000 { sum += term; }
+        if random() < 2.0 { goal.priority } else { 0.0 }
+    }";
+    let scene = "use: rules\nscripts: [slow.rhai]\nthings: {chief: Chief}
+crowds: {clerk: {count: 20000, is: Clerk}}\ntimeline: {start: bell()}";
+    for (parameters, is_saved) in [("me: Clerk", true), ("me: Chief, clerk: Clerk", false)] {
         let kb = format!(
-            "kind Clerk is Agent {{ rank: 0.. = 0 }}\nmishap bell() {{ says en \"Ding.\" }}\n{rule}"
+            "kind Clerk is Agent\nkind Chief is Agent\nmishap bell() {{ says en \"Ding.\" }}
+            action sigh(me: Agent) {{ takes 1 hour }}
+            goal fret({parameters}) {{ when time >= 06:30\n wants done sigh(me) }}"
         );
-        let project = folder(&[("rules.kb", &kb), ("scene.yaml", scene)]);
-        let (code, _) = interrupted(project.path(), "run . --save day", "Ding");
+        let project = folder(&[("rules.kb", &kb), ("scene.yaml", scene), ("slow.rhai", script)]);
+        // Nothing more is printed before 06:30, so the delay is for the run to get there.
+        let delay = Duration::from_millis(500);
+        let (code, _) = interrupted_after(delay, project.path(), "run . --save day", "Ding");
         assert_eq!((code, project.path().join("day").exists()), (Some(130), is_saved));
     }
 }

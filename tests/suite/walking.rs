@@ -277,3 +277,16 @@ fn an_approach_goes_on_past_two_minutes_only_while_it_is_gaining() {
     let (chronicle, _) = play(ROAD_KB, &scene(1.0), 5);
     assert_eq!(seconds_until(&chronicle, Failed, "approach"), 150);
 }
+
+#[test]
+fn two_who_set_off_to_each_other_meet_in_the_street() {
+    let kb =
+        "action greet(me: Agent, other: Agent) { needs me at other\n with other\n takes 5 minutes }
+        goal call_on(me: Agent, other: Agent) { wants done greet(me, other) }";
+    let scene = "places: {east: , west: }
+things: {ida: {is: Agent, home: east}, jon: {is: Agent, home: west}}
+timeline: {start: ['call_on(ida, jon)', 'call_on(jon, ida)']}";
+    let (chronicle, town) = play(kb, scene, 20);
+    assert_eq!(all(&chronicle, Achieved, "call_on").len(), 2);
+    assert!(holds(&town, "ida.place is outdoors"));
+}

@@ -246,3 +246,20 @@ action chant(me: Fan) {
     let chronicle: Vec<Happening> = town.run_until(town.now() + TWO_MINUTES / 20).collect();
     assert_eq!(all(&chronicle, Done, "chant").len(), 36 * 36);
 }
+
+#[test]
+fn one_whose_action_needs_a_secret_is_on_watch_for_it() {
+    let kb = "kind Referee is Agent
+        relation fouled(who: Agent) secret
+        relation booked(who: Agent)
+        action trip(me: Agent) { causes fouled(me) }
+        action book(me: Referee, who: Agent) { needs me believes fouled(who)\n causes booked(who) }
+        goal keep_order(me: Referee, who: Agent) { wants booked(who) }";
+    let scene = "use: rules\nplaces: {pitch: }
+things: {referee: {is: Referee, at: pitch}, fan: {is: Agent, count: 200, at: pitch}}
+timeline: {start: 'keep_order(referee, fan_1)', '06:01': trip(fan_1)}";
+    let project = load(&[("rules.kb", kb), ("scene.yaml", scene)]);
+    for seed in 0..5 {
+        assert_eq!(times(&run(&mut project.start(seed), 3), Action, "book"), ["06:01"]);
+    }
+}

@@ -25,7 +25,7 @@ fn assert_phrases(condition: &str, affirmed: &str, denied: &str) {
 fn a_name_is_said_and_denied_as_the_verb_that_it_starts_with() {
     assert_phrases("me.is_tired", "Ann is tired", "Ann is not tired");
     assert_phrases("not me.works", "Ann does not work", "Ann works");
-    assert_phrases("likes(me, other)", "Ann likes (Bo)", "Ann does not like (Bo)");
+    assert_phrases("likes(me, other)", "Ann likes Bo", "Ann does not like Bo");
     assert_phrases("married(me, other)", "Ann and Bo are married", "Ann and Bo are not married");
 }
 

@@ -4,7 +4,7 @@ use super::mishaps::times;
 use super::{Answer, Versioned, listed, quoted};
 use crate::model::*;
 use crate::narrate::spaced;
-use crate::sim::tracing::Attempted;
+use crate::sim::tracing::{Attempted, Note, Thought};
 use crate::sim::{Record, RecordKind};
 
 impl Answer<'_> {
@@ -58,6 +58,9 @@ impl Answer<'_> {
         });
         // One time that it applied says more than any number when it did not.
         let telling = attempts.iter().rfind(|(_, attempt)| attempt.obstacle.is_none());
+        let triggers = norm.triggers.iter().map(|upon| quoted(&model[upon.action].signature));
+        let triggers = triggers.collect::<Vec<_>>().join(" or ");
+        let is_kept_from = |(_, note): &&Versioned<Note>| matches!(&note.thought, Thought::NoPlan(None, _, Some(reason)) if reason.need.span == norm.span);
         let bound = signature.parameters[0].kind;
         let (why, time) = match telling.or(attempts.last()) {
             _ if !model.is_a(self.agent.kind(), bound) => {
@@ -65,17 +68,27 @@ impl Answer<'_> {
                     [bound, self.agent.kind()].map(|kind| model.describe(Type::Thing(kind)));
                 (format!("it binds {bound}, and {who} is {actual}"), None)
             }
-            None => {
-                let triggers =
-                    norm.triggers.iter().map(|upon| quoted(&model[upon.action].signature));
-                let triggers = triggers.collect::<Vec<_>>().join(" or ");
+            None if let Some((version, note)) = self.inquiry.notes.iter().rfind(is_kept_from) => {
+                let aim = version.narrator().aim(&note.rule, &note.args);
+                (
+                    format!("{who} keeps it, and has left {aim} undone sooner than break it"),
+                    Some(note.time),
+                )
+            }
+            None if norm.timing == Timing::Never
+                && self.town.with_truth(|truth| truth.keeps(self.agent, id)) =>
+            {
                 (
                     format!(
-                        "it is about {triggers}, which {who} has not done in a way that it covers"
+                        "{who} keeps it, and has stayed clear of {triggers} wherever it applied"
                     ),
                     None,
                 )
             }
+            None => (
+                format!("it is about {triggers}, which {who} has not done in a way that it covers"),
+                None,
+            ),
             Some((version, attempt)) => {
                 let Attempted::Norm(_, action) = attempt.about else { return String::new() };
                 let deed =

@@ -30,7 +30,7 @@ pub(super) fn is_mistaken(model: &Model, ground: &Ground) -> bool {
 
 impl Version {
     /// The parts of a `when` that are news: those that were told or have changed, or else the
-    /// first.
+    /// first, with any sighting or meeting.
     pub(super) fn motive(&self, conditions: &[Condition]) -> Option<String> {
         let narrator = self.narrator();
         let is_news = |condition: &&Condition| {
@@ -39,11 +39,13 @@ impl Version {
             condition.expr.literal().1 && condition.grounds.iter().any(is_learnt)
         };
         let mut news: Vec<&Condition> = conditions.iter().filter(is_news).collect();
-        news.extend(
-            conditions.first().filter(|condition| {
-                news.is_empty() && !matches!(condition.expr.op, Op::Constant(_))
-            }),
-        );
+        if news.is_empty() {
+            let first =
+                conditions.first().filter(|first| !matches!(first.expr.op, Op::Constant(_)));
+            let is_sighting =
+                |condition: &&Condition| matches!(condition.expr.op, Op::Sees | Op::At);
+            news.extend(first.into_iter().chain(conditions.iter().skip(1).find(is_sighting)));
+        }
         let phrases: Vec<String> = news
             .iter()
             .take(2)

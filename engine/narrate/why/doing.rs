@@ -1,6 +1,6 @@
 //! Why an agent is doing what it is.
 
-use super::Answer;
+use super::{Answer, quoted};
 use crate::logic::Bindings;
 use crate::model::*;
 use crate::narrate::spaced;
@@ -67,6 +67,9 @@ impl Answer<'_> {
                     format!("{who} {verb} {}.", narrator.aim(rule, args)),
                     version.position(rule.span),
                 );
+                if entry.started.is_none() && entry.asker.is_none() {
+                    self.indented(|answer| answer.those_awaited(action, args));
+                }
             }
             (None, None) => {}
         }
@@ -104,6 +107,36 @@ impl Answer<'_> {
             "pursuing {aim}{}",
             motive.map(|motive| format!(", because {motive}")).unwrap_or_default()
         )
+    }
+
+    /// What keeps the others who have a part in an action.
+    fn those_awaited(&mut self, action: ActionId, args: &[Value]) {
+        let (narrator, me) = (self.version.narrator(), self.agent);
+        let others =
+            self.town.model[action].roles.iter().filter_map(|role| args[role.slot].entity());
+        let task = |entry: &EntryView| match entry.asker {
+            Some(asker) => format!("{} for {}", quoted(entry.signature), narrator.noun(asker)),
+            None => narrator.aim(entry.signature, entry.args),
+        };
+        for other in others.filter(|&other| other != me) {
+            let (queue, name) = (self.town.queue(other), narrator.noun(other));
+            let waiting =
+                queue.iter().filter(|entry| entry.asker.is_some() && entry.started.is_none());
+            let rivals = waiting.filter(|entry| entry.asker != Some(me)).count();
+            let line = match rivals {
+                0 => String::new(),
+                1 => ", and one more is in line".to_owned(),
+                _ => format!(", and {rivals} more are in line"),
+            };
+            let text = match queue.iter().find(|entry| entry.started.is_some()) {
+                _ if queue.iter().all(|entry| entry.asker != Some(me)) => {
+                    format!("{name} is not there to be asked.")
+                }
+                Some(busy) => format!("{name} is busy with {}{line}.", task(busy)),
+                None => continue,
+            };
+            self.say("queue", None, text, None);
+        }
     }
 
     /// If a script raised an entry's goal, tells how, and gives that as a clause.

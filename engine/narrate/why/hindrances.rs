@@ -5,7 +5,7 @@ use crate::base::{Span, Time, describe_duration};
 use crate::narrate::spaced;
 use crate::planner::{Departure, Verdict, Work};
 use crate::sim::Reason;
-use crate::sim::tracing::{Ground, Note, Rival, Thought};
+use crate::sim::tracing::{Bound, Ground, Note, Rival, Thought};
 
 fn rival(version: &Version, rival: &Rival) -> String {
     let value = rival.value.map(|value| format!(", which holds the lead with {}", value.rounded()));
@@ -85,6 +85,11 @@ fn describe_hindrance(
             let words = narrator.because(given).map(|words| format!(": {words}"));
             (topic, lead + words.as_deref().unwrap_or_default(), given.need.span)
         }
+        Thought::Bounded(Bound::Setbacks(until)) => {
+            let clause =
+                format!("its plans keep falling through, so {who} leaves it until {until}");
+            ("need", clause, note.rule.span)
+        }
         Thought::Dormant(_)
         | Thought::Resting(_)
         | Thought::Arose(_)
@@ -103,7 +108,8 @@ impl Answer<'_> {
             Thought::Deadline(_, departure) => {
                 departure.is_none_or(|departure| departure.time > note.time)
             }
-            Thought::Outranked { .. }
+            Thought::Bounded(Bound::Setbacks(_))
+            | Thought::Outranked { .. }
             | Thought::NoPlanYet(_)
             | Thought::WouldBeLate(..)
             | Thought::ReasonGone(_)

@@ -8,8 +8,8 @@ use crate::planner::fingerprint::fingerprint;
 impl Search<'_> {
     /// A norm that has to stop applying before a step may be taken.
     pub(super) fn norm_in_the_way(&self, step: &Step) -> Option<(NormId, Values)> {
-        let action = step.action().filter(|_| self.breaches == Breaches::AreAvoided)?;
-        self.state.forbidding_norms(action, &step.args).into_iter().next()
+        let is_avoided = self.breaches == Breaches::AreAvoided;
+        is_avoided.then(|| self.state.breaches_by(step))?.into_iter().next()
     }
 
     /// Works towards making a norm's `when` false. The caller has put the step back on the agenda.

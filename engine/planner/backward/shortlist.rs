@@ -21,6 +21,8 @@ const LOOKS_PER_PLACE: usize = 40;
 const FLAWED_PER_PLACE: usize = 8;
 /// Going through this many values counts as one node, so that the budget bounds time.
 const VALUES_PER_NODE: usize = 64;
+/// One need that leaves this many things open is counted like any condition that may run away.
+const MANY_OPEN: usize = 3;
 /// With this many rivals, an agent is half as wary of finding a thing taken as it ever gets.
 const RIVALS_FOR_HALF_WARINESS: i64 = 8;
 /// The walk to something whose whereabouts are not known.
@@ -304,7 +306,16 @@ impl<'a> Sifter<'_, 'a> {
                     add(open.iter().map(|&(slot, _)| bindings[slot]).collect())
                 };
                 let conditions = condition.as_slice();
-                self.evaluator.each_match(conditions, open, bindings, &mut looks, &mut add_match)
+                let mut search = |evaluator: &Evaluator| {
+                    evaluator.each_match(conditions, open, bindings, &mut looks, &mut add_match)
+                };
+                match self.vacancy.work.filter(|_| open.len() >= MANY_OPEN) {
+                    Some(work) => {
+                        let rule = situation.model.signature(work.task()).span;
+                        self.evaluator.searching_for(rule, search)
+                    }
+                    None => search(&self.evaluator),
+                }
             }
         };
         self.has_left_out_others |= flow.is_break();

@@ -141,6 +141,7 @@ impl Fixture {
             is_futile: &|_, _| false,
             wait_for: &|_, _| 0,
             sample: &|_, _| None,
+            goes_to: None,
             worth: Number::MAX,
             owed: &[],
             has_prepared: &|_, _| false,

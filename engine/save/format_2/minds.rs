@@ -39,6 +39,8 @@ pub struct Mind {
     pub rebuffs: Vec<(ActionId, ThingId, Time)>,
     /// For each of `rebuffs`, what came of the last try.
     pub letdowns: Vec<Letdown>,
+    /// Whom or what it has stopped waiting for, and when its turn would have come.
+    pub lines_left: Vec<(ThingId, Time)>,
     /// What norms still require of it.
     pub owed: Vec<(NormId, Vec<Value>)>,
     /// For each of `owed`: by when, and because of which happening.
@@ -86,6 +88,7 @@ impl Mind {
             reactions: Vec::new(),
             rebuffs: Vec::new(),
             letdowns: Vec::new(),
+            lines_left: Vec::new(),
             owed: Vec::new(),
             deadlines: Vec::new(),
             preparations: Vec::new(),

@@ -56,6 +56,8 @@ pub struct Tallies {
     pub combinations: (i64, u64),
     /// An instant, and how many happenings in it have made things that act or breed.
     pub births: (Time, u64),
+    /// A day, and how many agents there were when a descendant first made another in it.
+    pub agents_at_first: (i64, u64),
 }
 
 /// Each list is sorted.

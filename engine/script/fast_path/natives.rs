@@ -150,7 +150,8 @@ impl Machine<'_> {
                 let (keys, positions) = &self.program.layers;
                 let mut values: SmallVec<[Datum; 8]> = SmallVec::from_slice(keys);
                 call.require_me(Thing(me)).ok()?;
-                for (&at, reading) in positions.iter().zip(beliefs.readings(me, thing)) {
+                let readings = beliefs.readings_among(me, call.viewpoint.candidate_groups(), thing);
+                for (&at, reading) in positions.iter().zip(readings) {
                     values[at] = Text(self.program.readings[reading as usize]);
                 }
                 Map(heap.allocate(keys, &values)?)

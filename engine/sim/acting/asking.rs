@@ -40,12 +40,31 @@ pub fn stand_by(town: &mut Town, id: EntryId, request: RequestId) -> Progress {
     let Some(&Request { action, ref args, asker, .. }) = town.requests.get(request) else {
         return Progress::ThinkAgain;
     };
+    let is_back = town.minds.entry(id).is_some_and(|entry| entry.activity.is_none());
     wait(town, id, Activity::waiting(action, args.clone(), Time::NEVER, Some(request)));
     if asker == id {
+        if is_back {
+            call_again(town, request);
+        }
         deliver(town, request);
     }
     start_together(town, request);
     Progress::settled_if(town.minds.entry(id).is_some_and(|entry| entry.activity.is_some()))
+}
+
+/// An asker who has been called away may be elsewhere by now, and tells those within earshot.
+fn call_again(town: &mut Town, id: RequestId) {
+    let Some(request) = town.requests.get(id) else { return };
+    let (action, args, asker) = (request.action, request.args.clone(), request.asker.agent);
+    for party in request.entries().collect::<SmallVec<[EntryId; 2]>>() {
+        if let Some(cause) = town.minds.entry(party).and_then(|entry| entry.cause)
+            && party.agent != asker
+            && is_in_touch(town.present(), asker, party.agent)
+            && heeds(town.present(), party.agent, Some(asker))
+        {
+            town.senses().pass_on_whereabouts(asker, party.agent, action, &args, cause);
+        }
+    }
 }
 
 /// Brings a request to each party whom it has not reached, and now can.

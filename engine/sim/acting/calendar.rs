@@ -3,7 +3,9 @@
 use crate::base::{Millis, Time, draw_lot};
 use crate::logic::Facts;
 use crate::model::*;
-use crate::sim::outcomes::{Operation, perform, perform_late, publish_occasion, schedule_mishap};
+use crate::sim::outcomes::{
+    Operation, perform, perform_late, publish_occasion, schedule_mishap, takes_its_chance,
+};
 use crate::sim::parts::{Gathering, RecordKind, Timer};
 use crate::sim::town::Town;
 
@@ -69,8 +71,10 @@ pub fn close_occasion(town: &mut Town, start: u64) {
 /// A mishap's moment has come. It happens if its needs hold, and either way it is due again.
 pub fn try_recurring_mishap(town: &mut Town, id: ActionId, thing: Option<EntityId>) {
     if thing.is_none_or(|thing| town.world.exists(thing)) {
-        let args = blank_but_for(thing, &town.model[id]);
-        perform(town, Operation::draw_mishap(id, args, None));
+        if takes_its_chance(&town.view(), id, thing) {
+            let args = blank_but_for(thing, &town.model[id]);
+            perform(town, Operation::draw_mishap(id, args, None));
+        }
         schedule_mishap(town, id, thing);
     }
 }

@@ -4,7 +4,7 @@ use smallvec::SmallVec;
 
 use super::trespassing::{scruples, step_into};
 use crate::base::{Millis, Number, SECOND};
-use crate::logic::REACH;
+use crate::logic::{REACH, climb};
 use crate::model::*;
 use crate::sim::deliberation::{Journey, find_trip};
 use crate::sim::mind::{Activity, ActivityState, Mind, Urgency};
@@ -137,11 +137,20 @@ pub fn keep_company(town: &mut Town, agent: EntityId) {
     }
 }
 
+/// Whether a walker has a walk of its own, or is behind someone who has. Two who only kept pace with
+/// each other would never come to rest.
+fn is_led(town: &Town, walker: EntityId) -> bool {
+    let ahead = |walker| Some(companion(town, town.minds.get(walker)?)?.0);
+    let has_own_walk = |mind: &Mind| mind.agenda.activities().any(|activity| activity.moves);
+    climb(walker, ahead).any(|walker| town.minds.get(walker).is_some_and(has_own_walk))
+}
+
 fn follow(town: &mut Town, agent: EntityId, other: EntityId, cause: u64) {
     let (now, speed, is_following) =
         (town.now, top_speed(town, agent), town.world.trip(agent).is_some());
     let can_follow = |trip: &&Trip| speed.0 > 0 && (is_following || trip.speed <= speed);
-    let Some(theirs) = walk_of(town, other).filter(can_follow).cloned() else {
+    let theirs = walk_of(town, other).filter(can_follow).filter(|_| is_led(town, other));
+    let Some(theirs) = theirs.cloned() else {
         if is_following {
             town.world.come_to_rest(agent, town.world.spot(agent, now));
         }

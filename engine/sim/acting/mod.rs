@@ -29,6 +29,6 @@ pub use manners::call_in_debts;
 pub use missiles::make_contact;
 pub use plans::{recheck, repair, validate};
 pub use progress::Progress;
-pub use punctuality::{allow_for_walk, look_ahead, weigh_ahead};
+pub use punctuality::{allow_for_walk, allowance_for_later, look_ahead, weigh_ahead};
 pub use reflexes::{act_by_reflex, compel};
 pub use steps::proceed;

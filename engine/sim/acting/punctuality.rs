@@ -1,15 +1,21 @@
 //! Keeps an agent's other walks from making it late for a goal with a deadline.
 
+use smallvec::SmallVec;
+
 use super::progress::Progress;
-use crate::base::{Millis, Number, SECOND, Time};
+use crate::base::{HOUR, Millis, Number, SECOND, Time};
 use crate::logic::Bindings;
 use crate::model::*;
-use crate::planner::{ample_time_for, rough_walking_time};
+use crate::planner::{Departure, ample_time_for, rough_walking_time};
 use crate::sim::deliberation::{self, Forecast, Outlook, Weighed, walking_time};
 use crate::sim::mind::{Deadline, Entry, EntryId, Urgency};
 use crate::sim::outcomes::{Operation, perform};
 use crate::sim::town::Town;
 use crate::sim::tracing::Thought;
+
+/// One deadline is allowed for with this many after it, up to a gap this long between two.
+const DEADLINES_AHEAD: usize = 8;
+const FAR_APART: Millis = 6 * HOUR;
 
 /// How many times as long a walk at some speed would take at the usual one, rounded up.
 fn pace_ratio(speed: Number, usual: Number) -> i64 {
@@ -25,15 +31,16 @@ pub fn weigh_ahead(town: &mut Town, id: EntryId) -> Result<Weighed, Time> {
     weighing.map_or(Err(Time::NEVER), |weighing| weighing.best)
 }
 
-/// Counts the searches, and watches what they rested on. `None` if the entry is gone.
+/// Counts the searches, and watches what they rested on. With the outlook comes the place in which
+/// the plan's last walk ends. `None` if the entry is gone.
 pub fn look_ahead(
     town: &mut Town,
     id: EntryId,
     venue: Option<EntityId>,
     walk: Option<(EntityId, Time)>,
-) -> Option<Outlook> {
+) -> Option<(Outlook, Option<EntityId>)> {
     let deadline = town.minds.entry(id)?.deadline.as_ref()?.at;
-    let Forecast { outlook, searches, nodes, glimpses } =
+    let Forecast { outlook, ends_in, searches, nodes, glimpses } =
         town.deliberate_on(id, |view, mind, entry, scratch| {
             deliberation::forecast(view, mind, (entry, deadline), venue, walk, scratch)
         })?;
@@ -42,7 +49,50 @@ pub fn look_ahead(
     let mut senses = town.senses();
     senses.learn(id.agent, &glimpses);
     senses.watch(id.agent, &glimpses, Urgency::RetryStuckGoals);
-    Some(outlook)
+    Some((outlook, ends_in))
+}
+
+/// How much sooner an entry must begin, for the agent to go on from where it ends to the deadlines
+/// that follow it.
+pub fn allowance_for_later(
+    town: &mut Town,
+    first: EntryId,
+    departure: Departure,
+    ends_in: Option<EntityId>,
+) -> Millis {
+    let (mut free, mut gaps) = (departure.ends(), SmallVec::<[Millis; 2]>::new());
+    let mut place = ends_in.or_else(|| town.present().truth().place_of(first.agent));
+    for (deadline, id) in later_deadlines(town, first) {
+        let Some(start) = place.filter(|_| deadline - free < FAR_APART) else { break };
+        let Ok(Weighed { venue, .. }) = weigh_ahead(town, id) else { continue };
+        if let Some((Outlook::Plan(next), ends_in)) =
+            look_ahead(town, id, venue, Some((start, free)))
+        {
+            gaps.push(next.time - free);
+            (free, place) = (next.ends(), ends_in.or(place));
+        }
+    }
+    gaps.iter().rev().fold(0, |allowance, gap| (allowance - gap).max(0))
+}
+
+/// The next few entries that are not yet due after one, each with its deadline.
+fn later_deadlines(town: &Town, first: EntryId) -> Vec<(Time, EntryId)> {
+    let Some((mind, first)) = town.minds.with_entry(first) else { return Vec::new() };
+    let rank = |entry: &Entry| {
+        let name = &town.model[entry.goal()?].signature.name;
+        let deadline = entry.deadline.as_ref()?.at;
+        let lot = town.present().truth().tie_break_rule(mind.agent, name, &entry.args[1..]);
+        Some((deadline, lot))
+    };
+    let early =
+        mind.agenda.entries().iter().filter(|entry| entry.is_early() && entry.id != first.id);
+    let mut later: Vec<_> = early.filter_map(|entry| Some((rank(entry)?, entry.id))).collect();
+    if !later.is_empty() {
+        let first = rank(first);
+        later.retain(|&(other, _)| Some(other) > first);
+    }
+    later.sort_by_key(|&(rank, _)| rank);
+    later.into_iter().take(DEADLINES_AHEAD).map(|((deadline, _), id)| (deadline, id)).collect()
 }
 
 /// An agent is on the move, so the time at which it must turn to each deadline may come sooner.
@@ -129,7 +179,7 @@ fn late_for(
     if deadline.is_achieved && arrival > deadline.at {
         return Some(deadline);
     }
-    match look_ahead(town, early, weighed.venue, Some((place, arrival)))? {
+    match look_ahead(town, early, weighed.venue, Some((place, arrival)))?.0 {
         Outlook::Plan(departure) => (departure.time < arrival).then_some(deadline),
         Outlook::Met(_) | Outlook::NoPlan(_) => None,
     }

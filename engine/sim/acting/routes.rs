@@ -2,7 +2,7 @@
 
 use super::pace::speed_of;
 use crate::base::{Millis, Number};
-use crate::logic::Bindings;
+use crate::logic::{Bindings, Fault};
 use crate::model::*;
 use crate::sim::deliberation::{Journey, View, find_trip};
 use crate::sim::mind::{ActivityState, Chase};
@@ -21,6 +21,10 @@ pub fn draw_duration(
     let mut dice = view.dice(Some(agent), &view.model[action].signature.name);
     let bindings = &mut Bindings::from_slice(args);
     let drawn = view.with_truth(|truth| truth.draw(spread, bindings, Some(&mut dice)));
+    if drawn.number().is_some_and(|seconds| seconds < Number::ZERO) {
+        let why = "its duration has come to less than nothing; guard it with `max(..., 0 seconds)`";
+        view.faults.note(Fault { span: view.model[action].signature.span, why });
+    }
     // Rounded up, or an action that lasts until some moment would end just short of it.
     drawn.number().map_or(0, |seconds| (seconds.0.max(0) as u64).div_ceil(1000) as Millis)
 }

@@ -160,9 +160,9 @@ fn attempt(
 /// A lower entry of the same agent that has a claim on a thing.
 fn lower_claimant(town: &Town, id: EntryId, thing: EntityId) -> Option<EntryId> {
     let turn_of = |id| town.minds.entry(id)?.turn;
-    let is_lower = |&(owner, claim): &(EntryId, Claim)| {
+    let is_lower = |&(owner, _): &(EntryId, Claim)| {
         let turn = turn_of(owner);
-        claim != Claim::Involved && owner.agent == id.agent && turn.is_some() && turn < turn_of(id)
+        owner.agent == id.agent && turn.is_some() && turn < turn_of(id)
     };
     town.claims.on(thing).find(is_lower).map(|(owner, _)| owner)
 }

@@ -2,12 +2,13 @@
 
 use super::View;
 use super::thinker::{Deliberated, Scratch, deliberate};
+use super::waiting::is_in_touch;
 use super::weighing::DEFAULT_PRIORITY;
 use crate::base::{MINUTE, Millis, Number};
 use crate::logic::{Bindings, Evaluator};
 use crate::model::*;
 use crate::planner::Work;
-use crate::sim::mind::Mind;
+use crate::sim::mind::{Entry, Mind};
 use crate::sim::parts::{Reason, Request};
 use crate::sim::policy::Proposal;
 
@@ -81,6 +82,22 @@ pub fn patience(view: &View, agent: EntityId, action: ActionId, args: &[Value]) 
         view.beliefs(mind).evaluator().number(given, &mut Bindings::from_slice(args))
     });
     seconds.map_or(PATIENCE, |seconds| seconds.thousandths().max(0))
+}
+
+/// Where all that a goal wants is that someone should do something beside its agent, and they are not
+/// there to be asked: that person. Whoever has set off to them goes all the way.
+pub(super) fn person_to_go_to(view: &View, entry: &Entry) -> Option<EntityId> {
+    let goal = &view.model[entry.goal()?];
+    let [Call { task: Task::Action(action), args, .. }] = &goal.steps[..] else { return None };
+    let slot = args[0].slot().filter(|&slot| slot != 0 && !view.model[*action].terms.is_remote)?;
+    let person = entry.args.get(slot)?.entity()?;
+    let execution = entry.execution.as_deref();
+    let has_set_off = execution.is_some_and(|execution| {
+        execution.plan.steps.iter().any(|step| !step.is_substantial(view.model))
+    });
+    let is_too_far = || !is_in_touch(view.present(), entry.id.agent, person);
+    let has_asked = execution.is_some_and(|execution| execution.asking.is_some());
+    (!has_asked && (has_set_off || is_too_far())).then_some(person)
 }
 
 /// The positions of the needs that a party must see to: where it is, and for a performer, all that

@@ -67,7 +67,8 @@ pub fn is_needless(view: &View, mind: &Mind, entry: &Entry) -> bool {
         && !execution.is_committed(model)
 }
 
-/// Whether the next step only served a need that someone else has now met.
+/// Whether the next step only served a need that someone else has now met. One that serves no need
+/// may still be there to keep a norm.
 pub fn is_next_step_redundant(view: &View, mind: &Mind, entry: &Entry) -> bool {
     let Some(execution) = entry.execution.as_deref() else { return false };
     let Some((step, rest)) = execution.to_come().split_first() else { return false };
@@ -87,5 +88,6 @@ pub fn is_next_step_redundant(view: &View, mind: &Mind, entry: &Entry) -> bool {
     are_all_met
         && view.with_situation_over(mind, beliefs, view.truth(), |situation| {
             planner::check(situation, aim, rest, false).is_ok()
+                && !planner::breaks_a_norm(situation, rest, |norm| execution.means_to_break(norm))
         })
 }

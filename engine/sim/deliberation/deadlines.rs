@@ -6,7 +6,7 @@ use super::timing::{sign_sought, with_pace};
 use crate::base::{DAY, Time};
 use crate::logic::{Bindings, Evaluator};
 use crate::model::*;
-use crate::planner::{self, Budget, Departure, Situation};
+use crate::planner::{self, Budget, Departure, Situation, Step};
 use crate::sim::mind::{Deadline, Entry, Glimpse, GlimpseLog, LATENESS, Mind};
 
 /// What a goal would take, if the agent set about it now.
@@ -21,6 +21,8 @@ pub enum Outlook {
 
 pub struct Forecast {
     pub outlook: Outlook,
+    /// Where the plan's last walk ends, if it has one.
+    pub ends_in: Option<EntityId>,
     pub searches: u64,
     pub nodes: usize,
     pub glimpses: Vec<Glimpse>,
@@ -45,7 +47,7 @@ pub fn forecast<'s>(
     walk: Option<(EntityId, Time)>,
     scratch: &'s mut Scratch,
 ) -> Deliberated<'s, Forecast> {
-    let (log, mut searches, mut nodes) = (GlimpseLog::default(), 0, 0);
+    let (log, mut searches, mut nodes, mut ends_in) = (GlimpseLog::default(), 0, 0, None);
     let given: Values = entry.args.iter().copied().chain(venue.map(Value::from)).collect();
     let (aim, sign) = (entry.aim(view.model, &given), sign_sought(view.model, entry, &given));
     let deliberated = deliberate(view, mind, scratch, Some(&log), |thinker, _| {
@@ -70,6 +72,9 @@ pub fn forecast<'s>(
                     Outlook::Met(changes.min().unwrap_or(Time::NEVER))
                 }
                 Ok(plan) => {
+                    let is_walk = |step: &&Step| step.action() == Some(view.model.core.go);
+                    ends_in =
+                        plan.steps.iter().rfind(is_walk).and_then(|walk| walk.args[1].entity());
                     let start = walk.map_or(view.now, |(_, arrival)| arrival);
                     let sign = sign.as_ref().map(|is_open| (is_open, &given[..]));
                     Outlook::Plan(with_pace(view, entry, start, |pace| {
@@ -91,7 +96,13 @@ pub fn forecast<'s>(
             None => look_ahead(situation),
         })
     });
-    deliberated.map(|outlook| Forecast { outlook, searches, nodes, glimpses: log.into_glimpses() })
+    deliberated.map(|outlook| Forecast {
+        outlook,
+        ends_in,
+        searches,
+        nodes,
+        glimpses: log.into_glimpses(),
+    })
 }
 
 /// Whether the `when` of a goal that waits for its turn no longer calls for it. The hour at which

@@ -137,7 +137,11 @@ pub fn review_goals<'s>(
         let due = mind.agenda.backlog().and_then(|backlog| backlog.review_times.due());
         let looks = due.map_or(goals.len(), |due| due.len()) + mind.agenda.entries().len();
         thinker.beliefs.count_looks(looks);
-        let mut context = Context { thinker, log: &log, changes, scripts, review: &mut review };
+        let at_hand = mind.agenda.entries().iter().filter_map(Entry::goal).map(goal_bit);
+        let held =
+            at_hand.fold(mind.agenda.backlog().map_or(0, |_| u64::MAX), |all, bit| all | bit);
+        let mut context =
+            Context { thinker, log: &log, changes, scripts, review: &mut review, held };
         match due {
             None => goals.iter().for_each(|goal| review_goal(&mut context, goal, bindings)),
             Some(due) => {
@@ -163,6 +167,12 @@ pub(super) struct Context<'a> {
     pub changes: &'a Changes,
     pub scripts: &'a mut PolicyScratch,
     pub review: &'a mut GoalReview,
+    /// The `goal_bit` of at least each goal that the agent has.
+    held: u64,
+}
+
+fn goal_bit(goal: GoalId) -> u64 {
+    1 << (goal.index() % 64)
 }
 
 /// `None` if the goal may arise now, or there is no telling when it will.
@@ -202,7 +212,7 @@ fn review_goal(
 ) {
     let &Thinker { view, mind, ref beliefs, .. } = context.thinker;
     let (agenda, gates, review) = (&mind.agenda, &view.rules.gates, &mut *context.review);
-    if (is_single && agenda.has_goal(id)) || (is_reserved && !beliefs.may_have(mind.agent, id)) {
+    if is_single && context.held & goal_bit(id) != 0 && agenda.has_goal(id) {
         return;
     }
     if let Some(until) = agenda.rests.of_whole_goal(id, view.now) {
@@ -211,6 +221,9 @@ fn review_goal(
     }
     if view.now < gates.shut_until(&review.dormancy, id) {
         return review.dormant.push(id);
+    }
+    if is_reserved && !beliefs.may_have(mind.agent, id) {
+        return gates.note_if_shut(&mut review.dormancy, id, *beliefs, bindings);
     }
     ask_when(context, id, is_single, bindings);
 }
@@ -257,7 +270,10 @@ pub fn foresee_goals<'s>(
         let dormancy = valid_dormancy(thinker);
         let bindings = &mut Bindings::from_slice(&[mind.agent.into()]);
         dormant.iter().fold(until, |until, &goal| match &view.rules.triggers[goal.index()] {
-            Some(trigger) if view.rules.gates.shut_until(&dormancy, goal) < until => {
+            Some(trigger)
+                if view.rules.gates.shut_until(&dormancy, goal) < until
+                    && thinker.beliefs.may_have(mind.agent, goal) =>
+            {
                 let tallies = &view.rules.tallies[goal.index()];
                 let (time, allowed) =
                     thinker.beliefs.next_true_with_leeway(trigger, tallies, bindings, until);

@@ -10,8 +10,8 @@ use crate::sim::mind::{
     Activity, ActivityState, Claim, Entry, Execution, Glimpse, GlimpseLog, Mind,
 };
 
-/// An action with no more than this to go is seen through, unless its goal has a `while`.
-const LONG: Millis = 30 * MINUTE;
+/// An action that takes no more than this is seen through, unless its goal has a `while`.
+const LONG: Millis = 10 * MINUTE;
 
 pub enum Stop {
     /// What is written here has stopped holding.
@@ -36,7 +36,7 @@ fn ending<'m>(goal: &'m Goal, entry: &Entry) -> Option<&'m (Expr, Span)> {
     goal.ends_when.as_ref().filter(|_| !entry.is_asked || !goal.upon.is_empty())
 }
 
-/// The entry's running action, and when it ends, if it has long to go.
+/// The entry's running action, and when it ends, if it is a long one.
 fn long_action<'e>(view: &View, entry: &'e Entry) -> Option<(&'e Activity, Time)> {
     let activity = entry.running()?;
     let state = match activity.state {
@@ -44,7 +44,7 @@ fn long_action<'e>(view: &View, entry: &'e Entry) -> Option<(&'e Activity, Time)
         state => state,
     };
     let ActivityState::Acting { ends } = state else { return None };
-    (ends - view.now > LONG).then_some((activity, ends))
+    (ends - activity.began > LONG && ends > view.now).then_some((activity, ends))
 }
 
 /// The parts of a `when` that are states of affairs. The hour, a drifting amount, who is where and

@@ -70,7 +70,7 @@ pub(super) fn people_ahead(
 
 /// Whoever is using a thing, has asked something of it, or stands waiting in it.
 fn add_users(view: &View, thing: EntityId, people: &mut People) {
-    for (owner, _) in view.claims.on(thing) {
+    for (owner, _) in view.claims.all_on(thing) {
         let activity = view.minds.running(owner);
         if activity.is_some_and(|doing| ties_up(view.model, doing.action, &doing.args, thing)) {
             people.push(view.requests.owner(owner, activity.and_then(|doing| doing.request)).agent);

@@ -3,15 +3,17 @@
 
 use std::cell::{Cell, RefCell};
 
+use rustc_hash::FxHashSet;
+
 use crate::logic::Fact;
 use crate::model::*;
 
 /// Repeats are weeded out only once the list is this long, since most deliberations read far less.
-const FIRST_WEEDING: usize = 1_024;
+const LONGEST_LIST: usize = 1_024;
 
 /// A question, or a family of questions, whose answer a result rests on. Each stands for what the
 /// agent believes of it, which for a sign is the truth.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub enum Read {
     /// Its value, or how it drifts.
     Attribute(EntityId, AttributeId),
@@ -31,6 +33,8 @@ pub enum Read {
     Kinds(KindId, KindId),
     /// Which things have this target as this attribute.
     Referrers(AttributeId, EntityId),
+    /// Which things have some value as this attribute.
+    Values(AttributeId),
     /// Which kinds of things hold others.
     HolderKinds,
     /// Who else pursues this goal at this venue, uses it, or waits there.
@@ -59,6 +63,7 @@ pub struct Reads {
     /// Most reads are of the agent's own attributes, so each of the first 64 takes only a bit.
     agents_attributes: u64,
     others: Vec<Read>,
+    weeded: FxHashSet<Read>,
 }
 
 /// `Reads` while they are being noted, which is through a shared reference, since `Facts` are asked
@@ -67,11 +72,7 @@ pub(super) struct ReadLog {
     agent: EntityId,
     agents_attributes: Cell<u64>,
     others: RefCell<Vec<Read>>,
-}
-
-fn weed(reads: &mut Vec<Read>) {
-    reads.sort_unstable();
-    reads.dedup();
+    weeded: RefCell<FxHashSet<Read>>,
 }
 
 impl ReadLog {
@@ -79,7 +80,7 @@ impl ReadLog {
     pub fn new(agent: EntityId, spent: &mut Reads) -> Self {
         spent.others.clear();
         let others = RefCell::new(std::mem::take(&mut spent.others));
-        Self { agent, agents_attributes: Cell::new(0), others }
+        Self { agent, agents_attributes: Cell::new(0), others, weeded: RefCell::default() }
     }
 
     #[inline]
@@ -95,22 +96,30 @@ impl ReadLog {
     pub fn note(&self, read: Read) {
         let mut reads = self.others.borrow_mut();
         if reads.len() == reads.capacity() {
-            make_room(&mut reads);
+            self.make_room(&mut reads);
         }
         reads.push(read);
     }
 
+    /// The record grows with how much was read, and not with how often.
+    #[cold]
+    fn make_room(&self, reads: &mut Vec<Read>) {
+        self.weeded.borrow_mut().extend(reads.drain(..));
+        reads.reserve(LONGEST_LIST);
+    }
+
     /// Whether anything but the agent's own attributes has been read that passes a test.
     pub fn has_read(&self, is_wanted: impl Fn(Read) -> bool) -> bool {
-        self.others.borrow().iter().any(|&read| is_wanted(read))
+        self.others.borrow().iter().chain(&*self.weeded.borrow()).any(|&read| is_wanted(read))
     }
 
     pub fn finish(self) -> Reads {
-        let Self { agent, agents_attributes, others } = self;
+        let Self { agent, agents_attributes, others, weeded } = self;
         Reads {
             agent: Some(agent),
             agents_attributes: agents_attributes.get(),
             others: others.into_inner(),
+            weeded: weeded.into_inner(),
         }
     }
 }
@@ -123,15 +132,9 @@ impl Reads {
         let attributes = (0..u64::BITS as usize).filter(|index| bits >> index & 1 == 1);
         let of_agent = |index| Some(Read::Attribute(self.agent?, AttributeId::new(index)));
         let mut all: Vec<Read> = attributes.filter_map(of_agent).collect();
-        all.extend(&self.others);
-        weed(&mut all);
+        all.extend(self.others.iter().chain(&self.weeded));
+        all.sort_unstable();
+        all.dedup();
         all
     }
-}
-
-/// The list grows with how much was read, and not with how often.
-#[cold]
-fn make_room(reads: &mut Vec<Read>) {
-    weed(reads);
-    reads.reserve(reads.len().max(FIRST_WEEDING));
 }

@@ -87,6 +87,21 @@ impl<F: Facts> Facts for Recording<'_, F> {
         self.noting(Read::Kinds(kinds.first, kinds.end)).each_of_kind(kinds, visit)
     }
 
+    fn each_with_value(
+        &self,
+        wanted: (AttributeId, Value),
+        kinds: KindRange,
+        visit: Visit,
+    ) -> Flow {
+        self.reads.note(Read::Kinds(kinds.first, kinds.end));
+        self.noting(Read::Values(wanted.0)).each_with_value(wanted, kinds, visit)
+    }
+
+    fn each_viewer(&self, thing: EntityId, kinds: KindRange, now: Time, visit: Visit) -> Flow {
+        self.reads.note(Read::Kinds(kinds.first, kinds.end));
+        self.noting(Read::Movers).each_viewer(thing, kinds, now, visit)
+    }
+
     fn population(&self, kinds: KindRange) -> Population {
         self.noting(Read::Kinds(kinds.first, kinds.end)).population(kinds)
     }

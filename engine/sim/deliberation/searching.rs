@@ -4,6 +4,7 @@
 use rustc_hash::FxHashSet;
 
 use super::View;
+use super::answering::person_to_go_to;
 use super::thinker::{Deliberated, Scratch, Thinker, deliberate};
 use crate::base::{Point, Rect};
 use crate::logic::{Bindings, Evaluator, GO_ON};
@@ -32,9 +33,12 @@ impl Thinker<'_> {
         let guess = guess.filter(|&(person, place)| {
             is_missing(beliefs, person) && !beliefs.facts.sees(mind.agent, place, beliefs.now)
         });
-        self.with_situation(|situation| match guess {
-            Some((person, place)) => situation.supposing(person, (place, None), run),
-            None => run(situation),
+        self.with_situation(|situation| {
+            let situation = Situation { goes_to: person_to_go_to(self.view, entry), ..situation };
+            match guess {
+                Some((person, place)) => situation.supposing(person, (place, None), run),
+                None => run(situation),
+            }
         })
     }
 }
@@ -61,9 +65,13 @@ pub fn person_to_find<'s>(
         let here =
             (place, beliefs.position(mind.agent).filter(|_| view.world.ground.is_street(place)));
         let would_help = |&person: &EntityId| {
-            let aim = entry.aim(view.model, given);
+            let (aim, goes_to) = (entry.aim(view.model, given), person_to_go_to(view, entry));
             let plan = |situation: Situation| {
-                planner::plan_ignoring_norms(situation, aim, Budget::EVERYDAY)
+                planner::plan_ignoring_norms(
+                    Situation { goes_to, ..situation },
+                    aim,
+                    Budget::EVERYDAY,
+                )
             };
             thinker.with_situation(|situation| situation.supposing(person, here, plan).is_ok())
         };

@@ -182,6 +182,7 @@ impl<'a> View<'a> {
             is_futile: &is_futile,
             wait_for: &|thing, demand| expected_wait(self, mind, thing, demand),
             sample: &|kinds, size| sample(self, beliefs, mind.agent, kinds, size),
+            goes_to: None,
             worth: Number::MAX,
             owed: &owed,
             has_prepared: &|norm, bound| mind.obligations.has_prepared(truth, norm, bound),

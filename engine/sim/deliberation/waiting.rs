@@ -6,7 +6,7 @@ use smallvec::SmallVec;
 use super::View;
 use super::answering::patience;
 use super::weighing::DEFAULT_PRIORITY;
-use crate::base::{DAY, Millis, Number, SECOND};
+use crate::base::{DAY, MINUTE, Millis, Number, SECOND};
 use crate::logic::{Bindings, Evaluator, GO_ON, STOP, Source};
 use crate::model::*;
 use crate::planner::Demand;
@@ -17,10 +17,14 @@ use crate::sim::sensing::{heeds, is_woken_by_name};
 /// Nobody changes lines to save less than this, or less than a quarter of the wait.
 const LEAST_SAVING: Millis = 2 * SECOND;
 
+/// For a shorter wait than this, nobody thinks of trying another building.
+const WORTH_A_WALK: Millis = MINUTE;
+
 /// A crowd round a thing is counted only this far. Any longer one looks the same.
 const LONG_LINE: i64 = 16;
 
-/// Whether one agent can get a word to another: in sight, or under the same roof.
+/// Whether an agent can get a word to someone, or tell if a thing is in use: in sight, or under the
+/// same roof.
 pub fn is_in_touch(present: Present, agent: EntityId, other: EntityId) -> bool {
     let building = |thing| present.world.buildings_around(thing).next();
     present.sees(agent, other)
@@ -41,6 +45,10 @@ pub(super) fn expected_wait(
     let other = view.minds.get(thing).filter(|other| other.agent != mind.agent);
     let in_line = other.map_or(0, |other| wait_for_person(view, mind, other, demand));
     let rivals = demand.map_or(0, |demand| wait_for_rivals(view, mind, thing, demand));
+    let last_seen = mind.agenda.busy_until(thing).map_or(0, |until| until - view.now);
+    if last_seen > 0 && !is_in_touch(view.present(), mind.agent, thing) {
+        return last_seen.max(in_line);
+    }
     in_line.max(wait_for_claims(view, mind, thing, demand) + rivals)
 }
 
@@ -73,12 +81,11 @@ fn time_left(view: &View, id: EntryId) -> Millis {
 fn wait_for_claims(view: &View, mind: &Mind, thing: EntityId, demand: Option<Demand>) -> Millis {
     let is_in_the_way = |&(owner, claim): &(EntryId, Claim)| {
         owner.agent != mind.agent
-            && claim != Claim::Involved
             && demand.is_none_or(|demand| would_clash(view, mind, demand, thing, claim))
     };
     let claims = view.claims.on(thing).filter(is_in_the_way);
     let longest = claims.map(|(owner, _)| time_left(view, owner)).max();
-    longest.filter(|_| view.present().sees(mind.agent, thing)).unwrap_or(0)
+    longest.filter(|_| is_in_touch(view.present(), mind.agent, thing)).unwrap_or(0)
 }
 
 /// For those in sight who wait for a thing that the step would occupy, or are on their way to it.
@@ -86,7 +93,8 @@ fn wait_for_claims(view: &View, mind: &Mind, thing: EntityId, demand: Option<Dem
 fn wait_for_rivals(view: &View, mind: &Mind, thing: EntityId, demand: Demand) -> Millis {
     let (model, agent) = (view.model, mind.agent);
     let is_thing = |expr: &Expr| expr.slot().is_some_and(|slot| demand.args[slot] == thing.into());
-    if !model[demand.action].occupies.iter().any(is_thing) || !view.present().sees(agent, thing) {
+    let is_occupied = model[demand.action].occupies.iter().any(is_thing);
+    if !is_occupied || !is_in_touch(view.present(), agent, thing) {
         return 0;
     }
     let is_there = view.truth().is_at(agent, thing);
@@ -187,7 +195,11 @@ pub struct Line {
     pub least_saving: Millis,
     /// One of the others would save that much.
     pub has_shorter_twin: bool,
-    pub busy_twins: SmallVec<[EntityId; 4]>,
+    /// The wait is worth a walk, and there are others whose lines the agent cannot tell from here.
+    pub has_twin_elsewhere: bool,
+    /// Whom or what the step waits for, and for how long.
+    pub waits: SmallVec<[(EntityId, Millis); 1]>,
+    pub busy_twins: SmallVec<[(EntityId, Millis); 4]>,
     /// The kinds of agent of which another may turn up.
     pub kinds_awaited: SmallVec<[KindRange; 1]>,
 }
@@ -202,19 +214,26 @@ pub fn line_for(view: &View, id: EntryId) -> Option<Line> {
     };
     let mut line: Option<Line> = None;
     for (slot, arg) in args.iter().enumerate().filter(|(_, arg)| !execution.given.contains(arg)) {
-        let wait = arg.entity().map_or(0, |thing| wait_with(thing, args));
+        let Some(thing) = arg.entity() else { continue };
+        let wait = wait_with(thing, args);
         if wait <= LEAST_SAVING {
             continue;
         }
         let line = line.get_or_insert_with(|| Line {
             least_saving: (wait / 4).max(LEAST_SAVING),
             has_shorter_twin: false,
+            has_twin_elsewhere: false,
+            waits: SmallVec::new(),
             busy_twins: SmallVec::new(),
             kinds_awaited: SmallVec::new(),
         });
         let kind = model[action].signature.parameters[slot].kind;
         line.kinds_awaited.extend(model.is_a(kind, model.core.agent).then(|| model.family(kind)));
-        for twin in around(view, id.agent, kind) {
+        let twins = around(view, id.agent, kind);
+        let known = view.truth().facts.population(model.family(kind)).at_most;
+        line.has_twin_elsewhere |= wait > WORTH_A_WALK && known > twins.len();
+        line.waits.push((thing, wait));
+        for twin in twins {
             if args.contains(&twin.into()) {
                 continue;
             }
@@ -222,18 +241,18 @@ pub fn line_for(view: &View, id: EntryId) -> Option<Line> {
             instead[slot] = twin.into();
             let twins_wait = wait_with(twin, &instead);
             line.has_shorter_twin |= twins_wait + line.least_saving < wait;
-            line.busy_twins.extend((twins_wait > 0).then_some(twin));
+            line.busy_twins.extend((twins_wait > 0).then_some((twin, twins_wait)));
         }
     }
     line
 }
 
-/// The things of a kind that an agent sees, and those of its people who are under the same roof.
+/// The things of a kind that an agent sees, or that are under the same roof.
 fn around(view: &View, agent: EntityId, kind: KindId) -> Vec<EntityId> {
-    let (model, truth, mut found) = (view.model, view.truth(), Vec::new());
+    let (truth, mut found) = (view.truth(), Vec::new());
     let constant = |thing: EntityId| Expr::constant(thing, Type::Thing(thing.kind()));
     let (viewer, building) = (constant(agent), view.world.buildings_around(agent).next());
-    let building = building.filter(|_| model.is_a(kind, model.core.agent)).map(constant);
+    let building = building.map(constant);
     for source in [Source::InSight(&viewer)].into_iter().chain(building.iter().map(Source::Within))
     {
         let _ = truth.each_candidate(source, 0, kind, &mut Bindings::new(), &mut |thing, _| {

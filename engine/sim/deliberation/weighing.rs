@@ -66,7 +66,7 @@ pub struct Decision {
 
 /// The nearest venues that are open to an entry.
 struct Shortlist {
-    /// Each with how far off it seems, in millimetres. A goal that seeks none has one `None`.
+    /// Each with how far off it is, in millimetres. A goal that seeks none has one `None`.
     venues: SmallVec<[(Option<EntityId>, i64); SHORTLIST]>,
     /// When the first of those that were passed over may be free.
     opens: Time,
@@ -243,8 +243,8 @@ fn nearest_venues(thinker: &Thinker, entry: &Entry, id: GoalId, count: usize) ->
         open.sort_by_cached_key(|&(distance, venue)| (distance, view.tie_break(agent, venue)));
         open.truncate(count);
     }
-    let seeming = |(distance, venue)| (Some(venue), distance * view.taste(agent, venue) / 100);
-    Shortlist { venues: open.into_iter().map(seeming).collect(), opens, is_cut }
+    let venues = open.into_iter().map(|(distance, venue)| (Some(venue), distance)).collect();
+    Shortlist { venues, opens, is_cut }
 }
 
 /// When an entry could next try a venue that has not let it down: now, if one is open.
@@ -314,6 +314,10 @@ fn least_trouble(
 ) -> Option<Choice> {
     if let [(weighed, _)] = *equals {
         return Some(Choice { weighed, must_wait: false });
+    }
+    for (weighed, distance) in &mut *equals {
+        let taste = weighed.venue.map_or(100, |venue| view.taste(entry.id.agent, venue));
+        *distance = *distance * taste / 100;
     }
     let lot = |weighed: &Weighed| weighed.venue.map(|venue| view.tie_break(entry.id.agent, venue));
     equals.sort_unstable_by(|a, b| a.1.cmp(&b.1).then_with(|| lot(&a.0).cmp(&lot(&b.0))));

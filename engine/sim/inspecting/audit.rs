@@ -15,7 +15,7 @@ pub fn broken_invariants(view: &View) -> Vec<String> {
         broken.extend(faults.map(|fault| format!("{}: {fault}", name(mind.agent))));
     }
     for thing in view.claims.things() {
-        let claims: Vec<_> = view.claims.on(thing).collect();
+        let claims: Vec<_> = view.claims.all_on(thing).collect();
         for (index, &(owner, claim)) in claims.iter().enumerate() {
             if view
                 .minds

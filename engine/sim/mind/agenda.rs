@@ -9,7 +9,7 @@ use super::{Activity, Backlog, Entry, EntryId, Purpose, Rests, Turn};
 use crate::base::{MINUTE, Millis, Number, Time};
 use crate::model::*;
 use crate::save;
-use crate::sim::saving::{Capture, Differences, Translation};
+use crate::sim::saving::{Capture, Differences, Translation, restore_all};
 use crate::sim::scenario::Dormancy;
 use crate::sim::world::Topic;
 
@@ -60,6 +60,8 @@ pub struct Agenda {
     last_serial: u32,
     pub rests: Rests,
     rebuffs: Vec<Rebuff>,
+    /// Whom or what the agent has stopped waiting for, and when its turn would have come.
+    lines_left: Vec<(EntityId, Time)>,
     dormancy: Dormancy,
     rounds: Rounds,
     /// Its choices come from outside, so it takes on no goal.
@@ -75,6 +77,7 @@ impl Agenda {
             last_serial: 0,
             rests: Rests::default(),
             rebuffs: Vec::new(),
+            lines_left: Vec::new(),
             dormancy: Dormancy::default(),
             rounds: Rounds { at: Time::NEVER, count: 0, excused: 0 },
             is_played: false,
@@ -342,6 +345,21 @@ impl Agenda {
         self.rebuffs.iter().copied().filter(move |rebuff| rebuff.until > now)
     }
 
+    /// So as not to go straight back once it is out of sight.
+    pub fn leave_line(&mut self, thing: EntityId, turn: Time, now: Time) {
+        self.lines_left.retain(|&(other, until)| other != thing && until > now);
+        self.lines_left.push((thing, turn));
+    }
+
+    /// As it seemed when the agent last left the line for it.
+    pub fn busy_until(&self, thing: EntityId) -> Option<Time> {
+        self.lines_left.iter().find(|&&(other, _)| other == thing).map(|&(_, until)| until)
+    }
+
+    pub fn forget_lines(&mut self) {
+        self.lines_left.clear();
+    }
+
     pub fn forget_rebuffs(&mut self) {
         self.rebuffs.clear();
     }
@@ -391,6 +409,7 @@ impl Agenda {
             last_serial,
             rests,
             rebuffs,
+            lines_left,
             dormancy: _,
             rounds,
             is_played,
@@ -407,6 +426,7 @@ impl Agenda {
             Letdown::Unanswered => save::Letdown::Unanswered,
             Letdown::Escaped => save::Letdown::Escaped,
         };
+        saved.lines_left = lines_left.iter().map(Capture::capture).collect();
         saved.letdowns = rebuffs.iter().map(letdown).collect();
         saved.rounds = (rounds.at, self.rounds()).capture();
         (saved.last_serial, saved.is_played) = (*last_serial, *is_played);
@@ -447,6 +467,9 @@ impl Agenda {
             backlog,
             last_serial: saved.last_serial,
             rests: Rests::restore(saved, by),
+            lines_left: restore_all(&saved.lines_left, |&(thing, until)| {
+                Some((by.thing(thing)?, Time(until)))
+            }),
             rebuffs: saved.rebuffs.iter().enumerate().filter_map(rebuff).collect(),
             // It only spares work, and fills again as the run goes on.
             dormancy: Dormancy::default(),

@@ -17,7 +17,7 @@ const MOST_DOUBLINGS: u8 = 3;
 const SHUNNING: Millis = 30 * MINUTE;
 
 /// Names an entry. Like any id it may be stale, since another's turn can end an entry.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct EntryId {
     pub agent: EntityId,
     pub serial: u32,

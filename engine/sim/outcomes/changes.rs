@@ -113,7 +113,7 @@ pub fn stop(town: &Town, agent: EntityId, only_walks: bool, cause: u64, pending:
 }
 
 pub fn after_removal(town: &Town, thing: EntityId, cause: u64, pending: &mut Pending) {
-    let claimants = town.claims.on(thing).map(|(owner, _)| owner);
+    let claimants = town.claims.all_on(thing).map(|(owner, _)| owner);
     let shared = town
         .minds
         .select(thing, |entry| entry.running().is_some_and(|activity| activity.request.is_some()));

@@ -1,8 +1,8 @@
 //! The dice behind things that happen with nobody meaning them.
 
 use super::operation::{ChanceAttempt, Mishap, Operation, Pending};
-use crate::base::{Dice, Millis, Number, Problem, SECOND, draw_lot, stable_hash};
-use crate::logic::{Bindings, Fault, Unbound};
+use crate::base::{Dice, MINUTE, Millis, Number, Problem, SECOND, draw_lot, stable_hash};
+use crate::logic::{Bindings, Fault, Unbound, least_of};
 use crate::model::*;
 use crate::sim::deliberation::View;
 use crate::sim::mind::EntryId;
@@ -17,6 +17,8 @@ const MOST_STRIKES: usize = 10_000;
 const STRIKES_PER_THING: usize = 4;
 /// The clock counts milliseconds, so it could not keep to the rate of anything much more frequent.
 const SHORTEST_MEAN: Millis = 10;
+/// Where a rate has no known limit, a rise in it takes effect after about this long.
+const CLOSEST_CHANCES: Millis = 5 * MINUTE;
 const TOO_OFTEN: &str =
     "its `about every` has come to less than 10 ms; keep what it reads above that";
 
@@ -42,13 +44,28 @@ pub fn schedule_mishaps_of(town: &mut Town, thing: EntityId, is_wanted: impl Fn(
     }
 }
 
+/// What a mishap's `about every` comes to now, and the mean time between its chances to strike.
+///
+/// A rate that can change is kept by thinning: chances come as often as the mishap ever could, and
+/// each is taken with the odds that the rate then calls for.
+fn means(view: &View, id: ActionId, thing: Option<EntityId>) -> Option<(Option<Number>, Number)> {
+    let formula = view.model[id].about_every.as_ref()?;
+    let mean = view.truth().number(formula, &mut thing.map(Value::from).into_iter().collect());
+    let least = least_of(view.model, formula).max(Number::from_thousandths(CLOSEST_CHANCES));
+    Some((mean, mean.map_or(least, |mean| mean.min(least))))
+}
+
+/// Whether a recurring mishap whose timer has run out takes this chance.
+pub fn takes_its_chance(view: &View, id: ActionId, thing: Option<EntityId>) -> bool {
+    let Some((Some(mean), between)) = means(view, id, thing) else { return false };
+    let purpose = || format!("{} now", view.model[id].signature.name);
+    mean == between || view.dice(thing, &purpose()).below(mean.0 as u64) < between.0 as u64
+}
+
 pub fn schedule_mishap(town: &mut Town, id: ActionId, thing: Option<EntityId>) {
-    let (view, bindings) = (town.view(), &mut thing.map(Value::from).into_iter().collect());
-    let Action { about_every, signature, .. } = &view.model[id];
-    let Some(mean) = about_every.as_ref().and_then(|mean| view.truth().number(mean, bindings))
-    else {
-        return;
-    };
+    let view = town.view();
+    let Some((_, mean)) = means(&view, id, thing) else { return };
+    let signature = &view.model[id].signature;
     let mut dice = view.dice(thing, &signature.name);
     let interval = match mean.thousandths() {
         ..SHORTEST_MEAN => return town.report(Fault { span: signature.span, why: TOO_OFTEN }),

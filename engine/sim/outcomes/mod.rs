@@ -24,7 +24,7 @@ mod verifying;
 
 pub use dulling::{update_senses, woken_by};
 pub use elapsed::resolve_after;
-pub use mishaps::{schedule_first_mishaps, schedule_mishap, schedule_mishaps_of};
+pub use mishaps::{schedule_first_mishaps, schedule_mishap, schedule_mishaps_of, takes_its_chance};
 pub use norms::note_kept;
 pub use occasions::publish_occasion;
 pub use occurring::find_witnesses;

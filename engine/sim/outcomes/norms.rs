@@ -90,7 +90,7 @@ pub fn offend(town: &mut Town, witness: EntityId, breach: BoundNorm, pending: &m
     let (offender, kind) = (bound[0].entity(), RecordKind::Offended(norm));
     let offended = town.recorder().record(Some(witness), offender, kind, &args, [cause]);
     if let Some(updates) = resolve(town, |model| &model[norm].effects, &args)
-        && super::creations::admit(town, |model| &model[norm].effects, &updates)
+        && super::creations::admit(town, |model| &model[norm].effects, &[], &updates)
     {
         let dice = town.view().dice(Some(witness), "create");
         apply(town, &updates, dice, Some(witness), offended, pending);

@@ -74,18 +74,20 @@ pub fn take_effect(
     let Some(mut updates) = resolve_after(town, id, args, elapsed) else {
         return Effects::Impossible;
     };
-    if !creations::admit(town, |model| &model[id].effects, &updates) {
+    if !creations::admit(town, |model| &model[id].effects, args, &updates) {
         return Effects::Impossible;
     }
     let is_watched = town.rules.is_worth_witnessing[id.index()] || town.policy.notices(id, false);
     let witnesses = is_watched.then(|| find_witnesses(town, id, args, false));
-    let woken = dulling::woken_by(town, id, args);
+    let mut woken = dulling::woken_by(town, id, args);
     let (present, action) = (town.present(), &town.model[id]);
     // The last effect stands for the throw in plans. Here the flight decides where it lands.
     if action.throws.is_some() {
         updates.pop();
     }
     let stopped = present.truth().values(&action.stops, &mut Bindings::from_slice(args));
+    let is_dulled = |&thing: &EntityId| present.world.dullings(thing).any(Dulling::can_be_woken);
+    woken.extend(stopped.iter().filter_map(|thing| thing.entity()).filter(is_dulled));
     let (is_occasion, is_mishap, moves) =
         (action.occasion.is_some(), action.is_mishap(), action.moves());
     let judged_start = cause.filter(|_| !town.model.norms.is_empty() && !is_mishap);

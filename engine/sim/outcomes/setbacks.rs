@@ -67,6 +67,9 @@ pub fn repair_or_shelve(
     pending: &mut Pending,
 ) {
     town.wake(id.agent);
+    if let Some((_, SetbackCause::Unmet(_))) = failed {
+        town.senses().remember_setback(id);
+    }
     let Some(entry) = town.minds.entry_mut(id) else { return };
     entry.activity = None;
     let (Some(execution), is_chosen) = (&entry.execution, entry.is_chosen()) else { return };

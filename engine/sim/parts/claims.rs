@@ -1,6 +1,6 @@
 //! What running actions have set aside, so that two buyers cannot both be buying the last loaf.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
 use crate::model::{AttributeId, EntityId};
@@ -8,14 +8,36 @@ use crate::save;
 use crate::sim::mind::{Claim, EntryId};
 use crate::sim::saving::{Capture, Translation};
 
-/// By thing: each claim on it, and whose it is.
+/// By thing.
 #[derive(Default)]
-pub struct Claims(FxHashMap<EntityId, SmallVec<[(EntryId, Claim); 1]>>);
+pub struct Claims(FxHashMap<EntityId, OnThing>);
+
+#[derive(Default)]
+struct OnThing {
+    /// Each claim that could keep someone else from it, and whose it is.
+    exclusive: SmallVec<[(EntryId, Claim); 1]>,
+    /// The actions that merely involve it. Half the town may be talking of one thing.
+    involved: FxHashSet<EntryId>,
+}
+
+impl OnThing {
+    fn is_empty(&self) -> bool {
+        self.exclusive.is_empty() && self.involved.is_empty()
+    }
+}
 
 impl Claims {
-    /// Each claim on a thing, and whose it is.
+    /// Each claim that could keep someone else from a thing, and whose it is.
     pub fn on(&self, thing: EntityId) -> impl Iterator<Item = (EntryId, Claim)> {
-        self.0.get(&thing).into_iter().flatten().copied()
+        self.0.get(&thing).into_iter().flat_map(|claims| &claims.exclusive).copied()
+    }
+
+    /// Those, and then the actions that merely involve it.
+    pub fn all_on(&self, thing: EntityId) -> impl Iterator<Item = (EntryId, Claim)> {
+        let involved = self.0.get(&thing).into_iter().flat_map(|claims| &claims.involved);
+        let mut involved: Vec<EntryId> = involved.copied().collect();
+        involved.sort_unstable_by_key(|owner| (owner.agent, owner.serial));
+        self.on(thing).chain(involved.into_iter().map(|owner| (owner, Claim::Involved)))
     }
 
     /// The first of the wanted things that someone else has claimed.
@@ -26,7 +48,7 @@ impl Claims {
     }
 
     pub fn is_claimed(&self, thing: EntityId) -> bool {
-        self.on(thing).any(|(_, claim)| claim != Claim::Involved)
+        self.on(thing).next().is_some()
     }
 
     /// In no promised order.
@@ -45,13 +67,18 @@ impl Claims {
 
     pub fn take(&mut self, owner: EntryId, claimed: &[(EntityId, Claim)]) {
         for &(thing, claim) in claimed {
-            self.0.entry(thing).or_default().push((owner, claim));
+            let claims = self.0.entry(thing).or_default();
+            match claim {
+                Claim::Involved => _ = claims.involved.insert(owner),
+                _ => claims.exclusive.push((owner, claim)),
+            }
         }
     }
 
     pub fn release(&mut self, owner: EntryId, thing: EntityId) {
         if let Some(claims) = self.0.get_mut(&thing) {
-            claims.retain(|(other, _)| *other != owner);
+            claims.exclusive.retain(|(other, _)| *other != owner);
+            claims.involved.remove(&owner);
             if claims.is_empty() {
                 self.0.remove(&thing);
             }
@@ -61,7 +88,8 @@ impl Claims {
     /// Releases the claims of every other owner.
     pub fn keep_owners(&mut self, is_kept: impl Fn(EntryId) -> bool) {
         self.0.retain(|_, claims| {
-            claims.retain(|(owner, _)| is_kept(*owner));
+            claims.exclusive.retain(|(owner, _)| is_kept(*owner));
+            claims.involved.retain(|&owner| is_kept(owner));
             !claims.is_empty()
         });
     }
@@ -73,7 +101,7 @@ impl Capture for Claims {
     fn capture(&self) -> save::Claims {
         let mut things: Vec<EntityId> = self.things().collect();
         things.sort_unstable();
-        let claims_on = |thing| self.on(thing).map(move |(owner, claim)| (thing, owner, claim));
+        let claims_on = |thing| self.all_on(thing).map(move |(owner, claim)| (thing, owner, claim));
         things.into_iter().flat_map(claims_on).map(|claim| claim.capture()).collect()
     }
 }

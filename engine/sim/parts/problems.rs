@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashSet;
 
-use crate::base::{HOUR, Problem, Span, Time};
+use crate::base::{DAY, HOUR, Problem, Span, Time};
 use crate::logic::{Allowance, Effort, Fault, FaultLog, MAX_COMBINATIONS, RUNAWAY_HINT};
 use crate::model::{Model, Site};
 use crate::save;
@@ -38,6 +38,8 @@ pub struct RunProblems {
     max_combinations: u64,
     /// By the millisecond: the happenings that have made things which act or breed.
     births: Tally,
+    /// By the day: how many agents there were when a descendant first made another.
+    agents_at_first: Tally,
     is_halted: bool,
 }
 
@@ -60,21 +62,24 @@ impl RunProblems {
             combinations: Tally::default(),
             max_combinations,
             births: Tally::default(),
+            agents_at_first: Tally::default(),
             is_halted: false,
         }
     }
 
     pub fn capture(&self) -> save::Tallies {
-        let [combinations, births] =
-            [self.combinations, self.births].map(|Tally { stretch, count }| (stretch, count));
-        save::Tallies { combinations, births }
+        let [combinations, births, agents_at_first] =
+            [self.combinations, self.births, self.agents_at_first]
+                .map(|Tally { stretch, count }| (stretch, count));
+        save::Tallies { combinations, births, agents_at_first }
     }
 
     /// Goes on from a save, which keeps no problems.
     pub fn restore(&mut self, saved: &save::Snapshot) {
-        let save::Tallies { combinations, births } = saved.tallies;
-        [self.combinations, self.births] =
-            [combinations, births].map(|(stretch, count)| Tally { stretch, count });
+        let save::Tallies { combinations, births, agents_at_first } = saved.tallies;
+        [self.combinations, self.births, self.agents_at_first] =
+            [combinations, births, agents_at_first]
+                .map(|(stretch, count)| Tally { stretch, count });
         self.is_halted = saved.halted;
     }
 
@@ -115,6 +120,14 @@ impl RunProblems {
         self.births.add(now.0, 1)
     }
 
+    /// By how many the agents have grown since this was first asked today.
+    pub fn growth_today(&mut self, agents: usize, now: Time) -> usize {
+        let is_first = self.agents_at_first.add(now.0 / DAY, 0) == 0;
+        let at_first =
+            self.agents_at_first.add(now.0 / DAY, if is_first { agents as u64 } else { 0 });
+        agents.saturating_sub(at_first as usize)
+    }
+
     /// Reports a line that could not take effect, the first time that it could not.
     pub fn report(&mut self, fault: Fault, now: Time) {
         // What follows from a runaway is no fault of its own.
@@ -142,7 +155,7 @@ impl RunProblems {
     /// An edit may have mended what halted the town.
     pub fn lift_halt(&mut self) {
         if std::mem::take(&mut self.is_halted) {
-            (self.combinations, self.births) = Default::default();
+            (self.combinations, self.births, self.agents_at_first) = Default::default();
         }
     }
 

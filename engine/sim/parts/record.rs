@@ -27,6 +27,8 @@ pub struct Record {
     /// The values of the blanks of what it `says`, as they were at the time.
     pub blanks: Values,
     pub notice: Notice,
+    /// A bit for each argument who neither sees nor hears it, and so says nothing in it.
+    pub oblivious: u16,
 }
 
 /// What the player, if there is one, makes of a happening.
@@ -68,7 +70,13 @@ impl Record {
             causes: SmallVec::new(),
             blanks: blanks.unwrap_or_default(),
             notice: Notice::Missed,
+            oblivious: 0,
         }
+    }
+
+    pub fn is_oblivious(&self, agent: EntityId) -> bool {
+        let mut args = self.args.iter().zip(0..u16::BITS);
+        args.any(|(&arg, bit)| arg == agent.into() && self.oblivious >> bit & 1 == 1)
     }
 }
 
@@ -236,8 +244,27 @@ pub enum Foreseen {
     TooLate,
 }
 
+/// Where a need is to be at or to see someone's spouse, say, and there is none: the need for one.
+fn missing_thing(evaluator: Evaluator, need: &Need, bindings: &mut Bindings) -> Option<Need> {
+    let model = evaluator.model;
+    let mut is_missing = |side: &&Expr| {
+        let Op::Attribute(id) = side.op else { return false };
+        let is_plain =
+            |owner: EntityId| !owner.is_imagined() && !model[owner.kind()].secrets.contains(&id);
+        id != model.core.holder
+            && evaluator.entity(&side.args[0], bindings).is_some_and(is_plain)
+            && evaluator.value(side, bindings) == Value::NOTHING
+    };
+    let is_about_place = matches!(need.condition.op, Op::At | Op::Sees);
+    let side = need.condition.args.iter().find(|side| is_about_place && is_missing(side))?;
+    let condition =
+        Expr::same(side.clone(), Expr::constant(Value::NOTHING, Type::Nothing)).denied();
+    Some(Need { condition, ..need.clone() })
+}
+
 impl Reason {
     pub fn new(evaluator: Evaluator, need: &Need, mut bindings: Bindings) -> Self {
+        let need = &missing_thing(evaluator, need, &mut bindings).unwrap_or_else(|| need.clone());
         let atom = need.condition.literal().0;
         let compares = matches!(atom.op, Op::Compare(_)) && atom.args[0].ty.is_quantity();
         let amounts =

@@ -34,8 +34,27 @@ pub fn concerns(model: &Model, action: &Action, followers: &[(Follower, Upon)]) 
             |part: &Expr| action.effects.iter().any(|effect| shows(model, &effect.change, part));
         conditions.any(|condition| condition.contains(&mut is_shown))
     };
+    // Where someone is can be seen at any time, but a secret only as it comes about.
+    let is_secret = |effect: &&Effect| match effect.change {
+        Change::Relate { relation, .. } => model[relation].is_secret,
+        Change::Set { .. } | Change::Add { .. } | Change::Afford { .. } => false,
+        Change::Create { .. } | Change::Remove(_) => false,
+    };
+    let performers = action.effects.iter().filter(is_secret).flat_map(|effect| {
+        let rests_on_it = |need: &Need| {
+            need.condition.contains(&mut |part| {
+                shows(model, &effect.change, part)
+                    && part.args.first().and_then(Expr::slot) != Some(0)
+            })
+        };
+        let others = model.actions.iter().filter(|other| !other.is_mishap());
+        let others = others.filter(move |other| other.needs.iter().any(rests_on_it));
+        let kinds = others.filter_map(|other| Some(other.signature.parameters.first()?.kind));
+        kinds.map(|kind| Concern { kind, condition: Expr::all([]) })
+    });
+    let of_goals = model.goals.iter().filter(rests_on_it).map(of_goal);
     let mut all = Vec::new();
-    for concern in reactions.chain(model.goals.iter().filter(rests_on_it).map(of_goal)) {
+    for concern in reactions.chain(of_goals).chain(performers) {
         if !all.contains(&concern) {
             all.push(concern);
         }

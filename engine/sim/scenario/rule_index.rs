@@ -1,7 +1,7 @@
 //! What a town works out once from its model, so as not to in every turn.
 
 use super::concerns::{Concern, concerns};
-use super::dormancy::Gates;
+use super::dormancy::{Gates, reads_only_agent_and_clock};
 use super::goal_inputs::GoalInputs;
 use super::readers::{Readers, readers};
 use super::sight_goals::SightGoals;
@@ -101,7 +101,7 @@ fn for_some_values(mut conditions: Vec<Expr>, mut open: Vec<Binder>) -> Expr {
     Expr::all(conditions)
 }
 
-fn trigger(goal: &Goal) -> Option<Expr> {
+fn trigger(model: &Model, goal: &Goal) -> Option<Expr> {
     let when = goal.when.clone().filter(|_| goal.upon.is_empty())?;
     let others = goal.signature.parameters.iter().enumerate().skip(1);
     let binder = |(slot, Parameter { name, kind }): (usize, &Parameter)| Binder {
@@ -110,7 +110,10 @@ fn trigger(goal: &Goal) -> Option<Expr> {
         kind: *kind,
         site: Site(Some(goal.signature.span)),
     };
-    Some(for_some_values(when.into_conjuncts(), others.map(binder).collect()))
+    // What the agent can tell without looking comes first, where it can serve as a gate.
+    let mut conditions = when.into_conjuncts();
+    conditions.sort_by_key(|part| !reads_only_agent_and_clock(model, part) || part.divides());
+    Some(for_some_values(conditions, others.map(binder).collect()))
 }
 
 fn overtakes(goal: &Goal) -> Option<(Expr, Slot)> {
@@ -202,7 +205,7 @@ impl RuleIndex {
                     .iter()
                     .any(|relation| relation.is_news && !relation.is_secret && is_about(relation))
         };
-        let triggers: Vec<_> = model.goals.iter().map(trigger).collect();
+        let triggers: Vec<_> = model.goals.iter().map(|goal| trigger(model, goal)).collect();
         let tally =
             |trigger: &Option<Expr>| trigger.as_ref().map(|trigger| Tallies::of(model, trigger));
         let tallies: Vec<Tallies> =

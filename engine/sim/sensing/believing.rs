@@ -1,6 +1,7 @@
 //! Stores what an agent has looked at, done or run into.
 
 use super::Senses;
+use super::forgetting::stake_in;
 use crate::base::Time;
 use crate::logic::{Bindings, Fact, Facts, GO_ON, Update};
 use crate::model::*;
@@ -41,18 +42,23 @@ fn references_to(present: Present, thing: EntityId) -> Vec<(EntityId, Fact, Valu
     found
 }
 
-/// Whether a belief is about what the agent is just now seeing to, as when it has come to do
-/// something and finds it done. Where people are is never that, since they do not stay there.
-fn is_at_work_on(present: Present, engaged: &[&Entry], about: &About) -> bool {
-    let (Present { model, rules, .. }, About::Fact(fact)) = (present, about) else { return false };
-    let is_fleeting = match *fact {
-        Fact::Attribute(thing, attribute) => {
+/// Where people are is never worth keeping, since they do not stay there.
+fn is_fleeting(model: &Model, about: &About) -> bool {
+    match *about {
+        About::Fact(Fact::Attribute(thing, attribute)) => {
             attribute == model.core.holder && model.is_agent(thing)
         }
-        Fact::Position(_) => true,
-        Fact::Related(..) | Fact::Offers(..) | Fact::Exists(_) => false,
-    };
-    let Some(thing) = fact.subject().filter(|_| !is_fleeting) else { return false };
+        About::Fact(Fact::Position(_)) => true,
+        About::Fact(Fact::Related(..) | Fact::Offers(..) | Fact::Exists(_)) => false,
+        About::Contents(_, kinds) => model.overlap(kinds.first, model.core.agent),
+    }
+}
+
+/// Whether a belief is about what the agent is just now seeing to, as when it has come to do
+/// something and finds it done.
+fn is_at_work_on(present: Present, engaged: &[&Entry], about: &About) -> bool {
+    let (Present { model, rules, .. }, About::Fact(fact)) = (present, about) else { return false };
+    let Some(thing) = fact.subject().filter(|_| !is_fleeting(model, about)) else { return false };
     engaged.iter().any(|entry| {
         let is_read = |goal| rules.stakes.of_goal(model, goal).on_fact(model, fact) == Stake::Goal;
         thing != entry.id.agent && entry.involves(thing) && entry.goal().is_some_and(is_read)
@@ -111,7 +117,10 @@ impl Senses<'_> {
         manner: Manner,
         cause: Option<u64>,
     ) {
-        if !glimpses.iter().any(|seen| matches!(seen, Glimpse::Fact(_) | Glimpse::Referrers(..))) {
+        let may_teach = |seen: &Glimpse| {
+            matches!(seen, Glimpse::Fact(_) | Glimpse::Referrers(..) | Glimpse::Sifted(..))
+        };
+        if !glimpses.iter().any(may_teach) {
             return;
         }
         let (present, Some(mind)) = (self.present, self.minds.get_mut(agent)) else { return };
@@ -204,6 +213,20 @@ impl Senses<'_> {
         if let Some(entry) = mind.agenda.entry(id) {
             mind.beliefs
                 .count_as_own_work(present.now, |about| is_at_work_on(present, &[entry], about));
+        }
+    }
+
+    /// A step has fallen through. What the agent has just found to be wrong counts as its own work,
+    /// or with many to try, it would forget the first and never come to the last.
+    pub fn remember_setback(&mut self, id: EntryId) {
+        let present @ Present { model, rules, now, .. } = self.present;
+        let Some(goal) = self.minds.entry(id).and_then(Entry::goal) else { return };
+        let stakes = rules.stakes.of_goal(model, goal);
+        let is_why = |about: &About| {
+            !is_fleeting(model, about) && stake_in(present, stakes, about) != Stake::Nothing
+        };
+        if let Some(mind) = self.minds.get_mut(id.agent) {
+            mind.beliefs.count_as_own_work(now, is_why);
         }
     }
 

@@ -1,7 +1,7 @@
 //! Records happenings, each with what the player perceives of it: what its agent sees and hears,
 //! and nobody's mind.
 
-use super::Exposure;
+use super::{Exposure, is_oblivious};
 use crate::base::Time;
 use crate::logic::Bindings;
 use crate::model::*;
@@ -26,6 +26,11 @@ impl Recorder<'_> {
     ) -> u64 {
         let draft = Record::draft(self.present.truth(), source, to, kind, args);
         let record = self.chronicle.add(Record { causes: causes.into_iter().collect(), ..draft });
+        for (arg, bit) in args.iter().zip(0..u16::BITS).skip(1) {
+            let other = arg.entity().filter(|&other| self.present.model.is_agent(other));
+            record.oblivious |=
+                u16::from(other.is_some_and(|other| is_oblivious(self.present, other))) << bit;
+        }
         if let Some(player) = &mut self.player {
             record.notice = notice(self.present, player, record);
             if record.notice != Notice::Missed && record.agent != Some(player.agent()) {

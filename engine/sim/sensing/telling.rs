@@ -41,8 +41,13 @@ impl Senses<'_> {
                     || (hears_words(present, listener, teller) && teller.is_none_or(is_in_view))
                     || exposure().is_some_and(|exposure| exposure.is_heard_clearly_by(listener))
             };
+            let is_deaf = |listener| {
+                teller.is_some() && !hears_words(present, listener, teller) && !can_hear(&listener)
+            };
             let listeners: Vec<Witness> = match listener {
-                None => audience.to_vec(),
+                None => {
+                    audience.iter().copied().filter(|witness| !is_deaf(witness.agent)).collect()
+                }
                 Some(named) => {
                     let named = truth.entity(named, bindings).filter(can_hear);
                     let sees = |agent| {
@@ -235,7 +240,12 @@ impl Senses<'_> {
     ) {
         let Present { scenario, model, world, now, .. } = self.present;
         let role = model[action].role_of(asker, args);
-        if !role.is_some_and(|role| role.stays || !role.stays_by.is_empty()) {
+        let is_asker = |side: &Expr| side.slot().is_some_and(|slot| args[slot] == asker.into());
+        let is_by_asker =
+            |need: &Need| need.condition.op == Op::At && need.condition.args.iter().any(is_asker);
+        if !role.is_some_and(|role| role.stays || !role.stays_by.is_empty())
+            && !model[action].needs.iter().any(is_by_asker)
+        {
             return;
         }
         self.note_whereabouts(party, asker);

@@ -7,12 +7,11 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
 use super::Senses;
-use crate::base::Rect;
 use crate::logic::{Fact, Facts, GO_ON, STOP};
 use crate::model::*;
 use crate::sim::mind::{BeliefView, EntryId, Glimpse, Urgency};
 use crate::sim::present::Present;
-use crate::sim::world::Topic;
+use crate::sim::world::{Audience, Topic};
 
 /// Up to this many facts of one sort are watched singly, and this many watchers are asked in turn.
 const FEW: usize = 16;
@@ -62,44 +61,6 @@ fn coarsened(Present { model, world, .. }: Present, glimpses: &[Glimpse]) -> Vec
     kept
 }
 
-/// Who may notice a change in a thing.
-#[derive(Clone, Copy, PartialEq)]
-enum Audience {
-    AllWhoSee,
-    /// Of those, the ones in its place or at a window onto that. Whoever walks in the open comes
-    /// into view by degrees, which is for a lookout to follow.
-    ThoseAtItsPlace,
-}
-
-/// The place that a thing is in, and those with a window onto that.
-fn places_near(present: Present, thing: EntityId) -> SmallVec<[EntityId; 4]> {
-    let Present { model, world, now, .. } = present;
-    let eye = world.eye(thing, now).undulled();
-    let place = eye.around().iter().find(|&&outer| model.is_place(outer));
-    place.into_iter().chain(eye.through_windows()).copied().collect()
-}
-
-/// At least the audience of a thing that is no place or way. Some come twice.
-fn bystanders(present: Present, thing: EntityId, audience: Audience) -> Vec<EntityId> {
-    let (Present { model, world, .. }, truth) = (present, present.truth());
-    let (carrier, kinds) = (world.carrier(thing), model.family(model.core.agent));
-    let mut agents = vec![carrier];
-    let places = places_near(present, thing);
-    for holder in places.iter().copied().chain(places.is_empty().then_some(carrier)) {
-        world.gather_agents_in(holder, kinds, true, &mut agents);
-    }
-    let is_in_the_open = truth.place_of(thing).is_some_and(|place| world.ground.is_open(place));
-    if is_in_the_open
-        && audience == Audience::AllWhoSee
-        && let Some(point) = truth.position(thing)
-    {
-        let area = Rect::spanning(point, point).grown(world.usual_sight());
-        world.gather_agents_near(&[area], kinds, false, &mut agents);
-        agents.extend(world.far_sighted());
-    }
-    agents
-}
-
 /// Whether a thing is, or was at the start, the first of some tuple of a relation that can be seen.
 fn shows_relation(present: Present, thing: EntityId, relation: RelationId) -> bool {
     let Relation { is_secret, is_public, .. } = present.model[relation];
@@ -146,6 +107,7 @@ impl Senses<'_> {
             Glimpse::Sight(thing) => entry.involves(*thing),
             Glimpse::Venues(_) => true,
             Glimpse::AttributeOfKind(..)
+            | Glimpse::Sifted(..)
             | Glimpse::Referrers(..)
             | Glimpse::AllContents(..)
             | Glimpse::Tuples(..)
@@ -302,12 +264,12 @@ impl Senses<'_> {
         }
         let mut agents = match watchers.len() <= FEW || model.is_fixed(thing.kind()) {
             true => watchers.keys().copied().collect(),
-            false => bystanders(present, thing, audience),
+            false => world.bystanders(thing, audience, present.now),
         };
         faults.count_looks(agents.len());
         agents.retain(|agent| watchers.contains_key(agent));
         if audience == Audience::ThoseAtItsPlace && !agents.is_empty() {
-            let (places, truth) = (places_near(present, thing), present.truth());
+            let (places, truth) = (world.places_near(thing, present.now), present.truth());
             agents.retain(|&agent| truth.outwards(agent).any(|outer| places.contains(&outer)));
         }
         agents.sort_unstable();

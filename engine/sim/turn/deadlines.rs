@@ -2,7 +2,7 @@
 
 use crate::base::{MINUTE, Millis, Time};
 use crate::model::{EntityId, Op};
-use crate::sim::acting::{allow_for_walk, look_ahead, weigh_ahead};
+use crate::sim::acting::{allow_for_walk, allowance_for_later, look_ahead, weigh_ahead};
 use crate::sim::deliberation::{Outlook, deadline_of};
 use crate::sim::mind::{Deadline, DeadlineStage, Entry, EntryId, LATENESS, Purpose};
 use crate::sim::town::Town;
@@ -13,10 +13,14 @@ const LEAST_SLACK: Millis = MINUTE;
 
 /// Sees to each entry for which it is time to begin, or to work out again when to.
 pub fn review(town: &mut Town, agent: EntityId) {
-    let (model, now) = (&*town.model, town.now);
-    let is_time = |entry: &Entry| match &entry.deadline {
-        Some(deadline) => deadline.waits_until().is_some_and(|until| until <= now),
-        None => entry.goal().is_some_and(|goal| model[goal].deadline.is_some()),
+    let now = town.now;
+    set_new_deadlines(town, agent);
+    let is_time = |entry: &Entry| {
+        entry
+            .deadline
+            .as_ref()
+            .and_then(|deadline| deadline.waits_until())
+            .is_some_and(|until| until <= now)
     };
     for id in town.minds.select(agent, is_time) {
         let Some(stage) = next_stage(town, id) else {
@@ -29,6 +33,28 @@ pub fn review(town: &mut Town, agent: EntityId) {
             entry.since = now;
         } else if is_moving(town, agent) {
             allow_for_walk(town, agent);
+        }
+    }
+}
+
+/// A new deadline may call for setting about the others sooner.
+fn set_new_deadlines(town: &mut Town, agent: EntityId) {
+    let (model, now) = (&*town.model, town.now);
+    let is_new = |entry: &Entry| {
+        entry.deadline.is_none() && entry.goal().is_some_and(|goal| model[goal].deadline.is_some())
+    };
+    let new = town.minds.select(agent, is_new);
+    if new.is_empty() {
+        return;
+    }
+    for id in town.minds.select(agent, Entry::is_early).into_iter().chain(new) {
+        let Some((mind, entry)) = town.minds.with_entry(id) else { continue };
+        let at = deadline_of(&town.view(), mind, entry).unwrap_or(Time::NEVER);
+        let Some(entry) = town.minds.entry_mut(id) else { continue };
+        let first = Deadline { at, stage: DeadlineStage::LookAgain(now), is_achieved: false };
+        let deadline = entry.deadline.get_or_insert_with(|| Box::new(first));
+        if deadline.stage != DeadlineStage::Begin(now) {
+            deadline.look_again_by(now);
         }
     }
 }
@@ -60,9 +86,9 @@ fn next_stage(town: &mut Town, id: EntryId) -> Option<DeadlineStage> {
         return Some(if is_due { DeadlineStage::Due } else { DeadlineStage::LookAgain(at) });
     }
     let seeks = town.minds.entry(id)?.goal().is_some_and(|goal| town.model[goal].seeks.is_some());
-    let outlook = match seeks.then(|| weigh_ahead(town, id)).transpose() {
+    let (outlook, ends_in) = match seeks.then(|| weigh_ahead(town, id)).transpose() {
         Ok(weighed) => look_ahead(town, id, weighed.and_then(|weighed| weighed.venue), None)?,
-        Err(opens) => Outlook::NoPlan(opens),
+        Err(opens) => (Outlook::NoPlan(opens), None),
     };
     let note = |town: &mut Town, departure| {
         town.trace(|tracer| tracer.note(id, Thought::Deadline(at, departure)));
@@ -73,7 +99,8 @@ fn next_stage(town: &mut Town, id: EntryId) -> Option<DeadlineStage> {
             note(town, None);
             Some(DeadlineStage::LookAgain(changes.min(at)))
         }
-        Outlook::Plan(departure) => {
+        Outlook::Plan(mut departure) => {
+            departure.time = departure.time + -allowance_for_later(town, id, departure, ends_in);
             note(town, Some(departure));
             let least = if is_moving(town, id.agent) { LEAST_SLACK } else { 0 };
             let can_wait = departure.time - now > least;

@@ -3,13 +3,12 @@
 use std::sync::Arc;
 
 use super::table::{NO_ROW, Referrers};
-use super::{Topic, World};
+use super::{Audience, Topic, World};
 use crate::base::{DAY, Hours, Number, Point, Rect, Time};
 use crate::logic::*;
 use crate::model::*;
 
 /// The value of a drifting attribute, from its three cells.
-#[inline(never)]
 fn drifted(attribute: &Attribute, cells: &[i64], now: Time) -> Value {
     if cells[0] == Value::NOTHING.0 || cells[2] == Value::NOTHING.0 {
         return Value(cells[0]);
@@ -23,6 +22,15 @@ fn drifted(attribute: &Attribute, cells: &[i64], now: Time) -> Value {
     Value(cells[0].saturating_add(change).clamp(attribute.least.0, attribute.greatest.0))
 }
 
+impl World {
+    #[inline(never)]
+    fn drifting_value(&self, entity: EntityId, id: AttributeId, now: Time) -> Value {
+        let cells = self.tables[entity.kind().index()].live(entity);
+        let cells = cells.map(|cells| &cells[self.layout.offsets[id.index()]..]);
+        cells.map_or(Value::NOTHING, |cells| drifted(&self.model[id], cells, now))
+    }
+}
+
 impl Facts for World {
     fn exists(&self, entity: EntityId) -> bool {
         self.tables[entity.kind().index()].live(entity).is_some()
@@ -30,12 +38,11 @@ impl Facts for World {
 
     #[inline]
     fn value(&self, entity: EntityId, id: AttributeId, now: Time) -> Value {
-        let offset = self.layout.offsets[id.index()];
-        match self.tables[entity.kind().index()].live_from(entity, offset) {
-            Some(cells) if self.layout.drifts[id.index()] => drifted(&self.model[id], cells, now),
-            Some(&[cell, ..]) => Value(cell),
-            Some([]) | None => Value::NOTHING,
+        if self.layout.drifts[id.index()] {
+            return self.drifting_value(entity, id, now);
         }
+        let cell = self.tables[entity.kind().index()].cell(entity, self.layout.offsets[id.index()]);
+        cell.map_or(Value::NOTHING, Value)
     }
 
     fn drift(&self, entity: EntityId, attribute: AttributeId) -> Number {
@@ -98,6 +105,27 @@ impl Facts for World {
 
     fn each_of_kind(&self, kinds: KindRange, visit: Visit) -> Flow {
         kinds.iter().flat_map(|kind| self.tables[kind.index()].entities()).try_for_each(visit)
+    }
+
+    fn each_with_value(
+        &self,
+        wanted: (AttributeId, Value),
+        kinds: KindRange,
+        visit: Visit,
+    ) -> Flow {
+        self.each_listed(wanted, kinds, visit)
+    }
+
+    fn each_viewer(&self, thing: EntityId, kinds: KindRange, now: Time, visit: Visit) -> Flow {
+        if self.model.is_fixed(thing.kind()) || !self.model.is_a(kinds.first, self.model.core.agent)
+        {
+            return self.each_of_kind(kinds, visit);
+        }
+        let mut agents = self.bystanders(thing, Audience::AllWhoSee, now);
+        agents.retain(|&agent| self.exists(agent));
+        agents.sort_unstable();
+        agents.dedup();
+        agents.into_iter().try_for_each(visit)
     }
 
     fn population(&self, kinds: KindRange) -> Population {
@@ -221,6 +249,7 @@ impl Store for World {
             }
             tuples.into_iter().for_each(|tuple| self.relate(RelationId::new(index), &tuple, false));
         }
+        self.unlist_values(entity);
         self.tables[kind.index()].remove(entity);
         self.set_underway(entity, None);
         self.index_offers(entity);

@@ -1,5 +1,6 @@
 //! The truth: every thing, attribute, relation and offer, with the indexes that find them.
 
+mod audience;
 mod eye;
 mod facts;
 mod locations;
@@ -11,10 +12,12 @@ mod saving;
 mod surroundings;
 mod table;
 mod topic;
+mod values;
 mod vantage;
 mod venues;
 mod whereabouts;
 
+pub use audience::Audience;
 pub use eye::Eye;
 pub use onlookers::FAR_SIGHT;
 pub use surroundings::Surroundings;
@@ -35,6 +38,7 @@ use locations::Locations;
 use onlookers::Onlookers;
 use relations::Tuples;
 use table::{Layout, NO_ROW, Referrers, Table};
+use values::ValueIndex;
 use venues::Venues;
 
 #[derive(Clone)]
@@ -52,6 +56,8 @@ pub struct World {
     offers: FxHashMap<(EntityId, AffordanceId), (Hours, bool)>,
     /// By affordance. Empty until the world has its ground.
     venues: Vec<Venues>,
+    /// By attribute.
+    values: Vec<ValueIndex>,
     locations: Locations,
     onlookers: Onlookers,
     regions: Arc<regions::Regions>,
@@ -77,6 +83,7 @@ impl World {
                 .iter()
                 .map(|r| Arc::new(Tuples::new(r.signature.parameters.len())))
                 .collect(),
+            values: vec![ValueIndex::default(); model.attributes.len()],
             layout,
             ground: Arc::new(Ground::new(GroundBuilder::default(), |_| false, |_| None)),
             lots: Lots { seed: 0, model: model.clone(), roster: Arc::default() },
@@ -285,6 +292,7 @@ impl World {
         } else if old == value {
             return;
         }
+        self.values[attribute.index()].change(entity, old, value);
         if self.model[attribute].ty.kind().is_some() {
             old.entity().into_iter().for_each(|target| self.unlink(entity, attribute, target));
             value.entity().into_iter().for_each(|target| self.link(entity, attribute, target));

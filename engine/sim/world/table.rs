@@ -129,14 +129,13 @@ impl Table {
         (*cells.first()? == ALIVE | i64::from(entity.generation())).then_some(cells)
     }
 
-    /// The same from an offset on, and past the row's end. It is the lighter call of the two.
+    /// One of them. It is the lighter call of the two.
     #[inline(always)]
-    pub fn live_from(&self, entity: EntityId, offset: usize) -> Option<&[i64]> {
+    pub fn cell(&self, entity: EntityId, offset: usize) -> Option<i64> {
         debug_assert!(offset < self.stride, "the attribute is another kind's");
-        let cells = self.cells.get(entity.row().checked_mul(self.stride)?..)?;
-        cells
-            .get(offset..)
-            .filter(|_| cells.first() == Some(&(ALIVE | i64::from(entity.generation()))))
+        let start = entity.row().wrapping_mul(self.stride);
+        let is_live = *self.cells.get(start)? == ALIVE | i64::from(entity.generation());
+        self.cells.get(start + offset).copied().filter(|_| is_live)
     }
 
     pub fn row(&self, row: usize) -> &[i64] {

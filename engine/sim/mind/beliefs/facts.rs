@@ -212,6 +212,56 @@ impl<F: Surroundings + ?Sized> Facts for BeliefView<'_, F> {
         })
     }
 
+    /// Those that had the value at the start, are seen to have it, or are remembered to.
+    fn each_with_value(
+        &self,
+        wanted: (AttributeId, Value),
+        kinds: KindRange,
+        visit: Visit,
+    ) -> Flow {
+        let (start, (attribute, value)) = (&self.scenario.world, wanted);
+        let may_be_usual = |kind: KindId| {
+            let mut starts = self.model[kind].starts.iter();
+            let usual = starts.find(|given| given.attribute == attribute);
+            usual.is_some_and(|usual| usual.value.low.as_constant().is_none_or(|low| low == value))
+        };
+        if self.all_seeing || value == Value::NO || kinds.iter().any(may_be_usual) {
+            return self.each_of_kind(kinds, visit);
+        }
+        self.glimpse(Glimpse::Kinds(kinds));
+        self.glimpse(Glimpse::Sifted(kinds, attribute));
+        kinds.iter().for_each(|kind| self.glimpse(Glimpse::AttributeOfKind(kind, attribute)));
+        start.each_with_value(wanted, kinds, &mut |thing| {
+            if self.exists(thing) { visit(thing) } else { GO_ON }
+        })?;
+        let is_new = |thing| start.value(thing, attribute, self.now) != value;
+        let is_shown = |thing| thing == self.agent || self.in_view(thing);
+        self.truth.each_with_value(wanted, kinds, &mut |thing| {
+            if is_new(thing) && is_shown(thing) { visit(thing) } else { GO_ON }
+        })?;
+        for (fact, believed) in self.memory.facts(self.now) {
+            if let Fact::Attribute(thing, read) = *fact
+                && (read, believed) == wanted
+                && kinds.contains(thing.kind())
+                && is_new(thing)
+                && !(is_shown(thing) && self.truth.value(thing, attribute, self.now) == value)
+                && if start.exists(thing) { self.exists(thing) } else { self.truth.exists(thing) }
+            {
+                visit(thing)?;
+            }
+        }
+        GO_ON
+    }
+
+    fn each_viewer(&self, thing: EntityId, kinds: KindRange, now: Time, visit: Visit) -> Flow {
+        if self.all_seeing {
+            return self.truth.each_viewer(thing, kinds, now, visit);
+        }
+        self.glimpse(Glimpse::Looking(kinds));
+        visit(self.agent)?;
+        self.eye.each(kinds, &mut |other| if other == self.agent { GO_ON } else { visit(other) })
+    }
+
     fn population(&self, kinds: KindRange) -> Population {
         let [at_first, now] = [self.scenario.world.population(kinds), self.truth.population(kinds)];
         Population { at_most: at_first.at_most + now.at_most, is_exact: false }
@@ -262,6 +312,14 @@ impl<F: Surroundings + ?Sized> Facts for BeliefView<'_, F> {
             if count > HANDFUL && is_holder && target != self.agent {
                 self.glimpse(Glimpse::AllContents(target, kinds));
             }
+        } else if self.log.is_some_and(|log| !log.is_for_goals())
+            && self.model.is_place(target)
+            && target != self.scenario.outdoors
+            && !self.model.overlap(kinds.first, self.model.core.agent)
+            && !self.model.is_fixed(kinds.first)
+        {
+            // A goal that is stuck for want of such things is tried again on sight of one.
+            self.glimpse(Glimpse::Looking(kinds));
         } else if target == self.scenario.outdoors {
             self.each_in_sight(self.agent, kinds, self.now, &mut |entity| {
                 if self.true_holder(entity) == Some(target) { visit(entity) } else { GO_ON }

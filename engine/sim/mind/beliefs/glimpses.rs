@@ -18,6 +18,9 @@ pub enum Glimpse {
     Fact(Fact),
     /// This attribute of whichever things of this kind are in view, or come into it.
     AttributeOfKind(KindId, AttributeId),
+    /// Which things of some kinds have some value as an attribute. Those in view that do not were
+    /// not gone through, though the agent has seen as much.
+    Sifted(KindRange, AttributeId),
     Referrers(AttributeId, EntityId, KindRange),
     /// Every one of the many things of these kinds that a holder has.
     AllContents(EntityId, KindRange),
@@ -62,6 +65,7 @@ impl Glimpse {
             Glimpse::AllContents(holder, _) => holder == thing,
             Glimpse::Tuples(_, about) => about == Some(thing),
             Glimpse::AttributeOfKind(..)
+            | Glimpse::Sifted(..)
             | Glimpse::Venues(_)
             | Glimpse::Kinds(_)
             | Glimpse::Looking(_)
@@ -90,8 +94,8 @@ impl Glimpse {
             | Glimpse::Looking(_)
             | Glimpse::Screening(_)
             | Glimpse::Fact(Fact::Position(_)) => return,
-            // It comes with a glimpse of those referrers.
-            Glimpse::AllContents(..) => return,
+            // These come with other glimpses, of those referrers or that attribute.
+            Glimpse::AllContents(..) | Glimpse::Sifted(..) => return,
             Glimpse::AttributeOfKind(kind, attribute) => Topic::AttributeInView(kind, attribute),
             Glimpse::Fact(Fact::Exists(entity)) => Topic::Removal(entity),
             Glimpse::Tuples(relation, about) => Topic::Relation(relation, about),

@@ -61,7 +61,16 @@ impl<F: Surroundings + ?Sized> BeliefView<'_, F> {
                         dropped.push(About::Contents(holder, kinds));
                     }
                 }
+                Glimpse::Sifted(kinds, id) if how.all_is_told || self.model[id].is_told => {
+                    let _ = self.eye.each(kinds, &mut |thing| {
+                        if thing != self.agent && self.perceives(thing, id) {
+                            learnt.extend(self.revision(&Fact::Attribute(thing, id), how));
+                        }
+                        GO_ON
+                    });
+                }
                 Glimpse::AttributeOfKind(..)
+                | Glimpse::Sifted(..)
                 | Glimpse::Referrers(..)
                 | Glimpse::AllContents(..)
                 | Glimpse::Tuples(..)

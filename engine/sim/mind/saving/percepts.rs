@@ -74,7 +74,8 @@ impl Capture for Glimpse {
             }
             Glimpse::Tuples(relation, about) => Saved::Tuples(relation.capture(), about.capture()),
             Glimpse::Venues(affordance) => Saved::Venues(affordance.capture()),
-            Glimpse::Kinds(kinds) => Saved::Kinds(kinds.capture()),
+            // Only what needs a lookout is kept from one turn to the next, and `Sifted` needs none.
+            Glimpse::Kinds(kinds) | Glimpse::Sifted(kinds, _) => Saved::Kinds(kinds.capture()),
             Glimpse::Sight(thing) => Saved::Sight(thing.capture()),
             Glimpse::Screening(kinds) => Saved::Screening(kinds.capture()),
             Glimpse::Looking(kinds) => Saved::Looking(kinds.capture()),

@@ -1,5 +1,7 @@
 //! The state that a planner imagines: the agent's beliefs, and a log of changes on top of them.
 
+mod facts;
+
 use std::cell::RefCell;
 
 use rustc_hash::FxHashMap;
@@ -8,7 +10,7 @@ use smallvec::SmallVec;
 use super::Situation;
 use super::fingerprint::fingerprint;
 use super::focus::Focus;
-use crate::base::{Hours, Number, Point, Rect, Time};
+use crate::base::{Number, Time};
 use crate::logic::*;
 use crate::model::*;
 
@@ -38,6 +40,8 @@ pub struct Hypothesis<'a> {
     pub situation: Situation<'a>,
     /// With one, it is right only about what a certain plan reads.
     pub focus: Option<Box<Focus>>,
+    /// Without it, a step's cost leaves out the norms that it breaks, which are slow to find.
+    pub counts_offence: bool,
     log: Vec<Entry>,
     /// Each fact's latest entry, if that is past the first `UNINDEXED_ENTRIES`.
     latest: FxHashMap<Fact, u32>,
@@ -62,10 +66,16 @@ fn filter_bit(fact: &Fact) -> (usize, u64) {
 }
 
 impl<'a> Hypothesis<'a> {
+    /// For one who asks whether steps can be taken, and not what they cost.
+    pub fn ignoring_offence(situation: Situation<'a>) -> Self {
+        Self { counts_offence: false, ..Self::new(situation) }
+    }
+
     pub fn new(situation: Situation<'a>) -> Self {
         Self {
             situation,
             focus: None,
+            counts_offence: true,
             log: Vec::new(),
             latest: FxHashMap::default(),
             totals: Totals::default(),
@@ -206,6 +216,17 @@ impl<'a> Hypothesis<'a> {
             || self.has_changed(&Fact::Position(entity))
     }
 
+    fn moved(&self) -> impl Iterator<Item = EntityId> {
+        let holder = self.situation.model.core.holder;
+        self.changes().filter_map(move |(fact, _)| match *fact {
+            Fact::Attribute(thing, attribute) if attribute == holder => Some(thing),
+            Fact::Position(thing) if !self.has_changed(&Fact::Attribute(thing, holder)) => {
+                Some(thing)
+            }
+            _ => None,
+        })
+    }
+
     fn is_removed(&self, entity: EntityId) -> bool {
         self.totals.any_removed && self.lookup(&Fact::Exists(entity)) == Some(Value::NO)
     }
@@ -218,218 +239,6 @@ impl<'a> Hypothesis<'a> {
     /// Makes sure that the next thing imagined has at least this row.
     pub fn reserve_imagined(&mut self, rows: u32) {
         self.totals.imagined = self.totals.imagined.max(rows);
-    }
-}
-
-impl Facts for Hypothesis<'_> {
-    fn exists(&self, entity: EntityId) -> bool {
-        let may_differ = self.totals.any_removed || self.totals.imagined > 0;
-        let changed = may_differ.then(|| self.lookup(&Fact::Exists(entity))).flatten();
-        changed.map_or_else(|| self.situation.beliefs.exists(entity), |value| value == Value::YES)
-    }
-
-    #[inline]
-    fn value(&self, entity: EntityId, attribute: AttributeId, now: Time) -> Value {
-        if self.is_removed(entity) {
-            return Value::NOTHING;
-        }
-        let value = match self.lookup(&Fact::Attribute(entity, attribute)) {
-            Some(value) => value,
-            None if entity.is_imagined() => Value::NOTHING,
-            None => self.situation.beliefs.value(entity, attribute, now),
-        };
-        let dangles =
-            self.totals.any_removed && self.situation.model[attribute].ty.kind().is_some();
-        if dangles && self.any_removed(&[value]) { Value::NOTHING } else { value }
-    }
-
-    /// Time stands still while an agent plans.
-    fn drift(&self, _: EntityId, _: AttributeId) -> Number {
-        Number::ZERO
-    }
-
-    fn related(&self, relation: RelationId, args: &[Value]) -> bool {
-        let changed = self.lookup(&Fact::Related(relation, Tuple::from_slice(args)));
-        !self.any_removed(args)
-            && changed.map_or_else(
-                || self.situation.beliefs.related(relation, args),
-                |value| value == Value::YES,
-            )
-    }
-
-    fn offers(&self, entity: EntityId, affordance: AffordanceId) -> bool {
-        let changed = self.lookup(&Fact::Offers(entity, affordance));
-        !self.is_removed(entity)
-            && changed.map_or_else(
-                || self.situation.beliefs.offers(entity, affordance),
-                |value| value == Value::YES,
-            )
-    }
-
-    fn hours(&self, entity: EntityId, affordance: AffordanceId) -> Hours {
-        self.situation.beliefs.hours(entity, affordance)
-    }
-
-    fn position(&self, entity: EntityId, now: Time) -> Option<Point> {
-        match self.lookup(&Fact::Position(entity)) {
-            Some(value) => value.point(),
-            None if self.has_moved(entity) => None,
-            None => self.situation.beliefs.position(entity, now),
-        }
-    }
-
-    /// Once either has moved, only being in the same place counts as seeing.
-    fn sees(&self, viewer: EntityId, thing: EntityId, now: Time) -> bool {
-        if self.has_moved(viewer) || self.has_moved(thing) {
-            self.evaluator().is_at(viewer, thing)
-        } else {
-            !self.is_removed(thing) && self.situation.beliefs.sees(viewer, thing, now)
-        }
-    }
-
-    fn each_in_sight(&self, viewer: EntityId, kinds: KindRange, now: Time, visit: Visit) -> Flow {
-        if self.has_moved(viewer) {
-            return self.evaluator().each_around(viewer, kinds, visit);
-        }
-        let holder = self.situation.model.core.holder;
-        for (fact, _) in self.changes() {
-            let moved = match *fact {
-                Fact::Attribute(thing, attribute) if attribute == holder => thing,
-                Fact::Position(thing) if !self.has_changed(&Fact::Attribute(thing, holder)) => {
-                    thing
-                }
-                _ => continue,
-            };
-            if kinds.contains(moved.kind()) {
-                visit(moved)?;
-            }
-        }
-        self.situation.beliefs.each_in_sight(viewer, kinds, now, &mut |thing| {
-            if self.has_moved(thing) { GO_ON } else { visit(thing) }
-        })
-    }
-
-    fn painted(&self, layer: AttributeId, point: Point) -> Value {
-        self.situation.beliefs.painted(layer, point)
-    }
-
-    fn is_switched_on(&self, layer: AttributeId) -> bool {
-        self.situation.beliefs.is_switched_on(layer)
-    }
-
-    fn lot(&self, thing: EntityId) -> u64 {
-        self.situation.beliefs.lot(thing)
-    }
-
-    fn holder_kinds(&self) -> Kinds {
-        let mut kinds = self.situation.beliefs.holder_kinds();
-        let holder = self.situation.model.core.holder;
-        for (fact, value) in self.changes() {
-            if matches!(fact, Fact::Attribute(_, attribute) if *attribute == holder) {
-                kinds.extend(
-                    value.entity().map(EntityId::kind).filter(|kind| !kinds.contains(kind)),
-                );
-            }
-        }
-        kinds
-    }
-
-    fn has_fixtures(&self, holder: EntityId) -> bool {
-        self.situation.beliefs.has_fixtures(holder)
-    }
-
-    fn each_of_kind(&self, kinds: KindRange, visit: Visit) -> Flow {
-        self.imagined_since(0)
-            .filter(|entity| kinds.contains(entity.kind()))
-            .try_for_each(&mut *visit)?;
-        self.situation.beliefs.each_of_kind(kinds, &mut |entity| {
-            if self.is_removed(entity) { GO_ON } else { visit(entity) }
-        })
-    }
-
-    fn population(&self, kinds: KindRange) -> Population {
-        let believed = self.situation.beliefs.population(kinds).at_most;
-        Population { at_most: believed + self.totals.imagined as usize, is_exact: false }
-    }
-
-    fn each_place_in(&self, area: Rect, visit: Visit) -> Flow {
-        self.situation.beliefs.each_place_in(area, visit)
-    }
-
-    fn each_mover_in(&self, area: Rect, sought: KindRange, now: Time, visit: Visit) -> Flow {
-        for (fact, _) in self.changes() {
-            if let Fact::Position(mover) = *fact {
-                visit(mover)?;
-            }
-        }
-        self.situation.beliefs.each_mover_in(area, sought, now, visit)
-    }
-
-    fn each_referrer(
-        &self,
-        attribute: AttributeId,
-        target: EntityId,
-        kinds: KindRange,
-        visit: Visit,
-    ) -> Flow {
-        for (fact, value) in self.changes() {
-            if let Fact::Attribute(entity, changed) = *fact
-                && (changed, value) == (attribute, target.into())
-                && kinds.contains(entity.kind())
-                && !self.is_removed(entity)
-            {
-                visit(entity)?;
-            }
-        }
-        self.situation.beliefs.each_referrer(attribute, target, kinds, &mut |entity| {
-            let stale =
-                self.has_changed(&Fact::Attribute(entity, attribute)) || self.is_removed(entity);
-            if stale { GO_ON } else { visit(entity) }
-        })
-    }
-
-    fn each_tuple(
-        &self,
-        relation: RelationId,
-        key: Option<(usize, Value)>,
-        visit: VisitTuple,
-    ) -> Flow {
-        for (fact, value) in self.changes() {
-            if let Fact::Related(changed, args) = fact
-                && (*changed, value) == (relation, Value::YES)
-                && key.is_none_or(|(position, wanted)| args[position] == wanted)
-                && !self.any_removed(args)
-            {
-                visit(args)?;
-            }
-        }
-        self.situation.beliefs.each_tuple(relation, key, &mut |args| {
-            let stale = self.has_changed(&Fact::Related(relation, Tuple::from_slice(args)))
-                || self.any_removed(args);
-            if stale { GO_ON } else { visit(args) }
-        })
-    }
-
-    fn timetable(&self, affordance: AffordanceId) -> Option<Timetable> {
-        let is_as_it_was = !self.totals.any_removed
-            && !self.changes().any(|(fact, _)| matches!(fact, Fact::Offers(..)));
-        is_as_it_was.then(|| self.situation.beliefs.timetable(affordance))?
-    }
-
-    fn each_venue(&self, affordance: AffordanceId, near: Point, visit: Visit) -> Flow {
-        for (fact, value) in self.changes() {
-            if let Fact::Offers(entity, changed) = *fact
-                && (changed, value) == (affordance, Value::YES)
-                && !self.is_removed(entity)
-            {
-                visit(entity)?;
-            }
-        }
-        self.situation.beliefs.each_venue(affordance, near, &mut |entity| {
-            let stale =
-                self.has_changed(&Fact::Offers(entity, affordance)) || self.is_removed(entity);
-            if stale { GO_ON } else { visit(entity) }
-        })
     }
 }
 
