@@ -130,17 +130,20 @@ impl Type {
         if let Type::Thing(kind) = self { Some(kind) } else { None }
     }
 
-    /// A value from `low` to `high`, whole if both ends are, or the middle without dice.
-    /// Times of day are whole minutes, and may run past midnight.
+    /// A value between two ends, or the middle without dice. It is whole if both ends are, and in
+    /// hundredths if they are and are a tenth or more apart. Times of day are whole minutes, and may
+    /// run past midnight.
     pub fn draw(self, low: Number, high: Number, dice: Option<&mut Dice>) -> Number {
         let day = Number::from_thousandths(DAY).0;
-        let (unit, high) = if self == Type::Clock {
-            (60 * Number::SCALE, if high < low { high.0 + day } else { high.0 })
+        let (unit, low, high) = if self == Type::Clock {
+            (60 * Number::SCALE, low, if high < low { high.0 + day } else { high.0 })
         } else {
-            (Number::SCALE, high.0.max(low.0))
+            (Number::SCALE, low.min(high), high.0.max(low.0))
         };
         let fits = |step: &i64| low.0 % step == 0 && high % step == 0;
-        let step = [unit, Number::SCALE / 100].into_iter().find(fits).unwrap_or(1);
+        let hundredth =
+            (high.abs_diff(low.0) >= Number::SCALE as u64 / 10).then_some(Number::SCALE / 100);
+        let step = [unit].into_iter().chain(hundredth).find(fits).unwrap_or(1);
         let drawn = dice.map_or(low.0.midpoint(high), |dice| dice.stepped(low.0, high, step));
         Number(if self == Type::Clock { drawn % day } else { drawn })
     }

@@ -22,6 +22,9 @@ impl Narrator<'_> {
             Trouble::NoneOfKind(kind) => {
                 Some(format!("there is no {}", spaced(&self.model[*kind].name)))
             }
+            Trouble::Barred(way) => {
+                Some(format!("there is no getting through {}", self.noun(*way)))
+            }
             Trouble::Unmet => self.authors_reason(reason).or_else(|| self.unmet(reason)),
             Trouble::WouldBeUnmet => {
                 let need = self.phrase(&reason.need.condition, &reason.bindings, true);

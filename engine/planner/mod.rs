@@ -182,7 +182,7 @@ pub struct Situation<'a> {
 }
 
 impl<'a> Situation<'a> {
-    fn evaluator_over<'f>(&self, facts: &'f dyn Facts) -> Evaluator<'f>
+    pub fn evaluator_over<'f>(&self, facts: &'f dyn Facts) -> Evaluator<'f>
     where
         'a: 'f,
     {

@@ -217,6 +217,8 @@ pub enum Snag {
     Futile(ActionId),
     /// A step takes a thing of this kind, and the agent knows of none.
     NoneOfKind(KindId),
+    /// The agent may not take the action by which this way is crossed, nor any other in its place.
+    Barred(EntityId),
 }
 
 impl Obstacle {
@@ -227,7 +229,13 @@ impl Obstacle {
         let says_little = self.snag.is_none()
             && self.chain.last().is_none_or(|last| last.need.kind_to_differ().is_some());
         let is_worded = self.chain.iter().any(|unmet| !unmet.need.otherwise.lines.is_empty());
-        (!is_futile, self.circular, says_little, !is_worded, std::cmp::Reverse(self.chain.len()))
+        // That a shop is shut, or has sold out, says more than that nothing at all would do.
+        let is_particular = self.chain.last().is_some_and(|last| {
+            let mut things = last.bindings.iter().skip(1).filter_map(|value| value.entity());
+            last.need.condition.timed || things.any(|thing| !thing.is_imagined())
+        });
+        let depth = std::cmp::Reverse(self.chain.len());
+        (!is_futile, self.circular, says_little, !is_worded, depth, !is_particular)
     }
 }
 

@@ -4,7 +4,7 @@ use smallvec::SmallVec;
 
 use super::hypothesis::Hypothesis;
 use super::{Demand, Situation, Step, Work};
-use crate::base::{MINUTE, Number, SECOND};
+use crate::base::{MINUTE, Number, SECOND, Span};
 use crate::logic::{Bindings, Fact, Facts, Fault, Updates, commit};
 use crate::model::*;
 
@@ -18,6 +18,9 @@ pub enum StepError {
     Effect(Fault),
 }
 
+/// In thousandths. The costs of a long plan must add up without overflow.
+pub const GREATEST_COST: i64 = 1_000_000_000_000;
+
 /// Roughly, in milliseconds, for someone whose speed is not known. At a usual pace, and with the
 /// turns of streets, a metre of straight line takes a second.
 pub fn time_to_walk(metres: Number) -> i64 {
@@ -26,10 +29,20 @@ pub fn time_to_walk(metres: Number) -> i64 {
 
 impl Situation<'_> {
     /// What `costs` says, in milliseconds.
-    fn extra_cost(&self, facts: &dyn Facts, costs: &Option<Expr>, bindings: &mut Bindings) -> i64 {
+    fn extra_cost(
+        &self,
+        facts: &dyn Facts,
+        (costs, span): (&Option<Expr>, Span),
+        bindings: &mut Bindings,
+    ) -> i64 {
         let costs =
             costs.as_ref().and_then(|costs| self.evaluator_over(facts).number(costs, bindings));
-        costs.map_or(0, |costs| costs.thousandths().clamp(0, 1 << 30) * (MINUTE / 1000))
+        let costs = costs.map_or(0, Number::thousandths);
+        if !(0..=GREATEST_COST).contains(&costs) {
+            let why = "its `costs` must come to between 0 and 1,000,000,000; guard it with `max(..., 0)`, or divide it";
+            self.faults.note(Fault { span, why });
+        }
+        costs.clamp(0, GREATEST_COST) * (MINUTE / 1000)
     }
 
     /// What an action costs the agent, in milliseconds, apart from any travel.
@@ -61,7 +74,7 @@ impl Situation<'_> {
         let (action, evaluator) = (&self.model[id], self.evaluator_over(facts));
         let takes =
             action.takes.as_ref().and_then(|takes| evaluator.draw(takes, bindings, None).number());
-        self.extra_cost(facts, &action.costs, bindings)
+        self.extra_cost(facts, (&action.costs, action.signature.span), bindings)
             + takes.map_or(0, |time| time.thousandths().clamp(0, 1 << 40))
     }
 }
@@ -175,7 +188,11 @@ impl Hypothesis<'_> {
         let (id, action) = match step.work {
             Work::Method(event, method) => {
                 let costs = &model[event].methods[method as usize].costs;
-                return Ok(self.situation.extra_cost(self, costs, bindings));
+                return Ok(self.situation.extra_cost(
+                    self,
+                    (costs, model[event].signature.span),
+                    bindings,
+                ));
             }
             Work::Action(id) => (id, &model[id]),
         };

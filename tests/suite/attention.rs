@@ -333,3 +333,23 @@ timeline: {start: drill(miner_1), '06:01': cry(miner_2)}";
         "(miner_3 believes flooding(pit)) and not (miner_1 believes flooding(pit))"
     ));
 }
+
+#[test]
+fn with_a_backlog_every_stuck_goal_still_looks_out_for_its_own_thing() {
+    let kb = "kind Swan is Agent { is_ringed: yes or no = no }
+        kind Warden is Agent
+        action ring(me: Warden, swan: Swan) { needs me sees swan and swan.place is outdoors\n causes swan.is_ringed becomes yes }
+        goal survey(me: Warden, swan: Swan) { when not swan.is_ringed\n wants swan.is_ringed }
+        goal migrate(me: Swan, place: Place) { wants me at place }";
+    for swan in [1, 20, 40] {
+        let scene = format!(
+            "map: {{grid: [7, 1], block: 80m}}\nplaces:
+  nest: {{position: [40, 20]}}
+  hide: {{position: [280, 10], size: [10, 10], roofed: no}}
+  lake: {{position: [520, 20]}}
+things: {{ola: {{is: Warden, at: hide, speed: 0}}, swan: {{is: Swan, count: 40, at: nest}}}}
+timeline: {{'06:20': 'migrate(swan_{swan}, lake)'}}"
+        );
+        assert_eq!(all(&play(kb, &scene, 30).0, Done, "ring").len(), 1, "{swan}");
+    }
+}

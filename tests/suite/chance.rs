@@ -216,3 +216,13 @@ fn a_mishap_keeps_to_a_rate_that_changes() {
         assert!((520..680).contains(&cracks), "{mean}: {cracks}");
     }
 }
+
+#[test]
+fn a_narrow_range_and_one_that_runs_backwards_are_drawn_from_throughout() {
+    let kb = "kind Die { bias: number = 0.01 to 0.02\n low: number = 2 }
+        action wait(me: Agent, die: Die) { takes 10 minutes to die.low * 1 minute }
+        goal idle(me: Agent) { when yes\n wants done wait(me, _) }";
+    let (chronicle, town) = play(kb, "things: {ola: Agent, die: {is: Die, count: 100}}", 600);
+    assert!(number(&town, "count die: Die where die.bias > 0.012 and die.bias < 0.018") > 40.0);
+    assert!((85..115).contains(&all(&chronicle, Done, "wait").len()));
+}

@@ -216,3 +216,16 @@ things: {ola: {is: Agent, at: farm}}";
         assert!(times(&chronicle, Achieved, goal)[0].as_str() < by, "{goal}");
     }
 }
+
+#[test]
+fn any_number_of_jobs_with_one_deadline_are_begun_in_time_for_all() {
+    let kb = "kind Parcel
+        action wrap(me: Agent, parcel: Parcel) { takes 2 minutes }
+        goal send(me: Agent, parcel: Parcel) { when yes\n wants done wrap(me, parcel) by 12:00 }";
+    for count in [9, 20, 100] {
+        let scene = format!("things: {{ola: Agent, parcel: {{is: Parcel, count: {count}}}}}");
+        let (chronicle, _) = play(kb, &scene, 6 * 60);
+        assert_eq!(all(&chronicle, Achieved, "send").len(), count);
+        assert!(times(&chronicle, Action, "wrap")[0].as_str() > "06:50", "{count}");
+    }
+}

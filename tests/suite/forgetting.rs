@@ -368,3 +368,13 @@ timeline: {start: drought()}";
     visited.dedup();
     assert_eq!(visited.len(), 20);
 }
+
+#[test]
+fn of_two_small_surprises_the_greater_is_kept() {
+    let kb = "kind Tank { level: 0..1000 = 0\n news level }
+        mishap leak(tank: Tank) { causes tank.level becomes 200 }
+        mishap drip(tank: Tank) { causes tank.level becomes 10 }";
+    let scene = "places: {shed: }\nthings: {ann: {is: Agent, at: shed, memory: 1}, tank: {is: Tank, count: 2, at: shed}}
+timeline: {'06:01': leak(tank_1), '06:02': drip(tank_2)}";
+    assert_eq!(facts(&play(kb, scene, 5).1, "ann"), ["tank_1.level is 200"]);
+}

@@ -182,3 +182,20 @@ fn a_duration_below_nothing_is_reported() {
         "{problems:?}"
     );
 }
+
+#[test]
+fn steps_that_work_against_a_drift_go_on_while_they_gain_on_it() {
+    let achieved = |gain| {
+        let kb = format!(
+            "kind Bailer is Agent {{ dryness: 0..100 = 10, drifts -5 per hour }}
+            action bail(me: Bailer) {{ causes me.dryness rises by {gain}\n takes 1 hour }}
+            goal float(me: Bailer) {{ when me.dryness < 20\n wants me.dryness > 80 }}"
+        );
+        let (chronicle, _) = play(&kb, "things: {ola: Bailer}", 30 * 60);
+        (
+            all(&chronicle, Achieved, "float").len(),
+            all(&chronicle, folkways::HappeningKind::Stuck, "float").len(),
+        )
+    };
+    assert_eq!([achieved(8), achieved(5)], [(1, 0), (0, 1)]);
+}

@@ -46,6 +46,7 @@ mod planning;
 mod playing;
 mod policies;
 mod populations;
+mod posts;
 mod problems;
 mod quantifiers;
 mod queue;
@@ -67,11 +68,12 @@ mod scenes;
 mod scripts;
 mod serving;
 mod shifts_and_meals;
+#[cfg(unix)]
+mod shortlists;
 mod simulation;
 mod slips;
 mod staging;
 mod stories;
-#[cfg(unix)]
 mod strangers;
 mod streets;
 mod support;

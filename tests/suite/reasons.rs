@@ -187,3 +187,36 @@ fn one_who_has_no_home_is_not_said_to_be_away_from_it() {
     let (chronicle, _) = play(kb, "things: {pia: Agent}\ntimeline: {start: turn_in(pia)}", 1);
     assert_eq!(story(&chronicle), ["Pia sees no way to turn in: Pia has no home."]);
 }
+
+#[test]
+fn why_not_finds_the_one_thing_in_thousands_that_meets_a_condition() {
+    let kb = "kind Sack { weight: 0.. = 1 }
+        kind Porter is Agent { strength: 0.. = 0 }
+        action lift(me: Porter) {}
+        goal haul(me: Porter, sack: Sack) { when sack.weight > 10 and me.strength > 5\n wants done lift(me) }";
+    let scene = "use: rules\nthings: {ola: Porter, sack: {is: Sack, count: 6000}, wool: {is: Sack, weight: 50}}";
+    let project = load(&[("rules.kb", kb), ("scene.yaml", scene)]);
+    let answer = project.start(1).why_not("ola", "haul", project.moment("06:05").unwrap()).unwrap();
+    assert!(answer.to_string().lines().next().unwrap().contains("strength"), "{answer}");
+}
+
+#[test]
+fn a_door_that_only_others_may_open_is_named() {
+    let kb = "kind Keeper is Agent
+        kind Grating is Way { crossed by unlock }
+        action unlock(me: Keeper, grating: Grating) { takes 2 seconds }
+        goal roam(me: Agent, place: Place) { wants me at place }";
+    let scene = "places: {pen: {door: Grating}, lea: }
+things: {ola: {is: Agent, at: pen}, ulf: Keeper}\ntimeline: {start: 'roam(ola, lea)'}";
+    let (chronicle, _) = play(kb, scene, 5);
+    let told = story(&chronicle).concat();
+    assert!(told.starts_with("Ola sees no way to roam: there is no getting through the"), "{told}");
+}
+
+#[test]
+fn why_not_gives_the_condition_that_no_hour_would_meet() {
+    let scene = "use: std/people\nstart: '20:00'\nthings: {ola: Person}";
+    let project = load(&[("scene.yaml", scene)]);
+    let answer = project.start(1).why_not("ola", "rest", project.moment("20:30").unwrap()).unwrap();
+    assert!(answer.to_string().contains("because Ola has no home."), "{answer}");
+}

@@ -272,7 +272,7 @@ const PROJECTS: [Expected; 3] = [
         project: "village",
         check: "Checked 9 files: 0 errors, 0 warnings.",
         test: None,
-        story: ("run . --for 6h --json", 0xa140_60a6),
+        story: ("run . --for 6h --json", 0x0c9c_ce4b),
     },
 ];
 

@@ -158,3 +158,11 @@ timeline: {'12:01': bun.holder becomes scullery, '12:02': ann.hunger becomes 70}
     let (chronicle, _) = play("use std/food\nkind Bun is Food", scene, 10);
     assert_eq!(times(&chronicle, Action, "take_food"), ["12:02"]);
 }
+
+#[test]
+fn a_shut_shop_is_a_better_reason_for_hunger_than_a_bare_cupboard() {
+    let kb = "use std/food\nkind Grocer is Shop { affords groceries from 08:00 to 20:00\n holds 20 Food }";
+    let scene = "start: '07:00'\nplaces: {flat: House, shop: Grocer}
+things: {ann: {is: Person, home: flat, hunger: 70, money: 20, rises_at: '06:00'}}";
+    assert_eq!(story(&play(kb, scene, 10).0), ["Ann must stay hungry for now: no shop is open."]);
+}

@@ -290,3 +290,16 @@ timeline: {start: ['call_on(ida, jon)', 'call_on(jon, ida)']}";
     assert_eq!(all(&chronicle, Achieved, "call_on").len(), 2);
     assert!(holds(&town, "ida.place is outdoors"));
 }
+
+#[test]
+fn a_goal_that_goes_by_running_runs_after_someone() {
+    let kb = "use std/moving
+        action tag(me: Person, other: Person) { needs me at other }
+        goal leave(me: Person, place: Place) { wants me at place }
+        goal catch(me: Person, other: Person) { wants done tag(me, other)\n goes by run }";
+    let scene = "start: '12:00'\nmap: {grid: [12, 1], block: 80m}
+places: {green: {position: [40, 20], roofed: no}, mill: {position: [840, 20]}}
+things: {ida: {is: Person, at: green, speed: 1.2}, jon: {is: Person, at: green, speed: 1.4}}
+timeline: {start: 'leave(jon, mill)', '12:00:15': 'catch(ida, jon)'}";
+    assert_eq!(times(&play(kb, scene, 5).0, Done, "tag"), ["12:00"]);
+}

@@ -46,6 +46,10 @@ fn describe_hindrance(
             let clause = format!("the walk would make {who} late for {aim}, at {deadline}");
             ("deadline", clause, goal.rule.span)
         }
+        Thought::WouldUndo(goal) => {
+            let aim = narrator.aim(&goal.rule, &goal.args);
+            ("queue", format!("the walk would undo {aim}, which is worth more"), goal.rule.span)
+        }
         &Thought::ReasonGone(span) => {
             ("condition", "it was given up when the reason for it had gone".to_owned(), span)
         }
@@ -112,6 +116,7 @@ impl Answer<'_> {
             | Thought::Outranked { .. }
             | Thought::NoPlanYet(_)
             | Thought::WouldBeLate(..)
+            | Thought::WouldUndo(_)
             | Thought::ReasonGone(_)
             | Thought::NoVenue(..)
             | Thought::NoPlan(..)

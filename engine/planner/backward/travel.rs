@@ -10,7 +10,7 @@ use crate::model::*;
 use crate::planner::catalog::{Achiever, least_cost};
 use crate::planner::fingerprint::fingerprint;
 use crate::planner::outcome::Topic;
-use crate::planner::{Gate, Work};
+use crate::planner::{Gate, Snag, Work};
 
 impl<'a> Search<'a> {
     /// Offers the ways to change whether one thing is at another.
@@ -137,7 +137,7 @@ impl<'a> Search<'a> {
             let lot = self.state.evaluator().tie_break(agent, gate.way);
             (terrain.zone(gate.near) != Some(from), cost, lot)
         });
-        let first = self.choices.len();
+        let (first, likeliest) = (self.choices.len(), gates.first().map(|gate| gate.way));
         for gate in gates {
             let action = model[gate.way.kind()]
                 .crossed_by
@@ -149,7 +149,11 @@ impl<'a> Search<'a> {
                     .push(Alternative::Cross { achiever, gate, cause: Some(entering) }.into());
             }
         }
-        if self.choices.len() == first { self.dead_end(cause) } else { self.open_choices(first) }
+        match likeliest {
+            _ if self.choices.len() > first => self.open_choices(first),
+            Some(way) => self.snagged(Some(cause), Snag::Barred(way)),
+            None => self.dead_end(cause),
+        }
     }
 
     pub(super) fn cross(

@@ -31,6 +31,7 @@ fn snapshot(town: old::Snapshot) -> Snapshot {
         unannounced: each(town.unannounced, topic),
         minds: each(town.minds, mind),
         schedule: schedule(town.schedule),
+        lines: Lines::default(),
         crowds_judged: Vec::new(),
         tallies: Tallies::default(),
     })

@@ -15,7 +15,7 @@ pub use backlog::*;
 pub use baseline::Baseline;
 pub use entries::{Activity, Deadline, DeadlineStage, Entry, Search};
 pub use minds::{Belief, Letdown, Memory, Mind, Observation, Standing};
-pub use snapshot::{Schedule, Snapshot, Tallies, Topic};
+pub use snapshot::{Lines, Schedule, Snapshot, Tallies, Ticket, Topic};
 
 // A type that is named above hides format 1's of that name.
 pub use super::format_1::*;

@@ -29,6 +29,7 @@ pub struct Snapshot {
     #[serde(rename = "diary")]
     pub schedule: Schedule,
     pub claims: Claims,
+    pub lines: Lines,
     pub requests: Vec<(RequestId, Request)>,
     pub last_request: RequestId,
     pub occasions: Vec<Occasion>,
@@ -47,6 +48,16 @@ pub struct Snapshot {
     pub halted: bool,
     pub tallies: Tallies,
     pub player: Option<Player>,
+}
+
+/// An entry that waits for a thing, and since when.
+pub type Ticket = (EntryId, Time);
+
+#[derive(Default, Serialize, Deserialize)]
+pub struct Lines {
+    pub waiting: Vec<(ThingId, Vec<Ticket>)>,
+    /// Each thing that has fallen free in this very millisecond, who had it, and who was last called.
+    pub calls: Vec<(ThingId, Option<EntryId>, Option<Ticket>)>,
 }
 
 /// What counts towards the limits on runaway rules.

@@ -4,7 +4,7 @@
 use smallvec::SmallVec;
 
 use super::chasing::{Pursuit, steer};
-use super::pace::{Pace, may_have_changed, watch_pace};
+use super::pace::{Pace, may_have_changed, pacemaker, watch_pace};
 use super::progress::Progress;
 use super::punctuality::allow_for_walk;
 use super::routes::{NoRoute, head_for_place};
@@ -79,7 +79,8 @@ fn walk_on(town: &mut Town, id: EntryId) {
     if chase.is_none() && town.world.trip(id.agent).is_some_and(|trip| trip.arrives() <= town.now) {
         return arrive(town, id);
     }
-    let Pace { speed, holds_until: mut next } = watch_pace(town, id, action, &args.clone());
+    let Pace { speed, holds_until: mut next } =
+        watch_pace(town, id, pacemaker(town, id, action), &args.clone());
     if speed != old {
         chase.iter_mut().for_each(|chase| chase.target = None);
         if change_speed(town, id, speed).is_err() {

@@ -1,12 +1,69 @@
-//! Lets an agent who has to wait for someone or something turn to another that will do.
+//! Calls those who wait for a thing in turn, and lets whoever has to wait for someone or something
+//! turn to another that will do.
 
 use super::plans::remake;
 use crate::base::Millis;
+use crate::model::EntityId;
 use crate::planner::{Plan, cost_of};
 use crate::sim::deliberation::{self, Line, Planned, line_for};
-use crate::sim::mind::{Activity, EntryId, Glimpse, Urgency};
+use crate::sim::mind::{Activity, Claim, Claimed, EntryId, Glimpse, Urgency};
+use crate::sim::parts::Ticket;
 use crate::sim::town::Town;
 use crate::sim::world::Topic;
+
+/// An entry's place in any line: by when its wait began, or would.
+pub fn ticket(town: &Town, id: EntryId) -> Ticket {
+    let waiting = town.minds.entry(id).and_then(|entry| entry.activity.as_deref());
+    Ticket::new(id, waiting.map_or(town.now, |wait| wait.began.min(town.now)), &town.world.lots)
+}
+
+/// One of the things that a step would claim, if it has just fallen free and others are ahead.
+pub fn kept_for_another(town: &Town, id: EntryId, claimed: &Claimed) -> Option<EntityId> {
+    let ticket = town.lines.has_calls().then(|| ticket(town, id))?;
+    let is_kept = |&&(thing, claim): &&(EntityId, Claim)| {
+        claim != Claim::Involved && town.lines.is_kept_from(thing, ticket)
+    };
+    claimed.iter().find(is_kept).map(|&(thing, _)| thing)
+}
+
+/// Wakes the next in line for each thing that has fallen free. Once it is taken, those who had
+/// meant to use it think again, until one of them decides to stay.
+pub fn call_lines(town: &mut Town) {
+    for thing in town.lines.things_called() {
+        let is_taken = town.claims.on(thing).any(|(_, claim)| claim == Claim::Whole);
+        let means_to_use =
+            |ticket| wait_of(town, ticket).is_some_and(|wait| wait.args.contains(&thing.into()));
+        if is_taken && town.lines.last_called(thing).is_some_and(means_to_use) {
+            town.lines.end_call(thing);
+            continue;
+        }
+        let is_due =
+            |ticket| if is_taken { means_to_use(ticket) } else { wait_of(town, ticket).is_some() };
+        let passed: Vec<Ticket> =
+            town.lines.yet_to_call(thing).take_while(|&ticket| !is_due(ticket)).collect();
+        let next = town.lines.yet_to_call(thing).nth(passed.len());
+        town.count_looks(passed.len() + 1);
+        for ticket in passed {
+            if wait_of(town, ticket).is_none() {
+                town.lines.leave(thing, ticket);
+            }
+        }
+        match next.and_then(|next| Some((next, town.minds.get_mut(next.entry().agent)?))) {
+            Some((next, mind)) => {
+                town.lines.call(thing, next);
+                town.schedule.bring_news(mind, Topic::Claim(thing), Urgency::Rethink, town.now);
+            }
+            None => town.lines.end_call(thing),
+        }
+    }
+}
+
+/// `None` if the wait is over. One for a request has no beginning, so any ticket is good for it.
+fn wait_of(town: &Town, ticket: Ticket) -> Option<&Activity> {
+    let activity = town.minds.entry(ticket.entry())?.activity.as_deref();
+    activity
+        .filter(|wait| !wait.is_running() && (wait.began == ticket.since || wait.request.is_some()))
+}
 
 /// Plans again if that would clearly be quicker, and gives true. Otherwise the agent keeps its place,
 /// and looks again when one of the others falls idle or turns up.
@@ -32,8 +89,12 @@ pub fn change_lines(town: &mut Town, id: EntryId) -> bool {
         remake(town, id);
         return true;
     }
+    let ticket = ticket(town, id);
     for (twin, _) in busy_twins {
-        town.schedule.watch(Topic::Claim(twin), id.agent, Urgency::Rethink, town.now);
+        match town.model.is_agent(twin) {
+            true => town.schedule.watch(Topic::Claim(twin), id.agent, Urgency::Rethink, town.now),
+            false => town.lines.join(twin, ticket),
+        }
     }
     for kinds in kinds_awaited {
         town.senses().watch(id.agent, &[Glimpse::Looking(kinds)], Urgency::Rethink);

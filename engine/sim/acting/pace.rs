@@ -3,6 +3,7 @@
 use crate::base::{DAY, Millis, Number, SECOND, Time};
 use crate::logic::{Bindings, Evaluator};
 use crate::model::*;
+use crate::sim::deliberation::gait;
 use crate::sim::mind::{Activity, EntryId, GlimpseLog, Urgency};
 use crate::sim::town::Town;
 
@@ -27,6 +28,15 @@ pub fn speed_of(truth: Evaluator, action: ActionId, args: &[Value]) -> Number {
         }
     };
     speed.unwrap_or_default().max(Number::ZERO)
+}
+
+/// The action that sets the pace of an entry's walk. A goal that runs to places runs after people too.
+pub fn pacemaker(town: &Town, id: EntryId, action: ActionId) -> ActionId {
+    let model = &*town.model;
+    let entry = town.minds.entry(id).filter(|_| action == model.core.approach);
+    let is_for_any_walk =
+        |&gait: &ActionId| model[gait].speed.as_ref().is_some_and(|speed| speed.free >> 1 == 0);
+    entry.map(|entry| gait(model, entry, model.core.go)).filter(is_for_any_walk).unwrap_or(action)
 }
 
 /// Whether only a change to the walker's own attributes can alter an action's speed. Such a change

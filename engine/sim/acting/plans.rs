@@ -5,7 +5,7 @@ use crate::model::*;
 use crate::planner::Flaw;
 use crate::sim::deliberation::{self, diagnose, is_needless, is_next_step_redundant};
 use crate::sim::mind::{ActivityState, Entry, EntryId};
-use crate::sim::outcomes::{Operation, advance, break_off, perform};
+use crate::sim::outcomes::{Operation, TOLERANCE, advance, break_off, perform};
 use crate::sim::town::Town;
 
 /// What the agent now believes to be wrong with the rest of a plan.
@@ -86,6 +86,9 @@ pub fn repair(town: &mut Town, id: EntryId, flaw: Flaw) {
         break_off(town, id, None);
         return remake(town, id);
     }
+    if makes_up_for_drift(town, id, flaw) {
+        return;
+    }
     let Some((mind, execution)) = town.minds.get(id.agent).zip(town.minds.execution(id)) else {
         return;
     };
@@ -96,6 +99,23 @@ pub fn repair(town: &mut Town, id: EntryId, flaw: Flaw) {
     }
     break_off(town, id, cause);
     perform(town, Operation::RepairOrShelve { entry: id, failed, cause });
+}
+
+/// Time stands still in a plan, so one that works against a drift falls short. If that is the flaw,
+/// this plans again and gives true. It counts as bad luck only if no fewer steps are then needed.
+fn makes_up_for_drift(town: &mut Town, id: EntryId, flaw: Flaw) -> bool {
+    let (Flaw::Want(want), Some(entry)) = (flaw, town.minds.entry(id)) else { return false };
+    let Some(old) = entry.execution.as_deref().filter(|old| old.next > 0) else { return false };
+    let (steps, setbacks) = (old.plan.steps.len(), old.setbacks);
+    if !entry.aim(&town.model, &old.given).wants[want].condition.timed || setbacks >= TOLERANCE {
+        return false;
+    }
+    break_off(town, id, None);
+    remake(town, id);
+    if let Some(new) = town.minds.execution_mut(id) {
+        new.setbacks = if new.plan.steps.len() < steps { 0 } else { setbacks + 1 };
+    }
+    true
 }
 
 /// Whether all that is wrong is a guess at where someone is, or that someone is seen to be walking on

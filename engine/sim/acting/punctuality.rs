@@ -13,9 +13,10 @@ use crate::sim::outcomes::{Operation, perform};
 use crate::sim::town::Town;
 use crate::sim::tracing::Thought;
 
-/// One deadline is allowed for with this many after it, up to a gap this long between two.
-const DEADLINES_AHEAD: usize = 8;
+/// The deadlines after one are allowed for up to a gap this long. The first few are planned for, and
+/// each of the rest is taken to need as long as the longest of those.
 const FAR_APART: Millis = 6 * HOUR;
+const DEADLINES_PLANNED: usize = 8;
 
 /// How many times as long a walk at some speed would take at the usual one, rounded up.
 fn pace_ratio(speed: Number, usual: Number) -> i64 {
@@ -62,20 +63,27 @@ pub fn allowance_for_later(
 ) -> Millis {
     let (mut free, mut gaps) = (departure.ends(), SmallVec::<[Millis; 2]>::new());
     let mut place = ends_in.or_else(|| town.present().truth().place_of(first.agent));
-    for (deadline, id) in later_deadlines(town, first) {
+    let mut longest = departure.ends() - departure.time;
+    for (position, (deadline, id)) in later_deadlines(town, first).into_iter().enumerate() {
         let Some(start) = place.filter(|_| deadline - free < FAR_APART) else { break };
+        if position >= DEADLINES_PLANNED {
+            gaps.push(deadline - free - longest);
+            free = deadline;
+            continue;
+        }
         let Ok(Weighed { venue, .. }) = weigh_ahead(town, id) else { continue };
         if let Some((Outlook::Plan(next), ends_in)) =
             look_ahead(town, id, venue, Some((start, free)))
         {
             gaps.push(next.time - free);
+            longest = longest.max(next.ends() - next.time);
             (free, place) = (next.ends(), ends_in.or(place));
         }
     }
     gaps.iter().rev().fold(0, |allowance, gap| (allowance - gap).max(0))
 }
 
-/// The next few entries that are not yet due after one, each with its deadline.
+/// The entries that are not yet due after one, each with its deadline.
 fn later_deadlines(town: &Town, first: EntryId) -> Vec<(Time, EntryId)> {
     let Some((mind, first)) = town.minds.with_entry(first) else { return Vec::new() };
     let rank = |entry: &Entry| {
@@ -92,7 +100,7 @@ fn later_deadlines(town: &Town, first: EntryId) -> Vec<(Time, EntryId)> {
         later.retain(|&(other, _)| Some(other) > first);
     }
     later.sort_by_key(|&(rank, _)| rank);
-    later.into_iter().take(DEADLINES_AHEAD).map(|((deadline, _), id)| (deadline, id)).collect()
+    later.into_iter().map(|((deadline, _), id)| (deadline, id)).collect()
 }
 
 /// An agent is on the move, so the time at which it must turn to each deadline may come sooner.
@@ -136,14 +144,17 @@ pub fn put_off_if_it_makes_late(
                 tracer.note(id, Thought::WouldBeLate(goal, deadline.at));
             }
         });
-        perform(town, Operation::Suspend { entry: id, cause: None });
-        if let Some(entry) = town.minds.entry_mut(id) {
-            (entry.not_before, entry.paused) =
-                (deadline.waits_until().unwrap_or(deadline.at), None);
-        }
-        return Progress::ThinkAgain;
+        return put_off(town, id, deadline.waits_until().unwrap_or(deadline.at));
     }
     Progress::Settled
+}
+
+pub fn put_off(town: &mut Town, id: EntryId, until: Time) -> Progress {
+    perform(town, Operation::Suspend { entry: id, cause: None });
+    if let Some(entry) = town.minds.entry_mut(id) {
+        (entry.not_before, entry.paused) = (until, None);
+    }
+    Progress::ThinkAgain
 }
 
 /// The deadline of the `early` entry, if a step of the `walker` would make the agent miss it.

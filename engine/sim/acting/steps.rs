@@ -3,15 +3,17 @@
 use super::asking::{ask, stand_by};
 use super::claiming::{Hitch, prepare};
 use super::company::{GLANCE, must_catch_up};
-use super::lines::change_lines;
+use super::lines::{change_lines, kept_for_another, ticket};
 use super::plans::{recheck, remake, repair, skip_redundant_step, use_stand_ins};
+use super::posts::put_off_if_it_leaves_a_post;
 use super::progress::Progress;
 use super::punctuality::put_off_if_it_makes_late;
 use super::starting::{Start, begin, make_way, wait};
+use crate::base::Time;
 use crate::model::*;
 use crate::planner::{Step, Work};
 use crate::sim::deliberation::{
-    gait, is_shared, moves, objection, parts_for_next_action, patience, rivals,
+    gait, is_shared, moves, objection, parts_for_next_action, patience, present_use, rivals,
 };
 use crate::sim::mind::{Activity, Claim, EntryId, Urgency};
 use crate::sim::outcomes::{Operation, Setback, Stage, advance, perform, verify};
@@ -125,7 +127,9 @@ fn attempt(
     args: &Values,
     parts: Parts,
 ) -> Progress {
-    if put_off_if_it_makes_late(town, id, action, args) == Progress::ThinkAgain {
+    if put_off_if_it_makes_late(town, id, action, args) == Progress::ThinkAgain
+        || put_off_if_it_leaves_a_post(town, id, action, args) == Progress::ThinkAgain
+    {
         return Progress::ThinkAgain;
     }
     let view = town.view();
@@ -138,6 +142,18 @@ fn attempt(
         return Progress::Settled;
     }
     match prepare(town, id.agent, action, args) {
+        Ok(claimed) if let Some(thing) = kept_for_another(town, id, &claimed) => {
+            // Who gets what is settled within this millisecond, and then it looks round again.
+            town.wake_at(id.agent, town.now + 1);
+            let deadline = waits_until(town, id)
+                .unwrap_or_else(|| town.now + patience(&town.view(), id.agent, action, args));
+            wait_in_line(
+                town,
+                id,
+                thing,
+                Activity::waiting(action, args.clone(), deadline.max(town.now + 1), None),
+            )
+        }
         Ok(claimed) => {
             make_way(town, id, &rivals);
             begin(
@@ -176,21 +192,47 @@ fn contend_for(
     action: ActionId,
     args: &Values,
 ) -> Progress {
-    let Some(entry) = town.minds.entry(id) else { return Progress::ThinkAgain };
-    let waits_until = entry.activity.as_deref().map(Activity::due);
     if let Some(lower) = lower_claimant(town, id, thing) {
         make_way(town, id, &[lower]);
+        // It has not left the agent's hands, so it is not the next in line's.
+        town.lines.note_freed(thing, id);
         return Progress::settled_if(town.minds.running(lower).is_some());
     }
     if use_stand_ins(town, id, Some(0)) || change_lines(town, id) {
         return Progress::ThinkAgain;
     }
-    let deadline =
-        waits_until.unwrap_or_else(|| town.now + patience(&town.view(), id.agent, action, args));
+    let patience = || patience(&town.view(), id.agent, action, args);
+    let mut deadline = waits_until(town, id).unwrap_or_else(|| town.now + patience());
     if town.now >= deadline {
-        return fail(town, id, SetbackCause::Busy(thing));
+        let (taken, free) = present_use(&town.view(), thing);
+        // Unless the KB says how long to wait, nobody gives up on a line that is moving.
+        if town.model[action].terms.patience.is_none() {
+            deadline = taken + patience();
+        }
+        if town.now >= deadline {
+            let progress = fail(town, id, SetbackCause::Busy(thing));
+            if let Some(entry) = town.minds.entry_mut(id).filter(|_| free > town.now) {
+                entry.not_before = entry.not_before.min(free);
+            }
+            return progress;
+        }
     }
-    town.schedule.watch(Topic::Claim(thing), id.agent, Urgency::Rethink, town.now);
-    wait(town, id, Activity::waiting(action, args.clone(), deadline, None));
+    wait_in_line(town, id, thing, Activity::waiting(action, args.clone(), deadline, None))
+}
+
+fn waits_until(town: &Town, id: EntryId) -> Option<Time> {
+    town.minds.entry(id)?.activity.as_deref().map(Activity::due)
+}
+
+fn wait_in_line(
+    town: &mut Town,
+    id: EntryId,
+    thing: EntityId,
+    mut waiting: Box<Activity>,
+) -> Progress {
+    let ticket = ticket(town, id);
+    waiting.began = ticket.since;
+    town.lines.join(thing, ticket);
+    wait(town, id, waiting);
     Progress::Settled
 }

@@ -12,6 +12,7 @@ mod glancing;
 mod goals;
 mod persisting;
 mod planning;
+mod posts;
 mod queues;
 mod ranking;
 mod reacting;
@@ -48,6 +49,7 @@ pub use goals::{
 };
 pub use persisting::{Stop, Vigil, cause_to_stop, keep_vigil, may_have_to_stop};
 pub use planning::{Impasse, Planned, plan};
+pub use posts::{Post, may_outrank, post_left_by};
 pub use queues::will_tie_up;
 pub use ranking::{AGEING, Contender, MOST_AGEING, clear_of, detour, filing, put_in_order};
 pub use reacting::react;
@@ -61,7 +63,7 @@ pub use stand_ins::stand_ins;
 pub use thinker::{Deliberated, Scratch};
 pub use timing::walking_time;
 pub use view::View;
-pub use waiting::{Line, is_in_touch, line_for};
+pub use waiting::{Line, is_in_touch, line_for, present_use};
 pub use weighing::{
     DEFAULT_PRIORITY, SECOND_THOUGHTS, VenueValue, Weighed, Weighing, decide, next_venue_opens,
     overtakes, weigh,

@@ -25,13 +25,18 @@ pub(super) fn reason_for(thinker: &Thinker, obstacle: &Obstacle) -> Option<Reaso
     };
     let lacking = match obstacle.snag {
         Some(Snag::NoneOfKind(kind)) => Some(kind),
-        Some(Snag::Futile(_)) | None => last.and_then(|last| last.open_kinds().find(knows_none)),
+        Some(Snag::Futile(_) | Snag::Barred(_)) | None => {
+            last.and_then(|last| last.open_kinds().find(knows_none))
+        }
     };
     // Words for the wrong time of day would suggest that there is such a thing at some other time.
     let misleads = lacking.is_some() && last.is_some_and(|last| last.need.condition.timed);
     let telling = if misleads { above.unwrap_or_default() } else { &obstacle.chain };
     if let Some(worded) = telling.iter().rfind(|unmet| !unmet.need.otherwise.lines.is_empty()) {
         return Some(of_need(worded));
+    }
+    if let Some(Snag::Barred(way)) = obstacle.snag {
+        return Some(without_need(Trouble::Barred(way), view.model[way.kind()].span));
     }
     if let Some(kind) = lacking {
         let span = last.map_or(view.model[kind].span, |last| last.need.span);

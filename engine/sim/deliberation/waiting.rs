@@ -6,7 +6,7 @@ use smallvec::SmallVec;
 use super::View;
 use super::answering::patience;
 use super::weighing::DEFAULT_PRIORITY;
-use crate::base::{DAY, MINUTE, Millis, Number, SECOND};
+use crate::base::{DAY, MINUTE, Millis, Number, SECOND, Time};
 use crate::logic::{Bindings, Evaluator, GO_ON, STOP, Source};
 use crate::model::*;
 use crate::planner::Demand;
@@ -19,6 +19,9 @@ const LEAST_SAVING: Millis = 2 * SECOND;
 
 /// For a shorter wait than this, nobody thinks of trying another building.
 const WORTH_A_WALK: Millis = MINUTE;
+
+/// It keeps sums of waits from overflowing.
+const LONGEST_WAIT: Millis = 36_500 * DAY;
 
 /// A crowd round a thing is counted only this far. Any longer one looks the same.
 const LONG_LINE: i64 = 16;
@@ -40,7 +43,7 @@ pub(super) fn expected_wait(
     demand: Option<Demand>,
 ) -> Millis {
     if demand.is_none() && mind.agenda.rebuffs(view.now).any(|rebuff| rebuff.other == thing) {
-        return DAY;
+        return LONGEST_WAIT;
     }
     let other = view.minds.get(thing).filter(|other| other.agent != mind.agent);
     let in_line = other.map_or(0, |other| wait_for_person(view, mind, other, demand));
@@ -60,7 +63,7 @@ fn onlooker<'v>(view: &View<'v>) -> Evaluator<'v> {
 fn usual_duration(view: &View, action: ActionId, args: &[Value]) -> Millis {
     let takes = view.model[action].takes.as_ref();
     let usual = takes.and_then(|takes| onlooker(view).draw(takes, &mut args.into(), None).number());
-    usual.map_or(0, Number::thousandths).clamp(SECOND, DAY)
+    usual.map_or(0, Number::thousandths).clamp(SECOND, LONGEST_WAIT)
 }
 
 /// How long a running action seems to have left. An onlooker does not know how the dice fell.
@@ -75,7 +78,15 @@ fn time_left(view: &View, id: EntryId) -> Millis {
         }
         _ => activity.due() - view.now,
     };
-    left.clamp(0, DAY)
+    left.clamp(0, LONGEST_WAIT)
+}
+
+/// When the latest of those who have a thing took it, and when it seems that they will be done.
+pub fn present_use(view: &View, thing: EntityId) -> (Time, Time) {
+    let users = || view.claims.on(thing).map(|(owner, _)| owner);
+    let taken = users().filter_map(|user| Some(view.minds.running(user)?.began)).max();
+    let left = users().map(|user| time_left(view, user)).max();
+    (taken.unwrap_or(view.now), view.now + left.unwrap_or(0))
 }
 
 fn wait_for_claims(view: &View, mind: &Mind, thing: EntityId, demand: Option<Demand>) -> Millis {
@@ -89,7 +100,7 @@ fn wait_for_claims(view: &View, mind: &Mind, thing: EntityId, demand: Option<Dem
 }
 
 /// For those in sight who wait for a thing that the step would occupy, or are on their way to it.
-/// Things have no orderly line, so half of those who wait beside the agent are taken to go first.
+/// Half of those who wait beside the agent are taken to have come before it.
 fn wait_for_rivals(view: &View, mind: &Mind, thing: EntityId, demand: Demand) -> Millis {
     let (model, agent) = (view.model, mind.agent);
     let is_thing = |expr: &Expr| expr.slot().is_some_and(|slot| demand.args[slot] == thing.into());
@@ -153,9 +164,9 @@ fn wait_for_person(view: &View, mind: &Mind, other: &Mind, demand: Option<Demand
         // Someone who is not here cannot even be asked.
         let is_coming = place_in_line.is_some_and(|place| entries[place].turn.is_some());
         let in_vain = |demand: &Demand| demand.is_here && !model[demand.action].terms.is_remote;
-        return demand
-            .filter(|demand| in_vain(demand) && !is_coming)
-            .map_or(0, |demand| patience(view, mind.agent, demand.action, demand.args).min(DAY));
+        return demand.filter(|demand| in_vain(demand) && !is_coming).map_or(0, |demand| {
+            patience(view, mind.agent, demand.action, demand.args).min(LONGEST_WAIT)
+        });
     }
     let wakes =
         |demand: Demand| is_woken_by_name(view.world, other.agent, demand.action, demand.args);
@@ -240,7 +251,12 @@ pub fn line_for(view: &View, id: EntryId) -> Option<Line> {
             let mut instead = Values::from_slice(args);
             instead[slot] = twin.into();
             let twins_wait = wait_with(twin, &instead);
-            line.has_shorter_twin |= twins_wait + line.least_saving < wait;
+            // Whoever waits for one thing here is called as soon as any falls free.
+            let is_one_line = twins_wait > 0
+                && !model.is_agent(twin)
+                && !model.is_place(twin)
+                && view.truth().is_at(id.agent, twin);
+            line.has_shorter_twin |= !is_one_line && twins_wait + line.least_saving < wait;
             line.busy_twins.extend((twins_wait > 0).then_some((twin, twins_wait)));
         }
     }

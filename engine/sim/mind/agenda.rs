@@ -3,6 +3,7 @@
 
 use std::cmp::Reverse;
 
+use rustc_hash::FxHashSet;
 use smallvec::SmallVec;
 
 use super::{Activity, Backlog, Entry, EntryId, Purpose, Rests, Turn};
@@ -18,8 +19,6 @@ const REBUFF: Millis = 30 * MINUTE;
 
 /// With more entries than this, an agent keeps a backlog.
 pub const MOST_AT_HAND: usize = 32;
-/// Even then, this many stuck goals stay at hand, if they wait for something to come into sight.
-const MOST_ON_LOOKOUT: usize = 8;
 /// The rounds that an entry of a backlog may take in one instant, with no suspicion of a loop.
 const ROUNDS_PER_ENTRY: usize = 16;
 
@@ -235,13 +234,15 @@ impl Agenda {
         self.backlog.get_or_insert_default()
     }
 
-    /// Moves the goals that have nothing under way to the backlog.
+    /// Moves the goals that have nothing under way to the backlog. For each thing that stuck goals
+    /// wait to catch sight of, one of them stays, to look out for it.
     pub fn put_by_idle_goals(&mut self, now: Time) {
-        let (backlog, mut on_lookout) = (self.backlog.get_or_insert_default(), 0);
+        let (backlog, mut awaited) = (self.backlog.get_or_insert_default(), FxHashSet::default());
         let is_idle = |entry: &mut Entry| {
-            let looks_out = !entry.is_eligible(now) && !entry.awaited_sights.is_empty();
-            on_lookout += usize::from(looks_out);
-            entry.can_be_put_by() && !(looks_out && on_lookout <= MOST_ON_LOOKOUT)
+            let before = awaited.len();
+            awaited
+                .extend(entry.awaited_sights.iter().filter(|_| !entry.is_eligible(now)).cloned());
+            entry.can_be_put_by() && awaited.len() == before
         };
         for entry in self.entries.extract_if(.., is_idle) {
             backlog.put(entry).forget_tentative_plan();

@@ -344,10 +344,15 @@ impl Entry {
         self.lose_turn(model);
     }
 
-    fn shun(&mut self, thing: EntityId, until: Time, now: Time) {
+    pub fn shun(&mut self, thing: EntityId, until: Time, now: Time) {
         self.shunned.retain(|&(other, until)| other != thing && until > now);
         let position = self.shunned.partition_point(|&(other, _)| other < thing);
         self.shunned.insert(position, (thing, until));
+    }
+
+    /// True if it was shunning the thing, or had been.
+    pub fn stop_shunning(&mut self, thing: EntityId) -> bool {
+        self.shunned.extract_if(.., |&mut (other, _)| other == thing).count() > 0
     }
 
     pub fn shuns_until(&self, thing: EntityId, now: Time) -> Option<Time> {

@@ -32,6 +32,7 @@ pub use operation::{Operation, Setback};
 pub use planning::{complain, plan_entry};
 pub use releasing::{advance, break_off};
 pub use searching::plan_or_search;
+pub use setbacks::TOLERANCE;
 pub use verifying::{Stage, verify};
 
 use operation::Pending;

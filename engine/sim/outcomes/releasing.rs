@@ -15,6 +15,7 @@ pub fn release(town: &mut Town, id: EntryId) -> Option<Box<Activity>> {
         town.claims.release(id, thing);
         if claim != Claim::Involved {
             town.world.announce(Topic::Claim(thing));
+            town.lines.note_freed(thing, id);
         }
     }
     if activity.moves {

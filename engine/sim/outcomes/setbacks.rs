@@ -13,7 +13,7 @@ use crate::sim::town::Town;
 use crate::sim::tracing::{Bound, Thought};
 
 /// How much may go wrong with a plan before its goal is left alone for a while.
-const TOLERANCE: u8 = 12;
+pub const TOLERANCE: u8 = 12;
 /// What a failed step counts for. Bad luck counts for one, since it only calls for another try.
 const SETBACK: u8 = 6;
 

@@ -4,6 +4,7 @@
 mod chronicle;
 mod claims;
 mod crowds_judged;
+mod lines;
 mod meetings;
 mod minds;
 mod missiles;
@@ -18,6 +19,7 @@ mod schedule;
 pub use chronicle::Chronicle;
 pub use claims::Claims;
 pub use crowds_judged::CrowdsJudged;
+pub use lines::{Lines, Ticket};
 pub use meetings::{Interest, Meetings, Sighting, SightingKind};
 pub use minds::Minds;
 pub use missiles::{Contact, Missiles};

@@ -233,6 +233,8 @@ pub enum Trouble {
     WouldBeUnmet,
     /// The agent knows of no thing of this kind.
     NoneOfKind(KindId),
+    /// It may not cross this way.
+    Barred(EntityId),
     Refused(Vec<EntityId>),
     Unanswered(Vec<EntityId>),
 }

@@ -31,8 +31,8 @@ impl Town {
 
     /// Takes whatever next falls due before `end`. If nothing does, moves the clock to `end` and
     /// gives false. Sightings are taken as the clock reaches them, even at `end`, so that a save
-    /// never has any still to come in its own millisecond. After those, cues come first, then contacts, the calendar, turns
-    /// and the other timers.
+    /// never has any still to come in its own millisecond. After those, cues come first, then contacts,
+    /// the calendar, turns, calls to those who wait for a thing, and the other timers.
     pub fn step(&mut self, end: Time) -> bool {
         if self.is_halted() {
             return false;
@@ -40,6 +40,8 @@ impl Town {
         let (cue, contact) = (self.next_cue_time(), self.missiles.next_contact());
         let (timer, wake) = (self.schedule.next_timer(), self.schedule.next_wake());
         let time = timer.map_or(Time::NEVER, |(time, _)| time).min(cue).min(contact).min(wake);
+        let is_call = self.lines.has_calls() && self.now < wake.min(cue).min(contact);
+        let time = if is_call { self.now } else { time };
         let sighting = self.meetings.next_due();
         let is_sighting = sighting <= time.min(end) && sighting != Time::NEVER;
         let time = time.min(sighting);
@@ -57,6 +59,8 @@ impl Town {
             self.take_cue();
         } else if time == contact {
             acting::make_contact(self);
+        } else if is_call {
+            acting::call_lines(self);
         } else if time < wake || matches!(timer, Some((due, Timer::Calendar(..))) if due == time) {
             self.take_timer();
         } else if let Some(agent) = self.schedule.begin_turn(&self.minds, &self.world) {

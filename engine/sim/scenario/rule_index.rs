@@ -38,6 +38,8 @@ pub struct RuleIndex {
     pub goal_inputs: GoalInputs,
     /// By kind: the goals that can arise for it of themselves.
     pub spontaneous: Vec<Vec<SpontaneousGoal>>,
+    /// By kind: those of them that only want the agent to be somewhere, or not to be, and never rest.
+    pub posts: Vec<Vec<GoalId>>,
     /// By goal: if its priority changes with time, that it is above the variable in this slot.
     pub overtakes: Vec<Option<(Expr, Slot)>>,
     /// By goal: those of its possible actions that leave some of the body free.
@@ -114,6 +116,21 @@ fn trigger(model: &Model, goal: &Goal) -> Option<Expr> {
     let mut conditions = when.into_conjuncts();
     conditions.sort_by_key(|part| !reads_only_agent_and_clock(model, part) || part.divides());
     Some(for_some_values(conditions, others.map(binder).collect()))
+}
+
+fn is_post(goal: &Goal) -> bool {
+    let is_about_whereabouts = |want: &Need| {
+        let is_agent = |side: &Expr| side.slot() == Some(0);
+        let places_agent = &mut |part: &Expr| {
+            matches!(part.op, Op::At | Op::PlaceOf) && part.args.iter().any(is_agent)
+        };
+        want.condition.contains(places_agent)
+    };
+    goal.steps.is_empty()
+        && goal.seeks.is_none()
+        && goal.deadline.is_none()
+        && goal.again_after.is_none()
+        && goal.wants.iter().any(is_about_whereabouts)
 }
 
 fn overtakes(goal: &Goal) -> Option<(Expr, Slot)> {
@@ -222,8 +239,13 @@ impl RuleIndex {
             };
             goals.map(summary).collect()
         };
+        let spontaneous: Vec<Vec<_>> = (0..model.kinds.len()).map(spontaneous).collect();
+        let posts = |goals: &Vec<SpontaneousGoal>| {
+            goals.iter().map(|one| one.goal).filter(|&id| is_post(&model[id])).collect()
+        };
         Self {
-            spontaneous: (0..model.kinds.len()).map(spontaneous).collect(),
+            posts: spontaneous.iter().map(posts).collect(),
+            spontaneous,
             gates: Gates::new(model, &triggers),
             readers: readers(model, &triggers, &tallies),
             tallies,

@@ -212,6 +212,7 @@ impl Senses<'_> {
             let view = view_of(present, agent, &entry.awaited_sights);
             if std::mem::replace(&mut entry.last_view, view) != view {
                 entry.reconsider(now);
+                mind.agenda.backlog_mut().into_iter().for_each(|backlog| backlog.may_retry = true);
                 mind.attention.note_news();
             }
         }

@@ -138,6 +138,7 @@ impl Town {
         town.occasions = Occasions::restore(&saved.occasions, by);
         town.missiles = Missiles::restore(&saved.missiles, by);
         town.player = saved.player.as_ref().and_then(|player| Player::restore(player, by));
+        town.lines = Lines::restore(&saved.lines, &town.world.lots, by);
         town.crowds_judged = CrowdsJudged::restore(&saved.crowds_judged, by);
         rebuild_senses(&mut town);
         town.problems.restore(saved);

@@ -58,6 +58,7 @@ impl Town {
             occasions: self.occasions.capture(),
             takers: self.reservations.capture(),
             missiles: self.missiles.capture(),
+            lines: self.lines.capture(),
             crowds_judged: self.crowds_judged.capture(),
             scripts: self.policy.state().capture(),
             counts: [wake_ups, plans, plan_nodes, actions],

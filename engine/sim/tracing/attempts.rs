@@ -2,13 +2,11 @@
 //! into question, and what stood in its way.
 
 use super::Tracer;
+use super::grounds::examples;
 use crate::base::{Number, Span, Time};
-use crate::logic::{Bindings, Evaluator, STOP, Unbound};
+use crate::logic::{Bindings, Evaluator, Unbound};
 use crate::model::*;
 use crate::sim::parts::Reason;
-
-/// How many values are tried in the search for the need at fault.
-const MAX_CANDIDATES: usize = 100_000;
 
 pub struct Attempt {
     pub time: Time,
@@ -47,20 +45,14 @@ fn first_obstacle(
 ) -> Option<Obstacle> {
     let blanks = parameters.iter().enumerate().filter(|&(slot, _)| args[slot] == Value::NOTHING);
     let open: Vec<Unbound> = blanks.map(|(slot, parameter)| (slot, parameter.kind)).collect();
-    let example = |needs: &[Need], open: &[Unbound]| {
+    let has_none = |needs: &[Need], open: &[Unbound]| {
         let conditions: Vec<&Expr> = needs.iter().map(|need| &need.condition).collect();
-        let (mut found, bindings) = (None, &mut Bindings::from_slice(args));
-        let _ =
-            truth.each_match(&conditions, open, bindings, &mut { MAX_CANDIDATES }, &mut |fit| {
-                found = Some(fit.clone());
-                STOP
-            });
-        found
+        examples(truth, &conditions, (open, args), 1).is_some_and(|found| found.is_empty())
     };
-    if let Some(&(_, kind)) = open.iter().find(|&&blank| example(&[], &[blank]).is_none()) {
+    if let Some(&(_, kind)) = open.iter().find(|&&blank| has_none(&[], &[blank])) {
         return Some(Obstacle::NoneOfKind(kind));
     }
-    let failing = (0..needs.len()).find(|&last| example(&needs[..=last], &open).is_none())?;
+    let failing = (0..needs.len()).find(|&last| has_none(&needs[..=last], &open))?;
     // One thing for which it fails would explain nothing, since it fails for all.
     let mut bindings = Bindings::from_slice(args);
     for &(slot, kind) in &open {

@@ -8,8 +8,26 @@ use crate::sim::scenario::for_some_things;
 
 /// How many choices of a goal's arguments are explained.
 const MAX_CHOICES: usize = 3;
-/// How many values are tried in the search for those choices.
-const MAX_CANDIDATES: usize = 4_096;
+/// How many combinations of several things are tried in a search for examples.
+const MAX_COMBINATIONS: usize = 100_000;
+
+/// Up to `most` values of some variables that meet some conditions. `None` if it found none and gave
+/// up, so that there is no saying whether there are any.
+pub(super) fn examples(
+    view: Evaluator,
+    conditions: &[&Expr],
+    (open, given): (&[Unbound], &[Value]),
+    most: usize,
+) -> Option<Vec<Bindings>> {
+    // With the very greatest it would count as a search of the town's own, which may run away.
+    let mut work = if open.len() > 1 { MAX_COMBINATIONS } else { usize::MAX - 1 };
+    let mut found = Vec::new();
+    let _ = view.each_match(conditions, open, &mut given.into(), &mut work, &mut |example| {
+        found.push(example.clone());
+        if found.len() < most { GO_ON } else { STOP }
+    });
+    (work > 0 || !found.is_empty()).then_some(found)
+}
 
 /// Collects the facts that `expr` reads. `views` are the agent's beliefs and the truth.
 #[deny(clippy::wildcard_enum_match_arm)]
@@ -176,27 +194,25 @@ impl Tracer<'_> {
                 .filter(is_named)
                 .map(|(slot, parameter)| (slot, parameter.kind))
                 .collect();
-            let mut found = Vec::new();
-            let _ = view.each_match(
-                parts,
-                &open,
-                &mut blank.clone(),
-                &mut { MAX_CANDIDATES },
-                &mut |choice| {
-                    found.push(choice.clone());
-                    if found.len() < MAX_CHOICES { GO_ON } else { STOP }
-                },
-            );
-            found
+            examples(view, parts, (&open, &blank), MAX_CHOICES)
         };
-        let Some(index) =
-            (0..parts.len()).find(|&last| choices(beliefs.evaluator(), &parts[..=last]).is_empty())
-        else {
+        let Some(index) = (0..parts.len()).find(|&last| {
+            choices(beliefs.evaluator(), &parts[..=last]).is_some_and(|all| all.is_empty())
+        }) else {
             return Vec::new();
         };
+        // That the hour is wrong says little, if the goal would not arise at the right one either.
+        let is_lasting = |&later: &usize| {
+            let quiet = Evaluator { faults: None, ..beliefs.evaluator() };
+            let part = parts[later];
+            !part.timed && part.free >> 1 == 0 && !quiet.holds(part, &mut blank.clone())
+        };
+        if let Some(lasting) = (index..parts.len()).find(is_lasting).filter(|_| parts[index].timed)
+        {
+            return self.condition(mind, goal, lasting, blank).into_iter().collect();
+        }
         // If it really holds for some things, the agent does not know that, so those are explained.
-        let real =
-            Some(choices(self.view.truth(), &parts[..=index])).filter(|found| !found.is_empty());
+        let real = choices(self.view.truth(), &parts[..=index]).filter(|found| !found.is_empty());
         let choices = real.unwrap_or_else(|| {
             // Naming an agent who merely happens to be nearby would explain nothing.
             let is_someone = |value: &Value| {
@@ -204,7 +220,7 @@ impl Tracer<'_> {
                     .entity()
                     .is_some_and(|thing| !thing.is_imagined() && self.view.model.is_agent(thing))
             };
-            let mut believed = choices(beliefs.evaluator(), &parts[..index]);
+            let mut believed = choices(beliefs.evaluator(), &parts[..index]).unwrap_or_default();
             believed.retain(|choice| !choice[1..parameters.len()].iter().any(is_someone));
             believed
         });

@@ -114,6 +114,8 @@ pub enum Thought {
     NoPlanYet(Time),
     /// Its next walk would make the agent late for this goal and its deadline, so it is put off.
     WouldBeLate(Rival, Time),
+    /// Its next walk would raise this higher goal, which is met where the agent is.
+    WouldUndo(Rival),
     /// A bound on work has left something out.
     Bounded(Bound),
 }

@@ -13,7 +13,7 @@ use crate::sim::world::Surroundings;
 /// goes through them all, and its goals tell them apart or count them.
 pub(super) const HANDFUL: usize = 4;
 /// The surprise of a value that is nothing like the expected one.
-const FULL_SURPRISE: u8 = 4;
+const FULL_SURPRISE: u8 = 100;
 
 /// How an agent came to look at something.
 #[derive(Clone, Copy, PartialEq, Eq)]

@@ -201,7 +201,8 @@ impl Schedule {
         self.watches.sweep(world, now);
     }
 
-    fn bring_news(&mut self, mind: &mut Mind, topic: Topic, urgency: Urgency, now: Time) {
+    /// Wakes an agent for a topic, whether or not it was watching.
+    pub fn bring_news(&mut self, mind: &mut Mind, topic: Topic, urgency: Urgency, now: Time) {
         mind.attention.stop_watching(topic);
         mind.agenda.note_news(topic);
         if urgency == Urgency::RetryStuckGoals {

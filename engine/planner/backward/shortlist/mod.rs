@@ -3,15 +3,17 @@
 //! Whatever is cheap to tell is worked out for every value. The rest is looked into, best first, only
 //! until the shortlist is full. If none of it leads to a plan, the search is made with a longer one.
 
-use smallvec::{SmallVec, smallvec};
+mod gathering;
+
+use smallvec::SmallVec;
 
 use super::{Alternative, Choice, Conjunction, Frame, Search};
 use crate::base::draw_lot;
-use crate::logic::{Bindings, Evaluator, Facts, Flow, GO_ON, STOP, Source, Unbound};
+use crate::logic::{Bindings, Evaluator, Facts, GO_ON, STOP, Source, Unbound};
 use crate::model::*;
 use crate::planner::dependency::reads_whereabouts;
 use crate::planner::stakes::Price;
-use crate::planner::taking::time_to_walk;
+use crate::planner::taking::{GREATEST_COST, time_to_walk};
 use crate::planner::{Budget, Work};
 
 /// For each place on the shortlist, this many things of a numerous kind, venues, or combinations of
@@ -21,12 +23,10 @@ const LOOKS_PER_PLACE: usize = 40;
 const FLAWED_PER_PLACE: usize = 8;
 /// Going through this many values counts as one node, so that the budget bounds time.
 const VALUES_PER_NODE: usize = 64;
-/// One need that leaves this many things open is counted like any condition that may run away.
-const MANY_OPEN: usize = 3;
 /// With this many rivals, an agent is half as wary of finding a thing taken as it ever gets.
 const RIVALS_FOR_HALF_WARINESS: i64 = 8;
 /// The walk to something whose whereabouts are not known.
-const FARTHEST: i64 = 1 << 40;
+const FARTHEST: i64 = 1 << 50;
 
 /// Open variables that are to be given values together.
 #[derive(Clone, Copy)]
@@ -89,6 +89,8 @@ struct Sifter<'s, 'a> {
     is_priced: bool,
     has_skipped_repeats: bool,
     has_left_out_others: bool,
+    /// Venues that might have been better were not looked at.
+    is_cut_short: bool,
 }
 
 impl<'a> Search<'a> {
@@ -111,6 +113,7 @@ impl<'a> Search<'a> {
             is_priced: false,
             has_skipped_repeats: false,
             has_left_out_others: false,
+            is_cut_short: false,
         };
         let ((), depends_on_plan) = self.state.depends_on_plan(|_| match is_venue {
             true => sifter.sift_venues(&mut bindings),
@@ -123,12 +126,13 @@ impl<'a> Search<'a> {
             looked_at,
             has_skipped_repeats,
             has_left_out_others,
+            is_cut_short,
             ..
         } = { sifter };
         self.nodes += looked_at / VALUES_PER_NODE;
         self.is_incomplete |= depends_on_plan;
         self.hit_candidate_limit |= has_skipped_repeats || has_left_out_others;
-        if has_left_out_others && !is_venue {
+        if is_cut_short || (has_left_out_others && !is_venue) {
             self.unweighed_kind = Some(open[0].1);
         }
 
@@ -206,33 +210,56 @@ impl<'a> Sifter<'_, 'a> {
     }
 
     fn walk_to(&self, candidate: &Candidate) -> Option<i64> {
-        let agent = self.search.situation.agent;
-        self.evaluator.distance(agent, candidate.values[0].entity()?).map(time_to_walk)
+        let (agent, things) = (self.search.situation.agent, candidate.values.iter());
+        let distances = things.filter_map(|thing| self.evaluator.distance(agent, thing.entity()?));
+        distances.max().map(time_to_walk)
     }
 
-    /// Venues come nearest first, so the rest need not be gone through.
+    /// Prices are slow to work out, and cannot unseat a best venue that has none.
     fn sift_venues(&mut self, bindings: &mut Bindings) {
+        let room = self.room;
+        self.sift_nearest_venues(bindings);
+        if self.shortlist.first().is_some_and(|best| self.price_of(best, bindings) > 0) {
+            (self.shortlist, self.room, self.is_priced) = (SmallVec::new(), room, true);
+            self.sift_nearest_venues(bindings);
+        }
+    }
+
+    fn price_of(&self, venue: &Candidate, bindings: &Bindings) -> i64 {
+        let mut priced = [Candidate { values: venue.values.clone(), cost: 0, ..*venue }];
+        self.add_prices(&mut priced, &mut bindings.clone());
+        priced[0].cost
+    }
+
+    /// Venues come nearest first. Once the shortlist is full, it goes on only to those that are just
+    /// as near, or that a lower price could make the best.
+    fn sift_nearest_venues(&mut self, bindings: &mut Bindings) {
         let (evaluator, condition, open) = (self.evaluator, self.condition(), self.vacancy.open);
         let (mut looks, mut places) = (self.most_looks(), self.search.budget.max_candidates);
+        let mut last_walk = 0;
         let flow = evaluator.each_match(
             condition.as_slice(),
             open,
             bindings,
             &mut looks,
             &mut |bindings| {
-                if places == 0 {
+                let mut venue = self.filled(bindings);
+                let walk = self.walk_to(&venue).unwrap_or(0);
+                let may_beat = |best: &Candidate| self.is_priced && walk < best.cost;
+                if places == 0 && walk > last_walk && !self.shortlist.first().is_some_and(may_beat)
+                {
                     return STOP;
                 }
-                let mut venue =
-                    self.candidate(open.iter().map(|&(slot, _)| bindings[slot]).collect());
                 let taste = venue.values[0].entity().map_or(100, self.search.situation.taste);
-                venue.cost = self.walk_to(&venue).unwrap_or(0) * taste / 100;
-                places -= usize::from(self.look_into(venue, bindings));
+                let price = if self.is_priced { self.price_of(&venue, bindings) } else { 0 };
+                (venue.cost, last_walk) = (walk * taste / 100 + price, walk);
+                places = places.saturating_sub(self.look_into(venue, bindings).into());
                 GO_ON
             },
         );
         self.looked_at += self.most_looks() - looks;
         self.has_left_out_others |= flow.is_break();
+        self.is_cut_short |= flow.is_break() && looks == 0;
     }
 
     fn sift(&mut self, bindings: &mut Bindings) {
@@ -273,54 +300,6 @@ impl<'a> Sifter<'_, 'a> {
             }
             self.look_into(candidate, bindings);
         }
-    }
-
-    /// For one variable, all that its source gives. For several, the combinations that meet the need.
-    fn gather(&mut self, source: Source, bindings: &mut Bindings) -> Vec<Candidate> {
-        let (situation, open) = (self.search.situation, self.vacancy.open);
-        let (mut candidates, mut looks) = (Vec::new(), self.most_looks());
-        let mut add = |values: Values| -> Flow {
-            candidates.push(self.candidate(values));
-            GO_ON
-        };
-        let flow = match *open {
-            [(_, kind)]
-                if matches!(source, Source::Kind)
-                    && let kinds = situation.model.family(kind)
-                    && let Some(sample) = (situation.sample)(kinds, looks) =>
-            {
-                let state = &self.search.state;
-                let imagined = state.imagined_since(0).filter(|new| kinds.contains(new.kind()));
-                let real = sample.into_iter().filter(|&thing| state.exists(thing));
-                let _ = imagined.chain(real).try_for_each(|thing| add(smallvec![thing.into()]));
-                STOP
-            }
-            [(slot, kind)] => {
-                self.evaluator.each_candidate(source, slot, kind, bindings, &mut |thing, _| {
-                    add(smallvec![thing.into()])
-                })
-            }
-            _ => {
-                let condition = self.condition();
-                let mut add_match = |bindings: &mut Bindings| {
-                    add(open.iter().map(|&(slot, _)| bindings[slot]).collect())
-                };
-                let conditions = condition.as_slice();
-                let mut search = |evaluator: &Evaluator| {
-                    evaluator.each_match(conditions, open, bindings, &mut looks, &mut add_match)
-                };
-                match self.vacancy.work.filter(|_| open.len() >= MANY_OPEN) {
-                    Some(work) => {
-                        let rule = situation.model.signature(work.task()).span;
-                        self.evaluator.searching_for(rule, search)
-                    }
-                    None => search(&self.evaluator),
-                }
-            }
-        };
-        self.has_left_out_others |= flow.is_break();
-        self.looked_at += self.most_looks() - looks;
-        candidates
     }
 
     /// If all who want the same went for the nearest, all but one would find it taken. So where the
@@ -366,7 +345,7 @@ impl<'a> Sifter<'_, 'a> {
             for candidate in candidates.iter_mut() {
                 self.fill(bindings, candidate);
                 let amount = evaluator.number(amount, bindings).unwrap_or_default();
-                candidate.cost += amount.thousandths().clamp(0, 1 << 30) * unit;
+                candidate.cost += amount.thousandths().clamp(0, GREATEST_COST) * unit;
             }
         }
         is_priced
