@@ -397,7 +397,7 @@ impl Agenda {
     /// Brings it into the cache, but not its entries.
     pub fn prefetch(&self) {
         std::hint::black_box((self.entries.len(), self.rounds, self.dormancy));
-        self.rests.prefetch();
+        std::hint::black_box((self.rests.is_empty(), self.backlog.is_some()));
     }
 }
 

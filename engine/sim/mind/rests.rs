@@ -117,8 +117,12 @@ impl Rests {
         }
     }
 
-    pub(super) fn prefetch(&self) {
-        std::hint::black_box(self.whole.len());
+    pub(super) fn is_empty(&self) -> bool {
+        self.whole.is_empty() && self.for_things.is_none()
+    }
+
+    pub fn prefetch(&self) {
+        std::hint::black_box((self.whole.first().copied(), self.whole.last().copied()));
     }
 
     pub(super) fn capture_into(&self, saved: &mut save::Mind) {

@@ -139,10 +139,22 @@ impl Minds {
         for entry in entries() {
             black_box((entry.id.serial, entry.turn.is_some(), entry.args.len(), entry.not_before));
             black_box((entry.execution.is_some(), entry.last_view, entry.is_stuck, entry.goal()));
+            black_box((
+                entry.awaited_sights.len(),
+                entry.activity.is_some(),
+                entry.paused.is_some(),
+            ));
         }
+        minds().for_each(|mind| mind.agenda.rests.prefetch());
         for entry in entries() {
+            black_box(entry.deadline.as_ref().map(|deadline| deadline.at));
             if let Some(activity) = &entry.activity {
-                black_box((activity.due(), activity.args.len(), activity.claimed.len()));
+                black_box((
+                    activity.due(),
+                    activity.args.len(),
+                    activity.claimed.len(),
+                    activity.began,
+                ));
             }
             if let Some(execution) = &entry.execution {
                 black_box((execution.next, execution.plan.steps.len(), execution.given.len()));

@@ -30,6 +30,11 @@ impl Edges {
         &self.ends[self.starts[node.index()] as usize..self.starts[node.index() + 1] as usize]
     }
 
+    pub fn length(&self, from: NodeId, to: NodeId) -> Option<i64> {
+        let all = self.from(from);
+        Some(all[all.binary_search_by_key(&to, |&(end, _)| end).ok()?].1)
+    }
+
     /// Every edge once, with its lower-numbered node first.
     pub fn all(&self) -> impl Iterator<Item = (NodeId, NodeId, i64)> {
         let from = |a| {

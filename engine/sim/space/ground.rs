@@ -258,9 +258,9 @@ impl Ground {
 
     /// Of the edge between two nodes, or the straight line across an open place. Otherwise 0.
     pub fn length(&self, a: NodeId, b: NodeId) -> i64 {
-        let all = self.edges.from(a);
-        if let Ok(index) = all.binary_search_by_key(&b, |&(end, _)| end) {
-            return all[index].1;
+        let searched = self.router.get().and_then(|router| router.length(a, b));
+        if let Some(length) = searched.or_else(|| self.edges.length(a, b)) {
+            return length;
         }
         let [from, to] = [a, b].map(|node| self.node(node));
         let is_across = a != b && from.place == to.place && !self.borders(from.place).is_empty();

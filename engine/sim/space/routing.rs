@@ -4,6 +4,7 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 use std::collections::hash_map::Entry;
+use std::hint::black_box;
 
 use rustc_hash::{FxBuildHasher, FxHashMap};
 use smallvec::SmallVec;
@@ -109,6 +110,11 @@ impl Router {
         }
     }
 
+    /// Of an edge that a walk could pass along. After a search, these are quicker to read than the ground's.
+    pub fn length(&self, from: NodeId, to: NodeId) -> Option<i64> {
+        self.through.length(from, to)
+    }
+
     /// No walk between two nodes is shorter.
     #[inline]
     fn least_distance(&self, from: NodeId, to: NodeId) -> i64 {
@@ -140,7 +146,9 @@ impl Router {
     ) -> Option<Vec<NodeId>> {
         let ends: SmallVec<[(NodeId, i64); 2]> = end.exits(ground).collect();
         let ways_in = self.ways_in(ends.iter().map(|&(node, _)| node));
-        let estimate = |node| {
+        let estimate = |node: NodeId| {
+            // In a large town, waiting for memory is most of a search. This has the waits overlap.
+            black_box((self.through.from(node).first().copied(), self.way_out[node.index()]));
             let totals = ends.iter().map(|&(end, rest)| self.least_distance(node, end) + rest);
             totals.min().unwrap_or(0)
         };

@@ -213,6 +213,18 @@ impl World {
         let row = self.tables[entity.kind().index()].row(entity.row());
         std::hint::black_box(row.iter().step_by(8).fold(0, |all, cell| all ^ cell));
         self.locations.prefetch(entity);
+        std::hint::black_box(self.lots.of(entity));
+    }
+
+    /// The same for what a thing's own row leads to.
+    pub fn prefetch_whereabouts(&self, entity: EntityId) {
+        if let Some(holder) = self.holder(entity) {
+            std::hint::black_box((self.ground.is_open(holder), self.holder(holder)));
+        }
+        if let Some(trip) = self.trip(entity) {
+            let stops = trip.stops.iter().rev().step_by(4);
+            std::hint::black_box(stops.fold(0, |all, stop| all ^ stop.1));
+        }
     }
 
     pub fn switch_layer(&mut self, layer: AttributeId, is_on: bool) {

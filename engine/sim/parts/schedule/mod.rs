@@ -104,11 +104,12 @@ impl Schedule {
         let coming = self.wakes.coming();
         if let Some(batch) = coming.last_chunk::<PREFETCHED>()
             && coming.len() != waiting
-            && coming.len().is_multiple_of(PREFETCHED)
+            && (coming.len() > waiting || coming.len().is_multiple_of(PREFETCHED))
         {
             let agents = batch.map(|(.., agent)| agent);
             agents.into_iter().for_each(|agent| world.prefetch(agent));
             minds.prefetch(agents);
+            agents.into_iter().for_each(|agent| world.prefetch_whereabouts(agent));
         }
         self.in_turn = (minds.get(agent)?.attention.next_wake() == time).then_some(agent);
         self.in_turn
