@@ -303,3 +303,21 @@ things: {ida: {is: Person, at: green, speed: 1.2}, jon: {is: Person, at: green, 
 timeline: {start: 'leave(jon, mill)', '12:00:15': 'catch(ida, jon)'}";
     assert_eq!(times(&play(kb, scene, 5).0, Done, "tag"), ["12:00"]);
 }
+
+#[test]
+fn two_who_keep_pace_with_one_walker_may_watch_each_other() {
+    let kb = "kind Pedlar is Agent { rival: Pedlar }
+        action pester(me: Pedlar, other: Agent) { needs me at other\n uses mouth\n takes 1 minute }
+        action scowl(me: Pedlar) { takes 1 second }
+        goal leave(me: Agent, place: Place) { wants me at place }
+        goal hawk(me: Pedlar, other: Agent) { wants done pester(me, other) }
+        goal resent(me: Pedlar) { when me.rival.place is me.home\n wants done scowl(me)\n again after 1 hour }";
+    let scene = "map: {grid: [12, 1], block: 80m}
+places: {green: {position: [40, 20], roofed: no}, mill: {position: [840, 20]}}
+things:
+  ida: {is: Agent, at: green, speed: 0.5}
+  pedlar_1: {is: Pedlar, at: green, home: mill, rival: pedlar_2}
+  pedlar_2: {is: Pedlar, at: green, home: mill, rival: pedlar_1}
+timeline: {start: 'leave(ida, mill)', '06:00:30': ['hawk(pedlar_1, ida)', 'hawk(pedlar_2, ida)']}";
+    assert_eq!(all(&play(kb, scene, 5).0, Done, "pester").len(), 2);
+}

@@ -176,7 +176,13 @@ fn follow(town: &mut Town, agent: EntityId, other: EntityId, cause: u64) {
         let needed = (trip.length * Number::SCALE + (meets - now) - 1) / (meets - now);
         Some(Trip { speed: Number(needed.clamp(1, speed.0)), ..trip })
     });
+    // A new route is news, so two who watch each other would set out afresh for ever.
+    let is_taken = |new: &Trip| {
+        let course = |trip: &Trip| (trip.departs, trip.speed, trip.spot(trip.arrives()));
+        town.world.trip(agent).is_some_and(|old| course(old) == course(new))
+    };
     match trip {
+        Some(trip) if is_taken(&trip) => {}
         Some(trip) => town.world.start_walking(agent, trip),
         None => town.world.stop_walking(agent, now),
     }
