@@ -5,6 +5,36 @@ use crate::base::{Hours, Number, Point, Rect, Time};
 use crate::logic::*;
 use crate::model::*;
 
+impl Hypothesis<'_> {
+    /// The things whose attribute the plan has changed to a value that `is_sought`, and then those
+    /// that `believed` gives and that the plan has left alone.
+    #[inline]
+    fn each_having(
+        &self,
+        attribute: AttributeId,
+        is_sought: impl Fn(Value) -> bool,
+        kinds: KindRange,
+        believed: impl FnOnce(Visit) -> Flow,
+        visit: Visit,
+    ) -> Flow {
+        for (fact, value) in self.changes() {
+            if let Fact::Attribute(entity, changed) = *fact
+                && changed == attribute
+                && is_sought(value)
+                && kinds.contains(entity.kind())
+                && !self.is_removed(entity)
+            {
+                visit(entity)?;
+            }
+        }
+        believed(&mut |entity| {
+            let stale =
+                self.has_changed(&Fact::Attribute(entity, attribute)) || self.is_removed(entity);
+            if stale { GO_ON } else { visit(entity) }
+        })
+    }
+}
+
 impl Facts for Hypothesis<'_> {
     fn exists(&self, entity: EntityId) -> bool {
         let may_differ = self.totals.any_removed || self.totals.imagined > 0;
@@ -97,23 +127,12 @@ impl Facts for Hypothesis<'_> {
         kinds: KindRange,
         visit: Visit,
     ) -> Flow {
-        let (attribute, _) = wanted;
         if self.totals.imagined > 0 {
             return self.each_of_kind(kinds, visit);
         }
-        for (fact, _) in self.changes() {
-            if let Fact::Attribute(thing, changed) = *fact
-                && changed == attribute
-                && kinds.contains(thing.kind())
-                && !self.is_removed(thing)
-            {
-                visit(thing)?;
-            }
-        }
-        self.situation.beliefs.each_with_value(wanted, kinds, &mut |thing| {
-            let is_changed = self.has_changed(&Fact::Attribute(thing, attribute));
-            if is_changed || self.is_removed(thing) { GO_ON } else { visit(thing) }
-        })
+        // A thing that the plan has changed to any value is read, so that the step is linked to it.
+        let believed = |visit: Visit| self.situation.beliefs.each_with_value(wanted, kinds, visit);
+        self.each_having(wanted.0, |_| true, kinds, believed, visit)
     }
 
     fn painted(&self, layer: AttributeId, point: Point) -> Value {
@@ -179,20 +198,9 @@ impl Facts for Hypothesis<'_> {
         kinds: KindRange,
         visit: Visit,
     ) -> Flow {
-        for (fact, value) in self.changes() {
-            if let Fact::Attribute(entity, changed) = *fact
-                && (changed, value) == (attribute, target.into())
-                && kinds.contains(entity.kind())
-                && !self.is_removed(entity)
-            {
-                visit(entity)?;
-            }
-        }
-        self.situation.beliefs.each_referrer(attribute, target, kinds, &mut |entity| {
-            let stale =
-                self.has_changed(&Fact::Attribute(entity, attribute)) || self.is_removed(entity);
-            if stale { GO_ON } else { visit(entity) }
-        })
+        let believed =
+            |visit: Visit| self.situation.beliefs.each_referrer(attribute, target, kinds, visit);
+        self.each_having(attribute, |value| value == target.into(), kinds, believed, visit)
     }
 
     fn each_tuple(

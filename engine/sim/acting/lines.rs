@@ -2,8 +2,10 @@
 //! turn to another that will do.
 
 use super::plans::remake;
-use crate::base::Millis;
-use crate::model::EntityId;
+use super::progress::Progress;
+use super::starting::wait;
+use crate::base::{Millis, Time};
+use crate::model::{ActionId, EntityId, Values};
 use crate::planner::{Plan, cost_of};
 use crate::sim::deliberation::{self, Line, Planned, line_for};
 use crate::sim::mind::{Activity, Claim, Claimed, EntryId, Glimpse, Urgency};
@@ -12,9 +14,29 @@ use crate::sim::town::Town;
 use crate::sim::world::Topic;
 
 /// An entry's place in any line: by when its wait began, or would.
-pub fn ticket(town: &Town, id: EntryId) -> Ticket {
+fn ticket(town: &Town, id: EntryId) -> Ticket {
     let waiting = town.minds.entry(id).and_then(|entry| entry.activity.as_deref());
     Ticket::new(id, waiting.map_or(town.now, |wait| wait.began.min(town.now)), &town.world.lots)
+}
+
+/// When an entry would give up the wait that it is in.
+pub fn waits_until(town: &Town, id: EntryId) -> Option<Time> {
+    town.minds.entry(id)?.activity.as_deref().map(Activity::due)
+}
+
+pub fn wait_in_line(
+    town: &mut Town,
+    id: EntryId,
+    thing: EntityId,
+    (action, args): (ActionId, &Values),
+    deadline: Time,
+) -> Progress {
+    let (ticket, mut waiting) =
+        (ticket(town, id), Activity::waiting(action, args.clone(), deadline, None));
+    waiting.began = ticket.since;
+    town.lines.join(thing, ticket);
+    wait(town, id, waiting);
+    Progress::Settled
 }
 
 /// One of the things that a step would claim, if it has just fallen free and others are ahead.
@@ -71,8 +93,7 @@ pub fn change_lines(town: &mut Town, id: EntryId) -> bool {
     let Some(line) = line_for(&town.view(), id) else { return false };
     let Line { least_saving, busy_twins, kinds_awaited, waits, .. } = line;
     // Waiting tells nothing of other buildings, so they are thought of only on coming and on giving up.
-    let waits_until =
-        town.minds.entry(id).and_then(|entry| entry.activity.as_deref()).map(Activity::due);
+    let waits_until = waits_until(town, id);
     let is_giving_up = waits_until.is_some_and(|until| until <= town.now);
     if is_giving_up && let Some(mind) = town.minds.get_mut(id.agent) {
         mind.agenda.forget_lines();

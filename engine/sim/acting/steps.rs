@@ -3,13 +3,12 @@
 use super::asking::{ask, stand_by};
 use super::claiming::{Hitch, prepare};
 use super::company::{GLANCE, must_catch_up};
-use super::lines::{change_lines, kept_for_another, ticket};
+use super::lines::{change_lines, kept_for_another, wait_in_line, waits_until};
 use super::plans::{recheck, remake, repair, skip_redundant_step, use_stand_ins};
 use super::posts::put_off_if_it_leaves_a_post;
 use super::progress::Progress;
 use super::punctuality::put_off_if_it_makes_late;
 use super::starting::{Start, begin, make_way, wait};
-use crate::base::Time;
 use crate::model::*;
 use crate::planner::{Step, Work};
 use crate::sim::deliberation::{
@@ -147,12 +146,7 @@ fn attempt(
             town.wake_at(id.agent, town.now + 1);
             let deadline = waits_until(town, id)
                 .unwrap_or_else(|| town.now + patience(&town.view(), id.agent, action, args));
-            wait_in_line(
-                town,
-                id,
-                thing,
-                Activity::waiting(action, args.clone(), deadline.max(town.now + 1), None),
-            )
+            wait_in_line(town, id, thing, (action, args), deadline.max(town.now + 1))
         }
         Ok(claimed) => {
             make_way(town, id, &rivals);
@@ -217,22 +211,5 @@ fn contend_for(
             return progress;
         }
     }
-    wait_in_line(town, id, thing, Activity::waiting(action, args.clone(), deadline, None))
-}
-
-fn waits_until(town: &Town, id: EntryId) -> Option<Time> {
-    town.minds.entry(id)?.activity.as_deref().map(Activity::due)
-}
-
-fn wait_in_line(
-    town: &mut Town,
-    id: EntryId,
-    thing: EntityId,
-    mut waiting: Box<Activity>,
-) -> Progress {
-    let ticket = ticket(town, id);
-    waiting.began = ticket.since;
-    town.lines.join(thing, ticket);
-    wait(town, id, waiting);
-    Progress::Settled
+    wait_in_line(town, id, thing, (action, args), deadline)
 }

@@ -5,13 +5,14 @@ use smallvec::SmallVec;
 
 use super::View;
 use super::goals::is_met;
+use super::targets::{entry_for, open_slots};
 use super::thinker::{Deliberated, Scratch, Thinker, deliberate};
 use super::weighing::{DEFAULT_PRIORITY, weigh_entry};
 use crate::base::{Number, Time};
-use crate::logic::{Bindings, GO_ON, STOP, Unbound};
+use crate::logic::{Bindings, Evaluator, GO_ON, STOP};
 use crate::model::*;
-use crate::planner::after_walk_to;
-use crate::sim::mind::{Entry, EntryId, Mind, Purpose};
+use crate::planner::{Situation, after_walk_to};
+use crate::sim::mind::Mind;
 use crate::sim::policy::PolicyScratch;
 
 pub struct Post {
@@ -55,45 +56,29 @@ fn left_for_some_things(
     scripts: &mut PolicyScratch,
 ) -> Option<Post> {
     let (&Thinker { view, mind, beliefs, .. }, mut post) = (thinker, None);
-    let (goal, agent) = (&view.model[id], mind.agent);
-    let (when, parameters) = (goal.when.as_ref()?, &goal.signature.parameters);
+    let goal = &view.model[id];
+    let (when, open) = (goal.when.as_ref()?, open_slots(goal, None));
     let conditions: SmallVec<[&Expr; 4]> = when.conjuncts().iter().collect();
-    let targets = parameters.iter().enumerate().skip(1);
-    let open: SmallVec<[Unbound; 2]> = targets.map(|(slot, target)| (slot, target.kind)).collect();
-    let mut outranks = |args: &Values| {
-        let entry =
-            Entry::new(EntryId { agent, serial: 0 }, Purpose::Goal(id), args.clone(), view.now);
-        weigh_entry(thinker, &entry, false, scripts).best.is_ok_and(|post| post.value > worth)
+    let mut consider = |there: Evaluator, bindings: &mut Bindings| {
+        if !is_met(goal, beliefs, bindings) || is_met(goal, there, bindings) {
+            return GO_ON;
+        }
+        let args = Values::from_slice(&bindings[..goal.signature.parameters.len()]);
+        let weighed = weigh_entry(thinker, &entry_for(thinker, id, &args), false, scripts).best;
+        if !weighed.is_ok_and(|weighed| weighed.value > worth) {
+            return GO_ON;
+        }
+        post = Some(Post { goal: id, args, until: there.next_change(when, bindings) });
+        STOP
     };
-    thinker.with_situation(|situation| {
-        after_walk_to(situation, place, |situation| {
-            let (there, bindings) = (
-                situation.evaluator_over(situation.beliefs),
-                &mut Bindings::from_slice(&[agent.into()]),
-            );
-            there.searching_for(goal.signature.span, |search| {
-                search.each_match(
-                    &conditions,
-                    &open,
-                    bindings,
-                    &mut { usize::MAX },
-                    &mut |bindings| {
-                        let args = Values::from_slice(&bindings[..parameters.len()]);
-                        if is_met(goal, beliefs, bindings)
-                            && !is_met(goal, there, bindings)
-                            && outranks(&args)
-                        {
-                            post = Some(Post {
-                                goal: id,
-                                args,
-                                until: there.next_change(when, bindings),
-                            });
-                        }
-                        if post.is_some() { STOP } else { GO_ON }
-                    },
-                )
-            })
+    let search_there = |situation: Situation| {
+        let there = situation.evaluator_over(situation.beliefs);
+        let bindings = &mut Bindings::from_slice(&[mind.agent.into()]);
+        let visit = &mut |bindings: &mut Bindings| consider(there, bindings);
+        there.searching_for(goal.signature.span, |search| {
+            search.each_match(&conditions, &open, bindings, &mut { usize::MAX }, visit)
         })
-    });
+    };
+    thinker.with_situation(|situation| after_walk_to(situation, place, search_there));
     post
 }

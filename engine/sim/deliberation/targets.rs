@@ -42,6 +42,22 @@ fn is_graded(thinker: &Thinker, goal: &Goal) -> bool {
         || priority.is_some_and(|priority| targets.any(|slot| priority.mentions(slot)))
 }
 
+/// A goal's parameters after the agent, but for one that has a value.
+pub(super) fn open_slots(goal: &Goal, but: Option<Slot>) -> SmallVec<[Unbound; 2]> {
+    let targets = goal.signature.parameters.iter().enumerate().skip(1);
+    targets.filter(|&(slot, _)| Some(slot) != but).map(|(slot, open)| (slot, open.kind)).collect()
+}
+
+/// The entry that a goal would have, if it arose.
+pub(super) fn entry_for(
+    &Thinker { view, mind, .. }: &Thinker,
+    goal: GoalId,
+    args: &Values,
+) -> Entry {
+    let id = EntryId { agent: mind.agent, serial: 0 };
+    Entry::new(id, Purpose::Goal(goal), args.clone(), view.now)
+}
+
 fn last_survey(thinker: &Thinker, id: GoalId) -> Option<Survey> {
     thinker.mind.agenda.backlog()?.surveys.iter().copied().find(|survey| survey.goal == id)
 }
@@ -78,15 +94,6 @@ impl<'c, 'a> Search<'c, 'a> {
         (!is_outdated).then_some(survey)
     }
 
-    /// The goal's parameters after the agent, but for one that has a value.
-    fn open_slots(&self, but: Option<Slot>) -> SmallVec<[Unbound; 2]> {
-        let targets = self.goal.signature.parameters.iter().enumerate().skip(1);
-        targets
-            .filter(|&(slot, _)| Some(slot) != but)
-            .map(|(slot, open)| (slot, open.kind))
-            .collect()
-    }
-
     /// Goes through the matches, but stops after `most` of them. False if it stopped.
     fn gather(&mut self, open: &[Unbound], bindings: &mut Bindings, most: usize) -> bool {
         let &Thinker { view, mind, beliefs, .. } = self.context.thinker;
@@ -120,7 +127,7 @@ impl<'c, 'a> Search<'c, 'a> {
     }
 
     pub fn run(mut self, trigger: &Expr, bindings: &mut Bindings) {
-        let (thinker, open) = (self.context.thinker, self.open_slots(None));
+        let (thinker, open) = (self.context.thinker, open_slots(self.goal, None));
         let earlier = last_survey(thinker, self.id);
         if earlier.is_none() && self.gather(&open, bindings, MOST_AT_HAND) {
             self.look_again_by(
@@ -161,15 +168,14 @@ impl<'c, 'a> Search<'c, 'a> {
         }
     }
 
-    /// The entry that the goal would have, if it arose.
-    fn entry_for(&self, args: &Values) -> Entry {
-        let &Thinker { view, mind, .. } = self.context.thinker;
-        let id = EntryId { agent: mind.agent, serial: 0 };
-        Entry::new(id, Purpose::Goal(self.id), args.clone(), view.now)
-    }
-
     fn weigh(&mut self, args: &Values) -> Result<Weighed, Time> {
-        weigh_entry(self.context.thinker, &self.entry_for(args), false, self.context.scripts).best
+        weigh_entry(
+            self.context.thinker,
+            &entry_for(self.context.thinker, self.id, args),
+            false,
+            self.context.scripts,
+        )
+        .best
     }
 
     /// Keeps the best of those that were found, or none if the agent has as good ones already.
@@ -205,7 +211,7 @@ impl<'c, 'a> Search<'c, 'a> {
             self.context.review.selections.push((self.id, count, left_out.len()));
             let is_timed = is_graded && view.rules.overtakes[self.id.index()].is_some();
             for (_, weighed, target) in left_out.iter().filter(|_| is_timed) {
-                let entry = self.entry_for(&target.args);
+                let entry = entry_for(self.context.thinker, self.id, &target.args);
                 let time = overtakes(view, mind, &entry, *weighed, (None, clear_of(best)));
                 survey.expires = survey.expires.min(time.unwrap_or(Time::NEVER));
             }
@@ -225,7 +231,7 @@ impl<'c, 'a> Search<'c, 'a> {
         self.look_again_by(survey.expires);
         if is_graded(thinker, self.goal) {
             // One glance at where they come from keeps the agent on the watch for new ones.
-            let open = self.open_slots(None);
+            let open = open_slots(self.goal, None);
             let _ = beliefs.each_match(&self.conditions, &open, bindings, &mut 0, &mut |_| STOP);
         } else if survey.best_left_out.is_some() {
             return;
@@ -237,7 +243,7 @@ impl<'c, 'a> Search<'c, 'a> {
             let fits = |&slot: &Slot| view.model.is_a(thing.kind(), parameters[slot].kind);
             for slot in (1..parameters.len()).filter(fits) {
                 bindings[slot] = thing.into();
-                self.gather(&self.open_slots(Some(slot)), bindings, usize::MAX);
+                self.gather(&open_slots(self.goal, Some(slot)), bindings, usize::MAX);
             }
         }
         for target in std::mem::take(&mut self.found) {
