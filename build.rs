@@ -1,7 +1,50 @@
-//! The library's folders are built into the binary, so a change to them must rebuild it.
+//! Rebuilds the binary when the library's folders change, since they are built into it. It also
+//! notes which public repository this source came from, for the workflow that `folkways new` writes.
+
+use std::path::Path;
+use std::process::Command;
+
+fn git(arguments: &[&str]) -> Option<String> {
+    let output = Command::new("git").args(arguments).output().ok()?;
+    output.status.success().then(|| String::from_utf8_lossy(&output.stdout).trim().to_owned())
+}
+
+/// `None` for a folder on this machine. A password or a token in the address is left out.
+fn public_address(remote: &str) -> Option<String> {
+    let (host, path) = match remote.split_once("://") {
+        Some(("https" | "ssh", rest)) => rest.split_once('/')?,
+        Some(_) => return None,
+        None => remote.split_once(':').filter(|(host, _)| host.contains('@'))?,
+    };
+    let address = format!("{}/{path}", host.rsplit('@').next()?);
+    let is_plain =
+        address.chars().all(|letter| letter.is_ascii_alphanumeric() || "./_-~:".contains(letter));
+    is_plain.then(|| format!("https://{address}"))
+}
+
+/// The address, and the latest commit here that is known to be there too.
+fn origin() -> Option<(String, String)> {
+    // A package that has been unpacked may lie inside someone else's repository.
+    Path::new(".git").exists().then_some(())?;
+    let remote = git(&["remote", "get-url", "origin"])?;
+    // `cargo install --git` builds a clone of its own mirror, which knows where it was fetched from.
+    let mirror = Path::new(remote.trim_start_matches("file://")).join("FETCH_HEAD");
+    let fetched = std::fs::read_to_string(mirror).unwrap_or_default();
+    let address = public_address(fetched.split_whitespace().last().unwrap_or(&remote))?;
+    let commit =
+        git(&["merge-base", "HEAD", "@{upstream}"]).or_else(|| git(&["rev-parse", "HEAD"]))?;
+    Some((address, commit))
+}
 
 fn main() {
     for folder in ["kb", "scripts", "scenes", "grammar"] {
         println!("cargo::rerun-if-changed={folder}");
     }
+    let (address, commit) = origin().unwrap_or_default();
+    if !address.is_empty() {
+        // So that the commit is that of the source which is compiled.
+        println!("cargo::rerun-if-changed=engine");
+    }
+    println!("cargo::rustc-env=FOLKWAYS_ORIGIN={address}");
+    println!("cargo::rustc-env=FOLKWAYS_COMMIT={commit}");
 }

@@ -8,7 +8,8 @@ impl Simulation {
         History { run: &self.run, checkpoints: &self.checkpoints }
     }
 
-    /// The first moment of this run: its scene's start, or the time of its save.
+    /// The first moment that this run remembers: its scene's start, or the time of its save. To keep
+    /// its memory level, a run may forget what came before its last 8 edits or 20,000 commands.
     pub fn began(&self) -> Moment {
         Moment(self.checkpoints.first_time())
     }

@@ -3,7 +3,7 @@
 use std::sync::atomic::AtomicBool;
 
 use super::{Belief, Decision, Diagnostic, Entry, Frame, Layer, Map, Simulation, Term};
-use crate::inspect::{self, Resident, Stay};
+use crate::inspect::{self, Stay};
 use crate::model::EntityId;
 use crate::narrate::Narrator;
 
@@ -89,12 +89,12 @@ impl Simulation {
         inspect::layers(&self.run)
     }
 
-    pub(crate) fn census(&self) -> impl Iterator<Item = Resident> {
+    pub(crate) fn census(&self) -> impl Iterator<Item = Vec<usize>> {
         inspect::census(&self.run)
     }
 
-    /// Visits all the stays since this was last called. The first call only starts the count.
-    pub(crate) fn take_stays(&mut self, visit: impl FnMut(Stay)) {
-        inspect::take_stays(&mut self.run, visit);
+    /// Visits all the stays since this was last called, and must be called again by `next`.
+    pub(crate) fn take_stays(&mut self, next: super::Moment, visit: impl FnMut(Stay)) {
+        inspect::take_stays(&mut self.run, next.0, visit);
     }
 }

@@ -2,8 +2,8 @@
 
 use std::time::Duration;
 
-use super::{Changes, Diagnostic, Diagnostics, Project, Simulation};
-use crate::project::{FileContents, Origin, Quiet, Watcher};
+use super::{Changes, Diagnostics, Project, Simulation};
+use crate::project::{FileContents, Quiet, Watcher};
 use crate::run::restore_town;
 
 pub(crate) struct LiveFiles {
@@ -13,12 +13,8 @@ pub(crate) struct LiveFiles {
 }
 
 impl LiveFiles {
-    pub fn new(project: &Project) -> Result<Self, Diagnostic> {
-        let (mut watcher, files) = (Watcher::new()?, &project.0.files);
-        let origins: Vec<Origin> =
-            files.iter().flat_map(|(origin, _)| [origin.clone(), origin.identity()]).collect();
-        watcher.cover(&files[0].0, &origins)?;
-        Ok(Self { watcher, is_broken: false })
+    pub fn new(project: &Project) -> Self {
+        Self { watcher: Watcher::new(&project.0.sought), is_broken: false }
     }
 
     /// Waits some time for an edit, and applies it unless it has errors. `stand_ins` gives what to
@@ -31,8 +27,8 @@ impl LiveFiles {
     ) -> Option<Result<Changes, Diagnostics>> {
         let is_settled = self.watcher.wait(patience)? == Quiet::Long;
         let running = simulation.project.clone();
-        let (loaded, read) = running.0.again(&stand_ins());
-        _ = self.watcher.cover(&running.0.files[0].0, &read);
+        let (loaded, sought) = running.0.again(&stand_ins());
+        self.watcher.cover(running.0.sought.iter().chain(&sought));
         // A half-written file has errors, is empty, or would lose part of the run for good. An edit
         // that looks like one waits until the files have settled.
         let project = match Project::of(loaded) {
@@ -45,15 +41,16 @@ impl LiveFiles {
         if project.0.files == running.0.files {
             return std::mem::take(&mut self.is_broken).then(|| Ok(Changes::default()));
         }
-        let (town, changes) = restore_town(&project.0, &simulation.run.town.snapshot());
+        let (town, differences) = restore_town(&project.0, &simulation.run.town.snapshot());
         let is_newly_empty =
             |file: &FileContents| file.1.is_empty() && !running.0.files.contains(file);
         let may_be_half_written =
-            !changes.lost.is_empty() || project.0.files.iter().any(is_newly_empty);
+            !differences.losses().is_empty() || project.0.files.iter().any(is_newly_empty);
         if may_be_half_written && !is_settled {
             return None;
         }
-        simulation.run.replace_town(&project.0, town);
+        let changes = simulation.run.replace_town(&project.0, town, differences);
+        simulation.checkpoints.note_input(&mut simulation.run);
         simulation.project = project;
         self.is_broken = false;
         Some(Ok(changes))

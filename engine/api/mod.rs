@@ -3,6 +3,9 @@
 
 mod altering;
 mod exploring;
+#[cfg(feature = "cli")]
+#[doc(hidden)]
+pub mod for_fuzzing;
 mod history;
 mod inspecting;
 mod languages;

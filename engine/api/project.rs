@@ -97,6 +97,11 @@ impl Project {
         &self.0.warnings
     }
 
+    /// The files on the disk that it was read from.
+    pub(crate) fn paths(&self) -> impl Iterator<Item = &Path> {
+        self.0.paths()
+    }
+
     /// The scene's `title`.
     pub fn title(&self) -> Option<&str> {
         self.0.blueprint.title.as_deref()

@@ -6,8 +6,16 @@ impl Simulation {
     /// Goes on under other files, matching everything by name. Unless something has
     /// [`changed`](Changes::changed), the run goes on exactly as it would have.
     pub fn reload(&mut self, project: &Project) -> Changes {
+        let population = |project: &Project| project.0.blueprint.population;
+        if project.0.files == self.project.0.files
+            && population(project) == population(&self.project)
+        {
+            return Changes::default();
+        }
         self.project = project.clone();
-        self.run.reload(&project.0)
+        let changes = self.run.reload(&project.0);
+        self.checkpoints.note_input(&mut self.run);
+        changes
     }
 
     /// The files that it is under.

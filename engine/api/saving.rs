@@ -2,24 +2,39 @@
 
 use std::path::Path;
 
-use super::{Changes, Diagnostic, Diagnostics, Project, Simulation};
+use super::{Changes, Diagnostic, Diagnostics, Moment, Project, Simulation};
 use crate::replay::Checkpoints;
-use crate::run::{Run, check_population, read_save};
-use crate::save::Save;
+use crate::run::{Run, SaveFile};
 
 impl Simulation {
     /// Writes the run as it stands, in the middle of whatever is going on. The file appears whole
-    /// or not at all, and may replace an earlier save.
+    /// or not at all. It may replace a save that this run continues, such as the one that it was
+    /// resumed from or last wrote there, unless an edit has since lost something that the save holds.
     ///
     /// # Errors
     ///
-    /// If it cannot be written, or would replace a file that is not a save.
+    /// If it cannot be written, or would replace any other file.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<(), Diagnostic> {
-        self.save_over(path.as_ref(), false)
+        self.run.save(path.as_ref(), false)
     }
 
-    pub(crate) fn save_over(&self, path: &Path, may_replace: bool) -> Result<(), Diagnostic> {
-        self.run.save(path, may_replace)
+    /// As [`Self::save`], but it replaces any file: for a slot that the player has chosen to reuse.
+    ///
+    /// # Errors
+    ///
+    /// If it cannot be written, or the file is write-protected or one of the project's own.
+    pub fn save_over(&self, path: impl AsRef<Path>) -> Result<(), Diagnostic> {
+        self.run.save(path.as_ref(), true)
+    }
+
+    /// Whether a save would be refused, once the run has gone on to some moment.
+    pub(crate) fn check_save(
+        &self,
+        path: &Path,
+        may_replace: bool,
+        at: Moment,
+    ) -> Result<(), Diagnostic> {
+        self.run.check_save(path, may_replace, at.0)
     }
 
     /// Goes on from a save, under its scene's files as they are now. If those are gone, it uses
@@ -29,10 +44,8 @@ impl Simulation {
     ///
     /// If the save is damaged or from a later release, or the files have errors.
     pub fn resume(path: impl AsRef<Path>) -> Result<(Simulation, Changes), Diagnostics> {
-        let path = path.as_ref();
-        let save = read_save(path).map_err(|error| vec![error])?;
-        let project = Project::of(save.scene.load(path, save.town.seed, save.population))?;
-        project.open(save, path)
+        let save = SaveFile::read(path.as_ref()).map_err(|error| vec![error])?;
+        Project::of(save.load_scene())?.open(save)
     }
 }
 
@@ -43,15 +56,14 @@ impl Project {
     ///
     /// If the save is damaged or from a later release.
     pub fn resume(&self, path: impl AsRef<Path>) -> Result<(Simulation, Changes), Diagnostics> {
-        let path = path.as_ref();
-        let save = read_save(path).map_err(|error| vec![error])?;
-        check_population(&self.0, &save, path).map_err(|error| vec![error])?;
-        self.open(save, path)
+        let save = SaveFile::read(path.as_ref()).map_err(|error| vec![error])?;
+        save.check_population(&self.0).map_err(|error| vec![error])?;
+        self.open(save)
     }
 
-    fn open(&self, save: Save, path: &Path) -> Result<(Simulation, Changes), Diagnostics> {
-        let snapshot = save.town.clone();
-        let (run, changes) = Run::resume(&self.0, save, path).map_err(|error| vec![error])?;
+    fn open(&self, save: SaveFile) -> Result<(Simulation, Changes), Diagnostics> {
+        let snapshot = save.content.town.clone();
+        let (run, changes) = Run::resume(&self.0, save).map_err(|error| vec![error])?;
         let checkpoints = Checkpoints::from_save(&run, snapshot);
         Ok((Simulation::new(run, checkpoints), changes))
     }

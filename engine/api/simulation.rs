@@ -40,6 +40,10 @@ impl Simulation {
         self.scene_start() + self.project.duration()
     }
 
+    pub(crate) fn happening_count(&self) -> u64 {
+        self.run.happening_count()
+    }
+
     /// The seed that it was started with.
     pub fn seed(&self) -> u64 {
         self.run.town.scenario.seed
@@ -68,7 +72,9 @@ impl Simulation {
     ///
     /// If it has one, or cannot take effect. Nothing has changed then.
     pub fn command(&mut self, command: impl Into<Command>) -> Result<(), Diagnostic> {
-        self.run.command(command.into())
+        self.run.command(command.into())?;
+        self.checkpoints.note_input(&mut self.run);
+        Ok(())
     }
 
     pub(crate) fn switch_layer(&mut self, name: &str, is_on: bool) -> Result<(), Diagnostic> {

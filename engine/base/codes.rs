@@ -16,15 +16,17 @@ pub enum Code {
     MissingTranslation,
     ScriptName,
     ScriptHook,
+    ScriptType,
     NeverAsked,
     Timeline,
+    CutText,
     Redundant,
     UnknownAllowance,
 }
 
 impl Code {
     /// In the order of the variants.
-    pub const NAMES: [&str; 18] = [
+    pub const NAMES: [&str; 20] = [
         "unachievable-goal",
         "uncaused-need",
         "never-runs",
@@ -39,8 +41,10 @@ impl Code {
         "missing-translation",
         "script-name",
         "script-hook",
+        "script-type",
         "never-asked",
         "timeline",
+        "cut-text",
         "redundant",
         "unknown-code",
     ];
@@ -106,4 +110,27 @@ impl<'t> Allowances<'t> {
             .iter()
             .any(|allowance| allowance.code == code.name() && allowance.lines.contains(&line))
     }
+}
+
+/// A text with some comments taken out, and every line where it was. What a comment allows stays.
+pub fn without_comments(text: &str, comments: &[std::ops::Range<usize>]) -> String {
+    let (mut bare, mut copied) = (String::new(), 0);
+    for range in comments {
+        let comment = &text[range.clone()];
+        bare += &text[copied..range.start];
+        let mut allowed = Allowances::new(comment).entries;
+        allowed.retain(|entry| Code::NAMES.contains(&entry.code) && !comment.starts_with("/*"));
+        if allowed.is_empty() {
+            // A comment may be all that parts two words.
+            bare.push(' ');
+            bare.extend(comment.matches('\n'));
+        } else {
+            let mark = if comment.starts_with('#') { "#" } else { "//" };
+            let reach = if comment.contains("in file:") { " in file" } else { "" };
+            let codes: Vec<&str> = allowed.iter().map(|entry| entry.code).collect();
+            bare += &format!("{mark} allow{reach}: {}", codes.join(", "));
+        }
+        copied = range.end;
+    }
+    bare + &text[copied..]
 }

@@ -5,8 +5,9 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
+use unicode_normalization::UnicodeNormalization;
 
-use super::{Code, Sources, Span, closest, harmless, listed};
+use super::{Code, Sources, Span, closest, harmless, is_invisible, listed, without_commands};
 
 const MAX_ERRORS: usize = 1_000;
 /// A message, the marked text and the rest of its line are each cut to this many bytes.
@@ -15,6 +16,13 @@ const LONGEST_SHOWN: usize = 1_000;
 fn clipped(text: &str) -> String {
     let end = text.floor_char_boundary(LONGEST_SHOWN);
     format!("{}{}", &text[..end], if end < text.len() { "…" } else { "" })
+}
+
+/// How many known names are gone through for hints, in all. Past it, a hint suggests no name.
+const MAX_SUGGESTED: usize = 300_000;
+
+fn code_point(letter: char) -> String {
+    format!("U+{:04X}", letter as u32)
 }
 
 /// Whether a [`Diagnostic`] stops a project from running.
@@ -61,6 +69,9 @@ impl Problem {
             Some(near) if near.to_lowercase() == name.to_lowercase() => {
                 format!("did you mean `{near}`? Capital letters count")
             }
+            Some(near) if name.nfkc().eq(near.chars()) => {
+                format!("did you mean `{near}`? Type it in ordinary letters, not full-width ones")
+            }
             Some(near) => format!("did you mean `{near}`?"),
             None if advice.is_empty() => format!("expected {}", listed(&known)),
             None if known.is_empty() || known.len() > 8 => advice.to_owned(),
@@ -103,7 +114,17 @@ impl Problem {
                 text,
             }
         });
-        let (message, hint) = (clipped(&self.message), clipped(&self.hint));
+        let (mut message, mut hint) = (clipped(&self.message), clipped(&self.hint));
+        let at_fault = place.as_ref().map_or("", Place::marked_and_beside);
+        if self.severity == Severity::Error
+            && let Some(hidden) = message.chars().chain(at_fault.chars()).find(|&c| is_invisible(c))
+        {
+            message = message.replace(hidden, &format!("<{}>", code_point(hidden)));
+            let remark = format!("there is an invisible character here, {}", code_point(hidden));
+            // Some scripts need the two joiners.
+            let may_be_meant = matches!(hidden, '\u{200c}' | '\u{200d}');
+            hint = if may_be_meant { format!("{hint} ({remark})") } else { remark + "; remove it" };
+        }
         Diagnostic {
             severity: self.severity,
             code: self.code,
@@ -124,9 +145,22 @@ pub struct Problems {
     /// How much has been copied so far by expanding definitions and the like. It is capped, since a
     /// small file could otherwise fill the memory.
     pub copied: usize,
+    suggested: usize,
 }
 
 impl Problems {
+    /// The names for a hint to choose from. If thousands are unknown, only the first get any, or
+    /// the hints would take the square of the time.
+    pub fn candidates<'n, Names: IntoIterator<Item = &'n str>>(
+        &mut self,
+        known: impl FnOnce() -> Names,
+    ) -> Vec<&'n str> {
+        let wanted = (self.suggested < MAX_SUGGESTED).then(known);
+        let names: Vec<&str> = wanted.into_iter().flatten().collect();
+        self.suggested += names.len();
+        names
+    }
+
     pub fn push(&mut self, problem: Problem) {
         self.list.push(problem);
     }
@@ -224,6 +258,13 @@ struct Place {
 }
 
 impl Place {
+    /// The text at fault, with one character more on each side. Nothing, if it is a long passage.
+    fn marked_and_beside(&self) -> &str {
+        let start = self.text.floor_char_boundary(self.marked.start.saturating_sub(1));
+        let text = &self.text[start..self.text.ceil_char_boundary(self.marked.end + 1)];
+        if text.trim().contains(' ') { "" } else { text }
+    }
+
     /// The line as a terminal may show it, and the bytes of that which are at fault.
     fn shown(&self) -> (String, Range<usize>) {
         let Range { start, end } = self.marked;
@@ -297,7 +338,7 @@ impl Diagnostic {
             None => group.element(Level::HELP.message(&hint)),
         };
         let renderer = if colour { Renderer::styled() } else { Renderer::plain() };
-        renderer.render(&[group])
+        without_commands(&renderer.render(&[group])).into_owned()
     }
 }
 

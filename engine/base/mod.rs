@@ -4,6 +4,7 @@ mod codes;
 mod diagnostic;
 mod fraction;
 mod geometry;
+mod hours;
 mod language;
 mod number;
 mod parallel;
@@ -13,20 +14,21 @@ mod suggest;
 mod terminal;
 mod time;
 
-pub use codes::{Allowances, Code};
+pub use codes::{Allowances, Code, without_comments};
 pub use diagnostic::{Diagnostic, Problem, Problems, Reported, Severity};
 pub use fraction::Fraction;
 pub use geometry::{Point, Rect, pieces};
+pub use hours::{Hours, Stretch};
 pub use language::{
     ENGLISH, Translated, choose_language, is_language, plural_categories, plural_category,
 };
 pub use number::Number;
 pub use parallel::map_in_parallel;
 pub use random::{Dice, draw_lot, stable_hash, stable_mix};
-pub use source::{FileId, Sources, Span, composed, with_plain_spaces};
+pub use source::{BUILT_IN, FileId, Sources, Span, composed, with_plain_spaces};
 pub use suggest::{closest, listed};
-pub use terminal::{harmless, note};
-pub use time::{DAY, HOUR, Hours, MINUTE, Millis, SECOND, Time, WEEKDAYS};
+pub use terminal::{Guard, harmless, is_invisible, note, without_commands};
+pub use time::{DAY, HOUR, MINUTE, Millis, SECOND, Time, WEEKDAYS};
 pub use time::{describe_duration, duration_unit, measure_duration, parse_clock, parse_duration};
 
 /// Declares an index into one of a model's or a map's tables.

@@ -4,6 +4,9 @@ use unicode_normalization::UnicodeNormalization;
 
 super::index_type!(FileId(u32));
 
+/// What stands before the path of a file of the library.
+pub const BUILT_IN: &str = "(built in)";
+
 /// A range of bytes in one file.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Span {
@@ -69,6 +72,20 @@ impl Sources {
         let line = file.line_starts.partition_point(|&start| start <= at);
         let start = file.line_starts[line - 1];
         (line, file.text[start..at].chars().count() + 1, start)
+    }
+
+    pub fn is_built_in(&self, file: FileId) -> bool {
+        self.path(file).starts_with(BUILT_IN)
+    }
+
+    /// Of two places that clash, the one to report and then the other. Only the user's can be mended.
+    pub fn blame(&self, earlier: Span, later: Span) -> (Span, Span) {
+        let is_built_in = |span: Span| self.is_built_in(span.file);
+        if is_built_in(later) && !is_built_in(earlier) {
+            (earlier, later)
+        } else {
+            (later, earlier)
+        }
     }
 
     /// `path:line:column`

@@ -1,8 +1,10 @@
 //! The wording of hints.
 
+use unicode_normalization::UnicodeNormalization;
+
 /// The known name that `name` is most likely a slip for.
 pub fn closest<'a>(name: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
-    let wanted = name.to_lowercase();
+    let wanted = name.nfkc().collect::<String>().to_lowercase();
     let length = wanted.chars().count();
     let allowed = if length < 2 { 0 } else { (length / 3).max(1) };
     known

@@ -56,33 +56,6 @@ impl fmt::Display for Time {
     }
 }
 
-/// A stretch of every day, from `opens` up to `closes`. It may run past midnight.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Hours {
-    pub opens: Millis,
-    pub closes: Millis,
-}
-
-impl Hours {
-    pub const ALWAYS: Hours = Hours { opens: 0, closes: DAY };
-
-    pub fn contain(self, now: Time) -> bool {
-        let clock = now.of_day();
-        if self.opens <= self.closes {
-            self.opens <= clock && clock < self.closes
-        } else {
-            self.opens <= clock || clock < self.closes
-        }
-    }
-
-    pub fn next_change(self, now: Time) -> Time {
-        if self == Self::ALWAYS {
-            return Time::NEVER;
-        }
-        now.next(self.opens).min(now.next(self.closes))
-    }
-}
-
 /// Reads `7:00` or `07:00`, up to `24:00`.
 pub fn parse_clock(text: &str) -> Option<Millis> {
     let (hours, minutes) = text.split_once(':')?;
@@ -165,13 +138,5 @@ mod tests {
         for text in ["24:01", "7:60", "7:5", "7", "+7:00"] {
             assert_eq!(parse_clock(text), None, "{text}");
         }
-    }
-
-    #[test]
-    fn hours_may_run_past_midnight() {
-        let night = Hours { opens: 22 * HOUR, closes: 6 * HOUR };
-        assert!(night.contain(Time(DAY + HOUR)));
-        assert!(!night.contain(Time(6 * HOUR)));
-        assert_eq!(night.next_change(Time(22 * HOUR)), Time(DAY + 6 * HOUR));
     }
 }

@@ -4,6 +4,7 @@ use std::io::{self, IsTerminal, Write};
 
 use unicode_normalization::UnicodeNormalization;
 
+use super::keeping::PlayFiles;
 use crate::api::{Choice, Command, Moment, Prompt, Simulation};
 use crate::narrate::capitalised;
 
@@ -49,12 +50,17 @@ fn show(now: Moment, prompt: &Prompt, in_full: bool, out: &mut impl Write) -> io
 }
 
 /// Goes on until a choice is made. False if the player has left.
-pub fn ask(run: &mut Simulation, prompt: &Prompt, out: &mut impl Write) -> io::Result<bool> {
+pub fn ask(
+    run: &mut Simulation,
+    prompt: &Prompt,
+    files: &PlayFiles,
+    out: &mut impl Write,
+) -> io::Result<bool> {
     show(run.now(), prompt, false, out)?;
     loop {
         write!(out, "> ")?;
         out.flush()?;
-        let typed = super::interrupt::read_line()?;
+        let typed = super::interrupt::read_line();
         if typed.is_empty() {
             return writeln!(out).map(|()| false);
         }
@@ -81,10 +87,7 @@ pub fn ask(run: &mut Simulation, prompt: &Prompt, out: &mut impl Write) -> io::R
             ("look", _) => show(run.now(), prompt, true, out).map(|()| Err(String::new()))?,
             ("objectives", _) => objectives(run, out).map(|()| Err(String::new()))?,
             ("save", "") => Err("Name a file, as in `save visit.save`.".to_owned()),
-            ("save", file) => Err(run.save(file.trim_matches('"')).map_or_else(
-                |error| format!("{}. Try another name.", error.message()),
-                |()| "Saved.".to_owned(),
-            )),
+            ("save", file) => Err(files.save_as(run, file.trim_matches('"').as_ref())),
             _ if typed.contains('(') || ["accept", "decline"].contains(&&*word) => {
                 choose(run, typed)
             }

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use super::ontology::Ontology;
 use super::output::{self, Stop, counted};
 use crate::api::{Diagnostic, Project, Severity};
-use crate::base::Code;
+use crate::base::{BUILT_IN, Code, without_commands};
 use crate::protocol::json;
 
 #[derive(clap::Args)]
@@ -47,22 +47,31 @@ fn severity(diagnostic: &Diagnostic) -> &'static str {
 
 fn as_annotation(diagnostic: &Diagnostic) -> String {
     let data = |text: &str| {
-        text.replace('%', "%25")
+        without_commands(text)
+            .replace('%', "%25")
             .replace('\r', "%0D")
             .replace('\n', "%0A")
             .replace(char::is_control, " ")
     };
-    let place = diagnostic.location().map(|(path, line, column)| {
-        format!(
-            "file={},line={line},col={column},",
-            data(path).replace(':', "%3A").replace(',', "%2C")
-        )
-    });
-    let text = data(&format!("{}\n{}", diagnostic.message(), diagnostic.hint()));
+    let mut text = format!("{}\n{}", diagnostic.message(), diagnostic.hint());
+    let place = match diagnostic.location() {
+        // The repository has no such file to annotate.
+        Some((path, line, _)) if path.starts_with(BUILT_IN) => {
+            text += &format!("\nat {path}:{line}");
+            String::new()
+        }
+        Some((path, line, column)) => {
+            let path = path.replace(std::path::MAIN_SEPARATOR, "/");
+            let path = data(path.trim_start_matches("./")).replace(':', "%3A").replace(',', "%2C");
+            format!("file={path},line={line},col={column},")
+        }
+        None => String::new(),
+    };
+    let text = data(&text);
     format!(
         "::{} {}title={}::{text}",
         severity(diagnostic),
-        place.unwrap_or_default(),
+        place,
         diagnostic.code().unwrap_or("folkways")
     )
 }
@@ -112,9 +121,10 @@ pub fn run(options: &Options) -> Result<(), Stop> {
         Format::Json => diagnostics.iter().try_for_each(|diagnostic| {
             writeln!(out, "{}", json::line(&json::Diagnostic::from(diagnostic)))
         }),
-        Format::Github => diagnostics
-            .iter()
-            .try_for_each(|diagnostic| writeln!(out, "{}", as_annotation(diagnostic))),
+        // These are commands for the runner, so they go round the guard on the usual output.
+        Format::Github => diagnostics.iter().try_for_each(|diagnostic| {
+            writeln!(std::io::stdout(), "{}", as_annotation(diagnostic))
+        }),
     };
     (format != Format::Text).then(|| output::note(&summary));
     if errors > 0 || (options.deny_warnings && warnings > 0) {

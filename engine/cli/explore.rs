@@ -51,8 +51,9 @@ pub fn run(options: &Options) -> Result<(), Stop> {
         .map(|name| project.style(name))
         .transpose()
         .map_err(output::wrong_usage)?;
-    let seeds = first..first.saturating_add(options.seeds);
-    let runs = seeds.end - first;
+    let too_high = || output::misuse(&format!("seeds are explored only below {}", u64::MAX));
+    let (seeds, runs) =
+        (first..first.checked_add(options.seeds).ok_or_else(too_high)?, options.seeds);
     let progress = output::progress_bar(runs, true);
     let found =
         project.explore_as(style, seeds, options.duration.unwrap_or(project.duration()), || {

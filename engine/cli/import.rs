@@ -9,7 +9,7 @@ use crate::run::refusal;
 
 #[derive(clap::Args)]
 pub struct Options {
-    /// An extract in OpenStreetMap's XML, or a domain in PDDL or HDDL
+    /// An extract of OpenStreetMap (.osm, .osm.gz or .pbf), or a domain in PDDL or HDDL
     #[arg(value_name = "MAP.osm|DOMAIN")]
     file: PathBuf,
     /// A problem in that domain

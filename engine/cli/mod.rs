@@ -6,7 +6,10 @@ mod compare;
 mod explore;
 mod import;
 mod interrupt;
+mod junit;
+mod keeping;
 mod mind;
+mod new;
 mod ontology;
 mod opening;
 mod output;
@@ -41,11 +44,7 @@ struct Cli {
 #[derive(Subcommand)]
 enum Command {
     /// Start a small project that runs at once
-    New {
-        /// The folder to put it in
-        #[arg(value_name = "DIR")]
-        folder: PathBuf,
-    },
+    New(new::Options),
     /// Turn an OpenStreetMap extract, or a problem in PDDL or HDDL, into a project
     Import(import::Options),
     /// Report every error and doubtful thing in knowledge bases, scenes and scripts
@@ -130,21 +129,23 @@ fn speed(text: &str) -> Result<f32, &'static str> {
 }
 
 /// Exits with 0 for success, 1 for errors in the user's files or no plan, 2 for wrong usage, and
-/// 130 after Ctrl-C.
+/// 128 and its number after a signal.
 pub fn main() -> ExitCode {
     let outcome = match Cli::parse().command {
         Command::Check(options) => check::run(&options),
-        Command::New { folder } => tidy::new(&folder),
+        Command::New(options) => new::run(&options),
         Command::Import(options) => import::run(&options),
         Command::Fmt(options) => tidy::format(&options),
         Command::Test(options) => test::run(&options),
-        Command::Lsp { .. } => crate::lsp::serve()
-            .map_err(|error| output::note(&format!("error: {error}")))
-            .map_err(|()| Stop::Failed),
+        Command::Lsp { .. } => match crate::lsp::serve() {
+            Ok(true) => Ok(()),
+            Ok(false) => Err(Stop::Failed),
+            Err(error) => Err(Stop::Io(error)),
+        },
         Command::Completions { shell } => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Cli::command(), "folkways", &mut script);
-            std::io::Write::write_all(&mut output::Stdout, &script).map_err(Stop::Io)
+            std::io::Write::write_all(&mut std::io::stdout(), &script).map_err(Stop::Io)
         }
         Command::Run(options) => run::run(&options),
         Command::Plan(options) => plan::run(&options),
@@ -156,6 +157,5 @@ pub fn main() -> ExitCode {
         }
         Command::View(options) => view::run(&options),
     };
-    let success = || if interrupt::has_come() { interrupt::EXIT_CODE } else { 0 };
-    outcome.map_or_else(Stop::exit_code, |()| success().into())
+    outcome.map_or_else(Stop::exit_code, |()| interrupt::exit_code().into())
 }

@@ -18,7 +18,7 @@ pub struct Opening {
     population: Option<u32>,
     /// Go on from a save, under its scene's files as they are now, or under SCENE
     #[arg(long, value_name = "FILE")]
-    resume: Option<PathBuf>,
+    pub resume: Option<PathBuf>,
 }
 
 #[derive(Clone, clap::Args)]

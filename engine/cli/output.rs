@@ -2,11 +2,12 @@
 
 use std::io::{self, IsTerminal, Write};
 use std::process::ExitCode;
+use std::sync::{Mutex, PoisonError};
 
 use indicatif::{ProgressBar, ProgressStyle};
 
 use crate::api::Diagnostic;
-use crate::base::harmless;
+use crate::base::Guard;
 pub use crate::base::note;
 
 pub enum Stop {
@@ -37,12 +38,15 @@ impl Stop {
     }
 }
 
-/// Stdout, with control characters spelt out. Each write must be whole characters.
+static GUARD: Mutex<Guard> = Mutex::new(Guard::AT_A_LINE_START);
+
+/// Stdout, with whatever could act as a command spelt out. Each write must be whole characters.
 pub struct Stdout;
 
 impl Write for Stdout {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        io::stdout().write_all(harmless(&String::from_utf8_lossy(bytes)).as_bytes())?;
+        let mut guard = GUARD.lock().unwrap_or_else(PoisonError::into_inner);
+        io::stdout().write_all(guard.harmless(&String::from_utf8_lossy(bytes)).as_bytes())?;
         Ok(bytes.len())
     }
 
@@ -72,10 +76,14 @@ impl LenientStdout {
         if !self.ignores_closed_pipe {
             return write();
         }
-        match super::interrupt::while_writing(write) {
-            Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
-            other => other,
+        // The terminal may have been closed, or the disk be full. The run then ends with its files.
+        if let Err(error) = write()
+            && error.kind() != io::ErrorKind::BrokenPipe
+            && super::interrupt::request(1)
+        {
+            note(&format!("error: the output cannot be written: {error}"));
         }
+        Ok(())
     }
 }
 

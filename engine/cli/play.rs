@@ -1,16 +1,15 @@
 //! `folkways play`
 
 use std::io::{self, Write};
-use std::path::PathBuf;
 use std::time::Duration;
 
 use super::asking::{ask, objectives};
 use super::interrupt;
+use super::keeping::{PlayFiles, PlayOptions};
 use super::opening::{Languages, Opening};
 use super::output::{self, Stop};
 use super::story::{self, Story};
 use crate::api::{Command, Moment, Replay, Simulation};
-use crate::project::{Destination, save_destination};
 
 #[derive(clap::Args)]
 pub struct Options {
@@ -19,7 +18,7 @@ pub struct Options {
     #[command(flatten)]
     languages: Languages,
     #[command(flatten)]
-    play_files: PlayFiles,
+    files: PlayOptions,
     /// The resident to play [default: the scene's player, or else its first]
     #[arg(long = "as", value_name = "AGENT")]
     agent: Option<String>,
@@ -32,61 +31,6 @@ pub struct Options {
     /// With --resume: tell that play again from its start, and stop
     #[arg(long, requires = "resume", conflicts_with_all = ["agent", "style", "duration", "save"])]
     replay: bool,
-}
-
-/// The files that a play leaves.
-#[derive(Clone, clap::Args)]
-pub struct PlayFiles {
-    /// Save the play at every choice; an earlier save of that name is replaced
-    #[arg(long, value_name = "FILE")]
-    pub save: Option<PathBuf>,
-    /// Write the phrases met as a file that Anki imports
-    #[arg(long, value_name = "FILE.tsv")]
-    pub phrases: Option<PathBuf>,
-    /// Let --save and --phrases replace any file
-    #[arg(long)]
-    pub overwrite: bool,
-}
-
-impl PlayFiles {
-    /// Nobody should find out after an hour's play that it cannot be kept.
-    pub fn check(&self) -> Result<(), Stop> {
-        if self.save.is_some() && self.save == self.phrases {
-            return Err(output::misuse("`--save` and `--phrases` need a file each"));
-        }
-        let save = self.save.iter().map(|path| save_destination(path, self.overwrite));
-        let phrases = self.phrases.iter().map(|path| Destination::new(path, self.overwrite));
-        save.chain(phrases)
-            .try_for_each(|destination| destination.map(drop))
-            .map_err(output::wrong_usage)
-    }
-
-    pub fn are_wanted(&self) -> bool {
-        self.save.is_some() || self.phrases.is_some()
-    }
-
-    /// Reports any error, and gives whether there was none.
-    pub fn save_play(&self, run: &Simulation) -> bool {
-        let saved = self.save.iter().try_for_each(|path| run.save_over(path, self.overwrite));
-        saved.map_err(|error| output::report(&[error])).is_ok()
-    }
-
-    /// Prints the debrief, and writes the files.
-    pub fn conclude(&self, run: &Simulation, out: &mut impl Write) -> Result<(), Stop> {
-        let Some(debrief) = run.debrief() else { return Ok(()) };
-        let write = |path: &PathBuf| {
-            Destination::new(path, self.overwrite)?.write(debrief.flashcards().as_bytes())
-        };
-        let is_written = self
-            .phrases
-            .iter()
-            .try_for_each(write)
-            .map_err(|error| output::report(&[error]))
-            .is_ok();
-        let is_saved = self.save_play(run);
-        write!(out, "\n=== Debrief ===\n\n{debrief}")?;
-        if is_written && is_saved { Ok(()) } else { Err(Stop::Failed) }
-    }
 }
 
 /// The agent that is asked for, or else the usual one.
@@ -105,14 +49,13 @@ pub fn player(run: &Simulation, agent: Option<&str>) -> Result<String, Stop> {
 }
 
 pub fn run(options: &Options) -> Result<(), Stop> {
-    let (mut run, out) = (
-        options.opening.open()?,
-        &mut output::LenientStdout { ignores_closed_pipe: options.play_files.are_wanted() },
-    );
+    let mut run = options.opening.open()?;
     options.languages.apply(&mut run)?;
-    options.play_files.check()?;
+    let is_by_hand = !options.replay && options.style.is_none();
+    let files = options.files.open(&options.opening, &run, is_by_hand)?;
+    let out = &mut output::LenientStdout { ignores_closed_pipe: files.are_wanted() };
     if options.replay {
-        return replay(&run, &options.play_files, out);
+        return replay(&run, &files, out);
     }
     let project = run.project().clone();
     let style = options
@@ -126,7 +69,7 @@ pub fn run(options: &Options) -> Result<(), Stop> {
         run.command(Command::Play(agent)).map_err(output::wrong_usage)?;
     }
     let mut pilot = style.map(|style| run.autopilot(style));
-    interrupt::start_running(&mut run);
+    interrupt::start_running(&mut run, files.are_wanted());
     introduce(&run, &options.opening.title(&run), out)?;
     if pilot.is_none() {
         writeln!(out, "Type `help` at any time.\n")?;
@@ -148,13 +91,13 @@ pub fn run(options: &Options) -> Result<(), Stop> {
             run.choose_by(pilot);
             continue;
         }
-        options.play_files.save_play(&run);
-        if !ask(&mut run, &prompt, out)? {
+        files.save_play(&run);
+        if !ask(&mut run, &prompt, &files, out)? {
             break;
         }
     }
     interrupt::stop_running();
-    options.play_files.conclude(&run, out).and(if has_failed { Err(Stop::Failed) } else { Ok(()) })
+    files.conclude(&run, out).and(if has_failed { Err(Stop::Failed) } else { Ok(()) })
 }
 
 fn tell(

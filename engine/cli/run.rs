@@ -5,12 +5,13 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use super::interrupt;
+use super::keeping::{SaveFile, Saved, require_distinct};
 use super::opening::{self, Opening};
 use super::output::{self, Stop, counted};
 use super::story::Story;
 use super::watch::Watch;
 use crate::api::{Counts, HappeningKind};
-use crate::project::{Destination, save_destination};
+use crate::project::Destination;
 use crate::protocol::json;
 use crate::report::{self, Survey};
 
@@ -41,7 +42,7 @@ pub struct Options {
     /// Write those figures as a table
     #[arg(long, value_name = "FILE.csv")]
     stats: Option<PathBuf>,
-    /// Save the run at its end; an earlier save of that name is replaced
+    /// Save the run at its end; it replaces only a save that it continues
     #[arg(long, value_name = "FILE")]
     save: Option<PathBuf>,
     /// Run at a pace that can be followed, and take in edits to the files as they are saved
@@ -57,7 +58,7 @@ pub struct Options {
     /// When the change of --compare is made [default: at the start]
     #[arg(long, value_name = "TIME", requires = "compare")]
     at: Option<String>,
-    /// Let --report, --stats and --save replace any file
+    /// Let --report, --stats and --save replace any file, also another run's save
     #[arg(long)]
     overwrite: bool,
 }
@@ -83,16 +84,13 @@ pub fn run(options: &Options) -> Result<(), Stop> {
             options.json,
         );
     }
-    let files: Vec<&PathBuf> =
-        [&options.report, &options.stats, &options.save].into_iter().flatten().collect();
-    if (1..files.len()).any(|index| files[..index].contains(&files[index])) {
-        return Err(output::misuse("`--report`, `--stats` and `--save` need a file each"));
-    }
-    // Find out now, and not after the run, if the save cannot be written.
-    let destination = options.save.as_ref().map(|path| save_destination(path, options.overwrite));
-    drop(destination.transpose().map_err(output::wrong_usage)?);
-    interrupt::start_running(&mut simulation);
-    let mut watch = options.watch.then(|| Watch::new(&simulation, options.speed)).transpose()?;
+    let outputs =
+        [("--report", &options.report), ("--stats", &options.stats), ("--save", &options.save)];
+    require_distinct(&outputs, &options.opening, &simulation)?;
+    let has_files = outputs.iter().any(|(_, path)| path.is_some());
+    let save =
+        options.save.as_ref().map(|path| SaveFile::new(path, options.overwrite, &simulation, end));
+    let save = save.transpose()?;
     let destination = |path: &Option<PathBuf>| {
         path.as_ref()
             .map(|path| Destination::new(path, options.overwrite))
@@ -100,11 +98,13 @@ pub fn run(options: &Options) -> Result<(), Stop> {
             .map_err(output::wrong_usage)
     };
     let (page, table) = (destination(&options.report)?, destination(&options.stats)?);
+    interrupt::start_running(&mut simulation, has_files);
+    let mut watch = options.watch.then(|| Watch::new(&simulation, options.speed)).transpose()?;
     let title = options.opening.title(&simulation);
     let mut survey =
         (page.is_some() || table.is_some()).then(|| Survey::new(&mut simulation, title, seed));
 
-    let mut out = BufWriter::new(output::LenientStdout { ignores_closed_pipe: !files.is_empty() });
+    let mut out = BufWriter::new(output::LenientStdout { ignores_closed_pipe: has_files });
     // A story on the terminal shows progress enough.
     let progress = output::progress_bar(
         (end.millis() - start.millis()) as u64,
@@ -149,6 +149,7 @@ pub fn run(options: &Options) -> Result<(), Stop> {
     }
     interrupt::stop_running();
     progress.finish_and_clear();
+    failed |= save.is_some_and(|save| !matches!(save.write(&simulation), Saved::AsAsked));
     if let Some(survey) = &survey {
         let page =
             page.map(|file| file.write(report::html(survey, &simulation.layers()).as_bytes()));
@@ -157,12 +158,6 @@ pub fn run(options: &Options) -> Result<(), Stop> {
             [page, table].into_iter().filter_map(|written| written?.err()).collect();
         output::report(&errors);
         failed |= !errors.is_empty();
-    }
-    if let Some(Err(error)) =
-        options.save.as_ref().map(|path| simulation.save_over(path, options.overwrite))
-    {
-        output::report(&[error]);
-        failed = true;
     }
     if interrupt::has_come() {
         let now = simulation.now();

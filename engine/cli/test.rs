@@ -3,12 +3,13 @@
 use std::fmt::Write as _;
 use std::io::{self, Write};
 use std::path::PathBuf;
+use std::time::{Duration, Instant};
 
+use super::junit::{TestResult, Verdict, junit};
 use super::output::{self, Stop, counted};
 use super::story::Story;
 use crate::api::{Severity, Simulation};
 use crate::project::{Checker, Destination, Sort, suites};
-use crate::report::escaped;
 use crate::testing::{Coverage, Obstacle, Outcome, run_case, tell_case};
 
 #[derive(clap::Args)]
@@ -20,7 +21,7 @@ pub struct Options {
     #[arg(long, value_name = "TEXT", value_parser = super::name)]
     only: Option<String>,
     /// Run with this one seed, and tell the story
-    #[arg(long, value_name = "N")]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(..u64::MAX))]
     seed: Option<u64>,
     /// List the rules that never fired, and what most often stopped each
     #[arg(long)]
@@ -70,42 +71,6 @@ fn details(file: &str, title: &str, outcome: &Outcome) -> String {
     text.replace(|letter: char| letter.is_control() && letter != '\n', " ")
 }
 
-struct TestResult {
-    file: String,
-    title: String,
-    has_passed: bool,
-    details: String,
-}
-
-fn junit(results: &[TestResult]) -> String {
-    let counts = |cases: &[TestResult]| {
-        format!(
-            "tests=\"{}\" failures=\"{}\"",
-            cases.len(),
-            cases.iter().filter(|result| !result.has_passed).count()
-        )
-    };
-    let mut xml =
-        format!("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites {}>\n", counts(results));
-    for cases in results.chunk_by(|one, next| one.file == next.file) {
-        _ = writeln!(xml, "  <testsuite name=\"{}\" {}>", escaped(&cases[0].file), counts(cases));
-        for TestResult { file, title, has_passed, details } in cases {
-            let (tag, [file, title]) = (
-                if *has_passed { "system-out" } else { "failure" },
-                [file, title].map(|text| escaped(text)),
-            );
-            let details: Vec<String> = details.lines().map(escaped).collect();
-            _ = writeln!(
-                xml,
-                "    <testcase classname=\"{file}\" name=\"{title}\"><{tag}>{}</{tag}></testcase>",
-                details.join("\n")
-            );
-        }
-        xml += "  </testsuite>\n";
-    }
-    xml + "</testsuites>\n"
-}
-
 fn show_coverage(coverage: &Coverage, out: &mut impl Write) -> io::Result<()> {
     let gaps = coverage.gaps();
     writeln!(
@@ -128,7 +93,32 @@ fn show_coverage(coverage: &Coverage, out: &mut impl Write) -> io::Result<()> {
     Ok(())
 }
 
+fn write_report(report: Option<Destination>, results: &[TestResult]) -> Result<(), Stop> {
+    let written = report.map_or(Ok(()), |file| file.write(junit(results).as_bytes()));
+    written.map_err(|error| output::fail(&[error]))
+}
+
+/// The report says so too, or an earlier one that passed would be taken for this run's.
+fn fail_to_run(report: Option<Destination>, why: String) -> Result<(), Stop> {
+    let (file, title) = ("folkways".to_owned(), "the tests can be run".to_owned());
+    let (verdict, time) = (Verdict::Broken, Duration::ZERO);
+    write_report(report, &[TestResult { file, title, verdict, details: why, time }])?;
+    Err(Stop::Failed)
+}
+
 pub fn run(options: &Options) -> Result<(), Stop> {
+    if let Some(path) = options.junit.as_ref().filter(|path| Sort::of(path).is_some()) {
+        let path = path.display();
+        return Err(output::misuse(&format!(
+            "`{path}` is named as a file of a town; end it in `.xml`"
+        )));
+    }
+    let report = options
+        .junit
+        .as_ref()
+        .map(|path| Destination::new(path, options.overwrite))
+        .transpose()
+        .map_err(output::wrong_usage)?;
     let (mut checker, mut errors, mut all) = (Checker::default(), Vec::new(), Vec::new());
     let paths: Vec<_> = options.paths.iter().map(PathBuf::as_path).collect();
     for (file, _) in checker
@@ -143,7 +133,8 @@ pub fn run(options: &Options) -> Result<(), Stop> {
         all.push((file.label(), suite));
     }
     if errors.iter().any(|error| error.severity() == Severity::Error) {
-        return Err(output::fail(&errors));
+        output::report(&errors);
+        return fail_to_run(report, errors.iter().map(|error| format!("{error}\n")).collect());
     }
     let mut cases: Vec<_> = all
         .iter()
@@ -158,17 +149,10 @@ pub fn run(options: &Options) -> Result<(), Stop> {
         );
     }
     if cases.is_empty() {
-        output::note(
-            "error: there is no such test\n  = help: tests are `test \"title\" { ... }` blocks in `.kb` files; name those files or their folder",
-        );
-        return Err(Stop::Failed);
+        let why = "error: there is no such test\n  = help: tests are `test \"title\" { ... }` blocks in `.kb` files; name those files or their folder";
+        output::note(why);
+        return fail_to_run(report, why.to_owned());
     }
-    let report = options
-        .junit
-        .as_ref()
-        .map(|path| Destination::new(path, options.overwrite))
-        .transpose()
-        .map_err(output::wrong_usage)?;
     let (mut out, mut coverage, mut results, mut runs) = (
         output::LenientStdout { ignores_closed_pipe: true },
         options.coverage.then(Coverage::default),
@@ -183,6 +167,7 @@ pub fn run(options: &Options) -> Result<(), Stop> {
             chronicle.iter().try_for_each(|happening| story.tell(&run, happening, &mut out))?;
             story.pause(&run, &mut out)?;
         }
+        let began = Instant::now();
         let outcome = run_case(case, loaded, sources, options.seed, coverage.as_mut());
         let (title, details) =
             (case.title.replace(char::is_control, " "), details(file, &case.title, &outcome));
@@ -195,12 +180,13 @@ pub fn run(options: &Options) -> Result<(), Stop> {
         results.push(TestResult {
             file: file.clone(),
             title,
-            has_passed: outcome.has_passed(),
+            verdict: if outcome.has_passed() { Verdict::Passed } else { Verdict::Failed },
             details,
+            time: began.elapsed(),
         });
     }
     coverage.iter().try_for_each(|coverage| show_coverage(coverage, &mut out))?;
-    let failed = results.iter().filter(|result| !result.has_passed).count();
+    let failed = results.iter().filter(|result| result.verdict == Verdict::Failed).count();
     writeln!(
         out,
         "\n{} in {}: {} passed, {failed} failed.",
@@ -208,9 +194,6 @@ pub fn run(options: &Options) -> Result<(), Stop> {
         counted(runs, "run"),
         results.len() - failed
     )?;
-    report
-        .map(|file| file.write(junit(&results).as_bytes()))
-        .transpose()
-        .map_err(|error| output::fail(&[error]))?;
+    write_report(report, &results)?;
     if failed > 0 { Err(Stop::Failed) } else { Ok(()) }
 }

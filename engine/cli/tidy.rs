@@ -1,10 +1,10 @@
-//! `folkways fmt` and `folkways new`
+//! `folkways fmt`
 
 use std::io::Write;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use super::output::{self, Stop, counted};
-use crate::project::{Origin, Sort, format_file, gather, new_project};
+use crate::project::{Origin, Sort, format_file, gather};
 
 #[derive(clap::Args)]
 pub struct Options {
@@ -48,14 +48,4 @@ pub fn format(options: &Options) -> Result<(), Stop> {
     let verb = if options.check { "would be changed by `folkways fmt`" } else { "changed" };
     output::note(&format!("{changed} of {} {verb}.", counted(count, "file")));
     if !errors.is_empty() || (options.check && changed > 0) { Err(Stop::Failed) } else { Ok(()) }
-}
-
-pub fn new(folder: &Path) -> Result<(), Stop> {
-    let files = new_project(folder).map_err(output::wrong_usage)?;
-    let folder = folder.display();
-    Ok(writeln!(
-        output::Stdout,
-        "Made {} in `{folder}`.\nGo into that folder, and try: folkways run .",
-        files.join(", ")
-    )?)
 }

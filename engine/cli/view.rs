@@ -16,7 +16,7 @@ pub struct Options {
     #[arg(long, value_name = "AGENT", num_args = 0..=1, conflicts_with_all = ["follow", "inspect", "layer", "bare", "frames"])]
     play: Option<Option<String>>,
     #[command(flatten)]
-    play_files: super::play::PlayFiles,
+    play_files: super::keeping::PlayOptions,
     /// Start at this moment, such as 18:00, 18:00:30 or "tuesday 09:00"
     #[arg(long, value_name = "TIME")]
     at: Option<String>,
@@ -120,9 +120,10 @@ pub fn run(options: &Options) -> Result<(), Stop> {
             )
         })
     };
-    let (play_files, is_json) = (options.play_files.clone(), options.json);
     let is_played = options.play.is_some() || simulation.player().is_some();
-    if !is_played && play_files.are_wanted() {
+    let play_files = options.play_files.open(&options.opening, &simulation, is_played)?;
+    let (has_files, is_json) = (play_files.are_wanted(), options.json);
+    if !is_played && has_files {
         return Err(output::misuse("`--save` and `--phrases` go with `--play`"));
     }
     if simulation.player().is_some() && (options.at.is_some() || options.frames.is_some()) {
@@ -137,7 +138,6 @@ pub fn run(options: &Options) -> Result<(), Stop> {
             "the save begins on {day} at {now}; `--at` cannot be earlier"
         )));
     }
-    play_files.check()?;
     let writer: PlayWriter = Box::new(move |run, is_last| match (is_last, is_json) {
         (false, _) => play_files.save_play(run),
         (_, true) => play_files.conclude(run, &mut std::io::sink()).is_ok(),
@@ -175,7 +175,7 @@ pub fn run(options: &Options) -> Result<(), Stop> {
         .map(crate::project::new_folder)
         .transpose()
         .map_err(output::wrong_usage)?;
-    super::interrupt::listen();
+    super::interrupt::listen(has_files);
     crate::view::open(simulation, show, super::interrupt::has_come).map_err(|trouble| {
         output::note(&format!("error: {trouble}"));
         Stop::Failed

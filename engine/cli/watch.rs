@@ -16,7 +16,7 @@ pub struct Watch {
 
 impl Watch {
     pub fn new(simulation: &Simulation, speed: Option<f32>) -> Result<Self, Stop> {
-        let files = LiveFiles::new(simulation.project()).map_err(|error| output::fail(&[error]))?;
+        let files = LiveFiles::new(simulation.project());
         output::note("Watching the files. Save one to see the change, and press Ctrl-C to stop.");
         Ok(Self { files, stride: TICK.mul_f32(speed.unwrap_or(USUAL_SPEED)) })
     }

@@ -1,26 +1,26 @@
 //! Makes streets and places of an extract, and counts whatever it cannot use.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
 use super::fitting::{Outline, Site};
 use super::osm::{Extract, Feature};
 use super::projection::Projection;
+use super::roads::{Road, Roads};
 use super::table::{Row, Table};
-use crate::base::{Point, Problem, Rect, pieces};
+use crate::base::{Point, Problem, Rect};
 
 /// In millimetres: how far from a building a shop's point may lie and still be in it, and the size
 /// of one that is in none.
 const NEAR: f64 = 3_000.0;
 const KIOSK: i32 = 10_000;
-const STREETS: &str =
-    "trunk primary secondary tertiary unclassified residential living_street pedestrian road";
-const PATHS: &str = "footway path steps service cycleway track bridleway corridor";
 
 pub struct Place<'t> {
     /// As OpenStreetMap has it: `w123` is way 123.
     pub id: String,
     pub name: Option<String>,
     pub row: &'t Row,
+    /// As the map has them, if the place has a sign.
+    pub hours: Option<&'t str>,
 }
 
 pub struct Plot<'t> {
@@ -30,16 +30,13 @@ pub struct Plot<'t> {
     pub rooms: Vec<Place<'t>>,
 }
 
-pub struct Road {
-    pub points: Vec<Point>,
-    pub is_path: bool,
-    pub name: Option<String>,
-}
-
-impl Road {
-    pub fn stretches(&self) -> impl Iterator<Item = [Point; 2]> {
-        self.points.windows(2).map(|ends| [ends[0], ends[1]])
-    }
+/// What has become of a row of the table.
+#[derive(Clone, Copy, PartialEq)]
+pub enum RowUse {
+    FitsNothing,
+    /// Wherever it fits, another row wins, such as the one at this position.
+    LosesTo(usize),
+    Wins,
 }
 
 /// The features that the table gives a kind, in the order in which they get their ground.
@@ -58,9 +55,11 @@ pub struct Neighbourhood<'t> {
     pub turn: f64,
     pub left_out: BTreeMap<&'static str, usize>,
     pub unlisted: BTreeMap<String, usize>,
+    /// By row.
+    pub row_uses: Vec<RowUse>,
 }
 
-fn place<'t>(feature: &Feature, row: &'t Row) -> Place<'t> {
+fn place<'t>(feature: &'t Feature, row: &'t Row) -> Place<'t> {
     let address = feature
         .tag("addr:street")
         .zip(feature.tag("addr:housenumber"))
@@ -74,14 +73,21 @@ fn place<'t>(feature: &Feature, row: &'t Row) -> Place<'t> {
             .or(address)
             .filter(|name| !name.trim().is_empty()),
         row,
+        hours: feature.tag("opening_hours").filter(|_| !row.signs.is_empty()),
     }
 }
 
 impl<'t> Neighbourhood<'t> {
-    pub fn new(extract: &Extract, table: &'t Table) -> Result<Self, Problem> {
-        let projection = Projection::new(extract)?;
-        let mut neighbourhood = Self { turn: projection.turn, ..Self::default() };
-        neighbourhood.lay_roads(extract, &projection);
+    pub fn new(extract: &'t Extract, table: &'t Table) -> Result<Self, Problem> {
+        let mut projection = Projection::new(extract, &[])?;
+        let mut roads = Roads::new(extract, &projection, true);
+        if !roads.wanted_nodes.is_empty() {
+            projection = Projection::new(extract, &roads.wanted_nodes)?;
+            roads = Roads::new(extract, &projection, false);
+        }
+        let mut neighbourhood =
+            Self { turn: projection.turn, roads: roads.roads, ..Self::default() };
+        roads.left_out.into_iter().for_each(|what| neighbourhood.leave_out(what));
         if neighbourhood.roads.is_empty() {
             return Err(Problem::unplaced(
                 "this map has no street to walk on",
@@ -97,83 +103,33 @@ impl<'t> Neighbourhood<'t> {
         *self.left_out.entry(what).or_default() += 1;
     }
 
-    fn lay_roads(&mut self, extract: &Extract, projection: &Projection) {
-        let (mut stretches, mut owners) = (Vec::new(), Vec::new());
-        for way in extract.features.iter().filter(|feature| feature.sort == 'w') {
-            let Some(sort) = way.tag("highway").map(|highway| highway.trim_end_matches("_link"))
-            else {
-                continue;
-            };
-            let (is_path, is_street) = (
-                PATHS.split(' ').any(|path| path == sort),
-                STREETS.split(' ').any(|street| street == sort),
-            );
-            let access = way.tag("foot").or(way.tag("access"));
-            if !(is_path || is_street) || matches!(access, Some("no" | "private")) {
-                self.leave_out("ways that are not open to walkers");
-            } else if matches!(way.tag("footway"), Some("sidewalk" | "crossing" | "traffic_island"))
-                || way.tag("area") == Some("yes")
-            {
-                self.leave_out(
-                    "pavements, crossings and paved areas, for which the street itself stands",
-                );
-            } else {
-                let ends = way.parts.windows(2).map(|nodes| {
-                    projection.points.get(&nodes[0]).zip(projection.points.get(&nodes[1]))
-                });
-                if ends.clone().any(|ends| ends.is_none()) {
-                    self.leave_out("ends of ways, where the extract has clipped them");
-                }
-                let earlier = stretches.len();
-                stretches.extend(
-                    ends.flatten()
-                        .filter_map(|(&from, &to)| projection.clip([from, to]))
-                        .filter(|ends| ends[0] != ends[1]),
-                );
-                if stretches.len() == earlier {
-                    self.leave_out("ways beyond the edge of the map");
-                }
-                owners.resize(stretches.len(), (way, is_path));
+    fn choose_row(&mut self, table: &'t Table, feature: &Feature) -> Option<&'t Row> {
+        let fitting = table.fitting(feature);
+        let (&winner, losers) = fitting.split_first()?;
+        self.row_uses[winner] = RowUse::Wins;
+        for &loser in losers {
+            if self.row_uses[loser] == RowUse::FitsNothing {
+                self.row_uses[loser] = RowUse::LosesTo(winner);
             }
         }
-        let mut pieces = pieces(&stretches).into_iter();
-        let (mut kept, mut last) = (pieces.next().unwrap_or_default(), None);
-        pieces.for_each(|_| {
-            self.leave_out("pieces of street or path that are not joined to the rest")
-        });
-        kept.sort_unstable();
-        for index in kept {
-            let ([from, to], (way, is_path)) = (stretches[index], owners[index]);
-            match self.roads.last_mut().filter(|_| last == Some((way.id, from))) {
-                Some(road) => road.points.push(to),
-                None => {
-                    let name = way.tag("name").map(str::to_owned);
-                    self.roads.push(Road { points: vec![from, to], is_path, name });
-                }
-            }
-            last = Some((way.id, to));
-        }
+        Some(&table.rows[winner])
     }
 
     fn candidates(
         &mut self,
-        extract: &Extract,
+        extract: &'t Extract,
         table: &'t Table,
         projection: &Projection,
     ) -> Candidates<'t> {
-        let ways = extract
-            .features
-            .iter()
-            .filter(|feature| feature.sort == 'w')
-            .map(|way| (way.id, way))
-            .collect();
-        let (mut all, mut seen) = (Candidates::default(), BTreeSet::new());
+        let ways = extract.ways().map(|way| (way.id, way)).collect();
+        let mut all = Candidates::default();
+        self.row_uses = vec![RowUse::FitsNothing; table.rows.len()];
         let features = extract
             .features
             .iter()
             .filter(|feature| feature.sort != 'r' || feature.tag("type") == Some("multipolygon"));
-        for feature in features.filter(|feature| seen.insert((feature.sort, feature.id))) {
-            let Some(row) = table.row(feature) else {
+        for feature in features {
+            let Some(row) = self.choose_row(table, feature) else {
                 let tag = ["amenity", "shop", "building"]
                     .into_iter()
                     .find_map(|key| Some(format!("{key}={}", feature.tag(key)?)));
@@ -181,9 +137,13 @@ impl<'t> Neighbourhood<'t> {
                 continue;
             };
             match (feature.sort, projection.outline(feature, &ways)) {
-                _ if row.kind.is_empty() => self.leave_out("things that the table gives no kind"),
-                ('n', _) => all.points.push((place(feature, row), projection.points[&feature.id])),
-                (_, Some(outline)) if feature.tag("building").is_some() => {
+                _ if row.kind.text.is_empty() => {
+                    self.leave_out("things that the table gives no kind")
+                }
+                ('n', _) | (_, None) if let Some(point) = projection.middle(feature) => {
+                    all.points.push((place(feature, row), point))
+                }
+                (_, Some(outline)) if feature.has("building") => {
                     all.buildings.push((place(feature, row), outline))
                 }
                 (_, Some(outline)) => all.open.push((place(feature, row), outline)),

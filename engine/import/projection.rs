@@ -12,23 +12,44 @@ use crate::base::{Point, Problem, Rect};
 const DEGREE: f64 = 111_195_000.0;
 const WIDEST: f64 = 20_000_000.0;
 const MARGIN: f64 = 30_000.0;
+/// How far beyond its edge a map may be widened to take in a bridge, say.
+const NEAR: i64 = 2_000_000;
 
 pub struct Projection {
     /// By node.
     pub points: FxHashMap<i64, Point>,
+    /// By way or relation, for those that have no outline.
+    centres: FxHashMap<(char, i64), Point>,
     extent: Rect,
     /// In degrees clockwise.
     pub turn: f64,
 }
 
+/// Streets meet where they share a point, so a bridge or a tunnel must not share one by chance with
+/// what it passes.
+fn part_levels(extract: &Extract, points: &mut FxHashMap<i64, Point>) {
+    let (apart, level): (Vec<_>, Vec<_>) = extract
+        .ways()
+        .filter(|way| way.has("highway"))
+        .partition(|way| way.has("bridge") || way.has("tunnel"));
+    let nodes = level.iter().flat_map(|way| &way.parts);
+    let on_the_ground: FxHashMap<Point, i64> =
+        nodes.filter_map(|id| Some((*points.get(id)?, *id))).collect();
+    for id in
+        apart.iter().filter_map(|way| way.parts.get(1..way.parts.len().saturating_sub(1))).flatten()
+    {
+        if let Some(point) = points.get_mut(id)
+            && on_the_ground.get(point).is_some_and(|other| other != id)
+        {
+            point.x += 100;
+        }
+    }
+}
+
 impl Projection {
-    pub fn new(extract: &Extract) -> Result<Self, Problem> {
-        let ways = |key| {
-            extract
-                .features
-                .iter()
-                .filter(move |feature| feature.sort == 'w' && feature.tag(key).is_some())
-        };
+    /// The map takes in `wanted_nodes` as well as the buildings.
+    pub fn new(extract: &Extract, wanted_nodes: &[i64]) -> Result<Self, Problem> {
+        let ways = |key| extract.ways().filter(move |way| way.has(key) && !way.parts.is_empty());
         let key = if ways("building").next().is_some() { "building" } else { "highway" };
         let lines: Vec<Vec<[f64; 2]>> = ways(key)
             .map(|way| way.parts.iter().filter_map(|id| extract.nodes.get(id).copied()).collect())
@@ -58,7 +79,10 @@ impl Projection {
             .bounds
             .iter()
             .flat_map(|&[low, high]| [low, high, [low[0], high[1]], [high[0], low[1]]]);
-        let corners = lines.iter().flatten().copied().chain(asked).map(upright);
+        let wanted = wanted_nodes.iter().filter_map(|id| extract.nodes.get(id).copied());
+        let buildings = extract.features.iter().filter(|feature| feature.has("building"));
+        let wanted = wanted.chain(buildings.filter_map(|building| building.centre));
+        let corners = lines.iter().flatten().copied().chain(asked).chain(wanted).map(upright);
         let [low, high] = [f64::min, f64::max].map(|pick| {
             corners.clone().reduce(|a, b| [pick(a[0], b[0]), pick(a[1], b[1])]).unwrap_or_default()
         });
@@ -76,13 +100,29 @@ impl Projection {
             });
             Point::new(x, y)
         };
-        let points =
+        let centre =
+            |feature: &Feature| Some(((feature.sort, feature.id), point(upright(feature.centre?))));
+        let mut points =
             extract.nodes.iter().map(|(&id, &degrees)| (id, point(upright(degrees)))).collect();
+        part_levels(extract, &mut points);
         Ok(Self {
             points,
+            centres: extract.features.iter().filter_map(centre).collect(),
             extent: Rect { min: Point::default(), max: point(high.map(|bound| bound + MARGIN)) },
             turn,
         })
+    }
+
+    /// Where a node is, or something of which the extract has only the middle.
+    pub fn middle(&self, feature: &Feature) -> Option<Point> {
+        match feature.sort {
+            'n' => self.points.get(&feature.id).copied(),
+            sort => self.centres.get(&(sort, feature.id)).copied(),
+        }
+    }
+
+    pub fn is_near(&self, point: Point) -> bool {
+        self.extent.grown(NEAR).contains(point)
     }
 
     /// Whether an outline lies on the map, and does not reach far beyond it.
@@ -118,6 +158,7 @@ impl Projection {
         for end in
             members.iter().flat_map(|way| way.parts.first().into_iter().chain(way.parts.last()))
         {
+            let end = self.points.get(end)?;
             if !loose.insert(end) {
                 loose.remove(end);
             }

@@ -1,115 +1,81 @@
 //! The table that says which kind of place each of OpenStreetMap's tags makes.
 
+use rustc_hash::FxHashMap;
+
 use super::osm::Feature;
-use crate::base::{FileId, Problem, Span};
+use crate::syntax::tree::Name;
+
+/// A key and a value, in small letters. The value `*` stands for any.
+pub type Tag = (String, String);
+
+pub struct Row {
+    /// The cell as it is written.
+    pub title: Name,
+    /// A thing must have them all.
+    pub(super) tags: Vec<Tag>,
+    /// Empty for what is to be left out.
+    pub kind: Name,
+    /// Replaces what the kind affords.
+    pub affords: Vec<Name>,
+    /// The affordances that such a place has, which its opening hours are for.
+    pub signs: Vec<String>,
+}
 
 pub struct Table {
     pub rows: Vec<Row>,
+    /// The positions of the rows, by their first tags.
+    by_tag: FxHashMap<Tag, Vec<usize>>,
 }
 
-pub struct Row {
-    key: String,
-    /// `*` stands for any value.
-    value: String,
-    /// Empty for what is to be left out.
-    pub kind: String,
-    /// Replaces what the kind affords.
-    pub affords: Vec<String>,
-    pub span: Span,
+fn covers((key, value): &Tag, narrower: &Tag) -> bool {
+    *key == narrower.0 && (*value == narrower.1 || (value == "*" && narrower.1 != "no"))
 }
 
-/// A record's position lies before any empty lines that lead up to it.
-fn line_of(record: &csv::StringRecord, file: FileId, text: &str) -> Span {
-    let position = record.position().map_or(0, |position| position.byte() as usize);
-    let rest = text[position..].trim_start_matches(['\r', '\n']);
-    let start = text.len() - rest.len();
-    Span::new(file, start, start + rest.lines().next().map_or(0, str::len))
+impl Row {
+    fn is_met_by(&self, tags: &[Tag]) -> bool {
+        self.tags.iter().all(|wanted| tags.iter().any(|tag| covers(wanted, tag)))
+    }
+
+    /// Most buildings say no more than that they are one, so any other tag says more.
+    fn is_a_last_resort(&self) -> bool {
+        self.tags.iter().any(|(key, value)| key == "building" && matches!(&**value, "yes" | "*"))
+    }
+
+    pub fn has_same_tags(&self, other: &Row) -> bool {
+        self.tags == other.tags
+    }
 }
 
 impl Table {
-    /// Commas, semicolons and tabs all part cells, in any mix. They do so inside quotes too, since
-    /// a spreadsheet of another locale takes a whole row for one cell and may quote it.
-    pub fn read(file: FileId, text: &str) -> Result<Self, Problem> {
-        let with_commas = text.replace([';', '\t'], ",");
-        let mut reader = csv::ReaderBuilder::new()
-            .has_headers(false)
-            .flexible(true)
-            .quoting(false)
-            .from_reader(with_commas.as_bytes());
-        let mut rows = Vec::new();
-        for record in reader.records() {
-            let record = record.map_err(|error| {
-                Problem::new(Span::new(file, 0, 0), error.to_string(), "save the table as CSV")
-            })?;
-            let span = line_of(&record, file, text);
-            let mut cells = record.iter().map(|cell| cell.trim().trim_matches('"').trim());
-            let tag = cells.next().unwrap_or_default();
-            if tag.starts_with('#')
-                || tag.eq_ignore_ascii_case("tag")
-                || (tag.is_empty() && cells.clone().all(str::is_empty))
-            {
-                continue;
+    pub(super) fn new(rows: Vec<Row>) -> Self {
+        let mut by_tag: FxHashMap<Tag, Vec<usize>> = FxHashMap::default();
+        for (position, row) in rows.iter().enumerate() {
+            by_tag.entry(row.tags[0].clone()).or_default().push(position);
+        }
+        Self { rows, by_tag }
+    }
+
+    /// The positions of the rows that fit, with the winner first. That is the earliest, unless a
+    /// later one is a narrower case of it.
+    pub(super) fn fitting(&self, feature: &Feature) -> Vec<usize> {
+        let mut tags: Vec<Tag> = Vec::new();
+        for (key, value) in &feature.tags {
+            // A value may be a list, such as `cafe;bar`.
+            let values =
+                value.split(';').map(str::trim).filter(|part| part != value).chain([&**value]);
+            tags.extend(values.map(|value| (key.to_lowercase(), value.to_lowercase())));
+        }
+        let keys = tags.iter().flat_map(|tag| [tag.clone(), (tag.0.clone(), "*".to_owned())]);
+        let listed = keys.filter_map(|key| self.by_tag.get(&key)).flatten().copied();
+        let mut fitting: Vec<usize> =
+            listed.filter(|&row| self.rows[row].is_met_by(&tags)).collect();
+        fitting.sort_unstable_by_key(|&row| (self.rows[row].is_a_last_resort(), row));
+        fitting.dedup();
+        for later in 1..fitting.len() {
+            if self.rows[fitting[0]].is_met_by(&self.rows[fitting[later]].tags) {
+                fitting.swap(0, later);
             }
-            let (Some((key, value)), Some(kind)) = (tag.split_once('='), cells.next()) else {
-                return Err(Problem::new(
-                    span,
-                    "this row is not a tag and a kind",
-                    "write them in that order, like `amenity=cafe,Kitchen`",
-                ));
-            };
-            let affords = cells.filter(|cell| !cell.is_empty()).map(str::to_owned).collect();
-            rows.push(Row {
-                key: key.trim().to_owned(),
-                value: value.trim().to_owned(),
-                kind: kind.to_owned(),
-                affords,
-                span,
-            });
         }
-        if rows.is_empty() {
-            let hint = "add some like `amenity=cafe,Kitchen`";
-            return Err(Problem::new(Span::new(file, 0, 0), "this table has no rows", hint));
-        }
-        Ok(Self { rows })
-    }
-
-    /// The first row that fits.
-    pub(super) fn row(&self, feature: &Feature) -> Option<&Row> {
-        let fits = |row: &&Row| {
-            feature
-                .tag(&row.key)
-                .is_some_and(|value| value == row.value || (row.value == "*" && value != "no"))
-        };
-        self.rows.iter().find(fits)
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    fn rows(text: &str) -> Vec<String> {
-        let table = Table::read(FileId::new(0), text).ok().unwrap();
-        let show = |row: &Row| format!("{}={} {} {:?}", row.key, row.value, row.kind, row.affords);
-        table.rows.iter().map(show).collect()
-    }
-
-    #[test]
-    fn a_row_means_the_same_with_any_separator_and_any_quotes() {
-        for text in [
-            "a=b,Inn,x,y",
-            "a=b;Inn\tx,y\r\n",
-            "Tag;Kind\n;;\n\"a = b\"; \"Inn\";\"x,y\";;",
-            "# A lone \" hides no row.\n\"a=b,Inn,x,y\"",
-        ] {
-            assert_eq!(rows(text), [r#"a=b Inn ["x", "y"]"#], "{text}");
-        }
-    }
-
-    #[test]
-    fn a_bad_row_is_placed_at_its_own_line_after_empty_ones() {
-        let text = "é=b,Inn\r\n\n\nwrong;row\nc=d,Inn";
-        let span = Table::read(FileId::new(0), text).err().unwrap().span.unwrap();
-        assert_eq!(&text[span.start as usize..span.end as usize], "wrong;row");
+        fitting
     }
 }

@@ -2,7 +2,11 @@
 
 use std::fmt::Write;
 
-use super::neighbourhood::{Neighbourhood, Place, Road};
+use super::neighbourhood::{Neighbourhood, Place, RowUse};
+use super::opening_hours::ordinary_week;
+use super::roads::Road;
+use super::table::{Row, Table};
+use crate::base::Hours;
 
 const CREDIT: &str = "© OpenStreetMap contributors";
 /// The kinds of kb/neighbourhood.kb that the crowds are written for.
@@ -15,7 +19,7 @@ fn metres(millimetres: i32) -> f64 {
 }
 
 /// A `|` would start the grammar of a name.
-fn one_line(text: &str) -> String {
+pub fn one_line(text: &str) -> String {
     text.replace(
         |character: char| {
             character.is_control() || matches!(character, '\u{2028}' | '\u{2029}' | '\u{feff}')
@@ -29,19 +33,36 @@ fn quoted(text: &str) -> String {
     format!("\"{}\"", one_line(text).replace('\\', "\\\\").replace('"', "\\\""))
 }
 
-fn fields(place: &Place) -> String {
-    let name = place.name.clone().unwrap_or_else(|| format!("{} {}", place.row.kind, place.id));
-    let affords = if place.row.affords.is_empty() {
-        String::new()
-    } else {
-        format!(", affords: [{}]", place.row.affords.join(", "))
+/// `None` if the place keeps its kind's signs.
+fn offers(place: &Place) -> Option<Vec<String>> {
+    let Row { affords, signs, .. } = place.row;
+    let Some(week) = place.hours.and_then(ordinary_week) else {
+        let written = affords
+            .iter()
+            .map(|offer| offer.text.split('#').next().unwrap_or_default().trim().to_owned());
+        return (!affords.is_empty()).then(|| written.collect());
     };
-    format!("is: {}, name: {}{affords}", place.row.kind, quoted(&name))
+    let is_ever_open = !week.stretches.is_empty();
+    let hours = Hours::new(week.stretches);
+    let offer = |sign: &String| {
+        if hours == Hours::ALWAYS { sign.clone() } else { format!("{sign} {hours}") }
+    };
+    Some(signs.iter().filter(|_| is_ever_open).map(offer).collect())
+}
+
+fn fields(place: &Place) -> String {
+    let kind = &place.row.kind.text;
+    let name = place.name.clone().unwrap_or_else(|| format!("{kind} {}", place.id));
+    let affords = offers(place).map(|offers| format!(", affords: [{}]", offers.join(", ")));
+    format!("is: {kind}, name: {}{}", quoted(&name), affords.unwrap_or_default())
+}
+
+fn places<'n>(neighbourhood: &'n Neighbourhood) -> impl Iterator<Item = &'n Place<'n>> {
+    neighbourhood.plots.iter().flat_map(|plot| plot.rooms.iter().chain([&plot.place]))
 }
 
 fn count(neighbourhood: &Neighbourhood, kinds: &[&str]) -> usize {
-    let places = neighbourhood.plots.iter().flat_map(|plot| plot.rooms.iter().chain([&plot.place]));
-    places.filter(|place| kinds.contains(&&*place.row.kind)).count()
+    places(neighbourhood).filter(|place| kinds.contains(&&*place.row.kind.text)).count()
 }
 
 pub fn scene(neighbourhood: &Neighbourhood, name: &str) -> String {
@@ -126,6 +147,7 @@ pub fn report(neighbourhood: &Neighbourhood) -> Vec<String> {
             neighbourhood.turn + 0.0
         ),
     ];
+    lines.extend(opening_hours(neighbourhood));
     lines.extend(
         neighbourhood.left_out.iter().map(|(what, count)| format!("Left out: {what} ({count}).")),
     );
@@ -138,4 +160,47 @@ pub fn report(neighbourhood: &Neighbourhood) -> Vec<String> {
             .then(|| format!("Left out, with no row in the table: {}.", unlisted.join(", "))),
     );
     lines
+}
+
+fn opening_hours(neighbourhood: &Neighbourhood) -> impl Iterator<Item = String> {
+    let weeks =
+        places(neighbourhood).filter_map(|place| Some((place, ordinary_week(place.hours?))));
+    let (used, unusable): (Vec<_>, Vec<_>) = weeks.partition(|(_, week)| week.is_some());
+    let with_exceptions =
+        used.iter().filter(|(_, week)| week.as_ref().is_some_and(|week| week.has_exceptions));
+    let ids: Vec<&str> = unusable.iter().map(|(place, _)| &*place.id).collect();
+    let lines = [
+        (used.len(), "Places that are open when their `opening_hours` say".to_owned()),
+        (
+            with_exceptions.count(),
+            "Left out: opening hours for dates, holidays and appointments".to_owned(),
+        ),
+        (
+            ids.len(),
+            format!(
+                "Left out: `opening_hours` that give no ordinary week, so that the kind's hours stand, of {}",
+                ids.join(", ")
+            ),
+        ),
+    ];
+    lines
+        .into_iter()
+        .filter(|&(count, _)| count > 0)
+        .map(|(count, line)| format!("{line} ({count})."))
+}
+
+/// The rows that the user has added to the `usual` table, and that have made nothing.
+pub fn idle_rows(neighbourhood: &Neighbourhood, table: &Table, usual: &Table) -> Vec<String> {
+    let is_added = |(row, _): &(&Row, _)| !usual.rows.iter().any(|other| other.has_same_tags(row));
+    let line = |(row, used): (&Row, &RowUse)| {
+        let why = match *used {
+            RowUse::Wins => return None,
+            RowUse::FitsNothing => "nothing on the map has that tag".to_owned(),
+            RowUse::LosesTo(winner) => {
+                format!("`{}` fits too, and is above it", one_line(&table.rows[winner].title.text))
+            }
+        };
+        Some(format!("The row `{}` has made nothing: {why}.", one_line(&row.title.text)))
+    };
+    table.rows.iter().zip(&neighbourhood.row_uses).filter(is_added).filter_map(line).collect()
 }

@@ -78,8 +78,7 @@ pub fn groups(run: &Run) -> Vec<Term> {
 }
 
 pub(super) fn groups_of(run: &Run, agent: EntityId) -> Vec<usize> {
-    let (groups, truth) = (&run.town.model.groups, truth_of_all_layers(run));
-    (0..groups.len()).filter(|&index| truth.is_in(agent, &groups[index])).collect()
+    truth_of_all_layers(run).groups_of(agent).to_vec()
 }
 
 pub fn layers(run: &Run) -> Vec<Layer> {

@@ -2,7 +2,7 @@
 
 use super::culture::{groups_of, term, truth_of_all_layers};
 use super::{Belief, beliefs};
-use crate::base::{Hours, Number, Time};
+use crate::base::{Hours, Number};
 use crate::logic::{Facts, GO_ON};
 use crate::model::*;
 use crate::narrate::Narrator;
@@ -59,7 +59,7 @@ pub fn dossier(run: &Run, thing: EntityId) -> Option<Dossier> {
         if hours == Hours::ALWAYS {
             "always".to_owned()
         } else {
-            format!("{} to {}", Time(hours.opens), Time(hours.closes))
+            hours.to_string().replace("from ", "")
         }
     };
     let (mut needs, mut attributes, mut contents) =

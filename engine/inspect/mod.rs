@@ -25,7 +25,7 @@ pub use dossier::{Dossier, dossier};
 pub use frame::{Figure, Frame, Map, Missile, Opening, Plot, PlotKind, frame, map};
 pub use letters::letters;
 pub use mind::{Belief, Entry, Motion, Source, beliefs, queue};
-pub use stays::{Resident, Stay, census, take_stays};
+pub use stays::{Stay, census, take_stays};
 #[cfg(feature = "view")]
 pub use {
     beats::Doing,

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::base::{Hours, Time};
+use crate::base::Hours;
 use crate::logic::Facts;
 use crate::model::{AffordanceId, EntityId};
 use crate::run::Run;
@@ -23,9 +23,7 @@ impl Tags {
     pub fn sign(&self, affordance: &str) -> String {
         match self.hours.iter().find(|(name, hours)| name == affordance && *hours != Hours::ALWAYS)
         {
-            Some((_, hours)) => {
-                format!("{affordance} from {} to {}", Time(hours.opens), Time(hours.closes))
-            }
+            Some((_, hours)) => format!("{affordance} {hours}"),
             None => affordance.to_owned(),
         }
     }

@@ -71,6 +71,12 @@ impl<'a> Evaluator<'a> {
         self.holds(&group.members, &mut Bindings::from_slice(&[agent.into()]))
     }
 
+    /// Positions among the model's groups.
+    pub fn groups_of(&self, agent: EntityId) -> std::sync::Arc<[usize]> {
+        let groups = self.model.groups.iter().enumerate();
+        groups.filter(|(_, group)| self.is_in(agent, group)).map(|(index, _)| index).collect()
+    }
+
     /// How a value seems to an agent. A stance of one of its groups decides. With no stance, a value
     /// is friendly if it lies above or below the agent's own tag in the layer's tree.
     pub fn reading(&self, agent: EntityId, layer: &Layer, value: Value) -> Reading {

@@ -22,7 +22,7 @@ impl Evaluator<'_> {
     }
 
     /// The same for either value.
-    pub(super) fn next_being(
+    pub fn next_being(
         &self,
         wanted: bool,
         condition: &Expr,

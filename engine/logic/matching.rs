@@ -204,7 +204,7 @@ impl Evaluator<'_> {
     /// Narrows a search for an open venue when all are shut, so that it need not try each one.
     pub(super) fn unless_shut<'e>(&self, source: Source<'e>, kind: KindId) -> Source<'e> {
         let Source::Venues(affordance) = source else { return source };
-        let is_open = |&(venue, hours): &(EntityId, Hours)| {
+        let is_open = |&(venue, ref hours): &(EntityId, Hours)| {
             self.model.is_a(venue.kind(), kind) && hours.contain(self.now)
         };
         match self.facts.timetable(affordance) {

@@ -1,26 +1,34 @@
-//! The language server. It keeps only the text of the open files, and works out each answer afresh.
+//! The language server. It keeps the text of the open files and the trees of all that it has parsed,
+//! and works out each answer afresh from those.
 
 mod completing;
 mod positions;
 mod renaming;
 mod requests;
+mod session;
 mod workspace;
 
 use std::collections::BTreeMap;
-use std::path::PathBuf;
+use std::io;
+use std::path::{Path, PathBuf};
 
 use gen_lsp_types as lsp;
 use gen_lsp_types::{LspNotificationMethod, Uri};
-use lsp_server::{Connection, Message, Notification};
+use lsp_server::Notification;
 use serde::Deserialize;
 
 use crate::api::{Diagnostic, Severity};
-use crate::project::{Checker, FileContents, Origin, Sort};
+use crate::project::{Checker, FileContents, Origin, ParsedFiles, Sort};
 use positions::{path_of, width};
+pub use session::serve;
+
+/// How the name of a folder with copies of built-in files starts.
+const LIBRARY_PREFIX: &str = "folkways-built-in-";
 
 struct OpenFile {
     uri: Uri,
     text: String,
+    version: Option<i32>,
 }
 
 #[derive(Default)]
@@ -28,6 +36,10 @@ struct Server {
     open: BTreeMap<PathBuf, OpenFile>,
     /// Where copies of built-in files are put for the editor to show.
     library: Option<tempfile::TempDir>,
+    parsed: ParsedFiles,
+    /// Some file has changed since the diagnostics were sent.
+    is_stale: bool,
+    last_edited: PathBuf,
 }
 
 /// As much of a `didOpen`, `didChange` or `didClose` as the server reads. The protocol's own types
@@ -44,6 +56,7 @@ struct FileNotice {
 struct NoticedFile {
     uri: Uri,
     text: Option<String>,
+    version: Option<i32>,
 }
 
 fn capabilities() -> lsp::ServerCapabilities {
@@ -71,40 +84,10 @@ fn capabilities() -> lsp::ServerCapabilities {
     }
 }
 
-/// Returns when the editor says so, or goes.
-pub fn serve() -> Result<(), Box<dyn std::error::Error>> {
-    let (connection, threads) = Connection::stdio();
-    connection.initialize(serde_json::to_value(capabilities())?)?;
-    let (mut server, mut is_stale) =
-        (Server { library: tempfile::tempdir().ok(), ..Server::default() }, false);
-    for message in &connection.receiver {
-        match message {
-            Message::Request(request) if connection.handle_shutdown(&request)? => break,
-            Message::Request(request) => connection.sender.send(server.answer(request).into())?,
-            Message::Notification(notification) if notification.method == "exit" => break,
-            Message::Notification(notification) => {
-                is_stale = true;
-                if let Some(reply) = server.take_in(notification) {
-                    connection.sender.send(reply.into())?;
-                }
-            }
-            Message::Response(_) => {}
-        }
-        // A fast typist is not kept waiting for a check of each keystroke.
-        if connection.receiver.is_empty() && std::mem::take(&mut is_stale) {
-            for publication in server.diagnose() {
-                connection.sender.send(publication.into())?;
-            }
-        }
-    }
-    drop(connection);
-    Ok(threads.join()?)
-}
-
-fn publication(uri: Uri, diagnostics: Vec<lsp::Diagnostic>) -> Notification {
+fn publication(uri: Uri, version: Option<i32>, diagnostics: Vec<lsp::Diagnostic>) -> Notification {
     Notification::new(
         LspNotificationMethod::TextDocumentPublishDiagnostics.into(),
-        lsp::PublishDiagnosticsParams { uri, version: None, diagnostics },
+        lsp::PublishDiagnosticsParams { uri, version, diagnostics },
     )
 }
 
@@ -127,42 +110,66 @@ fn for_editor(diagnostic: &Diagnostic) -> Option<lsp::Diagnostic> {
     })
 }
 
+/// Also one that the editor has kept open since an earlier server made it.
+fn is_copy_of_built_in(path: &Path) -> bool {
+    path.iter().any(|folder| folder.to_string_lossy().starts_with(LIBRARY_PREFIX))
+}
+
 impl Server {
+    fn new() -> Self {
+        Self {
+            library: tempfile::Builder::new().prefix(LIBRARY_PREFIX).tempdir().ok(),
+            ..Self::default()
+        }
+    }
+
     /// Gives what clears the diagnostics of a file that has been closed.
     fn take_in(&mut self, Notification { method, params }: Notification) -> Option<Notification> {
+        use LspNotificationMethod::*;
+        let method = LspNotificationMethod::from(method.as_str());
+        self.is_stale |= matches!(method, WorkspaceDidChangeWatchedFiles);
         let mut notice: FileNotice = serde_json::from_value(params).ok()?;
-        let uri = notice.text_document.uri;
+        let NoticedFile { uri, text, version } = notice.text_document;
         let path = path_of(&uri).filter(|path| Sort::of(path).is_some())?;
-        let text = match LspNotificationMethod::from(method.as_str()) {
-            LspNotificationMethod::TextDocumentDidOpen => notice.text_document.text?,
-            LspNotificationMethod::TextDocumentDidChange => notice.content_changes.pop()?.text,
-            LspNotificationMethod::TextDocumentDidClose => {
-                return self.open.remove(&path).map(|_| publication(uri, Vec::new()));
-            }
+        let text = match method {
+            TextDocumentDidOpen => Some(text?),
+            TextDocumentDidChange => Some(notice.content_changes.pop()?.text),
+            TextDocumentDidClose => None,
+            // A file that is not open may have been written with it.
+            TextDocumentDidSave => Some(self.open.get(&path)?.text.clone()),
             _ => return None,
         };
-        self.open.insert(path, OpenFile { uri, text });
+        self.is_stale = true;
+        let Some(text) = text else {
+            return self.open.remove(&path).map(|_| publication(uri, None, Vec::new()));
+        };
+        let version = version.or_else(|| self.open.get(&path)?.version);
+        self.open.insert(path.clone(), OpenFile { uri, text, version });
+        self.last_edited = path;
         None
     }
 
-    fn is_copy_of_built_in(&self, path: &std::path::Path) -> bool {
-        self.library.as_ref().is_some_and(|folder| path.starts_with(folder))
+    /// It reads `changed` in place of those files, and the open ones as the editor has them.
+    fn checker(&self, mut changed: Vec<FileContents>) -> Checker {
+        let open = self.open.iter();
+        changed.extend(
+            open.map(|(path, file)| (Origin::Disk(path.clone()), file.text.as_bytes().into())),
+        );
+        Checker::new(changed, &self.parsed)
     }
 
-    fn open_texts(&self) -> Vec<FileContents> {
-        self.open
-            .iter()
-            .map(|(path, file)| (Origin::Disk(path.clone()), file.text.as_bytes().into()))
-            .collect()
-    }
-
-    /// An edit to one file can make or mend an error in any other.
-    fn diagnose(&self) -> Vec<Notification> {
-        let mut checker = Checker::new(self.open_texts());
-        let of_file = |(path, file): (&PathBuf, &OpenFile)| {
+    /// Sends each open file's diagnostics, if anything has changed. An edit to one file can make or
+    /// mend an error in any other.
+    fn diagnose(&mut self, send: impl Fn(Notification) -> io::Result<()>) -> io::Result<()> {
+        if !std::mem::take(&mut self.is_stale) {
+            return Ok(());
+        }
+        let (mut checker, mut files) = (self.checker(Vec::new()), Vec::from_iter(&self.open));
+        files.sort_by_key(|(path, _)| **path != self.last_edited);
+        for (path, file) in files {
             let origin = Origin::Disk(path.clone());
             // An editor sends other tools' YAML too.
-            let is_ours = !self.is_copy_of_built_in(path)
+            let is_ours = !is_copy_of_built_in(path)
                 && (origin.sort() != Some(Sort::Scene) || checker.scene(&origin, true).is_some());
             let all = if is_ours { checker.check(&[path]).0 } else { Vec::new() };
             let is_here = |diagnostic: &&Diagnostic| {
@@ -170,11 +177,9 @@ impl Server {
                     .location()
                     .is_some_and(|at| Origin::Disk(at.0.into()).identity() == origin)
             };
-            publication(
-                file.uri.clone(),
-                all.iter().filter(is_here).filter_map(for_editor).collect(),
-            )
-        };
-        self.open.iter().map(of_file).collect()
+            let diagnostics = all.iter().filter(is_here).filter_map(for_editor).collect();
+            send(publication(file.uri.clone(), file.version, diagnostics))?;
+        }
+        Ok(())
     }
 }

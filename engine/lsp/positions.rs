@@ -32,12 +32,25 @@ pub fn offset(text: &str, Position { line, character }: Position) -> usize {
     start + past.map_or(rest.len(), |(at, _)| at)
 }
 
+fn spelt_path(uri: &Uri) -> Option<PathBuf> {
+    // `to_file_path` does not look at the scheme, and editors also name `git:/a.kb` and the like.
+    Url::parse(uri.as_ref()).ok().filter(|url| url.scheme() == "file")?.to_file_path().ok()
+}
+
 /// With links followed, so that one file has one path. `None` for what is not a file.
 pub fn path_of(uri: &Uri) -> Option<PathBuf> {
-    // `to_file_path` does not look at the scheme, and editors also name `git:/a.kb` and the like.
-    let url = Url::parse(uri.as_ref()).ok().filter(|url| url.scheme() == "file")?;
-    let path = url.to_file_path().ok()?;
-    Some(path.canonicalize().unwrap_or(path))
+    spelt_path(uri).map(|path| crate::project::real_path(&path))
+}
+
+/// `path` by way of the same link as an open file, if that came by one. To an editor, the two
+/// spellings would be two files.
+pub fn respelt(path: &Path, open_file: &Path, its_uri: &Uri) -> Option<PathBuf> {
+    let spelt = spelt_path(its_uri).filter(|spelt| spelt != open_file)?;
+    let mut folders = open_file.ancestors().zip(spelt.ancestors()).skip(1);
+    folders.find_map(|(real, spelt)| {
+        let other = spelt.join(path.strip_prefix(real).ok()?);
+        (crate::project::real_path(&other) == path).then_some(other)
+    })
 }
 
 /// `None` for a relative path.
@@ -61,7 +74,7 @@ mod tests {
 
     #[test]
     fn a_path_with_spaces_signs_and_accents_comes_back_from_its_uri() {
-        let path = std::env::temp_dir().join("no such café #1 100%?.kb");
+        let path = std::env::temp_dir().canonicalize().unwrap().join("no such café #1 100%?.kb");
         let uri = uri_of(&path).unwrap();
         assert!(uri.as_ref().ends_with("/no%20such%20caf%C3%A9%20%231%20100%25%3F.kb"), "{uri}");
         assert_eq!(path_of(&uri), Some(path));

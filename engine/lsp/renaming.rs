@@ -8,7 +8,7 @@ use super::Server;
 use super::positions::range;
 use super::workspace::Workspace;
 use crate::api::Severity;
-use crate::project::{Checker, Origin};
+use crate::project::Origin;
 use crate::syntax::{self, Mention};
 
 impl Server {
@@ -24,7 +24,7 @@ impl Server {
         if !syntax::is_name(name) {
             return Err(format!("`{name}` cannot be a name: use letters, digits and `_`"));
         }
-        if self.is_copy_of_built_in(path)
+        if super::is_copy_of_built_in(path)
             || all.iter().any(|mention| {
                 matches!(workspace.document(mention.span).origin, Origin::Library(..))
             })
@@ -56,16 +56,15 @@ impl Server {
         }
         let root = Origin::Disk(path.to_owned()).root();
         let errors = |texts| {
-            Checker::new(texts)
+            self.checker(texts)
                 .check(&[&root])
                 .0
                 .into_iter()
                 .filter(|diagnostic| diagnostic.severity() == Severity::Error)
                 .collect::<Vec<_>>()
         };
-        texts.extend(self.open_texts());
         // A name in text that does not parse would be missed.
-        let (before, after) = (errors(self.open_texts()), errors(texts));
+        let (before, after) = (errors(Vec::new()), errors(texts));
         let Some(error) = before.first().or(after.first()) else {
             let changes = Some(changes.into_iter().collect());
             return Ok(WorkspaceEdit { changes, ..WorkspaceEdit::default() });

@@ -8,9 +8,9 @@ use lsp_server::{ErrorCode, Request, Response};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use super::Server;
-use super::positions::{offset, path_of, position, range, uri_of};
+use super::positions::{offset, path_of, position, range, respelt, uri_of};
 use super::workspace::{Document, Workspace};
+use super::{Server, is_copy_of_built_in};
 use crate::base::Span;
 use crate::project::{self, Checker, Origin, Sort};
 use crate::syntax::{Mention, space};
@@ -149,7 +149,7 @@ impl Server {
     /// `None` for a sort of file that the server knows nothing of.
     fn subject(&self, uri: &Uri) -> Option<Subject> {
         let path = path_of(uri).filter(|path| Sort::of(path).is_some())?;
-        let mut checker = Checker::new(self.open_texts());
+        let mut checker = self.checker(Vec::new());
         let workspace = Workspace::around(&mut checker, &path);
         Some(Subject { path, checker, workspace })
     }
@@ -221,9 +221,9 @@ impl Server {
     /// No edits for a file that is tidy already, or has errors.
     fn formatting(&self, params: &lsp::DocumentFormattingParams) -> Option<Vec<lsp::TextEdit>> {
         let uri = &params.text_document.uri;
-        let subject =
-            self.subject(uri).filter(|subject| Sort::of(&subject.path) == Some(Sort::Kb))?;
-        let text = &subject.document().text;
+        let path = path_of(uri)
+            .filter(|path| Sort::of(path) == Some(Sort::Kb) && !is_copy_of_built_in(path))?;
+        let text = &project::decode(&self.checker(Vec::new()).read(&Origin::Disk(path)).ok()?).0;
         let tidy = project::formatted(String::new(), text.as_bytes()).ok();
         let edit = tidy.filter(|tidy| tidy != text.as_bytes()).map(|tidy| lsp::TextEdit {
             range: lsp::Range { start: position(text, 0), end: position(text, text.len()) },
@@ -232,11 +232,16 @@ impl Server {
         Some(edit.into_iter().collect())
     }
 
-    /// An open file keeps the editor's own spelling of its URI.
+    /// An open file keeps the editor's own spelling of its URI, and so does the link that it came by.
     pub(super) fn uri(&self, origin: &Origin) -> Option<Uri> {
         match origin {
             Origin::Disk(path) => {
-                self.open.get(path).map(|file| file.uri.clone()).or_else(|| uri_of(path))
+                let as_spelt =
+                    || self.open.iter().find_map(|(real, file)| respelt(path, real, &file.uri));
+                self.open
+                    .get(path)
+                    .map(|file| file.uri.clone())
+                    .or_else(|| uri_of(&as_spelt().unwrap_or(path.clone())))
             }
             Origin::Memory(..) => None,
             Origin::Library(..) => {

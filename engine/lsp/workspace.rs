@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 
 use crate::base::{FileId, Problems, Span, composed};
 use crate::project::{self, Checker, Origin, Sort, suites};
-use crate::syntax::{self, Index, Mention, Spaces, space};
+use crate::syntax::{Index, Mention, Spaces, space};
 
 pub struct Document {
     pub origin: Origin,
@@ -102,9 +102,11 @@ impl Workspace {
                     project::decode(&checker.read(&origin).unwrap_or_default()).0,
                 );
                 let index = match origin.sort() {
-                    Some(Sort::Kb) => {
-                        syntax::parse_and_index(id, &text, &mut Problems::default()).1
-                    }
+                    Some(Sort::Kb) => checker
+                        .parsed
+                        .parse(id, &origin.label(), &text, &mut Problems::default())
+                        .index
+                        .clone(),
                     Some(Sort::Scene) => crate::scene::index(id, &text),
                     _ => script_index(id, &text),
                 };

@@ -72,7 +72,7 @@ pub struct Start {
     pub value: Spread,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Offer {
     pub affordance: AffordanceId,
     pub hours: Hours,

@@ -60,9 +60,10 @@ impl Names {
         name: &Name,
         problems: &mut Problems,
     ) -> Option<Id> {
-        space
-            .get(&name.text)
-            .or_else(|| self.report(&name.text, problems, || undeclared(what, name, space.names())))
+        space.get(&name.text).or_else(|| {
+            let known = problems.candidates(|| space.names());
+            self.report(&name.text, problems, || undeclared(what, name, known))
+        })
     }
 
     pub fn kind(&self, name: &Name, problems: &mut Problems) -> Option<KindId> {
@@ -133,8 +134,9 @@ impl<Id: Copy> Namespace<Id> {
         problems: &mut Problems,
     ) -> Result<(), Reported> {
         if let Some(&(_, first)) = self.0.get(&name.text) {
-            let hint = format!("rename one; the other is at {}", sources.position(first));
-            return problems.reject(name.span, format!("`{}` is declared twice", name.text), hint);
+            let (here, there) = sources.blame(first, name.span);
+            let hint = format!("rename one; the other is at {}", sources.position(there));
+            return problems.reject(here, format!("`{}` is declared twice", name.text), hint);
         }
         self.0.insert(name.text.clone(), (id, name.span));
         Ok(())

@@ -17,10 +17,19 @@ impl Bounds {
     /// A project's folder, those that the user has named, and those that all projects share.
     pub fn new(project: ProjectFolder, named: &[PathBuf]) -> Self {
         let (files, shared) = (project.files(), project.files().shared_folders());
-        let allowed = shared.iter().chain(named).chain([&project.path]);
+        let allowed = shared.iter().chain(named).chain(&project.readable);
         let spelt = allowed.filter_map(|folder| files.full_path(folder));
-        let folders = spelt.flat_map(|folder| [files.real_path(&folder), Some(folder)]);
-        Self { folders: folders.flatten().collect(), project }
+        let mut folders: Vec<PathBuf> = spelt.collect();
+        // A folder of the project may itself be a link that leads out, so only links above it count.
+        let chosen = shared.iter().chain(named).filter_map(|folder| files.full_path(folder));
+        folders.extend(chosen.filter_map(|folder| files.real_path(&folder)));
+        if let Some(root) = files.real_path(files::or_here(&project.path)) {
+            let inner = project.readable.iter().filter_map(|part| {
+                pathdiff::diff_paths(files.full_path(part)?, files.full_path(&project.path)?)
+            });
+            folders.extend(inner.map(|inner| root.join(inner)));
+        }
+        Self { folders, project }
     }
 
     fn contain(&self, path: &Path) -> bool {
@@ -55,7 +64,11 @@ impl Bounds {
         beside: Option<&Origin>,
     ) -> Result<Option<Origin>, Problem> {
         let refuse = || self.refusal(Some(name.span), &name.text);
-        if !self.contain(&files::normalize(&self.project.folder_of(beside).join(&name.text))) {
+        let (files, spelt) =
+            (self.project.files(), self.project.folder_of(beside).join(&name.text));
+        let is_under_root = (files.full_path(&spelt).zip(files.full_path(&self.project.path)))
+            .is_some_and(|(path, root)| path.starts_with(root));
+        if !is_under_root && !self.contain(&files::normalize(&spelt)) {
             return Err(refuse());
         }
         let found = self.project.find(sort, &name.text, beside);

@@ -9,7 +9,7 @@ use rustc_hash::FxHashSet;
 use super::bounds::Bounds;
 use super::files::{self, Disk, Files, Origin, ProjectFolder, Sort};
 use super::loader::{CheckResult, Loader};
-use super::{FileContents, suites};
+use super::{FileContents, ParsedFiles, suites};
 use crate::base::{Diagnostic, Problem, Sources};
 
 const MAX_FOLDER_DEPTH: usize = 32;
@@ -64,6 +64,7 @@ pub fn gather(paths: &[&Path], errors: &mut Vec<Diagnostic>) -> Vec<(Origin, boo
 #[derive(Default)]
 pub struct Checker {
     pub stand_ins: Vec<FileContents>,
+    pub parsed: ParsedFiles,
     scenes: Vec<(Origin, Option<Arc<CheckResult>>)>,
     roots: Vec<PathBuf>,
     /// The folders that the user has named.
@@ -79,8 +80,8 @@ fn is_in(diagnostic: &Diagnostic, file: &Origin) -> bool {
 }
 
 impl Checker {
-    pub fn new(stand_ins: Vec<FileContents>) -> Self {
-        Self { stand_ins, ..Self::default() }
+    pub fn new(stand_ins: Vec<FileContents>, parsed: &ParsedFiles) -> Self {
+        Self { stand_ins, parsed: parsed.clone(), ..Self::default() }
     }
 
     /// As [`gather`]. The files may then lead anywhere in those paths that are folders.
@@ -91,7 +92,7 @@ impl Checker {
 
     fn loader(&self, first: &Origin) -> Loader {
         let loader = Loader::new(ProjectFolder::of(first)).within(&self.named);
-        loader.with_stand_ins(&self.stand_ins).with_review()
+        loader.with_stand_ins(&self.stand_ins).with_review(&self.parsed)
     }
 
     pub fn read(&self, file: &Origin) -> std::io::Result<Arc<[u8]>> {

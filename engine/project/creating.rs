@@ -20,18 +20,36 @@ const TEMPLATE: [(&str, &str); 5] = [
     (".github/workflows/town.yml", include_str!("../../template/workflow.yml.txt")),
 ];
 
-/// The folder may be there already, as long as none of these files is.
-pub fn new_project(folder: &Path) -> Result<Vec<&'static str>, Diagnostic> {
-    write_project(
-        folder,
-        &TEMPLATE.map(|file| (file.0, file.1.replace("VERSION", env!("CARGO_PKG_VERSION")))),
-    )?;
+/// The public repository that this program was built from, if it was. `build.rs` finds it.
+pub fn origin() -> Option<&'static str> {
+    Some(env!("FOLKWAYS_ORIGIN")).filter(|address| !address.is_empty())
+}
+
+/// The folder may be there already, as long as none of these files is. Its workflow builds Folkways
+/// from `repository`, or else from where this program came.
+pub fn new_project(
+    folder: &Path,
+    repository: Option<&str>,
+) -> Result<Vec<&'static str>, Diagnostic> {
+    let (repository, revision) = match (repository, origin()) {
+        (Some(chosen), _) => (chosen, "HEAD"),
+        (None, Some(origin)) => (origin, env!("FOLKWAYS_COMMIT")),
+        (None, None) => ("${{ vars.FOLKWAYS_GIT }}", "HEAD"),
+    };
+    let filled = |text: &str| {
+        text.replace("{revision}", revision)
+            .replace("{rust}", env!("CARGO_PKG_RUST_VERSION"))
+            .replace("{repository}", repository)
+    };
+    write_project(folder, &TEMPLATE.map(|(name, text)| (name, filled(text))))?;
     Ok(TEMPLATE.map(|file| file.0).into())
 }
 
 /// It replaces no file.
 pub fn write_project(folder: &Path, files: &[(&str, String)]) -> Result<(), Diagnostic> {
-    if let Some(taken) = files.iter().map(|file| folder.join(file.0)).find(|path| path.exists()) {
+    if let Some(taken) =
+        files.iter().map(|file| folder.join(file.0)).find(|path| path.symlink_metadata().is_ok())
+    {
         return Err(refusal(
             &taken,
             "exists already, so nothing has been written",

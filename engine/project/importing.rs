@@ -2,44 +2,54 @@
 
 use std::path::Path;
 
-use super::creating::{refusal, write_project};
-use super::files::{Origin, Sort, unreadable};
+use super::bounds::Bounds;
+use super::creating::write_project;
+use super::files::{Memory, Origin, ProjectFolder, Sort, unreadable};
+use super::loader::Loader;
+use super::map_file::{map_name, read_map};
 use super::{model_of, text};
-use crate::base::{Diagnostic, FileId, Problem, Problems, Sources};
+use crate::base::{Diagnostic, FileId, Problems, Sources};
 use crate::import::{self, Table};
 use crate::model::{Model, compile_offer};
-use crate::syntax::tree::Name;
 
+const TABLE_NAME: &str = "tags.csv";
 const TABLE: &str = include_str!("../../template/tags.csv.txt");
 const KB: &str = "neighbourhood.kb";
 
 fn open(path: &Path, sources: &mut Sources) -> Result<FileId, Diagnostic> {
     let file = Origin::Disk(path.to_owned());
     let bytes = file.read().map_err(|error| unreadable(&file, &error).resolve(sources))?;
-    if bytes.get(..32).is_some_and(|start| start.windows(9).any(|window| window == b"OSMHeader")) {
-        return Err(refusal(
-            path,
-            "is in the PBF format",
-            "convert it to XML, as with `osmium cat map.osm.pbf -o map.osm`",
-        ));
-    }
     text::add(sources, path.display().to_string(), &bytes)
         .map_err(|problem| problem.resolve(sources))
 }
 
-/// A slip is better reported at its row than at each place that the row makes.
-fn check(table: &Table, model: &Model, problems: &mut Problems) {
-    for row in table.rows.iter().filter(|row| !row.kind.is_empty()) {
-        let kind = model.names.kind(&Name { text: row.kind.clone(), span: row.span }, problems);
-        if kind.is_some_and(|kind| !model.is_a(kind, model.core.place)) {
-            problems.push(Problem::new(
-                row.span,
-                format!("`{}` is not a kind of place", row.kind),
-                "name one, or leave the cell empty",
-            ));
+/// Finds each row's signs. A slip is better reported at its cell than at each place that the row makes.
+fn check(table: &mut Table, model: &Model, problems: &mut Problems) {
+    for row in table.rows.iter_mut().filter(|row| !row.kind.text.is_empty()) {
+        let Some(kind) = model.names.kind(&row.kind, problems) else { continue };
+        if !model.is_a(kind, model.core.place) {
+            let message = format!("`{}` is not a kind of place", row.kind.text);
+            problems.error(row.kind.span, message, "name one, or leave the cell empty");
         }
-        row.affords.iter().for_each(|offer| _ = compile_offer(model, offer, row.span, problems));
+        let listed = row
+            .affords
+            .iter()
+            .filter_map(|offer| compile_offer(model, &offer.text, offer.span, problems));
+        let offers =
+            if row.affords.is_empty() { model[kind].offers.clone() } else { listed.collect() };
+        row.signs = offers.iter().map(|offer| model[offer.affordance].clone()).collect();
     }
+}
+
+/// The table and the KB of an earlier import, which may be someone else's.
+fn open_earlier(folder: &Path, sources: &mut Sources) -> Result<[FileId; 2], Diagnostic> {
+    let bounds = Bounds::new(ProjectFolder::on_disk(folder), &[]);
+    let [table, kb] = [TABLE_NAME, KB].map(|name| {
+        let path = folder.join(name);
+        bounds.admit(&Origin::Disk(path.clone())).map_err(|problem| problem.resolve(sources))?;
+        open(&path, sources)
+    });
+    Ok([table?, kb?])
 }
 
 /// Gives the report. With `like`, the table and the KB are those of an earlier import.
@@ -49,36 +59,38 @@ pub fn import_map(
     like: Option<&Path>,
 ) -> Result<Vec<String>, Vec<Diagnostic>> {
     let (mut sources, mut problems) = (Sources::default(), Problems::default());
-    let (table_file, kb) = match like {
+    let usual_file = sources.add(TABLE_NAME.to_owned(), TABLE.to_owned());
+    let usual = Table::read(usual_file, TABLE, &mut problems);
+    let (table_file, kb, model) = match like {
         Some(like) => {
-            let [table, kb] = ["tags.csv", KB]
-                .map(|name| open(&like.join(name), &mut sources).map_err(|error| vec![error]));
-            (table?, sources.text(kb?).to_owned())
+            let [table, kb] = open_earlier(like, &mut sources).map_err(|error| vec![error])?;
+            (table, sources.text(kb).to_owned(), model_of(&like.join(KB))?)
         }
         None => {
-            let kb = Origin::Library(Sort::Kb, KB.into()).read();
+            let kb = Origin::Library(Sort::Kb, KB.into());
+            let text = text::decode(&kb.read().unwrap_or_default()).0;
             (
-                sources.add("tags.csv".to_owned(), TABLE.to_owned()),
-                text::decode(&kb.unwrap_or_default()).0,
+                usual_file,
+                text,
+                Loader::new(ProjectFolder::in_memory(Memory::new([]))).load_model(kb)?,
             )
         }
     };
-    let map_file = open(map, &mut sources).map_err(|error| vec![error])?;
-    let table = Table::read(table_file, sources.text(table_file))
-        .map_err(|problem| vec![problem.resolve(&sources)])?;
-    if let Some(like) = like {
-        check(&table, &*model_of(&like.join(KB))?, &mut problems);
-    }
+    let mut table = Table::read(table_file, sources.text(table_file), &mut problems);
+    check(&mut table, &model, &mut problems);
     if problems.has_errors() {
         return Err(problems.resolve(&sources));
     }
-    let name = map.file_stem().unwrap_or_default().to_string_lossy();
-    let imported = import::map(map_file, sources.text(map_file), &name, &table)
+    let extract = read_map(map).map_err(|error| vec![error])?;
+    let imported = import::map(&extract, &map_name(map), &table, &usual)
         .map_err(|problem| vec![problem.resolve(&sources)])?;
-    let (table, report) = (sources.text(table_file).to_owned(), imported.report.join("\n") + "\n");
+    // Without the mark, Excel would misread any accents.
+    let table = sources.text(table_file);
+    let table = format!("{}{table}", if table.is_ascii() { "" } else { "\u{feff}" });
+    let report = imported.report.join("\n") + "\n";
     write_project(
         folder,
-        &[("scene.yaml", imported.scene), (KB, kb), ("tags.csv", table), ("report.txt", report)],
+        &[("scene.yaml", imported.scene), (KB, kb), (TABLE_NAME, table), ("report.txt", report)],
     )
     .map_err(|error| vec![error])?;
     Ok(imported.report)

@@ -1,10 +1,12 @@
 //! Reads a scene and all that it uses, and takes them through every check.
 
-use std::path::PathBuf;
-use std::sync::Arc;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, OnceLock};
 
 use super::bounds::Bounds;
+use super::copies::Copies;
 use super::files::{self, Origin, ProjectFolder, Sort};
+use super::parsing::ParsedFiles;
 use super::text;
 use super::yielding::TakenNames;
 use crate::base::{Diagnostic, FileId, Problem, Problems, Sources, Span};
@@ -15,6 +17,8 @@ use crate::scene::{self, Blueprint, Document};
 use crate::script::{Library, Script};
 use crate::sim::Scenario;
 use crate::syntax::{self, Index, tree};
+
+const CORE: &str = "std/core";
 
 /// A scene with no errors.
 pub struct Loaded {
@@ -28,6 +32,12 @@ pub struct Loaded {
     pub files: Vec<FileContents>,
     /// Where its names were looked up.
     pub(super) folder: ProjectFolder,
+    /// Each path on the disk at which a file was looked for, whether or not there was one.
+    #[cfg_attr(not(feature = "watch"), allow(dead_code, reason = "only the watcher reads it"))]
+    pub sought: Vec<PathBuf>,
+    /// If these files are a save's copies, where that save expected to find the scene.
+    pub(super) absent_scene: Option<PathBuf>,
+    pub(super) copies: OnceLock<Copies>,
 }
 
 /// A file, and what is in it.
@@ -37,6 +47,12 @@ impl Loaded {
     pub fn scene(&self) -> &Origin {
         &self.files[0].0
     }
+
+    /// Those of its files that are on the disk.
+    pub fn paths(&self) -> impl Iterator<Item = &Path> {
+        let on_disk = self.files.iter().filter(|file| matches!(file.0, Origin::Disk(_)));
+        on_disk.map(|(origin, _)| origin.path())
+    }
 }
 
 pub struct Loader {
@@ -45,6 +61,7 @@ pub struct Loader {
     problems: Problems,
     /// The identity of each file that has been read.
     read: Vec<Origin>,
+    sought: Vec<PathBuf>,
     /// Where each KB file came from, so that the scripts that it names are looked for beside it.
     kb_origins: Vec<(FileId, Origin)>,
     /// A KB file is missing, so unknown names are not reported.
@@ -53,8 +70,14 @@ pub struct Loader {
     texts: Vec<FileContents>,
     /// What to read in place of some files, by their identities.
     stand_ins: Vec<FileContents>,
-    /// The index of each KB file, and whether the file is the user's. Kept only for a review.
-    indexes: Option<Vec<(Index, bool)>>,
+    review: Option<Review>,
+}
+
+/// What a loader keeps only if it is to look for what is doubtful.
+struct Review {
+    parsed: ParsedFiles,
+    /// The index of each KB file, and whether the file is the user's.
+    indexes: Vec<(Index, bool)>,
 }
 
 /// All that there is to say of a scene, or of a file that no scene uses.
@@ -65,6 +88,7 @@ pub struct CheckResult {
     /// The identity of each file that was read, and the files themselves.
     pub read: Vec<Origin>,
     pub files: Vec<FileContents>,
+    pub sought: Vec<PathBuf>,
     pub loaded: Option<Arc<Loaded>>,
 }
 
@@ -93,12 +117,13 @@ impl Loader {
             sources: Sources::default(),
             problems: Problems::default(),
             read: Vec::new(),
+            sought: Vec::new(),
             kb_origins: Vec::new(),
             incomplete: false,
             population: None,
             texts: Vec::new(),
             stand_ins: Vec::new(),
-            indexes: None,
+            review: None,
         }
     }
 
@@ -111,8 +136,8 @@ impl Loader {
     }
 
     /// Has it also look for what is doubtful in files that have no errors.
-    pub fn with_review(self) -> Self {
-        Self { indexes: Some(Vec::new()), ..self }
+    pub fn with_review(self, parsed: &ParsedFiles) -> Self {
+        Self { review: Some(Review { parsed: parsed.clone(), indexes: Vec::new() }), ..self }
     }
 
     /// Lets it read in some folders besides the project's.
@@ -135,7 +160,9 @@ impl Loader {
 
     fn find(&mut self, sort: Sort, name: &tree::Name, beside: &Origin) -> Option<Origin> {
         let found = self.bounds.find(sort, name, Some(beside));
-        found.map_err(|problem| self.problems.push(problem)).ok()?.or_else(|| {
+        let found = found.map_err(|problem| self.problems.push(problem)).ok()?;
+        self.sought.extend(self.bounds.project.paths_for(sort, &name.text, Some(beside)));
+        found.or_else(|| {
             let (known, extension) =
                 (self.bounds.project.names(sort, Some(beside)), sort.extensions()[0]);
             let stem = name.text.trim_end_matches(&format!(".{extension}"));
@@ -155,7 +182,8 @@ impl Loader {
 
     /// Compiles the core, some files, and all that those use. Each file is read once.
     fn model(&mut self, first: Vec<Origin>) -> Option<Arc<Model>> {
-        let core = self.bounds.project.find(Sort::Kb, "std/core", None);
+        let core = self.bounds.project.find(Sort::Kb, CORE, None);
+        self.sought.extend(self.bounds.project.paths_for(Sort::Kb, CORE, None));
         // Each with the `use` that names it, and how many files lead to that.
         let mut pending: Vec<_> = first
             .into_iter()
@@ -179,12 +207,12 @@ impl Loader {
                 continue;
             };
             let (text, problems) = (self.sources.text(file), &mut self.problems);
-            let tree = match &mut self.indexes {
+            let tree = match &mut self.review {
                 None => syntax::parse_file(file, text, problems),
-                Some(indexes) => {
-                    let (tree, index) = syntax::parse_and_index(file, text, problems);
-                    indexes.push((index, origin.project_path().is_some()));
-                    tree
+                Some(review) => {
+                    let parsed = review.parsed.parse(file, &origin.label(), text, problems);
+                    review.indexes.push((parsed.index.clone(), origin.project_path().is_some()));
+                    parsed.tree.clone()
                 }
             };
             let used = self.find_all(&tree.imports, &origin);
@@ -210,8 +238,8 @@ impl Loader {
             self.sources.replace(file, text);
             parsed[position] = tree;
             taken.drop_replaced_goals(&mut parsed[position]);
-            if let Some(indexes) = &mut self.indexes {
-                indexes[position].0 = index;
+            if let Some(review) = &mut self.review {
+                review.indexes[position].0 = index;
             }
         }
     }
@@ -232,6 +260,12 @@ impl Loader {
     }
 
     fn document(&mut self, origin: &Origin) -> Option<Document> {
+        self.sought.extend(match origin {
+            Origin::Library(sort, name) => {
+                self.bounds.project.paths_for(*sort, &name.to_string_lossy(), None)
+            }
+            Origin::Disk(path) | Origin::Memory(_, path) => vec![path.clone()],
+        });
         let file = self.open(origin)?;
         Document::parse(file, self.sources.text(file), &mut self.problems)
     }
@@ -254,7 +288,7 @@ impl Loader {
         let built = document.and_then(|document| self.build(&document, origin, seed));
         self.problems.drop_allowed(&self.sources);
         let built = built.filter(|_| !self.problems.has_errors());
-        let findings = built.as_ref().map(|(blueprint, _, scenario)| {
+        let findings = built.as_ref().map(|(blueprint, scripts, scenario)| {
             let is_no_kb = |file: &FileId| self.kb_origins.iter().all(|kb| kb.0 != *file);
             let texts = (0..self.sources.len())
                 .map(FileId::new)
@@ -263,8 +297,10 @@ impl Loader {
             self.review(
                 &scenario.world.model,
                 Some(review::Scene { blueprint, scenario, texts: texts.collect() }),
+                scripts,
             )
         });
+        let sought = if self.bounds.project.is_in_memory() { Vec::new() } else { self.sought };
         let (diagnostics, files) = (self.problems.resolve(&self.sources), self.texts);
         let loaded = built.map(|(blueprint, scripts, scenario)| {
             let (sources, scenario) = (Arc::new(self.sources), Arc::new(scenario));
@@ -276,31 +312,43 @@ impl Loader {
                 warnings: diagnostics.clone(),
                 files: files.clone(),
                 folder: self.bounds.project,
+                sought: sought.clone(),
+                absent_scene: None,
+                copies: OnceLock::new(),
             })
         });
         let findings = findings.unwrap_or_default();
-        CheckResult { diagnostics, findings, read: self.read, files, loaded }
+        CheckResult { diagnostics, findings, read: self.read, files, sought, loaded }
     }
 
-    /// Loads a scene in order to run it. Also gives the identity of each file that was read.
+    /// Loads a scene in order to run it. Also gives the paths that were sought.
     pub fn load(
         mut self,
         origin: &Origin,
         seed: Option<u64>,
-    ) -> (Result<Loaded, Vec<Diagnostic>>, Vec<Origin>) {
+    ) -> (Result<Loaded, Vec<Diagnostic>>, Vec<PathBuf>) {
         let document = self.document(origin);
-        let CheckResult { loaded, diagnostics, read, .. } =
+        let CheckResult { loaded, diagnostics, sought, .. } =
             self.check_document(document, origin, seed);
-        (loaded.and_then(Arc::into_inner).ok_or(diagnostics), read)
+        (loaded.and_then(Arc::into_inner).ok_or(diagnostics), sought)
     }
 
-    fn review(&self, model: &Model, scene: Option<review::Scene>) -> Vec<Diagnostic> {
-        let Some(indexes) = &self.indexes else { return Vec::new() };
-        let mut findings =
-            review::review(&review::Subject { model, sources: &self.sources, indexes, scene })
-                .resolve(&self.sources);
+    fn review(
+        &self,
+        model: &Model,
+        scene: Option<review::Scene>,
+        scripts: &Library,
+    ) -> Vec<Diagnostic> {
+        let Some(Review { indexes, .. }) = &self.review else { return Vec::new() };
+        let (sources, scenario) = (&self.sources, scene.as_ref().map(|scene| scene.scenario));
+        let mut findings = review::review(&review::Subject { model, sources, indexes, scene });
+        if let Some(Scenario { world, roster, .. }) = scenario {
+            crate::script::review(scripts, &world.model, &**roster, sources, &mut findings);
+            findings.drop_allowed(sources);
+        }
+        let mut findings = findings.resolve(sources);
         findings.retain(|finding| {
-            finding.location().is_some_and(|at| !at.0.starts_with(files::BUILT_IN))
+            finding.location().is_some_and(|at| !at.0.starts_with(crate::base::BUILT_IN))
         });
         findings
     }
@@ -373,13 +421,14 @@ impl Loader {
         self.problems.drop_allowed(&self.sources);
         let findings = model
             .filter(|_| !self.problems.has_errors())
-            .map(|model| self.review(&model, None))
+            .map(|model| self.review(&model, None, &Library::default()))
             .unwrap_or_default();
         CheckResult {
             diagnostics: self.problems.resolve(&self.sources),
             findings,
             read: self.read,
             files: self.texts,
+            sought: self.sought,
             loaded: None,
         }
     }

@@ -2,6 +2,7 @@
 
 mod bounds;
 mod checking;
+mod copies;
 #[cfg(feature = "cli")]
 mod creating;
 #[cfg(any(feature = "view", test))]
@@ -12,6 +13,10 @@ mod formatting;
 #[cfg(feature = "cli")]
 mod importing;
 mod loader;
+#[cfg(feature = "cli")]
+mod map_file;
+mod parsing;
+mod provenance;
 mod saves;
 mod scenes;
 pub mod suites;
@@ -23,20 +28,21 @@ mod yielding;
 
 pub use checking::{Checker, gather};
 #[cfg(feature = "cli")]
-pub use creating::{new_project, read_only_copy};
+pub use creating::{new_project, origin, read_only_copy};
 #[cfg(feature = "view")]
 pub use drafting::Draft;
-pub use files::{BUILT_IN, Memory, Origin, Sort, scene_in, shipped_scenes};
+pub use files::{Memory, Origin, Sort, scene_in, shipped_scenes};
 #[cfg(feature = "cli")]
 pub use formatting::{format_file, formatted};
 #[cfg(feature = "cli")]
 pub use importing::{import_map, import_problem};
 pub use loader::{FileContents, Loaded};
-pub use saves::{read_save, refuse_save, save_destination, write_save};
-pub use scenes::{load, load_from_memory, model_of};
+pub use parsing::ParsedFiles;
+pub use saves::{SaveId, SaveLock, read_save, refuse_save, write_save};
+pub use scenes::{load, load_and_review, load_from_memory, model_of};
 pub use text::decode;
 #[cfg(feature = "watch")]
 pub use watching::{Quiet, Watcher};
-pub use writing::Destination;
 #[cfg(feature = "view")]
 pub use writing::new_folder;
+pub use writing::{Destination, is_same_file, real_path};

@@ -1,15 +1,14 @@
 //! The file of a save: a line that vouches for the rest, and then compressed JSON.
 
-use std::io::{Read, Write};
-use std::path::{Component, Path, PathBuf};
+use std::fs::{File, TryLockError};
+use std::io::{BufRead, BufReader, Read, Write};
+use std::path::Path;
 
 use flate2::{Compression, Crc};
 
-use super::files::{self, Origin, ProjectFolder, Sort};
-use super::loader::{Loaded, Loader};
-use super::{Destination, text};
+use super::Destination;
 use crate::base::{Diagnostic, Problem, Sources};
-use crate::save::{FORMAT, Provenance, Save, SaveOfFormat1};
+use crate::save::{FORMAT, Save, SaveOfFormat1};
 
 const MAGIC: &str = "folkways-save";
 const RESTORE: &str = "use another copy of it, or an earlier save";
@@ -29,16 +28,60 @@ pub fn refuse_save(path: &Path, why: &str, hint: &str) -> Diagnostic {
     Problem::unplaced(format!("`{}` {why}", path.display()), hint).resolve(&Sources::default())
 }
 
-/// A save may replace an earlier one unasked, but no other file.
-pub fn save_destination(path: &Path, may_replace: bool) -> Result<Destination, Diagnostic> {
-    let mut start = [0; MAGIC.len()];
-    let is_a_save = path.is_file()
-        && std::fs::File::open(path).and_then(|mut file| file.read_exact(&mut start)).is_ok()
-        && start == MAGIC.as_bytes();
-    Destination::new(path, may_replace || is_a_save)
+/// To open anything else, such as a pipe, could wait for ever.
+fn plain_file(path: &Path) -> Option<File> {
+    path.is_file().then(|| File::open(path).ok())?
 }
 
-pub fn write_save(path: &Path, may_replace: bool, content: &Save) -> Result<(), Diagnostic> {
+/// Keeps other runs from a save between the look at it and its replacement.
+pub struct SaveLock(Option<File>);
+
+impl SaveLock {
+    pub fn new(path: &Path) -> Result<Self, Diagnostic> {
+        // Windows would keep this run from reading it too.
+        let lock = Self(plain_file(path).filter(|_| cfg!(unix)));
+        let is_taken = |file: &File| {
+            matches!(file.try_lock(), Err(TryLockError::WouldBlock))
+                || SaveId::of(file) != SaveId::at(path)
+        };
+        match lock.0.as_ref().is_some_and(is_taken) {
+            true => {
+                Err(refuse_save(path, "is being written by another run", "choose another name"))
+            }
+            false => Ok(lock),
+        }
+    }
+}
+
+impl Drop for SaveLock {
+    /// Closing it would not do, while a child process that is starting has it open.
+    fn drop(&mut self) {
+        _ = self.0.as_ref().map(File::unlock);
+    }
+}
+
+/// A save's first line, whose length and checksum tell it from any other.
+#[derive(Clone, PartialEq)]
+pub struct SaveId(Vec<u8>);
+
+impl SaveId {
+    /// `None` if there is no save at this path.
+    pub fn at(path: &Path) -> Option<Self> {
+        Self::of(&plain_file(path)?)
+    }
+
+    fn of(file: &File) -> Option<Self> {
+        let mut line = Vec::new();
+        BufReader::new(file.take(100)).read_until(b'\n', &mut line).ok()?;
+        line.starts_with(MAGIC.as_bytes()).then_some(Self(line))
+    }
+}
+
+pub fn write_save(
+    path: &Path,
+    destination: Destination,
+    content: &Save,
+) -> Result<SaveId, Diagnostic> {
     let compress = || {
         let json = serde_json::to_vec(content)?;
         let pack = |level| {
@@ -51,12 +94,18 @@ pub fn write_save(path: &Path, may_replace: bool, content: &Save) -> Result<(), 
     let body = compress().map_err(|error| {
         refuse_save(path, &format!("cannot be made: {error}"), "free some memory")
     })?;
-    save_destination(path, may_replace)?.write(&[header(FORMAT, &body).as_bytes(), &body].concat())
+    let line = header(FORMAT, &body).into_bytes();
+    destination.write(&[&line[..], &body].concat()).map(|()| SaveId(line))
 }
 
-pub fn read_save(path: &Path) -> Result<Save, Diagnostic> {
+pub fn read_save(path: &Path) -> Result<(Save, SaveId), Diagnostic> {
     let refuse = |why: &str, hint| refuse_save(path, why, hint);
-    let bytes = if path.exists() && !path.is_file() { Ok(Vec::new()) } else { std::fs::read(path) };
+    let is_another_file = path.exists() && SaveId::at(path).is_none();
+    let bytes = match is_another_file {
+        true if path.is_file() => File::open(path).map(|_| Vec::new()),
+        true => Ok(Vec::new()),
+        false => std::fs::read(path),
+    };
     let bytes = bytes.map_err(|error| {
         refuse(&format!("cannot be read: {}", error.kind()), "check the path and its permissions")
     })?;
@@ -96,106 +145,7 @@ pub fn read_save(path: &Path) -> Result<Save, Diagnostic> {
         1 => Ok(serde_json::from_slice::<SaveOfFormat1>(&json)?.into()),
         _ => Ok(serde_json::from_slice(&json)?),
     });
-    read.map_err(|error| {
+    read.map(|save| (save, SaveId(line.to_vec()))).map_err(|error| {
         refuse(&format!("is damaged: {}", error.to_string().escape_debug()), RESTORE)
     })
-}
-
-fn portable(path: &Path) -> String {
-    path.iter().map(|part| part.to_string_lossy()).collect::<Vec<_>>().join("/")
-}
-
-fn folder_of(path: &Path) -> PathBuf {
-    let folder = files::or_here(path.parent().unwrap_or(path));
-    folder.canonicalize().unwrap_or(folder.to_owned())
-}
-
-fn real_path(path: &Path) -> PathBuf {
-    folder_of(path).join(path.file_name().unwrap_or_default())
-}
-
-impl Provenance {
-    pub fn of(loaded: &Loaded, save: &Path) -> Self {
-        let uses_memory = loaded.files.iter().any(|file| matches!(file.0, Origin::Memory(..)));
-        let scene = match loaded.scene() {
-            Origin::Disk(path) => real_path(path),
-            Origin::Library(_, name) if !uses_memory => return Self::BuiltIn(portable(name)),
-            Origin::Library(..) | Origin::Memory(..) => return Self::of_memory(loaded),
-        };
-        let texts = loaded.files.iter().filter_map(|(origin, bytes)| match origin {
-            Origin::Disk(path) => Some((real_path(path), text::decode(bytes).0)),
-            Origin::Library(..) | Origin::Memory(..) => None,
-        });
-        let (texts, root): (Vec<_>, _) = (texts.collect(), Origin::Disk(scene.clone()).root());
-        let base = root
-            .ancestors()
-            .find(|base| texts.iter().all(|(path, _)| path.starts_with(base)))
-            .unwrap_or(&root);
-        let copy =
-            |(path, text): (PathBuf, _)| (portable(path.strip_prefix(base).unwrap_or(&path)), text);
-        let path = pathdiff::diff_paths(&scene, folder_of(save)).unwrap_or(scene);
-        Self::Disk { path: portable(&path), copies: texts.into_iter().map(copy).collect() }
-    }
-
-    /// Its path leads to no scene, so the save opens with its copies.
-    fn of_memory(loaded: &Loaded) -> Self {
-        let copies = loaded.files.iter().filter_map(|(origin, bytes)| {
-            let path = match origin {
-                Origin::Memory(_, path) => files::normalize(path),
-                Origin::Library(Sort::Scene, name) => Path::new(Sort::Scene.folder()).join(name),
-                Origin::Library(..) | Origin::Disk(_) => return None,
-            };
-            Some((portable(&path), text::decode(bytes).0))
-        });
-        Self::Disk { path: "(in memory)".to_owned(), copies: copies.collect() }
-    }
-
-    /// The scene as it is now, or if it is gone, as it was.
-    pub fn load(
-        &self,
-        save: &Path,
-        seed: u64,
-        population: Option<u32>,
-    ) -> Result<Loaded, Vec<Diagnostic>> {
-        // A stranger's save must not get any other file shown in an error.
-        let is_a_scene = |path: &Path| Sort::of(path) == Some(Sort::Scene);
-        let (path, copies) = match self {
-            Self::BuiltIn(name) if is_a_scene(Path::new(name)) => {
-                let name = Path::new(name).file_name().unwrap_or_default();
-                return super::load(Path::new(name), Some(seed), population);
-            }
-            Self::BuiltIn(_) => return Err(vec![refuse_save(save, "names no scene", RESTORE)]),
-            Self::Disk { path, copies } => {
-                (files::normalize(&save.parent().unwrap_or(save).join(path)), copies)
-            }
-        };
-        if is_a_scene(&path) && path.is_file() {
-            return super::load(&path, Some(seed), population);
-        }
-        let unpack = || -> std::io::Result<_> {
-            let (folder, mut paths) = (tempfile::tempdir()?, Vec::new());
-            for (name, text) in copies {
-                let inside = Path::new(name)
-                    .components()
-                    .filter(|part| matches!(part, Component::Normal(_)));
-                let path = paths.push_mut(folder.path().join(inside.collect::<PathBuf>()));
-                std::fs::create_dir_all(path.parent().unwrap_or(folder.path()))?;
-                std::fs::write(path, text)?;
-            }
-            Ok((paths.into_iter().next().ok_or(std::io::ErrorKind::NotFound)?, folder))
-        };
-        let hint = "to resume with the files as they are now, name the scene as well";
-        let (scene, folder) = unpack().map_err(|_| vec![refuse_save(&path, "is gone", hint)])?;
-        let origin = Origin::Disk(scene);
-        let loader = Loader::new(ProjectFolder::of(&origin)).within(&[folder.path().to_owned()]);
-        let mut loaded = loader.with_population(population).load(&origin, Some(seed)).0?;
-        let message = format!(
-            "`{}` is not there, so the save's own copies of the files are used",
-            path.display()
-        );
-        loaded
-            .warnings
-            .push(Problem::unplaced(message, hint).into_warning().resolve(&Sources::default()));
-        Ok(loaded)
-    }
 }

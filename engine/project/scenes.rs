@@ -1,6 +1,6 @@
 //! Finds the scene that a user names and loads it, from the disk or from memory.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::bounds::Bounds;
@@ -28,6 +28,15 @@ pub fn load_from_memory(scene: &Path, files: Memory) -> Result<Loaded, Vec<Diagn
     if errors.is_empty() { load_in(&top, scene, None, None) } else { Err(errors) }
 }
 
+/// Loads `scene.yaml` from memory, and does the work of `check` on it too.
+pub fn load_and_review(
+    files: Memory,
+    parsed: &super::ParsedFiles,
+) -> Result<Loaded, Vec<Diagnostic>> {
+    let scene = Origin::Memory(files, "scene.yaml".into());
+    Loader::new(ProjectFolder::of(&scene)).with_review(parsed).load(&scene, None).0
+}
+
 /// The model of a scene, or of a KB file with all that it uses.
 pub fn model_of(path: &Path) -> Result<Arc<Model>, Vec<Diagnostic>> {
     if Sort::of(path) != Some(Sort::Kb) {
@@ -39,11 +48,11 @@ pub fn model_of(path: &Path) -> Result<Arc<Model>, Vec<Diagnostic>> {
 
 impl Loaded {
     /// Loads the scene as its files are now, with `stand_ins` in place of some. Also gives the
-    /// files that were read.
+    /// paths that were sought.
     pub fn again(
         &self,
         stand_ins: &[FileContents],
-    ) -> (Result<Loaded, Vec<Diagnostic>>, Vec<Origin>) {
+    ) -> (Result<Loaded, Vec<Diagnostic>>, Vec<PathBuf>) {
         // A built-in scene gives way to one of its name that has been put in the project since.
         let newer = match self.scene() {
             Origin::Library(_, name) => {
@@ -52,10 +61,11 @@ impl Loaded {
             Origin::Disk(_) | Origin::Memory(..) => None,
         };
         let scene = newer.as_ref().unwrap_or(self.scene());
-        Loader::new(self.folder.project_of(scene))
+        let (loaded, sought) = Loader::new(self.folder.project_of(scene))
             .with_population(self.blueprint.population)
             .with_stand_ins(stand_ins)
-            .load(scene, Some(self.scenario.seed))
+            .load(scene, Some(self.scenario.seed));
+        (loaded.map(|loaded| Loaded { absent_scene: self.absent_scene.clone(), ..loaded }), sought)
     }
 }
 

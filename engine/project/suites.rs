@@ -7,7 +7,7 @@ use super::files::{self, Origin, ProjectFolder, Sort};
 use super::{Checker, Loaded, text};
 use crate::base::{Diagnostic, Problem, Problems, Sources};
 use crate::scene::test_cases::TestCase;
-use crate::syntax::{self, tree::Name};
+use crate::syntax::tree::Name;
 
 #[derive(Default)]
 pub struct Suite {
@@ -38,7 +38,8 @@ pub fn read(checker: &mut Checker, file: &Origin) -> (Suite, Vec<Diagnostic>) {
     }) {
         return (suite, others);
     }
-    let tests = syntax::parse_file(id, text, &mut problems).tests;
+    let parsed = checker.parsed.parse(id, &file.label(), text, &mut problems);
+    let tests = &parsed.tree.tests;
     for (index, test) in tests.iter().enumerate() {
         if tests[..index].iter().any(|earlier| earlier.title.text == test.title.text) {
             problems.error(test.title.span, "two tests have this title", "give each its own");

@@ -1,14 +1,14 @@
 //! Tells when a project's files have been touched, and have been left alone for a moment since.
+//!
+//! It asks after each path in turn, those included at which a file was looked for in vain. A project
+//! has a few dozen. The system's own notices follow a folder and not its path, so they stop when one
+//! is swapped, and a shared or remote disk may give none.
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
-use std::sync::Mutex;
-use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender, channel};
-use std::time::Duration;
+use std::time::{Duration, Instant, SystemTime};
 
-use notify::{EventKind, RecommendedWatcher, RecursiveMode, Watcher as _};
-
-use super::files::{Origin, Sort};
-use crate::base::{Diagnostic, Problem, Sources};
+const INTERVAL: Duration = Duration::from_millis(10);
 
 /// How long nothing has been touched.
 #[derive(Clone, Copy, PartialEq)]
@@ -22,95 +22,89 @@ pub enum Quiet {
 impl Quiet {
     fn wait(self) -> Duration {
         match self {
-            Quiet::Brief => Duration::from_millis(10),
+            Quiet::Brief => INTERVAL,
             Quiet::Long => Duration::from_millis(700),
         }
     }
 }
 
-pub struct Watcher {
-    watcher: Mutex<RecommendedWatcher>,
-    quiet_spells: Mutex<Receiver<Quiet>>,
-    folders: Vec<PathBuf>,
+/// What changes when a file is written or replaced.
+#[derive(PartialEq)]
+struct Stamp {
+    length: u64,
+    modified: Option<SystemTime>,
+    /// A copy can be given the length and the date of the file that it replaces, but not these.
+    #[cfg(unix)]
+    inode: (u64, i64, i64),
 }
 
-/// Says how long the files have been quiet after each burst of touches, until the watcher is dropped.
-fn report_quiet(touches: &Receiver<()>, quiet: &Sender<Quiet>) {
-    while touches.recv().is_ok() {
-        let mut awaited = Quiet::Brief;
-        loop {
-            match touches.recv_timeout(awaited.wait()) {
-                Ok(()) => awaited = Quiet::Brief,
-                Err(RecvTimeoutError::Disconnected) => return,
-                Err(RecvTimeoutError::Timeout) => {
-                    _ = quiet.send(awaited);
-                    match awaited {
-                        Quiet::Brief => awaited = Quiet::Long,
-                        Quiet::Long => break,
-                    }
-                }
-            }
-        }
+impl Stamp {
+    fn of(path: &Path) -> Option<Self> {
+        #[cfg(unix)]
+        use std::os::unix::fs::MetadataExt;
+        let data = path.metadata().ok().filter(|data| data.is_file())?;
+        Some(Self {
+            length: data.len(),
+            modified: data.modified().ok(),
+            #[cfg(unix)]
+            inode: (data.ino(), data.ctime(), data.ctime_nsec()),
+        })
     }
 }
 
-fn refusal(error: notify::Error) -> Diagnostic {
-    let hint = "on Linux, close other watchers or raise `fs.inotify.max_user_instances`";
-    Problem::unplaced(format!("the files cannot be watched: {error}"), hint)
-        .resolve(&Sources::default())
+pub struct Watcher {
+    stamps: BTreeMap<PathBuf, Option<Stamp>>,
+    last_look: Instant,
+    /// When a file was last touched, and the spell of quiet that has yet to be told of.
+    awaited: Option<(Instant, Quiet)>,
 }
 
 impl Watcher {
-    pub fn new() -> Result<Self, Diagnostic> {
-        let ((touch, touches), (quiet, quiet_spells)) = (channel(), channel());
-        let watcher = notify::recommended_watcher(move |event: notify::Result<notify::Event>| {
-            let is_ours = |path: &PathBuf| Sort::of(path).is_some() || path.is_dir();
-            // Reading a file does not count as touching it. An error may stand for lost events.
-            if event.map_or(true, |event| {
-                event.need_rescan()
-                    || (!matches!(event.kind, EventKind::Access(_))
-                        && event.paths.iter().any(is_ours))
-            }) {
-                _ = touch.send(());
-            }
-        });
-        std::thread::spawn(move || report_quiet(&touches, &quiet));
-        Ok(Self {
-            watcher: watcher.map_err(refusal)?.into(),
-            quiet_spells: quiet_spells.into(),
-            folders: Vec::new(),
-        })
+    pub fn new(paths: &[PathBuf]) -> Self {
+        let stamps = paths.iter().map(|path| (path.clone(), Stamp::of(path))).collect();
+        Self { stamps, last_look: Instant::now(), awaited: None }
     }
 
-    /// It watches folders, since a file that is saved by renaming is another file. They include
-    /// those in which a new file would win over a built-in one.
-    pub fn cover(&mut self, scene: &Origin, files: &[Origin]) -> Result<(), Diagnostic> {
-        let root = scene.root();
-        let folders = files.iter().flat_map(|file| match file {
-            Origin::Disk(path) => vec![path.parent().map(Path::to_owned)],
-            Origin::Memory(..) => Vec::new(),
-            Origin::Library(sort, path) => path
-                .ancestors()
-                .skip(1)
-                .map(|folder| Some(root.join(sort.folder()).join(folder)))
-                .collect(),
-        });
-        let folders = folders.flatten().chain([root.clone()]);
-        let folders = folders.filter_map(|folder| Path::new(".").join(folder).canonicalize().ok());
-        let Ok(watcher) = self.watcher.get_mut() else { return Ok(()) };
-        for folder in folders {
-            if !self.folders.contains(&folder) {
-                watcher.watch(&folder, RecursiveMode::NonRecursive).map_err(refusal)?;
-                self.folders.push(folder);
+    /// Watches these paths from now on. A new one counts as touched, since it may have been after
+    /// it was read.
+    pub fn cover<'p>(&mut self, paths: impl Iterator<Item = &'p PathBuf>) {
+        let mut earlier = std::mem::take(&mut self.stamps);
+        for path in paths {
+            self.stamps.entry(path.clone()).or_insert_with(|| {
+                earlier.remove(path).unwrap_or_else(|| {
+                    self.awaited = Some((Instant::now(), Quiet::Brief));
+                    Stamp::of(path)
+                })
+            });
+        }
+    }
+
+    fn look(&mut self) -> Option<Quiet> {
+        self.last_look = Instant::now();
+        for (path, known) in &mut self.stamps {
+            let stamp = Stamp::of(path);
+            if stamp != *known {
+                (*known, self.awaited) = (stamp, Some((self.last_look, Quiet::Brief)));
             }
         }
-        Ok(())
+        let (touched, quiet) =
+            self.awaited.filter(|&(touched, quiet)| self.last_look - touched >= quiet.wait())?;
+        self.awaited = (quiet == Quiet::Brief).then_some((touched, Quiet::Long));
+        Some(quiet)
     }
 
-    /// The latest spell of quiet after a touch, if there is one within some time.
+    /// The next spell of quiet after a touch, if there is one within some time.
     pub fn wait(&mut self, time: Duration) -> Option<Quiet> {
-        let quiet_spells = self.quiet_spells.get_mut().ok()?;
-        let first = quiet_spells.recv_timeout(time).ok()?;
-        quiet_spells.try_iter().last().or(Some(first))
+        let end = Instant::now() + time;
+        loop {
+            let next_look = self.last_look + INTERVAL;
+            std::thread::sleep(next_look.min(end).saturating_duration_since(Instant::now()));
+            if next_look > end {
+                return None;
+            }
+            if let Some(quiet) = self.look() {
+                return Some(quiet);
+            }
+        }
     }
 }

@@ -9,7 +9,7 @@ use super::json;
 #[serde(untagged)]
 pub enum Reply {
     Version {
-        protocol: u32,
+        protocol: u64,
         engine: &'static str,
     },
     Load {

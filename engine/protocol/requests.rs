@@ -78,7 +78,7 @@ pub struct NoParams {}
 #[derive(Default, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Load {
-    pub protocol: Option<u32>,
+    pub protocol: Option<WholeNumber>,
     pub scene: Option<PathBuf>,
     pub save: Option<PathBuf>,
     pub seed: Option<WholeNumber>,
@@ -138,6 +138,8 @@ pub struct Why {
 #[serde(deny_unknown_fields)]
 pub struct Save {
     pub path: PathBuf,
+    #[serde(default)]
+    pub overwrite: bool,
 }
 
 /// It may be written as a float, such as `1000.0`, since Godot writes back every number so.

@@ -1,5 +1,7 @@
 //! JSON-RPC 2.0 around the [`Server`]: one message in, and at most one out.
 
+use std::io::{self, Write};
+
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
@@ -69,26 +71,60 @@ pub fn reject(failure: Failure) -> String {
     json::line(&Response::new(Id::Null, Err(failure)))
 }
 
-/// Carries out a request or a batch of them. There is no response to a blank message, or to a
-/// request with no `id`.
-pub fn respond(server: &mut Server, message: &[u8]) -> Option<String> {
+/// Carries out a request or a batch of them, and writes the response as one line. There is none to a
+/// blank message, or to a request with no `id`.
+pub fn respond(server: &mut Server, message: &[u8], out: &mut impl Write) -> io::Result<()> {
     // .NET's writers begin with a byte-order mark unless told not to.
     let message = message.strip_prefix("\u{feff}".as_bytes()).unwrap_or(message);
     if message.trim_ascii().is_empty() {
-        return None;
+        return Ok(());
     }
-    match serde_json::from_slice(message) {
+    let (requests, [opening, closing]) = match serde_json::from_slice(message) {
         Err(error) => {
             let message = format!("this is not one line of JSON in UTF-8: {error}");
-            Some(reject(Failure::new(ErrorCode::NotJson, message)))
+            return writeln!(out, "{}", reject(Failure::new(ErrorCode::NotJson, message)));
         }
-        Ok(Value::Array(batch)) if !batch.is_empty() => {
-            let responses: Vec<Response> =
-                batch.into_iter().filter_map(|request| respond_to_one(server, request)).collect();
-            (!responses.is_empty()).then(|| json::line(&responses))
+        Ok(Value::Array(batch)) if !batch.is_empty() => (batch, ["[", "]"]),
+        Ok(request) => (vec![request], ["", ""]),
+    };
+    let mut has_begun = false;
+    for request in requests {
+        let Some(response) = respond_to_one(server, request) else {
+            while server.next_piece().is_some() {}
+            continue;
+        };
+        let lead = if std::mem::replace(&mut has_begun, true) { "," } else { opening };
+        match response.outcome {
+            Outcome::Result(first) if server.is_in_a_step() => {
+                let id = json::line(&response.id);
+                write!(out, r#"{lead}{{"jsonrpc":"{VERSION}","id":{id},"result":"#)?;
+                write_long_step(server, *first, out)?;
+                write!(out, "}}")?;
+            }
+            _ => write!(out, "{lead}{}", json::line(&response))?,
         }
-        Ok(request) => respond_to_one(server, request).map(|response| json::line(&response)),
     }
+    if has_begun { writeln!(out, "{closing}") } else { Ok(()) }
+}
+
+/// Writes the happenings as they come, and then the rest of the result, which only the last piece has.
+fn write_long_step(server: &mut Server, first: Reply, out: &mut impl Write) -> io::Result<()> {
+    let (mut lead, mut rest) = (r#"{"happenings":["#, Value::Null);
+    for mut piece in std::iter::once(first).chain(std::iter::from_fn(|| server.next_piece())) {
+        if let Reply::Step { happenings, .. } = &mut piece {
+            for happening in happenings.drain(..) {
+                write!(out, "{}{}", std::mem::replace(&mut lead, ","), json::line(&happening))?;
+            }
+        }
+        rest = serde_json::to_value(piece)?;
+    }
+    write!(out, "]")?;
+    for (key, value) in
+        rest.as_object().into_iter().flatten().filter(|(key, _)| *key != "happenings")
+    {
+        write!(out, r#","{key}":{value}"#)?;
+    }
+    write!(out, "}}")
 }
 
 fn respond_to_one(server: &mut Server, request: Value) -> Option<Response> {
@@ -104,7 +140,11 @@ fn respond_to_one(server: &mut Server, request: Value) -> Option<Response> {
     let outcome = match call.params {
         Value::Null => server.call(&call.method, Params::new()),
         Value::Object(params) => server.call(&call.method, params),
-        _ => Err(Failure::bad_params("`params` must be an object, with each one by its name")),
+        Value::Array(params) if params.is_empty() => server.call(&call.method, Params::new()),
+        Value::Array(_) => {
+            Err(Failure::bad_params("`params` must be an object, with each one by its name"))
+        }
+        _ => return Some(Response::not_a_request(id, "`params` must be an object")),
     };
     Some(Response::new(id?, outcome))
 }
@@ -114,8 +154,9 @@ mod tests {
     use super::*;
 
     fn response(message: &str) -> Option<Value> {
-        let line = respond(&mut Server::default(), message.as_bytes())?;
-        Some(serde_json::from_str(&line).unwrap())
+        let mut line = Vec::new();
+        respond(&mut Server::default(), message.as_bytes(), &mut line).unwrap();
+        (!line.is_empty()).then(|| serde_json::from_slice(&line).unwrap())
     }
 
     #[test]
@@ -129,6 +170,20 @@ mod tests {
     fn a_malformed_request_is_answered_by_its_id() {
         let answered = response(r#"{"jsonrpc": "2.0", "id": "a", "methd": "version"}"#).unwrap();
         assert_eq!((&answered["id"], &answered["error"]["code"]), (&"a".into(), &(-32600).into()));
+    }
+
+    #[test]
+    fn parameters_may_be_an_empty_list_and_any_whole_number_a_float() {
+        let call = |method, params| {
+            response(&format!(
+                r#"{{"jsonrpc": "2.0", "id": 1, "method": "{method}", "params": {params}}}"#
+            ))
+            .unwrap()
+        };
+        assert_eq!(call("version", "[]")["result"]["protocol"], 1);
+        assert_eq!(call("load", r#"{"protocol": 1.0, "scene": "bakery"}"#)["result"]["seed"], 1);
+        assert_eq!(call("version", "[1]")["error"]["code"], -32602);
+        assert_eq!(call("version", "1")["error"]["code"], -32600);
     }
 
     #[test]

@@ -7,15 +7,25 @@ use super::{ErrorCode, Failure, Reply, json};
 use crate::api::{Changes, Command, Frame, Moment, Project, Simulation, Stage};
 
 /// Fields and methods may be added without raising it.
-const PROTOCOL: u32 = 1;
+const PROTOCOL: u64 = 1;
 /// In milliseconds. A slip in a number should not hang the client.
 const LONGEST_STEP: i64 = 366 * 24 * 3_600_000;
+/// A step with more happenings than this is given in pieces, so that it need not be held whole.
+const HAPPENINGS_IN_A_PIECE: usize = 1_000;
+
+/// A step that has been asked for.
+#[derive(Clone, Copy)]
+struct Step {
+    end: Moment,
+    as_player: bool,
+}
 
 #[derive(Default)]
 pub struct Server {
     simulation: Option<Simulation>,
     /// Bodies are animated only once someone asks for a pose.
     stage: Option<Stage>,
+    unfinished: Option<Step>,
 }
 
 fn nothing_loaded() -> Failure {
@@ -44,7 +54,11 @@ impl Server {
                 Reply::Version { protocol: PROTOCOL, engine: env!("CARGO_PKG_VERSION") }
             }
             Request::Load(params) => self.load(params)?,
-            Request::Step(params) => step(simulation?, params)?,
+            Request::Step(params) => {
+                let simulation = simulation?;
+                self.unfinished = Some(step(simulation, params)?);
+                self.next_piece().ok_or_else(nothing_loaded)?
+            }
             Request::Command(params) => command(simulation?, params)?,
             Request::Query(params) => {
                 Reply::Query { value: simulation?.ask(&params.expression)?.into() }
@@ -67,8 +81,35 @@ impl Server {
         })
     }
 
+    /// Whether the last reply was only a piece of a step.
+    pub fn is_in_a_step(&self) -> bool {
+        self.unfinished.is_some()
+    }
+
+    /// Goes on with a step. Only its last piece has the diagnostics.
+    pub fn next_piece(&mut self) -> Option<Reply> {
+        let (Step { end, as_player }, simulation) = (self.unfinished?, self.simulation.as_mut()?);
+        let happenings = match as_player {
+            true => json::list(simulation.play_until(end).take(HAPPENINGS_IN_A_PIECE)),
+            false => json::list(simulation.run_until(end).take(HAPPENINGS_IN_A_PIECE)),
+        };
+        let is_last =
+            self.unfinished.take_if(|_| happenings.len() < HAPPENINGS_IN_A_PIECE).is_some();
+        let diagnostics = if is_last { simulation.take_diagnostics() } else { Vec::new() };
+        Some(Reply::Step {
+            time: simulation.now().millis(),
+            happenings,
+            diagnostics: json::list(&diagnostics),
+            halted: simulation.is_halted(),
+            prompt: (as_player && is_last).then(|| simulation.prompt()).flatten().map(Into::into),
+            over: simulation.is_play_over(),
+        })
+    }
+
     fn load(&mut self, params: requests::Load) -> Result<Reply, Failure> {
-        if let Some(wanted) = params.protocol.filter(|version| !(1..=PROTOCOL).contains(version)) {
+        if let Some(WholeNumber(wanted)) = params.protocol
+            && !(1..=PROTOCOL).contains(&wanted)
+        {
             let message = format!("this Folkways speaks protocol {PROTOCOL}, not {wanted}");
             return Err(Failure::refused(message));
         }
@@ -117,7 +158,7 @@ fn moment(simulation: &Simulation, millis: u64) -> Result<Moment, Failure> {
     })
 }
 
-fn step(simulation: &mut Simulation, params: requests::Step) -> Result<Reply, Failure> {
+fn step(simulation: &Simulation, params: requests::Step) -> Result<Step, Failure> {
     let now = simulation.now();
     let end = match (params.duration, params.until) {
         (Some(WholeNumber(millis)), None) => (now + Duration::from_millis(millis)).millis() as u64,
@@ -132,18 +173,7 @@ fn step(simulation: &mut Simulation, params: requests::Step) -> Result<Reply, Fa
     if params.as_player && simulation.player().is_none() {
         return Err(nobody_is_played());
     }
-    let happenings = match params.as_player {
-        true => json::list(simulation.play_until(end)),
-        false => json::list(simulation.run_until(end)),
-    };
-    Ok(Reply::Step {
-        time: simulation.now().millis(),
-        happenings,
-        diagnostics: json::list(&simulation.take_diagnostics()),
-        halted: simulation.is_halted(),
-        prompt: params.as_player.then(|| simulation.prompt()).flatten().map(Into::into),
-        over: simulation.is_play_over(),
-    })
+    Ok(Step { end, as_player: params.as_player })
 }
 
 fn command(simulation: &mut Simulation, params: requests::Command) -> Result<Reply, Failure> {
@@ -200,7 +230,10 @@ fn why(simulation: &Simulation, params: requests::Why) -> Result<Reply, Failure>
 }
 
 fn save(simulation: &Simulation, params: requests::Save) -> Result<Reply, Failure> {
-    simulation.save(params.path)?;
+    match params.overwrite {
+        true => simulation.save_over(params.path)?,
+        false => simulation.save(params.path)?,
+    }
     Ok(Reply::Save { time: simulation.now().millis() })
 }
 

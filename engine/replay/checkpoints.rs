@@ -4,10 +4,14 @@ use std::sync::Arc;
 
 use crate::base::Time;
 use crate::project::Loaded;
-use crate::run::{Journal, Run, restore_town};
+use crate::run::{Input, Journal, Run, restore_town};
 use crate::sim::Snapshot;
 
 const MAX_CHECKPOINTS: usize = 48;
+/// A run remembers at least this many commands, and at most twice as many.
+const COMMANDS_REMEMBERED: usize = 20_000;
+/// The same for edits, each of which holds a whole set of files.
+const EDITS_REMEMBERED: usize = 8;
 
 #[derive(Clone)]
 pub(super) struct Checkpoint {
@@ -40,26 +44,55 @@ impl Checkpoint {
     }
 }
 
-/// In order of time. The first is where the run began, and is never dropped.
-pub struct Checkpoints(Vec<Checkpoint>);
+pub struct Checkpoints {
+    /// In order of time. The first is as far back as the run remembers.
+    all: Vec<Checkpoint>,
+    /// What will be the first, once the inputs since then fill the memory again.
+    next_first: Option<Checkpoint>,
+    /// Of those inputs, in commands.
+    weight: usize,
+}
 
 impl Checkpoints {
+    fn new(all: Vec<Checkpoint>) -> Self {
+        Self { all, next_first: None, weight: 0 }
+    }
+
     /// For a run that has just started.
     pub fn from_start(run: &Run) -> Self {
-        Self(vec![Checkpoint::of(run, None)])
+        Self::new(vec![Checkpoint::of(run, None)])
     }
 
     /// For a run that has just been restored from `snapshot`.
     pub fn from_save(run: &Run, snapshot: Arc<Snapshot>) -> Self {
-        Self(vec![Checkpoint::of(run, Some(snapshot))])
+        Self::new(vec![Checkpoint::of(run, Some(snapshot))])
+    }
+
+    /// Call it after each input. It forgets the distant past, so that memory stays level.
+    pub fn note_input(&mut self, run: &mut Run) {
+        self.weight += match run.inputs.last().map(|logged| &logged.input) {
+            Some(Input::Reload(_)) => COMMANDS_REMEMBERED / EDITS_REMEMBERED,
+            _ => 1,
+        };
+        if self.weight < COMMANDS_REMEMBERED {
+            return;
+        }
+        if let Some(first) = self.next_first.take() {
+            let forgotten = run.inputs.drain(..first.inputs_before).count();
+            self.all.retain(|checkpoint| checkpoint.inputs_before >= forgotten);
+            self.all.insert(0, first);
+            self.all.iter_mut().for_each(|checkpoint| checkpoint.inputs_before -= forgotten);
+        }
+        self.next_first = Some(Checkpoint::of(run, Some(Arc::new(run.town.snapshot()))));
+        self.weight = 0;
     }
 
     pub fn first_time(&self) -> Time {
-        self.0[0].time
+        self.all[0].time
     }
 
     pub fn add(&mut self, run: &Run) {
-        let all = &mut self.0;
+        let all = &mut self.all;
         all.push(Checkpoint::of(run, Some(Arc::new(run.town.snapshot()))));
         // Drop the checkpoint whose loss leaves the smallest gap, relative to its age.
         let relative_gap = |&index: &usize| {
@@ -75,14 +108,14 @@ impl Checkpoints {
 
     /// The last that is no later than `time`, or else the first.
     pub(super) fn latest_by(&self, time: Time) -> &Checkpoint {
-        &self.0[self.count_by(time) - 1]
+        &self.all[self.count_by(time) - 1]
     }
 
     pub(super) fn up_to(&self, time: Time) -> Self {
-        Self(self.0[..self.count_by(time)].to_vec())
+        Self::new(self.all[..self.count_by(time)].to_vec())
     }
 
     fn count_by(&self, time: Time) -> usize {
-        self.0.partition_point(|checkpoint| checkpoint.time <= time).max(1)
+        self.all.partition_point(|checkpoint| checkpoint.time <= time).max(1)
     }
 }

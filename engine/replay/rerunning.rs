@@ -22,6 +22,7 @@ impl History<'_> {
             of_that_instant.extend(run.take_untold().into_iter().filter(|record| record.time == to))
         });
         past.set_untold(of_that_instant);
+        past.inherit_saves(self.run);
         (past, self.checkpoints.up_to(to))
     }
 

@@ -91,7 +91,7 @@ impl History<'_> {
     ) -> Result<Explanation, Diagnostic> {
         let began = Moment(self.checkpoints.first_time());
         if at < began {
-            let message = format!("this run begins on {} at {began}", began.weekday());
+            let message = format!("this run goes back to {} at {began}", began.weekday());
             return Err(refusal(message, "ask about a later moment"));
         }
         let mut inquiry = Inquiry::default();

@@ -9,9 +9,13 @@ pub use page::html;
 pub use survey::Survey;
 pub use table::csv;
 
-/// Makes a user's text safe between tags and inside quotes.
+/// Makes a user's text safe between tags and inside quotes. XML has no way to write some characters.
 pub fn escaped(text: &str) -> String {
-    text.replace('&', "&amp;")
+    let is_barred = |letter: char| {
+        matches!(letter, '\u{fffe}' | '\u{ffff}') || (letter < ' ' && !"\t\n\r".contains(letter))
+    };
+    text.replace(is_barred, "\u{fffd}")
+        .replace('&', "&amp;")
         .replace('<', "&lt;")
         .replace('>', "&gt;")
         .replace('"', "&quot;")

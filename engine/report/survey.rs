@@ -27,6 +27,14 @@ pub struct Tally {
     pub norms: BTreeMap<String, [u64; 2]>,
 }
 
+/// A happening that is counted for the groups that its agent was in at the time.
+struct Deed {
+    time: Moment,
+    kind: HappeningKind,
+    name: String,
+    groups: Vec<usize>,
+}
+
 pub struct Survey {
     pub(super) title: String,
     pub(super) seed: u64,
@@ -38,12 +46,17 @@ pub struct Survey {
     pub(super) groups: Vec<(Term, Tally)>,
     /// The first of them, each with how many took offence.
     pub(super) breaches: Vec<(Happening, u64)>,
-    /// For each agent: its places in `groups` at the last count.
-    memberships: FxHashMap<String, Vec<usize>>,
+    /// Since the last count, by agent.
+    deeds: FxHashMap<String, Vec<Deed>>,
+}
+
+/// From positions among the KB's groups to those in a survey.
+fn with_everyone(groups: &[usize]) -> impl Iterator<Item = usize> {
+    std::iter::once(0).chain(groups.iter().map(|index| index + 1))
 }
 
 impl Survey {
-    /// How often to count. Groups, homes and layers are taken to stay as they are for this long.
+    /// The longest time between two counts.
     pub const STRIDE: Duration = Duration::from_secs(300);
 
     pub fn new(simulation: &mut Simulation, title: String, seed: u64) -> Self {
@@ -65,7 +78,7 @@ impl Survey {
             extent,
             groups,
             breaches: Vec::new(),
-            memberships: FxHashMap::default(),
+            deeds: FxHashMap::default(),
         };
         survey.count(simulation);
         survey
@@ -75,21 +88,20 @@ impl Survey {
         self.extent[0].max(self.extent[1]) / CELLS
     }
 
-    /// Adds up where everyone has been since the last count, and notes who is in which group now.
+    /// Adds up where everyone has been and what they have done since the last count.
     pub fn count(&mut self, simulation: &mut Simulation) {
         self.span[1] = simulation.now();
         self.groups.iter_mut().for_each(|(_, tally)| tally.members = 0);
-        let mut memberships = FxHashMap::default();
-        for resident in simulation.census() {
-            let others = resident.groups.iter().map(|index| index + 1);
-            let groups: Vec<usize> = std::iter::once(0).chain(others).collect();
-            groups.iter().for_each(|&group| self.groups[group].1.members += 1);
-            memberships.insert(resident.id, groups);
+        for groups in simulation.census() {
+            with_everyone(&groups).for_each(|group| self.groups[group].1.members += 1);
         }
         let cell = self.cell();
-        simulation.take_stays(|stay| {
-            let groups = self.memberships.get(stay.agent).or(memberships.get(stay.agent));
-            for &group in groups.map_or(&[0][..], |groups| groups) {
+        simulation.take_stays(simulation.now() + Self::STRIDE, |stay| {
+            let deeds = self.deeds.get_mut(stay.agent).into_iter().flatten();
+            for deed in deeds.filter(|deed| deed.time >= stay.from) {
+                stay.groups.clone_into(&mut deed.groups);
+            }
+            for group in with_everyone(stay.groups) {
                 let tally = &mut self.groups[group].1;
                 if stay.is_home {
                     tally.at_home += stay.minutes;
@@ -103,22 +115,24 @@ impl Survey {
                 }
             }
         });
-        self.memberships = memberships;
+        for deed in self.deeds.drain().flat_map(|(_, deeds)| deeds) {
+            for group in with_everyone(&deed.groups) {
+                let (tally, name) = (&mut self.groups[group].1, deed.name.clone());
+                let hour = (deed.time.millis() / HOUR % 24) as usize;
+                match deed.kind {
+                    HappeningKind::Goal => tally.goals.entry(name).or_default()[hour] += 1,
+                    HappeningKind::Breach => tally.norms.entry(name).or_default()[0] += 1,
+                    _ => tally.norms.entry(name).or_default()[1] += 1,
+                }
+            }
+        }
     }
 
     pub fn note(&mut self, happening: &Happening) {
-        let groups = happening.agent.as_ref().and_then(|agent| self.memberships.get(agent));
-        for &group in groups.map_or(&[0][..], |groups| groups) {
-            let (tally, name) = (&mut self.groups[group].1, || happening.name.clone());
-            match happening.kind {
-                HappeningKind::Goal => {
-                    tally.goals.entry(name()).or_default()
-                        [(happening.time.millis() / HOUR % 24) as usize] += 1
-                }
-                HappeningKind::Breach => tally.norms.entry(name()).or_default()[0] += 1,
-                HappeningKind::Offended => tally.norms.entry(name()).or_default()[1] += 1,
-                _ => return,
-            }
+        let (time, kind) = (happening.time, happening.kind);
+        if matches!(kind, HappeningKind::Goal | HappeningKind::Breach | HappeningKind::Offended) {
+            let deeds = self.deeds.entry(happening.agent.clone().unwrap_or_default()).or_default();
+            deeds.push(Deed { time, kind, name: happening.name.clone(), groups: Vec::new() });
         }
         match (happening.kind, self.breaches.last_mut()) {
             (HappeningKind::Offended, Some(last)) if happening.causes.contains(&last.0.id) => {

@@ -26,7 +26,8 @@ fn write_row(table: &mut Vec<u8>, cells: [&str; 6]) {
 }
 
 pub fn csv(survey: &Survey) -> Vec<u8> {
-    let mut table = Vec::new();
+    // Without this mark, Excel reads the table in the system's old code page.
+    let mut table = Vec::from("\u{feff}");
     write_row(&mut table, ["measure", "group", "name", "label", "hour", "value"]);
     for (group, tally) in &survey.groups {
         let mut row = |measure: &str, name: &str, label: &str, hour: Option<usize>, value: f64| {

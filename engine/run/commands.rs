@@ -51,7 +51,7 @@ impl From<String> for Command {
 #[derive(Clone)]
 pub enum Input {
     Switch(AttributeId, bool),
-    Cue(Arc<Cue>),
+    Change(String),
     Reload(Arc<Loaded>),
     Play(String),
     Choose(String),
@@ -83,7 +83,7 @@ impl Run {
             Input::Switch(layer, is_on) => {
                 _ = self.switch_layer(&self.town.model[*layer].name.clone(), *is_on)
             }
-            Input::Cue(cue) => _ = self.give(cue),
+            Input::Change(line) => _ = self.change(line),
             Input::Reload(loaded) => _ = self.reload(loaded),
             Input::Play(agent) => _ = self.play(agent),
             Input::Choose(choice) => _ = self.choose(choice),
@@ -113,7 +113,7 @@ impl Run {
         let happenings_before = self.happening_count();
         self.town.command(cue).map_err(|fault| refusal(message, fault.why))?;
         let command = Command::Change(cue.text.clone());
-        self.log_command(Input::Cue(cue.clone()), command, happenings_before);
+        self.log_command(Input::Change(cue.text.clone()), command, happenings_before);
         self.collect();
         Ok(())
     }
@@ -125,6 +125,7 @@ impl Run {
     /// Logs it as an input and, in a play, in the journal too.
     pub(super) fn log_command(&mut self, input: Input, command: Command, happenings_before: u64) {
         self.log_input(input);
+        self.lineage.is_disturbed = true;
         if let Some(journal) = &mut self.journal {
             let (time, steps) = (self.town.now, self.town.steps);
             journal.commands.push(LoggedCommand { time, steps, happenings_before, command });

@@ -4,6 +4,7 @@ mod agents;
 mod autopilot;
 mod commands;
 mod journal;
+mod lineage;
 mod playing;
 mod refusals;
 mod saving;
@@ -13,7 +14,7 @@ pub use autopilot::{Autopilot, Style};
 pub use commands::{Command, Input, LoggedInput};
 pub use journal::{Journal, LoggedCommand};
 pub use refusals::{compile_line, refusal, unknown};
-pub use saving::{check_population, read_save};
+pub use saving::SaveFile;
 pub use starting::{Changes, listed_languages, restore_town};
 
 use std::collections::VecDeque;
@@ -24,6 +25,7 @@ use crate::narrate::Narrator;
 use crate::project::Loaded;
 use crate::sim::{Record, Town};
 use crate::story::{Happening, Languages};
+use lineage::Lineage;
 
 pub struct Run {
     /// The files that it is under.
@@ -34,6 +36,7 @@ pub struct Run {
     pub journal: Option<Journal>,
     /// In order, for replay.
     pub inputs: Vec<LoggedInput>,
+    lineage: Lineage,
     /// Asked before each step. While it says yes, none is taken and the clock stands still.
     pub is_interrupted: fn() -> bool,
     /// What has happened and has not been handed out.

@@ -8,7 +8,7 @@ use crate::base::{Diagnostic, ENGLISH, Problems, Time};
 use crate::project::Loaded;
 use crate::scene::{self, Precedent};
 use crate::script::Scripts;
-use crate::sim::{Scenario, Snapshot, Town};
+use crate::sim::{Differences, Scenario, Snapshot, Town};
 use crate::story::{Happening, Languages};
 
 /// How the files differ from those that a run was under.
@@ -32,6 +32,7 @@ impl Run {
             journal: None,
             is_interrupted: || false,
             inputs: Vec::new(),
+            lineage: Default::default(),
             worded: VecDeque::new(),
             diagnostics: Vec::new(),
         }
@@ -43,13 +44,17 @@ impl Run {
     }
 
     pub fn reload(&mut self, loaded: &Arc<Loaded>) -> Changes {
-        let (town, changes) = restore_town(loaded, &self.town.snapshot());
-        self.replace_town(loaded, town);
-        changes
+        let (town, differences) = restore_town(loaded, &self.town.snapshot());
+        self.replace_town(loaded, town, differences)
     }
 
     /// The second half of a reload. `town` is this run's, restored under `loaded`.
-    pub fn replace_town(&mut self, loaded: &Arc<Loaded>, mut town: Town) {
+    pub fn replace_town(
+        &mut self,
+        loaded: &Arc<Loaded>,
+        mut town: Town,
+        differences: Differences,
+    ) -> Changes {
         // Problems and records refer to the old files, so they are put into words while those are here.
         self.diagnostics = self.take_diagnostics();
         let word = |record| Happening::new(&record, &self.town.scenario, &self.languages);
@@ -57,6 +62,15 @@ impl Run {
         self.untold.extend(town.chronicle.take());
         self.log_input(Input::Reload(loaded.clone()));
         (self.town, self.loaded) = (town, loaded.clone());
+        self.take_in(differences)
+    }
+
+    pub(super) fn take_in(&mut self, differences: Differences) -> Changes {
+        self.lineage.is_disturbed |= !differences.is_empty();
+        if let Some(loss) = differences.lasting_loss() {
+            self.lineage.note_loss(loss);
+        }
+        Changes { lost: differences.losses(), changed: differences.changes }
     }
 }
 
@@ -67,7 +81,7 @@ pub fn listed_languages(loaded: &Loaded) -> Vec<&str> {
 }
 
 /// The town of a snapshot, as it goes on under these files.
-pub fn restore_town(loaded: &Loaded, snapshot: &Snapshot) -> (Town, Changes) {
+pub fn restore_town(loaded: &Loaded, snapshot: &Snapshot) -> (Town, Differences) {
     let precedent = Precedent::new(snapshot.baseline.names_as_laid_out().into_iter());
     let (mut scenario, _) = scenario(loaded, snapshot.seed, &precedent);
     // The run keeps its own start, and the timeline's moments count from that.
@@ -79,8 +93,7 @@ pub fn restore_town(loaded: &Loaded, snapshot: &Snapshot) -> (Town, Changes) {
         }
         cues.sort_by_key(|cue| cue.time);
     }
-    let (town, differences) = Town::restore(snapshot, &scenario, scripts(loaded));
-    (town, Changes { lost: differences.losses(), changed: differences.changes })
+    Town::restore(snapshot, &scenario, scripts(loaded))
 }
 
 fn scripts(loaded: &Loaded) -> Box<Scripts> {

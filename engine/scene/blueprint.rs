@@ -2,6 +2,8 @@
 
 use std::borrow::Cow;
 
+use rustc_hash::FxHashSet;
+
 use super::entries::{Door, Entry, Section};
 use super::map::{MapSpec, read_map};
 use super::ordering::Precedent;
@@ -9,8 +11,8 @@ use super::originals::Originals;
 use super::reading::Reader;
 use super::timeline::{Line, read_timeline};
 use super::values::{StartingValue, parse_start, read};
-use super::yaml::{self, Node, unknown_key};
-use crate::base::{DAY, FileId, HOUR, Millis, Problems, Span, Time, closest, parse_duration};
+use super::yaml::{self, Node, Shape, unknown_key};
+use crate::base::{DAY, FileId, HOUR, Millis, Problems, Span, Time, closest};
 use crate::model::{AttributeId, Model};
 use crate::syntax::tree::Name;
 
@@ -34,6 +36,14 @@ const KEYS: [&str; 17] = [
     "imported",
 ];
 
+const SECTIONS: [(&str, Section); 5] = [
+    ("regions", Section::Region),
+    ("places", Section::Place),
+    ("ways", Section::Way),
+    ("things", Section::Thing),
+    ("crowds", Section::Crowd),
+];
+
 /// A scene's YAML, and the files that it asks for.
 pub struct Document {
     root: Node,
@@ -55,7 +65,32 @@ impl Document {
             node.map(|node| node.texts(problems)).unwrap_or_default()
         };
         let (uses, scripts) = (listed("use"), listed("scripts"));
+        super::cut_text::warn(&root, false, text, problems);
         Some(Self { root, uses, scripts })
+    }
+
+    /// What it calls its entries. A crowd in a list goes by its kind.
+    fn entry_names(&self) -> FxHashSet<String> {
+        let mut names = FxHashSet::default();
+        for section in SECTIONS.iter().filter_map(|(key, _)| self.root.get(key)) {
+            match &section.shape {
+                Shape::Map(pairs) => names.extend(pairs.iter().map(|(id, _)| id.text.clone())),
+                _ => {
+                    let kinds = section.items().iter().filter_map(|crowd| crowd.get("is"));
+                    let kinds = kinds.filter_map(|kind| kind.text(&mut Problems::default()));
+                    names.extend(kinds.map(|kind| kind.text.to_lowercase()));
+                }
+            }
+        }
+        names
+    }
+
+    /// Whether this could be `earlier` after some edits, and is not another scene or other YAML.
+    pub fn is_version_of(&self, earlier: &Document) -> bool {
+        match earlier.entry_names() {
+            names if names.is_empty() => self.is_a_scene(),
+            names => !names.is_disjoint(&self.entry_names()),
+        }
     }
 
     /// False for YAML that has nothing to do with a town, such as some tool's settings.
@@ -147,7 +182,7 @@ impl Blueprint {
         problems: &mut Problems,
     ) -> Self {
         let root = &document.root;
-        if matches!(root.shape, yaml::Shape::Empty) {
+        if matches!(root.shape, Shape::Empty) {
             problems.error(
                 root.span,
                 "this scene is empty",
@@ -161,13 +196,7 @@ impl Blueprint {
                 reader.mark_all_damaged(node);
             }
         }
-        for (key, section) in [
-            ("regions", Section::Region),
-            ("places", Section::Place),
-            ("ways", Section::Way),
-            ("things", Section::Thing),
-            ("crowds", Section::Crowd),
-        ] {
+        for (key, section) in SECTIONS {
             root.get(key).into_iter().for_each(|node| reader.section(node, key, section));
         }
         let Reader { mut entries, damaged, .. } = reader;
@@ -184,11 +213,17 @@ impl Blueprint {
         });
         let start = start.unwrap_or(Time(6 * HOUR));
         let duration = root.get("for").and_then(|node| {
-            read(node, "a duration", "write it like `90m`, `2h` or `1d`", problems, parse_duration)
+            read(
+                node,
+                "a duration",
+                "write it like `90m`, `2h` or `1d`",
+                problems,
+                super::values::duration,
+            )
         });
         let duration = duration.unwrap_or(DAY);
         let seed = root.get("seed").and_then(|node| {
-            read(node, "a seed", "give a whole number", problems, |text| text.parse().ok())
+            read(node, "a seed", "give a whole number", problems, super::numbers::parse_whole)
         });
         Self {
             title: root.get("title").and_then(|node| node.text(problems)).map(|title| title.text),

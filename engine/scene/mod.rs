@@ -6,12 +6,14 @@
 mod blueprint;
 mod build;
 mod buildings;
+mod cut_text;
 #[cfg(any(feature = "view", test))]
 mod editing;
 mod entries;
 mod lots;
 mod map;
 mod mentions;
+mod numbers;
 mod ordering;
 mod originals;
 mod patterns;
@@ -25,6 +27,7 @@ mod sizing;
 mod splicing;
 mod streets;
 pub mod test_cases;
+mod test_patterns;
 mod things;
 mod timeline;
 mod values;
@@ -40,3 +43,4 @@ pub use ordering::Precedent;
 pub use originals::Originals;
 pub use patterns::Patterns;
 pub use values::parse_moment;
+pub use yaml::comments;

@@ -44,7 +44,11 @@ impl Patterns<'_> {
         args.iter().zip(&rule.parameters).map(|(arg, wanted)| self.argument(arg, wanted)).collect()
     }
 
-    fn argument(&mut self, arg: &Name, wanted: &Parameter) -> Option<(Expr, Option<EntityId>)> {
+    pub(super) fn argument(
+        &mut self,
+        arg: &Name,
+        wanted: &Parameter,
+    ) -> Option<(Expr, Option<EntityId>)> {
         let (model, name, variable) =
             (self.model, composed(&arg.text), Expr::variable(0, Type::Thing(wanted.kind)));
         let thing = self.names.find(&name);
@@ -63,8 +67,8 @@ impl Patterns<'_> {
             _ if self.names.is_damaged(&name) || model.names.is_damaged(&name) => return None,
             _ => {
                 let known = self
-                    .names
-                    .names()
+                    .problems
+                    .candidates(|| self.names.names())
                     .into_iter()
                     .chain(model.names.kinds.names())
                     .chain(model.groups.iter().map(|group| &*group.name));

@@ -193,10 +193,10 @@ impl Populator<'_> {
             );
             if let Some(offers) = &entry.affords {
                 model[entry.kind].offers.iter().for_each(|offer| {
-                    self.world.set_offer(thing, offer.affordance, offer.hours, false)
+                    self.world.set_offer(thing, offer.affordance, offer.hours.clone(), false)
                 });
                 for offer in offers {
-                    self.world.set_offer(thing, offer.affordance, offer.hours, true);
+                    self.world.set_offer(thing, offer.affordance, offer.hours.clone(), true);
                 }
             }
             self.known_to.extend(knowers.iter().map(|&knower| (knower, thing)));

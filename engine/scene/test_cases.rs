@@ -4,6 +4,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use super::patterns::Patterns;
+pub use super::test_patterns::{Matter, Pattern};
 use super::{Blueprint, parse_moment};
 use crate::base::{Millis, Number, Problem, Problems, Span, Time, parse_duration};
 use crate::model::*;
@@ -33,26 +34,10 @@ pub struct Expectation {
 
 pub enum Claim {
     Sequence(Vec<Pattern>),
-    Count(Pattern, Number, Number),
+    Count(Box<Pattern>, Number, Number),
     Finally(Expr),
     Always(Expr),
 }
-
-pub struct Pattern {
-    /// The same word as a happening's `type` in JSON.
-    pub stage: &'static str,
-    pub rule: Signature,
-    /// For its first arguments. Each is a condition on variable 0.
-    pub args: Vec<Expr>,
-    /// The first argument, if that is one thing.
-    pub subject: Option<EntityId>,
-    pub times: Range<Time>,
-}
-
-/// For each sort of rule, what can happen to it. A bare name means the first.
-const OF_ACTIONS: &[&str] =
-    &["done", "action", "interrupted", "continued", "asked", "agreed", "refused", "failed"];
-const OF_GOALS: &[&str] = &["achieved", "goal", "resumed", "dropped", "stuck"];
 
 struct Reader<'a> {
     scenario: &'a Scenario,
@@ -180,7 +165,7 @@ impl Reader<'_> {
                 patterns.iter().map(|pattern| self.pattern(pattern)).collect::<Option<_>>()?,
             ),
             tree::Claim::Count(pattern, least, most) => {
-                Claim::Count(self.pattern(pattern)?, *least, *most)
+                Claim::Count(self.pattern(pattern)?.into(), *least, *most)
             }
             tree::Claim::Finally(condition) => {
                 Claim::Finally(self.patterns().condition(condition)?)
@@ -190,73 +175,7 @@ impl Reader<'_> {
         Some(Expectation { line: written.line.clone(), claim, rate: written.rate })
     }
 
-    fn rule(&mut self, name: &Name, stage: Option<&Name>) -> Option<(&'static str, Signature)> {
-        let model = self.model;
-        let task = model.names.tasks.get(&name.text).map(|task| {
-            let stages: &[&str] = match task {
-                Task::Event(_) => &["event", "failed"],
-                Task::Action(id) if model[id].occasion.is_some() => &["occasion", "over"],
-                Task::Action(id) if model[id].is_mishap() => &["mishap"],
-                Task::Action(_) => OF_ACTIONS,
-            };
-            (stages, model.signature(task).clone())
-        });
-        let goal = model.names.goals.get(&name.text).map(|goal| {
-            (
-                OF_GOALS,
-                Signature {
-                    parameters: model[goal].given().to_vec(),
-                    ..model[goal].signature.clone()
-                },
-            )
-        });
-        let norm = model
-            .norms
-            .iter()
-            .find(|norm| norm.signature.name == name.text)
-            .map(|norm| (&["breach", "offended", "kept"][..], norm.signature.clone()));
-        let rules: Vec<_> = [task, goal, norm].into_iter().flatten().collect();
-        let stages = || {
-            rules.iter().flat_map(|(stages, rule)| stages.iter().map(move |&stage| (stage, rule)))
-        };
-        let problem = match (
-            stage,
-            stages().find(|&(found, _)| stage.is_none_or(|wanted| wanted.text == found)),
-        ) {
-            (_, Some((stage, rule))) => return Some((stage, rule.clone())),
-            (Some(stage), _) if !rules.is_empty() => Problem::unknown(
-                stage.span,
-                format!("`{}` is not said of `{}`", stage.text, name.text),
-                &stage.text,
-                stages().map(|(stage, _)| stage),
-                "",
-            ),
-            _ => {
-                let known = model
-                    .names
-                    .tasks
-                    .names()
-                    .chain(model.names.goals.names())
-                    .chain(model.norms.iter().map(|norm| &*norm.signature.name));
-                Problem::unknown(
-                    name.span,
-                    format!("there is no action, goal or norm called `{}`", name.text),
-                    &name.text,
-                    known,
-                    "check which files the scene uses",
-                )
-            }
-        };
-        self.problems.push(problem);
-        None
-    }
-
     fn pattern(&mut self, pattern: &tree::Pattern) -> Option<Pattern> {
-        let (stage, mut rule) = self.rule(&pattern.name, pattern.stage.as_ref())?;
-        let witness = Parameter { name: "witness".to_owned(), kind: self.model.core.agent };
-        rule.parameters.extend((stage == "offended").then_some(witness));
-        let (args, things): (Vec<_>, Vec<_>) =
-            self.patterns().arguments(&rule, &pattern.args)?.into_iter().unzip();
         let mut times = self.scenario.start..Time::NEVER;
         for (is_before, moment) in &pattern.limits {
             *(if *is_before { &mut times.end } else { &mut times.start }) =
@@ -271,6 +190,6 @@ impl Reader<'_> {
                 hint,
             );
         }
-        Some(Pattern { stage, subject: things.first().copied().flatten(), rule, args, times })
+        self.patterns().happening(pattern, times)
     }
 }

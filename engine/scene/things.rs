@@ -1,6 +1,6 @@
 //! Creates a scene's things, with nothing in them yet, and gives them their names.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Blueprint;
 use super::entries::{Door, Entry, Section};
@@ -35,7 +35,7 @@ pub struct SceneThings {
     pub(super) by_id: FxHashMap<String, usize>,
     /// Room names that several buildings use, and the longer name of one such room.
     shared: FxHashMap<String, String>,
-    damaged: Vec<String>,
+    damaged: FxHashSet<String>,
     /// The things that the KB names, until their entries take them.
     reserved: FxHashMap<String, EntityId>,
 }
@@ -56,7 +56,7 @@ impl SceneThings {
             outdoors: world.add(world.model.core.place),
             by_id: FxHashMap::default(),
             shared: FxHashMap::default(),
-            damaged: blueprint.damaged.clone(),
+            damaged: blueprint.damaged.iter().cloned().collect(),
             reserved: FxHashMap::default(),
         };
         scene.reserve(blueprint, world, problems);
@@ -274,8 +274,8 @@ impl SceneThings {
                 format!("name one, or write `any {text}`"),
             ),
             None => {
-                let fitting = self
-                    .names()
+                let fitting = problems
+                    .candidates(|| self.names())
                     .into_iter()
                     .filter(|id| self.find(id).is_some_and(|thing| model.is_a(thing.kind(), kind)));
                 problems.push(Problem::unknown(
@@ -311,6 +311,6 @@ impl SceneNames for SceneThings {
 
     fn is_damaged(&self, name: &str) -> bool {
         let base_name = name.rsplit_once('_').map_or(name, |(base_name, _)| base_name);
-        self.damaged.iter().any(|damaged| damaged == name || damaged == base_name)
+        self.damaged.contains(name) || self.damaged.contains(base_name)
     }
 }

@@ -1,6 +1,7 @@
 //! Reads a scene's scalars as the types that their places call for.
 
-use super::yaml::{Node, Shape};
+use super::numbers::{parse_number, parse_whole, slip};
+use super::yaml::{Node, Shape, may_be_one_number};
 use crate::base::*;
 use crate::model::{Attribute, AttributeId, KindId, Model, Type, Value};
 use crate::syntax::tree::Name;
@@ -44,14 +45,13 @@ impl StartingValue {
 }
 
 pub fn parse_distance(text: &str) -> Option<Number> {
-    let (amount, unit) =
-        text.split_at(text.find(|c: char| c.is_alphabetic()).unwrap_or(text.len()));
+    let (amount, unit) = text.split_at(text.trim_end_matches(char::is_alphabetic).len());
     let factor = match unit {
         "" | "m" | "metre" | "metres" | "meter" | "meters" => 1,
         "km" | "kilometre" | "kilometres" | "kilometer" | "kilometers" => 1000,
         _ => return None,
     };
-    Number::parse(amount.trim())?.times(Number::whole(factor))
+    parse_number(amount.trim())?.times(Number::whole(factor))
 }
 
 fn parse_weekday(text: &str) -> Option<Millis> {
@@ -99,13 +99,9 @@ pub fn read<T>(
     parse: impl FnOnce(&str) -> Option<T>,
 ) -> Option<T> {
     let Name { text, span } = node.text(problems)?;
-    let has_comma = text.contains(',') && text.starts_with(|c: char| c.is_ascii_digit());
-    let hint = if has_comma {
-        "write decimals with a point, as in `2.5`, and thousands with no comma"
-    } else {
-        hint
-    };
-    parse(&text).or_else(|| problems.fail(span, format!("`{text}` is not {what}"), hint))
+    parse(&text).or_else(|| {
+        problems.fail(span, format!("`{text}` is not {what}"), slip(&text).unwrap_or(hint))
+    })
 }
 
 pub fn whole(
@@ -115,7 +111,7 @@ pub fn whole(
 ) -> Option<u32> {
     let hint = format!("give one from {} to {}", range.start(), range.end());
     read(node, "a whole number that fits here", &hint, problems, |text| {
-        text.parse().ok().filter(|number| range.contains(number))
+        u32::try_from(parse_whole(text)?).ok().filter(|number| range.contains(number))
     })
 }
 
@@ -162,7 +158,7 @@ fn coordinate(node: &Node, is_share: bool, problems: &mut Problems) -> Option<i3
         "write each one of this outline from `0%` to `100%`",
         problems,
         |text| {
-            let share = Number::parse(text.strip_suffix('%')?.trim())?.thousandths();
+            let share = parse_number(text.strip_suffix('%')?.trim())?.thousandths();
             (0..=100_000).contains(&share).then_some(share as i32)
         },
     )
@@ -216,9 +212,17 @@ pub fn outline(
     }
 }
 
+/// As `parse_duration`, but one amount may be spelt as any number may.
+pub fn duration(text: &str) -> Option<Millis> {
+    parse_duration(text).or_else(|| {
+        let (amount, unit) = text.split_at(text.trim_end_matches(char::is_alphabetic).len());
+        parse_duration(&format!("{}{unit}", parse_number(amount.trim())?))
+    })
+}
+
 fn amount(text: &str, ty: Type) -> Option<Number> {
     match ty {
-        Type::Duration => parse_duration(text).map(Number::from_thousandths),
+        Type::Duration => duration(text).map(Number::from_thousandths),
         Type::Clock => parse_clock(text).map(Number::from_thousandths),
         Type::Distance => parse_distance(text),
         Type::Number
@@ -226,7 +230,7 @@ fn amount(text: &str, ty: Type) -> Option<Number> {
         | Type::Choice(_)
         | Type::Word(_)
         | Type::Thing(_)
-        | Type::Nothing => Number::parse(text),
+        | Type::Nothing => parse_number(text),
     }
 }
 
@@ -235,12 +239,13 @@ pub fn range(text: &str, ty: Type) -> Option<(Number, Number)> {
     let Some((low, high)) = text.split_once("..") else {
         return amount(text, ty).map(|only| (only, only));
     };
-    let (low, high) = (low.trim(), high.trim());
-    let unit = high.trim_start_matches(|c: char| !c.is_alphabetic());
-    let low = if Number::parse(low).is_some() {
-        amount(&format!("{low}{unit}"), ty)
-    } else {
-        amount(low, ty)
+    // `0...5` could end at 5 or at 0.5.
+    let (low, high) = (low.trim(), Some(high).filter(|high| !high.starts_with('.'))?.trim());
+    let mut words = high.split(|letter: char| !letter.is_alphabetic());
+    let unit = words.find(|word| !matches!(*word, "" | "e" | "E")).filter(|_| ty != Type::Number);
+    let low = match (parse_number(low), unit) {
+        (Some(number), Some(unit)) => amount(&format!("{number}{unit}"), ty),
+        _ => amount(low, ty),
     };
     Some((low?, amount(high, ty)?)).filter(|(low, high)| low <= high || ty == Type::Clock)
 }
@@ -279,7 +284,7 @@ pub fn truth(text: &str) -> Option<bool> {
     }
 }
 
-fn single_value(
+pub fn single_value(
     model: &Model,
     attribute: &Attribute,
     node: &Node,
@@ -334,6 +339,21 @@ pub fn starting_value(
     node: &Node,
     problems: &mut Problems,
 ) -> Option<StartingValue> {
+    if matches!(node.shape, Shape::Empty) && attribute.optional {
+        return Some(StartingValue::Among(vec![Value::NOTHING]));
+    }
+    // In `[1,500, 2,500]`, the spaces show which commas were meant to part the values.
+    let pairs = || node.items().windows(2);
+    if pairs().any(|pair| pair[0].span.end + 1 < pair[1].span.start)
+        && let Some([first, next]) = pairs().find(|pair| may_be_one_number(&pair[0], &pair[1]))
+    {
+        let hint = "write decimals with a point, as in `2.5`, and thousands with no comma; between two values, put a space after it";
+        return problems.fail(
+            first.span.to(next.span),
+            "this comma makes two numbers of one",
+            hint,
+        );
+    }
     let Type::Thing(wanted) = attribute.ty else {
         if attribute.ty.is_quantity() && matches!(node.shape, Shape::Text(_)) {
             return quantity(attribute, node, problems)
@@ -350,15 +370,16 @@ pub fn starting_value(
         return names.into_iter().collect::<Option<_>>().map(StartingValue::Named);
     }
     let name = node.text(problems)?;
-    let (rule, word): (fn(KindId) -> StartingValue, _) = match name.text.split_once(' ') {
-        Some((word @ "any", _)) => (StartingValue::Any, word),
-        Some((word @ "nearest", _)) => (StartingValue::Nearest, word),
-        Some((word @ "new", _)) => (StartingValue::New, word),
-        _ if name.text == "nothing" && attribute.optional => {
-            return Some(StartingValue::Among(vec![Value::NOTHING]));
-        }
-        _ => return Some(StartingValue::Named(vec![name])),
-    };
+    let (rule, word): (fn(KindId) -> StartingValue, _) =
+        match name.text.split_once(char::is_whitespace) {
+            Some((word @ "any", _)) => (StartingValue::Any, word),
+            Some((word @ "nearest", _)) => (StartingValue::Nearest, word),
+            Some((word @ "new", _)) => (StartingValue::New, word),
+            _ if name.text == "nothing" && attribute.optional => {
+                return Some(StartingValue::Among(vec![Value::NOTHING]));
+            }
+            _ => return Some(StartingValue::Named(vec![name])),
+        };
     let kind_name = tail(&name, word.len());
     let kind = model.names.kind(&kind_name, problems)?;
     if !model.is_a(kind, wanted) {

@@ -80,7 +80,7 @@ pub fn parse(file: FileId, text: &str, problems: &mut Problems) -> Option<Node> 
                 let shape = if is_map {
                     Shape::Map(pairs(items, problems))
                 } else {
-                    Shape::List(rejoin_calls(items))
+                    Shape::List(rejoin(items))
                 };
                 (Node { shape, span: start.to(span) }, anchor)
             }
@@ -113,6 +113,19 @@ pub fn parse(file: FileId, text: &str, problems: &mut Problems) -> Option<Node> 
     root.or(Some(Node { shape: Shape::Empty, span: Span::new(file, 0, 0) }))
 }
 
+/// Where each comment is.
+pub fn comments(text: &str) -> Vec<std::ops::Range<usize>> {
+    let plain = PlainText::new(text);
+    let events = Parser::new_from_str(&plain.text).map_while(Result::ok);
+    let comments = events.filter(|(event, _)| matches!(event, Event::Comment { .. }));
+    let ranges = comments.filter_map(|(_, place)| place.byte_range());
+    let mut ranges: Vec<_> =
+        ranges.map(|bytes| plain.original(bytes.start)..plain.original(bytes.end)).collect();
+    ranges.sort_by_key(|range| range.start);
+    ranges.dedup();
+    ranges
+}
+
 fn too_much<T>(span: Span, problems: &mut Problems) -> Option<T> {
     let hint =
         format!("they may stand for {MAX_ALIASED} values in all; use `count` to repeat things");
@@ -138,8 +151,22 @@ fn scalar(text: &str, style: ScalarStyle, mut span: Span) -> Node {
     Node { shape: if is_empty { Shape::Empty } else { Shape::Text(composed(text.trim())) }, span }
 }
 
-/// In `[a(x, y), b]`, YAML cuts the call at its comma. The open bracket shows what was meant.
-fn rejoin_calls(items: Vec<Node>) -> Vec<Node> {
+/// Whether two items of a list stand as in `1,500`, with a digit on each side of their comma.
+pub fn may_be_one_number(first: &Node, next: &Node) -> bool {
+    let (Shape::Text(before), Shape::Text(after)) = (&first.shape, &next.shape) else {
+        return false;
+    };
+    let is_digit = |letter: char| letter.is_ascii_digit();
+    first.span.end + 1 == next.span.start
+        && before.trim_start_matches('-').chars().all(|letter| is_digit(letter) || letter == ',')
+        && before.ends_with(is_digit)
+        && after.starts_with(is_digit)
+        && !after.contains(':')
+}
+
+/// In `[a(x, y), b]` and `[1,000]`, YAML cuts one value at its comma. The open bracket shows what
+/// was meant, and so does a leading zero.
+fn rejoin(items: Vec<Node>) -> Vec<Node> {
     let (mut joined, mut depth): (Vec<Node>, _) = (Vec::new(), 0);
     for item in items {
         let opened = match &item.shape {
@@ -148,7 +175,16 @@ fn rejoin_calls(items: Vec<Node>) -> Vec<Node> {
             }
             Shape::Empty | Shape::List(_) | Shape::Map(_) => 0,
         };
+        let is_in_a_number = joined.last().is_some_and(|last| may_be_one_number(last, &item));
         match (joined.last_mut(), &item.shape) {
+            (Some(Node { shape: Shape::Text(first), span }), Shape::Text(rest))
+                if is_in_a_number
+                    && rest.starts_with('0')
+                    && rest.bytes().take_while(u8::is_ascii_digit).count() == 3 =>
+            {
+                first.extend([",", rest]);
+                *span = span.to(item.span);
+            }
             (Some(Node { shape: Shape::Text(open), span }), Shape::Text(rest))
                 if depth > 0 && span.end < item.span.start && item.span.start - span.end <= 2 =>
             {
@@ -177,13 +213,15 @@ fn pairs(items: Vec<Node>, problems: &mut Problems) -> Vec<(Name, Node)> {
             value.span = key.span;
         }
         if text == "<<" {
-            merged.extend(
-                value
-                    .items()
-                    .iter()
-                    .flat_map(|source| source.entries("what is merged", problems))
-                    .cloned(),
-            );
+            let sources = value.items().iter();
+            let added: Vec<_> = sources
+                .flat_map(|source| source.entries("what is merged", problems))
+                .cloned()
+                .collect();
+            if !seen.insert(text) {
+                problems.push(merged_twice(key.span, &merged, &added));
+            }
+            merged.extend(added);
         } else if seen.insert(text.clone()) {
             pairs.push((Name { text, span: key.span }, value));
         } else {
@@ -199,6 +237,18 @@ fn pairs(items: Vec<Node>, problems: &mut Problems) -> Vec<(Name, Node)> {
     pairs
 }
 
+/// Readers of YAML disagree on which `<<` wins, so it is an error if that makes a difference.
+fn merged_twice(span: Span, earlier: &[(Name, Node)], later: &[(Name, Node)]) -> Problem {
+    let hint = "write one, with a list in which the first wins: `<<: [*a, *b]`";
+    let problem = Problem::new(span, "`<<` is given twice", hint);
+    let keys: FxHashSet<&str> = earlier.iter().map(|(key, _)| &*key.text).collect();
+    if later.iter().any(|(key, _)| keys.contains(&*key.text)) {
+        problem
+    } else {
+        problem.into_warning()
+    }
+}
+
 fn syntax_error(file: FileId, plain: &PlainText, error: &granit_parser::ScanError) -> Problem {
     let text = &plain.text;
     let at = text.floor_char_boundary(error.marker().byte_offset().unwrap_or(0));
@@ -208,6 +258,8 @@ fn syntax_error(file: FileId, plain: &PlainText, error: &granit_parser::ScanErro
         "other lines are indented with spaces; use them here too, in place of tabs"
     } else if line.starts_with("```") {
         "remove the lines of backticks, which only mark code in a document"
+    } else if error.info().contains("anchor") {
+        "text that starts with `*` or `&` needs quotes; an alias needs its anchor above it"
     } else if line.contains(['“', '”']) {
         "use straight quotes: \"like this\""
     } else {
@@ -279,7 +331,7 @@ impl Node {
         match &self.shape {
             Shape::Text(text) => Some(Name { text: text.clone(), span: self.span }),
             Shape::Empty => {
-                problems.fail(self.span, "this has no value", "give one, or remove the key")
+                problems.fail(self.span, "this has no value", "give one, or remove the key; text that starts with `#`, or is `null`, needs quotes")
             }
             Shape::List(_) => problems.fail(
                 self.span,

@@ -64,6 +64,7 @@ pub struct Call<'a> {
     pub intents: RefCell<Vec<Intent>>,
     pub dice: RefCell<Option<Dice>>,
     pub solutions: &'a super::rewards::SolutionCache,
+    pub budget: super::budget::Budget,
     /// `value_iteration` is running.
     pub is_solving: Cell<bool>,
     /// The script has read the time or the dice, so its answer cannot be cached.

@@ -105,8 +105,7 @@ impl Script {
     }
 
     pub(super) fn does_nothing_in(&self, function: &str) -> bool {
-        let alone = self.ast.clone_functions_only_filtered(|_, _, _, name, _| name == function);
-        alone.walk(&mut |_| false)
+        only(&self.ast, |name, _| name == function).walk(&mut |_| false)
     }
 
     pub(super) fn calls(&self, function: &str) -> bool {
@@ -129,6 +128,14 @@ impl Script {
         let start = text.match_indices(function).find(is_definition).map_or(0, |(at, _)| at);
         Span::new(self.file, start, start + function.len())
     }
+}
+
+/// Some functions, by their names and numbers of parameters. Rhai's `clone_functions_only_filtered`
+/// ignores its filter.
+pub fn only(ast: &AST, is_kept: impl Fn(&str, usize) -> bool) -> AST {
+    let mut some = ast.clone_functions_only();
+    some.retain_functions(|_, _, name, count| is_kept(name, count));
+    some
 }
 
 /// The word, or else the sign, at a position.
@@ -210,6 +217,11 @@ fn syntax_error(file: FileId, error: &ParseError, piece: &str, sources: &Sources
         ParseErrorType::MissingToken(token, _) => {
             Problem::new(span, message, format!("add `{token}` before this"))
         }
+        ParseErrorType::ExprTooDeep => Problem::new(
+            span,
+            format!("this goes over {} levels deep", super::engine::MAX_NESTING),
+            "each `else if` and each term of a sum is a level; use `switch`, or split it with `let`",
+        ),
         ParseErrorType::Reserved(word) => {
             Problem::new(span, message, format!("scripts cannot use `{word}`"))
         }

@@ -6,7 +6,8 @@ use rhai::debugger::{DebuggerCommand, DebuggerEvent};
 use rhai::{ASTNode, Dynamic, Engine, EvalAltResult, Position, Stmt};
 
 use super::Script;
-use super::engine::MAX_OPERATIONS;
+use super::budget::{MAX_OPERATIONS, MAX_SOLVING};
+use super::engine::{MAX_ENTRIES, MAX_ITEMS, MAX_TEXT_BYTES};
 use crate::base::{Problem, Sources, Span, Time};
 use crate::model::Model;
 
@@ -27,12 +28,21 @@ pub fn locate(
         (function, inner) =
             (if parts.iter().any(|part| part.defines(name)) { name } else { function }, cause);
     }
-    let is_endless = matches!(inner, EvalAltResult::ErrorTooManyOperations(_));
-    let traced =
-        inner.is_system_exception().then(|| trace(model, is_endless, repeat_call)).flatten();
+    let is_endless = matches!(
+        inner,
+        EvalAltResult::ErrorTooManyOperations(_) | EvalAltResult::ErrorTerminated(..)
+    );
+    let traced = (inner.is_system_exception() && !is_from_solving(inner))
+        .then(|| trace(model, is_endless, repeat_call))
+        .flatten();
     let (function, position) = traced.unwrap_or((function.to_owned(), inner.position()));
     let script = parts.iter().rfind(|part| part.defines(&function)).unwrap_or(&parts[0]);
     script.span(position, sources).unwrap_or_else(|| script.definition(&function, sources))
+}
+
+/// Whether it is `value_iteration` that has taken too many steps.
+fn is_from_solving(error: &EvalAltResult) -> bool {
+    matches!(error, EvalAltResult::ErrorTerminated(why, _) if why.as_bool() == Ok(true))
 }
 
 /// Rhai does not say where a limit was passed. A hook is pure, so it is run again and watched.
@@ -58,6 +68,7 @@ fn trace(
             let is_step = matches!(event, DebuggerEvent::Start | DebuggerEvent::Step);
             let is_loop =
                 matches!(node, ASTNode::Stmt(Stmt::While(..) | Stmt::Do(..) | Stmt::For(..)));
+            let is_step = is_step && !super::call::CALL.with(|call| call.is_solving.get());
             if let (Some(function), Ok(mut log)) =
                 (function.filter(|_| is_step && !position.is_none()), log.lock())
             {
@@ -105,8 +116,19 @@ pub fn problem(
 fn hint(error: &EvalAltResult) -> String {
     match error.unwrap_inner() {
         EvalAltResult::ErrorRuntime(thrown, _) => Dynamic::to_string(thrown),
-        EvalAltResult::ErrorTooManyOperations(_) => {
+        inner if is_from_solving(inner) => {
+            format!("`value_iteration` took over {MAX_SOLVING} steps; give it fewer states")
+        }
+        EvalAltResult::ErrorTooManyOperations(_) | EvalAltResult::ErrorTerminated(..) => {
             format!("it took over {MAX_OPERATIONS} steps; does a loop never end?")
+        }
+        EvalAltResult::ErrorDataTooLarge(what, _) => {
+            let limit = match what {
+                _ if what.contains("string") => format!("{MAX_TEXT_BYTES} bytes of text"),
+                _ if what.contains("map") => format!("{MAX_ENTRIES} entries of maps"),
+                _ => format!("{MAX_ITEMS} items of lists"),
+            };
+            format!("this is too large: one value may hold {limit}, with all that is inside it")
         }
         EvalAltResult::ErrorStackOverflow(_) => {
             "its functions call each other too deeply".to_owned()

@@ -33,6 +33,8 @@ struct Linter<'a> {
     problems: &'a mut Problems,
     functions: FxHashSet<String>,
     properties: FxHashSet<String>,
+    /// Those of the scripts' own maps, whose values may be anything.
+    keys: FxHashSet<String>,
     called: FxHashSet<String>,
 }
 
@@ -48,7 +50,7 @@ pub fn lint(
 ) {
     let registered =
         engine.collect_fn_metadata(None, |info| Some(info.metadata.name.to_string()), true);
-    let properties =
+    let mut properties: FxHashSet<String> =
         registered.iter().filter_map(|name| name.strip_prefix("get$")).map(str::to_owned).collect();
     let all = || scene_scripts.iter().chain([script]);
     let defined = all().flat_map(|part| part.ast.iter_functions()).map(|function| function.name);
@@ -59,25 +61,25 @@ pub fn lint(
         .chain(registered)
         .collect();
     let called = broken.iter().map(|&word| word.to_owned()).collect();
-    let mut linter =
-        Linter { script, scene_scripts, model, sources, problems, functions, properties, called };
-
-    for part in all() {
-        part.ast.walk(&mut |path: &[ASTNode]| {
-            match path.last() {
-                Some(ASTNode::Expr(Expr::Map(map, _))) => {
-                    linter.properties.extend(map.0.iter().map(|(key, _)| key.name.to_string()))
-                }
-                Some(ASTNode::Stmt(Stmt::Assignment(assignment))) => {
-                    linter.properties.extend(last_key(&assignment.1.lhs).map(str::to_owned))
-                }
-                _ => {}
-            }
-            true
-        });
-    }
+    let keys: FxHashSet<String> = all().flat_map(map_keys).collect();
+    properties.extend(keys.iter().cloned());
+    let mut linter = Linter {
+        script,
+        scene_scripts,
+        model,
+        sources,
+        problems,
+        functions,
+        properties,
+        keys,
+        called,
+    };
     script.ast.walk(&mut |path: &[ASTNode]| {
         match path.last() {
+            // It may be a closure in a map.
+            Some(ASTNode::Expr(Expr::MethodCall(call, _)))
+                if linter.keys.contains(call.name.as_str())
+                    && !linter.functions.contains(call.name.as_str()) => {}
             Some(
                 ASTNode::Expr(Expr::FnCall(call, at) | Expr::MethodCall(call, at))
                 | ASTNode::Stmt(Stmt::FnCall(call, at)),
@@ -113,6 +115,23 @@ pub fn lint(
 
 fn actions(model: &Model) -> impl Iterator<Item = &str> {
     model.actions.iter().map(|action| action.signature.name.as_str())
+}
+
+fn map_keys(script: &Script) -> Vec<String> {
+    let mut keys = Vec::new();
+    script.ast.walk(&mut |path: &[ASTNode]| {
+        match path.last() {
+            Some(ASTNode::Expr(Expr::Map(map, _))) => {
+                keys.extend(map.0.iter().map(|(key, _)| key.name.to_string()))
+            }
+            Some(ASTNode::Stmt(Stmt::Assignment(assignment))) => {
+                keys.extend(last_key(&assignment.1.lhs).map(str::to_owned))
+            }
+            _ => {}
+        }
+        true
+    });
+    keys
 }
 
 /// The `key` of `map.key` or `map["key"]`, which an assignment adds to the map.
@@ -277,6 +296,9 @@ impl Linter<'_> {
         }
         let Expr::Property(property, _) = last else { return };
         let (name, span) = (property.2.as_str(), self.span(*at));
+        if self.keys.contains(name) {
+            return;
+        }
         let types = || {
             model
                 .attributes

@@ -1,6 +1,9 @@
 //! Rhai scripts behind the simulation's [`Policy`]. The only layer that knows Rhai.
 
+mod arithmetic;
+mod budget;
 mod call;
+mod comments;
 mod compile;
 mod engine;
 mod failure;
@@ -11,14 +14,18 @@ mod lint;
 mod minds;
 mod outline;
 mod remarks;
+mod review;
 mod rewards;
 mod running;
+mod sorting;
 #[cfg(test)]
 mod tests;
 mod whole_cases;
 mod worker;
 
+pub use comments::comments;
 pub use compile::Script;
+pub use review::review;
 pub use running::{Library, Scripts};
 
 use rhai::Dynamic;
@@ -40,7 +47,8 @@ fn as_number(value: Dynamic) -> ScriptResult<Number> {
     let float = value.as_float().or_else(|_| value.as_int().map(|whole| whole as f64));
     float.ok().and_then(Number::from_f64).ok_or_else(|| {
         let found = if value.is_unit() {
-            "nothing; does its last line end with `;`, or an `if` lack its `else`?".to_owned()
+            "nothing; does an `if` lack its `else`, or is its last line a `let` or a loop?"
+                .to_owned()
         } else {
             format!("`{value}`")
         };

@@ -2,9 +2,10 @@
 
 use std::sync::Mutex;
 
-use rhai::{Array, Dynamic, Engine, Map, NativeCallContext};
+use rhai::{Array, Dynamic, Engine, EvalAltResult, Map, NativeCallContext, Position};
 use rustc_hash::FxHashMap;
 
+use super::budget::Budget;
 use super::call::{CALL, ScriptResult};
 
 /// Enough for three goal values and six layers.
@@ -12,13 +13,16 @@ const MAX_STATES: usize = 2_187;
 const MAX_TRANSITIONS: usize = 100_000;
 const MAX_DISCOUNT: f64 = 0.99;
 const MAX_SWEEPS: usize = 5_000;
+/// So many moves and outcomes in a sweep take about as long as one of Rhai's operations.
+const TRANSITIONS_PER_OPERATION: usize = 64;
 const PRECISION: f64 = 1e-9;
 const SHAPE: &str =
     "must give a map from each action to `#{ reward: 5, next: [[0.5, state], ...] }`";
 
 /// Answers so far. Each is worked out on its own, so none depends on what was asked before it.
+/// With each is its cost, which a call pays whether or not the answer is here.
 #[derive(Default)]
-pub struct SolutionCache(Mutex<FxHashMap<String, Map>>);
+pub struct SolutionCache(Mutex<FxHashMap<String, (Map, u64)>>);
 
 struct Move {
     action: String,
@@ -111,9 +115,18 @@ fn explore(
     Ok(graph)
 }
 
-fn solve(graph: &[Vec<Move>], discount: f64) -> Map {
+fn pay(budget: &Budget, operations: u64) -> ScriptResult<()> {
+    match budget.spend_on_solving(operations) {
+        true => Ok(()),
+        false => Err(EvalAltResult::ErrorTerminated(Dynamic::TRUE, Position::NONE).into()),
+    }
+}
+
+fn solve(graph: &[Vec<Move>], discount: f64, budget: &Budget) -> ScriptResult<Map> {
     let mut values = vec![0.0; graph.len()];
+    let transitions: usize = graph.iter().flatten().map(|choice| 1 + choice.next.len()).sum();
     for _ in 0..MAX_SWEEPS {
+        pay(budget, transitions.div_ceil(TRANSITIONS_PER_OPERATION) as u64)?;
         let mut change: f64 = 0.0;
         for (state, moves) in graph.iter().enumerate() {
             let best = moves
@@ -127,10 +140,9 @@ fn solve(graph: &[Vec<Move>], discount: f64) -> Map {
             break;
         }
     }
-    graph[0]
-        .iter()
-        .map(|choice| (choice.action.as_str().into(), choice.worth(&values, discount).into()))
-        .collect()
+    let worth =
+        |choice: &Move| (choice.action.as_str().into(), choice.worth(&values, discount).into());
+    Ok(graph[0].iter().map(worth).collect())
 }
 
 fn value_iteration(
@@ -145,19 +157,21 @@ fn value_iteration(
     let key = format!("{function} {discount} {}", key(&state)?);
     CALL.with(|call| {
         call.refuse_while_solving("value_iteration")?;
-        if let Some(known) =
+        let (is_new, left) = (call.budget.is_new_question(&key), call.budget.left_for_solving());
+        if let Some((known, cost)) =
             call.solutions.0.lock().ok().and_then(|solutions| solutions.get(&key).cloned())
         {
-            return Ok(known);
+            return pay(&call.budget, if is_new { cost } else { 0 }).map(|()| known);
         }
         call.is_solving.set(true);
         let graph = explore(&context, function, state);
         call.is_solving.set(false);
-        let worths = solve(&graph?, discount);
-        if let Some(mut solutions) =
-            call.solutions.0.lock().ok().filter(|solutions| solutions.len() < MAX_STATES)
-        {
-            solutions.insert(key, worths.clone());
+        let worths = solve(&graph?, discount, &call.budget)?;
+        if let Ok(mut solutions) = call.solutions.0.lock() {
+            if is_new && solutions.len() >= MAX_STATES {
+                solutions.retain(|known, _| call.budget.has_asked(known));
+            }
+            solutions.insert(key, (worths.clone(), left - call.budget.left_for_solving()));
         }
         Ok(worths)
     })

@@ -88,6 +88,7 @@ impl Scripts {
             intents: RefCell::default(),
             dice: RefCell::default(),
             solutions,
+            budget: super::budget::Budget::whole(),
             is_solving: false.into(),
             has_read_varying: false.into(),
             notes,

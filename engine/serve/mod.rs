@@ -8,20 +8,18 @@ use crate::protocol::{ErrorCode, Failure, Server, rpc};
 const LONGEST_REQUEST: u64 = 1 << 20;
 
 /// Returns when the input ends.
-pub fn serve(mut input: impl BufRead, mut output: impl Write) -> io::Result<()> {
+pub fn serve(mut input: impl BufRead, output: impl Write) -> io::Result<()> {
+    let mut output = io::BufWriter::new(output);
     let (mut server, mut line) = (Server::default(), Vec::new());
     while input.by_ref().take(LONGEST_REQUEST + 1).read_until(b'\n', &mut line)? > 0 {
-        let response = if line.len() as u64 > LONGEST_REQUEST && !line.ends_with(b"\n") {
+        if line.len() as u64 > LONGEST_REQUEST && !line.ends_with(b"\n") {
             input.skip_until(b'\n')?;
             let message = format!("a line may have {LONGEST_REQUEST} bytes");
-            Some(rpc::reject(Failure::new(ErrorCode::NotARequest, message)))
+            writeln!(output, "{}", rpc::reject(Failure::new(ErrorCode::NotARequest, message)))?;
         } else {
-            rpc::respond(&mut server, &line)
-        };
-        if let Some(response) = response {
-            output.write_all((response + "\n").as_bytes())?;
-            output.flush()?;
+            rpc::respond(&mut server, &line, &mut output)?;
         }
+        output.flush()?;
         line.clear();
     }
     Ok(())

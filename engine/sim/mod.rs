@@ -61,8 +61,9 @@ pub use policy::{
     PolicyScratch, PolicyState, Proposal, Prospect, Raiser, Remark, Viewpoint,
 };
 pub use roster::{Label, Lots, Roster, SceneEntry};
+pub use saving::Differences;
 pub use scenario::{Cue, Habit, Part, Scenario};
 pub use snapshots::vet;
 pub use space::{GroundBuilder, NodeId, Opening, Role, Site, Underway};
 pub use town::{Counts, Town};
-pub use world::{Whereabouts, World};
+pub use world::World;

@@ -3,7 +3,7 @@
 use super::Rule;
 use super::reader::{Pair, Reader, child, children, has};
 use super::tree::*;
-use crate::base::{Hours, Number, Span};
+use crate::base::{DAY, Hours, Number, Problem, Span, Stretch, WEEKDAYS};
 
 impl Reader<'_, '_> {
     pub fn file(&mut self, root: Pair) -> File {
@@ -208,15 +208,33 @@ impl Reader<'_, '_> {
         Some((self.number(&pair)?, self.span(&pair)))
     }
 
+    fn weekday(&mut self, name: &Name) -> Option<usize> {
+        WEEKDAYS.iter().position(|day| *day == name.text).or_else(|| {
+            let message = format!("there is no day called `{}`", name.text);
+            self.problems.push(Problem::unknown(name.span, message, &name.text, WEEKDAYS, ""));
+            None
+        })
+    }
+
+    fn stretch(&mut self, pair: &Pair) -> Option<Stretch> {
+        let ends = children(pair, Rule::clock).map(|end| self.clock(&end));
+        let ends: Vec<_> = ends.collect::<Option<_>>()?;
+        let names = child(pair, Rule::days).map(|days| self.names(&days)).unwrap_or_default();
+        let days: Vec<_> = names.iter().map(|name| self.weekday(name)).collect::<Option<_>>()?;
+        let [opens, closes] = ends.try_into().unwrap_or([0, DAY]);
+        if opens == closes {
+            let hint = "for all day, leave the hours out";
+            return self.problems.fail(self.span(pair), "these hours are empty", hint);
+        }
+        let days = days.first().zip(days.last()).map(|(&first, &last)| [first, last]);
+        Some(Stretch { opens, closes, days: days.unwrap_or(Stretch::EVERY_DAY) })
+    }
+
     pub fn offer(&mut self, pair: Pair) -> Option<Offer> {
         let mut hours = Hours::ALWAYS;
         if let Some(given) = child(&pair, Rule::hours) {
-            let ends: Vec<_> = children(&given, Rule::clock).map(|end| self.clock(&end)).collect();
-            hours = Hours { opens: ends[0]?, closes: ends[1]? };
-            if hours.opens == hours.closes {
-                let hint = "for all day, leave the hours out";
-                return self.problems.fail(self.span(&given), "these hours are empty", hint);
-            }
+            let stretches = children(&given, Rule::stretch).map(|stretch| self.stretch(&stretch));
+            hours = Hours::new(stretches.collect::<Option<_>>()?);
         }
         Some(Offer { affordance: self.first_name(&pair)?, hours })
     }

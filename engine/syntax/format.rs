@@ -40,6 +40,18 @@ fn leaves<'t>(root: &Pair<'t>) -> Vec<Leaf<'t>> {
     leaves
 }
 
+/// Where each comment is. The file must have no errors.
+pub(super) fn comments(root: &Pair) -> Vec<std::ops::Range<usize>> {
+    let start = root.get_input().as_ptr() as usize;
+    let lines = leaves(root).into_iter().flat_map(|leaf| leaf.gap.split('\n'));
+    let comments = lines.filter_map(|line| Some(&line[line.find('#')?..]));
+    let range = |comment: &str| {
+        let at = comment.as_ptr() as usize - start;
+        at..at + comment.len()
+    };
+    comments.map(range).collect()
+}
+
 fn is_tight(before: &Leaf, after: &Leaf) -> bool {
     use Rule::*;
     matches!(before.rule, open_paren | dot | dots | minus)

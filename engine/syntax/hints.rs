@@ -147,6 +147,7 @@ fn describe(rule: Rule) -> &'static str {
         pick => "a choice, such as `bow(ann, _)`, `wait` or `accept`",
         quote | text => "text in double quotes",
         wording | language | tag | language_head => "a language, such as `en`",
+        stretch | hours => "hours, such as `from 09:00 to 17:00 on monday to friday`",
         clock => "a time, such as `06:00`",
         number | signed_number | range_type => "a number",
         call => "an action or event with its arguments, as in `buy(me, item)`",

@@ -108,7 +108,8 @@ fn classify(around: [Rule; 3], nth: usize, has_arguments: bool) -> (Spaces, Opti
         ([only_within, ..], _) => TASK | GOAL,
         ([call | crossed_by | goes_by, ..], _) => TASK,
         ([gait, ..], _) | ([reference, shows, _], _) => MOTION,
-        ([pattern, ..], _) => GOAL | TASK | NORM,
+        ([pattern, ..], _) => GOAL | TASK | NORM | PREDICATE | ATTRIBUTE,
+        ([by_whom | to_whom, ..], _) => THING | KIND | PREDICATE,
         ([reference, ..], _) if has_arguments => PREDICATE,
         ([reference, ..], _) => LOCAL | WORD | ATTRIBUTE | PREDICATE,
         ([for_any | faces | stands | repeats | partner | shows | speaks, ..], _)
@@ -163,6 +164,14 @@ impl Index {
         parent.names += 1;
         let (name, rest) = text[span.start as usize..].split_at((span.end - span.start) as usize);
         let (mut spaces, declares) = classify(around, nth, rest.trim_start().starts_with('('));
+        if around[0] == Rule::pattern {
+            let is_told = text[..span.start as usize].trim_end().ends_with(" told");
+            spaces &= if is_told {
+                space::PREDICATE | space::ATTRIBUTE
+            } else {
+                space::GOAL | space::TASK | space::NORM
+            };
+        }
         if around[0] == Rule::reference
             && open.get(1).is_some_and(|declaration| declaration.rule == Rule::test)
         {

@@ -4,13 +4,13 @@ use super::Rule;
 use super::reader::{Pair, Reader, child, children, has};
 use super::tree::{Name, Piece, Wording};
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Language {
     pub tag: Name,
     pub clauses: Vec<LanguageClause>,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub enum LanguageClause {
     /// Each form with its article.
     Articles {

@@ -53,6 +53,12 @@ pub fn format(file: FileId, text: &str, problems: &mut Problems) -> Option<Strin
     Some(parse(file, text, problems, format::format).1).filter(|_| !problems.has_errors())
 }
 
+/// Where the comments are in a file that has no errors.
+pub fn comments(text: &str) -> Vec<std::ops::Range<usize>> {
+    let root = Grammar::parse(Rule::file, text).ok().and_then(|mut pairs| pairs.next());
+    root.map(|root| format::comments(&root)).unwrap_or_default()
+}
+
 /// Parses a change that a scene gives as text. `span` is where that text stands.
 pub fn parse_change(text: &str, span: Span, problems: &mut Problems) -> Option<tree::Effect> {
     let mut reader = Reader::new(text, span, problems);

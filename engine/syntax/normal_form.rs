@@ -6,7 +6,7 @@ use super::keywords::Keyword;
 use super::reader::Pair;
 use crate::base::composed;
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct NormalForm {
     /// Its keyword and its name, such as `action buy`.
     pub title: String,

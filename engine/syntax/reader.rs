@@ -29,6 +29,12 @@ pub fn has(pair: &Pair, rule: Rule) -> bool {
     child(pair, rule).is_some()
 }
 
+/// What stands between two quotes, if it has them, with each `\"` as `"`.
+pub fn without_quotes(text: &str) -> String {
+    let inner = text.strip_prefix('"').and_then(|rest| rest.strip_suffix('"'));
+    inner.unwrap_or(text).replace("\\\"", "\"")
+}
+
 impl<'t, 'p> Reader<'t, 'p> {
     pub fn new(text: &'t str, origin: Span, problems: &'p mut Problems) -> Self {
         Self { text, origin, problems, damaged: Vec::new(), depth: 0 }
@@ -57,7 +63,7 @@ impl<'t, 'p> Reader<'t, 'p> {
     }
 
     pub fn unquoted(&self, pair: &Pair) -> Name {
-        Name { text: composed(pair.as_str().trim_matches('"')), span: self.span(pair) }
+        Name { text: composed(&without_quotes(pair.as_str())), span: self.span(pair) }
     }
 
     pub fn names(&self, pair: &Pair) -> Vec<Name> {

@@ -2,11 +2,11 @@
 //! scene can read them.
 
 use super::Rule;
-use super::reader::{Pair, Reader, child, children, has};
+use super::reader::{Pair, Reader, child, children, has, without_quotes};
 use super::tree::Name;
 use crate::base::{Number, Span};
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Test {
     pub title: Name,
     pub scene: Option<Name>,
@@ -47,7 +47,7 @@ pub enum Verb {
     Wait,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Expectation {
     pub line: Name,
     pub claim: Claim,
@@ -62,7 +62,7 @@ pub enum Rate {
     Between(Number, Number),
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub enum Claim {
     Sequence(Vec<Pattern>),
     Count(Pattern, Number, Number),
@@ -70,11 +70,14 @@ pub enum Claim {
     Always(Name),
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Pattern {
     pub stage: Option<Name>,
     pub name: Name,
     pub args: Vec<Name>,
+    /// Whose happening it is, and whom it is aimed at.
+    pub by: Option<Name>,
+    pub to: Option<Name>,
     /// Each with whether it says `before`.
     pub limits: Vec<(bool, Name)>,
 }
@@ -96,7 +99,7 @@ impl Reader<'_, '_> {
 
     /// Without its quotes, and otherwise as it is written.
     fn verbatim(&self, pair: &Pair) -> Name {
-        Name { text: pair.as_str().trim_matches('"').to_owned(), span: self.span(pair) }
+        Name { text: without_quotes(pair.as_str()), span: self.span(pair) }
     }
 
     pub fn test(&mut self, pair: &Pair) -> Option<Test> {
@@ -251,6 +254,8 @@ impl Reader<'_, '_> {
             stage: child(pair, Rule::stage).map(|stage| self.name(&stage)),
             name: self.first_name(pair)?,
             args: args.map(|arg| self.words(&arg)).collect(),
+            by: child(pair, Rule::by_whom).and_then(|whom| self.first_name(&whom)),
+            to: child(pair, Rule::to_whom).and_then(|whom| self.first_name(&whom)),
             limits: limits
                 .map(|limit| (limit[0].as_rule() == Rule::kw_before, self.words(&limit[1])))
                 .collect(),

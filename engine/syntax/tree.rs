@@ -12,7 +12,7 @@ pub struct Name {
     pub span: Span,
 }
 
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct File {
     pub normal_forms: Vec<NormalForm>,
     pub tests: Vec<super::Test>,
@@ -43,20 +43,20 @@ pub struct File {
     pub damaged: Vec<String>,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Parameter {
     pub name: Name,
     pub kind: Name,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Kind {
     pub name: Name,
     pub parent: Option<Name>,
     pub members: Vec<Member>,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub enum Member {
     /// With a type it declares an attribute; without, it changes an inherited one's start.
     Attribute {
@@ -82,7 +82,7 @@ pub enum Member {
     Shape(Shape),
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub enum ValueType {
     Named(Name),
     Optional(Name),
@@ -91,26 +91,26 @@ pub enum ValueType {
     Choice(Vec<Name>),
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Drift {
     pub rate: Expr,
     pub per: Name,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Offer {
     pub affordance: Name,
     pub hours: Hours,
 }
 
 /// One value, or any from `low` to `high`.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Spread {
     pub low: Expr,
     pub high: Option<Expr>,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Relation {
     pub name: Name,
     pub parameters: Vec<Parameter>,
@@ -121,7 +121,7 @@ pub struct Relation {
     pub means: Vec<Wording>,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Body {
     pub name: Name,
     pub parts: Vec<Name>,
@@ -134,7 +134,7 @@ pub struct Body {
     pub is_damaged: bool,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Definition {
     pub name: Name,
     pub parameters: Vec<Parameter>,
@@ -144,14 +144,14 @@ pub struct Definition {
 }
 
 /// A layer, or one of its values.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Descriptor {
     pub name: Name,
     pub glosses: Vec<Gloss>,
     pub values: Vec<Descriptor>,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Dimension {
     pub name: Name,
     pub range: ValueType,
@@ -159,7 +159,7 @@ pub struct Dimension {
     pub glosses: Vec<Gloss>,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub enum Gloss {
     Called(Wording),
     Means(Wording),
@@ -176,7 +176,7 @@ pub enum Timing {
 
 /// Any declaration that is a list of clauses, other than a kind, a body, a language or a test.
 /// The grammar decides which clauses each may have.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Block {
     pub name: Name,
     pub parameters: Vec<Parameter>,
@@ -188,7 +188,7 @@ pub struct Block {
 /// One part from each list.
 pub type PartChoices = Vec<Vec<Name>>;
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub enum Message {
     That(Expr),
     About(Expr),
@@ -215,7 +215,7 @@ pub struct Call {
     pub span: Span,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Effect {
     pub change: Change,
     pub for_every: Vec<Parameter>,
@@ -223,7 +223,7 @@ pub struct Effect {
     pub span: Span,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub enum Change {
     Becomes(Expr, Expr),
     Rises(Expr, Expr),
@@ -239,7 +239,7 @@ pub enum Change {
     Removes(Expr),
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Wording {
     pub language: Name,
     pub pieces: Vec<Piece>,
@@ -250,7 +250,7 @@ pub struct Wording {
     pub speaker: Option<Option<Name>>,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub enum Piece {
     Text(String),
     /// With what follows its colon.

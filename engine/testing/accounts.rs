@@ -6,7 +6,7 @@ use crate::logic::Bindings;
 use crate::model::EntityId;
 use crate::narrate::Narrator;
 use crate::replay::History;
-use crate::scene::test_cases::{Claim, Pattern};
+use crate::scene::test_cases::{Claim, Matter, Pattern};
 use crate::story::{Happening, HappeningKind, Moment};
 
 impl CaseRun<'_> {
@@ -29,10 +29,7 @@ impl CaseRun<'_> {
             (Claim::Sequence(patterns), _) if let Some(next) = patterns.get(progress.matched) => {
                 let after =
                     told.map(|told| format!(" after what happened {told}")).unwrap_or_default();
-                (
-                    format!("There is no such `{} {}`{after}.", next.stage, next.rule.name),
-                    self.why_not(next),
-                )
+                (format!("There is no such `{}`{after}.", next.title()), self.why_not(next))
             }
             (Claim::Count(pattern, least, _), _)
                 if Number::whole(progress.matched as i64) < *least =>
@@ -64,6 +61,7 @@ impl CaseRun<'_> {
 
     /// Why something that should have happened did not, asked of the first who could have done it.
     fn why_not(&self, pattern: &Pattern) -> Option<String> {
+        let Matter::Rule(rule) = &pattern.matter else { return None };
         let town = &self.run.town;
         let truth = town.world.evaluator(town.now);
         let fits = |thing: &EntityId| {
@@ -74,9 +72,9 @@ impl CaseRun<'_> {
         };
         let agent = pattern
             .subject
-            .or_else(|| town.world.entities(pattern.rule.parameters.first()?.kind).find(fits))?;
+            .or_else(|| town.world.entities(rule.parameters.first()?.kind).find(fits))?;
         let at = Moment(pattern.times.end.min(self.case.end) + -1);
-        self.explain(&Narrator::new(&town.scenario).id(agent), Some(&pattern.rule.name), at)
+        self.explain(&Narrator::new(&town.scenario).id(agent), Some(&rule.name), at)
     }
 
     fn explain(&self, agent: &str, undone: Option<&str>, at: Moment) -> Option<String> {

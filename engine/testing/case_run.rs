@@ -4,14 +4,14 @@ use std::sync::Arc;
 
 use super::coverage::Firings;
 use crate::base::{Diagnostic, Number, Problem, Time};
-use crate::logic::{Bindings, Evaluator};
-use crate::model::{Expr, Op, Value};
+use crate::logic::{Bindings, Evaluator, Fact};
+use crate::model::{EntityId, Expr, Op, Value};
 use crate::narrate::Narrator;
 use crate::project::Loaded;
 use crate::replay::Checkpoints;
 use crate::run::{Autopilot, Run, Style};
-use crate::scene::test_cases::{Claim, Pattern, TestCase};
-use crate::sim::{Record, Town};
+use crate::scene::test_cases::{Claim, Matter, Pattern, TestCase};
+use crate::sim::{Record, RecordKind, Town};
 use crate::story::HappeningKind;
 
 /// How many times in a run coverage tries the conditions of the rules that have not fired.
@@ -47,17 +47,33 @@ pub struct Summary {
 }
 
 fn matches(pattern: &Pattern, record: &Record, truth: Evaluator) -> bool {
-    let fits = |(index, test): (usize, &Expr)| {
-        // A goal that is stuck has no venue yet.
-        let arg = record.args.get(index).copied().unwrap_or(Value::NOTHING);
-        truth.holds(test, &mut Bindings::from_slice(&[arg]))
+    let holds = |test: &Expr, value: Value| truth.holds(test, &mut Bindings::from_slice(&[value]));
+    // A goal that is stuck has no venue yet.
+    let arg = |index: usize| record.args.get(index).copied().unwrap_or(Value::NOTHING);
+    let is_who = |test: &Option<Expr>, who: Option<EntityId>| {
+        test.iter().all(|test| who.is_some_and(|who| holds(test, who.into())))
     };
+    let is_about_it = || match (&pattern.matter, &record.kind) {
+        (Matter::Any, _) => true,
+        (Matter::Rule(rule), kind) => kind
+            .signature(truth.model)
+            .is_some_and(|signature| signature.span == rule.span && signature.name == rule.name),
+        (Matter::Fact(name, test), RecordKind::Told(fact, value, _)) => {
+            fact.name(truth.model) == name && holds(test, *value)
+        }
+        (Matter::Fact(..), _) => false,
+    };
+    let fits = |order: fn(usize) -> usize| {
+        pattern.args.iter().enumerate().all(|(index, test)| holds(test, arg(order(index))))
+    };
+    let is_mutual = matches!(record.kind,
+        RecordKind::Told(Fact::Related(relation, _), ..) if truth.model[relation].mutual);
     HappeningKind::of(&record.kind).as_str() == pattern.stage
-        && record.kind.signature(truth.model).is_some_and(|signature| {
-            signature.span == pattern.rule.span && signature.name == pattern.rule.name
-        })
+        && is_about_it()
         && pattern.times.contains(&record.time)
-        && pattern.args.iter().enumerate().all(fits)
+        && (fits(|index| index) || (is_mutual && fits(|index| index ^ 1)))
+        && is_who(&pattern.by, record.agent)
+        && is_who(&pattern.to, record.to)
 }
 
 /// The first part of a condition that does not hold, with the amounts that it compares.
@@ -114,7 +130,13 @@ impl<'t> CaseRun<'t> {
         let style = case.play.as_ref().map(|(agent, habits)| Style { agent: *agent, habits });
         let mut pilot = style.map(|style| Autopilot::new(&mut self.run, style));
         for (time, cue) in stops {
-            while self.run.step_with(&mut pilot, time) {
+            loop {
+                // What is due in that very millisecond comes first, and may put things right.
+                let pause = time.min(self.next_lapse(time) + 1);
+                if !self.run.step_with(&mut pilot, pause) && (pause == time || self.run.is_halted())
+                {
+                    break;
+                }
                 self.observe(tell);
             }
             match (cue, &mut self.firings) {
@@ -131,6 +153,21 @@ impl<'t> CaseRun<'t> {
         self.error = self.error.take().or(self.run.take_diagnostics().into_iter().next());
     }
 
+    /// When an `always` may next stop holding through time alone, as an amount drifts.
+    fn next_lapse(&self, until: Time) -> Time {
+        let claims = self.case.expectations.iter().zip(&self.progress);
+        let foreseen = claims.filter_map(|(expectation, progress)| match &expectation.claim {
+            Claim::Always(condition) if progress.lapse.is_none() && condition.timed => {
+                let lapse = |truth: Evaluator| {
+                    truth.next_being(false, condition, &mut Bindings::new(), until)
+                };
+                self.run.town.question(lapse).ok()
+            }
+            Claim::Always(_) | Claim::Finally(_) | Claim::Sequence(_) | Claim::Count(..) => None,
+        });
+        foreseen.fold(until, Time::min)
+    }
+
     fn observe(&mut self, tell: &mut dyn FnMut(&Run, &Record)) {
         self.run.collect();
         while let Some(record) = self.run.next_untold() {
@@ -143,7 +180,7 @@ impl<'t> CaseRun<'t> {
             for (expectation, progress) in self.case.expectations.iter().zip(&mut self.progress) {
                 let (pattern, most) = match &expectation.claim {
                     Claim::Sequence(patterns) => (patterns.get(progress.matched), Number::MAX),
-                    Claim::Count(pattern, _, most) => (Some(pattern), *most),
+                    Claim::Count(pattern, _, most) => (Some(&**pattern), *most),
                     Claim::Finally(_) | Claim::Always(_) => continue,
                 };
                 if pattern.is_some_and(|pattern| matches(pattern, &record, truth)) {

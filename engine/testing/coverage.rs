@@ -4,10 +4,11 @@ use std::collections::BTreeMap;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use crate::base::BUILT_IN;
 use crate::base::{Sources, Span};
 use crate::logic::{Bindings, Evaluator, STOP, Unbound};
 use crate::model::*;
-use crate::project::{BUILT_IN, Loaded};
+use crate::project::Loaded;
 use crate::sim::{Record, RecordKind, SetbackCause, Town};
 
 /// How many choices of things are tried for one rule at one time.

@@ -36,10 +36,7 @@ fn one_line(diagnostic: &Diagnostic) -> String {
 
 impl Viewer {
     pub(super) fn watch_files(&mut self) {
-        match LiveFiles::new(self.playback.simulation.project()) {
-            Ok(files) => self.editor.files = Some(files),
-            Err(error) => self.editor.notices.push(one_line(&error)),
-        }
+        self.editor.files = Some(LiveFiles::new(self.playback.simulation.project()));
     }
 
     /// Reloads the run if its files have changed on the disk.

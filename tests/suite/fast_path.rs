@@ -99,7 +99,10 @@ fn a_script_that_passes_one_of_rhais_limits_still_fails() {
         (format!("fn work() {{ for a in {list} {{ for b in {list} {{ a + b; }} }} }}"), &*loops),
         ("fn work() { let n = 0; while n < 90 { n += 1; } }".to_owned(), &loops),
         ("fn down(n) { if n > 0 { down(n - 1) } }".to_owned(), "down(17);"),
-        (String::new(), &format!("let t = \"0123456789abcdef\"; for a in {list} {{ t += t; }}")),
+        (
+            String::new(),
+            &format!("let t = \"0123456789abcdef\"; for a in {list} {{ t += t + t; }}"),
+        ),
         (String::new(), &format!("let l = {list}; for a in {list} {{ l = [l, l]; }}")),
     ] {
         let mut town = after(&format!("{helper}\nfn on_sing(me, seen) {{ {body} }}"));

@@ -42,9 +42,13 @@ impl Editor {
     }
 
     fn send(&mut self, message: Value) {
-        let text = message.to_string();
-        write!(self.server.stdin.as_mut().unwrap(), "Content-Length: {}\r\n\r\n{text}", text.len())
-            .unwrap();
+        self.send_at_once(&[message]);
+    }
+
+    fn send_at_once(&mut self, messages: &[Value]) {
+        let framed = |text: String| format!("Content-Length: {}\r\n\r\n{text}", text.len());
+        let all: String = messages.iter().map(Value::to_string).map(framed).collect();
+        self.server.stdin.as_mut().unwrap().write_all(all.as_bytes()).unwrap();
     }
 
     fn tell(&mut self, method: &str, params: Value) {
@@ -159,4 +163,82 @@ fn a_request_that_is_unknown_or_malformed_gets_an_error_and_the_server_goes_on()
         assert_eq!(editor.receive(|message| message["id"] == 2)["error"]["code"], code);
     }
     assert_eq!(starts(&editor.at("definition", "rules.kb", 4, 14)), [(1, 7)]);
+}
+
+fn message(id: Option<u32>, method: &str, params: Value) -> Value {
+    let mut message = json!({"jsonrpc": "2.0", "method": method, "params": params});
+    id.into_iter().for_each(|id| message["id"] = id.into());
+    message
+}
+
+#[test]
+fn a_burst_of_edits_is_checked_once_and_a_cancelled_request_is_not_worked_on() {
+    let mut editor = Editor::open(RULES);
+    let file = |version: u32| json!({"uri": editor.uri("rules.kb"), "version": version});
+    let edit = |version| {
+        let params = json!({"textDocument": file(version), "contentChanges": [{"text": RULES}]});
+        message(None, "textDocument/didChange", params)
+    };
+    // The first request keeps the server busy until it has read the rest.
+    let outline =
+        |id| message(Some(id), "textDocument/documentSymbol", json!({"textDocument": file(0)}));
+    let mut burst = vec![outline(2)];
+    burst.extend(
+        (2..20).map(edit).chain([outline(3), message(None, "$/cancelRequest", json!({"id": 3}))]),
+    );
+    editor.send_at_once(&burst);
+    let published = editor.receive(|message| message["params"]["version"].as_u64() > Some(1));
+    assert_eq!(published["params"]["version"], 19);
+    assert_eq!(editor.receive(|_| true)["error"]["code"], -32800);
+    editor.send_at_once(&[
+        message(None, "$/cancelRequest", json!({"id": 9})),
+        message(Some(4), "a/b", json!({})),
+    ]);
+    assert_eq!(editor.receive(|_| true)["id"], 4);
+}
+
+#[test]
+fn it_waits_for_exit_and_says_by_its_code_whether_it_was_shut_down() {
+    let mut editor = Editor::open(RULES);
+    editor.ask("shutdown", Value::Null);
+    editor.tell("$/cancelRequest", json!({"id": 1}));
+    editor.send(message(Some(2), "textDocument/hover", json!({})));
+    assert_eq!(editor.receive(|message| message["id"] == 2)["error"]["code"], -32600);
+    for (mut editor, code) in [(editor, 0), (Editor::open(RULES), 1)] {
+        editor.tell("exit", Value::Null);
+        assert_eq!(editor.server.wait().unwrap().code(), Some(code));
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn it_keeps_to_the_editors_links_and_never_edits_a_built_in_file() {
+    let mut editor = Editor::open(RULES);
+    let elsewhere = folder(&[]);
+    let link = |name: &str, target: &std::path::Path| {
+        std::os::unix::fs::symlink(target, elsewhere.path().join(name)).unwrap();
+        format!("file:{}/{name}", elsewhere.path().display())
+    };
+    let at = |uri: &str, line: &Value, character: &Value| json!({"textDocument": {"uri": uri}, "position": {"line": line, "character": character}, "newName": "Actor", "options": {"tabSize": 2, "insertSpaces": true}});
+    let found = editor.at("definition", "rules.kb", 0, 14)[0].take();
+    let (copy, start) =
+        (&found["uri"].as_str().unwrap()["file://".len()..], &found["range"]["start"]);
+    let copy = link("library", std::path::Path::new(copy).parent().unwrap()) + "/core.kb";
+    editor.tell(
+        "textDocument/didOpen",
+        json!({"textDocument": {"uri": copy, "text": "kind   Agent"}}),
+    );
+    for method in ["textDocument/rename", "textDocument/formatting"] {
+        assert!(start.is_object() && editor.ask(method, at(&copy, &0.into(), &8.into())).is_null());
+    }
+
+    let mut editor = Editor::open(RULES);
+    editor.tell("textDocument/didClose", json!({"textDocument": {"uri": editor.uri("rules.kb")}}));
+    let scene = link("town", editor.folder.path()) + "/scene.yaml";
+    editor.tell(
+        "textDocument/didOpen",
+        json!({"textDocument": {"uri": scene, "text": "use: rules\nthings: {ren: Monk}"}}),
+    );
+    let found = editor.ask("textDocument/definition", at(&scene, &1.into(), &15.into()));
+    assert!(found[0]["uri"].as_str().unwrap().ends_with("/town/rules.kb"), "{found}");
 }

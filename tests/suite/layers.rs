@@ -38,7 +38,7 @@ const ARROWS: &[(&str, &[&str])] = &[
     ("cli", &["view", "report", "lsp", "serve", "testing"]),
 ];
 
-/// What only some layers may name.
+/// What only some layers or files may name.
 const CONFINED: [(&str, &[&str]); 15] = [
     ("eprintln!(", &[]),
     ("pest", &["syntax"]),
@@ -49,12 +49,12 @@ const CONFINED: [(&str, &[&str]); 15] = [
     ("encoding_rs", &["project"]),
     ("bevy", &["view"]),
     ("rayon", &["base"]),
-    ("notify::", &["project"]),
+    ("osmpbf", &["import"]),
     ("std::fs", &["project"]),
     ("thread_local!", &["script"]),
     ("HashMap<", &["view"]),
-    ("Instant::", &[]),
-    ("SystemTime", &[]),
+    ("Instant::", &["project/watching.rs", "cli/test.rs"]),
+    ("SystemTime", &["project/watching.rs"]),
 ];
 
 fn may_use(layer: &str, other: &str) -> bool {
@@ -85,7 +85,8 @@ fn each_layer_uses_only_those_below_it() {
         for (name, layers) in CONFINED {
             let is_named =
                 text.match_indices(name).any(|(at, _)| !text[..at].ends_with(char::is_alphabetic));
-            assert!(!is_named || layers.contains(&layer), "{} names `{name}`", path.display());
+            let may_name = layers.iter().any(|allowed| path.starts_with(engine.join(allowed)));
+            assert!(!is_named || may_name, "{} names `{name}`", path.display());
         }
     }
 }

@@ -26,6 +26,8 @@ mod fuzzing;
 mod ground;
 mod in_memory;
 mod indexes;
+#[cfg(unix)]
+mod keeping_saves;
 mod language;
 mod language_server;
 mod languages;
@@ -36,11 +38,15 @@ mod limits;
 mod line_order;
 mod lines;
 mod long_actions;
+#[cfg(target_os = "linux")]
+mod long_runs;
+mod map_sources;
 mod maps;
 mod meetings;
 mod motions;
 mod norms;
 mod occasions;
+mod opening_hours;
 mod ordinary_files;
 mod planning;
 mod playing;
@@ -64,19 +70,22 @@ mod runaways;
 mod saves;
 #[cfg(target_os = "linux")]
 mod scaling;
+mod scene_text;
 mod scenes;
+mod script_safety;
 mod scripts;
 mod serving;
 mod shifts_and_meals;
-#[cfg(unix)]
 mod shortlists;
 mod simulation;
 mod slips;
 mod staging;
 mod stories;
+#[cfg(unix)]
 mod strangers;
 mod streets;
 mod support;
+mod test_claims;
 mod testing;
 mod tidying;
 mod towns;

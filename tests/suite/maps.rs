@@ -133,7 +133,7 @@ fn an_edited_table_decides_the_kinds_and_a_slip_in_it_is_placed() {
     edit(&folder, "first/tags.csv", "tag,kind,affords", "\"amenity=bench\";Shrin");
     let (exit, _, errors) = folkways(folder.path(), "import a.osm --out second --like first");
     assert!(
-        exit == 1 && errors.contains("tags.csv:3:1") && errors.contains("did you mean `Shrine`?"),
+        exit == 1 && errors.contains("tags.csv:4:17") && errors.contains("did you mean `Shrine`?"),
         "{errors}"
     );
     edit(&folder, "first/tags.csv", "Shrin\n", "Shrine;gathering from 09:00 to 10:00\r\n");
@@ -156,7 +156,7 @@ fn a_file_that_is_no_usable_extract_is_refused_and_nothing_is_written() {
         (whole.trim_end().trim_end_matches("</osm>"), "cut short"),
         (&whole.replacen("lat='", "lat='9", 1), "a.osm:3:1"),
         (&whole.replacen("</way>", "</node>", 1), "not sound XML"),
-        ("\0\0\0\r\n\tOSMHeader and more that follows it", "PBF"),
+        ("\0\0\0\r\n\tOSMHeader and more that follows it", "damaged"),
     ] {
         let folder = folder(&[("a.osm", text)]);
         let (exit, _, errors) = folkways(folder.path(), "import a.osm --out out");

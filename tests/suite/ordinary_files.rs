@@ -215,6 +215,7 @@ fn a_wrong_form_is_refused_with_its_line_its_cause_and_the_fix() {
         ("scene.yaml", "thirst: 55.5", "thrist: 55.5", "did you mean `thirst`?"),
         ("scene.yaml", "timeline:", "time_line:", "did you mean `timeline`?"),
         ("scene.yaml", "farm: House", "farm: house", "Capital letters count"),
+        ("scene.yaml", "farm: House", "farm: Ｈｏｕｓｅ", "`House`? Type it in ordinary letters"),
         ("règles.kb", "needs me at", "Needs me at", "Capital letters count"),
         ("règles.kb", "me.thirst >=", "me.Thirst >=", "Capital letters count"),
         ("habits.rhai", "me.thirst", "me.Thirst", "Capital letters count"),

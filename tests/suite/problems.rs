@@ -139,6 +139,12 @@ fn every_word_of_ours_can_be_a_name_of_theirs() {
         assert!(plan.contains(&format!("\n{action} tick {word}\n")), "{word}");
         assert!(plan.contains(&format!("\n{task} {word} {word} -> {word} {action}\n")), "{word}");
     }
+    // With no predicate to take its name first, an object keeps it if it can.
+    let plan = solved(
+        "(:predicates (seen-it ?x)) (:action Tick :parameters (?x) :effect (seen-it ?x))",
+        &format!("(:objects {}) (:goal (and {}))", each(" @"), each("(seen-it @)")),
+    );
+    assert!(words.iter().all(|word| plan.contains(&format!("(tick {word})\n"))), "{plan}");
 }
 
 #[test]

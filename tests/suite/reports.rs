@@ -108,8 +108,12 @@ fn a_file_is_replaced_only_when_asked() {
             "{wrong}"
         );
     }
-    assert_eq!(folkways(folder.path(), "run scene.yaml --stats scene.yaml --overwrite").0, 0);
-    assert!(scene().starts_with("measure,"));
+    assert_eq!(folkways(folder.path(), "run scene.yaml --stats scene.yaml --overwrite").0, 2);
+    let old = folder.path().join("old.csv");
+    std::fs::write(&old, "old").unwrap();
+    assert_eq!(folkways(folder.path(), "run scene.yaml --stats old.csv").0, 2);
+    assert_eq!(folkways(folder.path(), "run scene.yaml --stats old.csv --overwrite").0, 0);
+    assert!(std::fs::read_to_string(old).unwrap().starts_with("\u{feff}measure,"));
 }
 
 #[test]
@@ -133,4 +137,45 @@ fn the_ontology_lists_layers_dimensions_and_groups() {
         group["stances"],
         json!([{ "layer": "folk", "value": "river", "reading": "hostile" }])
     );
+}
+
+#[test]
+fn a_change_of_group_home_or_layer_counts_from_its_own_moment() {
+    let kb = "layer side { north, south }
+kind Monk is Agent { hunger: 0..100 = 0, drifts 60 per hour }
+kind Bell { rung: yes or no = no }
+relation sworn(who: Monk)
+group hungry of Monk { members me.hunger >= 7 }
+group southern { members side is south }
+group vowed of Monk { members sworn(me) }
+group called { members some bell: Bell where bell.rung }
+action kneel(me: Monk) { takes 10 seconds }
+goal pray(me: Monk) {
+  when sworn(me)
+  wants done kneel(me)
+}";
+    let scene = "use: rules\nfor: 20m\nplaces: {cell: {side: north}}
+things: {ren: {is: Monk, at: cell, side: north}, bell: Bell}
+timeline:
+  '06:01': sworn(ren)
+  '06:03': not sworn(ren)
+  '06:04': cell.side becomes south
+  '06:08': bell.rung becomes yes
+  '06:11': ren.side becomes south
+  '06:17': ren.home becomes cell";
+    let folder = folder(&[("rules.kb", kb), ("scene.yaml", scene)]);
+    let errors = folkways(folder.path(), "run . --quiet --stats out.csv").2;
+    let table = std::fs::read_to_string(folder.path().join("out.csv")).expect(&errors);
+    for row in [
+        "minutes_at_home,,,,,3",
+        "minutes_on_ground,,friendly,,,10",
+        "minutes_on_ground,,unknown,,,7",
+        "minutes_on_ground,hungry,unknown,,,4",
+        "minutes_on_ground,southern,friendly,,,6",
+        "minutes_on_ground,vowed,friendly,,,2",
+        "minutes_on_ground,called,unknown,,,3",
+        "goals,vowed,pray,,6,12",
+    ] {
+        assert!(table.lines().any(|line| line == row), "no {row} in\n{table}");
+    }
 }

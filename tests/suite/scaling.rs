@@ -123,6 +123,29 @@ fn neighbours(people: usize) -> Job {
     (format!("{FOLK}{kb}"), scene, RUN)
 }
 
+/// There and back again, so that no one relaxed plan is a real one.
+fn chain(links: usize) -> Job {
+    let kb = "kind Lock
+        relation afloat(lock: Lock)
+        relation channel(from: Lock, to: Lock) mutual
+        relation visited(lock: Lock)
+        action row(me: Folk, from: Lock, to: Lock) {
+          needs afloat(from) and channel(from, to)
+          causes not afloat(from)
+          causes afloat(to)
+          causes visited(to)
+        }
+        goal tour(me: Folk, far: Lock, near: Lock) { wants visited(far) and afloat(near) }";
+    let channels =
+        each(links, |number| format!("  - channel(lock_{number}, lock_{})\n", number + 1));
+    let scene = format!(
+        "things: {{ada: {{is: Folk, weariness: 0}}, lock: {{is: Lock, count: {}}}}}
+timeline:\n  start: tour(ada, lock_{links}, lock_1)\nfacts:\n  - afloat(lock_1)\n{channels}",
+        links + 1
+    );
+    (format!("{FOLK}{kb}"), scene, "plan . ada")
+}
+
 fn instructions(folder: &TempDir, line: &str) -> u64 {
     let mut valgrind = Command::new("valgrind");
     valgrind.args(["--tool=cachegrind", "--cache-sim=no", "--cachegrind-out-file=counts"]);
@@ -144,7 +167,7 @@ fn cost((kb, scene, line): Job) -> u64 {
 #[test]
 #[ignore = "it needs Valgrind; .ci/run installs that and runs it"]
 fn ten_times_the_size_takes_at_most_15_times_the_instructions() {
-    let jobs: [Family; 8] = [
+    let jobs: [Family; 9] = [
         ("live goals", live_goals, 100),
         ("goals from the timeline", goals_from_the_timeline, 100),
         ("steps", steps, 200),
@@ -153,6 +176,7 @@ fn ten_times_the_size_takes_at_most_15_times_the_instructions() {
         ("resuming wide things", wide_things, 30),
         ("a rumour", rumour, 100),
         ("neighbours", neighbours, 200),
+        ("a long chain", chain, 400),
     ];
     // What any run costs would hide the growth.
     let fixed = cost((FOLK.into(), crowd(1), RUN));

@@ -68,6 +68,56 @@ fn no_link_in_a_project_leads_outside_it() {
 }
 
 #[test]
+fn a_folder_above_opens_up_nothing_by_its_name() {
+    for (above, file, text, command) in [
+        ("scenes/new", "scene.yaml", "use: ../../../kb/a", "run ."),
+        ("scenes/new", "town.yaml", "use: ../../../mine/a", "run town"),
+        ("scenes", "scene.yaml", "use: ../../mine/a", "run ."),
+        ("scenes", "town.yaml", "use: ../a", "check"),
+        ("kb/new", "b.kb", "use ../../../mine/a", "check"),
+        ("kb", "b.kb", "test \"t\" {\n scene \"../../mine/a\"\n expect go\n}", "test"),
+    ] {
+        let private =
+            ["mine/a.kb", "mine/a.yaml", "kb/a.kb", "scenes/a.kb"].map(|path| (path, PRIVATE));
+        let all = folder(&[&private[..], &[(&*format!("{above}/theirs/{file}"), text)]].concat());
+        let (_, _, errors) = folkways(&all.path().join(above).join("theirs"), command);
+        assert!(errors.contains("leads outside") && !errors.contains(PRIVATE), "{text}: {errors}");
+    }
+}
+
+#[test]
+fn a_scene_in_a_folder_of_scenes_has_its_projects_rules() {
+    for scene in ["scenes/act/one/a.yaml", "scenes/market/scene.yaml", "scenes/scene.yaml"] {
+        let all =
+            folder(&[("kb/ants.kb", "kind Ant is Agent"), (scene, "use: ants\nthings: {a: Ant}")]);
+        folkways::Project::load(all.path().join(scene)).unwrap();
+    }
+}
+
+#[test]
+fn no_text_of_a_project_reaches_a_ci_runner_as_a_command() {
+    let kb = "mishap ding() { says en \"##[error]a\" }\ntest \"##vso[b]\" {\n expect no ding\n}";
+    let project = folder(&[
+        ("::c.kb", &format!("{kb}\nkind   Untidy")),
+        ("a.rhai", "fn meets(me, other) { print(\"d\\n  ::error::e\"); throw \"##[f]\"; }"),
+        (
+            "scene.yaml",
+            "use: '::c'\nscripts: a\nthings: {a: Agent, b: Agent}\ntimeline: {start: ding()}",
+        ),
+        ("bad/scene.yaml", "use: \"g\\n::h ##[i]\""),
+    ]);
+    for line in ["test ::c.kb --seed 1", "run .", "fmt --check", "check", "check --format github"] {
+        let (_, told, errors) = folkways(project.path(), line);
+        let all = told + errors.as_str();
+        let is_ours =
+            |line: &str| line.starts_with("::error file=") || line.starts_with("::warning file=");
+        let is_a_command = |line: &str| line.trim_start().starts_with("::") && !is_ours(line);
+        assert!(all.contains("\\u00") && !all.lines().any(is_a_command), "{line}: {all}");
+        assert!(!all.contains("##[") && !all.contains("##vso["), "{line}: {all}");
+    }
+}
+
+#[test]
 fn a_folder_that_the_user_names_may_be_read() {
     let all = folder(&[
         ("common/a.kb", "kind Ant is Agent"),
@@ -197,20 +247,23 @@ fn interrupted_after(
     line: &str,
     cue: &str,
 ) -> (Option<i32>, String) {
-    let mut child = start(folder, line);
+    signalled(start(folder, line), &["INT"], delay, cue)
+}
+
+fn signalled(
+    mut child: Child,
+    signals: &[&str],
+    delay: Duration,
+    cue: &str,
+) -> (Option<i32>, String) {
     let (mut out, mut told) = (BufReader::new(child.stdout.take().unwrap()), String::new());
     while !told.contains(cue) {
         assert!(out.read_line(&mut told).unwrap() > 0, "{told}");
     }
     std::thread::sleep(delay);
-    assert!(
-        Command::new("sh")
-            .arg("-c")
-            .arg(format!("kill -INT {}", child.id()))
-            .status()
-            .unwrap()
-            .success()
-    );
+    let kills: String =
+        signals.iter().map(|signal| format!("kill -{signal} {};", child.id())).collect();
+    Command::new("sh").args(["-c", &kills]).status().unwrap();
     out.read_to_string(&mut told).unwrap();
     (child.wait().unwrap().code(), told)
 }
@@ -228,12 +281,36 @@ fn ctrl_c_ends_a_run_with_its_files_written_and_it_goes_on_from_there() {
 }
 
 #[test]
-fn ctrl_c_ends_a_long_instant_with_a_save_and_a_long_step_without() {
+fn a_closed_terminal_and_a_request_to_terminate_save_as_ctrl_c_does() {
+    let line = "run bakery --for 3650d --save day";
+    for (shell, signals, code) in [
+        ("", &["TERM", "TERM"][..], 143),
+        ("", &["HUP", "HUP"], 129),
+        ("trap '' HUP;", &["HUP", "TERM"], 143),
+    ] {
+        let (project, mut command) = (folder(&[]), Command::new("sh"));
+        command.args([
+            "-c",
+            &format!("{shell} exec \"$0\" {line}"),
+            env!("CARGO_BIN_EXE_folkways"),
+        ]);
+        let child =
+            command.current_dir(&project).stdout(Stdio::piped()).stderr(Stdio::null()).spawn();
+        // Under `nohup`, the tests' own children ignore it too.
+        let last_resort = [signals, &["TERM"]].concat();
+        let (exit, _) = signalled(child.unwrap(), &last_resort, Duration::ZERO, "hungry");
+        assert!([Some(code), Some(143)].contains(&exit), "{exit:?}");
+        assert_eq!(folkways(project.path(), "run --resume day --for 1m").0, 0);
+    }
+}
+
+#[test]
+fn ctrl_c_ends_a_long_instant_with_a_save_and_cuts_a_long_step_short_if_nothing_is_lost() {
     // At 06:30 a slow script weighs 20,000 goals, which takes minutes on any machine. Either each
     // clerk has one, which makes many short steps, or the chief has them all, which makes one.
     let script = "fn goal_value(me, goal, venue) {
         let sum = 0;
-        for term in 0..15000 { sum += term; }
+        for term in 0..10000 { sum += term; }
         if random() < 2.0 { goal.priority } else { 0.0 }
     }";
     let scene = "use: rules\nscripts: [slow.rhai]\nthings: {chief: Chief}
@@ -247,7 +324,8 @@ crowds: {clerk: {count: 20000, is: Clerk}}\ntimeline: {start: bell()}";
         let project = folder(&[("rules.kb", &kb), ("scene.yaml", scene), ("slow.rhai", script)]);
         // Nothing more is printed before 06:30, so the delay is for the run to get there.
         let delay = Duration::from_millis(500);
-        let (code, _) = interrupted_after(delay, project.path(), "run . --save day", "Ding");
+        let line = if is_saved { "run . --save day" } else { "run ." };
+        let (code, _) = interrupted_after(delay, project.path(), line, "Ding");
         assert_eq!((code, project.path().join("day").exists()), (Some(130), is_saved));
     }
 }

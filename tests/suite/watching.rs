@@ -93,3 +93,33 @@ fn edits_take_effect_however_they_are_saved_and_a_broken_one_does_not() {
     std::fs::write(file("mood.rhai"), "fn goal_value(me, goal, venue) { 1.0 }").unwrap();
     run.until("(The files have changed: scripts changed.)");
 }
+
+#[test]
+fn it_keeps_hearing_after_folders_are_added_removed_and_swapped() {
+    let lasting = |minutes: u32| KB.replace("1 minute", &format!("{minutes} minutes"));
+    let folder = folder(&[
+        ("town/kb/rules.kb", KB),
+        ("town/scene.yaml", "use: rules\nfor: 70d\nthings: {ann: Person}"),
+        ("other/rules.kb", &lasting(2)),
+    ]);
+    let (path, (sender, lines)) = (|name| folder.path().join(name), channel());
+    let mut command = command(folder.path(), "run town --watch");
+    let mut run =
+        Watched(command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap(), lines);
+    forward(run.0.stdout.take().unwrap(), sender.clone());
+    forward(run.0.stderr.take().unwrap(), sender);
+    run.until("Ann sings");
+
+    std::fs::remove_dir_all(path("town/kb")).unwrap();
+    run.until("The town goes on");
+    std::fs::rename(path("other"), path("town/kb")).unwrap();
+    run.until("action sing changed");
+    std::fs::write(path("town/kb/rules.kb"), format!("use tales/new/more\n{}", lasting(3)))
+        .unwrap();
+    run.until("there is no file called");
+    std::fs::create_dir_all(path("town/kb/tales/new")).unwrap();
+    std::fs::write(path("town/kb/tales/new/more.kb"), "kind Bird").unwrap();
+    run.until("kind Bird added");
+    std::fs::write(path("town/kb/tales/new/more.kb"), "kind Fish").unwrap();
+    run.until("kind Fish added");
+}

@@ -11,7 +11,10 @@ use crate::syntax::is_name;
 /// What every KB has declared already, by namespace.
 const KINDS: [&str; 5] = ["Thing", "Place", "Way", "Region", "Agent"];
 const TASKS: [&str; 4] = ["go", "approach", "incoming", "hit"];
-const VALUES: [&str; 13] = [
+const VALUES: [&str; 15] = [
+    "me",
+    // YAML takes it for no value at all.
+    "null",
     "time",
     "day",
     "outdoors",

@@ -76,7 +76,7 @@ impl Facts for State {
         let mut offers = self.model[entity.kind()].offers.iter();
         offers
             .find(|offer| offer.affordance == affordance)
-            .map_or(Hours::ALWAYS, |offer| offer.hours)
+            .map_or(Hours::ALWAYS, |offer| offer.hours.clone())
     }
 
     fn position(&self, entity: EntityId, _: Time) -> Option<Point> {

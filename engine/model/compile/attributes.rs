@@ -80,13 +80,12 @@ impl Compiler<'_> {
         }
         if let Some(first) = self.model.attribute(owner, text).map(|id| &self.model[id]) {
             let message = format!("`{}` already has `{text}`", self.model[first.owner].name);
-            let hint = match first.owner == owner {
-                true => {
-                    format!("remove one; the other is at {}", self.sources.position(first.span))
-                }
+            let (here, there) = self.sources.blame(first.span, name.span);
+            let hint = match first.owner == owner || here != name.span {
+                true => format!("remove one; the other is at {}", self.sources.position(there)),
                 false => format!("to change how it starts, leave out the type: `{text} = ...`"),
             };
-            return self.problems.fail(name.span, message, hint);
+            return self.problems.fail(here, message, hint);
         }
         let (mut least, mut greatest) = (Number::MIN, Number::MAX);
         let ty = match declared {

@@ -145,7 +145,8 @@ impl<'a> Checker<'a> {
             known.extend(
                 self.enclosing_kind.into_iter().flat_map(|kind| model.attribute_names(kind)),
             );
-            known.extend(self.scene.into_iter().flat_map(|scene| scene.names()));
+            let scene = self.scene;
+            known.extend(self.problems.candidates(|| scene.map_or(Vec::new(), SceneNames::names)));
             let wider =
                 model.names.predicates.names().chain(["time", "day", "outdoors", "yes", "nothing"]);
             known.extend(crate::base::closest(

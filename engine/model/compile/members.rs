@@ -166,9 +166,11 @@ impl Checker<'_> {
             Member::Affords(offer) => {
                 let affordance =
                     model.names.affordance(&offer.affordance, self.problems).ok_or(Reported)?;
-                replace(&mut kind.offers, Offer { affordance, hours: offer.hours }, |offer| {
-                    offer.affordance
-                });
+                replace(
+                    &mut kind.offers,
+                    Offer { affordance, hours: offer.hours.clone() },
+                    |offer| offer.affordance,
+                );
             }
             Member::Holds { count, kind: held } => {
                 let held = model.names.kind(held, self.problems).ok_or(Reported)?;

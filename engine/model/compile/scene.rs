@@ -59,7 +59,17 @@ pub fn compile_scene_change(
     {
         let (names, name) = (&model.names, &call.name.text);
         let is_predicate = names.predicates.get(name).is_some();
-        if let Some(goal) = names.goals.get(name) {
+        let is_limited = !effect.for_every.is_empty() || effect.condition.is_some();
+        if is_limited
+            && !is_predicate
+            && (names.goals.get(name).is_some() || names.tasks.get(name).is_some())
+        {
+            let message =
+                format!("`for every` and `if` go with an effect, and `{name}` is not one");
+            let hint = "write a line for each, or change something that the rule's `when` reads";
+            return checker.problems.fail(call.name.span, message, hint);
+        }
+        if let Some(goal) = names.goals.get(name).filter(|_| !is_limited) {
             if is_predicate {
                 let message = format!("`{name}` could be the goal or the relation");
                 return checker.problems.fail(call.name.span, message, "rename one of them");
@@ -68,7 +78,7 @@ pub fn compile_scene_change(
             return Some(SceneChange::Pursue(goal, args));
         }
         // A relation wins over an action of its name, unless the two are one occasion.
-        if let Some(Task::Action(action)) = names.tasks.get(name)
+        if let Some(Task::Action(action)) = names.tasks.get(name).filter(|_| !is_limited)
             && (!is_predicate || (model[action].is_mishap() && model[action].occasion.is_some()))
         {
             let args = checker.arguments_of(call, &model[action].signature, false)?;

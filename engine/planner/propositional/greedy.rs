@@ -22,6 +22,9 @@ const HELPFUL: usize = 1;
 const NOVEL: usize = 2;
 /// The further turns that helpful moves get whenever a state is the nearest yet.
 const BOOST: i64 = 1000;
+/// A relaxed plan with more steps than this is followed as far as it really goes. An estimate for
+/// each of its steps would take the square of its length.
+const LONG_RELAXED_PLAN: u64 = 250;
 
 /// A state's number and an operator's. The state that it leads to is worked out only in its turn.
 type Move = (u32, u32);
@@ -44,6 +47,25 @@ pub fn search(problem: &mut PlanningProblem, start: &[u64]) -> Option<Vec<Step>>
     )
 }
 
+/// Takes each operator of a relaxed plan that can be taken in its turn. Gives those, and the state after.
+fn leap(
+    graph: &Graph,
+    mut plan: Vec<u32>,
+    state: &[u64],
+    meter: &EffortMeter,
+) -> (Vec<u32>, Vec<u64>) {
+    let mut state = state.to_vec();
+    plan.retain(|&operator| {
+        let operator = &graph.operators[operator as usize];
+        let is_possible = meter.spend(4 + state.len() / 8) && graph.holds(operator.needs, &state);
+        if is_possible {
+            state = graph.after(operator, &state);
+        }
+        is_possible
+    });
+    (plan, state)
+}
+
 /// With a `bound`, costs count and the plan must cost less than that.
 fn best_first(
     graph: &Graph,
@@ -56,15 +78,19 @@ fn best_first(
     let mut queues: [(i64, Queue); 3] = Default::default();
     // By state: the move that led to it, and the cost so far.
     let mut visits: Vec<(Option<Move>, u64)> = vec![(None, 0)];
+    // For a state that was reached in one leap: the operators before that of its move.
+    let mut leaps: FxHashMap<u32, Vec<u32>> = FxHashMap::default();
     let mut facts_by_estimate: FxHashMap<u64, Vec<u64>> = FxHashMap::default();
     let (mut number, mut nearest) = (states.number(start), u64::MAX);
     loop {
         let (state, spent) = (states.get(number), visits[number as usize].1);
         if graph.holds(graph.wants, &state) {
-            let moves = std::iter::successors(visits[number as usize].0, |&(from, _)| {
-                visits[from as usize].0
-            });
-            let mut path: Vec<u32> = moves.map(|(_, operator)| operator).collect();
+            let mut path = Vec::new();
+            while let Some((from, operator)) = visits[number as usize].0 {
+                path.push(operator);
+                path.extend(leaps.get(&number).into_iter().flatten().rev());
+                number = from;
+            }
             path.reverse();
             let cost = path.iter().map(|&operator| graph.operators[operator as usize].cost).sum();
             return bound.is_none_or(|bound| cost < bound).then_some((path, cost));
@@ -73,7 +99,8 @@ fn best_first(
             estimates_left.checked_sub(1).filter(|_| meter.spend(relaxation.size()))?;
         if let Some(estimate) = relaxation.estimate(&state) {
             let is_novel = add_facts(facts_by_estimate.entry(estimate).or_default(), &state);
-            if estimate < nearest {
+            let is_nearest = estimate < nearest;
+            if is_nearest {
                 (nearest, queues[HELPFUL].0) = (estimate, queues[HELPFUL].0 - BOOST);
             }
             meter.spend(relaxation.possible.len() * 4);
@@ -93,6 +120,16 @@ fn best_first(
                     (NOVEL, is_novel && is_greedy),
                 ] {
                     queues[queue].1.extend(fits.then_some(Reverse((rank, (number, operator)))));
+                }
+            }
+            if bound.is_none() && is_nearest && estimate > LONG_RELAXED_PLAN {
+                let (mut taken, after) = leap(graph, relaxation.plan(), &state, meter);
+                let next = states.number(&after);
+                if let Some(last) = taken.pop().filter(|_| next as usize == visits.len()) {
+                    visits.push((Some((number, last)), spent));
+                    leaps.insert(next, taken);
+                    number = next;
+                    continue;
                 }
             }
         }

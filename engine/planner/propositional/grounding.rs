@@ -3,13 +3,15 @@
 use smallvec::SmallVec;
 
 use super::PlanningProblem;
-use super::matching::View;
+use super::matching::{View, unify};
 use super::rules::*;
 use super::table::{has_bit, set_bit};
 use crate::logic::{Bindings, GO_ON};
 use crate::model::*;
 
 const EFFORT_PER_OPERATOR: usize = 16;
+/// After this many rounds over the actions, a long chain is likely, where a round adds one link.
+const PLAIN_ROUNDS: usize = 32;
 const MAX_NODES: usize = 8_000_000;
 
 /// A position in `Graph::nodes`. The first two for each bit say that its fact holds, and does not.
@@ -45,20 +47,54 @@ fn literal(bit: u32, holds: bool) -> NodeId {
     2 * bit + u32::from(!holds)
 }
 
+fn add_results(problem: &mut PlanningProblem, schema: &ActionSchema, groundings: &[Bindings]) {
+    for args in groundings {
+        for (holds, topic, fact) in problem.changed_facts(schema, View::Optimistic, args) {
+            holds.then(|| problem.table.add(topic, &fact));
+        }
+    }
+}
+
+/// Takes the actions that need a new fact, and then those that need what they give, and so on.
+/// `followed` has, by topic, how many facts are not new.
+fn follow_new_facts(problem: &mut PlanningProblem, mut followed: Vec<usize>) {
+    let (rules, model) = (problem.rules, problem.situation.model);
+    while !problem.meter.is_exhausted() {
+        let mut topics = problem.table.by_topic.iter().zip(&followed).enumerate();
+        let next = topics.find_map(|(topic, (facts, &count))| {
+            Some((topic, facts.entries.get(count)?.args.clone()))
+        });
+        let Some((topic, fact)) = next else { return };
+        followed[topic] += 1;
+        for schema in &rules.actions {
+            for (test, _) in &schema.needs.parts {
+                if let Test::Atom(atom) = test
+                    && atom.topic == topic
+                    && let Some(mut given) =
+                        schema.needs.bindings(model, &[problem.situation.agent.into()])
+                    && unify(model, &schema.needs, &atom.terms, &fact, &mut given)
+                {
+                    let groundings = problem.groundings(schema, View::Optimistic, &given);
+                    add_results(problem, schema, &groundings);
+                }
+            }
+        }
+    }
+}
+
 /// The ways of doing each action, supposing that no fact ever ends. Adds whatever they give to the
 /// table.
 fn reach(problem: &mut PlanningProblem) -> Option<Vec<Vec<Bindings>>> {
     let (actions, given) = (&problem.rules.actions, [problem.situation.agent.into()]);
     let (mut groundings, mut unchanged) = (vec![Vec::new(); actions.len()], 0);
-    for index in (0..actions.len()).cycle() {
+    for (turn, index) in (0..actions.len()).cycle().enumerate() {
         let known = problem.table.bits;
+        let counts = (turn >= PLAIN_ROUNDS * actions.len())
+            .then(|| problem.table.by_topic.iter().map(|facts| facts.entries.len()).collect());
         groundings[index] = problem.groundings(&actions[index], View::Optimistic, &given);
-        for args in &groundings[index] {
-            for (holds, topic, fact) in
-                problem.changed_facts(&actions[index], View::Optimistic, args)
-            {
-                holds.then(|| problem.table.add(topic, &fact));
-            }
+        add_results(problem, &actions[index], &groundings[index]);
+        if let Some(counts) = counts {
+            follow_new_facts(problem, counts);
         }
         unchanged = if problem.table.bits == known { unchanged + 1 } else { 0 };
         if unchanged == actions.len() || problem.meter.is_exhausted() {

@@ -81,6 +81,17 @@ impl<'g> Relaxation<'g> {
         self.states[self.graph.operators[operator as usize].needs as usize].is_used
     }
 
+    /// The operators of the last relaxed plan, each after those that it rests on.
+    pub fn plan(&self) -> Vec<u32> {
+        let operators =
+            (0..self.graph.operators.len() as u32).filter(|&operator| self.is_helpful(operator));
+        let mut plan: Vec<u32> = operators.collect();
+        plan.sort_by_key(|&operator| {
+            self.states[self.graph.operators[operator as usize].needs as usize].cost
+        });
+        plan
+    }
+
     /// Passes on the costs of the pending nodes, which are final.
     fn propagate(&mut self) {
         while let Some(node) = self.pending.pop() {

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use unicode_normalization::UnicodeNormalization;
 
+use super::extent::Extent;
 use super::{Disk, Files, Library, Memory, Origin, Sort, normalize};
 
 /// How far below a project's `kb`, `scripts` or `scenes` folder a hint looks.
@@ -16,6 +17,8 @@ pub struct ProjectFolder {
     /// Without it, the folder is on the disk.
     memory: Option<Memory>,
     pub path: PathBuf,
+    /// The parts of it that may be read.
+    pub readable: Vec<PathBuf>,
 }
 
 /// The file names that a name may stand for.
@@ -51,7 +54,7 @@ pub fn scene_in(folder: &Path) -> Option<Origin> {
 
 impl ProjectFolder {
     pub fn on_disk(path: &Path) -> Self {
-        Self { memory: None, path: path.to_owned() }
+        Self { memory: None, path: path.to_owned(), readable: vec![path.to_owned()] }
     }
 
     pub fn current() -> Self {
@@ -59,7 +62,7 @@ impl ProjectFolder {
     }
 
     pub fn in_memory(memory: Memory) -> Self {
-        Self { memory: Some(memory), path: PathBuf::new() }
+        Self { memory: Some(memory), ..Self::current() }
     }
 
     /// The project that a file is in. For a built-in file it is the current folder.
@@ -69,11 +72,13 @@ impl ProjectFolder {
 
     /// The project of a file that was found from here. For a built-in file it is this one.
     pub fn project_of(&self, file: &Origin) -> Self {
-        match file {
-            Origin::Disk(_) => Self::on_disk(&file.root()),
-            Origin::Memory(memory, _) => Self { memory: Some(memory.clone()), path: file.root() },
-            Origin::Library(..) => self.clone(),
-        }
+        let memory = match file {
+            Origin::Disk(_) => None,
+            Origin::Memory(memory, _) => Some(memory.clone()),
+            Origin::Library(..) => return self.clone(),
+        };
+        let Extent { root, readable } = Extent::around(file);
+        Self { memory, path: root, readable }
     }
 
     pub fn files(&self) -> &dyn Files {
@@ -103,17 +108,23 @@ impl ProjectFolder {
         paths.find(|path| self.files().is_file(path)).map(|path| self.origin(path))
     }
 
-    /// Finds a file by the name that a user gave, with or without its extension.
-    pub fn find(&self, sort: Sort, name: &str, beside: Option<&Origin>) -> Option<Origin> {
+    /// Where the project would have the file of some name, the first place first.
+    pub fn paths_for(&self, sort: Sort, name: &str, beside: Option<&Origin>) -> Vec<PathBuf> {
         let spellings = spellings(sort, name);
         let is_from_library = matches!(beside, Some(Origin::Library(..)));
         let near = (!is_from_library).then(|| self.folder_of(beside).to_owned());
         let folders = near.into_iter().chain([self.path.join(sort.folder())]);
-        let mut paths = folders.flat_map(|folder| {
+        let paths = folders.flat_map(|folder| {
             spellings.iter().map(move |spelling| normalize(&folder.join(spelling)))
         });
+        paths.collect()
+    }
+
+    /// Finds a file by the name that a user gave, with or without its extension.
+    pub fn find(&self, sort: Sort, name: &str, beside: Option<&Origin>) -> Option<Origin> {
+        let mut paths = self.paths_for(sort, name, beside).into_iter();
         let built_in = || {
-            let mut paths = spellings.iter().map(PathBuf::from);
+            let mut paths = spellings(sort, name).into_iter().map(PathBuf::from);
             paths.find(|path| Library::of(sort).is_file(path))
         };
         match paths.find(|path| self.files().is_file(path)) {

@@ -7,9 +7,6 @@ use include_dir::{Dir, include_dir};
 
 use super::{Files, Sort, copy_at_most};
 
-/// What stands before the path of a file of the library.
-pub const BUILT_IN: &str = "(built in)";
-
 /// The library's folder for one sort of file.
 pub struct Library(Dir<'static>);
 

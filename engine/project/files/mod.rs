@@ -2,6 +2,7 @@
 //! of the environment only through [`Files`].
 
 mod disk;
+mod extent;
 mod finding;
 mod library;
 mod memory;
@@ -12,7 +13,7 @@ use std::path::{Component, Path, PathBuf};
 
 pub use disk::{ALLOW_READ, Disk};
 pub use finding::{ProjectFolder, scene_in, shipped_scenes};
-pub use library::{BUILT_IN, Library};
+pub use library::Library;
 pub use memory::Memory;
 pub use origin::{Origin, Sort, unreadable};
 

@@ -3,8 +3,8 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
-use super::{BUILT_IN, Disk, Files, Library, Memory, normalize, or_here};
-use crate::base::Problem;
+use super::{Disk, Files, Library, Memory};
+use crate::base::{BUILT_IN, Problem};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Sort {
@@ -66,7 +66,7 @@ pub fn unreadable(file: &Origin, error: &io::Error) -> Problem {
 }
 
 impl Origin {
-    fn files(&self) -> &dyn Files {
+    pub(super) fn files(&self) -> &dyn Files {
         match self {
             Origin::Disk(_) => &Disk,
             Origin::Library(sort, _) => Library::of(*sort),
@@ -124,16 +124,8 @@ impl Origin {
         })
     }
 
-    /// The project's folder: the one that holds the `kb`, `scripts` or `scenes` folder that this
-    /// file is in, or else the one that it is directly in. For a shipped scene it is the current folder.
+    /// The project's folder. For a shipped scene it is the current one.
     pub fn root(&self) -> PathBuf {
-        let Some(path) = self.project_path() else { return PathBuf::new() };
-        let parent = path.parent().unwrap_or(Path::new(""));
-        let is_its_folder = |folder: &Path| {
-            folder.file_name().zip(Sort::of(path)).is_some_and(|(name, sort)| name == sort.folder())
-        };
-        let real = self.files().real_path(or_here(parent)).unwrap_or_default();
-        let levels = real.ancestors().position(is_its_folder).map_or(0, |level| level + 1);
-        normalize(&(0..levels).fold(parent.to_owned(), |folder, _| folder.join("..")))
+        super::extent::Extent::around(self).root
     }
 }

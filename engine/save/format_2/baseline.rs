@@ -11,6 +11,9 @@ use super::*;
 #[derive(Serialize, Deserialize)]
 pub struct Baseline {
     pub glossary: Glossary,
+    /// By event. Format 1 kept only one hash of all of an event's methods.
+    #[serde(default)]
+    pub methods: Vec<Vec<Rule>>,
     pub start: Time,
     pub world: World,
     pub entries: Vec<SceneEntry>,

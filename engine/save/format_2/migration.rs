@@ -18,7 +18,7 @@ fn each<Old, New>(old: Vec<Old>, migrate: impl FnMut(Old) -> New) -> Vec<New> {
 
 impl From<old::Save> for Save {
     fn from(save: old::Save) -> Self {
-        carry!(save => Save { scene, untold, play, population; town: Arc::new(snapshot(save.town)) })
+        carry!(save => Save { scene, untold, play, population; town: Arc::new(snapshot(save.town)), is_repeatable: false })
     }
 }
 
@@ -42,6 +42,7 @@ fn baseline(baseline: old::Baseline) -> Baseline {
     carry!(baseline => Baseline {
         glossary, start, world, entries, labels, stated, nodes, fingerprints;
         layout_order: Vec::new(),
+        methods: Vec::new(),
     })
 }
 

@@ -32,4 +32,7 @@ pub struct Save {
     pub play: Option<Journal>,
     /// The size that the scene was scaled to, if it was.
     pub population: Option<u32>,
+    /// No command or edit has borne on the run, so its files and seed would give it again.
+    #[serde(default)]
+    pub is_repeatable: bool,
 }

@@ -7,8 +7,9 @@ use super::operators::Operator;
 use super::tree::{Case, Node};
 use super::values::Datum;
 use super::{Program, Workspace};
+use crate::script::budget::MAX_OPERATIONS;
 use crate::script::call::{Call, HookArgument};
-use crate::script::engine::{self, MAX_CALL_LEVELS, MAX_OPERATIONS};
+use crate::script::engine::{self, MAX_CALL_LEVELS};
 
 /// Rhai counts no more operations than this for one node.
 const OPERATIONS_PER_NODE: usize = 4;
@@ -111,10 +112,10 @@ impl<'a> Machine<'a> {
             stack[base..].iter().map(|&arg| heap.export(arg)).collect::<Option<_>>()?;
         let ((rhai, ast), name) = (&mut self.rhai, &self.program.functions[function].name);
         self.call.has_read_varying.set(false);
-        rhai.set_max_operations(OPERATIONS_PER_RHAI_CALL as u64)
-            .set_max_call_levels(MAX_CALL_LEVELS / 2 - 1);
+        self.call.budget.restart_with_share(MAX_OPERATIONS / OPERATIONS_PER_RHAI_CALL as u64);
+        rhai.set_max_call_levels(MAX_CALL_LEVELS / 2 - 1);
         let answer = self.call.lend(|| engine::call(rhai, ast, name, args));
-        rhai.set_max_operations(MAX_OPERATIONS).set_max_call_levels(MAX_CALL_LEVELS);
+        rhai.set_max_call_levels(MAX_CALL_LEVELS);
         let answer = answer.ok()?;
         let value = heap.import(&answer)?;
         if !self.call.has_read_varying.get() && answers.len() < MAX_ANSWERS {

@@ -1,6 +1,7 @@
 //! Rhai's operators on the commonest types. `None` leaves an operation, or its error, to Rhai.
 
 use super::values::{Datum, Heap};
+use crate::script::arithmetic::compare;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Operator {
@@ -41,13 +42,13 @@ impl Operator {
         let float = f64::from_bits;
         let is_same = match (left, right) {
             (Datum::Float(first), Datum::Float(second)) => {
-                return Some(self.on_floats(float(first), float(second)));
+                return self.on_floats(float(first), float(second));
             }
             (Datum::Float(first), Datum::Integer(second)) => {
-                return Some(self.on_floats(float(first), second as f64));
+                return self.on_floats(float(first), second as f64);
             }
             (Datum::Integer(first), Datum::Float(second)) => {
-                return Some(self.on_floats(first as f64, float(second)));
+                return self.on_floats(first as f64, float(second));
             }
             (Datum::Integer(first), Datum::Integer(second)) => {
                 return self.on_integers(first, second);
@@ -81,28 +82,19 @@ impl Operator {
         }))
     }
 
-    /// Rhai takes two floats for equal if they differ by no more than their last digit. It also
-    /// takes zero and NaN for equal, which this does not.
     #[inline(always)]
-    fn on_floats(self, first: f64, second: f64) -> Datum {
-        let relative_difference = || {
-            if first * second == 0.0 {
-                first - second
-            } else {
-                (first - second) / first.abs().max(second.abs())
-            }
-        };
-        Datum::from(match self {
-            Add => return Datum::from(first + second),
-            Subtract => return Datum::from(first - second),
-            Multiply => return Datum::from(first * second),
-            Divide => return Datum::from(first / second),
-            Equal => relative_difference().abs() <= f64::EPSILON,
-            Unequal => relative_difference().abs() > f64::EPSILON,
-            Less => relative_difference() < -f64::EPSILON,
-            AtMost => relative_difference() < f64::EPSILON,
-            Greater => relative_difference() > f64::EPSILON,
-            AtLeast => relative_difference() > -f64::EPSILON,
-        })
+    fn on_floats(self, first: f64, second: f64) -> Option<Datum> {
+        Some(Datum::from(match self {
+            Add => return Some(Datum::from(first + second)),
+            Subtract => return Some(Datum::from(first - second)),
+            Multiply => return Some(Datum::from(first * second)),
+            Divide => return (second != 0.0).then(|| Datum::from(first / second)),
+            Equal => compare(first, second)?.is_eq(),
+            Unequal => compare(first, second)?.is_ne(),
+            Less => compare(first, second)?.is_lt(),
+            AtMost => compare(first, second)?.is_le(),
+            Greater => compare(first, second)?.is_gt(),
+            AtLeast => compare(first, second)?.is_ge(),
+        }))
     }
 }

@@ -37,7 +37,7 @@ fn each_operator_gives_what_rhai_gives_and_always_answers_for_numbers() {
         "0.1 + 0.2",
         "1e-300",
         "1e300",
-        "1.0 / 0.0",
+        "1e308 * 10.0",
         "true",
         "false",
         "()",
@@ -47,6 +47,7 @@ fn each_operator_gives_what_rhai_gives_and_always_answers_for_numbers() {
         "#{ a: 7 }",
     ]
     .map(|text| by_rhai(&engine, text));
+    let operands = [&operands[..], &[Dynamic::from(f64::NAN)]].concat();
     let is_number = |value: &Dynamic| value.is_int() || value.is_float();
     for (sign, _) in Operator::ALL {
         let script =
@@ -81,17 +82,6 @@ fn floats_that_differ_only_in_their_last_digit_are_equal() {
         |operator: Operator| operator.apply((0.1 + 0.2).into(), 0.3.into(), &mut Heap::default());
     assert_eq!(apply(Operator::Equal), Some(Datum::Yes));
     assert_eq!(apply(Operator::Greater), Some(Datum::No));
-}
-
-/// The one known difference between the two: Rhai takes zero and NaN to be equal.
-#[test]
-fn nan_is_equal_to_nothing_though_rhai_makes_an_exception_of_zero() {
-    let (engine, nan) = (engine::new(None), Dynamic::from(f64::NAN));
-    for (other, by_rhai_is_equal) in [("7", false), ("0.0 / 0.0", false), ("0", true)] {
-        assert_eq!(by_fast_path(&by_rhai(&engine, other), "==", &nan).unwrap(), "false");
-        let comparison = by_rhai(&engine, &format!("{other} == 0.0 / 0.0"));
-        assert_eq!(comparison.as_bool(), Ok(by_rhai_is_equal));
-    }
 }
 
 #[test]

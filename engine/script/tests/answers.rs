@@ -13,8 +13,8 @@ fn a_hook_may_return_either_sort_of_number_if_it_is_finite() {
 }
 
 #[test]
-fn returning_nothing_is_put_down_to_a_semicolon() {
-    assert!(as_number(Dynamic::UNIT).unwrap_err().to_string().contains("end with `;`"));
+fn returning_nothing_is_put_down_to_its_usual_cause() {
+    assert!(as_number(Dynamic::UNIT).unwrap_err().to_string().contains("lack its `else`"));
 }
 
 #[test]

@@ -7,7 +7,7 @@ use super::deadlines::has_lost_its_reason;
 use super::targets::Search;
 use super::thinker::{Deliberated, Scratch, Thinker, deliberate};
 use crate::base::{Millis, Time};
-use crate::logic::{Bindings, Evaluator, Leeway};
+use crate::logic::{Bindings, Evaluator, Facts, Leeway};
 use crate::model::*;
 use crate::sim::mind::{Entry, EntryIds, Glimpse, GlimpseLog, LATENESS, Mind, Survey};
 use crate::sim::policy::PolicyScratch;
@@ -65,7 +65,28 @@ pub(super) fn is_already_met(goal: &Goal, beliefs: Evaluator, bindings: &mut Bin
     goal.deadline.is_none() && is_met(goal, beliefs, bindings)
 }
 
-fn has_lapsed(entry: &Entry, &Thinker { mind, beliefs, .. }: &Thinker) -> bool {
+/// Whether its steps or wants name a thing that is gone, and that the agent has given up for lost.
+fn needs_what_is_gone(
+    goal: &Goal,
+    args: &[Value],
+    &Thinker { view, beliefs, .. }: &Thinker,
+) -> bool {
+    let is_named = |slot: Slot| {
+        let steps = goal.steps.iter().flat_map(|step| &step.args);
+        let wants = goal.wants.iter().map(|want| &want.condition);
+        steps.chain(wants).any(|part| part.free & 1 << slot != 0)
+    };
+    let is_lost = |thing: EntityId| match view.scenario.world.exists(thing) {
+        true => !beliefs.facts.exists(thing),
+        false => beliefs.attribute(thing, view.model.core.holder) == Value::NOTHING,
+    };
+    args.iter().enumerate().any(|(slot, arg)| {
+        arg.entity()
+            .is_some_and(|thing| !view.world.exists(thing) && is_named(slot) && is_lost(thing))
+    })
+}
+
+fn has_lapsed(entry: &Entry, thinker @ &Thinker { mind, beliefs, .. }: &Thinker) -> bool {
     let Some(id) = entry.goal().filter(|_| entry.turn.is_none()) else { return false };
     let (goal, bindings) = (&beliefs.model[id], &mut Bindings::from_slice(&entry.args));
     let patience =
@@ -87,6 +108,7 @@ fn has_lapsed(entry: &Entry, &Thinker { mind, beliefs, .. }: &Thinker) -> bool {
             && mind.agenda.rests.again_at(beliefs.model, id, &entry.args, beliefs.now).is_some());
     let is_owed = || entry.execution.as_ref().is_some_and(|plan| plan.is_committed(beliefs.model));
     (is_moot && !entry.is_asked && !is_owed())
+        || (entry.is_stuck && needs_what_is_gone(goal, &entry.args, thinker))
         || patience.is_some_and(|patience| beliefs.now - entry.since > patience.thousandths())
 }
 

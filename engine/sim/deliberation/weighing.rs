@@ -202,7 +202,7 @@ fn nearest_venues(thinker: &Thinker, entry: &Entry, id: GoalId, count: usize) ->
         let mut timetable = signs.facts.timetable(affordance)?;
         timetable.retain(|(venue, _)| model.is_a(venue.kind(), wanted.kind));
         let next_opening =
-            |&(_, hours): &(_, Hours)| (!hours.contain(now)).then(|| hours.next_change(now));
+            |(_, hours): &(_, Hours)| (!hours.contain(now)).then(|| hours.next_change(now));
         timetable.iter().map(next_opening).min()?
     };
     let here = signs.position(agent);

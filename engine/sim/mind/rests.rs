@@ -11,6 +11,8 @@ use crate::sim::saving::{Capture, Translation};
 
 /// With more rests of whole goals than this, those that are over are not worth looking for.
 const FEW: usize = 16;
+/// With fewer rests for things than this, nor are those whose things are gone.
+const FIRST_SWEEP: usize = 64;
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Ground {
@@ -109,6 +111,15 @@ impl Rests {
             visit(&occurrence.1[1..]);
         }
         self.for_things.take_if(|rests| rests.ends.is_empty());
+    }
+
+    /// Forgets those for things that are gone, if the number of all has just doubled.
+    pub fn sweep(&mut self, is_gone: impl Fn(EntityId) -> bool) {
+        let Some(ForThings { ends, by_end }) = self.for_things.as_deref_mut() else { return };
+        if ends.len() >= FIRST_SWEEP && ends.len().is_power_of_two() {
+            ends.retain(|(_, args), _| !args.iter().filter_map(|arg| arg.entity()).any(&is_gone));
+            by_end.retain(|(_, occurrence)| ends.contains_key(occurrence));
+        }
     }
 
     pub(super) fn shrink(&mut self) {

@@ -12,9 +12,21 @@ use crate::sim::saving::{Capture, Translation, by_key, restore_all};
 /// Nobody tells one queue from another once both are this long.
 const LONG_QUEUE: usize = 16;
 
-/// An entry stays listed after it has stopped, until the next takes the venue.
+/// So few lists are not worth a sweep.
+const FIRST_SWEEP: usize = 256;
+
+/// An entry stays listed after it has stopped, until the next takes the venue or a sweep comes.
 #[derive(Default)]
-pub struct Reservations(FxHashMap<(GoalId, Value), Vec<EntryId>>);
+pub struct Reservations {
+    lists: FxHashMap<(GoalId, Value), Vec<EntryId>>,
+    lists_after_sweep: usize,
+}
+
+type Saved = Vec<(save::GoalId, save::Value, Vec<save::EntryId>)>;
+
+fn has_a_live_entry(minds: &Minds, takers: &[EntryId]) -> bool {
+    takers.iter().any(|&taker| minds.entry(taker).is_some())
+}
 
 fn is_using(minds: &Minds, id: EntryId, venue: Value) -> bool {
     minds.entry(id).is_some_and(|entry| entry.is_using(venue))
@@ -22,7 +34,8 @@ fn is_using(minds: &Minds, id: EntryId, venue: Value) -> bool {
 
 impl Reservations {
     pub fn reserve(&mut self, minds: &Minds, goal: GoalId, venue: Value, entry: EntryId) {
-        let takers = self.0.entry((goal, venue)).or_default();
+        self.sweep(minds);
+        let takers = self.lists.entry((goal, venue)).or_default();
         takers.retain(|&other| other != entry && is_using(minds, other, venue));
         takers.push(entry);
     }
@@ -30,8 +43,16 @@ impl Reservations {
     /// The same where any number may pursue the goal. Only the latest are kept.
     pub fn join_queue(&mut self, minds: &Minds, goal: GoalId, thing: Value, entry: EntryId) {
         self.reserve(minds, goal, thing, entry);
-        if let Some(takers) = self.0.get_mut(&(goal, thing)) {
+        if let Some(takers) = self.lists.get_mut(&(goal, thing)) {
             takers.drain(..takers.len().saturating_sub(LONG_QUEUE));
+        }
+    }
+
+    /// Frees the lists whose entries have all ended, whenever the number of all has doubled.
+    fn sweep(&mut self, minds: &Minds) {
+        if self.lists.len() >= FIRST_SWEEP + 2 * self.lists_after_sweep {
+            self.lists.retain(|_, takers| has_a_live_entry(minds, takers));
+            self.lists_after_sweep = self.lists.len();
         }
     }
 
@@ -42,7 +63,7 @@ impl Reservations {
         goal: GoalId,
         thing: Value,
     ) -> impl Iterator<Item = EntryId> {
-        let takers = self.0.get(&(goal, thing)).into_iter().flatten().copied();
+        let takers = self.lists.get(&(goal, thing)).into_iter().flatten().copied();
         takers.filter(move |&taker| is_using(minds, taker, thing))
     }
 
@@ -50,22 +71,18 @@ impl Reservations {
     pub fn others(&self, minds: &Minds, goal: GoalId, venue: Value, entry: EntryId) -> usize {
         self.takers(minds, goal, venue).filter(|&other| other != entry).count()
     }
-}
 
-impl Capture for Reservations {
-    type Saved = Vec<(save::GoalId, save::Value, Vec<save::EntryId>)>;
-
-    fn capture(&self) -> Self::Saved {
-        let all = by_key(&self.0);
+    /// Those that a sweep would leave.
+    pub fn capture(&self, minds: &Minds) -> Saved {
+        let all = by_key(&self.lists).filter(|(_, takers)| has_a_live_entry(minds, takers));
         all.map(|((goal, venue), takers)| (goal.capture(), venue.capture(), takers.capture()))
             .collect()
     }
-}
 
-impl Reservations {
-    pub fn restore(saved: &<Self as Capture>::Saved, by: &Translation) -> Self {
-        Self(restore_all(saved, |(goal, venue, takers)| {
+    pub fn restore(saved: &Saved, by: &Translation) -> Self {
+        let lists = restore_all(saved, |(goal, venue, takers)| {
             Some(((by.goal(*goal)?, by.reference(*venue)?), EntryId::restore_all(takers, by)))
-        }))
+        });
+        Self { lists, lists_after_sweep: 0 }
     }
 }

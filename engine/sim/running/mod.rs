@@ -71,7 +71,7 @@ impl Town {
         }
         self.spread_news();
         self.missiles.track(&self.world, time);
-        self.world.log_moves(time);
+        self.world.log_stays(time);
         playing::prompt_if_idle(self);
         self.tidy_minds(happenings);
         self.trace(|tracer| tracer.note_omissions());

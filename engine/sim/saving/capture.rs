@@ -125,8 +125,14 @@ impl Capture for Hours {
     type Saved = save::Hours;
 
     fn capture(&self) -> save::Hours {
-        let Hours { opens, closes } = *self;
-        save::Hours { opens, closes }
+        match self {
+            &Hours::Daily { opens, closes } => save::Hours { opens, closes },
+            // They are only ever compared, to tell whether the scene has been edited.
+            Hours::Weekly(week) => {
+                let hash = crate::base::stable_mix(week.changes.iter().map(|&time| time as u64));
+                save::Hours { opens: -1, closes: (hash >> 1) as i64 }
+            }
+        }
     }
 }
 

@@ -11,6 +11,8 @@ pub struct Differences {
     pub changes: Vec<String>,
     /// Each sort of loss, and how often it came up.
     losses: BTreeMap<String, usize>,
+    /// The first that is more than a plan, which can be made again.
+    lasting_loss: Option<String>,
 }
 
 impl Differences {
@@ -22,7 +24,16 @@ impl Differences {
     }
 
     pub(in crate::sim) fn lose(&mut self, what: String) {
+        self.lasting_loss.get_or_insert_with(|| what.clone());
         *self.losses.entry(what).or_default() += 1;
+    }
+
+    pub(in crate::sim) fn lose_plan(&mut self, rule: &str) {
+        *self.losses.entry(format!("a plan for `{rule}` no longer fits")).or_default() += 1;
+    }
+
+    pub fn lasting_loss(&self) -> Option<&str> {
+        self.lasting_loss.as_deref()
     }
 
     pub fn is_empty(&self) -> bool {

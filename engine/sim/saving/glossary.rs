@@ -53,7 +53,10 @@ fn describe_kind(model: &Model, kind: &Kind) -> save::Kind {
     }
 }
 
-fn describe_rule(signature: &Signature, shape: impl IntoIterator<Item = u64>) -> save::Rule {
+pub(super) fn describe_rule(
+    signature: &Signature,
+    shape: impl IntoIterator<Item = u64>,
+) -> save::Rule {
     let shape = stable_mix(shape.into_iter().chain([signature.parameters.len() as u64]));
     save::Rule { name: signature.name.clone(), shape }
 }
@@ -102,11 +105,17 @@ fn complaints(model: &Model) -> Vec<(String, save::Span)> {
     all
 }
 
+pub fn methods(model: &Model, event: &Event) -> Vec<save::Rule> {
+    let describe = |method: &Method| save::Rule {
+        name: method.name.clone(),
+        shape: shape_of_steps(model, &method.steps, &method.variables),
+    };
+    event.methods.iter().map(describe).collect()
+}
+
 pub fn glossary(model: &Model) -> save::Glossary {
     let describe_event = |event: &Event| {
-        let methods = event.methods.iter();
-        let shapes = methods.map(|method| shape_of_steps(model, &method.steps, &method.variables));
-        describe_rule(&event.signature, shapes)
+        describe_rule(&event.signature, methods(model, event).iter().map(|method| method.shape))
     };
     let describe_goal = |goal: &Goal| {
         let steps = shape_of_steps(model, &goal.steps, &goal.variables);

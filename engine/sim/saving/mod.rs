@@ -7,12 +7,13 @@
 mod capture;
 mod differences;
 mod glossary;
+mod methods;
 mod routes;
 mod things;
 mod translation;
 
 pub use capture::{Capture, by_key};
 pub use differences::Differences;
-pub use glossary::glossary;
+pub use glossary::{glossary, methods};
 pub use things::ThingMap;
 pub use translation::{Translation, restore_all};

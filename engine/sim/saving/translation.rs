@@ -24,6 +24,8 @@ pub struct Translation<'a> {
     relations: Successors,
     actions: Successors,
     events: Successors,
+    /// By old event and old position.
+    methods: Vec<Vec<Option<u32>>>,
     goals: Successors,
     norms: Successors,
     nodes: Vec<Option<NodeId>>,
@@ -88,10 +90,17 @@ impl<'a> Translation<'a> {
             .filter(|&(title, hash)| old.declarations.get(title) != Some(hash))
             .filter_map(|(title, _)| title.split_once(' '))
             .map(|(_keyword, name)| name.to_owned());
+        let events = Successors::new(&old.events, &new.events);
+        let methods = old.events.iter().zip(0..).map(|(old_event, index)| {
+            let Some(Successor { position, .. }) = events.of(index) else { return Vec::new() };
+            let saved = baseline.methods.get(index as usize);
+            super::methods::successors(model, &model.events[position], old_event, saved)
+        });
         Self {
+            methods: methods.collect(),
             relations: Successors::new(&old.relations, &new.relations),
             actions: Successors::new(&old.actions, &new.actions),
-            events: Successors::new(&old.events, &new.events),
+            events,
             goals: Successors::new(&old.goals, &new.goals),
             norms: Successors::new(&old.norms, &new.norms),
             nodes: baseline.nodes.iter().enumerate().map(new_node).collect(),
@@ -179,8 +188,9 @@ impl<'a> Translation<'a> {
         Some((action, self.args(args, &self.model[action].signature.parameters)?))
     }
 
-    pub fn event(&self, event: save::EventId) -> Option<EventId> {
-        self.events.with_same_shape(event).map(EventId::new)
+    pub fn method(&self, event: save::EventId, method: u32) -> Option<(EventId, u32)> {
+        let method = (*self.methods.get(event as usize)?.get(method as usize)?)?;
+        Some((EventId::new(self.events.of(event)?.position), method))
     }
 
     pub fn norm(&self, norm: save::NormId) -> Option<NormId> {

@@ -311,7 +311,14 @@ impl<'a> Merger<'a> {
         }
         let drift = origin.drifts.get(&column.id).filter(|_| model[attribute].drifts);
         match by.value(attribute, value) {
-            Some(value) => Some(Kept { value, drift: drift.copied() }),
+            Some(value) => {
+                if model[attribute].clamp(value) != value {
+                    let (owner, range) = (self.name(thing), model[attribute].range());
+                    let name = &model[attribute].name;
+                    self.differences.lose(format!("`{owner}.{name}` had a value outside {range}"));
+                }
+                Some(Kept { value, drift: drift.copied() })
+            }
             None if attribute == model.core.holder => {
                 self.moved.push(thing);
                 let outwards = std::iter::successors(value.thing(), |&thing| {
@@ -400,6 +407,22 @@ impl<'a> Merger<'a> {
             world.offers.iter().filter_map(offer).collect()
         };
         let (before, current) = (offers(&by.snapshot.baseline.world), offers(self.saved));
+        let at_start: FxHashSet<_> = by
+            .snapshot
+            .baseline
+            .world
+            .offers
+            .iter()
+            .map(|&(thing, affordance, _, stands)| (thing, affordance, stands))
+            .collect();
+        for &(thing, affordance, _, stands) in &self.saved.offers {
+            if by.affordance(affordance).is_none()
+                && !at_start.contains(&(thing, affordance, stands))
+            {
+                let name = by.old.affordances.get(affordance as usize).map_or("", String::as_str);
+                self.differences.lose(format!("a sign for `{name}` is gone"));
+            }
+        }
         let mut keys: Vec<_> = current.keys().copied().chain(fresh.particular_offers()).collect();
         keys.sort_unstable();
         keys.retain(|&(thing, _)| self.world.exists(thing));

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::fingerprints::fingerprints;
 use crate::save::{self, Snapshot};
-use crate::sim::saving::{Capture, glossary};
+use crate::sim::saving::{Capture, glossary, methods};
 use crate::sim::scenario::Scenario;
 use crate::sim::town::{Counts, Town};
 
@@ -12,6 +12,7 @@ fn baseline(scenario: &Scenario) -> save::Baseline {
     let world = &scenario.world;
     save::Baseline {
         glossary: glossary(&world.model),
+        methods: world.model.events.iter().map(|event| methods(&world.model, event)).collect(),
         start: scenario.start.capture(),
         world: world.capture(scenario.start),
         entries: scenario.roster.entries().capture(),
@@ -56,7 +57,7 @@ impl Town {
             requests,
             last_request,
             occasions: self.occasions.capture(),
-            takers: self.reservations.capture(),
+            takers: self.reservations.capture(&self.minds),
             missiles: self.missiles.capture(),
             lines: self.lines.capture(),
             crowds_judged: self.crowds_judged.capture(),

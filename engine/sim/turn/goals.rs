@@ -3,6 +3,7 @@
 use smallvec::SmallVec;
 
 use crate::base::Time;
+use crate::logic::Facts;
 use crate::model::{EntityId, GoalId};
 use crate::sim::deliberation::{
     ArisenGoal, Changes, GoalReview, Postponement, SECOND_THOUGHTS, achievement,
@@ -124,5 +125,8 @@ fn achieve(town: &mut Town, id: EntryId) {
         && let Some(mind) = town.minds.get_mut(id.agent)
     {
         mind.agenda.rests.after_achieving(&town.model, goal, &args, town.now + rest);
+        // An agent may go on believing in one of the scene's things, so its rests stay.
+        let worlds = [&town.world, &town.scenario.world];
+        mind.agenda.rests.sweep(|thing| !worlds.iter().any(|world| world.exists(thing)));
     }
 }

@@ -4,6 +4,7 @@ mod audience;
 mod eye;
 mod facts;
 mod locations;
+mod membership;
 mod moving;
 mod onlookers;
 mod regions;
@@ -23,7 +24,6 @@ pub use onlookers::FAR_SIGHT;
 pub use surroundings::Surroundings;
 pub use topic::Topic;
 pub use vantage::{Vantage, Visibility};
-pub use whereabouts::Whereabouts;
 
 use std::sync::Arc;
 
@@ -239,6 +239,7 @@ impl World {
     }
 
     pub fn announce(&mut self, topic: Topic) {
+        self.note_change(topic);
         if let Some(news) = &mut self.news {
             news.push(topic);
         }
@@ -259,7 +260,7 @@ impl World {
         entity: EntityId,
         affordance: AffordanceId,
     ) -> Option<(Hours, bool)> {
-        self.offers.get(&(entity, affordance)).copied()
+        self.offers.get(&(entity, affordance)).cloned()
     }
 
     fn offer(&self, entity: EntityId, affordance: AffordanceId) -> Option<(Hours, bool)> {
@@ -267,8 +268,8 @@ impl World {
             || self.model[entity.kind()].offers.iter().find(|offer| offer.affordance == affordance);
         self.offers
             .get(&(entity, affordance))
-            .copied()
-            .or_else(|| inherited().map(|offer| (offer.hours, true)))
+            .cloned()
+            .or_else(|| inherited().map(|offer| (offer.hours.clone(), true)))
     }
 
     fn venue_point(&self, entity: EntityId, affordance: AffordanceId) -> Option<Point> {

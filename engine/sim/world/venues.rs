@@ -7,7 +7,7 @@ use rstar::primitives::GeomWithData;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use crate::base::{Hours, Millis, Point};
+use crate::base::{Hours, Point};
 use crate::logic::{Flow, GO_ON, Timetable, Visit};
 use crate::model::{EntityId, KindId};
 use crate::sim::space::coordinates;
@@ -22,7 +22,7 @@ pub struct Venues {
 }
 
 /// A kind, and when it opens and closes.
-type Sort = (KindId, Millis, Millis);
+type Sort = (KindId, Hours);
 
 impl Venues {
     pub fn new(venues: Vec<(EntityId, Point, Hours)>) -> Self {
@@ -33,8 +33,8 @@ impl Venues {
     }
 
     fn list(&mut self, venue: EntityId, point: Point, hours: Hours) {
-        let sort = (venue.kind(), hours.opens, hours.closes);
-        self.points.insert(venue, (point, sort));
+        let sort = (venue.kind(), hours);
+        self.points.insert(venue, (point, sort.clone()));
         self.sorts.entry(sort).or_default().insert(venue);
     }
 
@@ -55,9 +55,8 @@ impl Venues {
     }
 
     pub fn timetable(&self) -> Timetable {
-        let first = |(&(_, opens, closes), all): (&Sort, &BTreeSet<EntityId>)| {
-            Some((*all.first()?, Hours { opens, closes }))
-        };
+        let first =
+            |((_, hours), all): (&Sort, &BTreeSet<EntityId>)| Some((*all.first()?, hours.clone()));
         self.sorts.iter().filter_map(first).collect()
     }
 

@@ -4,7 +4,7 @@
 use crate::base::Number;
 use crate::syntax::tree::*;
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub enum Clause {
     When(Expr),
     Upon(Call),
@@ -29,7 +29,7 @@ pub enum Clause {
 }
 
 /// Mishaps, the outcomes of `sometimes` and occasions are compiled as actions, and have some of these.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub enum ActionClause {
     Occupies(Expr),
     Takes(Spread),
@@ -72,7 +72,7 @@ pub enum ActionClause {
     },
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub enum GoalClause {
     Seeks {
         affordance: Name,
@@ -96,13 +96,13 @@ pub enum GoalClause {
 }
 
 /// Of an event, or of one of its methods.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub enum EventClause {
     Steps(Vec<Call>),
     Method(Block),
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub enum GroupClause {
     Members(Expr),
     Weighs(Vec<(Name, Number)>),
@@ -114,7 +114,7 @@ pub enum GroupClause {
     Tendency(Name, Spread),
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub enum NormClause {
     Among(Vec<Name>),
     JudgesAnyone,
@@ -125,7 +125,7 @@ pub enum NormClause {
     Source(String),
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub enum OccasionClause {
     /// A weekday, `day` or a duration, and a time of day.
     Calendar(Expr, i64),

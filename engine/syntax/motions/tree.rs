@@ -15,7 +15,7 @@ pub enum Axis {
     Lift,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Joint {
     pub name: Name,
     pub parent: Option<Name>,
@@ -33,7 +33,7 @@ pub enum Form {
     Cone,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Shape {
     pub form: Form,
     pub size: Triple,
@@ -46,7 +46,7 @@ pub struct Shape {
     pub span: Span,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub enum MotionClause {
     Phase(Block),
     Repeats(Option<Name>),
@@ -55,7 +55,7 @@ pub enum MotionClause {
     Footfall(Name, [Number; 2], Expr),
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub enum PhaseClause {
     Share(Number),
     Lasting(Expr),

@@ -85,7 +85,7 @@ impl Entry {
             execution.and_then(|execution| Execution::restore(execution, rule, given, by));
         let lost_plan = saved.progress.as_ref().filter(|_| execution.is_none());
         if lost_plan.is_some_and(|execution| !execution.is_tentative) {
-            differences.lose(format!("a plan for `{}` no longer fits", rule.name));
+            differences.lose_plan(&rule.name);
         }
         let activity = saved.activity.as_ref();
         let activity = activity.and_then(|activity| Activity::restore(activity, agent, by));

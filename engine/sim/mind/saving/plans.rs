@@ -131,8 +131,7 @@ fn restore_work(saved: save::Work, by: &Translation) -> Option<Work> {
     match saved {
         save::Work::Action(action) => by.action(action).map(Work::Action),
         save::Work::Method(event, method) => {
-            let event = by.event(event)?;
-            by.model[event].methods.get(method as usize).map(|_| Work::Method(event, method))
+            by.method(event, method).map(|(event, method)| Work::Method(event, method))
         }
     }
 }

@@ -1,0 +1,13 @@
+(define (domain lamps) (:requirements :adl :action-costs)
+  (:types lamp switch - fitting room) (:constants hall - room)
+  (:predicates (lit ?l - lamp) (wired ?s - switch ?l - (either lamp room)) (in ?f - fitting ?r - room) (dark))
+  (:functions (reach ?s - switch) (total-cost) - number)
+  (:action flip :parameters (?s - switch ?r - room)
+    :precondition (and (in ?s ?r) (or (= ?r hall) (imply (dark) (exists (?l - lamp) (not (lit ?l))))))
+    :effect (and (not (dark)) (increase (total-cost) (reach ?s))
+      (forall (?l - lamp) (when (wired ?s ?l) (lit ?l))))))
+(define (problem evening) (:domain lamps) ; a comment
+  (:objects a b - lamp s-1 - switch)
+  (:init (dark) (in s-1 hall) (wired s-1 a) (= (reach s-1) 2) (= (total-cost) 0))
+  (:goal (and (lit a) (forall (?l - lamp) (or (lit ?l) (= ?l b)))))
+  (:metric minimize (total-cost)))
