@@ -34,7 +34,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     let mut restarts = Vec::new();
     for _ in 0..5 {
         let started = Instant::now();
-        folkways("run town --for 5h --quiet --save noon").status()?;
+        folkways("run town --for 5h --quiet --save noon --overwrite").status()?;
         restarts.push(started.elapsed());
     }
     let [restart, _] = median(restarts);
