@@ -1,5 +1,5 @@
-//! The language server. It keeps the text of the open files and the trees of all that it has parsed,
-//! and works out each answer afresh from those.
+//! The language server. It keeps the text of the open files, the trees of all that it has parsed
+//! and the scenes that it has checked, and works out each answer afresh from those.
 
 mod completing;
 mod positions;
@@ -18,7 +18,7 @@ use lsp_server::Notification;
 use serde::Deserialize;
 
 use crate::api::{Diagnostic, Severity};
-use crate::project::{Checker, FileContents, Origin, ParsedFiles, Sort};
+use crate::project::{CheckedScenes, Checker, FileContents, Origin, ParsedFiles, Sort};
 use positions::{path_of, width};
 pub use session::serve;
 
@@ -37,6 +37,7 @@ struct Server {
     /// Where copies of built-in files are put for the editor to show.
     library: Option<tempfile::TempDir>,
     parsed: ParsedFiles,
+    scenes: CheckedScenes,
     /// Some file has changed since the diagnostics were sent.
     is_stale: bool,
     last_edited: PathBuf,
@@ -155,7 +156,7 @@ impl Server {
         changed.extend(
             open.map(|(path, file)| (Origin::Disk(path.clone()), file.text.as_bytes().into())),
         );
-        Checker::new(changed, &self.parsed)
+        Checker::new(changed, &self.parsed, &self.scenes)
     }
 
     /// Sends each open file's diagnostics, if anything has changed. An edit to one file can make or

@@ -9,7 +9,7 @@ use rustc_hash::FxHashSet;
 use super::bounds::Bounds;
 use super::files::{self, Disk, Files, Origin, ProjectFolder, Sort};
 use super::loader::{CheckResult, Loader};
-use super::{FileContents, ParsedFiles, suites};
+use super::{CheckedScenes, FileContents, ParsedFiles, suites};
 use crate::base::{Diagnostic, Problem, Sources};
 
 const MAX_FOLDER_DEPTH: usize = 32;
@@ -65,6 +65,8 @@ pub fn gather(paths: &[&Path], errors: &mut Vec<Diagnostic>) -> Vec<(Origin, boo
 pub struct Checker {
     pub stand_ins: Vec<FileContents>,
     pub parsed: ParsedFiles,
+    /// Those of earlier checkers, if any are kept.
+    earlier: Option<CheckedScenes>,
     scenes: Vec<(Origin, Option<Arc<CheckResult>>)>,
     roots: Vec<PathBuf>,
     /// The folders that the user has named.
@@ -75,13 +77,26 @@ fn path_of(diagnostic: &Diagnostic) -> Option<&str> {
     diagnostic.location().map(|(path, ..)| path)
 }
 
+fn is_of_one_file(one: &Diagnostic, other: &Diagnostic) -> bool {
+    path_of(one) == path_of(other)
+}
+
 fn is_in(diagnostic: &Diagnostic, file: &Origin) -> bool {
     path_of(diagnostic).is_some_and(|path| Origin::Disk(path.into()).identity() == *file)
 }
 
 impl Checker {
-    pub fn new(stand_ins: Vec<FileContents>, parsed: &ParsedFiles) -> Self {
-        Self { stand_ins, parsed: parsed.clone(), ..Self::default() }
+    pub fn new(
+        stand_ins: Vec<FileContents>,
+        parsed: &ParsedFiles,
+        earlier: &CheckedScenes,
+    ) -> Self {
+        Self {
+            stand_ins,
+            parsed: parsed.clone(),
+            earlier: Some(earlier.clone()),
+            ..Self::default()
+        }
     }
 
     /// As [`gather`]. The files may then lead anywhere in those paths that are folders.
@@ -112,7 +127,14 @@ impl Checker {
         {
             return known.1.clone();
         }
-        let result = self.loader(origin).check_scene(origin, skips_other_yaml).map(Arc::new);
+        let is_unchanged =
+            |(file, bytes): &FileContents| self.read(file).is_ok_and(|now| now == *bytes);
+        let kept = self.earlier.as_ref().and_then(|earlier| earlier.get(origin, is_unchanged));
+        let result = kept.or_else(|| {
+            let result = Arc::new(self.loader(origin).check_scene(origin, skips_other_yaml)?);
+            self.earlier.iter().for_each(|earlier| earlier.keep(origin, &result));
+            Some(result)
+        });
         self.scenes.push((identity, result.clone()));
         result
     }
@@ -148,7 +170,7 @@ impl Checker {
     /// holds in every scene that uses its file.
     fn findings_in_every_scene(&mut self, result: &CheckResult) -> Vec<Diagnostic> {
         let mut findings = Vec::new();
-        for of_file in result.findings.chunk_by(|first, next| path_of(first) == path_of(next)) {
+        for of_file in result.findings.chunk_by(is_of_one_file) {
             let Some(path) = path_of(&of_file[0]) else { continue };
             let file = Origin::Disk(path.into());
             let (identity, mut shared) = (file.identity(), of_file.to_vec());
@@ -160,8 +182,9 @@ impl Checker {
                 };
                 let theirs: FxHashSet<_> = other
                     .findings
-                    .iter()
-                    .filter(|finding| is_in(finding, &identity))
+                    .chunk_by(is_of_one_file)
+                    .filter(|findings| is_in(&findings[0], &identity))
+                    .flatten()
                     .map(key)
                     .collect();
                 shared.retain(|finding| theirs.contains(&key(finding)));

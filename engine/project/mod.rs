@@ -1,6 +1,7 @@
 //! Finds and reads a project's files, and the library that is built in. No layer below does I/O.
 
 mod bounds;
+mod checked_scenes;
 mod checking;
 mod copies;
 #[cfg(feature = "cli")]
@@ -26,6 +27,7 @@ mod watching;
 mod writing;
 mod yielding;
 
+pub use checked_scenes::CheckedScenes;
 pub use checking::{Checker, gather};
 #[cfg(feature = "cli")]
 pub use creating::{new_project, origin, read_only_copy};

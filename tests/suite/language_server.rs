@@ -109,6 +109,27 @@ fn an_unsaved_slip_is_marked_in_utf_16_units() {
 }
 
 #[test]
+fn a_scene_is_checked_again_when_a_file_on_the_disk_changes_or_hides_another() {
+    let mut editor = Editor::open(RULES);
+    let (uri, path) = (editor.uri("rules.kb"), editor.folder.path().to_owned());
+    let mut is_in_doubt = |file: &str, text: &str| {
+        std::fs::create_dir_all(path.join(file).with_file_name("")).unwrap();
+        std::fs::write(path.join(file), text).unwrap();
+        editor.ask("x/wait", json!({}));
+        let document = json!({"uri": uri, "version": 2});
+        let change = json!({"textDocument": document, "contentChanges": [{"text": RULES}]});
+        editor.tell("textDocument/didChange", change);
+        let message = editor.receive(|message| message["params"]["uri"] == uri);
+        message["params"]["diagnostics"].to_string().contains("declared twice")
+    };
+    assert!(!is_in_doubt("kb/first.kb", "kind Bell"));
+    assert!(!is_in_doubt("scene.yaml", "use: [first, rules]\nthings: {ren: Monk}"));
+    assert!(is_in_doubt("kb/first.kb", "kind Monk"));
+    assert!(!is_in_doubt("kb/first.kb", "kind Bell"));
+    assert!(is_in_doubt("first.kb", "kind Monk"));
+}
+
+#[test]
 fn names_lead_to_their_declarations_and_uses() {
     let mut editor = Editor::open(RULES);
     assert_eq!(starts(&editor.at("definition", "rules.kb", 4, 14)), [(1, 7)]);
