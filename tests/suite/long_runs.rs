@@ -4,7 +4,7 @@ use std::io::{BufRead, BufReader, Write};
 use std::process::{Child, ChildStdout, Stdio};
 use std::time::Duration;
 
-use folkways::{HappeningKind, Project};
+use folkways::{HappeningKind, Project, Simulation};
 use serde_json::{Value, json};
 use tempfile::TempDir;
 
@@ -82,6 +82,13 @@ impl Drop for Host {
     }
 }
 
+/// A save has all that a town keeps.
+fn saved(town: &Simulation) -> Value {
+    let folder = TempDir::new().unwrap();
+    town.save(folder.path().join("save")).unwrap();
+    unpacked(&std::fs::read(folder.path().join("save")).unwrap())
+}
+
 #[test]
 fn memory_is_level_over_edits() {
     Host::new("{ann: Ant}").assert_level(|host, size| {
@@ -94,6 +101,32 @@ fn memory_is_level_over_edits() {
             host.call("reload", json!({}));
         }
     });
+}
+
+#[test]
+fn edits_leave_no_wake_ups_behind() {
+    let project = |edit: u32| {
+        let kb = format!(
+            "kind Ant is Agent {{
+  load: 0.. = {edit}
+  age: 0.. = 0, drifts 1 per hour
+}}
+action nap(me: Ant) {{ takes 1 hour }}
+goal retire(me: Ant) {{
+  when me.age > 5
+  wants done nap(me)
+}}"
+        );
+        let files = [("rules.kb", &*kb), ("scene.yaml", "use: rules\nthings: {ann: Ant}")];
+        Project::load_from_memory("scene.yaml", files).unwrap()
+    };
+    let mut town = project(0).start(1);
+    for edit in 1..30 {
+        town.reload(&project(edit));
+        run(&mut town, 1);
+    }
+    let wakes = &saved(&town)["town"]["diary"]["wakes"];
+    assert!((1..4).contains(&wakes.as_array().unwrap().len()), "{wakes}");
 }
 
 #[test]
@@ -192,9 +225,7 @@ fn nothing_piles_up_about_things_that_are_gone() {
     let mut town = town(NEST, "places: {nest: Place}\nthings: {queen: {is: Queen, at: nest}}");
     let chronicle = run(&mut town, 12 * 60);
     assert!(all(&chronicle, HappeningKind::Achieved, "approve").len() > 64);
-    let folder = TempDir::new().unwrap();
-    town.save(folder.path().join("save")).unwrap();
-    let saved = unpacked(&std::fs::read(folder.path().join("save")).unwrap());
+    let saved = saved(&town);
     let count = |list: &Value| list.as_array().map_or(0, Vec::len);
     let (queen, takers) = (&saved["town"]["minds"][0], &saved["town"]["takers"]);
     assert!(count(takers) < 20, "{takers}");

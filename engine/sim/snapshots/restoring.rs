@@ -147,6 +147,7 @@ impl Town {
             let things = town.world.entities(model.core.thing);
             let added: Vec<EntityId> =
                 things.filter(|thing| !truth.origins.contains_key(thing)).collect();
+            town.schedule.drop_stale_wakes(&town.minds);
             settle(&mut town, by, &differences, &added, &displaced);
         }
         (town, differences)

@@ -97,6 +97,15 @@ impl Schedule {
         }
     }
 
+    /// Each edit wakes everyone, so these would pile up in a town that is edited and hardly runs.
+    pub fn drop_stale_wakes(&mut self, minds: &Minds) {
+        let is_live = |&(time, _, agent): &(Time, u64, EntityId)| {
+            minds.get(agent).is_some_and(|mind| mind.attention.next_wake() == time)
+        };
+        let live: BTreeSet<_> = std::mem::take(&mut self.wakes).all().filter(is_live).collect();
+        live.into_iter().for_each(|wake| self.wakes.add(wake));
+    }
+
     /// Takes the next wake-up. Gives its agent, whose turn it now is, unless it was stale.
     pub fn begin_turn(&mut self, minds: &Minds, world: &World) -> Option<EntityId> {
         let waiting = self.wakes.coming().len();
