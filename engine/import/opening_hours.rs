@@ -105,24 +105,21 @@ fn stretches(week: &[Vec<[Millis; 2]>; 7]) -> Vec<Stretch> {
     all
 }
 
-/// Whether some letters, taken from either end of a text, begin with a day's name and no more.
-fn is_a_day(letters: impl Iterator<Item = char>, is_backwards: bool) -> bool {
-    let mut name: Vec<char> = letters.take_while(char::is_ascii_alphabetic).collect();
-    if is_backwards {
-        name.reverse();
-    }
-    DAYS.contains(&String::from_iter(name).to_lowercase().as_str())
+fn is_a_day(name: &str) -> bool {
+    DAYS.iter().any(|day| day.eq_ignore_ascii_case(name))
 }
 
 /// Mends the spaces that mappers put among days. The grammar takes `Sa, Su off` for two rules, of
 /// which the first opens all Saturday.
 fn tidied(text: &str) -> String {
-    let mut tidy = String::new();
+    let (mut tidy, is_no_letter) = (String::new(), |sign: char| !sign.is_ascii_alphabetic());
     for word in text.replace(['–', '—'], "-").split_whitespace().filter(|&word| word != "Jan-Dec")
     {
         let bare = tidy.trim_end_matches([',', '-', ':']);
-        let is_after_a_day = bare.ends_with(']') || is_a_day(bare.chars().rev(), true);
-        let (is_day, sign) = (is_a_day(word.chars(), false), &tidy[bare.len()..]);
+        let is_after_a_day =
+            bare.ends_with(']') || bare.rsplit(is_no_letter).next().is_some_and(is_a_day);
+        let (is_day, sign) =
+            (word.split(is_no_letter).next().is_some_and(is_a_day), &tidy[bare.len()..]);
         match sign {
             _ if !is_after_a_day => tidy.push(' '),
             "" if word.starts_with([',', '-']) => {}

@@ -1,6 +1,6 @@
 //! Where everyone has spent their time.
 
-use super::culture::{Ground, truth_of_all_layers};
+use super::culture::{Ground, groups_of};
 use super::frame::metres;
 use crate::base::{MINUTE, Time};
 use crate::narrate::Narrator;
@@ -24,7 +24,7 @@ pub struct Stay<'a> {
 /// The groups of each agent, as positions in [`super::groups`].
 pub fn census(run: &Run) -> impl Iterator<Item = Vec<usize>> {
     let agents = run.town.world.entities(run.town.model.core.agent);
-    agents.map(|agent| truth_of_all_layers(run).groups_of(agent).to_vec())
+    agents.map(|agent| groups_of(run, agent))
 }
 
 /// Visits all the stays since this was last called, and must be called again by `next`. The first

@@ -3,12 +3,8 @@
 use std::path::{Path, PathBuf};
 
 use super::Destination;
-use super::files::Origin;
-use crate::base::{Diagnostic, Problem, Sources};
-
-pub fn refusal(path: &Path, why: impl std::fmt::Display, hint: &str) -> Diagnostic {
-    Problem::unplaced(format!("`{}` {why}", path.display()), hint).resolve(&Sources::default())
-}
+use super::files::{Origin, refuse_file};
+use crate::base::Diagnostic;
 
 /// The files of a new project. They are stored under other names, so that no tool takes them for
 /// files of this repository.
@@ -50,7 +46,7 @@ pub fn write_project(folder: &Path, files: &[(&str, String)]) -> Result<(), Diag
     if let Some(taken) =
         files.iter().map(|file| folder.join(file.0)).find(|path| path.symlink_metadata().is_ok())
     {
-        return Err(refusal(
+        return Err(refuse_file(
             &taken,
             "exists already, so nothing has been written",
             "name a new folder",
@@ -59,7 +55,7 @@ pub fn write_project(folder: &Path, files: &[(&str, String)]) -> Result<(), Diag
     for (name, text) in files {
         let path = folder.join(name);
         std::fs::create_dir_all(path.parent().unwrap_or(folder)).map_err(|error| {
-            refusal(
+            refuse_file(
                 folder,
                 format!("cannot be made: {}", error.kind()),
                 "check the path and its permissions",

@@ -3,8 +3,7 @@
 use std::io::Read;
 use std::path::Path;
 
-use super::creating::refusal;
-use super::files::{Origin, unreadable};
+use super::files::{Origin, refuse_file, unreadable};
 use super::text;
 use crate::base::{Diagnostic, Sources};
 use crate::import::{self, Extract};
@@ -28,10 +27,10 @@ fn unpack(path: &Path, bytes: &[u8]) -> Result<Vec<u8>, Diagnostic> {
         Ok(length) if length as u64 <= MAX_UNPACKED => Ok(unpacked),
         Ok(_) => {
             let why = format!("unpacks to more than {} MiB", MAX_UNPACKED >> 20);
-            Err(refusal(path, why, "export one neighbourhood or town"))
+            Err(refuse_file(path, why, "export one neighbourhood or town"))
         }
         Err(error) => {
-            Err(refusal(path, format!("is damaged or cut short: {error}"), "download it again"))
+            Err(refuse_file(path, format!("is damaged or cut short: {error}"), "download it again"))
         }
     }
 }
@@ -43,7 +42,7 @@ pub fn read_map(path: &Path) -> Result<Extract, Diagnostic> {
         bytes = unpack(path, &bytes)?;
     }
     if let Some((_, format)) = OTHER_FORMATS.iter().find(|(start, _)| bytes.starts_with(start)) {
-        return Err(refusal(
+        return Err(refuse_file(
             path,
             format!("is {format}"),
             "unpack or convert it to `.osm`, `.osm.gz` or `.pbf`",

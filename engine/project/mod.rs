@@ -33,14 +33,14 @@ pub use checking::{Checker, gather};
 pub use creating::{new_project, origin, read_only_copy};
 #[cfg(feature = "view")]
 pub use drafting::Draft;
-pub use files::{Memory, Origin, Sort, scene_in, shipped_scenes};
+pub use files::{Memory, Origin, Sort, refuse_file, scene_in, shipped_scenes};
 #[cfg(feature = "cli")]
 pub use formatting::{format_file, formatted};
 #[cfg(feature = "cli")]
 pub use importing::{import_map, import_problem};
 pub use loader::{FileContents, Loaded};
 pub use parsing::ParsedFiles;
-pub use saves::{SaveId, SaveLock, read_save, refuse_save, write_save};
+pub use saves::{SaveId, SaveLock, read_save, write_save};
 pub use scenes::{load, load_and_review, load_from_memory, model_of};
 pub use text::decode;
 #[cfg(feature = "watch")]

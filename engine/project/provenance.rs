@@ -7,7 +7,7 @@ use super::copies::{self, Copies, portable};
 use super::files::{self, Origin, ProjectFolder, Sort};
 use super::loader::{Loaded, Loader};
 use super::writing::real_path;
-use super::{refuse_save, text};
+use super::{refuse_file, text};
 use crate::base::{Diagnostic, FileId, Problem, Problems, Sources, composed, stable_hash};
 use crate::save::Provenance;
 use crate::scene::Document;
@@ -86,7 +86,7 @@ fn is_version_of(file: &Origin, saved: &str) -> Result<bool, Vec<Diagnostic>> {
     let now = file.read().ok().and_then(|bytes| document(&text::decode(&bytes).0));
     now.map(|now| now.is_version_of(&saved)).ok_or_else(|| {
         let why = "is where this save's scene should be, and cannot be read as YAML";
-        vec![refuse_save(file.path(), why, "give it to `folkways check` to see why")]
+        vec![refuse_file(file.path(), why, "give it to `folkways check` to see why")]
     })
 }
 
@@ -140,7 +140,7 @@ impl Provenance {
 }
 
 fn names_no_scene(save: &Path) -> Vec<Diagnostic> {
-    vec![refuse_save(save, "names no scene", NAME_THE_SCENE)]
+    vec![refuse_file(save, "names no scene", NAME_THE_SCENE)]
 }
 
 /// An edited copy in the current project wins over the one that is built in.

@@ -6,8 +6,8 @@ use std::path::Path;
 
 use flate2::{Compression, Crc};
 
-use super::Destination;
-use crate::base::{Diagnostic, Problem, Sources};
+use super::{Destination, refuse_file};
+use crate::base::Diagnostic;
 use crate::save::{FORMAT, Save, SaveOfFormat1};
 
 const MAGIC: &str = "folkways-save";
@@ -22,10 +22,6 @@ fn header(format: u32, body: &[u8]) -> String {
     let mut checksum = Crc::new();
     checksum.update(body);
     format!("{MAGIC} {format} {} {:08x}\n", body.len(), checksum.sum())
-}
-
-pub fn refuse_save(path: &Path, why: &str, hint: &str) -> Diagnostic {
-    Problem::unplaced(format!("`{}` {why}", path.display()), hint).resolve(&Sources::default())
 }
 
 /// To open anything else, such as a pipe, could wait for ever.
@@ -46,7 +42,7 @@ impl SaveLock {
         };
         match lock.0.as_ref().is_some_and(is_taken) {
             true => {
-                Err(refuse_save(path, "is being written by another run", "choose another name"))
+                Err(refuse_file(path, "is being written by another run", "choose another name"))
             }
             false => Ok(lock),
         }
@@ -92,14 +88,14 @@ pub fn write_save(
         if json.len() as u64 > most_unpacked(&body) { pack(Compression::none()) } else { Ok(body) }
     };
     let body = compress().map_err(|error| {
-        refuse_save(path, &format!("cannot be made: {error}"), "free some memory")
+        refuse_file(path, format!("cannot be made: {error}"), "free some memory")
     })?;
     let line = header(FORMAT, &body).into_bytes();
     destination.write(&[&line[..], &body].concat()).map(|()| SaveId(line))
 }
 
 pub fn read_save(path: &Path) -> Result<(Save, SaveId), Diagnostic> {
-    let refuse = |why: &str, hint| refuse_save(path, why, hint);
+    let refuse = |why: &str, hint| refuse_file(path, why, hint);
     let is_another_file = path.exists() && SaveId::at(path).is_none();
     let bytes = match is_another_file {
         true if path.is_file() => File::open(path).map(|_| Vec::new()),

@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 
 use tempfile::NamedTempFile;
 
-use super::files::or_here;
-use crate::base::{Diagnostic, Problem, Sources};
+use super::files::{or_here, refuse_file};
+use crate::base::Diagnostic;
 
 pub struct Destination {
     path: PathBuf,
@@ -14,8 +14,7 @@ pub struct Destination {
 }
 
 fn refusal(path: &Path, why: impl std::fmt::Display, hint: &str) -> Diagnostic {
-    Problem::unplaced(format!("`{}` cannot be written: {why}", path.display()), hint)
-        .resolve(&Sources::default())
+    refuse_file(path, format!("cannot be written: {why}"), hint)
 }
 
 fn temporary_file_for(path: &Path) -> Result<NamedTempFile, Diagnostic> {

@@ -38,7 +38,7 @@ impl<'p> SaveFile<'p> {
             (Some(size), None) => {
                 let why = format!("was made with a population of {size}");
                 let hint = "give a population again, or name no scene";
-                Err(project::refuse_save(self.path, &why, hint))
+                Err(project::refuse_file(self.path, &why, hint))
             }
             _ => Ok(()),
         }
@@ -78,7 +78,7 @@ impl Run {
     ) -> Result<Destination, Diagnostic> {
         if may_replace && self.loaded.paths().any(|file| is_same_file(file, path)) {
             let why = "is one of the files that the run is read from";
-            return Err(project::refuse_save(path, why, "choose another name"));
+            return Err(project::refuse_file(path, why, "choose another name"));
         }
         let Some(earlier) = SaveId::at(path).filter(|_| !may_replace) else {
             return Destination::new(path, may_replace);
@@ -96,7 +96,7 @@ impl Run {
                 "go on from it with `--resume`, choose another name, or add `--overwrite`",
             ),
         };
-        Err(project::refuse_save(path, &why, hint))
+        Err(project::refuse_file(path, &why, hint))
     }
 
     /// Whether a save is of this very run, no further on. So it is if both come from nothing but
@@ -139,7 +139,7 @@ impl Run {
 }
 
 fn damaged(path: &Path, fault: &str) -> Diagnostic {
-    project::refuse_save(path, &format!("is damaged: {fault}"), "use an earlier save")
+    project::refuse_file(path, format!("is damaged: {fault}"), "use an earlier save")
 }
 
 fn capture_happening(happening: Happening) -> save::Happening {

@@ -44,14 +44,19 @@ impl StartingValue {
     }
 }
 
-pub fn parse_distance(text: &str) -> Option<Number> {
+fn amount_and_unit(text: &str) -> Option<(Number, &str)> {
     let (amount, unit) = text.split_at(text.trim_end_matches(char::is_alphabetic).len());
+    Some((parse_number(amount.trim())?, unit))
+}
+
+pub fn parse_distance(text: &str) -> Option<Number> {
+    let (amount, unit) = amount_and_unit(text)?;
     let factor = match unit {
         "" | "m" | "metre" | "metres" | "meter" | "meters" => 1,
         "km" | "kilometre" | "kilometres" | "kilometer" | "kilometers" => 1000,
         _ => return None,
     };
-    parse_number(amount.trim())?.times(Number::whole(factor))
+    amount.times(Number::whole(factor))
 }
 
 fn parse_weekday(text: &str) -> Option<Millis> {
@@ -215,8 +220,8 @@ pub fn outline(
 /// As `parse_duration`, but one amount may be spelt as any number may.
 pub fn duration(text: &str) -> Option<Millis> {
     parse_duration(text).or_else(|| {
-        let (amount, unit) = text.split_at(text.trim_end_matches(char::is_alphabetic).len());
-        parse_duration(&format!("{}{unit}", parse_number(amount.trim())?))
+        let (amount, unit) = amount_and_unit(text)?;
+        parse_duration(&format!("{amount}{unit}"))
     })
 }
 

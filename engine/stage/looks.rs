@@ -52,10 +52,8 @@ impl GroupColours {
     }
 
     fn groups(&mut self, town: &Town, id: EntityId) -> &[usize] {
-        let (groups, truth) = (&town.model.groups, town.world.evaluator(town.now));
-        self.groups.entry(id).or_insert_with(|| {
-            (0..groups.len()).filter(|&index| truth.is_in(id, &groups[index])).collect()
-        })
+        let truth = town.world.evaluator(town.now);
+        self.groups.entry(id).or_insert_with(|| truth.groups_of(id).to_vec())
     }
 
     /// The colours of an agent's first two groups. In a town with no groups, agents' colours vary.

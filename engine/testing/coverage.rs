@@ -4,8 +4,7 @@ use std::collections::BTreeMap;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::base::BUILT_IN;
-use crate::base::{Sources, Span};
+use crate::base::{BUILT_IN, Sources, Span};
 use crate::logic::{Bindings, Evaluator, STOP, Unbound};
 use crate::model::*;
 use crate::project::Loaded;

@@ -12,7 +12,8 @@ pub struct Extent {
     pub readable: Vec<PathBuf>,
 }
 
-fn scene_files(folder: &Path) -> impl Iterator<Item = PathBuf> {
+/// What the scene that a folder stands for may be called.
+pub fn scene_files(folder: &Path) -> impl Iterator<Item = PathBuf> {
     let extensions = Sort::Scene.extensions().iter();
     extensions.map(move |extension| folder.join("scene").with_extension(extension))
 }

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use unicode_normalization::UnicodeNormalization;
 
-use super::extent::Extent;
+use super::extent::{Extent, scene_files};
 use super::{Disk, Files, Library, Memory, Origin, Sort, normalize};
 
 /// How far below a project's `kb`, `scripts` or `scenes` folder a hint looks.
@@ -103,9 +103,7 @@ impl ProjectFolder {
 
     /// The scene that a folder stands for: its `scene.yaml`.
     pub fn scene_in(&self, folder: &Path) -> Option<Origin> {
-        let extensions = Sort::Scene.extensions().iter();
-        let mut paths = extensions.map(|extension| folder.join("scene").with_extension(extension));
-        paths.find(|path| self.files().is_file(path)).map(|path| self.origin(path))
+        scene_files(folder).find(|path| self.files().is_file(path)).map(|path| self.origin(path))
     }
 
     /// Where the project would have the file of some name, the first place first.

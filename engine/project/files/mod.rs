@@ -15,7 +15,7 @@ pub use disk::{ALLOW_READ, Disk};
 pub use finding::{ProjectFolder, scene_in, shipped_scenes};
 pub use library::Library;
 pub use memory::Memory;
-pub use origin::{Origin, Sort, unreadable};
+pub use origin::{Origin, Sort, refuse_file, unreadable};
 
 /// A tree of files that can be read. The defaults suit one with relative paths and no links.
 pub trait Files {

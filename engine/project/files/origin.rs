@@ -4,7 +4,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use super::{Disk, Files, Library, Memory};
-use crate::base::{BUILT_IN, Problem};
+use crate::base::{BUILT_IN, Diagnostic, Problem, Sources};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Sort {
@@ -63,6 +63,11 @@ pub fn unreadable(file: &Origin, error: &io::Error) -> Problem {
         other => (other.to_string(), "check the path and its permissions"),
     };
     Problem::unplaced(format!("`{}` cannot be read: {why}", file.label()), hint)
+}
+
+/// An error about a whole file. `why` follows its name.
+pub fn refuse_file(path: &Path, why: impl std::fmt::Display, hint: &str) -> Diagnostic {
+    Problem::unplaced(format!("`{}` {why}", path.display()), hint).resolve(&Sources::default())
 }
 
 impl Origin {
