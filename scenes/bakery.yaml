@@ -3,7 +3,7 @@
 # The Spanish and Korean are model-written, and await a native speaker's review.
 
 title: A day around the bakery
-use: [bakery.kb]
+use: [village.kb]
 scripts: [town.rhai]
 languages: [en, es, ko]
 start: monday 08:00
@@ -33,6 +33,7 @@ things:
   yuki: {is: Employee, home: old_forge, workplace: workshop, shift_starts: "12:00", shift_ends: "20:00", name: {en: Yuki | feminine, ko: 유키}}
   noor: {is: Employee, home: rose_cottage, workplace: workshop, name: {en: Noor | feminine, ko: 누르}}
   edith: {is: Person, home: old_forge, age: 81, speed: 0.8, name: {en: Edith | feminine, ko: 이디스 할머니}}
+  chest: {is: TownChest, at: bank, name: {en: the town chest, es: las arcas del pueblo, ko: 마을 금고}}
 
 crowds:
   lodgers:

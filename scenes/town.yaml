@@ -5,7 +5,7 @@
 #   folkways run town --quiet --report town.html
 
 title: Marrowgate
-use: [cultures/marrowgate, stories/petty_crime]
+use: [cultures/marrowgate, cultures/marrowgate_manners, society, society/inquiry, society/mourning]
 scripts: [culture.rhai]
 start: thursday 07:30
 for: 1d
@@ -87,9 +87,10 @@ places:
 things:
   old_ansa: {is: Departed, name: old Ansa, born_in: weir_court, lived_in: crag_house, grave: graveyard}
   # Her daughter keeps the ways of both peoples.
-  ilse: {is: Person, home: crag_house, gender: woman, age: 52}
+  ilse: {is: Person, home: crag_house, gender: woman, age: 52, grief: 80}
   # A stranger, who keeps nobody's.
   tobin: {is: Person, home: ferry_inn, gender: man, faction: nothing, class: nothing, hunger: 20}
+  chest: {is: TownChest, name: the town chest, at: moot_hall}
   sly: {is: Pilferer, home: soot_row, gender: man}
   magpie: {is: Pilferer, home: mud_row, gender: woman}
 
@@ -106,7 +107,7 @@ crowds:
     home: any House
     pitch: market
     gender: [woman, man]
-    names: [Below, Belik, Belith, Edun, Ranet, Vero, Calis]
+    names: [Belun, Belik, Belith, Edun, Ranet, Vero, Calis]
   workers:
     count: 86
     is: Employee
@@ -145,6 +146,9 @@ crowds:
 
 facts:
   - raised_by_reedfolk(ilse)
+  - next_of_kin(ilse, old_ansa)
+  - mourns(ilse, old_ansa)
+  - off_duty(ilse)
 
 timeline:
   "12:00":

@@ -17,6 +17,7 @@ mod project;
 mod reloading;
 mod saving;
 mod simulation;
+mod stories;
 #[cfg(feature = "view")]
 mod tagging;
 #[cfg_attr(not(feature = "view"), allow(dead_code))]
@@ -32,12 +33,14 @@ pub use crate::inspect::{
     Answer, Belief, Decision, Entry, Figure, Frame, Map, Missile, Motion, Opening, PlannedStep,
     Plot, PlotKind, Source, Verdict,
 };
+pub use crate::inspect::{Diary, Tie};
 pub use crate::marking::{Conduct, Debrief, Objective, PhraseMet};
 pub use crate::play::{Choice, Prompt};
 pub use crate::replay::{Explanation, Reason};
 pub use crate::run::{Changes, Command};
 pub use crate::sim::{Counts, EntryState};
 pub use crate::story::{Happening, HappeningKind, Moment, Phrase, Speech};
+pub use crate::story::{Tale, TaleLine};
 
 // For the front ends in this crate.
 #[cfg(feature = "watch")]
@@ -55,6 +58,7 @@ pub(crate) use {
 pub(crate) use {
     crate::explore::Comparison,
     crate::inspect::{Ground, Layer, Term},
+    crate::inspect::{Hearing, Rumour},
     crate::stage::palette,
     playing::Replay,
 };

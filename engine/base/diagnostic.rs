@@ -199,6 +199,22 @@ impl Problems {
         self.list.truncate(count);
     }
 
+    /// Of those from a position on, keeps the one that stands first in the text.
+    pub fn keep_earliest_from(&mut self, first: usize) {
+        self.list[first..].sort_by_key(|problem| problem.span);
+        self.list.truncate(first + 1);
+    }
+
+    /// Drops the warnings of one sort, from a position on.
+    pub fn allow_from(&mut self, first: usize, code: Code) {
+        let later = self.list.split_off(first).into_iter();
+        self.list.extend(
+            later.filter(|problem| {
+                problem.severity == Severity::Error || problem.code != Some(code)
+            }),
+        );
+    }
+
     pub fn has_errors(&self) -> bool {
         self.list.iter().any(|problem| problem.severity == Severity::Error)
     }

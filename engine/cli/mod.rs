@@ -16,6 +16,7 @@ mod output;
 mod plan;
 mod play;
 mod run;
+mod stories;
 mod story;
 mod test;
 mod tidy;
@@ -59,6 +60,8 @@ enum Command {
     Plan(plan::Options),
     /// Say why a resident is doing what it is, or has not done something
     Why(why::Options),
+    /// Run a scene, and tell the best stories that come of it
+    Stories(stories::Options),
     /// Run many seeds, and list the storylines that they tell
     Explore(explore::Options),
     /// Play one resident, and see afterwards which customs you kept
@@ -150,6 +153,7 @@ pub fn main() -> ExitCode {
         Command::Run(options) => run::run(&options),
         Command::Plan(options) => plan::run(&options),
         Command::Why(options) => why::run(&options),
+        Command::Stories(options) => stories::run(&options),
         Command::Explore(options) => explore::run(&options),
         Command::Play(options) => play::run(&options),
         Command::Serve => {

@@ -126,12 +126,17 @@ pub fn run(options: &Options) -> Result<(), Stop> {
         }
         while let Some(happening) = { simulation.run_until(stop).next() } {
             survey.iter_mut().for_each(|survey| survey.note(&happening));
-            let is_offender = happening.kind == HappeningKind::Offended && happening.to == follow;
+            let is_addressed = (happening.kind == HappeningKind::Offended
+                || !happening.speech.is_empty())
+                && happening.to == follow;
+            let is_partner =
+                follow.as_ref().is_some_and(|agent| happening.partners.contains(agent));
             match options.json {
                 _ if options.quiet
                     || (follow.is_some()
                         && happening.agent != follow
-                        && !is_offender
+                        && !is_addressed
+                        && !is_partner
                         && happening.kind != HappeningKind::Reload) => {}
                 true => writeln!(out, "{}", json::line(&json::Happening::from(happening)))?,
                 false => story.tell(&simulation, &happening, &mut out)?,
@@ -151,8 +156,12 @@ pub fn run(options: &Options) -> Result<(), Stop> {
     progress.finish_and_clear();
     failed |= save.is_some_and(|save| !matches!(save.write(&simulation), Saved::AsAsked));
     if let Some(survey) = &survey {
-        let page =
-            page.map(|file| file.write(report::html(survey, &simulation.layers()).as_bytes()));
+        let page = page.map(|file| {
+            file.write(
+                report::html(survey, &simulation.layers(), &report::society(&simulation))
+                    .as_bytes(),
+            )
+        });
         let table = table.map(|file| file.write(&report::csv(survey)));
         let errors: Vec<_> =
             [page, table].into_iter().filter_map(|written| written?.err()).collect();

@@ -140,5 +140,26 @@ pub fn beliefs(run: &Run, agent: EntityId) -> Vec<Belief> {
         },
         is_true: fact.read(&town.world, town.now) == known.value,
     });
-    beliefs.collect()
+    let deeds = town.world.memories(agent, town.now).map(|memory| {
+        let stance = match memory.certainty {
+            0 => "it is not so that ",
+            _ if memory.is_believed() => "",
+            _ => "it is doubtful that ",
+        };
+        let place = memory
+            .deed
+            .place
+            .map(|place| format!(", {}", narrator.whereabouts(place)))
+            .unwrap_or_default();
+        Belief {
+            fact: format!("{stance}{}{place}", narrator.recalled(&memory.deed, [None, None])),
+            observed: Moment(memory.deed.time),
+            source: memory
+                .provenance
+                .teller()
+                .map_or(Source::Seen, |teller| Source::Told(narrator.id(teller))),
+            is_true: memory.deed.is_true == memory.is_believed(),
+        }
+    });
+    beliefs.chain(deeds).collect()
 }

@@ -5,12 +5,14 @@ mod answer;
 mod beats;
 mod culture;
 mod decision;
+mod diary;
 #[cfg_attr(not(feature = "view"), allow(dead_code))]
 mod dossier;
 mod frame;
 mod ipc;
 mod letters;
 mod mind;
+mod society;
 mod stays;
 #[cfg(feature = "view")]
 mod tags;
@@ -21,10 +23,12 @@ pub use culture::{Ground, Layer, Term, groups, layers};
 pub use decision::{
     Decision, PlannedStep, Verdict, bare_planner, next_decision, search_until, suppose,
 };
+pub use diary::{Diary, diary};
 pub use dossier::{Dossier, dossier};
 pub use frame::{Figure, Frame, Map, Missile, Opening, Plot, PlotKind, frame, map};
 pub use letters::letters;
 pub use mind::{Belief, Entry, Motion, Source, beliefs, queue};
+pub use society::{Hearing, Rumour, Tie, ties, widest_rumour};
 pub use stays::{Stay, census, take_stays};
 #[cfg(feature = "view")]
 pub use {

@@ -11,11 +11,38 @@ use crate::model::*;
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Update {
-    Set { entity: EntityId, attribute: AttributeId, value: Value },
-    Add { entity: EntityId, attribute: AttributeId, amount: Number },
-    Relate { relation: RelationId, args: Tuple, holds: bool },
-    Afford { entity: EntityId, affordance: AffordanceId, holds: bool },
-    Create { kind: KindId, count: u32, settings: Vec<(AttributeId, Value)> },
+    Set {
+        entity: EntityId,
+        attribute: AttributeId,
+        value: Value,
+    },
+    Add {
+        entity: EntityId,
+        attribute: AttributeId,
+        amount: Number,
+    },
+    Relate {
+        relation: RelationId,
+        args: Tuple,
+        holds: bool,
+    },
+    /// With `is_sum`, the amount is added, and otherwise it is the new value.
+    Tie {
+        relation: RelationId,
+        ends: [EntityId; 2],
+        amount: Number,
+        is_sum: bool,
+    },
+    Afford {
+        entity: EntityId,
+        affordance: AffordanceId,
+        holds: bool,
+    },
+    Create {
+        kind: KindId,
+        count: u32,
+        settings: Vec<(AttributeId, Value)>,
+    },
     Remove(EntityId),
 }
 
@@ -35,6 +62,7 @@ pub trait Store: Facts {
     fn set(&mut self, entity: EntityId, attribute: AttributeId, value: Value, now: Time);
     fn set_drift(&mut self, entity: EntityId, attribute: AttributeId, per_day: Number, now: Time);
     fn relate(&mut self, relation: RelationId, args: &[Value], holds: bool);
+    fn set_tie(&mut self, relation: RelationId, ends: [EntityId; 2], value: Number, now: Time);
     fn afford(&mut self, entity: EntityId, affordance: AffordanceId, holds: bool);
     /// Also clears every reference to it and every relation that it is in.
     fn remove(&mut self, entity: EntityId, now: Time);
@@ -212,6 +240,15 @@ impl Evaluator<'_> {
                     .map(|(arg, p)| self.subject(arg, p.kind, b).map(Value::from));
                 Update::Relate { relation, args: args.collect::<Result<_, _>>()?, holds }
             }
+            Change::Tie { relation, ref ends, ref amount, operator } => {
+                let mut end = |end: usize| {
+                    self.subject(&ends[end], model[relation].signature.parameters[end].kind, b)
+                };
+                let (ends, amount) = ([end(0)?, end(1)?], self.number(amount, b).ok_or(NO_VALUE)?);
+                let amount =
+                    if operator == Some(Operator::Subtract) { Number(-amount.0) } else { amount };
+                Update::Tie { relation, ends, amount, is_sum: operator.is_some() }
+            }
             Change::Afford { ref subject, affordance, holds } => {
                 Update::Afford { entity: self.subject(subject, core.thing, b)?, affordance, holds }
             }
@@ -236,7 +273,7 @@ impl Update {
     fn phase(&self) -> u8 {
         match self {
             Update::Relate { holds: false, .. } | Update::Afford { holds: false, .. } => 0,
-            Update::Add { .. } => SUMS,
+            Update::Add { .. } | Update::Tie { .. } => SUMS,
             Update::Remove(_) => 3,
             Update::Set { .. }
             | Update::Relate { holds: true, .. }
@@ -261,6 +298,9 @@ pub fn commit(
     for phase in (0..4).filter(|phase| phases & 1 << phase != 0) {
         if phase == SUMS {
             add_up(model, store, updates, now, faults);
+            if updates.iter().any(|update| matches!(update, Update::Tie { .. })) {
+                change_ties(model, store, updates, now);
+            }
             continue;
         }
         for update in updates.iter().filter(|update| update.phase() == phase) {
@@ -285,7 +325,7 @@ pub fn commit(
                     }
                 }
                 Update::Remove(entity) if store.exists(entity) => remove(model, store, entity, now),
-                Update::Remove(_) | Update::Add { .. } => {}
+                Update::Remove(_) | Update::Add { .. } | Update::Tie { .. } => {}
             }
         }
     }
@@ -309,6 +349,39 @@ fn add_up(model: &Model, store: &mut impl Store, updates: &[Update], now: Time, 
         let sum = sum.clamp(Number::MIN.0.into(), Number::MAX.0.into()) as i64;
         assign(model, store, entity, attribute, Value(sum), now, faults);
     }
+}
+
+/// As for attributes, a tie is first set, and then has the net of its rises and falls added.
+fn change_ties(model: &Model, store: &mut impl Store, updates: &[Update], now: Time) {
+    let mut changes: SmallVec<[_; 4]> = SmallVec::new();
+    for update in updates {
+        if let Update::Tie { relation, ends: [holder, other], amount, is_sum } = *update {
+            let mirrored = (model[relation].mutual && holder != other).then_some([other, holder]);
+            changes.extend(
+                [[holder, other]]
+                    .into_iter()
+                    .chain(mirrored)
+                    .map(|ends| ((relation, ends), is_sum, amount)),
+            );
+        }
+    }
+    changes.sort_unstable();
+    let mut values: SmallVec<[_; 4]> = SmallVec::new();
+    for of_one_tie in changes.chunk_by(|one, other| one.0 == other.0) {
+        let (relation, ends) = of_one_tie[0].0;
+        let old = Evaluator::new(model, store, now).tie(relation, ends[0], ends[1]);
+        let Some((tie, old)) = model[relation].tie.zip(old) else { continue };
+        let new = of_one_tie.iter().fold(old, |value, &(_, is_sum, amount)| match is_sum {
+            true => Number(value.0.saturating_add(amount.0)),
+            false => amount,
+        });
+        values.push((tie.strength(new), store.lot(ends[1]), relation, ends, tie.clamp(new)));
+    }
+    // If there is no room for all, the strongest are set last, and stay.
+    values.sort_unstable();
+    values
+        .into_iter()
+        .for_each(|(_, _, relation, ends, value)| store.set_tie(relation, ends, value, now));
 }
 
 /// Gives a new thing its settings, its kind's starting values for the rest, and its drifts.

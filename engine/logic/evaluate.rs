@@ -236,6 +236,23 @@ impl<'a> Evaluator<'a> {
             },
             Op::Affords(affordance) => self.affords(self.entity(&args[0], b)?, *affordance).into(),
             Op::Related(relation) => self.facts.related(*relation, &self.values(args, b)).into(),
+            &Op::Tie(relation, _) => {
+                self.tie(relation, self.entity(&args[0], b)?, self.entity(&args[1], b)?).into()
+            }
+            &Op::Remembers(recall) => self.recollect(recall, args, b).is_some().into(),
+            Op::AmountOf => Number::whole(self.entity(&args[0], b)?.row() as i64).into(),
+            &Op::AsAmount(kind) => {
+                let (range, whole) = (
+                    self.model[kind].amounts.as_ref()?,
+                    self.number(&args[0], b)?.0 / Number::SCALE,
+                );
+                EntityId::new(
+                    kind,
+                    whole.clamp((*range.start()).into(), (*range.end()).into()) as u32,
+                    0,
+                )
+                .into()
+            }
             Op::If => {
                 let branch = if self.holds(&args[0], b) { 1 } else { 2 };
                 self.value(&args[branch], b)

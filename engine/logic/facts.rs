@@ -97,6 +97,10 @@ pub trait Facts {
 
     fn related(&self, relation: RelationId, args: &[Value]) -> bool;
 
+    /// `None` if the pair's tie is the usual one. `each_tuple` gives at least the pairs that have one.
+    fn bond(&self, relation: RelationId, holder: EntityId, other: EntityId) -> Option<super::Bond>;
+    /// Some may have expired.
+    fn recollections(&self, agent: EntityId) -> &[super::Recollection];
     /// Whether the offer stands, whatever the hour.
     fn offers(&self, entity: EntityId, affordance: AffordanceId) -> bool;
 

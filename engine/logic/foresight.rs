@@ -72,6 +72,13 @@ impl Evaluator<'_> {
                 let entity = self.entity(&args[0], b).filter(|&e| self.facts.offers(e, affordance));
                 entity.map(|entity| self.facts.hours(entity, affordance).next_change(self.now))
             }
+            Op::Tie(relation, _) => {
+                let fading = self.bond_of(relation, args, b).zip(self.model[relation].tie);
+                let ends =
+                    fading.and_then(|(bond, tie)| Some(bond.since + tie.lifetime(bond.value)?));
+                ends.filter(|&ends| ends > self.now)
+            }
+            Op::Remembers(recall) => self.recollect(recall, args, b).map(|(_, ends)| ends),
             Op::Compare(_) if args[0].ty.is_quantity() => {
                 self.crossing(&args[0], &args[1], inner, b)
             }
@@ -95,6 +102,8 @@ impl Evaluator<'_> {
             | Op::Sees
             | Op::Believes
             | Op::Related(_)
+            | Op::AmountOf
+            | Op::AsAmount(_)
             | Op::Not
             | Op::All
             | Op::Any
@@ -179,11 +188,20 @@ impl Evaluator<'_> {
 
 /// Gives each thing that could pass a filter, now or later.
 pub(super) fn steady_source<'e>(binder: &Binder, filter: &'e Expr) -> Source<'e> {
-    let steady = filter.conjuncts().iter().filter(|part| !part.timed || is_plain_offer(part));
+    let steady = filter
+        .conjuncts()
+        .iter()
+        .filter(|part| !part.timed || is_plain_offer(part) || only_lapses(part));
     Source::best(steady, binder.slot, 1 << binder.slot)
 }
 
 /// The index of venues lists them at all hours, so it serves for the future too.
 fn is_plain_offer(condition: &Expr) -> bool {
     matches!(condition.op, Op::Affords(_)) && !condition.args[0].timed
+}
+
+/// Time alone makes no tie and no memory, so their indexes serve for the future too.
+fn only_lapses(condition: &Expr) -> bool {
+    let read = condition.unusual_tie().unwrap_or(condition);
+    matches!(read.op, Op::Tie(..) | Op::Remembers(_)) && read.args.iter().all(|arg| !arg.timed)
 }

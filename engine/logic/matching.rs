@@ -24,6 +24,8 @@ pub enum Source<'e> {
     Referrers(AttributeId, &'e Expr),
     /// `relation(.., v, .., e, ..)`
     Tuples { relation: RelationId, position: usize, key: Option<(usize, &'e Expr)> },
+    /// `e remembers deed(.., v, ..)`
+    Memories { agent: &'e Expr, deed: DeedName, position: usize },
     /// `e at v`
     Around(&'e Expr),
     /// `v at e`
@@ -58,6 +60,14 @@ impl<'e> Source<'e> {
         let known = |expr: &Expr| expr.free & unbound == 0;
         match &condition.op {
             _ if !condition.mentions(slot) => Source::Kind,
+            &Op::Remembers(Recall { deed, .. }) if known(&args[0]) => {
+                let position = args[Recall::LEADING..].iter().position(is_variable);
+                position.map_or(Source::Kind, |position| Source::Memories {
+                    agent: &args[0],
+                    deed,
+                    position,
+                })
+            }
             Op::Compare(Comparison::Is) => {
                 let (open, other) =
                     if known(&args[0]) { (&args[1], &args[0]) } else { (&args[0], &args[1]) };
@@ -102,6 +112,10 @@ impl<'e> Source<'e> {
             | Op::Distance
             | Op::Arithmetic(..)
             | Op::Between
+            | Op::Tie(..)
+            | Op::Remembers(_)
+            | Op::AmountOf
+            | Op::AsAmount(_)
             | Op::IsKind(_)
             | Op::Believes
             | Op::Not
@@ -136,6 +150,17 @@ impl<'e> Source<'e> {
         };
         match (&condition.op, &condition.args[..]) {
             _ if !condition.mentions(slot) => Source::Kind,
+            _ if let Some(Expr { op: Op::Tie(relation, _), args, .. }) =
+                condition.unusual_tie() =>
+            {
+                let key = args.iter().enumerate().find(|arg| known(arg.1));
+                let position = args.iter().position(is_variable);
+                position.map_or(Source::Kind, |position| Source::Tuples {
+                    relation: *relation,
+                    position,
+                    key,
+                })
+            }
             (Op::Sees, [viewer, seen]) if is_variable(viewer) && known(seen) => {
                 Source::Viewers(seen)
             }
@@ -183,7 +208,9 @@ impl<'e> Source<'e> {
     pub fn breadth(&self) -> u8 {
         match self {
             Source::Equal(_) => 0,
-            Source::Referrers(..) | Source::Tuples { key: Some(_), .. } => 1,
+            Source::Referrers(..)
+            | Source::Tuples { key: Some(_), .. }
+            | Source::Memories { .. } => 1,
             Source::Around(_) | Source::Within(_) | Source::InPlace(_) | Source::InSight(_) => 2,
             Source::Venues(_) | Source::Timetable(_) => 3,
             Source::Near { .. } => 4,
@@ -235,6 +262,7 @@ impl Evaluator<'_> {
             | Source::InPlace(expr)
             | Source::InSight(expr)
             | Source::Viewers(expr)
+            | Source::Memories { agent: expr, .. }
             | Source::Tuples { key: Some((_, expr)), .. } => anchor = self.entity(expr, bindings),
             Source::Near { path, centre, radius } => {
                 listed = self.near_by_path(path, centre, radius, kinds, bindings);
@@ -317,6 +345,14 @@ impl Evaluator<'_> {
                     _ => GO_ON,
                 })
             }
+            (Source::Memories { deed, position, .. }, Some(agent)) => {
+                let readings =
+                    facts.recollections(agent).iter().flat_map(|memory| memory.deed.read_as(deed));
+                let things = readings.filter_map(|args| args[position].entity());
+                sorted(things.filter(|&thing| facts.exists(thing)).collect())
+                    .into_iter()
+                    .try_for_each(visit)
+            }
             (Source::Around(_), Some(thing)) => self.each_around(thing, kinds, visit),
             (Source::Within(_) | Source::InPlace(_), Some(target)) => {
                 self.each_at(target, kinds, visit)
@@ -341,7 +377,7 @@ impl Evaluator<'_> {
                 | Source::Through { .. },
                 _,
             ) => facts.each_of_kind(kinds, visit),
-            (Source::Equal(_), _)
+            (Source::Equal(_) | Source::Memories { .. }, _)
             | (
                 Source::Around(_) | Source::Within(_) | Source::InSight(_) | Source::Viewers(_),
                 None,

@@ -13,6 +13,7 @@ mod gathering;
 mod intervals;
 mod matching;
 mod nearby;
+mod recollection;
 mod searching;
 mod tallies;
 #[cfg(test)]
@@ -27,5 +28,6 @@ pub use faults::{Allowance, Effort, FaultLog, MAX_COMBINATIONS};
 pub use forecast::Leeway;
 pub use intervals::least_of;
 pub use matching::{Source, Unbound};
+pub use recollection::{Bond, Deed, Grounds, Provenance, Recollection, has_grounds};
 pub use searching::RUNAWAY_HINT;
 pub use tallies::{Impact, Tallies};

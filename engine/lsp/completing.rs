@@ -19,6 +19,15 @@ fn item(mention: &Mention) -> (&str, CompletionItemKind, &str) {
     (&mention.text, kind, mention.declares.unwrap_or_default())
 }
 
+/// The blocks of a conversation start with names, so each stands for its sort.
+fn opener(line: &str, is_in_conversation: bool) -> &str {
+    match (is_in_conversation, line.split_whitespace().nth(1)) {
+        (true, Some("chooses")) => "chooses",
+        (true, _) => "else",
+        (false, _) => line.split_whitespace().next().unwrap_or_default(),
+    }
+}
+
 /// The first word of the innermost block that is open at the end of some text.
 fn block(text: &str) -> Option<&str> {
     let mut open = Vec::new();
@@ -27,7 +36,7 @@ fn block(text: &str) -> Option<&str> {
             line.split('"').step_by(2).flat_map(str::chars).take_while(|&letter| letter != '#');
         for letter in code {
             match letter {
-                '{' => open.push(line.split_whitespace().next().unwrap_or_default()),
+                '{' => open.push(opener(line, open.first() == Some(&"conversation"))),
                 '}' => _ = open.pop(),
                 _ => {}
             }
@@ -38,7 +47,11 @@ fn block(text: &str) -> Option<&str> {
 
 /// The keywords that can start a line after some text.
 fn line_starters(before: &str) -> Vec<&'static str> {
-    let place = block(before).map_or(Some(Place::File), Place::opened_by);
+    let place = match block(before) {
+        None => Some(Place::File),
+        Some("else") => Some(Place::Branch),
+        Some(word) => Place::opened_by(word),
+    };
     place.map(Place::suggested_words).unwrap_or_default()
 }
 

@@ -43,6 +43,12 @@ pub struct Action {
     pub is_notable: bool,
     pub occasion: Option<Occasion>,
     pub shows: Vec<super::Showing>,
+    pub remembrance: super::Remembrance,
+    /// Only for a mishap.
+    pub upon_stirs: Vec<super::UponStir>,
+    pub conversation: Option<super::Conversation>,
+    /// It is one turn of a conversation, and is never taken alone.
+    pub is_turn: bool,
 }
 
 impl Action {
@@ -58,6 +64,11 @@ impl Action {
     /// It ends with its performer in another place.
     pub fn moves(&self) -> bool {
         self.crosses || matches!(self.travel, Some(Travel::To(_)))
+    }
+
+    /// A turn that is not a choice has only a number.
+    pub fn is_nameless(&self) -> bool {
+        self.is_turn && self.signature.name.contains('.')
     }
 
     pub fn is_mishap(&self) -> bool {
@@ -168,6 +179,12 @@ pub struct Telling {
     pub span: crate::base::Span,
 }
 
+impl Telling {
+    pub fn is_of_deeds(&self) -> bool {
+        matches!(self.message, Message::Deeds | Message::Deed(..))
+    }
+}
+
 #[derive(Clone, Debug)]
 pub enum Message {
     /// A statement, which may be false.
@@ -175,6 +192,19 @@ pub enum Message {
     /// Whatever the teller believes.
     About(Subject),
     News,
+    /// Whichever of the teller's memories is best worth telling.
+    Deeds,
+    /// A deed with some arguments. Where any will do, that is the literal `nothing`.
+    Deed(super::DeedName, Vec<Expr>, Claiming),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Claiming {
+    /// That it was done, which may be a lie.
+    Done,
+    NotDone,
+    /// Whatever the teller remembers of it.
+    AsRemembered,
 }
 
 #[derive(Clone, Debug)]

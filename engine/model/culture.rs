@@ -94,6 +94,9 @@ pub struct Norm {
     /// A condition on variable 0.
     pub keepers: Expr,
     pub judges_anyone: bool,
+    /// A keeper who only hears of a breach takes offence then.
+    pub is_judged_later: bool,
+    pub remembrance: Remembrance,
     pub when: Expr,
     pub timing: Timing,
     pub triggers: Vec<Upon>,

@@ -64,6 +64,12 @@ pub enum Op {
     Believes,
     Affords(AffordanceId),
     Related(RelationId),
+    /// A tie, and its usual value.
+    Tie(RelationId, Number),
+    Remembers(super::Recall),
+    /// The number that a parameter holds, and the reverse.
+    AmountOf,
+    AsAmount(KindId),
     Not,
     All,
     Any,
@@ -88,6 +94,7 @@ pub enum OpInput {
     /// What a thing affords, which also goes by the clock.
     Offers(AffordanceId),
     Relation(RelationId),
+    Memories,
     /// Which things of a kind exist.
     Things,
 }
@@ -104,7 +111,8 @@ impl Op {
             Op::Believes => OpInput::Beliefs,
             Op::Clock | Op::Weekday => OpInput::Clock,
             Op::Affords(id) => OpInput::Offers(id),
-            Op::Related(id) => OpInput::Relation(id),
+            Op::Related(id) | Op::Tie(id, _) => OpInput::Relation(id),
+            Op::Remembers(_) => OpInput::Memories,
             Op::Gather(..) => OpInput::Things,
             Op::Constant(_)
             | Op::Variable(_)
@@ -116,6 +124,8 @@ impl Op {
             | Op::Not
             | Op::All
             | Op::Any
+            | Op::AmountOf
+            | Op::AsAmount(_)
             | Op::If => OpInput::Nothing,
         }
     }
@@ -149,7 +159,7 @@ impl Expr {
             Op::Gather(_, binder) => inner & !bit(binder.slot),
             _ => inner,
         };
-        let timed = matches!(op.input(), OpInput::Clock | OpInput::Offers(_))
+        let timed = matches!(op.input(), OpInput::Clock | OpInput::Offers(_) | OpInput::Memories)
             || args.iter().any(|arg| arg.timed);
         Self { op, args, ty, free, timed }
     }
@@ -211,6 +221,37 @@ impl Expr {
             Op::Constant(value) => Some(value),
             _ => None,
         }
+    }
+
+    /// Like `slot`, but also for a parameter that holds a number.
+    pub fn parameter(&self) -> Option<Slot> {
+        if self.op == Op::AmountOf { self.args[0].slot() } else { self.slot() }
+    }
+
+    /// Among the arguments of a deed, it stands for `_`.
+    pub fn is_blank(&self) -> bool {
+        self.ty == Type::Nothing
+    }
+
+    /// If this compares a tie with a constant, and fails at the usual value: that tie. It can then
+    /// hold only of pairs that have one.
+    pub fn unusual_tie(&self) -> Option<&Expr> {
+        let (&Op::Compare(comparison), [left, right]) = (&self.op, &self.args[..]) else {
+            return None;
+        };
+        let (tie, order) = match (&left.op, &right.op) {
+            (Op::Tie(_, usual), Op::Constant(level)) => (left, usual.0.cmp(&level.0)),
+            (Op::Constant(level), Op::Tie(_, usual)) => (right, level.0.cmp(&usual.0)),
+            _ => return None,
+        };
+        let usually_holds = match comparison {
+            Comparison::Is => order.is_eq(),
+            Comparison::Less => order.is_lt(),
+            Comparison::AtMost => order.is_le(),
+            Comparison::Greater => order.is_gt(),
+            Comparison::AtLeast => order.is_ge(),
+        };
+        (!usually_holds).then_some(tie)
     }
 
     /// Whether evaluating it ahead of the conditions that guard it could give a fault.

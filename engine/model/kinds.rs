@@ -30,6 +30,15 @@ pub struct Kind {
     pub crossed_by: Option<ActionId>,
     pub called: Translated<Noun>,
     pub shapes: Vec<super::Shape>,
+    /// Such a thing is nowhere, and is known to the agents whom it names.
+    pub is_record: bool,
+    /// The kind is that of a parameter which holds one of these numbers. It is not under `Thing`.
+    pub amounts: Option<std::ops::RangeInclusive<u32>>,
+    pub deeds_kept: Option<usize>,
+    /// In percent, of hearsay that an agent, variable 0, passes on.
+    pub misremembers: Option<Expr>,
+    /// From 0 to 100: how far variable 0 believes variable 1.
+    pub credence: Option<Expr>,
 }
 
 #[derive(Clone, Debug)]

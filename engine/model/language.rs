@@ -9,7 +9,7 @@ use crate::base::{Problem, Span, choose_language, is_language};
 pub const BARE: &str = "bare";
 
 /// Each line that the engine may need, and its blanks.
-pub const STOCK_LINES: [(&str, &[&str]); 36] = [
+pub const STOCK_LINES: [(&str, &[&str]); 51] = [
     ("breach", &["who", "name"]),
     ("offended", &["who", "other"]),
     ("more_offended", &["amount"]),
@@ -32,6 +32,21 @@ pub const STOCK_LINES: [(&str, &[&str]); 36] = [
     ("both", &["who", "other"]),
     ("others", &["amount"]),
     ("tells", &["who", "other", "name"]),
+    ("says", &["who"]),
+    ("told", &["who", "other", "name"]),
+    ("told_in_vain", &["who", "other", "name"]),
+    ("denied", &["who", "other", "name"]),
+    ("found_out", &["who", "other", "name"]),
+    ("untrue", &[]),
+    ("saw", &["name"]),
+    ("heard_tell", &["name"]),
+    ("states", &["name"]),
+    ("denies", &["name"]),
+    ("corrects", &["name"]),
+    ("disbelieves", &["who"]),
+    ("speaker_first", &[]),
+    ("speaker", &[]),
+    ("listener", &[]),
     ("switched_on", &["name"]),
     ("switched_off", &["name"]),
     ("leaves", &["who"]),
@@ -49,7 +64,22 @@ pub const STOCK_LINES: [(&str, &[&str]); 36] = [
 ];
 
 /// A language may do without these. A reason is then left out, and a sentence given in English.
-pub const OPTIONAL_STOCK_LINES: [&str; 10] = [
+pub const OPTIONAL_STOCK_LINES: [&str; 25] = [
+    "says",
+    "told",
+    "told_in_vain",
+    "denied",
+    "found_out",
+    "untrue",
+    "saw",
+    "heard_tell",
+    "states",
+    "denies",
+    "corrects",
+    "disbelieves",
+    "speaker_first",
+    "speaker",
+    "listener",
     "searching",
     "shut",
     "late",

@@ -6,7 +6,9 @@
 mod action;
 mod body;
 mod compile;
+mod conversation;
 mod culture;
+mod deeds;
 mod elapsed;
 mod expr;
 mod kinds;
@@ -15,10 +17,12 @@ mod lookup;
 mod motion;
 mod names;
 mod rules;
+mod story;
 #[cfg(test)]
 pub mod testing;
 #[cfg(test)]
 mod tests;
+mod tie;
 mod value;
 mod walking;
 mod words;
@@ -28,7 +32,9 @@ pub use body::{Body, Parts, Usage};
 pub use compile::{
     SceneChange, SceneNames, compile, compile_offer, compile_question, compile_scene_change,
 };
+pub use conversation::*;
 pub use culture::*;
+pub use deeds::*;
 pub use elapsed::ByElapsed;
 pub use expr::{Binder, Expr, FailedSum, Gather, MAX_SLOTS, Op, OpInput, Site, Slot, Slots};
 pub use kinds::{Attribute, Kind, KindRange, Offer, Start};
@@ -37,12 +43,14 @@ pub use lookup::{GroupSet, Lookup, group_bit, next_group};
 pub use motion::*;
 pub use names::Names;
 pub use rules::*;
+pub use story::*;
+pub use tie::Tie;
 pub use value::{EntityId, Type, Value, Values};
 pub use walking::{Reader, Rule};
 pub use words::*;
 
 pub use crate::syntax::testing::Verb;
-pub use crate::syntax::tree::{Axis, Comparison, Form, Moment, Operator, Timing};
+pub use crate::syntax::tree::{Axis, Comparison, Form, Moment, Operator, Stir, Timing};
 
 use crate::base::index_type;
 
@@ -59,6 +67,8 @@ index_type!(EventId(u32));
 index_type!(GoalId(u32));
 index_type!(BodyId(u32));
 index_type!(NormId(u32));
+index_type!(TagId(u32));
+index_type!(StoryId(u32));
 index_type!(JointId(u32));
 index_type!(MotionId(u32));
 index_type!(
@@ -120,6 +130,8 @@ pub struct Model {
     pub dimensions: Vec<Dimension>,
     pub groups: Vec<Group>,
     pub norms: Vec<Norm>,
+    pub tags: Vec<Signature>,
+    pub stories: Vec<Story>,
     pub joints: Vec<JointName>,
     pub motions: Vec<Motion>,
     pub languages: Vec<Language>,
@@ -144,6 +156,8 @@ indexed_by!(
     WordId => words: String, ChoiceId => choices: Vec<WordId>, RelationId => relations: Relation,
     DefinitionId => definitions: Definition, ActionId => actions: Action, EventId => events: Event,
     GoalId => goals: Goal, BodyId => bodies: Body, NormId => norms: Norm,
+    TagId => tags: Signature,
+    StoryId => stories: Story,
     JointId => joints: JointName, MotionId => motions: Motion
 );
 
@@ -179,6 +193,13 @@ impl Model {
 
     pub fn is_way(&self, entity: EntityId) -> bool {
         self.is_a(entity.kind(), self.core.way)
+    }
+
+    /// The number that a parameter such as `sum: 1..50` holds. It is kept as a thing of a kind of
+    /// its own, so that whatever binds, ranks or saves arguments needs no case for it.
+    #[inline]
+    pub fn amount(&self, thing: EntityId) -> Option<i64> {
+        self[thing.kind()].amounts.is_some().then_some(thing.row() as i64)
     }
 
     /// Places and ways make up the map, which no effect may alter.
@@ -233,7 +254,8 @@ impl Model {
         let only_for = &self.access(task).only_for;
         let is_able = match task {
             Task::Action(action) => {
-                self[action].roles.first().is_some_and(|role| self.can_play(kind, role))
+                !self[action].is_turn
+                    && self[action].roles.first().is_some_and(|role| self.can_play(kind, role))
             }
             Task::Event(_) => true,
         };
@@ -281,6 +303,9 @@ impl Model {
                 crate::base::listed(&words)
             }
             Type::Word(word) => format!("the word `{}`", self[word]),
+            Type::Thing(kind) if self[kind].amounts.is_some() => {
+                format!("an amount in {}", self[kind].name)
+            }
             Type::Thing(kind) => format!("{} `{}`", article(&self[kind].name), self[kind].name),
             Type::Nothing => "`nothing`".to_owned(),
         }

@@ -2,7 +2,8 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{AffordanceId, BodyId, GoalId, KindId, MotionId, Parts, Predicate, Task, WordId};
+use super::{AffordanceId, BodyId, DeedName, GoalId, KindId, MotionId, NormId, Parts, Predicate};
+use super::{Signature, TagId, Task, WordId};
 use crate::base::{Problem, Problems, Reported, Sources, Span};
 use crate::syntax::tree::Name;
 
@@ -13,6 +14,12 @@ pub struct Names {
     pub predicates: Namespace<Predicate>,
     pub tasks: Namespace<Task>,
     pub goals: Namespace<GoalId>,
+    pub tags: Namespace<TagId>,
+    /// Known before any norm is compiled, since other rules speak of breaches.
+    pub norms: Namespace<NormId>,
+    pub norm_signatures: Vec<Signature>,
+    /// The actions, mishaps and norms that have a `memorable` line.
+    pub memorable: FxHashSet<DeedName>,
     pub bodies: Namespace<BodyId>,
     pub motions: Namespace<MotionId>,
     /// A part, or a name for several, in any body.

@@ -39,6 +39,7 @@ pub struct Relation {
     pub forgotten_after: Option<Millis>,
     /// How an explanation says that it holds.
     pub means: Says,
+    pub tie: Option<super::Tie>,
 }
 
 /// Copied into each expression that uses it, so no later layer sees definitions.
@@ -161,6 +162,7 @@ impl Effect {
                 [subject, other].into_iter().for_each(lift)
             }
             Change::Relate { args, .. } => args.iter_mut().for_each(lift),
+            Change::Tie { ends, amount, .. } => ends.iter_mut().chain([amount]).for_each(lift),
             Change::Afford { subject, .. } | Change::Remove(subject) => lift(subject),
             Change::Create { settings, .. } => {
                 settings.iter_mut().for_each(|(_, value)| lift(value))
@@ -172,11 +174,39 @@ impl Effect {
 
 #[derive(Clone, Debug)]
 pub enum Change {
-    Set { subject: Expr, attribute: AttributeId, value: Expr },
-    Add { subject: Expr, attribute: AttributeId, amount: Expr, rises: bool },
-    Relate { relation: RelationId, args: Vec<Expr>, holds: bool },
-    Afford { subject: Expr, affordance: AffordanceId, holds: bool },
-    Create { kind: KindId, count: u32, settings: Vec<(AttributeId, Expr)> },
+    Set {
+        subject: Expr,
+        attribute: AttributeId,
+        value: Expr,
+    },
+    Add {
+        subject: Expr,
+        attribute: AttributeId,
+        amount: Expr,
+        rises: bool,
+    },
+    Relate {
+        relation: RelationId,
+        args: Vec<Expr>,
+        holds: bool,
+    },
+    /// With no operator, the amount is the new value.
+    Tie {
+        relation: RelationId,
+        ends: Box<[Expr; 2]>,
+        amount: Expr,
+        operator: Option<super::Operator>,
+    },
+    Afford {
+        subject: Expr,
+        affordance: AffordanceId,
+        holds: bool,
+    },
+    Create {
+        kind: KindId,
+        count: u32,
+        settings: Vec<(AttributeId, Expr)>,
+    },
     Remove(Expr),
 }
 
@@ -188,6 +218,7 @@ impl Change {
                 vec![subject, other]
             }
             Change::Relate { args, .. } => args.iter().collect(),
+            Change::Tie { ends, amount, .. } => ends.iter().chain([amount]).collect(),
             Change::Afford { subject, .. } | Change::Remove(subject) => vec![subject],
             Change::Create { settings, .. } => settings.iter().map(|(_, value)| value).collect(),
         }
@@ -234,6 +265,7 @@ pub struct Goal {
     pub deadline: Option<(Expr, Span)>,
     pub priority_span: Option<Span>,
     pub upon: Vec<Upon>,
+    pub upon_stirs: Vec<super::UponStir>,
     /// What its walks are made with, in place of `go`.
     pub goes_by: Option<ActionId>,
     pub looks_for: Vec<LooksFor>,
@@ -253,6 +285,8 @@ pub struct Goal {
     pub rests_for_any: Slots,
     /// How long it may wait for its turn.
     pub lapses_after: Option<Expr>,
+    /// In minutes: how often its `when` is asked, if it is not watched all the time.
+    pub about_every: Option<u64>,
     pub says: Says,
     pub says_afterwards: Says,
     pub says_if_stuck: Says,
@@ -267,6 +301,11 @@ pub struct LooksFor {
 }
 
 impl Goal {
+    /// Whether it waits for something to happen, so that its `when` alone does not raise it.
+    pub fn is_reaction(&self) -> bool {
+        !self.upon.is_empty() || !self.upon_stirs.is_empty() || self.about_every.is_some()
+    }
+
     /// Whether it is about some thing, besides the agent and a venue.
     pub fn has_targets(&self) -> bool {
         self.signature.parameters.len() > 1

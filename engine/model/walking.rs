@@ -17,7 +17,7 @@ pub enum Reader {
 pub enum Rule {
     Task(Task),
     Goal(GoalId),
-    /// A norm, a group or a kind, any of which may bear on any plan.
+    /// A norm, a group or a kind, any of which may bear on any plan, or a story.
     Standing,
 }
 
@@ -54,6 +54,13 @@ impl<'m> RuleParts<'m> {
         self.add(Reader::Engine, words.into_iter().flat_map(|says| &says.blanks));
     }
 
+    fn add_remembrance(&mut self, remembrance: &'m Remembrance) {
+        let Remembrance { weight, recalled, tags, is_secret: _ } = remembrance;
+        self.add(Reader::Engine, weight);
+        self.add(Reader::Engine, tags.iter().flat_map(|tag| tag.args.iter().chain(&tag.condition)));
+        self.add_words([recalled]);
+    }
+
     fn has_place(&self, span: Span) -> bool {
         let binds_there = &mut |part: &Expr| matches!(&part.op, Op::Gather(_, binder) if binder.site.0 == Some(span));
         self.span == span
@@ -84,6 +91,10 @@ fn of_action(action: &Action) -> RuleParts<'_> {
         about_every,
         occasion,
         shows,
+        remembrance,
+        conversation,
+        upon_stirs: _,
+        is_turn: _,
         access: _,
         roles: _,
         by_elapsed: _,
@@ -115,7 +126,11 @@ fn of_action(action: &Action) -> RuleParts<'_> {
         let (subject, value) = match message {
             Message::That(subject, value) => (subject, Some(value)),
             Message::About(subject) => (subject, None),
-            Message::News => continue,
+            Message::Deed(_, args, _) => {
+                rule.add(reader, args);
+                continue;
+            }
+            Message::News | Message::Deeds => continue,
         };
         rule.add(reader, value);
         match subject {
@@ -130,6 +145,8 @@ fn of_action(action: &Action) -> RuleParts<'_> {
     rule.add(Reader::Engine, chances.iter().map(|chance| &chance.percent).chain(stops));
     rule.add(Reader::Engine, shows.iter().flat_map(|showing| &showing.args));
     rule.add_words(says.iter().map(|(_, says)| says));
+    rule.add(reader, conversation.iter().flat_map(Conversation::expressions));
+    rule.add_remembrance(remembrance);
     rule
 }
 
@@ -162,7 +179,9 @@ fn of_goal(goal: &Goal) -> RuleParts<'_> {
         when_spans: _,
         priority_span: _,
         upon: _,
+        upon_stirs: _,
         goes_by: _,
+        about_every: _,
         is_notable: _,
         considers: _,
         claimed_by: _,
@@ -192,8 +211,10 @@ fn of_norm(norm: &Norm) -> RuleParts<'_> {
         says,
         says_if_offended,
         explanation,
+        remembrance,
         variables: _,
         judges_anyone: _,
+        is_judged_later: _,
         timing: _,
         triggers: _,
         within: _,
@@ -206,6 +227,15 @@ fn of_norm(norm: &Norm) -> RuleParts<'_> {
     rule.add(Reader::Resident, requires.iter().flat_map(|step| &step.args).chain([keepers, when]));
     rule.add_effects(Reader::Engine, effects);
     rule.add_words([says, says_if_offended, explanation]);
+    rule.add_remembrance(remembrance);
+    rule
+}
+
+fn of_story(story: &Story) -> RuleParts<'_> {
+    let Story { signature, when, stakes, says, steps: _, exceptions: _ } = story;
+    let mut rule = RuleParts::new(&signature.name, signature.span);
+    rule.add(Reader::Engine, when.iter().chain(stakes));
+    rule.add_words([says]);
     rule
 }
 
@@ -220,6 +250,7 @@ fn of_kind(kind: &Kind) -> RuleParts<'_> {
     // A planner gives starting values to what it imagines.
     rule.add(Reader::Resident, kind.starts.iter().flat_map(|start| start.value.ends()));
     rule.add(Reader::Engine, kind.drifts.iter().map(|(_, rate)| rate));
+    rule.add(Reader::Engine, kind.misremembers.iter().chain(&kind.credence));
     rule
 }
 
@@ -235,6 +266,7 @@ impl Model {
         let goals = self.goals.iter().enumerate();
         let goals = goals.map(|(id, goal)| (Rule::Goal(GoalId::new(id)), of_goal(goal)));
         let standing = (self.norms.iter().map(of_norm))
+            .chain(self.stories.iter().map(of_story))
             .chain(self.groups.iter().map(of_group))
             .chain(self.kinds.iter().map(of_kind));
         actions.chain(events).chain(goals).chain(standing.map(|parts| (Rule::Standing, parts)))

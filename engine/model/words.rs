@@ -122,6 +122,10 @@ impl Model {
             .norms
             .iter()
             .flat_map(|norm| [&norm.says, &norm.says_if_offended, &norm.explanation]);
-        actions.chain(goals).chain(norms).chain(reasons)
+        let deeds = self.actions.iter().map(|action| &action.remembrance);
+        let deeds =
+            deeds.chain(self.norms.iter().map(|norm| &norm.remembrance)).map(|deed| &deed.recalled);
+        let stories = self.stories.iter().map(|story| &story.says);
+        actions.chain(goals).chain(norms).chain(reasons).chain(deeds).chain(stories)
     }
 }

@@ -118,7 +118,7 @@ impl<'a> Narrator<'a> {
         choose_language(self.language, says.lines.iter().map(|line| &*line.language)).is_some()
     }
 
-    fn choose_and_fill(
+    pub(super) fn choose_and_fill(
         &self,
         says: &Says,
         voice: Voice,

@@ -7,6 +7,7 @@ mod nouns;
 mod phrasing;
 mod plan_tree;
 mod reasons;
+mod retelling;
 mod story;
 #[cfg(test)]
 mod tests;

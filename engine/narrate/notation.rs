@@ -19,7 +19,9 @@ fn precedence(expr: &Expr) -> u8 {
         | Op::IsKind(_)
         | Op::At
         | Op::Sees
+        | Op::Remembers(_)
         | Op::Affords(_) => 4,
+        Op::AmountOf | Op::AsAmount(_) => precedence(&expr.args[0]),
         Op::Arithmetic(Operator::Add | Operator::Subtract, _) => 5,
         Op::Arithmetic(..) => 6,
         Op::Constant(_)
@@ -27,6 +29,7 @@ fn precedence(expr: &Expr) -> u8 {
         | Op::Attribute(_)
         | Op::Layer(_)
         | Op::Readings(_)
+        | Op::Tie(..)
         | Op::PlaceOf
         | Op::Clock
         | Op::Weekday
@@ -113,7 +116,27 @@ impl Narrator<'_> {
             Op::Clock => "time".to_owned(),
             Op::Weekday => "day".to_owned(),
             Op::Distance => format!("distance({})", joined(", ", 0)),
-            Op::Related(id) => format!("{}({})", model[*id].signature.name, joined(", ", 0)),
+            Op::AmountOf | Op::AsAmount(_) => part(0, 0),
+            Op::Remembers(Recall { deed, doubts }) => {
+                let arg = |index: usize| {
+                    if expr.args[index].is_blank() { "_".to_owned() } else { part(index, 0) }
+                };
+                let args =
+                    (Recall::LEADING..expr.args.len()).map(arg).collect::<Vec<_>>().join(", ");
+                let within = if expr.args[1].is_blank() {
+                    String::new()
+                } else {
+                    format!(" within {}", part(1, 0))
+                };
+                let (verb, name) = (
+                    if *doubts { "doubts" } else { "remembers" },
+                    &model.deed_signature(*deed).name,
+                );
+                format!("{} {verb} {name}({args}){within}", part(0, 5))
+            }
+            Op::Related(id) | Op::Tie(id, _) => {
+                format!("{}({})", model[*id].signature.name, joined(", ", 0))
+            }
             Op::Arithmetic(operator, _) => {
                 let sign = match operator {
                     Operator::Add => "+",

@@ -27,6 +27,9 @@ impl Narrator<'_> {
     }
 
     pub fn noun(&self, thing: EntityId) -> String {
+        if let Some(amount) = self.model.amount(thing) {
+            return amount.to_string();
+        }
         self.name(thing).text
     }
 

@@ -128,6 +128,19 @@ impl Narrator<'_> {
             Change::Relate { relation, args, holds } => {
                 now(Expr::test(Op::Related(*relation), args.clone()), *holds)
             }
+            Change::Tie { relation, ends, amount, operator } => {
+                let verb = match operator {
+                    Some(Operator::Add) => "rises by",
+                    Some(_) => "falls by",
+                    None => "becomes",
+                };
+                let tie = Expr::new(
+                    Op::Tie(*relation, crate::base::Number::ZERO),
+                    ends.to_vec(),
+                    Type::Number,
+                );
+                format!("{} {verb} {}", term(&tie), term(amount))
+            }
             Change::Afford { subject, affordance, holds } => {
                 now(Expr::test(Op::Affords(*affordance), vec![subject.clone()]), *holds)
             }
@@ -190,6 +203,13 @@ impl Narrator<'_> {
                     format!("the {name} of {owner}")
                 }
             }
+            Op::Tie(id, _) => format!(
+                "the {} of {} for {}",
+                spaced(&self.model[id].signature.name),
+                part(0),
+                part(1)
+            ),
+            Op::AmountOf | Op::AsAmount(_) => part(0),
             Op::PlaceOf => format!("where {} is", part(0)),
             Op::Clock => "the time".to_owned(),
             Op::Weekday => "the day".to_owned(),
@@ -237,6 +257,7 @@ impl Narrator<'_> {
             | Op::Believes
             | Op::Affords(_)
             | Op::Related(_)
+            | Op::Remembers(_)
             | Op::Not
             | Op::All
             | Op::Any
@@ -324,6 +345,26 @@ impl Narrator<'_> {
                     .map(|condition| self.clause(condition, variables, holds))
                     .collect();
                 parts.join(if (expr.op == Op::All) == holds { " and " } else { ", or " })
+            }
+            &Op::Remembers(Recall { deed, doubts }) => {
+                let parameters = &model.deed_signature(deed).parameters;
+                let thing = |index: usize| match expr.args[Recall::LEADING + index].is_blank() {
+                    true if model.overlap(parameters[index].kind, model.core.agent) => {
+                        "someone".to_owned()
+                    }
+                    true => "something".to_owned(),
+                    false => part(Recall::LEADING + index),
+                };
+                let mut what =
+                    self.deed_in_words(deed, &(0..parameters.len()).map(thing).collect::<Vec<_>>());
+                if !expr.args[1].is_blank() {
+                    what += &format!(", within the last {}", part(1));
+                }
+                if doubts {
+                    verb("doubts", "does not doubt", what)
+                } else {
+                    verb("remembers", "does not remember", what)
+                }
             }
             Op::Related(id) => {
                 let Relation { means, signature, is_public, .. } = &model[*id];
@@ -429,6 +470,9 @@ impl Narrator<'_> {
             | Op::Layer(_)
             | Op::Readings(_)
             | Op::PlaceOf
+            | Op::Tie(..)
+            | Op::AmountOf
+            | Op::AsAmount(_)
             | Op::Clock
             | Op::Weekday
             | Op::Distance

@@ -25,6 +25,25 @@ impl Narrator<'_> {
     }
 
     pub fn spoken(&self, record: &Record) -> Vec<(Voice, Option<EntityId>, String)> {
+        let aloud = |words: String| vec![(Voice::Agent, record.agent, words)];
+        match &record.kind {
+            RecordKind::Retold(told) => {
+                return self.retelling(record, told).map(aloud).unwrap_or_default();
+            }
+            RecordKind::Said(pieces) => {
+                let nouns = record.args[1..]
+                    .iter()
+                    .filter_map(|arg| arg.entity())
+                    .map(|thing| self.noun(thing));
+                let words: String = pieces
+                    .iter()
+                    .zip(nouns.chain([String::new()]))
+                    .map(|(words, noun)| format!("{words}{noun}"))
+                    .collect();
+                return aloud(as_sentence(&words));
+            }
+            _ => {}
+        }
         let says = record.kind.says(self.model);
         let speech =
             |says| self.speech(says, &record.blanks, self.variant_key(record), record.agent);
@@ -51,6 +70,21 @@ impl Narrator<'_> {
             | RecordKind::Done(_)
             | RecordKind::Asked(_)
             | RecordKind::Over(_) => said?,
+            RecordKind::Story(..) | RecordKind::Said(_) => return None,
+            RecordKind::Retold(told) if told.is_quoted && !told.is_believed => {
+                self.optional_stock("disbelieves", &[record.to.into()])?
+            }
+            RecordKind::Retold(_) => return None,
+            RecordKind::Action(action) if self.model[*action].is_turn => said?,
+            RecordKind::Action(action)
+                if says.is_none() && self.model[*action].conversation.is_some() =>
+            {
+                return None;
+            }
+            RecordKind::Interrupted(action) if self.model[*action].conversation.is_some() => {
+                said.unwrap_or_else(|| of_two("paused", None))
+            }
+            RecordKind::Continued(action) if self.model[*action].conversation.is_some() => said?,
             RecordKind::Event(_)
             | RecordKind::Resumed(_)
             | RecordKind::Dropped(_)
@@ -127,6 +161,21 @@ impl Narrator<'_> {
         };
         // An author keeps a happening out of the story with `says en ""`.
         (!sentence.is_empty()).then(|| as_sentence(&sentence))
+    }
+
+    /// The line that sums a story up.
+    pub fn headline(&self, record: &Record) -> String {
+        let said = record
+            .kind
+            .says(self.model)
+            .and_then(|says| self.fill(says, &record.blanks, self.variant_key(record)));
+        let name =
+            record.kind.signature(self.model).map(|story| spaced(&story.name)).unwrap_or_default();
+        as_sentence(
+            &said
+                .filter(|said| !said.is_empty())
+                .unwrap_or_else(|| format!("{name}{}.", self.objects(&record.args))),
+        )
     }
 
     /// An action that has no words of its own.

@@ -124,7 +124,7 @@ impl Catalog {
         let mut all = Vec::new();
         for (index, action) in model.actions.iter().enumerate() {
             let id = ActionId::new(index);
-            if !action.access.only_within.is_empty() || action.is_mishap() {
+            if !action.access.only_within.is_empty() || action.is_mishap() || action.is_turn {
                 continue;
             }
             if action.crosses {

@@ -28,7 +28,7 @@ impl Dependency {
             Op::Layer(layer) => Self::Layer(*layer),
             Op::Readings(_) => Self::EveryLayer,
             Op::At | Op::Sees | Op::PlaceOf | Op::Distance => Self::Whereabouts,
-            Op::Related(relation) => Self::Relation(*relation),
+            Op::Related(relation) | Op::Tie(relation, _) => Self::Relation(*relation),
             Op::Affords(affordance) => Self::Affordance(*affordance),
             Op::Gather(_, binder) => Self::Population(binder.kind),
             Op::Constant(_)
@@ -41,6 +41,9 @@ impl Dependency {
             | Op::Between
             | Op::IsKind(_)
             | Op::Believes
+            | Op::Remembers(_)
+            | Op::AmountOf
+            | Op::AsAmount(_)
             | Op::Not
             | Op::All
             | Op::Any

@@ -4,6 +4,7 @@
 //! Whichever finds the steps, `replay` checks them, and `customs` adds those that norms require.
 //! If a step is still forbidden, `ordering` looks for a plan in which it is not.
 
+mod amounts;
 mod backward;
 mod catalog;
 mod customs;
@@ -36,6 +37,7 @@ pub use plan::{
 pub use relevance::actions_for;
 pub use replay::{breaks_a_norm, check, cost_of, splice_plan};
 pub use strategies::plan_ignoring_norms;
+pub use supposing::would_meet_a_want;
 pub use timing::{
     Departure, Pace, after_walk_to, ample_time_for, arrival, departure, rough_walking_time,
 };

@@ -94,7 +94,8 @@ pub fn is_never_negative(model: &Model, amount: &Expr) -> bool {
         Op::Attribute(attribute) => model[attribute].least >= Number::ZERO,
         Op::Arithmetic(operator, _) => operator != Operator::Subtract && all(&amount.args),
         Op::If => is_time_until(amount) || all(&amount.args[1..]),
-        Op::Distance | Op::Gather(Gather::Count, _) => true,
+        Op::Distance | Op::AmountOf | Op::Gather(Gather::Count, _) => true,
+        Op::Tie(relation, _) => model[relation].tie.is_some_and(|tie| tie.least >= Number::ZERO),
         _ => false,
     }
 }
@@ -150,6 +151,17 @@ impl Outcome {
                 let mirrored =
                     model[*relation].mutual.then(|| with(args.iter().rev().map(known).collect()));
                 std::iter::once(with(args.iter().map(known).collect())).chain(mirrored).collect()
+            }
+            Change::Tie { relation, ends, amount, operator } => {
+                let is_signed = operator.filter(|_| is_never_negative(model, amount));
+                let direction = is_signed.map_or(Direction::Either, |operator| {
+                    Direction::towards(operator == Operator::Add)
+                });
+                let with = |ends: [&Expr; 2]| {
+                    outcome(Topic::Relation(*relation), direction, ends.map(known).into())
+                };
+                let mirrored = model[*relation].mutual.then(|| with([&ends[1], &ends[0]]));
+                std::iter::once(with([&ends[0], &ends[1]])).chain(mirrored).collect()
             }
             Change::Afford { subject, affordance, holds } => {
                 vec![outcome(

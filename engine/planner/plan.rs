@@ -49,10 +49,12 @@ impl Work {
     }
 
     /// Whether a need may stop holding once the action has begun. A shop may shut while one is
-    /// served, and an action that travels ends somewhere else.
+    /// served, an action that travels ends somewhere else, and a conversation's turns change things.
     pub fn needs_only_at_start(self, model: &Model, need: &Need) -> bool {
         let travels = matches!(self, Work::Action(action) if model[action].travel.is_some());
-        need.condition.timed
+        let is_talk = matches!(self, Work::Action(action) if model[action].conversation.is_some());
+        (is_talk && need.condition.op != Op::At)
+            || need.condition.timed
             || need.is_belief
             || (travels && super::dependency::reads_whereabouts(model, &need.condition))
     }

@@ -159,6 +159,9 @@ pub fn finish(
     if drops_needless_steps && !is_too_long {
         drop_needless_steps(situation, aim, &mut steps);
     }
+    if !is_too_long {
+        super::amounts::bring_down(situation, aim, &mut steps);
+    }
     let mut links = Vec::with_capacity(steps.len() + 1);
     let cost = run(Hypothesis::new(situation), aim, &steps, false, Some(&mut links)).ok()?;
     let wants = links.pop()?;

@@ -48,7 +48,7 @@ fn of_action(model: &Model, id: ActionId) -> Stakes {
         match &effect.change {
             Change::Remove(thing) => uses_up |= thing.slot().map_or(0, |slot| 1 << slot),
             // What only takes some of an amount leaves the rest.
-            Change::Add { .. } | Change::Create { .. } => {}
+            Change::Tie { .. } | Change::Add { .. } | Change::Create { .. } => {}
             Change::Set { .. } | Change::Relate { .. } | Change::Afford { .. } => {
                 let outcomes = Outcome::of(model, effect);
                 let mut is_changed =

@@ -168,6 +168,9 @@ fn describe(
         let Some(record) = &records[0] else {
             return Some(stock(if town.is_player_busy() { "carries_on" } else { "waits" }));
         };
+        if matches!(record.kind, RecordKind::Action(action) if town.model[action].is_turn) {
+            return narrator.sentence(record).or_else(|| Some(stock("says")));
+        }
         let sentence =
             narrator.sentence(record).unwrap_or_else(|| as_sentence(&narrator.outline(record)));
         let things = if names_things { narrator.objects(&record.args[1..]) } else { String::new() };

@@ -9,7 +9,7 @@ use super::files::{self, Origin, ProjectFolder, Sort};
 use super::parsing::ParsedFiles;
 use super::text;
 use super::yielding::TakenNames;
-use crate::base::{Diagnostic, FileId, Problem, Problems, Sources, Span};
+use crate::base::{Code, Diagnostic, FileId, Problem, Problems, Sources, Span};
 use crate::model::{self, Model};
 use crate::planner::Catalog;
 use crate::review;
@@ -384,9 +384,9 @@ impl Loader {
     fn scripts(&mut self, names: &[tree::Name], scene: &Origin, model: &Arc<Model>) -> Library {
         let mut library = Library::default();
         for name in names {
-            let file = self.find(Sort::Script, name, scene).and_then(|script| self.open(&script));
-            library.common.extend(file.map(|file| {
-                Script::compile(file, Some(model), &[], &self.sources, &mut self.problems)
+            let origin = self.find(Sort::Script, name, scene);
+            library.common.extend(origin.and_then(|origin| {
+                self.script(&origin, Some(model), &[], &mut Modules::default())
             }));
         }
         let mut known: Vec<Origin> = Vec::new();
@@ -395,14 +395,12 @@ impl Loader {
                 let beside = self.kb_origins.iter().find(|kb| kb.0 == name.span.file)?.1.clone();
                 let origin = self.find(Sort::Script, name, &beside)?;
                 known.iter().position(|script| *script == origin.identity()).or_else(|| {
-                    let file = self.open(&origin)?;
-                    library.policies.push(Script::compile(
-                        file,
+                    library.policies.push(self.script(
+                        &origin,
                         Some(model),
                         &library.common,
-                        &self.sources,
-                        &mut self.problems,
-                    ));
+                        &mut Modules::default(),
+                    )?);
                     known.push(origin.identity());
                     Some(known.len() - 1)
                 })
@@ -412,11 +410,54 @@ impl Loader {
         library
     }
 
+    /// A script, with all that it imports.
+    fn script(
+        &mut self,
+        origin: &Origin,
+        model: Option<&Arc<Model>>,
+        common: &[Script],
+        modules: &mut Modules,
+    ) -> Option<Script> {
+        let (file, mut imported) = (self.open(origin)?, Vec::new());
+        modules.open.push(origin.identity());
+        for (text, span) in crate::script::imports(file, &self.sources, &mut self.problems) {
+            let Some(module) = self.find(Sort::Script, &tree::Name { text, span }, origin) else {
+                continue;
+            };
+            if let Some((_, script)) =
+                modules.read.iter().find(|(read, _)| *read == module.identity())
+            {
+                imported.push(script.clone());
+            } else if modules.open.contains(&module.identity())
+                || modules.open.len() > DEEPEST_IMPORT
+            {
+                let hint = "put what both need in a third script, which imports neither";
+                self.problems.error(
+                    span,
+                    "these scripts import each other in a circle, or over 32 deep",
+                    hint,
+                );
+            } else if let Some(script) = self.script(&module, model, &[], modules) {
+                modules.read.push((module.identity(), script.clone()));
+                imported.push(script);
+            }
+        }
+        modules.open.pop();
+        let first = self.problems.len();
+        let script =
+            Script::compile(file, model, common, &imported, &self.sources, &mut self.problems);
+        // A module's functions are for others to call.
+        if !modules.open.is_empty() {
+            self.problems.allow_from(first, Code::ScriptHook);
+        }
+        Some(script)
+    }
+
     /// Checks a KB file or a script that no scene uses.
     pub fn check_alone(mut self, origin: &Origin, sort: Sort) -> CheckResult {
         let model = (sort == Sort::Kb).then(|| self.model(vec![origin.clone()])).flatten();
-        if let Some(file) = (sort != Sort::Kb).then(|| self.open(origin)).flatten() {
-            Script::compile(file, None, &[], &self.sources, &mut self.problems);
+        if sort != Sort::Kb {
+            self.script(origin, None, &[], &mut Modules::default());
         }
         self.problems.drop_allowed(&self.sources);
         let findings = model
@@ -432,4 +473,14 @@ impl Loader {
             loaded: None,
         }
     }
+}
+
+const DEEPEST_IMPORT: usize = 32;
+
+/// The scripts that one script leads to.
+#[derive(Default)]
+struct Modules {
+    /// Those that are being read, outermost first.
+    open: Vec<Origin>,
+    read: Vec<(Origin, Script)>,
 }

@@ -4,23 +4,38 @@
 use crate::syntax::tree::{ActionClause, Block, Clause, File, Name};
 
 /// Each has an underscore, so that it is no word of the library's sentences.
-const LATER_NAMES: [&str; 17] = [
+const LATER_NAMES: [&str; 32] = [
+    "ask_about_work",
+    "bid_good_night",
     "bedtime_for_shift",
+    "break_the_ice",
+    "call_it_a_night",
     "change_sleeping_hours",
     "commute_time",
+    "crown_the_evening",
+    "enjoy_the_evening",
     "fit_sleep_to_shift",
     "full_stretch",
     "go_to_work",
+    "has_peaked",
     "hours_of_sleep",
     "is_at_hand",
+    "is_spoilt_by_crime",
+    "is_warming_up",
     "look_for_food",
+    "off_duty",
     "pay_for",
+    "praise_the_food",
+    "raise_a_toast",
     "sets_off_at",
+    "share_the_shock",
+    "sing_along",
     "sleeps_on_duty",
     "take_food",
     "take_meal",
     "time_at_home",
     "time_between",
+    "walk_off_home",
     "would_not_turn_back",
 ];
 

@@ -50,6 +50,12 @@ pub enum Reply {
     Beliefs {
         beliefs: Vec<json::Belief>,
     },
+    Stories {
+        stories: Vec<json::Tale>,
+    },
+    Ties {
+        ties: Vec<json::Tie>,
+    },
     Why(json::Explanation),
     Save {
         time: i64,

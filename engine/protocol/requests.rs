@@ -24,6 +24,8 @@ pub enum Request {
     Reload(NoParams),
     Prompt(NoParams),
     Debrief(NoParams),
+    Stories(WhichStories),
+    Ties(WhoseTies),
 }
 
 /// Parameters by name, before their method has given them a type.
@@ -35,7 +37,7 @@ pub struct Method {
     pub read: fn(Params) -> Result<Request, Failure>,
 }
 
-const METHODS: [Method; 14] = [
+const METHODS: [Method; 16] = [
     Method { name: "version", read: |params| typed(params).map(Request::Version) },
     Method { name: "load", read: |params| typed(params).map(Request::Load) },
     Method { name: "step", read: |params| typed(params).map(Request::Step) },
@@ -50,6 +52,8 @@ const METHODS: [Method; 14] = [
     Method { name: "reload", read: |params| typed(params).map(Request::Reload) },
     Method { name: "prompt", read: |params| typed(params).map(Request::Prompt) },
     Method { name: "debrief", read: |params| typed(params).map(Request::Debrief) },
+    Method { name: "stories", read: |params| typed(params).map(Request::Stories) },
+    Method { name: "ties", read: |params| typed(params).map(Request::Ties) },
 ];
 
 fn typed<T: DeserializeOwned>(params: Params) -> Result<T, Failure> {
@@ -124,6 +128,18 @@ pub struct Frame {
 #[serde(deny_unknown_fields)]
 pub struct AboutAgent {
     pub agent: String,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct WhichStories {
+    pub unfinished: Option<bool>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct WhoseTies {
+    pub agent: Option<String>,
 }
 
 #[derive(Deserialize)]

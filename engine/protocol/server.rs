@@ -68,6 +68,18 @@ impl Server {
             Request::Queue(params) => {
                 Reply::Queue { queue: json::list(simulation?.queue(&params.agent)?) }
             }
+            Request::Stories(params) => {
+                let simulation = simulation?;
+                let stories = if params.unfinished == Some(true) {
+                    simulation.unfinished_stories()
+                } else {
+                    simulation.stories()
+                };
+                Reply::Stories { stories: json::list(stories) }
+            }
+            Request::Ties(params) => {
+                Reply::Ties { ties: json::list(simulation?.ties(params.agent.as_deref())?) }
+            }
             Request::Beliefs(params) => {
                 Reply::Beliefs { beliefs: json::list(simulation?.beliefs(&params.agent)?) }
             }

@@ -2,10 +2,12 @@
 
 mod maps;
 mod page;
+mod society;
 mod survey;
 mod table;
 
 pub use page::html;
+pub use society::sections as society;
 pub use survey::Survey;
 pub use table::csv;
 

@@ -161,7 +161,7 @@ fn breaches(survey: &Survey) -> String {
     )
 }
 
-pub fn html(survey: &Survey, layers: &[Layer]) -> String {
+pub fn html(survey: &Survey, layers: &[Layer], society: &str) -> String {
     let (title, [start, end]) = (escaped(&survey.title), survey.span);
     let layer_maps: String = layers.iter().map(|layer| maps::layer(survey, layer)).collect();
     format!(
@@ -171,6 +171,7 @@ pub fn html(survey: &Survey, layers: &[Layer]) -> String {
 <title>{title}</title><style>{style}</style></head><body>
 <h1>{title}</h1>
 <p class="note">Seed {seed}, {hours} hours from {start}. The map is {width:.0} m by {height:.0} m, with north at the top.</p>
+{society}
 <h2>Layers</h2>
 <p class="note">{layer_note}</p>
 <div class="maps">{layer_maps}</div>

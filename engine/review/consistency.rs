@@ -98,6 +98,7 @@ fn effects(effects: &[Effect], findings: &mut Findings) {
             (
                 Change::Set { .. }
                 | Change::Relate { .. }
+                | Change::Tie { .. }
                 | Change::Afford { .. }
                 | Change::Add { .. }
                 | Change::Create { .. }

@@ -154,7 +154,7 @@ impl<'m> Possibilities<'m> {
             }
             Change::Relate { relation, holds, .. } => self.relations[relation.index()] |= holds,
             Change::Afford { affordance, holds, .. } => self.offers[affordance.index()] |= holds,
-            Change::Add { .. } | Change::Remove(_) => {}
+            Change::Tie { .. } | Change::Add { .. } | Change::Remove(_) => {}
         }
     }
 

@@ -83,6 +83,10 @@ impl Review<'_> {
             (self.model, self.model.signature(task), &self.model.access(task).only_within);
         let is_able =
             |kind: KindId| self.possible.kinds[kind.index()] && model.may_perform(kind, task);
+        // A turn can happen if its conversation can.
+        if matches!(task, Task::Action(id) if model[id].is_turn) {
+            return true;
+        }
         // A clash of parts has a finding of its own.
         let needs_agent = !matches!(task, Task::Action(id) if model[id].is_mishap() || !model[id].components.is_empty());
         let hint = if let Some(absent) =
@@ -189,7 +193,10 @@ fn groups(model: &Model, scene: &Scene, possible: &Possibilities, findings: &mut
                 _ = changing.insert(attribute)
             }
             Change::Create { kind, .. } => has_births |= model.is_a(kind, model.core.agent),
-            Change::Relate { .. } | Change::Afford { .. } | Change::Remove(_) => {}
+            Change::Tie { .. }
+            | Change::Relate { .. }
+            | Change::Afford { .. }
+            | Change::Remove(_) => {}
         }
     }
     for group in &model.groups {
@@ -201,7 +208,11 @@ fn groups(model: &Model, scene: &Scene, possible: &Possibilities, findings: &mut
                 matches!(part.op, Op::IsKind(kind) if has_births && possible.has(kind))
             }
             OpInput::Positions => part.op == Op::At,
-            OpInput::Relation(_) | OpInput::Sight | OpInput::Clock | OpInput::Things => true,
+            OpInput::Memories
+            | OpInput::Relation(_)
+            | OpInput::Sight
+            | OpInput::Clock
+            | OpInput::Things => true,
             OpInput::AllLayers | OpInput::Beliefs | OpInput::Offers(_) => false,
         };
         let truth = world.evaluator(scene.scenario.start);

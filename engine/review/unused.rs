@@ -48,14 +48,16 @@ fn wanted_actions(model: &Model) -> Vec<bool> {
             }
             // Moving, creating and removing things always count as wanted.
             OpInput::Positions | OpInput::Sight | OpInput::Things => {}
-            OpInput::Nothing | OpInput::Beliefs | OpInput::Clock => {}
+            OpInput::Memories | OpInput::Nothing | OpInput::Beliefs | OpInput::Clock => {}
         });
     }
     let is_read = |effect: &Effect| match effect.change {
         Change::Set { attribute, .. } | Change::Add { attribute, .. } => {
             read.contains(&Topic::Attribute(attribute))
         }
-        Change::Relate { relation, .. } => read.contains(&Topic::Relation(relation)),
+        Change::Relate { relation, .. } | Change::Tie { relation, .. } => {
+            read.contains(&Topic::Relation(relation))
+        }
         Change::Afford { affordance, .. } => read.contains(&Topic::Offer(affordance)),
         Change::Create { .. } | Change::Remove(_) => true,
     };
@@ -109,7 +111,7 @@ fn declarations(
         }
         ("goal", _) => {
             let goal = &model[model.names.goals.get(&mention.text)?];
-            (goal.when.is_none() && goal.upon.is_empty()).then_some(
+            (goal.when.is_none() && !goal.is_reaction()).then_some(
                 "give it a `when` or an `upon`, or raise it from a script or the timeline",
             )
         }
@@ -118,8 +120,9 @@ fn declarations(
         ("action", Some(Task::Action(id))) => (model[id].upon.is_empty() && !wanted[id.index()])
             .then_some("no goal or event lists it, and nothing needs its effects"),
         ("mishap" | "occasion", Some(Task::Action(id))) => {
-            let Action { upon, about_every, occasion, .. } = &model[id];
+            let Action { upon, upon_stirs, about_every, occasion, .. } = &model[id];
             let is_due = about_every.is_some()
+                || !upon_stirs.is_empty()
                 || occasion.as_ref().is_some_and(|occasion| !occasion.calendar.is_empty());
             (upon.is_empty() && !is_due).then_some("say when it happens, or put it in the timeline")
         }

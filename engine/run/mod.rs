@@ -24,7 +24,7 @@ use crate::base::{Diagnostic, Time, choose_language};
 use crate::narrate::Narrator;
 use crate::project::Loaded;
 use crate::sim::{Record, Town};
-use crate::story::{Happening, Languages};
+use crate::story::{Anthology, Happening, Languages};
 use lineage::Lineage;
 
 pub struct Run {
@@ -34,6 +34,8 @@ pub struct Run {
     pub languages: Languages,
     /// Kept from when someone begins to play.
     pub journal: Option<Journal>,
+    /// Since the run was started or resumed.
+    pub anthology: Anthology,
     /// In order, for replay.
     pub inputs: Vec<LoggedInput>,
     lineage: Lineage,
@@ -58,11 +60,18 @@ impl Run {
 
     /// Takes what has happened from the town.
     pub fn collect(&mut self) {
-        self.mark_play();
+        self.keep_account();
         self.untold.extend(self.town.chronicle.take());
     }
 
-    fn mark_play(&mut self) {
+    /// Shows what has just happened to the anthology, and to the marking of a play.
+    fn keep_account(&mut self) {
+        let model = &self.town.model;
+        if !model.stories.is_empty() || !model.names.memorable.is_empty() {
+            for record in self.town.chronicle.untaken() {
+                self.anthology.note(record, &self.town, &self.languages);
+            }
+        }
         let Some(journal) = &mut self.journal else { return };
         for record in self.town.chronicle.untaken() {
             journal.marks.note(record, &self.town, &self.languages);
@@ -74,7 +83,7 @@ impl Run {
         self.untold.clear();
         self.worded.clear();
         while !is_done(&self.town) && !(self.is_interrupted)() && self.town.step(end) {
-            self.mark_play();
+            self.keep_account();
             self.town.chronicle.discard();
         }
     }

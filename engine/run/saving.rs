@@ -49,11 +49,13 @@ impl Run {
     /// Without `may_replace`, it replaces only a save that it continues.
     pub fn save(&self, path: &Path, may_replace: bool) -> Result<(), Diagnostic> {
         let unworded = self.untold.iter().map(|record| self.happening(record));
+        let untold: Vec<Happening> = self.worded.iter().cloned().chain(unworded).collect();
         let _lock = (!may_replace).then(|| SaveLock::new(path)).transpose()?;
         let destination = self.destination(path, may_replace, progress(&self.town))?;
         let save = Save {
             scene: Provenance::of(&self.loaded, path),
-            untold: self.worded.iter().cloned().chain(unworded).map(capture_happening).collect(),
+            untold_partners: untold.iter().map(|happening| happening.partners.clone()).collect(),
+            untold: untold.into_iter().map(capture_happening).collect(),
             town: Arc::new(self.town.snapshot()),
             play: self.journal.as_ref().map(Journal::capture),
             population: self.loaded.blueprint.population,
@@ -123,7 +125,8 @@ impl Run {
         }
         run.lineage.add(path, id, progress(&run.town));
         run.lineage.is_disturbed = !save.is_repeatable;
-        run.worded = save.untold.into_iter().filter_map(restore_happening).collect();
+        let partners = save.untold_partners.into_iter().chain(std::iter::repeat(Vec::new()));
+        run.worded = save.untold.into_iter().zip(partners).filter_map(restore_happening).collect();
         if let Some(journal) = save.play.map(Journal::restore) {
             run.languages = journal.languages.clone();
             run.journal = Some(journal);
@@ -157,6 +160,7 @@ fn capture_happening(happening: Happening) -> save::Happening {
         text,
         gloss,
         speech,
+        partners: _,
     } = happening;
     let line = |Speech { speaker, name, text, gloss }| (text, [speaker, name, gloss]);
     save::Happening(
@@ -172,7 +176,7 @@ fn capture_happening(happening: Happening) -> save::Happening {
     )
 }
 
-fn restore_happening(saved: save::Happening) -> Option<Happening> {
+fn restore_happening((saved, partners): (save::Happening, Vec<String>)) -> Option<Happening> {
     let save::Happening(
         id,
         time,
@@ -193,6 +197,7 @@ fn restore_happening(saved: save::Happening) -> Option<Happening> {
         agent,
         to,
         args,
+        partners,
         parts,
         place,
         causes,

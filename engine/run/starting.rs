@@ -27,6 +27,7 @@ impl Run {
         Self {
             loaded: loaded.clone(),
             untold: town.chronicle.take().collect(),
+            anthology: Default::default(),
             town,
             languages: Languages { main: listed_languages(loaded)[0].to_owned(), gloss: None },
             journal: None,
@@ -60,6 +61,9 @@ impl Run {
         let word = |record| Happening::new(&record, &self.town.scenario, &self.languages);
         self.worded.extend(self.untold.drain(..).map(word));
         self.untold.extend(town.chronicle.take());
+        if !differences.is_empty() {
+            self.anthology.forget_happenings();
+        }
         self.log_input(Input::Reload(loaded.clone()));
         (self.town, self.loaded) = (town, loaded.clone());
         self.take_in(differences)

@@ -119,6 +119,7 @@ fn state_facts(
                 Some((entity, attribute, key))
             }
             Update::Relate { .. }
+            | Update::Tie { .. }
             | Update::Afford { .. }
             | Update::Create { .. }
             | Update::Remove(_) => None,

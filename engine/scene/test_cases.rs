@@ -33,7 +33,8 @@ pub struct Expectation {
 }
 
 pub enum Claim {
-    Sequence(Vec<Pattern>),
+    /// Each pattern, and how it must stand to an earlier one.
+    Sequence(Vec<Pattern>, Vec<tree::Step>),
     Count(Box<Pattern>, Number, Number),
     Finally(Expr),
     Always(Expr),
@@ -161,8 +162,9 @@ impl Reader<'_> {
 
     fn expectation(&mut self, written: &tree::Expectation) -> Option<Expectation> {
         let claim = match &written.claim {
-            tree::Claim::Sequence(patterns) => Claim::Sequence(
-                patterns.iter().map(|pattern| self.pattern(pattern)).collect::<Option<_>>()?,
+            tree::Claim::Sequence(steps) => Claim::Sequence(
+                steps.iter().map(|step| self.pattern(&step.pattern)).collect::<Option<_>>()?,
+                steps.clone(),
             ),
             tree::Claim::Count(pattern, least, most) => {
                 Claim::Count(self.pattern(pattern)?.into(), *least, *most)

@@ -18,14 +18,24 @@ const OF_OCCASIONS: &[&str] = &["occasion", "over"];
 const OF_MISHAPS: &[&str] = &["mishap"];
 const OF_GOALS: &[&str] = &["achieved", "goal", "resumed", "dropped", "stuck"];
 const OF_NORMS: &[&str] = &["breach", "offended", "kept"];
+const OF_STORIES: &[&str] = &["story"];
 const TOLD: &str = "told";
 /// The stages that are aimed at someone.
 const ADDRESSED: [&str; 5] = [TOLD, "asked", "agreed", "refused", "offended"];
 
 fn all_stages() -> impl Iterator<Item = &'static str> {
-    [OF_ACTIONS, OF_EVENTS, OF_OCCASIONS, OF_MISHAPS, OF_GOALS, OF_NORMS, &[TOLD]]
-        .concat()
-        .into_iter()
+    [
+        OF_ACTIONS,
+        OF_EVENTS,
+        OF_OCCASIONS,
+        OF_MISHAPS,
+        OF_GOALS,
+        OF_NORMS,
+        OF_STORIES,
+        &[TOLD, "said"],
+    ]
+    .concat()
+    .into_iter()
 }
 
 pub enum Matter {
@@ -33,6 +43,8 @@ pub enum Matter {
     Rule(Signature),
     /// A relation or an attribute, and a condition on variable 0 for the value that is told.
     Fact(String, Expr),
+    /// A tag that is done, or any deed that is told of, its name, and whether it is to be denied.
+    Deed(DeedName, String, Option<bool>),
 }
 
 pub struct Pattern {
@@ -53,7 +65,9 @@ impl Pattern {
     pub fn title(&self) -> String {
         match &self.matter {
             Matter::Any => self.stage.to_owned(),
-            Matter::Rule(Signature { name, .. }) | Matter::Fact(name, _) => {
+            Matter::Rule(Signature { name, .. })
+            | Matter::Fact(name, _)
+            | Matter::Deed(_, name, _) => {
                 format!("{} {name}", self.stage)
             }
         }
@@ -74,7 +88,32 @@ type Meaning = (&'static str, Matter, Signature);
 impl Patterns<'_> {
     pub fn happening(&mut self, pattern: &tree::Pattern, times: Range<Time>) -> Option<Pattern> {
         let mut written = &pattern.args[..];
+        let (name, is_told) =
+            (&pattern.name.text, pattern.stage.as_ref().is_some_and(|stage| stage.text == TOLD));
+        let is_fact = self.model.names.predicates.get(name).is_some()
+            || self.model.attributes.iter().any(|attribute| attribute.name == *name);
+        let deed = self.model.deed_named(name).filter(|deed| match deed {
+            _ if is_told => !is_fact && self.model.names.memorable.contains(deed),
+            DeedName::Tag(_) => pattern.stage.as_ref().is_none_or(|stage| stage.text == "done"),
+            DeedName::Action(_) | DeedName::Breach(_) => false,
+        });
         let (stage, matter, mut signature) = match &pattern.stage {
+            _ if let Some(deed) = deed => {
+                let signature = self.model.deed_signature(deed).clone();
+                let is_value = |last: &&Name| {
+                    is_told
+                        && written.len() == signature.parameters.len() + 1
+                        && ["yes", "no", "_"].contains(&&*last.text)
+                };
+                let value = written.last().filter(is_value).map(|value| &*value.text);
+                written = &written[..written.len() - usize::from(value.is_some())];
+                let is_denial = (value != Some("_")).then_some(value == Some("no"));
+                (
+                    if is_told { TOLD } else { "done" },
+                    Matter::Deed(deed, name.clone(), is_denial),
+                    signature,
+                )
+            }
             Some(stage) if stage.text == TOLD && pattern.name.text != "_" => {
                 self.fact(&pattern.name, &mut written)?
             }
@@ -183,10 +222,16 @@ impl Patterns<'_> {
             (OF_GOALS, Signature { parameters, ..model[goal].signature.clone() })
         });
         let norm = model.norms.iter().find(|norm| norm.signature.name == name);
-        [task, goal, norm.map(|norm| (OF_NORMS, norm.signature.clone()))]
-            .into_iter()
-            .flatten()
-            .collect()
+        let story = model.stories.iter().find(|story| story.signature.name == name);
+        [
+            task,
+            goal,
+            norm.map(|norm| (OF_NORMS, norm.signature.clone())),
+            story.map(|story| (OF_STORIES, story.signature.clone())),
+        ]
+        .into_iter()
+        .flatten()
+        .collect()
     }
 
     /// A stage with no rule, or with `_` for one, is about any.
@@ -227,7 +272,15 @@ impl Patterns<'_> {
             }
             _ => {
                 let norms = model.norms.iter().map(|norm| &*norm.signature.name);
-                let known = model.names.tasks.names().chain(model.names.goals.names()).chain(norms);
+                let stories = model.stories.iter().map(|story| &*story.signature.name);
+                let known = model
+                    .names
+                    .tasks
+                    .names()
+                    .chain(model.names.goals.names())
+                    .chain(norms)
+                    .chain(stories)
+                    .chain(model.names.tags.names());
                 let known = known
                     .chain(all_stages().filter(|_| stage.is_none()).map(|stage| -> &str { stage }));
                 let message = format!("there is no action, goal or norm called `{}`", name.text);

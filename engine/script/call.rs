@@ -41,6 +41,9 @@ pub enum HookArgument {
     Happening(HappeningView),
     Other(EntityId),
     News(super::minds::BeliefView),
+    Deed(super::deeds::DeedView),
+    Story(super::deeds::StoryView),
+    Nothing,
 }
 
 impl HookArgument {
@@ -50,6 +53,9 @@ impl HookArgument {
             HookArgument::Goal(goal, venue) => vec![me, Dynamic::from(goal.clone()), thing(*venue)],
             HookArgument::Happening(seen) => vec![me, Dynamic::from(seen.clone())],
             HookArgument::Other(other) => vec![me, thing(Some(*other))],
+            HookArgument::Deed(deed) => vec![me, Dynamic::from(deed.clone())],
+            HookArgument::Story(story) => vec![me, Dynamic::from(story.clone())],
+            HookArgument::Nothing => vec![me],
             HookArgument::News(news) => vec![me, Dynamic::from(news.clone())],
         }
     }
@@ -166,6 +172,22 @@ impl Call<'_> {
             (Some(Thing(thing)), Type::Thing(kind)) if self.model().is_a(thing.kind(), kind) => {
                 Ok(thing.into())
             }
+            (None, Type::Thing(kind)) if let Some(range) = &self.model()[kind].amounts => {
+                let whole = super::as_number(arg)
+                    .ok()
+                    .and_then(Number::as_whole)
+                    .and_then(|whole| u32::try_from(whole).ok());
+                let amount = whole
+                    .filter(|whole| range.contains(whole))
+                    .map(|whole| EntityId::new(kind, whole, 0).into());
+                amount.ok_or_else(|| {
+                    format!(
+                        "`{name}` of `{what}` must be a whole number in {}",
+                        self.model()[kind].name
+                    )
+                    .into()
+                })
+            }
             (None, Type::Number) => Ok(super::as_number(arg)
                 .map_err(|_| format!("`{name}` of `{what}` must be a number"))?
                 .into()),
@@ -205,7 +227,12 @@ impl Call<'_> {
         let position = signature
             .position(name)
             .ok_or_else(|| format!("`{}` has no parameter `{name}`", signature.name))?;
-        Ok(thing(args[position].entity()))
+        Ok(self.thing_or_amount(args[position]))
+    }
+
+    pub fn thing_or_amount(&self, arg: Value) -> Dynamic {
+        let amount = arg.entity().and_then(|thing| self.model().amount(thing));
+        amount.map_or_else(|| thing(arg.entity()), |amount| (amount as f64).into())
     }
 }
 

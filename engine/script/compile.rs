@@ -19,6 +19,8 @@ pub struct Script {
     /// A hash of its text with no comments or layout.
     pub(super) fingerprint: u64,
     pub(super) outline: Arc<Outline>,
+    /// All that it imports, directly or not, each before any that imports it.
+    pub(super) modules: Arc<Vec<Script>>,
     /// What the text of `ast` has that the file has not.
     twins: Arc<Twins>,
 }
@@ -56,11 +58,23 @@ impl Script {
         file: FileId,
         model: Option<&Arc<Model>>,
         scene_scripts: &[Script],
+        imported: &[Script],
         sources: &Sources,
         problems: &mut Problems,
     ) -> Script {
+        let mut modules: Vec<Script> = Vec::new();
+        for module in imported.iter().flat_map(Script::with_modules) {
+            if modules.iter().all(|known| known.file != module.file) {
+                modules.push(module.clone());
+            }
+        }
+        let callable: Vec<Script> =
+            scene_scripts.iter().flat_map(Script::with_modules).chain(&modules).cloned().collect();
         // Rhai counts columns in characters, so this shifts one only after a combining accent.
-        let text = &*composed(&with_plain_spaces(sources.text(file)).collect::<String>());
+        let text = &*composed(
+            &with_plain_spaces(&super::modules::without_imports(sources.text(file)))
+                .collect::<String>(),
+        );
         let mut engine = super::engine::new(model);
         let mut broken = Vec::new();
         let (ast, tokens) = compile_with_tokens(&mut engine, text).unwrap_or_else(|whole| {
@@ -73,14 +87,23 @@ impl Script {
         });
         let fingerprint =
             crate::base::stable_hash(&engine.compact_script(text).unwrap_or_default());
+        let fingerprint = modules
+            .iter()
+            .fold(fingerprint, |all, module| crate::base::stable_mix([all, module.fingerprint]));
         let outline = Arc::new(Outline::new(&tokens));
-        let mut script =
-            Script { file, ast: Arc::new(ast), fingerprint, outline, twins: Arc::default() };
+        let mut script = Script {
+            file,
+            ast: Arc::new(ast),
+            fingerprint,
+            outline,
+            modules: Arc::new(modules),
+            twins: Arc::default(),
+        };
         super::lint::lint(
             &script,
             &engine,
             model.map(|model| &**model),
-            scene_scripts,
+            &callable,
             &broken,
             sources,
             problems,
@@ -93,6 +116,10 @@ impl Script {
             }
         }
         script
+    }
+
+    pub(super) fn with_modules(&self) -> impl Iterator<Item = &Script> {
+        self.modules.iter().chain([self])
     }
 
     /// The word or sign at a position that Rhai has given while running the script.

@@ -1,17 +1,22 @@
 //! The names that make a script's function a hook, and the numbers by which a run knows them.
 
-use crate::model::{ActionId, Model};
+use crate::model::{ActionId, Model, Stir};
 
 pub const LEARNS: &str = "learns";
 
 /// Each with its parameters, in the order of [`Hook`]'s constants.
-pub const FIXED: [(&str, &str); 6] = [
+pub const FIXED: [(&str, &str); 11] = [
     ("goal_value", "me, goal, venue"),
     ("decide", "me, goal, venue"),
     ("request_value", "me, request"),
     ("perceives", "me, seen"),
     ("meets", "me, other"),
     (LEARNS, "me, news"),
+    ("hears_of", "me, deed"),
+    ("has_done", "me, deed"),
+    ("is_refused", "me, deed"),
+    ("in_story", "me, story"),
+    ("each_morning", "me"),
 ];
 
 /// Before an action's name: for its end, and for its start.
@@ -37,13 +42,23 @@ impl Hook {
     pub const PERCEIVES: Hook = Hook(3);
     pub const MEETS: Hook = Hook(4);
     pub const LEARNS: Hook = Hook(5);
+    pub const IN_STORY: Hook = Hook(9);
+    pub const EACH_MORNING: Hook = Hook(10);
+
+    pub fn of(stir: Stir) -> Hook {
+        match stir {
+            Stir::Learning | Stir::Doubting | Stir::Unlearning => Hook(6),
+            Stir::Doing => Hook(7),
+            Stir::Refusal => Hook(8),
+        }
+    }
 
     pub fn reaction(action: ActionId, is_start: bool) -> Hook {
         Hook(FIXED.len() + 2 * action.index() + usize::from(is_start))
     }
 
     pub fn parameters(self) -> usize {
-        if self == Hook::GOAL_VALUE || self == Hook::DECIDE { 3 } else { 2 }
+        FIXED.get(self.0).map_or(2, |(_, parameters)| parameters.split(',').count())
     }
 
     /// It answers something perceived, and has no result.

@@ -236,6 +236,17 @@ impl Linter<'_> {
             "is_a" => ("kind", names.kinds.names().collect()),
             "affords" => ("affordance", names.affordances.names().collect()),
             "believes" => ("relation or definition", names.predicates.names().collect()),
+            "beliefs" | "ties" => (
+                "relation",
+                model.relations.iter().map(|relation| &*relation.signature.name).collect(),
+            ),
+            "memories" | "remembers" | "counts_as" => {
+                ("action, mishap, norm or tag", model.deed_names().collect())
+            }
+            "claim" | "deny" => {
+                ("relation or deed", model.deed_names().chain(names.predicates.names()).collect())
+            }
+            "set_priority" => ("goal", names.goals.names().collect()),
             _ => return,
         };
         self.report_if_unknown(span, what, text, known, DECLARE);

@@ -21,7 +21,7 @@ impl Call<'_> {
         Ok(())
     }
 
-    fn intend(&self, me: Thing, intent: Intent) -> ScriptResult<()> {
+    pub fn intend(&self, me: Thing, intent: Intent) -> ScriptResult<()> {
         self.require_me(me)?;
         if !self.may_intend {
             return Err(format!(
@@ -34,7 +34,7 @@ impl Call<'_> {
         Ok(())
     }
 
-    fn goal(&self, name: &str) -> ScriptResult<GoalId> {
+    pub fn goal(&self, name: &str) -> ScriptResult<GoalId> {
         Ok(self
             .model()
             .names
@@ -45,7 +45,11 @@ impl Call<'_> {
 
     fn action(&self, name: &str) -> ScriptResult<ActionId> {
         match self.model().names.tasks.get(name) {
-            Some(Task::Action(action)) if !self.model()[action].is_mishap() => Ok(action),
+            Some(Task::Action(action))
+                if !self.model()[action].is_mishap() && !self.model()[action].is_turn =>
+            {
+                Ok(action)
+            }
             _ => Err(format!("there is no action called `{name}`").into()),
         }
     }
@@ -76,13 +80,17 @@ impl Call<'_> {
     fn reflex(&self, me: Thing, name: &str, others: Array) -> ScriptResult<()> {
         let id = self.action(name)?;
         let action = &self.model()[id];
-        if action.roles.len() > 1 || action.travel.is_some() || action.crosses {
+        if action.roles.len() > 1
+            || action.travel.is_some()
+            || action.crosses
+            || action.conversation.is_some()
+        {
             return Err(format!("a reflex is taken alone and on the spot, and `{name}` is not; pursue a goal that wants it done").into());
         }
         self.intend(me, Intent::Reflex(id, self.arguments(me, &action.signature, others)?))
     }
 
-    fn belief(&self, me: Thing, fact: Fact) -> ScriptResult<BeliefView> {
+    pub fn belief(&self, me: Thing, fact: Fact) -> ScriptResult<BeliefView> {
         let known = self.require_me(me).map(|()| self.viewpoint.knowledge(&fact))?;
         Ok(BeliefView(fact, known))
     }
@@ -108,6 +116,9 @@ impl Call<'_> {
         let Some(Predicate::Relation(id)) = self.model().names.predicates.get(name) else {
             return Err(format!("there is no relation called `{name}`").into());
         };
+        if self.model()[id].tie.is_some() {
+            return Err(format!("`{name}` is a tie; `me.believes` gives its number").into());
+        }
         let args = self.checked_arguments(
             name,
             args.into_iter(),
@@ -168,7 +179,13 @@ impl Call<'_> {
                     .map(|parameter| (parameter.name.as_str(), Type::Thing(model.core.thing)))
                     .collect();
                 let args = self.checked_arguments(name, args.into_iter(), &wanted)?;
-                Ok(beliefs.facts.related(id, &args).into())
+                Ok(match model[id].tie {
+                    Some(_) => self.to_dynamic(
+                        beliefs.fact(&Fact::Related(id, args[..].into())),
+                        Type::Number,
+                    ),
+                    None => beliefs.facts.related(id, &args).into(),
+                })
             }
             Some(Predicate::Definition(id)) => {
                 let wanted: Vec<_> =
@@ -188,7 +205,7 @@ impl Call<'_> {
 }
 
 /// Runs a function that makes an intent, and notes where the script called it.
-fn intending(
+pub fn intending(
     context: NativeCallContext,
     intend: impl FnOnce(&Call) -> ScriptResult<()>,
 ) -> ScriptResult<()> {
@@ -235,6 +252,9 @@ fn register_beliefs(engine: &mut Engine) {
         .register_get("value", |BeliefView(fact, known): &mut BeliefView| {
             CALL.with(|call| call.to_dynamic(known.value, fact.ty(call.model())))
         })
+        .register_get("believed", |BeliefView(fact, known): &mut BeliefView| {
+            CALL.with(|call| call.viewpoint.knowledge(fact).value == known.value)
+        })
         .register_get("age", |BeliefView(_, known): &mut BeliefView| {
             CALL.with(|call| (call.viewpoint.beliefs.now - known.observed) as f64 / 1000.0)
         })
@@ -246,6 +266,9 @@ fn register_beliefs(engine: &mut Engine) {
 
 pub fn register(engine: &mut Engine) {
     register_beliefs(engine);
+    super::deeds::register(engine);
+    super::notes::register(engine);
+    super::surroundings::register(engine);
     engine
         .register_fn("pursue", |context: NativeCallContext, me: Thing, goal: &str| {
             intending(context, |call| call.pursue(me, goal, Array::new()))

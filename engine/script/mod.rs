@@ -5,6 +5,7 @@ mod budget;
 mod call;
 mod comments;
 mod compile;
+mod deeds;
 mod engine;
 mod failure;
 mod fast_path;
@@ -12,12 +13,15 @@ mod functions;
 mod hooks;
 mod lint;
 mod minds;
+mod modules;
+mod notes;
 mod outline;
 mod remarks;
 mod review;
 mod rewards;
 mod running;
 mod sorting;
+mod surroundings;
 #[cfg(test)]
 mod tests;
 mod whole_cases;
@@ -25,6 +29,7 @@ mod worker;
 
 pub use comments::comments;
 pub use compile::Script;
+pub use modules::imports;
 pub use review::review;
 pub use running::{Library, Scripts};
 
@@ -32,7 +37,7 @@ use rhai::Dynamic;
 
 use crate::base::{DAY, MINUTE, Millis, Number, Problem};
 use crate::logic::Evaluator;
-use crate::model::{ActionId, EntityId, Value};
+use crate::model::{ActionId, EntityId, Stir, Value};
 use crate::sim::{
     Intent, Percept, Policy, PolicyReport, PolicyScratch, PolicyState, Proposal, Prospect, Raiser,
     Viewpoint,
@@ -193,6 +198,18 @@ impl Policy for Scripts {
         self.has(Hook::LEARNS)
     }
 
+    fn notices_stir(&self, stir: Stir) -> bool {
+        self.has(Hook::of(stir))
+    }
+
+    fn notices_stories(&self) -> bool {
+        self.has(Hook::IN_STORY)
+    }
+
+    fn keeps_mornings(&self) -> bool {
+        self.has(Hook::EACH_MORNING)
+    }
+
     fn handles_beliefs(&self) -> bool {
         self.handles_beliefs
     }
@@ -212,6 +229,26 @@ impl Policy for Scripts {
                     scratch,
                     || HookArgument::Other(*other),
                 );
+            }
+            Percept::Morning => {
+                return self.run_reaction(Hook::EACH_MORNING, viewpoint, &[], scratch, || {
+                    HookArgument::Nothing
+                });
+            }
+            Percept::Stirring(stirring) => {
+                let argument =
+                    || HookArgument::Deed(deeds::DeedView::of_stirring(viewpoint, stirring));
+                return self.run_reaction(
+                    Hook::of(stirring.stir),
+                    viewpoint,
+                    &stirring.deed.args,
+                    scratch,
+                    argument,
+                );
+            }
+            Percept::Story(story, things, _) => {
+                let argument = || HookArgument::Story(deeds::StoryView(*story, things.clone()));
+                return self.run_reaction(Hook::IN_STORY, viewpoint, things, scratch, argument);
             }
             Percept::News(fact, known) => {
                 return self.run_reaction(Hook::LEARNS, viewpoint, &fact.things(), scratch, || {

@@ -85,6 +85,7 @@ impl Scripts {
         let names = hooks::names(model);
         let mut units = Vec::new();
         let mut unit = |parts: Vec<Script>| {
+            let parts: Vec<Script> = parts.iter().flat_map(Script::with_modules).cloned().collect();
             let ast = parts.iter().fold(AST::empty(), |all, part| all.merge(&part.ast));
             units.push(Unit { parts, ast });
             units.len() - 1
@@ -106,8 +107,14 @@ impl Scripts {
                     .map(|(alone, &(script, merged))| {
                         // A hook in which the group's script has no part cannot fail by its fault.
                         let has_a_part = |policy: &Script| {
-                            let outlines = [&*script.outline, &*policy.outline];
-                            reached(&outlines, name).iter().any(|&(_, outline)| outline == 1)
+                            let outlines: Vec<_> = script
+                                .with_modules()
+                                .chain(policy.with_modules())
+                                .map(|part| &*part.outline)
+                                .collect();
+                            reached(&outlines, name)
+                                .iter()
+                                .any(|&(_, outline)| outline > script.modules.len())
                         };
                         if policy.is_some_and(has_a_part) { merged } else { alone }
                     })
@@ -136,7 +143,9 @@ impl Scripts {
             policies,
             by_group: library.by_group.clone(),
             reported: Vec::new(),
-            handles_beliefs: all().any(|script| script.calls("belief")),
+            handles_beliefs: all()
+                .flat_map(Script::with_modules)
+                .any(|script| script.calls("belief") || script.calls("beliefs")),
             problems: Vec::new(),
             state: PolicyState {
                 fingerprint: stable_mix(all().map(|script| script.fingerprint)),

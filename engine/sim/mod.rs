@@ -39,6 +39,8 @@ mod acting;
 
 mod turn;
 
+mod sifting;
+
 mod playing;
 
 mod running;
@@ -53,8 +55,11 @@ mod tests;
 pub use crate::save::Snapshot;
 pub use deliberation::ShownDecision;
 pub use inspecting::{EntryState, EntryView, Performance};
-pub use mind::{Knowledge, Origin, Percept, Rebuff};
-pub use parts::{Foreseen, Notice, Reason, Record, RecordKind, SetbackCause, Trouble};
+pub use mind::{Knowledge, Note, Origin, Percept, Rebuff, Stirring};
+pub use parts::{
+    Descent, Footing, Foreseen, Notice, Plot, Reason, Record, RecordKind, Retelling, SetbackCause,
+    Trouble, longest_span,
+};
 pub use playing::{Choice, Pilot};
 pub use policy::{
     FailedScript, HookCall, HookFailure, Intent, Intention, OpenScratch, Policy, PolicyReport,

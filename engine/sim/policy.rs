@@ -3,13 +3,14 @@
 
 use std::any::Any;
 use std::cell::OnceCell;
+use std::sync::Arc;
 
-use super::mind::{Knowledge, Mind, Percept};
+use super::mind::{Knowledge, Mind, Note, Percept};
 use super::roster::Roster;
 use super::scenario::Scenario;
 use crate::base::{Millis, Number, Problem, Span};
-use crate::logic::{Evaluator, Fact};
-use crate::model::{ActionId, EntityId, GoalId, GroupSet, Value, Values};
+use crate::logic::{Deed, Evaluator, Fact};
+use crate::model::{ActionId, Claiming, DeedName, EntityId, GoalId, GroupSet, Stir, Value, Values};
 use crate::save;
 use crate::sim::saving::Capture;
 
@@ -53,6 +54,15 @@ impl<'a> Viewpoint<'a> {
         (self.knowledge)(fact)
     }
 
+    /// The facts of which the agent has stored a belief, oldest first.
+    pub fn remembered_facts(&self) -> impl Iterator<Item = &Fact> {
+        self.mind.beliefs.facts(self.beliefs.now).map(|(fact, _)| fact)
+    }
+
+    pub fn notes(&self) -> Option<&std::collections::BTreeMap<String, Note>> {
+        Some(&self.mind.notes.as_ref()?.values)
+    }
+
     pub fn intends(&self, goal: GoalId) -> bool {
         self.mind.agenda.has_goal(goal)
     }
@@ -92,6 +102,17 @@ pub enum Intent {
     Reflex(ActionId, Values),
     /// Pass on what the agent believes of a fact.
     Tell(EntityId, Fact),
+    /// State a fact, true or not.
+    Claim(EntityId, Fact, Value),
+    /// Tell of a deed with some arguments, where `None` is any.
+    TellOf(EntityId, DeedName, Vec<Option<Value>>, Claiming),
+    /// Words, with a thing between each two pieces.
+    Say(Vec<String>, Values),
+    Forget(Fact),
+    ForgetDeed(Arc<Deed>),
+    /// With no number, the KB's holds again.
+    Prioritise(GoalId, Option<Number>),
+    Note(String, Note),
 }
 
 /// What a policy has to remember across a save.
@@ -298,6 +319,9 @@ pub trait Policy: Send + Sync {
     fn notices_meetings(&self, truth: Evaluator, agent: EntityId) -> bool;
 
     fn notices_news(&self) -> bool;
+    fn notices_stir(&self, stir: Stir) -> bool;
+    fn notices_stories(&self) -> bool;
+    fn keeps_mornings(&self) -> bool;
 
     /// Whether it tells facts or asks how old they are, so that the time of any sighting may matter.
     fn handles_beliefs(&self) -> bool;

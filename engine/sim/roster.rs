@@ -73,6 +73,9 @@ impl Roster {
 
     /// The name that scenes, scripts and JSON use. No two things ever share one.
     pub fn id(&self, model: &Model, entity: EntityId) -> String {
+        if let Some(amount) = model.amount(entity) {
+            return amount.to_string();
+        }
         let (kind, row) = (&model[entity.kind()].name, entity.row() + 1);
         match (self.entry(entity), entity.generation()) {
             (Some((scene_entry, 0)), _) => scene_entry.id.clone(),

@@ -3,7 +3,7 @@
 use std::sync::{Arc, OnceLock};
 
 use super::deliberation::{Deliberated, Scratch, View, glance};
-use super::mind::{Entry, EntryId, Mind};
+use super::mind::{Entry, EntryId, Mind, Percept};
 use super::parts::*;
 use super::policy::Policy;
 use super::present::Present;
@@ -11,10 +11,12 @@ use super::scenario::{RuleIndex, Scenario};
 use super::sensing::{Recorder, Senses};
 use super::tracing::{Observers, Tracer};
 use super::world::World;
-use crate::base::{Problem, Time};
+use crate::base::{HOUR, Millis, Problem, Time};
 use crate::logic::Fault;
 use crate::model::*;
 use crate::save::Baseline;
+
+const MORNING: Millis = 6 * HOUR;
 
 /// How much work a run has taken. The same run always gives the same counts.
 #[derive(Clone, Copy, Debug, Default, Eq)]
@@ -64,6 +66,10 @@ pub struct Town {
     pub(super) missiles: Missiles,
     pub(super) lines: Lines,
     pub(super) crowds_judged: CrowdsJudged,
+    pub(super) talks: Talks,
+    pub(super) plots: Plots,
+    /// The last minute at which goals with `about every` were thought of.
+    pub(super) mused_at: Time,
     pub(super) player: Option<Player>,
     pub(super) problems: RunProblems,
     pub(super) policy: Box<dyn Policy>,
@@ -137,6 +143,9 @@ impl Town {
             lines: Lines::default(),
             crowds_judged: CrowdsJudged::default(),
             meetings: Meetings::default(),
+            talks: Talks::default(),
+            plots: Plots::default(),
+            mused_at: Time(-1),
             player: None,
             problems: RunProblems::new(scenario.world.count(model.core.thing)),
             counts: Counts::default(),
@@ -277,6 +286,18 @@ impl Town {
     pub(super) fn enlist(&mut self, agent: EntityId) {
         self.minds.add(Mind::new(agent, self.scenario.roster.key(&self.model, agent)));
         self.wake(agent);
+        self.await_morning(agent);
+    }
+
+    /// Has a script's `each_morning` called for an agent at the next such time, unless it will be.
+    pub(super) fn await_morning(&mut self, agent: EntityId) {
+        if self.policy.keeps_mornings()
+            && self.minds.get(agent).is_some_and(|mind| !mind.attention.awaits_morning())
+        {
+            let from = if self.steps == 0 { self.now + -1 } else { self.now };
+            let delay = from.next(MORNING) - self.now;
+            self.senses().perceive(agent, Percept::Morning, delay);
+        }
     }
 
     /// Has an agent think at once.

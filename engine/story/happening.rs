@@ -2,8 +2,9 @@
 
 use super::{Languages, Moment, Speech};
 use crate::model::SceneChange;
+use crate::model::{Model, Values};
 use crate::narrate::Narrator;
-use crate::sim::{Record, RecordKind, Scenario};
+use crate::sim::{Footing, Record, RecordKind, Scenario};
 
 /// Declares each sort once, so that none can be missing from `ALL`, by which saves are read.
 macro_rules! happening_kinds {
@@ -57,8 +58,12 @@ happening_kinds! {
     Refused = "refused",
     /// Something happens that nobody meant: a mishap, or a chance outcome of an action.
     Mishap = "mishap",
-    /// An agent is told a fact.
+    /// An agent is told a fact, or told of a deed.
     Told = "told",
+    /// A script has an agent say something.
+    Said = "said",
+    /// One of the KB's `story` patterns is complete. Its causes are its steps.
+    Story = "story",
     /// A step of a plan turns out not to be possible.
     Failed = "failed",
     /// An occasion begins.
@@ -106,7 +111,9 @@ impl HappeningKind {
             RecordKind::Chose(_) => Self::Choice,
             RecordKind::Mishap(_) => Self::Mishap,
             RecordKind::Switched(..) => Self::Layer,
-            RecordKind::Told(..) => Self::Told,
+            RecordKind::Told(..) | RecordKind::Retold(_) => Self::Told,
+            RecordKind::Said(_) => Self::Said,
+            RecordKind::Story(..) => Self::Story,
             RecordKind::Reload(_) => Self::Reload,
             RecordKind::Cue(_) => Self::Timeline,
         }
@@ -131,6 +138,8 @@ pub struct Happening {
     pub to: Option<String>,
     /// The rule's arguments in order, and last a goal's venue. For a fact, its things and its value.
     pub args: Vec<String>,
+    /// Who joins the performer in an action, or listens to a turn, when that starts.
+    pub partners: Vec<String>,
     /// The parts of its performer's body that an action cannot do without, when it starts.
     pub parts: Vec<String>,
     /// Where it happened.
@@ -159,6 +168,9 @@ impl Happening {
                 name = Some(fact.name(model));
                 args.push(narrator.literal().value(value, fact.ty(model), Narrator::id));
             }
+            RecordKind::Retold(ref told) => {
+                args.push(if told.footing == Footing::Denial { "no" } else { "yes" }.to_owned())
+            }
             RecordKind::Chose(ref choice) => name = Some(choice),
             RecordKind::Reload(ref differences) => {
                 args.clone_from(&differences.changes);
@@ -184,6 +196,7 @@ impl Happening {
             agent: record.agent.map(|agent| narrator.id(agent)),
             to: record.to.map(|other| narrator.id(other)),
             args,
+            partners: narrator.ids(&partners(record, model)),
             parts: model.part_names(record.parts),
             place: record.place.map(|place| narrator.id(place)),
             causes: record.causes.to_vec(),
@@ -192,4 +205,9 @@ impl Happening {
             speech: languages.speech(record, scenario),
         }
     }
+}
+
+fn partners(record: &Record, model: &Model) -> Values {
+    let RecordKind::Action(action) = record.kind else { return Values::new() };
+    model[action].roles.iter().skip(1).map(|role| record.args[role.slot]).collect()
 }

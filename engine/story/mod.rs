@@ -1,10 +1,12 @@
 //! A run's records as a host sees them: happenings, with their words in the run's languages.
 
+mod anthology;
 mod happening;
 mod languages;
 mod moment;
 mod notables;
 
+pub use anthology::{Anthology, Tale, TaleLine};
 pub use happening::{Happening, HappeningKind};
 pub use languages::{Languages, Phrase, Speech};
 pub use moment::Moment;

@@ -78,6 +78,9 @@ impl Reader<'_, '_> {
             is_secret: false,
             is_news: false,
             forget_after: None,
+            scale: None,
+            fades: None,
+            most_each: None,
             means: Vec::new(),
         };
         Some((occasion, relation))
@@ -115,6 +118,7 @@ impl Reader<'_, '_> {
         let call = child(pair, Rule::call).and_then(|call| self.call(&call));
         Some(match pair.as_rule() {
             Rule::among => NormClause::Among(self.names(pair)),
+            Rule::found_out => NormClause::JudgedWhenFoundOut,
             Rule::judges => NormClause::JudgesAnyone,
             Rule::trigger => {
                 let keyword = pair.clone().into_inner().next()?;

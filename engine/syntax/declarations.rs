@@ -29,6 +29,16 @@ impl Reader<'_, '_> {
                 Rule::body => file.bodies.extend(self.body(&pair)),
                 Rule::mishap => file.mishaps.extend(self.block(&pair)),
                 Rule::motion => file.motions.extend(self.block(&pair)),
+                Rule::conversation => {
+                    file.actions.extend(self.conversation(&pair).into_iter().flatten())
+                }
+                Rule::story => file.stories.extend(self.block(&pair)),
+                Rule::deed_tag => file.tags.extend(self.first_name(&pair).map(|name| Block {
+                    name,
+                    parameters: self.parameters(&pair),
+                    clauses: Vec::new(),
+                    broken_lines: Vec::new(),
+                })),
                 Rule::test => file.tests.extend(self.test(&pair)),
                 Rule::norm => file.norms.extend(self.block(&pair)),
                 Rule::group => {
@@ -48,6 +58,7 @@ impl Reader<'_, '_> {
                 ),
                 Rule::dimension => file.dimensions.extend(self.dimension(&pair)),
                 Rule::event => file.events.extend(self.block(&pair)),
+                Rule::bad_declaration if pair.as_span().start() < self.skips_until => {}
                 Rule::bad_declaration => self.bad_declaration(&pair),
                 Rule::line_end | Rule::EOI => {}
                 _ => self.unread(&pair).unwrap_or_default(),
@@ -69,7 +80,20 @@ impl Reader<'_, '_> {
 
     fn relation(&mut self, pair: &Pair) -> Option<Relation> {
         let mutual = child(pair, Rule::kw_mutual).map(|word| self.span(&word));
+        let scale = match child(pair, Rule::scale) {
+            Some(scale) => {
+                let usual =
+                    child(&scale, Rule::signed_number).and_then(|usual| self.number(&usual));
+                Some((self.value_type(&child(&scale, Rule::range_type)?)?, usual))
+            }
+            None => None,
+        };
+        let fades = child(pair, Rule::fading)
+            .and_then(|fading| Some((self.count(&fading)?.0, self.first_name(&fading)?)));
         Some(Relation {
+            scale,
+            fades,
+            most_each: child(pair, Rule::most_ties).and_then(|most| self.count(&most)),
             name: self.first_name(pair)?,
             parameters: self.parameters(pair),
             mutual,
@@ -132,6 +156,12 @@ impl Reader<'_, '_> {
     }
 
     pub fn parameter(&self, pair: &Pair) -> Option<Parameter> {
+        if let Some(amounts) = child(pair, Rule::amounts) {
+            let ends: Vec<&str> =
+                children(&amounts, Rule::number).map(|end| end.as_str()).collect();
+            let kind = Name { text: ends.join(".."), span: self.span(&amounts) };
+            return Some(Parameter { name: self.first_name(pair)?, kind });
+        }
         let [name, kind] = self.names(pair).try_into().ok()?;
         Some(Parameter { name, kind })
     }
@@ -148,7 +178,12 @@ impl Reader<'_, '_> {
             }
         }
         let mut names = self.names(&child(&pair, heading)?).into_iter();
-        Some(Kind { name: names.next()?, parent: names.next(), members })
+        Some(Kind {
+            name: names.next()?,
+            parent: names.next(),
+            members,
+            is_record: has(&pair, Rule::kw_record),
+        })
     }
 
     fn member(&mut self, pair: &Pair) -> Option<Member> {
@@ -182,6 +217,13 @@ impl Reader<'_, '_> {
                 Member::Forget { attribute: name?, after: self.first_expression(pair)? }
             }
             Rule::shape => Member::Shape(self.shape(pair)?),
+            Rule::deeds_kept => {
+                self.count(pair).map(|(count, span)| Member::DeedsKept(count, span))?
+            }
+            Rule::misremembers => {
+                Member::Misremembers(self.expression(child(pair, Rule::operand)?)?)
+            }
+            Rule::trusts => Member::Trusts(name?, self.first_expression(pair)?),
             Rule::crossed_by => Member::CrossedBy(name?),
             Rule::called => Member::Called(self.wording(pair)?),
             _ => return self.unread(pair),

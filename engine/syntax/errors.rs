@@ -124,7 +124,20 @@ impl Reader<'_, '_> {
         }
         let mut after_a_name =
             place.lines().filter(|row| row.may_follow_a_name).filter_map(|row| row.word);
-        let is_named_first = (place == Place::Phase && closest(first, known.clone()).is_none())
+        let starts_with_names = matches!(
+            place,
+            Place::Phase | Place::Conversation | Place::Menu | Place::Branch | Place::Story
+        );
+        if starts_with_names && (after.starts_with("chooses") || first == "if") {
+            let rule = if first == "if" { Rule::fork } else { Rule::menu };
+            return self.parse_again(rule, start, pair.as_span().end());
+        }
+        if place == Place::Menu {
+            self.damaged.push(composed(first));
+        }
+        let is_named_first = (starts_with_names
+            && ((place != Place::Story && after.contains('"'))
+                || closest(first, known.clone()).is_none()))
             || after_a_name.any(|word| after.starts_with(word));
         if known.contains(&first)
             || is_named_first

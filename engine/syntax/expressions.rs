@@ -109,6 +109,12 @@ impl Reader<'_, '_> {
             Rule::at => Node::At(left, self.boxed(&tail, Rule::sum)?),
             Rule::sees => Node::Sees(left, self.boxed(&tail, Rule::sum)?),
             Rule::believes => Node::Believes(left, self.boxed(&tail, Rule::expression)?),
+            Rule::remembers => Node::Remembers {
+                who: left,
+                deed: self.call(&child(&tail, Rule::call)?)?,
+                within: self.parts(&tail, Rule::sum)?.pop().map(Box::new),
+                doubts: has(&tail, Rule::kw_doubts),
+            },
             Rule::affords => Node::Affords(left, self.first_name(&tail)?),
             Rule::between => {
                 let [from, to] = self.parts(&tail, Rule::sum)?.try_into().ok()?;

@@ -54,8 +54,8 @@ pub(super) fn comments(root: &Pair) -> Vec<std::ops::Range<usize>> {
 
 fn is_tight(before: &Leaf, after: &Leaf) -> bool {
     use Rule::*;
-    matches!(before.rule, open_paren | dot | dots | minus)
-        && !(before.rule == dots && after.rule != signed_number)
+    matches!(before.rule, open_paren | dot | minus)
+        || (before.rule == dots && matches!(after.rule, signed_number | number))
         || matches!(after.rule, close_paren | comma | colon | dot | dots | percent)
         || (after.rule == open_paren && matches!(after.parent, parameters | arguments))
         || (before.rule, after.rule) == (open_brace, close_brace)
@@ -71,7 +71,8 @@ fn runs_on(before: &Leaf, first: &Leaf) -> bool {
         equals | sum_sign | product_sign | order_sign => true,
         rule => Keyword::of(rule).is_some_and(|row| row.may_end_a_line),
     };
-    dangles || Keyword::of(first.rule).is_some_and(|row| row.may_start_a_line)
+    let goes_on_speaking = first.parent == spoken;
+    dangles || goes_on_speaking || Keyword::of(first.rule).is_some_and(|row| row.may_start_a_line)
 }
 
 /// The file must have no errors.

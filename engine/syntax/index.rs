@@ -73,6 +73,12 @@ fn classify(around: [Rule; 3], nth: usize, has_arguments: bool) -> (Spaces, Opti
         ([part, ..], _) => (PART, "part"),
         ([head, goal, _], _) => (GOAL, "goal"),
         ([head, action, _], _) => (TASK, "action"),
+        ([head, conversation, _], _) => (TASK, "conversation"),
+        ([reply, ..], _) => (TASK, "choice"),
+        ([deed_tag, ..], _) => (TASK, "tag"),
+        ([head, story, _], _) => (NORM, "story"),
+        ([menu, ..], 1) => (LOCAL, "menu"),
+        ([trusts, ..], _) => (LOCAL, "variable"),
         ([head, event, _], _) => (TASK, "event"),
         ([head, mishap, _], _) => (TASK, "mishap"),
         ([outcome_head, ..], _) => (TASK, "outcome"),
@@ -106,7 +112,9 @@ fn classify(around: [Rule; 3], nth: usize, has_arguments: bool) -> (Spaces, Opti
         ([group_head | things_kind, ..], _) => KIND,
         ([call, during, _], _) => PREDICATE,
         ([only_within, ..], _) => TASK | GOAL,
+        ([call, remembers | upon_stir, _], _) => TASK | NORM,
         ([call | crossed_by | goes_by, ..], _) => TASK,
+        ([utterance | menu | back_to | upon_stir, ..], _) => LOCAL,
         ([gait, ..], _) | ([reference, shows, _], _) => MOTION,
         ([pattern, ..], _) => GOAL | TASK | NORM | PREDICATE | ATTRIBUTE,
         ([by_whom | to_whom, ..], _) => THING | KIND | PREDICATE,
@@ -167,7 +175,7 @@ impl Index {
         if around[0] == Rule::pattern {
             let is_told = text[..span.start as usize].trim_end().ends_with(" told");
             spaces &= if is_told {
-                space::PREDICATE | space::ATTRIBUTE
+                space::PREDICATE | space::ATTRIBUTE | space::TASK | space::NORM
             } else {
                 space::GOAL | space::TASK | space::NORM
             };
@@ -180,6 +188,11 @@ impl Index {
             } else {
                 space::THING | space::KIND
             };
+        }
+        // A deed may be told as a fact is.
+        let is_telling = |outer: &Open| matches!(outer.rule, Rule::tells | Rule::asks);
+        if spaces == space::PREDICATE && open.iter().any(is_telling) {
+            spaces |= space::TASK | space::NORM;
         }
         if let Some(owner) = self.mentions.last_mut().filter(|_| nth > 0 && spaces == space::KIND) {
             owner.kind = Some(composed(name));
@@ -196,10 +209,24 @@ impl Index {
         }
     }
 
+    /// A turn of a conversation has all its languages in one clause.
+    fn add_spoken(&mut self, text: &str, language: Span, open: &mut [Open]) {
+        let turn = &mut open[open.len() - 2];
+        if turn.said.is_empty() {
+            turn.said.push((String::new(), self.wordings.len()));
+            self.wordings.push((Span { start: turn.start as u32, ..language }, Vec::new()));
+        }
+        let tag = &text[language.start as usize..language.end as usize];
+        self.wordings[turn.said[0].1].1.push(tag.to_owned());
+    }
+
     /// Lines of one block that start alike are translations of each other. For `otherwise`, only
     /// those below the same need are.
     fn add_wording(&mut self, text: &str, language: Span, open: &mut [Open]) {
         let Some(clause) = open.len().checked_sub(2).map(|depth| &open[depth]) else { return };
+        if open[open.len() - 1].rule == Rule::spoken {
+            return self.add_spoken(text, language, open);
+        }
         let (span, is_otherwise) =
             (Span { start: clause.start as u32, ..language }, clause.rule == Rule::otherwise);
         // Silence needs no translating, and explanations are in English.
@@ -211,6 +238,7 @@ impl Index {
         {
             return;
         }
+
         let opening = text[clause.start..language.start as usize]
             .split_whitespace()
             .collect::<Vec<_>>()

@@ -35,7 +35,11 @@ impl Reader<'_, '_> {
     }
 
     fn text_in(&mut self, language: Name, owner: &Pair) -> Option<Wording> {
-        let (text, mut pieces) = (child(owner, Rule::text)?, Vec::new());
+        self.text(language, &child(owner, Rule::text)?)
+    }
+
+    pub fn text(&mut self, language: Name, text: &Pair) -> Option<Wording> {
+        let mut pieces = Vec::new();
         for piece in text.clone().into_inner() {
             match piece.as_rule() {
                 Rule::letters => pieces.push(Piece::Text(self.name(&piece).text)),
@@ -48,13 +52,7 @@ impl Reader<'_, '_> {
                 _ => return self.unread(&piece),
             }
         }
-        Some(Wording {
-            language,
-            pieces,
-            written: self.name(&text),
-            condition: None,
-            speaker: None,
-        })
+        Some(Wording { language, pieces, written: self.name(text), condition: None, speaker: None })
     }
 
     pub fn language(&mut self, pair: &Pair) -> Option<Language> {

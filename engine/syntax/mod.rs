@@ -1,6 +1,8 @@
 //! Turns `.kb` text into a tree. Always gives both a tree and the errors, never one or the other.
 
+mod braces;
 mod clauses;
+mod conversations;
 mod culture;
 mod declarations;
 mod errors;

@@ -15,6 +15,8 @@ pub struct Reader<'t, 'p> {
     pub problems: &'p mut Problems,
     pub damaged: Vec<String>,
     pub depth: usize,
+    /// Lines before this belong to a declaration that has had its one error.
+    pub skips_until: usize,
 }
 
 pub fn child<'t>(pair: &Pair<'t>, rule: Rule) -> Option<Pair<'t>> {
@@ -37,7 +39,7 @@ pub fn without_quotes(text: &str) -> String {
 
 impl<'t, 'p> Reader<'t, 'p> {
     pub fn new(text: &'t str, origin: Span, problems: &'p mut Problems) -> Self {
-        Self { text, origin, problems, damaged: Vec::new(), depth: 0 }
+        Self { text, origin, problems, damaged: Vec::new(), depth: 0, skips_until: 0 }
     }
 
     pub fn fragment(&mut self, rule: Rule) -> Option<Pair<'t>> {

@@ -4,7 +4,7 @@
 use super::Rule;
 use super::reader::{Pair, Reader, child, children, has, without_quotes};
 use super::tree::Name;
-use crate::base::{Number, Span};
+use crate::base::{Millis, Number, Span, duration_unit};
 
 #[derive(Clone, Debug)]
 pub struct Test {
@@ -64,7 +64,7 @@ pub enum Rate {
 
 #[derive(Clone, Debug)]
 pub enum Claim {
-    Sequence(Vec<Pattern>),
+    Sequence(Vec<Step>),
     Count(Pattern, Number, Number),
     Finally(Name),
     Always(Name),
@@ -82,6 +82,17 @@ pub struct Pattern {
     pub limits: Vec<(bool, Name)>,
 }
 
+/// One part of a sequence, in a test or a story.
+#[derive(Clone, Debug)]
+pub struct Step {
+    pub pattern: Pattern,
+    /// The position of the step that it is timed from and may follow from. The first has none.
+    pub follows: Option<usize>,
+    pub within: Option<Millis>,
+    pub is_caused: bool,
+}
+
+const MAX_TIMES: i64 = 100;
 const MAX_SEEDS: u64 = 1_000_000;
 
 impl Reader<'_, '_> {
@@ -245,7 +256,55 @@ impl Reader<'_, '_> {
         self.problems.fail(self.span(pair), "these bounds make no sense", hint)
     }
 
-    fn pattern(&self, pair: &Pair) -> Option<Pattern> {
+    /// A part that comes several times is a step for each, and all follow the same one.
+    pub fn steps(&mut self, sequence: &Pair) -> Option<Vec<Step>> {
+        let mut steps: Vec<Step> = Vec::new();
+        for beat in children(sequence, Rule::beat) {
+            let within = match child(&beat, Rule::quantity) {
+                Some(quantity) => Some(self.interval(&quantity)?),
+                None => None,
+            };
+            let step = Step {
+                pattern: self.pattern(&child(&beat, Rule::pattern)?)?,
+                follows: steps.len().checked_sub(1),
+                within,
+                is_caused: has(&beat, Rule::because),
+            };
+            let times = match child(&beat, Rule::repetition) {
+                Some(repetition) => self.times(&repetition)?,
+                None => 1,
+            };
+            if steps.is_empty() && (step.is_caused || (within.is_some() && times == 1)) {
+                let hint = "`within` and `because of it` go after `then`";
+                return self.problems.fail(self.span(&beat), "nothing comes before this", hint);
+            }
+            let repeated = Step { follows: step.follows.or(Some(0)), ..step.clone() };
+            steps.push(step);
+            steps.extend(std::iter::repeat_n(repeated, times - 1));
+        }
+        Some(steps)
+    }
+
+    fn times(&mut self, repetition: &Pair) -> Option<usize> {
+        let (count, span) = self.count(repetition)?;
+        let count = count.as_whole().filter(|count| (1..=MAX_TIMES).contains(count));
+        count.map(|count| count as usize).or_else(|| {
+            let hint = format!("give a whole number from 1 to {MAX_TIMES}");
+            self.problems.fail(span, "this is not a number of times", hint)
+        })
+    }
+
+    fn interval(&mut self, quantity: &Pair) -> Option<Millis> {
+        let unit = child(quantity, Rule::unit).and_then(|unit| duration_unit(unit.as_str()));
+        let amount = self.count(quantity)?.0;
+        let length = unit.and_then(|unit| amount.times(Number::from_thousandths(unit)));
+        length.map(Number::thousandths).filter(|&length| length > 0).or_else(|| {
+            let hint = "write it like `within 2 days`";
+            self.problems.fail(self.span(quantity), "this is not a length of time", hint)
+        })
+    }
+
+    pub fn pattern(&self, pair: &Pair) -> Option<Pattern> {
         let args =
             children(pair, Rule::arguments).flat_map(|list| children(&list, Rule::expression));
         let inner: Vec<Pair> = pair.clone().into_inner().collect();
@@ -277,7 +336,7 @@ impl Reader<'_, '_> {
                 let (least, most) = self.bounds(&child(&claimed, Rule::bounds)?, false)?;
                 Claim::Count(patterns.pop()?, least, most)
             }
-            (Rule::sequence, _) => Claim::Sequence(patterns),
+            (Rule::sequence, _) => Claim::Sequence(self.steps(&claimed)?),
             _ => return self.unread(&claimed),
         };
         let rate = match child(pair, Rule::rate).map(|rate| child(&rate, Rule::bounds)) {

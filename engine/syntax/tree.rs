@@ -1,6 +1,7 @@
 //! A `.kb` file as it was written, with no name looked up yet.
 
 pub use super::clauses::tree::*;
+pub use super::conversations::{Beat, Reply};
 pub use super::languages::{Language, LanguageClause};
 pub use super::motions::tree::*;
 pub use super::normal_form::NormalForm;
@@ -39,6 +40,9 @@ pub struct File {
     pub norms: Vec<Block>,
     pub events: Vec<Block>,
     pub motions: Vec<Block>,
+    /// Only their names and parameters.
+    pub tags: Vec<Block>,
+    pub stories: Vec<Block>,
     /// Names that broken lines probably declare. Uses of them are not reported again.
     pub damaged: Vec<String>,
 }
@@ -46,6 +50,7 @@ pub struct File {
 #[derive(Clone, Debug)]
 pub struct Parameter {
     pub name: Name,
+    /// For an amount, its range, such as `1..50`.
     pub kind: Name,
 }
 
@@ -54,6 +59,7 @@ pub struct Kind {
     pub name: Name,
     pub parent: Option<Name>,
     pub members: Vec<Member>,
+    pub is_record: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -80,6 +86,10 @@ pub enum Member {
     CrossedBy(Name),
     Called(Wording),
     Shape(Shape),
+    DeedsKept(Number, Span),
+    Misremembers(Expr),
+    /// What the teller is called, and how far they are believed.
+    Trusts(Name, Expr),
 }
 
 #[derive(Clone, Debug)]
@@ -119,6 +129,11 @@ pub struct Relation {
     pub is_news: bool,
     pub forget_after: Option<Expr>,
     pub means: Vec<Wording>,
+    /// It is a tie: its range, and its usual value if that is given.
+    pub scale: Option<(ValueType, Option<Number>)>,
+    /// By how much in each unit of time.
+    pub fades: Option<(Number, Name)>,
+    pub most_each: Option<(Number, Span)>,
 }
 
 #[derive(Clone, Debug)]
@@ -193,6 +208,21 @@ pub enum Message {
     That(Expr),
     About(Expr),
     News,
+    Deeds,
+}
+
+/// What an agent makes of a deed, for a rule to follow.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Stir {
+    /// It comes to believe in someone else's deed.
+    Learning,
+    /// It hears of one, and does not believe it.
+    Doubting,
+    /// It stops believing in one.
+    Unlearning,
+    Doing,
+    /// It has asked for one, and been refused.
+    Refusal,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -280,6 +310,7 @@ pub enum Node {
     At(Box<Expr>, Box<Expr>),
     Sees(Box<Expr>, Box<Expr>),
     Believes(Box<Expr>, Box<Expr>),
+    Remembers { who: Box<Expr>, deed: Call, within: Option<Box<Expr>>, doubts: bool },
     Affords(Box<Expr>, Name),
     Not(Box<Expr>),
     All(Vec<Expr>),

@@ -26,7 +26,9 @@ impl CaseRun<'_> {
         let why = || self.why(last.as_ref()?);
         let (lead, reason) = match (&self.case.expectations[index].claim, &progress.lapse) {
             (_, Some((time, what))) => (format!("At {time}, {what}."), None),
-            (Claim::Sequence(patterns), _) if let Some(next) = patterns.get(progress.matched) => {
+            (Claim::Sequence(patterns, _), _)
+                if let Some(next) = patterns.get(progress.matched) =>
+            {
                 let after =
                     told.map(|told| format!(" after what happened {told}")).unwrap_or_default();
                 (format!("There is no such `{}`{after}.", next.title()), self.why_not(next))

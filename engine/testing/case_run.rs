@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::chains::Chains;
 use super::coverage::Firings;
 use crate::base::{Diagnostic, Number, Problem, Time};
 use crate::logic::{Bindings, Evaluator, Fact};
@@ -11,7 +12,7 @@ use crate::project::Loaded;
 use crate::replay::Checkpoints;
 use crate::run::{Autopilot, Run, Style};
 use crate::scene::test_cases::{Claim, Matter, Pattern, TestCase};
-use crate::sim::{Record, RecordKind, Town};
+use crate::sim::{Footing, Record, RecordKind, Town};
 use crate::story::HappeningKind;
 
 /// How many times in a run coverage tries the conditions of the rules that have not fired.
@@ -25,6 +26,7 @@ pub struct Progress {
     pub last: Option<Record>,
     /// When a condition first failed, and how, in words.
     pub lapse: Option<(Time, String)>,
+    chains: Chains,
 }
 
 pub struct CaseRun<'t> {
@@ -47,14 +49,30 @@ pub struct Summary {
 }
 
 fn matches(pattern: &Pattern, record: &Record, truth: Evaluator) -> bool {
+    let Matter::Deed(name, _, is_denial) = pattern.matter else {
+        return matches_with(pattern, record, &record.args, truth);
+    };
+    let deed = match &record.kind {
+        RecordKind::Retold(told) => Some(&told.deed).filter(|_| {
+            pattern.stage == "told"
+                && is_denial.is_none_or(|wanted| wanted == (told.footing == Footing::Denial))
+        }),
+        _ => record.deed.as_ref().filter(|_| pattern.stage != "told"),
+    };
+    deed.is_some_and(|deed| {
+        deed.read_as(name).any(|args| matches_with(pattern, record, args, truth))
+    })
+}
+
+fn matches_with(pattern: &Pattern, record: &Record, args: &[Value], truth: Evaluator) -> bool {
     let holds = |test: &Expr, value: Value| truth.holds(test, &mut Bindings::from_slice(&[value]));
     // A goal that is stuck has no venue yet.
-    let arg = |index: usize| record.args.get(index).copied().unwrap_or(Value::NOTHING);
+    let arg = |index: usize| args.get(index).copied().unwrap_or(Value::NOTHING);
     let is_who = |test: &Option<Expr>, who: Option<EntityId>| {
         test.iter().all(|test| who.is_some_and(|who| holds(test, who.into())))
     };
     let is_about_it = || match (&pattern.matter, &record.kind) {
-        (Matter::Any, _) => true,
+        (Matter::Any | Matter::Deed(..), _) => true,
         (Matter::Rule(rule), kind) => kind
             .signature(truth.model)
             .is_some_and(|signature| signature.span == rule.span && signature.name == rule.name),
@@ -68,7 +86,8 @@ fn matches(pattern: &Pattern, record: &Record, truth: Evaluator) -> bool {
     };
     let is_mutual = matches!(record.kind,
         RecordKind::Told(Fact::Related(relation, _), ..) if truth.model[relation].mutual);
-    HappeningKind::of(&record.kind).as_str() == pattern.stage
+    (matches!(pattern.matter, Matter::Deed(..))
+        || HappeningKind::of(&record.kind).as_str() == pattern.stage)
         && is_about_it()
         && pattern.times.contains(&record.time)
         && (fits(|index| index) || (is_mutual && fits(|index| index ^ 1)))
@@ -163,7 +182,7 @@ impl<'t> CaseRun<'t> {
                 };
                 self.run.town.question(lapse).ok()
             }
-            Claim::Always(_) | Claim::Finally(_) | Claim::Sequence(_) | Claim::Count(..) => None,
+            Claim::Always(_) | Claim::Finally(_) | Claim::Sequence(..) | Claim::Count(..) => None,
         });
         foreseen.fold(until, Time::min)
     }
@@ -179,11 +198,20 @@ impl<'t> CaseRun<'t> {
             }
             for (expectation, progress) in self.case.expectations.iter().zip(&mut self.progress) {
                 let (pattern, most) = match &expectation.claim {
-                    Claim::Sequence(patterns) => (patterns.get(progress.matched), Number::MAX),
-                    Claim::Count(pattern, _, most) => (Some(&**pattern), *most),
+                    Claim::Sequence(patterns, steps) => {
+                        progress.chains.extend(steps, &record, |step| {
+                            matches(&patterns[step], &record, truth)
+                        });
+                        if progress.chains.longest() > progress.matched {
+                            (progress.matched, progress.last) =
+                                (progress.chains.longest(), Some(record.clone()));
+                        }
+                        continue;
+                    }
+                    Claim::Count(pattern, _, most) => (pattern, *most),
                     Claim::Finally(_) | Claim::Always(_) => continue,
                 };
-                if pattern.is_some_and(|pattern| matches(pattern, &record, truth)) {
+                if matches(pattern, &record, truth) {
                     if Number::whole(progress.matched as i64) <= most {
                         progress.last = Some(record.clone());
                     }
@@ -200,7 +228,7 @@ impl<'t> CaseRun<'t> {
             let condition = match &expectation.claim {
                 Claim::Always(condition) => condition,
                 Claim::Finally(condition) if is_over => condition,
-                Claim::Finally(_) | Claim::Sequence(_) | Claim::Count(..) => continue,
+                Claim::Finally(_) | Claim::Sequence(..) | Claim::Count(..) => continue,
             };
             if progress.lapse.is_some() {
                 continue;
@@ -218,7 +246,7 @@ impl<'t> CaseRun<'t> {
     pub fn holds(&self, index: usize) -> bool {
         let progress = &self.progress[index];
         match &self.case.expectations[index].claim {
-            Claim::Sequence(patterns) => progress.matched == patterns.len(),
+            Claim::Sequence(patterns, _) => progress.matched == patterns.len(),
             Claim::Count(_, least, most) => {
                 (*least..=*most).contains(&Number::whole(progress.matched as i64))
             }

@@ -2,6 +2,7 @@
 
 mod accounts;
 mod case_run;
+mod chains;
 mod coverage;
 mod judging;
 mod rates;

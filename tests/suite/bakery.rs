@@ -8,7 +8,8 @@ use folkways::{HappeningKind, Project, Verdict};
 use crate::support::*;
 
 const DAY: u64 = 24 * 60;
-const ALL_MONEY: &str = "(total p: Person of p.money + p.savings) + (total b: Business of b.till)";
+const ALL_MONEY: &str =
+    "(total p: Person of p.money + p.savings) + (total b: Business of b.till) + chest.coins";
 
 fn bakery() -> Project {
     Project::load(repository("scenes/bakery.yaml")).unwrap()

@@ -31,6 +31,25 @@ fn the_manuals_examples_together_make_a_town_that_runs() {
 }
 
 #[test]
+fn the_examples_of_memories_conversations_and_stories_make_a_feud() {
+    let pages = ["memories", "conversations", "stories"];
+    let kb = pages.map(|page| blocks(&format!("docs/{page}.md"), "kb")).concat();
+    let scene = "use: rules
+places: {lane: }
+crowds: {folk: {count: 5, is: Neighbour, at: lane, coins: 8..30}}
+facts: ['folk_2.coins becomes 30', 'folk_1.coins becomes 20']
+timeline: {start: folk_3.coins becomes 4, '06:30': 'pick_a_pocket(folk_1, folk_2)'}";
+    let project = load(&[("rules.kb", &kb), ("scene.yaml", scene)]);
+    let mut town = project.start(1);
+    let day = run(&mut town, 12 * 60);
+    assert_eq!((project.warnings(), &town.take_diagnostics()[..]), (&[][..], &[][..]));
+    for action in ["frame", "borrow", "meet", "accuse"] {
+        assert!(!all(&day, folkways::HappeningKind::Action, action).is_empty(), "{action}");
+    }
+    assert!(town.stories().iter().any(|tale| tale.name == "feud"));
+}
+
+#[test]
 fn the_readme_shows_what_the_bakery_prints() {
     let project = Project::load("bakery").unwrap();
     let story = run(&mut project.start(1), 60)
@@ -56,6 +75,16 @@ fn the_readme_shows_a_storyline_of_the_burglary() {
             .lines()
             .zip(steps)
             .all(|(line, step)| line.contains(&step.name) && line.ends_with(&step.text.unwrap()))
+    );
+}
+
+#[test]
+fn the_readme_quotes_a_story_of_the_town() {
+    let (_, printed, _) = folkways(&repository(""), "stories town --for 2d --only brought_to_book");
+    let shown = blocks("README.md", "tale");
+    assert!(
+        shown.lines().count() > 5 && shown.lines().all(|line| printed.contains(line)),
+        "{printed}"
     );
 }
 

@@ -365,6 +365,8 @@ fn damaged_requests() {
         ("reload", json!({})),
         ("prompt", json!({})),
         ("debrief", json!({})),
+        ("stories", json!({"unfinished": true})),
+        ("ties", json!({"agent": "ada"})),
     ];
     let request = |method: &str, params: &Value| json!({"jsonrpc": "2.0", "id": 1, "method": method, "params": params});
     fuzz(12, |folder, roll| {

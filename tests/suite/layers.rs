@@ -92,7 +92,7 @@ fn each_layer_uses_only_those_below_it() {
 }
 
 /// The modules of `sim`. Each may use only those before it.
-const SIM: [&str; 21] = [
+const SIM: [&str; 22] = [
     "per_thing",
     "space",
     "saving",
@@ -110,6 +110,7 @@ const SIM: [&str; 21] = [
     "outcomes",
     "acting",
     "turn",
+    "sifting",
     "playing",
     "running",
     "inspecting",

@@ -1,5 +1,6 @@
 //! What users made with release 1 goes on working: its saves, and projects written from its docs.
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use folkways::{Changes, Simulation};
@@ -160,6 +161,62 @@ fn lasting_parts(save: &Value) -> Value {
     })
 }
 
+/// Each value, tuple, walk, belief and debt of a save, with names in place of ids.
+fn facts_by_name(save: &Value) -> BTreeSet<String> {
+    let (town, glossary) = (&save["town"], &save["town"]["baseline"]["glossary"]);
+    let entry = |list: &str, id: &Value| &glossary[list][id.as_u64().unwrap() as usize];
+    let thing = |id: &Value| match id.as_u64() {
+        Some(id) => {
+            format!("{}#{}", entry("kinds", &json!(id >> 48))["name"], id & ((1 << 48) - 1))
+        }
+        None => "nothing".to_owned(),
+    };
+    let things = |ids: &Value| items(ids).iter().map(thing).collect::<Vec<_>>();
+    let setting = |attribute: &Value, value: &Value| {
+        let attribute = entry("attributes", attribute);
+        let value = match attribute[1].as_str() {
+            Some("Thing") => thing(value),
+            Some("Word") if value.is_u64() => entry("words", value).to_string(),
+            _ => value.to_string(),
+        };
+        format!("{} {value}", attribute[0])
+    };
+    let mut facts = BTreeSet::from([json!([
+        town["seed"],
+        town["now"],
+        town["layers_off"],
+        save["population"]
+    ])
+    .to_string()]);
+    for (kind, rows) in items(&glossary["kinds"]).iter().zip(items(&town["world"]["rows"])) {
+        for (row, values) in
+            items(rows).iter().map(|row| &row["values"]).enumerate().filter(|row| row.1.is_array())
+        {
+            let settings = items(&kind["attributes"]).iter().zip(items(values));
+            facts.extend(
+                settings
+                    .map(|(id, value)| format!("{} {row} {}", kind["name"], setting(id, value))),
+            );
+        }
+    }
+    for (relation, tuples) in
+        items(&glossary["relations"]).iter().zip(items(&town["world"]["tuples"]))
+    {
+        facts.extend(
+            items(tuples).iter().map(|tuple| format!("{} {:?}", relation["name"], things(tuple))),
+        );
+    }
+    facts
+        .extend(items(&town["underway"]).iter().map(|mover| format!("{} moves", thing(&mover[0]))));
+    for mind in items(&town["minds"]) {
+        let who = thing(&mind["agent"]);
+        let beliefs = items(&mind["memory"]["beliefs"]).iter().enumerate();
+        facts.extend(beliefs.map(|(index, belief)| format!("{who} {index} {}", belief["expires"])));
+        facts.insert(format!("{who} owes {}", items(&mind["owed"]).len()));
+    }
+    facts
+}
+
 #[test]
 fn each_save_opens_whole_and_is_saved_again_with_all_that_it_had() {
     let saves = fixtures_ending(".save");
@@ -174,7 +231,18 @@ fn each_save_opens_whole_and_is_saved_again_with_all_that_it_had() {
         let copy = folder.path().join("copy");
         town.save(&copy).unwrap();
         let [before, after] = [save, &copy].map(|file| unpacked(&std::fs::read(file).unwrap()));
-        assert_same_json(&lasting_parts(&after), &lasting_parts(&before), &name.to_string());
+        let [kept, had] = [&after, &before].map(lasting_parts);
+        if kept["names"] == had["names"] {
+            assert_same_json(&kept, &had, &name.to_string());
+        } else {
+            // The shipped scene has gained rules, which moves every id.
+            let [kept, had] = [&after, &before].map(facts_by_name);
+            assert!(
+                had.len() > 100 && had.is_subset(&kept),
+                "{name}: {:?}",
+                had.difference(&kept).next()
+            );
+        }
         assert!(items(&after["untold"]).starts_with(items(&before["untold"])), "{name}");
         // Only the built-in library can have changed, and these saves have copies of what they use.
         if before["scene"].get("built_in").is_none() {
@@ -203,6 +271,28 @@ fn ends_of_actions_begun(printed: &str, save: &Value) -> Vec<String> {
     ends
 }
 
+/// How many of those start again because the library's action has been edited, or later give way to
+/// a way of life that the shipped scene has gained.
+fn actions_broken_off_for_a_reason(printed: &str, save: &Value) -> usize {
+    let happenings: Vec<Value> =
+        printed.lines().map(|line| serde_json::from_str(line).unwrap()).collect();
+    let edits = happenings.iter().filter(|happening| happening["type"] == "reload");
+    let edits: Vec<&Value> = edits.flat_map(|reload| items(&reload["args"])).collect();
+    let has_gained_rules =
+        ["bakery.yaml", "town.yaml"].iter().any(|scene| save["scene"]["built_in"] == *scene);
+    let has_a_reason = |end: &&Value| match end["time"] == save["town"]["now"] {
+        true => {
+            edits.contains(&&json!(format!("action {} changed", end["name"].as_str().unwrap())))
+        }
+        false => has_gained_rules,
+    };
+    let is_broken_off = |end: &&Value| {
+        end["type"] == "interrupted"
+            && end["causes"][0].as_u64() <= save["town"]["last_id"].as_u64()
+    };
+    happenings.iter().filter(is_broken_off).filter(has_a_reason).count()
+}
+
 /// What comes after those is up to today's residents, who choose better than release 1's did.
 #[test]
 fn each_save_goes_on_to_end_the_actions_under_way_as_release_1_did() {
@@ -216,6 +306,7 @@ fn each_save_goes_on_to_end_the_actions_under_way_as_release_1_did() {
             continue;
         }
         let save = unpacked(&std::fs::read(save).unwrap());
+        let broken_off = actions_broken_off_for_a_reason(&told, &save);
         let [told, wanted] = [&*told, wanted].map(|printed| ends_of_actions_begun(printed, &save));
         let same = wanted.iter().filter(|end| told.contains(end)).count();
         // Under today's library, a few who were strolling leave for work in time.
@@ -224,7 +315,10 @@ fn each_save_goes_on_to_end_the_actions_under_way_as_release_1_did() {
         } else {
             wanted.len()
         };
-        assert!(same > 0 && same >= least, "{command}:\n{told:#?}\nis not {wanted:#?}");
+        assert!(
+            same > 0 && same + broken_off >= least,
+            "{command}:\n{told:#?}\nis not {wanted:#?}"
+        );
     }
 }
 
@@ -260,7 +354,7 @@ const PROJECTS: [Expected; 3] = [
         project: "caravanserai",
         check: "Checked 3 files: 0 errors, 0 warnings.",
         test: None,
-        story: ("run . --for 6h --json", 0xc65e_5762),
+        story: ("run . --for 6h --json", 0x4f41_1b45),
     },
     Expected {
         project: "office-visit",
@@ -272,7 +366,7 @@ const PROJECTS: [Expected; 3] = [
         project: "village",
         check: "Checked 9 files: 0 errors, 0 warnings.",
         test: None,
-        story: ("run . --for 6h --json", 0x0c9c_ce4b),
+        story: ("run . --for 6h --json", 0x82df_e0b3),
     },
 ];
 

@@ -162,6 +162,20 @@ pub fn story(chronicle: &[Happening]) -> Vec<&str> {
     chronicle.iter().filter_map(|happening| happening.text.as_deref()).collect()
 }
 
+/// Three together and one apart, for a KB with the kind `Soul`. More things may follow it.
+pub const FOUR_SOULS: &str = "
+places: {hall: , yard: }
+things:
+  ann: {is: Soul, at: hall}
+  bob: {is: Soul, at: hall}
+  cy: {is: Soul, at: hall}
+  di: {is: Soul, at: yard}
+";
+
+pub fn speech(chronicle: &[Happening]) -> Vec<&str> {
+    chronicle.iter().flat_map(|happening| &happening.speech).map(|line| &*line.text).collect()
+}
+
 pub fn all<'h>(chronicle: &'h [Happening], kind: HappeningKind, name: &str) -> Vec<&'h Happening> {
     chronicle.iter().filter(|happening| happening.kind == kind && happening.name == name).collect()
 }
@@ -269,8 +283,19 @@ pub fn distance(a: [f32; 3], b: [f32; 3]) -> f32 {
     a.iter().zip(b).map(|(a, b)| (a - b).powi(2)).sum::<f32>().sqrt()
 }
 
-pub const SHIPPED: [&str; 9] =
-    ["bakery", "burglary", "city", "clinic", "dinner", "harbour", "market", "motions", "town"];
+pub const SHIPPED: [&str; 11] = [
+    "bakery",
+    "burglary",
+    "caravanserai",
+    "city",
+    "clinic",
+    "dinner",
+    "gathering",
+    "harbour",
+    "market",
+    "motions",
+    "town",
+];
 
 /// The city is cut down to a few dozen people.
 pub fn shipped(scene: impl AsRef<Path>) -> Project {

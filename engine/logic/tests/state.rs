@@ -5,7 +5,9 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
 use crate::base::{DAY, Hours, Number, Point, Rect, Time};
-use crate::logic::{Facts, Flow, Kinds, Population, Store, Timetable, Visit, VisitTuple};
+use crate::logic::{
+    Bond, Facts, Flow, Kinds, Population, Recollection, Store, Timetable, Visit, VisitTuple,
+};
 use crate::model::*;
 
 #[derive(Default)]
@@ -66,6 +68,14 @@ impl Facts for State {
 
     fn related(&self, relation: RelationId, args: &[Value]) -> bool {
         self.tuples.contains(&(relation, args.to_vec()))
+    }
+
+    fn bond(&self, _: RelationId, _: EntityId, _: EntityId) -> Option<Bond> {
+        None
+    }
+
+    fn recollections(&self, _: EntityId) -> &[Recollection] {
+        &[]
     }
 
     fn offers(&self, entity: EntityId, affordance: AffordanceId) -> bool {
@@ -188,6 +198,8 @@ impl Store for State {
         let tuple = (relation, args.to_vec());
         _ = if holds { self.tuples.insert(tuple) } else { self.tuples.remove(&tuple) };
     }
+
+    fn set_tie(&mut self, _: RelationId, _: [EntityId; 2], _: Number, _: Time) {}
 
     fn afford(&mut self, entity: EntityId, affordance: AffordanceId, holds: bool) {
         let offer = (entity, affordance);

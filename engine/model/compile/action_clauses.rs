@@ -13,6 +13,10 @@ impl Checker<'_> {
                 self.amount(&mut action.terms.priority, value, Type::Number, "priority")
             }
             Clause::Upon(call) => action.upon.extend(self.upon(call, !action.is_mishap())),
+            Clause::UponStir(stir, call, other) => {
+                action.upon_stirs.extend(self.upon_stir(*stir, call, other.as_ref(), false))
+            }
+            Clause::OfDeed(clause) => self.deed_clause(&mut action.remembrance, clause, span),
             Clause::Effect(effect) => action.effects.extend(self.effect(effect)),
             Clause::Notable => action.is_notable = true,
             Clause::Says(Moment::Stuck, _) => self.problems.error(
@@ -48,6 +52,7 @@ impl Checker<'_> {
             | Clause::OfGroup(_)
             | Clause::OfNorm(_)
             | Clause::OfMotion(_)
+            | Clause::OfStory(_)
             | Clause::OfPhase(_) => {}
         }
     }
@@ -71,6 +76,7 @@ impl Checker<'_> {
                 .for_each(|parts| action.roles[0].usage.optional |= parts),
             ActionClause::Resumes(resumes) => action.resumes = *resumes,
             ActionClause::With(name, choices) => self.add_partner(action, name, choices.as_ref()),
+            ActionClause::Turn => action.is_turn = true,
             ActionClause::FromAfar => action.terms.is_remote = true,
             ActionClause::Waits(patience) => {
                 self.amount(&mut action.terms.patience, patience, Type::Duration, "waits up to")
@@ -172,7 +178,8 @@ impl Checker<'_> {
             // `conditions_with_reasons` reads this, with the `otherwise` below it.
             ActionClause::RefusedIf(_) => {}
             // `action` reads these later, since they build on the roles and parts.
-            ActionClause::Together(_)
+            ActionClause::Talk(_)
+            | ActionClause::Together(_)
             | ActionClause::Shows(..)
             | ActionClause::Tells(..)
             | ActionClause::Asks(..) => {}

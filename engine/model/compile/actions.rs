@@ -66,6 +66,7 @@ impl Checker<'_> {
             let Clause::OfAction(clause) = clause else { continue };
             match clause {
                 ActionClause::Together(calls) => self.combine(&mut action, calls, composites),
+                ActionClause::Talk(beats) => self.conversation(&mut action, beats),
                 ActionClause::Shows(who, call) => {
                     let showing = self.showing(&action, who.as_ref(), call);
                     action.shows.extend(showing);
@@ -103,7 +104,11 @@ impl Checker<'_> {
 
     /// Adds the needs that a performer is at what it throws, and sees whom it tells.
     fn add_contact(&self, action: &mut Action) {
-        let Some(&(_, ty)) = self.variables.first().filter(|_| !action.is_mishap()) else { return };
+        let Some(&(_, ty)) =
+            self.variables.first().filter(|_| !action.is_mishap() && !action.is_turn)
+        else {
+            return;
+        };
         let hears_anyway = |listener: &Expr| {
             action.heard_within.is_some()
                 || action.roles.iter().any(|role| listener.slot() == Some(role.slot))

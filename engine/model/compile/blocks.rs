@@ -198,7 +198,15 @@ impl Checker<'_> {
 
     /// With `must_bind`, the happening has to name every parameter but the first.
     pub fn upon(&mut self, call: &tree::Call, must_bind: bool) -> Option<Upon> {
-        let (model, count) = (self.model, self.variables.len());
+        let model = self.model;
+        if model.names.tags.get(&call.name.text).is_some() {
+            let hint = "name an action; a goal or a mishap may also be `upon learning` or `upon doing` a tag";
+            return self.problems.fail(
+                call.name.span,
+                format!("`{}` is a tag", call.name.text),
+                hint,
+            );
+        }
         let Task::Action(action) = model.names.task(&call.name, self.problems)? else {
             return self.problems.fail(
                 call.name.span,
@@ -206,7 +214,18 @@ impl Checker<'_> {
                 "name one of its actions",
             );
         };
-        let args = self.arguments_of(call, &model[action].signature, true);
+        Some(Upon { action, slots: self.slots_of(call, &model[action].signature, |_| must_bind)? })
+    }
+
+    /// For each argument of a pattern, the parameter that takes it.
+    pub fn slots_of(
+        &mut self,
+        call: &tree::Call,
+        signature: &Signature,
+        must_bind: impl Fn(Slot) -> bool,
+    ) -> Option<Vec<Option<Slot>>> {
+        let count = self.variables.len();
+        let args = self.arguments_of(call, signature, true);
         self.variables.truncate(count);
         let slot = |(arg, written): (Expr, &tree::Expr)| match arg.slot() {
             Some(slot) => Some((slot < count).then_some(slot)),
@@ -218,12 +237,12 @@ impl Checker<'_> {
         };
         let slots: Vec<_> =
             args?.into_iter().zip(&call.arguments).map(slot).collect::<Option<_>>()?;
-        match (1..count).find(|&slot| must_bind && !slots.contains(&Some(slot))) {
+        match (1..count).find(|&slot| must_bind(slot) && !slots.contains(&Some(slot))) {
             Some(slot) => {
                 let message = format!("this does not say what `{}` is", self.variables[slot].0);
                 self.problems.fail(call.span, message, "make it one of the arguments, or drop the parameter and write `_` for it elsewhere")
             }
-            None => Some(Upon { action, slots }),
+            None => Some(slots),
         }
     }
 
@@ -235,6 +254,14 @@ impl Checker<'_> {
             return self.problems.fail(
                 call.name.span,
                 format!("`{}` is a mishap", call.name.text),
+                hint,
+            );
+        }
+        if within.is_some() && matches!(task, Task::Action(action) if model[action].is_turn) {
+            let hint = "name its conversation; a speaker picks a choice whose effects give what a goal `wants`";
+            return self.problems.fail(
+                call.name.span,
+                format!("`{}` is a choice in a conversation", call.name.text),
                 hint,
             );
         }

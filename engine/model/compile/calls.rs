@@ -36,6 +36,14 @@ impl Checker<'_> {
                 (tree::Node::Name(blank), Type::Thing(kind)) if open && blank.text == "_" => {
                     Some(Expr::variable(self.bind(blank, kind)?.slot, ty))
                 }
+                (_, Type::Thing(kind)) if self.model[kind].amounts.is_some() => {
+                    let number = self.check_as(
+                        argument,
+                        Type::Number,
+                        &format!("`{name}` of `{}`", call.name.text),
+                    )?;
+                    self.as_amount(number, kind, argument.span)
+                }
                 _ => self.check_as_possible(
                     argument,
                     ty,
@@ -84,7 +92,10 @@ impl Checker<'_> {
         match model.names.predicates.get(text) {
             Some(Predicate::Relation(id)) => {
                 let args = self.arguments_of(call, &model[id].signature, false)?;
-                Some(Expr::test(Op::Related(id), args))
+                let Some(tie) = model[id].tie else { return Some(Expr::test(Op::Related(id), args)) };
+let mut read = Expr::new(Op::Tie(id, tie.usual), args, Type::Number);
+read.timed |= tie.fades.0 > 0;
+Some(read)
             }
             Some(Predicate::Definition(id)) => self.expand(id, call),
             None if text == "friendly_layers" || text == "hostile_layers" => {
@@ -101,7 +112,10 @@ impl Checker<'_> {
             }
             None => model.names.report(text, self.problems, || {
                 let message = format!("there is no relation or definition called `{text}`");
-                if model.names.tasks.get(text).is_some() {
+                if model.names.tags.get(text).is_some() {
+return Problem::new(call.name.span, message, format!("it is a tag; ask `me remembers {text}(...)`"));
+}
+if model.names.tasks.get(text).is_some() {
                     let hint = match self.scene {
                         Some(_) => "a scene gives goals and single actions; write a goal that `wants done` this",
                         None => "actions and events go after `wants done` or `steps`",

@@ -81,7 +81,7 @@ impl<'a> Checker<'a> {
             return Some(word.clone());
         }
         if let Some(slot) = self.variables.iter().rposition(|variable| variable.0 == text) {
-            return Some(Expr::variable(slot, self.variables[slot].1));
+            return Some(self.variable(slot));
         }
         if let Some(kind) =
             self.enclosing_kind.filter(|&kind| model.attribute(kind, text).is_some())

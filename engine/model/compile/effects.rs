@@ -29,6 +29,15 @@ impl Checker<'_> {
 
     fn change(&mut self, change: &tree::Change) -> Option<Change> {
         Some(match change {
+            tree::Change::Becomes(target, amount)
+            | tree::Change::Rises(target, amount)
+            | tree::Change::Falls(target, amount)
+                if let Node::Call(call) = &target.node
+                    && let Some(Predicate::Relation(relation)) =
+                        self.model.names.predicates.get(&call.name.text) =>
+            {
+                self.change_of_tie(change, (relation, call), amount)?
+            }
             tree::Change::Becomes(target, value) => {
                 let (subject, attribute) = self.target(target)?;
                 Change::Set { subject, attribute, value: self.value_for(attribute, value)? }
@@ -65,6 +74,58 @@ impl Checker<'_> {
         })
     }
 
+    fn change_of_tie(
+        &mut self,
+        change: &tree::Change,
+        (relation, call): (RelationId, &tree::Call),
+        amount: &tree::Expr,
+    ) -> Option<Change> {
+        let (args, checked) =
+            (self.call(call)?.args, self.check_as(amount, Type::Number, "the change"));
+        let Some(tie) = self.model[relation].tie else {
+            let hint = "it holds or does not; to give it a number, declare it with a range, as in `: 0..100`";
+            return self.problems.fail(
+                call.span,
+                format!("`{}` has no number", call.name.text),
+                hint,
+            );
+        };
+        let operator = match matches!(change, tree::Change::Rises(..)) {
+            true => Operator::Add,
+            false => Operator::Subtract,
+        };
+        let operator = Some(operator).filter(|_| !matches!(change, tree::Change::Becomes(..)));
+        let level =
+            checked.as_ref()?.as_constant().and_then(Value::number).filter(|_| operator.is_none());
+        if level.is_some_and(|level| tie.clamp(level) != level) {
+            let message = format!("this is outside the range of `{}`", call.name.text);
+            return self.problems.fail(
+                amount.span,
+                message,
+                format!("give {} or more, up to {}", tie.least, tie.greatest),
+            );
+        }
+        Some(Change::Tie {
+            relation,
+            ends: Box::new(args.try_into().ok()?),
+            amount: checked?,
+            operator,
+        })
+    }
+
+    fn require_placeable(
+        &mut self,
+        kind: KindId,
+        attribute: AttributeId,
+        span: Span,
+    ) -> Option<()> {
+        if attribute == self.model.core.holder && self.model[kind].is_record {
+            let hint = "it is known to the agents whom its attributes name, wherever they are";
+            return self.problems.fail(span, "a record has no `holder`", hint);
+        }
+        Some(())
+    }
+
     pub fn require_movable(
         &mut self,
         kind: KindId,
@@ -90,6 +151,7 @@ impl Checker<'_> {
         if attribute == self.model.core.holder || self.model.core.sides.contains(&attribute) {
             self.require_movable(kind, target.span, "moved").ok()?;
         }
+        self.require_placeable(kind, attribute, target.span)?;
         Some((checked, attribute))
     }
 
@@ -134,6 +196,9 @@ impl Checker<'_> {
             (Some(Predicate::Relation(relation)), _) if checked.op == Op::Related(relation) => {
                 return Some(Change::Relate { relation, args: checked.args, holds });
             }
+            (Some(Predicate::Relation(_)), Type::Number) => {
+                "add `becomes`, `rises by` or `falls by`, and a value"
+            }
             (Some(Predicate::Relation(_)), _) => "give the relation its things, in brackets",
             (Some(_), _) => "a definition is worked out, so change what it reads",
             (_, Type::Truth) => "add `becomes yes` or `becomes no`",
@@ -166,6 +231,7 @@ impl Checker<'_> {
         let mut settings: Vec<(AttributeId, Expr)> = Vec::new();
         for (name, value) in given {
             let attribute = self.find_attribute(kind, name)?;
+            self.require_placeable(kind, attribute, name.span)?;
             if settings.iter().any(|setting| setting.0 == attribute) {
                 return self.problems.fail(
                     name.span,

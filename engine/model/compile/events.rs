@@ -79,6 +79,9 @@ impl Checker<'_> {
                 | Clause::Notable
                 | Clause::Shape(_)
                 | Clause::OfAction(_)
+                | Clause::UponStir(..)
+                | Clause::OfDeed(_)
+                | Clause::OfStory(_)
                 | Clause::OfGoal(_)
                 | Clause::OfGroup(_)
                 | Clause::OfNorm(_)

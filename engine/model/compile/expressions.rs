@@ -66,6 +66,9 @@ impl Checker<'_> {
                 }
                 Expr::test(Op::Believes, vec![checked, condition?])
             }
+            Node::Remembers { who, deed, within, doubts } => {
+                self.recall(who, deed, within.as_deref(), *doubts)?
+            }
             Node::Affords(subject, name) => {
                 let subject = self.thing(subject, "what affords something");
                 let affordance = self.model.names.affordance(name, self.problems);

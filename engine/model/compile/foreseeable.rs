@@ -30,6 +30,10 @@ pub fn is_foreseeable(condition: &Expr) -> bool {
         | Op::Believes
         | Op::Affords(_)
         | Op::Related(_)
+        | Op::Tie(..)
+        | Op::Remembers(_)
+        | Op::AmountOf
+        | Op::AsAmount(_)
         | Op::Not
         | Op::All
         | Op::Any
@@ -40,7 +44,7 @@ pub fn is_foreseeable(condition: &Expr) -> bool {
 /// Whether a timed amount changes smoothly, and not only in jumps.
 fn changes_smoothly(amount: &Expr) -> bool {
     match amount.op.input() {
-        OpInput::Clock | OpInput::Attribute(_) => true,
+        OpInput::Clock | OpInput::Attribute(_) | OpInput::Relation(_) => true,
         OpInput::Nothing
         | OpInput::Layer(_)
         | OpInput::AllLayers
@@ -48,7 +52,7 @@ fn changes_smoothly(amount: &Expr) -> bool {
         | OpInput::Sight
         | OpInput::Beliefs
         | OpInput::Offers(_)
-        | OpInput::Relation(_)
+        | OpInput::Memories
         | OpInput::Things => {
             amount.args.iter().any(|arg| arg.timed && arg.ty.is_quantity() && changes_smoothly(arg))
         }

@@ -2,9 +2,13 @@
 
 use super::checker::Checker;
 use super::foreseeable::is_foreseeable;
-use crate::base::{Number, Span};
+use crate::base::{MINUTE, Number, Span};
 use crate::model::*;
 use crate::syntax::tree::{self, Block, Clause, GoalClause, Name};
+
+fn is_anothers_memory(part: &Expr) -> bool {
+    matches!(part.op, Op::Remembers(_)) && part.args[0].slot() != Some(0)
+}
 
 impl Checker<'_> {
     /// An action that does nothing but take its performer to a place.
@@ -36,7 +40,7 @@ impl Checker<'_> {
             self.line_before_venue(&mut goal, block, clause, *span);
         }
         // A deadline is reason enough for a goal to arise, unless it has things to pick.
-        if goal.deadline.is_some() && goal.upon.is_empty() && goal.signature.parameters.len() == 1 {
+        if goal.deadline.is_some() && !goal.is_reaction() && goal.signature.parameters.len() == 1 {
             goal.when.get_or_insert_with(|| Expr::all([]));
         }
         let mut has_sound_venue = !block.broken_lines.iter().any(|line| line.contains(" at "));
@@ -67,6 +71,9 @@ impl Checker<'_> {
             Clause::OfGoal(clause) => self.goal_clause(goal, block, clause, span),
             Clause::When(condition) => _ = self.add_to_when(goal, condition),
             Clause::Upon(call) => goal.upon.extend(self.upon(call, true)),
+            Clause::UponStir(stir, call, other) => {
+                goal.upon_stirs.extend(self.upon_stir(*stir, call, other.as_ref(), true))
+            }
             Clause::OnlyFor(names) => {
                 let members = Some(self.membership(names));
                 self.set_once(&mut goal.only_for, members, "only for", span)
@@ -101,6 +108,8 @@ impl Checker<'_> {
             | Clause::OfNorm(_)
             | Clause::OfOccasion(_)
             | Clause::OfMotion(_)
+            | Clause::OfDeed(_)
+            | Clause::OfStory(_)
             | Clause::OfPhase(_) => {}
         }
     }
@@ -112,10 +121,23 @@ impl Checker<'_> {
             let hint = "do not multiply two drifting amounts, divide by one, or rank by one";
             self.problems.error(condition.span, "nobody can tell when this comes true", hint);
         }
+        if checked.as_ref().is_some_and(|checked| checked.contains(&mut is_anothers_memory)) {
+            let hint = "a goal knows only what its first parameter remembers";
+            self.problems.error(condition.span, "nobody can read this mind", hint);
+        }
         let when = Expr::all(goal.when.take().into_iter().chain(checked.clone()));
         goal.when_spans.resize(when.conjuncts().len(), condition.span);
         goal.when = Some(when);
         checked
+    }
+
+    fn whole_minutes(&mut self, period: &tree::Expr) -> Option<u64> {
+        let millis = self.fixed_duration(period)?;
+        if millis % MINUTE != 0 {
+            let hint = "for anything sooner, leave `about every` out, and the `when` is watched";
+            return self.problems.fail(period.span, "this is not a whole number of minutes", hint);
+        }
+        Some((millis / MINUTE) as u64)
     }
 
     fn set_deadline(&mut self, goal: &mut Goal, time: &tree::Expr) {
@@ -148,6 +170,10 @@ impl Checker<'_> {
             GoalClause::Lapses(duration) => {
                 let delay = self.delay(duration);
                 self.set_once(&mut goal.lapses_after, delay, "lapses after", span)
+            }
+            GoalClause::AboutEvery(period) => {
+                let minutes = self.whole_minutes(period);
+                self.set_once(&mut goal.about_every, minutes, "about every", span)
             }
             GoalClause::GoesBy(name) => {
                 let gait = self.gait(name);

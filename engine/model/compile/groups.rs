@@ -90,6 +90,9 @@ impl Checker<'_> {
                 | Clause::Says(..)
                 | Clause::Notable
                 | Clause::OfAction(_)
+                | Clause::UponStir(..)
+                | Clause::OfDeed(_)
+                | Clause::OfStory(_)
                 | Clause::OfGoal(_)
                 | Clause::OfEvent(_)
                 | Clause::OfNorm(_)

@@ -42,7 +42,15 @@ impl<'a> Compiler<'a> {
             let (id, name) = (KindId::new(ordered.len()), &declared[index].name);
             // Duplicates were refused above.
             _ = self.model.names.kinds.declare(name, id, self.sources, self.problems);
-            let kind = Kind { name: name.text.clone(), span: name.span, parent, ..Kind::default() };
+            let is_record = declared[index].is_record
+                || parent.is_some_and(|parent: KindId| self.model[parent].is_record);
+            let kind = Kind {
+                name: name.text.clone(),
+                span: name.span,
+                parent,
+                is_record,
+                ..Kind::default()
+            };
             self.model.kinds.push(kind);
             ordered.push(declared[index]);
             let below = children.remove(&index).unwrap_or_default();

@@ -17,6 +17,7 @@ impl Compiler<'_> {
                 end: outline.end,
                 attributes: outline.attributes.clone(),
                 called: Default::default(),
+                is_record: outline.is_record,
                 ..outline.parent.map(|parent| self.model[parent].clone()).unwrap_or_default()
             };
             let mut checker = Checker::new(&self.model, self.problems);
@@ -33,6 +34,7 @@ impl Compiler<'_> {
                 }
             }
             checker.order_starts(&mut kind);
+            checker.check_record(declaration, &mut kind);
             self.model.names.damaged.extend(damaged);
             for read in kind.drifts.iter().flat_map(|drift| attributes_read(&drift.1)) {
                 self.model.attributes[read.index()].steers_drift = true;
@@ -77,6 +79,13 @@ impl Model {
     /// Why `holds` cannot make things of this kind, if it cannot.
     pub fn cannot_be_held(&self, kind: KindId, span: Span) -> Option<Problem> {
         let message = format!("`holds` cannot make {}", self.describe(Type::Thing(kind)));
+        if self[kind].is_record {
+            return Some(Problem::new(
+                span,
+                message,
+                "a record is not carried; list it among the scene's things",
+            ));
+        }
         if self.is_fixed(kind) {
             return Some(Problem::new(span, message, "list places and ways in the scene"));
         }
@@ -119,6 +128,9 @@ fn topic(member: &Member) -> Option<(&'static str, &Name)> {
         | Member::Body(_)
         | Member::CrossedBy(_)
         | Member::Called(_)
+        | Member::DeedsKept(..)
+        | Member::Misremembers(_)
+        | Member::Trusts(..)
         | Member::Shape(_) => None,
     }
 }
@@ -210,6 +222,9 @@ impl Checker<'_> {
                 }
                 kind.shapes.extend(self.shape(shape, Some(model.is_a(id, model.core.agent))));
             }
+            Member::DeedsKept(..) | Member::Misremembers(_) | Member::Trusts(..) => {
+                self.trait_of_memory(member, id, kind).ok_or(Reported)?
+            }
             Member::CrossedBy(name) => {
                 kind.crossed_by = Some(self.crossing(id, name).ok_or(Reported)?)
             }
@@ -225,6 +240,17 @@ impl Checker<'_> {
             }
         }
         Ok(())
+    }
+
+    /// Nothing of a record is seen or expected, and it has no place.
+    fn check_record(&mut self, declaration: &tree::Kind, kind: &mut Kind) {
+        let Some(parent) = kind.parent.filter(|_| kind.is_record) else { return };
+        kind.secrets.clone_from(&kind.attributes);
+        if parent != self.model.core.thing && !self.model[parent].is_record {
+            let message =
+                format!("a record cannot be {}", self.model.describe(Type::Thing(parent)));
+            self.problems.error(declaration.name.span, message, "after `is`, name another record");
+        }
     }
 
     pub fn starting_value(&mut self, id: AttributeId, given: &tree::Spread) -> Option<Spread> {
@@ -264,6 +290,7 @@ impl Checker<'_> {
             | OpInput::Clock
             | OpInput::Offers(_)
             | OpInput::Relation(_)
+            | OpInput::Memories
             | OpInput::Things => true,
         });
         if rate.timed || reaches_out {

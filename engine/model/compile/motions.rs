@@ -250,6 +250,9 @@ impl Checker<'_> {
             | Clause::Says(..)
             | Clause::Notable
             | Clause::OfAction(_)
+            | Clause::UponStir(..)
+            | Clause::OfDeed(_)
+            | Clause::OfStory(_)
             | Clause::OfGoal(_)
             | Clause::OfEvent(_)
             | Clause::OfGroup(_)

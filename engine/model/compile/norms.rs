@@ -3,7 +3,6 @@
 use super::Compiler;
 use super::checker::Checker;
 use crate::base::{MINUTE, Millis, Number, Reported, Span};
-use crate::model::names::Namespace;
 use crate::model::*;
 use crate::syntax::tree::{self, Block, Clause, Name, NormClause};
 
@@ -11,28 +10,31 @@ const USUAL_OFFENCE: Number = Number::whole(30);
 const USUAL_LEEWAY: Millis = 10 * MINUTE;
 
 impl Compiler<'_> {
-    pub(super) fn compile_norms(&mut self) {
-        let mut names = Namespace::default();
-        for block in self.files.iter().flat_map(|file| &file.norms) {
-            if names.declare(&block.name, (), self.sources, self.problems).is_ok()
-                && let Some(signature) = self.agent_signature(block)
-            {
-                let norm = Checker::with(&self.model, self.problems, &signature.parameters)
-                    .norm(signature.clone(), block);
-                self.model.norms.extend(norm);
-            }
+    pub(super) fn compile_norms(&mut self, declared: &[&Block]) {
+        for (index, block) in declared.iter().enumerate() {
+            let signature = &self.model.names.norm_signatures[index];
+            let norm = Checker::with(&self.model, self.problems, &signature.parameters)
+                .norm(signature.clone(), block);
+            self.model.norms.extend(norm);
         }
     }
 }
 
 /// A message and a hint, if a norm's lines make no sense together.
-fn incoherence(norm: &Norm) -> Option<(&'static str, &'static str)> {
+fn incoherence(model: &Model, norm: &Norm) -> Option<(&'static str, &'static str)> {
     // A norm may require the action that triggers it, if someone else performs the trigger.
     let is_circular = |required: &Call| {
         let mut own_acts = norm.triggers.iter().filter(|upon| upon.slots[0] == Some(0));
         own_acts.any(|upon| required.task == Task::Action(upon.action))
     };
+    let is_remembered = |upon: &Upon| model[upon.action].remembrance.weight.is_some();
+    let can_come_out = norm.remembrance.weight.is_some()
+        || (norm.timing == Timing::Never && norm.triggers.iter().all(is_remembered));
     Some(match (norm.timing, &norm.requires) {
+        _ if norm.is_judged_later && !can_come_out => (
+            "nobody could find this out",
+            "add a line such as `memorable 50`, here or to the action that it forbids",
+        ),
         _ if norm.triggers.is_empty() => (
             "this norm is about no action",
             "add `forbids`, or `before`, `after` or `instead of` with `requires`",
@@ -56,6 +58,8 @@ impl Checker<'_> {
             signature,
             keepers: yes.clone(),
             judges_anyone: false,
+            is_judged_later: false,
+            remembrance: Remembrance::default(),
             when: yes,
             timing: Timing::Never,
             triggers: Vec::new(),
@@ -100,7 +104,7 @@ impl Checker<'_> {
         if !is_whole || self.problems.len() > earlier {
             return None;
         }
-        match incoherence(&norm) {
+        match incoherence(self.model, &norm) {
             Some((message, hint)) => self.problems.fail(span, message, hint),
             None => Some(norm),
         }
@@ -115,6 +119,7 @@ impl Checker<'_> {
         match clause {
             Clause::OfNorm(clause) => self.norm_clause(norm, clause, span)?,
             Clause::Notable => norm.is_notable = true,
+            Clause::OfDeed(clause) => self.deed_clause(&mut norm.remembrance, clause, span),
             Clause::When(condition) => {
                 norm.when =
                     Expr::all([norm.when.clone(), self.circumstance(condition).ok_or(Reported)?])
@@ -142,6 +147,8 @@ impl Checker<'_> {
             | Clause::OfGroup(_)
             | Clause::OfOccasion(_)
             | Clause::OfMotion(_)
+            | Clause::UponStir(..)
+            | Clause::OfStory(_)
             | Clause::OfPhase(_) => {}
         }
         Ok(())
@@ -156,6 +163,7 @@ impl Checker<'_> {
         match clause {
             NormClause::Among(names) => norm.keepers = self.membership(names),
             NormClause::JudgesAnyone => norm.judges_anyone = true,
+            NormClause::JudgedWhenFoundOut => norm.is_judged_later = true,
             NormClause::Trigger(timing, call) => {
                 let upon = self.upon(call, true).ok_or(Reported)?;
                 if !upon.slots.contains(&Some(0)) || self.model[upon.action].is_mishap() {
@@ -224,9 +232,9 @@ impl Checker<'_> {
         let (tree::Node::Call(call), count) = (&condition.node, self.variables.len()) else {
             return self.condition(condition);
         };
-        let Some(Predicate::Relation(relation)) = self.model.names.predicates.get(&call.name.text)
-        else {
-            return self.condition(condition);
+        let relation = match self.model.names.predicates.get(&call.name.text) {
+            Some(Predicate::Relation(relation)) if self.model[relation].tie.is_none() => relation,
+            Some(_) | None => return self.condition(condition),
         };
         let args = self.arguments_of(call, &self.model[relation].signature, true);
         let blanks = self.variables.split_off(count);

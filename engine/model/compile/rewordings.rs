@@ -40,6 +40,7 @@ fn of_sort<'f>(file: &'f mut File, sort: &str, name: &str) -> Vec<&'f mut Block>
         "goal" => &mut file.goals,
         "event" => &mut file.events,
         "norm" => &mut file.norms,
+        "story" => &mut file.stories,
         _ => {
             let is_outcome =
                 file.mishaps.iter_mut().flat_map(outcomes).any(|outcome| outcome.name.text == name);

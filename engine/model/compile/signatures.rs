@@ -47,8 +47,12 @@ pub fn parameters(
 ) -> Option<Vec<Parameter>> {
     let mut resolve = |parameter: &tree::Parameter| {
         if ["number", "duration", "distance", "time"].contains(&parameter.kind.text.as_str()) {
-            let hint = "keep the amount in an attribute of one of the things involved";
-            return problems.fail(parameter.kind.span, "this parameter must be a thing", hint);
+            let hint = "for a whole number, give its range, as in `sum: 1..50`";
+            return problems.fail(
+                parameter.kind.span,
+                "this parameter must be a thing or an amount",
+                hint,
+            );
         }
         let kind = model.names.kind(&parameter.kind, problems)?;
         Some(Parameter { name: parameter.name.text.clone(), kind })
@@ -188,6 +192,12 @@ impl<'a> Compiler<'a> {
     }
 
     fn declare_relation(&mut self, relation: &tree::Relation) -> Result<(), Reported> {
+        if let Some(amount) =
+            relation.parameters.iter().find(|parameter| parameter.kind.text.contains(".."))
+        {
+            let hint = "give the relation itself a number, as in `relation owes(a: Agent, b: Agent): 0..50`";
+            return self.problems.reject(amount.kind.span, "a relation is between things", hint);
+        }
         let parameters =
             parameters(&self.model, &relation.parameters, MAX_RELATION_PARAMETERS, self.problems)
                 .ok_or(Reported)?;
@@ -197,6 +207,7 @@ impl<'a> Compiler<'a> {
             let hint = "only a relation between two things of one kind can go both ways";
             return self.problems.reject(span, "this relation cannot be mutual", hint);
         }
+        let tie = self.tie(relation, &parameters)?;
         let name = &relation.name;
         self.declare_predicate(
             name,
@@ -212,6 +223,7 @@ impl<'a> Compiler<'a> {
             is_public: false,
             forgotten_after: None,
             means: Says::default(),
+            tie,
         });
         Ok(())
     }

@@ -18,7 +18,7 @@ impl Compiler<'_> {
                 }
                 Message::That(Subject::Related(id, _), _)
                 | Message::About(Subject::Related(id, _)) => relations[id.index()].is_told = true,
-                Message::News => {}
+                Message::News | Message::Deeds | Message::Deed(..) => {}
             }
         }
         kinds
@@ -52,6 +52,10 @@ impl Checker<'_> {
             _ => return None,
         };
         let message = match message {
+            tree::Message::That(statement) if let Some((call, holds)) = self.as_deed(statement) => {
+                let (deed, args) = self.deed_pattern(call)?;
+                Message::Deed(deed, args, if holds { Claiming::Done } else { Claiming::NotDone })
+            }
             tree::Message::That(statement) => self.statement(statement)?,
             _ if action.is_mishap() => {
                 return self.problems.fail(
@@ -61,6 +65,11 @@ impl Checker<'_> {
                 );
             }
             tree::Message::News => Message::News,
+            tree::Message::Deeds => Message::Deeds,
+            tree::Message::About(topic) if let Some((call, true)) = self.as_deed(topic) => {
+                let (deed, args) = self.deed_pattern(call)?;
+                Message::Deed(deed, args, Claiming::AsRemembered)
+            }
             tree::Message::About(topic) => {
                 let checked = self.expression(topic)?;
                 Message::About(self.subject(&checked).or_else(|| {
@@ -81,6 +90,19 @@ impl Checker<'_> {
             Op::Related(relation) => Subject::Related(relation, read.args.clone()),
             _ => return None,
         })
+    }
+
+    /// The call, if it names a deed and no relation, and whether it is affirmed.
+    #[expect(clippy::wildcard_enum_match_arm, reason = "anything else is not a deed")]
+    fn as_deed<'e>(&self, statement: &'e tree::Expr) -> Option<(&'e tree::Call, bool)> {
+        let is_deed = |name| {
+            self.model.names.predicates.get(name).is_none() && self.model.deed_named(name).is_some()
+        };
+        match &statement.node {
+            tree::Node::Call(call) if is_deed(&call.name.text) => Some((call, true)),
+            tree::Node::Not(inner) => self.as_deed(inner).map(|(call, holds)| (call, !holds)),
+            _ => None,
+        }
     }
 
     fn statement(&mut self, statement: &tree::Expr) -> Option<Message> {

@@ -57,7 +57,13 @@ impl Answer<'_> {
                 Some((_, Thought::Resting(until))) => {
                     format!("it cannot arise again until {until}")
                 }
-                _ if goal.when.is_some() && goal.upon.is_empty() => {
+                _ if goal.about_every.is_some() => {
+                    let minutes = goal.about_every.unwrap_or_default();
+                    format!(
+                        "{who} thinks of it only about every {minutes} minutes, and its `when` has never held then"
+                    )
+                }
+                _ if goal.when.is_some() && !goal.is_reaction() => {
                     "what it wants is so already".to_owned()
                 }
                 _ => "it has no `when` to raise it, and no script, occasion or timeline has"

@@ -18,6 +18,18 @@ pub(super) fn describe_omission(omission: &Omission, version: &Version, who: &st
             };
             format!("{who} forgets {what}, for want of room: {who} has a memory of {room}.")
         }
+        Omission::Faded(deed) => {
+            let things: Vec<_> = deed
+                .args
+                .iter()
+                .filter_map(|arg| arg.entity())
+                .map(|thing| narrator.noun(thing))
+                .collect();
+            format!(
+                "{who} forgets {}, for want of room; `remembers` sets how many deeds are kept.",
+                narrator.deed_in_words(deed.name, &things)
+            )
+        }
         Omission::Untold { fact, value, teller, told } => format!(
             "{} tells {who} {told} pieces of news, and leaves it for next time that {}.",
             narrator.noun(*teller),

@@ -67,6 +67,25 @@ impl<'a> Answer<'a> {
             .map(|rule| narrator.aim(rule, &record.args))
             .unwrap_or_default();
         match (&record.kind, narrator.sentence(record)) {
+            (RecordKind::Retold(told), _) => {
+                let what = narrator.recalled(&told.deed, [None, None]);
+                let what = if told.footing == crate::sim::Footing::Denial {
+                    format!("it is not true that {what}")
+                } else {
+                    what
+                };
+                let doubt = if told.is_believed {
+                    String::new()
+                } else {
+                    format!(", and {to} does not believe it")
+                };
+                match record.agent {
+                    Some(_) => format!("{who} tells {to} that {what}{doubt}."),
+                    None => format!("{to} finds out that {what}."),
+                }
+            }
+            (RecordKind::Said(_), _) => format!("{who} speaks."),
+            (RecordKind::Story(..), None) => format!("There is a story of {aim}."),
             (RecordKind::Goal(_), _) => {
                 let motive = self
                     .inquiry
@@ -319,6 +338,9 @@ impl<'a> Answer<'a> {
                 | RecordKind::Interrupted(_)
                 | RecordKind::Refused(..)
                 | RecordKind::Mishap(_)
+                | RecordKind::Retold(_)
+                | RecordKind::Said(_)
+                | RecordKind::Story(..)
                 | RecordKind::Told(..)
                 | RecordKind::Setback(..)
                 | RecordKind::Occasion(_)

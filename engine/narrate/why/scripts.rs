@@ -15,7 +15,15 @@ impl Version {
         match intent {
             Intent::Pursue(goal, args) => Some((&self.model()[*goal].signature, args)),
             Intent::Reflex(action, args) => Some((&self.model()[*action].signature, args)),
-            Intent::Drop(_) | Intent::Tell(..) => None,
+            Intent::Claim(..)
+            | Intent::TellOf(..)
+            | Intent::Say(..)
+            | Intent::Forget(_)
+            | Intent::ForgetDeed(_)
+            | Intent::Prioritise(..)
+            | Intent::Note(..)
+            | Intent::Drop(_)
+            | Intent::Tell(..) => None,
         }
     }
 

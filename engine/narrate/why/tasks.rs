@@ -24,7 +24,9 @@ fn bears_on(effect: &Effect, goal: &Goal) -> bool {
         Change::Set { attribute, .. } | Change::Add { attribute, .. } => {
             part.op == Op::Attribute(attribute)
         }
-        Change::Relate { relation, .. } => part.op == Op::Related(relation),
+        Change::Relate { relation, .. } | Change::Tie { relation, .. } => {
+            part.op.input() == OpInput::Relation(relation)
+        }
         Change::Create { .. } => matches!(part.op, Op::Gather(..)),
         Change::Afford { .. } | Change::Remove(_) => false,
     };

@@ -95,6 +95,10 @@ impl<'a> Search<'a> {
                 | Op::Believes
                 | Op::Affords(_)
                 | Op::Related(_)
+                | Op::Tie(..)
+                | Op::Remembers(_)
+                | Op::AmountOf
+                | Op::AsAmount(_)
                 | Op::Not
                 | Op::If
                 | Op::Gather(Gather::Count | Gather::Total | Gather::Most | Gather::Least, _),
@@ -238,6 +242,11 @@ impl<'a> Search<'a> {
                 let gap = self.gap(want, bindings);
                 self.offer_achievers(want, Topic::Attribute(attribute), direction, cells, gap);
             }
+            &Op::Tie(relation, _) => {
+                let cells = args.iter().map(|end| Some(self.term(end, want, bindings))).collect();
+                let gap = self.gap(want, bindings);
+                self.offer_achievers(want, Topic::Relation(relation), direction, cells, gap);
+            }
             &Op::Arithmetic(operator, _) => {
                 for (index, arg) in args.iter().enumerate() {
                     let scales = matches!(operator, Operator::Multiply | Operator::Divide);
@@ -356,6 +365,7 @@ impl<'a> Search<'a> {
         let then = Some(AgendaItem::CheckProgress { want, gap });
         // Setting an amount to a fixed value helps only if that lies the wanted way from here.
         let amount = gap
+            .filter(|_| matches!(topic, Topic::Attribute(_)))
             .and_then(|_| fact(topic, &values))
             .map(|fact| fact.read(&self.state, self.situation.now));
         let helps = |outcome: &Outcome| match (outcome.terms.last(), amount) {

@@ -176,6 +176,7 @@ struct ChoicePoint {
 
 struct Search<'a> {
     situation: Situation<'a>,
+    aim: Aim<'a>,
     budget: Budget,
     state: Hypothesis<'a>,
     variables: Variables,
@@ -223,6 +224,7 @@ pub fn search_within_norms(situation: Situation, aim: Aim, budget: Budget) -> Se
 fn search_with(situation: Situation, aim: Aim, budget: Budget, breaches: Breaches) -> SearchResult {
     let mut search = Search {
         situation,
+        aim,
         budget,
         state: Hypothesis::new(situation),
         variables: Variables::new(),

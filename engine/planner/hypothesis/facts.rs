@@ -71,6 +71,19 @@ impl Facts for Hypothesis<'_> {
             )
     }
 
+    fn bond(&self, relation: RelationId, holder: EntityId, other: EntityId) -> Option<Bond> {
+        let changed = self.lookup(&Fact::Related(relation, [holder.into(), other.into()].into()));
+        match changed.and_then(Value::number) {
+            Some(value) => Some(Bond { value, since: self.situation.now, cause: None }),
+            None => self.situation.beliefs.bond(relation, holder, other),
+        }
+    }
+
+    /// A plan does not count on what anyone will come to remember.
+    fn recollections(&self, agent: EntityId) -> &[Recollection] {
+        self.situation.beliefs.recollections(agent)
+    }
+
     fn offers(&self, entity: EntityId, affordance: AffordanceId) -> bool {
         let changed = self.lookup(&Fact::Offers(entity, affordance));
         !self.is_removed(entity)
@@ -211,7 +224,8 @@ impl Facts for Hypothesis<'_> {
     ) -> Flow {
         for (fact, value) in self.changes() {
             if let Fact::Related(changed, args) = fact
-                && (*changed, value) == (relation, Value::YES)
+                && *changed == relation
+                && (value == Value::YES || self.situation.model[relation].tie.is_some())
                 && key.is_none_or(|(position, wanted)| args[position] == wanted)
                 && !self.any_removed(args)
             {

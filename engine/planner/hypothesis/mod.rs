@@ -185,7 +185,7 @@ impl<'a> Hypothesis<'a> {
     pub fn write(&mut self, fact: Fact, value: Value) {
         let old = match fact {
             Fact::Attribute(entity, id) => self.value(entity, id, self.situation.now),
-            _ => fact.read(self, self.situation.now),
+            _ => self.evaluator().fact(&fact),
         };
         if old == value {
             return;
@@ -260,6 +260,11 @@ impl Store for Hypothesis<'_> {
 
     fn relate(&mut self, relation: RelationId, args: &[Value], holds: bool) {
         self.write(Fact::Related(relation, Tuple::from_slice(args)), holds.into());
+    }
+
+    /// The log has a tie as a relation whose value is its number.
+    fn set_tie(&mut self, relation: RelationId, ends: [EntityId; 2], value: Number, _: Time) {
+        self.write(Fact::Related(relation, ends.map(Value::from).into()), value.into());
     }
 
     fn afford(&mut self, entity: EntityId, affordance: AffordanceId, holds: bool) {

@@ -37,7 +37,7 @@ fn topic_of(change: &Change) -> Topic {
         Change::Set { attribute, .. } | Change::Add { attribute, .. } => {
             Topic::Attribute(attribute)
         }
-        Change::Relate { relation, .. } => Topic::Relation(relation),
+        Change::Relate { relation, .. } | Change::Tie { relation, .. } => Topic::Relation(relation),
         Change::Afford { affordance, .. } => Topic::Affordance(affordance),
         Change::Create { .. } | Change::Remove(_) => Topic::Existence,
     }
@@ -117,6 +117,7 @@ impl<'left> Translator<'left> {
             Change::Set { .. }
             | Change::Add { .. }
             | Change::Relate { .. }
+            | Change::Tie { .. }
             | Change::Afford { .. } => self.topics.contains_key(&topic_of(&effect.change)),
         })
     }
@@ -339,7 +340,8 @@ impl<'left> Translator<'left> {
                     let atom = self.atom(topic, terms);
                     self.set(&mut all, FactChange { when, atom, holds: true })?;
                 }
-                Change::Add { .. }
+                Change::Tie { .. }
+                | Change::Add { .. }
                 | Change::Afford { .. }
                 | Change::Create { .. }
                 | Change::Remove(_) => return Err(NotPropositional),

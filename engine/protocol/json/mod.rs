@@ -4,6 +4,7 @@
 
 mod minds;
 mod play;
+mod society;
 mod space;
 mod story;
 
@@ -13,6 +14,7 @@ use serde::{Serialize, Serializer};
 use crate::api;
 pub use minds::{Belief, Decision, Entry, Explanation};
 pub use play::{Debrief, Prompt};
+pub use society::{Diary, Tale, Tie};
 pub use space::{Figure, Map, Missile, Pose};
 pub use story::{Happening, Phrase, Storyline};
 

@@ -15,6 +15,8 @@ pub struct Happening {
     pub agent: Option<String>,
     pub to: Option<String>,
     pub args: Vec<String>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub partners: Vec<String>,
     pub parts: Vec<String>,
     pub place: Option<String>,
     pub causes: Vec<u64>,
@@ -33,6 +35,7 @@ impl From<api::Happening> for Happening {
             agent: happening.agent,
             to: happening.to,
             args: happening.args,
+            partners: happening.partners,
             parts: happening.parts,
             place: happening.place,
             causes: happening.causes,

@@ -26,6 +26,13 @@ pub struct Baseline {
     /// Each node of the map, and the place that it is in.
     pub nodes: Vec<(Point, ThingId)>,
     pub fingerprints: Fingerprints,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub ties: Vec<Tie>,
+    /// Their names.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub tags: Vec<String>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub stories: Vec<String>,
 }
 
 impl Baseline {

@@ -18,7 +18,7 @@ fn each<Old, New>(old: Vec<Old>, migrate: impl FnMut(Old) -> New) -> Vec<New> {
 
 impl From<old::Save> for Save {
     fn from(save: old::Save) -> Self {
-        carry!(save => Save { scene, untold, play, population; town: Arc::new(snapshot(save.town)), is_repeatable: false })
+        carry!(save => Save { scene, untold, play, population; town: Arc::new(snapshot(save.town)), is_repeatable: false, untold_partners: Vec::new() })
     }
 }
 
@@ -31,7 +31,7 @@ fn snapshot(town: old::Snapshot) -> Snapshot {
         unannounced: each(town.unannounced, topic),
         minds: each(town.minds, mind),
         schedule: schedule(town.schedule),
-        lines: Lines::default(),
+        lines: Lines::default(), society: Society::default(),
         crowds_judged: Vec::new(),
         tallies: Tallies::default(),
     })
@@ -42,7 +42,7 @@ fn baseline(baseline: old::Baseline) -> Baseline {
     carry!(baseline => Baseline {
         glossary, start, world, entries, labels, stated, nodes, fingerprints;
         layout_order: Vec::new(),
-        methods: Vec::new(),
+        methods: Vec::new(), ties: Vec::new(), tags: Vec::new(), stories: Vec::new(),
     })
 }
 

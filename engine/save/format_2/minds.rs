@@ -9,6 +9,13 @@ pub struct Mind {
     pub agent: ThingId,
     #[serde(rename = "key")]
     pub dice_key: u64,
+    /// Each with its position among all that it has to react to, and when it is due.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub promptings: Vec<(usize, Time, Prompting)>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub notes: Vec<(String, Note)>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub priorities: Vec<(GoalId, Number)>,
     pub wakes: Time,
     /// When it must next go over its queue.
     pub thinks: Time,
@@ -73,6 +80,9 @@ impl Mind {
     pub fn blank(agent: ThingId, dice_key: u64, memory: Memory) -> Self {
         Self {
             leeway: None,
+            promptings: Vec::new(),
+            notes: Vec::new(),
+            priorities: Vec::new(),
             agent,
             dice_key,
             memory,

@@ -6,6 +6,7 @@ mod entries;
 mod migration;
 mod minds;
 mod snapshot;
+mod society;
 
 use std::sync::Arc;
 
@@ -16,6 +17,7 @@ pub use baseline::Baseline;
 pub use entries::{Activity, Deadline, DeadlineStage, Entry, Search};
 pub use minds::{Belief, Letdown, Memory, Mind, Observation, Standing};
 pub use snapshot::{Lines, Schedule, Snapshot, Tallies, Ticket, Topic};
+pub use society::*;
 
 // A type that is named above hides format 1's of that name.
 pub use super::format_1::*;
@@ -28,6 +30,9 @@ pub struct Save {
     pub scene: Provenance,
     /// What had happened and had not been handed to the host.
     pub untold: Vec<Happening>,
+    /// The partners in each of those.
+    #[serde(default)]
+    pub untold_partners: Vec<Vec<String>>,
     pub town: Arc<Snapshot>,
     pub play: Option<Journal>,
     /// The size that the scene was scaled to, if it was.

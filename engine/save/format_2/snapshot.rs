@@ -48,6 +48,8 @@ pub struct Snapshot {
     pub halted: bool,
     pub tallies: Tallies,
     pub player: Option<Player>,
+    #[serde(default)]
+    pub society: Society,
 }
 
 /// An entry that waits for a thing, and since when.

@@ -62,7 +62,10 @@ impl<'a> Machine<'a> {
             }
             HookArgument::Happening(_) => stack.push(Datum::HookArgument),
             HookArgument::Other(other) => stack.push(Datum::Thing(other)),
-            HookArgument::News(_) => return None,
+            HookArgument::News(_)
+            | HookArgument::Deed(_)
+            | HookArgument::Story(_)
+            | HookArgument::Nothing => return None,
         }
         let value = self.enter(function, 0)?;
         self.workspace.heap.export(value)

@@ -112,6 +112,8 @@ fn parameter_types(model: &Model, function: &str) -> Vec<Type> {
         ("perceives", _) => happening(None, false),
         ("meets", _) => vec![THING, SOMEONE_ELSE],
         (hooks::LEARNS, _) => vec![THING, Type::Belief],
+        ("hears_of" | "has_done" | "is_refused" | "in_story", _) => vec![THING, Type::Unknown],
+        ("each_morning", _) => vec![THING],
         _ => Vec::new(),
     }
 }
@@ -229,13 +231,14 @@ impl<'m> Scope<'m> {
         let is_number = |arg| matches!(self.type_of(arg), Type::Number(_));
         let is_a_relation = |arg: &Expr| {
             matches!(arg, Expr::StringConstant(name, _)
-                if matches!(self.model.names.predicates.get(name), Some(Predicate::Relation(_))))
+                if matches!(self.model.names.predicates.get(name), Some(Predicate::Relation(id)) if self.model[id].tie.is_none()))
         };
         match call.name.as_str() {
             name if (self.defined)(name) => Type::Unknown,
             "+" | "-" | "*" | "/" | "%" if call.args.iter().all(is_number) => NUMBER,
             "==" | "!=" | "<" | "<=" | ">" | ">=" | "!" => Type::Truth,
-            "is_a" | "affords" | "is_at" | "sees" | "intends" | "is_doing" => Type::Truth,
+            "is_a" | "affords" | "is_at" | "sees" | "intends" | "is_doing" | "remembers"
+            | "counts_as" => Type::Truth,
             "believes" if call.args.iter().any(is_a_relation) => Type::Truth,
             "hour" => Type::Number(Some(24.0)),
             "random" | "taste" => Type::Number(Some(1.0)),

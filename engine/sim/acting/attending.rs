@@ -23,6 +23,7 @@ pub fn attend_to(town: &mut Town, id: EntryId) {
     match activity.state {
         ActivityState::Acting { .. } => perform(town, Operation::Finish(id)),
         ActivityState::Moving { .. } => walk_on(town, id),
+        ActivityState::Talking { .. } => super::conversing::talk_on(town, id),
         ActivityState::Waiting { .. } | ActivityState::Joined => town.wake(id.agent),
     }
 }

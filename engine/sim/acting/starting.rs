@@ -1,6 +1,7 @@
 //! Starts an action for everyone who has a role in it, once nothing stands in its way.
 
 use super::attending::attend_to;
+use super::conversing;
 use super::manners::judge_start;
 use super::punctuality::allow_for_walk;
 use super::routes::{draw_duration, set_out};
@@ -58,9 +59,16 @@ pub fn begin(town: &mut Town, start: Start) {
     };
 
     town.counts.actions += 1;
-    let kind = time_left.map_or(RecordKind::Action(action), |_| RecordKind::Continued(action));
+    let is_talk = matches!(state, ActivityState::Talking { .. });
+    let is_continued = time_left.is_some()
+        || (is_talk && conversing::is_taken_up_again(town, owner, action, args, request));
+    let kind =
+        if is_continued { RecordKind::Continued(action) } else { RecordKind::Action(action) };
     let started = town.record(kind, args, causes);
     town.chronicle.set_latest_parts(parts);
+    if is_talk {
+        conversing::open(town, owner, action, args, request, started);
+    }
     if !town.model[action].tells.is_empty() {
         town.senses().word_conclusions();
     }
@@ -101,7 +109,7 @@ pub fn begin(town: &mut Town, start: Start) {
     for agent in woken_by(town, action, args) {
         perform(town, Operation::Rouse { agent, cause: started });
     }
-    if time_left.is_none() {
+    if !is_continued {
         judge_start(town, action, args, started);
     }
     if let ActivityState::Acting { ends } = state {
@@ -127,6 +135,9 @@ fn first_state(
     let action = &town.model[id];
     if action.travel.is_some() {
         return set_out(town, agent, id, args);
+    }
+    if action.conversation.is_some() {
+        return Some(ActivityState::Talking { next: town.now });
     }
     let drawn = || Some(draw_duration(&town.view(), agent, id, action.takes.as_ref()?, args));
     Some(ActivityState::Acting { ends: town.now + time_left.or_else(drawn).unwrap_or(0) })

@@ -33,7 +33,7 @@ pub struct Vigil {
 
 /// A goal that a script or the timeline has asked for does not rest on its conditions.
 fn ending<'m>(goal: &'m Goal, entry: &Entry) -> Option<&'m (Expr, Span)> {
-    goal.ends_when.as_ref().filter(|_| !entry.is_asked || !goal.upon.is_empty())
+    goal.ends_when.as_ref().filter(|_| !entry.is_asked || goal.is_reaction())
 }
 
 /// The entry's running action, and when it ends, if it is a long one.
@@ -55,7 +55,7 @@ fn lasting_reasons<'m>(
     entry: &Entry,
 ) -> impl Iterator<Item = (&'m Expr, Span)> + use<'m> {
     let is_passing = move |part: &Expr| match part.op.input() {
-        OpInput::Positions | OpInput::Sight => true,
+        OpInput::Positions | OpInput::Sight | OpInput::Memories => true,
         OpInput::Attribute(attribute) => attribute == model.core.holder,
         OpInput::Relation(relation) => model[relation].forgotten_after.is_some(),
         OpInput::Nothing
@@ -172,7 +172,9 @@ fn could_change(action: &Action, condition: &Expr) -> bool {
             Change::Set { attribute, .. } | Change::Add { attribute, .. } => {
                 OpInput::Attribute(attribute)
             }
-            Change::Relate { relation, .. } => OpInput::Relation(relation),
+            Change::Relate { relation, .. } | Change::Tie { relation, .. } => {
+                OpInput::Relation(relation)
+            }
             Change::Afford { affordance, .. } => OpInput::Offers(affordance),
             Change::Create { .. } | Change::Remove(_) => OpInput::Things,
         };

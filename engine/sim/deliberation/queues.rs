@@ -28,7 +28,7 @@ fn ties_up(model: &Model, id: ActionId, args: &[Value], thing: EntityId) -> bool
         }
         Change::Relate { args, .. } => args.iter().any(is_thing) && needs_it_free(),
         Change::Afford { subject, .. } | Change::Remove(subject) => is_thing(subject),
-        Change::Add { .. } | Change::Create { .. } => false,
+        Change::Tie { .. } | Change::Add { .. } | Change::Create { .. } => false,
     };
     action.roles.iter().any(|role| role.slot == slot)
         || action.occupies.iter().any(is_thing)

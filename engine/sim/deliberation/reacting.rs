@@ -33,6 +33,13 @@ pub fn react<'s>(
                 followers.iter().filter_map(|rule| declared(thinker, rule, args, *is_seen)),
             );
         }
+        if let Percept::Stirring(stirring) = percept {
+            let stirred = view.stirred_by(mind.agent, stirring).into_iter();
+            intents.extend(stirred.filter_map(|(follower, args)| match follower {
+                Follower::Goal(goal) => raised(thinker, goal, args),
+                Follower::Action(_) => None,
+            }));
+        }
         intents.extend(view.policy.react(&thinker.viewpoint(), percept, scripts));
         intents
     });
@@ -41,7 +48,7 @@ pub fn react<'s>(
 
 /// What one rule's `upon` calls for.
 fn declared(
-    &Thinker { view, mind, beliefs, truth, .. }: &Thinker,
+    thinker @ &Thinker { view, mind, truth, .. }: &Thinker,
     (follower, upon): &(Follower, Upon),
     happened: &[Value],
     is_seen: bool,
@@ -59,12 +66,20 @@ fn declared(
     let args =
         upon.bind(happened, args).filter(|args| is_known(args) && truth.fits(signature, args))?;
     match *follower {
-        Follower::Goal(goal) => {
-            let holds = |when| beliefs.holds(when, &mut Bindings::from_slice(&args));
-            let is_resting = mind.agenda.rests.of_whole_goal(goal, view.now).is_some();
-            let arises = !is_resting && model[goal].when.as_ref().is_none_or(holds);
-            arises.then_some(Intent::Pursue(goal, args))
-        }
+        Follower::Goal(goal) => raised(thinker, goal, args),
         Follower::Action(reflex) => Some(Intent::Reflex(reflex, args)),
     }
+}
+
+fn raised(
+    &Thinker { view, mind, beliefs, truth, .. }: &Thinker,
+    goal: GoalId,
+    args: Values,
+) -> Option<Intent> {
+    let holds = |when| beliefs.holds(when, &mut Bindings::from_slice(&args));
+    let is_resting = mind.agenda.rests.of_whole_goal(goal, view.now).is_some();
+    let arises = !is_resting
+        && truth.fits(&view.model[goal].signature, &args)
+        && view.model[goal].when.as_ref().is_none_or(holds);
+    arises.then_some(Intent::Pursue(goal, args))
 }

@@ -23,6 +23,8 @@ pub enum Read {
     Movers,
     /// The tuples that have this thing in them, or with none, all of them.
     Relation(RelationId, Option<EntityId>),
+    /// This agent's memories of deeds.
+    Memories(EntityId),
     /// Who offers it, where, and at what hours.
     Offers(AffordanceId),
     /// What this viewer sees.

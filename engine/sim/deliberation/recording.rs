@@ -42,6 +42,14 @@ impl<F: Facts> Facts for Recording<'_, F> {
         self.noting(Read::Relation(relation, first)).related(relation, args)
     }
 
+    fn bond(&self, relation: RelationId, holder: EntityId, other: EntityId) -> Option<Bond> {
+        self.noting(Read::Relation(relation, Some(holder))).bond(relation, holder, other)
+    }
+
+    fn recollections(&self, agent: EntityId) -> &[Recollection] {
+        self.noting(Read::Memories(agent)).recollections(agent)
+    }
+
     fn offers(&self, entity: EntityId, affordance: AffordanceId) -> bool {
         self.noting(Read::Offers(affordance)).offers(entity, affordance)
     }

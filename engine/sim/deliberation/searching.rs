@@ -46,7 +46,7 @@ impl Thinker<'_> {
 /// A goal that is only for the moment is not worth a search, unless it says where to look.
 fn is_lasting(goal: &Goal, entry: &Entry, beliefs: Evaluator) -> bool {
     let is_due = |when: &Expr| beliefs.holds(when, &mut Bindings::from_slice(&entry.args));
-    let is_given = entry.is_asked && goal.upon.is_empty();
+    let is_given = entry.is_asked && !goal.is_reaction();
     goal.lapses_after.is_none() && (is_given || goal.when.as_ref().is_none_or(is_due))
 }
 

@@ -106,6 +106,9 @@ fn changes_the_same(one: &Change, other: &Change) -> bool {
         Change::Relate { relation, holds, .. } => (relation.index(), holds),
         Change::Afford { affordance, holds, .. } => (affordance.index(), holds),
         Change::Create { kind, .. } => (kind.index(), true),
+        Change::Tie { relation, operator, .. } => {
+            (relation.index(), operator == Some(Operator::Subtract))
+        }
         Change::Remove(_) => (0, false),
     };
     discriminant(one) == discriminant(other) && about(one) == about(other)

@@ -6,11 +6,13 @@ use crate::base::{Dice, Number, Time, draw_lot, stable_hash};
 use crate::logic::{Bindings, Evaluator, FaultLog};
 use crate::model::*;
 use crate::planner::Situation;
-use crate::sim::mind::{ActivityState, BeliefView, Debt, Entry, EntryId, Mind, RequestId};
+use crate::sim::mind::{
+    ActivityState, BeliefView, Debt, Entry, EntryId, Mind, RequestId, Stirring,
+};
 use crate::sim::parts::{Cast, Claims, Minds, Request, Requests, Reservations};
 use crate::sim::policy::Policy;
 use crate::sim::present::Present;
-use crate::sim::scenario::{RuleIndex, Scenario};
+use crate::sim::scenario::{Follower, RuleIndex, Scenario};
 use crate::sim::world::World;
 
 #[derive(Clone, Copy)]
@@ -93,6 +95,36 @@ impl<'a> View<'a> {
                 draw_lot(keys.into_iter().chain([stable_hash(&rule(each).name)]))
             });
         }
+    }
+
+    /// Each goal and mishap that waits for what an agent has made of a deed, with its arguments as
+    /// far as they are given.
+    pub fn stirred_by(&self, agent: EntityId, stirring: &Stirring) -> Vec<(Follower, Values)> {
+        let signature = |follower: Follower| match follower {
+            Follower::Goal(goal) => &self.model[goal].signature,
+            Follower::Action(mishap) => &self.model[mishap].signature,
+        };
+        let mut found = Vec::new();
+        for (name, things) in stirring.deed.readings() {
+            for (follower, upon) in
+                self.rules.stirred.get(&(stirring.stir, name)).into_iter().flatten()
+            {
+                let parameters = &signature(*follower).parameters;
+                let mut args: Values = smallvec::smallvec![Value::NOTHING; parameters.len()];
+                args[0] = agent.into();
+                let fits = |(arg, wanted): (&Value, &Parameter)| {
+                    arg.entity().is_none_or(|thing| self.model.is_a(thing.kind(), wanted.kind))
+                };
+                if bind_slots(&upon.slots, things, &mut args)
+                    && bind_slots(&[upon.other], &[stirring.other.into()], &mut args)
+                    && args.iter().zip(parameters).all(fits)
+                {
+                    found.push((*follower, args));
+                }
+            }
+        }
+        self.shuffle_rules(&mut found, Some(agent), |&(follower, _)| signature(follower));
+        found
     }
 
     /// How far off a venue seems to an agent, in percent. If everyone ranked venues alike, they

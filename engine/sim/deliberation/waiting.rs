@@ -142,7 +142,10 @@ fn would_clash(view: &View, mind: &Mind, demand: Demand, thing: EntityId, held: 
         Change::Add { subject, attribute, rises, .. } => {
             (!rises && is_it(subject)).then_some(Claim::Funds(*attribute, Number::ZERO))
         }
-        Change::Relate { .. } | Change::Afford { .. } | Change::Create { .. } => None,
+        Change::Relate { .. }
+        | Change::Tie { .. }
+        | Change::Afford { .. }
+        | Change::Create { .. } => None,
     };
     action.occupies.iter().any(is_it)
         || action.effects.iter().filter_map(claim_of).any(|claim| claim.conflicts_with(held))

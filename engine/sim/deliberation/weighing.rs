@@ -277,9 +277,12 @@ fn best_of(
     scripts.keep_remarks(explained.is_some());
     for &(venue, distance) in &shortlist.venues {
         let bindings = &mut entry.args.iter().copied().chain(venue.map(Value::from)).collect();
-        let stated = match &view.model[goal].priority {
-            Some(priority) => beliefs.number(priority, bindings).unwrap_or_default(),
-            None => DEFAULT_PRIORITY,
+        let set_by_script =
+            thinker.mind.notes.as_ref().and_then(|notes| notes.priorities.get(&goal));
+        let stated = match (set_by_script, &view.model[goal].priority) {
+            (Some(&priority), _) => priority,
+            (None, Some(priority)) => beliefs.number(priority, bindings).unwrap_or_default(),
+            (None, None) => DEFAULT_PRIORITY,
         };
         let priority = stated.times(weight).unwrap_or(Number::MAX);
         let prospect =

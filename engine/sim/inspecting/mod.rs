@@ -19,6 +19,14 @@ use crate::sim::town::Town;
 use crate::sim::turn::weigh;
 
 impl Town {
+    /// The stories that have begun, and could still be finished.
+    pub fn open_plots(&self) -> impl Iterator<Item = &super::parts::Plot> {
+        self.plots.all().filter(|plot| {
+            plot.is_open(&self.model, self.now)
+                && !self.plots.is_spoilt(&self.model, plot, u64::MAX)
+        })
+    }
+
     /// Runs `read` over the truth, in which `believes` looks into real minds.
     pub fn with_truth<T>(&self, read: impl FnOnce(Evaluator) -> T) -> T {
         self.view().with_truth(read)

@@ -36,6 +36,10 @@ pub enum ActivityState {
         speed: Number,
         chase: Option<Chase>,
     },
+    /// A conversation, whose turn ends at `next`.
+    Talking {
+        next: Time,
+    },
     /// As a partner. The performer keeps the time.
     Joined,
     /// For a claim, until the deadline. One that waits for others has its deadline in the request.
@@ -78,6 +82,7 @@ impl Activity {
         match self.state {
             ActivityState::Acting { ends: due }
             | ActivityState::Moving { next: due, .. }
+            | ActivityState::Talking { next: due }
             | ActivityState::Waiting { deadline: due } => due,
             ActivityState::Joined => Time::NEVER,
         }
@@ -124,7 +129,10 @@ impl Claim {
                 (amount.0 < 0).then(|| (entity, Claim::Funds(attribute, Number(-amount.0))))
             }
             Update::Remove(entity) => Some((entity, Claim::Whole)),
-            Update::Relate { .. } | Update::Afford { .. } | Update::Create { .. } => None,
+            Update::Relate { .. }
+            | Update::Tie { .. }
+            | Update::Afford { .. }
+            | Update::Create { .. } => None,
         }
     }
 }

@@ -1,11 +1,12 @@
 //! When an agent next wakes and thinks, what it has perceived, and what it is watching for.
 
 use std::collections::VecDeque;
+use std::sync::Arc;
 
 use super::{Glimpse, Knowledge};
 use crate::base::{Number, Time};
-use crate::logic::{Fact, Leeway};
-use crate::model::{ActionId, EntityId, GoalId, Values};
+use crate::logic::{Deed, Fact, Leeway};
+use crate::model::{ActionId, EntityId, GoalId, Stir, StoryId, Values};
 use crate::save;
 use crate::sim::saving::{Capture, Translation, restore_all};
 use crate::sim::world::Topic;
@@ -25,6 +26,20 @@ pub enum Percept {
     /// Someone has come into sight.
     Meeting(EntityId),
     News(Fact, Knowledge),
+    Stirring(Box<Stirring>),
+    /// The agent has a part in a story, which has been found in this happening.
+    Story(StoryId, Values, u64),
+    Morning,
+}
+
+/// What an agent has made of a deed.
+#[derive(Clone, Debug)]
+pub struct Stirring {
+    pub stir: Stir,
+    pub deed: Arc<Deed>,
+    /// The teller, or whoever has refused.
+    pub other: Option<EntityId>,
+    pub cause: u64,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -184,6 +199,10 @@ impl Attention {
         Some(Percept::Meeting(other))
     }
 
+    pub fn awaits_morning(&self) -> bool {
+        self.inbox.iter().any(|(_, percept)| matches!(percept, Percept::Morning))
+    }
+
     pub fn ignore_percepts(&mut self) {
         self.inbox.clear();
         self.meetings = None;
@@ -204,7 +223,8 @@ impl Attention {
         self.inbox.iter().filter_map(|(_, percept)| match percept {
             Percept::Happening { root, .. } => Some(*root),
             Percept::News(_, known) => known.cause,
-            Percept::Meeting(_) => None,
+            Percept::Stirring(stirring) => Some(stirring.cause),
+            Percept::Meeting(_) | Percept::Story(..) | Percept::Morning => None,
         })
     }
 
@@ -266,12 +286,19 @@ impl Attention {
         (saved.wakes, saved.thinks, saved.has_news) =
             (*next_wake, *next_thought, *has_news).capture();
         saved.leeway = self.leeway().map(|leeway| (leeway.changes, leeway.largest_share.0));
-        saved.inbox = inbox.capture();
+        for (position, (due, percept)) in inbox.iter().enumerate() {
+            match percept.capture() {
+                Ok(percept) => saved.inbox.push((due.0, percept)),
+                Err(prompting) => saved.promptings.push((position, due.0, prompting)),
+            }
+        }
         saved.reactions = reactions.iter().map(Capture::capture).collect();
         saved.lookout = lookout.capture();
         saved.notices_meetings = meetings.is_some();
         let meetings = meetings.iter().flat_map(|meetings| &meetings.0);
-        saved.inbox.extend(meetings.map(|&(due, other)| (due, Percept::Meeting(other)).capture()));
+        saved
+            .inbox
+            .extend(meetings.map(|&(due, other)| (due.0, save::Percept::Meeting(other.capture()))));
     }
 
     pub(super) fn restore(saved: &save::Mind, by: &Translation) -> Self {
@@ -297,6 +324,15 @@ impl Attention {
                 Some(Percept::Meeting(other)) => attention.meet_at(Time(due), other),
                 Some(percept) => attention.react_at(Time(due), percept),
                 None => {}
+            }
+        }
+        for &(position, due, ref prompting) in &saved.promptings {
+            let (from, to) = (
+                attention.inbox.partition_point(|other| other.0.0 < due),
+                attention.inbox.partition_point(|other| other.0.0 <= due),
+            );
+            if let Some(percept) = Percept::restore_prompting(prompting, by) {
+                attention.inbox.insert(position.clamp(from, to), (Time(due), percept));
             }
         }
         attention

@@ -9,6 +9,7 @@ mod deadline;
 mod entry;
 mod execution;
 mod memory;
+mod notes;
 mod obligations;
 mod rests;
 mod review_times;
@@ -17,13 +18,14 @@ mod search;
 
 pub use activity::{Activity, ActivityState, Chase, Claim, Claimed};
 pub use agenda::{Agenda, EntryIds, Letdown, MOST_AT_HAND, Rebuff};
-pub use attention::{Attention, Percept, Response, Urgency};
+pub use attention::{Attention, Percept, Response, Stirring, Urgency};
 pub use backlog::{Backlog, Filing, Precedence, Rank, Survey};
 pub use beliefs::{BeliefView, Glimpse, GlimpseLog, Learning, Manner};
 pub use deadline::{Deadline, DeadlineStage, LATENESS};
 pub use entry::{Assignment, Entry, EntryId, Purpose, RequestId, Turn};
 pub use execution::{Execution, STEPS_IN_VIEW};
 pub use memory::{About, Belief, Knowledge, Memory, Origin, Standing};
+pub use notes::{Note, Notes};
 pub use obligations::{Debt, Obligations};
 pub use rests::Rests;
 pub use review_times::ReviewTimes;
@@ -43,6 +45,7 @@ pub struct Mind {
     pub beliefs: Memory,
     pub attention: Attention,
     pub obligations: Obligations,
+    pub notes: Option<Box<Notes>>,
 }
 
 impl Mind {
@@ -54,6 +57,7 @@ impl Mind {
             beliefs: Memory::default(),
             attention: Attention::default(),
             obligations: Obligations::default(),
+            notes: None,
         }
     }
 
@@ -100,6 +104,7 @@ impl Capture for Mind {
         self.agenda.capture_into(&mut saved);
         self.attention.capture_into(&mut saved);
         self.obligations.capture_into(&mut saved);
+        self.notes.iter().for_each(|notes| notes.capture_into(&mut saved));
         saved
     }
 }
@@ -118,6 +123,7 @@ impl Mind {
             beliefs: Memory::restore(&saved.memory, by, differences),
             attention: Attention::restore(saved, by),
             obligations: Obligations::restore(saved, by),
+            notes: Notes::restore(saved, by),
         })
     }
 }

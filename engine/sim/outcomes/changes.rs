@@ -47,12 +47,40 @@ pub fn commit(
             }
             Update::Add { .. }
             | Update::Relate { .. }
+            | Update::Tie { .. }
             | Update::Afford { .. }
             | Update::Create { .. } => {}
         }
     }
+    alert_parties(town, updates, &[]);
     let faults = town.problems.faults();
-    logic::commit(&town.model, &mut town.world, updates, town.now, Some(&mut dice), faults)
+    let created =
+        logic::commit(&town.model, &mut town.world, updates, town.now, Some(&mut dice), faults);
+    alert_parties(town, updates, &created);
+    created
+}
+
+/// Those whom a record names learn at once of whatever becomes of it.
+fn alert_parties(town: &mut Town, updates: &[Update], created: &[EntityId]) {
+    let changed = updates.iter().filter_map(|update| match *update {
+        Update::Set { entity, .. } | Update::Add { entity, .. } | Update::Remove(entity) => {
+            Some(entity)
+        }
+        Update::Relate { .. }
+        | Update::Tie { .. }
+        | Update::Afford { .. }
+        | Update::Create { .. } => None,
+    });
+    for record in changed.chain(created.iter().copied()) {
+        let (model, truth) = (&*town.model, town.present().truth());
+        if model[record.kind()].is_record {
+            let references =
+                model[record.kind()].attributes.iter().filter(|&&id| model[id].ty.kind().is_some());
+            let parties: Vec<EntityId> =
+                references.filter_map(|&id| truth.attribute(record, id).entity()).collect();
+            parties.into_iter().for_each(|party| town.senses().alert(party));
+        }
+    }
 }
 
 pub fn follow_up(
@@ -63,7 +91,12 @@ pub fn follow_up(
     pending: &mut Pending,
 ) {
     town.trace(|tracer| tracer.note_changes(updates, cause));
-    updates.iter().for_each(|update| alert_claimants(town, update));
+    for update in updates {
+        alert_claimants(town, update);
+        if let Update::Tie { relation, ends, amount, is_sum } = *update {
+            town.world.credit_tie(relation, ends, is_sum.then_some(amount), cause);
+        }
+    }
     let model = &*town.model;
     for update in updates {
         match *update {
@@ -77,6 +110,7 @@ pub fn follow_up(
             Update::Remove(thing) => pending.then(Operation::AfterRemoval { thing, cause }),
             Update::Add { .. }
             | Update::Relate { .. }
+            | Update::Tie { .. }
             | Update::Afford { .. }
             | Update::Create { .. } => {}
         }

@@ -16,7 +16,9 @@ mod occurring;
 mod operation;
 mod planning;
 mod releasing;
+mod remembering;
 mod requests;
+mod retelling;
 mod searching;
 mod setbacks;
 mod throwing;
@@ -39,6 +41,7 @@ use operation::Pending;
 
 use crate::base::{Dice, Millis};
 use crate::logic::Update;
+use crate::model::{Claiming, DeedName, EntityId, Value};
 use crate::sim::town::Town;
 
 /// Carries out an operation, and all that follows from it.
@@ -57,6 +60,29 @@ pub fn perform_late(town: &mut Town, operation: Operation, lateness: Millis) {
 pub fn apply(town: &mut Town, updates: &[Update], dice: Dice, cause: u64) {
     let mut pending = Pending::new(0);
     changes::apply(town, updates, dice, None, cause, &mut pending);
+    work_through(town, &mut pending);
+}
+
+/// An agent tells another of a deed, outside any action.
+pub fn tell_aside(
+    town: &mut Town,
+    [teller, listener]: [EntityId; 2],
+    deed: (DeedName, &[Option<Value>]),
+    claiming: Claiming,
+    cause: Option<u64>,
+) {
+    if !town.senses().can_address(teller, listener) {
+        return;
+    }
+    let (mut pending, next) = (Pending::new(0), town.chronicle.last_id() + 1);
+    for account in retelling::claimed(town, Some(teller), &[listener], deed, claiming, next) {
+        retelling::tell(
+            town,
+            retelling::Exchange { teller: Some(teller), listener, cause, is_quoted: true },
+            &account,
+            &mut pending,
+        );
+    }
     work_through(town, &mut pending);
 }
 

@@ -1,8 +1,11 @@
 //! Debts that norms lay on agents, and the offence that a breach gives. Who keeps a norm and whom
 //! its keepers judge are separate, so a visitor can give offence without knowing why.
 
+use std::sync::Arc;
+
 use super::changes::apply;
 use super::operation::{BoundNorm, Operation, Pending};
+use super::remembering::{draft_deed, is_awaited, remember};
 use super::verifying::resolve;
 use crate::model::*;
 use crate::sim::mind::Debt;
@@ -63,6 +66,16 @@ pub fn owe(town: &mut Town, BoundNorm { norm, bound, cause }: BoundNorm) {
 
 pub fn breach(town: &mut Town, BoundNorm { norm, bound, cause }: BoundNorm, pending: &mut Pending) {
     let cause = town.record(RecordKind::Breach(norm), &bound, [cause]);
+    let (model, name) = (town.model.clone(), DeedName::Breach(norm));
+    let is_deed = !model[norm].remembrance.is_empty() || is_awaited(town, Stir::Doing, name);
+    let deed = is_deed.then(|| Arc::new(draft_deed(town.present(), name, &bound, cause)));
+    deed.iter().for_each(|deed| town.chronicle.set_deed(deed));
+    let is_secret = |upon: &Upon| model[upon.action].remembrance.is_secret;
+    if model[norm].remembrance.is_secret
+        || (model[norm].is_judged_later && model[norm].triggers.iter().all(is_secret))
+    {
+        return deed.iter().for_each(|deed| remember(town, deed, &[], pending));
+    }
     bound[0].entity().into_iter().for_each(|offender| town.world.index_crowd_around(offender));
     // Seen as any plain deed of the offender is, and known to those whom it concerns if they are there.
     let Some(exposure) = Exposure::of(town.present(), town.model.core.go, &bound) else { return };
@@ -75,6 +88,7 @@ pub fn breach(town: &mut Town, BoundNorm { norm, bound, cause }: BoundNorm, pend
     }
     let is_bounded = judges.is_crowd && nearest_only;
     town.trace(|tracer| tracer.note_judges(norm, &bound, &judges.agents, is_bounded, cause));
+    deed.iter().for_each(|deed| remember(town, deed, &judges.agents, pending));
     for witness in judges.agents {
         let breach = Box::new(BoundNorm { norm, bound: bound.clone(), cause });
         pending.then(Operation::Offend { witness, breach });

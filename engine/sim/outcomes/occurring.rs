@@ -1,13 +1,17 @@
 //! What comes of an action or a mishap: its effects, all that others make of it, and what it sets
 //! off. Those three phases come in that order, each with all that follows from it.
 
+use std::sync::Arc;
+
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::elapsed::{resolve_after, word_latest};
 use super::operation::{ChanceAttempt, Doers, Mishap, Occurrence, Operation, Pending, Setback};
 use super::releasing::advance;
+use super::remembering::{draft_deed, is_awaited, remember};
+use super::retelling::tell_deeds;
 use super::{changes, creations, dulling, mishaps, norms, occasions, throwing};
-use crate::logic::Bindings;
+use crate::logic::{Bindings, Deed};
 use crate::model::*;
 use crate::sim::deliberation::View;
 use crate::sim::mind::EntryId;
@@ -77,7 +81,18 @@ pub fn take_effect(
     if !creations::admit(town, |model| &model[id].effects, args, &updates) {
         return Effects::Impossible;
     }
-    let is_watched = town.rules.is_worth_witnessing[id.index()] || town.policy.notices(id, false);
+    let is_memorable = town.model[id].remembrance.weight.is_some();
+    let is_watched = is_memorable
+        || town.rules.is_worth_witnessing[id.index()]
+        || town.policy.notices(id, false);
+    let name = DeedName::Action(id);
+    let is_own_deed = || {
+        !town.model.is_errand(id)
+            && !town.model[id].is_nameless()
+            && is_awaited(town, Stir::Doing, name)
+    };
+    let deed = (!town.model[id].remembrance.is_empty() || is_own_deed())
+        .then(|| draft_deed(town.present(), name, args, 0));
     let witnesses = is_watched.then(|| find_witnesses(town, id, args, false));
     let mut woken = dulling::woken_by(town, id, args);
     let (present, action) = (town.present(), &town.model[id]);
@@ -109,6 +124,10 @@ pub fn take_effect(
     };
     let happening = told_before.unwrap_or_else(|| town.record(RecordKind::Done(id), args, cause));
     word_latest(town, id, args, Moment::Afterwards, elapsed);
+    let deed = deed.map(|deed| Arc::new(Deed { happening, ..deed }));
+    if let Some(deed) = &deed {
+        town.chronicle.set_deed(deed);
+    }
     if !town.model[id].tells.is_empty() && told_before.is_none() {
         town.senses().word_conclusions();
     }
@@ -123,6 +142,7 @@ pub fn take_effect(
         happening,
         updates,
         created,
+        deed,
         witnesses,
         stopped,
         dice_suffix,
@@ -165,6 +185,14 @@ pub fn tell_witnesses(town: &mut Town, mut occurrence: Box<Occurrence>, pending:
     senses.remember_witnessing(audience, id, source, updates, happening);
     senses.pass_on(id, args, audience, happening);
     changes::follow_up(town, updates, &occurrence.created, happening, pending);
+    if let Some(deed) = &occurrence.deed {
+        let seeing: Vec<_> =
+            audience.iter().filter(|witness| witness.sees).map(|witness| witness.agent).collect();
+        remember(town, deed, &seeing, pending);
+    }
+    if town.model[id].tells.iter().any(Telling::is_of_deeds) {
+        tell_deeds(town, id, args, audience, happening, pending);
+    }
     for agent in occurrence.stopped.iter().filter_map(|agent| agent.entity()) {
         pending.then(Operation::StopActions { agent, cause: happening });
     }

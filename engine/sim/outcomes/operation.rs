@@ -165,6 +165,8 @@ pub struct Occurrence {
     pub happening: u64,
     pub updates: Updates,
     pub created: Vec<EntityId>,
+    /// If it is memorable, has tags, or is awaited by a rule of its doer's.
+    pub deed: Option<std::sync::Arc<crate::logic::Deed>>,
     /// `None` if nobody could have a reason to notice it.
     pub witnesses: Option<Vec<Witness>>,
     /// The agents whom it stops in their tracks.

@@ -2,9 +2,11 @@
 
 use super::operation::{Doers, Occurrence, Operation, Pending, Setback};
 use super::releasing::{announce_if_idle, release};
+use super::remembering::{draft_deed, is_awaited, stir};
+use crate::model::{DeedName, Stir};
 use crate::planner::Plan;
 use crate::sim::deliberation::step_served;
-use crate::sim::mind::{EntryId, Execution, Letdown, Mind, RequestId};
+use crate::sim::mind::{EntryId, Execution, Letdown, Mind, RequestId, Stirring};
 use crate::sim::parts::{Reason, RecordKind, SetbackCause};
 use crate::sim::town::Town;
 
@@ -24,6 +26,15 @@ pub fn refuse(town: &mut Town, id: EntryId, reason: Option<Box<Reason>>, pending
     let (action, args, asker) = (request.action, request.args.clone(), request.asker);
     let kind = RecordKind::Refused(action, reason);
     let refused = town.recorder().record(Some(id.agent), Some(asker.agent), kind, &args, cause);
+    if is_awaited(town, Stir::Refusal, DeedName::Action(action)) {
+        let deed = draft_deed(town.present(), DeedName::Action(action), &args, refused).into();
+        stir(
+            town,
+            asker.agent,
+            Stirring { stir: Stir::Refusal, deed, other: Some(id.agent), cause: refused },
+            pending,
+        );
+    }
     let goes_round_again = |mind: &Mind| mind.agenda.has_outlasted_a_rebuff(action, town.now);
     let why = match town.minds.get(asker.agent).is_some_and(goes_round_again) {
         true => SetbackCause::Withdrawn,

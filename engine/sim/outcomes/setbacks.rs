@@ -101,7 +101,9 @@ pub fn repair_or_shelve(
         let setback = town.recorder().record(Some(id.agent), None, kind, &args, causes);
         town.minds.set_cause(id, setback);
     }
-    if is_chosen {
+    // A goal that comes to mind now and then is not worth a second plan.
+    let goal = town.minds.entry(id).and_then(|entry| entry.goal());
+    if is_chosen || goal.is_some_and(|goal| town.model[goal].about_every.is_some()) {
         return pending.then(Operation::GiveUp { entry: id, cause: None });
     }
     pending.then(Operation::Withdraw(id));

@@ -35,6 +35,13 @@ impl Chronicle {
         }
     }
 
+    /// Gives a deed to its own happening.
+    pub fn set_deed(&mut self, deed: &std::sync::Arc<crate::logic::Deed>) {
+        if let Some(record) = self.untaken.iter_mut().rfind(|record| record.id == deed.happening) {
+            record.deed = Some(deed.clone());
+        }
+    }
+
     pub fn latest_mut(&mut self) -> Option<&mut Record> {
         self.untaken.last_mut()
     }
@@ -47,6 +54,12 @@ impl Chronicle {
     /// Oldest first.
     pub fn untaken(&self) -> &[Record] {
         &self.untaken
+    }
+
+    /// Those after some id.
+    pub fn since(&mut self, id: u64) -> &mut [Record] {
+        let first = self.untaken.partition_point(|record| record.id <= id);
+        &mut self.untaken[first..]
     }
 
     pub fn find(&self, id: u64) -> Option<&Record> {

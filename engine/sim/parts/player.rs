@@ -63,6 +63,11 @@ impl Player {
         self.due = self.due.min(now + BEAT);
     }
 
+    /// It is its turn to speak.
+    pub fn prompt_now(&mut self, now: Time) {
+        (self.due, self.listens_until) = (now, now);
+    }
+
     /// Someone has asked it for something.
     pub fn prompt_for_answer(&mut self, now: Time) {
         self.due = self.due.min(now + SECOND);

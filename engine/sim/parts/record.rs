@@ -5,7 +5,7 @@ use std::sync::Arc;
 use smallvec::SmallVec;
 
 use crate::base::{ENGLISH, Time};
-use crate::logic::{Bindings, Evaluator, Fact};
+use crate::logic::{Bindings, Deed, Evaluator, Fact};
 use crate::model::*;
 use crate::sim::saving::Differences;
 use crate::sim::scenario::Cue;
@@ -29,6 +29,10 @@ pub struct Record {
     pub notice: Notice,
     /// A bit for each argument who neither sees nor hears it, and so says nothing in it.
     pub oblivious: u16,
+    /// Of the end of an action, a mishap or a breach that is memorable or has tags.
+    pub deed: Option<Arc<Deed>>,
+    /// It is a step of some story, which may never be finished.
+    pub is_in_plot: bool,
 }
 
 /// What the player, if there is one, makes of a happening.
@@ -71,6 +75,8 @@ impl Record {
             blanks: blanks.unwrap_or_default(),
             notice: Notice::Missed,
             oblivious: 0,
+            deed: None,
+            is_in_plot: false,
         }
     }
 
@@ -100,8 +106,14 @@ pub enum RecordKind {
     Agreed(ActionId),
     Refused(ActionId, Option<Box<Reason>>),
     Mishap(ActionId),
-    /// A fact and its value, and whether a script told it, outside any action.
+    /// A fact and its value, and whether the story is to say so, since nothing else does.
     Told(Fact, Value, bool),
+    /// A deed is told of. The record's arguments are the deed's.
+    Retold(Box<Retelling>),
+    /// A script has an agent say these words, with one of its other arguments between each two.
+    Said(Box<[String]>),
+    /// A pattern is found, with what is at stake in it. Its causes are its steps.
+    Story(StoryId, crate::base::Number),
     /// A step of a plan turns out not to be possible.
     Setback(Task, SetbackCause),
     /// An occasion begins, and ends.
@@ -120,6 +132,27 @@ pub enum RecordKind {
     Cue(Arc<Cue>),
     /// The files have been edited: what is different, and what could not be carried over.
     Reload(Box<Differences>),
+}
+
+#[derive(Clone, Debug)]
+pub struct Retelling {
+    pub deed: Arc<Deed>,
+    pub footing: Footing,
+    /// The story gives the teller's words, since the author's do not.
+    pub is_quoted: bool,
+    pub is_believed: bool,
+}
+
+/// What a teller offers a deed as.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Footing {
+    /// Plain fact, as one's own affairs are.
+    Fact,
+    Seen,
+    Hearsay,
+    /// The right account of something that the listener has wrong.
+    Correction,
+    Denial,
 }
 
 /// Why a step fell through.
@@ -166,7 +199,11 @@ impl RecordKind {
             RecordKind::Interrupted(action) => model[action].says(Moment::Interrupted),
             RecordKind::Continued(action) => model[action].says(Moment::Continued),
             RecordKind::Setback(Task::Action(action), _) => model[action].says(Moment::Failed),
+
+            RecordKind::Story(story, _) => Some(&model[story].says),
             RecordKind::Setback(Task::Event(_), _)
+            | RecordKind::Retold(_)
+            | RecordKind::Said(_)
             | RecordKind::Resumed(_)
             | RecordKind::Dropped(_)
             | RecordKind::Event(_)
@@ -203,7 +240,10 @@ impl RecordKind {
             RecordKind::Breach(id) | RecordKind::Offended(id) | RecordKind::Kept(id) => {
                 &model[id].signature
             }
-            RecordKind::Cue(_)
+            RecordKind::Retold(ref told) => model.deed_signature(told.deed.name),
+            RecordKind::Story(id, _) => &model[id].signature,
+            RecordKind::Said(_)
+            | RecordKind::Cue(_)
             | RecordKind::Chose(_)
             | RecordKind::Told(..)
             | RecordKind::Switched(..)

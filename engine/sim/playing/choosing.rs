@@ -3,7 +3,7 @@
 use super::options::Choice;
 use crate::base::Number;
 use crate::model::*;
-use crate::sim::acting::agree;
+use crate::sim::acting::{agree, reply};
 use crate::sim::mind::{Entry, Execution, Purpose};
 use crate::sim::outcomes::{Operation, note_kept, perform};
 use crate::sim::parts::{Player, RecordKind};
@@ -39,11 +39,15 @@ impl Town {
             (Verb::Decline, Some(entry), _) => {
                 perform(self, Operation::Refuse { entry, reason: None })
             }
+            (Verb::Act, _, &Some((action, _))) if self.model[action].is_turn => {
+                reply(self, agent, action, cause)
+            }
             (Verb::Act, _, Some((action, args))) => take_on_deed(self, agent, *action, args, cause),
             _ => {}
         }
         self.wake(agent);
         self.spread_news();
+        crate::sim::sifting::sift(self);
     }
 }
 

@@ -36,7 +36,12 @@ impl Town {
 
     /// `None` if nobody is played, or the played agent is gone.
     fn player_view(&self) -> Option<PlayerView<'_>> {
-        Some(PlayerView { view: self.view(), mind: self.minds.get(self.player()?.agent())? })
+        let mind = self.minds.get(self.player()?.agent())?;
+        let awaited = crate::sim::acting::awaited_replies(self, mind.agent)
+            .into_iter()
+            .flat_map(|(_, open)| open);
+        let replies = awaited.map(|(reply, args)| Choice::act(reply.turn.action, args)).collect();
+        Some(PlayerView { view: self.view(), mind, replies })
     }
 
     /// When the player is next asked to choose. That may have passed.
@@ -96,7 +101,7 @@ impl Town {
         args: &[Value],
         to: Option<EntityId>,
     ) -> Option<Record> {
-        let PlayerView { view, mind } = self.player_view()?;
+        let PlayerView { view, mind, .. } = self.player_view()?;
         let source =
             if let RecordKind::Action(_) = kind { args[0].entity() } else { Some(mind.agent) };
         Some(Record::draft(view.beliefs(mind).evaluator(), source, to, kind, args))

@@ -37,7 +37,7 @@ pub struct Choice {
 impl Choice {
     pub const WAIT: Choice = Choice { verb: Verb::Wait, deed: None, request: None };
 
-    fn act(action: ActionId, args: Values) -> Self {
+    pub(super) fn act(action: ActionId, args: Values) -> Self {
         Self { verb: Verb::Act, deed: Some((action, args)), request: None }
     }
 }
@@ -56,6 +56,7 @@ fn is_choosable(model: &Model, id: ActionId) -> bool {
         None => model.actions.iter().any(|other| other.components.contains(&id)),
     };
     !action.is_mishap()
+        && !action.is_turn
         && !model.is_errand(id)
         && (is_required || !(is_gait || is_hidden || !action.upon.is_empty()))
 }
@@ -110,6 +111,9 @@ fn conditions_to_offer(
                 Expr::test(Op::Any, places.iter().map(is).collect())
             }
             _ if is_partner(slot) && action.terms.is_remote => continue,
+            _ if model[kind].amounts.is_some() => continue,
+            // Only a party knows of a record, wherever they are.
+            _ if model[kind].is_record => continue,
             _ if !model.is_a(kind, model.core.agent)
                 && (is_missed || conditions.iter().any(is_known_of)) =>
             {
@@ -128,7 +132,7 @@ impl PlayerView<'_> {
     /// With a habit, it need have no deed that does not fit that.
     pub fn menu(&self, habit: Option<&Habit>) -> Menu {
         let (View { model, world, .. }, agent) = (self.view, self.mind.agent);
-        let (believed, mut choices) = (self.view.beliefs(self.mind), Vec::new());
+        let (believed, mut choices) = (self.view.beliefs(self.mind), self.replies.clone());
         let beliefs = believed.evaluator();
         for entry in self.mind.agenda.entries().iter().filter(|entry| entry.is_unanswered()) {
             let deed = entry.assignment().map(|assignment| (assignment.action, entry.args.clone()));
@@ -235,6 +239,8 @@ impl PlayerView<'_> {
         let is_anonymous = |thing: EntityId| {
             !model.is_agent(thing)
                 && !model.is_fixed(thing.kind())
+                && model.amount(thing).is_none()
+                && !model[thing.kind()].is_record
                 && scenario
                     .roster
                     .entry(thing)
@@ -278,7 +284,7 @@ impl PlayerView<'_> {
         let names = |args: &Values| {
             args.iter()
                 .filter_map(|arg| arg.entity())
-                .map(|thing| self.name(thing))
+                .map(|thing| (model.amount(thing), self.name(thing)))
                 .collect::<Vec<_>>()
         };
         found.sort_by_cached_key(|args| (self.remoteness(args), names(args)));

@@ -10,6 +10,8 @@ use crate::sim::scenario::Habit;
 pub struct PlayerView<'a> {
     pub view: View<'a>,
     pub mind: &'a Mind,
+    /// What a conversation is waiting for the player to choose from.
+    pub replies: Vec<super::Choice>,
 }
 
 impl PlayerView<'_> {

@@ -36,6 +36,7 @@ impl Town {
     pub fn command(&mut self, cue: &Arc<Cue>) -> Result<(), Fault> {
         self.carry_out(cue)?;
         self.spread_news();
+        crate::sim::sifting::sift(self);
         self.missiles.track(&self.world, self.now);
         Ok(())
     }

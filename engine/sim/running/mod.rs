@@ -4,15 +4,15 @@ mod cues;
 
 use std::sync::Arc;
 
-use crate::base::Time;
+use crate::base::{HOUR, Time};
 use crate::model::EntityId;
 use crate::sim::outcomes::schedule_first_mishaps;
 use crate::sim::parts::Timer;
 use crate::sim::policy::Policy;
 use crate::sim::scenario::Scenario;
 use crate::sim::town::Town;
-use crate::sim::turn::take_turn;
-use crate::sim::{acting, playing};
+use crate::sim::turn::{let_everyone_muse, next_musing, take_turn};
+use crate::sim::{acting, playing, sifting};
 
 /// After this many happenings for each agent, minds forget the reactions that no longer matter.
 const TIDYING_PERIOD: u64 = 32;
@@ -32,7 +32,7 @@ impl Town {
     /// Takes whatever next falls due before `end`. If nothing does, moves the clock to `end` and
     /// gives false. Sightings are taken as the clock reaches them, even at `end`, so that a save
     /// never has any still to come in its own millisecond. After those, cues come first, then contacts,
-    /// the calendar, turns, calls to those who wait for a thing, and the other timers.
+    /// musings, the calendar, turns, calls to those who wait for a thing, and the other timers.
     pub fn step(&mut self, end: Time) -> bool {
         if self.is_halted() {
             return false;
@@ -40,6 +40,8 @@ impl Town {
         let (cue, contact) = (self.next_cue_time(), self.missiles.next_contact());
         let (timer, wake) = (self.schedule.next_timer(), self.schedule.next_wake());
         let time = timer.map_or(Time::NEVER, |(time, _)| time).min(cue).min(contact).min(wake);
+        let musing = next_musing(self);
+        let time = time.min(musing);
         let is_call = self.lines.has_calls() && self.now < wake.min(cue).min(contact);
         let time = if is_call { self.now } else { time };
         let sighting = self.meetings.next_due();
@@ -61,6 +63,8 @@ impl Town {
             acting::make_contact(self);
         } else if is_call {
             acting::call_lines(self);
+        } else if time == musing {
+            let_everyone_muse(self);
         } else if time < wake || matches!(timer, Some((due, Timer::Calendar(..))) if due == time) {
             self.take_timer();
         } else if let Some(agent) = self.schedule.begin_turn(&self.minds, &self.world) {
@@ -70,6 +74,7 @@ impl Town {
             self.schedule.end_turn(&mut self.minds);
         }
         self.spread_news();
+        self.look_for_stories();
         self.missiles.track(&self.world, time);
         self.world.log_stays(time);
         playing::prompt_if_idle(self);
@@ -77,6 +82,19 @@ impl Town {
         self.trace(|tracer| tracer.note_omissions());
         self.problems.end_step(&self.model, time);
         true
+    }
+
+    fn look_for_stories(&mut self) {
+        sifting::sift(self);
+        let hour = self.now.0 / HOUR;
+        let last = std::mem::replace(&mut self.plots.hour, hour);
+        if hour != last {
+            sifting::find_standing(self);
+        }
+        if hour / 24 != last / 24 {
+            self.plots.tidy(&self.model, self.now);
+            self.talks.tidy(self.now, |owner| self.minds.entry(owner).is_some());
+        }
     }
 
     /// Goes through everyone only once in several happenings for each, so its cost is spread thin.

@@ -33,6 +33,7 @@ fn fingerprint(model: &Model, expr: &Expr) -> u64 {
         Op::Compare(comparison) => comparison as u64,
         Op::Variable(_) | Op::Readings(_) | Op::PlaceOf | Op::Clock | Op::Weekday => 0,
         Op::Distance | Op::Between | Op::At | Op::Sees | Op::Believes | Op::Affords(_) => 0,
+        Op::Tie(..) | Op::Remembers(_) | Op::AmountOf | Op::AsAmount(_) => 0,
         Op::Related(_) | Op::Not | Op::All | Op::Any | Op::If | Op::Gather(..) => 0,
     };
     stable_mix(expr.args.iter().map(|arg| fingerprint(model, arg)).chain([head]))
@@ -133,7 +134,9 @@ pub fn glossary(model: &Model) -> save::Glossary {
         affordances: model.affordances.clone(),
         words: model.words.clone(),
         parts: model.parts.clone(),
-        relations: relations.map(|relation| describe_rule(&relation.signature, [])).collect(),
+        relations: relations
+            .map(|relation| describe_rule(&relation.signature, relation.tie.map(|_| 1)))
+            .collect(),
         actions: model.actions.iter().map(describe_action).collect(),
         events: model.events.iter().map(describe_event).collect(),
         goals: model.goals.iter().map(describe_goal).collect(),

@@ -5,6 +5,7 @@
 //! [`Translation`], and gives `None` for what an edit has made meaningless.
 
 mod capture;
+mod deeds;
 mod differences;
 mod glossary;
 mod methods;
@@ -13,6 +14,7 @@ mod things;
 mod translation;
 
 pub use capture::{Capture, by_key};
+pub use deeds::restore_stir;
 pub use differences::Differences;
 pub use glossary::{glossary, methods};
 pub use things::ThingMap;

@@ -25,10 +25,18 @@ impl ThingMap<'_> {
         *self.kinds.get(usize::from(kind))?
     }
 
+    fn is_amount(&self, thing: ThingId) -> bool {
+        let kind = self.snapshot.baseline.glossary.kinds.get(usize::from(thing.kind()));
+        let range = kind.and_then(|kind| kind.name.split_once(".."));
+        let ends = range.and_then(|(low, high)| low.parse::<usize>().ok().zip(high.parse().ok()));
+        ends.is_some_and(|(low, high)| (low..=high).contains(&thing.row()))
+    }
+
     /// A thing's new id, judged by its row alone.
     pub fn in_row(&self, thing: ThingId) -> Option<EntityId> {
         let row = match thing.is_imagined() {
             true => thing.row() as u32,
+            false if self.is_amount(thing) => thing.row() as u32,
             false => *self.rows.get(usize::from(thing.kind()))?.get(thing.row())?,
         };
         Some(EntityId::new(self.kind(thing.kind())?, row, thing.generation()))

@@ -38,7 +38,7 @@ pub fn concerns(model: &Model, action: &Action, followers: &[(Follower, Upon)]) 
     let is_secret = |effect: &&Effect| match effect.change {
         Change::Relate { relation, .. } => model[relation].is_secret,
         Change::Set { .. } | Change::Add { .. } | Change::Afford { .. } => false,
-        Change::Create { .. } | Change::Remove(_) => false,
+        Change::Tie { .. } | Change::Create { .. } | Change::Remove(_) => false,
     };
     let performers = action.effects.iter().filter(is_secret).flat_map(|effect| {
         let rests_on_it = |need: &Need| {
@@ -67,7 +67,10 @@ fn is_about_agent_alone(model: &Model, action: &Action, condition: &Expr) -> boo
     let is_changed = |read: AttributeId| {
         action.effects.iter().any(|effect| match effect.change {
             Change::Set { attribute, .. } | Change::Add { attribute, .. } => attribute == read,
-            Change::Relate { .. } | Change::Afford { .. } | Change::Create { .. } => false,
+            Change::Tie { .. }
+            | Change::Relate { .. }
+            | Change::Afford { .. }
+            | Change::Create { .. } => false,
             Change::Remove(_) => model[read].ty.kind().is_some(),
         })
     };
@@ -100,6 +103,8 @@ fn shows(model: &Model, change: &Change, part: &Expr) -> bool {
             part.op == Op::Related(relation)
                 && (model[relation].is_secret || model[relation].is_told)
         }
-        Change::Afford { .. } | Change::Create { .. } | Change::Remove(_) => false,
+        Change::Tie { .. } | Change::Afford { .. } | Change::Create { .. } | Change::Remove(_) => {
+            false
+        }
     }
 }

@@ -10,7 +10,7 @@ use crate::model::*;
 use crate::sim::world::World;
 
 /// Any further goals are simply asked about every time.
-const MOST_GATES: usize = 18;
+const MOST_GATES: usize = 30;
 
 /// Until when each of one agent's gates is known to be shut.
 #[derive(Clone, Copy, Default)]
@@ -44,6 +44,7 @@ pub(super) fn reads_only_agent_and_clock(model: &Model, condition: &Expr) -> boo
         Op::Layer(_) | Op::Within(..) | Op::Readings(_) => true,
         Op::PlaceOf | Op::Distance | Op::At | Op::Sees | Op::Believes => true,
         Op::Affords(_) | Op::Related(_) | Op::Gather(..) => true,
+        Op::Tie(..) | Op::Remembers(_) | Op::AmountOf | Op::AsAmount(_) => true,
     })
 }
 

@@ -12,7 +12,7 @@ mod stakes;
 pub use concerns::Concern;
 pub use dormancy::Dormancy;
 pub use rule_index::{
-    Follower, RuleIndex, SpontaneousGoal, for_some_things, is_memorable_attribute,
+    Follower, RuleIndex, SignPosition, SpontaneousGoal, for_some_things, is_memorable_attribute,
 };
 pub use sight_goals::SightGoal;
 pub use stakes::{Aspect, Stake, Stakes};

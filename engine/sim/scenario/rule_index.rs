@@ -1,5 +1,7 @@
 //! What a town works out once from its model, so as not to in every turn.
 
+use rustc_hash::FxHashMap;
+
 use super::concerns::{Concern, concerns};
 use super::dormancy::{Gates, reads_only_agent_and_clock};
 use super::goal_inputs::GoalInputs;
@@ -16,6 +18,12 @@ pub enum Follower {
     Goal(GoalId),
     /// A reflex or a mishap.
     Action(ActionId),
+}
+
+#[derive(Clone, Copy)]
+pub enum SignPosition {
+    Step(usize),
+    Exception(usize),
 }
 
 /// A goal that arises by its `when` alone, with what is asked of it at every thought.
@@ -46,6 +54,17 @@ pub struct RuleIndex {
     pub light_actions: Vec<Vec<ActionId>>,
     /// By action: each rule that is `upon` it, and that rule's pattern.
     pub followers: Vec<Vec<(Follower, Upon)>>,
+    /// Each goal and mishap that waits for what an agent makes of a deed, and its pattern.
+    pub stirred: FxHashMap<(Stir, DeedName), Vec<(Follower, UponStir)>>,
+    /// Whether there are any ties or memories for a happening to rest on.
+    pub has_grounds: bool,
+    pub has_standing_stories: bool,
+    /// The goals with `about every`, by that many minutes.
+    pub musings: Vec<(u64, Vec<GoalId>)>,
+    /// The deeds and tags whose memories some resident's rule asks about.
+    pub recalled: Vec<DeedName>,
+    /// By the stage that it awaits: each story with one of its steps, or one of its `unless` lines.
+    pub signs: FxHashMap<Stage, Vec<(StoryId, SignPosition)>>,
     /// By action: whether the KB gives its witnesses anything to learn or do.
     pub is_worth_witnessing: Vec<bool>,
     /// By action: who is on watch for it, besides its own arguments.
@@ -104,7 +123,7 @@ fn for_some_values(mut conditions: Vec<Expr>, mut open: Vec<Binder>) -> Expr {
 }
 
 fn trigger(model: &Model, goal: &Goal) -> Option<Expr> {
-    let when = goal.when.clone().filter(|_| goal.upon.is_empty())?;
+    let when = goal.when.clone().filter(|_| !goal.is_reaction())?;
     let others = goal.signature.parameters.iter().enumerate().skip(1);
     let binder = |(slot, Parameter { name, kind }): (usize, &Parameter)| Binder {
         name: name.as_str().into(),
@@ -163,7 +182,9 @@ fn is_worth_witnessing(model: &Model, action: &Action) -> bool {
             kinds.any(|kind| is_memorable_attribute(model, kind, attribute))
         }
         Change::Relate { relation, .. } => model[relation].is_secret || model[relation].is_told,
-        Change::Afford { .. } | Change::Create { .. } | Change::Remove(_) => false,
+        Change::Tie { .. } | Change::Afford { .. } | Change::Create { .. } | Change::Remove(_) => {
+            false
+        }
     };
     action.tells.iter().any(|telling| telling.listener.is_none())
         || action.effects.iter().any(is_memorable)
@@ -178,6 +199,78 @@ fn can_wake(model: &Model) -> Vec<bool> {
         can_wake[upon.action.index()] = true;
     }
     can_wake
+}
+
+fn stirred(model: &Model) -> FxHashMap<(Stir, DeedName), Vec<(Follower, UponStir)>> {
+    let goals = model
+        .goals
+        .iter()
+        .enumerate()
+        .map(|(id, goal)| (Follower::Goal(GoalId::new(id)), &goal.upon_stirs));
+    let mishaps = model
+        .actions
+        .iter()
+        .enumerate()
+        .map(|(id, mishap)| (Follower::Action(ActionId::new(id)), &mishap.upon_stirs));
+    let mut index: FxHashMap<_, Vec<_>> = FxHashMap::default();
+    for (follower, patterns) in goals.chain(mishaps) {
+        for upon in patterns {
+            index.entry((upon.stir, upon.deed)).or_default().push((follower, upon.clone()));
+        }
+    }
+    index
+}
+
+fn musings(model: &Model) -> Vec<(u64, Vec<GoalId>)> {
+    let mut goals = std::collections::BTreeMap::<u64, Vec<GoalId>>::new();
+    for (index, goal) in model.goals.iter().enumerate() {
+        if let Some(minutes) = goal.about_every {
+            goals.entry(minutes).or_default().push(GoalId::new(index));
+        }
+    }
+    goals.values_mut().for_each(|goals| goals.sort_by_key(|&goal| &model[goal].signature.name));
+    goals.into_iter().collect()
+}
+
+fn recalled(model: &Model) -> Vec<DeedName> {
+    let mut names = Vec::new();
+    for (_, parts) in model.rule_parts() {
+        for (_, expr) in parts.expressions.iter().filter(|(reader, _)| *reader == Reader::Resident)
+        {
+            expr.visit(&mut |part| {
+                if let Op::Remembers(recall) = part.op
+                    && !names.contains(&recall.deed)
+                {
+                    names.push(recall.deed);
+                }
+            });
+        }
+    }
+    names
+}
+
+/// A story's later steps come first, so that one happening is not two steps of it.
+fn signs(model: &Model) -> FxHashMap<Stage, Vec<(StoryId, SignPosition)>> {
+    let mut stories: Vec<_> = model.stories.iter().enumerate().collect();
+    stories.sort_by_key(|(_, story)| &story.signature.name);
+    let mut index: FxHashMap<_, Vec<_>> = FxHashMap::default();
+    for (id, story) in stories {
+        let steps = story
+            .steps
+            .iter()
+            .enumerate()
+            .rev()
+            .map(|(position, step)| (&step.sign, SignPosition::Step(position)));
+        let exceptions = story
+            .exceptions
+            .iter()
+            .enumerate()
+            .map(|(line, sign)| (sign, SignPosition::Exception(line)));
+        for (sign, position) in steps.chain(exceptions) {
+            index.entry(sign.stage).or_default().push((StoryId::new(id), position));
+        }
+    }
+    index
 }
 
 impl RuleIndex {
@@ -255,6 +348,14 @@ impl RuleIndex {
                 .collect(),
             stakes: StakeIndex::new(model),
             can_wake: can_wake(model),
+            stirred: stirred(model),
+            musings: musings(model),
+            has_standing_stories: model.stories.iter().any(|story| story.steps.is_empty()),
+            recalled: recalled(model),
+            signs: signs(model),
+            has_grounds: model.rule_parts().any(|(_, parts)| {
+                parts.expressions.iter().any(|(_, expr)| crate::logic::has_grounds(expr))
+            }),
             goal_inputs: GoalInputs::new(model),
             triggers,
             overtakes: model.goals.iter().map(overtakes).collect(),

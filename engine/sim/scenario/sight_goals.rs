@@ -112,6 +112,7 @@ impl SightGoals {
             | OpInput::Beliefs
             | OpInput::Clock
             | OpInput::Offers(_)
+            | OpInput::Memories
             | OpInput::Things => {}
         }
     }

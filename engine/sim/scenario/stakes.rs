@@ -95,6 +95,7 @@ impl Stakes {
                 }
             }
             OpInput::Nothing
+            | OpInput::Memories
             | OpInput::Layer(_)
             | OpInput::AllLayers
             | OpInput::Beliefs

@@ -87,7 +87,11 @@ fn facts_of_creations(
     for update in updates {
         let Update::Create { count, settings, .. } = update else { continue };
         let set = settings.iter().map(|&(attribute, _)| attribute).filter(|&set| set != holder);
-        for &thing in created.by_ref().take(*count as usize) {
+        for &thing in created
+            .by_ref()
+            .take(*count as usize)
+            .filter(|thing| !present.model[thing.kind()].is_record)
+        {
             let is_placed = match present.world.holder(thing) {
                 Some(outer) => outer != agent,
                 None => set.clone().next().is_none(),

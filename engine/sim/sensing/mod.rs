@@ -30,7 +30,7 @@ use crate::sim::policy::Policy;
 use crate::sim::present::Present;
 
 /// Because it is positive, reactions to reactions cannot stop the clock.
-const REACTION_TIME: Millis = SECOND;
+pub const REACTION_TIME: Millis = SECOND;
 
 /// What the town lends for all that.
 pub struct Senses<'a> {

@@ -3,7 +3,7 @@
 
 use super::{Exposure, is_oblivious};
 use crate::base::Time;
-use crate::logic::Bindings;
+use crate::logic::{Bindings, Grounds};
 use crate::model::*;
 use crate::sim::parts::{Chronicle, Notice, Player, Record, RecordKind};
 use crate::sim::present::Present;
@@ -25,7 +25,11 @@ impl Recorder<'_> {
         causes: impl IntoIterator<Item = u64>,
     ) -> u64 {
         let draft = Record::draft(self.present.truth(), source, to, kind, args);
-        let record = self.chronicle.add(Record { causes: causes.into_iter().collect(), ..draft });
+        let mut causes: Grounds = causes.into_iter().collect();
+        if self.present.rules.has_grounds {
+            add_grounds(self.present, &draft, &mut causes);
+        }
+        let record = self.chronicle.add(Record { causes, ..draft });
         for (arg, bit) in args.iter().zip(0..u16::BITS).skip(1) {
             let other = arg.entity().filter(|&other| self.present.model.is_agent(other));
             record.oblivious |=
@@ -49,6 +53,28 @@ impl Recorder<'_> {
         {
             player.listen_until(ends);
         }
+    }
+}
+
+/// Adds what lies behind the ties and memories for which a goal is taken up, a mishap strikes or
+/// a request is refused.
+fn add_grounds(present: Present, record: &Record, causes: &mut Grounds) {
+    let (model, truth) = (present.model, present.truth());
+    let mut add =
+        |expr: &Expr| truth.add_grounds(expr, &mut Bindings::from_slice(&record.args), causes);
+    match &record.kind {
+        &RecordKind::Goal(goal) => {
+            model[goal].when.iter().chain(&model[goal].priority).for_each(add)
+        }
+        &RecordKind::Mishap(mishap) => {
+            model[mishap].needs.iter().for_each(|need| add(&need.condition))
+        }
+        RecordKind::Refused(action, Some(reason))
+            if model[*action].terms.consent.iter().any(|need| need.span == reason.need.span) =>
+        {
+            add(&reason.need.condition.clone().denied())
+        }
+        _ => {}
     }
 }
 
@@ -84,6 +110,13 @@ fn notice(present: Present, player: &Player, record: &Record) -> Notice {
         // Nobody tells a stranger that they have just broken a rule. They see only what comes of it.
         RecordKind::Breach(_) | RecordKind::Kept(_) if is_players => false,
         RecordKind::Offended(_) => sees_its_agent(),
+        RecordKind::Story(..) => false,
+        RecordKind::Said(_) => is_players || sees_its_agent(),
+        RecordKind::Retold(ref told) if !is_players => {
+            told.is_quoted
+                && record.agent.is_some_and(|teller| present.truth().is_at(agent, teller))
+                && sees_its_agent()
+        }
         _ if is_players => true,
         RecordKind::Occasion(_) | RecordKind::Over(_) | RecordKind::Reload(_) => true,
         RecordKind::Cue(ref cue) => matches!(cue.change, SceneChange::Remark),
@@ -102,6 +135,7 @@ fn notice(present: Present, player: &Player, record: &Record) -> Notice {
         | RecordKind::Dropped(_)
         | RecordKind::Stuck(..)
         | RecordKind::Event(_)
+        | RecordKind::Retold(_)
         | RecordKind::Told(..)
         | RecordKind::Setback(..)
         | RecordKind::Kept(_)

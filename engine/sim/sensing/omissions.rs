@@ -13,6 +13,8 @@ pub enum Omission {
     Forgotten { about: About, value: Value, room: usize },
     /// Someone had this news too, and told only so many pieces that mattered more.
     Untold { fact: Fact, value: Value, teller: EntityId, told: usize },
+    /// The agent remembered this, and had no room left for so faint a memory.
+    Faded(std::sync::Arc<crate::logic::Deed>),
 }
 
 pub struct Omissions {

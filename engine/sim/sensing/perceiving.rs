@@ -46,7 +46,7 @@ impl Senses<'_> {
         }
     }
 
-    pub(super) fn perceive(&mut self, agent: EntityId, percept: Percept, delay: Millis) {
+    pub fn perceive(&mut self, agent: EntityId, percept: Percept, delay: Millis) {
         if let Some(mind) = self.minds.get_mut(agent) {
             let time = self.present.now + delay;
             mind.attention.react_at(time, percept);
@@ -76,7 +76,10 @@ impl Senses<'_> {
                 let is_memorable = model[relation].is_secret || model[relation].is_told;
                 is_memorable.then(|| Fact::Related(relation, args.clone()))
             }
-            Update::Afford { .. } | Update::Create { .. } | Update::Remove(_) => None,
+            Update::Tie { .. }
+            | Update::Afford { .. }
+            | Update::Create { .. }
+            | Update::Remove(_) => None,
         });
         let changed: Vec<Glimpse> = changed.map(Glimpse::Fact).collect();
         for &Witness { agent, .. } in witnesses.iter().filter(|witness| witness.sees) {
@@ -125,7 +128,7 @@ impl Senses<'_> {
                     .filter(|_| model[relation].is_secret || !args.contains(&agent.into()))
             }
             Update::Remove(entity) => Some(Fact::Attribute(entity, holder)),
-            Update::Afford { .. } | Update::Create { .. } => None,
+            Update::Tie { .. } | Update::Afford { .. } | Update::Create { .. } => None,
         });
         let glimpses: Vec<Glimpse> = changed.map(Glimpse::Fact).collect();
         self.take_in(agent, &glimpses, Manner::Doing, Some(cause));
@@ -139,7 +142,7 @@ impl Senses<'_> {
     }
 
     /// Has an agent go over its goals and plans, once it has had time to take some news in.
-    pub(super) fn alert(&mut self, agent: EntityId) {
+    pub fn alert(&mut self, agent: EntityId) {
         if let Some(mind) = self.minds.get_mut(agent) {
             let time = self.present.now + REACTION_TIME;
             mind.attention.note_news();

@@ -5,9 +5,9 @@ use super::dulled::hears_words;
 use super::forgetting::{Ranked, sort_by_importance, stake_in};
 use super::statements::{fact, stated};
 use super::{Exposure, Omission, REACTION_TIME, Senses, Witness};
-use crate::logic::{Bindings, Fact, Facts};
+use crate::logic::{Bindings, Fact, Facts, Recollection};
 use crate::model::*;
-use crate::sim::mind::{About, Knowledge, Origin, Percept, Standing};
+use crate::sim::mind::{About, Belief, Knowledge, Mind, Origin, Percept, Standing};
 use crate::sim::parts::RecordKind;
 use crate::sim::present::Present;
 
@@ -23,39 +23,58 @@ enum Reception {
     MindChanged,
 }
 
+/// Whether a secret about an agent, which it knows to be otherwise, has yet to be said to it.
+fn is_unheard_talk(present: Present, mind: &Mind, fact: &Fact, value: Value) -> bool {
+    matches!(*fact, Fact::Related(id, _) if present.model[id].is_secret)
+        && fact.subject() == Some(mind.agent)
+        && fact.read(present.world, present.now) != value
+        && mind.beliefs.confirmation(fact, present.now).is_none_or(|heard| heard.value != value)
+}
+
 impl Senses<'_> {
-    /// Tells whatever an action or a mishap tells. `audience` has its witnesses.
-    pub fn pass_on(&mut self, id: ActionId, args: &[Value], audience: &[Witness], cause: u64) {
+    /// The teller of one of an action's or a mishap's tellings, and those whom it reaches.
+    pub fn parties_to(
+        &self,
+        Telling { teller, listener, .. }: &Telling,
+        id: ActionId,
+        args: &[Value],
+        audience: &[Witness],
+    ) -> (Option<EntityId>, Vec<Witness>) {
         let (present, bindings) = (self.present, &mut Bindings::from_slice(args));
         let (action, truth) = (&present.model[id], present.truth());
-        for telling @ Telling { teller, listener, .. } in &action.tells {
-            let performer =
-                args.first().and_then(|first| first.entity()).filter(|_| !action.is_mishap());
-            let teller = teller.as_ref().map_or(performer, |teller| truth.entity(teller, bindings));
-            let can_hear = |&listener: &EntityId| {
-                let is_in_view =
-                    |teller| present.world.eye(listener, present.now).undulled().sees(teller);
-                let exposure =
-                    || Exposure::of(present, id, args).filter(|_| action.heard_within.is_some());
-                action.role_of(listener, args).is_some()
-                    || (hears_words(present, listener, teller) && teller.is_none_or(is_in_view))
-                    || exposure().is_some_and(|exposure| exposure.is_heard_clearly_by(listener))
-            };
-            let is_deaf = |listener| {
-                teller.is_some() && !hears_words(present, listener, teller) && !can_hear(&listener)
-            };
-            let listeners: Vec<Witness> = match listener {
-                None => {
-                    audience.iter().copied().filter(|witness| !is_deaf(witness.agent)).collect()
-                }
-                Some(named) => {
-                    let named = truth.entity(named, bindings).filter(can_hear);
-                    let sees = |agent| {
-                        audience.iter().any(|witness| witness.agent == agent && witness.sees)
-                    };
-                    named.map(|agent| Witness { agent, sees: sees(agent) }).into_iter().collect()
-                }
-            };
+        let performer =
+            args.first().and_then(|first| first.entity()).filter(|_| !action.is_mishap());
+        let teller = teller.as_ref().map_or(performer, |teller| truth.entity(teller, bindings));
+        let can_hear = |&listener: &EntityId| {
+            let is_in_view =
+                |teller| present.world.eye(listener, present.now).undulled().sees(teller);
+            let exposure =
+                || Exposure::of(present, id, args).filter(|_| action.heard_within.is_some());
+            action.role_of(listener, args).is_some()
+                || (hears_words(present, listener, teller) && teller.is_none_or(is_in_view))
+                || exposure().is_some_and(|exposure| exposure.is_heard_clearly_by(listener))
+        };
+        let is_deaf = |listener| {
+            teller.is_some() && !hears_words(present, listener, teller) && !can_hear(&listener)
+        };
+        let listeners: Vec<Witness> = match listener {
+            None => audience.iter().copied().filter(|witness| !is_deaf(witness.agent)).collect(),
+            Some(named) => {
+                let named = truth.entity(named, bindings).filter(can_hear);
+                let sees =
+                    |agent| audience.iter().any(|witness| witness.agent == agent && witness.sees);
+                named.map(|agent| Witness { agent, sees: sees(agent) }).into_iter().collect()
+            }
+        };
+        (teller, listeners)
+    }
+
+    /// Tells the facts that an action or a mishap tells. `audience` has its witnesses.
+    pub fn pass_on(&mut self, id: ActionId, args: &[Value], audience: &[Witness], cause: u64) {
+        let (present, bindings) = (self.present, &mut Bindings::from_slice(args));
+        let action = &present.model[id];
+        for telling in action.tells.iter().filter(|telling| !telling.is_of_deeds()) {
+            let (teller, listeners) = self.parties_to(telling, id, args, audience);
             for Witness { agent: listener, sees } in listeners {
                 let content = self.content(telling, teller, listener, bindings);
                 // A script's hook can call for witnesses too, and must change no belief.
@@ -65,26 +84,37 @@ impl Senses<'_> {
                 for (fact, known) in content.unwrap_or_default() {
                     let origin = if sees { Origin::Seen } else { known.origin };
                     let known = Knowledge { origin, ..known };
-                    self.tell(teller, listener, fact, known, Some(cause), false);
+                    // An author's words can say what is stated, but not which news is passed on.
+                    let has_words = matches!(fact, Fact::Related(id, _) if !present.model[id].means.lines.is_empty());
+                    let is_narrated = has_words && !matches!(telling.message, Message::That(..));
+                    self.tell(teller, listener, fact, known, Some(cause), is_narrated);
                 }
             }
         }
     }
 
-    /// An agent passes on what it believes of a fact, outside any action.
+    /// Whether one agent can tell another something outside any action.
+    pub fn can_address(&self, agent: EntityId, listener: EntityId) -> bool {
+        self.present.sees(agent, listener) && hears_words(self.present, listener, Some(agent))
+    }
+
+    /// An agent passes on what it believes of a fact, or claims some value for it, outside any action.
     pub fn tell_aside(
         &mut self,
         agent: EntityId,
         listener: EntityId,
         fact: Fact,
+        claimed: Option<Value>,
         cause: Option<u64>,
     ) {
         let Some(mind) = self.minds.get(agent) else { return };
-        let known = self.present.beliefs(mind).knowledge(&fact);
-        if known.is_worth_telling()
-            && self.present.sees(agent, listener)
-            && hears_words(self.present, listener, Some(agent))
-        {
+        let known = match claimed {
+            Some(value) => {
+                Knowledge { value, observed: self.present.now, origin: Origin::Heard, cause: None }
+            }
+            None => self.present.beliefs(mind).knowledge(&fact),
+        };
+        if known.is_worth_telling() && self.can_address(agent, listener) {
             self.tell(Some(agent), listener, fact, known, cause, true);
         }
     }
@@ -103,7 +133,7 @@ impl Senses<'_> {
         let beliefs = teller.and_then(|teller| Some(present.beliefs(self.minds.get(teller)?)));
         let evaluator = beliefs.as_ref().map_or(present.truth(), |beliefs| beliefs.evaluator());
         let (fact, known) = match message {
-            Message::News => return None,
+            Message::News | Message::Deeds | Message::Deed(..) => return None,
             Message::About(subject) => {
                 let fact = fact(subject, evaluator, bindings)?;
                 let known = beliefs.as_ref()?.knowledge(&fact);
@@ -130,8 +160,8 @@ impl Senses<'_> {
     /// those that matter most to either of them.
     fn news(&mut self, teller: EntityId, listener: EntityId) -> Option<Vec<(Fact, Knowledge)>> {
         let (present @ Present { model, now, .. }, mind) = (self.present, self.minds.get(teller)?);
-        let (tellers, listeners) =
-            (present.beliefs(mind), present.beliefs(self.minds.get(listener)?));
+        let listeners_mind = self.minds.get(listener)?;
+        let (tellers, listeners) = (present.beliefs(mind), present.beliefs(listeners_mind));
         let is_news = |fact: &Fact| match *fact {
             Fact::Attribute(thing, attribute) => model[thing.kind()].news.contains(&attribute),
             Fact::Related(relation, _) => model[relation].is_news,
@@ -142,7 +172,9 @@ impl Senses<'_> {
             mind.beliefs.recall(fact, now).filter(|_| is_news(fact))?;
             let (known, theirs) = (tellers.knowledge(fact), listeners.knowledge(fact));
             let is_fresh = theirs.value != known.value
-                && (theirs.observed < known.observed || theirs.origin == Origin::Expected);
+                && (theirs.observed < known.observed
+                    || theirs.origin == Origin::Expected
+                    || is_unheard_talk(present, listeners_mind, fact, known.value));
             is_fresh.then(|| (fact.clone(), known))
         };
         let rank = |position| {
@@ -171,7 +203,6 @@ impl Senses<'_> {
         Some(told)
     }
 
-    /// `is_aside` says that it is told outside any action.
     fn tell(
         &mut self,
         teller: Option<EntityId>,
@@ -179,14 +210,33 @@ impl Senses<'_> {
         fact: Fact,
         known: Knowledge,
         cause: Option<u64>,
-        is_aside: bool,
+        is_narrated: bool,
     ) {
         let present @ Present { scenario, model, now, .. } = self.present;
         let causes = cause.into_iter().chain(known.cause.filter(|&source| Some(source) != cause));
-        let kind = RecordKind::Told(fact.clone(), known.value, is_aside);
+        let kind = RecordKind::Told(fact.clone(), known.value, is_narrated);
         let told = self.recorder.record(teller, Some(listener), kind, &fact.things(), causes);
         let origin = teller.map_or(known.origin, Origin::Told);
         let known = Knowledge { origin, cause: Some(told), ..known };
+        if let Some(mind) = self.minds.get(listener).filter(|_| teller != Some(listener))
+            && is_unheard_talk(present, mind, &fact, known.value)
+        {
+            // It changes no belief, but the agent now knows what is said of it.
+            let heard = Belief {
+                standing: Standing::Confirmation,
+                ..present.beliefs(mind).belief(fact.clone(), known)
+            };
+            self.remember(listener, vec![heard]);
+            if self.policy.notices_news() {
+                self.perceive(listener, Percept::News(fact, known), REACTION_TIME);
+            }
+            return;
+        }
+        if teller.is_some_and(|teller| {
+            teller != listener && present.credence(listener, teller) < Recollection::CREDIBLE
+        }) {
+            return;
+        }
         let reception = self.come_to_believe(listener, fact.clone(), known);
         if reception == Reception::Rejected {
             return;

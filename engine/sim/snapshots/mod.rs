@@ -9,6 +9,7 @@ mod matching;
 mod merging;
 mod restoring;
 mod settling;
+mod society;
 mod taking;
 mod vetting;
 

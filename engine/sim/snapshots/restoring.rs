@@ -8,6 +8,7 @@ use super::fingerprints::fingerprints;
 use super::matching::match_things;
 use super::merging::{Merger, Stage};
 use super::settling::settle;
+use super::society::{restore_memories, restore_ties};
 use crate::base::{Point, Time};
 use crate::logic::Facts;
 use crate::model::*;
@@ -120,6 +121,8 @@ impl Town {
         let mut differences = truth.differences;
         differences.changes = changes(by, &policy.state());
         differences.changes.extend(expected.differences.changes);
+        restore_ties(&mut truth.world, &mut expected.world, &fresh.world, by, &mut differences);
+        restore_memories(&mut truth.world, by, &mut differences);
         policy.resume(&PolicyState::restore(&saved.scripts));
 
         let scenario =
@@ -140,7 +143,15 @@ impl Town {
         town.player = saved.player.as_ref().and_then(|player| Player::restore(player, by));
         town.lines = Lines::restore(&saved.lines, &town.world.lots, by);
         town.crowds_judged = CrowdsJudged::restore(&saved.crowds_judged, by);
+        town.talks = Talks::restore(&saved.society, by);
+        town.plots = Plots::restore(&saved.society.plots, by);
+        town.mused_at = Time(saved.society.mused_at);
         rebuild_senses(&mut town);
+        town.world
+            .entities(model.core.agent)
+            .collect::<Vec<_>>()
+            .into_iter()
+            .for_each(|agent| town.await_morning(agent));
         town.problems.restore(saved);
 
         if !differences.is_empty() || !displaced.is_empty() {

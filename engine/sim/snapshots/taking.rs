@@ -25,6 +25,9 @@ fn baseline(scenario: &Scenario) -> save::Baseline {
         stated: scenario.stated.capture(),
         nodes: world.ground.nodes().iter().map(|node| (node.point, node.place).capture()).collect(),
         fingerprints: fingerprints(scenario),
+        ties: super::society::capture_ties(world),
+        tags: world.model.tags.iter().map(|tag| tag.name.clone()).collect(),
+        stories: world.model.stories.iter().map(|story| story.signature.name.clone()).collect(),
     }
 }
 
@@ -67,6 +70,7 @@ impl Town {
             halted: self.is_halted(),
             tallies: self.problems.capture(),
             player: self.player.capture(),
+            society: super::society::capture(self),
         }
     }
 }

@@ -86,7 +86,11 @@ fn add_facts(views: [Evaluator; 2], expr: &Expr, bindings: &mut Bindings, facts:
         Op::Affords(id) => {
             things().into_iter().flatten().map(|thing| Fact::Offers(thing, id)).collect()
         }
-        Op::Constant(_)
+        Op::Tie(..)
+        | Op::Remembers(_)
+        | Op::AmountOf
+        | Op::AsAmount(_)
+        | Op::Constant(_)
         | Op::Variable(_)
         | Op::Layer(_)
         | Op::Within(..)

@@ -84,6 +84,12 @@ impl<'a> Tracer<'a> {
         }
     }
 
+    pub fn note_crowded_out(&mut self, agent: EntityId, deed: std::sync::Arc<crate::logic::Deed>) {
+        if agent == self.trace.agent {
+            self.trace.omissions.recent.push(Omission::Faded(deed));
+        }
+    }
+
     /// For each goal, the latest thing that it rests on which has been left out for want of room.
     pub fn note_omissions(&mut self) {
         let (View { model, rules, now, .. }, agent) = (self.view, self.trace.agent);
@@ -95,6 +101,14 @@ impl<'a> Tracer<'a> {
                 let about = match omission {
                     Omission::Forgotten { about, .. } => about.clone(),
                     Omission::Untold { fact, .. } => About::Fact(fact.clone()),
+                    Omission::Faded(deed) => {
+                        let asks = &mut |part: &Expr| matches!(part.op, Op::Remembers(recall) if deed.fits(recall.deed, &[]));
+                        return goal
+                            .when
+                            .iter()
+                            .chain(&goal.priority)
+                            .any(|expr| expr.contains(asks));
+                    }
                 };
                 let stakes = rules.stakes.of_goal(model, GoalId::new(index));
                 stake_in(self.view.present(), stakes, &about) != Stake::Nothing
@@ -207,7 +221,7 @@ impl<'a> Tracer<'a> {
             }
             Update::Afford { entity, affordance, .. } => Some(Fact::Offers(entity, affordance)),
             Update::Remove(entity) => Some(Fact::Attribute(entity, holder)),
-            Update::Create { .. } => None,
+            Update::Tie { .. } | Update::Create { .. } => None,
         };
         self.trace.changes.extend(updates.iter().filter_map(fact).map(|fact| (fact, happening)));
     }

@@ -5,11 +5,13 @@ mod backlog;
 mod choosing;
 mod deadlines;
 mod goals;
+mod musing;
 mod persisting;
 mod reacting;
 mod sleeping;
 
 pub use choosing::weigh;
+pub use musing::{let_everyone_muse, next_musing};
 
 use std::cmp::Reverse;
 

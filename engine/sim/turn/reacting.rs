@@ -3,8 +3,9 @@
 use crate::model::*;
 use crate::sim::acting::{act_by_reflex, agree};
 use crate::sim::deliberation::{self, Answer, SECOND_THOUGHTS};
-use crate::sim::mind::{Mind, Percept, Response};
-use crate::sim::outcomes::{Operation, perform};
+use crate::sim::mind::{About, Mind, Note, Percept, Response};
+use crate::sim::outcomes::{Operation, perform, tell_aside};
+use crate::sim::parts::RecordKind;
 use crate::sim::policy::Intent;
 use crate::sim::sensing::is_oblivious;
 use crate::sim::town::Town;
@@ -16,12 +17,17 @@ pub fn react(town: &mut Town, agent: EntityId) {
         let reaction = town.deliberate(agent, |view, mind, scratch| {
             (!mind.agenda.is_played()).then(|| deliberation::react(view, mind, &percept, scratch))
         });
+        if matches!(percept, Percept::Morning) {
+            town.await_morning(agent);
+        }
         let Some((intents, glimpses)) = reaction else { continue };
         town.senses().learn(agent, &glimpses);
         let (cause, root) = match percept {
             Percept::Happening { id, root, .. } => (Some(id), Some(root)),
             Percept::News(_, known) => (known.cause, known.cause),
-            Percept::Meeting(_) => (None, None),
+            Percept::Stirring(stirring) => (Some(stirring.cause), Some(stirring.cause)),
+            Percept::Story(.., cause) => (Some(cause), None),
+            Percept::Meeting(_) | Percept::Morning => (None, None),
         };
         intents.into_iter().for_each(|intent| act_on(town, agent, intent, cause, root));
     }
@@ -66,7 +72,47 @@ pub fn act_on(
             }
         }
         Intent::Tell(listener, fact) => {
-            return town.senses().tell_aside(agent, listener, fact, cause);
+            return town.senses().tell_aside(agent, listener, fact, None, cause);
+        }
+        Intent::Claim(listener, fact, value) => {
+            return town.senses().tell_aside(agent, listener, fact, Some(value), cause);
+        }
+        Intent::TellOf(listener, deed, pattern, claiming) => {
+            return tell_aside(town, [agent, listener], (deed, &pattern), claiming, cause);
+        }
+        Intent::Say(words, things) => {
+            let args: Values = std::iter::once(agent.into()).chain(things).collect();
+            town.record(RecordKind::Said(words.into()), &args, cause);
+            return;
+        }
+        Intent::Forget(fact) => {
+            town.minds
+                .get_mut(agent)
+                .into_iter()
+                .for_each(|mind| mind.beliefs.forget(&About::Fact(fact.clone())));
+            return town.senses().alert(agent);
+        }
+        Intent::ForgetDeed(deed) => {
+            town.world.forget_deeds(agent, |memory| memory.deed == deed);
+            return town.senses().alert(agent);
+        }
+        Intent::Prioritise(goal, priority) => {
+            let Some(mind) = town.minds.get_mut(agent) else { return };
+            let priorities = &mut mind.notes.get_or_insert_default().priorities;
+            let old = match priority {
+                Some(priority) => priorities.insert(goal, priority),
+                None => priorities.remove(&goal),
+            };
+            if old == priority {
+                return;
+            }
+            mind.agenda.forget_rankings();
+        }
+        Intent::Note(key, note) => {
+            let Some(mind) = town.minds.get_mut(agent) else { return };
+            let notes = &mut mind.notes.get_or_insert_default().values;
+            _ = if note == Note::Nothing { notes.remove(&key) } else { notes.insert(key, note) };
+            return;
         }
     }
     town.wake(agent);

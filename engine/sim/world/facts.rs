@@ -34,6 +34,7 @@ impl World {
 impl Facts for World {
     fn exists(&self, entity: EntityId) -> bool {
         self.tables[entity.kind().index()].live(entity).is_some()
+            || self.model.amount(entity).is_some()
     }
 
     #[inline]
@@ -54,6 +55,14 @@ impl Facts for World {
 
     fn related(&self, relation: RelationId, args: &[Value]) -> bool {
         self.relations[relation.index()].contains(args)
+    }
+
+    fn bond(&self, relation: RelationId, holder: EntityId, other: EntityId) -> Option<Bond> {
+        self.ties(relation).get(holder, other).map(|held| held.bond)
+    }
+
+    fn recollections(&self, agent: EntityId) -> &[Recollection] {
+        self.recollections.get(&agent).map_or(&[], Vec::as_slice)
     }
 
     fn offers(&self, entity: EntityId, affordance: AffordanceId) -> bool {
@@ -99,11 +108,16 @@ impl Facts for World {
         let is_fixture = |list: &Referrers| {
             list.attribute == self.model.core.holder && self.model.is_fixed(list.kind)
         };
-        self.exists(holder)
+        self.tables[holder.kind().index()].live(holder).is_some()
             && self.tables[holder.kind().index()].referrers[holder.row()].iter().any(is_fixture)
     }
 
     fn each_of_kind(&self, kinds: KindRange, visit: Visit) -> Flow {
+        if let Some(range) = &self.model[kinds.first].amounts {
+            return range
+                .clone()
+                .try_for_each(|amount| visit(EntityId::new(kinds.first, amount, 0)));
+        }
         kinds.iter().flat_map(|kind| self.tables[kind.index()].entities()).try_for_each(visit)
     }
 
@@ -129,7 +143,10 @@ impl Facts for World {
     }
 
     fn population(&self, kinds: KindRange) -> Population {
-        let at_most = kinds.iter().map(|kind| self.tables[kind.index()].alive).sum();
+        let at_most = match &self.model[kinds.first].amounts {
+            Some(range) => range.clone().count(),
+            None => kinds.iter().map(|kind| self.tables[kind.index()].alive).sum(),
+        };
         Population { at_most, is_exact: true }
     }
 
@@ -148,7 +165,7 @@ impl Facts for World {
         kinds: KindRange,
         visit: Visit,
     ) -> Flow {
-        if !self.exists(target) {
+        if self.tables[target.kind().index()].live(target).is_none() {
             return GO_ON;
         }
         let offset = self.layout.offsets[attribute.index()];
@@ -169,7 +186,10 @@ impl Facts for World {
         key: Option<(usize, Value)>,
         visit: VisitTuple,
     ) -> Flow {
-        self.relations[relation.index()].each(key, visit)
+        match self.model[relation].tie {
+            Some(_) => self.ties(relation).each(key, visit),
+            None => self.relations[relation.index()].each(key, visit),
+        }
     }
 
     fn timetable(&self, affordance: AffordanceId) -> Option<Timetable> {
@@ -214,6 +234,10 @@ impl Store for World {
         }
     }
 
+    fn set_tie(&mut self, relation: RelationId, ends: [EntityId; 2], value: Number, now: Time) {
+        self.write_tie(relation, ends, value, now);
+    }
+
     fn afford(&mut self, entity: EntityId, affordance: AffordanceId, holds: bool) {
         self.set_offer(entity, affordance, self.hours(entity, affordance), holds);
         self.index_offers(entity);
@@ -249,6 +273,8 @@ impl Store for World {
             }
             tuples.into_iter().for_each(|tuple| self.relate(RelationId::new(index), &tuple, false));
         }
+        self.cut_ties_of(entity);
+        self.recollections.remove(&entity);
         self.unlist_values(entity);
         self.tables[kind.index()].remove(entity);
         self.set_underway(entity, None);

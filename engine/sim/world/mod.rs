@@ -7,11 +7,13 @@ mod locations;
 mod membership;
 mod moving;
 mod onlookers;
+mod recollections;
 mod regions;
 mod relations;
 mod saving;
 mod surroundings;
 mod table;
+mod ties;
 mod topic;
 mod values;
 mod vantage;
@@ -21,7 +23,9 @@ mod whereabouts;
 pub use audience::Audience;
 pub use eye::Eye;
 pub use onlookers::FAR_SIGHT;
+pub use recollections::is_same_matter;
 pub use surroundings::Surroundings;
+pub use ties::Held;
 pub use topic::Topic;
 pub use vantage::{Vantage, Visibility};
 
@@ -50,6 +54,9 @@ pub struct World {
     tables: Vec<Table>,
     /// Each is shared with the scene as it began, until it changes.
     relations: Vec<Arc<Tuples>>,
+    /// The same for ties, by relation.
+    ties: Vec<Arc<ties::Ties>>,
+    recollections: FxHashMap<EntityId, Vec<Recollection>>,
     /// The kinds of which some thing holds another, in order.
     holder_kinds: Kinds,
     /// Where a thing differs from its kind: its hours, and whether the offer stands.
@@ -83,6 +90,8 @@ impl World {
                 .iter()
                 .map(|r| Arc::new(Tuples::new(r.signature.parameters.len())))
                 .collect(),
+            ties: model.relations.iter().map(|_| Arc::default()).collect(),
+            recollections: FxHashMap::default(),
             values: vec![ValueIndex::default(); model.attributes.len()],
             layout,
             ground: Arc::new(Ground::new(GroundBuilder::default(), |_| false, |_| None)),
@@ -180,6 +189,10 @@ impl World {
 
     /// Each thing of a kind is as likely as any other. It may also be one that is gone.
     pub fn draw_thing(&self, kind: KindId, dice: &mut Dice) -> Option<EntityId> {
+        if let Some(range) = &self.model[kind].amounts {
+            let drawn = dice.stepped((*range.start()).into(), (*range.end()).into(), 1);
+            return Some(EntityId::new(kind, drawn as u32, 0));
+        }
         let tables = || self.model.family(kind).iter().map(|kind| &self.tables[kind.index()]);
         let mut row = dice.below(tables().map(Table::rows).sum::<usize>() as u64) as usize;
         tables().find_map(|table| match row.checked_sub(table.rows()) {

@@ -8,7 +8,9 @@ impl Reader<'_, '_> {
     pub fn action_clause(&mut self, pair: &Pair) -> Option<ActionClause> {
         Some(match pair.as_rule() {
             Rule::occupies => ActionClause::Occupies(self.first_expression(pair)?),
-            Rule::takes => ActionClause::Takes(self.spread(&child(pair, Rule::spread)?)?),
+            Rule::takes | Rule::per_turn => {
+                ActionClause::Takes(self.spread(&child(pair, Rule::spread)?)?)
+            }
             Rule::together => ActionClause::Together(self.calls(pair)?),
             Rule::uses => ActionClause::Uses(self.part_choices(pair)),
             Rule::prefers => ActionClause::Prefers(self.names(pair)),
@@ -65,6 +67,7 @@ impl Reader<'_, '_> {
         let message = match (has(pair, Rule::kw_that), has(pair, Rule::kw_about)) {
             (true, _) => Message::That(self.first_expression(pair)?),
             (_, true) => Message::About(operands.pop()?),
+            _ if has(pair, Rule::kw_deeds) => Message::Deeds,
             _ => Message::News,
         };
         Some(match pair.as_rule() {

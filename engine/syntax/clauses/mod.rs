@@ -6,7 +6,7 @@ pub mod tree;
 
 use super::Rule;
 use super::keywords::{BlockSyntax, Place};
-use super::reader::{Pair, Reader, child, children};
+use super::reader::{Pair, Reader, child, children, has};
 use super::tree::*;
 
 impl Reader<'_, '_> {
@@ -38,7 +38,7 @@ impl Reader<'_, '_> {
         children(owner, Rule::call).map(|call| self.call(&call)).collect()
     }
 
-    fn clause(&mut self, pair: &Pair, place: Place) -> Option<Clause> {
+    pub fn clause(&mut self, pair: &Pair, place: Place) -> Option<Clause> {
         Some(match pair.as_rule() {
             Rule::when => Clause::When(self.first_expression(pair)?),
             Rule::during => {
@@ -46,6 +46,18 @@ impl Reader<'_, '_> {
                 Clause::When(Expr { span: call.span, node: Node::Call(call) })
             }
             Rule::upon => Clause::Upon(self.calls(pair)?.pop()?),
+            Rule::upon_stir => {
+                Clause::UponStir(stir(pair), self.calls(pair)?.pop()?, self.first_name(pair))
+            }
+            Rule::memorable => Clause::OfDeed(DeedClause::Memorable {
+                weight: self.first_expression(pair)?,
+                is_secret: has(pair, Rule::kw_secret),
+            }),
+            Rule::recalled => Clause::OfDeed(DeedClause::Recalled(self.wording(pair)?)),
+            Rule::counts_as => Clause::OfDeed(DeedClause::CountsAs(
+                self.calls(pair)?.pop()?,
+                self.condition(child(pair, Rule::effect_if))?,
+            )),
             Rule::only_for => Clause::OnlyFor(self.names(pair)),
             Rule::only_within => Clause::OnlyWithin(self.names(pair)),
             Rule::needs => Clause::Needs(self.first_expression(pair)?),
@@ -57,9 +69,12 @@ impl Reader<'_, '_> {
             Rule::kw_notable => Clause::Notable,
             Rule::shape => Clause::Shape(self.shape(pair)?),
             _ => match place {
-                Place::Action | Place::Mishap | Place::Outcome => {
-                    Clause::OfAction(self.action_clause(pair)?)
-                }
+                Place::Action
+                | Place::Mishap
+                | Place::Outcome
+                | Place::Conversation
+                | Place::Branch => Clause::OfAction(self.action_clause(pair)?),
+                Place::Story => Clause::OfStory(self.story_clause(pair)?),
                 Place::Goal => Clause::OfGoal(self.goal_clause(pair)?),
                 Place::Event | Place::Method => Clause::OfEvent(self.event_clause(pair)?),
                 Place::Group => Clause::OfGroup(self.group_clause(pair)?),
@@ -68,7 +83,12 @@ impl Reader<'_, '_> {
                 Place::Motion => Clause::OfMotion(self.motion_clause(pair)?),
                 Place::Phase => Clause::OfPhase(self.phase_clause(pair)?),
                 // These have trees of their own, and are not read as a `Block`.
-                Place::File | Place::Kind | Place::Body | Place::Language | Place::Test => {
+                Place::File
+                | Place::Kind
+                | Place::Body
+                | Place::Language
+                | Place::Test
+                | Place::Menu => {
                     return self.unread(pair);
                 }
             },
@@ -100,6 +120,7 @@ impl Reader<'_, '_> {
                 let names = child(pair, Rule::for_any).map(|list| self.names(&list));
                 GoalClause::Again(self.first_expression(pair)?, names.unwrap_or_default())
             }
+            Rule::about_every => GoalClause::AboutEvery(self.first_expression(pair)?),
             Rule::lapses => GoalClause::Lapses(self.first_expression(pair)?),
             Rule::looks_for => {
                 let mut places = self.parts(pair, Rule::operand)?;
@@ -108,6 +129,15 @@ impl Reader<'_, '_> {
             Rule::goes_by => GoalClause::GoesBy(self.first_name(pair)?),
             _ => return self.unread(pair),
         })
+    }
+
+    fn story_clause(&mut self, pair: &Pair) -> Option<StoryClause> {
+        match pair.as_rule() {
+            Rule::sequence => self.steps(pair).map(StoryClause::Steps),
+            Rule::unless => self.pattern(&child(pair, Rule::pattern)?).map(StoryClause::Unless),
+            Rule::stakes => self.first_expression(pair).map(StoryClause::Stakes),
+            _ => self.unread(pair),
+        }
     }
 
     fn event_clause(&mut self, pair: &Pair) -> Option<EventClause> {
@@ -135,4 +165,17 @@ fn moment(line: &Pair) -> Moment {
         })
     };
     line.clone().into_inner().find_map(meaning).unwrap_or(Moment::Start)
+}
+
+fn stir(line: &Pair) -> Stir {
+    let meaning = |word: Pair| {
+        Some(match word.as_rule() {
+            Rule::kw_doubting => Stir::Doubting,
+            Rule::kw_unlearning => Stir::Unlearning,
+            Rule::kw_doing => Stir::Doing,
+            Rule::kw_refusal => Stir::Refusal,
+            _ => return None,
+        })
+    };
+    line.clone().into_inner().find_map(meaning).unwrap_or(Stir::Learning)
 }

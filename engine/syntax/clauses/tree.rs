@@ -2,12 +2,15 @@
 //! their own, so that the compiler handles a new one in one place.
 
 use crate::base::Number;
+use crate::syntax::testing::{Pattern, Step};
 use crate::syntax::tree::*;
 
 #[derive(Clone, Debug)]
 pub enum Clause {
     When(Expr),
     Upon(Call),
+    /// With the parameter that takes the teller, or whoever refuses.
+    UponStir(Stir, Call, Option<Name>),
     OnlyFor(Vec<Name>),
     OnlyWithin(Vec<Name>),
     Needs(Expr),
@@ -18,6 +21,8 @@ pub enum Clause {
     Says(Moment, Wording),
     Notable,
     Shape(Shape),
+    OfDeed(DeedClause),
+    OfStory(StoryClause),
     OfAction(ActionClause),
     OfGoal(GoalClause),
     OfEvent(EventClause),
@@ -70,6 +75,10 @@ pub enum ActionClause {
         instead: bool,
         outcome: Block,
     },
+    /// The action is a conversation.
+    Talk(Vec<Beat>),
+    /// The action is one turn of a conversation.
+    Turn,
 }
 
 #[derive(Clone, Debug)]
@@ -88,6 +97,7 @@ pub enum GoalClause {
     /// With the parameters that follow `for any`.
     Again(Expr, Vec<Name>),
     Lapses(Expr),
+    AboutEvery(Expr),
     GoesBy(Name),
     LooksFor {
         person: Expr,
@@ -118,6 +128,7 @@ pub enum GroupClause {
 pub enum NormClause {
     Among(Vec<Name>),
     JudgesAnyone,
+    JudgedWhenFoundOut,
     Trigger(Timing, Call),
     Requires(Call, Option<Expr>),
     Offence(Expr),
@@ -131,4 +142,19 @@ pub enum OccasionClause {
     Calendar(Expr, i64),
     Lasts(Expr),
     Role(Parameter, Option<Expr>, Call),
+}
+
+/// How an action, a mishap or a breach is remembered, and what it counts as.
+#[derive(Clone, Debug)]
+pub enum DeedClause {
+    Memorable { weight: Expr, is_secret: bool },
+    Recalled(Wording),
+    CountsAs(Call, Option<Expr>),
+}
+
+#[derive(Clone, Debug)]
+pub enum StoryClause {
+    Steps(Vec<Step>),
+    Unless(Pattern),
+    Stakes(Expr),
 }

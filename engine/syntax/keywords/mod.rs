@@ -37,6 +37,12 @@ pub enum Place {
     Test,
     /// An `extend` that adds words to a rule.
     Rewording,
+    Conversation,
+    /// The choices of a `chooses`.
+    Menu,
+    /// What follows a choice, or an `if`, in a conversation.
+    Branch,
+    Story,
 }
 
 impl Place {
@@ -67,6 +73,10 @@ impl Place {
             Place::Motion => (Rule::motion_clause, "a motion"),
             Place::Phase => (Rule::phase_clause, "a phase"),
             Place::Language => (Rule::language_clause, "a language"),
+            Place::Conversation => (Rule::conversation_clause, "a conversation"),
+            Place::Menu => (Rule::menu_clause, "a menu"),
+            Place::Branch => (Rule::branch_clause, "a branch of a conversation"),
+            Place::Story => (Rule::story_clause, "a story"),
             Place::Test => (Rule::test_clause, "a test"),
             Place::Rewording => (Rule::rewording_clause, "an `extend` of a rule"),
         }

@@ -8,10 +8,17 @@ use crate::syntax::space::{AFFORDANCE, GOAL, KIND, MOTION, NORM, PART, TASK};
 
 /// The blocks in which something happens, and so has consequences.
 const HAPPENINGS: &[Place] = &[Action, Mishap, Outcome, Occasion];
-const WITH_NEEDS: &[Place] = &[Action, Mishap, Outcome, Occasion, Event, Method];
-const WITH_EFFECTS: &[Place] = &[Action, Mishap, Outcome, Occasion, Norm];
-const WITH_WORDS: &[Place] = &[Action, Mishap, Outcome, Occasion, Goal, Norm, Rewording];
-const NOTABLE: &[Place] = &[Action, Mishap, Outcome, Occasion, Goal, Norm];
+const WITH_NEEDS: &[Place] = &[Action, Mishap, Outcome, Occasion, Event, Method, Conversation];
+const WITH_EFFECTS: &[Place] = &[Action, Mishap, Outcome, Occasion, Norm, Conversation, Branch];
+const WITH_WORDS: &[Place] =
+    &[Action, Mishap, Outcome, Occasion, Goal, Norm, Rewording, Conversation];
+const NARRATED: &[Place] =
+    &[Action, Mishap, Outcome, Occasion, Goal, Norm, Rewording, Conversation, Branch, Story];
+const RECALLED: &[Place] =
+    &[Action, Mishap, Outcome, Occasion, Norm, Conversation, Branch, Rewording];
+const PERCEIVED: &[Place] = &[Action, Mishap, Outcome, Occasion, Conversation];
+const PERFORMED: &[Place] = &[Action, Conversation];
+const NOTABLE: &[Place] = &[Action, Mishap, Outcome, Occasion, Goal, Norm, Conversation, Branch];
 
 #[rustfmt::skip]
 pub const KEYWORDS: &[Keyword] = &[
@@ -24,6 +31,10 @@ pub const KEYWORDS: &[Keyword] = &[
     line("layer", Rule::layer, &[File], "layer folk { hill, river }"),
     line("dimension", Rule::dimension, &[File], "dimension formality: 0..100 = 50"),
     line("kind", Rule::kind, &[File], "kind Monk is Agent {\n}").opens(Kind, Rule::kind_head),
+    line("record", Rule::kind, &[File], "record Oath {\n}").opens(Kind, Rule::kind_head),
+    line("tag", Rule::deed_tag, &[File], "tag kindness(giver: Agent, taker: Agent)"),
+    line("conversation", Rule::conversation, &[File], "conversation chat(me: Agent, other: Agent) {\n  other chooses topics {\n    hail en \"Hello.\"\n  }\n}").opens(Conversation, Rule::head),
+    line("story", Rule::story, &[File], "story outing(me: Agent) {\n  go(me, _)\n}").opens(Story, Rule::head),
     line("extend", Rule::extension, &[File], "extend Agent {\n  calm: number = 0\n}").opens(Kind, Rule::body_head),
     line("extend", Rule::rewording, &[File], "extend action go {\n  says fr \"En route.\"\n}").opens(Rewording, Rule::body_head).not_fingerprinted(),
     line("body", Rule::body, &[File], "body snail {\n  part foot\n}").opens(Body, Rule::body_head),
@@ -39,48 +50,69 @@ pub const KEYWORDS: &[Keyword] = &[
     line("test", Rule::test, &[File], "test \"Ann walks\" {\n  expect go(ann, _)\n}").opens(Test, Rule::test_head).not_fingerprinted(),
 
     // Clauses that several sorts of block share
-    line("when", Rule::when, &[Goal, Norm, Motion], "when me.speed > 1"),
+    line("when", Rule::when, &[Goal, Norm, Motion, Story], "when me.speed > 1"),
     line("upon", Rule::upon, &[Goal, Action, Mishap, Occasion], "upon go(me, _)").then_names(TASK),
-    line("only", Rule::only_for, &[Goal, Action, Event], "only for Agent"),
-    line("only", Rule::only_within, &[Action, Event], "only within keep_custom"),
+    line("upon", Rule::upon_stir, &[Goal, Mishap], "upon doing go(me, _)").then_names(TASK),
+    line("only", Rule::only_for, &[Goal, Action, Event, Conversation], "only for Agent"),
+    line("only", Rule::only_within, &[Action, Event, Conversation], "only within keep_custom"),
     line("needs", Rule::needs, WITH_NEEDS, "needs me at outdoors"),
-    line("otherwise", Rule::otherwise, &[Action, Event, Method, Rewording], "otherwise en \"It is shut.\"").not_fingerprinted(),
-    line("costs", Rule::costs, &[Action, Event, Method], "costs 5"),
-    line("priority", Rule::priority, &[Goal, Action], "priority 70"),
+    line("otherwise", Rule::otherwise, &[Action, Event, Method, Rewording, Conversation], "otherwise en \"It is shut.\"").not_fingerprinted(),
+    line("costs", Rule::costs, &[Action, Event, Method, Conversation], "costs 5"),
+    line("priority", Rule::priority, &[Goal, Action, Conversation], "priority 70"),
     line("causes", Rule::effect, WITH_EFFECTS, "causes me.speed rises by 1"),
     line("creates", Rule::effect, WITH_EFFECTS, "creates 2 Thing with holder = me").then_names(KIND).not_suggested_in(Norm),
     line("removes", Rule::effect, WITH_EFFECTS, "removes me").not_suggested_in(Norm),
-    line("says", Rule::says, WITH_WORDS, "says en \"{me} bows.\"").not_fingerprinted(),
+    line("says", Rule::says, NARRATED, "says en \"{me} bows.\"").not_fingerprinted(),
     line("speaks", Rule::speaks, WITH_WORDS, "speaks en \"Hello.\"").may_follow_a_name().not_fingerprinted(),
     line("notable", Rule::kw_notable, NOTABLE, "notable").not_fingerprinted(),
     line("shape", Rule::shape, &[Kind, Body, Group, Motion], "shape ball (1, 1, 1) on head, colour \"#c0392b\"").not_fingerprinted(),
 
     // Actions, and what else happens
-    line("occupies", Rule::occupies, &[Action], "occupies other"),
+    line("occupies", Rule::occupies, PERFORMED, "occupies other"),
     line("takes", Rule::takes, &[Action], "takes 15 to 30 seconds"),
-    line("uses", Rule::uses, &[Action], "uses legs, one of { hands, mouth }").then_names(PART),
-    line("prefers", Rule::prefers, &[Action], "prefers hands").then_names(PART),
+    line("uses", Rule::uses, PERFORMED, "uses legs, one of { hands, mouth }").then_names(PART),
+    line("prefers", Rule::prefers, PERFORMED, "prefers hands").then_names(PART),
     line("together", Rule::together, &[Action], "together go(me, outdoors)").then_names(TASK),
     line("if", Rule::if_interrupted, &[Action], "if interrupted resume"),
     line("follows", Rule::follows, &[Action], "follows other for up to 2 minutes"),
     line("dodges", Rule::dodges, &[Action], "dodges other"),
-    line("asks", Rule::asks, &[Action], "asks other for news"),
-    line("with", Rule::partner, &[Action], "with other uses mouth"),
-    line("refused", Rule::refused, &[Action], "refused if other.speed > 2"),
-    line("asked", Rule::from_afar, &[Action], "asked from afar"),
-    line("waits", Rule::waits, &[Action], "waits up to 5 minutes"),
-    line("shows", Rule::shows, &[Action], "shows wave").then_names(MOTION).may_follow_a_name().not_fingerprinted(),
+    line("asks", Rule::asks, PERFORMED, "asks other for news"),
+    line("with", Rule::partner, PERFORMED, "with other uses mouth"),
+    line("refused", Rule::refused, PERFORMED, "refused if other.speed > 2"),
+    line("asked", Rule::from_afar, PERFORMED, "asked from afar"),
+    line("waits", Rule::waits, PERFORMED, "waits up to 5 minutes"),
+    line("shows", Rule::shows, PERFORMED, "shows wave").then_names(MOTION).may_follow_a_name().not_fingerprinted(),
     line("sees", Rule::sight, &[Action], "sees within 2 metres"),
     line("hears", Rule::hearing, &[Action], "hears nothing"),
     line("woken", Rule::woken, &[Action], "woken by sounds, hit(_, me)"),
-    line("about", Rule::about_every, &[Mishap], "about every 3 days"),
+    line("about", Rule::about_every, &[Goal, Mishap], "about every 3 days"),
     line("sometimes", Rule::outcome, &[Action, Mishap], "sometimes 5% slip instead {\n}").opens(Outcome, Rule::outcome_head),
     line("stops", Rule::stops, HAPPENINGS, "stops me"),
     line("throws", Rule::throws, HAPPENINGS, "throws me at outdoors give or take 2 metres"),
     line("speed", Rule::speed, HAPPENINGS, "speed 3"),
-    line("tells", Rule::tells, HAPPENINGS, "tells anyone that me at outdoors"),
-    line("heard", Rule::heard, HAPPENINGS, "heard within 20 metres"),
-    line("seen", Rule::seen, HAPPENINGS, "seen within 100 metres"),
+    line("tells", Rule::tells, &[Action, Mishap, Outcome, Occasion, Conversation, Branch], "tells anyone that me at outdoors"),
+    line("heard", Rule::heard, PERCEIVED, "heard within 20 metres"),
+    line("seen", Rule::seen, PERCEIVED, "seen within 100 metres"),
+
+    // Deeds
+    line("memorable", Rule::memorable, WITH_EFFECTS, "memorable 60"),
+    line("recalled", Rule::recalled, RECALLED, "recalled en \"{me} bowed\"").not_fingerprinted(),
+    line("counts", Rule::counts_as, WITH_EFFECTS, "counts as kindness(me, me)"),
+
+    // Conversations
+    named(Rule::utterance, &[Conversation, Branch], "me en \"Good day.\" or \"Hello.\""),
+    named(Rule::menu, &[Conversation, Branch], "me chooses {\n  nod en \"Yes.\"\n}").opens(Menu, Rule::name),
+    named(Rule::reply, &[Menu], "shrug en \"Perhaps.\", when me.speed > 1, once"),
+    line("if", Rule::fork, &[Conversation, Branch], "if me.speed > 1 {\n  ends\n}"),
+    line("back", Rule::back_to, &[Conversation, Branch], "back to topics"),
+    line("ends", Rule::kw_ends, &[Conversation, Branch], "ends"),
+    line("takes", Rule::per_turn, &[Conversation], "takes 5 seconds per turn"),
+    named(Rule::branch, &[], "if me.speed > 1 {\n}").opens(Branch, Rule::open_brace),
+
+    // Stories
+    named(Rule::sequence, &[Story], "go(me, _) then approach(me, _) within 1 day because of it"),
+    line("unless", Rule::unless, &[Story], "unless hit(_, me) between"),
+    line("stakes", Rule::stakes, &[Story], "stakes 70"),
 
     // Goals
     line("seeks", Rule::seeks, &[Goal], "seeks food at shop: Place").then_names(AFFORDANCE),
@@ -107,6 +139,9 @@ pub const KEYWORDS: &[Keyword] = &[
     line("news", Rule::news, &[Kind], "news place"),
     line("forget", Rule::forget, &[Kind], "forget place after 2 hours"),
     line("body", Rule::has_body, &[Kind], "body snail"),
+    line("remembers", Rule::deeds_kept, &[Kind], "remembers 60 deeds"),
+    line("misremembers", Rule::misremembers, &[Kind], "misremembers 10%"),
+    line("trusts", Rule::trusts, &[Kind], "trusts teller by 80"),
     line("crossed", Rule::crossed_by, &[Kind], "crossed by climb"),
     line("called", Rule::called, &[Kind], "called en \"a monk\"").not_fingerprinted(),
 
@@ -124,6 +159,7 @@ pub const KEYWORDS: &[Keyword] = &[
     // Norms
     line("among", Rule::among, &[Norm], "among Agent"),
     line("judges", Rule::judges, &[Norm], "judges anyone"),
+    line("judged", Rule::found_out, &[Norm], "judged when found out"),
     line("during", Rule::during, &[Norm], "during feast(_)"),
     line("forbids", Rule::trigger, &[Norm], "forbids approach(me, _)").then_names(TASK),
     line("before", Rule::trigger, &[Norm], "before approach(me, _)"),
@@ -179,7 +215,7 @@ pub const KEYWORDS: &[Keyword] = &[
 
     // Words inside a line
     inner("and", Rule::kw_and).continues_an_expression().may_end_a_line(),
-    inner("or", Rule::kw_or).continues_an_expression().may_end_a_line(),
+    inner("or", Rule::kw_or).continues_an_expression().may_end_a_line().may_start_a_line(),
     inner("not", Rule::kw_not).continues_an_expression(),
     inner("is", Rule::kw_is).continues_an_expression(),
     inner("at", Rule::kw_at).continues_an_expression(),
@@ -187,6 +223,8 @@ pub const KEYWORDS: &[Keyword] = &[
     inner("sees", Rule::kw_sees).continues_an_expression(),
     inner("affords", Rule::kw_affords).continues_an_expression(),
     inner("believes", Rule::kw_believes).continues_an_expression().may_end_a_line(),
+    inner("remembers", Rule::kw_remembers).continues_an_expression().then_names(TASK),
+    inner("doubts", Rule::kw_doubts).continues_an_expression().then_names(TASK),
     inner("where", Rule::kw_where).may_end_a_line(),
     inner("has", Rule::kw_has).may_end_a_line(),
     inner("by", Rule::kw_by).may_end_a_line(),
@@ -198,5 +236,6 @@ pub const KEYWORDS: &[Keyword] = &[
     inner("an", Rule::kw_a).then_names(KIND),
     inner("optional", Rule::kw_optional).then_names(KIND),
     inner("done", Rule::kw_done).then_names(TASK),
+    named(Rule::spoken, &[], "").not_fingerprinted(),
     inner("means", Rule::meaning).not_fingerprinted(),
 ];

@@ -19,7 +19,7 @@ pub struct Example {
 fn surroundings(place: Place) -> (String, String) {
     let opens_it = |row: &&Keyword| row.block.is_some_and(|block| block.inside == place);
     let Some(opener) = KEYWORDS.iter().find(opens_it) else { return Default::default() };
-    let (before, after) = surroundings(opener.places[0]);
+    let (before, after) = surroundings(*opener.places.first().unwrap_or(&Place::Conversation));
     let start = opener.example.strip_suffix('}').expect("a block's example ends with its brace");
     (format!("{before}{start}"), format!("}}\n{after}"))
 }

@@ -11,6 +11,7 @@ use super::{Alternative, Choice, Conjunction, Frame, Search};
 use crate::base::draw_lot;
 use crate::logic::{Bindings, Evaluator, Facts, GO_ON, STOP, Source, Unbound};
 use crate::model::*;
+use crate::planner::amounts::is_for_its_effect;
 use crate::planner::dependency::reads_whereabouts;
 use crate::planner::stakes::Price;
 use crate::planner::taking::{GREATEST_COST, time_to_walk};
@@ -78,6 +79,8 @@ struct Sifter<'s, 'a> {
     still_open: Slots,
     /// Best first.
     shortlist: SmallVec<[Candidate; 8]>,
+    /// How long the shortlist may be.
+    places: usize,
     /// The places that are left, in parts of `FLAWED_PER_PLACE`.
     room: usize,
     /// Kinds of which two things have proved alike.
@@ -99,6 +102,12 @@ impl<'a> Search<'a> {
         let (mut bindings, all_open) = self.variables.load(frame);
         let bound_here = open.iter().fold(0, |slots: Slots, (slot, _)| slots | 1 << slot);
         let is_venue = need.is_some_and(|(need, _)| matches!(need.op, Op::Affords(_)));
+        // No amount is nearer than another, so all are weighed.
+        let amounts = match open {
+            &[(_, kind)] => self.situation.model[kind].amounts.clone(),
+            _ => None,
+        };
+        let places = amounts.map_or(self.budget.max_candidates, Iterator::count);
         let mut sifter = Sifter {
             search: self,
             evaluator: self.state.evaluator(),
@@ -106,7 +115,8 @@ impl<'a> Search<'a> {
             bound_here,
             still_open: all_open & !bound_here,
             shortlist: SmallVec::new(),
-            room: self.budget.max_candidates * FLAWED_PER_PLACE,
+            places,
+            room: places * FLAWED_PER_PLACE,
             repeating_kinds: SmallVec::new(),
             refusal: None,
             looked_at: 0,
@@ -161,6 +171,7 @@ impl<'a> Search<'a> {
         let (model, now) = (self.situation.model, self.situation.now);
         let alike = |one: EntityId, another: EntityId| {
             one.kind() == another.kind()
+                && model.amount(one).is_none()
                 && self.situation.catalog.is_interchangeable(one.kind())
                 && model[one.kind()]
                     .attributes
@@ -188,7 +199,7 @@ impl<'a> Sifter<'_, 'a> {
     }
 
     fn most_looks(&self) -> usize {
-        self.search.budget.max_candidates * LOOKS_PER_PLACE
+        self.places * LOOKS_PER_PLACE
     }
 
     /// Whether an expression can be worked out once the vacancy is filled, and not before.
@@ -200,7 +211,18 @@ impl<'a> Sifter<'_, 'a> {
         let agent = self.search.situation.agent;
         let things = values.iter().filter_map(|value| value.entity());
         let lot = draw_lot(things.map(|thing| self.evaluator.tie_break(agent, thing)));
-        Candidate { values, flaws: 0, cost: 0, aversion: 0, is_busy: false, lot }
+        // A millisecond for each unit puts amounts in order.
+        let model = self.evaluator.model;
+        let units = |thing: EntityId| {
+            let (range, amount) = model[thing.kind()].amounts.as_ref().zip(model.amount(thing))?;
+            let descends = self
+                .vacancy
+                .work
+                .is_some_and(|work| is_for_its_effect(model, self.search.aim, work));
+            Some(if descends { i64::from(*range.end()) - amount } else { amount })
+        };
+        let aversion = values.iter().filter_map(|value| units(value.entity()?)).sum();
+        Candidate { values, flaws: 0, cost: aversion, aversion, is_busy: false, lot }
     }
 
     fn fill(&self, bindings: &mut Bindings, candidate: &Candidate) {
@@ -383,8 +405,8 @@ impl<'a> Sifter<'_, 'a> {
         }
         let place = self.shortlist.partition_point(|other| other.rank() <= candidate.rank());
         self.shortlist.insert(place, candidate);
-        self.has_left_out_others |= self.shortlist.len() > search.budget.max_candidates;
-        self.shortlist.truncate(search.budget.max_candidates);
+        self.has_left_out_others |= self.shortlist.len() > self.places;
+        self.shortlist.truncate(self.places);
         true
     }
 

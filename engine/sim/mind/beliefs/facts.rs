@@ -13,7 +13,8 @@ impl<F: Surroundings + ?Sized> BeliefView<'_, F> {
         let is_holder = attribute == self.model.core.holder;
         let is_known = entity == self.agent
             || (is_holder && self.model.is_place(entity))
-            || self.model[attribute].is_layer;
+            || self.model[attribute].is_layer
+            || self.is_party_to(entity);
         if is_known || self.perceives(entity, attribute) {
             if !is_known {
                 self.glimpse(Glimpse::Fact(Fact::Attribute(entity, attribute)));
@@ -68,6 +69,10 @@ impl<F: Surroundings + ?Sized> BeliefView<'_, F> {
 
 impl<F: Surroundings + ?Sized> Facts for BeliefView<'_, F> {
     fn exists(&self, entity: EntityId) -> bool {
+        // Nobody goes on believing in a record that is gone.
+        if self.model[entity.kind()].is_record {
+            return self.truth.exists(entity);
+        }
         if !self.all_seeing {
             return entity == self.agent
                 || self
@@ -106,6 +111,16 @@ impl<F: Surroundings + ?Sized> Facts for BeliefView<'_, F> {
             self.glimpse(Glimpse::Fact(fact()));
         }
         self.truth.related(relation, args)
+    }
+
+    fn bond(&self, relation: RelationId, holder: EntityId, other: EntityId) -> Option<Bond> {
+        self.truth
+            .bond(relation, holder, other)
+            .filter(|_| self.knows_tie(relation, &[holder.into(), other.into()]))
+    }
+
+    fn recollections(&self, agent: EntityId) -> &[Recollection] {
+        if agent == self.agent { self.truth.recollections(agent) } else { &[] }
     }
 
     fn offers(&self, entity: EntityId, affordance: AffordanceId) -> bool {
@@ -191,12 +206,12 @@ impl<F: Surroundings + ?Sized> Facts for BeliefView<'_, F> {
 
     fn each_of_kind(&self, kinds: KindRange, visit: Visit) -> Flow {
         self.glimpse(Glimpse::Kinds(kinds));
-        if self.all_seeing {
+        if self.all_seeing || self.model[kinds.first].amounts.is_some() {
             return self.truth.each_of_kind(kinds, visit);
         }
         let start = &self.scenario.world;
         start.each_of_kind(kinds, &mut |entity| {
-            if self.exists(entity) { visit(entity) } else { GO_ON }
+            if self.exists(entity) && self.may_know_of(entity) { visit(entity) } else { GO_ON }
         })?;
         self.truth.each_of_kind(kinds, &mut |entity| {
             if start.exists(entity) {
@@ -298,6 +313,10 @@ impl<F: Surroundings + ?Sized> Facts for BeliefView<'_, F> {
         visit: Visit,
     ) -> Flow {
         let is_holder = attribute == self.model.core.holder;
+        // The agent is woken by any change to its own records.
+        if target == self.agent && self.model[kinds.first].is_record {
+            return self.truth.each_referrer(attribute, target, kinds, visit);
+        }
         let in_view =
             !is_holder || target == self.agent || self.shows(target, self.model.core.thing);
         if in_view {
@@ -354,6 +373,13 @@ impl<F: Surroundings + ?Sized> Facts for BeliefView<'_, F> {
         key: Option<(usize, Value)>,
         visit: VisitTuple,
     ) -> Flow {
+        // An agent is woken by any change to a tie that it knows, so it need not watch for one.
+        if self.model[relation].tie.is_some() {
+            let key = key.or(self.model[relation].is_secret.then_some((0, self.agent.into())));
+            return self.truth.each_tuple(relation, key, &mut |ends| {
+                if self.knows_tie(relation, ends) { visit(ends) } else { GO_ON }
+            });
+        }
         self.glimpse(Glimpse::Tuples(relation, key.and_then(|key| key.1.entity())));
         self.truth.each_tuple(relation, key, &mut |args| {
             if self.perceives_tuple(relation, args) { visit(args) } else { GO_ON }

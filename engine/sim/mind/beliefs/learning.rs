@@ -93,6 +93,9 @@ impl<F: Surroundings + ?Sized> BeliefView<'_, F> {
         {
             return None;
         }
+        if fact.subject().is_some_and(|thing| self.is_party_to(thing)) {
+            return None;
+        }
         let value = fact.read(self, self.now);
         let (is_told, is_news, drifts) = match *fact {
             Fact::Attribute(entity, id) => (

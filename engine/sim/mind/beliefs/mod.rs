@@ -107,7 +107,33 @@ impl<'a, F: Surroundings + ?Sized> BeliefView<'a, F> {
     }
 
     fn in_view(&self, entity: EntityId) -> bool {
-        self.all_seeing || self.eye.sees(entity)
+        self.all_seeing || self.eye.sees(entity) || self.is_party_to(entity)
+    }
+
+    /// Whether a thing is a record that names the agent.
+    #[inline]
+    fn is_party_to(&self, thing: EntityId) -> bool {
+        let kind = &self.model[thing.kind()];
+        let names_agent = |&id: &AttributeId| {
+            self.model[id].ty.kind().is_some()
+                && self.truth.value(thing, id, self.now) == self.agent.into()
+        };
+        kind.is_record && kind.attributes.iter().any(names_agent)
+    }
+
+    /// False of a record that the agent is no party to, and has not been told of.
+    fn may_know_of(&self, thing: EntityId) -> bool {
+        !self.model[thing.kind()].is_record
+            || self.is_party_to(thing)
+            || self.memory.has_attribute_of(thing, self.now)
+            || self.scenario.known_to.contains(&(self.agent, thing))
+    }
+
+    fn knows_tie(&self, relation: RelationId, ends: &[Value]) -> bool {
+        let Relation { is_secret, mutual, .. } = self.model[relation];
+        self.all_seeing
+            || ends[0] == self.agent.into()
+            || ((mutual || !is_secret) && ends[1] == self.agent.into())
     }
 
     fn shows(&self, holder: EntityId, kind: KindId) -> bool {
@@ -160,7 +186,10 @@ impl<'a, F: Surroundings + ?Sized> BeliefView<'a, F> {
     fn perceives(&self, entity: EntityId, attribute: AttributeId) -> bool {
         let hides = || attribute != self.model.core.holder && self.is_secret(entity, attribute);
         self.in_view(entity)
-            && (self.all_seeing || !hides() || self.true_holder(entity) == Some(self.agent))
+            && (self.all_seeing
+                || !hides()
+                || self.true_holder(entity) == Some(self.agent)
+                || self.is_party_to(entity))
     }
 
     fn perceives_tuple(&self, relation: RelationId, args: &[Value]) -> bool {

@@ -238,7 +238,12 @@ impl Activity {
         Some(Activity {
             action,
             args,
-            state: ActivityState::restore(saved.state, by)?,
+            state: match ActivityState::restore(saved.state, by)? {
+                ActivityState::Acting { ends } if by.model[action].conversation.is_some() => {
+                    ActivityState::Talking { next: ends }
+                }
+                state => state,
+            },
             parts: by.parts(saved.parts).filter(|&parts| (parts & !body).is_empty())?,
             claimed: restore_all(&saved.claimed, |&(thing, claim)| {
                 Claim::restore(thing, claim, by)
@@ -258,7 +263,9 @@ impl Capture for ActivityState {
     fn capture(&self) -> save::ActivityState {
         use save::ActivityState as Saved;
         match self {
-            ActivityState::Acting { ends } => Saved::Acting { ends: ends.capture() },
+            ActivityState::Acting { ends } | ActivityState::Talking { next: ends } => {
+                Saved::Acting { ends: ends.capture() }
+            }
             ActivityState::Moving { next, speed, chase } => Saved::Moving {
                 next: next.capture(),
                 speed: speed.capture(),

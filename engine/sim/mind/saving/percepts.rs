@@ -1,25 +1,59 @@
 //! Captures and restores what an agent has perceived, and what it is watching for.
 
 use crate::save;
-use crate::sim::mind::{Glimpse, Knowledge, Percept, Response};
-use crate::sim::saving::{Capture, Translation};
+use crate::sim::mind::{Glimpse, Knowledge, Percept, Response, Stirring};
+use crate::sim::saving::{Capture, Translation, restore_stir};
 
 impl Capture for Percept {
-    type Saved = save::Percept;
+    /// The format keeps two lists.
+    type Saved = Result<save::Percept, save::Prompting>;
 
-    fn capture(&self) -> save::Percept {
-        match *self {
+    fn capture(&self) -> Self::Saved {
+        Ok(match *self {
             Percept::Happening { id, action, is_start, ref args, place, is_seen, root } => {
                 let (action, args, place) = (action.capture(), args.capture(), place.capture());
                 save::Percept::Happening { id, action, is_start, args, place, is_seen, root }
             }
             Percept::Meeting(other) => save::Percept::Meeting(other.capture()),
             Percept::News(ref fact, known) => save::Percept::News(fact.capture(), known.capture()),
-        }
+            Percept::Stirring(ref stirring) => {
+                let Stirring { stir, ref deed, other, cause } = **stirring;
+                return Err(save::Prompting::Deed(
+                    stir.capture(),
+                    deed.capture(),
+                    other.capture(),
+                    cause,
+                ));
+            }
+            Percept::Story(story, ref args, cause) => {
+                return Err(save::Prompting::Story(story.0, args.capture(), cause));
+            }
+            Percept::Morning => return Err(save::Prompting::Morning),
+        })
     }
 }
 
 impl Percept {
+    pub fn restore_prompting(saved: &save::Prompting, by: &Translation) -> Option<Self> {
+        Some(match *saved {
+            save::Prompting::Deed(stir, ref deed, other, cause) => {
+                let (deed, other) =
+                    (by.deed(deed)?.into(), other.and_then(|other| by.thing(other)));
+                Percept::Stirring(Box::new(Stirring {
+                    stir: restore_stir(stir),
+                    deed,
+                    other,
+                    cause,
+                }))
+            }
+            save::Prompting::Story(story, ref args, cause) => {
+                let story = by.story(story)?;
+                Percept::Story(story, by.args(args, &by.model[story].signature.parameters)?, cause)
+            }
+            save::Prompting::Morning => Percept::Morning,
+        })
+    }
+
     pub fn restore(saved: &save::Percept, by: &Translation) -> Option<Self> {
         Some(match *saved {
             save::Percept::Happening { id, action, is_start, ref args, place, is_seen, root } => {

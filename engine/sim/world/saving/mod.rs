@@ -79,7 +79,7 @@ impl World {
 
     pub fn tuples(&self, relation: RelationId) -> Vec<Tuple> {
         let mut all = Vec::new();
-        let _ = self.each_tuple(relation, None, &mut |args| {
+        let _ = self.relations[relation.index()].each(None, &mut |args| {
             all.push(args.into());
             GO_ON
         });

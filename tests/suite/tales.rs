@@ -1,0 +1,100 @@
+//! `story` patterns, and the command that tells them.
+
+use crate::support::*;
+
+const KB: &str = r#"
+kind Soul is Agent { temper: 0.. = 0 }
+relation regard(a: Soul, b: Soul): -100..100 = 0
+tag wrong(a: Soul, b: Soul)
+action trip(me: Soul, other: Soul) {
+  takes 1 minute
+  memorable 50
+  recalled en "{me} tripped {other}"
+  counts as wrong(me, other)
+  causes regard(other, me) falls by 30
+}
+action apologise(me: Soul, other: Soul) { takes 1 second }
+action doze(me: Soul) { says en "{me} dozes." }
+goal get_even(me: Soul, other: Soul) {
+  when me.temper > 0 and regard(me, other) < 0 and time >= 07:00
+  wants done trip(me, other)
+  again after 1 day
+}
+story revenge(a: Soul, b: Soul) {
+  wrong(a, b) then wrong(b, a) within 2 hours because of it
+  unless apologise(a, b) between
+  stakes 80
+  says en "{b} pays {a} back."
+}
+story lazybones(a: Soul) {
+  doze(a) 3 times
+  stakes 5
+  says en "{a} does nothing but doze."
+}
+story enemies(a: Soul, b: Soul) {
+  when regard(a, b) < 0 and regard(b, a) < 0 and a.temper > 0
+  says en "{a} and {b} are enemies."
+}
+"#;
+const SCENE: &str = "
+for: 3h
+places: {hall: }
+things:
+  ann: {is: Soul, at: hall}
+  bob: {is: Soul, at: hall, temper: 1}
+timeline:
+  '06:10': trip(ann, bob)
+";
+
+fn found(scene: &str) -> Vec<String> {
+    play(KB, scene, 180).1.stories().into_iter().map(|tale| tale.name).collect()
+}
+
+#[test]
+fn a_story_is_told_with_its_steps_and_the_highest_stakes_come_first() {
+    let scene =
+        format!("{SCENE}  '06:20': doze(ann)\n  '06:21': doze(ann)\n  '06:22': doze(ann)\n");
+    let tales = play(KB, &scene, 180).1.stories();
+    assert_eq!(tales.len(), 3);
+    assert_eq!([&tales[0].text, &tales[2].name], ["Bob pays Ann back.", "lazybones"]);
+    let steps = tales[0].lines.iter().filter(|line| line.is_step).map(|line| &*line.text);
+    assert_eq!(steps.collect::<Vec<_>>(), ["Ann tripped Bob.", "Bob tripped Ann."]);
+    assert_saves_change_nothing(KB, &scene, 130);
+}
+
+#[test]
+fn chance_an_exception_or_delay_makes_no_story() {
+    assert_eq!(found(SCENE), ["revenge", "enemies"]);
+    let by_chance = format!("{SCENE}  '06:20': trip(bob, ann)").replace("temper: 1", "temper: 0");
+    assert_eq!(found(&by_chance), [""; 0]);
+    assert_eq!(found(&format!("{SCENE}  '06:20': apologise(ann, bob)")), ["enemies"]);
+    let late = format!("start: '04:00'{}", SCENE.replace("06:10", "04:10"));
+    assert!(play(KB, &late, 300).1.stories().iter().all(|tale| tale.name != "revenge"));
+}
+
+#[test]
+fn one_that_has_begun_is_unfinished() {
+    let tales = play(KB, SCENE, 30).1.unfinished_stories();
+    assert_eq!(tales[0].name, "revenge");
+}
+
+#[test]
+fn the_command_the_report_and_tests_have_them() {
+    let claims = "test \"t\" {\n scene scene\n expect story revenge(ann, bob)\n expect no story lazybones\n}";
+    let scene = format!("use: rules{}", SCENE.replace("ann: {", "ann: {name: <b>Ann, "));
+    let project = folder(&[("rules.kb", KB), ("claims.kb", claims), ("scene.yaml", &scene)]);
+    let output = |line: &str| {
+        let (code, told, errors) = folkways(project.path(), line);
+        assert_eq!(code, 0, "{told}{errors}");
+        told
+    };
+    assert!(output("stories scene.yaml").contains("Bob pays <b>Ann back."));
+    assert!(output("stories scene.yaml --about bob").contains("tripped Bob."));
+    let json: serde_json::Value =
+        serde_json::from_str(&output("stories scene.yaml --json")).unwrap();
+    assert_eq!(json["stories"][0]["name"], "revenge");
+    assert!(output("test claims.kb").contains("1 passed"));
+    output("run scene.yaml --quiet --report report.html");
+    let page = std::fs::read_to_string(project.path().join("report.html")).unwrap();
+    assert!(page.contains("Bob pays &lt;b&gt;Ann back.") && !page.contains("<b>Ann"));
+}
