@@ -205,16 +205,6 @@ impl Problems {
         self.list.truncate(first + 1);
     }
 
-    /// Drops the warnings of one sort, from a position on.
-    pub fn allow_from(&mut self, first: usize, code: Code) {
-        let later = self.list.split_off(first).into_iter();
-        self.list.extend(
-            later.filter(|problem| {
-                problem.severity == Severity::Error || problem.code != Some(code)
-            }),
-        );
-    }
-
     pub fn has_errors(&self) -> bool {
         self.list.iter().any(|problem| problem.severity == Severity::Error)
     }

@@ -169,6 +169,9 @@ fn write_diary(out: &mut impl Write, diary: &Diary, ties: &[Tie]) -> std::io::Re
         usize::MAX,
     )?;
     list("With", &diary.company, NAMED_IN_A_LINE)?;
+    if diary.routine.is_empty() && diary.entries.is_empty() {
+        writeln!(out, "{} has done nothing of note.", crate::narrate::capitalised(&diary.name))?;
+    }
     for day in diary.entries.chunk_by(|a, b| a.0.millis() / DAY == b.0.millis() / DAY) {
         writeln!(out, "\n{}", day[0].0.weekday())?;
         day.iter().try_for_each(|(time, text)| writeln!(out, "  {time}  {text}"))?;

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use crate::base::{DAY, Time};
+use crate::base::{DAY, MINUTE, Time};
 use crate::model::{ActionId, EntityId, Moment as Saying};
 use crate::narrate::spaced;
 use crate::run::Run;
@@ -101,6 +101,8 @@ pub fn diary(run: &mut Run, agent: EntityId, end: Time) -> Diary {
     let (mut routine, mut company, mut entries) =
         (BTreeMap::new(), BTreeMap::new(), Vec::<(Moment, String)>::new());
     for Entry { time, text, habit, partners } in all {
+        // What is memorable is told each time that it happens, and the rest once a day.
+        let period = if habit.is_some() { DAY } else { MINUTE };
         match habit.filter(|habit| days[habit].len() >= DAYS_OF_A_HABIT) {
             Some(habit) => {
                 *routine.entry(habit).or_default() += 1;
@@ -110,7 +112,7 @@ pub fn diary(run: &mut Run, agent: EntityId, end: Time) -> Diary {
                 .iter()
                 .rev()
                 .take(6)
-                .any(|(at, said)| *said == text && at.0.0 / DAY == time.0 / DAY) => {}
+                .any(|(at, said)| *said == text && at.0.0 / period == time.0 / period) => {}
             None => entries.push((Moment(time), text)),
         }
     }

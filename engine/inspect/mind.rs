@@ -154,10 +154,11 @@ pub fn beliefs(run: &Run, agent: EntityId) -> Vec<Belief> {
         Belief {
             fact: format!("{stance}{}{place}", narrator.recalled(&memory.deed, [None, None])),
             observed: Moment(memory.deed.time),
-            source: memory
-                .provenance
-                .teller()
-                .map_or(Source::Seen, |teller| Source::Told(narrator.id(teller))),
+            source: match memory.provenance.teller() {
+                Some(teller) => Source::Told(narrator.id(teller)),
+                None if memory.provenance.is_hearsay() => Source::Heard,
+                None => Source::Seen,
+            },
             is_true: memory.deed.is_true == memory.is_believed(),
         }
     });

@@ -39,6 +39,8 @@ pub enum Provenance {
     /// From evidence, with nobody to tell it.
     Found,
     Told(EntityId),
+    /// From a teller whom an edit has since taken away.
+    Heard,
     /// The agent made it up.
     Invented,
 }
@@ -65,9 +67,13 @@ impl Provenance {
             Provenance::Did => "did",
             Provenance::Saw => "seen",
             Provenance::Found => "found",
-            Provenance::Told(_) => "told",
+            Provenance::Told(_) | Provenance::Heard => "told",
             Provenance::Invented => "invented",
         }
+    }
+
+    pub fn is_hearsay(self) -> bool {
+        matches!(self, Provenance::Told(_) | Provenance::Heard)
     }
 
     pub fn teller(self) -> Option<EntityId> {
@@ -122,6 +128,12 @@ impl Recollection {
         let weight = weight.0.clamp(0, 10 * ten);
         let at_step = DAY / 9 * 3_i64.pow((weight / ten) as u32);
         at_step + (i128::from(2 * at_step) * i128::from(weight % ten) / i128::from(ten)) as Millis
+    }
+
+    /// How sure two sources make someone, who would have been so sure from either alone.
+    pub fn corroborated(one: u8, other: u8) -> u8 {
+        let [one, other] = [one, other].map(u32::from);
+        (one + (100 - one) * other / 100).min(one.max(99)) as u8
     }
 
     pub fn is_believed(&self) -> bool {

@@ -5,7 +5,7 @@ use gen_lsp_types::{CompletionItem, CompletionItemKind};
 use super::workspace::Workspace;
 use crate::project::Sort;
 use crate::syntax::keywords::{Place, namespaces_after};
-use crate::syntax::{Mention, space};
+use crate::syntax::{Mention, code_of_line, space};
 
 /// A label, its icon and its detail.
 fn item(mention: &Mention) -> (&str, CompletionItemKind, &str) {
@@ -32,9 +32,7 @@ fn opener(line: &str, is_in_conversation: bool) -> &str {
 fn block(text: &str) -> Option<&str> {
     let mut open = Vec::new();
     for line in text.lines() {
-        let code =
-            line.split('"').step_by(2).flat_map(str::chars).take_while(|&letter| letter != '#');
-        for letter in code {
+        for letter in code_of_line(line).chars() {
             match letter {
                 '{' => open.push(opener(line, open.first() == Some(&"conversation"))),
                 '}' => _ = open.pop(),

@@ -71,6 +71,17 @@ impl Action {
         self.is_turn && self.signature.name.contains('.')
     }
 
+    /// Whether anyone says anything as it starts.
+    pub fn is_spoken(&self) -> bool {
+        self.says(Moment::Start)
+            .is_some_and(|says| says.lines.iter().any(|line| line.voice != super::Voice::Narrator))
+    }
+
+    /// The parameter that its `upon` lines name after `from`.
+    pub fn answered(&self) -> Option<Slot> {
+        self.upon_stirs.iter().find_map(|upon| upon.other)
+    }
+
     pub fn is_mishap(&self) -> bool {
         self.roles.is_empty()
     }

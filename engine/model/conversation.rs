@@ -55,6 +55,10 @@ impl Conversation {
         })
     }
 
+    pub fn has_turn(&self, action: ActionId) -> bool {
+        self.beats.iter().any(|beat| matches!(beat, Beat::Turn(turn) if turn.action == action))
+    }
+
     pub fn expressions(&self) -> impl Iterator<Item = &Expr> {
         let of_beats = self.beats.iter().flat_map(|beat| match beat {
             Beat::Menu { replies, .. } => replies

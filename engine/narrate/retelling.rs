@@ -2,32 +2,19 @@
 
 use super::nouns::spaced;
 use super::{Filler, Narrator, as_sentence};
+use crate::base::Number;
 use crate::logic::Deed;
 use crate::model::*;
 use crate::sim::{Footing, Record, RecordKind, Retelling};
 
 impl Narrator<'_> {
-    /// "Jo took the ring". The teller and the listener,
-    /// where given, are "I" and "you", if the language has such words.
-    pub fn recalled(&self, deed: &Deed, [teller, listener]: [Option<EntityId>; 2]) -> String {
+    /// "Jo took the ring". `speakers` are the teller and the listener, who are "I" and "you" if
+    /// the language has such words.
+    pub fn recalled(&self, deed: &Deed, speakers: [Option<EntityId>; 2]) -> String {
         let says = self.model.remembrance(deed.name).map(|remembrance| &remembrance.recalled);
         let worded = says.and_then(|says| {
-            let opens = |index: usize| {
-                let mut lines = says.lines.iter().filter(|line| line.language == self.language);
-                lines.any(|line| matches!(line.pieces.first(), Some(&Piece::Blank(first, _)) if first == index))
-            };
-            self.choose_and_fill(says, Voice::Narrator, deed.happening, &|index| {
-                let (blank, ty) = (&says.blanks[index], says.blanks[index].ty);
-let value = blank.parameter().map_or(Value::NOTHING, |slot| deed.args[slot]);
-if let Some(amount) = value.entity().and_then(|thing| self.model.amount(thing)) { return crate::base::Number::whole(amount).into(); }
-                let word = match value.entity().filter(|_| ty.kind().is_some()) {
-                    None => None,
-                    thing if thing == teller => Some(if opens(index) { "speaker_first" } else { "speaker" }),
-                    thing if thing == listener => Some("listener"),
-                    Some(_) => None,
-                };
-                word.and_then(|word| self.optional_stock(word, &[])).map_or(Filler::Value(value, ty), Filler::Words)
-            })
+            let fill = |index| self.recalled_blank(deed, says, index, speakers);
+            self.choose_and_fill(says, Voice::Narrator, deed.happening, &fill)
         });
         worded.filter(|words| !words.is_empty()).unwrap_or_else(|| {
             format!(
@@ -36,6 +23,32 @@ if let Some(amount) = value.entity().and_then(|thing| self.model.amount(thing)) 
                 self.objects(&deed.args)
             )
         })
+    }
+
+    fn recalled_blank(
+        &self,
+        deed: &Deed,
+        says: &Says,
+        index: usize,
+        [teller, listener]: [Option<EntityId>; 2],
+    ) -> Filler {
+        let blank = &says.blanks[index];
+        let value = blank.parameter().map_or(Value::NOTHING, |slot| deed.args[slot]);
+        if let Some(amount) = value.entity().and_then(|thing| self.model.amount(thing)) {
+            return Number::whole(amount).into();
+        }
+        let lines = says.lines.iter().filter(|line| line.language == self.language);
+        let mut openings = lines.filter_map(|line| line.pieces.first());
+        let is_first = openings.any(|piece| matches!(*piece, Piece::Blank(at, _) if at == index));
+        let word = match value.entity().filter(|_| blank.ty.kind().is_some()) {
+            None => None,
+            thing if thing == teller && is_first => Some("speaker_first"),
+            thing if thing == teller => Some("speaker"),
+            thing if thing == listener => Some("listener"),
+            Some(_) => None,
+        };
+        let pronoun = word.and_then(|word| self.optional_stock(word, &[]));
+        pronoun.map_or(Filler::Value(value, blank.ty), Filler::Words)
     }
 
     /// What the teller says aloud.

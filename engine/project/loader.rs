@@ -9,7 +9,7 @@ use super::files::{self, Origin, ProjectFolder, Sort};
 use super::parsing::ParsedFiles;
 use super::text;
 use super::yielding::TakenNames;
-use crate::base::{Code, Diagnostic, FileId, Problem, Problems, Sources, Span};
+use crate::base::{Diagnostic, FileId, Problem, Problems, Sources, Span};
 use crate::model::{self, Model};
 use crate::planner::Catalog;
 use crate::review;
@@ -443,14 +443,16 @@ impl Loader {
             }
         }
         modules.open.pop();
-        let first = self.problems.len();
-        let script =
-            Script::compile(file, model, common, &imported, &self.sources, &mut self.problems);
-        // A module's functions are for others to call.
-        if !modules.open.is_empty() {
-            self.problems.allow_from(first, Code::ScriptHook);
-        }
-        Some(script)
+        let (is_module, sources) = (!modules.open.is_empty(), &self.sources);
+        Some(Script::compile(
+            file,
+            is_module,
+            model,
+            common,
+            &imported,
+            sources,
+            &mut self.problems,
+        ))
     }
 
     /// Checks a KB file or a script that no scene uses.

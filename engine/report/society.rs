@@ -161,7 +161,10 @@ fn path(Rumour { text, tellings }: &Rumour) -> String {
         let colour = if hearing.is_none_or(|hearing| hearing.is_true) { WARM } else { COLD };
         let fill = if hearing.is_none_or(|hearing| hearing.is_believed) { colour } else { "#fff" };
         let above = hearing.and_then(|hearing| rows.iter().position(|row| row.0 == hearing.teller));
-        let line = above.map(|above| format!(r#"<path d="M{:.0},{} V{y} H{x:.0}" fill="none" stroke="{colour}" stroke-opacity=".5"/>"#, across(rows[above].1), down(above) + 4));
+        let line = above.map(|above| {
+            let course = format!("M{:.0},{} V{y} H{x:.0}", across(rows[above].1), down(above) + 4);
+            format!(r#"<path d="{course}" fill="none" stroke="{colour}" stroke-opacity=".5"/>"#)
+        });
         format!(
             r#"{}<circle cx="{x:.0}" cy="{y}" r="4" fill="{fill}" stroke="{colour}"/><text x="{:.0}" y="{y}" dy=".35em">{}</text>"#,
             line.unwrap_or_default(),

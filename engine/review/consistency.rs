@@ -1,6 +1,6 @@
 //! Rules that are at odds with themselves or with each other.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::possibility::required_range;
 use super::{Findings, Subject};
@@ -37,9 +37,57 @@ pub(super) fn check(subject: &Subject, findings: &mut Findings) {
         let when =
             goal.when.iter().flat_map(|when| when.conjuncts()).zip(goal.when_spans.iter().copied());
         conditions(model, when, "conditions", findings);
+        secret_wants(model, goal, findings);
     }
     endless_events(model, findings);
+    unremembered_tags(model, findings);
     norms(subject, findings);
+}
+
+/// A goal wants what another feels in secret, so its agent would never see that it had succeeded.
+fn secret_wants(model: &Model, goal: &Goal, findings: &mut Findings) {
+    let is_anothers = &mut |part: &Expr| {
+        let Op::Tie(id, _) = part.op else { return false };
+        model[id].is_secret && !model[id].mutual && part.args[0].slot() != Some(0)
+    };
+    for want in goal.wants.iter().filter(|want| want.condition.contains(is_anothers)) {
+        findings.add(
+            Code::UnachievableGoal,
+            want.span,
+            format!("`{}` wants a tie that its agent cannot know", goal.signature.name),
+            "only its holder knows a `secret` tie; write `wants done` with an action that moves it",
+        );
+    }
+}
+
+/// Rules wait to learn of a tag, and a deed that counts as it leaves no memory.
+fn unremembered_tags(model: &Model, findings: &mut Findings) {
+    let of_goals = model.goals.iter().flat_map(|goal| &goal.upon_stirs);
+    let stirs = model.actions.iter().flat_map(|action| &action.upon_stirs).chain(of_goals);
+    let learnt = stirs.filter(|upon| !matches!(upon.stir, Stir::Doing | Stir::Refusal));
+    let mut awaited: FxHashSet<DeedName> = learnt.map(|upon| upon.deed).collect();
+    for (_, expr) in model.rule_parts().flat_map(|(_, parts)| parts.expressions) {
+        expr.visit(&mut |part| {
+            if let Op::Remembers(recall) = part.op {
+                awaited.insert(recall.deed);
+            }
+        });
+    }
+    let of_norms = model.norms.iter().map(|norm| (&norm.signature, &norm.remembrance));
+    let deeds = model.actions.iter().map(|action| (&action.signature, &action.remembrance));
+    for (Signature { name, span, .. }, remembrance) in deeds.chain(of_norms) {
+        let mut tags = remembrance.tags.iter().map(|tagging| tagging.tag);
+        if remembrance.weight.is_none()
+            && let Some(tag) = tags.find(|&tag| awaited.contains(&DeedName::Tag(tag)))
+        {
+            findings.add(
+                Code::NeverRuns,
+                *span,
+                format!("nobody will learn of `{name}`, though it counts as `{}`", model[tag].name),
+                "give it a line such as `memorable 50`",
+            );
+        }
+    }
 }
 
 fn conditions<'m>(

@@ -81,7 +81,9 @@ impl<'m> Possibilities<'m> {
         let (scenario, world) = (scene.scenario, &scene.scenario.world);
         let mut all = Self {
             model,
-            kinds: world.occupancy().iter().map(|rows| !rows.is_empty()).collect(),
+            kinds: (world.occupancy().iter().zip(&model.kinds))
+                .map(|(rows, kind)| !rows.is_empty() || kind.amounts.is_some())
+                .collect(),
             families: Vec::new(),
             values: vec![Vec::new(); model.attributes.len()],
             relations: model

@@ -51,7 +51,17 @@ impl Patterns<'_> {
     ) -> Option<(Expr, Option<EntityId>)> {
         let (model, name, variable) =
             (self.model, composed(&arg.text), Expr::variable(0, Type::Thing(wanted.kind)));
-        let thing = self.names.find(&name);
+        let thing = match model[wanted.kind].amounts.as_ref().filter(|_| name != "_") {
+            Some(range) => {
+                let amount = name.parse().ok().filter(|amount| range.contains(amount));
+                let hint = format!("give a whole number in {}, or `_`", model[wanted.kind].name);
+                let amount = amount.or_else(|| {
+                    self.problems.fail(arg.span, "this amount is out of range", hint)
+                })?;
+                Some(EntityId::new(wanted.kind, amount, 0))
+            }
+            None => self.names.find(&name),
+        };
         let (kind, test) = match (
             thing,
             model.names.kinds.get(&name),

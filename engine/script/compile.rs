@@ -15,6 +15,8 @@ const MAX_PIECES: usize = 2_000;
 #[derive(Clone)]
 pub struct Script {
     pub(super) file: FileId,
+    /// Another script imports it, and may call any of its functions.
+    pub(super) is_module: bool,
     pub(super) ast: Arc<AST>,
     /// A hash of its text with no comments or layout.
     pub(super) fingerprint: u64,
@@ -56,6 +58,7 @@ impl Script {
     /// and replace the functions of `scene_scripts`.
     pub fn compile(
         file: FileId,
+        is_module: bool,
         model: Option<&Arc<Model>>,
         scene_scripts: &[Script],
         imported: &[Script],
@@ -93,6 +96,7 @@ impl Script {
         let outline = Arc::new(Outline::new(&tokens));
         let mut script = Script {
             file,
+            is_module,
             ast: Arc::new(ast),
             fingerprint,
             outline,

@@ -429,6 +429,7 @@ impl Linter<'_> {
                         Some(hook) => {
                             Problem { hint: format!("did you mean `{hook}`?"), ..problem }
                         }
+                        None if self.script.is_module => return,
                         None => problem.into_warning(),
                     },
                 );

@@ -7,7 +7,7 @@ use super::parts::{Footing, Plot, Record, RecordKind, anchor};
 use super::scenario::SignPosition;
 use super::sensing::REACTION_TIME;
 use super::town::Town;
-use crate::base::{Number, draw_lot};
+use crate::base::{HOUR, Number, Time, draw_lot};
 use crate::logic::{Bindings, Facts, Fault, GO_ON, Grounds, Unbound};
 use crate::model::*;
 
@@ -182,6 +182,14 @@ fn announce(town: &mut Town, id: StoryId, things: Values, causes: Grounds) {
         for agent in things.iter().filter_map(|thing| thing.entity()) {
             town.senses().perceive(agent, Percept::Story(id, things.clone(), found), REACTION_TIME);
         }
+    }
+}
+
+/// Stories with no steps are looked for in the first step of each hour, so there has to be one.
+pub fn next_look(town: &Town) -> Time {
+    match town.rules.has_standing_stories {
+        true => Time((town.plots.hour + 1) * HOUR).max(town.now),
+        false => Time::NEVER,
     }
 }
 

@@ -221,7 +221,11 @@ impl Town {
         if let Some(trace) = self.observers.trace_mut() {
             // Taking notes must not use up what the run itself may do.
             let faults = &self.problems.log_for_question();
-            take_notes(&mut Tracer { view: View { faults, ..view!(self) }, trace });
+            take_notes(&mut Tracer {
+                view: View { faults, ..view!(self) },
+                talks: &self.talks,
+                trace,
+            });
         }
     }
 

@@ -175,7 +175,7 @@ impl Anthology {
                 .iter()
                 .rev()
                 .find_map(|&earlier| self.path(step, earlier, CAUSES_TOLD[1]));
-            let own = || {
+            let latest_causes = || {
                 self.notable
                     .get(&step)
                     .into_iter()
@@ -183,7 +183,7 @@ impl Anthology {
                     .collect()
             };
             between
-                .unwrap_or_else(own)
+                .unwrap_or_else(latest_causes)
                 .into_iter()
                 .for_each(|cause| _ = told.entry(cause).or_insert(false));
         }
@@ -197,7 +197,10 @@ impl Anthology {
             })
         };
         let mut lines: Vec<TaleLine> = told.into_iter().filter_map(line).collect();
-        lines.dedup_by(|later, earlier| later.text == earlier.text);
+        lines.dedup_by(|later, earlier| {
+            let is_another_step = later.is_step && earlier.is_step && later.time != earlier.time;
+            later.text == earlier.text && !is_another_step
+        });
         let name = town.model[story].signature.name.clone();
         let args =
             things.iter().map(|thing| thing.entity().map(|thing| narrator.id(thing))).collect();

@@ -17,7 +17,7 @@ pub fn end_of_declaration(text: &str) -> usize {
 }
 
 /// A line without its texts and its comment.
-fn code(line: &str) -> String {
+pub fn code_of_line(line: &str) -> String {
     let unescaped = line.replace("\\\\", "").replace("\\\"", "");
     let outside = unescaped.split('"').step_by(2).flat_map(str::chars);
     outside.take_while(|&letter| letter != '#').collect::<String>().trim().to_owned()
@@ -29,7 +29,7 @@ pub fn missing_brace(declaration: &str) -> Option<(Missing, [usize; 2])> {
     let (mut clauses, mut offset, mut balance) = (Vec::new(), 0, 0);
 
     for line in declaration.split_inclusive('\n') {
-        let (code, indent) = (code(line), line.len() - line.trim_start().len());
+        let (code, indent) = (code_of_line(line), line.len() - line.trim_start().len());
         balance += code.matches('{').count() as i64 - code.matches('}').count() as i64;
         if !code.is_empty() {
             let span = [offset + indent, offset + line.trim_end().len()];

@@ -2,7 +2,7 @@
 //! first. So whatever is true of actions is true of turns.
 
 use super::Rule;
-use super::braces::{Missing, end_of_declaration, missing_brace};
+use super::braces::{Missing, code_of_line, end_of_declaration, missing_brace};
 use super::errors::words;
 use super::keywords::Place;
 use super::reader::{Pair, Reader, child, children, has};
@@ -11,6 +11,8 @@ use crate::base::{Problem, Span, composed};
 
 /// Every later pass recurses over less than this.
 const DEEPEST: usize = 40;
+/// The clauses that look like a turn or a choice.
+const WORDED: [&str; 4] = ["says", "speaks", "otherwise", "recalled"];
 
 /// One point in a conversation. Each leads to the next, unless it names another by position.
 #[derive(Clone, Debug)]
@@ -127,10 +129,14 @@ impl Reader<'_, '_> {
         None
     }
 
-    /// Whether indented lines come after the brace that seems to end a conversation.
+    /// Whether more of its lines come after the brace that seems to end a conversation.
     fn is_followed_by_strays(&self, pair: &Pair) -> bool {
         let rest = &self.text[pair.as_span().end()..];
-        rest[..end_of_declaration(rest)].contains('}')
+        let rest = &rest[..end_of_declaration(rest)];
+        let next = rest.lines().map(code_of_line).find(|code| !code.is_empty()).unwrap_or_default();
+        let is_declaration =
+            words(&next).next().is_some_and(|first| Place::File.suggested_words().contains(&first));
+        !is_declaration && rest.contains('}')
     }
 
     fn whole_and_turns(&mut self, pair: &Pair) -> Option<Vec<Block>> {
@@ -176,7 +182,6 @@ impl Reader<'_, '_> {
         for (position, pair) in block.clone().into_inner().enumerate() {
             let line = match pair.as_rule() {
                 Rule::conversation_clause | Rule::branch_clause => pair.into_inner().next(),
-
                 _ => None,
             };
             let Some(line) = line else { continue };
@@ -185,8 +190,14 @@ impl Reader<'_, '_> {
                 Rule::utterance => {
                     above = self.spoken_turn(draft, &line, None, self.first_name(&line))
                 }
-                Rule::menu => above = self.menu(draft, &line, depth).and(None),
-                Rule::fork => above = self.fork(draft, &line, depth).and(None),
+                Rule::menu => {
+                    self.menu(draft, &line, depth);
+                    above = None;
+                }
+                Rule::fork => {
+                    self.fork(draft, &line, depth);
+                    above = None;
+                }
                 Rule::back_to | Rule::kw_ends => {
                     let jump = (draft.reserve(), self.first_name(&line));
                     draft.jumps.push(jump);
@@ -231,11 +242,7 @@ impl Reader<'_, '_> {
                 speaker.span,
                 message,
                 &speaker.text,
-                known.chain(
-                    ["says", "speaks", "otherwise", "recalled"]
-                        .into_iter()
-                        .filter(|_| speaker.text.len() > 4),
-                ),
+                known.chain(WORDED.into_iter().filter(|_| speaker.text.len() > 4)),
                 advice,
             ));
             return None;
@@ -273,9 +280,12 @@ impl Reader<'_, '_> {
         }
         let (mut replies, mut exits) = (Vec::new(), Vec::new());
         for pair in children(menu, Rule::menu_clause).filter_map(|line| child(&line, Rule::reply)) {
-            let leads_to = draft.beats.len();
-            let turn =
-                self.spoken_turn(draft, &pair, self.first_name(&pair), Some(speaker.clone()))?;
+            let (leads_to, name) = (draft.beats.len(), self.first_name(&pair)?);
+            let mut speakers = draft.whole.parameters.iter().map(|parameter| &*parameter.name.text);
+            if speakers.any(|speaker| speaker == name.text) || WORDED.contains(&&*name.text) {
+                self.outside_a_branch(name.span);
+            }
+            let turn = self.spoken_turn(draft, &pair, Some(name), Some(speaker.clone()))?;
             let mut given = |rule| self.condition(child(&pair, rule)).flatten();
             let (when, priority, again_after) =
                 (given(Rule::when), given(Rule::priority), given(Rule::again));
@@ -317,6 +327,11 @@ impl Reader<'_, '_> {
         exits.into_iter().for_each(|exit| draft.beats[exit] = Beat::Jump(end));
         draft.beats[start] = Beat::Menu { replies, if_none: end };
         Some(())
+    }
+
+    pub(super) fn outside_a_branch(&mut self, span: Span) {
+        let hint = "start a choice with a name of its own, and put what follows from it in `{ }` after its words";
+        self.problems.error(span, "a menu holds only choices", hint);
     }
 
     fn branch(&mut self, draft: &mut Draft, branch: &Pair, reply: Option<usize>, depth: usize) {

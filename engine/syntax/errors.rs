@@ -134,6 +134,9 @@ impl Reader<'_, '_> {
         }
         if place == Place::Menu {
             self.damaged.push(composed(first));
+            if Place::Branch.suggested_words().contains(&first) {
+                return self.outside_a_branch(self.span_between(start, start + first.len()));
+            }
         }
         let is_named_first = (starts_with_names
             && ((place != Place::Story && after.contains('"'))
@@ -185,7 +188,7 @@ impl Reader<'_, '_> {
         let mut at = offset + at;
         // What a line lacks is only missed on a later one, after the gap that pest skipped.
         let before = self.text[..at].trim_end();
-        if self.text[before.len()..at].contains('\n') {
+        if at > offset && self.text[before.len()..at].contains('\n') {
             at = before.len();
         }
         let found = token(&self.text[at..]);

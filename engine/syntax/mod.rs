@@ -23,6 +23,7 @@ pub mod tree;
 use pest::Parser;
 
 use crate::base::{FileId, Problems, Span};
+pub use braces::code_of_line;
 pub use index::{Index, Mention, Spaces, space};
 use reader::Reader;
 pub use testing::Test;

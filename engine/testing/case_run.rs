@@ -48,7 +48,34 @@ pub struct Summary {
     pub firings: Option<Firings>,
 }
 
+/// Whether `accept` takes some order of the things from a position on.
+fn any_order(things: &mut [Value], from: usize, accept: &impl Fn(&[Value]) -> bool) -> bool {
+    if from == things.len() {
+        return accept(things);
+    }
+    (from..things.len()).any(|other| {
+        things.swap(from, other);
+        let is_taken = any_order(things, from + 1, accept);
+        things.swap(from, other);
+        is_taken
+    })
+}
+
 fn matches(pattern: &Pattern, record: &Record, truth: Evaluator) -> bool {
+    // A state of things is found once for the same people, in just one of the orders that fit.
+    if let RecordKind::Story(id, _) = record.kind
+        && let story = &truth.model[id]
+        && story.steps.is_empty()
+        && pattern.stage == "story"
+    {
+        return matches_with(pattern, record, &record.args, truth)
+            || any_order(&mut record.args.clone(), 0, &|things| {
+                let holds = |when| truth.holds(when, &mut Bindings::from_slice(things));
+                matches_with(pattern, record, things, truth)
+                    && truth.fits(&story.signature, things)
+                    && story.when.iter().all(holds)
+            });
+    }
     let Matter::Deed(name, _, is_denial) = pattern.matter else {
         return matches_with(pattern, record, &record.args, truth);
     };

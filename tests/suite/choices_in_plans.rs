@@ -20,10 +20,8 @@ fn last_done(chronicle: &[Happening], action: &str) -> String {
     all(chronicle, Done, action).last().unwrap().time.to_string()
 }
 
-fn bounds(town: &Simulation, agent: &str) -> String {
-    let answer = town.why(agent, town.now()).unwrap();
-    let bounds = answer.reasons.iter().filter(|reason| reason.topic == "bound");
-    bounds.map(|reason| &*reason.text).collect()
+fn bounds_now(town: &Simulation, agent: &str) -> String {
+    bounds(&town.why(agent, town.now()).unwrap()).concat()
 }
 
 const POST_OFFICE: &str = "
@@ -166,7 +164,7 @@ things: {ann: {is: Agent, at: deep_1}}\ntimeline: {start: water(ann)}";
     assert_eq!(steps(&decide(WELLS, scene)), ["go shallow", "draw shallow"]);
     let mut town = town(WELLS, scene);
     run_for(&mut town, std::time::Duration::from_secs(5));
-    assert!(bounds(&town, "ann").contains("only the most promising few, and not every well"));
+    assert!(bounds_now(&town, "ann").contains("only the most promising few, and not every well"));
 }
 
 #[test]
@@ -358,7 +356,7 @@ fn carrying_out_a_plan_takes_work_in_step_with_its_length() {
     assert_work_follows_size(200, 60, |steps| drill(1, steps));
     let mut town = drill(1, 200);
     run(&mut town, 1);
-    assert!(bounds(&town, "ann").contains("checks only the next 64 steps"));
+    assert!(bounds_now(&town, "ann").contains("checks only the next 64 steps"));
     assert_eq!(all(&run(&mut town, 5), Achieved, "parade").len(), 1);
 }
 
@@ -366,5 +364,5 @@ fn carrying_out_a_plan_takes_work_in_step_with_its_length() {
 fn events_that_stand_for_billions_of_steps_are_out_of_budget() {
     let mut town = drill(32, 2);
     assert_eq!(all(&run(&mut town, 1), Stuck, "parade").len(), 1);
-    assert!(bounds(&town, "ann").contains("stopped looking for a way"));
+    assert!(bounds_now(&town, "ann").contains("stopped looking for a way"));
 }

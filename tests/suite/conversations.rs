@@ -136,3 +136,69 @@ fn one_with_no_way_out_is_reported() {
     run(&mut town, 120);
     assert!(town.take_diagnostics()[0].to_string().contains("500 turns"));
 }
+
+#[test]
+fn why_not_says_what_kept_a_choice_from_being_made() {
+    let why_not = |keys: &str, agent: &str, choice: &str| {
+        let (_, town) = play(KB, &SCENE.replace("ann: {", &format!("ann: {{{keys}, ")), 5);
+        town.why_not(agent, choice, town.now()).unwrap().to_string()
+    };
+    for (answer, reason) in [
+        (why_not("coins: 4", "ann", "take_it"), "it came up twice, and at 06:00 Ann's coins"),
+        (why_not("is_polite: yes", "ann", "sneer"), "with a weight of 0, and Ann chose otherwise"),
+        (why_not("coins: 4", "cy", "sneer"), "no \"bargain\" has come to where Cy could say it"),
+    ] {
+        assert!(answer.contains(reason), "{answer}");
+    }
+}
+
+#[test]
+fn what_is_no_choice_is_refused_in_a_menu() {
+    let with = |line: &str| {
+        findings(
+            &KB.replace("sneer en \"Robbery!\"", &format!("sneer en \"Robbery!\"\n    {line}")),
+            SCENE,
+        )
+    };
+    for line in ["causes me.coins falls by 1", "seller en \"Be off.\"", "says en \"{me} spits.\""] {
+        assert_eq!(with(line), ["a menu holds only choices"], "{line}");
+    }
+    assert_eq!(with("yes en \"Please.\""), ["`yes` does not fit here"]);
+}
+
+#[test]
+fn indentation_does_not_decide_whether_one_can_be_read() {
+    let kb = KB
+        .replace("  me en \"Do.\"", "me en \"Do.\"")
+        .replace("\nnorm manners", "\n  norm manners");
+    assert_eq!(findings(&kb, SCENE), findings(KB, SCENE));
+}
+
+#[test]
+fn one_that_a_partner_walks_out_of_goes_on_where_they_meet_again() {
+    let kb = format!("{KB}goal flee(me: Soul, to: Place) {{\n wants me at to\n priority 200\n}}");
+    let scene =
+        format!("{SCENE}  '06:00:25': flee(bob, yard)").replace("ann: {", "ann: {is_polite: yes, ");
+    let (chronicle, _) = play(&kb, &scene, 10);
+    assert_eq!(speech(&chronicle).join(" "), BOUGHT.replace("How much?", "How much? How much?"));
+}
+
+#[test]
+fn a_choice_that_a_norm_wants_instead_of_another_is_always_made() {
+    let kb = KB.replace(
+        "forbids sneer(me, _)\n  offence 50",
+        "instead of sneer(me, _)\n  requires take_it(me, _)\n  offence 1",
+    );
+    let scene = format!("use: rules\n{}", SCENE.replace("ann: {", "ann: {is_polite: yes, "));
+    let project = load(&[
+        ("rules.kb", &kb.replace(", once, priority 1000000", ", once")),
+        ("scene.yaml", &scene),
+    ]);
+    for seed in 1..=24 {
+        assert_eq!(
+            all(&run(&mut project.start(seed), 5), Action, "take_it").len(),
+            1,
+            "seed {seed}"
+        );
+    }
+}

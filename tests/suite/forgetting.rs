@@ -1,7 +1,7 @@
 //! What agents store, what they forget when memory is full, and what they pass on first.
 
 use folkways::HappeningKind::*;
-use folkways::{Explanation, Simulation};
+use folkways::Simulation;
 
 use crate::support::*;
 
@@ -11,11 +11,6 @@ fn facts(town: &Simulation, agent: &str) -> Vec<String> {
 
 fn believes(town: &Simulation, agent: &str, fact: &str) -> bool {
     holds(town, &format!("{agent} believes {fact}"))
-}
-
-fn bounds(answer: &Explanation) -> Vec<&str> {
-    let bounds = answer.reasons.iter().filter(|reason| reason.topic == "bound");
-    bounds.map(|reason| &*reason.text).collect()
 }
 
 const LAMPS: &str = "

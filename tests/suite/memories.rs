@@ -1,7 +1,7 @@
 //! Memories of deeds: seeing, retelling, lying, doubting, correcting and judging later.
 
 use folkways::HappeningKind::{Mishap, Offended, Told};
-use folkways::{Happening, Simulation};
+use folkways::{Happening, Simulation, Source};
 
 use crate::support::*;
 
@@ -82,6 +82,13 @@ fn a_victim_says_me_and_a_doer_says_nothing() {
 }
 
 #[test]
+fn nobody_is_told_what_they_would_not_remember() {
+    let kb = KB.replace("memorable 80", "memorable if witness is victim then 80 else 0");
+    let (chronicle, _) = play(&kb, &scene("", &["rob(ann, bob)", "gossip(bob, di)"]), 60);
+    assert_eq!(speech(&chronicle), [""; 0]);
+}
+
+#[test]
 fn trifles_are_gone_in_a_day_and_what_matters_is_kept_for_a_year() {
     let (_, mut town) = act("", &["rob(ann, bob)", "yawn(ann)"]);
     assert!(holds(&town, "cy remembers yawn(ann)"));
@@ -97,11 +104,9 @@ fn a_teller_who_is_not_trusted_is_doubted_until_another_says_the_same() {
     let facts = "'trust(di, cy) becomes 30', 'trust(di, bob) becomes 40'";
     let (_, town) = act(facts, &["rob(ann, bob)", "gossip(cy, di)"]);
     assert!(holds(&town, "di doubts rob(ann, bob) and not di remembers rob(ann, bob)"));
-    let kb = format!(
-        "{KB}action insist(me: Soul, other: Soul) {{\n needs me at other\n tells other about rob(_, _)\n}}"
-    );
-    let (_, town) =
-        play(&kb, &scene(facts, &["rob(ann, bob)", "gossip(cy, di)", "insist(bob, di)"]), 60);
+    let (_, town) = act(facts, &["rob(ann, bob)", "gossip(cy, di)", "gossip(cy, di)"]);
+    assert!(holds(&town, "di doubts rob(ann, bob)"));
+    let (_, town) = act(facts, &["rob(ann, bob)", "gossip(cy, di)", "gossip(bob, di)"]);
     assert!(holds(&town, "di remembers rob(ann, bob)"));
 }
 
@@ -112,10 +117,52 @@ fn a_lie_gets_back_to_its_subject_who_puts_it_right() {
     let (_, town) = act("", &SLANDER[..1]);
     assert!(holds(&town, "ed remembers rob(ann, di) and not di remembers rob(ann, di)"));
     let (chronicle, town) = act("", &SLANDER);
-    assert!(speech(&chronicle).contains(&"They say you robbed Di."));
+    assert_eq!(
+        speech(&chronicle),
+        ["Ann robbed me.", "They say you robbed Di.", "It is not true that I robbed Di."]
+    );
     assert_eq!(all(&chronicle, Mishap, "sting")[0].args, ["ann", "ed"]);
     assert_eq!(all(&chronicle, Mishap, "think_again")[0].args, ["ed", "di"]);
     assert!(holds(&town, "ed doubts rob(ann, di)"));
+}
+
+#[test]
+fn a_witness_overturns_a_false_denial_for_good() {
+    let lines =
+        ["rob(ann, bob)", "gossip(bob, di)", "deny(ann, di)", "gossip(bob, di)", "deny(ann, di)"];
+    let (_, town) = act("", &lines[..3]);
+    let beliefs = town.beliefs("di").unwrap();
+    let denied =
+        beliefs.iter().find(|belief| belief.fact.starts_with("it is not so that Ann robbed"));
+    assert_eq!(denied.unwrap().source, Source::Told("ann".to_owned()));
+    for count in [4, 5] {
+        assert!(holds(&act("", &lines[..count]).1, "di remembers rob(ann, bob)"), "{count}");
+    }
+}
+
+#[test]
+fn hearsay_stays_hearsay_when_an_edit_takes_its_teller_away() {
+    let scene = scene("", &["rob(ann, bob)", "gossip(cy, di)", "yawn(ann)", "gossip(di, ed)"]);
+    let (_, mut town) = play(KB, &scene, 15);
+    let kept: Vec<_> = scene.lines().filter(|line| !line.contains("cy")).collect();
+    let edited = format!("use: rules\n{}", kept.join("\n"));
+    town.reload(&load(&[("rules.kb", KB), ("scene.yaml", &edited)]));
+    assert_eq!(speech(&run(&mut town, 30)), ["They say Ann robbed Bob."]);
+}
+
+#[test]
+fn a_lie_too_vague_to_tell_and_a_tag_that_nobody_would_learn_of_are_reported() {
+    for vague in ["wrong(accused, me)", "rob(accused, _)"] {
+        let kb = KB.replace("that rob(accused, me)", &format!("that {vague}"));
+        assert_eq!(findings(&kb, FOUR_SOULS), ["this is too vague to be made up"]);
+    }
+    let warning = "nobody will learn of `shove`, though it counts as `wrong`".to_owned();
+    for (line, is_warned_of) in [("", true), ("memorable 20", false)] {
+        let kb = format!(
+            "{KB}action shove(me: Soul, other: Soul) {{\n counts as wrong(me, other)\n {line}\n}}"
+        );
+        assert_eq!(findings(&kb, FOUR_SOULS).contains(&warning), is_warned_of);
+    }
 }
 
 #[test]
@@ -146,6 +193,31 @@ fn a_full_memory_keeps_what_matters_most() {
     let (_, town) = play(&kb, &scene("", &lines), 60);
     assert!(holds(&town, "cy remembers rob(ann, bob) and cy remembers yawn(bob)"));
     assert!(!holds(&town, "cy remembers yawn(ann)"));
+}
+
+#[test]
+fn a_mishap_answers_whoever_it_names_after_from() {
+    let (chronicle, _) = act("", &["slander(ann, bob, bob)"]);
+    assert_eq!(all(&chronicle, Mishap, "sting")[0].to.as_deref(), Some("ann"));
+}
+
+#[test]
+fn why_not_says_that_a_mishap_waits_for_hearsay() {
+    let (_, town) = act("", &["rob(ann, bob)"]);
+    let answer = town.why_not("ann", "sting", town.now()).unwrap().to_string();
+    assert!(answer.contains("Ann has not doubted any \"wrong\" that fits"), "{answer}");
+}
+
+#[test]
+fn why_not_tells_of_a_memory_that_made_room() {
+    let goal = "goal nag(me: Soul, other: Soul) {\n when time > 09:00 and me remembers yawn(other)\n wants done gossip(me, other)\n}";
+    let kb = KB.replace("misremembers 0%", "remembers 2 deeds") + goal;
+    let (_, town) = play(&kb, &scene("", &["rob(ann, bob)", "yawn(ann)", "yawn(bob)"]), 60);
+    let answer = town.why_not("cy", "nag", town.now()).unwrap();
+    assert!(
+        bounds(&answer).concat().starts_with("Cy forgets that Ann yawned, for want of room"),
+        "{answer}"
+    );
 }
 
 #[test]

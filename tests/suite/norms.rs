@@ -187,6 +187,20 @@ fn a_debt_outlives_an_interruption() {
 }
 
 #[test]
+fn a_debt_that_is_being_paid_is_not_dropped_for_a_goal_that_matters_less_than_a_custom() {
+    let errand = "goal run_off(me: Person, inn: Place) {\n wants done bow(me, inn)\n wants done linger(me)\n priority 60\n}
+        action linger(me: Person) { takes 1 hour }";
+    let norms = format!("{TIP_AFTER}{errand}");
+    let (unhurried, _) = visit(&norms, "folk: river", "");
+    let halfway =
+        all(&unhurried, HappeningKind::Action, "tip")[0].time + std::time::Duration::from_secs(90);
+    let (chronicle, _) = visit(&norms, "folk: river", &format!("'{halfway}': run_off(guest, inn)"));
+    assert_eq!(all(&chronicle, HappeningKind::Interrupted, "tip").len(), 1);
+    assert_eq!(all(&chronicle, HappeningKind::Done, "tip").len(), 1);
+    assert_eq!(judgements(&chronicle), [""; 0]);
+}
+
+#[test]
 fn a_keeper_refuses_to_join_in_what_is_forbidden() {
     let kb = format!(
         "{KB}action hug(me: Person, other: Person) {{\n needs me at other\n with other\n takes 5 seconds\n}}

@@ -9,8 +9,14 @@ use folkways::{Happening, Simulation};
 use crate::support::*;
 
 const DAY: Duration = Duration::from_secs(24 * 3600);
-const MEALS: [&str; 5] =
-    ["dine", "wolf_down", "share_supper", "eat_what_is_left", "eat_from_the_pot"];
+const MEALS: [&str; 6] = [
+    "dine",
+    "wolf_down",
+    "share_supper",
+    "pull_up_a_chair",
+    "eat_what_is_left",
+    "eat_from_the_pot",
+];
 
 fn start(scene: &str, seed: u64) -> Simulation {
     shipped(repository(&format!("scenes/{scene}.yaml"))).start(seed)

@@ -6,7 +6,8 @@ use std::process::Command;
 use std::time::Duration;
 
 use folkways::{
-    Answer, Decision, Happening, HappeningKind, Joint, Pose, Project, Simulation, Stage,
+    Answer, Decision, Explanation, Happening, HappeningKind, Joint, Pose, Project, Simulation,
+    Stage,
 };
 use tempfile::TempDir;
 
@@ -171,6 +172,18 @@ things:
   cy: {is: Soul, at: hall}
   di: {is: Soul, at: yard}
 ";
+
+/// What an answer says of the bounds that bit.
+pub fn bounds(answer: &Explanation) -> Vec<&str> {
+    let bounds = answer.reasons.iter().filter(|reason| reason.topic == "bound");
+    bounds.map(|reason| &*reason.text).collect()
+}
+
+/// The message of each error and warning that `check` has for a KB with a scene.
+pub fn findings(kb: &str, scene: &str) -> Vec<String> {
+    let files = folder(&[("rules.kb", kb), ("scene.yaml", &format!("use: rules\n{scene}"))]);
+    Project::check(&[files.path()]).iter().map(|found| found.message().to_owned()).collect()
+}
 
 pub fn speech(chronicle: &[Happening]) -> Vec<&str> {
     chronicle.iter().flat_map(|happening| &happening.speech).map(|line| &*line.text).collect()

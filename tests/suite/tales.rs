@@ -59,6 +59,7 @@ fn a_story_is_told_with_its_steps_and_the_highest_stakes_come_first() {
     assert_eq!([&tales[0].text, &tales[2].name], ["Bob pays Ann back.", "lazybones"]);
     let steps = tales[0].lines.iter().filter(|line| line.is_step).map(|line| &*line.text);
     assert_eq!(steps.collect::<Vec<_>>(), ["Ann tripped Bob.", "Bob tripped Ann."]);
+    assert_eq!(tales[2].lines.len(), 3);
     assert_saves_change_nothing(KB, &scene, 130);
 }
 
@@ -70,6 +71,13 @@ fn chance_an_exception_or_delay_makes_no_story() {
     assert_eq!(found(&format!("{SCENE}  '06:20': apologise(ann, bob)")), ["enemies"]);
     let late = format!("start: '04:00'{}", SCENE.replace("06:10", "04:10"));
     assert!(play(KB, &late, 300).1.stories().iter().all(|tale| tale.name != "revenge"));
+}
+
+#[test]
+fn a_state_of_things_is_found_on_the_hour_though_nothing_happens_then() {
+    let tales = play(KB, SCENE, 180).1.stories();
+    let enemies = tales.iter().find(|tale| tale.name == "enemies").unwrap();
+    assert_eq!(enemies.time.to_string(), "08:00");
 }
 
 #[test]
@@ -93,8 +101,24 @@ fn the_command_the_report_and_tests_have_them() {
     let json: serde_json::Value =
         serde_json::from_str(&output("stories scene.yaml --json")).unwrap();
     assert_eq!(json["stories"][0]["name"], "revenge");
+    let json: serde_json::Value =
+        serde_json::from_str(&output("stories scene.yaml --about bob --json")).unwrap();
+    assert_eq!([&json["ties"][0]["value"], &json["ties"][0]["usual"]], [-30.0, 0.0]);
     assert!(output("test claims.kb").contains("1 passed"));
     output("run scene.yaml --quiet --report report.html");
     let page = std::fs::read_to_string(project.path().join("report.html")).unwrap();
     assert!(page.contains("Bob pays &lt;b&gt;Ann back.") && !page.contains("<b>Ann"));
+}
+
+#[test]
+fn a_state_of_things_can_be_claimed_in_any_order_that_fits() {
+    let passes = |kb: &str, cast: &str| {
+        let claim = format!("{kb}test \"t\" {{\n scene scene\n expect story enemies({cast})\n}}");
+        let project =
+            folder(&[("rules.kb", &claim), ("scene.yaml", &format!("use: rules{SCENE}"))]);
+        folkways(project.path(), "test").0 == 0
+    };
+    let symmetric = KB.replace(" and a.temper > 0", "");
+    assert_eq!(["ann, bob", "bob, ann"].map(|cast| passes(&symmetric, cast)), [true, true]);
+    assert_eq!(["ann, bob", "bob, ann"].map(|cast| passes(KB, cast)), [false, true]);
 }

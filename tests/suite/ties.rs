@@ -68,6 +68,22 @@ fn the_weakest_tie_makes_room() {
 }
 
 #[test]
+fn why_not_tells_of_a_tie_that_made_room_and_not_of_one_that_was_only_spent() {
+    let bounds_after = |cue: &str| {
+        let facts = "facts: ['trust(ann, bob) becomes -60', 'trust(ann, cy) becomes 10']";
+        let (_, town) =
+            play(KB, &format!("{FOUR_SOULS}{facts}\ntimeline: {{'06:30': '{cue}'}}"), 40);
+        let answer = town.why_not("ann", "cool_off", town.now()).unwrap();
+        bounds(&answer).join("\n")
+    };
+    assert_eq!(
+        bounds_after("trust(ann, di) becomes 30"),
+        "The trust of Ann for Cy, which was 9.5, goes back to the usual, for want of room; `at most` sets how many ties are kept."
+    );
+    assert_eq!(bounds_after("trust(ann, cy) becomes 0"), "");
+}
+
+#[test]
 fn a_plan_raises_a_tie_as_often_as_it_takes() {
     let (chronicle, _) =
         play(KB, &format!("{FOUR_SOULS}timeline: {{start: 'win_over(ann, bob)'}}"), 5);
@@ -82,6 +98,37 @@ fn the_least_amount_that_will_do_is_lent_and_its_record_is_nobodys_luggage() {
     assert!(holds(&town, "some debt: Debt where debt.sum is 17 and debt.holder is nothing"));
     assert_eq!(all(&run(&mut town, 60), Done, "repay").len(), 1);
     assert!(holds(&town, "ann.coins is 30 and di.coins is 30"));
+}
+
+#[test]
+fn check_knows_that_amounts_are_always_there_and_says_when_ranges_differ() {
+    let found = findings(KB, FOUR_SOULS);
+    assert!(found.iter().all(|message| !message.contains("can never")), "{found:?}");
+    let kb = format!("{KB}mishap gloat(me: Soul, sum: 1..9) {{ upon doing lend(me, _, sum) }}");
+    assert_eq!(findings(&kb, FOUR_SOULS), ["the amount here has another range"]);
+}
+
+#[test]
+fn a_goal_that_wants_anothers_secret_tie_is_warned_of() {
+    let warning = "`win_over` wants a tie that its agent cannot know".to_owned();
+    assert!(!findings(KB, FOUR_SOULS).contains(&warning));
+    assert!(findings(&KB.replace("at most 2 each", "secret"), FOUR_SOULS).contains(&warning));
+}
+
+#[test]
+fn a_test_can_claim_an_amount_that_is_in_range() {
+    let outcome = |sum: u32| {
+        let claim = format!(
+            "{KB}test \"t\" {{\n scene scene\n run 5 minutes\n expect lend(ann, di, {sum})\n}}"
+        );
+        let scene = format!("use: rules{FOUR_SOULS}timeline: {{start: 'set_up(ann, di)'}}");
+        let (_, told, errors) =
+            folkways(folder(&[("rules.kb", &claim), ("scene.yaml", &scene)]).path(), "test");
+        format!("{told}{errors}")
+    };
+    for (sum, wanted) in [(17, "1 passed"), (18, "1 failed"), (99, "this amount is out of range")] {
+        assert!(outcome(sum).contains(wanted), "{}", outcome(sum));
+    }
 }
 
 #[test]

@@ -229,6 +229,11 @@ impl Checker<'_> {
         self.variables.truncate(count);
         let slot = |(arg, written): (Expr, &tree::Expr)| match arg.slot() {
             Some(slot) => Some((slot < count).then_some(slot)),
+            None if matches!(arg.op, Op::AsAmount(_)) && arg.args[0].op == Op::AmountOf => {
+                let range = arg.ty.kind().map_or("", |kind| &self.model[kind].name);
+                let hint = format!("give this parameter the same one, `{range}`");
+                self.problems.fail(written.span, "the amount here has another range", hint)
+            }
             None => self.problems.fail(
                 written.span,
                 "this must be a parameter or `_`",

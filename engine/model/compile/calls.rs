@@ -10,6 +10,25 @@ pub const MAX_SIZE: usize = 20_000;
 const MAX_SIZE_IN_ALL: usize = 2_000_000;
 const MAX_HEIGHT: usize = 200;
 
+fn unknown_call(model: &Model, name: &tree::Name, is_in_scene: bool) -> Problem {
+    let (text, span) = (name.text.as_str(), name.span);
+    let message = format!("there is no relation or definition called `{text}`");
+    if model.names.tags.get(text).is_some() {
+        return Problem::new(span, message, format!("it is a tag; ask `me remembers {text}(...)`"));
+    }
+    if model.names.tasks.get(text).is_some() {
+        let hint = match is_in_scene {
+            true => "a scene gives goals and single actions; write a goal that `wants done` this",
+            false => "actions and events go after `wants done` or `steps`",
+        };
+        return Problem::new(span, message, hint);
+    }
+    let built_in = ["distance", "friendly_layers", "hostile_layers"];
+    let goals = model.names.goals.names().filter(|_| is_in_scene);
+    let known = model.names.predicates.names().chain(built_in).chain(goals);
+    Problem::unknown(span, message, text, known, "declare it with `relation` or `define`")
+}
+
 impl Checker<'_> {
     /// Checks a call's arguments against named types. With `open`, `_` makes a new variable.
     pub fn arguments(
@@ -92,10 +111,12 @@ impl Checker<'_> {
         match model.names.predicates.get(text) {
             Some(Predicate::Relation(id)) => {
                 let args = self.arguments_of(call, &model[id].signature, false)?;
-                let Some(tie) = model[id].tie else { return Some(Expr::test(Op::Related(id), args)) };
-let mut read = Expr::new(Op::Tie(id, tie.usual), args, Type::Number);
-read.timed |= tie.fades.0 > 0;
-Some(read)
+                let Some(tie) = model[id].tie else {
+                    return Some(Expr::test(Op::Related(id), args));
+                };
+                let mut read = Expr::new(Op::Tie(id, tie.usual), args, Type::Number);
+                read.timed |= tie.fades.0 > 0;
+                Some(read)
             }
             Some(Predicate::Definition(id)) => self.expand(id, call),
             None if text == "friendly_layers" || text == "hostile_layers" => {
@@ -110,33 +131,12 @@ Some(read)
                 let args = self.arguments(call, &[("a", thing), ("b", thing)], false)?;
                 Some(Expr::new(Op::Distance, args, Type::Distance))
             }
-            None => model.names.report(text, self.problems, || {
-                let message = format!("there is no relation or definition called `{text}`");
-                if model.names.tags.get(text).is_some() {
-return Problem::new(call.name.span, message, format!("it is a tag; ask `me remembers {text}(...)`"));
-}
-if model.names.tasks.get(text).is_some() {
-                    let hint = match self.scene {
-                        Some(_) => "a scene gives goals and single actions; write a goal that `wants done` this",
-                        None => "actions and events go after `wants done` or `steps`",
-                    };
-                    return Problem::new(call.name.span, message, hint);
-                }
-                let goals = model.names.goals.names().filter(|_| self.scene.is_some());
-                let known = model
+            None => {
+                let is_in_scene = self.scene.is_some();
+                model
                     .names
-                    .predicates
-                    .names()
-                    .chain(["distance", "friendly_layers", "hostile_layers"])
-                    .chain(goals);
-                Problem::unknown(
-                    call.name.span,
-                    message,
-                    text,
-                    known,
-                    "declare it with `relation` or `define`",
-                )
-            }),
+                    .report(text, self.problems, || unknown_call(model, &call.name, is_in_scene))
+            }
         }
     }
 

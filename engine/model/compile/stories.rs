@@ -105,7 +105,7 @@ impl Checker<'_> {
         let (model, mut stages) = (self.model, Vec::new());
         if let Some(deed) = model.deed_named(name) {
             let (done, told) = (Stage::Done(deed), ("told", Stage::Told(deed)));
-            let own = match deed {
+            let of_deed = match deed {
                 DeedName::Breach(_) => {
                     vec![("breach", done), ("offended", Stage::Offended(deed)), told]
                 }
@@ -123,15 +123,16 @@ impl Checker<'_> {
                 ],
             };
             let parameters = &model.deed_signature(deed).parameters;
-            stages.extend(own.into_iter().map(|(word, stage)| (word, stage, parameters.clone())));
+            stages
+                .extend(of_deed.into_iter().map(|(word, stage)| (word, stage, parameters.clone())));
         }
         if let Some(goal) = model.names.goals.get(name) {
-            let own = [
+            let of_goal = [
                 ("achieved", Stage::Achieved(goal)),
                 ("goal", Stage::Arisen(goal)),
                 ("stuck", Stage::Stuck(goal)),
             ];
-            stages.extend(own.map(|(word, stage)| (word, stage, model[goal].given().to_vec())));
+            stages.extend(of_goal.map(|(word, stage)| (word, stage, model[goal].given().to_vec())));
         }
         stages
     }

@@ -54,6 +54,11 @@ impl Checker<'_> {
         let message = match message {
             tree::Message::That(statement) if let Some((call, holds)) = self.as_deed(statement) => {
                 let (deed, args) = self.deed_pattern(call)?;
+                let is_vague = matches!(deed, DeedName::Tag(_)) || args.iter().any(Expr::is_blank);
+                if holds && is_vague && !action.is_mishap() {
+                    let hint = "name an action and all its arguments; to tell only what is remembered, write `about` for `that`";
+                    return self.problems.fail(call.span, "this is too vague to be made up", hint);
+                }
                 Message::Deed(deed, args, if holds { Claiming::Done } else { Claiming::NotDone })
             }
             tree::Message::That(statement) => self.statement(statement)?,

@@ -4,7 +4,7 @@ use std::mem::discriminant;
 
 use super::{Answer, Version};
 use crate::narrate::capitalised;
-use crate::sim::tracing::{About, Bound, Note, Omission, Thought};
+use crate::sim::tracing::{About, Bound, HeldTie, Note, Omission, Thought};
 
 pub(super) fn describe_omission(omission: &Omission, version: &Version, who: &str) -> String {
     let narrator = version.narrator();
@@ -30,6 +30,11 @@ pub(super) fn describe_omission(omission: &Omission, version: &Version, who: &st
                 narrator.deed_in_words(deed.name, &things)
             )
         }
+        &Omission::Untied(HeldTie { relation, other, value }) => format!(
+            "The {} of {who} for {}, which was {value}, goes back to the usual, for want of room; `at most` sets how many ties are kept.",
+            crate::narrate::spaced(&version.model()[relation].signature.name),
+            narrator.noun(other)
+        ),
         Omission::Untold { fact, value, teller, told } => format!(
             "{} tells {who} {told} pieces of news, and leaves it for next time that {}.",
             narrator.noun(*teller),

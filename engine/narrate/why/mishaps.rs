@@ -1,5 +1,6 @@
 //! Why a mishap or an occasion has not come about, or has given the agent no role.
 
+use super::replies::describe_closure;
 use super::{Answer, Version, Versioned, listed, quoted};
 use crate::base::{Span, Time, describe_duration};
 use crate::logic::Bindings;
@@ -33,6 +34,7 @@ impl<'a> Answer<'a> {
             &Obstacle::NoneOfKind(kind) => {
                 (format!("there is no {}", spaced(&version.model()[kind].name)), None)
             }
+            &Obstacle::Closed(closed) => (describe_closure(closed, &self.who), None),
             Obstacle::NotHeldToIt => {
                 let who = &self.who;
                 (format!("{who} does not keep it, and those who do judge only each other"), None)
@@ -81,7 +83,7 @@ impl<'a> Answer<'a> {
             Attempted::Mishap(mishap) | Attempted::Chance(mishap, _) => {
                 model[mishap].signature.name == signature.name
             }
-            Attempted::Role(..) | Attempted::Norm(..) => false,
+            Attempted::Role(..) | Attempted::Norm(..) | Attempted::Reply(..) => false,
         });
         let Some((version, last)) = attempts.last() else {
             let why = self.never_due(id);
@@ -148,6 +150,17 @@ impl<'a> Answer<'a> {
                 "it follows {}, which has not been done in a way that fits",
                 leaders.join(" or ")
             ));
+        }
+        for upon in &mishap.upon_stirs {
+            let (who, deed) = (&self.who, quoted(model.deed_signature(upon.deed)));
+            let what = match upon.stir {
+                Stir::Learning => format!("learnt of any {deed}"),
+                Stir::Doubting => format!("doubted any {deed}"),
+                Stir::Unlearning => format!("stopped believing any {deed}"),
+                Stir::Doing => format!("done any {deed}"),
+                Stir::Refusal => format!("been refused any {deed}"),
+            };
+            reasons.push(format!("{who} has not {what} that fits"));
         }
         let mut cues = town.scenario.cues.iter().filter(|cue| cue.time >= town.now);
         if let Some(cue) =

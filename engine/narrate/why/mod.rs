@@ -8,6 +8,7 @@ mod deadlines;
 mod doing;
 mod hindrances;
 mod mishaps;
+mod replies;
 mod scripts;
 mod tasks;
 mod undone;

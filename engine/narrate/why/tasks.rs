@@ -83,6 +83,11 @@ impl Answer<'_> {
             let verb = if let Task::Event(_) = task { "begin" } else { "finish" };
             return Status::Done(format!("did {verb} \"{name}\", at {}", record.time));
         }
+        if let Task::Action(action) = task
+            && model[action].is_turn
+        {
+            return Status::Undone(self.reply_not_made(action));
+        }
         if !model.may_perform(self.agent.kind(), task) {
             let why = format!(
                 "it is not something that {} can do",

@@ -43,11 +43,12 @@ pub struct Tie {
     holder: String,
     other: String,
     value: f64,
+    usual: f64,
 }
 
 impl From<api::Tie> for Tie {
-    fn from(api::Tie { name, holder, other, value, .. }: api::Tie) -> Self {
-        Self { name, holder, other, value }
+    fn from(api::Tie { name, holder, other, value, usual, .. }: api::Tie) -> Self {
+        Self { name, holder, other, value, usual }
     }
 }
 

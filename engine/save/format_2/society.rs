@@ -50,6 +50,7 @@ pub enum Witnessing {
     Saw,
     Found,
     Told(ThingId),
+    Heard,
     Invented,
 }
 
@@ -63,7 +64,7 @@ pub struct Talk {
     pub owner: EntryId,
     pub action: ActionId,
     pub args: Vec<Value>,
-    pub request: Option<RequestId>,
+
     pub position: usize,
     pub cause: HappeningId,
     pub is_speaking: bool,

@@ -230,8 +230,9 @@ impl<'m> Scope<'m> {
     fn result_of(&self, call: &FnCallExpr) -> Type {
         let is_number = |arg| matches!(self.type_of(arg), Type::Number(_));
         let is_a_relation = |arg: &Expr| {
-            matches!(arg, Expr::StringConstant(name, _)
-                if matches!(self.model.names.predicates.get(name), Some(Predicate::Relation(id)) if self.model[id].tie.is_none()))
+            let Expr::StringConstant(name, _) = arg else { return false };
+            let predicate = self.model.names.predicates.get(name);
+            matches!(predicate, Some(Predicate::Relation(id)) if self.model[id].tie.is_none())
         };
         match call.name.as_str() {
             name if (self.defined)(name) => Type::Unknown,

@@ -35,7 +35,7 @@ fn a_fingerprint_ignores_comments_and_layout() {
     let fingerprint = |text: &str| {
         let mut sources = Sources::default();
         let file = sources.add("test.rhai".to_owned(), text.to_owned());
-        Script::compile(file, None, &[], &[], &sources, &mut Problems::default()).fingerprint
+        Script::compile(file, false, None, &[], &[], &sources, &mut Problems::default()).fingerprint
     };
     let plain = fingerprint("fn limit() { 40 }");
     assert_eq!(plain, fingerprint("// The most.\nfn limit()\n{\n  40\n}\n"));

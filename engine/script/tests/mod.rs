@@ -29,7 +29,15 @@ fn diagnostics_of_last(scripts: &[&str]) -> Vec<Diagnostic> {
     for &text in scripts {
         problems = Problems::default();
         let file = sources.add("test.rhai".to_owned(), text.to_owned());
-        compiled.push(Script::compile(file, Some(&model), &compiled, &[], &sources, &mut problems));
+        compiled.push(Script::compile(
+            file,
+            false,
+            Some(&model),
+            &compiled,
+            &[],
+            &sources,
+            &mut problems,
+        ));
     }
     problems.resolve(&sources)
 }

@@ -6,7 +6,7 @@ use crate::base::{MINUTE, Millis};
 use crate::logic::{Bindings, Fault, Grounds};
 use crate::model::*;
 use crate::sim::deliberation::{choose_reply, has_nothing_to_tell, open_replies};
-use crate::sim::mind::{ActivityState, EntryId, RequestId};
+use crate::sim::mind::{ActivityState, EntryId};
 use crate::sim::outcomes::{Operation, find_witnesses, perform, woken_by};
 use crate::sim::parts::{RecordKind, Talk};
 use crate::sim::town::Town;
@@ -19,34 +19,17 @@ const ENDLESS: &str =
 const PATIENCE: Millis = 2 * MINUTE;
 
 /// Whether an entry has broken this very conversation off, and will now go on with it.
-pub fn is_taken_up_again(
-    town: &Town,
-    owner: EntryId,
-    action: ActionId,
-    args: &Values,
-    request: Option<RequestId>,
-) -> bool {
-    town.talks
-        .get(owner)
-        .is_some_and(|talk| (talk.action, &talk.args, talk.request) == (action, args, request))
+pub fn is_taken_up_again(town: &Town, owner: EntryId, action: ActionId, args: &Values) -> bool {
+    town.talks.get(owner).is_some_and(|talk| (talk.action, &talk.args) == (action, args))
 }
 
 /// A turn that was broken off is taken again.
-pub fn open(
-    town: &mut Town,
-    owner: EntryId,
-    action: ActionId,
-    args: &Values,
-    request: Option<RequestId>,
-    cause: u64,
-) {
-    let earlier = is_taken_up_again(town, owner, action, args, request)
-        .then(|| town.talks.take(owner))
-        .flatten();
+pub fn open(town: &mut Town, owner: EntryId, action: ActionId, args: &Values, cause: u64) {
+    let earlier =
+        is_taken_up_again(town, owner, action, args).then(|| town.talks.take(owner)).flatten();
     let fresh = || Talk {
         action,
         args: args.clone(),
-        request,
         position: 0,
         cause,
         is_speaking: false,
@@ -89,7 +72,7 @@ pub fn talk_on(town: &mut Town, performer: EntryId) {
         && let Some(activity) = town.minds.running(performer).cloned()
     {
         let owner = town.requests.owner(performer, activity.request);
-        open(town, owner, activity.action, &activity.args, activity.request, activity.started);
+        open(town, owner, activity.action, &activity.args, activity.started);
     }
     let mut grounds = Grounds::new();
     let beats = talk_of(town, performer)
@@ -98,7 +81,11 @@ pub fn talk_on(town: &mut Town, performer: EntryId) {
     // With more beats than it has and nothing said, it could only be going round.
     for _ in 0..=2 * beats {
         let Some((owner, talk)) = talk_of(town, performer) else { return };
-        let (mut talk, view) = (talk.clone(), town.view());
+        let mut talk = talk.clone();
+        if let Some(Beat::Menu { replies, .. }) = beat(&model, &talk) {
+            town.trace(|tracer| tracer.note_menu(&talk, replies));
+        }
+        let view = town.view();
         let bindings = &mut Bindings::from_slice(&talk.args);
         match beat(&model, &talk) {
             None => break,
@@ -189,13 +176,11 @@ fn begin_turn(
     mut causes: Grounds,
 ) -> Millis {
     let (model, args) = (town.model.clone(), turn.args(&talk.args));
-    let is_spoken = model[turn.action]
-        .says(Moment::Start)
-        .is_some_and(|says| says.lines.iter().any(|line| line.voice != Voice::Narrator));
+
     let pace = model[talk.action]
         .conversation
         .as_ref()
-        .filter(|_| is_spoken)
+        .filter(|_| model[turn.action].is_spoken())
         .map(|conversation| &conversation.pace);
     let lasts = pace.map_or(0, |pace| {
         draw_duration(&town.view(), performer.agent, talk.action, pace, &talk.args).max(1)
@@ -245,10 +230,10 @@ pub fn awaited_replies(town: &Town, agent: EntityId) -> Option<(EntryId, Vec<(&R
         let (_, talk) = talk_of(town, performer)?;
         let Beat::Menu { replies, .. } = beat(&town.model, talk)? else { return None };
         let open = open_replies(&view, &town.talks, talk, mind, replies).into_iter();
-        let own = open
+        let theirs = open
             .map(|reply| (reply, reply.turn.args(&talk.args)))
             .filter(|(_, args)| args[0] == agent.into());
-        Some((performer, own.collect()))
+        Some((performer, theirs.collect()))
     })
 }
 

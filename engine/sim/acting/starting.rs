@@ -61,13 +61,13 @@ pub fn begin(town: &mut Town, start: Start) {
     town.counts.actions += 1;
     let is_talk = matches!(state, ActivityState::Talking { .. });
     let is_continued = time_left.is_some()
-        || (is_talk && conversing::is_taken_up_again(town, owner, action, args, request));
+        || (is_talk && conversing::is_taken_up_again(town, owner, action, args));
     let kind =
         if is_continued { RecordKind::Continued(action) } else { RecordKind::Action(action) };
     let started = town.record(kind, args, causes);
     town.chronicle.set_latest_parts(parts);
     if is_talk {
-        conversing::open(town, owner, action, args, request, started);
+        conversing::open(town, owner, action, args, started);
     }
     if !town.model[action].tells.is_empty() {
         town.senses().word_conclusions();

@@ -2,11 +2,14 @@
 
 use std::sync::Arc;
 
+use smallvec::SmallVec;
+
 use super::View;
 use crate::base::{DAY, Millis, Number, draw_lot};
 use crate::logic::{Bindings, Deed, Facts, GO_ON, Provenance, Recollection};
 use crate::model::*;
 use crate::sim::parts::Footing;
+use crate::sim::present::Present;
 use crate::sim::world::is_same_matter;
 
 /// However memorable a deed is, after this long it is no longer news.
@@ -26,13 +29,37 @@ pub struct Account {
 
 pub fn account_of(teller: EntityId, memory: &Recollection) -> Account {
     let footing = match memory.provenance {
-        Provenance::Told(_) => Footing::Hearsay,
+        Provenance::Told(_) | Provenance::Heard => Footing::Hearsay,
         Provenance::Saw if !memory.deed.args.contains(&teller.into()) => Footing::Seen,
         Provenance::Saw | Provenance::Did | Provenance::Found | Provenance::Invented => {
             Footing::Fact
         }
     };
     Account { deed: memory.deed.clone(), footing, source: Some(memory.cause) }
+}
+
+/// The memory that an agent would have of a deed. `None` if it would not keep one.
+pub fn impression(
+    present: Present,
+    agent: EntityId,
+    deed: &Arc<Deed>,
+    provenance: Provenance,
+    cause: u64,
+) -> Option<Recollection> {
+    let bindings = &mut deed.args.iter().copied().chain([agent.into()]).collect();
+    let weight =
+        present.truth().number(present.model.remembrance(deed.name)?.weight.as_ref()?, bindings)?;
+    let weight = weight.min(Number::whole(100));
+    let expires = deed.time + Recollection::lifetime(weight);
+    let memory = Recollection {
+        deed: deed.clone(),
+        provenance,
+        certainty: Recollection::CERTAIN,
+        weight,
+        expires,
+        cause,
+    };
+    (memory.strength(present.now) > 0).then_some(memory)
 }
 
 /// What one memory would give one listener, if anything.
@@ -49,7 +76,7 @@ fn offer(
         .filter(|theirs| is_same_matter(&theirs.deed, deed) && theirs.deed.time >= deed.time);
     // Someone who would not be heeded does not try.
     let is_shakable =
-        |theirs: &Recollection| theirs.is_believed() && theirs.provenance.teller().is_some();
+        |theirs: &Recollection| theirs.is_believed() && theirs.provenance.is_hearsay();
     let credence = || view.present().credence(listener, teller);
     if memory.certainty == 0 {
         let is_heeded = |theirs: &Recollection| {
@@ -61,20 +88,39 @@ fn offer(
             .any(|theirs| theirs.deed.is_alike(deed) && is_shakable(theirs) && is_heeded(theirs))
             .then_some(Footing::Denial);
     }
-    let Some(first) = theirs.next() else {
-        let is_news = memory.weight >= LEAST_NEWS
-            && now - deed.time < LONGEST_NEWS.min((memory.expires - deed.time) / 2);
-        // Nobody is told of their own affairs, unless they are being wrongly talked about.
-        let was_in_it =
-            deed.args.contains(&listener.into()) && (deed.is_true || deed.doer() != Some(listener));
-        let is_kept = view.world.would_keep(listener, memory.strength(now), now);
-        return (is_news && !was_in_it && is_kept).then(|| account_of(teller, memory).footing);
-    };
-    let has_it_wrong = std::iter::once(first)
-        .chain(theirs)
-        .all(|theirs| !theirs.deed.is_alike(deed) && is_shakable(theirs));
-    (has_it_wrong && memory.provenance.teller().is_none() && credence() >= Recollection::CREDIBLE)
-        .then_some(Footing::Correction)
+    let is_news = memory.weight >= LEAST_NEWS
+        && now - deed.time < LONGEST_NEWS.min((memory.expires - deed.time) / 2);
+    let is_in_it = deed.args.contains(&listener.into());
+    let can_correct = || !memory.provenance.is_hearsay() && credence() >= Recollection::CREDIBLE;
+    let as_news = |is_worth_it: bool| is_worth_it.then(|| account_of(teller, memory).footing);
+    let theirs: SmallVec<[&Recollection; 2]> = theirs.collect();
+    match theirs[..] {
+        [] => {
+            // Nobody is told of their own affairs, unless they are being wrongly talked about.
+            let is_maligned = !deed.is_true && deed.doer() == Some(listener);
+            let would_keep = || {
+                let told = Provenance::Told(teller);
+                impression(view.present(), listener, &memory.deed, told, memory.cause)
+                    .is_some_and(|kept| view.world.would_keep(listener, kept.strength(now), now))
+            };
+            as_news(is_news && (!is_in_it || is_maligned) && would_keep())
+        }
+        [doubted] if doubted.deed.is_alike(deed) && !doubted.is_believed() => {
+            let is_open_to_it = !is_in_it
+                && doubted.provenance.is_hearsay()
+                && doubted.provenance.teller() != Some(teller);
+            let together = || Recollection::corroborated(doubted.certainty, credence());
+            match doubted.certainty {
+                0 => (is_open_to_it && can_correct()).then_some(Footing::Correction),
+                _ => as_news(is_news && is_open_to_it && together() >= Recollection::CREDIBLE),
+            }
+        }
+        _ => {
+            let is_wrong =
+                |theirs: &&Recollection| !theirs.deed.is_alike(deed) && is_shakable(theirs);
+            (theirs.iter().all(is_wrong) && can_correct()).then_some(Footing::Correction)
+        }
+    }
 }
 
 /// What puts a listener right comes first, and then the liveliest news. Nobody tells of their own
@@ -82,7 +128,7 @@ fn offer(
 pub fn best_news(view: &View, teller: EntityId, listeners: &[EntityId]) -> Option<Account> {
     let is_tellable = |memory: &&Recollection| match memory.provenance {
         Provenance::Did | Provenance::Invented => false,
-        Provenance::Saw | Provenance::Found | Provenance::Told(_) => {
+        Provenance::Saw | Provenance::Found | Provenance::Told(_) | Provenance::Heard => {
             (memory.is_believed() && memory.deed.doer() != Some(teller)) || memory.certainty == 0
         }
     };

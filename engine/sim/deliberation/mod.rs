@@ -50,7 +50,7 @@ pub use goals::{
     ArisenGoal, Changes, GoalReview, Postponement, achievement, check_lapse, foresee_goals,
     review_goals,
 };
-pub use gossip::{Account, account_of, best_news, mistaken_doer};
+pub use gossip::{Account, account_of, best_news, impression, mistaken_doer};
 pub use musing::{muse, whose_minute_it_is};
 pub use persisting::{Stop, Vigil, cause_to_stop, keep_vigil, may_have_to_stop};
 pub use planning::{Impasse, Planned, plan};
@@ -59,7 +59,9 @@ pub use queues::will_tie_up;
 pub use ranking::{AGEING, Contender, MOST_AGEING, clear_of, detour, filing, put_in_order};
 pub use reacting::react;
 pub use remainder::as_arguments;
-pub use replying::{choose_reply, has_nothing_to_tell, open_replies};
+pub use replying::{
+    Closed, choose_reply, has_nothing_to_tell, open_replies, weight_of_reply, why_closed,
+};
 pub use rings::{is_worth_waiting_on, ring_through};
 pub use routes::{Journey, find_trip};
 pub use searching::{next_lead, person_to_find};

@@ -35,9 +35,9 @@ pub fn muse(view: &View, mind: &Mind, id: GoalId) -> Option<Values> {
     let (beliefs, bindings) =
         (believed.evaluator(), &mut Bindings::from_slice(&[mind.agent.into()]));
     let conditions = goal.when.iter().flat_map(Expr::conjuncts);
-    let (own, rest): (SmallVec<[&Expr; 8]>, SmallVec<[&Expr; 8]>) =
+    let (about_agent, about_targets): (SmallVec<[&Expr; 8]>, SmallVec<[&Expr; 8]>) =
         conditions.partition(|condition| condition.free <= 1);
-    if !own.iter().all(|condition| beliefs.holds(condition, bindings))
+    if !about_agent.iter().all(|condition| beliefs.holds(condition, bindings))
         || !beliefs.may_have(mind.agent, id)
     {
         return None;
@@ -60,7 +60,7 @@ pub fn muse(view: &View, mind: &Mind, id: GoalId) -> Option<Values> {
         GO_ON
     };
     let _ = beliefs.searching_for(goal.signature.span, |search| {
-        search.each_match(&rest, &open, bindings, &mut { usize::MAX }, &mut weigh)
+        search.each_match(&about_targets, &open, bindings, &mut { usize::MAX }, &mut weigh)
     });
     best.map(|(_, args)| args)
 }

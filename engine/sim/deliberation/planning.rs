@@ -5,6 +5,7 @@ use super::reasons::reason_for;
 use super::remainder::Remainder;
 use super::thinker::{Deliberated, Funds, Scratch, Thinker, deliberate_with};
 use super::timing::{in_time, unless_late_for_venue};
+use super::view::unplanned_debts;
 use crate::base::{Number, Time};
 use crate::logic::{Bindings, Evaluator};
 use crate::model::*;
@@ -82,7 +83,11 @@ fn search(thinker: &Thinker, entry: &Entry, aim: Aim) -> Result<Plan, Failure> {
         if thinker.mind.agenda.is_played() {
             return planner::plan_ignoring_norms(situation, aim, Budget::EVERYDAY);
         }
-        let mut owed = situation.owed.to_vec();
+        // Only what matters more than a custom may cut one short.
+        let custom = &situation.model[situation.model.core.keep_custom].priority;
+        let custom = custom.as_ref().and_then(Expr::as_constant).and_then(Value::number);
+        let ousts = Some(entry.worth).filter(|&worth| Some(worth) < custom);
+        let mut owed = unplanned_debts(thinker.mind, thinker.beliefs, ousts);
         if let Some(assignment) = entry.assignment() {
             owed.extend(preliminaries(thinker, assignment.action, &entry.args));
         }

@@ -3,7 +3,7 @@
 use super::View;
 use super::gossip::best_news;
 use super::weighing::DEFAULT_PRIORITY;
-use crate::base::{Number, draw_lot, stable_hash};
+use crate::base::{Number, Time, draw_lot, stable_hash};
 use crate::logic::{Bindings, Evaluator};
 use crate::model::*;
 use crate::planner::would_meet_a_want;
@@ -23,7 +23,38 @@ pub fn has_nothing_to_tell(view: &View, action: ActionId, args: &[Value]) -> boo
     })
 }
 
-/// By the speaker's beliefs.
+/// Why a choice is not open.
+#[derive(Clone, Copy)]
+pub enum Closed {
+    /// It is `once`, and has been made.
+    Spent,
+    RestsUntil(Time),
+    /// The speaker does not believe its `when`.
+    Unmet,
+    NothingToTell,
+}
+
+pub fn why_closed(
+    view: &View,
+    talks: &Talks,
+    talk: &Talk,
+    beliefs: Evaluator,
+    reply: &Reply,
+) -> Option<Closed> {
+    let (action, args) = (reply.turn.action, reply.turn.args(&talk.args));
+    let rest = reply.again_after.as_ref().and_then(|_| talks.rests_until(action, &args));
+    let holds = |when| beliefs.holds(when, &mut Bindings::from_slice(&talk.args));
+    if reply.is_once && talk.taken.contains(&reply.leads_to) {
+        Some(Closed::Spent)
+    } else if let Some(until) = rest.filter(|&until| view.now < until) {
+        Some(Closed::RestsUntil(until))
+    } else if !reply.when.as_ref().is_none_or(holds) {
+        Some(Closed::Unmet)
+    } else {
+        has_nothing_to_tell(view, action, &args).then_some(Closed::NothingToTell)
+    }
+}
+
 pub fn open_replies<'r>(
     view: &View,
     talks: &Talks,
@@ -31,17 +62,9 @@ pub fn open_replies<'r>(
     speaker: &Mind,
     replies: &'r [Reply],
 ) -> Vec<&'r Reply> {
-    let (believed, bindings) = (view.beliefs(speaker), &mut Bindings::from_slice(&talk.args));
-    let is_open = |reply: &&Reply| {
-        let args = reply.turn.args(&talk.args);
-        !(reply.is_once && talk.taken.contains(&reply.leads_to))
-            && (reply.again_after.is_none()
-                || talks
-                    .rests_until(reply.turn.action, &args)
-                    .is_none_or(|until| until <= view.now))
-            && reply.when.as_ref().is_none_or(|when| believed.evaluator().holds(when, bindings))
-            && !has_nothing_to_tell(view, reply.turn.action, &args)
-    };
+    let believed = view.beliefs(speaker);
+    let is_open =
+        |reply: &&Reply| why_closed(view, talks, talk, believed.evaluator(), reply).is_none();
     replies.iter().filter(is_open).collect()
 }
 
@@ -55,6 +78,23 @@ fn offence(view: &View, beliefs: Evaluator, mind: &Mind, action: ActionId, args:
     };
     let broken = beliefs.kept_norms_on(mind.agent, action, args).into_iter().filter(is_broken);
     broken.map(|(norm, _)| model[norm].offence.0).fold(0, i64::saturating_add)
+}
+
+/// Its priority, less the cost of its breaches.
+pub fn weight_of_reply(
+    view: &View,
+    beliefs: Evaluator,
+    speaker: &Mind,
+    talk: &Talk,
+    reply: &Reply,
+) -> Number {
+    let bindings = &mut Bindings::from_slice(&talk.args);
+    let priority = reply
+        .priority
+        .as_ref()
+        .map_or(Some(DEFAULT_PRIORITY), |priority| beliefs.number(priority, bindings));
+    let cost = offence(view, beliefs, speaker, reply.turn.action, &reply.turn.args(&talk.args));
+    Number(priority.unwrap_or(Number::ZERO).0.saturating_sub(cost).min(1 << 50))
 }
 
 /// Whether a choice pays what a norm requires of its speaker, or gives what one of its goals wants.
@@ -84,6 +124,24 @@ fn serves(view: &View, beliefs: Evaluator, mind: &Mind, talk: &Talk, reply: &Rep
         && view.with_situation(mind, |situation| would_meet_a_want(situation, &steps, goals))
 }
 
+/// Whether a norm requires a choice `instead of` another that is open.
+fn replaces_another(
+    beliefs: Evaluator,
+    mind: &Mind,
+    talk: &Talk,
+    reply: &Reply,
+    open: &[&Reply],
+) -> bool {
+    let args = reply.turn.args(&talk.args);
+    let norms_on = |other: &&Reply| {
+        beliefs.kept_norms_on(mind.agent, other.turn.action, &other.turn.args(&talk.args))
+    };
+    open.iter().flat_map(norms_on).any(|(norm, bound)| {
+        beliefs.model[norm].timing == Timing::Instead
+            && beliefs.fulfils(norm, &bound, reply.turn.action, &args)
+    })
+}
+
 /// One that serves a goal or a norm, if it is worth anything. Otherwise the dice decide, in
 /// proportion to what each is worth. If none is worth anything, it is the least bad.
 pub fn choose_reply<'r>(
@@ -93,17 +151,16 @@ pub fn choose_reply<'r>(
     open: &[&'r Reply],
 ) -> Option<&'r Reply> {
     let believed = view.beliefs(speaker);
-    let (beliefs, bindings) = (believed.evaluator(), &mut Bindings::from_slice(&talk.args));
-    let mut weigh = |&reply: &&'r Reply| {
-        let priority = reply
-            .priority
-            .as_ref()
-            .map_or(Some(DEFAULT_PRIORITY), |priority| beliefs.number(priority, bindings));
-        let cost = offence(view, beliefs, speaker, reply.turn.action, &reply.turn.args(&talk.args));
-        let worth = priority.unwrap_or(Number::ZERO).0.saturating_sub(cost).min(1 << 50);
-        (reply, worth, worth > 0 && serves(view, beliefs, speaker, talk, reply))
+    let beliefs = believed.evaluator();
+    let weigh = |&reply: &&'r Reply| {
+        let worth = weight_of_reply(view, beliefs, speaker, talk, reply).0;
+        let is_called_for = || {
+            serves(view, beliefs, speaker, talk, reply)
+                || replaces_another(beliefs, speaker, talk, reply, open)
+        };
+        (reply, worth, worth > 0 && is_called_for())
     };
-    let mut weighed: Vec<_> = open.iter().map(&mut weigh).collect();
+    let mut weighed: Vec<_> = open.iter().map(weigh).collect();
     let mut dice = view.dice(Some(speaker.agent), "reply");
     let salt = dice.below(u64::MAX);
     weighed.sort_by_cached_key(|(reply, ..)| {

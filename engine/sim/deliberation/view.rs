@@ -193,15 +193,7 @@ impl<'a> View<'a> {
             let mut rebuffs = mind.agenda.rebuffs(self.now);
             rebuffs.any(|rebuff| rebuff.action == action && args.contains(&rebuff.other.into()))
         };
-        // A debt goes into one plan only.
-        let is_planned = |norm| {
-            let is_active = |entry: &&Entry| entry.turn.is_some() && entry.running().is_some();
-            let active = mind.agenda.entries().iter().filter(is_active);
-            active.flat_map(|entry| &entry.execution).any(|execution| execution.will_keep(norm))
-        };
-        let is_due = |debt: &&Debt| beliefs.keeps(mind.agent, debt.norm) && !is_planned(debt.norm);
-        let debts = mind.obligations.debts().iter().filter(is_due);
-        let owed: Vec<_> = debts.map(|debt| (debt.norm, debt.bound.clone())).collect();
+        let owed = unplanned_debts(mind, beliefs, None);
         run(Situation {
             model: self.model,
             catalog: &self.scenario.catalog,
@@ -221,4 +213,23 @@ impl<'a> View<'a> {
             faults: self.faults,
         })
     }
+}
+
+/// What a new plan must pay. A debt goes into one plan only, but one that is being paid by an entry
+/// worth less than `ousts` goes into this too, since that entry will have to give way.
+pub(super) fn unplanned_debts(
+    mind: &Mind,
+    beliefs: Evaluator,
+    ousts: Option<Number>,
+) -> Vec<(NormId, Values)> {
+    let is_active = |entry: &&Entry| {
+        entry.turn.is_some_and(|turn| Some(turn.value) >= ousts) && entry.running().is_some()
+    };
+    let is_planned = |norm| {
+        let active = mind.agenda.entries().iter().filter(is_active);
+        active.flat_map(|entry| &entry.execution).any(|execution| execution.will_keep(norm))
+    };
+    let is_due = |debt: &&Debt| beliefs.keeps(mind.agent, debt.norm) && !is_planned(debt.norm);
+    let debts = mind.obligations.debts().iter().filter(is_due);
+    debts.map(|debt| (debt.norm, debt.bound.clone())).collect()
 }

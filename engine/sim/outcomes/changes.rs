@@ -53,9 +53,12 @@ pub fn commit(
         }
     }
     alert_parties(town, updates, &[]);
+    let mut ties = Vec::new();
+    town.trace(|tracer| ties = tracer.ties_at_risk(updates));
     let faults = town.problems.faults();
     let created =
         logic::commit(&town.model, &mut town.world, updates, town.now, Some(&mut dice), faults);
+    town.trace(|tracer| tracer.note_lost_ties(ties));
     alert_parties(town, updates, &created);
     created
 }

@@ -110,7 +110,10 @@ pub fn take_effect(
     // A mishap is told as things were, and the end of an action as they have become.
     let told_before = match is_occasion {
         true => Some(town.recorder().record(None, None, RecordKind::Occasion(id), args, cause)),
-        false => is_mishap.then(|| town.record(RecordKind::Mishap(id), args, cause)),
+        false => is_mishap.then(|| {
+            let answered = town.model[id].answered().and_then(|slot| args[slot].entity());
+            town.recorder().record(source, answered, RecordKind::Mishap(id), args, cause)
+        }),
     };
     if let Some(started) = judged_start {
         norms::judge_end(town, id, args, started);

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use super::operation::{Operation, Pending};
 use crate::logic::{Bindings, Deed, Provenance, Recollection};
 use crate::model::*;
+use crate::sim::deliberation::impression;
 use crate::sim::mind::{Percept, Stirring};
 use crate::sim::present::Present;
 use crate::sim::scenario::Follower;
@@ -26,30 +27,6 @@ pub fn draft_deed(present: Present, name: DeedName, args: &[Value], happening: u
     let place =
         source.and_then(|source| truth.outwards(source).find(|&outer| model.is_place(outer)));
     Deed { name, args: args.into(), tags, time: present.now, place, happening, is_true: true }
-}
-
-/// The memory that an agent would have of a deed. `None` if it would not keep one.
-pub fn impression(
-    present: Present,
-    agent: EntityId,
-    deed: &Arc<Deed>,
-    provenance: Provenance,
-    cause: u64,
-) -> Option<Recollection> {
-    let bindings = &mut deed.args.iter().copied().chain([agent.into()]).collect();
-    let weight =
-        present.truth().number(present.model.remembrance(deed.name)?.weight.as_ref()?, bindings)?;
-    let weight = weight.min(crate::base::Number::whole(100));
-    let expires = deed.time + Recollection::lifetime(weight);
-    let memory = Recollection {
-        deed: deed.clone(),
-        provenance,
-        certainty: Recollection::CERTAIN,
-        weight,
-        expires,
-        cause,
-    };
-    (memory.strength(present.now) > 0).then_some(memory)
 }
 
 pub fn store(town: &mut Town, agent: EntityId, memory: Recollection) {
@@ -74,7 +51,10 @@ pub fn remember(town: &mut Town, deed: &Arc<Deed>, witnesses: &[EntityId], pendi
     let doer = deed.doer().filter(|&doer| !is_mishap && town.minds.get(doer).is_some());
     if let Some(doer) = doer {
         // Whoever breaks a norm that is not their own does not know it.
-        let knows = !matches!(deed.name, DeedName::Breach(norm) if !town.present().truth().keeps(doer, norm));
+        let knows = match deed.name {
+            DeedName::Breach(norm) => town.present().truth().keeps(doer, norm),
+            DeedName::Action(_) | DeedName::Tag(_) => true,
+        };
         if let Some(memory) =
             impression(town.present(), doer, deed, Provenance::Did, deed.happening)
                 .filter(|_| knows)
@@ -88,7 +68,9 @@ pub fn remember(town: &mut Town, deed: &Arc<Deed>, witnesses: &[EntityId], pendi
             pending,
         );
     }
-    let Some(is_secret) = town.model.remembrance(deed.name).map(|own| own.is_secret) else {
+    let Some(is_secret) =
+        town.model.remembrance(deed.name).map(|remembrance| remembrance.is_secret)
+    else {
         return;
     };
     // A secret mishap is known to whoever it befalls.

@@ -3,10 +3,10 @@
 use std::sync::Arc;
 
 use super::operation::{BoundNorm, Operation, Pending};
-use super::remembering::{draft_deed, impression, stir, store};
+use super::remembering::{draft_deed, stir, store};
 use crate::logic::{Bindings, Deed, Provenance, Recollection};
 use crate::model::*;
-use crate::sim::deliberation::{Account, account_of, best_news, mistaken_doer};
+use crate::sim::deliberation::{Account, account_of, best_news, impression, mistaken_doer};
 use crate::sim::mind::Stirring;
 use crate::sim::parts::{Footing, RecordKind, Retelling};
 use crate::sim::sensing::Witness;
@@ -42,10 +42,10 @@ pub fn tell_deeds(
             Message::Deed(name, things, claiming) => {
                 let pattern =
                     town.present().truth().deed_pattern(things, &mut Bindings::from_slice(args));
-                (
-                    claimed(town, teller, &listeners, (*name, &pattern), *claiming, cause),
-                    *claiming == Claiming::AsRemembered,
-                )
+                // An author's own line can say what is stated, but not what is remembered.
+                let is_quoted = *claiming == Claiming::AsRemembered
+                    || (teller.is_some() && !model[id].is_spoken());
+                (claimed(town, teller, &listeners, (*name, &pattern), *claiming, cause), is_quoted)
             }
             _ => {
                 // The rest only overhear what is picked for the partners.
@@ -176,12 +176,6 @@ fn garbled(
     Account { deed, ..account }
 }
 
-/// How sure two sources make someone, who would have been so sure from either alone.
-fn corroborated(one: u8, other: u8) -> u8 {
-    let [one, other] = [one, other].map(u32::from);
-    (one + (100 - one) * other / 100).min(one.max(99)) as u8
-}
-
 /// What a listener makes of an account.
 struct Verdict {
     /// `None` if it leaves the listener's memory of that as it was.
@@ -202,7 +196,7 @@ fn weigh(town: &Town, Exchange { teller, listener, .. }: Exchange, account: &Acc
     // Whoever was there outweighs hearsay, if they are believed at all.
     let was_there = matches!(account.footing, Footing::Fact | Footing::Seen | Footing::Correction);
     let prevails = |memory: &Recollection| {
-        memory.provenance.teller().is_some()
+        memory.provenance.is_hearsay()
             && credence >= Recollection::CREDIBLE
             && (was_there || credence >= memory.certainty || memory.provenance.teller() == teller)
     };
@@ -222,17 +216,18 @@ fn weigh(town: &Town, Exchange { teller, listener, .. }: Exchange, account: &Acc
     };
     let rivals: Vec<_> = memories().filter(is_rival).cloned().collect();
     let knows_better = (!deed.is_true && deed.doer() == Some(listener))
-        || rivals.iter().any(|rival| rival.provenance.teller().is_none());
+        || rivals.iter().any(|rival| !rival.provenance.is_hearsay());
     let certainty = match held {
-        Some(held) if held.provenance.teller().is_none_or(|earlier| Some(earlier) == teller) => {
-            None
-        }
+        Some(held) if !held.provenance.is_hearsay() => None,
+        Some(held) if teller.is_some() && held.provenance.teller() == teller => None,
         _ if knows_better => held.is_none().then_some(0),
         _ if !rivals.iter().all(prevails) => {
             held.is_none().then_some(credence.min(Recollection::CREDIBLE - 1))
         }
-        Some(held) if held.certainty == 0 && !was_there => None,
-        Some(held) => Some(corroborated(held.certainty, credence)),
+        // A witness who is believed over a denial counts twice, so the next one does not undo it.
+        Some(held) if held.certainty == 0 => (was_there && credence >= Recollection::CREDIBLE)
+            .then(|| Recollection::corroborated(credence, credence)),
+        Some(held) => Some(Recollection::corroborated(held.certainty, credence)),
         None => Some(credence),
     };
     let is_believed = certainty.or(held.map(|held| held.certainty)) >= Some(Recollection::CREDIBLE);
@@ -271,9 +266,11 @@ pub fn tell(town: &mut Town, exchange: Exchange, account: &Account, pending: &mu
         cause.into_iter().chain(source),
     );
 
+    let provenance =
+        teller.filter(|&teller| teller != listener).map_or(Provenance::Found, Provenance::Told);
     for memory in overturned {
         let (deed, other) = (memory.deed.clone(), memory.provenance.teller());
-        store(town, listener, Recollection { certainty: 0, cause: told, ..memory });
+        store(town, listener, Recollection { certainty: 0, provenance, cause: told, ..memory });
         stir(
             town,
             listener,
@@ -281,8 +278,7 @@ pub fn tell(town: &mut Town, exchange: Exchange, account: &Account, pending: &mu
             pending,
         );
     }
-    let provenance =
-        teller.filter(|&teller| teller != listener).map_or(Provenance::Found, Provenance::Told);
+
     let Some((certainty, memory)) =
         certainty.zip(impression(town.present(), listener, &deed, provenance, told))
     else {

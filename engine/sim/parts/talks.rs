@@ -5,14 +5,14 @@ use std::collections::BTreeMap;
 use crate::base::Time;
 use crate::model::{ActionId, EntityId, Value, Values};
 use crate::save;
-use crate::sim::mind::{EntryId, RequestId};
+use crate::sim::mind::EntryId;
 use crate::sim::saving::{Capture, Translation, restore_all};
 
 #[derive(Clone)]
 pub struct Talk {
     pub action: ActionId,
     pub args: Values,
-    pub request: Option<RequestId>,
+
     /// The beat that it is at.
     pub position: usize,
     /// The happening that its next one follows from.
@@ -65,15 +65,11 @@ impl Capture for Talks {
 
     fn capture(&self) -> Self::Saved {
         let talks = self.open.iter().map(|(&(agent, serial), talk)| {
-            let Talk { action, ref args, request, position, cause, is_speaking, ref taken, turns } =
-                *talk;
-            let (owner, request) =
-                (EntryId { agent, serial }.capture(), request.map(|request| request.0));
+            let Talk { action, ref args, position, cause, is_speaking, ref taken, turns } = *talk;
             save::Talk {
-                owner,
+                owner: EntryId { agent, serial }.capture(),
                 action: action.capture(),
                 args: args.capture(),
-                request,
                 position,
                 cause,
                 is_speaking,
@@ -97,7 +93,6 @@ impl Talks {
                 owner,
                 action,
                 ref args,
-                request,
                 position,
                 cause,
                 is_speaking,
@@ -106,16 +101,8 @@ impl Talks {
             } = *talk;
             let (owner, (action, args)) =
                 (EntryId::restore(owner, by)?, by.action_with_args(action, args)?);
-            let talk = Talk {
-                action,
-                args,
-                request: request.map(RequestId),
-                position,
-                cause,
-                is_speaking,
-                taken: taken.clone(),
-                turns,
-            };
+            let talk =
+                Talk { action, args, position, cause, is_speaking, taken: taken.clone(), turns };
             (!by.is_edited(&by.model[action].signature))
                 .then_some(((owner.agent, owner.serial), talk))
         });

@@ -44,6 +44,8 @@ impl Town {
         let time = time.min(musing);
         let is_call = self.lines.has_calls() && self.now < wake.min(cue).min(contact);
         let time = if is_call { self.now } else { time };
+        let look = sifting::next_look(self);
+        let (is_only_look, time) = (look < time, time.min(look));
         let sighting = self.meetings.next_due();
         let is_sighting = sighting <= time.min(end) && sighting != Time::NEVER;
         let time = time.min(sighting);
@@ -57,6 +59,8 @@ impl Town {
         if is_sighting {
             let sightings = self.meetings.take_due(time);
             self.spread_sightings(sightings);
+        } else if is_only_look {
+            // Every step looks for stories, below.
         } else if time == cue {
             self.take_cue();
         } else if time == contact {

@@ -58,6 +58,7 @@ impl Capture for Provenance {
             Provenance::Saw => save::Witnessing::Saw,
             Provenance::Found => save::Witnessing::Found,
             Provenance::Told(teller) => save::Witnessing::Told(teller.capture()),
+            Provenance::Heard => save::Witnessing::Heard,
             Provenance::Invented => save::Witnessing::Invented,
         }
     }
@@ -70,8 +71,9 @@ impl Translation<'_> {
             save::Witnessing::Saw => Provenance::Saw,
             save::Witnessing::Found => Provenance::Found,
             save::Witnessing::Told(teller) => {
-                self.thing(teller).map_or(Provenance::Found, Provenance::Told)
+                self.thing(teller).map_or(Provenance::Heard, Provenance::Told)
             }
+            save::Witnessing::Heard => Provenance::Heard,
             save::Witnessing::Invented => Provenance::Invented,
         }
     }
@@ -104,8 +106,9 @@ impl Translation<'_> {
     }
 
     pub fn deed(&self, saved: &save::Deed) -> Option<Deed> {
-        let (own, tags) = saved.readings.split_first()?;
-        let (name, args) = self.reading(own).filter(|own| !matches!(own.0, DeedName::Tag(_)))?;
+        let (itself, tags) = saved.readings.split_first()?;
+        let (name, args) =
+            self.reading(itself).filter(|(name, _)| !matches!(name, DeedName::Tag(_)))?;
         let tags = tags.iter().filter_map(|tag| match self.reading(tag)? {
             (DeedName::Tag(tag), args) => Some((tag, args)),
             _ => None,

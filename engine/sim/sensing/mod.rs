@@ -21,7 +21,7 @@ pub use exposure::{Exposure, Witness};
 pub use forgetting::stake_in;
 pub use meeting::interest_of;
 pub use noticing::Recorder;
-pub use omissions::{Omission, Omissions};
+pub use omissions::{HeldTie, Omission, Omissions};
 pub use witnesses::{MOST_BYSTANDERS, judges, witnesses};
 
 use crate::base::{Millis, SECOND};

@@ -1,10 +1,12 @@
 //! What one agent has forgotten, or not been told, for want of room. It is kept only for `why`.
 
+use std::sync::Arc;
+
 use rustc_hash::FxHashMap;
 
-use crate::base::Time;
-use crate::logic::Fact;
-use crate::model::{EntityId, Value};
+use crate::base::{Number, Time};
+use crate::logic::{Deed, Fact};
+use crate::model::{EntityId, RelationId, Value};
 use crate::sim::mind::About;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -14,7 +16,16 @@ pub enum Omission {
     /// Someone had this news too, and told only so many pieces that mattered more.
     Untold { fact: Fact, value: Value, teller: EntityId, told: usize },
     /// The agent remembered this, and had no room left for so faint a memory.
-    Faded(std::sync::Arc<crate::logic::Deed>),
+    Faded(Arc<Deed>),
+    /// A new tie has taken the place of this one.
+    Untied(HeldTie),
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct HeldTie {
+    pub relation: RelationId,
+    pub other: EntityId,
+    pub value: Number,
 }
 
 pub struct Omissions {

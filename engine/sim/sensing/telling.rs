@@ -85,7 +85,10 @@ impl Senses<'_> {
                     let origin = if sees { Origin::Seen } else { known.origin };
                     let known = Knowledge { origin, ..known };
                     // An author's words can say what is stated, but not which news is passed on.
-                    let has_words = matches!(fact, Fact::Related(id, _) if !present.model[id].means.lines.is_empty());
+                    let has_words = match fact {
+                        Fact::Related(id, _) => !present.model[id].means.lines.is_empty(),
+                        _ => false,
+                    };
                     let is_narrated = has_words && !matches!(telling.message, Message::That(..));
                     self.tell(teller, listener, fact, known, Some(cause), is_narrated);
                 }

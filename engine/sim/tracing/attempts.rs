@@ -1,12 +1,13 @@
-//! Notes on what nobody chooses: each time that a mishap, a role in an occasion or a breach came
-//! into question, and what stood in its way.
+//! Notes on what no goal is behind: each time that a mishap, a role in an occasion, a breach or a
+//! choice in a conversation came into question, and what stood in its way.
 
 use super::Tracer;
 use super::grounds::examples;
 use crate::base::{Number, Span, Time};
 use crate::logic::{Bindings, Evaluator, Unbound};
 use crate::model::*;
-use crate::sim::parts::Reason;
+use crate::sim::deliberation::{Closed, weight_of_reply, why_closed};
+use crate::sim::parts::{Reason, Talk};
 
 pub struct Attempt {
     pub time: Time,
@@ -26,6 +27,8 @@ pub enum Attempted {
     Role(ActionId, GoalId),
     /// The agent began an action that this norm is about.
     Norm(NormId, ActionId),
+    /// The agent came to a menu with this choice, which had this weight.
+    Reply(ActionId, Number),
 }
 
 pub enum Obstacle {
@@ -34,6 +37,7 @@ pub enum Obstacle {
     NoneOfKind(KindId),
     /// The agent does not keep the norm, and its keepers judge only each other.
     NotHeldToIt,
+    Closed(Closed),
 }
 
 /// The first condition that no choice of things for the blanks among `args` gets past.
@@ -148,6 +152,25 @@ impl Tracer<'_> {
                 false => Some(Obstacle::NoneOfKind(player.kind)),
             };
             self.note_attempt(Attempted::Role(id, *goal), args, obstacle);
+        }
+    }
+
+    /// A conversation has come to a menu.
+    pub fn note_menu(&mut self, talk: &Talk, replies: &[Reply]) {
+        let (view, talks, agent) = (self.view, self.talks, self.trace.agent);
+        let Some(mind) = view.minds.get(agent) else { return };
+        let believed = view.beliefs(mind);
+        let beliefs = believed.evaluator();
+        for reply in replies.iter().filter(|reply| talk.args[reply.turn.speaker] == agent.into()) {
+            let (action, bindings) = (reply.turn.action, Bindings::from_slice(&talk.args));
+            let obstacle = match (why_closed(&view, talks, talk, beliefs, reply), &reply.when) {
+                (Some(Closed::Unmet), Some(when)) => {
+                    first_false_part(beliefs, when, view.model[action].signature.span, bindings)
+                }
+                (closed, _) => closed.map(Obstacle::Closed),
+            };
+            let weight = weight_of_reply(&view, beliefs, mind, talk, reply);
+            self.note_attempt(Attempted::Reply(action, weight), &talk.args, obstacle);
         }
     }
 

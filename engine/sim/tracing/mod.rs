@@ -5,9 +5,11 @@ mod attempts;
 mod grounds;
 mod noting;
 mod observers;
+mod room;
 
+pub use super::deliberation::Closed;
 pub use super::mind::About;
-pub use super::sensing::Omission;
+pub use super::sensing::{HeldTie, Omission};
 pub use attempts::{Attempt, Attempted, Obstacle};
 pub(super) use observers::Observers;
 
@@ -16,6 +18,7 @@ use rustc_hash::FxHashMap;
 use super::deliberation::View;
 use super::mind::Knowledge;
 use super::parts::Reason;
+use super::parts::Talks;
 use super::policy::{HookCall, Remark};
 use super::sensing::Omissions;
 use crate::base::{Millis, Number, Span, Time};
@@ -61,6 +64,7 @@ impl Trace {
 /// What the town lends to have notes taken.
 pub(super) struct Tracer<'a> {
     pub view: View<'a>,
+    pub talks: &'a Talks,
     pub trace: &'a mut Trace,
 }
 

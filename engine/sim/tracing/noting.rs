@@ -5,8 +5,8 @@ use crate::logic::Update;
 use crate::planner::{Failure, LeftOut, Plan, Snag, UnmetNeed};
 use crate::sim::deliberation::VenueValue;
 use crate::sim::mind::{Entry, EntryId, Mind, STEPS_IN_VIEW};
-use crate::sim::scenario::Stake;
-use crate::sim::sensing::{Exposure, MOST_BYSTANDERS, Witness, stake_in, witnesses};
+
+use crate::sim::sensing::{Exposure, MOST_BYSTANDERS, Witness, witnesses};
 
 impl<'a> Tracer<'a> {
     /// An entry and its mind, if they are the traced agent's.
@@ -81,43 +81,6 @@ impl<'a> Tracer<'a> {
             let rule = self.view.model[goal].signature.clone();
             let args = Values::from_slice(&[agent.into()]);
             self.trace.notes.push(Note { time: self.view.now, entry: 0, rule, args, thought });
-        }
-    }
-
-    pub fn note_crowded_out(&mut self, agent: EntityId, deed: std::sync::Arc<crate::logic::Deed>) {
-        if agent == self.trace.agent {
-            self.trace.omissions.recent.push(Omission::Faded(deed));
-        }
-    }
-
-    /// For each goal, the latest thing that it rests on which has been left out for want of room.
-    pub fn note_omissions(&mut self) {
-        let (View { model, rules, now, .. }, agent) = (self.view, self.trace.agent);
-        let omissions = std::mem::take(&mut self.trace.omissions.recent);
-        let is_for_agent =
-            |goal: &Goal| model.is_a(agent.kind(), goal.signature.parameters[0].kind);
-        for (index, goal) in model.goals.iter().enumerate().filter(|(_, goal)| is_for_agent(goal)) {
-            let matters = |omission: &&Omission| {
-                let about = match omission {
-                    Omission::Forgotten { about, .. } => about.clone(),
-                    Omission::Untold { fact, .. } => About::Fact(fact.clone()),
-                    Omission::Faded(deed) => {
-                        let asks = &mut |part: &Expr| matches!(part.op, Op::Remembers(recall) if deed.fits(recall.deed, &[]));
-                        return goal
-                            .when
-                            .iter()
-                            .chain(&goal.priority)
-                            .any(|expr| expr.contains(asks));
-                    }
-                };
-                let stakes = rules.stakes.of_goal(model, GoalId::new(index));
-                stake_in(self.view.present(), stakes, &about) != Stake::Nothing
-            };
-            if let Some(omission) = omissions.iter().rfind(matters) {
-                let (rule, args) = (goal.signature.clone(), Values::from_slice(&[agent.into()]));
-                let thought = Thought::Bounded(Bound::Room(omission.clone()));
-                self.trace.notes.push(Note { time: now, entry: 0, rule, args, thought });
-            }
         }
     }
 

@@ -1,21 +1,18 @@
 //! Once a minute, raises the goals with `about every` that anyone happens to think of.
 
 use super::reacting::act_on;
-use crate::base::{HOUR, MINUTE, Time};
+use crate::base::{MINUTE, Time};
 use crate::sim::deliberation::{muse, whose_minute_it_is};
 use crate::sim::mind::Mind;
 use crate::sim::policy::Intent;
 use crate::sim::town::Town;
 
 pub fn next_musing(town: &Town) -> Time {
-    let period = match town.rules.musings.is_empty() {
-        false => MINUTE,
-        // These are looked for in the first step of each hour, so there has to be one.
-        true if town.rules.has_standing_stories => HOUR,
-        true => return Time::NEVER,
-    };
+    if town.rules.musings.is_empty() {
+        return Time::NEVER;
+    }
     let from = town.now.0.max(town.mused_at.0 + 1);
-    Time((from + period - 1) / period * period)
+    Time((from + MINUTE - 1) / MINUTE * MINUTE)
 }
 
 pub fn let_everyone_muse(town: &mut Town) {

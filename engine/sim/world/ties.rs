@@ -26,7 +26,7 @@ pub struct Held {
 }
 
 impl Ties {
-    fn of(&self, holder: EntityId) -> &[Held] {
+    pub fn of(&self, holder: EntityId) -> &[Held] {
         self.held.get(&holder).map_or(&[], Vec::as_slice)
     }
 
