@@ -10,7 +10,7 @@ use super::opening::{self, Opening};
 use super::output::{self, Stop, counted};
 use super::story::Story;
 use super::watch::Watch;
-use crate::api::{Counts, HappeningKind};
+use crate::api::{Counts, Happening, HappeningKind};
 use crate::project::Destination;
 use crate::protocol::json;
 use crate::report::{self, Survey};
@@ -126,18 +126,9 @@ pub fn run(options: &Options) -> Result<(), Stop> {
         }
         while let Some(happening) = { simulation.run_until(stop).next() } {
             survey.iter_mut().for_each(|survey| survey.note(&happening));
-            let is_addressed = (happening.kind == HappeningKind::Offended
-                || !happening.speech.is_empty())
-                && happening.to == follow;
-            let is_partner =
-                follow.as_ref().is_some_and(|agent| happening.partners.contains(agent));
             match options.json {
                 _ if options.quiet
-                    || (follow.is_some()
-                        && happening.agent != follow
-                        && !is_addressed
-                        && !is_partner
-                        && happening.kind != HappeningKind::Reload) => {}
+                    || follow.as_ref().is_some_and(|agent| !concerns(&happening, agent)) => {}
                 true => writeln!(out, "{}", json::line(&json::Happening::from(happening)))?,
                 false => story.tell(&simulation, &happening, &mut out)?,
             }
@@ -185,4 +176,15 @@ fn summary(counts: Counts, seed: u64) -> String {
         (script_calls, "script call"),
     ];
     format!("Seed {seed}: {}.", parts.map(|(count, noun)| counted(count, noun)).join(", "))
+}
+
+/// Whether `--follow` keeps a happening.
+fn concerns(happening: &Happening, agent: &String) -> bool {
+    let is_agent = |other: &Option<String>| other.as_ref() == Some(agent);
+    let is_addressed = happening.kind == HappeningKind::Offended || !happening.speech.is_empty();
+    is_agent(&happening.agent)
+        || (is_addressed && is_agent(&happening.to))
+        || happening.partners.contains(agent)
+        || happening.speech.iter().any(|line| is_agent(&line.speaker))
+        || happening.kind == HappeningKind::Reload
 }

@@ -88,12 +88,27 @@ fn commonest_first(counts: BTreeMap<String, u64>) -> Vec<(String, u64)> {
     counts
 }
 
+/// A deed stands where it began, so that a conversation comes before what was said in it.
+fn entries_until(run: &mut Run, agent: EntityId, end: Time) -> Vec<Entry> {
+    let (mut entries, mut starts) = (Vec::new(), BTreeMap::new());
+    while let Some(record) = run.next_record(end) {
+        if matches!(record.kind, RecordKind::Action(_)) && record.args.contains(&agent.into()) {
+            starts.insert(record.id, record.time);
+        }
+        let start = match record.kind {
+            RecordKind::Done(_) => record.causes.first().and_then(|id| starts.remove_entry(id)),
+            _ => None,
+        };
+        let (id, time) = start.unwrap_or((record.id, record.time));
+        entries.extend(entry(run, agent, &record).map(|entry| (id, Entry { time, ..entry })));
+    }
+    entries.sort_by_key(|&(id, _)| id);
+    entries.into_iter().map(|(_, entry)| entry).collect()
+}
+
 /// Runs on to `end`.
 pub fn diary(run: &mut Run, agent: EntityId, end: Time) -> Diary {
-    let mut all = Vec::new();
-    while let Some(record) = run.next_record(end) {
-        all.extend(entry(run, agent, &record));
-    }
+    let all = entries_until(run, agent, end);
     let mut days: BTreeMap<String, BTreeSet<i64>> = BTreeMap::new();
     for (habit, time) in all.iter().filter_map(|entry| Some((entry.habit.clone()?, entry.time))) {
         days.entry(habit).or_default().insert(time.0 / DAY);

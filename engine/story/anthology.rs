@@ -7,7 +7,7 @@ use smallvec::SmallVec;
 
 use super::{Languages, Moment};
 use crate::base::{DAY, Millis, Number, Time};
-use crate::model::{StoryId, Value};
+use crate::model::{ActionId, EntityId, StoryId, Value, Values};
 use crate::narrate::Narrator;
 use crate::sim::{Record, RecordKind, Town, longest_span};
 
@@ -56,12 +56,22 @@ pub struct TaleLine {
 
 type Ids = SmallVec<[u64; 2]>;
 
+/// A happening that is worth a line in a tale.
+struct Notable {
+    /// What its words come from. For the end of an action, that is mostly its start.
+    record: Record,
+    time: Time,
+    /// The nearest notable happenings that led to it.
+    before: Ids,
+}
+
 #[derive(Default)]
 pub struct Anthology {
-    /// What is worth a line in a tale, each with the nearest such happenings that led to it.
-    notable: BTreeMap<u64, (Record, Ids)>,
-    /// The same for other happenings, and until when each may still be a cause.
+    notable: BTreeMap<u64, Notable>,
+    /// For other happenings: the notable ones that led to each, and until when it may be a cause.
     links: FxHashMap<u64, (Ids, Time)>,
+    /// When each action under way began, and its blanks then, so that a tale quotes what was said.
+    starts: FxHashMap<(Option<EntityId>, ActionId), (Time, Values)>,
     /// By pattern: how many there have been, and the best.
     found: BTreeMap<String, (u64, Vec<Tale>)>,
     day: i64,
@@ -73,7 +83,7 @@ impl Anthology {
         if record.time.0 / DAY != self.day {
             self.day = record.time.0 / DAY;
             let from = record.time + -keeping(town);
-            self.notable.retain(|_, (kept, _)| kept.time >= from);
+            self.notable.retain(|_, notable| notable.time >= from);
             self.links.retain(|_, (_, until)| *until > record.time);
         }
         if let RecordKind::Story(story, stakes) = record.kind {
@@ -86,6 +96,14 @@ impl Anthology {
                 ..tale
             });
         }
+        let start = match record.kind {
+            RecordKind::Action(action) => {
+                self.starts.insert((record.agent, action), (record.time, record.blanks.clone()));
+                None
+            }
+            RecordKind::Done(action) => self.starts.remove(&(record.agent, action)),
+            _ => None,
+        };
         let is_retold = matches!(record.kind, RecordKind::Retold(_));
         let before =
             self.nearest(&record.causes[usize::from(is_retold && record.causes.len() > 1)..]);
@@ -95,20 +113,17 @@ impl Anthology {
             || matches!(record.kind, RecordKind::Offended(_))
         {
             let mut kept = record.clone();
-            // An action's words are mostly those of its start.
             if let RecordKind::Done(action) = record.kind
                 && record.kind.says(&town.model).is_none()
             {
-                let start = Record::draft(
-                    town.world.evaluator(town.now),
-                    record.agent,
-                    None,
-                    RecordKind::Action(action),
-                    &record.args,
-                );
-                (kept.kind, kept.blanks) = (start.kind, start.blanks);
+                kept.kind = RecordKind::Action(action);
+                // Its start is unknown if that came before a save or an edit.
+                (kept.time, kept.blanks) = start.unwrap_or_else(|| {
+                    let (now, kind) = (town.world.evaluator(town.now), kept.kind.clone());
+                    (record.time, Record::draft(now, record.agent, None, kind, &record.args).blanks)
+                });
             }
-            self.notable.insert(record.id, (kept, before));
+            self.notable.insert(record.id, Notable { record: kept, time: record.time, before });
         } else if !before.is_empty() {
             // A tie may rest on a mishap for as long as it lasts.
             let lasts =
@@ -121,6 +136,7 @@ impl Anthology {
     pub fn forget_happenings(&mut self) {
         self.notable.clear();
         self.links.clear();
+        self.starts.clear();
     }
 
     fn nearest(&self, causes: &[u64]) -> Ids {
@@ -152,7 +168,7 @@ impl Anthology {
 
     /// The way back from one happening to another, without either, if it is no longer than `most`.
     fn path(&self, from: u64, to: u64, most: usize) -> Option<Vec<u64>> {
-        let before = &self.notable.get(&from)?.1;
+        let before = &self.notable.get(&from)?.before;
         if before.contains(&to) {
             return Some(Vec::new());
         }
@@ -179,7 +195,7 @@ impl Anthology {
                 self.notable
                     .get(&step)
                     .into_iter()
-                    .flat_map(|kept| kept.1.iter().rev().take(CAUSES_TOLD[0]).copied())
+                    .flat_map(|kept| kept.before.iter().rev().take(CAUSES_TOLD[0]).copied())
                     .collect()
             };
             between
@@ -188,10 +204,10 @@ impl Anthology {
                 .for_each(|cause| _ = told.entry(cause).or_insert(false));
         }
         let line = |(id, is_step): (u64, bool)| {
-            let (record, _) = self.notable.get(&id)?;
+            let Notable { record, time, .. } = self.notable.get(&id)?;
             Some(TaleLine {
                 id,
-                time: Moment(record.time),
+                time: Moment(*time),
                 text: narrator.in_hindsight(record)?,
                 is_step,
             })
@@ -250,7 +266,7 @@ impl Anthology {
     pub fn tellings(&self) -> impl Iterator<Item = &Record> {
         self.notable
             .values()
-            .map(|(record, _)| record)
+            .map(|notable| &notable.record)
             .filter(|record| matches!(record.kind, RecordKind::Retold(_)))
     }
 }

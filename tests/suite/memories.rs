@@ -202,6 +202,24 @@ fn a_mishap_answers_whoever_it_names_after_from() {
 }
 
 #[test]
+fn someone_who_is_put_right_answers_whoever_did_that() {
+    let (chronicle, _) = act("", &SLANDER);
+    assert_eq!(all(&chronicle, Mishap, "think_again")[0].to.as_deref(), Some("ann"));
+}
+
+#[test]
+fn following_someone_keeps_what_they_say_in_the_mishaps_of_others() {
+    let cry = "mishap cry(me: Soul, victim: Soul) {\n upon rob(me, victim)\n victim speaks en \"Thief!\"\n}";
+    let scene = format!("use: rules\n{}", scene("", &["rob(ann, bob)"]));
+    let project = folder(&[("rules.kb", &format!("{KB}{cry}")), ("scene.yaml", &scene)]);
+    let hears = |agent| {
+        let line = format!("run scene.yaml --for 1h --follow {agent}");
+        folkways(project.path(), &line).1.contains("Thief!")
+    };
+    assert_eq!(["ann", "bob", "di"].map(hears), [true, true, false]);
+}
+
+#[test]
 fn why_not_says_that_a_mishap_waits_for_hearsay() {
     let (_, town) = act("", &["rob(ann, bob)"]);
     let answer = town.why_not("ann", "sting", town.now()).unwrap().to_string();
@@ -238,4 +256,13 @@ action gossip(me: Soul, other: Soul) {
     let told = all(&chronicle, Told, "thief");
     assert!(told.last().unwrap().text.as_ref().unwrap().contains("Bob is a thief"));
     assert_eq!(speech(&chronicle), ["A lie!"]);
+}
+
+#[test]
+fn a_rule_cannot_wait_for_someone_to_do_a_mishap() {
+    let errors = |deed: &str| {
+        let rule = format!("mishap blush(me: Soul) {{ upon doing {deed}(me, _) }}\n");
+        findings(&(rule + KB), FOUR_SOULS).contains(&"a mishap is nobody's doing".to_owned())
+    };
+    assert_eq!(["sting", "rob", "wrong"].map(errors), [true, false, false]);
 }

@@ -122,3 +122,63 @@ fn a_state_of_things_can_be_claimed_in_any_order_that_fits() {
     assert_eq!(["ann, bob", "bob, ann"].map(|cast| passes(&symmetric, cast)), [true, true]);
     assert_eq!(["ann, bob", "bob, ann"].map(|cast| passes(KB, cast)), [false, true]);
 }
+
+#[test]
+fn in_an_account_a_conversation_comes_before_what_was_said_in_it() {
+    let kb = r#"
+kind Soul is Agent
+conversation question(me: Soul, other: Soul) {
+  takes 2 minutes per turn
+  memorable 50
+  recalled en "{me} questioned {other}"
+  me en "Was it you?"
+  other chooses {
+    confess en "It was." {
+      memorable 50
+      recalled en "{other} confessed"
+    }
+  }
+}
+kind Asker is Soul
+goal ask(me: Asker, other: Soul) {
+  when other is not me and not me remembers question(_, _)
+  wants done question(me, other)
+}
+"#;
+    let scene = "
+use: rules
+start: monday 08:00
+for: 1h
+places: {yard: {}}
+things: {ann: {is: Asker, at: yard}, bob: {is: Soul, at: yard}}";
+    let project = folder(&[("rules.kb", kb), ("scene.yaml", scene)]);
+    let (_, told, errors) = folkways(project.path(), "stories scene.yaml --about bob");
+    assert!(told.contains("08:00  Ann questioned Bob.\n  08:02  Bob confessed."), "{told}{errors}");
+}
+
+#[test]
+fn a_tale_words_an_action_as_the_story_did() {
+    let kb = r#"
+kind Soul is Agent { coins: 0.. = 0 }
+action count(me: Soul) {
+  takes 1 minute
+  causes me.coins rises by 1
+  says en "{me} counts {me.coins}."
+  says en "{me} makes it {me.coins}."
+  says en "{me} gets {me.coins}."
+}
+goal tally(me: Soul) {
+  when me.coins < 6
+  wants done count(me)
+}
+story miser(a: Soul) {
+  count(a) 6 times
+  says en "{a} does nothing but count."
+}
+"#;
+    let scene = "places: {yard: {}}\nthings: {ann: {is: Soul, at: yard}}";
+    let (chronicle, town) = play(kb, scene, 30);
+    let tale = town.stories().remove(0);
+    let lines: Vec<_> = tale.lines.iter().map(|line| &*line.text).collect();
+    assert_eq!((lines.len(), lines), (6, story(&chronicle)));
+}

@@ -213,6 +213,15 @@ impl Checker<'_> {
                 "name an action or a conversation",
             );
         }
+        if stir == Stir::Doing
+            && matches!(deed, DeedName::Action(action) if model[action].is_mishap())
+        {
+            return self.problems.fail(
+                call.name.span,
+                "a mishap is nobody's doing",
+                "leave out `doing`",
+            );
+        }
         let other = match other {
             Some(name) if stir == Stir::Doing => {
                 return self.problems.fail(

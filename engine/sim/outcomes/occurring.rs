@@ -111,7 +111,7 @@ pub fn take_effect(
     let told_before = match is_occasion {
         true => Some(town.recorder().record(None, None, RecordKind::Occasion(id), args, cause)),
         false => is_mishap.then(|| {
-            let answered = town.model[id].answered().and_then(|slot| args[slot].entity());
+            let answered = answered(town, id, args, cause);
             town.recorder().record(source, answered, RecordKind::Mishap(id), args, cause)
         }),
     };
@@ -241,6 +241,15 @@ pub fn advance_owner(town: &mut Town, occurrence: &Occurrence) {
         town.senses().remember_doing(agent, updates, created, *happening);
     }
     advance(town, *owner, *happening, created);
+}
+
+/// Whom a mishap with a `from` speaks to. After a correction, that is not the one whom it names.
+fn answered(town: &Town, id: ActionId, args: &[Value], cause: Option<u64>) -> Option<EntityId> {
+    let named = args[town.model[id].answered()?].entity();
+    let telling = cause
+        .and_then(|cause| town.chronicle.find(cause))
+        .filter(|cause| matches!(cause.kind, RecordKind::Retold(_)));
+    telling.map_or(named, |telling| telling.agent)
 }
 
 pub fn strike(town: &mut Town, mishap: Mishap, replaces: Option<EntryId>, pending: &mut Pending) {
