@@ -181,10 +181,13 @@ fn summary(counts: Counts, seed: u64) -> String {
 /// Whether `--follow` keeps a happening.
 fn concerns(happening: &Happening, agent: &String) -> bool {
     let is_agent = |other: &Option<String>| other.as_ref() == Some(agent);
-    let is_addressed = happening.kind == HappeningKind::Offended || !happening.speech.is_empty();
+    let is_addressed = matches!(happening.kind, HappeningKind::Offended | HappeningKind::Refused)
+        || !happening.speech.is_empty();
+    let is_told_mishap = happening.kind == HappeningKind::Mishap && happening.text.is_some();
     is_agent(&happening.agent)
         || (is_addressed && is_agent(&happening.to))
         || happening.partners.contains(agent)
+        || (is_told_mishap && happening.args.contains(agent))
         || happening.speech.iter().any(|line| is_agent(&line.speaker))
         || happening.kind == HappeningKind::Reload
 }

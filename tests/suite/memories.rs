@@ -220,6 +220,18 @@ fn following_someone_keeps_what_they_say_in_the_mishaps_of_others() {
 }
 
 #[test]
+fn following_someone_keeps_the_mishaps_that_name_them() {
+    let tear = "mishap tear(me: Soul, victim: Soul) {\n upon rob(me, victim)\n says en \"A coat is torn.\"\n}";
+    let scene = format!("use: rules\n{}", scene("", &["rob(ann, bob)"]));
+    let project = folder(&[("rules.kb", &format!("{KB}{tear}")), ("scene.yaml", &scene)]);
+    let is_told = |agent| {
+        let line = format!("run scene.yaml --for 1h --follow {agent}");
+        folkways(project.path(), &line).1.contains("A coat is torn.")
+    };
+    assert_eq!(["ann", "bob", "di"].map(is_told), [true, true, false]);
+}
+
+#[test]
 fn why_not_says_that_a_mishap_waits_for_hearsay() {
     let (_, town) = act("", &["rob(ann, bob)"]);
     let answer = town.why_not("ann", "sting", town.now()).unwrap().to_string();
