@@ -207,28 +207,27 @@ fn someone_who_is_put_right_answers_whoever_did_that() {
     assert_eq!(all(&chronicle, Mishap, "think_again")[0].to.as_deref(), Some("ann"));
 }
 
+/// Whether following the robber, the victim and someone else shows `words`, from a mishap's `clause`.
+fn followers_are_told(clause: &str, words: &str) -> [bool; 3] {
+    let mishap = format!(
+        "mishap ensue(me: Soul, victim: Soul) {{\n upon rob(me, victim)\n {clause} en \"{words}\"\n}}"
+    );
+    let scene = format!("use: rules\n{}", scene("", &["rob(ann, bob)"]));
+    let project = folder(&[("rules.kb", &format!("{KB}{mishap}")), ("scene.yaml", &scene)]);
+    ["ann", "bob", "di"].map(|agent| {
+        let line = format!("run scene.yaml --for 1h --follow {agent}");
+        folkways(project.path(), &line).1.contains(words)
+    })
+}
+
 #[test]
 fn following_someone_keeps_what_they_say_in_the_mishaps_of_others() {
-    let cry = "mishap cry(me: Soul, victim: Soul) {\n upon rob(me, victim)\n victim speaks en \"Thief!\"\n}";
-    let scene = format!("use: rules\n{}", scene("", &["rob(ann, bob)"]));
-    let project = folder(&[("rules.kb", &format!("{KB}{cry}")), ("scene.yaml", &scene)]);
-    let hears = |agent| {
-        let line = format!("run scene.yaml --for 1h --follow {agent}");
-        folkways(project.path(), &line).1.contains("Thief!")
-    };
-    assert_eq!(["ann", "bob", "di"].map(hears), [true, true, false]);
+    assert_eq!(followers_are_told("victim speaks", "Thief!"), [true, true, false]);
 }
 
 #[test]
 fn following_someone_keeps_the_mishaps_that_name_them() {
-    let tear = "mishap tear(me: Soul, victim: Soul) {\n upon rob(me, victim)\n says en \"A coat is torn.\"\n}";
-    let scene = format!("use: rules\n{}", scene("", &["rob(ann, bob)"]));
-    let project = folder(&[("rules.kb", &format!("{KB}{tear}")), ("scene.yaml", &scene)]);
-    let is_told = |agent| {
-        let line = format!("run scene.yaml --for 1h --follow {agent}");
-        folkways(project.path(), &line).1.contains("A coat is torn.")
-    };
-    assert_eq!(["ann", "bob", "di"].map(is_told), [true, true, false]);
+    assert_eq!(followers_are_told("says", "A coat is torn."), [true, true, false]);
 }
 
 #[test]
