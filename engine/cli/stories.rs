@@ -183,7 +183,8 @@ fn write_diary(out: &mut impl Write, diary: &Diary, ties: &[Tie]) -> std::io::Re
         let named: Vec<String> = strongest
             .iter()
             .take(NAMED_IN_A_LINE)
-            .map(|tie| format!("{} {:.0}", tie.nouns[1], tie.value))
+            // Adding zero takes the sign off -0.
+            .map(|tie| format!("{} {}", tie.nouns[1], tie.value.round() + 0.0))
             .collect();
         writeln!(
             out,

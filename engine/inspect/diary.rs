@@ -62,17 +62,23 @@ fn entry(run: &Run, agent: EntityId, record: &Record) -> Option<Entry> {
             model[action].says(Saying::Start).filter(|says| !says.is_silent()).and(rule())
         }
         RecordKind::Mishap(_) if is_in_it && narrator.sentence(record).is_some() => rule(),
-        RecordKind::Goal(_) | RecordKind::Stuck(..) if is_own => {
-            rule().map(|rule| format!("think to {rule}"))
-        }
+        RecordKind::Goal(_) if is_own => rule().map(|rule| format!("decide to {rule}")),
+        RecordKind::Stuck(..) if is_own => rule().map(|rule| format!("find no way to {rule}")),
         RecordKind::Breach(_) if is_own => rule().map(|rule| format!("break {rule}")),
         RecordKind::Offended(_) if is_own => rule().map(|rule| format!("take offence over {rule}")),
-        RecordKind::Refused(..) if is_own || record.to == Some(agent) => {
-            rule().map(|rule| format!("no to {rule}"))
+        RecordKind::Refused(..) if is_own => {
+            rule().map(|rule| format!("refuse one who would {rule}"))
+        }
+        RecordKind::Refused(..) if record.to == Some(agent) => {
+            rule().map(|rule| format!("try in vain to {rule}"))
+        }
+        // To be reminded of one's own deed is no news.
+        RecordKind::Retold(ref told) if told.is_true && told.deed.doer() == Some(agent) => {
+            return None;
         }
         RecordKind::Retold(ref told)
             if record.to == Some(agent)
-                && (is_in_it || !told.is_believed || !told.deed.is_true || record.is_in_plot) =>
+                && (is_in_it || !told.is_believed || !told.is_true || record.is_in_plot) =>
         {
             None
         }

@@ -2,7 +2,6 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::base::DAY;
 use crate::model::{EntityId, RelationId};
 use crate::narrate::as_sentence;
 use crate::run::Run;
@@ -26,7 +25,7 @@ pub struct Tie {
     /// What the story calls the two.
     pub(crate) nouns: [String; 2],
     pub(crate) is_between_agents: bool,
-    /// It is always gone within a day, so it marks time and says nothing of a relationship.
+    /// It only marks time, and says nothing of a relationship.
     pub(crate) is_fleeting: bool,
 }
 
@@ -50,8 +49,7 @@ pub fn ties(run: &Run, of: Option<EntityId>) -> Vec<Tie> {
                 value: value.to_f64(),
                 usual: tie.usual.to_f64(),
                 nouns: ends.map(|end| narrator.noun(end)),
-                is_fleeting:
-                    [tie.least, tie.greatest].iter().all(|&end| tie.faded(end, DAY) == tie.usual),
+                is_fleeting: tie.only_marks_time(),
                 is_between_agents: ends.iter().all(|&end| town.model.is_agent(end)),
             }));
         }
@@ -101,7 +99,7 @@ pub fn widest_rumour(run: &Run) -> Option<Rumour> {
             teller,
             listener,
             is_believed: told.is_believed,
-            is_true: told.deed.is_true,
+            is_true: told.is_true,
         }
     });
     Some(Rumour { text, tellings: tellings.collect() })

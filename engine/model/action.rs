@@ -21,6 +21,8 @@ pub struct Action {
     pub crosses: bool,
     /// After an interruption it goes on from where it was, and does not start again.
     pub resumes: bool,
+    /// Once it has begun, the entries that it serves hold their turn with at least this much.
+    pub gives_way_above: Option<Expr>,
     /// The actions that it is made of, if it is composite.
     pub components: Vec<ActionId>,
     pub travel: Option<Travel>,

@@ -9,7 +9,7 @@ use crate::base::{Problem, Span, choose_language, is_language};
 pub const BARE: &str = "bare";
 
 /// Each line that the engine may need, and its blanks.
-pub const STOCK_LINES: [(&str, &[&str]); 51] = [
+pub const STOCK_LINES: [(&str, &[&str]); 52] = [
     ("breach", &["who", "name"]),
     ("offended", &["who", "other"]),
     ("more_offended", &["amount"]),
@@ -44,6 +44,7 @@ pub const STOCK_LINES: [(&str, &[&str]); 51] = [
     ("denies", &["name"]),
     ("corrects", &["name"]),
     ("disbelieves", &["who"]),
+    ("muddles", &["who"]),
     ("speaker_first", &[]),
     ("speaker", &[]),
     ("listener", &[]),
@@ -64,7 +65,7 @@ pub const STOCK_LINES: [(&str, &[&str]); 51] = [
 ];
 
 /// A language may do without these. A reason is then left out, and a sentence given in English.
-pub const OPTIONAL_STOCK_LINES: [&str; 25] = [
+pub const OPTIONAL_STOCK_LINES: [&str; 26] = [
     "says",
     "told",
     "told_in_vain",
@@ -77,6 +78,7 @@ pub const OPTIONAL_STOCK_LINES: [&str; 25] = [
     "denies",
     "corrects",
     "disbelieves",
+    "muddles",
     "speaker_first",
     "speaker",
     "listener",

@@ -14,6 +14,13 @@ pub struct Tie {
 }
 
 impl Tie {
+    /// It is always gone within a day, or is a flag from 0 to 1 that is gone within a week.
+    pub fn only_marks_time(&self) -> bool {
+        let is_flag = (self.least, self.greatest) == (Number::ZERO, Number::ONE);
+        let longest = if is_flag { 7 * DAY } else { DAY };
+        [self.least, self.greatest].iter().all(|&end| self.faded(end, longest) == self.usual)
+    }
+
     pub fn clamp(&self, value: Number) -> Number {
         value.clamp(self.least, self.greatest)
     }

@@ -78,6 +78,7 @@ fn of_action(action: &Action) -> RuleParts<'_> {
         takes,
         costs,
         says,
+        gives_way_above,
         travel,
         speed,
         terms,
@@ -112,6 +113,7 @@ fn of_action(action: &Action) -> RuleParts<'_> {
     let Terms { consent, priority, patience, is_remote: _ } = terms;
     rule.add_needs(reader, consent);
     rule.add(reader, [costs, speed, dodges, priority, patience].into_iter().flatten());
+    rule.add(Reader::Engine, gives_way_above);
     rule.add(reader, takes.iter().flat_map(Spread::ends).chain(occupies));
     match travel {
         Some(Travel::To(place)) => rule.add(reader, [place]),

@@ -83,7 +83,7 @@ impl Narrator<'_> {
                     _ => "told_in_vain",
                 };
                 let mut words = self.stock(line, &[record.agent.into(), record.to.into(), what]);
-                if !told.deed.is_true && told.footing != Footing::Denial {
+                if !told.is_true && told.footing != Footing::Denial {
                     words = format!("{words} {}", self.stock("untrue", &[]));
                 }
                 words

@@ -71,6 +71,9 @@ impl Narrator<'_> {
             | RecordKind::Asked(_)
             | RecordKind::Over(_) => said?,
             RecordKind::Story(..) | RecordKind::Said(_) => return None,
+            RecordKind::Retold(told) if told.is_quoted && told.is_muddled => {
+                self.optional_stock("muddles", &[record.agent.into()])?
+            }
             RecordKind::Retold(told) if told.is_quoted && !told.is_believed => {
                 self.optional_stock("disbelieves", &[record.to.into()])?
             }

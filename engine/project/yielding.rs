@@ -4,7 +4,7 @@
 use crate::syntax::tree::{ActionClause, Block, Clause, File, Name};
 
 /// Each has an underscore, so that it is no word of the library's sentences.
-const LATER_NAMES: [&str; 32] = [
+const LATER_NAMES: [&str; 33] = [
     "ask_about_work",
     "bid_good_night",
     "bedtime_for_shift",
@@ -27,6 +27,7 @@ const LATER_NAMES: [&str; 32] = [
     "pay_for",
     "praise_the_food",
     "raise_a_toast",
+    "resents_many",
     "sets_off_at",
     "share_the_shock",
     "sing_along",

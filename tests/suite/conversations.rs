@@ -184,6 +184,17 @@ fn one_that_a_partner_walks_out_of_goes_on_where_they_meet_again() {
 }
 
 #[test]
+fn a_partner_hears_out_one_that_does_not_give_way() {
+    let kb =
+        KB.replace("takes 10 seconds per turn", "takes 10 seconds per turn\ngives way above 200");
+    let scene =
+        format!("{SCENE}  '06:00:25': fit(bob)").replace("ann: {", "ann: {is_polite: yes, ");
+    let (chronicle, _) = play(&kb, &scene, 10);
+    assert_eq!(speech(&chronicle).join(" "), BOUGHT);
+    assert_eq!(times(&chronicle, Action, "sneeze"), times(&chronicle, Done, "bargain"));
+}
+
+#[test]
 fn a_choice_that_a_norm_wants_instead_of_another_is_always_made() {
     let kb = KB.replace(
         "forbids sneer(me, _)\n  offence 50",

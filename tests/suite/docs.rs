@@ -81,7 +81,7 @@ fn the_readme_shows_a_storyline_of_the_burglary() {
 #[test]
 fn the_readme_quotes_a_story_of_the_town() {
     let (_, printed, _) =
-        folkways(&repository(""), "stories town --for 3d --seed 7 --only brought_to_book");
+        folkways(&repository(""), "stories town --for 3d --seed 39 --only brought_to_book");
     let shown = blocks("README.md", "tale");
     assert!(
         shown.lines().count() > 5 && shown.lines().all(|line| printed.contains(line)),

@@ -175,15 +175,53 @@ fn a_denial_from_someone_who_is_not_trusted_changes_nothing() {
 fn hearsay_can_be_laid_at_the_wrong_door_and_a_witness_corrects_it() {
     let kb = KB.replace("misremembers 0%", "misremembers 100%");
     let lines = ["rob(ann, bob)", "gossip(cy, di)", "gossip(di, ed)", "gossip(bob, ed)"];
-    let (_, town) = play(&kb, &scene("", &lines[..3]), 60);
+    let (chronicle, town) = play(&kb, &scene("", &lines[..3]), 60);
+    assert!(story(&chronicle).contains(&"Di gets the name wrong."));
     assert!(holds(&town, "ed remembers rob(cy, bob) and not ed remembers rob(ann, bob)"));
     let (chronicle, town) = play(&kb, &scene("", &lines), 60);
     assert_eq!(
         speech(&chronicle).last(),
-        Some(&"Whatever you have heard, Ann robbed me. I was there.")
+        Some(&"Whatever you have heard, the truth is that Ann robbed me.")
     );
     assert!(holds(&town, "ed remembers rob(ann, bob) and not ed remembers rob(cy, bob)"));
     assert_saves_change_nothing(&kb, &scene("", &lines), 45);
+}
+
+#[test]
+fn a_deed_that_names_only_its_doer_is_never_laid_at_the_wrong_door() {
+    let kb = KB.replace("misremembers 0%", "misremembers 100%").replace("able 20", "able 80");
+    let (_, town) = play(&kb, &scene("", &["yawn(ann)", "gossip(cy, di)", "gossip(di, ed)"]), 60);
+    assert!(holds(&town, "ed remembers yawn(ann) and not ed remembers yawn(cy)"));
+}
+
+#[test]
+fn an_account_does_not_deny_what_was_got_wrong_and_has_since_come_true() {
+    let kb = KB.replace("misremembers 0%", "misremembers 100%");
+    let is_denied = |third: &str| {
+        let lines = ["rob(ann, bob)", "gossip(cy, di)", third, "gossip(di, ed)"];
+        let scene = scene("", &lines);
+        let mut town = town(&kb, &scene);
+        let diary = town.diary("ed", town.now() + std::time::Duration::from_secs(3600)).unwrap();
+        assert!(holds(&town, "ed remembers rob(cy, bob)"));
+        diary.entries.iter().any(|(_, text)| text.contains("not so"))
+    };
+    assert_eq!(["yawn(cy)", "rob(cy, bob)"].map(is_denied), [true, false]);
+}
+
+#[test]
+fn whoever_knows_what_came_of_a_deed_does_not_bring_it_as_news() {
+    let heard = |sequel: &str| {
+        let (_, town) = act("", &["rob(ann, bob)", sequel, "gossip(cy, di)", "gossip(cy, di)"]);
+        holds(&town, "di remembers rob(ann, bob)")
+    };
+    assert_eq!(["rob(bob, ann)", "rob(bob, cy)"].map(heard), [false, true]);
+}
+
+#[test]
+fn whoever_does_not_trust_a_teller_at_all_doubts_but_does_not_deny() {
+    let lines = ["rob(ann, bob)", "gossip(cy, di)", "gossip(cy, ed)", "gossip(di, ed)"];
+    let (_, town) = act("'trust(di, cy) becomes 0', 'trust(ed, di) becomes 100'", &lines);
+    assert!(holds(&town, "di doubts rob(ann, bob) and ed remembers rob(ann, bob)"));
 }
 
 #[test]

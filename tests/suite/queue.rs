@@ -59,6 +59,46 @@ fn a_suspended_action_resumes_or_restarts_as_the_kb_says() {
     assert_eq!(restarted[4..], ["06:09:00 action sew ann", "06:19:00 done sew ann"]);
 }
 
+const FIRM: &str = "
+extend action sew { gives way above 70 }
+action mend(me: Agent) { together sew(me), hum(me) }
+goal mending(me: Agent) {\n wants done mend(me)\n priority 30\n}
+goal tidying(me: Agent) {\n wants done sew(me)\n wants done knit(me)\n priority 30\n}
+goal fainting(me: Agent) {\n wants done nap(me)\n priority 71\n}
+";
+
+#[test]
+fn an_action_gives_way_only_above_what_it_says() {
+    let nap = |timeline| times(&run(&mut ann(FIRM, timeline), 60), Action, "nap");
+    assert_eq!(nap("start: sewing(ann), '06:04': napping(ann)"), ["06:10"]);
+    assert_eq!(nap("start: sewing(ann), '06:04': fainting(ann)"), ["06:04"]);
+    assert_eq!(nap("start: mending(ann), '06:04': napping(ann)"), ["06:10"]);
+    // It holds for the rest of the plan, and is no reason to begin.
+    assert_eq!(nap("start: tidying(ann), '06:04': napping(ann)"), ["06:20"]);
+    assert_eq!(nap("start: [sewing(ann), napping(ann)]"), ["06:00"]);
+}
+
+#[test]
+fn a_walk_can_be_seen_through() {
+    let timeline = "start: 'visit(ann, far)', '06:02': napping(ann)";
+    let chronicle = run(&mut ann("extend action go { gives way above 70 }", timeline), 60);
+    assert_eq!(times(&chronicle, Action, "nap"), times(&chronicle, Done, "go"));
+    assert_ne!(times(&chronicle, Action, "nap"), ["06:02"]);
+}
+
+#[test]
+fn a_save_keeps_an_action_from_giving_way() {
+    let scene =
+        "things: {ann: {is: Agent}}\ntimeline: {start: tidying(ann), '06:14': napping(ann)}";
+    assert_saves_change_nothing(&format!("{BODY}{FIRM}"), scene, 30);
+}
+
+#[test]
+fn only_an_action_can_be_told_when_to_give_way() {
+    let found = findings(&format!("{BODY}extend goal sewing {{ gives way above 70 }}"), "");
+    assert!(found.iter().any(|line| line.contains("only an action has `gives way`")), "{found:?}");
+}
+
 #[test]
 fn only_what_is_in_the_way_is_suspended() {
     let lines = day("start: [humming(ann), knitting(ann)], '06:04': writing(ann)");

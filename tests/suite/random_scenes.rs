@@ -86,7 +86,7 @@ fn busy_kb(make: &mut Maker) -> String {
                 .to_owned(),
                 make.pick(&["", "occupies tool"]).to_owned(),
                 make.pick(&["", "causes tool.wear rises by 1"]).to_owned(),
-                make.pick(&["", "if interrupted resume"]).to_owned(),
+                make.pick(&["", "if interrupted resume", "gives way above 85"]).to_owned(),
                 make.pick(&["", "asked from afar", "asked from afar"]).to_owned(),
                 make.pick(&[
                     "",

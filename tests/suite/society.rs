@@ -3,14 +3,15 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::time::Duration;
 
-use folkways::HappeningKind::{Action, Done};
+use folkways::HappeningKind::{Action, Done, Interrupted, Refused};
 use folkways::{Happening, Simulation};
 
 use crate::support::*;
 
 const DAY: Duration = Duration::from_secs(24 * 3600);
-const MEALS: [&str; 6] = [
+const MEALS: [&str; 7] = [
     "dine",
+    "sup_alone",
     "wolf_down",
     "share_supper",
     "pull_up_a_chair",
@@ -76,6 +77,22 @@ fn assert_nobody_repeats_a_line(chronicle: &[Happening]) {
     }
 }
 
+fn assert_people_finish_things_and_take_a_hint(week: &[Happening]) {
+    let bell = week.iter().find(|happening| happening.name == "funeral").unwrap();
+    for name in ["pray", "withdraw", "dine"] {
+        let is_called_away =
+            |left: &&Happening| left.args[0].starts_with("constables") || left.time == bell.time;
+        assert!(all(week, Interrupted, name).iter().all(is_called_away), "{name}");
+    }
+    assert!(all(week, Interrupted, "chat").len() * 200 < all(week, Done, "chat").len());
+    let mut last = BTreeMap::new();
+    for snub in all(week, Refused, "chat") {
+        let day = snub.time.millis() / DAY.as_millis() as i64;
+        assert!(last.insert(&snub.args, day).is_none_or(|before| day - before >= 3), "{snub:?}");
+    }
+    assert!(!last.is_empty());
+}
+
 #[test]
 fn in_a_week_of_the_town_lives_meet() {
     let mut town = start("town", 2);
@@ -96,6 +113,7 @@ fn in_a_week_of_the_town_lives_meet() {
     let lines = week.iter().flat_map(|happening| &happening.speech).map(|line| &line.text);
     assert!(lines.collect::<BTreeSet<_>>().len() >= 500);
     assert_nobody_repeats_a_line(&week);
+    assert_people_finish_things_and_take_a_hint(&week);
     let patterns: BTreeSet<_> = town.stories().into_iter().map(|tale| tale.name).collect();
     assert!(patterns.len() >= 12, "{patterns:?}");
 }

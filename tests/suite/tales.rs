@@ -157,6 +157,43 @@ things: {ann: {is: Asker, at: yard}, bob: {is: Soul, at: yard}}";
 }
 
 #[test]
+fn an_account_tells_who_refused_and_leaves_out_timers_and_reminders() {
+    let kb = r#"
+kind Soul is Agent
+kind Suitor is Soul
+relation has_tried(a: Soul, b: Soul): 0..1 = 0, fades 0.25 per day
+relation hope(a: Soul, b: Soul): 0..10 = 0, fades 2.5 per day
+action dance(me: Soul, other: Soul) {
+  with other
+  refused if me is a Suitor
+}
+action stare(me: Soul, other: Soul) {
+  causes has_tried(me, other) becomes 1
+  causes hope(me, other) becomes 10
+  memorable 60
+  recalled en "{me} stared"
+}
+action remind(me: Soul, other: Soul) { tells other about stare(other, me) }
+goal woo(me: Soul, other: Soul) { wants done dance(me, other) }
+goal gaze(me: Soul, other: Soul) { wants done stare(me, other) }
+goal scold(me: Soul, other: Soul) { wants done remind(me, other) }
+"#;
+    let scene = "
+use: rules
+start: monday 23:00
+for: 3h
+places: {yard: {}}
+things: {ann: {is: Suitor, at: yard}, bob: {is: Soul, at: yard}}
+timeline: {start: ['woo(ann, bob)', 'gaze(ann, bob)'], '23:30': 'scold(bob, ann)'}";
+    let project = folder(&[("rules.kb", kb), ("scene.yaml", scene)]);
+    let about = |who| folkways(project.path(), &format!("stories scene.yaml --about {who}")).1;
+    let (ann, bob) = (about("ann"), about("bob"));
+    assert!(ann.contains("try in vain to dance") && bob.contains("refuse one who would dance"));
+    assert!(ann.contains("hope: Bob") && !ann.contains("has tried"), "{ann}");
+    assert!(ann.contains("Ann stared.") && !ann.contains("told Ann"), "{ann}");
+}
+
+#[test]
 fn a_tale_words_an_action_as_the_story_did() {
     let kb = r#"
 kind Soul is Agent { coins: 0.. = 0 }

@@ -75,6 +75,9 @@ impl Checker<'_> {
                 .into_iter()
                 .for_each(|parts| action.roles[0].usage.optional |= parts),
             ActionClause::Resumes(resumes) => action.resumes = *resumes,
+            ActionClause::GivesWayAbove(worth) => {
+                self.amount(&mut action.gives_way_above, worth, Type::Number, "gives way above")
+            }
             ActionClause::With(name, choices) => self.add_partner(action, name, choices.as_ref()),
             ActionClause::Turn => action.is_turn = true,
             ActionClause::FromAfar => action.terms.is_remote = true,

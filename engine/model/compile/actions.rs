@@ -50,11 +50,16 @@ impl Checker<'_> {
                 && !matches!(
                     clause,
                     Clause::Says(..)
-                        | Clause::OfAction(ActionClause::Uses(_) | ActionClause::Prefers(_))
+                        | Clause::OfAction(
+                            ActionClause::Uses(_)
+                                | ActionClause::Prefers(_)
+                                | ActionClause::GivesWayAbove(_)
+                        )
                 )
             {
                 let hint = "the engine moves agents; put conditions on a way with `crossed by`";
-                self.problems.error(*span, "`go` may only have `says`, `uses` and `prefers`", hint);
+                let message = "`go` may only have `says`, `uses`, `prefers` and `gives way`";
+                self.problems.error(*span, message, hint);
             } else {
                 self.may_read_elapsed = !action.is_mishap() && may_read_elapsed(clause);
                 self.line_of_action(&mut action, clause, *span);

@@ -5,9 +5,10 @@ use super::checker::Checker;
 use crate::model::*;
 use crate::syntax::tree;
 
-fn longer(a: Expr, b: Expr) -> Expr {
+fn greater(a: Expr, b: Expr) -> Expr {
     let test = Expr::test(Op::Compare(Comparison::Greater), vec![a.clone(), b.clone()]);
-    Expr::new(Op::If, vec![test, a, b], Type::Duration)
+    let ty = a.ty;
+    Expr::new(Op::If, vec![test, a, b], ty)
 }
 
 /// Why an action cannot be part of another, if it cannot.
@@ -114,6 +115,9 @@ impl Checker<'_> {
         );
         whole.occupies.extend(part.occupies.iter().map(lift));
         whole.speed = whole.speed.take().or(part.speed.as_ref().map(lift));
+        let firmness = part.gives_way_above.as_ref().map(lift);
+        whole.gives_way_above =
+            whole.gives_way_above.take().into_iter().chain(firmness).reduce(greater);
         whole.travel = whole.travel.take().or(part.travel.as_ref().map(|travel| match travel {
             Travel::To(place) => Travel::To(lift(place)),
             Travel::After(quarry, limit) => {
@@ -123,8 +127,8 @@ impl Checker<'_> {
         if let Some(takes) = part.takes.as_ref().filter(|_| !has_own_duration).map(lift_spread) {
             whole.takes = Some(match whole.takes.take() {
                 Some(other) => Spread {
-                    high: Some(longer(takes.top().clone(), other.top().clone())),
-                    low: longer(takes.low, other.low),
+                    high: Some(greater(takes.top().clone(), other.top().clone())),
+                    low: greater(takes.low, other.low),
                 },
                 None => takes,
             });

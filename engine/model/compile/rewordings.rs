@@ -1,4 +1,4 @@
-//! Folds each `extend action`, `extend goal` and the like into the rule that it gives words to.
+//! Folds each `extend action`, `extend goal` and the like into the rule that it adds to.
 
 #![expect(clippy::wildcard_enum_match_arm, reason = "other clauses are only moved, not read")]
 
@@ -86,6 +86,10 @@ fn fold(extension: Block, rule: &mut Block, sort: &str, problems: &mut Problems)
             }
             Clause::OfNorm(NormClause::Explain(_)) if sort != "norm" => {
                 problems.error(span, "only a norm has `explain`", "write `says`")
+            }
+            Clause::OfAction(ActionClause::GivesWayAbove(_)) if sort != "action" => {
+                let hint = "put this in an action, a conversation or an `extend action`";
+                problems.error(span, "only an action has `gives way`", hint)
             }
             _ if sort == "event" => {
                 problems.error(span, "an event is told by its steps", "extend those")

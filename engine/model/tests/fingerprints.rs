@@ -33,6 +33,15 @@ fn an_edit_to_an_action_does_not_change_the_events_that_list_it() {
 }
 
 #[test]
+fn to_say_when_an_action_gives_way_does_not_start_it_again() {
+    assert_eq!(changed(RULES, &RULES.replace("1 hour", "1 hour\n gives way above 80")), [""; 0]);
+    assert_eq!(
+        changed(RULES, &format!("{RULES}extend action nap {{ gives way above 80 }}")),
+        [""; 0]
+    );
+}
+
+#[test]
 fn wording_and_the_order_of_extensions_change_nothing() {
     assert_eq!(changed(RULES, &RULES.replace("hurries", "runs")), [""; 0]);
     let [calm, zeal] =

@@ -73,6 +73,7 @@ pub fn begin(town: &mut Town, start: Start) {
         town.senses().word_conclusions();
     }
     town.claims.take(performer, &claimed);
+    hold_out(town, action, args, cast);
     let mut performers_share = Some((state, claimed));
     for &(id, parts) in cast {
         let (state, claimed) =
@@ -121,6 +122,18 @@ pub fn begin(town: &mut Town, start: Start) {
     }
     if !matches!(state, ActivityState::Acting { ends } if ends > now) {
         attend_to(town, performer);
+    }
+}
+
+/// Raises the turn of everyone in an action to its `gives way above`. That outlasts the action, so
+/// nothing that it kept waiting slips in before the plan's next step.
+fn hold_out(town: &mut Town, action: ActionId, args: &[Value], cast: &[(EntryId, Parts)]) {
+    let Some(worth) = &town.model[action].gives_way_above else { return };
+    let Some(worth) = town.present().truth().number(worth, &mut args.into()) else { return };
+    for &(id, _) in cast {
+        if let Some(turn) = town.minds.entry_mut(id).and_then(|entry| entry.turn.as_mut()) {
+            turn.value = turn.value.max(worth);
+        }
     }
 }
 

@@ -16,6 +16,8 @@ use crate::sim::world::is_same_matter;
 const LONGEST_NEWS: Millis = 10 * DAY;
 /// What is less memorable than this is not worth telling.
 const LEAST_NEWS: Number = Number::whole(30);
+/// A deed is overtaken by a later one that is no more than this much less memorable.
+const NEARLY_AS_MEMORABLE: Number = Number::whole(10);
 const USUAL_MISREMEMBERING: Number = Number::whole(3);
 
 /// A deed as a teller offers it.
@@ -25,6 +27,8 @@ pub struct Account {
     pub footing: Footing,
     /// The happening in which the teller came by it.
     pub source: Option<u64>,
+    /// The teller has only now got the doer wrong.
+    pub is_muddled: bool,
 }
 
 pub fn account_of(teller: EntityId, memory: &Recollection) -> Account {
@@ -35,7 +39,7 @@ pub fn account_of(teller: EntityId, memory: &Recollection) -> Account {
             Footing::Fact
         }
     };
-    Account { deed: memory.deed.clone(), footing, source: Some(memory.cause) }
+    Account { deed: memory.deed.clone(), footing, source: Some(memory.cause), is_muddled: false }
 }
 
 /// The memory that an agent would have of a deed. `None` if it would not keep one.
@@ -123,6 +127,21 @@ fn offer(
     }
 }
 
+/// Whoever knows how a quarrel ended does not bring its beginning as news.
+fn is_overtaken(view: &View, teller: EntityId, memory: &Recollection) -> bool {
+    let deed = &memory.deed;
+    let within = |some: &[Value], all: &[Value]| some.iter().all(|arg| all.contains(arg));
+    deed.args.len() > 1
+        && view.world.memories(teller, view.now).any(|later| {
+            later.deed.time > deed.time
+                && later.is_believed()
+                && later.weight.0 + NEARLY_AS_MEMORABLE.0 >= memory.weight.0
+                && later.weight >= LEAST_NEWS
+                && within(&later.deed.args, &deed.args)
+                && within(&deed.args, &later.deed.args)
+        })
+}
+
 /// What puts a listener right comes first, and then the liveliest news. Nobody tells of their own
 /// deeds, or of what they doubt.
 pub fn best_news(view: &View, teller: EntityId, listeners: &[EntityId]) -> Option<Account> {
@@ -137,6 +156,10 @@ pub fn best_news(view: &View, teller: EntityId, listeners: &[EntityId]) -> Optio
             .iter()
             .filter(|&&listener| listener != teller)
             .find_map(|&listener| offer(view, teller, memory, listener))?;
+        let puts_right = matches!(footing, Footing::Denial | Footing::Correction);
+        if !puts_right && is_overtaken(view, teller, memory) {
+            return None;
+        }
         let liveliness = i128::from(memory.strength(view.now)) * i128::from(DAY)
             / i128::from(2 * DAY + (view.now - memory.deed.time).max(0));
         let things = memory
@@ -145,15 +168,7 @@ pub fn best_news(view: &View, teller: EntityId, listeners: &[EntityId]) -> Optio
             .iter()
             .filter_map(|arg| arg.entity())
             .map(|thing| view.world.lot(thing));
-        Some((
-            (
-                matches!(footing, Footing::Denial | Footing::Correction),
-                liveliness,
-                draw_lot(things),
-            ),
-            memory,
-            footing,
-        ))
+        Some(((puts_right, liveliness, draw_lot(things)), memory, footing))
     });
     view.faults.count_looks(view.world.recollections(teller).len());
     let (_, memory, footing) = offers.max_by_key(|&(rank, ..)| rank)?;
@@ -169,6 +184,10 @@ pub fn mistaken_doer(
     deed: &Deed,
 ) -> Option<EntityId> {
     let (model, truth, doer) = (view.model, view.truth(), deed.doer()?);
+    // With nothing else to know it by, it would be another deed and not another account of this one.
+    if deed.args.len() < 2 {
+        return None;
+    }
     let given = model[teller.kind()].misremembers.as_ref();
     let percent = given.map_or(Some(USUAL_MISREMEMBERING), |percent| {
         truth.number(percent, &mut Bindings::from_slice(&[teller.into()]))

@@ -34,14 +34,14 @@ pub fn muse(view: &View, mind: &Mind, id: GoalId) -> Option<Values> {
     let believed = view.beliefs(mind);
     let (beliefs, bindings) =
         (believed.evaluator(), &mut Bindings::from_slice(&[mind.agent.into()]));
-    let conditions = goal.when.iter().flat_map(Expr::conjuncts);
-    let (about_agent, about_targets): (SmallVec<[&Expr; 8]>, SmallVec<[&Expr; 8]>) =
-        conditions.partition(|condition| condition.free <= 1);
-    if !about_agent.iter().all(|condition| beliefs.holds(condition, bindings))
+    let conditions = || goal.when.iter().flat_map(Expr::conjuncts);
+    if !conditions().all(|condition| condition.free > 1 || beliefs.holds(condition, bindings))
         || !beliefs.may_have(mind.agent, id)
     {
         return None;
     }
+    let about_targets: SmallVec<[&Expr; 8]> =
+        conditions().filter(|condition| condition.free > 1).collect();
     let (mut best, open) = (None, open_slots(goal, None));
     let mut weigh = |bindings: &mut Bindings| {
         let args = Values::from_slice(&bindings[..goal.signature.parameters.len()]);

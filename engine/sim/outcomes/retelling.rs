@@ -100,6 +100,7 @@ pub fn claimed(
                     deed: memory.deed.clone(),
                     footing: Footing::Denial,
                     source: None,
+                    is_muddled: false,
                 });
             }
         }
@@ -144,7 +145,7 @@ pub fn claimed(
     {
         store(town, liar, Recollection { certainty: 0, ..memory });
     }
-    vec![Account { deed, footing: Footing::Fact, source: None }]
+    vec![Account { deed, footing: Footing::Fact, source: None, is_muddled: false }]
 }
 
 /// Hearsay may be laid at the wrong door, and then its teller has it wrong from now on.
@@ -173,7 +174,7 @@ fn garbled(
         town.world.forget_deeds(teller, |memory| memory.deed == account.deed);
         store(town, teller, Recollection { deed: deed.clone(), ..old });
     }
-    Account { deed, ..account }
+    Account { deed, is_muddled: true, ..account }
 }
 
 /// What a listener makes of an account.
@@ -222,21 +223,22 @@ fn weigh(town: &Town, Exchange { teller, listener, .. }: Exchange, account: &Acc
         Some(held) if teller.is_some() && held.provenance.teller() == teller => None,
         _ if knows_better => held.is_none().then_some(0),
         _ if !rivals.iter().all(prevails) => {
-            held.is_none().then_some(credence.min(Recollection::CREDIBLE - 1))
+            held.is_none().then_some(credence.clamp(1, Recollection::CREDIBLE - 1))
         }
         // A witness who is believed over a denial counts twice, so the next one does not undo it.
         Some(held) if held.certainty == 0 => (was_there && credence >= Recollection::CREDIBLE)
             .then(|| Recollection::corroborated(credence, credence)),
         Some(held) => Some(Recollection::corroborated(held.certainty, credence)),
-        None => Some(credence),
+        // Only what is known to be false has no certainty at all.
+        None => Some(credence.max(1)),
     };
     let is_believed = certainty.or(held.map(|held| held.certainty)) >= Some(Recollection::CREDIBLE);
     Verdict { certainty, is_believed, overturned: if is_believed { rivals } else { Vec::new() } }
 }
 
 pub fn tell(town: &mut Town, exchange: Exchange, account: &Account, pending: &mut Pending) {
-    let (Exchange { teller, listener, cause, is_quoted }, Account { deed, footing, source }) =
-        (exchange, account.clone());
+    let Exchange { teller, listener, cause, is_quoted } = exchange;
+    let Account { deed, footing, source, is_muddled } = account.clone();
     if town.minds.get(listener).is_none() {
         return;
     }
@@ -252,11 +254,17 @@ pub fn tell(town: &mut Town, exchange: Exchange, account: &Account, pending: &mu
     {
         return;
     }
+    let has_done_it = |doer| {
+        let mut memories = town.world.memories(doer, town.now);
+        memories.any(|memory| memory.deed.is_true && memory.deed.is_alike(&deed))
+    };
     let kind = RecordKind::Retold(Box::new(Retelling {
+        is_true: deed.is_true || deed.doer().is_some_and(has_done_it),
         deed: deed.clone(),
         footing,
         is_quoted,
         is_believed,
+        is_muddled,
     }));
     let told = town.recorder().record(
         teller,

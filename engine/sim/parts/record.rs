@@ -141,6 +141,9 @@ pub struct Retelling {
     /// The story gives the teller's words, since the author's do not.
     pub is_quoted: bool,
     pub is_believed: bool,
+    /// Its doer has done such a thing, if not on the occasion that the teller has in mind.
+    pub is_true: bool,
+    pub is_muddled: bool,
 }
 
 /// What a teller offers a deed as.

@@ -66,6 +66,9 @@ impl Reader<'_, '_> {
             Rule::priority => Clause::Priority(self.first_expression(pair)?),
             Rule::effect => Clause::Effect(self.effect(pair.clone())?),
             Rule::says | Rule::speaks => Clause::Says(moment(pair), self.wording(pair)?),
+            Rule::gives_way => {
+                Clause::OfAction(ActionClause::GivesWayAbove(self.first_expression(pair)?))
+            }
             Rule::kw_notable => Clause::Notable,
             Rule::shape => Clause::Shape(self.shape(pair)?),
             _ => match place {

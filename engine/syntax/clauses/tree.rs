@@ -42,6 +42,7 @@ pub enum ActionClause {
     Prefers(Vec<Name>),
     Together(Vec<Call>),
     Resumes(bool),
+    GivesWayAbove(Expr),
     With(Name, Option<PartChoices>),
     RefusedIf(Expr),
     FromAfar,

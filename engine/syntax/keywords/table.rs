@@ -74,6 +74,7 @@ pub const KEYWORDS: &[Keyword] = &[
     line("prefers", Rule::prefers, PERFORMED, "prefers hands").then_names(PART),
     line("together", Rule::together, &[Action], "together go(me, outdoors)").then_names(TASK),
     line("if", Rule::if_interrupted, &[Action], "if interrupted resume"),
+    line("gives", Rule::gives_way, &[Action, Conversation, Rewording], "gives way above 80").not_fingerprinted(),
     line("follows", Rule::follows, &[Action], "follows other for up to 2 minutes"),
     line("dodges", Rule::dodges, &[Action], "dodges other"),
     line("asks", Rule::asks, PERFORMED, "asks other for news"),
