@@ -94,6 +94,17 @@ fn assert_people_finish_things_and_take_a_hint(week: &[Happening]) {
 }
 
 #[test]
+fn each_file_of_the_society_works_alone() {
+    let files = files_in(&repository("kb/society"));
+    assert!(!files.is_empty());
+    for file in files {
+        let name = file.file_stem().unwrap().to_str().unwrap();
+        let mut town = load(&[("scene.yaml", &format!("use: [society/{name}]"))]).start(1);
+        days(&mut town, 1);
+    }
+}
+
+#[test]
 fn in_a_week_of_the_town_lives_meet() {
     let mut town = start("town", 2);
     let week = days(&mut town, 7);
