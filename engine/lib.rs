@@ -29,6 +29,8 @@ mod base;
 #[cfg(feature = "cli")]
 mod cli;
 mod explore;
+#[cfg(feature = "models")]
+mod figures;
 #[cfg(feature = "cli")]
 mod import;
 mod inspect;

@@ -20,9 +20,9 @@ places:
     door: {is: FrontDoor, name: {en: the villa door, es: la puerta del chalé, ko: 저택 현관문}}
     rooms:
       hall: {name: {en: the hall, es: el recibidor, ko: 복도}}
-      study: {name: {en: the study, es: el estudio, ko: 서재}}
-      lounge: {name: {en: the lounge, es: el salón, ko: 거실}}
-      kitchen: {name: {en: the kitchen, es: la cocina, ko: 부엌}}
+      study: {name: {en: the study, es: el estudio, ko: 서재}, furniture: [desk, sideboard, 3 bookcase, rug]}
+      lounge: {name: {en: the lounge, es: el salón, ko: 거실}, furniture: [sideboard, 2 sofa, 2 pot_plant, rug]}
+      kitchen: {name: {en: the kitchen, es: la cocina, ko: 부엌}, furniture: [kitchen_counter, shelves, dining_table]}
   hideout: {is: House, position: [30, 175], name: {en: the hideout, es: el escondite, ko: 은신처}}
   station: {name: {en: the police station, es: la comisaría, ko: 경찰서}, position: [370, 15]}
   market: {is: Corner, position: [100, 68], size: [10, 8], onward: chapel, name: {en: the market, es: el mercado, ko: 시장}}

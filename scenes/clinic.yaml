@@ -16,7 +16,12 @@ for: 1h
 map: {grid: [7, 2], block: 80m}
 
 places:
-  clinic: {position: [30, 95], size: [16, 14], rooms: [reception, surgery]}
+  clinic:
+    position: [30, 95]
+    size: [16, 14]
+    rooms:
+      reception: {furniture: [3 bench, 2 pot_plant]}
+      surgery: {furniture: [bench, bed, desk, 2 shelves, pot_plant]}
   arcade: {roofed: no, position: [280, 70], size: [12, 8]}
   flat: {is: House, name: the flat, position: [530, 95]}
   cottage: {is: House, position: [530, 145]}
@@ -32,6 +37,7 @@ things:
   bashir: {is: Person, home: lodgings, money: 20}
   sato: {is: Doctor, name: Dr Sato, at: surgery, surgery: surgery}
   greta: {is: Receptionist, at: reception, desk: reception, doctor: sato}
+  front_desk: {is: FrontDesk, at: reception, position: [-4, 1], facing: east}
   edith: {is: Worrier, home: cottage, dear_one: noor, rings_at: "15:16..15:26", holds: Mobile}
   lu: {is: Person, home: cottage, holds: Mobile}
   finn: {is: Pickpocket, home: lodgings, at: arcade, pitch: arcade, starts_at: "15:15"}

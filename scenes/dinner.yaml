@@ -17,33 +17,64 @@ places:
     position: [30, 20]
     size: [14, 11]
     rooms:
-      entrance: {name: {en: the entrance, ko: 현관}}
-      living_room: {is: Room, name: {en: the living room, ko: 거실}}
-      kitchen: {is: Room, name: {en: the kitchen, ko: 부엌}}
-      bedroom: {is: Room, name: {en: Grandmother's room, ko: 할머니 방}}
+      entrance: {name: {en: the entrance, ko: 현관}, furniture: [2 shoe_rack, sideboard, 2 pot_plant]}
+      living_room:
+        is: Room
+        name: {en: the living room, ko: 거실}
+        furniture:
+          - {is: folding_screen, position: [0, 2.9], facing: south}
+          - {is: pot_plant, position: [-1.8, 2.8]}
+          - {is: pot_plant, position: [1.8, 2.8]}
+      kitchen: {is: Room, name: {en: the kitchen, ko: 부엌}, furniture: [kitchen_counter, sideboard, shelves]}
+      bedroom: {is: Room, name: {en: Grandmother's room, ko: 할머니 방}, furniture: [bed, wardrobe, desk, rug]}
   office: {name: {en: the office, ko: 회사}, position: [100, 40]}
 
 things:
-  alex: {is: Guest, name: {en: Alex, ko: 알렉스}, age: 24, upbringing: abroad, at: entrance, table: table, host: mother}
+  alex:
+    <<: {skin: pale, hair: red, hairdo: curly, build: slight, shirt: green, wears: scarf}
+    is: Guest
+    name: {en: Alex, ko: 알렉스}
+    age: 24
+    upbringing: abroad
+    at: entrance
+    table: table
+    host: mother
   gran:
-    <<: &family {upbringing: korean, home: house, table: table}
+    <<: &family {upbringing: korean, home: house, table: table, skin: light, hair: black, build: slight}
     is: Elder
     name: {en: Grandmother | feminine, ko: 할머니}
     age: 82
     speed: 0.8
     at: living_room
     bedroom: bedroom
-  mother: {<<: *family, is: Cook, name: {en: Mother | feminine, ko: 어머니}, age: 54, at: kitchen, kitchen: kitchen}
+    hair: white
+    hairdo: bun
+    shirt: violet
+    wears: shawl
+    has_skirt: yes
+    has_spectacles: yes
+  mother:
+    <<: [{hairdo: bobbed, shirt: rose, wears: apron}, *family]
+    is: Cook
+    name: {en: Mother | feminine, ko: 어머니}
+    age: 54
+    at: kitchen
+    kitchen: kitchen
   father:
-    <<: *family
+    <<: [{hairdo: short, build: broad, shirt: white, wears: waistcoat}, *family]
     is: Pourer
     name: {en: Father | masculine, ko: 아버지}
     age: 56
     at: office
     wears_shoes: yes
     leaves_work_at: "18:00..18:15"
-  junho: {<<: *family, is: Youth, name: {en: Junho | masculine, ko: 준호}, age: 23, at: living_room}
-  table: {is: Table, at: living_room}
+  junho:
+    <<: [{hairdo: short, shirt: yellow, wears: plain}, *family]
+    is: Youth
+    name: {en: Junho | masculine, ko: 준호}
+    age: 23
+    at: living_room
+  table: {is: Table, at: living_room, position: [0, 1]}
   pears: {is: Gift, name: {en: a box of pears, ko: 배 한 상자}, at: alex}
 
 player:

@@ -18,27 +18,31 @@ places:
     position: [22, 12]
   fish_stall: {<<: *stall, name: {en: the fish stall, es: la pescadería}, position: [30, 12]}
   cheese_stall: {<<: *stall, name: {en: the cheese stall, es: la quesería}, position: [38, 12]}
-  square: {name: {en: the square, es: la plaza}, roofed: no, position: [12, 12], size: [8, 8]}
+  square: {name: {en: the square, es: la plaza}, roofed: no, position: [12, 12], size: [8, 8], furniture: [{is: fountain, position: [0, 2]}, 2 bench]}
   flats: {name: {en: the block of flats, es: el bloque de pisos}, position: [30, 45]}
 
 things:
-  sam: {is: Shopper, name: {en: Sam | masculine}, age: 26, origin: visitor, money: 15, at: square, home: flats}
+  sam: {is: Shopper, name: {en: Sam | masculine}, age: 26, hair: fair, hairdo: short, skin: pale, shirt: yellow, origin: visitor, money: 15, at: square, home: flats}
 
-  carmen: {is: Seller, name: {en: Carmen | feminine}, age: 61, origin: local, at: fruit_stall, has_parsley: yes}
-  paco: {is: Seller, name: {en: Paco | masculine}, age: 54, origin: local, at: fish_stall}
-  lucia: {is: Seller, name: {en: Lucía | feminine}, age: 28, origin: local, at: cheese_stall}
+  carmen: {is: Seller, name: {en: Carmen | feminine}, age: 61, hairdo: bun, skin: tan, shirt: red, origin: local, at: fruit_stall, has_parsley: yes}
+  paco: {is: Seller, name: {en: Paco | masculine}, age: 54, hairdo: thin, has_beard: yes, build: full, shirt: blue, origin: local, at: fish_stall}
+  lucia: {is: Seller, name: {en: Lucía | feminine}, age: 28, hairdo: tied, shirt: green, origin: local, at: cheese_stall}
 
   pilar:
     <<: &neighbour {is: Shopper, origin: local, money: 40, at: square, home: flats, sets_out_at: "10:00..10:03"}
     name: {en: Doña Pilar | feminine, es: doña Pilar}
     age: 78
+    hairdo: curly
+    shirt: violet
+    wears: shawl
+    has_skirt: yes
     at: fruit_stall
     turn_at: fruit_stall
-  manolo: {<<: *neighbour, name: {en: Don Manolo | masculine, es: don Manolo}, age: 70}
-  marta: {<<: *neighbour, name: {en: Marta | feminine}, age: 35, hurry: 40..70}
+  manolo: {<<: *neighbour, name: {en: Don Manolo | masculine, es: don Manolo}, age: 70, hairdo: thin, has_spectacles: yes, shirt: white}
+  marta: {<<: *neighbour, name: {en: Marta | feminine}, age: 35, hairdo: long, shirt: rose, hurry: 40..70}
 
   tomatoes: {is: Fruit, name: {en: the tomatoes | plural, es: los tomates}, at: fruit_stall, price: 2..3}
-  oranges: {is: Fruit, name: {en: the oranges | plural, es: las naranjas}, at: fruit_stall, price: 1}
+  oranges: {is: Fruit, name: {en: the oranges | plural, es: las naranjas}, at: fruit_stall, price: 1, peel: orange}
   sardines: {is: Fish, name: {en: the sardines | plural, es: las sardinas}, at: fish_stall, price: 4..5, stock: 1..3, substitute: hake}
   hake: {is: Fish, name: {en: the hake, es: la merluza}, at: fish_stall, portion: half_kilo, price: 7}
   manchego: {is: Cheese, name: {en: the Manchego, es: el queso manchego}, at: cheese_stall, portion: quarter, price: 4..5}

@@ -23,7 +23,7 @@ action yawn(me: Agent) { takes 1 minute }
 const SCENE: &str = "title: Ferry
 use: rules
 start: '12:00'
-map: {grid: [2, 2], block: 40m}
+map: {grid: [2, 2], block: 40m, backdrop: no}
 regions: {all: {rect: [0, 0, 80, 80], folk: river}}
 things: {ann: {is: Agent, folk: hill}}
 ";
@@ -107,7 +107,7 @@ impl Screen {
         std::fs::write(file("rules.kb"), KB).unwrap();
         std::fs::write(file("scene.yaml"), SCENE).unwrap();
         let mut viewer =
-            self.command(FOLKWAYS, &format!("view scene.yaml --paused --json {flags}"));
+            self.command(FOLKWAYS, &format!("view scene.yaml --paused --panel --json {flags}"));
         let viewer =
             Running(viewer.stdout(std::fs::File::create(file("out")).unwrap()).spawn().unwrap());
         self.wait_for("the town", || self.is_panel([1270, 700]) && self.pixel(GRASS) != [0; 3]);
@@ -252,6 +252,28 @@ fn a_recording_has_twenty_different_pictures_a_second() {
         (pictures.len(), std::fs::read_dir(screen.folder.path().join("film")).unwrap().count()),
         (5, 5)
     );
+}
+
+#[test]
+fn a_film_of_a_story_has_a_shot_for_each_step_and_skips_the_time_between() {
+    let screen = Screen::new();
+    let file = |name| screen.folder.path().join(name);
+    let kb = "action yawn(me: Agent) { says en \"{me} yawns.\" }
+story catching(a: Agent, b: Agent) { yawn(a) then yawn(b) }";
+    let scene = "use: rules
+things: {ann: Agent, bo: Agent}
+timeline: {'07:00': yawn(ann), '09:00': yawn(bo)}";
+    std::fs::write(file("rules.kb"), kb).unwrap();
+    std::fs::write(file("scene.yaml"), scene).unwrap();
+    screen.output(
+        FOLKWAYS,
+        "view scene.yaml --story catching --for 4h --speed 20 --size 320x240 --film tale.gif",
+    );
+    let mut film = gif::Decoder::new(std::fs::File::open(file("tale.gif")).unwrap()).unwrap();
+    assert_eq!([film.width(), film.height()], [320, 240]);
+    let frames = std::iter::from_fn(|| film.read_next_frame().unwrap().map(drop)).count();
+    // Each shot is held for 2.5 seconds, at 12.5 frames a second.
+    assert!((62..75).contains(&frames), "{frames}");
 }
 
 #[test]

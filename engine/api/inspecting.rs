@@ -1,11 +1,13 @@
 //! Questions about a run as it stands.
 
 use std::sync::atomic::AtomicBool;
+use std::sync::{MutexGuard, PoisonError};
 
-use super::{Belief, Decision, Diagnostic, Entry, Frame, Layer, Map, Simulation, Term};
+use super::{Belief, Decision, Diagnostic, Entry, Frame, Furniture, Layer, Map, Simulation, Term};
 use crate::inspect::{self, Stay};
 use crate::model::EntityId;
 use crate::narrate::Narrator;
+use crate::stage::Floors;
 
 impl Simulation {
     /// The streets and places.
@@ -15,7 +17,22 @@ impl Simulation {
 
     /// Where everyone is now. Asking changes nothing.
     pub fn frame(&self) -> Frame {
-        inspect::frame(&self.run)
+        inspect::frame(&self.run, &mut self.floors())
+    }
+
+    /// What stands in a place now, with its spots. A building's is in its rooms, if it has any.
+    ///
+    /// # Errors
+    ///
+    /// If there is no such place.
+    pub fn furniture(&self, place: &str) -> Result<Vec<Furniture>, Diagnostic> {
+        Ok(inspect::furniture(&self.run, &mut self.floors(), self.run.place(place)?))
+    }
+
+    pub(super) fn floors(&self) -> MutexGuard<'_, Floors> {
+        let mut floors = self.floors.lock().unwrap_or_else(PoisonError::into_inner);
+        floors.prepare(&self.run.town);
+        floors
     }
 
     /// An agent's queue now, with what comes first at the front. Asking changes nothing.

@@ -33,7 +33,7 @@ pub use crate::inspect::{
     Answer, Belief, Decision, Entry, Figure, Frame, Map, Missile, Motion, Opening, PlannedStep,
     Plot, PlotKind, Source, Verdict,
 };
-pub use crate::inspect::{Diary, Tie};
+pub use crate::inspect::{Diary, Furniture, Spot, Tie};
 pub use crate::marking::{Conduct, Debrief, Objective, PhraseMet};
 pub use crate::play::{Choice, Prompt};
 pub use crate::replay::{Explanation, Reason};
@@ -49,10 +49,10 @@ pub(crate) use live_files::LiveFiles;
 pub(crate) use {
     crate::base::note,
     crate::inspect::{Beat, Doing, Dossier, Mind, Tags},
-    crate::model::{EntityId as Id, Form},
+    crate::model::{EntityId as Id, Form, Mood, Sculpture},
     crate::project::Draft,
     crate::scene::Edit,
-    crate::stage::{Interest, Solid},
+    crate::stage::{Canvas, Interest, Solid, blend},
     tagging::Directory,
 };
 pub(crate) use {

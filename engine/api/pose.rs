@@ -74,6 +74,9 @@ impl Stage {
                 most: usize::MAX,
                 shows: &|_, _| true,
                 witness: None,
+                speakers: &[],
+                moods: &[],
+                has_picture: false,
             },
         );
     }

@@ -13,11 +13,13 @@ pub struct Simulation {
     pub(super) checkpoints: Checkpoints,
     /// The run's files, in their public form. A reload changes both.
     pub(super) project: Project,
+    /// The layouts that have been asked for.
+    pub(super) floors: std::sync::Mutex<crate::stage::Floors>,
 }
 
 impl Simulation {
     pub(crate) fn new(run: Run, checkpoints: Checkpoints) -> Self {
-        Self { project: Project(run.loaded.clone()), run, checkpoints }
+        Self { project: Project(run.loaded.clone()), run, checkpoints, floors: Default::default() }
     }
 
     /// `run` has just started.

@@ -8,7 +8,7 @@ use super::{Diagnostic, Moment, Simulation, Stage};
 use crate::inspect::{self, Beat, Dossier};
 use crate::model::EntityId;
 use crate::play;
-use crate::stage::{Actor, Extra, Interest, Solid};
+use crate::stage::{Actor, Canvas, Extra, Interest};
 
 impl Simulation {
     /// As [`Self::run_until`], or if someone is played, [`Self::play_until`], one at a time.
@@ -54,13 +54,65 @@ impl Simulation {
     }
 }
 
+#[cfg(feature = "view")]
+impl Simulation {
+    pub(crate) fn place(&self, name: &str) -> Result<EntityId, Diagnostic> {
+        self.run.place(name)
+    }
+
+    pub(crate) fn gathering(&self, place: Option<EntityId>) -> Vec<Vec3> {
+        inspect::scouting::gathering(&self.run, &mut self.floors(), place)
+    }
+
+    /// Those who are in a shared action with an agent, itself included.
+    pub(crate) fn company(&self, agent: EntityId) -> Option<Vec<EntityId>> {
+        Some(self.run.town.company(agent)?.members.to_vec())
+    }
+
+    pub(crate) fn colours(&self, place: EntityId, variant: u64) -> [Option<[u8; 3]>; 3] {
+        inspect::scouting::colours(&self.run, place, variant)
+    }
+
+    pub(crate) fn quarter(&self, place: EntityId) -> u64 {
+        inspect::scouting::quarter(&self.run, place)
+    }
+
+    pub(crate) fn walks(&self) -> Vec<[[f32; 2]; 2]> {
+        inspect::scouting::walks(&self.run)
+    }
+
+    pub(crate) fn has_backdrop(&self) -> bool {
+        self.run.town.scenario.decor.has_backdrop
+    }
+
+    pub(crate) fn tie_names(&self) -> Vec<&str> {
+        inspect::scouting::tie_names(&self.run)
+    }
+
+    pub(crate) fn tie_lines(&self, name: &str) -> Vec<([EntityId; 2], f32)> {
+        inspect::scouting::tie_lines(&self.run, name)
+    }
+}
+
 impl Stage {
     pub(crate) fn follow(&mut self, simulation: &Simulation, interest: &Interest) {
         self.stage.advance(&simulation.run.town, interest);
     }
 
-    pub(crate) fn solids(&mut self, simulation: &Simulation, draw: &mut dyn FnMut(Solid)) {
-        self.stage.solids(&simulation.run.town, draw);
+    pub(crate) fn draw(&mut self, simulation: &Simulation, focus: Vec3, canvas: &mut dyn Canvas) {
+        self.stage.draw(&simulation.run.town, focus, canvas);
+    }
+
+    /// The middle of each face, and its radius.
+    pub(crate) fn faces(
+        &self,
+        simulation: &Simulation,
+    ) -> impl Iterator<Item = (EntityId, Vec3, f32)> {
+        self.stage
+            .actors
+            .iter()
+            .map(|actor| (actor.id, actor.face(&simulation.run.town.model)))
+            .map(|(id, (middle, radius))| (id, middle, radius))
     }
 
     pub(crate) fn actors(&self) -> &[Actor] {
@@ -72,7 +124,7 @@ impl Stage {
     }
 
     pub(crate) fn props(&self) -> impl Iterator<Item = (EntityId, Vec3)> {
-        self.stage.props.iter().map(|prop| (prop.id, prop.position))
+        self.stage.things.iter().map(|(thing, frame)| (*thing, frame.translation.into()))
     }
 
     /// Where a thing is seen to be: the ground below it, and how tall it is.

@@ -4,6 +4,8 @@ mod asking;
 mod check;
 mod compare;
 mod explore;
+#[cfg(feature = "view")]
+mod filming;
 mod import;
 mod interrupt;
 mod junit;

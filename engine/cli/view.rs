@@ -13,7 +13,7 @@ pub struct Options {
     #[command(flatten)]
     languages: super::opening::Languages,
     /// Play a resident [default: the scene's player, or else its first]
-    #[arg(long, value_name = "AGENT", num_args = 0..=1, conflicts_with_all = ["follow", "inspect", "layer", "bare", "frames"])]
+    #[arg(long, value_name = "AGENT", num_args = 0..=1, conflicts_with_all = ["follow", "inspect", "layer", "bare", "wordless", "frames", "film", "place", "direct", "story", "ties", "rumour"])]
     play: Option<Option<String>>,
     #[command(flatten)]
     play_files: super::keeping::PlayOptions,
@@ -26,6 +26,21 @@ pub struct Options {
     /// Keep the camera on this resident
     #[arg(long, value_name = "AGENT")]
     follow: Option<String>,
+    /// Look at this place [default: the one where most is going on]
+    #[arg(long, value_name = "PLACE", conflicts_with = "follow")]
+    place: Option<String>,
+    /// Let the camera go to whoever is talking, or with --follow, to that resident's talk
+    #[arg(long)]
+    direct: bool,
+    /// Show the best story of this pattern that `stories` finds within --for, shot by shot
+    #[arg(long, value_name = "NAME", value_parser = super::name, conflicts_with_all = ["at", "follow", "place", "direct", "camera"])]
+    story: Option<String>,
+    /// Draw the ties of this name between people
+    #[arg(long, value_name = "NAME", value_parser = super::name)]
+    ties: Option<String>,
+    /// Draw who told whom the deed that most have been told of
+    #[arg(long, conflicts_with = "ties")]
+    rumour: bool,
     /// Open the inspector on this resident
     #[arg(long, value_name = "AGENT")]
     inspect: Option<String>,
@@ -39,20 +54,32 @@ pub struct Options {
     #[arg(long, value_name = "N", default_value = "1", value_parser = super::speed)]
     speed: f32,
     /// Start with the clock stopped
-    #[arg(long, conflicts_with = "frames")]
+    #[arg(long, conflicts_with_all = ["frames", "film"])]
     paused: bool,
-    /// Show the town with no panels or names
+    /// Open the panel with the controls and the story
+    #[arg(long, conflicts_with_all = ["bare", "wordless"])]
+    panel: bool,
+    /// Show the town with no clock, panels or names
     #[arg(long)]
     bare: bool,
+    /// The same, with no speech or captions either
+    #[arg(long)]
+    wordless: bool,
+    /// The window's width and height, such as 960x540
+    #[arg(long, value_name = "WxH", value_parser = size)]
+    size: Option<[u32; 2]>,
     /// Print every happening as one line of JSON, as `run` does
     #[arg(long)]
     json: bool,
     /// Save a picture of that moment as a new PNG file, and exit
-    #[arg(long, value_name = "FILE", conflicts_with_all = ["frames", "duration"])]
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["frames", "film", "duration"])]
     screenshot: Option<PathBuf>,
     /// Save 20 pictures for each real second into a new folder, and exit
     #[arg(long, value_name = "FOLDER", requires = "duration")]
     frames: Option<PathBuf>,
+    /// Record a new animated GIF, and exit
+    #[arg(long, value_name = "FILE", requires = "duration", conflicts_with = "frames")]
+    film: Option<PathBuf>,
 }
 
 /// Under this name, clap takes it as one value and not as a list.
@@ -73,6 +100,14 @@ fn camera(text: &str) -> Result<Placement, &'static str> {
         .ok_or("give metres from 2, then degrees round, then degrees down from 1 to 89")
 }
 
+fn size(text: &str) -> Result<[u32; 2], &'static str> {
+    let side = |side: &str| side.trim().parse().ok().filter(|side| (240..=4096).contains(side));
+    let sides = text
+        .split_once(['x', 'X', '×'])
+        .and_then(|(width, height)| Some([side(width)?, side(height)?]));
+    sides.ok_or("write it like 960x540, with each from 240 to 4096")
+}
+
 #[cfg(not(feature = "view"))]
 pub fn run(options: &Options) -> Result<(), Stop> {
     let scene = options.opening.as_typed();
@@ -91,6 +126,7 @@ pub fn run(options: &Options) -> Result<(), Stop> {
 pub fn run(options: &Options) -> Result<(), Stop> {
     use std::io::Write;
 
+    use super::filming;
     use crate::protocol::json;
     use crate::view::{Capture, Listener, PlayWriter, ViewOptions};
 
@@ -126,9 +162,12 @@ pub fn run(options: &Options) -> Result<(), Stop> {
     if !is_played && has_files {
         return Err(output::misuse("`--save` and `--phrases` go with `--play`"));
     }
-    if simulation.player().is_some() && (options.at.is_some() || options.frames.is_some()) {
+    let is_recorded = options.frames.is_some() || options.film.is_some();
+    if simulation.player().is_some()
+        && (options.at.is_some() || options.story.is_some() || is_recorded)
+    {
         return Err(output::misuse(
-            "this save is of a play, which goes on only as you choose; leave out `--at` and `--frames`",
+            "this save is of a play, which goes on only as you choose; leave out `--at`, `--story`, `--frames` and `--film`",
         ));
     }
     let (now, at) = (simulation.now(), super::opening::moment(&simulation, options.at.as_deref())?);
@@ -145,11 +184,35 @@ pub fn run(options: &Options) -> Result<(), Stop> {
     });
     let player = is_played
         .then(|| super::play::player(&simulation, options.play.clone().flatten().as_deref()));
+    let links = filming::links(&simulation, options.ties.as_deref(), options.rumour)?;
+    let playback = options
+        .duration
+        .filter(|_| options.story.is_none())
+        .map(|duration| duration.as_secs_f32() / options.speed);
+    let film =
+        options.film.as_deref().map(|file| filming::Reel::new(file, playback)).transpose()?;
+    let story = options
+        .story
+        .as_deref()
+        .map(|name| filming::find_story(&simulation, name, options.duration))
+        .transpose()?;
     let show = ViewOptions {
+        place: options
+            .place
+            .as_deref()
+            .map(|name| simulation.place(name))
+            .transpose()
+            .map_err(output::wrong_usage)?,
+        is_directed: options.direct,
+        is_wordless: options.wordless,
+        has_panels: options.panel,
+        size: options.size,
+        links,
         play: player.transpose()?.map(|player| (player, writer)),
         title: options.opening.title(&simulation),
         at,
-        duration: options.duration,
+        duration: options.duration.filter(|_| story.is_none()),
+        story,
         follow: agent(&options.follow)?,
         inspect: agent(&options.inspect)?,
         layer: options
@@ -166,7 +229,8 @@ pub fn run(options: &Options) -> Result<(), Stop> {
             .screenshot
             .clone()
             .map(Capture::Picture)
-            .or(options.frames.clone().map(Capture::Frames)),
+            .or(options.frames.clone().map(Capture::Frames))
+            .or(film.as_ref().map(filming::Reel::capture)),
         listener: options.json.then(print),
     };
     options
@@ -179,5 +243,6 @@ pub fn run(options: &Options) -> Result<(), Stop> {
     crate::view::open(simulation, show, super::interrupt::has_come).map_err(|trouble| {
         output::note(&format!("error: {trouble}"));
         Stop::Failed
-    })
+    })?;
+    film.map_or(Ok(()), filming::Reel::write)
 }

@@ -3,10 +3,10 @@
 use glam::Vec3;
 
 use crate::base::Time;
-use crate::model::{EntityId, Model};
+use crate::model::{EntityId, Expr, Model, Mood};
 use crate::play::as_perceived;
 use crate::run::Run;
-use crate::sim::{Notice, Performance, RecordKind};
+use crate::sim::{Notice, Performance, Record, RecordKind, Town};
 use crate::stage::lifted;
 use crate::story::{Happening, has_notables};
 
@@ -16,6 +16,9 @@ pub struct Beat {
     pub agent: Option<EntityId>,
     /// For each line of its speech.
     pub speakers: Vec<Option<EntityId>>,
+    /// The agents that it names.
+    pub involved: Vec<EntityId>,
+    pub moods: Vec<(EntityId, Mood)>,
     pub position: Option<Vec3>,
     /// It is the start of something notable, so there is still something to watch.
     pub is_notable: bool,
@@ -45,6 +48,33 @@ fn is_notable(model: &Model, kind: &RecordKind) -> bool {
     }
 }
 
+/// A rule's `looks` lines show as it begins and as it ends. Without any, offence shows, and so does
+/// surprise at a notable mishap.
+fn moods(town: &Town, record: &Record) -> Vec<(EntityId, Mood)> {
+    let of_agent = |mood| record.agent.map(|agent| (agent, mood)).into_iter().collect();
+    match record.kind {
+        RecordKind::Offended(_) => of_agent(Mood::Offended),
+        RecordKind::Mishap(mishap)
+            if town.model[mishap].emotions.is_empty() && town.model[mishap].is_notable =>
+        {
+            of_agent(Mood::Surprised)
+        }
+        RecordKind::Action(action) | RecordKind::Done(action) | RecordKind::Mishap(action) => {
+            let holds = |condition: &Expr| {
+                town.world.evaluator(town.now).holds(condition, &mut record.args[..].into())
+            };
+            let shown = town.model[action]
+                .emotions
+                .iter()
+                .filter(|emotion| emotion.condition.as_ref().is_none_or(holds));
+            shown
+                .filter_map(|emotion| Some((record.args[emotion.slot].entity()?, emotion.mood)))
+                .collect()
+        }
+        _ => Vec::new(),
+    }
+}
+
 /// Runs on as far as the next happening or, in a play, the next that the player perceives.
 pub fn next_beat(run: &mut Run, end: Time) -> Option<Beat> {
     if let Some(happening) = run.next_worded() {
@@ -52,6 +82,8 @@ pub fn next_beat(run: &mut Run, end: Time) -> Option<Beat> {
             speakers: vec![None; happening.speech.len()],
             happening,
             agent: None,
+            involved: Vec::new(),
+            moods: Vec::new(),
             position: None,
             is_notable: false,
             cast: Vec::new(),
@@ -92,6 +124,14 @@ pub fn next_beat(run: &mut Run, end: Time) -> Option<Beat> {
             .map(|line| line.1.filter(|_| !is_unseen))
             .collect(),
         agent: record.agent.filter(|_| !is_unseen),
+        involved: record
+            .agent
+            .into_iter()
+            .chain(record.to)
+            .chain(things.clone())
+            .filter(|&thing| !is_unseen && town.model.is_agent(thing))
+            .collect(),
+        moods: moods(town, &record),
         position: record
             .agent
             .into_iter()

@@ -1,10 +1,12 @@
 //! What there is to draw. Lengths are in metres, with x to the east and y to the north.
 
+use super::furniture::{on_map, spot_id};
 use crate::base::Point;
 use crate::logic::Facts;
 use crate::model::{AffordanceId, EntityId, Value};
 use crate::run::Run;
 use crate::sim::{self, Role, Site};
+use crate::stage::{Floors, whereabouts};
 use crate::story::Moment;
 
 /// The parts of a town that never move.
@@ -93,9 +95,11 @@ pub struct Figure {
     pub id: String,
     /// What the story calls it.
     pub name: String,
-    /// On its route if it walks, and otherwise at its own spot in its place.
+    /// On its route if it walks, at its `spot` if it has one, and otherwise clear of the furniture.
     pub position: [f32; 2],
-    /// Whether it is on its way somewhere.
+    /// The [`Spot`](super::Spot) that it is at, such as `table.seat_2`, once it has got there.
+    pub spot: Option<String>,
+    /// Whether it is on its way somewhere, if only to a spot.
     pub is_walking: bool,
     /// The KB's name for the action that it is taking or waiting to take; of several, the first in its queue.
     pub action: Option<String>,
@@ -147,18 +151,20 @@ pub fn map(run: &Run) -> Map {
     }
 }
 
-pub fn frame(run: &Run) -> Frame {
+pub fn frame(run: &Run, floors: &mut Floors) -> Frame {
     let (town, narrator) = (&run.town, run.narrator());
     let figure = |agent: EntityId| {
-        let action = town.doing(agent);
+        let (action, there) = (town.doing(agent), whereabouts(town, floors, agent)?);
         Some(Figure {
             id: narrator.id(agent),
             name: narrator.noun(agent),
-            position: metres(town.world.stance(agent, town.now)?),
-            is_walking: town
-                .world
-                .underway(town.world.carrier(agent))
-                .is_some_and(|journey| journey.motion().is_some()),
+            position: on_map(there.position),
+            spot: there.spot.map(|spot| spot_id(run, spot)),
+            is_walking: there.is_stepping
+                || town
+                    .world
+                    .underway(town.world.carrier(agent))
+                    .is_some_and(|journey| journey.motion().is_some()),
             action: action.map(|action| town.model[action].signature.name.clone()),
         })
     };

@@ -9,9 +9,12 @@ mod diary;
 #[cfg_attr(not(feature = "view"), allow(dead_code))]
 mod dossier;
 mod frame;
+mod furniture;
 mod ipc;
 mod letters;
 mod mind;
+#[cfg(feature = "view")]
+pub mod scouting;
 mod society;
 mod stays;
 #[cfg(feature = "view")]
@@ -26,6 +29,7 @@ pub use decision::{
 pub use diary::{Diary, diary};
 pub use dossier::{Dossier, dossier};
 pub use frame::{Figure, Frame, Map, Missile, Opening, Plot, PlotKind, frame, map};
+pub use furniture::{Furniture, Spot, furniture};
 pub use letters::letters;
 pub use mind::{Belief, Entry, Motion, Source, beliefs, queue};
 pub use society::{Hearing, Rumour, Tie, ties, widest_rumour};

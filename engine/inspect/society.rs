@@ -70,6 +70,8 @@ pub struct Hearing {
     /// As the story calls them.
     pub teller: String,
     pub listener: String,
+    #[cfg_attr(not(feature = "view"), allow(dead_code))]
+    pub ends: [EntityId; 2],
     pub is_believed: bool,
     pub is_true: bool,
 }
@@ -98,6 +100,7 @@ pub fn widest_rumour(run: &Run) -> Option<Rumour> {
             time: Moment(time),
             teller,
             listener,
+            ends: both,
             is_believed: told.is_believed,
             is_true: told.is_true,
         }

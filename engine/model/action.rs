@@ -45,6 +45,9 @@ pub struct Action {
     pub is_notable: bool,
     pub occasion: Option<Occasion>,
     pub shows: Vec<super::Showing>,
+    /// Those that it needs, and then those that it prefers, the best first.
+    pub spots: Vec<super::SpotWish>,
+    pub emotions: Vec<super::Emotion>,
     pub remembrance: super::Remembrance,
     /// Only for a mishap.
     pub upon_stirs: Vec<super::UponStir>,

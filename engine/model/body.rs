@@ -2,7 +2,7 @@
 
 use std::ops::{BitAnd, BitOr, BitOrAssign, Not};
 
-use super::{Joint, MotionId, Shape};
+use super::{Joint, Look, MotionId};
 
 /// A set of body parts, one bit each.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -61,7 +61,10 @@ impl Not for Parts {
 pub struct Body {
     pub parts: Parts,
     pub joints: Vec<Joint>,
-    pub shapes: Vec<Shape>,
+    pub look: Look,
+    /// By position: the joint that turns to whoever speaks, and those that hold things.
+    pub gaze: Option<usize>,
+    pub hands: Vec<usize>,
     /// Each with the speed up to which it is used, slowest first.
     pub gaits: Vec<(f32, MotionId)>,
 }

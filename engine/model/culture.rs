@@ -82,7 +82,7 @@ pub struct Group {
     pub avoids_hostile_ground: bool,
     pub policy: Option<Name>,
     /// What its members wear.
-    pub shapes: Vec<Shape>,
+    pub look: Look,
 }
 
 /// Its first parameter is whom it binds.

@@ -29,7 +29,7 @@ pub struct Kind {
     pub forgets_contents: Option<Millis>,
     pub crossed_by: Option<ActionId>,
     pub called: Translated<Noun>,
-    pub shapes: Vec<super::Shape>,
+    pub look: super::Look,
     /// Such a thing is nowhere, and is known to the agents whom it names.
     pub is_record: bool,
     /// The kind is that of a parameter which holds one of these numbers. It is not under `Thing`.

@@ -13,10 +13,12 @@ mod elapsed;
 mod expr;
 mod kinds;
 mod language;
+mod look;
 mod lookup;
 mod motion;
 mod names;
 mod rules;
+mod sculpture;
 mod story;
 #[cfg(test)]
 pub mod testing;
@@ -39,10 +41,12 @@ pub use elapsed::ByElapsed;
 pub use expr::{Binder, Expr, FailedSum, Gather, MAX_SLOTS, Op, OpInput, Site, Slot, Slots};
 pub use kinds::{Attribute, Kind, KindRange, Offer, Start};
 pub use language::*;
+pub use look::*;
 pub use lookup::{GroupSet, Lookup, group_bit, next_group};
 pub use motion::*;
 pub use names::Names;
 pub use rules::*;
+pub use sculpture::*;
 pub use story::*;
 pub use tie::Tie;
 pub use value::{EntityId, Type, Value, Values};
@@ -50,7 +54,9 @@ pub use walking::{Reader, Rule};
 pub use words::*;
 
 pub use crate::syntax::testing::Verb;
-pub use crate::syntax::tree::{Axis, Comparison, Form, Moment, Operator, Stir, Timing};
+pub use crate::syntax::tree::{
+    Axis, Comparison, Form, Moment, Mood, Operator, Ration, Siting, Stir, Timing,
+};
 
 use crate::base::index_type;
 
@@ -71,6 +77,10 @@ index_type!(TagId(u32));
 index_type!(StoryId(u32));
 index_type!(JointId(u32));
 index_type!(MotionId(u32));
+index_type!(PropId(u32));
+index_type!(SpotId(u32));
+index_type!(DyeId(u32));
+index_type!(ModelFileId(u32));
 index_type!(
     /// One of the words that a `one of { ... }` attribute may hold.
     WordId(u32)
@@ -134,6 +144,13 @@ pub struct Model {
     pub stories: Vec<Story>,
     pub joints: Vec<JointName>,
     pub motions: Vec<Motion>,
+    pub props: Vec<Prop>,
+    pub spots: Vec<SpotName>,
+    /// The names of colours.
+    pub dyes: Vec<String>,
+    pub model_files: Vec<ModelFile>,
+    /// The kinds that have a spot which is `for` someone.
+    pub kinds_with_keepers: Vec<KindId>,
     pub languages: Vec<Language>,
     pub names: Names,
     pub lookup: Lookup,
@@ -158,7 +175,8 @@ indexed_by!(
     GoalId => goals: Goal, BodyId => bodies: Body, NormId => norms: Norm,
     TagId => tags: Signature,
     StoryId => stories: Story,
-    JointId => joints: JointName, MotionId => motions: Motion
+    JointId => joints: JointName, MotionId => motions: Motion, PropId => props: Prop,
+    SpotId => spots: SpotName, ModelFileId => model_files: ModelFile
 );
 
 impl Model {

@@ -1,4 +1,4 @@
-//! Skeletons, shapes and motions. They are only ever shown, so they may use floats.
+//! Skeletons and motions. They are only ever shown, so they may use floats.
 //! Lengths are in metres to the right, up and forward, and angles in radians.
 
 use super::*;
@@ -24,24 +24,6 @@ pub struct Joint {
     pub side: f32,
 }
 
-#[derive(Clone, Debug)]
-pub enum Paint {
-    /// Each thing keeps to one of them.
-    Among(Vec<[u8; 3]>),
-    /// That of the wearer's first group, or its second.
-    Group(usize),
-}
-
-#[derive(Clone, Debug)]
-pub struct Shape {
-    pub form: Form,
-    pub size: [f32; 3],
-    /// Without one, it stands on the ground.
-    pub joint: Option<JointId>,
-    pub offset: [f32; 3],
-    pub paint: Paint,
-}
-
 /// A position in a motion's `amounts`.
 pub type Amount = usize;
 
@@ -59,6 +41,10 @@ pub struct Motion {
     pub stride: Option<Amount>,
     pub footfalls: Vec<Footfall>,
     pub shapes: Vec<Shape>,
+    /// The spots that an action which shows it prefers, the first first. `None` is `no spot`.
+    pub spots: Vec<Option<SpotId>>,
+    /// What others do meanwhile, such as taking what is held out to them.
+    pub answers: Vec<Showing>,
 }
 
 impl Motion {

@@ -22,6 +22,7 @@ pub struct Names {
     pub memorable: FxHashSet<DeedName>,
     pub bodies: Namespace<BodyId>,
     pub motions: Namespace<MotionId>,
+    pub props: Namespace<super::PropId>,
     /// A part, or a name for several, in any body.
     pub parts: FxHashMap<String, Parts>,
     pub words: FxHashMap<String, WordId>,
@@ -96,6 +97,10 @@ impl Names {
 
     pub fn motion(&self, name: &Name, problems: &mut Problems) -> Option<MotionId> {
         self.find(&self.motions, "motion", name, problems)
+    }
+
+    pub fn prop(&self, name: &Name, problems: &mut Problems) -> Option<super::PropId> {
+        self.find(&self.props, "prop", name, problems)
     }
 
     pub fn part(&self, name: &Name, problems: &mut Problems) -> Option<Parts> {

@@ -5,8 +5,10 @@ use crate::base::{Diagnostic, Problems, Severity, Sources};
 use crate::syntax::parse_file;
 
 /// `std/core` and the files that it uses.
-const CORE: [(&str, &str); 3] = [
+const CORE: [(&str, &str); 5] = [
     ("std/core.kb", include_str!("../../kb/std/core.kb")),
+    ("std/dress.kb", include_str!("../../kb/std/dress.kb")),
+    ("std/furniture.kb", include_str!("../../kb/std/furniture.kb")),
     ("std/human.kb", include_str!("../../kb/std/human.kb")),
     ("std/languages.kb", include_str!("../../kb/std/languages.kb")),
 ];

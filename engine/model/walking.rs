@@ -92,6 +92,8 @@ fn of_action(action: &Action) -> RuleParts<'_> {
         about_every,
         occasion,
         shows,
+        spots,
+        emotions,
         remembrance,
         conversation,
         upon_stirs: _,
@@ -146,6 +148,8 @@ fn of_action(action: &Action) -> RuleParts<'_> {
     rule.add(Reader::Engine, [heard_within, seen_within, about_every].into_iter().flatten());
     rule.add(Reader::Engine, chances.iter().map(|chance| &chance.percent).chain(stops));
     rule.add(Reader::Engine, shows.iter().flat_map(|showing| &showing.args));
+    rule.add(Reader::Engine, spots.iter().flat_map(|wish| &wish.host));
+    rule.add(Reader::Engine, emotions.iter().flat_map(|emotion| &emotion.condition));
     rule.add_words(says.iter().map(|(_, says)| says));
     rule.add(reader, conversation.iter().flat_map(Conversation::expressions));
     rule.add_remembrance(remembrance);
@@ -253,6 +257,8 @@ fn of_kind(kind: &Kind) -> RuleParts<'_> {
     rule.add(Reader::Resident, kind.starts.iter().flat_map(|start| start.value.ends()));
     rule.add(Reader::Engine, kind.drifts.iter().map(|(_, rate)| rate));
     rule.add(Reader::Engine, kind.misremembers.iter().chain(&kind.credence));
+    let keepers = kind.look.spots.iter().flat_map(|spot| &spot.keeper);
+    rule.add(Reader::Engine, keepers.map(|(_, condition)| condition));
     rule
 }
 

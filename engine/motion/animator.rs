@@ -18,6 +18,8 @@ const HANDOVER_SPEED_SHARE: f32 = 0.25;
 const HANDOVER_SECONDS: f32 = 0.3;
 /// The rate at which a joint that nothing moves goes back to rest.
 const RELAX_RATE: f32 = 7.0;
+/// In radians to either side.
+const WIDEST_GAZE: f32 = 2.3;
 
 /// Where a body is, and how it is moving.
 #[derive(Clone, Copy)]
@@ -48,6 +50,9 @@ pub struct Animator {
     pub frames: Vec<Affine3A>,
     /// In order of priority, highest first. The gait is last.
     pub tracks: Vec<Track>,
+    /// The point of the world that it turns its head to, and how far it has.
+    pub gaze: Option<Vec3>,
+    gaze_yaw: f32,
     /// Where the joints are heading. A limb's search goes on from here.
     aims: Vec<Angles>,
     /// For each joint: the performance that moves its part, and for how long it has.
@@ -71,6 +76,8 @@ impl Animator {
             angles,
             frames,
             tracks: Vec::new(),
+            gaze: None,
+            gaze_yaw: 0.0,
             feet,
             steps: 0,
         }
@@ -104,11 +111,12 @@ impl Animator {
         let cadence = gait.map(|gait| {
             self.feet.advance_stride(model, gait, self.root, footing.velocity, seconds)
         });
-        let request = self.gather_request(
+        let mut request = self.gather_request(
             model,
             cues.iter().chain(gait.filter(|_| self.feet.cycle.is_some())),
             seconds,
         );
+        self.turn_head(body, &mut request, seconds);
         for foot in &mut self.feet.all {
             let is_moved = |&joint: &usize| request.angles[joint].iter().any(Option::is_some);
             foot.is_posed = foot.leg.iter().any(is_moved)
@@ -126,6 +134,20 @@ impl Animator {
         skeleton::place(body, &self.angles, &mut self.frames);
         self.tracks.iter_mut().for_each(|track| track.check_contact(model, &self.frames));
         self.feet.lift_slipping_feet(self.root, &self.frames);
+    }
+
+    /// A motion that turns the head itself comes first. Nobody looks at what is right behind them.
+    fn turn_head(&mut self, body: &Body, request: &mut PoseRequest, seconds: f32) {
+        let Some(head) = body.gaze else { return };
+        let neck = self.root
+            * body.joints[head].parent.map_or(Affine3A::IDENTITY, |parent| self.frames[parent]);
+        let towards = self.gaze.map(|target| neck.inverse().transform_point3(target));
+        let wanted = towards.map(|to| to.x.atan2(-to.z)).filter(|yaw| yaw.abs() < WIDEST_GAZE);
+        self.gaze_yaw +=
+            (wanted.unwrap_or(0.0) - self.gaze_yaw) * (1.0 - (-RELAX_RATE * seconds).exp());
+        if wanted.is_some() {
+            request.angles[head][Axis::Yaw as usize].get_or_insert(self.gaze_yaw);
+        }
     }
 
     /// Turns each joint towards its aim, no faster than it may.

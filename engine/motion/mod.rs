@@ -5,10 +5,12 @@
 mod animator;
 mod feet;
 mod reaching;
+mod retargeting;
 mod skeleton;
 mod track;
 
 pub use animator::{Animator, Footing};
+pub use retargeting::retarget;
 pub use skeleton::{find_joint, vector};
 pub use track::{Cue, Track};
 

@@ -221,8 +221,17 @@ impl Loader {
             self.kb_origins.push((file, origin));
         }
         self.yield_library_names(&mut parsed);
-        model::compile(&mut parsed, self.incomplete, &self.sources, &mut self.problems)
-            .map(Arc::new)
+        let model =
+            model::compile(&mut parsed, self.incomplete, &self.sources, &mut self.problems)?;
+        #[cfg(feature = "models")]
+        let model = super::models::with_sculptures(
+            model,
+            &self.bounds,
+            &self.kb_origins,
+            &mut self.sought,
+            &mut self.problems,
+        );
+        Some(Arc::new(model))
     }
 
     /// Reads again each file of the library that has gained a name which the project declares too.

@@ -16,6 +16,8 @@ mod importing;
 mod loader;
 #[cfg(feature = "cli")]
 mod map_file;
+#[cfg(feature = "models")]
+mod models;
 mod parsing;
 mod provenance;
 mod saves;

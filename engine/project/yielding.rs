@@ -4,36 +4,51 @@
 use crate::syntax::tree::{ActionClause, Block, Clause, File, Name};
 
 /// Each has an underscore, so that it is no word of the library's sentences.
-const LATER_NAMES: [&str; 33] = [
+const LATER_NAMES: [&str; 48] = [
     "ask_about_work",
-    "bid_good_night",
     "bedtime_for_shift",
+    "bid_good_night",
+    "bow_head",
+    "bow_towards",
     "break_the_ice",
     "call_it_a_night",
+    "call_out",
     "change_sleeping_hours",
     "commute_time",
     "crown_the_evening",
+    "eat_from_bowl",
     "enjoy_the_evening",
     "fit_sleep_to_shift",
     "full_stretch",
     "go_to_work",
     "has_peaked",
+    "hold_up_cup",
     "hours_of_sleep",
     "is_at_hand",
     "is_spoilt_by_crime",
     "is_warming_up",
+    "leave_the_head",
+    "lie_in_bed",
+    "lift_spoon",
     "look_for_food",
     "off_duty",
     "pay_for",
+    "pour_into_cup",
     "praise_the_food",
     "raise_a_toast",
     "resents_many",
     "sets_off_at",
     "share_the_shock",
     "sing_along",
+    "sip_from_cup",
+    "sit_on_heels",
+    "sit_on_seat",
     "sleeps_on_duty",
+    "stoop_with_age",
+    "sweep_floor",
     "take_food",
     "take_meal",
+    "take_the_head",
     "time_at_home",
     "time_between",
     "walk_off_home",
@@ -49,7 +64,8 @@ fn outcomes(rule: &Block) -> impl Iterator<Item = &Block> {
 
 /// All that a file declares which one of those names could be mistaken for, but for its goals.
 fn names_besides_goals(file: &File) -> impl Iterator<Item = &Name> {
-    let rules = [&file.actions, &file.mishaps, &file.occasions, &file.events, &file.norms];
+    let rules =
+        [&file.actions, &file.mishaps, &file.occasions, &file.events, &file.norms, &file.motions];
     let rules = rules.into_iter().flatten().chain(&file.groups);
     let rules = rules.flat_map(|rule| outcomes(rule).chain([rule]));
     (rules.map(|rule| &rule.name))

@@ -50,6 +50,9 @@ pub enum Reply {
     Beliefs {
         beliefs: Vec<json::Belief>,
     },
+    Furniture {
+        furniture: Vec<json::Furniture>,
+    },
     Stories {
         stories: Vec<json::Tale>,
     },

@@ -19,6 +19,7 @@ pub enum Request {
     Map(NoParams),
     Queue(AboutAgent),
     Beliefs(AboutAgent),
+    Furniture(AboutPlace),
     Why(Why),
     Save(Save),
     Reload(NoParams),
@@ -37,7 +38,7 @@ pub struct Method {
     pub read: fn(Params) -> Result<Request, Failure>,
 }
 
-const METHODS: [Method; 16] = [
+const METHODS: [Method; 17] = [
     Method { name: "version", read: |params| typed(params).map(Request::Version) },
     Method { name: "load", read: |params| typed(params).map(Request::Load) },
     Method { name: "step", read: |params| typed(params).map(Request::Step) },
@@ -47,6 +48,7 @@ const METHODS: [Method; 16] = [
     Method { name: "map", read: |params| typed(params).map(Request::Map) },
     Method { name: "queue", read: |params| typed(params).map(Request::Queue) },
     Method { name: "beliefs", read: |params| typed(params).map(Request::Beliefs) },
+    Method { name: "furniture", read: |params| typed(params).map(Request::Furniture) },
     Method { name: "why", read: |params| typed(params).map(Request::Why) },
     Method { name: "save", read: |params| typed(params).map(Request::Save) },
     Method { name: "reload", read: |params| typed(params).map(Request::Reload) },
@@ -128,6 +130,12 @@ pub struct Frame {
 #[serde(deny_unknown_fields)]
 pub struct AboutAgent {
     pub agent: String,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct AboutPlace {
+    pub place: String,
 }
 
 #[derive(Deserialize)]

@@ -83,6 +83,9 @@ impl Server {
             Request::Beliefs(params) => {
                 Reply::Beliefs { beliefs: json::list(simulation?.beliefs(&params.agent)?) }
             }
+            Request::Furniture(params) => {
+                Reply::Furniture { furniture: json::list(simulation?.furniture(&params.place)?) }
+            }
             Request::Why(params) => why(simulation?, params)?,
             Request::Save(params) => save(simulation?, params)?,
             Request::Reload(_) => reload(simulation?)?,

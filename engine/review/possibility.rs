@@ -93,6 +93,7 @@ impl<'m> Possibilities<'m> {
                 .map(|(relation, id)| {
                     relation.is_public
                         || relation.is_told
+                        || model.spots.iter().any(|spot| spot.relation == Some(RelationId(id)))
                         || !world.tuples(RelationId(id)).is_empty()
                 })
                 .collect(),

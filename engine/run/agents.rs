@@ -1,4 +1,4 @@
-//! Finds the agent that a caller means.
+//! Finds the agent or the place that a caller means.
 
 use super::{Run, refusal, unknown};
 use crate::base::{Diagnostic, composed};
@@ -23,6 +23,21 @@ impl Run {
                 self.listed_agents().map(|agent| Narrator::new(scenario).id(agent)).collect();
             let advice = "use a name from the scene's `things` or `crowds`";
             unknown("agent", name, known.iter().map(String::as_str), advice)
+        })
+    }
+
+    /// By the scene's name for it.
+    pub fn place(&self, name: &str) -> Result<EntityId, Diagnostic> {
+        let (model, roster) = (&self.town.model, &self.town.scenario.roster);
+        roster.find(&composed(name)).filter(|&thing| model.is_place(thing)).ok_or_else(|| {
+            let places = roster.firsts().into_iter().filter(|&thing| model.is_place(thing));
+            let known: Vec<String> = places.map(|place| roster.id(model, place)).collect();
+            unknown(
+                "place",
+                name,
+                known.iter().map(String::as_str),
+                "use a name from the scene's `places`",
+            )
         })
     }
 

@@ -65,6 +65,7 @@ pub fn build(
     });
     Scenario {
         cues: cues.collect(),
+        decor: Arc::new(super::decor::gather(&scene, &blueprint.map, &world, problems)),
         part: part.map(Arc::new),
         world,
         catalog,

@@ -1,10 +1,10 @@
 //! Reads a scene's `map`: a grid, or streets of its own.
 
-use super::values::{length, pair, points, whole};
+use super::values::{length, pair, points, read, truth, whole};
 use super::yaml::{Node, unknown_key};
 use crate::base::{Point, Problems, Span};
 
-const KEYS: [&str; 4] = ["grid", "block", "streets", "paths"];
+const KEYS: [&str; 5] = ["grid", "block", "streets", "paths", "backdrop"];
 const MAX_BLOCKS: u32 = 2_000;
 
 #[derive(Clone, Debug)]
@@ -14,6 +14,7 @@ pub struct MapSpec {
     pub block: i32,
     /// In place of a grid.
     pub streets: Vec<Street>,
+    pub has_backdrop: Option<bool>,
     pub span: Span,
 }
 
@@ -29,6 +30,7 @@ pub fn read_map(root: &Node, problems: &mut Problems) -> MapSpec {
         grid: None,
         block: 80_000,
         streets: Vec::new(),
+        has_backdrop: None,
         span: Span { end: root.span.start, ..root.span },
     };
     let Some(written) = root.get("map") else { return map };
@@ -41,6 +43,10 @@ pub fn read_map(root: &Node, problems: &mut Problems) -> MapSpec {
                 })
             }
             "block" => map.block = length(node, 40_000, problems).unwrap_or(map.block),
+            "backdrop" => {
+                map.has_backdrop =
+                    read(node, "`yes` or `no`", "write one of the two", problems, truth)
+            }
             "streets" | "paths" => {
                 for line in node.items() {
                     map.streets.extend(read_street(line, key.text == "paths", problems));

@@ -7,6 +7,7 @@ mod blueprint;
 mod build;
 mod buildings;
 mod cut_text;
+mod decor;
 #[cfg(any(feature = "view", test))]
 mod editing;
 mod entries;

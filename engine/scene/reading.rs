@@ -2,8 +2,8 @@
 
 use super::entries::{Door, Entry, MAX_COUNT, Section};
 use super::values::{self, StartingValue, length, pair, read, tail, whole};
-use super::words;
 use super::yaml::{Node, Shape, unknown_key};
+use super::{decor, words};
 use crate::base::{Number, Problem, Problems, Reported};
 use crate::model::*;
 use crate::syntax::{is_name, tree::Name};
@@ -13,13 +13,21 @@ impl Section {
     fn keys(self) -> Vec<&'static str> {
         let particular: &[&str] = match self {
             Section::Region => &["rect", "polygon"],
-            Section::Place => {
-                &["count", "one_per", "names", "in", "position", "size", "rooms", "door"]
-            }
-            Section::Room => &["door"],
+            Section::Place => &[
+                "count",
+                "one_per",
+                "names",
+                "in",
+                "position",
+                "size",
+                "rooms",
+                "door",
+                "furniture",
+            ],
+            Section::Room => &["door", "furniture"],
             Section::Door => &[],
             Section::Way => &["between", "length"],
-            Section::Thing => &["count", "one_per", "names", "at"],
+            Section::Thing => &["count", "one_per", "names", "at", "position", "facing"],
             Section::Crowd => &["count", "names", "at", "household", "related_by"],
         };
         [&["is", "name", "affords", "holds", "known_to"], particular].concat()
@@ -86,9 +94,28 @@ impl Reader<'_> {
             is_sound &= self.field(&mut entry, key, node).is_ok();
         }
         if is_sound {
+            self.check_placing(&entry);
             self.check_complete(&entry);
         }
         Some(entry)
+    }
+
+    fn check_placing(&mut self, entry: &Entry) {
+        let is_placed = entry.placing.offset.is_some() || entry.placing.facing.is_some();
+        let (message, hint) = match entry.count {
+            _ if is_placed && self.model.is_a(entry.kind, self.model.core.agent) => (
+                "an agent has no fixed `position` or `facing`",
+                "give its place a `spot` that is `for` it",
+            ),
+            Some(2..) if entry.placing.offset.is_some() => {
+                ("these would all have one `position`", "list each on its own, or leave it out")
+            }
+            _ if entry.furniture.is_some() && !entry.rooms.is_empty() => {
+                ("a building with rooms has no floor of its own", "give each room its `furniture`")
+            }
+            _ => return,
+        };
+        self.problems.error(entry.id.span, message, hint);
     }
 
     /// `bank: Bank` is short for `bank: {is: Bank}`.
@@ -208,6 +235,11 @@ impl Reader<'_> {
             }
             "known_to" => entry.known_to = node.texts(problems),
             "in" => entry.inside = Some(node.text(problems).ok_or(Reported)?),
+            "position" if entry.section == Section::Thing => {
+                entry.placing.offset = Some(decor::position(node, problems).ok_or(Reported)?)
+            }
+            "facing" => entry.placing.facing = Some(decor::facing(node, problems).ok_or(Reported)?),
+            "furniture" => entry.furniture = Some(decor::furniture(model, node, problems)),
             "position" => {
                 entry.position = Some(
                     pair(node, "[120, 40]", problems, |axis, problems| length(axis, 0, problems))

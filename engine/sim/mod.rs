@@ -54,11 +54,11 @@ mod tests;
 
 pub use crate::save::Snapshot;
 pub use deliberation::ShownDecision;
-pub use inspecting::{EntryState, EntryView, Performance};
+pub use inspecting::{Company, EntryState, EntryView, Performance};
 pub use mind::{Knowledge, Note, Origin, Percept, Rebuff, Stirring};
 pub use parts::{
     Descent, Footing, Foreseen, Notice, Plot, Reason, Record, RecordKind, Retelling, SetbackCause,
-    Trouble, longest_span,
+    TakenSpot, Trouble, longest_span,
 };
 pub use playing::{Choice, Pilot};
 pub use policy::{
@@ -67,7 +67,7 @@ pub use policy::{
 };
 pub use roster::{Label, Lots, Roster, SceneEntry};
 pub use saving::Differences;
-pub use scenario::{Cue, Habit, Part, Scenario};
+pub use scenario::{Cue, Decor, Furniture, Habit, Part, Placing, Scenario};
 pub use snapshots::vet;
 pub use space::{GroundBuilder, NodeId, Opening, Role, Site, Underway};
 pub use town::{Counts, Town};

@@ -66,6 +66,7 @@ pub struct Town {
     pub(super) missiles: Missiles,
     pub(super) lines: Lines,
     pub(super) crowds_judged: CrowdsJudged,
+    pub(super) spots: Spots,
     pub(super) talks: Talks,
     pub(super) plots: Plots,
     /// The last minute at which goals with `about every` were thought of.
@@ -143,6 +144,7 @@ impl Town {
             lines: Lines::default(),
             crowds_judged: CrowdsJudged::default(),
             meetings: Meetings::default(),
+            spots: Spots::default(),
             talks: Talks::default(),
             plots: Plots::default(),
             mused_at: Time(-1),

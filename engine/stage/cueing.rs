@@ -3,16 +3,20 @@
 use glam::Vec3;
 use smallvec::SmallVec;
 
-use super::placing::{SILL, half_height, lifted, prop};
+use super::floor::Source;
+use super::placing::{SILL, lifted, place};
 use super::{Actor, Stage};
 use crate::base::Number;
 use crate::logic::{Bindings, STOP, Unbound};
 use crate::model::*;
 use crate::motion::Cue;
-use crate::sim::Town;
+use crate::sim::{Performance, Town};
 
 /// An action's cue is keyed by a happening's id. These keys are larger than any id.
 const GAIT_KEY: u64 = u64::MAX;
+/// A spot's posture has the legs before any action, and the rest of the body after them all.
+pub const POSTURE_KEYS: [u64; 2] = [u64::MAX - 1, u64::MAX - 2];
+const ANSWER_KEY: u64 = u64::MAX - 3;
 const FIRST_CONDITIONAL_KEY: u64 = 1 << 62;
 
 pub type Cues = SmallVec<[Cue; 2]>;
@@ -30,7 +34,13 @@ impl Stage {
         match self.doorways.way(thing) {
             Some(way) => Some(way.position.with_y(SILL)),
             None if model.is_place(thing) => Some(lifted(truth.position(thing)?).with_y(1.0)),
-            None => Some(prop(town, thing)?.position + Vec3::Y * half_height(model, thing.kind())),
+            None => {
+                let floors = &mut *self.floors();
+                let shown =
+                    self.things.iter().find(|&&(other, _)| other == thing).map(|&(_, frame)| frame);
+                let foot = shown.or_else(|| place(town, floors, thing))?.translation;
+                Some(Vec3::from(foot) + Vec3::Y * floors.height(model, thing) / 2.0)
+            }
         }
     }
 
@@ -64,15 +74,75 @@ impl Stage {
     /// The motions of an actor's actions, highest priority first, then those whose `when` holds.
     pub(super) fn cues(&self, town: &Town, actor: &Actor) -> Cues {
         let mut cues = Cues::new();
+        let posture = self.posture(town, actor);
+        let legs =
+            town.model[actor.animator.body].joints.first().map_or(Parts::NONE, |root| root.part);
+        cues.extend(posture.clone().map(|posture| Cue { parts: legs, ..posture }));
         self.cue_actions(town, actor, &mut cues);
+        self.cue_answers(town, actor, &mut cues);
         self.cue_conditional_motions(town, actor, &mut cues);
+        cues.extend(posture.map(|posture| Cue { key: POSTURE_KEYS[1], ..posture }));
         cues
+    }
+
+    fn posture(&self, town: &Town, actor: &Actor) -> Option<Cue> {
+        let spot = actor.spot?;
+        let (motion, args) = spot.source.look(&town.model).spots[spot.index].posture.as_ref()?;
+        let host = if let Source::Thing(thing) = spot.source {
+            thing
+        } else {
+            actor.place_floor.as_ref()?.place
+        };
+        let args =
+            town.world.evaluator(town.now).values(args, &mut Bindings::from_slice(&[host.into()]));
+        let values = built_in_values(actor).into_iter().chain(args).collect();
+        Some(self.cue(town, POSTURE_KEYS[0], *motion, town.model.body(actor.id.kind()), values))
+    }
+
+    /// Who is asked for a motion by another's, and for which.
+    pub(super) fn find_answers(&self, town: &Town) -> Vec<(EntityId, MotionId, Values)> {
+        let tracks = self.actors.iter().flat_map(|actor| &actor.animator.tracks);
+        let asking = tracks.filter(|track| track.cue.key != ANSWER_KEY);
+        let answers = asking.flat_map(|track| {
+            town.model[track.cue.motion]
+                .answers
+                .iter()
+                .map(move |answer| (&track.cue.values, answer))
+        });
+        let bound = answers.filter_map(|(values, answer)| {
+            let args = town
+                .world
+                .evaluator(town.now)
+                .values(&answer.args, &mut Bindings::from_slice(values));
+            Some((
+                values[answer.slot].entity().filter(|&who| values[0] != who.into())?,
+                answer.motion,
+                args,
+            ))
+        });
+        bound.collect()
+    }
+
+    fn cue_answers(&self, town: &Town, actor: &Actor, cues: &mut Cues) {
+        let asked = self.answers.iter().find(|(who, ..)| *who == actor.id && !actor.is_travelling);
+        let Some((_, motion, args)) =
+            asked.filter(|(_, motion, _)| cues.iter().all(|cue| cue.motion != *motion))
+        else {
+            return;
+        };
+        let values = built_in_values(actor).into_iter().chain(args.iter().copied()).collect();
+        cues.push(self.cue(town, ANSWER_KEY, *motion, town.model.body(actor.id.kind()), values));
     }
 
     fn cue_actions(&self, town: &Town, actor: &Actor, cues: &mut Cues) {
         let (model, truth, built_in_values) =
             (&town.model, town.world.evaluator(town.now), built_in_values(actor));
-        for performance in town.performances(actor.id) {
+        let is_heard_out = |performance: &Performance| {
+            actor.bearing.is_listening && model[performance.action].conversation.is_some()
+        };
+        for performance in
+            town.performances(actor.id).into_iter().filter(|performance| !is_heard_out(performance))
+        {
             for showing in model[performance.action]
                 .shows
                 .iter()

@@ -1,206 +1,239 @@
-//! Figures and props as plain solids, for anything to draw.
+//! Figures, things and furniture as plain solids, for anything to draw.
+
+use std::sync::Arc;
 
 use glam::{Affine3A, Mat3A, Vec3};
 use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
 
-use super::placing::{TABLE_TOP, half_height};
+use super::cueing::POSTURE_KEYS;
+use super::dress::{Dress, Solid};
+use super::floor::{Area, Floor, Piece, Source, TALL, on_floor};
 use super::{Actor, Stage};
-use crate::model::{EntityId, Form, JointId, Paint, Shape};
-use crate::motion::{find_joint, vector};
+use crate::logic::{Facts, GO_ON, STOP};
+use crate::model::{EntityId, JointId, KindRange, Model, Sculpture, Shape};
+use crate::motion::{find_joint, retarget};
 use crate::sim::Town;
 
-/// Okabe and Ito's colours, which stay apart for every common kind of colour blindness.
-const PALETTE: [[u8; 3]; 7] = [
-    [0x56, 0xb4, 0xe9],
-    [0xe6, 0x9f, 0x00],
-    [0x00, 0x9e, 0x73],
-    [0xcc, 0x79, 0xa7],
-    [0xf0, 0xe4, 0x42],
-    [0x00, 0x72, 0xb2],
-    [0xd5, 0x5e, 0x00],
-];
-const PLAIN: [u8; 3] = [0x3c, 0x44, 0x58];
-const WOOD: [u8; 3] = [0x9a, 0x6f, 0x45];
-/// Each agent's groups are looked up again once in this many frames.
-const FRAMES_BETWEEN_LOOKUPS: usize = 128;
+/// In metres a second: how fast a thing passes to another hand, or to a table.
+const PASSING_SPEED: f32 = 1.6;
+/// In metres. A thing that has further to go is simply put there.
+const LONGEST_PASS: f32 = 2.5;
+/// The nearest figures are drawn from their files until they have this many corners in all.
+const MOST_SCULPTED_CORNERS: usize = 400_000;
 
-/// Past the end of the palette, the same colours come again, darker each time.
-pub fn palette(index: usize) -> [u8; 3] {
-    PALETTE[index % PALETTE.len()]
-        .map(|channel| (usize::from(channel) * 2 / (2 + index / PALETTE.len() % 3)) as u8)
+pub trait Canvas {
+    fn solid(&mut self, solid: &Solid);
+
+    /// Whether a box, given by its least and greatest corners, would hide what is being looked at.
+    fn is_in_the_way(&self, bounds: [Vec3; 2]) -> bool;
+
+    /// `bones` take each bone from where it rests to where it is, within `frame`.
+    fn sculpture(&mut self, sculpture: &Arc<Sculpture>, frame: Affine3A, bones: &[Affine3A]);
 }
 
-/// A form that fills the cube from -0.5 to 0.5, and where that cube is put.
-#[cfg_attr(not(feature = "view"), allow(dead_code))]
-pub struct Solid {
-    pub form: Form,
-    pub placement: Affine3A,
-    pub colour: [u8; 3],
+/// Where a thing is drawn, and whose it is.
+pub struct Shown {
+    holder: Option<EntityId>,
+    pub(super) foot: Vec3,
+    is_passing: bool,
 }
 
-#[derive(Default)]
-pub struct GroupColours {
-    groups: FxHashMap<EntityId, Vec<usize>>,
-    frame: usize,
-}
-
-impl GroupColours {
-    /// Forgets the groups of a few agents, so that a change of group shows before long.
-    pub fn forget_some_groups(&mut self) {
-        self.frame += 1;
-        self.groups.retain(|id, _| !(id.row() + self.frame).is_multiple_of(FRAMES_BETWEEN_LOOKUPS));
+fn draw_thing(dress: &Dress, frame: Affine3A, canvas: &mut dyn Canvas) {
+    for (_, solid) in &dress.solids {
+        canvas.solid(&Solid { placement: frame * solid.placement, ..*solid });
     }
+    dress
+        .sculptures
+        .iter()
+        .for_each(|(sculpture, inner)| canvas.sculpture(sculpture, frame * *inner, &[]));
+}
 
-    fn groups(&mut self, town: &Town, id: EntityId) -> &[usize] {
-        let truth = town.world.evaluator(town.now);
-        self.groups.entry(id).or_insert_with(|| truth.groups_of(id).to_vec())
-    }
-
-    /// The colours of an agent's first two groups. In a town with no groups, agents' colours vary.
-    pub fn colours(&mut self, town: &Town, id: EntityId) -> [[u8; 3]; 2] {
-        let ungrouped = if town.model.groups.is_empty() {
-            palette((id.row() + 3 * id.kind().index()) % PALETTE.len())
-        } else {
-            [0xe8; 3]
+fn draw_furniture(town: &Town, floor: &Floor, canvas: &mut dyn Canvas) {
+    let dresses = floor.dress.get_or_init(|| {
+        let dress = |(number, piece): (_, &Piece)| match piece.source {
+            Source::Prop(prop) => Dress::of_furniture(town, floor.place, prop, number),
+            Source::Thing(_) => Dress::default(),
         };
-        let groups = self.groups(town, id);
-        [
-            groups.first().map_or(ungrouped, |&group| palette(group)),
-            groups.get(1).map_or(PLAIN, |&group| palette(group).map(|channel| channel / 5 * 3)),
-        ]
-    }
-}
-
-fn solid(shape: &Shape, frame: Affine3A, key: u64, worn: [[u8; 3]; 2]) -> Solid {
-    let colour = match &shape.paint {
-        Paint::Group(rank) => worn[*rank],
-        // The same list gives the same choice, so that two hands match.
-        Paint::Among(colours) => {
-            colours[crate::base::Dice::new(&[key, colours[0][0].into()]).below(colours.len() as u64)
-                as usize]
+        (0..).zip(&floor.pieces).map(dress).collect()
+    });
+    for (piece, dress) in floor.pieces.iter().zip(dresses) {
+        // What is tall is cut away as a wall is, unless somebody may be using it.
+        let may_be_cut = piece.height > TALL && piece.source.look(&town.model).spots.is_empty();
+        let is_in_the_way = |block: &Area| {
+            canvas.is_in_the_way([on_floor(block.min), on_floor(block.max).with_y(piece.height)])
+        };
+        if !(may_be_cut && piece.blocks.iter().any(is_in_the_way)) {
+            draw_thing(dress, piece.frame, canvas);
         }
+    }
+    draw_thing(&Dress::of(town, floor.place, None), floor.pieces[0].frame, canvas);
+}
+
+/// Draws an actor's dress and the shapes of its motions. Gives its joints as they are drawn.
+fn draw_figure(
+    model: &Model,
+    actor: &Actor,
+    corners: &mut usize,
+    canvas: &mut dyn Canvas,
+) -> Vec<Affine3A> {
+    let (animator, body) = (&actor.animator, &model[actor.animator.body]);
+    let mut joints = animator.frames.clone();
+    let mut is_sculpted = false;
+    for (sculpture, inner) in &actor.dress.sculptures {
+        *corners += sculpture.patches.iter().map(|patch| patch.corners.len()).sum::<usize>();
+        is_sculpted |= !sculpture.bones.is_empty();
+        if *corners <= MOST_SCULPTED_CORNERS {
+            let bones = retarget(sculpture, body, &mut joints);
+            canvas.sculpture(sculpture, animator.root * *inner, &bones);
+        } else if is_sculpted {
+            // Past that, it is a plain body.
+            for shape in &body.look.shapes {
+                let joint = shape.joint.and_then(|name| find_joint(body, name));
+                canvas.solid(&actor.dress.dyes.solid(
+                    shape,
+                    joint.map_or(animator.root, |joint| animator.root * joints[joint]),
+                ));
+            }
+        }
+    }
+    joints.iter_mut().for_each(|joint| *joint = animator.root * *joint);
+    let frame = |joint: Option<JointId>| {
+        joint.map_or(Some(animator.root), |name| Some(joints[find_joint(body, name)?]))
     };
-    Solid {
-        form: shape.form,
-        placement: frame
-            * Affine3A::from_scale_rotation_translation(
-                shape.size.into(),
-                glam::Quat::IDENTITY,
-                vector(shape.offset),
-            ),
-        colour,
+    for (joint, solid) in &actor.dress.solids {
+        if let Some(frame) = frame(*joint) {
+            canvas.solid(&Solid { placement: frame * solid.placement, ..*solid });
+        }
     }
-}
-
-fn block(middle: Vec3, size: Vec3, colour: [u8; 3]) -> Solid {
-    Solid {
-        form: Form::Box,
-        placement: Affine3A::from_translation(middle) * Affine3A::from_scale(size),
-        colour,
+    for track in animator.tracks.iter().filter(|track| !track.parts.is_empty()) {
+        // At a spot there is furniture already, so an action brings none of its own.
+        let brings_furniture = !actor.has_posture(model) || track.cue.key == POSTURE_KEYS[0];
+        let is_drawn = |shape: &&Shape| match shape.joint.and_then(|name| find_joint(body, name)) {
+            Some(joint) => {
+                // A posture plays as two tracks, and each draws what is on the parts that it has.
+                let is_its_own = !POSTURE_KEYS.contains(&track.cue.key)
+                    || track.parts.overlaps(body.joints[joint].part);
+                is_its_own && !(is_sculpted && Some(joint) == body.gaze)
+            }
+            None => brings_furniture,
+        };
+        for shape in model[track.cue.motion].shapes.iter().filter(is_drawn) {
+            let shape = if track.is_mirrored { &shape.mirrored(model) } else { shape };
+            frame(shape.joint)
+                .into_iter()
+                .for_each(|frame| canvas.solid(&actor.dress.dyes.solid(shape, frame)));
+        }
     }
-}
-
-/// Draws a thing. One whose kind has no shape is drawn as a small box.
-fn thing(town: &Town, id: EntityId, foot: Affine3A, draw: &mut dyn FnMut(Solid)) {
-    let shapes = &town.model[id.kind()].shapes;
-    shapes.iter().for_each(|shape| draw(solid(shape, foot, id.row() as u64, [PLAIN; 2])));
-    if shapes.is_empty() {
-        draw(block(foot.transform_point3(Vec3::Y * 0.08), Vec3::splat(0.16), WOOD));
-    }
+    joints
 }
 
 /// Each thing that an actor's motions hold, and where its middle is.
-fn grips<'a>(town: &'a Town, actor: &'a Actor) -> impl Iterator<Item = (EntityId, Vec3)> {
-    let (model, animator) = (&*town.model, &actor.animator);
-    let held = animator
-        .tracks
-        .iter()
-        .flat_map(move |track| track.current(model).grips.iter().map(move |grip| (track, grip)));
-    held.filter_map(move |(track, &(slot, joint, offset))| {
-        let frame =
-            animator.root * animator.frames[track.joint(model, &model[animator.body], joint)?];
-        Some((
-            track.cue.values[slot].entity().filter(|&thing| !model.is_agent(thing))?,
-            frame.transform_point3(track.offset(offset)),
-        ))
-    })
-}
-
-/// An actor's body, the costumes of its kind and groups, and the shapes of its motions.
-fn figure(
-    town: &Town,
-    actor: &Actor,
-    group_colours: &mut GroupColours,
-    draw: &mut dyn FnMut(Solid),
-) {
-    let (model, animator) = (&*town.model, &actor.animator);
-    let (body, key) = (&model[animator.body], town.scenario.roster.key(model, actor.id));
-    let colours = group_colours.colours(town, actor.id);
-    let mut wear = |shape: &Shape, joint: Option<JointId>| {
-        let frame = match joint {
-            Some(name) => find_joint(body, name).map(|joint| animator.frames[joint]),
-            None => Some(Affine3A::IDENTITY),
+fn grips(model: &Model, actor: &Actor, joints: &[Affine3A]) -> SmallVec<[(EntityId, Vec3); 2]> {
+    let tracks = actor.animator.tracks.iter();
+    let held =
+        tracks.flat_map(|track| track.current(model).grips.iter().map(move |grip| (track, grip)));
+    let grip =
+        |(track, &(slot, joint, offset)): (&crate::motion::Track, &(usize, JointId, [f32; 3]))| {
+            let frame = joints[track.joint(model, &model[actor.animator.body], joint)?];
+            let thing = track.cue.values[slot].entity().filter(|&thing| !model.is_agent(thing))?;
+            Some((thing, frame.transform_point3(track.offset(offset))))
         };
-        if let Some(frame) = frame {
-            draw(solid(shape, animator.root * frame, key, colours));
-        }
-    };
-    let of_groups =
-        group_colours.groups(town, actor.id).iter().flat_map(|&group| &model.groups[group].shapes);
-    for shape in body.shapes.iter().chain(&model[actor.id.kind()].shapes).chain(of_groups) {
-        wear(shape, shape.joint);
-    }
-    for track in animator.tracks.iter().filter(|track| !track.parts.is_empty()) {
-        for shape in &model[track.cue.motion].shapes {
-            if track.is_mirrored {
-                let [right, up, forward] = shape.offset;
-                let image = Shape { offset: [-right, up, forward], ..shape.clone() };
-                wear(&image, shape.joint.map(|name| model[name].twin));
-            } else {
-                wear(shape, shape.joint);
-            }
-        }
-    }
-    if body.shapes.is_empty() {
-        draw(Solid {
-            form: Form::Ball,
-            ..block(actor.position.with_y(0.3), Vec3::splat(0.6), colours[0])
-        });
-    }
-}
-
-fn table(spot: Vec3, draw: &mut dyn FnMut(Solid)) {
-    draw(block(spot + Vec3::new(0.13, TABLE_TOP - 0.03, 0.0), Vec3::new(1.7, 0.06, 0.7), WOOD));
-    for x in [-0.62, 0.88] {
-        draw(block(spot + Vec3::new(x, 0.37, 0.0), Vec3::new(0.07, 0.74, 0.56), WOOD));
-    }
+    held.filter_map(grip).collect()
 }
 
 impl Stage {
-    /// The figures that have skeletons, and the props.
-    pub fn solids(&mut self, town: &Town, draw: &mut dyn FnMut(Solid)) {
-        let mut held = Vec::new();
-        for actor in &self.actors {
-            figure(town, actor, &mut self.group_colours, draw);
-            for (id, middle) in grips(town, actor) {
-                if !held.contains(&id) {
-                    let foot = Affine3A {
-                        matrix3: Mat3A::from_rotation_y(actor.heading),
-                        translation: (middle - Vec3::Y * half_height(&town.model, id.kind()))
-                            .into(),
-                    };
-                    thing(town, id, foot, draw);
-                    held.push(id);
-                }
-            }
+    /// What an actor has that no motion holds: one thing for each hand, or beside it while it sits.
+    fn belongings(
+        &self,
+        town: &Town,
+        index: usize,
+        joints: &[Affine3A],
+        gripped: &[(EntityId, Vec3)],
+    ) -> SmallVec<[(EntityId, Vec3); 2]> {
+        let (model, actor) = (&*town.model, &self.actors[index]);
+        let (hands, mut things) =
+            (&model[actor.animator.body].hands, SmallVec::<[EntityId; 2]>::new());
+        let floors = &mut *self.floors();
+        for &kind in &floors.drawn_kinds {
+            let _ = town.world.each_referrer(
+                model.core.holder,
+                actor.id,
+                KindRange::exactly(kind),
+                &mut |thing| {
+                    things
+                        .extend(gripped.iter().all(|&(other, _)| other != thing).then_some(thing));
+                    if things.len() < hands.len() { GO_ON } else { STOP }
+                },
+            );
         }
-        let mut tables = Vec::new();
-        for prop in &self.props {
-            tables.extend(prop.table.filter(|spot| !tables.contains(spot)));
-            if !held.contains(&prop.id) {
-                thing(town, prop.id, Affine3A::from_translation(prop.position), draw);
-            }
+        let is_seated = actor.has_posture(model) && actor.is_at_its_spot();
+        let place = |(thing, &hand): (EntityId, &usize)| {
+            let (palm, half) =
+                (Vec3::from(joints[hand].translation), floors.height(model, thing) / 2.0);
+            let side = actor.animator.frames[hand].translation.x.signum();
+            let beside =
+                actor.animator.root.transform_point3(Vec3::new(0.55 * side, 0.0, 0.3)).with_y(half);
+            (
+                thing,
+                if is_seated {
+                    beside
+                } else {
+                    palm + actor.animator.root.transform_vector3(Vec3::new(
+                        0.04 * side,
+                        -0.03,
+                        -0.05,
+                    )) - Vec3::Y * (half - 0.05).max(0.0)
+                },
+            )
+        };
+        things.into_iter().zip(hands).map(place).collect()
+    }
+
+    /// The figures that have skeletons, the things, and the furniture.
+    pub fn draw(&mut self, town: &Town, focus: Vec3, canvas: &mut dyn Canvas) {
+        let model = &*town.model;
+        self.floors_in_view.iter().for_each(|floor| draw_furniture(town, floor, canvas));
+        let mut wanted: FxHashMap<EntityId, (Option<EntityId>, Affine3A)> =
+            self.things.iter().map(|&(thing, frame)| (thing, (None, frame))).collect();
+        let mut nearest_first: Vec<usize> = (0..self.actors.len()).collect();
+        nearest_first
+            .sort_by_key(|&index| (self.actors[index].position.distance(focus) * 10.0) as u32);
+        let (mut corners, mut in_hands) = (0, [Vec::new(), Vec::new()]);
+        for index in nearest_first {
+            let joints = draw_figure(model, &self.actors[index], &mut corners, canvas);
+            let gripped = grips(model, &self.actors[index], &joints);
+            in_hands[0].extend(
+                self.belongings(town, index, &joints, &gripped)
+                    .into_iter()
+                    .map(|held| (index, held)),
+            );
+            in_hands[1].extend(gripped.into_iter().map(|held| (index, held)));
         }
-        tables.into_iter().for_each(|spot| table(spot, draw));
+        for (index, (thing, middle)) in in_hands.into_iter().flatten() {
+            let foot = middle - Vec3::Y * self.floors().height(model, thing) / 2.0;
+            let frame = Affine3A {
+                matrix3: Mat3A::from_rotation_y(self.actors[index].heading),
+                translation: foot.into(),
+            };
+            wanted.insert(thing, (Some(self.actors[index].id), frame));
+        }
+        let (earlier, step) = (
+            std::mem::take(&mut self.shown),
+            PASSING_SPEED * std::mem::take(&mut self.undrawn_seconds),
+        );
+        for (thing, (holder, frame)) in wanted {
+            let target = Vec3::from(frame.translation);
+            let passing = earlier.get(&thing).filter(|was| {
+                (was.is_passing || was.holder != holder) && was.foot.distance(target) < LONGEST_PASS
+            });
+            let foot = passing.map_or(target, |was| was.foot.move_towards(target, step));
+            self.shown.insert(thing, Shown { holder, foot, is_passing: foot != target });
+            draw_thing(
+                &Dress::of(town, thing, None),
+                Affine3A { translation: foot.into(), ..frame },
+                canvas,
+            );
+        }
     }
 }

@@ -4,24 +4,36 @@
 //! The stage has x to the east, y up and z to the south, in metres.
 
 mod actor;
+mod company;
 mod cueing;
+mod doorways;
+mod dress;
+mod floor;
 mod looks;
 mod placing;
 mod spacing;
+mod whereabouts;
 
 pub use actor::Actor;
-pub use looks::{Solid, palette};
+pub use dress::{Dress, palette};
+#[cfg(feature = "view")]
+pub use dress::{Solid, blend};
+pub use floor::{Floors, Source};
+pub use looks::Canvas;
 pub use placing::lifted;
+pub use whereabouts::whereabouts;
 
-use glam::Vec3;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+use glam::{Affine3A, Vec3};
 use rustc_hash::FxHashMap;
 
 use crate::base::Time;
 use crate::logic::Facts;
-use crate::model::EntityId;
+use crate::model::{Colour, EntityId, Mood, MotionId, Values};
 use crate::sim::Town;
-use looks::GroupColours;
-use placing::{Doorways, Prop};
+use doorways::Doorways;
+use floor::Floor;
 
 /// In seconds: the longest step of animation, and the longest gap that is played out in steps.
 const STEP: f32 = 1.0 / 30.0;
@@ -29,6 +41,11 @@ const LONGEST_GAP: f32 = 0.11;
 /// A figure that comes into view is first played for this many steps, to fall into its pose.
 const SETTLING_STEPS: usize = 45;
 const MAX_ARRIVALS: usize = 4;
+/// Once in this many frames a figure is dressed afresh, and one that is far off recoloured.
+const FRAMES_BETWEEN_DRESSINGS: usize = 8;
+const FRAMES_BETWEEN_RECOLOURINGS: usize = 1_024;
+/// In metres from the focus. Beyond this, a figure is not kept out of the furniture.
+const FURTHEST_SPOT: f32 = 150.0;
 
 /// Which figures and props are worth animating.
 pub struct Interest<'a> {
@@ -40,6 +57,11 @@ pub struct Interest<'a> {
     pub shows: &'a dyn Fn(Vec3, bool) -> bool,
     /// Only what this agent sees is shown.
     pub witness: Option<EntityId>,
+    /// Who is speaking now, and whose face shows something. The latest of each comes last.
+    pub speakers: &'a [EntityId],
+    pub moods: &'a [(EntityId, Mood)],
+    /// Whether things and furniture are to be drawn.
+    pub has_picture: bool,
 }
 
 impl Interest<'_> {
@@ -53,7 +75,7 @@ impl Interest<'_> {
 pub struct Extra {
     pub id: EntityId,
     pub position: Vec3,
-    pub colour: [u8; 3],
+    pub colour: Colour,
 }
 
 /// A figure that may get a skeleton.
@@ -76,22 +98,42 @@ pub struct Stage {
     /// Sorted by id.
     pub actors: Vec<Actor>,
     pub extras: Vec<Extra>,
-    pub props: Vec<Prop>,
+    /// The things in view that nobody holds, each with where its foot is.
+    pub things: Vec<(EntityId, Affine3A)>,
+    floors_in_view: Vec<Arc<Floor>>,
+    /// A floor is laid out when first needed, which may be in answer to a question.
+    floors: Mutex<Floors>,
+    shown: FxHashMap<EntityId, looks::Shown>,
+    answers: Vec<(EntityId, MotionId, Values)>,
     doorways: Doorways,
-    group_colours: GroupColours,
+    far_colours: FxHashMap<EntityId, Colour>,
+    frames: usize,
+    undrawn_seconds: f32,
     now: Option<Time>,
 }
 
 impl Stage {
     pub fn new(town: &Town) -> Self {
+        let mut floors = Floors::default();
+        floors.prepare(town);
         Self {
             actors: Vec::new(),
             extras: Vec::new(),
-            props: Vec::new(),
+            things: Vec::new(),
+            floors_in_view: Vec::new(),
+            floors: Mutex::new(floors),
+            shown: FxHashMap::default(),
+            answers: Vec::new(),
             doorways: Doorways::new(town),
-            group_colours: GroupColours::default(),
+            far_colours: FxHashMap::default(),
+            frames: 0,
+            undrawn_seconds: 0.0,
             now: None,
         }
+    }
+
+    fn floors(&self) -> MutexGuard<'_, Floors> {
+        self.floors.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     pub fn actor(&self, id: EntityId) -> Option<&Actor> {
@@ -105,17 +147,21 @@ impl Stage {
     pub fn advance(&mut self, town: &Town, interest: &Interest) {
         let earlier = self.now.replace(town.now);
         let gap = earlier.map_or(0.0, |earlier| (town.now - earlier) as f32 / 1000.0);
-        self.group_colours.forget_some_groups();
+        (self.frames, self.undrawn_seconds) = (self.frames + 1, self.undrawn_seconds + gap.abs());
         let arrivals = self.assign_skeletons(
             town,
             interest,
             if earlier.is_none() { usize::MAX } else { MAX_ARRIVALS },
         );
-        self.props = placing::props(town, interest);
+        self.survey(town, interest);
         if !arrivals.is_empty() {
-            (0..SETTLING_STEPS).for_each(|_| {
-                self.play(town, STEP, Movement::Jumping, |id| arrivals.binary_search(&id).is_ok())
-            });
+            for step in 0..SETTLING_STEPS {
+                self.play(town, STEP, Movement::Jumping, |id| arrivals.binary_search(&id).is_ok());
+                // Only now is it known where the newcomers stand.
+                if step == 0 {
+                    self.take_bearings(town, interest.speakers);
+                }
+            }
         }
         match gap {
             0.0 => {}
@@ -128,6 +174,26 @@ impl Stage {
             // When the clock is hurried, nobody could walk the distance, so they are put there.
             _ => self.play(town, STEP, Movement::Jumping, |_| true),
         }
+    }
+
+    /// Reads from the run all that holds for a whole frame.
+    fn survey(&mut self, town: &Town, interest: &Interest) {
+        let floors = self.floors.get_mut().unwrap_or_else(PoisonError::into_inner);
+        if interest.has_picture {
+            self.floors_in_view = placing::floors_in_view(town, floors, interest);
+            self.things = placing::things_in_view(town, floors, &self.floors_in_view, interest);
+        }
+        for actor in &mut self.actors {
+            actor.find_floors(town, floors);
+            let mood =
+                interest.moods.iter().rfind(|(agent, _)| *agent == actor.id).map(|&(_, mood)| mood);
+            let is_due = (actor.id.row() + self.frames).is_multiple_of(FRAMES_BETWEEN_DRESSINGS);
+            if interest.has_picture && (is_due || mood != actor.mood) {
+                (actor.dress, actor.mood) = (Dress::of(town, actor.id, mood), mood);
+            }
+        }
+        self.answers = self.find_answers(town);
+        self.take_bearings(town, interest.speakers);
     }
 
     /// Decides who gets a skeleton. Returns the figures that did not have one before.
@@ -184,6 +250,12 @@ impl Stage {
             }
             let Some(position) = world.stance(id, town.now).map(lifted) else { continue };
             let is_shown = !is_hidden && (interest.shows)(position, false);
+            let is_on_a_floor = is_shown
+                && !has_skeleton
+                && place != town.scenario.outdoors
+                && position.distance(interest.focus) < FURTHEST_SPOT.max(interest.reach);
+            let exact = is_on_a_floor.then(|| whereabouts(town, &mut self.floors(), id)).flatten();
+            let position = exact.map_or(position, |exact| exact.position);
             let distance = position.distance(interest.focus);
             if distance < interest.reach && (is_shown || has_skeleton) {
                 // A figure that has a skeleton keeps it a little longer, so that none flickers.
@@ -198,7 +270,12 @@ impl Stage {
     }
 
     fn add_extra(&mut self, town: &Town, id: EntityId, position: Vec3) {
-        self.extras.push(Extra { id, position, colour: self.group_colours.colours(town, id)[0] });
+        let recolour = || Dress::far_colour(town, id);
+        let colour = self.far_colours.entry(id).or_insert_with(recolour);
+        if (id.row() + self.frames).is_multiple_of(FRAMES_BETWEEN_RECOLOURINGS) {
+            *colour = recolour();
+        }
+        self.extras.push(Extra { id, position, colour: *colour });
     }
 
     /// One step of animation.

@@ -1,8 +1,11 @@
 //! Keeps figures out of one another, and out of the walls.
 
-use glam::{Quat, Vec3};
+use glam::{Quat, Vec3, Vec3Swizzles};
 
-use super::{Actor, Doorways};
+use super::Actor;
+use super::doorways::Doorways;
+use super::floor::on_floor;
+use super::whereabouts::BODY_RADIUS;
 
 /// How far apart people stand, in metres, for a stature of 1.
 const STANDING_GAP: f32 = 0.8;
@@ -69,6 +72,10 @@ pub fn make_room(actors: &mut [Actor], playing: &[usize], doorways: &Doorways, s
     let crowd = Crowd::new(actors, Actor::goal);
     for &index in playing {
         let (actor, mut room) = (&actors[index], actors[index].elbow_room);
+        if actor.is_placed {
+            actors[index].elbow_room = room_at_a_mark(actors, &crowd, index);
+            continue;
+        }
         let near: Vec<&Actor> = crowd
             .near(actors, index, (1.3 * STANDING_GAP * actor.stature).max(2.0 * actor.furniture))
             .collect();
@@ -98,11 +105,58 @@ pub fn make_room(actors: &mut [Actor], playing: &[usize], doorways: &Doorways, s
                 ((most - least) / 2.0).min(Vec3::splat(CLEAR_OF_WALLS.max(actor.furniture)));
             goal = goal.clamp((least + margin).min(actor.mark), (most - margin).max(actor.mark));
         }
-        actors[index].elbow_room = if actor.is_placed {
-            Vec3::ZERO
-        } else {
-            through_doors(goal, actor, doorways) - actor.mark
-        };
+        if let Some(floor) = actor.place_floor.as_ref().filter(|_| goal != actor.mark) {
+            goal = match actor.is_travelling {
+                true => floor.clear_of_furniture(goal),
+                false => floor.standing_room(goal, 0.9 * BODY_RADIUS.max(actor.furniture)),
+            };
+        }
+        actors[index].elbow_room = through_doors(goal, actor, doorways) - actor.mark;
+    }
+}
+
+/// Someone who has been given a mark leaves it only for another who would be in the very same place.
+fn room_at_a_mark(actors: &[Actor], crowd: &Crowd, index: usize) -> Vec3 {
+    let actor = &actors[index];
+    if actor.spot.is_some() || actor.crossing.is_some() {
+        return Vec3::ZERO;
+    }
+    let comes_first =
+        |other: &&Actor| other.is_placed && (other.spot.is_some() || other.id < actor.id);
+    let others = || crowd.near(actors, index, CELL_SIZE).filter(comes_first);
+    let is_free = |point: &Vec3| {
+        let is_clear = actor
+            .place_floor
+            .as_ref()
+            .is_none_or(|floor| *point == actor.mark || floor.is_clear_at(*point));
+        is_clear && others().all(|other| other.goal().distance(*point) > 1.1 * PASSING_GAP)
+    };
+    let aside = |step: u32| {
+        Quat::from_rotation_y(step as f32 * 2.4) * Vec3::X * 0.25 * (step as f32).sqrt()
+    };
+    let tried = [Vec3::ZERO, actor.elbow_room].into_iter().chain((1..24).map(aside));
+    tried.map(|room| actor.mark + room).find(is_free).map_or(Vec3::ZERO, |point| point - actor.mark)
+}
+
+/// Pushes a body out of the furniture, and out of a wall that has no door there.
+fn keep_clear(position: Vec3, actor: &Actor, doorways: &Doorways) -> Vec3 {
+    let Some(floor) = actor.floor.as_ref().filter(|floor| floor.contains(position)) else {
+        return position;
+    };
+    let position = floor.pushed_out(position, actor.spot.map(|spot| spot.position));
+    // One who has yet to go through needs room to find the opening.
+    let is_through = actor.place_floor.as_ref().is_some_and(|own| own.place == floor.place);
+    let is_settling = is_through && !actor.is_travelling && actor.crossing.is_none();
+    let reach = if is_settling { HALF_DOOR } else { CLEAR_OF_DOORS };
+    let is_at_a_door = || {
+        let door = doorways.nearest_doorway(position);
+        door.is_some_and(|door| door.position.distance(position) < reach)
+    };
+    let inside = on_floor(floor.area.grown(-BODY_RADIUS).nearest(position.xz()));
+    if floor.is_roofed && inside != position && actor.spot.is_none() && !is_at_a_door() {
+        inside
+    } else {
+        position
     }
 }
 
@@ -135,7 +189,16 @@ pub fn obstacles(actors: &[Actor], crowd: &Crowd, index: usize) -> Vec<(Vec3, f3
             if other.is_travelling || other.is_placed || other.is_behind() { 0.0 } else { 0.25 };
         gives_way.then_some((towards, (other.velocity.dot(towards) + 4.0 * gap).max(least)))
     };
-    crowd.near(actors, index, 2.0 * STANDING_GAP).filter_map(obstacle).collect()
+    // Spots may lie closer together than people would pass.
+    let is_in_the_way = |other: &&Actor| {
+        !(other.is_at_its_spot()
+            && actor.spot.is_some_and(|spot| spot.position.distance(actor.position) < 0.6))
+    };
+    crowd
+        .near(actors, index, 2.0 * STANDING_GAP)
+        .filter(is_in_the_way)
+        .filter_map(obstacle)
+        .collect()
 }
 
 /// Separates actors that touch in spite of steering. The faster one gives way.
@@ -143,6 +206,9 @@ pub fn keep_apart(actors: &mut [Actor], playing: &[usize], doorways: &Doorways, 
     let crowd = Crowd::new(actors, |actor| actor.position);
     for &index in playing {
         let actor = &actors[index];
+        if actor.is_at_its_spot() {
+            continue;
+        }
         let touching = crowd.near(actors, index, PASSING_GAP * actor.stature);
         let slower =
             touching.filter(|other| actor.velocity.length() + 0.3 >= other.velocity.length());
@@ -171,6 +237,8 @@ pub fn keep_apart(actors: &mut [Actor], playing: &[usize], doorways: &Doorways, 
             apart < 0.7 * PASSING_GAP * actor.stature && apart < other.position.distance(parted)
         };
         let is_blocked = crowd.near(actors, index, 2.0 * PASSING_GAP).any(is_pressed);
-        actors[index].position = if is_blocked { parted } else { position };
+        let position = if is_blocked { parted } else { position };
+        actors[index].position = position
+            .move_towards(keep_clear(position, actor, doorways), 2.0 * SHOVE_SPEED * seconds);
     }
 }

@@ -52,6 +52,8 @@ pub struct TaleLine {
     pub text: String,
     /// Whether the pattern names it. If not, it led to one that the pattern does.
     pub is_step: bool,
+    /// Who did it, and to whom.
+    pub(crate) cast: [Option<EntityId>; 2],
 }
 
 type Ids = SmallVec<[u64; 2]>;
@@ -210,6 +212,7 @@ impl Anthology {
                 time: Moment(*time),
                 text: narrator.in_hindsight(record)?,
                 is_step,
+                cast: [record.agent, record.to],
             })
         };
         let mut lines: Vec<TaleLine> = told.into_iter().filter_map(line).collect();

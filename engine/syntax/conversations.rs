@@ -203,6 +203,17 @@ impl Reader<'_, '_> {
                     draft.jumps.push(jump);
                     above = None;
                 }
+                Rule::emotes => {
+                    let Some(clause) = self.clause(&line, Place::Conversation) else { continue };
+                    match above {
+                        Some(turn) => draft.turns[turn].clauses.push((clause, span)),
+                        None if is_whole => draft.whole.clauses.push((clause, span)),
+                        None => {
+                            let hint = "put it below the line that it goes with";
+                            self.problems.error(span, "nothing has been said here yet", hint)
+                        }
+                    }
+                }
                 rule => {
                     let Some(clause) = self.clause(&line, Place::Conversation) else { continue };
                     // Effects that close the conversation are its own, so planners can count on them.

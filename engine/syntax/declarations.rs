@@ -1,6 +1,7 @@
 //! Builds the tree of a file, and of its kinds, bodies, relations and definitions.
 
 use super::Rule;
+use super::looks::is_look;
 use super::reader::{Pair, Reader, child, children, has};
 use super::tree::*;
 use crate::base::{DAY, Hours, Number, Problem, Span, Stretch, WEEKDAYS};
@@ -29,6 +30,7 @@ impl Reader<'_, '_> {
                 Rule::body => file.bodies.extend(self.body(&pair)),
                 Rule::mishap => file.mishaps.extend(self.block(&pair)),
                 Rule::motion => file.motions.extend(self.block(&pair)),
+                Rule::prop => file.props.extend(self.block(&pair)),
                 Rule::conversation => {
                     file.actions.extend(self.conversation(&pair).into_iter().flatten())
                 }
@@ -58,7 +60,9 @@ impl Reader<'_, '_> {
                 ),
                 Rule::dimension => file.dimensions.extend(self.dimension(&pair)),
                 Rule::event => file.events.extend(self.block(&pair)),
-                Rule::bad_declaration if pair.as_span().start() < self.skips_until => {}
+                Rule::bad_declaration if pair.as_span().start() < self.skips_until => {
+                    self.damage_looks(pair.as_str())
+                }
                 Rule::bad_declaration => self.bad_declaration(&pair),
                 Rule::line_end | Rule::EOI => {}
                 _ => self.unread(&pair).unwrap_or_default(),
@@ -114,7 +118,7 @@ impl Reader<'_, '_> {
             parts: Vec::new(),
             groups: Vec::new(),
             joints: Vec::new(),
-            shapes: Vec::new(),
+            looks: Vec::new(),
             gaits: Vec::new(),
             is_damaged: has(pair, Rule::bad_clause),
         };
@@ -127,7 +131,9 @@ impl Reader<'_, '_> {
             let mut names = self.names(&clause);
             match clause.as_rule() {
                 Rule::joint => body.joints.extend(self.joint(&clause)),
-                Rule::shape => body.shapes.extend(self.shape(&clause)),
+                rule if is_look(rule) => body
+                    .looks
+                    .extend(self.look_clause(&clause).map(|look| (look, self.span(&clause)))),
                 Rule::gait => {
                     body.gaits.push((names.remove(0), self.count(&clause).map(|(speed, _)| speed)))
                 }
@@ -216,7 +222,7 @@ impl Reader<'_, '_> {
             Rule::forget => {
                 Member::Forget { attribute: name?, after: self.first_expression(pair)? }
             }
-            Rule::shape => Member::Shape(self.shape(pair)?),
+            rule if is_look(rule) => Member::Look(self.look_clause(pair)?, self.span(pair)),
             Rule::deeds_kept => {
                 self.count(pair).map(|(count, span)| Member::DeedsKept(count, span))?
             }

@@ -32,6 +32,17 @@ fn token(text: &str) -> &str {
 }
 
 impl Reader<'_, '_> {
+    /// Marks the spots and colours that some unread lines would have named.
+    pub fn damage_looks(&mut self, text: &str) {
+        for mut line in text.lines().map(words) {
+            if matches!(line.next(), Some("spot" | "spots" | "colour"))
+                && let Some(name) = line.find(|word| word.parse::<u32>().is_err()).map(composed)
+            {
+                self.damaged.extend([format!("at_{name}"), name]);
+            }
+        }
+    }
+
     pub fn bad_declaration(&mut self, pair: &Pair) {
         let (start, text) = (pair.as_span().start(), pair.as_str());
         let first = token(text);
@@ -39,6 +50,7 @@ impl Reader<'_, '_> {
         self.damaged.extend(words(text.lines().next().unwrap_or_default()).map(composed));
         let attributes = text.lines().filter_map(|line| line.split_once(':'));
         self.damaged.extend(attributes.map(|(name, _)| composed(name.trim())));
+        self.damage_looks(text);
         let declarations = Place::File.suggested_words();
         if declarations.contains(&first) {
             return self.parse_again(Rule::one_liner_again, start, pair.as_span().end());
@@ -70,9 +82,11 @@ impl Reader<'_, '_> {
         };
         if let Some(bad) = child(block, Rule::bad_head) {
             self.damaged.extend(words(bad.as_str()).next().map(composed));
+            self.damage_looks(block.as_str());
             self.parse_again(head_rule, bad.as_span().start(), self.text.len());
         }
         for bad in children(block, Rule::bad_clause) {
+            self.damage_looks(bad.as_str());
             self.bad_clause(&bad, inside);
         }
         if let Some(brace) = child(block, Rule::open_brace).filter(|_| has(block, Rule::unclosed)) {

@@ -24,6 +24,7 @@ pub mod space {
     pub const MOTION: u16 = 1 << 10;
     pub const BODY: u16 = 1 << 11;
     pub const PART: u16 = 1 << 12;
+    pub const PROP: u16 = 1 << 13;
     /// What a scene or a script can name.
     pub const OUTSIDE: u16 = THING | KIND | GOAL | TASK | WORD | ATTRIBUTE | PREDICATE | AFFORDANCE;
 }
@@ -70,6 +71,7 @@ fn classify(around: [Rule; 3], nth: usize, has_arguments: bool) -> (Spaces, Opti
         ([body_head, phase, _], _) => (LOCAL, "phase"),
         ([kind_head, ..], 0) => (KIND, "kind"),
         ([body_head, body, _], _) => (BODY, "body"),
+        ([body_head, prop, _], _) => (PROP, "prop"),
         ([part, ..], _) => (PART, "part"),
         ([head, goal, _], _) => (GOAL, "goal"),
         ([head, action, _], _) => (TASK, "action"),
@@ -94,7 +96,7 @@ fn classify(around: [Rule; 3], nth: usize, has_arguments: bool) -> (Spaces, Opti
         (
             [
                 parameter | kind_head | body_head | attribute | optional_type | holds | creates
-                | is_kind | seeks,
+                | is_kind | seeks | keeper,
                 ..,
             ],
             _,
@@ -115,12 +117,14 @@ fn classify(around: [Rule; 3], nth: usize, has_arguments: bool) -> (Spaces, Opti
         ([call, remembers | upon_stir, _], _) => TASK | NORM,
         ([call | crossed_by | goes_by, ..], _) => TASK,
         ([utterance | menu | back_to | upon_stir, ..], _) => LOCAL,
-        ([gait, ..], _) | ([reference, shows, _], _) => MOTION,
+        ([gait, ..], _) | ([reference, shows | posture | answer, _], _) => MOTION,
+        ([option | furnished, ..], _) => PROP,
         ([pattern, ..], _) => GOAL | TASK | NORM | PREDICATE | ATTRIBUTE,
         ([by_whom | to_whom, ..], _) => THING | KIND | PREDICATE,
         ([reference, ..], _) if has_arguments => PREDICATE,
         ([reference, ..], _) => LOCAL | WORD | ATTRIBUTE | PREDICATE,
         ([for_any | faces | stands | repeats | partner | shows | speaks, ..], _)
+        | ([needs_spot | prefers_spot | emotes | answer, ..], _)
         | ([grips, ..], 0)
         | ([reaches, ..], 1) => LOCAL,
         _ => 0,

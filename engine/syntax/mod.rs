@@ -12,6 +12,7 @@ mod hints;
 mod index;
 pub mod keywords;
 mod languages;
+mod looks;
 mod motions;
 mod normal_form;
 mod reader;

@@ -3,6 +3,7 @@
 pub use super::clauses::tree::*;
 pub use super::conversations::{Beat, Reply};
 pub use super::languages::{Language, LanguageClause};
+pub use super::looks::tree::*;
 pub use super::motions::tree::*;
 pub use super::normal_form::NormalForm;
 use crate::base::{Hours, Number, Span};
@@ -40,6 +41,7 @@ pub struct File {
     pub norms: Vec<Block>,
     pub events: Vec<Block>,
     pub motions: Vec<Block>,
+    pub props: Vec<Block>,
     /// Only their names and parameters.
     pub tags: Vec<Block>,
     pub stories: Vec<Block>,
@@ -85,7 +87,7 @@ pub enum Member {
     },
     CrossedBy(Name),
     Called(Wording),
-    Shape(Shape),
+    Look(LookClause, Span),
     DeedsKept(Number, Span),
     Misremembers(Expr),
     /// What the teller is called, and how far they are believed.
@@ -143,7 +145,7 @@ pub struct Body {
     /// Names for several parts at once.
     pub groups: Vec<(Name, Vec<Name>)>,
     pub joints: Vec<Joint>,
-    pub shapes: Vec<Shape>,
+    pub looks: Vec<(LookClause, Span)>,
     /// Each with the speed up to which it is used.
     pub gaits: Vec<(Name, Option<Number>)>,
     pub is_damaged: bool,

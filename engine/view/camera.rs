@@ -2,9 +2,12 @@
 
 use glam::{EulerRot, Mat4, Quat, Vec2, Vec3};
 
+use super::buildings::entry;
+
 pub const FIELD_OF_VIEW: f32 = 0.7;
 /// In metres from the camera's focus.
-pub const CLOSE_UP_DISTANCE: f32 = 14.0;
+pub const CLOSE_UP_DISTANCE: f32 = 11.0;
+const FURTHEST_FRAMING: f32 = 36.0;
 
 #[derive(Clone, Copy)]
 pub struct Camera {
@@ -33,12 +36,24 @@ impl Camera {
         }
     }
 
+    /// Looks at some people from no nearer than it takes to have them all in view.
+    pub fn framing(self, points: &[Vec3], nearest: f32) -> Self {
+        let Some((least, most)) =
+            points.iter().map(|&point| (point, point)).reduce(|a, b| (a.0.min(b.0), a.1.max(b.1)))
+        else {
+            return self;
+        };
+        let distance =
+            (3.2 + 1.25 * least.distance(most)).clamp(nearest, nearest.max(FURTHEST_FRAMING));
+        Self { focus: least.midpoint(most).with_y(0.8), distance, pitch: 0.52, ..self }
+    }
+
     pub fn rotation(&self) -> Quat {
         Quat::from_euler(EulerRot::YXZ, self.yaw, -self.pitch, 0.0)
     }
 
     /// How many metres one point of the screen covers, a metre from the eye.
-    fn metres_per_point(&self) -> f32 {
+    pub fn metres_per_point(&self) -> f32 {
         2.0 * (FIELD_OF_VIEW / 2.0).tan() / self.size.y
     }
 
@@ -65,6 +80,15 @@ impl Camera {
         }
     }
 
+    pub fn sight(&self) -> Sight {
+        let (eye, turn) = (self.eye(), self.rotation());
+        let rays = [(0.0, 0.0), (-0.25, 0.0), (0.25, 0.0), (0.0, 0.18)].map(|(right, near)| {
+            let aside = (turn * Vec3::new(right, 0.0, near)).with_y(0.0);
+            self.focus + aside * self.distance.min(30.0) - eye
+        });
+        Sight { eye, rays }
+    }
+
     /// The direction from the eye through a point of the screen.
     pub fn ray(&self, point: Vec2) -> Vec3 {
         let aside = (point - self.size / 2.0) * self.metres_per_point();
@@ -88,6 +112,18 @@ impl Camera {
     }
 }
 
+/// Rays to the focus, to either side of it, and to the ground before it.
+pub struct Sight {
+    eye: Vec3,
+    rays: [Vec3; 4],
+}
+
+impl Sight {
+    pub fn is_blocked_by(&self, bounds: [Vec3; 2]) -> bool {
+        self.rays.iter().any(|&ray| entry(bounds, self.eye, ray).is_some_and(|share| share < 0.9))
+    }
+}
+
 /// Maps points of the town to points of the screen.
 pub struct Projector {
     matrix: Mat4,
@@ -103,6 +139,6 @@ impl Projector {
     /// Whether a point is on the screen, or within a few metres of that.
     pub fn shows(&self, point: Vec3) -> bool {
         let clip = self.matrix * point.extend(1.0);
-        clip.x.abs().max(clip.y.abs()) < clip.w + 8.0
+        clip.x.abs().max(clip.y.abs()) < clip.w + 6.0
     }
 }

@@ -2,61 +2,55 @@
 
 use std::f32::consts::TAU;
 
-use glam::{Quat, Vec3};
+use glam::{Affine3A, Quat, Vec3};
 
 use super::Viewer;
 use super::buildings::covers;
 use super::mesh::{Colour, Shapes};
-use crate::api::Form;
+use super::picture::Picture;
+use crate::api::{Form, Solid};
 
-/// A figure with no skeleton is drawn as two boxes within this many metres, and as a marker beyond.
-const BOX_FIGURE_DISTANCE: f32 = 170.0;
-const MAX_BOX_FIGURES: usize = 500;
+/// A figure with no skeleton is drawn as a peg within this many metres, and as a marker beyond.
+const PEG_DISTANCE: f32 = 170.0;
+const MAX_PEGS: usize = 500;
 const DOOR_DISTANCE: f32 = 90.0;
+const FAR_FACE: Colour = [190, 140, 104];
 const HIGHLIGHT: Colour = [255, 232, 60];
 
 impl Viewer {
-    pub(super) fn draw_crowd(&mut self) -> Shapes {
-        let mut shapes = Shapes::with_capacity(self.last_crowd_size);
-        self.stage.solids(&self.playback.simulation, &mut |solid| shapes.solid(&solid));
-        self.draw_extras(&mut shapes);
-        self.roofs.draw_moving(&self.scenery.buildings, &mut shapes);
-        self.draw_doors(&mut shapes);
-        self.draw_selection(&mut shapes);
+    pub(super) fn draw_crowd(&mut self) -> Picture {
+        let mut picture = Picture::new(&self.camera, Shapes::with_capacity(self.last_crowd_size));
+        self.stage.draw(&self.playback.simulation, self.camera.focus, &mut picture);
+        let shapes = &mut picture.shapes;
+        self.draw_extras(shapes);
+        self.draw_walls_and_doors(shapes);
+        self.draw_selection(shapes);
         self.last_crowd_size = (shapes.positions.len(), shapes.indices.len());
-        shapes
+        picture
     }
 
     fn draw_extras(&self, shapes: &mut Shapes) {
-        let (eye, mut box_figures) = (self.camera.eye(), 0);
+        let (eye, mut pegs) = (self.camera.eye(), 0);
         for extra in self.stage.extras() {
             let distance = extra.position.distance(eye);
-            if distance < BOX_FIGURE_DISTANCE && box_figures < MAX_BOX_FIGURES {
-                shapes.form(
-                    Form::Box,
-                    extra.position + Vec3::Y * 0.75,
-                    Vec3::new(0.46, 1.5, 0.34),
-                    extra.colour,
-                );
-                shapes.form(
-                    Form::Box,
-                    extra.position + Vec3::Y * 1.66,
-                    Vec3::splat(0.26),
-                    [190, 140, 104],
-                );
-                box_figures += 1;
+            if distance < PEG_DISTANCE && pegs < MAX_PEGS {
+                for (height, size, colour) in [
+                    (0.72, Vec3::new(0.5, 1.44, 0.42), extra.colour),
+                    (1.58, Vec3::splat(0.32), FAR_FACE),
+                ] {
+                    let placement = Affine3A::from_translation(extra.position + Vec3::Y * height)
+                        * Affine3A::from_scale(size);
+                    shapes.solid(&Solid { form: Form::Pill, taper: 1.0, placement, colour }, 0.0);
+                }
+                pegs += 1;
             } else {
                 // A marker grows with distance, or it would be too small to see.
-                shapes.marker(
-                    extra.position,
-                    (distance / BOX_FIGURE_DISTANCE).max(1.0),
-                    extra.colour,
-                );
+                shapes.marker(extra.position, (distance / PEG_DISTANCE).max(1.0), extra.colour);
             }
         }
     }
 
-    fn draw_doors(&self, shapes: &mut Shapes) {
+    fn draw_walls_and_doors(&self, shapes: &mut Shapes) {
         let nearest = |door: Vec3| {
             self.stage
                 .actors()
@@ -68,11 +62,18 @@ impl Viewer {
             self.camera.distance < 2.0 * DOOR_DISTANCE
                 && covers(area, self.camera.focus, DOOR_DISTANCE)
         };
-        self.scenery
-            .buildings
-            .iter()
-            .filter(|building| is_near(building.area))
-            .for_each(|building| building.draw_doors(shapes, nearest));
+        for index in self.roofs.buildings_around(self.camera.focus) {
+            let building = &self.scenery.buildings[index];
+            if building.id.is_some()
+                && is_near(building.area)
+                && !self.roofs.is_lifted(index, building)
+            {
+                building.draw_doors(shapes, &nearest);
+            }
+        }
+        for index in self.roofs.opened() {
+            self.scenery.buildings[index].draw_far_walls(shapes, &self.camera, &nearest);
+        }
     }
 
     /// The rectangle that is being dragged, and a ring round whatever is marked or selected.

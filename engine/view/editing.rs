@@ -75,10 +75,12 @@ impl Viewer {
         let new_id = |old_id: Id| new_ids.get(&old_id).copied();
         (self.following, self.selected) =
             (self.following.and_then(new_id), self.selected.and_then(new_id));
+        self.director.iter_mut().for_each(|director| director.replace_ids(new_id));
+        self.links.forget();
         self.editor.marked = self.editor.marked.iter().copied().filter_map(new_id).collect();
-        if scenery.map != self.scenery.map {
+        if !scenery.looks_like(&self.scenery) {
             let are_all_lifted = self.roofs.are_all_lifted;
-            (self.roofs, self.is_map_new) = (Roofs::new(&scenery.buildings), true);
+            (self.roofs, self.is_map_new) = (Roofs::new(&scenery), true);
             self.roofs.are_all_lifted = are_all_lifted;
         }
         let (layers, groups) = (simulation.layers(), simulation.groups());

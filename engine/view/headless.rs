@@ -1,9 +1,10 @@
-//! The viewer with no window, for the benchmark.
+//! The viewer with no window, for the benchmark and for tests.
 
 use std::time::Duration;
 
 use bevy_egui::egui;
 
+use super::viewer::Opening;
 use super::{ViewOptions, Viewer, window};
 use crate::api::Simulation;
 
@@ -22,6 +23,25 @@ impl Headless {
         Self { viewer: Viewer::new(simulation, options), context: egui::Context::default() }
     }
 
+    /// As `view SCENE --direct` opens it.
+    pub fn directed(simulation: Simulation) -> Self {
+        let options = ViewOptions { is_directed: true, speed: 1.0, ..ViewOptions::default() };
+        Self { viewer: Viewer::new(simulation, options), context: egui::Context::default() }
+    }
+
+    /// Goes on to a later moment, and takes the first view of it.
+    pub fn skip(&mut self, by: Duration) {
+        let at = self.viewer.playback.simulation.now() + by;
+        self.viewer.run_to_start(at, at, Some(&Opening::USUAL));
+    }
+
+    /// The last frame's labels, and its faces, each as left, top, right and bottom.
+    pub fn labels_and_faces(&self) -> [Vec<[f32; 4]>; 2] {
+        let placement = &self.viewer.panels.placement;
+        let sides = |rect: &egui::Rect| [rect.left(), rect.top(), rect.right(), rect.bottom()];
+        [&placement.labels, &placement.faces].map(|rects| rects.iter().map(sides).collect())
+    }
+
     pub fn look(&mut self, distance: f32, lifts_roofs: bool) {
         (self.viewer.camera.distance, self.viewer.roofs.are_all_lifted) = (distance, lifts_roofs);
     }
@@ -34,7 +54,7 @@ impl Headless {
     /// skeletons, and how many others are drawn.
     pub fn frame(&mut self, real_time: Duration) -> [usize; 2] {
         let changes = self.viewer.draw(real_time);
-        std::hint::black_box((window::mesh(changes.crowd), changes.roofs));
+        std::hint::black_box((window::mesh(changes.crowd.shapes), changes.roofs));
         let screen_rect =
             Some(egui::Rect::from_min_size(egui::Pos2::ZERO, egui::vec2(1280.0, 720.0)));
         let mut output =

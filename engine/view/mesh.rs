@@ -1,57 +1,26 @@
-//! Flat-shaded, coloured triangles. All that is drawn is gathered into a few such meshes.
+//! Coloured triangles. All that is drawn is gathered into a few such meshes.
 
-use std::f32::consts::TAU;
 use std::sync::LazyLock;
 
-use glam::{Affine3A, Vec3};
+use glam::{Affine3A, Mat3A, Vec3, Vec3A};
 
+use super::forms::Template;
 use crate::api::{Form, Solid};
 
 pub type Colour = [u8; 3];
 
 static LINEAR_LEVELS: LazyLock<[f32; 256]> =
     LazyLock::new(|| std::array::from_fn(|level| (level as f32 / 255.0).powf(2.2)));
-/// For each [`Form`], the corners of each of its faces, anticlockwise from outside.
-static FACES: LazyLock<[Vec<Vec<Vec3>>; 4]> = LazyLock::new(|| {
-    let corner = std::f32::consts::FRAC_1_SQRT_2;
-    [
-        revolved_faces(4, &[(-0.5, corner), (0.5, corner)]),
-        revolved_faces(7, &[(-0.5, 0.22), (-0.2, 0.5), (0.2, 0.5), (0.5, 0.22)]),
-        revolved_faces(8, &[(-0.5, 0.52), (0.5, 0.52)]),
-        revolved_faces(8, &[(-0.5, 0.52), (0.5, 0.01)]),
-    ]
-});
-
-/// The faces of a solid of revolution, capped at both ends. Each ring is a height and a radius.
-fn revolved_faces(sides: usize, rings: &[(f32, f32)]) -> Vec<Vec<Vec3>> {
-    let point = |(height, radius): (f32, f32), side: usize| {
-        let (sine, cosine) = ((side as f32 + 0.5) / sides as f32 * TAU).sin_cos();
-        Vec3::new(sine * radius, height, cosine * radius)
-    };
-    let band = |pair: &[(f32, f32)]| {
-        (0..sides)
-            .map(|side| {
-                vec![
-                    point(pair[0], side),
-                    point(pair[0], side + 1),
-                    point(pair[1], side + 1),
-                    point(pair[1], side),
-                ]
-            })
-            .collect::<Vec<_>>()
-    };
-    let caps = [
-        (0..sides).rev().map(|side| point(rings[0], side)).collect(),
-        (0..sides).map(|side| point(rings[rings.len() - 1], side)).collect(),
-    ];
-    rings.windows(2).flat_map(band).chain(caps).collect()
-}
+/// Scenery is drawn once, as if it were so many points of the screen across.
+const USUAL_WIDTH: f32 = 12.0;
 
 #[derive(Default)]
 pub struct Shapes {
     pub positions: Vec<[f32; 3]>,
     pub normals: Vec<[f32; 3]>,
     pub colours: Vec<[f32; 4]>,
+    /// Only where there is a texture.
+    pub texels: Vec<[f32; 2]>,
     pub indices: Vec<u32>,
 }
 
@@ -61,6 +30,7 @@ impl Shapes {
             positions: Vec::with_capacity(corners),
             normals: Vec::with_capacity(corners),
             colours: Vec::with_capacity(corners),
+            texels: Vec::new(),
             indices: Vec::with_capacity(indices),
         }
     }
@@ -77,23 +47,44 @@ impl Shapes {
             .for_each(|next| self.indices.extend([first, first + next - 1, first + next]));
     }
 
-    pub fn solid(&mut self, solid: &Solid) {
-        let mut corners = [Vec3::ZERO; 8];
-        for face in &FACES[solid.form as usize] {
-            corners
-                .iter_mut()
-                .zip(face)
-                .for_each(|(placed, &corner)| *placed = solid.placement.transform_point3(corner));
-            self.face(&corners[..face.len()], solid.colour);
-        }
+    /// `width` is how many points of the screen it is across.
+    pub fn solid(&mut self, solid: &Solid, width: f32) {
+        let (template, first) = (Template::of(solid.form, width), self.positions.len() as u32);
+        let Mat3A { x_axis, y_axis, z_axis } = solid.placement.matrix3;
+        // The renderer brings each normal to a length of 1.
+        let for_normals = Mat3A::from_cols(
+            x_axis / x_axis.length_squared(),
+            y_axis / y_axis.length_squared(),
+            z_axis / z_axis.length_squared(),
+        );
+        // How much of a pill's length is in its round ends.
+        let ends = match solid.form {
+            Form::Pill => (x_axis.length_squared().min(z_axis.length_squared())
+                / y_axis.length_squared())
+            .sqrt()
+            .min(1.0),
+            _ => 1.0,
+        };
+        let narrowing = 1.0 - solid.taper;
+        self.positions.extend(template.corners.iter().map(|corner| {
+            let height = corner.position.y * ends + corner.end * (1.0 - ends) / 2.0;
+            let position = (corner.position * (1.0 - narrowing * (height + 0.5))).with_y(height);
+            solid.placement.transform_point3a(position).to_array()
+        }));
+        self.normals.extend(template.corners.iter().map(|corner| {
+            let rise = corner.normal.y / ends
+                + narrowing * corner.normal.dot(corner.position * Vec3A::new(1.0, 0.0, 1.0));
+            (for_normals * corner.normal.with_y(rise)).to_array()
+        }));
+        let [red, green, blue] = solid.colour.map(|level| LINEAR_LEVELS[usize::from(level)]);
+        self.colours.extend(std::iter::repeat_n([red, green, blue, 1.0], template.corners.len()));
+        self.indices.extend(template.indices.iter().map(|index| first + index));
     }
 
     pub fn form(&mut self, form: Form, middle: Vec3, size: Vec3, colour: Colour) {
-        self.solid(&Solid {
-            form,
-            placement: Affine3A::from_translation(middle) * Affine3A::from_scale(size),
-            colour,
-        });
+        let placement =
+            Affine3A::from_translation(middle) * Affine3A::from_scale(size.max(Vec3::splat(0.001)));
+        self.solid(&Solid { form, taper: 1.0, placement, colour }, USUAL_WIDTH);
     }
 
     /// Adds a box between two opposite corners.
@@ -128,12 +119,5 @@ impl Shapes {
         self.normals.extend([[0.0, 1.0, 0.0]; 4]);
         self.colours.extend([[red, green, blue, 1.0]; 4]);
         self.indices.extend([0, 1, 2, 0, 2, 3, 0, 3, 1].map(|index| first + index));
-    }
-
-    /// Transforms the corners from index `since` on.
-    pub fn transform_since(&mut self, since: usize, by: Affine3A) {
-        self.positions[since..]
-            .iter_mut()
-            .for_each(|position| *position = by.transform_point3((*position).into()).into());
     }
 }

@@ -1,30 +1,39 @@
-//! The viewer. `window` and `capture` are its shell, and the only users of Bevy's app and renderer.
-//! All else works on plain data, so a benchmark can drive it with no screen.
+//! The viewer. `window`, `daylight`, `textures` and `capture` are its shell, and the only users of
+//! Bevy's app and renderer. All else works on plain data, so a benchmark can drive it with no screen.
 
 mod buildings;
 mod camera;
 mod capture;
 mod crowd;
+mod daylight;
+mod director;
 mod editing;
+mod film;
 mod fonts;
+mod forms;
 mod headless;
 mod mesh;
 mod overlay;
 mod panels;
+mod picture;
 mod playback;
 mod playing;
 mod roofs;
 mod scenery;
+mod textures;
 mod viewer;
 mod window;
 
 use std::path::PathBuf;
+use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use bevy::prelude::AppExit;
 
-use crate::api::{Happening, Id, Moment, Simulation};
+use crate::api::{Happening, Id, Moment, Simulation, Tale};
+pub use film::Film;
 pub use headless::Headless;
+pub use panels::Subject as LinkSubject;
 pub use playing::PlayWriter;
 use viewer::Viewer;
 
@@ -44,6 +53,14 @@ pub struct ViewOptions {
     pub speed: f32,
     pub is_paused: bool,
     pub is_bare: bool,
+    pub is_wordless: bool,
+    pub has_panels: bool,
+    pub place: Option<Id>,
+    pub is_directed: bool,
+    pub story: Option<Tale>,
+    pub links: Option<LinkSubject>,
+    /// Of the window, in points.
+    pub size: Option<[u32; 2]>,
     pub capture: Option<Capture>,
     pub listener: Option<Listener>,
     /// Who to play from `at` on, unless someone is played already, and what writes the files.
@@ -55,6 +72,8 @@ pub enum Capture {
     Picture(PathBuf),
     /// A picture of every frame, in this folder.
     Frames(PathBuf),
+    /// Whoever asks for it writes it, once the window has closed.
+    Film(Arc<Mutex<Film>>),
 }
 
 const NO_DISPLAY: &str = "there is no display to open a window on\n\n\
@@ -92,7 +111,7 @@ pub fn open(
     let exit = std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| {
         window::app(viewer, capture.clone(), is_interrupted).run()
     }));
-    match (exit, capture.map(|capture| capture.file(0))) {
+    match (exit, capture.and_then(|capture| capture.file(0))) {
         (Err(_), _) => Err(NO_WINDOW.to_owned()),
         (_, Some(file)) if !file.exists() => {
             Err(format!("`{}` could not be written", file.display()))

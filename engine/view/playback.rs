@@ -6,11 +6,13 @@ use std::time::Duration;
 use glam::Vec3;
 
 use super::Listener;
-use crate::api::{Beat, Directory, Doing, Id, Moment, Simulation};
+use crate::api::{Beat, Directory, Doing, Id, Moment, Mood, Simulation};
 
 /// Simulated seconds for each real one.
 pub const SPEEDS: [f32; 5] = [1.0, 5.0, 20.0, 120.0, 900.0];
 const MAX_STORY_LINES: usize = 2_000;
+/// In real seconds, for a line or a mood.
+const SECONDS_ON_SHOW: f32 = 4.5;
 const MAX_SPANS: usize = 60;
 /// A search for a notable happening looks through this many in each frame.
 const SEARCHED_PER_FRAME: usize = 1_000;
@@ -25,7 +27,10 @@ pub struct Line {
     pub speaker: String,
     pub text: String,
     pub gloss: Option<String>,
+    pub is_spoken: bool,
     pub agent: Option<Id>,
+    /// The agents that its happening names.
+    pub involved: Vec<Id>,
     pub position: Option<Vec3>,
     pub is_notable: bool,
 }
@@ -75,6 +80,8 @@ pub struct Playback {
     pub simulation: Simulation,
     pub story: VecDeque<Line>,
     pub lines_told: u64,
+    /// What faces have lately shown, in order.
+    moods: VecDeque<(Moment, Id, Mood)>,
     pub spans: HashMap<Id, VecDeque<Span>>,
     pub errors: Vec<String>,
     pub speed: f32,
@@ -97,6 +104,7 @@ impl Playback {
             simulation,
             story: VecDeque::new(),
             lines_told: 0,
+            moods: VecDeque::new(),
             spans: HashMap::new(),
             errors: Vec::new(),
             speed: 1.0,
@@ -106,6 +114,26 @@ impl Playback {
             listener,
             leftover: Duration::ZERO,
         }
+    }
+
+    /// Whether something that happened then should still be on show.
+    fn is_recent(&self, time: Moment) -> bool {
+        let age = self.simulation.now().millis() - time.millis();
+        (0..=(1000.0 * SECONDS_ON_SHOW * self.speed.max(1.0)) as i64).contains(&age)
+    }
+
+    /// The latest first.
+    pub fn recent_lines(&self) -> impl Iterator<Item = &Line> + Clone {
+        self.story.iter().rev().take_while(|line| self.is_recent(line.time))
+    }
+
+    /// The latest last.
+    pub fn recent_moods(&self) -> Vec<(Id, Mood)> {
+        let count = self.moods.iter().rev().take_while(|(time, ..)| self.is_recent(*time)).count();
+        self.moods
+            .range(self.moods.len() - count..)
+            .map(|&(_, agent, mood)| (agent, mood))
+            .collect()
     }
 
     pub fn is_over(&self) -> bool {
@@ -120,24 +148,38 @@ impl Playback {
     }
 
     fn next_beat(&mut self, end: Moment) -> Option<HappeningSite> {
-        let Beat { happening, agent, speakers, position, is_notable, cast } =
+        let Beat { happening, agent, involved, moods, speakers, position, is_notable, cast } =
             self.simulation.next_beat(self.end.map_or(end, |last| last.min(end)))?;
         self.listener.iter().for_each(|listen| listen(&happening));
         let time = happening.time;
         for (agent, doings) in cast {
             update_spans(self.spans.entry(agent).or_default(), doings, time);
         }
-        let told = happening.text.map(|text| (String::new(), text, happening.gloss, agent));
+        let told = happening.text.map(|text| (String::new(), text, happening.gloss, agent, false));
+        self.moods.extend(moods.into_iter().map(|(agent, mood)| (time, agent, mood)));
+        self.moods.drain(..self.moods.len().saturating_sub(MAX_STORY_LINES));
         let spoken = happening.speech.into_iter().zip(speakers).map(|(speech, agent)| {
             (
                 speech.name.map(|name| format!("{name}: ")).unwrap_or_default(),
                 format!("“{}”", speech.text),
                 speech.gloss,
                 agent,
+                true,
             )
         });
-        for (speaker, text, gloss, agent) in told.into_iter().chain(spoken) {
-            self.story.push_back(Line { time, speaker, text, gloss, agent, position, is_notable });
+        for (speaker, text, gloss, agent, is_spoken) in told.into_iter().chain(spoken) {
+            let involved = involved.clone();
+            self.story.push_back(Line {
+                time,
+                speaker,
+                text,
+                gloss,
+                is_spoken,
+                agent,
+                involved,
+                position,
+                is_notable,
+            });
             self.lines_told += 1;
         }
         self.story.drain(..self.story.len().saturating_sub(MAX_STORY_LINES));
@@ -183,10 +225,11 @@ impl Playback {
 
     pub fn replace_ids(&mut self, new_id: impl Fn(Id) -> Option<Id>) {
         let later = self.before_rewind.iter_mut().flat_map(|kept| &mut kept.story);
-        self.story
-            .iter_mut()
-            .chain(later)
-            .for_each(|line| line.agent = line.agent.and_then(&new_id));
+        for line in self.story.iter_mut().chain(later) {
+            line.agent = line.agent.and_then(&new_id);
+            line.involved = line.involved.iter().copied().filter_map(&new_id).collect();
+        }
+        self.moods.clear();
         self.spans =
             self.spans.drain().filter_map(|(agent, spans)| Some((new_id(agent)?, spans))).collect();
     }

@@ -1,101 +1,152 @@
-//! Which roofs are lifted: those near what the camera looks at, or all.
+//! What is cut away: the buildings near what the camera looks at, and whatever stands in its way.
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use glam::{Affine3A, Vec3};
+use glam::Vec3;
 
 use super::buildings::{Area, Building, covers};
 use super::camera::Camera;
 use super::mesh::Shapes;
-use super::scenery::{ChunkKey, chunk_at};
+use super::scenery::{CHUNK_SIZE, ChunkKey, Scenery, chunk_at, draw_tree};
 
-/// From further off than this many metres, roofs stay on unless they are asked to lift.
-const LIFTING_DISTANCE: f32 = 120.0;
-const LIFTS_A_SECOND: f32 = 2.5;
+/// From further off than this many metres, nothing is cut away unless it is asked for.
+const CUTTING_DISTANCE: f32 = 70.0;
+const TREE: Vec3 = Vec3::new(2.2, 7.0, 2.2);
+
+/// By its position in the scenery's list.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Upright {
+    Building(usize),
+    Tree(usize),
+}
 
 pub struct Roofs {
     pub are_all_lifted: bool,
-    /// How far each building's roof is lifted, from 0 to 1.
-    lifts: Vec<f32>,
-    chunks: BTreeMap<ChunkKey, Vec<usize>>,
-    /// The chunks in which a roof has come off or gone back on since they were drawn.
+    were_all_lifted: bool,
+    chunks: BTreeMap<ChunkKey, Vec<Upright>>,
+    cut: BTreeSet<(Upright, ChunkKey)>,
+    /// The chunks in which something has been cut or made whole since they were drawn.
     stale: BTreeSet<ChunkKey>,
-    /// The buildings whose roofs are off. It is empty while all are lifted.
-    open: Vec<Area>,
+    /// The scene's own buildings among those that are cut.
+    open: Vec<(usize, Area)>,
+    /// How many chunks away the middle of a building may be from one that it reaches into.
+    spread: i32,
 }
 
 impl Roofs {
-    pub fn new(buildings: &[Building]) -> Self {
-        let mut chunks = BTreeMap::<ChunkKey, Vec<usize>>::new();
-        buildings.iter().enumerate().for_each(|(index, building)| {
-            chunks.entry(chunk_at(building.middle())).or_default().push(index)
+    pub fn new(scenery: &Scenery) -> Self {
+        let mut chunks = BTreeMap::<ChunkKey, Vec<Upright>>::new();
+        let buildings = scenery
+            .buildings
+            .iter()
+            .enumerate()
+            .map(|(index, building)| (Upright::Building(index), building.middle()));
+        let trees =
+            scenery.trees.iter().enumerate().map(|(index, &foot)| (Upright::Tree(index), foot));
+        buildings.chain(trees).for_each(|(upright, middle)| {
+            chunks.entry(chunk_at(middle)).or_default().push(upright)
         });
+        let widest = scenery
+            .buildings
+            .iter()
+            .map(|building| (building.area[1] - building.area[0]).max_element())
+            .fold(0.0, f32::max);
         Self {
             are_all_lifted: false,
-            lifts: vec![0.0; buildings.len()],
+            were_all_lifted: false,
             stale: chunks.keys().copied().collect(),
             chunks,
+            cut: BTreeSet::new(),
             open: Vec::new(),
+            spread: ((widest / 2.0 + CUTTING_DISTANCE) / CHUNK_SIZE).ceil() as i32,
         }
     }
 
-    pub fn advance(&mut self, buildings: &[Building], camera: &Camera, seconds: f32) {
-        let reach = if camera.distance < LIFTING_DISTANCE {
-            1.2 + 0.22 * camera.distance
-        } else {
-            f32::MIN
-        };
-        self.open.clear();
-        for (building, lift) in buildings.iter().zip(&mut self.lifts) {
-            let is_wanted = self.are_all_lifted || covers(building.area, camera.focus, reach);
-            let step = if covers(building.area, camera.focus, LIFTING_DISTANCE) {
-                LIFTS_A_SECOND * seconds
-            } else {
-                1.0
-            };
-            let next = (*lift + if is_wanted { step } else { -step }).clamp(0.0, 1.0);
-            if (next > 0.0) != (*lift > 0.0) {
-                self.stale.insert(chunk_at(building.middle()));
+    /// The uprights in the chunks around a point.
+    fn around(&self, point: Vec3) -> impl Iterator<Item = (Upright, ChunkKey)> {
+        let ([x, z], spread) = (chunk_at(point), self.spread);
+        let chunks = (x - spread..=x + spread)
+            .flat_map(move |x| self.chunks.range([x, z - spread]..=[x, z + spread]));
+        chunks.flat_map(|(&key, uprights)| uprights.iter().map(move |&upright| (upright, key)))
+    }
+
+    pub fn buildings_around(&self, point: Vec3) -> impl Iterator<Item = usize> {
+        self.around(point).filter_map(|(upright, _)| {
+            if let Upright::Building(index) = upright { Some(index) } else { None }
+        })
+    }
+
+    pub fn advance(&mut self, scenery: &Scenery, camera: &Camera) {
+        let sight = camera.sight();
+        let is_in_the_way =
+            |[least, most]: [Vec3; 2]| sight.is_blocked_by([least - 0.6, most + 0.6]);
+        let is_cut = |&(upright, _): &(Upright, ChunkKey)| match upright {
+            Upright::Building(index) => {
+                let building = &scenery.buildings[index];
+                building.id.is_some()
+                    && covers(building.area, camera.focus, 1.2 + 0.06 * camera.distance)
+                    || is_in_the_way(building.bounds())
             }
-            *lift = next;
-            self.open.extend((next > 0.0 && !self.are_all_lifted).then_some(building.area));
+            Upright::Tree(index) => is_in_the_way([
+                scenery.trees[index] - TREE.with_y(0.0),
+                scenery.trees[index] + TREE,
+            ]),
+        };
+        let cut: BTreeSet<_> = self
+            .around(camera.focus)
+            .filter(|_| camera.distance < CUTTING_DISTANCE)
+            .filter(is_cut)
+            .collect();
+        self.stale.extend(cut.symmetric_difference(&self.cut).map(|&(_, key)| key));
+        if std::mem::replace(&mut self.were_all_lifted, self.are_all_lifted) != self.are_all_lifted
+        {
+            self.stale.extend(self.chunks.keys());
         }
+        let own = |&(upright, _): &(Upright, ChunkKey)| match upright {
+            Upright::Building(index) => {
+                scenery.buildings[index].id.map(|_| (index, scenery.buildings[index].area))
+            }
+            Upright::Tree(_) => None,
+        };
+        (self.open, self.cut) = (cut.iter().filter_map(own).collect(), cut);
     }
 
-    pub fn is_lifted(&self, building: usize) -> bool {
-        self.lifts[building] > 0.0
+    pub fn is_lifted(&self, index: usize, building: &Building) -> bool {
+        (self.are_all_lifted && building.id.is_some())
+            || self.cut.contains(&(Upright::Building(index), chunk_at(building.middle())))
+    }
+
+    /// The scene's buildings that are open because the camera is near.
+    pub fn opened(&self) -> impl Iterator<Item = usize> {
+        self.open.iter().map(|&(index, _)| index)
     }
 
     /// Whether a point under a roof can be seen.
     pub fn is_uncovered(&self, point: Vec3) -> bool {
-        self.are_all_lifted || self.open.iter().any(|&area| covers(area, point, 0.0))
+        self.are_all_lifted || self.open.iter().any(|&(_, area)| covers(area, point, 0.0))
     }
 
-    /// Draws the roofs that are on, for each stale chunk.
-    pub fn rebuild(&mut self, buildings: &[Building]) -> Vec<(ChunkKey, [Shapes; 2])> {
+    /// Draws what stands in each stale chunk.
+    pub fn rebuild(&mut self, scenery: &Scenery) -> Vec<(ChunkKey, [Shapes; 2])> {
+        let stale = std::mem::take(&mut self.stale);
         let build = |key: ChunkKey| {
             let [mut shapes, mut glass] = Default::default();
-            self.chunks[&key].iter().filter(|&&index| self.lifts[index] == 0.0).for_each(
-                |&index| buildings[index].draw_roof_and_upper_walls(&mut shapes, &mut glass),
-            );
+            for &upright in &self.chunks[&key] {
+                match upright {
+                    Upright::Building(index)
+                        if self.is_lifted(index, &scenery.buildings[index]) =>
+                    {
+                        scenery.buildings[index].draw_stumps(&mut shapes)
+                    }
+                    Upright::Building(index) => {
+                        scenery.buildings[index].draw_whole(&mut shapes, &mut glass)
+                    }
+                    Upright::Tree(_) if self.cut.contains(&(upright, key)) => {}
+                    Upright::Tree(index) => draw_tree(&mut shapes, scenery.trees[index]),
+                }
+            }
             (key, [shapes, glass])
         };
-        std::mem::take(&mut self.stale).into_iter().map(build).collect()
-    }
-
-    /// Draws the roofs that are on their way up or down.
-    pub fn draw_moving(&self, buildings: &[Building], shapes: &mut Shapes) {
-        for (building, &lift) in
-            buildings.iter().zip(&self.lifts).filter(|&(_, &lift)| lift > 0.0 && lift < 1.0)
-        {
-            let (since, middle) = (shapes.positions.len(), building.middle());
-            building.draw_roof_and_upper_walls(shapes, &mut Shapes::default());
-            let shrunk = Affine3A::from_scale(Vec3::splat(1.0 - lift.powi(3)))
-                * Affine3A::from_translation(-middle);
-            shapes.transform_since(
-                since,
-                Affine3A::from_translation(middle + Vec3::Y * 10.0 * lift) * shrunk,
-            );
-        }
+        stale.into_iter().map(build).collect()
     }
 }

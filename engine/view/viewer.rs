@@ -6,21 +6,24 @@ use bevy_egui::egui::FontDefinitions;
 use glam::Vec3;
 
 use super::camera::{CLOSE_UP_DISTANCE, Camera};
+use super::director::Director;
 use super::editing::Editor;
 use super::mesh::Shapes;
-use super::panels::Panels;
-use super::playback::{HappeningSite, Playback};
+use super::panels::{Links, Panels};
+use super::picture::Picture;
+use super::playback::{HappeningSite, Line, Playback};
 use super::playing::{Play, PlayWriter};
 use super::roofs::Roofs;
 use super::scenery::{ChunkKey, Scenery};
 use super::{ViewOptions, overlay};
-use crate::api::{Command, Id, Interest, Layer, Moment, Simulation, Stage, Term};
+use crate::api::{Command, Id, Interest, Layer, Moment, PlotKind, Simulation, Stage, Term};
 
 /// With a late start, the story of this much time before it is shown.
 const STORY_BEFORE_START: Duration = Duration::from_secs(3 * 3600);
 /// With a late start, this much time before it is animated unseen, to bring figures into pose.
 const ANIMATION_BEFORE_START: Duration = Duration::from_secs(15);
 const ANIMATION_STEP: Duration = Duration::from_millis(33);
+const PLACES_IN_A_TOWN: usize = 24;
 const MAX_SKELETONS: usize = 80;
 /// Only figures within this many metres of the camera's focus get skeletons.
 const SKELETON_REACH: f32 = 70.0;
@@ -47,6 +50,8 @@ pub struct Viewer {
     /// How many corners and indices the last frame's crowd had.
     pub(super) last_crowd_size: (usize, usize),
     pub(super) editor: Editor,
+    pub(super) director: Option<Director>,
+    pub(super) links: Links,
     /// The layer that the overlay was last painted from.
     pub(super) painted_layer: Option<Layer>,
     /// The scenery has yet to be drawn.
@@ -59,11 +64,23 @@ pub struct Viewer {
     frames: u32,
 }
 
+/// How the first view is chosen.
+pub(super) struct Opening<'a> {
+    place: Option<Id>,
+    /// It is of the people in that place, or in the liveliest.
+    is_framed: bool,
+    camera: &'a [f32],
+}
+
+impl Opening<'_> {
+    pub const USUAL: Self = Self { place: None, is_framed: true, camera: &[] };
+}
+
 /// What has to be drawn anew.
 pub(super) struct Changes {
     /// Everything that never moves. It replaces the old scenery and all the old roofs.
     pub scenery: Option<Vec<[Shapes; 2]>>,
-    pub crowd: Shapes,
+    pub crowd: Picture,
     pub roofs: Vec<(ChunkKey, [Shapes; 2])>,
     pub overlay: Option<Vec<u8>>,
 }
@@ -72,11 +89,11 @@ impl Viewer {
     pub fn new(simulation: Simulation, options: ViewOptions) -> Self {
         let (scenery, start) = (Scenery::new(&simulation), simulation.now());
         let mut viewer = Self {
+            panels: Panels::new(&options),
             title: options.title,
             stage: Stage::new(&simulation),
-            roofs: Roofs::new(&scenery.buildings),
+            roofs: Roofs::new(&scenery),
             camera: Camera::over(scenery.extent),
-            panels: Panels::new(options.is_bare),
             layers: simulation.layers(),
             groups: simulation.groups(),
             playback: Playback::new(simulation, options.listener),
@@ -87,6 +104,8 @@ impl Viewer {
             destination: None,
             last_crowd_size: (0, 0),
             editor: Editor::default(),
+            director: None,
+            links: Links::default(),
             is_map_new: true,
             painted_layer: None,
             play: None,
@@ -96,18 +115,36 @@ impl Viewer {
             frames: 0,
         };
         viewer.find_fonts();
-        if options.follow.is_some() || options.play.is_some() {
-            (viewer.camera.distance, viewer.camera.pitch) = (CLOSE_UP_DISTANCE, 0.6);
+        if let Some([width, height]) = options.size {
+            viewer.camera.size = glam::Vec2::new(width as f32, height as f32);
+            viewer.camera.middle = viewer.camera.size / 2.0;
         }
-        let (camera, given) =
-            (&mut viewer.camera, |index: usize| options.camera.get(index).copied());
-        camera.distance = given(0).unwrap_or(camera.distance);
-        (camera.yaw, camera.pitch) =
-            (given(1).map_or(0.0, f32::to_radians), given(2).map_or(camera.pitch, f32::to_radians));
-
+        let is_close = options.follow.is_some() || options.play.is_some();
+        if is_close {
+            (viewer.camera.distance, viewer.camera.pitch) = (CLOSE_UP_DISTANCE, 0.55);
+        }
+        // A layer or an overlay is about the whole town.
+        let is_overview =
+            options.place.is_none() && (options.layer.is_some() || options.links.is_some());
+        let opening = Opening {
+            place: options.place,
+            is_framed: !is_close && !is_overview,
+            camera: &options.camera,
+        };
+        viewer.links.subject = options.links;
         let at = options.at.unwrap_or(start);
-        // A millisecond on, so that what happens at that very moment is shown.
-        viewer.run_to_start(at, at + Duration::from_millis(options.play.is_none().into()));
+        if let Some(tale) = &options.story {
+            viewer.director = Some(Director::of_story(tale));
+            viewer.begin_shot();
+        } else {
+            viewer.director = options.is_directed.then(Director::default);
+            // A millisecond on, so that what happens at that very moment is shown.
+            viewer.run_to_start(
+                at,
+                at + Duration::from_millis(options.play.is_none().into()),
+                Some(&opening),
+            );
+        }
         (viewer.playback.speed, viewer.playback.is_paused, viewer.playback.end) =
             (options.speed, options.is_paused, options.duration.map(|duration| at + duration));
         options.play.into_iter().for_each(|(agent, writer)| viewer.begin_play(agent, writer));
@@ -115,16 +152,40 @@ impl Viewer {
     }
 
     /// Skips most of the way to a late start, and animates the last stretch, until `end`.
-    fn run_to_start(&mut self, at: Moment, end: Moment) {
+    pub(super) fn run_to_start(&mut self, at: Moment, end: Moment, opening: Option<&Opening>) {
         let start = self.playback.simulation.now();
         let lead = Duration::from_millis((at.millis() - start.millis()) as u64);
         self.playback.skip(lead.saturating_sub(STORY_BEFORE_START));
         self.playback.run_until(start + lead.saturating_sub(ANIMATION_BEFORE_START));
+        opening.into_iter().for_each(|opening| self.open_on(opening));
         let goes_on =
             |run: &Simulation| run.now() < end && !run.is_halted() && run.played().is_none();
         while goes_on(&self.playback.simulation) {
             self.animate_step(end);
         }
+        opening.into_iter().for_each(|opening| self.open_on(opening));
+        self.director.iter_mut().for_each(Director::start_holding);
+    }
+
+    fn open_on(&mut self, opening: &Opening) {
+        if opening.is_framed {
+            let people = self.playback.simulation.gathering(opening.place);
+            let place = people.first().and_then(|&point| self.scenery.place_at(point));
+            // A town is seen aslant, and from far enough to show that it is one.
+            let (nearest, yaw) = match place.map(|place| place.kind) {
+                _ if opening.place.is_none() && self.scenery.places.len() > PLACES_IN_A_TOWN => {
+                    (3.6, 0.45)
+                }
+                Some(PlotKind::Building | PlotKind::Room) => (0.6, 0.0),
+                _ => (1.3, 0.0),
+            };
+            self.camera =
+                Camera { yaw, ..self.camera.framing(&people, nearest * CLOSE_UP_DISTANCE) };
+        }
+        let (camera, given) = (&mut self.camera, |index: usize| opening.camera.get(index).copied());
+        camera.distance = given(0).unwrap_or(camera.distance);
+        camera.yaw = given(1).map_or(camera.yaw, f32::to_radians);
+        camera.pitch = given(2).map_or(camera.pitch, f32::to_radians);
     }
 
     fn animate_step(&mut self, end: Moment) {
@@ -183,8 +244,17 @@ impl Viewer {
 
     /// Brings the camera, the roofs and the figures up to the run's time.
     fn update_stage(&mut self, seconds: f32) {
-        self.move_camera(seconds);
-        self.roofs.advance(&self.scenery.buildings, &self.camera, seconds);
+        if !self.direct(seconds) {
+            self.move_camera(seconds);
+        }
+        self.roofs.advance(&self.scenery, &self.camera);
+        let is_heard = |line: &&Line| {
+            line.is_spoken
+                && line.position.is_some_and(|at| at.distance(self.camera.focus) < SKELETON_REACH)
+        };
+        let spoken = self.playback.recent_lines().filter(is_heard).take(MAX_SKELETONS);
+        let mut speakers: Vec<Id> = spoken.filter_map(|line| line.agent).collect();
+        speakers.reverse();
         let (projector, roofs) = (self.camera.projector(), &self.roofs);
         let shows = |point, is_under_a_roof| {
             if is_under_a_roof { roofs.is_uncovered(point) } else { projector.shows(point) }
@@ -198,6 +268,9 @@ impl Viewer {
                 most: MAX_SKELETONS,
                 shows: &shows,
                 witness: self.playback.simulation.played(),
+                speakers: &speakers,
+                moods: &self.playback.recent_moods(),
+                has_picture: true,
             },
         );
     }
@@ -211,6 +284,7 @@ impl Viewer {
         {
             self.go_to(agent, position);
         }
+        self.follow_story();
     }
 
     pub(super) fn draw(&mut self, real_time: Duration) -> Changes {
@@ -229,7 +303,7 @@ impl Viewer {
         Changes {
             scenery: std::mem::take(&mut self.is_map_new).then(|| self.scenery.build()),
             crowd: self.draw_crowd(),
-            roofs: self.roofs.rebuild(&self.scenery.buildings),
+            roofs: self.roofs.rebuild(&self.scenery),
             overlay,
         }
     }

@@ -1,14 +1,15 @@
-//! Hands the viewer's meshes, camera and light to Bevy.
+//! Hands the viewer's meshes and camera to Bevy.
 
 use std::collections::HashMap;
 use std::time::Duration;
 
 use bevy::asset::RenderAssetUsages;
 use bevy::camera::visibility::NoFrustumCulling;
-use bevy::core_pipeline::tonemapping::Tonemapping;
-use bevy::light::{CascadeShadowConfig, CascadeShadowConfigBuilder, NotShadowCaster};
+use bevy::core_pipeline::tonemapping::{DebandDither, Tonemapping};
+use bevy::light::NotShadowCaster;
 use bevy::log::{Level, LogPlugin};
 use bevy::mesh::{Indices, PrimitiveTopology};
+use bevy::pbr::DistanceFog;
 use bevy::prelude::*;
 use bevy::render::render_resource::{Extent3d, TextureDimension, TextureFormat};
 use bevy::window::WindowCloseRequested;
@@ -17,7 +18,8 @@ use bevy_egui::{EguiContexts, EguiPlugin, EguiPrimaryContextPass};
 use super::camera::FIELD_OF_VIEW;
 use super::mesh::Shapes;
 use super::scenery::ChunkKey;
-use super::{Capture, Viewer, capture, on_ground, overlay};
+use super::textures::Textures;
+use super::{Capture, Viewer, capture, daylight, on_ground, overlay};
 
 #[derive(Resource, Deref, DerefMut)]
 pub struct ViewerResource(Viewer);
@@ -27,13 +29,14 @@ pub struct ViewerResource(Viewer);
 pub struct FrameTime(pub Duration);
 
 #[derive(Resource)]
-struct Canvas {
+pub struct Canvas {
     /// For what is solid, and for what is lit at night.
     materials: [Handle<StandardMaterial>; 2],
     crowd: Handle<Mesh>,
     scenery: Vec<Entity>,
     roofs: HashMap<ChunkKey, Vec<Entity>>,
     overlay: Handle<StandardMaterial>,
+    textures: Textures,
 }
 
 /// Says whether Ctrl-C has been pressed in the terminal. It is taken once it has said so.
@@ -44,8 +47,8 @@ struct Interrupt(Option<fn() -> bool>);
 struct Overlay;
 
 pub fn app(viewer: Viewer, capture: Option<Capture>, is_interrupted: fn() -> bool) -> App {
-    let window =
-        Window { title: viewer.window_title(), resolution: (1280, 720).into(), ..default() };
+    let resolution = (viewer.camera.size.x as u32, viewer.camera.size.y as u32).into();
+    let window = Window { title: viewer.window_title(), resolution, ..default() };
     let plugins = DefaultPlugins
         .set(WindowPlugin {
             primary_window: Some(window),
@@ -58,8 +61,8 @@ pub fn app(viewer: Viewer, capture: Option<Capture>, is_interrupted: fn() -> boo
         .insert_resource(ViewerResource(viewer))
         .insert_resource(Interrupt(Some(is_interrupted)))
         .init_resource::<FrameTime>()
-        .add_systems(Startup, set_up)
-        .add_systems(Update, (redraw, aim_camera, update_daylight, close_if_asked).chain())
+        .add_systems(Startup, (set_up, daylight::set_up))
+        .add_systems(Update, (redraw, aim_camera, daylight::update, close_if_asked).chain())
         .add_systems(EguiPrimaryContextPass, show_panels);
     match capture {
         Some(capture) => capture::add_to(&mut app, capture),
@@ -100,14 +103,23 @@ pub(super) fn mesh(mut shapes: Shapes) -> Mesh {
     if shapes.indices.is_empty() {
         shapes.face(&[Vec3::ZERO; 3], [0; 3]);
     }
-    Mesh::new(PrimitiveTopology::TriangleList, RenderAssetUsages::default())
+    let mesh = Mesh::new(PrimitiveTopology::TriangleList, RenderAssetUsages::default())
         .with_inserted_attribute(Mesh::ATTRIBUTE_POSITION, shapes.positions)
         .with_inserted_attribute(Mesh::ATTRIBUTE_NORMAL, shapes.normals)
         .with_inserted_attribute(Mesh::ATTRIBUTE_COLOR, shapes.colours)
-        .with_inserted_indices(Indices::U32(shapes.indices))
+        .with_inserted_indices(Indices::U32(shapes.indices));
+    if shapes.texels.is_empty() {
+        mesh
+    } else {
+        mesh.with_inserted_attribute(Mesh::ATTRIBUTE_UV_0, shapes.texels)
+    }
 }
 
 impl Canvas {
+    pub fn glass(&self) -> &Handle<StandardMaterial> {
+        &self.materials[1]
+    }
+
     fn spawn(
         &self,
         commands: &mut Commands,
@@ -140,6 +152,7 @@ fn set_up(
         crowd: meshes.add(mesh(Shapes::default())),
         scenery: Vec::new(),
         roofs: HashMap::new(),
+        textures: Textures::default(),
         overlay: materials.add(StandardMaterial { alpha_mode: AlphaMode::Blend, ..matt }),
     };
     commands.spawn((
@@ -154,8 +167,12 @@ fn set_up(
         NotShadowCaster,
         Visibility::Hidden,
     ));
-    commands.spawn((Camera3d::default(), Tonemapping::None));
-    commands.spawn(DirectionalLight { shadow_maps_enabled: true, ..default() });
+    commands.spawn((
+        Camera3d::default(),
+        Tonemapping::None,
+        DebandDither::Disabled,
+        DistanceFog::default(),
+    ));
     commands.insert_resource(canvas);
 }
 
@@ -181,7 +198,12 @@ fn redraw(
         *placement = Transform::from_translation(on_ground(half.into()).with_y(-0.07))
             .with_scale(Vec3::new(half.x, 1.0, half.y));
     }
-    meshes.insert(&canvas.crowd, mesh(changes.crowd))?;
+    meshes.insert(&canvas.crowd, mesh(changes.crowd.shapes))?;
+    let stores = (&mut *meshes, &mut *images, &mut *materials);
+    for failure in canvas.textures.show(changes.crowd.textured, &mut commands, stores)? {
+        crate::api::note(&format!("error: {failure}"));
+        viewer.playback.errors.push(failure);
+    }
     for (key, chunk) in changes.roofs {
         let entities = canvas.spawn(&mut commands, &mut meshes, chunk);
         canvas
@@ -218,7 +240,6 @@ fn redraw(
 fn aim_camera(
     viewer: Res<ViewerResource>,
     eye: Single<(&mut Transform, &mut Projection), With<Camera3d>>,
-    mut shadows: Single<&mut CascadeShadowConfig>,
     mut window: Single<&mut Window>,
 ) {
     let (camera, (mut transform, mut projection)) = (&viewer.camera, eye.into_inner());
@@ -232,42 +253,8 @@ fn aim_camera(
         ..default()
     }
     .into();
-    let (near, far) = (1.6 * camera.distance + 4.0, 3.0 * camera.distance + 100.0);
-    **shadows = CascadeShadowConfigBuilder {
-        num_cascades: 2,
-        first_cascade_far_bound: near,
-        maximum_distance: far,
-        ..default()
-    }
-    .build();
     if window.title != viewer.window_title() {
         window.title = viewer.window_title();
-    }
-}
-
-fn update_daylight(
-    (viewer, canvas): (Res<ViewerResource>, Res<Canvas>),
-    sun: Single<(&mut DirectionalLight, &mut Transform)>,
-    (mut ambient, mut sky): (ResMut<GlobalAmbientLight>, ResMut<ClearColor>),
-    mut materials: ResMut<Assets<StandardMaterial>>,
-) {
-    let hour =
-        viewer.playback.simulation.now().millis().rem_euclid(86_400_000) as f32 / 3_600_000.0;
-    let (day, noon) =
-        [7.8, 6.4].map(|half| ((half - (hour - 13.0).abs()) / 1.8).clamp(0.0, 1.0)).into();
-    let (mut light, mut transform) = sun.into_inner();
-    light.illuminance = 520.0 + 2100.0 * day;
-    light.color = Color::srgb(0.6, 0.7, 1.0)
-        .mix(&Color::srgb(1.0, 0.8, 0.6).mix(&Color::srgb(1.0, 0.97, 0.9), noon), day);
-    transform.look_to(Vec3::new((hour - 13.0).clamp(-6.0, 6.0) / 6.0, -1.0, -0.6), Vec3::Y);
-    (ambient.brightness, ambient.color) =
-        (230.0 + 420.0 * day, Color::srgb(0.62, 0.7, 1.0).mix(&Color::srgb(0.92, 0.95, 1.0), day));
-    sky.0 = Color::srgb(0.05, 0.07, 0.17).mix(&Color::srgb(0.66, 0.81, 0.94), day);
-    let panes = if day < 0.8 { Color::srgb(1.0, 0.85, 0.45) } else { Color::srgb(0.5, 0.64, 0.74) };
-    if materials.get(&canvas.materials[1]).is_some_and(|glass| glass.base_color != panes)
-        && let Some(mut glass) = materials.get_mut(&canvas.materials[1])
-    {
-        glass.base_color = panes;
     }
 }
 

@@ -358,6 +358,7 @@ fn damaged_requests() {
         ("frame", json!({"poses": ["ada", "bo"]})),
         ("queue", json!({"agent": "crew_1"})),
         ("beliefs", json!({"agent": "bo"})),
+        ("furniture", json!({"place": "quay"})),
         ("why", json!({"agent": "bo", "not": "hail"})),
         ("why", json!({"agent": "ada", "at": 1000})),
         ("save", json!({"path": "a"})),

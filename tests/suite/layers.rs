@@ -20,7 +20,8 @@ const ARROWS: &[(&str, &[&str])] = &[
     ("narrate", &["sim"]),
     ("review", &["scene"]),
     ("import", &["syntax"]),
-    ("project", &["review", "script", "import"]),
+    ("figures", &["model"]),
+    ("project", &["review", "script", "import", "figures"]),
     ("story", &["narrate"]),
     ("play", &["story"]),
     ("marking", &["play"]),
@@ -39,7 +40,8 @@ const ARROWS: &[(&str, &[&str])] = &[
 ];
 
 /// What only some layers or files may name.
-const CONFINED: [(&str, &[&str]); 15] = [
+const CONFINED: [(&str, &[&str]); 16] = [
+    ("gltf::", &["figures"]),
     ("eprintln!(", &[]),
     ("pest", &["syntax"]),
     ("rhai::", &["script"]),

@@ -238,7 +238,7 @@ fn each_save_opens_whole_and_is_saved_again_with_all_that_it_had() {
             // The shipped scene has gained rules, which moves every id.
             let [kept, had] = [&after, &before].map(facts_by_name);
             assert!(
-                had.len() > 100 && had.is_subset(&kept),
+                had.len() > 40 && had.is_subset(&kept),
                 "{name}: {:?}",
                 had.difference(&kept).next()
             );

@@ -109,3 +109,88 @@ fn a_stage_starts_afresh_after_a_reload_that_changes_a_body() {
     stage.advance(&town);
     assert_eq!(stage.pose(&town, "mina").unwrap().unwrap().joints.len(), joints + 1);
 }
+
+/// Which way a joint faces, east and south.
+fn forward(pose: &folkways::Pose, name: &str) -> [f32; 2] {
+    let [x, y, z, w] = joint(pose, name).rotation;
+    [-2.0 * (x * z + w * y), 2.0 * (x * x + y * y) - 1.0]
+}
+
+/// The cosine of the angle between where a joint faces and a point.
+fn facing(pose: &folkways::Pose, name: &str, point: [f32; 3]) -> f32 {
+    let ([east, south], to) =
+        (forward(pose, name), [point[0] - pose.position[0], point[2] - pose.position[2]]);
+    (east * to[0] + south * to[1]) / east.hypot(south) / to[0].hypot(to[1])
+}
+
+#[test]
+fn those_who_talk_stand_in_a_ring_and_turn_their_heads_to_the_speaker() {
+    let kb =
+        "goal meet(me: Agent, second: Agent, third: Agent) { wants done confer(me, second, third) }
+conversation confer(me: Agent, second: Agent, third: Agent) {
+  with second
+  with third
+  takes 20 seconds per turn
+  me en \"First.\"
+  second en \"Second.\"
+}";
+    let scene = "places: {hall: }\ncrowds: {p: {count: 3, is: Agent, at: hall}}\ntimeline: {start: 'meet(p_1, p_2, p_3)'}";
+    let poses = film(&mut town(kb, scene), ["p_1", "p_2", "p_3"], 38.0);
+    for (ring, speaker) in [(&poses[poses.len() / 2 - 5], 0), (&poses[poses.len() - 1], 1)] {
+        let middle =
+            [0, 1, 2].map(|axis| ring.iter().map(|pose| pose.position[axis]).sum::<f32>() / 3.0);
+        assert!(ring.iter().all(|pose| (0.7..0.85).contains(&distance(pose.position, middle))));
+        assert!(ring.iter().all(|pose| facing(pose, "hips", middle) > 0.98));
+        assert!(facing(&ring[2], "head", ring[speaker].position) > 0.98);
+    }
+}
+
+#[test]
+fn those_who_wait_for_a_thing_stand_in_line_in_the_order_of_their_turns() {
+    let kb = "kind Pump { shape rod (0.5, 1.2, 0.5) at (0, 0.6, 0), colour \"#406080\" }
+goal draw(me: Agent, pump: Pump) {
+  when yes
+  wants done work_it(me, pump)
+  again after 1 day
+}
+action work_it(me: Agent, pump: Pump) {
+  needs me at pump
+  occupies pump
+  takes 1 minute
+}";
+    let scene = "places: {yard: }\nthings: {pump: {is: Pump, at: yard}}\ncrowds: {p: {count: 4, is: Agent, at: yard}}";
+    let turns = run(&mut town(kb, scene), 5)
+        .into_iter()
+        .filter(|happening| happening.kind.as_str() == "action");
+    let turns: Vec<String> = turns.filter_map(|happening| happening.agent).collect();
+    let mut town = town(kb, scene);
+    let line = film(&mut town, [&*turns[1], &turns[2], &turns[3]], 30.0).pop().unwrap();
+    let [east, north] = town.furniture("yard").unwrap()[0].position;
+    let gaps = line.each_ref().map(|pose| distance(pose.position, [east, 0.0, -north]));
+    assert!(gaps.windows(2).all(|pair| (0.7..1.0).contains(&(pair[1] - pair[0]))), "{gaps:?}");
+    assert!(line.iter().all(|pose| facing(pose, "hips", [east, 0.0, -north]) > 0.95));
+}
+
+#[test]
+fn whoever_is_handed_a_thing_reaches_for_it() {
+    let kb = "use std/motions\nkind Cup
+goal treat(me: Agent, cup: Cup, other: Agent) { wants done pass(me, cup, other) }
+action pass(me: Agent, cup: Cup, other: Agent) {
+  takes 1 minute
+  shows hand_over(cup, other)
+}";
+    let scene = "places: {hall: }
+things: {ann: {is: Agent, at: hall}, bo: {is: Agent, at: hall}, cup: {is: Cup, at: ann}}
+timeline: {start: 'treat(ann, cup, bo)'}";
+    let [ann, bo] = film(&mut town(kb, scene), ["ann", "bo"], 15.0).pop().unwrap();
+    assert!(distance(joint(&ann, "right_palm").position, joint(&bo, "right_palm").position) < 0.3);
+}
+
+#[test]
+fn the_old_stoop() {
+    let scene =
+        "start: '12:00'\nthings: {young: {is: Person, age: 30}, old: {is: Person, age: 85}}";
+    let [young, old] =
+        film(&mut town("use std/people", scene), ["young", "old"], 3.0).pop().unwrap();
+    assert!(joint(&young, "spine").angles[0] > -1.0 && joint(&old, "spine").angles[0] < -10.0);
+}

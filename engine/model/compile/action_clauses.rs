@@ -46,7 +46,7 @@ impl Checker<'_> {
             | Clause::OfOccasion(_) => {}
             // The grammar allows none of these in an action.
             Clause::When(_)
-            | Clause::Shape(_)
+            | Clause::Look(_)
             | Clause::OfGoal(_)
             | Clause::OfEvent(_)
             | Clause::OfGroup(_)
@@ -79,6 +79,9 @@ impl Checker<'_> {
                 self.amount(&mut action.gives_way_above, worth, Type::Number, "gives way above")
             }
             ActionClause::With(name, choices) => self.add_partner(action, name, choices.as_ref()),
+            ActionClause::Looks(who, mood, condition) => {
+                action.emotions.extend(self.emotion(who.as_ref(), *mood, condition.as_ref(), span))
+            }
             ActionClause::Turn => action.is_turn = true,
             ActionClause::FromAfar => action.terms.is_remote = true,
             ActionClause::Waits(patience) => {
@@ -184,6 +187,7 @@ impl Checker<'_> {
             ActionClause::Talk(_)
             | ActionClause::Together(_)
             | ActionClause::Shows(..)
+            | ActionClause::Spot(_)
             | ActionClause::Tells(..)
             | ActionClause::Asks(..) => {}
         }

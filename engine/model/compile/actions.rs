@@ -66,6 +66,12 @@ impl Checker<'_> {
                 self.may_read_elapsed = false;
             }
         }
+        // Before a conversation's own lines, which ask where the needs put everyone.
+        for (clause, span) in &block.clauses {
+            if let Clause::OfAction(ActionClause::Spot(wish)) = clause {
+                self.spot_wish(&mut action, wish, *span);
+            }
+        }
         // These build on the roles and parts that the other lines have given.
         for (clause, span) in &block.clauses {
             let Clause::OfAction(clause) = clause else { continue };
@@ -83,6 +89,7 @@ impl Checker<'_> {
                 _ => {}
             }
         }
+        self.finish_spot_wishes(&mut action);
         let has_takes_line = block
             .clauses
             .iter()

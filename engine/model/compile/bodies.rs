@@ -13,8 +13,8 @@ impl Compiler<'_> {
             if self.model.names.bodies.declare(&body.name, id, self.sources, self.problems).is_ok()
             {
                 let parts = self.declare_parts(body);
-                let (joints, shapes) = self.skeleton(body, parts);
-                self.model.bodies.push(Body { parts, joints, shapes, gaits: Vec::new() });
+                let joints = self.skeleton(body, parts);
+                self.model.bodies.push(Body { parts, joints, ..Body::default() });
             }
         }
     }

@@ -113,6 +113,10 @@ impl Checker<'_> {
                 ..*showing
             }),
         );
+        let of_its_own = part.spots.iter().filter(|wish| wish.host.is_some());
+        whole.spots.extend(
+            of_its_own.map(|wish| SpotWish { host: wish.host.as_ref().map(lift), ..*wish }),
+        );
         whole.occupies.extend(part.occupies.iter().map(lift));
         whole.speed = whole.speed.take().or(part.speed.as_ref().map(lift));
         let firmness = part.gives_way_above.as_ref().map(lift);

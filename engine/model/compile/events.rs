@@ -77,7 +77,7 @@ impl Checker<'_> {
                 | Clause::Effect(_)
                 | Clause::Says(..)
                 | Clause::Notable
-                | Clause::Shape(_)
+                | Clause::Look(_)
                 | Clause::OfAction(_)
                 | Clause::UponStir(..)
                 | Clause::OfDeed(_)

@@ -101,7 +101,7 @@ impl Checker<'_> {
             | Clause::Otherwise(_)
             | Clause::Costs(_)
             | Clause::Effect(_)
-            | Clause::Shape(_)
+            | Clause::Look(_)
             | Clause::OfAction(_)
             | Clause::OfEvent(_)
             | Clause::OfGroup(_)

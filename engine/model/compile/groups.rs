@@ -71,12 +71,13 @@ impl Checker<'_> {
             stances: Vec::new(),
             avoids_hostile_ground: false,
             policy: None,
-            shapes: Vec::new(),
+            look: Look::default(),
         };
         for (clause, _) in &block.clauses {
             match clause {
                 Clause::OfGroup(clause) => self.group_clause(&mut group, clause),
-                Clause::Shape(shape) => group.shapes.extend(self.shape(shape, Some(true))),
+                // `compile_looks` reads these.
+                Clause::Look(_) => {}
                 // The grammar allows none of these in a group.
                 Clause::When(_)
                 | Clause::Upon(_)

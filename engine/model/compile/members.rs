@@ -131,7 +131,7 @@ fn topic(member: &Member) -> Option<(&'static str, &Name)> {
         | Member::DeedsKept(..)
         | Member::Misremembers(_)
         | Member::Trusts(..)
-        | Member::Shape(_) => None,
+        | Member::Look(..) => None,
     }
 }
 
@@ -216,12 +216,8 @@ impl Checker<'_> {
                     None => kind.forgets_contents = Some(lasts),
                 }
             }
-            Member::Shape(shape) => {
-                if !earlier.iter().any(|other| matches!(other, Member::Shape(_))) {
-                    kind.shapes.clear();
-                }
-                kind.shapes.extend(self.shape(shape, Some(model.is_a(id, model.core.agent))));
-            }
+            // `compile_looks` reads these, once there are motions.
+            Member::Look(..) => {}
             Member::DeedsKept(..) | Member::Misremembers(_) | Member::Trusts(..) => {
                 self.trait_of_memory(member, id, kind).ok_or(Reported)?
             }

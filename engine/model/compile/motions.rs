@@ -4,7 +4,7 @@ use super::Compiler;
 use super::checker::Checker;
 use crate::base::{Number, Reported, Span};
 use crate::model::*;
-use crate::syntax::tree::{self, Block, Clause, MotionClause, Name};
+use crate::syntax::tree::{self, ActionClause, Block, Clause, LookClause, MotionClause, Name};
 
 impl Compiler<'_> {
     pub(super) fn compile_motions(&mut self) {
@@ -30,6 +30,7 @@ impl Compiler<'_> {
                 _ => _ = self.model.names.damaged.insert(block.name.text.clone()),
             }
         }
+        self.compile_answers();
         for body in self.files.iter().flat_map(|file| &file.bodies) {
             let mut checker = Checker::new(&self.model, self.problems);
             let mut gaits: Vec<_> = body
@@ -49,6 +50,23 @@ impl Compiler<'_> {
                 .get(&body.name.text)
                 .into_iter()
                 .for_each(|id| self.model.bodies[id.index()].gaits = gaits.clone());
+        }
+    }
+
+    /// A motion may be answered by one that is declared after it.
+    fn compile_answers(&mut self) {
+        for block in self.files.iter().flat_map(|file| &file.motions) {
+            let Some(id) = self.model.names.motions.get(&block.name.text) else { continue };
+            for (clause, _) in &block.clauses {
+                let Clause::OfMotion(MotionClause::Answer(who, call)) = clause else { continue };
+                let variables = self.model[id].variables.clone();
+                let mut checker = Checker { variables, ..Checker::new(&self.model, self.problems) };
+                if let Some((slot, (motion, args))) =
+                    checker.thing_variable(who).zip(checker.shown(call))
+                {
+                    self.model.motions[id.index()].answers.push(Showing { slot, motion, args });
+                }
+            }
         }
     }
 
@@ -97,13 +115,9 @@ impl Checker<'_> {
         })
     }
 
-    pub fn showing(
-        &mut self,
-        action: &Action,
-        who: Option<&Name>,
-        call: &tree::Call,
-    ) -> Option<Showing> {
-        let (model, slot) = (self.model, who.map_or(Some(0), |name| self.thing_variable(name))?);
+    /// The parameter of whoever has a part in an action. With no name, it is the performer.
+    pub fn role_named(&mut self, action: &Action, who: Option<&Name>) -> Option<Slot> {
+        let slot = who.map_or(Some(0), |name| self.thing_variable(name))?;
         if let Some(name) = who.filter(|_| action.roles.iter().all(|role| role.slot != slot)) {
             return self.problems.fail(
                 name.span,
@@ -111,6 +125,23 @@ impl Checker<'_> {
                 format!("add `with {}`", name.text),
             );
         }
+        Some(slot)
+    }
+
+    pub fn showing(
+        &mut self,
+        action: &Action,
+        who: Option<&Name>,
+        call: &tree::Call,
+    ) -> Option<Showing> {
+        let slot = self.role_named(action, who)?;
+        let (motion, args) = self.shown(call)?;
+        Some(Showing { slot, motion, args })
+    }
+
+    /// A motion with its arguments.
+    pub fn shown(&mut self, call: &tree::Call) -> Option<(MotionId, Vec<Expr>)> {
+        let model = self.model;
         let motion = model.names.motion(&call.name, self.problems)?;
         if model[motion].stride.is_some() {
             return self.problems.fail(
@@ -123,7 +154,7 @@ impl Checker<'_> {
             .iter()
             .map(|(name, ty)| (&**name, *ty))
             .collect();
-        Some(Showing { slot, motion, args: self.arguments(call, &wanted, false)? })
+        Some((motion, self.arguments(call, &wanted, false)?))
     }
 
     pub fn thing_variable(&mut self, name: &Name) -> Option<Slot> {
@@ -210,7 +241,19 @@ impl Checker<'_> {
                 let condition = self.condition(condition);
                 self.set_once(&mut motion.when, condition, "when", span);
             }
-            Clause::Shape(shape) => motion.shapes.extend(self.shape(shape, None)),
+            Clause::Look(LookClause::Shape(shape)) => motion.shapes.extend(self.shape(shape, None)),
+            Clause::OfAction(ActionClause::Spot(wish)) => {
+                if wish.who.is_some() || wish.host.is_some() {
+                    let hint = "write only `prefers a NAME`, or move this line to the action";
+                    return self.problems.reject(
+                        span,
+                        "a motion prefers a spot of its own place",
+                        hint,
+                    );
+                }
+                let spot = wish.spot.as_ref().map(|name| self.spot_named(name).ok_or(Reported));
+                motion.spots.push(spot.transpose()?);
+            }
             Clause::OfMotion(MotionClause::Repeats(from)) => {
                 let known = motion.phases.iter().map(|phase| &*phase.name);
                 motion.repeats_from = from.as_ref().map_or(Some(0), |name| {
@@ -236,10 +279,11 @@ impl Checker<'_> {
                     .ok_or(Reported)?;
                 motion.footfalls.push(Footfall { foot, swing, lift });
             }
-            // `motion` has read these already.
-            Clause::OfMotion(MotionClause::Phase(_)) => {}
+            // `motion` and `compile_answers` read these.
+            Clause::OfMotion(MotionClause::Phase(_) | MotionClause::Answer(..)) => {}
             // The grammar allows none of these in a motion.
             Clause::Upon(_)
+            | Clause::Look(_)
             | Clause::OnlyFor(_)
             | Clause::OnlyWithin(_)
             | Clause::Needs(_)

@@ -140,7 +140,7 @@ impl Checker<'_> {
             | Clause::Otherwise(_)
             | Clause::Costs(_)
             | Clause::Priority(_)
-            | Clause::Shape(_)
+            | Clause::Look(_)
             | Clause::OfAction(_)
             | Clause::OfGoal(_)
             | Clause::OfEvent(_)

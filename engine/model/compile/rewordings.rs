@@ -91,6 +91,15 @@ fn fold(extension: Block, rule: &mut Block, sort: &str, problems: &mut Problems)
                 let hint = "put this in an action, a conversation or an `extend action`";
                 problems.error(span, "only an action has `gives way`", hint)
             }
+            Clause::OfAction(ActionClause::Spot(_)) if sort != "action" => problems.error(
+                span,
+                "only an action is taken at a spot",
+                "put this in an `extend action`",
+            ),
+            Clause::OfAction(ActionClause::Looks(..)) if sort != "action" && sort != "mishap" => {
+                let hint = "put this in an `extend action` or an `extend mishap`";
+                problems.error(span, "only an action or a mishap has `looks`", hint)
+            }
             _ if sort == "event" => {
                 problems.error(span, "an event is told by its steps", "extend those")
             }

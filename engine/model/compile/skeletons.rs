@@ -1,17 +1,17 @@
-//! Compiles joints and shapes.
+//! Compiles joints.
 
 use super::Compiler;
 use super::checker::Checker;
 use crate::base::{Number, Span};
 use crate::model::*;
-use crate::syntax::tree::{self, Name, Triple};
+use crate::syntax::tree::{self, Name};
 
 const MAX_JOINTS: usize = 128;
 /// In metres. A larger length is taken for a mistake.
 const LARGEST: f32 = 100.0;
 
-pub fn floats(triple: Triple) -> [f32; 3] {
-    triple.map(|number| number.to_f64() as f32)
+pub fn floats<const N: usize>(numbers: [Number; N]) -> [f32; N] {
+    numbers.map(|number| number.to_f64() as f32)
 }
 
 fn twin(name: &str) -> String {
@@ -38,7 +38,7 @@ impl Compiler<'_> {
         }))
     }
 
-    pub(super) fn skeleton(&mut self, body: &tree::Body, parts: Parts) -> (Vec<Joint>, Vec<Shape>) {
+    pub(super) fn skeleton(&mut self, body: &tree::Body, parts: Parts) -> Vec<Joint> {
         let mut joints = Vec::new();
         for given in &body.joints {
             let mut sides = [1.0, -1.0].into_iter().take(1 + usize::from(given.is_mirrored));
@@ -51,16 +51,7 @@ impl Compiler<'_> {
                 self.model.names.damaged.extend([given.name.text.clone(), twin(&given.name.text)]);
             }
         }
-        let mut checker = Checker::new(&self.model, self.problems);
-        let mut shapes = Vec::new();
-        for given in &body.shapes {
-            let known = || joints.iter().map(|joint| &*checker.model[joint.name].text);
-            match given.joint.as_ref().filter(|name| !known().any(|joint| joint == name.text)) {
-                Some(name) => _ = checker.unknown::<()>("joint of this body", name, known()),
-                None => shapes.extend(checker.shape(given, None)),
-            }
-        }
-        (joints, shapes)
+        joints
     }
 
     fn joint(
@@ -148,8 +139,8 @@ impl Compiler<'_> {
 }
 
 impl Checker<'_> {
-    fn measures(&mut self, triple: Triple, span: Span) -> Option<[f32; 3]> {
-        Some(floats(triple))
+    pub fn measures<const N: usize>(&mut self, given: [Number; N], span: Span) -> Option<[f32; N]> {
+        Some(floats(given))
             .filter(|lengths| lengths.iter().all(|length| length.abs() <= LARGEST))
             .or_else(|| self.problems.fail(span, "this is too large", "give metres, up to 100"))
     }
@@ -162,63 +153,5 @@ impl Checker<'_> {
             .position(|joint| joint == name.text)
             .map(JointId::new)
             .or_else(|| self.unknown("joint", name, known))
-    }
-
-    fn colour(&mut self, quoted: &Name) -> Option<[u8; 3]> {
-        let digits = quoted.text.trim_matches('"').strip_prefix('#').filter(|digits| {
-            digits.len() == 6 && digits.bytes().all(|digit| digit.is_ascii_hexdigit())
-        });
-        let colour = digits
-            .and_then(|digits| u32::from_str_radix(digits, 16).ok())
-            .map(|rgb| [16, 8, 0].map(|shift| (rgb >> shift) as u8));
-        colour.or_else(|| {
-            self.problems.fail(quoted.span, "this is not a colour", "write it like `\"#c0392b\"`")
-        })
-    }
-
-    /// With its mirror image, if it has one. `is_worn` says whether it must be on a joint, or must not.
-    pub fn shape(&mut self, given: &tree::Shape, is_worn: Option<bool>) -> Vec<Shape> {
-        let Some(shape) = self.one_shape(given, is_worn) else { return Vec::new() };
-        let image = || Shape {
-            joint: shape.joint.map(|joint| self.model[joint].twin),
-            offset: flipped(shape.offset),
-            ..shape.clone()
-        };
-        given.is_mirrored.then(image).into_iter().chain([shape.clone()]).collect()
-    }
-
-    fn one_shape(&mut self, given: &tree::Shape, is_worn: Option<bool>) -> Option<Shape> {
-        let joint = match (&given.joint, is_worn) {
-            (None, Some(true)) => {
-                return self.problems.fail(
-                    given.span,
-                    "an agent wears a shape on a joint",
-                    "add one after the size, as in `on head`",
-                );
-            }
-            (Some(name), Some(false)) => {
-                return self.problems.fail(name.span, "only an agent has joints", "leave out `on`");
-            }
-            (Some(name), _) => Some(self.joint_named(name)?),
-            (None, _) => None,
-        };
-        if given.size.iter().any(|&length| length <= Number::ZERO) {
-            return self.problems.fail(
-                given.span,
-                "this shape has no size",
-                "give its width, height and depth, each above 0",
-            );
-        }
-        let colours: Vec<[u8; 3]> =
-            given.colours.iter().map(|quoted| self.colour(quoted)).collect::<Option<_>>()?;
-        let paint =
-            if colours.is_empty() { Paint::Group(given.rank) } else { Paint::Among(colours) };
-        Some(Shape {
-            form: given.form,
-            size: self.measures(given.size, given.span)?,
-            joint,
-            offset: self.measures(given.offset, given.span)?,
-            paint,
-        })
     }
 }

@@ -51,6 +51,7 @@ impl Fixture {
             known_to: Default::default(),
             stated: Vec::new(),
             cues: Vec::new(),
+            decor: Default::default(),
             part: None,
             start: Time(0),
             seed: 1,

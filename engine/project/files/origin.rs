@@ -71,7 +71,7 @@ pub fn refuse_file(path: &Path, why: impl std::fmt::Display, hint: &str) -> Diag
 }
 
 impl Origin {
-    pub(super) fn files(&self) -> &dyn Files {
+    pub(in crate::project) fn files(&self) -> &dyn Files {
         match self {
             Origin::Disk(_) => &Disk,
             Origin::Library(sort, _) => Library::of(*sort),

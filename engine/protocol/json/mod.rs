@@ -15,7 +15,7 @@ use crate::api;
 pub use minds::{Belief, Decision, Entry, Explanation};
 pub use play::{Debrief, Prompt};
 pub use society::{Diary, Tale, Tie};
-pub use space::{Figure, Map, Missile, Pose};
+pub use space::{Figure, Furniture, Map, Missile, Pose};
 pub use story::{Happening, Phrase, Storyline};
 
 const NEVER_FAILS: &str = "every key is a string, and no field refuses to be written";

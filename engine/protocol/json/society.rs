@@ -32,7 +32,7 @@ impl From<api::Tale> for Tale {
 }
 
 impl From<api::TaleLine> for TaleLine {
-    fn from(api::TaleLine { id, time, text, is_step }: api::TaleLine) -> Self {
+    fn from(api::TaleLine { id, time, text, is_step, cast: _ }: api::TaleLine) -> Self {
         Self { id, time: time.millis(), text, step: is_step }
     }
 }

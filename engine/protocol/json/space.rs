@@ -80,6 +80,7 @@ pub struct Figure {
     pub id: String,
     pub name: String,
     pub position: [f64; 2],
+    pub spot: Option<String>,
     #[serde(rename = "walking")]
     pub is_walking: bool,
     pub action: Option<String>,
@@ -91,9 +92,46 @@ impl From<api::Figure> for Figure {
             id: figure.id,
             name: figure.name,
             position: rounded(figure.position),
+            spot: figure.spot,
             is_walking: figure.is_walking,
             action: figure.action,
         }
+    }
+}
+
+#[derive(Serialize)]
+pub struct Furniture {
+    pub name: String,
+    pub id: Option<String>,
+    pub position: [f64; 2],
+    pub facing: f32,
+    pub blocks: Vec<[[f64; 2]; 2]>,
+    pub spots: Vec<Spot>,
+}
+
+impl From<api::Furniture> for Furniture {
+    fn from(piece: api::Furniture) -> Self {
+        Self {
+            name: piece.name,
+            id: piece.id,
+            position: rounded(piece.position),
+            facing: piece.facing,
+            blocks: piece.blocks.into_iter().map(rounded_ends).collect(),
+            spots: list(piece.spots),
+        }
+    }
+}
+
+#[derive(Serialize)]
+pub struct Spot {
+    pub id: String,
+    pub position: [f64; 2],
+    pub facing: f32,
+}
+
+impl From<api::Spot> for Spot {
+    fn from(spot: api::Spot) -> Self {
+        Self { id: spot.id, position: rounded(spot.position), facing: spot.facing }
     }
 }
 

@@ -31,7 +31,7 @@ fn snapshot(town: old::Snapshot) -> Snapshot {
         unannounced: each(town.unannounced, topic),
         minds: each(town.minds, mind),
         schedule: schedule(town.schedule),
-        lines: Lines::default(), society: Society::default(),
+        lines: Lines::default(), society: Society::default(), spots: None,
         crowds_judged: Vec::new(),
         tallies: Tallies::default(),
     })

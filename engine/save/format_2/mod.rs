@@ -16,7 +16,7 @@ pub use backlog::*;
 pub use baseline::Baseline;
 pub use entries::{Activity, Deadline, DeadlineStage, Entry, Search};
 pub use minds::{Belief, Letdown, Memory, Mind, Observation, Standing};
-pub use snapshot::{Lines, Schedule, Snapshot, Tallies, Ticket, Topic};
+pub use snapshot::{Lines, Occupancy, Schedule, Snapshot, TakenSpot, Tallies, Ticket, Topic};
 pub use society::*;
 
 // A type that is named above hides format 1's of that name.

@@ -50,6 +50,21 @@ pub struct Snapshot {
     pub player: Option<Player>,
     #[serde(default)]
     pub society: Society,
+    /// Without it, everyone takes a spot afresh.
+    #[serde(default)]
+    pub spots: Option<Vec<Occupancy>>,
+}
+
+/// The thing that has it, its name, and its number among those of that name.
+pub type TakenSpot = (ThingId, String, u32);
+
+#[derive(Serialize, Deserialize)]
+pub struct Occupancy {
+    pub agent: ThingId,
+    pub spot: Option<TakenSpot>,
+    pub before: Option<TakenSpot>,
+    pub since: Time,
+    pub is_claimed: bool,
 }
 
 /// An entry that waits for a thing, and since when.

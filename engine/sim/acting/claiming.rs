@@ -6,7 +6,7 @@ use crate::model::*;
 use crate::planner::Work;
 use crate::sim::deliberation::View;
 use crate::sim::mind::{Claim, Claimed};
-use crate::sim::outcomes::{Stage, resolve_after, verify};
+use crate::sim::outcomes::{Stage, crowded_host, resolve_after, verify};
 use crate::sim::parts::{Reason, SetbackCause};
 use crate::sim::town::Town;
 
@@ -44,7 +44,7 @@ pub fn prepare(
     };
     // Nobody has a claim on what they have yet to catch.
     claimed.retain(|&mut (thing, _)| Some(thing) != quarry);
-    if let Some(thing) = view.claims.conflict(&claimed) {
+    if let Some(thing) = view.claims.conflict(&claimed).or_else(|| crowded_host(town, id, args)) {
         return Err(Hitch::Claimed(thing));
     }
     if let Some(&(fund, _)) = claimed.iter().find(|&&(thing, _)| view.claims.is_claimed(thing))

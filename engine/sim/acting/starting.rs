@@ -9,7 +9,9 @@ use crate::base::Millis;
 use crate::model::*;
 use crate::sim::deliberation::{moves, rivals};
 use crate::sim::mind::{Activity, ActivityState, Claimed, Entry, EntryId, RequestId};
-use crate::sim::outcomes::{Operation, Setback, find_witnesses, perform, update_senses, woken_by};
+use crate::sim::outcomes::{
+    Operation, Setback, find_witnesses, perform, settle_spot, update_senses, woken_by,
+};
 use crate::sim::parts::{RecordKind, SetbackCause};
 use crate::sim::town::Town;
 
@@ -104,6 +106,9 @@ pub fn begin(town: &mut Town, start: Start) {
         }
     }
 
+    if town.model[action].spots.first().is_some_and(|wish| wish.is_needed) {
+        cast.iter().for_each(|(id, _)| settle_spot(town, id.agent));
+    }
     if town.model[action].dulling.is_some() {
         update_senses(town, performer.agent);
     }

@@ -15,7 +15,7 @@ use crate::sim::deliberation::{
     gait, is_shared, moves, objection, parts_for_next_action, patience, present_use, rivals,
 };
 use crate::sim::mind::{Activity, Claim, EntryId, Urgency};
-use crate::sim::outcomes::{Operation, Setback, Stage, advance, perform, verify};
+use crate::sim::outcomes::{Operation, Setback, Stage, advance, last_claimed, perform, verify};
 use crate::sim::parts::{RecordKind, SetbackCause};
 use crate::sim::town::Town;
 use crate::sim::world::Topic;
@@ -201,7 +201,7 @@ fn contend_for(
         let (taken, free) = present_use(&town.view(), thing);
         // Unless the KB says how long to wait, nobody gives up on a line that is moving.
         if town.model[action].terms.patience.is_none() {
-            deadline = taken + patience();
+            deadline = last_claimed(town, thing).unwrap_or(taken) + patience();
         }
         if town.now >= deadline {
             let progress = fail(town, id, SetbackCause::Busy(thing));

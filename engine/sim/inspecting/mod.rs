@@ -1,9 +1,11 @@
 //! Questions about a town, for whoever shows, explains or tests it.
 
 mod audit;
+mod gathering;
 mod performing;
 mod queue;
 
+pub use gathering::Company;
 pub use performing::Performance;
 pub use queue::{EntryState, EntryView};
 

@@ -20,6 +20,7 @@ mod remembering;
 mod requests;
 mod retelling;
 mod searching;
+mod seating;
 mod setbacks;
 mod throwing;
 mod verifying;
@@ -34,6 +35,7 @@ pub use operation::{Operation, Setback};
 pub use planning::{complain, plan_entry};
 pub use releasing::{advance, break_off};
 pub use searching::plan_or_search;
+pub use seating::{crowded_host, last_claimed, settle_spot};
 pub use setbacks::TOLERANCE;
 pub use verifying::{Stage, verify};
 
@@ -157,7 +159,10 @@ fn handle(town: &mut Town, operation: Operation, pending: &mut Pending) {
                 elapsed::give_share(town, &activity, cause);
             }
         }
-        RemoveMind(agent) => town.minds.remove(agent),
+        RemoveMind(agent) => {
+            town.minds.remove(agent);
+            seating::give_up_spot(town, agent);
+        }
         AfterCreation(thing) => changes::after_creation(town, thing),
 
         Owe(binding) => norms::owe(town, *binding),

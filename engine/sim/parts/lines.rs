@@ -59,6 +59,23 @@ impl Lines {
         }
     }
 
+    /// One of a thing's spots has fallen free.
+    pub fn note_vacated(&mut self, thing: EntityId) {
+        if self.waiting.contains_key(&thing) {
+            self.calls.insert(thing, Call { freed_by: None, last_called: None });
+        }
+    }
+
+    /// In order. Some may have stopped waiting.
+    pub fn waiting_for(&self, thing: EntityId) -> impl Iterator<Item = Ticket> {
+        self.waiting.get(&thing).into_iter().flatten().copied()
+    }
+
+    /// In no promised order.
+    pub fn things(&self) -> impl Iterator<Item = EntityId> {
+        self.waiting.keys().copied()
+    }
+
     pub fn has_calls(&self) -> bool {
         !self.calls.is_empty()
     }

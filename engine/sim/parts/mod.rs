@@ -17,6 +17,7 @@ mod record;
 mod requests;
 mod reservations;
 mod schedule;
+mod spots;
 mod talks;
 
 pub use chronicle::Chronicle;
@@ -36,4 +37,5 @@ pub use record::{Foreseen, Notice, Reason, Record, RecordKind, SetbackCause, Tro
 pub use requests::{Cast, Party, Request, Requests};
 pub use reservations::Reservations;
 pub use schedule::{Schedule, Timer};
+pub use spots::{Occupancy, Spots, TakenSpot};
 pub use talks::{Talk, Talks};

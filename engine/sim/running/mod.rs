@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use crate::base::{HOUR, Time};
 use crate::model::EntityId;
-use crate::sim::outcomes::schedule_first_mishaps;
+use crate::sim::outcomes::{schedule_first_mishaps, settle_spot};
 use crate::sim::parts::Timer;
 use crate::sim::policy::Policy;
 use crate::sim::scenario::Scenario;
@@ -74,6 +74,7 @@ impl Town {
         } else if let Some(agent) = self.schedule.begin_turn(&self.minds, &self.world) {
             self.counts.wake_ups += 1;
             take_turn(self, agent);
+            settle_spot(self, agent);
             self.spread_news();
             self.schedule.end_turn(&mut self.minds);
         }

@@ -19,7 +19,7 @@ pub use stakes::{Aspect, Stake, Stakes};
 
 use std::sync::Arc;
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::base::{Span, Time, Translated};
 use crate::model::*;
@@ -43,8 +43,31 @@ pub struct Scenario {
     /// In order of time.
     pub cues: Vec<Arc<Cue>>,
     pub part: Option<Arc<Part>>,
+    pub decor: Arc<Decor>,
     pub start: Time,
     pub seed: u64,
+}
+
+/// What a scene says of how its places are laid out. Nothing in a run goes by it.
+#[derive(Default)]
+pub struct Decor {
+    pub placings: FxHashMap<EntityId, Placing>,
+    /// For a place, it replaces what its kind is furnished with.
+    pub furniture: FxHashMap<EntityId, Furniture>,
+    /// Whether a picture may line the streets with houses that are no part of the run.
+    #[cfg_attr(not(feature = "view"), allow(dead_code))]
+    pub has_backdrop: bool,
+}
+
+/// Each prop with how many there are.
+pub type Furniture = Arc<[(PropId, u32, Placing)]>;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Placing {
+    /// In millimetres east and north of the middle of the place.
+    pub offset: Option<[i32; 2]>,
+    /// In quarter turns to the right from north.
+    pub facing: Option<u8>,
 }
 
 /// A line of a scene's timeline.

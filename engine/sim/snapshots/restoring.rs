@@ -14,6 +14,7 @@ use crate::logic::Facts;
 use crate::model::*;
 use crate::planner::Terrain;
 use crate::save::{self, Snapshot};
+use crate::sim::outcomes::settle_spot;
 use crate::sim::parts::*;
 use crate::sim::policy::{Policy, PolicyState};
 use crate::sim::saving::{Differences, Translation};
@@ -144,6 +145,7 @@ impl Town {
         town.lines = Lines::restore(&saved.lines, &town.world.lots, by);
         town.crowds_judged = CrowdsJudged::restore(&saved.crowds_judged, by);
         town.talks = Talks::restore(&saved.society, by);
+        town.spots = Spots::restore(saved.spots.as_deref().unwrap_or_default(), by);
         town.plots = Plots::restore(&saved.society.plots, by);
         town.mused_at = Time(saved.society.mused_at);
         rebuild_senses(&mut town);
@@ -160,6 +162,11 @@ impl Town {
                 things.filter(|thing| !truth.origins.contains_key(thing)).collect();
             town.schedule.drop_stale_wakes(&town.minds);
             settle(&mut town, by, &differences, &added, &displaced);
+        }
+        if !differences.is_empty() || saved.spots.is_none() {
+            let mut agents: Vec<EntityId> = town.world.entities(model.core.agent).collect();
+            agents.sort_by_cached_key(|&agent| town.world.lots.of(agent));
+            agents.into_iter().for_each(|agent| settle_spot(&mut town, agent));
         }
         (town, differences)
     }

@@ -70,6 +70,7 @@ impl Town {
             halted: self.is_halted(),
             tallies: self.problems.capture(),
             player: self.player.capture(),
+            spots: Some(self.spots.capture(&self.model)),
             society: super::society::capture(self),
         }
     }

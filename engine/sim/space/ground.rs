@@ -166,6 +166,20 @@ impl Ground {
         &self.nodes[..self.laid_nodes]
     }
 
+    /// The ends of each edge that does not lie within one place.
+    #[cfg(feature = "view")]
+    pub fn outdoor_edges(&self) -> impl Iterator<Item = [Point; 2]> {
+        let edges = self
+            .edges
+            .all()
+            .filter(|&(a, b, _)| self.is_in_use([a, b]))
+            .map(|(a, b, _)| [a, b].map(|end| self.node(end)));
+        let is_outdoors = |[a, b]: &[Node; 2]| {
+            a.point != b.point && (a.place != b.place || self.is_street(a.place))
+        };
+        edges.filter(is_outdoors).map(|ends| ends.map(|end| end.point))
+    }
+
     /// A number that changes whenever anything on the map is moved.
     pub fn fingerprint(&self) -> u64 {
         let point = |point: Point| Value::from(point).0 as u64;

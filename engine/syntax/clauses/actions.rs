@@ -42,7 +42,7 @@ impl Reader<'_, '_> {
                 ActionClause::Woken { by_sounds: has(pair, Rule::kw_sounds), by: self.calls(pair)? }
             }
             Rule::tells | Rule::asks => self.telling(pair)?,
-            Rule::shows => self.shows(pair)?,
+            Rule::shows => ActionClause::Shows(self.first_name(pair), self.shown_motion(pair)?),
             Rule::outcome => self.outcome(pair)?,
             _ => return self.unread(pair),
         })
@@ -77,14 +77,12 @@ impl Reader<'_, '_> {
     }
 
     /// A motion with no parameters may be named without brackets.
-    fn shows(&mut self, pair: &Pair) -> Option<ActionClause> {
+    pub fn shown_motion(&mut self, pair: &Pair) -> Option<Call> {
         let reference = child(pair, Rule::reference)?;
-        let call = if has(&reference, Rule::arguments) {
-            self.call(&reference)?
-        } else {
-            let (name, span) = (self.first_name(&reference)?, self.span(&reference));
-            Call { name, arguments: Vec::new(), span }
-        };
-        Some(ActionClause::Shows(self.first_name(pair), call))
+        if has(&reference, Rule::arguments) {
+            return self.call(&reference);
+        }
+        let (name, span) = (self.first_name(&reference)?, self.span(&reference));
+        Some(Call { name, arguments: Vec::new(), span })
     }
 }

@@ -6,6 +6,7 @@ pub mod tree;
 
 use super::Rule;
 use super::keywords::{BlockSyntax, Place};
+use super::looks::is_look;
 use super::reader::{Pair, Reader, child, children, has};
 use super::tree::*;
 
@@ -70,7 +71,11 @@ impl Reader<'_, '_> {
                 Clause::OfAction(ActionClause::GivesWayAbove(self.first_expression(pair)?))
             }
             Rule::kw_notable => Clause::Notable,
-            Rule::shape => Clause::Shape(self.shape(pair)?),
+            Rule::needs_spot | Rule::prefers_spot => {
+                Clause::OfAction(ActionClause::Spot(self.spot_wish(pair)?))
+            }
+            Rule::emotes => Clause::OfAction(self.emotion(pair)?),
+            rule if is_look(rule) => Clause::Look(self.look_clause(pair)?),
             _ => match place {
                 Place::Action
                 | Place::Mishap
@@ -89,6 +94,7 @@ impl Reader<'_, '_> {
                 Place::File
                 | Place::Kind
                 | Place::Body
+                | Place::Prop
                 | Place::Language
                 | Place::Test
                 | Place::Menu => {

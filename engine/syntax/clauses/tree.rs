@@ -20,7 +20,7 @@ pub enum Clause {
     Effect(Effect),
     Says(Moment, Wording),
     Notable,
-    Shape(Shape),
+    Look(LookClause),
     OfDeed(DeedClause),
     OfStory(StoryClause),
     OfAction(ActionClause),
@@ -71,6 +71,9 @@ pub enum ActionClause {
     Asks(Expr, Message),
     /// Which partner shows it, if not the performer.
     Shows(Option<Name>, Call),
+    Spot(SpotWish),
+    /// Whose face it is, if not that of the first parameter.
+    Looks(Option<Name>, Mood, Option<Expr>),
     Sometimes {
         percent: Expr,
         instead: bool,

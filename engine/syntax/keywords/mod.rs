@@ -43,6 +43,7 @@ pub enum Place {
     /// What follows a choice, or an `if`, in a conversation.
     Branch,
     Story,
+    Prop,
 }
 
 impl Place {
@@ -77,6 +78,7 @@ impl Place {
             Place::Menu => (Rule::menu_clause, "a menu"),
             Place::Branch => (Rule::branch_clause, "a branch of a conversation"),
             Place::Story => (Rule::story_clause, "a story"),
+            Place::Prop => (Rule::prop_clause, "a prop"),
             Place::Test => (Rule::test_clause, "a test"),
             Place::Rewording => (Rule::rewording_clause, "an `extend` of a rule"),
         }

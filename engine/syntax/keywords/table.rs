@@ -4,7 +4,7 @@
 use super::Place::{self, *};
 use super::{Keyword, inner, line, named};
 use crate::syntax::Rule;
-use crate::syntax::space::{AFFORDANCE, GOAL, KIND, MOTION, NORM, PART, TASK};
+use crate::syntax::space::{AFFORDANCE, GOAL, KIND, MOTION, NORM, PART, PROP, TASK};
 
 /// The blocks in which something happens, and so has consequences.
 const HAPPENINGS: &[Place] = &[Action, Mishap, Outcome, Occasion];
@@ -38,6 +38,7 @@ pub const KEYWORDS: &[Keyword] = &[
     line("extend", Rule::extension, &[File], "extend Agent {\n  calm: number = 0\n}").opens(Kind, Rule::body_head),
     line("extend", Rule::rewording, &[File], "extend action go {\n  says fr \"En route.\"\n}").opens(Rewording, Rule::body_head).not_fingerprinted(),
     line("body", Rule::body, &[File], "body snail {\n  part foot\n}").opens(Body, Rule::body_head),
+    line("prop", Rule::prop, &[File], "prop stool {\n}").opens(Prop, Rule::body_head).not_fingerprinted(),
     line("goal", Rule::goal, &[File], "goal rest(me: Agent) {\n  wants yes\n}").opens(Goal, Rule::head),
     line("action", Rule::action, &[File], "action greet(me: Agent, other: Agent) {\n}").opens(Action, Rule::head),
     line("mishap", Rule::mishap, &[File], "mishap trip(me: Agent, other: Agent) {\n}").opens(Mishap, Rule::head),
@@ -65,7 +66,20 @@ pub const KEYWORDS: &[Keyword] = &[
     line("says", Rule::says, NARRATED, "says en \"{me} bows.\"").not_fingerprinted(),
     line("speaks", Rule::speaks, WITH_WORDS, "speaks en \"Hello.\"").may_follow_a_name().not_fingerprinted(),
     line("notable", Rule::kw_notable, NOTABLE, "notable").not_fingerprinted(),
-    line("shape", Rule::shape, &[Kind, Body, Group, Motion], "shape ball (1, 1, 1) on head, colour \"#c0392b\"").not_fingerprinted(),
+
+    // Looks and spots
+    line("shape", Rule::shape, &[Kind, Body, Group, Motion, Prop], "shape ball (1, 1, 1) on head, colour \"#c0392b\"").not_fingerprinted(),
+    line("shows", Rule::display, &[Kind, Body, Group, Prop], "shows short_hair or nothing as hair").then_names(PROP).not_fingerprinted(),
+    line("colour", Rule::dye, &[Kind, Body, Group], "colour hair \"#b9b6b0\"").not_fingerprinted(),
+    line("model", Rule::model_file, &[Kind, Group, Prop], "model \"monk.glb\", 1.7 high").not_fingerprinted(),
+    line("bone", Rule::bone, &[Kind, Body, Group], "bone head \"skull\"").not_fingerprinted(),
+    line("spot", Rule::spot, &[Kind, Prop], "spot head at (0, -0.9)").not_fingerprinted(),
+    line("spots", Rule::spots, &[Kind, Prop], "spots 4 seat around 0.9, shows sit_on_seat(0.45)").not_fingerprinted(),
+    line("surface", Rule::surface, &[Kind, Prop], "surface (1.2, 0.6) at (0, 0.75, 0)").not_fingerprinted(),
+    line("furnished", Rule::furnished, &[Kind], "furnished with bed by the wall, one for every resident").not_fingerprinted(),
+    line("at", Rule::needs_spot, PERFORMED, "at a seat of other").may_follow_a_name(),
+    line("prefers", Rule::prefers_spot, &[Action, Conversation, Rewording, Motion], "prefers a seat").may_follow_a_name().not_fingerprinted(),
+    line("looks", Rule::emotes, &[Action, Mishap, Outcome, Conversation, Branch, Rewording], "looks pleased").may_follow_a_name().not_fingerprinted(),
 
     // Actions, and what else happens
     line("occupies", Rule::occupies, PERFORMED, "occupies other"),
@@ -108,7 +122,7 @@ pub const KEYWORDS: &[Keyword] = &[
     line("back", Rule::back_to, &[Conversation, Branch], "back to topics"),
     line("ends", Rule::kw_ends, &[Conversation, Branch], "ends"),
     line("takes", Rule::per_turn, &[Conversation], "takes 5 seconds per turn"),
-    named(Rule::branch, &[], "if me.speed > 1 {\n}").opens(Branch, Rule::open_brace),
+    named(Rule::branch, &[], "if me.speed > 1 {\n  me en \"Well.\"\n}").opens(Branch, Rule::open_brace),
 
     // Stories
     named(Rule::sequence, &[Story], "go(me, _) then approach(me, _) within 1 day because of it"),
@@ -179,6 +193,8 @@ pub const KEYWORDS: &[Keyword] = &[
     // Bodies
     line("part", Rule::part, &[Body], "part horns, shell"),
     line("joint", Rule::joint, &[Body], "joint sole in foot at (0, 0, 0), pitch -10 to 10").not_fingerprinted(),
+    line("looks", Rule::gaze, &[Body], "looks with head").not_fingerprinted(),
+    line("holds", Rule::hands, &[Body], "holds with right_palm").not_fingerprinted(),
     line("gait", Rule::gait, &[Body], "gait slide up to 0.1").not_fingerprinted(),
 
     // Motions
@@ -186,6 +202,7 @@ pub const KEYWORDS: &[Keyword] = &[
     line("repeats", Rule::repeats, &[Motion], "repeats from down"),
     line("stride", Rule::stride, &[Motion], "stride 1.4"),
     line("steps", Rule::footfall, &[Motion], "steps right_foot from 0% to 40%, lift 0.1"),
+    named(Rule::answer, &[Motion], "other shows walk_about"),
     named(Rule::reaches, &[Phase], "right_palm to other at (0, 1, 0)"),
     named(Rule::turns, &[Phase], "head pitch -20, yaw 5"),
     line("takes", Rule::share, &[Phase], "takes 50%"),

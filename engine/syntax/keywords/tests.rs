@@ -234,10 +234,12 @@ fn fmt_changes_only_the_indentation_of_an_example() {
 #[test]
 fn the_index_has_every_name_in_an_example() {
     use Rule::*;
-    // These name joints, units, weekdays, a language's forms or a scene's styles. None is indexed.
+    // These name joints, spots, slots, colours, units, weekdays, a language's forms or a scene's
+    // styles. None is indexed.
     let exempt = [
         joint, on_joint, footfall, grips, rests, reaches, turns, drift, calendar, article, feature,
-        forms, stock_line, plays,
+        forms, stock_line, plays, gaze, hands, bone, spot, spots, spot_name, at_each, worn_as, dye,
+        paint,
     ];
     for Example { with_line, .. } in examples() {
         let (_, index) = parse_and_index(FileId(0), &with_line, &mut Problems::default());

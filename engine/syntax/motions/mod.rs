@@ -7,11 +7,11 @@ use super::reader::{Pair, Reader, child, children, has};
 use super::tree::*;
 use crate::base::Number;
 
-fn first_of<T: Copy>(pair: &Pair, words: [(Rule, T); 4]) -> Option<T> {
+pub(super) fn first_of<T, const N: usize>(pair: &Pair, words: [(Rule, T); N]) -> Option<T> {
     words.into_iter().find(|&(keyword, _)| has(pair, keyword)).map(|(_, meaning)| meaning)
 }
 
-fn axis(pair: &Pair) -> Option<Axis> {
+pub(super) fn axis(pair: &Pair) -> Option<Axis> {
     first_of(
         pair,
         [
@@ -24,7 +24,11 @@ fn axis(pair: &Pair) -> Option<Axis> {
 }
 
 impl Reader<'_, '_> {
-    fn numbers<const N: usize>(&mut self, pair: &Pair, rule: Rule) -> Option<[Number; N]> {
+    pub(super) fn numbers<const N: usize>(
+        &mut self,
+        pair: &Pair,
+        rule: Rule,
+    ) -> Option<[Number; N]> {
         children(pair, rule)
             .map(|number| self.number(&number))
             .collect::<Option<Vec<_>>>()?
@@ -33,13 +37,13 @@ impl Reader<'_, '_> {
     }
 
     /// One that is left out is zero.
-    fn triple(&mut self, owner: &Pair, position: usize) -> Option<Triple> {
+    pub(super) fn triple(&mut self, owner: &Pair, position: usize) -> Option<Triple> {
         children(owner, Rule::triple)
             .nth(position)
             .map_or(Some([Number::ZERO; 3]), |triple| self.numbers(&triple, Rule::signed_number))
     }
 
-    fn name_in(&self, owner: &Pair, rule: Rule) -> Option<Name> {
+    pub(super) fn name_in(&self, owner: &Pair, rule: Rule) -> Option<Name> {
         self.first_name(&child(owner, rule)?)
     }
 
@@ -61,33 +65,12 @@ impl Reader<'_, '_> {
         })
     }
 
-    pub fn shape(&mut self, pair: &Pair) -> Option<Shape> {
-        let paint = child(pair, Rule::paint)?;
-        Some(Shape {
-            form: first_of(
-                pair,
-                [
-                    (Rule::kw_box, Form::Box),
-                    (Rule::kw_ball, Form::Ball),
-                    (Rule::kw_rod, Form::Rod),
-                    (Rule::kw_cone, Form::Cone),
-                ],
-            )?,
-            size: self.triple(pair, 0)?,
-            joint: self.name_in(pair, Rule::on_joint),
-            offset: self.triple(pair, 1)?,
-            colours: children(&paint, Rule::quoted_path).map(|colour| self.name(&colour)).collect(),
-            rank: usize::from(has(&paint, Rule::kw_second)),
-            is_mirrored: has(pair, Rule::kw_mirrored),
-            span: self.span(pair),
-        })
-    }
-
     pub fn motion_clause(&mut self, pair: &Pair) -> Option<MotionClause> {
         let mut names = self.names(pair).into_iter();
         Some(match pair.as_rule() {
             Rule::phase => MotionClause::Phase(self.block(pair)?),
             Rule::repeats => MotionClause::Repeats(names.next()),
+            Rule::answer => MotionClause::Answer(names.next()?, self.shown_motion(pair)?),
             Rule::stride => MotionClause::Stride(self.first_expression(pair)?),
             Rule::footfall => MotionClause::Footfall(
                 names.next()?,

@@ -1,7 +1,7 @@
-//! Joints, shapes and the clauses of a motion, as they were written.
+//! Joints and the clauses of a motion, as they were written.
 
 use crate::base::{Number, Span};
-use crate::syntax::tree::{Block, Expr, Name};
+use crate::syntax::tree::{Block, Call, Expr, Name};
 
 /// Right, up and forward, in metres.
 pub type Triple = [Number; 3];
@@ -25,32 +25,13 @@ pub struct Joint {
     pub is_mirrored: bool,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Form {
-    Box,
-    Ball,
-    Rod,
-    Cone,
-}
-
-#[derive(Clone, Debug)]
-pub struct Shape {
-    pub form: Form,
-    pub size: Triple,
-    pub joint: Option<Name>,
-    pub offset: Triple,
-    /// If there are none, it has the colour of the wearer's group of this rank.
-    pub colours: Vec<Name>,
-    pub rank: usize,
-    pub is_mirrored: bool,
-    pub span: Span,
-}
-
 #[derive(Clone, Debug)]
 pub enum MotionClause {
     Phase(Block),
     Repeats(Option<Name>),
     Stride(Expr),
+    /// The motion with which another answers it.
+    Answer(Name, Call),
     /// A foot, the percentages of a stride between which it is off the ground, and how high.
     Footfall(Name, [Number; 2], Expr),
 }

@@ -10,7 +10,7 @@ use crate::api::palette;
 use crate::view::Viewer;
 use crate::view::playback::SPEEDS;
 
-const HELP: [(&str, &str); 16] = [
+const HELP: [(&str, &str); 18] = [
     ("drag, arrow keys", "pan"),
     ("right-drag", "turn and tilt"),
     ("scroll", "zoom; roofs lift as you come close"),
@@ -22,7 +22,9 @@ const HELP: [(&str, &str); 16] = [
     ("1 to 5", "speed"),
     ("N", "skip to the next notable happening"),
     ("L", "show the next layer"),
-    ("R, Tab", "lift all roofs; hide the panels"),
+    ("R, Tab", "lift all roofs; open or close the panel"),
+    ("D", "let the camera follow the talk"),
+    ("T, G", "show the next tie; show the widest rumour"),
     ("W", "ask why the selected person is doing that"),
     ("E", "edit the scene: tag things and paint layers"),
     ("Ctrl-Z, Ctrl-S", "undo an edit; save the scene"),
@@ -39,6 +41,35 @@ const PLAY_HELP: [(&str, &str); 6] = [
 ];
 
 impl Viewer {
+    pub(super) fn has_notices(&self) -> bool {
+        !(self.playback.errors.is_empty()
+            && self.missing_fonts.is_empty()
+            && self.editor.notices.is_empty())
+    }
+
+    /// All that is shown while the panel is closed. Gives the room that it takes.
+    pub(super) fn clock(&mut self, context: &egui::Context, town: egui::Rect) -> egui::Rect {
+        let (simulation, area) = (&self.playback.simulation, egui::Area::new("clock".into()));
+        let now = format!("{} {}", simulation.weekday(simulation.now()), simulation.now());
+        let frame = egui::Frame::new()
+            .fill(Color32::from_black_alpha(150))
+            .corner_radius(6.0)
+            .inner_margin(6.0);
+        let shown =
+            area.fixed_pos(town.min + egui::vec2(10.0, 10.0)).fade_in(false).show(context, |ui| {
+                frame.show(ui, |ui| {
+                    ui.visuals_mut().override_text_color = Some(Color32::WHITE);
+                    ui.horizontal(|ui| {
+                        ui.toggle_value(&mut self.panels.is_open, "Panel");
+                        ui.toggle_value(&mut self.playback.is_paused, "Pause");
+                        ui.toggle_value(&mut self.panels.shows_help, "Help");
+                        ui.add(egui::Label::new(RichText::new(now).size(15.0)).extend());
+                    })
+                })
+            });
+        shown.response.rect
+    }
+
     pub(super) fn controls(&mut self, ui: &mut Ui) {
         let (now, playback) = (self.playback.simulation.now(), &mut self.playback);
         // A player may not see or change more than their resident could.
@@ -49,6 +80,10 @@ impl Viewer {
         ui.horizontal(|ui| {
             ui.toggle_value(&mut self.panels.shows_help, "Help");
             is_onlooker.then(|| ui.toggle_value(&mut self.editor.is_open, "Edit"));
+            if ui.button("Close").clicked() {
+                (self.panels.is_open, self.editor.is_open, self.editor.notices) =
+                    (false, false, Vec::new());
+            }
             ui.add(egui::Label::new(&self.title).truncate());
         });
         ui.label(RichText::new(now).size(24.0).color(Color32::WHITE));
@@ -158,7 +193,7 @@ impl Viewer {
             }
         }
         egui::CollapsingHeader::new("Groups").show(ui, |ui| {
-            ui.weak("A shirt shows the first, and trousers the second.");
+            ui.weak("Unless the KB dresses them otherwise, a shirt shows the first and trousers the second.");
             ui.horizontal_wrapped(|ui| {
                 self.groups
                     .iter()

@@ -7,7 +7,8 @@ use glam::{Vec2, Vec3};
 
 use crate::api::Id;
 use crate::view::Viewer;
-use crate::view::buildings::{Building, EAVES};
+use crate::view::buildings::{Building, entry};
+use crate::view::director::Director;
 use crate::view::playback::SPEEDS;
 
 pub const STEP: Duration = Duration::from_millis(100);
@@ -94,7 +95,7 @@ impl Viewer {
     fn pan(&mut self, by: Vec2) {
         if by != Vec2::ZERO {
             self.camera.pan(by);
-            (self.following, self.destination) = (None, None);
+            (self.following, self.destination, self.director) = (None, None, None);
         }
     }
 
@@ -120,13 +121,16 @@ impl Viewer {
                 self.shown_layer = Some(self.shown_layer.map_or(0, |layer| layer + 1))
                     .filter(|&layer| layer < self.layers.len())
             }
-            Key::Tab => self.panels.is_bare ^= true,
+            Key::Tab => (self.panels.is_open, self.panels.is_bare) = (!self.panels.is_open, false),
+            Key::D => self.director = self.director.is_none().then(Director::default),
+            Key::T => self.links.show_next_tie(&self.playback.simulation),
+            Key::G => self.links.toggle_rumour(),
             Key::H | Key::F1 => self.panels.shows_help ^= true,
             Key::Escape => {
                 (self.editor.brush, self.editor.marked) = (None, Vec::new());
                 (self.following, self.selected, self.destination) = (None, None, None);
                 (self.panels.answer, self.panels.shows_help) = (None, false);
-                self.playback.search_until = None;
+                (self.playback.search_until, self.director) = (None, None);
             }
             _ => {
                 let speed = [Key::Num1, Key::Num2, Key::Num3, Key::Num4, Key::Num5]
@@ -164,13 +168,8 @@ impl Viewer {
                 .filter(|&(distance, _)| distance < CLICK_TOLERANCE + 0.15 * low.distance(high))
         };
         let building_hit = |(index, building): (usize, &Building)| {
-            // How far along the ray each corner of the box lies, on each axis.
-            let [to_least, to_most] = [building.area[0], building.area[1].with_y(EAVES + 1.5)]
-                .map(|corner| (corner - eye) / ray);
-            let (enters, leaves) =
-                (to_least.min(to_most).max_element(), to_least.max(to_most).min_element());
-            (!self.roofs.is_lifted(index) && 0.0 < enters && enters <= leaves)
-                .then_some((enters, building.id))
+            let enters = entry(building.bounds(), eye, ray).filter(|&enters| enters > 0.0)?;
+            Some((enters, building.id?)).filter(|_| !self.roofs.is_lifted(index, building))
         };
         let closest = |hits: &mut dyn Iterator<Item = (f32, Id)>| {
             hits.min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, id)| id)

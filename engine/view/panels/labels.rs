@@ -1,196 +1,293 @@
-//! The names over places and people, and the bubbles of what has just happened.
+//! What is written over the town: speech, moods, a caption, and the names of people and places.
 
-use bevy_egui::egui::{self, Align2, Color32, FontId, Painter, Rect, Stroke, pos2, vec2};
+use bevy_egui::egui::{
+    self, Align2, Color32, FontId, Painter, Pos2, Rect, Shape, Stroke, pos2, vec2,
+};
 use glam::Vec3;
 
-use crate::api::{Id, PlotKind};
+use super::placement::Placement;
+use crate::api::{Id, Mood, PlotKind};
 use crate::view::Viewer;
-use crate::view::buildings::covers;
+use crate::view::buildings::entry;
 use crate::view::camera::Projector;
+use crate::view::playback::Line;
 use crate::view::scenery::Place;
 
 const MAX_BUBBLES: usize = 4;
 const MAX_NAMES: usize = 24;
-const MAX_SIGNS: usize = 70;
-/// In real seconds.
-const BUBBLE_SECONDS: f32 = 5.0;
+const MAX_SIGNS: usize = 40;
 /// In metres from the eye.
-const NAME_DISTANCE: f32 = 60.0;
+const NAME_DISTANCE: f32 = 32.0;
+const INK: Color32 = Color32::from_rgb(44, 38, 34);
+const PAPER: Color32 = Color32::from_rgb(255, 252, 244);
 
-#[derive(Clone, Copy, PartialEq)]
-enum Style {
-    Bubble,
-    Name,
-    Sign,
-}
-
-/// The labels of one frame, which must not overlap.
-struct LabelLayout<'a> {
+struct Writer<'a> {
     painter: &'a Painter,
     projector: Projector,
-    taken: Vec<Rect>,
+    placement: &'a mut Placement,
+    /// The bodies of the labels, which go over every tail.
+    bodies: Vec<Shape>,
 }
 
-impl LabelLayout<'_> {
-    fn on_screen(&self, point: Vec3) -> Option<egui::Pos2> {
-        self.projector
-            .project(point)
-            .map(|spot| pos2(spot.x, spot.y))
-            .filter(|&spot| self.painter.clip_rect().contains(spot))
+fn glossed(line: &Line) -> String {
+    line.gloss.as_ref().map_or(line.text.clone(), |gloss| format!("{}\n{gloss}", line.text))
+}
+
+impl Writer<'_> {
+    fn on_screen(&self, point: Vec3) -> Option<Pos2> {
+        let spot = self.projector.project(point).map(|spot| pos2(spot.x, spot.y));
+        spot.filter(|&spot| self.placement.screen.contains(spot))
     }
 
-    /// Draws a label over a point, or higher up if another is in the way. Returns where it went,
-    /// or `None` if there is no room for it on the screen.
-    fn add(&mut self, point: Vec3, text: String, style: Style) -> Option<Rect> {
-        let spot = self.on_screen(point)?;
-        let (size, text_colour, background, margin, tries) = match style {
-            Style::Bubble => (13.5, Color32::BLACK, Color32::WHITE, vec2(7.0, 4.0), 4),
-            Style::Name => {
-                (11.5, Color32::BLACK, Color32::from_white_alpha(190), vec2(3.0, 1.0), 2)
-            }
-            Style::Sign => {
-                (11.5, Color32::WHITE, Color32::from_black_alpha(140), vec2(3.0, 1.0), 1)
-            }
-        };
-        let text = self.painter.layout(text, FontId::proportional(size), text_colour, 210.0);
-        let wanted = Align2::CENTER_BOTTOM.anchor_size(
-            spot - vec2(0.0, if style == Style::Bubble { 10.0 } else { 0.0 }),
-            text.size() + 2.0 * margin,
+    /// Returns where it went, or `None` if there is no room for it.
+    fn write(
+        &mut self,
+        text: String,
+        (size, width): (f32, f32),
+        [ink, paper]: [Color32; 2],
+        place: impl FnOnce(&mut Placement, egui::Vec2) -> Option<Rect>,
+    ) -> Option<Rect> {
+        let (text, margin) = (
+            self.painter.layout(text, FontId::proportional(size), ink, width),
+            vec2(0.6, 0.3) * (size - 5.0),
         );
-        let mut raised = (0..tries)
-            .map(|level| wanted.translate(vec2(0.0, -(wanted.height() + 2.0) * level as f32)));
-        let label = raised.find(|rect| !self.taken.iter().any(|other| other.intersects(*rect)))?;
-        if style == Style::Bubble {
-            self.painter.add(egui::Shape::convex_polygon(
-                vec![
-                    label.center_bottom() - vec2(5.0, 1.0),
-                    label.center_bottom() + vec2(5.0, -1.0),
-                    // A longer tail would cut through the bubble below.
-                    label.center_bottom() + vec2(0.0, if label == wanted { 10.0 } else { 4.0 }),
-                ],
-                background,
-                Stroke::NONE,
-            ));
-        }
-        self.painter.rect_filled(label, margin.x, background);
-        self.painter.galley(label.min + margin, text, text_colour);
-        self.taken.push(label);
+        let label = place(self.placement, text.size() + 2.0 * margin)?;
+        self.bodies.extend([
+            Shape::rect_filled(label, margin.x + 1.0, paper),
+            Shape::galley(label.min + margin, text, ink),
+        ]);
         Some(label)
+    }
+
+    fn bubble(&mut self, face: Rect, text: String) -> bool {
+        let place = |placement: &mut Placement, size| {
+            placement.above(face.center_top() - vec2(0.0, 12.0), size, 8)
+        };
+        let Some(label) = self.write(text, (15.0, 230.0), [INK, PAPER], place) else {
+            return false;
+        };
+        let root = label.shrink(10.0).clamp(face.center());
+        let (tip, across) =
+            (face.expand(2.0).clamp(root), (face.center() - root).normalized().rot90() * 7.0);
+        self.painter.add(Shape::convex_polygon(
+            vec![root - across, root + across, tip],
+            PAPER,
+            Stroke::NONE,
+        ));
+        true
+    }
+
+    /// A small face beside the real one. Its mouth and brows tell the moods apart, as its colour does.
+    fn mood(&mut self, face: Rect, mood: Mood) {
+        let size = face.height().clamp(20.0, 30.0);
+        let around = [(1.0, -0.8), (-1.0, -0.8), (0.0, -1.1), (1.1, 0.0), (-1.1, 0.0), (0.0, -2.0)];
+        let wanted = around.map(|(x, y)| {
+            Rect::from_center_size(
+                face.center() + vec2(x, y) * (face.height() / 2.0 + size / 2.0 + 4.0),
+                vec2(size, size),
+            )
+        });
+        let Some(sign) = self.placement.take(wanted.into_iter()) else { return };
+        let (at, stroke) = (
+            |x: f32, y: f32| sign.center() + vec2(x, y) * size / 2.0,
+            Stroke::new(size / 13.0, INK),
+        );
+        let mouth = |bend: f32, level: f32| {
+            Shape::line(
+                [-0.45_f32, -0.25, 0.0, 0.25, 0.45].map(|x| at(x, level - bend * x * x)).into(),
+                stroke,
+            )
+        };
+        let (colour, features) = match mood {
+            Mood::Pleased => (Color32::from_rgb(255, 214, 92), vec![mouth(1.5, 0.52)]),
+            Mood::Offended => {
+                let brow = |side: f32| {
+                    Shape::line_segment([at(0.55 * side, -0.5), at(0.12 * side, -0.28)], stroke)
+                };
+                (Color32::from_rgb(240, 120, 92), vec![mouth(-1.2, 0.3), brow(1.0), brow(-1.0)])
+            }
+            Mood::Surprised => (
+                Color32::from_rgb(160, 212, 244),
+                vec![Shape::circle_stroke(at(0.0, 0.42), size / 9.0, stroke)],
+            ),
+        };
+        self.bodies.push(Shape::circle_filled(sign.center(), size / 2.0, colour));
+        self.bodies.extend(
+            [-0.33, 0.33]
+                .map(|x| Shape::circle_filled(at(x, -0.14), size / 15.0, INK))
+                .into_iter()
+                .chain(features),
+        );
+    }
+
+    /// Along the bottom, or if a face is there, along the top.
+    fn caption(&mut self, text: String) {
+        let screen = self.placement.screen.shrink(14.0);
+        let ends = [
+            (Align2::CENTER_BOTTOM, screen.center_bottom()),
+            (Align2::CENTER_TOP, screen.center_top() + vec2(0.0, 34.0)),
+        ];
+        let place = |placement: &mut Placement, size| {
+            placement.take(ends.into_iter().map(|(align, at)| align.anchor_size(at, size)))
+        };
+        self.write(
+            text,
+            (17.0, 0.8 * screen.width()),
+            [PAPER, Color32::from_black_alpha(170)],
+            place,
+        );
     }
 }
 
 impl Viewer {
-    /// Where labels would overlap, bubbles win over names, and names over signs.
-    pub(super) fn labels(&self, painter: &Painter) {
-        let mut layout =
-            LabelLayout { painter, projector: self.camera.projector(), taken: Vec::new() };
-        let near = self.nearest_figures(&layout);
-        let speakers = self.add_bubbles(&mut layout, &near);
-        if !self.panels.is_bare {
-            self.add_names(&mut layout, &near, &speakers);
-            self.add_signs(&mut layout);
+    /// Where there is no room for all, speech comes first, then moods, names and signs.
+    pub(super) fn labels(&self, painter: &Painter, placement: &mut Placement) {
+        let mut writer =
+            Writer { painter, projector: self.camera.projector(), placement, bodies: Vec::new() };
+        let mut faces = self.faces_in_view(&writer);
+        writer.placement.faces.extend(faces.iter().map(|&(_, _, face)| face));
+        faces.truncate(MAX_NAMES);
+        let mut speakers = Vec::new();
+        if !self.panels.is_wordless {
+            self.add_caption(&mut writer, &faces);
+            speakers = self.add_bubbles(&mut writer, &faces);
         }
+        let moods = self.playback.recent_moods();
+        for &(id, _, face) in faces.iter().filter(|(.., face)| face.height() > 7.0) {
+            moods
+                .iter()
+                .rfind(|(agent, _)| *agent == id)
+                .into_iter()
+                .for_each(|&(_, mood)| writer.mood(face, mood));
+        }
+        if !self.panels.is_bare {
+            let is_named = |&&(id, at, _): &&(Id, Vec3, Rect)| {
+                !speakers.contains(&id)
+                    && (at.distance(self.camera.eye()) < NAME_DISTANCE || Some(id) == self.selected)
+            };
+            for &(id, _, face) in faces.iter().filter(is_named) {
+                let place =
+                    |placement: &mut Placement, size| placement.above(face.center_top(), size, 1);
+                writer.write(
+                    self.playback.simulation.noun(id),
+                    (12.0, 160.0),
+                    [INK, Color32::from_white_alpha(170)],
+                    place,
+                );
+            }
+            // They would bury an overlay's lines.
+            if self.links.subject.is_none() {
+                self.add_signs(&mut writer);
+            }
+        }
+        painter.extend(writer.bodies);
     }
 
-    fn head(&self, id: Id) -> Option<Vec3> {
-        let (foot, height) = self.stage.find(&self.playback.simulation, id)?;
-        Some(foot.with_y(height + 0.1))
-    }
-
-    /// The figures that are on the screen and under no roof, nearest to the camera's focus first.
-    fn nearest_figures(&self, layout: &LabelLayout) -> Vec<(Id, Vec3)> {
-        let is_hidden = |point: Vec3| {
-            self.scenery.buildings.iter().enumerate().any(|(index, building)| {
-                !self.roofs.is_lifted(index) && covers(building.area, point, 0.0)
-            })
-        };
-        let mut near: Vec<_> = self
-            .stage
-            .actors()
-            .iter()
-            .filter(|actor| layout.on_screen(actor.position).is_some())
-            .map(|actor| (actor.id, actor.position))
+    /// Those that are on the screen and behind no building, nearest to the camera's focus first.
+    fn faces_in_view(&self, writer: &Writer) -> Vec<(Id, Vec3, Rect)> {
+        let eye = self.camera.eye();
+        let standing = self
+            .roofs
+            .buildings_around(self.camera.focus)
+            .map(|index| (index, &self.scenery.buildings[index]));
+        let standing: Vec<_> = standing
+            .filter(|&(index, building)| !self.roofs.is_lifted(index, building))
+            .map(|(_, building)| building.bounds())
             .collect();
-        let distance = |position: Vec3| position.distance(self.camera.focus);
-        near.sort_by(|a, b| distance(a.1).total_cmp(&distance(b.1)));
-        near.truncate(MAX_NAMES);
-        near.retain(|&(_, position)| !is_hidden(position));
-        near
+        let face = |(id, middle, radius): (Id, Vec3, f32)| {
+            let spot = writer.on_screen(middle)?;
+            let is_hidden = standing
+                .iter()
+                .any(|&bounds| entry(bounds, eye, middle - eye).is_some_and(|share| share < 1.0));
+            let side = 2.0 * radius / middle.distance(eye) / self.camera.metres_per_point();
+            (!is_hidden).then(|| (id, middle, Rect::from_center_size(spot, vec2(side, side))))
+        };
+        let mut faces: Vec<_> =
+            self.stage.faces(&self.playback.simulation).filter_map(face).collect();
+        faces.sort_by(|a, b| {
+            a.1.distance(self.camera.focus).total_cmp(&b.1.distance(self.camera.focus))
+        });
+        faces
+    }
+
+    /// A story's line, or the latest that is told of someone near the middle of the view.
+    fn add_caption(&self, writer: &mut Writer, faces: &[(Id, Vec3, Rect)]) {
+        let of_story = self.director.as_ref().and_then(|director| director.caption());
+        let of_story = of_story.map(|(time, text)| {
+            format!("{} {time}   {text}", self.playback.simulation.weekday(time))
+        });
+        let subjects = self.director.as_ref().map_or(&[][..], |director| director.subjects());
+        let is_central = |agent: Id| {
+            let is_near = faces.iter().any(|&(id, at, _)| {
+                id == agent && at.distance(self.camera.focus) < 0.6 * self.camera.distance
+            });
+            is_near && (subjects.is_empty() || subjects.contains(&agent))
+        };
+        let told = || {
+            self.playback
+                .recent_lines()
+                .find(|line| !line.is_spoken && line.agent.is_some_and(is_central))
+                .map(glossed)
+        };
+        // The open panel tells the same.
+        of_story
+            .or_else(|| told().filter(|_| !self.panels.is_open))
+            .into_iter()
+            .for_each(|text| writer.caption(text));
     }
 
     /// Returns the figures that got a bubble.
-    fn add_bubbles(&self, layout: &mut LabelLayout, near: &[(Id, Vec3)]) -> Vec<Id> {
-        let earliest = self.playback.simulation.now().millis()
-            - (1000.0 * BUBBLE_SECONDS * self.playback.speed.max(1.0)) as i64;
-        let recent =
-            self.playback.story.iter().rev().take_while(|line| line.time.millis() >= earliest);
-        let mut speakers = Vec::new();
-        for &(id, _) in near {
-            if speakers.len() == MAX_BUBBLES {
-                break;
-            }
-            let line = recent.clone().find(|line| line.agent == Some(id));
-            let Some((line, head)) = line.zip(self.head(id)) else { continue };
-            let text = match &line.gloss {
-                Some(gloss) => format!("{}\n{gloss}", line.text),
-                None => line.text.clone(),
-            };
-            if layout.add(head, text, Style::Bubble).is_some() {
-                speakers.push(id);
-            }
-        }
-        speakers
+    fn add_bubbles(&self, writer: &mut Writer, faces: &[(Id, Vec3, Rect)]) -> Vec<Id> {
+        let spoken = self.playback.recent_lines().filter(|line| line.is_spoken);
+        let lines = faces.iter().filter_map(|&(id, _, face)| {
+            Some((id, face, spoken.clone().find(|line| line.agent == Some(id))?))
+        });
+        lines
+            .take(MAX_BUBBLES)
+            .filter(|&(_, face, line)| writer.bubble(face, glossed(line)))
+            .map(|(id, ..)| id)
+            .collect()
     }
 
-    fn add_names(&self, layout: &mut LabelLayout, near: &[(Id, Vec3)], speakers: &[Id]) {
-        let eye = self.camera.eye();
-        let readable = near
-            .iter()
-            .filter(|&&(id, at)| at.distance(eye) < NAME_DISTANCE && Some(id) != self.selected)
-            .map(|&(id, _)| id);
-        for id in self.selected.into_iter().chain(readable).filter(|id| !speakers.contains(id)) {
-            if let Some(head) = self.head(id) {
-                layout.add(head, self.playback.simulation.noun(id), Style::Name);
-            }
-        }
-    }
-
-    fn add_signs(&self, layout: &mut LabelLayout) {
+    fn add_signs(&self, writer: &mut Writer) {
         let eye = self.camera.eye();
         let sign = |place: &Place| {
             let (middle, size) =
                 (place.area[0].midpoint(place.area[1]), (place.area[1] - place.area[0]).x);
+            let distance = middle.distance(eye);
             let is_legible = size > 2.0
-                && size / middle.distance(eye) > 0.008
-                && middle.distance(eye) < 3.0 * self.camera.distance + 40.0;
+                && size / distance > 0.008
+                && distance < 2.0 * self.camera.distance + 20.0;
             match place.kind {
                 _ if !is_legible => None,
-                PlotKind::Room => (self.camera.distance < NAME_DISTANCE
+                PlotKind::Room => ((14.0..60.0).contains(&self.camera.distance)
                     && self.roofs.is_uncovered(middle))
-                .then_some(middle.with_z(place.area[0].z + 1.0)),
+                .then_some(middle.with_z(place.area[1].z - 0.4)),
                 PlotKind::Building if !self.roofs.is_uncovered(middle) => {
-                    Some(middle.with_y(7.0 + 0.012 * middle.distance(eye)))
+                    Some(middle.with_y(9.0 + 0.012 * distance))
                 }
                 PlotKind::Building | PlotKind::District | PlotKind::Open => {
-                    Some(middle.with_z(place.area[0].z - 0.01 * middle.distance(eye)))
+                    Some(middle.with_z(place.area[0].z - 0.01 * distance).with_y(3.2))
                 }
             }
         };
-        let mut signs: Vec<_> = self
-            .scenery
-            .places
-            .iter()
+        let places = self.scenery.places.iter();
+        let mut signs: Vec<_> = places
             .filter_map(|place| {
-                Some((sign(place).filter(|&point| layout.on_screen(point).is_some())?, &place.name))
+                sign(place).and_then(|point| Some((point, writer.on_screen(point)?, &place.name)))
             })
             .collect();
         signs.sort_by(|a, b| {
             a.0.distance_squared(self.camera.focus)
                 .total_cmp(&b.0.distance_squared(self.camera.focus))
         });
-        signs
-            .into_iter()
-            .take(MAX_SIGNS)
-            .for_each(|(point, name)| _ = layout.add(point, name.clone(), Style::Sign));
+        for (_, spot, name) in signs.into_iter().take(MAX_SIGNS) {
+            writer.write(
+                name.clone(),
+                (12.0, 210.0),
+                [PAPER, Color32::from_black_alpha(130)],
+                |placement, size| placement.above(spot, size, 0),
+            );
+        }
     }
 }

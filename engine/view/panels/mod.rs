@@ -7,17 +7,28 @@ mod feed;
 mod input;
 mod inspector;
 mod labels;
+mod links;
+mod placement;
 mod tagger;
 mod timeline;
+
+pub use links::{Links, Subject};
 
 use bevy_egui::egui::{self, Color32, Ui};
 use glam::Vec2;
 
-use super::Viewer;
+use super::{ViewOptions, Viewer};
+use placement::Placement;
 
 pub struct Panels {
-    /// Only the town is shown.
+    /// The controls and the story are shown beside the town.
+    is_open: bool,
+    /// There is no clock, and nothing is named.
     is_bare: bool,
+    /// Nor is anything said or told.
+    is_wordless: bool,
+    /// Where the last frame's labels and faces were.
+    pub(super) placement: Placement,
     shows_help: bool,
     /// The feed has only the lines of whoever is selected or followed.
     is_filtered: bool,
@@ -29,9 +40,13 @@ pub struct Panels {
 }
 
 impl Panels {
-    pub fn new(is_bare: bool) -> Self {
+    pub fn new(options: &ViewOptions) -> Self {
         Self {
-            is_bare,
+            // A player follows the story in it.
+            is_open: options.has_panels || options.play.is_some(),
+            is_bare: options.is_bare || options.is_wordless,
+            is_wordless: options.is_wordless,
+            placement: Placement::new(egui::Rect::NOTHING),
             shows_help: false,
             is_filtered: false,
             timeline_minutes: 20.0,
@@ -65,10 +80,12 @@ impl Viewer {
             root.ctx().set_fonts(fonts);
         }
         if !self.panels.is_bare {
-            egui::Panel::right("story").exact_size(310.0).resizable(false).show(root, |ui| {
-                self.controls(ui);
-                self.feed(ui);
-            });
+            if self.panels.is_open || self.editor.is_open || self.has_notices() {
+                egui::Panel::right("story").exact_size(310.0).resizable(false).show(root, |ui| {
+                    self.controls(ui);
+                    self.feed(ui);
+                });
+            }
             let dossier = self
                 .selected
                 .filter(|_| self.play.is_none())
@@ -92,7 +109,13 @@ impl Viewer {
             }
         }
         let town = root.available_rect_before_wrap();
-        self.labels(&root.painter_at(town));
+        let (painter, mut placement) = (root.painter_at(town), Placement::new(town));
+        if !self.panels.is_bare && town.right() == window.right() {
+            placement.labels.push(self.clock(root.ctx(), town));
+        }
+        self.draw_links(&painter, &mut placement);
+        self.labels(&painter, &mut placement);
+        self.panels.placement = placement;
         self.help(root.ctx());
         self.answers(root.ctx(), town);
         self.take_input(root, town);

@@ -1,130 +1,90 @@
-//! The ground, streets, trees and buildings as meshes, in chunks that can be culled.
+//! The ground, streets, floors and lamps as meshes, in chunks that can be culled.
 
 use std::collections::BTreeMap;
 
-use glam::{Vec2, Vec3};
-use rstar::primitives::{Line, Rectangle};
-use rstar::{AABB, RTree};
+use glam::{Quat, Vec2, Vec3};
 
-use super::{ChunkKey, Scenery, chunk_at};
-use crate::api::{Form, Map, PlotKind};
-use crate::view::buildings::Area;
-use crate::view::mesh::{Colour, Shapes};
+use super::palette::*;
+use super::{ChunkKey, Place, STREET_WIDTH, Scenery, chunk_at};
+use crate::api::{Form, PlotKind, blend};
+use crate::view::mesh::Shapes;
 use crate::view::{on_ground, pseudo_random};
 
 /// In metres.
-const STREET_WIDTH: f32 = 6.0;
-const PATH_WIDTH: f32 = 2.2;
-const GRAVEL: Colour = [200, 190, 168];
-const MAX_TREES: f32 = 12_000.0;
-const MAX_LAMPS: f32 = 4_000.0;
+const LANE_WIDTH: f32 = 3.0;
+const PAVING_STONE: f32 = 1.5;
+const MOST_STONES_IN_A_ROW: f32 = 60.0;
+const MOST_MEADOWS: f32 = 6_000.0;
+const MOST_LAMPS: f32 = 2_000.0;
+/// The ground is in layers, each this far below the feet. They lie well apart, or from afar one
+/// would show through another.
+const GRASS_LEVEL: f32 = -0.12;
+const YARD_LEVEL: f32 = -0.05;
 
 /// For each chunk, what is solid and what is lit at night.
 type Chunks = BTreeMap<ChunkKey, [Shapes; 2]>;
 
-/// Finds the nearest street or path.
-struct Roads {
-    lines: RTree<Line<[f32; 2]>>,
-    is_grid: bool,
-}
-
-impl Roads {
-    fn new(map: &Map) -> Self {
-        let lines = map.streets.iter().chain(&map.paths).map(|&[from, to]| Line::new(from, to));
-        let is_grid =
-            map.paths.is_empty() && map.streets.iter().all(|[a, b]| a[0] == b[0] || a[1] == b[1]);
-        Self { lines: RTree::bulk_load(lines.collect()), is_grid }
-    }
-
-    fn kerb(&self, point: Vec3) -> Vec3 {
-        let flat = [point.x, -point.z];
-        self.lines.nearest_neighbor(flat).map_or(point, |road| on_ground(road.nearest_point(&flat)))
-    }
-
-    /// Where a door's path ends. On a grid it runs north or south, to a street that runs across.
-    fn end_of_path(&self, door: Vec3) -> Vec3 {
-        let nearest = self.is_grid.then(|| self.lines.nearest_neighbor_iter([door.x, -door.z]));
-        let across = nearest.and_then(|mut roads| roads.find(|road| road.from[1] == road.to[1]));
-        across.map_or(self.kerb(door), |road| door.with_z(-road.from[1]))
-    }
-}
-
-fn draw_tree(shapes: &mut Shapes, foot: Vec3) {
+pub fn draw_tree(shapes: &mut Shapes, foot: Vec3) {
     let chance = |purpose| pseudo_random([foot.x as i32, foot.z as i32, purpose]);
-    let (size, shade) = (0.8 + 0.6 * chance(1), (30.0 * chance(2)) as u8);
-    shapes.form(Form::Box, foot + Vec3::Y * size, Vec3::new(0.35, 2.2, 0.35) * size, [106, 78, 54]);
-    match chance(3) < 0.3 {
-        true => shapes.form(
-            Form::Cone,
-            foot + Vec3::Y * 4.0 * size,
-            Vec3::new(3.4, 5.2, 3.4) * size,
-            [52, 104 + shade, 72],
-        ),
-        false => shapes.form(
-            Form::Ball,
-            foot + Vec3::Y * 3.5 * size,
-            Vec3::new(4.2, 3.6, 4.2) * size,
-            [80 + shade, 134 + shade / 2, 62],
-        ),
+    let (size, leaves) = (0.8 + 0.55 * chance(1), LEAVES[(4.0 * chance(2)) as usize]);
+    shapes.form(Form::Box, foot + Vec3::Y * size, Vec3::new(0.32, 2.4, 0.32) * size, TIMBER);
+    let aside = Quat::from_rotation_y(6.0 * chance(4)) * Vec3::X;
+    let crown = match chance(3) < 0.2 {
+        true => [
+            (Form::Cone, Vec3::Y * 3.2, Vec3::new(3.4, 3.6, 3.4)),
+            (Form::Cone, Vec3::Y * 5.0, Vec3::new(2.4, 3.2, 2.4)),
+        ],
+        false => [
+            (Form::Ball, Vec3::Y * 3.9, Vec3::new(3.8, 3.4, 3.8)),
+            (Form::Ball, Vec3::Y * 3.0 + aside * 1.2, Vec3::new(2.8, 2.2, 2.8)),
+        ],
+    };
+    for ((form, middle, extent), light) in crown.into_iter().zip([0.0, 0.1]) {
+        shapes.form(form, foot + middle * size, extent * size, blend(leaves, PLASTER, light));
     }
 }
 
-/// Draws an open place as a square, or if it is large, as a park with a tree in each corner.
-fn draw_open_place(shapes: &mut Shapes, [least, most]: Area) {
-    let is_park = (most - least).x * (most - least).z > 1000.0;
-    shapes.tile(least.with_y(-0.04) - Vec3::new(0.4, 0.0, 0.4), most + 0.4, [190, 180, 160]);
-    shapes.tile(least.with_y(-0.01), most, if is_park { [106, 158, 84] } else { [218, 200, 164] });
-    if is_park {
-        let (least, most) = (least + 2.0, most - 2.0);
-        for corner in [least, most, least.with_x(most.x), most.with_x(least.x)] {
-            draw_tree(shapes, corner.with_y(0.0));
-        }
+/// With no colour from the KB, a large place is a lawn. Any that is not green is paved.
+fn draw_open_place(shapes: &mut Shapes, place: &Place) {
+    let ([least, most], size) = (place.area, place.area[1] - place.area[0]);
+    let colour @ [red, green, _] =
+        place.floor.unwrap_or(if size.x * size.z > 1000.0 { LAWN } else { PAVEMENT });
+    shapes.tile((least - 1.0).with_y(-0.03), most + 1.0, blend(PAVEMENT, KERB, 0.5));
+    shapes.tile(least.with_y(-0.015), most, colour);
+    if green > red {
+        return;
+    }
+    let counts = (size / PAVING_STONE).round().clamp(Vec3::ONE, Vec3::splat(MOST_STONES_IN_A_ROW));
+    for (column, row) in
+        (0..counts.x as i32).flat_map(|column| (0..counts.z as i32).map(move |row| (column, row)))
+    {
+        let corner = least + size / counts * Vec3::new(column as f32, 0.0, row as f32);
+        let shade = 0.22 * pseudo_random([corner.x as i32, corner.z as i32, 5]);
+        shapes.tile(
+            (corner + 0.02).with_y(-0.004),
+            corner + size / counts - 0.02,
+            blend(colour, KERB, 0.05 + shade),
+        );
     }
 }
 
 impl Scenery {
-    /// For each chunk, what is solid and what is lit at night. It leaves out the roofs.
+    /// For each chunk, what is solid and what is lit at night. It leaves out all that can be cut away.
     pub fn build(&self) -> Vec<[Shapes; 2]> {
-        let (mut chunks, roads) = (Chunks::new(), Roads::new(&self.map));
-        // Where no tree or lamp may stand.
-        let mut taken = Vec::new();
-        for place in self
-            .places
-            .iter()
-            .filter(|place| matches!(place.kind, PlotKind::Building | PlotKind::Open))
-        {
-            let [least, most] = place.area;
-            let [shapes, _] = chunks.entry(chunk_at(least)).or_default();
-            taken.push(Rectangle::from_corners([least.x, least.z], [most.x, most.z]));
-            if place.kind == PlotKind::Open {
-                draw_open_place(shapes, place.area);
-            }
-        }
-        for door in self
-            .map
-            .openings
-            .iter()
-            .filter(|opening| !opening.is_window)
-            .map(|opening| on_ground(opening.ends[0]))
-        {
-            let end = roads.end_of_path(door);
-            let [shapes, _] = chunks.entry(chunk_at(door)).or_default();
-            shapes.strip(door.with_y(-0.06), end.with_y(-0.06), PATH_WIDTH, GRAVEL);
-            taken.push(Rectangle::from_corners([door.x, door.z], [end.x, end.z]));
+        let mut chunks = Chunks::new();
+        for place in self.places.iter().filter(|place| place.kind == PlotKind::Open) {
+            draw_open_place(&mut chunks.entry(chunk_at(place.area[0])).or_default()[0], place);
         }
         for building in &self.buildings {
-            building.draw_base(&mut chunks.entry(chunk_at(building.middle())).or_default()[0]);
+            let ([shapes, _], [least, most]) =
+                (chunks.entry(chunk_at(building.middle())).or_default(), building.area);
+            shapes.tile((least - 1.9).with_y(YARD_LEVEL), most + 1.9, PAVEMENT);
         }
-        let taken = RTree::bulk_load(taken);
-        let is_clear = |at: Vec3, by: f32| {
-            let around = AABB::from_corners([at.x - by, at.z - by], [at.x + by, at.z + by]);
-            taken.locate_in_envelope_intersecting(around).next().is_none()
-        };
-        let from_road = |spot: Vec3| roads.kerb(spot).distance(spot);
-        self.draw_trees(&mut chunks, |spot| is_clear(spot, 8.0) && from_road(spot) > 9.0);
-        self.draw_lamps(&mut chunks, |spot| {
-            is_clear(spot, 2.0) && from_road(spot) > STREET_WIDTH / 2.0
-        });
+        for &[from, to] in &self.lanes {
+            let [shapes, _] = chunks.entry(chunk_at(from)).or_default();
+            shapes.strip(from.with_y(YARD_LEVEL), to.with_y(YARD_LEVEL), LANE_WIDTH, PAVEMENT);
+        }
+        self.draw_lamps(&mut chunks);
         chunks.into_values().chain([[self.ground(), Shapes::default()]]).collect()
     }
 
@@ -132,15 +92,14 @@ impl Scenery {
     fn ground(&self) -> Shapes {
         let mut ground = Shapes::default();
         let margin = Vec3::new(1.0, 0.0, -1.0) * (3000.0 + 4.0 * self.extent.max_element());
-        let far = on_ground(self.extent.into());
-        ground.tile((-margin).with_y(-0.09), far + margin, [128, 162, 96]);
+        ground.tile((-margin).with_y(GRASS_LEVEL), on_ground(self.extent.into()) + margin, GRASS);
         self.draw_meadows(&mut ground);
         for [from, to] in self.map.streets.iter().map(|ends| ends.map(on_ground)) {
-            ground.strip(from.with_y(-0.05), to.with_y(-0.05), STREET_WIDTH + 2.0, [206, 198, 180]);
-            ground.strip(from.with_y(-0.02), to.with_y(-0.02), STREET_WIDTH, [164, 158, 150]);
-        }
-        for [from, to] in self.map.paths.iter().map(|ends| ends.map(on_ground)) {
-            ground.strip(from.with_y(-0.055), to.with_y(-0.055), PATH_WIDTH, GRAVEL);
+            for (level, width, colour) in
+                [(YARD_LEVEL, 4.4, PAVEMENT), (-0.035, 0.5, KERB), (-0.02, 0.0, ROAD)]
+            {
+                ground.strip(from.with_y(level), to.with_y(level), STREET_WIDTH + width, colour);
+            }
         }
         ground
     }
@@ -148,61 +107,33 @@ impl Scenery {
     /// Patches of other greens, so that the eye has something to judge distance by.
     fn draw_meadows(&self, ground: &mut Shapes) {
         let reach = self.extent + 300.0;
-        for index in 0..(reach.element_product() / 900.0).min(MAX_TREES) as i32 {
+        for index in 0..(reach.element_product() / 900.0).min(MOST_MEADOWS) as i32 {
             let chance = |purpose| pseudo_random([index, purpose, 7]);
-            let (middle, shade) = (
-                on_ground((Vec2::new(chance(0), chance(1)) * reach - 150.0).into()),
-                (3.0 * chance(2)) as usize,
-            );
-            let corner = |step: i32| {
-                middle.with_y(-0.086 + 0.003 * shade as f32)
-                    + glam::Quat::from_rotation_y(step as f32 * 0.9 + 6.0 * chance(3))
-                        * Vec3::X
-                        * (7.0 + 14.0 * chance(4))
+            let middle = on_ground((Vec2::new(chance(0), chance(1)) * reach - 150.0).into());
+            let shade = (3.0 * chance(2)) as usize;
+            let corner = |step: usize| {
+                let turn = Quat::from_rotation_y(step as f32 * 0.52 + 6.0 * chance(3));
+                middle.with_y(GRASS_LEVEL + 0.012 * (1 + shade) as f32)
+                    + turn * Vec3::X * (7.0 + 14.0 * chance(4))
             };
-            ground.face(
-                &[0, 1, 2, 3, 4, 5, 6].map(corner),
-                [[122, 158, 92], [134, 166, 98], [139, 168, 100]][shade],
-            );
+            ground.face(&std::array::from_fn::<_, 12, _>(corner), MEADOWS[shade]);
         }
     }
 
-    fn draw_trees(&self, chunks: &mut Chunks, is_free: impl Fn(Vec3) -> bool) {
-        let woods = self.extent + 80.0;
-        for index in 0..(woods.element_product() / 110.0).min(MAX_TREES) as i32 {
-            let spot = on_ground(
-                (Vec2::new(pseudo_random([index, 1, 0]), pseudo_random([index, 2, 0])) * woods
-                    - 40.0)
-                    .into(),
-            );
-            // Trees come in copses.
-            if is_free(spot)
-                && pseudo_random([(spot.x / 45.0) as i32, (spot.z / 45.0) as i32, 0]).powi(2) + 0.12
-                    > pseudo_random([index, 3, 0])
-            {
-                draw_tree(&mut chunks.entry(chunk_at(spot)).or_default()[0], spot);
-            }
-        }
-    }
-
-    fn draw_lamps(&self, chunks: &mut Chunks, is_free: impl Fn(Vec3) -> bool) {
+    fn draw_lamps(&self, chunks: &mut Chunks) {
         let streets = || self.map.streets.iter().map(|ends| ends.map(on_ground));
         let spacing =
-            (streets().map(|[from, to]| from.distance(to)).sum::<f32>() / MAX_LAMPS).max(40.0);
+            (streets().map(|[from, to]| from.distance(to)).sum::<f32>() / MOST_LAMPS).max(20.0);
         for [from, to] in streets() {
             let along = (to - from).normalize_or_zero();
-            let spots = (0..(from.distance(to) / spacing) as usize).map(|index| {
-                from + along * spacing * (index as f32 + 0.5) + along.cross(Vec3::Y) * 3.7
-            });
-            for spot in spots.filter(|&spot| is_free(spot)) {
+            for index in 0..(from.distance(to) / spacing) as usize {
+                let side =
+                    along.cross(Vec3::Y) * (STREET_WIDTH / 2.0 + 0.6) * [1.0, -1.0][index % 2];
+                let spot = from + along * spacing * (index as f32 + 0.37) + side;
                 let [shapes, glass] = chunks.entry(chunk_at(spot)).or_default();
-                shapes.form(
-                    Form::Box,
-                    spot + Vec3::Y * 1.7,
-                    Vec3::new(0.1, 3.5, 0.1),
-                    [56, 60, 66],
-                );
-                glass.form(Form::Box, spot + Vec3::Y * 3.6, Vec3::splat(0.36), [255; 3]);
+                shapes.form(Form::Box, spot + Vec3::Y * 1.5, Vec3::new(0.09, 3.1, 0.09), IRON);
+                glass.form(Form::Box, spot + Vec3::Y * 3.2, Vec3::new(0.24, 0.32, 0.24), [255; 3]);
+                shapes.form(Form::Cone, spot + Vec3::Y * 3.46, Vec3::new(0.5, 0.22, 0.5), IRON);
             }
         }
     }

@@ -1,6 +1,10 @@
 //! All that stands still: which places and buildings there are, and where.
 
+mod backdrop;
 mod drawing;
+pub mod palette;
+
+pub use drawing::draw_tree;
 
 use std::collections::BTreeSet;
 
@@ -10,10 +14,11 @@ use rstar::primitives::{GeomWithData, Rectangle};
 
 use super::buildings::{Area, Building, covers};
 use super::on_ground;
-use crate::api::{Id, Map, Plot, PlotKind, Simulation, palette};
+use crate::api::{Id, Map, Plot, PlotKind, Simulation, blend};
 
 /// In metres. Scenery is drawn in squares of this size, so that those off the screen are culled.
-const CHUNK_SIZE: f32 = 160.0;
+pub const CHUNK_SIZE: f32 = 100.0;
+const STREET_WIDTH: f32 = 6.0;
 
 pub type ChunkKey = [i32; 2];
 
@@ -23,13 +28,19 @@ pub struct Place {
     pub name: String,
     pub area: Area,
     pub kind: PlotKind,
+    /// The colour of its ground, if the KB gives one.
+    pub floor: Option<super::mesh::Colour>,
 }
 
 pub struct Scenery {
     /// The corner of the map opposite the origin.
     pub extent: Vec2,
     pub places: Vec<Place>,
+    /// The scene's own, and then those of the backdrop.
     pub buildings: Vec<Building>,
+    pub trees: Vec<Vec3>,
+    /// The ways from the streets to the doors, and the footpaths.
+    lanes: Vec<[Vec3; 2]>,
     pub map: Map,
 }
 
@@ -51,6 +62,7 @@ impl Scenery {
                 name: plot.name.clone(),
                 area: area(plot),
                 kind: plot.kind,
+                floor: simulation.colours(id, 0)[2],
             })
             .collect();
         let offers: Vec<&String> = map
@@ -65,8 +77,16 @@ impl Scenery {
                 .affords
                 .first()
                 .and_then(|offer| offers.binary_search(&offer).ok())
-                .map(palette);
-            Building { id, area: area(plot), rooms: Vec::new(), openings: Vec::new(), awning }
+                .map(|offer| blend(crate::api::palette(offer), palette::STONE, 0.3));
+            let style = palette::Style::of(simulation, id, 0, area(plot)[0]);
+            Building {
+                id: Some(id),
+                area: area(plot),
+                rooms: Vec::new(),
+                openings: Vec::new(),
+                awning,
+                style,
+            }
         };
         let mut buildings: Vec<Building> =
             plots().filter(|(plot, _)| plot.kind == PlotKind::Building).map(building).collect();
@@ -85,7 +105,7 @@ impl Scenery {
         for room in places.iter().filter(|place| place.kind == PlotKind::Room) {
             building_at(room.area[0].midpoint(room.area[1]))
                 .into_iter()
-                .for_each(|index| buildings[index].rooms.push(room.area));
+                .for_each(|index| buildings[index].rooms.push((room.area, room.floor)));
         }
         for opening in &map.openings {
             for end in opening
@@ -105,7 +125,25 @@ impl Scenery {
             .chain(&map.paths)
             .flatten()
             .fold(Vec2::ONE, |extent, &end| extent.max(end.into()));
-        Self { extent, places, buildings, map }
+        let mut lanes: Vec<[Vec3; 2]> =
+            simulation.walks().into_iter().map(|ends| ends.map(on_ground)).collect();
+        let mut claims = backdrop::Claims::new(&map, &places, &lanes);
+        lanes.retain(|[from, to]| !claims.is_on_a_street(from.midpoint(*to)));
+        if simulation.has_backdrop() {
+            lanes.extend(backdrop::back_lanes(&map, &mut claims));
+            buildings.extend(backdrop::houses(simulation, &map, &places, &lanes, &mut claims));
+        }
+        Self { extent, trees: backdrop::trees(extent, &claims), places, buildings, lanes, map }
+    }
+
+    /// Whether a reload has changed anything that is drawn once and kept.
+    pub fn looks_like(&self, other: &Self) -> bool {
+        let styles = |scenery: &Self| {
+            scenery.buildings.iter().map(|building| building.style).collect::<Vec<_>>()
+        };
+        let floors =
+            |scenery: &Self| scenery.places.iter().map(|place| place.floor).collect::<Vec<_>>();
+        self.map == other.map && styles(self) == styles(other) && floors(self) == floors(other)
     }
 
     /// The smallest place over a point of the ground.

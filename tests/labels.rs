@@ -1,0 +1,55 @@
+//! What the viewer writes over the town, with no window.
+
+use std::time::Duration;
+
+use folkways::{HeadlessViewer, Project};
+
+const FRAME: Duration = Duration::from_millis(100);
+
+fn overlap(a: &[f32; 4], b: &[f32; 4]) -> bool {
+    a[0] < b[2] && b[0] < a[2] && a[1] < b[3] && b[1] < a[3]
+}
+
+#[test]
+fn in_no_shipped_scene_does_a_label_cover_another_or_a_face() {
+    let scenes = std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/scenes")).unwrap();
+    for scene in scenes.map(|entry| entry.unwrap().path()) {
+        let is_city = scene.ends_with("city.yaml");
+        let project = if is_city {
+            Project::load_with_population(&scene, 100)
+        } else {
+            Project::load(&scene)
+        }
+        .unwrap();
+        let mut viewer = HeadlessViewer::directed(project.start(project.seed()));
+        let (mut most_labels, mut most_faces) = (0, 0);
+        for stretch in 0..6 {
+            for frame in 0..25 {
+                if frame >= 20 {
+                    viewer.look([4.0, 9.0, 16.0, 30.0, 80.0][frame - 20], false);
+                }
+                viewer.run(FRAME);
+                viewer.frame(FRAME);
+                let [labels, faces] = viewer.labels_and_faces();
+                for (index, label) in labels.iter().enumerate() {
+                    // The first is the clock, which keeps to its corner.
+                    let mut others =
+                        labels[..index].iter().chain(faces.iter().filter(|_| index > 0));
+                    assert!(
+                        !others.any(|other| overlap(label, other)),
+                        "{}, stretch {stretch}: {label:?}",
+                        scene.display()
+                    );
+                }
+                (most_labels, most_faces) =
+                    (most_labels.max(labels.len()), most_faces.max(faces.len()));
+            }
+            viewer.skip(project.duration().min(Duration::from_secs(12 * 3600)) / 12);
+        }
+        assert!(
+            most_labels >= 4 && most_faces >= 2,
+            "{}: {most_labels}, {most_faces}",
+            scene.display()
+        );
+    }
+}
