@@ -53,3 +53,11 @@ fn in_no_shipped_scene_does_a_label_cover_another_or_a_face() {
         );
     }
 }
+
+#[test]
+fn a_close_view_of_a_table_has_those_who_came_to_it_from_out_of_view() {
+    let mut town = Project::load("dinner").unwrap().start(512);
+    town.skip_to(town.now() + Duration::from_secs(25 * 60));
+    let mut viewer = HeadlessViewer::framed(town, &[4.6, 0.0, 28.0]);
+    assert_eq!((viewer.frame(FRAME), viewer.labels_and_faces()[1].len()), ([5, 0], 5));
+}

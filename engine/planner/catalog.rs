@@ -246,11 +246,14 @@ impl Catalog {
 }
 
 fn is_interchangeable(model: &Model, kind: KindId) -> bool {
-    let in_relation = model
-        .relations
-        .iter()
-        .flat_map(|relation| &relation.signature.parameters)
-        .any(|parameter| model.is_a(kind, parameter.kind));
+    // A spot's relation is declared for any thing, but holds only of those that have spots.
+    let is_of_a_spot =
+        |id: usize| model.spots.iter().any(|spot| spot.relation == Some(RelationId::new(id)));
+    let relations = model.relations.iter().enumerate().filter(|&(id, _)| !is_of_a_spot(id));
+    let in_relation = !model[kind].look.spots.is_empty()
+        || relations
+            .flat_map(|(_, relation)| &relation.signature.parameters)
+            .any(|parameter| model.is_a(kind, parameter.kind));
     let referred_to = model.attributes.iter().enumerate().any(|(index, attribute)| {
         index != model.core.holder.index()
             && attribute.ty.kind().is_some_and(|target| model.is_a(kind, target))

@@ -249,13 +249,14 @@ impl Stage {
                 continue;
             }
             let Some(position) = world.stance(id, town.now).map(lifted) else { continue };
-            let is_shown = !is_hidden && (interest.shows)(position, false);
-            let is_on_a_floor = is_shown
+            // Its spot may be far from where the run has it, and in view where that is not.
+            let is_on_a_floor = !is_hidden
                 && !has_skeleton
                 && place != town.scenario.outdoors
                 && position.distance(interest.focus) < FURTHEST_SPOT.max(interest.reach);
             let exact = is_on_a_floor.then(|| whereabouts(town, &mut self.floors(), id)).flatten();
             let position = exact.map_or(position, |exact| exact.position);
+            let is_shown = !is_hidden && (interest.shows)(position, false);
             let distance = position.distance(interest.focus);
             if distance < interest.reach && (is_shown || has_skeleton) {
                 // A figure that has a skeleton keeps it a little longer, so that none flickers.

@@ -29,6 +29,12 @@ impl Headless {
         Self { viewer: Viewer::new(simulation, options), context: egui::Context::default() }
     }
 
+    /// As `view SCENE --camera` opens it.
+    pub fn framed(simulation: Simulation, camera: &[f32]) -> Self {
+        let options = ViewOptions { camera: camera.into(), speed: 1.0, ..ViewOptions::default() };
+        Self { viewer: Viewer::new(simulation, options), context: egui::Context::default() }
+    }
+
     /// Goes on to a later moment, and takes the first view of it.
     pub fn skip(&mut self, by: Duration) {
         let at = self.viewer.playback.simulation.now() + by;

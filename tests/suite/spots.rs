@@ -262,3 +262,26 @@ fn each_slip_in_a_spot_or_a_look_is_one_error_that_names_it() {
         assert!(matches!(&found[..], [only] if only.contains(wanted)), "{entry}: {found:?}");
     }
 }
+
+#[test]
+fn a_spot_on_one_kind_does_not_make_the_planner_tell_other_things_apart() {
+    let kb = "kind Bun
+kind Eater is Agent { eaten: 0..9 = 0 }
+action take(me: Eater, bun: Bun) {
+  needs me at bun
+  causes bun.holder becomes me
+}
+action eat(me: Eater, bun: Bun) {
+  needs bun.holder is me
+  removes bun
+  causes me.eaten rises by 1
+}
+goal fill_up(me: Eater) {
+  when me.eaten < 3
+  wants me.eaten >= 3
+}
+";
+    let scene = "places: {hall: {holds: [12 Bun]}}\nthings: {ann: {is: Eater, at: hall}}";
+    let with_a_spot = format!("{kb}kind Stool {{ spot seat at (0, 0) }}");
+    assert_eq!(work(town(&with_a_spot, scene), 5), work(town(kb, scene), 5));
+}

@@ -33,7 +33,12 @@ impl Rules {
             Expr::Ident(name) if enters(name) => self.first(&self.0[name].1, enters),
             Expr::Ident(name) => Words::from([name.clone()]),
             Expr::Choice(a, b) => &self.first(a, enters) | &self.first(b, enters),
-            Expr::Seq(a, b) if matches!(**a, Expr::Opt(_) | Expr::Rep(_) | Expr::NegPred(_)) => {
+            Expr::Seq(a, b)
+                if matches!(
+                    **a,
+                    Expr::Opt(_) | Expr::Rep(_) | Expr::NegPred(_) | Expr::PosPred(_)
+                ) =>
+            {
                 &self.first(a, enters) | &self.first(b, enters)
             }
             Expr::Seq(a, _) | Expr::Opt(a) | Expr::Rep(a) | Expr::RepOnce(a) => {

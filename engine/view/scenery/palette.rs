@@ -62,7 +62,7 @@ impl Style {
             ),
             floor: floor.unwrap_or(BOARDS),
             paint: PAINTS[own(4, 4)],
-            storeys: (1 + (shared(16, 2) + own(5, 3) + 1) / 2) as u8,
+            storeys: (1 + (shared(16, 2) + own(5, 3)).div_ceil(2)) as u8,
             is_timbered: own(6, 4) < [0, 1, 3][shared(24, 3)],
             is_hipped: own(7, 4) < [0, 1, 3][shared(32, 3)],
         }
