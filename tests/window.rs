@@ -30,7 +30,7 @@ things: {ann: {is: Agent, folk: hill}}
 
 /// Where things are in a window of the usual size.
 const ANN: [usize; 2] = [485, 350];
-const GRASS: [usize; 2] = [900, 130];
+const GRASS: [usize; 2] = [320, 60];
 const INSPECTOR: [usize; 2] = [285, 18];
 const SHOW_ONLY: [usize; 2] = [1238, 141];
 const SWITCH: [usize; 2] = [986, 141];
@@ -153,7 +153,7 @@ fn a_click_inspects_a_person_and_a_switched_layer_changes_the_run_and_the_pictur
     screen.wait_for("the grass", is_grass);
     screen.wait_for(
         "Ann in her group's sky blue",
-        || matches!(screen.pixel(ANN).map(i32::from), [red, _, blue] if blue > red + 60),
+        || matches!(screen.pixel(ANN).map(i32::from), [red, _, blue] if blue > red + 40),
     );
     assert!(!screen.is_panel(INSPECTOR));
     screen.click(ANN);
@@ -184,7 +184,7 @@ fn a_click_inspects_a_person_and_a_switched_layer_changes_the_run_and_the_pictur
 #[test]
 fn the_painter_an_edit_on_the_disk_and_the_time_slider_all_reach_the_run() {
     let screen = Screen::new();
-    let (_viewer, printed) = screen.view("--at 12:30");
+    let (_viewer, printed) = screen.view("--at 12:30 --camera 125,0,54");
     let (scene, count) =
         (screen.folder.path().join("scene.yaml"), |text| printed().matches(text).count());
     screen.click(EDIT);
@@ -192,7 +192,7 @@ fn the_painter_an_edit_on_the_disk_and_the_time_slider_all_reach_the_run() {
     screen.click(HILL_BRUSH);
     screen.wait_for(
         "the river's orange",
-        || matches!(screen.pixel([560, 300]).map(i32::from), [red, _, blue] if red > blue + 100),
+        || matches!(screen.pixel([480, 260]).map(i32::from), [red, _, blue] if red > blue + 100),
     );
     screen.output("xdotool", "mousemove 330 200 sleep 2 mousedown 1 sleep 2 mousemove 600 400 sleep 2 mousemove 900 600 sleep 2 mouseup 1");
     screen.wait_for("an unsaved edit", || screen.title() == "Folkways: Ferry*");

@@ -43,15 +43,14 @@ impl Capture {
 }
 
 pub fn add_to(app: &mut App, capture: Capture) {
-    app.insert_resource(FrameTime(capture.frame()))
-        .insert_resource(Recorder {
-            capture,
-            settled_frames: 0,
-            taken: 0,
-            saved: 0,
-            waiting: BTreeMap::new(),
-        })
-        .add_systems(PreUpdate, take_screenshot);
+    app.insert_resource(Recorder {
+        capture,
+        settled_frames: 0,
+        taken: 0,
+        saved: 0,
+        waiting: BTreeMap::new(),
+    })
+    .add_systems(PreUpdate, take_screenshot);
     app.sub_app_mut(RenderApp).add_systems(ExtractSchedule, count_settled_frames);
 }
 
@@ -68,6 +67,7 @@ fn take_screenshot(
     mut commands: Commands,
     mut recorder: ResMut<Recorder>,
     mut viewer: ResMut<ViewerResource>,
+    mut frame_time: ResMut<FrameTime>,
     mut exits: MessageWriter<AppExit>,
 ) {
     if recorder.taken > 0
@@ -76,7 +76,9 @@ fn take_screenshot(
         exits.write_batch((recorder.saved == recorder.taken).then(|| exit_status(&viewer)));
     } else if recorder.settled_frames >= SETTLING_FRAMES {
         let number = recorder.taken;
-        viewer.run(if number > 0 { recorder.capture.frame() } else { Duration::ZERO });
+        // No time passes while shaders compile, or a slow machine would make a shorter film.
+        frame_time.0 = if number > 0 { recorder.capture.frame() } else { Duration::ZERO };
+        viewer.run(frame_time.0);
         let mut screenshot = commands.spawn(Screenshot::primary_window());
         if let Some(file) = recorder.capture.file(number) {
             screenshot.observe(save_to_disk(file));
