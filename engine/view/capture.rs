@@ -70,13 +70,14 @@ fn take_screenshot(
     mut frame_time: ResMut<FrameTime>,
     mut exits: MessageWriter<AppExit>,
 ) {
+    // No time passes while shaders compile, or a slow machine would make a shorter film.
+    frame_time.0 = Duration::ZERO;
     if recorder.taken > 0
         && (matches!(recorder.capture, Capture::Picture(_)) || viewer.playback.is_over())
     {
         exits.write_batch((recorder.saved == recorder.taken).then(|| exit_status(&viewer)));
     } else if recorder.settled_frames >= SETTLING_FRAMES {
         let number = recorder.taken;
-        // No time passes while shaders compile, or a slow machine would make a shorter film.
         frame_time.0 = if number > 0 { recorder.capture.frame() } else { Duration::ZERO };
         viewer.run(frame_time.0);
         let mut screenshot = commands.spawn(Screenshot::primary_window());
