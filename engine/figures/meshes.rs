@@ -163,7 +163,7 @@ impl Gatherer<'_> {
     fn add(
         &mut self,
         primitive: &Primitive,
-        own: (u32, Mat4),
+        node: (u32, Mat4),
         joints: &[(u32, Mat4)],
         neighbours: Neighbours,
     ) -> Result<(), Flaw> {
@@ -196,14 +196,15 @@ impl Gatherer<'_> {
         patch.picture =
             texture.map(|texture| self.picture(texture.index, neighbours)).transpose()?;
         for (place, &position) in positions.iter().enumerate() {
-            let mut weights = [(own, 1.0), (own, 0.0), (own, 0.0), (own, 0.0)];
+            let mut weights = [(node, 1.0), (node, 0.0), (node, 0.0), (node, 0.0)];
             if let Some((movers, shares)) =
                 movers.get(place).zip(shares.get(place)).filter(|_| !joints.is_empty())
             {
                 let total: f32 = shares.iter().sum();
                 for slot in (0..4).filter(|_| total > 0.0) {
-                    let joint =
-                        joints.get(movers[slot] as usize).or((shares[slot] == 0.0).then_some(&own));
+                    let joint = joints
+                        .get(movers[slot] as usize)
+                        .or((shares[slot] == 0.0).then_some(&node));
                     weights[slot] = (
                         *joint.ok_or_else(|| {
                             Flaw::damaged("a corner names a bone that is not there")
@@ -226,7 +227,7 @@ impl Gatherer<'_> {
         }
         for triangle in patch.indices.chunks_exact_mut(3) {
             // A mirrored node turns its triangles inside out.
-            if joints.is_empty() && own.1.determinant() < 0.0 {
+            if joints.is_empty() && node.1.determinant() < 0.0 {
                 triangle.swap(0, 1);
             }
             let [a, b, c] =

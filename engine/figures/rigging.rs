@@ -87,9 +87,9 @@ impl<'a> Rig<'a> {
             candidates.map(|(index, node)| (index, name_of(node), words(name_of(node)))).collect();
         let mut found: Vec<Option<usize>> = Vec::new();
         for joint in &body.joints {
-            let (own, (side, _)) = (&model[joint.name], words(&model[joint.name].text));
+            let (joint_name, (side, _)) = (&model[joint.name], words(&model[joint.name].text));
             let lines =
-                names.iter().rev().filter(|(name, _)| [joint.name, own.twin].contains(name));
+                names.iter().rev().filter(|(name, _)| [joint.name, joint_name.twin].contains(name));
             let given = lines
                 .flat_map(|(name, texts)| texts.iter().map(|text| (text, *name == joint.name)));
             let free = || candidates.iter().filter(|(index, ..)| !found.contains(&Some(*index)));
@@ -110,7 +110,7 @@ impl<'a> Rig<'a> {
                 let exact = free().find(|(_, name, _)| is_own && name == text);
                 exact.or_else(|| by_words(0)).or_else(|| by_words(1)).map(|&(index, ..)| index)
             };
-            found.push(given.chain([(&own.text, true)]).find_map(find));
+            found.push(given.chain([(&joint_name.text, true)]).find_map(find));
         }
         let rig = Self { model, body, nodes, found };
         let missing = (0..body.joints.len())
@@ -228,10 +228,10 @@ impl<'a> Rig<'a> {
 /// Of the corners that a bone moves most.
 fn middle_of(sculpture: &Sculpture, bone: usize) -> Option<Vec3> {
     let corners = sculpture.patches.iter().flat_map(|patch| &patch.corners);
-    let own = corners.filter(|corner| {
+    let moved = corners.filter(|corner| {
         corner.weights.iter().any(|&(mover, share)| mover as usize == bone && share > 0.5)
     });
     let (sum, count) =
-        own.fold((Vec3::ZERO, 0.0), |(sum, count), corner| (sum + corner.position, count + 1.0));
+        moved.fold((Vec3::ZERO, 0.0), |(sum, count), corner| (sum + corner.position, count + 1.0));
     (count > 0.0).then(|| sum / count)
 }

@@ -64,7 +64,7 @@ impl Layer {
 }
 
 pub(super) fn truth_of_all_layers(run: &Run) -> Evaluator<'_> {
-    Evaluator { reads_all_layers: true, ..run.town.world.evaluator(run.town.now) }
+    run.town.world.evaluator_of_all_layers(run.town.now)
 }
 
 pub(super) fn term(run: &Run, name: &str, gloss: &Gloss) -> Term {

@@ -29,6 +29,16 @@ pub struct Look {
 }
 
 impl Look {
+    /// It has no shapes, spots or props. It may still name a file.
+    pub fn is_bare(&self) -> bool {
+        self.shapes.is_empty() && self.spots.is_empty() && self.displays.is_empty()
+    }
+
+    /// One for each run of spots that share a name.
+    pub fn spot_names(&self) -> impl Iterator<Item = SpotId> {
+        self.spots.chunk_by(|a, b| a.name == b.name).map(|run| run[0].name)
+    }
+
     pub fn spots_called(&self, name: SpotId) -> impl Iterator<Item = &Spot> {
         self.spots.iter().filter(move |spot| spot.name == name)
     }

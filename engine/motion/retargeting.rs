@@ -17,11 +17,11 @@ pub fn retarget(sculpture: &Sculpture, body: &Body, joints: &mut [Affine3A]) -> 
     let mut followers: Vec<Option<usize>> = Vec::with_capacity(body.joints.len());
     for (index, joint) in body.joints.iter().enumerate() {
         let above = joint.parent.and_then(|parent| followers[parent]);
-        let own = bones.iter().enumerate().find_map(|(bone, given)| {
+        let follower = bones.iter().enumerate().find_map(|(bone, given)| {
             given.joint.filter(|&(followed, _)| followed == index).map(|(_, turn)| (bone, turn))
         });
-        followers.push(own.map(|(bone, _)| bone).or(above));
-        let Some((bone, to_rest)) = own else { continue };
+        followers.push(follower.map(|(bone, _)| bone).or(above));
+        let Some((bone, to_rest)) = follower else { continue };
         let rest = bones[bone].position;
         let position = match above {
             Some(above) => moves[above].transform_point3(rest),

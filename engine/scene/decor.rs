@@ -86,10 +86,10 @@ pub fn gather(scene: &SceneThings, map: &MapSpec, world: &World, problems: &mut 
     for group in &scene.groups {
         let (entry, things) = (&group.entry, group.things.iter().copied());
         if let Some(first) = things.clone().next() {
-            let own = world.holder(first).zip(entry.placing.offset);
+            let placed = world.holder(first).zip(entry.placing.offset);
             let pieces = entry.furniture.iter().flat_map(|list| list.iter());
             let pieces = pieces.filter_map(|(_, _, placing)| Some((first, placing.offset?)));
-            for (place, offset) in own.into_iter().chain(pieces) {
+            for (place, offset) in placed.into_iter().chain(pieces) {
                 check_inside(world, place, offset, &entry.id, problems);
             }
         }

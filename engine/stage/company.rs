@@ -34,10 +34,6 @@ fn room_for(actor: &Actor, point: Vec3, radius: f32) -> Vec3 {
 }
 
 impl Stage {
-    fn index(&self, id: EntityId) -> Option<usize> {
-        self.actors.binary_search_by_key(&id, |actor| actor.id).ok()
-    }
-
     /// The actor of an agent who stands still in the same place as another.
     fn beside(&self, town: &Town, other: EntityId, agent: EntityId) -> Option<usize> {
         let is_near = |&index: &usize| {

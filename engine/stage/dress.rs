@@ -6,7 +6,7 @@ use glam::{Affine3A, EulerRot, Quat, Vec3};
 use smallvec::SmallVec;
 
 use crate::base::draw_lot;
-use crate::logic::{Bindings, Evaluator};
+use crate::logic::Bindings;
 use crate::model::*;
 use crate::motion::vector;
 use crate::sim::Town;
@@ -188,7 +188,7 @@ impl Dress {
         mood: Option<Mood>,
     ) -> Self {
         let (model, kind) = (&*town.model, &town.model[owner.kind()]);
-        let truth = Evaluator { reads_all_layers: true, ..town.world.evaluator(town.now) };
+        let truth = town.world.evaluator_of_all_layers(town.now);
         let groups =
             if model.is_agent(owner) { truth.groups_of(owner).to_vec() } else { Vec::new() };
         let of_groups = groups.iter().rev().map(|&group| &model.groups[group].look);
@@ -220,13 +220,7 @@ impl Dress {
             Some(body) if model[body].look.shapes.is_empty() => {
                 Some((Form::Ball, 0.6, dress.dyes.first_group()))
             }
-            None if look.shapes.is_empty()
-                && look.spots.is_empty()
-                && look.displays.is_empty()
-                && !model.is_place(owner) =>
-            {
-                Some((Form::Box, 0.16, PARCEL))
-            }
+            None if look.is_bare() && !model.is_place(owner) => Some((Form::Box, 0.16, PARCEL)),
             _ => None,
         };
         dress.solids.extend(stand_in.map(|(form, size, colour)| {
@@ -252,8 +246,7 @@ impl Dress {
     /// The colours of a place, or with a `variant` above 0, of another like it.
     #[cfg(feature = "view")]
     pub fn dyes_of(town: &Town, place: EntityId, variant: u64) -> Dyes {
-        let (model, truth) =
-            (&*town.model, Evaluator { reads_all_layers: true, ..town.world.evaluator(town.now) });
+        let (model, truth) = (&*town.model, town.world.evaluator_of_all_layers(town.now));
         let holds =
             |condition: &Expr| truth.holds(condition, &mut Bindings::from_slice(&[place.into()]));
         let dyes = Dyes::new(

@@ -136,11 +136,12 @@ impl Stage {
         self.floors.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
+    fn index(&self, id: EntityId) -> Option<usize> {
+        self.actors.binary_search_by_key(&id, |actor| actor.id).ok()
+    }
+
     pub fn actor(&self, id: EntityId) -> Option<&Actor> {
-        self.actors
-            .binary_search_by_key(&id, |actor| actor.id)
-            .ok()
-            .map(|index| &self.actors[index])
+        self.index(id).map(|index| &self.actors[index])
     }
 
     /// Catches up with the town's clock.

@@ -145,7 +145,8 @@ fn keep_clear(position: Vec3, actor: &Actor, doorways: &Doorways) -> Vec3 {
     };
     let position = floor.pushed_out(position, actor.spot.map(|spot| spot.position));
     // One who has yet to go through needs room to find the opening.
-    let is_through = actor.place_floor.as_ref().is_some_and(|own| own.place == floor.place);
+    let is_through =
+        actor.place_floor.as_ref().is_some_and(|its_floor| its_floor.place == floor.place);
     let is_settling = is_through && !actor.is_travelling && actor.crossing.is_none();
     let reach = if is_settling { HALF_DOOR } else { CLEAR_OF_DOORS };
     let is_at_a_door = || {

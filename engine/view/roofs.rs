@@ -102,13 +102,13 @@ impl Roofs {
         {
             self.stale.extend(self.chunks.keys());
         }
-        let own = |&(upright, _): &(Upright, ChunkKey)| match upright {
+        let of_the_scene = |&(upright, _): &(Upright, ChunkKey)| match upright {
             Upright::Building(index) => {
                 scenery.buildings[index].id.map(|_| (index, scenery.buildings[index].area))
             }
             Upright::Tree(_) => None,
         };
-        (self.open, self.cut) = (cut.iter().filter_map(own).collect(), cut);
+        (self.open, self.cut) = (cut.iter().filter_map(of_the_scene).collect(), cut);
     }
 
     pub fn is_lifted(&self, index: usize, building: &Building) -> bool {

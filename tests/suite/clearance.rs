@@ -14,10 +14,6 @@ const FROM_A_WALL: f32 = 0.2;
 /// Whoever is this near to a piece's own spot is getting into it or out of it.
 const AT_A_SPOT: f32 = 0.85;
 
-fn apart(a: [f32; 2], b: [f32; 2]) -> f32 {
-    (a[0] - b[0]).hypot(a[1] - b[1])
-}
-
 fn is_in([least, most]: [[f32; 2]; 2], point: [f32; 2], margin: f32) -> bool {
     (0..2).all(|axis| least[axis] - margin < point[axis] && point[axis] < most[axis] + margin)
 }
@@ -46,7 +42,7 @@ impl Ground {
                 .openings
                 .iter()
                 .flat_map(|opening| opening.ends)
-                .any(|door| apart(door, point) < 0.7)
+                .any(|door| distance(door, point) < 0.7)
         };
         let is_in_its_wall = |plot: &&Plot| {
             matches!(plot.kind, PlotKind::Building | PlotKind::Room)
@@ -55,7 +51,7 @@ impl Ground {
         let wall = near.clone().find(is_in_its_wall).filter(|_| !is_at_a_door());
         let is_in_it = |piece: &&Furniture| {
             piece.blocks.iter().any(|&block| is_in(block, point, 0.0))
-                && piece.spots.iter().all(|spot| apart(spot.position, point) > AT_A_SPOT)
+                && piece.spots.iter().all(|spot| distance(spot.position, point) > AT_A_SPOT)
         };
         let piece = near.flat_map(|plot| &self.furniture[&plot.id]).find(is_in_it);
         wall.map(|plot| format!("a wall of {}", plot.id)).or(piece.map(|piece| piece.name.clone()))
@@ -81,7 +77,8 @@ fn faults(town: &Simulation, stage: &Stage, ground: &Ground, seen: &mut [usize; 
         }
         let is_in_it = |&&(_, other, is_walking): &&(&str, [f32; 2], bool)| {
             // Two who pass may brush.
-            apart(other, body) < if is_walking || figure.is_walking { APART / 2.0 } else { APART }
+            distance(other, body)
+                < if is_walking || figure.is_walking { APART / 2.0 } else { APART }
         };
         faults.extend(
             bodies

@@ -43,10 +43,6 @@ fn spots(figures: &[Figure]) -> Vec<&str> {
     spots
 }
 
-fn apart(a: [f32; 2], b: [f32; 2]) -> f32 {
-    (a[0] - b[0]).hypot(a[1] - b[1])
-}
-
 fn starts_in_minutes(town: &mut Simulation, action: &str, minutes: u64) -> Vec<i64> {
     let (start, happenings) = (town.now().millis(), run(town, minutes));
     let begun = happenings
@@ -72,7 +68,7 @@ fn a_figure_walks_to_its_spot_and_is_then_exactly_there() {
     for _ in 0..200 {
         town.skip_to(town.now() + Duration::from_millis(100));
         let next = town.frame().figures;
-        assert!(last.iter().zip(&next).all(|(a, b)| apart(a.position, b.position) < 0.14));
+        assert!(last.iter().zip(&next).all(|(a, b)| distance(a.position, b.position) < 0.14));
         was_walking |= next[waiting].is_walking && next[waiting].spot.is_none();
         last = next;
     }

@@ -292,7 +292,7 @@ pub fn joint<'p>(pose: &'p Pose, name: &str) -> &'p Joint {
     pose.joints.iter().find(|joint| joint.name == name).unwrap()
 }
 
-pub fn distance(a: [f32; 3], b: [f32; 3]) -> f32 {
+pub fn distance<const N: usize>(a: [f32; N], b: [f32; N]) -> f32 {
     a.iter().zip(b).map(|(a, b)| (a - b).powi(2)).sum::<f32>().sqrt()
 }
 

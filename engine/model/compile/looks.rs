@@ -59,10 +59,11 @@ impl<'a> Compiler<'a> {
     pub(super) fn declare_looks(&mut self, kinds: &[&tree::Kind]) -> Vec<(PropId, &'a Block)> {
         let is_built_in = |block: &Block| self.sources.is_built_in(block.name.span.file);
         let all = self.files.iter().flat_map(|file| &file.props);
-        let (library, own): (Vec<&Block>, Vec<&Block>) = all.partition(|block| is_built_in(block));
+        let (library, project): (Vec<&Block>, Vec<&Block>) =
+            all.partition(|block| is_built_in(block));
         let mut replaceable: Vec<&str> = Vec::new();
         let mut blocks = Vec::new();
-        for (position, block) in library.iter().chain(&own).copied().enumerate() {
+        for (position, block) in library.iter().chain(&project).copied().enumerate() {
             let (names, name) = (&mut self.model.names.props, &block.name);
             let replaced = replaceable.iter().position(|known| *known == name.text);
             let id = PropId::new(self.model.props.len());

@@ -41,8 +41,8 @@ fn find(
     fits: impl Fn(u32) -> bool,
 ) -> Option<TakenSpot> {
     let capacity = capacity(town, host, name, is_needed);
-    let is_such = |own: &TakenSpot| {
-        (own.host, own.name) == (host, name) && own.number < capacity && fits(own.number)
+    let is_such = |held: &TakenSpot| {
+        (held.host, held.name) == (host, name) && held.number < capacity && fits(held.number)
     };
     own_spot(town, agent).filter(is_such).or_else(|| {
         let occupants = town.spots.occupants(host, name);
@@ -80,8 +80,8 @@ fn kept_for(town: &Town, agent: EntityId, place: EntityId) -> Option<TakenSpot> 
         );
     }
     town.count_looks(hosts.len());
-    let own = own_spot(town, agent).map(|own| own.host);
-    hosts.sort_by_key(|&host| (Some(host) != own, town.world.lots.of(host)));
+    let current_host = own_spot(town, agent).map(|spot| spot.host);
+    hosts.sort_by_key(|&host| (Some(host) != current_host, town.world.lots.of(host)));
     hosts.into_iter().find_map(|host| {
         let look = &model[host.kind()].look;
         let is_kept = |spot: &Spot| {
@@ -90,9 +90,7 @@ fn kept_for(town: &Town, agent: EntityId, place: EntityId) -> Option<TakenSpot> 
                 model.is_a(agent.kind(), *kind) && town.present().truth().holds(condition, bindings)
             })
         };
-        let mut names: SmallVec<[SpotId; 4]> = look.spots.iter().map(|spot| spot.name).collect();
-        names.dedup();
-        names.into_iter().find_map(|name| {
+        look.spot_names().find_map(|name| {
             let fits =
                 |number: u32| look.spots_called(name).nth(number as usize).is_some_and(is_kept);
             find(town, agent, (host, name), false, fits)
@@ -108,8 +106,8 @@ fn choose(town: &Town, agent: EntityId) -> Option<(TakenSpot, bool)> {
             return None;
         }
         let is_its_own = |wish: &&SpotWish| activity.args[wish.slot] == agent.into();
-        let own = model[activity.action].spots.iter().filter(is_its_own);
-        wishes.extend(own.map(|wish| (wish, &activity.args[..])));
+        let its_wishes = model[activity.action].spots.iter().filter(is_its_own);
+        wishes.extend(its_wishes.map(|wish| (wish, &activity.args[..])));
     }
     if wishes.is_empty() && model.kinds_with_keepers.is_empty() {
         return None;
@@ -221,10 +219,8 @@ pub fn crowded_host(town: &Town, action: ActionId, args: &[Value]) -> Option<Ent
 
 /// When one of a thing's spots was last claimed, of those that still are.
 pub fn last_claimed(town: &Town, host: EntityId) -> Option<Time> {
-    let mut names: SmallVec<[SpotId; 4]> =
-        town.model[host.kind()].look.spots.iter().map(|spot| spot.name).collect();
-    names.dedup();
-    let occupants = names.into_iter().flat_map(|name| town.spots.occupants(host, name)).flatten();
+    let names = town.model[host.kind()].look.spot_names();
+    let occupants = names.flat_map(|name| town.spots.occupants(host, name)).flatten();
     let claims = occupants.filter_map(|&agent| town.spots.of(agent)).filter(|at| at.is_claimed);
     claims.map(|at| at.since).max()
 }

@@ -113,6 +113,11 @@ impl World {
         Evaluator::new(&self.model, self, now)
     }
 
+    /// It reads a layer that is switched off as if it were on.
+    pub fn evaluator_of_all_layers(&self, now: Time) -> Evaluator<'_> {
+        Evaluator { reads_all_layers: true, ..self.evaluator(now) }
+    }
+
     pub fn set_offer(
         &mut self,
         entity: EntityId,

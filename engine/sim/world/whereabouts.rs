@@ -115,7 +115,7 @@ impl World {
     fn foresee(&self, log: &mut Log, agent: EntityId, now: Time) {
         let stays = log.stays.entry(agent).or_default();
         cut_short(stays, now);
-        let truth = Evaluator { reads_all_layers: true, ..self.evaluator(now) };
+        let truth = self.evaluator_of_all_layers(now);
         let Some(place) = truth.place_of(agent) else { return };
         let building = truth.outwards(place).find(|&place| {
             let site = self.ground.site(place);

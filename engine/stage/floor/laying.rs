@@ -8,7 +8,7 @@ use super::arranging::{Arranger, Stand};
 use super::outline::Outline;
 use super::{Area, Floor, Floors, Piece, PlacedSpot, Source};
 use crate::base::draw_lot;
-use crate::logic::{Bindings, Evaluator, Facts, GO_ON, STOP};
+use crate::logic::{Bindings, Facts, GO_ON, STOP};
 use crate::model::*;
 use crate::motion::vector;
 use crate::sim::{Placing, Site, Town, World};
@@ -87,9 +87,9 @@ pub fn lay_out(
     let mut layer = Layer { floors, town, arranger, floor };
     let (start, decor) = (&town.scenario.world, &town.scenario.decor);
 
-    let own = layer.outline(Source::Thing(place));
+    let of_place = layer.outline(Source::Thing(place));
     let stand = Stand(layer.arranger.middle(), layer.arranger.front);
-    layer.arranger.put(&own, stand);
+    layer.arranger.put(&of_place, stand);
     layer.add(Source::Thing(place), stand);
 
     let things = things_in(start, place, &layer.floors.drawn_kinds);
@@ -161,7 +161,7 @@ impl Layer<'_> {
     fn furnish(&mut self) {
         let (town, place) = (self.town, self.floor.place);
         let world = &town.scenario.world;
-        let truth = Evaluator { reads_all_layers: true, ..world.evaluator(town.scenario.start) };
+        let truth = world.evaluator_of_all_layers(town.scenario.start);
         let key = town.scenario.roster.key(&town.model, place);
         for (position, line) in (0..).zip(&town.model[place.kind()].look.furnishings) {
             let bindings = &mut Bindings::from_slice(&[place.into()]);

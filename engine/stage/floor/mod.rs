@@ -124,10 +124,7 @@ impl Floors {
         let model = &*town.model;
         let is_drawn = |&kind: &KindId| {
             let look = &model[kind].look;
-            let is_bare = look.shapes.is_empty()
-                && look.spots.is_empty()
-                && look.displays.is_empty()
-                && look.file.is_none();
+            let is_bare = look.is_bare() && look.file.is_none();
             !is_bare && !model.is_a(kind, model.core.agent) && !model.is_fixed(kind)
         };
         let drawn_kinds: Vec<KindId> =

@@ -67,9 +67,9 @@ impl Outline {
         let mut blocks: Vec<Area> = Vec::new();
         for part in solid {
             let joins = |block: &&mut Area| {
-                let [whole, own] =
+                let [whole, alone] =
                     [block.union(part), **block].map(|area| area.size().element_product());
-                block.grown(0.02).overlaps(part) && whole < 1.3 * own
+                block.grown(0.02).overlaps(part) && whole < 1.3 * alone
             };
             match blocks.iter_mut().find(joins) {
                 Some(block) => *block = block.union(part),

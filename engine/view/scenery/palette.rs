@@ -49,22 +49,22 @@ impl Style {
     pub fn of(simulation: &Simulation, place: Id, variant: u64, at: glam::Vec3) -> Self {
         let ([walls, roof, floor], quarter) =
             (simulation.colours(place, variant), simulation.quarter(place));
-        let own = |purpose, count: usize| {
+        let of_house = |purpose, count: usize| {
             (pseudo_random([at.x as i32, at.z as i32, purpose]) * count as f32) as usize
         };
         let shared = |shift: u32, count: u64| ((quarter >> shift) % count) as usize;
         Self {
-            walls: walls.unwrap_or(WALLS[shared(8, 4)][own(1, 3)]),
+            walls: walls.unwrap_or(WALLS[shared(8, 4)][of_house(1, 3)]),
             roof: blend(
-                roof.unwrap_or(ROOFS[shared(0, 4)][own(2, 2)]),
+                roof.unwrap_or(ROOFS[shared(0, 4)][of_house(2, 2)]),
                 [96, 84, 76],
-                0.06 * own(3, 4) as f32,
+                0.06 * of_house(3, 4) as f32,
             ),
             floor: floor.unwrap_or(BOARDS),
-            paint: PAINTS[own(4, 4)],
-            storeys: (1 + (shared(16, 2) + own(5, 3)).div_ceil(2)) as u8,
-            is_timbered: own(6, 4) < [0, 1, 3][shared(24, 3)],
-            is_hipped: own(7, 4) < [0, 1, 3][shared(32, 3)],
+            paint: PAINTS[of_house(4, 4)],
+            storeys: (1 + (shared(16, 2) + of_house(5, 3)).div_ceil(2)) as u8,
+            is_timbered: of_house(6, 4) < [0, 1, 3][shared(24, 3)],
+            is_hipped: of_house(7, 4) < [0, 1, 3][shared(32, 3)],
         }
     }
 }
