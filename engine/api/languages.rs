@@ -1,6 +1,6 @@
 //! The languages that a run is told in. They change nothing that happens.
 
-use super::{Diagnostic, Moment, Project, Simulation};
+use super::{Diagnostic, Interface, Moment, Project, Simulation, Speech};
 use crate::base::Number;
 use crate::model::EntityId;
 use crate::narrate::as_sentence;
@@ -21,7 +21,34 @@ impl Simulation {
     ///
     /// If the scene does not list such a language, and no line of the KB is in it.
     pub fn set_language(&mut self, language: &str, gloss: Option<&str>) -> Result<(), Diagnostic> {
-        self.run.set_languages(language, gloss)
+        let speech = self.run.languages.speech.clone();
+        self.run.set_languages(language, gloss, speech.as_deref())
+    }
+
+    /// Has everyone speak one language from now on, whatever the narration is in. With `None`, the
+    /// scene's `speakers` have their own again, and the rest that of the narration.
+    ///
+    /// # Errors
+    ///
+    /// As for [`Self::set_language`].
+    pub fn set_speech(&mut self, language: Option<&str>) -> Result<(), Diagnostic> {
+        let earlier = self.run.languages.clone();
+        self.run.set_languages(&earlier.main, earlier.gloss.as_deref(), language)
+    }
+
+    pub(crate) fn interface(&self) -> Interface<'_> {
+        self.run.languages.interface(&self.run.town.scenario)
+    }
+
+    /// A line in its language's quotation marks.
+    #[cfg(feature = "view")]
+    pub(crate) fn quoted(&self, line: &Speech) -> String {
+        self.run.languages.quoted(line, &self.run.town.scenario)
+    }
+
+    /// The same after its speaker's name.
+    pub(crate) fn attributed(&self, line: &Speech) -> String {
+        self.run.languages.attributed(line, &self.run.town.scenario)
     }
 
     /// What is not given stays as the scene or the save has it.
@@ -29,10 +56,12 @@ impl Simulation {
         &mut self,
         language: Option<&str>,
         gloss: Option<&str>,
+        speech: Option<&str>,
     ) -> Result<(), Diagnostic> {
         let earlier = self.run.languages.clone();
         let gloss = gloss.or(earlier.gloss.as_deref().filter(|_| language.is_none()));
-        self.set_language(language.unwrap_or(&earlier.main), gloss)
+        let speech = speech.or(earlier.speech.as_deref().filter(|_| language.is_none()));
+        self.run.set_languages(language.unwrap_or(&earlier.main), gloss, speech)
     }
 
     pub(crate) fn id(&self, thing: EntityId) -> String {

@@ -34,8 +34,8 @@ pub use crate::inspect::{
     Plot, PlotKind, Source, Verdict,
 };
 pub use crate::inspect::{Diary, Furniture, Spot, Tie};
-pub use crate::marking::{Conduct, Debrief, Objective, PhraseMet};
-pub use crate::play::{Choice, Prompt};
+pub use crate::marking::{Answered, Conduct, Custom, Debrief, Objective, PhraseMet, Standing};
+pub use crate::play::{Choice, ChoiceGroup, Prompt, Question};
 pub use crate::replay::{Explanation, Reason};
 pub use crate::run::{Changes, Command};
 pub use crate::sim::{Counts, EntryState};
@@ -60,5 +60,6 @@ pub(crate) use {
     crate::inspect::{Ground, Layer, Term},
     crate::inspect::{Hearing, Rumour},
     crate::stage::palette,
+    crate::story::Interface,
     playing::Replay,
 };

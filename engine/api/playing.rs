@@ -1,6 +1,8 @@
 //! Playing one resident.
 
-use super::{Debrief, Diagnostic, Happening, Moment, Phrase, Project, Prompt, Simulation};
+use super::{
+    Answered, Debrief, Diagnostic, Happening, Moment, Phrase, Project, Prompt, Simulation,
+};
 use crate::narrate::{Narrator, as_sentence};
 use crate::play;
 use crate::replay::SavedPlay;
@@ -54,19 +56,78 @@ impl Simulation {
         self.run.languages.translated(&self.run.town.part()?.briefing)
     }
 
-    /// `None` unless it is the player's turn. Asking changes nothing.
+    /// `None` unless it is the player's turn, or a question is left at the end. Asking changes nothing.
     pub fn prompt(&self) -> Option<Prompt> {
-        play::prompt(&self.run.town, &self.run.languages)
+        self.run.prompt()
     }
 
-    /// Whether the player's turn has come, and the scene's `ends` holds or the player is gone.
+    /// Whether the player's turn has come, and the scene's `ends` holds or the player is gone,
+    /// and no question is left.
     pub fn is_play_over(&self) -> bool {
         self.run.is_play_over()
     }
 
     /// `None` unless someone is being played. Asking changes nothing.
     pub fn debrief(&self) -> Option<Debrief> {
-        Some(self.run.journal.as_ref()?.marks.debrief(&self.run.town, &self.run.languages))
+        self.run.debrief()
+    }
+
+    /// What came of the question that was last answered or skipped.
+    pub fn last_answered(&self) -> Option<Answered> {
+        self.run.journal.as_ref()?.marks.last_answered()
+    }
+
+    /// This play as it was at the `moment` of some [`Conduct`](super::Conduct), with that choice
+    /// still to make. This one is left as it is.
+    ///
+    /// # Errors
+    ///
+    /// If there is no such moment, or the files have changed so that the play would not reach it.
+    pub fn retried(&self, moment: usize) -> Result<Simulation, Diagnostic> {
+        crate::replay::retried(&self.run, moment).map(Simulation::from_start_of)
+    }
+
+    /// For words that a player has typed: whether each choice that fits them is open, or why not.
+    pub fn why_not_offered(&self, words: &str) -> Vec<String> {
+        play::why_not_offered(&self.run.town, &self.run.languages, words)
+    }
+
+    /// The id and the name of each place that a player could mean.
+    pub(crate) fn places_called(&self, typed: &str) -> Vec<(String, String)> {
+        let (places, narrator) =
+            (play::places_called(&self.run.town, &self.run.languages, typed), self.run.narrator());
+        places
+            .into_iter()
+            .map(|place| (narrator.id(place), narrator.noun(place).replace(char::is_control, " ")))
+            .collect()
+    }
+
+    pub(crate) fn feedback(&self) -> Vec<String> {
+        let answered = self.last_answered();
+        answered
+            .map(|answered| crate::marking::feedback(&answered, self.interface()))
+            .unwrap_or_default()
+    }
+
+    /// How many happenings there have been, and how many commands in the play.
+    pub(crate) fn progress(&self) -> (u64, usize) {
+        (
+            self.run.happening_count(),
+            self.run.journal.as_ref().map_or(0, |journal| journal.commands.len()),
+        )
+    }
+
+    /// The play so far as the text of a result file, which `folkways mark` reads.
+    pub fn result(&self) -> Option<String> {
+        crate::replay::PlayResult::of(&self.run).map(|result| result.to_json())
+    }
+
+    /// For the table that `mark` makes.
+    pub(crate) fn set_learner(&mut self, name: &str) {
+        self.run
+            .journal
+            .iter_mut()
+            .for_each(|journal| journal.sitting.learner = Some(name.to_owned()));
     }
 
     pub(crate) fn autopilot(&mut self, style: Style) -> Autopilot {

@@ -28,6 +28,12 @@ impl Simulation {
         Self::new(run, checkpoints)
     }
 
+    /// `run` has come from its scene's start, by the inputs that it has logged.
+    pub(super) fn from_start_of(run: Run) -> Self {
+        let checkpoints = Checkpoints::from_start(&Run::start(&run.loaded, run.town.scenario.seed));
+        Self::new(run, checkpoints)
+    }
+
     /// The time that the run has reached.
     pub fn now(&self) -> Moment {
         Moment(self.run.town.now)
@@ -39,11 +45,7 @@ impl Simulation {
 
     /// When the scene says that it ends.
     pub(crate) fn scene_end(&self) -> Moment {
-        self.scene_start() + self.project.duration()
-    }
-
-    pub(crate) fn happening_count(&self) -> u64 {
-        self.run.happening_count()
+        Moment(self.run.scene_end())
     }
 
     /// The seed that it was started with.

@@ -14,6 +14,7 @@ pub enum Code {
     EmptyGroup,
     Unused,
     MissingTranslation,
+    LostTurns,
     ScriptName,
     ScriptHook,
     ScriptType,
@@ -26,7 +27,7 @@ pub enum Code {
 
 impl Code {
     /// In the order of the variants.
-    pub const NAMES: [&str; 20] = [
+    pub const NAMES: [&str; 21] = [
         "unachievable-goal",
         "uncaused-need",
         "never-runs",
@@ -39,6 +40,7 @@ impl Code {
         "empty-group",
         "unused",
         "missing-translation",
+        "lost-turns",
         "script-name",
         "script-hook",
         "script-type",

@@ -1,27 +1,81 @@
-//! Language tags, text in several languages, and the plural rules of the Unicode CLDR.
+//! Language tags, text in several languages, and what Unicode says of capitals, digits and plurals.
 
-use icu_locale_core::Locale;
-use icu_plurals::{PluralCategory, PluralRules};
+use icu_casemap::CaseMapper;
+use icu_casemap::options::{LeadingAdjustment, TitlecaseOptions, TrailingCase};
+use icu_decimal::DecimalFormatter;
+use icu_decimal::options::GroupingStrategy;
+use icu_locale::{LanguageIdentifier, Locale, LocaleExpander};
 
 /// What stands in for a language that something is not given in.
 pub const ENGLISH: &str = "en";
 
-/// `es` or `es-MX`
+/// `es` or `es-MX`, in any case.
 pub fn is_language(tag: &str) -> bool {
     let first = tag.split('-').next().unwrap_or_default();
     (2..=3).contains(&first.len())
-        && first.bytes().all(|byte| byte.is_ascii_lowercase())
+        && first.bytes().all(|byte| byte.is_ascii_alphabetic())
         && tag.split('-').all(|subtag| {
             !subtag.is_empty() && subtag.bytes().all(|byte| byte.is_ascii_alphanumeric())
         })
 }
 
-/// The language itself if it is there, or else a wider one: `es` for `es-MX`.
-pub fn choose_language<'t>(wanted: &str, given: impl Iterator<Item = &'t str>) -> Option<&'t str> {
-    let covers = |tag: &&str| {
-        wanted.strip_prefix(*tag).is_some_and(|rest| rest.is_empty() || rest.starts_with('-'))
+/// `zh-Hant-TW` for `ZH_hant_tw`.
+pub fn canonical_tag(tag: &str) -> String {
+    if tag.bytes().all(|byte| byte.is_ascii_lowercase()) {
+        return tag.to_owned();
+    }
+    let tag = tag.replace('_', "-");
+    Locale::normalize(&tag).map_or_else(|_| tag.clone(), Into::into)
+}
+
+fn primary(tag: &str) -> &str {
+    tag.split('-').next().unwrap_or(tag)
+}
+
+/// Whether `wider` leaves out only what `tag` says or implies: `zh-Hant` for `zh-TW`.
+fn is_implied(wider: &str, tag: &str) -> bool {
+    let [Ok(wider), Ok(mut tag)] = [wider, tag].map(str::parse::<LanguageIdentifier>) else {
+        return false;
     };
-    given.filter(covers).max_by_key(|tag| tag.len())
+    let region = tag.region;
+    LocaleExpander::new_common().maximize(&mut tag);
+    wider.script.is_none_or(|script| Some(script) == tag.script)
+        && wider.region.is_none_or(|wanted| Some(wanted) == region)
+        && wider.variants.is_empty()
+}
+
+/// The language itself if it is there, or else a wider one: `es` for `es-MX`. All are canonical.
+pub fn choose_language<'t>(wanted: &str, given: impl Iterator<Item = &'t str>) -> Option<&'t str> {
+    let covers = |tag: &&str| match wanted.strip_prefix(*tag) {
+        Some(rest) => rest.is_empty() || rest.starts_with('-'),
+        None => tag.len() > 3 && primary(tag) == primary(wanted) && is_implied(tag, wanted),
+    };
+    given.filter(covers).max_by_key(|tag| (*tag == wanted, tag.len()))
+}
+
+/// Gives a text's first letter its title case, which may follow `¿` or `¡`.
+pub fn capitalised_in(language: &str, text: &str) -> String {
+    let (marks, rest) = text.split_at(text.len() - text.trim_start_matches(['¿', '¡']).len());
+    if !rest.starts_with(char::is_lowercase) {
+        return text.to_owned();
+    }
+    let mut options = TitlecaseOptions::default();
+    options.trailing_case = Some(TrailingCase::Unchanged);
+    options.leading_adjustment = Some(LeadingAdjustment::None);
+    let language = primary(language).parse().unwrap_or(LanguageIdentifier::UNKNOWN);
+    let mapper = CaseMapper::new();
+    [marks, &mapper.titlecase_segment_with_only_case_data_to_string(rest, &language, options)]
+        .concat()
+}
+
+/// A number such as `-12.5` in a language's digits and signs, with no grouping.
+pub fn in_digits_of(language: &str, written: &str) -> String {
+    let localised = || {
+        let locale = Some(language).filter(|&tag| tag != ENGLISH)?.parse::<Locale>().ok()?;
+        let formatter = DecimalFormatter::try_new(locale.into(), GroupingStrategy::Never.into());
+        Some(formatter.ok()?.format(&written.parse().ok()?).to_string())
+    };
+    localised().unwrap_or_else(|| written.to_owned())
 }
 
 /// Something in some languages. An empty tag stands for all the others.
@@ -49,29 +103,4 @@ impl<T> Translated<T> {
     pub fn get(&self, language: &str) -> Option<&T> {
         self.exactly(language).or(self.exactly(ENGLISH)).or(self.0.first().map(|(_, value)| value))
     }
-}
-
-fn rules(language: &str) -> Option<PluralRules> {
-    PluralRules::try_new_cardinal(language.parse::<Locale>().ok()?.into()).ok()
-}
-
-fn name(category: PluralCategory) -> &'static str {
-    match category {
-        PluralCategory::Zero => "zero",
-        PluralCategory::One => "one",
-        PluralCategory::Two => "two",
-        PluralCategory::Few => "few",
-        PluralCategory::Many => "many",
-        PluralCategory::Other => "other",
-    }
-}
-
-pub fn plural_categories(language: &str) -> Vec<&'static str> {
-    rules(language).map_or(vec!["other"], |rules| rules.categories().map(name).collect())
-}
-
-/// Takes the number as it is written, since `1` and `1.0` can be in different categories.
-pub fn plural_category(language: &str, written: &str) -> &'static str {
-    let number = written.parse::<fixed_decimal::Decimal>().ok();
-    rules(language).zip(number).map_or("other", |(rules, number)| name(rules.category_for(&number)))
 }

@@ -8,6 +8,7 @@ mod hours;
 mod language;
 mod number;
 mod parallel;
+mod plurals;
 mod random;
 mod source;
 mod suggest;
@@ -20,10 +21,11 @@ pub use fraction::Fraction;
 pub use geometry::{Point, Rect, pieces};
 pub use hours::{Hours, Stretch};
 pub use language::{
-    ENGLISH, Translated, choose_language, is_language, plural_categories, plural_category,
+    ENGLISH, Translated, canonical_tag, capitalised_in, choose_language, in_digits_of, is_language,
 };
 pub use number::Number;
 pub use parallel::map_in_parallel;
+pub use plurals::{Counting, plural_categories, plural_category};
 pub use random::{Dice, draw_lot, stable_hash, stable_mix};
 pub use source::{BUILT_IN, FileId, Sources, Span, composed, with_plain_spaces};
 pub use suggest::{closest, listed};

@@ -1,52 +1,53 @@
-//! Shows the player's choices in the terminal, and reads the answer.
+//! Reads what the player types in the terminal.
 
 use std::io::{self, IsTerminal, Write};
 
 use unicode_normalization::UnicodeNormalization;
 
 use super::keeping::PlayFiles;
-use crate::api::{Choice, Command, Moment, Prompt, Simulation};
+use super::menu::{objectives, show};
+use crate::api::{Command, Interface, Prompt, Simulation};
 use crate::narrate::capitalised;
 
-const HELP: &str =
-    "Type a choice's number, or press Enter to wait. The clock stands still meanwhile.
-  go PLACE     walk to any place, by a part of its name
-  look         show all that you see, and every choice
-  objectives   show what you are here for
-  save FILE    save the play; `folkways play --resume FILE` goes on with it
-  quit         stop, and show the debrief";
+/// Each command, and the engine's line that says what it does.
+const COMMANDS: [(&str, &str); 6] = [
+    ("go ...", "help_go"),
+    ("look", "help_look"),
+    ("why ...", "help_why"),
+    ("objectives", "help_objectives"),
+    ("save ...", "help_save"),
+    ("quit", "help_quit"),
+];
 
-/// How many ways of taking one action are shown, until the player asks to `look`.
-const WAYS_SHOWN: usize = 16;
-
-pub fn objectives(run: &Simulation, out: &mut impl Write) -> io::Result<()> {
-    let all = run.debrief().map(|debrief| debrief.objectives).unwrap_or_default();
-    all.iter().try_for_each(|objective| {
-        writeln!(out, "  [{}] {}", if objective.is_met { 'x' } else { ' ' }, objective.says)
-    })
+fn help(words: Interface) -> String {
+    let lines = COMMANDS.map(|(command, line)| format!("\n  {command:<12} {}", words.line(line)));
+    words.line("help") + &*lines.concat()
 }
 
-fn show(now: Moment, prompt: &Prompt, in_full: bool, out: &mut impl Write) -> io::Result<()> {
-    let [named, ways] =
-        [Prompt::NAMED_IN_A_LINE, WAYS_SHOWN].map(|most| if in_full { usize::MAX } else { most });
-    writeln!(out, "\n--- {now}, {} ---", prompt.place)?;
-    prompt.lines(named).try_for_each(|line| writeln!(out, "{line}"))?;
-    let numbered: Vec<(&Choice, usize)> = prompt.choices.iter().zip(1..).collect();
-    let action = |choice: &Choice| choice.id.split('(').next().map(str::to_owned);
-    for alike in numbered.chunk_by(|(one, _), (next, _)| action(one) == action(next)) {
-        let (shown, hidden) = alike.split_at(alike.len().min(ways));
-        for (choice, number) in shown {
-            writeln!(out, "{number:3}. {}", choice.label().replace('\n', "\n     "))?;
-        }
-        if !hidden.is_empty() {
-            writeln!(
-                out,
-                "     ... and {} more like that. Type `look` to see them.",
-                hidden.len()
-            )?;
-        }
+/// `None` at the end of the input.
+fn read_line(out: &mut impl Write) -> io::Result<Option<String>> {
+    write!(out, "> ")?;
+    out.flush()?;
+    let typed = super::interrupt::read_line();
+    if typed.is_empty() {
+        return writeln!(out).map(|()| None);
     }
-    Ok(())
+    let typed = String::from_utf8_lossy(&typed).replace(char::is_control, " ").trim().to_owned();
+    if !io::stdin().is_terminal() {
+        writeln!(out, "{typed}")?;
+    }
+    Ok(Some(typed))
+}
+
+/// The item of a list that is numbered from 1. A keyboard may give wide, Arabic or Persian digits.
+fn numbered<'l, T>(typed: &str, list: &'l [T]) -> Option<&'l T> {
+    let latin = |letter: char| match letter {
+        '٠'..='٩' | '۰'..='۹' => char::from(b'0' + (letter as u32 % 16) as u8),
+        _ => letter,
+    };
+    let number: usize =
+        typed.nfkc().map(latin).collect::<String>().trim_end_matches('.').parse().ok()?;
+    list.get(number.checked_sub(1)?)
 }
 
 /// Goes on until a choice is made. False if the player has left.
@@ -56,48 +57,64 @@ pub fn ask(
     files: &PlayFiles,
     out: &mut impl Write,
 ) -> io::Result<bool> {
-    show(run.now(), prompt, false, out)?;
-    loop {
-        write!(out, "> ")?;
-        out.flush()?;
-        let typed = super::interrupt::read_line();
-        if typed.is_empty() {
-            return writeln!(out).map(|()| false);
-        }
-        let typed = String::from_utf8_lossy(&typed).replace(char::is_control, " ");
-        let typed = typed.trim();
-        if !io::stdin().is_terminal() {
-            writeln!(out, "{typed}")?;
-        }
+    show(run, prompt, false, out)?;
+    let is_question = prompt.question.is_some();
+    while let Some(typed) = read_line(out)? {
         let (word, rest) =
-            typed.split_once(' ').map_or((typed, ""), |split| (split.0, split.1.trim()));
-        // A Korean or Japanese keyboard may give wide letters and digits.
+            typed.split_once(' ').map_or((&*typed, ""), |split| (split.0, split.1.trim()));
+        // A Korean or Japanese keyboard may give wide letters.
         let word = word.nfkc().collect::<String>().to_lowercase();
-        let numbered = word
-            .trim_end_matches('.')
-            .parse::<usize>()
-            .ok()
-            .and_then(|number| prompt.choices.get(number.checked_sub(1)?));
+        let words = run.interface();
         let remark = match (&*word, rest) {
             ("quit" | "q" | "exit", "") => return Ok(false),
-            ("" | "wait", "") => choose(run, "wait"),
-            (_, "") if let Some(choice) = numbered => choose(run, &choice.id),
-            ("go", place) => walk(run, place),
-            ("help" | "?", _) => Err(HELP.to_owned()),
-            ("look", _) => show(run.now(), prompt, true, out).map(|()| Err(String::new()))?,
-            ("objectives", _) => objectives(run, out).map(|()| Err(String::new()))?,
-            ("save", "") => Err("Name a file, as in `save visit.save`.".to_owned()),
-            ("save", file) => Err(files.save_as(run, file.trim_matches('"').as_ref())),
-            _ if typed.contains('(') || ["accept", "decline"].contains(&&*word) => {
-                choose(run, typed)
+            (_, "") if let Some(choice) = numbered(&word, &prompt.choices) => {
+                choose(run, &choice.id)
             }
-            _ => Err(format!("Type a number from 1 to {}, or `help`.", prompt.choices.len())),
+            ("help" | "?", _) => Err(help(words)),
+            ("look", _) => show(run, prompt, true, out).map(|()| Err(String::new()))?,
+            ("objectives", _) => objectives(run, out).map(|()| Err(String::new()))?,
+            ("save", "") => Err(words.line("name_a_file")),
+            ("save", file) => Err(files.save_as(run, file.trim_matches('"').as_ref())),
+            ("skip", "") if is_question => choose(run, "wait"),
+            // Whoever keeps pressing Enter to pass the time should not lose a question by it.
+            _ if is_question => Err(words.with("skip_hint", prompt.choices.len())),
+            ("" | "wait", "") => choose(run, "wait"),
+            ("go", place) => walk(run, place),
+            ("why", about) => Err(run.why_not_offered(about).join("\n")),
+            _ if typed.contains('(') || ["accept", "decline"].contains(&&*word) => {
+                choose(run, &typed)
+            }
+            _ => Err(words.with("type_a_number", prompt.choices.len())),
         };
         match remark {
+            Ok(()) if is_question => {
+                return writeln!(out, "{}\n", run.feedback().join("\n")).map(|()| true);
+            }
             Ok(()) => return writeln!(out).map(|()| true),
             Err(remark) => writeln!(out, "{remark}")?,
         }
     }
+    Ok(false)
+}
+
+/// After the debrief: the play from a moment that the player wants to try again, if there is one.
+pub fn ask_to_try_again(run: &Simulation, out: &mut impl Write) -> io::Result<Option<Simulation>> {
+    let moments = run.debrief().map(|debrief| debrief.moments()).unwrap_or_default();
+    let hint = run.interface().with("try_again_hint", moments.len());
+    while !moments.is_empty() && !super::interrupt::has_come() {
+        writeln!(out, "\n{hint}")?;
+        let typed = read_line(out)?.unwrap_or_default();
+        let (word, number) = typed.split_once(' ').unwrap_or((&typed, ""));
+        if !word.eq_ignore_ascii_case("again") {
+            break;
+        }
+        match numbered(number.trim(), &moments).map(|&moment| run.retried(moment)) {
+            Some(Ok(again)) => return Ok(Some(again)),
+            Some(Err(error)) => super::output::report(&[error]),
+            None => {}
+        }
+    }
+    Ok(None)
 }
 
 /// The error is what to tell the player.
@@ -107,37 +124,21 @@ fn choose(run: &mut Simulation, choice: &str) -> Result<(), String> {
 }
 
 fn walk(run: &mut Simulation, typed: &str) -> Result<(), String> {
-    // Accents are hard to type on a keyboard of another language.
-    let plain = |text: &str| {
-        text.to_lowercase()
-            .nfd()
-            .filter(|letter| !('\u{300}'..='\u{36f}').contains(letter))
-            .nfc()
-            .collect::<String>()
-    };
-    let (wanted, mut places) = (plain(typed), run.map().plots);
-    places.retain(|place| place.id == typed || plain(&place.name).contains(&wanted));
-    let exact = places.iter().find(|place| place.id == typed || plain(&place.name) == wanted);
-    match (exact, &places[..]) {
-        _ if typed.is_empty() => Err("Name a place after `go`.".to_owned()),
-        (Some(place), _) | (_, [place]) => {
-            choose(run, &format!("go(_, {})", place.id)).map_err(|_| {
-                format!(
-                    "You are there already, or know no way to {}.",
-                    place.name.replace(char::is_control, " ")
-                )
-            })
+    const MOST_NAMED: usize = 8;
+    let (places, words) = (run.places_called(typed), run.interface());
+    match &places[..] {
+        _ if typed.is_empty() => Err(words.line("name_a_place")),
+        [] => Err(words.with("no_such_place", typed)),
+        [(id, name)] => {
+            let refusal = words.with("no_way", name.as_str());
+            choose(run, &format!("go(_, {id})")).map_err(|_| refusal)
         }
-        (_, []) => Err(format!("No place is called `{typed}`.")),
         _ => {
-            let names: Vec<String> = places
-                .iter()
-                .take(8)
-                .map(|place| place.name.replace(char::is_control, " "))
-                .collect();
-            let more = places.len() - names.len();
-            let more = if more > 0 { format!(" and {more} more") } else { String::new() };
-            Err(format!("Which one? {}{more}", names.join(", ")))
+            let names = words.listed(places.iter().take(MOST_NAMED).map(|(_, name)| name.clone()));
+            Err(match places.len().saturating_sub(MOST_NAMED) {
+                0 => words.with("which_place", names),
+                more => words.with("which_place", words.with_both("and_more", names, more)),
+            })
         }
     }
 }

@@ -2,6 +2,7 @@
 
 use std::io::Write;
 use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Mutex, PoisonError};
 
 use super::opening::Opening;
@@ -51,10 +52,15 @@ pub enum Saved {
 pub struct SaveFile {
     /// It changes if the file turns out to be one that must be left alone.
     path: Mutex<PathBuf>,
+    first_path: PathBuf,
     may_replace: bool,
 }
 
 impl SaveFile {
+    fn at(path: &Path, may_replace: bool) -> Self {
+        Self { path: path.to_owned().into(), first_path: path.to_owned(), may_replace }
+    }
+
     /// For a run that is to be saved at `first_save`, and perhaps again later.
     pub fn new(
         path: &Path,
@@ -63,7 +69,7 @@ impl SaveFile {
         first_save: Moment,
     ) -> Result<Self, Stop> {
         run.check_save(path, may_replace, first_save).map_err(output::wrong_usage)?;
-        Ok(Self { path: path.to_owned().into(), may_replace })
+        Ok(Self::at(path, may_replace))
     }
 
     /// If the file cannot be replaced after all, the run is saved beside it, so that both are kept.
@@ -93,17 +99,27 @@ pub struct PlayOptions {
     /// Write the phrases met as a file that Anki imports
     #[arg(long, value_name = "FILE.tsv")]
     phrases: Option<PathBuf>,
-    /// Let --save and --phrases replace any file, also a save that this play does not continue
+    /// Write the choices as a small file for `folkways mark`
+    #[arg(long, value_name = "FILE.json")]
+    result: Option<PathBuf>,
+    /// The learner's name, for `folkways mark` [default: the name of the file]
+    #[arg(long, value_name = "NAME")]
+    learner: Option<String>,
+    /// Let --save, --phrases and --result replace any file, also a save that this play does not continue
     #[arg(long)]
     overwrite: bool,
 }
 
 pub struct PlayFiles {
     save: Option<SaveFile>,
-    /// The count of happenings that the save has already, if it is the one that was resumed.
-    resumed_at: Option<u64>,
+    /// How far the save has got already, if it is the one that was resumed.
+    resumed_at: Option<(u64, usize)>,
     phrases: Option<PathBuf>,
+    result: Option<PathBuf>,
+    learner: Option<String>,
     may_replace: bool,
+    /// The player has gone back to an earlier moment, so this play has written its files once.
+    is_another_try: AtomicBool,
 }
 
 impl PlayOptions {
@@ -114,8 +130,12 @@ impl PlayOptions {
         run: &Simulation,
         is_by_hand: bool,
     ) -> Result<PlayFiles, Stop> {
-        let (Self { save, phrases, .. }, may_replace) = (self, self.overwrite);
-        require_distinct(&[("--save", save), ("--phrases", phrases)], opening, run)?;
+        let (Self { save, phrases, result, learner, .. }, may_replace) = (self, self.overwrite);
+        require_distinct(
+            &[("--save", save), ("--phrases", phrases), ("--result", result)],
+            opening,
+            run,
+        )?;
         let (save, resumed_at) = match (save, opening.resume.as_ref().filter(|_| is_by_hand)) {
             (Some(path), _) => (Some(SaveFile::new(path, may_replace, run, run.now())?), None),
             // It may be the start that a teacher has made for every try.
@@ -123,25 +143,51 @@ impl PlayOptions {
                 let path = spare_name(start).unwrap_or(start.clone());
                 let shown = path.display();
                 output::note(&format!("This play is saved as `{shown}`; give that to `--resume`."));
-                (Some(SaveFile { path: path.into(), may_replace: false }), None)
+                (Some(SaveFile::at(&path, false)), None)
             }
             (None, Some(path)) => {
-                let save = SaveFile { path: path.clone().into(), may_replace };
-                (Some(save), Some(run.happening_count()))
+                let save = SaveFile::at(path, may_replace);
+                (Some(save), Some(run.progress()))
             }
             (None, None) => (None, None),
         };
         // After the save, or its hint to add `--overwrite` would cost a learner the play.
-        if let Some(path) = phrases {
+        for path in phrases.iter().chain(result) {
             Destination::new(path, may_replace).map_err(output::wrong_usage)?;
         }
-        Ok(PlayFiles { save, resumed_at, phrases: phrases.clone(), may_replace })
+        Ok(PlayFiles {
+            save,
+            resumed_at,
+            phrases: phrases.clone(),
+            result: result.clone(),
+            learner: learner.clone(),
+            may_replace,
+            is_another_try: false.into(),
+        })
     }
 }
 
 impl PlayFiles {
     pub fn are_wanted(&self) -> bool {
-        self.save.is_some() || self.phrases.is_some()
+        self.save.is_some() || self.phrases.is_some() || self.result.is_some()
+    }
+
+    pub fn name_learner(&self, run: &mut Simulation) {
+        self.learner.iter().for_each(|name| run.set_learner(name));
+    }
+
+    /// The earlier try keeps its save. The phrases and the result will be those of the new one.
+    pub fn begin_another_try(&self) {
+        self.is_another_try.store(true, Ordering::Relaxed);
+        let Some(save) = &self.save else { return };
+        let mut path = save.path.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(spare) = spare_name(&save.first_path) {
+            output::note(&format!(
+                "This try is saved as `{}`; give that to `--resume`.",
+                spare.display()
+            ));
+            *path = spare;
+        }
     }
 
     /// Saves under a name that the player has typed, and gives the answer.
@@ -149,13 +195,18 @@ impl PlayFiles {
         if self.phrases.as_ref().is_some_and(|phrases| is_same_file(phrases, path)) {
             return "The phrases go in that file. Try another name.".to_owned();
         }
+        if self.result.as_ref().is_some_and(|result| is_same_file(result, path)) {
+            return "The result goes in that file. Try another name.".to_owned();
+        }
         let refusal = |error: Diagnostic| format!("{}. Try another name.", error.message());
-        run.save(path).map_or_else(refusal, |()| "Saved.".to_owned())
+        run.save(path).map_or_else(refusal, |()| run.interface().line("saved"))
     }
 
     /// Reports any error, and gives whether there was none.
     pub fn save_play(&self, run: &Simulation) -> bool {
-        let save = self.save.as_ref().filter(|_| self.resumed_at != Some(run.happening_count()));
+        let save = self.save.as_ref().filter(|_| {
+            self.is_another_try.load(Ordering::Relaxed) || self.resumed_at != Some(run.progress())
+        });
         save.is_none_or(|save| !matches!(save.write(run), Saved::No))
     }
 
@@ -163,12 +214,16 @@ impl PlayFiles {
     pub fn conclude(&self, run: &Simulation, out: &mut impl Write) -> Result<(), Stop> {
         let Some(debrief) = run.debrief() else { return Ok(()) };
         let is_saved = self.save_play(run);
-        let write = |path: &PathBuf| {
-            Destination::new(path, self.may_replace)?.write(debrief.flashcards().as_bytes())
+        let may_replace = self.may_replace || self.is_another_try.load(Ordering::Relaxed);
+        let write = |path: &PathBuf, text: String| {
+            Destination::new(path, may_replace)?.write(text.as_bytes())
         };
-        let written = self.phrases.iter().try_for_each(write);
+        let phrases = self.phrases.iter().try_for_each(|path| write(path, debrief.flashcards()));
+        let result =
+            self.result.iter().zip(run.result()).try_for_each(|(path, text)| write(path, text));
+        let written = phrases.and(result);
         let is_written = written.map_err(|error| output::report(&[error])).is_ok();
-        write!(out, "\n=== Debrief ===\n\n{debrief}")?;
+        write!(out, "\n=== {} ===\n\n{debrief}", run.interface().line("debrief"))?;
         if is_written && is_saved { Ok(()) } else { Err(Stop::Failed) }
     }
 }

@@ -10,6 +10,7 @@ mod import;
 mod interrupt;
 mod junit;
 mod keeping;
+mod menu;
 mod mind;
 mod new;
 mod ontology;
@@ -45,6 +46,7 @@ struct Cli {
 }
 
 #[derive(Subcommand)]
+#[allow(clippy::large_enum_variant, reason = "there is only ever one")]
 enum Command {
     /// Start a small project that runs at once
     New(new::Options),

@@ -29,16 +29,28 @@ pub struct Languages {
     /// Give each line in this language too [default, if the flag has no value: en]
     #[arg(long, value_name = "CODE", num_args = 0..=1, default_missing_value = "en")]
     gloss: Option<String>,
+    /// Have everyone speak this language, whatever the narration is in [default: the scene's `speakers`]
+    #[arg(long, value_name = "CODE")]
+    speech: Option<String>,
 }
 
 impl Languages {
     pub fn apply(&self, simulation: &mut Simulation) -> Result<(), Stop> {
         simulation
-            .override_language(self.language.as_deref(), self.gloss.as_deref())
+            .override_language(
+                self.language.as_deref(),
+                self.gloss.as_deref(),
+                self.speech.as_deref(),
+            )
             .map_err(output::wrong_usage)?;
         let listed = simulation.project().languages();
-        for tag in self.language.iter().chain(&self.gloss) {
-            if crate::base::choose_language(tag, listed.iter().copied()).is_none() {
+        for tag in self.language.iter().chain(&self.gloss).chain(&self.speech) {
+            if crate::base::choose_language(
+                &crate::base::canonical_tag(tag),
+                listed.iter().copied(),
+            )
+            .is_none()
+            {
                 output::note(&format!(
                     "warning: the scene's `languages` do not include `{tag}`, so some lines may be in {}",
                     listed[0]

@@ -3,13 +3,15 @@
 use std::io::{self, Write};
 use std::time::Duration;
 
-use super::asking::{ask, objectives};
+use super::asking::{ask, ask_to_try_again};
 use super::interrupt;
 use super::keeping::{PlayFiles, PlayOptions};
+use super::menu::objectives;
 use super::opening::{Languages, Opening};
 use super::output::{self, Stop};
 use super::story::{self, Story};
-use crate::api::{Command, Moment, Replay, Simulation};
+use crate::api::{Command, Moment, Prompt, Replay, Simulation};
+use crate::run::Autopilot;
 
 #[derive(clap::Args)]
 pub struct Options {
@@ -68,36 +70,55 @@ pub fn run(options: &Options) -> Result<(), Stop> {
     if run.player().is_none() {
         run.command(Command::Play(agent)).map_err(output::wrong_usage)?;
     }
+    files.name_learner(&mut run);
     let mut pilot = style.map(|style| run.autopilot(style));
-    interrupt::start_running(&mut run, files.are_wanted());
     introduce(&run, &options.opening.title(&run), out)?;
     if pilot.is_none() {
-        writeln!(out, "Type `help` at any time.\n")?;
+        writeln!(out, "{}\n", run.interface().line("help_hint"))?;
     }
     let end = options
         .duration
         .map_or(run.scene_start() + project.duration(), |duration| run.now() + duration);
-    let (mut story, mut has_failed) = (Story::default(), false);
     loop {
-        tell(&mut run, end, &mut story, out)?;
+        let has_failed = play_to(end, &mut run, &mut pilot, &files, out)?;
+        files.conclude(&run, out).and(if has_failed { Err(Stop::Failed) } else { Ok(()) })?;
+        let again = if is_by_hand { ask_to_try_again(&run, out)? } else { None };
+        let Some(again) = again else { return Ok(()) };
+        files.begin_another_try();
+        run = again;
+    }
+}
+
+/// Gives whether anything went wrong in the run.
+fn play_to(
+    end: Moment,
+    run: &mut Simulation,
+    pilot: &mut Option<Autopilot>,
+    files: &PlayFiles,
+    out: &mut impl Write,
+) -> io::Result<bool> {
+    let (mut story, mut has_failed) = (Story::default(), false);
+    interrupt::start_running(run, files.are_wanted());
+    loop {
+        tell(run, end, &mut story, out)?;
         let diagnostics = run.take_diagnostics();
         output::report(&diagnostics);
         has_failed |= !diagnostics.is_empty();
-        let Some(prompt) = run.prompt().filter(|_| run.now() < end && !interrupt::has_come())
-        else {
+        let is_open = |prompt: &Prompt| run.now() < end || prompt.question.is_some();
+        let Some(prompt) = run.prompt().filter(is_open).filter(|_| !interrupt::has_come()) else {
             break;
         };
-        if let Some(pilot) = &mut pilot {
+        if let Some(pilot) = pilot {
             run.choose_by(pilot);
             continue;
         }
-        files.save_play(&run);
-        if !ask(&mut run, &prompt, &files, out)? {
+        files.save_play(run);
+        if !ask(run, &prompt, files, out)? {
             break;
         }
     }
     interrupt::stop_running();
-    files.conclude(&run, out).and(if has_failed { Err(Stop::Failed) } else { Ok(()) })
+    Ok(has_failed)
 }
 
 fn tell(
@@ -125,19 +146,14 @@ fn replay(saved: &Simulation, play_files: &PlayFiles, out: &mut impl Write) -> R
 }
 
 fn introduce(run: &Simulation, title: &str, out: &mut impl Write) -> io::Result<()> {
-    writeln!(
-        out,
-        "=== {} ===\n\nYou are {}.",
-        title.replace(char::is_control, " "),
-        run.players_name()
-    )?;
-    run.briefing().iter().try_for_each(|briefing| {
-        writeln!(
-            out,
-            "{}",
-            story::lines(Some(&briefing.text), briefing.gloss.as_deref(), &[]).join("\n")
-        )
-    })?;
+    let you_are = run.interface().with("you_are", run.players_name());
+    writeln!(out, "=== {} ===\n\n{you_are}", title.replace(char::is_control, " "))?;
+    let briefing = run.briefing().into_iter();
+    for line in
+        briefing.flat_map(|briefing| story::glossed(briefing.text, briefing.gloss.as_deref()))
+    {
+        writeln!(out, "{line}")?;
+    }
     objectives(run, out)?;
     writeln!(out)
 }

@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use crate::api::{Happening, HappeningKind, Simulation, Speech};
+use crate::api::{Happening, HappeningKind, Simulation};
 
 /// As wide as a time and the space after it.
 const MARGIN: &str = "       ";
@@ -14,16 +14,23 @@ pub struct Story {
     offence: Option<(Happening, u64)>,
 }
 
-/// Each line of a sentence and of what is spoken with it, glosses below.
-pub fn lines(text: Option<&str>, gloss: Option<&str>, speech: &[Speech]) -> Vec<String> {
-    let glossed = |text: String, gloss: Option<&str>| {
-        std::iter::once(text).chain(gloss.map(|gloss| format!("  ({gloss})")))
+/// Words, and their gloss below.
+pub fn glossed(text: String, gloss: Option<&str>) -> impl Iterator<Item = String> + use<> {
+    std::iter::once(text).chain(gloss.map(|gloss| format!("  ({gloss})")))
+}
+
+/// Each line of a happening's sentence and of what is spoken with it.
+fn lines(run: &Simulation, happening: &Happening) -> Vec<String> {
+    let mut lines = Vec::new();
+    let mut add = |text, gloss: &Option<String>, media: &[String]| {
+        lines.extend(glossed(text, gloss.as_deref()));
+        lines.extend(media.iter().map(|path| format!("  {}", run.interface().medium(path))));
     };
-    let spoken = speech.iter().flat_map(|line| {
-        let name = line.name.as_ref().map(|name| format!("{name}: ")).unwrap_or_default();
-        glossed(format!("{name}“{}”", line.text), line.gloss.as_deref())
-    });
-    text.into_iter().flat_map(|text| glossed(text.to_owned(), gloss)).chain(spoken).collect()
+    if let Some(text) = &happening.text {
+        add(text.clone(), &happening.gloss, &happening.media);
+    }
+    happening.speech.iter().for_each(|line| add(run.attributed(line), &line.gloss, &line.media));
+    lines
 }
 
 impl Story {
@@ -33,7 +40,7 @@ impl Story {
         happening: &Happening,
         out: &mut impl Write,
     ) -> io::Result<()> {
-        let lines = lines(happening.text.as_deref(), happening.gloss.as_deref(), &happening.speech);
+        let lines = lines(run, happening);
         if lines.is_empty() {
             return Ok(());
         }

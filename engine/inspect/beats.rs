@@ -118,10 +118,10 @@ pub fn next_beat(run: &mut Run, end: Time) -> Option<Beat> {
             run.happening(&record)
         },
         speakers: run
-            .narrator()
-            .spoken(&record)
+            .languages
+            .spoken(&record, &run.town.scenario)
             .into_iter()
-            .map(|line| line.1.filter(|_| !is_unseen))
+            .map(|line| line.0.filter(|_| !is_unseen))
             .collect(),
         agent: record.agent.filter(|_| !is_unseen),
         involved: record

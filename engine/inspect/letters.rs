@@ -22,7 +22,7 @@ pub fn letters(run: &Run) -> Vec<(String, BTreeSet<char>)> {
         for piece in lines.flat_map(|line| &line.pieces) {
             match piece {
                 Piece::Text(text) => texts.push(text),
-                Piece::Blank(_, Inflection::Select(arms)) => {
+                Piece::Blank(_, Inflection::Select(arms)) | Piece::Agreement(_, arms) => {
                     texts.extend(arms.iter().map(|arm| &*arm.1))
                 }
                 Piece::Blank(..) => {}
@@ -38,10 +38,8 @@ pub fn letters(run: &Run) -> Vec<(String, BTreeSet<char>)> {
             .filter_map(|name| name.get(tag))
             .chain(languages.flat_map(|language| &language.words).map(|word| &word.1));
         let part = scenario.part.iter().flat_map(|part| {
-            part.objectives
-                .iter()
-                .chain(&part.status)
-                .map(|labelled| &labelled.1)
+            (part.objectives.iter().map(|objective| &objective.1))
+                .chain(part.status.iter().map(|status| &status.1))
                 .chain([&part.briefing])
         });
         let prose =
@@ -50,5 +48,9 @@ pub fn letters(run: &Run) -> Vec<(String, BTreeSet<char>)> {
         texts.extend(scenario.roster.entries().iter().map(|entry| &*entry.id));
         (tag.clone(), texts.into_iter().flat_map(str::chars).collect())
     };
-    std::iter::once(&run.languages.main).chain(&run.languages.gloss).map(of_language).collect()
+    let (languages, mut tags) = (&run.languages, vec![&run.languages.main]);
+    for tag in languages.gloss.iter().chain(&languages.speech).chain(scenario.speakers.values()) {
+        tags.extend((!tags.contains(&tag)).then_some(tag));
+    }
+    tags.into_iter().map(of_language).collect()
 }

@@ -171,7 +171,18 @@ impl<'a> Evaluator<'a> {
 
     pub fn keeps(&self, agent: EntityId, norm: NormId) -> bool {
         let (norm, bindings) = (&self.model[norm], &mut Bindings::from_slice(&[agent.into()]));
-        self.model.is_a(agent.kind(), norm.variables[0].kind) && self.holds(&norm.keepers, bindings)
+        self.model.is_a(agent.kind(), norm.kind()) && self.holds(&norm.keepers, bindings)
+    }
+
+    /// Whether someone would mind a breach by this agent.
+    pub fn is_held_to(&self, agent: EntityId, norm: NormId) -> bool {
+        self.model[norm].judges_anyone || self.keeps(agent, norm)
+    }
+
+    pub fn takes_offence(&self, agent: EntityId, norm: NormId) -> bool {
+        let (kind, condition) = &self.model[norm].judges;
+        self.model.is_a(agent.kind(), *kind)
+            && self.holds(condition, &mut Bindings::from_slice(&[agent.into()]))
     }
 
     /// The places that an action would take its performer into, innermost first. To run somewhere,
@@ -208,10 +219,7 @@ impl<'a> Evaluator<'a> {
             self.places_entered(&model[action], args).unwrap_or_default()
         });
         // A norm that replaces an action must not be triggered by its own replacement.
-        let is_exempt = |norm: &Norm| {
-            norm.timing == Timing::Instead
-                && norm.requires.as_ref().is_some_and(|call| call.task == Task::Action(action))
-        };
+        let is_exempt = |norm: &Norm| norm.timing == Timing::Instead && norm.requires.names(action);
         for &id in model.lookup.norms[action.index()].iter().filter(|&&id| !is_exempt(&model[id])) {
             let (norm, parameters) = (&model[id], &model[id].signature.parameters);
             let fits = |bound: &Values| {
@@ -349,18 +357,25 @@ impl<'a> Evaluator<'a> {
         points.map(|points| points.clamp(0, 1 << 30) * (MINUTE / 1000)).sum()
     }
 
-    /// Whether an action is what a norm requires.
-    pub fn fulfils(&self, norm: NormId, bound: &[Value], action: ActionId, args: &[Value]) -> bool {
-        self.model[norm]
-            .requires
-            .as_ref()
-            .filter(|call| call.task == Task::Action(action))
-            .is_some_and(|call| {
-                let is_open = |arg: &Expr| arg.slot().is_some_and(|slot| slot >= bound.len());
-                call.args.iter().zip(args).all(|(required, &arg)| {
-                    is_open(required)
-                        || self.value(required, &mut Bindings::from_slice(bound)) == arg
-                })
+    /// Whether an action is one of those that will do for a stage of what a norm requires.
+    pub fn fulfils(
+        &self,
+        stage: &[RequiredStep],
+        bound: &[Value],
+        action: ActionId,
+        args: &[Value],
+    ) -> bool {
+        let is_open = |arg: &Expr| arg.slot().is_some_and(|slot| slot >= bound.len());
+        stage.iter().filter(|step| step.action == action).any(|step| {
+            step.call.args.iter().zip(args).all(|(required, &arg)| {
+                is_open(required) || self.value(required, &mut Bindings::from_slice(bound)) == arg
             })
+        })
+    }
+
+    /// Whether a norm requires a state of things, and it is so.
+    pub fn is_as_required(&self, norm: NormId, bound: &[Value]) -> bool {
+        let state = self.model[norm].requires.state.as_ref();
+        state.is_some_and(|state| self.holds(&state.condition, &mut Bindings::from_slice(bound)))
     }
 }

@@ -2,10 +2,9 @@
 
 use std::fmt::{self, Write};
 
-use crate::narrate::{capitalised, spaced};
 use crate::story::{Moment, Phrase};
 
-/// How a play has gone so far. It displays as a page of text.
+/// How a play has gone, were it to end now. It displays as a page of text.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Debrief {
@@ -15,6 +14,75 @@ pub struct Debrief {
     pub conduct: Vec<Conduct>,
     /// Each sentence that the player has met, once.
     pub phrases: Vec<PhraseMet>,
+    /// Each norm that the player is held to, with how it stands.
+    pub customs: Vec<Custom>,
+    /// Each question that has been asked, and each that always is at the end.
+    pub questions: Vec<Answered>,
+    /// In per cent of the `worth` of all objectives, customs and questions, if they have any.
+    pub score: Option<u32>,
+    pub(super) page: String,
+}
+
+/// How the player stands with one norm.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Custom {
+    /// The KB's name for the norm.
+    pub norm: String,
+    /// What it is `called`, or else its name in words.
+    pub title: Phrase,
+    /// Whether it was kept.
+    pub standing: Standing,
+    /// It was broken, and amends were made each time.
+    pub is_mended: bool,
+    /// Its `explain`.
+    pub explanation: Option<Phrase>,
+    /// What would have been better, unless it was kept.
+    pub advice: Option<Phrase>,
+    /// Its `source`.
+    pub source: Option<String>,
+}
+
+/// The mark for a custom.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Standing {
+    /// The player did something to keep it, or passed up a real chance to break it, and never broke it.
+    Kept,
+    /// At least once.
+    Broken,
+    /// Neither.
+    NotTried,
+}
+
+impl Standing {
+    /// `kept`, `broken` or `not tried`.
+    pub fn as_str(self) -> &'static str {
+        match self {
+            Self::Kept => "kept",
+            Self::Broken => "broken",
+            Self::NotTried => "not tried",
+        }
+    }
+}
+
+/// What came of a question.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Answered {
+    /// The KB's name for it.
+    pub name: String,
+    /// Its words.
+    pub asks: Phrase,
+    /// The player's answer, if there was one.
+    pub given: Option<Phrase>,
+    /// Whether that was right.
+    pub is_right: bool,
+    /// The answers that were right. This and what follows are withheld while it can still be answered.
+    pub right_answers: Vec<Phrase>,
+    /// Its `explain`.
+    pub explanation: Option<Phrase>,
+    /// Its `source`.
+    pub source: Option<String>,
 }
 
 /// Something that the scene asks of its player.
@@ -45,6 +113,20 @@ pub struct Conduct {
     pub source: Option<String>,
     /// What the story calls those who took offence.
     pub offended: Vec<String>,
+    /// How each of those took it.
+    pub reactions: Vec<Phrase>,
+    /// For a breach, the last thing that the player had seen or heard before choosing.
+    pub cue: Option<Phrase>,
+    /// What the player chose then.
+    pub choice: Option<Phrase>,
+    /// That moment, for `Simulation::retried`.
+    pub moment: Option<usize>,
+    /// The norm's `advice`, or else the step that it requires.
+    pub advice: Option<Phrase>,
+    /// The breach was to leave something undone.
+    pub is_omission: bool,
+    /// Amends have been made for it.
+    pub is_mended: bool,
 }
 
 /// A sentence from a play.
@@ -74,64 +156,10 @@ impl Debrief {
         }
         file
     }
-
-    fn write_norm(&self, f: &mut fmt::Formatter<'_>, first: &Conduct) -> fmt::Result {
-        let (kept, broken): (Vec<_>, Vec<_>) = self
-            .conduct
-            .iter()
-            .filter(|conduct| conduct.norm == first.norm)
-            .partition(|conduct| conduct.is_kept);
-        let verdict = match (kept.len(), broken.len()) {
-            (_, 0) => "kept".to_owned(),
-            (0, _) => "BROKEN".to_owned(),
-            (kept, broken) => format!("BROKEN {broken} of {} times", kept + broken),
-        };
-        writeln!(f, "  {}: {verdict}", capitalised(&spaced(&first.norm)))?;
-        for conduct in &broken {
-            let told = conduct.breach.as_ref().map(Phrase::to_string).unwrap_or_default();
-            let offended = if conduct.offended.is_empty() {
-                "nobody, since nobody who minds saw it".to_owned()
-            } else {
-                conduct.offended.join(", ")
-            };
-            writeln!(f, "    {}  {told}\n           Offended: {offended}.", conduct.time)?;
-        }
-        let explanation =
-            broken.iter().chain(&kept).find_map(|conduct| conduct.explanation.as_ref());
-        explanation.map_or(Ok(()), |explanation| writeln!(f, "    Why: {explanation}"))?;
-        first.source.as_ref().map_or(Ok(()), |source| {
-            writeln!(f, "    Source: {}", source.replace(char::is_control, " "))
-        })
-    }
 }
 
 impl fmt::Display for Debrief {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        if !self.objectives.is_empty() {
-            writeln!(
-                f,
-                "Objectives: {} of {} met",
-                self.objectives.iter().filter(|objective| objective.is_met).count(),
-                self.objectives.len()
-            )?;
-            self.objectives.iter().try_for_each(|objective| {
-                writeln!(f, "  [{}] {}", if objective.is_met { 'x' } else { ' ' }, objective.says)
-            })?;
-            writeln!(f)?;
-        }
-        writeln!(f, "Customs{}", if self.conduct.is_empty() { ": none came up" } else { "" })?;
-        for (index, conduct) in self.conduct.iter().enumerate() {
-            if self.conduct[..index].iter().all(|earlier| earlier.norm != conduct.norm) {
-                self.write_norm(f, conduct)?;
-            }
-        }
-        let spoken: Vec<_> = self.phrases.iter().filter(|met| met.is_spoken).collect();
-        writeln!(
-            f,
-            "\nPhrases met: {} spoken, and {} of narration",
-            spoken.len(),
-            self.phrases.len() - spoken.len()
-        )?;
-        spoken.iter().try_for_each(|met| writeln!(f, "  {}", met.phrase))
+        f.write_str(&self.page)
     }
 }

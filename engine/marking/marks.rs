@@ -1,17 +1,21 @@
 //! The marks are kept as names and words, so that no edit to the files can spoil them.
 
-use super::{Conduct, Debrief, Objective, PhraseMet};
+use super::{Conduct, PhraseMet, Posed};
 use crate::logic::Bindings;
-use crate::model::{NormId, Value};
+use crate::model::{Norm, NormId, Says, Timing, Value};
 use crate::narrate::as_sentence;
-use crate::play::as_perceived;
-use crate::sim::{Notice, Record, RecordKind, Town};
-use crate::story::{Languages, Moment, Phrase};
+use crate::play::{as_perceived, deed_in_words, describe_choice};
+use crate::sim::{Choice, Notice, Record, RecordKind, Town};
+use crate::story::{Happening, Languages, Moment, Phrase};
 
 #[derive(Clone, Default)]
 pub struct Marks {
-    pub conduct: Vec<Mark>,
-    pub phrases: Vec<PhraseMet>,
+    pub(super) conduct: Vec<Mark>,
+    pub(super) phrases: Vec<PhraseMet>,
+    pub(super) choices: Vec<ChoiceMade>,
+    /// The last thing that the player has seen or heard of another since the last choice.
+    pub(super) cue: Option<Phrase>,
+    pub(super) questions: Vec<Posed>,
 }
 
 #[derive(Clone)]
@@ -21,105 +25,184 @@ pub struct Mark {
     pub conduct: Conduct,
 }
 
+#[derive(Clone)]
+pub struct ChoiceMade {
+    /// Its position among the journal's commands.
+    pub command: usize,
+    /// How many happenings came before it.
+    pub happenings: u64,
+    pub cue: Option<Phrase>,
+    pub words: Phrase,
+}
+
+fn in_one_line(happening: &Happening, town: &Town, languages: &Languages) -> Option<Phrase> {
+    let told = happening.text.clone().map(|text| Phrase::new(text, happening.gloss.clone()));
+    let line = languages.in_one_line(told, &happening.speech, &town.scenario);
+    Some(line).filter(|line| !line.text.is_empty())
+}
+
 impl Marks {
+    /// Call it before the town takes the choice.
+    pub fn note_choice(
+        &mut self,
+        choice: &Choice,
+        command: usize,
+        town: &Town,
+        languages: &Languages,
+    ) {
+        let words = describe_choice(town, &languages.with_some_gloss(&town.scenario), choice);
+        let (happenings, cue) = (town.chronicle.last_id(), self.cue.take());
+        self.choices.push(ChoiceMade { command, happenings, cue, words });
+    }
+
+    /// The position among the journal's commands of a `Conduct::moment`.
+    pub fn command_at(&self, moment: usize) -> Option<usize> {
+        self.choices.get(moment).map(|choice| choice.command)
+    }
+
     /// Call it for each record, before the town goes on.
     pub fn note(&mut self, record: &Record, town: &Town, languages: &Languages) {
         let is_player = |agent: Option<_>| agent.is_some_and(|agent| town.is_played(agent));
+        let is_about_a_norm = matches!(
+            record.kind,
+            RecordKind::Kept(_)
+                | RecordKind::Breach(_)
+                | RecordKind::Offended(_)
+                | RecordKind::Mended(_)
+        );
+        if record.notice == Notice::Missed && !is_about_a_norm {
+            return;
+        }
+        if record.notice != Notice::Missed {
+            self.note_cue_for_questions(record, town, languages);
+        }
+        // Whoever has played with no gloss still wants one afterwards.
+        let languages = &languages.with_some_gloss(&town.scenario);
+        let is_cause =
+            |mark: &&mut Mark| mark.breach_id.is_some_and(|id| record.causes.contains(&id));
         match record.kind {
-            RecordKind::Kept(norm) => {
-                let conduct = conduct(town, languages, norm, &record.args, None);
-                self.conduct.push(Mark { breach_id: None, conduct });
+            RecordKind::Kept(_) | RecordKind::Breach(_) if is_player(record.agent) => {
+                let breach_id = matches!(record.kind, RecordKind::Breach(_)).then_some(record.id);
+                let conduct = self.conduct_in(record, town, languages);
+                self.conduct.extend(conduct.map(|conduct| Mark { breach_id, conduct }));
             }
-            RecordKind::Breach(norm) if is_player(record.agent) => {
-                let conduct = conduct(town, languages, norm, &record.args, Some(record));
-                self.conduct.push(Mark { breach_id: Some(record.id), conduct });
+            RecordKind::Mended(_) if let Some(mark) = self.conduct.iter_mut().rfind(is_cause) => {
+                mark.conduct.is_mended = true
             }
             RecordKind::Offended(_) if is_player(record.to) => {
-                let is_cause =
-                    |mark: &&mut Mark| mark.breach_id.is_some_and(|id| record.causes.contains(&id));
-                if let Some(mark) = self.conduct.iter_mut().rfind(is_cause)
+                if let Some(Mark { conduct, .. }) = self.conduct.iter_mut().rfind(is_cause)
                     && let Some(offended) = record.agent
                 {
                     let name = languages.narrator(&town.scenario).noun(offended);
-                    mark.conduct.offended.push(as_sentence(&name));
-                    mark.conduct.offended.sort();
+                    conduct.offended.push(as_sentence(&name));
+                    conduct.offended.sort();
+                    let happening = Happening::new(record, &town.scenario, languages);
+                    conduct.reactions.extend(in_one_line(&happening, town, languages));
                 }
             }
             _ => {}
         }
         if record.notice != Notice::Missed && !matches!(record.kind, RecordKind::Reload(_)) {
-            // Whoever has played with no gloss still wants one afterwards.
-            let happening = as_perceived(record, town, &languages.with_some_gloss());
-            if let Some(text) = happening.text {
-                self.note_phrase(Phrase { text, gloss: happening.gloss }, false);
+            self.note_perceived(record, town, languages);
+        }
+    }
+
+    fn note_perceived(&mut self, record: &Record, town: &Town, languages: &Languages) {
+        let happening = as_perceived(record, town, languages);
+        let is_players = record.agent.is_some_and(|agent| town.is_played(agent));
+        let is_answered = happening.speech.iter().any(|line| line.speaker != happening.agent);
+        if let Some(line) =
+            in_one_line(&happening, town, languages).filter(|_| !is_players || is_answered)
+        {
+            self.cue = Some(line);
+        }
+        let told = happening.text.map(|text| (Phrase::new(text, happening.gloss), false));
+        let spoken =
+            happening.speech.into_iter().map(|line| (Phrase::new(line.text, line.gloss), true));
+        // A card with the same on both sides, or nothing on its back, teaches nothing.
+        let wants_gloss = languages.has_gloss(&town.scenario);
+        for (phrase, is_spoken) in told.into_iter().chain(spoken) {
+            if (phrase.gloss.is_some() || !wants_gloss)
+                && self.phrases.iter().all(|met| met.phrase.text != phrase.text)
+            {
+                self.phrases.push(PhraseMet { phrase, is_spoken });
             }
-            for line in happening.speech {
-                self.note_phrase(Phrase { text: line.text, gloss: line.gloss }, true);
-            }
         }
     }
 
-    fn note_phrase(&mut self, phrase: Phrase, is_spoken: bool) {
-        if self.phrases.iter().all(|met| met.phrase.text != phrase.text) {
-            self.phrases.push(PhraseMet { phrase, is_spoken });
-        }
-    }
-
-    pub fn debrief(&self, town: &Town, languages: &Languages) -> Debrief {
-        let objective = |(wants, says): &(_, _)| {
-            Some(Objective { says: languages.translated(says)?, is_met: town.is_so(wants) })
+    /// For the record of a norm that the player has kept or broken.
+    pub(super) fn conduct_in(
+        &self,
+        record: &Record,
+        town: &Town,
+        languages: &Languages,
+    ) -> Option<Conduct> {
+        let (RecordKind::Kept(id) | RecordKind::Breach(id)) = record.kind else { return None };
+        let (norm, is_kept) = (&town.model[id], matches!(record.kind, RecordKind::Kept(_)));
+        let is_omission = !is_kept && matches!(norm.timing, Timing::After | Timing::Ignoring);
+        let cause = record.causes.first().copied().unwrap_or_default();
+        // A debt could first have been paid at the choice after it arose.
+        let before = self.choices.partition_point(|choice| choice.happenings < cause);
+        let moment = match is_omission && before < self.choices.len() {
+            _ if is_kept => None,
+            true => Some(before),
+            false => self.choices.len().checked_sub(1),
         };
-        let objectives = town.part().into_iter().flat_map(|part| &part.objectives);
-        let marked = self.conduct.iter().map(|mark| mark.conduct.clone());
-        Debrief {
-            objectives: objectives.filter_map(objective).collect(),
-            conduct: marked.chain(self.resisted(town, languages)).collect(),
-            phrases: self.phrases.clone(),
-        }
-    }
-
-    /// A norm with no mark yet counts as kept if the player could break it now, and has not.
-    fn resisted(&self, town: &Town, languages: &Languages) -> Vec<Conduct> {
-        let Some(player) = town.player() else { return Vec::new() };
-        let is_resisted = |&norm: &NormId| {
-            let name = &town.model[norm].signature.name;
-            player.resisted().contains(name)
-                && self.conduct.iter().all(|mark| mark.conduct.norm != *name)
-        };
-        let norms = (0..town.model.norms.len()).map(NormId::new).filter(is_resisted);
-        norms.map(|norm| conduct(town, languages, norm, &[player.agent().into()], None)).collect()
+        let choice = moment.map(|moment| &self.choices[moment]);
+        Some(Conduct {
+            time: Moment(town.now),
+            norm: norm.signature.name.clone(),
+            is_kept,
+            breach: languages.phrase(&town.scenario, |narrator| narrator.sentence(record)),
+            explanation: statement(town, languages, id, &norm.explanation, &record.args),
+            source: norm.source.clone(),
+            offended: Vec::new(),
+            reactions: Vec::new(),
+            cue: choice.and_then(|choice| choice.cue.clone()),
+            choice: choice.map(|choice| choice.words.clone()),
+            moment,
+            advice: (!is_kept).then(|| advice(town, languages, id, &record.args)).flatten(),
+            is_omission,
+            is_mended: false,
+        })
     }
 }
 
-/// With no `breach`, the norm was kept. `args` may be fewer than its parameters.
-fn conduct(
+/// Some of a norm's words. `args` may be fewer than its parameters.
+pub(super) fn statement(
     town: &Town,
     languages: &Languages,
     norm: NormId,
+    says: &Says,
     args: &[Value],
-    breach: Option<&Record>,
-) -> Conduct {
-    let (norm, languages) = (&town.model[norm], languages.with_some_gloss());
+) -> Option<Phrase> {
     let mut bindings = Bindings::from_slice(args);
-    bindings.resize(norm.signature.parameters.len(), Value::NOTHING);
-    let blanks = town.world.evaluator(town.now).values(&norm.explanation.blanks, &mut bindings);
+    bindings.resize(town.model[norm].signature.parameters.len(), Value::NOTHING);
+    let blanks = town.world.evaluator(town.now).values(&says.blanks, &mut bindings);
     // A blank whose thing is gone would read as "nothing".
     let is_complete = !blanks.contains(&Value::NOTHING);
-    let as_sentence = |text: String| {
-        as_sentence(&text) + if text.ends_with(char::is_alphanumeric) { "." } else { "" }
-    };
-    let explanation = languages.phrase(&town.scenario, |narrator| {
-        narrator.fill(&norm.explanation, &blanks, 0).filter(|_| is_complete).map(as_sentence)
-    });
-    Conduct {
-        time: Moment(town.now),
-        norm: norm.signature.name.clone(),
-        is_kept: breach.is_none(),
-        breach: breach.and_then(|record| {
-            languages.phrase(&town.scenario, |narrator| narrator.sentence(record))
-        }),
-        explanation,
-        source: norm.source.clone(),
-        offended: Vec::new(),
-    }
+    languages.phrase(&town.scenario, |narrator| {
+        narrator.statement(says, &blanks).filter(|_| is_complete)
+    })
+}
+
+/// The author's, or else the step that is required, if there is just one and its things are known.
+pub(super) fn advice(
+    town: &Town,
+    languages: &Languages,
+    id: NormId,
+    args: &[Value],
+) -> Option<Phrase> {
+    let Norm { advice, requires, .. } = &town.model[id];
+    statement(town, languages, id, advice, args).or_else(|| {
+        let [steps] = &requires.stages[..] else { return None };
+        let step = steps
+            .iter()
+            .find(|step| step.call.args.iter().all(|arg| arg.free as usize <= args.len()))?;
+        let things =
+            town.world.evaluator(town.now).values(&step.call.args, &mut Bindings::from_slice(args));
+        let is_possible =
+            town.world.evaluator(town.now).fits(&town.model[step.action].signature, &things);
+        is_possible.then(|| deed_in_words(town, languages, step.action, &things))
+    })
 }

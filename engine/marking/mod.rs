@@ -1,7 +1,14 @@
-//! Marks a play: the norms that the player kept and broke, the objectives met and the phrases heard.
+//! Marks a play: the norms that the player kept and broke, the questions answered, the objectives
+//! met and the phrases heard.
 
 mod debrief;
 mod marks;
+mod page;
+mod quiz;
+mod saving;
+mod scoring;
 
-pub use debrief::{Conduct, Debrief, Objective, PhraseMet};
-pub use marks::{Mark, Marks};
+pub use debrief::{Answered, Conduct, Custom, Debrief, Objective, PhraseMet, Standing};
+pub use marks::Marks;
+pub use page::feedback;
+pub use quiz::Posed;

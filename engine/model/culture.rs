@@ -1,7 +1,7 @@
 //! Layers, dimensions, groups, norms and occasions.
 
 use super::*;
-use crate::base::{Millis, Number, Span, Translated};
+use crate::base::{MINUTE, Millis, Number, Span, Translated};
 use crate::syntax::tree::Name;
 
 /// A label and a definition, each in any number of languages.
@@ -89,30 +89,86 @@ pub struct Group {
 #[derive(Debug)]
 pub struct Norm {
     pub signature: Signature,
-    /// Its parameters, and one for each `_` in what it requires.
-    pub variables: Vec<Parameter>,
     /// A condition on variable 0.
     pub keepers: Expr,
     pub judges_anyone: bool,
+    /// Who takes offence: their kind, and a condition on variable 0.
+    pub judges: (KindId, Expr),
     /// A keeper who only hears of a breach takes offence then.
     pub is_judged_later: bool,
     pub remembrance: Remembrance,
     pub when: Expr,
     pub timing: Timing,
     pub triggers: Vec<Upon>,
-    /// Always an action. Missing only if it forbids.
-    pub requires: Option<Call>,
-    /// How long before or after its trigger that may come.
-    pub within: Millis,
+    /// In place of triggers: what it requires falls due once this holds.
+    pub arises: Option<Expr>,
+    /// How long it is until it can arise again for the same things.
+    pub again_after: Millis,
+    /// Empty only if it forbids.
+    pub requires: Demand,
+    /// What puts a breach right.
+    pub amends: Demand,
     pub offence: Number,
     /// For each offended witness, who is the variable after the parameters.
     pub effects: Vec<Effect>,
     pub says: Says,
     pub says_if_offended: Says,
     pub explanation: Says,
+    pub title: Says,
+    /// What would have been better.
+    pub advice: Says,
+    /// Its share in a player's score.
+    pub worth: u32,
     pub source: Option<String>,
     pub is_notable: bool,
     pub span: Span,
+}
+
+impl Norm {
+    /// The kind that it binds.
+    pub fn kind(&self) -> KindId {
+        self.signature.parameters[0].kind
+    }
+
+    pub fn demand(&self, is_amends: bool) -> &Demand {
+        if is_amends { &self.amends } else { &self.requires }
+    }
+}
+
+/// Either steps to take or a state to bring about.
+#[derive(Debug, Default)]
+pub struct Demand {
+    /// In order. Any one of a stage's actions will do for it.
+    pub stages: Vec<Vec<RequiredStep>>,
+    pub state: Option<Need>,
+    /// How long before or after its trigger each stage may come, if the author has said.
+    pub within: Option<Millis>,
+}
+
+#[derive(Clone, Debug)]
+pub struct RequiredStep {
+    pub action: ActionId,
+    pub call: Call,
+    /// The norm's parameters, and one for each `_` in the call.
+    pub variables: Vec<Parameter>,
+}
+
+impl Demand {
+    pub fn is_empty(&self) -> bool {
+        self.stages.is_empty() && self.state.is_none()
+    }
+
+    pub fn leeway(&self) -> Millis {
+        self.within.unwrap_or(10 * MINUTE)
+    }
+
+    pub fn steps(&self) -> impl Iterator<Item = &RequiredStep> {
+        self.stages.iter().flatten()
+    }
+
+    pub fn names(&self, action: ActionId) -> bool {
+        self.steps().any(|step| step.action == action)
+    }
 }
 
 /// What makes a mishap the start of an occasion.

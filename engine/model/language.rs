@@ -8,96 +8,12 @@ use crate::base::{Problem, Span, choose_language, is_language};
 /// The form that has no article.
 pub const BARE: &str = "bare";
 
-/// Each line that the engine may need, and its blanks.
-pub const STOCK_LINES: [(&str, &[&str]); 52] = [
-    ("breach", &["who", "name"]),
-    ("offended", &["who", "other"]),
-    ("more_offended", &["amount"]),
-    ("interrupted", &["who"]),
-    ("paused", &["who"]),
-    ("resumed", &["who", "name"]),
-    ("refused", &["who", "other"]),
-    ("lost", &["who", "other"]),
-    ("outrun", &["who", "other"]),
-    ("searching", &["who", "other"]),
-    ("unanswered", &["who", "other"]),
-    ("failed", &["who", "name"]),
-    ("stuck", &["who", "name"]),
-    ("gone", &["other"]),
-    ("busy", &["other"]),
-    ("shut", &["other"]),
-    ("late", &[]),
-    ("have_refused", &["name", "amount"]),
-    ("waited_in_vain", &["name", "amount"]),
-    ("both", &["who", "other"]),
-    ("others", &["amount"]),
-    ("tells", &["who", "other", "name"]),
-    ("says", &["who"]),
-    ("told", &["who", "other", "name"]),
-    ("told_in_vain", &["who", "other", "name"]),
-    ("denied", &["who", "other", "name"]),
-    ("found_out", &["who", "other", "name"]),
-    ("untrue", &[]),
-    ("saw", &["name"]),
-    ("heard_tell", &["name"]),
-    ("states", &["name"]),
-    ("denies", &["name"]),
-    ("corrects", &["name"]),
-    ("disbelieves", &["who"]),
-    ("muddles", &["who"]),
-    ("speaker_first", &[]),
-    ("speaker", &[]),
-    ("listener", &[]),
-    ("switched_on", &["name"]),
-    ("switched_off", &["name"]),
-    ("leaves", &["who"]),
-    ("arrives", &["who"]),
-    ("heard", &["other"]),
-    ("invites", &["who"]),
-    ("waits", &["who"]),
-    ("carries_on", &["who"]),
-    ("agrees", &["who"]),
-    ("seconds", &["amount"]),
-    ("minutes", &["amount"]),
-    ("hours", &["amount"]),
-    ("days", &["amount"]),
-    ("metres", &["amount"]),
-];
-
-/// A language may do without these. A reason is then left out, and a sentence given in English.
-pub const OPTIONAL_STOCK_LINES: [&str; 26] = [
-    "says",
-    "told",
-    "told_in_vain",
-    "denied",
-    "found_out",
-    "untrue",
-    "saw",
-    "heard_tell",
-    "states",
-    "denies",
-    "corrects",
-    "disbelieves",
-    "muddles",
-    "speaker_first",
-    "speaker",
-    "listener",
-    "searching",
-    "shut",
-    "late",
-    "have_refused",
-    "waited_in_vain",
-    "both",
-    "others",
-    "tells",
-    "switched_on",
-    "switched_off",
-];
-
 #[derive(Debug, Default)]
 pub struct Language {
     pub tag: String,
     pub articles: Vec<Articles>,
+    /// Beginnings of words whose spelling misleads, each with whether it sounds as a vowel.
+    pub sounds: Vec<(String, bool)>,
     pub forms: Vec<String>,
     pub joins: Vec<(String, String)>,
     pub decimal_sign: Option<String>,
@@ -118,6 +34,20 @@ fn is_elided(article: &str) -> bool {
 }
 
 impl Language {
+    /// By its sound. A word in capitals is read by its letters, so it begins as `M.` does.
+    pub fn begins_with_vowel(&self, word: &str) -> bool {
+        let mut letters = word.chars();
+        let is_spelt_out = letters.next().is_some_and(char::is_uppercase)
+            && letters.next().is_none_or(|next| next.is_uppercase() || "- ".contains(next));
+        let spelt = word.chars().take(1).chain(['.']).filter(|_| is_spelt_out);
+        let word = spelt.chain(word.chars()).collect::<String>().to_lowercase();
+        let known = self.sounds.iter().filter(|(start, _)| word.starts_with(start));
+        match known.max_by_key(|(start, _)| start.len()) {
+            Some(&(_, is_vowel)) => is_vowel,
+            None => word.nfd().next().is_some_and(|letter| "aeiou".contains(letter)),
+        }
+    }
+
     /// The articles that a noun takes, and the noun without the one that it is written with.
     fn analyse<'n>(&self, noun: &'n Noun) -> Option<(&Articles, &'n str)> {
         let split = |articles: &Articles| {
@@ -129,8 +59,7 @@ impl Language {
         let fitting =
             self.articles.iter().rev().filter_map(|articles| Some((articles, split(articles)?)));
         fitting.max_by_key(|(articles, bare)| {
-            let has_vowel = bare.nfd().next().is_some_and(|letter| "aeiouAEIOU".contains(letter));
-            let is_suited = articles.is_before_vowel == has_vowel;
+            let is_suited = articles.is_before_vowel == self.begins_with_vowel(bare);
             (articles.features.include(noun.features), is_suited, !articles.is_before_vowel)
         })
     }

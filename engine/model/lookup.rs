@@ -16,6 +16,8 @@ pub struct Lookup {
     pub picky_groups: GroupSet,
     /// By action: the norms that it could touch.
     pub norms: Vec<Vec<NormId>>,
+    /// The norms that are `upon` a state of things.
+    pub arising_norms: Vec<NormId>,
     /// By action and then by kind: whether it may perform that. Empty if that would be a large table.
     pub performers: Vec<bool>,
 }
@@ -68,6 +70,10 @@ impl Lookup {
                 .collect(),
             groups_by_kind: vec![GroupSet::MAX; model.kinds.len()],
             groups_by_tag: Vec::new(),
+            arising_norms: (0..model.norms.len())
+                .map(NormId::new)
+                .filter(|&norm| model[norm].arises.is_some())
+                .collect(),
             picky_groups: group_bit(usize::MAX),
             norms: model.actions.iter().enumerate().map(norms).collect(),
         };

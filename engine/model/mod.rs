@@ -17,8 +17,10 @@ mod look;
 mod lookup;
 mod motion;
 mod names;
+mod question;
 mod rules;
 mod sculpture;
+mod stock_lines;
 mod story;
 #[cfg(test)]
 pub mod testing;
@@ -45,8 +47,10 @@ pub use look::*;
 pub use lookup::{GroupSet, Lookup, group_bit, next_group};
 pub use motion::*;
 pub use names::Names;
+pub use question::*;
 pub use rules::*;
 pub use sculpture::*;
+pub use stock_lines::*;
 pub use story::*;
 pub use tie::Tie;
 pub use value::{EntityId, Type, Value, Values};
@@ -75,6 +79,7 @@ index_type!(BodyId(u32));
 index_type!(NormId(u32));
 index_type!(TagId(u32));
 index_type!(StoryId(u32));
+index_type!(QuestionId(u32));
 index_type!(JointId(u32));
 index_type!(MotionId(u32));
 index_type!(PropId(u32));
@@ -142,6 +147,9 @@ pub struct Model {
     pub norms: Vec<Norm>,
     pub tags: Vec<Signature>,
     pub stories: Vec<Story>,
+    pub questions: Vec<Question>,
+    /// Where each picture and recording is, by the place that names it.
+    pub media: std::collections::BTreeMap<crate::base::Span, String>,
     pub joints: Vec<JointName>,
     pub motions: Vec<Motion>,
     pub props: Vec<Prop>,
@@ -174,7 +182,7 @@ indexed_by!(
     DefinitionId => definitions: Definition, ActionId => actions: Action, EventId => events: Event,
     GoalId => goals: Goal, BodyId => bodies: Body, NormId => norms: Norm,
     TagId => tags: Signature,
-    StoryId => stories: Story,
+    StoryId => stories: Story, QuestionId => questions: Question,
     JointId => joints: JointName, MotionId => motions: Motion, PropId => props: Prop,
     SpotId => spots: SpotName, ModelFileId => model_files: ModelFile
 );
@@ -190,6 +198,12 @@ impl Model {
     /// The narrower of two kinds, if one thing can be both.
     pub fn narrower(&self, a: KindId, b: KindId) -> Option<KindId> {
         (self.is_a(a, b) || self.is_a(b, a)).then(|| a.max(b))
+    }
+
+    /// The narrowest kind that both are.
+    pub fn common_kind(&self, a: KindId, b: KindId) -> KindId {
+        let mut ancestors = std::iter::successors(Some(a), |&kind| self[kind].parent);
+        ancestors.find(|&ancestor| self.is_a(b, ancestor)).unwrap_or(self.core.thing)
     }
 
     pub fn overlap(&self, a: KindId, b: KindId) -> bool {

@@ -269,6 +269,8 @@ pub struct Goal {
     /// What its walks are made with, in place of `go`.
     pub goes_by: Option<ActionId>,
     pub looks_for: Vec<LooksFor>,
+    /// While its `when` holds, a player can only wait and answer.
+    pub is_compulsory: bool,
     pub is_notable: bool,
     /// A condition on variable 0, if the goal is reserved to some groups or kinds.
     pub only_for: Option<Expr>,

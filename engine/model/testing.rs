@@ -4,12 +4,14 @@ use super::{Model, compile};
 use crate::base::{Diagnostic, Problems, Severity, Sources};
 use crate::syntax::parse_file;
 
-/// `std/core` and the files that it uses.
-const CORE: [(&str, &str); 5] = [
+/// The files that every knowledge base has.
+const CORE: [(&str, &str); 7] = [
     ("std/core.kb", include_str!("../../kb/std/core.kb")),
     ("std/dress.kb", include_str!("../../kb/std/dress.kb")),
     ("std/furniture.kb", include_str!("../../kb/std/furniture.kb")),
     ("std/human.kb", include_str!("../../kb/std/human.kb")),
+    ("std/interface.kb", include_str!("../../kb/std/interface.kb")),
+    ("std/punctuation.kb", include_str!("../../kb/std/punctuation.kb")),
     ("std/languages.kb", include_str!("../../kb/std/languages.kb")),
 ];
 

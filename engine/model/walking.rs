@@ -193,6 +193,7 @@ fn of_goal(goal: &Goal) -> RuleParts<'_> {
         claimed_by: _,
         seeks: _,
         rests_for_any: _,
+        is_compulsory: _,
     } = goal;
     let mut rule = RuleParts::new(&signature.name, signature.span);
     let clauses = [when, only_for, priority, again_after, lapses_after];
@@ -218,22 +219,39 @@ fn of_norm(norm: &Norm) -> RuleParts<'_> {
         says_if_offended,
         explanation,
         remembrance,
-        variables: _,
+        judges,
+        arises,
+        amends,
+        title,
+        advice,
         judges_anyone: _,
         is_judged_later: _,
         timing: _,
         triggers: _,
-        within: _,
+        again_after: _,
+        worth: _,
         offence: _,
         source: _,
         is_notable: _,
         span: _,
     } = norm;
     let mut rule = RuleParts::new(&signature.name, signature.span);
-    rule.add(Reader::Resident, requires.iter().flat_map(|step| &step.args).chain([keepers, when]));
+    let steps = requires.steps().chain(amends.steps());
+    rule.add(Reader::Resident, steps.flat_map(|step| &step.call.args).chain([keepers, when]));
+    rule.add(Reader::Resident, requires.state.iter().map(|state| &state.condition));
+    rule.add(Reader::Engine, arises.iter().chain([&judges.1]));
     rule.add_effects(Reader::Engine, effects);
-    rule.add_words([says, says_if_offended, explanation]);
+    rule.add_words([says, says_if_offended, explanation, title, advice]);
     rule.add_remembrance(remembrance);
+    rule
+}
+
+fn of_question(question: &Question) -> RuleParts<'_> {
+    let Question { signature, when, asks, answers, explanation, cue: _, source: _, worth: _ } =
+        question;
+    let mut rule = RuleParts::new(&signature.name, signature.span);
+    rule.add(Reader::Engine, answers.iter().map(|answer| &answer.is_right).chain([when]));
+    rule.add_words(answers.iter().map(|answer| &answer.words).chain([asks, explanation]));
     rule
 }
 
@@ -275,6 +293,7 @@ impl Model {
         let goals = goals.map(|(id, goal)| (Rule::Goal(GoalId::new(id)), of_goal(goal)));
         let standing = (self.norms.iter().map(of_norm))
             .chain(self.stories.iter().map(of_story))
+            .chain(self.questions.iter().map(of_question))
             .chain(self.groups.iter().map(of_group))
             .chain(self.kinds.iter().map(of_kind));
         actions.chain(events).chain(goals).chain(standing.map(|parts| (Rule::Standing, parts)))

@@ -1,7 +1,8 @@
 //! What authors write for people to read: lines with blanks, and nouns.
 
-use super::{Expr, Model, Need};
-use crate::base::{Number, Span};
+use super::{Change, Expr, Model, Need, Op, Type};
+use crate::base::{Counting, ENGLISH, Number, Span, choose_language};
+use crate::syntax::tree::Name;
 
 /// Words for one thing, in any number of languages and variants.
 #[derive(Clone, Debug, Default)]
@@ -18,6 +19,8 @@ pub struct Line {
     /// The blank that says whether it applies.
     pub condition: Option<usize>,
     pub voice: Voice,
+    /// The pictures and recordings that go with it, as they are written.
+    pub media: Vec<Name>,
     pub span: Span,
 }
 
@@ -34,6 +37,8 @@ pub enum Voice {
 pub enum Piece {
     Text(String),
     Blank(usize, Inflection),
+    /// Words that agree with all of several things.
+    Agreement(Vec<usize>, Vec<(Key, String)>),
 }
 
 #[derive(Clone, Debug)]
@@ -41,6 +46,8 @@ pub enum Inflection {
     Plain,
     /// `bare`, or one that the language declares.
     Form(String),
+    /// First, second, third.
+    Ordinal,
     /// A Korean particle: after a consonant, and after a vowel.
     Particle([String; 2]),
     /// The words of the first key that fits stand in place of the value. The last fits anything.
@@ -50,7 +57,7 @@ pub enum Inflection {
 #[derive(Clone, Debug, PartialEq)]
 pub enum Key {
     Other,
-    Category(&'static str),
+    Category(Counting, &'static str),
     Exactly(Number),
     /// The value of a choice, or `yes` or `no`.
     Value(super::Value),
@@ -97,6 +104,24 @@ impl From<String> for Noun {
     }
 }
 
+/// What a file that goes with a line is, by its ending.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Medium {
+    Picture,
+    Recording,
+}
+
+impl Medium {
+    pub const PICTURES: [&str; 6] = ["png", "jpg", "jpeg", "gif", "webp", "svg"];
+    pub const RECORDINGS: [&str; 5] = ["mp3", "m4a", "ogg", "opus", "wav"];
+
+    pub fn of(path: &str) -> Option<Self> {
+        let ending = &*path.rsplit_once('.')?.1.to_lowercase();
+        let picture = Self::PICTURES.contains(&ending).then_some(Self::Picture);
+        picture.or(Self::RECORDINGS.contains(&ending).then_some(Self::Recording))
+    }
+}
+
 impl Says {
     /// Whether its narration is there to keep a happening out of the story.
     pub fn is_silent(&self) -> bool {
@@ -118,14 +143,50 @@ impl Model {
             .goals
             .iter()
             .flat_map(|goal| [&goal.says, &goal.says_afterwards, &goal.says_if_stuck]);
-        let norms = self
-            .norms
-            .iter()
-            .flat_map(|norm| [&norm.says, &norm.says_if_offended, &norm.explanation]);
+        let norms = self.norms.iter().flat_map(|norm| {
+            [&norm.says, &norm.says_if_offended, &norm.explanation, &norm.title, &norm.advice]
+        });
+        let questions = self.questions.iter().flat_map(|question| {
+            let answers = question.answers.iter().map(|answer| &answer.words);
+            answers.chain([&question.asks, &question.explanation])
+        });
         let deeds = self.actions.iter().map(|action| &action.remembrance);
         let deeds =
             deeds.chain(self.norms.iter().map(|norm| &norm.remembrance)).map(|deed| &deed.recalled);
         let stories = self.stories.iter().map(|story| &story.says);
-        actions.chain(goals).chain(norms).chain(reasons).chain(deeds).chain(stories)
+        actions
+            .chain(goals)
+            .chain(norms)
+            .chain(reasons)
+            .chain(deeds)
+            .chain(stories)
+            .chain(questions)
+    }
+
+    /// Whether a condition on a line only chooses a manner of speaking, so that other languages
+    /// need no twin of it. It does if it is not English's, and asks only who people are.
+    pub fn is_manner_of_speaking(&self, language: &str, condition: &Expr) -> bool {
+        let effects = self.actions.iter().flat_map(|action| &action.effects);
+        let effects = effects.chain(self.norms.iter().flat_map(|norm| &norm.effects));
+        let is_changed = |op: &Op| {
+            effects.clone().any(|effect| match effect.change {
+                Change::Set { attribute, .. } | Change::Add { attribute, .. } => {
+                    *op == Op::Attribute(attribute)
+                }
+                Change::Relate { relation, .. } => *op == Op::Related(relation),
+                Change::Tie { .. }
+                | Change::Afford { .. }
+                | Change::Create { .. }
+                | Change::Remove(_) => false,
+            })
+        };
+        let is_circumstance = &mut |part: &Expr| {
+            part.timed
+                || (matches!(part.op, Op::Attribute(_)) && part.ty == Type::Truth)
+                || matches!(part.op, Op::Tie(..) | Op::At | Op::Sees | Op::Clock | Op::Weekday)
+                || (matches!(part.op, Op::Attribute(_) | Op::Related(_)) && is_changed(&part.op))
+        };
+        choose_language(language, [ENGLISH].into_iter()).is_none()
+            && !condition.contains(is_circumstance)
     }
 }

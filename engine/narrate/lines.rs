@@ -1,7 +1,7 @@
-//! Chooses one of an author's lines, and fills its blanks so that they agree.
+//! Fills the blanks of a line so that they agree.
 
 use super::{Narrator, capitalised, korean};
-use crate::base::{Dice, ENGLISH, Number, choose_language, plural_category};
+use crate::base::{ENGLISH, Number, capitalised_in, choose_language, plural_category};
 use crate::model::*;
 
 /// What goes into a blank.
@@ -14,6 +14,24 @@ pub enum Filler {
 impl From<Option<EntityId>> for Filler {
     fn from(thing: Option<EntityId>) -> Self {
         Self::Value(thing.into(), Type::Nothing)
+    }
+}
+
+impl From<String> for Filler {
+    fn from(words: String) -> Self {
+        Self::Words(words)
+    }
+}
+
+impl From<&str> for Filler {
+    fn from(words: &str) -> Self {
+        Self::Words(words.to_owned())
+    }
+}
+
+impl From<usize> for Filler {
+    fn from(count: usize) -> Self {
+        Number::whole(count as i64).into()
     }
 }
 
@@ -30,53 +48,36 @@ fn is_sentence_start(before: &str) -> bool {
         .is_some_and(|sentence| sentence.ends_with(['.', '?', '!']) && !sentence.ends_with(".."))
 }
 
-/// Replaces whole words only: `a el` in "va a el banco", and not in "la elige".
-fn contracted(text: &str, apart: &str, joined: &str) -> String {
-    let (mut out, mut from) = (String::new(), 0);
-    for (at, _) in text.match_indices(apart) {
+/// Replaces whole words: `a el` in "va a el banco", and not in "la elige". Scripts with no capitals
+/// write small words onto others, so there it also replaces across a `seam`, where a blank begins or ends.
+fn contract(text: &mut String, seams: &mut [usize], apart: &str, joined: &str) {
+    let has_capitals =
+        apart.contains(|letter: char| letter.is_lowercase() || letter.is_uppercase());
+    let mut from = 0;
+    while let Some(at) =
+        text[from..].find(apart).map(|skipped| from + skipped).filter(|_| !apart.is_empty())
+    {
         let end = at + apart.len();
-        if !text[..at].ends_with(char::is_alphanumeric)
-            && !text[end..].starts_with(char::is_alphanumeric)
-        {
-            out.extend([&text[from..at], joined]);
-            from = end;
+        let is_whole = !text[..at].ends_with(char::is_alphanumeric)
+            && !text[end..].starts_with(char::is_alphanumeric);
+        if is_whole || (!has_capitals && seams.iter().any(|&seam| at < seam && seam < end)) {
+            text.replace_range(at..end, joined);
+            for seam in seams.iter_mut().filter(|seam| **seam > at) {
+                *seam = if *seam < end { at } else { *seam - apart.len() + joined.len() };
+            }
+            from = at + joined.len();
+        } else {
+            from = at + text[at..].chars().next().map_or(1, char::len_utf8);
         }
     }
-    out + &text[from..]
 }
 
 impl<'a> Narrator<'a> {
     /// The narration, with a variant chosen by `key`. It is empty if no line's condition holds.
     pub fn fill(&self, says: &Says, blanks: &[Value], key: u64) -> Option<String> {
-        self.fill_voice(says, Voice::Narrator, blanks, key)
-    }
-
-    fn fill_voice(&self, says: &Says, voice: Voice, blanks: &[Value], key: u64) -> Option<String> {
-        self.choose_and_fill(says, voice, key, &|index| {
+        self.choose_and_fill(says, Voice::Narrator, key, &|index| {
             Filler::Value(blanks[index], says.blanks[index].ty)
         })
-    }
-
-    /// Each speaker's line, in the order in which they are first written. `agent` speaks the lines
-    /// that name no speaker.
-    pub fn speech(
-        &self,
-        says: &Says,
-        blanks: &[Value],
-        key: u64,
-        agent: Option<EntityId>,
-    ) -> Vec<(Voice, Option<EntityId>, String)> {
-        let mut spoken: Vec<Voice> = Vec::new();
-        for line in says.lines.iter().filter(|line| line.voice != Voice::Narrator) {
-            spoken.extend((!spoken.contains(&line.voice)).then_some(line.voice));
-        }
-        let line = |voice| {
-            let speaker =
-                if let Voice::Blank(index) = voice { blanks[index].entity() } else { agent };
-            let text = self.fill_voice(says, voice, blanks, key).filter(|text| !text.is_empty())?;
-            Some((voice, speaker, super::story::as_sentence(&text)))
-        };
-        spoken.into_iter().filter_map(line).collect()
     }
 
     /// Fills blanks with words in place of values. With no values to test, only a line with no
@@ -91,7 +92,7 @@ impl<'a> Narrator<'a> {
             .filter(|text| !text.is_empty())
     }
 
-    /// One of [`STOCK_LINES`].
+    /// One of the [`stock_lines`].
     pub fn stock(&self, name: &str, fillers: &[Filler]) -> String {
         let find = |tag| {
             self.model.in_language(tag, |grammar| {
@@ -107,7 +108,7 @@ impl<'a> Narrator<'a> {
     }
 
     /// `None` if the story's language does not give this line.
-    pub(super) fn optional_stock(&self, name: &str, fillers: &[Filler]) -> Option<String> {
+    pub fn optional_stock(&self, name: &str, fillers: &[Filler]) -> Option<String> {
         let given = self.model.in_language(self.language, |grammar| {
             grammar.lines.iter().find(|(line_name, _)| *line_name == name)
         });
@@ -125,42 +126,55 @@ impl<'a> Narrator<'a> {
         key: u64,
         blank: &dyn Fn(usize) -> Filler,
     ) -> Option<String> {
-        let lines = says.lines.iter().filter(|line| line.voice == voice);
-        let tags = lines.clone().map(|line| &*line.language);
-        let wanted = choose_language(self.language, tags.clone());
-        let language = wanted.or(choose_language(ENGLISH, tags.clone())).or(tags.clone().next())?;
-        let lines = lines.filter(|line| line.language == language);
-        let holds = |&index: &usize| matches!(blank(index), Filler::Value(Value::YES, _));
-        let condition = lines.clone().filter_map(|line| line.condition).find(holds);
-        let variants: Vec<&Line> = lines.filter(|line| line.condition == condition).collect();
-        let drawn = Dice::new(&[self.scenario.seed, key]).below(variants.len() as u64);
-        let narrator =
-            Narrator { language: if wanted.is_some() { self.language } else { language }, ..*self };
-        Some(
-            variants
-                .get(drawn as usize)
-                .map(|line| narrator.render(line, blank))
-                .unwrap_or_default(),
-        )
+        let line = self.choose_line(says, voice, key, blank)?;
+        Some(line.map(|line| self.render(line, blank)).unwrap_or_default())
     }
 
-    fn render(&self, line: &Line, blank: &dyn Fn(usize) -> Filler) -> String {
-        let mut text = String::new();
+    /// A line that stands in for a missing one has its blanks in its own language.
+    pub(super) fn render(&self, line: &Line, blank: &dyn Fn(usize) -> Filler) -> String {
+        let is_wanted = choose_language(self.language, [&*line.language].into_iter()).is_some();
+        let language = if is_wanted { self.language } else { &line.language };
+        let (narrator, mut text, mut seams) =
+            (Narrator { language, ..*self }, String::new(), Vec::new());
         for piece in &line.pieces {
-            match piece {
-                Piece::Text(words) => text += words,
-                Piece::Blank(index, inflection) => {
-                    let words = self.inflected(&blank(*index), inflection);
-                    text += &if is_sentence_start(&text) { capitalised(&words) } else { words };
+            let words = match piece {
+                Piece::Text(words) => {
+                    text += words;
+                    continue;
                 }
-            }
+                Piece::Blank(index, inflection) => narrator.inflected(&blank(*index), inflection),
+                Piece::Agreement(things, arms) => {
+                    narrator.agreeing(things.iter().map(|&index| blank(index)), arms)
+                }
+            };
+            let start = text.len();
+            text +=
+                &if is_sentence_start(&text) { capitalised_in(language, &words) } else { words };
+            seams.extend([start, text.len()]);
         }
-        let joins = self.model.in_language(self.language, |grammar| {
+        let joins = self.model.in_language(language, |grammar| {
             Some(&grammar.joins).filter(|joins| !joins.is_empty())
         });
-        joins.into_iter().flatten().fold(text, |text, (apart, joined)| {
-            contracted(&contracted(&text, apart, joined), &capitalised(apart), &capitalised(joined))
-        })
+        for (apart, joined) in joins.into_iter().flatten() {
+            contract(&mut text, &mut seams, apart, joined);
+            contract(&mut text, &mut seams, &capitalised(apart), &capitalised(joined));
+        }
+        text
+    }
+
+    /// Several things are plural, and have a gender only if they all have the same.
+    fn agreeing(&self, things: impl Iterator<Item = Filler>, arms: &[(Key, String)]) -> String {
+        let gender = |filler| match filler {
+            Filler::Value(value, _) => self.features(value.entity()?).gender,
+            Filler::Words(_) => None,
+        };
+        let gender = things.map(gender).reduce(|one, next| one.filter(|_| one == next)).flatten();
+        let features = Features { gender, is_plural: true };
+        let fits = |key: &Key| match *key {
+            Key::Features(wanted) => features.include(wanted),
+            _ => *key == Key::Other,
+        };
+        arms.iter().find(|(key, _)| fits(key)).map(|(_, words)| words.clone()).unwrap_or_default()
     }
 
     fn inflected(&self, filler: &Filler, inflection: &Inflection) -> String {
@@ -177,8 +191,8 @@ impl<'a> Narrator<'a> {
         let fits = |key: &Key| match *key {
             Key::Other => true,
             Key::Exactly(exact) => number == Some(exact),
-            Key::Category(category) => number.is_some_and(|number| {
-                plural_category(self.language, &number.to_string()) == category
+            Key::Category(counting, category) => number.is_some_and(|number| {
+                plural_category(self.language, counting, &number.to_string()) == category
             }),
             Key::Value(literal) => literal == value,
             Key::Features(wanted) => {
@@ -188,7 +202,10 @@ impl<'a> Narrator<'a> {
         match inflection {
             Inflection::Plain => plain(),
             Inflection::Form(form) => thing.map_or_else(plain, |thing| self.noun_in(thing, form)),
-            Inflection::Particle(pair) => [plain(), korean::particle(&plain(), pair)].concat(),
+            Inflection::Ordinal => {
+                self.optional_stock("ordinal", std::slice::from_ref(filler)).unwrap_or_else(plain)
+            }
+            Inflection::Particle(pair) => korean::with_particle(&plain(), pair),
             Inflection::Select(arms) => arms
                 .iter()
                 .find(|(key, _)| fits(key))

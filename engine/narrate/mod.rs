@@ -1,5 +1,6 @@
 //! Puts happenings, plans and reasons into words.
 
+mod choosing;
 mod korean;
 mod lines;
 mod notation;
@@ -8,6 +9,7 @@ mod phrasing;
 mod plan_tree;
 mod reasons;
 mod retelling;
+mod speech;
 mod story;
 #[cfg(test)]
 mod tests;
@@ -15,11 +17,12 @@ mod why;
 
 pub use lines::Filler;
 pub use nouns::spaced;
+pub use speech::Utterance;
 pub use story::as_sentence;
 pub use why::{Inquiry, Point};
 
-use crate::base::{ENGLISH, choose_language};
-use crate::model::Model;
+use crate::base::{ENGLISH, capitalised_in, choose_language};
+use crate::model::{EntityId, Model};
 use crate::sim::Scenario;
 
 #[derive(Clone, Copy)]
@@ -27,15 +30,33 @@ pub struct Narrator<'a> {
     model: &'a Model,
     scenario: &'a Scenario,
     language: &'a str,
+    /// The language whose lines it glosses. It then gives only their twins.
+    glossed: Option<&'a str>,
+    /// Whose names it may use, if it speaks for a player among strangers.
+    acquaintances: Option<&'a [EntityId]>,
 }
 
 impl<'a> Narrator<'a> {
     pub fn new(scenario: &'a Scenario) -> Self {
-        Self { model: &scenario.world.model, scenario, language: ENGLISH }
+        Self {
+            model: &scenario.world.model,
+            scenario,
+            language: ENGLISH,
+            glossed: None,
+            acquaintances: None,
+        }
     }
 
     pub fn speaking(self, language: &'a str) -> Self {
         Self { language, ..self }
+    }
+
+    pub fn glossing(self, language: &'a str) -> Self {
+        Self { glossed: Some(language), ..self }
+    }
+
+    pub fn knowing(self, acquaintances: Option<&'a [EntityId]>) -> Self {
+        Self { acquaintances, ..self }
     }
 
     /// The KB's own words, untranslated, as hosts and scripts have them.
@@ -52,13 +73,7 @@ impl<'a> Narrator<'a> {
     }
 }
 
-/// Raises the first letter, which in Spanish may follow `¿` or `¡`.
+/// Raises the first letter, by no language's own rules.
 pub fn capitalised(text: &str) -> String {
-    let mut letters = text.trim_start_matches(['¿', '¡']).chars();
-    let marks = &text[..text.len() - letters.as_str().len()];
-    marks
-        .chars()
-        .chain(letters.next().into_iter().flat_map(char::to_uppercase))
-        .chain(letters)
-        .collect()
+    capitalised_in("", text)
 }

@@ -96,7 +96,7 @@ impl Narrator<'_> {
         format!(" ({left} against {right})")
     }
 
-    fn notation(&self, expr: &Expr, names: &mut Vec<String>) -> String {
+    pub(super) fn notation(&self, expr: &Expr, names: &mut Vec<String>) -> String {
         let model = self.model;
         let mut part = |index: usize, least: u8| {
             let text = self.notation(&expr.args[index], names);

@@ -1,8 +1,8 @@
 //! What a story calls things and amounts.
 
 use super::{Narrator, capitalised};
-use crate::base::{Number, Time, measure_duration};
-use crate::model::{EntityId, Features, Language, Noun, Type, Value, article};
+use crate::base::{ENGLISH, Number, Time, in_digits_of, measure_duration};
+use crate::model::{EntityId, Features, Language, Noun, Type, Value};
 
 /// `PoliceOfficer` and `police_officer` both give "police officer".
 pub fn spaced(name: &str) -> String {
@@ -56,6 +56,14 @@ impl Narrator<'_> {
 
     fn name(&self, thing: EntityId) -> Noun {
         let (roster, is_agent) = (&self.scenario.roster, self.model.is_agent(thing));
+        let is_stranger =
+            is_agent && self.acquaintances.is_some_and(|known| !known.contains(&thing));
+        if is_stranger
+            && let Some(description) = self.scenario.strangers.get(self.model, thing)
+            && let Some(noun) = description.get(self.language)
+        {
+            return noun.clone();
+        }
         let (entry, given) = (roster.entry(thing), roster.name(thing));
         let is_numbered = is_agent || self.model.is_place(thing);
         let numbered = |noun: Noun, number: u32| match number {
@@ -104,7 +112,9 @@ impl Narrator<'_> {
             _ if let Some(noun) = called.get(self.language) => return noun.clone(),
             _ => {
                 let name = spaced(&self.model[thing.kind()].name);
-                format!("{} {name}", article(&name))
+                let english = self.model.language(ENGLISH);
+                let has_vowel = english.is_some_and(|english| english.begins_with_vowel(&name));
+                format!("{} {name}", if has_vowel { "an" } else { "a" })
             }
         })
     }
@@ -120,6 +130,15 @@ impl Narrator<'_> {
     /// A weekday, or another value of a choice.
     pub fn translated(&self, word: &str) -> String {
         self.word(word).map_or(word, |noun| &noun.text).to_owned()
+    }
+
+    /// Each digit of a text as the language writes it.
+    fn digits(&self, text: &str) -> String {
+        let localised = |letter: char| match letter.is_ascii_digit() {
+            true => in_digits_of(self.language, &letter.to_string()),
+            false => letter.to_string(),
+        };
+        text.chars().map(localised).collect()
     }
 
     fn measure(&self, amount: f64, unit: &str) -> String {
@@ -147,14 +166,20 @@ impl Narrator<'_> {
                 let sign = self
                     .model
                     .in_language(self.language, |grammar| grammar.decimal_sign.as_deref());
-                number.rounded().to_string().replace('.', sign.unwrap_or("."))
+                let written = number.rounded().to_string();
+                match sign.zip(written.split_once('.')) {
+                    Some((sign, (whole, fraction))) => {
+                        [&*self.digits(whole), sign, &self.digits(fraction)].concat()
+                    }
+                    None => in_digits_of(self.language, &written),
+                }
             }
             Type::Duration => {
                 let (amount, unit) = measure_duration(number.thousandths());
                 self.measure(amount, &format!("{unit}s"))
             }
             Type::Distance => self.measure(number.to_f64().round(), "metres"),
-            Type::Clock => Time(number.thousandths()).to_string(),
+            Type::Clock => self.digits(&Time(number.thousandths()).to_string()),
         }
     }
 }

@@ -11,7 +11,7 @@ const MOST_NAMED: usize = 4;
 impl Narrator<'_> {
     /// `None` if the reason has no words in the story's language, so that a sentence does not
     /// change language halfway.
-    pub(super) fn because(&self, reason: &Reason) -> Option<String> {
+    pub fn because(&self, reason: &Reason) -> Option<String> {
         match &reason.trouble {
             _ if reason.foreseen.is_some() => self.authors_reason(reason),
             Trouble::Refused(people) => self.about_people("have_refused", people),
@@ -45,7 +45,7 @@ impl Narrator<'_> {
         let words = self
             .fill(&reason.need.otherwise, &reason.blanks, 0)
             .filter(|words| !words.is_empty())?;
-        Some(words.trim_end_matches('.').to_owned())
+        Some(words.trim_end_matches(super::story::FULL_STOPS).to_owned())
     }
 
     /// What is so, where a need is not met. `None` if the need says nothing about the world.

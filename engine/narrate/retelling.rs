@@ -91,8 +91,9 @@ impl Narrator<'_> {
             (_, Some(deed)) if has_words(deed) => format!("{}.", self.recalled(deed, [None, None])),
             _ => {
                 let spoken = || {
-                    self.spoken(record).into_iter().find_map(|(_, speaker, words)| {
-                        Some(format!("{}: “{words}”", self.noun(speaker?)))
+                    self.voices(record).into_iter().find_map(|(voice, speaker)| {
+                        let words = self.quoted(&self.utterance(record, voice)?.text);
+                        Some(self.stock("labelled", &[self.noun(speaker?).into(), words.into()]))
                     })
                 };
                 self.sentence(record).or_else(spoken)?

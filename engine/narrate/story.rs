@@ -2,14 +2,12 @@
 
 use super::nouns::spaced;
 use super::{Filler, Narrator, capitalised};
-use crate::model::{EntityId, SceneChange, Value, Voice};
+use crate::base::{ENGLISH, capitalised_in};
+use crate::model::{EntityId, Says, SceneChange, Value};
 use crate::sim::{Record, RecordKind, SetbackCause};
 
-fn with_reason(sentence: String, reason: Option<String>) -> String {
-    reason
-        .filter(|reason| !sentence.is_empty() && !reason.is_empty())
-        .map_or(sentence.clone(), |reason| format!("{}: {reason}.", sentence.trim_end_matches('.')))
-}
+/// What ends a sentence, in the scripts that the library punctuates.
+pub(super) const FULL_STOPS: [char; 6] = ['.', '。', '।', '۔', '։', '።'];
 
 /// Gives a text a capital letter, and turns its control characters into spaces.
 pub fn as_sentence(sentence: &str) -> String {
@@ -17,40 +15,51 @@ pub fn as_sentence(sentence: &str) -> String {
 }
 
 impl Narrator<'_> {
-    /// Picks among a line's variants. It is the same in every language, so that a translation shown
-    /// beside a line is the matching variant.
-    fn variant_key(&self, record: &Record) -> u64 {
-        record.time.0 as u64
-            ^ record.agent.map_or(0, |agent| self.scenario.roster.key(self.model, agent))
+    fn with_reason(&self, sentence: String, reason: Option<String>) -> String {
+        match reason.filter(|reason| !sentence.is_empty() && !reason.is_empty()) {
+            Some(reason) => {
+                let opening = sentence.trim_end_matches(FULL_STOPS);
+                self.with_full_stop(self.stock("labelled", &[opening.into(), reason.into()]))
+            }
+            None => sentence,
+        }
     }
 
-    pub fn spoken(&self, record: &Record) -> Vec<(Voice, Option<EntityId>, String)> {
-        let aloud = |words: String| vec![(Voice::Agent, record.agent, words)];
-        match &record.kind {
-            RecordKind::Retold(told) => {
-                return self.retelling(record, told).map(aloud).unwrap_or_default();
-            }
-            RecordKind::Said(pieces) => {
-                let nouns = record.args[1..]
-                    .iter()
-                    .filter_map(|arg| arg.entity())
-                    .map(|thing| self.noun(thing));
-                let words: String = pieces
-                    .iter()
-                    .zip(nouns.chain([String::new()]))
-                    .map(|(words, noun)| format!("{words}{noun}"))
-                    .collect();
-                return aloud(as_sentence(&words));
-            }
-            _ => {}
+    /// Words such as those of `explain`, as a sentence of their own.
+    pub fn statement(&self, says: &Says, blanks: &[Value]) -> Option<String> {
+        let (text, language) = (self.fill(says, blanks, 0)?, self.language_of(says));
+        let text = as_sentence(&capitalised_in(language, &text));
+        let has_stop = text
+            .trim_end_matches([')', '"', '”', '»', '」'])
+            .ends_with(|last| FULL_STOPS.contains(&last) || "!?…！？؟".contains(last));
+        let narrator = Narrator { language, ..*self };
+        (!text.is_empty()).then(|| if has_stop { text } else { narrator.with_full_stop(text) })
+    }
+
+    /// The same for words that get no full stop, such as a title.
+    pub fn caption(&self, says: &Says, blanks: &[Value]) -> Option<String> {
+        let text = self.fill(says, blanks, 0).filter(|text| !text.is_empty())?;
+        Some(as_sentence(&capitalised_in(self.language_of(says), &text)))
+    }
+
+    fn with_full_stop(&self, words: String) -> String {
+        self.stock("sentence", &[words.into()])
+    }
+
+    /// The narrator's, unless the narration is missing in that.
+    fn language_of<'s>(&'s self, says: &Says) -> &'s str {
+        if says.lines.is_empty() || self.has_line_in_language(says) {
+            self.language
+        } else {
+            ENGLISH
         }
-        let says = record.kind.says(self.model);
-        let speech =
-            |says| self.speech(says, &record.blanks, self.variant_key(record), record.agent);
-        let mut lines = says.map(speech).unwrap_or_default();
-        lines
-            .retain(|&(_, speaker, _)| speaker.is_none_or(|speaker| !record.is_oblivious(speaker)));
-        lines
+    }
+
+    /// Picks among a line's variants. It is the same in every language, so that a translation shown
+    /// beside a line is the matching variant.
+    pub(super) fn variant_key(&self, record: &Record) -> u64 {
+        record.time.0 as u64
+            ^ record.agent.map_or(0, |agent| self.scenario.roster.key(self.model, agent))
     }
 
     /// `None` for a happening that the story passes over.
@@ -93,6 +102,8 @@ impl Narrator<'_> {
             | RecordKind::Dropped(_)
             | RecordKind::Agreed(_)
             | RecordKind::Kept(_)
+            | RecordKind::Mended(_)
+            | RecordKind::Answered(..)
             | RecordKind::Chose(_) => return None,
             RecordKind::Told(_, _, false)
             | RecordKind::Setback(
@@ -128,7 +139,7 @@ impl Narrator<'_> {
                 _ => Some(of_two("interrupted", None)),
             })?,
             RecordKind::Continued(_) => said.unwrap_or_else(|| of_rule("resumed", record.agent)),
-            RecordKind::Refused(_, reason) => with_reason(
+            RecordKind::Refused(_, reason) => self.with_reason(
                 said.unwrap_or_else(|| of_two("refused", record.to)),
                 reason.as_ref().and_then(|reason| self.because(reason)),
             ),
@@ -144,10 +155,9 @@ impl Narrator<'_> {
             RecordKind::Setback(_, SetbackCause::Unanswered(other)) => {
                 said.unwrap_or_else(|| of_two("unanswered", Some(*other)))
             }
-            RecordKind::Setback(_, why) => {
-                with_reason(said.unwrap_or_else(|| of_rule("failed", performer)), self.why(why))
-            }
-            RecordKind::Stuck(_, reason) => with_reason(
+            RecordKind::Setback(_, why) => self
+                .with_reason(said.unwrap_or_else(|| of_rule("failed", performer)), self.why(why)),
+            RecordKind::Stuck(_, reason) => self.with_reason(
                 said.unwrap_or_else(|| of_rule("stuck", record.agent)),
                 reason.as_ref().and_then(|reason| self.because(reason)),
             ),
@@ -163,7 +173,8 @@ impl Narrator<'_> {
             },
         };
         // An author keeps a happening out of the story with `says en ""`.
-        (!sentence.is_empty()).then(|| as_sentence(&sentence))
+        let language = says.map_or(self.language, |says| self.language_of(says));
+        (!sentence.is_empty()).then(|| as_sentence(&capitalised_in(language, &sentence)))
     }
 
     /// The line that sums a story up.

@@ -9,6 +9,22 @@ use crate::model::*;
 /// A step could not be taken, or no acceptable steps were found for an aim.
 struct NotPossible;
 
+/// What is left of something that a norm requires.
+#[derive(Clone)]
+pub struct Owed {
+    pub norm: NormId,
+    pub bound: Values,
+    pub is_amends: bool,
+    /// How many of its stages have been taken.
+    pub paid: usize,
+}
+
+impl Owed {
+    pub fn in_full(norm: NormId, bound: Values) -> Self {
+        Self { norm, bound, is_amends: false, paid: 0 }
+    }
+}
+
 /// The new plan so far, and the state that it leads to.
 struct PlanBuilder<'a> {
     situation: Situation<'a>,
@@ -78,8 +94,8 @@ fn rebuild(
     situation
         .owed
         .iter()
-        .filter(|&&(norm, _)| complies(norm))
-        .for_each(|(norm, args)| _ = builder.comply(*norm, args));
+        .filter(|owed| complies(owed.norm))
+        .for_each(|owed| _ = builder.comply(owed));
     // Where each step of the plain plan has ended up.
     let mut new_positions: Vec<u32> = Vec::new();
     for step in &plan.steps {
@@ -92,20 +108,23 @@ fn rebuild(
         // The norm with the tightest time limit goes nearest to the step. Of several `instead`
         // norms, the one whose breach gives most offence is tried first.
         norms.sort_by_key(|&(id, _)| match &model[id] {
-            norm if norm.timing == Timing::Before => -norm.within,
-            norm if norm.timing == Timing::After => norm.within,
+            norm if norm.timing == Timing::Before => -norm.requires.leeway(),
+            norm if norm.timing == Timing::After => norm.requires.leeway(),
             norm => -norm.offence.0,
         });
         let timed = |timing| norms.iter().filter(move |&&(id, _)| model[id].timing == timing);
         let keep = |builder: &mut PlanBuilder, (norm, args): &(NormId, Values)| {
-            let is_kept = complies(*norm) && builder.comply(*norm, args).is_ok();
+            let is_kept =
+                complies(*norm) && builder.comply(&Owed::in_full(*norm, args.clone())).is_ok();
             builder.breaches.extend(
                 (!is_kept && model[*norm].timing != Timing::Instead).then(|| (*norm, args.clone())),
             );
             is_kept
         };
         timed(Timing::Before)
-            .filter(|(id, args)| !(situation.has_prepared)(*id, args))
+            .filter(|(id, args)| {
+                model[*id].requires.state.is_some() || !(situation.has_prepared)(*id, args)
+            })
             .for_each(|norm| _ = keep(&mut builder, norm));
         let (within, mut is_replaced) =
             (step.within.map(|event| new_positions[event as usize]), false);
@@ -162,18 +181,27 @@ impl PlanBuilder<'_> {
         )
     }
 
-    fn comply(&mut self, id: NormId, args: &[Value]) -> Result<(), NotPossible> {
-        let norm = &self.situation.model[id];
-        self.insert(
-            Aim {
-                variables: &norm.variables,
-                given: args,
-                steps: norm.requires.as_slice(),
-                wants: &[],
-            },
-            Some(id),
-            norm.offence,
-        )
+    /// Adds all the steps that are owed, or none. Of several that would do, it takes the first
+    /// that it can.
+    fn comply(&mut self, owed: &Owed) -> Result<(), NotPossible> {
+        let norm = &self.situation.model[owed.norm];
+        let (demand, custom, given) = (norm.demand(owed.is_amends), Some(owed.norm), &owed.bound);
+        if let Some(state) = &demand.state {
+            let (variables, wants) = (&norm.signature.parameters, std::slice::from_ref(state));
+            return self.insert(Aim { variables, given, steps: &[], wants }, custom, norm.offence);
+        }
+        let (mark, first, earlier) = (self.state.mark(), self.steps.len(), self.breaches.len());
+        let mut take = |RequiredStep { call, variables, .. }: &RequiredStep| {
+            let aim = Aim { variables, given, steps: std::slice::from_ref(call), wants: &[] };
+            self.insert(aim, custom, norm.offence).is_ok()
+        };
+        if demand.stages.iter().skip(owed.paid).all(|stage| stage.iter().any(&mut take)) {
+            return Ok(());
+        }
+        self.state.undo(mark);
+        self.steps.truncate(first);
+        self.breaches.truncate(earlier);
+        Err(NotPossible)
     }
 
     /// Plans for an aim from the present state, and adds the steps. It adds none if they would give
@@ -202,7 +230,7 @@ impl PlanBuilder<'_> {
         let taken = plan.steps.into_iter().try_for_each(|step| {
             let (within, first_imagined) =
                 (step.within.map(|event| event + first as u32), self.state.next_imagined());
-            let custom = custom.filter(|_| step.required);
+            let custom = custom.filter(|_| step.required || aim.steps.is_empty());
             self.take(Step {
                 within,
                 listed: step.listed.filter(|_| within.is_some()),

@@ -31,6 +31,7 @@ mod timing;
 mod trespass;
 
 pub use catalog::Catalog;
+pub use customs::Owed;
 pub use plan::{
     Failure, Flaw, LeftOut, Link, Obstacle, Plan, Snag, Step, UnmetNeed, Verdict, Work,
 };
@@ -50,7 +51,7 @@ use crate::base::{Millis, Number, Point, Time, index_type};
 use crate::logic::{Evaluator, Facts, FaultLog};
 use crate::model::{
     ActionId, Call, EntityId, Expr, Goal, KindRange, Model, Need, NormId, Op, Parameter, Slot,
-    Task, Value, Values,
+    Task, Value,
 };
 
 index_type!(
@@ -176,7 +177,7 @@ pub struct Situation<'a> {
     /// What the aim is worth. A plan that gives this much offence is of no use, however quick.
     pub worth: Number,
     /// What norms still require of the agent for things that it has done.
-    pub owed: &'a [(NormId, Values)],
+    pub owed: &'a [Owed],
     /// Whether the agent has just done what a norm requires before some action.
     pub has_prepared: &'a dyn Fn(NormId, &[Value]) -> bool,
     /// Where sums that cannot be done are noted.

@@ -13,6 +13,7 @@ pub fn as_perceived(record: &Record, town: &Town, languages: &Languages) -> Happ
         let bare = Record { kind: RecordKind::Refused(*action, None), ..record.clone() };
         return as_perceived(&bare, town, languages);
     }
+    let languages = &super::players_languages(town, languages);
     let mut happening = Happening::new(record, &town.scenario, languages);
     let is_wordless = happening.text.is_none() && happening.speech.is_empty();
     let (stock_line, subject) = match (record.notice, &record.kind) {
@@ -26,8 +27,11 @@ pub fn as_perceived(record: &Record, town: &Town, languages: &Languages) -> Happ
             ("leaves", record.agent)
         }
         (Notice::Arriving, _) if is_wordless => ("arrives", record.agent),
-        (_, RecordKind::Asked(_))
-            if is_wordless && record.to.is_some_and(|hearer| town.is_played(hearer)) =>
+        (_, &RecordKind::Asked(action))
+            if is_wordless
+                && (town.model[action].conversation.is_none()
+                    || town.model[action].terms.is_remote)
+                && record.to.is_some_and(|hearer| town.is_played(hearer)) =>
         {
             ("invites", record.agent)
         }
@@ -37,5 +41,5 @@ pub fn as_perceived(record: &Record, town: &Town, languages: &Languages) -> Happ
         Some(as_sentence(&narrator.stock(stock_line, &[subject.into()])))
     });
     let (text, gloss) = said.map(|phrase| (phrase.text, phrase.gloss)).unzip();
-    Happening { text, gloss: gloss.flatten(), ..happening }
+    Happening { text, gloss: gloss.flatten(), media: Vec::new(), ..happening }
 }

@@ -5,7 +5,7 @@ use std::path::{Component, Path, PathBuf};
 
 use super::files::{self, Disk, Files, Memory, Origin, Sort};
 use super::{Loaded, text};
-use crate::base::without_comments;
+use crate::base::{composed, without_comments};
 use crate::scene;
 use crate::script;
 use crate::syntax;
@@ -66,6 +66,18 @@ fn shorten(copies: &mut [(PathBuf, String)], root: &Path) {
 }
 
 impl Loaded {
+    /// Tells these files from any that differ in more than comments, layout or where they lie.
+    pub fn checksum(&self) -> &str {
+        self.checksum.get_or_init(|| {
+            let mut checksum = flate2::Crc::new();
+            for (origin, bytes) in &self.files {
+                let text = composed(&bare_text(origin, bytes));
+                text.split_whitespace().for_each(|word| checksum.update(word.as_bytes()));
+            }
+            format!("{:08x}", checksum.sum())
+        })
+    }
+
     pub(super) fn copies(&self) -> &Copies {
         self.copies.get_or_init(|| {
             let copies = self.files.iter().filter_map(|(origin, bytes)| {

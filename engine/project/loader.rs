@@ -1,11 +1,11 @@
 //! Reads a scene and all that it uses, and takes them through every check.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::{Arc, OnceLock};
 
 use super::bounds::Bounds;
-use super::copies::Copies;
 use super::files::{self, Origin, ProjectFolder, Sort};
+use super::loaded::{FileContents, Loaded};
 use super::parsing::ParsedFiles;
 use super::text;
 use super::yielding::TakenNames;
@@ -18,42 +18,9 @@ use crate::script::{Library, Script};
 use crate::sim::Scenario;
 use crate::syntax::{self, Index, tree};
 
-const CORE: &str = "std/core";
-
-/// A scene with no errors.
-pub struct Loaded {
-    pub sources: Arc<Sources>,
-    pub blueprint: Blueprint,
-    pub scripts: Library,
-    /// Checking a scene means building it, so the result is kept.
-    pub scenario: Arc<Scenario>,
-    pub warnings: Vec<Diagnostic>,
-    /// Each file that it was read from, the scene first.
-    pub files: Vec<FileContents>,
-    /// Where its names were looked up.
-    pub(super) folder: ProjectFolder,
-    /// Each path on the disk at which a file was looked for, whether or not there was one.
-    #[cfg_attr(not(feature = "watch"), allow(dead_code, reason = "only the watcher reads it"))]
-    pub sought: Vec<PathBuf>,
-    /// If these files are a save's copies, where that save expected to find the scene.
-    pub(super) absent_scene: Option<PathBuf>,
-    pub(super) copies: OnceLock<Copies>,
-}
-
-/// A file, and what is in it.
-pub type FileContents = (Origin, Arc<[u8]>);
-
-impl Loaded {
-    pub fn scene(&self) -> &Origin {
-        &self.files[0].0
-    }
-
-    /// Those of its files that are on the disk.
-    pub fn paths(&self) -> impl Iterator<Item = &Path> {
-        let on_disk = self.files.iter().filter(|file| matches!(file.0, Origin::Disk(_)));
-        on_disk.map(|(origin, _)| origin.path())
-    }
-}
+/// Every knowledge base has these, the last first. A project's own copy of the core may be too old to
+/// `use` the other.
+const CORE: [&str; 2] = ["std/interface", "std/core"];
 
 pub struct Loader {
     bounds: Bounds,
@@ -182,8 +149,10 @@ impl Loader {
 
     /// Compiles the core, some files, and all that those use. Each file is read once.
     fn model(&mut self, first: Vec<Origin>) -> Option<Arc<Model>> {
-        let core = self.bounds.project.find(Sort::Kb, CORE, None);
-        self.sought.extend(self.bounds.project.paths_for(Sort::Kb, CORE, None));
+        let project = &self.bounds.project;
+        let core = CORE.into_iter().filter_map(|name| project.find(Sort::Kb, name, None));
+        self.sought
+            .extend(CORE.into_iter().flat_map(|name| project.paths_for(Sort::Kb, name, None)));
         // Each with the `use` that names it, and how many files lead to that.
         let mut pending: Vec<_> = first
             .into_iter()
@@ -221,8 +190,10 @@ impl Loader {
             self.kb_origins.push((file, origin));
         }
         self.yield_library_names(&mut parsed);
-        let model =
+        let mut model =
             model::compile(&mut parsed, self.incomplete, &self.sources, &mut self.problems)?;
+        model.media =
+            super::media::find(&model, &self.bounds, &self.kb_origins, &mut self.problems);
         #[cfg(feature = "models")]
         let model = super::models::with_sculptures(
             model,
@@ -324,6 +295,7 @@ impl Loader {
                 sought: sought.clone(),
                 absent_scene: None,
                 copies: OnceLock::new(),
+                checksum: OnceLock::new(),
             })
         });
         let findings = findings.unwrap_or_default();

@@ -13,9 +13,11 @@ mod files;
 mod formatting;
 #[cfg(feature = "cli")]
 mod importing;
+mod loaded;
 mod loader;
 #[cfg(feature = "cli")]
 mod map_file;
+mod media;
 #[cfg(feature = "models")]
 mod models;
 mod parsing;
@@ -40,7 +42,7 @@ pub use files::{Memory, Origin, Sort, refuse_file, scene_in, shipped_scenes};
 pub use formatting::{format_file, formatted};
 #[cfg(feature = "cli")]
 pub use importing::{import_map, import_problem};
-pub use loader::{FileContents, Loaded};
+pub use loaded::{FileContents, Loaded};
 pub use parsing::ParsedFiles;
 pub use saves::{SaveId, SaveLock, read_save, write_save};
 pub use scenes::{load, load_and_review, load_from_memory, model_of};

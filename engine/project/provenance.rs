@@ -5,7 +5,8 @@ use std::path::{Component, Path, PathBuf};
 
 use super::copies::{self, Copies, portable};
 use super::files::{self, Origin, ProjectFolder, Sort};
-use super::loader::{Loaded, Loader};
+use super::loaded::Loaded;
+use super::loader::Loader;
 use super::writing::real_path;
 use super::{refuse_file, text};
 use crate::base::{Diagnostic, FileId, Problem, Problems, Sources, composed, stable_hash};

@@ -5,7 +5,8 @@ use std::sync::Arc;
 
 use super::bounds::Bounds;
 use super::files::{Memory, Origin, ProjectFolder, Sort};
-use super::loader::{FileContents, Loaded, Loader};
+use super::loaded::{FileContents, Loaded};
+use super::loader::Loader;
 use crate::base::{Diagnostic, Problem, Sources, Span};
 use crate::model::Model;
 

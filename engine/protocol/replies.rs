@@ -33,6 +33,8 @@ pub enum Reply {
     Command {
         time: i64,
         briefing: Option<json::Phrase>,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        answered: Option<json::Answered>,
     },
     Query {
         value: json::Answer,
@@ -71,5 +73,16 @@ pub enum Reply {
     Prompt {
         prompt: Option<json::Prompt>,
     },
-    Debrief(json::Debrief),
+    Debrief {
+        #[serde(flatten)]
+        debrief: json::Debrief,
+        result: Option<String>,
+    },
+    Retry {
+        time: i64,
+        prompt: Option<json::Prompt>,
+    },
+    Missing {
+        lines: Vec<String>,
+    },
 }

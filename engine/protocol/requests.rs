@@ -25,6 +25,8 @@ pub enum Request {
     Reload(NoParams),
     Prompt(NoParams),
     Debrief(NoParams),
+    Retry(Retry),
+    Missing(Missing),
     Stories(WhichStories),
     Ties(WhoseTies),
 }
@@ -38,7 +40,7 @@ pub struct Method {
     pub read: fn(Params) -> Result<Request, Failure>,
 }
 
-const METHODS: [Method; 17] = [
+const METHODS: [Method; 19] = [
     Method { name: "version", read: |params| typed(params).map(Request::Version) },
     Method { name: "load", read: |params| typed(params).map(Request::Load) },
     Method { name: "step", read: |params| typed(params).map(Request::Step) },
@@ -54,6 +56,8 @@ const METHODS: [Method; 17] = [
     Method { name: "reload", read: |params| typed(params).map(Request::Reload) },
     Method { name: "prompt", read: |params| typed(params).map(Request::Prompt) },
     Method { name: "debrief", read: |params| typed(params).map(Request::Debrief) },
+    Method { name: "retry", read: |params| typed(params).map(Request::Retry) },
+    Method { name: "missing", read: |params| typed(params).map(Request::Missing) },
     Method { name: "stories", read: |params| typed(params).map(Request::Stories) },
     Method { name: "ties", read: |params| typed(params).map(Request::Ties) },
 ];
@@ -91,6 +95,7 @@ pub struct Load {
     pub population: Option<WholeNumber>,
     pub language: Option<String>,
     pub gloss: Option<String>,
+    pub speech: Option<String>,
 }
 
 #[derive(Deserialize)]
@@ -111,6 +116,18 @@ pub struct Command {
     pub on: Option<bool>,
     pub play: Option<String>,
     pub choose: Option<String>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Retry {
+    pub moment: WholeNumber,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Missing {
+    pub words: String,
 }
 
 #[derive(Deserialize)]

@@ -91,7 +91,24 @@ impl Server {
             Request::Reload(_) => reload(simulation?)?,
             Request::Prompt(_) => Reply::Prompt { prompt: simulation?.prompt().map(Into::into) },
             Request::Debrief(_) => {
-                Reply::Debrief(simulation?.debrief().ok_or_else(nobody_is_played)?.into())
+                let simulation = simulation?;
+                let debrief = simulation.debrief().ok_or_else(nobody_is_played)?.into();
+                Reply::Debrief { debrief, result: simulation.result() }
+            }
+            Request::Retry(requests::Retry { moment: WholeNumber(moment) }) => {
+                let simulation = simulation?;
+                simulation.player().ok_or_else(nobody_is_played)?;
+                *simulation = simulation.retried(moment.try_into().unwrap_or(usize::MAX))?;
+                self.stage = None;
+                Reply::Retry {
+                    time: simulation.now().millis(),
+                    prompt: simulation.prompt().map(Into::into),
+                }
+            }
+            Request::Missing(params) => {
+                let simulation = simulation?;
+                simulation.player().ok_or_else(nobody_is_played)?;
+                Reply::Missing { lines: simulation.why_not_offered(&params.words) }
             }
         })
     }
@@ -129,7 +146,11 @@ impl Server {
             return Err(Failure::refused(message));
         }
         let (mut simulation, changes) = open(&params)?;
-        simulation.override_language(params.language.as_deref(), params.gloss.as_deref())?;
+        simulation.override_language(
+            params.language.as_deref(),
+            params.gloss.as_deref(),
+            params.speech.as_deref(),
+        )?;
         let project = simulation.project();
         let reply = Reply::Load {
             title: project.title().map(str::to_owned),
@@ -204,9 +225,15 @@ fn command(simulation: &mut Simulation, params: requests::Command) -> Result<Rep
         }
     };
     let begins_a_play = matches!(command, Command::Play(_));
+    let earlier = simulation.last_answered();
     simulation.command(command)?;
+    let answered = simulation.last_answered().filter(|last| Some(last) != earlier.as_ref());
     let briefing = simulation.briefing().filter(|_| begins_a_play).map(Into::into);
-    Ok(Reply::Command { time: simulation.now().millis(), briefing })
+    Ok(Reply::Command {
+        time: simulation.now().millis(),
+        briefing,
+        answered: answered.map(Into::into),
+    })
 }
 
 fn frame(

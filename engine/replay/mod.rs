@@ -3,11 +3,13 @@
 
 mod checkpoints;
 mod rerunning;
+mod result;
 mod saved_play;
 mod why;
 
 pub use checkpoints::Checkpoints;
-pub use saved_play::SavedPlay;
+pub use result::PlayResult;
+pub use saved_play::{SavedPlay, retried};
 pub use why::{Explanation, Reason};
 
 use crate::run::Run;

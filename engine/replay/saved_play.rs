@@ -38,14 +38,53 @@ impl SavedPlay {
                 continue;
             }
             let Some(next) = self.commands.pop_front() else { return Ok(None) };
-            run.town.now = next.time;
-            let is_as_before =
-                run.town.steps == next.steps && run.happening_count() == next.happenings_before;
-            if !is_as_before || run.command(next.command).is_err() {
-                let message = format!("by {}, this play no longer goes as it did", next.time);
-                let hint = "its files have changed since; `--resume` still goes on from its end";
-                return Err(refusal(message, hint));
-            }
+            repeat(run, &next)?;
         }
     }
+}
+
+fn has_strayed(time: Time) -> Diagnostic {
+    let message = format!("by {time}, this play no longer goes as it did");
+    refusal(message, "its files have changed since; `--resume` still goes on from its end")
+}
+
+/// Runs on, telling nothing, to exactly where a command came.
+fn catch_up(run: &mut Run, next: &LoggedCommand) -> Result<(), Diagnostic> {
+    if run.town.steps < next.steps {
+        run.skip_until(next.time + 1, |town| town.steps >= next.steps);
+    }
+    let is_as_before = run.town.steps == next.steps
+        && run.happening_count() == next.happenings_before
+        && run.town.now <= next.time;
+    if is_as_before {
+        run.town.now = next.time;
+        return Ok(());
+    }
+    Err(has_strayed(next.time))
+}
+
+pub(super) fn repeat(run: &mut Run, next: &LoggedCommand) -> Result<(), Diagnostic> {
+    catch_up(run, next)?;
+    run.command(next.command.clone()).map_err(|_| has_strayed(next.time))
+}
+
+/// A play as it was when one of its choices was about to be made.
+pub fn retried(played: &Run, moment: usize) -> Result<Run, Diagnostic> {
+    let (SavedPlay { commands, .. }, mut run) = SavedPlay::of(played)?;
+    let journal = played.journal.as_ref();
+    let position = journal.and_then(|journal| journal.marks.command_at(moment));
+    let Some((position, choice)) = position.and_then(|at| Some((at, commands.get(at)?))) else {
+        return Err(refusal(
+            format!("this play has no moment {moment}"),
+            "take one from its debrief",
+        ));
+    };
+    commands.iter().take(position).try_for_each(|next| repeat(&mut run, next))?;
+    catch_up(&mut run, choice)?;
+    run.take_untold();
+    if let Some((again, earlier)) = run.journal.as_mut().zip(journal) {
+        again.sitting = earlier.sitting.clone();
+        again.sitting.retries = earlier.sitting.retries.saturating_add(1);
+    }
+    Ok(run)
 }

@@ -233,7 +233,12 @@ fn norms(subject: &Subject, findings: &mut Findings) {
             .for_each(|trigger| bans.entry(trigger.action).or_default().push(index));
     }
     for (index, norm) in model.norms.iter().enumerate() {
-        let Some(Call { task: Task::Action(action), ref args }) = norm.requires else { continue };
+        let Some([RequiredStep { action, call, .. }]) =
+            norm.requires.stages.first().map(Vec::as_slice)
+        else {
+            continue;
+        };
+        let (action, args) = (*action, &call.args);
         for &other in bans.get(&action).into_iter().flatten() {
             let ban = &model.norms[other];
             let is_everyone = |norm: &Norm| {
@@ -256,7 +261,9 @@ fn norms(subject: &Subject, findings: &mut Findings) {
                 .flat_map(|trigger| trigger.slots.iter().zip(args));
             let is_covered = pairs.all(|(slot, arg)| {
                 slot.is_none_or(|slot| {
-                    arg.ty.kind().is_some_and(|kind| model.is_a(kind, ban.variables[slot].kind))
+                    arg.ty
+                        .kind()
+                        .is_some_and(|kind| model.is_a(kind, ban.signature.parameters[slot].kind))
                 })
             });
             if applies

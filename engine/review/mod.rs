@@ -10,6 +10,7 @@ mod possibility;
 mod reach;
 mod redundancy;
 mod translations;
+mod twins;
 mod unused;
 
 use crate::base::{Code, Problem, Problems, Sources, Span};
@@ -51,6 +52,7 @@ pub fn review(subject: &Subject) -> Problems {
     unused::check(subject, findings);
     allowances::check(subject, findings);
     translations::check(subject, findings);
+    twins::check(subject.model, findings);
     if let Some(scene) = &subject.scene {
         let possible = &Possibilities::new(subject.model, scene);
         redundancy::check_in_scene(subject.model, scene, possible, findings);

@@ -45,10 +45,9 @@ pub(super) fn check(subject: &Subject, findings: &mut Findings) {
                 })
                 .is_none()
         };
-        let stock = STOCK_LINES
+        let stock = NEEDED_LINES
             .iter()
             .map(|&(name, _)| name)
-            .filter(|name| !OPTIONAL_STOCK_LINES.contains(name))
             .filter(lacks)
             .map(|name| format!("`{name}`"))
             .collect();
@@ -56,6 +55,11 @@ pub(super) fn check(subject: &Subject, findings: &mut Findings) {
             "some of the engine's lines are not given",
             stock,
             "write a `language` block like those in std/languages",
+        );
+        report(
+            "some of the player's words are not given",
+            untranslated_part(scene, &tag.text),
+            "give each as a map, such as `{en: ..., es: ...}`",
         );
         report(
             "lines ask for a gender that some people lack",
@@ -82,6 +86,19 @@ fn untranslated_line(says: &Says, language: &str) -> Option<Span> {
         .iter()
         .find(|line| !line.pieces.is_empty() && !is_given(line.voice))
         .map(|line| line.span)
+}
+
+/// The briefing, objectives and labels that are given in some languages, and not in this one.
+fn untranslated_part(scene: &Scene, language: &str) -> Vec<String> {
+    let Some(part) = &scene.scenario.part else { return Vec::new() };
+    let objectives = part.objectives.iter().map(|objective| &objective.1);
+    let texts = [&part.briefing]
+        .into_iter()
+        .chain(objectives)
+        .chain(part.status.iter().map(|status| &status.1));
+    let missing =
+        texts.filter(|text| text.exactly(language).is_none()).filter_map(|text| text.get(language));
+    missing.map(|text| format!("\"{}\"", text.chars().take(30).collect::<String>())).collect()
 }
 
 /// The things and kinds with no name in a language. People keep their names in any language, and
@@ -129,16 +146,22 @@ fn genderless(model: &Model, scene: &Scene, language: &str) -> Vec<String> {
             .iter()
             .filter(|line| choose_language(language, [&*line.language].into_iter()).is_some());
         for piece in lines.flat_map(|line| &line.pieces) {
-            if let Piece::Blank(index, Inflection::Select(arms)) = piece
-                && arms
-                    .iter()
-                    .filter(|(key, _)| {
-                        matches!(key, Key::Features(Features { gender: Some(_), is_plural: false }))
-                    })
-                    .count()
-                    == 1
+            let (things, arms) = match piece {
+                Piece::Blank(index, Inflection::Select(arms)) => {
+                    (std::slice::from_ref(index), arms)
+                }
+                Piece::Agreement(things, arms) => (&things[..], arms),
+                Piece::Text(_) | Piece::Blank(..) => continue,
+            };
+            if arms
+                .iter()
+                .filter(|(key, _)| {
+                    matches!(key, Key::Features(Features { gender: Some(_), is_plural: false }))
+                })
+                .count()
+                == 1
             {
-                asked.extend(says.blanks[*index].ty.kind());
+                asked.extend(things.iter().filter_map(|&index| says.blanks[index].ty.kind()));
             }
         }
     }

@@ -9,6 +9,7 @@ use crate::sim::{Habit, Pilot};
 /// Whom to play, and how.
 #[derive(Clone, Copy)]
 pub struct Style<'a> {
+    pub name: &'a str,
     pub agent: EntityId,
     pub habits: &'a [Habit],
 }
@@ -17,7 +18,9 @@ impl<'a> Style<'a> {
     /// One of the `styles` of the scene's `player`.
     pub fn named(loaded: &'a Loaded, name: &str) -> Result<Self, Diagnostic> {
         let styles = loaded.scenario.part.iter().flat_map(|part| {
-            part.styles.iter().map(|(name, habits)| (&**name, Style { agent: part.agent, habits }))
+            part.styles
+                .iter()
+                .map(|(name, habits)| (&**name, Style { name, agent: part.agent, habits }))
         });
         let found = styles.clone().find(|&(known, _)| known == name);
         found.map(|(_, style)| style).ok_or_else(|| {
@@ -33,10 +36,18 @@ impl Autopilot {
     /// Takes the agent over, unless someone is being played already.
     pub fn new(run: &mut Run, style: Style) -> Self {
         _ = run.play(&run.narrator().id(style.agent));
+        run.journal
+            .iter_mut()
+            .for_each(|journal| journal.sitting.style = Some(style.name.to_owned()));
         Self(Pilot(style.habits.to_vec()))
     }
 
     pub fn choose(&mut self, run: &mut Run) {
+        if let Some(posed) = run.next_question() {
+            let given =
+                self.0.answers(&run.town).and_then(|is_right| posed.first_that_is(is_right));
+            return run.answer(posed, given);
+        }
         let choice = self.0.choose(&run.town);
         run.take_choice(&choice);
     }
@@ -50,11 +61,12 @@ impl Run {
         if self.step(end.min(turn)) {
             return true;
         }
-        if turn >= end {
+        let has_question = pilot.is_some() && self.next_question().is_some();
+        if turn >= end && !has_question {
             return false;
         }
         match pilot {
-            Some(pilot) if !self.town.is_play_over() => pilot.choose(self),
+            Some(pilot) if has_question || !self.town.is_play_over() => pilot.choose(self),
             _ => *pilot = None,
         }
         true

@@ -2,15 +2,17 @@
 
 use super::Command;
 use crate::base::Time;
-use crate::marking::{Conduct, Mark, Marks, PhraseMet};
+use crate::marking::Marks;
+use crate::project::Loaded;
 use crate::save;
-use crate::story::{Languages, Moment, Phrase};
+use crate::story::Languages;
 
 #[derive(Clone)]
 pub struct Journal {
     pub languages: Languages,
     pub commands: Vec<LoggedCommand>,
     pub marks: Marks,
+    pub sitting: save::Sitting,
 }
 
 /// A command, and exactly where in the run it came.
@@ -24,41 +26,56 @@ pub struct LoggedCommand {
 
 impl Journal {
     pub(super) fn new(languages: Languages) -> Self {
-        Self { languages, commands: Vec::new(), marks: Marks::default() }
-    }
-
-    pub(super) fn capture(&self) -> save::Journal {
-        let Journal { languages, commands, marks: Marks { conduct, phrases } } = self.clone();
-        let phrase = |PhraseMet { phrase, is_spoken }| save::Phrase {
-            words: capture_phrase(phrase),
-            is_spoken,
-        };
-        save::Journal {
-            languages: save::Languages { language: languages.main, gloss: languages.gloss },
-            commands: commands.into_iter().map(capture_command).collect(),
-            conduct: conduct.into_iter().map(capture_mark).collect(),
-            phrases: phrases.into_iter().map(phrase).collect(),
+        Self {
+            languages,
+            commands: Vec::new(),
+            marks: Marks::default(),
+            sitting: Default::default(),
         }
     }
 
-    pub(super) fn restore(saved: save::Journal) -> Self {
-        let save::Journal { languages, commands, conduct, phrases } = saved;
-        let phrase = |save::Phrase { words, is_spoken }| PhraseMet {
-            phrase: restore_phrase(words),
-            is_spoken,
+    /// Notes that the play has been under these files.
+    pub fn note_files(&mut self, loaded: &Loaded) {
+        let checksum = loaded.checksum().to_owned();
+        self.sitting.files.extend((!self.sitting.files.contains(&checksum)).then_some(checksum));
+    }
+
+    pub(super) fn capture(mut self, loaded: &Loaded) -> (save::Journal, save::Lesson) {
+        self.note_files(loaded);
+        let Journal { languages, commands, marks, sitting } = self;
+        let mut journal = save::Journal {
+            languages: save::Languages { language: languages.main, gloss: languages.gloss },
+            commands: commands.into_iter().map(capture_command).collect(),
+            conduct: Vec::new(),
+            phrases: Vec::new(),
         };
+        let mut lesson = save::Lesson { speech: languages.speech, sitting, ..Default::default() };
+        marks.capture_into(&mut journal, &mut lesson);
+        (journal, lesson)
+    }
+
+    pub(super) fn restore(saved: save::Journal, lesson: save::Lesson) -> Self {
+        let save::Journal {
+            languages: save::Languages { language, gloss },
+            commands,
+            conduct,
+            phrases,
+        } = saved;
         Journal {
-            languages: Languages { main: languages.language, gloss: languages.gloss },
-            commands: commands.into_iter().map(restore_command).collect(),
-            marks: Marks {
-                conduct: conduct.into_iter().map(restore_mark).collect(),
-                phrases: phrases.into_iter().map(phrase).collect(),
+            languages: Languages {
+                main: language,
+                gloss,
+                speech: lesson.speech.clone(),
+                acquaintances: None,
             },
+            commands: commands.into_iter().map(restore_command).collect(),
+            sitting: lesson.sitting.clone(),
+            marks: Marks::restore(conduct, phrases, lesson),
         }
     }
 }
 
-fn capture_command(logged: LoggedCommand) -> save::Command {
+pub fn capture_command(logged: LoggedCommand) -> save::Command {
     let LoggedCommand { time, steps, happenings_before, command } = logged;
     let (verb, text) = match command {
         Command::Change(line) => ("change", line),
@@ -75,7 +92,7 @@ fn capture_command(logged: LoggedCommand) -> save::Command {
     }
 }
 
-fn restore_command(saved: save::Command) -> LoggedCommand {
+pub fn restore_command(saved: save::Command) -> LoggedCommand {
     let save::Command { time, steps, happenings, verb, text } = saved;
     let command = match &*verb {
         "play" => Command::Play(text),
@@ -84,40 +101,4 @@ fn restore_command(saved: save::Command) -> LoggedCommand {
         _ => Command::Change(text),
     };
     LoggedCommand { time: Time(time), steps, happenings_before: happenings, command }
-}
-
-fn capture_mark(mark: Mark) -> save::Conduct {
-    let Conduct { time, norm, is_kept, breach, explanation, source, offended } = mark.conduct;
-    save::Conduct {
-        id: mark.breach_id.unwrap_or(0),
-        time: time.millis(),
-        norm,
-        is_kept,
-        breach: breach.map(capture_phrase),
-        explanation: explanation.map(capture_phrase),
-        source,
-        offended,
-    }
-}
-
-fn restore_mark(saved: save::Conduct) -> Mark {
-    let save::Conduct { id, time, norm, is_kept, breach, explanation, source, offended } = saved;
-    let conduct = Conduct {
-        time: Moment::from_millis(time),
-        norm,
-        is_kept,
-        breach: breach.map(restore_phrase),
-        explanation: explanation.map(restore_phrase),
-        source,
-        offended,
-    };
-    Mark { breach_id: (id != 0).then_some(id), conduct }
-}
-
-fn capture_phrase(Phrase { text, gloss }: Phrase) -> save::Words {
-    (text, gloss)
-}
-
-fn restore_phrase((text, gloss): save::Words) -> Phrase {
-    Phrase { text, gloss }
 }

@@ -12,7 +12,7 @@ mod starting;
 
 pub use autopilot::{Autopilot, Style};
 pub use commands::{Command, Input, LoggedInput};
-pub use journal::{Journal, LoggedCommand};
+pub use journal::{Journal, LoggedCommand, capture_command, restore_command};
 pub use refusals::{compile_line, refusal, unknown};
 pub use saving::SaveFile;
 pub use starting::{Changes, listed_languages, restore_town};
@@ -20,7 +20,7 @@ pub use starting::{Changes, listed_languages, restore_town};
 use std::collections::VecDeque;
 use std::sync::Arc;
 
-use crate::base::{Diagnostic, Time, choose_language};
+use crate::base::{Diagnostic, Time, canonical_tag, choose_language};
 use crate::narrate::Narrator;
 use crate::project::Loaded;
 use crate::sim::{Record, Town};
@@ -126,15 +126,22 @@ impl Run {
         self.languages.narrator(&self.town.scenario)
     }
 
-    pub fn set_languages(&mut self, main: &str, gloss: Option<&str>) -> Result<(), Diagnostic> {
+    pub fn set_languages(
+        &mut self,
+        main: &str,
+        gloss: Option<&str>,
+        speech: Option<&str>,
+    ) -> Result<(), Diagnostic> {
+        let (main, gloss, speech) =
+            (canonical_tag(main), gloss.map(canonical_tag), speech.map(canonical_tag));
         let lines = self.town.model.wordings().flat_map(|wording| &wording.lines);
         let known: Vec<&str> =
             lines.map(|line| &*line.language).chain(listed_languages(&self.loaded)).collect();
-        let is_unknown = |tag: &&str| choose_language(tag, known.iter().copied()).is_none();
-        if let Some(tag) = std::iter::once(main).chain(gloss).find(is_unknown) {
+        let is_unknown = |tag: &&String| choose_language(tag, known.iter().copied()).is_none();
+        if let Some(tag) = std::iter::once(&main).chain(&gloss).chain(&speech).find(is_unknown) {
             return Err(unknown("language", tag, known, "write lines in it"));
         }
-        self.languages = Languages { main: main.to_owned(), gloss: gloss.map(str::to_owned) };
+        self.languages = Languages { main, gloss, speech, acquaintances: None };
         if let Some(journal) = &mut self.journal {
             journal.languages = self.languages.clone();
         }

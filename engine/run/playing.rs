@@ -2,7 +2,9 @@
 
 use super::{Command, Input, Journal, Run, compile_line, refusal};
 use crate::base::{Diagnostic, Time, composed};
-use crate::play::{self, as_perceived, choice_id};
+use crate::marking::{Debrief, Posed};
+use crate::model::QuestionId;
+use crate::play::{self, Prompt, as_perceived, choice_id};
 use crate::scene::Patterns;
 use crate::sim::{Choice, Notice, Record};
 use crate::story::Happening;
@@ -35,11 +37,56 @@ impl Run {
         play::player(&self.town).map(|agent| self.narrator().id(agent))
     }
 
-    pub fn is_play_over(&self) -> bool {
+    /// Whether the scene's `ends` holds at the player's turn, or the player is gone.
+    pub fn has_met_its_end(&self) -> bool {
         let town = &self.town;
         self.journal.is_some()
             && town.is_play_over()
             && (town.now >= town.players_turn() || self.is_halted() || play::player(town).is_none())
+    }
+
+    pub fn is_play_over(&self) -> bool {
+        self.has_met_its_end() && self.next_question().is_none()
+    }
+
+    /// When the scene says that it ends.
+    pub fn scene_end(&self) -> Time {
+        self.town.scenario.start + self.loaded.blueprint.duration
+    }
+
+    /// The question that the player is to answer now.
+    pub fn next_question(&self) -> Option<Posed> {
+        let (town, marks) = (&self.town, &self.journal.as_ref()?.marks);
+        let has_ended = self.has_met_its_end() || town.now >= self.scene_end();
+        let is_there = play::player(town)
+            .is_some_and(|agent| town.world.evaluator(town.now).facts.exists(agent));
+        let can_answer =
+            is_there && !self.is_halted() && (has_ended || town.now >= town.players_turn());
+        marks.next_question(town, &self.languages, has_ended).filter(|_| can_answer)
+    }
+
+    pub fn prompt(&self) -> Option<Prompt> {
+        let question = self.next_question().map(|posed| posed.with_choices());
+        let is_due = question.is_some() || play::is_players_turn(&self.town);
+        is_due.then(|| play::prompt(&self.town, &self.languages, question)).flatten()
+    }
+
+    pub fn debrief(&self) -> Option<Debrief> {
+        Some(self.journal.as_ref()?.marks.debrief(&self.town, &self.languages))
+    }
+
+    pub fn answer(&mut self, posed: Posed, given: Option<usize>) {
+        let id = posed.id(given);
+        self.log_command(Input::Choose(id.clone()), Command::Choose(id), self.happening_count());
+        let questions = &self.town.model.questions;
+        let rule = questions.iter().position(|rule| rule.signature.name == posed.name());
+        if let Some((rule, given)) = rule.zip(given) {
+            self.town.note_answer(QuestionId::new(rule), posed.is_right(given));
+        }
+        if let Some(journal) = &mut self.journal {
+            journal.marks.note_answer(posed, given);
+        }
+        self.collect();
     }
 
     pub(super) fn play(&mut self, name: &str) -> Result<(), Diagnostic> {
@@ -62,7 +109,15 @@ impl Run {
             return Err(refusal("nobody is being played".to_owned(), hint));
         }
         let text = composed(text.trim());
-        let choice = self.find_choice(&text)?.ok_or_else(|| {
+        if let Some((given, posed)) =
+            self.next_question().and_then(|posed| Some((posed.find(&text)?, posed)))
+        {
+            self.answer(posed, given);
+            return Ok(());
+        }
+        let is_for_a_question = text.starts_with("answer ") || text.starts_with("skip ");
+        let choice = if is_for_a_question { None } else { self.find_choice(&text)? };
+        let choice = choice.ok_or_else(|| {
             let message = format!("at {}, `{text}` is not possible", self.town.now);
             refusal(message, "take one of the choices that there are at this moment")
         })?;
@@ -89,7 +144,10 @@ impl Run {
         }
     }
 
-    pub(super) fn take_choice(&mut self, choice: &Choice) {
+    pub fn take_choice(&mut self, choice: &Choice) {
+        if let Some(Journal { marks, commands, .. }) = &mut self.journal {
+            marks.note_choice(choice, commands.len(), &self.town, &self.languages);
+        }
         let id = choice_id(&self.town, &self.languages, choice);
         let (input, command) = (Input::Choose(id.clone()), Command::Choose(id.clone()));
         self.log_command(input, command, self.happening_count());

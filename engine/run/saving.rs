@@ -52,12 +52,16 @@ impl Run {
         let untold: Vec<Happening> = self.worded.iter().cloned().chain(unworded).collect();
         let _lock = (!may_replace).then(|| SaveLock::new(path)).transpose()?;
         let destination = self.destination(path, may_replace, progress(&self.town))?;
+        let (play, lesson) =
+            self.journal.clone().map(|journal| journal.capture(&self.loaded)).unzip();
         let save = Save {
+            untold_media: untold.iter().map(capture_trimmings).collect(),
             scene: Provenance::of(&self.loaded, path),
             untold_partners: untold.iter().map(|happening| happening.partners.clone()).collect(),
             untold: untold.into_iter().map(capture_happening).collect(),
             town: Arc::new(self.town.snapshot()),
-            play: self.journal.as_ref().map(Journal::capture),
+            play,
+            lesson: lesson.unwrap_or_default(),
             population: self.loaded.blueprint.population,
             is_repeatable: !self.lineage.is_disturbed,
         };
@@ -126,8 +130,11 @@ impl Run {
         run.lineage.add(path, id, progress(&run.town));
         run.lineage.is_disturbed = !save.is_repeatable;
         let partners = save.untold_partners.into_iter().chain(std::iter::repeat(Vec::new()));
-        run.worded = save.untold.into_iter().zip(partners).filter_map(restore_happening).collect();
-        if let Some(journal) = save.play.map(Journal::restore) {
+        let trimmings = save.untold_media.into_iter().chain(std::iter::repeat(Vec::new()));
+        let untold = save.untold.into_iter().zip(partners).zip(trimmings);
+        run.worded =
+            untold.filter_map(|(saved, trimmings)| restore_happening(saved, trimmings)).collect();
+        if let Some(journal) = save.play.map(|play| Journal::restore(play, save.lesson)) {
             run.languages = journal.languages.clone();
             run.journal = Some(journal);
         }
@@ -161,8 +168,9 @@ fn capture_happening(happening: Happening) -> save::Happening {
         gloss,
         speech,
         partners: _,
+        media: _,
     } = happening;
-    let line = |Speech { speaker, name, text, gloss }| (text, [speaker, name, gloss]);
+    let line = |Speech { speaker, name, text, gloss, .. }| (text, [speaker, name, gloss]);
     save::Happening(
         id,
         time.0.0,
@@ -176,7 +184,15 @@ fn capture_happening(happening: Happening) -> save::Happening {
     )
 }
 
-fn restore_happening((saved, partners): (save::Happening, Vec<String>)) -> Option<Happening> {
+fn capture_trimmings(happening: &Happening) -> Vec<save::Trimmings> {
+    let lines = happening.speech.iter().map(|line| (line.language.clone(), line.media.clone()));
+    [(None, happening.media.clone())].into_iter().chain(lines).collect()
+}
+
+fn restore_happening(
+    (saved, partners): (save::Happening, Vec<String>),
+    trimmings: Vec<save::Trimmings>,
+) -> Option<Happening> {
     let save::Happening(
         id,
         time,
@@ -188,7 +204,12 @@ fn restore_happening((saved, partners): (save::Happening, Vec<String>)) -> Optio
         gloss,
         speech,
     ) = saved;
-    let line = |(text, [speaker, name, gloss]): save::Speech| Speech { speaker, name, text, gloss };
+    let mut trimmings = trimmings.into_iter();
+    let (_, media) = trimmings.next().unwrap_or_default();
+    let line = |(text, [speaker, name, gloss]): save::Speech| {
+        let (language, media) = trimmings.next().unwrap_or_default();
+        Speech { speaker, name, text, gloss, language, media }
+    };
     Some(Happening {
         id,
         time: Moment(Time(time)),
@@ -204,5 +225,6 @@ fn restore_happening((saved, partners): (save::Happening, Vec<String>)) -> Optio
         text,
         gloss,
         speech: speech.into_iter().map(line).collect(),
+        media,
     })
 }

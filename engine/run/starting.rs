@@ -29,7 +29,10 @@ impl Run {
             untold: town.chronicle.take().collect(),
             anthology: Default::default(),
             town,
-            languages: Languages { main: listed_languages(loaded)[0].to_owned(), gloss: None },
+            languages: Languages {
+                main: listed_languages(loaded)[0].to_owned(),
+                ..Default::default()
+            },
             journal: None,
             is_interrupted: || false,
             inputs: Vec::new(),
@@ -64,6 +67,7 @@ impl Run {
         if !differences.is_empty() {
             self.anthology.forget_happenings();
         }
+        self.journal.iter_mut().for_each(|journal| journal.note_files(&self.loaded));
         self.log_input(Input::Reload(loaded.clone()));
         (self.town, self.loaded) = (town, loaded.clone());
         self.take_in(differences)

@@ -16,7 +16,7 @@ use crate::base::{DAY, FileId, HOUR, Millis, Problems, Span, Time, closest};
 use crate::model::{AttributeId, Model};
 use crate::syntax::tree::Name;
 
-const KEYS: [&str; 17] = [
+const KEYS: [&str; 19] = [
     "title",
     "use",
     "scripts",
@@ -32,6 +32,8 @@ const KEYS: [&str; 17] = [
     "facts",
     "timeline",
     "languages",
+    "speakers",
+    "strangers",
     "player",
     "imported",
 ];
@@ -119,6 +121,8 @@ pub struct Blueprint {
     pub(super) timeline: Vec<Line>,
     /// It names things, so it is read once they are made.
     pub(super) player: Option<Node>,
+    pub(super) speakers: Option<Node>,
+    pub(super) strangers: Option<Node>,
 }
 
 impl Blueprint {
@@ -243,6 +247,8 @@ impl Blueprint {
             entries,
             damaged,
             player: root.get("player").cloned(),
+            speakers: root.get("speakers").cloned(),
+            strangers: root.get("strangers").cloned(),
             facts: root.get("facts").map(|node| node.texts(problems)).unwrap_or_default(),
             timeline: root
                 .get("timeline")

@@ -52,6 +52,8 @@ pub fn build(
     let stated = state_facts(blueprint, &scene, &mut world, seed, problems);
     let patterns = &mut super::Patterns { model: &model, names: &scene, problems };
     let part = blueprint.player.as_ref().and_then(|node| super::player::read(node, patterns));
+    let speakers = super::player::speakers(blueprint, patterns);
+    let strangers = super::player::strangers(blueprint, patterns);
     let cues = blueprint.timeline.iter().filter_map(|line| {
         let (text, span) = (line.change.text.clone(), line.change.span);
         Some(Arc::new(Cue {
@@ -67,6 +69,8 @@ pub fn build(
         cues: cues.collect(),
         decor: Arc::new(super::decor::gather(&scene, &blueprint.map, &world, problems)),
         part: part.map(Arc::new),
+        speakers,
+        strangers,
         world,
         catalog,
         outdoors: scene.outdoors,

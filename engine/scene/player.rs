@@ -1,11 +1,12 @@
 //! Reads a scene's `player`: who is played, what for, until when, and some ways of playing.
 
+use super::Blueprint;
 use super::patterns::Patterns;
 use super::words;
 use super::yaml::{Node, unknown_key};
 use crate::base::{Reported, Translated};
-use crate::model::{Expr, compile_question};
-use crate::sim::Part;
+use crate::model::{Expr, Noun, Op, Parameter, compile_question};
+use crate::sim::{ByAgent, Part};
 use crate::syntax::tree::Name;
 
 const KEYS: [&str; 6] = ["is", "briefing", "objectives", "status", "ends", "styles"];
@@ -24,15 +25,16 @@ fn check_keys(
     Err(Reported)
 }
 
-/// A list of expressions, each under `key` and with its words under `says`.
+/// A list of expressions, each under the first of `keys` and with its words under `says`.
 fn labelled(
     list: Option<&Node>,
-    key: &str,
+    keys: &[&str],
     read: impl Fn(&Node, &mut Patterns) -> Option<Expr>,
     patterns: &mut Patterns,
-) -> Vec<(Expr, Translated)> {
+) -> Vec<(Expr, Translated, u32)> {
+    let key = keys[0];
     let item = |node: &Node| {
-        check_keys(node, "this item", &[key, "says"], patterns).ok()?;
+        check_keys(node, "this item", keys, patterns).ok()?;
         let Some((expression, says)) = node.get(key).zip(node.get("says")) else {
             return patterns.problems.fail(
                 node.span,
@@ -40,7 +42,15 @@ fn labelled(
                 format!("give it `{key}`, and its words under `says`"),
             );
         };
-        read(expression, patterns).zip(words::text(says, patterns.problems))
+        let worth = node.get("worth").map_or(Some(1), |worth| {
+            let hint = "give a whole number from 0 to 1000";
+            let parse = |text: &str| text.parse().ok().filter(|&worth: &u32| worth <= 1000);
+            let text = worth.text(patterns.problems)?;
+            parse(&text.text)
+                .or_else(|| patterns.problems.fail(text.span, "this is no share of a score", hint))
+        });
+        let (expression, says) = (read(expression, patterns), words::text(says, patterns.problems));
+        Some((expression?, says?, worth?))
     };
     list.map_or(&[][..], Node::items).iter().filter_map(item).collect()
 }
@@ -65,8 +75,10 @@ pub fn read(node: &Node, patterns: &mut Patterns) -> Option<Part> {
         let Name { text, span } = node.text(patterns.problems)?;
         compile_question(patterns.model, patterns.names, &text, span, patterns.problems)
     };
-    let objectives = labelled(node.get("objectives"), "wants", condition, patterns);
-    let status = labelled(node.get("status"), "shows", value, patterns);
+    let objectives =
+        labelled(node.get("objectives"), &["wants", "says", "worth"], condition, patterns);
+    let status = labelled(node.get("status"), &["shows", "says"], value, patterns);
+    let status = status.into_iter().map(|(shown, label, _)| (shown, label)).collect();
     let mut styles = Vec::new();
     for (name, lines) in
         node.get("styles").map_or(&[][..], |styles| styles.entries("`styles`", patterns.problems))
@@ -87,5 +99,46 @@ pub fn read(node: &Node, patterns: &mut Patterns) -> Option<Part> {
         objectives,
         status,
         styles,
+    })
+}
+
+/// A map from agents and kinds.
+fn by_agent<T: Default>(
+    (node, key): (&Option<Node>, &str),
+    patterns: &mut Patterns,
+    read: impl Fn(&Node, &mut Patterns) -> Option<T>,
+) -> ByAgent<T> {
+    let wanted = Parameter { name: key.to_owned(), kind: patterns.model.core.agent };
+    let mut all = ByAgent::default();
+    let Some(node) = node else { return all };
+    for (name, value) in node.entries(&format!("`{key}`"), patterns.problems) {
+        match (patterns.argument(name, &wanted), read(value, patterns)) {
+            (Some((_, Some(agent))), Some(value)) => all.agents.push((agent, value)),
+            (Some((Expr { op: Op::IsKind(kind), .. }, _)), Some(value)) => {
+                all.kinds.push((kind, value))
+            }
+            (Some(_), Some(_)) => {
+                patterns.problems.error(name.span, "this is no agent or kind", "name one of those")
+            }
+            _ => {}
+        }
+    }
+    all
+}
+
+pub fn speakers(blueprint: &Blueprint, patterns: &mut Patterns) -> ByAgent<String> {
+    by_agent((&blueprint.speakers, "speakers"), patterns, |node, patterns| {
+        let tag = words::language(&node.text(patterns.problems)?, patterns.problems)?;
+        if blueprint.languages.iter().all(|listed| listed.text != tag) {
+            let message = format!("`{tag}` is not one of the scene's `languages`");
+            return patterns.problems.fail(node.span, message, "add it there");
+        }
+        Some(tag)
+    })
+}
+
+pub fn strangers(blueprint: &Blueprint, patterns: &mut Patterns) -> ByAgent<Translated<Noun>> {
+    by_agent((&blueprint.strangers, "strangers"), patterns, |node, patterns| {
+        words::name(patterns.model, node, patterns.problems)
     })
 }

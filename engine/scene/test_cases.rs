@@ -38,6 +38,8 @@ pub enum Claim {
     Count(Box<Pattern>, Number, Number),
     Finally(Expr),
     Always(Expr),
+    /// The least and the most, in per cent.
+    Score(Number, Number),
 }
 
 struct Reader<'a> {
@@ -172,6 +174,7 @@ impl Reader<'_> {
             tree::Claim::Finally(condition) => {
                 Claim::Finally(self.patterns().condition(condition)?)
             }
+            tree::Claim::Score(least, most) => Claim::Score(*least, *most),
             tree::Claim::Always(condition) => Claim::Always(self.patterns().condition(condition)?),
         };
         Some(Expectation { line: written.line.clone(), claim, rate: written.rate })

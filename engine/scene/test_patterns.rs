@@ -17,7 +17,8 @@ const OF_EVENTS: &[&str] = &["event", "failed"];
 const OF_OCCASIONS: &[&str] = &["occasion", "over"];
 const OF_MISHAPS: &[&str] = &["mishap"];
 const OF_GOALS: &[&str] = &["achieved", "goal", "resumed", "dropped", "stuck"];
-const OF_NORMS: &[&str] = &["breach", "offended", "kept"];
+const OF_NORMS: &[&str] = &["breach", "offended", "kept", "mended"];
+const OF_QUESTIONS: &[&str] = &["right", "wrong"];
 const OF_STORIES: &[&str] = &["story"];
 const TOLD: &str = "told";
 /// The stages that are aimed at someone.
@@ -32,6 +33,7 @@ fn all_stages() -> impl Iterator<Item = &'static str> {
         OF_GOALS,
         OF_NORMS,
         OF_STORIES,
+        OF_QUESTIONS,
         &[TOLD, "said"],
     ]
     .concat()
@@ -223,7 +225,12 @@ impl Patterns<'_> {
         });
         let norm = model.norms.iter().find(|norm| norm.signature.name == name);
         let story = model.stories.iter().find(|story| story.signature.name == name);
+        let question = model.questions.iter().find(|question| question.signature.name == name);
         [
+            question.map(|question| {
+                let parameters = vec![parameter("player", model.core.agent)];
+                (OF_QUESTIONS, Signature { parameters, ..question.signature.clone() })
+            }),
             task,
             goal,
             norm.map(|norm| (OF_NORMS, norm.signature.clone())),
@@ -280,6 +287,7 @@ impl Patterns<'_> {
                     .chain(model.names.goals.names())
                     .chain(norms)
                     .chain(stories)
+                    .chain(model.questions.iter().map(|question| &*question.signature.name))
                     .chain(model.names.tags.names());
                 let known = known
                     .chain(all_stages().filter(|_| stage.is_none()).map(|stage| -> &str { stage }));

@@ -1,21 +1,20 @@
 //! Reads what a scene gives in several languages: `{en: the bank, es: el banco}`.
 
 use super::yaml::{Node, Shape};
-use crate::base::{Problems, Translated, is_language};
+use crate::base::{Problems, Translated, canonical_tag, is_language};
 use crate::model::{Model, Noun};
 use crate::syntax::tree::Name;
 
-fn language(tag: &Name, problems: &mut Problems) -> Option<String> {
+pub fn language(tag: &Name, problems: &mut Problems) -> Option<String> {
     let hint = "write a code such as `en` or `es-MX`; if this is text with `: ` or `, ` in it, put it in quotes";
     is_language(&tag.text)
-        .then(|| tag.text.clone())
+        .then(|| canonical_tag(&tag.text))
         .or_else(|| problems.fail(tag.span, format!("`{}` is not a language", tag.text), hint))
 }
 
 pub fn languages(node: &Node, problems: &mut Problems) -> Vec<Name> {
-    let mut tags = node.texts(problems);
-    tags.retain(|tag| language(tag, problems).is_some());
-    tags
+    let tags = node.texts(problems).into_iter();
+    tags.filter_map(|tag| Some(Name { text: language(&tag, problems)?, ..tag })).collect()
 }
 
 /// Plain text is for every language.

@@ -67,7 +67,7 @@ pub use policy::{
 };
 pub use roster::{Label, Lots, Roster, SceneEntry};
 pub use saving::Differences;
-pub use scenario::{Cue, Decor, Furniture, Habit, Part, Placing, Scenario};
+pub use scenario::{ByAgent, Cue, Decor, Furniture, Habit, Part, Placing, Scenario};
 pub use snapshots::vet;
 pub use space::{GroundBuilder, NodeId, Opening, Role, Site, Underway};
 pub use town::{Counts, Town};

@@ -62,7 +62,7 @@ impl<'a> Present<'a> {
         let norms = truth.norms_on(action, args).into_iter();
         norms
             .filter_map(|(norm, bound)| Some((norm, bound[0].entity()?, bound)))
-            .filter(|&(norm, agent, _)| self.model[norm].judges_anyone || truth.keeps(agent, norm))
+            .filter(|&(norm, agent, _)| truth.is_held_to(agent, norm))
             .collect()
     }
 }

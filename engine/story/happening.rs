@@ -2,7 +2,7 @@
 
 use super::{Languages, Moment, Speech};
 use crate::model::SceneChange;
-use crate::model::{Model, Values};
+use crate::model::{Model, Values, Voice};
 use crate::narrate::Narrator;
 use crate::sim::{Footing, Record, RecordKind, Scenario};
 
@@ -76,6 +76,12 @@ happening_kinds! {
     Offended = "offended",
     /// The player keeps a norm.
     Kept = "kept",
+    /// An agent makes amends for a breach.
+    Mended = "mended",
+    /// The player answers a question rightly.
+    Right = "right",
+    /// The player answers one wrongly.
+    Wrong = "wrong",
     /// The player makes a choice, or begins to play.
     Choice = "choice",
     /// A layer is switched on or off.
@@ -108,6 +114,9 @@ impl HappeningKind {
             RecordKind::Breach(_) => Self::Breach,
             RecordKind::Offended(_) => Self::Offended,
             RecordKind::Kept(_) => Self::Kept,
+            RecordKind::Mended(_) => Self::Mended,
+            RecordKind::Answered(_, true) => Self::Right,
+            RecordKind::Answered(_, false) => Self::Wrong,
             RecordKind::Chose(_) => Self::Choice,
             RecordKind::Mishap(_) => Self::Mishap,
             RecordKind::Switched(..) => Self::Layer,
@@ -152,6 +161,8 @@ pub struct Happening {
     pub gloss: Option<String>,
     /// What is said aloud in it.
     pub speech: Vec<Speech>,
+    /// The paths of the pictures and recordings that go with its sentence.
+    pub media: Vec<String>,
 }
 
 impl Happening {
@@ -203,6 +214,7 @@ impl Happening {
             text,
             gloss: gloss.flatten(),
             speech: languages.speech(record, scenario),
+            media: languages.narrator(scenario).media_of(record, Voice::Narrator),
         }
     }
 }

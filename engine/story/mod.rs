@@ -2,12 +2,14 @@
 
 mod anthology;
 mod happening;
+mod interface;
 mod languages;
 mod moment;
 mod notables;
 
 pub use anthology::{Anthology, Tale, TaleLine};
 pub use happening::{Happening, HappeningKind};
+pub use interface::Interface;
 pub use languages::{Languages, Phrase, Speech};
 pub use moment::Moment;
 pub use notables::has_notables;

@@ -12,7 +12,7 @@ use crate::base::{Problem, Span, composed};
 /// Every later pass recurses over less than this.
 const DEEPEST: usize = 40;
 /// The clauses that look like a turn or a choice.
-const WORDED: [&str; 4] = ["says", "speaks", "otherwise", "recalled"];
+const WORDED: [&str; 5] = ["says", "speaks", "otherwise", "recalled", "label"];
 
 /// One point in a conversation. Each leads to the next, unless it names another by position.
 #[derive(Clone, Debug)]
@@ -204,10 +204,10 @@ impl Reader<'_, '_> {
                     above = None;
                 }
                 Rule::emotes => {
-                    let Some(clause) = self.clause(&line, Place::Conversation) else { continue };
+                    let clauses = self.placed_clauses(&line);
                     match above {
-                        Some(turn) => draft.turns[turn].clauses.push((clause, span)),
-                        None if is_whole => draft.whole.clauses.push((clause, span)),
+                        Some(turn) => draft.turns[turn].clauses.extend(clauses),
+                        None if is_whole => draft.whole.clauses.extend(clauses),
                         None => {
                             let hint = "put it below the line that it goes with";
                             self.problems.error(span, "nothing has been said here yet", hint)
@@ -215,7 +215,7 @@ impl Reader<'_, '_> {
                     }
                 }
                 rule => {
-                    let Some(clause) = self.clause(&line, Place::Conversation) else { continue };
+                    let clauses = self.placed_clauses(&line);
                     // Effects that close the conversation are its own, so planners can count on them.
                     let is_of_a_turn = match rule {
                         Rule::effect => !is_whole || Some(position) < last_turn,
@@ -223,7 +223,7 @@ impl Reader<'_, '_> {
                         _ => !is_whole,
                     };
                     if !is_of_a_turn {
-                        draft.whole.clauses.push((clause, span));
+                        draft.whole.clauses.extend(clauses);
                         continue;
                     }
                     let opener = draft.whole.parameters[0].name.clone();
@@ -231,10 +231,15 @@ impl Reader<'_, '_> {
                     let turn = reply.filter(|_| names_the_reply).or(above);
                     let turn =
                         turn.unwrap_or_else(|| *above.insert(draft.add_turn(None, &opener, span)));
-                    draft.turns[turn].clauses.push((clause, span));
+                    draft.turns[turn].clauses.extend(clauses);
                 }
             }
         }
+    }
+
+    fn placed_clauses(&mut self, line: &Pair) -> Vec<(Clause, Span)> {
+        let (clauses, span) = (self.clauses(line, Place::Conversation), self.span(line));
+        clauses.into_iter().flatten().map(|clause| (clause, span)).collect()
     }
 
     fn spoken_turn(
@@ -260,17 +265,10 @@ impl Reader<'_, '_> {
         }
         let turn = draft.add_turn(name, &speaker, speaker.span);
         draft.speakers.push(speaker);
-        for spoken in children(line, Rule::spoken) {
-            let language = self.name(&child(&spoken, Rule::language)?);
-            let condition = self.condition(child(&spoken, Rule::effect_if))?;
-            for text in children(&spoken, Rule::text) {
-                let words = self.text(language.clone(), &text)?;
-                let wording =
-                    Wording { condition: condition.clone(), speaker: Some(None), ..words };
-                draft.turns[turn]
-                    .clauses
-                    .push((Clause::Says(Moment::Start, wording), self.span(&spoken)));
-            }
+        for words in self.wordings(line)? {
+            let span = words.language.span.to(words.written.span);
+            let words = Wording { speaker: Some(None), ..words };
+            draft.turns[turn].clauses.push((Clause::Says(Moment::Start, words), span));
         }
         Some(turn)
     }

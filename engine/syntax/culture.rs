@@ -7,6 +7,10 @@ use super::tree::*;
 /// A layer's values are read by recursion.
 const MAX_DEPTH: usize = 16;
 
+pub(super) fn gloss(line: &Pair, words: Wording) -> Gloss {
+    if has(line, Rule::kw_called) { Gloss::Called(words) } else { Gloss::Means(words) }
+}
+
 impl Reader<'_, '_> {
     pub fn descriptor(&mut self, pair: &Pair, depth: usize) -> Option<Descriptor> {
         let name = self.first_name(pair)?;
@@ -24,15 +28,11 @@ impl Reader<'_, '_> {
     }
 
     fn glosses(&mut self, owner: &Pair) -> Vec<Gloss> {
-        children(owner, Rule::gloss).filter_map(|gloss| self.gloss(&gloss)).collect()
-    }
-
-    fn gloss(&mut self, pair: &Pair) -> Option<Gloss> {
-        self.wording(pair).map(if has(pair, Rule::kw_called) {
-            Gloss::Called
-        } else {
-            Gloss::Means
-        })
+        let mut all = Vec::new();
+        for line in children(owner, Rule::gloss) {
+            all.extend(self.wordings(&line).into_iter().flatten().map(|words| gloss(&line, words)));
+        }
+        all
     }
 
     pub fn dimension(&mut self, pair: &Pair) -> Option<Dimension> {
@@ -105,7 +105,6 @@ impl Reader<'_, '_> {
             }
             Rule::avoids => GroupClause::Avoids,
             Rule::policy => GroupClause::Policy(self.quoted_text(pair)?),
-            Rule::gloss => GroupClause::Gloss(self.gloss(pair)?),
             Rule::tendency => GroupClause::Tendency(
                 self.first_name(pair)?,
                 self.spread(&child(pair, Rule::spread)?)?,
@@ -123,6 +122,8 @@ impl Reader<'_, '_> {
             Rule::trigger => {
                 let keyword = pair.clone().into_inner().next()?;
                 let timing = match keyword.as_rule() {
+                    Rule::kw_forbids if has(pair, Rule::kw_ignoring) => Timing::Ignoring,
+                    Rule::kw_forbids if has(pair, Rule::kw_refusing) => Timing::Refusing,
                     Rule::kw_forbids => Timing::Never,
                     Rule::kw_before => Timing::Before,
                     Rule::kw_after => Timing::After,
@@ -131,12 +132,41 @@ impl Reader<'_, '_> {
                 };
                 NormClause::Trigger(timing, call?)
             }
-            Rule::requires => NormClause::Requires(call?, self.expressions(pair)?.pop()),
+            Rule::judged_by => NormClause::JudgedBy(self.names(pair)),
+            Rule::arising => NormClause::Upon(self.first_expression(pair)?),
+            Rule::again => match child(pair, Rule::for_any) {
+                Some(any) => {
+                    let message = "a norm rests only for the same things";
+                    return self.problems.fail(self.span(&any), message, "leave out `for any`");
+                }
+                None => NormClause::Again(self.first_expression(pair)?),
+            },
+            Rule::requires | Rule::mended => {
+                let within = self.condition(child(pair, Rule::leeway))?;
+                match (pair.as_rule(), child(pair, Rule::course)) {
+                    (_, None) => NormClause::RequiresState(self.first_expression(pair)?, within),
+                    (Rule::mended, Some(course)) => {
+                        NormClause::MendedBy(self.course(&course)?, within)
+                    }
+                    (_, Some(course)) => NormClause::Requires(self.course(&course)?, within),
+                }
+            }
+            Rule::worth => NormClause::Worth(self.count(pair)?.0),
             Rule::offence => NormClause::Offence(self.first_expression(pair)?),
-            Rule::explain => NormClause::Explain(self.wording(pair)?),
             Rule::source => NormClause::Source(self.quoted_text(pair)?.text),
             _ => return self.unread(pair),
         })
+    }
+
+    fn course(&mut self, course: &Pair) -> Option<Vec<Due>> {
+        let due = |due: Pair| {
+            let times = match child(&due, Rule::repetition) {
+                Some(times) => Some(self.count(&times)?),
+                None => None,
+            };
+            Some(Due { calls: self.calls(&due)?, times })
+        };
+        children(course, Rule::due).map(due).collect()
     }
 
     /// An occasion starts as a mishap does, so it also has some clauses of an action.

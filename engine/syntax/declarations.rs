@@ -35,6 +35,7 @@ impl Reader<'_, '_> {
                     file.actions.extend(self.conversation(&pair).into_iter().flatten())
                 }
                 Rule::story => file.stories.extend(self.block(&pair)),
+                Rule::quiz => file.questions.extend(self.block(&pair)),
                 Rule::deed_tag => file.tags.extend(self.first_name(&pair).map(|name| Block {
                     name,
                     parameters: self.parameters(&pair),
@@ -105,7 +106,8 @@ impl Reader<'_, '_> {
             is_news: has(pair, Rule::kw_news),
             forget_after: self.first_expression(pair),
             means: children(pair, Rule::meaning)
-                .filter_map(|meaning| self.wording(&meaning))
+                .filter_map(|meaning| self.wordings(&meaning))
+                .flatten()
                 .collect(),
         })
     }
@@ -178,6 +180,10 @@ impl Reader<'_, '_> {
             children(&pair, Rule::kind_clause).filter_map(|line| line.into_inner().next());
         let mut members = Vec::new();
         for clause in clauses {
+            if clause.as_rule() == Rule::called {
+                members.extend(self.wordings(&clause).into_iter().flatten().map(Member::Called));
+                continue;
+            }
             match self.member(&clause) {
                 Some(member) => members.push(member),
                 None => self.damaged.extend(self.first_name(&clause).map(|name| name.text)),
@@ -231,7 +237,6 @@ impl Reader<'_, '_> {
             }
             Rule::trusts => Member::Trusts(name?, self.first_expression(pair)?),
             Rule::crossed_by => Member::CrossedBy(name?),
-            Rule::called => Member::Called(self.wording(pair)?),
             _ => return self.unread(pair),
         })
     }

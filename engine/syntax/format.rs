@@ -71,7 +71,7 @@ fn runs_on(before: &Leaf, first: &Leaf) -> bool {
         equals | sum_sign | product_sign | order_sign => true,
         rule => Keyword::of(rule).is_some_and(|row| row.may_end_a_line),
     };
-    let goes_on_speaking = first.parent == spoken;
+    let goes_on_speaking = matches!(first.parent, spoken | wording);
     dangles || goes_on_speaking || Keyword::of(first.rule).is_some_and(|row| row.may_start_a_line)
 }
 

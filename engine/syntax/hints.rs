@@ -64,7 +64,9 @@ fn common_mistake(
         "{" if expects(Rule::close_brace)
             && before.rsplit('{').next().is_some_and(|blank| blank.contains('=')) =>
         {
-            Some("a blank cannot hold another; write two lines, and end one with `if`")
+            Some(
+                "a blank cannot hold another; for two people, write `{me and other: feminine=... | other=...}`, or else two lines with an `if`",
+            )
         }
         "{" if expects(Rule::percent) => {
             Some("put `%` after the chance, as in `sometimes 5% slip`")

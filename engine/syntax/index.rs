@@ -5,7 +5,7 @@ use pest::Token;
 
 use super::Rule;
 use super::reader::Pair;
-use crate::base::{FileId, Span, composed};
+use crate::base::{FileId, Span, canonical_tag, composed};
 
 /// A set of namespaces. Where a name could be in several, the lowest bit wins.
 pub type Spaces = u16;
@@ -67,6 +67,7 @@ fn classify(around: [Rule; 3], nth: usize, has_arguments: bool) -> (Spaces, Opti
         ([attribute, ..], 0) => (ATTRIBUTE, "attribute"),
         ([descriptor | choice_type, ..], _) => (WORD, "value"),
         ([parameter, ..], 0) | ([seeks, ..], 1) => (LOCAL, "variable"),
+        ([method_head, quiz, _], _) => (NORM, "question"),
         ([method_head, ..], _) => (LOCAL, "method"),
         ([body_head, phase, _], _) => (LOCAL, "phase"),
         ([kind_head, ..], 0) => (KIND, "kind"),
@@ -109,10 +110,12 @@ fn classify(around: [Rule; 3], nth: usize, has_arguments: bool) -> (Spaces, Opti
         ([stance, ..], _) => WORD,
         ([has_body, ..], _) => BODY,
         ([in_part | part_choice | prefers, ..], _) => PART,
-        ([only_for | among, ..], _) => KIND | PREDICATE,
+        ([only_for | among | judged_by, ..], _) => KIND | PREDICATE,
         ([weighs, ..], _) | ([call, role, _], _) => GOAL,
         ([group_head | things_kind, ..], _) => KIND,
         ([call, during, _], _) => PREDICATE,
+        ([call, due, _], _) => TASK | PREDICATE,
+        ([reference, cue, _], _) => TASK,
         ([only_within, ..], _) => TASK | GOAL,
         ([call, remembers | upon_stir, _], _) => TASK | NORM,
         ([call | crossed_by | goes_by, ..], _) => TASK,
@@ -193,8 +196,9 @@ impl Index {
                 space::THING | space::KIND
             };
         }
-        // A deed may be told as a fact is.
-        let is_telling = |outer: &Open| matches!(outer.rule, Rule::tells | Rule::asks);
+        // A deed may be told as a fact is, and a norm may be `upon` either.
+        let is_telling =
+            |outer: &Open| matches!(outer.rule, Rule::tells | Rule::asks | Rule::arising);
         if spaces == space::PREDICATE && open.iter().any(is_telling) {
             spaces |= space::TASK | space::NORM;
         }
@@ -213,7 +217,7 @@ impl Index {
         }
     }
 
-    /// A turn of a conversation has all its languages in one clause.
+    /// A turn of a conversation, or an answer, has all its languages in one clause.
     fn add_spoken(&mut self, text: &str, language: Span, open: &mut [Open]) {
         let turn = &mut open[open.len() - 2];
         if turn.said.is_empty() {
@@ -221,14 +225,14 @@ impl Index {
             self.wordings.push((Span { start: turn.start as u32, ..language }, Vec::new()));
         }
         let tag = &text[language.start as usize..language.end as usize];
-        self.wordings[turn.said[0].1].1.push(tag.to_owned());
+        self.wordings[turn.said[0].1].1.push(canonical_tag(tag));
     }
 
     /// Lines of one block that start alike are translations of each other. For `otherwise`, only
     /// those below the same need are.
     fn add_wording(&mut self, text: &str, language: Span, open: &mut [Open]) {
         let Some(clause) = open.len().checked_sub(2).map(|depth| &open[depth]) else { return };
-        if open[open.len() - 1].rule == Rule::spoken {
+        if open[open.len() - 1].rule == Rule::spoken || clause.rule == Rule::verdict {
             return self.add_spoken(text, language, open);
         }
         let (span, is_otherwise) =
@@ -243,6 +247,10 @@ impl Index {
             return;
         }
 
+        let tag = canonical_tag(&text[language.start as usize..language.end as usize]);
+        if let Some(&(_, position)) = clause.said.first() {
+            return self.wordings[position].1.push(tag);
+        }
         let opening = text[clause.start..language.start as usize]
             .split_whitespace()
             .collect::<Vec<_>>()
@@ -271,8 +279,7 @@ impl Index {
             self.wordings.push((span, Vec::new()));
             self.wordings.len() - 1
         });
-        self.wordings[position]
-            .1
-            .push(text[language.start as usize..language.end as usize].to_owned());
+        self.wordings[position].1.push(tag);
+        open[open.len() - 2].said.push((String::new(), position));
     }
 }

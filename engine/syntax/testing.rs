@@ -45,6 +45,8 @@ pub enum Verb {
     Accept,
     Decline,
     Wait,
+    /// One of the KB's questions, rightly or not.
+    Answer(bool),
 }
 
 #[derive(Clone, Debug)]
@@ -68,6 +70,8 @@ pub enum Claim {
     Count(Pattern, Number, Number),
     Finally(Name),
     Always(Name),
+    /// The least and the most, in per cent.
+    Score(Number, Number),
 }
 
 #[derive(Clone, Debug)]
@@ -198,6 +202,7 @@ impl Reader<'_, '_> {
             Rule::kw_accept => Verb::Accept,
             Rule::kw_decline => Verb::Decline,
             Rule::kw_wait => Verb::Wait,
+            Rule::kw_answer => Verb::Answer(has(&pick, Rule::kw_right)),
             Rule::call => Verb::Act,
             _ => return self.unread(&pick),
         };
@@ -335,6 +340,10 @@ impl Reader<'_, '_> {
             (Rule::tally, _) => {
                 let (least, most) = self.bounds(&child(&claimed, Rule::bounds)?, false)?;
                 Claim::Count(patterns.pop()?, least, most)
+            }
+            (Rule::score, _) => {
+                let (least, most) = self.bounds(&child(&claimed, Rule::bounds)?, true)?;
+                Claim::Score(least, most)
             }
             (Rule::sequence, _) => Claim::Sequence(self.steps(&claimed)?),
             _ => return self.unread(&claimed),

@@ -45,6 +45,7 @@ pub struct File {
     /// Only their names and parameters.
     pub tags: Vec<Block>,
     pub stories: Vec<Block>,
+    pub questions: Vec<Block>,
     /// Names that broken lines probably declare. Uses of them are not reported again.
     pub damaged: Vec<String>,
 }
@@ -189,6 +190,10 @@ pub enum Timing {
     Before,
     After,
     Instead,
+    /// It forbids leaving a request for that action, or a question in it, unanswered.
+    Ignoring,
+    /// It forbids saying no to a request for that action.
+    Refusing,
 }
 
 /// Any declaration that is a list of clauses, other than a kind, a body, a language or a test.
@@ -238,6 +243,8 @@ pub enum Moment {
     Continued,
     Failed,
     Offended,
+    /// In a player's menu.
+    Label,
 }
 
 #[derive(Clone, Debug)]
@@ -280,6 +287,8 @@ pub struct Wording {
     pub condition: Option<Expr>,
     /// It is spoken aloud: by this parameter, or else by the one whose happening it is.
     pub speaker: Option<Option<Name>>,
+    /// The pictures and recordings that go with it.
+    pub media: Vec<Name>,
 }
 
 #[derive(Clone, Debug)]

@@ -173,7 +173,8 @@ impl<'t> CaseRun<'t> {
         let mut stops: Vec<_> =
             cues.chain(samples.chain([case.end]).map(|time| (time, None))).collect();
         stops.sort_by_key(|&(time, _)| time);
-        let style = case.play.as_ref().map(|(agent, habits)| Style { agent: *agent, habits });
+        let style =
+            case.play.as_ref().map(|(agent, habits)| Style { name: "test", agent: *agent, habits });
         let mut pilot = style.map(|style| Autopilot::new(&mut self.run, style));
         for (time, cue) in stops {
             loop {
@@ -209,7 +210,7 @@ impl<'t> CaseRun<'t> {
                 };
                 self.run.town.question(lapse).ok()
             }
-            Claim::Always(_) | Claim::Finally(_) | Claim::Sequence(..) | Claim::Count(..) => None,
+            _ => None,
         });
         foreseen.fold(until, Time::min)
     }
@@ -236,7 +237,7 @@ impl<'t> CaseRun<'t> {
                         continue;
                     }
                     Claim::Count(pattern, _, most) => (pattern, *most),
-                    Claim::Finally(_) | Claim::Always(_) => continue,
+                    Claim::Finally(_) | Claim::Always(_) | Claim::Score(..) => continue,
                 };
                 if matches(pattern, &record, truth) {
                     if Number::whole(progress.matched as i64) <= most {
@@ -255,7 +256,17 @@ impl<'t> CaseRun<'t> {
             let condition = match &expectation.claim {
                 Claim::Always(condition) => condition,
                 Claim::Finally(condition) if is_over => condition,
-                Claim::Finally(_) | Claim::Sequence(..) | Claim::Count(..) => continue,
+                Claim::Score(least, most) if is_over => {
+                    let score = self.run.debrief().and_then(|debrief| debrief.score);
+                    let how = match score.map(|score| Number::whole(score.into())) {
+                        Some(score) if (*least..=*most).contains(&score) => continue,
+                        Some(score) => format!("the score is {score}%"),
+                        None => "there is no score, as nobody plays or nothing counts".to_owned(),
+                    };
+                    progress.lapse = Some((town.now, how));
+                    continue;
+                }
+                _ => continue,
             };
             if progress.lapse.is_some() {
                 continue;
@@ -277,7 +288,7 @@ impl<'t> CaseRun<'t> {
             Claim::Count(_, least, most) => {
                 (*least..=*most).contains(&Number::whole(progress.matched as i64))
             }
-            Claim::Finally(_) | Claim::Always(_) => progress.lapse.is_none(),
+            Claim::Finally(_) | Claim::Always(_) | Claim::Score(..) => progress.lapse.is_none(),
         }
     }
 

@@ -11,7 +11,7 @@ fn blocks(page: &str, language: &str) -> String {
 #[test]
 fn the_manuals_examples_together_make_a_town_that_runs() {
     let (kb, scene, script) = (
-        ["language", "acting", "time", "beliefs", "culture", "motions", "spots", "looks"]
+        ["language", "acting", "time", "beliefs", "culture", "norms", "motions", "spots", "looks"]
             .map(|page| blocks(&format!("docs/{page}.md"), "kb"))
             .concat(),
         blocks("docs/scenes.md", "yaml"),

@@ -53,6 +53,7 @@ impl Checker<'_> {
             | Clause::OfNorm(_)
             | Clause::OfMotion(_)
             | Clause::OfStory(_)
+            | Clause::OfQuestion(_)
             | Clause::OfPhase(_) => {}
         }
     }

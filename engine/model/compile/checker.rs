@@ -137,6 +137,9 @@ impl<'a> Checker<'a> {
             Problem::new(name.span, format!("`{text}` is a kind, not one thing"), hint)
         } else if let Some((owner, _)) = self.variables.iter().find(has_it) {
             Problem::new(name.span, message, format!("did you mean `{owner}.{text}`?"))
+        } else if Features::WORDS.contains(&text) {
+            let hint = "only a blank reads a name's gender: `{me: feminine=... | other=...}`, or for two people, `{me and other: feminine=... | other=...}`";
+            Problem::new(name.span, message, hint)
         } else if matches!(text, "true" | "false" | "none" | "null") {
             Problem::new(name.span, message, "write `yes`, `no` or `nothing`")
         } else {

@@ -82,6 +82,7 @@ impl Checker<'_> {
                 | Clause::UponStir(..)
                 | Clause::OfDeed(_)
                 | Clause::OfStory(_)
+                | Clause::OfQuestion(_)
                 | Clause::OfGoal(_)
                 | Clause::OfGroup(_)
                 | Clause::OfNorm(_)

@@ -86,7 +86,8 @@ impl Checker<'_> {
                 | Moment::Interrupted
                 | Moment::Continued
                 | Moment::Failed
-                | Moment::Offended,
+                | Moment::Offended
+                | Moment::Label,
                 _,
             ) => self.problems.error(
                 span,
@@ -110,6 +111,7 @@ impl Checker<'_> {
             | Clause::OfMotion(_)
             | Clause::OfDeed(_)
             | Clause::OfStory(_)
+            | Clause::OfQuestion(_)
             | Clause::OfPhase(_) => {}
         }
     }
@@ -175,6 +177,7 @@ impl Checker<'_> {
                 let minutes = self.whole_minutes(period);
                 self.set_once(&mut goal.about_every, minutes, "about every", span)
             }
+            GoalClause::Compulsory => goal.is_compulsory = true,
             GoalClause::GoesBy(name) => {
                 let gait = self.gait(name);
                 self.set_once(&mut goal.goes_by, gait, "goes by", span);

@@ -58,6 +58,9 @@ impl Compiler<'_> {
                     is_before_vowel: *is_before_vowel,
                 });
             }
+            LanguageClause::Sounds(is_vowel, starts) => language
+                .sounds
+                .extend(starts.iter().map(|start| (start.text.to_lowercase(), *is_vowel))),
             LanguageClause::Forms(names) => {
                 language.forms.extend(names.iter().map(|name| name.text.clone()))
             }
@@ -76,13 +79,12 @@ impl Compiler<'_> {
                 self.model.languages[index].words.push((word.text.clone(), noun));
             }
             LanguageClause::Line(name, wording) => {
-                let Some(&(name, blanks)) =
-                    STOCK_LINES.iter().find(|(known, _)| *known == name.text)
+                let Some(&(name, blanks)) = stock_lines().find(|(known, _)| *known == name.text)
                 else {
                     return Err(unknown(
                         "one of the engine's lines",
                         name,
-                        STOCK_LINES.map(|(known, _)| known).to_vec(),
+                        stock_lines().map(|(known, _)| *known).collect(),
                     ));
                 };
                 let says = self.stock_line(wording, blanks)?;
@@ -96,8 +98,8 @@ impl Compiler<'_> {
         let thing = Type::Thing(self.model.core.thing);
         let (mut checker, mut says) = (Checker::new(&self.model, self.problems), Says::default());
         let ty = |name: &str| match name {
-            "amount" => Type::Number,
-            "name" => Type::Nothing,
+            "amount" | "total" => Type::Number,
+            "name" | "words" => Type::Nothing,
             _ => thing,
         };
         checker.variables = blanks.iter().map(|&blank| (blank.to_owned(), ty(blank))).collect();

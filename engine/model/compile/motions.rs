@@ -297,6 +297,7 @@ impl Checker<'_> {
             | Clause::UponStir(..)
             | Clause::OfDeed(_)
             | Clause::OfStory(_)
+            | Clause::OfQuestion(_)
             | Clause::OfGoal(_)
             | Clause::OfEvent(_)
             | Clause::OfGroup(_)

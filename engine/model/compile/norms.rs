@@ -2,12 +2,12 @@
 
 use super::Compiler;
 use super::checker::Checker;
-use crate::base::{MINUTE, Millis, Number, Reported, Span};
+use crate::base::{HOUR, Millis, Number, Reported, Span};
 use crate::model::*;
 use crate::syntax::tree::{self, Block, Clause, Name, NormClause};
 
 const USUAL_OFFENCE: Number = Number::whole(30);
-const USUAL_LEEWAY: Millis = 10 * MINUTE;
+const USUAL_REST: Millis = 12 * HOUR;
 
 impl Compiler<'_> {
     pub(super) fn compile_norms(&mut self, declared: &[&Block]) {
@@ -23,25 +23,45 @@ impl Compiler<'_> {
 /// A message and a hint, if a norm's lines make no sense together.
 fn incoherence(model: &Model, norm: &Norm) -> Option<(&'static str, &'static str)> {
     // A norm may require the action that triggers it, if someone else performs the trigger.
-    let is_circular = |required: &Call| {
+    let is_circular = |required: &Demand| {
         let mut own_acts = norm.triggers.iter().filter(|upon| upon.slots[0] == Some(0));
-        own_acts.any(|upon| required.task == Task::Action(upon.action))
+        let is_only_answer = |action| required.steps().all(|step| step.action == action);
+        required.state.is_none() && own_acts.any(|upon| is_only_answer(upon.action))
+    };
+    let is_asked_for = |upon: &Upon| {
+        model[upon.action].roles.len() > 1 && !model[upon.action].is_turn
+            || upon.slots[0] == Some(0)
     };
     let is_remembered = |upon: &Upon| model[upon.action].remembrance.weight.is_some();
     let can_come_out = norm.remembrance.weight.is_some()
         || (norm.timing == Timing::Never && norm.triggers.iter().all(is_remembered));
-    Some(match (norm.timing, &norm.requires) {
+    let required = Some(&norm.requires).filter(|required| !required.is_empty());
+    Some(match (norm.timing, required) {
         _ if norm.is_judged_later && !can_come_out => (
             "nobody could find this out",
             "add a line such as `memorable 50`, here or to the action that it forbids",
         ),
-        _ if norm.triggers.is_empty() => (
+        _ if norm.triggers.is_empty() && norm.arises.is_none() => (
             "this norm is about no action",
-            "add `forbids`, or `before`, `after` or `instead of` with `requires`",
+            "add `forbids`, or `before`, `after`, `upon` or `instead of` with `requires`",
         ),
-        (Timing::Never, None) => return None,
-        (Timing::Never, Some(_)) => ("a norm either forbids or requires", "make it two norms"),
+        _ if !norm.triggers.is_empty() && norm.arises.is_some() => (
+            "this norm is about both an action and a state of things",
+            "make it two norms, or write the condition after `when`",
+        ),
+        (Timing::Ignoring | Timing::Refusing, _) if !norm.triggers.iter().all(is_asked_for) => (
+            "nobody is asked to take part in this",
+            "name a conversation, or an action that has `with`",
+        ),
+        (Timing::Never | Timing::Ignoring | Timing::Refusing, None) => return None,
+        (Timing::Never | Timing::Ignoring | Timing::Refusing, Some(_)) => {
+            ("a norm either forbids or requires", "make it two norms")
+        }
         (_, None) => ("this norm requires nothing", "add a `requires` line"),
+        (Timing::Instead, Some(required)) if required.stages.len() != 1 => (
+            "only one action can take the place of another",
+            "for several steps, or for a state of things, write `before`",
+        ),
         (Timing::Before | Timing::After, Some(required)) if is_circular(required) => {
             ("this norm requires the very action that it is about", "require another action")
         }
@@ -54,7 +74,7 @@ impl Checker<'_> {
     fn norm(&mut self, signature: Signature, block: &Block) -> Option<Norm> {
         let (span, earlier, yes) = (block.name.span, self.problems.len(), Expr::all([]));
         let mut norm = Norm {
-            variables: signature.parameters.clone(),
+            judges: (signature.parameters[0].kind, yes.clone()),
             signature,
             keepers: yes.clone(),
             judges_anyone: false,
@@ -63,24 +83,35 @@ impl Checker<'_> {
             when: yes,
             timing: Timing::Never,
             triggers: Vec::new(),
-            requires: None,
-            within: USUAL_LEEWAY,
+            arises: None,
+            again_after: USUAL_REST,
+            requires: Demand::default(),
+            amends: Demand::default(),
             offence: USUAL_OFFENCE,
             effects: Vec::new(),
             says: Says::default(),
             says_if_offended: Says::default(),
             explanation: Says::default(),
+            title: Says::default(),
+            advice: Says::default(),
+            worth: 1,
             source: None,
             is_notable: false,
             span,
         };
         // A clause about an action that has errors fails without one of its own.
         let mut is_whole = block.broken_lines.is_empty();
-        let (mut among, mut offence) = (None, None);
+        let (mut among, mut judges, mut offence, mut worth) = (None, None, None, None);
         for (clause, span) in &block.clauses {
             match clause {
                 Clause::OfNorm(NormClause::Among(names)) => {
                     self.set_once(&mut among, Some(names), "among", *span)
+                }
+                Clause::OfNorm(NormClause::JudgedBy(names)) => {
+                    self.set_once(&mut judges, Some(names), "judged by", *span)
+                }
+                Clause::OfNorm(NormClause::Worth(share)) => {
+                    self.set_once(&mut worth, Some(share), "worth", *span)
                 }
                 Clause::OfNorm(NormClause::Offence(amount)) => {
                     self.set_once(&mut offence, Some(amount), "offence", *span)
@@ -90,16 +121,19 @@ impl Checker<'_> {
             is_whole &= self.line_of_norm(&mut norm, clause, *span).is_ok();
         }
         self.bind(&Name { text: "witness".to_owned(), span }, self.model.core.agent)?;
-        // The witness has the kind of the norm's first parameter, so effects can use its attributes.
-        self.variables.last_mut()?.1 = self.variables[0].1;
-        for (clause, _) in &block.clauses {
-            match clause {
-                Clause::Effect(effect) => norm.effects.extend(self.effect(effect)),
-                Clause::Says(Moment::Offended, wording) => {
-                    self.wording(wording, &mut norm.says_if_offended)
-                }
-                _ => {}
-            }
+        let named = judges.or(among.filter(|_| norm.judges_anyone));
+        let kind = named.and_then(|names| self.kind_of_all(names)).unwrap_or(norm.kind());
+        let is_wider = judges.is_none() && self.model.is_a(norm.kind(), kind);
+        if judges.is_none() {
+            norm.judges.1 = norm.keepers.clone();
+        }
+        // What befalls a witness may make sense only for one of the kind that the norm binds.
+        let before = self.problems.len();
+        self.reactions(&mut norm, block, kind);
+        if is_wider && self.problems.len() > before {
+            self.problems.truncate(before);
+            let kind = norm.kind();
+            self.reactions(&mut norm, block, kind);
         }
         if !is_whole || self.problems.len() > earlier {
             return None;
@@ -107,6 +141,32 @@ impl Checker<'_> {
         match incoherence(self.model, &norm) {
             Some((message, hint)) => self.problems.fail(span, message, hint),
             None => Some(norm),
+        }
+    }
+
+    /// The narrowest kind that has everyone in some groups and kinds.
+    fn kind_of_all(&self, names: &[Name]) -> Option<KindId> {
+        let model = self.model;
+        let kind = |name: &Name| match model.names.predicates.get(&name.text) {
+            Some(Predicate::Definition(id)) if model[id].is_group => {
+                model[id].parameters.first()?.1.kind()
+            }
+            Some(_) | None => model.names.kinds.get(&name.text),
+        };
+        let common = names.iter().filter_map(kind).reduce(|a, b| model.common_kind(a, b))?;
+        model.narrower(common, model.core.agent)
+    }
+
+    /// The lines about each `witness`, who is of some kind and is the last variable.
+    fn reactions(&mut self, norm: &mut Norm, block: &Block, kind: KindId) {
+        (norm.judges.0, norm.effects, norm.says_if_offended) = (kind, Vec::new(), Says::default());
+        self.variables.last_mut().into_iter().for_each(|witness| witness.1 = Type::Thing(kind));
+        for (clause, _) in &block.clauses {
+            if let Clause::Effect(effect) = clause {
+                norm.effects.extend(self.effect(effect));
+            } else if let Clause::Says(Moment::Offended, wording) = clause {
+                self.wording(wording, &mut norm.says_if_offended);
+            }
         }
     }
 
@@ -149,11 +209,13 @@ impl Checker<'_> {
             | Clause::OfMotion(_)
             | Clause::UponStir(..)
             | Clause::OfStory(_)
+            | Clause::OfQuestion(_)
             | Clause::OfPhase(_) => {}
         }
         Ok(())
     }
 
+    #[expect(clippy::wildcard_enum_match_arm, reason = "any other node is a condition")]
     fn norm_clause(
         &mut self,
         norm: &mut Norm,
@@ -162,6 +224,21 @@ impl Checker<'_> {
     ) -> Result<(), Reported> {
         match clause {
             NormClause::Among(names) => norm.keepers = self.membership(names),
+            NormClause::JudgedBy(names) => norm.judges.1 = self.membership(names),
+            NormClause::Upon(condition) => match &condition.node {
+                tree::Node::Call(call) if self.is_task(&call.name) => {
+                    let after = NormClause::Trigger(Timing::After, call.clone());
+                    return self.norm_clause(norm, &after, span);
+                }
+                _ => {
+                    let condition = Some(self.circumstance(condition).ok_or(Reported)?);
+                    self.set_once(&mut norm.arises, condition, "upon", span);
+                    norm.timing = Timing::After;
+                }
+            },
+            NormClause::Again(rest) => {
+                norm.again_after = self.fixed_duration(rest).ok_or(Reported)?
+            }
             NormClause::JudgesAnyone => norm.judges_anyone = true,
             NormClause::JudgedWhenFoundOut => norm.is_judged_later = true,
             NormClause::Trigger(timing, call) => {
@@ -187,26 +264,33 @@ impl Checker<'_> {
                 norm.timing = *timing;
                 norm.triggers.push(upon);
             }
-            NormClause::Requires(call, within) => {
-                let count = self.variables.len();
-                let step = self.step(call, None);
-                norm.variables = self.parameters();
-                self.variables.truncate(count);
-                let step = Some(step.ok_or(Reported)?).filter(|step| {
-                    matches!(step.task, Task::Action(_)) && step.args[0].slot() == Some(0)
-                });
-                let hint = format!("name an action, with `{}` first", self.variables[0].0);
-                let step = step.or_else(|| {
-                    self.problems.fail(
-                        call.span,
-                        "a norm requires one action of whom it binds",
-                        hint,
-                    )
-                });
-                self.set_once(&mut norm.requires, step, "requires", span);
-                if let Some(within) = within {
-                    norm.within = self.fixed_duration(within).ok_or(Reported)?;
-                }
+            NormClause::Requires(..) | NormClause::RequiresState(..)
+                if !norm.requires.is_empty() =>
+            {
+                let hint = "join the two with `or` if either will do, or with `then` for both";
+                return self.problems.reject(span, "`requires` is given twice", hint);
+            }
+            NormClause::MendedBy(..) if !norm.amends.is_empty() => {
+                return self.problems.reject(
+                    span,
+                    "`mended by` is given twice",
+                    "join them with `or`",
+                );
+            }
+            NormClause::Requires(course, within) => {
+                norm.requires = self.demand(course, within.as_ref()).ok_or(Reported)?
+            }
+            NormClause::RequiresState(state, within) => {
+                norm.requires = self.required_state(state, within.as_ref()).ok_or(Reported)?
+            }
+            NormClause::MendedBy(course, within) => {
+                norm.amends = self.required_steps(course, within.as_ref()).ok_or(Reported)?
+            }
+            NormClause::Worth(share) => norm.worth = self.worth(*share, span).ok_or(Reported)?,
+            NormClause::Advice(wording) => self.wording(wording, &mut norm.advice),
+            NormClause::Called(wording) => {
+                self.label(wording).ok_or(Reported)?;
+                self.wording(wording, &mut norm.title)
             }
             NormClause::Offence(amount) => {
                 let fixed = self

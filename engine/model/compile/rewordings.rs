@@ -3,7 +3,7 @@
 #![expect(clippy::wildcard_enum_match_arm, reason = "other clauses are only moved, not read")]
 
 use crate::base::{Problem, Problems};
-use crate::syntax::tree::{ActionClause, Block, Clause, EventClause, File, NormClause};
+use crate::syntax::tree::{ActionClause, Block, Clause, EventClause, File, Moment, NormClause};
 
 pub fn fold_rewordings(files: &mut [File], incomplete: bool, problems: &mut Problems) {
     let all: Vec<_> =
@@ -86,6 +86,12 @@ fn fold(extension: Block, rule: &mut Block, sort: &str, problems: &mut Problems)
             }
             Clause::OfNorm(NormClause::Explain(_)) if sort != "norm" => {
                 problems.error(span, "only a norm has `explain`", "write `says`")
+            }
+            Clause::OfNorm(_) if sort != "norm" => {
+                problems.error(span, "only a norm has `called` and `advice`", "write `says`")
+            }
+            Clause::Says(Moment::Label, _) if sort != "action" => {
+                problems.error(span, "only an action has a `label`", "write `says`")
             }
             Clause::OfAction(ActionClause::GivesWayAbove(_)) if sort != "action" => {
                 let hint = "put this in an action, a conversation or an `extend action`";

@@ -1,7 +1,7 @@
 //! Compiles text in quotes: its blanks, how each is inflected, and when and by whom it is said.
 
 use super::checker::Checker;
-use crate::base::{Number, Problem, plural_categories};
+use crate::base::{Counting, Number, Problem, listed, plural_categories};
 use crate::model::*;
 use crate::syntax::tree::{self, Name};
 
@@ -37,6 +37,11 @@ impl Checker<'_> {
         let language = wording.language.text.clone();
         let mut piece = |piece: &tree::Piece| match piece {
             tree::Piece::Text(text) => Some(Piece::Text(text.clone())),
+            tree::Piece::Blank(tree::Expr { node: tree::Node::All(parts), .. }, Some(arms))
+                if let Some(agreement) = self.agreement(parts, arms, &language, says) =>
+            {
+                Some(agreement)
+            }
             tree::Piece::Blank(blank, inflection) => {
                 let blank = self.expression(blank)?;
                 let inflection =
@@ -58,11 +63,41 @@ impl Checker<'_> {
             }
         };
         let condition = condition.map(|condition| blank_index(condition, says));
-        says.lines.push(Line { language, pieces, condition, voice, span: wording.language.span });
+        for file in wording.media.iter().filter(|file| Medium::of(&file.text).is_none()) {
+            let [pictures, recordings] = [&Medium::PICTURES[..], &Medium::RECORDINGS].map(listed);
+            let hint = format!("a picture ends in {pictures}, and a recording in {recordings}");
+            self.problems.error(file.span, "this is no picture or recording", hint);
+        }
+        let (media, span) = (wording.media.clone(), wording.language.span);
+        says.lines.push(Line { language, pieces, condition, voice, media, span });
+    }
+
+    /// `{me and other: feminine=... | other=...}`. `None` if the parts are not all things.
+    fn agreement(
+        &mut self,
+        parts: &[tree::Expr],
+        arms: &Name,
+        language: &str,
+        says: &mut Says,
+    ) -> Option<Piece> {
+        let before = self.problems.len();
+        let things: Option<Vec<Expr>> = parts
+            .iter()
+            .map(|part| self.expression(part).filter(|part| part.ty.kind().is_some()))
+            .collect();
+        self.problems.truncate(before);
+        let things = things?.into_iter().map(|thing| blank_index(thing, says)).collect();
+        let arms = self.selection(arms, Type::Thing(self.model.core.thing), language);
+        let arms = arms.map_err(|problem| self.problems.push(problem)).unwrap_or_default();
+        Some(Piece::Agreement(things, arms))
     }
 
     /// The words of a label, which is the same whatever happens.
     pub fn label(&mut self, wording: &tree::Wording) -> Option<String> {
+        if let Some(file) = wording.media.first() {
+            let hint = "put it on a line that is said";
+            return self.problems.fail(file.span, "a label has no picture or recording", hint);
+        }
         let mut text = String::new();
         for piece in &wording.pieces {
             match piece {
@@ -90,7 +125,10 @@ impl Checker<'_> {
             return self
                 .selection(given, ty, language)
                 .map_err(|problem| self.problems.push(problem))
-                .ok();
+                .ok()
+                .map(Inflection::Select);
+        } else if text == "ordinal" && ty == Type::Number {
+            return Some(Inflection::Ordinal);
         } else if let Some(pair) = particle(text) {
             return Some(Inflection::Particle(pair));
         } else if text.contains(['/', '|']) {
@@ -113,22 +151,40 @@ impl Checker<'_> {
         None
     }
 
-    fn selection(&self, given: &Name, ty: Type, language: &str) -> Result<Inflection, Problem> {
+    fn selection(
+        &self,
+        given: &Name,
+        ty: Type,
+        language: &str,
+    ) -> Result<Vec<(Key, String)>, Problem> {
         let mut arms: Vec<(Key, String)> = Vec::new();
-        for arm in given.text.split('|').map(str::trim) {
+        let (counting, text) = match given.text.trim_start().strip_prefix("ordinal ") {
+            Some(rest) if ty == Type::Number => (Counting::Ordinal, rest),
+            Some(_) | None => (Counting::Cardinal, &*given.text),
+        };
+        for arm in text.split('|').map(str::trim) {
             let refuse = |message, hint| Problem::new(given.span, message, hint);
             let (written, words) = arm.split_once('=').ok_or_else(|| {
                 refuse(format!("`{arm}` lacks its `=`"), "write each choice like `one=loaf`")
             })?;
-            let key = self.key(written.trim(), ty, language).map_err(|(word, known)| {
-                Problem::unknown(
-                    given.span,
-                    format!("in `{language}`, this blank has no case called `{word}`"),
-                    word,
-                    known.into_iter().chain(["other"]),
-                    "",
-                )
-            })?;
+            let key =
+                self.key(written.trim(), ty, (language, counting)).map_err(|(word, known)| {
+                    let message =
+                        format!("in `{language}`, this blank has no case called `{word}`");
+                    let ordinals = plural_categories(language, Counting::Ordinal);
+                    if ty == Type::Number && ordinals.contains(&word) {
+                        let hint =
+                            "for 1st and 2nd, write `{n:ordinal}`, or `{n: ordinal one=st | ...}`";
+                        return refuse(message, hint);
+                    }
+                    Problem::unknown(
+                        given.span,
+                        message,
+                        word,
+                        known.into_iter().chain(["other"]),
+                        "",
+                    )
+                })?;
             let hides = |earlier: &(Key, String)| match (&earlier.0, &key) {
                 (Key::Features(earlier), Key::Features(later)) => later.include(*earlier),
                 (earlier, later) => earlier == later || *earlier == Key::Other,
@@ -142,7 +198,7 @@ impl Checker<'_> {
             arms.push((key, words.trim().to_owned()));
         }
         match arms.last() {
-            Some((Key::Other, _)) => Ok(Inflection::Select(arms)),
+            Some((Key::Other, _)) => Ok(arms),
             _ => Err(Problem::new(
                 given.span,
                 "these choices do not cover every case",
@@ -156,7 +212,7 @@ impl Checker<'_> {
         &self,
         written: &'k str,
         ty: Type,
-        language: &str,
+        (language, counting): (&str, Counting),
     ) -> Result<Key, (&'k str, Vec<&str>)> {
         let model = self.model;
         let known: Vec<(&str, Key)> = match ty {
@@ -171,9 +227,9 @@ impl Checker<'_> {
             Type::Number if let Some(number) = Number::parse(written) => {
                 return Ok(Key::Exactly(number));
             }
-            Type::Number => plural_categories(language)
+            Type::Number => plural_categories(language, counting)
                 .into_iter()
-                .map(|category| (category, Key::Category(category)))
+                .map(|category| (category, Key::Category(counting, category)))
                 .collect(),
             Type::Truth => vec![("yes", Key::Value(Value::YES)), ("no", Key::Value(Value::NO))],
             Type::Choice(id) => {

@@ -1,9 +1,9 @@
-use crate::narrate::korean::particle;
+use crate::narrate::korean::with_particle;
 
 /// `pair` has the form after a consonant first.
 fn joined(word: &str, pair: &str) -> String {
     let (after_consonant, after_vowel) = pair.split_once('/').unwrap();
-    format!("{word}{}", particle(word, &[after_consonant.to_owned(), after_vowel.to_owned()]))
+    with_particle(word, &[after_consonant.to_owned(), after_vowel.to_owned()])
 }
 
 #[test]

@@ -53,6 +53,8 @@ impl Fixture {
             cues: Vec::new(),
             decor: Default::default(),
             part: None,
+            speakers: Default::default(),
+            strangers: Default::default(),
             start: Time(0),
             seed: 1,
         };

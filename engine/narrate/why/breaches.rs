@@ -7,6 +7,16 @@ use crate::narrate::spaced;
 use crate::sim::tracing::{Attempted, Note, Thought};
 use crate::sim::{Record, RecordKind};
 
+/// `"demur", then "accept" or "decline"`. `None` if the norm requires no steps.
+fn required_steps(model: &Model, norm: &Norm) -> Option<String> {
+    let stage = |steps: &Vec<RequiredStep>| {
+        let names: Vec<_> =
+            steps.iter().map(|step| quoted(&model[step.action].signature)).collect();
+        names.join(" or ")
+    };
+    norm.requires.stages.iter().map(stage).reduce(|earlier, next| format!("{earlier}, then {next}"))
+}
+
 impl Answer<'_> {
     /// Gives the summary.
     pub(super) fn breach(&mut self, id: NormId) -> String {
@@ -68,6 +78,25 @@ impl Answer<'_> {
                     [bound, self.agent.kind()].map(|kind| model.describe(Type::Thing(kind)));
                 (format!("it binds {bound}, and {who} is {actual}"), None)
             }
+            None if self.town.owes(self.agent, id) => {
+                ("there is still time for what it requires".to_owned(), None)
+            }
+            None if let Some(condition) = &norm.arises => {
+                let condition = self.version.narrator().notation(
+                    condition,
+                    &mut signature
+                        .parameters
+                        .iter()
+                        .map(|parameter| parameter.name.clone())
+                        .collect(),
+                );
+                (
+                    format!(
+                        "{who} has done what it requires whenever `{condition}` has held, if it ever has"
+                    ),
+                    None,
+                )
+            }
             None if let Some((version, note)) = self.inquiry.notes.iter().rfind(is_kept_from) => {
                 let aim = version.narrator().aim(&note.rule, &note.args);
                 (
@@ -93,8 +122,7 @@ impl Answer<'_> {
                 let Attempted::Norm(_, action) = attempt.about else { return String::new() };
                 let deed =
                     version.narrator().aim(&version.model()[action].signature, &attempt.args);
-                let required =
-                    norm.requires.as_ref().map(|call| quoted(model.signature(call.task)));
+                let required = required_steps(model, norm);
                 let outcome = match (&attempt.obstacle, required) {
                     (Some(obstacle), _) => {
                         format!("it did not apply: {}", self.obstacle(version, obstacle).0)
@@ -120,8 +148,8 @@ impl Answer<'_> {
 
     /// Whether the agent has taken the step that a norm requires.
     fn has_done(&self, norm: &Norm) -> bool {
-        norm.requires.iter().any(|call| {
-            let mut records = self.records_about(&self.town.model.signature(call.task).name);
+        norm.requires.steps().any(|step| {
+            let mut records = self.records_about(&self.town.model[step.action].signature.name);
             records.any(|(_, record)| matches!(record.kind, RecordKind::Done(_)))
         })
     }

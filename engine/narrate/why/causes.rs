@@ -133,6 +133,8 @@ impl<'a> Answer<'a> {
                 | RecordKind::Breach(_)
                 | RecordKind::Offended(_)
                 | RecordKind::Kept(_)
+                | RecordKind::Mended(_)
+                | RecordKind::Answered(..)
                 | RecordKind::Chose(_)
                 | RecordKind::Switched(..)
                 | RecordKind::Reload(_),
@@ -348,6 +350,8 @@ impl<'a> Answer<'a> {
                 | RecordKind::Breach(_)
                 | RecordKind::Offended(_)
                 | RecordKind::Kept(_)
+                | RecordKind::Mended(_)
+                | RecordKind::Answered(..)
                 | RecordKind::Chose(_)
                 | RecordKind::Switched(..)
                 | RecordKind::Cue(_)

@@ -236,7 +236,9 @@ impl Answer<'_> {
         for (norm, step) in customs {
             let Norm { signature, requires, span, .. } = &model[norm];
             // The steps that only lead up to a custom need no line of their own.
-            if requires.as_ref().is_some_and(|call| call.task == step.work.task()) {
+            if requires.state.is_some()
+                || requires.steps().any(|required| required.call.task == step.work.task())
+            {
                 let aim = narrator.aim(model.signature(step.work.task()), &step.args);
                 let text = format!(
                     "{aim} is in the plan for the norm \"{}\".{}",
@@ -262,8 +264,11 @@ impl Answer<'_> {
         let any = |variable: &Parameter| {
             Value::from(EntityId::new(variable.kind, u32::MAX, EntityId::IMAGINED))
         };
-        let bindings: Bindings =
-            bound.iter().copied().chain(norm.variables.iter().skip(bound.len()).map(any)).collect();
+        let bindings: Bindings = bound
+            .iter()
+            .copied()
+            .chain(norm.signature.parameters.iter().skip(bound.len()).map(any))
+            .collect();
         let explanation = narrator.fill_with(&norm.explanation, 0, |index| {
             narrator.noun_phrase(&norm.explanation.blanks[index], &bindings)
         });

@@ -132,7 +132,7 @@ impl Answer<'_> {
             .norms
             .iter()
             .enumerate()
-            .filter(|(_, norm)| norm.requires.as_ref().is_some_and(|call| call.task == task))
+            .filter(|(_, norm)| norm.requires.steps().any(|step| step.call.task == task))
         {
             let custom = spaced(&norm.signature.name);
             let why = match town.world.evaluator(town.now).keeps(self.agent, NormId::new(id)) {

@@ -77,7 +77,7 @@ fn what_is_owed_comes_first_and_what_is_done_already_is_left_out() {
         outline(fixture, &plan(situation, fixture.aim("served"), Budget::EVERYDAY).unwrap()).0
     };
     let after = with_norm("after wrap(me)\nrequires greet(me)");
-    let owed = [(NormId::new(0), after.given.clone())];
+    let owed = [crate::planner::Owed::in_full(NormId::new(0), after.given.clone())];
     assert_eq!(outline_in(&after, Situation { owed: &owed, ..after.situation() }), "greet*, order");
 
     let before = with_norm("before order(me)\nrequires greet(me)");

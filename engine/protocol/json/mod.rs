@@ -13,7 +13,7 @@ use serde::{Serialize, Serializer};
 
 use crate::api;
 pub use minds::{Belief, Decision, Entry, Explanation};
-pub use play::{Debrief, Prompt};
+pub use play::{Answered, Debrief, Prompt};
 pub use society::{Diary, Tale, Tie};
 pub use space::{Figure, Furniture, Map, Missile, Pose};
 pub use story::{Happening, Phrase, Storyline};

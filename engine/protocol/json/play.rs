@@ -13,6 +13,8 @@ pub struct Prompt {
     pub carried: Vec<Phrase>,
     pub status: Vec<Phrase>,
     pub wishes: Vec<Phrase>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub question: Option<Question>,
     pub choices: Vec<Choice>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub unlisted: Vec<String>,
@@ -26,9 +28,24 @@ impl From<api::Prompt> for Prompt {
             carried: list(prompt.carried),
             status: list(prompt.status),
             wishes: list(prompt.wishes),
+            question: prompt.question.map(Into::into),
             choices: list(prompt.choices),
             unlisted: prompt.unlisted,
         }
+    }
+}
+
+#[derive(Serialize)]
+pub struct Question {
+    pub name: String,
+    pub asks: Phrase,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub media: Vec<String>,
+}
+
+impl From<api::Question> for Question {
+    fn from(question: api::Question) -> Self {
+        Self { name: question.name, asks: question.asks.into(), media: question.media }
     }
 }
 
@@ -38,11 +55,21 @@ pub struct Choice {
     pub text: String,
     pub gloss: Option<String>,
     pub speech: Vec<Speech>,
+    pub group: &'static str,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub media: Vec<String>,
 }
 
 impl From<api::Choice> for Choice {
     fn from(choice: api::Choice) -> Self {
-        Self { id: choice.id, text: choice.text, gloss: choice.gloss, speech: list(choice.speech) }
+        Self {
+            id: choice.id,
+            text: choice.text,
+            gloss: choice.gloss,
+            speech: list(choice.speech),
+            group: choice.group.as_str(),
+            media: choice.media,
+        }
     }
 }
 
@@ -52,6 +79,61 @@ pub struct Debrief {
     pub conduct: Vec<Conduct>,
     pub phrases: Vec<PhraseMet>,
     pub flashcards: String,
+    pub customs: Vec<Custom>,
+    pub questions: Vec<Answered>,
+    pub score: Option<u32>,
+}
+
+#[derive(Serialize)]
+pub struct Custom {
+    pub norm: String,
+    pub title: Phrase,
+    pub standing: &'static str,
+    #[serde(rename = "mended")]
+    pub is_mended: bool,
+    pub explanation: Option<Phrase>,
+    pub advice: Option<Phrase>,
+    pub source: Option<String>,
+}
+
+impl From<api::Custom> for Custom {
+    fn from(custom: api::Custom) -> Self {
+        Self {
+            norm: custom.norm,
+            title: custom.title.into(),
+            standing: custom.standing.as_str(),
+            is_mended: custom.is_mended,
+            explanation: custom.explanation.map(Into::into),
+            advice: custom.advice.map(Into::into),
+            source: custom.source,
+        }
+    }
+}
+
+#[derive(Serialize)]
+pub struct Answered {
+    pub name: String,
+    pub asks: Phrase,
+    pub given: Option<Phrase>,
+    #[serde(rename = "right")]
+    pub is_right: bool,
+    pub right_answers: Vec<Phrase>,
+    pub explanation: Option<Phrase>,
+    pub source: Option<String>,
+}
+
+impl From<api::Answered> for Answered {
+    fn from(answered: api::Answered) -> Self {
+        Self {
+            name: answered.name,
+            asks: answered.asks.into(),
+            given: answered.given.map(Into::into),
+            is_right: answered.is_right,
+            right_answers: list(answered.right_answers),
+            explanation: answered.explanation.map(Into::into),
+            source: answered.source,
+        }
+    }
 }
 
 impl From<api::Debrief> for Debrief {
@@ -62,6 +144,9 @@ impl From<api::Debrief> for Debrief {
             conduct: list(debrief.conduct),
             phrases: list(debrief.phrases),
             flashcards,
+            customs: list(debrief.customs),
+            questions: list(debrief.questions),
+            score: debrief.score,
         }
     }
 }
@@ -89,6 +174,15 @@ pub struct Conduct {
     pub explanation: Option<Phrase>,
     pub source: Option<String>,
     pub offended: Vec<String>,
+    pub reactions: Vec<Phrase>,
+    pub cue: Option<Phrase>,
+    pub choice: Option<Phrase>,
+    pub moment: Option<usize>,
+    pub advice: Option<Phrase>,
+    #[serde(rename = "omission")]
+    pub is_omission: bool,
+    #[serde(rename = "mended")]
+    pub is_mended: bool,
 }
 
 impl From<api::Conduct> for Conduct {
@@ -101,6 +195,13 @@ impl From<api::Conduct> for Conduct {
             explanation: conduct.explanation.map(Into::into),
             source: conduct.source,
             offended: conduct.offended,
+            reactions: list(conduct.reactions),
+            cue: conduct.cue.map(Into::into),
+            choice: conduct.choice.map(Into::into),
+            moment: conduct.moment,
+            advice: conduct.advice.map(Into::into),
+            is_omission: conduct.is_omission,
+            is_mended: conduct.is_mended,
         }
     }
 }

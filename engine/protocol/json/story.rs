@@ -23,6 +23,8 @@ pub struct Happening {
     pub text: Option<String>,
     pub gloss: Option<String>,
     pub speech: Vec<Speech>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub media: Vec<String>,
 }
 
 impl From<api::Happening> for Happening {
@@ -42,6 +44,7 @@ impl From<api::Happening> for Happening {
             text: happening.text,
             gloss: happening.gloss,
             speech: list(happening.speech),
+            media: happening.media,
         }
     }
 }
@@ -52,11 +55,16 @@ pub struct Speech {
     pub name: Option<String>,
     pub text: String,
     pub gloss: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub language: Option<String>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub media: Vec<String>,
 }
 
 impl From<api::Speech> for Speech {
     fn from(speech: api::Speech) -> Self {
-        Self { speaker: speech.speaker, name: speech.name, text: speech.text, gloss: speech.gloss }
+        let api::Speech { speaker, name, text, gloss, language, media } = speech;
+        Self { speaker, name, text, gloss, language, media }
     }
 }
 

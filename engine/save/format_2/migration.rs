@@ -18,7 +18,7 @@ fn each<Old, New>(old: Vec<Old>, migrate: impl FnMut(Old) -> New) -> Vec<New> {
 
 impl From<old::Save> for Save {
     fn from(save: old::Save) -> Self {
-        carry!(save => Save { scene, untold, play, population; town: Arc::new(snapshot(save.town)), is_repeatable: false, untold_partners: Vec::new() })
+        carry!(save => Save { scene, untold, play, population; town: Arc::new(snapshot(save.town)), is_repeatable: false, untold_partners: Vec::new(), untold_media: Vec::new(), lesson: Lesson::default() })
     }
 }
 
@@ -32,6 +32,7 @@ fn snapshot(town: old::Snapshot) -> Snapshot {
         minds: each(town.minds, mind),
         schedule: schedule(town.schedule),
         lines: Lines::default(), society: Society::default(), spots: None,
+        player_notes: PlayerNotes::default(),
         crowds_judged: Vec::new(),
         tallies: Tallies::default(),
     })
@@ -73,6 +74,7 @@ fn mind(mind: old::Mind) -> Mind {
     carry!(mind => Mind {
         wakes, thinks, has_news, resting, inbox, reactions, rebuffs, owed, deadlines, preparations,
         arrivals, rounds, is_played, last_serial;
+        debt_terms: Vec::new(), spent_steps: Vec::new(), arisen: Vec::new(),
         queue: each(mind.queue, entry),
         lookout: each(mind.lookout, observation),
         notices_meetings: !mind.company.is_empty(),

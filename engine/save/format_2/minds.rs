@@ -56,6 +56,15 @@ pub struct Mind {
     pub preparations: Vec<(ActionId, Vec<Value>, Time)>,
     /// The norms that will be broken or owed if the walk that began with some happening ends.
     pub arrivals: Vec<(HappeningId, NormId, Vec<Value>)>,
+    /// For some of `owed`, by position.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub debt_terms: Vec<(usize, DebtTerms)>,
+    /// For some of `preparations`, by position: a norm to which it has paid a debt.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub spent_steps: Vec<(usize, NormId)>,
+    /// The norms whose `upon` has held for some things, and when they may next arise.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub arisen: Vec<(NormId, Vec<Value>, Time)>,
     /// What it is keeping an eye out for.
     pub lookout: Vec<Observation>,
     /// It has met those who are in sight, and meets whoever comes into it.
@@ -65,6 +74,18 @@ pub struct Mind {
     pub rounds: (Time, u32),
     pub is_played: bool,
     pub last_serial: u32,
+}
+
+#[derive(Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
+pub struct DebtTerms {
+    /// How many of its stages have been taken.
+    pub paid: usize,
+    /// It is what the norm is `mended by`, so that to leave it is no further breach.
+    pub is_amends: bool,
+    /// The norm's `when` held as it arose, and it is let go if that stops.
+    pub may_lapse: bool,
+    /// It was done early.
+    pub is_excused: bool,
 }
 
 /// How a try at an action with someone came to nothing.
@@ -103,6 +124,9 @@ impl Mind {
             deadlines: Vec::new(),
             preparations: Vec::new(),
             arrivals: Vec::new(),
+            debt_terms: Vec::new(),
+            spent_steps: Vec::new(),
+            arisen: Vec::new(),
             lookout: Vec::new(),
             notices_meetings: false,
             rounds: (0, 0),

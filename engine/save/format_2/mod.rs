@@ -3,6 +3,7 @@
 mod backlog;
 mod baseline;
 mod entries;
+mod lesson;
 mod migration;
 mod minds;
 mod snapshot;
@@ -15,7 +16,8 @@ use serde::{Deserialize, Serialize};
 pub use backlog::*;
 pub use baseline::Baseline;
 pub use entries::{Activity, Deadline, DeadlineStage, Entry, Search};
-pub use minds::{Belief, Letdown, Memory, Mind, Observation, Standing};
+pub use lesson::*;
+pub use minds::{Belief, DebtTerms, Letdown, Memory, Mind, Observation, Standing};
 pub use snapshot::{Lines, Occupancy, Schedule, Snapshot, TakenSpot, Tallies, Ticket, Topic};
 pub use society::*;
 
@@ -33,8 +35,13 @@ pub struct Save {
     /// The partners in each of those.
     #[serde(default)]
     pub untold_partners: Vec<Vec<String>>,
+    /// What goes with each of those, and then with each line that is spoken in it.
+    #[serde(default)]
+    pub untold_media: Vec<Vec<Trimmings>>,
     pub town: Arc<Snapshot>,
     pub play: Option<Journal>,
+    #[serde(default)]
+    pub lesson: Lesson,
     /// The size that the scene was scaled to, if it was.
     pub population: Option<u32>,
     /// No command or edit has borne on the run, so its files and seed would give it again.

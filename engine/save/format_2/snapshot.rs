@@ -49,6 +49,8 @@ pub struct Snapshot {
     pub tallies: Tallies,
     pub player: Option<Player>,
     #[serde(default)]
+    pub player_notes: PlayerNotes,
+    #[serde(default)]
     pub society: Society,
     /// Without it, everyone takes a spot afresh.
     #[serde(default)]

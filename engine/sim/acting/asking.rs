@@ -4,6 +4,7 @@
 use smallvec::SmallVec;
 
 use super::claiming::{Hitch, prepare};
+use super::manners::judge_silence;
 use super::progress::Progress;
 use super::rings::untangle;
 use super::starting::{Start, begin, make_way, wait};
@@ -15,7 +16,7 @@ use crate::sim::deliberation::{
 use crate::sim::mind::{
     Activity, Assignment, EntryId, Glimpse, Letdown, Purpose, RequestId, Urgency,
 };
-use crate::sim::outcomes::{Operation, Setback, advance, perform};
+use crate::sim::outcomes::{BoundAction, Operation, Setback, advance, perform};
 use crate::sim::parts::{Party, RecordKind, Request, SetbackCause};
 use crate::sim::sensing::{heeds, is_woken_by_name};
 use crate::sim::town::Town;
@@ -211,7 +212,13 @@ pub fn expire(town: &mut Town, id: RequestId) {
     }
     let is_late =
         |party: &&Party| party.entry.is_none_or(|entry| readiness(&view, entry, id).is_none());
-    let (action, asker) = (request.action, request.asker);
+    let (action, args, asker) = (request.action, request.args.clone(), request.asker);
+    // Those who have heard, and have not said yes.
+    let silent = request.entries().filter_map(|entry| view.minds.entry(entry));
+    let silent: Vec<(EntityId, u64)> = silent
+        .filter(|entry| entry.is_unanswered())
+        .filter_map(|entry| Some((entry.id.agent, entry.cause?)))
+        .collect();
     let why = match request.parties.iter().find(is_late).map(|party| party.agent) {
         Some(late) => {
             town.minds.rebuff(asker.agent, action, late, Letdown::Unanswered, town.now);
@@ -221,4 +228,11 @@ pub fn expire(town: &mut Town, id: RequestId) {
         None => SetbackCause::Withdrawn,
     };
     perform(town, Operation::FailForEveryone(Some(id), Setback { entry: asker, why, cause: None }));
+    for &(agent, asked) in &silent {
+        judge_silence(town, agent, (action, &args), asked);
+    }
+    if let Some(&(_, cause)) = silent.first() {
+        let attempt = BoundAction { asker: asker.agent, action, args, cause };
+        perform(town, Operation::JudgeAttempt(Box::new(attempt)));
+    }
 }

@@ -1,14 +1,14 @@
 //! Takes a conversation from one turn to the next.
 
-use super::manners::judge_start;
+use super::manners::{judge_silence, judge_start};
 use super::routes::draw_duration;
-use crate::base::{MINUTE, Millis};
+use crate::base::{MINUTE, Millis, Time};
 use crate::logic::{Bindings, Fault, Grounds};
 use crate::model::*;
 use crate::sim::deliberation::{choose_reply, has_nothing_to_tell, open_replies};
 use crate::sim::mind::{ActivityState, EntryId};
 use crate::sim::outcomes::{Operation, find_witnesses, perform, woken_by};
-use crate::sim::parts::{RecordKind, Talk};
+use crate::sim::parts::{Player, RecordKind, Talk};
 use crate::sim::town::Town;
 
 /// Residents who have not finished by then are going round in a circle.
@@ -213,7 +213,9 @@ fn end_turn(town: &mut Town, owner: EntryId, talk: Talk, turn: Turn) {
 fn await_player(town: &mut Town, [performer, owner]: [EntryId; 2], talk: Talk) {
     if talk.is_speaking {
         town.talks.take(owner);
-        return perform(town, Operation::GiveUp { entry: owner, cause: Some(talk.cause) });
+        perform(town, Operation::GiveUp { entry: owner, cause: Some(talk.cause) });
+        let Some(agent) = town.player.as_ref().map(Player::agent) else { return };
+        return judge_silence(town, agent, (talk.action, &talk.args), talk.cause);
     }
     town.talks.put(owner, Talk { is_speaking: true, ..talk });
     set_due(town, performer, PATIENCE);
@@ -235,6 +237,25 @@ pub fn awaited_replies(town: &Town, agent: EntityId) -> Option<(EntryId, Vec<(&R
             .filter(|(_, args)| args[0] == agent.into());
         Some((performer, theirs.collect()))
     })
+}
+
+/// The conversation that waits for an agent to choose, with its arguments.
+pub fn talk_awaiting(town: &Town, agent: EntityId) -> Option<(ActionId, Values)> {
+    let (performer, _) = awaited_replies(town, agent).filter(|(_, open)| !open.is_empty())?;
+    talk_of(town, performer).map(|(_, talk)| (talk.action, talk.args.clone()))
+}
+
+/// When a conversation goes on in which an agent has only to listen.
+pub fn next_turn_in_talk(town: &Town, agent: EntityId) -> Option<Time> {
+    let running =
+        town.minds.get(agent)?.agenda.entries().iter().filter(|entry| entry.running().is_some());
+    let mut activities =
+        running.filter_map(|entry| town.minds.running(town.view().performer_of(entry.id)?));
+    let next = activities.find_map(|activity| match activity.state {
+        ActivityState::Talking { next } => Some(next),
+        _ => None,
+    })?;
+    talk_awaiting(town, agent).is_none().then_some(next)
 }
 
 /// The player makes a choice that a conversation is waiting for.

@@ -89,7 +89,8 @@ fn search(thinker: &Thinker, entry: &Entry, aim: Aim) -> Result<Plan, Failure> {
         let ousts = Some(entry.worth).filter(|&worth| Some(worth) < custom);
         let mut owed = unplanned_debts(thinker.mind, thinker.beliefs, ousts);
         if let Some(assignment) = entry.assignment() {
-            owed.extend(preliminaries(thinker, assignment.action, &entry.args));
+            let first = preliminaries(thinker, assignment.action, &entry.args).into_iter();
+            owed.extend(first.map(|(norm, bound)| planner::Owed::in_full(norm, bound)));
         }
         in_time(
             thinker,
@@ -108,8 +109,7 @@ fn preliminaries(thinker: &Thinker, action: ActionId, args: &[Value]) -> Vec<(No
     let Thinker { view, mind, beliefs, truth, .. } = *thinker;
     let mut norms = beliefs.kept_norms_on(mind.agent, action, args);
     norms.retain(|(norm, bound)| {
-        view.model[*norm].timing == Timing::Before
-            && !mind.obligations.has_prepared(truth, *norm, bound)
+        view.model[*norm].timing == Timing::Before && !mind.has_prepared(truth, *norm, bound)
     });
     norms
 }

@@ -73,8 +73,8 @@ fn offence(view: &View, beliefs: Evaluator, mind: &Mind, action: ActionId, args:
     let model = view.model;
     let is_broken = |(norm, bound): &(NormId, Values)| match model[*norm].timing {
         Timing::Never | Timing::Instead => true,
-        Timing::Before => !mind.obligations.has_prepared(view.truth(), *norm, bound),
-        Timing::After => false,
+        Timing::Before => !mind.has_prepared(view.truth(), *norm, bound),
+        Timing::After | Timing::Ignoring | Timing::Refusing => false,
     };
     let broken = beliefs.kept_norms_on(mind.agent, action, args).into_iter().filter(is_broken);
     broken.map(|(norm, _)| model[norm].offence.0).fold(0, i64::saturating_add)
@@ -102,7 +102,7 @@ fn serves(view: &View, beliefs: Evaluator, mind: &Mind, talk: &Talk, reply: &Rep
     let (action, args) = (reply.turn.action, reply.turn.args(&talk.args));
     let mut debts =
         mind.obligations.debts().iter().filter(|debt| beliefs.keeps(mind.agent, debt.norm));
-    if debts.any(|debt| beliefs.fulfils(debt.norm, &debt.bound, action, &args)) {
+    if debts.any(|debt| debt.is_furthered_by(beliefs, action, &args)) {
         return true;
     }
     let turns = view.model[talk.action]
@@ -137,8 +137,9 @@ fn replaces_another(
         beliefs.kept_norms_on(mind.agent, other.turn.action, &other.turn.args(&talk.args))
     };
     open.iter().flat_map(norms_on).any(|(norm, bound)| {
-        beliefs.model[norm].timing == Timing::Instead
-            && beliefs.fulfils(norm, &bound, reply.turn.action, &args)
+        let Norm { timing, requires, .. } = &beliefs.model[norm];
+        *timing == Timing::Instead
+            && beliefs.fulfils(&requires.stages[0], &bound, reply.turn.action, &args)
     })
 }
 

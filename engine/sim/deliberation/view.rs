@@ -5,6 +5,7 @@ use super::waiting::expected_wait;
 use crate::base::{Dice, Number, Time, draw_lot, stable_hash};
 use crate::logic::{Bindings, Evaluator, FaultLog};
 use crate::model::*;
+use crate::planner::Owed;
 use crate::planner::Situation;
 use crate::sim::mind::{
     ActivityState, BeliefView, Debt, Entry, EntryId, Mind, RequestId, Stirring,
@@ -209,7 +210,7 @@ impl<'a> View<'a> {
             goes_to: None,
             worth: Number::MAX,
             owed: &owed,
-            has_prepared: &|norm, bound| mind.obligations.has_prepared(truth, norm, bound),
+            has_prepared: &|norm, bound| mind.has_prepared(truth, norm, bound),
             faults: self.faults,
         })
     }
@@ -217,11 +218,7 @@ impl<'a> View<'a> {
 
 /// What a new plan must pay. A debt goes into one plan only, but one that is being paid by an entry
 /// worth less than `ousts` goes into this too, since that entry will have to give way.
-pub(super) fn unplanned_debts(
-    mind: &Mind,
-    beliefs: Evaluator,
-    ousts: Option<Number>,
-) -> Vec<(NormId, Values)> {
+pub(super) fn unplanned_debts(mind: &Mind, beliefs: Evaluator, ousts: Option<Number>) -> Vec<Owed> {
     let is_active = |entry: &&Entry| {
         entry.turn.is_some_and(|turn| Some(turn.value) >= ousts) && entry.running().is_some()
     };
@@ -229,7 +226,16 @@ pub(super) fn unplanned_debts(
         let active = mind.agenda.entries().iter().filter(is_active);
         active.flat_map(|entry| &entry.execution).any(|execution| execution.will_keep(norm))
     };
-    let is_due = |debt: &&Debt| beliefs.keeps(mind.agent, debt.norm) && !is_planned(debt.norm);
-    let debts = mind.obligations.debts().iter().filter(is_due);
-    debts.map(|debt| (debt.norm, debt.bound.clone())).collect()
+    let is_due = |debt: &&Debt| {
+        beliefs.keeps(mind.agent, debt.norm)
+            && (debt.terms.is_amends || debt.is_binding(beliefs))
+            && !is_planned(debt.norm)
+    };
+    let owed = |Debt { norm, bound, terms, .. }: &Debt| Owed {
+        norm: *norm,
+        bound: bound.clone(),
+        is_amends: terms.is_amends,
+        paid: terms.paid,
+    };
+    mind.obligations.debts().iter().filter(is_due).map(owed).collect()
 }

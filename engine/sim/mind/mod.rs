@@ -26,13 +26,15 @@ pub use entry::{Assignment, Entry, EntryId, Purpose, RequestId, Turn};
 pub use execution::{Execution, STEPS_IN_VIEW};
 pub use memory::{About, Belief, Knowledge, Memory, Origin, Standing};
 pub use notes::{Note, Notes};
-pub use obligations::{Debt, Obligations};
+pub use obligations::{Debt, Obligations, Payment};
 pub use rests::Rests;
 pub use review_times::ReviewTimes;
 pub use search::Search;
 
 use crate::base::Time;
+use crate::logic::Evaluator;
 use crate::model::{ActionId, EntityId, KindRange, Model};
+use crate::model::{NormId, Value};
 use crate::save;
 use crate::sim::saving::{Capture, Differences, Translation};
 
@@ -49,6 +51,11 @@ pub struct Mind {
 }
 
 impl Mind {
+    /// Whether all is done, or is so, that a norm requires before some action.
+    pub fn has_prepared(&self, truth: Evaluator, norm: NormId, bound: &[Value]) -> bool {
+        self.obligations.has_prepared(truth, (norm, bound), self.agenda.is_played())
+    }
+
     pub fn new(agent: EntityId, key: u64) -> Self {
         Self {
             agent,

@@ -4,8 +4,10 @@
 //! off an action. So no handler calls another back. Each says what must follow, as [`Operation`]s,
 //! and [`perform`] works through those depth first.
 
+mod attempts;
 mod changes;
 mod creations;
+mod debts;
 mod dulling;
 mod elapsed;
 mod ending;
@@ -25,13 +27,14 @@ mod setbacks;
 mod throwing;
 mod verifying;
 
+pub use attempts::{judge_answer, note_players_manner};
+pub use debts::{note_kept, note_state_kept, settle_states};
 pub use dulling::{update_senses, woken_by};
 pub use elapsed::resolve_after;
 pub use mishaps::{schedule_first_mishaps, schedule_mishap, schedule_mishaps_of, takes_its_chance};
-pub use norms::note_kept;
 pub use occasions::publish_occasion;
 pub use occurring::find_witnesses;
-pub use operation::{Operation, Setback};
+pub use operation::{BoundAction, BoundNorm, Operation, Setback};
 pub use planning::{complain, plan_entry};
 pub use releasing::{advance, break_off};
 pub use searching::plan_or_search;
@@ -165,7 +168,8 @@ fn handle(town: &mut Town, operation: Operation, pending: &mut Pending) {
         }
         AfterCreation(thing) => changes::after_creation(town, thing),
 
-        Owe(binding) => norms::owe(town, *binding),
+        JudgeAttempt(attempt) => attempts::judge_attempt(town, *attempt, pending),
+        Owe(binding) => debts::owe(town, *binding),
         Breach(binding) => norms::breach(town, *binding, pending),
         Offend { witness, breach } => norms::offend(town, witness, *breach, pending),
     }

@@ -1,71 +1,40 @@
-//! Debts that norms lay on agents, and the offence that a breach gives. Who keeps a norm and whom
-//! its keepers judge are separate, so a visitor can give offence without knowing why.
+//! The offence that a breach gives. Who keeps a norm and who judges by it are separate, so a
+//! visitor can give offence without knowing why.
 
 use std::sync::Arc;
 
 use super::changes::apply;
+use super::debts::incur;
 use super::operation::{BoundNorm, Operation, Pending};
 use super::remembering::{draft_deed, is_awaited, remember};
 use super::verifying::resolve;
+use crate::base::Time;
 use crate::model::*;
+use crate::save::DebtTerms;
 use crate::sim::mind::Debt;
-use crate::sim::parts::{RecordKind, Timer};
+use crate::sim::parts::RecordKind;
 use crate::sim::sensing::{Exposure, judges};
 use crate::sim::town::Town;
 
-/// Records that the player has kept a norm. For anyone else, only a breach is a happening.
-pub fn note_kept(town: &mut Town, norm: NormId, bound: &[Value], cause: u64) {
-    if bound[0].entity().is_some_and(|agent| town.is_played(agent)) {
-        town.record(RecordKind::Kept(norm), bound, [cause]);
+/// A breach may be mended, and a player earns nothing for not repeating it.
+fn follow_breach(town: &mut Town, norm: NormId, bound: &Values, cause: u64) {
+    let model = town.model.clone();
+    let Norm { signature, amends, timing, .. } = &model[norm];
+    let player = town.player.as_mut().filter(|player| bound[0] == player.agent().into());
+    let has_no_limit = player.is_some() && amends.within.is_none();
+    if let Some(player) = player.filter(|_| *timing == Timing::Never) {
+        player.chance_mut(&signature.name).was_taken = true;
     }
-}
-
-/// An action is about to take effect. It may settle what a norm requires, or call for more.
-pub fn judge_end(town: &mut Town, action: ActionId, args: &[Value], cause: u64) {
-    let Some(performer) = args.first().and_then(|first| first.entity()) else { return };
-    let Some(mind) = town.minds.get_mut(performer) else { return };
-    let truth = town.world.evaluator(town.now).reporting_to(town.problems.faults());
-    if let Some(paid) = mind.obligations.note_done(truth, action, args) {
-        note_kept(town, paid.norm, &paid.bound, cause);
+    if !amends.is_empty() {
+        let deadline = if has_no_limit { Time::NEVER } else { town.now + amends.leeway() };
+        let terms = DebtTerms { is_amends: true, ..DebtTerms::default() };
+        incur(town, Debt { norm, bound: bound.clone(), deadline, cause, terms });
     }
-    for (norm, _, bound) in town.present().binding_norms(action, args) {
-        if town.model[norm].timing == Timing::After && !town.model[action].moves() {
-            owe(town, BoundNorm { norm, bound, cause });
-        }
-    }
-}
-
-/// The walk that began with the happening `cause` has ended.
-pub fn judge_arrival(town: &mut Town, walker: EntityId, cause: u64, pending: &mut Pending) {
-    let Some(mind) = town.minds.get_mut(walker) else { return };
-    for (norm, bound) in mind.obligations.arrive(cause) {
-        let binding = Box::new(BoundNorm { norm, bound, cause });
-        pending.then(match town.model[norm].timing {
-            Timing::After => Operation::Owe(binding),
-            Timing::Before | Timing::Instead | Timing::Never => Operation::Breach(binding),
-        });
-    }
-}
-
-pub fn owe(town: &mut Town, BoundNorm { norm, bound, cause }: BoundNorm) {
-    let Some(agent) = bound[0].entity() else { return };
-    let (deadline, keeps) =
-        (town.now + town.model[norm].within, town.present().truth().keeps(agent, norm));
-    let Some(mind) = town.minds.get_mut(agent) else { return };
-    mind.obligations.owe(Debt { norm, bound, deadline, cause });
-    // A partner in someone else's step has made no plan that allows for it.
-    let mut plans = mind.agenda.entries().iter().flat_map(|entry| &entry.execution);
-    let is_foreseen = plans.any(|plan| plan.will_keep(norm) || plan.means_to_break(norm));
-    if keeps && !is_foreseen {
-        let args = Values::from_slice(&[agent.into()]);
-        mind.agenda.ask(town.model.core.keep_custom, args, Some(cause), None, town.now);
-        town.wake(agent);
-    }
-    town.schedule.set_timer(deadline, Timer::Obligation(agent));
 }
 
 pub fn breach(town: &mut Town, BoundNorm { norm, bound, cause }: BoundNorm, pending: &mut Pending) {
     let cause = town.record(RecordKind::Breach(norm), &bound, [cause]);
+    follow_breach(town, norm, &bound, cause);
     let (model, name) = (town.model.clone(), DeedName::Breach(norm));
     let is_deed = !model[norm].remembrance.is_empty() || is_awaited(town, Stir::Doing, name);
     let deed = is_deed.then(|| Arc::new(draft_deed(town.present(), name, &bound, cause)));
@@ -97,7 +66,7 @@ pub fn breach(town: &mut Town, BoundNorm { norm, bound, cause }: BoundNorm, pend
 
 pub fn offend(town: &mut Town, witness: EntityId, breach: BoundNorm, pending: &mut Pending) {
     let BoundNorm { norm, bound, cause } = breach;
-    if !town.present().truth().keeps(witness, norm) || town.is_played(witness) {
+    if !town.present().truth().takes_offence(witness, norm) || town.is_played(witness) {
         return;
     }
     let args: Values = bound.iter().copied().chain([witness.into()]).collect();

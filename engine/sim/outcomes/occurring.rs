@@ -10,7 +10,7 @@ use super::operation::{ChanceAttempt, Doers, Mishap, Occurrence, Operation, Pend
 use super::releasing::advance;
 use super::remembering::{draft_deed, is_awaited, remember};
 use super::retelling::tell_deeds;
-use super::{changes, creations, dulling, mishaps, norms, occasions, throwing};
+use super::{changes, creations, debts, dulling, mishaps, occasions, throwing};
 use crate::logic::{Bindings, Deed};
 use crate::model::*;
 use crate::sim::deliberation::View;
@@ -115,9 +115,10 @@ pub fn take_effect(
             town.recorder().record(source, answered, RecordKind::Mishap(id), args, cause)
         }),
     };
-    if let Some(started) = judged_start {
-        norms::judge_end(town, id, args, started);
-    }
+    let called_for = judged_start.map(|started| {
+        debts::pay(town, (id, args), started, pending);
+        debts::called_for(town, id, args)
+    });
     let created = match updates.is_empty() {
         true => Vec::new(),
         false => {
@@ -134,8 +135,11 @@ pub fn take_effect(
     if !town.model[id].tells.is_empty() && told_before.is_none() {
         town.senses().word_conclusions();
     }
+    if let Some((norms, started)) = called_for.zip(judged_start) {
+        debts::owe_after(town, (id, args), norms, started);
+    }
     if let Some((walker, started)) = source.zip(judged_start).filter(|_| moves) {
-        norms::judge_arrival(town, walker, started, pending);
+        debts::judge_arrival(town, walker, started, pending);
     }
     woken.into_iter().for_each(|agent| pending.then(Operation::Rouse { agent, cause: happening }));
     pending.then(Operation::TellWitnesses(Box::new(Occurrence {

@@ -129,6 +129,7 @@ pub enum Operation {
     /// Gives a new thing its mind, if it is an agent, and its mishaps.
     AfterCreation(EntityId),
 
+    JudgeAttempt(Box<BoundAction>),
     Owe(Box<BoundNorm>),
     Breach(Box<BoundNorm>),
     /// The norm's `cause` is the breach.
@@ -225,6 +226,14 @@ pub struct Stuck {
 pub struct BoundNorm {
     pub norm: NormId,
     pub bound: Values,
+    pub cause: u64,
+}
+
+/// An action that has been asked for, and the happening that the request follows from.
+pub struct BoundAction {
+    pub asker: EntityId,
+    pub action: ActionId,
+    pub args: Values,
     pub cause: u64,
 }
 

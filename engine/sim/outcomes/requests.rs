@@ -1,9 +1,10 @@
 //! The ways in which a request ends.
 
-use super::operation::{Doers, Occurrence, Operation, Pending, Setback};
+use super::attempts::judge_answer;
+use super::operation::{BoundAction, Doers, Occurrence, Operation, Pending, Setback};
 use super::releasing::{announce_if_idle, release};
 use super::remembering::{draft_deed, is_awaited, stir};
-use crate::model::{DeedName, Stir};
+use crate::model::{DeedName, Stir, Timing};
 use crate::planner::Plan;
 use crate::sim::deliberation::step_served;
 use crate::sim::mind::{EntryId, Execution, Letdown, Mind, RequestId, Stirring};
@@ -24,7 +25,7 @@ pub fn withdraw(town: &mut Town, asker: EntryId, pending: &mut Pending) {
 pub fn refuse(town: &mut Town, id: EntryId, reason: Option<Box<Reason>>, pending: &mut Pending) {
     let Some((request_id, request, cause)) = town.view().request_behind(id) else { return };
     let (action, args, asker) = (request.action, request.args.clone(), request.asker);
-    let kind = RecordKind::Refused(action, reason);
+    let (kind, is_unbegun) = (RecordKind::Refused(action, reason), request.deadline.is_some());
     let refused = town.recorder().record(Some(id.agent), Some(asker.agent), kind, &args, cause);
     if is_awaited(town, Stir::Refusal, DeedName::Action(action)) {
         let deed = draft_deed(town.present(), DeedName::Action(action), &args, refused).into();
@@ -43,6 +44,13 @@ pub fn refuse(town: &mut Town, id: EntryId, reason: Option<Box<Reason>>, pending
     town.minds.rebuff(asker.agent, action, id.agent, Letdown::Refused, town.now);
     let setback = Setback { entry: asker, why, cause: Some(refused) };
     pending.then(Operation::FailForEveryone(Some(request_id), setback));
+    if is_unbegun {
+        let breaches =
+            judge_answer(town, id.agent, (Timing::Refusing, true), (action, &args), refused);
+        breaches.into_iter().for_each(|breach| pending.then(breach));
+        let attempt = BoundAction { asker: asker.agent, action, args, cause: refused };
+        pending.then(Operation::JudgeAttempt(Box::new(attempt)));
+    }
 }
 
 pub fn close(town: &mut Town, id: RequestId, pending: &mut Pending) {

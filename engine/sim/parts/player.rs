@@ -1,5 +1,7 @@
 //! The agent whose choices come from outside, and when it is next asked for one.
 
+use std::collections::BTreeMap;
+
 use crate::base::{MINUTE, Millis, SECOND, Time};
 use crate::model::EntityId;
 use crate::save;
@@ -15,6 +17,24 @@ const LONGEST_DEED: Millis = 60 * MINUTE;
 const LONGEST_SPEECH: Millis = 20 * SECOND;
 const DEPARTURES_KEPT: usize = 32;
 
+/// What has come of the player's chances to do what a norm forbids.
+#[derive(Clone, Copy, Default)]
+pub struct Chance {
+    pub was_offered: bool,
+    /// The player has done something else while it was on offer.
+    pub was_passed_up: bool,
+    /// The same action has been offered in a way that the norm allows.
+    pub has_right_way: bool,
+    pub was_taken: bool,
+}
+
+impl Chance {
+    /// Where there is a right way to do a thing, only to do it that way keeps the norm.
+    pub fn is_resisted(self) -> bool {
+        self.was_passed_up && !self.has_right_way && !self.was_taken
+    }
+}
+
 pub struct Player {
     agent: EntityId,
     /// When it is next asked, unless something brings that forward.
@@ -23,8 +43,10 @@ pub struct Player {
     listens_until: Time,
     /// It has chosen to see what happens next.
     is_waiting: bool,
-    /// The names of the norms that it could have broken at its last choice, and did not.
-    resisted: Vec<String>,
+    /// By the name of a norm that forbids something.
+    chances: BTreeMap<String, Chance>,
+    /// Those whose names it has learnt, where the scene has `strangers`.
+    acquaintances: Vec<EntityId>,
     /// The latest walks that it has seen begin.
     departures: Vec<u64>,
 }
@@ -36,7 +58,8 @@ impl Player {
             due: now + BEAT,
             listens_until: now,
             is_waiting: false,
-            resisted: Vec::new(),
+            chances: BTreeMap::new(),
+            acquaintances: vec![agent],
             departures: Vec::new(),
         }
     }
@@ -92,13 +115,47 @@ impl Player {
         self.departures.contains(&walk)
     }
 
-    pub fn resisted(&self) -> &[String] {
-        &self.resisted
+    /// It is in a conversation, and it is not its turn before some time.
+    pub fn hold_until(&mut self, next: Time) {
+        (self.due, self.listens_until) = (next + BEAT, next + 1);
     }
 
-    /// Gives the norms that it resisted at the choice before.
-    pub fn replace_resisted(&mut self, norms: Vec<String>) -> Vec<String> {
-        std::mem::replace(&mut self.resisted, norms)
+    /// If it cannot act at present: a time by which it will have had a turn.
+    pub fn held_until(&self, now: Time) -> Option<Time> {
+        (self.listens_until > now).then(|| self.listens_until + 2 * BEAT)
+    }
+
+    pub fn chance(&self, norm: &str) -> Chance {
+        self.chances.get(norm).copied().unwrap_or_default()
+    }
+
+    pub fn chance_mut(&mut self, norm: &str) -> &mut Chance {
+        self.chances.entry(norm.to_owned()).or_default()
+    }
+
+    fn norms_where(&self, test: impl Fn(&Chance) -> bool) -> Vec<String> {
+        self.chances
+            .iter()
+            .filter(|(_, chance)| test(chance))
+            .map(|(norm, _)| norm.clone())
+            .collect()
+    }
+
+    pub fn acquaintances(&self) -> &[EntityId] {
+        &self.acquaintances
+    }
+
+    pub fn learn_name(&mut self, agent: EntityId) {
+        self.acquaintances.extend((!self.acquaintances.contains(&agent)).then_some(agent));
+    }
+
+    pub fn notes(&self) -> save::PlayerNotes {
+        save::PlayerNotes {
+            offered: self.norms_where(|chance| chance.was_offered),
+            allowed: self.norms_where(|chance| chance.has_right_way),
+            broken: self.norms_where(|chance| chance.was_taken),
+            acquaintances: self.acquaintances.iter().map(Capture::capture).collect(),
+        }
     }
 }
 
@@ -111,21 +168,32 @@ impl Capture for Player {
             due: self.due.capture(),
             listens_until: self.listens_until.capture(),
             is_waiting: self.is_waiting,
-            tempted: self.resisted.clone(),
+            tempted: self.norms_where(|chance| chance.was_passed_up),
             departures: self.departures.clone(),
         }
     }
 }
 
 impl Player {
-    pub fn restore(saved: &save::Player, by: &Translation) -> Option<Self> {
-        Some(Player {
+    pub fn restore(
+        saved: &save::Player,
+        notes: &save::PlayerNotes,
+        by: &Translation,
+    ) -> Option<Self> {
+        let mut player = Player {
             agent: by.thing(saved.agent)?,
             due: Time(saved.due),
             listens_until: Time(saved.listens_until),
             is_waiting: saved.is_waiting,
-            resisted: saved.tempted.clone(),
+            chances: BTreeMap::new(),
+            acquaintances: by.things(&notes.acquaintances),
             departures: saved.departures.clone(),
-        })
+        };
+        player.learn_name(player.agent);
+        saved.tempted.iter().for_each(|norm| player.chance_mut(norm).was_passed_up = true);
+        notes.offered.iter().for_each(|norm| player.chance_mut(norm).was_offered = true);
+        notes.allowed.iter().for_each(|norm| player.chance_mut(norm).has_right_way = true);
+        notes.broken.iter().for_each(|norm| player.chance_mut(norm).was_taken = true);
+        Some(player)
     }
 }

@@ -27,8 +27,8 @@ pub struct Record {
     /// The values of the blanks of what it `says`, as they were at the time.
     pub blanks: Values,
     pub notice: Notice,
-    /// A bit for each argument who neither sees nor hears it, and so says nothing in it.
-    pub oblivious: u16,
+    /// A bit for each of `blanks` who has a line in it, and is absent or neither sees nor hears.
+    pub silent: u64,
     /// Of the end of an action, a mishap or a breach that is memorable or has tags.
     pub deed: Option<Arc<Deed>>,
     /// It is a step of some story, which may never be finished.
@@ -74,15 +74,14 @@ impl Record {
             causes: SmallVec::new(),
             blanks: blanks.unwrap_or_default(),
             notice: Notice::Missed,
-            oblivious: 0,
+            silent: 0,
             deed: None,
             is_in_plot: false,
         }
     }
 
-    pub fn is_oblivious(&self, agent: EntityId) -> bool {
-        let mut args = self.args.iter().zip(0..u16::BITS);
-        args.any(|(&arg, bit)| arg == agent.into() && self.oblivious >> bit & 1 == 1)
+    pub fn is_silent(&self, voice: Voice) -> bool {
+        matches!(voice, Voice::Blank(index) if self.silent.unbounded_shr(index as u32) & 1 == 1)
     }
 }
 
@@ -124,6 +123,10 @@ pub enum RecordKind {
     Offended(NormId),
     /// The player keeps a norm. If it forbids, the player is the only argument.
     Kept(NormId),
+    /// Amends are made for the breach that is its cause.
+    Mended(NormId),
+    /// The player answers a question, rightly or not.
+    Answered(QuestionId, bool),
     /// The player makes a choice, or begins to play.
     Chose(Box<str>),
     /// A layer is switched on or off.
@@ -182,6 +185,26 @@ pub enum SetbackCause {
     Unknown,
 }
 
+impl RecordKind {
+    /// The action or mishap that it is a stage of.
+    pub fn action(&self) -> Option<ActionId> {
+        match *self {
+            RecordKind::Action(id)
+            | RecordKind::Done(id)
+            | RecordKind::Interrupted(id)
+            | RecordKind::Continued(id)
+            | RecordKind::Asked(id)
+            | RecordKind::Agreed(id)
+            | RecordKind::Refused(id, _)
+            | RecordKind::Mishap(id)
+            | RecordKind::Occasion(id)
+            | RecordKind::Over(id)
+            | RecordKind::Setback(Task::Action(id), _) => Some(id),
+            _ => None,
+        }
+    }
+}
+
 #[deny(clippy::wildcard_enum_match_arm)]
 impl RecordKind {
     pub fn says<'m>(&self, model: &'m Model) -> Option<&'m Says> {
@@ -213,6 +236,8 @@ impl RecordKind {
             | RecordKind::Agreed(_)
             | RecordKind::Told(..)
             | RecordKind::Kept(_)
+            | RecordKind::Mended(_)
+            | RecordKind::Answered(..)
             | RecordKind::Chose(_)
             | RecordKind::Switched(..)
             | RecordKind::Cue(_)
@@ -240,9 +265,11 @@ impl RecordKind {
             | RecordKind::Over(id) => &model[id].signature,
             RecordKind::Event(id) => &model[id].signature,
             RecordKind::Setback(task, _) => model.signature(task),
-            RecordKind::Breach(id) | RecordKind::Offended(id) | RecordKind::Kept(id) => {
-                &model[id].signature
-            }
+            RecordKind::Breach(id)
+            | RecordKind::Offended(id)
+            | RecordKind::Kept(id)
+            | RecordKind::Mended(id) => &model[id].signature,
+            RecordKind::Answered(id, _) => &model[id].signature,
             RecordKind::Retold(ref told) => model.deed_signature(told.deed.name),
             RecordKind::Story(id, _) => &model[id].signature,
             RecordKind::Said(_)

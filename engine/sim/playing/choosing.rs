@@ -1,17 +1,22 @@
 //! Hands an agent to the player, and carries out what the player has chosen.
 
+use super::chances::{note_chances, tie_up_loose_ends};
 use super::options::Choice;
 use crate::base::Number;
 use crate::model::*;
-use crate::sim::acting::{agree, reply};
-use crate::sim::mind::{Entry, Execution, Purpose};
-use crate::sim::outcomes::{Operation, note_kept, perform};
+use crate::sim::acting::{
+    agree, judge_silence, let_norms_arise, next_turn_in_talk, reply, talk_awaiting,
+};
+use crate::sim::mind::{Entry, EntryId, Execution, Purpose};
+use crate::sim::outcomes::{Operation, judge_answer, perform, settle_states};
 use crate::sim::parts::{Player, RecordKind};
 use crate::sim::town::Town;
 
 const WORTH_OF_A_DEED: Number = Number::whole(1_000);
 /// More than a deed, since the player chose to accept it later.
 const WORTH_OF_A_REQUEST: Number = Number::whole(1_001);
+/// Less than a deed, which the player sees through first.
+const WORTH_OF_LISTENING: Number = Number::whole(999);
 
 impl Town {
     /// The agent drops whatever it was doing.
@@ -21,15 +26,31 @@ impl Town {
         let Some(mind) = self.minds.get_mut(agent) else { return };
         mind.agenda.hand_to_player();
         mind.attention.ignore_percepts();
-        self.player = Some(Player::new(agent, self.now));
+        let mut player = Player::new(agent, self.now);
+        if !self.scenario.strangers.is_empty() {
+            let truth = self.present().truth();
+            let home = |agent| truth.attribute(agent, self.model.core.home).entity();
+            let agents = self.world.entities(self.model.core.agent);
+            let housemates =
+                agents.filter(|&other| home(agent).is_some() && home(other) == home(agent));
+            housemates.for_each(|housemate| player.learn_name(housemate));
+        }
+        self.player = Some(player);
         self.spread_news();
+    }
+
+    /// Puts the player's answer to a question in the chronicle.
+    pub fn note_answer(&mut self, question: QuestionId, is_right: bool) {
+        let Some(agent) = self.player().map(Player::agent) else { return };
+        self.record(RecordKind::Answered(question, is_right), &[agent.into()], []);
     }
 
     /// The choice must be one of those that there are now. `name` is for the chronicle.
     pub fn take_choice(&mut self, choice: &Choice, name: &str) {
         let Some(agent) = self.player().map(Player::agent) else { return };
         let cause = self.record(RecordKind::Chose(name.into()), &[agent.into()], []);
-        note_temptations_passed(self, choice, cause);
+        note_chances(self, choice, cause);
+        judge_as_answer(self, agent, choice, cause);
         let is_waiting = choice.verb == Verb::Wait && !self.is_player_busy();
         if let Some(player) = &mut self.player {
             player.note_choice(is_waiting, self.now);
@@ -48,6 +69,9 @@ impl Town {
         self.wake(agent);
         self.spread_news();
         crate::sim::sifting::sift(self);
+        if let Some(next) = next_turn_in_talk(self, agent) {
+            self.player.iter_mut().for_each(|player| player.hold_until(next));
+        }
     }
 }
 
@@ -75,24 +99,46 @@ fn drop_entries(town: &mut Town, agent: EntityId, cause: u64, is_dropped: impl F
     }
 }
 
-/// A norm that forbids is kept once a chance to break it has passed untaken.
-fn note_temptations_passed(town: &mut Town, choice: &Choice, cause: u64) {
-    let model = town.model.clone();
-    if model.norms.iter().all(|norm| norm.timing != Timing::Never) {
-        return;
+/// After each step: sees to what has fallen due for the player, and lets others speak to them.
+pub fn keep_up(town: &mut Town) {
+    let Some(agent) = town.player().map(Player::agent) else { return };
+    let_norms_arise(town, agent);
+    settle_states(town, agent);
+    for entry in town.minds.select(agent, Entry::is_unanswered) {
+        if is_only_spoken_to(town, entry) {
+            agree(town, entry, WORTH_OF_LISTENING, None);
+            town.wake(agent);
+        }
     }
-    let forbidding = |choices: &[Choice]| -> Vec<String> {
-        let norms = town.temptations(choices).into_iter();
-        norms.map(|(norm, _)| model[norm].signature.name.clone()).collect()
-    };
-    let (offered, taken) =
-        (forbidding(&town.menu().choices), forbidding(std::slice::from_ref(choice)));
-    let Some(player) = &mut town.player else { return };
-    let resisted = offered.iter().filter(|name| !taken.contains(name)).cloned().collect();
-    let agent = player.agent();
-    for name in player.replace_resisted(resisted).iter().filter(|name| !offered.contains(name)) {
-        if let Some(index) = model.norms.iter().position(|norm| norm.signature.name == *name) {
-            note_kept(town, NormId::new(index), &[agent.into()], cause);
+    if town.part().is_some() && !town.is_player_busy() && town.is_play_over() {
+        tie_up_loose_ends(town, agent);
+    }
+}
+
+/// Nobody has to agree to a conversation with someone who is beside them.
+fn is_only_spoken_to(town: &Town, entry: EntryId) -> bool {
+    let view = town.view();
+    view.request_behind(entry).is_some_and(|(_, request, _)| {
+        view.model[request.action].conversation.is_some()
+            && view.world.trip(entry.agent).is_none()
+            && view.truth().is_at(entry.agent, request.asker.agent)
+    })
+}
+
+/// Judges a choice as an answer to whoever is waiting for one.
+fn judge_as_answer(town: &mut Town, agent: EntityId, choice: &Choice, cause: u64) {
+    let Some((action, args)) = &choice.deed else { return };
+    if choice.request.is_some() {
+        judge_answer(town, agent, (Timing::Ignoring, false), (*action, args), cause);
+        if choice.verb == Verb::Accept {
+            judge_answer(town, agent, (Timing::Refusing, false), (*action, args), cause);
+        }
+    } else if let Some((talk, things)) = talk_awaiting(town, agent) {
+        match town.model[*action].is_turn {
+            true => {
+                drop(judge_answer(town, agent, (Timing::Ignoring, false), (talk, &things), cause))
+            }
+            false => judge_silence(town, agent, (talk, &things), cause),
         }
     }
 }

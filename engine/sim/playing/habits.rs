@@ -42,6 +42,19 @@ impl PlayerView<'_> {
 }
 
 impl Pilot {
+    /// Whether it answers a question rightly. With no habit for that, it gives no answer.
+    pub fn answers(&self, town: &Town) -> Option<bool> {
+        let mut ready = self.0.iter().filter(|habit| {
+            habit
+                .when
+                .iter()
+                .all(|when| town.player_view().is_some_and(|player| player.is_so(when)))
+        });
+        ready.find_map(
+            |habit| if let Verb::Answer(is_right) = habit.verb { Some(is_right) } else { None },
+        )
+    }
+
     /// It sees each deed through, and meanwhile only answers.
     pub fn choose(&mut self, town: &Town) -> Choice {
         let is_busy = town.is_player_busy();

@@ -1,11 +1,14 @@
 //! One agent whose choices come from outside. It takes up no goal and keeps no custom by itself,
 //! and to everyone else it is an agent like any other.
 
+mod chances;
 mod choosing;
 mod habits;
+mod missing;
 mod options;
 mod player_view;
 
+pub use choosing::keep_up;
 pub use habits::Pilot;
 pub use options::{Choice, Menu};
 
@@ -13,14 +16,18 @@ use player_view::PlayerView;
 
 use crate::base::Time;
 use crate::model::*;
+use crate::sim::acting::{awaited_replies, next_turn_in_talk};
 use crate::sim::mind::Entry;
-use crate::sim::parts::{Player, Record, RecordKind};
+use crate::sim::parts::{Player, Reason, Record, RecordKind};
 use crate::sim::scenario::{Habit, Part};
 use crate::sim::town::Town;
 
-/// After each step: a player who has nothing left to do is asked again.
+/// After each step: a player who has nothing left to do is asked again, and one who is listening is not.
 pub fn prompt_if_idle(town: &mut Town) {
-    if town.player.as_ref().is_some_and(|player| !player.is_waiting())
+    let next = town.player().and_then(|player| next_turn_in_talk(town, player.agent()));
+    if let Some((player, next)) = town.player.as_mut().zip(next) {
+        player.hold_until(next);
+    } else if town.player.as_ref().is_some_and(|player| !player.is_waiting())
         && !town.is_player_busy()
         && let Some(player) = &mut town.player
     {
@@ -37,9 +44,7 @@ impl Town {
     /// `None` if nobody is played, or the played agent is gone.
     fn player_view(&self) -> Option<PlayerView<'_>> {
         let mind = self.minds.get(self.player()?.agent())?;
-        let awaited = crate::sim::acting::awaited_replies(self, mind.agent)
-            .into_iter()
-            .flat_map(|(_, open)| open);
+        let awaited = awaited_replies(self, mind.agent).into_iter().flat_map(|(_, open)| open);
         let replies = awaited.map(|(reply, args)| Choice::act(reply.turn.action, args)).collect();
         Some(PlayerView { view: self.view(), mind, replies })
     }
@@ -52,6 +57,11 @@ impl Town {
     pub fn is_player_busy(&self) -> bool {
         self.player_view()
             .is_some_and(|player| !player.mind.agenda.entries().iter().all(Entry::is_unanswered))
+    }
+
+    /// A conversation is waiting for the player's choice.
+    pub fn is_player_to_speak(&self) -> bool {
+        self.player_view().is_some_and(|player| !player.replies.is_empty())
     }
 
     /// The scene's part for a player, if that is who is being played.
@@ -79,9 +89,24 @@ impl Town {
         self.player_view()?.first_fitting(habits, is_open)
     }
 
-    /// The norms that forbid the player some choice.
-    pub fn temptations(&self, choices: &[Choice]) -> Vec<(NormId, Values)> {
-        self.player_view().map(|player| player.temptations(choices)).unwrap_or_default()
+    /// What would come of it if the play ended now: a breach for each thing that is still owed,
+    /// with its cause, and the norms that would have been kept by holding back.
+    pub fn loose_ends(&self) -> Vec<Record> {
+        let draft = |(kind, bound, cause): (_, Values, Option<u64>)| Record {
+            causes: cause.into_iter().collect(),
+            ..Record::draft(self.view().truth(), bound[0].entity(), None, kind, &bound)
+        };
+        chances::loose_ends(self).into_iter().map(draft).collect()
+    }
+
+    /// The things with which the player comes nearest to being offered an action, and what is still
+    /// in the way. It prefers those that are `wanted`.
+    pub fn nearest_miss(
+        &self,
+        action: ActionId,
+        wanted: &[EntityId],
+    ) -> Option<(Values, Option<Reason>)> {
+        self.player_view()?.nearest_miss(action, wanted)
     }
 
     /// Nearest first, without the player.
@@ -105,6 +130,12 @@ impl Town {
         let source =
             if let RecordKind::Action(_) = kind { args[0].entity() } else { Some(mind.agent) };
         Some(Record::draft(view.beliefs(mind).evaluator(), source, to, kind, args))
+    }
+
+    /// The same for a choice's `label`, as the values of its blanks.
+    pub fn blanks_for_player(&self, says: &Says, args: &[Value]) -> Option<Values> {
+        let PlayerView { view, mind, .. } = self.player_view()?;
+        Some(view.beliefs(mind).evaluator().values(&says.blanks, &mut args.into()))
     }
 
     /// Who has asked for what a choice accepts or declines.

@@ -37,19 +37,16 @@ pub struct Choice {
 impl Choice {
     pub const WAIT: Choice = Choice { verb: Verb::Wait, deed: None, request: None };
 
-    pub(super) fn act(action: ActionId, args: Values) -> Self {
+    pub fn act(action: ActionId, args: Values) -> Self {
         Self { verb: Verb::Act, deed: Some((action, args)), request: None }
     }
 }
 
 /// Whether it is something to choose, and not a reflex, a piece of another action, or a mere gait.
-fn is_choosable(model: &Model, id: ActionId) -> bool {
+pub(super) fn is_choosable(model: &Model, id: ActionId) -> bool {
     let action = &model[id];
-    let is_required = model
-        .norms
-        .iter()
-        .flat_map(|norm| &norm.requires)
-        .any(|call| call.task == Task::Action(id));
+    let is_required =
+        model.norms.iter().any(|norm| norm.requires.names(id) || norm.amends.names(id));
     let is_gait = matches!(action.travel, Some(Travel::To(_))) && action.effects.is_empty();
     let is_hidden = match action.says(Moment::Start) {
         Some(says) => says.is_silent(),
@@ -140,6 +137,10 @@ impl PlayerView<'_> {
             choices.extend([Verb::Accept, Verb::Decline].map(answer));
         }
 
+        if self.is_detained() {
+            choices.push(Choice::WAIT);
+            return Menu { choices, cut_short: Vec::new() };
+        }
         let named = habit.iter().flat_map(|habit| &habit.args).filter_map(|&(_, thing)| thing);
         let is_wanted = |id: ActionId| {
             habit.is_none_or(|habit| {
@@ -306,23 +307,5 @@ impl PlayerView<'_> {
         });
         let is_a_walk = |step: &Step| step.action().is_some_and(|action| model[action].moves());
         plan.ok().filter(|plan| plan.steps.iter().all(is_a_walk))
-    }
-
-    pub fn temptations(&self, choices: &[Choice]) -> Vec<(NormId, Values)> {
-        let deeds = choices
-            .iter()
-            .filter(|choice| choice.verb != Verb::Decline)
-            .flat_map(|choice| &choice.deed);
-        let norms =
-            deeds.flat_map(|(action, args)| self.view.present().binding_norms(*action, args));
-        let mut found: Vec<_> = norms
-            .filter(|&(norm, agent, _)| {
-                self.view.model[norm].timing == Timing::Never && agent == self.mind.agent
-            })
-            .map(|(norm, _, bound)| (norm, bound))
-            .collect();
-        found.sort_by_key(|&(norm, _)| norm);
-        found.dedup_by_key(|&mut (norm, _)| norm);
-        found
     }
 }

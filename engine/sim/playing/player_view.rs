@@ -51,6 +51,14 @@ impl PlayerView<'_> {
         })
     }
 
+    /// Someone has hold of the player, or a `compulsory` goal has arisen.
+    pub fn is_detained(&self) -> bool {
+        let View { model, world, .. } = self.view;
+        world.holder(self.mind.agent).is_some_and(|holder| model.is_agent(holder))
+            || (model.goals.iter().any(|goal| goal.is_compulsory)
+                && self.wishes().into_iter().any(|goal| model[goal].is_compulsory))
+    }
+
     pub fn wishes(&self) -> Vec<GoalId> {
         let (View { model, rules, .. }, agent) = (self.view, self.mind.agent);
         let (believed, bindings) =

@@ -75,9 +75,11 @@ impl Town {
             self.counts.wake_ups += 1;
             take_turn(self, agent);
             settle_spot(self, agent);
+            acting::let_norms_arise(self, agent);
             self.spread_news();
             self.schedule.end_turn(&mut self.minds);
         }
+        playing::keep_up(self);
         self.spread_news();
         self.look_for_stories();
         self.missiles.track(&self.world, time);

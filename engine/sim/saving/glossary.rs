@@ -123,7 +123,7 @@ pub fn glossary(model: &Model) -> save::Glossary {
         describe_rule(&goal.signature, [steps, goal.given().len() as u64])
     };
     let describe_norm = |norm: &Norm| {
-        describe_rule(&norm.signature, [norm.timing as u64, norm.requires.is_some().into()])
+        describe_rule(&norm.signature, [norm.timing as u64, (!norm.requires.is_empty()).into()])
     };
     let (attributes, relations) = (model.attributes.iter(), model.relations.iter());
     save::Glossary {

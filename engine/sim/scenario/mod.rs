@@ -43,9 +43,37 @@ pub struct Scenario {
     /// In order of time.
     pub cues: Vec<Arc<Cue>>,
     pub part: Option<Arc<Part>>,
+    /// The language that some agents speak, whatever the narration is in.
+    pub speakers: ByAgent<String>,
+    /// What a player calls some agents until their names are learnt.
+    pub strangers: ByAgent<Translated<Noun>>,
     pub decor: Arc<Decor>,
     pub start: Time,
     pub seed: u64,
+}
+
+/// What a scene says of some agents, each by name or else by kind.
+#[derive(Clone, Default)]
+pub struct ByAgent<T> {
+    pub agents: Vec<(EntityId, T)>,
+    pub kinds: Vec<(KindId, T)>,
+}
+
+impl<T> ByAgent<T> {
+    pub fn is_empty(&self) -> bool {
+        self.agents.is_empty() && self.kinds.is_empty()
+    }
+
+    pub fn values(&self) -> impl Iterator<Item = &T> {
+        self.agents.iter().map(|entry| &entry.1).chain(self.kinds.iter().map(|entry| &entry.1))
+    }
+
+    /// Its own entry, or else that of its narrowest kind.
+    pub fn get(&self, model: &Model, agent: EntityId) -> Option<&T> {
+        let by_name = self.agents.iter().find(|entry| entry.0 == agent).map(|entry| &entry.1);
+        let kinds = self.kinds.iter().filter(|entry| model.is_a(agent.kind(), entry.0));
+        by_name.or_else(|| kinds.max_by_key(|entry| entry.0).map(|entry| &entry.1))
+    }
 }
 
 /// What a scene says of how its places are laid out. Nothing in a run goes by it.
@@ -88,7 +116,8 @@ pub struct Cue {
 pub struct Part {
     pub agent: EntityId,
     pub briefing: Translated,
-    pub objectives: Vec<(Expr, Translated)>,
+    /// Each with its share in the score.
+    pub objectives: Vec<(Expr, Translated, u32)>,
     /// What the player is always shown, and its label.
     pub status: Vec<(Expr, Translated)>,
     pub ends: Option<Expr>,

@@ -30,15 +30,14 @@ impl Recorder<'_> {
             add_grounds(self.present, &draft, &mut causes);
         }
         let record = self.chronicle.add(Record { causes, ..draft });
-        for (arg, bit) in args.iter().zip(0..u16::BITS).skip(1) {
-            let other = arg.entity().filter(|&other| self.present.model.is_agent(other));
-            record.oblivious |=
-                u16::from(other.is_some_and(|other| is_oblivious(self.present, other))) << bit;
-        }
+        record.silent = silent_speakers(self.present, record);
         if let Some(player) = &mut self.player {
             record.notice = notice(self.present, player, record);
             if record.notice != Notice::Missed && record.agent != Some(player.agent()) {
                 bring_to_player(self.present, player, record);
+            }
+            if record.notice != Notice::Missed && !self.present.scenario.strangers.is_empty() {
+                learn_names(self.present, player, record);
             }
         }
         record.id
@@ -52,6 +51,65 @@ impl Recorder<'_> {
             && args[0].entity().is_some_and(|speaker| self.present.sees(player.agent(), speaker))
         {
             player.listen_until(ends);
+        }
+    }
+}
+
+/// Those who have a line in a happening and cannot say it, a bit for each blank.
+fn silent_speakers(present: Present, record: &Record) -> u64 {
+    let (model, args) = (present.model, &record.args);
+    let action = record.kind.action();
+    let is_there = |speaker: EntityId| {
+        let source = record.agent.or(args.first().and_then(|first| first.entity()));
+        source.is_none_or(|source| source == speaker || present.truth().is_at(speaker, source))
+            || source.is_some_and(|source| present.sees(speaker, source))
+            || action.is_some_and(|id| {
+                let tells_them = |told: &Telling| {
+                    let listener = told.listener.as_ref().and_then(Expr::slot);
+                    listener.is_some_and(|slot| args.get(slot) == Some(&speaker.into()))
+                };
+                model[id].terms.is_remote
+                    || model[id].role_of(speaker, args).is_some()
+                    || model[id].tells.iter().any(tells_them)
+                    || Exposure::of(present, id, args)
+                        .is_some_and(|it| it.witness(speaker).is_some())
+            })
+    };
+    let (mut silent, mut asked) = (0, 0);
+    for line in record.kind.says(model).iter().flat_map(|says| &says.lines) {
+        let Voice::Blank(index) = line.voice else { continue };
+        let bit = 1u64.unbounded_shl(index as u32);
+        let speaker = record.blanks[index].entity().filter(|_| asked & bit == 0);
+        let is_dulled = |speaker: EntityId| {
+            args.first() != Some(&speaker.into()) && is_oblivious(present, speaker)
+        };
+        if speaker.is_some_and(|speaker| is_dulled(speaker) || !is_there(speaker)) {
+            silent |= bit;
+        }
+        asked |= bit;
+    }
+    silent
+}
+
+/// The player learns the name of anyone whom a spoken line names in a blank.
+fn learn_names(present: Present, player: &mut Player, record: &Record) {
+    let Some(says) = record.kind.says(present.model) else { return };
+    let holds =
+        |line: &Line| line.condition.is_some_and(|index| record.blanks[index] == Value::YES);
+    let is_said = |line: &&Line| {
+        let mut alike = says.lines.iter().filter(|other| other.voice == line.voice);
+        line.voice != Voice::Narrator
+            && !record.is_silent(line.voice)
+            && (holds(line) || (line.condition.is_none() && !alike.any(holds)))
+    };
+    for piece in says.lines.iter().filter(is_said).flat_map(|line| &line.pieces) {
+        if let Piece::Blank(index, inflection) = piece
+            && !matches!(inflection, Inflection::Select(_))
+            && says.blanks[*index].ty.kind().is_some()
+            && let Some(named) = record.blanks[*index].entity()
+            && present.model.is_agent(named)
+        {
+            player.learn_name(named);
         }
     }
 }
@@ -90,7 +148,23 @@ fn bring_to_player(present: Present, player: &mut Player, record: &Record) {
             RecordKind::Mishap(_) => is_told,
             _ => false,
         };
-    let is_news = is_told || matches!(record.notice, Notice::Arriving | Notice::Heard);
+    // What the author has no words for is told in the engine's.
+    let has_stock_words = says.is_none_or(|says| says.lines.is_empty())
+        && match record.kind {
+            RecordKind::Action(action) | RecordKind::Mishap(action) => {
+                !model[action].is_turn && model[action].conversation.is_none()
+            }
+            RecordKind::Breach(_)
+            | RecordKind::Offended(_)
+            | RecordKind::Refused(..)
+            | RecordKind::Occasion(_)
+            | RecordKind::Retold(_)
+            | RecordKind::Said(_)
+            | RecordKind::Cue(_) => true,
+            _ => false,
+        };
+    let is_news =
+        is_told || has_stock_words || matches!(record.notice, Notice::Arriving | Notice::Heard);
     if matches!(record.kind, RecordKind::Action(action) if model[action].moves()) {
         player.note_departure(record.id);
     }
@@ -110,7 +184,7 @@ fn notice(present: Present, player: &Player, record: &Record) -> Notice {
         // Nobody tells a stranger that they have just broken a rule. They see only what comes of it.
         RecordKind::Breach(_) | RecordKind::Kept(_) if is_players => false,
         RecordKind::Offended(_) => sees_its_agent(),
-        RecordKind::Story(..) => false,
+        RecordKind::Story(..) | RecordKind::Mended(_) | RecordKind::Answered(..) => false,
         RecordKind::Said(_) => is_players || sees_its_agent(),
         RecordKind::Retold(ref told) if !is_players => {
             told.is_quoted

@@ -134,8 +134,8 @@ pub struct Judges {
 pub fn judges(exposure: &Exposure, norm: NormId, nearest_only: bool) -> Judges {
     let (truth, model) = (exposure.present.truth(), exposure.present.model);
     let named: SmallVec<[EntityId; 4]> = exposure.named().collect();
-    let kinds = model.family(model[norm].variables[0].kind);
-    let is_other_keeper = |agent| !named.contains(&agent) && truth.keeps(agent, norm);
+    let kinds = model.family(model[norm].judges.0);
+    let is_other_keeper = |agent| !named.contains(&agent) && truth.takes_offence(agent, norm);
     let mut others = match nearest_only {
         true => exposure.best(MOST_BYSTANDERS + 1, kinds, is_other_keeper),
         false => exposure.all(kinds, is_other_keeper),
@@ -144,6 +144,7 @@ pub fn judges(exposure: &Exposure, norm: NormId, nearest_only: bool) -> Judges {
     if nearest_only {
         others.truncate(MOST_BYSTANDERS);
     }
-    let concerned = exposure.among(named.iter().copied().filter(|&agent| truth.keeps(agent, norm)));
+    let concerned =
+        exposure.among(named.iter().copied().filter(|&agent| truth.takes_offence(agent, norm)));
     Judges { agents: concerned.iter().chain(&others).map(|judge| judge.agent).collect(), is_crowd }
 }

@@ -141,7 +141,10 @@ impl Town {
         town.reservations = Reservations::restore(&saved.takers, by);
         town.occasions = Occasions::restore(&saved.occasions, by);
         town.missiles = Missiles::restore(&saved.missiles, by);
-        town.player = saved.player.as_ref().and_then(|player| Player::restore(player, by));
+        town.player = saved
+            .player
+            .as_ref()
+            .and_then(|player| Player::restore(player, &saved.player_notes, by));
         town.lines = Lines::restore(&saved.lines, &town.world.lots, by);
         town.crowds_judged = CrowdsJudged::restore(&saved.crowds_judged, by);
         town.talks = Talks::restore(&saved.society, by);

@@ -70,6 +70,7 @@ impl Town {
             halted: self.is_halted(),
             tallies: self.problems.capture(),
             player: self.player.capture(),
+            player_notes: self.player.as_ref().map(|player| player.notes()).unwrap_or_default(),
             spots: Some(self.spots.capture(&self.model)),
             society: super::society::capture(self),
         }

@@ -5,6 +5,7 @@ mod effects;
 pub mod tree;
 
 use super::Rule;
+use super::culture::gloss;
 use super::keywords::{BlockSyntax, Place};
 use super::looks::is_look;
 use super::reader::{Pair, Reader, child, children, has};
@@ -17,16 +18,16 @@ impl Reader<'_, '_> {
         let (mut clauses, mut broken_lines) = (Vec::new(), Vec::new());
         for inner in pair.clone().into_inner() {
             let (span, text) = (self.span(&inner), inner.as_str());
-            let clause = match inner.as_rule() {
+            let read = match inner.as_rule() {
                 Rule::bad_clause | Rule::unclosed => None,
                 rule if rule == inside.line_rule() => {
-                    self.clause(&inner.into_inner().next()?, inside)
+                    self.clauses(&inner.into_inner().next()?, inside)
                 }
-                rule if BlockSyntax::of(rule).is_some() => self.clause(&inner, inside),
+                rule if BlockSyntax::of(rule).is_some() => self.clauses(&inner, inside),
                 _ => continue,
             };
-            match clause {
-                Some(clause) => clauses.push((clause, span)),
+            match read {
+                Some(read) => clauses.extend(read.into_iter().map(|clause| (clause, span))),
                 None => broken_lines.push(text.to_owned()),
             }
         }
@@ -35,11 +36,28 @@ impl Reader<'_, '_> {
         Some(Block { name, parameters, clauses, broken_lines })
     }
 
-    fn calls(&mut self, owner: &Pair) -> Option<Vec<Call>> {
+    pub(super) fn calls(&mut self, owner: &Pair) -> Option<Vec<Call>> {
         children(owner, Rule::call).map(|call| self.call(&call)).collect()
     }
 
-    pub fn clause(&mut self, pair: &Pair, place: Place) -> Option<Clause> {
+    /// A line with words gives one clause for each language and variant.
+    pub fn clauses(&mut self, pair: &Pair, place: Place) -> Option<Vec<Clause>> {
+        let worded: &dyn Fn(Wording) -> Clause = match pair.as_rule() {
+            Rule::says | Rule::speaks => &|words| Clause::Says(moment(pair), words),
+            Rule::label => &|words| Clause::Says(Moment::Label, words),
+            Rule::otherwise => &Clause::Otherwise,
+            Rule::recalled => &|words| Clause::OfDeed(DeedClause::Recalled(words)),
+            Rule::explain => &|words| Clause::OfNorm(NormClause::Explain(words)),
+            Rule::advice => &|words| Clause::OfNorm(NormClause::Advice(words)),
+            Rule::norm_title => &|words| Clause::OfNorm(NormClause::Called(words)),
+            Rule::query => &|words| Clause::OfQuestion(QuestionClause::Asks(words)),
+            Rule::gloss => &|words| Clause::OfGroup(GroupClause::Gloss(gloss(pair, words))),
+            _ => return self.clause(pair, place).map(|clause| vec![clause]),
+        };
+        Some(self.wordings(pair)?.into_iter().map(worded).collect())
+    }
+
+    fn clause(&mut self, pair: &Pair, place: Place) -> Option<Clause> {
         Some(match pair.as_rule() {
             Rule::when => Clause::When(self.first_expression(pair)?),
             Rule::during => {
@@ -54,7 +72,6 @@ impl Reader<'_, '_> {
                 weight: self.first_expression(pair)?,
                 is_secret: has(pair, Rule::kw_secret),
             }),
-            Rule::recalled => Clause::OfDeed(DeedClause::Recalled(self.wording(pair)?)),
             Rule::counts_as => Clause::OfDeed(DeedClause::CountsAs(
                 self.calls(pair)?.pop()?,
                 self.condition(child(pair, Rule::effect_if))?,
@@ -62,11 +79,9 @@ impl Reader<'_, '_> {
             Rule::only_for => Clause::OnlyFor(self.names(pair)),
             Rule::only_within => Clause::OnlyWithin(self.names(pair)),
             Rule::needs => Clause::Needs(self.first_expression(pair)?),
-            Rule::otherwise => Clause::Otherwise(self.wording(pair)?),
             Rule::costs => Clause::Costs(self.first_expression(pair)?),
             Rule::priority => Clause::Priority(self.first_expression(pair)?),
             Rule::effect => Clause::Effect(self.effect(pair.clone())?),
-            Rule::says | Rule::speaks => Clause::Says(moment(pair), self.wording(pair)?),
             Rule::gives_way => {
                 Clause::OfAction(ActionClause::GivesWayAbove(self.first_expression(pair)?))
             }
@@ -87,6 +102,7 @@ impl Reader<'_, '_> {
                 Place::Event | Place::Method => Clause::OfEvent(self.event_clause(pair)?),
                 Place::Group => Clause::OfGroup(self.group_clause(pair)?),
                 Place::Norm | Place::Rewording => Clause::OfNorm(self.norm_clause(pair)?),
+                Place::Question => self.question_clause(pair)?,
                 Place::Occasion => self.occasion_clause(pair)?,
                 Place::Motion => Clause::OfMotion(self.motion_clause(pair)?),
                 Place::Phase => Clause::OfPhase(self.phase_clause(pair)?),
@@ -135,6 +151,7 @@ impl Reader<'_, '_> {
                 let mut places = self.parts(pair, Rule::operand)?;
                 GoalClause::LooksFor { person: places.remove(0), places }
             }
+            Rule::kw_compulsory => GoalClause::Compulsory,
             Rule::goes_by => GoalClause::GoesBy(self.first_name(pair)?),
             _ => return self.unread(pair),
         })
@@ -147,6 +164,21 @@ impl Reader<'_, '_> {
             Rule::stakes => self.first_expression(pair).map(StoryClause::Stakes),
             _ => self.unread(pair),
         }
+    }
+
+    fn question_clause(&mut self, pair: &Pair) -> Option<Clause> {
+        Some(Clause::OfQuestion(match (pair.as_rule(), child(pair, Rule::reference)) {
+            (Rule::cue, None) => QuestionClause::AfterThePlay,
+            (Rule::cue, Some(named)) => {
+                let call =
+                    if has(&named, Rule::arguments) { Some(self.call(&named)?) } else { None };
+                QuestionClause::After(self.first_name(&named)?, call)
+            }
+            (Rule::verdict, _) => {
+                QuestionClause::Answer(has(pair, Rule::kw_right), self.wordings(pair)?)
+            }
+            _ => return self.norm_clause(pair).map(Clause::OfNorm),
+        }))
     }
 
     fn event_clause(&mut self, pair: &Pair) -> Option<EventClause> {

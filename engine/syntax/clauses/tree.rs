@@ -1,7 +1,7 @@
 //! The clauses of a block, as they were written. Those of only one sort of block have an enum of
 //! their own, so that the compiler handles a new one in one place.
 
-use crate::base::Number;
+use crate::base::{Number, Span};
 use crate::syntax::testing::{Pattern, Step};
 use crate::syntax::tree::*;
 
@@ -28,6 +28,7 @@ pub enum Clause {
     OfEvent(EventClause),
     OfGroup(GroupClause),
     OfNorm(NormClause),
+    OfQuestion(QuestionClause),
     OfOccasion(OccasionClause),
     OfMotion(MotionClause),
     OfPhase(PhaseClause),
@@ -103,6 +104,7 @@ pub enum GoalClause {
     Lapses(Expr),
     AboutEvery(Expr),
     GoesBy(Name),
+    Compulsory,
     LooksFor {
         person: Expr,
         places: Vec<Expr>,
@@ -133,11 +135,38 @@ pub enum NormClause {
     Among(Vec<Name>),
     JudgesAnyone,
     JudgedWhenFoundOut,
+    JudgedBy(Vec<Name>),
     Trigger(Timing, Call),
-    Requires(Call, Option<Expr>),
+    Upon(Expr),
+    Again(Expr),
+    /// This and the next two have their `within`.
+    Requires(Vec<Due>, Option<Expr>),
+    RequiresState(Expr, Option<Expr>),
+    MendedBy(Vec<Due>, Option<Expr>),
     Offence(Expr),
     Explain(Wording),
+    Advice(Wording),
+    Called(Wording),
+    Worth(Number),
     Source(String),
+}
+
+/// One stage of what a norm requires: any of some actions, some number of times.
+#[derive(Clone, Debug)]
+pub struct Due {
+    pub calls: Vec<Call>,
+    pub times: Option<(Number, Span)>,
+}
+
+/// A question also has `when`, and a norm's `explain`, `worth` and `source`.
+#[derive(Clone, Debug)]
+pub enum QuestionClause {
+    AfterThePlay,
+    /// With no brackets, any arguments will do.
+    After(Name, Option<Call>),
+    Asks(Wording),
+    /// Whether it is right, and its words in each language.
+    Answer(bool, Vec<Wording>),
 }
 
 #[derive(Clone, Debug)]

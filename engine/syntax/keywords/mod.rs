@@ -44,6 +44,7 @@ pub enum Place {
     Branch,
     Story,
     Prop,
+    Question,
 }
 
 impl Place {
@@ -79,6 +80,7 @@ impl Place {
             Place::Branch => (Rule::branch_clause, "a branch of a conversation"),
             Place::Story => (Rule::story_clause, "a story"),
             Place::Prop => (Rule::prop_clause, "a prop"),
+            Place::Question => (Rule::quiz_clause, "a question"),
             Place::Test => (Rule::test_clause, "a test"),
             Place::Rewording => (Rule::rewording_clause, "an `extend` of a rule"),
         }

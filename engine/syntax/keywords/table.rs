@@ -35,6 +35,7 @@ pub const KEYWORDS: &[Keyword] = &[
     line("tag", Rule::deed_tag, &[File], "tag kindness(giver: Agent, taker: Agent)"),
     line("conversation", Rule::conversation, &[File], "conversation chat(me: Agent, other: Agent) {\n  other chooses topics {\n    hail en \"Hello.\"\n  }\n}").opens(Conversation, Rule::head),
     line("story", Rule::story, &[File], "story outing(me: Agent) {\n  go(me, _)\n}").opens(Story, Rule::head),
+    line("question", Rule::quiz, &[File], "question riddle(me: Agent) {\n  asks en \"Why?\"\n  right en \"So.\"\n  wrong en \"No.\"\n}").opens(Question, Rule::method_head).not_fingerprinted(),
     line("extend", Rule::extension, &[File], "extend Agent {\n  calm: number = 0\n}").opens(Kind, Rule::body_head),
     line("extend", Rule::rewording, &[File], "extend action go {\n  says fr \"En route.\"\n}").opens(Rewording, Rule::body_head).not_fingerprinted(),
     line("body", Rule::body, &[File], "body snail {\n  part foot\n}").opens(Body, Rule::body_head),
@@ -51,7 +52,7 @@ pub const KEYWORDS: &[Keyword] = &[
     line("test", Rule::test, &[File], "test \"Ann walks\" {\n  expect go(ann, _)\n}").opens(Test, Rule::test_head).not_fingerprinted(),
 
     // Clauses that several sorts of block share
-    line("when", Rule::when, &[Goal, Norm, Motion, Story], "when me.speed > 1"),
+    line("when", Rule::when, &[Goal, Norm, Motion, Story, Question], "when me.speed > 1"),
     line("upon", Rule::upon, &[Goal, Action, Mishap, Occasion], "upon go(me, _)").then_names(TASK),
     line("upon", Rule::upon_stir, &[Goal, Mishap], "upon doing go(me, _)").then_names(TASK),
     line("only", Rule::only_for, &[Goal, Action, Event, Conversation], "only for Agent"),
@@ -65,6 +66,7 @@ pub const KEYWORDS: &[Keyword] = &[
     line("removes", Rule::effect, WITH_EFFECTS, "removes me").not_suggested_in(Norm),
     line("says", Rule::says, NARRATED, "says en \"{me} bows.\"").not_fingerprinted(),
     line("speaks", Rule::speaks, WITH_WORDS, "speaks en \"Hello.\"").may_follow_a_name().not_fingerprinted(),
+    line("label", Rule::label, &[Action, Conversation, Branch, Rewording], "label en \"Bow\"").not_fingerprinted(),
     line("notable", Rule::kw_notable, NOTABLE, "notable").not_fingerprinted(),
 
     // Looks and spots
@@ -136,8 +138,9 @@ pub const KEYWORDS: &[Keyword] = &[
     line("while", Rule::lasts_while, &[Goal], "while me.speed > 1"),
     line("wants", Rule::wants, &[Goal], "wants me at outdoors by 09:00"),
     line("wants", Rule::wants_done, &[Goal], "wants done go(me, _)"),
-    line("again", Rule::again, &[Goal], "again after 1 hour"),
+    line("again", Rule::again, &[Goal, Norm], "again after 1 hour"),
     line("lapses", Rule::lapses, &[Goal], "lapses after 10 minutes"),
+    line("compulsory", Rule::kw_compulsory, &[Goal], "compulsory").not_fingerprinted(),
     line("goes", Rule::goes_by, &[Goal], "goes by go"),
     line("looks", Rule::looks_for, &[Goal], "looks for me at me.home"),
 
@@ -175,6 +178,12 @@ pub const KEYWORDS: &[Keyword] = &[
     line("among", Rule::among, &[Norm], "among Agent"),
     line("judges", Rule::judges, &[Norm], "judges anyone"),
     line("judged", Rule::found_out, &[Norm], "judged when found out"),
+    line("judged", Rule::judged_by, &[Norm], "judged by Agent"),
+    line("upon", Rule::arising, &[Norm], "upon me at outdoors"),
+    line("mended", Rule::mended, &[Norm], "mended by go(me, _) within 5 minutes"),
+    line("advice", Rule::advice, &[Norm, Rewording], "advice en \"Wait.\"").not_fingerprinted(),
+    line("called", Rule::norm_title, &[Norm, Rewording], "called en \"Staying put\"").not_fingerprinted(),
+    line("worth", Rule::worth, &[Norm, Question], "worth 2").not_fingerprinted(),
     line("during", Rule::during, &[Norm], "during feast(_)"),
     line("forbids", Rule::trigger, &[Norm], "forbids approach(me, _)").then_names(TASK),
     line("before", Rule::trigger, &[Norm], "before approach(me, _)"),
@@ -182,8 +191,14 @@ pub const KEYWORDS: &[Keyword] = &[
     line("instead", Rule::trigger, &[Norm], "instead of approach(me, _)"),
     line("requires", Rule::requires, &[Norm], "requires go(me, _) within 1 minute").then_names(TASK),
     line("offence", Rule::offence, &[Norm], "offence 60"),
-    line("explain", Rule::explain, &[Norm, Rewording], "explain en \"One waits.\"").not_fingerprinted(),
-    line("source", Rule::source, &[Norm], "source \"A field guide\"").not_fingerprinted(),
+    line("explain", Rule::explain, &[Norm, Rewording, Question], "explain en \"One waits.\"").not_fingerprinted(),
+    line("source", Rule::source, &[Norm, Question], "source \"A field guide\"").not_fingerprinted(),
+
+    // Questions
+    line("after", Rule::cue, &[Question], "after go(me, _)").then_names(TASK),
+    line("asks", Rule::query, &[Question], "asks fr \"Pourquoi ?\""),
+    line("right", Rule::verdict, &[Question], "right en \"Because.\""),
+    line("wrong", Rule::verdict, &[Question], "wrong en \"Why not?\""),
 
     // Occasions
     line("every", Rule::calendar, &[Occasion], "every sunday at 10:00"),
@@ -215,6 +230,8 @@ pub const KEYWORDS: &[Keyword] = &[
 
     // Languages
     line("article", Rule::articles, &[Language], "article a \"un\", the \"le\" for masculine"),
+    line("vowel", Rule::vowels, &[Language], "vowel in \"heure\", \"homme\""),
+    line("consonant", Rule::vowels, &[Language], "consonant in \"onze\""),
     line("forms", Rule::forms, &[Language], "forms genitive"),
     line("joins", Rule::joins, &[Language], "joins \"de le\" as \"du\""),
     line("decimals", Rule::decimals, &[Language], "decimals \",\""),
