@@ -5,7 +5,7 @@
 # The customs and the Korean are model-written, and await a native speaker's review.
 
 title: Dinner with the Parks
-use: [cultures/korean_table]
+use: [cultures/korean_table, lessons/dinner_questions]
 languages: [en, ko]
 start: saturday 18:00
 for: 90m
@@ -80,8 +80,8 @@ things:
 player:
   is: alex
   briefing:
-    en: Your friend Junho has asked you to dinner with his family. You have just stepped inside.
-    ko: 친구 준호가 가족 저녁 식사에 초대했습니다. 방금 현관에 들어섰습니다.
+    en: Your friend Junho has asked you to dinner with his family. You have just stepped inside. This is one traditional household, and Korean families differ.
+    ko: 친구 준호가 가족 저녁 식사에 초대했습니다. 방금 현관에 들어섰습니다. 이 집은 전통을 따르는 한 가정일 뿐이며, 예절은 집집마다 다릅니다.
   objectives:
     - wants: greeted(alex, gran) and greeted(alex, mother) and greeted(alex, father)
       says: {en: "Greet Junho's grandmother and parents.", ko: 준호의 할머니와 부모님께 인사하세요.}
@@ -89,14 +89,19 @@ player:
       says: {en: "Give your gift to Junho's mother.", ko: 준호의 어머니께 선물을 드리세요.}
     - wants: alex.drinks > 0 and alex.has_had_more
       says: {en: Have a drink and a second helping., ko: 한 잔 마시고 밥도 한 그릇 더 드세요.}
-    - wants: alex.has_said_goodbye and alex.has_begun and mother.regard >= 55
+    - wants: alex.has_said_goodbye and alex.has_begun and is_charmed_by_guest(mother, alex)
       says: {en: "Say goodbye, and be asked to come again.", ko: 작별 인사를 하고 또 오라는 말을 들으세요.}
   ends: alex.has_said_goodbye
   styles:
     polite:
+      - answer right
       - take_off_shoes(alex)
       - go(alex, living_room)
       - always accept
+      - give_age_as_to_an_elder(alex)
+      - play_down_ones_korean(alex)
+      - own_to_liking_spice(alex)
+      - greet_on_ones_feet(alex)
       - bow_to(alex, gran)
       - bow_to(alex, father)
       - bow_to(alex, mother)
@@ -105,13 +110,21 @@ player:
       - start_eating(alex) when gran.has_begun
       - empty_a_bowl(alex)
       - pour_for(alex, father) when alex.has_a_drink
-      - drink(alex)
+      - drink_with_head_turned(alex)
+      - demur(alex)
       - demur(alex)
       - accept_more(alex)
-      - say_goodbye(alex) when gran.has_judged and alex.drinks > 0
+      - part_from_the_eldest(alex) when gran.has_judged and alex.drinks > 0
+      - bid_the_eldest_stay_well(alex)
+      - say_goodbye(alex) when parted_after_dinner(alex, gran)
     rude:
+      - answer wrong
       - go(alex, living_room)
       - always accept
+      - give_age_as_to_a_friend(alex)
+      - thank_as_to_a_friend(alex)
+      - answer_spice_as_to_a_friend(alex)
+      - greet_from_ones_cushion(alex)
       - always say_hi(alex)
       - give_with_one_hand(alex)
       - start_eating(alex)
@@ -119,4 +132,17 @@ player:
       - always drink(alex)
       - empty_a_bowl(alex)
       - always accept_more(alex)
-      - say_goodbye(alex) when gran.has_judged and time > 18:40
+      - say_goodbye(alex) when gran.has_judged and time > 18:25
+    # Does nothing wrong, but leaves the greetings, the gift and the answers undone.
+    silent:
+      - take_off_shoes(alex)
+      - go(alex, living_room)
+      - start_eating(alex) when gran.has_begun
+      - empty_a_bowl(alex)
+      - demur(alex)
+      - demur(alex)
+      - accept_more(alex)
+      - say_goodbye(alex) when gran.has_judged
+    passive:
+      - go(alex, living_room)
+      - say_goodbye(alex) when time > 18:20

@@ -5,7 +5,7 @@
 # The customs and the Spanish are model-written, and await a native speaker's review.
 
 title: Saturday at the market
-use: [cultures/spanish_market]
+use: [cultures/spanish_market, lessons/market_questions]
 languages: [en, es]
 start: saturday 10:00
 for: 45m
@@ -61,8 +61,8 @@ facts:
 player:
   is: sam
   briefing:
-    en: You have 15 euros and a shopping list. When you have finished, go home to the block of flats.
-    es: Tienes 15 euros y una lista de la compra. Cuando termines, vuelve a casa, al bloque de pisos.
+    en: You have 15 euros and a shopping list. When you have finished, go home to the block of flats. This is one market, and markets and people in Spain differ.
+    es: Tienes 15 euros y una lista de la compra. Cuando termines, vuelve a casa, al bloque de pisos. Este es solo un mercado, y en España hay mercados y personas de todo tipo.
   objectives:
     - wants: bought(sam, tomatoes)
       says: {en: Buy a kilo of tomatoes., es: Compra un kilo de tomates.}
@@ -74,9 +74,15 @@ player:
       says: {en: Get some parsley. Carmen gives it to customers she likes., es: Consigue perejil. Carmen se lo regala a quien le cae bien.}
   status:
     - {shows: sam.money, says: Euros}
-  ends: sam at flats and sam.money < 15
+  ends: sam at flats
   styles:
     polite:
+      - answer right
+      - always ask_for(sam)
+      - always want_fruit_for_today(sam)
+      - always have_the_fish_gutted(sam)
+      - ask_to_taste_the_cheese(sam)
+      - always pick_the_mature_cheese(sam)
       - always greet(sam)
       - always ask_who_is_last(sam)
       - always pick_up(sam)
@@ -85,19 +91,24 @@ player:
       - ask_the_price(sam, tomatoes)
       - ask_if_ripe(sam)
       - ask_if_any_left(sam)
-      - always ask_for(sam)
+      - always order_at_the_stall(sam)
       - go(sam, fruit_stall)
       - go(sam, fish_stall)
       - go(sam, cheese_stall)
       - go(sam, flats)
     rude:
+      - answer wrong
+      - always demand(sam)
       - always pay_up(sam)
       - always wait when sam.order is not nothing
       - ask_the_price(sam, tomatoes)
       - squeeze(sam)
       - ask_if_any_left(sam)
-      - always demand(sam)
+      - always order_at_the_stall(sam)
       - go(sam, fruit_stall)
       - go(sam, fish_stall)
       - go(sam, cheese_stall)
       - go(sam, flats)
+    passive:
+      - go(sam, fruit_stall)
+      - go(sam, flats) when time > 10:03
