@@ -32,8 +32,12 @@ mod explore;
 #[cfg(feature = "models")]
 mod figures;
 #[cfg(feature = "cli")]
+mod grading;
+#[cfg(feature = "cli")]
 mod import;
 mod inspect;
+#[cfg(feature = "cli")]
+mod lines;
 mod logic;
 #[cfg(feature = "cli")]
 mod lsp;
@@ -56,6 +60,8 @@ mod scene;
 mod script;
 #[cfg(feature = "cli")]
 mod serve;
+#[cfg(feature = "cli")]
+mod sheets;
 mod sim;
 mod stage;
 mod story;

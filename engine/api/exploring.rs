@@ -30,6 +30,25 @@ impl Project {
         explore::explore(&self.0, style, seeds, duration, progress)
     }
 
+    pub(crate) fn examine_lesson(
+        &self,
+        seeds: Range<u64>,
+        progress: impl Fn() + Sync,
+    ) -> Option<explore::LessonReport> {
+        explore::examine_lesson(&self.0, seeds, progress)
+    }
+
+    /// The map of a conversation, in some language or else the scene's first.
+    pub(crate) fn branches(
+        &self,
+        conversation: &str,
+        language: Option<&str>,
+    ) -> Result<explore::Branch, Diagnostic> {
+        let mut run = self.start(self.seed());
+        run.override_language(language, None, None)?;
+        explore::branches(&run.run.town.model, run.run.narrator(), conversation)
+    }
+
     /// Checks that a name which a user gave could be that of a key happening.
     pub(crate) fn check_key_name(&self, name: &str) -> Result<(), Diagnostic> {
         explore::check_key_name(&self.0.scenario.world.model, name)

@@ -56,7 +56,7 @@ pub(crate) use {
     tagging::Directory,
 };
 pub(crate) use {
-    crate::explore::Comparison,
+    crate::explore::{Branch, BranchKind, Comparison, LessonReport, Named},
     crate::inspect::{Ground, Layer, Term},
     crate::inspect::{Hearing, Rumour},
     crate::stage::palette,

@@ -25,7 +25,14 @@ impl Simulation {
     }
 
     pub(crate) fn noun(&self, thing: EntityId) -> String {
-        self.run.narrator().noun(thing)
+        let languages = play::players_languages(&self.run.town, &self.run.languages);
+        languages.narrator(&self.run.town.scenario).noun(thing)
+    }
+
+    /// The file at one of the paths that lines give as `media`, if it is a picture.
+    #[cfg(feature = "view")]
+    pub(crate) fn picture(&self, path: &str) -> Option<Vec<u8>> {
+        crate::project::read_picture(&self.run.loaded, path)
     }
 
     pub(crate) fn played(&self) -> Option<EntityId> {

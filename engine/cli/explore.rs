@@ -1,13 +1,14 @@
 //! `folkways explore`
 
 use std::io::{self, BufWriter, Write};
+use std::path::PathBuf;
 use std::time::Duration;
 
 use serde::Serialize;
 
-use super::SceneOptions;
 use super::output::{self, Stop, counted};
-use crate::api::{KeyStep, Storyline};
+use super::{SceneOptions, lesson_report};
+use crate::api::{KeyStep, LessonReport, Storyline};
 use crate::protocol::json;
 
 #[derive(clap::Args)]
@@ -29,6 +30,18 @@ pub struct Options {
     /// Print one JSON object
     #[arg(long)]
     json: bool,
+    /// Only draw the branches of this conversation
+    #[arg(long, value_name = "CONVERSATION", value_parser = super::name, conflicts_with_all = ["json", "style", "wanted", "seeds", "duration"])]
+    map: Option<String>,
+    /// Give the map's lines in this language [default: the scene's first]
+    #[arg(long, value_name = "CODE", requires = "map")]
+    language: Option<String>,
+    /// Write the map as a picture
+    #[arg(long, value_name = "FILE.svg", requires = "map")]
+    out: Option<PathBuf>,
+    /// Let --out replace a file
+    #[arg(long, requires = "out")]
+    overwrite: bool,
 }
 
 /// What `--json` prints.
@@ -36,10 +49,21 @@ pub struct Options {
 struct Report {
     runs: u64,
     storylines: Vec<json::Storyline>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    lesson: Option<LessonReport>,
 }
 
 pub fn run(options: &Options) -> Result<(), Stop> {
     let (project, first) = options.scene.load()?;
+    if let Some(conversation) = &options.map {
+        let picture = options.out.as_deref().map(|path| (path, options.overwrite));
+        return lesson_report::draw_map(
+            &project,
+            conversation,
+            options.language.as_deref(),
+            picture,
+        );
+    }
     options
         .wanted
         .iter()
@@ -54,7 +78,10 @@ pub fn run(options: &Options) -> Result<(), Stop> {
     let too_high = || output::misuse(&format!("seeds are explored only below {}", u64::MAX));
     let (seeds, runs) =
         (first..first.checked_add(options.seeds).ok_or_else(too_high)?, options.seeds);
-    let progress = output::progress_bar(runs, true);
+    let is_a_lesson = project.player().is_some() && style.is_none() && options.wanted.is_empty();
+    let progress = output::progress_bar(runs.saturating_mul(1 + u64::from(is_a_lesson)), true);
+    let lesson =
+        is_a_lesson.then(|| project.examine_lesson(seeds.clone(), || progress.inc(1))).flatten();
     let found =
         project.explore_as(style, seeds, options.duration.unwrap_or(project.duration()), || {
             progress.inc(1)
@@ -68,12 +95,13 @@ pub fn run(options: &Options) -> Result<(), Stop> {
     let mut out = BufWriter::new(output::Stdout);
     if options.json {
         let storylines = json::list(listed.iter().copied().cloned());
-        writeln!(out, "{}", json::line(&Report { runs, storylines }))?;
+        writeln!(out, "{}", json::line(&Report { runs, storylines, lesson }))?;
     } else {
         listed
             .iter()
             .enumerate()
             .try_for_each(|(index, storyline)| tell(index + 1, storyline, runs, &mut out))?;
+        lesson.iter().try_for_each(|lesson| lesson_report::tell(lesson, &mut out))?;
     }
     out.flush()?;
     for (seed, diagnostic) in &found.diagnostics {

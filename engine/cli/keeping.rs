@@ -104,7 +104,7 @@ pub struct PlayOptions {
     result: Option<PathBuf>,
     /// The learner's name, for `folkways mark` [default: the name of the file]
     #[arg(long, value_name = "NAME")]
-    learner: Option<String>,
+    pub learner: Option<String>,
     /// Let --save, --phrases and --result replace any file, also a save that this play does not continue
     #[arg(long)]
     overwrite: bool,
@@ -116,7 +116,6 @@ pub struct PlayFiles {
     resumed_at: Option<(u64, usize)>,
     phrases: Option<PathBuf>,
     result: Option<PathBuf>,
-    learner: Option<String>,
     may_replace: bool,
     /// The player has gone back to an earlier moment, so this play has written its files once.
     is_another_try: AtomicBool,
@@ -130,7 +129,7 @@ impl PlayOptions {
         run: &Simulation,
         is_by_hand: bool,
     ) -> Result<PlayFiles, Stop> {
-        let (Self { save, phrases, result, learner, .. }, may_replace) = (self, self.overwrite);
+        let (Self { save, phrases, result, .. }, may_replace) = (self, self.overwrite);
         require_distinct(
             &[("--save", save), ("--phrases", phrases), ("--result", result)],
             opening,
@@ -160,7 +159,6 @@ impl PlayOptions {
             resumed_at,
             phrases: phrases.clone(),
             result: result.clone(),
-            learner: learner.clone(),
             may_replace,
             is_another_try: false.into(),
         })
@@ -170,10 +168,6 @@ impl PlayOptions {
 impl PlayFiles {
     pub fn are_wanted(&self) -> bool {
         self.save.is_some() || self.phrases.is_some() || self.result.is_some()
-    }
-
-    pub fn name_learner(&self, run: &mut Simulation) {
-        self.learner.iter().for_each(|name| run.set_learner(name));
     }
 
     /// The earlier try keeps its save. The phrases and the result will be those of the new one.

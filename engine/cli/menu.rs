@@ -54,13 +54,13 @@ pub fn show(
     let words = run.interface();
     let mut lines = vec![format!("\n--- {}, {} ---", run.now(), prompt.place)];
     // In the middle of a conversation, nothing else has changed.
-    let is_talk = prompt
-        .choices
-        .iter()
-        .all(|choice| matches!(choice.group, ChoiceGroup::Answer | ChoiceGroup::Wait));
+    let is_talk = prompt.is_talk();
     if in_full || !is_talk || prompt.choices.len() == 1 || prompt.question.is_some() {
         lines.extend(prompt.lines(words, limit(Prompt::NAMED_IN_A_LINE)));
     }
+    lines.extend(
+        prompt.question.iter().flat_map(|question| &question.media).map(|path| words.medium(path)),
+    );
     let numbered: Vec<Numbered> = prompt.choices.iter().zip(1..).collect();
     for group in numbered.chunk_by(|one, next| one.0.group == next.0.group) {
         lines.extend(

@@ -10,6 +10,9 @@ mod import;
 mod interrupt;
 mod junit;
 mod keeping;
+mod lesson_report;
+mod lines;
+mod mark;
 mod menu;
 mod mind;
 mod new;
@@ -66,10 +69,14 @@ enum Command {
     Why(why::Options),
     /// Run a scene, and tell the best stories that come of it
     Stories(stories::Options),
-    /// Run many seeds, and list the storylines that they tell
+    /// Run many seeds, and list the storylines that they tell and the faults of a lesson
     Explore(explore::Options),
     /// Play one resident, and see afterwards which customs you kept
     Play(play::Options),
+    /// Mark a class's saves or result files, by playing their choices again
+    Mark(mark::Options),
+    /// Write a scene's lines as a spreadsheet, or take back its edits
+    Lines(lines::Options),
     /// Watch a scene in a window
     View(view::Options),
     /// Run a town for another program, by JSON-RPC over stdin and stdout
@@ -160,6 +167,8 @@ pub fn main() -> ExitCode {
         Command::Stories(options) => stories::run(&options),
         Command::Explore(options) => explore::run(&options),
         Command::Play(options) => play::run(&options),
+        Command::Mark(options) => mark::run(&options),
+        Command::Lines(options) => lines::run(&options),
         Command::Serve => {
             crate::serve::serve(std::io::stdin().lock(), output::Stdout).map_err(Stop::Io)
         }

@@ -70,7 +70,7 @@ pub fn run(options: &Options) -> Result<(), Stop> {
     if run.player().is_none() {
         run.command(Command::Play(agent)).map_err(output::wrong_usage)?;
     }
-    files.name_learner(&mut run);
+    options.files.learner.iter().for_each(|name| run.set_learner(name));
     let mut pilot = style.map(|style| run.autopilot(style));
     introduce(&run, &options.opening.title(&run), out)?;
     if pilot.is_none() {

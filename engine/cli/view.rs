@@ -128,7 +128,7 @@ pub fn run(options: &Options) -> Result<(), Stop> {
 
     use super::filming;
     use crate::protocol::json;
-    use crate::view::{Capture, Listener, PlayWriter, ViewOptions};
+    use crate::view::{Capture, Listener, Milestone, PlayWriter, ViewOptions};
 
     let mut simulation = options.opening.open()?;
     options.languages.apply(&mut simulation)?;
@@ -160,7 +160,7 @@ pub fn run(options: &Options) -> Result<(), Stop> {
     let play_files = options.play_files.open(&options.opening, &simulation, is_played)?;
     let (has_files, is_json) = (play_files.are_wanted(), options.json);
     if !is_played && has_files {
-        return Err(output::misuse("`--save` and `--phrases` go with `--play`"));
+        return Err(output::misuse("`--save`, `--result` and `--phrases` go with `--play`"));
     }
     let is_recorded = options.frames.is_some() || options.film.is_some();
     if simulation.player().is_some()
@@ -177,13 +177,17 @@ pub fn run(options: &Options) -> Result<(), Stop> {
             "the save begins on {day} at {now}; `--at` cannot be earlier"
         )));
     }
-    let writer: PlayWriter = Box::new(move |run, is_last| match (is_last, is_json) {
-        (false, _) => play_files.save_play(run),
-        (_, true) => play_files.conclude(run, &mut std::io::sink()).is_ok(),
-        _ => play_files.conclude(run, &mut output::Stdout).is_ok(),
-    });
     let player = is_played
         .then(|| super::play::player(&simulation, options.play.clone().flatten().as_deref()));
+    let writer: PlayWriter = Box::new(move |run, milestone| match (milestone, is_json) {
+        (Milestone::Turn, _) => play_files.save_play(run),
+        (Milestone::End, true) => play_files.conclude(run, &mut std::io::sink()).is_ok(),
+        (Milestone::End, false) => play_files.conclude(run, &mut output::Stdout).is_ok(),
+        (Milestone::AnotherTry, _) => {
+            play_files.begin_another_try();
+            true
+        }
+    });
     let links = filming::links(&simulation, options.ties.as_deref(), options.rumour)?;
     let playback = options
         .duration
@@ -209,6 +213,7 @@ pub fn run(options: &Options) -> Result<(), Stop> {
         size: options.size,
         links,
         play: player.transpose()?.map(|player| (player, writer)),
+        learner: options.play_files.learner.clone(),
         title: options.opening.title(&simulation),
         at,
         duration: options.duration.filter(|_| story.is_none()),

@@ -17,6 +17,26 @@ impl Debrief {
         moments
     }
 
+    /// The page in pieces, each with the moment that a button below it would go back to.
+    #[cfg(feature = "view")]
+    pub(crate) fn passages(&self, words: Interface) -> Vec<(String, Option<usize>)> {
+        let offers: Vec<(String, usize)> = self
+            .moments()
+            .into_iter()
+            .zip(1..)
+            .map(|(moment, number)| (words.with("try_again", number), moment))
+            .collect();
+        let moment = |line: &str| {
+            offers.iter().find(|offer| offer.0 == line.trim_start()).map(|offer| offer.1)
+        };
+        let lines: Vec<&str> = self.page.lines().collect();
+        let passage = |lines: &[&str]| match lines.last().and_then(|last| moment(last)) {
+            Some(moment) => (lines[..lines.len() - 1].join("\n"), Some(moment)),
+            None => (lines.join("\n"), None),
+        };
+        lines.split_inclusive(|line| moment(line).is_some()).map(passage).collect()
+    }
+
     fn breaches(&self, custom: &Custom) -> impl Iterator<Item = &Conduct> {
         self.conduct.iter().filter(|conduct| conduct.norm == custom.norm && !conduct.is_kept)
     }

@@ -91,6 +91,7 @@ const INTERFACE: &[StockLine] = &[
     ("briefing", &[]),
     ("time_passes", &[]),
     ("end_the_play", &[]),
+    ("try_this_again", &[]),
     ("help", &[]),
     ("help_go", &[]),
     ("help_look", &[]),

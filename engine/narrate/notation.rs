@@ -76,6 +76,28 @@ impl Narrator<'_> {
         self.notation(condition, &mut self.ids(bindings))
     }
 
+    /// The same with the names of a rule's parameters.
+    pub fn as_written(&self, expr: &Expr, rule: &Signature) -> String {
+        self.notation(
+            expr,
+            &mut rule.parameters.iter().map(|parameter| parameter.name.clone()).collect(),
+        )
+    }
+
+    /// The last of a voice's lines, which is the usual one, with each blank between braces.
+    pub fn line_as_written(&self, says: &Says, voice: Voice, rule: &Signature) -> Option<String> {
+        let lines = says.lines.iter().filter(|line| line.voice == voice);
+        let language =
+            crate::base::choose_language(self.language, lines.clone().map(|line| &*line.language));
+        let line = lines
+            .clone()
+            .rfind(|line| Some(&*line.language) == language)
+            .or(lines.clone().next())?;
+        let blank =
+            |index: usize| format!("{{{}}}", self.as_written(&says.blanks[index], rule)).into();
+        Some(self.render(line, &blank)).filter(|words| !words.is_empty())
+    }
+
     /// A need, and the amounts that fell short if it is about amounts.
     pub fn shortfall(&self, reason: &Reason) -> String {
         let text = self.condition(&reason.need.condition, &reason.bindings);
@@ -96,7 +118,7 @@ impl Narrator<'_> {
         format!(" ({left} against {right})")
     }
 
-    pub(super) fn notation(&self, expr: &Expr, names: &mut Vec<String>) -> String {
+    fn notation(&self, expr: &Expr, names: &mut Vec<String>) -> String {
         let model = self.model;
         let mut part = |index: usize, least: u8| {
             let text = self.notation(&expr.args[index], names);

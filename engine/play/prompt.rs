@@ -1,6 +1,6 @@
 //! What the player is shown when it is their turn.
 
-use super::choices::{Choice, offered};
+use super::choices::{Choice, ChoiceGroup, offered};
 use crate::base::Translated;
 use crate::model::{EntityId, Expr};
 use crate::narrate::{Narrator, as_sentence, spaced};
@@ -47,11 +47,17 @@ impl Prompt {
     /// How many people or things a line names, unless all are asked for.
     pub(crate) const NAMED_IN_A_LINE: usize = 12;
 
-    /// All but its place and choices, a line to each. A line names at most `most` things.
+    /// Whether its choices are only answers, so that they need no heading.
+    pub(crate) fn is_talk(&self) -> bool {
+        self.choices
+            .iter()
+            .all(|choice| matches!(choice.group, ChoiceGroup::Answer | ChoiceGroup::Wait))
+    }
+
+    /// All but its place, pictures and choices, a line to each. A line names at most `most` things.
     pub(crate) fn lines(&self, words: Interface, most: usize) -> Vec<String> {
-        if let Some(Question { asks, media, .. }) = &self.question {
-            let media = media.iter().map(|path| words.medium(path));
-            return [words.labelled("question", asks)].into_iter().chain(media).collect();
+        if let Some(Question { asks, .. }) = &self.question {
+            return vec![words.labelled("question", asks)];
         }
         let texts = |all: &[Phrase]| all.iter().map(Phrase::to_string).collect::<Vec<_>>();
         let named = |line, all: &[Phrase]| {

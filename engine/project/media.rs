@@ -1,4 +1,4 @@
-//! Finds the pictures and recordings that go with a KB's lines. They are not read.
+//! Finds the pictures and recordings that go with a KB's lines.
 
 use std::collections::BTreeMap;
 
@@ -43,4 +43,13 @@ pub fn find(
         }
     }
     found
+}
+
+/// Of one of the paths that `find` has given.
+#[cfg(feature = "view")]
+pub fn read_picture(loaded: &super::Loaded, path: &str) -> Option<Vec<u8>> {
+    use crate::model::Medium;
+    let is_on_disk = matches!(loaded.scene(), Origin::Disk(..));
+    (is_on_disk && Medium::of(path) == Some(Medium::Picture))
+        .then(|| super::read_handed_in(path.as_ref()).ok())?
 }

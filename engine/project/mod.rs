@@ -12,6 +12,8 @@ mod files;
 #[cfg(feature = "cli")]
 mod formatting;
 #[cfg(feature = "cli")]
+mod handed_in;
+#[cfg(feature = "cli")]
 mod importing;
 mod loaded;
 mod loader;
@@ -41,12 +43,16 @@ pub use files::{Memory, Origin, Sort, refuse_file, scene_in, shipped_scenes};
 #[cfg(feature = "cli")]
 pub use formatting::{format_file, formatted};
 #[cfg(feature = "cli")]
+pub use handed_in::{files_among, read_handed_in};
+#[cfg(feature = "cli")]
 pub use importing::{import_map, import_problem};
 pub use loaded::{FileContents, Loaded};
+#[cfg(feature = "view")]
+pub use media::read_picture;
 pub use parsing::ParsedFiles;
 pub use saves::{SaveId, SaveLock, read_save, write_save};
 pub use scenes::{load, load_and_review, load_from_memory, model_of};
-pub use text::decode;
+pub use text::{decode, encode_like};
 #[cfg(feature = "watch")]
 pub use watching::{Quiet, Watcher};
 #[cfg(feature = "view")]

@@ -9,7 +9,7 @@ mod why;
 
 pub use checkpoints::Checkpoints;
 pub use result::PlayResult;
-pub use saved_play::{SavedPlay, retried};
+pub use saved_play::{SavedPlay, repeat, retried};
 pub use why::{Explanation, Reason};
 
 use crate::run::Run;

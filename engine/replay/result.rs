@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::run::{Run, capture_command};
+use crate::run::{LoggedCommand, Run, capture_command, restore_command};
 use crate::save;
 
 /// Its JSON is a format of its own, which may only gain fields.
@@ -50,12 +50,19 @@ impl PlayResult {
             retries,
             score: run.debrief()?.score,
             end: run.town.now.0,
-            commands: commands
-                .map(|save::Command { time, steps, happenings, verb, text }| {
-                    (time, steps, happenings, verb, text)
-                })
-                .collect(),
+            commands: commands.map(Self::command).collect(),
         })
+    }
+
+    pub fn command(saved: save::Command) -> (i64, u64, u64, String, String) {
+        (saved.time, saved.steps, saved.happenings, saved.verb, saved.text)
+    }
+
+    pub fn logged_commands(&self) -> Vec<LoggedCommand> {
+        let logged = |(time, steps, happenings, verb, text)| {
+            restore_command(save::Command { time, steps, happenings, verb, text })
+        };
+        self.commands.iter().cloned().map(logged).collect()
     }
 
     pub fn to_json(&self) -> String {

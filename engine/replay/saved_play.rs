@@ -63,7 +63,7 @@ fn catch_up(run: &mut Run, next: &LoggedCommand) -> Result<(), Diagnostic> {
     Err(has_strayed(next.time))
 }
 
-pub(super) fn repeat(run: &mut Run, next: &LoggedCommand) -> Result<(), Diagnostic> {
+pub fn repeat(run: &mut Run, next: &LoggedCommand) -> Result<(), Diagnostic> {
     catch_up(run, next)?;
     run.command(next.command.clone()).map_err(|_| has_strayed(next.time))
 }

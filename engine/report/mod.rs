@@ -1,11 +1,14 @@
 //! Tallies a run by group, and writes that up as a page or a table.
 
+pub mod branches;
+mod class;
 mod maps;
 mod page;
 mod society;
 mod survey;
 mod table;
 
+pub use class::page as class_page;
 pub use page::html;
 pub use society::sections as society;
 pub use survey::Survey;

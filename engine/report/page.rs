@@ -4,7 +4,7 @@ use super::survey::{Survey, Tally};
 use super::{escaped, maps};
 use crate::api::{Ground, Layer, Moment, Term};
 
-fn table(class: &str, head: &str, rows: impl Iterator<Item = String>) -> String {
+pub(super) fn table(class: &str, head: &str, rows: impl Iterator<Item = String>) -> String {
     let rows: String = rows.map(|row| format!("<tr>{row}</tr>\n")).collect();
     format!(
         r#"<div class="scroll"><table class="{class}"><thead><tr>{head}</tr></thead><tbody>{rows}</tbody></table></div>"#

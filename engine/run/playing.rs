@@ -26,7 +26,13 @@ impl Run {
         }
     }
 
-    /// The same, in words.
+    /// Runs on to the player's turn, or else to `end`, and tells nothing.
+    pub fn skip_to_turn(&mut self, end: Time) {
+        while self.step(end.min(self.town.players_turn())) {}
+        self.take_untold();
+    }
+
+    /// As `next_noticed`, in words.
     pub fn next_perceived(&mut self, end: Time) -> Option<Happening> {
         let record = self.next_noticed(end)?;
         Some(as_perceived(&record, &self.town, &self.languages))

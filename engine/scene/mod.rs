@@ -33,6 +33,7 @@ mod things;
 mod timeline;
 mod values;
 mod words;
+mod written;
 mod yaml;
 
 pub use blueprint::{Blueprint, Document};
@@ -44,4 +45,5 @@ pub use ordering::Precedent;
 pub use originals::Originals;
 pub use patterns::Patterns;
 pub use values::parse_moment;
+pub use written::{WrittenText, written_texts};
 pub use yaml::comments;

@@ -20,6 +20,7 @@ pub mod testing;
 #[cfg(test)]
 mod tests;
 pub mod tree;
+mod written;
 
 use pest::Parser;
 
@@ -28,6 +29,7 @@ pub use braces::code_of_line;
 pub use index::{Index, Mention, Spaces, space};
 use reader::Reader;
 pub use testing::Test;
+pub use written::{Addition, WrittenLine, blanks_in, written_lines};
 
 #[derive(pest_derive::Parser)]
 #[grammar = "grammar/kb.pest"]

@@ -69,7 +69,7 @@ impl Viewer {
     }
 
     /// Brings the viewer up to date after a reload or a jump in time, which may change any id.
-    fn refresh(&mut self, directory: &Directory) {
+    pub(super) fn refresh(&mut self, directory: &Directory) {
         let simulation = &self.playback.simulation;
         let (new_ids, scenery) = (directory.heirs(simulation), Scenery::new(simulation));
         let new_id = |old_id: Id| new_ids.get(&old_id).copied();
@@ -77,6 +77,7 @@ impl Viewer {
             (self.following.and_then(new_id), self.selected.and_then(new_id));
         self.director.iter_mut().for_each(|director| director.replace_ids(new_id));
         self.links.forget();
+        self.panels.pictures = Default::default();
         self.editor.marked = self.editor.marked.iter().copied().filter_map(new_id).collect();
         if !scenery.looks_like(&self.scenery) {
             let are_all_lifted = self.roofs.are_all_lifted;

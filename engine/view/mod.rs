@@ -34,7 +34,7 @@ use crate::api::{Happening, Id, Moment, Simulation, Tale};
 pub use film::Film;
 pub use headless::Headless;
 pub use panels::Subject as LinkSubject;
-pub use playing::PlayWriter;
+pub use playing::{Milestone, PlayWriter};
 use viewer::Viewer;
 
 pub type Listener = Box<dyn Fn(&Happening) + Send + Sync>;
@@ -65,6 +65,7 @@ pub struct ViewOptions {
     pub listener: Option<Listener>,
     /// Who to play from `at` on, unless someone is played already, and what writes the files.
     pub play: Option<(String, PlayWriter)>,
+    pub learner: Option<String>,
 }
 
 #[derive(Clone)]

@@ -27,6 +27,7 @@ pub struct Line {
     pub speaker: String,
     pub text: String,
     pub gloss: Option<String>,
+    pub media: Vec<String>,
     pub is_spoken: bool,
     pub agent: Option<Id>,
     /// The agents that its happening names.
@@ -155,25 +156,30 @@ impl Playback {
         for (agent, doings) in cast {
             update_spans(self.spans.entry(agent).or_default(), doings, time);
         }
-        let told = happening.text.map(|text| (String::new(), text, happening.gloss, agent, false));
+        let told = happening
+            .text
+            .map(|text| (String::new(), text, happening.gloss, happening.media, agent, false));
         self.moods.extend(moods.into_iter().map(|(agent, mood)| (time, agent, mood)));
         self.moods.drain(..self.moods.len().saturating_sub(MAX_STORY_LINES));
         let spoken = happening.speech.into_iter().zip(speakers).map(|(speech, agent)| {
+            let text = self.simulation.quoted(&speech);
             (
                 speech.name.map(|name| format!("{name}: ")).unwrap_or_default(),
-                format!("“{}”", speech.text),
+                text,
                 speech.gloss,
+                speech.media,
                 agent,
                 true,
             )
         });
-        for (speaker, text, gloss, agent, is_spoken) in told.into_iter().chain(spoken) {
+        for (speaker, text, gloss, media, agent, is_spoken) in told.into_iter().chain(spoken) {
             let involved = involved.clone();
             self.story.push_back(Line {
                 time,
                 speaker,
                 text,
                 gloss,
+                media,
                 is_spoken,
                 agent,
                 involved,
@@ -221,6 +227,13 @@ impl Playback {
         (self.is_paused, self.search_until) = (true, None);
         self.errors.clear();
         directory
+    }
+
+    /// Goes on with another run, from an earlier moment of this one.
+    pub fn go_back_to(&mut self, earlier: Simulation) {
+        let (listener, speed, now) = (self.listener.take(), self.speed, earlier.now());
+        let story = self.story.iter().filter(|line| line.time <= now).cloned().collect();
+        *self = Self { story, speed, lines_told: self.lines_told, ..Self::new(earlier, listener) };
     }
 
     pub fn replace_ids(&mut self, new_id: impl Fn(Id) -> Option<Id>) {

@@ -9,13 +9,22 @@ use crate::api::{Command, Debrief, Moment, Objective, Prompt, Simulation};
 const QUIET_BEFORE_HURRYING: Duration = Duration::from_secs(4);
 const HURRIED_SPEED: f32 = 40.0;
 
-/// Writes a play's files at each turn. Its second argument says whether the play has ended. It
-/// returns false if the files could not be written.
-pub type PlayWriter = Box<dyn Fn(&Simulation, bool) -> bool + Send + Sync>;
+/// When a play's files are written.
+pub enum Milestone {
+    Turn,
+    End,
+    /// The player has gone back to an earlier moment.
+    AnotherTry,
+}
+
+/// Writes a play's files. It returns false if they could not be written.
+pub type PlayWriter = Box<dyn Fn(&Simulation, Milestone) -> bool + Send + Sync>;
 
 pub struct Play {
     pub prompt: Option<Prompt>,
     pub objectives: Vec<Objective>,
+    /// What came of the last choice, if that answered a question.
+    pub feedback: Vec<String>,
     /// Set once the play is over.
     pub debrief: Option<Debrief>,
     pub end: Moment,
@@ -31,6 +40,7 @@ impl Play {
         Self {
             prompt: None,
             objectives: Vec::new(),
+            feedback: Vec::new(),
             debrief: None,
             end,
             writer,
@@ -63,20 +73,22 @@ impl Viewer {
     pub(super) fn prompt_or_end_play(&mut self) {
         let Some(play) = &mut self.play else { return };
         let simulation = &self.playback.simulation;
-        if simulation.now() >= play.end || simulation.is_play_over() {
+        let prompt = simulation.prompt();
+        let is_asked = prompt.as_ref().is_some_and(|prompt| prompt.question.is_some());
+        if !is_asked && (simulation.now() >= play.end || simulation.is_play_over()) {
             return self.end_play();
         }
-        let Some(prompt) = simulation.prompt() else { return };
+        let Some(prompt) = prompt else { return };
         play.prompt = Some(prompt);
         let Some(debrief) = simulation.debrief() else { return };
         play.objectives = debrief.objectives;
         self.following = simulation.played();
-        self.write_play(false);
+        self.write_play(Milestone::Turn);
     }
 
-    fn write_play(&mut self, has_ended: bool) {
+    fn write_play(&mut self, milestone: Milestone) {
         let Some(play) = &self.play else { return };
-        let is_written = (play.writer)(&self.playback.simulation, has_ended);
+        let is_written = (play.writer)(&self.playback.simulation, milestone);
         let failure = "The play's files could not be written; the terminal says why.";
         self.playback.errors.retain(|error| error != failure);
         if !is_written {
@@ -87,7 +99,7 @@ impl Viewer {
     pub(super) fn end_play(&mut self) {
         let Some(play @ Play { debrief: None, .. }) = &mut self.play else { return };
         (play.prompt, play.debrief) = (None, self.playback.simulation.debrief());
-        self.write_play(true);
+        self.write_play(Milestone::End);
     }
 
     /// Makes the choice at `index` in the prompt, if there is one.
@@ -95,8 +107,25 @@ impl Viewer {
         let Some(play) = &mut self.play else { return };
         let choice = play.prompt.as_ref().and_then(|prompt| prompt.choices.get(index));
         let Some(id) = choice.map(|choice| choice.id.clone()) else { return };
-        (play.prompt, play.quiet_for, self.playback.is_paused) = (None, Duration::ZERO, false);
+        let is_an_answer = play.prompt.take().is_some_and(|prompt| prompt.question.is_some());
+        (play.quiet_for, self.playback.is_paused) = (Duration::ZERO, false);
+        let simulation = &mut self.playback.simulation;
         // If the choice is refused, the player is prompted again.
-        _ = self.playback.simulation.command(Command::Choose(id));
+        _ = simulation.command(Command::Choose(id));
+        play.feedback = if is_an_answer { simulation.feedback() } else { Vec::new() };
+    }
+
+    /// Goes back from the debrief to one of its moments.
+    pub(super) fn try_again(&mut self, moment: usize) {
+        let (Some(play), simulation) = (&mut self.play, &self.playback.simulation) else { return };
+        let directory = simulation.directory();
+        match simulation.retried(moment) {
+            Ok(earlier) => self.playback.go_back_to(earlier),
+            Err(error) => return self.playback.errors.push(error.message().to_owned()),
+        }
+        (play.debrief, play.feedback) = Default::default();
+        self.refresh(&directory);
+        self.write_play(Milestone::AnotherTry);
+        self.prompt_or_end_play();
     }
 }

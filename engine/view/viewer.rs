@@ -147,7 +147,9 @@ impl Viewer {
         }
         (viewer.playback.speed, viewer.playback.is_paused, viewer.playback.end) =
             (options.speed, options.is_paused, options.duration.map(|duration| at + duration));
-        options.play.into_iter().for_each(|(agent, writer)| viewer.begin_play(agent, writer));
+        options.play.into_iter().for_each(|(agent, writer)| {
+            viewer.begin_play(agent, options.learner.as_deref(), writer)
+        });
         viewer
     }
 
@@ -194,11 +196,12 @@ impl Viewer {
     }
 
     /// Runs on to the player's first turn. The earlier story is cleared, since they did not see it.
-    fn begin_play(&mut self, agent: String, writer: PlayWriter) {
+    fn begin_play(&mut self, agent: String, learner: Option<&str>, writer: PlayWriter) {
         let run = &mut self.playback.simulation;
         if run.player().is_none() {
             _ = run.command(Command::Play(agent));
         }
+        learner.into_iter().for_each(|name| run.set_learner(name));
         let end = self.playback.end.take().unwrap_or(run.scene_start() + run.project().duration());
         (self.following, self.play) = (run.played(), Some(Play::new(end, writer)));
         (self.playback.story, self.playback.lines_told) = Default::default();

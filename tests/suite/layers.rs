@@ -8,6 +8,7 @@ use crate::support::{files_in, repository};
 const ARROWS: &[(&str, &[&str])] = &[
     ("base", &[]),
     ("save", &[]),
+    ("sheets", &[]),
     ("syntax", &["base"]),
     ("model", &["syntax"]),
     ("logic", &["model"]),
@@ -29,18 +30,22 @@ const ARROWS: &[(&str, &[&str])] = &[
     ("replay", &["run"]),
     ("explore", &["run"]),
     ("inspect", &["run", "stage"]),
+    ("lines", &["run", "sheets"]),
+    ("grading", &["replay", "sheets"]),
     ("testing", &["replay"]),
     ("api", &["replay", "explore", "inspect"]),
     ("view", &["api"]),
-    ("report", &["api"]),
+    ("report", &["api", "grading"]),
     ("lsp", &["api"]),
     ("protocol", &["api"]),
     ("serve", &["protocol"]),
-    ("cli", &["view", "report", "lsp", "serve", "testing"]),
+    ("cli", &["view", "report", "lsp", "serve", "testing", "lines"]),
 ];
 
 /// What only some layers or files may name.
-const CONFINED: [(&str, &[&str]); 16] = [
+const CONFINED: [(&str, &[&str]); 18] = [
+    ("calamine", &["sheets"]),
+    ("rust_xlsxwriter", &["sheets"]),
     ("gltf::", &["figures"]),
     ("eprintln!(", &[]),
     ("pest", &["syntax"]),

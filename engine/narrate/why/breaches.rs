@@ -82,14 +82,7 @@ impl Answer<'_> {
                 ("there is still time for what it requires".to_owned(), None)
             }
             None if let Some(condition) = &norm.arises => {
-                let condition = self.version.narrator().notation(
-                    condition,
-                    &mut signature
-                        .parameters
-                        .iter()
-                        .map(|parameter| parameter.name.clone())
-                        .collect(),
-                );
+                let condition = self.version.narrator().as_written(condition, signature);
                 (
                     format!(
                         "{who} has done what it requires whenever `{condition}` has held, if it ever has"

@@ -55,9 +55,9 @@ impl Pilot {
         )
     }
 
-    /// It sees each deed through, and meanwhile only answers.
+    /// It sees each deed through, and meanwhile only answers, or takes its turn in a conversation.
     pub fn choose(&mut self, town: &Town) -> Choice {
-        let is_busy = town.is_player_busy();
+        let is_busy = town.is_player_busy() && !town.is_player_to_speak();
         let Some((index, choice)) =
             town.first_fitting(&self.0, |verb| !is_busy || verb != Verb::Act)
         else {

@@ -39,6 +39,7 @@ impl Viewer {
                         Color32::from_gray(if is_theirs(line.agent) { 230 } else { 140 })
                     };
                     let text = super::choices::glossed(
+                        ui,
                         &format!("{}  {}{}", line.time, line.speaker, line.text),
                         line.gloss.as_deref(),
                         13.0,
@@ -51,6 +52,7 @@ impl Viewer {
                     {
                         chosen = Some((line.agent, line.position));
                     }
+                    self.panels.pictures.show(ui, &self.playback.simulation, &line.media);
                 }
             },
         );

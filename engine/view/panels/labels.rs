@@ -48,7 +48,12 @@ impl Writer<'_> {
         place: impl FnOnce(&mut Placement, egui::Vec2) -> Option<Rect>,
     ) -> Option<Rect> {
         let (text, margin) = (
-            self.painter.layout(text, FontId::proportional(size), ink, width),
+            self.painter.layout(
+                super::direction::laid_out(&text, size, width),
+                FontId::proportional(size),
+                ink,
+                width,
+            ),
             vec2(0.6, 0.3) * (size - 5.0),
         );
         let label = place(self.placement, text.size() + 2.0 * margin)?;

@@ -3,11 +3,13 @@
 mod answers;
 mod choices;
 mod controls;
+mod direction;
 mod feed;
 mod input;
 mod inspector;
 mod labels;
 mod links;
+mod media;
 mod placement;
 mod tagger;
 mod timeline;
@@ -37,6 +39,7 @@ pub struct Panels {
     answer: Option<crate::api::Explanation>,
     /// Where the time slider is being held, in seconds from the run's beginning.
     slider_seconds: Option<f64>,
+    pub(super) pictures: media::Pictures,
 }
 
 impl Panels {
@@ -52,6 +55,7 @@ impl Panels {
             timeline_minutes: 20.0,
             answer: None,
             slider_seconds: None,
+            pictures: Default::default(),
         }
     }
 }
