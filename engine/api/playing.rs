@@ -47,7 +47,8 @@ impl Simulation {
     }
 
     pub(crate) fn players_name(&self) -> String {
-        let noun = play::player(&self.run.town).map(|agent| self.run.narrator().noun(agent));
+        let noun =
+            play::player(&self.run.town).map(|agent| self.interface().narrator().noun(agent));
         noun.map(|noun| as_sentence(&noun)).unwrap_or_default()
     }
 

@@ -4,13 +4,16 @@ use std::io::Write;
 use std::path::PathBuf;
 
 use super::output::{self, Stop};
-use crate::project::{new_project, origin};
+use crate::project::{new_lesson, new_project, origin};
 
 #[derive(clap::Args)]
 pub struct Options {
     /// The folder to put it in
     #[arg(value_name = "DIR")]
     folder: PathBuf,
+    /// Start from a small lesson, and not from a town
+    #[arg(long, conflicts_with = "git")]
+    lesson: bool,
     /// The repository that its workflow builds Folkways from [default: the one that this came from]
     #[arg(long, value_name = "URL", value_parser = address)]
     git: Option<String>,
@@ -25,12 +28,17 @@ fn address(text: &str) -> Result<String, &'static str> {
         .ok_or("give an address that starts with https://, with no password")
 }
 
-pub fn run(Options { folder, git }: &Options) -> Result<(), Stop> {
-    let files = new_project(folder, git.as_deref()).map_err(output::wrong_usage)?;
+pub fn run(Options { folder, lesson, git }: &Options) -> Result<(), Stop> {
+    let files = if *lesson { new_lesson(folder) } else { new_project(folder, git.as_deref()) };
+    let files = files.map_err(output::wrong_usage)?;
     let out = &mut output::Stdout;
     writeln!(out, "Made {} in `{}`.", files.join(", "), folder.display())?;
-    writeln!(out, "Go into that folder, and try: folkways run .")?;
-    if git.is_none() && origin().is_none() {
+    writeln!(
+        out,
+        "Go into that folder, and try: folkways {} .",
+        if *lesson { "play" } else { "run" }
+    )?;
+    if !lesson && git.is_none() && origin().is_none() {
         output::note(
             "To use the workflow on GitHub, put the address of the Folkways repository in its FOLKWAYS_GIT.",
         );

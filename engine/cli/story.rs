@@ -45,10 +45,13 @@ impl Story {
             return Ok(());
         }
         let is_offence = happening.kind == HappeningKind::Offended;
-        if let Some((_, more)) = self
-            .offence
-            .as_mut()
-            .filter(|offence| is_offence && offence.0.causes == happening.causes)
+        // The first of them to say anything is heard.
+        let is_like = |first: &Happening| {
+            first.causes == happening.causes
+                && (happening.speech.is_empty() || !first.speech.is_empty())
+        };
+        if let Some((_, more)) =
+            self.offence.as_mut().filter(|offence| is_offence && is_like(&offence.0))
         {
             *more += 1;
             return Ok(());

@@ -141,8 +141,8 @@ impl Marks {
         let (norm, is_kept) = (&town.model[id], matches!(record.kind, RecordKind::Kept(_)));
         let is_omission = !is_kept && matches!(norm.timing, Timing::After | Timing::Ignoring);
         let cause = record.causes.first().copied().unwrap_or_default();
-        // A debt could first have been paid at the choice after it arose.
-        let before = self.choices.partition_point(|choice| choice.happenings < cause);
+        // The cause is the choice that passed a debt up, or else the debt arose just before one.
+        let before = self.choices.partition_point(|choice| choice.happenings + 1 < cause);
         let moment = match is_omission && before < self.choices.len() {
             _ if is_kept => None,
             true => Some(before),

@@ -76,6 +76,15 @@ fn breach(conduct: &Conduct, moments: &[usize], words: Interface) -> Vec<String>
         .collect()
 }
 
+/// The source that every custom and question gives, if there are several and it is the same.
+fn common_source(debrief: &Debrief) -> Option<&String> {
+    let customs = debrief.customs.iter().map(|custom| &custom.source);
+    let mut sources = customs.chain(debrief.questions.iter().map(|answered| &answered.source));
+    let first = sources.next()?.as_ref()?;
+    let mut rest = sources.peekable();
+    (rest.peek().is_some() && rest.all(|other| other.as_ref() == Some(first))).then_some(first)
+}
+
 fn custom(debrief: &Debrief, custom: &Custom, moments: &[usize], words: Interface) -> Vec<String> {
     let times = debrief.conduct.iter().filter(|conduct| conduct.norm == custom.norm).count();
     let verdict = match (custom.standing, debrief.breaches(custom).count()) {
@@ -87,7 +96,7 @@ fn custom(debrief: &Debrief, custom: &Custom, moments: &[usize], words: Interfac
     let lessons = [
         custom.advice.as_ref().map(|advice| words.labelled("better", advice)),
         custom.explanation.as_ref().map(|explanation| words.labelled("why", explanation)),
-        source(&custom.source, words),
+        source(&custom.source, words).filter(|_| common_source(debrief).is_none()),
     ];
     [format!("  {}", words.with_both("labelled", custom.title.to_string(), verdict))]
         .into_iter()
@@ -143,12 +152,15 @@ pub(super) fn write(debrief: &Debrief, words: Interface) -> String {
             lines.push(ticked(answered.is_right, &answered.asks));
             let given = answered.given.as_ref().map(|given| words.labelled("your_answer", given));
             let verdict = usize::from(given.is_some());
-            let details =
-                given.into_iter().chain(feedback(answered, words).into_iter().skip(verdict));
+            let source = answered.source.clone().filter(|_| common_source(debrief).is_none());
+            let feedback = feedback(&Answered { source, ..answered.clone() }, words);
+            let details = given.into_iter().chain(feedback.into_iter().skip(verdict));
             lines.extend(indented("      ", details));
         }
         parts.push(lines);
     }
+
+    parts.extend(source(&common_source(debrief).cloned(), words).map(|line| vec![line]));
 
     let spoken: Vec<String> =
         phrases.iter().filter(|met| met.is_spoken).map(|met| format!("  {}", met.phrase)).collect();

@@ -110,6 +110,7 @@ const INTERFACE: &[StockLine] = &[
     ("cannot_choose", &["name"]),
     ("no_such_choice", &[]),
     ("answer_first", &[]),
+    ("not_in_sight", &["name"]),
     ("question", &[]),
     ("skip_hint", &["amount"]),
     ("right", &[]),

@@ -116,6 +116,23 @@ pub fn why_not_offered(town: &Town, languages: &Languages, typed: &str) -> Vec<S
         });
         Some(interface.with("cannot_choose", shown) + why.as_deref().unwrap_or_default())
     };
+    let known = fits.iter().map(|fit| vocabulary(model, fit.1)).collect::<Vec<_>>().join(" ");
+    let rest: Vec<&String> =
+        words.iter().filter(|&word| matches(std::slice::from_ref(word), &known) == 0).collect();
+    let is_meant = |&thing: &EntityId| {
+        names(town, languages, thing)
+            .iter()
+            .any(|name| name.split(' ').any(|word| rest.iter().any(|typed| *typed == word)))
+    };
+    if named.is_empty()
+        && !rest.is_empty()
+        && let Some(thing) = town.world.entities(model.core.thing).find(is_meant)
+    {
+        return vec![interface.with(
+            "not_in_sight",
+            interface.narrator().knowing(languages.acquaintances.as_deref()).noun(thing),
+        )];
+    }
     let lines: Vec<String> = fits.into_iter().filter_map(line).take(MOST_EXPLAINED).collect();
     if lines.is_empty() { vec![interface.line("no_such_choice")] } else { lines }
 }

@@ -115,7 +115,10 @@ fn in_menu(town: &Town, languages: &Languages, choice: &sim::Choice, names_thing
         Some((_, args)) if names_things => narrator.objects(&args[1..]),
         _ => String::new(),
     };
-    if let Some((action, args)) = choice.deed.as_ref().filter(|_| choice.verb == Verb::Act)
+    let is_players =
+        |args: &[Value]| args.first().and_then(|first| first.entity()) == super::player(town);
+    if let Some((action, args)) = &choice.deed
+        && (choice.verb == Verb::Act || (choice.verb == Verb::Accept && is_players(args)))
         && let Some(label) = town.model[*action].says(Moment::Label)
         && let Some(blanks) = town.blanks_for_player(label, args)
         && let Some(words) = languages.phrase(scenario, |narrator| {

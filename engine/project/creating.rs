@@ -8,12 +8,19 @@ use crate::base::Diagnostic;
 
 /// The files of a new project. They are stored under other names, so that no tool takes them for
 /// files of this repository.
-const TEMPLATE: [(&str, &str); 5] = [
+const TOWN: &[(&str, &str)] = &[
     ("scene.yaml", include_str!("../../template/scene.yaml.txt")),
     ("kb/village.kb", include_str!("../../template/village.kb.txt")),
     ("kb/tests.kb", include_str!("../../template/tests.kb.txt")),
     ("README.md", include_str!("../../template/README.md.txt")),
     (".github/workflows/town.yml", include_str!("../../template/workflow.yml.txt")),
+];
+
+const LESSON: &[(&str, &str)] = &[
+    ("scene.yaml", include_str!("../../template/lesson/scene.yaml.txt")),
+    ("kb/lesson.kb", include_str!("../../template/lesson/lesson.kb.txt")),
+    ("kb/tests.kb", include_str!("../../template/lesson/tests.kb.txt")),
+    ("README.md", include_str!("../../template/lesson/README.md.txt")),
 ];
 
 /// The public repository that this program was built from, if it was. `build.rs` finds it.
@@ -37,8 +44,21 @@ pub fn new_project(
             .replace("{rust}", env!("CARGO_PKG_RUST_VERSION"))
             .replace("{repository}", repository)
     };
-    write_project(folder, &TEMPLATE.map(|(name, text)| (name, filled(text))))?;
-    Ok(TEMPLATE.map(|file| file.0).into())
+    write_template(folder, TOWN, filled)
+}
+
+pub fn new_lesson(folder: &Path) -> Result<Vec<&'static str>, Diagnostic> {
+    write_template(folder, LESSON, str::to_owned)
+}
+
+fn write_template(
+    folder: &Path,
+    template: &[(&'static str, &str)],
+    filled: impl Fn(&str) -> String,
+) -> Result<Vec<&'static str>, Diagnostic> {
+    let files: Vec<_> = template.iter().map(|&(name, text)| (name, filled(text))).collect();
+    write_project(folder, &files)?;
+    Ok(template.iter().map(|file| file.0).collect())
 }
 
 /// It replaces no file.

@@ -36,7 +36,7 @@ mod yielding;
 pub use checked_scenes::CheckedScenes;
 pub use checking::{Checker, gather};
 #[cfg(feature = "cli")]
-pub use creating::{new_project, origin, read_only_copy};
+pub use creating::{new_lesson, new_project, origin, read_only_copy};
 #[cfg(feature = "view")]
 pub use drafting::Draft;
 pub use files::{Memory, Origin, Sort, refuse_file, scene_in, shipped_scenes};

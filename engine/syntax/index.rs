@@ -221,6 +221,9 @@ impl Index {
     fn add_spoken(&mut self, text: &str, language: Span, open: &mut [Open]) {
         let turn = &mut open[open.len() - 2];
         if turn.said.is_empty() {
+            if is_silence(text, language) {
+                return;
+            }
             turn.said.push((String::new(), self.wordings.len()));
             self.wordings.push((Span { start: turn.start as u32, ..language }, Vec::new()));
         }
@@ -240,10 +243,7 @@ impl Index {
         // Silence needs no translating, and explanations are in English.
         // The lines that an `extend` adds are judged together with the rule's own, scene by scene.
         let is_added = open.get(1).is_some_and(|declaration| declaration.rule == Rule::rewording);
-        if is_added
-            || clause.rule == Rule::meaning
-            || text[language.end as usize..].trim_start().starts_with("\"\"")
-        {
+        if is_added || clause.rule == Rule::meaning || is_silence(text, language) {
             return;
         }
 
@@ -282,4 +282,8 @@ impl Index {
         self.wordings[position].1.push(tag);
         open[open.len() - 2].said.push((String::new(), position));
     }
+}
+
+fn is_silence(text: &str, language: Span) -> bool {
+    text[language.end as usize..].trim_start().starts_with("\"\"")
 }

@@ -129,10 +129,9 @@ fn follow(session: &str, here: &mut std::path::PathBuf) {
     }
 }
 
-#[test]
-fn the_tutorial_can_be_followed_in_an_empty_folder() {
-    let (folder, page) = (folder(&[]), read("docs/tutorial.md"));
-    let mut here = folder.path().to_owned();
+/// Gives the folder in which it ends.
+fn follow_tutorial(page: &str, start: &std::path::Path) -> std::path::PathBuf {
+    let (page, mut here) = (read(page), start.to_owned());
     for (head, block) in
         page.split("```").skip(1).step_by(2).map(|block| block.split_once('\n').unwrap())
     {
@@ -156,11 +155,29 @@ fn the_tutorial_can_be_followed_in_an_empty_folder() {
             _ => assert_eq!(head, "text"),
         }
     }
-    let (_, why, _) = folkways(&here, "why . clara --not bow");
-    assert!(why.contains("Clara is not among those who keep that"), "{why}");
     for command in ["check --deny-warnings", "fmt --check", "test"] {
         assert_eq!(folkways(&here, command).0, 0, "{command}");
     }
+    here
+}
+
+#[test]
+fn the_tutorial_can_be_followed_in_an_empty_folder() {
+    let folder = folder(&[]);
+    let here = follow_tutorial("docs/tutorial.md", folder.path());
+    let (_, why, _) = folkways(&here, "why . clara --not bow");
+    assert!(why.contains("Clara is not among those who keep that"), "{why}");
+}
+
+#[test]
+fn the_teachers_tutorial_can_be_followed_in_an_empty_folder() {
+    let folder = folder(&[]);
+    let here = follow_tutorial("docs/teaching.md", folder.path());
+    let (_, played, _) = folkways_with_input(&here, "play .", b"1\n\n2\n1\n1\n2\n");
+    assert!(
+        played.contains("Question: You have declined,") && played.contains("Sam goes home."),
+        "{played}"
+    );
 }
 
 #[test]

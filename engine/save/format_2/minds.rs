@@ -86,6 +86,8 @@ pub struct DebtTerms {
     pub may_lapse: bool,
     /// It was done early.
     pub is_excused: bool,
+    /// The first choice at which a player could have taken its next stage, and did not.
+    pub passed_up_at: Option<u64>,
 }
 
 /// How a try at an action with someone came to nothing.

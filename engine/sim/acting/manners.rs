@@ -97,9 +97,10 @@ pub fn call_in_debts(town: &mut Town, agent: EntityId) {
         let pays_it = |activity: &&Activity| {
             activity.is_running() && debt.is_furthered_by(truth, activity.action, &activity.args)
         };
-        // Whoever is in the middle of it has until it should end, and a player until their turn.
+        // Whoever is in the middle of it has until it should end, and a player until they have had a chance.
         let grace = mind.agenda.activities().find(pays_it).map(|paying| paying.due().max(now + 1));
         let player = town.player.as_ref().filter(|player| player.agent() == agent);
+        let player = player.filter(|_| debt.terms.passed_up_at.is_none());
         let grace = grace.or_else(|| player?.held_until(now));
         let is_binding = debt.is_binding(truth);
         let Some(mind) = town.minds.get_mut(agent) else { return };
@@ -109,7 +110,8 @@ pub fn call_in_debts(town: &mut Town, agent: EntityId) {
         } else if let debt = mind.obligations.remove_debt(position)
             && is_binding
         {
-            perform(town, Operation::breach(debt.norm, debt.bound, debt.cause));
+            let cause = debt.cause_of_breach();
+            perform(town, Operation::breach(debt.norm, debt.bound, cause));
         }
     }
 }

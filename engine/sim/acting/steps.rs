@@ -170,9 +170,14 @@ fn attempt(
 /// A lower entry of the same agent that has a claim on a thing.
 fn lower_claimant(town: &Town, id: EntryId, thing: EntityId) -> Option<EntryId> {
     let turn_of = |id| town.minds.entry(id)?.turn;
-    let is_lower = |&(owner, _): &(EntryId, Claim)| {
+    let is_anothers = |(owner, claim): (EntryId, Claim)| {
+        owner.agent != id.agent && matches!(claim, Claim::Whole | Claim::Attribute(_))
+    };
+    let is_lower = |&(owner, claim): &(EntryId, Claim)| {
         let turn = turn_of(owner);
-        owner.agent == id.agent && turn.is_some() && turn < turn_of(id)
+        // To oust it would free nothing, and it would start again at once.
+        let is_harmless = || claim == Claim::Involved && town.claims.on(thing).any(is_anothers);
+        owner.agent == id.agent && turn.is_some() && turn < turn_of(id) && !is_harmless()
     };
     town.claims.on(thing).find(is_lower).map(|(owner, _)| owner)
 }

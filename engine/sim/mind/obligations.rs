@@ -30,6 +30,11 @@ impl Debt {
         next.is_some_and(|stage| facts.fulfils(stage, &self.bound, action, args))
     }
 
+    /// The happening to which a breach of it goes back.
+    pub fn cause_of_breach(&self) -> u64 {
+        self.terms.passed_up_at.unwrap_or(self.cause)
+    }
+
     /// Whether to leave it unpaid would now be a breach.
     pub fn is_binding(&self, facts: Evaluator) -> bool {
         let applies =
@@ -108,6 +113,11 @@ impl Obligations {
         self.debts.remove(position)
     }
 
+    /// A player has made a choice that pays nothing.
+    pub fn note_passed_up(&mut self, position: usize, choice: u64) {
+        self.debts[position].terms.passed_up_at = Some(choice);
+    }
+
     /// Notes an action that the agent has seen through or been refused. It pays at most one debt to
     /// each norm, but makes all the amends that it can.
     pub fn note_done(
@@ -125,7 +135,7 @@ impl Obligations {
             let payment = match stage.filter(|_| is_amends || !spent_on.contains(&debt.norm)) {
                 Some(0) if stages.len() == 1 => Payment::Settled(debt.clone()),
                 Some(0) => {
-                    debt.terms.paid += 1;
+                    (debt.terms.paid, debt.terms.passed_up_at) = (debt.terms.paid + 1, None);
                     let leeway = model[debt.norm].demand(is_amends).leeway();
                     debt.deadline = debt.deadline.max(now + leeway);
                     Payment::Part(debt.deadline)

@@ -2,6 +2,7 @@
 
 use super::options::Choice;
 use crate::model::*;
+use crate::sim::mind::Debt;
 use crate::sim::outcomes::{Operation, note_kept, perform};
 use crate::sim::parts::RecordKind;
 use crate::sim::town::Town;
@@ -95,6 +96,34 @@ pub fn note_chances(town: &mut Town, taken: &Choice, cause: u64) {
     }
 }
 
+/// Notes each debt that a choice on offer would have furthered. To pay one debt is not to pass up another.
+pub fn note_debts_passed_up(town: &mut Town, agent: EntityId, taken: &Choice, cause: u64) {
+    let Some(debts) = town.minds.get(agent).map(|mind| mind.obligations.debts()) else { return };
+    let furthers = |choice: &Choice, debt: &Debt| {
+        let deed = choice.deed.as_ref().filter(|_| choice.verb != Verb::Decline);
+        deed.is_some_and(|(action, args)| {
+            debt.is_furthered_by(town.present().truth(), *action, args)
+        })
+    };
+    let is_open = |debt: &Debt| debt.terms.passed_up_at.is_none();
+    let is_under_way = taken.deed.is_none() && town.is_player_busy() && !town.is_player_to_speak();
+    if is_under_way || !debts.iter().any(is_open) || debts.iter().any(|debt| furthers(taken, debt))
+    {
+        return;
+    }
+    // In a conversation, a player is shown only what can be said.
+    let (mut offered, is_in_talk) = (town.menu().choices, town.is_player_to_speak());
+    offered.retain(|choice| {
+        !is_in_talk || choice.deed.as_ref().is_some_and(|deed| town.model[deed.0].is_turn)
+    });
+    let is_passed_up = |&position: &usize| {
+        is_open(&debts[position]) && offered.iter().any(|choice| furthers(choice, &debts[position]))
+    };
+    let positions: Vec<usize> = (0..debts.len()).filter(is_passed_up).collect();
+    let Some(mind) = town.minds.get_mut(agent) else { return };
+    positions.into_iter().for_each(|position| mind.obligations.note_passed_up(position, cause));
+}
+
 /// A breach, with its cause, for each debt of the player's, and the norms that they have resisted.
 pub fn loose_ends(town: &Town) -> Vec<(RecordKind, Values, Option<u64>)> {
     let Some((player, mind)) =
@@ -104,8 +133,9 @@ pub fn loose_ends(town: &Town) -> Vec<(RecordKind, Values, Option<u64>)> {
     };
     let debts =
         mind.obligations.debts().iter().filter(|debt| debt.is_binding(town.present().truth()));
-    let undone =
-        debts.map(|debt| (RecordKind::Breach(debt.norm), debt.bound.clone(), Some(debt.cause)));
+    let undone = debts.map(|debt| {
+        (RecordKind::Breach(debt.norm), debt.bound.clone(), Some(debt.cause_of_breach()))
+    });
     let norms = town.model.norms.iter().enumerate();
     let resisted = norms.filter(|(_, norm)| player.chance(&norm.signature.name).is_resisted());
     let alone = Values::from_slice(&[player.agent().into()]);

@@ -1,8 +1,8 @@
 //! Hands an agent to the player, and carries out what the player has chosen.
 
-use super::chances::{note_chances, tie_up_loose_ends};
+use super::chances::{note_chances, note_debts_passed_up, tie_up_loose_ends};
 use super::options::Choice;
-use crate::base::Number;
+use crate::base::{Number, SECOND};
 use crate::model::*;
 use crate::sim::acting::{
     agree, judge_silence, let_norms_arise, next_turn_in_talk, reply, talk_awaiting,
@@ -50,6 +50,7 @@ impl Town {
         let Some(agent) = self.player().map(Player::agent) else { return };
         let cause = self.record(RecordKind::Chose(name.into()), &[agent.into()], []);
         note_chances(self, choice, cause);
+        note_debts_passed_up(self, agent, choice, cause);
         judge_as_answer(self, agent, choice, cause);
         let is_waiting = choice.verb == Verb::Wait && !self.is_player_busy();
         if let Some(player) = &mut self.player {
@@ -108,6 +109,8 @@ pub fn keep_up(town: &mut Town) {
         if is_only_spoken_to(town, entry) {
             agree(town, entry, WORTH_OF_LISTENING, None);
             town.wake(agent);
+            // Any others in it take a moment to agree.
+            town.player.iter_mut().for_each(|player| player.hold_until(town.now + SECOND));
         }
     }
     if town.part().is_some() && !town.is_player_busy() && town.is_play_over() {
