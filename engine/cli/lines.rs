@@ -54,7 +54,7 @@ fn apply(loaded: &Loaded, path: &Path, format: Format) -> Result<(), Stop> {
     let bytes = project::read_handed_in(path).map_err(|error| output::fail(&[error]))?;
     let (text, flaw) = project::decode(&bytes);
     let table = sheets::read(format, &bytes, flaw.is_none().then_some(&text)).map_err(refusal)?;
-    let Applied { files, refused } =
+    let Applied { files, refused, other_columns } =
         lines::apply(loaded, &table).map_err(|failure| match failure {
             Failure::Table(why) => refusal(why),
             Failure::Writing(error) => output::fail(&[error]),
@@ -62,6 +62,12 @@ fn apply(loaded: &Loaded, path: &Path, format: Format) -> Result<(), Stop> {
     let out = &mut output::LenientStdout { ignores_closed_pipe: true };
     for (file, count) in &files {
         writeln!(out, "Changed {} in `{file}`.", counted(*count as u64, "line"))?;
+    }
+    for heading in &other_columns {
+        let heading = heading.escape_debug();
+        output::note(&format!(
+            "warning: the column `{heading}` is not read; head a language's column with its code, such as `es`"
+        ));
     }
     for (number, why) in &refused {
         output::note(&format!("error: row {number} of `{}` was left out: {why}", path.display()));

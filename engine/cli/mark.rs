@@ -101,7 +101,7 @@ pub fn run(options: &Options) -> Result<(), Stop> {
             .as_ref()
             .and_then(|debrief| debrief.score)
             .map_or("-".to_owned(), |score| format!("{score}%"));
-        let remarks = Some(marked.remarks().join("; ")).filter(|remarks| !remarks.is_empty());
+        let remarks = Some(marked.notes_in_full().join("; ")).filter(|remarks| !remarks.is_empty());
         let line = format!(
             "{score:>4}  {}{}",
             marked.learner,

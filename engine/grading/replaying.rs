@@ -9,6 +9,8 @@ use crate::project::Loaded;
 use crate::replay::repeat;
 use crate::run::{Command, LoggedCommand, Run, restore_town};
 
+const NO_CHOICE_FITS: &str = "none of its choices can be made in this lesson";
+
 pub struct Marked {
     pub learner: String,
     pub file: String,
@@ -77,6 +79,15 @@ pub fn mark(paper: &Paper, lesson: &Arc<Loaded>) -> Marked {
         marked.notes.push("its seed is not a number".to_owned());
         return marked;
     };
+    let is_anothers = |title: &&String| {
+        marked.has_other_files
+            && lesson.blueprint.title.as_ref() != Some(title)
+            && !lesson.scene().path().ends_with(&result.scene)
+    };
+    if let Some(title) = result.lesson.as_ref().filter(is_anothers) {
+        marked.notes.push(format!("it is a play of “{title}”, so it is not marked"));
+        return marked;
+    }
     let mut run = Run::start(lesson, seed);
     let (mut commands, end, notes) = (result.logged_commands(), run.scene_end(), &mut marked.notes);
     let mut keep = |is_kept: &dyn Fn(&LoggedCommand) -> bool, note: &str| {
@@ -96,7 +107,7 @@ pub fn mark(paper: &Paper, lesson: &Arc<Loaded>) -> Marked {
         let (made, choices) =
             (turn_by_turn(&mut run, &commands).saturating_sub(1), commands.len().saturating_sub(1));
         if run.journal.is_none() || (made == 0 && choices > 0) {
-            notes.push("none of its choices can be made in this lesson".to_owned());
+            notes.push(NO_CHOICE_FITS.to_owned());
             return marked;
         }
         notes.push(match made == choices {
@@ -115,6 +126,7 @@ pub fn mark(paper: &Paper, lesson: &Arc<Loaded>) -> Marked {
         return marked;
     }
     marked.debrief = run.debrief();
+    notes.extend(marked.debrief.is_none().then(|| NO_CHOICE_FITS.to_owned()));
     let score = marked.debrief.as_ref().and_then(|debrief| debrief.score);
     if let Some(claimed) = result.score.filter(|&claimed| Some(claimed) != score) {
         notes.push(format!("it gives its own score as {claimed}%"));

@@ -37,6 +37,11 @@ impl Marked {
         })
     }
 
+    /// The words of a wrong answer.
+    pub fn mistake(&self, name: &str) -> Option<&str> {
+        Some(&self.question(name).filter(|answered| !answered.is_right)?.given.as_ref()?.text)
+    }
+
     /// A play by a style is nobody's, and is left out of the class's figures.
     pub fn is_counted(&self) -> bool {
         self.debrief.is_some() && self.style.is_none()
@@ -47,6 +52,14 @@ impl Marked {
         let style = self.style.iter().map(|style| format!("played by the style `{style}`"));
         let files = self.has_other_files.then(|| "played under other files".to_owned());
         style.chain(files).chain(self.notes.iter().cloned()).collect()
+    }
+
+    /// The same after what a table has columns for.
+    pub fn notes_in_full(&self) -> Vec<String> {
+        let unfinished =
+            (self.debrief.is_some() && !self.is_finished).then(|| "not finished".to_owned());
+        let retries = (self.retries > 0).then(|| format!("retries: {}", self.retries));
+        unfinished.into_iter().chain(retries).chain(self.remarks()).collect()
     }
 }
 

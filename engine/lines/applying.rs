@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::edits::{Change, Original, Splice, splices};
-use super::rows::{File, ORIGINAL, Row, files, mark, rows};
+use super::rows::{FIXED_HEADINGS, File, ORIGINAL, Row, files, mark, rows};
 use crate::base::{Diagnostic, canonical_tag, composed, is_language};
 use crate::project::{Destination, FileContents, Loaded, Origin, encode_like};
 use crate::sheets::Cells;
@@ -14,6 +14,8 @@ pub struct Applied {
     pub files: Vec<(String, usize)>,
     /// Each row that was left out, by its number in the table, and why.
     pub refused: Vec<(u32, String)>,
+    /// The headings that are neither the table's own nor a language's code.
+    pub other_columns: Vec<String>,
 }
 
 pub enum Failure {
@@ -180,5 +182,11 @@ pub fn apply(loaded: &Loaded, table: &Cells) -> Result<Applied, Failure> {
         ));
     }
     applied.refused.sort();
+    let is_known = |heading: &str| {
+        is_language(heading)
+            || FIXED_HEADINGS.iter().any(|fixed| fixed.eq_ignore_ascii_case(heading))
+    };
+    let headings = table.values().next().into_iter().flat_map(|first| first.values());
+    applied.other_columns = headings.filter(|heading| !is_known(heading.trim())).cloned().collect();
     Ok(applied)
 }

@@ -1,6 +1,7 @@
 //! One row for each line, with a column for each language.
 
 use std::ops::Range;
+use std::path::Path;
 
 use crate::base::{composed, stable_hash};
 use crate::project::{FileContents, Loaded, Origin, Sort, decode};
@@ -11,6 +12,8 @@ use crate::syntax::{WrittenLine, written_lines};
 
 /// The heading of the column that says which line a row is, and what it said when it was written.
 pub const ORIGINAL: &str = "original";
+/// Those of the languages go after the second.
+pub const FIXED_HEADINGS: [&str; 5] = ["context", "speaker", "file", "line", ORIGINAL];
 
 pub struct File<'l> {
     pub contents: &'l FileContents,
@@ -70,12 +73,17 @@ impl Source {
     }
 }
 
+/// It is in the library's `std`, or stands in for a file that is.
+fn is_standard(file: &Origin) -> bool {
+    let name = Path::new("std").join(file.path().file_name().unwrap_or_default());
+    file.path().ends_with(&name) && Origin::Library(Sort::Kb, name).read().is_ok()
+}
+
 /// The project's own, or for a shipped scene, all of its files but the standard library.
 pub fn files(loaded: &Loaded) -> Vec<File<'_>> {
     let is_shipped = matches!(loaded.scene(), Origin::Library(..));
-    let is_listed = |(origin, _): &&FileContents| match origin {
-        Origin::Library(_, name) => is_shipped && !name.starts_with("std"),
-        _ => true,
+    let is_listed = |(origin, _): &&FileContents| {
+        !is_standard(origin) && (is_shipped || !matches!(origin, Origin::Library(..)))
     };
     let file = |contents| File { contents, text: decode(&contents.1).0 };
     loaded.files.iter().filter(is_listed).map(file).collect()
@@ -141,13 +149,11 @@ pub fn table(loaded: &Loaded) -> Sheet {
         ];
         about.into_iter().chain(texts).chain(whereabouts).collect()
     };
-    let columns = [("context", 32), ("speaker", 14)]
-        .into_iter()
-        .chain(languages.iter().map(|&tag| (tag, 48)));
-    let columns = columns.chain([("file", 20), ("line", 6), (ORIGINAL, 44)]);
+    let mut columns: Vec<_> = FIXED_HEADINGS.into_iter().zip([32, 14, 20, 6, 44]).collect();
+    columns.splice(2..2, languages.iter().map(|&tag| (tag, 48)));
     Sheet {
         name: "Lines",
-        columns: columns.map(|(heading, width)| (heading.to_owned(), width)).collect(),
+        columns: columns.into_iter().map(|(heading, width)| (heading.to_owned(), width)).collect(),
         rows: rows.iter().map(cells).collect(),
     }
 }

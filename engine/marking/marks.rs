@@ -146,7 +146,9 @@ impl Marks {
         let moment = match is_omission && before < self.choices.len() {
             _ if is_kept => None,
             true => Some(before),
-            false => self.choices.len().checked_sub(1),
+            false if is_omission || cause == 0 => self.choices.len().checked_sub(1),
+            // A walk is judged on arrival, and the player may have been asked again on the way.
+            false => before.checked_sub(1),
         };
         let choice = moment.map(|moment| &self.choices[moment]);
         Some(Conduct {

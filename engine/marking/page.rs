@@ -64,7 +64,10 @@ fn breach(conduct: &Conduct, moments: &[usize], words: Interface) -> Vec<String>
     let number = moments.iter().position(|&moment| Some(moment) == conduct.moment);
     let details = labelled("just_before", &conduct.cue)
         .into_iter()
-        .chain(labelled("you_chose", &conduct.choice))
+        .chain(labelled(
+            if conduct.is_omission { "you_chose_instead" } else { "you_chose" },
+            &conduct.choice,
+        ))
         .chain([offended])
         .chain(conduct.reactions.iter().map(|reaction| format!("  {reaction}")))
         .chain(conduct.is_mended.then(|| words.line("mended")))
@@ -128,7 +131,10 @@ fn ticked(is_ticked: bool, what: &Phrase) -> String {
 pub(super) fn write(debrief: &Debrief, words: Interface) -> String {
     let Debrief { objectives, customs, questions, phrases, score, .. } = debrief;
     let mut parts: Vec<Vec<String>> = Vec::new();
-    parts.extend(score.map(|score| vec![words.with("score", score as usize)]));
+    parts.extend(score.map(|score| {
+        let rule = (score < 100).then(|| words.line("score_rule"));
+        [words.with("score", score as usize)].into_iter().chain(rule).collect()
+    }));
     if !objectives.is_empty() {
         let met = objectives.iter().filter(|objective| objective.is_met).count();
         let lines = objectives.iter().map(|objective| ticked(objective.is_met, &objective.says));

@@ -169,6 +169,16 @@ fn as_it_would_go<'t>(
     let is_spoken_reply = is_reply(town, choice) && !speech.is_empty();
     let sentence = move |narrator: Narrator| {
         let stock = |line| as_sentence(&narrator.stock(line, &[agent.into()]));
+        let label = |record: &Record| {
+            let label = town.model[record.kind.action()?]
+                .says(Moment::Label)
+                .filter(|_| record.agent == agent)?;
+            narrator.caption(label, &town.blanks_for_player(label, &record.args)?)
+        };
+        let is_wordless_talk = |record: &Record| {
+            narrator.sentence(record).is_none()
+                && deed.is_some_and(|deed| town.model[deed.0].conversation.is_some())
+        };
         let told = |record: &Record| match narrator.sentence(record) {
             None if record
                 .kind
@@ -177,12 +187,17 @@ fn as_it_would_go<'t>(
             {
                 None
             }
+            None if let Some(label) = label(record) => Some(as_sentence(&label)),
             told => Some(told.unwrap_or_else(|| as_sentence(&narrator.outline(record)))),
         };
         Some(match &record {
             None if town.is_player_to_speak() => stock("says_nothing"),
             None => stock(if town.is_player_busy() { "carries_on" } else { "waits" }),
             Some(_) if is_spoken_reply => stock("says"),
+            Some(record) if choice.verb == Verb::Accept && is_wordless_talk(record) => {
+                let asks = as_sentence(&narrator.stock("invites", &[town.asker(choice).into()]));
+                format!("{asks} {}", stock("agrees"))
+            }
             Some(record) if choice.verb == Verb::Accept => {
                 format!("{} {}", stock("agrees"), told(record)?)
             }

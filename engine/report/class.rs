@@ -1,5 +1,7 @@
 //! A class's marks as one page, with no script and nothing to fetch.
 
+use std::collections::BTreeSet;
+
 use super::escaped;
 use super::page::table;
 use crate::grading::{Class, Marked};
@@ -48,6 +50,22 @@ fn chart(
     )
 }
 
+fn mistakes(class: &Class) -> String {
+    let row = |((name, _), number): (&(String, String), usize)| {
+        let count = |words: &str| class.count(|marked| marked.mistake(name) == Some(words));
+        let given: BTreeSet<&str> =
+            class.learners.iter().filter_map(|marked| marked.mistake(name)).collect();
+        let (count, words) =
+            given.into_iter().map(|words| (count(words), words)).max().filter(|most| most.0 > 0)?;
+        Some(format!(
+            r#"<th scope="row">{number}.</th><td class="text">{}</td><td>{count}</td>"#,
+            isolated(words)
+        ))
+    };
+    let head = r#"<th scope="col">Question</th><th scope="col" class="text">Answer</th><th scope="col">Learners</th>"#;
+    table("", head, class.questions.iter().zip(1..).filter_map(row))
+}
+
 fn scores(class: &Class) -> String {
     let band = |marked: &Marked| Some(marked.debrief.as_ref()?.score?.min(99) / 10);
     let counts: Vec<u32> =
@@ -94,11 +112,7 @@ fn learners(class: &Class) -> String {
         let marks: String = customs
             .chain(class.questions.iter().map(|(name, _)| cell(marked.answer(name), "")))
             .collect();
-        let unfinished =
-            (marked.debrief.is_some() && !marked.is_finished).then(|| "not finished".to_owned());
-        let retries = (marked.retries > 0).then(|| format!("retries: {}", marked.retries));
-        let notes: Vec<String> =
-            unfinished.into_iter().chain(retries).chain(marked.remarks()).collect();
+        let notes = marked.notes_in_full();
         let (learner, notes) = (isolated(&marked.learner), escaped(&notes.join("; ")));
         format!(
             r#"<th scope="row">{learner}</th><td>{}</td><td class="text remarks">{notes}</td>{marks}"#,
@@ -130,6 +144,7 @@ pub fn page(class: &Class) -> String {
             chart(class, &numbered.collect::<Vec<_>>(), ANSWERS, Marked::answer),
             !class.questions.is_empty(),
         ),
+        ("The commonest wrong answers", mistakes(class), !class.questions.is_empty()),
         ("Learners", learners(class), true),
     ];
     let sections: String = sections

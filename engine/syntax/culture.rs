@@ -113,25 +113,26 @@ impl Reader<'_, '_> {
         })
     }
 
+    /// One for each action that the line names.
+    pub fn triggers(&mut self, pair: &Pair) -> Option<Vec<NormClause>> {
+        let keyword = pair.clone().into_inner().next()?;
+        let timing = match keyword.as_rule() {
+            Rule::kw_forbids if has(pair, Rule::kw_ignoring) => Timing::Ignoring,
+            Rule::kw_forbids if has(pair, Rule::kw_refusing) => Timing::Refusing,
+            Rule::kw_forbids => Timing::Never,
+            Rule::kw_before => Timing::Before,
+            Rule::kw_after => Timing::After,
+            Rule::kw_instead => Timing::Instead,
+            _ => return self.unread(&keyword),
+        };
+        Some(self.calls(pair)?.into_iter().map(|call| NormClause::Trigger(timing, call)).collect())
+    }
+
     pub fn norm_clause(&mut self, pair: &Pair) -> Option<NormClause> {
-        let call = child(pair, Rule::call).and_then(|call| self.call(&call));
         Some(match pair.as_rule() {
             Rule::among => NormClause::Among(self.names(pair)),
             Rule::found_out => NormClause::JudgedWhenFoundOut,
             Rule::judges => NormClause::JudgesAnyone,
-            Rule::trigger => {
-                let keyword = pair.clone().into_inner().next()?;
-                let timing = match keyword.as_rule() {
-                    Rule::kw_forbids if has(pair, Rule::kw_ignoring) => Timing::Ignoring,
-                    Rule::kw_forbids if has(pair, Rule::kw_refusing) => Timing::Refusing,
-                    Rule::kw_forbids => Timing::Never,
-                    Rule::kw_before => Timing::Before,
-                    Rule::kw_after => Timing::After,
-                    Rule::kw_instead => Timing::Instead,
-                    _ => return self.unread(&keyword),
-                };
-                NormClause::Trigger(timing, call?)
-            }
             Rule::judged_by => NormClause::JudgedBy(self.names(pair)),
             Rule::arising => NormClause::Upon(self.first_expression(pair)?),
             Rule::again => match child(pair, Rule::for_any) {

@@ -213,3 +213,32 @@ fn a_choice_that_a_norm_wants_instead_of_another_is_always_made() {
         );
     }
 }
+
+#[test]
+fn an_errand_that_waits_for_anothers_claim_does_not_oust_a_conversation() {
+    let kb = r#"use std/people
+        kind Shopper is Person { has_dropped: yes or no = yes }
+        thing ann: Shopper
+        action pick_up(me: Person, owner: Shopper) {
+          causes owner.has_dropped becomes no
+          uses left_hand
+          takes 1 minute
+        }
+        goal help(me: Person) {
+          wants not ann.has_dropped
+          priority 90
+        }
+        conversation chat(me: Person, other: Person) {
+          uses mouth
+          with other uses mouth
+          me en "One."
+          other en "Two."
+          me en "Three."
+        }
+        goal talk(me: Person, other: Person) { wants done chat(me, other) }"#;
+    let scene = "places: {hall: }
+things: {ann: {is: Shopper, at: hall}, bo: {is: Person, at: hall}, cy: {is: Person, at: hall}}
+timeline: {start: ['help(bo)', 'talk(ann, cy)'], '06:00:03': 'help(ann)'}";
+    let (chronicle, _) = play(kb, scene, 3);
+    assert_eq!(speech(&chronicle), ["One.", "Two.", "Three."]);
+}

@@ -164,7 +164,7 @@ fn the_terminal_says_how_much_more_there_is_and_shows_it_on_request() {
         folkways_with_input(folder.path(), "play . --as you", b"look\ngreet(you, teacher)\nquit\n");
     let (short, full) = shown.split_once("> look").unwrap();
     assert!(
-        short.contains("Pupil 12 and 9 more\n") && short.contains("... and 5 more like that"),
+        short.contains("Pupil 12 and 9 more\n") && short.contains("... and 16 more like that"),
         "{short}"
     );
     assert!(full.contains("Pupil 20, Teacher\n") && !full.contains("not possible"), "{full}");

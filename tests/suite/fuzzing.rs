@@ -366,6 +366,8 @@ fn damaged_requests() {
         ("reload", json!({})),
         ("prompt", json!({})),
         ("debrief", json!({})),
+        ("retry", json!({"moment": 0})),
+        ("missing", json!({"words": "buy"})),
         ("stories", json!({"unfinished": true})),
         ("ties", json!({"agent": "ada"})),
     ];

@@ -50,11 +50,77 @@ fn korean_particles_follow_the_last_sound() {
 }
 
 #[test]
+fn a_korean_particle_skips_a_note_in_brackets_and_changes_a_pronoun() {
+    assert_eq!(
+        named("ko", "", "{x:이/가}", &["수아(동생)", "정민(누나)", "저", "누구"]),
+        ["수아(동생)가", "정민(누나)이", "제가", "누가"]
+    );
+}
+
+#[test]
+fn an_article_follows_the_sound_of_a_word() {
+    let names = ["the honour", "the university", "the umbrella", "a euro", "an heir"];
+    assert_eq!(
+        named("en", "", "See {x:a}", &names),
+        ["See an honour", "See a university", "See an umbrella", "See a euro", "See an heir"]
+    );
+}
+
+#[test]
+fn an_arabic_clitic_joins_the_article_of_a_blank() {
+    assert_eq!(
+        named("ar", "use std/arabic", "هذا ل{x}", &["الولد", "علي"]),
+        ["هذا للولد", "هذا لعلي"]
+    );
+}
+
+#[test]
+fn capitals_ordinals_and_digits_follow_the_language() {
+    assert_eq!(
+        [named("tr", "", "{x}", &["ilk"]), named("ka", "", "{x}", &["ნინო"])].concat(),
+        ["İlk", "ნინო"]
+    );
+    assert_eq!(
+        counted("en", "{x.n:ordinal}", "1 2 13 22 103 111"),
+        "1st, 2nd, 13th, 22nd, 103rd, 111th"
+    );
+    assert_eq!(counted("ar-EG", "{x.n}", "45"), "٤٥");
+}
+
+#[test]
+fn plurals_are_known_for_rarer_languages_and_for_tags_with_a_script() {
+    assert_eq!(counted("yi", "{x.n: one=O | other=X}", "1 2"), "O, X");
+    assert_eq!(counted("sr-Latn", "{x.n: one=O | few=F | other=X}", "21 3 5"), "O, F, X");
+}
+
+#[test]
+fn a_tag_may_be_in_any_case_and_finds_its_script() {
+    let kb = "mishap m(x: Agent) { says en \"E\" pt \"P\" pt-BR \"B\" zh \"S\" zh-Hant \"T\" }";
+    for (tag, wanted) in
+        [("PT-br", "B"), ("pt-AO", "P"), ("zh-hant", "T"), ("zh-HK", "T"), ("ZH-cn", "S")]
+    {
+        let mut town = town(kb, "things: {a: Agent}\ntimeline: {start: m(a)}");
+        town.set_language(tag, None).unwrap();
+        assert_eq!(story(&run(&mut town, 1)), [wanted], "{tag}");
+    }
+}
+
+#[test]
+fn a_word_can_agree_with_two_people() {
+    let kb = "mishap m(x: Agent, y: Agent) { says es \"{x and y: feminine=Ellas | other=Ellos}\" }";
+    let scene = "things: {a: {is: Agent, name: Ana | feminine}, b: {is: Agent, name: Bea | feminine}, c: {is: Agent, name: Ciro | masculine}}
+timeline: {'06:01': 'm(a, b)', '06:02': 'm(a, c)'}";
+    let mut town = town(kb, scene);
+    town.set_language("es", None).unwrap();
+    assert_eq!(story(&run(&mut town, 5)), ["Ellas", "Ellos"]);
+}
+
+#[test]
 fn plurals_follow_cldr() {
     let russian = "{x.n} {x.n: one=день | few=дня | many=дней | other=суток}";
     assert_eq!(
         counted("ru", russian, "1 2 5 11 21 22 111 1.5"),
-        "1 день, 2 дня, 5 дней, 11 дней, 21 день, 22 дня, 111 дней, 1.5 суток"
+        "1 день, 2 дня, 5 дней, 11 дней, 21 день, 22 дня, 111 дней, 1,5 суток"
     );
     let arabic = "{x.n: zero=Z | one=O | two=T | few=F | many=M | other=X}";
     assert_eq!(counted("ar", arabic, "0 1 2 3 11 100"), "Z, O, T, F, M, X");
@@ -164,7 +230,7 @@ fn lines_are_added_to_built_in_rules_and_a_missing_one_is_given_in_english() {
         "{}",
         told("09:00")
     );
-    assert_eq!(told("19:00"), "Luc reste sans argent: la banque est fermée.");
+    assert_eq!(told("19:00"), "Luc reste sans argent\u{a0}: la banque est fermée.");
 }
 
 #[test]

@@ -2,34 +2,10 @@
 
 use std::time::Duration;
 
-use folkways::{Command, Happening, HappeningKind, Moment, Project, Simulation};
+use folkways::{Command, Happening, HappeningKind, Moment, Simulation};
 
+use crate::sitting::*;
 use crate::support::*;
-
-fn playing(mut town: Simulation, agent: &str) -> Simulation {
-    town.command(Command::Play(agent.to_owned())).unwrap();
-    town
-}
-
-fn to_next_turn(town: &mut Simulation) -> Vec<Happening> {
-    town.play_until(town.now() + Duration::from_secs(86_400)).collect()
-}
-
-fn ids(town: &Simulation) -> Vec<String> {
-    town.prompt().unwrap().choices.into_iter().map(|choice| choice.id).collect()
-}
-
-fn choose(town: &mut Simulation, choice: &str) -> Vec<Happening> {
-    town.command(Command::Choose(choice.to_owned()))
-        .unwrap_or_else(|error| panic!("{error}\n{:?}", ids(town)));
-    to_next_turn(town)
-}
-
-fn at_first_turn(scene: &str, agent: &str) -> Simulation {
-    let mut town = playing(Project::load(scene).unwrap().start(1), agent);
-    to_next_turn(&mut town);
-    town
-}
 
 #[test]
 fn the_clock_waits_and_only_what_is_possible_now_is_offered() {

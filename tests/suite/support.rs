@@ -296,7 +296,7 @@ pub fn distance<const N: usize>(a: [f32; N], b: [f32; N]) -> f32 {
     a.iter().zip(b).map(|(a, b)| (a - b).powi(2)).sum::<f32>().sqrt()
 }
 
-pub const SHIPPED: [&str; 11] = [
+pub const SHIPPED: [&str; 13] = [
     "bakery",
     "burglary",
     "caravanserai",
@@ -304,7 +304,9 @@ pub const SHIPPED: [&str; 11] = [
     "clinic",
     "dinner",
     "gathering",
+    "first_day",
     "harbour",
+    "majlis",
     "market",
     "motions",
     "town",

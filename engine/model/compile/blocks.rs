@@ -227,7 +227,8 @@ impl Checker<'_> {
         let count = self.variables.len();
         let args = self.arguments_of(call, signature, true);
         self.variables.truncate(count);
-        let slot = |(arg, written): (Expr, &tree::Expr)| match arg.slot() {
+        let slot = |(arg, written): (Expr, &tree::Expr)| {
+            match arg.slot() {
             Some(slot) => Some((slot < count).then_some(slot)),
             None if matches!(arg.op, Op::AsAmount(_)) && arg.args[0].op == Op::AmountOf => {
                 let range = arg.ty.kind().map_or("", |kind| &self.model[kind].name);
@@ -237,15 +238,16 @@ impl Checker<'_> {
             None => self.problems.fail(
                 written.span,
                 "this must be a parameter or `_`",
-                "put further conditions on a line of their own",
+                "add a parameter such as `it: Place`, write `it` here, and say which on a line such as `when it is the_hall`",
             ),
+        }
         };
         let slots: Vec<_> =
             args?.into_iter().zip(&call.arguments).map(slot).collect::<Option<_>>()?;
         match (1..count).find(|&slot| must_bind(slot) && !slots.contains(&Some(slot))) {
             Some(slot) => {
                 let message = format!("this does not say what `{}` is", self.variables[slot].0);
-                self.problems.fail(call.span, message, "make it one of the arguments, or drop the parameter and write `_` for it elsewhere")
+                self.problems.fail(call.span, message, "name it between these brackets too; or take it out of the rule's first line, and write `_` for it elsewhere")
             }
             None => Some(slots),
         }

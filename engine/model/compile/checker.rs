@@ -157,11 +157,13 @@ impl<'a> Checker<'a> {
                 wider.chain(model.words.iter().map(String::as_str)),
             ));
             let advice = if self.scene.is_some() {
-                "add it to the scene"
+                "add it to the scene".to_owned()
             } else {
-                "make it a parameter, or if it is in the scene, declare it with `thing`"
+                format!(
+                    "make it a parameter, or if it is in the scene, declare it with `thing`, as in `thing {text}: Place`"
+                )
             };
-            Problem::unknown(name.span, message, text, known, advice)
+            Problem::unknown(name.span, message, text, known, &advice)
         };
         model.names.report(text, self.problems, || problem)
     }

@@ -258,7 +258,7 @@ impl Checker<'_> {
                     return self.problems.reject(
                         span,
                         "this does not go with the line above",
-                        "make it a norm of its own",
+                        "make it a norm of its own; one norm has one sort of trigger",
                     );
                 }
                 norm.timing = *timing;

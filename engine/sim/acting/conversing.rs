@@ -190,6 +190,14 @@ fn begin_turn(
     town.talks
         .put(owner, Talk { cause: started, is_speaking: true, turns: talk.turns + 1, ..talk });
     set_due(town, performer, lasts);
+    // A player who has no line in it is no partner, but hears it out too.
+    if let Some(agent) = town.player().map(Player::agent)
+        && args.contains(&agent.into())
+        && town.present().truth().is_at(agent, performer.agent)
+        && let Some(player) = &mut town.player
+    {
+        player.listen_until(town.now + lasts);
+    }
     for agent in woken_by(town, turn.action, &args) {
         perform(town, Operation::Rouse { agent, cause: started });
     }

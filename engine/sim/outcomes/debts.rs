@@ -86,15 +86,16 @@ pub fn settle_states(town: &mut Town, agent: EntityId) {
 }
 
 /// The walk that began with the happening `cause` has ended.
-pub fn judge_arrival(town: &mut Town, walker: EntityId, cause: u64, pending: &mut Pending) {
-    let Some(mind) = town.minds.get_mut(walker) else { return };
-    for (norm, bound) in mind.obligations.arrive(cause) {
+pub fn due_on_arrival(town: &mut Town, walker: EntityId, cause: u64) -> Vec<Operation> {
+    let Some(mind) = town.minds.get_mut(walker) else { return Vec::new() };
+    let operation = |(norm, bound)| {
         let binding = Box::new(BoundNorm { norm, bound, cause });
-        pending.then(match town.model[norm].timing {
+        match town.model[norm].timing {
             Timing::After => Operation::Owe(binding),
             _ => Operation::Breach(binding),
-        });
-    }
+        }
+    };
+    mind.obligations.arrive(cause).map(operation).collect()
 }
 
 pub fn owe(town: &mut Town, BoundNorm { norm, bound, cause }: BoundNorm) {

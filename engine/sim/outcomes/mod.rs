@@ -28,7 +28,7 @@ mod throwing;
 mod verifying;
 
 pub use attempts::{judge_answer, note_players_manner};
-pub use debts::{note_kept, note_state_kept, settle_states};
+pub use debts::{due_on_arrival, note_kept, note_state_kept, settle_states};
 pub use dulling::{update_senses, woken_by};
 pub use elapsed::resolve_after;
 pub use mishaps::{schedule_first_mishaps, schedule_mishap, schedule_mishaps_of, takes_its_chance};

@@ -139,7 +139,7 @@ pub fn take_effect(
         debts::owe_after(town, (id, args), norms, started);
     }
     if let Some((walker, started)) = source.zip(judged_start).filter(|_| moves) {
-        debts::judge_arrival(town, walker, started, pending);
+        debts::due_on_arrival(town, walker, started).into_iter().for_each(|due| pending.then(due));
     }
     woken.into_iter().for_each(|agent| pending.then(Operation::Rouse { agent, cause: happening }));
     pending.then(Operation::TellWitnesses(Box::new(Occurrence {

@@ -7,8 +7,8 @@ use crate::model::*;
 use crate::sim::acting::{
     agree, judge_silence, let_norms_arise, next_turn_in_talk, reply, talk_awaiting,
 };
-use crate::sim::mind::{Entry, EntryId, Execution, Purpose};
-use crate::sim::outcomes::{Operation, judge_answer, perform, settle_states};
+use crate::sim::mind::{Activity, Entry, EntryId, Execution, Purpose};
+use crate::sim::outcomes::{Operation, due_on_arrival, judge_answer, perform, settle_states};
 use crate::sim::parts::{Player, RecordKind};
 use crate::sim::town::Town;
 
@@ -49,6 +49,7 @@ impl Town {
     pub fn take_choice(&mut self, choice: &Choice, name: &str) {
         let Some(agent) = self.player().map(Player::agent) else { return };
         let cause = self.record(RecordKind::Chose(name.into()), &[agent.into()], []);
+        judge_walk_if_there(self, agent);
         note_chances(self, choice, cause);
         note_debts_passed_up(self, agent, choice, cause);
         judge_as_answer(self, agent, choice, cause);
@@ -73,6 +74,20 @@ impl Town {
         if let Some(next) = next_turn_in_talk(self, agent) {
             self.player.iter_mut().for_each(|player| player.hold_until(next));
         }
+    }
+}
+
+/// A walk that may now be broken off has got the player into its place all the same.
+fn judge_walk_if_there(town: &mut Town, agent: EntityId) {
+    let is_there = |walk: &&Activity| {
+        let place = walk.args.get(1).and_then(|place| place.entity());
+        town.model[walk.action].moves()
+            && place.is_some_and(|place| town.present().truth().is_at(agent, place))
+    };
+    let walk = town.minds.get(agent).and_then(|mind| mind.agenda.activities().find(is_there));
+    let Some(started) = walk.map(|walk| walk.started) else { return };
+    for operation in due_on_arrival(town, agent, started) {
+        perform(town, operation);
     }
 }
 

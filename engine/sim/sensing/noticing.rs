@@ -172,7 +172,15 @@ fn bring_to_player(present: Present, player: &mut Player, record: &Record) {
         player.prompt_for_answer(now);
     } else if is_addressed || (player.is_waiting() && is_news) {
         player.prompt_soon(now);
+    } else {
+        return;
     }
+    // Whoever is spoken to on coming into a room gets there first.
+    let arrives = present.world.trip(agent).map(|trip| trip.arrives());
+    arrives
+        .filter(|&arrives| player.would_listen_until(arrives, now))
+        .into_iter()
+        .for_each(|arrives| player.listen_until(arrives));
 }
 
 #[deny(clippy::wildcard_enum_match_arm)]

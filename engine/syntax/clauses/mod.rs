@@ -52,6 +52,9 @@ impl Reader<'_, '_> {
             Rule::norm_title => &|words| Clause::OfNorm(NormClause::Called(words)),
             Rule::query => &|words| Clause::OfQuestion(QuestionClause::Asks(words)),
             Rule::gloss => &|words| Clause::OfGroup(GroupClause::Gloss(gloss(pair, words))),
+            Rule::trigger => {
+                return Some(self.triggers(pair)?.into_iter().map(Clause::OfNorm).collect());
+            }
             _ => return self.clause(pair, place).map(|clause| vec![clause]),
         };
         Some(self.wordings(pair)?.into_iter().map(worded).collect())

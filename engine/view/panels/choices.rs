@@ -92,8 +92,8 @@ impl Viewer {
         let (simulation, pictures) = (&self.playback.simulation, &mut self.panels.pictures);
         let (mut chosen, mut again, mut is_leaving, words) =
             (None, None, false, simulation.interface());
-        let is_first =
-            self.playback.lines_told == 0 && simulation.began() == simulation.scene_start();
+        // No choice has been made.
+        let is_first = simulation.progress().1 <= 1;
         let width = if play.debrief.is_some() { 560.0 } else { 360.0 };
         egui::Panel::left("choices").exact_size(width).resizable(false).show(root, |ui| {
             ui.add_space(6.0);
