@@ -4,6 +4,10 @@ use std::time::Duration;
 
 use folkways::{HeadlessViewer, Project};
 
+// For its own tests, which would otherwise need the whole library to be built once more.
+#[path = "../engine/view/panels/direction.rs"]
+mod direction;
+
 const FRAME: Duration = Duration::from_millis(100);
 
 fn overlap(a: &[f32; 4], b: &[f32; 4]) -> bool {
@@ -57,7 +61,19 @@ fn in_no_shipped_scene_does_a_label_cover_another_or_a_face() {
 #[test]
 fn a_close_view_of_a_table_has_those_who_came_to_it_from_out_of_view() {
     let mut town = Project::load("dinner").unwrap().start(512);
-    town.skip_to(town.now() + Duration::from_secs(25 * 60));
+    town.skip_to(town.now() + Duration::from_secs(16 * 60 + 40));
     let mut viewer = HeadlessViewer::framed(town, &[4.6, 0.0, 28.0]);
     assert_eq!((viewer.frame(FRAME), viewer.labels_and_faces()[1].len()), ([5, 0], 5));
+}
+
+#[test]
+fn a_moment_that_is_tried_again_has_nothing_of_the_first_try_in_its_story() {
+    let mut viewer = HeadlessViewer::played(Project::load("dinner").unwrap().start(1), "alex");
+    let (living_room, wave_to_grandmother) = (1, 1);
+    viewer.choose(living_room);
+    let before = viewer.story();
+    viewer.choose(wave_to_grandmother);
+    assert!(viewer.story()[before.len()..].contains(&"Alex waves to Grandmother.".to_owned()));
+    viewer.try_again(1);
+    assert_eq!(viewer.story(), before);
 }

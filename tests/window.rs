@@ -38,8 +38,8 @@ const STEP: [usize; 2] = [1046, 70];
 const EDIT: [usize; 2] = [1037, 18];
 const HILL_BRUSH: [usize; 2] = [57, 91];
 const SAVE: [usize; 2] = [25, 43];
-const FIRST_CHOICE: [usize; 2] = [180, 215];
-const END_THE_PLAY: [usize; 2] = [170, 18];
+const FIRST_CHOICE: [usize; 2] = [180, 252];
+const END_THE_PLAY: [usize; 2] = [195, 18];
 const EARLIEST: [usize; 2] = [980, 111];
 
 struct Running(Child);

@@ -222,6 +222,11 @@ impl Problems {
         });
     }
 
+    /// The newest problem's message, if it is at or after some position.
+    pub fn last_message_from(&self, first: usize) -> Option<&str> {
+        Some(&self.list.get(first..)?.last()?.message)
+    }
+
     /// Gives a code to each problem from some position on that has none.
     pub fn label_from(&mut self, first: usize, code: Code) {
         self.list[first..]

@@ -59,6 +59,12 @@ pub fn capitalised_in(language: &str, text: &str) -> String {
     if !rest.starts_with(char::is_lowercase) {
         return text.to_owned();
     }
+    // Every line of a story comes by here, and of plain letters only these two vary by language.
+    if rest.starts_with(|letter: char| letter.is_ascii() && !matches!(letter, 'i' | 'j')) {
+        let mut text = text.to_owned();
+        text[marks.len()..=marks.len()].make_ascii_uppercase();
+        return text;
+    }
     let mut options = TitlecaseOptions::default();
     options.trailing_case = Some(TrailingCase::Unchanged);
     options.leading_adjustment = Some(LeadingAdjustment::None);

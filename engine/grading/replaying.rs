@@ -67,7 +67,8 @@ fn turn_by_turn(run: &mut Run, commands: &[LoggedCommand]) -> usize {
 
 pub fn mark(paper: &Paper, lesson: &Arc<Loaded>) -> Marked {
     let (result, mut marked) = (&paper.result, Marked::unreadable(&paper.path, ""));
-    marked.learner = result.learner.clone().unwrap_or(marked.learner);
+    marked.learner =
+        result.learner.clone().filter(|name| !name.trim().is_empty()).unwrap_or(marked.learner);
     (marked.style, marked.retries) = (result.style.clone(), result.retries);
     marked.has_other_files = match &paper.snapshot {
         Some(snapshot) => !restore_town(lesson, snapshot).1.is_empty(),

@@ -82,7 +82,9 @@ fn breach(conduct: &Conduct, moments: &[usize], words: Interface) -> Vec<String>
 /// The source that every custom and question gives, if there are several and it is the same.
 fn common_source(debrief: &Debrief) -> Option<&String> {
     let customs = debrief.customs.iter().map(|custom| &custom.source);
-    let mut sources = customs.chain(debrief.questions.iter().map(|answered| &answered.source));
+    // A question that is still open withholds its source.
+    let closed = debrief.questions.iter().filter(|answered| !answered.right_answers.is_empty());
+    let mut sources = customs.chain(closed.map(|answered| &answered.source));
     let first = sources.next()?.as_ref()?;
     let mut rest = sources.peekable();
     (rest.peek().is_some() && rest.all(|other| other.as_ref() == Some(first))).then_some(first)

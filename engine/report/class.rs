@@ -27,7 +27,12 @@ fn chart(
         (marks.map(|mark| class.count(|marked| mark_of(marked, name) == mark)), title.clone())
     };
     let mut bars: Vec<_> = subjects.iter().map(counts).collect();
-    bars.sort_by_key(|&([bad, _, good], _)| (good, std::cmp::Reverse(bad)));
+    // A question is not put to everyone, so it is the share that counts.
+    bars.retain(|(counts, _)| *counts != [0; 3]);
+    bars.sort_by_key(|&([bad, neither, good], _)| {
+        let share = |count: u32| 10_000 * u64::from(count) / u64::from(bad + neither + good);
+        (share(good), std::cmp::Reverse(share(bad)))
+    });
     let row = |(counts, title): ([u32; 3], String)| {
         let parts = counts.into_iter().zip(STYLES).zip(marks).filter(|((count, _), _)| *count > 0);
         let parts = parts.map(|((count, style), mark)| {

@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use bevy_egui::egui;
 
+use super::playing::Play;
 use super::viewer::Opening;
 use super::{ViewOptions, Viewer, window};
 use crate::api::Simulation;
@@ -33,6 +34,30 @@ impl Headless {
     pub fn framed(simulation: Simulation, camera: &[f32]) -> Self {
         let options = ViewOptions { camera: camera.into(), speed: 1.0, ..ViewOptions::default() };
         Self { viewer: Viewer::new(simulation, options), context: egui::Context::default() }
+    }
+
+    /// As `view SCENE --play` opens it.
+    pub fn played(simulation: Simulation, agent: &str) -> Self {
+        let play = Some((agent.to_owned(), Box::new(|_: &Simulation, _| true) as _));
+        let options = ViewOptions { play, speed: 1.0, ..ViewOptions::default() };
+        Self { viewer: Viewer::new(simulation, options), context: egui::Context::default() }
+    }
+
+    /// Makes the choice at `index`, and runs on to the next turn.
+    pub fn choose(&mut self, index: usize) {
+        self.viewer.choose(index);
+        let is_passing = |play: &Play| play.prompt.is_none() && play.debrief.is_none();
+        while self.viewer.play.as_ref().is_some_and(is_passing) {
+            self.run(Duration::from_secs(1));
+        }
+    }
+
+    pub fn try_again(&mut self, moment: usize) {
+        self.viewer.try_again(moment);
+    }
+
+    pub fn story(&self) -> Vec<String> {
+        self.viewer.playback.story.iter().map(|line| line.text.clone()).collect()
     }
 
     /// Goes on to a later moment, and takes the first view of it.

@@ -22,6 +22,7 @@ const CHECKPOINT_GAP: Duration = Duration::from_secs(20 * 60);
 
 #[derive(Clone)]
 pub struct Line {
+    happening: u64,
     pub time: Moment,
     /// With its colon, if the line is spoken.
     pub speaker: String,
@@ -175,6 +176,7 @@ impl Playback {
         for (speaker, text, gloss, media, agent, is_spoken) in told.into_iter().chain(spoken) {
             let involved = involved.clone();
             self.story.push_back(Line {
+                happening: happening.id,
                 time,
                 speaker,
                 text,
@@ -231,8 +233,9 @@ impl Playback {
 
     /// Goes on with another run, from an earlier moment of this one.
     pub fn go_back_to(&mut self, earlier: Simulation) {
-        let (listener, speed, now) = (self.listener.take(), self.speed, earlier.now());
-        let story = self.story.iter().filter(|line| line.time <= now).cloned().collect();
+        let (listener, speed, (last, _)) = (self.listener.take(), self.speed, earlier.progress());
+        // Not by time: what the first try chose was said at that same instant.
+        let story = self.story.iter().filter(|line| line.happening <= last).cloned().collect();
         *self = Self { story, speed, lines_told: self.lines_told, ..Self::new(earlier, listener) };
     }
 

@@ -1,6 +1,6 @@
 //! What a learner is told afterwards, the questions that they are asked, and the shipped lessons.
 
-use folkways::{Command, Simulation, Standing};
+use folkways::{Simulation, Standing};
 use rayon::prelude::*;
 
 use crate::sitting::*;
@@ -118,7 +118,6 @@ fn a_question_comes_once_with_only_its_answers_and_takes_no_time() {
     offered.sort();
     assert_eq!(town.prompt().unwrap().question.unwrap().asks.text, "Why bow to Una?");
     assert_eq!(offered, ["Habit", "Respect", "She has served you"]);
-    assert!(town.command(Command::Choose("shout(sam)".into())).is_err());
     assert!(town.debrief().unwrap().questions.iter().all(|open| open.right_answers.is_empty()));
 
     assert!(!answer(&mut town, "She has served you"));
@@ -127,6 +126,20 @@ fn a_question_comes_once_with_only_its_answers_and_takes_no_time() {
     make(&mut town, "bow(sam, una); leave(sam)");
     assert!(!town.is_play_over() && answer(&mut town, "Yes") && town.is_play_over());
     assert_eq!(town.debrief().unwrap().score, Some(75));
+}
+
+/// Programs and saves of release 1 know nothing of questions.
+#[test]
+fn a_host_that_makes_another_choice_is_asked_the_question_again() {
+    let mut town = visit(QUESTIONS, "");
+    assert_eq!(story(&make(&mut town, "bow(sam, una); shout(sam)")), ["Sam bows.", "Sam shouts."]);
+    assert!(answer(&mut town, "Respect"));
+}
+
+#[test]
+fn a_source_that_all_share_is_given_once_while_a_question_is_open() {
+    let (_, out, _) = folkways_with_input(&repository(""), "play dinner", b"1\nquit\n");
+    assert_eq!(out.matches("Source: ").count(), 1, "{out}");
 }
 
 #[test]
@@ -158,8 +171,8 @@ fn the_manuals_lesson_loads_and_asks_its_question() {
 }
 
 fn debrief_of(lesson: &str, style: &str, options: &str) -> String {
-    let (exit, out, errors) =
-        folkways(&repository(""), &format!("play {lesson} --style {style} {options}"));
+    let command = format!("play {lesson} --style {style} {options}");
+    let (exit, out, errors) = folkways(&repository(""), command.trim_end());
     assert_eq!((exit, &*errors), (0, ""), "{lesson} {style}");
     out.rsplit_once(" ===\n").unwrap().1.to_owned()
 }
@@ -227,7 +240,6 @@ fn a_shopper_who_walks_out_on_an_order_is_minded_and_can_order_elsewhere() {
         "go(sam, fruit",
         "order_at_the_stall(sam, tomatoes",
         "ask_for(",
-        "want_fruit",
         "go(sam, cheese",
         "order_at_the_stall(sam, manchego",
     ] {

@@ -126,8 +126,8 @@ fn plurals_follow_cldr() {
     assert_eq!(counted("ar", arabic, "0 1 2 3 11 100"), "Z, O, T, F, M, X");
     let plain = "{x.n} {x.n: 7=S | one=O | other=X}";
     assert_eq!(counted("en", plain, "0 1 1.5 7 -1"), "0 X, 1 O, 1.5 X, 7 S, -1 O");
-    assert_eq!(counted("fr", plain, "0 1.5 2"), "0 O, 1.5 O, 2 X");
-    assert_eq!(counted("es-MX", plain, "1 2.5"), "1 O, 2,5 X");
+    assert_eq!(counted("fr", plain, "0 1.5 2"), "0 O, 1,5 O, 2 X");
+    assert_eq!(counted("es-MX", plain, "1 2.5"), "1 O, 2.5 X");
 }
 
 #[test]
@@ -244,7 +244,8 @@ fn the_manuals_example_chooses_its_politeness_and_glosses_each_line() {
         town.set_language(language, Some("en")).unwrap();
         let lines = |happening: Happening| {
             let spoken = happening.speech.into_iter().map(|speech| {
-                format!("{}: {} = {}", speech.name.unwrap(), speech.text, speech.gloss.unwrap())
+                let gloss = speech.gloss.unwrap_or_default();
+                format!("{}: {} = {gloss}", speech.name.unwrap(), speech.text)
             });
             happening.text.into_iter().chain(spoken)
         };

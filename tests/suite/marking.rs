@@ -62,6 +62,36 @@ robot,100,kept,,1,yes,0,played by the style `polite`,class/robot.json
 }
 
 #[test]
+fn the_hardest_question_is_the_one_with_the_least_share_of_right_answers() {
+    let folder = lesson();
+    let question = |name, when| {
+        format!(
+            "question {name} {{\n{when}\nasks en \"{name}?\"\nright en \"a\"\nwrong en \"b\"\n}}\n"
+        )
+    };
+    let questions = [("unasked", "when no"), ("easy", "after greet"), ("hard", "")];
+    let questions = questions.map(|(name, when)| question(name, when)).concat();
+    edit(&folder, "kb/lesson.kb", "# The customs", &format!("{questions}# The customs"));
+    let plays = ["greet(sam)\n1\nleave(sam)\n1\n", "leave(sam)\n1\n", "leave(sam)\n2\n"];
+    for (number, typed) in plays.into_iter().enumerate() {
+        let command = format!("play . --result {number}.json");
+        folkways_with_input(folder.path(), &command, typed.as_bytes());
+    }
+    folkways(folder.path(), "mark 0.json 1.json 2.json --out marks.html");
+    let page = text(&folder, "marks.html");
+    let chart = page.split("<h2>").find(|section| section.starts_with("Questions")).unwrap();
+    let [unasked, easy, hard] = ["Unasked?", "Easy?", "Hard?"].map(|asks| chart.find(asks));
+    assert!(unasked.is_none() && hard.is_some() && hard < easy, "{chart}");
+}
+
+#[test]
+fn a_learner_with_a_blank_name_goes_by_their_file() {
+    let folder = lesson();
+    edit(&folder, "class/ana.json", "\"Ana\"", "\" \"");
+    assert!(folkways(folder.path(), "mark class/ana.json").1.starts_with("100%  ana\n"));
+}
+
+#[test]
 fn a_stored_score_is_not_trusted() {
     let folder = lesson();
     edit(&folder, "class/cy.json", "\"score\":0", "\"score\":100");

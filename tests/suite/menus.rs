@@ -87,7 +87,7 @@ const CHAT: &str = r#"action chat(me: Guest, host: Host) {
 
 #[test]
 fn each_speaker_has_their_own_language_and_no_line_is_glossed_with_itself() {
-    let mut town = visit(CHAT, "speakers: {Host: ja}");
+    let mut town = visit(CHAT, "languages: [en, ja]\nspeakers: {Host: ja}");
     town.set_language("en", Some("en")).unwrap();
     let told = choose(&mut town, "chat(sam, una)")
         .into_iter()

@@ -228,12 +228,10 @@ fn a_polite_and_a_rude_guest_get_different_debriefs() {
             "{norm}\n{polite}\n{rude}"
         );
     }
-    assert!(
-        rude.contains(
-            "in outdoor shoes.\n           Offended: Grandmother, Junho.\n    Why: People sit"
-        ),
-        "{rude}"
-    );
+    let shoes = "in outdoor shoes.
+           You chose: Alex walks to the living room.
+           Offended: Grandmother, Junho.";
+    assert!(rude.contains(shoes) && rude.contains("Why: People sit"), "{rude}");
 }
 
 #[test]
@@ -250,7 +248,7 @@ fn the_terminal_takes_numbers_forgives_slips_and_keeps_its_files() {
     let typed = "0\nxyzzy\ngo moon\nsave notes.txt\n\u{ff11}\nGO 거실\n".as_bytes();
     let (exit, out, errors) = folkways_with_input(
         folder.path(),
-        "play dinner --language ko --save visit --phrases cards.tsv",
+        "play dinner --language ko --gloss en --save visit --phrases cards.tsv",
         &[b"\xff\n", typed].concat(),
     );
     assert_eq!((exit, &*errors), (0, ""));
@@ -259,7 +257,7 @@ fn the_terminal_takes_numbers_forgives_slips_and_keeps_its_files() {
         "No place is called `moon`",
         "it exists already",
         "18:00  알렉스가 신발을 벗는다.",
-        "Shoes off: kept",
+        "(Shoes off): kept",
     ] {
         assert!(out.contains(line), "{line}\n{out}");
     }
@@ -275,8 +273,8 @@ fn the_terminal_takes_numbers_forgives_slips_and_keeps_its_files() {
     assert!(
         exit == 0
             && out.contains("안녕하십니까")
-            && out.contains("Shoes off: kept")
-            && out.contains("Greet by age: kept"),
+            && out.contains("(Shoes off): kept")
+            && out.contains("(Greet by age): kept"),
         "{out}"
     );
     let (exit, out, _) = folkways(folder.path(), "play --resume visit --replay --language en");

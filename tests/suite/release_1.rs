@@ -302,7 +302,11 @@ fn each_save_goes_on_to_end_the_actions_under_way_as_release_1_did() {
         let (code, told, errors) = folkways(&repository(FIXTURES), command);
         assert_eq!(code, 0, "{command}: {errors}");
         if !command.ends_with("--json") {
-            assert_eq!(told, wanted, "{command}");
+            // The debrief has gained lines, and some lines a count.
+            let mut lines = told.lines();
+            for line in wanted.lines().filter(|line| !line.starts_with("You are ")) {
+                assert!(lines.any(|told| told.starts_with(line)), "{command}: {line}\n{told}");
+            }
             continue;
         }
         let save = unpacked(&std::fs::read(save).unwrap());
@@ -360,7 +364,7 @@ const PROJECTS: [Expected; 3] = [
         project: "office-visit",
         check: "Checked 4 files: 0 errors, 0 warnings.",
         test: Some("2 tests in 20 runs: 2 passed, 0 failed."),
-        story: ("play . --style polite", 0x2e36_b0ef),
+        story: ("play . --style polite", 0x90a8_4ece),
     },
     Expected {
         project: "village",

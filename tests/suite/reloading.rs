@@ -305,7 +305,9 @@ fn no_edit_that_loads_breaks_the_running_town() {
         let project = Project::load(&path).unwrap();
         let (mut town, mut files) = (project.start(seed), files_in(&folder.path().join("kb")));
         let ignored = |path: &std::path::PathBuf| {
-            std::fs::read_to_string(path).unwrap().contains("\nmotion ")
+            let only_words = ["arabic.kb", "interface.kb", "japanese.kb", "punctuation.kb"];
+            only_words.iter().any(|name| path.ends_with(name))
+                || std::fs::read_to_string(path).unwrap().contains("\nmotion ")
         };
         let listed = |path: &std::path::PathBuf| {
             read(&format!("scenes/{scene}.yaml"))

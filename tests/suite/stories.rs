@@ -205,8 +205,16 @@ fn no_script_or_timeline_picks_an_outcome() {
 #[test]
 fn no_storyline_names_a_rule_of_another_or_uses_its_file() {
     let code = |path: &std::path::PathBuf| {
+        // A lesson is in several files, which bear its name.
+        let parts = format!("use lessons/{}_", path.file_stem().unwrap().display());
+        let with_parts = |line: &str| match line.starts_with(&parts) {
+            true => read(&format!("kb/{}.kb", &line["use ".len()..])),
+            false => line.to_owned(),
+        };
         let text = std::fs::read_to_string(path).unwrap();
+        let text = text.lines().map(with_parts).collect::<Vec<_>>().join("\n");
         text.lines()
+            .filter(|line| !line.starts_with(&parts))
             .map(|line| line.split(['#', '"']).next().unwrap().trim().to_owned())
             .collect::<Vec<_>>()
     };

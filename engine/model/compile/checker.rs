@@ -17,12 +17,15 @@ pub struct Checker<'a> {
     /// Uses of definitions that have no body.
     pub uncompiled: Vec<(DefinitionId, Span)>,
     pub may_read_elapsed: bool,
+    /// How many problems there were before this rule's.
+    pub earlier_problems: usize,
 }
 
 impl<'a> Checker<'a> {
     pub fn new(model: &'a Model, problems: &'a mut Problems) -> Self {
         Self {
             model,
+            earlier_problems: problems.len(),
             problems,
             variables: Vec::new(),
             enclosing_kind: None,
@@ -121,6 +124,10 @@ impl<'a> Checker<'a> {
     fn unknown_name<T>(&mut self, name: &Name, wanted: Option<Type>) -> Option<T> {
         let (model, text) = (self.model, name.text.as_str());
         let message = format!("`{text}` means nothing here");
+        // One slip where a name is brought in would otherwise be an error at each use.
+        if self.problems.last_message_from(self.earlier_problems) == Some(&message) {
+            return None;
+        }
         let has_it = |(_, ty): &&(String, Type)| {
             ty.kind().is_some_and(|kind| model.attribute(kind, text).is_some())
         };

@@ -191,7 +191,7 @@ fn begin_turn(
         .put(owner, Talk { cause: started, is_speaking: true, turns: talk.turns + 1, ..talk });
     set_due(town, performer, lasts);
     // A player who has no line in it is no partner, but hears it out too.
-    if let Some(agent) = town.player().map(Player::agent)
+    if let Some(agent) = town.player.as_ref().map(Player::agent)
         && args.contains(&agent.into())
         && town.present().truth().is_at(agent, performer.agent)
         && let Some(player) = &mut town.player

@@ -247,7 +247,10 @@ impl Viewer {
         let lines = faces.iter().filter_map(|&(id, _, face)| {
             Some((id, face, spoken.clone().find(|line| line.agent == Some(id))?))
         });
+        // Witnesses who all say the same would crowd out the line that they mind.
+        let mut said = rustc_hash::FxHashSet::default();
         lines
+            .filter(|&(.., line)| said.insert((line.time.millis(), &line.text)))
             .take(MAX_BUBBLES)
             .filter(|&(_, face, line)| writer.bubble(face, glossed(line)))
             .map(|(id, ..)| id)
