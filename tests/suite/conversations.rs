@@ -216,29 +216,44 @@ fn a_choice_that_a_norm_wants_instead_of_another_is_always_made() {
 
 #[test]
 fn an_errand_that_waits_for_anothers_claim_does_not_oust_a_conversation() {
-    let kb = r#"use std/people
-        kind Shopper is Person { has_dropped: yes or no = yes }
-        thing ann: Shopper
-        action pick_up(me: Person, owner: Shopper) {
-          causes owner.has_dropped becomes no
-          uses left_hand
-          takes 1 minute
-        }
-        goal help(me: Person) {
-          wants not ann.has_dropped
-          priority 90
-        }
-        conversation chat(me: Person, other: Person) {
-          uses mouth
-          with other uses mouth
-          me en "One."
-          other en "Two."
-          me en "Three."
-        }
-        goal talk(me: Person, other: Person) { wants done chat(me, other) }"#;
-    let scene = "places: {hall: }
+    // The talk's claim is on something that the errand does not change, and then on one that it does.
+    for also in ["", "causes owner.is_cheered becomes yes"] {
+        let kb = format!(
+            r#"use std/people
+            kind Shopper is Person {{
+              has_dropped: yes or no = yes
+              is_cheered: yes or no = no
+            }}
+            thing ann: Shopper
+            action reach(me: Person, owner: Shopper) {{
+              causes owner.has_dropped becomes no
+              takes 1 minute
+            }}
+            action pick_up(me: Person, owner: Shopper) {{
+              causes owner.has_dropped becomes no
+              {also}
+              uses left_hand
+            }}
+            goal fumble(me: Person) {{ wants done reach(me, ann) }}
+            goal help(me: Person) {{
+              wants done pick_up(me, ann)
+              priority 90
+            }}
+            conversation chat(me: Person, other: Shopper) {{
+              uses mouth
+              with other uses mouth
+              takes 10 seconds per turn
+              me en "One."
+              other en "Two."
+              me en "Three."
+              causes other.is_cheered becomes yes
+            }}
+            goal talk(me: Person, other: Shopper) {{ wants done chat(me, other) }}"#
+        );
+        let scene = "places: {hall: }
 things: {ann: {is: Shopper, at: hall}, bo: {is: Person, at: hall}, cy: {is: Person, at: hall}}
-timeline: {start: ['help(bo)', 'talk(ann, cy)'], '06:00:03': 'help(ann)'}";
-    let (chronicle, _) = play(kb, scene, 3);
-    assert_eq!(speech(&chronicle), ["One.", "Two.", "Three."]);
+timeline: {start: ['fumble(bo)', 'talk(cy, ann)'], '06:00:03': 'help(cy)'}";
+        let (chronicle, _) = play(&kb, scene, 3);
+        assert_eq!(speech(&chronicle), ["One.", "Two.", "Three."], "{also}");
+    }
 }

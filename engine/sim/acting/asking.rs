@@ -165,7 +165,7 @@ fn start_together(town: &mut Town, id: RequestId) {
             let setback = Setback { entry: asker, why: SetbackCause::Unmet(reason), cause: None };
             return perform(town, Operation::FailForEveryone(Some(id), setback));
         }
-        Err(Hitch::Claimed(thing)) => {
+        Err(Hitch::Claimed(thing, _)) => {
             return town.schedule.watch(
                 Topic::Claim(thing),
                 cast[0].agent,

@@ -12,7 +12,8 @@ use crate::sim::town::Town;
 
 /// Why an action cannot start.
 pub enum Hitch {
-    Claimed(EntityId),
+    /// This thing is claimed or full. With it is all that the action would claim.
+    Claimed(EntityId, Claimed),
     /// This fund will not meet some need once others have spent what they have set aside.
     Short(EntityId, Box<Reason>),
     Impossible(SetbackCause),
@@ -45,7 +46,7 @@ pub fn prepare(
     // Nobody has a claim on what they have yet to catch.
     claimed.retain(|&mut (thing, _)| Some(thing) != quarry);
     if let Some(thing) = view.claims.conflict(&claimed).or_else(|| crowded_host(town, id, args)) {
-        return Err(Hitch::Claimed(thing));
+        return Err(Hitch::Claimed(thing, claimed));
     }
     if let Some(&(fund, _)) = claimed.iter().find(|&&(thing, _)| view.claims.is_claimed(thing))
         && let Some(reason) = shortfall_after_others(&view, agent, action, bindings)

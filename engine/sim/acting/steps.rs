@@ -14,8 +14,10 @@ use crate::planner::{Step, Work};
 use crate::sim::deliberation::{
     gait, is_shared, moves, objection, parts_for_next_action, patience, present_use, rivals,
 };
-use crate::sim::mind::{Activity, Claim, EntryId, Urgency};
-use crate::sim::outcomes::{Operation, Setback, Stage, advance, last_claimed, perform, verify};
+use crate::sim::mind::{Activity, EntryId, Urgency};
+use crate::sim::outcomes::{
+    Operation, Setback, Stage, advance, crowded_host, last_claimed, perform, verify,
+};
 use crate::sim::parts::{RecordKind, SetbackCause};
 use crate::sim::town::Town;
 use crate::sim::world::Topic;
@@ -157,33 +159,42 @@ fn attempt(
             Progress::settled_if(town.minds.running(id).is_some())
         }
         Err(Hitch::Impossible(why)) => fail(town, id, why),
-        Err(Hitch::Short(fund, reason)) if lower_claimant(town, id, fund).is_none() => {
+        Err(Hitch::Short(fund, reason)) => {
+            let lower = town.claims.on(fund).find(|&(owner, _)| is_lower(town, owner, id));
+            if let Some((lower, _)) = lower {
+                return take_from(town, id, lower, fund);
+            }
             town.schedule.watch(Topic::Claim(fund), id.agent, Urgency::RetryStuckGoals, town.now);
             fail(town, id, SetbackCause::Unmet(reason))
         }
-        Err(Hitch::Claimed(thing) | Hitch::Short(thing, _)) => {
-            contend_for(town, id, thing, action, args)
+        Err(Hitch::Claimed(thing, wanted)) => {
+            // If it would still have to wait, a lower entry that it ousted would only start again.
+            let clashes = || town.claims.clashes(&wanted);
+            let held = clashes().find(|&(_, owner)| !is_lower(town, owner, id));
+            let held = held.map(|(thing, _)| thing).or_else(|| crowded_host(town, action, args));
+            let first = clashes().next();
+            match (held, first) {
+                (None, Some((thing, lower))) => take_from(town, id, lower, thing),
+                _ => contend_for(town, id, held.unwrap_or(thing), action, args),
+            }
         }
     }
 }
 
-/// A lower entry of the same agent that has a claim on a thing.
-fn lower_claimant(town: &Town, id: EntryId, thing: EntityId) -> Option<EntryId> {
+/// Whether `other` is an entry of the same agent that comes after this one.
+fn is_lower(town: &Town, other: EntryId, id: EntryId) -> bool {
     let turn_of = |id| town.minds.entry(id)?.turn;
-    let is_anothers = |(owner, claim): (EntryId, Claim)| {
-        owner.agent != id.agent && matches!(claim, Claim::Whole | Claim::Attribute(_))
-    };
-    let is_lower = |&(owner, claim): &(EntryId, Claim)| {
-        let turn = turn_of(owner);
-        // To oust it would free nothing, and it would start again at once.
-        let is_harmless = || claim == Claim::Involved && town.claims.on(thing).any(is_anothers);
-        owner.agent == id.agent && turn.is_some() && turn < turn_of(id) && !is_harmless()
-    };
-    town.claims.on(thing).find(is_lower).map(|(owner, _)| owner)
+    other.agent == id.agent && turn_of(other).is_some() && turn_of(other) < turn_of(id)
 }
 
-/// A thing is claimed. The entry takes it from a lower entry of the same agent, finds another, or
-/// waits for it.
+fn take_from(town: &mut Town, id: EntryId, lower: EntryId, thing: EntityId) -> Progress {
+    make_way(town, id, &[lower]);
+    // It has not left the agent's hands, so it is not the next in line's.
+    town.lines.note_freed(thing, id);
+    Progress::settled_if(town.minds.running(lower).is_some())
+}
+
+/// A thing is not to be had. The entry finds another, or waits for it.
 fn contend_for(
     town: &mut Town,
     id: EntryId,
@@ -191,12 +202,6 @@ fn contend_for(
     action: ActionId,
     args: &Values,
 ) -> Progress {
-    if let Some(lower) = lower_claimant(town, id, thing) {
-        make_way(town, id, &[lower]);
-        // It has not left the agent's hands, so it is not the next in line's.
-        town.lines.note_freed(thing, id);
-        return Progress::settled_if(town.minds.running(lower).is_some());
-    }
     if use_stand_ins(town, id, Some(0)) || change_lines(town, id) {
         return Progress::ThinkAgain;
     }

@@ -40,11 +40,20 @@ impl Claims {
         self.on(thing).chain(involved.into_iter().map(|owner| (owner, Claim::Involved)))
     }
 
-    /// The first of the wanted things that someone else has claimed.
-    pub fn conflict(&self, wanted: &[(EntityId, Claim)]) -> Option<EntityId> {
-        wanted.iter().find_map(|&(thing, claim)| {
-            self.on(thing).any(|(_, other)| claim.conflicts_with(other)).then_some(thing)
+    /// Each wanted thing that is claimed in a way that stands in the way, and whose that claim is.
+    pub fn clashes(
+        &self,
+        wanted: &[(EntityId, Claim)],
+    ) -> impl Iterator<Item = (EntityId, EntryId)> {
+        wanted.iter().flat_map(|&(thing, claim)| {
+            let clashing = self.on(thing).filter(move |&(_, other)| claim.conflicts_with(other));
+            clashing.map(move |(owner, _)| (thing, owner))
         })
+    }
+
+    /// The first of those things.
+    pub fn conflict(&self, wanted: &[(EntityId, Claim)]) -> Option<EntityId> {
+        self.clashes(wanted).next().map(|(thing, _)| thing)
     }
 
     pub fn is_claimed(&self, thing: EntityId) -> bool {
