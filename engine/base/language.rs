@@ -11,7 +11,7 @@ pub const ENGLISH: &str = "en";
 
 /// `es` or `es-MX`, in any case.
 pub fn is_language(tag: &str) -> bool {
-    let first = tag.split('-').next().unwrap_or_default();
+    let first = primary(tag);
     (2..=3).contains(&first.len())
         && first.bytes().all(|byte| byte.is_ascii_alphabetic())
         && tag.split('-').all(|subtag| {
@@ -28,7 +28,8 @@ pub fn canonical_tag(tag: &str) -> String {
     Locale::normalize(&tag).map_or_else(|_| tag.clone(), Into::into)
 }
 
-fn primary(tag: &str) -> &str {
+/// `zh` for `zh-Hant`.
+pub fn primary(tag: &str) -> &str {
     tag.split('-').next().unwrap_or(tag)
 }
 
@@ -44,13 +45,17 @@ fn is_implied(wider: &str, tag: &str) -> bool {
         && wider.variants.is_empty()
 }
 
-/// The language itself if it is there, or else a wider one: `es` for `es-MX`. All are canonical.
-pub fn choose_language<'t>(wanted: &str, given: impl Iterator<Item = &'t str>) -> Option<&'t str> {
-    let covers = |tag: &&str| match wanted.strip_prefix(*tag) {
+/// Whether what is written in `tag` serves `wanted`, as `es` does `es-MX`. Both are canonical.
+pub fn covers(tag: &str, wanted: &str) -> bool {
+    match wanted.strip_prefix(tag) {
         Some(rest) => rest.is_empty() || rest.starts_with('-'),
         None => tag.len() > 3 && primary(tag) == primary(wanted) && is_implied(tag, wanted),
-    };
-    given.filter(covers).max_by_key(|tag| (*tag == wanted, tag.len()))
+    }
+}
+
+/// The language itself if it is there, or else the narrowest that covers it.
+pub fn choose_language<'t>(wanted: &str, given: impl Iterator<Item = &'t str>) -> Option<&'t str> {
+    given.filter(|tag| covers(tag, wanted)).max_by_key(|tag| (*tag == wanted, tag.len()))
 }
 
 /// Gives a text's first letter its title case, which may follow `¿` or `¡`.

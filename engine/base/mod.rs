@@ -21,7 +21,8 @@ pub use fraction::Fraction;
 pub use geometry::{Point, Rect, pieces};
 pub use hours::{Hours, Stretch};
 pub use language::{
-    ENGLISH, Translated, canonical_tag, capitalised_in, choose_language, in_digits_of, is_language,
+    ENGLISH, Translated, canonical_tag, capitalised_in, choose_language, covers, in_digits_of,
+    is_language, primary,
 };
 pub use number::Number;
 pub use parallel::map_in_parallel;

@@ -22,7 +22,7 @@ enum Rules {
 impl Rules {
     fn of(tag: &str, counting: Counting) -> Option<Self> {
         // No script has rules of its own, and only one region.
-        let tag = if tag.starts_with("pt-PT") { "pt-PT" } else { tag.split('-').next()? };
+        let tag = if tag.starts_with("pt-PT") { "pt-PT" } else { super::primary(tag) };
         let (sort, older_sort) = match counting {
             Counting::Cardinal => {
                 (PluralRuleType::Cardinal, intl_pluralrules::PluralRuleType::CARDINAL)

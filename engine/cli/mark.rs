@@ -96,11 +96,7 @@ pub fn run(options: &Options) -> Result<(), Stop> {
 
     let out = &mut output::LenientStdout { ignores_closed_pipe: true };
     for marked in &class.learners {
-        let score = marked
-            .debrief
-            .as_ref()
-            .and_then(|debrief| debrief.score)
-            .map_or("-".to_owned(), |score| format!("{score}%"));
+        let score = marked.score().map_or("-".to_owned(), |score| format!("{score}%"));
         let remarks = Some(marked.notes_in_full().join("; ")).filter(|remarks| !remarks.is_empty());
         let line = format!(
             "{score:>4}  {}{}",

@@ -91,13 +91,7 @@ impl Wanderer<'_> {
             if run.has_met_its_end() || run.town.now >= end {
                 break;
             }
-            let mut offered = run.town.menu().choices;
-            let is_reply = |choice: &Choice| {
-                choice.deed.as_ref().is_some_and(|deed| run.town.model[deed.0].is_turn)
-            };
-            if offered.iter().any(is_reply) {
-                offered.retain(|choice| is_reply(choice) || choice.deed.is_none());
-            }
+            let mut offered = run.town.menu().shown(&run.town.model);
             let deeds = offered
                 .iter()
                 .filter(|choice| choice.verb == Verb::Act)

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::Paper;
 use crate::base::Time;
-use crate::marking::Debrief;
+use crate::marking::{Debrief, Posed};
 use crate::project::Loaded;
 use crate::replay::repeat;
 use crate::run::{Command, LoggedCommand, Run, restore_town};
@@ -55,7 +55,7 @@ fn turn_by_turn(run: &mut Run, commands: &[LoggedCommand]) -> usize {
             return run.command(logged.command.clone()).is_ok();
         };
         run.skip_to_turn(end);
-        let is_an_answer = choice.starts_with("answer ") || choice.starts_with("skip ");
+        let is_an_answer = Posed::is_an_id(choice);
         let is_open = run.prompt().is_some() && (run.town.now < end || is_an_answer);
         // A question may have been taken out, or may now be asked at another time.
         (is_open && run.command(logged.command.clone()).is_ok()) || is_an_answer
@@ -102,9 +102,10 @@ pub fn mark(paper: &Paper, lesson: &Arc<Loaded>) -> Marked {
     );
     keep(&|logged| logged.time <= end, "what it did after the scene's end is left out");
 
-    if let Some(again) = exactly(Run::start(lesson, seed), &commands, Time(result.end).min(end)) {
+    if let Some(again) = exactly(run, &commands, Time(result.end).min(end)) {
         run = again;
     } else {
+        run = Run::start(lesson, seed);
         let (made, choices) =
             (turn_by_turn(&mut run, &commands).saturating_sub(1), commands.len().saturating_sub(1));
         if run.journal.is_none() || (made == 0 && choices > 0) {
@@ -128,9 +129,8 @@ pub fn mark(paper: &Paper, lesson: &Arc<Loaded>) -> Marked {
     }
     marked.debrief = run.debrief();
     notes.extend(marked.debrief.is_none().then(|| NO_CHOICE_FITS.to_owned()));
-    let score = marked.debrief.as_ref().and_then(|debrief| debrief.score);
-    if let Some(claimed) = result.score.filter(|&claimed| Some(claimed) != score) {
-        notes.push(format!("it gives its own score as {claimed}%"));
+    if let Some(claimed) = result.score.filter(|&claimed| Some(claimed) != marked.score()) {
+        marked.notes.push(format!("it gives its own score as {claimed}%"));
     }
     marked.is_finished = run.has_met_its_end() || run.town.now >= end;
     marked

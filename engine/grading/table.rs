@@ -14,6 +14,10 @@ pub struct Class {
 }
 
 impl Marked {
+    pub fn score(&self) -> Option<u32> {
+        self.debrief.as_ref()?.score
+    }
+
     pub fn custom(&self, name: &str) -> Option<&Custom> {
         self.debrief.as_ref()?.customs.iter().find(|custom| custom.norm == name)
     }

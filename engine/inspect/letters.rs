@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use crate::base::choose_language;
+use crate::base::covers;
 use crate::model::{Inflection, Piece};
 use crate::run::Run;
 
@@ -10,14 +10,10 @@ use crate::run::Run;
 pub fn letters(run: &Run) -> Vec<(String, BTreeSet<char>)> {
     let (model, scenario) = (&*run.town.model, &run.town.scenario);
     let of_language = |tag: &String| {
-        let languages = model
-            .languages
-            .iter()
-            .filter(|language| choose_language(tag, [&*language.tag].into_iter()).is_some());
+        let languages = model.languages.iter().filter(|language| covers(&language.tag, tag));
         let stock = languages.clone().flat_map(|language| &language.lines).map(|line| &line.1);
         let lines = model.wordings().chain(stock).flat_map(|wording| &wording.lines);
-        let lines =
-            lines.filter(|line| choose_language(tag, [&*line.language].into_iter()).is_some());
+        let lines = lines.filter(|line| covers(&line.language, tag));
         let mut texts: Vec<&str> = vec![run.loaded.blueprint.title.as_deref().unwrap_or_default()];
         for piece in lines.flat_map(|line| &line.pieces) {
             match piece {
@@ -37,11 +33,7 @@ pub fn letters(run: &Run) -> Vec<(String, BTreeSet<char>)> {
         let nouns = names
             .filter_map(|name| name.get(tag))
             .chain(languages.flat_map(|language| &language.words).map(|word| &word.1));
-        let part = scenario.part.iter().flat_map(|part| {
-            (part.objectives.iter().map(|objective| &objective.1))
-                .chain(part.status.iter().map(|status| &status.1))
-                .chain([&part.briefing])
-        });
+        let part = scenario.part.iter().flat_map(|part| part.texts());
         let prose =
             part.chain(scenario.cues.iter().map(|cue| &cue.says)).filter_map(|text| text.get(tag));
         texts.extend(nouns.map(|noun| &*noun.text).chain(prose.map(String::as_str)));

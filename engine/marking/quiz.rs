@@ -102,6 +102,11 @@ impl Posed {
         }
     }
 
+    /// Whether a choice is written as `id` writes it, for any question.
+    pub fn is_an_id(choice: &str) -> bool {
+        choice.starts_with("answer ") || choice.starts_with("skip ")
+    }
+
     /// The answer that has this id. To wait is to give none.
     pub fn find(&self, id: &str) -> Option<Option<usize>> {
         let mut all = (0..self.answers.len()).map(Some).chain([None]);

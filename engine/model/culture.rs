@@ -130,6 +130,15 @@ impl Norm {
         self.signature.parameters[0].kind
     }
 
+    /// Whether to take an action that triggers it is a breach.
+    pub fn is_broken_by_trigger(&self, has_prepared: impl FnOnce() -> bool) -> bool {
+        match self.timing {
+            Timing::Never | Timing::Instead => true,
+            Timing::Before => !has_prepared(),
+            Timing::After | Timing::Ignoring | Timing::Refusing => false,
+        }
+    }
+
     pub fn demand(&self, is_amends: bool) -> &Demand {
         if is_amends { &self.amends } else { &self.requires }
     }

@@ -1,7 +1,7 @@
 //! What authors write for people to read: lines with blanks, and nouns.
 
 use super::{Change, Expr, Model, Need, Op, Type};
-use crate::base::{Counting, ENGLISH, Number, Span, choose_language};
+use crate::base::{Counting, ENGLISH, Number, Span, covers};
 use crate::syntax::tree::Name;
 
 /// Words for one thing, in any number of languages and variants.
@@ -186,7 +186,6 @@ impl Model {
                 || matches!(part.op, Op::Tie(..) | Op::At | Op::Sees | Op::Clock | Op::Weekday)
                 || (matches!(part.op, Op::Attribute(_) | Op::Related(_)) && is_changed(&part.op))
         };
-        choose_language(language, [ENGLISH].into_iter()).is_none()
-            && !condition.contains(is_circumstance)
+        !covers(ENGLISH, language) && !condition.contains(is_circumstance)
     }
 }

@@ -1,7 +1,7 @@
 //! Fills the blanks of a line so that they agree.
 
 use super::{Narrator, capitalised, korean};
-use crate::base::{ENGLISH, Number, capitalised_in, choose_language, plural_category};
+use crate::base::{ENGLISH, Number, capitalised_in, choose_language, covers, plural_category};
 use crate::model::*;
 
 /// What goes into a blank.
@@ -130,10 +130,13 @@ impl<'a> Narrator<'a> {
         Some(line.map(|line| self.render(line, blank)).unwrap_or_default())
     }
 
-    /// A line that stands in for a missing one has its blanks in its own language.
+    /// The narrator's, unless the line stands in for one that is missing in that.
+    pub(super) fn language_of_line<'s>(&'s self, line: &'s Line) -> &'s str {
+        if covers(&line.language, self.language) { self.language } else { &line.language }
+    }
+
     pub(super) fn render(&self, line: &Line, blank: &dyn Fn(usize) -> Filler) -> String {
-        let is_wanted = choose_language(self.language, [&*line.language].into_iter()).is_some();
-        let language = if is_wanted { self.language } else { &line.language };
+        let language = self.language_of_line(line);
         let (narrator, mut text, mut seams) =
             (Narrator { language, ..*self }, String::new(), Vec::new());
         for piece in &line.pieces {

@@ -21,7 +21,7 @@ pub use speech::Utterance;
 pub use story::as_sentence;
 pub use why::{Inquiry, Point};
 
-use crate::base::{ENGLISH, capitalised_in, choose_language};
+use crate::base::{ENGLISH, capitalised_in, covers};
 use crate::model::{EntityId, Model};
 use crate::sim::Scenario;
 
@@ -69,7 +69,7 @@ impl<'a> Narrator<'a> {
     }
 
     fn is_english(&self) -> bool {
-        choose_language(self.language, [ENGLISH].into_iter()).is_some()
+        covers(ENGLISH, self.language)
     }
 }
 

@@ -1,7 +1,7 @@
 //! What is said aloud in a happening.
 
 use super::{Filler, Narrator, as_sentence};
-use crate::base::{capitalised_in, choose_language};
+use crate::base::capitalised_in;
 use crate::model::{EntityId, Voice};
 use crate::sim::{Record, RecordKind};
 
@@ -47,12 +47,7 @@ impl Narrator<'_> {
                 let blank =
                     |index: usize| Filler::Value(record.blanks[index], says.blanks[index].ty);
                 let line = self.choose_line(says, voice, self.variant_key(record), &blank)??;
-                let is_wanted =
-                    choose_language(self.language, [&*line.language].into_iter()).is_some();
-                (
-                    speaker.render(line, &blank),
-                    if is_wanted { self.language } else { &line.language },
-                )
+                (speaker.render(line, &blank), self.language_of_line(line))
             }
         };
         let text = as_sentence(&capitalised_in(language, &text));

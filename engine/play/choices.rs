@@ -75,18 +75,7 @@ impl Choice {
     }
 }
 
-fn is_reply(town: &Town, choice: &sim::Choice) -> bool {
-    choice.deed.as_ref().is_some_and(|(action, _)| town.model[*action].is_turn)
-}
-
-/// In a conversation, that is only what can be said, and silence.
-pub(super) fn offered(
-    town: &Town,
-    languages: &Languages,
-    mut all: Vec<sim::Choice>,
-) -> Vec<Choice> {
-    let is_in_talk = all.iter().any(|choice| is_reply(town, choice));
-    all.retain(|choice| !is_in_talk || is_reply(town, choice) || choice.deed.is_none());
+pub(super) fn offered(town: &Town, languages: &Languages, all: &[sim::Choice]) -> Vec<Choice> {
     let plain: Vec<Choice> =
         all.iter().map(|choice| in_menu(town, languages, choice, false)).collect();
     let mut counts: FxHashMap<&str, usize> = FxHashMap::default();
@@ -101,7 +90,7 @@ pub(super) fn offered(
 fn group(town: &Town, choice: &sim::Choice) -> ChoiceGroup {
     match &choice.deed {
         None => ChoiceGroup::Wait,
-        Some(_) if choice.verb != Verb::Act || is_reply(town, choice) => ChoiceGroup::Answer,
+        Some(_) if choice.verb != Verb::Act || choice.is_reply(&town.model) => ChoiceGroup::Answer,
         Some((action, _)) if town.model.is_errand(*action) => ChoiceGroup::Walk,
         Some(_) => ChoiceGroup::Deed,
     }
@@ -136,7 +125,7 @@ fn in_menu(town: &Town, languages: &Languages, choice: &sim::Choice, names_thing
             Some(narrator.noun(args[1].entity()?).replace(char::is_control, " "))
         }),
         // Its narration might give the answer away.
-        _ if is_reply(town, choice)
+        _ if choice.is_reply(&town.model)
             && let [line] = &speech[..] =>
         {
             Some(Phrase::new(languages.quoted(line, scenario), line.gloss.clone()))
@@ -166,7 +155,7 @@ fn as_it_would_go<'t>(
     let spoken =
         request.iter().chain(&record).flat_map(|record| languages.spoken(record, &town.scenario));
     let speech: Vec<Speech> = spoken.filter(|line| line.0 == agent).map(|line| line.1).collect();
-    let is_spoken_reply = is_reply(town, choice) && !speech.is_empty();
+    let is_spoken_reply = choice.is_reply(&town.model) && !speech.is_empty();
     let sentence = move |narrator: Narrator| {
         let stock = |line| as_sentence(&narrator.stock(line, &[agent.into()]));
         let label = |record: &Record| {

@@ -125,8 +125,8 @@ pub fn prompt(
         carried: carried.filter_map(name).collect(),
         status: town.part().iter().flat_map(|part| &part.status).filter_map(status_line).collect(),
         wishes: town.players_wishes().into_iter().filter_map(wish).collect(),
-        choices: answers.unwrap_or_else(|| offered(town, languages, menu.choices)),
-        question,
         unlisted: menu.cut_short.iter().map(|&id| town.model[id].signature.name.clone()).collect(),
+        choices: answers.unwrap_or_else(|| offered(town, languages, &menu.shown(&town.model))),
+        question,
     })
 }

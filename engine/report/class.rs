@@ -72,7 +72,7 @@ fn mistakes(class: &Class) -> String {
 }
 
 fn scores(class: &Class) -> String {
-    let band = |marked: &Marked| Some(marked.debrief.as_ref()?.score?.min(99) / 10);
+    let band = |marked: &Marked| Some(marked.score()?.min(99) / 10);
     let counts: Vec<u32> =
         (0..10).map(|tenth| class.count(|marked| band(marked) == Some(tenth))).collect();
     let most = counts.iter().copied().max().unwrap_or(0).max(1);
@@ -105,11 +105,7 @@ fn learners(class: &Class) -> String {
         format!(r#"<td class="{style}">{mark}{note}</td>"#)
     };
     let row = |marked: &Marked| {
-        let score = marked
-            .debrief
-            .as_ref()
-            .and_then(|debrief| debrief.score)
-            .map(|score| format!("{score}%"));
+        let score = marked.score().map(|score| format!("{score}%"));
         let is_mended = |name| marked.custom(name).is_some_and(|custom| custom.is_mended);
         let customs = class.customs.iter().map(|(name, _)| {
             cell(marked.standing(name), if is_mended(name) { ", mended" } else { "" })

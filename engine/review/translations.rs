@@ -1,7 +1,7 @@
 //! Words that lack a language.
 
 use super::{Findings, Scene, Subject};
-use crate::base::{Code, ENGLISH, Span, Translated, choose_language, listed};
+use crate::base::{Code, ENGLISH, Span, Translated, choose_language, covers, listed};
 use crate::model::*;
 
 pub(super) fn check(subject: &Subject, findings: &mut Findings) {
@@ -66,7 +66,7 @@ pub(super) fn check(subject: &Subject, findings: &mut Findings) {
             genderless(subject.model, scene, &tag.text),
             "add it to a name, as in `name: Ana | feminine`",
         );
-        if choose_language(&tag.text, [ENGLISH].into_iter()).is_none() {
+        if !covers(ENGLISH, &tag.text) {
             report(
                 "some things have no name",
                 nameless(subject.model, scene, &tag.text),
@@ -90,12 +90,7 @@ fn untranslated_line(says: &Says, language: &str) -> Option<Span> {
 
 /// The briefing, objectives and labels that are given in some languages, and not in this one.
 fn untranslated_part(scene: &Scene, language: &str) -> Vec<String> {
-    let Some(part) = &scene.scenario.part else { return Vec::new() };
-    let objectives = part.objectives.iter().map(|objective| &objective.1);
-    let texts = [&part.briefing]
-        .into_iter()
-        .chain(objectives)
-        .chain(part.status.iter().map(|status| &status.1));
+    let texts = scene.scenario.part.iter().flat_map(|part| part.texts());
     let missing =
         texts.filter(|text| text.exactly(language).is_none()).filter_map(|text| text.get(language));
     missing.map(|text| format!("\"{}\"", text.chars().take(30).collect::<String>())).collect()
@@ -141,10 +136,7 @@ fn nameless(model: &Model, scene: &Scene, language: &str) -> Vec<String> {
 fn genderless(model: &Model, scene: &Scene, language: &str) -> Vec<String> {
     let mut asked: Vec<KindId> = Vec::new();
     for says in model.wordings() {
-        let lines = says
-            .lines
-            .iter()
-            .filter(|line| choose_language(language, [&*line.language].into_iter()).is_some());
+        let lines = says.lines.iter().filter(|line| covers(&line.language, language));
         for piece in lines.flat_map(|line| &line.pieces) {
             let (things, arms) = match piece {
                 Piece::Blank(index, Inflection::Select(arms)) => {

@@ -1,7 +1,7 @@
 //! Lines that do not match up: those with no twin in another language, and turns that are not turns.
 
 use super::Findings;
-use crate::base::{Code, listed};
+use crate::base::{Code, listed, primary};
 use crate::model::*;
 
 pub(super) fn check(model: &Model, findings: &mut Findings) {
@@ -9,11 +9,6 @@ pub(super) fn check(model: &Model, findings: &mut Findings) {
         missing_twins(model, says, findings);
         lost_turns(says, findings);
     }
-}
-
-/// Regions of one language do not gloss each other.
-fn primary(tag: &str) -> Option<&str> {
-    tag.split('-').next()
 }
 
 /// A language that has no line at all for a voice is reported elsewhere.
@@ -36,6 +31,7 @@ fn missing_twins(model: &Model, says: &Says, findings: &mut Findings) {
             .filter(|other| other.voice == line.voice)
             .map(|other| &*other.language);
         let mut missing: Vec<&str> = others
+            // Regions of one language do not gloss each other.
             .filter(|other| primary(other) != primary(&line.language))
             .filter(|other| match count(line, other, &says.lines) {
                 0 => !is_a_manner,

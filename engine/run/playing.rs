@@ -68,7 +68,7 @@ impl Run {
             .is_some_and(|agent| town.world.evaluator(town.now).facts.exists(agent));
         let can_answer =
             is_there && !self.is_halted() && (has_ended || town.now >= town.players_turn());
-        marks.next_question(town, &self.languages, has_ended).filter(|_| can_answer)
+        can_answer.then(|| marks.next_question(town, &self.languages, has_ended))?
     }
 
     pub fn prompt(&self) -> Option<Prompt> {
@@ -121,8 +121,7 @@ impl Run {
             self.answer(posed, given);
             return Ok(());
         }
-        let is_for_a_question = text.starts_with("answer ") || text.starts_with("skip ");
-        let choice = if is_for_a_question { None } else { self.find_choice(&text)? };
+        let choice = if Posed::is_an_id(&text) { None } else { self.find_choice(&text)? };
         let choice = choice.ok_or_else(|| {
             let message = format!("at {}, `{text}` is not possible", self.town.now);
             refusal(message, "take one of the choices that there are at this moment")

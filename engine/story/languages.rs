@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::base::{ENGLISH, Translated, capitalised_in, choose_language};
+use crate::base::{ENGLISH, Translated, capitalised_in, covers};
 use crate::model::EntityId;
 use crate::narrate::{Narrator, Utterance, as_sentence};
 use crate::sim::{Record, Scenario};
@@ -87,7 +87,7 @@ impl Languages {
 
     /// Whether some line could have a gloss that differs from it.
     pub fn has_gloss(&self, scenario: &Scenario) -> bool {
-        let differs = |gloss: &str| choose_language(&self.main, [gloss].into_iter()).is_none();
+        let differs = |gloss: &str| !covers(gloss, &self.main);
         self.gloss.as_deref().is_some_and(|gloss| differs(gloss) || self.is_mixed(scenario))
     }
 

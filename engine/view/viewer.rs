@@ -202,7 +202,7 @@ impl Viewer {
             _ = run.command(Command::Play(agent));
         }
         learner.into_iter().for_each(|name| run.set_learner(name));
-        let end = self.playback.end.take().unwrap_or(run.scene_start() + run.project().duration());
+        let end = self.playback.end.take().unwrap_or(run.scene_end());
         (self.following, self.play) = (run.played(), Some(Play::new(end, writer)));
         (self.playback.story, self.playback.lines_told) = Default::default();
         for _ in 0..ANIMATION_BEFORE_START.as_millis() / ANIMATION_STEP.as_millis() {

@@ -71,10 +71,8 @@ pub fn open_replies<'r>(
 /// What a choice's breaches of the speaker's own norms cost.
 fn offence(view: &View, beliefs: Evaluator, mind: &Mind, action: ActionId, args: &[Value]) -> i64 {
     let model = view.model;
-    let is_broken = |(norm, bound): &(NormId, Values)| match model[*norm].timing {
-        Timing::Never | Timing::Instead => true,
-        Timing::Before => !mind.has_prepared(view.truth(), *norm, bound),
-        Timing::After | Timing::Ignoring | Timing::Refusing => false,
+    let is_broken = |(norm, bound): &(NormId, Values)| {
+        model[*norm].is_broken_by_trigger(|| mind.has_prepared(view.truth(), *norm, bound))
     };
     let broken = beliefs.kept_norms_on(mind.agent, action, args).into_iter().filter(is_broken);
     broken.map(|(norm, _)| model[norm].offence.0).fold(0, i64::saturating_add)

@@ -35,12 +35,7 @@ pub fn judge_attempt(town: &mut Town, attempt: BoundAction, pending: &mut Pendin
             let truth = town.present().truth();
             town.minds.get(agent).is_none_or(|mind| mind.has_prepared(truth, norm, &bound))
         };
-        let is_broken = match town.model[norm].timing {
-            Timing::Never | Timing::Instead => true,
-            Timing::Before => !is_prepared(),
-            Timing::After | Timing::Ignoring | Timing::Refusing => false,
-        };
-        if is_broken && agent == asker {
+        if town.model[norm].is_broken_by_trigger(is_prepared) && agent == asker {
             pending.then(Operation::breach(norm, bound, cause));
         }
     }

@@ -38,7 +38,7 @@ fn bearing(town: &Town, agent: EntityId, norm: NormId, choice: &Choice) -> Beari
 }
 
 fn is_an_answer(model: &Model, choice: &Choice) -> bool {
-    choice.request.is_some() || choice.deed.as_ref().is_some_and(|deed| model[deed.0].is_turn)
+    choice.request.is_some() || choice.is_reply(model)
 }
 
 /// A norm that forbids is kept by another answer, or by the same action done rightly. If there is
@@ -111,11 +111,7 @@ pub fn note_debts_passed_up(town: &mut Town, agent: EntityId, taken: &Choice, ca
     {
         return;
     }
-    // In a conversation, a player is shown only what can be said.
-    let (mut offered, is_in_talk) = (town.menu().choices, town.is_player_to_speak());
-    offered.retain(|choice| {
-        !is_in_talk || choice.deed.as_ref().is_some_and(|deed| town.model[deed.0].is_turn)
-    });
+    let offered = town.menu().shown(&town.model);
     let is_passed_up = |&position: &usize| {
         is_open(&debts[position]) && offered.iter().any(|choice| furthers(choice, &debts[position]))
     };

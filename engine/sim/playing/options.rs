@@ -25,6 +25,16 @@ pub struct Menu {
     pub cut_short: Vec<ActionId>,
 }
 
+impl Menu {
+    /// What a player is shown. In a conversation, that is only what can be said, and silence.
+    pub fn shown(mut self, model: &Model) -> Vec<Choice> {
+        if self.choices.iter().any(|choice| choice.is_reply(model)) {
+            self.choices.retain(|choice| choice.is_reply(model) || choice.deed.is_none());
+        }
+        self.choices
+    }
+}
+
 #[derive(Clone, Debug, PartialEq)]
 pub struct Choice {
     pub verb: Verb,
@@ -39,6 +49,11 @@ impl Choice {
 
     pub fn act(action: ActionId, args: Values) -> Self {
         Self { verb: Verb::Act, deed: Some((action, args)), request: None }
+    }
+
+    /// Whether it is something to say at a turn in a conversation.
+    pub fn is_reply(&self, model: &Model) -> bool {
+        self.deed.as_ref().is_some_and(|(action, _)| model[*action].is_turn)
     }
 }
 

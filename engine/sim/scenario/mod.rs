@@ -124,6 +124,17 @@ pub struct Part {
     pub styles: Vec<(String, Vec<Habit>)>,
 }
 
+impl Part {
+    /// The briefing, the objectives and the labels.
+    pub fn texts(&self) -> impl Iterator<Item = &Translated> {
+        let objectives = self.objectives.iter().map(|objective| &objective.1);
+        [&self.briefing]
+            .into_iter()
+            .chain(objectives)
+            .chain(self.status.iter().map(|status| &status.1))
+    }
+}
+
 /// A choice for the player, to be made as soon as it can be.
 #[derive(Clone, Debug)]
 pub struct Habit {
