@@ -342,6 +342,21 @@ fn a_play_that_release_1_saved_is_told_again_to_the_same_debrief() {
     assert!(!verdicts(wanted).is_empty());
 }
 
+#[test]
+fn a_norm_that_names_the_dinners_answers_as_release_1_did_still_judges_them() {
+    let kb = "use stories/dinner
+norm modesty(me: Guest) {
+  before accept_more(me)
+  requires demur(me) within 30 minutes
+}";
+    let scene = read("scenes/dinner.yaml").replacen("use: [", "use: [modesty, ", 1);
+    let folder = folder(&[("modesty.kb", kb), ("scene.yaml", &scene)]);
+    for (style, verdict) in [("polite", "Modesty: kept"), ("rude", "Modesty: BROKEN")] {
+        let (_, out, errors) = folkways(folder.path(), &format!("play . --style {style}"));
+        assert!(out.contains(verdict), "{style}: {out}{errors}");
+    }
+}
+
 /// What release 1 gives in the folder of a project.
 struct Expected {
     project: &'static str,

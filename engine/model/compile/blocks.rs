@@ -214,7 +214,19 @@ impl Checker<'_> {
                 "name one of its actions",
             );
         };
+        let call = &self.with_listeners(call, Task::Action(action));
         Some(Upon { action, slots: self.slots_of(call, &model[action].signature, |_| must_bind)? })
+    }
+
+    /// A choice in a conversation may be named with its speaker alone. The rest are then `_`.
+    fn with_listeners(&self, call: &tree::Call, task: Task) -> tree::Call {
+        let mut call = call.clone();
+        if matches!(task, Task::Action(id) if self.model[id].is_turn) && call.arguments.len() == 1 {
+            let blank = tree::Name { text: "_".to_owned(), span: call.span };
+            let blank = tree::Expr { node: tree::Node::Name(blank), span: call.span };
+            call.arguments.resize(self.model.signature(task).parameters.len(), blank);
+        }
+        call
     }
 
     /// For each argument of a pattern, the parameter that takes it.
@@ -272,6 +284,7 @@ impl Checker<'_> {
                 hint,
             );
         }
+        let call = &self.with_listeners(call, task);
         let args = self.arguments_of(call, model.signature(task), true)?;
         let only_within = &model.access(task).only_within;
         if !only_within.is_empty() && within.is_none_or(|event| !only_within.contains(&event)) {
