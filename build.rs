@@ -1,7 +1,8 @@
 //! Rebuilds the binary when the library's folders change, since they are built into it. It also
-//! notes which public repository this source came from, for the workflow that `folkways new` writes.
+//! notes which public repository this source came from, for the workflow that `folkways new` writes,
+//! and finds the pages that web/build.ts has made.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 
 fn git(arguments: &[&str]) -> Option<String> {
@@ -36,7 +37,41 @@ fn origin() -> Option<(String, String)> {
     Some((address, commit))
 }
 
+/// Whether a file is as it was when the pages were built. Each line of their record has its path,
+/// its length and a sum of its bytes.
+fn is_unchanged(line: &str) -> bool {
+    let path = line.split('\t').next().unwrap_or_default();
+    println!("cargo::rerun-if-changed={path}");
+    let bytes = std::fs::read(path).unwrap_or_default();
+    let sum = bytes.iter().fold(0_u32, |sum, &byte| sum.wrapping_mul(31).wrapping_add(byte.into()));
+    line == format!("{path}\t{}\t{sum}", bytes.len())
+}
+
+/// An expression for engine/cli/publish.rs. Pages from other source would tell another story.
+fn pages() -> String {
+    let folder = Path::new("web/dist");
+    // A package has no such folder, and to watch one that is missing would rebuild it every time.
+    if folder.exists() {
+        println!("cargo::rerun-if-changed={}", folder.display());
+    }
+    let Ok(sources) = std::fs::read_to_string(folder.join("sources.txt")) else {
+        return r#"Err("this Folkways was built without its player for browsers")"#.to_owned();
+    };
+    if sources.lines().filter(|line| !is_unchanged(line)).count() > 0 {
+        return r#"Err("the source has changed since the player for browsers was built")"#
+            .to_owned();
+    }
+    let parts = ["engine.txt", "player.html", "studio.html"].map(|name| {
+        format!(r#"include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/web/dist/{name}"))"#)
+    });
+    format!("Ok([{}])", parts.join(", "))
+}
+
 fn main() {
+    if std::env::var_os("CARGO_FEATURE_CLI").is_some() {
+        let out = PathBuf::from(std::env::var_os("OUT_DIR").expect("Cargo sets it"));
+        std::fs::write(out.join("pages.rs"), pages()).expect("Cargo has made the folder");
+    }
     for folder in ["kb", "scripts", "scenes", "grammar"] {
         println!("cargo::rerun-if-changed={folder}");
     }

@@ -25,13 +25,15 @@
 #![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
 
 mod api;
+#[cfg(feature = "tools")]
+mod assist;
 mod base;
 #[cfg(feature = "cli")]
 mod cli;
 mod explore;
 #[cfg(feature = "models")]
 mod figures;
-#[cfg(feature = "cli")]
+#[cfg(feature = "tools")]
 mod grading;
 #[cfg(feature = "cli")]
 mod import;
@@ -45,13 +47,17 @@ mod marking;
 mod model;
 mod motion;
 mod narrate;
+#[cfg(feature = "page")]
+mod page;
 mod planner;
 mod play;
 mod project;
-#[cfg(feature = "cli")]
+#[cfg(feature = "tools")]
 mod protocol;
+#[cfg(feature = "tools")]
+mod publish;
 mod replay;
-#[cfg(feature = "cli")]
+#[cfg(feature = "tools")]
 mod report;
 mod review;
 mod run;
@@ -60,8 +66,10 @@ mod scene;
 mod script;
 #[cfg(feature = "cli")]
 mod serve;
-#[cfg(feature = "cli")]
+#[cfg(feature = "tools")]
 mod sheets;
+#[cfg(feature = "show")]
+mod show;
 mod sim;
 mod stage;
 mod story;

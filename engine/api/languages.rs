@@ -40,8 +40,22 @@ impl Simulation {
         self.run.languages.interface(&self.run.town.scenario)
     }
 
+    pub(crate) fn speech_language(&self) -> Option<&str> {
+        self.run.languages.speech.as_deref()
+    }
+
+    /// Of the narration, the gloss, and the engine's own words.
+    pub(crate) fn language_tags(&self) -> (&str, Option<&str>, String) {
+        let languages = &self.run.languages;
+        (
+            &languages.main,
+            languages.gloss.as_deref(),
+            self.interface().narrator().language().to_owned(),
+        )
+    }
+
     /// A line in its language's quotation marks.
-    #[cfg(feature = "view")]
+    #[cfg(feature = "show")]
     pub(crate) fn quoted(&self, line: &Speech) -> String {
         self.run.languages.quoted(line, &self.run.town.scenario)
     }

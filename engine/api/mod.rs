@@ -2,6 +2,8 @@
 //! layers below, and the plain types that those layers give. No type of another crate appears in it.
 
 mod altering;
+#[cfg(feature = "show")]
+mod bearings;
 mod exploring;
 #[cfg(feature = "cli")]
 #[doc(hidden)]
@@ -45,21 +47,26 @@ pub use crate::story::{Tale, TaleLine};
 // For the front ends in this crate.
 #[cfg(feature = "watch")]
 pub(crate) use live_files::LiveFiles;
-#[cfg(feature = "view")]
+#[cfg(feature = "show")]
 pub(crate) use {
     crate::base::note,
-    crate::inspect::{Beat, Doing, Dossier, Mind, Tags},
+    crate::inspect::{Beat, Doing},
     crate::model::{EntityId as Id, Form, Mood, Sculpture},
-    crate::project::Draft,
-    crate::scene::Edit,
     crate::stage::{Canvas, Interest, Solid, blend},
-    tagging::Directory,
+    bearings::Directory,
 };
 pub(crate) use {
     crate::explore::{Branch, BranchKind, Comparison, LessonReport, Named},
     crate::inspect::{Ground, Layer, Term},
     crate::inspect::{Hearing, Rumour},
+    crate::project::Memory,
     crate::stage::palette,
     crate::story::Interface,
     playing::Replay,
+};
+#[cfg(feature = "view")]
+pub(crate) use {
+    crate::inspect::{Dossier, Mind, Tags},
+    crate::project::Draft,
+    crate::scene::Edit,
 };

@@ -131,6 +131,12 @@ impl Simulation {
             .for_each(|journal| journal.sitting.learner = Some(name.to_owned()));
     }
 
+    /// How many times the player has gone back to try a moment again.
+    #[cfg(feature = "page")]
+    pub(crate) fn set_retries(&mut self, count: u32) {
+        self.run.journal.iter_mut().for_each(|journal| journal.sitting.retries = count);
+    }
+
     pub(crate) fn autopilot(&mut self, style: Style) -> Autopilot {
         Autopilot::new(&mut self.run, style)
     }

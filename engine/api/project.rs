@@ -60,7 +60,7 @@ impl Project {
         let files = files
             .into_iter()
             .map(|(path, contents)| (path.as_ref().to_owned(), contents.as_ref().to_vec()));
-        Self::of(project::load_from_memory(scene.as_ref(), Memory::new(files)))
+        Self::of(project::load_from_memory(scene.as_ref(), Memory::new(files), None, None))
     }
 
     /// Spares building the town twice when the seed is known from the start.
@@ -70,6 +70,44 @@ impl Project {
         population: Option<u32>,
     ) -> Result<Project, Diagnostics> {
         Self::of(project::load(scene, seed, population))
+    }
+
+    /// The same, from some files in memory if there are any.
+    pub(crate) fn load_among(
+        files: Option<&Memory>,
+        scene: &Path,
+        seed: Option<u64>,
+        population: Option<u32>,
+    ) -> Result<Project, Diagnostics> {
+        match files {
+            Some(files) => {
+                Self::of(project::load_from_memory(scene, files.clone(), seed, population))
+            }
+            None => Self::load_for(scene, seed, population),
+        }
+    }
+
+    /// As [`Self::reread`], for a project in memory whose files have been replaced.
+    pub(crate) fn reread_among(&self, files: Option<&Memory>) -> Result<Project, Diagnostics> {
+        let Loaded { blueprint, scenario, .. } = &*self.0;
+        match files {
+            Some(_) => Self::load_among(
+                files,
+                self.0.scene().path(),
+                Some(scenario.seed),
+                blueprint.population,
+            ),
+            None => self.reread(),
+        }
+    }
+
+    #[cfg(feature = "page")]
+    pub(crate) fn from_loaded(loaded: Arc<Loaded>) -> Self {
+        Self(loaded)
+    }
+
+    pub(crate) fn loaded(&self) -> &Arc<Loaded> {
+        &self.0
     }
 
     pub(super) fn of(loaded: Result<Loaded, Vec<Diagnostic>>) -> Result<Project, Diagnostics> {
@@ -105,6 +143,12 @@ impl Project {
     /// The scene's `title`.
     pub fn title(&self) -> Option<&str> {
         self.0.blueprint.title.as_deref()
+    }
+
+    /// Without a title, the name of the scene's file, which gives away no folder.
+    pub(crate) fn title_or_name(&self) -> String {
+        let name = || self.0.scene().path().file_stem().unwrap_or_default().display().to_string();
+        self.title().map_or_else(name, str::to_owned)
     }
 
     /// The scene's `seed`.

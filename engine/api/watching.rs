@@ -61,10 +61,28 @@ impl Simulation {
     }
 }
 
-#[cfg(feature = "view")]
+#[cfg(feature = "show")]
 impl Simulation {
     pub(crate) fn place(&self, name: &str) -> Result<EntityId, Diagnostic> {
         self.run.place(name)
+    }
+
+    /// The goals and then the actions that an agent of this kind could have, each in order.
+    pub(crate) fn rules_for(&self, agent: EntityId) -> [Vec<&str>; 2] {
+        inspect::rules_for(&self.run, agent)
+    }
+
+    #[cfg(feature = "page")]
+    pub(crate) fn is_agent(&self, thing: EntityId) -> bool {
+        self.run.town.model.is_agent(thing)
+    }
+
+    /// The same scene, seed and languages, from the start.
+    #[cfg(feature = "page")]
+    pub(crate) fn restarted(&self) -> Simulation {
+        let mut again = self.project.start(self.seed());
+        again.run.languages = self.run.languages.clone();
+        again
     }
 
     pub(crate) fn gathering(&self, place: Option<EntityId>) -> Vec<Vec3> {

@@ -21,6 +21,7 @@ mod opening;
 mod output;
 mod plan;
 mod play;
+mod publish;
 mod run;
 mod stories;
 mod story;
@@ -77,6 +78,10 @@ enum Command {
     Mark(mark::Options),
     /// Write a scene's lines as a spreadsheet, or take back its edits
     Lines(lines::Options),
+    /// Write a scene as one page that plays in a browser, or as a SCORM package
+    Publish(publish::Options),
+    /// Open the studio, where lessons are written, tried and published in a browser
+    Studio(publish::StudioOptions),
     /// Watch a scene in a window
     View(view::Options),
     /// Run a town for another program, by JSON-RPC over stdin and stdout
@@ -169,6 +174,8 @@ pub fn main() -> ExitCode {
         Command::Play(options) => play::run(&options),
         Command::Mark(options) => mark::run(&options),
         Command::Lines(options) => lines::run(&options),
+        Command::Publish(options) => publish::run(&options),
+        Command::Studio(options) => publish::studio(&options),
         Command::Serve => {
             crate::serve::serve(std::io::stdin().lock(), output::Stdout).map_err(Stop::Io)
         }

@@ -18,15 +18,24 @@ pub struct Paper {
     is_a_save: bool,
 }
 
-const WHAT_TO_NAME: &str =
-    "name a file that `folkways play` has written with `--save` or `--result`";
+const WHAT_TO_NAME: &str = "name a result that a learner has downloaded, or a file that `folkways play` has written with `--save` or `--result`";
 
 impl Paper {
     pub fn read(path: &Path) -> Result<Self, Diagnostic> {
         let is_a_save = SaveId::at(path).is_some();
-        let (result, snapshot) =
-            if is_a_save { from_save(path)? } else { (from_result(path)?, None) };
+        let (result, snapshot) = if is_a_save {
+            from_save(path)?
+        } else {
+            (from_result(path, &project::read_handed_in(path)?)?, None)
+        };
         Ok(Self { path: path.to_owned(), result, snapshot, is_a_save })
+    }
+
+    /// A result file that has been read already.
+    #[cfg(feature = "page")]
+    pub fn of_result(path: &Path, bytes: &[u8]) -> Result<Self, Diagnostic> {
+        let result = from_result(path, bytes)?;
+        Ok(Self { path: path.to_owned(), result, snapshot: None, is_a_save: false })
     }
 
     /// A result may name any file, so only a scene of that name in this project or the library is read.
@@ -47,8 +56,8 @@ impl Paper {
     }
 }
 
-fn from_result(path: &Path) -> Result<PlayResult, Diagnostic> {
-    let text = project::decode(&project::read_handed_in(path)?).0;
+fn from_result(path: &Path, bytes: &[u8]) -> Result<PlayResult, Diagnostic> {
+    let text = project::decode(bytes).0;
     let value: Option<serde_json::Value> = serde_json::from_str(&text).ok();
     let refuse = |why: String, hint| refuse_file(path, why, hint);
     match value.as_ref().and_then(|value| value.get("folkways_result")?.as_u64()) {

@@ -13,11 +13,11 @@ mod furniture;
 mod ipc;
 mod letters;
 mod mind;
-#[cfg(feature = "view")]
+#[cfg(feature = "show")]
 pub mod scouting;
 mod society;
 mod stays;
-#[cfg(feature = "view")]
+#[cfg(feature = "show")]
 mod tags;
 
 pub use answer::{Answer, answer};
@@ -34,7 +34,7 @@ pub use letters::letters;
 pub use mind::{Belief, Entry, Motion, Source, beliefs, queue};
 pub use society::{Hearing, Rumour, Tie, ties, widest_rumour};
 pub use stays::{Stay, census, take_stays};
-#[cfg(feature = "view")]
+#[cfg(feature = "show")]
 pub use {
     beats::Doing,
     dossier::Mind,

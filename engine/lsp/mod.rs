@@ -1,12 +1,10 @@
 //! The language server. It keeps the text of the open files, the trees of all that it has parsed
 //! and the scenes that it has checked, and works out each answer afresh from those.
 
-mod completing;
 mod positions;
 mod renaming;
 mod requests;
 mod session;
-mod workspace;
 
 use std::collections::BTreeMap;
 use std::io;
@@ -19,7 +17,7 @@ use serde::Deserialize;
 
 use crate::api::{Diagnostic, Severity};
 use crate::project::{CheckedScenes, Checker, FileContents, Origin, ParsedFiles, Sort};
-use positions::{path_of, width};
+use positions::path_of;
 pub use session::serve;
 
 /// How the name of a folder with copies of built-in files starts.
@@ -94,9 +92,8 @@ fn publication(uri: Uri, version: Option<i32>, diagnostics: Vec<lsp::Diagnostic>
 
 /// `None` for one that has no place in a file.
 fn for_editor(diagnostic: &Diagnostic) -> Option<lsp::Diagnostic> {
-    let ((_, line, _), (text, marked)) = (diagnostic.location()?, diagnostic.marked()?);
-    let [start, end] = [marked.start, marked.end]
-        .map(|at| lsp::Position { line: line as u32 - 1, character: width(&text[..at]) });
+    let (line, columns) = crate::assist::marked_columns(diagnostic)?;
+    let [start, end] = columns.map(|character| lsp::Position { line, character });
     let severity = match diagnostic.severity() {
         Severity::Error => lsp::DiagnosticSeverity::Error,
         Severity::Warning => lsp::DiagnosticSeverity::Warning,

@@ -5,11 +5,8 @@ use std::path::{Path, PathBuf};
 use gen_lsp_types::{Position, Range, Uri};
 use url::Url;
 
+use crate::assist::{self, width};
 use crate::base::Span;
-
-pub fn width(text: &str) -> u32 {
-    text.encode_utf16().count() as u32
-}
 
 pub fn position(text: &str, at: usize) -> Position {
     let before = &text[..text.floor_char_boundary(at)];
@@ -21,15 +18,8 @@ pub fn range(text: &str, span: Span) -> Range {
     Range { start: position(text, span.start as usize), end: position(text, span.end as usize) }
 }
 
-/// A column past the end of its line is that end.
 pub fn offset(text: &str, Position { line, character }: Position) -> usize {
-    let start: usize = text.split_inclusive('\n').take(line as usize).map(str::len).sum();
-    let (rest, mut units) = (text[start..].lines().next().unwrap_or_default(), 0);
-    let past = rest.char_indices().find(|(_, letter)| {
-        units += letter.len_utf16();
-        units > character as usize
-    });
-    start + past.map_or(rest.len(), |(at, _)| at)
+    assist::offset(text, line, character)
 }
 
 fn spelt_path(uri: &Uri) -> Option<PathBuf> {

@@ -6,8 +6,8 @@ use gen_lsp_types::{TextEdit, WorkspaceEdit};
 
 use super::Server;
 use super::positions::range;
-use super::workspace::Workspace;
 use crate::api::Severity;
+use crate::assist::Workspace;
 use crate::project::Origin;
 use crate::syntax::{self, Mention};
 

@@ -9,36 +9,22 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use super::positions::{offset, path_of, position, range, respelt, uri_of};
-use super::workspace::{Document, Workspace};
 use super::{Server, is_copy_of_built_in};
+use crate::assist::{Completion, CompletionKind, Document, Workspace};
 use crate::base::Span;
 use crate::project::{self, Checker, Origin, Sort};
 use crate::syntax::{Mention, space};
 
-/// A longer declaration is shown by its first line.
-const MAX_LINES_SHOWN: usize = 14;
-
-/// A declaration as it is written, and the comment above it.
-fn hover_text(document: &Document, declaration: &Mention) -> String {
-    let (text, at) = (&document.text, declaration.span.start as usize);
-    let start = text[..at].rfind('\n').map_or(0, |line_end| line_end + 1);
-    let whole = document
-        .index
-        .declarations
-        .get(declaration.within)
-        .filter(|span| span.start as usize >= start && declaration.spaces != space::LOCAL);
-    let whole = whole
-        .map(|span| text[start..span.end as usize].trim_end())
-        .filter(|code| code.lines().count() <= MAX_LINES_SHOWN);
-    let mut comment: Vec<&str> = text[..start]
-        .lines()
-        .rev()
-        .map_while(|line| line.trim().strip_prefix('#'))
-        .map(str::trim)
-        .collect();
-    comment.reverse();
-    let code = whole.or_else(|| text[start..].lines().next()).unwrap_or_default().trim();
-    format!("```folkways\n{code}\n```\n{}", comment.join(" "))
+fn completion_item(Completion { label, kind, detail }: Completion) -> lsp::CompletionItem {
+    let kind = match kind {
+        CompletionKind::Rule => lsp::CompletionItemKind::Function,
+        CompletionKind::Attribute => lsp::CompletionItemKind::Field,
+        CompletionKind::Variable => lsp::CompletionItemKind::Variable,
+        CompletionKind::Kind => lsp::CompletionItemKind::Class,
+        CompletionKind::Keyword => lsp::CompletionItemKind::Keyword,
+        CompletionKind::Word => lsp::CompletionItemKind::EnumMember,
+    };
+    lsp::CompletionItem { label, kind: Some(kind), detail: Some(detail), ..Default::default() }
 }
 
 fn outline(document: &Document) -> Vec<DocumentSymbol> {
@@ -118,7 +104,7 @@ impl Subject {
         if let Some(declaration) = workspace.declarations_at(at).next()
             && let Origin::Disk(path) = &workspace.document(declaration.span).origin
         {
-            let wider = Workspace::around(&mut self.checker, path);
+            let wider = Workspace::around(&mut self.checker, Origin::Disk(path.clone()));
             let uses: Vec<_> = wider.uses_at(declaration.span.start as usize).collect();
             if !uses.is_empty() {
                 return then(&wider, &uses);
@@ -150,7 +136,7 @@ impl Server {
     fn subject(&self, uri: &Uri) -> Option<Subject> {
         let path = path_of(uri).filter(|path| Sort::of(path).is_some())?;
         let mut checker = self.checker(Vec::new());
-        let workspace = Workspace::around(&mut checker, &path);
+        let workspace = Workspace::around(&mut checker, Origin::Disk(path.clone()));
         Some(Subject { path, checker, workspace })
     }
 
@@ -166,13 +152,13 @@ impl Server {
         cursor: &lsp::TextDocumentPositionParams,
     ) -> Option<lsp::CompletionResponse> {
         let (workspace, at) = self.cursor(cursor)?;
-        Some(workspace.complete(at).into())
+        Some(Vec::from_iter(workspace.complete(at).into_iter().map(completion_item)).into())
     }
 
     fn hover(&self, cursor: &lsp::TextDocumentPositionParams) -> Option<lsp::Hover> {
         let (workspace, at) = self.cursor(cursor)?;
-        let declaration = workspace.declarations_at(at).next()?;
-        let value = hover_text(workspace.document(declaration.span), declaration);
+        let (code, comment) = workspace.describe(at)?;
+        let value = format!("```folkways\n{code}\n```\n{comment}");
         let contents = lsp::MarkupContent { kind: lsp::MarkupKind::Markdown, value };
         Some(lsp::Hover { contents: contents.into(), range: None })
     }

@@ -7,8 +7,11 @@ mod page;
 mod quiz;
 mod saving;
 mod scoring;
+mod wording;
 
 pub use debrief::{Answered, Conduct, Custom, Debrief, Objective, PhraseMet, Standing};
 pub use marks::Marks;
 pub use page::feedback;
 pub use quiz::Posed;
+#[cfg(feature = "page")]
+pub use wording::Headings;

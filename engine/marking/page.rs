@@ -1,6 +1,6 @@
 //! The debrief as a page of text.
 
-use super::{Answered, Conduct, Custom, Debrief, Standing};
+use super::{Answered, Conduct, Custom, Debrief};
 use crate::story::{Interface, Phrase};
 
 /// As wide as a time, with its indent and the space after it.
@@ -36,10 +36,6 @@ impl Debrief {
         };
         lines.split_inclusive(|line| moment(line).is_some()).map(passage).collect()
     }
-
-    fn breaches(&self, custom: &Custom) -> impl Iterator<Item = &Conduct> {
-        self.conduct.iter().filter(|conduct| conduct.norm == custom.norm && !conduct.is_kept)
-    }
 }
 
 fn indented(margin: &str, lines: impl IntoIterator<Item = String>) -> impl Iterator<Item = String> {
@@ -53,22 +49,11 @@ fn source(source: &Option<String>, words: Interface) -> Option<String> {
 fn breach(conduct: &Conduct, moments: &[usize], words: Interface) -> Vec<String> {
     let labelled =
         |line, phrase: &Option<Phrase>| phrase.as_ref().map(|phrase| words.labelled(line, phrase));
-    let offended = match &conduct.offended[..] {
-        [] if conduct.is_omission => words.line("left_undone"),
-        [] => words.labelled("who_took_offence", words.line("nobody_took_offence")),
-        names => words.labelled(
-            "who_took_offence",
-            words.with("sentence", words.listed(names.iter().cloned())),
-        ),
-    };
     let number = moments.iter().position(|&moment| Some(moment) == conduct.moment);
     let details = labelled("just_before", &conduct.cue)
         .into_iter()
-        .chain(labelled(
-            if conduct.is_omission { "you_chose_instead" } else { "you_chose" },
-            &conduct.choice,
-        ))
-        .chain([offended])
+        .chain(labelled(conduct.choice_heading(), &conduct.choice))
+        .chain([conduct.offence(words)])
         .chain(conduct.reactions.iter().map(|reaction| format!("  {reaction}")))
         .chain(conduct.is_mended.then(|| words.line("mended")))
         .chain(number.map(|number| words.with("try_again", number + 1)));
@@ -79,29 +64,12 @@ fn breach(conduct: &Conduct, moments: &[usize], words: Interface) -> Vec<String>
         .collect()
 }
 
-/// The source that every custom and question gives, if there are several and it is the same.
-fn common_source(debrief: &Debrief) -> Option<&String> {
-    let customs = debrief.customs.iter().map(|custom| &custom.source);
-    // A question that is still open withholds its source.
-    let closed = debrief.questions.iter().filter(|answered| !answered.right_answers.is_empty());
-    let mut sources = customs.chain(closed.map(|answered| &answered.source));
-    let first = sources.next()?.as_ref()?;
-    let mut rest = sources.peekable();
-    (rest.peek().is_some() && rest.all(|other| other.as_ref() == Some(first))).then_some(first)
-}
-
 fn custom(debrief: &Debrief, custom: &Custom, moments: &[usize], words: Interface) -> Vec<String> {
-    let times = debrief.conduct.iter().filter(|conduct| conduct.norm == custom.norm).count();
-    let verdict = match (custom.standing, debrief.breaches(custom).count()) {
-        (Standing::Kept, _) => words.line("kept"),
-        (Standing::NotTried, _) => words.line("not_tried"),
-        (Standing::Broken, broken) if broken == times => words.line("broken"),
-        (Standing::Broken, broken) => words.with_both("broken_times", broken, times),
-    };
+    let verdict = debrief.verdict(custom, words);
     let lessons = [
         custom.advice.as_ref().map(|advice| words.labelled("better", advice)),
         custom.explanation.as_ref().map(|explanation| words.labelled("why", explanation)),
-        source(&custom.source, words).filter(|_| common_source(debrief).is_none()),
+        source(&custom.source, words).filter(|_| debrief.common_source().is_none()),
     ];
     [format!("  {}", words.with_both("labelled", custom.title.to_string(), verdict))]
         .into_iter()
@@ -112,13 +80,8 @@ fn custom(debrief: &Debrief, custom: &Custom, moments: &[usize], words: Interfac
 
 /// What a player is told on answering a question.
 pub fn feedback(answered: &Answered, words: Interface) -> Vec<String> {
-    let verdict = match (&answered.given, answered.is_right) {
-        (None, _) => "no_answer",
-        (_, true) => "right",
-        (_, false) => "wrong",
-    };
     let right = answered.right_answers.iter().filter(|_| !answered.is_right);
-    [words.line(verdict)]
+    [answered.verdict(words)]
         .into_iter()
         .chain(right.map(|answer| words.labelled("right_answer", answer)))
         .chain(answered.explanation.as_ref().map(|explanation| words.labelled("why", explanation)))
@@ -131,36 +94,26 @@ fn ticked(is_ticked: bool, what: &Phrase) -> String {
 }
 
 pub(super) fn write(debrief: &Debrief, words: Interface) -> String {
-    let Debrief { objectives, customs, questions, phrases, score, .. } = debrief;
+    let Debrief { objectives, customs, questions, phrases, .. } = debrief;
     let mut parts: Vec<Vec<String>> = Vec::new();
-    parts.extend(score.map(|score| {
-        let rule = (score < 100).then(|| words.line("score_rule"));
-        [words.with("score", score as usize)].into_iter().chain(rule).collect()
-    }));
+    let headings = debrief.headings(words);
+    parts.extend(headings.score.map(|score| [score].into_iter().chain(headings.rule).collect()));
     if !objectives.is_empty() {
-        let met = objectives.iter().filter(|objective| objective.is_met).count();
         let lines = objectives.iter().map(|objective| ticked(objective.is_met, &objective.says));
-        parts.push(
-            [words.with_both("objectives_met", met, objectives.len())]
-                .into_iter()
-                .chain(lines)
-                .collect(),
-        );
+        parts.push([headings.objectives].into_iter().chain(lines).collect());
     }
 
-    let (moments, heading) =
-        (debrief.moments(), if customs.is_empty() { "no_customs" } else { "customs" });
+    let moments = debrief.moments();
     let lines = customs.iter().flat_map(|each| custom(debrief, each, &moments, words));
-    parts.push([words.line(heading)].into_iter().chain(lines).collect());
+    parts.push([headings.customs].into_iter().chain(lines).collect());
 
     if !questions.is_empty() {
-        let right = questions.iter().filter(|answered| answered.is_right).count();
-        let mut lines = vec![words.with_both("questions_right", right, questions.len())];
+        let mut lines = vec![headings.questions];
         for answered in questions {
             lines.push(ticked(answered.is_right, &answered.asks));
             let given = answered.given.as_ref().map(|given| words.labelled("your_answer", given));
             let verdict = usize::from(given.is_some());
-            let source = answered.source.clone().filter(|_| common_source(debrief).is_none());
+            let source = answered.source.clone().filter(|_| debrief.common_source().is_none());
             let feedback = feedback(&Answered { source, ..answered.clone() }, words);
             let details = given.into_iter().chain(feedback.into_iter().skip(verdict));
             lines.extend(indented("      ", details));
@@ -168,11 +121,10 @@ pub(super) fn write(debrief: &Debrief, words: Interface) -> String {
         parts.push(lines);
     }
 
-    parts.extend(source(&common_source(debrief).cloned(), words).map(|line| vec![line]));
+    parts.extend(source(&debrief.common_source().cloned(), words).map(|line| vec![line]));
 
     let spoken: Vec<String> =
         phrases.iter().filter(|met| met.is_spoken).map(|met| format!("  {}", met.phrase)).collect();
-    let heading = words.with_both("phrases_met", spoken.len(), phrases.len() - spoken.len());
-    parts.push([heading].into_iter().chain(spoken).collect());
+    parts.push([headings.phrases].into_iter().chain(spoken).collect());
     parts.iter().map(|lines| lines.join("\n") + "\n").collect::<Vec<_>>().join("\n")
 }

@@ -23,7 +23,7 @@ pub struct Patch {
 }
 
 #[derive(Clone, Copy, Debug)]
-#[cfg_attr(not(feature = "view"), allow(dead_code))]
+#[cfg_attr(not(feature = "show"), allow(dead_code))]
 pub struct Corner {
     /// At rest.
     pub position: Vec3,

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashSet;
 
 use super::bounds::Bounds;
-use super::files::{self, Disk, Files, Origin, ProjectFolder, Sort};
+use super::files::{self, Disk, Files, Memory, Origin, ProjectFolder, Sort};
 use super::loader::{CheckResult, Loader};
 use super::{CheckedScenes, FileContents, ParsedFiles, suites};
 use crate::base::{Diagnostic, Problem, Sources};
@@ -65,6 +65,8 @@ pub fn gather(paths: &[&Path], errors: &mut Vec<Diagnostic>) -> Vec<(Origin, boo
 pub struct Checker {
     pub stand_ins: Vec<FileContents>,
     pub parsed: ParsedFiles,
+    /// Without it, the files are on the disk.
+    memory: Option<Memory>,
     /// Those of earlier checkers, if any are kept.
     earlier: Option<CheckedScenes>,
     scenes: Vec<(Origin, Option<Arc<CheckResult>>)>,
@@ -82,7 +84,7 @@ fn is_of_one_file(one: &Diagnostic, other: &Diagnostic) -> bool {
 }
 
 fn is_in(diagnostic: &Diagnostic, file: &Origin) -> bool {
-    path_of(diagnostic).is_some_and(|path| Origin::Disk(path.into()).identity() == *file)
+    path_of(diagnostic).is_some_and(|path| file.neighbour(path.into()).identity() == *file)
 }
 
 impl Checker {
@@ -99,6 +101,25 @@ impl Checker {
         }
     }
 
+    #[cfg(feature = "page")]
+    pub fn in_memory(memory: Memory, parsed: &ParsedFiles) -> Self {
+        Self { memory: Some(memory), parsed: parsed.clone(), ..Self::default() }
+    }
+
+    fn top(&self) -> ProjectFolder {
+        self.memory.clone().map_or_else(ProjectFolder::current, ProjectFolder::in_memory)
+    }
+
+    /// The KBs, scenes and scripts in a folder, scenes first.
+    pub fn files_in(&self, folder: &Path) -> Vec<(Origin, bool)> {
+        let Some(memory) = &self.memory else { return gather(&[folder], &mut Vec::new()) };
+        let paths = memory.list(folder, MAX_FOLDER_DEPTH).unwrap_or_default();
+        let mut files: Vec<_> =
+            paths.into_iter().map(|path| (self.top().origin(path), false)).collect();
+        files.sort_by_key(|entry| entry.0.sort() != Some(Sort::Scene));
+        files
+    }
+
     /// As [`gather`]. The files may then lead anywhere in those paths that are folders.
     pub fn gather(&mut self, paths: &[&Path], errors: &mut Vec<Diagnostic>) -> Vec<(Origin, bool)> {
         self.named.extend(paths.iter().filter(|path| path.is_dir()).map(PathBuf::from));
@@ -106,7 +127,7 @@ impl Checker {
     }
 
     fn loader(&self, first: &Origin) -> Loader {
-        let loader = Loader::new(ProjectFolder::of(first)).within(&self.named);
+        let loader = Loader::new(self.top().project_of(first)).within(&self.named);
         loader.with_stand_ins(&self.stand_ins).with_review(&self.parsed)
     }
 
@@ -143,16 +164,17 @@ impl Checker {
     pub fn users(&mut self, file: &Origin) -> Vec<Arc<CheckResult>> {
         let (root, identity) = (file.root(), file.identity());
         if !self.roots.contains(&root) {
+            let top = self.top();
             let nearby = [
-                Disk.list(&root, 0),
-                Disk.list(&root.join(Sort::Scene.folder()), MAX_FOLDER_DEPTH),
+                top.files().list(&root, 0),
+                top.files().list(&root.join(Sort::Scene.folder()), MAX_FOLDER_DEPTH),
             ];
             let scenes = nearby
                 .into_iter()
                 .flatten()
                 .flatten()
                 .filter(|path| Sort::of(path) == Some(Sort::Scene));
-            scenes.for_each(|path| _ = self.scene(&Origin::Disk(path), true));
+            scenes.for_each(|path| _ = self.scene(&top.origin(path), true));
             self.roots.push(root);
         }
         self.scenes
@@ -172,7 +194,7 @@ impl Checker {
         let mut findings = Vec::new();
         for of_file in result.findings.chunk_by(is_of_one_file) {
             let Some(path) = path_of(&of_file[0]) else { continue };
-            let file = Origin::Disk(path.into());
+            let file = self.top().origin(path.into());
             let (identity, mut shared) = (file.identity(), of_file.to_vec());
             for other in
                 self.users(&file).into_iter().filter(|other| !std::ptr::eq(&**other, result))
@@ -196,15 +218,25 @@ impl Checker {
 
     /// Gives every diagnostic, and the number of the user's files that were read.
     pub fn check(&mut self, paths: &[&Path]) -> (Vec<Diagnostic>, usize) {
-        let (mut all, mut covered) = (Vec::new(), Vec::new());
+        let mut errors = Vec::new();
         // An editor's file may never have been saved.
         let origin = |path: &Path| Origin::Disk(path.to_owned());
         let (unsaved, saved): (Vec<&Path>, Vec<&Path>) = paths.iter().partition(|path| {
             !path.exists() && self.stand_ins.iter().any(|text| text.0 == origin(path))
         });
-        let mut wanted = self.gather(&saved, &mut all);
+        let mut wanted = self.gather(&saved, &mut errors);
         wanted.extend(unsaved.into_iter().map(|path| (origin(path), true)));
-        for (origin, is_named) in &wanted {
+        self.check_files(&wanted, errors)
+    }
+
+    /// The same for files that have been gathered. `all` is what has been found already.
+    pub fn check_files(
+        &mut self,
+        wanted: &[(Origin, bool)],
+        mut all: Vec<Diagnostic>,
+    ) -> (Vec<Diagnostic>, usize) {
+        let mut covered = Vec::new();
+        for (origin, is_named) in wanted {
             let identity = origin.identity();
             let (results, is_whole) = match origin.sort() {
                 _ if covered.contains(&identity) => continue,

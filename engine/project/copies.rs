@@ -79,27 +79,32 @@ impl Loaded {
     }
 
     pub(super) fn copies(&self) -> &Copies {
-        self.copies.get_or_init(|| {
-            let copies = self.files.iter().filter_map(|(origin, bytes)| {
-                let path = match origin {
-                    Origin::Disk(path) => Disk.full_path(path)?,
-                    Origin::Memory(_, path) => files::normalize(path),
-                    Origin::Library(Sort::Scene, name) => {
-                        Path::new(Sort::Scene.folder()).join(name)
-                    }
-                    Origin::Library(..) => return None,
-                };
-                Some((path, bare_text(origin, bytes)))
-            });
-            let mut copies: Vec<_> = copies.collect();
-            if let Origin::Disk(_) = self.scene()
-                && let Some(root) = Disk.full_path(&self.scene().root())
-            {
-                name_by_the_way(&mut copies);
-                shorten(&mut copies, &root);
-            }
-            copies.into_iter().map(|(path, text)| (portable(&path), text)).collect()
-        })
+        self.copies.get_or_init(|| self.copies_with(&[]))
+    }
+
+    /// After them come the paths that some other files would have beside them, each with no text.
+    pub(super) fn copies_with(&self, others: &[Origin]) -> Copies {
+        let texts = self.files.iter().map(|(origin, bytes)| (origin, bare_text(origin, bytes)));
+        let all = texts.chain(others.iter().map(|origin| (origin, String::new())));
+        let copies = all.filter_map(|(origin, text)| {
+            let path = match origin {
+                Origin::Disk(path) => Disk.full_path(path)?,
+                Origin::Memory(_, path) => files::normalize(path),
+                Origin::Library(Sort::Scene, name) => Path::new(Sort::Scene.folder()).join(name),
+                Origin::Library(..) => return None,
+            };
+            Some((path, text))
+        });
+        let mut copies: Vec<_> = copies.collect();
+        if !self.folder.is_in_memory()
+            && let Some(root) = Disk.full_path(&self.scene().root())
+        {
+            // A built-in scene lies where the project's own would.
+            copies.iter_mut().for_each(|(path, _)| *path = root.join(&*path));
+            name_by_the_way(&mut copies);
+            shorten(&mut copies, &root);
+        }
+        copies.into_iter().map(|(path, text)| (portable(&path), text)).collect()
     }
 }
 

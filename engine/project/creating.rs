@@ -4,24 +4,8 @@ use std::path::{Path, PathBuf};
 
 use super::Destination;
 use super::files::{Origin, refuse_file};
+use super::templates::{LESSON, TOWN};
 use crate::base::Diagnostic;
-
-/// The files of a new project. They are stored under other names, so that no tool takes them for
-/// files of this repository.
-const TOWN: &[(&str, &str)] = &[
-    ("scene.yaml", include_str!("../../template/scene.yaml.txt")),
-    ("kb/village.kb", include_str!("../../template/village.kb.txt")),
-    ("kb/tests.kb", include_str!("../../template/tests.kb.txt")),
-    ("README.md", include_str!("../../template/README.md.txt")),
-    (".github/workflows/town.yml", include_str!("../../template/workflow.yml.txt")),
-];
-
-const LESSON: &[(&str, &str)] = &[
-    ("scene.yaml", include_str!("../../template/lesson/scene.yaml.txt")),
-    ("kb/lesson.kb", include_str!("../../template/lesson/lesson.kb.txt")),
-    ("kb/tests.kb", include_str!("../../template/lesson/tests.kb.txt")),
-    ("README.md", include_str!("../../template/lesson/README.md.txt")),
-];
 
 /// The public repository that this program was built from, if it was. `build.rs` finds it.
 pub fn origin() -> Option<&'static str> {
@@ -99,4 +83,18 @@ pub fn read_only_copy(file: &Origin, folder: &Path) -> Option<PathBuf> {
         std::fs::set_permissions(&path, permissions).ok()?;
     }
     Some(path)
+}
+
+/// Always the same place, since a browser may keep a page's work by its path.
+pub fn studio_file() -> Result<PathBuf, Diagnostic> {
+    let folder = dirs::data_local_dir().unwrap_or_default().join("folkways");
+    let path = folder.join("studio.html");
+    std::fs::create_dir_all(&folder).map_err(|error| {
+        refuse_file(
+            &path,
+            format!("cannot be written: {}", error.kind()),
+            "name another with `--out`",
+        )
+    })?;
+    Ok(path)
 }

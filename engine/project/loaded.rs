@@ -25,6 +25,8 @@ pub struct Loaded {
     /// Each path on the disk at which a file was looked for, whether or not there was one.
     #[cfg_attr(not(feature = "watch"), allow(dead_code, reason = "only the watcher reads it"))]
     pub sought: Vec<PathBuf>,
+    /// The pictures, recordings and models that its KBs name.
+    pub(super) attachments: Vec<PathBuf>,
     /// If these files are a save's copies, where that save expected to find the scene.
     pub(super) absent_scene: Option<PathBuf>,
     pub(super) copies: OnceLock<Copies>,

@@ -29,6 +29,7 @@ pub struct Loader {
     /// The identity of each file that has been read.
     read: Vec<Origin>,
     sought: Vec<PathBuf>,
+    attachments: Vec<PathBuf>,
     /// Where each KB file came from, so that the scripts that it names are looked for beside it.
     kb_origins: Vec<(FileId, Origin)>,
     /// A KB file is missing, so unknown names are not reported.
@@ -85,6 +86,7 @@ impl Loader {
             problems: Problems::default(),
             read: Vec::new(),
             sought: Vec::new(),
+            attachments: Vec::new(),
             kb_origins: Vec::new(),
             incomplete: false,
             population: None,
@@ -199,9 +201,11 @@ impl Loader {
             model,
             &self.bounds,
             &self.kb_origins,
-            &mut self.sought,
+            &mut self.attachments,
             &mut self.problems,
         );
+        self.sought.extend(self.attachments.iter().cloned());
+        self.attachments.extend(model.media.values().map(PathBuf::from));
         Some(Arc::new(model))
     }
 
@@ -210,7 +214,9 @@ impl Loader {
         let is_built_in = |position: usize| self.kb_origins[position].1.project_path().is_none();
         let (library, project): (Vec<_>, Vec<_>) =
             (0..parsed.len()).partition(|&position| is_built_in(position));
-        let taken = TakenNames::of(project.into_iter().map(|position| &parsed[position]));
+        let names_in =
+            |files: &[usize]| TakenNames::of(files.iter().map(|&position| &parsed[position]));
+        let taken = names_in(&project).shared_with(&names_in(&library));
         for position in library {
             let file = self.kb_origins[position].0;
             let Some(text) = taken.renamed(self.sources.text(file)) else { continue };
@@ -293,6 +299,7 @@ impl Loader {
                 files: files.clone(),
                 folder: self.bounds.project,
                 sought: sought.clone(),
+                attachments: self.attachments,
                 absent_scene: None,
                 copies: OnceLock::new(),
                 checksum: OnceLock::new(),

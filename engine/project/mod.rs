@@ -1,6 +1,7 @@
 //! Finds and reads a project's files, and the library that is built in. No layer below does I/O.
 
 mod bounds;
+mod bundle;
 mod checked_scenes;
 mod checking;
 mod copies;
@@ -9,9 +10,9 @@ mod creating;
 #[cfg(any(feature = "view", test))]
 mod drafting;
 mod files;
-#[cfg(feature = "cli")]
+#[cfg(feature = "tools")]
 mod formatting;
-#[cfg(feature = "cli")]
+#[cfg(feature = "tools")]
 mod handed_in;
 #[cfg(feature = "cli")]
 mod importing;
@@ -26,7 +27,11 @@ mod parsing;
 mod provenance;
 mod saves;
 mod scenes;
+#[cfg(feature = "page")]
+pub mod starters;
 pub mod suites;
+#[cfg(feature = "tools")]
+mod templates;
 mod text;
 #[cfg(feature = "watch")]
 mod watching;
@@ -36,13 +41,13 @@ mod yielding;
 pub use checked_scenes::CheckedScenes;
 pub use checking::{Checker, gather};
 #[cfg(feature = "cli")]
-pub use creating::{new_lesson, new_project, origin, read_only_copy};
+pub use creating::{new_lesson, new_project, origin, read_only_copy, studio_file};
 #[cfg(feature = "view")]
 pub use drafting::Draft;
 pub use files::{Memory, Origin, Sort, refuse_file, scene_in, shipped_scenes};
-#[cfg(feature = "cli")]
+#[cfg(feature = "tools")]
 pub use formatting::{format_file, formatted};
-#[cfg(feature = "cli")]
+#[cfg(feature = "tools")]
 pub use handed_in::{files_among, read_handed_in};
 #[cfg(feature = "cli")]
 pub use importing::{import_map, import_problem};

@@ -20,13 +20,18 @@ pub fn load(
 }
 
 /// As [`load`], with `files` in place of the current folder. It never asks the disk.
-pub fn load_from_memory(scene: &Path, files: Memory) -> Result<Loaded, Vec<Diagnostic>> {
+pub fn load_from_memory(
+    scene: &Path,
+    files: Memory,
+    seed: Option<u64>,
+    population: Option<u32>,
+) -> Result<Loaded, Vec<Diagnostic>> {
     let top = ProjectFolder::in_memory(files.clone());
     let bounds = Bounds::new(top.clone(), &[]);
     // Nothing could name such a file, so it would be left out in silence.
     let outside = files.paths().filter_map(|path| bounds.admit(&top.origin(path.clone())).err());
     let errors: Vec<_> = outside.map(|problem| problem.resolve(&Sources::default())).collect();
-    if errors.is_empty() { load_in(&top, scene, None, None) } else { Err(errors) }
+    if errors.is_empty() { load_in(&top, scene, seed, population) } else { Err(errors) }
 }
 
 /// Loads `scene.yaml` from memory, and does the work of `check` on it too.

@@ -159,6 +159,15 @@ impl TakenNames {
         })
     }
 
+    /// Only those that the library declares too. Where the project has its own copy of the file that
+    /// declares one, the rest of the library means that copy's.
+    pub fn shared_with(mut self, library: &Self) -> Self {
+        let is_shared = |name: &&str| library.goals.contains(name) || library.others.contains(name);
+        self.goals.retain(is_shared);
+        self.others.retain(is_shared);
+        self
+    }
+
     /// A file of the library with `std_` before each name that is taken. `None` if it has none.
     pub fn renamed(&self, text: &str) -> Option<String> {
         let taken = || self.goals.iter().chain(&self.others);
@@ -186,5 +195,26 @@ impl TakenNames {
                 name.text.strip_prefix("std_").is_some_and(|name| self.goals.contains(&name));
             !is_taken || owns_an_action(name)
         });
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::base::{FileId, Problems};
+    use crate::project::files::{Files, Library, Origin, Sort};
+
+    #[test]
+    fn each_later_name_is_found_among_the_librarys_declarations() {
+        let parse = |path| {
+            let text = String::from_utf8(Origin::Library(Sort::Kb, path).read().unwrap()).unwrap();
+            crate::syntax::parse_and_index(FileId::new(0), &text, &mut Problems::default()).0
+        };
+        let paths = Library::of(Sort::Kb).list("".as_ref(), usize::MAX).unwrap();
+        let TakenNames { goals, others } =
+            TakenNames::of(Vec::from_iter(paths.into_iter().map(parse)).iter());
+        let missing =
+            LATER_NAMES.iter().filter(|name| !goals.contains(name) && !others.contains(name));
+        assert_eq!(Vec::from_iter(missing), [&""; 0]);
     }
 }

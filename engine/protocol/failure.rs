@@ -25,11 +25,11 @@ impl Failure {
         Self { code, message: message.into(), diagnostics: Vec::new() }
     }
 
-    pub(super) fn bad_params(message: impl Into<String>) -> Self {
+    pub fn bad_params(message: impl Into<String>) -> Self {
         Self::new(ErrorCode::BadParams, message)
     }
 
-    pub(super) fn refused(message: impl Into<String>) -> Self {
+    pub fn refused(message: impl Into<String>) -> Self {
         Self::new(ErrorCode::Refused, message)
     }
 }

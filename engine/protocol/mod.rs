@@ -10,4 +10,9 @@ mod server;
 
 pub use failure::{ErrorCode, Failure};
 pub use replies::Reply;
-pub use server::Server;
+pub use server::{Holder, Server};
+#[cfg(feature = "page")]
+pub use {
+    requests::{Params, typed},
+    server::nothing_loaded,
+};

@@ -85,4 +85,7 @@ pub enum Reply {
     Missing {
         lines: Vec<String>,
     },
+    /// To a method that a page adds.
+    #[cfg(feature = "page")]
+    Added(serde_json::Value),
 }

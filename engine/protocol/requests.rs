@@ -62,7 +62,7 @@ const METHODS: [Method; 19] = [
     Method { name: "ties", read: |params| typed(params).map(Request::Ties) },
 ];
 
-fn typed<T: DeserializeOwned>(params: Params) -> Result<T, Failure> {
+pub fn typed<T: DeserializeOwned>(params: Params) -> Result<T, Failure> {
     T::deserialize(params).map_err(|error| Failure::bad_params(error.to_string()))
 }
 

@@ -6,10 +6,25 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::requests::Params;
-use super::{ErrorCode, Failure, Reply, Server, json};
+use super::{ErrorCode, Failure, Holder, Reply, Server, json};
 
 const VERSION: &str = "2.0";
 const SHAPE: &str = r#"a request looks like {"jsonrpc": "2.0", "id": 1, "method": "step", "params": {"for": 1000}}"#;
+
+/// A [`Server`], or something that adds methods to one.
+pub trait Service {
+    fn server(&mut self) -> &mut Server<impl Holder>;
+
+    fn call(&mut self, method: &str, params: Params) -> Result<Reply, Failure> {
+        self.server().call(method, params)
+    }
+}
+
+impl Service for Server {
+    fn server(&mut self) -> &mut Server<impl Holder> {
+        self
+    }
+}
 
 #[derive(Deserialize, Serialize)]
 #[serde(untagged)]
@@ -73,7 +88,7 @@ pub fn reject(failure: Failure) -> String {
 
 /// Carries out a request or a batch of them, and writes the response as one line. There is none to a
 /// blank message, or to a request with no `id`.
-pub fn respond(server: &mut Server, message: &[u8], out: &mut impl Write) -> io::Result<()> {
+pub fn respond(service: &mut impl Service, message: &[u8], out: &mut impl Write) -> io::Result<()> {
     // .NET's writers begin with a byte-order mark unless told not to.
     let message = message.strip_prefix("\u{feff}".as_bytes()).unwrap_or(message);
     if message.trim_ascii().is_empty() {
@@ -89,16 +104,16 @@ pub fn respond(server: &mut Server, message: &[u8], out: &mut impl Write) -> io:
     };
     let mut has_begun = false;
     for request in requests {
-        let Some(response) = respond_to_one(server, request) else {
-            while server.next_piece().is_some() {}
+        let Some(response) = respond_to_one(service, request) else {
+            while service.server().next_piece().is_some() {}
             continue;
         };
         let lead = if std::mem::replace(&mut has_begun, true) { "," } else { opening };
         match response.outcome {
-            Outcome::Result(first) if server.is_in_a_step() => {
+            Outcome::Result(first) if service.server().is_in_a_step() => {
                 let id = json::line(&response.id);
                 write!(out, r#"{lead}{{"jsonrpc":"{VERSION}","id":{id},"result":"#)?;
-                write_long_step(server, *first, out)?;
+                write_long_step(service, *first, out)?;
                 write!(out, "}}")?;
             }
             _ => write!(out, "{lead}{}", json::line(&response))?,
@@ -108,9 +123,15 @@ pub fn respond(server: &mut Server, message: &[u8], out: &mut impl Write) -> io:
 }
 
 /// Writes the happenings as they come, and then the rest of the result, which only the last piece has.
-fn write_long_step(server: &mut Server, first: Reply, out: &mut impl Write) -> io::Result<()> {
+fn write_long_step(
+    service: &mut impl Service,
+    first: Reply,
+    out: &mut impl Write,
+) -> io::Result<()> {
     let (mut lead, mut rest) = (r#"{"happenings":["#, Value::Null);
-    for mut piece in std::iter::once(first).chain(std::iter::from_fn(|| server.next_piece())) {
+    for mut piece in
+        std::iter::once(first).chain(std::iter::from_fn(|| service.server().next_piece()))
+    {
         if let Reply::Step { happenings, .. } = &mut piece {
             for happening in happenings.drain(..) {
                 write!(out, "{}{}", std::mem::replace(&mut lead, ","), json::line(&happening))?;
@@ -127,7 +148,7 @@ fn write_long_step(server: &mut Server, first: Reply, out: &mut impl Write) -> i
     write!(out, "}}")
 }
 
-fn respond_to_one(server: &mut Server, request: Value) -> Option<Response> {
+fn respond_to_one(service: &mut impl Service, request: Value) -> Option<Response> {
     let Value::Object(mut members) = request else {
         return Some(Response::not_a_request(None, SHAPE));
     };
@@ -138,9 +159,9 @@ fn respond_to_one(server: &mut Server, request: Value) -> Option<Response> {
         return Some(Response::not_a_request(id, SHAPE));
     };
     let outcome = match call.params {
-        Value::Null => server.call(&call.method, Params::new()),
-        Value::Object(params) => server.call(&call.method, params),
-        Value::Array(params) if params.is_empty() => server.call(&call.method, Params::new()),
+        Value::Null => service.call(&call.method, Params::new()),
+        Value::Object(params) => service.call(&call.method, params),
+        Value::Array(params) if params.is_empty() => service.call(&call.method, Params::new()),
         Value::Array(_) => {
             Err(Failure::bad_params("`params` must be an object, with each one by its name"))
         }
@@ -155,7 +176,7 @@ mod tests {
 
     fn response(message: &str) -> Option<Value> {
         let mut line = Vec::new();
-        respond(&mut Server::default(), message.as_bytes(), &mut line).unwrap();
+        respond(&mut <Server>::default(), message.as_bytes(), &mut line).unwrap();
         (!line.is_empty()).then(|| serde_json::from_slice(&line).unwrap())
     }
 

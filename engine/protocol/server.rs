@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use super::requests::{self, Method, Params, Request, WholeNumber};
 use super::{ErrorCode, Failure, Reply, json};
-use crate::api::{Changes, Command, Frame, Moment, Project, Simulation, Stage};
+use crate::api::{Changes, Command, Frame, Memory, Moment, Project, Simulation, Stage};
 
 /// Fields and methods may be added without raising it.
 const PROTOCOL: u64 = 1;
@@ -13,6 +13,9 @@ const LONGEST_STEP: i64 = 366 * 24 * 3_600_000;
 /// A step with more happenings than this is given in pieces, so that it need not be held whole.
 const HAPPENINGS_IN_A_PIECE: usize = 1_000;
 
+/// It is a constant so that a page carries no code for saves.
+const HAS_DISK: bool = !cfg!(target_family = "wasm");
+
 /// A step that has been asked for.
 #[derive(Clone, Copy)]
 struct Step {
@@ -20,27 +23,54 @@ struct Step {
     as_player: bool,
 }
 
-#[derive(Default)]
-pub struct Server {
-    simulation: Option<Simulation>,
+/// What keeps the run: the run alone, or a show of it.
+pub trait Holder {
+    fn hold(simulation: Simulation) -> Self;
+    fn simulation(&mut self) -> &mut Simulation;
+}
+
+impl Holder for Simulation {
+    fn hold(simulation: Simulation) -> Self {
+        simulation
+    }
+
+    fn simulation(&mut self) -> &mut Simulation {
+        self
+    }
+}
+
+pub struct Server<H = Simulation> {
+    pub held: Option<H>,
+    /// What `load` and `reload` read in place of the disk.
+    pub files: Option<Memory>,
     /// Bodies are animated only once someone asks for a pose.
     stage: Option<Stage>,
     unfinished: Option<Step>,
 }
 
-fn nothing_loaded() -> Failure {
+impl<H> Default for Server<H> {
+    fn default() -> Self {
+        Self { held: None, files: None, stage: None, unfinished: None }
+    }
+}
+
+pub fn nothing_loaded() -> Failure {
     Failure::new(ErrorCode::NothingLoaded, "nothing is loaded: call `load` first")
+}
+
+fn no_disk() -> Failure {
+    Failure::refused("a page has no disk for saves")
 }
 
 fn nobody_is_played() -> Failure {
     Failure::refused("nobody is being played: send a `play` command first")
 }
 
-impl Server {
+impl<H: Holder> Server<H> {
     /// Reads a request and carries it out. Having no run is reported ahead of bad parameters.
     pub fn call(&mut self, method: &str, params: Params) -> Result<Reply, Failure> {
         let method = Method::named(method)?;
-        if method.needs_a_run() && self.simulation.is_none() {
+        if method.needs_a_run() && self.held.is_none() {
             return Err(nothing_loaded());
         }
         self.handle((method.read)(params)?)
@@ -48,7 +78,7 @@ impl Server {
 
     /// After a failure, the run is as it was.
     pub fn handle(&mut self, request: Request) -> Result<Reply, Failure> {
-        let simulation = self.simulation.as_mut().ok_or_else(nothing_loaded);
+        let simulation = self.held.as_mut().map(H::simulation).ok_or_else(nothing_loaded);
         Ok(match request {
             Request::Version(_) => {
                 Reply::Version { protocol: PROTOCOL, engine: env!("CARGO_PKG_VERSION") }
@@ -88,7 +118,7 @@ impl Server {
             }
             Request::Why(params) => why(simulation?, params)?,
             Request::Save(params) => save(simulation?, params)?,
-            Request::Reload(_) => reload(simulation?)?,
+            Request::Reload(_) => reload(simulation?, self.files.as_ref())?,
             Request::Prompt(_) => Reply::Prompt { prompt: simulation?.prompt().map(Into::into) },
             Request::Debrief(_) => {
                 let simulation = simulation?;
@@ -120,7 +150,8 @@ impl Server {
 
     /// Goes on with a step. Only its last piece has the diagnostics.
     pub fn next_piece(&mut self) -> Option<Reply> {
-        let (Step { end, as_player }, simulation) = (self.unfinished?, self.simulation.as_mut()?);
+        let (Step { end, as_player }, simulation) =
+            (self.unfinished?, self.held.as_mut()?.simulation());
         let happenings = match as_player {
             true => json::list(simulation.play_until(end).take(HAPPENINGS_IN_A_PIECE)),
             false => json::list(simulation.run_until(end).take(HAPPENINGS_IN_A_PIECE)),
@@ -145,7 +176,7 @@ impl Server {
             let message = format!("this Folkways speaks protocol {PROTOCOL}, not {wanted}");
             return Err(Failure::refused(message));
         }
-        let (mut simulation, changes) = open(&params)?;
+        let (mut simulation, changes) = open(&params, self.files.as_ref())?;
         simulation.override_language(
             params.language.as_deref(),
             params.gloss.as_deref(),
@@ -162,22 +193,23 @@ impl Server {
             warnings: json::list(project.warnings()),
             lost: changes.lost,
         };
-        (self.simulation, self.stage) = (Some(simulation), None);
+        (self.held, self.stage) = (Some(H::hold(simulation)), None);
         Ok(reply)
     }
 }
 
-fn open(params: &requests::Load) -> Result<(Simulation, Changes), Failure> {
+fn open(params: &requests::Load, files: Option<&Memory>) -> Result<(Simulation, Changes), Failure> {
     let seed = params.seed.map(|WholeNumber(seed)| seed);
     let population =
         params.population.map(|WholeNumber(size)| u32::try_from(size).unwrap_or(u32::MAX));
     match (&params.scene, &params.save) {
+        (_, Some(_)) if !HAS_DISK => Err(no_disk()),
         (_, Some(_)) if seed.is_some() => Err(Failure::bad_params("a save has its own `seed`")),
         (None, _) if population.is_some() => {
             Err(Failure::bad_params("a `population` goes with a `scene`"))
         }
         (Some(scene), None) => {
-            let project = Project::load_for(scene, seed, population)?;
+            let project = Project::load_among(files, scene, seed, population)?;
             Ok((project.start(seed.unwrap_or(project.seed())), Changes::default()))
         }
         (Some(scene), Some(save)) => Ok(Project::load_for(scene, None, population)?.resume(save)?),
@@ -273,14 +305,15 @@ fn why(simulation: &Simulation, params: requests::Why) -> Result<Reply, Failure>
 
 fn save(simulation: &Simulation, params: requests::Save) -> Result<Reply, Failure> {
     match params.overwrite {
+        _ if !HAS_DISK => return Err(no_disk()),
         true => simulation.save_over(params.path)?,
         false => simulation.save(params.path)?,
     }
     Ok(Reply::Save { time: simulation.now().millis() })
 }
 
-fn reload(simulation: &mut Simulation) -> Result<Reply, Failure> {
-    let project = simulation.project().reread()?;
+fn reload(simulation: &mut Simulation, files: Option<&Memory>) -> Result<Reply, Failure> {
+    let project = simulation.project().reread_among(files)?;
     let Changes { changed, lost } = simulation.reload(&project);
     Ok(Reply::Reload { changed, lost, warnings: json::list(project.warnings()) })
 }
@@ -296,7 +329,7 @@ mod tests {
 
     #[test]
     fn typed_requests_run_a_town_with_no_json() {
-        let mut server = Server::default();
+        let mut server = <Server>::default();
         let too_early = server.handle(step_for(1)).err().map(|failure| failure.code);
         assert_eq!(too_early, Some(ErrorCode::NothingLoaded));
 

@@ -95,6 +95,20 @@ impl Document {
         }
     }
 
+    /// Its title, its languages and whether it sets objectives, without the work of loading it.
+    #[cfg(feature = "page")]
+    pub fn cover(&self) -> (Option<String>, Vec<String>, bool) {
+        let texts = |key| {
+            let names = self.root.get(key).map(|node| node.texts(&mut Problems::default()));
+            Vec::from_iter(names.into_iter().flatten().map(|name| name.text))
+        };
+        (
+            texts("title").pop(),
+            texts("languages"),
+            self.root.get("player").is_some_and(|part| part.get("objectives").is_some()),
+        )
+    }
+
     /// False for YAML that has nothing to do with a town, such as some tool's settings.
     pub fn is_a_scene(&self) -> bool {
         ["use", "places", "things", "crowds", "timeline"]

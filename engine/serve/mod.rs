@@ -10,7 +10,7 @@ const LONGEST_REQUEST: u64 = 1 << 20;
 /// Returns when the input ends.
 pub fn serve(mut input: impl BufRead, output: impl Write) -> io::Result<()> {
     let mut output = io::BufWriter::new(output);
-    let (mut server, mut line) = (Server::default(), Vec::new());
+    let (mut server, mut line) = (<Server>::default(), Vec::new());
     while input.by_ref().take(LONGEST_REQUEST + 1).read_until(b'\n', &mut line)? > 0 {
         if line.len() as u64 > LONGEST_REQUEST && !line.ends_with(b"\n") {
             input.skip_until(b'\n')?;

@@ -1,10 +1,17 @@
 //! Tables as CSV and as Excel workbooks. No cell that is written can act as a formula.
 
+#[cfg(feature = "cli")]
 mod reading;
+#[cfg(feature = "cli")]
+mod workbooks;
 mod writing;
 
-pub use reading::{Cells, read};
-pub use writing::{csv, workbook};
+pub use writing::csv;
+#[cfg(feature = "cli")]
+pub use {
+    reading::{Cells, read},
+    workbooks::workbook,
+};
 
 use std::path::Path;
 

@@ -11,7 +11,7 @@ use crate::script::Scripts;
 pub fn town(kb: &str, scene: &str) -> Town {
     let files = [("kb/rules.kb", kb), ("scene.yaml", scene)];
     let files = files.map(|(path, text)| (PathBuf::from(path), text.as_bytes().to_vec()));
-    let loaded = load_from_memory(Path::new("scene.yaml"), Memory::new(files)).unwrap();
+    let loaded = load_from_memory(Path::new("scene.yaml"), Memory::new(files), None, None).unwrap();
     let scripts =
         Scripts::new(&loaded.scenario.world.model, &loaded.scripts, loaded.sources.clone());
     Town::new(loaded.scenario, Box::new(scripts))

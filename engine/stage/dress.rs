@@ -44,7 +44,7 @@ pub fn blend(from: Colour, to: Colour, share: f32) -> Colour {
 
 /// A form that fills the cube from -0.5 to 0.5, and where that cube is put.
 #[derive(Clone, Copy)]
-#[cfg_attr(not(feature = "view"), allow(dead_code))]
+#[cfg_attr(not(feature = "show"), allow(dead_code))]
 pub struct Solid {
     pub form: Form,
     pub taper: f32,
@@ -244,7 +244,7 @@ impl Dress {
     }
 
     /// The colours of a place, or with a `variant` above 0, of another like it.
-    #[cfg(feature = "view")]
+    #[cfg(feature = "show")]
     pub fn dyes_of(town: &Town, place: EntityId, variant: u64) -> Dyes {
         let (model, truth) = (&*town.model, town.world.evaluator_of_all_layers(town.now));
         let holds =

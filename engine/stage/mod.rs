@@ -16,7 +16,7 @@ mod whereabouts;
 
 pub use actor::Actor;
 pub use dress::{Dress, palette};
-#[cfg(feature = "view")]
+#[cfg(feature = "show")]
 pub use dress::{Solid, blend};
 pub use floor::{Floors, Source};
 pub use looks::Canvas;
@@ -71,7 +71,7 @@ impl Interest<'_> {
 }
 
 /// A figure that is too far off for a skeleton.
-#[cfg_attr(not(feature = "view"), allow(dead_code))]
+#[cfg_attr(not(feature = "show"), allow(dead_code))]
 pub struct Extra {
     pub id: EntityId,
     pub position: Vec3,

@@ -73,7 +73,7 @@ fn take_screenshot(
     // No time passes while shaders compile, or a slow machine would make a shorter film.
     frame_time.0 = Duration::ZERO;
     if recorder.taken > 0
-        && (matches!(recorder.capture, Capture::Picture(_)) || viewer.playback.is_over())
+        && (matches!(recorder.capture, Capture::Picture(_)) || viewer.show.playback.is_over())
     {
         exits.write_batch((recorder.saved == recorder.taken).then(|| exit_status(&viewer)));
     } else if recorder.settled_frames >= SETTLING_FRAMES {

@@ -6,11 +6,9 @@ use std::time::Duration;
 use glam::Vec3;
 
 use super::Viewer;
-use super::roofs::Roofs;
-use super::scenery::Scenery;
-use crate::api::{
-    Changes, Diagnostic, Diagnostics, Directory, Draft, Edit, Id, LiveFiles, Moment, Stage,
-};
+use crate::api::{Changes, Diagnostic, Diagnostics, Directory, Draft, Edit, Id, LiveFiles, Moment};
+use crate::show::Heirs;
+use crate::show::mesh::Shapes;
 
 #[derive(Default)]
 pub struct Editor {
@@ -36,14 +34,14 @@ fn one_line(diagnostic: &Diagnostic) -> String {
 
 impl Viewer {
     pub(super) fn watch_files(&mut self) {
-        self.editor.files = Some(LiveFiles::new(self.playback.simulation.project()));
+        self.editor.files = Some(LiveFiles::new(self.show.playback.simulation.project()));
     }
 
     /// Reloads the run if its files have changed on the disk.
     pub(super) fn follow_files(&mut self) {
         let Editor { files: Some(files), draft, .. } = &mut self.editor else { return };
-        let simulation = &mut self.playback.simulation;
-        let (directory, loaded) = (simulation.directory(), simulation.loaded());
+        let simulation = &mut self.show.playback.simulation;
+        let (directory, loaded) = (simulation.directory(), simulation.project().loaded().clone());
         if let Some(outcome) = files.follow(simulation, Duration::ZERO, || draft.stand_ins(&loaded))
         {
             self.finish_reload(outcome, &directory);
@@ -57,33 +55,37 @@ impl Viewer {
         let Ok(changes) = outcome else { return };
         editor.notices =
             changes.lost.iter().map(|loss| format!("Not carried over: {loss}")).collect();
-        editor.notices.extend(self.playback.simulation.project().warnings().iter().map(one_line));
+        editor
+            .notices
+            .extend(self.show.playback.simulation.project().warnings().iter().map(one_line));
         if std::mem::take(&mut editor.draft.overruled) > 0 {
             editor.notices.push(
                 "The file has changed the same thing as an unsaved edit, which is dropped."
                     .to_owned(),
             );
         }
-        self.playback.errors.clear();
+        self.show.playback.errors.clear();
         self.refresh(directory);
     }
 
     /// Brings the viewer up to date after a reload or a jump in time, which may change any id.
     pub(super) fn refresh(&mut self, directory: &Directory) {
-        let simulation = &self.playback.simulation;
-        let (new_ids, scenery) = (directory.heirs(simulation), Scenery::new(simulation));
-        let new_id = |old_id: Id| new_ids.get(&old_id).copied();
-        (self.following, self.selected) =
-            (self.following.and_then(new_id), self.selected.and_then(new_id));
-        self.director.iter_mut().for_each(|director| director.replace_ids(new_id));
+        let heirs = self.show.refresh(directory);
+        self.refresh_panels(&heirs);
+    }
+
+    pub(super) fn try_again(&mut self, moment: usize) {
+        if let Some(heirs) = self.show.try_again(moment) {
+            self.refresh_panels(&heirs);
+        }
+    }
+
+    fn refresh_panels(&mut self, heirs: &Heirs) {
+        let simulation = &self.show.playback.simulation;
+        let new_id = |old_id: Id| heirs.get(&old_id).copied();
         self.links.forget();
         self.panels.pictures = Default::default();
         self.editor.marked = self.editor.marked.iter().copied().filter_map(new_id).collect();
-        if !scenery.looks_like(&self.scenery) {
-            let are_all_lifted = self.roofs.are_all_lifted;
-            (self.roofs, self.is_map_new) = (Roofs::new(&scenery), true);
-            self.roofs.are_all_lifted = are_all_lifted;
-        }
         let (layers, groups) = (simulation.layers(), simulation.groups());
         let new_layer = |old: usize| {
             layers.iter().position(|layer| layer.term.name == self.layers[old].term.name)
@@ -94,20 +96,27 @@ impl Viewer {
             Some((new, layers[new].values.iter().position(|value| value.name == *name)?))
         });
         self.title = simulation.project().title().map_or(self.title.clone(), str::to_owned);
-        (self.stage, self.scenery, self.layers, self.groups, self.painted_layer) =
-            (Stage::new(simulation), scenery, layers, groups, None);
-        self.playback.replace_ids(new_id);
+        (self.layers, self.groups, self.painted_layer) = (layers, groups, None);
         self.find_fonts();
-        self.play.iter_mut().for_each(|play| play.prompt = None);
-        self.playback.run_until(self.playback.simulation.now());
+    }
+
+    /// The rectangle that is being dragged, and a ring round whatever is marked or selected.
+    pub(super) fn draw_selection(&self, shapes: &mut Shapes) {
+        self.editor
+            .dragged
+            .into_iter()
+            .for_each(|corners| self.show.draw_rectangle(shapes, corners));
+        let ringed =
+            if self.editor.is_open { &self.editor.marked } else { self.show.selected.as_slice() };
+        self.show.draw_rings(shapes, ringed);
     }
 
     /// Keeps a change to the draft only if the scene loads with it.
     fn change_draft(&mut self, change: impl FnOnce(&mut Draft) -> Result<(), Diagnostic>) {
         let (mut draft, directory) =
-            (self.editor.draft.clone(), self.playback.simulation.directory());
+            (self.editor.draft.clone(), self.show.playback.simulation.directory());
         let outcome = change(&mut draft).map_err(|error| vec![error].into());
-        match outcome.and_then(|()| self.playback.simulation.redraft(&mut draft)) {
+        match outcome.and_then(|()| self.show.playback.simulation.redraft(&mut draft)) {
             Ok(changes) => {
                 (self.editor.draft, self.editor.is_warned) = (draft, false);
                 self.finish_reload(Ok(changes), &directory);
@@ -117,7 +126,7 @@ impl Viewer {
     }
 
     pub(super) fn edit(&mut self, edits: Vec<Edit>) {
-        let loaded = self.playback.simulation.loaded();
+        let loaded = self.show.playback.simulation.project().loaded().clone();
         self.change_draft(|draft| draft.add(&loaded, edits));
     }
 
@@ -132,7 +141,8 @@ impl Viewer {
 
     pub(super) fn save_scene(&mut self) {
         if self.editor.draft.len() > 0 {
-            let saved = self.editor.draft.save(&self.playback.simulation.loaded());
+            let saved =
+                self.editor.draft.save(&self.show.playback.simulation.project().loaded().clone());
             let notice = saved.map_or_else(
                 |error| one_line(&error),
                 |path| format!("Saved to {}.", path.display()),
@@ -145,7 +155,7 @@ impl Viewer {
 
     /// Whether the window may close. With edits unsaved, the user has to ask twice.
     pub(super) fn may_close(&mut self) -> bool {
-        self.end_play();
+        self.show.end_play();
         self.editor.is_open = true;
         self.editor.notices = vec![
             "There are unsaved edits. Save them, or close the window again to drop them."
@@ -156,7 +166,7 @@ impl Viewer {
 
     /// Jumps to a moment. From there on, the run uses the files as they are now.
     pub(super) fn jump_to(&mut self, to: Moment) {
-        let directory = self.playback.jump_to(to);
+        let directory = self.show.playback.jump_to(to);
         self.refresh(&directory);
     }
 }

@@ -4,10 +4,10 @@ use std::time::Duration;
 
 use bevy_egui::egui;
 
-use super::playing::Play;
-use super::viewer::Opening;
 use super::{ViewOptions, Viewer, window};
 use crate::api::Simulation;
+use crate::show::Opening;
+use crate::show::playing::Play;
 
 #[expect(missing_docs, reason = "it is no part of the API")]
 pub struct Headless {
@@ -45,9 +45,9 @@ impl Headless {
 
     /// Makes the choice at `index`, and runs on to the next turn.
     pub fn choose(&mut self, index: usize) {
-        self.viewer.choose(index);
+        self.viewer.show.choose(index);
         let is_passing = |play: &Play| play.prompt.is_none() && play.debrief.is_none();
-        while self.viewer.play.as_ref().is_some_and(is_passing) {
+        while self.viewer.show.play.as_ref().is_some_and(is_passing) {
             self.run(Duration::from_secs(1));
         }
     }
@@ -57,13 +57,13 @@ impl Headless {
     }
 
     pub fn story(&self) -> Vec<String> {
-        self.viewer.playback.story.iter().map(|line| line.text.clone()).collect()
+        self.viewer.show.playback.story.iter().map(|line| line.text.clone()).collect()
     }
 
     /// Goes on to a later moment, and takes the first view of it.
     pub fn skip(&mut self, by: Duration) {
-        let at = self.viewer.playback.simulation.now() + by;
-        self.viewer.run_to_start(at, at, Some(&Opening::USUAL));
+        let at = self.viewer.show.playback.simulation.now() + by;
+        self.viewer.show.run_to_start(at, at, Some(&Opening::USUAL));
     }
 
     /// The last frame's labels, and its faces, each as left, top, right and bottom.
@@ -74,7 +74,8 @@ impl Headless {
     }
 
     pub fn look(&mut self, distance: f32, lifts_roofs: bool) {
-        (self.viewer.camera.distance, self.viewer.roofs.are_all_lifted) = (distance, lifts_roofs);
+        (self.viewer.show.camera.distance, self.viewer.show.roofs.are_all_lifted) =
+            (distance, lifts_roofs);
     }
 
     pub fn run(&mut self, real_time: Duration) {
@@ -84,7 +85,7 @@ impl Headless {
     /// All that the viewer does for a frame, up to handing it to Bevy. Gives how many figures have
     /// skeletons, and how many others are drawn.
     pub fn frame(&mut self, real_time: Duration) -> [usize; 2] {
-        let changes = self.viewer.draw(real_time);
+        let (changes, _) = self.viewer.draw(real_time);
         std::hint::black_box((window::mesh(changes.crowd.shapes), changes.roofs));
         let screen_rect =
             Some(egui::Rect::from_min_size(egui::Pos2::ZERO, egui::vec2(1280.0, 720.0)));
@@ -94,6 +95,6 @@ impl Headless {
             });
         output.textures_delta.clear();
         std::hint::black_box(self.context.tessellate(output.shapes, 1.0));
-        [self.viewer.stage.actors().len(), self.viewer.stage.extras().len()]
+        [self.viewer.show.stage.actors().len(), self.viewer.show.stage.extras().len()]
     }
 }

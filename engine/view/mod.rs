@@ -1,25 +1,14 @@
-//! The viewer. `window`, `daylight`, `textures` and `capture` are its shell, and the only users of
-//! Bevy's app and renderer. All else works on plain data, so a benchmark can drive it with no screen.
+//! The window. `window`, `daylight`, `textures` and `capture` are its shell, and the only users of
+//! Bevy's app and renderer. The panels work on a `Show`, so a benchmark can drive them with no screen.
 
-mod buildings;
-mod camera;
 mod capture;
-mod crowd;
 mod daylight;
-mod director;
 mod editing;
 mod film;
 mod fonts;
-mod forms;
 mod headless;
-mod mesh;
 mod overlay;
 mod panels;
-mod picture;
-mod playback;
-mod playing;
-mod roofs;
-mod scenery;
 mod textures;
 mod viewer;
 mod window;
@@ -30,14 +19,13 @@ use std::time::Duration;
 
 use bevy::prelude::AppExit;
 
-use crate::api::{Happening, Id, Moment, Simulation, Tale};
+use crate::api::{Id, Moment, Simulation, Tale};
+pub use crate::show::Listener;
+pub use crate::show::playing::{Milestone, PlayWriter};
 pub use film::Film;
 pub use headless::Headless;
 pub use panels::Subject as LinkSubject;
-pub use playing::{Milestone, PlayWriter};
 use viewer::Viewer;
-
-pub type Listener = Box<dyn Fn(&Happening) + Send + Sync>;
 
 /// What the user asked to see.
 #[derive(Default)]
@@ -120,18 +108,4 @@ pub fn open(
         (Ok(AppExit::Error(_)), _) => Err("something failed during the run".to_owned()),
         _ => Ok(()),
     }
-}
-
-/// A number from 0 up to 1 that looks random, and is always the same for the same keys.
-fn pseudo_random(keys: [i32; 3]) -> f32 {
-    let mixed = keys.iter().fold(0x811c_9dc5_u32, |hash, &key| {
-        let hash = (hash ^ key as u32).wrapping_mul(0x9e37_79b1);
-        (hash ^ (hash >> 15)).wrapping_mul(0x85eb_ca6b)
-    });
-    (mixed >> 8) as f32 / (1 << 24) as f32
-}
-
-/// The town's east and north are the stage's x and minus z.
-fn on_ground([east, north]: [f32; 2]) -> glam::Vec3 {
-    glam::Vec3::new(east, 0.0, -north)
 }

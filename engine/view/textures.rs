@@ -7,10 +7,10 @@ use bevy::camera::visibility::NoFrustumCulling;
 use bevy::image::{ImageAddressMode, ImageSampler, ImageSamplerDescriptor};
 use bevy::prelude::*;
 
-use super::mesh::Shapes;
-use super::picture::Textured;
 use super::window::mesh;
 use crate::api::Sculpture;
+use crate::show::mesh::Shapes;
+use crate::show::picture::Textured;
 
 /// In points. A larger texture is scaled down, to fit any graphics card.
 const WIDEST_TEXTURE: u32 = 2_048;

@@ -15,11 +15,12 @@ use bevy::render::render_resource::{Extent3d, TextureDimension, TextureFormat};
 use bevy::window::WindowCloseRequested;
 use bevy_egui::{EguiContexts, EguiPlugin, EguiPrimaryContextPass};
 
-use super::camera::FIELD_OF_VIEW;
-use super::mesh::Shapes;
-use super::scenery::ChunkKey;
 use super::textures::Textures;
-use super::{Capture, Viewer, capture, daylight, on_ground, overlay};
+use super::{Capture, Viewer, capture, daylight, overlay};
+use crate::show::camera::FIELD_OF_VIEW;
+use crate::show::mesh::Shapes;
+use crate::show::on_ground;
+use crate::show::scenery::ChunkKey;
 
 #[derive(Resource, Deref, DerefMut)]
 pub struct ViewerResource(Viewer);
@@ -47,7 +48,7 @@ struct Interrupt(Option<fn() -> bool>);
 struct Overlay;
 
 pub fn app(viewer: Viewer, capture: Option<Capture>, is_interrupted: fn() -> bool) -> App {
-    let resolution = (viewer.camera.size.x as u32, viewer.camera.size.y as u32).into();
+    let resolution = (viewer.show.camera.size.x as u32, viewer.show.camera.size.y as u32).into();
     let window = Window { title: viewer.window_title(), resolution, ..default() };
     let plugins = DefaultPlugins
         .set(WindowPlugin {
@@ -72,7 +73,7 @@ pub fn app(viewer: Viewer, capture: Option<Capture>, is_interrupted: fn() -> boo
 }
 
 pub fn exit_status(viewer: &Viewer) -> AppExit {
-    if viewer.playback.errors.is_empty() { AppExit::Success } else { AppExit::error() }
+    if viewer.show.playback.errors.is_empty() { AppExit::Success } else { AppExit::error() }
 }
 
 fn close_if_asked(
@@ -95,7 +96,7 @@ fn advance_run(
 ) {
     frame_time.0 = time.delta();
     viewer.run(frame_time.0);
-    exits.write_batch(viewer.playback.is_over().then(|| exit_status(&viewer)));
+    exits.write_batch(viewer.show.playback.is_over().then(|| exit_status(&viewer)));
 }
 
 pub(super) fn mesh(mut shapes: Shapes) -> Mesh {
@@ -183,7 +184,7 @@ fn redraw(
     mut materials: ResMut<Assets<StandardMaterial>>,
     overlay_plane: Single<(&mut Visibility, &mut Transform), With<Overlay>>,
 ) -> Result {
-    let (changes, (mut visibility, mut placement)) =
+    let ((changes, overlay_pixels), (mut visibility, mut placement)) =
         (viewer.draw(frame_time.0), overlay_plane.into_inner());
     if let Some(scenery) = changes.scenery {
         let new = scenery
@@ -194,7 +195,7 @@ fn redraw(
         old.into_iter()
             .chain(canvas.roofs.drain().flat_map(|(_, entities)| entities))
             .for_each(|entity| commands.entity(entity).despawn());
-        let half = viewer.scenery.extent / 2.0;
+        let half = viewer.show.scenery.extent / 2.0;
         *placement = Transform::from_translation(on_ground(half.into()).with_y(-0.07))
             .with_scale(Vec3::new(half.x, 1.0, half.y));
     }
@@ -202,7 +203,7 @@ fn redraw(
     let stores = (&mut *meshes, &mut *images, &mut *materials);
     for failure in canvas.textures.show(changes.crowd.textured, &mut commands, stores)? {
         crate::api::note(&format!("error: {failure}"));
-        viewer.playback.errors.push(failure);
+        viewer.show.playback.errors.push(failure);
     }
     for (key, chunk) in changes.roofs {
         let entities = canvas.spawn(&mut commands, &mut meshes, chunk);
@@ -213,7 +214,7 @@ fn redraw(
             .flatten()
             .for_each(|old| commands.entity(old).despawn());
     }
-    if let Some(pixels) = changes.overlay
+    if let Some(pixels) = overlay_pixels
         && let Some(mut material) = materials.get_mut(&canvas.overlay)
     {
         let size = Extent3d {
@@ -242,7 +243,7 @@ fn aim_camera(
     eye: Single<(&mut Transform, &mut Projection), With<Camera3d>>,
     mut window: Single<&mut Window>,
 ) {
-    let (camera, (mut transform, mut projection)) = (&viewer.camera, eye.into_inner());
+    let (camera, (mut transform, mut projection)) = (&viewer.show.camera, eye.into_inner());
     *transform = Transform::from_translation(camera.eye()).with_rotation(camera.rotation());
     let aspect_ratio = window.width() / window.height().max(1.0);
     *projection = PerspectiveProjection {

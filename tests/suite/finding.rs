@@ -149,3 +149,10 @@ fn only_a_person_can_be_looked_for() {
 fn a_try_takes_no_more_work_in_a_larger_town() {
     assert_work_grows_at_most(2, 20, 10, |houses| town(KB, &street(houses, "house20")));
 }
+
+#[test]
+fn a_project_may_have_its_own_copy_of_a_file_whose_names_the_library_uses() {
+    let copy = read("kb/stories/dinner.kb").replace("{me} takes off", "{me} kicks off");
+    let project = folkways::Project::load_from_memory("dinner", [("kb/stories/dinner.kb", copy)]);
+    assert!(story(&run(&mut project.unwrap().start(1), 5)).concat().contains("Alex kicks off"));
+}

@@ -34,12 +34,16 @@ const ARROWS: &[(&str, &[&str])] = &[
     ("grading", &["replay", "sheets"]),
     ("testing", &["replay"]),
     ("api", &["replay", "explore", "inspect"]),
-    ("view", &["api"]),
+    ("show", &["api"]),
+    ("view", &["show"]),
     ("report", &["api", "grading"]),
-    ("lsp", &["api"]),
+    ("assist", &["project"]),
+    ("lsp", &["api", "assist"]),
+    ("publish", &["report"]),
     ("protocol", &["api"]),
     ("serve", &["protocol"]),
-    ("cli", &["view", "report", "lsp", "serve", "testing", "lines"]),
+    ("page", &["protocol", "show", "assist", "publish", "testing"]),
+    ("cli", &["view", "publish", "lsp", "serve", "testing", "lines"]),
 ];
 
 /// What only some layers or files may name.
@@ -81,10 +85,12 @@ fn each_layer_uses_only_those_below_it() {
         let layer = path.strip_prefix(&engine).unwrap().iter().next().unwrap().to_str().unwrap();
         assert!(ARROWS.iter().any(|arrow| arrow.0 == layer), "`{layer}` is not in the table");
         let text = std::fs::read_to_string(&path).unwrap();
+        let sees_only_the_api = ["show", "view"].contains(&layer);
         for rest in text.split("crate::").skip(1) {
             let used: String = rest.chars().take_while(char::is_ascii_lowercase).collect();
             assert!(
-                may_use(layer, &used) && (layer != "view" || used == "api" || used == layer),
+                may_use(layer, &used)
+                    && (!sees_only_the_api || ["api", "show", layer].contains(&&*used)),
                 "{} uses `{used}`",
                 path.display()
             );

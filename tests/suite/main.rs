@@ -64,6 +64,7 @@ mod policies;
 mod populations;
 mod posts;
 mod problems;
+mod publishing;
 mod quantifiers;
 mod queue;
 mod random_domains;

@@ -8,13 +8,18 @@ use std::sync::Arc;
 use super::{Files, Sort, copy_at_most, normalize};
 
 /// Cheap to clone.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Memory(Arc<BTreeMap<PathBuf, Vec<u8>>>);
 
 impl Memory {
     /// Of two files with one path, the later is kept.
     pub fn new(files: impl IntoIterator<Item = (PathBuf, Vec<u8>)>) -> Self {
         Self(Arc::new(files.into_iter().map(|(path, bytes)| (normalize(&path), bytes)).collect()))
+    }
+
+    #[cfg(feature = "page")]
+    pub fn get(&self, path: &Path) -> Option<Vec<u8>> {
+        self.0.get(&normalize(path)).cloned()
     }
 
     pub fn paths(&self) -> impl Iterator<Item = &PathBuf> {

@@ -84,6 +84,14 @@ impl Origin {
         path
     }
 
+    /// Another path in the same memory, or else on the disk.
+    pub fn neighbour(&self, path: PathBuf) -> Origin {
+        match self {
+            Origin::Memory(memory, _) => Origin::Memory(memory.clone(), path),
+            Origin::Disk(_) | Origin::Library(..) => Origin::Disk(path),
+        }
+    }
+
     /// Its path, unless it is built in.
     pub fn project_path(&self) -> Option<&Path> {
         match self {

@@ -17,6 +17,11 @@ pub use play::{Answered, Debrief, Prompt};
 pub use society::{Diary, Tale, Tie};
 pub use space::{Figure, Furniture, Map, Missile, Pose};
 pub use story::{Happening, Phrase, Storyline};
+#[cfg(feature = "page")]
+pub use {
+    play::{Objective, Question},
+    story::Speech,
+};
 
 const NEVER_FAILS: &str = "every key is a string, and no field refuses to be written";
 

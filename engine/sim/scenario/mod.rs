@@ -83,7 +83,7 @@ pub struct Decor {
     /// For a place, it replaces what its kind is furnished with.
     pub furniture: FxHashMap<EntityId, Furniture>,
     /// Whether a picture may line the streets with houses that are no part of the run.
-    #[cfg_attr(not(feature = "view"), allow(dead_code))]
+    #[cfg_attr(not(feature = "show"), allow(dead_code))]
     pub has_backdrop: bool,
 }
 

@@ -167,7 +167,7 @@ impl Ground {
     }
 
     /// The ends of each edge that does not lie within one place.
-    #[cfg(feature = "view")]
+    #[cfg(feature = "show")]
     pub fn outdoor_edges(&self) -> impl Iterator<Item = [Point; 2]> {
         let edges = self
             .edges

@@ -27,13 +27,13 @@ fn reason_row(ui: &mut Ui, reason: &Reason) {
 impl Viewer {
     /// Asks about the millisecond before now, since what is due now has not happened yet.
     pub(super) fn ask_why(&mut self, agent: Id, why_not: Option<&str>) {
-        let simulation = &self.playback.simulation;
+        let simulation = &self.show.playback.simulation;
         let (agent, at) = (simulation.id(agent), simulation.just_now());
         let answer = why_not.map_or_else(
             || simulation.why(&agent, at),
             |rule| simulation.why_not(&agent, rule, at),
         );
-        (self.panels.answer, self.playback.is_paused) = (answer.ok(), true);
+        (self.panels.answer, self.show.playback.is_paused) = (answer.ok(), true);
     }
 
     pub(super) fn question_buttons(&mut self, ui: &mut Ui, agent: Id) {
@@ -44,8 +44,9 @@ impl Viewer {
         egui::ComboBox::from_id_salt("why not").selected_text("Why not…").height(420.0).show_ui(
             ui,
             |ui| {
-                for (heading, rules) in
-                    ["Goals", "Actions"].into_iter().zip(self.playback.simulation.rules_for(agent))
+                for (heading, rules) in ["Goals", "Actions"]
+                    .into_iter()
+                    .zip(self.show.playback.simulation.rules_for(agent))
                 {
                     ui.strong(heading);
                     chosen = rules

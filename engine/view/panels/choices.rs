@@ -88,8 +88,8 @@ fn show_debrief(ui: &mut Ui, debrief: &Debrief, words: Interface) -> Option<usiz
 
 impl Viewer {
     pub(super) fn choices(&mut self, root: &mut Ui) {
-        let Some(play) = &self.play else { return };
-        let (simulation, pictures) = (&self.playback.simulation, &mut self.panels.pictures);
+        let Some(play) = &self.show.play else { return };
+        let (simulation, pictures) = (&self.show.playback.simulation, &mut self.panels.pictures);
         let (mut chosen, mut again, mut is_leaving, words) =
             (None, None, false, simulation.interface());
         // No choice has been made.
@@ -133,9 +133,9 @@ impl Viewer {
             });
         });
         if is_leaving {
-            self.end_play();
+            self.show.end_play();
         } else if let Some(index) = chosen {
-            self.choose(index);
+            self.show.choose(index);
         } else if let Some(moment) = again {
             self.try_again(moment);
         }
@@ -144,7 +144,7 @@ impl Viewer {
     /// The digits choose, and Enter waits. Returns false for a key that keeps its usual meaning.
     pub(super) fn press_in_play(&mut self, key: egui::Key) -> bool {
         use egui::Key::*;
-        let prompt = self.play.as_ref().and_then(|play| play.prompt.as_ref());
+        let prompt = self.show.play.as_ref().and_then(|play| play.prompt.as_ref());
         let wait = prompt.and_then(|prompt| {
             prompt.choices.iter().position(|choice| choice.group == ChoiceGroup::Wait)
         });
@@ -152,7 +152,7 @@ impl Viewer {
             .iter()
             .position(|&digit| digit == key);
         if let Some(index) = digit.or(wait.filter(|_| key == Enter)) {
-            self.choose(index);
+            self.show.choose(index);
         }
         !matches!(key, Space | F | R | H | F1 | Escape)
     }

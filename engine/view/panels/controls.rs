@@ -7,8 +7,8 @@ use bevy_egui::egui::{self, Color32, RichText, Ui};
 use super::input::STEP;
 use super::legend_entry;
 use crate::api::palette;
+use crate::show::playback::SPEEDS;
 use crate::view::Viewer;
-use crate::view::playback::SPEEDS;
 
 const HELP: [(&str, &str); 18] = [
     ("drag, arrow keys", "pan"),
@@ -42,14 +42,14 @@ const PLAY_HELP: [(&str, &str); 6] = [
 
 impl Viewer {
     pub(super) fn has_notices(&self) -> bool {
-        !(self.playback.errors.is_empty()
+        !(self.show.playback.errors.is_empty()
             && self.missing_fonts.is_empty()
             && self.editor.notices.is_empty())
     }
 
     /// All that is shown while the panel is closed. Gives the room that it takes.
     pub(super) fn clock(&mut self, context: &egui::Context, town: egui::Rect) -> egui::Rect {
-        let (simulation, area) = (&self.playback.simulation, egui::Area::new("clock".into()));
+        let (simulation, area) = (&self.show.playback.simulation, egui::Area::new("clock".into()));
         let now = format!("{} {}", simulation.weekday(simulation.now()), simulation.now());
         let frame = egui::Frame::new()
             .fill(Color32::from_black_alpha(150))
@@ -61,7 +61,7 @@ impl Viewer {
                     ui.visuals_mut().override_text_color = Some(Color32::WHITE);
                     ui.horizontal(|ui| {
                         ui.toggle_value(&mut self.panels.is_open, "Panel");
-                        ui.toggle_value(&mut self.playback.is_paused, "Pause");
+                        ui.toggle_value(&mut self.show.playback.is_paused, "Pause");
                         ui.toggle_value(&mut self.panels.shows_help, "Help");
                         ui.add(egui::Label::new(RichText::new(now).size(15.0)).extend());
                     })
@@ -71,9 +71,9 @@ impl Viewer {
     }
 
     pub(super) fn controls(&mut self, ui: &mut Ui) {
-        let (now, playback) = (self.playback.simulation.now(), &mut self.playback);
+        let (now, playback) = (self.show.playback.simulation.now(), &mut self.show.playback);
         // A player may not see or change more than their resident could.
-        let is_onlooker = self.play.is_none();
+        let is_onlooker = self.show.play.is_none();
         let now =
             format!("{} {now}:{:02}", playback.simulation.weekday(now), now.millis() / 1000 % 60);
         ui.add_space(6.0);
@@ -103,7 +103,7 @@ impl Viewer {
             {
                 playback.start_search();
             }
-            ui.toggle_value(&mut self.roofs.are_all_lifted, "Lift roofs");
+            ui.toggle_value(&mut self.show.roofs.are_all_lifted, "Lift roofs");
         });
         ui.horizontal(|ui| {
             SPEEDS.into_iter().for_each(|speed| {
@@ -112,6 +112,7 @@ impl Viewer {
         });
         is_onlooker.then(|| self.time_slider(ui));
         let messages = self
+            .show
             .playback
             .errors
             .iter()
@@ -136,9 +137,10 @@ impl Viewer {
 
     /// The run goes to where the handle is let go.
     fn time_slider(&mut self, ui: &mut Ui) {
-        let began = self.playback.simulation.began();
-        let [now, last] = [self.playback.simulation.now(), self.playback.furthest_moment()]
-            .map(|time| (time.millis() - began.millis()) as f64 / 1000.0);
+        let began = self.show.playback.simulation.began();
+        let [now, last] =
+            [self.show.playback.simulation.now(), self.show.playback.furthest_moment()]
+                .map(|time| (time.millis() - began.millis()) as f64 / 1000.0);
         let (mut seconds, moment) = (self.panels.slider_seconds.unwrap_or(now), |seconds| {
             began + Duration::from_secs_f64(seconds)
         });
@@ -211,7 +213,7 @@ impl Viewer {
         window.anchor(egui::Align2::CENTER_CENTER, [0.0; 2]).show(context, |ui| {
             egui::Grid::new("keys").striped(true).show(ui, |ui| {
                 for (input, effect) in
-                    if self.play.is_some() { &PLAY_HELP[..] } else { &HELP }.iter().copied()
+                    if self.show.play.is_some() { &PLAY_HELP[..] } else { &HELP }.iter().copied()
                 {
                     ui.strong(input);
                     ui.label(effect);

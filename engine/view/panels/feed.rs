@@ -9,18 +9,20 @@ const LINES_SHOWN: usize = 120;
 impl Viewer {
     pub(super) fn feed(&mut self, ui: &mut Ui) {
         let subject = self
+            .show
             .selected
-            .filter(|id| self.playback.spans.contains_key(id))
-            .or(self.following)
-            .filter(|_| self.play.is_none());
+            .filter(|id| self.show.playback.spans.contains_key(id))
+            .or(self.show.following)
+            .filter(|_| self.show.play.is_none());
         if let Some(subject) = subject {
             ui.checkbox(
                 &mut self.panels.is_filtered,
-                format!("only {}", self.playback.simulation.noun(subject)),
+                format!("only {}", self.show.playback.simulation.noun(subject)),
             );
         }
         let is_theirs = |agent| subject.is_none() || agent == subject;
         let lines: Vec<_> = self
+            .show
             .playback
             .story
             .iter()
@@ -38,9 +40,11 @@ impl Viewer {
                     } else {
                         Color32::from_gray(if is_theirs(line.agent) { 230 } else { 140 })
                     };
+                    let name = line.speech.as_ref().and_then(|speech| speech.name.as_ref());
+                    let speaker = name.map(|name| format!("{name}: ")).unwrap_or_default();
                     let text = super::choices::glossed(
                         ui,
-                        &format!("{}  {}{}", line.time, line.speaker, line.text),
+                        &format!("{}  {}{}", line.time, speaker, line.text),
                         line.gloss.as_deref(),
                         13.0,
                         colour,
@@ -52,16 +56,16 @@ impl Viewer {
                     {
                         chosen = Some((line.agent, line.position));
                     }
-                    self.panels.pictures.show(ui, &self.playback.simulation, &line.media);
+                    self.panels.pictures.show(ui, &self.show.playback.simulation, &line.media);
                 }
             },
         );
         if let Some((agent, position)) = chosen {
             // If the agent has left since, the camera goes to where it happened and follows nobody.
-            let now = agent.and_then(|agent| self.playback.simulation.position(agent));
+            let now = agent.and_then(|agent| self.show.playback.simulation.position(agent));
             let is_still_there =
                 now.zip(position).is_some_and(|(now, then)| now.distance(then) < 30.0);
-            self.go_to(agent.filter(|_| is_still_there), position);
+            self.show.go_to(agent.filter(|_| is_still_there), position);
         }
     }
 }

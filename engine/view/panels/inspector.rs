@@ -90,11 +90,11 @@ impl Viewer {
         ui.label(RichText::new(&dossier.name).size(20.0).color(Color32::WHITE));
         ui.horizontal(|ui| {
             ui.label(&dossier.kind);
-            if ui.selectable_label(self.following == Some(id), "Follow").clicked() {
+            if ui.selectable_label(self.show.following == Some(id), "Follow").clicked() {
                 self.follow_selected();
             }
             if ui.button("Close").clicked() {
-                self.selected = None;
+                self.show.selected = None;
             }
         });
         if dossier.mind.is_some() {

@@ -6,12 +6,10 @@ use bevy_egui::egui::{
 use glam::Vec3;
 
 use super::placement::Placement;
-use crate::api::{Id, Mood, PlotKind};
+use crate::api::{Id, Mood};
+use crate::show::camera::Projector;
+use crate::show::playback::Line;
 use crate::view::Viewer;
-use crate::view::buildings::entry;
-use crate::view::camera::Projector;
-use crate::view::playback::Line;
-use crate::view::scenery::Place;
 
 const MAX_BUBBLES: usize = 4;
 const MAX_NAMES: usize = 24;
@@ -147,8 +145,12 @@ impl Writer<'_> {
 impl Viewer {
     /// Where there is no room for all, speech comes first, then moods, names and signs.
     pub(super) fn labels(&self, painter: &Painter, placement: &mut Placement) {
-        let mut writer =
-            Writer { painter, projector: self.camera.projector(), placement, bodies: Vec::new() };
+        let mut writer = Writer {
+            painter,
+            projector: self.show.camera.projector(),
+            placement,
+            bodies: Vec::new(),
+        };
         let mut faces = self.faces_in_view(&writer);
         writer.placement.faces.extend(faces.iter().map(|&(_, _, face)| face));
         faces.truncate(MAX_NAMES);
@@ -157,7 +159,7 @@ impl Viewer {
             self.add_caption(&mut writer, &faces);
             speakers = self.add_bubbles(&mut writer, &faces);
         }
-        let moods = self.playback.recent_moods();
+        let moods = self.show.playback.recent_moods();
         for &(id, _, face) in faces.iter().filter(|(.., face)| face.height() > 7.0) {
             moods
                 .iter()
@@ -168,13 +170,14 @@ impl Viewer {
         if !self.panels.is_bare {
             let is_named = |&&(id, at, _): &&(Id, Vec3, Rect)| {
                 !speakers.contains(&id)
-                    && (at.distance(self.camera.eye()) < NAME_DISTANCE || Some(id) == self.selected)
+                    && (at.distance(self.show.camera.eye()) < NAME_DISTANCE
+                        || Some(id) == self.show.selected)
             };
             for &(id, _, face) in faces.iter().filter(is_named) {
                 let place =
                     |placement: &mut Placement, size| placement.above(face.center_top(), size, 1);
                 writer.write(
-                    self.playback.simulation.noun(id),
+                    self.show.playback.simulation.noun(id),
                     (12.0, 160.0),
                     [INK, Color32::from_white_alpha(170)],
                     place,
@@ -188,50 +191,32 @@ impl Viewer {
         painter.extend(writer.bodies);
     }
 
-    /// Those that are on the screen and behind no building, nearest to the camera's focus first.
     fn faces_in_view(&self, writer: &Writer) -> Vec<(Id, Vec3, Rect)> {
-        let eye = self.camera.eye();
-        let standing = self
-            .roofs
-            .buildings_around(self.camera.focus)
-            .map(|index| (index, &self.scenery.buildings[index]));
-        let standing: Vec<_> = standing
-            .filter(|&(index, building)| !self.roofs.is_lifted(index, building))
-            .map(|(_, building)| building.bounds())
-            .collect();
-        let face = |(id, middle, radius): (Id, Vec3, f32)| {
-            let spot = writer.on_screen(middle)?;
-            let is_hidden = standing
-                .iter()
-                .any(|&bounds| entry(bounds, eye, middle - eye).is_some_and(|share| share < 1.0));
-            let side = 2.0 * radius / middle.distance(eye) / self.camera.metres_per_point();
-            (!is_hidden).then(|| (id, middle, Rect::from_center_size(spot, vec2(side, side))))
-        };
-        let mut faces: Vec<_> =
-            self.stage.faces(&self.playback.simulation).filter_map(face).collect();
-        faces.sort_by(|a, b| {
-            a.1.distance(self.camera.focus).total_cmp(&b.1.distance(self.camera.focus))
+        let faces = self.show.faces_in_view().into_iter().map(|face| {
+            let middle = pos2(face.spot.x, face.spot.y);
+            (face.id, face.middle, Rect::from_center_size(middle, vec2(face.side, face.side)))
         });
-        faces
+        faces.filter(|(.., face)| writer.placement.screen.contains(face.center())).collect()
     }
 
     /// A story's line, or the latest that is told of someone near the middle of the view.
     fn add_caption(&self, writer: &mut Writer, faces: &[(Id, Vec3, Rect)]) {
-        let of_story = self.director.as_ref().and_then(|director| director.caption());
+        let of_story = self.show.director.as_ref().and_then(|director| director.caption());
         let of_story = of_story.map(|(time, text)| {
-            format!("{} {time}   {text}", self.playback.simulation.weekday(time))
+            format!("{} {time}   {text}", self.show.playback.simulation.weekday(time))
         });
-        let subjects = self.director.as_ref().map_or(&[][..], |director| director.subjects());
+        let subjects = self.show.director.as_ref().map_or(&[][..], |director| director.subjects());
         let is_central = |agent: Id| {
             let is_near = faces.iter().any(|&(id, at, _)| {
-                id == agent && at.distance(self.camera.focus) < 0.6 * self.camera.distance
+                id == agent && at.distance(self.show.camera.focus) < 0.6 * self.show.camera.distance
             });
             is_near && (subjects.is_empty() || subjects.contains(&agent))
         };
         let told = || {
-            self.playback
+            self.show
+                .playback
                 .recent_lines()
-                .find(|line| !line.is_spoken && line.agent.is_some_and(is_central))
+                .find(|line| !line.is_spoken() && line.agent.is_some_and(is_central))
                 .map(glossed)
         };
         // The open panel tells the same.
@@ -243,14 +228,8 @@ impl Viewer {
 
     /// Returns the figures that got a bubble.
     fn add_bubbles(&self, writer: &mut Writer, faces: &[(Id, Vec3, Rect)]) -> Vec<Id> {
-        let spoken = self.playback.recent_lines().filter(|line| line.is_spoken);
-        let lines = faces.iter().filter_map(|&(id, _, face)| {
-            Some((id, face, spoken.clone().find(|line| line.agent == Some(id))?))
-        });
-        // Witnesses who all say the same would crowd out the line that they mind.
-        let mut said = rustc_hash::FxHashSet::default();
+        let lines = self.show.lines_on_show(faces.iter().map(|&(id, _, face)| (id, face)));
         lines
-            .filter(|&(.., line)| said.insert((line.time.millis(), &line.text)))
             .take(MAX_BUBBLES)
             .filter(|&(_, face, line)| writer.bubble(face, glossed(line)))
             .map(|(id, ..)| id)
@@ -258,40 +237,12 @@ impl Viewer {
     }
 
     fn add_signs(&self, writer: &mut Writer) {
-        let eye = self.camera.eye();
-        let sign = |place: &Place| {
-            let (middle, size) =
-                (place.area[0].midpoint(place.area[1]), (place.area[1] - place.area[0]).x);
-            let distance = middle.distance(eye);
-            let is_legible = size > 2.0
-                && size / distance > 0.008
-                && distance < 2.0 * self.camera.distance + 20.0;
-            match place.kind {
-                _ if !is_legible => None,
-                PlotKind::Room => ((14.0..60.0).contains(&self.camera.distance)
-                    && self.roofs.is_uncovered(middle))
-                .then_some(middle.with_z(place.area[1].z - 0.4)),
-                PlotKind::Building if !self.roofs.is_uncovered(middle) => {
-                    Some(middle.with_y(9.0 + 0.012 * distance))
-                }
-                PlotKind::Building | PlotKind::District | PlotKind::Open => {
-                    Some(middle.with_z(place.area[0].z - 0.01 * distance).with_y(3.2))
-                }
-            }
-        };
-        let places = self.scenery.places.iter();
-        let mut signs: Vec<_> = places
-            .filter_map(|place| {
-                sign(place).and_then(|point| Some((point, writer.on_screen(point)?, &place.name)))
-            })
-            .collect();
-        signs.sort_by(|a, b| {
-            a.0.distance_squared(self.camera.focus)
-                .total_cmp(&b.0.distance_squared(self.camera.focus))
-        });
-        for (_, spot, name) in signs.into_iter().take(MAX_SIGNS) {
+        let signs = self.show.signs().into_iter();
+        let signs: Vec<_> =
+            signs.filter_map(|(point, name)| Some((writer.on_screen(point)?, name))).collect();
+        for (spot, name) in signs.into_iter().take(MAX_SIGNS) {
             writer.write(
-                name.clone(),
+                name.to_owned(),
                 (12.0, 210.0),
                 [PAPER, Color32::from_black_alpha(130)],
                 |placement, size| placement.above(spot, size, 0),

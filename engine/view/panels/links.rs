@@ -112,21 +112,23 @@ fn draw_arrow(painter: &Painter, [from, to]: [Pos2; 2], colour: Color32, strengt
 
 impl Viewer {
     pub(super) fn draw_links(&mut self, painter: &Painter, placement: &mut Placement) {
-        let (links, simulation) = (&mut self.links, &self.playback.simulation);
-        let Some(subject) = links.subject.clone().filter(|_| self.play.is_none()) else { return };
+        let (links, simulation) = (&mut self.links, &self.show.playback.simulation);
+        let Some(subject) = links.subject.clone().filter(|_| self.show.play.is_none()) else {
+            return;
+        };
         if links.frames_left == 0 {
             links.frames_left = FRAMES_BETWEEN_READS;
             match &subject {
                 Subject::Tie(name) => {
-                    links.read_ties(simulation, name, self.selected.or(self.following))
+                    links.read_ties(simulation, name, self.show.selected.or(self.show.following))
                 }
                 Subject::Rumour => links.read_rumour(simulation),
             }
         }
         links.frames_left -= 1;
-        let projector = self.camera.projector();
+        let projector = self.show.camera.projector();
         let on_screen = |id: Id| {
-            let spot = projector.project(self.stage.find(simulation, id)?.0.with_y(0.9))?;
+            let spot = projector.project(self.show.stage.find(simulation, id)?.0.with_y(0.9))?;
             Some(pos2(spot.x, spot.y)).filter(|spot| spot.to_vec2().length() < 1e5)
         };
         for &([from, to], colour, strength) in links.links.iter().rev() {

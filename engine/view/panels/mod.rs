@@ -91,16 +91,17 @@ impl Viewer {
                 });
             }
             let dossier = self
+                .show
                 .selected
-                .filter(|_| self.play.is_none())
-                .and_then(|id| self.playback.simulation.dossier(id));
+                .filter(|_| self.show.play.is_none())
+                .and_then(|id| self.show.playback.simulation.dossier(id));
             self.choices(root);
             if self.editor.is_open {
                 egui::Panel::left("tagger")
                     .exact_size(300.0)
                     .resizable(false)
                     .show(root, |ui| self.tagger(ui));
-            } else if let Some((id, dossier)) = self.selected.zip(dossier) {
+            } else if let Some((id, dossier)) = self.show.selected.zip(dossier) {
                 if let Some(mind) = &dossier.mind {
                     egui::Panel::bottom("timeline")
                         .resizable(false)
@@ -123,7 +124,7 @@ impl Viewer {
         self.help(root.ctx());
         self.answers(root.ctx(), town);
         self.take_input(root, town);
-        (self.camera.size, self.camera.middle) = (
+        (self.show.camera.size, self.show.camera.middle) = (
             Vec2::new(window.width(), window.height()).max(Vec2::ONE),
             Vec2::new(town.center().x, town.center().y),
         );

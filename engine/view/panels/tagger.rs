@@ -39,7 +39,7 @@ impl Viewer {
 
     fn tags(&mut self, ui: &mut Ui) {
         ui.strong("Tag");
-        let simulation = &self.playback.simulation;
+        let simulation = &self.show.playback.simulation;
         let tags: Vec<Tags> =
             self.editor.marked.iter().filter_map(|&id| simulation.tags(id)).collect();
         if tags.is_empty() {
@@ -116,7 +116,7 @@ impl Viewer {
 
     fn affordances(&self, ui: &mut Ui, tags: &[Tags]) -> Vec<Edit> {
         let mut edits = Vec::new();
-        for name in self.playback.simulation.affordances() {
+        for name in self.show.playback.simulation.affordances() {
             let count = tags.iter().filter(|thing| thing.affords.contains(name)).count();
             let mut is_on = count == tags.len();
             let tick = egui::Checkbox::new(&mut is_on, format!("affords {name}"))
@@ -156,7 +156,7 @@ impl Viewer {
         let Some((layer, value)) = self.editor.brush else {
             let is_inside =
                 |point: Vec3| point.with_y(least.y).clamp(least, most) == point.with_y(least.y);
-            let inside = self.scenery.places.iter().filter(|place| {
+            let inside = self.show.scenery.places.iter().filter(|place| {
                 place.kind != crate::api::PlotKind::Room && place.area.into_iter().all(is_inside)
             });
             let new: Vec<Id> = inside
@@ -165,7 +165,7 @@ impl Viewer {
                 .collect();
             return self.editor.marked.extend(new);
         };
-        let (extent, layer) = (self.scenery.extent, &self.layers[layer]);
+        let (extent, layer) = (self.show.scenery.extent, &self.layers[layer]);
         let rect =
             [(least.x, extent.x), (-most.z, extent.y), (most.x, extent.x), (-least.z, extent.y)];
         let rect = rect.map(|(edge, limit)| edge.clamp(0.0, limit).round() as i32);

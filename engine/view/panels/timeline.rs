@@ -40,7 +40,7 @@ impl Viewer {
             egui::vec2(ui.available_width(), LANE_HEIGHT * (mind.parts.len() + 1) as f32 + 4.0),
             egui::Sense::hover(),
         );
-        let (whole, now) = (response.rect, self.playback.simulation.now());
+        let (whole, now) = (response.rect, self.show.playback.simulation.now());
         let (left, present) = (
             whole.left() + LANE_NAME_WIDTH,
             (whole.right() - PLANNED_STEP_WIDTH * MAX_PLANNED_STEPS as f32)
@@ -64,7 +64,7 @@ impl Viewer {
             caption(&painter, cell(lane, whole.left(), left), name, Color32::from_gray(200));
             painter.rect_filled(cell(lane, left, whole.right()), 0.0, Color32::from_gray(38));
         }
-        let spans = || self.playback.spans.get(&id).into_iter().flatten();
+        let spans = || self.show.playback.spans.get(&id).into_iter().flatten();
         let mut purposes: Vec<&str> = Vec::new();
         spans()
             .map(|span| &*span.doing.purpose)

@@ -1,12 +1,13 @@
 //! Moves the run along with the wall clock, and keeps its recent story and actions to show.
 
-use std::collections::{HashMap, VecDeque};
+use std::collections::VecDeque;
 use std::time::Duration;
 
 use glam::Vec3;
+use rustc_hash::FxHashMap;
 
 use super::Listener;
-use crate::api::{Beat, Directory, Doing, Id, Moment, Mood, Simulation};
+use crate::api::{Beat, Diagnostic, Directory, Doing, Id, Moment, Mood, Simulation, Speech};
 
 /// Simulated seconds for each real one.
 pub const SPEEDS: [f32; 5] = [1.0, 5.0, 20.0, 120.0, 900.0];
@@ -24,17 +25,22 @@ const CHECKPOINT_GAP: Duration = Duration::from_secs(20 * 60);
 pub struct Line {
     happening: u64,
     pub time: Moment,
-    /// With its colon, if the line is spoken.
-    pub speaker: String,
+    /// If it is spoken, `text` is its words in quotation marks.
+    pub speech: Option<Speech>,
     pub text: String,
     pub gloss: Option<String>,
     pub media: Vec<String>,
-    pub is_spoken: bool,
     pub agent: Option<Id>,
     /// The agents that its happening names.
     pub involved: Vec<Id>,
     pub position: Option<Vec3>,
     pub is_notable: bool,
+}
+
+impl Line {
+    pub fn is_spoken(&self) -> bool {
+        self.speech.is_some()
+    }
 }
 
 /// An action, with when it began and when it ended.
@@ -84,8 +90,10 @@ pub struct Playback {
     pub lines_told: u64,
     /// What faces have lately shown, in order.
     moods: VecDeque<(Moment, Id, Mood)>,
-    pub spans: HashMap<Id, VecDeque<Span>>,
+    pub spans: FxHashMap<Id, VecDeque<Span>>,
     pub errors: Vec<String>,
+    /// What has gone wrong in the run itself. Each one's message is among the errors too.
+    pub faults: Vec<Diagnostic>,
     pub speed: f32,
     pub is_paused: bool,
     /// During a search for something notable, the moment at which it gives up.
@@ -107,8 +115,9 @@ impl Playback {
             story: VecDeque::new(),
             lines_told: 0,
             moods: VecDeque::new(),
-            spans: HashMap::new(),
+            spans: FxHashMap::default(),
             errors: Vec::new(),
+            faults: Vec::new(),
             speed: 1.0,
             is_paused: false,
             search_until: None,
@@ -157,32 +166,22 @@ impl Playback {
         for (agent, doings) in cast {
             update_spans(self.spans.entry(agent).or_default(), doings, time);
         }
-        let told = happening
-            .text
-            .map(|text| (String::new(), text, happening.gloss, happening.media, agent, false));
+        let told = happening.text.map(|text| (text, happening.gloss, happening.media, agent, None));
         self.moods.extend(moods.into_iter().map(|(agent, mood)| (time, agent, mood)));
         self.moods.drain(..self.moods.len().saturating_sub(MAX_STORY_LINES));
         let spoken = happening.speech.into_iter().zip(speakers).map(|(speech, agent)| {
             let text = self.simulation.quoted(&speech);
-            (
-                speech.name.map(|name| format!("{name}: ")).unwrap_or_default(),
-                text,
-                speech.gloss,
-                speech.media,
-                agent,
-                true,
-            )
+            (text, speech.gloss.clone(), speech.media.clone(), agent, Some(speech))
         });
-        for (speaker, text, gloss, media, agent, is_spoken) in told.into_iter().chain(spoken) {
+        for (text, gloss, media, agent, speech) in told.into_iter().chain(spoken) {
             let involved = involved.clone();
             self.story.push_back(Line {
                 happening: happening.id,
                 time,
-                speaker,
+                speech,
                 text,
                 gloss,
                 media,
-                is_spoken,
                 agent,
                 involved,
                 position,
@@ -262,6 +261,7 @@ impl Playback {
         for diagnostic in self.simulation.take_diagnostics() {
             crate::api::note(&format!("{diagnostic}\n"));
             self.errors.push(diagnostic.message().to_owned());
+            self.faults.push(diagnostic);
         }
     }
 

@@ -1,7 +1,5 @@
 //! The files that share names with one file, and which declaration each name means.
 
-use std::path::Path;
-
 use rustc_hash::FxHashMap;
 
 use crate::base::{FileId, Problems, Span, composed};
@@ -66,8 +64,7 @@ fn script_index(file: FileId, text: &str) -> Index {
 
 impl Workspace {
     /// The file, all that is in any scene with it, and the tests of those scenes.
-    pub fn around(checker: &mut Checker, path: &Path) -> Self {
-        let file = Origin::Disk(path.to_owned());
+    pub fn around(checker: &mut Checker, file: Origin) -> Self {
         let mut scenes = if file.sort() == Some(Sort::Scene) {
             checker.scene(&file, false).into_iter().collect()
         } else {
@@ -83,7 +80,8 @@ impl Workspace {
                 .iter()
                 .flat_map(|scene| scene.files.iter().map(|(origin, ..)| origin.identity())),
         );
-        for (other, _) in project::gather(&[&file.root()], &mut Vec::new())
+        for (other, _) in checker
+            .files_in(&file.root())
             .into_iter()
             .filter(|(origin, _)| origin.sort() == Some(Sort::Kb))
         {

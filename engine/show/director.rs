@@ -6,7 +6,8 @@ use std::time::Duration;
 
 use glam::Vec3;
 
-use super::Viewer;
+use super::Show;
+use super::camera::Camera;
 use crate::api::{Id, Moment, Tale};
 
 /// A shot of a story begins so long before its happening, and ends so long after.
@@ -18,6 +19,8 @@ const SHORTEST_SHOT: f32 = 4.0;
 /// that has further to go cuts.
 const WIDEST_SHOT: f32 = 12.0;
 const CLOSEST_SHOT: f32 = 5.2;
+const ROOM_SHOT: f32 = 8.0;
+const SURROUNDINGS: f32 = 5.0;
 /// In radians: how far round from side-on two people are seen, and from how far above.
 const ASIDE: f32 = 0.3;
 const PITCH: f32 = 0.36;
@@ -69,9 +72,9 @@ impl Director {
     }
 }
 
-impl Viewer {
+impl Show {
     /// Goes to the start of the story's next shot. After the last, the run is over.
-    pub(super) fn begin_shot(&mut self) {
+    pub fn begin_shot(&mut self) {
         let Some(director) = &mut self.director else { return };
         let now = self.playback.simulation.now();
         let Some(shot) = director.shots.front() else { return self.playback.end = Some(now) };
@@ -81,7 +84,7 @@ impl Viewer {
         self.run_to_start(now + wait, now + wait, None);
     }
 
-    pub(super) fn follow_story(&mut self) {
+    pub fn follow_story(&mut self) {
         let (Some(director), now) = (&mut self.director, self.playback.simulation.now()) else {
             return;
         };
@@ -105,16 +108,30 @@ impl Viewer {
         if !director.shots.is_empty() || (director.held_for < SHORTEST_SHOT && anchor.is_some()) {
             return None;
         }
-        let mut spoken = self.playback.recent_lines().filter(|line| line.is_spoken);
+        let mut spoken = self.playback.recent_lines().filter(|line| line.is_spoken());
         let line = spoken
             .find(|line| self.following.is_none_or(|followed| line.involved.contains(&followed)));
         let cast =
             line.map(|line| line.agent.into_iter().chain(line.involved.iter().copied()).collect());
-        cast.or(self.following.map(|followed| vec![followed]))
+        // Rather than look at an empty room, it goes with whoever last did something.
+        let is_idle = anchor.is_none() && director.held_for > SHORTEST_SHOT;
+        let busy = self.playback.story.back().filter(|_| is_idle).and_then(|line| line.agent);
+        cast.or(self.following.or(busy).map(|followed| vec![followed]))
+    }
+
+    /// Also gives its pitch. Outside a story, someone who is talking to nobody is seen with the room.
+    fn shot_of(&self, subjects: &[Vec3], is_of_a_story: bool) -> (Camera, f32) {
+        let (&[alone], false) = (subjects, is_of_a_story) else {
+            return (self.camera.framing(subjects, CLOSEST_SHOT), PITCH);
+        };
+        let others = self.stage.actors().iter().map(|actor| actor.position);
+        let near = others.filter(|other| other.distance(alone) < SURROUNDINGS);
+        let shot = self.camera.framing(&Vec::from_iter(near.chain([alone])), ROOM_SHOT);
+        (shot, shot.pitch)
     }
 
     /// Moves the camera towards its shot. Returns false if it has none.
-    pub(super) fn direct(&mut self, seconds: f32) -> bool {
+    pub fn direct(&mut self, seconds: f32) -> bool {
         let Some(mut director) = self.director.take() else { return false };
         director.held_for += seconds;
         if let Some(subjects) = self.choose_subjects(&director) {
@@ -132,7 +149,8 @@ impl Viewer {
         let first = points.first().copied();
         points.retain(|point| first.is_some_and(|first| point.distance(first) < WIDEST_SHOT));
         if let Some(first) = first {
-            let (camera, wanted) = (self.camera, self.camera.framing(&points, CLOSEST_SHOT));
+            let (camera, (wanted, pitch)) =
+                (self.camera, self.shot_of(&points, !director.shots.is_empty()));
             let towards = |yaw: f32| (yaw - camera.yaw + PI).rem_euclid(TAU) - PI;
             let line = points.iter().map(|&point| point - first).find(|line| line.length() > 0.3);
             let sides = line.into_iter().flat_map(|line| {
@@ -146,7 +164,7 @@ impl Viewer {
             self.camera.focus = camera.focus.lerp(wanted.focus.with_y(1.1), share);
             self.camera.distance += (wanted.distance - camera.distance) * share;
             (self.camera.yaw, self.camera.pitch) =
-                (camera.yaw + turn * share, camera.pitch + (PITCH - camera.pitch) * share);
+                (camera.yaw + turn * share, camera.pitch + (pitch - camera.pitch) * share);
         }
         self.director = Some(director);
         first.is_some()

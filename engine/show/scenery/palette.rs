@@ -1,8 +1,8 @@
 //! The town's one palette, and the style that each quarter takes from it.
 
 use crate::api::{Id, Simulation, blend};
-use crate::view::mesh::Colour;
-use crate::view::pseudo_random;
+use crate::show::mesh::Colour;
+use crate::show::pseudo_random;
 
 pub const GRASS: Colour = [138, 166, 104];
 pub const MEADOWS: [Colour; 3] = [[130, 160, 98], [146, 171, 108], [154, 174, 110]];

@@ -43,9 +43,16 @@ impl Camera {
         else {
             return self;
         };
-        let distance =
-            (3.2 + 1.25 * least.distance(most)).clamp(nearest, nearest.max(FURTHEST_FRAMING));
+        // The field of view is fixed from top to bottom, so a narrow screen must be further off.
+        let narrowness = (1.5 * self.size.y / self.size.x).clamp(1.0, 2.5);
+        let distance = (3.2 + 1.25 * narrowness * least.distance(most))
+            .clamp(nearest, nearest.max(FURTHEST_FRAMING));
         Self { focus: least.midpoint(most).with_y(0.8), distance, pitch: 0.52, ..self }
+    }
+
+    pub fn resize(&mut self, size: Vec2) {
+        self.size = size.max(Vec2::ONE);
+        self.middle = self.size / 2.0;
     }
 
     pub fn rotation(&self) -> Quat {
@@ -78,6 +85,14 @@ impl Camera {
                 * Mat4::from_rotation_translation(self.rotation(), self.eye()).inverse(),
             size: self.size,
         }
+    }
+
+    /// WebGL has no depth in floats, so unlike the projector's it has a far plane.
+    #[cfg(feature = "page")]
+    pub fn matrix_for_web(&self) -> Mat4 {
+        let (near, far) = (self.distance / 10.0, 10.0 * self.distance + 800.0);
+        Mat4::perspective_rh_gl(FIELD_OF_VIEW, self.size.x / self.size.y, near, far)
+            * Mat4::from_rotation_translation(self.rotation(), self.eye()).inverse()
     }
 
     pub fn sight(&self) -> Sight {

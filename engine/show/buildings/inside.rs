@@ -6,10 +6,10 @@ use glam::Vec3;
 use super::wall::{HALF_WALL, LINTEL, SILL, Wall};
 use super::{Building, STOREY, covers};
 use crate::api::blend;
-use crate::view::camera::Camera;
-use crate::view::mesh::{Colour, Shapes};
-use crate::view::pseudo_random;
-use crate::view::scenery::palette::{PLASTER, TIMBER};
+use crate::show::camera::Camera;
+use crate::show::mesh::{Colour, Shapes};
+use crate::show::pseudo_random;
+use crate::show::scenery::palette::{PLASTER, TIMBER};
 
 /// In metres.
 const STUMP: f32 = 0.35;

@@ -7,13 +7,14 @@ use glam::{Quat, Vec2, Vec3};
 use super::palette::*;
 use super::{ChunkKey, Place, STREET_WIDTH, Scenery, chunk_at};
 use crate::api::{Form, PlotKind, blend};
-use crate::view::mesh::Shapes;
-use crate::view::{on_ground, pseudo_random};
+use crate::show::mesh::Shapes;
+use crate::show::{on_ground, pseudo_random};
 
 /// In metres.
 const LANE_WIDTH: f32 = 3.0;
 const PAVING_STONE: f32 = 1.5;
 const MOST_STONES_IN_A_ROW: f32 = 60.0;
+const GRASS_TILES: u32 = 48;
 const MOST_MEADOWS: f32 = 6_000.0;
 const MOST_LAMPS: f32 = 2_000.0;
 /// The ground is in layers, each this far below the feet. They lie well apart, or from afar one
@@ -91,8 +92,19 @@ impl Scenery {
     /// The grass, out to the horizon, with the streets and paths on it.
     fn ground(&self) -> Shapes {
         let mut ground = Shapes::default();
-        let margin = Vec3::new(1.0, 0.0, -1.0) * (3000.0 + 4.0 * self.extent.max_element());
-        ground.tile((-margin).with_y(GRASS_LEVEL), on_ground(self.extent.into()) + margin, GRASS);
+        // One vast tile would be drawn too roughly, and would show through the floors above it.
+        let edges = |length: f32| {
+            let inner = (0..=GRASS_TILES)
+                .map(move |tile| (length + 600.0) * tile as f32 / GRASS_TILES as f32 - 300.0);
+            let horizon = 3000.0 + 4.0 * self.extent.max_element();
+            Vec::from_iter([-horizon].into_iter().chain(inner).chain([length + horizon]))
+        };
+        for across in edges(self.extent.x).windows(2) {
+            for up in edges(self.extent.y).windows(2) {
+                let [from, to] = [0, 1].map(|end| on_ground([across[end], up[end]]));
+                ground.tile(from.with_y(GRASS_LEVEL), to, GRASS);
+            }
+        }
         self.draw_meadows(&mut ground);
         for [from, to] in self.map.streets.iter().map(|ends| ends.map(on_ground)) {
             for (level, width, colour) in

@@ -126,9 +126,26 @@ impl Roofs {
         self.are_all_lifted || self.open.iter().any(|&(_, area)| covers(area, point, 0.0))
     }
 
-    /// Draws what stands in each stale chunk.
-    pub fn rebuild(&mut self, scenery: &Scenery) -> Vec<(ChunkKey, [Shapes; 2])> {
-        let stale = std::mem::take(&mut self.stale);
+    /// The chunks that are to be drawn again, within some metres of a point, nearest first.
+    pub fn stale_near(&self, point: Vec3, reach: f32) -> Vec<ChunkKey> {
+        let distance = |&[x, z]: &ChunkKey| {
+            ((Vec3::new(x as f32, 0.0, z as f32) + 0.5) * CHUNK_SIZE)
+                .with_y(point.y)
+                .distance(point)
+        };
+        let mut near =
+            Vec::from_iter(self.stale.iter().copied().filter(|key| distance(key) < reach));
+        near.sort_by(|a, b| distance(a).total_cmp(&distance(b)));
+        near
+    }
+
+    /// Draws what stands in some of the stale chunks.
+    pub fn rebuild(
+        &mut self,
+        scenery: &Scenery,
+        stale: Vec<ChunkKey>,
+    ) -> Vec<(ChunkKey, [Shapes; 2])> {
+        stale.iter().for_each(|key| _ = self.stale.remove(key));
         let build = |key: ChunkKey| {
             let [mut shapes, mut glass] = Default::default();
             for &upright in &self.chunks[&key] {

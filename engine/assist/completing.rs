@@ -1,20 +1,34 @@
 //! What could be typed next.
 
-use gen_lsp_types::{CompletionItem, CompletionItemKind};
-
 use super::workspace::Workspace;
 use crate::project::Sort;
 use crate::syntax::keywords::{Place, namespaces_after};
 use crate::syntax::{Mention, code_of_line, space};
 
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum CompletionKind {
+    Rule,
+    Attribute,
+    Variable,
+    Kind,
+    Keyword,
+    Word,
+}
+
+pub struct Completion {
+    pub label: String,
+    pub kind: CompletionKind,
+    pub detail: String,
+}
+
 /// A label, its icon and its detail.
-fn item(mention: &Mention) -> (&str, CompletionItemKind, &str) {
+fn item(mention: &Mention) -> (&str, CompletionKind, &str) {
     let kind = match mention.spaces {
-        space::KIND => CompletionItemKind::Class,
-        space::ATTRIBUTE => CompletionItemKind::Field,
-        space::LOCAL | space::THING => CompletionItemKind::Variable,
-        space::WORD | space::AFFORDANCE | space::PART => CompletionItemKind::EnumMember,
-        _ => CompletionItemKind::Function,
+        space::KIND => CompletionKind::Kind,
+        space::ATTRIBUTE => CompletionKind::Attribute,
+        space::LOCAL | space::THING => CompletionKind::Variable,
+        space::WORD | space::AFFORDANCE | space::PART => CompletionKind::Word,
+        _ => CompletionKind::Rule,
     };
     (&mention.text, kind, mention.declares.unwrap_or_default())
 }
@@ -76,7 +90,7 @@ impl Workspace {
         })
     }
 
-    pub fn complete(&self, offset: usize) -> Vec<CompletionItem> {
+    pub fn complete(&self, offset: usize) -> Vec<Completion> {
         let document = &self.documents[0];
         let is_wordy = |letter: char| letter.is_alphanumeric() || letter == '_';
         let before = document.text[..offset].trim_end_matches(is_wordy);
@@ -105,14 +119,15 @@ impl Workspace {
             let kind = variables()
                 .find(|variable| Some(&*variable.text) == subject)
                 .and_then(|variable| variable.kind.as_deref());
-            let place = ("place", CompletionItemKind::Field, "attribute");
+            let place = ("place", CompletionKind::Attribute, "attribute");
             self.attributes(kind).map(item).chain([place]).collect()
         } else if is_kb && line.trim().is_empty() {
             let keywords = line_starters(before).into_iter();
-            keywords.map(|keyword| (keyword, CompletionItemKind::Keyword, "")).collect()
+            keywords.map(|keyword| (keyword, CompletionKind::Keyword, "")).collect()
         } else {
             let spaces = match last {
                 _ if let Some(namespaces) = namespaces_after(last) => namespaces,
+                "breach" | "kept" | "mended" if block(before) == Some("test") => space::NORM,
                 "is:" => space::KIND,
                 "is" if line.starts_with("kind ") => space::KIND,
                 _ if is_kb && last.ends_with(':') => space::KIND,
@@ -131,15 +146,14 @@ impl Workspace {
                 .map(item)
                 .collect()
         };
-        items.sort_unstable_by_key(|&(label, kind, detail)| (label, u32::from(kind), detail));
+        items.sort_unstable();
         items.dedup();
         items
             .into_iter()
-            .map(|(label, kind, detail)| CompletionItem {
+            .map(|(label, kind, detail)| Completion {
                 label: label.to_owned(),
-                kind: Some(kind),
-                detail: Some(detail.to_owned()),
-                ..CompletionItem::default()
+                kind,
+                detail: detail.to_owned(),
             })
             .collect()
     }

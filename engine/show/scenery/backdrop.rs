@@ -8,8 +8,8 @@ use rstar::{AABB, RTree};
 use super::palette::Style;
 use super::{Place, STREET_WIDTH};
 use crate::api::{Map, PlotKind, Simulation};
-use crate::view::buildings::{Area, Building};
-use crate::view::{on_ground, pseudo_random};
+use crate::show::buildings::{Area, Building};
+use crate::show::{on_ground, pseudo_random};
 
 const MOST_HOUSES: usize = 6_000;
 const MOST_TREES: f32 = 9_000.0;

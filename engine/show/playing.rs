@@ -1,8 +1,8 @@
-//! A play in the window: whose turn it is, and how the time between turns passes.
+//! A play on show: whose turn it is, and how the time between turns passes.
 
 use std::time::Duration;
 
-use super::Viewer;
+use super::{Heirs, Show};
 use crate::api::{Command, Debrief, Moment, Objective, Prompt, Simulation};
 
 /// When the story has had no new line for this long, the clock speeds up to `HURRIED_SPEED`.
@@ -50,9 +50,9 @@ impl Play {
     }
 }
 
-impl Viewer {
+impl Show {
     /// Lets time pass, unless the player has a choice to make or the play is over.
-    pub(super) fn advance_play(&mut self, real_time: Duration) {
+    pub fn advance_play(&mut self, real_time: Duration) {
         let Some(play @ Play { prompt: None, debrief: None, .. }) = &mut self.play else { return };
         let playback = &mut self.playback;
         let is_quiet = play.lines_told == playback.lines_told;
@@ -69,13 +69,23 @@ impl Viewer {
         self.prompt_or_end_play();
     }
 
+    /// Goes on at once to the player's turn, or to the end.
+    #[cfg(feature = "page")]
+    pub fn skip_to_turn(&mut self) {
+        if let Some(Play { prompt: None, debrief: None, end, .. }) = self.play {
+            self.playback.run_until(end);
+            self.prompt_or_end_play();
+        }
+    }
+
     /// Ends the play if it is over, or else prompts the player if their turn has come.
-    pub(super) fn prompt_or_end_play(&mut self) {
+    pub fn prompt_or_end_play(&mut self) {
         let Some(play) = &mut self.play else { return };
         let simulation = &self.playback.simulation;
         let prompt = simulation.prompt();
         let is_asked = prompt.as_ref().is_some_and(|prompt| prompt.question.is_some());
-        if !is_asked && (simulation.now() >= play.end || simulation.is_play_over()) {
+        let is_over = simulation.is_play_over() || simulation.is_halted();
+        if !is_asked && (simulation.now() >= play.end || is_over) {
             return self.end_play();
         }
         let Some(prompt) = prompt else { return };
@@ -96,14 +106,14 @@ impl Viewer {
         }
     }
 
-    pub(super) fn end_play(&mut self) {
+    pub fn end_play(&mut self) {
         let Some(play @ Play { debrief: None, .. }) = &mut self.play else { return };
         (play.prompt, play.debrief) = (None, self.playback.simulation.debrief());
         self.write_play(Milestone::End);
     }
 
     /// Makes the choice at `index` in the prompt, if there is one.
-    pub(super) fn choose(&mut self, index: usize) {
+    pub fn choose(&mut self, index: usize) {
         let Some(play) = &mut self.play else { return };
         let choice = play.prompt.as_ref().and_then(|prompt| prompt.choices.get(index));
         let Some(id) = choice.map(|choice| choice.id.clone()) else { return };
@@ -116,16 +126,16 @@ impl Viewer {
     }
 
     /// Goes back from the debrief to one of its moments.
-    pub(super) fn try_again(&mut self, moment: usize) {
-        let (Some(play), simulation) = (&mut self.play, &self.playback.simulation) else { return };
-        let directory = simulation.directory();
-        match simulation.retried(moment) {
-            Ok(earlier) => self.playback.go_back_to(earlier),
-            Err(error) => return self.playback.errors.push(error.message().to_owned()),
-        }
+    pub fn try_again(&mut self, moment: usize) -> Option<Heirs> {
+        let (play, simulation) = (self.play.as_mut()?, &self.playback.simulation);
+        let (directory, earlier) = (simulation.directory(), simulation.retried(moment));
+        let earlier =
+            earlier.map_err(|error| self.playback.errors.push(error.message().to_owned()));
+        self.playback.go_back_to(earlier.ok()?);
         (play.debrief, play.feedback) = Default::default();
-        self.refresh(&directory);
+        let heirs = self.refresh(&directory);
         self.write_play(Milestone::AnotherTry);
         self.prompt_or_end_play();
+        Some(heirs)
     }
 }

@@ -3,8 +3,8 @@
 use glam::Vec3;
 
 use super::Area;
-use crate::view::mesh::{Colour, Shapes};
-use crate::view::scenery::palette::TIMBER;
+use crate::show::mesh::{Colour, Shapes};
+use crate::show::scenery::palette::TIMBER;
 
 /// All in metres.
 pub const SILL: f32 = 0.95;

@@ -5,9 +5,9 @@ use glam::{Affine3A, Quat, Vec3};
 use super::wall::{HALF_GAP, HALF_WALL, LINTEL, SILL, Wall};
 use super::{Building, STOREY};
 use crate::api::{Form, Solid, blend};
-use crate::view::mesh::{Colour, Shapes};
-use crate::view::pseudo_random;
-use crate::view::scenery::palette::{LEAVES, PLASTER, STONE, TIMBER};
+use crate::show::mesh::{Colour, Shapes};
+use crate::show::pseudo_random;
+use crate::show::scenery::palette::{LEAVES, PLASTER, STONE, TIMBER};
 
 /// All in metres.
 const OVERHANG: f32 = 0.45;

@@ -4,11 +4,11 @@ use std::f32::consts::TAU;
 
 use glam::{Affine3A, Quat, Vec3};
 
-use super::Viewer;
+use super::Show;
 use super::buildings::covers;
 use super::mesh::{Colour, Shapes};
 use super::picture::Picture;
-use crate::api::{Form, Solid};
+use crate::api::{Form, Id, Solid};
 
 /// A figure with no skeleton is drawn as a peg within this many metres, and as a marker beyond.
 const PEG_DISTANCE: f32 = 170.0;
@@ -17,14 +17,13 @@ const DOOR_DISTANCE: f32 = 90.0;
 const FAR_FACE: Colour = [190, 140, 104];
 const HIGHLIGHT: Colour = [255, 232, 60];
 
-impl Viewer {
+impl Show {
     pub(super) fn draw_crowd(&mut self) -> Picture {
         let mut picture = Picture::new(&self.camera, Shapes::with_capacity(self.last_crowd_size));
         self.stage.draw(&self.playback.simulation, self.camera.focus, &mut picture);
         let shapes = &mut picture.shapes;
         self.draw_extras(shapes);
         self.draw_walls_and_doors(shapes);
-        self.draw_selection(shapes);
         self.last_crowd_size = (shapes.positions.len(), shapes.indices.len());
         picture
     }
@@ -76,17 +75,18 @@ impl Viewer {
         }
     }
 
-    /// The rectangle that is being dragged, and a ring round whatever is marked or selected.
-    fn draw_selection(&self, shapes: &mut Shapes) {
+    /// Outlines a rectangle of the ground.
+    #[cfg(feature = "view")]
+    pub fn draw_rectangle(&self, shapes: &mut Shapes, [from, to]: [Vec3; 2]) {
+        let corners =
+            [from, from.with_x(to.x), to, to.with_x(from.x), from].map(|corner| corner.with_y(0.3));
+        let width = (self.camera.distance / 300.0).max(0.07);
+        corners.windows(2).for_each(|ends| shapes.strip(ends[0], ends[1], width, HIGHLIGHT));
+    }
+
+    /// A ring on the ground round each.
+    pub fn draw_rings(&self, shapes: &mut Shapes, ringed: &[Id]) {
         let simulation = &self.playback.simulation;
-        if let Some([from, to]) = self.editor.dragged {
-            let corners = [from, from.with_x(to.x), to, to.with_x(from.x), from]
-                .map(|corner| corner.with_y(0.3));
-            let width = (self.camera.distance / 300.0).max(0.07);
-            corners.windows(2).for_each(|ends| shapes.strip(ends[0], ends[1], width, HIGHLIGHT));
-        }
-        let ringed =
-            if self.editor.is_open { &self.editor.marked } else { self.selected.as_slice() };
         for (foot, _) in ringed.iter().filter_map(|&id| self.stage.find(simulation, id)) {
             let at = |step: usize| {
                 foot.with_y(0.04)
