@@ -22,9 +22,10 @@ const [REPLY, ATTACHMENT, PANIC] = [1, 2, 3];
 /** Undoes `packed` in building/engine.ts. */
 async function unpack(packed: string): Promise<Bytes> {
   const [decoder = "", engine = ""] = packed.split(".");
-  const stream = new Blob([fromBase64(decoder)])
-    .stream()
-    .pipeThrough(new DecompressionStream("gzip"));
+  // Not through a Blob, which WebKit cannot read in a worker of a page from the disk.
+  const stream = new Response(fromBase64(decoder)).body?.pipeThrough(
+    new DecompressionStream("gzip"),
+  );
   await startDecoder({ module_or_path: await new Response(stream).arrayBuffer() });
   return decompress(fromBase64(engine)) as Bytes;
 }
