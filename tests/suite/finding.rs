@@ -152,7 +152,7 @@ fn a_try_takes_no_more_work_in_a_larger_town() {
 
 #[test]
 fn a_project_may_have_its_own_copy_of_a_file_whose_names_the_library_uses() {
-    let copy = read("kb/stories/dinner.kb").replace("{me} takes off", "{me} kicks off");
+    let copy = read("kb/stories/dinner.kb").replace("{me} waves to", "{me} nods to");
     let project = folkways::Project::load_from_memory("dinner", [("kb/stories/dinner.kb", copy)]);
-    assert!(story(&run(&mut project.unwrap().start(1), 5)).concat().contains("Alex kicks off"));
+    assert!(story(&run(&mut project.unwrap().start(1), 5)).concat().contains("Junho nods to Alex"));
 }

@@ -293,8 +293,8 @@ test("progress that is damaged does not keep a lesson from opening", async () =>
 });
 
 test("a shipped scene is published with the project's own version of a file that it uses", async () => {
-  const own = read(join(root, "kb/stories/dinner.kb")).replace("{me} takes off", "{me} kicks off");
-  write({ "kb/stories/dinner.kb": own });
+  const shipped = read(join(root, "kb/stories/dinner.kb"));
+  write({ "kb/stories/dinner.kb": shipped.replace("{me} takes off", "{me} kicks off") });
   const file = publish("dinner");
   rmSync(join(scratch, "kb"), { recursive: true });
   expect(read(file)).not.toContain(basename(scratch));
