@@ -1,6 +1,6 @@
 //! The course of a conversation. Each turn is an action of its own, with its speaker first.
 
-use super::{ActionId, Expr, Slot, Spread, Value, Values};
+use super::{ActionId, Call, Expr, Model, Slot, Spread, Task, Value, Values};
 
 #[derive(Clone, Debug)]
 pub struct Conversation {
@@ -55,8 +55,28 @@ impl Conversation {
         })
     }
 
-    pub fn has_turn(&self, action: ActionId) -> bool {
-        self.beats.iter().any(|beat| matches!(beat, Beat::Turn(turn) if turn.action == action))
+    pub fn replies(&self) -> impl Iterator<Item = &Reply> {
+        self.beats.iter().flat_map(|beat| match beat {
+            Beat::Menu { replies, .. } => &replies[..],
+            Beat::Turn(_) | Beat::Unless(..) | Beat::Jump(_) => &[],
+        })
+    }
+
+    /// For each beat, whether it can lead to `goal` with no `back to`.
+    pub fn leading_to(&self, goal: usize) -> Vec<bool> {
+        let mut leads = vec![false; self.beats.len() + 1];
+        leads[goal] = true;
+        for position in (0..goal).rev() {
+            leads[position] = match &self.beats[position] {
+                Beat::Turn(_) => leads[position + 1],
+                Beat::Menu { replies, if_none } => {
+                    leads[*if_none] || replies.iter().any(|reply| leads[reply.leads_to])
+                }
+                Beat::Unless(_, otherwise) => leads[position + 1] || leads[*otherwise],
+                Beat::Jump(target) => *target > position && leads[*target],
+            };
+        }
+        leads
     }
 
     pub fn expressions(&self) -> impl Iterator<Item = &Expr> {
@@ -70,5 +90,24 @@ impl Conversation {
             Beat::Turn(_) | Beat::Jump(_) => Vec::new(),
         });
         of_beats.chain(self.pace.ends())
+    }
+}
+
+impl Model {
+    /// The conversation that an action is a choice in.
+    pub fn conversation_of(&self, choice: ActionId) -> Option<(ActionId, &Reply)> {
+        self[choice].is_turn.then_some(())?;
+        self.actions.iter().enumerate().find_map(|(index, action)| {
+            let mut replies = action.conversation.as_ref()?.replies();
+            Some((ActionId::new(index), replies.find(|reply| reply.turn.action == choice)?))
+        })
+    }
+
+    /// Nobody can make a choice on its own, so a step that names one is its whole conversation.
+    pub fn with_its_conversation(&self, mut step: Call) -> Call {
+        let Task::Action(choice) = step.task else { return step };
+        let Some((whole, reply)) = self.conversation_of(choice) else { return step };
+        step.args[..=reply.turn.speaker].rotate_left(1);
+        Call { task: Task::Action(whole), args: step.args, choice: Some(choice) }
     }
 }

@@ -1,5 +1,7 @@
 //! Tables that spare the engine from going through every group and norm.
 
+use std::collections::BTreeSet;
+
 use super::*;
 
 /// A set of groups, one bit each. All groups from the 64th on share the last bit, and their
@@ -20,6 +22,8 @@ pub struct Lookup {
     pub arising_norms: Vec<NormId>,
     /// By action and then by kind: whether it may perform that. Empty if that would be a large table.
     pub performers: Vec<bool>,
+    /// The conversations with a choice that some step names.
+    pub steered_talks: BTreeSet<ActionId>,
 }
 
 pub fn group_bit(index: usize) -> GroupSet {
@@ -60,7 +64,15 @@ impl Lookup {
             let task = Task::Action(ActionId::new(action));
             (0..model.kinds.len()).map(move |kind| model.may_perform(KindId::new(kind), task))
         };
+        let methods = model.events.iter().flat_map(|event| &event.methods);
+        let steps = (methods.flat_map(|method| &method.steps))
+            .chain(model.goals.iter().flat_map(|goal| &goal.steps));
+        let steered = steps.filter_map(|step| match step.task {
+            Task::Action(whole) => step.choice.and(Some(whole)),
+            Task::Event(_) => None,
+        });
         let mut lookup = Self {
+            steered_talks: steered.collect(),
             performers: model
                 .actions
                 .iter()

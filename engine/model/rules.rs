@@ -229,6 +229,14 @@ impl Change {
 pub struct Call {
     pub task: Task,
     pub args: Vec<Expr>,
+    /// A step that names a choice is its conversation, in which that choice has to be made.
+    pub choice: Option<ActionId>,
+}
+
+impl Call {
+    pub fn new(task: Task, args: Vec<Expr>) -> Self {
+        Self { task, args, choice: None }
+    }
 }
 
 #[derive(Debug, Default)]

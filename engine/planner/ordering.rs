@@ -134,7 +134,7 @@ fn call_for(model: &Model, step: &Step, variables: &mut Vec<Parameter>) -> Call 
         Expr::variable(variables.len() - 1, ty)
     };
     let parameters = model.signature(task).parameters.iter();
-    Call { task, args: parameters.zip(&step.args).map(argument).collect() }
+    Call::new(task, parameters.zip(&step.args).map(argument).collect())
 }
 
 /// Those that the aim lists, that some norm may forbid, or that change whether a broken one applies.

@@ -73,7 +73,7 @@ fn of_action(model: &Model, id: ActionId) -> Stakes {
 fn of_method(method: &Method, of_actions: &[Stakes]) -> Stakes {
     let mut stakes = Stakes::default();
     stakes.prices.extend(price(method.costs.as_ref(), MINUTE / 1000));
-    for Call { task, args } in &method.steps {
+    for Call { task, args, .. } in &method.steps {
         let Task::Action(action) = task else { continue };
         let of_step = &of_actions[action.index()];
         for Price { amount, unit } in &of_step.prices {

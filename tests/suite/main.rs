@@ -7,6 +7,7 @@ mod behaviours;
 mod beliefs;
 mod chance;
 mod checking;
+mod choices_as_steps;
 mod choices_in_plans;
 mod choosing;
 mod clearance;

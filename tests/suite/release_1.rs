@@ -357,6 +357,27 @@ norm modesty(me: Guest) {
     }
 }
 
+#[test]
+fn a_goal_that_has_one_of_release_1s_answers_as_a_step_still_gives_it() {
+    let refuse = "use stories/dinner
+goal keep_slim(me: Guest) {
+  when me.is_offered_more
+  wants done demur(me)
+}";
+    let order = "use stories/market
+goal be_brisk(me: Shopper, goods: Goods) {
+  when to_buy(me, goods) and me at goods and can_order(me, goods)
+  wants done demand(me, goods, _)
+  priority 95
+}";
+    for (scene, kb, goal) in [("dinner", refuse, "keep_slim"), ("market", order, "be_brisk")] {
+        let scene = read(&format!("scenes/{scene}.yaml")).replacen("use: [", "use: [mine, ", 1);
+        let mut town = load(&[("mine.kb", kb), ("scene.yaml", &scene)]).start(1);
+        let chronicle = run(&mut town, 60);
+        assert!(!all(&chronicle, folkways::HappeningKind::Achieved, goal).is_empty(), "{goal}");
+    }
+}
+
 /// What release 1 gives in the folder of a project.
 struct Expected {
     project: &'static str,

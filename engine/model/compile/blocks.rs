@@ -276,17 +276,12 @@ impl Checker<'_> {
                 hint,
             );
         }
-        if within.is_some() && matches!(task, Task::Action(action) if model[action].is_turn) {
-            let hint = "name its conversation; a speaker picks a choice whose effects give what a goal `wants`";
-            return self.problems.fail(
-                call.name.span,
-                format!("`{}` is a choice in a conversation", call.name.text),
-                hint,
-            );
-        }
         let call = &self.with_listeners(call, task);
         let args = self.arguments_of(call, model.signature(task), true)?;
-        let only_within = &model.access(task).only_within;
+        let step = Call::new(task, args);
+        // What a norm requires is the choice itself.
+        let step = if within.is_some() { model.with_its_conversation(step) } else { step };
+        let only_within = &model.access(step.task).only_within;
         if !only_within.is_empty() && within.is_none_or(|event| !only_within.contains(&event)) {
             let name = |&whole: &StepOwner| match whole {
                 StepOwner::Event(event) => &*model[event].signature.name,
@@ -300,6 +295,6 @@ impl Checker<'_> {
                 format!("it is only within {}", crate::base::listed(&events)),
             );
         }
-        Some(Call { task, args })
+        Some(step)
     }
 }

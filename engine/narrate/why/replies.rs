@@ -37,10 +37,8 @@ impl Answer<'_> {
                 )
             }
             _ => {
-                let whole = model.actions.iter().find(|action| {
-                    action.conversation.as_ref().is_some_and(|whole| whole.has_turn(id))
-                });
-                let whole = whole.map(|whole| quoted(&whole.signature)).unwrap_or_default();
+                let whole = model.conversation_of(id).map(|(whole, _)| &model[whole].signature);
+                let whole = whole.map(quoted).unwrap_or_default();
                 format!("no {whole} has come to where {who} could say it")
             }
         };

@@ -5,7 +5,7 @@ use super::routes::draw_duration;
 use crate::base::{MINUTE, Millis, Time};
 use crate::logic::{Bindings, Fault, Grounds};
 use crate::model::*;
-use crate::sim::deliberation::{choose_reply, has_nothing_to_tell, open_replies};
+use crate::sim::deliberation::{choose_reply, has_nothing_to_tell, narrow_to_wanted, open_replies};
 use crate::sim::mind::{ActivityState, EntryId};
 use crate::sim::outcomes::{Operation, find_witnesses, perform, woken_by};
 use crate::sim::parts::{Player, RecordKind, Talk};
@@ -121,16 +121,25 @@ pub fn talk_on(town: &mut Town, performer: EntryId) {
                 let speaker = replies
                     .first()
                     .and_then(|reply| view.minds.get(talk.args[reply.turn.speaker].entity()?));
-                let open = speaker
+                let mut open = speaker
                     .map(|speaker| open_replies(&view, &town.talks, &talk, speaker, replies))
                     .unwrap_or_default();
                 match speaker.filter(|_| !open.is_empty()) {
                     Some(speaker) if speaker.agenda.is_played() => {
                         return await_player(town, [performer, owner], talk);
                     }
-                    speaker => match speaker
-                        .and_then(|speaker| choose_reply(&view, &talk, speaker, &open))
+                    // The speaker thinks first: the last turn may have raised a goal that wants one.
+                    Some(_)
+                        if !talk.is_speaking
+                            && model.lookup.steered_talks.contains(&talk.action) =>
                     {
+                        town.talks.put(owner, Talk { is_speaking: true, ..talk });
+                        return set_due(town, performer, 1);
+                    }
+                    speaker => match speaker.and_then(|speaker| {
+                        narrow_to_wanted(&view, &talk, speaker, view.minds.entry(owner), &mut open);
+                        choose_reply(&view, &talk, speaker, &open)
+                    }) {
                         Some(reply) => {
                             reply.when.iter().chain(&reply.priority).for_each(|expr| {
                                 view.truth().add_grounds(expr, bindings, &mut grounds)
@@ -140,19 +149,21 @@ pub fn talk_on(town: &mut Town, performer: EntryId) {
                         None => talk.position = *if_none,
                     },
                 }
+                talk.is_speaking = false;
             }
         }
         town.talks.put(owner, talk);
     }
     if let Some((owner, _)) = talk_of(town, performer) {
-        town.talks.take(owner);
+        // Finishing reads which choices were made.
         perform(town, Operation::Finish(performer));
+        town.talks.take(owner);
     }
 }
 
 fn take_reply(town: &mut Town, talk: &mut Talk, reply: &Reply) {
     talk.position = reply.leads_to;
-    if reply.is_once {
+    if !talk.taken.contains(&reply.leads_to) {
         talk.taken.push(reply.leads_to);
     }
     let rest = reply.again_after.as_ref().and_then(|rest| {

@@ -37,6 +37,7 @@ mod thinker;
 mod timing;
 mod view;
 mod waiting;
+mod wanted_choices;
 mod weighing;
 
 pub use answering::{Answer, answer, objection, patience, share_of_needs};
@@ -72,6 +73,7 @@ pub use thinker::{Deliberated, Scratch};
 pub use timing::walking_time;
 pub use view::View;
 pub use waiting::{Line, is_in_touch, line_for, present_use};
+pub use wanted_choices::{awaits_its_choice, is_made, narrow_to_wanted, wanted_choice};
 pub use weighing::{
     DEFAULT_PRIORITY, SECOND_THOUGHTS, VenueValue, Weighed, Weighing, decide, next_venue_opens,
     overtakes, weigh,

@@ -154,7 +154,7 @@ impl Remainder {
             let args = as_arguments(parameters);
             let values = rest.values(&steps[index].args, parameters, &mut imagined);
             calls.push((
-                Call { task, args },
+                Call::new(task, args),
                 values,
                 CallOrigin { within: None, listed: None, required: false, index },
             ));
@@ -163,7 +163,7 @@ impl Remainder {
         for (call, values, origin) in calls {
             let args =
                 call.args.iter().map(|arg| arg.substitute(&values, rest.variables.len())).collect();
-            rest.calls.push(Call { task: call.task, args });
+            rest.calls.push(Call { args, ..call });
             rest.origins.push(origin);
         }
         let fits = rest.variables.len() < MAX_SLOTS

@@ -122,22 +122,24 @@ fn serves(view: &View, beliefs: Evaluator, mind: &Mind, talk: &Talk, reply: &Rep
         && view.with_situation(mind, |situation| would_meet_a_want(situation, &steps, goals))
 }
 
-/// Whether a norm requires a choice `instead of` another that is open.
-fn replaces_another(
-    beliefs: Evaluator,
-    mind: &Mind,
+/// How the speaker's norms require a choice: instead of `other`, or before it and still unmade.
+pub(super) fn custom_for(
+    view: &View,
+    speaker: &Mind,
     talk: &Talk,
     reply: &Reply,
-    open: &[&Reply],
-) -> bool {
-    let args = reply.turn.args(&talk.args);
-    let norms_on = |other: &&Reply| {
-        beliefs.kept_norms_on(mind.agent, other.turn.action, &other.turn.args(&talk.args))
-    };
-    open.iter().flat_map(norms_on).any(|(norm, bound)| {
-        let Norm { timing, requires, .. } = &beliefs.model[norm];
-        *timing == Timing::Instead
-            && beliefs.fulfils(&requires.stages[0], &bound, reply.turn.action, &args)
+    other: &Reply,
+) -> Option<Timing> {
+    let (believed, args) = (view.beliefs(speaker), reply.turn.args(&talk.args));
+    let beliefs = believed.evaluator();
+    let norms =
+        beliefs.kept_norms_on(speaker.agent, other.turn.action, &other.turn.args(&talk.args));
+    norms.into_iter().find_map(|(id, bound)| {
+        let Norm { timing, requires, .. } = &view.model[id];
+        let is_due = *timing == Timing::Instead
+            || (*timing == Timing::Before && !speaker.has_prepared(view.truth(), id, &bound));
+        let first = requires.stages.first().filter(|_| is_due)?;
+        beliefs.fulfils(first, &bound, reply.turn.action, &args).then_some(*timing)
     })
 }
 
@@ -154,8 +156,10 @@ pub fn choose_reply<'r>(
     let weigh = |&reply: &&'r Reply| {
         let worth = weight_of_reply(view, beliefs, speaker, talk, reply).0;
         let is_called_for = || {
-            serves(view, beliefs, speaker, talk, reply)
-                || replaces_another(beliefs, speaker, talk, reply, open)
+            let replaces = |other: &&Reply| {
+                custom_for(view, speaker, talk, reply, other) == Some(Timing::Instead)
+            };
+            serves(view, beliefs, speaker, talk, reply) || open.iter().any(replaces)
         };
         (reply, worth, worth > 0 && is_called_for())
     };

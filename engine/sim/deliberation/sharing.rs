@@ -4,14 +4,26 @@ use std::mem::discriminant;
 
 use super::View;
 use super::remainder::as_arguments;
+use super::wanted_choices::{is_made, next_call, wanted_choice};
 use crate::model::*;
 use crate::planner::Step;
 use crate::sim::mind::Entry;
+use crate::sim::parts::Talk;
 
 /// The step of an entry that a shared action has done for, if any: its next, or with no plan yet,
-/// the only one that its goal lists.
-pub fn step_served(view: &View, entry: &Entry, action: ActionId, taken: &[Value]) -> Option<Step> {
+/// the only one that its goal lists. `talk` is how it went, if it was a conversation.
+pub fn step_served(
+    view: &View,
+    entry: &Entry,
+    (action, taken): (ActionId, &[Value]),
+    talk: Option<&Talk>,
+) -> Option<Step> {
     let (model, truth) = (view.model, view.truth());
+    if next_call(model, entry).is_some_and(|call| call.choice.is_some()) {
+        let talk = talk.filter(|talk| talk.action == action)?;
+        let wanted = wanted_choice(view, entry, talk)?;
+        return is_made(view, talk, wanted).then(|| Step::alone(action, taken.into()));
+    }
     let step = match entry.has_begun() {
         true => entry.next_step()?.clone(),
         false => {

@@ -130,7 +130,7 @@ fn handle(town: &mut Town, operation: Operation, pending: &mut Pending) {
         TellWitnesses(occurrence) => occurring::tell_witnesses(town, occurrence, pending),
         TriggerFollowers(occurrence) => occurring::trigger_followers(town, occurrence, pending),
         AdvanceOwner(occurrence) => {
-            occurring::advance_owner(town, &occurrence);
+            occurring::advance_owner(town, &occurrence, pending);
             requests::serve_parties(town, &occurrence, pending);
         }
         Advance { entry, outcome } => advance(town, entry, outcome, &[]),

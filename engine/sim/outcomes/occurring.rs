@@ -10,10 +10,11 @@ use super::operation::{ChanceAttempt, Doers, Mishap, Occurrence, Operation, Pend
 use super::releasing::advance;
 use super::remembering::{draft_deed, is_awaited, remember};
 use super::retelling::tell_deeds;
+use super::setbacks::TOLERANCE;
 use super::{changes, creations, debts, dulling, mishaps, occasions, throwing};
 use crate::logic::{Bindings, Deed};
 use crate::model::*;
-use crate::sim::deliberation::View;
+use crate::sim::deliberation::{View, is_made, wanted_choice};
 use crate::sim::mind::EntryId;
 use crate::sim::parts::{Player, RecordKind, SetbackCause};
 use crate::sim::scenario::Follower;
@@ -234,7 +235,7 @@ pub fn trigger_followers(town: &mut Town, occurrence: Box<Occurrence>, pending: 
     pending.then(Operation::AdvanceOwner(occurrence));
 }
 
-pub fn advance_owner(town: &mut Town, occurrence: &Occurrence) {
+pub fn advance_owner(town: &mut Town, occurrence: &Occurrence, pending: &mut Pending) {
     let Occurrence {
         doers: Some(Doers { owner, parties, .. }), happening, updates, created, ..
     } = occurrence
@@ -244,7 +245,23 @@ pub fn advance_owner(town: &mut Town, occurrence: &Occurrence) {
     for &agent in parties.iter().chain([&owner.agent]) {
         town.senses().remember_doing(agent, updates, created, *happening);
     }
-    advance(town, *owner, *happening, created);
+    if !has_missed_its_choice(town, *owner, occurrence.action) {
+        return advance(town, *owner, *happening, created);
+    }
+    // Nobody starts the same conversation again at once.
+    if let Some(execution) = town.minds.execution_mut(*owner) {
+        execution.setbacks = TOLERANCE;
+    }
+    let setback = Setback { entry: *owner, why: SetbackCause::Withdrawn, cause: Some(*happening) };
+    pending.then(Operation::FailForOwner(setback));
+}
+
+/// Whether a conversation has ended without the choice that its owner's step names.
+fn has_missed_its_choice(town: &Town, owner: EntryId, ended: ActionId) -> bool {
+    let (view, talk) = (town.view(), town.talks.get(owner).filter(|talk| talk.action == ended));
+    talk.zip(town.minds.entry(owner)).is_some_and(|(talk, entry)| {
+        wanted_choice(&view, entry, talk).is_some_and(|wanted| !is_made(&view, talk, wanted))
+    })
 }
 
 /// Whom a mishap with a `from` speaks to. After a correction, that is not the one whom it names.

@@ -80,7 +80,8 @@ pub fn serve_parties(town: &mut Town, occurrence: &Occurrence, pending: &mut Pen
     for &party in doers.iter().flat_map(|Doers { parties, .. }| parties) {
         for id in town.minds.select(party, |entry| entry.running().is_none()) {
             let (view, Some(entry)) = (town.view(), town.minds.entry(id)) else { continue };
-            let Some(step) = step_served(&view, entry, action, args) else { continue };
+            let talk = doers.as_ref().and_then(|doers| town.talks.get(doers.owner));
+            let Some(step) = step_served(&view, entry, (action, args), talk) else { continue };
             if let Some(entry) = town.minds.entry_mut(id).filter(|entry| !entry.has_begun()) {
                 let plan = Plan { steps: vec![step], ..Plan::default() };
                 entry.execution = Some(Execution::new(plan, entry.args.clone()));

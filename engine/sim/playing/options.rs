@@ -315,7 +315,7 @@ impl PlayerView<'_> {
         if !matches!(model[id].travel, Some(Travel::To(_))) {
             return Some(Plan { steps: vec![Step::alone(id, args.into())], ..Plan::default() });
         }
-        let steps = &[Call { task: Task::Action(id), args: as_arguments(variables) }];
+        let steps = &[Call::new(Task::Action(id), as_arguments(variables))];
         let aim = Aim { variables, given: args, steps, wants: &[] };
         let plan = self.view.with_situation(self.mind, |situation| {
             planner::plan_ignoring_norms(situation, aim, Budget::EVERYDAY)

@@ -11,7 +11,7 @@ use crate::model::*;
 use crate::sim::acting::{Progress, recheck};
 use crate::sim::deliberation::{
     self, AGEING, Contender, FreeCapacity, MOST_AGEING, SECOND_THOUGHTS, Weighed, Weighing,
-    clear_of, parts_for_next_action, put_in_order, will_tie_up,
+    awaits_its_choice, clear_of, parts_for_next_action, put_in_order, will_tie_up,
 };
 use crate::sim::mind::{Entry, EntryId, Glimpse, Turn, Urgency};
 use crate::sim::outcomes::{Operation, complain, perform, plan_entry, plan_or_search};
@@ -94,6 +94,7 @@ pub fn choose_leader(town: &mut Town, agent: EntityId) -> Contest {
         let leader = town.minds.leader(agent).and_then(|leader| Some((leader.id, leader.turn?)));
         let contenders = town.minds.select(agent, |entry| {
             entry.is_eligible(town.now)
+                && !awaits_its_choice(&town.view(), entry)
                 && !leader.is_some_and(|(_, turn)| is_outranked_for_good(town, entry, turn))
         });
         if contenders.is_empty() {
@@ -336,9 +337,12 @@ pub fn fill_a_gap(town: &mut Town, agent: EntityId) -> Progress {
     let Some(lead) = mind.agenda.leader().and_then(|leader| leader.turn) else {
         return Progress::Settled;
     };
-    let mut waiting = mind
-        .agenda
-        .select(|entry| entry.is_eligible(view.now) && !entry.cannot_fill && !entry.is_stuck);
+    let mut waiting = mind.agenda.select(|entry| {
+        entry.is_eligible(view.now)
+            && !entry.cannot_fill
+            && !entry.is_stuck
+            && !awaits_its_choice(&view, entry)
+    });
     if waiting.is_empty() {
         return Progress::Settled;
     }

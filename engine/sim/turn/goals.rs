@@ -95,8 +95,11 @@ pub fn lapse(town: &mut Town, entry: EntryId) {
 
 /// Ends each entry whose plan is done and has met its wants.
 pub fn conclude(town: &mut Town, agent: EntityId) {
+    // A choice can be made in another's conversation, with no turn of its own.
+    let ends_in_a_choice =
+        |goal: GoalId| town.model[goal].steps.last().is_some_and(|step| step.choice.is_some());
     let is_done = |entry: &Entry| {
-        entry.turn.is_some()
+        (entry.turn.is_some() || entry.goal().is_some_and(ends_in_a_choice))
             && entry.assignment().is_none()
             && entry.execution.as_ref().is_some_and(|execution| execution.to_come().is_empty())
     };
