@@ -70,6 +70,24 @@ export async function openIn(context: BrowserContext, file: string | URL) {
 export const open = async (file: string, options: BrowserContextOptions) =>
   openIn(await newContext(options), file);
 
+/** In the page: the labels over the picture that lie on another. */
+function coveredLabels() {
+  const shown = [...document.querySelectorAll(".labels > *")].filter((label) =>
+    label.checkVisibility({ visibilityProperty: true }),
+  );
+  const boxes = shown.map((label) => label.getBoundingClientRect());
+  const covered = boxes.map((one, index) =>
+    boxes
+      .slice(0, index)
+      .some(
+        (other) =>
+          Math.max(one.left, other.left) < Math.min(one.right, other.right) &&
+          Math.max(one.top, other.top) < Math.min(one.bottom, other.bottom),
+      ),
+  );
+  return shown.filter((_, index) => covered[index]).map((label) => label.outerHTML);
+}
+
 /** Checks a screen with axe-core. With SCREENSHOTS set, it also leaves a picture in screenshots/. */
 export async function inspect(page: Page, name: string) {
   await page.evaluate(`if (!window.axe) { ${axe.source} }`);
@@ -82,6 +100,7 @@ export async function inspect(page: Page, name: string) {
     ({ id, nodes }) => `${id}: ${nodes[0]?.html} ${nodes[0]?.failureSummary}`,
   );
   expect(found, name).toEqual([]);
+  await expect.poll(() => page.evaluate(coveredLabels), { message: name }).toEqual([]);
   expect(await page.evaluate("document.documentElement.scrollWidth <= innerWidth"), name).toBe(
     true,
   );

@@ -73,7 +73,12 @@ export function Labels(): JSX.Element {
       : figure,
   );
   useLayoutEffect(() => {
-    if (layer.current) layOut(layer.current, figures.map(faceOf), screen.size);
+    const element = layer.current;
+    if (!element) return;
+    // A hidden label has no size. This is called before the next paint, or once the layer is shown.
+    const observer = new ResizeObserver(() => layOut(element, figures.map(faceOf), screen.size));
+    observer.observe(element);
+    return () => observer.disconnect();
   }, [seen, signs, last, showsGloss.value]);
   const speakers = figures.filter((figure) => figure.says).slice(0, screen.size[0] < 500 ? 2 : 4);
   const above = ({ at: [x, y], side }: Figure, gap = 0): Record<string, number> => ({
