@@ -13,6 +13,7 @@ import {
   open,
   openIn,
   PHONE,
+  reachTurn,
   story,
 } from "./browsing";
 import { folkways, played, read, scratch, write } from "./support";
@@ -236,7 +237,7 @@ test("deep nesting is read as the command reads it, and absurd nesting is named 
   expect(await problems(page)).not.toContain("nested");
 });
 
-test("a block is indented as it is typed, and a language is offered once a line has it", async () => {
+test("a block is indented as it is typed, a new language is offered, and a reload loses no choice", async () => {
   const page = await open(studio, QUICK);
   await startTea(page);
   await retype(page, 'Will you have some tea?"', 'Will you have some tea?" fr "Du thé ?"');
@@ -245,8 +246,17 @@ test("a block is indented as it is typed, and a language is offered once a line 
   expect(await page.locator(".cm-line").allTextContents()).toEqual(
     expect.arrayContaining(["  # asleep"]),
   );
-  await page.getByLabel(/^Speech/).selectOption("fr");
-  await choose(page, "wait");
+  await page
+    .getByLabel(/^Speech/)
+    .locator("[value=fr]")
+    .waitFor({ state: "attached" });
+  await reachTurn(page);
+  // At one instant, so that the choice is made while the scene is being opened again.
+  await page.getByLabel(/^Speech/).evaluate((select: HTMLSelectElement) => {
+    select.value = "fr";
+    select.dispatchEvent(new Event("change", { bubbles: true }));
+    document.querySelector<HTMLElement>('.choice[data-choice="wait"]')?.click();
+  });
   await expect.poll(() => story(page)).toContain("Du thé ?");
   await button(page, "scene.yaml").click();
   await retype(page, "Tea with a neighbour", "Le thé");

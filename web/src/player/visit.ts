@@ -64,7 +64,8 @@ export class Visit {
   #keptAt = 0;
   #isTicking = false;
   #isWanted = false;
-  #isBusy = false;
+  #isChoosing = false;
+  #lastInLine: Promise<unknown> = Promise.resolve();
 
   constructor(
     public engine: Engine,
@@ -183,23 +184,32 @@ export class Visit {
     this.wake();
   }
 
+  /** Openings and choices wait for each other, or a reload would lose a choice made meanwhile. */
+  #inLine<T>(work: () => Promise<T>): Promise<T> {
+    const done = this.#lastInLine.then(work, work);
+    this.#lastInLine = done;
+    return done;
+  }
+
   /** Goes on from where the keeper has it. Gives whether all of the earlier choices could be made. */
-  async open(source: Source, earlier: Resumption = this.keeper.resume()): Promise<boolean> {
+  open(source: Source, earlier?: Resumption): Promise<boolean> {
+    return this.#inLine(() => this.#open(source, earlier ?? this.keeper.resume()));
+  }
+
+  async #open(source: Source, earlier: Resumption): Promise<boolean> {
     const { play: chosen, isOutdated, time, ...progress } = earlier;
     const play = source.play ?? chosen ?? null;
     const resumed = chosen === undefined || chosen === play ? progress : {};
     this.voices.hush();
-    this.#isBusy = true;
     const state = await this.ask("open", {
       ...source,
       play,
       progress: resumed,
       size: this.screen.size,
     });
-    this.#isBusy = false;
     // What was kept may be damaged, or name someone who has been written out of the scene.
     const canRetry = Object.keys(earlier).length > 0 && !this.engine.hasStopped;
-    if (!state && canRetry) return this.open(source, {}).then(() => false);
+    if (!state && canRetry) return this.#open(source, {}).then(() => false);
     if (!state) return true;
     [this.#source, this.#player, this.failure.value] = [source, play, null];
     this.#destination = play === null && Number.isSafeInteger(time) ? time : undefined;
@@ -228,14 +238,17 @@ export class Visit {
   }
 
   async choose(id: string): Promise<void> {
-    if (this.#isBusy) return;
-    this.#isBusy = true;
+    if (this.#isChoosing) return;
+    this.#isChoosing = true;
     this.voices.hush();
-    const state = await this.ask("choose", { id });
-    this.verdict.value = state?.entries.find((entry) => entry.type === "answer") ?? null;
-    await this.#take(state);
-    if (this.isCalm.value) await this.#take(await this.ask("skip", {}));
-    this.#isBusy = false;
+    await this.#inLine(async () => {
+      if (!this.turn.value?.choices.some((choice) => choice.id === id)) return;
+      const state = await this.ask("choose", { id });
+      this.verdict.value = state?.entries.find((entry) => entry.type === "answer") ?? null;
+      await this.#take(state);
+      if (this.isCalm.value) await this.#take(await this.ask("skip", {}));
+    });
+    this.#isChoosing = false;
     this.wake();
   }
 
