@@ -64,10 +64,7 @@ impl Lookup {
             let task = Task::Action(ActionId::new(action));
             (0..model.kinds.len()).map(move |kind| model.may_perform(KindId::new(kind), task))
         };
-        let methods = model.events.iter().flat_map(|event| &event.methods);
-        let steps = (methods.flat_map(|method| &method.steps))
-            .chain(model.goals.iter().flat_map(|goal| &goal.steps));
-        let steered = steps.filter_map(|step| match step.task {
+        let steered = model.steps().filter_map(|step| match step.task {
             Task::Action(whole) => step.choice.and(Some(whole)),
             Task::Event(_) => None,
         });

@@ -191,6 +191,12 @@ impl Model {
     /// The days of the week are always the first choice, and its words the first seven.
     pub const WEEKDAYS: ChoiceId = ChoiceId(0);
 
+    /// Those of every event and every goal.
+    pub fn steps(&self) -> impl Iterator<Item = &Call> {
+        let of_goals = self.goals.iter().flat_map(|goal| &goal.steps);
+        self.events.iter().flat_map(Event::steps).chain(of_goals)
+    }
+
     pub fn is_a(&self, kind: KindId, ancestor: KindId) -> bool {
         ancestor <= kind && kind < self[ancestor].end
     }

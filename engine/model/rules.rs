@@ -246,6 +246,12 @@ pub struct Event {
     pub methods: Vec<Method>,
 }
 
+impl Event {
+    pub fn steps(&self) -> impl Iterator<Item = &Call> {
+        self.methods.iter().flat_map(|method| &method.steps)
+    }
+}
+
 #[derive(Debug)]
 pub struct Method {
     /// Empty for the one method of an event that lists its steps directly.

@@ -20,8 +20,6 @@ const LONGEST_HURRY: Duration = Duration::from_secs(30 * 60);
 const CHUNKS_IN_A_FRAME: usize = 4;
 const MOST_FIGURES: usize = 24;
 const MOST_SIGNS: usize = 16;
-/// In metres from the eye.
-const NAME_DISTANCE: f32 = 32.0;
 /// In metres. A camera that has moved less than this in a frame has come to rest.
 const STILLNESS: f32 = 0.002;
 /// The share of white that a surface gives back for each lux, as the window's camera exposes it.
@@ -134,8 +132,6 @@ fn figures(show: &Show) -> Vec<Figure> {
     faces.truncate(MOST_FIGURES);
     let lines: Vec<_> = show.lines_on_show(faces.iter().map(|face| (face.id, ()))).collect();
     let figures = faces.iter().map(|face| {
-        let is_named = face.middle.distance(show.camera.eye()) < NAME_DISTANCE
-            || Some(face.id) == show.selected;
         let mood = moods.iter().rfind(|(agent, _)| *agent == face.id).map(|(_, mood)| match mood {
             Mood::Pleased => "pleased",
             Mood::Offended => "offended",
@@ -144,7 +140,7 @@ fn figures(show: &Show) -> Vec<Figure> {
         let line = lines.iter().find(|(agent, ..)| *agent == face.id);
         Figure {
             id: simulation.id(face.id),
-            name: is_named.then(|| simulation.noun(face.id)),
+            name: show.is_named(face.id, face.middle).then(|| simulation.noun(face.id)),
             at: face.spot.into(),
             side: face.side,
             mood,

@@ -216,7 +216,11 @@ impl Loader {
             (0..parsed.len()).partition(|&position| is_built_in(position));
         let names_in =
             |files: &[usize]| TakenNames::of(files.iter().map(|&position| &parsed[position]));
-        let taken = names_in(&project).shared_with(&names_in(&library));
+        let taken = names_in(&project);
+        if taken.is_empty() {
+            return;
+        }
+        let taken = taken.shared_with(&names_in(&library));
         for position in library {
             let file = self.kb_origins[position].0;
             let Some(text) = taken.renamed(self.sources.text(file)) else { continue };

@@ -159,6 +159,10 @@ impl TakenNames {
         })
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.goals.is_empty() && self.others.is_empty()
+    }
+
     /// Only those that the library declares too. Where the project has its own copy of the file that
     /// declares one, the rest of the library means that copy's.
     pub fn shared_with(mut self, library: &Self) -> Self {

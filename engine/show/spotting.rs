@@ -10,6 +10,8 @@ use crate::api::{Id, PlotKind};
 
 /// In points of the screen: how far from a figure a click may land.
 const CLICK_TOLERANCE: f32 = 10.0;
+/// In metres from the eye.
+const NAME_DISTANCE: f32 = 32.0;
 
 pub struct Face {
     pub id: Id,
@@ -44,6 +46,11 @@ impl Show {
         let distance = |face: &Face| face.middle.distance(self.camera.focus);
         faces.sort_by(|a, b| distance(a).total_cmp(&distance(b)));
         faces
+    }
+
+    /// Whether a figure whose face is at a point has its name over it.
+    pub fn is_named(&self, id: Id, face: Vec3) -> bool {
+        face.distance(self.camera.eye()) < NAME_DISTANCE || Some(id) == self.selected
     }
 
     /// What each of some figures has lately said, if anything.

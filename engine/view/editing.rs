@@ -141,8 +141,7 @@ impl Viewer {
 
     pub(super) fn save_scene(&mut self) {
         if self.editor.draft.len() > 0 {
-            let saved =
-                self.editor.draft.save(&self.show.playback.simulation.project().loaded().clone());
+            let saved = self.editor.draft.save(self.show.playback.simulation.project().loaded());
             let notice = saved.map_or_else(
                 |error| one_line(&error),
                 |path| format!("Saved to {}.", path.display()),

@@ -150,3 +150,6 @@ export async function coloursDrawn(page: Page) {
     return new Set(new Uint32Array(small?.getImageData(2, 2, 36, 36).data.buffer ?? [])).size;
   }, shot);
 }
+
+export const button = (page: Page, name: string | RegExp) =>
+  page.getByRole("button", { name, exact: true });

@@ -1,9 +1,9 @@
 import { existsSync, readFileSync, rmSync } from "node:fs";
 import { basename, join } from "node:path";
-import type { Page } from "playwright-core";
 import { expect, test } from "vitest";
 import { root } from "../building/sources";
 import {
+  button,
   CALM,
   choose,
   coloursDrawn,
@@ -21,8 +21,6 @@ import { folkways, played, publish, read, scratch, write } from "./support";
 import { ACCEPT, DEMAND, GREET, LEAVE, tea } from "./tea";
 
 const QUICK = { ...PHONE, ...CALM };
-const button = (page: Page, name: string | RegExp) =>
-  page.getByRole("button", { name, exact: true });
 const choicesOf = (style: string) => played(`tea --style ${style}`).choices;
 
 test("progress survives a reload and a closed tab, until one starts again", async () => {

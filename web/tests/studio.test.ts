@@ -4,6 +4,7 @@ import { strToU8, unzipSync, zipSync } from "fflate";
 import type { Page } from "playwright-core";
 import { beforeAll, expect, test } from "vitest";
 import {
+  button,
   CALM,
   choose,
   DESKTOP,
@@ -21,8 +22,6 @@ import { DEMAND, GREET, LEAVE, tea } from "./tea";
 
 const studio = join(scratch, "studio.html");
 const QUICK = { ...DESKTOP, ...CALM };
-const button = (page: Page, name: string | RegExp) =>
-  page.getByRole("button", { name, exact: true });
 const problems = (page: Page) => page.getByRole("region", { name: "Problems" }).innerText();
 
 beforeAll(() => void folkways("studio --out studio.html"));

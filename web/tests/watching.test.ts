@@ -1,9 +1,18 @@
 import type { Page } from "playwright-core";
 import { expect, test } from "vitest";
-import { CALM, choose, coloursDrawn, DESKTOP, inspect, open, PHONE, story } from "./browsing";
+import {
+  button,
+  CALM,
+  choose,
+  coloursDrawn,
+  DESKTOP,
+  inspect,
+  open,
+  PHONE,
+  story,
+} from "./browsing";
 import { folkways, publish } from "./support";
 
-const button = (page: Page, name: string) => page.getByRole("button", { name, exact: true });
 const clock = (page: Page) => page.locator(".chip").innerText();
 
 test("a watcher follows someone, hurries the clock, asks why, and comes back to the same moment", async () => {

@@ -4,25 +4,20 @@ use rustc_hash::FxHashSet;
 
 use super::Compiler;
 use crate::base::Problem;
-use crate::model::{ActionId, Call, Event, Task};
+use crate::model::{ActionId, Call, Task};
 use crate::syntax::tree::{ActionClause, Block, Clause};
-
-fn steps_of(event: &Event) -> impl Iterator<Item = &Call> {
-    event.methods.iter().flat_map(|method| &method.steps)
-}
 
 impl Compiler<'_> {
     pub(super) fn check_terms(&mut self, actions: &[&Block]) {
         let model = &self.model;
-        let of_goals = model.goals.iter().flat_map(|goal| &goal.steps);
-        let steps: Vec<&Call> = model.events.iter().flat_map(steps_of).chain(of_goals).collect();
+        let steps: Vec<&Call> = model.steps().collect();
         // Whoever is asked to perform an event is asked for each of its steps too.
         let of_others = steps.iter().filter(|call| call.args[0].slot() != Some(0));
         let mut pending: Vec<Task> = of_others.map(|call| call.task).collect();
         let mut asked = FxHashSet::default();
         while let Some(task) = pending.pop() {
             if let (true, Task::Event(event)) = (asked.insert(task), task) {
-                pending.extend(steps_of(&model[event]).map(|call| call.task));
+                pending.extend(model[event].steps().map(|call| call.task));
             }
         }
         // An action that no step lists yet may be meant for a file that is not in use.

@@ -122,24 +122,26 @@ fn serves(view: &View, beliefs: Evaluator, mind: &Mind, talk: &Talk, reply: &Rep
         && view.with_situation(mind, |situation| would_meet_a_want(situation, &steps, goals))
 }
 
-/// How the speaker's norms require a choice: instead of `other`, or before it and still unmade.
-pub(super) fn custom_for(
+/// Whether a norm of the speaker's requires a choice instead of `other`, or before it and unmade.
+pub(super) fn is_required(
     view: &View,
-    speaker: &Mind,
+    (beliefs, speaker): (Evaluator, &Mind),
     talk: &Talk,
     reply: &Reply,
-    other: &Reply,
-) -> Option<Timing> {
-    let (believed, args) = (view.beliefs(speaker), reply.turn.args(&talk.args));
-    let beliefs = believed.evaluator();
+    (timing, other): (Timing, &Reply),
+) -> bool {
+    let args = reply.turn.args(&talk.args);
     let norms =
         beliefs.kept_norms_on(speaker.agent, other.turn.action, &other.turn.args(&talk.args));
-    norms.into_iter().find_map(|(id, bound)| {
-        let Norm { timing, requires, .. } = &view.model[id];
-        let is_due = *timing == Timing::Instead
-            || (*timing == Timing::Before && !speaker.has_prepared(view.truth(), id, &bound));
-        let first = requires.stages.first().filter(|_| is_due)?;
-        beliefs.fulfils(first, &bound, reply.turn.action, &args).then_some(*timing)
+    norms.into_iter().any(|(id, bound)| {
+        let norm = &view.model[id];
+        norm.timing == timing
+            && norm.is_broken_by_trigger(|| speaker.has_prepared(view.truth(), id, &bound))
+            && norm
+                .requires
+                .stages
+                .first()
+                .is_some_and(|first| beliefs.fulfils(first, &bound, reply.turn.action, &args))
     })
 }
 
@@ -157,7 +159,7 @@ pub fn choose_reply<'r>(
         let worth = weight_of_reply(view, beliefs, speaker, talk, reply).0;
         let is_called_for = || {
             let replaces = |other: &&Reply| {
-                custom_for(view, speaker, talk, reply, other) == Some(Timing::Instead)
+                is_required(view, (beliefs, speaker), talk, reply, (Timing::Instead, other))
             };
             serves(view, beliefs, speaker, talk, reply) || open.iter().any(replaces)
         };

@@ -2,7 +2,7 @@
 //! the choice is made in it.
 
 use super::View;
-use super::replying::custom_for;
+use super::replying::is_required;
 use crate::model::*;
 use crate::planner::Work;
 use crate::sim::mind::{Activity, Entry, Mind};
@@ -68,8 +68,10 @@ pub fn is_made(view: &View, talk: &Talk, wanted: &Reply) -> bool {
     let replies = view.model[talk.action].conversation.iter().flat_map(Conversation::replies);
     let speaker = talk.args[wanted.turn.speaker].entity().and_then(|agent| view.minds.get(agent));
     let stands_in = |made: &Reply| {
-        speaker
-            .is_some_and(|mind| custom_for(view, mind, talk, made, wanted) == Some(Timing::Instead))
+        speaker.is_some_and(|mind| {
+            let believed = view.beliefs(mind);
+            is_required(view, (believed.evaluator(), mind), talk, made, (Timing::Instead, wanted))
+        })
     };
     let mut made = replies.filter(|reply| talk.taken.contains(&reply.leads_to));
     made.any(|made| made.leads_to == wanted.leads_to || stands_in(made))
@@ -84,13 +86,21 @@ pub fn narrow_to_wanted(
     owner: Option<&Entry>,
     open: &mut Vec<&Reply>,
 ) {
+    if !view.model.lookup.steered_talks.contains(&talk.action) {
+        return;
+    }
     let asker = owner.filter(|_| talk.args[0] == speaker.agent.into());
     let entries = asker.into_iter().chain(speaker.agenda.entries());
     let mut wanted = entries.filter_map(|entry| wanted_choice(view, entry, talk));
     let Some(wanted) = wanted.find(|wanted| !is_made(view, talk, wanted)) else { return };
     let Some(conversation) = &view.model[talk.action].conversation else { return };
     let leads = conversation.leading_to(wanted.leads_to);
-    let is_custom = |reply: &&Reply| custom_for(view, speaker, talk, reply, wanted).is_some();
+    let believed = view.beliefs(speaker);
+    let is_custom = |reply: &&Reply| {
+        [Timing::Instead, Timing::Before].into_iter().any(|timing| {
+            is_required(view, (believed.evaluator(), speaker), talk, reply, (timing, wanted))
+        })
+    };
     if open.iter().any(is_custom) {
         open.retain(is_custom);
     } else if open.iter().any(|reply| leads[reply.leads_to]) {

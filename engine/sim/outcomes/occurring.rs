@@ -258,6 +258,9 @@ pub fn advance_owner(town: &mut Town, occurrence: &Occurrence, pending: &mut Pen
 
 /// Whether a conversation has ended without the choice that its owner's step names.
 fn has_missed_its_choice(town: &Town, owner: EntryId, ended: ActionId) -> bool {
+    if !town.model.lookup.steered_talks.contains(&ended) {
+        return false;
+    }
     let (view, talk) = (town.view(), town.talks.get(owner).filter(|talk| talk.action == ended));
     talk.zip(town.minds.entry(owner)).is_some_and(|(talk, entry)| {
         wanted_choice(&view, entry, talk).is_some_and(|wanted| !is_made(&view, talk, wanted))

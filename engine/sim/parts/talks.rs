@@ -17,7 +17,7 @@ pub struct Talk {
     pub position: usize,
     /// The happening that its next one follows from.
     pub cause: u64,
-    /// The turn at that beat has begun, with `cause`.
+    /// The turn at that beat has begun, with `cause`. At a menu, its speaker has been given time.
     pub is_speaking: bool,
     /// The choices that have been made, by the beats that they lead to.
     pub taken: Vec<usize>,

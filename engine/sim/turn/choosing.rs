@@ -92,9 +92,10 @@ pub fn choose_leader(town: &mut Town, agent: EntityId) -> Contest {
     take_any_detour(town, agent);
     'contest: loop {
         let leader = town.minds.leader(agent).and_then(|leader| Some((leader.id, leader.turn?)));
+        let view = town.view();
         let contenders = town.minds.select(agent, |entry| {
             entry.is_eligible(town.now)
-                && !awaits_its_choice(&town.view(), entry)
+                && !awaits_its_choice(&view, entry)
                 && !leader.is_some_and(|(_, turn)| is_outranked_for_good(town, entry, turn))
         });
         if contenders.is_empty() {

@@ -14,8 +14,6 @@ use crate::view::Viewer;
 const MAX_BUBBLES: usize = 4;
 const MAX_NAMES: usize = 24;
 const MAX_SIGNS: usize = 40;
-/// In metres from the eye.
-const NAME_DISTANCE: f32 = 32.0;
 const INK: Color32 = Color32::from_rgb(44, 38, 34);
 const PAPER: Color32 = Color32::from_rgb(255, 252, 244);
 
@@ -169,9 +167,7 @@ impl Viewer {
         }
         if !self.panels.is_bare {
             let is_named = |&&(id, at, _): &&(Id, Vec3, Rect)| {
-                !speakers.contains(&id)
-                    && (at.distance(self.show.camera.eye()) < NAME_DISTANCE
-                        || Some(id) == self.show.selected)
+                !speakers.contains(&id) && self.show.is_named(id, at)
             };
             for &(id, _, face) in faces.iter().filter(is_named) {
                 let place =

@@ -1,18 +1,8 @@
 // The page's side of a worker with an engine in it.
 
 import type { Bytes } from "./bytes";
-import type { Diagnostic, Method, Params, Result } from "./protocol";
+import type { Method, Params, Result } from "./protocol";
 import type { Message } from "./worker";
-
-/** The engine has turned a request down, and is as it was. */
-export class Refusal extends Error {
-  constructor(
-    message: string,
-    readonly diagnostics: Diagnostic[],
-  ) {
-    super(message);
-  }
-}
 
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
@@ -54,7 +44,7 @@ export class Engine {
       return;
     }
     const [waiting, { result, error }] = [this.#waiting.shift(), JSON.parse(message.text)];
-    if (error) waiting?.reject(new Refusal(error.message, error.data.diagnostics));
+    if (error) waiting?.reject(new Error(error.message));
     else waiting?.resolve([result as never, message.attachment]);
   }
 

@@ -13,9 +13,8 @@ const SHOWN_AT_FIRST = 8;
 const SHOWN_NEXT = 40;
 
 function Recording({ paths = [] }: { paths?: string[] }): JSX.Element | null {
-  const { media } = useVisit();
-  const found = paths.map((path) => media.find(path)).find((medium) => medium && !medium.isPicture);
-  return found ? <Listen utterance={{ text: "", language: "", recording: found.url }} /> : null;
+  const recording = useVisit().media.recording(paths);
+  return recording ? <Listen utterance={{ text: "", language: "", recording }} /> : null;
 }
 
 /** It shows while the end of the menu is out of sight. */

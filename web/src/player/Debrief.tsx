@@ -78,7 +78,7 @@ function CustomCard({ review, custom }: { review: Review; custom: Custom }): JSX
   );
 }
 
-export function ResultForm(): JSX.Element {
+function ResultForm(): JSX.Element {
   const visit = useVisit();
   const { say, setting, keeper } = visit;
   const name = useRef<HTMLInputElement>(null);

@@ -42,4 +42,9 @@ export class Media {
     this.#urls.set(bytes, url);
     return { url, isPicture: type.startsWith("image") };
   }
+
+  /** The address of the first recording among some paths. */
+  recording(paths: string[]): string | undefined {
+    return paths.map((path) => this.find(path)).find((medium) => medium && !medium.isPicture)?.url;
+  }
 }

@@ -119,12 +119,11 @@ export class Visit {
   }
 
   utterance({ text, speech, media }: Said): Utterance {
-    const found = media.map((path) => this.media.find(path));
     return {
       text,
       language: speech?.language ?? this.setting.value?.language ?? "en",
       speaker: speech?.name,
-      recording: found.find((medium) => medium && !medium.isPicture)?.url,
+      recording: this.media.recording(media),
     };
   }
 
