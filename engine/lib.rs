@@ -51,8 +51,10 @@ mod narrate;
 mod page;
 mod planner;
 mod play;
+#[cfg(feature = "bevy")]
+pub mod plugin;
 mod project;
-#[cfg(feature = "tools")]
+#[cfg(feature = "server")]
 mod protocol;
 #[cfg(feature = "tools")]
 mod publish;
@@ -64,7 +66,7 @@ mod run;
 mod save;
 mod scene;
 mod script;
-#[cfg(feature = "cli")]
+#[cfg(feature = "server")]
 mod serve;
 #[cfg(feature = "tools")]
 mod sheets;
@@ -79,6 +81,8 @@ mod testing;
 mod view;
 
 pub use api::*;
+#[cfg(feature = "server")]
+pub use serve::Server;
 
 /// The `folkways` binary's entry point. It is no part of the API.
 #[cfg(feature = "cli")]

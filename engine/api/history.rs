@@ -9,7 +9,8 @@ impl Simulation {
     }
 
     /// The first moment that this run remembers: its scene's start, or the time of its save. To keep
-    /// its memory level, a run may forget what came before its last 8 edits or 20,000 commands.
+    /// its memory level, a run may forget what came before its last 8 edits, 20,000 commands
+    /// or million positions.
     pub fn began(&self) -> Moment {
         Moment(self.checkpoints.first_time())
     }

@@ -49,8 +49,7 @@ impl LiveFiles {
         if may_be_half_written && !is_settled {
             return None;
         }
-        let changes = simulation.run.replace_town(&project.0, town, differences);
-        simulation.checkpoints.note_input(&mut simulation.run);
+        let changes = simulation.give(|run| run.replace_town(&project.0, town, differences));
         simulation.project = project;
         self.is_broken = false;
         Some(Ok(changes))

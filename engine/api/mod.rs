@@ -9,6 +9,7 @@ mod exploring;
 #[doc(hidden)]
 pub mod for_fuzzing;
 mod history;
+mod hosting;
 mod inspecting;
 mod languages;
 #[cfg(feature = "watch")]
@@ -19,6 +20,7 @@ mod project;
 mod reloading;
 mod saving;
 mod simulation;
+mod stepping;
 mod stories;
 #[cfg(feature = "view")]
 mod tagging;
@@ -28,6 +30,7 @@ mod watching;
 pub use pose::{Joint, Pose, Stage};
 pub use project::{Diagnostics, Project};
 pub use simulation::Simulation;
+pub use stepping::Stepped;
 
 pub use crate::base::{Diagnostic, Severity};
 pub use crate::explore::{Exploration, KeyStep, Storyline};
@@ -35,11 +38,13 @@ pub use crate::inspect::{
     Answer, Belief, Decision, Entry, Figure, Frame, Map, Missile, Motion, Opening, PlannedStep,
     Plot, PlotKind, Source, Verdict,
 };
+pub use crate::inspect::{DeedSource, Directions, Order, RememberedDeed, Row, Walk};
 pub use crate::inspect::{Diary, Furniture, Spot, Tie};
 pub use crate::marking::{Answered, Conduct, Custom, Debrief, Objective, PhraseMet, Standing};
 pub use crate::play::{Choice, ChoiceGroup, Prompt, Question};
 pub use crate::replay::{Explanation, Reason};
-pub use crate::run::{Changes, Command};
+pub use crate::run::{AgentId, Changes, Command, Filter, OrderId, PlaceId, Step, Stop, ThingId};
+pub use crate::sim::hosting::Ending;
 pub use crate::sim::{Counts, EntryState};
 pub use crate::story::{Happening, HappeningKind, Moment, Phrase, Speech};
 pub use crate::story::{Tale, TaleLine};
@@ -60,6 +65,7 @@ pub(crate) use {
     crate::inspect::{Ground, Layer, Term},
     crate::inspect::{Hearing, Rumour},
     crate::project::Memory,
+    crate::run::Stepping,
     crate::stage::palette,
     crate::story::Interface,
     playing::Replay,

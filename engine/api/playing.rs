@@ -1,7 +1,7 @@
 //! Playing one resident.
 
 use super::{
-    Answered, Debrief, Diagnostic, Happening, Moment, Phrase, Project, Prompt, Simulation,
+    Answered, Choice, Debrief, Diagnostic, Happening, Moment, Phrase, Project, Prompt, Simulation,
 };
 use crate::narrate::{Narrator, as_sentence};
 use crate::play;
@@ -62,6 +62,16 @@ impl Simulation {
         self.run.prompt()
     }
 
+    /// What the player can say to another agent or do with them now, whether or not it is their turn.
+    /// Those who are only spoken of may be anywhere. In a conversation, it is what can be said next.
+    ///
+    /// # Errors
+    ///
+    /// If nobody is being played, or there is no such agent.
+    pub fn choices_with(&self, other: &str) -> Result<Vec<Choice>, Diagnostic> {
+        self.run.choices_with(other)
+    }
+
     /// Whether the player's turn has come, and the scene's `ends` holds or the player is gone,
     /// and no question is left.
     pub fn is_play_over(&self) -> bool {
@@ -118,7 +128,8 @@ impl Simulation {
         )
     }
 
-    /// The play so far as the text of a result file, which `folkways mark` reads.
+    /// The play so far as the text of a result file, which `folkways mark` reads. There is none
+    /// once anyone has been hosted.
     pub fn result(&self) -> Option<String> {
         crate::replay::PlayResult::of(&self.run).map(|result| result.to_json())
     }

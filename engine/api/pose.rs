@@ -17,6 +17,7 @@ pub struct Stage {
 
 /// One agent's body at one instant.
 #[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct Pose {
     /// The point on the ground below it. It stays near its [`Figure`](super::Figure), but walks up
@@ -28,6 +29,7 @@ pub struct Pose {
 
 /// One joint of a [`Pose`].
 #[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct Joint {
     /// The KB's name for it.

@@ -63,6 +63,17 @@ impl Project {
         Self::of(project::load_from_memory(scene.as_ref(), Memory::new(files), None, None))
     }
 
+    /// For a caller that has yet to find out which files there are. It also gives each path at
+    /// which one was looked for.
+    #[cfg(feature = "bevy")]
+    pub(crate) fn load_and_seek(
+        scene: &Path,
+        files: Vec<(std::path::PathBuf, Vec<u8>)>,
+    ) -> (Result<Project, Diagnostics>, Vec<std::path::PathBuf>) {
+        let (loaded, sought) = project::load_and_seek(scene, Memory::new(files));
+        (Self::of(loaded), sought)
+    }
+
     /// Spares building the town twice when the seed is known from the start.
     pub(crate) fn load_for(
         scene: &Path,
@@ -187,8 +198,10 @@ impl fmt::Debug for Project {
 
 /// Errors and warnings, in the order of their files and lines. It displays them all.
 #[derive(Clone, Debug)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize), serde(transparent))]
 pub struct Diagnostics {
     list: Vec<Diagnostic>,
+    #[cfg_attr(feature = "serde", serde(skip))]
     pub(crate) files: usize,
 }
 

@@ -13,9 +13,7 @@ impl Simulation {
             return Changes::default();
         }
         self.project = project.clone();
-        let changes = self.run.reload(&project.0);
-        self.checkpoints.note_input(&mut self.run);
-        changes
+        self.give(|run| run.reload(&project.0))
     }
 
     /// The files that it is under.

@@ -27,6 +27,26 @@ impl Simulation {
         self.run.save(path.as_ref(), true)
     }
 
+    /// A save, for a host that keeps it among its own data. Its bytes are as a file's would be.
+    ///
+    /// # Errors
+    ///
+    /// If there is not the memory for it.
+    pub fn to_bytes(&self) -> Result<Vec<u8>, Diagnostic> {
+        self.run.to_bytes()
+    }
+
+    /// Goes on from a save, under the copies of the files that it holds. To go on under a game's
+    /// files as they are now, call [`Project::resume_from_bytes`].
+    ///
+    /// # Errors
+    ///
+    /// If the save is damaged or from a later release.
+    pub fn from_bytes(bytes: &[u8]) -> Result<(Simulation, Changes), Diagnostics> {
+        let save = SaveFile::from_bytes(bytes).map_err(|error| vec![error])?;
+        Project::of(save.load_scene())?.open(save)
+    }
+
     /// Whether a save would be refused, once the run has gone on to some moment.
     pub(crate) fn check_save(
         &self,
@@ -56,12 +76,20 @@ impl Project {
     ///
     /// If the save is damaged or from a later release.
     pub fn resume(&self, path: impl AsRef<Path>) -> Result<(Simulation, Changes), Diagnostics> {
-        let save = SaveFile::read(path.as_ref()).map_err(|error| vec![error])?;
-        save.check_population(&self.0).map_err(|error| vec![error])?;
-        self.open(save)
+        self.open(SaveFile::read(path.as_ref()).map_err(|error| vec![error])?)
+    }
+
+    /// The same, from what [`Simulation::to_bytes`] gave, or from a file's bytes.
+    ///
+    /// # Errors
+    ///
+    /// As for [`Self::resume`].
+    pub fn resume_from_bytes(&self, bytes: &[u8]) -> Result<(Simulation, Changes), Diagnostics> {
+        self.open(SaveFile::from_bytes(bytes).map_err(|error| vec![error])?)
     }
 
     fn open(&self, save: SaveFile) -> Result<(Simulation, Changes), Diagnostics> {
+        save.check_population(&self.0).map_err(|error| vec![error])?;
         let snapshot = save.content.town.clone();
         let (run, changes) = Run::resume(&self.0, save).map_err(|error| vec![error])?;
         let checkpoints = Checkpoints::from_save(&run, snapshot);

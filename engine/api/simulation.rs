@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::{Answer, Command, Counts, Diagnostic, Happening, Moment, Project};
+use super::{Answer, Command, Counts, Diagnostic, Happening, Moment, Project, Row, ThingId};
 use crate::inspect;
 use crate::replay::Checkpoints;
 use crate::run::Run;
@@ -76,9 +76,18 @@ impl Simulation {
     ///
     /// If it has one, or cannot take effect. Nothing has changed then.
     pub fn command(&mut self, command: impl Into<Command>) -> Result<(), Diagnostic> {
-        self.run.command(command.into())?;
-        self.checkpoints.note_input(&mut self.run);
-        Ok(())
+        self.give(|run| run.command(command.into()))
+    }
+
+    /// As a [`Command::Change`], and gives the id of each thing that the line has made, as
+    /// `creates Person with home = inn` does.
+    ///
+    /// # Errors
+    ///
+    /// As for [`Self::command`].
+    pub fn change(&mut self, line: &str) -> Result<Vec<ThingId>, Diagnostic> {
+        let made = self.give(|run| run.change(line))?;
+        Ok(made.into_iter().map(|thing| ThingId::new(self.run.narrator().id(thing))).collect())
     }
 
     pub(crate) fn switch_layer(&mut self, name: &str, is_on: bool) -> Result<(), Diagnostic> {
@@ -93,6 +102,16 @@ impl Simulation {
     /// If the expression has one.
     pub fn ask(&self, expression: &str) -> Result<Answer, Diagnostic> {
         inspect::answer(&self.run, expression)
+    }
+
+    /// Finds all the things that fit `p: Person where p.money < 5`, and works out some expressions
+    /// for each, such as `p.place`. The `where` may be left out.
+    ///
+    /// # Errors
+    ///
+    /// If the selection or a column has one.
+    pub fn select(&self, things: &str, columns: &[&str]) -> Result<Vec<Row>, Diagnostic> {
+        inspect::select(&self.run, things, columns)
     }
 
     /// What has gone wrong since this was last called: a script that failed, an effect that could

@@ -1,6 +1,6 @@
 //! What a run has made of its residents: their ties, their days and their stories.
 
-use super::{Diagnostic, Diary, Moment, Simulation, Tale, Tie};
+use super::{Diagnostic, Diary, Moment, RememberedDeed, Simulation, Tale, Tie};
 use crate::inspect;
 
 impl Simulation {
@@ -22,6 +22,15 @@ impl Simulation {
     /// If there is no such agent.
     pub fn ties(&self, agent: Option<&str>) -> Result<Vec<Tie>, Diagnostic> {
         Ok(inspect::ties(&self.run, agent.map(|agent| self.run.agent(agent)).transpose()?))
+    }
+
+    /// The deeds that an agent remembers now. Asking changes nothing.
+    ///
+    /// # Errors
+    ///
+    /// If there is no such agent.
+    pub fn memories(&self, agent: &str) -> Result<Vec<RememberedDeed>, Diagnostic> {
+        Ok(inspect::memories(&self.run, self.run.agent(agent)?))
     }
 
     /// Runs on to `end`, and gives an account of one resident meanwhile.

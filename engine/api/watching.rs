@@ -63,7 +63,7 @@ impl Simulation {
 
 #[cfg(feature = "show")]
 impl Simulation {
-    pub(crate) fn place(&self, name: &str) -> Result<EntityId, Diagnostic> {
+    pub(crate) fn place_called(&self, name: &str) -> Result<EntityId, Diagnostic> {
         self.run.place(name)
     }
 

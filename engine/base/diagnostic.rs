@@ -27,6 +27,8 @@ fn code_point(letter: char) -> String {
 
 /// Whether a [`Diagnostic`] stops a project from running.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", serde(rename_all = "snake_case"))]
 #[non_exhaustive]
 pub enum Severity {
     /// The files cannot be used as they are.
@@ -298,6 +300,24 @@ pub struct Diagnostic {
     hint: String,
     code: Option<Code>,
     place: Option<Box<Place>>,
+}
+
+/// As `check --json` has it.
+#[cfg(feature = "serde")]
+impl serde::Serialize for Diagnostic {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        use serde::ser::SerializeStruct;
+        let (mut fields, location) =
+            (serializer.serialize_struct("Diagnostic", 7)?, self.location());
+        fields.serialize_field("severity", &self.severity)?;
+        fields.serialize_field("code", &self.code())?;
+        fields.serialize_field("message", self.message())?;
+        fields.serialize_field("hint", self.hint())?;
+        fields.serialize_field("path", &location.map(|(path, ..)| path))?;
+        fields.serialize_field("line", &location.map(|(_, line, _)| line))?;
+        fields.serialize_field("column", &location.map(|(.., column)| column))?;
+        fields.end()
+    }
 }
 
 impl Diagnostic {

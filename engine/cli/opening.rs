@@ -72,7 +72,7 @@ impl Opening {
         let project =
             self.scene.as_ref().map(|scene| Project::load_for(scene, self.seed, self.population));
         let project = project.transpose().map_err(|errors| output::fail(&errors))?;
-        let (simulation, changes) = match (project, &self.resume) {
+        let (mut simulation, changes) = match (project, &self.resume) {
             (Some(project), None) => {
                 (project.start(self.seed.unwrap_or(project.seed())), Changes::default())
             }
@@ -84,6 +84,8 @@ impl Opening {
         };
         output::report(simulation.project().warnings());
         report_losses(&changes);
+        // A game's save has bodies that nothing here would move.
+        simulation.host_only(&[]).map_err(output::wrong_usage)?;
         Ok(simulation)
     }
 

@@ -204,7 +204,7 @@ pub fn run(options: &Options) -> Result<(), Stop> {
         place: options
             .place
             .as_deref()
-            .map(|name| simulation.place(name))
+            .map(|name| simulation.place_called(name))
             .transpose()
             .map_err(output::wrong_usage)?,
         is_directed: options.direct,

@@ -17,6 +17,7 @@ const BATCH: usize = 512;
 
 /// What `Project::explore` found.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize))]
 #[non_exhaustive]
 pub struct Exploration {
     /// The most common first, and of two that are as common, the one with the lower seed.
@@ -27,6 +28,7 @@ pub struct Exploration {
 
 /// The runs in which the same key happenings came in the same order, with the same roles.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct Storyline {
     /// How many runs told it.
@@ -39,6 +41,7 @@ pub struct Storyline {
 
 /// One key happening of a [`Storyline`].
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct KeyStep {
     /// What sort of happening it is.

@@ -16,6 +16,8 @@ const LONGEST_WAIT: Millis = 7 * DAY;
 
 /// How a search for a plan ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", serde(rename_all = "snake_case"))]
 #[non_exhaustive]
 pub enum Verdict {
     /// There is a plan.
@@ -28,6 +30,7 @@ pub enum Verdict {
 
 /// One action of a plan.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct PlannedStep {
     /// The KB's name for the action.
@@ -38,6 +41,7 @@ pub struct PlannedStep {
 
 /// A resident's plan for a goal, or why it has none. It displays as a tree.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct Decision {
     /// When it was made.

@@ -14,6 +14,7 @@ const DAYS_OF_A_HABIT: usize = 2;
 
 /// What one resident did, and what came their way.
 #[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct Diary {
     /// What the story calls them.

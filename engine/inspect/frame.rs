@@ -11,6 +11,7 @@ use crate::story::Moment;
 
 /// The parts of a town that never move.
 #[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct Map {
     /// The two ends of each street's middle line.
@@ -25,6 +26,7 @@ pub struct Map {
 
 /// A way between two places.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct Opening {
     /// A point on either side. In a wall, the two are the same.
@@ -35,6 +37,8 @@ pub struct Opening {
 
 /// How a [`Plot`] is built.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", serde(rename_all = "snake_case"))]
 #[non_exhaustive]
 pub enum PlotKind {
     /// The ground around the places that are `in` it.
@@ -49,6 +53,7 @@ pub enum PlotKind {
 
 /// The ground that one place covers.
 #[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct Plot {
     /// The scene's name for the place.
@@ -67,6 +72,7 @@ pub struct Plot {
 
 /// Where everyone is at one instant.
 #[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct Frame {
     /// The instant.
@@ -79,6 +85,7 @@ pub struct Frame {
 
 /// A thrown thing in a [`Frame`].
 #[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct Missile {
     /// The scene's name for the thing.
@@ -89,6 +96,7 @@ pub struct Missile {
 
 /// One agent in a [`Frame`].
 #[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct Figure {
     /// The scene's name for the agent.
@@ -161,6 +169,7 @@ pub fn frame(run: &Run, floors: &mut Floors) -> Frame {
             position: on_map(there.position),
             spot: there.spot.map(|spot| spot_id(run, spot)),
             is_walking: there.is_stepping
+                || town.is_walking(town.world.carrier(agent))
                 || town
                     .world
                     .underway(town.world.carrier(agent))

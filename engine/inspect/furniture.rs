@@ -9,6 +9,7 @@ use crate::stage::{Floors, Source};
 
 /// A prop, or a large thing, where it stands.
 #[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct Furniture {
     /// The KB's name for the prop, or for the thing's kind.
@@ -27,6 +28,7 @@ pub struct Furniture {
 
 /// Where one body goes to use some [`Furniture`].
 #[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct Spot {
     /// Its thing or place, its name and its number, such as `table.seat_2`.

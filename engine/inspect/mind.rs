@@ -3,15 +3,17 @@
 use std::fmt;
 
 use super::PlannedStep;
+use super::answer::{Answer, in_units};
 use crate::logic::Fact;
-use crate::model::EntityId;
+use crate::model::{EntityId, Value};
 use crate::narrate::Narrator;
-use crate::run::Run;
+use crate::run::{Run, ThingId};
 use crate::sim::{EntryState, EntryView, Origin};
 use crate::story::Moment;
 
 /// One entry of an agent's queue, in its three layers: events, actions and motions.
 #[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct Entry {
     /// The KB's name for the goal, or for the action of a request or a reflex.
@@ -38,6 +40,7 @@ pub struct Entry {
 
 /// A running action, or one component of a composite one.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct Motion {
     /// The KB's name for the action.
@@ -47,11 +50,18 @@ pub struct Motion {
 }
 
 /// Something that an agent remembers. What it merely expects, or has in view, is not listed.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct Belief {
     /// As a condition of the KB language: `ring.holder is study`.
     pub fact: String,
+    /// The KB's name for the attribute, the relation or the deed, or else `exists`.
+    pub name: String,
+    /// The things that it is about.
+    pub args: Vec<ThingId>,
+    /// What the agent takes its value to be. For a deed, that is whether it is believed.
+    pub value: Answer,
     /// When it was found to be so, by this agent or by the first in a chain of tellers.
     pub observed: Moment,
     /// How the agent came by it.
@@ -60,8 +70,13 @@ pub struct Belief {
     pub is_true: bool,
 }
 
+// No value is ever NaN.
+impl Eq for Belief {}
+
 /// How an agent came by a [`Belief`].
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", serde(rename_all = "snake_case"))]
 #[non_exhaustive]
 pub enum Source {
     /// It saw it, did it or ran into it.
@@ -130,8 +145,12 @@ pub fn beliefs(run: &Run, agent: EntityId) -> Vec<Belief> {
     let (town, narrator) = (&run.town, Narrator::new(&run.town.scenario));
     let memories =
         town.memories(agent).into_iter().filter(|memory| !matches!(memory.0, Fact::Position(_)));
+    let ids = |things: &[Value]| narrator.ids(things).iter().map(ThingId::new).collect();
     let beliefs = memories.map(|(fact, known)| Belief {
         fact: narrator.fact(fact, known.value),
+        name: fact.name(&town.model).to_owned(),
+        args: ids(&fact.things()),
+        value: in_units(narrator, known.value, fact.ty(&town.model)),
         observed: Moment(known.observed),
         source: match known.origin {
             Origin::Told(teller) => Source::Told(narrator.id(teller)),
@@ -153,6 +172,9 @@ pub fn beliefs(run: &Run, agent: EntityId) -> Vec<Belief> {
             .unwrap_or_default();
         Belief {
             fact: format!("{stance}{}{place}", narrator.recalled(&memory.deed, [None, None])),
+            name: town.model.deed_signature(memory.deed.name).name.clone(),
+            args: ids(&memory.deed.args),
+            value: Answer::Truth(memory.is_believed()),
             observed: Moment(memory.deed.time),
             source: match memory.provenance.teller() {
                 Some(teller) => Source::Told(narrator.id(teller)),

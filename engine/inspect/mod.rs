@@ -12,9 +12,12 @@ mod frame;
 mod furniture;
 mod ipc;
 mod letters;
+mod memories;
 mod mind;
+mod orders;
 #[cfg(feature = "show")]
 pub mod scouting;
+mod selecting;
 mod society;
 mod stays;
 #[cfg(feature = "show")]
@@ -31,7 +34,10 @@ pub use dossier::{Dossier, dossier};
 pub use frame::{Figure, Frame, Map, Missile, Opening, Plot, PlotKind, frame, map};
 pub use furniture::{Furniture, Spot, furniture};
 pub use letters::letters;
+pub use memories::{DeedSource, RememberedDeed, memories};
 pub use mind::{Belief, Entry, Motion, Source, beliefs, queue};
+pub use orders::{Directions, Order, Walk, directions, pin_bodies, take_directions};
+pub use selecting::{Row, select};
 pub use society::{Hearing, Rumour, Tie, ties, widest_rumour};
 pub use stays::{Stay, census, take_stays};
 #[cfg(feature = "show")]

@@ -10,6 +10,7 @@ use crate::story::Moment;
 
 /// One tie that is not at its usual value.
 #[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct Tie {
     /// The relation's name.

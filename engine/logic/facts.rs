@@ -117,6 +117,11 @@ pub trait Facts {
     /// What the topmost region at a point that has a value in a layer says.
     fn painted(&self, layer: AttributeId, point: Point) -> Value;
 
+    /// `None` unless a host has measured some.
+    fn walk_lengths(&self) -> Option<&super::WalkLengths> {
+        None
+    }
+
     fn is_switched_on(&self, layer: AttributeId) -> bool;
 
     /// A number drawn from the run's seed and a thing's name, by which ties are broken.

@@ -18,6 +18,7 @@ mod searching;
 mod tallies;
 #[cfg(test)]
 pub mod tests;
+mod walks;
 
 pub use effects::{Fault, Store, Update, Updates, commit, create, steer};
 pub use evaluate::{Bindings, Evaluator, REACH, climb};
@@ -31,3 +32,4 @@ pub use matching::{Source, Unbound};
 pub use recollection::{Bond, Deed, Grounds, Provenance, Recollection, has_grounds};
 pub use searching::RUNAWAY_HINT;
 pub use tallies::{Impact, Tallies};
+pub use walks::WalkLengths;

@@ -6,6 +6,7 @@ use crate::story::{Moment, Phrase};
 
 /// How a play has gone, were it to end now. It displays as a page of text.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct Debrief {
     /// Those of the scene's `player`.
@@ -25,6 +26,7 @@ pub struct Debrief {
 
 /// How the player stands with one norm.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct Custom {
     /// The KB's name for the norm.
@@ -45,6 +47,8 @@ pub struct Custom {
 
 /// The mark for a custom.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", serde(rename_all = "snake_case"))]
 pub enum Standing {
     /// The player did something to keep it, or passed up a real chance to break it, and never broke it.
     Kept,
@@ -67,6 +71,7 @@ impl Standing {
 
 /// What came of a question.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct Answered {
     /// The KB's name for it.
@@ -87,6 +92,7 @@ pub struct Answered {
 
 /// Something that the scene asks of its player.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct Objective {
     /// In words.
@@ -97,6 +103,7 @@ pub struct Objective {
 
 /// One keeping or breaking of a norm.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct Conduct {
     /// When.
@@ -131,6 +138,7 @@ pub struct Conduct {
 
 /// A sentence from a play.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct PhraseMet {
     /// Where no gloss was asked for, one that is not in English is glossed in English.

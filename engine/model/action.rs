@@ -196,6 +196,21 @@ pub struct Telling {
 }
 
 impl Telling {
+    /// Whether what is told names one of the action's parameters.
+    pub fn is_about(&self, slot: super::Slot) -> bool {
+        let names = |things: &[Expr]| things.iter().any(|thing| thing.mentions(slot));
+        let is_subject = |subject: &Subject| match subject {
+            Subject::Attribute(thing, _) => thing.mentions(slot),
+            Subject::Related(_, things) => names(things),
+        };
+        match &self.message {
+            Message::That(subject, value) => is_subject(subject) || value.mentions(slot),
+            Message::About(subject) => is_subject(subject),
+            Message::Deed(_, things, _) => names(things),
+            Message::News | Message::Deeds => false,
+        }
+    }
+
     pub fn is_of_deeds(&self) -> bool {
         matches!(self.message, Message::Deeds | Message::Deed(..))
     }

@@ -34,7 +34,8 @@ mod words;
 pub use action::*;
 pub use body::{Body, Parts, Usage};
 pub use compile::{
-    SceneChange, SceneNames, compile, compile_offer, compile_question, compile_scene_change,
+    SceneChange, SceneNames, compile, compile_column, compile_command, compile_offer,
+    compile_question, compile_scene_change, compile_selection,
 };
 pub use conversation::*;
 pub use culture::*;

@@ -248,7 +248,7 @@ impl<'a> Search<'a> {
         self.hit_candidate_limit |= flow.is_break() || choices.len() > limit;
         choices.sort_by_cached_key(|args| {
             let chosen = open.iter().filter_map(|&(slot, _)| args[slot].entity());
-            let walks = chosen.filter_map(|thing| evaluator.distance(agent, thing));
+            let walks = chosen.filter_map(|thing| evaluator.walking_distance(agent, thing));
             (walks.max(), evaluator.tie_break_rule(agent, "", args))
         });
         choices.truncate(limit);

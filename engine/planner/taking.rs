@@ -260,7 +260,7 @@ impl Hypothesis<'_> {
                 && let Some(&destination) = self.destinations(target).first()
                 && self.situation.model.is_agent(who)
             {
-                let walk = evaluator.distance(who, destination).map_or(0, time_to_walk);
+                let walk = evaluator.walking_distance(who, destination).map_or(0, time_to_walk);
                 longest = longest.max(walk);
                 self.put_at(who, destination);
             }
@@ -284,7 +284,7 @@ impl Hypothesis<'_> {
             Some(speed) => evaluator.number(speed, bindings),
             None => evaluator.attribute(who, model.core.speed).number(),
         };
-        let metres = evaluator.distance(who, destination).unwrap_or_default();
+        let metres = evaluator.walking_distance(who, destination).unwrap_or_default();
         let cost = super::rough_walking_time(metres, speed?)?;
         let partners =
             action.roles[1..].iter().filter_map(|role| Some((bindings[role.slot].entity()?, role)));

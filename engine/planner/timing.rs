@@ -139,7 +139,7 @@ impl Hypothesis<'_> {
         let start = is_own_walk.then(|| evaluator.place_of(agent)).flatten();
         start
             .and_then(|start| (pace.walk)(start, target, speed))
-            .or_else(|| rough_walking_time(evaluator.distance(performer, target)?, speed))
+            .or_else(|| rough_walking_time(evaluator.walking_distance(performer, target)?, speed))
     }
 }
 

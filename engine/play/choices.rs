@@ -9,10 +9,15 @@ use crate::story::{Languages, Phrase, Speech};
 
 /// One thing that the player can do.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct Choice {
     /// For `Command::Choose`: `bow(alex, gran)`, `accept pour(father, alex)` or `wait`.
     pub id: String,
+    /// The KB's name for its action, unless it is to wait or answers a question.
+    pub action: Option<String>,
+    /// That action's arguments.
+    pub args: Vec<String>,
     /// Its `label`, or else as the story would tell it.
     pub text: String,
     /// That in the language of the gloss.
@@ -29,6 +34,8 @@ pub struct Choice {
 
 /// A part of a menu.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", serde(rename_all = "snake_case"))]
 #[non_exhaustive]
 pub enum ChoiceGroup {
     /// To a question or a request, or in a conversation.
@@ -71,7 +78,17 @@ impl Choice {
         media: Vec<String>,
     ) -> Self {
         let Phrase { text, gloss } = words.clone();
-        Self { id, text, gloss, speech: Vec::new(), group, media, shown: words }
+        Self {
+            id,
+            action: None,
+            args: Vec::new(),
+            text,
+            gloss,
+            speech: Vec::new(),
+            group,
+            media,
+            shown: words,
+        }
     }
 }
 
@@ -84,7 +101,15 @@ pub(super) fn offered(town: &Town, languages: &Languages, all: &[sim::Choice]) -
         1 => worded.clone(),
         _ => in_menu(town, languages, choice, true),
     };
-    all.iter().zip(&plain).map(distinct).collect()
+    let with_deed = |(choice, worded): (&sim::Choice, Choice)| match &choice.deed {
+        Some((action, args)) => Choice {
+            action: Some(town.model[*action].signature.name.clone()),
+            args: Narrator::new(&town.scenario).ids(args),
+            ..worded
+        },
+        None => worded,
+    };
+    all.iter().zip(all.iter().zip(&plain).map(distinct)).map(with_deed).collect()
 }
 
 fn group(town: &Town, choice: &sim::Choice) -> ChoiceGroup {
@@ -134,7 +159,8 @@ fn in_menu(town: &Town, languages: &Languages, choice: &sim::Choice, names_thing
     };
     let shown = shown.unwrap_or_else(|| languages.in_one_line(told.clone(), &speech, scenario));
     let (text, gloss) = told.map(|told| (told.text, told.gloss)).unwrap_or_default();
-    Choice { id, text, gloss, speech, group, media: Vec::new(), shown }
+    let words = Phrase::new(text, gloss);
+    Choice { speech, shown, ..Choice::worded(id, group, words, Vec::new()) }
 }
 
 /// A way to word a choice's sentence, and what the player would say in it.

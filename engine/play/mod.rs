@@ -8,7 +8,7 @@ mod prompt;
 pub use asking_why::{places_called, why_not_offered};
 pub use choices::{Choice, ChoiceGroup, choice_id, deed_in_words, describe_choice};
 pub use perceiving::as_perceived;
-pub use prompt::{Prompt, Question, is_players_turn, prompt};
+pub use prompt::{Prompt, Question, choices_with, is_players_turn, prompt};
 
 use crate::model::EntityId;
 use crate::sim::Town;

@@ -9,6 +9,7 @@ use crate::story::{Interface, Languages, Phrase};
 
 /// Where the player is, and what they can do.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct Prompt {
     /// The place that they are in.
@@ -33,6 +34,7 @@ pub struct Prompt {
 
 /// One of the KB's questions, as it is put to the player.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct Question {
     /// The KB's name for it.
@@ -85,6 +87,10 @@ impl Prompt {
 
 pub fn is_players_turn(town: &Town) -> bool {
     town.now >= town.players_turn() && !town.is_play_over()
+}
+
+pub fn choices_with(town: &Town, languages: &Languages, other: EntityId) -> Vec<Choice> {
+    offered(town, &super::players_languages(town, languages), &town.choices_with(other).choices)
 }
 
 /// With a question come its answers, which take the place of all other choices.

@@ -194,8 +194,13 @@ impl Loader {
         self.yield_library_names(&mut parsed);
         let mut model =
             model::compile(&mut parsed, self.incomplete, &self.sources, &mut self.problems)?;
-        model.media =
-            super::media::find(&model, &self.bounds, &self.kb_origins, &mut self.problems);
+        model.media = super::media::find(
+            &model,
+            &self.bounds,
+            &self.kb_origins,
+            &mut self.sought,
+            &mut self.problems,
+        );
         #[cfg(feature = "models")]
         let model = super::models::with_sculptures(
             model,
@@ -290,7 +295,7 @@ impl Loader {
                 scripts,
             )
         });
-        let sought = if self.bounds.project.is_in_memory() { Vec::new() } else { self.sought };
+        let (sought, is_in_memory) = (self.sought, self.bounds.project.is_in_memory());
         let (diagnostics, files) = (self.problems.resolve(&self.sources), self.texts);
         let loaded = built.map(|(blueprint, scripts, scenario)| {
             let (sources, scenario) = (Arc::new(self.sources), Arc::new(scenario));
@@ -302,7 +307,7 @@ impl Loader {
                 warnings: diagnostics.clone(),
                 files: files.clone(),
                 folder: self.bounds.project,
-                sought: sought.clone(),
+                sought: if is_in_memory { Vec::new() } else { sought.clone() },
                 attachments: self.attachments,
                 absent_scene: None,
                 copies: OnceLock::new(),

@@ -1,6 +1,7 @@
 //! Finds the pictures and recordings that go with a KB's lines.
 
 use std::collections::BTreeMap;
+use std::path::PathBuf;
 
 use super::bounds::Bounds;
 use super::files::{self, Origin};
@@ -13,6 +14,7 @@ pub fn find(
     model: &Model,
     bounds: &Bounds,
     kb_origins: &[(FileId, Origin)],
+    sought: &mut Vec<PathBuf>,
     problems: &mut Problems,
 ) -> BTreeMap<Span, String> {
     let mut found = BTreeMap::new();
@@ -30,6 +32,7 @@ pub fn find(
                 found.insert(name.span, origin.path().display().to_string());
             }
             Ok(_) => {
+                sought.push(origin.path().to_owned());
                 let problem = refusal(
                     "is missing",
                     "put it there; its path starts at the file that names it",

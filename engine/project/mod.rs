@@ -55,7 +55,9 @@ pub use loaded::{FileContents, Loaded};
 #[cfg(feature = "view")]
 pub use media::read_picture;
 pub use parsing::ParsedFiles;
-pub use saves::{SaveId, SaveLock, read_save, write_save};
+pub use saves::{SaveId, SaveLock, pack_save, read_save, refuse_save, unpack_save, write_save};
+#[cfg(feature = "bevy")]
+pub use scenes::load_and_seek;
 pub use scenes::{load, load_and_review, load_from_memory, model_of};
 pub use text::{decode, encode_like};
 #[cfg(feature = "watch")]

@@ -8,7 +8,7 @@ use super::files::{self, Origin, ProjectFolder, Sort};
 use super::loaded::Loaded;
 use super::loader::Loader;
 use super::writing::real_path;
-use super::{refuse_file, text};
+use super::{refuse_file, refuse_save, text};
 use crate::base::{Diagnostic, FileId, Problem, Problems, Sources, composed, stable_hash};
 use crate::save::Provenance;
 use crate::scene::Document;
@@ -92,7 +92,8 @@ fn is_version_of(file: &Origin, saved: &str) -> Result<bool, Vec<Diagnostic>> {
 }
 
 impl Provenance {
-    pub fn of(loaded: &Loaded, save: &Path) -> Self {
+    /// A save that has no path cannot say where its scene is, and goes by its own copies.
+    pub fn of(loaded: &Loaded, save: Option<&Path>) -> Self {
         let uses_memory = loaded.files.iter().any(|file| matches!(file.0, Origin::Memory(..)));
         let scene = match loaded.scene() {
             Origin::Library(_, name) if !uses_memory => return Self::BuiltIn(portable(name)),
@@ -102,14 +103,15 @@ impl Provenance {
             }
             Origin::Library(..) | Origin::Memory(..) => loaded.absent_scene.clone(),
         };
-        let path = scene.map_or(IN_MEMORY.to_owned(), |scene| masked_path(save, &scene));
+        let path =
+            save.zip(scene).map_or(IN_MEMORY.to_owned(), |(save, scene)| masked_path(save, &scene));
         Self::Disk { path, copies: loaded.copies().clone() }
     }
 
     /// The scene as it is now, or if it is gone, as it was.
     pub fn load(
         &self,
-        save: &Path,
+        save: Option<&Path>,
         seed: u64,
         population: Option<u32>,
     ) -> Result<Loaded, Vec<Diagnostic>> {
@@ -124,6 +126,7 @@ impl Provenance {
             Self::Disk { path, copies } => (path, copies),
         };
         let copy = copies::scene_of(copies).ok_or_else(|| names_no_scene(save))?;
+        let Some(save) = save else { return load(&copy) };
         if let Some(scene) = scene_on_disk(save, path, copies)? {
             return load(&scene);
         }
@@ -140,15 +143,15 @@ impl Provenance {
     }
 }
 
-fn names_no_scene(save: &Path) -> Vec<Diagnostic> {
-    vec![refuse_file(save, "names no scene", NAME_THE_SCENE)]
+fn names_no_scene(save: Option<&Path>) -> Vec<Diagnostic> {
+    vec![refuse_save(save, "names no scene", NAME_THE_SCENE)]
 }
 
 /// An edited copy in the current project wins over the one that is built in.
-fn shipped_scene(name: &str, save: &Path) -> Result<Origin, Vec<Diagnostic>> {
+fn shipped_scene(name: &str, save: Option<&Path>) -> Result<Origin, Vec<Diagnostic>> {
     let built_in = Origin::Library(Sort::Scene, name.into());
     let text = text::decode(&built_in.read().map_err(|_| names_no_scene(save))?).0;
-    match ProjectFolder::current().find(Sort::Scene, name, None) {
+    match save.and_then(|_| ProjectFolder::current().find(Sort::Scene, name, None)) {
         Some(copy @ Origin::Disk(_)) if is_version_of(&copy, &text)? => Ok(copy),
         _ => Ok(built_in),
     }

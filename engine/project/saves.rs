@@ -7,7 +7,7 @@ use std::path::Path;
 use flate2::{Compression, Crc};
 
 use super::{Destination, refuse_file};
-use crate::base::Diagnostic;
+use crate::base::{Diagnostic, Problem};
 use crate::save::{FORMAT, Save, SaveOfFormat1};
 
 const MAGIC: &str = "folkways-save";
@@ -78,6 +78,19 @@ pub fn write_save(
     destination: Destination,
     content: &Save,
 ) -> Result<SaveId, Diagnostic> {
+    let (bytes, id) = pack_save(Some(path), content)?;
+    destination.write(&bytes).map(|()| id)
+}
+
+/// An error about a save, which has no path if it is only in memory.
+pub fn refuse_save(path: Option<&Path>, why: &str, hint: &str) -> Diagnostic {
+    match path {
+        Some(path) => refuse_file(path, why, hint),
+        None => Problem::unplaced(format!("the data {why}"), hint).resolve(&Default::default()),
+    }
+}
+
+pub fn pack_save(path: Option<&Path>, content: &Save) -> Result<(Vec<u8>, SaveId), Diagnostic> {
     let compress = || {
         let json = serde_json::to_vec(content)?;
         let pack = |level| {
@@ -88,14 +101,13 @@ pub fn write_save(
         if json.len() as u64 > most_unpacked(&body) { pack(Compression::none()) } else { Ok(body) }
     };
     let body = compress().map_err(|error| {
-        refuse_file(path, format!("cannot be made: {error}"), "free some memory")
+        refuse_save(path, &format!("cannot be made: {error}"), "free some memory")
     })?;
     let line = header(FORMAT, &body).into_bytes();
-    destination.write(&[&line[..], &body].concat()).map(|()| SaveId(line))
+    Ok(([&line[..], &body].concat(), SaveId(line)))
 }
 
 pub fn read_save(path: &Path) -> Result<(Save, SaveId), Diagnostic> {
-    let refuse = |why: &str, hint| refuse_file(path, why, hint);
     let is_another_file = path.exists() && SaveId::at(path).is_none();
     let bytes = match is_another_file {
         true if path.is_file() => File::open(path).map(|_| Vec::new()),
@@ -103,10 +115,20 @@ pub fn read_save(path: &Path) -> Result<(Save, SaveId), Diagnostic> {
         false => std::fs::read(path),
     };
     let bytes = bytes.map_err(|error| {
-        refuse(&format!("cannot be read: {}", error.kind()), "check the path and its permissions")
+        let why = format!("cannot be read: {}", error.kind());
+        refuse_file(path, why, "check the path and its permissions")
     })?;
+    unpack_save(Some(path), &bytes)
+}
+
+pub fn unpack_save(path: Option<&Path>, bytes: &[u8]) -> Result<(Save, SaveId), Diagnostic> {
+    let refuse = |why: &str, hint| refuse_save(path, why, hint);
     if !bytes.starts_with(MAGIC.as_bytes()) {
-        return Err(refuse("is not a save", "name a file that `--save` has written"));
+        let hint = match path {
+            Some(_) => "name a file that `--save` has written",
+            None => "give just the bytes that saving gave",
+        };
+        return Err(refuse("is not a save", hint));
     }
     let (line, body) = bytes
         .split_at(bytes.iter().position(|&byte| byte == b'\n').map_or(bytes.len(), |end| end + 1));

@@ -34,6 +34,16 @@ pub fn load_from_memory(
     if errors.is_empty() { load_in(&top, scene, seed, population) } else { Err(errors) }
 }
 
+/// Loads the scene at a path in memory. Also gives each path at which it has looked for a file.
+#[cfg(feature = "bevy")]
+pub fn load_and_seek(
+    scene: &Path,
+    files: Memory,
+) -> (Result<Loaded, Vec<Diagnostic>>, Vec<PathBuf>) {
+    let scene = Origin::Memory(files, scene.to_owned());
+    Loader::new(ProjectFolder::of(&scene)).load(&scene, None)
+}
+
 /// Loads `scene.yaml` from memory, and does the work of `check` on it too.
 pub fn load_and_review(
     files: Memory,
@@ -54,7 +64,7 @@ pub fn model_of(path: &Path) -> Result<Arc<Model>, Vec<Diagnostic>> {
 
 impl Loaded {
     /// Loads the scene as its files are now, with `stand_ins` in place of some. Also gives the
-    /// paths that were sought.
+    /// paths on the disk that were sought.
     pub fn again(
         &self,
         stand_ins: &[FileContents],
@@ -71,6 +81,7 @@ impl Loaded {
             .with_population(self.blueprint.population)
             .with_stand_ins(stand_ins)
             .load(scene, Some(self.scenario.seed));
+        let sought = if self.folder.is_in_memory() { Vec::new() } else { sought };
         (loaded.map(|loaded| Loaded { absent_scene: self.absent_scene.clone(), ..loaded }), sought)
     }
 }

@@ -2,7 +2,9 @@
 //! its own, so any transport can carry it. docs/embedding.md is its reference.
 
 mod failure;
+mod hosting;
 pub mod json;
+mod loading;
 mod replies;
 mod requests;
 pub mod rpc;

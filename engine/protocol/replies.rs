@@ -3,6 +3,7 @@
 use serde::Serialize;
 
 use super::json;
+use crate::api::{Answer, Directions, RememberedDeed, Row, Stop, ThingId};
 
 /// In JSON, each is the object that its method's `result` holds.
 #[derive(Serialize)]
@@ -21,6 +22,9 @@ pub enum Reply {
         player: Option<String>,
         warnings: Vec<json::Diagnostic>,
         lost: Vec<String>,
+        #[serde(skip_serializing_if = "Vec::is_empty")]
+        renamed: Vec<(ThingId, ThingId)>,
+        directions: Vec<Directions>,
     },
     Step {
         time: i64,
@@ -29,15 +33,19 @@ pub enum Reply {
         halted: bool,
         prompt: Option<json::Prompt>,
         over: bool,
+        stop: Stop,
+        directions: Vec<Directions>,
     },
     Command {
         time: i64,
         briefing: Option<json::Phrase>,
         #[serde(skip_serializing_if = "Option::is_none")]
         answered: Option<json::Answered>,
+        #[serde(skip_serializing_if = "Vec::is_empty")]
+        made: Vec<ThingId>,
     },
     Query {
-        value: json::Answer,
+        value: Answer,
     },
     Frame {
         time: i64,
@@ -62,13 +70,33 @@ pub enum Reply {
         ties: Vec<json::Tie>,
     },
     Why(json::Explanation),
-    Save {
+    Time {
         time: i64,
+    },
+    Data {
+        time: i64,
+        data: String,
+    },
+    Directions {
+        time: i64,
+        directions: Vec<Directions>,
+    },
+    Memories {
+        memories: Vec<RememberedDeed>,
+    },
+    Select {
+        rows: Vec<Row>,
+    },
+    Choices {
+        choices: Vec<json::Choice>,
     },
     Reload {
         changed: Vec<String>,
         lost: Vec<String>,
+        #[serde(skip_serializing_if = "Vec::is_empty")]
+        renamed: Vec<(ThingId, ThingId)>,
         warnings: Vec<json::Diagnostic>,
+        directions: Vec<Directions>,
     },
     Prompt {
         prompt: Option<json::Prompt>,

@@ -1,12 +1,15 @@
 //! The methods, and the parameters of each.
 
+use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Map, Value};
 
+use super::hosting::HostRequest;
 use super::{ErrorCode, Failure};
+use crate::api::{AgentId, Filter};
 use crate::base::Problem;
 
 pub enum Request {
@@ -22,17 +25,26 @@ pub enum Request {
     Furniture(AboutPlace),
     Why(Why),
     Save(Save),
-    Reload(NoParams),
+    Reload(Reload),
     Prompt(NoParams),
     Debrief(NoParams),
     Retry(Retry),
     Missing(Missing),
     Stories(WhichStories),
     Ties(WhoseTies),
+    Memories(AboutAgent),
+    Select(Select),
+    Choices(Choices),
+    Subscribe(Subscribe),
+    Skip(Skip),
+    Host(HostRequest),
 }
 
 /// Parameters by name, before their method has given them a type.
 pub type Params = Map<String, Value>;
+
+/// Files by their paths.
+pub type Texts = BTreeMap<PathBuf, String>;
 
 #[derive(Clone, Copy)]
 pub struct Method {
@@ -40,7 +52,7 @@ pub struct Method {
     pub read: fn(Params) -> Result<Request, Failure>,
 }
 
-const METHODS: [Method; 19] = [
+const METHODS: [Method; 31] = [
     Method { name: "version", read: |params| typed(params).map(Request::Version) },
     Method { name: "load", read: |params| typed(params).map(Request::Load) },
     Method { name: "step", read: |params| typed(params).map(Request::Step) },
@@ -60,10 +72,29 @@ const METHODS: [Method; 19] = [
     Method { name: "missing", read: |params| typed(params).map(Request::Missing) },
     Method { name: "stories", read: |params| typed(params).map(Request::Stories) },
     Method { name: "ties", read: |params| typed(params).map(Request::Ties) },
+    Method { name: "memories", read: |params| typed(params).map(Request::Memories) },
+    Method { name: "select", read: |params| typed(params).map(Request::Select) },
+    Method { name: "choices", read: |params| typed(params).map(Request::Choices) },
+    Method { name: "subscribe", read: |params| typed(params).map(Request::Subscribe) },
+    Method { name: "skip", read: |params| typed(params).map(Request::Skip) },
+    Method { name: "host", read: |params| of_host(params, HostRequest::Host) },
+    Method { name: "unhost", read: |params| of_host(params, HostRequest::Unhost) },
+    Method { name: "place", read: |params| of_host(params, HostRequest::Place) },
+    Method { name: "end", read: |params| of_host(params, HostRequest::End) },
+    Method { name: "see", read: |params| of_host(params, HostRequest::See) },
+    Method { name: "walks", read: |params| of_host(params, HostRequest::Walks) },
+    Method { name: "directions", read: |params| of_host(params, HostRequest::Directions) },
 ];
 
 pub fn typed<T: DeserializeOwned>(params: Params) -> Result<T, Failure> {
     T::deserialize(params).map_err(|error| Failure::bad_params(error.to_string()))
+}
+
+fn of_host<T: DeserializeOwned>(
+    params: Params,
+    request: fn(T) -> HostRequest,
+) -> Result<Request, Failure> {
+    typed(params).map(request).map(Request::Host)
 }
 
 impl Method {
@@ -91,6 +122,10 @@ pub struct Load {
     pub protocol: Option<WholeNumber>,
     pub scene: Option<PathBuf>,
     pub save: Option<PathBuf>,
+    /// A save, in Base64.
+    pub data: Option<String>,
+    pub files: Option<Texts>,
+    pub hosted: Option<Vec<AgentId>>,
     pub seed: Option<WholeNumber>,
     pub population: Option<WholeNumber>,
     pub language: Option<String>,
@@ -106,6 +141,43 @@ pub struct Step {
     pub until: Option<WholeNumber>,
     #[serde(default)]
     pub as_player: bool,
+    pub budget: Option<WholeNumber>,
+    #[serde(default)]
+    pub stop_on: Vec<Filter>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Skip {
+    #[serde(rename = "for")]
+    pub duration: Option<WholeNumber>,
+    pub until: Option<WholeNumber>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Subscribe {
+    pub to: Vec<Filter>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Reload {
+    pub files: Option<Texts>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Select {
+    pub things: String,
+    #[serde(default)]
+    pub columns: Vec<String>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Choices {
+    pub with: String,
 }
 
 #[derive(Deserialize)]
@@ -116,6 +188,9 @@ pub struct Command {
     pub on: Option<bool>,
     pub play: Option<String>,
     pub choose: Option<String>,
+    pub deed: Option<String>,
+    #[serde(default)]
+    pub release: bool,
 }
 
 #[derive(Deserialize)]
@@ -178,7 +253,7 @@ pub struct Why {
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Save {
-    pub path: PathBuf,
+    pub path: Option<PathBuf>,
     #[serde(default)]
     pub overwrite: bool,
 }

@@ -11,6 +11,10 @@ use super::{ErrorCode, Failure, Holder, Reply, Server, json};
 const VERSION: &str = "2.0";
 const SHAPE: &str = r#"a request looks like {"jsonrpc": "2.0", "id": 1, "method": "step", "params": {"for": 1000}}"#;
 
+/// In bytes. Only a `load` or a `reload`, which may carry a save or files, can be longer than the first.
+pub const LONGEST_REQUEST: usize = 1 << 20;
+pub const LONGEST_LOAD: usize = 256 << 20;
+
 /// A [`Server`], or something that adds methods to one.
 pub trait Service {
     fn server(&mut self) -> &mut Server<impl Holder>;
@@ -86,11 +90,36 @@ pub fn reject(failure: Failure) -> String {
     json::line(&Response::new(Id::Null, Err(failure)))
 }
 
+/// A message is read into a tree of values, which can be many times its size.
+pub fn check_length(message: &[u8]) -> Result<(), Failure> {
+    #[derive(Deserialize)]
+    struct Head {
+        method: String,
+    }
+    let values = || message.iter().filter(|byte| b",[{".contains(byte)).count();
+    let is_a_load = || {
+        let head = serde_json::from_slice::<Head>(without_byte_order_mark(message));
+        head.is_ok_and(|head| matches!(&*head.method, "load" | "reload"))
+    };
+    let is_short = message.len() <= LONGEST_REQUEST;
+    if is_short || (message.len() <= LONGEST_LOAD && values() <= 2 * LONGEST_REQUEST && is_a_load())
+    {
+        return Ok(());
+    }
+    let message =
+        format!("a line may have {LONGEST_REQUEST} bytes, or {LONGEST_LOAD} for a save or files");
+    Err(Failure::new(ErrorCode::NotARequest, message))
+}
+
+/// .NET's writers begin with one unless told not to.
+fn without_byte_order_mark(message: &[u8]) -> &[u8] {
+    message.strip_prefix("\u{feff}".as_bytes()).unwrap_or(message)
+}
+
 /// Carries out a request or a batch of them, and writes the response as one line. There is none to a
 /// blank message, or to a request with no `id`.
 pub fn respond(service: &mut impl Service, message: &[u8], out: &mut impl Write) -> io::Result<()> {
-    // .NET's writers begin with a byte-order mark unless told not to.
-    let message = message.strip_prefix("\u{feff}".as_bytes()).unwrap_or(message);
+    let message = without_byte_order_mark(message);
     if message.trim_ascii().is_empty() {
         return Ok(());
     }

@@ -2,24 +2,19 @@
 
 use std::time::Duration;
 
+use super::loading::{self, PROTOCOL, in_memory};
 use super::requests::{self, Method, Params, Request, WholeNumber};
-use super::{ErrorCode, Failure, Reply, json};
-use crate::api::{Changes, Command, Frame, Memory, Moment, Project, Simulation, Stage};
+use super::{ErrorCode, Failure, Reply, hosting, json};
+use crate::api::{Command, Frame, Memory, Moment, Simulation, Stage, Step, Stepping};
 
-/// Fields and methods may be added without raising it.
-const PROTOCOL: u64 = 1;
 /// In milliseconds. A slip in a number should not hang the client.
 const LONGEST_STEP: i64 = 366 * 24 * 3_600_000;
 /// A step with more happenings than this is given in pieces, so that it need not be held whole.
 const HAPPENINGS_IN_A_PIECE: usize = 1_000;
 
-/// It is a constant so that a page carries no code for saves.
-const HAS_DISK: bool = !cfg!(target_family = "wasm");
-
 /// A step that has been asked for.
-#[derive(Clone, Copy)]
-struct Step {
-    end: Moment,
+struct Unfinished {
+    stepping: Stepping,
     as_player: bool,
 }
 
@@ -43,23 +38,21 @@ pub struct Server<H = Simulation> {
     pub held: Option<H>,
     /// What `load` and `reload` read in place of the disk.
     pub files: Option<Memory>,
+    /// The files that came with the run's own `load` or `reload`, which come before those.
+    given: Option<Memory>,
     /// Bodies are animated only once someone asks for a pose.
     stage: Option<Stage>,
-    unfinished: Option<Step>,
+    unfinished: Option<Unfinished>,
 }
 
 impl<H> Default for Server<H> {
     fn default() -> Self {
-        Self { held: None, files: None, stage: None, unfinished: None }
+        Self { held: None, files: None, given: None, stage: None, unfinished: None }
     }
 }
 
 pub fn nothing_loaded() -> Failure {
     Failure::new(ErrorCode::NothingLoaded, "nothing is loaded: call `load` first")
-}
-
-fn no_disk() -> Failure {
-    Failure::refused("a page has no disk for saves")
 }
 
 fn nobody_is_played() -> Failure {
@@ -90,9 +83,7 @@ impl<H: Holder> Server<H> {
                 self.next_piece().ok_or_else(nothing_loaded)?
             }
             Request::Command(params) => command(simulation?, params)?,
-            Request::Query(params) => {
-                Reply::Query { value: simulation?.ask(&params.expression)?.into() }
-            }
+            Request::Query(params) => Reply::Query { value: simulation?.ask(&params.expression)? },
             Request::Frame(params) => frame(simulation?, &mut self.stage, params)?,
             Request::Map(_) => Reply::Map(simulation?.map().into()),
             Request::Queue(params) => {
@@ -117,8 +108,35 @@ impl<H: Holder> Server<H> {
                 Reply::Furniture { furniture: json::list(simulation?.furniture(&params.place)?) }
             }
             Request::Why(params) => why(simulation?, params)?,
-            Request::Save(params) => save(simulation?, params)?,
-            Request::Reload(_) => reload(simulation?, self.files.as_ref())?,
+            Request::Save(params) => loading::save(simulation?, params)?,
+            Request::Reload(params) => {
+                let given = params.files.map(in_memory).or(self.given.clone());
+                let reply = loading::reload(simulation?, given.as_ref().or(self.files.as_ref()))?;
+                self.given = given;
+                reply
+            }
+            Request::Host(request) => hosting::handle(simulation?, request)?,
+            Request::Skip(requests::Skip { duration, until }) => {
+                let simulation = simulation?;
+                simulation.fast_forward(end_of_step(simulation, duration, until)?);
+                let directions = simulation.take_directions();
+                Reply::Directions { time: simulation.now().millis(), directions }
+            }
+            Request::Subscribe(params) => {
+                let simulation = simulation?;
+                simulation.subscribe(params.to)?;
+                Reply::Time { time: simulation.now().millis() }
+            }
+            Request::Select(requests::Select { things, columns }) => {
+                let columns: Vec<&str> = columns.iter().map(String::as_str).collect();
+                Reply::Select { rows: simulation?.select(&things, &columns)? }
+            }
+            Request::Memories(params) => {
+                Reply::Memories { memories: simulation?.memories(&params.agent)? }
+            }
+            Request::Choices(params) => {
+                Reply::Choices { choices: json::list(simulation?.choices_with(&params.with)?) }
+            }
             Request::Prompt(_) => Reply::Prompt { prompt: simulation?.prompt().map(Into::into) },
             Request::Debrief(_) => {
                 let simulation = simulation?;
@@ -150,12 +168,10 @@ impl<H: Holder> Server<H> {
 
     /// Goes on with a step. Only its last piece has the diagnostics.
     pub fn next_piece(&mut self) -> Option<Reply> {
-        let (Step { end, as_player }, simulation) =
-            (self.unfinished?, self.held.as_mut()?.simulation());
-        let happenings = match as_player {
-            true => json::list(simulation.play_until(end).take(HAPPENINGS_IN_A_PIECE)),
-            false => json::list(simulation.run_until(end).take(HAPPENINGS_IN_A_PIECE)),
-        };
+        let (step, simulation) = (self.unfinished.as_mut()?, self.held.as_mut()?.simulation());
+        let next = || simulation.next_wanted(&mut step.stepping);
+        let happenings = json::list(std::iter::from_fn(next).take(HAPPENINGS_IN_A_PIECE));
+        let (as_player, stop) = (step.as_player, step.stepping.stop());
         let is_last =
             self.unfinished.take_if(|_| happenings.len() < HAPPENINGS_IN_A_PIECE).is_some();
         let diagnostics = if is_last { simulation.take_diagnostics() } else { Vec::new() };
@@ -166,55 +182,19 @@ impl<H: Holder> Server<H> {
             halted: simulation.is_halted(),
             prompt: (as_player && is_last).then(|| simulation.prompt()).flatten().map(Into::into),
             over: simulation.is_play_over(),
+            stop,
+            directions: if is_last { simulation.take_directions() } else { Vec::new() },
         })
     }
 
-    fn load(&mut self, params: requests::Load) -> Result<Reply, Failure> {
-        if let Some(WholeNumber(wanted)) = params.protocol
-            && !(1..=PROTOCOL).contains(&wanted)
-        {
-            let message = format!("this Folkways speaks protocol {PROTOCOL}, not {wanted}");
-            return Err(Failure::refused(message));
+    fn load(&mut self, mut params: requests::Load) -> Result<Reply, Failure> {
+        let given = params.files.take().map(in_memory);
+        if given.is_some() && params.scene.is_none() {
+            return Err(Failure::bad_params("`files` go with a `scene`"));
         }
-        let (mut simulation, changes) = open(&params, self.files.as_ref())?;
-        simulation.override_language(
-            params.language.as_deref(),
-            params.gloss.as_deref(),
-            params.speech.as_deref(),
-        )?;
-        let project = simulation.project();
-        let reply = Reply::Load {
-            title: project.title().map(str::to_owned),
-            seed: simulation.seed(),
-            time: simulation.now().millis(),
-            end: simulation.scene_end().millis(),
-            languages: json::list(project.languages()),
-            player: simulation.player().or(project.player()),
-            warnings: json::list(project.warnings()),
-            lost: changes.lost,
-        };
-        (self.held, self.stage) = (Some(H::hold(simulation)), None);
+        let (simulation, reply) = loading::load(params, given.as_ref().or(self.files.as_ref()))?;
+        (self.held, self.given, self.stage) = (Some(H::hold(simulation)), given, None);
         Ok(reply)
-    }
-}
-
-fn open(params: &requests::Load, files: Option<&Memory>) -> Result<(Simulation, Changes), Failure> {
-    let seed = params.seed.map(|WholeNumber(seed)| seed);
-    let population =
-        params.population.map(|WholeNumber(size)| u32::try_from(size).unwrap_or(u32::MAX));
-    match (&params.scene, &params.save) {
-        (_, Some(_)) if !HAS_DISK => Err(no_disk()),
-        (_, Some(_)) if seed.is_some() => Err(Failure::bad_params("a save has its own `seed`")),
-        (None, _) if population.is_some() => {
-            Err(Failure::bad_params("a `population` goes with a `scene`"))
-        }
-        (Some(scene), None) => {
-            let project = Project::load_among(files, scene, seed, population)?;
-            Ok((project.start(seed.unwrap_or(project.seed())), Changes::default()))
-        }
-        (Some(scene), Some(save)) => Ok(Project::load_for(scene, None, population)?.resume(save)?),
-        (None, Some(save)) => Ok(Simulation::resume(save)?),
-        (None, None) => Err(Failure::bad_params("give a `scene`, a `save`, or both")),
     }
 }
 
@@ -226,9 +206,13 @@ fn moment(simulation: &Simulation, millis: u64) -> Result<Moment, Failure> {
     })
 }
 
-fn step(simulation: &Simulation, params: requests::Step) -> Result<Step, Failure> {
+fn end_of_step(
+    simulation: &Simulation,
+    duration: Option<WholeNumber>,
+    until: Option<WholeNumber>,
+) -> Result<Moment, Failure> {
     let now = simulation.now();
-    let end = match (params.duration, params.until) {
+    let end = match (duration, until) {
         (Some(WholeNumber(millis)), None) => (now + Duration::from_millis(millis)).millis() as u64,
         (None, Some(WholeNumber(millis))) => millis,
         _ => return Err(Failure::bad_params("give either `for` or `until`, in milliseconds")),
@@ -238,33 +222,51 @@ fn step(simulation: &Simulation, params: requests::Step) -> Result<Step, Failure
         let message = format!("the run is at {} already; load a save to go back", now.millis());
         return Err(Failure::refused(message));
     }
-    if params.as_player && simulation.player().is_none() {
+    Ok(end)
+}
+
+fn step(simulation: &Simulation, params: requests::Step) -> Result<Unfinished, Failure> {
+    let requests::Step { duration, until, as_player, budget, stop_on } = params;
+    let step = Step::until(end_of_step(simulation, duration, until)?);
+    let step = budget.into_iter().fold(step, |step, WholeNumber(work)| step.budget(work));
+    let step = stop_on.into_iter().fold(step, Step::stop_on);
+    if as_player && simulation.player().is_none() {
         return Err(nobody_is_played());
     }
-    Ok(Step { end, as_player: params.as_player })
+    let stepping = simulation.begin_step(if as_player { step.as_player() } else { step })?;
+    Ok(Unfinished { stepping, as_player })
 }
 
 fn command(simulation: &mut Simulation, params: requests::Command) -> Result<Reply, Failure> {
-    let requests::Command { change, switch, on, play, choose } = params;
-    let command = match (change, switch, on, play, choose) {
-        (Some(line), None, None, None, None) => Command::Change(line),
-        (None, Some(layer), Some(is_on), None, None) => Command::Switch { layer, is_on },
-        (None, None, None, Some(agent), None) => Command::Play(agent),
-        (None, None, None, None, Some(choice)) => Command::Choose(choice),
-        _ => {
-            let message = "give one of `change`, `play`, `choose`, or `switch` with `on`";
-            return Err(Failure::bad_params(message));
-        }
+    let requests::Command { change, switch, on, play, choose, deed, release } = params;
+    let is_paired = switch.is_some() == on.is_some();
+    let commands = [
+        change.map(Command::Change),
+        deed.map(Command::Deed),
+        switch.zip(on).map(|(layer, is_on)| Command::Switch { layer, is_on }),
+        play.map(Command::Play),
+        choose.map(Command::Choose),
+        release.then_some(Command::Release),
+    ];
+    let mut commands = commands.into_iter().flatten();
+    let (Some(command), None, true) = (commands.next(), commands.next(), is_paired) else {
+        return Err(Failure::bad_params(
+            "give one of `change`, `deed`, `play`, `choose`, `release`, or `switch` with `on`",
+        ));
     };
     let begins_a_play = matches!(command, Command::Play(_));
     let earlier = simulation.last_answered();
-    simulation.command(command)?;
+    let made = match command {
+        Command::Change(line) => simulation.change(&line)?,
+        other => simulation.command(other).map(|()| Vec::new())?,
+    };
     let answered = simulation.last_answered().filter(|last| Some(last) != earlier.as_ref());
     let briefing = simulation.briefing().filter(|_| begins_a_play).map(Into::into);
     Ok(Reply::Command {
         time: simulation.now().millis(),
         briefing,
         answered: answered.map(Into::into),
+        made,
     })
 }
 
@@ -303,28 +305,19 @@ fn why(simulation: &Simulation, params: requests::Why) -> Result<Reply, Failure>
     Ok(Reply::Why(explanation.into()))
 }
 
-fn save(simulation: &Simulation, params: requests::Save) -> Result<Reply, Failure> {
-    match params.overwrite {
-        _ if !HAS_DISK => return Err(no_disk()),
-        true => simulation.save_over(params.path)?,
-        false => simulation.save(params.path)?,
-    }
-    Ok(Reply::Save { time: simulation.now().millis() })
-}
-
-fn reload(simulation: &mut Simulation, files: Option<&Memory>) -> Result<Reply, Failure> {
-    let project = simulation.project().reread_among(files)?;
-    let Changes { changed, lost } = simulation.reload(&project);
-    Ok(Reply::Reload { changed, lost, warnings: json::list(project.warnings()) })
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
 
     fn step_for(millis: u64) -> Request {
         let duration = Some(WholeNumber(millis));
-        Request::Step(requests::Step { duration, until: None, as_player: false })
+        Request::Step(requests::Step {
+            duration,
+            until: None,
+            as_player: false,
+            budget: None,
+            stop_on: Vec::new(),
+        })
     }
 
     #[test]

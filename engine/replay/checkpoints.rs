@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use crate::base::Time;
 use crate::project::Loaded;
-use crate::run::{Input, Journal, Run, restore_town};
+use crate::run::{Input, Journal, LoggedInput, Run, restore_town};
 use crate::sim::Snapshot;
 
 const MAX_CHECKPOINTS: usize = 48;
@@ -12,6 +12,17 @@ const MAX_CHECKPOINTS: usize = 48;
 const COMMANDS_REMEMBERED: usize = 20_000;
 /// The same for edits, each of which holds a whole set of files.
 const EDITS_REMEMBERED: usize = 8;
+/// The same for the positions and other things that a host gives, at 16 bytes each.
+const POSITIONS_REMEMBERED: usize = 1_000_000;
+
+/// An input's share of the memory, in positions.
+fn weight(input: &Input) -> usize {
+    match input {
+        Input::Reload(_) => POSITIONS_REMEMBERED / EDITS_REMEMBERED,
+        Input::Host(input) => size_of::<LoggedInput>() / 16 + 1 + input.size(),
+        _ => POSITIONS_REMEMBERED / COMMANDS_REMEMBERED,
+    }
+}
 
 #[derive(Clone)]
 pub(super) struct Checkpoint {
@@ -49,7 +60,7 @@ pub struct Checkpoints {
     all: Vec<Checkpoint>,
     /// What will be the first, once the inputs since then fill the memory again.
     next_first: Option<Checkpoint>,
-    /// Of those inputs, in commands.
+    /// Of those inputs, in positions.
     weight: usize,
 }
 
@@ -68,13 +79,11 @@ impl Checkpoints {
         Self::new(vec![Checkpoint::of(run, Some(snapshot))])
     }
 
-    /// Call it after each input. It forgets the distant past, so that memory stays level.
-    pub fn note_input(&mut self, run: &mut Run) {
-        self.weight += match run.inputs.last().map(|logged| &logged.input) {
-            Some(Input::Reload(_)) => COMMANDS_REMEMBERED / EDITS_REMEMBERED,
-            _ => 1,
-        };
-        if self.weight < COMMANDS_REMEMBERED {
+    /// Call it after giving inputs, with how many were logged before. It forgets the distant past,
+    /// so that memory stays level.
+    pub fn note_inputs(&mut self, run: &mut Run, logged: usize) {
+        self.weight += run.inputs[logged..].iter().map(|it| weight(&it.input)).sum::<usize>();
+        if self.weight < POSITIONS_REMEMBERED {
             return;
         }
         if let Some(first) = self.next_first.take() {

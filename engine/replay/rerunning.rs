@@ -21,6 +21,11 @@ impl History<'_> {
         let mut past = self.rerun(Stretch { start_by: to, last_input: to, end: to }, |run| {
             of_that_instant.extend(run.take_untold().into_iter().filter(|record| record.time == to))
         });
+        // The run may have stopped part of the way through its present instant.
+        while to == self.run.town.now && past.town.steps < self.run.town.steps && past.step(to + 1)
+        {
+            of_that_instant.extend(past.take_untold());
+        }
         past.set_untold(of_that_instant);
         past.inherit_saves(self.run);
         (past, self.checkpoints.up_to(to))

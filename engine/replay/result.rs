@@ -33,7 +33,7 @@ impl PlayResult {
     pub const FORMAT: u32 = 1;
 
     pub fn of(run: &Run) -> Option<Self> {
-        let mut journal = run.journal.clone()?;
+        let mut journal = run.journal.clone().filter(|_| !run.town.world.has_had_host())?;
         journal.note_files(&run.loaded);
         let save::Sitting { learner, style, retries, files } = journal.sitting;
         let commands = journal.commands.into_iter().map(capture_command);

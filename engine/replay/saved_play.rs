@@ -18,6 +18,10 @@ impl SavedPlay {
             let hint = "name a file that `folkways play --save` has written";
             return Err(refusal("nobody was played in this save".to_owned(), hint));
         };
+        if saved.town.world.has_had_host() {
+            let message = "a game has moved the bodies in this play, so its choices alone cannot give it again";
+            return Err(refusal(message.to_owned(), "go back by loading a save"));
+        }
         let mut run = Run::start(&saved.loaded, saved.town.scenario.seed);
         run.languages = saved.languages.clone();
         Ok((Self { commands: journal.commands.clone().into(), end: saved.town.now }, run))

@@ -15,6 +15,7 @@ const HINDSIGHT: Millis = 12 * HOUR;
 
 /// Why an agent is doing what it is, or has not done something. It displays as an outline.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize))]
 #[non_exhaustive]
 pub struct Explanation {
     /// The moment that it is about.
@@ -29,6 +30,7 @@ pub struct Explanation {
 
 /// One line of an [`Explanation`].
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize))]
 #[non_exhaustive]
 pub struct Reason {
     /// From 0.

@@ -81,6 +81,8 @@ pub fn capture_command(logged: LoggedCommand) -> save::Command {
         Command::Change(line) => ("change", line),
         Command::Switch { layer, is_on } => (if is_on { "on" } else { "off" }, layer),
         Command::Play(agent) => ("play", agent),
+        Command::Deed(line) => ("deed", line),
+        Command::Release => ("release", String::new()),
         Command::Choose(choice) => ("choose", choice),
     };
     save::Command {
@@ -96,6 +98,8 @@ pub fn restore_command(saved: save::Command) -> LoggedCommand {
     let save::Command { time, steps, happenings, verb, text } = saved;
     let command = match &*verb {
         "play" => Command::Play(text),
+        "deed" => Command::Deed(text),
+        "release" => Command::Release,
         "choose" => Command::Choose(text),
         "on" | "off" => Command::Switch { layer: text, is_on: verb == "on" },
         _ => Command::Change(text),

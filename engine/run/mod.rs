@@ -3,19 +3,26 @@
 mod agents;
 mod autopilot;
 mod commands;
+mod hosting;
+mod ids;
 mod journal;
 mod lineage;
+mod names;
 mod playing;
 mod refusals;
 mod saving;
 mod starting;
+mod stepping;
 
 pub use autopilot::{Autopilot, Style};
 pub use commands::{Command, Input, LoggedInput};
+pub use ids::{AgentId, OrderId, PlaceId, ThingId};
 pub use journal::{Journal, LoggedCommand, capture_command, restore_command};
-pub use refusals::{compile_line, refusal, unknown};
+pub use names::LiveNames;
+pub use refusals::{compile_line, nobody_is_played, refusal, unknown};
 pub use saving::SaveFile;
 pub use starting::{Changes, listed_languages, restore_town};
+pub use stepping::{Filter, Step, Stepping, Stop};
 
 use std::collections::VecDeque;
 use std::sync::Arc;
@@ -38,6 +45,8 @@ pub struct Run {
     pub anthology: Anthology,
     /// In order, for replay.
     pub inputs: Vec<LoggedInput>,
+    pub host: hosting::Host,
+    subscription: stepping::Subscription,
     lineage: Lineage,
     /// Asked before each step. While it says yes, none is taken and the clock stands still.
     pub is_interrupted: fn() -> bool,

@@ -1,6 +1,6 @@
 //! Playing one resident.
 
-use super::{Command, Input, Journal, Run, compile_line, refusal};
+use super::{Command, Input, Journal, LiveNames, Run, compile_line, nobody_is_played, refusal};
 use crate::base::{Diagnostic, Time, composed};
 use crate::marking::{Debrief, Posed};
 use crate::model::QuestionId;
@@ -99,7 +99,7 @@ impl Run {
         let agent = self.agent(name)?;
         if let Some(player) = self.player_id() {
             let message = format!("`{player}` is being played already");
-            return Err(refusal(message, "a run has one player; start another run"));
+            return Err(refusal(message, "a run has one player; `release` that one first"));
         }
         let id = self.narrator().id(agent);
         self.journal = Some(Journal::new(self.languages.clone()));
@@ -109,11 +109,22 @@ impl Run {
         Ok(())
     }
 
+    pub(super) fn release(&mut self) -> Result<(), Diagnostic> {
+        play::player(&self.town).ok_or_else(nobody_is_played)?;
+        self.journal = None;
+        self.log_command(Input::Release, Command::Release, self.happening_count());
+        self.town.release_player();
+        self.collect();
+        Ok(())
+    }
+
+    pub fn choices_with(&self, other: &str) -> Result<Vec<play::Choice>, Diagnostic> {
+        play::player(&self.town).ok_or_else(nobody_is_played)?;
+        Ok(play::choices_with(&self.town, &self.languages, self.agent(other)?))
+    }
+
     pub(super) fn choose(&mut self, text: &str) -> Result<(), Diagnostic> {
-        if play::player(&self.town).is_none() {
-            let hint = "take an agent over with a `play` command first";
-            return Err(refusal("nobody is being played".to_owned(), hint));
-        }
+        play::player(&self.town).ok_or_else(nobody_is_played)?;
         let text = composed(text.trim());
         if let Some((given, posed)) =
             self.next_question().and_then(|posed| Some((posed.find(&text)?, posed)))
@@ -138,12 +149,12 @@ impl Run {
             return Ok(Some(choice));
         }
         let habit = compile_line(text, |span, problems| {
-            Patterns { model: &town.model, names: &*town.scenario.roster, problems }
+            Patterns { model: &town.model, names: &LiveNames(town), problems }
                 .habit_line(&Name { text: text.to_owned(), span })
         });
         match habit {
             Ok(habit) => Ok(town.first_fitting(&[habit], |_| true).map(|(_, choice)| choice)),
-            // `loaf#2` is no pattern, but it may be from a choice that was offered a moment ago.
+            // `Loaf#2` may be gone, and from a choice that was offered a moment ago.
             Err(_) if text.contains('#') => Ok(None),
             Err(error) => Err(error),
         }

@@ -6,6 +6,10 @@ pub fn refusal(message: String, hint: &str) -> Diagnostic {
     Problem::unplaced(message, hint).resolve(&Default::default())
 }
 
+pub fn nobody_is_played() -> Diagnostic {
+    refusal("nobody is being played".to_owned(), "take an agent over with a `play` command first")
+}
+
 /// A name that a caller gave, and that matches none of `known`.
 pub fn unknown<'k>(
     what: &str,

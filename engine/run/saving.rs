@@ -13,14 +13,21 @@ use crate::story::{Happening, HappeningKind, Moment, Speech};
 
 /// A save that has been read, and that some run could have made.
 pub struct SaveFile<'p> {
-    path: &'p Path,
+    path: Option<&'p Path>,
     id: SaveId,
     pub content: Save,
 }
 
 impl<'p> SaveFile<'p> {
     pub fn read(path: &'p Path) -> Result<Self, Diagnostic> {
-        let (content, id) = project::read_save(path)?;
+        Self::vetted(Some(path), project::read_save(path)?)
+    }
+
+    pub fn from_bytes(bytes: &[u8]) -> Result<Self, Diagnostic> {
+        Self::vetted(None, project::unpack_save(None, bytes)?)
+    }
+
+    fn vetted(path: Option<&'p Path>, (content, id): (Save, SaveId)) -> Result<Self, Diagnostic> {
         vet(&content.town).map_err(|fault| damaged(path, fault))?;
         Ok(Self { path, id, content })
     }
@@ -38,7 +45,7 @@ impl<'p> SaveFile<'p> {
             (Some(size), None) => {
                 let why = format!("was made with a population of {size}");
                 let hint = "give a population again, or name no scene";
-                Err(project::refuse_file(self.path, &why, hint))
+                Err(project::refuse_save(self.path, &why, hint))
             }
             _ => Ok(()),
         }
@@ -48,13 +55,23 @@ impl<'p> SaveFile<'p> {
 impl Run {
     /// Without `may_replace`, it replaces only a save that it continues.
     pub fn save(&self, path: &Path, may_replace: bool) -> Result<(), Diagnostic> {
-        let unworded = self.untold.iter().map(|record| self.happening(record));
-        let untold: Vec<Happening> = self.worded.iter().cloned().chain(unworded).collect();
         let _lock = (!may_replace).then(|| SaveLock::new(path)).transpose()?;
         let destination = self.destination(path, may_replace, progress(&self.town))?;
+        let id = project::write_save(path, destination, &self.capture(Some(path)))?;
+        self.lineage.add(path, id, progress(&self.town));
+        Ok(())
+    }
+
+    pub fn to_bytes(&self) -> Result<Vec<u8>, Diagnostic> {
+        project::pack_save(None, &self.capture(None)).map(|(bytes, _)| bytes)
+    }
+
+    fn capture(&self, path: Option<&Path>) -> Save {
+        let unworded = self.untold.iter().map(|record| self.happening(record));
+        let untold: Vec<Happening> = self.worded.iter().cloned().chain(unworded).collect();
         let (play, lesson) =
             self.journal.clone().map(|journal| journal.capture(&self.loaded)).unzip();
-        let save = Save {
+        Save {
             untold_media: untold.iter().map(capture_trimmings).collect(),
             scene: Provenance::of(&self.loaded, path),
             untold_partners: untold.iter().map(|happening| happening.partners.clone()).collect(),
@@ -64,10 +81,7 @@ impl Run {
             lesson: lesson.unwrap_or_default(),
             population: self.loaded.blueprint.population,
             is_repeatable: !self.lineage.is_disturbed,
-        };
-        let id = project::write_save(path, destination, &save)?;
-        self.lineage.add(path, id, progress(&self.town));
-        Ok(())
+        }
     }
 
     /// Whether `save` would be refused if the run went on to `time`.
@@ -127,7 +141,9 @@ impl Run {
         if let Some(fault) = run.town.audit().first().filter(|_| !run.is_halted()) {
             return Err(damaged(path, fault));
         }
-        run.lineage.add(path, id, progress(&run.town));
+        if let Some(path) = path {
+            run.lineage.add(path, id, progress(&run.town));
+        }
         run.lineage.is_disturbed = !save.is_repeatable;
         let partners = save.untold_partners.into_iter().chain(std::iter::repeat(Vec::new()));
         let trimmings = save.untold_media.into_iter().chain(std::iter::repeat(Vec::new()));
@@ -148,8 +164,8 @@ impl Run {
     }
 }
 
-fn damaged(path: &Path, fault: &str) -> Diagnostic {
-    project::refuse_file(path, format!("is damaged: {fault}"), "use an earlier save")
+fn damaged(path: Option<&Path>, fault: &str) -> Diagnostic {
+    project::refuse_save(path, &format!("is damaged: {fault}"), "use an earlier save")
 }
 
 fn capture_happening(happening: Happening) -> save::Happening {

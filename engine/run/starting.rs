@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 use std::sync::Arc;
 
-use super::{Input, Run};
+use super::{Input, Run, ThingId};
 use crate::base::{Diagnostic, ENGLISH, Problems, Time};
 use crate::project::Loaded;
 use crate::scene::{self, Precedent};
@@ -13,6 +13,7 @@ use crate::story::{Happening, Languages};
 
 /// How the files differ from those that a run was under.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct Changes {
     /// What is different that bears on the run, such as `action buy changed`. Comments, layout,
@@ -20,6 +21,8 @@ pub struct Changes {
     pub changed: Vec<String>,
     /// What of the run could not be carried over, in words.
     pub lost: Vec<String>,
+    /// The old and new id of each thing that has no name, if the scene now has more or fewer of its kind.
+    pub renamed: Vec<(ThingId, ThingId)>,
 }
 
 impl Run {
@@ -36,6 +39,8 @@ impl Run {
             journal: None,
             is_interrupted: || false,
             inputs: Vec::new(),
+            host: Default::default(),
+            subscription: Default::default(),
             lineage: Default::default(),
             worded: VecDeque::new(),
             diagnostics: Vec::new(),
@@ -70,6 +75,8 @@ impl Run {
         self.journal.iter_mut().for_each(|journal| journal.note_files(&self.loaded));
         self.log_input(Input::Reload(loaded.clone()));
         (self.town, self.loaded) = (town, loaded.clone());
+        self.host.forget_numbers();
+        self.renew_subscription();
         self.take_in(differences)
     }
 
@@ -78,7 +85,13 @@ impl Run {
         if let Some(loss) = differences.lasting_loss() {
             self.lineage.note_loss(loss);
         }
-        Changes { lost: differences.losses(), changed: differences.changes }
+        let renamed =
+            differences.renamed.iter().map(|[old, new]| (ThingId::new(old), ThingId::new(new)));
+        Changes {
+            renamed: renamed.collect(),
+            lost: differences.losses(),
+            changed: differences.changes,
+        }
     }
 }
 

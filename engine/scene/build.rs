@@ -140,6 +140,7 @@ fn as_effect(change: SceneChange, span: Span, problems: &mut Problems) -> Option
         SceneChange::Switch(..) => ("a switch", "put it in the `timeline`, under `start`"),
         SceneChange::Pursue(..) => ("a goal", "put it in the `timeline`, under `start`"),
         SceneChange::Mishap(..) => ("a mishap", "put it in the `timeline`"),
+        SceneChange::Belief(..) => ("a belief", "put it in the `timeline`, under `start`"),
         SceneChange::Act(..) => ("an action", "put it in the `timeline`"),
     };
     problems.fail(span, format!("{what} is not a fact"), hint)

@@ -43,6 +43,8 @@ mod sifting;
 
 mod playing;
 
+pub mod hosting;
+
 mod running;
 
 mod inspecting;
@@ -53,6 +55,7 @@ mod snapshots;
 mod tests;
 
 pub use crate::save::Snapshot;
+pub use acting::DeedFault;
 pub use deliberation::ShownDecision;
 pub use inspecting::{Company, EntryState, EntryView, Performance};
 pub use mind::{Knowledge, Note, Origin, Percept, Rebuff, Stirring};
@@ -66,6 +69,7 @@ pub use policy::{
     PolicyScratch, PolicyState, Proposal, Prospect, Raiser, Remark, Viewpoint,
 };
 pub use roster::{Label, Lots, Roster, SceneEntry};
+pub use running::take_deed;
 pub use saving::Differences;
 pub use scenario::{ByAgent, Cue, Decor, Furniture, Habit, Part, Placing, Scenario};
 pub use snapshots::vet;

@@ -37,6 +37,13 @@ pub struct Roster {
     by_key: OnceLock<Vec<(u64, EntityId)>>,
 }
 
+pub fn unnamed_id(kind: &str, row: usize, generation: u16) -> String {
+    match generation {
+        0 => format!("{kind}#{}", row + 1),
+        _ => format!("{kind}#{}.{generation}", row + 1),
+    }
+}
+
 impl Roster {
     pub fn add_entry(&mut self, scene_entry: SceneEntry) -> u32 {
         self.hashes.push(stable_hash(&scene_entry.id));
@@ -76,12 +83,10 @@ impl Roster {
         if let Some(amount) = model.amount(entity) {
             return amount.to_string();
         }
-        let (kind, row) = (&model[entity.kind()].name, entity.row() + 1);
-        match (self.entry(entity), entity.generation()) {
-            (Some((scene_entry, 0)), _) => scene_entry.id.clone(),
-            (Some((scene_entry, number)), _) => format!("{}_{number}", scene_entry.id),
-            (None, 0) => format!("{kind}#{row}"),
-            (None, generation) => format!("{kind}#{row}.{generation}"),
+        match self.entry(entity) {
+            Some((scene_entry, 0)) => scene_entry.id.clone(),
+            Some((scene_entry, number)) => format!("{}_{number}", scene_entry.id),
+            None => unnamed_id(&model[entity.kind()].name, entity.row(), entity.generation()),
         }
     }
 

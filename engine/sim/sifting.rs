@@ -248,3 +248,10 @@ pub fn find_standing(town: &mut Town) {
         }
     }
 }
+
+/// Sees to all that follows at once from something that was done between two steps.
+pub fn follow_input(town: &mut Town) {
+    town.spread_news();
+    sift(town);
+    town.missiles.track(&town.world, town.now);
+}

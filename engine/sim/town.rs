@@ -20,6 +20,7 @@ const MORNING: Millis = 6 * HOUR;
 
 /// How much work a run has taken. The same run always gives the same counts.
 #[derive(Clone, Copy, Debug, Default, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct Counts {
     /// Times that a resident woke to think.
@@ -182,6 +183,14 @@ impl Town {
 
     pub fn is_played(&self, agent: EntityId) -> bool {
         self.player.as_ref().is_some_and(|player| player.agent() == agent)
+    }
+
+    /// Whether the engine is moving an agent on foot, or has asked its host to.
+    pub fn is_walking(&self, agent: EntityId) -> bool {
+        let has_walk = |mind: &Mind| mind.agenda.activities().any(|activity| activity.moves);
+        self.world.trip(agent).is_some()
+            || self.world.stride(agent).is_some()
+            || (self.world.is_hosted(agent) && self.minds.get(agent).is_some_and(has_walk))
     }
 
     #[inline]

@@ -21,7 +21,7 @@ pub use dress::{Solid, blend};
 pub use floor::{Floors, Source};
 pub use looks::Canvas;
 pub use placing::lifted;
-pub use whereabouts::whereabouts;
+pub use whereabouts::{spot_of, whereabouts};
 
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 

@@ -5,7 +5,7 @@ use glam::Vec3;
 use super::floor::{Floor, Floors, PlacedSpot};
 use super::lifted;
 use crate::model::EntityId;
-use crate::sim::{TakenSpot, Town};
+use crate::sim::{TakenSpot, Town, Underway};
 
 /// In metres, and metres a second.
 pub const BODY_RADIUS: f32 = 0.3;
@@ -32,11 +32,20 @@ pub fn spot_of(town: &Town, floor: &Floor, agent: EntityId) -> Option<(TakenSpot
 
 pub fn whereabouts(town: &Town, floors: &mut Floors, agent: EntityId) -> Option<Whereabouts> {
     let (world, carrier) = (&town.world, town.world.carrier(agent));
+    if let Some(latest) = world.hosted_body(carrier).and_then(|body| body.latest) {
+        let position = lifted(latest);
+        let floor = world.holder(carrier).and_then(|place| floors.of(town, place));
+        let spot = floor.and_then(|floor| spot_of(town, &floor, agent));
+        let spot = spot.filter(|(_, placed)| placed.position.distance(position) <= BODY_RADIUS);
+        return Some(Whereabouts { position, spot: spot.map(|it| it.0), is_stepping: false });
+    }
     let stance = lifted(world.stance(agent, town.now)?);
     let Some(floor) = world.holder(carrier).and_then(|place| floors.of(town, place)) else {
         return Some(Whereabouts { position: stance, spot: None, is_stepping: false });
     };
     let unseated = match world.underway(carrier) {
+        // It goes on from just where a host has left it.
+        Some(Underway::Standing(_) | Underway::Striding(_)) => stance,
         Some(_) => floor.clear_of_furniture(stance),
         None => floor.standing_room(stance, BODY_RADIUS),
     };

@@ -20,6 +20,7 @@ const CAUSES_TOLD: [usize; 2] = [1, 4];
 
 /// A `story` pattern that has been found in a run.
 #[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct Tale {
     /// The pattern's name.
@@ -42,6 +43,7 @@ pub struct Tale {
 
 /// One sentence of a [`Tale`].
 #[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct TaleLine {
     /// The happening's id.
@@ -53,6 +55,7 @@ pub struct TaleLine {
     /// Whether the pattern names it. If not, it led to one that the pattern does.
     pub is_step: bool,
     /// Who did it, and to whom.
+    #[cfg_attr(feature = "serde", serde(skip))]
     pub(crate) cast: [Option<EntityId>; 2],
 }
 

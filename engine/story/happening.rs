@@ -11,9 +11,10 @@ macro_rules! happening_kinds {
     ($($(#[$doc:meta])* $variant:ident = $name:literal,)*) => {
         /// What sort of thing has happened.
         #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+        #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
         #[non_exhaustive]
         pub enum HappeningKind {
-            $($(#[$doc])* $variant,)*
+            $($(#[$doc])* #[cfg_attr(feature = "serde", serde(rename = $name))] $variant,)*
         }
 
         impl HappeningKind {
@@ -82,7 +83,7 @@ happening_kinds! {
     Right = "right",
     /// The player answers one wrongly.
     Wrong = "wrong",
-    /// The player makes a choice, or begins to play.
+    /// The player makes a choice, or begins or ceases to play.
     Choice = "choice",
     /// A layer is switched on or off.
     Layer = "layer",
@@ -131,6 +132,7 @@ impl HappeningKind {
 
 /// One entry of the chronicle. Things are given by the names that the scene uses.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct Happening {
     /// Counts up from 1 through a run.
@@ -166,35 +168,36 @@ pub struct Happening {
 }
 
 impl Happening {
+    pub(crate) fn name_of<'a>(record: &'a Record, model: &'a Model) -> &'a str {
+        match &record.kind {
+            RecordKind::Switched(layer, _) => &model[*layer].name,
+            RecordKind::Told(fact, ..) => fact.name(model),
+            RecordKind::Chose(choice) => choice,
+            RecordKind::Cue(cue) => match cue.change {
+                SceneChange::Pursue(goal, _) => &model[goal].signature.name,
+                SceneChange::Mishap(action, _) | SceneChange::Act(action, _) => {
+                    &model[action].signature.name
+                }
+                _ => &cue.text,
+            },
+            other => other.signature(model).map_or("", |signature| &signature.name),
+        }
+    }
+
     pub(crate) fn new(record: &Record, scenario: &Scenario, languages: &Languages) -> Self {
         let (narrator, model) = (Narrator::new(scenario), &scenario.world.model);
-        let mut name = record.kind.signature(model).map(|signature| signature.name.as_str());
         let mut args = narrator.ids(&record.args);
         match record.kind {
-            RecordKind::Switched(layer, is_on) => {
-                name = Some(&model[layer].name);
-                args.push(if is_on { "on" } else { "off" }.to_owned());
+            RecordKind::Switched(_, is_on) => {
+                args.push(if is_on { "on" } else { "off" }.to_owned())
             }
             RecordKind::Told(ref fact, value, _) => {
-                name = Some(fact.name(model));
                 args.push(narrator.literal().value(value, fact.ty(model), Narrator::id));
             }
             RecordKind::Retold(ref told) => {
                 args.push(if told.footing == Footing::Denial { "no" } else { "yes" }.to_owned())
             }
-            RecordKind::Chose(ref choice) => name = Some(choice),
-            RecordKind::Reload(ref differences) => {
-                args.clone_from(&differences.changes);
-            }
-            RecordKind::Cue(ref cue) => {
-                name = Some(match cue.change {
-                    SceneChange::Pursue(goal, _) => &model[goal].signature.name,
-                    SceneChange::Mishap(action, _) | SceneChange::Act(action, _) => {
-                        &model[action].signature.name
-                    }
-                    _ => &cue.text,
-                });
-            }
+            RecordKind::Reload(ref differences) => args.clone_from(&differences.changes),
             _ => {}
         }
         let sentence = languages.phrase(scenario, |narrator| narrator.sentence(record));
@@ -203,7 +206,7 @@ impl Happening {
             id: record.id,
             time: Moment(record.time),
             kind: HappeningKind::of(&record.kind),
-            name: name.unwrap_or_default().to_owned(),
+            name: Self::name_of(record, model).to_owned(),
             agent: record.agent.map(|agent| narrator.id(agent)),
             to: record.to.map(|other| narrator.id(other)),
             args,

@@ -20,6 +20,7 @@ pub struct Languages {
 
 /// Words in a run's language, and the same in that of its gloss.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct Phrase {
     /// The words.
@@ -30,6 +31,7 @@ pub struct Phrase {
 
 /// A line that someone says aloud.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct Speech {
     /// The scene's name for the speaker, unless that is nobody or is not seen.

@@ -7,6 +7,8 @@ use crate::base::{Millis, Time, WEEKDAYS};
 
 /// An instant of simulated time. It displays as the clock shows it: `18:05`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", serde(from = "i64", into = "i64"))]
 pub struct Moment(pub(crate) Time);
 
 impl Moment {
@@ -23,6 +25,18 @@ impl Moment {
     /// From `monday` to `sunday`.
     pub fn weekday(self) -> &'static str {
         WEEKDAYS[self.0.weekday()]
+    }
+}
+
+impl From<i64> for Moment {
+    fn from(millis: i64) -> Self {
+        Self::from_millis(millis)
+    }
+}
+
+impl From<Moment> for i64 {
+    fn from(moment: Moment) -> Self {
+        moment.millis()
     }
 }
 

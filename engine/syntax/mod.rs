@@ -91,6 +91,30 @@ pub fn parse_question(text: &str, span: Span, problems: &mut Problems) -> Option
     reader.first_expression(&root)
 }
 
+/// Whether a line begins as `ann believes` or `ann remembers`.
+pub fn is_about_a_belief(text: &str) -> bool {
+    Grammar::parse(Rule::scene_belief, text).is_ok()
+}
+
+/// Parses `p: Person where p.money > 5` to its variable, its kind and its condition.
+pub fn parse_selection(
+    text: &str,
+    span: Span,
+    problems: &mut Problems,
+) -> Option<([tree::Name; 2], Option<tree::Expr>)> {
+    let mut reader = Reader::new(text, span, problems);
+    let root = reader.fragment(Rule::selection)?;
+    let parameter = reader::child(&root, Rule::parameter)?;
+    let names = reader.names(&parameter).try_into().ok().or_else(|| {
+        let span = reader.span(&parameter);
+        reader.problems.fail(span, "only things can be selected", "name a kind")
+    })?;
+    match reader::child(&root, Rule::filter) {
+        Some(filter) => Some((names, Some(reader.first_expression(&filter)?))),
+        None => Some((names, None)),
+    }
+}
+
 /// Whether a KB or a timeline could refer to something by this name.
 pub fn is_name(text: &str) -> bool {
     Grammar::parse(Rule::name, text).is_ok_and(|pairs| pairs.as_str() == text)

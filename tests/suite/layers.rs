@@ -36,6 +36,7 @@ const ARROWS: &[(&str, &[&str])] = &[
     ("api", &["replay", "explore", "inspect"]),
     ("show", &["api"]),
     ("view", &["show"]),
+    ("plugin", &["api"]),
     ("report", &["api", "grading"]),
     ("assist", &["project"]),
     ("lsp", &["api", "assist"]),
@@ -47,7 +48,7 @@ const ARROWS: &[(&str, &[&str])] = &[
 ];
 
 /// What only some layers or files may name.
-const CONFINED: [(&str, &[&str]); 18] = [
+const CONFINED: [(&str, &[&str]); 19] = [
     ("calamine", &["sheets"]),
     ("rust_xlsxwriter", &["sheets"]),
     ("gltf::", &["figures"]),
@@ -58,7 +59,8 @@ const CONFINED: [(&str, &[&str]); 18] = [
     ("quick_xml", &["import"]),
     ("walkdir", &["project"]),
     ("encoding_rs", &["project"]),
-    ("bevy", &["view"]),
+    ("bevy::", &["view", "plugin"]),
+    ("bevy_egui", &["view"]),
     ("rayon", &["base"]),
     ("osmpbf", &["import"]),
     ("std::fs", &["project"]),
@@ -85,7 +87,7 @@ fn each_layer_uses_only_those_below_it() {
         let layer = path.strip_prefix(&engine).unwrap().iter().next().unwrap().to_str().unwrap();
         assert!(ARROWS.iter().any(|arrow| arrow.0 == layer), "`{layer}` is not in the table");
         let text = std::fs::read_to_string(&path).unwrap();
-        let sees_only_the_api = ["show", "view"].contains(&layer);
+        let sees_only_the_api = ["show", "view", "plugin"].contains(&layer);
         for rest in text.split("crate::").skip(1) {
             let used: String = rest.chars().take_while(char::is_ascii_lowercase).collect();
             assert!(
@@ -105,7 +107,7 @@ fn each_layer_uses_only_those_below_it() {
 }
 
 /// The modules of `sim`. Each may use only those before it.
-const SIM: [&str; 22] = [
+const SIM: [&str; 23] = [
     "per_thing",
     "space",
     "saving",
@@ -125,6 +127,7 @@ const SIM: [&str; 22] = [
     "turn",
     "sifting",
     "playing",
+    "hosting",
     "running",
     "inspecting",
     "snapshots",

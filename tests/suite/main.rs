@@ -28,7 +28,10 @@ mod forbidden_steps;
 mod forgetting;
 #[cfg(unix)]
 mod fuzzing;
+mod game;
 mod ground;
+mod host_commands;
+mod hosting;
 mod in_memory;
 mod indexes;
 #[cfg(unix)]
@@ -58,6 +61,7 @@ mod motions;
 mod norms;
 mod occasions;
 mod opening_hours;
+mod orders;
 mod ordinary_files;
 mod planning;
 mod playing;

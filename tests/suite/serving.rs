@@ -206,3 +206,69 @@ fn the_manuals_exchange_is_real() {
         }
     }
 }
+
+#[test]
+fn a_client_hosts_a_body_and_keeps_its_save_as_data() {
+    let (folder, files) = (folder(&[]), json!({"scene.yaml": read("scenes/bakery.yaml")}));
+    let mut client = Client::new(folder.path());
+    let load = json!({"scene": "scene.yaml", "files": files, "hosted": ["mina"]});
+    assert_eq!(client.call("load", load)["directions"][0]["put_at"].as_array().unwrap().len(), 2);
+    client.call("subscribe", json!({"to": [{"types": ["done"], "involving": ["mina"]}]}));
+    let stepped = client.call("step", json!({"for": 600_000}));
+    assert_eq!((&stepped["happenings"], &stepped["stop"]), (&json!([]), &json!("end")));
+    let order = &stepped["directions"][0]["orders"][0];
+    let end = order["walk"]["route"].as_array().unwrap().last().unwrap();
+
+    let data = client.call("save", json!({}))["data"].clone();
+    for (method, params, expected) in [
+        ("place", json!({"positions": {"mina": [null, 1]}}), "`mina` is not two finite numbers"),
+        ("place", json!({"positions": {"mina": [1, 2, 3]}}), "`mina` is not two finite numbers"),
+        ("place", json!({"positions": {"mina": [1e300, 1]}}), "is off the map"),
+        ("end", json!({"agent": "mina", "order": order["id"], "as": "over"}), "`cut_short`"),
+        ("load", json!({"scene": "bakery", "hosted": ["mona"]}), "did you mean `mina`?"),
+        ("load", json!({"data": "not a save"}), "Base64"),
+        ("subscribe", json!({"to": [{"type": "done"}]}), "`types`"),
+    ] {
+        let error = &client.ask(method, params)["error"];
+        assert!(error["message"].as_str().unwrap().contains(expected), "{error}");
+    }
+    assert_eq!(client.call("save", json!({}))["data"], data);
+
+    let arrive = |client: &mut Client| {
+        client.call("place", json!({"positions": {"mina": end}}));
+        client.call("end", json!({"agent": "mina", "order": order["id"], "as": "done"}));
+        client.call("step", json!({"for": 60_000}))["directions"].clone()
+    };
+    let next = arrive(&mut client);
+    assert_ne!(next[0]["orders"][0]["id"], order["id"]);
+    assert_eq!(client.call("reload", json!({}))["changed"], json!([]));
+    assert_eq!(client.call("load", json!({"data": data}))["directions"][0]["orders"][0], *order);
+    assert_eq!(arrive(&mut client), next);
+    assert_eq!(client.call("load", json!({"data": data, "hosted": []}))["directions"], json!([]));
+}
+
+#[test]
+fn only_a_load_may_be_longer_than_a_mebibyte() {
+    let mut client = Client::new(folder(&[]).path());
+    let padding = "# A long remark.\n".repeat(100_000);
+    let files = json!({"scene.yaml": format!("{padding}things: {{ann: Agent}}")});
+    client.call("load", json!({"scene": "scene.yaml", "files": files}));
+    assert_eq!(client.ask("query", json!({"expression": padding}))["error"]["code"], -32600);
+    let crowded = json!({"scene": "bakery", "hosted": vec![0; 3_000_000]});
+    assert_eq!(client.ask("load", crowded)["error"]["code"], -32600);
+}
+
+#[test]
+fn the_shared_cases_of_hosts_get_no_error() {
+    let Some(cases) = shared("cases/hosts") else { return };
+    let replies = |case: &str| {
+        let input = std::fs::read(cases.join(case).join("in.jsonl")).unwrap();
+        let (_, replies, _) = folkways_with_input(&cases.join(case), "serve", &input);
+        assert!(replies.lines().count() == 6 && !replies.contains(r#""error""#), "{replies}");
+        replies.lines().map(|line| serde_json::from_str(line).unwrap()).collect::<Vec<Value>>()
+    };
+    assert_eq!(replies("spawned-id")[3]["result"]["value"], 1.3);
+    let asked = replies("ask-about-absent")[5]["result"]["happenings"].clone();
+    let is_it = |it: &Value| it["type"] == "done" && it["args"] == json!(["hero", "odo", "pip"]);
+    assert!(asked.as_array().unwrap().iter().any(is_it), "{asked}");
+}

@@ -131,7 +131,10 @@ impl<'a> Checker<'a> {
         let has_it = |(_, ty): &&(String, Type)| {
             ty.kind().is_some_and(|kind| model.attribute(kind, text).is_some())
         };
-        let problem = if let Some(Type::Choice(choice)) = wanted {
+        let problem = if text.contains('#') {
+            let hint = "it has been removed, or was never made";
+            Problem::new(name.span, format!("there is no thing called `{text}`"), hint)
+        } else if let Some(Type::Choice(choice)) = wanted {
             Problem::unknown(
                 name.span,
                 message,

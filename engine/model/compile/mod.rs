@@ -47,7 +47,10 @@ mod tellings;
 mod types;
 mod wordings;
 
-pub use scene::{SceneChange, SceneNames, compile_offer, compile_question, compile_scene_change};
+pub use scene::{
+    SceneChange, SceneNames, compile_column, compile_command, compile_offer, compile_question,
+    compile_scene_change, compile_selection,
+};
 
 use super::Model;
 use crate::base::{Problems, Sources};

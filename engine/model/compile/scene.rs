@@ -2,7 +2,7 @@
 
 use super::checker::Checker;
 use crate::base::{Problem, Problems, Span};
-use crate::model::{ActionId, AttributeId, Effect, EntityId, Expr, GoalId, Model, Offer, Task};
+use crate::model::*;
 use crate::syntax::{self, tree};
 
 /// The things that a scene has named.
@@ -18,8 +18,10 @@ pub enum SceneChange {
     Effect(Box<Effect>),
     Pursue(GoalId, Vec<Expr>),
     Mishap(ActionId, Vec<Expr>),
-    /// Its performer takes it at once, whatever else it had in mind.
+    /// Its performer takes it at once, whatever else it had in mind. It asks any partners.
     Act(ActionId, Vec<Expr>),
+    /// An agent comes to believe something.
+    Belief(Box<Expr>, Box<Message>),
     /// A layer is switched on or off.
     Switch(AttributeId, bool),
     /// A line of the story that changes nothing.
@@ -33,6 +35,34 @@ pub fn compile_scene_change(
     span: Span,
     problems: &mut Problems,
 ) -> Option<SceneChange> {
+    let change = compile_command(model, scene, text, span, problems)?;
+    // A partner may refuse, and a scene would go on as if it had not.
+    if let SceneChange::Act(action, _) = change
+        && model[action].roles.len() > 1
+    {
+        let name = &model[action].signature.name;
+        let start = span.start + (text.len() - text.trim_start().len()) as u32;
+        let span = Span { start, end: span.end.min(start + name.len() as u32), ..span };
+        let hint =
+            "it needs a partner, who has to be asked; give its performer a goal that wants it done";
+        return problems.fail(span, format!("nobody can be made to `{name}`"), hint);
+    }
+    Some(change)
+}
+
+/// As a line of the timeline, but it may also name an action that has partners.
+pub fn compile_command(
+    model: &Model,
+    scene: &dyn SceneNames,
+    text: &str,
+    span: Span,
+    problems: &mut Problems,
+) -> Option<SceneChange> {
+    if syntax::is_about_a_belief(text) {
+        let line = syntax::parse_question(text, span, problems)?;
+        return Checker { scene: Some(scene), ..Checker::new(model, problems) }
+            .planted_belief(&line);
+    }
     if text.is_empty() {
         return Some(SceneChange::Remark);
     }
@@ -82,15 +112,10 @@ pub fn compile_scene_change(
             && (!is_predicate || (model[action].is_mishap() && model[action].occasion.is_some()))
         {
             let args = checker.arguments_of(call, &model[action].signature, false)?;
-            let hint = "it needs a partner, who has to be asked; give its performer a goal that wants it done";
-            return match model[action].roles.len() {
-                0 => Some(SceneChange::Mishap(action, args)),
-                1 => Some(SceneChange::Act(action, args)),
-                _ => {
-                    let message = format!("nobody can be made to `{name}`");
-                    checker.problems.fail(call.name.span, message, hint)
-                }
-            };
+            return Some(match model[action].roles.len() {
+                0 => SceneChange::Mishap(action, args),
+                _ => SceneChange::Act(action, args),
+            });
         }
     }
     Some(SceneChange::Effect(Box::new(checker.effect(&effect)?)))
@@ -105,6 +130,36 @@ pub fn compile_question(
 ) -> Option<Expr> {
     let question = syntax::parse_question(text, span, problems)?;
     Checker { scene: Some(scene), ..Checker::new(model, problems) }.expression(&question)
+}
+
+/// Gives the variable of `p: Person where ...`, and its condition.
+pub fn compile_selection(
+    model: &Model,
+    scene: &dyn SceneNames,
+    text: &str,
+    span: Span,
+    problems: &mut Problems,
+) -> Option<(Binder, Expr)> {
+    let ([variable, kind], filter) = syntax::parse_selection(text, span, problems)?;
+    let kind = model.names.kind(&kind, problems)?;
+    let mut checker = Checker { scene: Some(scene), ..Checker::new(model, problems) };
+    let binder = checker.bind(&variable, kind)?;
+    Some((binder, filter.map_or(Some(Expr::all([])), |filter| checker.condition(&filter))?))
+}
+
+/// A question about a selection's variable.
+pub fn compile_column(
+    model: &Model,
+    scene: &dyn SceneNames,
+    binder: &Binder,
+    text: &str,
+    span: Span,
+    problems: &mut Problems,
+) -> Option<Expr> {
+    let question = syntax::parse_question(text, span, problems)?;
+    let variable = Parameter { name: binder.name.to_string(), kind: binder.kind };
+    Checker { scene: Some(scene), ..Checker::with(model, problems, &[variable]) }
+        .expression(&question)
 }
 
 pub fn compile_offer(

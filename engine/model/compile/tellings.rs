@@ -53,13 +53,8 @@ impl Checker<'_> {
         };
         let message = match message {
             tree::Message::That(statement) if let Some((call, holds)) = self.as_deed(statement) => {
-                let (deed, args) = self.deed_pattern(call)?;
-                let is_vague = matches!(deed, DeedName::Tag(_)) || args.iter().any(Expr::is_blank);
-                if holds && is_vague && !action.is_mishap() {
-                    let hint = "name an action and all its arguments; to tell only what is remembered, write `about` for `that`";
-                    return self.problems.fail(call.span, "this is too vague to be made up", hint);
-                }
-                Message::Deed(deed, args, if holds { Claiming::Done } else { Claiming::NotDone })
+                let hint = "name an action and all its arguments; to tell only what is remembered, write `about` for `that`";
+                self.claim(call, holds, Some(hint).filter(|_| !action.is_mishap()))?
             }
             tree::Message::That(statement) => self.statement(statement)?,
             _ if action.is_mishap() => {
@@ -85,6 +80,36 @@ impl Checker<'_> {
             }
         };
         Some(Telling { teller, listener, message, span })
+    }
+
+    /// That a deed was done, or was not. With a hint, it is an error to leave any of it open.
+    fn claim(&mut self, call: &tree::Call, holds: bool, hint: Option<&str>) -> Option<Message> {
+        let (deed, args) = self.deed_pattern(call)?;
+        let is_vague = matches!(deed, DeedName::Tag(_)) || args.iter().any(Expr::is_blank);
+        if let Some(hint) = hint.filter(|_| holds && is_vague) {
+            return self.problems.fail(call.span, "this is too vague to be made up", hint);
+        }
+        Some(Message::Deed(deed, args, if holds { Claiming::Done } else { Claiming::NotDone }))
+    }
+
+    /// A line such as `ann believes key at shed` or `ann remembers steal(bo, key)`.
+    #[expect(clippy::wildcard_enum_match_arm, reason = "anything else is reported")]
+    pub fn planted_belief(&mut self, line: &tree::Expr) -> Option<SceneChange> {
+        let hint = Some("name an action and all its arguments");
+        let (believer, message) = match &line.node {
+            tree::Node::Believes(who, statement) => match self.as_deed(statement) {
+                Some((call, holds)) => (who, self.claim(call, holds, hint)?),
+                None => (who, self.statement(statement)?),
+            },
+            tree::Node::Remembers { who, deed, within: None, doubts: false } => {
+                (who, self.claim(deed, true, hint)?)
+            }
+            _ => {
+                let hint = "write a line for each, such as `ann believes key at shed`";
+                return self.problems.fail(line.span, "this is not one belief", hint);
+            }
+        };
+        Some(SceneChange::Belief(self.agent(believer, "whoever believes")?.into(), message.into()))
     }
 
     #[expect(clippy::wildcard_enum_match_arm, reason = "anything else is reported")]

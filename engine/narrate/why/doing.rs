@@ -73,6 +73,10 @@ impl Answer<'_> {
             }
             (None, None) => {}
         }
+        if let Some(order) = entry.started.filter(|_| entry.awaits_host) {
+            let text = format!("The host has the body, and has yet to end this order, {order}.");
+            self.indented(|answer| answer.say("action", None, text, None));
+        }
         if let Some(plan) = entry.plan {
             self.indented(|answer| answer.steps(entry, plan));
         }

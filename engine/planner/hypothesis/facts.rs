@@ -152,6 +152,10 @@ impl Facts for Hypothesis<'_> {
         self.situation.beliefs.painted(layer, point)
     }
 
+    fn walk_lengths(&self) -> Option<&crate::logic::WalkLengths> {
+        self.situation.beliefs.walk_lengths()
+    }
+
     fn is_switched_on(&self, layer: AttributeId) -> bool {
         self.situation.beliefs.is_switched_on(layer)
     }

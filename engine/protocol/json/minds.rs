@@ -64,6 +64,9 @@ impl From<api::Motion> for Motion {
 #[derive(Serialize)]
 pub struct Belief {
     pub fact: String,
+    pub name: String,
+    pub args: Vec<api::ThingId>,
+    pub value: api::Answer,
     pub observed: i64,
     pub source: &'static str,
     pub teller: Option<String>,
@@ -80,6 +83,9 @@ impl From<api::Belief> for Belief {
         };
         Self {
             fact: belief.fact,
+            name: belief.name,
+            args: belief.args,
+            value: belief.value,
             observed: belief.observed.millis(),
             source,
             teller,

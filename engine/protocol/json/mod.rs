@@ -1,6 +1,6 @@
 //! The JSON form of each public type, which is the same from `serve` and from a command's `--json`.
-//! They are types of their own, since the public ones implement no trait of another crate. Fields
-//! are written in the order in which they are declared, and times are in milliseconds.
+//! These are the ones whose form differs from what their own `Serialize` gives. Fields are written
+//! in the order in which they are declared, and times are in milliseconds.
 
 mod minds;
 mod play;
@@ -13,7 +13,7 @@ use serde::{Serialize, Serializer};
 
 use crate::api;
 pub use minds::{Belief, Decision, Entry, Explanation};
-pub use play::{Answered, Debrief, Prompt};
+pub use play::{Answered, Choice, Debrief, Prompt};
 pub use society::{Diary, Tale, Tie};
 pub use space::{Figure, Furniture, Map, Missile, Pose};
 pub use story::{Happening, Phrase, Storyline};
@@ -78,47 +78,11 @@ impl From<Option<(&str, usize, usize)>> for Location {
 }
 
 #[derive(Serialize)]
-pub struct Diagnostic {
-    pub severity: &'static str,
-    pub code: Option<String>,
-    pub message: String,
-    pub hint: String,
-    #[serde(flatten)]
-    pub location: Location,
-}
+pub struct Diagnostic(api::Diagnostic);
 
 impl From<&api::Diagnostic> for Diagnostic {
     fn from(diagnostic: &api::Diagnostic) -> Self {
-        Self {
-            severity: match diagnostic.severity() {
-                api::Severity::Error => "error",
-                api::Severity::Warning => "warning",
-            },
-            code: diagnostic.code().map(str::to_owned),
-            message: diagnostic.message().to_owned(),
-            hint: diagnostic.hint().to_owned(),
-            location: diagnostic.location().into(),
-        }
-    }
-}
-
-#[derive(Serialize)]
-#[serde(untagged)]
-pub enum Answer {
-    Number(f64),
-    Truth(bool),
-    Name(String),
-    Nothing,
-}
-
-impl From<api::Answer> for Answer {
-    fn from(answer: api::Answer) -> Self {
-        match answer {
-            api::Answer::Number(number) => Self::Number(number),
-            api::Answer::Truth(truth) => Self::Truth(truth),
-            api::Answer::Name(name) => Self::Name(name),
-            api::Answer::Nothing => Self::Nothing,
-        }
+        Self(diagnostic.clone())
     }
 }
 

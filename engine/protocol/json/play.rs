@@ -52,6 +52,8 @@ impl From<api::Question> for Question {
 #[derive(Serialize)]
 pub struct Choice {
     pub id: String,
+    pub action: Option<String>,
+    pub args: Vec<String>,
     pub text: String,
     pub gloss: Option<String>,
     pub speech: Vec<Speech>,
@@ -64,6 +66,8 @@ impl From<api::Choice> for Choice {
     fn from(choice: api::Choice) -> Self {
         Self {
             id: choice.id,
+            action: choice.action,
+            args: choice.args,
             text: choice.text,
             gloss: choice.gloss,
             speech: list(choice.speech),

@@ -77,6 +77,9 @@ pub struct Activity {
     pub moves: bool,
     /// It is long, and began while the lasting parts of its goal's `when` held.
     pub began_with_reason: bool,
+    /// Only a host can see it through.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub awaits_host: bool,
 }
 
 /// How far an entry has got in looking for someone.

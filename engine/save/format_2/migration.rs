@@ -31,7 +31,7 @@ fn snapshot(town: old::Snapshot) -> Snapshot {
         unannounced: each(town.unannounced, topic),
         minds: each(town.minds, mind),
         schedule: schedule(town.schedule),
-        lines: Lines::default(), society: Society::default(), spots: None,
+        lines: Lines::default(), society: Society::default(), spots: None, hosted: None,
         player_notes: PlayerNotes::default(),
         crowds_judged: Vec::new(),
         tallies: Tallies::default(),
@@ -111,6 +111,6 @@ fn entry(entry: old::Entry) -> Entry {
 fn activity(activity: old::Activity) -> Activity {
     carry!(activity => Activity {
         action, args, state, parts, claimed, started, began, request, moves;
-        began_with_reason: false,
+        began_with_reason: false, awaits_host: false,
     })
 }

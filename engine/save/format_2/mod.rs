@@ -3,6 +3,7 @@
 mod backlog;
 mod baseline;
 mod entries;
+mod hosted;
 mod lesson;
 mod migration;
 mod minds;
@@ -16,6 +17,7 @@ use serde::{Deserialize, Serialize};
 pub use backlog::*;
 pub use baseline::Baseline;
 pub use entries::{Activity, Deadline, DeadlineStage, Entry, Search};
+pub use hosted::{Hosted, HostedBody};
 pub use lesson::*;
 pub use minds::{Belief, DebtTerms, Letdown, Memory, Mind, Observation, Standing};
 pub use snapshot::{Lines, Occupancy, Schedule, Snapshot, TakenSpot, Tallies, Ticket, Topic};

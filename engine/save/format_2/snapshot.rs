@@ -55,6 +55,9 @@ pub struct Snapshot {
     /// Without it, everyone takes a spot afresh.
     #[serde(default)]
     pub spots: Option<Vec<Occupancy>>,
+    /// Only if the run has had a host.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub hosted: Option<Hosted>,
 }
 
 /// The thing that has it, its name, and its number among those of that name.

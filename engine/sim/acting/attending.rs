@@ -1,5 +1,5 @@
 //! Does what an activity is due for. A walker is due only on entering another place, on arriving,
-//! and when its speed changes.
+//! and when its speed changes. A hosted one is due only for the last.
 
 use smallvec::SmallVec;
 
@@ -66,7 +66,53 @@ fn fail(town: &mut Town, entry: EntryId, why: SetbackCause) {
     }
 }
 
+/// An agent has passed to a host or back. What it is doing goes on in the new hands.
+pub fn change_hands(town: &mut Town, agent: EntityId) {
+    let (is_hosted, now) = (town.world.is_hosted(agent), town.now);
+    for id in town.minds.select(agent, |entry| entry.running().is_some()) {
+        let activity = town.minds.entry_mut(id).and_then(|entry| entry.activity.as_mut());
+        let Some(activity) = activity else { continue };
+        match is_hosted {
+            true => activity.awaits_host = activity.state.is_for_a_host(now),
+            false => _ = activity.leave_to_engine(now),
+        }
+        if let ActivityState::Moving { speed, .. } = &mut activity.state {
+            // From a standstill, it sets off afresh.
+            *speed = Number::ZERO;
+            walkers(town, id).into_iter().for_each(|walker| town.world.stop_walking(walker, now));
+            walk_on(town, id);
+        } else if activity.moves
+            && let Some(leader) = town.view().performer_of(id)
+        {
+            pass_thresholds(town, leader);
+        }
+    }
+    town.wake(agent);
+}
+
+/// Those who go along with a hosted walker, and have no host of their own.
+pub fn led_by(town: &Town, agent: EntityId) -> SmallVec<[EntityId; 2]> {
+    let is_shared = |entry: &&Entry| {
+        entry.running().is_some_and(|walk| {
+            walk.request.is_some() && matches!(walk.state, ActivityState::Moving { .. })
+        })
+    };
+    let entries = town.minds.get(agent).into_iter().flat_map(|mind| mind.agenda.entries());
+    entries.filter(is_shared).flat_map(|entry| walkers(town, entry.id)).collect()
+}
+
+/// One who was left inside the place that it is walking to need go no further.
+fn is_there_already(town: &Town, id: EntryId) -> bool {
+    let is_left = town.world.point_off_route(id.agent, town.now).is_some();
+    let walk = town.minds.running(id).filter(|walk| is_left && !walk.awaits_host);
+    let place = walk.and_then(|walk| destination(town, walk.action, &walk.args));
+    place.is_some_and(|place| town.world.holder(id.agent) == Some(town.world.ground.arrival(place)))
+}
+
 fn walk_on(town: &mut Town, id: EntryId) {
+    if is_there_already(town, id) {
+        return perform(town, Operation::Finish(id));
+    }
     pass_thresholds(town, id);
     let Some(&Activity {
         state: ActivityState::Moving { speed: old, mut chase, .. },
@@ -82,7 +128,9 @@ fn walk_on(town: &mut Town, id: EntryId) {
     }
     let Pace { speed, holds_until: mut next } =
         watch_pace(town, id, pacemaker(town, id, action), &args.clone());
-    if speed != old {
+    let has_stridden = town.world.stride(id.agent).is_some_and(|stride| stride.lands <= town.now);
+    let is_new_leg = speed != old || has_stridden;
+    if is_new_leg {
         chase.iter_mut().for_each(|chase| chase.target = None);
         if change_speed(town, id, speed).is_err() {
             return fail(town, id, SetbackCause::Unknown);
@@ -94,13 +142,16 @@ fn walk_on(town: &mut Town, id: EntryId) {
             Pursuit::Over => return,
         }
     }
-    if chase.is_some() || speed != old {
+    if chase.is_some() || is_new_leg {
         pass_thresholds(town, id);
     }
     let trip =
         town.world.trip(id.agent).filter(|trip| chase.is_none() || trip.arrives() > town.now);
     if let Some((trip, here)) = trip.zip(town.world.holder(id.agent)) {
         next = next.min(trip.next_threshold(&town.world.ground, here, town.now));
+    }
+    if let Some(stride) = town.world.stride(id.agent) {
+        next = next.min(stride.lands);
     }
     if let Some(activity) = town.minds.entry_mut(id).and_then(|entry| entry.activity.as_mut()) {
         activity.state = ActivityState::Moving { next, speed, chase };
@@ -124,6 +175,7 @@ fn change_speed(town: &mut Town, id: EntryId, speed: Number) -> Result<(), NoRou
         }
         Some(trip) => town.world.start_walking(agent, trip.at_speed(speed, now)),
         None => {
+            town.world.stop_walking(agent, now);
             let walk = town.minds.running(id).ok_or(NoRoute)?;
             if let Some(place) = destination(town, walk.action, &walk.args) {
                 head_for_place(town, agent, place, speed)?;
@@ -134,7 +186,7 @@ fn change_speed(town: &mut Town, id: EntryId, speed: Number) -> Result<(), NoRou
     Ok(())
 }
 
-/// The performer of a walk, and the partners who go along.
+/// The performer of a walk, and the partners who go along, less those whom a host moves.
 fn walkers(town: &Town, performer: EntryId) -> SmallVec<[EntityId; 2]> {
     let mut walkers = SmallVec::new();
     walkers.push(performer.agent);
@@ -146,6 +198,7 @@ fn walkers(town: &Town, performer: EntryId) -> SmallVec<[EntityId; 2]> {
         };
         walkers.extend(cast.into_iter().filter(is_along).map(|partner| partner.agent));
     }
+    walkers.retain(|&mut walker| !town.world.is_hosted(walker));
     walkers
 }
 

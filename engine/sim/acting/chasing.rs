@@ -1,7 +1,7 @@
 //! Following what may move. A chaser steers by what it sees, so it can be outrun or given the slip.
 
 use super::routes::head_for;
-use crate::base::{Millis, Number, SECOND, Time};
+use crate::base::{Millis, Number, Point, SECOND, Time};
 use crate::logic::{Fact, Facts, REACH};
 use crate::model::EntityId;
 use crate::sim::deliberation::Journey;
@@ -45,27 +45,52 @@ pub fn steer(town: &mut Town, id: EntryId, chase: &mut Chase, speed: Number) -> 
     if speed == Number::ZERO {
         return Pursuit::LookAgainAt(chase.until.min(now + SLOWEST_GLANCE));
     }
-    let target = match look_for(town, id.agent, quarry) {
+    let whereabouts = look_for(town, id.agent, quarry);
+    let cut =
+        matches!(whereabouts, Whereabouts::InSight).then(|| short_cut(town, id.agent, carrier));
+    let target = match whereabouts {
         Whereabouts::InSight => {
-            chase.heading = town.world.trip(carrier).map(|trip| Spot::at(trip.next_node(now)));
+            let ahead = town.world.trip(carrier).map(|trip| Spot::at(trip.next_node(now)));
+            // There is no telling where a host's body is making for, so it is sought where it was.
+            let is_hosted = town.world.is_hosted(carrier);
+            chase.heading = ahead.or_else(|| is_hosted.then(|| town.world.spot(carrier, now))?);
             town.world.spot(quarry, now)
         }
         Whereabouts::Believed(spot) => {
-            chase.heading.or(spot).filter(|&spot| town.world.spot(id.agent, now) != Some(spot))
+            chase.heading.or(spot).filter(|&spot| !has_reached(town, id.agent, spot))
         }
     };
-    let is_on_the_way = target.is_some_and(|target| {
-        let journey = Journey { end: target, destination: None, speed };
-        chase.target == Some(target) || head_for(town, id.agent, journey).is_ok()
-    });
-    if !is_on_the_way {
+    if let Some(point) = cut.flatten() {
+        town.world.start_striding(id.agent, point, speed, now);
+        chase.target = None;
+    } else if let Some(end) = target
+        && (chase.target == target
+            || head_for(town, id.agent, Journey { end, destination: None, speed }).is_ok())
+    {
+        chase.target = target;
+    } else {
         return give_up(town, id, quarry, SetbackCause::Lost(quarry));
     }
-    chase.target = target;
     let fleeing =
         town.world.underway(carrier).and_then(Underway::motion).map_or(0, |(_, pace)| pace);
     let closes_in = (apart - REACH) * SECOND / (speed.thousandths() + fleeing).max(1);
     Pursuit::LookAgainAt(chase.until.min(now + closes_in.clamp(FASTEST_GLANCE, SLOWEST_GLANCE)))
+}
+
+fn has_reached(town: &Town, chaser: EntityId, spot: Spot) -> bool {
+    let (world, now) = (&town.world, town.now);
+    let is_near = |point: Point| point.distance(spot.point(&world.ground)) <= REACH;
+    world.spot(chaser, now) == Some(spot) || world.point_off_route(chaser, now).is_some_and(is_near)
+}
+
+/// No route leads to a quarry that is off them, so the last stretch is a straight line to this point.
+fn short_cut(town: &Town, chaser: EntityId, quarry: EntityId) -> Option<Point> {
+    let (world, now) = (&town.world, town.now);
+    let point = world.point_off_route(quarry, now).filter(|_| !world.is_hosted(chaser))?;
+    let place = world.holder(quarry).filter(|&place| world.holder(chaser) == Some(place))?;
+    let from_road = world.spot(quarry, now)?.point(&world.ground).distance(point);
+    let is_close = world.stance(chaser, now)?.distance(point) <= from_road + 2 * REACH;
+    (is_close || !world.ground.is_street(place)).then_some(point)
 }
 
 /// Out of sight, the chaser is on its way to a fixed spot, and so comes nearer to that.

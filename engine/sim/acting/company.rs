@@ -57,6 +57,11 @@ fn is_in_the_open(world: &World, agent: EntityId) -> bool {
     world.holder(agent).is_some_and(|place| world.ground.is_open(place))
 }
 
+/// Pace is kept along routes, so not by a body that a host has, or has left off them.
+fn can_keep_pace(town: &Town, agent: EntityId) -> bool {
+    !town.world.is_hosted(agent) && town.world.point_off_route(agent, town.now).is_none()
+}
+
 fn walk_of(town: &Town, agent: EntityId) -> Option<&Trip> {
     town.world.trip(agent).filter(|trip| trip.arrives() > town.now)
 }
@@ -84,6 +89,7 @@ pub fn must_catch_up(town: &Town, agent: EntityId, action: ActionId, args: &[Val
     };
     rule.takes.is_some()
         && is_in_the_open(world, agent)
+        && can_keep_pace(town, agent)
         && kept_by(town, agent, (action, args)).into_iter().any(is_leaving)
 }
 
@@ -117,6 +123,7 @@ pub fn keep_company(town: &mut Town, agent: EntityId) {
     let is_following = town.world.trip(agent).is_some();
     if !(is_following || is_in_the_open(&town.world, agent))
         || mind.agenda.activities().any(|activity| activity.moves)
+        || !can_keep_pace(town, agent)
     {
         return;
     }

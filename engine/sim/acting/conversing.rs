@@ -277,6 +277,14 @@ pub fn next_turn_in_talk(town: &Town, agent: EntityId) -> Option<Time> {
     talk_awaiting(town, agent).is_none().then_some(next)
 }
 
+/// An agent is no longer played, so a conversation that waits for its choice goes on.
+pub fn stop_awaiting(town: &mut Town, agent: EntityId) {
+    let awaited = awaited_replies(town, agent).filter(|(_, open)| !open.is_empty());
+    if let Some(performer) = awaited.map(|(performer, _)| performer) {
+        set_due(town, performer, 0);
+    }
+}
+
 /// The player makes a choice that a conversation is waiting for.
 pub fn reply(town: &mut Town, agent: EntityId, choice: ActionId, cause: u64) {
     let Some((performer, open)) = awaited_replies(town, agent) else { return };

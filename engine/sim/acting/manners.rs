@@ -98,7 +98,8 @@ pub fn call_in_debts(town: &mut Town, agent: EntityId) {
             activity.is_running() && debt.is_furthered_by(truth, activity.action, &activity.args)
         };
         // Whoever is in the middle of it has until it should end, and a player until they have had a chance.
-        let grace = mind.agenda.activities().find(pays_it).map(|paying| paying.due().max(now + 1));
+        let grace =
+            mind.agenda.activities().find(pays_it).map(|paying| paying.expected(now).max(now + 1));
         let player = town.player.as_ref().filter(|player| player.agent() == agent);
         let player = player.filter(|_| debt.terms.passed_up_at.is_none());
         let grace = grace.or_else(|| player?.held_until(now));

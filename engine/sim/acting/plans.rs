@@ -138,9 +138,9 @@ fn is_only_whereabouts(town: &Town, id: EntryId, flaw: Flaw) -> bool {
     };
     let is_walking_on = |side: &Expr| {
         let other = town.present().truth().entity(side, &mut args[..].into());
-        other.filter(|&other| other != id.agent && !other.is_imagined()).is_some_and(|other| {
-            town.world.trip(other).is_some() && town.present().sees(id.agent, other)
-        })
+        other
+            .filter(|&other| other != id.agent && !other.is_imagined())
+            .is_some_and(|other| town.is_walking(other) && town.present().sees(id.agent, other))
     };
     matches!(need.condition.op, Op::At | Op::Sees)
         && (is_guessing || need.condition.args.iter().any(is_walking_on))

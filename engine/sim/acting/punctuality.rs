@@ -175,7 +175,7 @@ fn late_for(
         Some(speed) => truth.number(speed, bindings),
         None => truth.attribute(agent, view.model.core.speed).number(),
     }?;
-    let roughly = rough_walking_time(truth.distance(agent, place)?, speed)?;
+    let roughly = rough_walking_time(truth.walking_distance(agent, place)?, speed)?;
     // At worst the agent has to come all the way back, and at its usual pace.
     let usual = truth.attribute(agent, view.model.core.speed).number()?;
     let there_and_back = |walk: Millis| walk.saturating_mul(1 + pace_ratio(speed, usual));

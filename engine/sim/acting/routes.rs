@@ -9,6 +9,9 @@ use crate::sim::mind::{ActivityState, Chase};
 use crate::sim::space::Spot;
 use crate::sim::town::Town;
 
+/// One who is this many millimetres from a route is on it, but for rounding.
+const ON_ROUTE: i64 = 20;
+
 pub struct NoRoute;
 
 pub fn draw_duration(
@@ -65,9 +68,22 @@ pub fn head_for_place(
     head_for(town, agent, Journey { end, destination: Some(place), speed })
 }
 
+/// A hosted agent is left to its host. One who is off the routes first strides to where it joins them.
 pub fn head_for(town: &mut Town, agent: EntityId, journey: Journey) -> Result<(), NoRoute> {
     let start = town.world.spot(agent, town.now).ok_or(NoRoute)?;
     let trip = find_trip(&town.view(), agent, start, journey).ok_or(NoRoute)?;
-    town.world.start_walking(agent, trip);
+    let (world, now) = (&mut town.world, town.now);
+    if world.is_hosted(agent) {
+        return Ok(());
+    }
+    let Some(point) = world.point_off_route(agent, now) else {
+        world.start_walking(agent, trip);
+        return Ok(());
+    };
+    let trip = world.rest_of_trip(agent, trip);
+    match trip.spot(now).point(&world.ground) {
+        start if start.distance(point) <= ON_ROUTE => world.start_walking(agent, trip),
+        start => world.start_striding(agent, start, journey.speed, now),
+    }
     Ok(())
 }

@@ -95,6 +95,7 @@ pub fn begin(town: &mut Town, start: Start) {
             request,
             moves,
             began_with_reason: false,
+            awaits_host: town.world.is_hosted(id.agent) && state.is_for_a_host(now),
         };
         entry.activity = Some(Box::new(activity));
         if moves {

@@ -66,7 +66,7 @@ pub(super) fn seeming_distance(
 ) -> i64 {
     let thing = |slot: Slot| args.get(slot)?.entity();
     let Some((agent, target)) = thing(0).zip(thing(1)) else { return 0 };
-    let metres = beliefs.distance(agent, target);
+    let metres = beliefs.walking_distance(agent, target);
     let distance = metres.map_or(UNKNOWN_DISTANCE, Number::thousandths);
     if distance == 0 {
         return 0;

@@ -37,6 +37,8 @@ pub enum Read {
     Referrers(AttributeId, EntityId),
     /// Which things have some value as this attribute.
     Values(AttributeId),
+    /// The walks that a host has measured. It is read only if there are some.
+    WalkLengths,
     /// Which kinds of things hold others.
     HolderKinds,
     /// Who else pursues this goal at this venue, uses it, or waits there.

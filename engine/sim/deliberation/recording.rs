@@ -74,6 +74,10 @@ impl<F: Facts> Facts for Recording<'_, F> {
         self.noting(Read::Layer(layer)).painted(layer, point)
     }
 
+    fn walk_lengths(&self) -> Option<&crate::logic::WalkLengths> {
+        self.facts.walk_lengths().inspect(|_| _ = self.noting(Read::WalkLengths))
+    }
+
     fn is_switched_on(&self, layer: AttributeId) -> bool {
         self.noting(Read::Layer(layer)).is_switched_on(layer)
     }

@@ -12,9 +12,9 @@ use crate::planner::{
     rough_walking_time,
 };
 use crate::sim::mind::Entry;
-use crate::sim::space::Spot;
+use crate::sim::space::{Spot, Trip};
 
-/// Along the route that the agent would take. `None` if no single walk gets there.
+/// Along the route that the agent would take, or as its host has measured it. `None` if no single walk gets there.
 pub fn walking_time(
     view: &View,
     agent: EntityId,
@@ -28,7 +28,10 @@ pub fn walking_time(
     let start = if is_here { view.world.spot(agent, now) } else { middle(from) }?;
     let journey = Journey { end: middle(to)?, destination: Some(to), speed };
     let trip = find_trip(view, agent, start, journey).filter(|_| speed.0 > 0)?;
-    Some(trip.arrives() - now)
+    let walker = if is_here { agent } else { from };
+    let measured = view.world.is_hosted(agent).then(|| view.truth().measured_walk(walker, to));
+    let length = measured.flatten().map_or(trip.length, |(_, length)| length);
+    Some(Trip { length, ..trip }.arrives() - now)
 }
 
 /// Lends `run` the pace at which an entry would take its steps from `start` on.
@@ -86,7 +89,7 @@ pub(super) fn opening(thinker: &Thinker, entry: &Entry, venue: EntityId, hours: 
     }
     let arrival = || {
         let speed = walking_speed(thinker, entry, venue)?;
-        let roughly = rough_walking_time(signs.distance(agent, venue)?, speed)?;
+        let roughly = rough_walking_time(signs.walking_distance(agent, venue)?, speed)?;
         if view.now + ample_time_for(roughly) < change || signs.is_at(agent, venue) {
             return None;
         }

@@ -172,9 +172,9 @@ impl<'a> View<'a> {
     /// Whether an entry's action ends in this very millisecond. Nothing interrupts such a one.
     pub fn is_ending(&self, id: EntryId) -> bool {
         let activity = self.performer_of(id).and_then(|performer| self.minds.running(performer));
-        activity.is_some_and(
-            |activity| matches!(activity.state, ActivityState::Acting { ends } if ends <= self.now),
-        )
+        activity.is_some_and(|activity| {
+            matches!(activity.state, ActivityState::Acting { .. }) && activity.due() <= self.now
+        })
     }
 
     /// Lends `run` what the planner needs to plan for an agent.

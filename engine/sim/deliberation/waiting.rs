@@ -76,7 +76,7 @@ fn time_left(view: &View, id: EntryId) -> Millis {
             let usual = usual_duration(view, *action, args);
             (usual - (view.now - *began)).max(usual / 4)
         }
-        _ => activity.due() - view.now,
+        _ => activity.expected(view.now) - view.now,
     };
     left.clamp(0, LONGEST_WAIT)
 }

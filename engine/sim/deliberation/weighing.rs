@@ -222,6 +222,9 @@ fn nearest_venues(thinker: &Thinker, entry: &Entry, id: GoalId, count: usize) ->
             opening(thinker, entry, venue, signs.facts.hours(venue, affordance))
         {
             opens = opens.min(time);
+        } else if signs.facts.walk_lengths().is_some() {
+            let walk = signs.walking_distance(agent, venue).map_or(0, Number::thousandths);
+            open.insert(open.partition_point(|&(nearer, _)| nearer <= walk), (walk, venue));
         } else {
             open.push((distance(venue), venue));
         }

@@ -54,6 +54,7 @@ fn faults_of_mind(view: &View, mind: &Mind) -> Vec<&'static str> {
     let (mut broken, mut held) = (Vec::new(), Parts::NONE);
     let mut check = |is_fine: bool, fault| broken.extend((!is_fine).then_some(fault));
     let is_open = |request| view.requests.get(request).is_some();
+    let is_hosted = view.world.is_hosted(mind.agent);
     check(view.world.exists(mind.agent), "it is gone, and still has a mind");
     check(
         mind.attention.next_wake() <= mind.next_wake(),
@@ -72,7 +73,9 @@ fn faults_of_mind(view: &View, mind: &Mind) -> Vec<&'static str> {
             "it holds something while it waits",
         );
         let has_request = activity.request.is_some_and(is_open);
-        check(activity.due() != Time::NEVER || has_request, "it waits with no deadline");
+        let will_end = activity.due() != Time::NEVER || has_request || activity.awaits_host;
+        check(will_end, "it waits with no deadline");
+        check(!activity.awaits_host || is_hosted, "it waits for a host that it does not have");
         check(
             !matches!(activity.state, ActivityState::Joined) || has_request,
             "it has joined nothing",
@@ -90,7 +93,8 @@ fn faults_of_mind(view: &View, mind: &Mind) -> Vec<&'static str> {
     check(walks <= 1, "it goes two ways at once");
     // One who keeps pace with another has no walk of its own, and thinks again at each glance.
     let may_be_keeping_pace = mind.attention.next_thought() <= view.now + GLANCE;
-    let is_still = view.world.trip(mind.agent).is_none();
+    let is_still = view.world.trip(mind.agent).is_none() && view.world.stride(mind.agent).is_none();
+    check(is_still || !is_hosted, "the engine moves a body that is a host's");
     check(walks == 1 || is_still || may_be_keeping_pace, "it moves without walking");
     broken
 }

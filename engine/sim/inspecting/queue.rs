@@ -9,6 +9,8 @@ use crate::sim::mind::{Activity, Entry, Mind};
 
 /// How an entry of an agent's queue stands.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", serde(rename_all = "snake_case"))]
 #[non_exhaustive]
 pub enum EntryState {
     /// Its action is running.
@@ -34,6 +36,7 @@ pub struct EntryView<'a> {
     /// The happening that it last followed from, and the start of its running action.
     pub cause: Option<u64>,
     pub started: Option<u64>,
+    pub awaits_host: bool,
     /// How many steps of its plan have been taken.
     pub taken: usize,
     pub signature: &'a Signature,
@@ -135,6 +138,7 @@ fn describe<'a>(view: &View<'a>, mind: &Mind, entry: &'a Entry, free: &mut Parts
         serial: entry.id.serial,
         cause: entry.cause,
         started: entry.running().map(|activity| activity.started),
+        awaits_host: entry.running().is_some_and(|activity| activity.awaits_host),
         taken: execution.map_or(0, |execution| execution.next),
         signature: entry.signature(view.model),
         args: execution.map_or(&entry.args, |execution| &execution.given),

@@ -3,7 +3,7 @@
 use smallvec::SmallVec;
 
 use super::RequestId;
-use crate::base::{Number, Time};
+use crate::base::{MINUTE, Number, SECOND, Time};
 use crate::logic::Update;
 use crate::model::*;
 use crate::sim::space::Spot;
@@ -23,6 +23,8 @@ pub struct Activity {
     pub moves: bool,
     /// It is long, and began while the lasting parts of its goal's `when` held.
     pub began_with_reason: bool,
+    /// Only the host can see it through. It is broken off like any other.
+    pub awaits_host: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -57,6 +59,20 @@ pub struct Chase {
     pub target: Option<Spot>,
 }
 
+impl ActivityState {
+    /// Whether a hosted agent's action in this state is the host's to end: a walk, or one that
+    /// takes time and that the agent performs.
+    pub fn is_for_a_host(self, now: Time) -> bool {
+        match self {
+            ActivityState::Acting { ends } => ends > now,
+            ActivityState::Moving { .. } => true,
+            ActivityState::Talking { .. }
+            | ActivityState::Joined
+            | ActivityState::Waiting { .. } => false,
+        }
+    }
+}
+
 impl Activity {
     pub fn waiting(
         action: ActionId,
@@ -75,17 +91,37 @@ impl Activity {
             request,
             moves: false,
             began_with_reason: false,
+            awaits_host: false,
         })
     }
 
     pub fn due(&self) -> Time {
         match self.state {
+            ActivityState::Acting { .. } if self.awaits_host => Time::NEVER,
             ActivityState::Acting { ends: due }
             | ActivityState::Moving { next: due, .. }
             | ActivityState::Talking { next: due }
             | ActivityState::Waiting { deadline: due } => due,
             ActivityState::Joined => Time::NEVER,
         }
+    }
+
+    /// When it is due, or if that is up to a host, when to expect it.
+    pub fn expected(&self, now: Time) -> Time {
+        match self.state {
+            _ if !self.awaits_host => self.due(),
+            ActivityState::Acting { ends } => ends.max(now + SECOND),
+            _ => self.due().min(now + MINUTE),
+        }
+    }
+
+    /// Gives when it is next due. One that is overdue ends now.
+    pub fn leave_to_engine(&mut self, now: Time) -> Time {
+        self.awaits_host = false;
+        if let ActivityState::Acting { ends } = &mut self.state {
+            *ends = now.max(*ends);
+        }
+        self.due()
     }
 
     pub fn is_running(&self) -> bool {

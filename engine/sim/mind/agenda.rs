@@ -394,6 +394,10 @@ impl Agenda {
         (self.is_played, self.backlog) = (true, None);
     }
 
+    pub fn take_from_player(&mut self) {
+        self.is_played = false;
+    }
+
     /// Brings it into the cache, but not its entries.
     pub fn prefetch(&self) {
         std::hint::black_box((self.entries.len(), self.rounds, self.dormancy));

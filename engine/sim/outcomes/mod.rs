@@ -34,7 +34,7 @@ pub use elapsed::resolve_after;
 pub use mishaps::{schedule_first_mishaps, schedule_mishap, schedule_mishaps_of, takes_its_chance};
 pub use occasions::publish_occasion;
 pub use occurring::find_witnesses;
-pub use operation::{BoundAction, BoundNorm, Operation, Setback};
+pub use operation::{BoundAction, BoundNorm, Deed, Doers, Operation, Setback};
 pub use planning::{complain, plan_entry};
 pub use releasing::{advance, break_off};
 pub use searching::plan_or_search;
@@ -61,11 +61,12 @@ pub fn perform_late(town: &mut Town, operation: Operation, lateness: Millis) {
     work_through(town, &mut pending);
 }
 
-/// Commits updates that are no action's, and sees to all that follows from them.
-pub fn apply(town: &mut Town, updates: &[Update], dice: Dice, cause: u64) {
-    let mut pending = Pending::new(0);
-    changes::apply(town, updates, dice, None, cause, &mut pending);
+/// Commits updates that are no action's, and sees to all that follows. Gives what they have made.
+pub fn apply(town: &mut Town, updates: &[Update], dice: Dice, cause: u64) -> Vec<EntityId> {
+    let (mut pending, created) = (Pending::new(0), changes::commit(town, updates, dice, None));
+    changes::follow_up(town, updates, &created, cause, &mut pending);
     work_through(town, &mut pending);
+    created
 }
 
 /// An agent tells another of a deed, outside any action.
@@ -76,14 +77,25 @@ pub fn tell_aside(
     claiming: Claiming,
     cause: Option<u64>,
 ) {
-    if !town.senses().can_address(teller, listener) {
-        return;
+    if town.senses().can_address(teller, listener) {
+        tell_of_deed(town, Some(teller), listener, deed, claiming, cause);
     }
+}
+
+/// With no teller, the listener finds out for itself.
+pub fn tell_of_deed(
+    town: &mut Town,
+    teller: Option<EntityId>,
+    listener: EntityId,
+    deed: (DeedName, &[Option<Value>]),
+    claiming: Claiming,
+    cause: Option<u64>,
+) {
     let (mut pending, next) = (Pending::new(0), town.chronicle.last_id() + 1);
-    for account in retelling::claimed(town, Some(teller), &[listener], deed, claiming, next) {
+    for account in retelling::claimed(town, teller, &[listener], deed, claiming, next) {
         retelling::tell(
             town,
-            retelling::Exchange { teller: Some(teller), listener, cause, is_quoted: true },
+            retelling::Exchange { teller, listener, cause, is_quoted: teller.is_some() },
             &account,
             &mut pending,
         );

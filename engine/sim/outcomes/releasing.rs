@@ -51,7 +51,7 @@ pub fn break_off(town: &mut Town, id: EntryId, cause: Option<u64>) {
     if let Some(performer) = performer {
         let Some(activity) = release(town, performer) else { return };
         let elapsed = give_share(town, &activity, activity.started);
-        let Activity { action, args, state, started, request, .. } = *activity;
+        let Activity { action, args, state, started, request, awaits_host, .. } = *activity;
         let causes = [started].into_iter().chain(cause);
         town.recorder().record(
             Some(id.agent),
@@ -66,7 +66,9 @@ pub fn break_off(town: &mut Town, id: EntryId, cause: Option<u64>) {
             && town.model[action].resumes
         {
             let Some(owner) = town.minds.entry_mut(owner) else { return };
-            owner.unfinished = Some(Box::new((action, args, ends - town.now)));
+            // One that a host has let run over is still the host's to end when it is taken up again.
+            let left = (ends - town.now).max(awaits_host.into());
+            owner.unfinished = Some(Box::new((action, args, left)));
         }
     }
     release(town, id);

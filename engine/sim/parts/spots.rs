@@ -83,6 +83,13 @@ impl Spots {
         self.by_agent.put(occupancy.agent, occupancy);
     }
 
+    /// An agent has been left somewhere by a host, and steps to its spot from there.
+    pub fn approach_afresh(&mut self, agent: EntityId, now: Time) {
+        if let Some(&occupancy) = self.of(agent) {
+            self.enter(Occupancy { before: None, since: now, ..occupancy });
+        }
+    }
+
     /// Of an agent that is at no spot, and is gone.
     pub fn forget(&mut self, agent: EntityId) {
         self.by_agent.take(agent);

@@ -2,10 +2,11 @@
 
 use super::chances::{note_chances, note_debts_passed_up, tie_up_loose_ends};
 use super::options::Choice;
+use super::player_view::PlayerView;
 use crate::base::{Number, SECOND};
 use crate::model::*;
 use crate::sim::acting::{
-    agree, judge_silence, let_norms_arise, next_turn_in_talk, reply, talk_awaiting,
+    agree, judge_silence, let_norms_arise, next_turn_in_talk, reply, stop_awaiting, talk_awaiting,
 };
 use crate::sim::mind::{Activity, Entry, EntryId, Execution, Purpose};
 use crate::sim::outcomes::{Operation, due_on_arrival, judge_answer, perform, settle_states};
@@ -36,6 +37,20 @@ impl Town {
             housemates.for_each(|housemate| player.learn_name(housemate));
         }
         self.player = Some(player);
+        self.spread_news();
+    }
+
+    /// The player's agent sees through what was last chosen, and thinks for itself again.
+    pub fn release_player(&mut self) {
+        let Some(agent) = self.player().map(Player::agent) else { return };
+        self.record(RecordKind::Chose("release".into()), &[agent.into()], []);
+        self.player = None;
+        if let Some(mind) = self.minds.get_mut(agent) {
+            mind.agenda.take_from_player();
+        }
+        stop_awaiting(self, agent);
+        self.senses().alert(agent);
+        self.await_morning(agent);
         self.spread_news();
     }
 
@@ -91,13 +106,22 @@ fn judge_walk_if_there(town: &mut Town, agent: EntityId) {
     }
 }
 
-fn take_on_deed(town: &mut Town, agent: EntityId, action: ActionId, args: &Values, cause: u64) {
-    // A request that the player has not answered goes on waiting.
-    drop_entries(town, agent, cause, |entry| !entry.is_unanswered());
+/// An agent sets about an action that was picked for it, and asks any partners. It is not tried again.
+pub fn take_on_deed(town: &mut Town, agent: EntityId, action: ActionId, args: &Values, cause: u64) {
+    // A request that the player has not answered goes on waiting, and so do a resident's goals.
+    let is_played = town.is_played(agent);
+    let is_replaced = |entry: &Entry| entry.is_chosen() || (is_played && !entry.is_unanswered());
+    drop_entries(town, agent, cause, is_replaced);
     if let Some(mind) = town.minds.get_mut(agent) {
         mind.agenda.forget_rebuffs();
     }
-    if let Some(plan) = town.player_view().and_then(|player| player.plan_choice(action, args))
+    let chooser = town.minds.get(agent).map(|mind| PlayerView {
+        view: town.view(),
+        mind,
+        replies: Vec::new(),
+        acquaintances: &[],
+    });
+    if let Some(plan) = chooser.and_then(|chooser| chooser.plan_choice(action, args))
         && let Some(mind) = town.minds.get_mut(agent)
     {
         let turn = mind.agenda.new_turn(WORTH_OF_A_DEED);
@@ -138,7 +162,7 @@ fn is_only_spoken_to(town: &Town, entry: EntryId) -> bool {
     let view = town.view();
     view.request_behind(entry).is_some_and(|(_, request, _)| {
         view.model[request.action].conversation.is_some()
-            && view.world.trip(entry.agent).is_none()
+            && !town.is_walking(entry.agent)
             && view.truth().is_at(entry.agent, request.asker.agent)
     })
 }

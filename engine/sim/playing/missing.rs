@@ -1,6 +1,6 @@
 //! Why the player is not offered an action, by what they believe.
 
-use super::options::is_choosable;
+use super::offering::is_choosable;
 use super::player_view::PlayerView;
 use crate::logic::Bindings;
 use crate::model::*;

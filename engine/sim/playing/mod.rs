@@ -5,10 +5,12 @@ mod chances;
 mod choosing;
 mod habits;
 mod missing;
+mod offering;
 mod options;
 mod player_view;
+mod topics;
 
-pub use choosing::keep_up;
+pub use choosing::{keep_up, take_on_deed};
 pub use habits::Pilot;
 pub use options::{Choice, Menu};
 
@@ -46,7 +48,8 @@ impl Town {
         let mind = self.minds.get(self.player()?.agent())?;
         let awaited = awaited_replies(self, mind.agent).into_iter().flat_map(|(_, open)| open);
         let replies = awaited.map(|(reply, args)| Choice::act(reply.turn.action, args)).collect();
-        Some(PlayerView { view: self.view(), mind, replies })
+        let acquaintances = self.player()?.acquaintances();
+        Some(PlayerView { view: self.view(), mind, replies, acquaintances })
     }
 
     /// When the player is next asked to choose. That may have passed.
@@ -78,6 +81,11 @@ impl Town {
 
     pub fn menu(&self) -> Menu {
         self.player_view().map(|player| player.menu(None)).unwrap_or_default()
+    }
+
+    /// The choices in which the player deals with another agent: as a partner, a listener or an asker.
+    pub fn choices_with(&self, other: EntityId) -> Menu {
+        self.player_view().map(|player| player.choices_with(other)).unwrap_or_default()
     }
 
     /// The position of the first habit that fits a choice now, and that choice.

@@ -2,8 +2,9 @@
 
 use rustc_hash::FxHashSet;
 
+use super::offering::{conditions_to_offer, favours, is_a_topic, is_choosable};
 use super::player_view::PlayerView;
-use crate::logic::{Bindings, Evaluator, GO_ON, Unbound};
+use crate::logic::{Bindings, Evaluator, GO_ON, STOP, Unbound};
 use crate::model::*;
 use crate::planner::{self, Aim, Budget, Plan, Step};
 use crate::sim::deliberation::{View, as_arguments};
@@ -15,6 +16,8 @@ use crate::sim::space::Role as PlaceRole;
 /// nearest. A menu says when it leaves any out, and those can still be chosen by name.
 const MOST_OF_ONE_ACTION: usize = 500;
 const LOOKS: usize = 100_000;
+/// How many of those who are elsewhere a whole menu offers to speak of, for one action.
+const ABSENT_TOPICS: usize = 8;
 const NEAREST_PLACES: usize = 8;
 
 #[derive(Default)]
@@ -57,101 +60,24 @@ impl Choice {
     }
 }
 
-/// Whether it is something to choose, and not a reflex, a piece of another action, or a mere gait.
-pub(super) fn is_choosable(model: &Model, id: ActionId) -> bool {
-    let action = &model[id];
-    let is_required =
-        model.norms.iter().any(|norm| norm.requires.names(id) || norm.amends.names(id));
-    let is_gait = matches!(action.travel, Some(Travel::To(_))) && action.effects.is_empty();
-    let is_hidden = match action.says(Moment::Start) {
-        Some(says) => says.is_silent(),
-        None => model.actions.iter().any(|other| other.components.contains(&id)),
-    };
-    !action.is_mishap()
-        && !action.is_turn
-        && !model.is_errand(id)
-        && (is_required || !(is_gait || is_hidden || !action.upon.is_empty()))
-}
-
-/// Each action that an event or a goal has someone else take for its agent, with that agent's
-/// position among the action's arguments.
-fn favours(model: &Model) -> Vec<(ActionId, Slot)> {
-    let methods = model.events.iter().flat_map(|event| &event.methods);
-    let steps = methods
-        .flat_map(|method| &method.steps)
-        .chain(model.goals.iter().flat_map(|goal| &goal.steps));
-    let favour =
-        |step: &Call| match (step.task, step.args.iter().position(|arg| arg.slot() == Some(0))) {
-            (Task::Action(id), Some(slot @ 1..)) => Some((id, slot)),
-            _ => None,
-        };
-    let mut all: Vec<_> = steps.filter_map(favour).collect();
-    all.sort_unstable();
-    all.dedup();
-    all
-}
-
-/// What must hold for the player, in the position `me`, to be offered an action: its needs, less
-/// those that others see to, and that the player has each of its things in sight or in mind.
-fn conditions_to_offer(
-    model: &Model,
-    action: &Action,
-    me: Slot,
+/// Whether those of some conditions that do not turn on one variable can all hold.
+fn could_hold(
+    beliefs: Evaluator,
+    conditions: &[&Expr],
+    variable: Slot,
     open: &[Unbound],
-    places: &[EntityId],
-) -> Vec<Expr> {
-    let variable =
-        |slot: Slot| Expr::variable(slot, Type::Thing(action.signature.parameters[slot].kind));
-    let is_partner = |slot: Slot| slot != me && action.roles.iter().any(|role| role.slot == slot);
-    let is_left_to_others = |need: &Expr| {
-        (need.op == Op::At && need.args[0].slot().is_some_and(is_partner))
-            || (me != 0 && need.mentions(0) && !need.mentions(me))
-    };
-    let needs = action.needs.iter().map(|need| &need.condition);
-    let mut conditions: Vec<Expr> =
-        needs.filter(|need| !is_left_to_others(need)).cloned().collect();
-    for &(slot, kind) in open {
-        let is_known_of = |need: &Expr| matches!(need.op, Op::Related(_)) && need.mentions(slot);
-        let is_missed =
-            action.needs.iter().any(|need| need.is_belief && need.condition.mentions(slot));
-        let is_seen = Expr::test(Op::Sees, vec![variable(me), variable(slot)]);
-        let condition = match &action.travel {
-            Some(Travel::To(place)) if place.slot() == Some(slot) => {
-                let is = |&place: &EntityId| {
-                    Expr::same(variable(slot), Expr::constant(place, Type::Thing(place.kind())))
-                };
-                Expr::test(Op::Any, places.iter().map(is).collect())
-            }
-            _ if is_partner(slot) && action.terms.is_remote => continue,
-            _ if model[kind].amounts.is_some() => continue,
-            // Only a party knows of a record, wherever they are.
-            _ if model[kind].is_record => continue,
-            _ if !model.is_a(kind, model.core.agent)
-                && (is_missed || conditions.iter().any(is_known_of)) =>
-            {
-                continue;
-            }
-            // No index lists the ways that are in sight. Inside an `or`, the matcher asks for none.
-            _ if model.is_a(kind, model.core.way) => Expr::test(Op::Any, vec![is_seen]),
-            _ => is_seen,
-        };
-        conditions.push(condition);
-    }
-    conditions
+    bindings: &mut Bindings,
+) -> bool {
+    let rest: Vec<&Expr> = conditions.iter().copied().filter(|it| !it.mentions(variable)).collect();
+    beliefs.each_match(&rest, open, bindings, &mut { LOOKS }, &mut |_| STOP).is_break()
 }
 
 impl PlayerView<'_> {
     /// With a habit, it need have no deed that does not fit that.
     pub fn menu(&self, habit: Option<&Habit>) -> Menu {
         let (View { model, world, .. }, agent) = (self.view, self.mind.agent);
-        let (believed, mut choices) = (self.view.beliefs(self.mind), self.replies.clone());
+        let (believed, mut choices) = (self.view.beliefs(self.mind), self.answers());
         let beliefs = believed.evaluator();
-        for entry in self.mind.agenda.entries().iter().filter(|entry| entry.is_unanswered()) {
-            let deed = entry.assignment().map(|assignment| (assignment.action, entry.args.clone()));
-            let answer = |verb| Choice { verb, deed: deed.clone(), request: Some(entry.id) };
-            choices.extend([Verb::Accept, Verb::Decline].map(answer));
-        }
-
         if self.is_detained() {
             choices.push(Choice::WAIT);
             return Menu { choices, cut_short: Vec::new() };
@@ -171,11 +97,7 @@ impl PlayerView<'_> {
             Vec::new()
         };
         let mut cut_short = Vec::new();
-        let is_able = |&id: &ActionId| model.may_perform(agent.kind(), Task::Action(id));
-        let deeds = (0..model.actions.len()).map(ActionId::new).filter(is_able).map(|id| (id, 0));
-        for (id, slot) in
-            deeds.chain(favours(model)).filter(|&(id, _)| is_wanted(id) && is_choosable(model, id))
-        {
+        for (id, slot) in self.deeds().filter(|&(id, _)| is_wanted(id)) {
             let (ways, is_all) = self.ways_to_take(&believed, (id, slot), &places, habit);
             cut_short.extend((!is_all).then_some(id));
             choices.extend(ways.into_iter().map(|args| Choice::act(id, args)));
@@ -194,6 +116,69 @@ impl PlayerView<'_> {
         choices.extend(places.iter().map(|&place| walk(model.core.go, place)));
         choices.push(Choice::WAIT);
         Menu { choices, cut_short }
+    }
+
+    /// Each action is searched with the other in its part, so that a crowd cuts none of them short.
+    pub fn choices_with(&self, other: EntityId) -> Menu {
+        let (model, agent) = (self.view.model, self.mind.agent);
+        let involves = |choice: &Choice| {
+            let asker = choice.request.and_then(|entry| self.view.request_behind(entry));
+            asker.is_some_and(|(_, request, _)| request.asker.agent == other)
+                || choice.deed.as_ref().is_some_and(|(_, args)| args.contains(&other.into()))
+        };
+        let mut menu = Menu { choices: self.answers(), cut_short: Vec::new() };
+        menu.choices.retain(involves);
+        if !self.replies.is_empty() || self.is_detained() {
+            return menu;
+        }
+        let believed = self.view.beliefs(self.mind);
+        for (id, me) in self.deeds() {
+            let action = &model[id];
+            let listeners = action.tells.iter().filter_map(|it| it.listener.as_ref()?.slot());
+            let mut slots: Vec<Slot> =
+                action.roles.iter().map(|role| role.slot).chain(listeners).collect();
+            slots.retain(|&slot| {
+                slot != me && model.is_a(other.kind(), action.signature.parameters[slot].kind)
+            });
+            slots.sort_unstable();
+            slots.dedup();
+            for slot in slots.into_iter().filter(|_| other != agent) {
+                let mut args = vec![(Expr::all([]), None); slot + 1];
+                args[slot].1 = Some(other);
+                let habit = Habit {
+                    is_repeated: false,
+                    verb: Verb::Act,
+                    action: Some(id),
+                    args,
+                    when: None,
+                };
+                let (ways, is_all) = self.ways_to_take(&believed, (id, me), &[], Some(&habit));
+                menu.cut_short.extend((!is_all).then_some(id));
+                for choice in ways.into_iter().map(|args| Choice::act(id, args)) {
+                    menu.choices.extend((!menu.choices.contains(&choice)).then_some(choice));
+                }
+            }
+        }
+        menu
+    }
+
+    /// What can be said at a turn, and to each request.
+    fn answers(&self) -> Vec<Choice> {
+        let mut choices = self.replies.clone();
+        for entry in self.mind.agenda.entries().iter().filter(|entry| entry.is_unanswered()) {
+            let deed = entry.assignment().map(|assignment| (assignment.action, entry.args.clone()));
+            let answer = |verb| Choice { verb, deed: deed.clone(), request: Some(entry.id) };
+            choices.extend([Verb::Accept, Verb::Decline].map(answer));
+        }
+        choices
+    }
+
+    /// Each action that could be offered, with the player's position among its arguments.
+    fn deeds(&self) -> impl Iterator<Item = (ActionId, Slot)> {
+        let (model, kind) = (self.view.model, self.mind.agent.kind());
+        let is_able = move |&id: &ActionId| model.may_perform(kind, Task::Action(id));
+        let deeds = (0..model.actions.len()).map(ActionId::new).filter(is_able).map(|id| (id, 0));
+        deeds.chain(favours(model)).filter(move |&(id, _)| is_choosable(model, id))
     }
 
     /// The rooms here, the agent's own places such as its home, and the nearest others.
@@ -270,8 +255,11 @@ impl PlayerView<'_> {
             }
             _ => (None, *arg),
         };
+        let is_topic = |&slot: &Slot| is_a_topic(model, action, slot);
+        let topics: Vec<Slot> = open.iter().map(|&(slot, _)| slot).filter(is_topic).collect();
+        let knows_of = |thing| self.can_speak_of(believed, thing);
         let (mut found, mut listed) = (Vec::new(), FxHashSet::default());
-        let mut consider = |bindings: &mut Bindings| {
+        let mut consider = |found: &mut Vec<Values>, bindings: &mut Bindings| {
             let args = &bindings[..parameters.len()];
             if self.view.truth().fits(&action.signature, args)
                 && args.iter().filter(|&&arg| arg == agent.into()).count() == 1
@@ -279,6 +267,7 @@ impl PlayerView<'_> {
                     .entity()
                     .is_some_and(|performer| model.may_perform(performer.kind(), Task::Action(id)))
                 && habit.is_none_or(|habit| self.fits_patterns(habit, args))
+                && topics.iter().filter_map(|&slot| args[slot].entity()).all(knows_of)
                 && beliefs.resolve(&action.effects, &mut args.into()).is_ok()
                 && listed.insert(args.iter().map(likeness).collect::<Vec<_>>())
             {
@@ -295,8 +284,41 @@ impl PlayerView<'_> {
             bindings[slot] = named.into();
             named.is_none()
         });
-        let search =
-            beliefs.each_match(&conditions, &open, &mut bindings, &mut { LOOKS }, &mut consider);
+        let (looks, mut is_all) = (&mut { LOOKS }, true);
+        let topic =
+            open.iter().position(|(slot, _)| topics.contains(slot)).map(|at| open.remove(at));
+        let mut search = |found: &mut Vec<Values>, bindings: &mut Bindings| {
+            let consider = &mut |bindings: &mut Bindings| consider(found, bindings);
+            beliefs.each_match(&conditions, &open, bindings, looks, consider)
+        };
+        let search = match topic {
+            None => search(&mut found, &mut bindings),
+            // With nobody to speak to, there is no need to go through the whole town.
+            Some((slot, _)) if !could_hold(beliefs, &conditions, slot, &open, &mut bindings) => {
+                GO_ON
+            }
+            Some((slot, kind)) => {
+                let mut room = if habit.is_some() { MOST_OF_ONE_ACTION } else { ABSENT_TOPICS };
+                self.topics(believed, kind).into_iter().try_for_each(|topic| {
+                    let listed = found.len();
+                    bindings[slot] = topic.thing.into();
+                    search(&mut found, &mut bindings)?;
+                    if habit.is_none() {
+                        let mut deeds = found.split_off(listed);
+                        let further = topics.iter().copied().filter(|&other| other != slot);
+                        is_all &= self.keep_nearest_topics(believed, &mut deeds, further);
+                        found.append(&mut deeds);
+                    }
+                    let taken = usize::from(!topic.is_in_sight && found.len() > listed);
+                    if taken > room {
+                        found.truncate(listed);
+                        return STOP;
+                    }
+                    room -= taken;
+                    GO_ON
+                })
+            }
+        };
         let names = |args: &Values| {
             args.iter()
                 .filter_map(|arg| arg.entity())
@@ -304,7 +326,7 @@ impl PlayerView<'_> {
                 .collect::<Vec<_>>()
         };
         found.sort_by_cached_key(|args| (self.remoteness(args), names(args)));
-        let is_all = search.is_continue() && found.len() <= MOST_OF_ONE_ACTION;
+        is_all &= search.is_continue() && found.len() <= MOST_OF_ONE_ACTION;
         found.truncate(MOST_OF_ONE_ACTION);
         (found, is_all)
     }

@@ -12,6 +12,8 @@ pub struct PlayerView<'a> {
     pub mind: &'a Mind,
     /// What a conversation is waiting for the player to choose from.
     pub replies: Vec<super::Choice>,
+    /// Those whose names the player has learnt, where the scene has `strangers`.
+    pub acquaintances: &'a [EntityId],
 }
 
 impl PlayerView<'_> {

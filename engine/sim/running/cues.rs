@@ -2,13 +2,16 @@
 
 use std::sync::Arc;
 
+use super::deeds::plant_belief;
 use crate::base::{Dice, Time, stable_hash};
 use crate::logic::{Bindings, Fault, Update};
 use crate::model::*;
 use crate::sim::acting::{compel, keep_to_speed};
 use crate::sim::outcomes::{Operation, apply, perform};
 use crate::sim::parts::RecordKind;
+use crate::sim::playing::take_on_deed;
 use crate::sim::scenario::Cue;
+use crate::sim::sifting::follow_input;
 use crate::sim::town::Town;
 
 impl Town {
@@ -32,13 +35,11 @@ impl Town {
         }
     }
 
-    /// Takes a line that is in no timeline. If it fails, it has changed nothing.
-    pub fn command(&mut self, cue: &Arc<Cue>) -> Result<(), Fault> {
-        self.carry_out(cue)?;
-        self.spread_news();
-        crate::sim::sifting::sift(self);
-        self.missiles.track(&self.world, self.now);
-        Ok(())
+    /// Takes a line that is in no timeline, and gives what its effect has made. If it fails, it has changed nothing.
+    pub fn command(&mut self, cue: &Arc<Cue>) -> Result<Vec<EntityId>, Fault> {
+        let created = self.carry_out(cue)?;
+        follow_input(self);
+        Ok(created)
     }
 
     pub fn switch(&mut self, layer: AttributeId, is_on: bool, cause: Option<u64>) {
@@ -47,7 +48,7 @@ impl Town {
         self.senses().alert_everyone();
     }
 
-    fn carry_out(&mut self, cue: &Arc<Cue>) -> Result<(), Fault> {
+    fn carry_out(&mut self, cue: &Arc<Cue>) -> Result<Vec<EntityId>, Fault> {
         let kind = RecordKind::Cue(cue.clone());
         let fault = |why| Fault { span: cue.span.unwrap_or_default(), why };
         let gone = fault("one of its things is gone, or of the wrong kind");
@@ -59,7 +60,7 @@ impl Town {
                 let cause = self.record(kind, &[], []);
                 let dice =
                     Dice::new(&[self.scenario.seed, stable_hash(&cue.text), self.now.0 as u64]);
-                apply(self, &updates, dice, cause);
+                let created = apply(self, &updates, dice, cause);
                 // A host may ask for a frame before anyone has had a turn.
                 for update in &updates {
                     if let Update::Set { entity, attribute, .. } = *update
@@ -68,6 +69,10 @@ impl Town {
                         keep_to_speed(self, entity);
                     }
                 }
+                return Ok(created);
+            }
+            SceneChange::Belief(believer, message) => {
+                plant_belief(self, cue, believer, message).map_err(fault)?
             }
             SceneChange::Switch(layer, is_on) => {
                 let cause = self.record(kind, &[], []);
@@ -91,7 +96,12 @@ impl Town {
                     return Err(fault("the action's needs do not hold"));
                 }
                 let cause = self.record(kind, &args, []);
-                compel(self, agent, *action, &args, cause);
+                if self.model[*action].roles.len() > 1 {
+                    take_on_deed(self, agent, *action, &args, cause);
+                    self.wake(agent);
+                } else {
+                    compel(self, agent, *action, &args, cause);
+                }
             }
             SceneChange::Mishap(mishap, args) => {
                 let args = self.arguments(&self.model[*mishap].signature, args).ok_or(gone)?;
@@ -102,7 +112,7 @@ impl Town {
                 perform(self, Operation::strike(*mishap, &args, Some(cause)));
             }
         }
-        Ok(())
+        Ok(Vec::new())
     }
 
     /// The things that a scene names for a rule, if all are still there and of the right kinds.

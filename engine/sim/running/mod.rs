@@ -1,6 +1,9 @@
 //! The discrete-event loop.
 
 mod cues;
+mod deeds;
+
+pub use deeds::take_deed;
 
 use std::sync::Arc;
 

@@ -9,6 +9,8 @@ const NAMED: usize = 6;
 pub struct Differences {
     /// Such as "action buy changed".
     pub changes: Vec<String>,
+    /// The old and the new id of each unnamed thing whose row has changed.
+    pub renamed: Vec<[String; 2]>,
     /// Each sort of loss, and how often it came up.
     losses: BTreeMap<String, usize>,
     /// The first that is more than a plan, which can be made again.

@@ -20,11 +20,34 @@ impl Spot {
     }
 }
 
-impl Capture for Underway {
-    type Saved = save::Underway;
+impl Capture for Flight {
+    type Saved = save::Flight;
 
-    fn capture(&self) -> save::Underway {
-        match self {
+    fn capture(&self) -> save::Flight {
+        save::Flight {
+            from: self.from.capture(),
+            to: self.to.capture(),
+            departs: self.departs.capture(),
+            lands: self.lands.capture(),
+        }
+    }
+}
+
+impl Flight {
+    pub fn restore(saved: &save::Flight) -> Self {
+        Flight {
+            from: Point::new(saved.from.x, saved.from.y),
+            to: Point::new(saved.to.x, saved.to.y),
+            departs: Time(saved.departs),
+            lands: Time(saved.lands),
+        }
+    }
+}
+
+impl Underway {
+    /// `None` for what is off the routes, which the format keeps apart.
+    pub fn capture(&self) -> Option<save::Underway> {
+        Some(match self {
             Underway::Walking(trip) => save::Underway::Walking(save::Trip {
                 stops: trip.stops.iter().map(|&(node, distance)| (node.0, distance)).collect(),
                 length: trip.length,
@@ -32,28 +55,33 @@ impl Capture for Underway {
                 speed: trip.speed.capture(),
             }),
             Underway::Halted(spot) => save::Underway::Halted(spot.capture()),
-            Underway::Flying(flight) => save::Underway::Flying(save::Flight {
-                from: flight.from.capture(),
-                to: flight.to.capture(),
-                departs: flight.departs.capture(),
-                lands: flight.lands.capture(),
-            }),
+            Underway::Flying(flight) => save::Underway::Flying(flight.capture()),
+            Underway::Standing(_) | Underway::Striding(_) => return None,
+        })
+    }
+
+    pub fn capture_off_route(&self) -> Option<save::Flight> {
+        let line = match *self {
+            Underway::Standing(at) => Flight { from: at, to: at, departs: Time(0), lands: Time(0) },
+            Underway::Striding(line) => line,
+            Underway::Walking(_) | Underway::Halted(_) | Underway::Flying(_) => return None,
+        };
+        Some(line.capture())
+    }
+
+    pub fn restore_off_route(saved: &save::Flight) -> Self {
+        match Flight::restore(saved) {
+            line if line.departs == line.lands => Underway::Standing(line.from),
+            line => Underway::Striding(line),
         }
     }
-}
 
-impl Underway {
     /// `None` if its road is no longer the same.
     pub fn restore(saved: &save::Underway, by: &Translation) -> Option<Self> {
         match saved {
             save::Underway::Walking(trip) => Trip::restore(trip, by).map(Underway::Walking),
             save::Underway::Halted(spot) => Spot::restore(*spot, by).map(Underway::Halted),
-            save::Underway::Flying(flight) => Some(Underway::Flying(Flight {
-                from: Point::new(flight.from.x, flight.from.y),
-                to: Point::new(flight.to.x, flight.to.y),
-                departs: Time(flight.departs),
-                lands: Time(flight.lands),
-            })),
+            save::Underway::Flying(flight) => Some(Underway::Flying(Flight::restore(flight))),
         }
     }
 }

@@ -84,7 +84,8 @@ impl<'a> Exposure<'a> {
         let is_in_view = || {
             let eye = world.eye(agent, now);
             let eye = if is_dulled { eye } else { eye.undulled() };
-            !eye.is_shut() && (self.is_here(agent) || eye.sees(self.source))
+            let is_plain = || self.is_here(agent) && world.listed_sight(agent).is_none();
+            !eye.is_shut() && (is_plain() || eye.sees(self.source))
         };
         // What befalls an agent is felt, whatever it is doing.
         let sees = agent == self.source || (is_close && is_in_view());
@@ -137,7 +138,8 @@ impl<'a> Exposure<'a> {
     /// At least the agents of some kinds who could perceive it, by id.
     pub(super) fn candidates(&self, kinds: KindRange) -> Vec<EntityId> {
         let (Present { world, faults, .. }, mut found) = (self.present, Vec::new());
-        found.extend(self.named().filter(|agent| kinds.contains(agent.kind())));
+        let certain = self.named().chain(world.listed_viewers(self.source));
+        found.extend(certain.filter(|agent| kinds.contains(agent.kind())));
         // A way is seen from both its sides.
         let mut sides: SmallVec<[EntityId; 2]> = self.present.truth().places_at(self.source);
         sides.extend(self.place.filter(|place| !sides.contains(place)));

@@ -122,6 +122,28 @@ impl Senses<'_> {
         }
     }
 
+    /// The fact and the value of a statement that names only the scene's things.
+    pub fn statement(&self, message: &Message) -> Option<(Fact, Value)> {
+        let Message::That(subject, value) = message else { return None };
+        let (truth, bindings) = (self.present.truth(), &mut Bindings::new());
+        let fact = fact(subject, truth, bindings)?;
+        let exists = |thing: &Value| thing.entity().is_some_and(|it| truth.facts.exists(it));
+        let value = stated(subject, value, Default::default(), truth, bindings).ok();
+        value.filter(|_| fact.things().iter().all(exists)).map(|value| (fact, value))
+    }
+
+    pub fn sees_otherwise(&self, agent: EntityId, fact: &Fact, value: Value) -> bool {
+        let Present { world, now, .. } = self.present;
+        let beliefs = self.minds.get(agent).map(|mind| self.present.beliefs(mind));
+        beliefs.is_some_and(|it| it.perceives_fact(fact) && fact.read(world, now) != value)
+    }
+
+    pub fn plant(&mut self, agent: EntityId, fact: Fact, value: Value, cause: u64) {
+        let known =
+            Knowledge { value, observed: self.present.now, origin: Origin::Heard, cause: None };
+        self.tell(None, agent, fact, known, Some(cause), false);
+    }
+
     fn content(
         &mut self,
         Telling { message, span, .. }: &Telling,

@@ -10,18 +10,20 @@ use super::merging::{Merger, Stage};
 use super::settling::settle;
 use super::society::{restore_memories, restore_ties};
 use crate::base::{Point, Time};
-use crate::logic::Facts;
+use crate::logic::{Facts, REACH};
 use crate::model::*;
 use crate::planner::Terrain;
 use crate::save::{self, Snapshot};
 use crate::sim::outcomes::settle_spot;
 use crate::sim::parts::*;
 use crate::sim::policy::{Policy, PolicyState};
+use crate::sim::roster::{Roster, unnamed_id};
 use crate::sim::saving::{Differences, Translation};
 use crate::sim::scenario::Scenario;
 use crate::sim::sensing::interest_of;
 use crate::sim::space::Underway;
 use crate::sim::town::{Counts, Town};
+use crate::sim::world::World;
 
 /// What differs in the declarations, the scripts, and the parts of the scene that are not merged.
 fn changes(by: &Translation, scripts: &PolicyState) -> Vec<String> {
@@ -44,6 +46,16 @@ fn changes(by: &Translation, scripts: &PolicyState) -> Vec<String> {
     edited.chain(removed).chain(unmerged.map(|(part, _)| format!("{part} changed"))).collect()
 }
 
+fn renamed(by: &Translation, roster: &Roster, world: &World) -> Vec<[String; 2]> {
+    let unnamed = by.snapshot.world.things().filter(|old| !by.labels.contains_key(old));
+    let ids = |old: save::ThingId| {
+        let new = by.thing(old).filter(|&new| new.row() != old.row() && world.exists(new))?;
+        let kind = &by.old.kinds.get(usize::from(old.kind()))?.name;
+        Some([unnamed_id(kind, old.row(), old.generation()), roster.id(by.model, new)])
+    };
+    unnamed.filter_map(ids).collect()
+}
+
 impl Merger<'_> {
     /// Puts each thing back on its way. Gives those whose place or road has changed under them.
     fn put_underway(&mut self, by: &Translation) -> FxHashSet<EntityId> {
@@ -62,6 +74,25 @@ impl Merger<'_> {
                 None => {
                     world.come_to_rest(thing, snap(*point));
                     displaced.insert(thing);
+                }
+            }
+        }
+        for (thing, line) in by.snapshot.hosted.iter().flat_map(|hosted| &hosted.off_route) {
+            let is_in_place = |thing: &EntityId| {
+                !displaced.contains(thing)
+                    && world.holder(*thing).is_some_and(|it| model.is_place(it))
+            };
+            if let Some(thing) = by.thing(*thing).filter(is_in_place) {
+                let underway = Underway::restore_off_route(line);
+                let site = world.holder(thing).and_then(|place| ground.site(place));
+                let area = site.and_then(|site| site.area).map(|area| area.grown(REACH));
+                // Whoever is in a building that an edit has moved goes along with it.
+                if by.is_new_map()
+                    && area.is_some_and(|area| !area.contains(underway.point(&ground, now)))
+                {
+                    displaced.insert(thing);
+                } else {
+                    world.enter_underway(thing, underway);
                 }
             }
         }
@@ -124,6 +155,7 @@ impl Town {
         differences.changes.extend(expected.differences.changes);
         restore_ties(&mut truth.world, &mut expected.world, &fresh.world, by, &mut differences);
         restore_memories(&mut truth.world, by, &mut differences);
+        differences.renamed = renamed(by, &fresh.roster, &truth.world);
         policy.resume(&PolicyState::restore(&saved.scripts));
 
         let scenario =

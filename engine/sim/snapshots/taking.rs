@@ -72,6 +72,7 @@ impl Town {
             player: self.player.capture(),
             player_notes: self.player.as_ref().map(|player| player.notes()).unwrap_or_default(),
             spots: Some(self.spots.capture(&self.model)),
+            hosted: world.capture_hosted(),
             society: super::society::capture(self),
         }
     }

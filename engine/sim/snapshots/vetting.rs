@@ -3,6 +3,7 @@
 
 use rustc_hash::FxHashSet;
 
+use crate::logic::WalkLengths;
 use crate::save::*;
 
 /// Far beyond any run, and far short of overflow.
@@ -39,6 +40,7 @@ pub fn vet(snapshot: &Snapshot) -> Verdict {
         could_be_underway(underway, now) && is_on_map(*point) && !thing.is_imagined()
     };
     require(snapshot.underway.iter().all(is_sound), "a walk or a flight is impossible")?;
+    snapshot.hosted.iter().try_for_each(|hosted| vet_hosted(hosted, now))?;
     let sleepers = snapshot.schedule.wakes.iter().map(|(_, agent)| agent);
     let is_imagined = sleepers.chain(&snapshot.unaware).any(|agent| agent.is_imagined());
     require(!is_imagined, "something imagined is to wake")?;
@@ -56,12 +58,22 @@ fn could_be_underway(underway: &Underway, now: Time) -> bool {
             })
         }
         Underway::Halted(_) => true,
-        Underway::Flying(flight) => {
-            [flight.from, flight.to].into_iter().all(is_on_map)
-                && is_past(flight.departs, now)
-                && flight.departs <= flight.lands
-        }
+        Underway::Flying(flight) => could_be_flown(flight, now),
     }
+}
+
+fn could_be_flown(line: &Flight, now: Time) -> bool {
+    [line.from, line.to].into_iter().all(is_on_map)
+        && is_past(line.departs, now)
+        && line.departs <= line.lands
+}
+
+fn vet_hosted(Hosted { bodies, walk_lengths, off_route }: &Hosted, now: Time) -> Verdict {
+    let is_sound = off_route.iter().all(|(_, line)| could_be_flown(line, now))
+        && bodies.iter().filter_map(|body| body.latest).all(is_on_map);
+    require(is_sound, "a hosted body is off the map")?;
+    let is_possible = |(.., length): &(_, _, i64)| (0..=WalkLengths::LONGEST).contains(length);
+    require(walk_lengths.iter().all(is_possible), "a walk's length is impossible")
 }
 
 fn vet_rows(world: &World, glossary: &Glossary, now: Time) -> Verdict {

@@ -76,6 +76,19 @@ impl Cover {
         sites
     }
 
+    /// Of places that overlap there, the smallest.
+    pub fn place_at(&self, point: Point) -> Option<EntityId> {
+        let size = |site: &Site| {
+            let area = site.area.filter(|area| area.contains(point))?;
+            Some((
+                i64::from(area.width()) * i64::from(area.max.y - area.min.y),
+                area.min,
+                site.place,
+            ))
+        };
+        self.touching(Rect::spanning(point, point)).filter_map(size).min().map(|(.., place)| place)
+    }
+
     /// So many places, nearest first, and any that are as near as the last of those.
     pub fn nearest_places(&self, point: Point, count: usize) -> Vec<EntityId> {
         let (mut places, mut reach) = (Vec::new(), 0.0);

@@ -83,6 +83,7 @@ pub struct Ground {
     /// The open street, which has no area.
     pub street: Option<Site>,
     cover: OnceLock<Cover>,
+    bounds: OnceLock<Rect>,
     centres: OnceLock<RTree<GeomWithData<[f64; 2], EntityId>>>,
     /// The edges that run along the street.
     kerbs: OnceLock<RTree<Edge>>,
@@ -137,6 +138,7 @@ impl Ground {
             router: OnceLock::new(),
             street,
             cover: OnceLock::new(),
+            bounds: OnceLock::new(),
             centres: OnceLock::new(),
             kerbs: OnceLock::new(),
             edges: Edges::new(nodes.len(), &edges),
@@ -244,6 +246,15 @@ impl Ground {
     pub fn cover(&self) -> &Cover {
         let innermost = || self.sites().filter(|site| self.is_innermost(site)).copied();
         self.cover.get_or_init(|| Cover::new(innermost()))
+    }
+
+    /// The smallest rectangle with all the streets and places in it.
+    pub fn bounds(&self) -> Rect {
+        *self.bounds.get_or_init(|| {
+            let nodes = self.nodes.iter().map(|node| Rect::spanning(node.point, node.point));
+            let all = nodes.chain(self.sites().filter_map(|site| site.area));
+            all.reduce(Rect::union).unwrap_or_default()
+        })
     }
 
     /// The spot on the street that is nearest to a point.

@@ -28,7 +28,8 @@ impl Course {
     pub fn of(ground: &Ground, underway: &Underway) -> Self {
         let turns = match underway {
             Underway::Walking(trip) => trip.turns().collect(),
-            Underway::Flying(flight) => vec![flight.departs, flight.lands],
+            Underway::Flying(line) | Underway::Striding(line) => vec![line.departs, line.lands],
+            Underway::Standing(point) => return Course::Still(*point),
             Underway::Halted(spot) => return Course::Still(spot.point(ground)),
         };
         Course::Moving(underway.clone(), turns)

@@ -139,9 +139,30 @@ impl Trip {
 
     /// The rest of the trip, at another speed.
     pub fn at_speed(&self, speed: Number, now: Time) -> Self {
-        let (travelled, ahead) = (self.travelled(now), &self.stops[self.passed(now) - 1..]);
-        let stops = ahead.iter().map(|&(node, distance)| (node, distance - travelled)).collect();
-        Self { stops, length: self.length - travelled, departs: now, speed }
+        Self { departs: now, speed, ..self.after(self.passed(now) - 1, self.travelled(now)) }
+    }
+
+    fn after(&self, stop: usize, travelled: i64) -> Self {
+        let stops = self.stops[stop..].iter().map(|&(node, distance)| (node, distance - travelled));
+        Self { stops: stops.collect(), length: self.length - travelled, ..*self }
+    }
+
+    /// The same, from the last of its first nodes that are in a place.
+    pub fn leaving(self, ground: &Ground, place: EntityId) -> Self {
+        let is_within = |&&(node, distance): &&(NodeId, i64)| {
+            ground.node(node).place == place && (0..=self.length).contains(&distance)
+        };
+        match self.stops.iter().take_while(is_within).count().checked_sub(1) {
+            Some(last) => self.after(last, self.stops[last].1),
+            None => self,
+        }
+    }
+
+    /// Where it begins, turns and ends.
+    pub fn corners(&self, ground: &Ground) -> impl Iterator<Item = Point> {
+        let on_the_way = self.stops.iter().filter(|stop| (1..self.length).contains(&stop.1));
+        let [start, end] = [self.departs, self.arrives()].map(|time| self.spot(time).point(ground));
+        [start].into_iter().chain(on_the_way.map(|stop| ground.node(stop.0).point)).chain([end])
     }
 
     /// The place of the last node that has been reached. The one behind the start never was.
@@ -172,7 +193,7 @@ impl Trip {
     }
 }
 
-/// A straight line through the air, at a steady speed.
+/// A straight line, at a steady speed.
 #[derive(Clone, Copy, Debug)]
 pub struct Flight {
     pub from: Point,
@@ -193,6 +214,10 @@ pub enum Underway {
     Walking(Trip),
     Halted(Spot),
     Flying(Flight),
+    /// Off the routes, where a host has put it or left it.
+    Standing(Point),
+    /// On foot and within one place, from such a point or to one.
+    Striding(Flight),
 }
 
 impl Underway {
@@ -200,7 +225,9 @@ impl Underway {
         match self {
             Underway::Walking(trip) => Some(trip.spot(now)),
             Underway::Halted(spot) => Some(*spot),
-            Underway::Flying(flight) => ground.snap(flight.point(now)),
+            Underway::Flying(_) | Underway::Standing(_) | Underway::Striding(_) => {
+                ground.snap(self.point(ground, now))
+            }
         }
     }
 
@@ -208,7 +235,8 @@ impl Underway {
         match self {
             Underway::Walking(trip) => trip.spot(now).point(ground),
             Underway::Halted(spot) => spot.point(ground),
-            Underway::Flying(flight) => flight.point(now),
+            Underway::Flying(line) | Underway::Striding(line) => line.point(now),
+            Underway::Standing(point) => *point,
         }
     }
 
@@ -216,8 +244,8 @@ impl Underway {
     pub fn motion(&self) -> Option<(Time, i64)> {
         match self {
             Underway::Walking(trip) => Some((trip.arrives(), trip.speed.thousandths() + 1)),
-            Underway::Halted(_) => None,
-            Underway::Flying(flight) => Some((
+            Underway::Halted(_) | Underway::Standing(_) => None,
+            Underway::Flying(flight) | Underway::Striding(flight) => Some((
                 flight.lands,
                 flight.from.distance(flight.to) * 1000 / (flight.lands - flight.departs).max(1) + 1,
             )),
@@ -230,7 +258,10 @@ impl Underway {
                 trip.stops.iter().map(|stop| ground.node(stop.0).point).collect()
             }
             Underway::Halted(spot) => SmallVec::from_slice(&[spot.point(ground)]),
-            Underway::Flying(flight) => SmallVec::from_slice(&[flight.from, flight.to]),
+            Underway::Standing(point) => SmallVec::from_slice(&[*point]),
+            Underway::Flying(line) | Underway::Striding(line) => {
+                SmallVec::from_slice(&[line.from, line.to])
+            }
         };
         let legs = points.iter().zip(points.iter().skip(1).chain(points.last()));
         let mut cells: SmallVec<[Cell; 4]> =

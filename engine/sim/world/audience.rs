@@ -28,6 +28,7 @@ impl World {
         let (model, truth) = (&self.model, self.evaluator(now));
         let (carrier, kinds) = (self.carrier(thing), model.family(model.core.agent));
         let mut agents = vec![carrier];
+        agents.extend(self.listed_viewers(thing));
         let places = self.places_near(thing, now);
         for holder in places.iter().copied().chain(places.is_empty().then_some(carrier)) {
             self.gather_agents_in(holder, kinds, true, &mut agents);

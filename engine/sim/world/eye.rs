@@ -1,5 +1,6 @@
 //! What one agent can see: its own place, what a window shows, and in the open, whatever is in
-//! range with no building in between. What it is doing may shorten that, or shut it off.
+//! range with no building in between. What it is doing may shorten that, or shut it off. A host may
+//! say which agents it sees.
 
 use std::cell::OnceCell;
 
@@ -146,6 +147,14 @@ impl<'a, F: Surroundings + ?Sized> Eye<'a, F> {
                 let mut sides = model.core.sides.iter().filter_map(side);
                 return sides.any(|place| self.looks_into(place));
             }
+            if let Some(listed) = facts.agents_seen_by(self.agent).filter(|_| model.is_agent(thing))
+            {
+                let is_listed = listed.binary_search(&thing).is_ok();
+                // A host knows nothing of what dulls the eye, so that still counts.
+                if !is_listed || self.limit.is_none() {
+                    return is_listed;
+                }
+            }
             let Some(holder) = facts.holder_of(model, thing, now) else { return false };
             if self.ground.is_open(holder) && facts.has_position(thing, now) {
                 return self.around().contains(&holder)
@@ -158,6 +167,11 @@ impl<'a, F: Surroundings + ?Sized> Eye<'a, F> {
             passed.push(holder);
             thing = holder;
         }
+    }
+
+    /// Whether what the agent is doing sets a limit to its sight.
+    pub fn is_dulled(&self) -> bool {
+        self.limit.is_some()
     }
 
     /// Whether the agent would see a thing of this kind if `holder` held it.
@@ -174,6 +188,25 @@ impl<'a, F: Surroundings + ?Sized> Eye<'a, F> {
 
     /// Visits each thing of some kinds that the agent sees.
     pub fn each(&self, kinds: KindRange, visit: Visit) -> Flow {
+        let Some(listed) = self.facts.agents_seen_by(self.agent) else {
+            return self.each_on_the_map(kinds, visit);
+        };
+        let (mut seen, holders) = (Vec::new(), self.facts.holder_kinds());
+        let mut add = |thing: EntityId| {
+            seen.extend((kinds.contains(thing.kind()) && self.sees(thing)).then_some(thing));
+            GO_ON
+        };
+        self.each_on_the_map(kinds, &mut add)?;
+        for &other in listed {
+            add(other)?;
+            self.each_held(other, kinds, &holders, &mut add)?;
+        }
+        seen.sort_unstable();
+        seen.dedup();
+        seen.into_iter().try_for_each(visit)
+    }
+
+    fn each_on_the_map(&self, kinds: KindRange, visit: Visit) -> Flow {
         let Self { facts, model, ground, now, .. } = *self;
         let holders = facts.holder_kinds();
         let mut visit_if_seen = |thing: EntityId| {
@@ -208,7 +241,7 @@ impl<'a, F: Surroundings + ?Sized> Eye<'a, F> {
         GO_ON
     }
 
-    /// However deep they lie. `root` is a place or is on the street, so nothing in it holds it.
+    /// However deep they lie. Nothing that is in `root` may hold it.
     fn each_held(
         &self,
         root: EntityId,

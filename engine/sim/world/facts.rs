@@ -92,6 +92,10 @@ impl Facts for World {
         self.paint_at(layer, point)
     }
 
+    fn walk_lengths(&self) -> Option<&WalkLengths> {
+        Some(&self.hosted.walk_lengths).filter(|lengths| !lengths.is_empty())
+    }
+
     fn is_switched_on(&self, layer: AttributeId) -> bool {
         !self.layers_off.contains(&layer)
     }
@@ -216,6 +220,7 @@ impl Store for World {
         self.write(entity, attribute, value, now);
         if has_moved {
             self.come_to_rest(entity, spot);
+            self.displace(entity);
         }
     }
 
@@ -274,6 +279,7 @@ impl Store for World {
             tuples.into_iter().for_each(|tuple| self.relate(RelationId::new(index), &tuple, false));
         }
         self.cut_ties_of(entity);
+        self.forget_hosted(entity);
         self.recollections.remove(&entity);
         self.unlist_values(entity);
         self.tables[kind.index()].remove(entity);

@@ -1,5 +1,5 @@
 //! The one owner of where bodies are, beyond which place they are in: at a spot on the street,
-//! walking or flying. `moving.rs` changes it, and keeps a thing's `holder` in step with it.
+//! walking, flying, or where a host has put them. `moving.rs` changes it, and keeps a thing's `holder` in step with it.
 
 use std::sync::OnceLock;
 
@@ -114,14 +114,19 @@ pub struct SavedLocations {
 impl Locations {
     pub(super) fn capture(&self, ground: &Ground, now: Time) -> SavedLocations {
         let Self { underway: _, traffic, dropping_at } = self;
-        let underway = self.all().map(|(thing, underway)| {
-            (thing.capture(), underway.capture(), underway.point(ground, now).capture())
+        let underway = self.all().filter_map(|(thing, underway)| {
+            Some((thing.capture(), underway.capture()?, underway.point(ground, now).capture()))
         });
         SavedLocations {
             underway: underway.collect(),
             has_traffic: traffic.get().is_some(),
             dropping_at: dropping_at.capture(),
         }
+    }
+
+    pub(super) fn capture_off_route(&self) -> Vec<(save::ThingId, save::Flight)> {
+        let all = self.all();
+        all.filter_map(|(thing, it)| Some((thing.capture(), it.capture_off_route()?))).collect()
     }
 
     /// Once each thing is back on its way.

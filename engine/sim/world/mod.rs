@@ -3,6 +3,7 @@
 mod audience;
 mod eye;
 mod facts;
+mod hosted;
 mod locations;
 mod membership;
 mod moving;
@@ -66,6 +67,7 @@ pub struct World {
     /// By attribute.
     values: Vec<ValueIndex>,
     locations: Locations,
+    hosted: hosted::Hosted,
     onlookers: Onlookers,
     regions: Arc<regions::Regions>,
     layers_off: Vec<AttributeId>,
@@ -101,6 +103,7 @@ impl World {
             holder_kinds: Kinds::new(),
             venues: Vec::new(),
             locations: Locations::default(),
+            hosted: Default::default(),
             onlookers: Onlookers::default(),
             regions: Arc::default(),
             layers_off: Vec::new(),

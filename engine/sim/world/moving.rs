@@ -1,7 +1,7 @@
 //! Every way in which a body moves, and every question about where it is.
 
 use super::{Eye, World};
-use crate::base::{Dice, Point, Rect, Time};
+use crate::base::{Dice, Number, Point, Rect, Time};
 use crate::logic::{Facts, GO_ON, Store};
 use crate::model::{EntityId, KindRange};
 use crate::sim::space::{Flight, Role, Spot, Trip, Underway};
@@ -41,6 +41,43 @@ impl World {
     pub fn stop_walking(&mut self, walker: EntityId, now: Time) {
         if let Some(trip) = self.trip(walker) {
             self.set_underway(walker, Some(Underway::Halted(trip.spot(now))));
+        } else if let Some(stride) = self.stride(walker) {
+            self.stand(walker, stride.point(now));
+        }
+    }
+
+    pub fn stride(&self, walker: EntityId) -> Option<Flight> {
+        if let Underway::Striding(line) = self.underway(walker)? { Some(*line) } else { None }
+    }
+
+    /// `None` for a thing that is on a route, or simply rests in its holder.
+    #[inline]
+    pub fn point_off_route(&self, thing: EntityId, now: Time) -> Option<Point> {
+        match self.underway(thing)? {
+            Underway::Standing(point) => Some(*point),
+            Underway::Striding(line) => Some(line.point(now)),
+            Underway::Walking(_) | Underway::Halted(_) | Underway::Flying(_) => None,
+        }
+    }
+
+    /// Its place stays as it is.
+    pub fn stand(&mut self, thing: EntityId, point: Point) {
+        self.set_underway(thing, Some(Underway::Standing(point)));
+    }
+
+    /// The speed is more than nothing.
+    pub fn start_striding(&mut self, walker: EntityId, to: Point, speed: Number, now: Time) {
+        let from = self.stance(walker, now).unwrap_or(to);
+        let lands = now + (from.distance(to) * Number::SCALE / speed.0).max(1);
+        let line = Flight { from, to, departs: now, lands };
+        self.set_underway(walker, Some(Underway::Striding(line)));
+    }
+
+    /// A trip from the middle of a walker's place, less what one who stands elsewhere in it can cut out.
+    pub fn rest_of_trip(&self, walker: EntityId, trip: Trip) -> Trip {
+        match self.holder(walker).filter(|&place| !self.ground.is_street(place)) {
+            Some(place) => trip.leaving(&self.ground, place),
+            None => trip,
         }
     }
 
@@ -98,9 +135,13 @@ impl World {
     /// Where a walk from or to a thing begins or ends.
     pub fn spot(&self, thing: EntityId, now: Time) -> Option<Spot> {
         let carrier = self.carrier(thing);
+        let is_within_a_place = || {
+            self.point_off_route(carrier, now).is_some()
+                && self.holder(carrier).is_some_and(|place| !self.ground.is_street(place))
+        };
         match self.underway(carrier) {
-            Some(underway) => underway.spot(&self.ground, now),
-            None => {
+            Some(underway) if !is_within_a_place() => underway.spot(&self.ground, now),
+            _ => {
                 let site =
                     self.ground.site(carrier).or_else(|| self.ground.site(self.holder(carrier)?));
                 Some(Spot::at(site?.node))
@@ -112,13 +153,16 @@ impl World {
     /// has a spot of its own there, so that a throw can hit one and miss another.
     pub fn stance(&self, thing: EntityId, now: Time) -> Option<Point> {
         let (carrier, point) = (self.carrier(thing), self.evaluator(now).position(thing)?);
-        let place = self.holder(carrier).filter(|_| self.model.is_agent(carrier));
-        let Some((place, area)) =
-            place.and_then(|place| Some((place, self.ground.site(place)?.area?)))
-        else {
-            return Some(point);
-        };
-        let mut dice = Dice::new(&[carrier, place].map(|thing| self.lots.of(thing)));
+        let is_spread =
+            self.model.is_agent(carrier) && self.point_off_route(carrier, now).is_none();
+        let place = self.holder(carrier).filter(|_| is_spread);
+        Some(place.map_or(point, |place| self.spread_out(carrier, place, point)))
+    }
+
+    /// Where an agent stands whose route has brought it to a point in a place.
+    pub fn spread_out(&self, agent: EntityId, place: EntityId, point: Point) -> Point {
+        let Some(area) = self.ground.site(place).and_then(|site| site.area) else { return point };
+        let mut dice = Dice::new(&[agent, place].map(|thing| self.lots.of(thing)));
         let sides = [area.width(), area.max.y - area.min.y].map(i64::from);
         // The shift fades towards the walls, so that nobody jumps on setting off.
         let radius = (sides[0].min(sides[1]) / 2).max(1);
@@ -127,7 +171,7 @@ impl World {
             let reach = (side / 3).min(WIDEST_STANCE);
             (dice.stepped(-reach, reach, 1) * weight / radius) as i32
         });
-        Some(Point::new(point.x + east, point.y + north))
+        Point::new(point.x + east, point.y + north)
     }
 
     /// From now on, every change of route is announced.

@@ -24,6 +24,11 @@ pub trait Surroundings: Facts {
         None
     }
 
+    /// The agents that one sees, in order of id, if a host has said.
+    fn agents_seen_by(&self, _viewer: EntityId) -> Option<&[EntityId]> {
+        None
+    }
+
     /// Visits at least the things that are on the street within an area, some more than once.
     fn each_on_the_street(
         &self,
@@ -66,6 +71,11 @@ impl Surroundings for World {
     #[inline]
     fn sight_limit(&self, agent: EntityId) -> Option<i64> {
         self.dullings(agent).filter_map(|dulling| dulling.sight).min()
+    }
+
+    #[inline]
+    fn agents_seen_by(&self, viewer: EntityId) -> Option<&[EntityId]> {
+        self.listed_sight(viewer).map(|seen| &**seen)
     }
 
     fn each_on_the_street(&self, _: &Model, _: &Ground, area: Rect, visit: impl FnMut(EntityId)) {

@@ -1,6 +1,8 @@
 //! All that decides whom an agent sees, and who sees it, until it next changes place or route. It
 //! gives what an [`Eye`](super::Eye) would, for any time to come, and outlasts the change.
 
+use std::sync::Arc;
+
 use smallvec::SmallVec;
 
 use super::World;
@@ -10,6 +12,7 @@ use crate::model::EntityId;
 use crate::sim::space::{Course, Ground, Sightline};
 
 pub struct Vantage {
+    pub agent: EntityId,
     place: EntityId,
     /// What it is pocketed in, if it is.
     hidden_in: Option<EntityId>,
@@ -21,6 +24,9 @@ pub struct Vantage {
     looks_into: SmallVec<[EntityId; 4]>,
     /// How far it sees in the open.
     range: Option<i64>,
+    /// Whom a host has said that it sees, in order of id.
+    listed: Option<Arc<[EntityId]>>,
+    is_dulled: bool,
 }
 
 /// How one agent's sight of another stands.
@@ -57,6 +63,9 @@ impl World {
         let itself = (!eye.is_shut()).then_some(&agent);
         let looks_into = itself.into_iter().chain(eye.around()).chain(eye.through_windows());
         Some(Vantage {
+            agent,
+            listed: self.listed_sight(agent).cloned(),
+            is_dulled: eye.is_dulled(),
             place,
             hidden_in: pocketed.and_then(|pocketed| self.holder(pocketed)),
             course: ground.is_open(place).then(course).flatten(),
@@ -77,6 +86,10 @@ impl Vantage {
         &self.looks_into
     }
 
+    pub fn listed(&self) -> &[EntityId] {
+        self.listed.as_deref().unwrap_or_default()
+    }
+
     pub fn range(&self) -> Option<i64> {
         self.range
     }
@@ -94,7 +107,10 @@ impl Vantage {
     }
 
     pub fn visibility_of<'a>(&'a self, other: &'a Vantage, ground: &'a Ground) -> Visibility<'a> {
+        let is_listed = self.listed.as_ref().map(|seen| seen.binary_search(&other.agent).is_ok());
         match (self.range, &self.course, &other.course) {
+            _ if is_listed == Some(false) => Visibility::Fixed(false),
+            _ if is_listed == Some(true) && !self.is_dulled => Visibility::Fixed(true),
             _ if self.looks_into.contains(&other.shown_by()) => Visibility::Fixed(true),
             (Some(range), Some(from), Some(to)) if other.hidden_in.is_none() => {
                 Visibility::WhileOpen(Sightline {

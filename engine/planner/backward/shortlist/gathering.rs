@@ -107,7 +107,8 @@ impl Sifter<'_, '_> {
         };
         let mut values = Vec::new();
         let _ = self.each_value(source(slot), outer, bindings, &mut |thing| {
-            let distance = evaluator.distance(agent, thing).map_or(FARTHEST, |metres| metres.0);
+            let distance =
+                evaluator.walking_distance(agent, thing).map_or(FARTHEST, |metres| metres.0);
             values.push((distance, evaluator.tie_break(agent, thing), thing));
             GO_ON
         });

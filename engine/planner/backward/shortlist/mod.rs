@@ -233,7 +233,8 @@ impl<'a> Sifter<'_, 'a> {
 
     fn walk_to(&self, candidate: &Candidate) -> Option<i64> {
         let (agent, things) = (self.search.situation.agent, candidate.values.iter());
-        let distances = things.filter_map(|thing| self.evaluator.distance(agent, thing.entity()?));
+        let distances =
+            things.filter_map(|thing| self.evaluator.walking_distance(agent, thing.entity()?));
         distances.max().map(time_to_walk)
     }
 
@@ -254,10 +255,12 @@ impl<'a> Sifter<'_, 'a> {
     }
 
     /// Venues come nearest first. Once the shortlist is full, it goes on only to those that are just
-    /// as near, or that a lower price could make the best.
+    /// as near, or that a lower price or a straighter way could make the best.
     fn sift_nearest_venues(&mut self, bindings: &mut Bindings) {
         let (evaluator, condition, open) = (self.evaluator, self.condition(), self.vacancy.open);
         let (mut looks, mut places) = (self.most_looks(), self.search.budget.max_candidates);
+        let (agent, has_detours) =
+            (self.search.situation.agent, evaluator.facts.walk_lengths().is_some());
         let mut last_walk = 0;
         let flow = evaluator.each_match(
             condition.as_slice(),
@@ -267,14 +270,18 @@ impl<'a> Sifter<'_, 'a> {
             &mut |bindings| {
                 let mut venue = self.filled(bindings);
                 let walk = self.walk_to(&venue).unwrap_or(0);
-                let may_beat = |best: &Candidate| self.is_priced && walk < best.cost;
-                if places == 0 && walk > last_walk && !self.shortlist.first().is_some_and(may_beat)
+                let straight = venue.values[0].entity().filter(|_| has_detours);
+                let straight = straight.and_then(|venue| evaluator.distance(agent, venue));
+                let least = straight.map_or(walk, time_to_walk);
+                let may_beat =
+                    |best: &Candidate| (self.is_priced || has_detours) && least < best.cost;
+                if places == 0 && least > last_walk && !self.shortlist.first().is_some_and(may_beat)
                 {
                     return STOP;
                 }
                 let taste = venue.values[0].entity().map_or(100, self.search.situation.taste);
                 let price = if self.is_priced { self.price_of(&venue, bindings) } else { 0 };
-                (venue.cost, last_walk) = (walk * taste / 100 + price, walk);
+                (venue.cost, last_walk) = (walk * taste / 100 + price, least);
                 places = places.saturating_sub(self.look_into(venue, bindings).into());
                 GO_ON
             },

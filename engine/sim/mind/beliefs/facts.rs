@@ -176,6 +176,10 @@ impl<F: Surroundings + ?Sized> Facts for BeliefView<'_, F> {
         self.truth.painted(layer, point)
     }
 
+    fn walk_lengths(&self) -> Option<&WalkLengths> {
+        self.truth.walk_lengths()
+    }
+
     fn is_switched_on(&self, layer: AttributeId) -> bool {
         self.truth.is_switched_on(layer)
     }

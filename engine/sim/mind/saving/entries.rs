@@ -227,6 +227,7 @@ impl Capture for Activity {
             request: self.request.map(|id| id.0),
             moves: self.moves,
             began_with_reason: self.began_with_reason,
+            awaits_host: self.awaits_host,
         }
     }
 }
@@ -253,6 +254,7 @@ impl Activity {
             request: saved.request.map(RequestId),
             moves: saved.moves,
             began_with_reason: saved.began_with_reason,
+            awaits_host: saved.awaits_host,
         })
     }
 }

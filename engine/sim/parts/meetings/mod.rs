@@ -214,6 +214,7 @@ impl Meetings {
             tracked.into_iter().chain(before.filter(|_| interest.minds_partings))
         {
             let Some(kinds) = kinds else { break };
+            found.extend(vantage.listed().iter().filter(|other| kinds.contains(other.kind())));
             for &holder in vantage.looks_into() {
                 world.gather_agents_in(holder, kinds, false, &mut found);
             }

@@ -12,6 +12,8 @@ use crate::sim::world::{FAR_SIGHT, Vantage, World};
 pub struct Viewers {
     /// By each thing that they look into.
     inside: FxHashMap<EntityId, FxHashSet<EntityId>>,
+    /// By each agent that a host has said that they see.
+    listing: FxHashMap<EntityId, FxHashSet<EntityId>>,
     /// By each cell that they will see some of.
     outside: Traffic,
     far_sighted: FxHashSet<EntityId>,
@@ -22,6 +24,9 @@ impl Viewers {
         for &holder in vantage.looks_into() {
             self.inside.entry(holder).or_default().insert(viewer);
         }
+        for &other in vantage.listed() {
+            self.listing.entry(other).or_default().insert(viewer);
+        }
         match vantage.range() {
             Some(range) if range > FAR_SIGHT => _ = self.far_sighted.insert(viewer),
             Some(range) => self.outside.place(viewer, cells_along(vantage, ground, now, range)),
@@ -31,12 +36,16 @@ impl Viewers {
 
     /// With the vantage that it was added with.
     pub fn remove(&mut self, viewer: EntityId, vantage: &Vantage) {
-        for holder in vantage.looks_into() {
-            if let Some(viewers) = self.inside.get_mut(holder)
-                && viewers.remove(&viewer)
-                && viewers.is_empty()
-            {
-                self.inside.remove(holder);
+        for (index, keys) in
+            [(&mut self.inside, vantage.looks_into()), (&mut self.listing, vantage.listed())]
+        {
+            for key in keys {
+                if let Some(viewers) = index.get_mut(key)
+                    && viewers.remove(&viewer)
+                    && viewers.is_empty()
+                {
+                    index.remove(key);
+                }
             }
         }
         self.far_sighted.remove(&viewer);
@@ -49,6 +58,7 @@ impl Viewers {
         world.holder(agent).is_some_and(|holder| {
             !world.model.is_place(holder)
                 || self.inside.contains_key(&holder)
+                || self.listing.contains_key(&agent)
                 || (world.ground.is_open(holder)
                     && (!self.far_sighted.is_empty() || world.cells_of(agent).any(is_watched)))
         })
@@ -57,6 +67,7 @@ impl Viewers {
     /// Adds at least those who see an agent, or will while its vantage holds. In no promised order.
     pub fn gather(&self, vantage: &Vantage, ground: &Ground, now: Time, found: &mut Vec<EntityId>) {
         found.extend(self.inside.get(&vantage.shown_by()).into_iter().flatten());
+        found.extend(self.listing.get(&vantage.agent).into_iter().flatten());
         let cells = cells_along(vantage, ground, now, 0);
         found.extend(cells.iter().flat_map(|&cell| self.outside.listed_in(cell)));
         if !cells.is_empty() {

@@ -162,6 +162,7 @@ impl World {
             saved.layers_off.iter().filter_map(|&layer| by.attribute(by.model.core.thing, layer));
         self.layers_off = layers.filter(|&layer| by.model[layer].is_layer).collect();
         self.locations.restore_rest(by);
+        self.restore_hosted(by, displaced);
         self.news =
             Some(saved.unannounced.iter().filter_map(|&topic| Topic::restore(topic, by)).collect());
     }
