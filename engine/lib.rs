@@ -18,7 +18,8 @@
 //! ```
 //!
 //! Start at [`Project`] and [`Simulation`]. A host changes a run with a [`Command`], draws it from a
-//! [`Frame`], and lets someone play in it with [`Simulation::play_until`].
+//! [`Frame`], and lets someone play in it with [`Simulation::play_until`]. A game that moves
+//! the bodies itself begins with [`Simulation::host`].
 
 #![warn(missing_docs)]
 // Some of each layer serves only the command. What is truly unused shows in a default build.

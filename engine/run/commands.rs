@@ -163,7 +163,10 @@ impl Run {
                     narrator.because(&reason).unwrap_or("the action's needs do not hold".to_owned())
                 }
                 DeedFault::IsNotAt(target) => {
-                    format!("its doer is not at `{}`", narrator.id(target))
+                    format!(
+                        "it ends at `{}`, so place whoever does it there first",
+                        narrator.id(target)
+                    )
                 }
                 DeedFault::Effect(fault) => fault.why.to_owned(),
             };

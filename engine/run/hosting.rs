@@ -140,6 +140,12 @@ impl Run {
         }
     }
 
+    /// An ending or a deed may remove a body between two steps, and its host cannot know that yet.
+    fn is_gone_untold(&self, name: &str) -> bool {
+        let told = self.host.told.values().map(|(agent, _)| agent);
+        self.thing(name).is_err() && told.chain(&self.host.told_before_edit).any(|it| **it == *name)
+    }
+
     fn point(&self, name: &str, position: [f32; 2]) -> Result<Point, Diagnostic> {
         let bounds = self.town.world.ground.bounds().grown(MARGIN);
         let [x, y] = position.map(|metres| i32::try_from(millimetres(metres)).ok());
@@ -170,7 +176,10 @@ impl Run {
         let mut moves = Vec::with_capacity(positions.size_hint().0);
         let mut seen = FxHashSet::with_capacity_and_hasher(moves.capacity(), Default::default());
         for (name, position) in positions {
-            let thing = self.movable(name)?;
+            let thing = match self.movable(name) {
+                Err(_) if self.is_gone_untold(name) => continue,
+                thing => thing?,
+            };
             if !seen.insert(thing) {
                 return Err(refusal(format!("`{name}` is placed twice"), "give it one position"));
             }

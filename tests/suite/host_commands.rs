@@ -80,13 +80,14 @@ fn a_deed_or_a_belief_that_cannot_be_says_why_and_changes_nothing() {
     for (command, expected) in [
         (deed("steal(di, ring)"), "there is no ring here"),
         (deed("stael(ann, ring)"), "there is no action called `stael`"),
-        (deed("go(di, hall)"), "its doer is not at `hall`"),
+        (deed("go(di, hall)"), "it ends at `hall`"),
         (deed("ann.coins becomes 1"), "is not a deed"),
         (deed("steal(ann, Ring#7)"), "there is no thing called `Ring#7`"),
         ("ann believes ring at yard".into(), "can see for itself that this is not so"),
         ("ann believes wanted(bob) and wanted(cy)".into(), "this is not one fact"),
         ("ann remembers steal(_, ring)".into(), "too vague"),
         ("ann remembers scowl(bob, cy)".into(), "memorable"),
+        ("creates Soul with at = hall".into(), "is its `holder`"),
         ("ring believes wanted(bob)".into(), "must be an `Agent`"),
         (Command::Release, "nobody is being played"),
     ] {
@@ -141,13 +142,24 @@ fn the_id_of_what_is_made_works_in_every_call_until_it_is_removed() {
         assert_eq!(town.take_directions()[0].agent, agent);
 
         town.command(format!("removes {id}")).unwrap();
+        town.place([(&agent, [0.0; 2])]).expect("the host has yet to hear that it is gone");
         assert!(town.take_directions()[0].is_gone);
+        assert!(town.place([(&agent, [0.0; 2])]).unwrap_err().hint().contains("removed"));
         assert!(town.queue(&id).unwrap_err().hint().contains("removed"));
         assert!(town.ask(&format!("{id}.coins")).unwrap_err().hint().contains("removed"));
         earlier.push(id);
     }
     assert!(town.ask("Soul#1").is_err(), "that row has a name");
     assert_eq!(findings("kind Soul is Agent#1 of many", "things: {ann: Soul}"), [""; 0]);
+}
+
+#[test]
+fn an_agent_that_is_made_starts_at_home_unless_it_is_put_elsewhere() {
+    let mut town = souls("");
+    for (settings, place) in [("home = yard", "yard"), ("home = yard, holder = hall", "hall")] {
+        let id = town.change(&format!("creates Soul with {settings}")).unwrap().remove(0);
+        assert!(holds(&town, &format!("{id}.place is {place}")), "{settings}");
+    }
 }
 
 #[test]

@@ -190,6 +190,9 @@ impl<'a> Checker<'a> {
                         "use `holder`",
                     );
                 }
+                if text == "at" {
+                    return Problem::new(name.span, message, "where a thing is, is its `holder`");
+                }
                 match model
                     .family(kind)
                     .iter()

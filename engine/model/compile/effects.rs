@@ -248,6 +248,13 @@ impl Checker<'_> {
                 format!("add `with {} = ...`, or give it a starting value", model[missing].name);
             return self.problems.fail(name.span, message, hint);
         }
+        // As in a scene, an agent that is given no other place starts at home.
+        let holder = model.core.holder;
+        if model.is_a(kind, model.core.agent) && !is_given(holder) && !model[kind].has_start(holder)
+        {
+            let home = settings.iter().find(|setting| setting.0 == model.core.home);
+            settings.extend(home.map(|(_, home)| (holder, home.clone())));
+        }
         Some(Change::Create { kind, count: count?, settings })
     }
 }
