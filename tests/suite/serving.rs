@@ -192,9 +192,12 @@ fn batches_notifications_and_a_byte_order_mark_are_understood() {
 }
 
 #[test]
-fn the_manuals_exchange_is_real() {
-    let (mut client, page) =
-        (Client::new(&repository("")), fenced(&read("docs/embedding.md"), "exchange"));
+fn the_manuals_exchanges_are_real() {
+    ["docs/embedding.md", "docs/games.md"].into_iter().for_each(assert_exchange_is_real);
+}
+
+fn assert_exchange_is_real(manual: &str) {
+    let (mut client, page) = (Client::new(&repository("")), fenced(&read(manual), "exchange"));
     let mut reply = Value::Null;
     assert!(page.lines().count() > 5);
     for (mark, line) in page.lines().map(|line| line.split_at(2)) {
