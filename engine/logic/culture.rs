@@ -267,9 +267,14 @@ impl<'a> Evaluator<'a> {
         if self.model.lookup.norms[action.index()].is_empty() {
             return Vec::new();
         }
-        self.chosen_norms_on(action, args, |norm, bound| {
+        let mut norms = self.chosen_norms_on(action, args, |norm, bound| {
             bound[0] == agent.into() && self.keeps(agent, norm)
-        })
+        });
+        if !self.model.lookup.lying_norms.is_empty() {
+            let broken = self.norms_against_lies_in(agent, action, args).into_iter();
+            norms.extend(broken.filter(|&(norm, _)| self.keeps(agent, norm)));
+        }
+        norms
     }
 
     fn norms_against_going(&self) -> impl Iterator<Item = NormId> {

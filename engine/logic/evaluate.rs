@@ -232,7 +232,10 @@ impl<'a> Evaluator<'a> {
                 .into(),
             Op::Believes => match self.minds {
                 Some(minds) => minds(self.entity(&args[0], b)?, &args[1], b).into(),
-                None => self.holds(&args[1], b).into(),
+                None => match self.entity(&args[0], b) {
+                    Some(other) => self.in_mind_of(other, |mind| mind.holds(&args[1], b)).into(),
+                    None => Value::NO,
+                },
             },
             Op::Affords(affordance) => self.affords(self.entity(&args[0], b)?, *affordance).into(),
             Op::Related(relation) => self.facts.related(*relation, &self.values(args, b)).into(),

@@ -122,6 +122,27 @@ pub trait Facts {
         None
     }
 
+    /// How far what an agent is doing lets it see, if that is known to set a limit.
+    fn sight_limit(&self, _agent: EntityId) -> Option<i64> {
+        None
+    }
+
+    /// Lends `run` what the believer of these facts takes another to believe, if the town were as
+    /// `state` has it and `later` had been disclosed too. With no idea of other minds, that is `state`.
+    fn imagine(
+        &self,
+        _other: EntityId,
+        (state, _later): (&dyn Facts, &[super::Disclosure]),
+        run: &mut dyn FnMut(&dyn Facts),
+    ) {
+        run(state)
+    }
+
+    /// How many things have been imagined in getting to this state.
+    fn imagined_count(&self) -> u32 {
+        0
+    }
+
     fn is_switched_on(&self, layer: AttributeId) -> bool;
 
     /// A number drawn from the run's seed and a thing's name, by which ties are broken.

@@ -193,6 +193,8 @@ pub struct Telling {
     pub listener: Option<Expr>,
     pub message: Message,
     pub span: crate::base::Span,
+    /// It states something that its teller may not believe, and the KB has a use for knowing that.
+    pub may_be_a_lie: bool,
 }
 
 impl Telling {
@@ -238,7 +240,7 @@ pub enum Claiming {
     AsRemembered,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub enum Subject {
     Attribute(Expr, AttributeId),
     Related(RelationId, Vec<Expr>),

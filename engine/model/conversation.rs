@@ -1,6 +1,6 @@
 //! The course of a conversation. Each turn is an action of its own, with its speaker first.
 
-use super::{ActionId, Call, Expr, Model, Slot, Spread, Task, Value, Values};
+use super::{ActionId, Call, Expr, Model, Slot, Spread, Task, Telling, Value, Values};
 
 #[derive(Clone, Debug)]
 pub struct Conversation {
@@ -101,6 +101,15 @@ impl Model {
             let mut replies = action.conversation.as_ref()?.replies();
             Some((ActionId::new(index), replies.find(|reply| reply.turn.action == choice)?))
         })
+    }
+
+    /// What an action is sure to tell. In a conversation that is what comes before the first menu
+    /// or fork, each with its turn.
+    pub fn sure_tellings(&self, id: ActionId) -> impl Iterator<Item = (Option<Turn>, &Telling)> {
+        let turns = self[id].conversation.iter().flat_map(|talk| talk.turns_from(0));
+        let of_turns = turns
+            .flat_map(|turn| self[turn.action].tells.iter().map(move |told| (Some(turn), told)));
+        self[id].tells.iter().map(|told| (None, told)).chain(of_turns)
     }
 
     /// Nobody can make a choice on its own, so a step that names one is its whole conversation.

@@ -100,6 +100,8 @@ pub struct Norm {
     pub when: Expr,
     pub timing: Timing,
     pub triggers: Vec<Upon>,
+    /// It `forbids lying`, and has no triggers.
+    pub lying: Option<Lying>,
     /// In place of triggers: what it requires falls due once this holds.
     pub arises: Option<Expr>,
     /// How long it is until it can arise again for the same things.
@@ -142,6 +144,13 @@ impl Norm {
     pub fn demand(&self, is_amends: bool) -> &Demand {
         if is_amends { &self.amends } else { &self.requires }
     }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Lying {
+    ToAnyone,
+    /// To the norm's second parameter.
+    ToSecond,
 }
 
 /// Either steps to take or a state to bring about.

@@ -289,12 +289,18 @@ impl Expr {
         self.args.iter_mut().for_each(|arg| arg.move_binders_to(site));
     }
 
-    /// This condition with each `believes` unwrapped, for use where all is judged by beliefs.
+    /// This condition with each `me believes` unwrapped, for use where all is judged by beliefs.
     pub fn without_believes(&self) -> Expr {
         match self.op {
-            Op::Believes => self.args[1].without_believes(),
+            Op::Believes if self.args[0].slot() == Some(0) => self.args[1].without_believes(),
+            Op::Believes => self.clone(),
             _ => self.with_args(self.args.iter().map(Expr::without_believes).collect()),
         }
+    }
+
+    /// Whether it asks what anyone but variable 0 believes.
+    pub fn is_about_another_mind(&self) -> bool {
+        self.contains(&mut |part| part.op == Op::Believes && part.args[0].slot() != Some(0))
     }
 
     pub fn size(&self) -> usize {

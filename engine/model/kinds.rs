@@ -39,6 +39,8 @@ pub struct Kind {
     pub misremembers: Option<Expr>,
     /// From 0 to 100: how far variable 0 believes variable 1.
     pub credence: Option<Expr>,
+    /// How many minds deep such an agent follows what others believe. At 0, it does not.
+    pub imagines: usize,
 }
 
 #[derive(Clone, Debug)]

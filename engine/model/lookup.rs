@@ -20,6 +20,10 @@ pub struct Lookup {
     pub norms: Vec<Vec<NormId>>,
     /// The norms that are `upon` a state of things.
     pub arising_norms: Vec<NormId>,
+    /// Those that forbid lying.
+    pub lying_norms: Vec<NormId>,
+    /// Whether any rule asks what one agent thinks that another believes.
+    pub reads_other_minds: bool,
     /// By action and then by kind: whether it may perform that. Empty if that would be a large table.
     pub performers: Vec<bool>,
     /// The conversations with a choice that some step names.
@@ -53,9 +57,15 @@ impl Lookup {
                 true => action.moves(),
                 false => upon.action.index() == index,
             };
+            let may_lie = || {
+                let mut tellings = model.sure_tellings(ActionId::new(index));
+                tellings.any(|(_, telling)| telling.may_be_a_lie)
+            };
             let norms = model.norms.iter().enumerate();
             norms
-                .filter(|(_, norm)| norm.triggers.iter().any(touches))
+                .filter(|(_, norm)| {
+                    norm.triggers.iter().any(touches) || (norm.lying.is_some() && may_lie())
+                })
                 .map(|(index, _)| NormId::new(index))
                 .collect()
         };
@@ -83,6 +93,14 @@ impl Lookup {
                 .map(NormId::new)
                 .filter(|&norm| model[norm].arises.is_some())
                 .collect(),
+            lying_norms: (0..model.norms.len())
+                .map(NormId::new)
+                .filter(|&norm| model[norm].lying.is_some())
+                .collect(),
+            reads_other_minds: model.imaginers.is_some()
+                && model.rule_parts().any(|(_, parts)| {
+                    parts.expressions.iter().any(|(_, expr)| expr.is_about_another_mind())
+                }),
             picky_groups: group_bit(usize::MAX),
             norms: model.actions.iter().enumerate().map(norms).collect(),
         };

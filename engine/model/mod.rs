@@ -160,6 +160,8 @@ pub struct Model {
     pub model_files: Vec<ModelFile>,
     /// The kinds that have a spot which is `for` someone.
     pub kinds_with_keepers: Vec<KindId>,
+    /// The run of kinds that holds all those that imagine minds.
+    pub imaginers: Option<KindRange>,
     pub languages: Vec<Language>,
     pub names: Names,
     pub lookup: Lookup,
@@ -228,6 +230,12 @@ impl Model {
 
     pub fn is_agent(&self, entity: EntityId) -> bool {
         self.is_a(entity.kind(), self.core.agent)
+    }
+
+    /// Whether an agent has beliefs about what others believe.
+    #[inline]
+    pub fn imagines_minds(&self, agent: EntityId) -> bool {
+        self.imaginers.is_some() && self[agent.kind()].imagines > 0
     }
 
     pub fn is_way(&self, entity: EntityId) -> bool {

@@ -1,8 +1,8 @@
 //! Relations, definitions, needs, effects, events and goals.
 
 use super::{ActionId, AffordanceId, AttributeId, Binder, DefinitionId, EventId, Expr, KindId};
-use super::{GoalId, Op, RelationId, Says, Slots, Type, Upon};
-use crate::base::{Millis, Span};
+use super::{GoalId, Model, Op, RelationId, Says, Slots, Type, Upon};
+use crate::base::{Millis, Number, Span};
 
 #[derive(Clone, Debug)]
 pub struct Parameter {
@@ -103,9 +103,11 @@ impl Need {
         (compares_variables && !is_affirmed).then(|| atom.args[0].ty.kind())?
     }
 
-    pub fn split(condition: Expr, span: Span) -> impl Iterator<Item = Need> {
+    pub fn split(model: &Model, condition: Expr, span: Span) -> impl Iterator<Item = Need> + use<> {
+        let has_imaginers = model.imaginers.is_some();
         condition.into_conjuncts().into_iter().flat_map(move |mut part| {
-            let is_belief = part.op == Op::Believes;
+            let is_belief =
+                part.op == Op::Believes && (!has_imaginers || part.args[0].slot() == Some(0));
             let parts = if is_belief { part.args.remove(1).into_conjuncts() } else { vec![part] };
             parts.into_iter().map(move |part| Need { is_belief, ..Need::new(part, span) })
         })
@@ -317,6 +319,9 @@ pub struct LooksFor {
 }
 
 impl Goal {
+    /// Of a goal, a request or a choice that gives none.
+    pub const USUAL_PRIORITY: Number = Number::whole(50);
+
     /// Whether it waits for something to happen, so that its `when` alone does not raise it.
     pub fn is_reaction(&self) -> bool {
         !self.upon.is_empty() || !self.upon_stirs.is_empty() || self.about_every.is_some()

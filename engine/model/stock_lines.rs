@@ -56,6 +56,8 @@ const OPTIONAL_LINES: &[StockLine] = &[
     ("corrects", &["name"]),
     ("disbelieves", &["who"]),
     ("muddles", &["who"]),
+    ("lies", &["who", "other"]),
+    ("sees_through", &["who", "other"]),
     ("speaker_first", &[]),
     ("speaker", &[]),
     ("listener", &[]),

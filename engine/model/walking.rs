@@ -125,7 +125,7 @@ fn of_action(action: &Action) -> RuleParts<'_> {
     if let Some(Throw { thing, target, scatter }) = throws {
         rule.add(reader, [thing, target].into_iter().chain(scatter));
     }
-    for Telling { teller, listener, message, span: _ } in tells {
+    for Telling { teller, listener, message, may_be_a_lie: _, span: _ } in tells {
         rule.add(reader, teller.iter().chain(listener));
         let (subject, value) = match message {
             Message::That(subject, value) => (subject, Some(value)),
@@ -224,6 +224,7 @@ fn of_norm(norm: &Norm) -> RuleParts<'_> {
         amends,
         title,
         advice,
+        lying: _,
         judges_anyone: _,
         is_judged_later: _,
         timing: _,

@@ -86,7 +86,16 @@ impl Narrator<'_> {
             RecordKind::Retold(told) if told.is_quoted && !told.is_believed => {
                 self.optional_stock("disbelieves", &[record.to.into()])?
             }
-            RecordKind::Retold(_) => return None,
+            RecordKind::Retold(_) | RecordKind::Lied(_, false) => return None,
+            RecordKind::Lied(..) => {
+                self.optional_stock("lies", &[record.agent.into(), record.to.into()])?
+            }
+            RecordKind::FoundOut(_) => of_two("sees_through", record.to),
+            // The story has just said that it is a lie.
+            RecordKind::Breach(norm) if self.model[*norm].lying.is_some() => said?,
+            RecordKind::Setback(_, SetbackCause::NotDone(other)) => {
+                of_two("unanswered", Some(*other))
+            }
             RecordKind::Action(action) if self.model[*action].is_turn => said?,
             RecordKind::Action(action)
                 if says.is_none() && self.model[*action].conversation.is_some() =>
@@ -216,6 +225,7 @@ impl Narrator<'_> {
             SetbackCause::Gone(thing) => Some(self.stock("gone", &[Some(*thing).into()])),
             SetbackCause::Busy(thing) => Some(self.stock("busy", &[Some(*thing).into()])),
             SetbackCause::Unanswered(_)
+            | SetbackCause::NotDone(_)
             | SetbackCause::Lost(_)
             | SetbackCause::Outrun(_)
             | SetbackCause::Missing(_)

@@ -37,6 +37,8 @@ pub struct Catalog {
     stakes: FxHashMap<Work, Stakes>,
     /// By event and method.
     efforts: Vec<Vec<Effort>>,
+    /// Worked out when someone first schemes.
+    pub(super) leverage: std::sync::OnceLock<super::scheming::Leverage>,
 }
 
 /// In milliseconds. What is not a constant counts as nothing.
@@ -74,7 +76,7 @@ impl Achiever {
                 effect
                     .condition
                     .iter()
-                    .flat_map(|condition| Need::split(condition.clone(), effect.span)),
+                    .flat_map(|condition| Need::split(model, condition.clone(), effect.span)),
             );
         }
         for term in &mut outcome.terms {
@@ -206,6 +208,10 @@ impl Catalog {
     }
 
     fn can_change_in(&self, model: &Model, expr: &Expr, direction: Direction) -> bool {
+        // Only a scheme sets out to change another's mind.
+        if expr.op == Op::Believes && expr.args[0].slot() != Some(0) && model.imaginers.is_some() {
+            return false;
+        }
         let touched = |topic| self.any_touches(model, topic, direction, expr);
         let walks = || reads_whereabouts(model, expr);
         let changes_directly = match Dependency::of(&expr.op) {

@@ -44,7 +44,8 @@ pub fn apply_norms(situation: Situation, aim: Aim, plan: Plan, budget: Budget) -
                     && (model[action].moves() || model[action].travel.is_some()))
         })
     };
-    let may_apply = model.norms.iter().flat_map(|norm| &norm.triggers).any(touches);
+    let may_apply = model.norms.iter().flat_map(|norm| &norm.triggers).any(touches)
+        || !model.lookup.lying_norms.is_empty();
     if situation.owed.is_empty() && !(may_apply && meets_a_norm(situation, &plan.steps)) {
         return plan;
     }

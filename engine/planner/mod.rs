@@ -2,7 +2,8 @@
 //!
 //! `strategies` chooses among the three searches: `backward`, `propositional` and `forward`.
 //! Whichever finds the steps, `replay` checks them, and `customs` adds those that norms require.
-//! If a step is still forbidden, `ordering` looks for a plan in which it is not.
+//! If a step is still forbidden, `ordering` looks for a plan in which it is not. Where that gives an
+//! agent who imagines minds nothing that will do, `scheming` looks for a way through others.
 
 mod amounts;
 mod backward;
@@ -20,6 +21,8 @@ mod plan;
 mod propositional;
 mod relevance;
 mod replay;
+mod scheme;
+mod scheming;
 mod stakes;
 mod strategies;
 mod summary;
@@ -37,6 +40,8 @@ pub use plan::{
 };
 pub use relevance::actions_for;
 pub use replay::{breaks_a_norm, check, cost_of, splice_plan};
+pub use scheme::{Awaited, Motive, Move, NoScheme, Scheme};
+pub use scheming::{Wits, plan_that_will_do, plan_with_others};
 pub use strategies::plan_ignoring_norms;
 pub use supposing::would_meet_a_want;
 pub use timing::{

@@ -142,6 +142,8 @@ pub struct Plan {
     pub breaches: Vec<(NormId, Values)>,
     /// Only for telling how it was made, so it is not saved.
     pub left_out: LeftOut,
+    /// How it works on others. If it waits for them, `steps` go only as far as that.
+    pub scheme: Option<Box<super::Scheme>>,
 }
 
 /// What the budget kept a search from looking at, though it found a plan.
@@ -153,9 +155,23 @@ pub struct LeftOut {
     pub other_plans: bool,
     /// Whether each of its steps is needed.
     pub trimming: bool,
+    /// The agent expects a refusal, or objects to the plan, and has looked for a scheme in vain.
+    pub no_scheme: Option<super::NoScheme>,
 }
 
 impl Plan {
+    /// What others are to do once its steps have been taken.
+    #[inline]
+    pub fn awaited(&self) -> Option<&super::Awaited> {
+        self.scheme.as_ref()?.awaited.as_ref()
+    }
+
+    /// What its breaches cost in all.
+    pub fn offence(&self, model: &Model) -> crate::base::Number {
+        let offences = self.breaches.iter().map(|&(norm, _)| model[norm].offence.0);
+        crate::base::Number(offences.fold(0, i64::saturating_add))
+    }
+
     /// Puts one thing in the place of another in every step from `first` on.
     pub fn substitute(&mut self, first: usize, old: Value, new: Value) {
         let args = self.steps[first..].iter_mut().flat_map(|step| &mut step.args);
@@ -199,6 +215,8 @@ pub struct Failure {
     /// Where each line of search ended, the most informative first.
     pub obstacles: Vec<Obstacle>,
     pub nodes: usize,
+    /// Only of an agent who imagines minds.
+    pub no_scheme: Option<super::NoScheme>,
 }
 
 /// A chain of needs from the goal down. Each belongs to work that would meet the one before it.

@@ -51,7 +51,7 @@ pub fn splice_plan(old: &mut Plan, next: usize, mut new: Plan) {
     old.steps.truncate(next);
     old.steps.append(&mut new.steps);
     (old.links, old.cost, old.nodes) = (new.links, new.cost, new.nodes);
-    old.breaches = new.breaches;
+    (old.breaches, old.scheme) = (new.breaches, new.scheme);
 }
 
 struct Replay<'a, 'l> {
@@ -162,12 +162,17 @@ pub fn finish(
     if !is_too_long {
         super::amounts::bring_down(situation, aim, &mut steps);
     }
+    let plan = link(situation, aim, steps, nodes)?;
+    Some(Plan { left_out: LeftOut { trimming, ..LeftOut::default() }, ..plan })
+}
+
+/// The same with the steps just as they are.
+pub fn link(situation: Situation, aim: Aim, mut steps: Vec<Step>, nodes: usize) -> Option<Plan> {
     let mut links = Vec::with_capacity(steps.len() + 1);
     let cost = run(Hypothesis::new(situation), aim, &steps, false, Some(&mut links)).ok()?;
     let wants = links.pop()?;
     steps.iter_mut().zip(links).for_each(|(step, links)| step.links = links);
-    let left_out = LeftOut { trimming, ..LeftOut::default() };
-    Some(Plan { steps, links: wants, cost, nodes, breaches: Vec::new(), left_out })
+    Some(Plan { steps, links: wants, cost, nodes, ..Plan::default() })
 }
 
 fn is_droppable(step: &Step) -> bool {

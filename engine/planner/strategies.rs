@@ -49,7 +49,7 @@ pub fn plan_ignoring_norms(
 ) -> Result<Plan, Failure> {
     let mut strategies = Strategies { situation, aim, nodes: 0 };
     let Budget { nodes: everyday_nodes, max_candidates, .. } = Budget::EVERYDAY;
-    let everyday = Budget { nodes: everyday_nodes, max_candidates, ..budget };
+    let everyday = Budget { nodes: everyday_nodes.min(budget.nodes), max_candidates, ..budget };
     let mut failure = match strategies.backward(everyday) {
         Ok(plan) => return Ok(strategies.improve(plan, budget)),
         Err(failure) => failure,
@@ -135,7 +135,7 @@ impl Strategies<'_> {
         let nodes = self.nodes + conclusion.nodes;
         let finish = |steps| replay::finish(self.situation, self.aim, steps, nodes, true);
         let plan = conclusion.steps.and_then(|steps| finish(steps).ok_or(Verdict::OutOfBudget));
-        plan.map_err(|verdict| Failure { verdict, obstacles, nodes })
+        plan.map_err(|verdict| Failure { verdict, obstacles, nodes, no_scheme: None })
     }
 
     /// Gives the propositional search a short try at beating a long backward plan.

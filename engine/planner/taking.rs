@@ -229,6 +229,11 @@ impl Hypothesis<'_> {
                 .map_err(StepError::Effect)?;
             self.reserve_imagined(step.first_imagined);
             commit(model, self, &updates, now, None, faults);
+            if self.follows_minds {
+                self.disclose(id, &step.args, &updates);
+            }
+        } else if self.follows_minds {
+            self.disclose(id, &step.args, &[]);
         }
         // Every step costs something, so that the shorter of two free plans wins.
         Ok(cost.max(SECOND))

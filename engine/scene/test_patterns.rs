@@ -22,7 +22,7 @@ const OF_QUESTIONS: &[&str] = &["right", "wrong"];
 const OF_STORIES: &[&str] = &["story"];
 const TOLD: &str = "told";
 /// The stages that are aimed at someone.
-const ADDRESSED: [&str; 5] = [TOLD, "asked", "agreed", "refused", "offended"];
+const ADDRESSED: [&str; 7] = [TOLD, "asked", "agreed", "refused", "offended", "lie", "found_out"];
 
 fn all_stages() -> impl Iterator<Item = &'static str> {
     [
@@ -34,7 +34,7 @@ fn all_stages() -> impl Iterator<Item = &'static str> {
         OF_NORMS,
         OF_STORIES,
         OF_QUESTIONS,
-        &[TOLD, "said"],
+        &[TOLD, "said", "lie", "found_out"],
     ]
     .concat()
     .into_iter()

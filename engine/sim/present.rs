@@ -3,11 +3,9 @@
 use super::mind::{BeliefView, Mind};
 use super::scenario::{RuleIndex, Scenario, Stakes};
 use super::world::World;
-use crate::base::{Number, Time};
-use crate::logic::{Bindings, Evaluator, Facts, FaultLog};
+use crate::base::Time;
+use crate::logic::{Evaluator, Facts, FaultLog};
 use crate::model::*;
-
-const USUAL_CREDENCE: u8 = 70;
 
 #[derive(Clone, Copy)]
 pub struct Present<'a> {
@@ -44,11 +42,7 @@ impl<'a> Present<'a> {
 
     /// From 0 to 99: how far one agent takes another's word.
     pub fn credence(self, listener: EntityId, teller: EntityId) -> u8 {
-        let Some(credence) = &self.model[listener.kind()].credence else { return USUAL_CREDENCE };
-        let level = self
-            .truth()
-            .number(credence, &mut Bindings::from_slice(&[listener.into(), teller.into()]));
-        level.map_or(USUAL_CREDENCE, |level| (level.0 / Number::SCALE).clamp(0, 99) as u8)
+        self.truth().credence(listener, teller)
     }
 
     /// The norms that bear on an action, each with whom it binds and its parameters' values. Only

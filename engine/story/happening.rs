@@ -1,6 +1,7 @@
 //! The chronicle's entries, as a host sees them.
 
 use super::{Languages, Moment, Speech};
+use crate::logic::Lie;
 use crate::model::SceneChange;
 use crate::model::{Model, Values, Voice};
 use crate::narrate::Narrator;
@@ -61,6 +62,10 @@ happening_kinds! {
     Mishap = "mishap",
     /// An agent is told a fact, or told of a deed.
     Told = "told",
+    /// What an agent has just told another is a lie.
+    Lie = "lie",
+    /// An agent sees that it has been lied to. `to` is the liar.
+    FoundOut = "found_out",
     /// A script has an agent say something.
     Said = "said",
     /// One of the KB's `story` patterns is complete. Its causes are its steps.
@@ -122,6 +127,8 @@ impl HappeningKind {
             RecordKind::Mishap(_) => Self::Mishap,
             RecordKind::Switched(..) => Self::Layer,
             RecordKind::Told(..) | RecordKind::Retold(_) => Self::Told,
+            RecordKind::Lied(..) => Self::Lie,
+            RecordKind::FoundOut(_) => Self::FoundOut,
             RecordKind::Said(_) => Self::Said,
             RecordKind::Story(..) => Self::Story,
             RecordKind::Reload(_) => Self::Reload,
@@ -172,6 +179,10 @@ impl Happening {
         match &record.kind {
             RecordKind::Switched(layer, _) => &model[*layer].name,
             RecordKind::Told(fact, ..) => fact.name(model),
+            RecordKind::Lied(lie, _) | RecordKind::FoundOut(lie) => match &**lie {
+                Lie::Fact(fact, _) => fact.name(model),
+                Lie::Deed(name, _) => &model.deed_signature(*name).name,
+            },
             RecordKind::Chose(choice) => choice,
             RecordKind::Cue(cue) => match cue.change {
                 SceneChange::Pursue(goal, _) => &model[goal].signature.name,
@@ -193,6 +204,14 @@ impl Happening {
             }
             RecordKind::Told(ref fact, value, _) => {
                 args.push(narrator.literal().value(value, fact.ty(model), Narrator::id));
+            }
+            RecordKind::Lied(ref lie, _) | RecordKind::FoundOut(ref lie) => {
+                args.push(match **lie {
+                    Lie::Fact(ref fact, value) => {
+                        narrator.literal().value(value, fact.ty(model), Narrator::id)
+                    }
+                    Lie::Deed(..) => "yes".to_owned(),
+                })
             }
             RecordKind::Retold(ref told) => {
                 args.push(if told.footing == Footing::Denial { "no" } else { "yes" }.to_owned())

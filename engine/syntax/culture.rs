@@ -115,6 +115,10 @@ impl Reader<'_, '_> {
 
     /// One for each action that the line names.
     pub fn triggers(&mut self, pair: &Pair) -> Option<Vec<NormClause>> {
+        if has(pair, Rule::kw_lying) {
+            let listener = child(pair, Rule::name).map(|name| self.name(&name));
+            return Some(vec![NormClause::ForbidsLying(listener)]);
+        }
         let keyword = pair.clone().into_inner().next()?;
         let timing = match keyword.as_rule() {
             Rule::kw_forbids if has(pair, Rule::kw_ignoring) => Timing::Ignoring,

@@ -232,6 +232,9 @@ impl Reader<'_, '_> {
             Rule::deeds_kept => {
                 self.count(pair).map(|(count, span)| Member::DeedsKept(count, span))?
             }
+            Rule::imagines => {
+                self.count(pair).map(|(depth, span)| Member::Imagines(depth, span))?
+            }
             Rule::misremembers => {
                 Member::Misremembers(self.expression(child(pair, Rule::operand)?)?)
             }

@@ -91,6 +91,7 @@ pub enum Member {
     Look(LookClause, Span),
     DeedsKept(Number, Span),
     Misremembers(Expr),
+    Imagines(Number, Span),
     /// What the teller is called, and how far they are believed.
     Trusts(Name, Expr),
 }
@@ -245,6 +246,8 @@ pub enum Moment {
     Offended,
     /// In a player's menu.
     Label,
+    /// In a debrief, for words that say one thing and mean another.
+    Meant,
 }
 
 #[derive(Clone, Debug)]

@@ -154,7 +154,9 @@ impl Checker<'_> {
                         .condition(condition)
                         .map(|condition| if of_consent { condition.denied() } else { condition });
                     needs.extend(
-                        checked.into_iter().flat_map(|needed| Need::split(needed, condition.span)),
+                        checked
+                            .into_iter()
+                            .flat_map(|needed| Need::split(self.model, needed, condition.span)),
                     );
                 }
                 (Clause::Otherwise(wording), Above::PartsFrom(first)) => {

@@ -56,16 +56,7 @@ impl Checker<'_> {
                 let (a, b) = (self.agent(a, "whoever sees"), self.thing(b, "what is seen"));
                 Expr::test(Op::Sees, vec![a?, b?])
             }
-            Node::Believes(believer, condition) => {
-                let (checked, condition) =
-                    (self.agent(believer, "whoever believes"), self.condition(condition));
-                let checked = checked?;
-                if checked.slot() != Some(0) && self.scene.is_none() {
-                    let hint = "a rule knows only the beliefs of its first parameter; to use another's, give them a step of their own";
-                    return self.problems.fail(believer.span, "nobody can read this mind", hint);
-                }
-                Expr::test(Op::Believes, vec![checked, condition?])
-            }
+            Node::Believes(believer, condition) => self.belief(believer, condition)?,
             Node::Remembers { who, deed, within, doubts } => {
                 self.recall(who, deed, within.as_deref(), *doubts)?
             }

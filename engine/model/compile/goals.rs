@@ -87,7 +87,8 @@ impl Checker<'_> {
                 | Moment::Continued
                 | Moment::Failed
                 | Moment::Offended
-                | Moment::Label,
+                | Moment::Label
+                | Moment::Meant,
                 _,
             ) => self.problems.error(
                 span,
@@ -254,7 +255,9 @@ impl Checker<'_> {
                 Clause::OfGoal(GoalClause::Wants(condition, _)) => {
                     let checked = self.condition(condition);
                     goal.wants.extend(
-                        checked.into_iter().flat_map(|wanted| Need::split(wanted, condition.span)),
+                        checked
+                            .into_iter()
+                            .flat_map(|wanted| Need::split(self.model, wanted, condition.span)),
                     );
                 }
                 Clause::OfGoal(GoalClause::WantsDone(call, _)) => {

@@ -18,6 +18,7 @@ impl Compiler<'_> {
                 attributes: outline.attributes.clone(),
                 called: Default::default(),
                 is_record: outline.is_record,
+                imagines: outline.imagines,
                 ..outline.parent.map(|parent| self.model[parent].clone()).unwrap_or_default()
             };
             let mut checker = Checker::new(&self.model, self.problems);
@@ -130,6 +131,7 @@ fn topic(member: &Member) -> Option<(&'static str, &Name)> {
         | Member::Called(_)
         | Member::DeedsKept(..)
         | Member::Misremembers(_)
+        | Member::Imagines(..)
         | Member::Trusts(..)
         | Member::Look(..) => None,
     }
@@ -218,6 +220,8 @@ impl Checker<'_> {
             }
             // `compile_looks` reads these, once there are motions.
             Member::Look(..) => {}
+            // `declare_imaginers` has read it, since every rule is checked against it.
+            Member::Imagines(..) => {}
             Member::DeedsKept(..) | Member::Misremembers(_) | Member::Trusts(..) => {
                 self.trait_of_memory(member, id, kind).ok_or(Reported)?
             }

@@ -29,6 +29,7 @@ mod languages;
 mod layers;
 mod looks;
 mod members;
+mod minds;
 mod motions;
 mod never_asked;
 mod norms;
@@ -82,6 +83,7 @@ pub fn compile(
     let kinds = compiler.order_kinds()?;
     compiler.declare_attributes(&kinds);
     compiler.model.core = compiler.find_core_kinds()?;
+    compiler.declare_imaginers(&kinds);
     compiler.declare_amounts();
     compiler.compile_languages();
     compiler.declare_bodies();
@@ -101,6 +103,7 @@ pub fn compile(
     compiler.compile_questions();
     compiler.check_terms(&declared.actions);
     compiler.mark_what_is_told();
+    compiler.mark_what_may_be_a_lie();
     compiler.take_fingerprints();
     compiler.model.lookup = super::Lookup::new(&compiler.model);
     Some(compiler.model)

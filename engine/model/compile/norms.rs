@@ -34,14 +34,19 @@ fn incoherence(model: &Model, norm: &Norm) -> Option<(&'static str, &'static str
     };
     let is_remembered = |upon: &Upon| model[upon.action].remembrance.weight.is_some();
     let can_come_out = norm.remembrance.weight.is_some()
-        || (norm.timing == Timing::Never && norm.triggers.iter().all(is_remembered));
+        || (norm.timing == Timing::Never
+            && norm.lying.is_none()
+            && norm.triggers.iter().all(is_remembered));
     let required = Some(&norm.requires).filter(|required| !required.is_empty());
     Some(match (norm.timing, required) {
         _ if norm.is_judged_later && !can_come_out => (
             "nobody could find this out",
             "add a line such as `memorable 50`, here or to the action that it forbids",
         ),
-        _ if norm.triggers.is_empty() && norm.arises.is_none() => (
+        _ if norm.lying.is_some() && !(norm.triggers.is_empty() && norm.arises.is_none()) => {
+            ("this norm is about both lying and something else", "make it two norms")
+        }
+        _ if norm.triggers.is_empty() && norm.arises.is_none() && norm.lying.is_none() => (
             "this norm is about no action",
             "add `forbids`, or `before`, `after`, `upon` or `instead of` with `requires`",
         ),
@@ -83,6 +88,7 @@ impl Checker<'_> {
             when: yes,
             timing: Timing::Never,
             triggers: Vec::new(),
+            lying: None,
             arises: None,
             again_after: USUAL_REST,
             requires: Demand::default(),
@@ -241,6 +247,10 @@ impl Checker<'_> {
             }
             NormClause::JudgesAnyone => norm.judges_anyone = true,
             NormClause::JudgedWhenFoundOut => norm.is_judged_later = true,
+            NormClause::ForbidsLying(listener) => {
+                let lying = self.lying(listener.as_ref(), span);
+                self.set_once(&mut norm.lying, Some(lying.ok_or(Reported)?), "forbids lying", span)
+            }
             NormClause::Trigger(timing, call) => {
                 let upon = self.upon(call, true).ok_or(Reported)?;
                 if !upon.slots.contains(&Some(0)) || self.model[upon.action].is_mishap() {
@@ -311,8 +321,33 @@ impl Checker<'_> {
         Ok(())
     }
 
-    /// A condition. Among the arguments of an occasion or a relation, `_` is anything.
+    fn lying(&mut self, listener: Option<&Name>, span: Span) -> Option<Lying> {
+        let slot = listener.map_or(Some(None), |name| self.parameter_slot(name).map(Some))?;
+        let (model, second) =
+            (self.model, self.variables.get(1).and_then(|second| second.1.kind()));
+        let is_agent = second.is_some_and(|kind| model.overlap(kind, model.core.agent));
+        match (slot, self.variables.len()) {
+            (None, 1) => Some(Lying::ToAnyone),
+            (Some(1), 2) if is_agent => Some(Lying::ToSecond),
+            _ => {
+                let hint = "give the norm the liar alone, or the liar and an agent to name in `forbids lying to`";
+                self.problems.fail(span, "a lie does not give these parameters", hint)
+            }
+        }
+    }
+
+    /// A norm is judged by what is so, which leaves out what anyone imagines.
     fn circumstance(&mut self, condition: &tree::Expr) -> Option<Expr> {
+        let checked = self.condition_with_blanks(condition)?;
+        if checked.is_about_another_mind() && self.model.imaginers.is_some() {
+            let hint = "ask it in the `when` of a goal or a choice, or in a need of the action";
+            return self.problems.fail(condition.span, "a norm reads no mind", hint);
+        }
+        Some(checked)
+    }
+
+    /// Among the arguments of an occasion or a relation, `_` is anything.
+    fn condition_with_blanks(&mut self, condition: &tree::Expr) -> Option<Expr> {
         let (tree::Node::Call(call), count) = (&condition.node, self.variables.len()) else {
             return self.condition(condition);
         };

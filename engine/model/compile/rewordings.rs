@@ -90,7 +90,7 @@ fn fold(extension: Block, rule: &mut Block, sort: &str, problems: &mut Problems)
             Clause::OfNorm(_) if sort != "norm" => {
                 problems.error(span, "only a norm has `called` and `advice`", "write `says`")
             }
-            Clause::Says(Moment::Label, _) if sort != "action" => {
+            Clause::Says(Moment::Label | Moment::Meant, _) if sort != "action" => {
                 problems.error(span, "only an action has a `label`", "write `says`")
             }
             Clause::OfAction(ActionClause::GivesWayAbove(_)) if sort != "action" => {

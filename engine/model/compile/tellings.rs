@@ -79,7 +79,7 @@ impl Checker<'_> {
                 })?)
             }
         };
-        Some(Telling { teller, listener, message, span })
+        Some(Telling { teller, listener, message, span, may_be_a_lie: false })
     }
 
     /// That a deed was done, or was not. With a hint, it is an error to leave any of it open.

@@ -18,6 +18,10 @@ pub(super) fn describe_omission(omission: &Omission, version: &Version, who: &st
             };
             format!("{who} forgets {what}, for want of room: {who} has a memory of {room}.")
         }
+        Omission::WhoKnows { fact, value, room } => format!(
+            "{who} forgets who else has it that {}, for want of room: {who} has a memory of {room}.",
+            narrator.fact_phrase(fact, *value)
+        ),
         Omission::Faded(deed) => {
             let things: Vec<_> = deed
                 .args
@@ -57,6 +61,12 @@ fn describe(bound: &Bound, version: &Version, note: &Note, who: &str) -> String 
         Bound::Nodes(nodes) => {
             format!("{who} stopped looking for a way to {aim} after {nodes} steps of search.")
         }
+        Bound::Schemes(nodes) => format!(
+            "{who} stopped looking for a way to {aim} through others after {nodes} steps of search, with some people or things untried."
+        ),
+        Bound::SchemingPause(until) => format!(
+            "{who} has lately looked in vain for a way to {aim} through others, and does not look again before {until}."
+        ),
         Bound::Venues(count) => format!(
             "{who} weighed {aim} at the nearest open venues only, {count} in all; `considers` sets how many."
         ),

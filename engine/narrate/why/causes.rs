@@ -106,6 +106,8 @@ impl<'a> Answer<'a> {
                 }
             }
             (_, Some(sentence)) => sentence,
+            (RecordKind::Lied(..), _) => format!("{who} is lying to {to}."),
+            (RecordKind::FoundOut(_), _) => format!("{who} finds out that {to} lied."),
             (RecordKind::Done(_), _) => {
                 let start = self.inquiry.first_cause(record);
                 start
@@ -344,6 +346,8 @@ impl<'a> Answer<'a> {
                 | RecordKind::Said(_)
                 | RecordKind::Story(..)
                 | RecordKind::Told(..)
+                | RecordKind::Lied(..)
+                | RecordKind::FoundOut(_)
                 | RecordKind::Setback(..)
                 | RecordKind::Occasion(_)
                 | RecordKind::Over(_)

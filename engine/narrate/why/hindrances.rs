@@ -99,6 +99,7 @@ fn describe_hindrance(
         | Thought::Arose(_)
         | Thought::Weighed(_)
         | Thought::Bounded(_)
+        | Thought::NobodyWouldHelp
         | Thought::Lapsed => return None,
     })
 }
@@ -126,6 +127,7 @@ impl Answer<'_> {
             | Thought::Resting(_)
             | Thought::Arose(_)
             | Thought::Bounded(_)
+            | Thought::NobodyWouldHelp
             | Thought::Lapsed => false,
         };
         let last = self.notes_on(entry).find(is_hindrance)?;
@@ -152,10 +154,23 @@ impl Answer<'_> {
             Thought::NoPlan(Some(_), chain, _) => {
                 answer.unmet_needs(version, note, chain);
                 answer.rebuff(entry, note.time);
+                answer.lack_of_help(entry);
             }
             _ => {}
         });
         Some(clause)
+    }
+
+    fn lack_of_help(&mut self, entry: u32) {
+        let is_of_schemes = |(_, note): &&Versioned<Note>| {
+            matches!(note.thought, Thought::NobodyWouldHelp | Thought::Bounded(Bound::Schemes(_)))
+        };
+        let last = self.notes_on(entry).find(is_of_schemes);
+        if let Some((_, Note { thought: Thought::NobodyWouldHelp, time, .. })) = last {
+            let text =
+                format!("{} can think of nobody who could be given a reason to help.", self.who);
+            self.say("scheme", *time, text, None);
+        }
     }
 
     /// Whom the agent would not ask again, when it found no plan at some time.

@@ -266,7 +266,7 @@ fn search_with(situation: Situation, aim: Aim, budget: Budget, breaches: Breache
         left_out: LeftOut {
             things_of: search.unweighed_kind,
             other_plans: !finished,
-            trimming: false,
+            ..LeftOut::default()
         },
         obstacles: if search.best.is_none() {
             search.dead_ends.into_obstacles()

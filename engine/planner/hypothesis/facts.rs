@@ -49,7 +49,9 @@ impl Facts for Hypothesis<'_> {
         }
         let value = match self.lookup(&Fact::Attribute(entity, attribute)) {
             Some(value) => value,
-            None if entity.is_imagined() => Value::NOTHING,
+            None if entity.is_imagined() && entity.row() >= self.first_imagined as usize => {
+                Value::NOTHING
+            }
             None => self.situation.beliefs.value(entity, attribute, now),
         };
         let dangles =
@@ -154,6 +156,25 @@ impl Facts for Hypothesis<'_> {
 
     fn walk_lengths(&self) -> Option<&crate::logic::WalkLengths> {
         self.situation.beliefs.walk_lengths()
+    }
+
+    fn sight_limit(&self, agent: EntityId) -> Option<i64> {
+        self.situation.beliefs.sight_limit(agent).filter(|_| !self.has_moved(agent))
+    }
+
+    fn imagine(
+        &self,
+        other: EntityId,
+        (state, later): (&dyn Facts, &[Disclosure]),
+        run: &mut dyn FnMut(&dyn Facts),
+    ) {
+        let joined = (!later.is_empty()).then(|| [&self.disclosures, later].concat());
+        let later = joined.as_ref().unwrap_or(&self.disclosures);
+        self.situation.beliefs.imagine(other, (state, later), run)
+    }
+
+    fn imagined_count(&self) -> u32 {
+        self.totals.imagined
     }
 
     fn is_switched_on(&self, layer: AttributeId) -> bool {

@@ -1,5 +1,6 @@
 //! The state that a planner imagines: the agent's beliefs, and a log of changes on top of them.
 
+mod disclosing;
 mod facts;
 
 use std::cell::RefCell;
@@ -33,6 +34,7 @@ struct Totals {
     /// A Bloom filter of the facts that have an entry, which spares most reads a look-up.
     filter: [u64; 2],
     imagined: u32,
+    disclosed: u16,
     any_removed: bool,
 }
 
@@ -42,6 +44,11 @@ pub struct Hypothesis<'a> {
     pub focus: Option<Box<Focus>>,
     /// Without it, a step's cost leaves out the norms that it breaks, which are slow to find.
     pub counts_offence: bool,
+    /// With it, a step also discloses what it does and tells to those who are there.
+    pub follows_minds: bool,
+    disclosures: Vec<Disclosure>,
+    /// Imagined things in earlier rows belong to the state beneath.
+    first_imagined: u32,
     log: Vec<Entry>,
     /// Each fact's latest entry, if that is past the first `UNINDEXED_ENTRIES`.
     latest: FxHashMap<Fact, u32>,
@@ -72,13 +79,17 @@ impl<'a> Hypothesis<'a> {
     }
 
     pub fn new(situation: Situation<'a>) -> Self {
+        let (model, first_imagined) = (situation.model, situation.beliefs.imagined_count());
         Self {
             situation,
             focus: None,
             counts_offence: true,
+            follows_minds: model.lookup.reads_other_minds && model.imagines_minds(situation.agent),
+            disclosures: Vec::new(),
+            first_imagined,
             log: Vec::new(),
             latest: FxHashMap::default(),
-            totals: Totals::default(),
+            totals: Totals { imagined: first_imagined, ..Totals::default() },
             trace: RefCell::default(),
         }
     }
@@ -112,6 +123,7 @@ impl<'a> Hypothesis<'a> {
                 _ => self.latest.remove(&entry.fact),
             };
         }
+        self.disclosures.truncate(self.totals.disclosed.into());
     }
 
     pub fn next_imagined(&self) -> u32 {

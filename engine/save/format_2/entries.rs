@@ -42,6 +42,9 @@ pub struct Entry {
     pub search: Option<Box<Search>>,
     #[serde(rename = "course")]
     pub progress: Option<Box<PlanProgress>>,
+    /// Of that plan.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub scheme: Option<Box<Scheme>>,
     pub activity: Option<Box<Activity>>,
     /// An interrupted action that resumes, and the time that it has left.
     pub unfinished: Option<Box<(ActionId, Vec<Value>, Millis)>>,

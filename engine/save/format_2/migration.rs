@@ -105,6 +105,7 @@ fn entry(entry: old::Entry) -> Entry {
         is_in_ring: false,
         deadline: None,
         search: None,
+        scheme: None,
     })
 }
 

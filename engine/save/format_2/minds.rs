@@ -42,6 +42,10 @@ pub struct Mind {
     /// What it has done about each chain of reactions, named by the chain's first happening.
     pub reactions: Vec<(HappeningId, Response)>,
     pub memory: Memory,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub disclosures: Vec<Disclosure>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub intrigue: Option<Box<Intrigue>>,
     /// Actions that it will not try again with some agent or thing until some time.
     pub rebuffs: Vec<(ActionId, ThingId, Time)>,
     /// For each of `rebuffs`, what came of the last try.
@@ -109,6 +113,8 @@ impl Mind {
             agent,
             dice_key,
             memory,
+            disclosures: Vec::new(),
+            intrigue: None,
             wakes: 0,
             thinks: 0,
             has_news: false,

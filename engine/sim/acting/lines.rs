@@ -125,9 +125,16 @@ pub fn change_lines(town: &mut Town, id: EntryId) -> bool {
 
 /// How much less a new plan would cost than the rest of the old. `None` if it has the same wait.
 fn saving(town: &mut Town, id: EntryId) -> Option<Millis> {
-    let given = town.minds.execution(id)?.given.clone();
+    let given = town.minds.execution(id).filter(|old| old.plan.scheme.is_none())?.given.clone();
     let (planned, _) = town.deliberate_on(id, |view, mind, entry, scratch| {
-        deliberation::plan(view, mind, entry, &given, None, scratch)
+        deliberation::plan(
+            view,
+            mind,
+            entry,
+            &given,
+            (None, deliberation::Resort::Nothing),
+            scratch,
+        )
     })?;
     town.counts.plans += 1;
     town.counts.plan_nodes += planned.nodes() as u64;

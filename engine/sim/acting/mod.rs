@@ -3,6 +3,7 @@
 
 mod asking;
 mod attending;
+mod biding;
 mod calendar;
 mod chasing;
 mod claiming;

@@ -29,6 +29,9 @@ pub fn proceed(town: &mut Town, id: EntryId) -> Progress {
         remake(town, id);
         return Progress::ThinkAgain;
     }
+    if execution.awaiting().is_some() {
+        return super::biding::bide(town, id);
+    }
     if !std::mem::take(&mut execution.is_fresh) {
         if skip_redundant_step(town, id) {
             return Progress::ThinkAgain;

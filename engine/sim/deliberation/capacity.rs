@@ -75,6 +75,13 @@ fn is_anchored(world: &World, entry: &Entry, is_running: bool) -> bool {
     here.any(|(index, (action, args))| stays(world, agent, action, args, is_running && index == 0))
 }
 
+/// Whether a scheme waits for another to take its agent somewhere. Otherwise it waits on the spot.
+fn is_to_be_led(model: &Model, entry: &Entry) -> bool {
+    let schemes = entry.execution.iter().flat_map(|execution| &execution.plan.scheme);
+    let mut awaited = schemes.flat_map(|scheme| scheme.awaited_moves());
+    awaited.any(|(step, _)| moves(model, entry.id.agent, step.action, &step.args))
+}
+
 impl FreeCapacity {
     /// What is left for an entry with some turn. `asking` is that entry, if it is known.
     pub fn new(view: &View, mind: &Mind, turn: Turn, asking: Option<EntryId>) -> Self {
@@ -99,6 +106,9 @@ impl FreeCapacity {
                     let wanted =
                         role.and_then(|role| role.usage.fit(body, Parts::NONE, Parts::NONE));
                     free.held |= wanted.unwrap_or_default();
+                }
+                None if entry.execution.as_ref().is_some_and(|plan| plan.awaiting().is_some()) => {
+                    free.is_anchored |= entry.turn > Some(turn) && !is_to_be_led(view.model, entry)
                 }
                 None => free.is_closed |= entry.turn > Some(turn),
             }

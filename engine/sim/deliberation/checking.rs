@@ -21,7 +21,9 @@ pub fn check<'s>(
     let deliberated = deliberate(view, mind, scratch, Some(&log), |thinker, _| {
         let (aim, has_begun) = (entry.aim(view.model, &execution.given), entry.running().is_some());
         let steps = execution.in_view();
-        let wants = if steps.len() == execution.to_come().len() { aim.wants } else { &[] };
+        let ends_in_view =
+            steps.len() == execution.to_come().len() && execution.plan.awaited().is_none();
+        let wants = if ends_in_view { aim.wants } else { &[] };
         thinker.with_situation_of(entry, |situation| {
             let check = |situation: Situation| {
                 planner::check(situation, Aim { wants, ..aim }, steps, has_begun)
@@ -72,7 +74,10 @@ pub fn is_needless(view: &View, mind: &Mind, entry: &Entry) -> bool {
 pub fn is_next_step_redundant(view: &View, mind: &Mind, entry: &Entry) -> bool {
     let Some(execution) = entry.execution.as_deref() else { return false };
     let Some((step, rest)) = execution.to_come().split_first() else { return false };
-    if step.listed.is_some() || step.custom.is_some() || !step.is_substantial(view.model) {
+    // What a scheme's step does to a mind shows in no link.
+    let is_called_for =
+        step.listed.is_some() || step.custom.is_some() || execution.plan.scheme.is_some();
+    if is_called_for || !step.is_substantial(view.model) {
         return false;
     }
     let (aim, believed) = (entry.aim(view.model, &execution.given), view.present().beliefs(mind));

@@ -26,6 +26,7 @@ mod replying;
 mod rings;
 mod routes;
 mod sampling;
+mod scheming;
 mod searching;
 mod sharing;
 mod showing;
@@ -54,7 +55,7 @@ pub use goals::{
 pub use gossip::{Account, account_of, best_news, impression, mistaken_doer};
 pub use musing::{muse, whose_minute_it_is};
 pub use persisting::{Stop, Vigil, cause_to_stop, keep_vigil, may_have_to_stop};
-pub use planning::{Impasse, Planned, plan};
+pub use planning::{Impasse, Planned, Resort, plan, plan_unaided};
 pub use posts::{Post, may_outrank, post_left_by};
 pub use queues::will_tie_up;
 pub use ranking::{AGEING, Contender, MOST_AGEING, clear_of, detour, filing, put_in_order};
@@ -65,6 +66,7 @@ pub use replying::{
 };
 pub use rings::{is_worth_waiting_on, ring_through};
 pub use routes::{Journey, find_trip};
+pub use scheming::{Sequel, pause as scheming_pause, sequel};
 pub use searching::{next_lead, person_to_find};
 pub use sharing::{serves_as, step_served};
 pub use showing::{ShownDecision, search, show_decision};

@@ -1,15 +1,15 @@
 //! Finds a plan for an entry, or else the reason why there is none.
 
-use super::View;
 use super::reasons::reason_for;
 use super::remainder::Remainder;
 use super::thinker::{Deliberated, Funds, Scratch, Thinker, deliberate_with};
 use super::timing::{in_time, unless_late_for_venue};
 use super::view::unplanned_debts;
+use super::{View, scheming};
 use crate::base::{Number, Time};
 use crate::logic::{Bindings, Evaluator};
 use crate::model::*;
-use crate::planner::{self, Aim, Budget, Failure, Obstacle, Plan, Situation};
+use crate::planner::{self, Aim, Budget, Failure, Obstacle, Plan, Situation, Wits};
 use crate::sim::mind::{Entry, Glimpse, GlimpseLog, Mind};
 use crate::sim::parts::Reason;
 
@@ -18,6 +18,13 @@ pub struct Impasse {
     pub reason: Option<Box<Reason>>,
     /// When time alone may clear one of its obstacles.
     pub clears: Time,
+}
+
+/// What an agent who imagines minds may resort to if it has no plain plan.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Resort {
+    Nothing,
+    Scheming,
 }
 
 pub enum Planned {
@@ -49,7 +56,7 @@ pub fn plan<'s>(
     mind: &Mind,
     entry: &Entry,
     given: &[Value],
-    failed: Option<usize>,
+    (failed, resort): (Option<usize>, Resort),
     scratch: &'s mut Scratch,
 ) -> Deliberated<'s, (Planned, Vec<Glimpse>)> {
     let log = GlimpseLog::default();
@@ -58,19 +65,26 @@ pub fn plan<'s>(
     let deliberated = deliberate_with(view, mind, scratch, Some(&log), funds, |thinker, _| {
         let aim = entry.aim(view.model, given);
         let earlier = entry.execution.as_deref().filter(|earlier| earlier.given[..] == *given);
+        let earlier = earlier.filter(|earlier| earlier.is_worth_mending());
+        let is_paused = |goal| scheming::pause(mind, goal, view.now);
+        let pause = entry.goal().and_then(is_paused);
+        let may_scheme = resort == Resort::Scheming && entry.goal().is_some() && pause.is_none();
         let remainders = earlier.map(|earlier| Remainder::all(view.model, aim, earlier, failed));
         let mended = remainders.into_iter().flatten().find_map(|remainder| {
-            let plan = search(thinker, entry, remainder.aim(aim)).ok()?;
+            let plan = search(thinker, entry, remainder.aim(aim), Strategy::Plain).ok()?;
             Some((plan, Some(remainder)))
         });
-        match mended.map_or_else(|| search(thinker, entry, aim).map(|plan| (plan, None)), Ok) {
+        let strategy = if may_scheme { Strategy::WithOthers } else { Strategy::Plain };
+        let afresh = || search(thinker, entry, aim, strategy).map(|plan| (plan, None));
+        match mended.map_or_else(afresh, Ok) {
             Ok((plan, remainder)) => match objection(thinker.beliefs, &plan, entry.worth) {
                 Some(impasse) => Planned::Objectionable(plan, impasse),
                 None => Planned::Plan(plan, remainder),
             },
             Err(failure) => {
                 let mut impasse = impasse(thinker, &failure.obstacles);
-                impasse.clears = impasse.clears.min(log.next_opening());
+                impasse.clears =
+                    impasse.clears.min(log.next_opening()).min(pause.unwrap_or(Time::NEVER));
                 Planned::NoPlan(failure, impasse)
             }
         }
@@ -78,7 +92,29 @@ pub fn plan<'s>(
     deliberated.map(|planned| (planned, log.into_glimpses()))
 }
 
-fn search(thinker: &Thinker, entry: &Entry, aim: Aim) -> Result<Plan, Failure> {
+/// For a schemer who is waiting: a plain plan, if it can now do without the rest of its scheme.
+pub fn plan_unaided<'s>(
+    view: &View,
+    mind: &Mind,
+    (entry, given): (&Entry, &[Value]),
+    scratch: &'s mut Scratch,
+) -> Deliberated<'s, (Result<Plan, Failure>, Vec<Glimpse>)> {
+    let log = GlimpseLog::default();
+    let deliberated = deliberate_with(view, mind, scratch, Some(&log), Funds::All, |thinker, _| {
+        search(thinker, entry, entry.aim(view.model, given), Strategy::Unaided)
+    });
+    deliberated.map(|plan| (plan, log.into_glimpses()))
+}
+
+#[derive(Clone, Copy)]
+enum Strategy {
+    Plain,
+    /// Only a plain plan that nobody is expected to refuse, and that its maker does not object to.
+    Unaided,
+    WithOthers,
+}
+
+fn search(thinker: &Thinker, entry: &Entry, aim: Aim, strategy: Strategy) -> Result<Plan, Failure> {
     thinker.with_situation_of(entry, |situation| {
         if thinker.mind.agenda.is_played() {
             return planner::plan_ignoring_norms(situation, aim, Budget::EVERYDAY);
@@ -97,7 +133,16 @@ fn search(thinker: &Thinker, entry: &Entry, aim: Aim) -> Result<Plan, Failure> {
             entry,
             Situation { owed: &owed, worth: entry.worth, ..situation },
             |situation| {
-                let plan = planner::plan(situation, aim, Budget::EVERYDAY)?;
+                let plan = match strategy {
+                    Strategy::Plain => planner::plan(situation, aim, Budget::EVERYDAY),
+                    Strategy::Unaided => {
+                        planner::plan_that_will_do(situation, aim, Budget::EVERYDAY)
+                    }
+                    Strategy::WithOthers => {
+                        let budget = (Budget::EVERYDAY, Wits::EVERYDAY_NODES);
+                        scheming::plan_with_others(situation, thinker.mind, aim, budget)
+                    }
+                }?;
                 unless_late_for_venue(situation, entry, aim.given, plan)
             },
         )
@@ -117,7 +162,7 @@ fn preliminaries(thinker: &Thinker, action: ActionId, args: &[Value]) -> Vec<(No
 /// Nobody breaks their own norms for something that is worth less to them.
 fn objection(beliefs: Evaluator, plan: &Plan, worth: Number) -> Option<Impasse> {
     let offence = |&(norm, _): &(NormId, Values)| beliefs.model[norm].offence.0;
-    if plan.breaches.iter().map(offence).fold(0, i64::saturating_add) < worth.0 {
+    if plan.offence(beliefs.model) < worth {
         return None;
     }
     let (norm, bound) = plan.breaches.iter().max_by_key(|breach| offence(breach))?;

@@ -25,6 +25,8 @@ pub enum Read {
     Relation(RelationId, Option<EntityId>),
     /// This agent's memories of deeds.
     Memories(EntityId),
+    /// What the agent thinks has been disclosed to others.
+    OtherMinds,
     /// Who offers it, where, and at what hours.
     Offers(AffordanceId),
     /// What this viewer sees.

@@ -78,6 +78,19 @@ impl<F: Facts> Facts for Recording<'_, F> {
         self.facts.walk_lengths().inspect(|_| _ = self.noting(Read::WalkLengths))
     }
 
+    fn sight_limit(&self, agent: EntityId) -> Option<i64> {
+        self.noting(Read::Sight(agent)).sight_limit(agent)
+    }
+
+    fn imagine(
+        &self,
+        other: EntityId,
+        supposed: (&dyn Facts, &[Disclosure]),
+        run: &mut dyn FnMut(&dyn Facts),
+    ) {
+        self.noting(Read::OtherMinds).imagine(other, supposed, run)
+    }
+
     fn is_switched_on(&self, layer: AttributeId) -> bool {
         self.noting(Read::Layer(layer)).is_switched_on(layer)
     }

@@ -1,9 +1,10 @@
 //! Decisions that someone has asked to see, whether an agent made them or only would.
 
 use super::View;
+use super::scheming::plan_with_others;
 use crate::base::Time;
 use crate::model::*;
-use crate::planner::{self, Aim, Budget, Failure, Obstacle, Plan, UnmetNeed, Verdict};
+use crate::planner::{Aim, Budget, Failure, Obstacle, Plan, UnmetNeed, Verdict, Wits};
 use crate::sim::mind::{Mind, Rebuff};
 use crate::sim::parts::Reason;
 
@@ -28,7 +29,8 @@ pub fn search(
     budget: Budget,
 ) -> Result<Plan, Failure> {
     let aim = Aim::of(&view.model[goal], given);
-    view.with_situation(mind, |situation| planner::plan(situation, aim, budget))
+    let budget = (budget, budget.nodes.max(Wits::EVERYDAY_NODES));
+    view.with_situation(mind, |situation| plan_with_others(situation, mind, aim, budget))
 }
 
 /// If the agent's own search ran out of budget, it is made again with `spare_budget`.

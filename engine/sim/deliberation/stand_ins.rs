@@ -37,7 +37,10 @@ fn is_incidental(model: &Model, goal: &Goal, execution: &Execution, thing: Value
 /// nobody has claimed.
 pub fn stand_ins(view: &View, id: EntryId, offset: usize) -> Option<(Values, Values)> {
     let (model, (mind, entry)) = (view.model, view.minds.with_entry(id)?);
-    let execution = entry.execution.as_deref().filter(|execution| execution.asking.is_none())?;
+    let execution = entry
+        .execution
+        .as_deref()
+        .filter(|execution| execution.asking.is_none() && execution.plan.scheme.is_none())?;
     let (goal, step) = (&model[entry.goal()?], execution.to_come().get(offset)?);
     let variables = step.work.variables(model);
     let open: SmallVec<[Unbound; 2]> = (1..step.args.len())

@@ -140,5 +140,5 @@ pub(super) fn unless_late_for_venue(
     let need = Need::new(is_open, entry.signature(model).span);
     let chain = vec![UnmetNeed { needed_by: None, need, bindings: Bindings::from_slice(given) }];
     let obstacles = vec![Obstacle { chain, circular: false, fault: None, snag: None }];
-    Err(Failure { verdict: Verdict::Impossible, obstacles, nodes: plan.nodes })
+    Err(Failure { verdict: Verdict::Impossible, obstacles, nodes: plan.nodes, no_scheme: None })
 }

@@ -13,7 +13,7 @@ use crate::model::*;
 use crate::sim::mind::{Entry, Execution, Glimpse, GlimpseLog, Mind};
 use crate::sim::policy::{Intent, PolicyScratch, Prospect, Remark};
 
-pub const DEFAULT_PRIORITY: Number = Number::whole(50);
+pub const DEFAULT_PRIORITY: Number = Goal::USUAL_PRIORITY;
 /// A goal that has lapsed, or that a policy drops or finds worthless, is looked at again after this long.
 pub const SECOND_THOUGHTS: Millis = 30 * MINUTE;
 /// A venue that others have claimed is looked at again after this long.

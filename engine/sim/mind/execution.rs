@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 
 use super::RequestId;
 use crate::model::*;
-use crate::planner::{Plan, Step};
+use crate::planner::{Awaited, Plan, Step};
 
 /// How far ahead a plan is checked before each step. Checking all of it would take the square of its
 /// length.
@@ -48,6 +48,22 @@ impl Execution {
 
     pub fn to_come(&self) -> &[Step] {
         &self.plan.steps[self.next..]
+    }
+
+    /// What a schemer who has taken its own steps is waiting for.
+    #[inline]
+    pub fn awaiting(&self) -> Option<&Awaited> {
+        self.plan.awaited().filter(|_| self.to_come().is_empty())
+    }
+
+    /// A scheme is made afresh, unless it has got as far as a step that its goal lists.
+    pub fn is_worth_mending(&self) -> bool {
+        self.plan.scheme.is_none() || self.plan.steps[..self.next].iter().any(|step| step.required)
+    }
+
+    #[inline]
+    pub fn is_complete(&self) -> bool {
+        self.to_come().is_empty() && self.plan.awaited().is_none()
     }
 
     /// Those of the steps to come that the agent keeps an eye on.

@@ -113,6 +113,8 @@ pub struct Memory {
     subjects: u128,
     /// Only for a memory that has grown large.
     index: Option<Box<Index>>,
+    /// Only for one who imagines minds.
+    pub(super) others: Option<Box<super::other_minds::OtherMinds>>,
 }
 
 fn bit(thing: Option<EntityId>) -> u128 {
@@ -126,6 +128,12 @@ impl Belief {
 }
 
 impl Memory {
+    pub(super) fn of(beliefs: Vec<Belief>) -> Self {
+        let mut memory = Memory { beliefs, ..Self::default() };
+        memory.index_from(0);
+        memory
+    }
+
     /// Oldest first, with confirmations and any that have lapsed since the last was stored.
     pub fn all(&self) -> &[Belief] {
         &self.beliefs

@@ -8,9 +8,11 @@ mod beliefs;
 mod deadline;
 mod entry;
 mod execution;
+mod intrigue;
 mod memory;
 mod notes;
 mod obligations;
+mod other_minds;
 mod rests;
 mod review_times;
 mod saving;
@@ -20,10 +22,11 @@ pub use activity::{Activity, ActivityState, Chase, Claim, Claimed};
 pub use agenda::{Agenda, EntryIds, Letdown, MOST_AT_HAND, Rebuff};
 pub use attention::{Attention, Percept, Response, Stirring, Urgency};
 pub use backlog::{Backlog, Filing, Precedence, Rank, Survey};
-pub use beliefs::{BeliefView, Glimpse, GlimpseLog, Learning, Manner};
+pub use beliefs::{BeliefView, FRESH_SIGHTING, Glimpse, GlimpseLog, Learning, Manner};
 pub use deadline::{Deadline, DeadlineStage, LATENESS};
 pub use entry::{Assignment, Entry, EntryId, Purpose, RequestId, Turn};
 pub use execution::{Execution, STEPS_IN_VIEW};
+pub use intrigue::{Deception, Intrigue};
 pub use memory::{About, Belief, Knowledge, Memory, Origin, Standing};
 pub use notes::{Note, Notes};
 pub use obligations::{Debt, Obligations, Payment};
@@ -48,6 +51,7 @@ pub struct Mind {
     pub attention: Attention,
     pub obligations: Obligations,
     pub notes: Option<Box<Notes>>,
+    pub intrigue: Option<Box<Intrigue>>,
 }
 
 impl Mind {
@@ -65,6 +69,7 @@ impl Mind {
             attention: Attention::default(),
             obligations: Obligations::default(),
             notes: None,
+            intrigue: None,
         }
     }
 
@@ -112,6 +117,8 @@ impl Capture for Mind {
         self.attention.capture_into(&mut saved);
         self.obligations.capture_into(&mut saved);
         self.notes.iter().for_each(|notes| notes.capture_into(&mut saved));
+        saved.disclosures = self.beliefs.disclosures().iter().map(Capture::capture).collect();
+        saved.intrigue = self.intrigue.capture();
         saved
     }
 }
@@ -123,14 +130,17 @@ impl Mind {
         differences: &mut Differences,
     ) -> Option<Self> {
         let agent = by.thing(saved.agent).filter(|&agent| by.model.is_agent(agent))?;
+        let mut beliefs = Memory::restore(&saved.memory, by, differences);
+        saving::restore_disclosures(&mut beliefs, &saved.disclosures, by, differences);
         Some(Mind {
             agent,
             key: saved.dice_key,
             agenda: Agenda::restore(saved, agent, by, differences),
-            beliefs: Memory::restore(&saved.memory, by, differences),
+            beliefs,
             attention: Attention::restore(saved, by),
             obligations: Obligations::restore(saved, by),
             notes: Notes::restore(saved, by),
+            intrigue: saved.intrigue.as_ref().map(|saved| Intrigue::restore(saved, by)),
         })
     }
 }

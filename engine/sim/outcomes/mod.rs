@@ -11,6 +11,7 @@ mod debts;
 mod dulling;
 mod elapsed;
 mod ending;
+mod lying;
 mod mishaps;
 mod norms;
 mod occasions;
@@ -34,7 +35,7 @@ pub use elapsed::resolve_after;
 pub use mishaps::{schedule_first_mishaps, schedule_mishap, schedule_mishaps_of, takes_its_chance};
 pub use occasions::publish_occasion;
 pub use occurring::find_witnesses;
-pub use operation::{BoundAction, BoundNorm, Deed, Doers, Operation, Setback};
+pub use operation::{BoundAction, BoundNorm, Deed, Doers, Operation, Repair, Setback};
 pub use planning::{complain, plan_entry};
 pub use releasing::{advance, break_off};
 pub use searching::plan_or_search;
@@ -82,6 +83,28 @@ pub fn tell_aside(
     }
 }
 
+/// An agent passes on what it believes of a fact, or claims some value for it, outside any action.
+pub fn tell_fact_aside(
+    town: &mut Town,
+    [teller, listener]: [EntityId; 2],
+    (fact, claimed): (crate::logic::Fact, Option<Value>),
+    cause: Option<u64>,
+) {
+    let (lie, mut pending) =
+        (town.senses().tell_aside(teller, listener, fact, claimed, cause), Pending::new(0));
+    lying::judge(town, lie, &mut pending);
+    work_through(town, &mut pending);
+}
+
+/// An agent finds out each lie that what it has now seen gives away.
+#[inline]
+pub fn look_for_lies(town: &mut Town, agent: EntityId) {
+    let intrigue = town.minds.get(agent).and_then(|mind| mind.intrigue.as_ref());
+    if intrigue.is_some_and(|intrigue| !intrigue.deceptions().is_empty()) {
+        perform(town, Operation::FindOutLies(agent));
+    }
+}
+
 /// With no teller, the listener finds out for itself.
 pub fn tell_of_deed(
     town: &mut Town,
@@ -99,6 +122,14 @@ pub fn tell_of_deed(
             &account,
             &mut pending,
         );
+        let is_lying = |&teller: &EntityId| {
+            claiming == Claiming::Done && retelling::is_made_up(town, teller, &account)
+        };
+        if let Some(liar) = teller.filter(is_lying) {
+            let lie = crate::logic::Lie::Deed(account.deed.name, account.deed.args.clone());
+            let lie = town.senses().record_lie([liar, listener], lie, cause, true);
+            lying::judge(town, [lie], &mut pending);
+        }
     }
     work_through(town, &mut pending);
 }
@@ -119,6 +150,7 @@ fn handle(town: &mut Town, operation: Operation, pending: &mut Pending) {
         GiveUp { entry, cause } => ending::give_up(entry, cause, pending),
         Drop { entry, cause } => ending::drop_entry(town, entry, cause),
         Wake(agent) => town.wake(agent),
+        FindOutLies(agent) => lying::find_out(town, agent, pending),
         Rouse { agent, cause } => dulling::rouse(town, agent, cause, pending),
 
         FailForEveryone(request, setback) => {

@@ -9,6 +9,7 @@ use super::operation::{BoundNorm, Operation, Pending};
 use super::remembering::{draft_deed, is_awaited, remember};
 use super::verifying::resolve;
 use crate::base::Time;
+use crate::logic::Deed;
 use crate::model::*;
 use crate::save::DebtTerms;
 use crate::sim::mind::Debt;
@@ -32,13 +33,24 @@ fn follow_breach(town: &mut Town, norm: NormId, bound: &Values, cause: u64) {
     }
 }
 
-pub fn breach(town: &mut Town, BoundNorm { norm, bound, cause }: BoundNorm, pending: &mut Pending) {
-    let cause = town.record(RecordKind::Breach(norm), &bound, [cause]);
-    follow_breach(town, norm, &bound, cause);
-    let (model, name) = (town.model.clone(), DeedName::Breach(norm));
-    let is_deed = !model[norm].remembrance.is_empty() || is_awaited(town, Stir::Doing, name);
-    let deed = is_deed.then(|| Arc::new(draft_deed(town.present(), name, &bound, cause)));
+/// Gives its happening, and its deed if anything is made of that.
+pub(super) fn record_breach(
+    town: &mut Town,
+    norm: NormId,
+    bound: &Values,
+    cause: u64,
+) -> (u64, Option<Arc<Deed>>) {
+    let cause = town.record(RecordKind::Breach(norm), bound, [cause]);
+    follow_breach(town, norm, bound, cause);
+    let name = DeedName::Breach(norm);
+    let is_deed = !town.model[norm].remembrance.is_empty() || is_awaited(town, Stir::Doing, name);
+    let deed = is_deed.then(|| Arc::new(draft_deed(town.present(), name, bound, cause)));
     deed.iter().for_each(|deed| town.chronicle.set_deed(deed));
+    (cause, deed)
+}
+
+pub fn breach(town: &mut Town, BoundNorm { norm, bound, cause }: BoundNorm, pending: &mut Pending) {
+    let ((cause, deed), model) = (record_breach(town, norm, &bound, cause), town.model.clone());
     let is_secret = |upon: &Upon| model[upon.action].remembrance.is_secret;
     if model[norm].remembrance.is_secret
         || (model[norm].is_judged_later && model[norm].triggers.iter().all(is_secret))

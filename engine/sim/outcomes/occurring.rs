@@ -191,7 +191,13 @@ pub fn tell_witnesses(town: &mut Town, mut occurrence: Box<Occurrence>, pending:
     let source = args.first().and_then(|first| first.entity());
     senses.show(audience, happening, occurrence.doers.as_ref().map(|doers| doers.owner));
     senses.remember_witnessing(audience, id, source, updates, happening);
-    senses.pass_on(id, args, audience, happening);
+    if senses.present.model.imaginers.is_some() {
+        senses.disclose(id, args, updates, happening);
+    }
+    let lies = senses.pass_on(id, args, audience, happening);
+    if !lies.is_empty() {
+        super::lying::judge(town, lies, pending);
+    }
     changes::follow_up(town, updates, &occurrence.created, happening, pending);
     if let Some(deed) = &occurrence.deed {
         let seeing: Vec<_> =

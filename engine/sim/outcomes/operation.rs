@@ -129,6 +129,7 @@ pub enum Operation {
     /// Gives a new thing its mind, if it is an agent, and its mishaps.
     AfterCreation(EntityId),
 
+    FindOutLies(EntityId),
     JudgeAttempt(Box<BoundAction>),
     Owe(Box<BoundNorm>),
     Breach(Box<BoundNorm>),

@@ -2,11 +2,12 @@
 
 use super::operation::Stuck;
 use crate::model::*;
-use crate::planner::{Failure, UnmetNeed};
-use crate::sim::deliberation::{self, Planned};
+use crate::planner::{Failure, NoScheme, UnmetNeed};
+use crate::sim::deliberation::{self, Planned, Resort, scheming_pause};
 use crate::sim::mind::{EntryId, Execution};
 use crate::sim::parts::{Reason, RecordKind};
 use crate::sim::town::Town;
+use crate::sim::tracing::{Bound, Thought};
 
 /// Gives an entry a plan, keeping as much of its old one as can be kept. The entry must not be
 /// asking for anything. `failed` is the step of the old plan that fell through. A tentative plan is
@@ -22,9 +23,17 @@ pub fn plan_entry(
 ) -> Option<Result<(), Box<Stuck>>> {
     let args = town.minds.entry(id)?.args.iter().copied();
     let given: Values = args.chain(venue.map(Value::from)).collect();
+    // A schemer who comes back to its scheme goes on waiting.
+    if town.minds.execution(id).is_some_and(|old| old.awaiting().is_some() && !old.is_outdated) {
+        return Some(Ok(()));
+    }
+    let resort = if is_tentative { Resort::Nothing } else { Resort::Scheming };
     let (planned, glimpses) = town.deliberate_on(id, |view, mind, entry, scratch| {
-        deliberation::plan(view, mind, entry, &given, failed, scratch)
+        deliberation::plan(view, mind, entry, &given, (failed, resort), scratch)
     })?;
+    if town.model.imagines_minds(id.agent) && !is_tentative {
+        note_scheming(town, id, &planned);
+    }
     if !is_tentative && town.observers.awaits_decision_of(id.agent) {
         show(town, id, &given, &planned);
     }
@@ -56,6 +65,31 @@ pub fn plan_entry(
     }
     let venue = venue.filter(|_| !failure.is_some_and(|failure| lies_with(id.agent, &failure)));
     Some(Err(Box::new(Stuck { entry: id, venue, impasse, glimpses, reported_need: None })))
+}
+
+/// A search that finds no scheme is followed by a pause, so that a hopeless goal costs little.
+fn note_scheming(town: &mut Town, id: EntryId, planned: &Planned) {
+    let (now, Some(goal)) = (town.now, town.minds.entry(id).and_then(|entry| entry.goal())) else {
+        return;
+    };
+    let Some(mind) = town.minds.get_mut(id.agent) else { return };
+    let no_scheme =
+        planned.search().map_or_else(|failure| failure.no_scheme, |plan| plan.left_out.no_scheme);
+    let thought = match (no_scheme, scheming_pause(mind, goal, now)) {
+        (Some(why), _) => {
+            mind.intrigue.get_or_insert_default().note_no_scheme(goal, why.nodes(), now);
+            match why {
+                NoScheme::NobodyWould(_) => Thought::NobodyWouldHelp,
+                NoScheme::OutOfBudget(nodes) => Thought::Bounded(Bound::Schemes(nodes)),
+            }
+        }
+        _ if matches!(planned, Planned::Plan(..)) => {
+            return mind.intrigue.iter_mut().for_each(|intrigue| intrigue.note_scheme(goal));
+        }
+        (None, Some(until)) => Thought::Bounded(Bound::SchemingPause(until)),
+        (None, None) => return,
+    };
+    town.trace(|tracer| tracer.note(id, thought));
 }
 
 /// Whether every line of search began at a need about nothing but the agent, so that no other

@@ -4,12 +4,12 @@ use std::sync::Arc;
 
 use super::operation::{BoundNorm, Operation, Pending};
 use super::remembering::{draft_deed, stir, store};
-use crate::logic::{Bindings, Deed, Provenance, Recollection};
+use crate::logic::{Bindings, Deed, Lie, Provenance, Recollection};
 use crate::model::*;
 use crate::sim::deliberation::{Account, account_of, best_news, impression, mistaken_doer};
 use crate::sim::mind::Stirring;
 use crate::sim::parts::{Footing, RecordKind, Retelling};
-use crate::sim::sensing::Witness;
+use crate::sim::sensing::{Witness, is_answerable_for_lies};
 use crate::sim::town::Town;
 
 /// Who tells whom, and in which happening.
@@ -62,6 +62,9 @@ pub fn tell_deeds(
             }
         };
         for account in accounts {
+            let mut lies = Vec::new();
+            let liar =
+                teller.filter(|&teller| telling.may_be_a_lie && is_made_up(town, teller, &account));
             for (position, &listener) in listeners.iter().enumerate() {
                 let exchange = Exchange {
                     teller,
@@ -70,9 +73,27 @@ pub fn tell_deeds(
                     is_quoted: is_quoted && position == 0,
                 };
                 tell(town, exchange, &account, pending);
+                if let Some(liar) = liar {
+                    let lie = Lie::Deed(account.deed.name, account.deed.args.clone());
+                    lies.push(town.senses().record_lie(
+                        [liar, listener],
+                        lie,
+                        Some(cause),
+                        position == 0,
+                    ));
+                }
             }
+            super::lying::judge(town, lies, pending);
         }
     }
+}
+
+/// Whether an account is a lie that its teller is to answer for.
+pub fn is_made_up(town: &Town, teller: EntityId, Account { deed, footing, .. }: &Account) -> bool {
+    let pattern: Vec<_> = deed.args.iter().copied().map(Some).collect();
+    *footing != Footing::Denial
+        && is_answerable_for_lies(town.present(), teller)
+        && !town.present().truth().recalls(teller, deed.name, &pattern)
 }
 
 /// What is said in stating, denying or recalling a deed. To state one that the teller does not

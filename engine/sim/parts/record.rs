@@ -5,7 +5,7 @@ use std::sync::Arc;
 use smallvec::SmallVec;
 
 use crate::base::{ENGLISH, Time};
-use crate::logic::{Bindings, Deed, Evaluator, Fact};
+use crate::logic::{Bindings, Deed, Evaluator, Fact, Lie};
 use crate::model::*;
 use crate::sim::saving::Differences;
 use crate::sim::scenario::Cue;
@@ -109,6 +109,10 @@ pub enum RecordKind {
     Told(Fact, Value, bool),
     /// A deed is told of. The record's arguments are the deed's.
     Retold(Box<Retelling>),
+    /// What has just been told is a lie. The story says so for the first listener only.
+    Lied(Box<Lie>, bool),
+    /// An agent sees through the lie that is its cause.
+    FoundOut(Box<Lie>),
     /// A script has an agent say these words, with one of its other arguments between each two.
     Said(Box<[String]>),
     /// A pattern is found, with what is at stake in it. Its causes are its steps.
@@ -171,6 +175,8 @@ pub enum SetbackCause {
     Busy(EntityId),
     /// This agent was not ready in time.
     Unanswered(EntityId),
+    /// This agent has not taken the step that a scheme counted on.
+    NotDone(EntityId),
     /// The agent lost sight of what it was following.
     Lost(EntityId),
     Outrun(EntityId),
@@ -235,6 +241,8 @@ impl RecordKind {
             | RecordKind::Event(_)
             | RecordKind::Agreed(_)
             | RecordKind::Told(..)
+            | RecordKind::Lied(..)
+            | RecordKind::FoundOut(_)
             | RecordKind::Kept(_)
             | RecordKind::Mended(_)
             | RecordKind::Answered(..)
@@ -276,6 +284,8 @@ impl RecordKind {
             | RecordKind::Cue(_)
             | RecordKind::Chose(_)
             | RecordKind::Told(..)
+            | RecordKind::Lied(..)
+            | RecordKind::FoundOut(_)
             | RecordKind::Switched(..)
             | RecordKind::Reload(_) => return None,
         })

@@ -31,12 +31,7 @@ impl Capture for Deed {
 
     fn capture(&self) -> save::Deed {
         let reading = |(name, args): (DeedName, &[Value])| {
-            let name = match name {
-                DeedName::Action(action) => save::DeedName::Action(action.capture()),
-                DeedName::Breach(norm) => save::DeedName::Breach(norm.capture()),
-                DeedName::Tag(tag) => save::DeedName::Tag(tag.0),
-            };
-            (name, args.iter().map(Capture::capture).collect())
+            (name.capture(), args.iter().map(Capture::capture).collect())
         };
         let Deed { time, place, happening, is_true, .. } = *self;
         save::Deed {
@@ -45,6 +40,18 @@ impl Capture for Deed {
             place: place.capture(),
             happening,
             is_true,
+        }
+    }
+}
+
+impl Capture for DeedName {
+    type Saved = save::DeedName;
+
+    fn capture(&self) -> save::DeedName {
+        match *self {
+            DeedName::Action(action) => save::DeedName::Action(action.capture()),
+            DeedName::Breach(norm) => save::DeedName::Breach(norm.capture()),
+            DeedName::Tag(tag) => save::DeedName::Tag(tag.0),
         }
     }
 }
@@ -85,7 +92,7 @@ impl Translation<'_> {
         position.filter(|_| !self.edited.contains(name)).map(StoryId::new)
     }
 
-    fn reading(
+    pub fn reading(
         &self,
         (name, args): &(save::DeedName, Vec<save::Value>),
     ) -> Option<(DeedName, Values)> {

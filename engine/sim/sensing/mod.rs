@@ -2,11 +2,13 @@
 //! attention, and adds to the chronicle. It starts and stops nothing, and leaves the world alone.
 
 mod believing;
+mod disclosing;
 mod dulled;
 mod exposure;
 mod forgetting;
 mod ignoring;
 mod lookout;
+mod lying;
 mod meeting;
 mod noticing;
 mod omissions;
@@ -19,6 +21,7 @@ mod witnesses;
 pub use dulled::{heeds, is_oblivious, is_woken_by_name};
 pub use exposure::{Exposure, Witness};
 pub use forgetting::stake_in;
+pub use lying::{LieTold, is_answerable_for_lies};
 pub use meeting::interest_of;
 pub use noticing::Recorder;
 pub use omissions::{HeldTie, Omission, Omissions};

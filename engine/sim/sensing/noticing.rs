@@ -160,6 +160,7 @@ fn bring_to_player(present: Present, player: &mut Player, record: &Record) {
             | RecordKind::Occasion(_)
             | RecordKind::Retold(_)
             | RecordKind::Said(_)
+            | RecordKind::FoundOut(_)
             | RecordKind::Cue(_) => true,
             _ => false,
         };
@@ -191,7 +192,10 @@ fn notice(present: Present, player: &Player, record: &Record) -> Notice {
     let is_noticed = match record.kind {
         // Nobody tells a stranger that they have just broken a rule. They see only what comes of it.
         RecordKind::Breach(_) | RecordKind::Kept(_) if is_players => false,
+        RecordKind::Breach(norm) if present.model[norm].lying.is_some() => false,
+        RecordKind::Lied(..) => false,
         RecordKind::Offended(_) => sees_its_agent(),
+        RecordKind::FoundOut(_) => record.agent == Some(agent) || (is_players && sees_its_agent()),
         RecordKind::Story(..) | RecordKind::Mended(_) | RecordKind::Answered(..) => false,
         RecordKind::Said(_) => is_players || sees_its_agent(),
         RecordKind::Retold(ref told) if !is_players => {

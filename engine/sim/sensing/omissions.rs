@@ -13,6 +13,8 @@ use crate::sim::mind::About;
 pub enum Omission {
     /// The agent believed this, and had room for only so many beliefs.
     Forgotten { about: About, value: Value, room: usize },
+    /// The agent knew who had seen or been told this, and had room for only so many such things.
+    WhoKnows { fact: Fact, value: Value, room: usize },
     /// Someone had this news too, and told only so many pieces that mattered more.
     Untold { fact: Fact, value: Value, teller: EntityId, told: usize },
     /// The agent remembered this, and had no room left for so faint a memory.

@@ -2,29 +2,13 @@
 
 use super::Senses;
 use crate::base::Span;
-use crate::logic::{Bindings, Evaluator, Fact, Fault};
+use crate::logic::{Bindings, Evaluator, Fault};
 use crate::model::*;
 use crate::sim::parts::RecordKind;
 
 const NO_VALUE: &str = "what it tells is nothing, since it reads something that is nothing or that \
     the teller does not know, such as a secret; tell a plain value first, or guard it with \
     `if ... is nothing then ... else`";
-
-pub(super) fn fact(
-    subject: &Subject,
-    evaluator: Evaluator,
-    bindings: &mut Bindings,
-) -> Option<Fact> {
-    Some(match subject {
-        Subject::Attribute(thing, attribute) => {
-            Fact::Attribute(evaluator.entity(thing, bindings)?, *attribute)
-        }
-        Subject::Related(relation, args) => {
-            let args = args.iter().map(|arg| evaluator.entity(arg, bindings).map(Value::from));
-            Fact::Related(*relation, args.collect::<Option<_>>()?)
-        }
-    })
-}
 
 /// The value that is told, within its attribute's range.
 pub(super) fn stated(
@@ -93,7 +77,7 @@ impl Senses<'_> {
             };
             let beliefs = teller.and_then(|teller| Some(present.beliefs(self.minds.get(teller)?)));
             let evaluator = beliefs.as_ref().map_or(present.truth(), |beliefs| beliefs.evaluator());
-            if fact(subject, evaluator, bindings).is_some()
+            if evaluator.told_fact(subject, bindings).is_some()
                 && !may_gain_a_value(action, position, value)
             {
                 stated(subject, value, telling.span, evaluator, bindings)?;
@@ -116,11 +100,13 @@ impl Senses<'_> {
         let Some((says, mind)) = record.kind.says(model).zip(mind) else { return };
         let (beliefs, bindings) = (present.beliefs(mind), &mut Bindings::from_slice(&record.args));
         let mut reworded: Option<Vec<Expr>> = None;
-        for Telling { teller, listener, message, span } in &model[action].tells {
+        for Telling { teller, listener, message, span, .. } in &model[action].tells {
             if let Message::That(subject @ Subject::Attribute(thing, attribute), value) = message
                 && teller.is_none()
                 && listener.as_ref().is_some_and(|listener| listener.slot() == Some(0))
-                && fact(subject, beliefs.evaluator(), bindings)
+                && beliefs
+                    .evaluator()
+                    .told_fact(subject, bindings)
                     .is_some_and(|fact| !beliefs.perceives_fact(&fact))
                 && let Ok(value) = stated(subject, value, *span, beliefs.evaluator(), bindings)
             {

@@ -3,9 +3,9 @@
 
 use super::dulled::hears_words;
 use super::forgetting::{Ranked, sort_by_importance, stake_in};
-use super::statements::{fact, stated};
-use super::{Exposure, Omission, REACTION_TIME, Senses, Witness};
-use crate::logic::{Bindings, Fact, Facts, Recollection};
+use super::statements::stated;
+use super::{Exposure, LieTold, Omission, REACTION_TIME, Senses, Witness};
+use crate::logic::{Bindings, Fact, Facts};
 use crate::model::*;
 use crate::sim::mind::{About, Belief, Knowledge, Mind, Origin, Percept, Standing};
 use crate::sim::parts::RecordKind;
@@ -70,12 +70,19 @@ impl Senses<'_> {
     }
 
     /// Tells the facts that an action or a mishap tells. `audience` has its witnesses.
-    pub fn pass_on(&mut self, id: ActionId, args: &[Value], audience: &[Witness], cause: u64) {
+    pub fn pass_on(
+        &mut self,
+        id: ActionId,
+        args: &[Value],
+        audience: &[Witness],
+        cause: u64,
+    ) -> Vec<LieTold> {
         let (present, bindings) = (self.present, &mut Bindings::from_slice(args));
-        let action = &present.model[id];
+        let (action, mut lies) = (&present.model[id], Vec::new());
         for telling in action.tells.iter().filter(|telling| !telling.is_of_deeds()) {
             let (teller, listeners) = self.parties_to(telling, id, args, audience);
-            for Witness { agent: listener, sees } in listeners {
+            let (mut told, earlier_lies) = (Vec::new(), lies.len());
+            for witness @ Witness { agent: listener, sees } in listeners {
                 let content = self.content(telling, teller, listener, bindings);
                 // A script's hook can call for witnesses too, and must change no belief.
                 let sees = sees
@@ -90,10 +97,36 @@ impl Senses<'_> {
                         _ => false,
                     };
                     let is_narrated = has_words && !matches!(telling.message, Message::That(..));
-                    self.tell(teller, listener, fact, known, Some(cause), is_narrated);
+                    if present.model.imaginers.is_some() {
+                        let is_aware = witness.sees || telling.listener.is_some();
+                        told.push((
+                            fact.clone(),
+                            known.value,
+                            Witness { sees: is_aware, ..witness },
+                        ));
+                    }
+                    let liar = teller.filter(|&teller| {
+                        telling.may_be_a_lie && self.is_lie(teller, listener, &fact, known.value)
+                    });
+                    match liar {
+                        Some(liar) => {
+                            let is_first = lies.len() == earlier_lies;
+                            let words = (is_narrated, is_first);
+                            lies.push(self.tell_lie(
+                                [liar, listener],
+                                fact,
+                                known,
+                                Some(cause),
+                                words,
+                            ))
+                        }
+                        None => self.tell(teller, listener, fact, known, Some(cause), is_narrated),
+                    }
                 }
             }
+            self.disclose_telling(teller, told);
         }
+        lies
     }
 
     /// Whether one agent can tell another something outside any action.
@@ -109,24 +142,32 @@ impl Senses<'_> {
         fact: Fact,
         claimed: Option<Value>,
         cause: Option<u64>,
-    ) {
-        let Some(mind) = self.minds.get(agent) else { return };
+    ) -> Option<LieTold> {
+        let mind = self.minds.get(agent)?;
         let known = match claimed {
             Some(value) => {
                 Knowledge { value, observed: self.present.now, origin: Origin::Heard, cause: None }
             }
             None => self.present.beliefs(mind).knowledge(&fact),
         };
-        if known.is_worth_telling() && self.can_address(agent, listener) {
-            self.tell(Some(agent), listener, fact, known, cause, true);
+        if !known.is_worth_telling() || !self.can_address(agent, listener) {
+            return None;
         }
+        let told = vec![(fact.clone(), known.value, Witness { agent: listener, sees: true })];
+        let mut lie = None;
+        match self.is_lie(agent, listener, &fact, known.value) {
+            true => lie = Some(self.tell_lie([agent, listener], fact, known, cause, (true, true))),
+            false => self.tell(Some(agent), listener, fact, known, cause, true),
+        }
+        self.disclose_telling(Some(agent), told);
+        lie
     }
 
     /// The fact and the value of a statement that names only the scene's things.
     pub fn statement(&self, message: &Message) -> Option<(Fact, Value)> {
         let Message::That(subject, value) = message else { return None };
         let (truth, bindings) = (self.present.truth(), &mut Bindings::new());
-        let fact = fact(subject, truth, bindings)?;
+        let fact = truth.told_fact(subject, bindings)?;
         let exists = |thing: &Value| thing.entity().is_some_and(|it| truth.facts.exists(it));
         let value = stated(subject, value, Default::default(), truth, bindings).ok();
         value.filter(|_| fact.things().iter().all(exists)).map(|value| (fact, value))
@@ -160,12 +201,12 @@ impl Senses<'_> {
         let (fact, known) = match message {
             Message::News | Message::Deeds | Message::Deed(..) => return None,
             Message::About(subject) => {
-                let fact = fact(subject, evaluator, bindings)?;
+                let fact = evaluator.told_fact(subject, bindings)?;
                 let known = beliefs.as_ref()?.knowledge(&fact);
                 (fact, Some(known).filter(Knowledge::is_worth_telling)?)
             }
             Message::That(subject, value) => {
-                let fact = fact(subject, evaluator, bindings)?;
+                let fact = evaluator.told_fact(subject, bindings)?;
                 let value = stated(subject, value, *span, evaluator, bindings);
                 let value = value.map_err(|fault| present.faults.note(fault)).ok()?;
                 // Whoever repeats what they were told vouches for nothing newer.
@@ -237,12 +278,35 @@ impl Senses<'_> {
         cause: Option<u64>,
         is_narrated: bool,
     ) {
-        let present @ Present { scenario, model, now, .. } = self.present;
+        let known = self.record_telling(teller, listener, &fact, known, cause, is_narrated);
+        self.hear(teller, listener, fact, known);
+    }
+
+    /// Gives the knowledge as the listener would have it.
+    pub(super) fn record_telling(
+        &mut self,
+        teller: Option<EntityId>,
+        listener: EntityId,
+        fact: &Fact,
+        known: Knowledge,
+        cause: Option<u64>,
+        is_narrated: bool,
+    ) -> Knowledge {
         let causes = cause.into_iter().chain(known.cause.filter(|&source| Some(source) != cause));
         let kind = RecordKind::Told(fact.clone(), known.value, is_narrated);
         let told = self.recorder.record(teller, Some(listener), kind, &fact.things(), causes);
         let origin = teller.map_or(known.origin, Origin::Told);
-        let known = Knowledge { origin, cause: Some(told), ..known };
+        Knowledge { origin, cause: Some(told), ..known }
+    }
+
+    pub(super) fn hear(
+        &mut self,
+        teller: Option<EntityId>,
+        listener: EntityId,
+        fact: Fact,
+        known: Knowledge,
+    ) {
+        let present @ Present { scenario, model, now, .. } = self.present;
         if let Some(mind) = self.minds.get(listener).filter(|_| teller != Some(listener))
             && is_unheard_talk(present, mind, &fact, known.value)
         {
@@ -257,9 +321,8 @@ impl Senses<'_> {
             }
             return;
         }
-        if teller.is_some_and(|teller| {
-            teller != listener && present.credence(listener, teller) < Recollection::CREDIBLE
-        }) {
+        if teller.is_some_and(|teller| teller != listener && !self.takes_word_of(listener, teller))
+        {
             return;
         }
         let reception = self.come_to_believe(listener, fact.clone(), known);

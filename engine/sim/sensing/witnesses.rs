@@ -148,3 +148,12 @@ pub fn judges(exposure: &Exposure, norm: NormId, nearest_only: bool) -> Judges {
         exposure.among(named.iter().copied().filter(|&agent| truth.takes_offence(agent, norm)));
     Judges { agents: concerned.iter().chain(&others).map(|judge| judge.agent).collect(), is_crowd }
 }
+
+/// Those of some kinds who see it: any whom it names, and the best placed of the rest.
+pub(super) fn onlookers(exposure: &Exposure, kinds: KindRange) -> Vec<EntityId> {
+    let named: SmallVec<[EntityId; 4]> = exposure.named().collect();
+    let mut found =
+        exposure.among(named.iter().copied().filter(|agent| kinds.contains(agent.kind())));
+    found.extend(exposure.best(MOST_BYSTANDERS, kinds, |agent| !named.contains(&agent)));
+    found.into_iter().filter(|witness| witness.sees).map(|witness| witness.agent).collect()
+}

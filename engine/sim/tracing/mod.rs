@@ -108,6 +108,8 @@ pub enum Thought {
     NoPlan(Option<Verdict>, Vec<(Option<Work>, Reason, Vec<Ground>)>, Option<Box<Reason>>),
     /// It has no plan, and leaves out this action with this agent until then, having been let down.
     Rebuffed(ActionId, EntityId, Time),
+    /// It has no plan, and has thought in vain of everyone who might be brought to help.
+    NobodyWouldHelp,
     GaveWay(Rival),
     Lapsed,
     /// What is written here stopped holding, so the goal was given up.
@@ -129,6 +131,10 @@ pub enum Thought {
 pub enum Bound {
     /// The search for a plan was given up after this many nodes.
     Nodes(usize),
+    /// The same for a scheme.
+    Schemes(usize),
+    /// No scheme is looked for until this time, since the last search found none.
+    SchemingPause(Time),
     /// A goal was weighed at this many venues, and not at those farther off.
     Venues(usize),
     /// An entry has gained this many points by waiting, and gains no more.

@@ -131,11 +131,11 @@ impl<'a> Tracer<'a> {
     pub fn note_no_plan(&mut self, id: EntryId, failure: Option<&Failure>, told: Option<&Reason>) {
         let Some((mind, _)) = self.traced(id) else { return };
         let given = told.cloned().map(Box::new);
-        let Some(Failure { verdict, obstacles, nodes }) = failure else {
+        let Some(Failure { verdict, obstacles, nodes, no_scheme }) = failure else {
             let norm = told.map(|reason| (None, reason.clone(), Vec::new()));
             return self.note(id, Thought::NoPlan(None, norm.into_iter().collect(), given));
         };
-        if *verdict == Verdict::OutOfBudget {
+        if *verdict == Verdict::OutOfBudget && no_scheme.is_none() {
             self.note(id, Thought::Bounded(Bound::Nodes(*nodes)));
         }
         let chain = obstacles.first().map_or(&[][..], |obstacle| &obstacle.chain);
@@ -158,7 +158,7 @@ impl<'a> Tracer<'a> {
     }
 
     pub fn note_bounds_on_plan(&mut self, id: EntryId, plan: &Plan) {
-        let LeftOut { things_of, other_plans, trimming } = plan.left_out;
+        let LeftOut { things_of, other_plans, trimming, no_scheme: _ } = plan.left_out;
         let bounds = [
             things_of.map(Bound::Candidates),
             other_plans.then_some(Bound::CheaperPlans),

@@ -77,7 +77,9 @@ impl Tracer<'_> {
         };
         match omission {
             Omission::Forgotten { about, .. } => has_stake_in(about),
-            Omission::Untold { fact, .. } => has_stake_in(&About::Fact(fact.clone())),
+            Omission::Untold { fact, .. } | Omission::WhoKnows { fact, .. } => {
+                has_stake_in(&About::Fact(fact.clone()))
+            }
             Omission::Faded(deed) => {
                 reads(&|op| matches!(op, Op::Remembers(recall) if deed.fits(recall.deed, &[])))
             }

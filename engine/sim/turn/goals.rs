@@ -101,7 +101,7 @@ pub fn conclude(town: &mut Town, agent: EntityId) {
     let is_done = |entry: &Entry| {
         (entry.turn.is_some() || entry.goal().is_some_and(ends_in_a_choice))
             && entry.assignment().is_none()
-            && entry.execution.as_ref().is_some_and(|execution| execution.to_come().is_empty())
+            && entry.execution.as_ref().is_some_and(|execution| execution.is_complete())
     };
     for id in town.minds.select(agent, is_done) {
         achieve(town, id);

@@ -21,6 +21,7 @@ use crate::base::{DAY, Problem};
 use crate::model::{EntityId, Signature};
 use crate::sim::acting::{self, Progress, attend_to, proceed, validate};
 use crate::sim::mind::{Activity, Entry, EntryId, Turn};
+use crate::sim::outcomes::look_for_lies;
 use crate::sim::parts::{Record, RecordKind};
 use crate::sim::town::Town;
 
@@ -36,6 +37,7 @@ pub fn take_turn(town: &mut Town, agent: EntityId) {
     for id in town.minds.select(agent, is_due) {
         attend_to(town, id);
     }
+    look_for_lies(town, agent);
     reacting::react(town, agent);
     if town.minds.get(agent).is_none_or(|mind| now < mind.attention.next_thought()) {
         return;
@@ -44,6 +46,7 @@ pub fn take_turn(town: &mut Town, agent: EntityId) {
     backlog::begin_turn(town, agent);
     let deeds_seen = &mut 0;
     while go_over_agenda(town, agent, deeds_seen) == Progress::ThinkAgain {}
+    look_for_lies(town, agent);
 }
 
 fn go_over_agenda(town: &mut Town, agent: EntityId, deeds_seen: &mut usize) -> Progress {

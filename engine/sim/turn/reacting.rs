@@ -4,7 +4,7 @@ use crate::model::*;
 use crate::sim::acting::{act_by_reflex, agree};
 use crate::sim::deliberation::{self, Answer, SECOND_THOUGHTS};
 use crate::sim::mind::{About, Mind, Note, Percept, Response};
-use crate::sim::outcomes::{Operation, perform, tell_aside};
+use crate::sim::outcomes::{Operation, perform, tell_aside, tell_fact_aside};
 use crate::sim::parts::RecordKind;
 use crate::sim::policy::Intent;
 use crate::sim::sensing::is_oblivious;
@@ -72,10 +72,10 @@ pub fn act_on(
             }
         }
         Intent::Tell(listener, fact) => {
-            return town.senses().tell_aside(agent, listener, fact, None, cause);
+            return tell_fact_aside(town, [agent, listener], (fact, None), cause);
         }
         Intent::Claim(listener, fact, value) => {
-            return town.senses().tell_aside(agent, listener, fact, Some(value), cause);
+            return tell_fact_aside(town, [agent, listener], (fact, Some(value)), cause);
         }
         Intent::TellOf(listener, deed, pattern, claiming) => {
             return tell_aside(town, [agent, listener], (deed, &pattern), claiming, cause);

@@ -96,6 +96,11 @@ impl Facts for World {
         Some(&self.hosted.walk_lengths).filter(|lengths| !lengths.is_empty())
     }
 
+    #[inline]
+    fn sight_limit(&self, agent: EntityId) -> Option<i64> {
+        self.dullings(agent).filter_map(|dulling| dulling.sight).min()
+    }
+
     fn is_switched_on(&self, layer: AttributeId) -> bool {
         !self.layers_off.contains(&layer)
     }

@@ -19,11 +19,6 @@ pub trait Surroundings: Facts {
         self.position(thing, now).is_some()
     }
 
-    /// How far what an agent is doing lets it see, if that sets a limit.
-    fn sight_limit(&self, _agent: EntityId) -> Option<i64> {
-        None
-    }
-
     /// The agents that one sees, in order of id, if a host has said.
     fn agents_seen_by(&self, _viewer: EntityId) -> Option<&[EntityId]> {
         None
@@ -66,11 +61,6 @@ impl Surroundings for World {
 
     fn has_position(&self, thing: EntityId, _: Time) -> bool {
         self.locations.underway(thing).is_some()
-    }
-
-    #[inline]
-    fn sight_limit(&self, agent: EntityId) -> Option<i64> {
-        self.dullings(agent).filter_map(|dulling| dulling.sight).min()
     }
 
     #[inline]

@@ -45,6 +45,7 @@ impl Reader<'_, '_> {
         let worded: &dyn Fn(Wording) -> Clause = match pair.as_rule() {
             Rule::says | Rule::speaks => &|words| Clause::Says(moment(pair), words),
             Rule::label => &|words| Clause::Says(Moment::Label, words),
+            Rule::meant => &|words| Clause::Says(Moment::Meant, words),
             Rule::otherwise => &Clause::Otherwise,
             Rule::recalled => &|words| Clause::OfDeed(DeedClause::Recalled(words)),
             Rule::explain => &|words| Clause::OfNorm(NormClause::Explain(words)),

@@ -137,6 +137,8 @@ pub enum NormClause {
     JudgedWhenFoundOut,
     JudgedBy(Vec<Name>),
     Trigger(Timing, Call),
+    /// With the name after `to`.
+    ForbidsLying(Option<Name>),
     Upon(Expr),
     Again(Expr),
     /// This and the next two have their `within`.

@@ -66,6 +66,7 @@ pub const KEYWORDS: &[Keyword] = &[
     line("removes", Rule::effect, WITH_EFFECTS, "removes me").not_suggested_in(Norm),
     line("says", Rule::says, NARRATED, "says en \"{me} bows.\"").not_fingerprinted(),
     line("speaks", Rule::speaks, WITH_WORDS, "speaks en \"Hello.\"").may_follow_a_name().not_fingerprinted(),
+    line("really", Rule::meant, &[Action, Branch, Rewording], "really means en \"No.\"").not_fingerprinted(),
     line("label", Rule::label, &[Action, Conversation, Branch, Rewording], "label en \"Bow\"").not_fingerprinted(),
     line("notable", Rule::kw_notable, NOTABLE, "notable").not_fingerprinted(),
 
@@ -159,6 +160,7 @@ pub const KEYWORDS: &[Keyword] = &[
     line("body", Rule::has_body, &[Kind], "body snail"),
     line("remembers", Rule::deeds_kept, &[Kind], "remembers 60 deeds"),
     line("misremembers", Rule::misremembers, &[Kind], "misremembers 10%"),
+    line("imagines", Rule::imagines, &[Kind], "imagines minds 2 deep"),
     line("trusts", Rule::trusts, &[Kind], "trusts teller by 80"),
     line("crossed", Rule::crossed_by, &[Kind], "crossed by climb"),
     line("called", Rule::called, &[Kind], "called en \"a monk\"").not_fingerprinted(),

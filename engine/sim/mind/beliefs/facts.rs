@@ -70,7 +70,9 @@ impl<F: Surroundings + ?Sized> BeliefView<'_, F> {
 impl<F: Surroundings + ?Sized> Facts for BeliefView<'_, F> {
     fn exists(&self, entity: EntityId) -> bool {
         // Nobody goes on believing in a record that is gone.
-        if self.model[entity.kind()].is_record {
+        if self.model[entity.kind()].is_record
+            || (entity.is_imagined() && self.truth.imagined_count() > 0)
+        {
             return self.truth.exists(entity);
         }
         if !self.all_seeing {
@@ -178,6 +180,23 @@ impl<F: Surroundings + ?Sized> Facts for BeliefView<'_, F> {
 
     fn walk_lengths(&self) -> Option<&WalkLengths> {
         self.truth.walk_lengths()
+    }
+
+    fn sight_limit(&self, agent: EntityId) -> Option<i64> {
+        self.truth.sight_limit(agent).filter(|_| self.in_view(agent))
+    }
+
+    fn imagine(
+        &self,
+        other: EntityId,
+        supposed: (&dyn Facts, &[Disclosure]),
+        run: &mut dyn FnMut(&dyn Facts),
+    ) {
+        self.lend_view_of(other, supposed, run)
+    }
+
+    fn imagined_count(&self) -> u32 {
+        self.truth.imagined_count()
     }
 
     fn is_switched_on(&self, layer: AttributeId) -> bool {

@@ -10,11 +10,13 @@
 
 mod facts;
 mod glimpses;
+mod imagining;
 mod learning;
 #[cfg(test)]
 mod tests;
 
 pub use glimpses::{Glimpse, GlimpseLog};
+pub use imagining::FRESH_SIGHTING;
 pub use learning::{Learning, Manner};
 
 use super::{Knowledge, Memory, Origin};
@@ -102,8 +104,13 @@ impl<'a, F: Surroundings + ?Sized> BeliefView<'a, F> {
     }
 
     fn is_secret(&self, entity: EntityId, attribute: AttributeId) -> bool {
-        self.model[entity.kind()].secrets.contains(&attribute)
-            && !self.scenario.known_to.contains(&(self.agent, entity))
+        self.model[entity.kind()].secrets.contains(&attribute) && !self.is_in_on(entity)
+    }
+
+    /// Only those who are in on a secret know who else is.
+    fn is_in_on(&self, thing: EntityId) -> bool {
+        let knows = |&agent: &EntityId| self.scenario.known_to.contains(&(agent, thing));
+        knows(&self.agent) && self.memory.imaginers().iter().all(knows)
     }
 
     fn in_view(&self, entity: EntityId) -> bool {
@@ -126,7 +133,7 @@ impl<'a, F: Surroundings + ?Sized> BeliefView<'a, F> {
         !self.model[thing.kind()].is_record
             || self.is_party_to(thing)
             || self.memory.has_attribute_of(thing, self.now)
-            || self.scenario.known_to.contains(&(self.agent, thing))
+            || self.is_in_on(thing)
     }
 
     fn knows_tie(&self, relation: RelationId, ends: &[Value]) -> bool {
@@ -219,9 +226,7 @@ impl<'a, F: Surroundings + ?Sized> BeliefView<'a, F> {
     }
 
     fn expects_tuple(&self, relation: RelationId, args: &[Value]) -> bool {
-        let is_in_on = |arg: &Value| {
-            arg.entity().is_some_and(|thing| self.scenario.known_to.contains(&(self.agent, thing)))
-        };
+        let is_in_on = |arg: &Value| arg.entity().is_some_and(|thing| self.is_in_on(thing));
         (!self.model[relation].is_secret || args.iter().any(is_in_on))
             && self.scenario.world.related(relation, args)
     }

@@ -55,6 +55,7 @@ impl Capture for Entry {
             deadline: self.deadline.as_deref().map(Deadline::capture),
             search: self.search.capture(),
             progress: self.execution.capture(),
+            scheme: self.execution.as_ref().and_then(|execution| execution.plan.scheme.capture()),
             activity: self.activity.capture(),
             unfinished: self.unfinished.capture(),
         }
@@ -83,6 +84,12 @@ impl Entry {
         let execution = saved.progress.as_ref().filter(|_| has_same_steps);
         let execution =
             execution.and_then(|execution| Execution::restore(execution, rule, given, by));
+        let execution = execution.and_then(|mut execution| {
+            if let Some(scheme) = &saved.scheme {
+                execution.plan.scheme = Some(super::intrigue::restore_scheme(scheme, by)?);
+            }
+            Some(execution)
+        });
         let lost_plan = saved.progress.as_ref().filter(|_| execution.is_none());
         if lost_plan.is_some_and(|execution| !execution.is_tentative) {
             differences.lose_plan(&rule.name);

@@ -2,5 +2,8 @@
 
 mod backlog;
 mod entries;
+mod intrigue;
 mod percepts;
 mod plans;
+
+pub(super) use intrigue::restore_disclosures;

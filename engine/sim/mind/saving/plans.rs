@@ -53,7 +53,7 @@ impl Execution {
                 breaches: restore_all(&plan.breaches, |(norm, args)| {
                     by.norm_with_args(*norm, args)
                 }),
-                left_out: Default::default(),
+                ..Plan::default()
             },
             next,
             given: by.args(&saved.given, given)?,
