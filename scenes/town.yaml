@@ -1,11 +1,12 @@
-# Two square kilometres, three classes by three factions, and 200 people, on a market day with a
+# Two square kilometres, three classes by three factions, and 203 people, on a market day with a
 # funeral. People take their class and faction from the ground under their homes.
 #
 #   folkways run town --follow ilse
 #   folkways run town --quiet --report town.html
 
 title: Marrowgate
-use: [cultures/marrowgate, cultures/marrowgate_manners, society, society/inquiry, society/mourning]
+use: [cultures/marrowgate, cultures/marrowgate_manners, society, society/inquiry, society/mourning,
+  society/floods, society/spongers]
 scripts: [culture.rhai]
 start: thursday 07:30
 for: 1d
@@ -93,6 +94,9 @@ things:
   chest: {is: TownChest, name: the town chest, at: moot_hall}
   sly: {is: Pilferer, home: soot_row, gender: man}
   magpie: {is: Pilferer, home: mud_row, gender: woman}
+  cadge: {is: Sponger, home: eel_row, gender: man}
+  wheedle: {is: Sponger, home: wick_court, gender: woman}
+  mooch: {is: Sponger, home: rubble_row, gender: man}
 
 crowds:
   constables:

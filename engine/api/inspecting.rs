@@ -3,7 +3,9 @@
 use std::sync::atomic::AtomicBool;
 use std::sync::{MutexGuard, PoisonError};
 
-use super::{Belief, Decision, Diagnostic, Entry, Frame, Furniture, Layer, Map, Simulation, Term};
+use super::{
+    Ascription, Belief, Decision, Diagnostic, Entry, Frame, Furniture, Layer, Map, Simulation, Term,
+};
 use crate::inspect::{self, Stay};
 use crate::model::EntityId;
 use crate::narrate::Narrator;
@@ -53,6 +55,16 @@ impl Simulation {
         Ok(inspect::beliefs(&self.run, self.run.agent(agent)?))
     }
 
+    /// What an agent thinks now that others believe, the latest matters first. It is empty unless the
+    /// agent's kind `imagines minds`. Asking changes nothing.
+    ///
+    /// # Errors
+    ///
+    /// If there is no such agent.
+    pub fn ascriptions(&self, agent: &str) -> Result<Vec<Ascription>, Diagnostic> {
+        Ok(inspect::ascriptions(&self.run, self.run.agent(agent)?))
+    }
+
     /// Runs on until an agent next plans, and gives that decision. What happens on the way is not
     /// told. With no agent, it is the one to whom the timeline next gives a goal at this instant,
     /// or else the scene's first.
@@ -95,6 +107,11 @@ impl Simulation {
     /// Checks a name that a user gave for an agent.
     pub(crate) fn agent_id(&self, name: &str) -> Result<String, Diagnostic> {
         Ok(Narrator::new(&self.run.town.scenario).id(self.run.agent(name)?))
+    }
+
+    #[cfg(feature = "page")]
+    pub(crate) fn surmises(&self, agent: EntityId) -> Vec<inspect::Surmise> {
+        inspect::surmises(&self.run, agent)
     }
 
     /// In order of precedence.

@@ -35,12 +35,14 @@ pub use stepping::Stepped;
 pub use crate::base::{Diagnostic, Severity};
 pub use crate::explore::{Exploration, KeyStep, Storyline};
 pub use crate::inspect::{
-    Answer, Belief, Decision, Entry, Figure, Frame, Map, Missile, Motion, Opening, PlannedStep,
-    Plot, PlotKind, Source, Verdict,
+    Answer, Ascription, Belief, Decision, Entry, Figure, Frame, Map, Missile, Motion, Motive,
+    Opening, PlannedStep, Plot, PlotKind, Source, Verdict,
 };
 pub use crate::inspect::{DeedSource, Directions, Order, RememberedDeed, Row, Walk};
 pub use crate::inspect::{Diary, Furniture, Spot, Tie};
-pub use crate::marking::{Answered, Conduct, Custom, Debrief, Objective, PhraseMet, Standing};
+pub use crate::marking::{
+    Answered, Conduct, Custom, Debrief, Meaning, Objective, PhraseMet, Standing,
+};
 pub use crate::play::{Choice, ChoiceGroup, Prompt, Question};
 pub use crate::replay::{Explanation, Reason};
 pub use crate::run::{AgentId, Changes, Command, Filter, OrderId, PlaceId, Step, Stop, ThingId};

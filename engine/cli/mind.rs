@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use crate::api::{Belief, Entry};
+use crate::api::{Ascription, Belief, Entry};
 
 fn call(name: &str, args: &[String]) -> String {
     format!("{name}({})", args.join(", "))
@@ -60,4 +60,14 @@ pub fn beliefs_as_text(beliefs: &[Belief]) -> String {
     } else {
         beliefs.iter().map(line).collect()
     }
+}
+
+pub fn ascriptions_as_text(agent: &str, ascriptions: &[Ascription]) -> String {
+    let mut text = String::from(if ascriptions.is_empty() { "" } else { "\nThinks that:\n" });
+    for ascription in ascriptions {
+        let differs = if ascription.differs { format!(", unlike {agent}") } else { String::new() };
+        let mistake = if ascription.is_right { "" } else { " (not so)" };
+        let _ = writeln!(text, "  {ascription}{differs}{mistake}");
+    }
+    text
 }

@@ -25,7 +25,7 @@ pub struct Options {
     /// Show the resident's whole queue at that moment instead
     #[arg(long, conflicts_with_all = ["goal", "beliefs"])]
     queue: bool,
-    /// Show what the resident remembers at that moment instead
+    /// Show what the resident remembers at that moment, and thinks that others believe, instead
     #[arg(long, conflicts_with = "goal")]
     beliefs: bool,
     /// The same as --format json
@@ -124,9 +124,13 @@ fn describe_mind(
     Ok(match (options.queue, options.format() == Format::Json) {
         (true, true) => as_line(Reply::Queue { queue: json::list(simulation.queue(agent)?) }),
         (true, false) => mind::queue_as_text(&simulation.queue(agent)?),
-        (false, true) => {
-            as_line(Reply::Beliefs { beliefs: json::list(simulation.beliefs(agent)?) })
+        (false, true) => as_line(Reply::beliefs(simulation, agent)?),
+        (false, false) => {
+            let remembered = mind::beliefs_as_text(&simulation.beliefs(agent)?);
+            format!(
+                "{remembered}{}",
+                mind::ascriptions_as_text(agent, &simulation.ascriptions(agent)?)
+            )
         }
-        (false, false) => mind::beliefs_as_text(&simulation.beliefs(agent)?),
     })
 }

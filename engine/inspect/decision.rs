@@ -4,9 +4,9 @@ use std::fmt;
 
 use crate::base::{DAY, Diagnostic, Millis};
 use crate::logic::{Bindings, GO_ON, STOP, Unbound};
-use crate::model::{SceneChange, Values, compile_scene_change};
+use crate::model::{SceneChange, Signature, Value, Values, compile_scene_change};
 use crate::narrate::Narrator;
-use crate::planner::{self, Work};
+use crate::planner::{self, Move};
 use crate::run::{Run, compile_line, refusal, unknown};
 use crate::sim::ShownDecision;
 use crate::story::Moment;
@@ -37,6 +37,26 @@ pub struct PlannedStep {
     pub name: String,
     /// Its arguments, the agent first. One that an earlier step will create reads `new Kind`.
     pub args: Vec<String>,
+    /// For a step that another is expected to take of their own accord, the goal that it serves.
+    #[cfg_attr(feature = "serde", serde(default, skip_serializing_if = "Option::is_none"))]
+    pub motive: Option<Motive>,
+}
+
+/// A goal that someone is expected to have.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[non_exhaustive]
+pub struct Motive {
+    /// The KB's name for it.
+    pub goal: String,
+    /// Its arguments, its holder first.
+    pub args: Vec<String>,
+}
+
+impl PlannedStep {
+    pub(super) fn new(narrator: Narrator, rule: &Signature, args: &[Value]) -> Self {
+        Self { name: rule.name.clone(), args: narrator.ids(args), motive: None }
+    }
 }
 
 /// A resident's plan for a goal, or why it has none. It displays as a tree.
@@ -52,8 +72,11 @@ pub struct Decision {
     pub goal: String,
     /// Whether there is a plan.
     pub verdict: Verdict,
-    /// The plan's actions, in order.
+    /// The plan's actions, in order, with any that it counts on others to take.
     pub steps: Vec<PlannedStep>,
+    /// If it works through others, how, in English sentences.
+    #[cfg_attr(feature = "serde", serde(default))]
+    pub scheme: Vec<String>,
     /// If there is no plan, the need at the end of each line of search.
     pub unmet: Vec<String>,
     /// How many nodes the search took.
@@ -189,13 +212,20 @@ fn decision(run: &Run, shown: &ShownDecision) -> Decision {
         Some(Err(failure)) => (Verdict::Impossible, failure.nodes, &[][..]),
         None => (Verdict::Impossible, 0, &[][..]),
     };
-    let action = |step: &planner::Step| match step.work {
-        Work::Action(id) => Some(PlannedStep {
-            name: model[id].signature.name.clone(),
-            args: narrator.ids(&step.args),
-        }),
-        Work::Method(..) => None,
+    let action = |step: &planner::Step| {
+        Some(PlannedStep::new(narrator, &model[step.action()?].signature, &step.args))
     };
+    let scheme = shown.outcome.as_ref().and_then(|found| found.as_ref().ok()?.scheme.as_deref());
+    let motive = |planner::Motive { goal, args }: &planner::Motive| Motive {
+        goal: model[*goal].signature.name.clone(),
+        args: narrator.ids(args),
+    };
+    let later =
+        scheme.iter().flat_map(|scheme| scheme.later_moves()).map(|step: &Move| PlannedStep {
+            motive: step.motive.as_ref().map(motive),
+            ..PlannedStep::new(narrator, &model[step.action].signature, &step.args)
+        });
+    let who = shown.given[0].entity().map(|agent| narrator.noun(agent)).unwrap_or_default();
     let writer = super::ipc::Writer { model, narrator, originals: &run.loaded.blueprint.originals };
     Decision {
         ipc: match model[shown.goal].steps[..] {
@@ -206,7 +236,8 @@ fn decision(run: &Run, shown: &ShownDecision) -> Decision {
         agent: narrator.ids(&shown.given[..1]).concat(),
         goal: model[shown.goal].signature.name.clone(),
         verdict,
-        steps: steps.iter().filter_map(action).collect(),
+        steps: steps.iter().filter_map(action).chain(later).collect(),
+        scheme: scheme.map(|scheme| narrator.scheme_in_words(scheme, &who)).unwrap_or_default(),
         unmet: shown
             .reasons
             .iter()

@@ -1,7 +1,7 @@
 //! All that the viewer tells of one thing or person. Asking changes nothing.
 
 use super::culture::{groups_of, term, truth_of_all_layers};
-use super::{Belief, beliefs};
+use super::{Belief, Surmise, beliefs, surmises};
 use crate::base::{Hours, Number};
 use crate::logic::{Facts, GO_ON};
 use crate::model::*;
@@ -29,6 +29,7 @@ pub struct Mind {
     pub goals: Vec<Score>,
     pub plan: Option<String>,
     pub beliefs: Vec<Belief>,
+    pub surmises: Vec<Surmise>,
     pub parts: Vec<String>,
     /// The actions that have yet to start: what each is for, its name and its parts.
     pub to_come: Vec<(String, String, Vec<String>)>,
@@ -178,6 +179,7 @@ fn mind(run: &Run, agent: EntityId) -> Mind {
             .iter()
             .find_map(|entry| Some(narrator.plan_tree(entry.goal?, entry.args, entry.plan?))),
         beliefs: beliefs(run, agent),
+        surmises: surmises(run, agent),
         parts: model.part_names(body),
         to_come,
     }

@@ -124,10 +124,7 @@ pub fn queue(run: &Run, agent: EntityId) -> Vec<Entry> {
         actions: view
             .actions
             .iter()
-            .map(|&(id, args)| PlannedStep {
-                name: model[id].signature.name.clone(),
-                args: narrator.ids(args),
-            })
+            .map(|&(id, args)| PlannedStep::new(narrator, &model[id].signature, args))
             .collect(),
         motions: view
             .motions

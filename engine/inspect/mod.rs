@@ -1,6 +1,7 @@
 //! Questions about a run as it stands, answered in names, words and metres.
 
 mod answer;
+mod ascriptions;
 #[cfg_attr(not(feature = "view"), allow(dead_code))]
 mod beats;
 mod culture;
@@ -24,10 +25,11 @@ mod stays;
 mod tags;
 
 pub use answer::{Answer, answer};
+pub use ascriptions::{Ascription, Surmise, ascriptions, surmises};
 pub use beats::{Beat, next_beat, position};
 pub use culture::{Ground, Layer, Term, groups, layers};
 pub use decision::{
-    Decision, PlannedStep, Verdict, bare_planner, next_decision, search_until, suppose,
+    Decision, Motive, PlannedStep, Verdict, bare_planner, next_decision, search_until, suppose,
 };
 pub use diary::{Diary, diary};
 pub use dossier::{Dossier, dossier};

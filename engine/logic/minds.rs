@@ -109,7 +109,15 @@ impl Evaluator<'_> {
         self.in_mind_after(&[], other, read)
     }
 
-    /// The same, if some more had been disclosed.
+    /// A fact as the last of some minds has it, where each is in the mind of the one before.
+    pub fn fact_in_minds(&self, minds: &[EntityId], fact: &Fact) -> Value {
+        match minds.split_first() {
+            Some((&next, rest)) => self.in_mind_of(next, |mind| mind.fact_in_minds(rest, fact)),
+            None => self.fact(fact),
+        }
+    }
+
+    /// Like `in_mind_of`, if some more had been disclosed.
     pub fn in_mind_after<T>(
         &self,
         later: &[Disclosure],

@@ -15,6 +15,10 @@ pub struct Debrief {
     pub conduct: Vec<Conduct>,
     /// Each sentence that the player has met, once.
     pub phrases: Vec<PhraseMet>,
+    /// What others have said or done in front of the player that `really means` something else.
+    /// It is withheld while a question can still be answered.
+    #[cfg_attr(feature = "serde", serde(default))]
+    pub meanings: Vec<Meaning>,
     /// Each norm that the player is held to, with how it stands.
     pub customs: Vec<Custom>,
     /// Each question that has been asked, and each that always is at the end.
@@ -134,6 +138,17 @@ pub struct Conduct {
     pub is_omission: bool,
     /// Amends have been made for it.
     pub is_mended: bool,
+}
+
+/// Something that was put indirectly.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[non_exhaustive]
+pub struct Meaning {
+    /// What the player heard or saw.
+    pub said: Phrase,
+    /// What it `really means`.
+    pub meant: Phrase,
 }
 
 /// A sentence from a play.

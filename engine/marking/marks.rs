@@ -1,8 +1,8 @@
 //! The marks are kept as names and words, so that no edit to the files can spoil them.
 
-use super::{Conduct, PhraseMet, Posed};
+use super::{Conduct, Meaning, PhraseMet, Posed};
 use crate::logic::Bindings;
-use crate::model::{Norm, NormId, Says, Timing, Value};
+use crate::model::{self, Norm, NormId, Says, Timing, Value};
 use crate::narrate::as_sentence;
 use crate::play::{as_perceived, deed_in_words, describe_choice};
 use crate::sim::{Choice, Notice, Record, RecordKind, Town};
@@ -12,6 +12,7 @@ use crate::story::{Happening, Languages, Moment, Phrase};
 pub struct Marks {
     pub(super) conduct: Vec<Mark>,
     pub(super) phrases: Vec<PhraseMet>,
+    pub(super) meanings: Vec<Meaning>,
     pub(super) choices: Vec<ChoiceMade>,
     /// The last thing that the player has seen or heard of another since the last choice.
     pub(super) cue: Option<Phrase>,
@@ -39,6 +40,15 @@ fn in_one_line(happening: &Happening, town: &Town, languages: &Languages) -> Opt
     let told = happening.text.clone().map(|text| Phrase::new(text, happening.gloss.clone()));
     let line = languages.in_one_line(told, &happening.speech, &town.scenario);
     Some(line).filter(|line| !line.text.is_empty())
+}
+
+/// What an action that is starting `really means`.
+fn meaning(record: &Record, town: &Town, languages: &Languages) -> Option<Phrase> {
+    let RecordKind::Action(action) = record.kind else { return None };
+    let says = town.model[action].says(model::Moment::Meant)?;
+    let bindings = &mut Bindings::from_slice(&record.args);
+    let blanks = town.world.evaluator(town.now).values(&says.blanks, bindings);
+    languages.phrase(&town.scenario, |narrator| narrator.statement(says, &blanks))
 }
 
 impl Marks {
@@ -114,6 +124,9 @@ impl Marks {
         if let Some(line) =
             in_one_line(&happening, town, languages).filter(|_| !is_players || is_answered)
         {
+            let meant = meaning(record, town, languages).filter(|_| !is_players);
+            let meaning = meant.map(|meant| Meaning { said: line.clone(), meant });
+            self.meanings.extend(meaning.filter(|new| !self.meanings.contains(new)));
             self.cue = Some(line);
         }
         let told = happening.text.map(|text| (Phrase::new(text, happening.gloss), false));

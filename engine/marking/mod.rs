@@ -9,7 +9,7 @@ mod saving;
 mod scoring;
 mod wording;
 
-pub use debrief::{Answered, Conduct, Custom, Debrief, Objective, PhraseMet, Standing};
+pub use debrief::{Answered, Conduct, Custom, Debrief, Meaning, Objective, PhraseMet, Standing};
 pub use marks::Marks;
 pub use page::feedback;
 pub use quiz::Posed;

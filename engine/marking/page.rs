@@ -1,6 +1,6 @@
 //! The debrief as a page of text.
 
-use super::{Answered, Conduct, Custom, Debrief};
+use super::{Answered, Conduct, Custom, Debrief, Meaning};
 use crate::story::{Interface, Phrase};
 
 /// As wide as a time, with its indent and the space after it.
@@ -94,7 +94,7 @@ fn ticked(is_ticked: bool, what: &Phrase) -> String {
 }
 
 pub(super) fn write(debrief: &Debrief, words: Interface) -> String {
-    let Debrief { objectives, customs, questions, phrases, .. } = debrief;
+    let Debrief { objectives, customs, meanings, questions, phrases, .. } = debrief;
     let mut parts: Vec<Vec<String>> = Vec::new();
     let headings = debrief.headings(words);
     parts.extend(headings.score.map(|score| [score].into_iter().chain(headings.rule).collect()));
@@ -106,6 +106,13 @@ pub(super) fn write(debrief: &Debrief, words: Interface) -> String {
     let moments = debrief.moments();
     let lines = customs.iter().flat_map(|each| custom(debrief, each, &moments, words));
     parts.push([headings.customs].into_iter().chain(lines).collect());
+
+    if !meanings.is_empty() {
+        let lines = meanings.iter().flat_map(|Meaning { said, meant }| {
+            [format!("  {said}"), format!("    {}", words.labelled("meant", meant))]
+        });
+        parts.push([words.line("what_was_meant")].into_iter().chain(lines).collect());
+    }
 
     if !questions.is_empty() {
         let mut lines = vec![headings.questions];

@@ -2,7 +2,7 @@
 
 use super::marks::{ChoiceMade, Mark};
 use super::quiz::PosedAnswer;
-use super::{Conduct, Marks, PhraseMet, Posed};
+use super::{Conduct, Marks, Meaning, PhraseMet, Posed};
 use crate::play::Question;
 use crate::save;
 use crate::story::{Moment, Phrase};
@@ -109,7 +109,7 @@ fn restore_question(saved: save::QuestionPosed) -> Posed {
 
 impl Marks {
     pub fn capture_into(&self, journal: &mut save::Journal, lesson: &mut save::Lesson) {
-        let Self { conduct, phrases, choices, cue, questions } = self;
+        let Self { conduct, phrases, meanings, choices, cue, questions } = self;
         let phrase = |met: &PhraseMet| save::Phrase {
             words: capture(&met.phrase),
             is_spoken: met.is_spoken,
@@ -124,6 +124,8 @@ impl Marks {
         (journal.conduct, lesson.details) = conduct.iter().map(capture_mark).unzip();
         journal.phrases = phrases.iter().map(phrase).collect();
         lesson.choices = choices.iter().map(choice).collect();
+        lesson.meanings =
+            meanings.iter().map(|it| (capture(&it.said), capture(&it.meant))).collect();
         lesson.cue = cue.as_ref().map(capture);
         lesson.questions = questions.iter().map(capture_question).collect();
     }
@@ -141,12 +143,14 @@ impl Marks {
             cue: cue.map(restore),
             words: restore(words),
         };
+        let meaning = |(said, meant)| Meaning { said: restore(said), meant: restore(meant) };
         let choices: Vec<ChoiceMade> = lesson.choices.into_iter().map(choice).collect();
         let details = lesson.details.into_iter().chain(std::iter::repeat_with(Default::default));
         let marks = conduct.into_iter().zip(details);
         Self {
             conduct: marks.map(|(saved, details)| restore_mark(saved, details, &choices)).collect(),
             phrases: phrases.into_iter().map(phrase).collect(),
+            meanings: lesson.meanings.into_iter().map(meaning).collect(),
             choices,
             cue: lesson.cue.map(restore),
             questions: lesson.questions.into_iter().map(restore_question).collect(),

@@ -119,7 +119,11 @@ impl Marks {
         }
 
         let (phrases, score, page) = (self.phrases.clone(), points.per_cent(), String::new());
-        let debrief = Debrief { objectives, conduct, phrases, customs, questions, score, page };
+        // A meaning may be the answer to a question.
+        let is_quiz_over = self.questions.iter().chain(&unasked).all(|posed| posed.is_over);
+        let meanings = if is_quiz_over { self.meanings.clone() } else { Vec::new() };
+        let debrief =
+            Debrief { objectives, conduct, phrases, meanings, customs, questions, score, page };
         Debrief {
             page: super::page::write(&debrief, languages.interface(&town.scenario)),
             ..debrief

@@ -9,6 +9,7 @@ mod phrasing;
 mod plan_tree;
 mod reasons;
 mod retelling;
+mod schemes;
 mod speech;
 mod story;
 #[cfg(test)]

@@ -5,7 +5,7 @@ use std::fmt::Write;
 use super::{Narrator, capitalised};
 use crate::base::{Sources, WEEKDAYS, describe_duration};
 use crate::model::{GoalId, Need, Value};
-use crate::planner::{Failure, Plan, Verdict, Work};
+use crate::planner::{Failure, Motive, Plan, Scheme, Verdict, Work};
 use crate::sim::{Rebuff, ShownDecision};
 
 /// Deeper steps are drawn level with each other, or a long loop's tree would grow with its square.
@@ -95,6 +95,15 @@ impl Narrator<'_> {
                 write!(text, "{who} has no plan, because nothing affords {sought} at this time.")
             }
         };
+        let (scheme, no_scheme) = match &shown.outcome {
+            Some(Ok(plan)) => (plan.scheme.as_deref(), plan.left_out.no_scheme),
+            Some(Err(failure)) => (None, failure.no_scheme),
+            None => (None, None),
+        };
+        let reasons = scheme.into_iter().flat_map(|scheme| self.scheme_in_words(scheme, &who));
+        for sentence in reasons.chain(no_scheme.map(|why| self.no_scheme(why, &who))) {
+            let _ = write!(text, "\n{sentence}");
+        }
         for &Rebuff { action, other, until, .. } in &shown.rebuffs {
             let (name, other) = (&self.model[action].signature.name, self.noun(other));
             let _ = write!(
@@ -165,8 +174,28 @@ impl Narrator<'_> {
             };
             tree.0[parent].1.push(index + 1);
         }
+        if let Some(scheme) = &plan.scheme {
+            count = self.draw_later_moves(scheme, count, tree);
+        }
         for (norm, args) in &plan.breaches {
             tree.add(0, format!("breaks {}", self.call(&model[*norm].signature, args)));
+        }
+        count
+    }
+
+    /// From the first that the schemer has to wait for. Goes on counting actions from `count`.
+    fn draw_later_moves(&self, scheme: &Scheme, mut count: usize, tree: &mut Tree) -> usize {
+        for run in scheme.later_moves().chunk_by(|step, next| step.motive == next.motive) {
+            let counts_on = |Motive { goal, args }: &Motive| {
+                format!("counts on {}", self.call(&self.model[*goal].signature, args))
+            };
+            let branch =
+                tree.add(0, run[0].motive.as_ref().map_or("and then".to_owned(), counts_on));
+            for step in run {
+                count += 1;
+                let call = self.call(&self.model[step.action].signature, &step.args);
+                tree.add(branch, format!("{count}. {call}"));
+            }
         }
         count
     }

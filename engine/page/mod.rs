@@ -123,6 +123,7 @@ impl Service for Page {
             "review" => respond(params, |learner| self.visit()?.review(learner)),
             "follow" => respond(params, |whom| self.visit()?.follow(whom)),
             "tales" => respond(params, |NoParams {}| Ok(self.visit()?.tales())),
+            "surmises" => respond(params, |NoParams {}| Ok(self.visit()?.surmises())),
             "rules" => respond(params, |NoParams {}| Ok(self.visit()?.rules())),
             "starters" => respond(params, |NoParams {}| Ok(studio::starters())),
             "starter" => respond(params, studio::starter),

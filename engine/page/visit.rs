@@ -276,6 +276,11 @@ impl Visit<'_> {
         [simulation.stories(), unfinished].map(|all| all.into_iter().map(tale).collect())
     }
 
+    /// What whoever is selected thinks that others believe.
+    pub fn surmises(&self) -> Vec<crate::inspect::Surmise> {
+        self.show.selected.map(|agent| self.simulation().surmises(agent)).unwrap_or_default()
+    }
+
     /// The goals and the actions that whoever is selected could have, to ask why they have not.
     pub fn rules(&self) -> [Vec<String>; 2] {
         let rules = self.show.selected.map(|agent| self.simulation().rules_for(agent));

@@ -41,7 +41,7 @@ pub use plan::{
 pub use relevance::actions_for;
 pub use replay::{breaks_a_norm, check, cost_of, splice_plan};
 pub use scheme::{Awaited, Motive, Move, NoScheme, Scheme};
-pub use scheming::{Wits, plan_that_will_do, plan_with_others};
+pub use scheming::{Wits, plan_that_will_do, plan_with_others, still_holds};
 pub use strategies::plan_ignoring_norms;
 pub use supposing::would_meet_a_want;
 pub use timing::{

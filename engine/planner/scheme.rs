@@ -62,9 +62,14 @@ impl NoScheme {
 }
 
 impl Scheme {
+    /// From the first of another's to the end.
+    pub fn later_moves(&self) -> &[Move] {
+        &self.moves[self.moves.iter().take_while(|step| step.motive.is_none()).count()..]
+    }
+
     /// The first run of others' moves.
     pub fn awaited_moves(&self) -> impl Iterator<Item = (&Move, &Motive)> {
-        let later = self.moves.iter().skip_while(|step| step.motive.is_none());
+        let later = self.later_moves().iter();
         later.map_while(|step| Some((step, step.motive.as_ref()?)))
     }
 }

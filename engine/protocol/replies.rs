@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use super::json;
-use crate::api::{Answer, Directions, RememberedDeed, Row, Stop, ThingId};
+use crate::api::{Answer, Diagnostic, Directions, RememberedDeed, Row, Simulation, Stop, ThingId};
 
 /// In JSON, each is the object that its method's `result` holds.
 #[derive(Serialize)]
@@ -59,6 +59,8 @@ pub enum Reply {
     },
     Beliefs {
         beliefs: Vec<json::Belief>,
+        #[serde(skip_serializing_if = "Vec::is_empty")]
+        ascriptions: Vec<json::Ascription>,
     },
     Furniture {
         furniture: Vec<json::Furniture>,
@@ -116,4 +118,11 @@ pub enum Reply {
     /// To a method that a page adds.
     #[cfg(feature = "page")]
     Added(serde_json::Value),
+}
+
+impl Reply {
+    pub fn beliefs(simulation: &Simulation, agent: &str) -> Result<Self, Diagnostic> {
+        let ascriptions = json::list(simulation.ascriptions(agent)?);
+        Ok(Self::Beliefs { beliefs: json::list(simulation.beliefs(agent)?), ascriptions })
+    }
 }

@@ -101,9 +101,7 @@ impl<H: Holder> Server<H> {
             Request::Ties(params) => {
                 Reply::Ties { ties: json::list(simulation?.ties(params.agent.as_deref())?) }
             }
-            Request::Beliefs(params) => {
-                Reply::Beliefs { beliefs: json::list(simulation?.beliefs(&params.agent)?) }
-            }
+            Request::Beliefs(params) => Reply::beliefs(simulation?, &params.agent)?,
             Request::Furniture(params) => {
                 Reply::Furniture { furniture: json::list(simulation?.furniture(&params.place)?) }
             }

@@ -117,6 +117,7 @@ fn declarations(
         }
         // A player may choose any action.
         ("action", _) if scene.scenario.part.is_some() => None,
+        ("action", Some(Task::Action(id))) if may_be_a_lever(model, id) => None,
         ("action", Some(Task::Action(id))) => (model[id].upon.is_empty() && !wanted[id.index()])
             .then_some("no goal or event lists it, and nothing needs its effects"),
         ("mishap" | "occasion", Some(Task::Action(id))) => {
@@ -156,6 +157,14 @@ fn declarations(
             )
         });
     }
+}
+
+/// One who imagines minds may take an action for what it tells, or for how another would answer it.
+fn may_be_a_lever(model: &Model, id: ActionId) -> bool {
+    let mut kinds = (0..model.kinds.len()).map(KindId::new);
+    let is_answered = |goal: &Goal| goal.upon.iter().any(|upon| upon.action == id);
+    kinds.any(|kind| model[kind].imagines > 0 && model.may_perform(kind, Task::Action(id)))
+        && (model.sure_tellings(id).next().is_some() || model.goals.iter().any(is_answered))
 }
 
 /// Only a planner picks the things of an action that no step lists, and it would pick an unused one

@@ -21,6 +21,8 @@ const OF_NORMS: &[&str] = &["breach", "offended", "kept", "mended"];
 const OF_QUESTIONS: &[&str] = &["right", "wrong"];
 const OF_STORIES: &[&str] = &["story"];
 const TOLD: &str = "told";
+/// What can happen to a fact, or to word of a deed.
+const OF_TELLINGS: [&str; 3] = [TOLD, "lie", "found_out"];
 /// The stages that are aimed at someone.
 const ADDRESSED: [&str; 7] = [TOLD, "asked", "agreed", "refused", "offended", "lie", "found_out"];
 
@@ -90,8 +92,9 @@ type Meaning = (&'static str, Matter, Signature);
 impl Patterns<'_> {
     pub fn happening(&mut self, pattern: &tree::Pattern, times: Range<Time>) -> Option<Pattern> {
         let mut written = &pattern.args[..];
-        let (name, is_told) =
-            (&pattern.name.text, pattern.stage.as_ref().is_some_and(|stage| stage.text == TOLD));
+        let is_given = |it: &&str| pattern.stage.as_ref().is_some_and(|stage| stage.text == *it);
+        let (name, telling) = (&pattern.name.text, OF_TELLINGS.into_iter().find(is_given));
+        let is_told = telling.is_some();
         let is_fact = self.model.names.predicates.get(name).is_some()
             || self.model.attributes.iter().any(|attribute| attribute.name == *name);
         let deed = self.model.deed_named(name).filter(|deed| match deed {
@@ -110,14 +113,10 @@ impl Patterns<'_> {
                 let value = written.last().filter(is_value).map(|value| &*value.text);
                 written = &written[..written.len() - usize::from(value.is_some())];
                 let is_denial = (value != Some("_")).then_some(value == Some("no"));
-                (
-                    if is_told { TOLD } else { "done" },
-                    Matter::Deed(deed, name.clone(), is_denial),
-                    signature,
-                )
+                (telling.unwrap_or("done"), Matter::Deed(deed, name.clone(), is_denial), signature)
             }
-            Some(stage) if stage.text == TOLD && pattern.name.text != "_" => {
-                self.fact(&pattern.name, &mut written)?
+            _ if let Some(stage) = telling.filter(|_| pattern.name.text != "_") => {
+                self.fact(stage, &pattern.name, &mut written)?
             }
             stage => self.rule(&pattern.name, stage.as_ref())?,
         };
@@ -148,7 +147,7 @@ impl Patterns<'_> {
     }
 
     /// Takes the value, if there is one, off the end of `args`.
-    fn fact(&mut self, name: &Name, args: &mut &[Name]) -> Option<Meaning> {
+    fn fact(&mut self, stage: &'static str, name: &Name, args: &mut &[Name]) -> Option<Meaning> {
         let (model, text) = (self.model, if name.text == "place" { "holder" } else { &name.text });
         let mut attributes = model.attributes.iter().filter(|attribute| attribute.name == text);
         let (signature, attribute) = match (model.names.predicates.get(text), attributes.next()) {
@@ -181,7 +180,7 @@ impl Patterns<'_> {
             (None, Some(_)) => Expr::all([]),
             (Some(value), _) => self.told_value(value, attribute)?,
         };
-        Some((TOLD, Matter::Fact(text.to_owned(), test), signature))
+        Some((stage, Matter::Fact(text.to_owned(), test), signature))
     }
 
     /// With no attribute, it is whether a relation holds.

@@ -198,7 +198,7 @@ impl Linter<'_> {
         if name == "==" || name == "!=" {
             return self.comparison(&call.args);
         }
-        let literal = call.args.iter().take(2).find_map(|arg| {
+        let literal = call.args.iter().take(if name == "thinks" { 4 } else { 2 }).find_map(|arg| {
             if let Expr::StringConstant(text, at) = arg {
                 Some((text.as_str(), self.span(*at)))
             } else {
@@ -220,11 +220,11 @@ impl Linter<'_> {
         let (what, known): (_, Vec<&str>) = match call.name.as_str() {
             "pursue" | "drop" | "intends" => ("goal", names.goals.names().collect()),
             "reflex" | "is_doing" => ("action", actions(model).collect()),
-            "belief" if matches!(call.args.last(), Some(Expr::Array(..))) => (
+            "belief" | "thinks" if matches!(call.args.last(), Some(Expr::Array(..))) => (
                 "relation",
                 model.relations.iter().map(|relation| &*relation.signature.name).collect(),
             ),
-            "belief" => (
+            "belief" | "thinks" => (
                 "attribute",
                 model
                     .attributes

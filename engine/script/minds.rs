@@ -95,24 +95,15 @@ impl Call<'_> {
         Ok(BeliefView(fact, known))
     }
 
-    fn belief_of_attribute(
-        &self,
-        me: Thing,
-        subject: Thing,
-        name: &str,
-    ) -> ScriptResult<BeliefView> {
+    pub fn attribute_fact(&self, subject: Thing, name: &str) -> ScriptResult<Fact> {
         let attribute =
             self.model().attribute(subject.0.kind(), if name == "place" { "holder" } else { name });
-        self.belief(
-            me,
-            Fact::Attribute(
-                subject.0,
-                attribute.ok_or_else(|| format!("{} has no `{name}`", self.id(subject.0)))?,
-            ),
-        )
+        let attribute =
+            attribute.ok_or_else(|| format!("{} has no `{name}`", self.id(subject.0)))?;
+        Ok(Fact::Attribute(subject.0, attribute))
     }
 
-    fn belief_of_relation(&self, me: Thing, name: &str, args: Array) -> ScriptResult<BeliefView> {
+    pub fn relation_fact(&self, name: &str, args: Array) -> ScriptResult<Fact> {
         let Some(Predicate::Relation(id)) = self.model().names.predicates.get(name) else {
             return Err(format!("there is no relation called `{name}`").into());
         };
@@ -124,7 +115,7 @@ impl Call<'_> {
             args.into_iter(),
             &typed(&self.model()[id].signature.parameters),
         )?;
-        self.belief(me, Fact::Related(id, args[..].into()))
+        Ok(Fact::Related(id, args[..].into()))
     }
 
     /// How each layer of a thing seems to the agent. A layer that is switched off is `unknown`.
@@ -225,10 +216,10 @@ fn register_beliefs(engine: &mut Engine) {
     engine
         .register_type_with_name::<BeliefView>("belief")
         .register_fn("belief", |me: Thing, subject: Thing, name: &str| {
-            CALL.with(|call| call.belief_of_attribute(me, subject, name))
+            CALL.with(|call| call.belief(me, call.attribute_fact(subject, name)?))
         })
         .register_fn("belief", |me: Thing, name: &str, args: Array| {
-            CALL.with(|call| call.belief_of_relation(me, name, args))
+            CALL.with(|call| call.belief(me, call.relation_fact(name, args)?))
         })
         .register_fn(
             "tell",
@@ -268,6 +259,7 @@ pub fn register(engine: &mut Engine) {
     register_beliefs(engine);
     super::deeds::register(engine);
     super::notes::register(engine);
+    super::other_minds::register(engine);
     super::surroundings::register(engine);
     engine
         .register_fn("pursue", |context: NativeCallContext, me: Thing, goal: &str| {

@@ -15,6 +15,7 @@ mod lint;
 mod minds;
 mod modules;
 mod notes;
+mod other_minds;
 mod outline;
 mod remarks;
 mod review;

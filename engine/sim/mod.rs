@@ -57,7 +57,7 @@ mod tests;
 pub use crate::save::Snapshot;
 pub use acting::DeedFault;
 pub use deliberation::ShownDecision;
-pub use inspecting::{Company, EntryState, EntryView, Performance};
+pub use inspecting::{Ascribed, Company, EntryState, EntryView, Performance};
 pub use mind::{Knowledge, Note, Origin, Percept, Rebuff, Stirring};
 pub use parts::{
     Descent, Footing, Foreseen, Notice, Plot, Reason, Record, RecordKind, Retelling, SetbackCause,

@@ -87,6 +87,8 @@ fn common_mistake(
         {
             Some("name a layer and then its values, as in `wary of folk river`")
         }
+        // In a conversation, the word before it has been taken for a speaker.
+        "means" if expects(Rule::kw_chooses) => Some("did you mean `really`?"),
         "=" if expects(Rule::kw_is) => Some("a comparison is written with `is`"),
         "\"" if expects(Rule::wording) || expects(Rule::language) => {
             Some("name the language first, as in `en \"...\"`")

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::chains::Chains;
 use super::coverage::Firings;
 use crate::base::{Diagnostic, Number, Problem, Time};
-use crate::logic::{Bindings, Evaluator, Fact};
+use crate::logic::{Bindings, Evaluator, Fact, Lie};
 use crate::model::{EntityId, Expr, Op, Value};
 use crate::narrate::Narrator;
 use crate::project::Loaded;
@@ -84,7 +84,12 @@ fn matches(pattern: &Pattern, record: &Record, truth: Evaluator) -> bool {
             pattern.stage == "told"
                 && is_denial.is_none_or(|wanted| wanted == (told.footing == Footing::Denial))
         }),
-        _ => record.deed.as_ref().filter(|_| pattern.stage != "told"),
+        RecordKind::Lied(lie, _) | RecordKind::FoundOut(lie) => {
+            return HappeningKind::of(&record.kind).as_str() == pattern.stage
+                && matches!(**lie, Lie::Deed(its, _) if its == name)
+                && matches_with(pattern, record, &record.args, truth);
+        }
+        _ => record.deed.as_ref().filter(|_| pattern.stage == "done"),
     };
     deed.is_some_and(|deed| {
         deed.read_as(name).any(|args| matches_with(pattern, record, args, truth))
@@ -105,6 +110,9 @@ fn matches_with(pattern: &Pattern, record: &Record, args: &[Value], truth: Evalu
             .is_some_and(|signature| signature.span == rule.span && signature.name == rule.name),
         (Matter::Fact(name, test), RecordKind::Told(fact, value, _)) => {
             fact.name(truth.model) == name && holds(test, *value)
+        }
+        (Matter::Fact(name, test), RecordKind::Lied(lie, _) | RecordKind::FoundOut(lie)) => {
+            matches!(&**lie, Lie::Fact(fact, value) if fact.name(truth.model) == name && holds(test, *value))
         }
         (Matter::Fact(..), _) => false,
     };

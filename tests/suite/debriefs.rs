@@ -272,3 +272,20 @@ fn the_office_visit_written_again_passes_in_under_half_the_lines() {
     };
     assert!(2 * lines(&new) < lines(&old), "{} against {}", lines(&new), lines(&old));
 }
+
+#[test]
+fn the_debrief_says_what_an_indirect_refusal_meant() {
+    let refusal = "What was meant\n  Sultan: “In sha' Allah, all will be for the best. We shall see.”\n    Meaning: No. Others heard you ask, and he would not have them hear you refused.\n";
+    let page = debrief_of("majlis", "rude", "");
+    assert!(page.contains(refusal), "{page}");
+    assert!(debrief_of("majlis", "rude", "--language ar").contains("ما كان مقصودًا\n"));
+
+    // Until its question is answered, it would give that away.
+    let mut town = at_first_turn("majlis", "daniel");
+    let mut has_heard_it = false;
+    while let Some(id) = ids(&town).into_iter().next().filter(|_| !has_heard_it) {
+        choose(&mut town, &id);
+        has_heard_it = holds(&town, "daniel.has_proposed");
+    }
+    assert!(has_heard_it && town.debrief().unwrap().meanings.is_empty());
+}

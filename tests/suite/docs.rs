@@ -194,3 +194,16 @@ fn every_file_that_the_architecture_page_names_exists() {
         assert!(files.iter().any(|file| file.ends_with(name)), "there is no `{name}`");
     }
 }
+
+#[test]
+fn the_plans_shown_for_schemers_are_the_ones_that_they_make() {
+    let (kb, scene) = (blocks("docs/minds.md", "kb"), blocks("docs/minds.md", "yaml"));
+    let start = |kb: &str| load(&[("rules.kb", kb), ("scene.yaml", &scene)]);
+    assert_eq!(start(&kb).warnings(), []);
+    let mut town = start(kb.split("relation distrusts").next().unwrap()).start(1);
+    let plan = town.next_decision(Some("ana")).unwrap().to_string();
+    assert!(plan.ends_with(&blocks("docs/minds.md", "plan")), "{plan}");
+
+    let (_, plan, _) = folkways(&repository(""), "plan manor felix --seed 3 --at 15:06");
+    assert!(plan.contains(&blocks("README.md", "plan")), "{plan}");
+}

@@ -9,7 +9,8 @@ use crate::support::*;
 
 type Roll<'r> = &'r mut dyn FnMut(usize) -> usize;
 
-const SMALL: [&str; 7] = ["bakery", "burglary", "clinic", "dinner", "harbour", "market", "motions"];
+const SMALL: [&str; 8] =
+    ["bakery", "burglary", "clinic", "dinner", "harbour", "manor", "market", "motions"];
 const NUMBERS: &str = "0 1 -1 2 0.000001 0.5 64 255 256 1000 65535 65536 2147483647 4294967295 4294967296 \
     999999999999 9223372036854 9223372036854775807 -9223372036854775808 18446744073709551615 1e309 24:00";
 const ODDITIES: [&str; 30] = [

@@ -293,11 +293,11 @@ fn beliefs_outlast_a_reload() {
 /// Takes out, doubles or swaps lines and declarations at random, and goes on whenever that still loads.
 #[test]
 fn no_edit_that_loads_breaks_the_running_town() {
-    let rounds: u64 = std::env::var("FOLKWAYS_EDITS").map_or(12, |rounds| rounds.parse().unwrap());
+    let rounds: u64 = std::env::var("FOLKWAYS_EDITS").map_or(15, |rounds| rounds.parse().unwrap());
     let mut applied = 0;
     for seed in 0..rounds {
         let (scene, folder, mut dice) = (
-            ["burglary", "clinic", "bakery", "harbour"][seed as usize % 4],
+            ["burglary", "clinic", "bakery", "harbour", "manor"][seed as usize % 5],
             workshop(),
             dice(seed),
         );

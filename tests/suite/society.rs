@@ -117,7 +117,7 @@ fn in_a_week_of_the_town_lives_meet() {
             kinds.insert(name);
         }
     }
-    assert_eq!(lives.len(), 200);
+    assert_eq!(lives.len(), 203);
     assert!(median(lives.values().map(|life| life.0)) >= 6 * 7);
     assert!(median(lives.values().map(|life| life.1.len())) >= 8);
     assert!(median(lives.values().map(|life| life.2.len())) >= 25);

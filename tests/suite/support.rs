@@ -296,7 +296,7 @@ pub fn distance<const N: usize>(a: [f32; N], b: [f32; N]) -> f32 {
     a.iter().zip(b).map(|(a, b)| (a - b).powi(2)).sum::<f32>().sqrt()
 }
 
-pub const SHIPPED: [&str; 13] = [
+pub const SHIPPED: [&str; 14] = [
     "bakery",
     "burglary",
     "caravanserai",
@@ -307,6 +307,7 @@ pub const SHIPPED: [&str; 13] = [
     "first_day",
     "harbour",
     "majlis",
+    "manor",
     "market",
     "motions",
     "town",

@@ -10,7 +10,7 @@ use crate::support::*;
 fn the_town_is_the_papers_setting_and_its_funeral_offends_both_sides() {
     let mut town = Project::load("town").unwrap().start(1);
     assert!(town.map().plots.iter().filter(|plot| plot.kind == PlotKind::Building).count() >= 30);
-    assert_eq!(number(&town, "count p: Person"), 200.0);
+    assert_eq!(number(&town, "count p: Person"), 203.0);
     for class in ["upper", "middle", "lower"] {
         for faction in ["reed", "lantern", "flint"] {
             assert!(

@@ -233,7 +233,7 @@ fn a_time_before_a_reload_is_answered_by_the_rules_of_that_time() {
 
 #[test]
 fn a_traced_run_makes_the_decisions_of_the_real_one() {
-    for scene in ["bakery", "clinic", "burglary", "harbour"] {
+    for scene in ["bakery", "clinic", "burglary", "harbour", "manor"] {
         let (project, mut town) = shipped(scene, 4);
         let chronicle = run_for(&mut town, project.duration().min(Duration::from_secs(8 * 3600)));
         let begun: Vec<_> = chronicle

@@ -69,7 +69,8 @@ impl Answer<'_> {
         // One time that it applied says more than any number when it did not.
         let telling = attempts.iter().rfind(|(_, attempt)| attempt.obstacle.is_none());
         let triggers = norm.triggers.iter().map(|upon| quoted(&model[upon.action].signature));
-        let triggers = triggers.collect::<Vec<_>>().join(" or ");
+        let lying = norm.lying.map(|_| "lying".to_owned());
+        let triggers = triggers.chain(lying).collect::<Vec<_>>().join(" or ");
         let is_kept_from = |(_, note): &&Versioned<Note>| matches!(&note.thought, Thought::NoPlan(None, _, Some(reason)) if reason.need.span == norm.span);
         let bound = signature.parameters[0].kind;
         let (why, time) = match telling.or(attempts.last()) {

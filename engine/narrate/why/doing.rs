@@ -1,10 +1,11 @@
 //! Why an agent is doing what it is.
 
 use super::{Answer, quoted};
+use crate::base::describe_duration;
 use crate::logic::Bindings;
 use crate::model::*;
 use crate::narrate::spaced;
-use crate::planner::Plan;
+use crate::planner::{Awaited, Plan, Scheme};
 use crate::sim::tracing::Thought;
 use crate::sim::{EntryView, Origin, RecordKind};
 
@@ -79,6 +80,7 @@ impl Answer<'_> {
         }
         if let Some(plan) = entry.plan {
             self.indented(|answer| answer.steps(entry, plan));
+            plan.scheme.iter().for_each(|scheme| self.scheme(scheme));
         }
         if let Some(asker) = entry.asker {
             return format!("seeing to {aim}, because {} has asked for it", narrator.noun(asker));
@@ -111,6 +113,28 @@ impl Answer<'_> {
             "pursuing {aim}{}",
             motive.map(|motive| format!(", because {motive}")).unwrap_or_default()
         )
+    }
+
+    /// What the agent hopes to bring others to do, and whether it is now waiting for that.
+    fn scheme(&mut self, scheme: &Scheme) {
+        let (narrator, version, model) = (self.version.narrator(), self.version, &*self.town.model);
+        if let Some(Awaited { since: Some(since), takes, .. }) = scheme.awaited
+            && let Some((_, motive)) = scheme.awaited_moves().last()
+        {
+            let (other, end) = (narrator.holder_of(motive), narrator.end_of(motive));
+            let takes = describe_duration(takes);
+            let text = format!(
+                "{} waits for {other} to {end}, which should take about {takes}.",
+                self.who
+            );
+            self.say("scheme", since, text, None);
+        }
+        for (text, action) in narrator.levers(scheme) {
+            self.say("scheme", None, text, version.position(model[action].signature.span));
+        }
+        for (text, goal) in narrator.counted_on(scheme, &self.who) {
+            self.say("scheme", None, text, version.position(model[goal].signature.span));
+        }
     }
 
     /// What keeps the others who have a part in an action.

@@ -166,9 +166,9 @@ impl Answer<'_> {
             matches!(note.thought, Thought::NobodyWouldHelp | Thought::Bounded(Bound::Schemes(_)))
         };
         let last = self.notes_on(entry).find(is_of_schemes);
-        if let Some((_, Note { thought: Thought::NobodyWouldHelp, time, .. })) = last {
+        if let Some((version, Note { thought: Thought::NobodyWouldHelp, time, .. })) = last {
             let text =
-                format!("{} can think of nobody who could be given a reason to help.", self.who);
+                version.narrator().no_scheme(crate::planner::NoScheme::NobodyWould(0), &self.who);
             self.say("scheme", *time, text, None);
         }
     }

@@ -237,7 +237,7 @@ fn quoted(rule: &Signature) -> String {
 }
 
 /// "a", "a and b", "a, b and c", or "a, b, c, d and 5 more".
-fn listed(items: impl IntoIterator<Item = String>) -> String {
+pub(super) fn listed(items: impl IntoIterator<Item = String>) -> String {
     let mut items: Vec<String> = items.into_iter().collect();
     if items.len() > 5 {
         let more = items.split_off(4).len();

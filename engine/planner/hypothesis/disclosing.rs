@@ -56,7 +56,11 @@ impl Hypothesis<'_> {
             let named =
                 claim.listener.map(|named| Party::from_iter(Some(named).filter(is_reached)));
             let told = self.evaluator().disclosure_of(&claim, named.as_ref().unwrap_or(&onlookers));
-            told.into_iter().for_each(|told| self.add_disclosure(told));
+            if let Some(mut told) = told {
+                // Another who is foreseen to lie is not thought to believe it.
+                told.among.retain(|&mut it| it != claim.teller || it == agent || !claim.is_lie);
+                self.add_disclosure(told);
+            }
         }
     }
 

@@ -4,7 +4,7 @@ use super::Meter;
 use crate::logic::Bindings;
 use crate::model::*;
 use crate::planner::hypothesis::Hypothesis;
-use crate::planner::{Aim, Failure, Plan, Situation, Step};
+use crate::planner::{Aim, Failure, Plan, Situation, Step, UnmetNeed};
 
 /// After so many who would refuse, the schemer thinks of winning one of them over instead.
 const MOST_PASSED_OVER: usize = 3;
@@ -62,13 +62,29 @@ pub fn first_refusal(situation: Situation, steps: &[Step]) -> Option<(ActionId, 
     None
 }
 
-fn unmet_needs(failure: &Failure) -> Vec<Blocker> {
+pub fn unmet_needs(model: &Model, failure: &Failure) -> Vec<Blocker> {
     let mut blockers = Vec::new();
-    for unmet in failure.obstacles.iter().flat_map(|obstacle| &obstacle.chain) {
-        let (condition, bindings) = (unmet.need.condition.clone(), unmet.bindings.clone());
-        let blocker = Blocker { condition, bindings, refuser: None };
-        if unmet.need.kind_to_differ().is_none() && !blockers.contains(&blocker) {
+    let mut add = |need: &Need, bindings: &Bindings| {
+        let blocker = Blocker {
+            condition: need.condition.clone(),
+            bindings: bindings.clone(),
+            refuser: None,
+        };
+        if need.kind_to_differ().is_none() && !blockers.contains(&blocker) {
             blockers.push(blocker);
+        }
+    };
+    for chain in failure.obstacles.iter().map(|obstacle| &obstacle.chain) {
+        chain.iter().for_each(|unmet| add(&unmet.need, &unmet.bindings));
+        // Where no thing suits all of a step's needs, the search blames only one of those.
+        if let Some(UnmetNeed { needed_by: Some(work), need: blamed, bindings }) = chain.last() {
+            let mut open = bindings.clone();
+            open.iter_mut().skip(1).for_each(|thing| *thing = Value::NOTHING);
+            let shares_a_thing = |need: &&Need| {
+                (need.condition.free & blamed.condition.free) > 1
+                    && need.condition != blamed.condition
+            };
+            work.needs(model).iter().filter(shares_a_thing).for_each(|need| add(need, &open));
         }
     }
     blockers
@@ -94,7 +110,7 @@ pub fn vet(situation: Situation, aim: Aim, plain: &Result<Plan, Failure>, meter:
     let objects_to =
         |plan: &Plan| !plan.breaches.is_empty() && plan.offence(situation.model) >= situation.worth;
     let mut refused = match plain {
-        Err(failure) => return Vetted::Blocked(unmet_needs(failure)),
+        Err(failure) => return Vetted::Blocked(unmet_needs(situation.model, failure)),
         Ok(plan) if objects_to(plan) => return Vetted::Blocked(ends_of(situation, aim, plan)),
         Ok(plan) => match first_refusal(situation, &plan.steps) {
             Some(refusal) => vec![refusal],

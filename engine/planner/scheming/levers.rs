@@ -1,7 +1,7 @@
 //! The things that a lever could be taken with, and the schemer's way to taking it.
 
 use super::Meter;
-use super::blockers::first_refusal;
+use super::blockers::{Blocker, first_refusal, unmet_needs};
 use super::outlook::Outlook;
 use crate::logic::{Bindings, GO_ON, Unbound};
 use crate::model::*;
@@ -76,7 +76,7 @@ pub fn way_to(
     action: Option<ActionId>,
     args: &[Value],
     meter: &Meter,
-) -> Option<Plan> {
+) -> Result<Plan, Vec<Blocker>> {
     let model = situation.model;
     let Signature { parameters, span, .. } =
         &model[action.unwrap_or(model.core.approach)].signature;
@@ -88,6 +88,10 @@ pub fn way_to(
         None => (Vec::new(), vec![Need::new(Expr::test(Op::At, things), *span)]),
     };
     let aim = Aim { variables: parameters, given: args, steps: &steps, wants: &wants };
-    let plan = meter.plan(situation, aim).ok()?;
-    (!plan.steps.is_empty() && first_refusal(situation, &plan.steps).is_none()).then_some(plan)
+    let plan = meter.plan(situation, aim).map_err(|failure| unmet_needs(model, &failure))?;
+    match first_refusal(situation, &plan.steps) {
+        Some((_, refusal)) => Err(vec![refusal]),
+        None if plan.steps.is_empty() => Err(Vec::new()),
+        None => Ok(plan),
+    }
 }

@@ -17,8 +17,10 @@ pub use leverage::Leverage;
 
 use std::cell::Cell;
 
-use super::{Aim, Budget, Failure, Motive, Plan, Situation, Verdict};
+use super::hypothesis::Hypothesis;
+use super::{Aim, Budget, Failure, Motive, Move, Plan, Situation, Step, Verdict, Work};
 use super::{customs, ordering, plan_ignoring_norms};
+use crate::model::EntityId;
 use blockers::{Blocker, Vetted};
 
 /// What each of the many plain searches inside a scheme may spend.
@@ -103,6 +105,20 @@ pub fn plan_that_will_do(situation: Situation, aim: Aim, budget: Budget) -> Resu
             })
         }),
     }
+}
+
+/// Whether the rest of a scheme would still work, by what its maker now believes.
+pub fn still_holds(situation: Situation, moves: &[Move]) -> bool {
+    let mut state = Hypothesis::ignoring_offence(situation);
+    state.follows_minds = true;
+    // What is yet to be made would get another id in this replay.
+    let is_of_real_things =
+        |step: &&Move| !step.args.iter().filter_map(|arg| arg.entity()).any(EntityId::is_imagined);
+    moves.iter().take_while(is_of_real_things).all(|Move { action, args, motive, .. }| {
+        let taker = motive.as_ref().and_then(|motive| motive.args[0].entity());
+        let step = Step::new(Work::Action(*action), args.clone());
+        foreseeing::take_foreseen(&mut state, taker.unwrap_or(situation.agent), &step).is_some()
+    })
 }
 
 fn go_round(

@@ -134,11 +134,18 @@ impl<'a> Outlook<'a> {
         let helps = |action| {
             blockers.iter().any(|blocker| leverage.may_clear(model, (action, true), blocker, agent))
         };
+        // A belief that is to be kept as it is needs its holder out of the way.
+        let beliefs = situation.evaluator_over(situation.beliefs);
+        let turns_on_whereabouts = |blocker: &Blocker| {
+            let Blocker { condition, bindings, .. } = blocker;
+            is_about_anothers_whereabouts(model, blocker, agent)
+                || (condition.is_about_another_mind()
+                    && beliefs.holds(condition, &mut bindings.clone()))
+        };
         meter.spend(1 + model.actions.len() * blockers.len() / 64);
         let mut outlook = Self {
             is_of_a_mind: blockers.iter().any(Blocker::is_of_a_mind),
-            is_of_whereabouts: (blockers.iter())
-                .any(|blocker| is_about_anothers_whereabouts(model, blocker, agent)),
+            is_of_whereabouts: blockers.iter().any(turns_on_whereabouts),
             things: aim.given.iter().filter_map(|given| given.entity()).collect(),
             people: Vec::new(),
             has_left_people_out: false,
@@ -150,7 +157,6 @@ impl<'a> Outlook<'a> {
         outlook.find_goals(model, leverage);
         outlook.find_levers(situation, leverage);
         if !outlook.goals.is_empty() || !outlook.levers.is_empty() {
-            let beliefs = situation.evaluator_over(situation.beliefs);
             outlook.blockers.iter().for_each(|it| add_things(beliefs, it, &mut outlook.things));
             outlook.things.retain(|thing| !thing.is_imagined());
             outlook.things.sort_unstable();

@@ -19,7 +19,8 @@ use crate::planner::fingerprint::fingerprint;
 use crate::planner::hypothesis::Hypothesis;
 use crate::planner::{Aim, Motive, NoScheme, Plan, Situation};
 
-const MOST_LEVERS: usize = 3;
+const MOST_LEVERS: usize = 4;
+const MOST_DETOURS: usize = 2;
 /// Spent on a cheaper or more honest scheme once there is one.
 const IMPROVEMENT_NODES: usize = 2_000;
 
@@ -34,6 +35,8 @@ struct Node<'a> {
     rank: u32,
     outlook: Rc<Outlook<'a>>,
     urges: Vec<Motive>,
+    /// A fingerprint of what each lever lacks that its outlook is there to supply.
+    detours: Vec<u64>,
     /// By person and goal, as it was when last foreseen on the way here.
     signatures: Rc<FxHashMap<(EntityId, GoalId), u64>>,
     /// What the last stretch told, if it changed nothing else but where the schemer is.
@@ -97,8 +100,17 @@ pub fn search(
         left_out,
     };
     let outlook = search.outlook(blockers);
-    let (stretches, urges, signatures) = Default::default();
-    let root = Node { stretches, rank: 0, outlook, urges, signatures, told: None, is_idle: false };
+    let (stretches, urges, detours, signatures) = Default::default();
+    let root = Node {
+        stretches,
+        rank: 0,
+        outlook,
+        urges,
+        detours,
+        signatures,
+        told: None,
+        is_idle: false,
+    };
     search.is_new(&root);
     search.keep(root, Reach::Direct);
     while let Some(Reverse((rank, job, node))) = search.jobs.pop() {
@@ -150,7 +162,7 @@ impl<'a> Search<'a, '_> {
 
     /// Whether the state at hand, which is the node's, has not been reached before.
     fn is_new(&mut self, node: &Node) -> bool {
-        self.seen.insert(self.state.fingerprint() ^ fingerprint(&node.urges))
+        self.seen.insert(self.state.fingerprint() ^ fingerprint((&node.urges, &node.detours)))
     }
 
     fn keep(&mut self, node: Node<'a>, reach: Reach) {
@@ -172,7 +184,8 @@ impl<'a> Search<'a, '_> {
             Vetted::Instead(plan) => plan,
             Vetted::Blocked(blockers) if blockers == node.outlook.blockers => return Some(node),
             Vetted::Blocked(blockers) => {
-                return Some(Node { outlook: self.outlook(blockers), is_idle: false, ..node });
+                let (outlook, detours) = (self.outlook(blockers), Vec::new());
+                return Some(Node { outlook, detours, is_idle: false, ..node });
             }
         };
         let last = Rc::new(Stretch::of_schemer(model, last, false));
@@ -309,12 +322,37 @@ impl<'a> Search<'a, '_> {
                 all
             }
         };
+        let mut lacking = Vec::new();
         for args in all {
             if !self.meter.is_spent() && !self.is_pointless(parent, lever.action, &args) {
                 let mark = self.state.mark();
-                self.take_lever(parent, lever, &args, rank);
+                match way_to(self.here(), lever.action, &args, self.meter) {
+                    Ok(plan) => _ = self.take_lever(parent, lever, plan, rank),
+                    Err(blockers) => lacking.extend(blockers),
+                }
                 self.state.undo(mark);
             }
+        }
+        self.make_detour(parent, lacking, rank);
+    }
+
+    /// Sets out to have others supply what a lever lacks.
+    fn make_detour(&mut self, parent: usize, lacking: Vec<Blocker>, rank: u32) {
+        let (node, mut blockers) = (self.nodes[parent].clone(), Vec::new());
+        for blocker in lacking.into_iter().filter(|it| !node.outlook.blockers.contains(it)) {
+            blockers.extend((!blockers.contains(&blocker)).then_some(blocker));
+        }
+        if blockers.is_empty() || node.detours.len() >= MOST_DETOURS {
+            return;
+        }
+        let add = |sum, it: &Blocker| fingerprint((sum, &it.bindings, it.condition.free));
+        let detour = blockers.iter().fold(rank.into(), add);
+        let detours = [&node.detours[..], &[detour]].concat();
+        let (outlook, signatures) = (self.outlook(blockers), Rc::default());
+        let rank = rank + LONG_SHOT;
+        let node = Node { rank, outlook, detours, signatures, told: None, is_idle: false, ..node };
+        if self.is_new(&node) {
+            self.keep(node, Reach::Direct);
         }
     }
 
@@ -351,15 +389,8 @@ impl<'a> Search<'a, '_> {
                 && node.told.as_ref().is_some_and(|told| !told.iter().any(follows_on)))
     }
 
-    fn take_lever(
-        &mut self,
-        parent: usize,
-        lever: &Lever,
-        args: &[Value],
-        rank: u32,
-    ) -> Option<()> {
+    fn take_lever(&mut self, parent: usize, lever: &Lever, plan: Plan, rank: u32) -> Option<()> {
         let (model, mut node) = (self.situation.model, self.nodes[parent].clone());
-        let plan = way_to(self.here(), lever.action, args, self.meter)?;
         let stretch = Stretch::of_schemer(model, plan, true);
         let offences = node.stretches.iter().map(|earlier| earlier.offence.0);
         if stretch.offence.0 > 0

@@ -41,11 +41,20 @@ impl From<api::Entry> for Entry {
 pub struct PlannedStep {
     pub name: String,
     pub args: Vec<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub motive: Option<Motive>,
+}
+
+#[derive(Serialize)]
+pub struct Motive {
+    pub goal: String,
+    pub args: Vec<String>,
 }
 
 impl From<api::PlannedStep> for PlannedStep {
     fn from(step: api::PlannedStep) -> Self {
-        Self { name: step.name, args: step.args }
+        let motive = step.motive.map(|motive| Motive { goal: motive.goal, args: motive.args });
+        Self { name: step.name, args: step.args, motive }
     }
 }
 
@@ -95,12 +104,33 @@ impl From<api::Belief> for Belief {
 }
 
 #[derive(Serialize)]
+pub struct Ascription {
+    pub minds: Vec<api::ThingId>,
+    pub fact: String,
+    pub name: String,
+    pub args: Vec<api::ThingId>,
+    pub value: api::Answer,
+    pub differs: bool,
+    #[serde(rename = "right")]
+    pub is_right: bool,
+}
+
+impl From<api::Ascription> for Ascription {
+    fn from(ascription: api::Ascription) -> Self {
+        let api::Ascription { minds, fact, name, args, value, differs, is_right } = ascription;
+        Self { minds, fact, name, args, value, differs, is_right }
+    }
+}
+
+#[derive(Serialize)]
 pub struct Decision {
     pub time: i64,
     pub agent: String,
     pub goal: String,
     pub verdict: &'static str,
     pub steps: Vec<PlannedStep>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub scheme: Vec<String>,
     pub unmet: Vec<String>,
     pub nodes: usize,
     #[serde(rename = "beyond_resident")]
@@ -119,6 +149,7 @@ impl From<api::Decision> for Decision {
                 api::Verdict::OutOfBudget => "out_of_budget",
             },
             steps: list(decision.steps),
+            scheme: decision.scheme,
             unmet: decision.unmet,
             nodes: decision.nodes,
             is_beyond_resident: decision.is_beyond_resident,

@@ -12,7 +12,7 @@ use rustc_hash::FxHashMap;
 use serde::{Serialize, Serializer};
 
 use crate::api;
-pub use minds::{Belief, Decision, Entry, Explanation};
+pub use minds::{Ascription, Belief, Decision, Entry, Explanation};
 pub use play::{Answered, Choice, Debrief, Prompt};
 pub use society::{Diary, Tale, Tie};
 pub use space::{Figure, Furniture, Map, Missile, Pose};

@@ -83,6 +83,7 @@ pub struct Debrief {
     pub conduct: Vec<Conduct>,
     pub phrases: Vec<PhraseMet>,
     pub flashcards: String,
+    pub meanings: Vec<Meaning>,
     pub customs: Vec<Custom>,
     pub questions: Vec<Answered>,
     pub score: Option<u32>,
@@ -140,6 +141,18 @@ impl From<api::Answered> for Answered {
     }
 }
 
+#[derive(Serialize)]
+pub struct Meaning {
+    pub said: Phrase,
+    pub meant: Phrase,
+}
+
+impl From<api::Meaning> for Meaning {
+    fn from(meaning: api::Meaning) -> Self {
+        Self { said: meaning.said.into(), meant: meaning.meant.into() }
+    }
+}
+
 impl From<api::Debrief> for Debrief {
     fn from(debrief: api::Debrief) -> Self {
         let flashcards = debrief.flashcards();
@@ -148,6 +161,7 @@ impl From<api::Debrief> for Debrief {
             conduct: list(debrief.conduct),
             phrases: list(debrief.phrases),
             flashcards,
+            meanings: list(debrief.meanings),
             customs: list(debrief.customs),
             questions: list(debrief.questions),
             score: debrief.score,

@@ -30,6 +30,9 @@ pub struct Lesson {
     /// The last thing that the player has seen or heard of another since the last choice.
     pub cue: Option<Words>,
     pub questions: Vec<QuestionPosed>,
+    /// What was said, and what it meant.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub meanings: Vec<(Words, Words)>,
 }
 
 /// Who has played, and how.

@@ -5,7 +5,7 @@ use super::progress::Progress;
 use crate::logic::Disclosure;
 use crate::model::*;
 use crate::planner::{Awaited, Scheme};
-use crate::sim::deliberation::{Sequel, plan_unaided, sequel};
+use crate::sim::deliberation::{Sequel, is_overtaken, plan_unaided, sequel};
 use crate::sim::mind::{EntryId, Execution, Urgency};
 use crate::sim::outcomes::{Operation, Repair, perform};
 use crate::sim::parts::{RecordKind, SetbackCause};
@@ -36,6 +36,15 @@ pub fn bide(town: &mut Town, id: EntryId) -> Progress {
     }
 }
 
+#[inline]
+pub fn must_think_again(town: &Town, id: EntryId) -> bool {
+    town.model.imagines_minds(id.agent)
+        && town
+            .minds
+            .with_entry(id)
+            .is_some_and(|(mind, entry)| is_overtaken(&town.view(), mind, entry))
+}
+
 /// If not, the agent watches all that could give it a way.
 fn goes_on_unaided(town: &mut Town, id: EntryId) -> bool {
     let Some(given) = town.minds.execution(id).map(|execution| execution.given.clone()) else {
@@ -50,7 +59,10 @@ fn goes_on_unaided(town: &mut Town, id: EntryId) -> bool {
     town.senses().learn(id.agent, &glimpses);
     match plan.ok().zip(town.minds.entry_mut(id)) {
         Some((plan, entry)) => {
-            entry.execution = Some(Execution::new(plan, given));
+            let earlier = entry.execution.replace(Execution::new(plan, given));
+            if let Some(scheme) = earlier.and_then(|earlier| earlier.plan.scheme) {
+                note_wait(town, id.agent, &scheme, false);
+            }
             town.senses().watch_plan(id, glimpses);
             true
         }
@@ -76,12 +88,8 @@ fn stop_waiting(town: &mut Town, id: EntryId, sequel: Sequel) {
     let Some(scheme) = execution.plan.scheme.as_mut() else { return };
     let (awaited, cause) = (scheme.awaited.take(), entry.cause);
     let scheme: Scheme = (**scheme).clone();
-    if let Some(mind) = town.minds.get_mut(id.agent).filter(|_| !matches!(sequel, Sequel::SeenDone))
-    {
-        let intrigue = mind.intrigue.get_or_insert_default();
-        scheme
-            .awaited_moves()
-            .for_each(|(_, motive)| intrigue.note_waiting_for(motive.clone(), now));
+    if !matches!(sequel, Sequel::SeenDone) {
+        note_wait(town, id.agent, &scheme, matches!(sequel, Sequel::TakenAsDone));
     }
     match (sequel, awaited, scheme.awaited_moves().last()) {
         (Sequel::NotDone, _, Some((step, motive))) => {
@@ -101,4 +109,15 @@ fn stop_waiting(town: &mut Town, id: EntryId, sequel: Sequel) {
         (_, None, _) => {}
     }
     perform(town, Operation::Replan(repair));
+}
+
+/// Or the schemer would wait again for what it has not seen done, and may have been done already.
+fn note_wait(town: &mut Town, agent: EntityId, scheme: &Scheme, is_assumed_over: bool) {
+    let (now, Some(mind)) = (town.now, town.minds.get_mut(agent)) else { return };
+    let intrigue = mind.intrigue.get_or_insert_default();
+    let mut motives: Vec<_> = scheme.awaited_moves().map(|(_, motive)| motive).collect();
+    motives.dedup();
+    for motive in motives {
+        intrigue.note_waiting_for(motive.clone(), is_assumed_over, now);
+    }
 }

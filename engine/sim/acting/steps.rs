@@ -42,6 +42,10 @@ pub fn proceed(town: &mut Town, id: EntryId) -> Progress {
             repair(town, id, flaw);
             return Progress::ThinkAgain;
         }
+        if super::biding::must_think_again(town, id) {
+            remake(town, id);
+            return Progress::ThinkAgain;
+        }
     }
     take_next_step(town, id)
 }

@@ -66,7 +66,7 @@ pub use replying::{
 };
 pub use rings::{is_worth_waiting_on, ring_through};
 pub use routes::{Journey, find_trip};
-pub use scheming::{Sequel, pause as scheming_pause, sequel};
+pub use scheming::{Sequel, is_overtaken, pause as scheming_pause, sequel};
 pub use searching::{next_lead, person_to_find};
 pub use sharing::{serves_as, step_served};
 pub use showing::{ShownDecision, search, show_decision};

@@ -4,8 +4,8 @@ use super::View;
 use crate::base::{MINUTE, Time};
 use crate::logic::{Fact, Facts};
 use crate::model::*;
-use crate::planner::{self, Aim, Awaited, Budget, Failure, Motive, Plan, Situation, Wits};
-use crate::sim::mind::Mind;
+use crate::planner::{self, Aim, Awaited, Budget, Failure, Motive, Move, Plan, Situation, Wits};
+use crate::sim::mind::{Entry, Mind};
 
 /// How it stands with what a schemer is waiting for.
 pub enum Sequel {
@@ -55,7 +55,7 @@ pub fn sequel(view: &View, mind: &Mind, awaited: &Awaited) -> Sequel {
     };
     let Awaited { outcomes, takes, since, .. } = awaited;
     let since = since.unwrap_or(view.now);
-    let (due, overdue) = (since + (takes + takes / 4 + MINUTE), since + (2 * takes + 10 * MINUTE));
+    let (due, overdue) = (since + (takes + takes / 2 + MINUTE), since + (2 * takes + 5 * MINUTE));
     if !outcomes.is_empty() && outcomes.iter().all(has_come_about) {
         Sequel::SeenDone
     } else if view.now < due {
@@ -67,4 +67,17 @@ pub fn sequel(view: &View, mind: &Mind, awaited: &Awaited) -> Sequel {
     } else {
         Sequel::NotDone
     }
+}
+
+/// Whether a schemer who has come to one of its levers has learnt, on the way, that it would not work.
+pub fn is_overtaken(view: &View, mind: &Mind, entry: &Entry) -> bool {
+    let scheme = entry.execution.as_ref().and_then(|execution| execution.plan.scheme.as_ref());
+    let Some((scheme, next)) = scheme.zip(entry.next_step()) else { return false };
+    let is_next =
+        |it: &Move| it.is_lever && Some(it.action) == next.action() && it.args == next.args;
+    scheme.moves.iter().position(is_next).is_some_and(|position| {
+        !view.with_situation(mind, |situation| {
+            planner::still_holds(situation, &scheme.moves[position..])
+        })
+    })
 }

@@ -3,9 +3,9 @@
 
 use rustc_hash::FxHashSet;
 
-use super::View;
 use super::answering::person_to_go_to;
 use super::thinker::{Deliberated, Scratch, Thinker, deliberate};
+use super::{View, scheming};
 use crate::base::{Point, Rect};
 use crate::logic::{Bindings, Evaluator, GO_ON};
 use crate::model::*;
@@ -15,6 +15,8 @@ use crate::sim::space::{Ground, Site};
 
 /// The rooms of the building in which someone was missed come first, for this many visits of a try.
 const ROOMS_FIRST: u8 = 4;
+/// What a schemer spends on asking whether someone would be worth finding.
+const NODES_TO_PICK_A_HELPER: usize = 2_000;
 
 fn is_missing(beliefs: Evaluator, person: EntityId) -> bool {
     beliefs.model.is_agent(person)
@@ -56,7 +58,7 @@ pub fn person_to_find<'s>(
     view: &View,
     mind: &Mind,
     (entry, given): (&Entry, &[Value]),
-    others: &[EntityId],
+    (others, may_scheme): (&[EntityId], bool),
     scratch: &'s mut Scratch,
 ) -> Deliberated<'s, Option<EntityId>> {
     deliberate(view, mind, scratch, None, |thinker, _| {
@@ -66,14 +68,15 @@ pub fn person_to_find<'s>(
             (place, beliefs.position(mind.agent).filter(|_| view.world.ground.is_street(place)));
         let would_help = |&person: &EntityId| {
             let (aim, goes_to) = (entry.aim(view.model, given), person_to_go_to(view, entry));
-            let plan = |situation: Situation| {
-                planner::plan_ignoring_norms(
-                    Situation { goes_to, ..situation },
-                    aim,
-                    Budget::EVERYDAY,
-                )
+            let may_scheme = may_scheme && given.contains(&person.into());
+            let has_plan = |situation: Situation| {
+                let situation = Situation { goes_to, ..situation };
+                let schemes = (Budget::EVERYDAY, NODES_TO_PICK_A_HELPER);
+                planner::plan_ignoring_norms(situation, aim, Budget::EVERYDAY).is_ok()
+                    || (may_scheme
+                        && scheming::plan_with_others(situation, mind, aim, schemes).is_ok())
             };
-            thinker.with_situation(|situation| situation.supposing(person, here, plan).is_ok())
+            thinker.with_situation(|situation| situation.supposing(person, here, has_plan))
         };
         let sought = goal.looks_for.iter();
         let sought = sought.filter_map(|line| beliefs.entity(&line.person, &mut given.into()));

@@ -54,7 +54,8 @@ fn weighing(view: &View, mind: &Mind, entry: &Entry, scratch: &mut Scratch) -> S
 }
 
 fn planning(view: &View, mind: &Mind, entry: &Entry, scratch: &mut Scratch) -> Summary {
-    let deliberated = plan(view, mind, entry, &entry.args, None, scratch);
+    let deliberated =
+        plan(view, mind, entry, &entry.args, (None, super::Resort::Scheming), scratch);
     let (planned, _) = &deliberated.result;
     let steps = planned.search().ok().map(|plan| plan.steps.iter().map(|step| step.args.clone()));
     (format!("{:?}", steps.map(Vec::from_iter)), deliberated.reads.to_vec())
@@ -115,7 +116,10 @@ fn a_fault_comes_back_with_the_result_and_is_not_left_in_the_town() {
     let (mind, entry) = view.minds.with_entry(id).unwrap();
     let fault = weigh(&view, mind, entry, false, scratch).fault.unwrap();
     assert!(fault.why.starts_with("it divides by zero"), "{}", fault.why);
-    assert_eq!(plan(&view, mind, entry, &entry.args, None, scratch).fault, None);
+    assert_eq!(
+        plan(&view, mind, entry, &entry.args, (None, super::Resort::Scheming), scratch).fault,
+        None
+    );
     town.problems.end_step(&town.model, town.now);
     assert!(town.take_problems().is_empty());
 }

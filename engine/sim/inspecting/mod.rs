@@ -1,10 +1,12 @@
 //! Questions about a town, for whoever shows, explains or tests it.
 
+mod ascribing;
 mod audit;
 mod gathering;
 mod performing;
 mod queue;
 
+pub use ascribing::Ascribed;
 pub use gathering::Company;
 pub use performing::Performance;
 pub use queue::{EntryState, EntryView};
@@ -71,6 +73,12 @@ impl Town {
         };
         let known = |(fact, _)| Some((fact, *memory.recall(fact, self.now)?));
         memory.facts(self.now).filter_map(known).collect()
+    }
+
+    /// What an agent thinks that others believe, the latest matters first.
+    pub fn ascribed(&self, agent: EntityId) -> Vec<Ascribed> {
+        let ascribed = |mind| ascribing::ascribed(self.present(), mind, &self.minds);
+        self.minds.get(agent).map(ascribed).unwrap_or_default()
     }
 
     /// The hooks whose text could raise the goal or reflex of some name.

@@ -10,6 +10,7 @@ const LIE_LASTS: Millis = 7 * DAY;
 const MOST_DECEPTIONS: usize = 32;
 /// For so long after waiting for someone's goal, an agent does not count on it again.
 const ONCE_BITTEN: Millis = 3 * HOUR;
+const MOST_WAITS: usize = 2;
 /// The pause for each node of a search that found no scheme. It doubles with each such search in a row.
 const PAUSE_PER_NODE: Millis = 100;
 const MOST_DOUBLINGS: u8 = 5;
@@ -67,13 +68,16 @@ impl Intrigue {
         self.liars.iter().any(|&(liar, until)| liar == teller && now < until)
     }
 
-    pub fn note_waiting_for(&mut self, motive: Motive, now: Time) {
-        self.waited_for.retain(|(other, until)| *other != motive && now < *until);
-        self.waited_for.push((motive, now + ONCE_BITTEN));
+    /// A wait that the agent has only assumed to be over may be made once more.
+    pub fn note_waiting_for(&mut self, motive: Motive, is_assumed_over: bool, now: Time) {
+        self.waited_for.retain(|(_, until)| now < *until);
+        let waits = if is_assumed_over { 1 } else { MOST_WAITS };
+        self.waited_for.extend(std::iter::repeat_n((motive, now + ONCE_BITTEN), waits));
     }
 
     pub fn has_waited_for(&self, motive: &Motive, now: Time) -> bool {
-        self.waited_for.iter().any(|(other, until)| other == motive && now < *until)
+        let waits = self.waited_for.iter().filter(|(other, until)| other == motive && now < *until);
+        waits.count() >= MOST_WAITS
     }
 
     /// Until when it looks for no scheme for a goal.
@@ -88,7 +92,7 @@ impl Intrigue {
         self.pauses.push(SchemingPause { goal, until, searches: searches + 1 });
     }
 
-    pub fn note_scheme(&mut self, goal: GoalId) {
+    pub fn end_pause(&mut self, goal: GoalId) {
         self.pauses.retain(|pause| pause.goal != goal);
     }
 }

@@ -84,7 +84,7 @@ fn note_scheming(town: &mut Town, id: EntryId, planned: &Planned) {
             }
         }
         _ if matches!(planned, Planned::Plan(..)) => {
-            return mind.intrigue.iter_mut().for_each(|intrigue| intrigue.note_scheme(goal));
+            return mind.intrigue.iter_mut().for_each(|intrigue| intrigue.end_pause(goal));
         }
         (None, Some(until)) => Thought::Bounded(Bound::SchemingPause(until)),
         (None, None) => return,

@@ -5,7 +5,7 @@ use super::planning::plan_entry;
 use crate::base::{MINUTE, Millis, Rect};
 use crate::logic::REACH;
 use crate::model::*;
-use crate::sim::deliberation::{next_lead, person_to_find};
+use crate::sim::deliberation::{next_lead, person_to_find, scheming_pause};
 use crate::sim::mind::{EntryId, Glimpse, Search};
 use crate::sim::parts::{RecordKind, SetbackCause};
 use crate::sim::town::Town;
@@ -25,6 +25,8 @@ pub fn plan_or_search(
     venue: Option<EntityId>,
     failed: Option<usize>,
 ) -> Option<Result<(), Box<Stuck>>> {
+    // Asked first, since a failure to plan starts a pause.
+    let may_scheme = town.model.imagines_minds(id.agent) && !is_pausing(town, id);
     let Err(stuck) = plan_entry(town, id, venue, failed, false)? else {
         end_search_if_found(town, id);
         return Some(Ok(()));
@@ -36,16 +38,25 @@ pub fn plan_or_search(
         return Some(Err(stuck));
     }
     let person = town.deliberate_on(id, |view, mind, entry, scratch| {
-        person_to_find(view, mind, (entry, &given), &others, scratch)
+        person_to_find(view, mind, (entry, &given), (&others, may_scheme), scratch)
     })?;
     let is_planned = person.is_some_and(|person| {
         begin_search(town, id, person);
+        let intrigue = town.minds.get_mut(id.agent).and_then(|mind| mind.intrigue.as_mut());
+        if let Some((intrigue, goal)) = intrigue.zip(goal).filter(|_| may_scheme) {
+            intrigue.end_pause(goal);
+        }
         plan_on_a_guess(town, id, (venue, &given), failed)
     });
     if let Some(search) = search_of(town, id).filter(|_| !is_planned) {
         search.guess = None;
     }
     Some(if is_planned { Ok(()) } else { Err(stuck) })
+}
+
+fn is_pausing(town: &Town, id: EntryId) -> bool {
+    let found = town.minds.with_entry(id);
+    found.and_then(|(mind, entry)| scheming_pause(mind, entry.goal()?, town.now)).is_some()
 }
 
 fn search_of(town: &mut Town, id: EntryId) -> Option<&mut Search> {

@@ -19,6 +19,14 @@ enum Bearing {
 fn bearing(town: &Town, agent: EntityId, norm: NormId, choice: &Choice) -> Bearing {
     let deed = choice.deed.as_ref().filter(|_| choice.verb != Verb::Decline);
     let Some((action, args)) = deed else { return Bearing::None };
+    if town.model[norm].lying.is_some() {
+        let present = town.present();
+        let broken =
+            |mind| present.beliefs(mind).evaluator().norms_against_lies_in(agent, *action, args);
+        let is_lie = town.minds.get(agent).into_iter().flat_map(broken).any(|(its, _)| its == norm);
+        let is_bound = present.truth().is_held_to(agent, norm);
+        return if is_lie && is_bound { Bearing::Forbidden } else { Bearing::None };
+    }
     if !town.model.lookup.norms[action.index()].contains(&norm) {
         return Bearing::None;
     }

@@ -57,6 +57,15 @@ fn mind_sections(ui: &mut Ui, mind: &Mind) {
     section(ui, "Plan", true, mind.plan.as_slice(), |ui, plan| {
         _ = ui.add(egui::Label::new(RichText::new(plan.trim_end()).monospace().size(10.5)).extend())
     });
+    if !mind.surmises.is_empty() {
+        let title = RichText::new("Thinks that").strong();
+        egui::CollapsingHeader::new(title).default_open(true).show(ui, |ui| {
+            for surmise in &mind.surmises {
+                let text = RichText::new(&surmise.text).size(11.5);
+                ui.label(if surmise.differs { text.color(FALSE_BELIEF_COLOUR) } else { text });
+            }
+        });
+    }
     let wrong = mind.beliefs.iter().filter(|belief| !belief.is_true).count();
     let title =
         RichText::new(format!("Beliefs: {}, of which {wrong} false", mind.beliefs.len())).strong();

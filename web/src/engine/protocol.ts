@@ -59,6 +59,7 @@ export interface Debrief {
   questions: Answered[];
   phrases: (Phrase & { spoken: boolean })[];
   flashcards: string;
+  meanings: Record<"said" | "meant", Phrase>[];
 }
 
 export interface Explanation {
@@ -257,6 +258,12 @@ export interface Marks {
   table: string;
 }
 
+/** What one resident thinks that others believe. It `differs` from what they believe themselves. */
+export interface Surmise {
+  text: string;
+  differs: boolean;
+}
+
 export interface Cursor {
   path: string;
   line: number;
@@ -291,6 +298,7 @@ export interface Methods {
   follow: [{ agent?: string | null; at?: Point; tells_all?: boolean }, State];
   /** Those that have ended, and those that are under way. */
   tales: [None, [Tale[], Tale[]]];
+  surmises: [None, Surmise[]];
   rules: [None, [string[], string[]]];
 
   starters: [None, Starter[]];

@@ -169,6 +169,15 @@ export function Debrief({
           <CustomCard key={custom.norm} review={review} custom={custom} />
         ))}
       </ul>
+      {debrief.meanings.length > 0 && <h2>{say("what_was_meant")}</h2>}
+      {debrief.meanings.map(({ said, meant }) => (
+        <div key={`${said.text} ${meant.text}`} class="card">
+          <p class="card-title">
+            <Words phrase={said} isGlossed />
+          </p>
+          <Labelled label={say("meant")} phrase={meant} />
+        </div>
+      ))}
       {debrief.questions.length > 0 && <h2>{headings.questions}</h2>}
       {debrief.questions.map((answered, index) => (
         <Answer

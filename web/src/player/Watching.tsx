@@ -8,6 +8,7 @@ import { Icon, IconButton } from "../parts/Icon";
 import { Scroller } from "../parts/Scroller";
 import { Tabs } from "../parts/Tabs";
 import { useVisit } from "./context";
+import { OtherMinds } from "./OtherMinds";
 import { Story } from "./Story";
 
 const SPEEDS = [1, 5, 20, 120, 900];
@@ -120,6 +121,7 @@ function Followed({ person }: { person: Person }): JSX.Element {
           {say("everyones_story")}
         </button>
       </div>
+      <OtherMinds person={person} />
       {asksWhy && <Why person={person} onClose={() => setAsksWhy(false)} />}
     </div>
   );
