@@ -80,6 +80,12 @@ impl Narrator<'_> {
             Some(Err(failure)) => {
                 self.draw_failure(failure, shown, sources, &mut tree);
                 match failure.verdict {
+                    Verdict::Impossible if failure.no_scheme.is_some() => {
+                        write!(
+                            text,
+                            "{who} has no plan, and by what {who} believes cannot do it alone."
+                        )
+                    }
                     Verdict::Impossible => {
                         write!(text, "{who} has no plan, and by what {who} believes there is none.")
                     }

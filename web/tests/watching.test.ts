@@ -92,3 +92,15 @@ test("the next event brings the story along to whoever it is about", async () =>
     [],
   );
 });
+
+test("a watcher sees what one resident thinks that another believes", async () => {
+  const page = await open(publish("manor --seed 3"), DESKTOP);
+  await page.getByRole("tab", { name: "People" }).click();
+  await button(page, "Felix").click();
+  await page.getByLabel("Speed").selectOption("120");
+  await expect
+    .poll(() => page.locator(".surmises strong").allTextContents(), { timeout: 60_000 })
+    .toContain("Aunt Agatha believes that the kitchen is smoking.");
+  await button(page, "Pause").click();
+  await inspect(page, "watch-other-minds");
+});

@@ -77,7 +77,9 @@ pub fn unmet_needs(model: &Model, failure: &Failure) -> Vec<Blocker> {
     for chain in failure.obstacles.iter().map(|obstacle| &obstacle.chain) {
         chain.iter().for_each(|unmet| add(&unmet.need, &unmet.bindings));
         // Where no thing suits all of a step's needs, the search blames only one of those.
-        if let Some(UnmetNeed { needed_by: Some(work), need: blamed, bindings }) = chain.last() {
+        if let Some(UnmetNeed { needed_by: Some(work), need: blamed, bindings }) = chain.last()
+            && blamed.kind_to_differ().is_none()
+        {
             let mut open = bindings.clone();
             open.iter_mut().skip(1).for_each(|thing| *thing = Value::NOTHING);
             let shares_a_thing = |need: &&Need| {

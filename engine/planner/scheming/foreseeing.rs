@@ -14,6 +14,8 @@ use crate::planner::{Aim, Failure, Motive, Plan, Situation, Step};
 /// Of one goal, the targets that are followed up, and the looks spent on finding them.
 const MOST_TARGETS: usize = 4;
 const MOST_LOOKS: usize = 400;
+/// Spent on telling whether one part of a `when` has come to hold. What has been told is found at once.
+const LOOKS_AT_A_PART: usize = 12;
 /// What a scheme that another is foreseen to make may take: this share of what is left, at most.
 const SHARE_FOR_THEIR_SCHEME: usize = 8;
 
@@ -44,12 +46,14 @@ fn matches(
     let open: Vec<Unbound> = slots.map(|slot| (slot, parameters[slot].kind)).collect();
     let mut bindings: Bindings = smallvec::smallvec![Value::NOTHING; parameters.len()];
     bindings[0] = mind.viewer.into();
-    let (mut found, mut looks) = (Vec::new(), MOST_LOOKS);
-    let _ = mind.each_match(conditions, &open, &mut bindings, &mut looks, &mut |bindings| {
+    let allowed = if most > 1 { MOST_LOOKS } else { LOOKS_AT_A_PART };
+    let (mut found, mut looks) = (Vec::new(), allowed);
+    let flow = mind.each_match(conditions, &open, &mut bindings, &mut looks, &mut |bindings| {
         found.push(Values::from_slice(&bindings[..parameters.len()]));
         if found.len() < most { GO_ON } else { STOP }
     });
-    meter.spend(1 + (MOST_LOOKS - looks) / LOOKS_PER_NODE);
+    meter.note_cut_if(most > 1 && flow.is_break());
+    meter.spend(1 + (allowed - looks) / LOOKS_PER_NODE);
     found
 }
 
@@ -146,6 +150,7 @@ pub fn foresee(
         weighed.sort_by_cached_key(|(worth, args)| {
             (std::cmp::Reverse(*worth), mind.tie_break_rule(person, "", args))
         });
+        meter.note_cut_if(weighed.len() > MOST_TARGETS);
         for (worth, args) in weighed.into_iter().take(MOST_TARGETS) {
             let motive = Motive { goal: id, args };
             if (wits.has_waited_for)(&motive) || meter.is_spent() {

@@ -22,13 +22,17 @@ pub struct Foreseeable {
     pub goal: GoalId,
     /// All that its agent might do for it.
     pub actions: Vec<ActionId>,
+    /// Of those, the ones that it is for, where the rest only lead up to them.
+    pub ends: Vec<ActionId>,
     levers: OnceLock<Vec<(ActionId, Sway)>>,
 }
 
 /// How an action could bear on another's goal, the more promising first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Sway {
-    /// It tells something that the goal rests on, or could make the goal arise.
+    /// It tells something that the goal rests on, or the goal is an answer to it.
+    Tells,
+    /// Its effects could make the goal arise.
     Prompts,
     /// It could meet a need of one of the goal's steps.
     Enables,
@@ -104,15 +108,24 @@ impl Leverage {
             deadline.is_none() && (is_by_its_when || !upon.is_empty())
         };
         let goals = (0..model.goals.len()).map(GoalId::new).filter(can_be_seen_coming);
-        let foreseeable = |goal: GoalId| Foreseeable {
-            goal,
-            actions: actions_for(model, &model[goal]),
-            levers: OnceLock::new(),
+        let effects: Vec<Vec<Outcome>> = ids.clone().map(effects).collect();
+        let foreseeable = |id: GoalId| {
+            let (Goal { steps, wants, .. }, actions) = (&model[id], actions_for(model, &model[id]));
+            let is_an_end = |&action: &ActionId| {
+                let is_listed =
+                    |step: &Call| !matches!(step.task, Task::Action(other) if other != action);
+                let meets = |want: &Need| {
+                    may_help(model, &effects[action.index()], &want.condition, |_| false)
+                };
+                steps.iter().any(is_listed) || wants.iter().any(meets)
+            };
+            let ends = actions.iter().copied().filter(is_an_end).collect();
+            Foreseeable { goal: id, actions, ends, levers: OnceLock::new() }
         };
         Self {
-            effects: ids.clone().map(effects).collect(),
-            tellings: ids.map(tellings).collect(),
             goals: goals.map(foreseeable).collect(),
+            effects,
+            tellings: ids.map(tellings).collect(),
         }
     }
 
@@ -153,12 +166,15 @@ impl Leverage {
             };
             let sway = |id: ActionId| {
                 let (effects, told) = (&self.effects[id.index()], &self.tellings[id.index()]);
-                let prompts = goal.upon.iter().any(|upon| upon.action == id)
-                    || helps(effects, &when)
-                    || helps(told, &when)
-                    || helps(told, &needs);
-                let sway = prompts.then_some(Sway::Prompts);
-                Some((id, sway.or_else(|| helps(effects, &needs).then_some(Sway::Enables))?))
+                let is_answered = goal.upon.iter().any(|upon| upon.action == id);
+                let sway = if is_answered || helps(told, &when) || helps(told, &needs) {
+                    Sway::Tells
+                } else if helps(effects, &when) {
+                    Sway::Prompts
+                } else {
+                    helps(effects, &needs).then_some(Sway::Enables)?
+                };
+                Some((id, sway))
             };
             (0..model.actions.len()).map(ActionId::new).filter_map(sway).collect()
         })

@@ -47,16 +47,22 @@ impl Wits<'_> {
 struct Meter {
     spent: Cell<usize>,
     limit: Cell<usize>,
+    /// Some bound other than `limit` has left something untried.
+    has_cut: Cell<bool>,
     budget: Budget,
 }
 
 impl Meter {
     fn new(nodes: usize, budget: Budget) -> Self {
-        Self { spent: Cell::new(0), limit: Cell::new(nodes), budget }
+        Self { spent: Cell::new(0), limit: Cell::new(nodes), has_cut: Cell::new(false), budget }
     }
 
     fn spend(&self, nodes: usize) {
         self.spent.update(|spent| spent + nodes);
+    }
+
+    fn note_cut_if(&self, is_cut: bool) {
+        self.has_cut.update(|has_cut| has_cut || is_cut);
     }
 
     fn left(&self) -> usize {
@@ -71,7 +77,10 @@ impl Meter {
     fn plan(&self, situation: Situation, aim: Aim) -> Result<Plan, Failure> {
         let budget = Budget { cancel: self.budget.cancel, ..INNER };
         let plan = plan_ignoring_norms(situation, aim, budget);
-        let plan = plan.inspect_err(|failure| self.spend(1 + failure.nodes))?;
+        let plan = plan.inspect_err(|failure| {
+            self.spend(1 + failure.nodes);
+            self.note_cut_if(failure.verdict == Verdict::OutOfBudget);
+        })?;
         let plan = customs::apply_norms(situation, aim, plan, budget);
         let plan = ordering::avoid_breaches(situation, aim, plan, budget);
         self.spend(1 + plan.nodes);

@@ -15,7 +15,7 @@ const MOST_PEOPLE: usize = 8;
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Reach {
     Direct,
-    /// Through someone else's goal.
+    /// By the way, or through someone else's goal.
     Indirect,
 }
 
@@ -168,17 +168,18 @@ impl<'a> Outlook<'a> {
     }
 
     fn find_goals(&mut self, model: &Model, leverage: &'a Leverage) {
-        let has_any = |goal: &Foreseeable, wanted: &[bool]| {
-            goal.actions.iter().any(|action| wanted[action.index()])
-        };
+        let has_any =
+            |actions: &[ActionId], wanted: &[bool]| actions.iter().any(|it| wanted[it.index()]);
         let (direct, rest): (Vec<_>, Vec<_>) = (leverage.goals().iter())
-            .partition(|goal| self.is_of_whereabouts || has_any(goal, &self.helps));
+            .partition(|goal| self.is_of_whereabouts || has_any(&goal.ends, &self.helps));
         let mut sways = vec![false; model.actions.len()];
         for &(action, _) in direct.iter().flat_map(|goal| leverage.levers(model, goal)) {
             sways[action.index()] = true;
         }
         self.goals.extend(direct.into_iter().map(|goal| (goal, Reach::Direct)));
-        let indirect = rest.into_iter().filter(|goal| has_any(goal, &sways));
+        let indirect = rest
+            .into_iter()
+            .filter(|goal| has_any(&goal.actions, &sways) || has_any(&goal.actions, &self.helps));
         self.goals.extend(indirect.map(|goal| (goal, Reach::Indirect)));
     }
 
@@ -189,7 +190,7 @@ impl<'a> Outlook<'a> {
             let actions = (0..model.actions.len()).map(ActionId::new);
             let clearing =
                 actions.filter(|&id| leverage.may_clear(model, (id, false), blocker, agent));
-            found.extend(clearing.map(|id| (id, Reach::Direct, Sway::Prompts)));
+            found.extend(clearing.map(|id| (id, Reach::Direct, Sway::Tells)));
         }
         for &(goal, reach) in &self.goals {
             found.extend(leverage.levers(model, goal).iter().map(|&(id, sway)| (id, reach, sway)));
@@ -205,4 +206,11 @@ impl<'a> Outlook<'a> {
         }
         self.levers.sort_by_key(|lever| (lever.reach, lever.sway));
     }
+}
+
+/// How many things the blockers' quantifiers find, such as those who are in the way.
+pub fn hindrances(situation: Situation, blockers: &[Blocker]) -> usize {
+    let (beliefs, mut things) = (situation.evaluator_over(situation.beliefs), Vec::new());
+    blockers.iter().for_each(|blocker| add_things(beliefs, blocker, &mut things));
+    things.len()
 }

@@ -1,5 +1,7 @@
 //! Best first through levers and foreseen steps: the scheme with the fewest of them is found first.
 
+mod pulling;
+
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 use std::rc::Rc;
@@ -9,8 +11,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::blockers::{Vetted, vet};
 use super::foreseeing::{Forecast, foresee, take_foreseen, urges_from};
 use super::leverage::{Leverage, Sway};
-use super::levers::{choices, way_to};
-use super::outlook::{Lever, Outlook, Reach};
+use super::outlook::{Lever, Outlook, Reach, hindrances};
 use super::writing_up::{Stretch, write_up};
 use super::{Blocker, Meter, Wits};
 use crate::logic::Claim;
@@ -20,9 +21,8 @@ use crate::planner::hypothesis::Hypothesis;
 use crate::planner::{Aim, Motive, NoScheme, Plan, Situation};
 
 const MOST_LEVERS: usize = 4;
-const MOST_DETOURS: usize = 2;
-/// Spent on a cheaper or more honest scheme once there is one.
-const IMPROVEMENT_NODES: usize = 2_000;
+/// Once there is a scheme, as much again is spent on a cheaper or more honest one, within these bounds.
+const IMPROVEMENT_NODES: [usize; 2] = [300, 2_000];
 
 // How far each of these puts a scheme back in the order of search.
 const FORESEEN: u32 = 1;
@@ -39,6 +39,10 @@ struct Node<'a> {
     detours: Vec<u64>,
     /// By person and goal, as it was when last foreseen on the way here.
     signatures: Rc<FxHashMap<(EntityId, GoalId), u64>>,
+    /// How many things are in the way.
+    hindrances: usize,
+    /// If the last stretch was a lever: its action, unless it was only a walk, and its arguments.
+    lever: Option<(Option<ActionId>, Values)>,
     /// What the last stretch told, if it changed nothing else but where the schemer is.
     told: Option<Vec<Claim>>,
     /// The last stretch was a lever that has not yet moved anyone.
@@ -101,6 +105,7 @@ pub fn search(
     };
     let outlook = search.outlook(blockers);
     let (stretches, urges, detours, signatures) = Default::default();
+    let (hindrances, lever, told) = (hindrances(situation, &outlook.blockers), None, None);
     let root = Node {
         stretches,
         rank: 0,
@@ -108,7 +113,9 @@ pub fn search(
         urges,
         detours,
         signatures,
-        told: None,
+        hindrances,
+        lever,
+        told,
         is_idle: false,
     };
     search.is_new(&root);
@@ -124,10 +131,11 @@ pub fn search(
         }
     }
     let Search { best, left_out, .. } = search;
-    let mut plan = best.ok_or(match meter.is_spent() || left_out.is_some() {
-        true => NoScheme::OutOfBudget(meter.spent.get()),
-        false => NoScheme::NobodyWould(meter.spent.get()),
-    })?;
+    let mut plan =
+        best.ok_or(match meter.is_spent() || meter.has_cut.get() || left_out.is_some() {
+            true => NoScheme::OutOfBudget(meter.spent.get()),
+            false => NoScheme::NobodyWould(meter.spent.get()),
+        })?;
     (plan.left_out.things_of, plan.left_out.other_plans) = (left_out, meter.is_spent());
     Ok(plan)
 }
@@ -182,10 +190,15 @@ impl<'a> Search<'a, '_> {
         let last = match vet(here, self.aim, &plain, self.meter) {
             Vetted::WillDo => plain.ok()?,
             Vetted::Instead(plan) => plan,
-            Vetted::Blocked(blockers) if blockers == node.outlook.blockers => return Some(node),
             Vetted::Blocked(blockers) => {
-                let (outlook, detours) = (self.outlook(blockers), Vec::new());
-                return Some(Node { outlook, detours, is_idle: false, ..node });
+                let hindrances = hindrances(here, &blockers);
+                if blockers != node.outlook.blockers {
+                    let (outlook, detours) = (self.outlook(blockers), Vec::new());
+                    return Some(Node { outlook, detours, hindrances, is_idle: false, ..node });
+                }
+                // With fewer in the way, this is gone on with before anything else is begun.
+                let gain = if hindrances < node.hindrances { LEVER + FORESEEN } else { 0 };
+                return Some(Node { rank: node.rank.saturating_sub(gain), hindrances, ..node });
             }
         };
         let last = Rc::new(Stretch::of_schemer(model, last, false));
@@ -195,7 +208,8 @@ impl<'a> Search<'a, '_> {
             // It is worth a longer way round to break no norm.
             self.last_rank =
                 self.last_rank.min(rank + if plan.breaches.is_empty() { 0 } else { LEVER });
-            self.meter.limit.update(|limit| limit.min(self.meter.spent.get() + IMPROVEMENT_NODES));
+            let (spent, [least, most]) = (self.meter.spent.get(), IMPROVEMENT_NODES);
+            self.meter.limit.update(|limit| limit.min(spent + spent.clamp(least, most)));
             self.best = Some(plan);
         }
         None
@@ -211,11 +225,29 @@ impl<'a> Search<'a, '_> {
             let hears = |claim: &Claim| claim.listener.is_none_or(|listener| listener == person);
             node.told.as_ref().is_none_or(|told| told.is_empty() || told.iter().any(hears))
         };
+        let (leverage, lever) = (self.leverage, node.lever.clone());
+        let urged: Vec<Value> = node.urges.iter().map(|urge| urge.args[0]).collect();
+        let may_sway = |goal, person: EntityId| match &lever {
+            None => true,
+            Some((None, args)) => args.contains(&person.into()),
+            Some((Some(action), args)) => {
+                let is_reached = args.contains(&person.into())
+                    || urged.contains(&person.into())
+                    || !model[*action].effects.is_empty()
+                    || model
+                        .sure_tellings(*action)
+                        .any(|(_, told)| told.listener.as_ref().and_then(Expr::slot).is_none());
+                is_reached && leverage.levers(model, goal).iter().any(|it| it.0 == *action)
+            }
+        };
         let people: Vec<EntityId> =
             outlook.people.iter().copied().filter(|&it| is_moved(it)).collect();
         for person in people {
-            let goals =
-                outlook.goals.iter().filter(|goal| is_wanted(goal.1)).map(|goal| goal.0.goal);
+            let goals = outlook
+                .goals
+                .iter()
+                .filter(|goal| is_wanted(goal.1) && may_sway(goal.0, person))
+                .map(|goal| goal.0.goal);
             for goal in goals
                 .filter(|&goal| model.is_a(person.kind(), model[goal].signature.parameters[0].kind))
             {
@@ -255,9 +287,14 @@ impl<'a> Search<'a, '_> {
         }
         let rank = node.rank + if node.is_idle { LONG_SHOT } else { 0 };
         if reach == Reach::Direct && !node.is_idle {
-            self.jobs.push(Reverse((rank + LONG_SHOT, Job::Foresee(Reach::Indirect), index)));
+            self.jobs.push(Reverse((
+                rank + LONG_SHOT + FORESEEN,
+                Job::Foresee(Reach::Indirect),
+                index,
+            )));
         }
         let levers = node.stretches.iter().filter(|stretch| stretch.motive.is_none()).count();
+        self.meter.note_cut_if(levers >= MOST_LEVERS && !node.is_idle);
         if let Some(first) = node.outlook.levers.first().filter(|_| levers < MOST_LEVERS) {
             self.jobs.push(Reverse((rank + handicap(first), Job::Lever(0), index)));
         }
@@ -269,6 +306,7 @@ impl<'a> Search<'a, '_> {
         let Some(person) = motive.args[0].entity() else { return };
         let mut node = Node {
             rank: rank + FORESEEN,
+            lever: None,
             told: None,
             is_idle: false,
             ..self.nodes[parent].clone()
@@ -302,126 +340,5 @@ impl<'a> Search<'a, '_> {
         }
         stop_here(self, &node, taken, takes, false);
         self.state.undo(mark);
-    }
-
-    /// Tries one lever with each choice of things, and queues the next.
-    fn pull(&mut self, parent: usize, position: usize, rank: u32) {
-        let (model, outlook) = (self.situation.model, self.nodes[parent].outlook.clone());
-        let lever = &outlook.levers[position];
-        if let Some(next) = outlook.levers.get(position + 1) {
-            let rank = rank - handicap(lever) + handicap(next);
-            self.jobs.push(Reverse((rank, Job::Lever(position + 1), parent)));
-        }
-        let pair = |&person: &EntityId| [self.situation.agent, person].map(Value::from)[..].into();
-        let all: Vec<Values> = match lever.action {
-            None => outlook.people.iter().map(pair).collect(),
-            Some(action) => {
-                let (all, has_more) = choices(self.here(), &outlook, action, self.meter);
-                let last = model[action].signature.parameters.last().filter(|_| has_more);
-                self.left_out = self.left_out.or(last.map(|parameter| parameter.kind));
-                all
-            }
-        };
-        let mut lacking = Vec::new();
-        for args in all {
-            if !self.meter.is_spent() && !self.is_pointless(parent, lever.action, &args) {
-                let mark = self.state.mark();
-                match way_to(self.here(), lever.action, &args, self.meter) {
-                    Ok(plan) => _ = self.take_lever(parent, lever, plan, rank),
-                    Err(blockers) => lacking.extend(blockers),
-                }
-                self.state.undo(mark);
-            }
-        }
-        self.make_detour(parent, lacking, rank);
-    }
-
-    /// Sets out to have others supply what a lever lacks.
-    fn make_detour(&mut self, parent: usize, lacking: Vec<Blocker>, rank: u32) {
-        let (node, mut blockers) = (self.nodes[parent].clone(), Vec::new());
-        for blocker in lacking.into_iter().filter(|it| !node.outlook.blockers.contains(it)) {
-            blockers.extend((!blockers.contains(&blocker)).then_some(blocker));
-        }
-        if blockers.is_empty() || node.detours.len() >= MOST_DETOURS {
-            return;
-        }
-        let add = |sum, it: &Blocker| fingerprint((sum, &it.bindings, it.condition.free));
-        let detour = blockers.iter().fold(rank.into(), add);
-        let detours = [&node.detours[..], &[detour]].concat();
-        let (outlook, signatures) = (self.outlook(blockers), Rc::default());
-        let rank = rank + LONG_SHOT;
-        let node = Node { rank, outlook, detours, signatures, told: None, is_idle: false, ..node };
-        if self.is_new(&node) {
-            self.keep(node, Reach::Direct);
-        }
-    }
-
-    /// Whether all that a lever does is tell what is believed already, what has been told once, or
-    /// what has been found to move nobody.
-    fn is_pointless(&self, parent: usize, action: Option<ActionId>, args: &Values) -> bool {
-        let (model, node) = (self.situation.model, &self.nodes[parent]);
-        let is_answered = |goal: &(&super::leverage::Foreseeable, _)| {
-            model[goal.0.goal].upon.iter().any(|upon| Some(upon.action) == action)
-        };
-        let Some(action) = action.filter(|&action| model[action].effects.is_empty()) else {
-            return false;
-        };
-        if node.outlook.goals.iter().any(is_answered) {
-            return false;
-        }
-        self.meter.spend(1);
-        let (beliefs, claims) =
-            (self.state.evaluator(), self.state.evaluator().claims(action, args));
-        let is_old = |Claim { listener, fact, value, teller, .. }: &Claim| {
-            listener.is_some_and(|listener| {
-                let mut told =
-                    self.state.disclosures().iter().filter(|it| it.teller == Some(*teller));
-                told.any(|earlier| earlier.fact == *fact && earlier.includes(listener))
-                    || beliefs
-                        .in_mind_of(listener, |mind| fact.read(mind.facts, mind.now) == *value)
-            })
-        };
-        // What was idle alone may yet work together with what the same person has just been told.
-        let follows_on =
-            |earlier: &Claim| claims.iter().any(|claim| claim.listener == earlier.listener);
-        (!claims.is_empty() && claims.iter().all(is_old))
-            || (self.idle_tellings.contains(&(action, args.clone()))
-                && node.told.as_ref().is_some_and(|told| !told.iter().any(follows_on)))
-    }
-
-    fn take_lever(&mut self, parent: usize, lever: &Lever, plan: Plan, rank: u32) -> Option<()> {
-        let (model, mut node) = (self.situation.model, self.nodes[parent].clone());
-        let stretch = Stretch::of_schemer(model, plan, true);
-        let offences = node.stretches.iter().map(|earlier| earlier.offence.0);
-        if stretch.offence.0 > 0
-            && offences.sum::<i64>() + stretch.offence.0 >= self.situation.worth.0
-        {
-            return None;
-        }
-        let (mut told, urges) = (Vec::new(), node.urges.len());
-        for step in &stretch.steps {
-            told.extend(
-                step.action()
-                    .into_iter()
-                    .flat_map(|it| self.state.evaluator().claims(it, &step.args)),
-            );
-            self.state.take(step).ok()?;
-            let more =
-                urges_from(&self.state, step, node.outlook.goals.iter().map(|goal| goal.0.goal));
-            node.urges.extend(more);
-        }
-        let mut actions = stretch.steps.iter().filter_map(|step| step.action());
-        let only_tells = actions.all(|it| model[it].effects.is_empty() || model[it].crosses)
-            && node.urges.len() == urges;
-        // Two levers running that have moved nobody are one too many.
-        let was_idle = std::mem::replace(&mut node.is_idle, true);
-        (node.rank, node.told) = (rank, (only_tells || was_idle).then_some(told));
-        node.stretches.push(Rc::new(stretch));
-        if self.is_new(&node) {
-            let node =
-                if node.outlook.is_of_a_mind { self.try_to_finish(node, rank)? } else { node };
-            self.keep(node, lever.reach);
-        }
-        Some(())
     }
 }
