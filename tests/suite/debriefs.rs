@@ -289,3 +289,29 @@ fn the_debrief_says_what_an_indirect_refusal_meant() {
     }
     assert!(has_heard_it && town.debrief().unwrap().meanings.is_empty());
 }
+
+#[test]
+fn a_player_is_marked_on_honesty_by_what_they_believe() {
+    let kb = r#"extend Guest { is_rich: yes or no = no }
+    conversation pry(me: Host, guest: Guest) {
+      me en "Are you rich?"
+      guest chooses {
+        boast en "Very." { tells me that guest.is_rich is yes }
+        own_up en "No." { tells me that guest.is_rich is no }
+      }
+    }
+    norm honesty(me: Guest) {
+      judged by Host
+      forbids lying
+    }"#;
+    for (choice, standing) in [("boast", Standing::Broken), ("own_up", Standing::Kept)] {
+        let goal = "\ngoal find_out(me: Host, guest: Guest) { wants done pry(me, guest) }";
+        let mut town = visit(&format!("{kb}{goal}"), "timeline: {'10:01': 'find_out(una, sam)'}");
+        for _ in 0..4 {
+            let found = ids(&town).into_iter().find(|id| id.starts_with(choice));
+            choose(&mut town, found.as_deref().unwrap_or("wait"));
+        }
+        let debrief = town.debrief().unwrap();
+        assert_eq!(debrief.customs[0].standing, standing, "{debrief}");
+    }
+}

@@ -78,6 +78,20 @@ fn a_plan_may_lie_and_says_why() {
 }
 
 #[test]
+fn a_conversation_is_a_lever_too() {
+    let talk = "conversation say_shut(me: Soul, other: Soul) {\n  me en \"Have you heard?\"";
+    let kb = BENCH.replace(
+        "action say_shut(me: Soul, other: Soul) {\n  needs other is not me and me at other",
+        talk,
+    );
+    let (chronicle, _) = play(&kb, PORCH, 60);
+    assert_eq!(
+        (deeds(&chronicle).last(), of_kind(&chronicle, HappeningKind::Lie)),
+        (Some(&"nap"), 1)
+    );
+}
+
+#[test]
 fn one_who_imagines_no_minds_thinks_of_no_such_thing() {
     let decision = decide(&BENCH.replace("imagines minds 2 deep", ""), PORCH);
     assert_eq!(decision.verdict, Verdict::Impossible);
@@ -274,7 +288,7 @@ fn the_outside_cases_pass_with_one_added_line() {
 #[test]
 fn each_sort_of_plot_is_found_and_only_by_those_who_imagine_minds() {
     let plots = files_in(&repository("tests/plots"));
-    assert_eq!(plots.len(), 16);
+    assert_eq!(plots.len(), 18);
     for pair in plots.chunks(2) {
         let [rules, scene] = [0, 1].map(|index| std::fs::read_to_string(&pair[index]).unwrap());
         for (rules, expected) in [(rules.replace("2 deep", "0 deep"), 1), (rules, 0)] {
@@ -282,6 +296,17 @@ fn each_sort_of_plot_is_found_and_only_by_those_who_imagine_minds() {
             let (code, told, errors) = folkways(files.path(), "test");
             assert!(code == expected && errors.is_empty(), "{:?}: {told}{errors}", pair[0]);
         }
+    }
+}
+
+#[test]
+fn it_takes_two_minds_deep_to_foresee_a_scheme() {
+    let [rules, scene] =
+        ["rules.kb", "scene.yaml"].map(|file| read(&format!("tests/plots/second_hand/{file}")));
+    for (depth, verdict) in [("2 deep", Verdict::Found), ("1 deep", Verdict::Impossible)] {
+        let mut town =
+            load(&[("rules.kb", &rules.replace("2 deep", depth)), ("scene.yaml", &scene)]).start(1);
+        assert_eq!(town.next_decision(Some("captive")).unwrap().verdict, verdict);
     }
 }
 

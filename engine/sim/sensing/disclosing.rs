@@ -8,6 +8,9 @@ use crate::sim::mind::{Glimpse, Knowledge, Mind, Origin};
 use crate::sim::present::Present;
 use crate::sim::scenario::is_memorable_attribute;
 
+/// Among more than this, nobody keeps track of who has arrived.
+const LARGEST_COMPANY: usize = 8;
+
 /// Whether to see an action is to learn of a change, even if its thing is then out of sight.
 fn is_given_away(model: &Model, fact: &Fact) -> bool {
     match *fact {
@@ -85,7 +88,7 @@ impl Senses<'_> {
         }
         let mut all = onlookers(&exposure, model.family(model.core.agent));
         all.extend(performer);
-        if action.moves() && !action.crosses {
+        if action.moves() && !action.crosses && all.len() <= LARGEST_COMPANY {
             changed.push(Fact::Attribute(exposure.source, model.core.holder));
         }
         for keeper in keepers {

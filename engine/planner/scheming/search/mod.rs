@@ -218,9 +218,14 @@ impl<'a> Search<'a, '_> {
     fn foresee_all(&mut self, index: usize, reach: Reach, rank: u32) {
         let (model, mut node) = (self.situation.model, self.nodes[index].clone());
         let (outlook, mut forecasts) = (node.outlook.clone(), Vec::new());
-        // If this is the second look at the node, the direct goals have had theirs.
+        // A look at the direct goals alone foresees only plain plans. The second takes in the rest.
         let is_second_look = rank > node.rank;
-        let is_wanted = |its: Reach| if is_second_look { its == reach } else { its <= reach };
+        let wits =
+            Wits { depth: if reach == Reach::Direct { 1 } else { self.wits.depth }, ..self.wits };
+        let is_wanted = |its: Reach, person: EntityId| {
+            let may_scheme = wits.depth > 1 && model.imagines_minds(person);
+            if is_second_look { its == reach || may_scheme } else { its <= reach }
+        };
         let is_moved = |person: EntityId| {
             let hears = |claim: &Claim| claim.listener.is_none_or(|listener| listener == person);
             node.told.as_ref().is_none_or(|told| told.is_empty() || told.iter().any(hears))
@@ -246,7 +251,7 @@ impl<'a> Search<'a, '_> {
             let goals = outlook
                 .goals
                 .iter()
-                .filter(|goal| is_wanted(goal.1) && may_sway(goal.0, person))
+                .filter(|goal| is_wanted(goal.1, person) && may_sway(goal.0, person))
                 .map(|goal| goal.0.goal);
             for goal in goals
                 .filter(|&goal| model.is_a(person.kind(), model[goal].signature.parameters[0].kind))
@@ -254,8 +259,7 @@ impl<'a> Search<'a, '_> {
                 if self.meter.is_spent() {
                     return;
                 }
-                let prospect =
-                    foresee(&self.state, (person, goal), &node.urges, self.wits, self.meter);
+                let prospect = foresee(&self.state, (person, goal), &node.urges, wits, self.meter);
                 let old =
                     Rc::make_mut(&mut node.signatures).insert((person, goal), prospect.signature);
                 let has_changed = old != Some(prospect.signature);
