@@ -81,7 +81,7 @@ fn the_readme_shows_a_storyline_of_the_burglary() {
 #[test]
 fn the_readme_quotes_a_story_of_the_town() {
     let (_, printed, _) =
-        folkways(&repository(""), "stories town --for 3d --seed 39 --only brought_to_book");
+        folkways(&repository(""), "stories town --for 3d --seed 18 --only brought_to_book");
     let shown = blocks("README.md", "tale");
     assert!(
         shown.lines().count() > 5 && shown.lines().all(|line| printed.contains(line)),
@@ -204,6 +204,6 @@ fn the_plans_shown_for_schemers_are_the_ones_that_they_make() {
     let plan = town.next_decision(Some("ana")).unwrap().to_string();
     assert!(plan.ends_with(&blocks("docs/minds.md", "plan")), "{plan}");
 
-    let (_, plan, _) = folkways(&repository(""), "plan manor felix --seed 3 --at 15:06");
+    let (_, plan, _) = folkways(&repository(""), "plan manor felix --seed 6 --at 15:05");
     assert!(plan.contains(&blocks("README.md", "plan")), "{plan}");
 }

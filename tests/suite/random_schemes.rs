@@ -215,7 +215,10 @@ impl Domain {
                 Event::Act(index) if self.acts[index].by != who => {
                     let by = self.acts[index].by;
                     let serves = |goal: &Goal| {
-                        goal.of == by && self.serves_goal(mind.of(who, by), goal, event, places)
+                        let theirs = mind.of(who, by);
+                        goal.of == by
+                            && theirs.has(goal.when)
+                            && self.serves_goal(theirs, goal, event, places)
                     };
                     may_scheme && self.goals.iter().any(serves)
                 }

@@ -293,11 +293,15 @@ fn beliefs_outlast_a_reload() {
 /// Takes out, doubles or swaps lines and declarations at random, and goes on whenever that still loads.
 #[test]
 fn no_edit_that_loads_breaks_the_running_town() {
-    let rounds: u64 = std::env::var("FOLKWAYS_EDITS").map_or(15, |rounds| rounds.parse().unwrap());
+    let rounds: u64 = std::env::var("FOLKWAYS_EDITS").map_or(16, |rounds| rounds.parse().unwrap());
     let mut applied = 0;
     for seed in 0..rounds {
         let (scene, folder, mut dice) = (
-            ["burglary", "clinic", "bakery", "harbour", "manor"][seed as usize % 5],
+            if seed % 16 >= 12 {
+                "manor"
+            } else {
+                ["burglary", "clinic", "bakery", "harbour"][seed as usize % 4]
+            },
             workshop(),
             dice(seed),
         );
@@ -313,9 +317,11 @@ fn no_edit_that_loads_breaks_the_running_town() {
             read(&format!("scenes/{scene}.yaml"))
                 .contains(path.file_stem().unwrap().to_str().unwrap())
         };
-        files.retain(|path| {
-            !ignored(path) && (listed(path) || path.parent().unwrap().ends_with("std"))
-        });
+        let is_used = |path: &std::path::PathBuf| {
+            path.parent().unwrap().ends_with("std")
+                && path.ends_with("intrigue.kb") == (scene == "manor")
+        };
+        files.retain(|path| !ignored(path) && (listed(path) || is_used(path)));
         files.extend(std::iter::repeat_n(path, 8));
         for round in 0..25 {
             let file = &files[dice(files.len())];

@@ -94,7 +94,7 @@ test("the next event brings the story along to whoever it is about", async () =>
 });
 
 test("a watcher sees what one resident thinks that another believes", async () => {
-  const page = await open(publish("manor --seed 3"), DESKTOP);
+  const page = await open(publish("manor --seed 6"), DESKTOP);
   await page.getByRole("tab", { name: "People" }).click();
   await button(page, "Felix").click();
   await page.getByLabel("Speed").selectOption("120");

@@ -44,7 +44,13 @@ impl Hypothesis<'_> {
         if shown.is_empty() && claims.is_empty() {
             return;
         }
-        let onlookers = self.onlookers(id, args);
+        // To look round a crowd is costly, and a word to one listener who is in sight needs none of it.
+        let is_private =
+            |claim: &Claim| claim.listener.is_some_and(|it| self.sees(claim.teller, it, now));
+        let onlookers = match shown.is_empty() && claims.iter().all(is_private) {
+            true => Party::new(),
+            false => self.onlookers(id, args),
+        };
         for fact in shown.into_iter().filter(|_| onlookers[..] != [agent]) {
             let value = fact.read(self, now);
             self.add_disclosure(Disclosure::seen(fact, value, now, onlookers.clone()));

@@ -41,6 +41,8 @@ pub struct Wits<'a> {
 impl Wits<'_> {
     /// What a resident may spend on one scheme.
     pub const EVERYDAY_NODES: usize = 20_000;
+    /// The same for a goal that is only for the moment.
+    pub const FLEETING_NODES: usize = 2_000;
 }
 
 /// The work that a scheme has taken so far.

@@ -139,7 +139,11 @@ fn search(thinker: &Thinker, entry: &Entry, aim: Aim, strategy: Strategy) -> Res
                         planner::plan_that_will_do(situation, aim, Budget::EVERYDAY)
                     }
                     Strategy::WithOthers => {
-                        let budget = (Budget::EVERYDAY, Wits::EVERYDAY_NODES);
+                        let lapses = |goal: GoalId| situation.model[goal].lapses_after.is_some();
+                        let is_fleeting = entry.goal().is_some_and(lapses);
+                        let nodes =
+                            if is_fleeting { Wits::FLEETING_NODES } else { Wits::EVERYDAY_NODES };
+                        let budget = (Budget::EVERYDAY, nodes);
                         scheming::plan_with_others(situation, thinker.mind, aim, budget)
                     }
                 }?;

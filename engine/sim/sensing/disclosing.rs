@@ -104,7 +104,7 @@ impl Senses<'_> {
             let mut facts: Vec<Fact> = changed.iter().filter(is_learnt).cloned().collect();
             let witnessed: Vec<Glimpse> = facts.iter().cloned().map(Glimpse::Fact).collect();
             let Some(mind) = self.minds.get(keeper) else { continue };
-            if action.moves() {
+            if action.moves() && company.iter().any(|&other| other != keeper) {
                 facts.extend(matters_in_view(present, mind));
             }
             // Or it would go on taking them to be there, and to see all that it sees.

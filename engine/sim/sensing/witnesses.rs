@@ -4,7 +4,7 @@ use smallvec::SmallVec;
 
 use super::exposure::{Exposure, Witness};
 use crate::base::{draw_lot, stable_hash};
-use crate::logic::{Bindings, Facts};
+use crate::logic::{Bindings, Facts, GO_ON};
 use crate::model::*;
 use crate::sim::policy::Policy;
 use crate::sim::present::Present;
@@ -12,6 +12,8 @@ use crate::sim::scenario::Concern;
 
 /// Without a bound, a crowd in one square would cost the square of its size.
 pub const MOST_BYSTANDERS: usize = 16;
+/// To ask so many whether they see something is quicker than to find who is near.
+const FEW: usize = 4;
 
 impl Exposure<'_> {
     /// Those who are equally well placed go by their lots, in a ring that begins here.
@@ -151,9 +153,20 @@ pub fn judges(exposure: &Exposure, norm: NormId, nearest_only: bool) -> Judges {
 
 /// Those of some kinds who see it: any whom it names, and the best placed of the rest.
 pub(super) fn onlookers(exposure: &Exposure, kinds: KindRange) -> Vec<EntityId> {
-    let named: SmallVec<[EntityId; 4]> = exposure.named().collect();
-    let mut found =
-        exposure.among(named.iter().copied().filter(|agent| kinds.contains(agent.kind())));
-    found.extend(exposure.best(MOST_BYSTANDERS, kinds, |agent| !named.contains(&agent)));
+    let world = exposure.present.world;
+    let found = if kinds.iter().map(|kind| world.count_exactly(kind)).sum::<usize>() <= FEW {
+        let mut all = SmallVec::<[EntityId; FEW]>::new();
+        let _ = world.each_of_kind(kinds, &mut |agent| {
+            all.push(agent);
+            GO_ON
+        });
+        exposure.among(all.into_iter())
+    } else {
+        let named: SmallVec<[EntityId; 4]> = exposure.named().collect();
+        let mut found =
+            exposure.among(named.iter().copied().filter(|agent| kinds.contains(agent.kind())));
+        found.extend(exposure.best(MOST_BYSTANDERS, kinds, |agent| !named.contains(&agent)));
+        found
+    };
     found.into_iter().filter(|witness| witness.sees).map(|witness| witness.agent).collect()
 }

@@ -22,7 +22,7 @@ use crate::planner::{Aim, Motive, NoScheme, Plan, Situation};
 
 const MOST_LEVERS: usize = 4;
 /// Once there is a scheme, as much again is spent on a cheaper or more honest one, within these bounds.
-const IMPROVEMENT_NODES: [usize; 2] = [300, 2_000];
+const IMPROVEMENT_NODES: [usize; 2] = [100, 2_000];
 
 // How far each of these puts a scheme back in the order of search.
 const FORESEEN: u32 = 1;
