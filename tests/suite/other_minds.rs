@@ -80,6 +80,7 @@ fn one_who_missed_a_telling_is_thought_to_be_wrong_about_another_mind() {
         of_cy.iter().find(|it| it.to_string() == "ann believes bob believes not hidden_in(tin)");
     assert!(about_bob.is_some_and(|it| it.differs && it.is_right), "{of_cy:#?}");
     let of_ann = town.ascriptions("ann").unwrap();
+    assert!(!of_ann.iter().any(|it| it.to_string().contains("hall believes")), "{of_ann:#?}");
     let mistake = of_ann.iter().find(|it| it.to_string() == "bob believes not hidden_in(tin)");
     assert!(mistake.is_some_and(|it| !it.is_right), "{of_ann:#?}");
 }

@@ -49,7 +49,7 @@ pub fn ascribed(present: Present, mind: &Mind, minds: &Minds) -> Vec<Ascribed> {
         people.push(other);
         GO_ON
     });
-    people.retain(|&person| mine.facts.exists(person));
+    people.retain(|&person| model.is_agent(person) && mine.facts.exists(person));
     people.sort_unstable();
     people.dedup();
     let values = |mind: Evaluator| facts.iter().map(|fact| mind.fact(fact)).collect::<Vec<_>>();
@@ -77,6 +77,7 @@ pub fn ascribed(present: Present, mind: &Mind, minds: &Minds) -> Vec<Ascribed> {
                 }
             }
             let company = theirs.iter().flat_map(|it| it.among.clone()).chain([agent]);
+            let company = company.filter(|&other| model.is_agent(other));
             let company = without_repeats(company.filter(|&other| other != person && depth > 1));
             for other in company.into_iter().filter(|_| !learnt.is_empty()) {
                 mind.in_mind_of(other, |inner| {
